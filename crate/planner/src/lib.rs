@@ -1,0 +1,1 @@
+//! Plans Terraform configuration and orders its operations, without providers.

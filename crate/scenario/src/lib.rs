@@ -1,0 +1,1 @@
+//! Scenarios, provider profiles, links and imports for planground.

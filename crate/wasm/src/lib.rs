@@ -1,0 +1,1 @@
+//! The planground engine for browsers and Node.
