@@ -1,0 +1,1 @@
+//! Edits to a scenario's text that keep its comments and layout.

@@ -1,0 +1,1 @@
+//! Answers to "why?", derived from a plan and a trace.

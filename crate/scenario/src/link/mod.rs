@@ -1,0 +1,1 @@
+//! A whole scenario in a URL fragment.

@@ -1,0 +1,1 @@
+//! Plans, runs and comparisons as text and JSON.
