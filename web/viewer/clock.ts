@@ -1,0 +1,84 @@
+import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+
+/** A run of any length plays in about this long, until the viewer picks a speed. */
+const COMFORTABLE_PLAY_MS = 12_000;
+/** A longer gap between frames is a hidden tab or a stall, and must not skip the show. */
+const LONGEST_FRAME_MS = 250;
+
+/** The speeds on offer, as simulated time over real time. */
+export const SPEEDS: readonly number[] = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, 20000];
+
+/** The one simulated clock that every lane follows. It asks for frames only while it plays. */
+export class Clock {
+  readonly #position = signal(0);
+  readonly #playing = signal(false);
+  readonly #chosenSpeed = signal<number | null>(null);
+
+  /** Simulated milliseconds, from 0 to `end`. */
+  readonly time: ReadonlySignal<number> = computed(() => Math.min(this.#position.value, this.end.value));
+  readonly playing: ReadonlySignal<boolean> = this.#playing;
+  readonly speed: ReadonlySignal<number> = computed(() => this.#chosenSpeed.value ?? speedFor(this.end.value));
+  /** While true, time stands still although `playing` stays as it is: for a viewer out of sight. */
+  readonly resting = signal(false);
+  readonly dispose: () => void;
+
+  constructor(readonly end: ReadonlySignal<number>) {
+    const ticking = computed(() => this.#playing.value && !this.resting.value && this.end.value > 0);
+    this.dispose = effect(() => (ticking.value ? this.#requestFrames() : undefined));
+  }
+
+  /** Plays from the current moment, or from the start if the run is over. */
+  play(): void {
+    batch(() => {
+      if (this.#position.peek() >= this.end.peek() && this.end.peek() > 0) this.#position.value = 0;
+      this.#playing.value = true;
+    });
+  }
+
+  /** Plays, unless the user has asked for reduced motion: then it shows the finished run. */
+  autoplay(): void {
+    if (matchMedia("(prefers-reduced-motion: reduce)").matches) this.seek(Number.POSITIVE_INFINITY);
+    else this.play();
+  }
+
+  pause(): void {
+    this.#playing.value = false;
+  }
+
+  toggle(): void {
+    if (this.#playing.peek()) this.pause();
+    else this.play();
+  }
+
+  /** May be called before there is a run. `Infinity` stays at the end of whatever run is shown. */
+  seek(milliseconds: number): void {
+    if (!Number.isNaN(milliseconds)) this.#position.value = Math.max(0, milliseconds);
+  }
+
+  setSpeed(speed: number): void {
+    this.#chosenSpeed.value = speed;
+  }
+
+  #requestFrames(): () => void {
+    let previous: number | undefined;
+    const tick = (now: number): void => {
+      request = requestAnimationFrame(tick);
+      const elapsed = Math.min(now - (previous ?? now), LONGEST_FRAME_MS);
+      previous = now;
+      const next = this.time.peek() + elapsed * this.speed.peek();
+      const finished = next >= this.end.peek();
+      batch(() => {
+        this.#position.value = finished ? Number.POSITIVE_INFINITY : next;
+        if (finished) this.#playing.value = false;
+      });
+    };
+    let request = requestAnimationFrame(tick);
+    return () => cancelAnimationFrame(request);
+  }
+}
+
+function speedFor(duration: number): number {
+  const wanted = Math.max(duration, 1) / COMFORTABLE_PLAY_MS;
+  const distance = (speed: number): number => Math.abs(Math.log(speed / wanted));
+  return SPEEDS.reduce((best, speed) => (distance(speed) < distance(best) ? speed : best));
+}
