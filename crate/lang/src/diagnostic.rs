@@ -1,0 +1,126 @@
+//! Errors and warnings, each with its place.
+
+use std::fmt;
+
+use crate::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+/// What is wrong (`summary`), why (`detail`), where (`span`) and what to do (`hints`).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    pub summary: String,
+    pub detail: String,
+    pub span: Option<Span>,
+    pub hints: Vec<String>,
+    /// Other places that bear on it, each with a note.
+    pub related: Vec<(Span, String)>,
+}
+
+impl Diagnostic {
+    pub fn error(summary: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self::new(Severity::Error, summary.into(), detail.into())
+    }
+
+    pub fn warning(summary: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self::new(Severity::Warning, summary.into(), detail.into())
+    }
+
+    fn new(severity: Severity, summary: String, detail: String) -> Self {
+        Self { severity, summary, detail, span: None, hints: Vec::new(), related: Vec::new() }
+    }
+
+    /// Sets the place.
+    #[must_use]
+    pub fn at(mut self, span: Span) -> Self {
+        self.span = Some(span);
+        self
+    }
+
+    /// Sets the place unless there is one already.
+    #[must_use]
+    pub fn or_at(mut self, span: Span) -> Self {
+        self.span.get_or_insert(span);
+        self
+    }
+
+    #[must_use]
+    pub fn hint(mut self, hint: impl Into<String>) -> Self {
+        self.hints.push(hint.into());
+        self
+    }
+
+    /// Adds the hint `Did you mean "…"?` if one of the candidates is close to `name`.
+    #[must_use]
+    pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(name, candidates) {
+            Some(found) => self.hint(format!("Did you mean \"{found}\"?")),
+            None => self,
+        }
+    }
+
+    /// Adds another place that bears on this one.
+    #[must_use]
+    pub fn related(mut self, span: Span, note: impl Into<String>) -> Self {
+        self.related.push((span, note.into()));
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.summary, self.detail)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+/// The candidate that `name` is most likely a misspelling of, if any is close. The first of equals wins.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    const LONGEST: usize = 256;
+    let name = name.as_bytes();
+    if name.len() > LONGEST {
+        return None;
+    }
+    let mut allowed = (name.len() / 3).clamp(1, 4);
+    let mut best = None;
+    for candidate in candidates {
+        if candidate.len().abs_diff(name.len()) > allowed {
+            continue;
+        }
+        match edit_distance(name, candidate.as_bytes()) {
+            0 => return Some(candidate),
+            distance if distance <= allowed => (best, allowed) = (Some(candidate), distance - 1),
+            _ => {}
+        }
+    }
+    best
+}
+
+/// Insertions, deletions, substitutions and swaps of neighbours, ignoring case.
+fn edit_distance(a: &[u8], b: &[u8]) -> usize {
+    let mut previous: Vec<usize> = (0..=b.len()).collect();
+    let (mut before, mut row) = (previous.clone(), previous.clone());
+    for i in 0..a.len() {
+        row[0] = i + 1;
+        for j in 0..b.len() {
+            let substitution = previous[j] + usize::from(!a[i].eq_ignore_ascii_case(&b[j]));
+            row[j + 1] = substitution.min(previous[j + 1] + 1).min(row[j] + 1);
+            if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
+                row[j + 1] = row[j + 1].min(before[j - 1] + 1);
+            }
+        }
+        std::mem::swap(&mut before, &mut previous);
+        std::mem::swap(&mut previous, &mut row);
+    }
+    previous[b.len()]
+}

@@ -1,0 +1,47 @@
+//! What the language refuses, so that no input can exhaust time, memory or the stack.
+
+/// Bytes in one file.
+pub const FILE_BYTES: usize = 128 << 20;
+
+/// Bytes in all the files of one [`Sources`](crate::Sources).
+pub const SOURCE_BYTES: usize = 256 << 20;
+
+/// Levels of brackets, blocks and templates within each other in source text.
+pub const SYNTAX_DEPTH: usize = 64;
+
+/// Levels of collections within each other in a value, or in a JSON or YAML document.
+pub const VALUE_DEPTH: usize = 128;
+
+/// The size of one value, in bytes of text plus [`ELEMENT_SIZE`] for each element.
+/// A part that is shared counts as often as it appears, since that is what printing the value costs.
+pub const VALUE_SIZE: u64 = 256 << 20;
+
+/// What each element of a collection adds to the size of a value.
+pub const ELEMENT_SIZE: u64 = 16;
+
+/// Bytes in one string.
+pub const STRING_BYTES: usize = 32 << 20;
+
+/// Steps that evaluating one expression may take. A step is a subexpression, an element, or 16 bytes of text.
+pub const EXPRESSION_WORK: u64 = 10_000_000;
+
+/// Steps that one [`Evaluator`](crate::Evaluator) may take in all, besides [`WORK_PER_EXPRESSION`].
+pub const TOTAL_WORK: u64 = 20_000_000;
+
+/// Steps that each evaluated expression adds to [`TOTAL_WORK`], so that large plans of plain expressions pass.
+pub const WORK_PER_EXPRESSION: u64 = 32;
+
+/// Levels of subexpressions being evaluated at once, through templates that call templates.
+pub const EVALUATION_DEPTH: usize = 256;
+
+/// Calls of `templatefile` and `templatestring` within each other.
+pub const TEMPLATE_DEPTH: usize = 16;
+
+/// A width or precision in `format`, and the spaces of `indent`.
+pub const FORMAT_WIDTH: usize = 100_000;
+
+/// Combinations that `setproduct` gives.
+pub const SET_PRODUCT: usize = 1_000_000;
+
+/// The power of ten beyond which a number is too large or too small.
+pub const NUMBER_EXPONENT: i64 = 5_000;

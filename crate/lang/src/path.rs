@@ -1,0 +1,30 @@
+//! Paths as text: forward slashes, relative to the scenario, whose own folder is `.`. They may start with `../`.
+
+/// Removes `.` and empty segments, and resolves `..` as far as possible.
+pub fn normalize(path: &str) -> String {
+    let absolute = path.starts_with('/');
+    let mut kept: Vec<&str> = Vec::new();
+    for segment in path.split('/') {
+        match segment {
+            "" | "." => {}
+            ".." if kept.last().is_some_and(|last| *last != "..") => drop(kept.pop()),
+            ".." if absolute => {}
+            _ => kept.push(segment),
+        }
+    }
+    match (absolute, kept.is_empty()) {
+        (true, _) => format!("/{}", kept.join("/")),
+        (false, true) => ".".to_owned(),
+        (false, false) => kept.join("/"),
+    }
+}
+
+/// The normalized path of `path` as seen from `folder`. An absolute `path` stays as it is.
+pub fn join(folder: &str, path: &str) -> String {
+    if path.starts_with('/') || folder.is_empty() { normalize(path) } else { normalize(&format!("{folder}/{path}")) }
+}
+
+/// The folder that holds `path`.
+pub fn parent(path: &str) -> String {
+    join(path, "..")
+}

@@ -1,0 +1,214 @@
+//! Source text, and places in it.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::rc::Rc;
+
+use crate::{Diagnostic, Entry, Files, limits, path};
+
+/// A text within one [`Sources`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(pub u32);
+
+/// A range of bytes in the decoded text of a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub file: FileId,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(file: FileId, range: Range<usize>) -> Self {
+        Self { file, start: range.start as u32, end: range.end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    /// From the start of this span to the end of `other`.
+    #[must_use]
+    pub fn to(self, other: Span) -> Span {
+        Span { end: other.end, ..self }
+    }
+}
+
+/// A line and a column, both counted from 1. Columns count characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Location {
+    pub line: u32,
+    pub column: u32,
+}
+
+struct Source {
+    name: Rc<str>,
+    text: Rc<str>,
+    line_starts: OnceCell<Vec<u32>>,
+}
+
+/// Loads, decodes and keeps texts, and remembers which files were read.
+pub struct Sources {
+    files: Rc<dyn Files>,
+    sources: RefCell<Vec<Rc<Source>>>,
+    loaded: RefCell<BTreeMap<String, FileId>>,
+    read: RefCell<BTreeSet<String>>,
+    bytes: Cell<usize>,
+}
+
+impl Sources {
+    pub fn new(files: Rc<dyn Files>) -> Self {
+        Self {
+            files,
+            sources: RefCell::default(),
+            loaded: RefCell::default(),
+            read: RefCell::default(),
+            bytes: 0.into(),
+        }
+    }
+
+    pub fn files(&self) -> &Rc<dyn Files> {
+        &self.files
+    }
+
+    /// Reads a file once, as UTF-8 or UTF-16, leaving out a byte order mark. An error has no span.
+    pub fn load(&self, path: &str) -> Result<FileId, Diagnostic> {
+        let path = path::normalize(path);
+        if let Some(id) = self.loaded.borrow().get(&path) {
+            return Ok(*id);
+        }
+        let bytes = self.read(&path)?;
+        if self.bytes.get() + bytes.len() > limits::SOURCE_BYTES {
+            let detail = format!("With {path}, the files hold more than {} MB in all.", limits::SOURCE_BYTES >> 20);
+            return Err(Diagnostic::error("Too much source text", detail));
+        }
+        self.bytes.set(self.bytes.get() + bytes.len());
+        let text = decode(bytes).map_err(|line| {
+            Diagnostic::error(
+                "Invalid character encoding",
+                format!("Line {line} of {path} is not UTF-8 or UTF-16 text."),
+            )
+            .hint("Save the file as UTF-8.")
+        })?;
+        let id = self.add(&path, text);
+        self.loaded.borrow_mut().insert(path, id);
+        Ok(id)
+    }
+
+    /// Keeps a text that is not a file, such as a command-line argument.
+    pub fn add(&self, name: &str, text: impl Into<Rc<str>>) -> FileId {
+        let mut sources = self.sources.borrow_mut();
+        sources.push(Rc::new(Source { name: name.into(), text: text.into(), line_starts: OnceCell::new() }));
+        FileId(sources.len() as u32 - 1)
+    }
+
+    /// The bytes of a file as they are, noting that it was read. An error has no span.
+    pub fn read(&self, path: &str) -> Result<Vec<u8>, Diagnostic> {
+        let path = path::normalize(path);
+        let Some(bytes) = self.files.read(&path) else {
+            let folder = path::parent(&path);
+            let beside = self.files.list(&folder);
+            let beside: Vec<String> = beside.iter().map(|Entry { name, .. }| path::join(&folder, name)).collect();
+            return Err(Diagnostic::error("File not found", format!("There is no file {path}."))
+                .suggest(&path, beside.iter().map(String::as_str).filter(|other| *other != path)));
+        };
+        if bytes.len() > limits::FILE_BYTES {
+            let detail = format!("{path} is larger than the limit of {} MB.", limits::FILE_BYTES >> 20);
+            return Err(Diagnostic::error("File too large", detail));
+        }
+        self.note_read(path);
+        Ok(bytes)
+    }
+
+    pub(crate) fn note_read(&self, path: String) {
+        self.read.borrow_mut().insert(path);
+    }
+
+    /// The sorted paths of every file that was loaded, or read or found by a function.
+    pub fn paths_read(&self) -> Vec<String> {
+        self.read.borrow().iter().cloned().collect()
+    }
+
+    fn source(&self, id: FileId) -> Rc<Source> {
+        self.sources.borrow()[id.0 as usize].clone()
+    }
+
+    pub fn name(&self, id: FileId) -> Rc<str> {
+        self.source(id).name.clone()
+    }
+
+    pub fn text(&self, id: FileId) -> Rc<str> {
+        self.source(id).text.clone()
+    }
+
+    /// The span of a whole text.
+    pub fn whole(&self, id: FileId) -> Span {
+        Span::new(id, 0..self.source(id).text.len())
+    }
+
+    /// The text that a span covers.
+    pub fn snippet(&self, span: Span) -> String {
+        self.source(span.file).text.get(span.range()).unwrap_or_default().to_owned()
+    }
+
+    /// Where a span starts.
+    pub fn locate(&self, span: Span) -> Location {
+        self.locate_offset(span.file, span.start)
+    }
+
+    /// The line and column of a byte offset.
+    pub fn locate_offset(&self, file: FileId, offset: u32) -> Location {
+        let source = self.source(file);
+        let offset = offset.min(source.text.len() as u32);
+        let line = source.line_starts().partition_point(|start| *start <= offset);
+        let before = &source.text.as_bytes()[source.line_starts()[line - 1] as usize..offset as usize];
+        let characters = before.iter().filter(|byte| **byte & 0xc0 != 0x80).count();
+        Location { line: line as u32, column: characters as u32 + 1 }
+    }
+
+    /// The span of a line, counted from 1, without its ending. Empty past the last line.
+    pub fn line(&self, file: FileId, line: u32) -> Span {
+        let source = self.source(file);
+        let start =
+            source.line_starts().get(line.saturating_sub(1) as usize).map_or(source.text.len(), |s| *s as usize);
+        Span::new(file, start..start + source.text[start..].lines().next().map_or(0, str::len))
+    }
+}
+
+impl Source {
+    fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect()
+        })
+    }
+}
+
+/// Decodes UTF-8 or UTF-16 text, with or without a byte order mark. An error is the number of the first bad line.
+pub fn decode(mut bytes: Vec<u8>) -> Result<String, usize> {
+    let (little_endian, mark) = match bytes[..] {
+        [0xff, 0xfe, ..] => (true, 2),
+        [0xfe, 0xff, ..] => (false, 2),
+        [1..=127, 0, ..] => (true, 0),
+        [0, 1..=127, ..] => (false, 0),
+        _ => {
+            if bytes.starts_with(b"\xef\xbb\xbf") {
+                bytes.drain(..3);
+            }
+            return String::from_utf8(bytes).map_err(|error| {
+                error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count()
+            });
+        }
+    };
+    let units = bytes[mark..].chunks(2).map(|pair| match *pair {
+        [a, b] if little_endian => u16::from_le_bytes([a, b]),
+        [a, b] => u16::from_be_bytes([a, b]),
+        // Half a unit is as invalid as half a surrogate pair.
+        _ => 0xd800,
+    });
+    let mut text = String::with_capacity(bytes.len() / 2);
+    for character in char::decode_utf16(units) {
+        text.push(character.map_err(|_| text.split('\n').count())?);
+    }
+    Ok(text)
+}
