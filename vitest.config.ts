@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  oxc: { jsx: { runtime: "automatic", importSource: "preact" } },
+  test: {
+    include: ["{web,tests}/**/*.test.{js,ts,tsx}"],
+    // Speed is the benchmark's business; this limit only ends a hang.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});

@@ -1,0 +1,16 @@
+// npm run build [-- --quick] [--wasm-only]
+
+import { parseArgs } from "node:util";
+import { ensurePackages } from "./packages.js";
+import { main } from "./shell.js";
+import { buildSite } from "./site.js";
+import { ensureRust } from "./toolchain.js";
+import { buildWasm } from "./wasm.js";
+
+await main(() => {
+  const { values } = parseArgs({ options: { quick: { type: "boolean" }, "wasm-only": { type: "boolean" } } });
+  ensurePackages();
+  ensureRust();
+  buildWasm({ quick: values.quick ?? false });
+  if (!values["wasm-only"]) buildSite();
+});

@@ -1,0 +1,63 @@
+// Builds the engine into web/engine/generated/.
+
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { runTool } from "./packages.js";
+import { announce, executableName, output, root, run } from "./shell.js";
+import { targetFolder, WASM_TARGET } from "./toolchain.js";
+
+const generated = join(root, "web/engine/generated");
+const wasm = join(generated, "planground_wasm_bg.wasm");
+const bindings = join(generated, "planground_wasm.js");
+const stamp = join(generated, "built-from.txt");
+
+/** Panic messages hold source paths, which would otherwise name folders of the machine that built them. */
+function pathRemapping() {
+  const folders = [
+    [root, "planground"],
+    [process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "cargo"],
+    [output("rustc", ["--print", "sysroot"]), "rust"],
+    ...registryFolders().map((folder) => [folder, "crates"]),
+  ];
+  const flags = folders.map(([from, to]) => `--remap-path-prefix=${from}=${to}`);
+  return ["--config", `target.${WASM_TARGET}.rustflags=${JSON.stringify(flags)}`];
+}
+
+/** The folders that hold downloaded crates. Their names give away which registry or mirror was used. */
+function registryFolders() {
+  const metadata = output("cargo", ["metadata", "--format-version=1", "--filter-platform", WASM_TARGET]);
+  /** @type {{ source: string | null, manifest_path: string }[]} */
+  const packages = metadata ? JSON.parse(metadata).packages : [];
+  return [...new Set(packages.filter((found) => found.source).map((found) => join(found.manifest_path, "../..")))];
+}
+
+/**
+ * Cargo decides what to compile again; the later steps are skipped while its output is unchanged.
+ * @param {{ quick: boolean }} options `quick` leaves out every optimisation, for development
+ */
+export function buildWasm({ quick }) {
+  announce(`Building the engine for wasm${quick ? ", unoptimised" : ""}`);
+  const profile = quick ? [] : ["--profile", "wasm", ...pathRemapping()];
+  run("cargo", ["build", "--package", "planground-wasm", "--target", WASM_TARGET, ...profile]);
+
+  const target = targetFolder();
+  const compiled = join(target, WASM_TARGET, quick ? "debug" : "wasm", "planground_wasm.wasm");
+  const hash = createHash("sha256");
+  for (const file of [compiled, fileURLToPath(import.meta.url)]) hash.update(readFileSync(file));
+  const fingerprint = hash.digest("hex");
+  if ([wasm, bindings, stamp].every((file) => existsSync(file)) && readFileSync(stamp, "utf8") === fingerprint) return;
+
+  mkdirSync(generated, { recursive: true });
+  rmSync(stamp, { force: true });
+  // Selecting the whole workspace gives dependencies the features that the tests' build has, so they are shared.
+  run("cargo", ["build", "--workspace", "--bin", "planground-bindgen"]);
+  run(join(target, "debug", executableName("planground-bindgen")), [compiled, generated]);
+  if (!quick) {
+    announce("Optimising the wasm");
+    runTool("binaryen", "wasm-opt", ["-Os", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+  }
+  writeFileSync(stamp, fingerprint);
+}
