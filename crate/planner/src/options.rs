@@ -1,0 +1,38 @@
+//! What a plan is asked to do: Terraform's flags.
+
+use std::rc::Rc;
+
+use planground_lang::{Span, Value};
+
+use crate::Target;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Dialect {
+    #[default]
+    Terraform,
+    OpenTofu,
+}
+
+/// One source of root variable values. These come after `terraform.tfvars` and `*.auto.tfvars`, and later ones win.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// `-var name=text`: read as an expression or as plain text, depending on the variable's type.
+    Text { name: Rc<str>, text: Rc<str> },
+    /// `-var-file path`
+    File(Rc<str>),
+    /// A value that is already evaluated, and where it was written.
+    Value { name: Rc<str>, value: Value, span: Option<Span> },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub inputs: Vec<Input>,
+    pub destroy: bool,
+    pub targets: Vec<Target>,
+    pub excludes: Vec<Target>,
+    pub replace: Vec<Target>,
+    /// `-refresh=false`. Simulated objects never drift, but a refresh also merges stored and configured dependencies.
+    pub skip_refresh: bool,
+    /// As before Terraform 0.12: a function that is given a partly unknown value returns an unknown one.
+    pub legacy_unknowns: bool,
+}

@@ -1,0 +1,48 @@
+//! What the planner asks about types for which it has no schema.
+
+use std::rc::Rc;
+
+use planground_lang::Value;
+
+use crate::{Address, ProviderAddress};
+
+/// The instance that a question is about.
+pub struct Subject<'a> {
+    pub address: &'a Address,
+    pub provider: &'a ProviderAddress,
+    /// The instance's arguments, as an object. Nested blocks are tuples of objects, and null arguments are left out.
+    pub arguments: &'a Value,
+    /// The arguments of its `provider` block, likewise. Empty if there is no block.
+    pub provider_arguments: &'a Value,
+}
+
+/// Whether changing an argument replaces an object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub replaces: bool,
+    /// Nobody said so: the plan marks the result as a guess.
+    pub guessed: bool,
+}
+
+/// Stands in for the providers. The planner itself knows `terraform_data`, `null_resource`, `null_data_source` and
+/// `time_sleep`, and asks only for their `values`.
+pub trait Providers {
+    /// Asked for each argument that differs from the stored object. The new value may be unknown.
+    fn forces_replacement(&self, subject: &Subject<'_>, argument: &str, before: &Value, after: &Value) -> Verdict;
+
+    /// What a data source answers, or a new object's computed attributes. Any others are made up.
+    fn values(&self, subject: &Subject<'_>) -> Vec<(Rc<str>, Value)>;
+}
+
+/// Providers that know nothing: every change is an update, and every computed value is made up.
+pub struct NoProviders;
+
+impl Providers for NoProviders {
+    fn forces_replacement(&self, _: &Subject<'_>, _: &str, _: &Value, _: &Value) -> Verdict {
+        Verdict { replaces: false, guessed: true }
+    }
+
+    fn values(&self, _: &Subject<'_>) -> Vec<(Rc<str>, Value)> {
+        Vec::new()
+    }
+}
