@@ -1,0 +1,116 @@
+//! What a run leaves behind.
+
+use crate::{Condition, Millis, OperationId, Place, StepId};
+
+/// Stands in a column of moments for something that did not happen.
+pub const NEVER: Millis = Millis::MAX;
+
+/// The figures of one run.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Summary {
+    /// When the last operation ends.
+    pub duration: Millis,
+    /// When the last operation ends or the last object becomes healthy.
+    pub settled: Millis,
+    /// No order could complete every operation sooner.
+    pub lower_bound: Millis,
+    pub completed: u32,
+    /// Includes timeouts.
+    pub failed: u32,
+    /// Operations that never started.
+    pub skipped: u32,
+    pub throttled: u32,
+    pub conflicts: u32,
+    pub timeouts: u32,
+    pub peak_in_flight: u32,
+    /// In the order of [`crate::Settings::services`].
+    pub services: Vec<ServiceSummary>,
+}
+
+impl Summary {
+    pub fn succeeded(&self) -> bool {
+        self.failed == 0 && self.skipped == 0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ServiceSummary {
+    pub lowest_healthy: u32,
+    pub most_objects: u32,
+    pub downtime: Millis,
+}
+
+/// Everything that happened. The columns have one entry for each operation, and hold [`NEVER`] where it did not.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Trace {
+    /// When its dependencies had ended and its step was open.
+    pub ready: Vec<Millis>,
+    /// When it took its slots.
+    pub started: Vec<Millis>,
+    /// When the cloud accepted an attempt, and the work began.
+    pub accepted: Vec<Millis>,
+    pub ended: Vec<Millis>,
+    /// When the object that it created or restarted became healthy.
+    pub healthy: Vec<Millis>,
+    pub outcome: Vec<Outcome>,
+    /// One for each of [`crate::Graph::steps`].
+    pub steps: Vec<StepRecord>,
+    /// In the order in which they happened, also within an instant.
+    pub events: Vec<Event>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Completed,
+    Failed(Failure),
+    Skipped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    /// Its last attempt found no token.
+    Throttled,
+    /// Its last attempt met another with the same key.
+    Conflict,
+    /// A create that had been accepted leaves a tainted object.
+    Timeout,
+    /// Drawn from [`crate::Behaviour::fail_rate`].
+    Injected,
+    Quota,
+    NameTaken,
+    InUse,
+    Condition(Condition),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct StepRecord {
+    pub opened: Millis,
+    pub closed: Millis,
+    /// `None` if it never opened.
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Event {
+    pub at: Millis,
+    pub kind: EventKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EventKind {
+    /// It took its slots.
+    Started(OperationId),
+    /// An attempt found no token.
+    Throttled(OperationId),
+    /// An attempt took a token and met a conflict.
+    Conflicted(OperationId),
+    /// An attempt took a token and failed on a quota, a name or an object in use.
+    Rejected(OperationId),
+    /// An attempt took a token and began the work.
+    Accepted(OperationId),
+    /// It gave its slots back. See [`Trace::outcome`].
+    Ended(OperationId),
+    Healthy(OperationId),
+    Opened(StepId),
+    Closed(StepId),
+}
