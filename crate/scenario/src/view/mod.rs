@@ -1,1 +1,3 @@
-//! What the page draws, derived from a comparison.
+//! Everything that the page shows, worked out so that the page needs no planning or scheduling rule.
+
+pub mod wire;

@@ -1,0 +1,86 @@
+//! Changes that controls make to `scenario.hcl`, and completion.
+
+wire! { Deserialize:
+    /// One step of the way to a block: `variant "rolling"`, or `before` with no label.
+    #[derive(serde::Serialize, Eq)]
+    pub struct BlockName {
+        pub name: String,
+        pub label: Option<String>,
+    }
+
+    /// A change to `scenario.hcl`. Missing blocks are created on the way.
+    #[serde(tag = "kind")]
+    pub enum Edit {
+        /// Sets a setting; the empty path is the top level (`seed`, `title`). A block that takes the place of an
+        /// inherited one (a profile's `retry`, the configuration's `rolling`) starts with the values in force.
+        /// A duration given for a distribution scales it.
+        Set { path: Vec<BlockName>, name: String, value: SettingValue },
+        /// Removes a setting, or a nested block such as `rate_limit`.
+        Unset { path: Vec<BlockName>, name: String },
+        RemoveBlock { path: Vec<BlockName> },
+        /// Adds an empty variant or a copy. The implicit `default` variant is written out first, so that it stays.
+        AddVariant { name: String, copy: Option<String> },
+        RenameVariant { name: String, to: String },
+        RemoveVariant { name: String },
+        /// Sets a variable for all variants, or with no value removes it.
+        SetVariable { stage: Stage, name: String, value: Option<SettingValue> },
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Stage {
+        Before,
+        Change,
+    }
+
+    pub enum SettingValue {
+        Number(f64),
+        /// Written as `"1m30s"`.
+        DurationMs(f64),
+        Flag(bool),
+        /// Written as a quoted string.
+        Text(String),
+        /// One HCL expression, written as it is.
+        Hcl(String),
+    }
+}
+
+wire! { Serialize:
+    /// The outcome of edits.
+    pub struct Edited {
+        /// Against the text that was given: ascending, not overlapping, in UTF-16 units.
+        pub changes: Vec<TextChange>,
+        /// The whole new text.
+        pub text: String,
+    }
+
+    pub struct TextChange {
+        pub from: u32,
+        pub to: u32,
+        pub insert: String,
+    }
+
+    /// What could be typed at the cursor. The editor filters by what is there already.
+    pub struct Completions {
+        /// Where the text to be replaced starts, in UTF-16 units.
+        pub from: u32,
+        pub options: Vec<Completion>,
+    }
+
+    pub struct Completion {
+        pub label: String,
+        pub kind: CompletionKind,
+        pub detail: String,
+        /// What to insert, where it differs from the label. `${}` marks where the cursor goes.
+        pub snippet: Option<String>,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum CompletionKind {
+        Block,
+        Setting,
+        Value,
+        Selector,
+        Reference,
+        Function,
+    }
+}

@@ -1,0 +1,97 @@
+//! The answers to "Why?".
+
+use super::{BlockName, Place, State};
+
+wire! { Deserialize:
+    /// Something that can be selected and explained.
+    #[derive(serde::Serialize, Copy, Eq)]
+    pub struct Subject {
+        pub kind: SubjectKind,
+        /// Into the picture's list of that kind, or the lane's for operations and their edges. 0 for the lane.
+        pub index: u32,
+    }
+
+    #[derive(serde::Serialize, Copy, Eq)]
+    pub enum SubjectKind {
+        Lane,
+        Frame,
+        Box,
+        Cell,
+        Edge,
+        Operation,
+        OperationEdge,
+    }
+}
+
+wire! { Serialize:
+    pub struct Explanation {
+        pub title: String,
+        pub place: Option<Place>,
+        /// The most telling first. None is empty.
+        pub sections: Vec<Section>,
+        /// What its operations did, in order of time.
+        pub history: Vec<Episode>,
+        /// The answer is the same from this moment on…
+        pub valid_from_ms: f64,
+        /// …until just before this one, or for ever.
+        pub valid_until_ms: Option<f64>,
+    }
+
+    pub struct Section {
+        pub topic: Topic,
+        pub heading: String,
+        pub sentences: Vec<Sentence>,
+    }
+
+    #[derive(Copy, Eq)]
+    pub enum Topic {
+        Now,
+        Outcome,
+        Change,
+        Unknown,
+        Order,
+        CriticalPath,
+        Time,
+        Cloud,
+    }
+
+    pub struct Episode {
+        pub from_ms: f64,
+        pub to_ms: f64,
+        pub operation: u32,
+        #[cfg_attr(test, ts(type = "State"))]
+        pub state: State,
+        pub sentence: Sentence,
+    }
+
+    /// Text to be shown as text, never as markup. The parts join with nothing between them.
+    #[derive(Default)]
+    pub struct Sentence {
+        pub parts: Vec<Part>,
+        /// It rests on a guess or an assumed figure, and says so.
+        pub guess: bool,
+    }
+
+    pub struct Part {
+        pub text: String,
+        /// An address, a name or HCL.
+        pub code: bool,
+        pub link: Option<Link>,
+    }
+
+    #[serde(tag = "kind")]
+    pub enum Link {
+        Source { place: Place },
+        Subject { subject: Subject },
+        /// A moment to seek to.
+        Moment { ms: f64 },
+        /// A control. It has a place if it is written in a file.
+        Setting { path: Vec<BlockName>, name: String, place: Option<Place> },
+    }
+}
+
+impl serde::Serialize for State {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u8(*self as u8)
+    }
+}

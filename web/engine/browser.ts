@@ -1,0 +1,35 @@
+/** Loads the wasm and starts the worker, wherever this script was served from. */
+
+import wasmAddress from "./generated/planground_wasm_bg.wasm?url";
+import type { Reply, Spawn } from "./protocol.ts";
+import workerAddress from "./worker.ts?worker&url";
+
+export async function loadInBrowser(): Promise<WebAssembly.Module> {
+  const response = await fetch(new URL(wasmAddress, import.meta.url));
+  if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
+  // Streaming needs the right content type, which not every static host sends.
+  return response.headers.get("content-type") === "application/wasm"
+    ? WebAssembly.compileStreaming(response)
+    : WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** A worker's script must have the page's origin. A blob has, and may import one that has not. */
+function startableAddress(): string {
+  const script = new URL(workerAddress, import.meta.url);
+  if (script.origin === globalThis.origin) return script.href;
+  return URL.createObjectURL(new Blob([`import ${JSON.stringify(script.href)};`], { type: "text/javascript" }));
+}
+
+let address: string | undefined;
+
+export const spawnInBrowser: Spawn = (onReply, onFailure) => {
+  address ??= startableAddress();
+  const worker = new Worker(address, { type: "module", name: "planground" });
+  worker.addEventListener("message", (event: MessageEvent<Reply>) => onReply(event.data));
+  worker.addEventListener("messageerror", () => onFailure("a result was too big to hand over"));
+  worker.addEventListener("error", (event) => {
+    event.preventDefault();
+    onFailure(event.message || "the worker's script did not load");
+  });
+  return { send: (request) => worker.postMessage(request), terminate: () => worker.terminate() };
+};

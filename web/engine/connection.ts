@@ -1,0 +1,168 @@
+/** One worker and the queue in front of it. The queue is on this side, so that outdated work is never sent. */
+
+import { EngineError } from "./error.ts";
+import type { Calls, Port, Progress, Reply, Request, Spawn } from "./protocol.ts";
+
+/** The worker, for as long as a job has it to itself. */
+export interface Line {
+  /** Grows with every restart, which loses all that the worker knew. */
+  readonly generation: number;
+  call<M extends keyof Calls>(method: M, ...args: Parameters<Calls[M]>): Promise<ReturnType<Calls[M]>>;
+}
+
+export interface JobOptions {
+  /** A job takes the place of a waiting one with the same key, which resolves to null. */
+  key?: string;
+  /** Long work: quick jobs go ahead of it, and it is abandoned if it keeps its successor waiting. */
+  long?: boolean;
+  onProgress?(progress: Progress): void;
+  onAbandoned?(): void;
+}
+
+interface Job extends JobOptions {
+  run(line: Line): Promise<unknown>;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
+
+const ABANDONED = Symbol("abandoned");
+
+export class Connection {
+  readonly #load: () => Promise<WebAssembly.Module>;
+  readonly #spawn: Spawn;
+  readonly #patienceMs: number;
+  #module: Promise<WebAssembly.Module> | undefined;
+  #port: Port | undefined;
+  #started = false;
+  #generation = 0;
+  #queue: Job[] = [];
+  #current: Job | undefined;
+  #pending: { resolve(value: unknown): void; reject(error: unknown): void } | undefined;
+  #impatience: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(load: () => Promise<WebAssembly.Module>, spawn: Spawn, patienceMs: number) {
+    this.#load = load;
+    this.#spawn = spawn;
+    this.#patienceMs = patienceMs;
+  }
+
+  enqueue<T>(run: (line: Line) => Promise<T>, options: JobOptions = {}): Promise<T | null> {
+    return new Promise<T | null>((resolve, reject) => {
+      const job: Job = { ...options, run, resolve: resolve as (value: unknown) => void, reject };
+      const outdated = this.#queue.findIndex((other) => job.key !== undefined && other.key === job.key);
+      if (outdated >= 0) this.#queue.splice(outdated, 1, job)[0].resolve(null);
+      else this.#queue.push(job);
+      this.#watchForImpatience();
+      if (!this.#current) void this.#drain();
+    });
+  }
+
+  /** Ends the worker. Unfinished jobs resolve to null, and a later job starts a new worker. */
+  close(): void {
+    for (const job of this.#queue.splice(0)) job.resolve(null);
+    this.#stop(ABANDONED);
+  }
+
+  async #drain(): Promise<void> {
+    while (this.#queue.length > 0) {
+      const quick = this.#queue.findIndex((job) => !job.long);
+      const [job] = this.#queue.splice(Math.max(quick, 0), 1);
+      this.#current = job;
+      try {
+        job.resolve(await job.run(await this.#line()));
+      } catch (error) {
+        if (error === ABANDONED) job.resolve(null);
+        else job.reject(error);
+      }
+      clearTimeout(this.#impatience);
+      this.#impatience = undefined;
+    }
+    this.#current = undefined;
+  }
+
+  async #line(): Promise<Line> {
+    if (!this.#port) await this.#start();
+    return {
+      generation: this.#generation,
+      call: (method, ...args) => {
+        this.#watchForImpatience();
+        return this.#send({ type: "call", method, args }) as Promise<never>;
+      },
+    };
+  }
+
+  async #start(): Promise<void> {
+    const generation = ++this.#generation;
+    try {
+      // The worker's script and the wasm load side by side, and a restart compiles nothing again.
+      this.#module ??= this.#load();
+      const failure = new Promise<never>((_, reject) => {
+        this.#pending = { resolve() {}, reject };
+      });
+      this.#port = this.#spawn(
+        (reply) => generation === this.#generation && this.#receive(reply),
+        (message) => generation === this.#generation && this.#stop(lost(this.#started, message)),
+      );
+      await this.#send({ type: "start", module: await Promise.race([this.#module, failure]) });
+      this.#started = true;
+    } catch (error) {
+      this.#module?.catch(() => {});
+      this.#module = undefined;
+      this.#pending = undefined;
+      this.#stop(error);
+      if (error === ABANDONED || error instanceof EngineError) throw error;
+      throw lost(false, error instanceof Error ? error.message : String(error));
+    }
+  }
+
+  #send(request: Request): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (!this.#port) return reject(ABANDONED);
+      this.#pending = { resolve, reject };
+      this.#port.send(request);
+    });
+  }
+
+  #receive(reply: Reply): void {
+    if (reply.type === "progress") {
+      this.#current?.onProgress?.({ phase: reply.phase, variant: reply.variant });
+    } else if (reply.type === "result") {
+      this.#pending?.resolve(reply.value);
+    } else if (reply.kind === "refused") {
+      this.#pending?.reject(new EngineError(reply.kind, reply.message));
+    } else {
+      // After a trap the wasm's memory may be in any state.
+      this.#stop(new EngineError(reply.kind, reply.message));
+    }
+  }
+
+  #stop(reason: unknown): void {
+    this.#generation++;
+    this.#port?.terminate();
+    this.#port = undefined;
+    this.#started = false;
+    this.#pending?.reject(reason);
+    this.#pending = undefined;
+  }
+
+  /** A restart throws the cached plans away, so outdated work gets some time to end by itself. */
+  #watchForImpatience(): void {
+    const job = this.#current;
+    if (!job?.long || !this.#started || this.#impatience !== undefined) return;
+    if (!this.#queue.some((next) => next.key === job.key)) return;
+    this.#impatience = setTimeout(() => {
+      this.#stop(ABANDONED);
+      job.onAbandoned?.();
+    }, this.#patienceMs);
+  }
+}
+
+function lost(started: boolean, reason: string): EngineError {
+  return started
+    ? new EngineError("crashed", `The engine stopped unexpectedly and was restarted: ${reason}`)
+    : new EngineError(
+        "unavailable",
+        `The engine could not be loaded (${reason}). Check the connection, and that the page's content security ` +
+          "policy allows workers and 'wasm-unsafe-eval'.",
+      );
+}

@@ -1,0 +1,64 @@
+import { loadInBrowser, spawnInBrowser } from "./browser.ts";
+import { Connection, type Line } from "./connection.ts";
+import { EngineError } from "./error.ts";
+import type { Files, Shared, Spawn } from "./protocol.ts";
+import { Session, type SessionListener } from "./session.ts";
+import type { Focus } from "./wire.ts";
+
+export interface EngineOptions {
+  /** How long an outdated update may keep a newer one waiting before the worker is restarted. */
+  patienceMs?: number;
+  /** Where the wasm and the worker come from, outside a browser. */
+  load?: () => Promise<WebAssembly.Module>;
+  spawn?: Spawn;
+}
+
+/** The engine in its worker. Nothing is downloaded until the first request. */
+export class Engine {
+  readonly #connection: Connection;
+  #sessions = 0;
+
+  constructor({ patienceMs = 2500, load = loadInBrowser, spawn = spawnInBrowser }: EngineOptions = {}) {
+    this.#connection = new Connection(load, spawn, patienceMs);
+  }
+
+  open(listener: SessionListener = {}): Session {
+    return new Session(this.#connection, ++this.#sessions, listener);
+  }
+
+  /** The text that goes after a link's `#`. `Session.bundle` says which files a scenario needs. */
+  encodeLink(files: Files, focus: Partial<Focus> = {}): Promise<string> {
+    const whole = { atMs: null, variant: null, selection: null, ...focus };
+    return this.#once((line) => line.call("encodeLink", Object.entries(files), whole));
+  }
+
+  /** Takes a whole URL or its fragment. Rejects with a `refused` error that says what is wrong with it. */
+  async decodeLink(link: string): Promise<Shared> {
+    const { files, focus } = await this.#once((line) => line.call("decodeLink", link));
+    return { files: Object.fromEntries(files), focus };
+  }
+
+  /** A file's text, read as the engine reads it: UTF-8 or UTF-16, without a byte order mark. */
+  decodeText(bytes: Uint8Array): Promise<string> {
+    return this.#once((line) => line.call("decodeText", bytes));
+  }
+
+  /** Ends the worker. A later request starts a new one. */
+  close(): void {
+    this.#connection.close();
+  }
+
+  async #once<T>(job: (line: Line) => Promise<T>): Promise<T> {
+    const answer = await this.#connection.enqueue(job);
+    if (answer === null) throw new EngineError("unavailable", "The engine was closed.");
+    return answer;
+  }
+}
+
+let shared: Engine | undefined;
+
+/** The one engine that everything on a page shares. */
+export function sharedEngine(): Engine {
+  shared ??= new Engine();
+  return shared;
+}

@@ -1,0 +1,62 @@
+/** The messages between the client and the worker. One call is in flight at a time, so none needs an id. */
+
+import type { EngineErrorKind } from "./error.ts";
+import type {
+  Bundle,
+  Completions,
+  Edit,
+  Edited,
+  Explanation,
+  ExportFormat,
+  Focus,
+  Log,
+  PlanText,
+  SettingsBlock,
+  Subject,
+  Update,
+} from "./wire.ts";
+
+/** A scenario: its files by path, with forward slashes and no leading `./`. */
+export type Files = Readonly<Record<string, string | Uint8Array>>;
+
+export type FileEntries = [name: string, content: string | Uint8Array][];
+
+/** What a link holds. A file that is valid UTF-8 comes back as a string, any other as bytes. */
+export type Shared = { files: Files; focus: Focus };
+
+/** What the engine has started on. */
+export type Progress = { phase: "planning" | "ordering" | "simulating" | "drawing"; variant: string };
+
+export type PhaseTiming = Progress & { ms: number };
+
+export interface Calls {
+  update(session: number, changed: FileEntries, removed: string[]): { update: Update; timings: PhaseTiming[] };
+  close(session: number): void;
+  explain(session: number, lane: number, subject: Subject, atMs: number): Explanation;
+  planText(session: number, lane: number): PlanText;
+  log(session: number, lane: number): Log;
+  exportText(session: number, format: ExportFormat, lane: number, link: string): string;
+  cloud(session: number, selector: string): SettingsBlock;
+  bundle(session: number): Bundle;
+  edit(session: number, text: string, edits: Edit[]): Edited;
+  complete(session: number, file: string, text: string, offset: number): Completions;
+  encodeLink(files: FileEntries, focus: Focus): string;
+  decodeLink(link: string): { files: FileEntries; focus: Focus };
+  decodeText(bytes: Uint8Array): string;
+}
+
+export type Request = { type: "start"; module: WebAssembly.Module } | { type: "call"; method: keyof Calls; args: unknown[] };
+
+export type Reply =
+  | { type: "result"; value: unknown }
+  | { type: "error"; kind: EngineErrorKind; message: string }
+  | ({ type: "progress" } & Progress);
+
+/** A started worker, in a browser or in Node. */
+export interface Port {
+  send(request: Request): void;
+  terminate(): void;
+}
+
+/** Starts a worker. `onFailure` reports one that did not load, or died without a word. */
+export type Spawn = (onReply: (reply: Reply) => void, onFailure: (message: string) => void) => Port;
