@@ -1,0 +1,57 @@
+import type { Size } from "../layout/types";
+import type { Palette } from "./palette";
+import type { Surface } from "./surface";
+
+/** Clears `canvas`, sizes it to `ratio` pixels a unit, and returns a surface on it. */
+export function canvasSurface(canvas: HTMLCanvasElement, size: Size, ratio: number, palette: Palette): Surface {
+  const [width, height] = [Math.round(size.width * ratio), Math.round(size.height * ratio)];
+  if (canvas.width !== width) canvas.width = width;
+  if (canvas.height !== height) canvas.height = height;
+  const context = canvas.getContext("2d");
+  if (!context) throw new Error("This browser gave no 2D canvas to draw on.");
+  context.resetTransform();
+  context.clearRect(0, 0, width, height);
+  context.scale(ratio, ratio);
+  context.lineJoin = "round";
+  context.textBaseline = "middle";
+
+  // Parsing a font is the dearest part of drawing text, so it is set only when it changes.
+  let currentFont = "";
+  return {
+    path({ fill, stroke, width = 1, dash = [], opacity = 1 }, trace) {
+      context.beginPath();
+      trace(context);
+      context.globalAlpha = opacity;
+      if (fill) {
+        context.fillStyle = fill;
+        context.fill();
+      }
+      if (stroke) {
+        context.strokeStyle = stroke;
+        context.lineWidth = width;
+        context.setLineDash([...dash]);
+        context.stroke();
+      }
+    },
+    text(text, x, y, { color, size, bold, mono, align = "start" }) {
+      const font = `${bold ? 600 : 400} ${size}px ${mono ? palette.mono : palette.font}`;
+      if (font !== currentFont) context.font = currentFont = font;
+      context.globalAlpha = 1;
+      context.fillStyle = color;
+      context.textAlign = align;
+      context.fillText(text, x, y + size * 0.04);
+    },
+    place({ x, y, scale = 1, clip }, draw) {
+      context.save();
+      if (clip) {
+        context.beginPath();
+        context.rect(clip.x, clip.y, clip.width, clip.height);
+        context.clip();
+      }
+      context.transform(scale, 0, 0, scale, x, y);
+      draw();
+      context.restore();
+      currentFont = "";
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import type { Rect } from "../layout/types";
+
+/** The part of the canvas path API that drawings use. */
+export interface Pen {
+  moveTo(x: number, y: number): void;
+  lineTo(x: number, y: number): void;
+  bezierCurveTo(x1: number, y1: number, x2: number, y2: number, x: number, y: number): void;
+  rect(x: number, y: number, width: number, height: number): void;
+  roundRect(x: number, y: number, width: number, height: number, radius: number): void;
+  closePath(): void;
+}
+
+export interface Paint {
+  fill?: string;
+  stroke?: string;
+  /** Of the stroke. 1 unless given. */
+  width?: number;
+  dash?: readonly number[];
+  opacity?: number;
+}
+
+export interface TextStyle {
+  color: string;
+  size: number;
+  bold?: boolean;
+  mono?: boolean;
+  align?: "start" | "center" | "end";
+}
+
+/** Draws shifted by x and y, then scaled. `clip` is in the outer coordinates. */
+export interface Placement {
+  x: number;
+  y: number;
+  scale?: number;
+  clip?: Rect;
+}
+
+/** What every picture is drawn on, so that the screen, PNG and SVG share one drawing code. */
+export interface Surface {
+  path(paint: Paint, trace: (pen: Pen) => void): void;
+  /** `y` is the middle of the line. */
+  text(text: string, x: number, y: number, style: TextStyle): void;
+  place(placement: Placement, draw: () => void): void;
+}
+
+export function drawRect(surface: Surface, { x, y, width, height }: Rect, paint: Paint, radius = 0): void {
+  if (width <= 0 || height <= 0) return;
+  surface.path(paint, (pen) => {
+    if (radius > 0) pen.roundRect(x, y, width, height, Math.min(radius, width / 2, height / 2));
+    else pen.rect(x, y, width, height);
+  });
+}
+
+export function drawLine(surface: Surface, x1: number, y1: number, x2: number, y2: number, paint: Paint): void {
+  surface.path(paint, (pen) => {
+    pen.moveTo(x1, y1);
+    pen.lineTo(x2, y2);
+  });
+}
