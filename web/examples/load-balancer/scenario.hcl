@@ -1,0 +1,33 @@
+# Terraform detaches every server before it
+# replaces one. A rollout takes each attachment
+# along with its own server.
+title = "Release behind a load balancer"
+
+before {
+  variables = { release = "1.9" }
+}
+
+simulate "acme_vm" {
+  create             = { median = "40s", p95 = "60s" }
+  destroy            = "10s"
+  forces_replacement = ["image"]
+}
+
+simulate "acme_attachment" {
+  latency            = "4s"
+  ready_after        = "10s"
+  forces_replacement = ["vm"]
+}
+
+service "web" {
+  members     = "acme_attachment.web"
+  min_healthy = 4
+}
+
+variant "today" {}
+
+variant "rolling" {
+  rolling "acme_vm.web" {
+    max_unavailable = 2
+  }
+}

@@ -1,0 +1,17 @@
+resource "acme_zone" "main" {
+  name = "example.com"
+}
+
+resource "acme_record" "host" {
+  count = 40
+
+  zone = acme_zone.main.id
+  name = "host-${count.index}"
+}
+
+# Another provider, with no rate limit.
+resource "other_bucket" "logs" {
+  count = 12
+
+  name = "logs-${count.index}"
+}

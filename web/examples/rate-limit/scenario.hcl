@@ -1,0 +1,30 @@
+# One provider answers 429 until retries run out.
+# A limit on that provider alone avoids it without
+# slowing down the other.
+title = "Stay under a rate limit"
+
+simulate "provider.acme" {
+  latency = "1s"
+
+  rate_limit {
+    per_second = 2
+    burst      = 4
+  }
+
+  retry {
+    attempts = 3
+    delay    = "1s"
+  }
+}
+
+simulate "provider.other" {
+  latency = "12s"
+}
+
+variant "today" {}
+
+variant "limited" {
+  limit "provider.acme" {
+    parallelism = 2
+  }
+}

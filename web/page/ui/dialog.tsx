@@ -1,0 +1,93 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { IconButton } from "./icon";
+
+interface DialogProps {
+  title: string;
+  wide?: boolean;
+  onClose: () => void;
+  children: ComponentChildren;
+}
+
+/** A modal dialog, open for as long as it is rendered. */
+export function Dialog({ title, wide, onClose, children }: DialogProps): JSX.Element {
+  const element = useRef<HTMLDialogElement>(null);
+  const titleId = useId();
+  useLayoutEffect(() => {
+    const dialog = element.current;
+    dialog?.showModal();
+    // Closing before removal hands the focus back to whatever opened it.
+    return () => dialog?.close();
+  }, []);
+  return (
+    <dialog
+      ref={element}
+      class={wide ? "ui-dialog ui-wide" : "ui-dialog"}
+      aria-labelledby={titleId}
+      onCancel={(event) => event.target === element.current && onClose()}
+      onPointerDown={(event) => event.target === element.current && onClose()}
+    >
+      <div class="ui-dialog-body">
+        <h2 id={titleId}>{title}</h2>
+        {children}
+        <IconButton icon="close" label="Close" onClick={onClose} />
+      </div>
+    </dialog>
+  );
+}
+
+interface NameDialogProps {
+  title: string;
+  label: string;
+  action: string;
+  initial?: string;
+  hint?: string;
+  /** Acts on the name, or returns why it will not do. */
+  onSubmit: (name: string) => string | undefined | Promise<string | undefined>;
+  onClose: () => void;
+}
+
+export function NameDialog(props: NameDialogProps): JSX.Element {
+  const { title, label, action, initial, hint, onSubmit, onClose } = props;
+  const input = useRef<HTMLInputElement>(null);
+  const [problem, setProblem] = useState<string>();
+  const noteId = useId();
+  useLayoutEffect(() => input.current?.select(), []);
+  const submit = async (event: Event): Promise<void> => {
+    event.preventDefault();
+    const name = input.current?.value.trim() ?? "";
+    const refusal = await onSubmit(name);
+    setProblem(refusal);
+    if (!refusal) onClose();
+  };
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <form class="ui-stack" onSubmit={submit}>
+        <label class="ui-stack ui-tight">
+          {label}
+          <input
+            ref={input}
+            class="pg-input ui-mono"
+            defaultValue={initial}
+            aria-invalid={problem !== undefined}
+            aria-describedby={noteId}
+            autocomplete="off"
+            autocapitalize="off"
+            spellcheck={false}
+          />
+        </label>
+        <p id={noteId} class={problem ? "ui-bad" : "ui-muted"} aria-live="polite">
+          {problem ?? hint}
+        </p>
+        <div class="ui-row ui-end">
+          <button type="button" class="pg-button" onClick={onClose}>
+            Cancel
+          </button>
+          <button type="submit" class="pg-button pg-primary">
+            {action}
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

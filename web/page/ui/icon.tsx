@@ -1,0 +1,45 @@
+import type { JSX } from "preact";
+
+/** Strokes on a 16 by 16 grid. */
+const PATHS = {
+  chevron: "M4.5 6.5 8 10l3.5-3.5",
+  close: "m4 4 8 8m0-8-8 8",
+  plus: "M8 3.5v9M3.5 8h9",
+  copy: "M5.5 5.5h8v8h-8zM2.5 10.5v-8h8",
+  pencil: "m3 13 .6-3L11 2.6 13.4 5 6 12.4zM9.5 4.1l2.4 2.4",
+  trash: "M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9",
+  folder: "M2 3.5h4L7.5 5H14v7.5H2z",
+  undo: "M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7H7",
+  redo: "m10.5 3 3 3-3 3M13.5 6h-7a3.5 3.5 0 0 0 0 7H9",
+  sliders: "M2 5h6m3 0h3M2 11h3m3 0h6M9.5 3v4M6.5 9v4",
+  link: "m6.5 9.5 3-3M7.5 4.5l1-1a2.83 2.83 0 0 1 4 4l-1 1M8.5 11.5l-1 1a2.83 2.83 0 0 1-4-4l1-1",
+  check: "m3.5 8.5 3 3 6-7",
+  error: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M6 6l4 4m0-4-4 4",
+  warning: "M8 2.5 14 13H2zM8 6.5v3M8 11.2v.1",
+  info: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 7.5V11M8 5.2v.1",
+  theme: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2v12M8 5h5M8 8h6M8 11h5",
+} as const;
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): JSX.Element {
+  return (
+    <svg class="ui-icon" viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+interface IconButtonProps {
+  icon: IconName;
+  label: string;
+  onClick: () => void;
+}
+
+export function IconButton({ icon, label, onClick }: IconButtonProps): JSX.Element {
+  return (
+    <button type="button" class="ui-icon-button" aria-label={label} title={label} onClick={onClick}>
+      <Icon name={icon} />
+    </button>
+  );
+}

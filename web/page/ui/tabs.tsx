@@ -1,0 +1,69 @@
+import type { Signal } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import { useId } from "preact/hooks";
+import { nextIndex } from "./roving";
+
+export interface Tab {
+  id: string;
+  label: string;
+  /** Called only while the tab is the current one. */
+  render: () => ComponentChildren;
+}
+
+interface TabsProps {
+  label: string;
+  tabs: readonly Tab[];
+  current: Signal<string>;
+  /** Shown at the far end of the bar. */
+  aside?: ComponentChildren;
+}
+
+export function Tabs({ label, tabs, current, aside }: TabsProps): JSX.Element {
+  const prefix = useId();
+  const index = Math.max(0, tabs.findIndex(({ id }) => id === current.value));
+  const shown = tabs[index];
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const next = nextIndex(event.key, index, tabs.length, "horizontal");
+    if (next === undefined) return;
+    event.preventDefault();
+    current.value = tabs[next]?.id ?? "";
+    ((event.currentTarget as HTMLElement).children[next] as HTMLElement).focus();
+  };
+  return (
+    <div class="ui-tabs">
+      <div class="ui-bar">
+        <div class="ui-tab-list" role="tablist" aria-label={label} onKeyDown={onKeyDown}>
+          {tabs.map((tab) => (
+            <button
+              key={tab.id}
+              id={`${prefix}-${tab.id}`}
+              type="button"
+              class="ui-tab"
+              role="tab"
+              aria-selected={tab === shown}
+              aria-controls={prefix}
+              tabIndex={tab === shown ? 0 : -1}
+              onClick={() => {
+                current.value = tab.id;
+              }}
+            >
+              {tab.label}
+            </button>
+          ))}
+        </div>
+        {aside}
+      </div>
+      <div
+        key={shown?.id}
+        id={prefix}
+        class="ui-tab-panel"
+        role="tabpanel"
+        aria-labelledby={`${prefix}-${shown?.id}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        tabIndex={0}
+      >
+        {shown?.render()}
+      </div>
+    </div>
+  );
+}

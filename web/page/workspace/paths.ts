@@ -1,0 +1,38 @@
+/** Whether `path` is `target` or lies in the folder `target`. */
+export function isInside(path: string, target: string): boolean {
+  return path === target || path.startsWith(`${target}/`);
+}
+
+export function baseName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** The folder of a path, or "" at the top. */
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf("/")));
+}
+
+/** Why a new file cannot have this path, if it cannot. */
+export function pathProblem(path: string, existing: Iterable<string>): string | undefined {
+  if (path === "") return "Give the file a name, such as network.tf.";
+  if (path.includes("\\")) return "Separate folders with /, as in modules/app/main.tf.";
+  if (path.endsWith("/")) return `A folder needs a file in it, such as ${path}main.tf.`;
+  if (/\p{Cc}/u.test(path) || path.split("/").some((part) => ["", ".", ".."].includes(part))) {
+    return "Use a path inside the scenario, such as modules/app/main.tf.";
+  }
+  for (const other of existing) {
+    if (other === path) return `${path} already exists.`;
+    if (isInside(other, path)) return `${path} is a folder.`;
+    if (isInside(path, other)) return `${other} is a file, not a folder.`;
+  }
+  return undefined;
+}
+
+/** Top-level files first, then each folder's files together, hidden folders last. */
+export function sortPaths(paths: Iterable<string>): string[] {
+  const rank = (path: string): number => (path.startsWith(".") ? 2 : path.includes("/") ? 1 : 0);
+  const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+  return [...paths].sort(
+    (a, b) => rank(a) - rank(b) || compare(folderOf(a), folderOf(b)) || compare(a, b),
+  );
+}
