@@ -60,8 +60,9 @@ export function generateCase(seed) {
     if (!first && (!destroy || random.chance(0.3))) edit(builder, root);
     header.push(["step:", ...optionsFor(builder, [...before, ...addressesIn(root)], { first, destroy })].join(" "));
     for (const module of modulesOf(root)) {
-      const text = renderModule(module);
-      if (written.get(module) !== text) sections.push(`-- ${first ? "" : `${step}/`}${module.folder}main.tf --\n${text}`);
+      const text = renderModule(module, builder.oracle);
+      if (written.get(module) !== text)
+        sections.push(`-- ${first ? "" : `${step}/`}${module.folder}main.tf --\n${text}`);
       written.set(module, text);
     }
   }

@@ -80,11 +80,19 @@ function refactoringLines({ from, to, destroy }) {
   return nest("removed", `from = ${from}`, nest("lifecycle", `destroy = ${destroy}`));
 }
 
+// OpenTofu would look under its own registry's name, and the recorder's plugin folder has the provider under Terraform's.
+const NULL_PROVIDER = nest(
+  "terraform",
+  nest("required_providers", 'null = { source = "registry.terraform.io/hashicorp/null" }'),
+);
+
 /**
  * The text of a module's `main.tf`.
  * @param {Module} module
+ * @param {"terraform" | "tofu"} oracle
  */
-export function renderModule(module) {
+export function renderModule(module, oracle) {
   const blocks = [...module.blocks.map((b) => blockLines(b, module)), ...module.refactorings.map(refactoringLines)];
+  if (oracle === "tofu" && blocks.flat().some((line) => line.includes("null_"))) blocks.unshift(NULL_PROVIDER);
   return blocks.map((lines) => `${lines.join("\n")}\n`).join("\n");
 }

@@ -1,0 +1,53 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+/** @param {string} path */
+const recordingOf = (path) => path.replace(/\.case$/, ".json");
+
+/**
+ * @param {string} name A script in tests/conformance.
+ * @param {string[]} parameters
+ */
+function runScript(name, ...parameters) {
+  const script = fileURLToPath(new URL(`../conformance/${name}`, import.meta.url));
+  const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...parameters], { encoding: "utf8" });
+  return { succeeded: status === 0, output: `${stdout}${stderr}`.trim() };
+}
+
+/**
+ * Writes a case and records it, unless the same text is already there with its recording.
+ * @param {string} path
+ * @param {string} text
+ * @returns {string | null} Why it could not be recorded.
+ */
+export function record(path, text) {
+  if (existsSync(path) && existsSync(recordingOf(path)) && readFileSync(path, "utf8") === text) return null;
+  rmSync(recordingOf(path), { force: true });
+  writeFileSync(path, text);
+  const { succeeded, output } = runScript("record.js", path);
+  return succeeded ? null : output;
+}
+
+/**
+ * @param {string} binary
+ * @param {string} path A recorded case.
+ * @returns {string | null} The first place where the binary differs from the recording.
+ */
+export function difference(binary, path) {
+  const { succeeded, output } = runScript("check.js", binary, path);
+  if (succeeded) return null;
+  const found = output.match(/^FAIL \S+ (.*)/m);
+  if (!found) throw new Error(`${path} could not be checked:\n${output}`);
+  return found[1];
+}
+
+/**
+ * The summaries of the errors with which the real tool refused to plan.
+ * @param {string} path A recorded case.
+ */
+export function refusals(path) {
+  /** @type {{errors?: {summary: string}[]}[]} */
+  const steps = JSON.parse(readFileSync(recordingOf(path), "utf8"));
+  return steps.flatMap(({ errors = [] }) => errors.map(({ summary }) => summary));
+}
