@@ -154,7 +154,7 @@ impl Address {
     }
 
     /// What follows the first `depth` module steps, as three words and two keys.
-    fn segments_at(&self, depth: usize) -> (&str, &str, &str, &Key) {
+    pub fn segments_at(&self, depth: usize) -> (&str, &str, &str, &Key) {
         let ResourceName { mode, kind, name } = &*self.resource;
         match (self.module.steps().get(depth), mode.prefix()) {
             (Some(step), _) => ("module", &step.name, "", &step.key),
