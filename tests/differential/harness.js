@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 /** @param {string} path */
@@ -7,11 +8,13 @@ const recordingOf = (path) => path.replace(/\.case$/, ".json");
 
 /**
  * @param {string} name A script in tests/conformance.
- * @param {string[]} parameters
+ * @param {string} path The case.
+ * @param {Record<string, string>} [variables] Added to the environment.
  */
-function runScript(name, ...parameters) {
+function runScript(name, path, variables) {
   const script = fileURLToPath(new URL(`../conformance/${name}`, import.meta.url));
-  const { status, stdout, stderr } = spawnSync(process.execPath, [script, ...parameters], { encoding: "utf8" });
+  const env = { ...process.env, ...variables };
+  const { status, stdout, stderr } = spawnSync(process.execPath, [script, path], { encoding: "utf8", env });
   return { succeeded: status === 0, output: `${stdout}${stderr}`.trim() };
 }
 
@@ -25,7 +28,7 @@ export function record(path, text) {
   if (existsSync(path) && existsSync(recordingOf(path)) && readFileSync(path, "utf8") === text) return null;
   rmSync(recordingOf(path), { force: true });
   writeFileSync(path, text);
-  const { succeeded, output } = runScript("record.js", path);
+  const { succeeded, output } = runScript("record.js", resolve(path));
   return succeeded ? null : output;
 }
 
@@ -35,9 +38,9 @@ export function record(path, text) {
  * @returns {string | null} The first place where the binary differs from the recording.
  */
 export function difference(binary, path) {
-  const { succeeded, output } = runScript("check.js", binary, path);
+  const { succeeded, output } = runScript("check.js", resolve(path), { PLANGROUND_BIN: resolve(binary) });
   if (succeeded) return null;
-  const found = output.match(/^FAIL \S+ (.*)/m);
+  const found = output.match(/^FAIL .*?\.case: (.*)/m);
   if (!found) throw new Error(`${path} could not be checked:\n${output}`);
   return found[1];
 }
