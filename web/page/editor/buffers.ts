@@ -3,6 +3,7 @@ import { EditorState, type Extension, Transaction } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { signal } from "@preact/signals";
 import type { Splice, Workspace, WorkspaceEvent } from "../workspace/workspace";
+import { markEdit } from "./marks";
 import { toEditorPosition } from "./offsets";
 
 /** Each file's editor state, with its cursor and undo history, whether or not it is on screen. */
@@ -14,7 +15,7 @@ export class Buffers {
   #gesture: object | undefined;
   /** The file that changed last, which Undo applies to outside the editor. */
   #lastChanged: string | undefined;
-  /** Rises when the states are thrown away, so that the view fetches its file again. */
+  /** Rises when a state is thrown away, so that the view fetches its file again. */
   readonly generation = signal(0);
   readonly dispose: () => void;
 
@@ -74,7 +75,7 @@ export class Buffers {
     const { doc } = this.#state(path);
     this.#gesture = undefined;
     this.#lastChanged = path;
-    this.#workspace.typed(path, doc.sliceString(0, doc.length, lineEnding));
+    this.#workspace.write(path, doc.sliceString(0, doc.length, lineEnding));
   }
 
   #follow(event: WorkspaceEvent): void {
@@ -83,8 +84,7 @@ export class Buffers {
       this.#splice(event.path, event.splices, event.gesture);
       return;
     }
-    if (event.kind === "loaded") this.#states.clear();
-    else this.#states.delete(event.kind === "moved" ? event.from : event.path);
+    this.#states.delete(event.kind === "moved" ? event.from : event.path);
     this.#shown = undefined;
     this.generation.value = this.generation.peek() + 1;
   }
@@ -92,12 +92,17 @@ export class Buffers {
   #splice(path: string, splices: readonly Splice[], gesture: object | undefined): void {
     const text = this.#workspace.text(path);
     const continues = gesture !== undefined && gesture === this.#gesture;
-    const transaction = this.#state(path).update({
-      changes: splices.map(({ from, to, insert }) => ({
+    const state = this.#state(path);
+    const changes = state.changes(
+      splices.map(({ from, to, insert }) => ({
         from: toEditorPosition(text, from),
         to: toEditorPosition(text, to),
         insert,
       })),
+    );
+    const transaction = state.update({
+      changes,
+      effects: markEdit(changes),
       // History always joins a composition to the step before, however slow or far apart.
       annotations: continues
         ? Transaction.userEvent.of("input.type.compose")

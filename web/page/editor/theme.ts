@@ -46,6 +46,7 @@ const chrome = EditorView.theme({
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "36px", padding: "0 6px 0 8px", fontSize: "11px", lineHeight: "20px" },
   ".cm-activeLine": { backgroundColor: "transparent" },
   ".cm-line.cm-linked": { backgroundColor: "color-mix(in srgb, var(--pg-accent-soft) 60%, transparent)" },
+  ".cm-line.cm-edited": { boxShadow: "inset 2px 0 var(--pg-warn)", backgroundColor: "color-mix(in srgb, var(--pg-warn-soft) 60%, transparent)" },
   "&.cm-focused .cm-matchingBracket": { backgroundColor: "var(--pg-hover)", outline: "1px solid var(--pg-line)" },
   ".cm-searchMatch": { backgroundColor: "var(--pg-warn-soft)" },
   ".cm-searchMatch-selected": { backgroundColor: "var(--pg-warn-soft)", outline: "1px solid var(--pg-warn)" },

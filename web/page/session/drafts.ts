@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Files } from "../workspace/workspace";
+import type { Content, Files } from "../workspace/workspace";
 
 /** The stored form is read by every later release: add fields, or raise the version. */
 const VERSION = 1;
@@ -56,7 +56,7 @@ export class Drafts {
   write(draft: Draft): void {
     const { id, files, ...rest } = draft;
     const stored = this.#attempt((storage) => {
-      storage.setItem(PREFIX + id, JSON.stringify({ version: VERSION, ...rest, files: [...files] }));
+      storage.setItem(PREFIX + id, JSON.stringify({ version: VERSION, ...rest, files: [...files].map(toStored) }));
       return true;
     });
     if (stored) this.#unstored.delete(id);
@@ -84,6 +84,17 @@ export function newDraftId(): string {
   return Date.now().toString(36) + random.toString(36);
 }
 
+type StoredFile = [path: string, content: string, encoding?: "base64"];
+
+function toStored([path, content]: [string, Content]): StoredFile {
+  if (typeof content === "string") return [path, content];
+  return [path, btoa(Array.from(content, (byte) => String.fromCharCode(byte)).join("")), "base64"];
+}
+
+function fromStored([path, content, encoding]: StoredFile): [string, Content] {
+  return [path, encoding === "base64" ? Uint8Array.from(atob(content), (byte) => byte.charCodeAt(0)) : content];
+}
+
 function parseDraft(id: string, json: string): Draft | undefined {
   const { version, title, origin, savedAt, openPath, files } = JSON.parse(json) ?? {};
   const isFile = (entry: unknown): boolean =>
@@ -95,6 +106,6 @@ function parseDraft(id: string, json: string): Draft | undefined {
     origin: String(origin ?? ""),
     savedAt: Number(savedAt) || 0,
     openPath: String(openPath ?? ""),
-    files: new Map(files),
+    files: new Map(files.map(fromStored)),
   };
 }

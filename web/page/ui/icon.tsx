@@ -17,6 +17,10 @@ const PATHS = {
   error: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M6 6l4 4m0-4-4 4",
   warning: "M8 2.5 14 13H2zM8 6.5v3M8 11.2v.1",
   info: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2M8 7.5V11M8 5.2v.1",
+  more: "M3.5 8h.01M8 8h.01M12.5 8h.01M3.5 7.6v.8M8 7.6v.8M12.5 7.6v.8",
+  reset: "M3 3v3h3M3.3 6A5 5 0 1 1 3 9",
+  shuffle: "M3 3h10v10H3zM6 6v.1M10 6v.1M8 8v.1M6 10v.1M10 10v.1",
+  download: "M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10",
   theme: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2v12M8 5h5M8 8h6M8 11h5",
 } as const;
 

@@ -1,32 +1,45 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Icon } from "./icon";
+import { Icon, type IconName } from "./icon";
 import { nextIndex } from "./roving";
 
 export interface MenuItem {
   label: string;
   detail?: string;
-  /** Draws a line above the item. */
-  startsGroup?: boolean;
-  onChoose: () => void;
+  /** Starts a group, under this text. An empty one is only a line. */
+  heading?: string;
+  onChoose: () => unknown;
 }
 
 interface MenuProps {
   label: string;
-  items: readonly MenuItem[];
-  /** Which of the button's edges the list lines up with. */
-  align?: "start" | "end";
+  /** On the button, where it differs from the label. */
+  text?: string;
+  icon?: IconName;
+  /** The items are addresses. */
+  code?: boolean;
+  /** Called only while the menu is open. */
+  items: () => readonly MenuItem[];
+  empty?: string;
 }
 
-export function Menu({ label, items, align = "start" }: MenuProps): JSX.Element {
+const MARGIN = 8;
+
+export function Menu({ label, text = label, icon, code, items, empty = "Nothing here." }: MenuProps): JSX.Element {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   const list = useRef<HTMLDivElement>(null);
   const entries = (): HTMLElement[] => [...(list.current?.querySelectorAll("button") ?? [])];
-  useLayoutEffect(() => entries()[0]?.focus(), [open]);
+  useLayoutEffect(() => {
+    if (!button.current || !list.current) return;
+    // As a popover it is above everything, and no scrolling pane clips it.
+    list.current.showPopover();
+    place(list.current, button.current.getBoundingClientRect());
+    entries()[0]?.focus({ preventScroll: true });
+  }, [open]);
 
   const close = (): void => {
-    button.current?.focus();
+    button.current?.focus({ preventScroll: true });
     setOpen(false);
   };
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -36,57 +49,79 @@ export function Menu({ label, items, align = "start" }: MenuProps): JSX.Element 
     else if (next !== undefined) all[next]?.focus();
     else return;
     event.preventDefault();
+    event.stopPropagation();
   };
   const onFocusOut = ({ relatedTarget }: FocusEvent): void => {
     if (!list.current?.contains(relatedTarget as Node | null)) setOpen(false);
   };
   // Without this, pressing the button or an item would first close the list by taking its focus.
   const keepFocus = (event: Event): void => event.preventDefault();
+  const shown = open ? items() : [];
 
   return (
-    <div class="ui-menu">
+    <>
       <button
         ref={button}
         type="button"
-        class="ui-quiet-button"
+        class={text ? "ui-quiet-button" : "ui-icon-button"}
+        aria-label={label}
+        title={text === label ? undefined : label}
         aria-haspopup="menu"
         aria-expanded={open}
         onMouseDown={keepFocus}
         onClick={() => (open ? close() : setOpen(true))}
         onKeyDown={(event) => event.key === "ArrowDown" && setOpen(true)}
       >
-        {label}
-        <Icon name="chevron" />
+        {icon && <Icon name={icon} />}
+        {text}
+        {!icon && <Icon name="chevron" />}
       </button>
       {open && (
         <div
           ref={list}
+          popover="manual"
           class="ui-menu-list"
-          data-align={align}
           role="menu"
           aria-label={label}
           onKeyDown={onKeyDown}
           onFocusOut={onFocusOut}
           onMouseDown={keepFocus}
         >
-          {items.map(({ label, detail, startsGroup, onChoose }, index) => (
-            <button
-              key={label}
-              type="button"
-              role="menuitem"
-              tabIndex={index === 0 ? 0 : -1}
-              class={startsGroup ? "ui-starts-group" : undefined}
-              onClick={() => {
-                close();
-                onChoose();
-              }}
-            >
-              {label}
-              {detail && <small>{detail}</small>}
-            </button>
+          {(shown.length > 0 ? shown : [{ label: empty, onChoose() {} }]).map((item: MenuItem, index) => (
+            <Fragment key={item.label}>
+              {item.heading !== undefined && (
+                <div class="ui-menu-heading" aria-hidden="true">
+                  {item.heading}
+                </div>
+              )}
+              <button
+                type="button"
+                role="menuitem"
+                tabIndex={index === 0 ? 0 : -1}
+                onClick={() => {
+                  close();
+                  item.onChoose();
+                }}
+              >
+                <span class={code && shown.length > 0 ? "ui-mono" : undefined}>{item.label}</span>
+                {item.detail && <small>{item.detail}</small>}
+              </button>
+            </Fragment>
           ))}
         </div>
       )}
-    </div>
+    </>
   );
+}
+
+/** Under the button, or above it where there is more room, and within the window. */
+function place(list: HTMLElement, button: DOMRect): void {
+  const { clientWidth, clientHeight } = document.documentElement;
+  const below = clientHeight - button.bottom;
+  const up = list.offsetHeight > below && button.top > below;
+  list.style.maxHeight = `${(up ? button.top : below) - 2 * MARGIN}px`;
+  const left = Math.max(MARGIN, Math.min(button.left, clientWidth - list.offsetWidth - MARGIN));
+  const top = up ? button.top - list.offsetHeight - 4 : button.bottom + 4;
+  list.style.left = `${left + scrollX}px`;
+  list.style.top = `${top + scrollY}px`;
 }

@@ -1,8 +1,11 @@
 import { batch, type ReadonlySignal, signal } from "@preact/signals";
 import { isInside, pathProblem } from "./paths";
 
-/** A scenario: the text of each file, by its path from the scenario's folder. */
-export type Files = ReadonlyMap<string, string>;
+/** Text, or the bytes of a file that only functions such as `filebase64` read. */
+export type Content = string | Uint8Array;
+
+/** A scenario: each file, by its path from the scenario's folder. */
+export type Files = ReadonlyMap<string, Content>;
 
 /** Replaces a range of a file, counted in UTF-16 units. */
 export interface Splice {
@@ -12,12 +15,11 @@ export interface Splice {
 }
 
 export type WorkspaceEvent =
-  | { kind: "loaded" }
   /** Splices with one `gesture`, such as one drag of a slider, undo together. */
   | { kind: "spliced"; path: string; splices: readonly Splice[]; gesture: object | undefined }
   | { kind: "moved"; from: string; to: string }
   | { kind: "removed"; path: string }
-  | { kind: "revealed"; path: string; from: number; to: number; focus: boolean };
+  | { kind: "revealed"; path: string; from: number; to: number };
 
 export const SCENARIO_FILE = "scenario.hcl";
 
@@ -32,8 +34,9 @@ export class Workspace {
   /** The file in the editor. */
   readonly openPath = signal("");
 
-  constructor(files: Files = new Map()) {
-    this.load(files);
+  constructor(files: Files, openPath = "") {
+    this.#files.value = files;
+    this.openPath.value = files.has(openPath) ? openPath : firstFile(files);
   }
 
   subscribe(listener: (event: WorkspaceEvent) => void): () => void {
@@ -42,21 +45,13 @@ export class Workspace {
   }
 
   text(path: string): string {
-    return this.#files.peek().get(path) ?? "";
+    const content = this.#files.peek().get(path);
+    return typeof content === "string" ? content : "";
   }
 
-  /** Replaces everything, undo history included. */
-  load(files: Files, openPath?: string): void {
-    batch(() => {
-      this.#files.value = files;
-      this.openPath.value = openPath && files.has(openPath) ? openPath : firstFile(files);
-      this.#emit({ kind: "loaded" });
-    });
-  }
-
-  /** Takes text from the editor, which keeps its undo history itself. */
-  typed(path: string, text: string): void {
-    this.#files.value = new Map(this.#files.peek()).set(path, text);
+  /** For the editor, which keeps its undo history itself. Others use `splice` or `add`. */
+  write(path: string, content: Content): void {
+    this.#files.value = new Map(this.#files.peek()).set(path, content);
   }
 
   /** Applies splices that all refer to the file's present text. Creates the file if need be. */
@@ -67,16 +62,17 @@ export class Workspace {
     batch(() => {
       // Listeners come first, since the splices' positions are those of the old text.
       this.#emit({ kind: "spliced", path, splices, gesture });
-      this.typed(path, after);
+      this.write(path, after);
+      if (this.openPath.peek() === "") this.openPath.value = path;
     });
   }
 
   /** Adds a file and opens it. Returns why not, if it cannot. */
-  add(path: string, text = ""): string | undefined {
+  add(path: string, content: Content = ""): string | undefined {
     const problem = pathProblem(path, this.#files.peek().keys());
     if (problem) return problem;
     batch(() => {
-      this.typed(path, text);
+      this.write(path, content);
       this.openPath.value = path;
     });
     return undefined;
@@ -117,10 +113,10 @@ export class Workspace {
   }
 
   /** Opens a file at a range. */
-  reveal(path: string, from: number, to: number, focus = true): void {
-    if (!this.#files.peek().has(path)) return;
-    this.openPath.value = path;
-    this.#emit({ kind: "revealed", path, from, to, focus });
+  reveal({ file, from, to }: { file: string; from: number; to: number }): void {
+    if (!this.#files.peek().has(file)) return;
+    this.openPath.value = file;
+    this.#emit({ kind: "revealed", path: file, from, to });
   }
 
   #emit(event: WorkspaceEvent): void {

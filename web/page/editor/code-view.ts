@@ -1,0 +1,103 @@
+import { setDiagnostics } from "@codemirror/lint";
+import { EditorView } from "@codemirror/view";
+import { effect, untracked } from "@preact/signals";
+import type { Runner } from "../workspace/runner";
+import { Buffers } from "./buffers";
+import { underlines } from "./diagnostics";
+import { linkLines, scrollEditorTo } from "./marks";
+import { toEditorPosition, toTextOffset } from "./offsets";
+import { extensionsFor } from "./setup";
+
+/** The editor itself, kept in step with the workspace, the diagnostics and the viewer's selection. */
+export class CodeView {
+  readonly buffers: Buffers;
+  readonly #runner: Runner;
+  readonly #view: EditorView;
+  readonly #stops: (() => void)[];
+
+  constructor(parent: HTMLElement, runner: Runner) {
+    const { workspace } = runner;
+    this.#runner = runner;
+    this.buffers = new Buffers(workspace, (path) => extensionsFor(runner, path));
+    this.#view = new EditorView({
+      parent,
+      dispatchTransactions: (transactions, view) => {
+        this.buffers.dispatchFromView(transactions, view);
+        if (transactions.some((each) => each.isUserEvent("select.pointer"))) this.#selectAtCursor();
+      },
+    });
+    this.#stops = [
+      effect(() => this.#underline()),
+      effect(() => this.#linkSelection()),
+      runner.viewer.selection.subscribe(() => this.#followSelection()),
+      workspace.subscribe((event) => event.kind === "revealed" && this.#reveal(event.from, event.to)),
+    ];
+  }
+
+  focus(): void {
+    this.#view.focus();
+  }
+
+  dispose(): void {
+    for (const stop of this.#stops) stop();
+    this.buffers.dispose();
+    this.#view.destroy();
+  }
+
+  /** Shows the open file and returns its path. An effect that calls this runs again when that file is another. */
+  #showOpenFile(): string {
+    const path = this.#runner.workspace.openPath.value;
+    void this.buffers.generation.value;
+    this.buffers.show(this.#view, path);
+    return path;
+  }
+
+  #underline(): void {
+    const path = this.#showOpenFile();
+    const { files, diagnostics } = this.#runner.findings.value;
+    const text = this.#runner.workspace.text(path);
+    // Places in older text would be off; the editor moves the underlines that it has.
+    if (files.get(path) !== text) return;
+    this.#view.dispatch(setDiagnostics(this.#view.state, underlines(diagnostics, path, text)));
+  }
+
+  #linkSelection(): void {
+    const path = this.#showOpenFile();
+    const place = this.#runner.viewer.stale.value ? null : this.#runner.viewer.selectedPlace.value;
+    const ranges = place?.file === path ? [this.#range(place.from, place.to)] : [];
+    this.#view.dispatch({ effects: linkLines.of(ranges) });
+  }
+
+  #followSelection(): void {
+    const { viewer, workspace } = this.#runner;
+    const place = viewer.selectedPlace.peek();
+    if (!place || this.#view.hasFocus || !workspace.files.peek().has(place.file)) return;
+    workspace.openPath.value = place.file;
+    untracked(() => this.#showOpenFile());
+    this.#view.dispatch({ effects: scrollEditorTo(this.#range(place.from, place.to).from) });
+  }
+
+  #selectAtCursor(): void {
+    const { viewer, workspace, settled } = this.#runner;
+    const path = workspace.openPath.peek();
+    if (!settled.peek() || viewer.stale.peek()) return;
+    const offset = toTextOffset(workspace.text(path), this.#view.state.selection.main.head);
+    viewer.selectAt(path, offset);
+  }
+
+  #reveal(from: number, to: number): void {
+    untracked(() => this.#showOpenFile());
+    const range = this.#range(from, to);
+    this.#view.dispatch({
+      selection: { anchor: range.from },
+      effects: [linkLines.of([range]), EditorView.scrollIntoView(range.from, { y: "center" })],
+    });
+    this.#view.focus();
+  }
+
+  #range(from: number, to: number): { from: number; to: number } {
+    const text = this.#runner.workspace.text(this.#runner.workspace.openPath.peek());
+    const position = (offset: number): number => Math.min(toEditorPosition(text, offset), this.#view.state.doc.length);
+    return { from: position(from), to: position(to) };
+  }
+}

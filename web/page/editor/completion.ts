@@ -1,0 +1,18 @@
+import { autocompletion, type Completion, type CompletionSource, snippetCompletion } from "@codemirror/autocomplete";
+import type { Extension } from "@codemirror/state";
+import type { Completion as Offer, Session } from "../../engine";
+
+/** Completion from the engine, which knows the references and the scenario's settings. */
+export function completion(session: Session, path: string): Extension {
+  const source: CompletionSource = async (context) => {
+    if (!context.explicit && !context.matchBefore(/[\w."-]$/)) return null;
+    const answer = await session.complete(path, context.state.doc.toString(), context.pos).catch(() => null);
+    return answer && { from: answer.from, options: answer.options.map(toOption), validFor: /^[\w-]*$/ };
+  };
+  return autocompletion({ override: [source], icons: false });
+}
+
+function toOption({ label, kind, detail, snippet }: Offer): Completion {
+  const option = { label, detail, boost: kind === "function" ? -1 : 0 };
+  return snippet === null ? option : snippetCompletion(snippet, option);
+}

@@ -1,0 +1,54 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Icon } from "../ui/icon";
+import { sortPaths } from "../workspace/paths";
+import type { Runner } from "../workspace/runner";
+import { SCENARIO_FILE } from "../workspace/workspace";
+
+/** With more files than this, only the first few, scenario.hcl and the open one have tabs. */
+const MOST_TABS = 6;
+
+export function FileTabs({ runner }: { runner: Runner }): JSX.Element {
+  const { workspace } = runner;
+  const open = workspace.openPath.value;
+  const list = useRef<HTMLElement>(null);
+  /** A file that a control has changed out of sight. */
+  const [unseen, setUnseen] = useState<string>();
+  useEffect(
+    () => workspace.subscribe((event) => event.kind === "spliced" && setUnseen(event.path)),
+    [workspace],
+  );
+  useLayoutEffect(() => {
+    if (unseen === open) setUnseen(undefined);
+    const tab = list.current?.querySelector<HTMLElement>("[aria-current=true]");
+    if (tab && list.current) list.current.scrollLeft = tab.offsetLeft + tab.offsetWidth - list.current.clientWidth;
+  }, [open, unseen]);
+
+  const broken = new Set(
+    runner.findings.value.diagnostics.map(({ severity, place }) => severity === "error" && place?.file),
+  );
+  const paths = sortPaths(workspace.files.value.keys()).filter(
+    (path, index) => index < MOST_TABS || path === SCENARIO_FILE || path === open,
+  );
+  return (
+    <nav ref={list} class="ui-tab-list editor-tabs" aria-label="Files">
+      {paths.map((path) => (
+        <button
+          key={path}
+          type="button"
+          class="ui-tab"
+          title={path}
+          aria-current={path === open}
+          onClick={() => {
+            workspace.openPath.value = path;
+          }}
+        >
+          <span class="ui-clip">{path.split("/").slice(-2).join("/")}</span>
+          {broken.has(path) && <Icon name="error" />}
+          {broken.has(path) && <span class="ui-hidden">has errors</span>}
+          {unseen === path && path !== open && <span class="editor-unseen" title="Changed by a control" />}
+        </button>
+      ))}
+    </nav>
+  );
+}

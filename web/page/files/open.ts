@@ -1,0 +1,70 @@
+import { countOf } from "../../viewer";
+import type { Page } from "../session/page";
+import { messageOf } from "../workspace/runner";
+import type { Content, Files } from "../workspace/workspace";
+import { decodeText } from "./decode";
+import { type PickedFile, withoutCommonFolder } from "./gather";
+
+const MEGABYTE = 2 ** 20;
+/** A binary file matters only to functions such as `filebase64sha256`. A big one is more likely a provider or a disk. */
+const LARGEST_BINARY = 4 * MEGABYTE;
+const LARGEST_TOTAL = 256 * MEGABYTE;
+const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;
+
+/** Opens what the user dropped or chose. Whatever goes wrong, the open scenario stays. */
+export async function openPicked(page: Page, picking: Promise<PickedFile[]> | PickedFile[]): Promise<void> {
+  try {
+    const picked = await picking;
+    if (picked.length === 0) throw new Error("There are no files in that. Choose a folder with .tf files in it.");
+    const inFolder = withoutCommonFolder(picked);
+    const { files, skipped } = await read(inFolder);
+    for (const opener of page.extensions.openers) if (await opener(files, page)) return;
+    const folder = inFolder[0].path === picked[0].path ? undefined : picked[0].path.split("/")[0];
+    openOrAdd(page, files, folder);
+    if (skipped.length > 0) {
+      page.notify("warning", `Left out ${countOf(skipped.length, "binary file")} over 4 MB: ${listed(skipped)}.`);
+    }
+  } catch (error) {
+    page.notify("error", messageOf(error));
+  }
+}
+
+/** A configuration opens by itself. Other files, such as tfvars or a scenario.hcl, join a copy of the open one. */
+function openOrAdd(page: Page, files: Files, folder: string | undefined): void {
+  const paths = [...files.keys()];
+  const opened = page.opened.peek();
+  if (paths.some((path) => CONFIGURATION.test(path))) {
+    page.openFiles(files, folder ?? listed(paths));
+  } else if (folder === undefined && opened && paths.length > 0) {
+    page.openFiles(new Map([...opened.runner.workspace.files.peek(), ...files]), opened.title);
+    page.opened.peek()?.runner.workspace.reveal({ file: paths[0], from: 0, to: 0 });
+    page.notify("info", `Added ${listed(paths)} to a copy of the scenario that was open. Back returns to that one.`);
+  } else {
+    throw new Error(`There is no .tf or .tofu file in ${folder ?? "that"}. Choose the folder that you run Terraform in.`);
+  }
+}
+
+async function read(picked: readonly PickedFile[]): Promise<{ files: Files; skipped: string[] }> {
+  const files = new Map<string, Content>();
+  const skipped: string[] = [];
+  let total = 0;
+  for (const { path, file } of picked) {
+    if (file.size > LARGEST_BINARY && decodeText(await bytesOf(file.slice(0, 4096))) === undefined) {
+      skipped.push(path);
+      continue;
+    }
+    total += file.size;
+    if (total > LARGEST_TOTAL) throw new Error("Those files come to over 256 MB. Choose only the configuration's folder.");
+    const bytes = await bytesOf(file);
+    files.set(path, decodeText(bytes) ?? bytes);
+  }
+  return { files, skipped };
+}
+
+async function bytesOf(file: Blob): Promise<Uint8Array> {
+  return new Uint8Array(await file.arrayBuffer());
+}
+
+function listed(paths: readonly string[]): string {
+  return paths.slice(0, 3).join(", ") + (paths.length > 3 ? ` and ${paths.length - 3} more` : "");
+}

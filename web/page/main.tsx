@@ -1,0 +1,30 @@
+import { render } from "preact";
+import "../viewer/styles/viewer.css";
+import "./ui/ui.css";
+import "./editor/editor.css";
+import "./controls/controls.css";
+import "./panels/panels.css";
+import "./share/share.css";
+import "./shell/shell.css";
+import { examples } from "./examples";
+import { LogPanel } from "./panels/log-panel";
+import { PlanPanel } from "./panels/plan-panel";
+import { WhyPanel } from "./panels/why-panel";
+import { Page } from "./session/page";
+import { openScenarioFile } from "./share/download";
+import { App } from "./shell/app";
+import { restoreTheme } from "./shell/theme-menu";
+
+const page = new Page({
+  collections: [examples],
+  tabs: [
+    { id: "why", label: "Why?", Panel: WhyPanel },
+    { id: "plan", label: "Plan", Panel: PlanPanel },
+    { id: "log", label: "Log", Panel: LogPanel },
+  ],
+  openers: [openScenarioFile],
+});
+
+restoreTheme();
+page.start();
+render(<App page={page} />, document.getElementById("page") as HTMLElement);

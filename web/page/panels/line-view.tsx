@@ -1,0 +1,78 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+
+const LINE_HEIGHT = 20;
+const PADDING = 8;
+/** Browsers cap an element's height. Past this, a pixel of scrolling moves the text by more than one. */
+const TALLEST = 8_000_000;
+
+interface LineViewProps {
+  label: string;
+  count: number;
+  render: (line: number) => ComponentChildren;
+  isSelected: (line: number) => boolean;
+  onPick: (line: number) => void;
+  /** A line to bring into view, whenever it changes. */
+  reveal?: number;
+  /** Stays at the last line as lines are added, unless the user has scrolled away from it. */
+  follow?: boolean;
+}
+
+/** Any number of lines of text, of which only those in view exist as elements. */
+export function LineView({ label, count, render, isSelected, onPick, reveal, follow }: LineViewProps): JSX.Element {
+  const scroller = useRef<HTMLDivElement>(null);
+  const atEnd = useRef(true);
+  const [{ top, height }, setWindow] = useState({ top: 0, height: 0 });
+  const fullHeight = count * LINE_HEIGHT + 2 * PADDING;
+  const ratio = fullHeight > TALLEST ? (fullHeight - height) / (TALLEST - height) : 1;
+  const measure = (): void => {
+    if (scroller.current) setWindow({ top: scroller.current.scrollTop, height: scroller.current.clientHeight });
+  };
+  const scrollTo = (position: number): void => {
+    if (scroller.current) scroller.current.scrollTop = position;
+    measure();
+  };
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(measure);
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    if (follow && atEnd.current) scrollTo(TALLEST);
+  }, [follow, count, height]);
+  useLayoutEffect(() => {
+    if (reveal === undefined || reveal < 0) return;
+    const fromTop = reveal * LINE_HEIGHT - top * ratio;
+    if (fromTop < 0 || fromTop > height - 3 * LINE_HEIGHT) scrollTo((reveal * LINE_HEIGHT) / ratio);
+  }, [reveal]);
+
+  const first = Math.max(0, Math.min(count, Math.floor((top * ratio) / LINE_HEIGHT)) - 5);
+  const length = Math.min(count - first, Math.ceil(height / LINE_HEIGHT) + 10);
+  return (
+    <div
+      ref={scroller}
+      class="lines"
+      role="document"
+      aria-label={label}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+      tabIndex={0}
+      onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+        if (scrollTop < top - 1) atEnd.current = false;
+        if (scrollTop + clientHeight >= scrollHeight - LINE_HEIGHT) atEnd.current = true;
+        measure();
+      }}
+    >
+      <div class="lines-all" style={{ height: `${Math.min(fullHeight, TALLEST)}px` }}>
+        <div style={{ translate: `0 ${PADDING + first * LINE_HEIGHT - top * (ratio - 1)}px` }}>
+          {Array.from({ length }, (_, offset) => first + offset).map((line) => (
+            // biome-ignore lint/a11y: a shortcut for the pointer; the keyboard selects in the graph and the table
+            <div key={line} class="line" data-selected={isSelected(line)} onClick={() => onPick(line)}>
+              {render(line)}
+            </div>
+          ))}
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+import { computed } from "@preact/signals";
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { NONE } from "../../engine";
+import { formatDuration } from "../../viewer";
+import { countUpTo } from "../../viewer/sorted";
+import type { PanelProps } from "../extension";
+import { CopyButton } from "../ui/copy-button";
+import { useAnswer } from "../ui/use-answer";
+import { LineView } from "./line-view";
+import { selectedCells } from "./selected-cells";
+
+/** The active variant's apply log, up to the clock's moment. */
+export function LogPanel({ runner }: PanelProps): JSX.Element {
+  const { viewer, session } = runner;
+  const run = runner.run.value;
+  const lane = viewer.activeLane.value;
+  const { value: log, current, error } = useAnswer(() => (run ? session.log(run, lane) : undefined), [run, lane]);
+  // Frames in which no line appears do not render this.
+  const count = useMemo(() => computed(() => (log ? countUpTo(log.at, viewer.clock.time.value) : 0)), [log]).value;
+  if (!run || !log) return <p class="ui-empty">{error ?? (run ? "Writing the log…" : "There is no log yet.")}</p>;
+  const isSelected = selectedCells(viewer, run);
+  const pick = (line: number): void => {
+    if (current && log.operation[line] !== NONE) viewer.select({ kind: "operation", index: log.operation[line] });
+  };
+  return (
+    <div class="lines-panel">
+      <LineView
+        label="Log"
+        follow
+        count={count}
+        render={(line) => (
+          <>
+            <span class="line-time">{log.at[line] !== log.at[line - 1] && formatDuration(log.at[line])}</span>
+            <span class={toneOf(log.lines[line])}>{log.lines[line]}</span>
+          </>
+        )}
+        isSelected={(line) => isSelected(run.lanes[lane].operations.cell[log.operation[line]])}
+        onPick={pick}
+      />
+      <CopyButton label="Copy" text={() => `${log.lines.join("\n")}\n`} />
+    </div>
+  );
+}
+
+function toneOf(line: string): string | undefined {
+  if (/^\W*Error\b|: \w+ errored/.test(line)) return "ui-bad";
+  if (/^\w+ complete!/.test(line)) return "ui-good";
+  return line.includes(": Still ") ? "ui-muted" : undefined;
+}

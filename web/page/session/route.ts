@@ -1,0 +1,26 @@
+/** What the part of an address after `#` names. The page's own routes start with a slash, and a link never does. */
+export type Route =
+  | { kind: "home" }
+  | { kind: "draft"; id: string }
+  | { kind: "entry"; collection: string; name: string }
+  | { kind: "link"; fragment: string };
+
+export function parseRoute(fragment: string): Route {
+  if (fragment === "" || fragment === "/") return { kind: "home" };
+  if (!fragment.startsWith("/")) return { kind: "link", fragment };
+  const [, collection, name = ""] = fragment.split("/");
+  return collection === "drafts" ? { kind: "draft", id: name } : { kind: "entry", collection, name };
+}
+
+export function draftRoute(id: string): string {
+  return `/drafts/${id}`;
+}
+
+export function entryRoute(collection: string, name: string): string {
+  return `/${collection}/${name}`;
+}
+
+/** The folder that the page is served from, ending in a slash. */
+export function siteAddress(): string {
+  return new URL(".", location.href).href;
+}

@@ -1,0 +1,85 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { formatCount, formatDuration } from "../../viewer";
+import type { PanelProps } from "../extension";
+import { siteAddress } from "../session/route";
+import { CopyButton } from "../ui/copy-button";
+import { Dialog } from "../ui/dialog";
+import { Icon } from "../ui/icon";
+import { Note } from "../ui/note";
+import { useAnswer } from "../ui/use-answer";
+import { Contents, Warnings } from "./contents";
+import { download, SCENARIO_EXTENSION } from "./download";
+import { LONGEST_LINK, pack } from "./pack";
+
+/** Chat programs and issue trackers start to cut messages off at about this length. */
+const LONG_LINK = 4000;
+
+export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
+  const [focus] = useState(() => runner.viewer.focus());
+  // Someone who has paused part of the way through is pointing at something.
+  const [pointing, setPointing] = useState(() => {
+    const { playing, time, end } = runner.viewer.clock;
+    return !playing.peek() && time.peek() > 0 && time.peek() < end.peek();
+  });
+  const { value: packed, current, error } = useAnswer(() => pack(page, runner, pointing ? focus : {}), [pointing]);
+  const link = packed && current ? `${siteAddress()}#${packed.fragment}` : undefined;
+  const length = packed ? siteAddress().length + 1 + packed.fragment.length : 0;
+  const fits = length <= LONGEST_LINK;
+
+  return (
+    <Dialog title="Share" wide onClose={page.closeDialog}>
+      <div class="ui-stack">
+        <p class="ui-muted">The whole scenario is in the link, so no server sees it. It gives everyone the same run.</p>
+        {error && <Note tone="error">{error}</Note>}
+        {packed && <Warnings packed={packed} />}
+        {fits ? (
+          <div class="ui-row">
+            <input
+              type="text"
+              class="pg-input ui-grow ui-mono"
+              aria-label="Link"
+              readOnly
+              value={link ?? ""}
+              placeholder="Packing…"
+              onFocus={(event) => event.currentTarget.select()}
+            />
+            <CopyButton class="pg-button pg-primary" label="Copy link" text={link ? () => link : undefined} />
+          </div>
+        ) : (
+          <Note tone="info">
+            This scenario is too big for a link ({formatCount(length)} characters). Send it as one file, which opens
+            when dropped on this page.
+          </Note>
+        )}
+        <label class="ui-row control-check">
+          <input type="checkbox" checked={pointing} onChange={() => setPointing(!pointing)} />
+          <span>
+            Open paused at {formatDuration(focus.atMs ?? 0)}
+            {focus.selection && (
+              <>
+                , with <span class="ui-mono">{focus.selection}</span> selected
+              </>
+            )}
+          </span>
+        </label>
+        {packed && <Contents packed={packed} />}
+        <div class="ui-row share-foot">
+          <span class="ui-grow ui-muted">
+            {packed && fits && `${formatCount(length)} characters.`}
+            {fits && length > LONG_LINK && " A chat program may cut it off; a file is safer."}
+          </span>
+          <button
+            type="button"
+            class={fits ? "pg-button" : "pg-button pg-primary"}
+            aria-disabled={!link}
+            onClick={() => link && download(page, SCENARIO_EXTENSION, `${link}\n`)}
+          >
+            <Icon name="download" />
+            Download as a file
+          </button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

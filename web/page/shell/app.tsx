@@ -1,0 +1,54 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { SettingsPane } from "../controls/settings-pane";
+import { EditorPane } from "../editor/editor-pane";
+import { DropZone } from "../files/drop-zone";
+import type { Opened, Page } from "../session/page";
+import { Splitter } from "../ui/splitter";
+import { Header } from "./header";
+import { Notices } from "./notices";
+import { Results } from "./results";
+
+export function App({ page }: { page: Page }): JSX.Element {
+  const opened = page.opened.value;
+  return (
+    <>
+      <Header page={page} />
+      <Notices page={page} />
+      <main class="page-main">
+        {opened ? (
+          <>
+            <Source key={`source ${opened.key}`} opened={opened} />
+            <Splitter label="Width of the editor" pane="left" initial={29} />
+            <Results key={`results ${opened.key}`} page={page} opened={opened} />
+            <Title opened={opened} />
+          </>
+        ) : (
+          <p class="page-nothing">Opening the link…</p>
+        )}
+      </main>
+      {page.dialog.value}
+      <DropZone page={page} />
+    </>
+  );
+}
+
+function Source({ opened: { runner } }: { opened: Opened }): JSX.Element {
+  return (
+    <div class="page-source">
+      <section class="page-editor" aria-label="Editor">
+        <EditorPane runner={runner} />
+      </section>
+      <Splitter label="Height of the settings" pane="bottom" initial={34} />
+      <SettingsPane runner={runner} />
+    </div>
+  );
+}
+
+function Title({ opened }: { opened: Opened }): null {
+  const title = opened.runner.run.value?.title ?? opened.title;
+  useEffect(() => {
+    document.title = `${title} · planground`;
+  }, [title]);
+  return null;
+}

@@ -1,0 +1,53 @@
+import type { JSX } from "preact";
+import type { Collection } from "../extension";
+import type { Page } from "../session/page";
+import { entryRoute } from "../session/route";
+import { EmbedDialog } from "../share/embed-dialog";
+import { ExportMenu } from "../share/export-menu";
+import { ShareDialog } from "../share/share-dialog";
+import { Icon } from "../ui/icon";
+import { Menu, type MenuItem } from "../ui/menu";
+import { OpenMenu } from "./open-menu";
+import { ThemeMenu } from "./theme-menu";
+
+export function Header({ page }: { page: Page }): JSX.Element {
+  const runner = page.opened.value?.runner;
+  const itemsOf = ({ id, entries }: Collection): MenuItem[] =>
+    entries.map(({ name, title, summary }) => ({
+      label: title,
+      detail: summary,
+      onChoose: () => page.go(entryRoute(id, name)),
+    }));
+  const show = (Dialog: typeof ShareDialog) => (): void => {
+    if (runner) page.dialog.value = <Dialog page={page} runner={runner} />;
+  };
+  return (
+    <header class="page-header">
+      <h1>
+        <svg viewBox="0 0 20 20" aria-hidden="true">
+          <path d="M3 4.5h6M7 10h6M11 15.5h6" />
+        </svg>
+        planground
+      </h1>
+      <nav aria-label="Scenarios">
+        {page.extensions.collections.map((collection) => (
+          <Menu key={collection.id} label={collection.label} items={() => itemsOf(collection)} />
+        ))}
+        <OpenMenu page={page} />
+      </nav>
+      <div class="page-header-output">
+        {runner && <ExportMenu page={page} runner={runner} />}
+        <button type="button" class="ui-quiet-button ui-plain" onClick={show(EmbedDialog)}>
+          Embed
+        </button>
+      </div>
+      <div class="page-header-end">
+        <ThemeMenu />
+        <button type="button" class="pg-button pg-primary" onClick={show(ShareDialog)}>
+          <Icon name="link" />
+          Share
+        </button>
+      </div>
+    </header>
+  );
+}

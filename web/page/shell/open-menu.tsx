@@ -1,0 +1,41 @@
+import type { JSX } from "preact";
+import { chosenFiles } from "../files/gather";
+import { openPicked } from "../files/open";
+import { useRef } from "preact/hooks";
+import type { Page } from "../session/page";
+import { Menu, type MenuItem } from "../ui/menu";
+import { SCENARIO_FILE } from "../workspace/workspace";
+import { DraftsDialog } from "./drafts-dialog";
+
+/** Two lanes from the start: one to leave as it is, and one to try things in. */
+const BLANK = new Map([
+  ["main.tf", ""],
+  [SCENARIO_FILE, 'variant "today" {}\n\nvariant "tuned" {}\n'],
+]);
+
+export function OpenMenu({ page }: { page: Page }): JSX.Element {
+  const files = useRef<HTMLInputElement>(null);
+  const folder = useRef<HTMLInputElement>(null);
+  const onChange = (event: Event): void => {
+    const input = event.currentTarget as HTMLInputElement;
+    void openPicked(page, chosenFiles(input.files ?? []));
+    // Choosing the same files again must count as a change.
+    input.value = "";
+  };
+  const showDrafts = (): void => {
+    page.dialog.value = <DraftsDialog page={page} />;
+  };
+  const items: MenuItem[] = [
+    { label: "New scenario", detail: "Paste or type a configuration", onChoose: () => page.openFiles(BLANK, "Untitled") },
+    { label: "Files…", detail: "Or drop them anywhere on the page", onChoose: () => files.current?.click() },
+    { label: "Folder…", detail: "With its modules. Nothing is uploaded.", onChoose: () => folder.current?.click() },
+    { label: "Drafts…", detail: "What you changed earlier", heading: "", onChoose: showDrafts },
+  ];
+  return (
+    <>
+      <Menu label="Open" items={() => items} />
+      <input ref={files} type="file" multiple hidden onChange={onChange} />
+      <input ref={folder} type="file" {...{ webkitdirectory: true }} hidden onChange={onChange} />
+    </>
+  );
+}

@@ -1,0 +1,105 @@
+import type { JSX } from "preact";
+import type { Progress } from "../../engine";
+import { Lanes, Transport } from "../../viewer";
+import { LaneControls } from "../controls/lane-controls";
+import { AddVariant, VariantMenu } from "../controls/variant-actions";
+import { VariantPicker } from "../controls/variant-picker";
+import type { PanelProps } from "../extension";
+import type { Opened, Page } from "../session/page";
+import { Icon } from "../ui/icon";
+import { Splitter } from "../ui/splitter";
+import { Tabs } from "../ui/tabs";
+import type { Runner } from "../workspace/runner";
+
+const PHASES: Record<Progress["phase"], string> = {
+  planning: "Planning",
+  ordering: "Ordering",
+  simulating: "Simulating",
+  drawing: "Drawing",
+};
+
+/** The caption, the lanes, the transport and the tabs under them. */
+export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.Element {
+  const { runner, source } = opened;
+  const Panel = source?.collection.Panel;
+  const tabs = page.extensions.tabs.map(({ id, label, Panel }) => ({
+    id,
+    label,
+    render: () => <Panel page={page} runner={runner} />,
+  }));
+  return (
+    <div class="page-results">
+      <section class="page-stage" aria-label="Runs">
+        <Caption page={page} opened={opened} />
+        {Panel && <Panel page={page} runner={runner} entry={source.entry} />}
+        <Stage page={page} runner={runner} />
+        <Transport viewer={runner.viewer} />
+      </section>
+      <Splitter label="Height of the details" pane="bottom" initial={23} />
+      <section class="page-details" aria-label="Details">
+        <Tabs
+          label="Details"
+          tabs={tabs}
+          current={page.resultTab}
+          aside={<VariantPicker viewer={runner.viewer} label="Variant whose details are shown" />}
+        />
+      </section>
+    </div>
+  );
+}
+
+function Caption({ page, opened: { runner, source, title } }: { page: Page; opened: Opened }): JSX.Element {
+  const progress = runner.progress.value;
+  const isDraft = page.draftId.value !== null;
+  return (
+    <div class="page-caption">
+      <h2>{runner.run.value?.title ?? title}</h2>
+      {/* An example's summary may be untrue of a changed one. */}
+      <p class="ui-grow ui-muted">{!isDraft && !source?.collection.Panel && source?.entry.summary}</p>
+      <span class="page-progress" role="status">
+        {progress && `${PHASES[progress.phase]} ${progress.variant}…`}
+      </span>
+      {isDraft && page.drafts.atRisk.value && (
+        <span class="page-draft ui-warn">
+          <Icon name="warning" />
+          Not saved: this browser's storage is blocked or full. Share keeps a copy.
+        </span>
+      )}
+      {isDraft && !page.drafts.atRisk.value && <span class="page-draft ui-muted">Draft, kept in this browser</span>}
+    </div>
+  );
+}
+
+function Stage({ runner }: PanelProps): JSX.Element {
+  const run = runner.run.value;
+  return (
+    <div class="page-lanes" aria-busy={!runner.settled.value}>
+      {run && (run.picture.boxes.length > 0 || run.lanes.some(({ status }) => status === "refused")) ? (
+        <Lanes
+          viewer={runner.viewer}
+          laneActions={({ name }) => <VariantMenu runner={runner} name={name} />}
+          laneControls={(_, lane) => <LaneControls runner={runner} lane={lane} />}
+          toolbarEnd={<AddVariant runner={runner} />}
+        />
+      ) : (
+        <Nothing runner={runner} />
+      )}
+    </div>
+  );
+}
+
+function Nothing({ runner }: { runner: Runner }): JSX.Element {
+  const say = (heading: string, text?: string): JSX.Element => (
+    <div class="page-nothing">
+      <strong>{heading}</strong>
+      {text && <p>{text}</p>}
+    </div>
+  );
+  if (runner.failure.value) return say("The engine gave no result");
+  if (runner.viewer.stale.value) return say("Nothing to run yet", "The errors under the editor say what to change.");
+  if (!runner.run.value) return say("Planning…");
+  return say(
+    "No resources yet",
+    "Paste a Terraform configuration into the editor, or drop its folder here. Any provider works, and nothing leaves this browser.",
+  );
+}
