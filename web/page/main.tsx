@@ -1,6 +1,7 @@
 import { render } from "preact";
 import "../viewer/styles/viewer.css";
 import "./ui/ui.css";
+import "./ui/overlays.css";
 import "./editor/editor.css";
 import "./controls/controls.css";
 import "./panels/panels.css";

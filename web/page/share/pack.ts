@@ -3,7 +3,7 @@ import type { Page } from "../session/page";
 import type { Runner } from "../workspace/runner";
 
 /** Safari takes addresses of 80,000 characters; the other browsers, more. */
-export const LONGEST_LINK = 60_000;
+export const LONGEST_LINK = 64_000;
 
 export interface Packed {
   /** What goes after the `#`. */

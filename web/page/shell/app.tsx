@@ -18,9 +18,9 @@ export function App({ page }: { page: Page }): JSX.Element {
       <main class="page-main">
         {opened ? (
           <>
-            <Source key={`source ${opened.key}`} opened={opened} />
-            <Splitter label="Width of the editor" pane="left" initial={29} />
             <Results key={`results ${opened.key}`} page={page} opened={opened} />
+            <Splitter label="Width of the editor" pane="left" initial={29} />
+            <Source key={`source ${opened.key}`} opened={opened} />
             <Title opened={opened} />
           </>
         ) : (

@@ -1,0 +1,70 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { embedSnippet } from "../../embed/snippet";
+import type { PanelProps } from "../extension";
+import { siteAddress } from "../session/route";
+import { CopyButton } from "../ui/copy-button";
+import { Dialog } from "../ui/dialog";
+import { Note } from "../ui/note";
+import { useAnswer } from "../ui/use-answer";
+import { Contents, Warnings } from "./contents";
+import { LONGEST_LINK, pack } from "./pack";
+
+const FORMS = { element: "Script and element", iframe: "iframe" } as const;
+const THEMES = { auto: "The reader's", light: "Light", dark: "Dark" } as const;
+
+export function EmbedDialog({ page, runner }: PanelProps): JSX.Element {
+  const [form, setForm] = useState<keyof typeof FORMS>("element");
+  const [theme, setTheme] = useState<keyof typeof THEMES>("auto");
+  const [autoplay, setAutoplay] = useState(true);
+  const { value: packed, error } = useAnswer(() => pack(page, runner), []);
+  const title = runner.run.value?.title ?? undefined;
+  const tooLong = form === "iframe" && (packed?.fragment.length ?? 0) > LONGEST_LINK;
+  const options = { theme: theme === "auto" ? undefined : theme, autoplay, title };
+  const snippet = packed && !tooLong ? embedSnippet(form, siteAddress(), packed.fragment, options) : undefined;
+  return (
+    <Dialog title="Embed" wide onClose={page.closeDialog}>
+      <div class="ui-stack">
+        <p class="ui-muted">Paste this into any web page or documentation site. It holds the whole scenario.</p>
+        {error && <Note tone="error">{error}</Note>}
+        {packed && <Warnings packed={packed} />}
+        <div class="ui-row share-options">
+          <Choice label="Form" choices={FORMS} value={form} onChoose={setForm} />
+          <Choice label="Theme" choices={THEMES} value={theme} onChoose={setTheme} />
+          <label class="ui-row control-check">
+            <input type="checkbox" checked={autoplay} onChange={() => setAutoplay(!autoplay)} />
+            Play when scrolled to
+          </label>
+        </div>
+        {tooLong && <Note tone="info">This scenario is too big for an iframe's address. The element can hold it.</Note>}
+        <textarea class="share-text" aria-label="Snippet" readOnly rows={7} value={snippet ?? ""} />
+        {packed && <Contents packed={packed} />}
+        <div class="ui-row ui-end">
+          <CopyButton class="pg-button pg-primary" label="Copy snippet" text={snippet ? () => snippet : undefined} />
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+interface ChoiceProps<T extends string> {
+  label: string;
+  choices: Record<T, string>;
+  value: T;
+  onChoose: (value: T) => void;
+}
+
+function Choice<T extends string>({ label, choices, value, onChoose }: ChoiceProps<T>): JSX.Element {
+  return (
+    <label class="ui-row">
+      {label}
+      <select class="pg-input" value={value} onChange={(event) => onChoose(event.currentTarget.value as T)}>
+        {Object.entries<string>(choices).map(([choice, text]) => (
+          <option key={choice} value={choice}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
