@@ -28,7 +28,9 @@ export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.
         label={`${name} ${stage === "before" ? "before" : "after"}`}
         value={(stage === "before" ? before : after) ?? ""}
         placeholder={fallback ?? "no default"}
-        onCommit={(typed) => runner.change([{ kind: "setVariable", stage, name, value: typed ? typedValue(typed) : null }])}
+        onCommit={(typed) =>
+          runner.change([{ kind: "setVariable", stage, name, value: typed ? typedValue(typed) : null }])
+        }
       />
     </td>
   );

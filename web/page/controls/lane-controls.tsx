@@ -37,8 +37,8 @@ export function LaneControls({ runner, lane }: { runner: Runner; lane: number })
           />
         )}
         <div class="control-add">
-        <RuleMenu runner={runner} run={run} lane={lane} rule="limit" />
-        <RuleMenu runner={runner} run={run} lane={lane} rule="rolling" />
+          <RuleMenu runner={runner} run={run} lane={lane} rule="limit" />
+          <RuleMenu runner={runner} run={run} lane={lane} rule="rolling" />
         </div>
       </div>
       {rows.slice(0, rows.length > MOST_ROWS ? MOST_ROWS - 1 : MOST_ROWS).map(([block, setting]) => (

@@ -108,7 +108,9 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
 }
 
 function isWrittenIn({ place: outer }: SettingsBlock, { place }: Setting): boolean {
-  return place?.file === SCENARIO_FILE && outer?.file === SCENARIO_FILE && outer.from <= place.from && place.to <= outer.to;
+  return (
+    place?.file === SCENARIO_FILE && outer?.file === SCENARIO_FILE && outer.from <= place.from && place.to <= outer.to
+  );
 }
 
 /** The first setting of a nested block is the one that the others make no sense without. */

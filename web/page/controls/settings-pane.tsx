@@ -44,7 +44,11 @@ export function SettingsPane({ runner }: { runner: Runner }): JSX.Element {
 
   const waiting = <p class="ui-empty">The controls appear once the configuration runs.</p>;
   const tabs: Tab[] = [
-    { id: "cloud", label: "Cloud", render: () => (run ? <CloudPanel runner={runner} run={run} chosen={chosen} /> : waiting) },
+    {
+      id: "cloud",
+      label: "Cloud",
+      render: () => (run ? <CloudPanel runner={runner} run={run} chosen={chosen} /> : waiting),
+    },
     { id: "variant", label: "Variant", render: () => (run ? <VariantPanel runner={runner} run={run} /> : waiting) },
     { id: "inputs", label: "Variables", render: () => (run ? <InputsPanel runner={runner} run={run} /> : waiting) },
   ];

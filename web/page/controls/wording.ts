@@ -8,7 +8,10 @@ const WORDING: Record<string, [label: string, help: string]> = {
   pause: ["pause", "Wait after an instance is healthy before the next one starts"],
   batch: ["in batches", "Start the next instances only when all of the last ones are healthy"],
   stock: ["stock Terraform", "Ignore the limits and rollouts written in the configuration"],
-  dependencies: ["dependencies", "Whether an instance waits for whole resources, as in Terraform, or only for what it uses"],
+  dependencies: [
+    "dependencies",
+    "Whether an instance waits for whole resources, as in Terraform, or only for what it uses",
+  ],
   order: ["start order", "Which ready operation takes a free slot"],
   dialect: ["dialect", "Whose rules to follow where Terraform and OpenTofu differ"],
   unknowns: ["unknown values", "legacy: as before Terraform 0.12, where a partly unknown list is wholly unknown"],

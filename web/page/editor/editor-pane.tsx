@@ -70,5 +70,8 @@ export function EditorPane({ runner }: { runner: Runner }): JSX.Element {
 }
 
 function takesText(target: EventTarget | null): boolean {
-  return target instanceof Element && target.closest(".cm-editor, textarea, dialog, input[type=text], input[type=search]") !== null;
+  return (
+    target instanceof Element &&
+    target.closest(".cm-editor, textarea, dialog, input[type=text], input[type=search]") !== null
+  );
 }

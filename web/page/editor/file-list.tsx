@@ -56,7 +56,7 @@ export function FileList({ workspace, onClose }: FileListProps): JSX.Element {
             onInput={(event) => setFilter(event.currentTarget.value)}
           />
         )}
-        <ul ref={list} class="ui-list editor-files" tabIndex={-1}>
+        <ul ref={list} class="ui-list ui-entries" tabIndex={-1}>
           {matching.slice(0, MOST_ROWS).map((path, index) => {
             const folder = folderOf(path);
             return (
@@ -68,10 +68,10 @@ export function FileList({ workspace, onClose }: FileListProps): JSX.Element {
                     {actions(folder)}
                   </li>
                 )}
-                <li class={folder ? "editor-nested" : undefined}>
+                <li class={folder ? "ui-nested" : undefined}>
                   <button
                     type="button"
-                    class="editor-file ui-grow ui-clip ui-mono"
+                    class="ui-entry ui-grow ui-clip ui-mono"
                     aria-label={`Open ${path}`}
                     aria-current={path === workspace.openPath.value}
                     onClick={() => {

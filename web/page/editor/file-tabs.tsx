@@ -14,10 +14,7 @@ export function FileTabs({ runner }: { runner: Runner }): JSX.Element {
   const list = useRef<HTMLElement>(null);
   /** A file that a control has changed out of sight. */
   const [unseen, setUnseen] = useState<string>();
-  useEffect(
-    () => workspace.subscribe((event) => event.kind === "spliced" && setUnseen(event.path)),
-    [workspace],
-  );
+  useEffect(() => workspace.subscribe((event) => event.kind === "spliced" && setUnseen(event.path)), [workspace]);
   useLayoutEffect(() => {
     if (unseen === open) setUnseen(undefined);
     const tab = list.current?.querySelector<HTMLElement>("[aria-current=true]");

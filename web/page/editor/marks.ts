@@ -46,7 +46,10 @@ function lines(doc: Text, ranges: readonly Range[], mark: Decoration): Decoratio
     const [first, last] = [from, to].map((position) => doc.lineAt(Math.min(position, doc.length)).number);
     for (let line = first; line <= Math.min(last, first + MOST_LINES); line++) numbers.add(line);
   }
-  return Decoration.set([...numbers].map((line) => mark.range(doc.line(line).from)), true);
+  return Decoration.set(
+    [...numbers].map((line) => mark.range(doc.line(line).from)),
+    true,
+  );
 }
 
 /** Marks that last until the text changes. */

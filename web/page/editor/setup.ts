@@ -39,7 +39,9 @@ export function extensionsFor({ session, workspace }: Runner, path: string): Ext
   const named = [common, EditorView.contentAttributes.of({ "aria-label": path || "No file", tabindex: "0" })];
   const content = workspace.files.peek().get(path);
   if (typeof content !== "string") {
-    const note = content ? "This is a binary file. Functions such as filebase64 can read it." : "Add a file with + above.";
+    const note = content
+      ? "This is a binary file. Functions such as filebase64 can read it."
+      : "Add a file with + above.";
     return [named, EditorState.readOnly.of(true), placeholder(note)];
   }
   if (!HCL_FILE.test(path)) return named;

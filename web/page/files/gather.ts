@@ -13,9 +13,7 @@ export function isLitter(path: string): boolean {
   const parts = path.split("/");
   return parts.some(
     (part, index) =>
-      LITTER_FOLDERS.has(part) ||
-      LITTER_FILE.test(part) ||
-      (parts[index - 1] === ".terraform" && part !== "modules"),
+      LITTER_FOLDERS.has(part) || LITTER_FILE.test(part) || (parts[index - 1] === ".terraform" && part !== "modules"),
   );
 }
 

@@ -40,7 +40,9 @@ function openOrAdd(page: Page, files: Files, folder: string | undefined): void {
     page.opened.peek()?.runner.workspace.reveal({ file: paths[0], from: 0, to: 0 });
     page.notify("info", `Added ${listed(paths)} to a copy of the scenario that was open. Back returns to that one.`);
   } else {
-    throw new Error(`There is no .tf or .tofu file in ${folder ?? "that"}. Choose the folder that you run Terraform in.`);
+    throw new Error(
+      `There is no .tf or .tofu file in ${folder ?? "that"}. Choose the folder that you run Terraform in.`,
+    );
   }
 }
 
@@ -54,7 +56,8 @@ async function read(picked: readonly PickedFile[]): Promise<{ files: Files; skip
       continue;
     }
     total += file.size;
-    if (total > LARGEST_TOTAL) throw new Error("Those files come to over 256 MB. Choose only the configuration's folder.");
+    if (total > LARGEST_TOTAL)
+      throw new Error("Those files come to over 256 MB. Choose only the configuration's folder.");
     const bytes = await bytesOf(file);
     files.set(path, decodeText(bytes) ?? bytes);
   }

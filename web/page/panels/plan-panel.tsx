@@ -26,7 +26,9 @@ export function PlanPanel({ runner }: PanelProps): JSX.Element {
         reveal={reveal}
         render={(line) => coloured(plan.lines[line])}
         isSelected={(line) => isSelected(plan.cell[line])}
-        onPick={(line) => current && plan.cell[line] !== NONE && viewer.select({ kind: "cell", index: plan.cell[line] })}
+        onPick={(line) =>
+          current && plan.cell[line] !== NONE && viewer.select({ kind: "cell", index: plan.cell[line] })
+        }
       />
       <CopyButton label="Copy" text={() => `${plan.lines.join("\n")}\n`} />
     </div>
@@ -36,7 +38,8 @@ export function PlanPanel({ runner }: PanelProps): JSX.Element {
 function coloured(line: string): JSX.Element {
   if (/^(\s*# .* (will|must|has) |Plan:|No changes)/.test(line)) return <strong>{line}</strong>;
   if (/^\s*#/.test(line)) return <span class="ui-muted">{line}</span>;
-  const [, indent, sign = "", rest, reason] = /^(\s*)([-+]\/[-+]|[-+~]|<=)?(.*?)( # forces replacement.*)?$/s.exec(line) ?? [];
+  const [, indent, sign = "", rest, reason] =
+    /^(\s*)([-+]\/[-+]|[-+~]|<=)?(.*?)( # forces replacement.*)?$/s.exec(line) ?? [];
   return (
     <>
       {indent}

@@ -47,10 +47,7 @@ export class Drafts {
 
   /** Nothing if it is absent, damaged or from a later release. Those are left as they are. */
   read(id: string): Draft | undefined {
-    return (
-      this.#unstored.get(id) ??
-      this.#attempt((storage) => parseDraft(id, storage.getItem(PREFIX + id) ?? "null"))
-    );
+    return this.#unstored.get(id) ?? this.#attempt((storage) => parseDraft(id, storage.getItem(PREFIX + id) ?? "null"));
   }
 
   write(draft: Draft): void {

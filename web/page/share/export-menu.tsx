@@ -65,7 +65,14 @@ function TextExport({ page, runner, format }: PanelProps & { format: ExportForma
       <div class="ui-stack">
         {error && <Note tone="error">{error}</Note>}
         {value?.linked && <Warnings packed={value.linked} />}
-        <textarea class="share-text" aria-label={label} readOnly rows={12} wrap="off" value={value?.text.slice(0, LONGEST_PREVIEW) ?? ""} />
+        <textarea
+          class="share-text"
+          aria-label={label}
+          readOnly
+          rows={12}
+          wrap="off"
+          value={value?.text.slice(0, LONGEST_PREVIEW) ?? ""}
+        />
         <div class="ui-row">
           <span class="ui-grow ui-muted">
             {format !== "markdown" && `The operations of the variant ${run?.lanes[lane].name}.`}

@@ -26,10 +26,10 @@ export function DraftsDialog({ page }: { page: Page }): JSX.Element {
     <Dialog title="Drafts" onClose={page.closeDialog}>
       <div class="ui-stack">
         <p class="ui-muted">Whatever you change is kept as a draft, in this browser only.</p>
-        <ul ref={list} class="ui-list editor-files" tabIndex={-1}>
+        <ul ref={list} class="ui-list ui-entries" tabIndex={-1}>
           {drafts.map(({ id, title, savedAt }) => (
             <li key={id}>
-              <button type="button" class="editor-file ui-grow ui-row" onClick={() => page.go(draftRoute(id))}>
+              <button type="button" class="ui-entry ui-grow ui-row" onClick={() => page.go(draftRoute(id))}>
                 <span class="ui-grow ui-clip">{title}</span>
                 <span class="ui-muted">
                   {new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
 import { chosenFiles } from "../files/gather";
 import { openPicked } from "../files/open";
-import { useRef } from "preact/hooks";
 import type { Page } from "../session/page";
 import { Menu, type MenuItem } from "../ui/menu";
 import { SCENARIO_FILE } from "../workspace/workspace";
@@ -26,7 +26,11 @@ export function OpenMenu({ page }: { page: Page }): JSX.Element {
     page.dialog.value = <DraftsDialog page={page} />;
   };
   const items: MenuItem[] = [
-    { label: "New scenario", detail: "Paste or type a configuration", onChoose: () => page.openFiles(BLANK, "Untitled") },
+    {
+      label: "New scenario",
+      detail: "Paste or type a configuration",
+      onChoose: () => page.openFiles(BLANK, "Untitled"),
+    },
     { label: "Files…", detail: "Or drop them anywhere on the page", onChoose: () => files.current?.click() },
     { label: "Folder…", detail: "With its modules. Nothing is uploaded.", onChoose: () => folder.current?.click() },
     { label: "Drafts…", detail: "What you changed earlier", heading: "", onChoose: showDrafts },

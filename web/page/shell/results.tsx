@@ -34,7 +34,8 @@ export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.E
         {Panel && <Panel page={page} runner={runner} entry={source.entry} />}
         <Stage page={page} runner={runner} />
         <div class="page-transport">
-<Transport viewer={runner.viewer} /></div>
+          <Transport viewer={runner.viewer} />
+        </div>
       </section>
       <Splitter label="Height of the details" pane="bottom" initial={23} />
       <section class="page-details" aria-label="Details">

@@ -23,7 +23,9 @@ export function Splitter({ label, pane, initial }: SplitterProps): JSX.Element {
   const onPointerMove = ({ pointerId, clientX, clientY }: PointerEvent): void => {
     const parent = element.current?.parentElement?.getBoundingClientRect();
     if (!parent || !element.current?.hasPointerCapture(pointerId)) return;
-    resize(100 * (pane === "left" ? (clientX - parent.left) / parent.width : (parent.bottom - clientY) / parent.height));
+    resize(
+      100 * (pane === "left" ? (clientX - parent.left) / parent.width : (parent.bottom - clientY) / parent.height),
+    );
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const keys = pane === "left" ? ["ArrowLeft", "ArrowRight"] : ["ArrowDown", "ArrowUp"];

@@ -20,7 +20,10 @@ interface TabsProps {
 
 export function Tabs({ label, tabs, current, aside }: TabsProps): JSX.Element {
   const prefix = useId();
-  const index = Math.max(0, tabs.findIndex(({ id }) => id === current.value));
+  const index = Math.max(
+    0,
+    tabs.findIndex(({ id }) => id === current.value),
+  );
   const shown = tabs[index];
   const onKeyDown = (event: KeyboardEvent): void => {
     const next = nextIndex(event.key, index, tabs.length, "horizontal");

@@ -32,7 +32,5 @@ export function pathProblem(path: string, existing: Iterable<string>): string | 
 export function sortPaths(paths: Iterable<string>): string[] {
   const rank = (path: string): number => (path.startsWith(".") ? 2 : path.includes("/") ? 1 : 0);
   const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-  return [...paths].sort(
-    (a, b) => rank(a) - rank(b) || compare(folderOf(a), folderOf(b)) || compare(a, b),
-  );
+  return [...paths].sort((a, b) => rank(a) - rank(b) || compare(folderOf(a), folderOf(b)) || compare(a, b));
 }

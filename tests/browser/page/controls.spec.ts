@@ -1,0 +1,115 @@
+import { readFileSync } from "node:fs";
+import {
+  button,
+  choose,
+  durations,
+  expect,
+  lane,
+  open,
+  openFiles,
+  replaceInEditor,
+  settled,
+  slider,
+  test,
+  textOf,
+} from "./support";
+
+const ETCD = readFileSync("web/examples/etcd/scenario.hcl", "utf8");
+
+async function enter(page, name, text) {
+  const field = page.getByRole("textbox", { name, exact: true });
+  await field.fill(text);
+  await field.press("Enter");
+  await settled(page);
+}
+
+test("results follow a slider while it is held; it changes one value, and undoes in one step", async ({ page }) => {
+  await open(page);
+  const before = await durations(page);
+  const { x, y, width, height } = await slider(page, "parallelism in today").boundingBox();
+  await page.mouse.move(x + 5, y + height / 2);
+  await page.mouse.down();
+  await page.mouse.move(x + width, y + height / 2, { steps: 8 });
+  await expect(lane(page, "today")).toHaveAttribute("data-duration-ms", "70000");
+  await page.mouse.up();
+  await settled(page);
+  expect(await textOf(page, "scenario.hcl")).toBe(ETCD.replace("parallelism = 1", "parallelism = 20"));
+
+  await slider(page, "parallelism in today").press("ControlOrMeta+z");
+  expect(await durations(page)).toEqual(before);
+  expect(await textOf(page, "scenario.hcl")).toBe(ETCD);
+  await expect(slider(page, "parallelism in today")).toHaveValue("1");
+});
+
+test("sliders for rolling, latency and rate limit each change the run", async ({ page }) => {
+  await open(page);
+  await slider(page, "max unavailable of acme_vm.etcd in rolling").fill("3");
+  await expect(lane(page, "rolling")).toHaveAttribute("data-duration-ms", "70000");
+  await slider(page, "create latency of acme_vm").press("ArrowRight");
+  await expect(lane(page, "rolling")).toHaveAttribute("data-duration-ms", "100000");
+  await slider(page, "rate limit /s of acme_vm").press("Home");
+  await expect(lane(page, "rolling")).toContainText("failed");
+  await button(page, "Reset rate limit /s of acme_vm").click();
+  await expect(lane(page, "rolling")).toHaveAttribute("data-duration-ms", "100000");
+  expect(await textOf(page, "scenario.hcl")).not.toContain("rate_limit");
+});
+
+test("variants are added, copied, renamed and removed", async ({ page }) => {
+  await open(page);
+  const { rolling } = await durations(page);
+  await choose(page, "Variant rolling", "Copy");
+  await choose(page, "Variant rolling_2", "Rename");
+  await page.getByRole("textbox", { name: "Name" }).fill("today");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("textbox", { name: "Name" })).toHaveAttribute("aria-invalid", "true");
+  await page.getByRole("textbox", { name: "Name" }).fill("mine");
+  await page.keyboard.press("Enter");
+  await choose(page, "Variant today", "Remove");
+  await expect(lane(page, "today")).toHaveCount(0);
+  await button(page, "Add variant").click();
+  expect(await durations(page)).toEqual({ rolling, mine: rolling, variant_3: 70_000 });
+});
+
+test("a limit goes on the provider of a configuration that has no scenario.hcl", async ({ page }) => {
+  await openFiles(page, { "main.tf": 'resource "acme_vm" "a" {\n  count = 4\n}\n' });
+  await choose(page, "Add a limit to default", "provider.acme");
+  expect(await durations(page)).toEqual({ default: 4000 });
+  await button(page, "Remove the limit on provider.acme from default").click();
+  expect(await durations(page)).toEqual({ default: 1000 });
+});
+
+test("variables before and after, and the seed", async ({ page }) => {
+  await open(page, "#/examples/load-balancer");
+  const before = await durations(page);
+  await page.getByRole("tab", { name: "Variables" }).click();
+  await button(page, "Next seed").click();
+  expect(await durations(page)).not.toEqual(before);
+  await enter(page, "release before", "3.0-rc");
+  await enter(page, "release after", "3.0-rc");
+  expect(await durations(page)).toEqual({ today: 0, rolling: 0 });
+  await page.getByRole("checkbox", { name: "It exists already" }).uncheck();
+  expect((await durations(page)).today).toBeGreaterThan(0);
+});
+
+test("a profile's setting is marked as such, overridden and reset", async ({ page }) => {
+  await open(page, "#/examples/aws-web-stack");
+  const before = await durations(page);
+  await page.getByRole("combobox", { name: "Resources whose cloud settings" }).selectOption("aws_nat_gateway");
+  const row = page.locator("[data-setting=create]");
+  await expect(row).toContainText("profile");
+  await enter(page, "Exact create latency of aws_nat_gateway", "1h");
+  await expect(row).not.toContainText("profile");
+  expect((await durations(page)).default).toBeGreaterThan(3_600_000);
+  await button(page, "Reset create latency of aws_nat_gateway").click();
+  expect(await durations(page)).toEqual(before);
+});
+
+test("a control says why it cannot change a broken scenario.hcl, and leaves it alone", async ({ page }) => {
+  await open(page);
+  await replaceInEditor(page, "scenario.hcl", 'variant "today" {', 'variant "today {');
+  await settled(page);
+  await slider(page, "parallelism in today").fill("4");
+  await expect(page.getByRole("alert")).toContainText("scenario.hcl");
+  await expect(slider(page, "parallelism in today")).toHaveValue("1");
+  expect(await textOf(page, "scenario.hcl")).toBe(ETCD.replace('variant "today" {', 'variant "today {'));
+});

@@ -1,0 +1,141 @@
+import { randomBytes } from "node:crypto";
+import {
+  button,
+  choose,
+  chooseFiles,
+  downloadOf,
+  durations,
+  editor,
+  expect,
+  lane,
+  native,
+  nativeDurations,
+  open,
+  openFiles,
+  replaceInEditor,
+  settled,
+  shareLink,
+  test,
+} from "./support";
+
+test("Share lists what is included, warns of tfvars, and leaves out what is not used", async ({ page }) => {
+  await openFiles(page, {
+    "main.tf": 'variable "token" {}\nresource "acme_vm" "a" {\n  token = var.token\n}\n',
+    "terraform.tfvars": 'token = "example"\n',
+    "notes.txt": "private",
+  });
+  await button(page, "Share").click();
+  const dialog = page.getByRole("dialog");
+  await expect(dialog.locator(".ui-note")).toContainText("terraform.tfvars");
+  await expect(dialog).toContainText("Includes 2 files, and leaves out 1");
+  await page.goto(await dialog.getByRole("textbox", { name: "Link" }).inputValue());
+  await expect(page.getByRole("navigation", { name: "Files" }).getByRole("button")).toHaveText([
+    "main.tf",
+    "terraform.tfvars",
+  ]);
+});
+
+test("a link carries the moment, the variant and the selection", async ({ page, browser }) => {
+  await open(page);
+  await button(page, "Pause").click();
+  const clock = (page) => page.locator(".page-transport").getByRole("slider");
+  await clock(page).press("Home");
+  for (let step = 0; step < 3; step++) await page.getByRole("button", { name: /^Next event/ }).click();
+  await page.getByRole("combobox", { name: "Variant whose details" }).selectOption("rolling");
+  await editor(page).getByText("count").first().click();
+  const moment = await clock(page).inputValue();
+  expect(Number(moment)).toBeGreaterThan(0);
+
+  const other = await browser.newPage();
+  await other.goto(await shareLink(page));
+  await expect(clock(other)).toHaveValue(moment);
+  await expect(button(other, "Pause")).toHaveCount(0);
+  await expect(other.getByRole("combobox", { name: "Variant whose details" })).toHaveValue("rolling");
+  await expect(other.getByRole("heading", { name: "acme_vm.etcd", exact: true })).toBeVisible();
+  await other.close();
+});
+
+test("a link from the command line opens, even with a full stop after it", async ({ page, baseURL }) => {
+  await page.goto(`${native("share", "web/examples/rate-limit", "--base", baseURL).trim()}).`);
+  expect(await durations(page)).toEqual(nativeDurations("web/examples/rate-limit"));
+});
+
+test("a link that was cut off says so, and leaves the draft alone", async ({ page }) => {
+  await open(page);
+  const link = await shareLink(page);
+  await replaceInEditor(page, "main.tf", "count = 3", "count = 4");
+  await page.goto(link.slice(0, -40));
+  await expect(page.getByRole("alert")).toContainText(/cut off/i);
+  await expect(editor(page)).toContainText("count = 4");
+  await page.reload();
+  await expect(page.getByRole("alert")).toContainText(/cut off/i);
+  await expect(editor(page)).toContainText("count = 4");
+});
+
+test("the address of someone else's draft explains itself", async ({ page }) => {
+  await open(page, "#/drafts/elsewhere");
+  await expect(page.getByRole("alert")).toContainText("not in this browser");
+  await expect(lane(page, "today")).toBeVisible();
+});
+
+test("a scenario too big for a link is one file, which opens again", async ({ page }) => {
+  const noise = randomBytes(80_000).toString("hex").replace(/.{80}/g, "# $&\n");
+  await openFiles(page, { "main.tf": `resource "acme_vm" "a" {\n  count = 25\n}\n${noise}` });
+  await button(page, "Share").click();
+  await expect(page.getByRole("dialog")).toContainText("too big for a link");
+  const { name, content } = await downloadOf(page, () => button(page, "Download as a file").click());
+  await page.keyboard.press("Escape");
+  await choose(page, "Examples", "Roll an etcd cluster");
+  await expect(lane(page, "today")).toBeVisible();
+  await chooseFiles(page, { [name]: content });
+  await expect(lane(page, "default")).toHaveAttribute("data-duration-ms", "3000");
+});
+
+for (const form of ["element", "iframe"]) {
+  test(`the Embed snippet for the ${form} shows the same run in another page`, async ({ page, baseURL }) => {
+    await open(page);
+    const { rolling } = await durations(page);
+    await button(page, "Embed").click();
+    await page.getByRole("combobox", { name: "Form" }).selectOption(form);
+    const field = page.getByRole("textbox", { name: "Snippet" });
+    await expect(field).toHaveValue(form === "iframe" ? /<iframe/ : /<plan-ground/);
+    const body = `<!doctype html><title>Host</title>${await field.inputValue()}`;
+    await page.route("**/host.html", (route) => route.fulfill({ contentType: "text/html", body }));
+    await page.goto(`${baseURL}host.html`);
+    const host = form === "iframe" ? page.frameLocator("iframe") : page;
+    await expect(lane(host, "rolling")).toHaveAttribute("data-duration-ms", String(rolling));
+  });
+}
+
+test("pictures export as SVG and PNG", async ({ page }) => {
+  await open(page);
+  for (const part of ["Graph", "Timeline"]) {
+    const svg = await downloadOf(page, () => choose(page, "Export", `${part} as SVG`));
+    expect(svg.name).toBe(`roll-an-etcd-cluster-${part.toLowerCase()}.svg`);
+    const text = await page.evaluate(
+      (source) => new DOMParser().parseFromString(source, "image/svg+xml").querySelector("parsererror, svg")?.tagName,
+      svg.content.toString(),
+    );
+    expect(text).toBe("svg");
+    expect(svg.content.toString()).toContain("etcd");
+    const png = await downloadOf(page, () => choose(page, "Export", `${part} as PNG`));
+    expect(png.content.toString("latin1", 1, 4)).toBe("PNG");
+    expect(png.content.readUInt32BE(16)).toBeGreaterThan(400);
+  }
+});
+
+test("text exports are those of the command line, and Markdown links to the run", async ({ page }) => {
+  await open(page);
+  const exported = async (item) => {
+    await choose(page, "Export", item);
+    await expect(page.getByRole("dialog").getByRole("textbox")).toHaveValue(/./);
+    const { content } = await downloadOf(page, () => button(page, "Download").click());
+    await page.keyboard.press("Escape");
+    return content.toString();
+  };
+  expect(await exported("DOT")).toBe(native("graph", "web/examples/etcd"));
+  expect(await exported("Mermaid")).toBe(native("graph", "web/examples/etcd", "--format", "mermaid"));
+  const markdown = await exported("Markdown");
+  expect(markdown).toMatch(/^\|.*rolling.*\|$/m);
+  expect(nativeDurations(/http:[^\s)>]+/.exec(markdown)[0])).toEqual(await durations(page));
+});

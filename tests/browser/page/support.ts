@@ -1,0 +1,105 @@
+import { execFileSync } from "node:child_process";
+import { test as base, expect } from "@playwright/test";
+
+export { expect };
+
+/** Every test also fails on an uncaught error, and on a request outside the site's own sub-path. */
+export const test = base.extend({
+  page: async ({ page, baseURL }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.context().on("request", (request) => {
+      if (!request.url().startsWith(baseURL) && !request.url().startsWith("blob:")) faults.push(request.url());
+    });
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export const lane = (page, name) => page.locator(`[data-variant="${name}"]`);
+export const editor = (page) => page.locator(".cm-content");
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const slider = (scope, name) => scope.getByRole("slider", { name, exact: true });
+export const problems = (page) => page.getByRole("region", { name: "Problems" });
+
+export async function settled(page) {
+  await expect(page.locator(".page-lanes")).toHaveAttribute("aria-busy", "false");
+}
+
+export async function open(page, route = "") {
+  await page.goto(`./${route}`);
+  await settled(page);
+}
+
+export async function choose(page, menu, item) {
+  await button(page, menu).click();
+  await page.getByRole("menuitem", { name: item }).first().click();
+}
+
+/** Each lane's duration in milliseconds, by name. */
+export async function durations(page) {
+  await settled(page);
+  const entries = await page
+    .locator("[data-variant][data-duration-ms]")
+    .evaluateAll((lanes) => lanes.map(({ dataset }) => [dataset.variant, Number(dataset.durationMs)]));
+  return Object.fromEntries(entries);
+}
+
+export async function textOf(page, file) {
+  await page.getByRole("navigation", { name: "Files" }).getByRole("button", { name: file }).click();
+  await expect(editor(page)).toHaveAccessibleName(file);
+  // The editor draws only the lines in view.
+  const size = page.viewportSize();
+  await page.setViewportSize({ ...size, height: 3000 });
+  await expect(page.locator(".cm-gap")).toHaveCount(0);
+  const lines = await page.locator(".cm-line").allTextContents();
+  await page.setViewportSize(size);
+  return lines.join("\n");
+}
+
+export async function replaceInEditor(page, file, from, to) {
+  const text = await textOf(page, file);
+  expect(text).toContain(from);
+  await editor(page).focus();
+  await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.insertText(text.replace(from, to));
+}
+
+export async function chooseFiles(page, files) {
+  const chooser = page.waitForEvent("filechooser");
+  await choose(page, "Open", "Files");
+  const entries = Object.entries(files);
+  await (await chooser).setFiles(entries.map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) })));
+}
+
+/** Opens the page, then these files. */
+export async function openFiles(page, files) {
+  await open(page);
+  await chooseFiles(page, files);
+  await expect(page).toHaveURL(/#\/drafts\//);
+  await settled(page);
+}
+
+export async function shareLink(page) {
+  await button(page, "Share").click();
+  const field = page.getByRole("textbox", { name: "Link" });
+  await expect(field).toHaveValue(/#./);
+  const link = await field.inputValue();
+  await page.keyboard.press("Escape");
+  return link;
+}
+
+export async function downloadOf(page, action) {
+  const [download] = await Promise.all([page.waitForEvent("download"), action()]);
+  const content = Buffer.concat(await (await download.createReadStream()).toArray());
+  return { name: download.suggestedFilename(), content };
+}
+
+export function native(...args) {
+  return execFileSync(process.env.PLANGROUND_BIN ?? "target/debug/planground", args, { encoding: "utf8" });
+}
+
+export function nativeDurations(path) {
+  const { variants } = JSON.parse(native("compare", path, "--json"));
+  return Object.fromEntries(variants.map(({ name, duration_ms }) => [name, duration_ms]));
+}
