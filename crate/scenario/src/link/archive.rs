@@ -5,9 +5,8 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use planground_lang::{Diagnostic, MemoryFiles};
 
 use super::layout::check_paths;
-use super::{
-    Focus, MAX_FILES, MAX_UNPACKED_BYTES, PROFILE_EDITION, SCENARIO_FORMAT, Shared, damaged, needs_newer_version,
-};
+use super::{Focus, MAX_FILES, MAX_UNPACKED_BYTES, Shared, damaged, needs_newer_version};
+use crate::{FORMAT, PROFILES};
 
 const MOMENT: u64 = 1;
 const VARIANT: u64 = 2;
@@ -50,8 +49,8 @@ pub fn pack(shared: &Shared) -> Result<Vec<u8>, Diagnostic> {
 
 pub fn unpack(contents: &[u8]) -> Result<Shared, Diagnostic> {
     let mut header = Reader(contents);
-    let format = header.edition("scenario format", SCENARIO_FORMAT)?;
-    let profiles = header.edition("profile edition", PROFILE_EDITION)?;
+    let format = header.edition("scenario format", FORMAT)?;
+    let profiles = header.edition("profile edition", PROFILES)?;
     let body = decompress_to_vec_with_limit(header.0, MAX_UNPACKED_BYTES)
         .map_err(|error| if error.status == TINFLStatus::HasMoreOutput { too_big() } else { damaged() })?;
 

@@ -29,9 +29,6 @@ pub const MAX_FILES: usize = 20_000;
 /// How the name of a scenario file ends.
 pub const FILE_EXTENSION: &str = "planground";
 
-const SCENARIO_FORMAT: u32 = 1;
-const PROFILE_EDITION: u32 = 1;
-
 /// What a link holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Shared {
@@ -47,7 +44,7 @@ pub struct Shared {
 impl Shared {
     /// Files as this release reads them, pointing at nothing in particular.
     pub fn new(files: MemoryFiles) -> Self {
-        Self { files, focus: Focus::default(), format: SCENARIO_FORMAT, profiles: PROFILE_EDITION }
+        Self { files, focus: Focus::default(), format: crate::FORMAT, profiles: crate::PROFILES }
     }
 }
 

@@ -1,1 +1,19 @@
-//! Plans, runs and comparisons as text and JSON.
+//! Text and JSON about a run, the same on the command line and in the page.
+
+mod comparison;
+mod diagnostics;
+mod drawing;
+mod graph;
+mod log;
+mod plan;
+mod styled;
+mod timeline;
+mod words;
+
+pub use comparison::{ComparisonJson, comparison_markdown, comparison_text};
+pub use diagnostics::{DiagnosticJson, diagnostics_text};
+pub use graph::OperationGraph;
+pub use log::{LogLine, apply_events, apply_log};
+pub use plan::plan_text;
+pub use styled::{Styled, Tone};
+pub use words::{count_of, duration};
