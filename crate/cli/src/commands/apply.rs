@@ -1,0 +1,63 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use planground_scenario::report::{Styled, Tone, apply_events, apply_log};
+use planground_scenario::sim::Millis;
+use planground_scenario::{Lane, Status};
+
+use crate::failure::Outcome;
+use crate::flags::ScenarioFlags;
+use crate::terminal::Terminal;
+use crate::writing::StateFile;
+
+const EXAMPLES: &str = "\
+Examples:
+  planground apply --variant rolling
+  planground apply -parallelism=1 --seed 7
+  planground apply --state-out first.tfstate
+  planground apply --state first.tfstate --var image=v2";
+
+/// Simulate one variant's apply, and print its log on a virtual clock
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Apply {
+    /// The variant to run [default: the first]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    /// Write the simulated state here, also after a failure. A real state is never overwritten
+    #[arg(long, value_name = "FILE")]
+    state_out: Option<PathBuf>,
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+}
+
+impl Apply {
+    pub fn run(&self, terminal: &Terminal) -> Outcome {
+        let state_file = self.state_out.as_deref().map(StateFile::claim).transpose()?;
+        let opened = self.scenario.open()?;
+        let lane = opened.scenario.run(opened.variant(self.variant.as_deref())?);
+        let ran = opened.accept(lane.result.clone())?;
+        if let Some(file) = state_file {
+            file.write(&ran.state_after())?;
+        }
+        let warnings = opened.scenario.warnings(&[&ran.prepared.planned]);
+        if terminal.json {
+            apply_events(&lane, &warnings, &opened.scenario.sources).for_each(|event| terminal.print_line(event));
+        } else {
+            print_log(&lane, terminal);
+            opened.remark(terminal, lane.diagnostics.iter().chain(&warnings).chain(&ran.errors()));
+        }
+        Ok(if lane.summary.status == Status::Succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+fn print_log(lane: &Lane, terminal: &Terminal) {
+    for line in apply_log(lane) {
+        let stamp = if line.is_closing { String::new() } else { format!("[{}] ", clock(line.at)) };
+        terminal.print(Styled::new(Tone::Faint, stamp).push(line.tone, line.text).plain('\n'));
+    }
+}
+
+fn clock(at: Millis) -> String {
+    format!("{:02}:{:02}:{:02}.{:03}", at / 3_600_000, at / 60_000 % 60, at / 1000 % 60, at % 1000)
+}

@@ -1,0 +1,98 @@
+use std::process::ExitCode;
+
+use planground_scenario::report::{ComparisonJson, Styled, Tone, comparison_markdown, comparison_text};
+use planground_scenario::{Comparison, link};
+
+use super::share::{Site, describe, pack};
+use crate::failure::{Failure, Outcome};
+use crate::flags::ScenarioFlags;
+use crate::source::Opened;
+use crate::terminal::Terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  planground compare ./etcd
+  planground compare --variant today --variant rolling --seed 7
+  planground compare --format markdown --base https://example.com/planground/
+  planground compare --json | jq '.variants[] | {name, duration_ms}'";
+
+/// Run every variant, and show them side by side
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Compare {
+    /// Run only this variant. May be repeated [default: all]
+    #[arg(long, value_name = "NAME")]
+    variant: Vec<String>,
+    /// Markdown ends with the scenario's link
+    #[arg(long, default_value = "text", conflicts_with = "json")]
+    format: Format,
+    #[command(flatten)]
+    site: Site,
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+}
+
+impl Compare {
+    pub fn run(&self, terminal: &Terminal) -> Outcome {
+        let opened = self.scenario.open()?;
+        let comparison = opened.compare(&self.variant)?;
+        let title = opened.scenario.title.as_deref();
+        match self.format {
+            _ if terminal.json => terminal.print_json(&ComparisonJson::new(&comparison, &opened.scenario.sources)),
+            Format::Text => terminal.print(&comparison_text(title, &comparison.lanes)),
+            Format::Markdown => {
+                let table = comparison_markdown(title, &comparison.lanes, &self.link(opened, terminal)?);
+                terminal.print_line(table.trim_end());
+            }
+        }
+        if !terminal.json {
+            explain(opened, &comparison, terminal);
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// Empty where no link would show what the table does.
+    fn link(&self, opened: &Opened, terminal: &Terminal) -> Result<String, Failure> {
+        let without = |reason: &str| {
+            terminal.remark(&Styled::new(Tone::Caution, format_args!("The table has no link, since {reason}.\n")));
+            Ok(String::new())
+        };
+        if self.scenario.overrides_anything() {
+            return without("a link holds files but no flags. Put the settings in scenario.hcl");
+        }
+        let (bundle, fragment) = pack(opened, link::Focus::default())?;
+        if fragment.len() > link::MAX_LINK_CHARACTERS {
+            return without("the scenario is too big for one. Use planground share --out FILE");
+        }
+        terminal.remark(&describe(&bundle));
+        Ok(self.site.url(&fragment))
+    }
+}
+
+/// The warnings, why variants were refused, and the first error of each that failed.
+fn explain(opened: &Opened, Comparison { lanes, warnings }: &Comparison, terminal: &Terminal) {
+    let mut all = warnings.clone();
+    for lane in lanes {
+        let errors = lane.result.as_ref().map(|ran| ran.errors()).unwrap_or_default();
+        let name = &lane.summary.name;
+        for diagnostic in lane.diagnostics.iter().chain(errors.first()) {
+            let mut diagnostic = diagnostic.clone();
+            if diagnostic.is_error() && !lanes.iter().all(|lane| lane.diagnostics.contains(&diagnostic)) {
+                diagnostic.summary += &format!(" (variant \"{name}\")");
+            }
+            if diagnostic.is_error() && errors.len() > 1 {
+                let count = errors.len();
+                diagnostic =
+                    diagnostic.hint(format!("This is the first of {count} errors. planground apply shows more."));
+            }
+            all.push(diagnostic);
+        }
+    }
+    opened.remark(terminal, &all);
+}

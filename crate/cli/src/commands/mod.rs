@@ -1,0 +1,34 @@
+//! One file for each command, with its flags, its help and its work.
+
+mod apply;
+mod compare;
+mod graph;
+mod plan;
+mod share;
+mod unpack;
+
+use crate::failure::Outcome;
+use crate::terminal::Terminal;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    Plan(plan::Plan),
+    Graph(graph::Graph),
+    Apply(apply::Apply),
+    Compare(compare::Compare),
+    Share(share::Share),
+    Unpack(unpack::Unpack),
+}
+
+impl Command {
+    pub fn run(&self, terminal: &Terminal) -> Outcome {
+        match self {
+            Command::Plan(command) => command.run(terminal),
+            Command::Graph(command) => command.run(terminal),
+            Command::Apply(command) => command.run(terminal),
+            Command::Compare(command) => command.run(terminal),
+            Command::Share(command) => command.run(terminal),
+            Command::Unpack(command) => command.run(terminal),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+use std::process::ExitCode;
+
+use planground_scenario::report::plan_text;
+
+use crate::failure::Outcome;
+use crate::flags::ScenarioFlags;
+use crate::terminal::Terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  planground plan
+  planground plan ./network --var zones=3
+  planground plan --state terraform.tfstate --replace 'aws_instance.web[0]'
+  planground plan --json | jq '.resource_changes[].address'";
+
+/// Show what would be created, changed and destroyed, and why
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Plan {
+    /// The variant to plan [default: the first]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+}
+
+impl Plan {
+    pub fn run(&self, terminal: &Terminal) -> Outcome {
+        let opened = self.scenario.open()?;
+        let planned = opened.accept(opened.scenario.plan(opened.variant(self.variant.as_deref())?))?;
+        if terminal.json {
+            terminal.print_line(planned.plan.to_json().trim_end());
+        } else {
+            terminal.print(&plan_text(&planned.plan));
+        }
+        opened.remark(terminal, planned.plan.warnings.iter().chain(&opened.scenario.warnings(&[&planned])));
+        Ok(ExitCode::SUCCESS)
+    }
+}

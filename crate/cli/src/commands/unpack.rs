@@ -1,0 +1,70 @@
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use planground_scenario::link::{Focus, Layout, Shared};
+use planground_scenario::report::{Styled, Tone, count_of};
+use planground_scenario::{PROFILES, format_duration};
+use serde_json::json;
+
+use crate::failure::Outcome;
+use crate::source::read_link;
+use crate::terminal::Terminal;
+use crate::writing::write_new_folder;
+
+const EXAMPLES: &str = "\
+Examples:
+  planground unpack 'https://example.com/planground/#pg1.…' --out etcd
+  planground unpack stack.planground --out stack
+  pbpaste | planground unpack - --out pasted";
+
+/// Write a link's files to a new folder
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Unpack {
+    /// A link, a .planground file, or - for a link on standard input
+    link: PathBuf,
+    /// The folder to write, which must be new or empty
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Unpack {
+    pub fn run(&self, terminal: &Terminal) -> Outcome {
+        let Shared { files, focus: Focus { at_ms, variant, selection }, format, profiles } = read_link(&self.link)?;
+        let layout = Layout::new(&files);
+        let placed = files.iter().map(|(name, contents)| (layout.place(name), contents)).collect();
+        write_new_folder(&self.out, &placed)?;
+
+        let names: Vec<&str> = placed.iter().map(|(name, _)| name).collect();
+        let scenario: PathBuf = self.out.join(layout.scenario()).components().collect();
+        let scenario = scenario.to_string_lossy();
+        if terminal.json {
+            let focus = json!({"at_ms": at_ms, "variant": variant, "selection": selection});
+            let all =
+                json!({"scenario": scenario, "files": names, "format": format, "profiles": profiles, "focus": focus});
+            terminal.print_json(&all);
+            return Ok(ExitCode::SUCCESS);
+        }
+
+        let mut text = Styled::default();
+        text.plain(format_args!("Wrote {} to {}:\n", count_of(names.len() as u64, "file"), self.out.display()));
+        for name in names {
+            text.plain(format_args!("  {name}\n"));
+        }
+        text.plain(format_args!("Scenario format {format}, profiles edition {profiles}.\n"));
+        if profiles != PROFILES {
+            text.push(Tone::Caution, format_args!("For the same run, scenario.hcl must say: profiles = {profiles}\n"));
+        }
+        let variant = variant.map(|name| format!("variant \"{name}\""));
+        let pointers: Vec<String> = [selection, variant, at_ms.map(format_duration)].into_iter().flatten().collect();
+        if !pointers.is_empty() {
+            text.plain(format_args!("The link points at {}.\n", pointers.join(", ")));
+        }
+        if layout.scenario() != "." {
+            text.plain("It uses files outside its own folder, so the scenario itself is in ");
+            text.push(Tone::Strong, scenario).plain('\n');
+        }
+        terminal.print(&text);
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,97 @@
+//! Every way in which the program changes the disk. None of them loses anything that a person made.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Component, Path, PathBuf};
+
+use planground_scenario::lang::{Diagnostic, Files, MemoryFiles};
+use planground_scenario::planner::State;
+
+use crate::disk::{cannot, read_limited};
+
+/// A place for a simulated state: either nothing is there, or an earlier simulated state is.
+pub struct StateFile(PathBuf);
+
+impl StateFile {
+    pub fn claim(path: &Path) -> Result<Self, Diagnostic> {
+        // Following a symbolic link keeps it in place.
+        let file = Self(if path.is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() });
+        file.check()?;
+        Ok(file)
+    }
+
+    fn check(&self) -> Result<(), Diagnostic> {
+        let path = &self.0;
+        let is_simulated = match fs::symlink_metadata(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+            Ok(found) if !found.is_file() => Ok(false),
+            _ => File::open(path).and_then(read_limited).map(|bytes| State::is_simulated(&bytes)),
+        };
+        if is_simulated.map_err(|error| cannot("read", path, &error))? {
+            return Ok(());
+        }
+        let detail = "It is not marked as a simulated state. Simulated ids in a real state would make Terraform lose \
+                      track of real infrastructure.";
+        Err(Diagnostic::error(format!("Refusing to overwrite {}", path.display()), detail)
+            .hint("Give --state-out a new name, such as simulated.tfstate."))
+    }
+
+    /// A reader sees the old state or the new one, never a part.
+    pub fn write(&self, state: &State) -> Result<(), Diagnostic> {
+        self.check()?;
+        let mut draft = self.0.clone().into_os_string();
+        draft.push(format!(".{}.tmp", std::process::id()));
+        let replace = || {
+            let mut file = create_private(draft.as_ref())?;
+            let written = file.write_all(state.to_json().as_bytes()).and_then(|()| file.sync_all());
+            drop(file);
+            written.and_then(|()| fs::rename(&draft, &self.0)).inspect_err(|_| drop(fs::remove_file(&draft)))
+        };
+        replace().map_err(|error| cannot("write", &self.0, &error))
+    }
+}
+
+/// A state may hold secrets from the real one that it started from.
+fn create_private(path: &Path) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create_new(true).open(path)
+}
+
+pub fn write_new_file(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
+    let mut file = File::create_new(path).map_err(|error| cannot("create", path, &error))?;
+    file.write_all(contents).map_err(|error| {
+        let _ = fs::remove_file(path);
+        cannot("write", path, &error)
+    })
+}
+
+/// Fills a folder that is new or empty. After a failure, nothing that it wrote is left.
+pub fn write_new_folder(folder: &Path, files: &MemoryFiles) -> Result<(), Diagnostic> {
+    let existed = folder.exists();
+    if existed && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some()) {
+        let summary = format!("{} exists already", folder.display());
+        return Err(Diagnostic::error(summary, "Files are written only into a new or empty folder.")
+            .hint("Give --out another name."));
+    }
+    fs::create_dir_all(folder).map_err(|error| cannot("create", folder, &error))?;
+    let written = files.iter().try_for_each(|(name, contents)| {
+        if !Path::new(name).components().all(|component| matches!(component, Component::Normal(_))) {
+            return Err(cannot("create", name, &ErrorKind::InvalidFilename.into()));
+        }
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| cannot("create", &path, &error))?;
+        write_new_file(&path, contents)
+    });
+    if written.is_err() {
+        for entry in files.list(".") {
+            let path = folder.join(entry.name);
+            let _ = if entry.is_folder { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+        }
+        if !existed {
+            let _ = fs::remove_dir(folder);
+        }
+    }
+    written
+}
