@@ -55,7 +55,8 @@ export class Clock {
     if (!Number.isNaN(milliseconds)) this.#position.value = Math.max(0, milliseconds);
   }
 
-  setSpeed(speed: number): void {
+  /** Null goes back to a speed that suits the length of the run. */
+  setSpeed(speed: number | null): void {
     this.#chosenSpeed.value = speed;
   }
 

@@ -1,7 +1,118 @@
-export type Action = "create" | "update" | "delete" | "read";
+import type { Run } from "../engine/session.ts";
+import type { Action, Lane, Picture, Place, Subject } from "../engine/wire.ts";
 
-/** Something that can be selected. It is named by address, so it outlives edits and fits in a link. */
+/** Something that can be selected. It is named by address, so it outlives edits and holds in every lane. */
 export type Selection =
-  | { kind: "operation"; address: string; action: Action }
-  | { kind: "instance" | "resource" | "module"; address: string }
-  | { kind: "edge"; from: string; to: string };
+  | { kind: "frame" | "box" | "cell"; address: string }
+  | OperationName
+  | { kind: "edge"; from: string; to: string }
+  | { kind: "operationEdge"; from: OperationName; to: OperationName };
+
+/** `nth` tells apart operations that do the same to one instance, as when deposed objects are destroyed. */
+export interface OperationName {
+  kind: "operation";
+  address: string;
+  action: Action;
+  nth: number;
+}
+
+/** The lasting name of a subject, whose index holds for one run only. */
+export function nameOf({ kind, index }: Subject, picture: Picture, lane: Lane): Selection | null {
+  switch (kind) {
+    case "lane":
+      return null;
+    case "frame":
+      return { kind, address: picture.frames[index].address };
+    case "box":
+      return { kind, address: picture.boxes[index].address };
+    case "cell":
+      return { kind, address: picture.cells.address[index] };
+    case "operation":
+      return operationName(index, picture, lane);
+    case "edge": {
+      const { from, to } = picture.edges[index];
+      return { kind, from: picture.boxes[from].address, to: picture.boxes[to].address };
+    }
+    case "operationEdge": {
+      const edge = lane.operationEdges?.[index];
+      if (!edge) return null;
+      return { kind, from: operationName(edge.from, picture, lane), to: operationName(edge.to, picture, lane) };
+    }
+  }
+}
+
+/** What a selection is in one lane of a run. An operation that the lane lacks falls back to its instance. */
+export function subjectOf(selection: Selection, picture: Picture, lane: Lane): Subject | null {
+  const found = (index: number): Subject | null => (index < 0 ? null : { kind: selection.kind, index });
+  switch (selection.kind) {
+    case "frame":
+      return found(picture.frames.findIndex(({ address }) => address === selection.address));
+    case "box":
+      return found(picture.boxes.findIndex(({ address }) => address === selection.address));
+    case "cell":
+      return found(picture.cells.address.indexOf(selection.address));
+    case "operation":
+      return (
+        found(operationIndex(selection, picture, lane)) ??
+        subjectOf({ kind: "cell", address: selection.address }, picture, lane)
+      );
+    case "edge": {
+      const addressOf = (box: number): string => picture.boxes[box].address;
+      return found(
+        picture.edges.findIndex(({ from, to }) => addressOf(from) === selection.from && addressOf(to) === selection.to),
+      );
+    }
+    case "operationEdge": {
+      const [from, to] = [selection.from, selection.to].map((end) => operationIndex(end, picture, lane));
+      return found(lane.operationEdges?.findIndex((edge) => edge.from === from && edge.to === to) ?? -1);
+    }
+  }
+}
+
+/** The module, resource or instance with this address. A resource with one instance counts as the resource. */
+export function selectionByAddress(address: string, picture: Picture): Selection | null {
+  if (picture.frames.some((frame) => frame.address === address)) return { kind: "frame", address };
+  if (picture.boxes.some((box) => box.address === address)) return { kind: "box", address };
+  return picture.cells.address.includes(address) ? { kind: "cell", address } : null;
+}
+
+/** The module call or resource whose block holds an offset of a file. */
+export function selectionAt(file: string, offset: number, { picture, places }: Run): Selection | null {
+  const holds = (place: Place | null): boolean => place?.file === file && place.from <= offset && offset <= place.to;
+  const box = picture.boxes[places.boxes.findIndex(holds)];
+  if (box) return { kind: "box", address: box.address };
+  const frame = picture.frames[places.frames.findIndex(holds)];
+  return frame ? { kind: "frame", address: frame.address } : null;
+}
+
+/** The instance that a subject is about, if it is about one. */
+export function cellOf(subject: Subject | null, lane: Lane): number | null {
+  if (subject?.kind === "operation") return lane.operations.cell[subject.index];
+  return subject?.kind === "cell" ? subject.index : null;
+}
+
+/** The resource that a subject is about, if it is about one. */
+export function boxOf(subject: Subject | null, picture: Picture, lane: Lane): number | null {
+  const cell = cellOf(subject, lane);
+  if (cell !== null) return picture.cells.box[cell];
+  return subject?.kind === "box" ? subject.index : null;
+}
+
+function operationsLike(cell: number, action: number, { operations }: Lane): number[] {
+  const found: number[] = [];
+  for (let at = operations.cell.indexOf(cell); at >= 0; at = operations.cell.indexOf(cell, at + 1)) {
+    if (operations.action[at] === action) found.push(at);
+  }
+  return found;
+}
+
+function operationName(operation: number, picture: Picture, lane: Lane): OperationName {
+  const cell = lane.operations.cell[operation];
+  const action = lane.operations.action[operation] as Action;
+  const nth = operationsLike(cell, action, lane).indexOf(operation);
+  return { kind: "operation", address: picture.cells.address[cell], action, nth };
+}
+
+function operationIndex({ address, action, nth }: OperationName, picture: Picture, lane: Lane): number {
+  return operationsLike(picture.cells.address.indexOf(address), action, lane)[nth] ?? -1;
+}

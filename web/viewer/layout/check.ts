@@ -1,5 +1,5 @@
-import { contains, inflate, intersects, sampleRoute } from "./geometry";
-import { type Layout, type LayoutGraph, type Rect, ROOT } from "./types";
+import { contains, inflate, intersects, sampleRoute } from "./geometry.ts";
+import { type Layout, type LayoutGraph, type Rect, ROOT } from "./types.ts";
 
 const TOLERANCE = 0.01;
 

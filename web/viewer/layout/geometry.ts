@@ -1,4 +1,4 @@
-import type { Direction, Rect } from "./types";
+import type { Direction, Rect } from "./types.ts";
 
 export function contains(rect: Rect, x: number, y: number, margin = 0): boolean {
   return (

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { layoutProblems } from "./check";
-import { layoutToFit } from "./layout";
-import { type LayoutEdge, type LayoutGraph, type LayoutNode, ROOT } from "./types";
+import { layoutProblems } from "./check.ts";
+import { layoutToFit } from "./layout.ts";
+import { type LayoutEdge, type LayoutGraph, type LayoutNode, ROOT } from "./types.ts";
 
 const WIDE = { width: 900, height: 400 };
 const TALL = { width: 360, height: 700 };

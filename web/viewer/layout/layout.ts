@@ -1,6 +1,6 @@
-import { acyclicOrder } from "./layering";
-import { type Item, type Level, layoutLevel, OUTSIDE, type Wire } from "./level";
-import { type Direction, type Layout, type LayoutGraph, type Rect, ROOT, type Size } from "./types";
+import { acyclicOrder } from "./layering.ts";
+import { type Item, type Level, layoutLevel, OUTSIDE, type Wire } from "./level.ts";
+import { type Direction, type Layout, type LayoutGraph, type Rect, ROOT, type Size } from "./types.ts";
 
 export const FRAME_PADDING = 10;
 export const FRAME_TITLE_HEIGHT = 26;

@@ -1,7 +1,7 @@
-import { assignLayers } from "./layering";
-import { reduceCrossings } from "./ordering";
-import { BOX_GAP, placeAcross } from "./spacing";
-import { endOf, type Link, startOf, type Vertex } from "./vertex";
+import { assignLayers } from "./layering.ts";
+import { reduceCrossings } from "./ordering.ts";
+import { BOX_GAP, placeAcross } from "./spacing.ts";
+import { endOf, type Link, startOf, type Vertex } from "./vertex.ts";
 
 /** Stands for everything beyond the level's frame, at either end of a wire. */
 export const OUTSIDE = -1;

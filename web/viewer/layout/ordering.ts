@@ -1,4 +1,4 @@
-import type { Link, Vertex } from "./vertex";
+import type { Link, Vertex } from "./vertex.ts";
 
 /** Reorders each layer, in place, so that few links cross. Keeps the best order that any sweep found. */
 export function reduceCrossings(layers: Vertex[][], sweeps: number): void {

@@ -1,4 +1,4 @@
-import { endOf, type Link, startOf, type Vertex } from "./vertex";
+import { endOf, type Link, startOf, type Vertex } from "./vertex.ts";
 
 export const BOX_GAP = 14;
 const TRACK_GAP = 6;

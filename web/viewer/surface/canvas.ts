@@ -1,6 +1,6 @@
-import type { Size } from "../layout/types";
-import type { Palette } from "./palette";
-import type { Surface } from "./surface";
+import type { Size } from "../layout/types.ts";
+import type { Palette } from "./palette.ts";
+import type { Surface } from "./surface.ts";
 
 /** Clears `canvas`, sizes it to `ratio` pixels a unit, and returns a surface on it. */
 export function canvasSurface(canvas: HTMLCanvasElement, size: Size, ratio: number, palette: Palette): Surface {
@@ -13,6 +13,7 @@ export function canvasSurface(canvas: HTMLCanvasElement, size: Size, ratio: numb
   context.clearRect(0, 0, width, height);
   context.scale(ratio, ratio);
   context.lineJoin = "round";
+  context.lineCap = "round";
   context.textBaseline = "middle";
 
   // Parsing a font is the dearest part of drawing text, so it is set only when it changes.
@@ -32,6 +33,11 @@ export function canvasSurface(canvas: HTMLCanvasElement, size: Size, ratio: numb
         context.setLineDash([...dash]);
         context.stroke();
       }
+    },
+    rects(fill, trace) {
+      context.globalAlpha = 1;
+      context.fillStyle = fill;
+      trace({ rect: (x, y, width, height) => context.fillRect(x, y, width, height) });
     },
     text(text, x, y, { color, size, bold, mono, align = "start" }) {
       const font = `${bold ? 600 : 400} ${size}px ${mono ? palette.mono : palette.font}`;

@@ -16,6 +16,11 @@ const COLORS = [
   "warnSoft",
   "special",
   "specialSoft",
+  "queue",
+  "fresh",
+  "boxLine",
+  "accentTint",
+  "specialTint",
 ] as const;
 
 export type Color = (typeof COLORS)[number];
@@ -23,12 +28,17 @@ export type Color = (typeof COLORS)[number];
 /** The theme's tokens as plain values, for drawings, which cannot use CSS. */
 export type Palette = Record<Color | "font" | "mono", string>;
 
+/** The colour as CSS names it. */
+export function cssColor(name: Color): string {
+  return `var(--pg-${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)})`;
+}
+
 /** Reads the tokens in force at `probe`, an empty element whose own colour does not matter. */
 export function readPalette(probe: HTMLElement): Palette {
   const style = getComputedStyle(probe);
   // A token's own value still holds light-dark(); only a real property resolves it.
   const resolve = (name: Color): [Color, string] => {
-    probe.style.color = `var(--pg-${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)})`;
+    probe.style.color = cssColor(name);
     return [name, style.color];
   };
   return {

@@ -1,4 +1,4 @@
-import type { Rect } from "../layout/types";
+import type { Rect } from "../layout/types.ts";
 
 /** The part of the canvas path API that drawings use. */
 export interface Pen {
@@ -38,6 +38,8 @@ export interface Placement {
 /** What every picture is drawn on, so that the screen, PNG and SVG share one drawing code. */
 export interface Surface {
   path(paint: Paint, trace: (pen: Pen) => void): void;
+  /** Fills plain rectangles. By the thousand, this is several times faster than a path. */
+  rects(fill: string, trace: (pen: Pick<Pen, "rect">) => void): void;
   /** `y` is the middle of the line. */
   text(text: string, x: number, y: number, style: TextStyle): void;
   place(placement: Placement, draw: () => void): void;
@@ -49,6 +51,10 @@ export function drawRect(surface: Surface, { x, y, width, height }: Rect, paint:
     if (radius > 0) pen.roundRect(x, y, width, height, Math.min(radius, width / 2, height / 2));
     else pen.rect(x, y, width, height);
   });
+}
+
+export function traceCircle(pen: Pen, x: number, y: number, radius: number): void {
+  pen.roundRect(x - radius, y - radius, 2 * radius, 2 * radius, radius);
 }
 
 export function drawLine(surface: Surface, x1: number, y1: number, x2: number, y2: number, paint: Paint): void {

@@ -1,6 +1,6 @@
-import type { Size } from "../layout/types";
-import type { Palette } from "./palette";
-import type { Pen, Surface } from "./surface";
+import type { Size } from "../layout/types.ts";
+import type { Palette } from "./palette.ts";
+import type { Pen, Surface } from "./surface.ts";
 
 /** Runs `draw` and returns what it drew as a standalone SVG document. */
 export function renderSvg(title: string, size: Size, palette: Palette, draw: (surface: Surface) => void): string {
@@ -12,6 +12,9 @@ export function renderSvg(title: string, size: Size, palette: Palette, draw: (su
       const dashes = dash?.map(round).join(" ") || undefined;
       const paint = { fill, stroke, "stroke-width": width, "stroke-dasharray": dashes, opacity };
       if (d) parts.push(`<path${attributes({ d, ...paint })}/>`);
+    },
+    rects(fill, trace) {
+      this.path({ fill }, trace);
     },
     text(text, x, y, { color, size, bold, mono, align }) {
       const style = {
@@ -41,6 +44,7 @@ export function renderSvg(title: string, size: Size, palette: Palette, draw: (su
     role: "img",
     "font-family": palette.font,
     "stroke-linejoin": "round",
+    "stroke-linecap": "round",
   };
   return [`<svg${attributes(root)}>`, `<title>${escapeXml(title)}</title>`, ...parts, "</svg>\n"].join("\n");
 }

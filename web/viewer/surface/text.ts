@@ -1,4 +1,4 @@
-import type { TextStyle } from "./surface";
+import type { TextStyle } from "./surface.ts";
 
 type Font = Pick<TextStyle, "size" | "mono" | "bold">;
 

@@ -1,0 +1,116 @@
+/** The graph and the timeline as pictures, drawn by the code that draws them on screen. */
+
+import type { Run } from "../engine/session.ts";
+import type { Lane } from "../engine/wire.ts";
+import { formatDuration } from "./format.ts";
+import { drawActivity } from "./graph/draw-activity.ts";
+import { drawStructure } from "./graph/draw-structure.ts";
+import { NO_EMPHASIS } from "./graph/emphasis.ts";
+import type { Size } from "./layout/types.ts";
+import { canvasSurface } from "./surface/canvas.ts";
+import type { Palette } from "./surface/palette.ts";
+import { drawLine, drawRect, type Surface } from "./surface/surface.ts";
+import { renderSvg } from "./surface/svg.ts";
+import { fitText, textWidth } from "./surface/text.ts";
+import { chartUnit, nameY } from "./time/draw-charts.ts";
+import { drawPanel } from "./time/draw-panel.ts";
+import { planTime, timeScale } from "./time/plan.ts";
+import { INSET } from "./time/style.ts";
+import type { Viewer } from "./viewer.ts";
+
+export type PictureKind = "graph" | "timeline";
+export type PictureFormat = "svg" | "png";
+
+const HEADING = 52;
+const MARGIN = 20;
+const TIMELINE_WIDTH = 960;
+/** What every browser's canvas can hold. */
+const [LONGEST_SIDE, MOST_PIXELS] = [16_000, 16_000_000];
+
+/** One lane's part of a picture. */
+interface Tile extends Size {
+  draw(surface: Surface, lane: Lane, index: number): void;
+}
+
+/** Every lane, in the current theme: the whole graph at the clock's time, or the timeline with its charts. */
+export async function exportPicture(viewer: Viewer, kind: PictureKind, format: PictureFormat): Promise<Blob> {
+  const [run, palette] = [viewer.run.peek(), viewer.palette.peek()];
+  if (!run || !palette) throw new Error("There is no run to export yet.");
+  const tile = kind === "graph" ? graphTile(viewer, palette) : timelineTile(viewer, run, palette);
+  const [width, height] = [Math.ceil(tile.width), Math.ceil(tile.height + HEADING)];
+  const beside = kind === "graph" && width < 2 * height;
+  const size = beside ? { width: width * run.lanes.length, height } : { width, height: height * run.lanes.length };
+  const moment = kind === "graph" ? `at ${formatDuration(viewer.clock.time.peek())}` : "";
+
+  const draw = (surface: Surface): void => {
+    drawRect(surface, { x: 0, y: 0, ...size }, { fill: palette.surface });
+    run.lanes.forEach((lane, index) => {
+      surface.place(beside ? { x: index * width, y: 0 } : { x: 0, y: index * height }, () => {
+        if (index > 0) drawLine(surface, 0, 0, beside ? 0 : width, beside ? height : 0, { stroke: palette.line });
+        drawHeading(surface, palette, lane, width, moment);
+        if (lane.status !== "refused") surface.place({ x: 0, y: HEADING }, () => tile.draw(surface, lane, index));
+      });
+    });
+  };
+  if (format === "png") return renderPng(size, palette, draw);
+  const svg = renderSvg(`${run.title ?? "planground"}: ${kind}`, size, palette, draw);
+  return new Blob([svg], { type: "image/svg+xml" });
+}
+
+function graphTile(viewer: Viewer, palette: Palette): Tile {
+  const scene = viewer.graph.scene.peek();
+  const view = { x: 0, y: 0, width: scene.layout.width, height: scene.layout.height };
+  const width = Math.max(360, view.width + 2 * MARGIN);
+  return {
+    width,
+    height: view.height + 1.5 * MARGIN,
+    draw(surface, lane, laneIndex) {
+      const stage = { surface, palette, scene, lane, laneIndex, emphasis: NO_EMPHASIS, view, scale: 1 };
+      surface.place({ x: (width - view.width) / 2, y: MARGIN / 2 }, () => {
+        drawStructure(stage);
+        drawActivity(stage, viewer.clock.time.peek());
+      });
+    },
+  };
+}
+
+function timelineTile(viewer: Viewer, run: Run, palette: Palette): Tile {
+  const plan = planTime(run, viewer.rows.peek(), { timeline: true, charts: true });
+  const scale = timeScale(plan, TIMELINE_WIDTH);
+  return {
+    width: TIMELINE_WIDTH,
+    height: plan.height + MARGIN / 2,
+    draw(surface, lane) {
+      drawPanel({ surface, palette, plan, scale, lane });
+      const style = { size: 11, bold: true, color: palette.text };
+      for (const chart of plan.charts) surface.text(chartUnit(chart.kind), INSET, nameY(chart) + 14, style);
+    },
+  };
+}
+
+function drawHeading(surface: Surface, palette: Palette, lane: Lane, width: number, moment: string): void {
+  const [name, small] = [{ size: 15, bold: true }, { size: 12 }];
+  const origin = [lane.proposals.length > 0 ? "proposal" : "stock Terraform", moment].filter(Boolean).join(" · ");
+  const duration = lane.status === "refused" ? "" : `${formatDuration(lane.summary.durationMs)} · `;
+  const verdict = `${duration}${lane.verdict.good ? "✓" : "✗"} ${lane.verdict.text}`;
+  const room = width - 2 * INSET;
+  surface.text(fitText(lane.name, room - textWidth(origin, small) - 8, name), INSET, 20, {
+    ...name,
+    color: palette.text,
+  });
+  surface.text(origin, width - INSET, 20, { ...small, color: palette.muted, align: "end" });
+  surface.text(fitText(verdict, room, small), INSET, 39, {
+    ...small,
+    color: lane.verdict.good ? palette.good : palette.bad,
+  });
+}
+
+async function renderPng(size: Size, palette: Palette, draw: (surface: Surface) => void): Promise<Blob> {
+  const { width, height } = size;
+  const ratio = Math.min(2, LONGEST_SIDE / Math.max(width, height), Math.sqrt(MOST_PIXELS / (width * height)));
+  const canvas = document.createElement("canvas");
+  draw(canvasSurface(canvas, size, ratio, palette));
+  const blob = await new Promise<Blob | null>((resolve) => canvas.toBlob(resolve, "image/png"));
+  if (!blob) throw new Error("This browser could not make a PNG of that size. Export SVG instead.");
+  return blob;
+}

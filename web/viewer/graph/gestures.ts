@@ -1,0 +1,70 @@
+import type { Move } from "./camera.ts";
+
+/** Points are in pixels from the middle of the element. */
+export interface Gestures {
+  move(move: Move): void;
+  tap(x: number, y: number): void;
+  doubleTap(x: number, y: number): void;
+  hover(point: { x: number; y: number } | null): void;
+}
+
+/** A pointer that strays less than this many pixels taps. */
+const TAP_SLACK = 5;
+
+/**
+ * Dragging pans; pinching, or the wheel with Ctrl or ⌘, zooms. The plain wheel and one finger moving up or down are
+ * left to the page. Returns a function that stops listening.
+ */
+export function listenForGestures(element: HTMLElement, gestures: Gestures): () => void {
+  const stop = new AbortController();
+  const on = <Name extends keyof HTMLElementEventMap>(name: Name, handle: (event: HTMLElementEventMap[Name]) => void) =>
+    element.addEventListener(name, handle, { signal: stop.signal, passive: false });
+  const pointOf = ({ clientX, clientY }: MouseEvent): { x: number; y: number } => {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    return { x: clientX - left - width / 2, y: clientY - top - height / 2 };
+  };
+  const pointers = new Map<number, { x: number; y: number }>();
+  let dragging = false;
+
+  on("pointerdown", (event) => {
+    if (event.button !== 0) return;
+    element.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, pointOf(event));
+    dragging = pointers.size > 1;
+  });
+  on("pointermove", (event) => {
+    const [from, to] = [pointers.get(event.pointerId), pointOf(event)];
+    if (!from) return gestures.hover(event.pointerType === "touch" ? null : to);
+    const [byX, byY] = [to.x - from.x, to.y - from.y];
+    // A finger that sets off upwards or downwards is about to scroll the page.
+    const travel = event.pointerType === "touch" ? Math.abs(byX) / 2 : Math.hypot(byX, byY);
+    dragging ||= travel > TAP_SLACK;
+    if (!dragging) return;
+    gestures.hover(null);
+    pointers.set(event.pointerId, to);
+    const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
+    if (!other) return gestures.move({ byX, byY });
+    const factor = Math.hypot(to.x - other.x, to.y - other.y) / (Math.hypot(from.x - other.x, from.y - other.y) || 1);
+    const [aroundX, aroundY] = [(from.x + other.x) / 2, (from.y + other.y) / 2];
+    gestures.move({ factor, aroundX, aroundY, byX: byX / 2, byY: byY / 2 });
+  });
+  on("pointerup", (event) => {
+    const { x, y } = pointOf(event);
+    if (pointers.delete(event.pointerId) && !dragging) gestures.tap(x, y);
+  });
+  on("pointercancel", (event) => pointers.delete(event.pointerId));
+  on("pointerleave", () => gestures.hover(null));
+  on("dblclick", (event) => gestures.doubleTap(pointOf(event).x, pointOf(event).y));
+  on("wheel", (event) => {
+    if (!event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    const { x, y } = pointOf(event);
+    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * 20;
+    gestures.move({
+      factor: Math.exp(-Math.sign(pixels) * Math.min(Math.abs(pixels), 25) * 0.01),
+      aroundX: x,
+      aroundY: y,
+    });
+  });
+  return () => stop.abort();
+}

@@ -1,0 +1,82 @@
+import { useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Size } from "../layout/types.ts";
+import { captionOf } from "../parts/caption.ts";
+import { usePainting, useSize } from "../parts/hooks.ts";
+import { type Tip, Tooltip } from "../parts/tooltip.tsx";
+import type { Palette } from "../surface/palette.ts";
+import type { Surface } from "../surface/surface.ts";
+import type { LaneProps } from "../viewer.ts";
+import { visibleRect } from "./camera.ts";
+import { drawActivity } from "./draw-activity.ts";
+import { drawStructure } from "./draw-structure.ts";
+import { listenForGestures } from "./gestures.ts";
+import { type Hit, hitAt } from "./hit.ts";
+import { GRAPH_KEYS, handleGraphKey, toggleFold } from "./keys.ts";
+import type { Stage } from "./stage.ts";
+
+/** One lane's graph: a canvas for what stands still, and one over it for what time changes. */
+export function Graph({ viewer, index }: LaneProps): JSX.Element {
+  const { graph } = viewer;
+  const element = useRef<HTMLDivElement>(null);
+  const size = useSize(element, (measured) => graph.resize(measured));
+  const tip = useSignal<Tip | null>(null);
+
+  const staged = (draw: (stage: Stage) => void) => (surface: Surface, palette: Palette, viewport: Size) => {
+    const lane = viewer.run.value?.lanes[index];
+    if (!lane) return;
+    const { scale } = graph.camera.value;
+    const view = visibleRect(graph.camera.value, viewport);
+    const [scene, emphasis] = [graph.scene.value, graph.emphasis.value[index]];
+    surface.place({ x: -view.x * scale, y: -view.y * scale, scale }, () =>
+      draw({ surface, palette, scene, lane, laneIndex: index, emphasis, view, scale }),
+    );
+  };
+  const structure = usePainting(viewer, size, staged(drawStructure));
+  const activity = usePainting(
+    viewer,
+    size,
+    staged((stage) => drawActivity(stage, viewer.clock.time.value)),
+  );
+
+  useLayoutEffect(() => {
+    if (!element.current) return;
+    const hit = (x: number, y: number): Hit | null => {
+      const camera = graph.camera.peek();
+      return hitAt(graph.scene.peek(), index, camera.x + x / camera.scale, camera.y + y / camera.scale, camera.scale);
+    };
+    return listenForGestures(element.current, {
+      move: (move) => graph.move(move),
+      tap: (x, y) => viewer.select(hit(x, y)?.subject ?? null, index),
+      doubleTap(x, y) {
+        tip.value = null;
+        if (!toggleFold(viewer, hit(x, y)?.node)) graph.move({ factor: 2, aroundX: x, aroundY: y });
+      },
+      hover(point) {
+        const subject = point && hit(point.x, point.y)?.subject;
+        const { width, height } = size.peek();
+        tip.value = subject
+          ? { ...captionOf(viewer, index, subject), x: point.x + width / 2, y: point.y + height / 2 }
+          : null;
+      },
+    });
+  }, [viewer, index]);
+
+  return (
+    <div
+      ref={element}
+      class="pg-graph"
+      role="application"
+      aria-roledescription="graph"
+      aria-label={`Graph of ${viewer.run.value?.lanes[index]?.name}. ${GRAPH_KEYS}`}
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: it has keys of its own
+      tabIndex={0}
+      onKeyDown={(event) => handleGraphKey(viewer, index, event) && event.preventDefault()}
+    >
+      <canvas ref={structure} />
+      <canvas ref={activity} />
+      <Tooltip tip={tip} within={size} />
+    </div>
+  );
+}

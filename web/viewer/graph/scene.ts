@@ -1,0 +1,63 @@
+import type { EdgeKind, Subject } from "../../engine/wire.ts";
+import type { Layout, LayoutEdge, LayoutNode, Rect } from "../layout/types.ts";
+
+/** Where a node's cells lie, from its corner. */
+export interface Grid {
+  x: number;
+  y: number;
+  size: number;
+  pitch: number;
+  columns: number;
+  /** The instance keys, where there is room to write them over the cells. */
+  captions?: string[];
+}
+
+export interface SceneNode extends LayoutNode {
+  /** A group stands for many resources that would not fit one by one. */
+  kind: "frame" | "folded" | "resource" | "group" | "operation";
+  address: string;
+  title: string;
+  subtitle: string;
+  cells: readonly number[];
+  grid: Grid;
+  /** What selecting it selects. Null for a group, and for an operation that the lane lacks. */
+  subjectIn(lane: number): Subject | null;
+}
+
+export interface SceneEdge extends LayoutEdge {
+  kind: EdgeKind;
+  /** Null in a lane that lacks the edge. */
+  subjectIn(lane: number): Subject | null;
+}
+
+/** What the graph shows. All lanes share it. */
+export interface SceneGraph {
+  nodes: SceneNode[];
+  edges: SceneEdge[];
+}
+
+export interface Scene extends SceneGraph {
+  layout: Layout;
+}
+
+/** The place of a node's nth cell. */
+export function cellRect({ x, y, size, pitch, columns }: Grid, node: Rect, nth: number): Rect {
+  return {
+    x: node.x + x + (nth % columns) * pitch,
+    y: node.y + y + Math.floor(nth / columns) * pitch,
+    width: size,
+    height: size,
+  };
+}
+
+/** `start`, and everything upstream or downstream of it. */
+export function lineage(start: readonly number[], count: number, edges: readonly LayoutEdge[]): Set<number> {
+  const reach = (near: keyof LayoutEdge, far: keyof LayoutEdge): Set<number> => {
+    const next: number[][] = Array.from({ length: count }, () => []);
+    for (const edge of edges) next[edge[near]].push(edge[far]);
+    const reached = new Set(start);
+    for (const node of reached) for (const other of next[node]) reached.add(other);
+    return reached;
+  };
+  return new Set([...reach("from", "to"), ...reach("to", "from")]);
+}

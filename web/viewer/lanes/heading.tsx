@@ -1,0 +1,69 @@
+import { useComputed } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import type { Lane } from "../../engine/wire.ts";
+import { formatDuration } from "../format.ts";
+import { Icon } from "../parts/icon.tsx";
+import { activityAt, lastEventAt, outageAt } from "../readings.ts";
+import type { LaneProps } from "../viewer.ts";
+
+/** A lane's name, duration and verdict, and whether Terraform can do this today. */
+export function Heading({ viewer, index, children }: LaneProps & { children: ComponentChildren }): JSX.Element | null {
+  const lanes = viewer.run.value?.lanes ?? [];
+  const lane = lanes[index];
+  if (!lane) return null;
+  const proposed = lane.proposals.length > 0;
+  return (
+    <div class="pg-heading">
+      <div class="pg-heading-line">
+        <strong class="pg-lane-name" title={lane.name}>
+          {lane.name}
+        </strong>
+        <span
+          class="pg-tag"
+          data-proposed={proposed || undefined}
+          title={
+            proposed ? `Terraform lacks this: it uses ${lane.proposals.join(" and ")}.` : "Terraform does this today."
+          }
+        >
+          {proposed ? "proposal" : "stock Terraform"}
+        </span>
+        <span class="pg-lane-actions">{children}</span>
+      </div>
+      <div class="pg-heading-line pg-outcome">
+        {lane.status !== "refused" && <span class="pg-duration">{formatDuration(lane.summary.durationMs)}</span>}
+        <span class="pg-verdict" data-good={lane.verdict.good}>
+          <Icon name={lane.verdict.good ? "check" : "cross"} />
+          <span>{lane.verdict.text}</span>
+        </span>
+        {index > 0 && <span class="pg-comparison">{comparison(lane, lanes[0])}</span>}
+      </div>
+    </div>
+  );
+}
+
+/** Only runs that did all their work can be compared by time. */
+function comparison(lane: Lane, first: Lane): string {
+  if (lane.status !== "succeeded" || first.status !== "succeeded") return "";
+  const difference = lane.summary.durationMs - first.summary.durationMs;
+  if (difference === 0) return "same time";
+  return `${formatDuration(Math.abs(difference))} ${difference > 0 ? "longer" : "shorter"}`;
+}
+
+/** What is going on at the clock's time. An outage takes its place. */
+export function Activity({ viewer, index }: LaneProps): JSX.Element {
+  const lane = useComputed(() => viewer.run.value?.lanes[index]);
+  const moment = useComputed(() => (lane.value ? lastEventAt(lane.value, viewer.clock.time.value) : 0));
+  const outage = useComputed(() => lane.value && outageAt(lane.value, moment.value));
+  const activity = useComputed(() => lane.value && activityAt(lane.value, moment.value));
+  return (
+    <p class="pg-activity" data-outage={outage.value ? true : undefined}>
+      {outage.value && (
+        <strong>
+          <Icon name="warning" />
+          <span>{outage}</span>
+        </strong>
+      )}
+      <span>{activity}</span>
+    </p>
+  );
+}

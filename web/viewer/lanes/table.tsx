@@ -1,0 +1,106 @@
+import { useComputed, useSignal } from "@preact/signals";
+import type { JSX } from "preact";
+import { segmentAt } from "../../engine/tracks.ts";
+import type { Action } from "../../engine/wire.ts";
+import { formatCount, formatDuration } from "../format.ts";
+import { matcher } from "../graph/emphasis.ts";
+import { ACTIONS, LOOKS, operationLook } from "../looks.ts";
+import { Tool } from "../parts/icon.tsx";
+import { Glyph } from "../parts/swatch.tsx";
+import { activityAt, lastEventAt, outageAt, valueAt } from "../readings.ts";
+import { chartBound, chartName, chartReading } from "../time/draw-charts.ts";
+import type { LaneProps } from "../viewer.ts";
+
+const PAGE_LENGTH = 50;
+
+/** Stands in for the drawings: a lane's operations in the order that they start, and the charts' readings. */
+export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null {
+  const chosenPage = useSignal(0);
+  const listed = useComputed(() => {
+    const run = viewer.run.value;
+    if (!run?.lanes[index]) return null;
+    const [lane, matches] = [run.lanes[index], matcher(viewer.search.value)];
+    const { cell, start } = lane.operations;
+    const startOf = (operation: number): number => (start[operation] < 0 ? Number.MAX_VALUE : start[operation]);
+    const addressOf = (operation: number): string => run.picture.cells.address[cell[operation]];
+    const order = [...cell.keys()].filter((at) => matches(addressOf(at))).sort((a, b) => startOf(a) - startOf(b));
+    return { lane, order, addressOf, critical: new Set(lane.criticalPath) };
+  });
+  const moment = useComputed(() => (listed.value ? lastEventAt(listed.value.lane, viewer.clock.time.value) : 0));
+  const readings = useComputed(() => {
+    const reading = (series: (typeof all)[number]): string =>
+      `${chartName(series)}: ${chartReading(series.kind, valueAt(series, viewer.clock.time.value))} (${chartBound(series)})`;
+    const all = listed.value?.lane.series.slice(0, 12) ?? [];
+    return all.map(reading).join(" · ");
+  });
+  if (!listed.value) return null;
+
+  const { lane, order, addressOf, critical } = listed.value;
+  const { start, end, action, tracks, cell } = lane.operations;
+  const pages = Math.max(1, Math.ceil(order.length / PAGE_LENGTH));
+  const page = Math.min(chosenPage.value, pages - 1);
+  const rows = order.slice(page * PAGE_LENGTH, (page + 1) * PAGE_LENGTH);
+  const subject = viewer.subjects.value[index];
+  const isSelected = (operation: number): boolean =>
+    subject?.index === (subject?.kind === "operation" ? operation : subject?.kind === "cell" ? cell[operation] : -1);
+  const turn = (by: number) => (): void => {
+    chosenPage.value = page + by;
+  };
+
+  return (
+    <div class="pg-table">
+      <p>
+        <strong>{outageAt(lane, moment.value) ?? activityAt(lane, moment.value)}</strong>
+        <br />
+        {readings}
+      </p>
+      <div class="pg-table-rows">
+        <table aria-label={`Operations of ${lane.name}`}>
+          <thead>
+            <tr>
+              <th scope="col">Operation</th>
+              <th scope="col">Now</th>
+              <th scope="col">Starts</th>
+              <th scope="col">Takes</th>
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((operation) => {
+              const look = operationLook(lane, operation, segmentAt(tracks, operation, moment.value));
+              const started = start[operation] >= 0;
+              return (
+                <tr key={operation} data-selected={isSelected(operation) || undefined}>
+                  <th scope="row">
+                    <button
+                      type="button"
+                      aria-pressed={isSelected(operation)}
+                      onClick={() => viewer.select({ kind: "operation", index: operation }, index)}
+                    >
+                      {ACTIONS[action[operation] as Action].verb} <code>{addressOf(operation)}</code>
+                      {critical.has(operation) && <span class="pg-tag"> critical</span>}
+                    </button>
+                  </th>
+                  <td>
+                    <Glyph look={look} /> {LOOKS[look].label}
+                  </td>
+                  <td>{started ? formatDuration(start[operation]) : "never"}</td>
+                  <td>{started ? formatDuration(end[operation] - start[operation]) : "–"}</td>
+                </tr>
+              );
+            })}
+          </tbody>
+        </table>
+      </div>
+      {pages > 1 && (
+        <div class="pg-pages">
+          <Tool icon="previous" label="Previous page" disabled={page === 0} onClick={turn(-1)} />
+          <span role="status">
+            {formatCount(page * PAGE_LENGTH + 1)} to {formatCount(page * PAGE_LENGTH + rows.length)} of{" "}
+            {formatCount(order.length)}
+          </span>
+          <Tool icon="next" label="Next page" disabled={page === pages - 1} onClick={turn(1)} />
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { Action, Health, type Lane, NONE, State } from "../engine/wire.ts";
+import type { Color } from "./surface/palette.ts";
+
+/** How a state is shown and named, in the legend's order. `color` stands in where there is no room for a shape. */
+export const LOOKS = {
+  absent: { label: "not in this variant", color: "sunken" },
+  unchanged: { label: "unchanged", color: "hover" },
+  standing: { label: "waiting, still in place", color: "line" },
+  waiting: { label: "waiting", color: "line" },
+  ready: { label: "ready, no free slot", color: "queue" },
+  destroying: { label: "destroying", color: "special" },
+  creating: { label: "creating", color: "accent" },
+  updating: { label: "updating", color: "accent" },
+  reading: { label: "reading", color: "muted" },
+  backingOff: { label: "backing off", color: "warn" },
+  locked: { label: "queued in the provider", color: "warn" },
+  warmingUp: { label: "warming up", color: "fresh" },
+  done: { label: "done", color: "good" },
+  destroyed: { label: "destroyed", color: "lineStrong" },
+  failed: { label: "failed", color: "bad" },
+  skipped: { label: "skipped", color: "badSoft" },
+} as const satisfies Record<string, { label: string; color: Color }>;
+
+export type Look = keyof typeof LOOKS;
+
+export const ACTIONS: Record<Action, { verb: string; sign: string; color: Color }> = {
+  [Action.Create]: { verb: "create", sign: "+", color: "accent" },
+  [Action.Update]: { verb: "update", sign: "~", color: "accent" },
+  [Action.Delete]: { verb: "destroy", sign: "−", color: "special" },
+  [Action.Read]: { verb: "read", sign: "<=", color: "muted" },
+  [Action.Refresh]: { verb: "refresh", sign: "<=", color: "muted" },
+  [Action.Replace]: { verb: "replace", sign: "−/+", color: "special" },
+  [Action.ReplaceCreateFirst]: { verb: "replace, creating first", sign: "+/−", color: "special" },
+  [Action.Forget]: { verb: "forget", sign: ".", color: "muted" },
+  [Action.Nothing]: { verb: "no change", sign: "", color: "muted" },
+};
+
+const BY_STATE: Record<State, Look> = {
+  [State.Absent]: "absent",
+  [State.Unchanged]: "unchanged",
+  [State.Waiting]: "waiting",
+  [State.Ready]: "ready",
+  [State.Running]: "creating",
+  [State.BackingOff]: "backingOff",
+  [State.Locked]: "locked",
+  [State.WarmingUp]: "warmingUp",
+  [State.Done]: "done",
+  [State.Failed]: "failed",
+  [State.Skipped]: "skipped",
+};
+
+export function lookOf(state: number, action: number): Look {
+  if (state === State.Done && action === Action.Delete) return "destroyed";
+  if (state !== State.Running || action === Action.Create) return BY_STATE[state as State];
+  if (action === Action.Delete) return "destroying";
+  return action === Action.Update ? "updating" : "reading";
+}
+
+/** The look of a cell during one segment of its track. */
+export function cellLook({ cells, operations }: Lane, cell: number, segment: number): Look {
+  const state = cells.tracks.state[segment];
+  if (state === State.Waiting && cells.segmentHealth[segment] !== Health.Missing) return "standing";
+  const operation = state === State.Running ? cells.segmentOperation[segment] : NONE;
+  return lookOf(state, operation === NONE ? cells.action[cell] : operations.action[operation]);
+}
+
+export function operationLook({ operations }: Lane, operation: number, segment: number): Look {
+  return lookOf(operations.tracks.state[segment], operations.action[operation]);
+}
+
+/** The looks that any instance takes in any of the lanes. */
+export function looksIn(lanes: readonly Lane[]): Look[] {
+  const seen = new Set<Look>();
+  for (const lane of lanes) {
+    if (lane.status === "refused") continue;
+    const { first } = lane.cells.tracks;
+    for (let cell = 0; cell + 1 < first.length; cell++) {
+      for (let segment = first[cell]; segment < first[cell + 1]; segment++) seen.add(cellLook(lane, cell, segment));
+    }
+  }
+  return (Object.keys(LOOKS) as Look[]).filter((look) => seen.has(look));
+}

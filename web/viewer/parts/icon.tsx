@@ -1,0 +1,55 @@
+import type { JSX } from "preact";
+
+/** Strokes on a 16 by 16 grid. */
+const PATHS = {
+  play: "M5 3.2v9.6L12.8 8z",
+  pause: "M4.5 3.5h1.7v9H4.5zM9.8 3.5h1.7v9H9.8z",
+  replay: "M3.2 6.2A5 5 0 1 1 3 8.8M2.8 2.8v3.6h3.6",
+  previous: "M4 4v8M12 4v8L6.5 8z",
+  next: "M12 4v8M4 4v8l5.5-4z",
+  zoomIn: "M8 4v8M4 8h8",
+  zoomOut: "M4 8h8",
+  fit: "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3",
+  prune: "M2.5 3.5h11L9.5 8.5v4l-3 1v-5z",
+  search: "M7 2.8a4.2 4.2 0 1 0 0 8.4 4.2 4.2 0 0 0 0-8.4M10.2 10.2l3 3",
+  check: "m3.5 8.5 3 3 6-7",
+  cross: "m4.5 4.5 7 7m0-7-7 7",
+  warning: "M8 2.5 14 13H2zM8 6.5v3M8 11.2v.1",
+  open: "M9 3h4v4M13 3 7.5 8.5M11.5 9.5V13H3V4.5h3.5",
+  code: "M5.5 4.5 2 8l3.5 3.5M10.5 4.5 14 8l-3.5 3.5",
+} as const;
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): JSX.Element {
+  return (
+    <svg class="pg-icon" data-icon={name} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+interface ToolProps {
+  icon: IconName;
+  label: string;
+  onClick: () => void;
+  pressed?: boolean;
+  disabled?: boolean;
+}
+
+/** A button that shows only an icon. A disabled one keeps the focus, so that the keyboard does not lose its place. */
+export function Tool({ icon, label, onClick, pressed, disabled }: ToolProps): JSX.Element {
+  return (
+    <button
+      type="button"
+      class="pg-tool"
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      aria-disabled={disabled || undefined}
+      onClick={disabled ? undefined : onClick}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}

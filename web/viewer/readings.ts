@@ -1,0 +1,56 @@
+/** What a lane's columns say about one moment. */
+
+import { segmentAt } from "../engine/tracks.ts";
+import { type Lane, type Series, State } from "../engine/wire.ts";
+import { countUpTo } from "./collections.ts";
+import { formatCount } from "./format.ts";
+
+export function valueAt({ at, value, stepped }: Series, ms: number): number {
+  const point = Math.max(0, countUpTo(at, ms) - 1);
+  if (stepped || point + 1 >= at.length) return value[point] ?? 0;
+  return value[point] + ((value[point + 1] - value[point]) * (ms - at[point])) / (at[point + 1] - at[point]);
+}
+
+const members = new WeakMap<Lane, Set<number>>();
+
+/** The cells that belong to any service. */
+export function serviceMembers(lane: Lane): ReadonlySet<number> {
+  const found = members.get(lane) ?? new Set(lane.series.flatMap((series) => [...series.members]));
+  members.set(lane, found);
+  return found;
+}
+
+/** The first service that is below its minimum, in words. */
+export function outageAt(lane: Lane, ms: number): string | null {
+  const down = lane.series.find((series) => series.kind === "healthy" && valueAt(series, ms) < series.bound);
+  return down ? `${down.label} is down: ${valueAt(down, ms)} healthy, needs ${down.bound}` : null;
+}
+
+const COUNTED: [words: string, ...states: State[]][] = [
+  ["running", State.Running],
+  ["backing off", State.BackingOff],
+  ["queued", State.Ready, State.Locked],
+  ["warming up", State.WarmingUp],
+  ["failed", State.Failed],
+  ["skipped", State.Skipped],
+];
+
+/** `4 of 9 done · 2 running · 1 backing off` */
+export function activityAt({ operations }: Lane, ms: number): string {
+  const total = operations.cell.length;
+  if (total === 0) return "No changes";
+  const counts = new Uint32Array(Object.keys(State).length);
+  for (let operation = 0; operation < total; operation++) {
+    counts[operations.tracks.state[segmentAt(operations.tracks, operation, ms)]]++;
+  }
+  const parts = COUNTED.flatMap(([words, ...states]) => {
+    const count = states.reduce<number>((sum, state) => sum + counts[state], 0);
+    return count > 0 ? [`${formatCount(count)} ${words}`] : [];
+  });
+  return [`${formatCount(counts[State.Done])} of ${formatCount(total)} done`, ...parts].join(" · ");
+}
+
+/** The last moment, up to `ms`, at which anything changed in the lane. */
+export function lastEventAt({ eventTimes }: Lane, ms: number): number {
+  return eventTimes[countUpTo(eventTimes, ms) - 1] ?? 0;
+}

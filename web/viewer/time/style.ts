@@ -1,0 +1,17 @@
+import type { Lane } from "../../engine/wire.ts";
+import type { Palette } from "../surface/palette.ts";
+import type { Surface } from "../surface/surface.ts";
+import type { TimePlan, TimeScale } from "./plan.ts";
+
+export const ROW_LABEL = { size: 10.5, mono: true };
+/** Where names start. */
+export const INSET = 12;
+
+/** All that drawing one lane's time panel needs. */
+export interface Panel {
+  surface: Surface;
+  palette: Palette;
+  plan: TimePlan;
+  scale: TimeScale;
+  lane: Lane;
+}

@@ -1,0 +1,87 @@
+import { useComputed } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { SPEEDS } from "./clock.ts";
+import { formatCount, formatDuration } from "./format.ts";
+import { useLive } from "./parts/hooks.ts";
+import { Icon, Tool } from "./parts/icon.tsx";
+import type { Viewer } from "./viewer.ts";
+
+/** The share of the run that a key moves the clock by. */
+const KEY_STEPS: Record<string, number | undefined> = {
+  ArrowLeft: -0.01,
+  ArrowDown: -0.01,
+  ArrowRight: 0.01,
+  ArrowUp: 0.01,
+  PageDown: -0.1,
+  PageUp: 0.1,
+};
+
+/** Play, pause, step, scrub and speed. Children go at the far end. */
+export function Transport({ viewer, children }: { viewer: Viewer; children?: ComponentChildren }): JSX.Element {
+  const { clock } = viewer;
+  const slider = useRef<HTMLInputElement>(null);
+  const now = useComputed(() => formatDuration(clock.time.value));
+  const finished = useComputed(() => clock.end.value > 0 && clock.time.value >= clock.end.value);
+  useLive(() => {
+    const [time, end] = [clock.time.value, clock.end.value];
+    if (!slider.current) return;
+    slider.current.max = String(end);
+    slider.current.value = String(time);
+    slider.current.style.setProperty("--pg-played", String(time / (end || 1)));
+    slider.current.setAttribute("aria-valuetext", `${now.value} of ${formatDuration(end)}`);
+  });
+
+  const scrubTo = (ms: number): void => {
+    clock.pause();
+    clock.seek(ms);
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const share = KEY_STEPS[event.key];
+    if (share) scrubTo(clock.time.peek() + Math.sign(share) * Math.ceil(Math.abs(share) * clock.end.peek()));
+    else if (event.key === " ") clock.toggle();
+    else return;
+    event.preventDefault();
+  };
+  const playing = clock.playing.value;
+  const label = playing ? "Pause" : "Play";
+
+  return (
+    <fieldset class="pg-transport" aria-label="Playback">
+      <button type="button" class="pg-play" aria-label={label} title={label} onClick={() => clock.toggle()}>
+        <Icon name={playing ? "pause" : finished.value ? "replay" : "play"} />
+      </button>
+      <Tool icon="previous" label="Previous event" onClick={() => viewer.step(-1)} />
+      <Tool icon="next" label="Next event" onClick={() => viewer.step(1)} />
+      <input
+        ref={slider}
+        class="pg-scrubber"
+        type="range"
+        aria-label="Time"
+        min={0}
+        onInput={(event) => scrubTo(event.currentTarget.valueAsNumber)}
+        onKeyDown={onKeyDown}
+      />
+      <span class="pg-clock" aria-hidden="true">
+        <strong>{now}</strong>
+        <span> / {formatDuration(clock.end.value)}</span>
+      </span>
+      <select
+        class="pg-select"
+        aria-label="Speed"
+        title="Speed"
+        value={String(clock.speed.value)}
+        onChange={(event) => clock.setSpeed(Number(event.currentTarget.value))}
+      >
+        {[...new Set([...SPEEDS, clock.speed.value])]
+          .sort((a, b) => a - b)
+          .map((speed) => (
+            <option key={speed} value={String(speed)}>
+              {formatCount(speed)}×
+            </option>
+          ))}
+      </select>
+      {children}
+    </fieldset>
+  );
+}

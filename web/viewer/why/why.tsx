@@ -1,0 +1,120 @@
+import { useComputed, useSignal } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import type { Episode } from "../../engine/wire.ts";
+import { formatDuration } from "../format.ts";
+import { toggleFold } from "../graph/keys.ts";
+import { lookOf } from "../looks.ts";
+import { Choice } from "../parts/choice.tsx";
+import { Tool } from "../parts/icon.tsx";
+import { Glyph } from "../parts/swatch.tsx";
+import type { Viewer } from "../viewer.ts";
+import { type Answer, keepExplaining } from "./answer.ts";
+import { Linked, SentenceText } from "./sentence.tsx";
+import { TimeSpent } from "./time-spent.tsx";
+
+interface WhyProps {
+  viewer: Viewer;
+  /** Shown beside the title. */
+  actions?: ComponentChildren;
+}
+
+/** The engine's reasons for the selection at the clock's time, or for the whole lane. */
+export function Why({ viewer, actions }: WhyProps): JSX.Element | null {
+  const answer = useSignal<Answer | null>(null);
+  useLayoutEffect(() => keepExplaining(viewer, answer), [viewer]);
+  const run = viewer.run.value;
+  if (!run || !answer.value) return null;
+  const { explanation, subject } = answer.value;
+  if (typeof explanation === "string") return <p class="pg-why">{explanation}</p>;
+  const { title, place, sections, history } = explanation;
+  const whole = subject.kind === "lane";
+
+  return (
+    // Links hold indices into the answer's run, so they rest until the answer for a newer run is here.
+    <div class="pg-why" onClickCapture={(event) => answer.peek()?.run !== viewer.run.peek() && event.stopPropagation()}>
+      <div class="pg-why-heading">
+        {(!whole || run.lanes.length === 1) && <strong class="pg-why-title">{title}</strong>}
+        {place && !whole && (
+          <Linked viewer={viewer} link={{ kind: "source", place }}>
+            {place.file}:{place.line}
+          </Linked>
+        )}
+        {run.lanes.length > 1 && (
+          <Choice
+            label="Variant to explain"
+            value={run.lanes[viewer.activeLane.value].name}
+            options={run.lanes.map(({ name }) => ({ value: name, label: name }))}
+            onChange={(name) => {
+              viewer.activeVariant.value = name;
+            }}
+          />
+        )}
+        {whole && <span class="pg-muted">Select anything in a graph or a timeline to see why it waits.</span>}
+        <span class="pg-spacer" />
+        {subject.kind === "frame" && <FoldButton viewer={viewer} />}
+        {actions}
+        {!whole && <Tool icon="cross" label="Clear the selection" onClick={() => viewer.select(null)} />}
+      </div>
+      <div class="pg-why-body">
+        <dl class="pg-reasons">
+          {sections.map(({ topic, heading, sentences }) => (
+            <div key={`${topic} ${heading}`} data-topic={topic}>
+              <dt>{heading}</dt>
+              {sentences.map((sentence, at) => (
+                <dd key={at}>
+                  <SentenceText viewer={viewer} sentence={sentence} />
+                </dd>
+              ))}
+            </div>
+          ))}
+        </dl>
+        {whole && <TimeSpent lanes={run.lanes} />}
+        {history.length > 0 && <History viewer={viewer} answer={answer.value} episodes={history} />}
+      </div>
+    </div>
+  );
+}
+
+function FoldButton({ viewer }: { viewer: Viewer }): JSX.Element | null {
+  const [index = -1] = viewer.graph.emphasis.value[viewer.activeLane.value]?.nodes ?? [];
+  const node = viewer.graph.scene.value.nodes[index];
+  if (!node) return null;
+  return (
+    <button type="button" class="pg-button" onClick={() => toggleFold(viewer, node)}>
+      {node.frame ? "Fold" : "Unfold"}
+    </button>
+  );
+}
+
+interface HistoryProps {
+  viewer: Viewer;
+  answer: Answer;
+  episodes: readonly Episode[];
+}
+
+/** What the selection went through. The episodes at the clock's time are marked. */
+function History({ viewer, answer, episodes }: HistoryProps): JSX.Element {
+  const shown = useSignal(episodes);
+  shown.value = episodes;
+  const marks = useComputed(() => {
+    const ms = viewer.clock.time.value;
+    return shown.value.map(({ fromMs, toMs }) => Number(fromMs <= ms && ms < toMs)).join("");
+  });
+  const { action } = answer.run.lanes[answer.lane].operations;
+  return (
+    <ol class="pg-history" aria-label="History">
+      {episodes.map(({ fromMs, operation, state, sentence }, at) => (
+        <li key={at} aria-current={marks.value[at] === "1" ? "time" : undefined}>
+          <Linked viewer={viewer} link={{ kind: "moment", ms: fromMs }}>
+            {formatDuration(fromMs)}
+          </Linked>
+          <Glyph look={lookOf(state, action[operation])} />
+          <span>
+            <SentenceText viewer={viewer} sentence={sentence} />
+          </span>
+        </li>
+      ))}
+    </ol>
+  );
+}
