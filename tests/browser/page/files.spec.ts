@@ -12,7 +12,6 @@ import {
   openFiles,
   problems,
   replaceInEditor,
-  settled,
   shareLink,
   test,
 } from "./support";

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import {
   button,
   choose,
@@ -11,7 +11,6 @@ import {
   openFiles,
   problems,
   replaceInEditor,
-  settled,
   shareLink,
   slider,
   test,

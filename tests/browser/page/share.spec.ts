@@ -13,7 +13,6 @@ import {
   open,
   openFiles,
   replaceInEditor,
-  settled,
   shareLink,
   test,
 } from "./support";
