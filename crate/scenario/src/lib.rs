@@ -21,7 +21,7 @@ pub use planground_planner as planner;
 pub use planground_sim as sim;
 
 pub use bridge::{Planned, Pool, Prepared, Rollout};
-pub use cloud::{Applied, Rules, action_name};
+pub use cloud::{Applied, Profile, Rules, action_name};
 pub use engine::{
     Comparison, Engine, Lane, Ran, Refused, Scenario, Service, ServiceSummary, Stage, Status, Summary, Unreadable,
 };

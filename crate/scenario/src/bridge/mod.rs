@@ -3,95 +3,129 @@
 //! An instance has the number of its change, and an operation that of the plan's. A reason in
 //! [`planground_sim::Reason::Terraform`] is an edge index of the plan's `graph`, and any other one of its `uses()`.
 
+mod attributes;
+mod behaviour;
+mod limits;
+mod objects;
+mod planned;
+mod pools;
+mod prepared;
+mod proposals;
+mod refusal;
+mod rollouts;
+
 use std::rc::Rc;
 use std::sync::Arc;
 
-use planground_lang::{Diagnostic, Value};
-use planground_planner::{Change, Configuration, Plan, State, Target};
-use planground_sim::{Action, InstanceId, OperationId, Simulation};
+use planground_lang::Diagnostic;
+use planground_planner::{Action, Mode};
+use planground_sim::{self as sim, Dependencies, Settings, Simulation, Work};
+use rustc_hash::FxHashSet;
 
-use crate::{Block, Ran, Refused, Rules, Selector, Service, Summary, Variant};
+pub(crate) use attributes::{attribute, object_of};
+pub use planned::Planned;
+pub use pools::Pool;
+pub use prepared::Prepared;
+pub use rollouts::Rollout;
 
-/// A plan, with what the later stages keep about it.
-pub struct Planned {
-    pub plan: Plan,
-    /// What exists before the change.
-    pub before: Rc<State>,
+use crate::cloud::{Assignment, Cloud};
+use crate::{Refused, Service, Stage, Variant};
+use behaviour::Behaviours;
+use planned::Needs;
+
+/// Translates one variant in two steps, between which the caller finds or builds its graph.
+pub(crate) struct Bridge<'a> {
+    planned: Rc<Planned>,
+    variant: &'a Variant,
+    services: &'a [Service],
+    assignment: Assignment,
+    members: Vec<sim::Rollout>,
+    rollouts: Vec<Rollout>,
 }
 
-impl Planned {
-    /// The instances that a selector picks, in address order.
-    pub fn select(&self, selector: &Selector) -> Vec<InstanceId> {
-        todo!()
+impl<'a> Bridge<'a> {
+    pub fn new(
+        planned: Rc<Planned>,
+        variant: &'a Variant,
+        cloud: &Cloud,
+        services: &'a [Service],
+    ) -> Result<Self, Refused> {
+        // Blocks that were built in code have not been through the reader.
+        for block in variant.limits.iter().chain(&variant.rollouts) {
+            block.check_together().map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
+        }
+        let (members, rollouts) =
+            planned.rollouts(variant).iter().flat_map(|block| rollouts::rollouts(&planned, block)).unzip();
+        Ok(Bridge { assignment: cloud.assign(&planned), planned, variant, services, members, rollouts })
     }
 
-    /// The `limit` blocks in force: the variant's, then those of the configuration that it does not replace or ignore.
-    pub fn limits(&self, variant: &Variant) -> Vec<Rc<Block>> {
-        todo!()
+    /// What the graph is made from.
+    pub fn order(&self) -> (Arc<Work>, sim::Variant) {
+        let dependencies = self.variant.dependencies();
+        let needs = match dependencies {
+            _ if self.variant.includes_refresh() => Needs::UsesAndRefresh,
+            Dependencies::Resource if self.rollouts.is_empty() => Needs::Order,
+            _ => Needs::Uses,
+        };
+        let mut restarts = self.assignment.per_class(|rules| rules.flag("update_restarts"));
+        let updated = (0..).zip(&self.planned.plan.changes).filter(|(_, change)| change.action == Action::Update);
+        let restarting = updated.map(|(instance, _)| instance).filter(|instance| restarts(*instance)).collect();
+        (self.planned.work(needs), sim::Variant { dependencies, rollouts: self.members.clone(), restarting })
     }
 
-    /// The `rolling` blocks in force, likewise.
-    pub fn rollouts(&self, variant: &Variant) -> Vec<Rc<Block>> {
-        todo!()
+    pub fn refused(&self, work: &Work, refusal: &sim::Refusal) -> Refused {
+        let names = refusal::Names { plan: &self.planned.plan, work };
+        Refused::new(Stage::Ordering, vec![names.refusal(refusal, &self.rollouts)])
     }
-}
 
-/// A variant that is ready to run with any seed. Its lists are numbered as those of the simulator's input.
-pub struct Prepared {
-    pub name: Rc<str>,
-    pub planned: Rc<Planned>,
-    pub simulation: Arc<Simulation>,
-    pub limits: Vec<Pool>,
-    pub buckets: Vec<Pool>,
-    pub capacities: Vec<Pool>,
-    pub quotas: Vec<Pool>,
-    pub rollouts: Vec<Rollout>,
-    pub services: Vec<Service>,
-}
-
-/// A limit, bucket, capacity or quota.
-#[derive(Clone, Debug)]
-pub struct Pool {
-    /// The `limit` or `simulate` block that it comes from.
-    pub block: Rc<Block>,
-    /// Which of that block's pools it is, if there can be several: `network_id = "net-1"`, or `aws_instance create`.
-    pub part: Option<String>,
-}
-
-impl Pool {
-    /// The selector, and the part in brackets.
-    pub fn label(&self) -> String {
-        match &self.part {
-            Some(part) => format!("{} ({part})", self.block.label),
-            None => self.block.label.to_string(),
+    pub fn finish(self, work: &Work, simulation: impl FnOnce(Settings) -> Arc<Simulation>) -> Prepared {
+        let plan = &self.planned.plan;
+        let behaviours = Behaviours::new(plan, work, &self.assignment);
+        let (limit_settings, limits) = limits::limits(&self.planned, self.variant, work);
+        let (objects, quotas) = objects::objects(plan, &self.assignment);
+        let (quota_sizes, quotas) = quotas.into_iter().unzip();
+        let (bucket_settings, buckets) = behaviours.buckets.items.into_iter().unzip();
+        let (capacity_sizes, capacities) = behaviours.capacities.items.into_iter().unzip();
+        let settings = Settings {
+            parallelism: self.variant.parallelism(),
+            order: self.variant.order(),
+            limits: limit_settings,
+            behaviours: behaviours.behaviours,
+            operations: behaviours.operations,
+            objects,
+            holdings: objects::holdings(plan, &self.assignment),
+            buckets: bucket_settings,
+            capacities: capacity_sizes,
+            quotas: quota_sizes,
+            services: self.services.iter().map(|service| self.service(service)).collect(),
+        };
+        Prepared {
+            name: self.variant.name.clone(),
+            simulation: simulation(settings),
+            limits,
+            buckets,
+            capacities,
+            quotas,
+            rollouts: self.rollouts,
+            services: self.services.to_vec(),
+            warnings: behaviours.warnings,
+            assignment: self.assignment,
+            planned: self.planned,
         }
     }
+
+    fn service(&self, service: &Service) -> sim::Service {
+        let mut members: Vec<_> = service.members.iter().flat_map(|selector| self.planned.select(selector)).collect();
+        members.retain(|member| self.planned.plan.changes[*member as usize].address.resource.mode == Mode::Managed);
+        members.sort_unstable();
+        members.dedup();
+        sim::Service { members, min_healthy: service.min_healthy }
+    }
 }
 
-/// One resource or module call that rolls.
-#[derive(Clone, Debug)]
-pub struct Rollout {
-    pub block: Rc<Block>,
-    pub target: Target,
-}
-
-impl Prepared {
-    /// The change that an operation belongs to, and what it does. Refreshes are included.
-    pub fn operation(&self, operation: OperationId) -> (&Change, Action) {
-        todo!()
-    }
-
-    /// The `simulate` settings of an instance, each with where it comes from.
-    pub fn rules(&self, instance: InstanceId) -> &Rules {
-        todo!()
-    }
-
-    /// Runs without a trace. This is all that a sweep over seeds repeats.
-    pub fn summarize(&self, seed: u64) -> Result<Summary, Refused> {
-        todo!()
-    }
-
-    pub fn run(self: &Rc<Self>, seed: u64) -> Result<Ran, Refused> {
-        todo!()
-    }
+/// Keeps the first of equal diagnostics.
+pub(crate) fn distinct(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+    diagnostics
 }

@@ -64,6 +64,10 @@ impl Rules {
         self.first_of(&[name])
     }
 
+    pub fn flag(&self, name: &str) -> bool {
+        self.setting(name).is_some_and(|applied| matches!(applied.setting.value, Given::Flag(true)))
+    }
+
     /// The time of an action: its own setting or `latency`, from the strongest block that has either.
     pub fn time(&self, action: Action) -> Option<Applied<'_>> {
         self.first_of(&[action_name(action), "latency"])

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::Diagnostic;
 use planground_planner::{CycleStep, Ending, State};
-use planground_sim::{self as sim, Failure, Millis, OperationId, Outcome, Run};
+use planground_sim::{self as sim, Failure, Millis, Outcome, Run};
 use serde::Serialize;
 
 use crate::{Planned, Prepared, Service, Variant};
@@ -138,15 +138,5 @@ impl Ran {
             Outcome::Failed(Failure::Timeout) if trace.accepted[operation.0 as usize] != sim::NEVER => Ending::TimedOut,
             Outcome::Failed(_) => Ending::Failed,
         })
-    }
-
-    /// Why an operation failed, with the setting behind it and what to try. `None` if it did not.
-    pub fn failure(&self, operation: OperationId) -> Option<Diagnostic> {
-        todo!()
-    }
-
-    /// Each failure in the order in which it happened, then the apply's errors that belong to no operation.
-    pub fn errors(&self) -> Vec<Diagnostic> {
-        todo!()
     }
 }

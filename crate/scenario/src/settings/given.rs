@@ -45,7 +45,22 @@ impl fmt::Debug for Formula {
     }
 }
 
+/// Text that differs wherever values do. The printed form alone hides sensitive ones.
+pub(crate) fn fingerprint(value: &Value) -> String {
+    format!("{value} {}", value.to_json())
+}
+
 impl Given {
+    pub(crate) fn fingerprint(&self) -> String {
+        match self {
+            Given::Variables(variables) => {
+                variables.iter().map(|(name, value, _)| format!("{name:?}={},", fingerprint(value))).collect()
+            }
+            Given::Values(value) => fingerprint(value),
+            _ => self.to_string(),
+        }
+    }
+
     /// For a slider: times in milliseconds (a distribution's median), flags as 0 or 1, percentages as written.
     pub fn number(&self) -> Option<f64> {
         Some(match self {

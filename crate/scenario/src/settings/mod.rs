@@ -11,6 +11,7 @@ use planground_lang::{Diagnostic, Span, Value};
 use planground_sim::Millis;
 
 pub use duration::{format_duration, parse_duration};
+pub(crate) use given::fingerprint;
 pub use given::{Formula, Given};
 pub(crate) use read::Reader;
 
@@ -122,6 +123,16 @@ impl Block {
             "" => self.spec.name.to_owned(),
             label => format!("{} {}", self.spec.name, planground_lang::quote(label)),
         }
+    }
+
+    /// Text that differs wherever the block's own settings do.
+    pub(crate) fn fingerprint(&self) -> String {
+        self.fingerprint_of(|_| true)
+    }
+
+    pub(crate) fn fingerprint_of(&self, counts: impl Fn(&str) -> bool) -> String {
+        let settings = self.settings.iter().filter(|setting| counts(setting.spec.name));
+        settings.map(|it| format!("{}={},{};", it.spec.name, it.value.fingerprint(), it.assumed)).collect()
     }
 
     pub fn flag(&self, name: &str) -> bool {

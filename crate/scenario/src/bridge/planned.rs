@@ -1,0 +1,132 @@
+//! A plan, and the work that it asks of the simulator.
+
+use std::cell::OnceCell;
+use std::fmt::Write;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use planground_lang::Diagnostic;
+use planground_planner::{Change, Doom, Mode, OperationKind, Plan, State};
+use planground_sim::{Action, Before, Condition, Edge, Instance, InstanceId, Operation, Use, Work};
+
+use super::proposals::Proposals;
+use crate::selector::Index;
+use crate::{Block, Refused, Selector, Stage, Variant};
+
+/// A plan, with what the later stages keep about it.
+pub struct Planned {
+    pub plan: Plan,
+    /// What exists before the change.
+    pub before: Rc<State>,
+    pub(crate) index: Index,
+    proposals: Proposals,
+    /// One for each [`Needs`].
+    work: [OnceCell<Arc<Work>>; 3],
+}
+
+/// How much of the plan a variant needs. Which instance uses which is the costly part.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Needs {
+    Order,
+    Uses,
+    UsesAndRefresh,
+}
+
+impl Planned {
+    pub(crate) fn new(plan: Plan, before: Rc<State>) -> Result<Planned, Refused> {
+        let proposals = Proposals::read(&plan.proposals).map_err(|errors| Refused::new(Stage::Planning, errors))?;
+        Ok(Planned { index: Index::new(&plan), proposals, work: Default::default(), plan, before })
+    }
+
+    /// The instances that a selector picks, in address order.
+    pub fn select(&self, selector: &Selector) -> Vec<InstanceId> {
+        self.index.select(&self.plan, selector)
+    }
+
+    pub(crate) fn selected_by(&self, block: &Block) -> Vec<InstanceId> {
+        block.selector.as_ref().map(|selector| self.select(selector)).unwrap_or_default()
+    }
+
+    /// The `limit` blocks in force: the variant's, then those of the configuration that it does not replace or ignore.
+    pub fn limits(&self, variant: &Variant) -> Vec<Rc<Block>> {
+        Proposals::in_force(variant, &variant.limits, &self.proposals.limits)
+    }
+
+    /// The `rolling` blocks in force, likewise.
+    pub fn rollouts(&self, variant: &Variant) -> Vec<Rc<Block>> {
+        Proposals::in_force(variant, &variant.rollouts, &self.proposals.rollouts)
+    }
+
+    /// The errors of the apply that no failing operation reports, such as an output's precondition.
+    pub(crate) fn standing_errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        let outcome = self.plan.outcome();
+        let mut is_reported = vec![false; outcome.errors.len()];
+        outcome.dooms.iter().for_each(|(_, doom, error)| is_reported[*error] |= *doom != Doom::Blocked);
+        outcome.errors.iter().zip(is_reported).filter(|(_, is_reported)| !is_reported).map(|(error, _)| error)
+    }
+
+    pub(super) fn work(&self, needs: Needs) -> Arc<Work> {
+        self.work[needs as usize].get_or_init(|| Arc::new(work(&self.plan, needs))).clone()
+    }
+}
+
+fn work(plan: &Plan, needs: Needs) -> Work {
+    let operations = plan.operations.iter().map(|operation| {
+        let action = match operation.kind {
+            OperationKind::Create => Action::Create,
+            OperationKind::Update => Action::Update,
+            OperationKind::Delete => Action::Delete,
+            OperationKind::Read => Action::Read,
+        };
+        Operation::new(operation.change.0, action)
+    });
+    let order = (0..).zip(plan.graph.raw_edges()).map(|(reason, edge)| Edge {
+        earlier: edge.source().index() as u32,
+        later: edge.target().index() as u32,
+        reason,
+    });
+    let uses = (0..).zip(if needs == Needs::Order { &[] } else { plan.uses().raw_edges() }).map(|(reason, edge)| Use {
+        dependency: edge.source().index() as u32,
+        dependent: edge.target().index() as u32,
+        reason,
+        state_only: edge.weight.kind == planground_planner::EdgeKind::Stored,
+    });
+    let instances = plan.changes.iter().map(instance).collect();
+    let mut work = Work { instances, operations: operations.collect(), order: order.collect(), uses: uses.collect() };
+    for (operation, doom, _) in &plan.outcome().dooms {
+        work.operations[operation.0 as usize].failing = Some(match doom {
+            Doom::Before => Condition::Precondition,
+            Doom::After => Condition::Postcondition,
+            Doom::Blocked => Condition::Precondition,
+        });
+    }
+    if needs == Needs::UsesAndRefresh {
+        work.add_refresh();
+    }
+    work
+}
+
+fn instance(change: &Change) -> Instance {
+    let before = match change {
+        Change { before: None, .. } => Before::Absent,
+        _ if change.address.resource.mode != Mode::Managed => Before::Absent,
+        Change { deposed: Some(_), .. } => Before::Deposed,
+        Change { tainted: true, .. } => Before::Tainted,
+        _ => Before::Healthy,
+    };
+    let mut hash = Fnv(0xcbf2_9ce4_8422_2325);
+    // Writing to a hash cannot fail.
+    let _ = write!(hash, "{}{}", change.address, change.deposed.as_deref().unwrap_or_default());
+    let create_before_destroy = change.create_before_destroy || change.deposed.is_some();
+    Instance { hash: hash.0, resource: change.resource.0, before, create_before_destroy }
+}
+
+/// FNV-1a. Every random draw follows from it, so links keep their results only if it never changes.
+struct Fnv(u64);
+
+impl Write for Fnv {
+    fn write_str(&mut self, text: &str) -> std::fmt::Result {
+        self.0 = text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+        Ok(())
+    }
+}

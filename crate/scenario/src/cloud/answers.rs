@@ -1,0 +1,164 @@
+//! Answers the planner's questions about providers from `simulate` blocks.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use planground_lang::{self as lang, Diagnostic, Evaluator, Reference, Scope, Value};
+use planground_planner::{ProviderAddress, Providers, ResourceName, Subject, Verdict};
+use rustc_hash::FxHashMap;
+
+use super::{Cloud, from_profile};
+use crate::{Block, Formula, Given, Origin, Setting};
+
+/// The settings that a plan depends on. A change to any other leaves it as it is.
+const PLANNED_WITH: [&str; 3] = ["forces_replacement", "updates_in_place", "values"];
+
+pub(crate) struct Answers {
+    /// The user's blocks that bear on the plan, strongest first.
+    blocks: Vec<Rc<Block>>,
+    edition: u32,
+    /// For each resource, the blocks that may select it, strongest first.
+    candidates: RefCell<FxHashMap<Rc<ResourceName>, Vec<Candidates>>>,
+    /// One for each file that formulas come from.
+    evaluators: RefCell<Vec<Evaluator>>,
+    errors: RefCell<Vec<Diagnostic>>,
+}
+
+type Candidates = (ProviderAddress, Rc<[Rc<Block>]>);
+
+fn bears_on_plan(block: &Block) -> bool {
+    block.settings.iter().any(|setting| PLANNED_WITH.contains(&setting.spec.name))
+}
+
+impl Answers {
+    pub fn new(cloud: &Cloud) -> Answers {
+        let blocks = cloud.blocks.iter().rev().filter(|block| bears_on_plan(block)).cloned().collect();
+        let (candidates, evaluators, errors) = Default::default();
+        Answers { blocks, edition: cloud.edition, candidates, evaluators, errors }
+    }
+
+    /// Text that differs wherever the answers could.
+    pub fn fingerprint(cloud: &Cloud) -> String {
+        let blocks = cloud.blocks.iter().filter(|block| bears_on_plan(block));
+        let blocks =
+            blocks.map(|it| format!("{:?} {}", it.label, it.fingerprint_of(|name| PLANNED_WITH.contains(&name))));
+        [cloud.edition.to_string()].into_iter().chain(blocks).collect()
+    }
+
+    pub fn has_formulas(&self) -> bool {
+        self.blocks.iter().flat_map(|block| &block.settings).any(|setting| matches!(setting.value, Given::Formula(_)))
+    }
+
+    /// What went wrong in the user's formulas.
+    pub fn take_errors(&self) -> Vec<Diagnostic> {
+        self.errors.take()
+    }
+
+    fn candidates(&self, subject: &Subject<'_>) -> Rc<[Rc<Block>]> {
+        let resource = &subject.address.resource;
+        let mut known = self.candidates.borrow_mut();
+        let by_provider = known.entry(resource.clone()).or_default();
+        if let Some((_, blocks)) = by_provider.iter().find(|(provider, _)| provider == subject.provider) {
+            return blocks.clone();
+        }
+        let own = self.blocks.iter().filter(|block| block.selector.as_ref().is_some_and(|it| it.may_select(resource)));
+        let blocks: Rc<[_]> = own.cloned().chain(from_profile(self.edition, subject.provider, resource)).collect();
+        by_provider.push((subject.provider.clone(), blocks.clone()));
+        blocks
+    }
+
+    /// The setting's value for this instance. `None` if it is off or cannot be worked out.
+    fn evaluate(&self, setting: &Setting, subject: &Subject<'_>) -> Option<Value> {
+        match &setting.value {
+            Given::Values(values) => Some(values.clone()),
+            Given::Formula(formula) => {
+                let is_fit = |value: &Value| match setting.spec.name {
+                    "values" => value.entries().is_some(),
+                    _ => value.elements().is_some(),
+                };
+                let error = match self.compute(formula, subject) {
+                    Ok(value) if is_fit(&value) || !value.is_known() => return Some(value),
+                    Ok(value) => Diagnostic::error(
+                        format!("Invalid value for \"{}\"", setting.spec.name),
+                        format!("It gives {value}."),
+                    )
+                    .hint(format!("For example: {} = {}", setting.spec.name, setting.spec.example)),
+                    Err(error) => error,
+                };
+                // A profile's formula that does not fit the arguments leaves the values to be made up.
+                let (span, mut errors) = (setting.span?, self.errors.borrow_mut());
+                if errors.is_empty() {
+                    errors.push(error.or_at(span).hint(format!("This came up for {}.", subject.address)));
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn compute(&self, formula: &Formula, subject: &Subject<'_>) -> Result<Value, Diagnostic> {
+        let mut evaluators = self.evaluators.borrow_mut();
+        let position =
+            evaluators.iter().position(|it| Rc::ptr_eq(it.sources(), &formula.sources)).unwrap_or_else(|| {
+                evaluators.push(Evaluator::new(formula.sources.clone(), lang::Settings::default()));
+                evaluators.len() - 1
+            });
+        evaluators[position].evaluate(&formula.expression, &Arguments(subject))
+    }
+
+    fn lists(&self, setting: &Setting, subject: &Subject<'_>, argument: &str) -> bool {
+        let is_it = |name: &str| name == argument || name == "*";
+        match &setting.value {
+            Given::Names(names) => names.iter().any(|name| is_it(name)),
+            _ => (self.evaluate(setting, subject))
+                .is_some_and(|list| list.elements().unwrap_or_default().iter().filter_map(Value::as_str).any(is_it)),
+        }
+    }
+}
+
+/// The position of the strongest block that selects the instance and has the setting, and that setting.
+fn strongest<'a>(blocks: &'a [Rc<Block>], subject: &Subject<'_>, name: &str) -> Option<(usize, &'a Setting)> {
+    blocks.iter().enumerate().find_map(|(position, block)| {
+        let setting = block.get(name)?;
+        let selects = matches!(block.origin, Origin::Profile(_))
+            || block.selector.as_ref()?.selects(subject.address, subject.provider);
+        selects.then_some((position, setting))
+    })
+}
+
+impl Providers for Answers {
+    fn forces_replacement(&self, subject: &Subject<'_>, argument: &str, _: &Value, _: &Value) -> Verdict {
+        let blocks = self.candidates(subject);
+        let forces = strongest(&blocks, subject, "forces_replacement");
+        // An exception does not reach into a stronger block's list.
+        let exception = strongest(&blocks, subject, "updates_in_place")
+            .filter(|(position, _)| forces.is_none_or(|(other, _)| *position <= other))
+            .filter(|(_, setting)| self.lists(setting, subject, argument));
+        match (exception, forces) {
+            (Some((_, setting)), _) => Verdict { replaces: false, guessed: setting.assumed },
+            (None, Some((_, setting))) => {
+                Verdict { replaces: self.lists(setting, subject, argument), guessed: setting.assumed }
+            }
+            (None, None) => Verdict { replaces: false, guessed: true },
+        }
+    }
+
+    fn values(&self, subject: &Subject<'_>) -> Vec<(Rc<str>, Value)> {
+        let blocks = self.candidates(subject);
+        let values = strongest(&blocks, subject, "values").and_then(|(_, setting)| self.evaluate(setting, subject));
+        let entry = |values: &Value, name: &Rc<str>| Some((name.clone(), values.attribute(name).ok()?));
+        values
+            .iter()
+            .flat_map(|values| values.entries().unwrap_or_default().iter().filter_map(|(name, _)| entry(values, name)))
+            .collect()
+    }
+}
+
+struct Arguments<'a>(&'a Subject<'a>);
+
+impl Scope for Arguments<'_> {
+    fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
+        let arguments = if &*reference.root == "self" { self.0.arguments } else { self.0.provider_arguments };
+        Ok((arguments.clone(), 0))
+    }
+}
