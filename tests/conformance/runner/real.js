@@ -17,7 +17,7 @@ const NODE = String.raw`"\[root\] ((?:[^"\\]|\\.)*)"`;
  * @param {string} folder
  */
 function toolIn(tool, folder) {
-  if (!findProgram(tool)) throw new Failure(`Recording needs ${tool} on PATH: see docs/development.md.`);
+  if (!findProgram(tool)) throw new Failure(`Recording needs ${tool} on PATH: see tests/conformance/README.md.`);
   const env = { CHECKPOINT_DISABLE: "1", TF_CLI_CONFIG_FILE: devNull };
   return (/** @type {string[]} */ ...args) => runProgram(tool, args, { cwd: folder, env });
 }
@@ -64,7 +64,7 @@ export async function observeRealStep(tool, folder, flags) {
   // With a plugin folder, init downloads no provider.
   const init = await run("init", "-input=false", "-no-color", `-plugin-dir=${process.env.TF_PLUGINS ?? folder}`);
   if (/Failed to query available provider/.test(init.stderr)) {
-    throw new Failure(`${init.stderr}\nSet TF_PLUGINS to a folder that holds the provider: see docs/development.md.`);
+    throw new Failure(`${init.stderr}\nSet TF_PLUGINS to a folder that holds the provider: see tests/conformance/README.md.`);
   }
   const planned = await run("plan", "-input=false", "-json", "-out=saved", ...flags);
   if (planned.stdout.includes("Module not installed")) {
