@@ -1,0 +1,124 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { instance } from "@viz-js/viz";
+import { describe, expect, test } from "vitest";
+import { root } from "../../web/scripts/shell.js";
+import { parseLines } from "../conformance/runner/json.js";
+import { summarizeGraph } from "../conformance/runner/summaries.js";
+import { AWKWARD_CONFIGURATION, AWKWARD_KEYS, AWKWARD_LABELS } from "./awkward.js";
+import { PAIRS, sandbox, simulation } from "./sandbox.js";
+
+const etcd = simulation("rolling-keeps-a-quorum");
+const failing = { "main.tf": PAIRS, "scenario.hcl": 'simulate "acme_disk" {\n  create = "25s"\n  fail {}\n}\n' };
+
+describe("graph", () => {
+  async function drawn(dot) {
+    const { objects, edges = [] } = (await instance()).renderJSON(dot);
+    const labels = objects.map((node) => node._ldraw_?.find(({ op }) => op === "T")?.text);
+    return { labels, edges: edges.map(({ tail, head }) => [tail, head]) };
+  }
+
+  test("Graphviz draws every key as written", async () => {
+    const { labels, edges } = await drawn(await sandbox({ "main.tf": AWKWARD_CONFIGURATION }).text("graph"));
+    expect(labels.sort()).toEqual(AWKWARD_LABELS);
+    expect(edges).toHaveLength(AWKWARD_KEYS.length);
+  });
+
+  test.each([2, 30])("the drawing of %i pairs has the order of the JSON, in few edges", async (n) => {
+    const box = sandbox({ "main.tf": PAIRS });
+    const { labels, edges } = await drawn(await box.text("graph", `--var=n=${n}`));
+    const nodes = labels.map((label) => ({ action: label?.split(" ")[0], address: label?.split(" ")[1] }));
+    expect(summarizeGraph({ nodes, edges })).toEqual(summarizeGraph(await box.json("graph", `--var=n=${n}`)));
+    expect(edges).toHaveLength(2 * n);
+  });
+
+  test("a rollout's graph is the one that it runs on", async () => {
+    const order = async (variant) => summarizeGraph(await sandbox(etcd).json("graph", "--variant", variant));
+    expect((await order("rolling"))["create acme_vm.node[0]"]).toEqual(["delete acme_vm.node[0]"]);
+    expect((await order("surge"))["delete acme_vm.node[0]"]).toEqual(["create acme_vm.node[0]"]);
+  });
+});
+
+describe("apply", () => {
+  const withoutIds = (text) => text.replace(/\[id=[^\]]+\]/g, "[id]");
+
+  test("the log reads as Terraform's, on the virtual clock", async () => {
+    const box = sandbox({ "main.tf": PAIRS, "scenario.hcl": 'simulate "acme_vm" {\n  create = "20.5s"\n}\n' });
+    expect(withoutIds(await box.text("apply"))).toMatchInlineSnapshot();
+  });
+
+  test("a failure is logged, explained, and fails the command", async () => {
+    const { status, stdout, stderr } = await sandbox(failing).run("apply");
+    expect(status).toBe(1);
+    expect(stdout).toContain("[00:00:25.000] acme_disk.data[0]: Creation errored after 25s");
+    expect(stdout).toContain("Apply failed: 1 operation failed, 1 skipped.");
+    expect(stderr).toMatch(/Error: [\s\S]*scenario\.hcl:3/);
+    const events = parseLines((await sandbox(failing).run("apply", "--json")).stdout);
+    expect(events.slice(-2)).toMatchObject([{ type: "apply_errored" }, { "@level": "error", type: "diagnostic" }]);
+  });
+
+  test("retries and rollout steps are marked as not Terraform's", async () => {
+    const { stdout } = await sandbox(simulation("rate-limit-with-backoff")).run("apply");
+    expect(stdout).toMatch(/\] # \S+: Attempt 2 was throttled\n/);
+    const rolling = await sandbox(etcd).text("apply", "--variant=rolling");
+    expect(rolling).toContain("[00:01:30.000] # acme_vm.node[0]: Healthy\n");
+    expect(rolling).toContain("[00:01:30.000] # acme_vm.node[1]: Rollout step opened, in an unavailable place\n");
+  });
+
+  test("sensitive values stay hidden", async () => {
+    const box = sandbox({ "main.tf": 'output "o" {\n  value     = "sesame"\n  sensitive = true\n}\n' });
+    expect(await box.text("apply")).toContain("o = <sensitive>");
+    expect(await box.text("apply", "--json")).not.toContain("sesame");
+  });
+
+  test("a very long run has a log of bounded length", async () => {
+    const box = sandbox({ "main.tf": PAIRS, "scenario.hcl": 'simulate "*" {\n  create = "10000h"\n}\n' });
+    expect((await box.text("apply")).split("\n").length).toBeLessThan(100_100);
+  });
+
+  test("the JSON log has the events that Terraform logged for the same change", async () => {
+    const stack = join(root, "tests/conformance/imports/aws-web-create");
+    const real = parseLines(readFileSync(join(stack, "apply.jsonl"), "utf8"));
+    const ours = parseLines(await sandbox().text("apply", stack, "--json"));
+    const essence = (events) =>
+      events
+        .filter(
+          ({ type, hook }) => /^(planned_change|apply_start|apply_complete)$/.test(type) && hook?.action !== "read",
+        )
+        .map(({ type, hook, change, "@message": message }) => {
+          const { resource, action, reason } = hook ?? change;
+          return { key: `${message.replace(/ after .*/, "")}`, type, resource, action, reason };
+        })
+        .sort((a, b) => a.key.localeCompare(b.key));
+    expect(essence(ours)).toEqual(essence(real));
+    expect(ours.slice(-2).map(({ type }) => type)).toEqual(["change_summary", "outputs"]);
+    expect(ours.at(-2)["@message"]).toBe(real.at(-2)["@message"]);
+    expect(Object.keys(ours.at(-1).outputs)).toEqual(Object.keys(real.at(-1).outputs));
+    const times = ours.map((event) => Date.parse(event["@timestamp"]));
+    expect(times).toEqual([...times].sort((a, b) => a - b));
+    expect(times.at(-1)).toBeGreaterThan(times[0]);
+  });
+});
+
+describe("compare", () => {
+  test("the table has a timeline for each variant", async () => {
+    expect(await sandbox(etcd).text("compare")).toMatchInlineSnapshot();
+  });
+
+  test("a failed variant is a result, with its reason", async () => {
+    const { status, stdout, stderr } = await sandbox(failing).run("compare");
+    expect(status).toBe(0);
+    expect(stdout).toMatch(/failed +skipped\ndefault +failed +25s .* 1 +1\n/);
+    expect(stderr).toContain('(variant "default")');
+  });
+
+  test("Markdown keeps names as text, and its link gives the same table", async () => {
+    const box = sandbox({ "main.tf": PAIRS, "scenario.hcl": 'title = "<b>*x*"\nvariant "a|[b]" {}\n' });
+    const table = await box.text("compare", "--format=markdown", "--base=https://example.com/a (b)/");
+    expect(table).toContain("**\\<b\\>\\*x\\***\n\n| variant | status |");
+    expect(table).toContain("| a\\|\\[b\\] | succeeded | 2s |");
+    const [, link] = table.match(/\]\((https:\/\/example\.com\/a%20%28b%29\/#\S+)\)\n$/);
+    expect(await sandbox().text("compare", link)).toBe(await box.text("compare"));
+    expect(await box.text("compare", "--format=markdown", "--var=n=2")).not.toContain("#pg");
+  });
+});
