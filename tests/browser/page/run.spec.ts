@@ -59,12 +59,12 @@ test("a typo shows a located error with a hint, while the last good run stays", 
   await expect(problems(page)).toContainText("main.tf:16:");
   await expect(problems(page).locator(".editor-hint")).toContainText("image");
   await expect(editor(page).locator(".cm-lintRange-error").first()).toContainText("imgae");
-  await expect(page.getByRole("region", { name: "Runs" })).toContainText(/last good run/i);
+  await expect(page.getByRole("region", { name: "Runs" })).toContainText("Out of date");
   expect(await durations(page)).toEqual(before);
 
   await button(page, "Undo").click();
   await expect(problems(page)).toHaveText("");
-  await expect(page.getByRole("region", { name: "Runs" })).not.toContainText(/last good run/i);
+  await expect(page.getByRole("region", { name: "Runs" })).not.toContainText("Out of date");
 });
 
 for (const name of readdirSync("web/examples")) {
