@@ -19,12 +19,11 @@ export function LaneControls({ runner, lane }: { runner: Runner; lane: number })
   const { variant } = controls;
   const parallelism = variant.settings.find(({ name }) => name === "parallelism");
   const rows = ruleRows(controls);
-  const tallest = Math.min(MOST_ROWS, Math.max(...run.controls.variants.map((each) => ruleRows(each).length)));
   const showAll = (): void => {
     runner.wanted.value = { path: variant.path };
   };
   return (
-    <div class="control-strip" style={{ "--rows": 1 + tallest }}>
+    <div class="control-strip">
       <div class="control-first">
         {parallelism && (
           <SettingRow

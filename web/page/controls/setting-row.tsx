@@ -74,7 +74,9 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
           max={scale.most}
           value={position}
           data-unset={number === null}
-          style={{ "--fill": `${(100 * (position - scale.least)) / (scale.most - scale.least)}%` }}
+          style={{
+            "--fill": `${number === null ? 0 : (100 * (position - scale.least)) / (scale.most - scale.least)}%`,
+          }}
           onInput={(event) => slide(event.currentTarget.valueAsNumber, scale)}
           onChange={() => {
             gesture.current = undefined;

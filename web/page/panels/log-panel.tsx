@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { NONE } from "../../engine";
 import { formatDuration } from "../../viewer";
-import { countUpTo } from "../../viewer/sorted";
+import { countUpTo } from "../../viewer/collections";
 import type { PanelProps } from "../extension";
 import { CopyButton } from "../ui/copy-button";
 import { useAnswer } from "../ui/use-answer";
