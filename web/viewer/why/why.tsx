@@ -5,7 +5,6 @@ import type { Episode } from "../../engine/wire.ts";
 import { formatDuration } from "../format.ts";
 import { toggleFold } from "../graph/keys.ts";
 import { lookOf } from "../looks.ts";
-import { Choice } from "../parts/choice.tsx";
 import { Tool } from "../parts/icon.tsx";
 import { Glyph } from "../parts/swatch.tsx";
 import type { Viewer } from "../viewer.ts";
@@ -34,21 +33,14 @@ export function Why({ viewer, actions }: WhyProps): JSX.Element | null {
     // Links hold indices into the answer's run, so they rest until the answer for a newer run is here.
     <div class="pg-why" onClickCapture={(event) => answer.peek()?.run !== viewer.run.peek() && event.stopPropagation()}>
       <div class="pg-why-heading">
-        {(!whole || run.lanes.length === 1) && <strong class="pg-why-title">{title}</strong>}
+        <strong class="pg-why-title">{title}</strong>
         {place && !whole && (
           <Linked viewer={viewer} link={{ kind: "source", place }}>
             {place.file}:{place.line}
           </Linked>
         )}
-        {run.lanes.length > 1 && (
-          <Choice
-            label="Variant to explain"
-            value={run.lanes[viewer.activeLane.value].name}
-            options={run.lanes.map(({ name }) => ({ value: name, label: name }))}
-            onChange={(name) => {
-              viewer.activeVariant.value = name;
-            }}
-          />
+        {!whole && run.lanes.length > 1 && (
+          <span class="pg-muted">in {answer.value.run.lanes[answer.value.lane].name}</span>
         )}
         {whole && <span class="pg-muted">Select anything in a graph or a timeline to see why it waits.</span>}
         <span class="pg-spacer" />

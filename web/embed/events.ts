@@ -1,0 +1,79 @@
+import { computed, effect, type ReadonlySignal, untracked } from "@preact/signals";
+import type { Diagnostic, Run } from "../engine/index.ts";
+import type { Runner } from "../page/workspace/runner.ts";
+
+/** One variant's result. */
+export interface LaneResult {
+  name: string;
+  status: "succeeded" | "failed" | "refused";
+  durationMs: number;
+  /** The outcome in a few words, as in the lane's heading. */
+  verdict: string;
+}
+
+/** The events of `<plan-ground>`, each with its `detail`. */
+export interface EventDetails {
+  ready: { lanes: LaneResult[]; durationMs: number };
+  error: { message: string };
+  play: { timeMs: number };
+  pause: { timeMs: number };
+  ended: { timeMs: number };
+  timeupdate: { timeMs: number };
+  select: { address: string | null; variant: string };
+}
+
+export type Emit = <Name extends keyof EventDetails>(name: Name, detail: EventDetails[Name]) => void;
+
+export function laneResults(run: Run | null | undefined): LaneResult[] {
+  return (run?.lanes ?? []).map(({ name, status, summary, verdict }) => ({
+    name,
+    status,
+    durationMs: summary.durationMs,
+    verdict: verdict.text,
+  }));
+}
+
+/** Tells the host page of what happens in a runner. Returns a function that stops. */
+export function emitEvents(runner: Runner, emit: Emit): () => void {
+  const { viewer } = runner;
+  const { clock } = viewer;
+  const now = (): { timeMs: number } => ({ timeMs: Math.round(clock.time.peek()) });
+  const selected = computed(() => {
+    const selection = viewer.selection.value;
+    return selection && "address" in selection ? selection.address : null;
+  });
+  const problem = computed(
+    () => runner.failure.value ?? (viewer.stale.value ? firstError(runner.findings.value.diagnostics) : null),
+  );
+  const stops = [
+    onChange(viewer.run, (run) => run && emit("ready", { lanes: laneResults(run), durationMs: run.endMs })),
+    onChange(problem, (message) => message && emit("error", { message })),
+    onChange(clock.time, () => emit("timeupdate", now())),
+    onChange(clock.playing, (playing) => {
+      emit(playing ? "play" : "pause", now());
+      if (!playing && clock.time.peek() >= clock.end.peek()) emit("ended", now());
+    }),
+    onChange(selected, (address) => {
+      emit("select", { address, variant: viewer.run.peek()?.lanes[viewer.activeLane.peek()].name ?? "" });
+    }),
+  ];
+  return () => {
+    for (const stop of stops) stop();
+  };
+}
+
+function firstError(diagnostics: readonly Diagnostic[]): string | null {
+  const error = diagnostics.find(({ severity }) => severity === "error");
+  if (!error) return null;
+  return error.place ? `${error.place.file}:${error.place.line}: ${error.summary}` : error.summary;
+}
+
+function onChange<Value>(source: ReadonlySignal<Value>, react: (value: Value) => void): () => void {
+  let previous = source.peek();
+  return effect(() => {
+    const value = source.value;
+    if (value === previous) return;
+    previous = value;
+    untracked(() => react(value));
+  });
+}
