@@ -54,7 +54,6 @@ export function Drawer({ runner, panels, children }: DrawerProps): JSX.Element |
         {children}
       </div>
       {open && (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
         <div key={open} class="embed-drawer" data-panel={open} tabIndex={open === "why" ? 0 : undefined}>
           {open === "why" && <Why viewer={viewer} />}
           {open === "plan" && <Lazy load={loadExtras}>{({ PlanPanel }) => <PlanPanel runner={runner} />}</Lazy>}

@@ -11,7 +11,7 @@ import { LineView } from "./line-view";
 import { selectedCells } from "./selected-cells";
 
 /** The active variant's apply log, up to the clock's moment. */
-export function LogPanel({ runner }: PanelProps): JSX.Element {
+export function LogPanel({ runner }: Pick<PanelProps, "runner">): JSX.Element {
   const { viewer, session } = runner;
   const run = runner.run.value;
   const lane = viewer.activeLane.value;

@@ -10,7 +10,7 @@ import { selectedCells } from "./selected-cells";
 const SIGNS: Record<string, string> = { "+": "ui-good", "-": "ui-bad", "~": "ui-warn", "<=": "ui-accent" };
 
 /** The active variant's plan, as Terraform prints it. */
-export function PlanPanel({ runner }: PanelProps): JSX.Element {
+export function PlanPanel({ runner }: Pick<PanelProps, "runner">): JSX.Element {
   const { viewer, session } = runner;
   const run = runner.run.value;
   const lane = viewer.activeLane.value;
