@@ -1,0 +1,10 @@
+//! The crate as its users see it: files in, runs and diagnostics out.
+
+mod caching;
+mod cloud;
+mod profiles;
+mod reading;
+mod reference;
+mod selectors;
+mod support;
+mod variants;
