@@ -12,13 +12,15 @@
 mod analysis;
 mod engine;
 mod graph;
+mod lists;
 mod refusal;
 mod settings;
 mod trace;
 mod variant;
+mod window;
 mod work;
 
-pub use analysis::{Bound, Cause, CriticalLink, HealthPoint, Point, Run, Segment, TimeSpent};
+pub use analysis::{Bound, Cause, CriticalLink, HealthPoint, ObjectPoint, Point, Run, Segment, TimeSpent};
 pub use engine::{MAX_ATTEMPTS, MAX_TIME, Simulation, Stopped};
 pub use graph::{Graph, Link, Node, Reason, Step};
 pub use refusal::{Obstacle, Refusal};
@@ -26,9 +28,9 @@ pub use settings::{
     Behaviour, Bucket, Growth, Holding, Jitter, Latency, Limit, ObjectSettings, OperationSettings, Order, Retry,
     Service, Settings,
 };
-pub use trace::{Event, EventKind, Failure, NEVER, Outcome, ServiceSummary, StepRecord, Summary, Trace};
+pub use trace::{Blame, Event, EventKind, Failure, NEVER, Outcome, ServiceSummary, StepRecord, Summary, Trace};
 pub use variant::{Amount, Dependencies, Place, Places, Rollout, Variant};
-pub use work::{Action, Before, Condition, Edge, Instance, Operation, Use, Work};
+pub use work::{Action, Before, Condition, Edge, Instance, JOIN, Operation, Use, Work};
 
 /// A moment or a span of virtual time, in whole milliseconds.
 pub type Millis = u64;

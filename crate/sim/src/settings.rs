@@ -94,6 +94,8 @@ pub struct OperationSettings {
     pub conflict: Option<u32>,
     /// The provider's own lock. The operation queues for it in its slot, and keeps it through its retries.
     pub lock: Option<u32>,
+    /// It becomes ready no sooner than this, as when a recorded run is replayed.
+    pub not_before: Option<Millis>,
 }
 
 /// The rules that the objects of one instance are subject to.

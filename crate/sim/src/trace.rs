@@ -1,6 +1,6 @@
 //! What a run leaves behind.
 
-use crate::{Condition, Millis, OperationId, Place, StepId};
+use crate::{Condition, Graph, Millis, OperationId, Place, StepId};
 
 /// Stands in a column of moments for something that did not happen.
 pub const NEVER: Millis = Millis::MAX;
@@ -53,6 +53,12 @@ pub struct Trace {
     /// When the object that it created or restarted became healthy.
     pub healthy: Vec<Millis>,
     pub outcome: Vec<Outcome>,
+    /// Why it was skipped.
+    pub blame: Vec<Option<Blame>>,
+    /// One for each of [`crate::Graph::nodes`]: when it let go of what waits for it.
+    pub passed: Vec<Millis>,
+    /// One for each of [`crate::Graph::nodes`]: the link that held it longest, or through which a failure reached it.
+    pub released_by: Vec<Option<u32>>,
     /// One for each of [`crate::Graph::steps`].
     pub steps: Vec<StepRecord>,
     /// In the order in which they happened, also within an instant.
@@ -64,6 +70,15 @@ pub enum Outcome {
     Completed,
     Failed(Failure),
     Skipped,
+}
+
+/// The failure that keeps an operation from starting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blame {
+    /// An operation that failed, or one that was [`Condition::Blocked`].
+    pub failed: OperationId,
+    /// The failure stopped a rollout, and the skipped operation needs one of its later steps.
+    pub halted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -113,4 +128,44 @@ pub enum EventKind {
     Healthy(OperationId),
     Opened(StepId),
     Closed(StepId),
+}
+
+impl Trace {
+    /// The trace of a run in which nothing has happened.
+    pub(crate) fn blank(graph: &Graph) -> Self {
+        let (operations, nodes) = (graph.work().operations.len(), graph.nodes().len());
+        let never = vec![NEVER; operations];
+        Self {
+            ready: never.clone(),
+            started: never.clone(),
+            accepted: never.clone(),
+            ended: never.clone(),
+            healthy: never,
+            outcome: vec![Outcome::Skipped; operations],
+            blame: vec![None; operations],
+            passed: vec![NEVER; nodes],
+            released_by: vec![None; nodes],
+            steps: vec![StepRecord { opened: NEVER, closed: NEVER, place: None }; graph.steps().len()],
+            events: Vec::with_capacity(4 * operations),
+        }
+    }
+
+    pub(crate) fn record(&mut self, event: Event) {
+        self.events.push(event);
+        *match event.kind {
+            EventKind::Started(id) => &mut self.started[id as usize],
+            EventKind::Accepted(id) => &mut self.accepted[id as usize],
+            EventKind::Ended(id) => &mut self.ended[id as usize],
+            EventKind::Healthy(id) => &mut self.healthy[id as usize],
+            EventKind::Opened(step) => &mut self.steps[step as usize].opened,
+            EventKind::Closed(step) => &mut self.steps[step as usize].closed,
+            EventKind::Throttled(_) | EventKind::Conflicted(_) | EventKind::Rejected(_) => return,
+        } = event.at;
+    }
+
+    pub(crate) fn record_blame(&mut self, operation: OperationId, blame: Blame) {
+        if self.outcome[operation as usize] == Outcome::Skipped {
+            self.blame[operation as usize] = Some(blame);
+        }
+    }
 }

@@ -14,11 +14,17 @@ pub struct Work {
     pub order: Vec<Edge>,
     /// Which instance uses which. Nodes below `instances.len()` are instances, and any higher number is a join.
     pub uses: Vec<Use>,
+    /// Terraform's order of refreshes. Its nodes are numbered as those of `uses`.
+    pub refresh_order: Vec<Edge>,
 }
+
+/// The `reason` of an edge that only gathers a group at a join. It comes back as [`crate::Reason::Join`].
+pub const JOIN: u32 = u32::MAX;
 
 impl Work {
     /// Appends an [`Action::Refresh`] for every object that exists. Operations keep their ids, and joins move up.
-    pub fn add_refresh(&mut self) {
+    pub fn add_refresh(&mut self, order: Vec<Edge>) {
+        self.refresh_order = order;
         let planned = self.operations.len() as u32;
         let existing = (0..).zip(&self.instances).filter(|(_, instance)| instance.before != Before::Absent);
         self.operations.extend(existing.map(|(instance, _)| Operation::new(instance, Action::Refresh)));
@@ -36,7 +42,7 @@ impl Work {
 pub struct Instance {
     /// A stable hash of the address, from which chance is drawn.
     pub hash: u64,
-    /// The same small number for all instances of one resource block. It orders refreshes as Terraform does.
+    /// The same small number for all instances of one resource block.
     pub resource: u32,
     pub before: Before,
     /// Whether its destroy comes after the creates and updates around it, inherited or not. True when deposed.
@@ -89,6 +95,8 @@ pub enum Condition {
     Precondition,
     /// The operation has its whole effect, and then fails.
     Postcondition,
+    /// Something that it waits for fails outside any operation, so it is skipped.
+    Blocked,
 }
 
 /// `later` waits for `earlier`.

@@ -1,9 +1,28 @@
 //! Runs a graph on the virtual clock.
-#![allow(clippy::todo, unused)]
+
+mod agenda;
+mod attempts;
+mod bucket;
+mod capacity;
+mod chains;
+mod chance;
+mod health;
+mod objects;
+mod progress;
+mod queue;
+mod scheduler;
 
 use std::sync::Arc;
 
-use crate::{Graph, Millis, OperationId, Run, Settings, Summary};
+pub(crate) use bucket::Tokens;
+pub(crate) use chains::Chains;
+use chance::Dice;
+pub(crate) use health::Shift;
+use queue::Lanes;
+use scheduler::Scheduler;
+
+use crate::lists::{Lists, positions};
+use crate::{Behaviour, Graph, Latency, Millis, OperationId, Rollout, Run, Settings, StepId, Summary, Trace};
 
 /// The most attempts in one run. Every other kind of event is bounded by the size of the plan.
 pub const MAX_ATTEMPTS: u32 = 10_000_000;
@@ -21,24 +40,75 @@ pub enum Stopped {
 
 /// A graph and settings, prepared once for any number of seeds.
 #[derive(Debug)]
-pub struct Simulation {}
+pub struct Simulation {
+    graph: Arc<Graph>,
+    settings: Settings,
+    pub(crate) lanes: Lanes,
+    /// For each operation, its place in address order.
+    rank: Vec<u32>,
+    /// For each instance, indices into the settings' lists.
+    pub(crate) services_of: Lists<u32>,
+    holdings_of: Lists<u32>,
+    conflict_keys: usize,
+    lock_keys: usize,
+}
 
 impl Simulation {
     pub fn new(graph: Arc<Graph>, settings: Settings) -> Self {
-        todo!()
+        let (operations, instances) = (graph.work().operations.len(), graph.work().instances.len());
+        assert_eq!(settings.operations.len(), operations, "every operation needs its settings");
+        let mut by_address: Vec<OperationId> = (0..operations as OperationId).collect();
+        by_address.sort_by_key(|&id| graph.operation(id).instance);
+        let members = (0..).zip(&settings.services).flat_map(|(id, s)| s.members.iter().map(move |&m| (m, id)));
+        let holdings = (0..).zip(&settings.holdings).filter(|(_, holding)| holding.holder != holding.held);
+        let count = |highest: Option<u32>| highest.map_or(0, |key| key as usize + 1);
+        Self {
+            lanes: Lanes::new(operations, &settings.limits),
+            rank: positions(operations, &by_address),
+            services_of: Lists::new(instances, members),
+            holdings_of: Lists::new(instances, holdings.map(|(id, holding)| (holding.holder, id))),
+            conflict_keys: count(settings.operations.iter().filter_map(|operation| operation.conflict).max()),
+            lock_keys: count(settings.operations.iter().filter_map(|operation| operation.lock).max()),
+            graph,
+            settings,
+        }
     }
+
     pub fn graph(&self) -> &Graph {
-        todo!()
+        &self.graph
     }
+
     pub fn settings(&self) -> &Settings {
-        todo!()
+        &self.settings
     }
+
     /// Runs without keeping a trace, for sweeps.
     pub fn summarize(&self, seed: u64) -> Result<Summary, Stopped> {
-        todo!()
+        Scheduler::run(self, seed, None)
     }
+
     /// Runs and keeps the trace.
     pub fn run(self: &Arc<Self>, seed: u64) -> Result<Run, Stopped> {
-        todo!()
+        let mut trace = Trace::blank(&self.graph);
+        let summary = Scheduler::run(self, seed, Some(&mut trace))?;
+        Ok(Run::new(Arc::clone(self), seed, summary, trace))
+    }
+
+    pub(crate) fn behaviour(&self, id: OperationId) -> &Behaviour {
+        &self.settings.behaviours[self.settings.operations[id as usize].behaviour as usize]
+    }
+
+    pub(crate) fn rollout_of(&self, step: StepId) -> &Rollout {
+        &self.graph.variant().rollouts[self.graph.steps.rollout(step) as usize]
+    }
+
+    /// How long each operation works at full speed.
+    pub(crate) fn durations(&self, seed: u64) -> Vec<Millis> {
+        let duration =
+            |id: OperationId| match (self.settings.operations[id as usize].duration, &self.behaviour(id).latency) {
+                (Some(time), _) | (None, &Latency::Fixed(time)) => time,
+                (None, latency) => Dice::new(seed, &self.graph, id).latency(latency),
+            };
+        (0..self.rank.len() as OperationId).map(|id| duration(id).min(MAX_TIME + 1)).collect()
     }
 }

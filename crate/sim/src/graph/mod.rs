@@ -1,103 +1,237 @@
 //! The order of the work under one variant.
-#![allow(clippy::todo, unused)]
 
-use std::ops::Range;
+mod builder;
+mod changes;
+mod edges;
+mod network;
+mod parts;
+mod rehearsal;
+mod roles;
+mod sharing;
+mod steps;
+
 use std::sync::Arc;
 
-use crate::{InstanceId, NodeId, OperationId, Places, Refusal, StepId, Variant, Work};
+use builder::{Builder, Rule};
+use changes::Changes;
+use edges::Edges;
+use network::{Flow, Network};
+pub use parts::{Link, Node, Reason, Step};
+use rehearsal::Rehearsal;
+use roles::Roles;
+use sharing::Sharing;
+use steps::Steps;
+
+use crate::lists::{Lists, topological};
+use crate::{Action, Dependencies, NodeId, Operation, OperationId, Places, Refusal, StepId, Use, Variant, Work};
 
 /// The effective order of a plan's operations, with the steps of its rollouts.
 #[derive(Debug)]
-pub struct Graph {}
-
-/// What a node of a [`Graph`] stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Node {
-    Operation(OperationId),
-    /// Passes once everything before it has.
-    Join,
-    /// Passes when the object of this create or restarting update is healthy.
-    Healthy(OperationId),
-    Open(StepId),
-    Close(StepId),
-    /// Collects what this destroy waits for only if its step gets a surge place.
-    IfSurge(OperationId),
-    /// Stands for this destroy only if its step gets an unavailable place.
-    IfUnavailable(OperationId),
+pub struct Graph {
+    work: Arc<Work>,
+    variant: Variant,
+    nodes: Vec<Node>,
+    links: Vec<Link>,
+    /// For each instance, whether an update takes it down.
+    restarts: Vec<bool>,
+    pub(crate) steps: Steps,
+    pub(crate) layout: Layout,
+    /// For each node, the nodes that wait for it and the links through which they do.
+    pub(crate) successors: Lists<(NodeId, u32)>,
+    /// For each node, the number of links that it waits for.
+    pub(crate) awaited: Vec<u32>,
+    /// The nodes that do not depend on places, each after all that it waits for.
+    pub(crate) sorted: Vec<NodeId>,
+    healthy: Vec<Option<NodeId>>,
 }
 
-/// `later` waits for `earlier`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Link {
-    pub earlier: NodeId,
-    pub later: NodeId,
-    pub reason: Reason,
+/// Where the nodes of the steps are: right after the operations, in pairs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    operations: u32,
 }
 
-/// Why one node waits for another. A number is the `reason` of a [`crate::Use`], except in `Terraform`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reason {
-    /// One of [`Work::order`], with its `reason`.
-    Terraform(u32),
-    /// A create, update, read or refresh waits for that of a dependency.
-    Uses(u32),
-    /// A destroy waits for the destroy of a dependent.
-    DestroyOrder(u32),
-    /// A create or update waits for the destroy of a dependency or a dependent.
-    DestroyFirst(u32),
-    /// An object that is destroyed last waits for the create or update of a dependent or a dependency.
-    MovedOver(u32),
-    /// The create of a replacement waits for its destroy.
-    Replacement,
-    /// The destroy of a replacement waits for its create.
-    CreateFirst,
-    /// Something waits for an object to be healthy.
-    Health,
-    /// An operation waits for its step to open, a step for its operations, or a step for an earlier one.
-    Rollout,
-    /// The first step waits for a dependency that several members share.
-    SharedDependency,
-    /// Nothing changes until every object has been refreshed.
-    Refresh,
-}
+impl Layout {
+    pub fn open(self, step: StepId) -> NodeId {
+        self.operations + 2 * step
+    }
 
-/// A changed member of a rollout, with the dependents that use it alone.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Step {
-    /// An index into [`Variant::rollouts`].
-    pub rollout: u32,
-    pub member: Range<InstanceId>,
-    pub operations: Vec<OperationId>,
+    pub fn close(self, step: StepId) -> NodeId {
+        self.open(step) + 1
+    }
 }
 
 impl Graph {
     /// Orders the work, or refuses a variant that could get stuck.
     pub fn new(work: Arc<Work>, variant: Variant) -> Result<Self, Refusal> {
-        todo!()
+        let mut restarts = vec![false; work.instances.len()];
+        variant.restarting.iter().for_each(|&instance| restarts[instance as usize] = true);
+        let layout = Layout { operations: work.operations.len() as u32 };
+        let (mut graph, steps, healthy) = build(&work, &variant, &restarts, layout)?;
+        Rehearsal::new(&work, &variant, &steps, layout, &graph).finish()?;
+        link_single_places(&mut graph, &steps, layout);
+
+        let Builder { nodes, links } = graph;
+        let successors = Lists::new(nodes.len(), (0..).zip(&links).map(|(id, link)| (link.earlier, (link.later, id))));
+        let mut awaited = vec![0; nodes.len()];
+        links.iter().for_each(|link| awaited[link.later as usize] += 1);
+        let fixed = |node: NodeId| !nodes[node as usize].depends_on_place();
+        let ends = links.iter().map(|link| (link.earlier, link.later));
+        let mut sorted = topological(nodes.len(), ends.filter(|&(earlier, later)| fixed(earlier) && fixed(later)));
+        sorted.retain(|&node| fixed(node));
+        Ok(Self { work, variant, nodes, links, restarts, steps, layout, successors, awaited, sorted, healthy })
     }
+
     pub fn work(&self) -> &Work {
-        todo!()
+        &self.work
     }
+
     pub fn variant(&self) -> &Variant {
-        todo!()
+        &self.variant
     }
+
     /// Operations come first, under their own ids.
     pub fn nodes(&self) -> &[Node] {
-        todo!()
+        &self.nodes
     }
+
     /// The effective edges.
     pub fn links(&self) -> &[Link] {
-        todo!()
+        &self.links
     }
+
     /// The steps of all rollouts, each rollout's in the order in which they open.
     pub fn steps(&self) -> &[Step] {
-        todo!()
+        &self.steps.list
     }
+
     pub fn step_of(&self, operation: OperationId) -> Option<StepId> {
-        todo!()
+        let Operation { instance, action, .. } = self.operation(operation);
+        self.steps.of(instance).filter(|_| action != Action::Refresh)
     }
+
     /// A rollout's places, after rounding.
     pub fn places(&self, rollout: u32) -> Places {
-        todo!()
+        self.steps.schedules[rollout as usize].places
+    }
+
+    pub(crate) fn operation(&self, id: OperationId) -> Operation {
+        self.work.operations[id as usize]
+    }
+
+    /// Whether its object has to become healthy after it.
+    pub(crate) fn has_readiness(&self, id: OperationId) -> bool {
+        has_readiness(self.operation(id), &self.restarts)
+    }
+
+    pub(crate) fn healthy_node(&self, id: OperationId) -> Option<NodeId> {
+        self.healthy.get(id as usize).copied().flatten()
+    }
+}
+
+fn has_readiness(operation: Operation, restarts: &[bool]) -> bool {
+    operation.action == Action::Create || (operation.action == Action::Update && restarts[operation.instance as usize])
+}
+
+type Built = (Builder, Steps, Vec<Option<NodeId>>);
+
+fn build(work: &Work, variant: &Variant, restarts: &[bool], layout: Layout) -> Result<Built, Refusal> {
+    let changes = &Changes::new(work);
+    let mut graph = Builder { nodes: (0..layout.operations).map(Node::Operation).collect(), links: Vec::new() };
+    let dependencies = variant.dependencies;
+    if dependencies == Dependencies::Resource && variant.rollouts.is_empty() {
+        let steps = Steps::default();
+        link_as_terraform(&mut graph, work, &|_| true);
+        link_refreshes(&mut graph, work, changes, None, layout, &steps);
+        return Ok((graph, steps, Vec::new()));
+    }
+
+    let (instances, uses) = (work.instances.len(), work.uses.iter().copied());
+    let stored = &Network::new(instances, uses.clone());
+    let any_stored = work.uses.iter().any(|edge| edge.state_only);
+    let configured = any_stored.then(|| Network::new(instances, uses.filter(|edge| !edge.state_only)));
+    let configured = configured.as_ref().unwrap_or(stored);
+    let steps = Steps::new(work, variant, changes, restarts, stored)?;
+    let sharing = &Sharing::new(work, variant, &steps, stored);
+    let roles = &Roles::new(work, changes, &steps, sharing, stored)?;
+    graph.nodes.extend((0..steps.list.len() as StepId).flat_map(|step| [Node::Open(step), Node::Close(step)]));
+    let edges =
+        Edges { work, dependencies, changes, restarts, steps: &steps, sharing, roles, layout, configured, stored };
+    if dependencies == Dependencies::Resource {
+        link_as_terraform(&mut graph, work, &|operation| !edges.narrows(operation.instance));
+    }
+    let healthy = edges.link(&mut graph);
+    let narrowed = (dependencies == Dependencies::Instance).then_some(configured);
+    link_refreshes(&mut graph, work, changes, narrowed, layout, &steps);
+    Ok((graph, steps, healthy))
+}
+
+/// Copies Terraform's edges, except those of the operations that are not `kept`.
+fn link_as_terraform(graph: &mut Builder, work: &Work, kept: &dyn Fn(&Operation) -> bool) {
+    let operations = work.operations.len() as NodeId;
+    let shift = graph.nodes.len() as NodeId - operations;
+    let highest = work.order.iter().map(|edge| edge.earlier.max(edge.later) + 1).max().unwrap_or(0);
+    graph.nodes.extend((operations..highest).map(|_| Node::Join));
+    let place = |node: NodeId| match work.operations.get(node as usize) {
+        Some(operation) => kept(operation).then_some(node),
+        None => Some(node + shift),
+    };
+    for edge in &work.order {
+        if let (Some(earlier), Some(later)) = (place(edge.earlier), place(edge.later)) {
+            graph.link_numbered(earlier, later, Reason::Terraform, edge.reason);
+        }
+    }
+}
+
+/// Orders the refreshes, by `narrowed` or else as Terraform does, and has everything else wait for them.
+fn link_refreshes(
+    graph: &mut Builder,
+    work: &Work,
+    changes: &Changes,
+    narrowed: Option<&Network>,
+    layout: Layout,
+    steps: &Steps,
+) {
+    if work.operations.iter().all(|operation| operation.action != Action::Refresh) {
+        return;
+    }
+    let whole;
+    let network = match narrowed {
+        Some(network) => network,
+        None => {
+            let uses = work.refresh_order.iter().map(|edge| Use {
+                dependency: edge.earlier,
+                dependent: edge.later,
+                reason: edge.reason,
+                state_only: false,
+            });
+            whole = Network::new(work.instances.len(), uses);
+            &whole
+        }
+    };
+    let refresh = &|node| changes.of(node).refresh;
+    let reason = |_| Reason::Refresh;
+    graph.connect(Rule { network, flow: Flow::ToDependents, earlier: refresh, later: refresh, reason });
+    let refreshed = graph.add(Node::Join);
+    for (id, operation) in (0..).zip(&work.operations) {
+        if operation.action == Action::Refresh {
+            graph.link(id, refreshed, Reason::Join);
+        } else if steps.of(operation.instance).is_none() {
+            graph.link(refreshed, id, Reason::Refresh);
+        }
+    }
+    for schedule in steps.schedules.iter().filter(|schedule| !schedule.steps.is_empty()) {
+        graph.link(refreshed, layout.open(schedule.steps.start), Reason::Refresh);
+    }
+}
+
+/// With a single place the order of the steps is certain, so chains and the lower bound can run through them.
+fn link_single_places(graph: &mut Builder, steps: &Steps, layout: Layout) {
+    for schedule in &steps.schedules {
+        if schedule.places.surge.saturating_add(schedule.places.unavailable) == 1 {
+            for step in schedule.steps.clone().skip(1) {
+                graph.link(layout.close(step - 1), layout.open(step), Reason::Rollout);
+            }
+        }
     }
 }

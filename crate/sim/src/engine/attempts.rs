@@ -1,0 +1,143 @@
+//! What the provider and the cloud do with an operation that holds its slots.
+
+use super::agenda::Due;
+use super::scheduler::{Scheduler, Stage};
+use super::{MAX_ATTEMPTS, MAX_TIME, Shift, Stopped};
+use crate::{EventKind, Failure, Millis, NEVER, OperationId, Outcome};
+
+impl Scheduler<'_> {
+    pub(super) fn take_lock(&mut self, operation: OperationId) -> Result<(), Stopped> {
+        if let Some(key) = self.simulation.settings().operations[operation as usize].lock {
+            let lock = &mut self.locks[key as usize];
+            if std::mem::replace(&mut lock.held, true) {
+                lock.queue.push_back(operation);
+                self.watch_deadline(operation);
+                return Ok(());
+            }
+        }
+        self.tasks[operation as usize].stage = Stage::Trying;
+        self.attempt(operation)
+    }
+
+    pub(super) fn attempt(&mut self, operation: OperationId) -> Result<(), Stopped> {
+        self.check_time(operation)?;
+        if self.attempts == MAX_ATTEMPTS {
+            return Err(Stopped::TooManyAttempts { operation, at: self.now });
+        }
+        self.attempts += 1;
+        self.tasks[operation as usize].attempts += 1;
+        let behaviour = self.simulation.behaviour(operation);
+        if behaviour.bucket.is_some_and(|bucket| !self.buckets[bucket as usize].take(self.now)) {
+            self.summary.throttled += 1;
+            self.record(EventKind::Throttled(operation));
+            return self.back_off(operation, Failure::Throttled);
+        }
+        let conflict = self.simulation.settings().operations[operation as usize].conflict;
+        if conflict.is_some_and(|key| self.busy[key as usize]) {
+            self.summary.conflicts += 1;
+            self.record(EventKind::Conflicted(operation));
+            return self.back_off(operation, Failure::Conflict);
+        }
+        if let Err(failure) = self.objects.admit(self.graph.operation(operation)) {
+            self.record(EventKind::Rejected(operation));
+            return self.fail(operation, failure);
+        }
+
+        self.tasks[operation as usize].stage = Stage::Working;
+        self.record(EventKind::Accepted(operation));
+        self.health.shift(self.now, operation, Shift::accepted(self.graph, operation));
+        if let Some(key) = conflict {
+            self.busy[key as usize] = true;
+        }
+        let duration = self.durations[operation as usize];
+        match behaviour.capacity {
+            None => self.plan(operation, Due::Finish, self.now + duration),
+            Some(pool) => {
+                self.tickets.insert(operation, self.pools[pool as usize].join(self.now, operation, duration));
+                self.watch_pool(pool);
+                self.watch_deadline(operation);
+            }
+        }
+        Ok(())
+    }
+
+    fn back_off(&mut self, operation: OperationId, failure: Failure) -> Result<(), Stopped> {
+        let (behaviour, attempts) = (self.simulation.behaviour(operation), self.tasks[operation as usize].attempts);
+        let Some(retry) = behaviour.retry.filter(|retry| retry.attempts.is_none_or(|most| attempts < most)) else {
+            return self.fail(operation, failure);
+        };
+        let again = match behaviour.bucket.filter(|_| retry.retry_after && failure == Failure::Throttled) {
+            Some(bucket) => self.buckets[bucket as usize].time_of(1.0).max(self.now + 1),
+            None => self.now + self.dice(operation).backoff(&retry, attempts),
+        };
+        self.plan(operation, Due::Attempt, again);
+        Ok(())
+    }
+
+    /// Puts the operation's next event on the agenda, and its timeout if that may come first.
+    fn plan(&mut self, operation: OperationId, due: Due, at: Millis) {
+        let task = self.tasks[operation as usize];
+        self.agenda.add(at, due, task.turn, operation);
+        if at >= task.deadline {
+            self.watch_deadline(operation);
+        }
+    }
+
+    fn watch_deadline(&mut self, operation: OperationId) {
+        let task = &mut self.tasks[operation as usize];
+        let deadline = std::mem::replace(&mut task.deadline, NEVER);
+        if deadline != NEVER {
+            self.agenda.add(deadline, Due::Timeout, task.turn, operation);
+        }
+    }
+
+    fn watch_pool(&mut self, pool: u32) {
+        if let Some((_, at)) = self.pools[pool as usize].next() {
+            self.agenda.add(at, Due::Pool, 0, pool);
+        }
+    }
+
+    /// The pool may have slowed down since this was put on the agenda. Then a later entry is there too.
+    pub(super) fn look_at_pool(&mut self, pool: u32) -> Result<(), Stopped> {
+        match self.pools[pool as usize].next() {
+            Some((operation, at)) if at.min(MAX_TIME + 1) <= self.now => self.finish(operation),
+            _ => Ok(()),
+        }
+    }
+
+    /// Gives back what an ending operation holds of the provider and the cloud.
+    pub(super) fn leave_cloud(&mut self, operation: OperationId, outcome: Outcome) {
+        let (own, stage) =
+            (self.simulation.settings().operations[operation as usize], self.tasks[operation as usize].stage);
+        if let Some(key) = own.lock.filter(|_| stage != Stage::Queueing) {
+            self.hand_over_lock(key);
+        }
+        if stage != Stage::Working {
+            return;
+        }
+        if let Some(key) = own.conflict {
+            self.busy[key as usize] = false;
+        }
+        if let Some(pool) = self.simulation.behaviour(operation).capacity
+            && let Some(ticket) = self.tickets.remove(&operation)
+        {
+            self.pools[pool as usize].leave(self.now, operation, ticket);
+            self.watch_pool(pool);
+        }
+        self.objects.settle(self.graph.operation(operation), outcome);
+        self.health.shift(self.now, operation, Shift::ended(self.graph, operation, outcome));
+    }
+
+    fn hand_over_lock(&mut self, key: u32) {
+        let lock = &mut self.locks[key as usize];
+        while let Some(next) = lock.queue.pop_front() {
+            let task = &mut self.tasks[next as usize];
+            if task.stage == Stage::Queueing {
+                task.stage = Stage::Trying;
+                self.agenda.add(self.now, Due::Attempt, task.turn, next);
+                return;
+            }
+        }
+        lock.held = false;
+    }
+}
