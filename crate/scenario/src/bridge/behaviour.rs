@@ -52,6 +52,7 @@ impl Behaviours {
             };
             let has_timeouts = object.is_some_and(|object| object.get("timeouts").is_some());
             let settings = OperationSettings {
+                not_before: None,
                 behaviour,
                 duration: sleeps.then(|| sleep.and_then(&mut time).unwrap_or(0)),
                 timeout: has_timeouts.then(|| time(timeout).or_else(|| time("timeouts.default"))).flatten(),

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use planground_lang::Diagnostic;
-use planground_planner::{Change, Doom, Mode, OperationKind, Plan, State};
-use planground_sim::{Action, Before, Condition, Edge, Instance, InstanceId, Operation, Use, Work};
+use planground_planner::{Change, Doom, EdgeKind, Graph, Mode, OperationKind, Plan, State};
+use planground_sim::{Action, Before, Condition, Edge, Instance, InstanceId, JOIN, Operation, Use, Work};
 
 use super::proposals::Proposals;
 use crate::selector::Index;
@@ -80,30 +80,40 @@ fn work(plan: &Plan, needs: Needs) -> Work {
         };
         Operation::new(operation.change.0, action)
     });
-    let order = (0..).zip(plan.graph.raw_edges()).map(|(reason, edge)| Edge {
-        earlier: edge.source().index() as u32,
-        later: edge.target().index() as u32,
-        reason,
-    });
     let uses = (0..).zip(if needs == Needs::Order { &[] } else { plan.uses().raw_edges() }).map(|(reason, edge)| Use {
         dependency: edge.source().index() as u32,
         dependent: edge.target().index() as u32,
-        reason,
-        state_only: edge.weight.kind == planground_planner::EdgeKind::Stored,
+        reason: if edge.weight.kind == EdgeKind::Join { JOIN } else { reason },
+        state_only: edge.weight.kind == EdgeKind::Stored,
     });
     let instances = plan.changes.iter().map(instance).collect();
-    let mut work = Work { instances, operations: operations.collect(), order: order.collect(), uses: uses.collect() };
+    let mut work = Work {
+        instances,
+        operations: operations.collect(),
+        order: edges(&plan.graph),
+        uses: uses.collect(),
+        refresh_order: Vec::new(),
+    };
     for (operation, doom, _) in &plan.outcome().dooms {
         work.operations[operation.0 as usize].failing = Some(match doom {
             Doom::Before => Condition::Precondition,
             Doom::After => Condition::Postcondition,
-            Doom::Blocked => Condition::Precondition,
+            Doom::Blocked => Condition::Blocked,
         });
     }
     if needs == Needs::UsesAndRefresh {
-        work.add_refresh();
+        work.add_refresh(edges(&plan.refresh_graph()));
     }
     work
+}
+
+fn edges(graph: &Graph) -> Vec<Edge> {
+    let edges = (0..).zip(graph.raw_edges()).map(|(reason, edge)| Edge {
+        earlier: edge.source().index() as u32,
+        later: edge.target().index() as u32,
+        reason: if edge.weight.kind == EdgeKind::Join { JOIN } else { reason },
+    });
+    edges.collect()
 }
 
 fn instance(change: &Change) -> Instance {
