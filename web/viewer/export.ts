@@ -12,9 +12,9 @@ import type { Palette } from "./surface/palette.ts";
 import { drawLine, drawRect, type Surface } from "./surface/surface.ts";
 import { renderSvg } from "./surface/svg.ts";
 import { fitText, textWidth } from "./surface/text.ts";
-import { chartUnit, nameY } from "./time/draw-charts.ts";
+import { chartBound, nameY } from "./time/draw-charts.ts";
 import { drawPanel } from "./time/draw-panel.ts";
-import { planTime, timeScale } from "./time/plan.ts";
+import { planTime, seriesFor, timeScale } from "./time/plan.ts";
 import { INSET } from "./time/style.ts";
 import type { Viewer } from "./viewer.ts";
 
@@ -83,7 +83,10 @@ function timelineTile(viewer: Viewer, run: Run, palette: Palette): Tile {
     draw(surface, lane) {
       drawPanel({ surface, palette, plan, scale, lane });
       const style = { size: 11, bold: true, color: palette.text };
-      for (const chart of plan.charts) surface.text(chartUnit(chart.kind), INSET, nameY(chart) + 14, style);
+      for (const chart of plan.charts) {
+        const series = seriesFor(lane, chart);
+        if (series) surface.text(chartBound(series), INSET, nameY(chart) + 14, style);
+      }
     },
   };
 }

@@ -8,7 +8,7 @@ export interface Camera {
   scale: number;
 }
 
-const MARGIN = 12;
+const MARGIN = 8;
 const LARGEST_FIT = 1.35;
 const LARGEST_SCALE = 24;
 

@@ -9,12 +9,12 @@ import { cellLook, LOOKS, type Look, operationLook } from "../looks.ts";
 import { serviceMembers } from "../readings.ts";
 import { drawRect, traceCircle } from "../surface/surface.ts";
 import { drawGlyphs } from "./glyphs.ts";
-import { MOST_CAPTIONED, PADDING } from "./measure.ts";
+import { COMPACT_HEIGHT, MOST_IN_A_ROW, PADDING } from "./measure.ts";
 import { cellRect, type SceneNode } from "./scene.ts";
-import { DETAIL_SCALE, isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
+import { isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
 
 /** In pixels: smaller cells are plain squares, and still smaller ones run together. */
-const SMALLEST_GLYPH = 7.5;
+const SMALLEST_GLYPH = 7;
 const SMALLEST_SQUARE = 4;
 
 /** A box takes the outline of the first of these that any of its cells has. */
@@ -45,7 +45,7 @@ export function drawActivity(stage: Stage, ms: number): void {
     const seen = collectCells(stage, node, reading, ms, batches);
     const outline = OUTLINES.find((look) => seen.has(look));
     if (outline) listAt(outlined, outline).push(node);
-    if (reading.items.length > MOST_CAPTIONED && scale >= DETAIL_SCALE) drawTally(stage, node, reading, ms);
+    if (reading.items.length > MOST_IN_A_ROW && scale >= 0.5) drawTally(stage, node, reading, ms);
   }
 
   for (const [look, nodes] of outlined) {
@@ -94,6 +94,8 @@ function collectCells(stage: Stage, node: number, reading: Reading, ms: number, 
   const [firstRow, endRow] = span(view.y - top, view.height, Math.ceil(items.length / columns));
   const [firstColumn, endColumn] = span(view.x - left, view.width, columns);
   const stride = Math.max(1, Math.floor(2 / (pitch * scale)));
+  // Rows that overlap a little show no lines between them.
+  const seam = 0.6 / scale;
   const joined = size * scale < SMALLEST_SQUARE;
   const glyphs = size * scale >= SMALLEST_GLYPH ? (batches.glyphs.get(size) ?? new Map<Look, number[]>()) : null;
   if (glyphs) batches.glyphs.set(size, glyphs);
@@ -112,7 +114,7 @@ function collectCells(stage: Stage, node: number, reading: Reading, ms: number, 
       if (glyphs) list.push(x, y, progressOf(tracks, item, segment, ms));
       else if (!joined) list.push(x, y, size, size);
       else if (look === previous) list[list.length - 2] += pitch * stride;
-      else list.push(x, y, pitch * stride, pitch * (stride - 1) + (stride > 1 ? pitch : size));
+      else list.push(x, y, pitch * stride, pitch * stride + seam);
       previous = look;
     }
   }
@@ -134,30 +136,33 @@ function drawTally({ surface, scene, palette }: Stage, node: number, { tracks, i
   }
   const { x, y, width } = scene.layout.rects[node];
   const text = changing > 0 ? `${formatCount(done)}/${formatCount(changing)}` : `×${formatCount(items.length)}`;
-  surface.text(text, x + width - PADDING, y + 27, { size: 10, mono: true, align: "end", color: palette.muted });
+  surface.text(text, x + width - PADDING, y + (scene.compact ? COMPACT_HEIGHT / 2 : 27), {
+    size: 11,
+    mono: true,
+    align: "end",
+    color: palette.muted,
+  });
 }
 
 /** Marks each member of a service as up or down. */
 function drawHealth({ surface, scene, palette, lane, scale }: Stage, node: number, ms: number): void {
   const { cells, grid, kind } = scene.nodes[node];
   const members = serviceMembers(lane);
-  if (members.size === 0 || kind === "operation" || grid.size * scale < 12 || cells.length > 150) return;
+  if (members.size === 0 || kind === "operation" || grid.size * scale < SMALLEST_GLYPH || cells.length > 150) return;
   cells.forEach((cell, nth) => {
     const segment = segmentAt(lane.cells.tracks, cell, ms);
     if (!members.has(cell) || lane.cells.tracks.state[segment] === State.Absent) return;
     const up = lane.cells.segmentHealth[segment] === Health.Healthy;
     const { x, y, width, height } = cellRect(grid, scene.layout.rects[node], nth);
     if (grid.captions) {
-      const pill = { x: x + width / 2 - 16, y: y + height - 5, width: 32, height: 13 };
-      const paint = up
-        ? { fill: palette.goodSoft, stroke: palette.good }
-        : { fill: palette.bad, stroke: palette.surface };
+      const pill = { x: x + width / 2 - 17, y: y + height + 4, width: 34, height: 13 };
+      const paint = up ? { fill: palette.goodSoft, stroke: palette.good } : { fill: palette.bad };
       drawRect(surface, pill, { ...paint, width: 0.8 }, 6.5);
       const style = { size: 8.5, bold: true, align: "center" as const, color: up ? palette.good : palette.surface };
       surface.text(up ? "up" : "down", x + width / 2, pill.y + 6.2, style);
     } else if (!up) {
       const paint = { fill: palette.bad, stroke: palette.surface };
-      surface.path(paint, (pen) => traceCircle(pen, x + width - 1, y + 1, width * 0.22));
+      surface.path(paint, (pen) => traceCircle(pen, x + width - 1, y + 1, width * 0.27));
     }
   });
 }

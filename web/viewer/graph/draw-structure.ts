@@ -5,14 +5,14 @@ import { listAt } from "../collections.ts";
 import { FRAME_TITLE_HEIGHT } from "../layout/layout.ts";
 import { ACTIONS } from "../looks.ts";
 import { drawRect } from "../surface/surface.ts";
-import { fitText } from "../surface/text.ts";
+import { drawFitted } from "../surface/text.ts";
 import { drawEdges, EDGE_STYLES } from "./edges.ts";
-import { badgeWidth, CAPTION, MOST_CAPTIONED, PADDING, SUBTITLE, TEXT_BESIDE_CELL, TITLE } from "./measure.ts";
+import { BRIEF, CAPTION, COMPACT_HEIGHT, MOST_IN_A_ROW, PADDING, SUBTITLE, TITLE } from "./measure.ts";
 import { cellRect } from "./scene.ts";
-import { BOX_RADIUS, DETAIL_SCALE, isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
+import { BOX_RADIUS, isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
 
 /** Text smaller than this many pixels is left out. */
-const SMALLEST_TEXT = 5;
+const SMALLEST_TEXT = 4;
 
 export function drawStructure(stage: Stage): void {
   const { scene, palette, scale, surface } = stage;
@@ -35,9 +35,13 @@ export function drawStructure(stage: Stage): void {
     boxes.filter((node) => !isHollow(node)),
     body,
   );
+  if (TITLE.size * scale < SMALLEST_TEXT) return;
   for (const node of boxes) {
-    if (scale >= DETAIL_SCALE) drawNames(stage, node, isHollow(node));
-    else drawLargeNames(stage, node);
+    (scene.compact ? drawBrief : drawNames)(stage, node, isHollow(node));
+    const { cells, grid } = scene.nodes[node];
+    if (cells.length > 0) continue;
+    const { x, y, width, height } = cellRect(grid, scene.layout.rects[node], 0);
+    surface.text("×0", x + width / 2, y + height / 2, { size: 11, color: palette.muted, align: "center" });
   }
 }
 
@@ -45,7 +49,7 @@ function drawFrame({ surface, scene, palette, scale }: Stage, node: number, hair
   const rect = scene.layout.rects[node];
   drawRect(surface, rect, { fill: palette.lineStrong, opacity: 0.07 }, 10);
   drawRect(surface, rect, { stroke: palette.boxLine, width: hairline }, 10);
-  const font = { size: Math.min(19, Math.max(11.5, 9.5 / scale)), bold: true };
+  const font = { size: scene.compact ? BRIEF.size : 12, bold: true };
   if (font.size * scale < SMALLEST_TEXT) return;
   const middle = rect.y + FRAME_TITLE_HEIGHT / 2 + 1;
   surface.path({ stroke: palette.muted, width: 1.5 * hairline }, (pen) => {
@@ -53,8 +57,8 @@ function drawFrame({ surface, scene, palette, scale }: Stage, node: number, hair
     pen.lineTo(rect.x + 14, middle + 2);
     pen.lineTo(rect.x + 18, middle - 2);
   });
-  const title = fitText(scene.nodes[node].title, rect.width - 30, font);
-  surface.text(title, rect.x + 24, middle, { ...font, color: palette.muted });
+  const { title, textLeft, textRoom } = scene.nodes[node];
+  drawFitted(surface, title, rect.x + textLeft, middle, textRoom, { ...font, color: palette.muted });
 }
 
 function drawAllEdges(stage: Stage): void {
@@ -88,40 +92,29 @@ function drawCriticalEdges({ surface, scene, palette, lane, laneIndex }: Stage):
   drawEdges(surface, scene.layout, critical, { color: palette.text, opacity: 0.13, width: 7, arrows: false });
 }
 
+function drawBrief({ surface, scene, palette }: Stage, node: number, hollow: boolean): void {
+  const { brief, textLeft, textRoom } = scene.nodes[node];
+  const { x, y } = scene.layout.rects[node];
+  const style = { ...BRIEF, color: hollow ? palette.muted : palette.text };
+  drawFitted(surface, brief, x + textLeft, y + COMPACT_HEIGHT / 2, textRoom, style);
+}
+
 function drawNames(stage: Stage, node: number, hollow: boolean): void {
   const { surface, scene, palette } = stage;
-  const { title, subtitle, cells, grid, kind } = scene.nodes[node];
+  const { title, subtitle, cells, grid, kind, textLeft, textRoom } = scene.nodes[node];
   const rect = scene.layout.rects[node];
-  const left = rect.x + (cells.length > 1 ? PADDING : TEXT_BESIDE_CELL);
-  const right = rect.x + rect.width - PADDING;
-  const badge = kind === "operation" ? 0 : badgeWidth(cells.length);
-  surface.text(fitText(subtitle, right - left, SUBTITLE), left, rect.y + 12.5, { ...SUBTITLE, color: palette.muted });
-  const color = hollow ? palette.muted : palette.text;
-  surface.text(fitText(title, right - left - badge, TITLE), left, rect.y + 27, { ...TITLE, color });
-  if (cells.length === 0) surface.text("×0", rect.x + 20, rect.y + 20, { size: 11, color, align: "center" });
-  if (kind !== "operation" && cells.length <= MOST_CAPTIONED) {
+  const [left, right] = [rect.x + textLeft, rect.x + rect.width - PADDING];
+  drawFitted(surface, subtitle, left, rect.y + 12.5, right - left, { ...SUBTITLE, color: palette.muted });
+  drawFitted(surface, title, left, rect.y + 27, textRoom, { ...TITLE, color: hollow ? palette.muted : palette.text });
+  if (kind !== "operation" && cells.length <= MOST_IN_A_ROW) {
     const { sign, color } = ACTIONS[sharedAction(stage, cells)];
     surface.text(sign, right, rect.y + 27, { size: 11, mono: true, bold: true, align: "end", color: palette[color] });
   }
   grid.captions?.forEach((caption, nth) => {
     const cell = cellRect(grid, rect, nth);
     const style = { ...CAPTION, color: palette.muted, align: "center" as const };
-    surface.text(fitText(caption, grid.pitch - 4, CAPTION), cell.x + cell.width / 2, cell.y - 8, style);
+    drawFitted(surface, caption, cell.x + cell.width / 2, cell.y - 8, grid.pitch - 4, style);
   });
-}
-
-/** From afar: names only, as large as the box allows, with the provider's prefix left out. */
-function drawLargeNames({ surface, scene, palette, scale }: Stage, node: number): void {
-  const { title, subtitle, cells, kind } = scene.nodes[node];
-  const rect = scene.layout.rects[node];
-  const size = Math.min(17, 9.5 / scale);
-  if (size * scale < SMALLEST_TEXT) return;
-  const left = rect.x + (cells.length > 1 ? PADDING : TEXT_BESIDE_CELL - 3);
-  const room = rect.x + rect.width - 3 - left;
-  const type = kind === "resource" ? subtitle.replace(/^(data\.)?[a-z0-9]+_(?=.)/, "$1") : subtitle;
-  const [small, large] = [{ size: size * 0.9 }, { size, bold: true }];
-  surface.text(fitText(type, room, small), left, rect.y + 11.5, { ...small, color: palette.muted });
-  surface.text(fitText(title, room, large), left, rect.y + 28.5, { ...large, color: palette.text });
 }
 
 /** What the plan does to every changed cell, if that is one thing. */

@@ -9,8 +9,8 @@ export const EDGE_STYLES: Record<EdgeKind, { label: string; color: Color; dash: 
   dependsOn: { label: "depends_on", color: "warn", dash: [6, 4] },
   provider: { label: "provider", color: "lineStrong", dash: [8, 4, 0.5, 4] },
   state: { label: "kept in state", color: "lineStrong", dash: [0.5, 6] },
-  destroyOrder: { label: "destroy order", color: "special", dash: [3, 4] },
-  replacement: { label: "replacement", color: "special", dash: [0.5, 3] },
+  destroyOrder: { label: "destroy order", color: "special", dash: [3.5, 3] },
+  replacement: { label: "replacement", color: "special", dash: [1, 2.5] },
   createBeforeDestroy: { label: "create_before_destroy", color: "accent", dash: [5, 3, 0.5, 3, 0.5, 3] },
   rollout: { label: "rollout step", color: "good", dash: [10, 4] },
 };

@@ -1,8 +1,8 @@
 import type { Action, Lane, Picture } from "../../engine/wire.ts";
 import { ROOT } from "../layout/types.ts";
 import { ACTIONS } from "../looks.ts";
-import { measureBox } from "./measure.ts";
-import type { SceneEdge, SceneGraph, SceneNode } from "./scene.ts";
+import { distinctNames, shortName } from "../names.ts";
+import type { SceneEdge, Sketch, SketchNode } from "./scene.ts";
 
 /** Whether the plan is small enough for the engine to have sent the edges between operations. */
 export function canUnfold(lanes: readonly Lane[]): boolean {
@@ -10,17 +10,8 @@ export function canUnfold(lanes: readonly Lane[]): boolean {
   return running.some(({ operations }) => operations.cell.length > 0) && running.every((lane) => lane.operationEdges);
 }
 
-/** An instance's address within its module, without its type: `node[0]`. */
-export function shortName({ boxes, cells }: Picture, cell: number): string {
-  const { resourceType, name } = boxes[cells.box[cell]];
-  const address = cells.address[cell];
-  const whole = `${resourceType}.${name}`;
-  const start = Math.max(address.lastIndexOf(`${whole}[`), address.endsWith(whole) ? address.length - whole.length : 0);
-  return address.slice(start + resourceType.length + 1);
-}
-
 /** The operations of all lanes in one graph, so that they can share a layout. Each lane draws its own part. */
-export function operationGraph(picture: Picture, lanes: readonly Lane[], kept: ReadonlySet<number> | null): SceneGraph {
+export function operationGraph(picture: Picture, lanes: readonly Lane[], kept: ReadonlySet<number> | null): Sketch {
   const nodes = new Map<string, { at: number; cell: number; action: Action; inLane: number[] }>();
   const edges = new Map<string, Omit<SceneEdge, "subjectIn"> & { inLane: number[] }>();
   lanes.forEach(({ operations, operationEdges }, lane) => {
@@ -44,21 +35,23 @@ export function operationGraph(picture: Picture, lanes: readonly Lane[], kept: R
     });
   });
 
-  const subjects = (kind: "operation" | "operationEdge", inLane: number[]): SceneNode["subjectIn"] => {
+  const subjects = (kind: "operation" | "operationEdge", inLane: number[]): SketchNode["subjectIn"] => {
     return (lane) => (inLane[lane] === undefined ? null : { kind, index: inLane[lane] });
   };
+  const briefs = distinctNames(
+    picture,
+    [...nodes.values()].map(({ cell }) => cell),
+  );
   return {
-    nodes: [...nodes.values()].map(({ cell, action, inLane }) => {
-      const [address, name] = [picture.cells.address[cell], shortName(picture, cell)];
-      const [title, subtitle] = [`${ACTIONS[action].verb} ${name}`, address.slice(0, -name.length - 1)];
-      const node = { address, title, subtitle, cells: [cell], subjectIn: subjects("operation", inLane) };
-      return {
-        kind: "operation",
-        frame: false,
-        parent: ROOT,
-        ...node,
-        ...measureBox(title, subtitle, 1, undefined, 0),
+    nodes: [...nodes.values()].map(({ at, cell, action, inLane }) => {
+      const [address, name, { verb }] = [picture.cells.address[cell], shortName(picture, cell), ACTIONS[action]];
+      const names = {
+        title: `${verb} ${name}`,
+        subtitle: address.slice(0, -name.length - 1),
+        brief: `${verb} ${briefs[at]}`,
       };
+      const subjectIn = subjects("operation", inLane);
+      return { kind: "operation", frame: false, parent: ROOT, address, ...names, cells: [cell], subjectIn };
     }),
     edges: [...edges.values()].map(({ inLane, ...edge }) => ({
       ...edge,

@@ -1,11 +1,11 @@
-import type { Picture, Subject } from "../../engine/wire.ts";
+import type { Picture } from "../../engine/wire.ts";
 import { listAt } from "../collections.ts";
 import { countOf } from "../format.ts";
 import { ROOT } from "../layout/types.ts";
-import { textWidth } from "../surface/text.ts";
+import { keysOf, shortType } from "../names.ts";
 import { foldedFrames, framesAround } from "./folding.ts";
-import { MOST_CAPTIONED, measureBox, TITLE } from "./measure.ts";
-import type { SceneEdge, SceneGraph, SceneNode } from "./scene.ts";
+import { MOST_IN_A_ROW } from "./measure.ts";
+import type { SceneEdge, Sketch, SketchNode } from "./scene.ts";
 
 /** Past this many boxes, siblings of one type share a box: nobody could read them, and layout would stall the page. */
 const MOST_BOXES = 1500;
@@ -25,12 +25,13 @@ export function hidesEmptyBoxes({ boxes, cells }: Picture): boolean {
   return boxes.length > HIDE_EMPTY.from && boxes.length <= HIDE_EMPTY.to && cells.address.length > 0;
 }
 
-/** The graph of resources and modules. `kept` prunes it to some boxes. */
+/** The graph of resources and modules. `kept` prunes it to some boxes; `serving` are those in a service. */
 export function resourceGraph(
   picture: Picture,
   chosenFolds: ReadonlyMap<string, boolean>,
   kept: ReadonlySet<number> | null,
-): SceneGraph {
+  serving: ReadonlySet<number>,
+): Sketch {
   const hidden = (box: number): boolean => hidesEmptyBoxes(picture) && picture.boxes[box].cellCount === 0;
   const shown = picture.boxes.map((_, box) => box).filter((box) => !hidden(box) && (kept?.has(box) ?? true));
   let units = foldInto(picture, shown, foldedFrames(picture, shown, chosenFolds));
@@ -39,7 +40,7 @@ export function resourceGraph(
   }
   if (units.length > MOST_BOXES) units = merge(units, () => "resources");
 
-  const nodes: SceneNode[] = [];
+  const nodes: SketchNode[] = [];
   const frameNodes = new Map<number, number>();
   const nodeOfBox = new Int32Array(picture.boxes.length).fill(-1);
   for (const unit of units) {
@@ -48,7 +49,7 @@ export function resourceGraph(
       parent = frameNodes.get(frame) ?? nodes.push(frameNode(picture, frame, parent)) - 1;
       frameNodes.set(frame, parent);
     }
-    const node = nodes.push(unitNode(picture, unit, parent)) - 1;
+    const node = nodes.push({ ...unitNode(picture, unit, parent), serves: serving.has(unit.boxes[0]) }) - 1;
     for (const box of unit.boxes) nodeOfBox[box] = node;
   }
   return { nodes, edges: joinNodes(picture, nodeOfBox, hidden) };
@@ -85,54 +86,34 @@ function merge(units: readonly Unit[], labelOf: (unit: Unit) => string): Unit[] 
   });
 }
 
-function frameNode(picture: Picture, index: number, parent: number): SceneNode {
+function frameNode(picture: Picture, index: number, parent: number): SketchNode {
   const { address, name } = picture.frames[index];
-  const title = `module.${name}`;
-  return {
-    ...measureBox(title, "", 0),
-    width: Math.min(260, textWidth(title, TITLE) + 36),
-    kind: "frame",
-    frame: true,
-    parent,
-    address,
-    title,
-    subtitle: "",
-    cells: [],
-    subjectIn: () => ({ kind: "frame", index }),
-  };
+  const names = { address, title: `module.${name}`, subtitle: "", brief: `module.${name}` };
+  return { kind: "frame", frame: true, parent, cells: [], ...names, subjectIn: () => ({ kind: "frame", index }) };
 }
 
-function unitNode(picture: Picture, { folded, boxes, label }: Unit, parent: number): SceneNode {
+function unitNode(picture: Picture, { folded, boxes, label }: Unit, parent: number): SketchNode {
   const cells: number[] = [];
   for (const box of boxes) {
     const { firstCell, cellCount } = picture.boxes[box];
     for (let nth = 0; nth < cellCount; nth++) cells.push(firstCell + nth);
   }
-  const node = (
-    names: Pick<SceneNode, "kind" | "address" | "title" | "subtitle">,
-    subject: Subject | null,
-    keys?: string[],
-  ): SceneNode => {
-    const size = measureBox(names.title, names.subtitle, cells.length, keys);
-    return { ...names, ...size, frame: false, parent, cells, subjectIn: () => subject };
-  };
-  const resources = countOf(boxes.length, "resource");
-  if (label) return node({ kind: "group", address: label, title: label, subtitle: resources }, null);
-  if (folded !== null) {
-    const { address, name } = picture.frames[folded];
-    const names = { address, title: `module.${name}`, subtitle: resources };
-    return node({ kind: "folded", ...names }, { kind: "frame", index: folded });
-  }
+  const common = { frame: false, parent, cells, subtitle: countOf(boxes.length, "resource") };
+  if (label)
+    return { ...common, kind: "group", address: label, title: label, brief: `${label}.*`, subjectIn: () => null };
+  if (folded !== null) return { ...frameNode(picture, folded, parent), ...common, kind: "folded" };
   const { address, name, resourceType, isData } = picture.boxes[boxes[0]];
-  const names = { address, title: name, subtitle: isData ? `data.${resourceType}` : resourceType };
-  const keys = cells.length <= MOST_CAPTIONED ? cells.map((cell) => keysOf(picture.cells.address[cell])) : undefined;
-  return node({ kind: "resource", ...names }, { kind: "box", index: boxes[0] }, keys);
-}
-
-/** The keys in an address, which tell an instance from its siblings: `[0]`, `eu`, `eu[1]`. */
-function keysOf(address: string): string {
-  const keys = [...address.matchAll(/\[(?:\d+|"((?:[^"\\]|\\.)*)")\]/g)].map(([whole, text]) => text ?? whole);
-  return keys.join(" ");
+  const mode = isData ? "data." : "";
+  return {
+    ...common,
+    kind: "resource",
+    address,
+    title: name,
+    subtitle: mode + resourceType,
+    brief: `${mode}${shortType(resourceType)}.${name}`,
+    keys: cells.length <= MOST_IN_A_ROW ? cells.map((cell) => keysOf(picture.cells.address[cell])) : undefined,
+    subjectIn: () => ({ kind: "box", index: boxes[0] }),
+  };
 }
 
 /** The picture's edges between nodes, each pair once. An edge into a hidden box goes on to what lies beyond it. */

@@ -12,16 +12,29 @@ export interface Grid {
   captions?: string[];
 }
 
-export interface SceneNode extends LayoutNode {
+/** A node before it has a size. */
+export interface SketchNode extends Pick<LayoutNode, "parent" | "frame"> {
   /** A group stands for many resources that would not fit one by one. */
   kind: "frame" | "folded" | "resource" | "group" | "operation";
   address: string;
   title: string;
   subtitle: string;
+  /** Both in one line. */
+  brief: string;
   cells: readonly number[];
-  grid: Grid;
+  /** The keys of a few instances. */
+  keys?: string[];
+  /** Whether it holds members of a service. */
+  serves?: boolean;
   /** What selecting it selects. Null for a group, and for an operation that the lane lacks. */
   subjectIn(lane: number): Subject | null;
+}
+
+export interface SceneNode extends SketchNode, LayoutNode {
+  grid: Grid;
+  textLeft: number;
+  /** For the title. */
+  textRoom: number;
 }
 
 export interface SceneEdge extends LayoutEdge {
@@ -30,12 +43,22 @@ export interface SceneEdge extends LayoutEdge {
   subjectIn(lane: number): Subject | null;
 }
 
-/** What the graph shows. All lanes share it. */
-export interface SceneGraph {
-  nodes: SceneNode[];
+export interface Sketch {
+  nodes: SketchNode[];
   edges: SceneEdge[];
 }
 
+export interface Density {
+  /** Boxes have one line of text, and small cells. */
+  compact: boolean;
+  layerGap: number;
+}
+
+export interface SceneGraph extends Sketch, Density {
+  nodes: SceneNode[];
+}
+
+/** What the graph shows. All lanes share it. */
 export interface Scene extends SceneGraph {
   layout: Layout;
 }

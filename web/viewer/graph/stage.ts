@@ -20,8 +20,6 @@ export interface Stage {
   scale: number;
 }
 
-/** Below this scale boxes give up their small print. */
-export const DETAIL_SCALE = 0.7;
 export const BOX_RADIUS = 7;
 
 export function nodesInSight({ scene, view }: Stage): number[] {

@@ -1,15 +1,16 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import { contains } from "../layout/geometry.ts";
-import { layoutToFit } from "../layout/layout.ts";
 import type { Layout, Rect, Size } from "../layout/types.ts";
+import { serviceMembers } from "../readings.ts";
 import { cellOf } from "../selection.ts";
 import type { Viewer } from "../viewer.ts";
+import { arrange } from "./arrange.ts";
 import { type Camera, cameraOn, type Move, moveCamera, visibleRect } from "./camera.ts";
 import { type Emphasis, emphasisOf } from "./emphasis.ts";
 import { framesAround } from "./folding.ts";
 import { canUnfold, operationGraph } from "./operations.ts";
 import { resourceGraph } from "./resources.ts";
-import { cellRect, lineage, type Scene, type SceneGraph } from "./scene.ts";
+import { cellRect, lineage, type Scene, type Sketch } from "./scene.ts";
 
 /** Below this scale, the names in boxes are hard to read. */
 const READABLE_SCALE = 0.6;
@@ -22,10 +23,13 @@ export class GraphView {
   readonly #prunedTo = signal<string | null>(null);
   /** Where the user has moved the camera. It holds for one layout only. */
   readonly #moved = signal<{ camera: Camera; layout: Layout } | null>(null);
-  readonly #viewport = signal<Size>({ width: 640, height: 360 });
-  /** The width that the layout was made for. Heights are left out: they change with the settings. */
-  readonly #layoutWidth = signal(0);
-  #laidOut: { key: string; layout: Layout } | undefined;
+  readonly #viewport = signal<Size>({ width: 500, height: 260 });
+  /** Changes when the layout is due to be made again. Heights are left out: they change with the settings. */
+  readonly #shape = signal("");
+  #layoutWidth = 0;
+  #laidOut: { shape: string; scene: Scene } | undefined;
+  /** The graphs have taken the room of the timelines. */
+  readonly enlarged = signal(false);
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
@@ -46,24 +50,26 @@ export class GraphView {
 
   readonly pruned: ReadonlySignal<boolean> = computed(() => this.#kept.value !== null);
 
-  readonly #graph = computed((): SceneGraph => {
+  /** The boxes that hold members of a service. As text, it is the same from one run to the next. */
+  readonly #serving = computed(() => {
+    const run = this.#viewer.run.value;
+    const boxes = run?.lanes.flatMap((lane) => [...serviceMembers(lane)].map((cell) => run.picture.cells.box[cell]));
+    return JSON.stringify([...new Set(boxes)]);
+  });
+
+  readonly #sketch = computed((): Sketch => {
     const picture = this.#picture.value;
     if (!picture) return { nodes: [], edges: [] };
     return this.unfolded.value
       ? operationGraph(picture, this.#viewer.run.value?.lanes ?? [], this.#kept.value)
-      : resourceGraph(picture, this.#folds.value, this.#kept.value);
+      : resourceGraph(picture, this.#folds.value, this.#kept.value, new Set(JSON.parse(this.#serving.value)));
   });
 
   readonly scene: ReadonlySignal<Scene> = computed(() => {
-    const graph = this.#graph.value;
-    // A new graph of the same shape keeps its layout, and so the user's camera.
-    const key = [
-      this.#layoutWidth.value,
-      graph.nodes.map(({ parent, width, height }) => `${parent} ${width} ${height}`),
-      graph.edges.map(({ from, to }) => `${from} ${to}`),
-    ].join("/");
-    if (this.#laidOut?.key !== key) this.#laidOut = { key, layout: layoutToFit(graph, this.#viewport.peek()) };
-    return { ...graph, layout: this.#laidOut.layout };
+    const shape = this.#shape.value;
+    const previous = this.#laidOut?.shape === shape ? this.#laidOut.scene : undefined;
+    this.#laidOut = { shape, scene: arrange(this.#sketch.value, this.#viewport.peek(), previous) };
+    return this.#laidOut.scene;
   });
 
   /** What the selection and the search bring out, in each lane. */
@@ -82,7 +88,8 @@ export class GraphView {
     if (viewport.width < 1 || viewport.height < 1) return;
     batch(() => {
       this.#viewport.value = viewport;
-      if (Math.abs(Math.log(viewport.width / this.#layoutWidth.peek())) > 0.2) this.#layoutWidth.value = viewport.width;
+      if (Math.abs(Math.log(viewport.width / this.#layoutWidth)) > 0.2) this.#layoutWidth = viewport.width;
+      this.#shape.value = `${this.#layoutWidth} ${this.enlarged.peek()}`;
     });
   }
 

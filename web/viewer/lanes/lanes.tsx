@@ -48,6 +48,7 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
   const lanes = viewer.run.value?.lanes ?? [];
   const tabular = viewer.view.value === "table";
   const drawsGraph = has("graph") && !tabular;
+  const drawsTime = (has("timeline") || has("charts")) && !(drawsGraph && viewer.graph.enlarged.value);
 
   const body = (lane: Lane, index: number): ComponentChildren => {
     if (lane.status === "refused") return <Refusal viewer={viewer} index={index} />;
@@ -60,7 +61,7 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
             <Graph viewer={viewer} index={index} />
           </div>
         )}
-        {(has("timeline") || has("charts")) && <TimePanel viewer={viewer} index={index} plan={plan} />}
+        {drawsTime && <TimePanel viewer={viewer} index={index} plan={plan} />}
       </>
     );
   };
@@ -69,7 +70,11 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
     <div class="pg-lanes" data-stale={viewer.stale.value || undefined}>
       <ThemeProbe viewer={viewer} />
       {has("toolbar") && (
-        <Toolbar viewer={viewer} graph={has("graph")} rows={has("timeline") ? plan.value?.rows : undefined}>
+        <Toolbar
+          viewer={viewer}
+          graph={has("graph")}
+          rows={drawsTime && has("timeline") ? plan.value?.rows : undefined}
+        >
           {toolbarEnd}
         </Toolbar>
       )}
@@ -105,7 +110,7 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
         ))}
       </div>
       {has("legend") && !tabular && lanes.length > 0 && (
-        <Legend viewer={viewer} graph={has("graph")} timeline={has("timeline")} />
+        <Legend viewer={viewer} graph={has("graph")} timeline={drawsTime && has("timeline")} />
       )}
       <Announcement viewer={viewer} />
     </div>
@@ -121,7 +126,7 @@ function columnsFor(lanes: number, width: number): number {
 /** The height that the graph takes where nothing else decides it: more for more boxes. */
 function graphHeight({ run, graph }: Viewer): number {
   const boxes = graph.unfolded.value ? run.value?.lanes[0].operations.cell.length : run.value?.picture.boxes.length;
-  return Math.round(Math.min(380, 125 + 45 * Math.sqrt(boxes ?? 1)));
+  return Math.round(Math.min(400, 105 + 58 * Math.sqrt(boxes ?? 1))) + (graph.enlarged.value ? 180 : 0);
 }
 
 /** Tells a screen reader what has been selected, since the canvas cannot. */

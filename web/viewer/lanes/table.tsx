@@ -7,11 +7,12 @@ import { matcher } from "../graph/emphasis.ts";
 import { ACTIONS, LOOKS, operationLook } from "../looks.ts";
 import { Tool } from "../parts/icon.tsx";
 import { Glyph } from "../parts/swatch.tsx";
-import { activityAt, lastEventAt, outageAt, valueAt } from "../readings.ts";
-import { chartBound, chartName, chartReading } from "../time/draw-charts.ts";
+import { activityAt, lastEventAt, outageAt } from "../readings.ts";
+import { chartName, chartReading } from "../time/draw-charts.ts";
 import type { LaneProps } from "../viewer.ts";
 
 const PAGE_LENGTH = 50;
+const MOST_READINGS = 12;
 
 /** Stands in for the drawings: a lane's operations in the order that they start, and the charts' readings. */
 export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null {
@@ -28,10 +29,8 @@ export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null
   });
   const moment = useComputed(() => (listed.value ? lastEventAt(listed.value.lane, viewer.clock.time.value) : 0));
   const readings = useComputed(() => {
-    const reading = (series: (typeof all)[number]): string =>
-      `${chartName(series)}: ${chartReading(series.kind, valueAt(series, viewer.clock.time.value))} (${chartBound(series)})`;
-    const all = listed.value?.lane.series.slice(0, 12) ?? [];
-    return all.map(reading).join(" · ");
+    const all = listed.value?.lane.series.slice(0, MOST_READINGS) ?? [];
+    return all.map((series) => `${chartName(series)}: ${chartReading(series, viewer.clock.time.value)}`).join(" · ");
   });
   if (!listed.value) return null;
 

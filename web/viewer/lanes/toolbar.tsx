@@ -41,13 +41,14 @@ export function Toolbar({ viewer, graph, rows, children }: ToolbarProps): JSX.El
         <select
           class="pg-select pg-rows"
           aria-label="Rows of the timeline"
+          title="Rows of the timeline"
           value={rows}
           onChange={(event) => {
             viewer.rows.value = event.currentTarget.value as Rows;
           }}
         >
-          <option value="instances">Timeline by instance</option>
-          <option value="slots">Timeline by slot</option>
+          <option value="instances">Rows: instances</option>
+          <option value="slots">Rows: slots</option>
         </select>
       )}
       <span class="pg-spacer" />
@@ -71,6 +72,14 @@ function GraphTools({ viewer: { graph } }: { viewer: Viewer }): JSX.Element {
       <Tool icon="zoomOut" label="Zoom out" onClick={() => graph.move({ factor: 1 / ZOOM_STEP })} />
       <Tool icon="zoomIn" label="Zoom in" onClick={() => graph.move({ factor: ZOOM_STEP })} />
       <Tool icon="fit" label="Fit the graph" onClick={() => graph.fit()} />
+      <Tool
+        icon="enlarge"
+        label="Give the graph more room"
+        pressed={graph.enlarged.value}
+        onClick={() => {
+          graph.enlarged.value = !graph.enlarged.peek();
+        }}
+      />
     </span>
   );
 }

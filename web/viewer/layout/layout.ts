@@ -84,7 +84,12 @@ function wire({ nodes, edges }: LayoutGraph): Wiring {
   return { contents, seat, journeys };
 }
 
-function arrange({ nodes }: LayoutGraph, wiring: Wiring, direction: Direction, squareness: number): Layout {
+function arrange(
+  { nodes, layerGap = 30 }: LayoutGraph,
+  wiring: Wiring,
+  direction: Direction,
+  squareness: number,
+): Layout {
   // Turns x, y into along, across, and back again.
   const turn = (a: number, b: number): [number, number] => (direction === "right" ? [a, b] : [b, a]);
   const sizes: Size[] = nodes.map(({ width, height }) => ({ width, height }));
@@ -101,7 +106,7 @@ function arrange({ nodes }: LayoutGraph, wiring: Wiring, direction: Direction, s
   // Inner frames first, since their size and ports shape the frame around them.
   let whole: Size = { width: 0, height: 0 };
   for (const [frame, { members, wires }] of [...wiring.contents].reverse()) {
-    const level = layoutLevel(members.map(itemFor), wires, squareness);
+    const level = layoutLevel(members.map(itemFor), wires, squareness, layerGap);
     const [width, height] = turn(level.length, level.breadth);
     if (frame === ROOT) {
       whole = { width, height };

@@ -5,8 +5,7 @@ import { endOf, type Link, startOf, type Vertex } from "./vertex.ts";
 
 /** Stands for everything beyond the level's frame, at either end of a wire. */
 export const OUTSIDE = -1;
-const LAYER_GAP = 30;
-const WIDEST_LAYER_GAP = 90;
+
 const ARROW_SPACING = 10;
 /** Past this many tracks in one level, the longest edges go without, and may pass under boxes. */
 const MOST_TRACKS = 60_000;
@@ -36,8 +35,13 @@ export interface Level {
 }
 
 /** Lays out items whose wires form no cycle. `squareness` scales how broad a layer may grow. */
-export function layoutLevel(items: readonly Item[], wires: ReadonlyMap<number, Wire>, squareness: number): Level {
-  const { layer, order } = layerItems(items, wires, squareness);
+export function layoutLevel(
+  items: readonly Item[],
+  wires: ReadonlyMap<number, Wire>,
+  squareness: number,
+  gap: number,
+): Level {
+  const { layer, order } = layerItems(items, wires, squareness, gap);
   // The first and last layers hold only the ports.
   const layers: Vertex[][] = Array.from({ length: layer.reduce((a, b) => Math.max(a, b), 0) + 3 }, () => []);
   const boxes = items.map((item, index) => vertexAt(layer[index] + 1, item));
@@ -51,7 +55,7 @@ export function layoutLevel(items: readonly Item[], wires: ReadonlyMap<number, W
   boxes.forEach((box, index) => {
     if (!items[index].ports) spreadEnds(box);
   });
-  const bands = placeAlong(layers);
+  const bands = placeAlong(layers, gap);
 
   return {
     length: bands[bands.length - 1].end,
@@ -77,13 +81,14 @@ function layerItems(
   items: readonly Item[],
   wires: ReadonlyMap<number, Wire>,
   squareness: number,
+  gap: number,
 ): ReturnType<typeof assignLayers> {
   const successors = items.map(() => new Set<number>());
   for (const { from, to } of wires.values()) {
     if (from !== OUTSIDE) for (const target of to) if (target !== OUTSIDE) successors[from].add(target);
   }
   const breadths = items.map((item) => item.breadth + BOX_GAP);
-  const area = items.reduce((sum, item, index) => sum + (item.length + LAYER_GAP) * breadths[index], 0);
+  const area = items.reduce((sum, item, index) => sum + (item.length + gap) * breadths[index], 0);
   const capacity = breadths.reduce((most, breadth) => Math.max(most, breadth), Math.sqrt(area * squareness));
   return assignLayers(
     successors.map((targets) => [...targets]),
@@ -155,7 +160,7 @@ function spreadEnds(box: Vertex): void {
 }
 
 /** Sets every vertex's `along`. The gap after a layer grows with how far its links must swing. */
-function placeAlong(layers: readonly Vertex[][]): { start: number; end: number }[] {
+function placeAlong(layers: readonly Vertex[][], gap: number): { start: number; end: number }[] {
   let start = 0;
   return layers.map((layer, index) => {
     const length = layer.reduce((most, vertex) => Math.max(most, vertex.length), 0);
@@ -164,9 +169,9 @@ function placeAlong(layers: readonly Vertex[][]): { start: number; end: number }
     for (const vertex of layer) vertex.along = start + (length - vertex.length) / 2;
     const band = { start, end: start + length };
     const besidePorts = index === 0 || index >= layers.length - 2;
-    const least = besidePorts ? LAYER_GAP / 2 : LAYER_GAP;
+    const least = besidePorts ? gap / 2 : gap;
     const unlinked = besidePorts ? 0 : BOX_GAP;
-    start = band.end + (links.length > 0 ? Math.min(WIDEST_LAYER_GAP, least + swing * 0.05) : unlinked);
+    start = band.end + (links.length > 0 ? Math.min(3 * gap, least + (swing * gap) / 600) : unlinked);
     return band;
   });
 }

@@ -26,6 +26,8 @@ export interface LayoutEdge {
 export interface LayoutGraph {
   nodes: readonly LayoutNode[];
   edges: readonly LayoutEdge[];
+  /** The least room between layers, for the edges. */
+  layerGap?: number;
 }
 
 export type Direction = "right" | "down";

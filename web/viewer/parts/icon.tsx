@@ -10,13 +10,13 @@ const PATHS = {
   zoomIn: "M8 4v8M4 8h8",
   zoomOut: "M4 8h8",
   fit: "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3",
+  enlarge: "M8 2.5v11M5.5 5 8 2.5 10.5 5M5.5 11 8 13.5l2.5-2.5",
   prune: "M2.5 3.5h11L9.5 8.5v4l-3 1v-5z",
   search: "M7 2.8a4.2 4.2 0 1 0 0 8.4 4.2 4.2 0 0 0 0-8.4M10.2 10.2l3 3",
   check: "m3.5 8.5 3 3 6-7",
   cross: "m4.5 4.5 7 7m0-7-7 7",
   warning: "M8 2.5 14 13H2zM8 6.5v3M8 11.2v.1",
   open: "M9 3h4v4M13 3 7.5 8.5M11.5 9.5V13H3V4.5h3.5",
-  code: "M5.5 4.5 2 8l3.5 3.5M10.5 4.5 14 8l-3.5 3.5",
 } as const;
 
 export type IconName = keyof typeof PATHS;

@@ -39,13 +39,13 @@ export function canvasSurface(canvas: HTMLCanvasElement, size: Size, ratio: numb
       context.fillStyle = fill;
       trace({ rect: (x, y, width, height) => context.fillRect(x, y, width, height) });
     },
-    text(text, x, y, { color, size, bold, mono, align = "start" }) {
+    text(text, x, y, { color, size, bold, mono, align = "start", maxWidth }) {
       const font = `${bold ? 600 : 400} ${size}px ${mono ? palette.mono : palette.font}`;
       if (font !== currentFont) context.font = currentFont = font;
       context.globalAlpha = 1;
       context.fillStyle = color;
       context.textAlign = align;
-      context.fillText(text, x, y + size * 0.04);
+      context.fillText(text, x, y + size * 0.04, maxWidth);
     },
     place({ x, y, scale = 1, clip }, draw) {
       context.save();

@@ -25,6 +25,8 @@ export interface TextStyle {
   bold?: boolean;
   mono?: boolean;
   align?: "start" | "center" | "end";
+  /** A canvas narrows the letters to keep within it. */
+  maxWidth?: number;
 }
 
 /** Draws shifted by x and y, then scaled. `clip` is in the outer coordinates. */

@@ -1,4 +1,4 @@
-import type { TextStyle } from "./surface.ts";
+import type { Surface, TextStyle } from "./surface.ts";
 
 type Font = Pick<TextStyle, "size" | "mono" | "bold">;
 
@@ -6,7 +6,8 @@ type Font = Pick<TextStyle, "size" | "mono" | "bold">;
 const FIRST_WIDE_CHARACTER = "\u2e80";
 
 function advance(character: string, { size, mono, bold }: Font): number {
-  const column = mono ? 0.61 : bold ? 0.58 : 0.53;
+  const narrow = "fijlrt.,:;![]() ".includes(character);
+  const column = mono ? 0.61 : (narrow ? 0.34 : "mwMW".includes(character) ? 0.86 : 0.58) * (bold ? 1.1 : 1);
   return size * column * (character >= FIRST_WIDE_CHARACTER ? 2 : 1);
 }
 
@@ -31,4 +32,9 @@ export function fitText(text: string, room: number, font: Font): string {
     else head++;
   }
   return head === 0 ? "" : `${characters.slice(0, head).join("")}…${characters.slice(tail).join("")}`;
+}
+
+/** Draws text within `room`: shortened by the estimate, and narrowed if the real font is wider than that. */
+export function drawFitted(surface: Surface, text: string, x: number, y: number, room: number, style: TextStyle): void {
+  surface.text(fitText(text, room, style), x, y, { ...style, maxWidth: room + 2 });
 }

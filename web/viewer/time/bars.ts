@@ -13,7 +13,7 @@ export interface BarLayer {
 }
 
 const bar: Shape = (pen, x, y, width, height) =>
-  pen.roundRect(x, y, width, height, Math.min(2.5, width / 2, height / 2));
+  pen.roundRect(x, y, width, height, Math.min(2.5, width / 2, height / 5));
 
 const middle: Shape = (pen, x, y, width, height) => {
   pen.moveTo(x + 1, y + height / 2);

@@ -1,8 +1,9 @@
 import type { Series, SeriesKind } from "../../engine/wire.ts";
 import { formatCount, formatDuration } from "../format.ts";
+import { valueAt } from "../readings.ts";
 import type { Color } from "../surface/palette.ts";
 import { drawLine, drawRect, type Pen } from "../surface/surface.ts";
-import { fitText, textWidth } from "../surface/text.ts";
+import { drawFitted, textWidth } from "../surface/text.ts";
 import { type Chart, seriesFor } from "./plan.ts";
 import { INSET, type Panel } from "./style.ts";
 
@@ -13,22 +14,15 @@ const KINDS: Record<SeriesKind, { unit: string; bound: string; line: Color; area
   tokens: { unit: "tokens", bound: "burst", line: "warn", area: "warnSoft" },
 };
 
-const NAME = { size: 10.5 };
-/** Above the plot, within a chart's height. */
-const HEADROOM = 9;
-
+/** `etcd healthy`, `aws tokens`, `in flight` */
 export function chartName({ kind, label }: Pick<Chart, "kind" | "label">): string {
-  return kind === "inFlight" && !label ? "operations" : label;
+  return `${label.replace(/^provider\./, "")} ${KINDS[kind].unit}`.trim();
 }
 
-export function chartUnit(kind: SeriesKind): string {
-  return KINDS[kind].unit;
-}
-
-/** `2 healthy` */
-export function chartReading(kind: SeriesKind, value: number): string {
-  const whole = Math.floor(value + 1e-6);
-  return `${formatCount(whole)} ${kind === "tokens" && whole === 1 ? "token" : KINDS[kind].unit}`;
+/** `3 of 10`, or for a service `1, needs 2` */
+export function chartReading(series: Series, ms: number): string {
+  const value = formatCount(Math.floor(valueAt(series, ms) + 1e-6));
+  return series.kind === "healthy" ? `${value}, ${chartBound(series)}` : `${value} of ${formatCount(series.bound)}`;
 }
 
 /** `needs 2` */
@@ -46,12 +40,16 @@ export function drawChart(panel: Panel, chart: Chart): void {
   const series = seriesFor(lane, chart);
   const bottom = chart.y + chart.height;
   const right = scale.left + scale.width;
-  const name = fitText(chartName(chart), scale.left - INSET - 4, NAME);
-  surface.text(name, INSET, nameY(chart), { ...NAME, color: palette.muted });
+  drawFitted(surface, chartName(chart), INSET, nameY(chart), scale.left - INSET - 6, {
+    size: 10.5,
+    color: palette.muted,
+  });
   drawLine(surface, scale.left, bottom, right, bottom, { stroke: palette.boxLine });
   if (!series) return;
 
-  const yOf = (value: number): number => bottom - (value / chart.most) * (chart.height - HEADROOM);
+  // A service has room above its plot to say how long it is down.
+  const headroom = chart.kind === "healthy" ? 15 : 8;
+  const yOf = (value: number): number => bottom - (value / chart.most) * (chart.height - headroom);
   const { line, area } = KINDS[chart.kind];
   const points = outline(panel, series, yOf);
   const trace = (pen: Pen): void => {
@@ -79,13 +77,7 @@ export function drawChart(panel: Panel, chart: Chart): void {
   drawOutages((x, width, ms) => {
     const style = { size: 10, bold: true, color: palette.bad, align: "center" as const };
     const text = [`down for ${formatDuration(ms)}`, "down"].find((words) => textWidth(words, style) + 6 < width);
-    if (text) surface.text(text, x + width / 2, top + 7, style);
-  });
-  const labelY = yOf(Math.min(series.bound, chart.most)) + 7;
-  surface.text(chartBound(series), right - 2, Math.min(labelY, bottom - 6), {
-    size: 9.5,
-    color: palette.muted,
-    align: "end",
+    if (text) surface.text(text, x + width / 2, top - 8, style);
   });
 }
 

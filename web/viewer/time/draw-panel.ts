@@ -1,5 +1,6 @@
 import { formatDuration } from "../format.ts";
 import { drawLine } from "../surface/surface.ts";
+import { textWidth } from "../surface/text.ts";
 import { drawChart } from "./draw-charts.ts";
 import { drawRows } from "./draw-rows.ts";
 import type { Panel } from "./style.ts";
@@ -26,17 +27,17 @@ function drawAxis({ surface, palette, plan, scale, lane }: Panel): void {
   const step = TICKS.find((tick) => tick >= least) ?? 24 * HOUR * Math.ceil(least / (24 * HOUR));
   const style = { size: 10, color: palette.muted, align: "center" as const };
   const finish = scale.x(lane.summary.durationMs);
+  const duration = formatDuration(lane.summary.durationMs);
+  const strong = { ...style, bold: true, color: palette.text };
+  const reach = textWidth(duration, strong) / 2 + 4;
+  const edge = scale.left + scale.width + 12;
+  const durationX = Math.min(finish, edge - reach);
   for (let ms = 0; ms <= plan.endMs; ms += step) {
-    const x = Math.round(scale.x(ms)) + 0.5;
+    const [x, label] = [Math.round(scale.x(ms)) + 0.5, formatDuration(ms)];
     drawLine(surface, x, plan.top, x, plan.axisY + 3, { stroke: palette.line, opacity: 0.7 });
-    const clear = Math.abs(x - finish) > 40 && x < scale.left + scale.width - 4;
-    if (clear) surface.text(formatDuration(ms), x, plan.axisY + 11, style);
+    const half = textWidth(label, style) / 2;
+    if (Math.abs(x - durationX) > reach + half + 2 && x + half < edge) surface.text(label, x, plan.axisY + 11, style);
   }
   drawLine(surface, finish, plan.top, finish, plan.axisY + 3, { stroke: palette.lineStrong });
-  const labelX = Math.min(finish, scale.left + scale.width - 7);
-  surface.text(formatDuration(lane.summary.durationMs), labelX, plan.axisY + 11, {
-    ...style,
-    bold: true,
-    color: palette.text,
-  });
+  surface.text(duration, durationX, plan.axisY + 11, strong);
 }

@@ -5,7 +5,7 @@ import { listAt } from "../collections.ts";
 import { countOf } from "../format.ts";
 import { cellLook, LOOKS, type Look, operationLook } from "../looks.ts";
 import { drawRect } from "../surface/surface.ts";
-import { fitText, textWidth } from "../surface/text.ts";
+import { drawFitted, textWidth } from "../surface/text.ts";
 import { BAR_WORDS, BARS } from "./bars.ts";
 import { INSET, type Panel, ROW_LABEL } from "./style.ts";
 
@@ -28,7 +28,7 @@ export function drawRows(panel: Panel, selected: (operation: number) => boolean)
   plan.labels.forEach((label, row) => {
     if (plan.rows === "slots" && row >= lane.slotCount) return;
     const y = plan.top + (row + 0.5) * plan.rowHeight;
-    surface.text(fitText(label, scale.left - INSET - 6, ROW_LABEL), INSET, y, style);
+    drawFitted(surface, label, INSET, y, scale.left - INSET - 6, style);
   });
   if (plan.labels.length === 0) {
     const summary = plan.rows === "slots" ? countOf(lane.slotCount, "slot") : countOf(plan.rowCount, "row");

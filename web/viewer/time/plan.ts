@@ -1,9 +1,9 @@
 /** What the time panels of all lanes show, and where. It is worked out once for all, so that they line up. */
 
 import type { Run } from "../../engine/session.ts";
-import type { Lane, Picture, Series, SeriesKind } from "../../engine/wire.ts";
+import type { Lane, Series, SeriesKind } from "../../engine/wire.ts";
 import { clamp } from "../collections.ts";
-import { shortName } from "../graph/operations.ts";
+import { distinctNames } from "../names.ts";
 import { textWidth } from "../surface/text.ts";
 import type { Rows } from "../viewer.ts";
 import { ROW_LABEL } from "./style.ts";
@@ -11,7 +11,7 @@ import { ROW_LABEL } from "./style.ts";
 /** Up to this many changed instances, each gets a row unless the user chooses otherwise. */
 const MOST_NAMED_ROWS = 10;
 const SLOTS_HEIGHT = 84;
-const CHART_HEIGHT = 36;
+const CHART_HEIGHT = 34;
 const AXIS_HEIGHT = 20;
 const TOP = 6;
 /** The kinds of chart, from the top, and how many of each there is room for. */
@@ -86,7 +86,7 @@ export interface TimeScale {
 
 export function timeScale({ labels, endMs }: TimePlan, panelWidth: number): TimeScale {
   const widest = Math.max(0, ...labels.map((label) => textWidth(label, ROW_LABEL)));
-  const left = Math.round(clamp(widest + 20, 92, Math.max(92, panelWidth * 0.3)));
+  const left = Math.round(clamp(widest + 20, 98, Math.max(98, panelWidth * 0.3)));
   const width = Math.max(1, panelWidth - left - 14);
   return { left, width, x: (ms) => left + (ms / endMs) * width, ms: (x) => clamp((x - left) / width, 0, 1) * endMs };
 }
@@ -108,16 +108,6 @@ function changedCells({ lanes }: Run): Map<number, number> {
 
 function inOrderOfStart(starts: Map<number, number>): number[] {
   return [...starts].sort(([a, startA], [b, startB]) => startA - startB || a - b).map(([cell]) => cell);
-}
-
-/** The shortest kind of name that tells the cells apart. */
-function distinctNames(picture: Picture, cells: readonly number[]): string[] {
-  const short = (cell: number): string => shortName(picture, cell);
-  const typed = (cell: number): string =>
-    `${picture.boxes[picture.cells.box[cell]].resourceType.replace(/^[a-z0-9]+_(?=.)/, "")}.${short(cell)}`;
-  const whole = (cell: number): string => picture.cells.address[cell].replace(/(^|\.)module\./g, "$1");
-  const candidates = [short, typed, whole].map((name) => cells.map(name));
-  return candidates.find((names) => new Set(names).size === names.length) ?? candidates[2];
 }
 
 /** Where there are too many series, those that come closest to their bound. */
@@ -146,7 +136,7 @@ function chooseCharts(lanes: readonly Lane[], top: number): Chart[] {
   });
   let y = top;
   return chosen.map(({ kind, label, most }) => {
-    const height = kind === "healthy" ? CHART_HEIGHT + 10 : CHART_HEIGHT;
+    const height = kind === "healthy" ? CHART_HEIGHT + 12 : CHART_HEIGHT;
     y += height;
     return { kind, label, most, y: y - height, height };
   });
