@@ -1,0 +1,206 @@
+//! The cloud answers each attempt as its settings say.
+
+use planground_sim::*;
+
+use super::Case;
+
+pub fn check(case: &Case) {
+    let events = &case.trace.events;
+    let count = |test: fn(&EventKind) -> bool| events.iter().filter(|event| test(&event.kind)).count() as u32;
+    assert_eq!(case.summary.throttled, count(|kind| matches!(kind, EventKind::Throttled(_))));
+    assert_eq!(case.summary.conflicts, count(|kind| matches!(kind, EventKind::Conflicted(_))));
+    check_answers(case);
+    for id in case.operations().filter(|&id| case.trace.started[id] != NEVER) {
+        check_attempts(case, id);
+        check_work(case, id);
+    }
+}
+
+/// One object, old or new.
+#[derive(Clone, Copy)]
+struct Object {
+    instance: InstanceId,
+    created: bool,
+    /// It has its new name, and holds what it holds afterwards.
+    written: bool,
+    healthy: bool,
+}
+
+/// Ten-thousandths of a token at `now`, from the moments at which one was taken.
+fn tokens(bucket: Bucket, taken: &[Millis], now: Millis) -> u64 {
+    match bucket {
+        Bucket::Window { requests, window } => {
+            10_000 * (u64::from(requests) - taken.iter().filter(|&at| at / window == now / window).count() as u64)
+        }
+        Bucket::Continuous { per_second, burst } => {
+            let (rate, full) = ((per_second * 10.0).round() as u64, u64::from(burst) * 10_000);
+            let refill = |(level, since): (u64, Millis), at: Millis| full.min(level + (at - since) * rate);
+            refill(taken.iter().fold((full, 0), |state, &at| (refill(state, at) - 10_000, at)), now)
+        }
+    }
+}
+
+fn check_answers(case: &Case) {
+    use EventKind::*;
+    let (settings, trace, service) = (case.settings, case.trace, &case.settings.services[0]);
+    let existing = (0..).zip(&case.work.instances).filter(|(_, instance)| instance.before != Before::Absent);
+    let old = |(id, it): (u32, &Instance)| Object {
+        instance: id,
+        created: false,
+        written: false,
+        healthy: it.before != Before::Tainted,
+    };
+    let mut objects: Vec<Object> = existing.map(old).collect();
+    let mut taken = vec![Vec::new(); settings.buckets.len()];
+    let (mut working, mut trying): (Vec<usize>, Vec<usize>) = Default::default();
+    let census = |objects: &[Object]| {
+        let members = objects.iter().filter(|object| service.members.contains(&object.instance));
+        (members.clone().filter(|object| object.healthy).count() as u32, members.count() as u32)
+    };
+    let mut history = vec![(0, census(&objects))];
+    for event in &trace.events {
+        let (Throttled(id) | Conflicted(id) | Rejected(id) | Accepted(id) | Ended(id) | Healthy(id)) = event.kind
+        else {
+            continue;
+        };
+        let index = id as usize;
+        let (Operation { instance, action, .. }, own) = (case.work.operations[index], settings.operations[index]);
+        if !matches!(event.kind, Ended(_) | Healthy(_)) {
+            let bucket = case.behaviour(index).bucket.map(|bucket| bucket as usize);
+            let throttled = bucket.is_some_and(|it| tokens(settings.buckets[it], &taken[it], event.at) < 10_000);
+            let meets =
+                own.conflict.is_some() && working.iter().any(|&it| settings.operations[it].conflict == own.conflict);
+            let expected = match rejection(case, &objects, index) {
+                _ if throttled => Throttled(id),
+                _ if meets => Conflicted(id),
+                Some(failure) => {
+                    assert_eq!((trace.outcome[index], trace.ended[index]), (Outcome::Failed(failure), event.at));
+                    Rejected(id)
+                }
+                None => Accepted(id),
+            };
+            assert_eq!(event.kind, expected, "the wrong answer at {}", event.at);
+            bucket.filter(|_| !throttled).into_iter().for_each(|bucket| taken[bucket].push(event.at));
+            let shares_lock =
+                |&it: &usize| it != index && own.lock.is_some() && settings.operations[it].lock == own.lock;
+            assert!(!trying.iter().any(shares_lock), "operation {id} ignores its lock");
+            trying.push(index);
+        }
+        let is_its = |object: &Object| object.instance == instance && object.created == (action == Action::Create);
+        match (event.kind, objects.iter().position(is_its)) {
+            (Accepted(_), at) => {
+                working.push(index);
+                match at {
+                    None if action == Action::Create => {
+                        objects.push(Object { instance, created: true, written: false, healthy: false })
+                    }
+                    Some(at) if action == Action::Delete || case.restarts(index) => objects[at].healthy = false,
+                    _ => {}
+                }
+            }
+            (Healthy(_), Some(at)) => objects[at].healthy = true,
+            (Ended(_), Some(at)) => match (action, case.took_effect(index)) {
+                (Action::Create | Action::Update, true) => objects[at].written = true,
+                (Action::Create, _) if trace.outcome[index] == Outcome::Failed(Failure::Timeout) => {}
+                (Action::Create, false) | (Action::Delete, true) => _ = objects.remove(at),
+                _ => {}
+            },
+            _ => {}
+        }
+        if event.kind == Ended(id) {
+            [&mut working, &mut trying].into_iter().for_each(|list| list.retain(|&other| other != index));
+        }
+        history.push((event.at, census(&objects)));
+    }
+    let below = history.windows(2).filter(|pair| pair[0].1.0 < service.min_healthy);
+    let expected = ServiceSummary {
+        lowest_healthy: history.iter().map(|(_, census)| census.0).min().unwrap(),
+        most_objects: history.iter().map(|(_, census)| census.1).max().unwrap(),
+        downtime: below.map(|pair| pair[1].0 - pair[0].0).sum(),
+    };
+    assert_eq!(case.summary.services, [expected]);
+}
+
+fn rejection(case: &Case, objects: &[Object], id: usize) -> Option<Failure> {
+    let (settings, Operation { instance, action, .. }) = (case.settings, case.work.operations[id]);
+    let own = *settings.objects.get(instance as usize)?;
+    let rules = |object: &Object| settings.objects[object.instance as usize];
+    let name = |object: &Object| {
+        if object.created || object.written { rules(object).new_name } else { rules(object).old_name }
+    };
+    let in_quota = objects.iter().filter(|object| rules(object).quota == own.quota).count() as u32;
+    let holds = |holding: &Holding| {
+        let mut holders = objects.iter().filter(|object| object.instance == holding.holder);
+        holders.any(|object| if object.written { holding.after } else { holding.before && !object.created })
+    };
+    match action {
+        Action::Create if own.quota.is_some() && in_quota >= settings.quotas[0] => Some(Failure::Quota),
+        Action::Create if own.new_name.is_some() && objects.iter().any(|it| name(it) == own.new_name) => {
+            Some(Failure::NameTaken)
+        }
+        Action::Delete if settings.holdings.iter().any(|it| it.held == instance && holds(it)) => Some(Failure::InUse),
+        _ => None,
+    }
+}
+
+fn check_attempts(case: &Case, id: usize) {
+    use EventKind::*;
+    let (trace, own, behaviour) = (case.trace, case.settings.operations[id], case.behaviour(id));
+    let answers = [Throttled, Conflicted, Rejected, Accepted].map(|kind| kind(id as u32));
+    let attempts: Vec<&Event> = trace.events.iter().filter(|event| answers.contains(&event.kind)).collect();
+    let deadline = own.timeout.or(behaviour.timeout).map_or(NEVER, |timeout| trace.started[id] + timeout);
+    assert!(trace.ended[id] <= deadline, "operation {id} outlives its timeout");
+    assert!(trace.outcome[id] != Outcome::Failed(Failure::Timeout) || trace.ended[id] == deadline);
+    if let Some(first) = attempts.first().filter(|first| first.at > trace.started[id]) {
+        let hands_over =
+            |other: usize| case.settings.operations[other].lock == own.lock && trace.ended[other] == first.at;
+        assert!(own.lock.is_some() && case.operations().any(hands_over), "operation {id} waits at a free lock");
+    }
+    let most = behaviour.retry.map_or(Some(1), |retry| retry.attempts).map_or(usize::MAX, |most| most as usize);
+    let gave_up = matches!(trace.outcome[id], Outcome::Failed(Failure::Throttled | Failure::Conflict));
+    assert!(attempts.len() <= most && (!gave_up || attempts.len() == most), "operation {id} miscounts its attempts");
+    let (mut growth, mut next_term) = (1.0, 2.0);
+    for pair in attempts.windows(2) {
+        let (retry, waited) = (behaviour.retry.unwrap(), pair[1].at - pair[0].at);
+        let wait = (retry.delay as f64 * growth).min(retry.max_delay.unwrap() as f64);
+        let shortest = match retry.jitter {
+            Jitter::None => wait,
+            Jitter::Half => wait / 2.0,
+            Jitter::Full => 0.0,
+        };
+        let as_told = retry.retry_after && matches!(pair[0].kind, Throttled(_));
+        assert!(as_told || (shortest..=wait.ceil()).contains(&(waited as f64)), "operation {id} backs off {waited}");
+        (growth, next_term) = match retry.growth {
+            Growth::Factor(factor) => (growth * factor, 0.0),
+            Growth::Fibonacci => (next_term, growth + next_term),
+        };
+    }
+}
+
+/// The time that it worked, slowed down by its pool, is its latency.
+fn check_work(case: &Case, id: usize) {
+    let (trace, behaviour) = (case.trace, case.behaviour(id));
+    let (shortest, longest) = match (case.settings.operations[id].duration, &behaviour.latency) {
+        _ if trace.accepted[id] == NEVER => return,
+        (Some(time), _) | (None, &Latency::Fixed(time)) => (time, time),
+        (None, &Latency::Uniform { min, max }) => (min, max),
+        (None, Latency::Samples(samples)) => (samples[0], samples[samples.len() - 1]),
+        (None, Latency::LogNormal { .. }) => return,
+    };
+    let span = |id: usize| trace.accepted[id]..trace.ended[id];
+    let mut moments: Vec<Millis> =
+        trace.events.iter().map(|event| event.at).filter(|at| span(id).contains(at)).collect();
+    moments.push(trace.ended[id]);
+    let speed = |at: Millis| {
+        let Some(pool) = behaviour.capacity else { return 1.0 };
+        let running =
+            case.operations().filter(|&it| case.behaviour(it).capacity == Some(pool) && span(it).contains(&at));
+        (f64::from(case.settings.capacities[pool as usize]) / running.count() as f64).min(1.0)
+    };
+    let work: f64 = moments.windows(2).map(|pair| (pair[1] - pair[0]) as f64 * speed(pair[0])).sum();
+    if trace.outcome[id] == Outcome::Failed(Failure::Timeout) {
+        assert!(work < longest as f64 - 1e-6, "operation {id} times out although it is done");
+    } else {
+        assert!(work > shortest as f64 - 1e-6 && work < longest as f64 + 1.0, "operation {id} works {work}");
+    }
+}
