@@ -1,10 +1,11 @@
 /** Loads the wasm and starts the worker, wherever this script was served from. */
 
+import { Engine, type EngineOptions } from "./engine.ts";
 import wasmAddress from "./generated/planground_wasm_bg.wasm?url";
 import type { Reply, Spawn } from "./protocol.ts";
 import workerAddress from "./worker.ts?worker&url";
 
-export async function loadInBrowser(): Promise<WebAssembly.Module> {
+async function load(): Promise<WebAssembly.Module> {
   const response = await fetch(new URL(wasmAddress, import.meta.url));
   if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
   // Streaming needs the right content type, which not every static host sends.
@@ -22,7 +23,7 @@ function startableAddress(): string {
 
 let address: string | undefined;
 
-export const spawnInBrowser: Spawn = (onReply, onFailure) => {
+const spawn: Spawn = (onReply, onFailure) => {
   address ??= startableAddress();
   const worker = new Worker(address, { type: "module", name: "planground" });
   worker.addEventListener("message", (event: MessageEvent<Reply>) => onReply(event.data));
@@ -33,3 +34,16 @@ export const spawnInBrowser: Spawn = (onReply, onFailure) => {
   });
   return { send: (request) => worker.postMessage(request), terminate: () => worker.terminate() };
 };
+
+/** An engine with a worker of its own. */
+export function createEngine(options?: EngineOptions): Engine {
+  return new Engine({ load, spawn }, options);
+}
+
+let shared: Engine | undefined;
+
+/** The one engine that everything on a page shares. */
+export function sharedEngine(): Engine {
+  shared ??= createEngine();
+  return shared;
+}

@@ -1,7 +1,7 @@
 /** One worker and the queue in front of it. The queue is on this side, so that outdated work is never sent. */
 
 import { EngineError } from "./error.ts";
-import type { Calls, Port, Progress, Reply, Request, Spawn } from "./protocol.ts";
+import type { Calls, Platform, Port, Progress, Reply, Request } from "./protocol.ts";
 
 /** The worker, for as long as a job has it to itself. */
 export interface Line {
@@ -25,11 +25,13 @@ interface Job extends JobOptions {
   reject(error: unknown): void;
 }
 
+/** Progress of quicker work would only flicker. */
+const NOTICEABLE_MS = 200;
+
 const ABANDONED = Symbol("abandoned");
 
 export class Connection {
-  readonly #load: () => Promise<WebAssembly.Module>;
-  readonly #spawn: Spawn;
+  readonly #platform: Platform;
   readonly #patienceMs: number;
   #module: Promise<WebAssembly.Module> | undefined;
   #port: Port | undefined;
@@ -38,11 +40,11 @@ export class Connection {
   #queue: Job[] = [];
   #current: Job | undefined;
   #pending: { resolve(value: unknown): void; reject(error: unknown): void } | undefined;
+  #progress: { reporting: boolean; latest?: Progress } = { reporting: false };
   #impatience: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(load: () => Promise<WebAssembly.Module>, spawn: Spawn, patienceMs: number) {
-    this.#load = load;
-    this.#spawn = spawn;
+  constructor(platform: Platform, patienceMs: number) {
+    this.#platform = platform;
     this.#patienceMs = patienceMs;
   }
 
@@ -68,12 +70,15 @@ export class Connection {
       const quick = this.#queue.findIndex((job) => !job.long);
       const [job] = this.#queue.splice(Math.max(quick, 0), 1);
       this.#current = job;
+      const quiet = job.onProgress && setTimeout(() => this.#reportProgress(), NOTICEABLE_MS);
       try {
         job.resolve(await job.run(await this.#line()));
       } catch (error) {
         if (error === ABANDONED) job.resolve(null);
         else job.reject(error);
       }
+      clearTimeout(quiet);
+      this.#progress = { reporting: false };
       clearTimeout(this.#impatience);
       this.#impatience = undefined;
     }
@@ -95,11 +100,11 @@ export class Connection {
     const generation = ++this.#generation;
     try {
       // The worker's script and the wasm load side by side, and a restart compiles nothing again.
-      this.#module ??= this.#load();
+      this.#module ??= this.#platform.load();
       const failure = new Promise<never>((_, reject) => {
         this.#pending = { resolve() {}, reject };
       });
-      this.#port = this.#spawn(
+      this.#port = this.#platform.spawn(
         (reply) => generation === this.#generation && this.#receive(reply),
         (message) => generation === this.#generation && this.#stop(lost(this.#started, message)),
       );
@@ -125,7 +130,8 @@ export class Connection {
 
   #receive(reply: Reply): void {
     if (reply.type === "progress") {
-      this.#current?.onProgress?.({ phase: reply.phase, variant: reply.variant });
+      this.#progress.latest = { phase: reply.phase, variant: reply.variant };
+      if (this.#progress.reporting) this.#reportProgress();
     } else if (reply.type === "result") {
       this.#pending?.resolve(reply.value);
     } else if (reply.kind === "refused") {
@@ -134,6 +140,11 @@ export class Connection {
       // After a trap the wasm's memory may be in any state.
       this.#stop(new EngineError(reply.kind, reply.message));
     }
+  }
+
+  #reportProgress(): void {
+    this.#progress.reporting = true;
+    if (this.#progress.latest) this.#current?.onProgress?.(this.#progress.latest);
   }
 
   #stop(reason: unknown): void {

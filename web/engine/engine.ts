@@ -1,16 +1,12 @@
-import { loadInBrowser, spawnInBrowser } from "./browser.ts";
 import { Connection, type Line } from "./connection.ts";
 import { EngineError } from "./error.ts";
-import type { Files, Shared, Spawn } from "./protocol.ts";
+import type { Files, Platform, Shared } from "./protocol.ts";
 import { Session, type SessionListener } from "./session.ts";
 import type { Focus } from "./wire.ts";
 
 export interface EngineOptions {
   /** How long an outdated update may keep a newer one waiting before the worker is restarted. */
   patienceMs?: number;
-  /** Where the wasm and the worker come from, outside a browser. */
-  load?: () => Promise<WebAssembly.Module>;
-  spawn?: Spawn;
 }
 
 /** The engine in its worker. Nothing is downloaded until the first request. */
@@ -18,8 +14,8 @@ export class Engine {
   readonly #connection: Connection;
   #sessions = 0;
 
-  constructor({ patienceMs = 2500, load = loadInBrowser, spawn = spawnInBrowser }: EngineOptions = {}) {
-    this.#connection = new Connection(load, spawn, patienceMs);
+  constructor(platform: Platform, { patienceMs = 2500 }: EngineOptions = {}) {
+    this.#connection = new Connection(platform, patienceMs);
   }
 
   open(listener: SessionListener = {}): Session {
@@ -53,12 +49,4 @@ export class Engine {
     if (answer === null) throw new EngineError("unavailable", "The engine was closed.");
     return answer;
   }
-}
-
-let shared: Engine | undefined;
-
-/** The one engine that everything on a page shares. */
-export function sharedEngine(): Engine {
-  shared ??= new Engine();
-  return shared;
 }

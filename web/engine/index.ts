@@ -1,6 +1,7 @@
 /** The engine as the page and the embed see it. */
 
-export { Engine, type EngineOptions, sharedEngine } from "./engine.ts";
+export { createEngine, sharedEngine } from "./browser.ts";
+export type { Engine, EngineOptions } from "./engine.ts";
 export { EngineError, type EngineErrorKind } from "./error.ts";
 export type { Files, PhaseTiming, Progress, Shared } from "./protocol.ts";
 export type { Outcome, Run, Session, SessionListener } from "./session.ts";

@@ -10,6 +10,7 @@ import type {
   ExportFormat,
   Focus,
   Log,
+  Phase,
   PlanText,
   SettingsBlock,
   Subject,
@@ -25,7 +26,7 @@ export type FileEntries = [name: string, content: string | Uint8Array][];
 export type Shared = { files: Files; focus: Focus };
 
 /** What the engine has started on. */
-export type Progress = { phase: "planning" | "ordering" | "simulating" | "drawing"; variant: string };
+export type Progress = { phase: Phase; variant: string };
 
 export type PhaseTiming = Progress & { ms: number };
 
@@ -45,7 +46,8 @@ export interface Calls {
   decodeText(bytes: Uint8Array): string;
 }
 
-export type Request = { type: "start"; module: WebAssembly.Module } | { type: "call"; method: keyof Calls; args: unknown[] };
+export type Request =
+  { type: "start"; module: WebAssembly.Module } | { type: "call"; method: keyof Calls; args: unknown[] };
 
 export type Reply =
   | { type: "result"; value: unknown }
@@ -60,3 +62,9 @@ export interface Port {
 
 /** Starts a worker. `onFailure` reports one that did not load, or died without a word. */
 export type Spawn = (onReply: (reply: Reply) => void, onFailure: (message: string) => void) => Port;
+
+/** Where the wasm and the worker come from. */
+export interface Platform {
+  load(): Promise<WebAssembly.Module>;
+  spawn: Spawn;
+}

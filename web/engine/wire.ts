@@ -71,6 +71,11 @@ diagnostics: Array<Diagnostic>,
 run: RunUpdate | null, };
 
 /**
+ * What the engine is busy with during an update.
+ */
+export type Phase = "planning" | "ordering" | "simulating" | "drawing";
+
+/**
  * A run as it is sent: the picture is left out while it stays the same.
  */
 export type RunUpdate = { title: string | null, picture: Picture | null,
@@ -447,7 +452,7 @@ text: string,
  */
 choices: Array<string>, origin: Origin, place: Place | null, };
 
-export type SettingKind = "count" | "number" | "percent" | "duration" | "flag" | "choice" | "text";
+export type SettingKind = "count" | "number" | "percent" | "duration" | "flag" | "choice" | "text" | "hcl";
 
 /**
  * Where a value comes from.

@@ -1,4 +1,4 @@
-import { answer } from "./host.ts";
+import { answer } from "./host.js";
 import type { Request } from "./protocol.ts";
 
 addEventListener("message", async (event: MessageEvent<Request>) => {

@@ -1,1 +1,118 @@
-//! Edits to a scenario's text that keep its comments and layout.
+//! Edits to a scenario's text that keep its comments and layout, and completion.
+
+mod changes;
+mod complete;
+mod document;
+mod layout;
+mod outline;
+mod references;
+mod setting;
+#[cfg(test)]
+mod tests;
+mod variables;
+
+pub(crate) use complete::complete;
+use document::{Document, Refused};
+use planground_lang::{Files, MemoryFiles, decode, quote};
+
+use crate::link::Shared;
+use crate::view::Shown;
+use crate::view::wire::{BlockName, Edit, Edited, Stage};
+use crate::{FORMAT, PROFILES, SCENARIO_FILE};
+
+/// The variant that a scenario has while it names none.
+const IMPLICIT_VARIANT: &str = "default";
+
+/// Makes all the edits in turn, or none. `shown` has the values that a new block inherits.
+pub(crate) fn apply(text: &str, edits: &[Edit], shown: Option<&Shown>) -> Result<Edited, Refused> {
+    let mut document = Document::new(text)?;
+    for edit in edits {
+        match edit {
+            Edit::Set { path, name, value } => setting::set(&mut document, path, name, value, shown),
+            Edit::Unset { path, name } => setting::unset(&mut document, path, name),
+            Edit::RemoveBlock { path } => remove_block(&mut document, path),
+            Edit::AddVariant { name, copy } => add_variant(&mut document, name, copy.as_deref()),
+            Edit::RenameVariant { name, to } => rename_variant(&mut document, name, to),
+            Edit::RemoveVariant { name } => remove_block(&mut document, &[variant(name)]),
+            Edit::SetVariable { stage, name, value } => {
+                let path = [BlockName::new(if *stage == Stage::Before { "before" } else { "change" }, None)];
+                match value {
+                    Some(value) => variables::set(&mut document, &path, name, &setting::expression(value)?),
+                    None => variables::remove(&mut document, &path, name),
+                }
+            }
+        }?;
+    }
+    Ok(document.finish())
+}
+
+/// The files of a link, made to say what only the link did: in which format and with which profiles they were written.
+/// They come back as they are while those are this release's own.
+pub fn self_contained(shared: &Shared) -> MemoryFiles {
+    let mut files = shared.files.clone();
+    let editions = [("format", shared.format, FORMAT), ("profiles", shared.profiles, PROFILES)];
+    for (name, edition, _) in editions.into_iter().filter(|(_, edition, latest)| edition != latest) {
+        // A file with errors stays as it is, for the run to report them.
+        let Ok(text) = decode(files.read(SCENARIO_FILE).unwrap_or_default()) else { continue };
+        let Ok(mut document) = Document::new(&text) else { continue };
+        let value = if edition == 0 { "false".to_owned() } else { edition.to_string() };
+        if document.attribute(&[], name).is_none() && document.set(&[], name, &value).is_ok() {
+            files.insert(SCENARIO_FILE, document.finish().text);
+        }
+    }
+    files
+}
+
+fn variant(name: &str) -> BlockName {
+    BlockName::new("variant", Some(name))
+}
+
+fn not_written(block: &BlockName) -> Refused {
+    let title = format!("{} {}", block.name, block.label.as_deref().map(quote).unwrap_or_default());
+    let hint = match block.name.as_str() {
+        "limit" | "rolling" => " If it is in the configuration, remove it there, or set stock = true in the variant.",
+        _ => "",
+    };
+    format!("There is no {} block in scenario.hcl.{hint}", title.trim_end())
+}
+
+fn remove_block(document: &mut Document, path: &[BlockName]) -> Result<(), Refused> {
+    let (name, outer) = path.split_last().ok_or("No block was named.")?;
+    document.remove(outer, document.block(path).ok_or_else(|| not_written(name))?.span)
+}
+
+fn write_implicit_variant(document: &mut Document) -> Result<(), Refused> {
+    let has_variant = document.body(&[]).is_some_and(|body| body.blocks.iter().any(|block| &*block.kind == "variant"));
+    if has_variant { Ok(()) } else { document.create_block(&[variant(IMPLICIT_VARIANT)]) }
+}
+
+fn check_name_is_free(document: &Document, name: &str) -> Result<(), Refused> {
+    if name.trim().is_empty() {
+        return Err("A variant needs a name.".to_owned());
+    }
+    let taken = document.block(&[variant(name)]);
+    taken.map_or(Ok(()), |_| Err(format!("There is already a variant {}. Choose another name.", quote(name))))
+}
+
+fn add_variant(document: &mut Document, name: &str, copy: Option<&str>) -> Result<(), Refused> {
+    write_implicit_variant(document)?;
+    check_name_is_free(document, name)?;
+    let inside = match copy.map(variant) {
+        Some(original) => {
+            let block = document.block(std::slice::from_ref(&original)).ok_or_else(|| not_written(&original))?;
+            &document.text()[document.inside(block)]
+        }
+        None => "",
+    };
+    document.add_block(&[], &variant(name), &format!("{{{inside}}}"))
+}
+
+fn rename_variant(document: &mut Document, name: &str, to: &str) -> Result<(), Refused> {
+    if name == to {
+        return Ok(());
+    }
+    write_implicit_variant(document)?;
+    check_name_is_free(document, to)?;
+    let label = document.block(&[variant(name)]).and_then(|block| block.labels.first());
+    document.splice(label.ok_or_else(|| not_written(&variant(name)))?.span.range(), &quote(to))
+}

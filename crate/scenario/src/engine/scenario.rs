@@ -163,7 +163,10 @@ impl Scenario {
     }
 
     pub fn compare(&self) -> Comparison {
-        let lanes: Vec<Lane> = self.variants.iter().map(|variant| self.run(variant)).collect();
+        self.compared(self.variants.iter().map(|variant| self.run(variant)).collect())
+    }
+
+    pub(crate) fn compared(&self, lanes: Vec<Lane>) -> Comparison {
         // A selector may be meant for a variant that has no plan to show it.
         let plans: Option<Vec<&Planned>> = lanes.iter().map(|lane| lane.planned.as_deref()).collect();
         Comparison { warnings: self.warnings(&plans.unwrap_or_default()), lanes }

@@ -7,7 +7,7 @@ pub const NONE: u32 = u32::MAX;
 
 /// What a [`Column`] can hold.
 pub trait Element: Copy {
-    /// The key by which `web/engine/columns.ts` knows which typed array to put over the bytes.
+    /// The key by which `web/engine/columns.js` knows which typed array to put over the bytes.
     const ARRAY: &str;
     /// Appends the little-endian bytes.
     fn write(self, bytes: &mut Vec<u8>);

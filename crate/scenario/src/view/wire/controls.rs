@@ -77,6 +77,8 @@ wire! { Serialize:
         Flag,
         Choice,
         Text,
+        /// A list or an object. Its text is HCL, and it is set as such.
+        Hcl,
     }
 
     /// Where a value comes from.

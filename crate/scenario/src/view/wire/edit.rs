@@ -15,7 +15,8 @@ wire! { Deserialize:
         /// inherited one (a profile's `retry`, the configuration's `rolling`) starts with the values in force.
         /// A duration given for a distribution scales it.
         Set { path: Vec<BlockName>, name: String, value: SettingValue },
-        /// Removes a setting, or a nested block such as `rate_limit`.
+        /// Removes a setting, or a nested block such as `rate_limit`, so that the inherited one holds again. To
+        /// turn that off as well, set it to the HCL `null`.
         Unset { path: Vec<BlockName>, name: String },
         RemoveBlock { path: Vec<BlockName> },
         /// Adds an empty variant or a copy. The implicit `default` variant is written out first, so that it stays.

@@ -69,6 +69,15 @@ wire! { Serialize:
         pub run: Option<RunUpdate>,
     }
 
+    /// What the engine is busy with during an update.
+    #[derive(Copy, Eq)]
+    pub enum Phase {
+        Planning,
+        Ordering,
+        Simulating,
+        Drawing,
+    }
+
     /// A run as it is sent: the picture is left out while it stays the same.
     pub struct RunUpdate {
         pub title: Option<String>,

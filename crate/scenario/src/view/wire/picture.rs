@@ -41,6 +41,7 @@ wire! { Serialize:
     }
 
     /// One cell a resource instance, grouped by box.
+    #[derive(Default)]
     pub struct Cells {
         /// `module.app["a"].aws_instance.web[0]`
         pub address: Vec<String>,

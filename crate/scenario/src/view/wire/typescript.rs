@@ -31,7 +31,7 @@ fn typescript() -> String {
         ($($name:ident)*) => { [$(declaration::<$name>()),*] };
     }
     let types = declarations! {
-        Update RunUpdate Place Severity Diagnostic RelatedPlace
+        Update Phase RunUpdate Place Severity Diagnostic RelatedPlace
         Picture Frame ResourceBox Cells Edge EdgeKind PicturePlaces
         Lane Status Verdict Summary ServiceSummary CycleStep Tracks LaneCells Operations Series SeriesKind
         TimeSpent TimeCause

@@ -2,20 +2,22 @@ const ARRAYS = { $u8: Uint8Array, $u32: Uint32Array, $f64: Float64Array };
 
 /**
  * Replaces each column of a result, which leaves the wasm as `{ $f64: bytes }`, with a typed array over those bytes.
- * Collects their buffers, to be transferred and not copied.
+ * @param {unknown} value
+ * @param {ArrayBuffer[]} buffers collects their buffers, to be transferred and not copied
+ * @returns {unknown}
  */
-export function reviveColumns(value: unknown, buffers: ArrayBuffer[]): unknown {
+export function reviveColumns(value, buffers) {
   if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) return value;
   if (Array.isArray(value)) {
     for (const element of value) reviveColumns(element, buffers);
     return value;
   }
-  const fields = value as Record<string, unknown>;
+  const fields = /** @type {Record<string, unknown>} */ (value);
   for (const key in fields) {
     if (Object.hasOwn(ARRAYS, key)) {
-      const { buffer } = fields[key] as Uint8Array<ArrayBuffer>;
+      const { buffer } = /** @type {Uint8Array<ArrayBuffer>} */ (fields[key]);
       buffers.push(buffer);
-      return new ARRAYS[key as keyof typeof ARRAYS](buffer);
+      return new ARRAYS[/** @type {keyof typeof ARRAYS} */ (key)](buffer);
     }
     fields[key] = reviveColumns(fields[key], buffers);
   }

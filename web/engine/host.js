@@ -1,31 +1,43 @@
-/** The worker's side of the protocol. */
+// The worker's side of the protocol. It is JavaScript so that Node can run it as it is.
 
-import { reviveColumns } from "./columns.ts";
+import { reviveColumns } from "./columns.js";
 import init, * as wasm from "./generated/planground_wasm.js";
-import type { Calls, Reply, Request } from "./protocol.ts";
 
-const calls: Calls = wasm;
+/** @import { Calls, Reply, Request } from "./protocol.ts" */
+
+/** @type {Calls} */
+const calls = wasm;
 
 /** wasm32 addresses 4 GiB. A trap without a panic and with this much in use is an allocation that failed. */
 const MUCH_MEMORY = 2 ** 29;
 
-let memory: WebAssembly.Memory | undefined;
+/** @type {WebAssembly.Memory | undefined} */
+let memory;
 
-export async function answer(request: Request): Promise<{ reply: Reply; transfer: ArrayBuffer[] }> {
-  const transfer: ArrayBuffer[] = [];
+/**
+ * @param {Request} request
+ * @returns {Promise<{ reply: Reply, transfer: ArrayBuffer[] }>}
+ */
+export async function answer(request) {
+  /** @type {ArrayBuffer[]} */
+  const transfer = [];
   try {
     if (request.type === "start") {
       ({ memory } = await init({ module_or_path: request.module }));
       return { reply: { type: "result", value: null }, transfer };
     }
-    const method = calls[request.method] as (...args: unknown[]) => unknown;
+    const method = /** @type {(...args: unknown[]) => unknown} */ (calls[request.method]);
     return { reply: { type: "result", value: reviveColumns(method(...request.args), transfer) }, transfer };
   } catch (error) {
     return { reply: failure(error), transfer: [] };
   }
 }
 
-function failure(error: unknown): Reply {
+/**
+ * @param {unknown} error
+ * @returns {Reply}
+ */
+function failure(error) {
   // The adapter throws a plain string when it declines; anything else has cut Rust short.
   if (typeof error === "string") return { type: "error", kind: "refused", message: error };
   const reason = error instanceof Error ? error.message : String(error);
@@ -39,7 +51,8 @@ function failure(error: unknown): Reply {
   return { type: "error", kind: "crashed", message };
 }
 
-function lastPanic(): string | undefined {
+/** @returns {string | undefined} */
+function lastPanic() {
   try {
     return wasm.lastPanic();
   } catch {

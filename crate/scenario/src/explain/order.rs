@@ -1,0 +1,151 @@
+//! Why one thing comes after another.
+
+use planground_planner::{self as planner, EdgeKind};
+use planground_sim::{Action, OperationId, Reason};
+
+use super::scene::{Played, Scene};
+use super::sentence::{code, count, list, say};
+use crate::view::wire::{Explanation, Sentence, Topic};
+use crate::view::{Reasoned, Shown, planned_reason, waits};
+
+/// The most groups of dependencies that are told.
+const MAX_GROUPS: usize = 8;
+
+impl Shown {
+    /// Why the block `dependent` depends on the block `dependency`, without a full stop.
+    pub(super) fn dependence(&self, dependent: Sentence, dependency: Sentence, reason: planner::Reason) -> Sentence {
+        let written = reason.span.map(|span| say!(", through {}", self.quote(span))).unwrap_or_default();
+        let template = match reason.kind {
+            EdgeKind::DependsOn => "`depends_on` makes {} wait for {}{}",
+            EdgeKind::Repetition => "the `count`, `for_each` or `enabled` of {} depends on {}{}",
+            EdgeKind::Provider => "the provider of {} is configured from {}{}",
+            EdgeKind::Trigger => "`replace_triggered_by` ties {} to {}{}",
+            EdgeKind::Check => "{} is in a `check` block, so it comes after {}{}",
+            EdgeKind::Stored => "the state remembers that {} depended on {}{}",
+            EdgeKind::Reference => "{} refers to {}{}",
+            _ => "{} depends on {}{}",
+        };
+        say!(template, dependent, dependency, written)
+    }
+}
+
+impl Played<'_> {
+    /// Why `later` waits for `earlier`. `last` is the reason of the last edge between them.
+    pub(super) fn why_after(&self, later: OperationId, earlier: OperationId, last: Reason) -> Vec<Sentence> {
+        let direct = waits(self.ran, later..later + 1);
+        let reason = direct.iter().find(|edge| edge.from == earlier).map_or(last, |edge| edge.reason);
+        let mut sentences = vec![say!("{}.", self.rule_of_order(later, earlier, reason))];
+        let resource = |id: OperationId| self.change(self.change_of(id)).resource;
+        let is_sibling = |edge: &&Reasoned<Reason>| {
+            resource(edge.from) == resource(earlier) && self.action(edge.from) == self.action(earlier)
+        };
+        let siblings = direct.iter().filter(is_sibling).count();
+        if siblings > 1 && matches!(reason, Reason::Terraform(_)) {
+            sentences.push(say!(
+                "Terraform orders whole resources, not single instances, so it waits for all {} of {}.",
+                count(siblings, self.noun(earlier)),
+                self.resource(resource(earlier)),
+            ));
+        }
+        sentences
+    }
+
+    fn rule_of_order(&self, later: OperationId, earlier: OperationId, reason: Reason) -> Sentence {
+        let [own, other] = [later, earlier].map(|id| self.resource(self.change(self.change_of(id)).resource));
+        let planned = planned_reason(self.plan, reason);
+        let at = self.at(planned.and_then(|planned| planned.span));
+        let kind = match reason {
+            Reason::Terraform(_) | Reason::Uses(_) | Reason::Join => {
+                planned.map_or(EdgeKind::Join, |planned| planned.kind)
+            }
+            Reason::DestroyOrder(_) => EdgeKind::DestroyOrder,
+            Reason::Replacement => EdgeKind::Replace,
+            Reason::CreateFirst => {
+                return say!("this replacement creates the new object before it destroys the old one");
+            }
+            Reason::DestroyFirst(_) => {
+                return say!("{} and {} are linked{}, and destroys come before creates and updates", own, other, at);
+            }
+            Reason::MovedOver(_) => {
+                return say!("the old object of {} stays until {} has moved over{}", own, other, at);
+            }
+            Reason::Health => return say!("a rollout moves on only once the new object of {} is healthy", other),
+            Reason::Rollout => return say!("a rollout opens a step only once there is a place for it"),
+            Reason::SharedDependency => {
+                return say!("several members use {}, so it changes before the rollout's first step", other);
+            }
+            Reason::Refresh => return say!("every existing object is refreshed before anything changes"),
+        };
+        match kind {
+            EdgeKind::Replace => say!("a replacement destroys the old object before it creates the new one"),
+            EdgeKind::CreateBeforeDestroy if self.change_of(later) == self.change_of(earlier) => {
+                say!("with `create_before_destroy`, the old object stays until the new one exists")
+            }
+            EdgeKind::CreateBeforeDestroy => {
+                let what = if self.action(earlier) == Action::Update { "updated" } else { "created" };
+                say!("with `create_before_destroy`, the old object of {} stays until {} is {}{}", own, other, what, at)
+            }
+            EdgeKind::DestroyOrder => {
+                say!("{} depends on {}{}, and destroys run backwards: dependents go first", other, own, at)
+            }
+            EdgeKind::DependencyDestroyed => {
+                say!("{} depends on {}{}, so it changes only after that is destroyed", own, other, at)
+            }
+            EdgeKind::DependentDestroyed => {
+                say!("{} depends on {}{}, and is destroyed before anything that it depends on changes", other, own, at)
+            }
+            kind => self.shown.dependence(own, other, planner::Reason { kind, span: planned.and_then(|it| it.span) }),
+        }
+    }
+
+    /// All that the operation waits for, with like operations of one resource told together.
+    pub(super) fn order(&self, id: OperationId) -> Vec<Sentence> {
+        let group = |edge: &Reasoned<Reason>| (self.change(self.change_of(edge.from)).resource, self.noun(edge.from));
+        let mut direct = waits(self.ran, id..id + 1);
+        if direct.is_empty() {
+            return vec![say!("The {} waits for no other operation.", self.noun(id))];
+        }
+        direct.sort_by_key(|edge| (group(edge), edge.from));
+        let groups: Vec<_> = direct.chunk_by(|a, b| group(a) == group(b)).collect();
+        let tell = |edges: &&[Reasoned<Reason>]| {
+            let Reasoned { from, reason, .. } = edges[0];
+            let earlier = match edges.len() {
+                1 => self.other_operation(from, id),
+                many => say!("{} of {}", count(many, self.noun(from)), self.resource(group(&edges[0]).0)),
+            };
+            say!("The {} comes after {}: {}.", self.noun(id), earlier, self.rule_of_order(id, from, reason))
+        };
+        let (told, rest) = groups.split_at(groups.len().min(MAX_GROUPS));
+        let more = list(rest, |edges| self.resource(group(&edges[0]).0));
+        told.iter().map(tell).chain((!rest.is_empty()).then(|| say!("It also comes after {}.", more))).collect()
+    }
+}
+
+pub fn edge(shown: &Shown, index: u32) -> Option<Explanation> {
+    let (picture, drawing) = (&shown.drawing.picture, &shown.drawing);
+    let drawn = picture.edges.get(index as usize)?;
+    let Reasoned { from, to, reason } =
+        *drawing.dependencies.iter().find(|it| (it.from, it.to) == (drawn.from, drawn.to))?;
+    let [dependency, dependent] = [from, to].map(|index| &picture.boxes[index as usize].address);
+    let mut answer =
+        Explanation::new(format!("{dependency} → {dependent}"), reason.span.map(|span| shown.places.of(span)));
+    let effect = match reason.kind {
+        EdgeKind::Stored => "This orders destroys only: {} goes before {}.",
+        _ => "So {} is created and updated after {}, and destroyed before it.",
+    };
+    let why = say!("{}.", shown.dependence(shown.r#box(to), shown.r#box(from), reason));
+    answer.add(Topic::Order, "Why this edge", vec![why, say!(effect, code(dependent), code(dependency))]);
+    Some(answer)
+}
+
+pub fn operation_edge(shown: &Shown, lane: usize, index: u32) -> Option<Explanation> {
+    let played = Scene::of(shown, lane)?.played()?;
+    let edge = played.drawn.operation_edges.as_ref()?.get(index as usize)?;
+    let reason = waits(played.ran, edge.to..edge.to + 1).into_iter().find(|it| it.from == edge.from)?.reason;
+    let span = planned_reason(played.plan, reason).and_then(|planned| planned.span);
+    let title = format!("{} → {}", played.title(edge.from), played.title(edge.to));
+    let mut answer = Explanation::new(title, span.map(|span| shown.places.of(span)));
+    let wait = say!("{} waits for {}.", played.operation(edge.to), played.other_operation(edge.from, edge.to));
+    answer.add(Topic::Order, "Why this edge", [vec![wait], played.why_after(edge.to, edge.from, reason)].concat());
+    Some(answer)
+}

@@ -1,0 +1,171 @@
+//! The current value of everything that has a control.
+
+use std::rc::Rc;
+
+use planground_planner::RootVariable;
+use planground_sim::{Amount, Latency};
+
+use super::shown::Shown;
+use super::wire::{BlockName, Controls, Origin, Setting, SettingKind, SettingsBlock, Variable, VariantControls};
+use crate::schema::{Kind, SettingSpec};
+use crate::{Block, Given, Lane, format_duration};
+
+/// A limit in a repeated module is one block for each instance of the module. No more than this are listed.
+const MAX_BLOCKS: usize = 50;
+
+impl BlockName {
+    pub(crate) fn new(name: &str, label: Option<&str>) -> Self {
+        Self { name: name.to_owned(), label: label.map(str::to_owned) }
+    }
+}
+
+/// Where a control writes a block's settings, for this variant.
+pub fn path_of(block: &Block, variant: &str) -> Vec<BlockName> {
+    let (variant, own) =
+        (BlockName::new("variant", Some(variant)), BlockName::new(block.spec.name, Some(&block.label)));
+    match block.spec.name {
+        "variant" => vec![variant],
+        "simulate" | "service" if block.origin != crate::Origin::Variant => vec![own],
+        _ => vec![variant, own],
+    }
+}
+
+impl Shown {
+    pub(super) fn controls(&self) -> Controls {
+        let configuration = self.lanes.iter().find_map(|lane| self.scenario.configuration(&lane.variant).ok());
+        let variables = configuration.map(|configuration| configuration.variables()).unwrap_or_default();
+        Controls {
+            seed: self.scenario.seed as f64,
+            has_before: self.scenario.root.nested("before").next().is_some(),
+            variables: variables.iter().map(|variable| self.variable(variable)).collect(),
+            variants: self.lanes.iter().map(|lane| self.variant(lane)).collect(),
+            cloud: self.shared_cloud(),
+        }
+    }
+
+    fn variable(&self, variable: &RootVariable) -> Variable {
+        let sources = self.places.sources();
+        let set_in = |stage: &str| {
+            let Given::Variables(all) = &self.scenario.root.nested(stage).next()?.get("variables")?.value else {
+                return None;
+            };
+            all.iter().rfind(|(name, ..)| *name == variable.name).map(|(_, value, _)| value.to_string())
+        };
+        Variable {
+            name: variable.name.to_string(),
+            description: String::new(),
+            default: variable.default.as_ref().map(|default| sources.snippet(default.span())),
+            before: set_in("before"),
+            after: set_in("change"),
+        }
+    }
+
+    fn variant(&self, lane: &Lane) -> VariantControls {
+        let variant = &lane.variant;
+        let (limits, rollouts) = match &lane.planned {
+            Some(planned) => (planned.limits(variant), planned.rollouts(variant)),
+            None => (variant.limits.clone(), variant.rollouts.clone()),
+        };
+        let list = |blocks: &[Rc<Block>]| blocks.iter().take(MAX_BLOCKS).map(|block| self.block(lane, block)).collect();
+        VariantControls {
+            variant: self.block(lane, &variant.settings),
+            limits: list(&limits),
+            rollouts: list(&rollouts),
+            cloud: variant.simulate.iter().map(|block| self.cloud(Some(&variant.name), &block.label)).collect(),
+        }
+    }
+
+    fn block(&self, lane: &Lane, block: &Block) -> SettingsBlock {
+        let matches = lane.planned.as_ref().map_or(0, |planned| match &block.selector {
+            Some(selector) => planned.select(selector).len(),
+            None => planned.plan.changes.len(),
+        });
+        let setting = |spec: &'static SettingSpec| {
+            let implied = match spec.name {
+                "max_unavailable" => {
+                    Some(Given::Count(block.number("max_surge").is_none_or(|surge| surge == 0.0).into()))
+                }
+                "max_surge" => Some(Given::Count(0)),
+                _ => spec.default_value(),
+            };
+            self.setting(spec.name.to_owned(), spec, block.get(spec.name), implied)
+        };
+        SettingsBlock {
+            label: block.label.to_string(),
+            path: path_of(block, &lane.variant.name),
+            origin: origin(block.origin, false),
+            place: block.header.map(|header| self.places.of(header)),
+            matches: matches as u32,
+            settings: block.spec.settings.iter().map(setting).collect(),
+        }
+    }
+
+    /// `implied` is the value in force while none is given.
+    pub(super) fn setting(
+        &self,
+        name: String,
+        spec: &SettingSpec,
+        given: Option<&crate::Setting>,
+        implied: Option<Given>,
+    ) -> Setting {
+        let value = given.map(|given| &given.value).filter(|value| !matches!(value, Given::Off)).or(implied.as_ref());
+        Setting {
+            name,
+            kind: kind(spec.kind, value),
+            number: value.and_then(Given::number),
+            text: value.map(|value| text(spec.kind, value)).unwrap_or_default(),
+            choices: if let Kind::Choice(all) = spec.kind {
+                all.iter().map(|it| (*it).to_owned()).collect()
+            } else {
+                Vec::new()
+            },
+            origin: given.map_or(Origin::Default, |given| origin(given.origin, given.assumed)),
+            place: given.and_then(|given| given.span).map(|span| self.places.of(span)),
+        }
+    }
+}
+
+pub fn origin(origin: crate::Origin, assumed: bool) -> Origin {
+    match origin {
+        crate::Origin::Default => Origin::Default,
+        crate::Origin::Profile(_) if assumed => Origin::Assumed,
+        crate::Origin::Profile(_) => Origin::Profile,
+        crate::Origin::Configuration => Origin::Configuration,
+        crate::Origin::Scenario => Origin::Scenario,
+        crate::Origin::Variant | crate::Origin::Override => Origin::Variant,
+    }
+}
+
+fn kind(kind: Kind, value: Option<&Given>) -> SettingKind {
+    match (kind, value) {
+        (_, Some(Given::Amount(Amount::Percent(_)))) => SettingKind::Percent,
+        (Kind::Count { .. } | Kind::Seed | Kind::Version { .. } | Kind::Amount, _) => SettingKind::Count,
+        (Kind::Number { .. }, _) => SettingKind::Number,
+        (Kind::Duration { .. } | Kind::Latency, _) => SettingKind::Duration,
+        (Kind::Flag, _) | (Kind::Jitter, Some(Given::Flag(_))) => SettingKind::Flag,
+        (Kind::Choice(_), _) => SettingKind::Choice,
+        (Kind::Text | Kind::Path, _) | (Kind::Attributes { .. }, None) => SettingKind::Text,
+        (Kind::Attributes { .. }, Some(Given::Names(names))) if names.len() == 1 => SettingKind::Text,
+        _ => SettingKind::Hcl,
+    }
+}
+
+fn text(kind: Kind, value: &Given) -> String {
+    match (self::kind(kind, Some(value)), value) {
+        (SettingKind::Hcl, _) => value.to_string(),
+        (_, Given::Latency(latency)) => latency_text(latency),
+        (_, Given::Text(text)) => text.to_string(),
+        (_, Given::Names(names)) => names.concat(),
+        _ => value.to_string().replace('"', ""),
+    }
+}
+
+pub fn latency_text(latency: &Latency) -> String {
+    let range = |min: u64, max: u64| format!("{} to {}", format_duration(min), format_duration(max));
+    match latency {
+        Latency::Fixed(time) => format_duration(*time),
+        Latency::Uniform { min, max } => range(*min, *max),
+        Latency::LogNormal { median, p95 } => format!("{}, p95 {}", format_duration(*median), format_duration(*p95)),
+        Latency::Samples(all) => range(all.iter().copied().min().unwrap_or(0), all.iter().copied().max().unwrap_or(0)),
+    }
+}

@@ -1,0 +1,71 @@
+//! The run that is on screen, kept for the questions about it and for what the next run can take over.
+
+use std::rc::Rc;
+
+use planground_lang::Files;
+
+use super::picture::Drawing;
+use super::places::Places;
+use super::wire::{self, RunUpdate};
+use crate::{Lane, Planned, Scenario};
+
+pub struct Shown {
+    pub files: Rc<dyn Files>,
+    pub scenario: Scenario,
+    pub lanes: Vec<Lane>,
+    pub places: Places,
+    pub drawing: Rc<Drawing>,
+    /// One for each lane.
+    pub drawn: Vec<wire::Lane>,
+}
+
+/// Each distinct plan once.
+fn plans_of(lanes: &[Lane]) -> Vec<Rc<Planned>> {
+    let mut plans: Vec<Rc<Planned>> = Vec::new();
+    for planned in lanes.iter().filter_map(|lane| lane.planned.as_ref()) {
+        if !plans.iter().any(|other| Rc::ptr_eq(other, planned)) {
+            plans.push(planned.clone());
+        }
+    }
+    plans
+}
+
+impl Shown {
+    pub fn new(files: Rc<dyn Files>, scenario: Scenario, lanes: Vec<Lane>, previous: Option<&Shown>) -> Self {
+        let places = Places::new(scenario.sources.clone(), files.clone());
+        let plans = plans_of(&lanes);
+        let previous = previous.filter(|previous| previous.drawing.is_of(&plans));
+        let drawing = previous.map_or_else(|| Rc::new(Drawing::new(&plans)), |previous| previous.drawing.clone());
+        let draw = |lane: &Lane| {
+            let unchanged = previous.and_then(|previous| previous.drawn_before(lane)).cloned();
+            unchanged.unwrap_or_else(|| super::lane::lane(lane, &drawing, &places))
+        };
+        let drawn = lanes.iter().map(draw).collect();
+        Self { files, scenario, lanes, places, drawing, drawn }
+    }
+
+    fn drawn_before(&self, lane: &Lane) -> Option<&wire::Lane> {
+        let run = &lane.result.as_ref().ok()?.run;
+        let is_same = |old: &Lane| {
+            old.summary == lane.summary
+                && old.result.as_ref().is_ok_and(|old| Rc::ptr_eq(&old.run, run))
+                && super::lane::proposals(old) == super::lane::proposals(lane)
+        };
+        Some(&self.drawn[self.lanes.iter().position(is_same)?])
+    }
+
+    /// What the page needs if it has `previous` already.
+    pub fn update(&self, previous: Option<&Shown>) -> RunUpdate {
+        let picture = &self.drawing.picture;
+        let has_drawing = previous.is_some_and(|previous| Rc::ptr_eq(&previous.drawing, &self.drawing));
+        let has_picture = has_drawing || previous.is_some_and(|previous| previous.drawing.picture == *picture);
+        RunUpdate {
+            title: self.scenario.title.as_deref().map(str::to_owned),
+            picture: (!has_picture).then(|| picture.clone()),
+            places: (!has_drawing).then(|| self.drawing.places(&self.places)),
+            lanes: self.drawn.clone(),
+            end_ms: self.drawn.iter().map(|lane| lane.end_ms).fold(0.0, f64::max),
+            controls: self.controls(),
+        }
+    }
+}

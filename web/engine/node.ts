@@ -1,0 +1,35 @@
+/** The engine in Node, on a thread of its own. */
+
+import { readFile } from "node:fs/promises";
+import { Worker } from "node:worker_threads";
+import { Engine, type EngineOptions } from "./engine.ts";
+import type { Platform, Reply } from "./protocol.ts";
+
+export const node: Platform = {
+  async load() {
+    return WebAssembly.compile(await readFile(new URL("./generated/planground_wasm_bg.wasm", import.meta.url)));
+  },
+
+  spawn(onReply, onFailure) {
+    // The program's own flags, such as --input-type, may not suit the worker's script.
+    const worker = new Worker(new URL("./node-worker.js", import.meta.url), { execArgv: [] });
+    worker.on("message", (reply: Reply) => {
+      // An idle engine does not keep the process alive.
+      if (reply.type !== "progress") worker.unref();
+      onReply(reply);
+    });
+    worker.on("error", (error) => onFailure(error.message));
+    worker.on("exit", (code) => onFailure(`its thread ended with status ${code}`));
+    return {
+      send(request) {
+        worker.ref();
+        worker.postMessage(request);
+      },
+      terminate: () => void worker.terminate(),
+    };
+  },
+};
+
+export function createEngine(options?: EngineOptions): Engine {
+  return new Engine(node, options);
+}
