@@ -3,6 +3,7 @@
 use planground_planner::OperationKind;
 
 use super::graph::{Node, OperationGraph};
+use super::simplify::fewer_edges;
 
 /// Each action with its fill and its outline.
 const COLOURS: [(OperationKind, &str, &str); 4] = [
@@ -49,8 +50,14 @@ impl OperationGraph {
         text
     }
 
+    /// The same order in fewer edges, and without the joins that no longer have any.
     fn drawn(&self) -> (impl Iterator<Item = (usize, &Node)>, Vec<(u32, u32)>) {
-        (self.nodes.iter().enumerate(), self.edges.clone())
+        let operations = self.nodes.partition_point(|node| matches!(node, Node::Operation { .. }));
+        let edges = fewer_edges(operations as u32, self.nodes.len(), &self.edges);
+        let mut is_drawn: Vec<bool> = (0..self.nodes.len()).map(|id| id < operations).collect();
+        edges.iter().for_each(|(earlier, _)| is_drawn[*earlier as usize] = true);
+        edges.iter().for_each(|(_, later)| is_drawn[*later as usize] = true);
+        (self.nodes.iter().enumerate().filter(move |(id, _)| is_drawn[*id]), edges)
     }
 }
 

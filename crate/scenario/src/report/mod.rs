@@ -6,6 +6,7 @@ mod drawing;
 mod graph;
 mod log;
 mod plan;
+mod simplify;
 mod styled;
 mod timeline;
 mod words;
