@@ -4,7 +4,7 @@
 //! sets a whole lane aside, so finding the first operation that may start never looks at those that may not.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
@@ -82,9 +82,43 @@ impl Lanes {
     }
 }
 
+/// An operation or a lane, under its turn.
+type Entry = (Turn, u32);
+
+/// A priority queue that is fast when entries arrive in order, as most do.
+#[derive(Debug, Default)]
+struct Entries {
+    in_order: VecDeque<Entry>,
+    others: BinaryHeap<Reverse<Entry>>,
+}
+
+impl Entries {
+    fn push(&mut self, entry: Entry) {
+        match self.in_order.back() {
+            Some(&last) if entry < last => self.others.push(Reverse(entry)),
+            _ => self.in_order.push_back(entry),
+        }
+    }
+
+    fn first(&self) -> Option<Entry> {
+        match (self.in_order.front(), self.others.peek()) {
+            (Some(&front), Some(other)) => Some(front.min(other.0)),
+            (front, other) => front.copied().or(other.map(|other| other.0)),
+        }
+    }
+
+    fn pop(&mut self) {
+        if self.in_order.front().copied() == self.first() {
+            self.in_order.pop_front();
+        } else {
+            self.others.pop();
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 struct Waiting {
-    entries: BinaryHeap<Reverse<(Turn, u32)>>,
+    entries: Entries,
     /// The turn under which the lane waits in its parent. None of its entries is earlier.
     listed: Option<Turn>,
     set_aside: bool,
@@ -111,7 +145,7 @@ impl<'a> Queue<'a> {
 
     pub fn push(&mut self, operation: OperationId, turn: Turn) {
         let lane = self.lanes.of(operation);
-        self.waiting[lane as usize].entries.push(Reverse((turn, operation)));
+        self.waiting[lane as usize].entries.push((turn, operation));
         self.list(lane, turn);
     }
 
@@ -120,7 +154,7 @@ impl<'a> Queue<'a> {
         let mut lane = ROOT;
         loop {
             let waiting = &mut self.waiting[lane as usize];
-            let first = waiting.entries.peek().map(|entry| entry.0);
+            let first = waiting.entries.first();
             let turn = first.map(|(turn, _)| turn);
             if lane != ROOT && turn != waiting.listed {
                 // Its first operation has left, so it goes back to the turn of the next.
@@ -128,7 +162,7 @@ impl<'a> Queue<'a> {
                 let parent = self.lanes.lanes[lane as usize].parent;
                 let siblings = &mut self.waiting[parent as usize].entries;
                 siblings.pop();
-                siblings.extend(turn.map(|turn| Reverse((turn, lane | LANE))));
+                turn.into_iter().for_each(|turn| siblings.push((turn, lane | LANE)));
                 lane = parent;
                 continue;
             }
@@ -160,7 +194,7 @@ impl<'a> Queue<'a> {
             while let Some(lane) = self.set_aside[limit as usize].pop() {
                 let waiting = &mut self.waiting[lane as usize];
                 waiting.set_aside = false;
-                if let Some(&Reverse((turn, _))) = waiting.entries.peek() {
+                if let Some((turn, _)) = waiting.entries.first() {
                     self.list(lane, turn);
                 }
             }
@@ -176,7 +210,7 @@ impl<'a> Queue<'a> {
             }
             waiting.listed = Some(turn);
             let parent = self.lanes.lanes[lane as usize].parent;
-            self.waiting[parent as usize].entries.push(Reverse((turn, lane | LANE)));
+            self.waiting[parent as usize].entries.push((turn, lane | LANE));
         }
     }
 }

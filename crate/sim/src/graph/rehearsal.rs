@@ -10,7 +10,7 @@ use super::builder::Builder;
 use super::steps::Steps;
 use crate::lists::Lists;
 use crate::window::Window;
-use crate::{Action, Node, NodeId, Obstacle, OperationId, Place, Refusal, StepId, Variant, Work};
+use crate::{Action, Node, NodeId, Obstacle, Operation, OperationId, Place, Refusal, StepId, Variant, Work};
 
 pub(super) struct Rehearsal<'a> {
     work: &'a Work,
@@ -128,16 +128,21 @@ impl<'a> Rehearsal<'a> {
                 (earlier, _) => earlier.unwrap_or(node),
             };
         };
-        let mut trail = trail.split_off(start);
-        let closing = (0..).zip(&trail).find_map(|(at, &node)| match self.node(node) {
-            Node::Close(step) => Some((at, step)),
+        self.explain_loop(trail.split_off(start))
+    }
+
+    /// Each node of the trail waits for the next, and the last for the first.
+    fn explain_loop(&self, mut trail: Vec<NodeId>) -> Refusal {
+        let closing = trail.iter().position(|&node| matches!(self.node(node), Node::Close(_)));
+        let start = closing.or_else(|| trail.iter().position(|&node| matches!(self.node(node), Node::Open(_))));
+        trail.rotate_left(start.unwrap_or(0));
+        let found = match self.node(trail[0]) {
+            Node::Close(step) => self.later_step(step, &trail).zip(Some(step)),
+            Node::Open(step) => self.shared_dependency(&trail).zip(Some(step)),
             _ => None,
-        });
-        if let Some((at, step)) = closing {
-            trail.rotate_left(at);
-            if let Some(obstacle) = self.later_step(step, &trail) {
-                return Refusal { rollout: Some(self.steps.rollout(step)), obstacle };
-            }
+        };
+        if let Some((obstacle, step)) = found {
+            return Refusal { rollout: Some(self.steps.rollout(step)), obstacle };
         }
         let operations: Vec<OperationId> = self.operations(&trail).rev().collect();
         let rollout = operations.iter().find_map(|&id| self.step_of(id)).map(|step| self.steps.rollout(step));
@@ -171,6 +176,15 @@ impl<'a> Rehearsal<'a> {
             needs,
             creates_first: is_delete(waiting) && !is_delete(beyond[0]),
         })
+    }
+
+    /// Reads a trail that leads from a first step, through what it shares, back to one of its own destroys.
+    fn shared_dependency(&self, trail: &[NodeId]) -> Option<Obstacle> {
+        let chain: Vec<Operation> = self.operations(trail).map(|id| self.work.operations[id as usize]).collect();
+        let is_replaced =
+            |pair: &&[Operation]| pair[0].instance == pair[1].instance && pair[1].action == Action::Delete;
+        let pair = chain.windows(2).find(is_replaced)?;
+        Some(Obstacle::SharedDependencyDestroysFirst { dependency: pair[0].instance })
     }
 
     fn operations(&self, trail: &[NodeId]) -> impl DoubleEndedIterator<Item = OperationId> {

@@ -38,7 +38,7 @@ impl Random {
         let mut stack = Stack::default();
         let mut variant = Variant::default();
         let mut resources: Vec<Vec<InstanceId>> = Vec::new();
-        let size = 2 + self.below(5);
+        let (size, rolling) = (2 + self.below(5), self.pick(&[15, 30, 70]));
         for _ in 0..1 + self.below(6) {
             let changes = [Keep, Create, Update, Update, Replace, Replace, Replace, Delete, Read, Tainted];
             let (usual, is_module) = (self.pick(&changes[..9]), self.chance(15));
@@ -63,7 +63,7 @@ impl Random {
             if self.chance(15) {
                 variant.restarting.extend(&instances);
             }
-            if self.chance(30) {
+            if self.chance(rolling) {
                 let members = instances.chunks(if is_module { 2 } else { 1 }).map(|ids| ids[0]..ids[ids.len() - 1] + 1);
                 variant.rollouts.push(self.rollout(members.collect()));
             }

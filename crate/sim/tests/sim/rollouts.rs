@@ -118,6 +118,15 @@ fn one_rollout_can_follow_another() {
 }
 
 #[test]
+fn a_rollout_cannot_destroy_first_what_another_replaces_its_members_on() {
+    let mut stack = Stack::default();
+    let [servers, agents] = [(); 2].map(|()| stack.resource(&[Replace; 2]));
+    stack.all_use(&agents, &servers);
+    let order = roll(stack, &[rolling(&servers, 2, 0), rolling(&agents, 1, 0)]);
+    assert_eq!(order, Err(Obstacle::SharedDependencyDestroysFirst { dependency: 0 }));
+}
+
+#[test]
 fn a_member_stays_up_if_its_successor_could_never_be_created() {
     let mut stack = Stack::default();
     let (disks, nodes) = (stack.resource(&[Read; 3]), stack.resource(&[Replace; 3]));
