@@ -8,7 +8,7 @@ import { findChromium } from "./browsers.js";
 import { serve } from "./server.js";
 import { Failure, main, root } from "./shell.js";
 
-/** @type {typeof import("@pdf-lib/upng").default} */
+/** @type {typeof import("@pdf-lib/upng")} */
 const upng = createRequire(import.meta.url)("@pdf-lib/upng").default;
 
 const FRAMES = 72;

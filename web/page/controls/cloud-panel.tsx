@@ -85,7 +85,8 @@ export function CloudPanel(props: CloudProps): JSX.Element {
 /** A burst means nothing without a rate limit, nor a delay without retries. */
 function isInForce(block: SettingsBlock, setting: Setting): boolean {
   const lead = leadOf(block, setting);
-  return !lead || lead === setting || lead.origin !== "default" || setting.origin !== "default";
+  const isSet = (other: Setting): boolean => other.origin !== "default" && leadOf(block, other) === lead;
+  return !lead || lead === setting || block.settings.some(isSet);
 }
 
 function isUsual({ settings }: SettingsBlock, { name, origin }: Setting): boolean {
@@ -93,5 +94,5 @@ function isUsual({ settings }: SettingsBlock, { name, origin }: Setting): boolea
   if (name === "latency" && origin === "default") {
     return settings.every((other) => other.name !== "create" || other.origin === "default");
   }
-  return USUAL.has(name) || (origin !== "default" && name !== "update" && name !== "read");
+  return USUAL.has(name) || (origin === "scenario" && name !== "update" && name !== "read");
 }

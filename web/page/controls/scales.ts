@@ -23,7 +23,7 @@ const SHARES = [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1];
 const FACTORS = [1, 1.5, 2, 3, 4];
 
 /** Settings whose absence means "no bound", which therefore lies past the greatest value. */
-const UNBOUNDED = new Set(["rate_limit.per_second", "capacity", "quota", "timeout", "retry.max_delay"]);
+const UNBOUNDED = new Set(["rate_limit.per_second", "capacity", "quota", "timeout"]);
 const MOST_STEPS = 100;
 
 /** `size` is how many instances the setting's block selects: more slots or places than that change nothing. */
@@ -36,7 +36,7 @@ export function scaleOf(setting: Setting, size: number): Scale | undefined {
     return linear(0, Math.max(current, Math.min(size, MOST_STEPS), 1));
   }
   if (kind === "count") return stepped(COUNTS, setting);
-  if (kind === "duration") return stepped(name === "timeout" ? DURATIONS.slice(1) : DURATIONS, setting);
+  if (kind === "duration") return stepped(/timeout|window/.test(name) ? DURATIONS.slice(1) : DURATIONS, setting);
   if (kind !== "number") return undefined;
   return stepped(name === "fail.rate" ? SHARES : name === "retry.factor" ? FACTORS : NUMBERS, setting);
 }
@@ -46,13 +46,13 @@ function linear(least: number, most: number): Scale {
 }
 
 function stepped(values: readonly number[], { name }: Setting): Scale {
-  const stops = UNBOUNDED.has(name) ? [...values, null] : values;
+  const stops: readonly (number | null)[] = UNBOUNDED.has(name) ? [...values, null] : values;
   const nearest = (value: number): number =>
     values.reduce((best, stop, index) => (Math.abs(stop - value) < Math.abs(values[best] - value) ? index : best), 0);
   return {
     least: 0,
     most: stops.length - 1,
-    positionOf: (value) => (value === null ? Math.max(0, stops.indexOf(null as never)) : nearest(value)),
+    positionOf: (value) => (value === null ? Math.max(0, stops.indexOf(null)) : nearest(value)),
     valueAt: (position) => stops[position],
   };
 }
@@ -66,6 +66,10 @@ export function sliderValue({ kind }: Setting, value: number): { text: string; v
 
 /** What the user typed in a field: a number, HCL such as a list, or else text that needs no quotes. */
 export function typedValue(typed: string, kind?: Setting["kind"]): SettingValue {
+  // A distribution can be typed as it is shown.
+  const [, first, joint, second] = (kind === "duration" && /^([\w.]+)( to |,? p95 )([\w.]+)$/.exec(typed)) || [];
+  if (joint === " to ") return { hcl: `{ min = "${first}", max = "${second}" }` };
+  if (joint) return { hcl: `{ median = "${first}", p95 = "${second}" }` };
   const isNumber = /^-?\d+(\.\d+)?$/.test(typed);
   if (isNumber && kind === "duration") return { durationMs: Math.round(Number(typed) * SECOND) };
   return isNumber || /^([[{"]|(true|false|null)$)/.test(typed) ? { hcl: typed } : { text: typed };

@@ -3,7 +3,6 @@ import { useId, useRef } from "preact/hooks";
 import type { Edit, Setting, SettingsBlock, SettingValue } from "../../engine";
 import { IconButton } from "../ui/icon";
 import type { Runner } from "../workspace/runner";
-import { SCENARIO_FILE } from "../workspace/workspace";
 import { TextField } from "./fields";
 import { type Scale, scaleOf, sliderValue, typedValue } from "./scales";
 import { usePending } from "./use-pending";
@@ -27,18 +26,20 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
   const id = useId();
   const [pending, change] = usePending<Pick<Setting, "number" | "text">>(runner);
   /** A drag, or a held key. Its scale stays as it was, or the thumb would slip from under the pointer. */
-  const gesture = useRef<{ scale: Scale }>(undefined);
+  const gesture = useRef<{ scale: Scale; inherited: boolean }>(undefined);
   const { number, text } = pending ?? setting;
   const name = `${labelOf(setting.name)} ${of}`;
+  const written = isWrittenIn(block, setting, runner.run.value?.controls.cloud ?? []);
   const scale = gesture.current?.scale ?? scaleOf(setting, size ?? block.matches);
 
   const set = (value: SettingValue): Edit[] => [{ kind: "set", path: block.path, name: setting.name, value }];
   const unset = (): void => change({ number: null, text: "" }, [removal(block, setting)], gesture.current);
   const slide = (position: number, scale: Scale): void => {
-    gesture.current ??= { scale };
+    gesture.current ??= { scale, inherited: setting.number !== null && !written };
     const number = scale.valueAt(position);
     const next = number === null ? undefined : sliderValue(setting, number);
     if (next) change({ number, text: next.text }, set(next.value), gesture.current);
+    else if (gesture.current.inherited) change({ number, text: "" }, [switchingOff(block, setting)], gesture.current);
     else unset();
   };
   const type = (typed: string): void =>
@@ -101,18 +102,18 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
             {origin[0]}
           </span>
         )}
-        {end === undefined && isWrittenIn(block, setting) && (
-          <IconButton icon="reset" label={`Reset ${name}`} onClick={unset} />
-        )}
+        {end === undefined && written && <IconButton icon="reset" label={`Reset ${name}`} onClick={unset} />}
       </span>
     </div>
   );
 }
 
-function isWrittenIn({ place: outer }: SettingsBlock, { place }: Setting): boolean {
-  return (
-    place?.file === SCENARIO_FILE && outer?.file === SCENARIO_FILE && outer.from <= place.from && place.to <= outer.to
-  );
+/** Whether the block itself has the setting, and does not inherit it. Blocks are known by their headers' places. */
+function isWrittenIn(block: SettingsBlock, { place, origin }: Setting, shared: readonly SettingsBlock[]): boolean {
+  if (block.path[0].name === "variant") return origin === "variant";
+  const start = block.place?.from;
+  if (origin !== "scenario" || !place || start === undefined || place.from < start) return false;
+  return !shared.some((other) => other.place && start < other.place.from && other.place.from < place.from);
 }
 
 /** The first setting of a nested block is the one that the others make no sense without. */
@@ -121,7 +122,13 @@ export function leadOf(block: SettingsBlock, { name }: Setting): Setting | undef
   return nested ? block.settings.find((other) => other.name.startsWith(nested)) : undefined;
 }
 
+/** Removing would only bring back what the block inherits. */
+function switchingOff({ path }: SettingsBlock, { name }: Setting): Edit {
+  return { kind: "set", path, name: name.split(".")[0], value: { hcl: "null" } };
+}
+
+/** A nested block goes with its first setting. */
 function removal(block: SettingsBlock, setting: Setting): Edit {
-  if (leadOf(block, setting) !== setting) return { kind: "unset", path: block.path, name: setting.name };
-  return { kind: "removeBlock", path: [...block.path, { name: setting.name.split(".")[0], label: null }] };
+  const name = leadOf(block, setting) === setting ? setting.name.split(".")[0] : setting.name;
+  return { kind: "unset", path: block.path, name };
 }

@@ -16,7 +16,7 @@ const WORDING: Record<string, [label: string, help: string]> = {
   dialect: ["dialect", "Whose rules to follow where Terraform and OpenTofu differ"],
   unknowns: ["unknown values", "legacy: as before Terraform 0.12, where a partly unknown list is wholly unknown"],
   latency: ["latency", "Time for any action that has none of its own"],
-  create: ["create latency", 'Time to create: 90s, or { median = "40s", p95 = "90s" }'],
+  create: ["create latency", "Time to create, such as 90s, 30s to 50s, or 40s, p95 90s"],
   update: ["update latency", "Time to update in place"],
   destroy: ["destroy latency", "Time to destroy"],
   read: ["read latency", "Time to read or refresh"],
