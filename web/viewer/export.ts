@@ -81,7 +81,7 @@ function timelineTile(viewer: Viewer, run: Run, palette: Palette): Tile {
     width: TIMELINE_WIDTH,
     height: plan.height + MARGIN / 2,
     draw(surface, lane) {
-      drawPanel({ surface, palette, plan, scale, lane });
+      drawPanel({ surface, palette, plan, scale, picture: run.picture, lane });
       const style = { size: 11, bold: true, color: palette.text };
       for (const chart of plan.charts) {
         const series = seriesFor(lane, chart);

@@ -38,15 +38,13 @@ test("play, pause and seek drive it, and events tell of it", async ({ host, page
     element.seek(72_000);
   });
   const heard = () => page.evaluate(() => window.heard);
-  await expect
-    .poll(heard)
-    .toMatchObject([
-      {
-        type: "ready",
-        durationMs: 270_000,
-        lanes: [{ name: "today", status: "succeeded", durationMs: 210_000 }, { name: "rolling" }],
-      },
-    ]);
+  await expect.poll(heard).toMatchObject([
+    {
+      type: "ready",
+      durationMs: 270_000,
+      lanes: [{ name: "today", status: "succeeded", durationMs: 210_000 }, { name: "rolling" }],
+    },
+  ]);
   await embed.scrollIntoViewIfNeeded();
   await expect(embed.getByRole("slider", { name: "Time" })).toHaveAttribute("aria-valuetext", "1m12s of 4m30s");
 

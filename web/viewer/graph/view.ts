@@ -24,9 +24,9 @@ export class GraphView {
   /** Where the user has moved the camera. It holds for one layout only. */
   readonly #moved = signal<{ camera: Camera; layout: Layout } | null>(null);
   readonly #viewport = signal<Size>({ width: 500, height: 260 });
-  /** Changes when the layout is due to be made again. Heights are left out: they change with the settings. */
+  /** Changes when the layout is due to be made again. */
   readonly #shape = signal("");
-  #layoutWidth = 0;
+  #madeFor: Size = { width: 0, height: 0 };
   #laidOut: { shape: string; scene: Scene } | undefined;
   /** The graphs have taken the room of the timelines. */
   readonly enlarged = signal(false);
@@ -88,8 +88,10 @@ export class GraphView {
     if (viewport.width < 1 || viewport.height < 1) return;
     batch(() => {
       this.#viewport.value = viewport;
-      if (Math.abs(Math.log(viewport.width / this.#layoutWidth)) > 0.2) this.#layoutWidth = viewport.width;
-      this.#shape.value = `${this.#layoutWidth} ${this.enlarged.peek()}`;
+      // A setting that adds a slider or a chart takes some height, and that must not move the boxes.
+      const change = (side: keyof Size): number => Math.abs(Math.log(viewport[side] / this.#madeFor[side]));
+      if (change("width") > 0.2 || change("height") > 0.6) this.#madeFor = viewport;
+      this.#shape.value = JSON.stringify([this.#madeFor, this.enlarged.peek(), this.unfolded.peek()]);
     });
   }
 

@@ -4,6 +4,7 @@ import { NONE, State, type Tracks } from "../../engine/wire.ts";
 import { listAt } from "../collections.ts";
 import { countOf } from "../format.ts";
 import { cellLook, LOOKS, type Look, operationLook } from "../looks.ts";
+import { shortName } from "../names.ts";
 import { drawRect } from "../surface/surface.ts";
 import { drawFitted, textWidth } from "../surface/text.ts";
 import { BAR_WORDS, BARS } from "./bars.ts";
@@ -46,7 +47,7 @@ function barSpan({ plan }: Panel, row: number): [number, number] {
   return [plan.top + row * plan.rowHeight + gap * 0.3, Math.max(plan.rowHeight - gap, 0.8)];
 }
 
-/** For each look, the left, width and row of its bars. */
+/** For each look, the left, width, row and cell or operation of its bars. */
 function collectBars({ plan, scale, lane }: Panel): Map<Look, number[]> {
   const bars = new Map<Look, number[]>();
   const add = (tracks: Tracks, item: number, row: number, lookAt: (segment: number) => Look | null): void => {
@@ -55,7 +56,7 @@ function collectBars({ plan, scale, lane }: Panel): Map<Look, number[]> {
       const look = lookAt(segment);
       if (!look || !BARS[look]) continue;
       const x = scale.x(tracks.at[segment]);
-      listAt(bars, look).push(x, segment + 1 < end ? scale.x(tracks.at[segment + 1]) - x : 0, row);
+      listAt(bars, look).push(x, segment + 1 < end ? scale.x(tracks.at[segment + 1]) - x : 0, row, item);
     }
   };
   if (plan.rows === "instances") {
@@ -75,16 +76,21 @@ function collectBars({ plan, scale, lane }: Panel): Map<Look, number[]> {
 }
 
 function drawBars(panel: Panel, bars: Map<Look, number[]>): void {
-  const { surface, palette } = panel;
+  const { surface, palette, plan, picture, lane } = panel;
   const height = barSpan(panel, 0)[1];
-  const count = [...bars.values()].reduce((sum, list) => sum + list.length / 3, 0);
+  const count = [...bars.values()].reduce((sum, list) => sum + list.length / 4, 0);
   const plain = count > MOST_SHAPED_BARS || height < LOWEST_SHAPED_BAR;
   for (const look of Object.keys(BARS) as Look[]) {
     const list = bars.get(look) ?? [];
-    const each = (visit: (x: number, y: number, width: number) => void): void => {
-      for (let at = 0; at < list.length; at += 3) {
+    const each = (visit: (x: number, y: number, width: number, item: number) => void): void => {
+      for (let at = 0; at < list.length; at += 4) {
         const width = list[at + 1];
-        visit(list[at], barSpan(panel, list[at + 2])[0], width > 4 ? width - 1.2 : Math.max(width * 0.75, 0.6));
+        visit(
+          list[at],
+          barSpan(panel, list[at + 2])[0],
+          width > 4 ? width - 1.2 : Math.max(width * 0.75, 0.6),
+          list[at + 3],
+        );
       }
     };
     if (plain && look !== "failed") {
@@ -107,8 +113,11 @@ function drawBars(panel: Panel, bars: Map<Look, number[]>): void {
     const words = BAR_WORDS[look];
     if (!words || height < 8) continue;
     const style = { size: Math.min(10, height), color: palette[words.color], align: "center" as const };
-    each((x, y, width) => {
-      const text = width >= textWidth(words.word, style) + 6 && height >= 10 ? words.word : words.sign;
+    each((x, y, width, item) => {
+      // A row of a slot does not say whose bar this is.
+      const long =
+        plan.rows === "slots" ? `${words.sign} ${shortName(picture, lane.operations.cell[item])}` : words.word;
+      const text = width >= textWidth(long, style) + 6 && height >= 10 ? long : words.sign;
       if (width >= 8) surface.text(text, x + width / 2, y + height / 2, style);
     });
   }

@@ -1,4 +1,4 @@
-import type { Lane } from "../../engine/wire.ts";
+import type { Lane, Picture } from "../../engine/wire.ts";
 import type { Palette } from "../surface/palette.ts";
 import type { Surface } from "../surface/surface.ts";
 import type { TimePlan, TimeScale } from "./plan.ts";
@@ -13,5 +13,6 @@ export interface Panel {
   palette: Palette;
   plan: TimePlan;
   scale: TimeScale;
+  picture: Picture;
   lane: Lane;
 }
