@@ -32,6 +32,8 @@ export default defineConfig({
   build: {
     outDir: "dist/site",
     target: "es2022",
+    // The first with light-dark(). Rewritten for older ones, it would not follow an inherited colour scheme.
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
     // Inlined data: addresses would need a looser content security policy.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },

@@ -34,6 +34,14 @@ export class PlanGroundElement extends HTMLElement {
   /** What was asked for before there was a run. */
   #asked: { playing?: boolean; timeMs?: number } = {};
 
+  constructor() {
+    super();
+    // Outside the shadow root a text field cannot be seen, so a site would take typing for its own shortcuts.
+    this.#root.addEventListener("keydown", (event) => {
+      if ((event.target as Element).matches("input, [contenteditable]")) event.stopPropagation();
+    });
+  }
+
   /** The clock's time, in simulated milliseconds. */
   get timeMs(): number {
     return Math.round(this.#clock()?.time.peek() ?? this.#asked.timeMs ?? 0);

@@ -128,6 +128,13 @@ test("styles leak neither in nor out", async ({ host, page }) => {
   expect(await look(await host(html, { "site.css": loud }))).toEqual(plain);
 });
 
+test("typing in it does not reach the site's shortcuts", async ({ host, page }) => {
+  const embed = await host(inline(ETCD));
+  await page.evaluate(() => addEventListener("keydown", (event) => event.preventDefault()));
+  await embed.getByRole("searchbox").pressSequentially("s/f");
+  await expect(embed.getByRole("searchbox")).toHaveValue("s/f");
+});
+
 test("attributes choose the panels, the controls and the theme, also later", async ({ host }) => {
   const embed = await host(inline(ETCD, 'panels="graph" controls="none" theme="dark"'), {
     "site.css": ":root { color-scheme: dark }",

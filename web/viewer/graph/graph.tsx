@@ -1,10 +1,12 @@
-import { useSignal } from "@preact/signals";
+import { useComputed, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Run } from "../../engine/session.ts";
+import type { Subject } from "../../engine/wire.ts";
 import type { Size } from "../layout/types.ts";
 import { captionOf } from "../parts/caption.ts";
 import { usePainting, useSize } from "../parts/hooks.ts";
-import { type Tip, Tooltip } from "../parts/tooltip.tsx";
+import { Tooltip } from "../parts/tooltip.tsx";
 import type { Palette } from "../surface/palette.ts";
 import type { Surface } from "../surface/surface.ts";
 import type { LaneProps } from "../viewer.ts";
@@ -21,7 +23,12 @@ export function Graph({ viewer, index }: LaneProps): JSX.Element {
   const { graph } = viewer;
   const element = useRef<HTMLDivElement>(null);
   const size = useSize(element, (measured) => graph.resize(measured));
-  const tip = useSignal<Tip | null>(null);
+  const hovered = useSignal<{ subject: Subject; run: Run | null; x: number; y: number } | null>(null);
+  const tip = useComputed(() => {
+    // An index means nothing in the next run.
+    if (!hovered.value || hovered.value.run !== viewer.run.value) return null;
+    return { ...hovered.value, ...captionOf(viewer, index, hovered.value.subject, viewer.clock.time.value) };
+  });
 
   const staged = (draw: (stage: Stage) => void) => (surface: Surface, palette: Palette, viewport: Size) => {
     const lane = viewer.run.value?.lanes[index];
@@ -50,14 +57,14 @@ export function Graph({ viewer, index }: LaneProps): JSX.Element {
       move: (move) => graph.move(move),
       tap: (x, y) => viewer.select(hit(x, y)?.subject ?? null, index),
       doubleTap(x, y) {
-        tip.value = null;
+        hovered.value = null;
         if (!toggleFold(viewer, hit(x, y)?.node)) graph.move({ factor: 2, aroundX: x, aroundY: y });
       },
       hover(point) {
         const subject = point && hit(point.x, point.y)?.subject;
         const { width, height } = size.peek();
-        tip.value = subject
-          ? { ...captionOf(viewer, index, subject), x: point.x + width / 2, y: point.y + height / 2 }
+        hovered.value = subject
+          ? { subject, run: viewer.run.peek(), x: point.x + width / 2, y: point.y + height / 2 }
           : null;
       },
     });

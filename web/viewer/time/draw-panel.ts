@@ -13,7 +13,7 @@ const TICKS = [
   ...[1, 2, 6, 12].map((count) => count * HOUR),
 ];
 /** In pixels. */
-const TICK_SPACING = 52;
+const TICK_SPACING = 46;
 
 /** The whole run in one lane: the axis, the timeline and the charts. Nothing here depends on the clock. */
 export function drawPanel(panel: Panel, selected: (operation: number) => boolean = () => false): void {
