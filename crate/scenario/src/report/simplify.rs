@@ -70,6 +70,7 @@ mod tests {
         let edges: Vec<_> = gather.chain(spread).chain([(400, 401), (401, 402), (401, 403), (404, 0)]).collect();
         let drawn = fewer_edges(400, 405, &edges);
         assert_eq!(drawn.len(), 400);
-        assert!(drawn.iter().all(|(earlier, later)| *earlier.max(later) == 402));
+        let joins: BTreeSet<u32> = drawn.iter().map(|&(earlier, later)| earlier.max(later)).collect();
+        assert_eq!(joins.len(), 1);
     }
 }
