@@ -1,13 +1,26 @@
 //! Terraform's expression language: sources, syntax, values, types, unknowns and functions. It knows no resources.
 
-mod api;
 mod diagnostic;
+mod eval;
 mod files;
+mod functions;
+pub mod json;
 pub mod limits;
+mod number;
 pub mod path;
 mod sources;
+mod syntax;
+mod types;
+mod value;
 
-pub use api::*;
 pub use diagnostic::{Diagnostic, Severity, nearest};
+pub use eval::{Evaluator, Memo, Scope, Settings};
 pub use files::{Entry, Files, MemoryFiles};
+pub use functions::function_names;
+pub use json::{Json, JsonKind, Member};
 pub use sources::{FileId, Location, Sources, Span, decode};
+pub use syntax::{
+    Attribute, Block, Body, Expression, Label, Reference, Step, TraversalStep, parse_expression, parse_file,
+};
+pub use types::{Type, TypeConstraint};
+pub use value::{Cause, OriginUnion, Origins, Rest, Value, is_identifier, quote};

@@ -45,3 +45,6 @@ pub const SET_PRODUCT: usize = 1_000_000;
 
 /// The power of ten beyond which a number is too large or too small.
 pub const NUMBER_EXPONENT: i64 = 5_000;
+
+/// Syntax errors reported for one file.
+pub const SYNTAX_ERRORS: usize = 100;

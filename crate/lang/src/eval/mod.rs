@@ -1,0 +1,122 @@
+//! Evaluating expressions.
+
+mod call;
+mod collections;
+mod conditional;
+mod loops;
+mod memo;
+mod operators;
+mod run;
+mod template;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+pub use memo::Memo;
+pub(crate) use run::Run;
+
+use crate::functions::Caches;
+use crate::{Diagnostic, Expression, Reference, Sources, Value, limits, path};
+
+/// Gives references their values.
+pub trait Scope {
+    /// The value of `references()[index]`, and how many of its steps that value already accounts for.
+    /// An error from here is never caught by `try`, `can` or an untaken branch.
+    fn lookup(&self, index: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic>;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Settings {
+    /// As before Terraform 0.12: a function given a partly unknown value returns unknown.
+    pub legacy_unknowns: bool,
+    /// Functions such as `timestamp` and `uuid` have values only while applying.
+    pub applying: bool,
+}
+
+/// Every method takes `&self`, so a `Scope` may call back into it.
+pub struct Evaluator {
+    sources: Rc<Sources>,
+    pub(crate) settings: Settings,
+    folder: RefCell<String>,
+    /// Steps that all further expressions may take together.
+    work_left: Cell<u64>,
+    warnings: RefCell<Vec<Diagnostic>>,
+    pub(crate) caches: Caches,
+}
+
+struct NoReferences;
+
+impl Scope for NoReferences {
+    fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
+        let error =
+            Diagnostic::error("Variables not allowed", format!("Nothing can be referred to here: {reference}."));
+        Err(error.hint(format!("If it is meant as text, put it in quotes: {}.", crate::quote(&reference.to_string()))))
+    }
+}
+
+impl Evaluator {
+    pub fn new(sources: Rc<Sources>, settings: Settings) -> Evaluator {
+        Evaluator {
+            sources,
+            settings,
+            folder: ".".to_owned().into(),
+            work_left: limits::TOTAL_WORK.into(),
+            warnings: RefCell::default(),
+            caches: Caches::default(),
+        }
+    }
+
+    /// Makes file functions read relative paths from this folder, as Terraform does from the root module's.
+    pub fn set_folder(&self, folder: &str) {
+        self.folder.replace(path::normalize(folder));
+    }
+
+    pub fn sources(&self) -> &Rc<Sources> {
+        &self.sources
+    }
+
+    /// Where a path that a function is given leads, within the files.
+    pub(crate) fn resolve(&self, path: &str) -> String {
+        path::join(&self.folder.borrow(), path)
+    }
+
+    pub fn evaluate(&self, expression: &Expression, scope: &dyn Scope) -> Result<Value, Diagnostic> {
+        match expression.as_literal() {
+            Some(value) => Ok(value.clone()),
+            None => self.evaluate_repeated(expression, scope, &mut Memo::for_one_use(expression)),
+        }
+    }
+
+    /// As `evaluate`, but parts that do not vary are taken from the memo after the first time.
+    pub fn evaluate_repeated(
+        &self,
+        expression: &Expression,
+        scope: &dyn Scope,
+        memo: &mut Memo,
+    ) -> Result<Value, Diagnostic> {
+        self.work_left.set(self.work_left.get() + limits::WORK_PER_EXPRESSION);
+        let allowed = self.work_left.get().min(limits::EXPRESSION_WORK);
+        let mut run = Run::new(self, expression, scope, memo, allowed);
+        let outcome = run.finish();
+        self.work_left.set(self.work_left.get().saturating_sub(allowed - run.work_left));
+        outcome
+    }
+
+    /// Evaluates an expression that may call functions but refer to nothing.
+    pub fn constant(&self, expression: &Expression) -> Result<Value, Diagnostic> {
+        self.evaluate(expression, &NoReferences)
+    }
+
+    /// The warnings since the last call, each once.
+    pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        self.warnings.take()
+    }
+
+    pub(crate) fn warn(&self, warning: Diagnostic) {
+        const MOST: usize = 100;
+        let mut warnings = self.warnings.borrow_mut();
+        if warnings.len() < MOST && !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+}

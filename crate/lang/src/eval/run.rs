@@ -1,0 +1,253 @@
+//! One evaluation of one expression.
+//!
+//! A node that fails still has a value, an unknown of as exact a type as possible, because the type of a conditional
+//! depends on its untaken branch even if that fails.
+
+use super::memo::Outcome;
+use super::{Evaluator, Memo, Scope};
+use crate::syntax::{Form, Node};
+use crate::value::Miss;
+use crate::{Diagnostic, Expression, Span, Step, Type, Value, limits};
+
+pub(crate) struct Run<'a> {
+    pub evaluator: &'a Evaluator,
+    expression: &'a Expression,
+    scope: &'a dyn Scope,
+    memo: &'a mut Memo,
+    pub(super) locals: Vec<Value>,
+    /// The first error since the innermost construct that can catch one.
+    error: Option<Box<Diagnostic>>,
+    /// How many nodes failed since then.
+    pub(super) failures: u32,
+    /// Nobody will read the message of an error here.
+    quiet: bool,
+    /// An error that nothing catches.
+    fatal: Option<Box<Diagnostic>>,
+    pub(super) work_left: u64,
+    depth: usize,
+    templates: usize,
+}
+
+pub(super) fn anything() -> Value {
+    Value::unknown(Type::Dynamic)
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(
+        evaluator: &'a Evaluator,
+        expression: &'a Expression,
+        scope: &'a dyn Scope,
+        memo: &'a mut Memo,
+        work_left: u64,
+    ) -> Self {
+        let (locals, error, fatal) = (Vec::new(), None, None);
+        let (failures, quiet, depth, templates) = (0, false, 0, 0);
+        Run { evaluator, expression, scope, memo, locals, error, failures, quiet, fatal, work_left, depth, templates }
+    }
+
+    pub(super) fn finish(&mut self) -> Result<Value, Diagnostic> {
+        let value = self.evaluate(self.expression.root());
+        self.fatal.take().or(self.error.take()).map_or(Ok(value), |error| Err(*error))
+    }
+
+    /// Evaluates a template that a function has read, within this run's limits.
+    pub fn render(&mut self, template: &Expression, scope: &dyn Scope, span: Span) -> Result<Value, Diagnostic> {
+        if self.templates >= limits::TEMPLATE_DEPTH {
+            let detail = format!("Templates render each other more than {} deep.", limits::TEMPLATE_DEPTH);
+            return Ok(self.abort(Diagnostic::error("Template calls itself", detail).at(span)));
+        }
+        let mut memo = Memo::for_one_use(template);
+        let mut inner = Run::new(self.evaluator, template, scope, &mut memo, self.work_left);
+        (inner.depth, inner.templates) = (self.depth, self.templates + 1);
+        let value = inner.evaluate(template.root());
+        (self.work_left, self.fatal) = (inner.work_left, inner.fatal);
+        inner.error.map_or(Ok(value), |error| Err(*error))
+    }
+
+    /// Notes an error, and gives the value of the node that failed.
+    pub(super) fn fail(&mut self, span: Span, error: impl FnOnce() -> Diagnostic) -> Value {
+        self.failures = self.failures.saturating_add(1);
+        if self.error.is_none() && !self.quiet {
+            self.error = Some(Box::new(error().or_at(span)));
+        }
+        anything()
+    }
+
+    /// Ends the whole evaluation.
+    pub fn abort(&mut self, error: Diagnostic) -> Value {
+        self.fatal.get_or_insert_with(|| Box::new(error));
+        anything()
+    }
+
+    pub fn is_aborted(&self) -> bool {
+        self.fatal.is_some()
+    }
+
+    /// Counts work. False once there has been too much.
+    pub fn spend(&mut self, steps: u64, span: Span) -> bool {
+        if steps > self.work_left && !self.is_aborted() {
+            let detail = match self.evaluator.work_left.get() >= limits::EXPRESSION_WORK {
+                true => format!("This expression takes more than {} steps.", limits::EXPRESSION_WORK),
+                false => format!("The expressions take more than {} steps in all.", limits::TOTAL_WORK),
+            };
+            let error = Diagnostic::error("Too much work to evaluate", detail).at(span);
+            self.abort(error.hint("Look for loops within loops over large collections."));
+        }
+        self.work_left = self.work_left.saturating_sub(steps);
+        !self.is_aborted()
+    }
+
+    /// Counts the work of going through a whole value.
+    pub fn spend_on(&mut self, value: &Value, span: Span) -> bool {
+        self.spend(value.size() / limits::ELEMENT_SIZE, span)
+    }
+
+    /// Refuses text of that length if it is too long. Call it before building the text.
+    pub fn allow_text(&mut self, bytes: usize, span: Span) -> bool {
+        if bytes > limits::STRING_BYTES {
+            let detail = format!("The string would be longer than the limit of {} MB.", limits::STRING_BYTES >> 20);
+            self.abort(Diagnostic::error("Value too large", detail).at(span));
+        }
+        !self.is_aborted()
+    }
+
+    /// Converts, counting the work.
+    pub fn convert(&mut self, value: &Value, ty: &Type, span: Span) -> Result<Value, String> {
+        if value.kind().is_some() && !ty.is_dynamic() && !ty.is_primitive() {
+            let own = value.ty();
+            if own.same_shape(ty) && (ty.element().is_some_and(Type::is_dynamic) || own == *ty) {
+                return Ok(value.clone());
+            }
+            let flat = value.extent().1 <= 1 && !matches!(ty, Type::Set(_));
+            if !(if flat { self.spend(value.children().len() as u64, span) } else { self.spend_on(value, span) }) {
+                return Ok(anything());
+            }
+        }
+        value.convert(ty)
+    }
+
+    /// Evaluates and catches errors. Gives the message of one only if `explain` is set and somebody may read it.
+    pub(super) fn attempt(&mut self, node: &Node, explain: bool) -> Attempt {
+        let quiet = self.quiet || !explain;
+        self.isolated(quiet, |run| run.evaluate(node))
+    }
+
+    pub(super) fn isolated(&mut self, quiet: bool, evaluate: impl FnOnce(&mut Self) -> Value) -> Attempt {
+        let outer = (self.error.take(), self.failures, self.quiet);
+        (self.failures, self.quiet) = (0, quiet);
+        let attempt = Attempt { value: evaluate(self), failed: self.failures > 0, error: self.error.take() };
+        (self.error, self.failures, self.quiet) = outer;
+        attempt
+    }
+
+    /// Lets the error of an attempt count after all.
+    pub(super) fn rethrow(&mut self, attempt: &mut Attempt) {
+        self.failures = self.failures.saturating_add(attempt.failed.into());
+        self.error = self.error.take().or(attempt.error.take());
+    }
+
+    pub(super) fn evaluate(&mut self, node: &Node) -> Value {
+        if !self.spend(1, node.span) {
+            return anything();
+        }
+        let (value, error): Outcome = match self.memo.slot(node) {
+            None => return self.compute_within_limits(node),
+            Some(Some(remembered)) => remembered.clone(),
+            Some(None) => {
+                let Attempt { value, error, .. } = self.isolated(false, |run| run.compute_within_limits(node));
+                let aborted = self.is_aborted();
+                if let Some(slot) = self.memo.slot(node).filter(|_| !aborted) {
+                    *slot = Some((value.clone(), error.clone()));
+                }
+                (value, error)
+            }
+        };
+        if let Some(error) = error {
+            self.fail(node.span, || *error);
+        }
+        value
+    }
+
+    fn compute_within_limits(&mut self, node: &Node) -> Value {
+        if let Some(value) = node.literal() {
+            return value.clone();
+        }
+        if self.depth >= limits::EVALUATION_DEPTH {
+            return self.exceeded(node, format!("Expressions are nested more than {} deep.", limits::EVALUATION_DEPTH));
+        }
+        self.depth += 1;
+        let value = self.compute(node);
+        self.depth -= 1;
+        match value.extent() {
+            _ if matches!(node.form, Form::Reference(_)) => value,
+            (size, _) if size > limits::VALUE_SIZE => {
+                self.exceeded(node, format!("The value is larger than the limit of {} MB.", limits::VALUE_SIZE >> 20))
+            }
+            (_, depth) if depth as usize > limits::VALUE_DEPTH => {
+                self.exceeded(node, format!("The value is nested more than {} deep.", limits::VALUE_DEPTH))
+            }
+            _ => value,
+        }
+    }
+
+    fn exceeded(&mut self, node: &Node, detail: String) -> Value {
+        self.abort(Diagnostic::error("Value too large", detail).at(node.span))
+    }
+
+    fn compute(&mut self, node: &Node) -> Value {
+        match &node.form {
+            Form::Literal(value) | Form::BareKey(value) => value.clone(),
+            Form::AmbiguousKey => self.ambiguous_key(node),
+            Form::Reference(index) => self.reference(*index),
+            Form::Local(slot) => self.locals[*slot].clone(),
+            Form::Group => self.evaluate(&node.children[0]),
+            Form::Tuple(_) => Value::tuple(node.children.iter().map(|element| self.evaluate(element)).collect()),
+            Form::Object(_) => self.object(node),
+            Form::Template => self.template(node),
+            Form::Join => self.join(node),
+            Form::Attribute(name) => {
+                let container = self.evaluate(&node.children[0]);
+                self.attribute(&container, name, node.span)
+            }
+            Form::Index => {
+                let (container, key) = (self.evaluate(&node.children[0]), self.evaluate(&node.children[1]));
+                self.index(&container, &key, node.span)
+            }
+            Form::Splat => self.splat(node),
+            Form::Negate | Form::Not => self.unary(node),
+            Form::Binary(operator) => self.binary(*operator, node),
+            Form::Conditional => self.conditional(node),
+            Form::For(form) => self.for_expression(*form, node),
+            Form::Call { name, function, expands } => self.call(name, *function, *expands, node),
+            Form::Convert(constraint) => self.convert_call(constraint, node),
+        }
+    }
+
+    fn reference(&mut self, index: usize) -> Value {
+        let reference = &self.expression.references()[index];
+        let (value, taken) = match self.scope.lookup(index, reference) {
+            Ok(found) => found,
+            Err(error) => return self.abort(error.or_at(reference.span)),
+        };
+        reference.steps.iter().skip(taken).fold(value, |container, step| match step {
+            Step::Attribute(name) => self.attribute(&container, name, reference.span),
+            Step::Index(key) => self.index(&container, key, reference.span),
+        })
+    }
+
+    fn attribute(&mut self, container: &Value, name: &str, span: Span) -> Value {
+        container
+            .try_attribute(name)
+            .unwrap_or_else(|miss: Miss| self.fail(span, || miss.of_attribute(container, name)))
+    }
+
+    fn index(&mut self, container: &Value, key: &Value, span: Span) -> Value {
+        container.try_index(key).unwrap_or_else(|miss| self.fail(span, || miss.of_index(container, key)))
+    }
+}
+
+pub(super) struct Attempt {
+    pub value: Value,
+    pub failed: bool,
+    pub error: Option<Box<Diagnostic>>,
+}

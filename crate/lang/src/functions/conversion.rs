@@ -1,0 +1,56 @@
+//! Types, marks and catching errors.
+
+use super::signature::*;
+use super::{Call, Failure, Outcome};
+use crate::value::Flags;
+use crate::{Type, Value};
+
+const ANYTHING: &[Parameter] = &[ANY.or_null().or_unknown().marked()];
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    lazy("can", Catch::Can),
+    lazy("try", Catch::Try),
+    // A call with a valid type is lowered to a node of its own. Otherwise the second argument says what is wrong.
+    function("convert", &[ANY.or_null().or_unknown(), STRING], ANY, |call| {
+        Err(Failure::argument(1, call.text(1).trim_end_matches('.')))
+    }),
+    conversion("tobool", BOOL),
+    conversion("tolist", LIST),
+    conversion("tomap", Parameter::of(Simple::Map(&Simple::Any))),
+    conversion("tonumber", NUMBER),
+    conversion("toset", SET),
+    conversion("tostring", STRING),
+    marking("ephemeralasnull", |call| call.spend_on(0).map(|()| ephemeral_as_null(&call[0]))),
+    marking("issensitive", is_sensitive),
+    marking("nonsensitive", |call| Ok(call[0].without_own(Flags::SENSITIVE))),
+    marking("sensitive", |call| Ok(call[0].clone().sensitive())),
+];
+
+const fn marking(name: &'static str, compute: fn(&mut Call) -> Outcome) -> Function {
+    function(name, ANYTHING, ANY, compute).picking().nullable()
+}
+
+/// An unknown argument gives an unknown of the new type, of which nothing more is known.
+const fn conversion(name: &'static str, to: Parameter) -> Function {
+    const CONVERTIBLE: &[Parameter] = &[ANY.or_null().partly_known().marked()];
+    let convert = |call: &mut Call| match call.function.returns {
+        Returns::Fixed(to) => call.convert(0, &to.ty()),
+        Returns::Computed(_) => Ok(call[0].clone()),
+    };
+    function(name, CONVERTIBLE, to, convert).picking().nullable()
+}
+
+fn is_sensitive(call: &mut Call) -> Outcome {
+    Ok(match call[0].is_sensitive() || call[0].is_known() {
+        true => Value::bool(call[0].is_sensitive()),
+        false => call.unknown(Type::Bool),
+    })
+}
+
+fn ephemeral_as_null(value: &Value) -> Value {
+    match value.kind() {
+        _ if value.is_ephemeral() => Value::null_of(value.ty()).inherit(&value.without_own(Flags::EPHEMERAL)),
+        Some(_) if value.contains_ephemeral() => value.map_children(&mut ephemeral_as_null),
+        _ => value.clone(),
+    }
+}

@@ -1,0 +1,96 @@
+//! Paths and files. Only the scenario's own files exist.
+
+use super::call::text;
+use super::encoding::to_base64;
+use super::signature::*;
+use super::{Call, Failure, Outcome, glob};
+use crate::{Diagnostic, Type, Value, limits, path};
+
+/// Where the scenario and the user's home pretend to be, so that results are the same on every machine.
+const SCENARIO: &str = "/scenario";
+const HOME: &str = "/home/user";
+
+const PATH: &[Parameter] = &[STRING];
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    function("abspath", PATH, STRING, |call| text(path::join(SCENARIO, &call.run.evaluator.resolve(call.text(0))))),
+    function("basename", PATH, STRING, base_name),
+    function("dirname", PATH, STRING, |call| {
+        text(path::normalize(&call.text(0)[..call.text(0).rfind('/').map_or(0, |slash| slash + 1)]))
+    }),
+    function("file", PATH, STRING, |call| {
+        let not_text = |_| Failure::argument(0, "the file is not UTF-8 text; filebase64 reads any file");
+        text(String::from_utf8(read(call)?).map_err(not_text)?)
+    }),
+    function("filebase64", PATH, STRING, |call| to_base64(&read(call)?)),
+    function("fileexists", PATH, BOOL, exists),
+    function("fileset", &[STRING, STRING], Parameter::of(Simple::Set(&Simple::String)), matching),
+    function("pathexpand", PATH, STRING, |call| text(expand(call.text(0))?)),
+];
+
+fn base_name(call: &mut Call) -> Outcome {
+    match call.text(0).trim_end_matches('/').rsplit('/').next().unwrap_or_default() {
+        "" => text(if call.text(0).is_empty() { "." } else { "/" }),
+        name => text(name),
+    }
+}
+
+fn expand(given: &str) -> Result<String, Failure> {
+    match given.strip_prefix('~') {
+        None => Ok(given.to_owned()),
+        Some(rest) if rest.is_empty() || rest.starts_with('/') => Ok(path::normalize(&format!("{HOME}{rest}"))),
+        Some(_) => Err("the home of another user cannot be named".into()),
+    }
+}
+
+/// Where the first argument leads, within the files.
+pub(super) fn located(call: &Call) -> Result<String, Failure> {
+    let resolved = call.run.evaluator.resolve(&expand(call.text(0))?);
+    let within = resolved.strip_prefix(SCENARIO).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+    Ok(within.map_or(resolved.clone(), |rest| path::normalize(&format!(".{rest}"))))
+}
+
+/// Says what to do about a file that is not there.
+pub(super) fn unreadable(error: Diagnostic) -> Failure {
+    let error = Diagnostic { summary: "Invalid function argument".to_owned(), ..error };
+    error.hint("File functions see only the files that are part of the scenario.").into()
+}
+
+pub(super) fn read(call: &mut Call) -> Result<Vec<u8>, Failure> {
+    let bytes = call.run.evaluator.sources().read(&located(call)?).map_err(unreadable)?;
+    call.spend(bytes.len() as u64 / limits::ELEMENT_SIZE)?;
+    Ok(bytes)
+}
+
+fn exists(call: &mut Call) -> Outcome {
+    let (path, sources) = (located(call)?, call.run.evaluator.sources());
+    let Some(bytes) = sources.files().read(&path) else {
+        let is_folder = !sources.files().list(&path).is_empty();
+        return if is_folder { Err(format!("{path} is a folder").into()) } else { Ok(Value::bool(false)) };
+    };
+    sources.note_read(path);
+    call.spend(bytes.len() as u64 / limits::ELEMENT_SIZE)?;
+    Ok(Value::bool(true))
+}
+
+fn matching(call: &mut Call) -> Outcome {
+    let (root, pattern) = (located(call)?, path::normalize(call.text(1)));
+    let sources = call.run.evaluator.sources().clone();
+    let regex = glob::compile(&pattern).map_err(|why| Failure::argument(1, why))?;
+    let (fixed, levels) = glob::reach(&pattern);
+    let (mut found, mut folders) = (Vec::new(), vec![(path::normalize(fixed), levels)]);
+    while let Some((folder, levels)) = folders.pop() {
+        let entries = sources.files().list(&path::join(&root, &folder));
+        call.spend((entries.len() as u64 + 1) * (16 + pattern.len() as u64))?;
+        for entry in entries {
+            let relative = path::join(&folder, &entry.name);
+            if entry.is_folder && levels > 0 {
+                folders.push((relative, levels - 1));
+            } else if !entry.is_folder && regex.is_match(&relative) {
+                sources.note_read(path::join(&root, &relative));
+                found.push(Value::string(relative));
+            }
+        }
+    }
+    Ok(Value::set_of(Type::String, found))
+}

@@ -1,0 +1,87 @@
+//! Terraform's built-in functions. Each file declares some in a table, and `eval::call` checks their arguments.
+
+mod call;
+mod conversion;
+mod csv;
+mod encoding;
+mod files;
+mod format;
+mod glob;
+mod hashes;
+mod lists;
+mod maps;
+mod network;
+mod numeric;
+mod pattern;
+mod regex;
+mod search;
+mod sets;
+mod signature;
+mod strings;
+mod templates;
+mod time;
+mod yaml_decode;
+mod yaml_encode;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::LazyLock;
+
+pub(crate) use call::{Call, Failure, Outcome};
+use rustc_hash::FxHashMap;
+pub(crate) use signature::{Body, Catch, Function, Parameter, Parts, Returns};
+
+use crate::{Diagnostic, Expression, Span};
+
+const TABLES: &[&[Function]] = &[
+    conversion::FUNCTIONS,
+    csv::FUNCTIONS,
+    encoding::FUNCTIONS,
+    files::FUNCTIONS,
+    format::FUNCTIONS,
+    hashes::FUNCTIONS,
+    lists::FUNCTIONS,
+    maps::FUNCTIONS,
+    network::FUNCTIONS,
+    numeric::FUNCTIONS,
+    regex::FUNCTIONS,
+    search::FUNCTIONS,
+    sets::FUNCTIONS,
+    strings::FUNCTIONS,
+    templates::FUNCTIONS,
+    time::FUNCTIONS,
+    yaml_decode::FUNCTIONS,
+    yaml_encode::FUNCTIONS,
+];
+
+static BY_NAME: LazyLock<FxHashMap<&str, &Function>> =
+    LazyLock::new(|| TABLES.iter().copied().flatten().map(|function| (function.name, function)).collect());
+
+/// What functions keep between calls.
+#[derive(Default)]
+pub(crate) struct Caches {
+    patterns: RefCell<FxHashMap<Rc<str>, Rc<regex_lite::Regex>>>,
+    templates: RefCell<FxHashMap<String, Expression>>,
+    /// How often each call of `uuid` has been evaluated.
+    draws: RefCell<FxHashMap<Span, u64>>,
+}
+
+pub(crate) fn find(name: &str) -> Option<&'static Function> {
+    BY_NAME.get(name.strip_prefix("core::").unwrap_or(name)).copied()
+}
+
+/// Every built-in function's name, sorted.
+pub fn function_names() -> Vec<&'static str> {
+    let mut names: Vec<&str> = BY_NAME.keys().copied().filter(|name| !name.contains("::")).collect();
+    names.sort_unstable();
+    names
+}
+
+pub(crate) fn not_found(name: &str) -> Diagnostic {
+    let error = Diagnostic::error("Call to unknown function", format!("There is no function named \"{name}\"."));
+    match name {
+        "list" => error.hint("It was removed in Terraform 0.15. Write tolist([…])."),
+        "map" => error.hint("It was removed in Terraform 0.15. Write tomap({ … })."),
+        _ => error.suggest(name, function_names()),
+    }
+}

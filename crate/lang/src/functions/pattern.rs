@@ -1,0 +1,211 @@
+//! Rewrites Terraform's regular expressions (RE2) where regex-lite would read them differently.
+
+use std::fmt::Write;
+
+pub(super) fn translate(pattern: &str) -> Result<String, String> {
+    let mut translator = Translator { rest: pattern, out: String::new(), folding: false };
+    while let Some(character) = translator.next() {
+        match character {
+            '\\' => translator.escape(false)?,
+            '[' => translator.class()?,
+            '{' => translator.repetition()?,
+            '(' => translator.group()?,
+            '*' | '+' | '?' => {
+                translator.out.push(character);
+                translator.after_repetition()?;
+            }
+            _ if translator.folding && !character.is_ascii() => {
+                translator.out.push('[');
+                translator.literal(character, true);
+                translator.out.push(']');
+            }
+            '}' | ']' => translator.literal(character, false),
+            _ => translator.out.push(character),
+        }
+    }
+    Ok(translator.out)
+}
+
+struct Translator<'a> {
+    rest: &'a str,
+    out: String,
+    /// Case is ignored, which regex-lite does only for ASCII.
+    folding: bool,
+}
+
+impl Translator<'_> {
+    fn next(&mut self) -> Option<char> {
+        let character = self.rest.chars().next()?;
+        self.rest = &self.rest[character.len_utf8()..];
+        Some(character)
+    }
+
+    fn take(&mut self, wanted: &str) -> bool {
+        self.rest.strip_prefix(wanted).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn literal(&mut self, character: char, all_cases: bool) {
+        let cases = character.to_lowercase().chain(character.to_uppercase());
+        for character in cases.filter(|other| all_cases && !other.is_ascii()).chain([character]) {
+            let _ = write!(self.out, "\\x{{{:x}}}", u32::from(character));
+        }
+    }
+
+    fn group(&mut self) -> Result<(), String> {
+        self.out.push('(');
+        if self.take("?") {
+            self.out.push('?');
+            let flags = self.rest.split([':', ')', '<', 'P']).next().unwrap_or_default();
+            if !flags.chars().all(|flag| "imsU-".contains(flag)) {
+                return Err("lookaround and flags other than i, m, s and U are not supported".to_owned());
+            }
+            if let Some(at) = flags.find('i') {
+                self.folding = !flags[..at].contains('-');
+            }
+        }
+        Ok(())
+    }
+
+    /// A brace that starts no count stands for itself.
+    fn repetition(&mut self) -> Result<(), String> {
+        const MOST: u32 = 1000;
+        let length = self.rest.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b',').count();
+        let (counts, after) = self.rest.split_at(length);
+        let (least, most) = counts.split_once(',').unwrap_or((counts, ""));
+        if least.is_empty() || most.contains(',') || !after.starts_with('}') {
+            self.literal('{', false);
+            return Ok(());
+        }
+        if [least, most].iter().any(|count| !count.is_empty() && count.parse().map_or(true, |count: u32| count > MOST))
+        {
+            return Err(format!("a count can be at most {MOST}"));
+        }
+        let _ = write!(self.out, "{{{counts}}}");
+        self.rest = &after[1..];
+        self.after_repetition()
+    }
+
+    fn after_repetition(&mut self) -> Result<(), String> {
+        if self.take("?") {
+            self.out.push('?');
+        }
+        if self.rest.starts_with(['*', '+', '?']) { Err("a repetition follows another".to_owned()) } else { Ok(()) }
+    }
+
+    fn class(&mut self) -> Result<(), String> {
+        let open = if self.take("^") { "[^" } else { "[" };
+        self.out.push_str(open);
+        loop {
+            if let Some((name, rest)) = self.rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]")) {
+                let _ = write!(self.out, "[:{name}:]");
+                self.rest = rest;
+            } else if self.class_member()? && !self.rest.starts_with("-]") && self.take("-") {
+                self.out.push('-');
+                self.class_member()?;
+            }
+            if self.take("]") {
+                self.out.push(']');
+                return Ok(());
+            }
+        }
+    }
+
+    /// True if it is one character, and so can start a range.
+    fn class_member(&mut self) -> Result<bool, String> {
+        match self.next().ok_or("a [ is never closed")? {
+            '\\' => {
+                let single = !self.rest.starts_with(['d', 'D', 's', 'S', 'w', 'W', 'p', 'P']);
+                self.escape(true).map(|()| single)
+            }
+            character => {
+                self.literal(character, self.folding && !self.rest.starts_with('-') && !self.out.ends_with('-'));
+                Ok(true)
+            }
+        }
+    }
+
+    fn escape(&mut self, in_class: bool) -> Result<(), String> {
+        match self.next().ok_or("it ends in a backslash")? {
+            'Q' if !in_class => {
+                let quoted;
+                (quoted, self.rest) = self.rest.split_once("\\E").unwrap_or((self.rest, ""));
+                quoted.chars().for_each(|character| self.literal(character, false));
+            }
+            letter @ ('p' | 'P') => self.unicode_class(letter == 'P', in_class)?,
+            first @ '0'..='7' if first == '0' || self.rest.starts_with(|next: char| next.is_digit(8)) => {
+                let more = self.rest.bytes().take(2).take_while(|digit| matches!(digit, b'0'..=b'7')).count();
+                let code = u32::from_str_radix(&format!("{first}{}", &self.rest[..more]), 8).unwrap_or(0);
+                self.rest = &self.rest[more..];
+                self.literal(char::from_u32(code).unwrap_or_default(), false);
+            }
+            'x' => {
+                let length = if self.rest.starts_with('{') { self.rest.find('}').map(|end| end + 1) } else { Some(2) };
+                let code;
+                (code, self.rest) =
+                    length.and_then(|at| self.rest.split_at_checked(at)).ok_or("\\x lacks its digits")?;
+                let _ = write!(self.out, "\\x{code}");
+            }
+            // Without the vertical tab.
+            's' => self.out.push_str(if in_class { "\\t\\n\\f\\r " } else { "[\\t\\n\\f\\r ]" }),
+            letter if "aftnrvAzbBdDSwW".contains(letter) => self.out.extend(['\\', letter]),
+            other if other.is_ascii() && !other.is_ascii_alphanumeric() => self.literal(other, false),
+            other => return Err(format!("\\{other} is not an escape that it knows")),
+        }
+        Ok(())
+    }
+
+    /// Spells out `\p{…}` as ranges, from what the standard library knows of characters.
+    fn unicode_class(&mut self, negated: bool, in_class: bool) -> Result<(), String> {
+        const LONGEST: usize = 1 << 20;
+        let name;
+        (name, self.rest) = match self.rest.strip_prefix('{') {
+            Some(rest) => rest.split_once('}'),
+            None => self.rest.split_at_checked(1),
+        }
+        .ok_or("\\p lacks the name of a class")?;
+        let (name, negated) = name.strip_prefix('^').map_or((name, negated), |name| (name, !negated));
+        let test = class_test(name).ok_or_else(|| format!("the class \\p{{{name}}} is not supported here"))?;
+        if self.out.len() > LONGEST {
+            return Err("it is too large".to_owned());
+        }
+        self.out.push_str(if in_class { "" } else { "[" });
+        let mut start = None;
+        // Nothing beyond these planes is in any class that is supported.
+        for character in ('\0'..='\u{323af}').chain([char::MAX]) {
+            match (start, test(character) != negated) {
+                (None, true) => start = Some(character),
+                (Some(first), inside) if !inside || character == char::MAX => {
+                    let last = if inside { character } else { ('\0'..character).next_back().unwrap_or(first) };
+                    let _ = write!(self.out, "\\x{{{:x}}}-\\x{{{:x}}}", u32::from(first), u32::from(last));
+                    start = None;
+                }
+                _ => {}
+            }
+        }
+        self.out.push_str(if in_class { "" } else { "]" });
+        Ok(())
+    }
+}
+
+fn class_test(name: &str) -> Option<fn(char) -> bool> {
+    use unicode_normalization::char::is_combining_mark;
+    Some(match name {
+        "Any" => |_| true,
+        "L" => |c| c.is_alphabetic() && !c.is_numeric() && !is_combining_mark(c),
+        "Lu" => char::is_uppercase,
+        "Ll" => char::is_lowercase,
+        "M" => is_combining_mark,
+        "N" | "Nd" => char::is_numeric,
+        "Z" | "Zs" => |c| c.is_whitespace() && !c.is_control(),
+        "C" | "Cc" => char::is_control,
+        "P" => {
+            |c| (c.is_ascii_punctuation() && !"$+<=>^`|~".contains(c)) || matches!(c, '‐'..='‧' | '¡' | '«' | '»' | '¿')
+        }
+        "S" => |c| "$+<=>^`|~¢£¤¥©®°±×÷".contains(c) || matches!(c, '₠'..='⃀' | '←'..='⋿' | '🌀'..='🫿'),
+        "Latin" => |c| c.is_alphabetic() && matches!(c, 'A'..='z' | 'À'..='ʸ' | 'Ḁ'..='ỿ'),
+        "Greek" => |c| c.is_alphabetic() && matches!(c, 'Ͱ'..='Ͽ' | 'ἀ'..='ῼ'),
+        "Cyrillic" => |c| matches!(c, 'Ѐ'..='ԯ'),
+        "Han" => |c| matches!(c, '㐀'..='䶿' | '一'..='鿿' | '\u{20000}'..='\u{323af}'),
+        _ => return None,
+    })
+}

@@ -1,0 +1,113 @@
+//! `regex`, `regexall` and `replace`.
+
+use std::rc::Rc;
+
+use regex_lite::{Captures, Regex, RegexBuilder};
+
+use super::call::text;
+use super::signature::*;
+use super::{Call, Failure, Outcome, pattern};
+use crate::{Type, Value};
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    function("regex", &[STRING, STRING], ANY, first_match).typed(known_match_type),
+    function("regexall", &[STRING, STRING], ANY, all_matches).typed(|call| known_match_type(call).map(Type::list)),
+    function("replace", &[STRING, STRING, STRING], STRING, replace),
+];
+
+/// Compiles a pattern, or finds it compiled, and counts the work of matching it against so many bytes.
+fn compile(call: &mut Call, written: &str, position: usize, bytes: usize) -> Result<Rc<Regex>, Failure> {
+    const KEPT: usize = 1000;
+    const COMPILED_BYTES: usize = 1 << 20;
+    let patterns = &call.run.evaluator.caches.patterns;
+    let known = patterns.borrow().get(written).cloned();
+    let regex = match known {
+        Some(regex) => regex,
+        None => {
+            let classes = written.matches("\\p").count() + written.matches("\\P").count();
+            call.spend(50 + 4 * written.len() as u64 + 20_000 * classes as u64)?;
+            let built = pattern::translate(written).and_then(|translated| {
+                RegexBuilder::new(&translated).size_limit(COMPILED_BYTES).build().map_err(|error| error.to_string())
+            });
+            let invalid = |why: String| Failure::argument(position, format!("the pattern is not valid: {why}"));
+            let regex = Rc::new(built.map_err(invalid)?);
+            let mut patterns = patterns.borrow_mut();
+            if patterns.len() >= KEPT {
+                patterns.clear();
+            }
+            patterns.insert(written.into(), regex.clone());
+            regex
+        }
+    };
+    call.spend(bytes as u64 * (8 + written.len() as u64) / 32)?;
+    Ok(regex)
+}
+
+fn compile_first(call: &mut Call) -> Result<(Rc<Regex>, Type), Failure> {
+    let written = call[0].clone();
+    let regex = compile(call, written.as_str().unwrap_or_default(), 0, call.text(1).len())?;
+    let names: Vec<(Rc<str>, Type)> = regex.capture_names().flatten().map(|name| (name.into(), Type::String)).collect();
+    let ty = match (regex.captures_len() - 1, names.len()) {
+        (0, _) => Type::String,
+        (groups, 0) => Type::Tuple(vec![Type::String; groups].into()),
+        (groups, named) if groups == named => Type::object(names),
+        _ => return Err(Failure::argument(0, "either all groups or none must have a name")),
+    };
+    Ok((regex, ty))
+}
+
+fn known_match_type(call: &mut Call) -> Result<Type, Failure> {
+    if call[0].is_known() { Ok(compile_first(call)?.1) } else { Ok(Type::Dynamic) }
+}
+
+fn captured(captures: &Captures, ty: &Type) -> Value {
+    let group =
+        |found: Option<regex_lite::Match>| found.map_or(Value::null_of(Type::String), |m| Value::string(m.as_str()));
+    match ty {
+        Type::Tuple(_) => Value::tuple(captures.iter().skip(1).map(group).collect()),
+        Type::Object(names) => Value::object(names.iter().map(|(name, _)| (name.clone(), group(captures.name(name))))),
+        _ => group(captures.get(0)),
+    }
+}
+
+fn first_match(call: &mut Call) -> Outcome {
+    let (regex, ty) = compile_first(call)?;
+    let captures =
+        regex.captures(call.text(1)).ok_or_else(|| format!("the pattern does not match {}", call[1].brief()))?;
+    Ok(captured(&captures, &ty))
+}
+
+fn all_matches(call: &mut Call) -> Outcome {
+    let ((regex, ty), subject, mut matches) = (compile_first(call)?, call[1].clone(), Vec::new());
+    let subject = subject.as_str().unwrap_or_default();
+    for captures in regex.captures_iter(subject) {
+        matches.push(captured(&captures, &ty));
+        call.spend(search_work(&captures, subject))?;
+    }
+    Ok(Value::list_of(ty, matches))
+}
+
+/// Each search may look at all the text that is left, so very many matches in a long text count for more.
+fn search_work(captures: &Captures, subject: &str) -> u64 {
+    (4 * captures.len() + subject.len() / 1024) as u64
+}
+
+fn replace(call: &mut Call) -> Outcome {
+    let arguments = call.arguments.clone();
+    let [subject, search, replacement] = [0, 1, 2].map(|at| arguments[at].as_str().unwrap_or_default());
+    let Some(written) = search.strip_prefix('/').and_then(|search| search.strip_suffix('/')) else {
+        call.allow_text(subject.matches(search).count().saturating_mul(replacement.len()))?;
+        return text(subject.replace(search, replacement));
+    };
+    let regex = compile(call, written, 1, subject.len())?;
+    let (mut out, mut copied, groups) = (String::new(), 0, replacement.matches('$').count());
+    for captures in regex.captures_iter(subject) {
+        let found = captures.get(0).map_or(copied..copied, |found| found.range());
+        call.allow_text(groups.saturating_mul(found.len()).saturating_add(out.len()))?;
+        call.spend(search_work(&captures, subject) + groups as u64)?;
+        out.push_str(&subject[copied..found.start]);
+        captures.expand(replacement, &mut out);
+        copied = found.end;
+    }
+    text(out + &subject[copied..])
+}

@@ -1,0 +1,175 @@
+//! Functions that find or pick one thing in a collection, without going through it where they can.
+
+use super::signature::*;
+use super::{Call, Failure, Outcome, strings};
+use crate::number::Number;
+use crate::types::unify;
+use crate::value::{Bounds, Data, Flags, Notes};
+use crate::{Type, Value};
+
+const BOOLS: &[Parameter] = &[Parameter::of(Simple::List(&Simple::Bool)).partly_known()];
+const CANDIDATES: &[Parameter] = &[ANY.or_null().or_unknown()];
+const SEARCH: &[Parameter] = &[ANY.partly_known(), ANY.partly_known()];
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    function("alltrue", BOOLS, BOOL, all_true),
+    function("anytrue", BOOLS, BOOL, any_true),
+    function("coalesce", CANDIDATES, ANY, coalesce).at_least(1).picking(),
+    function("coalescelist", CANDIDATES, ANY, coalesce_list).at_least(1).picking(),
+    function("contains", SEARCH, BOOL, contains).picking(),
+    function("element", &[ANY.partly_known().marked(), NUMBER], ANY, element).typed(element_type).picking().nullable(),
+    function("index", SEARCH, NUMBER, index).picking(),
+    function("length", &[ANY.or_unknown().marked()], NUMBER, length).picking(),
+    function("one", &[ANY.partly_known()], ANY, one).typed(one_type).picking().nullable(),
+];
+
+fn all_true(call: &mut Call) -> Outcome {
+    Ok(match call[0].children().find(|element| element.as_bool() != Some(true)) {
+        Some(first) if !first.is_known() => call.unknown(Type::Bool),
+        first => Value::bool(first.is_none()),
+    })
+}
+
+fn any_true(call: &mut Call) -> Outcome {
+    let found = call[0].children().any(|element| element.as_bool() == Some(true));
+    Ok(if found || call[0].is_wholly_known() { Value::bool(found) } else { call.unknown(Type::Bool) })
+}
+
+/// An unknown candidate may turn out empty, so the result comes from those after it too.
+fn undecided(call: &Call, first: usize, ty: Type) -> Value {
+    Value::unknown_from(ty, &call.arguments[first..])
+}
+
+fn coalesce(call: &mut Call) -> Outcome {
+    let types: Vec<Type> = call.arguments.iter().map(Value::ty).collect();
+    let untyped = call.arguments.iter().any(|argument| argument.has(Flags::UNTYPED));
+    let ty = unify(&types).or(untyped.then_some(Type::Dynamic)).ok_or("all arguments must be of one type")?;
+    for at in 0..call.arguments.len() {
+        match call.convert(at, &ty)? {
+            candidate if !candidate.is_known() => return Ok(undecided(call, at, ty)),
+            candidate if candidate.is_null() || candidate.as_str() == Some("") => {}
+            candidate => return Ok(candidate),
+        }
+    }
+    Err("every argument is null or an empty string".into())
+}
+
+fn coalesce_list(call: &mut Call) -> Outcome {
+    for (at, candidate) in call.arguments.iter().enumerate() {
+        match candidate.ty() {
+            _ if !candidate.is_known() => break,
+            Type::List(_) | Type::Tuple(_) => {}
+            _ if candidate.is_made_up() => {}
+            _ => return Err(call.unfit(at, "a list")),
+        }
+    }
+    let is_empty = |list: &Value| list.is_null() || list.elements().is_some_and(<[Value]>::is_empty);
+    let at = call.arguments.iter().position(|list| !is_empty(list)).ok_or("every argument is empty")?;
+    Ok(if call[at].is_known() { call[at].clone() } else { undecided(call, at, Type::Dynamic) })
+}
+
+enum Found {
+    At(usize),
+    Nowhere,
+    Undecided,
+}
+
+/// Looks for the second argument in the first. Unless `exhaustive`, an unknown element ends the search.
+fn find(call: &mut Call, exhaustive: bool) -> Result<Found, Failure> {
+    const WORTH_AN_INDEX: usize = 32;
+    if let (Data::Sequence(sequence), Some(wanted)) = (&call[0].data, call[1].as_str())
+        && sequence.items.len() >= WORTH_AN_INDEX
+        && let Some(positions) = sequence.positions()
+    {
+        return Ok(positions.get(wanted).map_or(Found::Nowhere, |at| Found::At(*at)));
+    }
+    call.spend_on(0)?;
+    let mut otherwise = Found::Nowhere;
+    for (at, element) in call[0].children().enumerate() {
+        match element.equals(&call[1]) {
+            Some(true) => return Ok(Found::At(at)),
+            Some(false) => {}
+            None if exhaustive => otherwise = Found::Undecided,
+            None => return Ok(Found::Undecided),
+        }
+    }
+    Ok(otherwise)
+}
+
+fn contains(call: &mut Call) -> Outcome {
+    call.elements(0)?;
+    Ok(match find(call, true)? {
+        Found::At(at) => found(call, at, Value::bool(true))?,
+        Found::Nowhere => Value::bool(false).noted(&Notes::within(&call.arguments)),
+        Found::Undecided => call.unknown(Type::Bool),
+    })
+}
+
+fn found(call: &Call, at: usize, result: Value) -> Outcome {
+    Ok(result.inherit(&call[0]).noted(&Notes::within([&call.elements(0)?[at], &call[1]])))
+}
+
+fn index(call: &mut Call) -> Outcome {
+    call.ordered(0)?;
+    match find(call, false)? {
+        Found::At(at) => found(call, at, Value::int(at as i64)),
+        Found::Nowhere => Err(format!("the list does not hold {}", call[1].brief()).into()),
+        Found::Undecided => Ok(call.unknown(Type::Number)),
+    }
+}
+
+/// An index beyond either end wraps around.
+fn wrapped(call: &Call, length: usize) -> Result<usize, Failure> {
+    Ok(call.whole(1)?.checked_rem_euclid(length as i64).ok_or("the list is empty")? as usize)
+}
+
+fn element_type(call: &mut Call) -> Result<Type, Failure> {
+    match call[0].ty() {
+        Type::List(element) => Ok((*element).clone()),
+        Type::Tuple(types) if call[1].is_known() => Ok(types[wrapped(call, types.len())?].clone()),
+        Type::Tuple(_) => Ok(Type::Dynamic),
+        _ => Err(call.unfit(0, "a list")),
+    }
+}
+
+fn element(call: &mut Call) -> Outcome {
+    let elements = call.ordered(0)?;
+    Ok(elements[wrapped(call, elements.len())?].clone().inherit(&call[0]).inherit(&call[1]))
+}
+
+fn length(call: &mut Call) -> Outcome {
+    call.spend(call[0].as_str().map_or(0, str::len) as u64 / crate::limits::ELEMENT_SIZE)?;
+    let value = &call[0];
+    let bounds = match (value.as_str(), value.kind()) {
+        (Some(text), _) => Bounds::between(strings::length(text), strings::length(text)),
+        (_, Some(_)) => value.bounds(),
+        _ => match value.ty() {
+            Type::Dynamic => return Ok(call.unknown(Type::Number).inherit(value)),
+            Type::String => Bounds { low: Number::Int(strings::length(value.prefix()) as i64), ..value.bounds() },
+            Type::Number | Type::Bool => return Err(call.unfit(0, "a string or a collection")),
+            _ => value.bounds(),
+        },
+    };
+    let length = match bounds.low == bounds.high {
+        true => Value::number(bounds.low),
+        false => call.unknown(Type::Number).bounded(bounds),
+    };
+    Ok(length.inherit(value))
+}
+
+fn one_type(call: &mut Call) -> Result<Type, Failure> {
+    match call[0].ty() {
+        Type::List(element) | Type::Set(element) => Ok((*element).clone()),
+        Type::Tuple(types) if types.len() < 2 => Ok(types.first().cloned().unwrap_or(Type::Dynamic)),
+        _ => Err(call.unfit(0, "a list of at most one element")),
+    }
+}
+
+fn one(call: &mut Call) -> Outcome {
+    match call.elements(0)? {
+        [only] => Ok(only.clone().inherit(&call[0])),
+        [] => Ok(Value::null_of(one_type(call)?).inherit(&call[0])),
+        _ if !call[0].has_length() => one_type(call).map(|ty| call.unknown(ty)),
+        several => Err(Failure::argument(0, format!("at most one element is allowed, not {}", several.len()))),
+    }
+}

@@ -1,0 +1,81 @@
+//! `templatefile` and `templatestring`.
+
+use super::files::{located, unreadable};
+use super::signature::*;
+use super::{Call, Failure, Outcome};
+use crate::syntax::{Form, Text};
+use crate::{Diagnostic, Expression, Reference, Scope, Type, Value, is_identifier};
+
+const PARAMETERS: &[Parameter] = &[STRING, ANY.partly_known()];
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    function("templatefile", PARAMETERS, ANY, template_file).picking().nullable(),
+    function("templatestring", PARAMETERS, STRING, template_string).picking(),
+];
+
+struct Variables(Value);
+
+impl Scope for Variables {
+    fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
+        Ok((self.0.attribute(&reference.root)?, 0))
+    }
+}
+
+fn render(call: &mut Call, template: &Expression) -> Outcome {
+    call.spend_on_parts(1)?;
+    call.spend(template.references().len() as u64)?;
+    let variables = call.entries(1)?;
+    if let Some((name, _)) = variables.iter().find(|(name, _)| !is_identifier(name)) {
+        return Err(Failure::argument(1, format!("{} cannot be the name of a variable", crate::quote(name))));
+    }
+    if let Some(missing) = template.references().iter().find(|used| call[1].try_attribute(&used.root).is_err()) {
+        let detail = format!("The template uses {}, which is not among the variables given to it.", missing.root);
+        let error = Diagnostic::error("Invalid function argument", detail).related(missing.span, "used here");
+        return Err(error.suggest(&missing.root, variables.iter().map(|(name, _)| &**name)).into());
+    }
+    let rendered = call.run.render(template, &Variables(call[1].clone()), call.node.span);
+    Ok(rendered.map_err(|error| within(call, error))?.inherit(&call[0]))
+}
+
+/// An error in a template is reported at the call, as Terraform does, with its place in the template beside it.
+fn within(call: &Call, error: Diagnostic) -> Diagnostic {
+    if error.summary == "Error in function call" && !error.related.is_empty() {
+        return Diagnostic { span: None, ..error };
+    }
+    let outer = Diagnostic::error("Error in function call", format!("The template failed. {error}"));
+    let outer = Diagnostic { hints: error.hints, ..outer };
+    error
+        .span
+        .filter(|span| *span != call.node.span)
+        .into_iter()
+        .fold(outer, |e, span| e.related(span, "in the template"))
+}
+
+fn template_file(call: &mut Call) -> Outcome {
+    let (path, evaluator) = (located(call)?, call.run.evaluator);
+    let cached = evaluator.caches.templates.borrow().get(&path).cloned();
+    let template = match cached {
+        Some(template) => template,
+        None => {
+            let file = evaluator.sources().load(&path).map_err(unreadable)?;
+            let content = evaluator.sources().text(file);
+            call.spend(content.len() as u64 / 8)?;
+            let template = Text::in_file(file, 0, &content).parse_template().map_err(|error| within(call, error))?;
+            evaluator.caches.templates.borrow_mut().insert(path, template.clone());
+            template
+        }
+    };
+    render(call, &template)
+}
+
+fn template_string(call: &mut Call) -> Outcome {
+    let written = &call.node.children[0];
+    if !matches!(written.form, Form::Reference(_) | Form::Local(_) | Form::Attribute(_) | Form::Index) {
+        return Err(Failure::argument(0, "it must refer to a string from elsewhere, such as a local value"));
+    }
+    call.spend(call.text(0).len() as u64)?;
+    let template =
+        Text::computed(call.text(0), call.node.span).parse_template().map_err(|error| within(call, error))?;
+    let rendered = render(call, &template)?.convert(&Type::String)?;
+    if rendered.is_null() { Err("the template gives null".into()) } else { Ok(rendered) }
+}

@@ -1,0 +1,48 @@
+//! Expressions in `.tf.json` files.
+
+use std::rc::Rc;
+
+use super::{Expression, Form, Node, Reference, Text};
+use crate::{Diagnostic, Json, JsonKind, Sources, Span, Value};
+
+impl Expression {
+    /// Strings are templates. `as_reference`, `as_traversal` and `TypeConstraint::parse` read a JSON string as native
+    /// syntax, as Terraform does for `depends_on` and `type` (`references()` is still that of the template).
+    pub fn from_json(sources: &Sources, json: &Json) -> Result<Expression, Diagnostic> {
+        let mut references = Vec::new();
+        let root = lower(&sources.text(json.span.file), json, &mut references)?;
+        Ok(Expression::new(root, references, true))
+    }
+}
+
+fn lower(file: &str, json: &Json, references: &mut Vec<Reference>) -> Result<Node, Diagnostic> {
+    let mut children = Vec::new();
+    match &json.kind {
+        JsonKind::String(text) => lower_string(file, text, json.span, references),
+        JsonKind::Array(elements) => {
+            for element in elements {
+                children.push(lower(file, element, references)?);
+            }
+            Ok(Node::tuple(children, json.span))
+        }
+        JsonKind::Object(members) => {
+            for member in members {
+                children.push(lower_string(file, &member.key, member.key_span, references)?);
+                children.push(lower(file, &member.value, references)?);
+            }
+            Ok(Node::object(children, json.span))
+        }
+        _ => Ok(Node::leaf(Form::Literal(json.to_value()), json.span)),
+    }
+}
+
+fn lower_string(file: &str, text: &Rc<str>, span: Span, references: &mut Vec<Reference>) -> Result<Node, Diagnostic> {
+    if !text.contains("${") && !text.contains("%{") {
+        return Ok(Node::leaf(Form::Literal(Value::string(text.clone())), span));
+    }
+    let start = span.start as usize + 1;
+    let unescaped = file.get(start..start + text.len()) == Some(text);
+    let template = if unescaped { Text::in_file(span.file, start, text) } else { Text::computed(text, span) };
+    let template = template.parse_template()?;
+    Ok(Node { span, ..template.copy(template.root(), references) })
+}
