@@ -36,7 +36,7 @@ export class Engine {
 
   /** A file's text, read as the engine reads it: UTF-8 or UTF-16, without a byte order mark. */
   decodeText(bytes: Uint8Array): Promise<string> {
-    return this.#once((line) => line.call("decodeText", bytes));
+    return this.#once((line) => line.call("decodeFile", bytes));
   }
 
   /** Ends the worker. A later request starts a new one. */

@@ -43,7 +43,7 @@ export interface Calls {
   complete(session: number, file: string, text: string, offset: number): Completions;
   encodeLink(files: FileEntries, focus: Focus): string;
   decodeLink(link: string): { files: FileEntries; focus: Focus };
-  decodeText(bytes: Uint8Array): string;
+  decodeFile(bytes: Uint8Array): string;
 }
 
 export type Request =

@@ -140,8 +140,8 @@ pub fn decode_link(text: &str) -> Answer {
     to_js(&Shared { files, focus })
 }
 
-#[wasm_bindgen(js_name = decodeText)]
-pub fn decode_text(bytes: Vec<u8>) -> Result<String, String> {
+#[wasm_bindgen(js_name = decodeFile)]
+pub fn decode_file(bytes: Vec<u8>) -> Result<String, String> {
     lang::decode(bytes).map_err(|line| format!("Line {line} is not UTF-8 or UTF-16 text. Save the file as UTF-8."))
 }
 
