@@ -68,6 +68,7 @@ impl Scenario {
             reader.diagnostics.truncate(planground_planner::limits::MAX_ERRORS);
             return Err(reader.diagnostics);
         }
+        crate::limits::check(&root).map_err(|error| vec![error])?;
         let profiles = root.count("profiles").or(overrides.profiles).unwrap_or(PROFILES);
         if profiles > PROFILES {
             let detail =

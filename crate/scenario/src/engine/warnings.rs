@@ -14,6 +14,9 @@ use crate::{Block, Given, Planned, Scenario, Selector, Setting, Variant};
 /// Finding the nearest match reads the whole plan, so it is not done for more selectors than anyone would read.
 const MOST_WARNINGS: usize = 20;
 
+/// How many objects are searched for a similar name.
+const SAMPLE: usize = 200;
+
 impl Scenario {
     /// The warnings about the file as a whole, such as a selector that matches nothing in any of these plans.
     /// [`crate::Lane::diagnostics`] has those of each variant.
@@ -66,21 +69,21 @@ fn absent_attributes(selector: &Selector, setting: &Setting, plans: &[&Planned])
         })
         .flatten()
         .collect();
-    let is_absent = |name: &&Rc<str>| &***name != "*" && objects.iter().all(|object| attribute(object, name).is_none());
+    let lack = |objects: &[&Value], name: &str| objects.iter().all(|object| attribute(object, name).is_none());
+    let sample = &objects[..objects.len().min(SAMPLE)];
     let warn = |name: &Rc<str>| {
-        let entries = objects.iter().take(1000).flat_map(|object| object.entries().unwrap_or_default());
-        let present: BTreeSet<&str> =
-            entries.map(|(name, _)| &**name).filter(|other| !names.iter().any(|it| **it == **other)).collect();
+        let present = sample.iter().flat_map(|object| object.entries().unwrap_or_default()).map(|(name, _)| &**name);
+        let present: BTreeSet<&str> = present.filter(|other| !names.iter().any(|it| **it == **other)).collect();
         let hint = match nearest(name, present.iter().copied()) {
             Some(close) => format!("Did you mean \"{close}\"?"),
             None if is_needed && !present.is_empty() => format!("It has: {}.", Vec::from_iter(present).join(", ")),
             None => return None,
         };
-        let warning =
-            Diagnostic::warning("Attribute not found", format!("Nothing that {selector} selects has \"{name}\"."));
-        Some(Diagnostic { span: setting.span, ..warning.hint(hint) })
+        let detail = format!("Nothing that {selector} selects has \"{name}\".");
+        let warning = Diagnostic::warning("Attribute not found", detail).hint(hint);
+        lack(&objects, name).then_some(Diagnostic { span: setting.span, ..warning })
     };
-    names.iter().filter(is_absent).filter_map(warn).collect()
+    names.iter().take(SAMPLE).filter(|name| &***name != "*" && lack(sample, name)).filter_map(warn).collect()
 }
 
 /// Settings that a later block with the same selector sets again.

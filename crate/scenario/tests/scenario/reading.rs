@@ -113,3 +113,15 @@ fn every_example_and_default_in_the_table_is_valid_and_prints_as_it_reads() {
         }
     }
 }
+
+#[test]
+fn too_many_blocks_are_refused() {
+    let blocks = |count, block: fn(usize) -> String| (0..count).map(block).collect::<String>();
+    assert_mentions(
+        &errors(&blocks(101, |n| format!("variant \"v{n}\" {{}}\n"))),
+        &["scenario.hcl:101", "100 variants"],
+    );
+    assert_mentions(&errors(&blocks(33, |_| "simulate \"*\" {}\n".into())), &["scenario.hcl:33", "32 times"]);
+    assert_mentions(&errors(&blocks(501, |n| format!("simulate \"t{n}\" {{}}\n"))), &["scenario.hcl:501"]);
+    assert_eq!(open("", &blocks(600, |n| format!("simulate \"t.r{n}\" {{}}\n"))).simulate.len(), 600);
+}

@@ -1,0 +1,50 @@
+//! What one `scenario.hcl` may hold, so that applying its blocks to a plan takes bounded time and memory.
+
+use planground_lang::Diagnostic;
+use planground_planner::Target;
+use rustc_hash::FxHashMap;
+
+use crate::{Block, Given, Selector};
+
+pub const MAX_VARIANTS: usize = 100;
+
+/// Selectors other than the address of a resource or an instance, at the top level or in one variant.
+pub const MAX_WIDE_SELECTORS: usize = 500;
+
+/// Uses of one selector, at the top level or in one variant.
+pub const MAX_SELECTOR_USES: usize = 32;
+
+pub(crate) fn check(root: &Block) -> Result<(), Diagnostic> {
+    if let Some(extra) = root.nested("variant").nth(MAX_VARIANTS) {
+        return Err(too_many(extra, format!("A scenario can have at most {MAX_VARIANTS} variants.")));
+    }
+    check_selectors(root)?;
+    root.nested("variant").try_for_each(|variant| check_selectors(variant))
+}
+
+fn check_selectors(parent: &Block) -> Result<(), Diagnostic> {
+    let (mut uses, mut wide) = (FxHashMap::default(), 0);
+    for block in &parent.blocks {
+        let members = block.settings.iter().flat_map(|setting| match &setting.value {
+            Given::Selectors(members) => &members[..],
+            _ => &[],
+        });
+        for selector in block.selector.iter().chain(members) {
+            let count = uses.entry(selector).or_insert(0);
+            *count += 1;
+            wide += usize::from(!matches!(selector, Selector::Address(Target { resource: Some(_), .. })));
+            if *count > MAX_SELECTOR_USES {
+                return Err(too_many(block, format!("{selector} is selected more than {MAX_SELECTOR_USES} times.")));
+            }
+            if wide > MAX_WIDE_SELECTORS {
+                let detail = format!("At most {MAX_WIDE_SELECTORS} selectors can name types, modules or providers.");
+                return Err(too_many(block, detail));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn too_many(block: &Block, detail: String) -> Diagnostic {
+    Diagnostic { span: block.header, ..Diagnostic::error("Too many blocks", detail).hint("Merge or remove some.") }
+}
