@@ -8,6 +8,7 @@ use planground_sim::*;
 
 /// Groups of equal size, in which each instance uses the one at its index in the group before.
 const GROUPS: u32 = 2;
+const TRIES: u32 = 9;
 
 type Shape = (&'static str, bool, fn(u32, &mut Variant, &mut Settings));
 
@@ -86,14 +87,14 @@ fn work(size: u32, replace: bool) -> Work {
     work
 }
 
-/// The milliseconds of the fastest of five tries, and its result.
+/// The milliseconds of the fastest try, and its result.
 fn time<T>(mut task: impl FnMut() -> T) -> (f64, T) {
     let timed = |_| {
         let start = Instant::now();
         let result = black_box(task());
         (start.elapsed().as_secs_f64() * 1000.0, result)
     };
-    (0..5).map(timed).min_by(|a, b| a.0.total_cmp(&b.0)).expect("five tries")
+    (0..TRIES).map(timed).min_by(|a, b| a.0.total_cmp(&b.0)).expect("at least one try")
 }
 
 fn main() {

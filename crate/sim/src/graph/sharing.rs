@@ -61,23 +61,28 @@ impl Sharing {
                 let by = Users { members: Few::One(member.start), any_changes: false };
                 member.clone().for_each(|instance| search.reach(instance, by));
             }
+            let mut earliest = u32::MAX;
             for step in schedule.steps.clone().map(|step| &steps.list[step as usize]) {
                 let by = Users { members: Few::One(step.member.start), any_changes: true };
-                step.operations.iter().for_each(|&id| search.reach(work.operations[id as usize].instance, by));
+                for instance in step.operations.iter().map(|&id| work.operations[id as usize].instance) {
+                    search.reach(instance, by);
+                    earliest = earliest.min(uses.position(instance));
+                }
             }
+            let may_follow = |node: NodeId| uses.position(node) > earliest && behind[node as usize].may_hold(rollout);
             let mut visited = Vec::new();
             while let Some((_, node)) = search.frontier.pop() {
                 visited.push(node);
                 let users = search.users[node as usize];
                 // Stopping at a gate keeps many rollouts on one large base from each walking all of it.
-                if !users.share() || rollout_of(node) == Some(rollout) || behind[node as usize].may_hold(rollout) {
+                if !users.share() || rollout_of(node) == Some(rollout) || may_follow(node) {
                     uses.next(Flow::ToDependencies, node).iter().for_each(|hop| search.reach(hop.node, users));
                 }
             }
             for &node in visited.iter().rev() {
                 let mut dependencies = uses.next(Flow::ToDependencies, node).iter();
                 follows[node as usize] = rollout_of(node) == Some(rollout)
-                    || (behind[node as usize].may_hold(rollout) && dependencies.any(|hop| follows[hop.node as usize]));
+                    || (may_follow(node) && dependencies.any(|hop| follows[hop.node as usize]));
                 if search.users[node as usize].share() && !follows[node as usize] {
                     gates.push((rollout, node));
                 }
