@@ -56,6 +56,12 @@ pub struct Places {
     pub unavailable: u32,
 }
 
+impl Places {
+    pub(crate) fn total(self) -> u32 {
+        self.surge.saturating_add(self.unavailable)
+    }
+}
+
 impl Rollout {
     /// Rounds as a Kubernetes Deployment does: unavailable down, surge up, never both to zero.
     pub(crate) fn places(&self, desired: u32) -> Places {

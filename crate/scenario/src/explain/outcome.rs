@@ -147,6 +147,10 @@ impl Played<'_> {
                 "that is what the capacity of {} allows",
                 self.block(&self.ran.prepared.capacities[pool as usize].block, "capacity")
             ),
+            Bound::Rollout(rollout) => say!(
+                "that is the work of the steps shared out among the places of {}",
+                self.block(&self.ran.prepared.rollouts[rollout as usize].block, "max_unavailable")
+            ),
         };
         vec![
             say!("Along the critical path: {}.", shares(|it| it.critical_ms)),

@@ -83,6 +83,8 @@ pub enum Bound {
     Limit(u32),
     /// The work in this pool over its capacity.
     Capacity(u32),
+    /// The time for which the steps of this rollout hold a place, over its places.
+    Rollout(u32),
 }
 
 /// A value from this moment until the next point. Tokens change linearly between points instead.

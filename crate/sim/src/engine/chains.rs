@@ -1,7 +1,7 @@
 //! Chains of work through the graph, and the lower bound.
 
 use super::Simulation;
-use crate::{Bound, Millis, Node, NodeId};
+use crate::{Bound, Millis, Node, NodeId, OperationId, StepId};
 
 /// The longest chain from each node to the end of an operation, with the node's own time.
 ///
@@ -61,7 +61,24 @@ impl<'a> Chains<'a> {
         for ((id, &capacity), work) in (0..).zip(&settings.capacities).zip(pooled) {
             offer(work, capacity, Bound::Capacity(id));
         }
+        let graph = self.simulation.graph();
+        for ((id, schedule), rollout) in (0..).zip(&graph.steps.schedules).zip(&graph.variant().rollouts) {
+            let places = schedule.places.total();
+            // The pause after the last step in each place holds nothing up.
+            let pauses = rollout.pause.saturating_mul(u64::from((schedule.steps.len() as u32).saturating_sub(places)));
+            let work: Millis = schedule.steps.clone().map(|step| self.shortest_stay(step)).sum();
+            offer(work.saturating_add(pauses), places, Bound::Rollout(id));
+        }
         best
+    }
+
+    /// A step is open at least for its slowest instance, since the two halves of a replacement never overlap.
+    fn shortest_stay(&self, step: StepId) -> Millis {
+        let graph = self.simulation.graph();
+        let same_instance =
+            |&a: &OperationId, &b: &OperationId| graph.operation(a).instance == graph.operation(b).instance;
+        let instances = graph.steps()[step as usize].operations.chunk_by(same_instance);
+        instances.map(|halves| halves.iter().map(|&id| self.durations[id as usize]).sum()).max().unwrap_or(0)
     }
 
     /// The operations of the longest chain, from first to last.

@@ -228,7 +228,7 @@ fn link_refreshes(
 /// With a single place the order of the steps is certain, so chains and the lower bound can run through them.
 fn link_single_places(graph: &mut Builder, steps: &Steps, layout: Layout) {
     for schedule in &steps.schedules {
-        if schedule.places.surge.saturating_add(schedule.places.unavailable) == 1 {
+        if schedule.places.total() == 1 {
             for step in schedule.steps.clone().skip(1) {
                 graph.link(layout.close(step - 1), layout.open(step), Reason::Rollout);
             }

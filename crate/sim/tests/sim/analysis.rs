@@ -107,6 +107,15 @@ fn a_surge_waits_for_its_step_then_its_successor_then_health() {
 }
 
 #[test]
+fn the_places_of_a_rollout_bound_its_duration() {
+    let mut stack = Stack::default();
+    let nodes = stack.resource(&[Change::Replace; 6]);
+    let rollouts = vec![Rollout { pause: 500, ..rolling(&nodes, 1, 1) }];
+    let run = run(stack.graph(Variant { rollouts, ..Variant::default() }).unwrap(), |_| {});
+    assert_eq!((run.summary().duration, run.summary().lower_bound, run.bound()), (7000, 7000, Bound::Rollout(0)));
+}
+
+#[test]
 fn a_full_limit_is_named_before_the_global_slots() {
     let run = run(creates(4), |settings| {
         settings.parallelism = 2;
