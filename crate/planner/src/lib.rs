@@ -1,74 +1,36 @@
 //! Plans Terraform configuration and orders its operations, without providers. It knows nothing of time.
+//!
+//! [`Configuration::load`] reads a root module and what it calls. [`plan`] compares that with a [`State`] and gives a
+//! [`Plan`]: the changes, their operations, and Terraform's order of those.
 
 mod address;
+mod apply;
+mod builtin;
+mod config;
+mod cycle;
+mod generated;
 mod graph;
 pub mod limits;
+mod object;
 mod options;
 mod plan;
+mod planning;
+mod problems;
 mod proposals;
 mod providers;
-
-use std::rc::Rc;
-
-use planground_lang::{Diagnostic, Expression, Sources, Span};
+mod render;
+mod state;
+mod walk;
 
 pub use address::{Address, Key, Mode, ModulePath, ModuleStep, ProviderAddress, Quoted, ResourceName, Target};
+pub use config::{Configuration, RootVariable};
 pub use graph::{CycleStep, EdgeKind, Graph, Operation, OperationId, OperationKind, Reason};
 pub use options::{Dialect, Input, Options};
 pub use plan::{
-    Action, ActionReason, Cause, Change, ChangeId, Doom, Ending, Outcome, OutputChange, Plan, PlanText, Refusal,
-    Resource, ResourceId,
+    Action, ActionReason, Cause, Change, ChangeId, Doom, Ending, ModuleCall, Outcome, OutputChange, Plan, PlanText,
+    Refusal, Resource, ResourceId,
 };
+pub use planning::plan;
 pub use proposals::{Owner, Proposal, Rolling, Setting};
 pub use providers::{NoProviders, Providers, Subject, Verdict};
-
-/// A root module with all the modules that it calls, parsed and with references resolved.
-pub struct Configuration {}
-
-/// A root module's variable.
-pub struct RootVariable {
-    pub name: Rc<str>,
-    pub span: Span,
-    pub default: Option<Expression>,
-    pub sensitive: bool,
-}
-
-impl Configuration {
-    pub fn load(_sources: &Rc<Sources>, _folder: &str, _dialect: Dialect) -> Result<Rc<Configuration>, Refusal> {
-        todo!()
-    }
-
-    pub fn variables(&self) -> Vec<RootVariable> {
-        todo!()
-    }
-}
-
-/// What exists. The default is nothing.
-#[derive(Default)]
-pub struct State {}
-
-impl State {
-    /// Reads a version 4 state file, real or simulated.
-    pub fn read(_sources: &Sources, _path: &str) -> Result<State, Diagnostic> {
-        todo!()
-    }
-
-    /// A version 4 state file, marked as simulated.
-    pub fn to_json(&self) -> String {
-        todo!()
-    }
-
-    /// Whether a file has the mark that [`State::to_json`] writes.
-    pub fn is_simulated(_file: &[u8]) -> bool {
-        todo!()
-    }
-}
-
-pub fn plan(
-    _configuration: &Rc<Configuration>,
-    _state: &Rc<State>,
-    _options: &Options,
-    _providers: Rc<dyn Providers>,
-) -> Result<Plan, Refusal> {
-    todo!()
-}
+pub use state::State;

@@ -8,6 +8,8 @@ use std::{
     rc::Rc,
 };
 
+use planground_lang::Value;
+
 pub use target::Target;
 
 /// What tells the instances of one resource or module call apart.
@@ -17,6 +19,24 @@ pub enum Key {
     None,
     Index(u32),
     Name(Rc<str>),
+}
+
+impl Key {
+    /// The key that a known string or whole number stands for.
+    pub(crate) fn from_value(value: &Value) -> Option<Key> {
+        match value.as_rc_str() {
+            Some(name) => Some(Key::Name(name.clone())),
+            None => u32::try_from(value.as_i64()?).ok().map(Key::Index),
+        }
+    }
+
+    pub(crate) fn to_value(&self) -> Option<Value> {
+        match self {
+            Key::None => None,
+            Key::Index(index) => Some(Value::int(i64::from(*index))),
+            Key::Name(name) => Some(Value::string(name.clone())),
+        }
+    }
 }
 
 impl Display for Key {

@@ -74,6 +74,11 @@ impl Target {
         Some(Address { module: self.module.clone(), resource: self.resource.clone()?, key: self.key.clone() })
     }
 
+    /// This address, written inside `module`, as the root module would write it.
+    pub(crate) fn within(&self, module: &ModulePath) -> Target {
+        Target { module: module.steps().iter().chain(self.module.steps()).cloned().collect(), ..self.clone() }
+    }
+
     /// Whether `-target` with this address covers the instance. Only the last key may be left out.
     pub fn contains(&self, address: &Address) -> bool {
         let last = self.module.steps().len().wrapping_sub(1);

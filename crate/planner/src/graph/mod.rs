@@ -1,5 +1,12 @@
 //! The graphs of a plan. Edges point from what comes first to what waits, and each has a reason.
 
+mod builder;
+mod creates;
+mod destroys;
+pub(crate) mod order;
+pub(crate) mod overview;
+pub(crate) mod uses;
+
 use planground_lang::Span;
 
 use crate::ChangeId;
@@ -61,6 +68,27 @@ pub enum EdgeKind {
     DependentDestroyed,
     /// In [`crate::Plan::uses`]: only the state knows this dependency, so it binds the old object alone.
     Stored,
+}
+
+impl EdgeKind {
+    /// Why something waits for `earlier`, in words that follow its name.
+    pub fn explain(self, earlier: &str) -> String {
+        match self {
+            EdgeKind::Join => format!("waits for {earlier}"),
+            EdgeKind::Reference => format!("refers to {earlier}"),
+            EdgeKind::DependsOn => format!("has depends_on {earlier}"),
+            EdgeKind::Repetition => format!("takes its instances from {earlier}"),
+            EdgeKind::Provider => format!("has a provider that needs {earlier}"),
+            EdgeKind::Trigger => format!("has replace_triggered_by {earlier}"),
+            EdgeKind::Check => format!("is in a check block, so it follows {earlier}"),
+            EdgeKind::Replace => format!("takes the place of the old object, so it follows {earlier}"),
+            EdgeKind::CreateBeforeDestroy => format!("has create_before_destroy, so it follows {earlier}"),
+            EdgeKind::DestroyOrder => format!("must outlast its dependent, so it follows {earlier}"),
+            EdgeKind::DependencyDestroyed => format!("waits until its old dependency is gone: {earlier}"),
+            EdgeKind::DependentDestroyed => format!("waits until its old dependent is gone: {earlier}"),
+            EdgeKind::Stored => format!("depends on {earlier} according to the state"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::{Span, Value};
 
-use crate::{Address, OperationId, ProviderAddress};
+use crate::{Address, ModulePath, OperationId, ProviderAddress};
 
 /// An index into [`crate::Plan::changes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -68,8 +68,30 @@ pub enum ActionReason {
     CheckNested,
 }
 
+impl ActionReason {
+    /// As the JSON plan format spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            ActionReason::Tainted => "replace_because_tainted",
+            ActionReason::CannotUpdate => "replace_because_cannot_update",
+            ActionReason::ByRequest => "replace_by_request",
+            ActionReason::ByTriggers => "replace_by_triggers",
+            ActionReason::NoResourceConfig => "delete_because_no_resource_config",
+            ActionReason::NoMoveTarget => "delete_because_no_move_target",
+            ActionReason::NoModule => "delete_because_no_module",
+            ActionReason::WrongRepetition => "delete_because_wrong_repetition",
+            ActionReason::CountIndex => "delete_because_count_index",
+            ActionReason::EachKey => "delete_because_each_key",
+            ActionReason::EnabledFalse => "delete_because_enabled_false",
+            ActionReason::ConfigUnknown => "read_because_config_unknown",
+            ActionReason::DependencyPending => "read_because_dependency_pending",
+            ActionReason::CheckNested => "read_because_check_nested",
+        }
+    }
+}
+
 /// One thing that makes an instance change.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Cause {
     /// The argument that differs, or that is unknown for a deferred read. None for a trigger or a pending dependency.
     pub argument: Option<Rc<str>>,
@@ -111,6 +133,37 @@ pub struct Change {
     /// The create, update or read.
     pub apply: Option<OperationId>,
     pub delete: Option<OperationId>,
+}
+
+impl Change {
+    /// A change with nothing more to say. Its resource and operations are set when the plan is assembled.
+    pub(crate) fn new(address: Address, action: Action) -> Change {
+        Change {
+            address,
+            resource: ResourceId(0),
+            action,
+            reason: None,
+            causes: Vec::new(),
+            deposed: None,
+            moved_from: None,
+            importing: None,
+            tainted: false,
+            create_before_destroy: false,
+            before: None,
+            after: None,
+            apply: None,
+            delete: None,
+        }
+    }
+}
+
+/// A `module` block.
+#[derive(Clone, Debug)]
+pub struct ModuleCall {
+    /// With no keys.
+    pub path: ModulePath,
+    pub header: Span,
+    pub span: Span,
 }
 
 #[derive(Clone, Debug)]

@@ -1,12 +1,16 @@
 //! A finished plan.
 
+mod basis;
 mod change;
+
+use std::cell::OnceCell;
 
 use planground_lang::{Diagnostic, Value};
 
-pub use change::{Action, ActionReason, Cause, Change, ChangeId, OutputChange, Resource, ResourceId};
+pub(crate) use basis::{Basis, Remembered};
+pub use change::{Action, ActionReason, Cause, Change, ChangeId, ModuleCall, OutputChange, Resource, ResourceId};
 
-use crate::{Address, CycleStep, Graph, Operation, OperationId, Proposal, State};
+use crate::{Address, CycleStep, Graph, Operation, OperationId, Proposal, graph};
 
 /// Why there is no plan.
 #[derive(Clone, Debug, Default)]
@@ -27,7 +31,13 @@ pub struct Plan {
     pub graph: Graph,
     pub outputs: Vec<OutputChange>,
     pub proposals: Vec<Proposal>,
+    pub modules: Vec<ModuleCall>,
     pub warnings: Vec<Diagnostic>,
+    pub(crate) basis: Basis,
+    pub(crate) resource_of_node: Vec<Option<ResourceId>>,
+    remembered: OnceCell<Remembered>,
+    uses: OnceCell<Graph>,
+    outcome: OnceCell<Outcome>,
 }
 
 /// How an operation is bound to go wrong, whatever the cloud does.
@@ -42,13 +52,16 @@ pub enum Doom {
 }
 
 /// What the apply works out once every value is known.
+#[derive(Default)]
 pub struct Outcome {
     /// In the order of the operations. The number is an index into `errors`.
     pub dooms: Vec<(OperationId, Doom, usize)>,
     /// The apply fails if there is any, even one that dooms no operation.
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
-    values: Vec<Option<Value>>,
+    pub(crate) values: Vec<Option<Value>>,
+    /// Each root output that could be evaluated, with its node.
+    pub(crate) outputs: Vec<(crate::config::NodeId, std::rc::Rc<str>, Value)>,
 }
 
 impl Outcome {
@@ -70,45 +83,58 @@ pub enum Ending {
 }
 
 impl Plan {
+    /// A plan with no changes yet.
+    pub(crate) fn new(basis: Basis, outputs: Vec<OutputChange>, proposals: Vec<Proposal>, modules: Vec<ModuleCall>) -> Plan {
+        Plan {
+            resources: Vec::new(),
+            changes: Vec::new(),
+            operations: Vec::new(),
+            graph: Graph::new(),
+            outputs,
+            proposals,
+            modules,
+            warnings: Vec::new(),
+            basis,
+            resource_of_node: Vec::new(),
+            remembered: OnceCell::new(),
+            uses: OnceCell::new(),
+            outcome: OnceCell::new(),
+        }
+    }
+
     pub fn find(&self, address: &Address) -> Option<ChangeId> {
         let index = self.changes.partition_point(|change| change.address < *address);
         (self.changes.get(index)?.address == *address).then_some(ChangeId(index as u32))
     }
 
+    /// The change that a number in a value's origins or causes stands for.
+    pub fn origin(&self, number: u32) -> Option<ChangeId> {
+        *self.basis.planning_order.get(number as usize)?
+    }
+
     /// Which instance uses which, over `changes`: narrowed by where values came from, and whole within a module
     /// instance otherwise. It is acyclic without its [`crate::EdgeKind::Stored`] edges. Built on first use.
     pub fn uses(&self) -> &Graph {
-        todo!()
+        self.uses.get_or_init(|| graph::uses::build(self))
+    }
+
+    /// Which block depends on which, over `resources`. It is acyclic without its [`crate::EdgeKind::Stored`] edges.
+    pub fn resource_graph(&self) -> Graph {
+        graph::overview::resources(self)
     }
 
     /// Terraform's order of reading every existing object, over `changes`.
     pub fn refresh_graph(&self) -> Graph {
-        todo!()
+        graph::overview::refresh(self)
     }
 
     /// Final values and failing conditions. Worked out on first use.
     pub fn outcome(&self) -> &Outcome {
-        todo!()
+        self.outcome.get_or_init(|| crate::apply::outcome(self))
     }
 
-    /// The state after an apply in which the operations ended so.
-    pub fn state_after(&self, _ending: &dyn Fn(OperationId) -> Ending) -> State {
-        todo!()
-    }
-
-    /// The state after an apply with no faults, or the errors that even such an apply meets.
-    pub fn applied(&self) -> Result<State, Vec<Diagnostic>> {
-        todo!()
-    }
-
-    /// Terraform's JSON plan format.
-    pub fn to_json(&self) -> String {
-        todo!()
-    }
-
-    /// The plan as Terraform prints it, with the cause of each replacement.
-    pub fn to_text(&self) -> PlanText {
-        todo!()
+    pub(crate) fn remembered(&self) -> &Remembered {
+        self.remembered.get_or_init(|| Remembered::of(&self.basis))
     }
 }
 

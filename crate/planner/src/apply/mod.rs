@@ -1,0 +1,170 @@
+//! Works out what an apply produces. Generated values do not depend on timing, so this is done once for all runs.
+
+mod state;
+
+use planground_lang::{Diagnostic, Type, Value};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Action, Address, Change, ChangeId, Doom, Key, Mode, Outcome, Plan,
+    builtin::Generated,
+    config::{
+        NodeId,
+        links::Strength,
+        model::{Item, ResourceBlock},
+    },
+    generated::{apply_time, derive},
+    object::{Shaper, ignore::ignoring_changes},
+    planning::{
+        data::{make, read_seed},
+        resources::open_ephemeral,
+    },
+    walk::{Checking, Memos, Phase, Place, Uses, Walker, collect},
+};
+
+struct Applier<'a> {
+    plan: &'a Plan,
+    outcome: Outcome,
+    /// Errors that no operation carries: of a value, or of an instance that does not change.
+    stopped: FxHashMap<NodeId, Vec<(Key, usize)>>,
+    time: i64,
+}
+
+/// What the made-up attributes of an object that this apply creates derive from.
+fn seed_of(plan: &Plan, address: &Address) -> u64 {
+    derive(plan.basis.state.serial, address)
+}
+
+pub(crate) fn outcome(plan: &Plan) -> Outcome {
+    let basis = &plan.basis;
+    let configuration = &*basis.configuration;
+    let values = plan.changes.iter().map(|change| change.after.clone()).collect();
+    let time = apply_time(basis.state.serial);
+    let mut applier = Applier { plan, outcome: Outcome { values, ..Outcome::default() }, stopped: FxHashMap::default(), time };
+    let mut walker = Walker::new(configuration, &basis.roots, Phase::Apply, false, time);
+    for &node in configuration.order.iter().filter(|node| !basis.destroy && basis.coverage.includes(**node)) {
+        let blocker = applier.blocker(node);
+        let result = match (configuration.block(node), configuration.links[node].1) {
+            (Some(block), _) => applier.resource(&mut walker, node, block, blocker),
+            (None, item) if blocker.is_none() || item == Item::Start => walker.visit(node),
+            (None, _) => Ok(()),
+        };
+        if let Some(error) = blocker.or_else(|| result.err().map(|error| applier.error(error))) {
+            applier.stopped.insert(node, vec![(Key::None, error)]);
+        }
+    }
+    let mut outcome = applier.outcome;
+    let root = &configuration.sites[0];
+    for (index, output) in (0..).zip(&root.module.outputs) {
+        let value = walker.value(0, Item::Output(index)).map(Value::without_origins);
+        outcome.outputs.extend(value.map(|value| (root.node(Item::Output(index)), output.name.clone(), value)));
+    }
+    outcome.warnings = walker.take_remarks().into_iter().filter(|remark| !remark.is_error() && !plan.warnings.contains(remark)).collect();
+    outcome.dooms.sort_by_key(|(operation, ..)| *operation);
+    outcome
+}
+
+impl Applier<'_> {
+    fn error(&mut self, error: Diagnostic) -> usize {
+        // Many instances of one block usually fail alike.
+        if self.outcome.errors.last() != Some(&error) {
+            self.outcome.errors.push(error);
+        }
+        self.outcome.errors.len() - 1
+    }
+
+    /// The error that keeps a declaration from being reached.
+    fn blocker(&self, node: NodeId) -> Option<usize> {
+        let links = self.plan.basis.configuration.dependencies(node, Strength::Orders).filter(|_| !self.stopped.is_empty());
+        links.into_iter().find_map(|(other, link)| {
+            let mut errors = self.stopped.get(&other)?.iter();
+            errors.find(|(key, _)| *key == Key::None || link.key == Key::None || *key == link.key).map(|(_, error)| *error)
+        })
+    }
+
+    fn resource(&mut self, walker: &mut Walker<'_>, node: NodeId, block: &ResourceBlock, blocker: Option<usize>) -> Result<(), Diagnostic> {
+        let plan = self.plan;
+        let mut next = 0;
+        for frame in walker.frames(node) {
+            let instances = walker.place(frame).expand(&block.repetition)?;
+            let memos = (instances.len() > 1).then(Memos::default);
+            let mut values = Vec::with_capacity(instances.len());
+            for instance in &instances {
+                let address = Address { module: walker.layout.frame(frame).path.clone(), resource: block.name.clone(), key: instance.key.clone() };
+                let place = Place { instance: Some(instance), memos: memos.as_ref(), ..walker.place(frame) };
+                let is_next = plan.changes.get(next as usize).is_some_and(|change| change.address == address && change.deposed.is_none());
+                let id = if is_next { Some(ChangeId(next)) } else { plan.find(&address) };
+                let value = match id.filter(|id| plan.basis.details[id.0 as usize].frame.is_some()) {
+                    Some(id) => {
+                        next = id.0 + 1;
+                        self.instance(&place, node, block, id, blocker)
+                    }
+                    None if block.name.mode == Mode::Ephemeral => open_ephemeral(&place, block, &address)?,
+                    None => self.left_out(&address),
+                };
+                values.push((instance.key.clone(), value));
+            }
+            walker.set(frame, plan.basis.configuration.links[node].1, collect(&block.repetition, values.into_iter()));
+        }
+        Ok(())
+    }
+
+    /// An instance that targeting leaves as it is.
+    fn left_out(&self, address: &Address) -> Value {
+        let objects = &self.plan.basis.state.objects;
+        let found = objects.get(objects.partition_point(|object| object.address < *address));
+        found.filter(|object| object.address == *address).map_or_else(|| Value::unknown(Type::Dynamic), |object| object.attributes.clone())
+    }
+
+    fn instance(&mut self, place: &Place<'_>, node: NodeId, block: &ResourceBlock, id: ChangeId, blocker: Option<usize>) -> Value {
+        let change = &self.plan.changes[id.0 as usize];
+        let failure = match blocker {
+            Some(error) => Some((Doom::Blocked, error)),
+            None => self.run(place, node, block, id).err().map(|(doom, error)| (doom, self.error(error))),
+        };
+        match (failure, change.apply) {
+            (Some((doom, error)), Some(operation)) => self.outcome.dooms.push((operation, doom, error)),
+            (Some((_, error)), None) => self.stopped.entry(node).or_default().push((change.address.key.clone(), error)),
+            (None, _) => {}
+        }
+        self.outcome.values[id.0 as usize].clone().unwrap_or_else(Value::null)
+    }
+
+    fn run(&mut self, place: &Place<'_>, node: NodeId, block: &ResourceBlock, id: ChangeId) -> Result<(), (Doom, Diagnostic)> {
+        let change = &self.plan.changes[id.0 as usize];
+        let uses = &mut Uses::default();
+        if let Some(lifecycle) = &block.lifecycle {
+            place.check(&lifecycle.preconditions, Checking::Precondition, uses).map_err(|error| (Doom::Before, error))?;
+        }
+        if change.apply.is_some() {
+            self.outcome.values[id.0 as usize] = Some(self.final_value(place, node, block, id).map_err(|error| (Doom::Before, error))?);
+        }
+        if let Some(lifecycle) = &block.lifecycle {
+            let place = Place { itself: self.outcome.values[id.0 as usize].as_ref(), ..*place };
+            place.check(&lifecycle.postconditions, Checking::Postcondition, uses).map_err(|error| (Doom::After, error))?;
+        }
+        Ok(())
+    }
+
+    fn final_value(&self, place: &Place<'_>, node: NodeId, block: &ResourceBlock, id: ChangeId) -> Result<Value, Diagnostic> {
+        let basis = &self.plan.basis;
+        let (Change { address, action, .. }, detail) = (&self.plan.changes[id.0 as usize], &basis.details[id.0 as usize]);
+        let kept = detail.existing.filter(|_| *action == Action::Update).map(|existing| &basis.existing[existing as usize].object);
+        let arguments = match detail.arguments.clone().filter(Value::is_wholly_known) {
+            Some(known) => known,
+            None => {
+                place.walker.reseed(address);
+                let arguments = place.arguments(block, &mut Uses::default())?;
+                if let Some(object) = kept { ignoring_changes(block, object, arguments) } else { arguments }
+            }
+        };
+        // No plan follows to read a cause from these values.
+        let shaper = Shaper { block, origin: u32::MAX };
+        let seed = if *action == Action::Read { read_seed(address, &arguments) } else { seed_of(self.plan, address) };
+        let generated = Generated { seed, time: self.time };
+        Ok(match kept {
+            Some(object) => shaper.kept(object, &arguments, Some(generated)),
+            None => make(&*basis.providers, place, node, shaper, address, &arguments, generated),
+        })
+    }
+}

@@ -1,0 +1,101 @@
+//! Module calls, provider blocks and provider requirements.
+
+use std::rc::Rc;
+
+use planground_lang::{Block, Diagnostic, Type};
+use rustc_hash::FxHashMap;
+
+use super::{Decoder, fields::Fields};
+use crate::config::{
+    expr::Context,
+    model::{Call, Proposed, ProviderBlock, ProviderName},
+};
+
+impl Decoder<'_> {
+    pub(super) fn call(&mut self, block: Block) -> Call {
+        let (name, span) = (block.labels[0].text.clone(), block.span);
+        let mut fields = Fields::new(block);
+        let header = fields.header;
+        let source_span = fields.body.attribute("source").map_or(header, |source| source.value.span());
+        // One that is computed from variables is found through the manifest, like any that is not local.
+        let source = self.required(&mut fields, "source").map(|source| source.as_string().unwrap_or("(computed)").into());
+        fields.argument("version");
+        fields.argument("ignore_nested_deprecations");
+        let (mut repetition, context) = self.repetition(&mut fields, &Context::default());
+        let depends_on = self.depends_on(&mut fields, &context);
+        let mut providers = Vec::new();
+        if let Some(attribute) = fields.argument("providers") {
+            let entries = attribute.value.as_object();
+            if entries.is_none() {
+                self.problems.error(attribute.value.span(), "Invalid expression", "Write providers = { aws = aws.west }.");
+            }
+            for (inside, outside) in entries.unwrap_or_default() {
+                let span = outside.span();
+                let names = self.provider_name(inside).zip(self.provider_name(outside));
+                providers.extend(names.map(|(inside, outside)| (inside, outside, span)));
+            }
+        }
+        let proposed = self.single_block(&mut fields, "lifecycle").map_or_else(Proposed::default, |block| {
+            let mut lifecycle = Fields::new(block);
+            self.enabled(&mut lifecycle, &mut repetition);
+            let proposed = self.proposed(&mut lifecycle);
+            self.finish(lifecycle, "The lifecycle block of a module call", &[]);
+            proposed
+        });
+        let attributes = std::mem::take(&mut fields.body.attributes);
+        let arguments = attributes.into_iter().map(|attribute| self.argument(attribute, &context)).collect();
+        self.finish(fields, "A module call", &[]);
+        let source = source.unwrap_or_default();
+        Call { name, header, span, source, source_span, repetition, arguments, depends_on, providers, proposed }
+    }
+
+    pub(super) fn provider(&mut self, block: Block, providers: &mut Vec<ProviderBlock>) {
+        let name = block.labels[0].text.clone();
+        let mut fields = Fields::new(block);
+        let alias = fields.argument("alias").and_then(|alias| self.constant(&alias, &Type::String)?.as_rc_str().cloned());
+        let name = ProviderName { name, alias };
+        fields.argument("version");
+        for attribute in ["count", "depends_on"].into_iter().filter_map(|name| fields.argument(name)) {
+            let detail = format!("A provider block cannot have \"{}\" here.", attribute.name);
+            let error = Diagnostic::error("Unsupported argument", detail).at(attribute.name_span);
+            self.problems.add(error.hint("Write one block with an alias for each configuration."));
+        }
+        let mut parallelism = fields.argument("parallelism");
+        if let Some(block) = self.single_block(&mut fields, "lifecycle") {
+            let mut lifecycle = Fields::new(block);
+            parallelism = lifecycle.argument("parallelism").or(parallelism);
+            self.finish(lifecycle, "The lifecycle block of a provider", &[]);
+        }
+        let context = Context::default();
+        let proposed = Proposed { parallelism: parallelism.map(|limit| self.argument(limit, &context)), rolling: None };
+        let repeats = fields.body.attribute("for_each").map(|attribute| attribute.name_span);
+        if let Some(span) = repeats {
+            let detail = "OpenTofu's instances of a provider configuration share one simulated provider and its limits.";
+            self.problems.add(Diagnostic::warning("Provider instances are simulated as one", detail).at(span));
+        }
+        let template = self.template(fields.body, &Context { each: repeats.is_some(), ..context });
+        match providers.iter().find(|other| other.name == name) {
+            Some(first) => self.problems.add(
+                Diagnostic::error("Duplicate provider configuration", format!("{} is already configured.", name.name))
+                    .at(fields.header)
+                    .related(first.header, "The first is here.")
+                    .hint("Give each further configuration its own alias."),
+            ),
+            None => providers.push(ProviderBlock { name, header: fields.header, template, proposed }),
+        }
+    }
+
+    /// Only the sources of providers matter. Versions, backends and the like change nothing in a simulation.
+    pub(super) fn requirements(&mut self, block: &Block, sources: &mut FxHashMap<Rc<str>, Rc<str>>) {
+        let lists = block.body.blocks.iter().filter(|nested| &*nested.kind == "required_providers");
+        for requirement in lists.flat_map(|list| &list.body.attributes) {
+            let entries = requirement.value.as_object().unwrap_or_default();
+            let source = entries.iter().find(|(key, _)| key.as_string() == Some("source"));
+            if let Some(source) = source.and_then(|(_, value)| value.as_string()) {
+                let prefix = ["registry.terraform.io/hashicorp/", "registry.terraform.io/"].get(source.matches('/').count());
+                let full = format!("{}{}", prefix.unwrap_or(&""), source.to_lowercase());
+                sources.insert(requirement.name.clone(), full.into());
+            }
+        }
+    }
+}

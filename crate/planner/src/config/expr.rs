@@ -1,0 +1,274 @@
+//! Expressions whose references are resolved to the declarations of their module.
+
+use std::rc::Rc;
+
+use planground_lang::{Diagnostic, Expression, Reference, Span, Step, function_names, nearest};
+
+use super::model::Names;
+use crate::{Key, Mode, ResourceName, builtin::Builtin, problems::Problems};
+
+pub(crate) struct Expr {
+    pub syntax: Expression,
+    /// One for each of the expression's references.
+    pub symbols: Box<[Symbol]>,
+    /// Whether it can differ between the instances of its block.
+    pub varies: bool,
+}
+
+impl Expr {
+    pub fn span(&self) -> Span {
+        self.syntax.span()
+    }
+
+    pub fn references(&self) -> impl Iterator<Item = (Symbol, &Reference)> {
+        self.symbols.iter().copied().zip(self.syntax.references())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Symbol {
+    Variable(u32),
+    Local(u32),
+    Resource(u32),
+    Call(u32),
+    CountIndex,
+    EachKey,
+    EachValue,
+    Itself,
+    /// Of a `dynamic` block, counted from the outermost.
+    Iterator(u32),
+    PathModule,
+    PathRoot,
+    Workspace,
+    Applying,
+    /// Already reported.
+    Invalid,
+}
+
+impl Symbol {
+    pub fn varies(self) -> bool {
+        matches!(self, Self::CountIndex | Self::EachKey | Self::EachValue | Self::Itself | Self::Iterator(_))
+    }
+}
+
+/// How many steps of a reference to a resource make up its name.
+pub(crate) fn resource_steps(reference: &Reference) -> usize {
+    if matches!(&*reference.root, "data" | "ephemeral" | "resource") { 2 } else { 1 }
+}
+
+/// The instance key that a step spells out, if it is one.
+pub(crate) fn literal_key(step: Option<&Step>) -> Key {
+    match step {
+        Some(Step::Index(key)) => Key::from_value(key).unwrap_or_default(),
+        _ => Key::None,
+    }
+}
+
+/// What references need to know of a resource before it is decoded.
+pub(crate) struct Shape {
+    /// `count` or `for_each`.
+    pub repeated_by: Option<&'static str>,
+    pub builtin: Option<Builtin>,
+    /// The `check` block that it is private to.
+    pub check: Option<u32>,
+}
+
+/// Which of the special names an expression may use.
+#[derive(Clone, Default)]
+pub(crate) struct Context {
+    pub count: bool,
+    pub each: bool,
+    pub itself: bool,
+    pub check: Option<u32>,
+    pub iterators: Vec<Rc<str>>,
+}
+
+pub(crate) struct Resolver<'a> {
+    names: &'a Names,
+    shapes: &'a [Shape],
+    functions: Vec<&'static str>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(names: &'a Names, shapes: &'a [Shape]) -> Self {
+        Self { names, shapes, functions: function_names() }
+    }
+
+    pub fn is_repeated(&self, resource: u32) -> bool {
+        self.shapes[resource as usize].repeated_by.is_some()
+    }
+
+    pub fn resolve(&self, syntax: Expression, context: &Context, problems: &mut Problems) -> Expr {
+        let mut varies = false;
+        for (name, span) in syntax.called_functions() {
+            let name = name.strip_prefix("core::").unwrap_or(&name);
+            varies |= matches!(name, "uuid" | "bcrypt");
+            if !name.contains("::") && self.functions.binary_search(&name).is_err() {
+                let error = Diagnostic::error("Call to unknown function", format!("There is no function {name}."));
+                problems.add(error.at(span).suggest(name, self.functions.iter().copied()));
+            }
+        }
+        let symbol = |reference: &Reference| {
+            if problems.is_full() {
+                return Symbol::Invalid;
+            }
+            let symbol = self.symbol(reference, context).map_err(|error| error.or_at(reference.span));
+            problems.take(symbol).unwrap_or(Symbol::Invalid)
+        };
+        let symbols: Box<[Symbol]> = syntax.references().iter().map(symbol).collect();
+        Expr { varies: varies || symbols.iter().any(|symbol| symbol.varies()), symbols, syntax }
+    }
+
+    fn symbol(&self, reference: &Reference, context: &Context) -> Result<Symbol, Diagnostic> {
+        let root = &*reference.root;
+        if let Some(depth) = context.iterators.iter().rposition(|name| **name == *root) {
+            return Ok(Symbol::Iterator(depth as u32));
+        }
+        let name_at = |position: usize| match reference.steps.get(position) {
+            Some(Step::Attribute(name)) => Ok(name),
+            _ => Err(self.incomplete(root)),
+        };
+        let outside = |summary: &str, detail: &str| Err(Diagnostic::error(summary, detail));
+        if root == "self" {
+            let detail = "self is only available in a provisioner, a connection or a postcondition.";
+            return if context.itself { Ok(Symbol::Itself) } else { outside("Invalid \"self\" reference", detail) };
+        }
+        let name = name_at(0)?;
+        let names = self.names;
+        match (root, &**name) {
+            ("var", _) => self.declared(&names.variables, root, name, "input variable").map(Symbol::Variable),
+            ("local", _) => self.declared(&names.locals, root, name, "local value").map(Symbol::Local),
+            ("module", _) => self.declared(&names.calls, root, name, "module").map(Symbol::Call),
+            ("count", "index") if context.count => Ok(Symbol::CountIndex),
+            ("count", "index") => outside(
+                "Reference to \"count\" in non-counted context",
+                "count.index is only available inside a block that sets count, and not in count itself.",
+            ),
+            ("each", "key") if context.each => Ok(Symbol::EachKey),
+            ("each", "value") if context.each => Ok(Symbol::EachValue),
+            ("each", "key" | "value") => outside(
+                "Reference to \"each\" in context without for_each",
+                "each.key and each.value are only available inside a block that sets for_each.",
+            ),
+            ("path", "module") => Ok(Symbol::PathModule),
+            ("path", "root" | "cwd") => Ok(Symbol::PathRoot),
+            ("terraform" | "tofu", "workspace") => Ok(Symbol::Workspace),
+            ("terraform" | "tofu", "applying") => Ok(Symbol::Applying),
+            ("count", _) => Err(no_attribute(root, name, &["index"])),
+            ("each", _) => Err(no_attribute(root, name, &["key", "value"])),
+            ("path", _) => Err(no_attribute(root, name, &["module", "root", "cwd"])),
+            ("terraform" | "tofu", _) => Err(no_attribute(root, name, &["workspace", "applying"])),
+            ("data", _) => self.resource(Mode::Data, name, name_at(1)?, reference, context),
+            ("ephemeral", _) => self.resource(Mode::Ephemeral, name, name_at(1)?, reference, context),
+            ("resource", _) => self.resource(Mode::Managed, name, name_at(1)?, reference, context),
+            _ => self.resource(Mode::Managed, &reference.root, name, reference, context),
+        }
+    }
+
+    fn declared(
+        &self,
+        names: &rustc_hash::FxHashMap<Rc<str>, u32>,
+        root: &str,
+        name: &str,
+        what: &str,
+    ) -> Result<u32, Diagnostic> {
+        names.get(name).copied().ok_or_else(|| {
+            let summary = format!("Reference to undeclared {what}");
+            let error = Diagnostic::error(summary, format!("This module declares no {what} \"{name}\"."));
+            let similar = nearest(name, sorted(names.keys().map(|name| &**name))).map(|name| format!("{root}.{name}"));
+            match (self.with_prefix(name).or(similar), root) {
+                (Some(meant), _) => error.hint(format!("Did you mean {meant}?")),
+                (None, "var") => error.hint(format!("Declare it: variable \"{name}\" {{}}")),
+                (None, "local") => error.hint(format!("Declare it: locals {{ {name} = … }}")),
+                (None, _) => error.hint(format!("Call it with a block: module \"{name}\" {{ source = … }}")),
+            }
+        })
+    }
+
+    /// The reference to a variable, local or module of exactly this name.
+    fn with_prefix(&self, name: &str) -> Option<String> {
+        let kinds = [("var", &self.names.variables), ("local", &self.names.locals), ("module", &self.names.calls)];
+        kinds.iter().find(|(_, names)| names.contains_key(name)).map(|(prefix, _)| format!("{prefix}.{name}"))
+    }
+
+    fn incomplete(&self, root: &str) -> Diagnostic {
+        let detail =
+            format!("\"{root}\" does not name anything. A reference looks like var.name, local.name or aws_vpc.main.");
+        let error = Diagnostic::error("Invalid reference", detail);
+        match (self.with_prefix(root), root) {
+            (Some(meant), _) => error.hint(format!("Did you mean {meant}?")),
+            (None, "data" | "ephemeral") => error.hint(format!("Write {root}.TYPE.NAME.")),
+            (None, "var" | "local" | "module" | "each" | "count" | "path") => error.hint(format!("Write {root}.NAME.")),
+            (None, _) => error.hint(format!("For text, put it in quotes: \"{root}\".")),
+        }
+    }
+
+    fn resource(
+        &self,
+        mode: Mode,
+        kind: &Rc<str>,
+        name: &Rc<str>,
+        reference: &Reference,
+        context: &Context,
+    ) -> Result<Symbol, Diagnostic> {
+        let wanted = ResourceName { mode, kind: kind.clone(), name: name.clone() };
+        let Some(&index) = self.names.resources.get(&wanted) else { return Err(self.undeclared(&wanted)) };
+        let shape = &self.shapes[index as usize];
+        if shape.check.is_some() && shape.check != context.check {
+            let detail = format!("{wanted} is declared inside a check block, and only that block can read it.");
+            return Err(Diagnostic::error("Reference to scoped resource", detail));
+        }
+        let attribute = match (shape.repeated_by, &reference.steps[resource_steps(reference)..]) {
+            (Some(argument), [Step::Attribute(attribute), ..]) => {
+                let key = if argument == "count" { "0" } else { "\"key\"" };
+                let detail = format!("{wanted} has {argument} set, so it is a collection of instances.");
+                return Err(Diagnostic::error("Missing resource instance key", detail)
+                    .hint(format!("Pick one instance: {wanted}[{key}].{attribute}")));
+            }
+            (None, [Step::Index(_), ..]) => {
+                let detail = format!("{wanted} sets neither count nor for_each, so it has no instance keys.");
+                return Err(Diagnostic::error("Unexpected resource instance key", detail).hint("Remove the brackets."));
+            }
+            (None, [Step::Attribute(attribute), ..]) | (Some(_), [_, Step::Attribute(attribute), ..]) => attribute,
+            _ => return Ok(Symbol::Resource(index)),
+        };
+        match shape.builtin {
+            Some(builtin) if builtin.attributes().all(|known| *known != **attribute) => {
+                Err(no_attribute(kind, attribute, &builtin.attributes().collect::<Vec<_>>()))
+            }
+            _ => Ok(Symbol::Resource(index)),
+        }
+    }
+
+    fn undeclared(&self, wanted: &ResourceName) -> Diagnostic {
+        let error = Diagnostic::error("Reference to undeclared resource", format!("This module declares no {wanted}."));
+        let ResourceName { kind, name, .. } = wanted;
+        let declared: Vec<String> = self.names.resources.keys().map(ToString::to_string).collect();
+        let in_other_mode = [format!("data.{kind}.{name}"), format!("{kind}.{name}")];
+        let plural = match &**kind {
+            "vars" | "variable" => Some(format!("var.{name}")),
+            "locals" => Some(format!("local.{name}")),
+            _ => None,
+        };
+        let meant = (self.with_prefix(kind).map(|prefixed| format!("{prefixed}.{name}")))
+            .or(plural)
+            .or_else(|| in_other_mode.into_iter().find(|other| declared.contains(other)))
+            .or_else(|| nearest(&wanted.to_string(), sorted(declared.iter().map(String::as_str))).map(String::from));
+        match meant {
+            Some(meant) => error.hint(format!("Did you mean {meant}?")),
+            None => error.hint("Declare it here, or pass its value in through a variable."),
+        }
+    }
+}
+
+/// Hints must not depend on the order of a hash map.
+fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let mut names: Vec<&str> = names.collect();
+    names.sort_unstable();
+    names
+}
+
+fn no_attribute(owner: &str, name: &str, known: &[&str]) -> Diagnostic {
+    let detail = format!("{owner} has no attribute \"{name}\". It has {}.", known.join(", "));
+    Diagnostic::error("Unsupported attribute", detail).suggest(name, known.iter().copied())
+}

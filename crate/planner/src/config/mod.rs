@@ -1,0 +1,242 @@
+//! A root module with all the modules that it calls, parsed and with references resolved.
+
+mod decode;
+pub(crate) mod expr;
+pub(crate) mod folder;
+mod json;
+pub(crate) mod links;
+pub(crate) mod model;
+mod overrides;
+pub(crate) mod providers;
+pub(crate) mod tree;
+
+use std::rc::Rc;
+
+use petgraph::{Direction::Incoming, visit::EdgeRef};
+use planground_lang::{Diagnostic, Expression, Sources, Span, path};
+use rustc_hash::FxHashMap;
+
+use crate::{
+    Address, CycleStep, Dialect, EdgeKind, Key, ModulePath, ProviderAddress, Refusal, ResourceName, cycle,
+    problems::Problems,
+};
+use links::{Link, Links, Strength};
+use model::{Call, Item, ResourceBlock};
+use providers::Configured;
+use tree::{Site, SiteId};
+
+/// One item of one site, in the graph of declarations.
+pub(crate) type NodeId = petgraph::graph::NodeIndex;
+
+/// A root module with all the modules that it calls, parsed and with references resolved.
+pub struct Configuration {
+    pub(crate) sources: Rc<Sources>,
+    pub(crate) dialect: Dialect,
+    pub(crate) sites: Vec<Site>,
+    pub(crate) links: Links,
+    /// Every node, after those that it depends on.
+    pub(crate) order: Vec<NodeId>,
+    /// By node, for resources.
+    providers: Vec<Option<Configured>>,
+    /// By node: the resource whose `create_before_destroy` holds for it, which may be itself.
+    pub(crate) creates_first: Vec<Option<NodeId>>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// A root module's variable.
+pub struct RootVariable {
+    pub name: Rc<str>,
+    pub span: Span,
+    pub default: Option<Expression>,
+    pub sensitive: bool,
+}
+
+impl Site {
+    pub(crate) fn node(&self, item: Item) -> NodeId {
+        NodeId::new(self.first_node as usize + self.module.slot(item))
+    }
+}
+
+impl Configuration {
+    /// Loads the module in `folder`, and reports every error that needs no values.
+    pub fn load(sources: &Rc<Sources>, folder: &str, dialect: Dialect) -> Result<Rc<Configuration>, Refusal> {
+        let mut problems = Problems::default();
+        let sites = tree::load(sources, &path::normalize(folder), dialect, &mut problems);
+        if problems.has_errors() {
+            return Err(problems.refuse());
+        }
+        let mut configuration = Configuration {
+            sources: sources.clone(),
+            dialect,
+            providers: resolve_providers(&sites, &mut problems),
+            sites,
+            links: Links::new(),
+            order: Vec::new(),
+            creates_first: Vec::new(),
+            warnings: Vec::new(),
+        };
+        configuration.links = links::build(&configuration, &mut problems);
+        configuration.check_removals(&mut problems);
+        configuration.order = match cycle::sorted(&configuration.links) {
+            Some(_) if problems.has_errors() => return Err(problems.refuse()),
+            Some(order) => order,
+            None => return Err(problems.refuse_cycle(configuration.cycle(), "Remove one of these references.")),
+        };
+        configuration.creates_first = configuration.spread_create_before_destroy();
+        configuration.warnings = problems.into_sorted();
+        Ok(Rc::new(configuration))
+    }
+
+    pub fn variables(&self) -> Vec<RootVariable> {
+        let describe = |variable: &model::Variable| RootVariable {
+            name: variable.name.clone(),
+            span: variable.header,
+            default: variable.default.as_ref().map(|(written, _)| written.clone()),
+            sensitive: variable.sensitive,
+        };
+        self.sites[0].module.variables.iter().map(describe).collect()
+    }
+
+    pub(crate) fn site_of(&self, node: NodeId) -> &Site {
+        &self.sites[self.links[node].0 as usize]
+    }
+
+    pub(crate) fn block(&self, node: NodeId) -> Option<&ResourceBlock> {
+        match self.links[node].1 {
+            Item::Resource(index) => Some(&self.site_of(node).module.resources[index as usize]),
+            _ => None,
+        }
+    }
+
+    /// A resource's address, with no keys.
+    pub(crate) fn address_of(&self, node: NodeId) -> Option<Address> {
+        let resource = self.block(node)?.name.clone();
+        Some(Address { module: self.site_of(node).path.clone(), resource, key: Key::None })
+    }
+
+    pub(crate) fn call_of(&self, site: &Site) -> Option<&Call> {
+        site.parent.map(|(parent, call)| &self.sites[parent as usize].module.calls[call as usize])
+    }
+
+    pub(crate) fn provider_of(&self, node: NodeId) -> Option<&Configured> {
+        self.providers[node.index()].as_ref()
+    }
+
+    pub(crate) fn stored_provider(&self, address: &ProviderAddress) -> Option<Configured> {
+        providers::stored(self.find_site(&address.module).map(|site| &self.sites[site as usize]), address)
+    }
+
+    /// What a node depends on, at least so strongly.
+    pub(crate) fn dependencies(&self, node: NodeId, least: Strength) -> impl Iterator<Item = (NodeId, &Link)> {
+        let edges = self.links.edges_directed(node, Incoming).filter(move |edge| edge.weight().strength >= least);
+        edges.map(|edge| (edge.source(), edge.weight()))
+    }
+
+    /// The deepest site on the way to a module, whatever the keys, and whether it is the module itself.
+    pub(crate) fn nearest_site(&self, module: &ModulePath) -> (SiteId, bool) {
+        let mut id = 0;
+        for step in module.steps() {
+            let site = &self.sites[id as usize];
+            let Some(call) = site.module.names.calls.get(&step.name) else { return (id, false) };
+            id = site.children[*call as usize];
+        }
+        (id, true)
+    }
+
+    pub(crate) fn find_site(&self, module: &ModulePath) -> Option<SiteId> {
+        let (site, is_exact) = self.nearest_site(module);
+        is_exact.then_some(site)
+    }
+
+    /// The node of a resource, or without one, the start of the module.
+    pub(crate) fn find_block(&self, module: &ModulePath, resource: Option<&ResourceName>) -> Option<NodeId> {
+        let site = &self.sites[self.find_site(module)? as usize];
+        Some(site.node(match resource {
+            Some(name) => Item::Resource(*site.module.names.resources.get(name)?),
+            None => Item::Start,
+        }))
+    }
+
+    pub(crate) fn name_of(&self, node: NodeId) -> String {
+        let site = self.site_of(node);
+        let module = &site.module;
+        site.path.qualify(match self.links[node].1 {
+            Item::Start => return format!("the call of {}", site.path),
+            Item::End => return format!("all of {}", site.path),
+            Item::Variable(index) => format!("var.{}", module.variables[index as usize].name),
+            Item::Local(index) => format!("local.{}", module.locals[index as usize].name),
+            Item::Output(index) => format!("output.{}", module.outputs[index as usize].name),
+            Item::Resource(index) => module.resources[index as usize].name.to_string(),
+            Item::Provider(index) => format!("provider.{}", module.providers[index as usize].name.name),
+            Item::Check(index) => format!("check.{}", module.checks[index as usize].name),
+        })
+    }
+
+    fn cycle(&self) -> Vec<CycleStep> {
+        let step = |edge| {
+            let (edge, links) = (&self.links.raw_edges()[petgraph::graph::EdgeIndex::index(edge)], &self.links);
+            let (reason, earlier) = (edge.weight.reason, self.name_of(edge.source()));
+            let explanation = match (reason.kind, links[edge.target()].1) {
+                (EdgeKind::Join, Item::End) => format!("includes {earlier}"),
+                (kind, _) => kind.explain(&earlier),
+            };
+            CycleStep { name: self.name_of(edge.target()), reason, explanation }
+        };
+        cycle::find(&self.links, |node| self.block(node).is_some()).into_iter().map(step).collect()
+    }
+
+    fn spread_create_before_destroy(&self) -> Vec<Option<NodeId>> {
+        let mut origins = vec![None; self.links.node_count()];
+        for &node in self.order.iter().rev() {
+            if self.block(node).and_then(|block| block.lifecycle.as_ref()).is_some_and(|set| set.create_before_destroy) {
+                origins[node.index()] = Some(node);
+            }
+            if let Some(origin) = origins[node.index()] {
+                for (dependency, _) in self.dependencies(node, Strength::Remembered) {
+                    origins[dependency.index()].get_or_insert(origin);
+                }
+            }
+        }
+        origins
+    }
+
+    fn check_removals(&self, problems: &mut Problems) {
+        for site in &self.sites {
+            for removal in &site.module.removals {
+                let from = removal.from.within(&site.path);
+                let Some(node) = self.find_block(&from.module, from.resource.as_deref()) else { continue };
+                let header = self.block(node).map(|block| block.header).or(self.call_of(self.site_of(node)).map(|call| call.header));
+                let error = Diagnostic::error("Removed object still exists", format!("A removed block names {from}."));
+                let error = error.at(header.unwrap_or(removal.header)).related(removal.header, "It is removed here.");
+                problems.add(error.hint("Delete one of the two blocks."));
+            }
+        }
+    }
+}
+
+fn resolve_providers(sites: &[Site], problems: &mut Problems) -> Vec<Option<Configured>> {
+    let mut found = Vec::new();
+    for (id, site) in sites.iter().enumerate() {
+        let mut known = FxHashMap::default();
+        found.extend(site.module.items().map(|item| {
+            let Item::Resource(index) = item else { return None };
+            let block = &site.module.resources[index as usize];
+            let resolve = || {
+                let provider = providers::resolve(sites, id as SiteId, &block.provider);
+                problems.take(provider.map_err(|error| error.at(block.provider_span)))
+            };
+            known.entry(&block.provider).or_insert_with(resolve).clone()
+        }));
+        let configures = site.module.providers.iter().find(|block| !block.template.arguments.is_empty());
+        let calls = std::iter::successors(site.parent, |(parent, _)| sites[*parent as usize].parent);
+        for call in calls.map(|(parent, call)| &sites[parent as usize].module.calls[call as usize]) {
+            if let Some((provider, expr)) = configures.zip(call.repetition.expr().or(call.depends_on.first())) {
+                let detail = "A module with its own provider block cannot take count, for_each or depends_on.";
+                let error = Diagnostic::error("Module is incompatible with count, for_each, and depends_on", detail);
+                let error = error.at(expr.span()).related(provider.header, "The provider is configured here.");
+                problems.add(error.hint("Move the provider block to the root module, and pass it in."));
+            }
+        }
+    }
+    found
+}

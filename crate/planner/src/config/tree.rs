@@ -1,0 +1,184 @@
+//! Finds and loads the modules that a root module calls.
+
+use std::rc::Rc;
+
+use planground_lang::{Diagnostic, Evaluator, Settings, Sources, json, path};
+use rustc_hash::FxHashMap;
+
+use super::{
+    decode::decode,
+    folder,
+    model::{Call, Module},
+};
+use crate::{
+    Dialect, Key, ModulePath,
+    limits::{MAX_DECLARATIONS, MAX_MODULE_DEPTH},
+    problems::Problems,
+};
+
+const MANIFEST: &str = ".terraform/modules/modules.json";
+
+pub(crate) type SiteId = u32;
+
+/// A module at one place in the tree of calls. The root is site 0.
+pub(crate) struct Site {
+    pub module: Rc<Module>,
+    /// With no keys.
+    pub path: ModulePath,
+    pub folder: String,
+    /// The calling site, and which of its calls this is.
+    pub parent: Option<(SiteId, u32)>,
+    /// One for each call, once everything has loaded.
+    pub children: Vec<SiteId>,
+    /// For each variable, which of the call's arguments sets it.
+    pub inputs: Vec<Option<u32>>,
+    /// The node of its first item. The others follow in the order of their slots.
+    pub first_node: u32,
+}
+
+struct Loader<'a> {
+    evaluator: Evaluator,
+    dialect: Dialect,
+    root: &'a str,
+    modules: FxHashMap<String, Option<Rc<Module>>>,
+    /// The folder of each installed module by its key, once it has been needed.
+    manifest: Option<FxHashMap<String, String>>,
+    problems: &'a mut Problems,
+}
+
+/// The sites are complete only if `problems` has no errors afterwards.
+pub(super) fn load(sources: &Rc<Sources>, root: &str, dialect: Dialect, problems: &mut Problems) -> Vec<Site> {
+    let evaluator = Evaluator::new(sources.clone(), Settings::default());
+    let mut loader = Loader { evaluator, dialect, root, modules: FxHashMap::default(), manifest: None, problems };
+    let Some(module) = loader.module(root) else {
+        let place = if root == "." { "this folder".to_owned() } else { root.to_owned() };
+        let error = Diagnostic::error("No configuration files", format!("There is no .tf file in {place}."));
+        problems.add(error.hint("Add a main.tf, or name the folder that holds the configuration."));
+        return Vec::new();
+    };
+    let mut nodes = module.slots();
+    let (path, folder) = (ModulePath::default(), root.to_owned());
+    let mut sites = vec![Site { module, path, folder, parent: None, children: vec![], inputs: vec![], first_node: 0 }];
+    let mut next = 0;
+    while let Some(module) = sites.get(next).map(|site| site.module.clone()) {
+        for (index, call) in module.calls.iter().enumerate() {
+            let Some(site) = loader.child(&sites, (next as SiteId, index as u32), nodes as u32) else { continue };
+            nodes += site.module.slots();
+            if nodes > MAX_DECLARATIONS {
+                let detail = format!("Counting each call, the modules hold more than {MAX_DECLARATIONS} declarations.");
+                problems.error(call.header, "Configuration too large", detail);
+                return sites;
+            }
+            let id = sites.len() as SiteId;
+            sites[next].children.push(id);
+            sites.push(site);
+        }
+        next += 1;
+    }
+    sites
+}
+
+impl Loader<'_> {
+    fn module(&mut self, folder: &str) -> Option<Rc<Module>> {
+        if let Some(known) = self.modules.get(folder) {
+            return known.clone();
+        }
+        let mut syntax = Problems::default();
+        let blocks = folder::read(self.evaluator.sources(), folder, self.dialect, &mut syntax);
+        // A block that did not parse would make every reference to it an error too.
+        let is_broken = syntax.has_errors();
+        self.problems.extend(syntax.into_sorted());
+        let module = blocks.map(|blocks| match is_broken {
+            true => Rc::new(Module { is_broken, ..Module::default() }),
+            false => Rc::new(decode(blocks, &self.evaluator, self.problems)),
+        });
+        self.modules.insert(folder.to_owned(), module.clone());
+        module
+    }
+
+    fn child(&mut self, sites: &[Site], parent: (SiteId, u32), first_node: u32) -> Option<Site> {
+        let caller = &sites[parent.0 as usize];
+        let call = &caller.module.calls[parent.1 as usize];
+        let path = caller.path.child(call.name.clone(), Key::None);
+        let folder = self.locate(caller, call, &path)?;
+        let mut callers = std::iter::successors(Some(caller), |site| Some(&sites[site.parent?.0 as usize]));
+        if callers.any(|site| site.folder == folder) {
+            let detail = format!("{path} leads back to {folder}, so the calls would never end.");
+            self.problems.error(call.source_span, "Module calls itself", detail);
+            return None;
+        }
+        if path.steps().len() > MAX_MODULE_DEPTH {
+            let detail = format!("Modules may nest {MAX_MODULE_DEPTH} deep.");
+            self.problems.error(call.header, "Modules nested too deeply", detail);
+            return None;
+        }
+        let Some(module) = self.module(&folder) else {
+            let error = Diagnostic::error("Module not found", format!("There is no .tf file in {folder}."));
+            let hint = format!("Add the module's files to the scenario, starting with {folder}/main.tf.");
+            self.problems.add(error.at(call.source_span).hint(hint));
+            return None;
+        };
+        let inputs = self.match_inputs(call, &module);
+        for import in &module.imports {
+            self.problems.error(import.header, "Invalid import configuration", "Only the root module can import.");
+        }
+        Some(Site { module, path, folder, parent: Some(parent), children: Vec::new(), inputs, first_node })
+    }
+
+    fn locate(&mut self, caller: &Site, call: &Call, module: &ModulePath) -> Option<String> {
+        let source = call.source.replace('\\', "/");
+        if source.starts_with("./") || source.starts_with("../") || matches!(&*source, "." | "..") {
+            return Some(path::join(&caller.folder, &source));
+        }
+        let key: Vec<&str> = module.steps().iter().map(|step| &*step.name).collect();
+        let installed = self.manifest().get(&key.join(".")).cloned();
+        if installed.is_none() && !source.is_empty() {
+            let detail = format!("{module} comes from \"{source}\", and nothing is downloaded here.");
+            let mut error = Diagnostic::error("Module not installed", detail).at(call.source_span);
+            if !self.evaluator.sources().files().list(&path::join(&caller.folder, &source)).is_empty() {
+                error = error.hint(format!("A local path starts with ./ : write \"./{source}\"."));
+            }
+            let copy = format!("Or copy the module into the scenario, and set source = \"./modules/{}\".", call.name);
+            self.problems.add(error.hint("Run terraform get, and include the .terraform/modules folder.").hint(copy));
+        }
+        installed
+    }
+
+    fn manifest(&mut self) -> &FxHashMap<String, String> {
+        self.manifest.get_or_insert_with(|| {
+            let (sources, file) = (self.evaluator.sources(), path::join(self.root, MANIFEST));
+            let is_there = sources.files().read(&file).is_some();
+            let read = || self.problems.take(sources.load(&file).and_then(|file| json::parse(sources, file)));
+            let document = is_there.then(read).flatten();
+            let entries = document.as_ref().and_then(|document| document.get("Modules")?.as_array());
+            let entry = |entry: &json::Json| {
+                let folder = entry.get("Dir")?.as_str()?.replace('\\', "/");
+                Some((entry.get("Key")?.as_str()?.to_owned(), path::join(self.root, &folder)))
+            };
+            entries.unwrap_or_default().iter().filter_map(entry).collect()
+        })
+    }
+
+    fn match_inputs(&mut self, call: &Call, module: &Module) -> Vec<Option<u32>> {
+        let mut inputs = vec![None; module.variables.len()];
+        for (position, argument) in call.arguments.iter().enumerate().filter(|_| !module.is_broken) {
+            match module.names.variables.get(&argument.name) {
+                Some(variable) => inputs[*variable as usize] = Some(position as u32),
+                None => {
+                    let detail = format!("The module has no variable \"{}\".", argument.name);
+                    let error = Diagnostic::error("Unsupported argument", detail).at(argument.name_span);
+                    self.problems.add(match &*argument.name {
+                        name @ ("parallelism" | "enabled") => error.hint(format!("Put {name} in a lifecycle block.")),
+                        name => error.suggest(name, module.variables.iter().map(|variable| &*variable.name)),
+                    });
+                }
+            }
+        }
+        for (variable, _) in module.variables.iter().zip(&inputs).filter(|(v, set)| v.default.is_none() && set.is_none()) {
+            let detail = format!("The module's variable \"{}\" has no default, so set it here.", variable.name);
+            let error = Diagnostic::error("Missing required argument", detail).at(call.header);
+            self.problems.add(error.related(variable.header, "It is declared here."));
+        }
+        inputs
+    }
+}

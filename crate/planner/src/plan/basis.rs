@@ -1,0 +1,71 @@
+//! What a plan was made from, kept for the work that is done only on demand.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use crate::{
+    ChangeId, Configuration, Providers, State,
+    planning::{Dependencies, Detail, Existing, targeting::Coverage},
+    state::ancestry::{Ancestry, SetId},
+    walk::{Layout, RootValue},
+};
+
+pub(crate) struct Basis {
+    pub configuration: Rc<Configuration>,
+    pub state: Rc<State>,
+    pub providers: Rc<dyn Providers>,
+    pub destroy: bool,
+    pub roots: Vec<RootValue>,
+    pub coverage: Coverage,
+    pub layout: Layout,
+    pub existing: Vec<Existing>,
+    /// One for each change.
+    pub details: Vec<Detail>,
+    /// The change of each origin.
+    pub planning_order: Vec<Option<ChangeId>>,
+}
+
+/// Stored and configured dependencies together.
+pub(crate) struct Remembered {
+    pub ancestry: Ancestry,
+    /// By node.
+    pub configured: Vec<Option<SetId>>,
+    /// By existing object.
+    pub existing: Vec<Option<SetId>>,
+}
+
+impl Remembered {
+    pub fn of(basis: &Basis) -> Remembered {
+        let mut ancestry = basis.state.ancestry.clone();
+        let configured = ancestry.add_configuration(&basis.configuration);
+        let (mut unions, mut without_own) = (FxHashMap::default(), FxHashMap::default());
+        let set = |existing: &Existing| {
+            let mut stored = existing.object.dependencies;
+            // An object may have moved to the address of one of its old dependencies.
+            if let Some(set) = stored.filter(|_| existing.moved_from.as_ref().is_some_and(|old| old.without_keys() != existing.object.address.without_keys())) {
+                let own = existing.object.address.without_keys();
+                stored = *without_own.entry((set, own.clone())).or_insert_with(|| ancestry.without(set, &own));
+            }
+            let configured = existing.node.and_then(|node| configured[node.index()]);
+            match existing.dependencies {
+                Dependencies::Stored => stored,
+                Dependencies::Configured => configured,
+                Dependencies::Both => {
+                    let both = || ancestry.union(stored.into_iter().chain(configured).collect());
+                    *unions.entry((stored, configured)).or_insert_with(both)
+                }
+            }
+        };
+        let existing = basis.existing.iter().map(set).collect();
+        Remembered { ancestry, configured, existing }
+    }
+
+    /// The dependencies that order a change against destroys.
+    pub fn of_change(&self, detail: &Detail) -> Option<SetId> {
+        match detail.existing {
+            Some(existing) => self.existing[existing as usize],
+            None => self.configured[detail.node?.index()],
+        }
+    }
+}

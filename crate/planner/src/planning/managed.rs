@@ -1,0 +1,160 @@
+//! Decides whether a resource instance is created, updated, replaced or left alone.
+
+use planground_lang::{Diagnostic, Origins, Value};
+use rustc_hash::FxHashMap;
+
+use super::{Dependencies, Detail, Planner, resources::{Visit, check_may_destroy}};
+use crate::{
+    Action, ActionReason, Cause, Change, ChangeId, EdgeKind, Key, Subject, Verdict,
+    builtin::Builtin,
+    config::model::{Item, Trigger},
+    object::{diff, ignore::ignoring_changes},
+    state::Object,
+};
+
+/// For each resource that is a trigger as a whole: the instance that fires it, and all its instances.
+pub(super) type Triggers = FxHashMap<u32, (Option<u32>, Origins)>;
+
+impl Planner<'_> {
+    pub(super) fn plan_managed(
+        &mut self,
+        visit: &mut Visit<'_>,
+        arguments: Value,
+        current: Option<u32>,
+        triggers: &mut Triggers,
+    ) -> Result<(Change, Detail, Value), Diagnostic> {
+        let (block, shaper) = (visit.shaper.block, visit.shaper);
+        let creates_first = self.configuration.creates_first[visit.node.index()].is_some();
+        let triggered = self.triggered(visit, triggers)?;
+        let importing = self.imports.take(&visit.address).filter(|_| current.is_none() && !self.options.destroy);
+        let imported = importing.as_ref().map(|import| self.import(visit, import, &arguments)).transpose()?;
+        let mut change = Change { create_before_destroy: creates_first, ..Change::new(visit.address.clone(), Action::Create) };
+        let Some(position) = current.or(imported) else {
+            let value = shaper.pending(&arguments);
+            change.reason = triggered.map(|_| ActionReason::ByTriggers);
+            change.after = Some(value.clone());
+            return Ok((change, Detail { arguments: Some(arguments), ..Detail::default() }, value));
+        };
+        let existing = &self.existing[position as usize];
+        let object = &existing.object;
+        let kept = ignoring_changes(block, object, arguments.clone());
+        change.causes = self.differences(visit, object, &kept);
+        let is_requested = self.options.replace.iter().any(|target| target.instance().as_ref() == Some(&visit.address));
+        change.reason = [
+            (triggered.is_some(), ActionReason::ByTriggers),
+            (object.tainted, ActionReason::Tainted),
+            (is_requested, ActionReason::ByRequest),
+            (change.causes.iter().any(|cause| cause.forces_replacement), ActionReason::CannotUpdate),
+        ]
+        .into_iter()
+        .find_map(|(holds, reason)| holds.then_some(reason));
+        change.causes.splice(0..0, triggered);
+        change.action = match change.reason {
+            Some(_) if creates_first => Action::CreateThenDelete,
+            Some(_) => Action::DeleteThenCreate,
+            None if change.causes.is_empty() => Action::NoOp,
+            None => Action::Update,
+        };
+        let (value, arguments) = match change.action.is_replacement() {
+            true => (shaper.pending(&arguments), arguments),
+            false => (shaper.kept(object, &kept, None), kept),
+        };
+        if change.action.is_replacement() && !self.options.destroy {
+            check_may_destroy(block, &visit.address, "replace")?;
+        }
+        change.before = Some(object.attributes.clone());
+        change.after = Some(value.clone());
+        change.tainted = object.tainted;
+        change.moved_from = existing.moved_from.clone();
+        change.importing = importing.map(|import| import.id);
+        let existing = &mut self.existing[position as usize];
+        existing.object.create_before_destroy = creates_first;
+        existing.dependencies = match change.action {
+            Action::NoOp => Dependencies::Configured,
+            _ if self.options.skip_refresh => Dependencies::Stored,
+            _ => Dependencies::Both,
+        };
+        if let Some(provider) = self.configuration.provider_of(visit.node) {
+            existing.object.provider = provider.address.clone();
+        }
+        Ok((change, Detail { existing: Some(position), arguments: Some(arguments), ..Detail::default() }, value))
+    }
+
+    fn differences(&self, visit: &Visit<'_>, object: &Object, arguments: &Value) -> Vec<Cause> {
+        let mut causes = Vec::new();
+        for name in diff::argument_names(object, arguments) {
+            let verdict = if diff::differs(object, &name, arguments) {
+                self.verdict(visit, object, &name, arguments)
+            } else if diff::marks_differ(object, &name, arguments) {
+                Verdict { replaces: false, guessed: false }
+            } else {
+                continue;
+            };
+            let cause = self.cause(visit, &name, arguments.get(&name));
+            causes.push(Cause { forces_replacement: verdict.replaces, guessed: verdict.guessed, ..cause });
+        }
+        causes
+    }
+
+    fn verdict(&self, visit: &Visit<'_>, object: &Object, name: &str, arguments: &Value) -> Verdict {
+        let null = Value::null();
+        let (before, after) = (object.attributes.get(name).unwrap_or(&null), arguments.get(name).unwrap_or(&null));
+        match (visit.shaper.block.builtin, self.configuration.provider_of(visit.node)) {
+            (None, Some(provider)) => {
+                let provider_arguments = &visit.place.walker.provider_arguments(visit.place.frame, visit.node);
+                let subject = Subject { address: &visit.address, provider: &provider.address, arguments, provider_arguments };
+                self.providers.forces_replacement(&subject, name, before, after)
+            }
+            (builtin, _) => {
+                // The null and time providers let an absent map become an empty one.
+                let becomes_empty = builtin != Some(Builtin::TerraformData) && before.is_null() && after.entries().is_some_and(<[_]>::is_empty);
+                Verdict { replaces: Builtin::forces_replacement(name) && !becomes_empty, guessed: false }
+            }
+        }
+    }
+
+    /// The first entry of `replace_triggered_by` that fires.
+    fn triggered(&self, visit: &mut Visit<'_>, known: &mut Triggers) -> Result<Option<Cause>, Diagnostic> {
+        let mut fired = None;
+        for trigger in visit.shaper.block.lifecycle.iter().flat_map(|lifecycle| &lifecycle.triggers) {
+            let (source, origins) = match known.get(&trigger.resource).filter(|_| trigger.key.is_none() && trigger.path.is_empty()) {
+                Some(found) => found.clone(),
+                None => self.fires(visit, trigger)?,
+            };
+            if trigger.key.is_none() && trigger.path.is_empty() {
+                known.insert(trigger.resource, (source, origins.clone()));
+            }
+            let span = trigger.expr.span();
+            visit.uses.add(origins, EdgeKind::Trigger, span);
+            let cause = |source| Cause { span: Some(span), forces_replacement: true, source: Some(ChangeId(source)), ..Cause::default() };
+            fired = fired.or(source.map(cause));
+        }
+        Ok(fired)
+    }
+
+    fn fires(&self, visit: &Visit<'_>, trigger: &Trigger) -> Result<(Option<u32>, Origins), Diagnostic> {
+        let place = &visit.place;
+        let node = place.walker.site(place.frame).node(Item::Resource(trigger.resource));
+        let mut range = self.pending.planned.get(&(node, place.frame)).cloned().unwrap_or_default();
+        if let Some(key) = &trigger.key {
+            let key = Key::from_value(&place.evaluate(key)?).unwrap_or_default();
+            let instances = &self.changes[range.start as usize..range.end as usize];
+            let Ok(position) = instances.binary_search_by(|(change, _)| change.address.key.cmp(&key)) else {
+                let detail = format!("The plan has no instance {}{key}.", self.configuration.name_of(node));
+                return Err(Diagnostic::error("Invalid replace_triggered_by expression", detail).at(trigger.expr.span()));
+            };
+            range = range.start + position as u32..range.start + position as u32 + 1;
+        }
+        let path = trigger.path.iter().map(|key| place.evaluate(key)).collect::<Result<Vec<_>, _>>()?;
+        let at_path = |value: &Option<Value>| path.iter().try_fold(value.clone()?, |value, key| value.index(key).ok());
+        let has_changed = |change: &Change| match (at_path(&change.before), at_path(&change.after)) {
+            _ if change.action != Action::Update && !change.action.is_replacement() => false,
+            _ if path.is_empty() => true,
+            (Some(before), Some(after)) => !diff::is_equivalent(&before, &after),
+            // With no schema, an attribute that nobody configured is stored nowhere, and changes only on replacement.
+            (before, after) => after.map_or(before.is_some(), |after| !after.is_made_up()),
+        };
+        let source = range.clone().find(|origin| has_changed(&self.changes[*origin as usize].0));
+        Ok((source, Origins::union(range.map(Origins::One))))
+    }
+}

@@ -1,0 +1,211 @@
+//! Works out what to do with each instance.
+
+mod advice;
+pub(crate) mod assemble;
+pub(crate) mod data;
+mod imports;
+mod inputs;
+mod managed;
+mod moves;
+mod orphans;
+pub(crate) mod resources;
+pub(crate) mod targeting;
+mod validate;
+
+use std::rc::Rc;
+
+use planground_lang::{Diagnostic, Value};
+
+use crate::{
+    Address, Change, Configuration, Options, Plan, Providers, Refusal, State,
+    config::{NodeId, links::Strength},
+    generated::apply_time,
+    problems::Problems,
+    state::Object,
+    walk::{FrameId, Phase, Uses, Walker},
+};
+use data::Pending;
+use imports::Imports;
+use targeting::Coverage;
+
+/// An object of the state, as the plan finds it.
+pub(crate) struct Existing {
+    pub object: Object,
+    pub moved_from: Option<Rc<Address>>,
+    /// Its block, if there still is one.
+    pub node: Option<NodeId>,
+    pub dependencies: Dependencies,
+}
+
+/// Which dependencies order an object's destroy, and stay in the state if nothing is done to it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Dependencies {
+    Stored,
+    Configured,
+    Both,
+}
+
+/// What the later stages need of a change, beyond what a plan shows.
+#[derive(Default)]
+pub(crate) struct Detail {
+    pub node: Option<NodeId>,
+    /// Set if the configuration declares the instance.
+    pub frame: Option<FrameId>,
+    /// An index into the existing objects.
+    pub existing: Option<u32>,
+    /// As planned, with ignored changes undone.
+    pub arguments: Option<Value>,
+    pub uses: Uses,
+}
+
+struct Planner<'a> {
+    configuration: &'a Configuration,
+    options: &'a Options,
+    providers: &'a dyn Providers,
+    coverage: &'a Coverage,
+    /// In address order. Those that are imported follow.
+    existing: Vec<Existing>,
+    stored: usize,
+    /// In the order of planning, which origins count in.
+    changes: Vec<(Change, Detail)>,
+    /// By existing object: whether it has been dealt with.
+    settled: Vec<bool>,
+    /// By node: whether any instance of it has been evaluated.
+    evaluated: Vec<bool>,
+    pending: Pending,
+    imports: Imports,
+    problems: Problems,
+    time: i64,
+}
+
+/// Plans the change from a state to a configuration.
+pub fn plan(
+    configuration: &Rc<Configuration>,
+    state: &Rc<State>,
+    options: &Options,
+    providers: Rc<dyn Providers>,
+) -> Result<Plan, Refusal> {
+    let mut problems = Problems::default();
+    problems.extend(configuration.warnings.iter().cloned());
+    targeting::check_flags(options, &mut problems);
+    let roots = inputs::gather(configuration, &options.inputs, &mut problems);
+    let statements = moves::statements(configuration, &mut problems);
+    let coverage = Coverage::new(configuration, options);
+    let unmoved = |object: &Object| Existing { object: object.clone(), moved_from: None, node: None, dependencies: Dependencies::Stored };
+    let mut existing: Vec<Existing> = state.objects.iter().map(unmoved).collect();
+    moves::apply(configuration, &statements, &mut existing, &mut problems);
+    check_moves_are_covered(&existing, &coverage, &mut problems);
+    if problems.has_errors() {
+        return Err(problems.refuse());
+    }
+    let (time, nodes) = (apply_time(state.serial), configuration.links.node_count());
+    let phase = if options.destroy { Phase::Refresh } else { Phase::Plan };
+    let mut walker = Walker::new(configuration, &roots, phase, options.legacy_unknowns, time);
+    let mut planner = Planner {
+        configuration,
+        options,
+        providers: &*providers,
+        coverage: &coverage,
+        stored: existing.len(),
+        settled: vec![false; existing.len()],
+        existing,
+        changes: Vec::new(),
+        evaluated: vec![false; nodes],
+        pending: Pending::new(nodes),
+        imports: Imports::default(),
+        problems,
+        time,
+    };
+    let by_node = planner.find_blocks();
+    // Terraform destroys what it finds after a plan that only refreshes, unless there is nothing to refresh.
+    if !options.destroy || (!options.skip_refresh && planner.stored > 0) {
+        planner.plan_unconfigured();
+        planner.walk(&mut walker, &by_node);
+        planner.check_after_walk(&walker, &statements);
+    }
+    planner.problems.extend(walker.take_remarks());
+    if !planner.problems.has_errors() {
+        validate::unevaluated(configuration, &roots, &planner.evaluated, &mut planner.problems);
+    }
+    if options.destroy {
+        planner.plan_destroy();
+    }
+    let outputs = assemble::outputs(&walker, state, options.destroy, &coverage);
+    let Planner { existing, changes, problems, .. } = planner;
+    let Walker { layout, proposals, .. } = walker;
+    if problems.has_errors() {
+        return Err(problems.refuse());
+    }
+    let basis = crate::plan::Basis {
+        configuration: configuration.clone(),
+        state: state.clone(),
+        providers,
+        destroy: options.destroy,
+        roots,
+        coverage,
+        layout,
+        existing,
+        details: Vec::new(),
+        planning_order: Vec::new(),
+    };
+    assemble::assemble(basis, changes, outputs, proposals, problems)
+}
+
+fn check_moves_are_covered(existing: &[Existing], coverage: &Coverage, problems: &mut Problems) {
+    for Existing { object, moved_from, .. } in existing {
+        let Some(old) = moved_from else { continue };
+        if let Some(missing) = [&**old, &object.address].into_iter().find(|address| !coverage.asks_for(address)) {
+            let detail = format!("{old} moves to {}, and a plan must cover both ends of a move.", object.address);
+            let hint = if coverage.is_targeted() { format!("Also target {missing}.") } else { format!("Do not exclude {missing}.") };
+            problems.add(Diagnostic::error("Moved resource instances excluded by targeting", detail).hint(hint));
+        }
+    }
+}
+
+impl Planner<'_> {
+    fn walk(&mut self, walker: &mut Walker<'_>, by_node: &rustc_hash::FxHashMap<NodeId, Vec<u32>>) {
+        let configuration = self.configuration;
+        let mut failed = vec![false; configuration.links.node_count()];
+        for &node in configuration.order.iter().filter(|node| self.coverage.includes(**node)) {
+            if configuration.dependencies(node, Strength::Evaluated).any(|(other, _)| failed[other.index()]) {
+                failed[node.index()] = true;
+                continue;
+            }
+            let result = match configuration.block(node) {
+                Some(block) => self.resource(walker, node, block, by_node.get(&node).map_or(&[], Vec::as_slice)),
+                None => walker.visit(node).map(|()| self.evaluated[node.index()] = !walker.frames(node).is_empty()),
+            };
+            self.pending.pass_on(configuration, node);
+            if let Err(error) = result {
+                failed[node.index()] = true;
+                let error = match walker.undecided.take() {
+                    Some(value) => advice::explain_undecided(error, &value, configuration, &self.changes),
+                    None => error,
+                };
+                let is_limit = error.summary.starts_with("Too many") || walker.evaluator.is_exhausted();
+                self.problems.add(error);
+                if is_limit || self.problems.is_full() {
+                    return;
+                }
+            }
+        }
+    }
+
+    fn check_after_walk(&mut self, walker: &Walker<'_>, statements: &[moves::Statement]) {
+        if self.problems.has_errors() {
+            return;
+        }
+        let declared = || self.changes.iter().filter(|(_, detail)| detail.frame.is_some()).map(|(change, _)| &change.address);
+        let planned = std::cell::LazyCell::new(|| declared().collect::<rustc_hash::FxHashSet<_>>());
+        moves::check_sources(self.configuration, statements, &walker.layout, &|address| planned.contains(address), &mut self.problems);
+        self.imports.check_all_found(&mut self.problems);
+        let known = declared().chain(self.existing.iter().map(|existing| &existing.object.address));
+        self.coverage.check_matches(self.configuration, known, &mut self.problems);
+        for address in self.options.replace.iter().filter_map(|target| target.instance()) {
+            if !planned.contains(&address) {
+                let warning = Diagnostic::warning("Nothing to replace", format!("The plan has no instance {address}."));
+                self.problems.add(warning.hint("Name one instance, with its key if it has one."));
+            }
+        }
+    }
+}

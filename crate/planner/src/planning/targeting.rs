@@ -1,0 +1,144 @@
+//! `-target` and `-exclude`: which declarations and instances a plan covers.
+
+use planground_lang::Diagnostic;
+
+use crate::{
+    Address, Configuration, Key, Options, Target,
+    config::{NodeId, links::Strength, model::Item},
+    problems::Problems,
+};
+
+pub(crate) struct Coverage {
+    targets: Vec<Target>,
+    excludes: Vec<Target>,
+    /// By node.
+    included: Vec<bool>,
+    /// By node: a target or an exclusion names the resource, so it also picks among its instances.
+    named: Vec<bool>,
+}
+
+pub(super) fn check_flags(options: &Options, problems: &mut Problems) {
+    let mut refuse = |detail: String| problems.add(Diagnostic::error("Invalid combination of arguments", detail));
+    if !options.targets.is_empty() && !options.excludes.is_empty() {
+        refuse("A plan has either targets or exclusions. Drop one of the two.".into());
+    }
+    if options.destroy && !options.replace.is_empty() {
+        refuse("A destroy replaces nothing. Drop one of the two.".into());
+    }
+    for address in &options.replace {
+        if address.resource.as_ref().is_none_or(|resource| resource.mode != crate::Mode::Managed) {
+            let detail = format!("Only an instance of a resource can be replaced, and {address} is not one.");
+            problems.add(Diagnostic::error("Invalid force-replace address", detail));
+        }
+    }
+}
+
+impl Coverage {
+    pub fn new(configuration: &Configuration, options: &Options) -> Coverage {
+        let nodes = configuration.links.node_count();
+        let (targets, excludes) = (options.targets.clone(), options.excludes.clone());
+        let mut coverage = Coverage { targets, excludes, included: vec![true; nodes], named: vec![false; nodes] };
+        if coverage.is_partial() {
+            for node in configuration.links.node_indices() {
+                coverage.named[node.index()] = coverage.naming(configuration, node).next().is_some();
+            }
+            if coverage.targets.is_empty() {
+                coverage.drop_dependents(configuration);
+            } else {
+                coverage.included.clone_from(&coverage.named);
+            }
+            coverage.add_dependencies(configuration);
+            coverage.add_outputs(configuration);
+            coverage.add_dependencies(configuration);
+        }
+        coverage
+    }
+
+    pub fn is_partial(&self) -> bool {
+        !self.targets.is_empty() || !self.excludes.is_empty()
+    }
+
+    pub fn is_targeted(&self) -> bool {
+        !self.targets.is_empty()
+    }
+
+    pub fn includes(&self, node: NodeId) -> bool {
+        self.included[node.index()]
+    }
+
+    pub fn names_block(&self, node: NodeId) -> bool {
+        self.named[node.index()]
+    }
+
+    /// Whether a target or an exclusion covers the instance.
+    pub fn names(&self, address: &Address) -> bool {
+        self.targets.iter().chain(&self.excludes).any(|target| target.contains(address))
+    }
+
+    /// Whether the flags ask for the instance itself, as opposed to needing it.
+    pub fn asks_for(&self, address: &Address) -> bool {
+        self.names(address) == self.is_targeted()
+    }
+
+    /// Whether an instance of an included resource is planned.
+    pub fn covers(&self, node: NodeId, address: &Address) -> bool {
+        !self.names_block(node) || self.asks_for(address)
+    }
+
+    fn naming<'a>(&'a self, configuration: &'a Configuration, node: NodeId) -> impl Iterator<Item = &'a Target> {
+        let block = configuration.block(node);
+        let names = move |target: &&Target| block.is_some_and(|block| target.names_block(&configuration.site_of(node).path, &block.name));
+        self.targets.iter().chain(&self.excludes).filter(names)
+    }
+
+    fn drop_dependents(&mut self, configuration: &Configuration) {
+        let mut dropped = vec![false; self.named.len()];
+        for &node in &configuration.order {
+            let mut dependencies = configuration.dependencies(node, Strength::Remembered);
+            let follows = dependencies.any(|(dependency, _)| dropped[dependency.index()]);
+            dropped[node.index()] = follows || self.names_block(node);
+            let is_whole = |target: &Target| target.key == Key::None && target.module == target.module.without_keys();
+            let is_kept = !follows && !self.naming(configuration, node).any(is_whole);
+            self.included[node.index()] = is_kept && configuration.block(node).is_some();
+        }
+    }
+
+    fn add_dependencies(&mut self, configuration: &Configuration) {
+        for &node in configuration.order.iter().rev() {
+            if self.includes(node) {
+                configuration.dependencies(node, Strength::Evaluated).for_each(|(dependency, _)| self.included[dependency.index()] = true);
+            }
+        }
+    }
+
+    /// A root output is kept if it depends on resources, and on none that is left out.
+    fn add_outputs(&mut self, configuration: &Configuration) {
+        // By node: whether any resource is among it and its dependencies, and whether one of those is left out.
+        let mut upstream = vec![(false, false); self.named.len()];
+        for &node in &configuration.order {
+            let is_resource = configuration.block(node).is_some();
+            let is_excluded = !self.is_targeted() && self.names_block(node);
+            let own = (is_resource, is_resource && (!self.includes(node) || is_excluded));
+            let (any, missing) = configuration.dependencies(node, Strength::Remembered).fold(own, |(any, missing), (other, _)| {
+                (any || upstream[other.index()].0, missing || upstream[other.index()].1)
+            });
+            upstream[node.index()] = (any, missing);
+            if matches!(configuration.links[node], (0, Item::Output(_))) {
+                self.included[node.index()] = any && !missing;
+            }
+        }
+    }
+
+    /// Warns of each target or exclusion that names nothing in the configuration or the state.
+    pub fn check_matches<'a>(&self, configuration: &Configuration, known: impl Iterator<Item = &'a Address> + Clone, problems: &mut Problems) {
+        let is_configured = |target: &Target| !self.is_targeted() && configuration.find_block(&target.module, target.resource.as_deref()).is_some();
+        for target in self.targets.iter().chain(&self.excludes) {
+            if !is_configured(target) && !known.clone().any(|address| target.contains(address)) {
+                let blocks = configuration.links.node_indices().filter_map(|node| configuration.address_of(node));
+                let names: Vec<String> = blocks.map(|address| address.to_string()).filter(|name| *name != target.to_string()).collect();
+                let warning = Diagnostic::warning("Address matches nothing", format!("No instance is at or in {target}."));
+                problems.add(warning.suggest(&target.to_string(), names.iter().map(String::as_str)));
+            }
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Collects diagnostics, each once.
+
+use planground_lang::{Diagnostic, Span};
+use rustc_hash::FxHashSet;
+
+use crate::{CycleStep, Refusal, limits::MAX_ERRORS};
+
+#[derive(Default)]
+pub(crate) struct Problems {
+    found: Vec<Diagnostic>,
+    /// A module that is called twice, or a block with many instances, would otherwise repeat itself.
+    seen: FxHashSet<(Option<Span>, String, String)>,
+    errors: usize,
+    warnings: usize,
+}
+
+impl Problems {
+    pub fn add(&mut self, diagnostic: Diagnostic) {
+        let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
+        if *count < MAX_ERRORS
+            && self.seen.insert((diagnostic.span, diagnostic.summary.clone(), diagnostic.detail.clone()))
+        {
+            *count += 1;
+            self.found.push(diagnostic);
+        }
+    }
+
+    pub fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        diagnostics.into_iter().for_each(|diagnostic| self.add(diagnostic));
+    }
+
+    pub fn error(&mut self, span: Span, summary: &str, detail: impl Into<String>) {
+        self.add(Diagnostic::error(summary, detail).at(span));
+    }
+
+    /// The value, or `None` after noting the error.
+    pub fn take<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|error| self.add(error)).ok()
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.errors > 0
+    }
+
+    /// Further errors are dropped, so there is no point in working out their hints.
+    pub fn is_full(&self) -> bool {
+        self.errors >= MAX_ERRORS
+    }
+
+    /// Errors first, each kind in the order of the source.
+    pub fn into_sorted(mut self) -> Vec<Diagnostic> {
+        self.found.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
+        self.found
+    }
+
+    pub fn refuse(self) -> Refusal {
+        Refusal { diagnostics: self.into_sorted(), cycle: Vec::new() }
+    }
+
+    /// Refuses because of a loop, which the error shows as a path.
+    pub fn refuse_cycle(mut self, cycle: Vec<CycleStep>, hint: &str) -> Refusal {
+        const SHOWN: usize = 24;
+        let mut detail = String::from("Each of these waits for the next, so none can start:");
+        for step in cycle.iter().take(SHOWN) {
+            detail.push_str(&format!("\n  {} {}", step.name, step.explanation));
+        }
+        if cycle.len() > SHOWN {
+            detail.push_str(&format!("\n  and {} more", cycle.len() - SHOWN));
+        }
+        let mut error = Diagnostic::error("Cycle", detail).hint(hint);
+        for step in cycle.iter().take(SHOWN) {
+            error = match (step.reason.span, error.span) {
+                (Some(span), None) => error.at(span),
+                (Some(span), Some(_)) => error.related(span, format!("{} {}", step.name, step.explanation)),
+                (None, _) => error,
+            };
+        }
+        self.add(error);
+        Refusal { diagnostics: self.into_sorted(), cycle }
+    }
+}

@@ -1,0 +1,193 @@
+//! The plan as Terraform users know it, with the cause of each replacement.
+
+use std::collections::BTreeMap;
+
+use planground_lang::{Value, quote};
+
+use super::values::{paired, write_entries};
+use crate::{Action, ActionReason, Cause, Change, ChangeId, Key, Mode, Plan, PlanText};
+
+/// Of a longer chain of causes, only the first cause is shown after these.
+const SHOWN_CAUSES: usize = 4;
+
+impl Plan {
+    /// The plan as Terraform prints it, with the cause of each replacement.
+    pub fn to_text(&self) -> PlanText {
+        let (mut lines, mut sections) = (vec!["Terraform will perform the following actions:".to_owned()], Vec::new());
+        let first_causes = self.first_causes();
+        for (id, change) in (0..).map(ChangeId).zip(&self.changes) {
+            if change.action != Action::NoOp || change.moved_from.is_some() || change.importing.is_some() {
+                lines.push(String::new());
+                let start = lines.len() as u32;
+                self.write_change(&mut lines, change, first_causes[id.0 as usize]);
+                sections.push((id, start..lines.len() as u32));
+            }
+        }
+        if sections.is_empty() {
+            lines.clear();
+        } else {
+            lines.extend([String::new(), self.totals()]);
+        }
+        self.write_outputs(&mut lines);
+        if lines.is_empty() {
+            lines.push("No changes. Your infrastructure matches the configuration.".into());
+        }
+        PlanText { text: lines.join("\n") + "\n", sections }
+    }
+
+    fn totals(&self) -> String {
+        let count = |wanted: &dyn Fn(&Change) -> bool| self.changes.iter().filter(|change| wanted(change)).count();
+        let doing = |name: &str| count(&|change| change.action.names().contains(&name));
+        let optional = |count: usize, form: &str| if count == 0 { String::new() } else { form.replace('N', &count.to_string()) };
+        let imports = optional(count(&|change| change.importing.is_some()), "N to import, ");
+        let forgets = optional(doing("forget"), ", N to forget");
+        format!("Plan: {imports}{} to add, {} to change, {} to destroy{forgets}.", doing("create"), doing("update"), doing("delete"))
+    }
+
+    fn write_outputs(&self, lines: &mut Vec<String>) {
+        let changed = self.outputs.iter().filter(|output| output.action != Action::NoOp);
+        let marked = |value: &Option<Value>, sensitive: bool| value.clone().map(|value| if sensitive { value.sensitive() } else { value });
+        let values: Vec<_> =
+            changed.map(|output| (&output.name, marked(&output.before, output.sensitive), marked(&output.after, output.sensitive))).collect();
+        if !values.is_empty() {
+            lines.extend((!lines.is_empty()).then(String::new));
+            lines.push("Changes to Outputs:".into());
+            let pairs: BTreeMap<_, _> = values.iter().map(|(name, before, after)| (*name, (before.as_ref(), after.as_ref()))).collect();
+            write_entries(lines, 0, pairs, &|_| "");
+        }
+    }
+
+    fn write_change(&self, lines: &mut Vec<String>, change: &Change, first_cause: ChangeId) {
+        let address = &change.address;
+        let (sign, verb) = match (change.action, change.reason) {
+            (Action::NoOp, _) => ("   ", "will be imported"),
+            (Action::Create, _) => ("  +", "will be created"),
+            (Action::Read, _) => (" <=", "will be read during apply"),
+            (Action::Update, _) => ("  ~", "will be updated in-place"),
+            (Action::Delete, _) => ("  -", "will be destroyed"),
+            (Action::Forget, _) => ("  .", "will no longer be managed by Terraform, but will not be destroyed"),
+            (action, reason) => (
+                if action == Action::DeleteThenCreate { "-/+" } else { "+/-" },
+                match reason {
+                    Some(ActionReason::Tainted) => "is tainted, so must be replaced",
+                    Some(ActionReason::ByRequest) => "will be replaced, as requested",
+                    Some(ActionReason::ByTriggers) => "will be replaced due to changes in replace_triggered_by",
+                    _ => "must be replaced",
+                },
+            ),
+        };
+        let deposed = change.deposed.as_ref().map(|key| format!(" (deposed object {key})")).unwrap_or_default();
+        match &change.moved_from {
+            Some(old) if change.action == Action::NoOp => lines.push(format!("  # {old} has moved to {address}")),
+            old => {
+                lines.push(format!("  # {address}{deposed} {verb}"));
+                lines.extend(old.iter().map(|old| format!("  # (moved from {old})")));
+            }
+        }
+        lines.extend(change.importing.iter().map(|id| format!("  # (imported from {})", quote(id))));
+        lines.extend(self.remarks(change, first_cause).into_iter().map(|remark| format!("  # ({remark})")));
+        let keyword = if address.resource.mode == Mode::Data { "data" } else { "resource" };
+        lines.push(format!("{sign} {keyword} {} {} {{", quote(&address.resource.kind), quote(&address.resource.name)));
+        let note = |name: &str| match change.causes.iter().find(|cause| cause.argument.as_deref() == Some(name)) {
+            Some(Cause { forces_replacement: true, guessed: true, .. }) => " # forces replacement (a guess)",
+            Some(Cause { forces_replacement: true, .. }) => " # forces replacement",
+            Some(Cause { guessed: true, .. }) => " # updates in place (a guess)",
+            _ => "",
+        };
+        let after = if change.action == Action::Forget { &change.before } else { &change.after };
+        write_entries(lines, 1, paired((change.before.as_ref(), after.as_ref())), &note);
+        lines.push("    }".into());
+    }
+
+    fn remarks(&self, change: &Change, first_cause: ChangeId) -> Vec<String> {
+        let address = &change.address;
+        let block = address.module.qualify(&address.resource);
+        let remark = match change.reason {
+            Some(ActionReason::NoResourceConfig) => format!("because {block} is not in configuration"),
+            Some(ActionReason::NoMoveTarget) => format!("because it moved to {block}, which is not in configuration"),
+            Some(ActionReason::NoModule) => format!("because {} is not in configuration", address.module),
+            Some(ActionReason::CountIndex) => format!("because index {} is out of range for count", address.key),
+            Some(ActionReason::EachKey) => format!("because key {} is not in for_each map", address.key),
+            Some(ActionReason::EnabledFalse) => "because enabled is false".into(),
+            Some(ActionReason::WrongRepetition) => match address.key {
+                Key::None => "because resource uses count or for_each".into(),
+                Key::Index(_) => "because resource does not use count".into(),
+                Key::Name(_) => "because resource does not use for_each".into(),
+            },
+            Some(ActionReason::CheckNested) => "config will be reloaded to verify a check block".into(),
+            Some(ActionReason::ConfigUnknown) => "config refers to values not yet known".into(),
+            Some(ActionReason::DependencyPending) => "depends on a resource or a module with changes pending".into(),
+            _ if change.action.is_replacement() => return self.chain(change, first_cause),
+            _ if change.deposed.is_some() => "left over from a replacement that did not finish".into(),
+            _ => return Vec::new(),
+        };
+        vec![remark]
+    }
+
+    /// Why something is replaced, link by link.
+    fn chain(&self, change: &Change, first_cause: ChangeId) -> Vec<String> {
+        let mut remarks = Vec::new();
+        let mut next = Some(change).filter(|change| change.main_cause().is_some());
+        while let Some(current) = next {
+            if remarks.len() == SHOWN_CAUSES {
+                let first = &self.changes[first_cause.0 as usize];
+                remarks.push(format!("and so on, back to the first cause: {}", self.because(first, false)));
+                break;
+            }
+            remarks.push(format!("because {}", self.because(current, remarks.is_empty())));
+            next = current.main_cause().and_then(|cause| cause.source).map(|source| &self.changes[source.0 as usize]);
+        }
+        let inherited = self.resources[change.resource.0 as usize].inherited_from;
+        if let Some(dependent) = inherited.filter(|_| change.action == Action::CreateThenDelete) {
+            remarks.push(format!("create_before_destroy spreads here from {}", self.resources[dependent.0 as usize].address));
+        }
+        remarks
+    }
+
+    fn because(&self, change: &Change, is_subject: bool) -> String {
+        let address = &change.address;
+        let Some(cause) = change.main_cause() else {
+            return match (change.action, change.reason) {
+                (_, Some(ActionReason::Tainted)) => format!("{address} is tainted"),
+                (_, Some(ActionReason::ByRequest)) => format!("{address} is replaced on request"),
+                (Action::Create, _) => format!("{address} is new"),
+                (Action::Delete, _) => format!("{address} is destroyed"),
+                _ => format!("{address} changes"),
+            };
+        };
+        let source = cause.source.map(|source| &self.changes[source.0 as usize].address);
+        let owner = if is_subject { String::new() } else { format!("{address}.") };
+        match (&cause.argument, source) {
+            (None, Some(source)) if change.action == Action::Read => format!("{address} is read only after {source} changes"),
+            (None, Some(source)) => format!("{source} triggers the replacement of {address}"),
+            (Some(argument), Some(source)) if cause.unknown => {
+                let attribute = cause.source_attribute.as_ref().map(|name| format!(".{name}")).unwrap_or_default();
+                let lost = cause.lost_in.as_ref().map(|function| format!(", and {function}() hides the known parts"));
+                format!("{owner}{argument} takes {source}{attribute}, which is not known yet{}", lost.unwrap_or_default())
+            }
+            (Some(argument), Some(source)) => format!("{owner}{argument} changes with {source}"),
+            (Some(argument), None) if cause.unknown => format!("{owner}{argument} is not known yet"),
+            (argument, None) => format!("{owner}{} changes", argument.as_deref().unwrap_or("an argument")),
+        }
+    }
+
+    /// For each change, the one at the end of its chain of causes.
+    fn first_causes(&self) -> Vec<ChangeId> {
+        let mut first: Vec<ChangeId> = (0..self.changes.len() as u32).map(ChangeId).collect();
+        // A cause is always planned before what it causes.
+        for id in self.basis.planning_order.iter().flatten() {
+            if let Some(source) = self.changes[id.0 as usize].main_cause().and_then(|cause| cause.source) {
+                first[id.0 as usize] = first[source.0 as usize];
+            }
+        }
+        first
+    }
+}
+
+impl Change {
+    /// The cause that best explains the action: one that forces replacement, if any does.
+    pub fn main_cause(&self) -> Option<&Cause> {
+        let forcing = self.causes.iter().find(|cause| cause.forces_replacement);
+        forcing.or(self.causes.first().filter(|_| !self.action.is_replacement()))
+    }
+}
