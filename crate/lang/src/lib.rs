@@ -16,7 +16,7 @@ mod value;
 pub use diagnostic::{Diagnostic, Severity, nearest};
 pub use eval::{Evaluator, Memo, Scope, Settings};
 pub use files::{Entry, Files, MemoryFiles};
-pub use functions::function_names;
+pub use functions::{function_names, rfc3339};
 pub use json::{Json, JsonKind, Member};
 pub use sources::{FileId, Location, Sources, Span, decode};
 pub use syntax::{

@@ -85,7 +85,7 @@ impl Builtin {
             (Builtin::TerraformData, _, None) => Value::unknown(Type::String).not_null(),
             (_, _, None) => Value::unknown(Builtin::type_of(attribute)),
             (Builtin::TerraformData, _, Some(Generated { seed, .. })) => Value::string(uuid(seed)),
-            (Builtin::TimeSleep, _, Some(Generated { time, .. })) => Value::string(crate::generated::timestamp(time)),
+            (Builtin::TimeSleep, _, Some(Generated { time, .. })) => Value::string(planground_lang::rfc3339(time)),
             (Builtin::NullDataSource, "id", _) => Value::string("static"),
             (Builtin::NullDataSource, "has_computed_default", _) => Value::string("default"),
             (Builtin::NullDataSource, "outputs", _) => {

@@ -2,8 +2,8 @@
 
 use std::fmt::{Display, Write};
 
-/// 2025-01-01T00:00:00Z, when the first simulated apply takes place.
-const EPOCH: i64 = 1_735_689_600;
+/// 2026-01-01T00:00:00Z, when the first simulated apply takes place.
+const EPOCH: i64 = 1_767_225_600;
 
 /// The time of the apply that starts from a state with this serial: one an hour.
 pub(crate) fn apply_time(serial: u64) -> i64 {
@@ -28,23 +28,4 @@ pub(crate) fn mix(mut bits: u64) -> u64 {
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     bits ^ (bits >> 31)
-}
-
-/// RFC 3339, for a time no earlier than the first apply.
-pub(crate) fn timestamp(time: i64) -> String {
-    let (mut days, seconds) = ((time - EPOCH) / 86_400, (time - EPOCH) % 86_400);
-    let (mut year, mut month) = (2025, 1);
-    loop {
-        let length = match month {
-            2 => 28 + i64::from(year % 4 == 0 && (year % 100 != 0 || year % 400 == 0)),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        };
-        if days < length {
-            break;
-        }
-        days -= length;
-        (year, month) = if month == 12 { (year + 1, 1) } else { (year, month + 1) };
-    }
-    format!("{year}-{month:02}-{:02}T{:02}:{:02}:{:02}Z", days + 1, seconds / 3_600, seconds / 60 % 60, seconds % 60)
 }

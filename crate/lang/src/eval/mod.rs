@@ -18,6 +18,9 @@ pub(crate) use run::Run;
 use crate::functions::Caches;
 use crate::{Diagnostic, Expression, Reference, Sources, Value, limits, path};
 
+/// 2026-01-01T00:00:00Z. The wall clock is never read, so a run gives the same result whenever it is made.
+const DEFAULT_TIME: i64 = 1_767_225_600;
+
 /// Gives references their values.
 pub trait Scope {
     /// The value of `references()[index]`, and how many of its steps that value already accounts for.
@@ -38,6 +41,8 @@ pub struct Evaluator {
     sources: Rc<Sources>,
     pub(crate) settings: Settings,
     folder: RefCell<String>,
+    /// Seconds since 1970.
+    pub(crate) time: Cell<i64>,
     /// Steps that all further expressions may take together.
     work_left: Cell<u64>,
     warnings: RefCell<Vec<Diagnostic>>,
@@ -60,6 +65,7 @@ impl Evaluator {
             sources,
             settings,
             folder: ".".to_owned().into(),
+            time: DEFAULT_TIME.into(),
             work_left: limits::TOTAL_WORK.into(),
             warnings: RefCell::default(),
             caches: Caches::default(),
@@ -69,6 +75,11 @@ impl Evaluator {
     /// Makes file functions read relative paths from this folder, as Terraform does from the root module's.
     pub fn set_folder(&self, folder: &str) {
         self.folder.replace(path::normalize(folder));
+    }
+
+    /// Sets what `timestamp` and `plantimestamp` give, in seconds since 1970. It also seeds `uuid`.
+    pub fn set_time(&self, time: i64) {
+        self.time.set(time);
     }
 
     pub fn sources(&self) -> &Rc<Sources> {

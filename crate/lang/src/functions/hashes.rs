@@ -65,7 +65,7 @@ fn random_uuid(call: &mut Call) -> Outcome {
         return Ok(Value::unknown(Type::String));
     }
     let draw = *evaluator.caches.draws.borrow_mut().entry(span).and_modify(|draws| *draws += 1).or_insert(0);
-    let place = mix(span.start.into(), &evaluator.sources().name(span.file));
+    let place = mix(u64::from(span.start) ^ (evaluator.time.get() as u64) << 32, &evaluator.sources().name(span.file));
     uuid(&[place.to_le_bytes(), draw.to_le_bytes()].concat(), 4)
 }
 

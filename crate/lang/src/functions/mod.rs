@@ -23,6 +23,8 @@ mod time;
 mod yaml_decode;
 mod yaml_encode;
 
+pub use time::rfc3339;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::LazyLock;

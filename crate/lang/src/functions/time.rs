@@ -9,8 +9,12 @@ use super::signature::*;
 use super::{Call, Failure, Outcome};
 use crate::{Type, Value};
 
-/// The clock never moves, so that a run gives the same result whenever it is made.
-const NOW: &str = "2026-01-01T00:00:00Z";
+/// A time in seconds since 1970, as `timestamp` writes it.
+pub fn rfc3339(seconds: i64) -> String {
+    let time = DateTime::from_timestamp(seconds, 0).unwrap_or_default();
+    let (date, clock) = ((time.year(), time.month(), time.day()), (time.hour(), time.minute(), time.second()));
+    format!("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", date.0, date.1, date.2, clock.0, clock.1, clock.2)
+}
 
 const MONTHS: [&str; 12] = [
     "January",
@@ -32,13 +36,17 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("formatdate", &[STRING, STRING], STRING, |call| {
         text(format(call.text(0), &timestamp(call, 1)?).map_err(|why| Failure::argument(0, why))?)
     }),
-    function("plantimestamp", &[], STRING, |_| text(NOW)),
+    function("plantimestamp", &[], STRING, |call| text(rfc3339(call.run.evaluator.time.get()))),
     function("timeadd", &[STRING, STRING], STRING, add),
     function("timecmp", &[STRING, STRING], NUMBER, |call| {
         Ok(Value::int(timestamp(call, 0)?.cmp(&timestamp(call, 1)?) as i64))
     }),
     function("timestamp", &[], STRING, |call| {
-        if call.run.evaluator.settings.applying { text(NOW) } else { Ok(Value::unknown(Type::String)) }
+        if call.run.evaluator.settings.applying {
+            text(rfc3339(call.run.evaluator.time.get()))
+        } else {
+            Ok(Value::unknown(Type::String))
+        }
     }),
 ];
 
@@ -55,7 +63,7 @@ pub(super) fn write(time: &Time) -> String {
 }
 
 fn timestamp(call: &Call, position: usize) -> Result<Time, Failure> {
-    let why = || format!("{} is not a timestamp such as \"{NOW}\"", call[position].brief());
+    let why = || format!("{} is not a timestamp such as \"2026-01-01T00:00:00Z\"", call[position].brief());
     parse(call.text(position)).ok_or_else(|| Failure::argument(position, why()))
 }
 

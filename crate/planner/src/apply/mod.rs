@@ -40,7 +40,8 @@ pub(crate) fn outcome(plan: &Plan) -> Outcome {
     let configuration = &*basis.configuration;
     let values = plan.changes.iter().map(|change| change.after.clone()).collect();
     let time = apply_time(basis.state.serial);
-    let mut applier = Applier { plan, outcome: Outcome { values, ..Outcome::default() }, stopped: FxHashMap::default(), time };
+    let mut applier =
+        Applier { plan, outcome: Outcome { values, ..Outcome::default() }, stopped: FxHashMap::default(), time };
     let mut walker = Walker::new(configuration, &basis.roots, Phase::Apply, false, time);
     for &node in configuration.order.iter().filter(|node| !basis.destroy && basis.coverage.includes(**node)) {
         let blocker = applier.blocker(node);
@@ -59,7 +60,11 @@ pub(crate) fn outcome(plan: &Plan) -> Outcome {
         let value = walker.value(0, Item::Output(index)).map(Value::without_origins);
         outcome.outputs.extend(value.map(|value| (root.node(Item::Output(index)), output.name.clone(), value)));
     }
-    outcome.warnings = walker.take_remarks().into_iter().filter(|remark| !remark.is_error() && !plan.warnings.contains(remark)).collect();
+    outcome.warnings = walker
+        .take_remarks()
+        .into_iter()
+        .filter(|remark| !remark.is_error() && !plan.warnings.contains(remark))
+        .collect();
     outcome.dooms.sort_by_key(|(operation, ..)| *operation);
     outcome
 }
@@ -75,14 +80,23 @@ impl Applier<'_> {
 
     /// The error that keeps a declaration from being reached.
     fn blocker(&self, node: NodeId) -> Option<usize> {
-        let links = self.plan.basis.configuration.dependencies(node, Strength::Orders).filter(|_| !self.stopped.is_empty());
+        let links =
+            self.plan.basis.configuration.dependencies(node, Strength::Orders).filter(|_| !self.stopped.is_empty());
         links.into_iter().find_map(|(other, link)| {
             let mut errors = self.stopped.get(&other)?.iter();
-            errors.find(|(key, _)| *key == Key::None || link.key == Key::None || *key == link.key).map(|(_, error)| *error)
+            errors
+                .find(|(key, _)| *key == Key::None || link.key == Key::None || *key == link.key)
+                .map(|(_, error)| *error)
         })
     }
 
-    fn resource(&mut self, walker: &mut Walker<'_>, node: NodeId, block: &ResourceBlock, blocker: Option<usize>) -> Result<(), Diagnostic> {
+    fn resource(
+        &mut self,
+        walker: &mut Walker<'_>,
+        node: NodeId,
+        block: &ResourceBlock,
+        blocker: Option<usize>,
+    ) -> Result<(), Diagnostic> {
         let plan = self.plan;
         let mut next = 0;
         for frame in walker.frames(node) {
@@ -90,9 +104,16 @@ impl Applier<'_> {
             let memos = (instances.len() > 1).then(Memos::default);
             let mut values = Vec::with_capacity(instances.len());
             for instance in &instances {
-                let address = Address { module: walker.layout.frame(frame).path.clone(), resource: block.name.clone(), key: instance.key.clone() };
+                let address = Address {
+                    module: walker.layout.frame(frame).path.clone(),
+                    resource: block.name.clone(),
+                    key: instance.key.clone(),
+                };
                 let place = Place { instance: Some(instance), memos: memos.as_ref(), ..walker.place(frame) };
-                let is_next = plan.changes.get(next as usize).is_some_and(|change| change.address == address && change.deposed.is_none());
+                let is_next = plan
+                    .changes
+                    .get(next as usize)
+                    .is_some_and(|change| change.address == address && change.deposed.is_none());
                 let id = if is_next { Some(ChangeId(next)) } else { plan.find(&address) };
                 let value = match id.filter(|id| plan.basis.details[id.0 as usize].frame.is_some()) {
                     Some(id) => {
@@ -113,10 +134,19 @@ impl Applier<'_> {
     fn left_out(&self, address: &Address) -> Value {
         let objects = &self.plan.basis.state.objects;
         let found = objects.get(objects.partition_point(|object| object.address < *address));
-        found.filter(|object| object.address == *address).map_or_else(|| Value::unknown(Type::Dynamic), |object| object.attributes.clone())
+        found
+            .filter(|object| object.address == *address)
+            .map_or_else(|| Value::unknown(Type::Dynamic), |object| object.attributes.clone())
     }
 
-    fn instance(&mut self, place: &Place<'_>, node: NodeId, block: &ResourceBlock, id: ChangeId, blocker: Option<usize>) -> Value {
+    fn instance(
+        &mut self,
+        place: &Place<'_>,
+        node: NodeId,
+        block: &ResourceBlock,
+        id: ChangeId,
+        blocker: Option<usize>,
+    ) -> Value {
         let change = &self.plan.changes[id.0 as usize];
         let failure = match blocker {
             Some(error) => Some((Doom::Blocked, error)),
@@ -130,30 +160,50 @@ impl Applier<'_> {
         self.outcome.values[id.0 as usize].clone().unwrap_or_else(Value::null)
     }
 
-    fn run(&mut self, place: &Place<'_>, node: NodeId, block: &ResourceBlock, id: ChangeId) -> Result<(), (Doom, Diagnostic)> {
+    fn run(
+        &mut self,
+        place: &Place<'_>,
+        node: NodeId,
+        block: &ResourceBlock,
+        id: ChangeId,
+    ) -> Result<(), (Doom, Diagnostic)> {
         let change = &self.plan.changes[id.0 as usize];
         let uses = &mut Uses::default();
         if let Some(lifecycle) = &block.lifecycle {
-            place.check(&lifecycle.preconditions, Checking::Precondition, uses).map_err(|error| (Doom::Before, error))?;
+            place
+                .check(&lifecycle.preconditions, Checking::Precondition, uses)
+                .map_err(|error| (Doom::Before, error))?;
         }
         if change.apply.is_some() {
-            self.outcome.values[id.0 as usize] = Some(self.final_value(place, node, block, id).map_err(|error| (Doom::Before, error))?);
+            self.outcome.values[id.0 as usize] =
+                Some(self.final_value(place, node, block, id).map_err(|error| (Doom::Before, error))?);
         }
         if let Some(lifecycle) = &block.lifecycle {
             let place = Place { itself: self.outcome.values[id.0 as usize].as_ref(), ..*place };
-            place.check(&lifecycle.postconditions, Checking::Postcondition, uses).map_err(|error| (Doom::After, error))?;
+            place
+                .check(&lifecycle.postconditions, Checking::Postcondition, uses)
+                .map_err(|error| (Doom::After, error))?;
         }
         Ok(())
     }
 
-    fn final_value(&self, place: &Place<'_>, node: NodeId, block: &ResourceBlock, id: ChangeId) -> Result<Value, Diagnostic> {
+    fn final_value(
+        &self,
+        place: &Place<'_>,
+        node: NodeId,
+        block: &ResourceBlock,
+        id: ChangeId,
+    ) -> Result<Value, Diagnostic> {
         let basis = &self.plan.basis;
-        let (Change { address, action, .. }, detail) = (&self.plan.changes[id.0 as usize], &basis.details[id.0 as usize]);
-        let kept = detail.existing.filter(|_| *action == Action::Update).map(|existing| &basis.existing[existing as usize].object);
+        let (Change { address, action, .. }, detail) =
+            (&self.plan.changes[id.0 as usize], &basis.details[id.0 as usize]);
+        let kept = detail
+            .existing
+            .filter(|_| *action == Action::Update)
+            .map(|existing| &basis.existing[existing as usize].object);
         let arguments = match detail.arguments.clone().filter(Value::is_wholly_known) {
             Some(known) => known,
             None => {
-                place.walker.reseed(address);
                 let arguments = place.arguments(block, &mut Uses::default())?;
                 if let Some(object) = kept { ignoring_changes(block, object, arguments) } else { arguments }
             }

@@ -30,12 +30,20 @@ impl Plan {
     /// The state after an apply in which the operations ended so.
     pub fn state_after(&self, ending: &dyn Fn(OperationId) -> Ending) -> State {
         let (basis, remembered) = (&self.basis, self.remembered());
-        let endings = Endings { ending, dooms: self.outcome().dooms.iter().map(|(operation, doom, _)| (*operation, *doom)).collect() };
-        let refreshed = |(existing, dependencies): (&crate::planning::Existing, _)| Some(Object { dependencies, ..existing.object.clone() });
-        let mut old: Vec<Option<Object>> = basis.existing.iter().zip(remembered.existing.iter().copied()).map(refreshed).collect();
+        let endings = Endings {
+            ending,
+            dooms: self.outcome().dooms.iter().map(|(operation, doom, _)| (*operation, *doom)).collect(),
+        };
+        let refreshed = |(existing, dependencies): (&crate::planning::Existing, _)| {
+            Some(Object { dependencies, ..existing.object.clone() })
+        };
+        let mut old: Vec<Option<Object>> =
+            basis.existing.iter().zip(remembered.existing.iter().copied()).map(refreshed).collect();
         let mut objects = Vec::new();
         let mut computed = Rc::default();
-        for (id, change) in (0..).map(ChangeId).zip(&self.changes).filter(|(_, change)| change.address.resource.mode == Mode::Managed) {
+        for (id, change) in
+            (0..).map(ChangeId).zip(&self.changes).filter(|(_, change)| change.address.resource.mode == Mode::Managed)
+        {
             let mut previous = basis.details[id.0 as usize].existing.and_then(|existing| old[existing as usize].take());
             let (applied, doom) = endings.of(change.apply);
             let is_made = match applied {
@@ -44,12 +52,20 @@ impl Plan {
                 Ending::TimedOut => change.action != Action::Update,
                 Ending::Skipped => false,
             };
-            let new = is_made.then(|| self.new_object(id, previous.as_ref(), applied == Ending::TimedOut, &mut computed)).flatten();
-            if change.action == Action::Forget || endings.of(change.delete).0 == Ending::Completed || (is_made && change.action == Action::Update) {
+            let new = is_made
+                .then(|| self.new_object(id, previous.as_ref(), applied == Ending::TimedOut, &mut computed))
+                .flatten();
+            if change.action == Action::Forget
+                || endings.of(change.delete).0 == Ending::Completed
+                || (is_made && change.action == Action::Update)
+            {
                 previous = None;
             }
             // The old object steps aside before the conditions of the new one are checked.
-            let steps_aside = is_made || (change.action == Action::CreateThenDelete && applied == Ending::Failed && doom == Some(Doom::Before));
+            let steps_aside = is_made
+                || (change.action == Action::CreateThenDelete
+                    && applied == Ending::Failed
+                    && doom == Some(Doom::Before));
             if let Some(object) = previous.as_mut().filter(|_| steps_aside) {
                 object.deposed = Some(format!("{:08x}", object.seed >> 32).into());
             }
@@ -63,12 +79,21 @@ impl Plan {
     }
 
     /// `shared` is the last list of computed attributes, which the next object most likely has too.
-    fn new_object(&self, id: ChangeId, previous: Option<&Object>, tainted: bool, shared: &mut Rc<[Rc<str>]>) -> Option<Object> {
+    fn new_object(
+        &self,
+        id: ChangeId,
+        previous: Option<&Object>,
+        tainted: bool,
+        shared: &mut Rc<[Rc<str>]>,
+    ) -> Option<Object> {
         let (change, detail) = (&self.changes[id.0 as usize], &self.basis.details[id.0 as usize]);
         let (node, attributes) = (detail.node?, self.outcome().value(id)?.clone());
         let kept = previous.filter(|_| change.action == Action::Update);
         let block = self.basis.configuration.block(node)?;
-        let is_set = |name: &str| block.template.span_of(name).is_some() && detail.arguments.as_ref().is_some_and(|planned| planned.get(name).is_some());
+        let is_set = |name: &str| {
+            block.template.span_of(name).is_some()
+                && detail.arguments.as_ref().is_some_and(|planned| planned.get(name).is_some())
+        };
         let is_computed = |name: &&Rc<str>| match kept.and_then(|object| object.computed.as_ref()) {
             Some(before) => before.contains(name) && !is_set(name),
             None => !is_set(name),
@@ -112,12 +137,19 @@ impl Plan {
             });
         }
         let mut outputs = self.basis.state.outputs.clone();
-        self.outputs.iter().filter(|output| output.action == Action::Delete).for_each(|output| _ = outputs.remove(&output.name));
+        self.outputs
+            .iter()
+            .filter(|output| output.action == Action::Delete)
+            .for_each(|output| _ = outputs.remove(&output.name));
         for (_, name, value) in self.outcome().outputs.iter().filter(|(node, ..)| !waiting[node.index()]) {
             let root = &configuration.sites[0].module;
             let sensitive = root.outputs[root.names.outputs[name] as usize].sensitive;
             let value = without_unknowns(value).without_marks();
-            _ = if value.is_null() { outputs.remove(name) } else { outputs.insert(name.clone(), StoredOutput { value, sensitive }) };
+            _ = if value.is_null() {
+                outputs.remove(name)
+            } else {
+                outputs.insert(name.clone(), StoredOutput { value, sensitive })
+            };
         }
         outputs
     }

@@ -35,7 +35,8 @@ pub(super) fn read(sources: &Sources, folder: &str, dialect: Dialect, problems: 
         }
         let Some(file) = problems.take(sources.load(&path::join(folder, name))) else { continue };
         if *is_tofu && !reads_tofu {
-            let warning = Diagnostic::warning("File ignored", format!("Terraform does not read {name}; OpenTofu does."));
+            let warning =
+                Diagnostic::warning("File ignored", format!("Terraform does not read {name}; OpenTofu does."));
             problems.add(warning.at(sources.line(file, 1)).hint("To read it, set the dialect to opentofu."));
             continue;
         }

@@ -83,7 +83,13 @@ impl Reader<'_> {
             let start = labels.last().map_or(kind.key_span, |label| label.span);
             let header = planground_lang::Span { end: part.span.start + 1, ..part.span };
             let body = self.body(&kind.key, part);
-            blocks.push(Block { kind: kind.key.clone(), labels: labels.clone(), body, header, span: start.to(part.span) });
+            blocks.push(Block {
+                kind: kind.key.clone(),
+                labels: labels.clone(),
+                body,
+                header,
+                span: start.to(part.span),
+            });
         }
     }
 }

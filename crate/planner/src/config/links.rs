@@ -41,7 +41,10 @@ pub(crate) fn referent(sites: &[Site], site: &Site, symbol: Symbol, reference: &
         }
         Symbol::Call(index) => {
             let child = &sites[site.children[index as usize] as usize];
-            Some((child.node(named_output(child, reference).map_or(Item::End, |(index, _)| Item::Output(index))), Key::None))
+            Some((
+                child.node(named_output(child, reference).map_or(Item::End, |(index, _)| Item::Output(index))),
+                Key::None,
+            ))
         }
         _ => None,
     }
@@ -105,7 +108,9 @@ impl Linker<'_> {
     /// References to the dependent itself are left out.
     fn link(&mut self, site: &Site, expr: &Expr, kind: EdgeKind, strength: Strength) {
         for (symbol, reference) in expr.references() {
-            if let Some((node, key)) = referent(self.sites, site, symbol, reference).filter(|(node, _)| *node != self.node) {
+            if let Some((node, key)) =
+                referent(self.sites, site, symbol, reference).filter(|(node, _)| *node != self.node)
+            {
                 let reason = Reason { kind, span: Some(reference.span) };
                 self.links.add_edge(node, self.node, Link { reason, key, strength });
             }
@@ -117,7 +122,8 @@ impl Linker<'_> {
         for (symbol, reference) in expr.references() {
             if referent(self.sites, site, symbol, reference).is_some_and(|(node, _)| node == self.node) {
                 let detail = format!("{reference} is part of what is being defined here, so it has no value yet.");
-                let hint = "Instances of one block cannot read each other. Split it, or move the value to another local.";
+                let hint =
+                    "Instances of one block cannot read each other. Split it, or move the value to another local.";
                 self.problems.add(Diagnostic::error("Self-referential block", detail).at(reference.span).hint(hint));
             }
         }
@@ -134,7 +140,9 @@ impl Linker<'_> {
     }
 
     fn link_proposed(&mut self, site: &Site, proposed: &Proposed) {
-        proposed.arguments().for_each(|argument| self.link(site, &argument.value, EdgeKind::Reference, Strength::Evaluated));
+        proposed
+            .arguments()
+            .for_each(|argument| self.link(site, &argument.value, EdgeKind::Reference, Strength::Evaluated));
     }
 
     fn item(&mut self, configuration: &Configuration, site: &Site, item: Item) {
@@ -145,7 +153,8 @@ impl Linker<'_> {
         });
         if let Some((parent, _)) = caller {
             // The root module has one instance and no dependents, so it needs neither end.
-            let (around, inside) = if matches!(item, Item::Start | Item::End) { (parent, parent.parent.is_some()) } else { (site, true) };
+            let (around, inside) =
+                if matches!(item, Item::Start | Item::End) { (parent, parent.parent.is_some()) } else { (site, true) };
             if inside && item != Item::End {
                 self.join(around.node(Item::Start), self.node, Reason::JOIN);
             }
@@ -178,7 +187,11 @@ impl Linker<'_> {
             (Item::Resource(index), _) => {
                 let block = &module.resources[index as usize];
                 if let Some(provider) = configuration.provider_of(self.node).and_then(|provider| provider.block) {
-                    self.join(provider, self.node, Reason { kind: EdgeKind::Provider, span: Some(block.provider_span) });
+                    self.join(
+                        provider,
+                        self.node,
+                        Reason { kind: EdgeKind::Provider, span: Some(block.provider_span) },
+                    );
                 }
                 self.resource(site, block);
             }

@@ -188,7 +188,8 @@ impl Configuration {
     fn spread_create_before_destroy(&self) -> Vec<Option<NodeId>> {
         let mut origins = vec![None; self.links.node_count()];
         for &node in self.order.iter().rev() {
-            if self.block(node).and_then(|block| block.lifecycle.as_ref()).is_some_and(|set| set.create_before_destroy) {
+            if self.block(node).and_then(|block| block.lifecycle.as_ref()).is_some_and(|set| set.create_before_destroy)
+            {
                 origins[node.index()] = Some(node);
             }
             if let Some(origin) = origins[node.index()] {
@@ -205,7 +206,10 @@ impl Configuration {
             for removal in &site.module.removals {
                 let from = removal.from.within(&site.path);
                 let Some(node) = self.find_block(&from.module, from.resource.as_deref()) else { continue };
-                let header = self.block(node).map(|block| block.header).or(self.call_of(self.site_of(node)).map(|call| call.header));
+                let header = self
+                    .block(node)
+                    .map(|block| block.header)
+                    .or(self.call_of(self.site_of(node)).map(|call| call.header));
                 let error = Diagnostic::error("Removed object still exists", format!("A removed block names {from}."));
                 let error = error.at(header.unwrap_or(removal.header)).related(removal.header, "It is removed here.");
                 problems.add(error.hint("Delete one of the two blocks."));

@@ -70,7 +70,8 @@ pub(super) fn resolve(sites: &[Site], from: SiteId, name: &ProviderName) -> Resu
             (None, _, None) => return Ok(implied(source)),
             (_, _, Some(alias)) => {
                 let name = &name.name;
-                let error = Diagnostic::error("Provider configuration not present", format!("There is no {name}.{alias}."));
+                let error =
+                    Diagnostic::error("Provider configuration not present", format!("There is no {name}.{alias}."));
                 return Err(error.hint(match caller {
                     Some(_) => format!("Pass it to {}: providers = {{ {name}.{alias} = … }}", site.path),
                     None => format!("Add it: provider \"{name}\" {{ alias = \"{alias}\" }}"),

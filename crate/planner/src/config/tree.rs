@@ -174,7 +174,9 @@ impl Loader<'_> {
                 }
             }
         }
-        for (variable, _) in module.variables.iter().zip(&inputs).filter(|(v, set)| v.default.is_none() && set.is_none()) {
+        for (variable, _) in
+            module.variables.iter().zip(&inputs).filter(|(v, set)| v.default.is_none() && set.is_none())
+        {
             let detail = format!("The module's variable \"{}\" has no default, so set it here.", variable.name);
             let error = Diagnostic::error("Missing required argument", detail).at(call.header);
             self.problems.add(error.related(variable.header, "It is declared here."));

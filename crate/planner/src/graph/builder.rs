@@ -87,24 +87,34 @@ impl Builder {
         let between = self.edges.iter().filter(|(earlier, later, _)| *earlier >= self.own && *later >= self.own);
         let edges = between.map(|(earlier, later, reason)| (earlier - self.own, later - self.own, *reason)).collect();
         let joins = Builder { own: 0, nodes: self.nodes - self.own, edges }.graph();
-        crate::cycle::sorted(&joins).unwrap_or_default().into_iter().map(|join| join.index() as Node + self.own).collect()
+        crate::cycle::sorted(&joins)
+            .unwrap_or_default()
+            .into_iter()
+            .map(|join| join.index() as Node + self.own)
+            .collect()
     }
 
     /// Removes each join that has at most one edge coming in, or with `backwards`, going out.
     fn contract(&mut self, joins: impl Iterator<Item = Node>, backwards: bool) {
-        let flip = |edges: &mut Vec<(Node, Node, Reason)>| edges.iter_mut().filter(|_| backwards).for_each(|edge| (edge.0, edge.1) = (edge.1, edge.0));
+        let flip = |edges: &mut Vec<(Node, Node, Reason)>| {
+            edges.iter_mut().filter(|_| backwards).for_each(|edge| (edge.0, edge.1) = (edge.1, edge.0))
+        };
         flip(&mut self.edges);
-        let mut into_joins: Vec<(Node, Node, Reason)> = self.edges.iter().filter(|edge| edge.1 >= self.own).copied().collect();
+        let mut into_joins: Vec<(Node, Node, Reason)> =
+            self.edges.iter().filter(|edge| edge.1 >= self.own).copied().collect();
         into_joins.sort_by_key(|edge| edge.1);
         // The reason that is nearest to the one who waits explains a path best.
         let combine = |far: Reason, near: Reason| {
             let (first, second) = if backwards { (far, near) } else { (near, far) };
             if first.kind == EdgeKind::Join { second } else { first }
         };
-        let mut stand_ins: Vec<Option<(Node, Reason)>> = (0..self.nodes).map(|node| Some((node, Reason::JOIN))).collect();
+        let mut stand_ins: Vec<Option<(Node, Reason)>> =
+            (0..self.nodes).map(|node| Some((node, Reason::JOIN))).collect();
         for join in joins {
             let incoming = &into_joins[into_joins.partition_point(|edge| edge.1 < join)..];
-            let resolve = |edge: &(Node, Node, Reason)| stand_ins[edge.0 as usize].map(|(node, far)| (node, combine(far, edge.2)));
+            let resolve = |edge: &(Node, Node, Reason)| {
+                stand_ins[edge.0 as usize].map(|(node, far)| (node, combine(far, edge.2)))
+            };
             let mut sources = incoming.iter().take_while(|edge| edge.1 == join).filter_map(resolve);
             let first = sources.next();
             if first.is_none_or(|(node, _)| sources.all(|(other, _)| other == node)) {

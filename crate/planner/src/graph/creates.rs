@@ -48,7 +48,8 @@ pub(super) fn add(plan: &Plan, builder: &mut Builder) -> Stations {
     let mut members: FxHashMap<NodeId, Vec<Member<'_>>> = FxHashMap::default();
     for (change, detail) in plan.changes.iter().zip(&plan.basis.details) {
         let Some(node) = detail.node else { continue };
-        let is_checked = || change.action == Action::NoOp && configuration.block(node).is_some_and(ResourceBlock::has_conditions);
+        let is_checked =
+            || change.action == Action::NoOp && configuration.block(node).is_some_and(ResourceBlock::has_conditions);
         if let Some(own) = change.apply.map(|operation| operation.0).or_else(|| is_checked().then(|| builder.join())) {
             members.entry(node).or_default().push(Member { change, frame: detail.frame, node: own });
         }
@@ -72,12 +73,21 @@ impl Orderer<'_> {
         let is_apart = configuration.dialect == Dialect::OpenTofu && !members.is_empty();
         let site = configuration.links[node].0;
         let (own, shared): (Vec<_>, Vec<_>) = links.into_iter().partition(|(other, link)| {
-            is_apart && configuration.links[*other].0 == site && self.members.contains_key(other) && link.reason.kind != EdgeKind::Repetition
+            is_apart
+                && configuration.links[*other].0 == site
+                && self.members.contains_key(other)
+                && link.reason.kind != EdgeKind::Repetition
         });
-        let waits: Vec<_> = shared.iter().filter_map(|(other, link)| Some((self.referred(*other, &link.key, None)?, link.reason))).collect();
+        let waits: Vec<_> = shared
+            .iter()
+            .filter_map(|(other, link)| Some((self.referred(*other, &link.key, None)?, link.reason)))
+            .collect();
         let entry = self.builder.after(waits);
         for group in members.chunk_by(|a, b| !is_apart || a.frame == b.frame) {
-            let waits: Vec<_> = own.iter().filter_map(|(other, link)| Some((self.referred(*other, &link.key, group[0].frame)?, link.reason))).collect();
+            let waits: Vec<_> = own
+                .iter()
+                .filter_map(|(other, link)| Some((self.referred(*other, &link.key, group[0].frame)?, link.reason)))
+                .collect();
             if let Some(start) = self.builder.after(entry.map(|entry| (entry, Reason::JOIN)).into_iter().chain(waits)) {
                 group.iter().for_each(|member| self.builder.edge(start, member.node, Reason::JOIN));
             }
@@ -102,10 +112,19 @@ impl Orderer<'_> {
                 let key = &change.address.key;
                 let by_frame = [(*frame, key.clone()), (*frame, Key::None)].into_iter().filter(|_| is_apart);
                 for group in by_frame.chain([(None, key.clone())]) {
-                    lists.entry(group.clone()).or_insert_with(|| { order.push(group); Vec::new() }).push(*node);
+                    lists
+                        .entry(group.clone())
+                        .or_insert_with(|| {
+                            order.push(group);
+                            Vec::new()
+                        })
+                        .push(*node);
                 }
             }
-            order.into_iter().filter_map(|group| Some((group.clone(), self.builder.after_all(lists.remove(&group)?)?))).collect()
+            order
+                .into_iter()
+                .filter_map(|group| Some((group.clone(), self.builder.after_all(lists.remove(&group)?)?)))
+                .collect()
         });
         let key = if groups.contains_key(&(None, key.clone())) { key.clone() } else { Key::None };
         match (within, &key) {
@@ -139,7 +158,9 @@ impl Orderer<'_> {
         if basis.configuration.sites.iter().any(|site| !site.module.checks.is_empty()) {
             let (reads, others): (Vec<Node>, Vec<Node>) = (0..operations.len() as Node).partition(is_checking);
             if let Some(done) = self.builder.after_all(others) {
-                reads.iter().for_each(|read| self.builder.edge(done, *read, Reason { kind: EdgeKind::Check, span: None }));
+                reads
+                    .iter()
+                    .for_each(|read| self.builder.edge(done, *read, Reason { kind: EdgeKind::Check, span: None }));
             }
         }
     }
@@ -155,7 +176,8 @@ pub(super) fn own_references(plan: &Plan, node: NodeId, block: &ResourceBlock) -
     let mut found = Vec::new();
     for (expr, kind) in exprs {
         for (symbol, reference) in expr.references().filter(|(symbol, _)| *symbol == Symbol::Resource(index)) {
-            let key = referent(&configuration.sites, configuration.site_of(node), symbol, reference).map(|(_, key)| key);
+            let key =
+                referent(&configuration.sites, configuration.site_of(node), symbol, reference).map(|(_, key)| key);
             found.push((key.unwrap_or_default(), Reason { kind, span: Some(reference.span) }));
         }
     }

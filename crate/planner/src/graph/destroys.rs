@@ -33,10 +33,30 @@ const DESTROYS: &[Role] = &[Role::EarlyDestroy, Role::LateDestroy];
 
 const RULES: [Rule; 5] = [
     Rule { dependents: DESTROYS, dependencies: DESTROYS, dependent_first: true, kind: EdgeKind::DestroyOrder },
-    Rule { dependents: &[Role::EarlyDestroy], dependencies: &[Role::Apply], dependent_first: true, kind: EdgeKind::DependentDestroyed },
-    Rule { dependents: &[Role::LateDestroy], dependencies: &[Role::Apply], dependent_first: false, kind: EdgeKind::CreateBeforeDestroy },
-    Rule { dependents: &[Role::Apply], dependencies: &[Role::EarlyDestroy], dependent_first: false, kind: EdgeKind::DependencyDestroyed },
-    Rule { dependents: &[Role::Apply], dependencies: &[Role::LateDestroy], dependent_first: true, kind: EdgeKind::CreateBeforeDestroy },
+    Rule {
+        dependents: &[Role::EarlyDestroy],
+        dependencies: &[Role::Apply],
+        dependent_first: true,
+        kind: EdgeKind::DependentDestroyed,
+    },
+    Rule {
+        dependents: &[Role::LateDestroy],
+        dependencies: &[Role::Apply],
+        dependent_first: false,
+        kind: EdgeKind::CreateBeforeDestroy,
+    },
+    Rule {
+        dependents: &[Role::Apply],
+        dependencies: &[Role::EarlyDestroy],
+        dependent_first: false,
+        kind: EdgeKind::DependencyDestroyed,
+    },
+    Rule {
+        dependents: &[Role::Apply],
+        dependencies: &[Role::LateDestroy],
+        dependent_first: true,
+        kind: EdgeKind::CreateBeforeDestroy,
+    },
 ];
 
 pub(super) struct Destroys<'a> {
@@ -67,7 +87,13 @@ impl<'a> Destroys<'a> {
             lists[change.resource.0 as usize].push(node);
         }
         let (mut first_instance, mut repeated) = (FxHashMap::default(), FxHashSet::default());
-        let by_resource: FxHashMap<_, _> = plan.resources.iter().map(|resource| &resource.address).zip(lists).filter(|(_, list)| !list.is_empty()).collect();
+        let by_resource: FxHashMap<_, _> = plan
+            .resources
+            .iter()
+            .map(|resource| &resource.address)
+            .zip(lists)
+            .filter(|(_, list)| !list.is_empty())
+            .collect();
         for (address, list) in by_resource.iter().filter(|(address, _)| !address.module.is_root()) {
             for node in [list[0], list[list.len() - 1]] {
                 let instance = &plan.changes[plan.operations[node as usize].change.0 as usize].address.module;
@@ -91,8 +117,12 @@ impl<'a> Destroys<'a> {
     pub fn add(&self, builder: &mut Builder, left_out: &FxHashSet<Node>) {
         self.add_replacements(builder);
         for rule in &RULES {
-            let is_dependent = |node: &Node| rule.dependents.contains(&self.roles[*node as usize]) && !left_out.contains(node);
-            let dependents: Vec<(Node, SetId)> = (0..self.roles.len() as Node).filter(is_dependent).filter_map(|node| Some((node, self.sets[node as usize]?))).collect();
+            let is_dependent =
+                |node: &Node| rule.dependents.contains(&self.roles[*node as usize]) && !left_out.contains(node);
+            let dependents: Vec<(Node, SetId)> = (0..self.roles.len() as Node)
+                .filter(is_dependent)
+                .filter_map(|node| Some((node, self.sets[node as usize]?)))
+                .collect();
             if !dependents.is_empty() && self.roles.iter().any(|role| rule.dependencies.contains(role)) {
                 Layer { destroys: self, rule, builder, whole: Vec::new() }.add(&dependents);
             }
@@ -104,7 +134,11 @@ impl<'a> Destroys<'a> {
         let destroys = (0..self.roles.len() as Node).filter(|node| self.roles[*node as usize] != Role::Apply);
         for destroy in destroys {
             let change = self.change(destroy);
-            let current = if change.deposed.is_some() { self.plan.find(&change.address).map(|id| &self.plan.changes[id.0 as usize]) } else { Some(change) };
+            let current = if change.deposed.is_some() {
+                self.plan.find(&change.address).map(|id| &self.plan.changes[id.0 as usize])
+            } else {
+                Some(change)
+            };
             if let Some(apply) = current.and_then(|current| current.apply) {
                 self.link(builder, destroy, apply.0, EdgeKind::Replace);
             }
@@ -114,7 +148,9 @@ impl<'a> Destroys<'a> {
     /// Orders a destroy before another operation, or after it where `create_before_destroy` says so.
     pub fn link(&self, builder: &mut Builder, destroy: Node, other: Node, kind: EdgeKind) {
         match (self.roles[destroy as usize], self.roles[other as usize]) {
-            (Role::LateDestroy, Role::Apply) => builder.edge(other, destroy, Reason { kind: EdgeKind::CreateBeforeDestroy, span: None }),
+            (Role::LateDestroy, Role::Apply) => {
+                builder.edge(other, destroy, Reason { kind: EdgeKind::CreateBeforeDestroy, span: None })
+            }
             (_, Role::Apply) => builder.edge(destroy, other, Reason { kind, span: None }),
             _ => builder.edge(destroy, other, Reason { kind: EdgeKind::DestroyOrder, span: None }),
         }
@@ -122,11 +158,19 @@ impl<'a> Destroys<'a> {
 
     /// Every operation of what a destroy's object depends on, one by one.
     pub fn dependencies(&self, destroy: Node) -> Vec<Node> {
-        let resources = self.sets[destroy as usize].map(|set| self.ancestry.resources(set, |_| true)).unwrap_or_default();
+        let resources =
+            self.sets[destroy as usize].map(|set| self.ancestry.resources(set, |_| true)).unwrap_or_default();
         let is_linked = |other: &Node| {
-            self.block(*other).module != self.block(destroy).module || self.change(*other).address.module == self.change(destroy).address.module
+            self.block(*other).module != self.block(destroy).module
+                || self.change(*other).address.module == self.change(destroy).address.module
         };
-        let mut found: Vec<Node> = resources.into_iter().filter_map(|address| self.by_resource.get(address)).flatten().copied().filter(is_linked).collect();
+        let mut found: Vec<Node> = resources
+            .into_iter()
+            .filter_map(|address| self.by_resource.get(address))
+            .flatten()
+            .copied()
+            .filter(is_linked)
+            .collect();
         found.sort_unstable();
         found.dedup();
         found
@@ -148,8 +192,18 @@ impl<'a> Layer<'a, '_> {
         let reached = destroys.ancestry.reachable(dependents.iter().map(|(_, set)| *set));
         let mut groups = FxHashMap::default();
         for (set, is_reached) in destroys.ancestry.sets.iter().zip(reached) {
-            let own = set.resource.as_ref().filter(|_| is_reached).and_then(|address| *groups.entry(address).or_insert_with(|| self.group(address, None)));
-            let parts: Vec<Node> = set.parts.iter().filter(|_| is_reached).filter_map(|part| self.whole[*part as usize]).chain(own).collect();
+            let own = set
+                .resource
+                .as_ref()
+                .filter(|_| is_reached)
+                .and_then(|address| *groups.entry(address).or_insert_with(|| self.group(address, None)));
+            let parts: Vec<Node> = set
+                .parts
+                .iter()
+                .filter(|_| is_reached)
+                .filter_map(|part| self.whole[*part as usize])
+                .chain(own)
+                .collect();
             let node = self.gather(&parts);
             self.whole.push(node);
         }
@@ -158,7 +212,10 @@ impl<'a> Layer<'a, '_> {
         for &(node, set) in dependents {
             let module = &destroys.block(node).module;
             if destroys.repeated.contains(module) {
-                let position = *positions.entry(module).or_insert_with(|| { apart.push((module, Vec::new())); apart.len() - 1 });
+                let position = *positions.entry(module).or_insert_with(|| {
+                    apart.push((module, Vec::new()));
+                    apart.len() - 1
+                });
                 apart[position].1.push((node, set));
             } else {
                 self.link(node, self.whole[set as usize]);
@@ -176,7 +233,13 @@ impl<'a> Layer<'a, '_> {
     }
 
     /// Within a repeated module, a dependency in the same module counts only in the same instance.
-    fn add_apart(&mut self, module: &ModulePath, first_set: SetId, dependents: &[(Node, SetId)], groups: &FxHashMap<&'a Address, Option<Node>>) {
+    fn add_apart(
+        &mut self,
+        module: &ModulePath,
+        first_set: SetId,
+        dependents: &[(Node, SetId)],
+        groups: &FxHashMap<&'a Address, Option<Node>>,
+    ) {
         let destroys = self.destroys;
         let ancestry = destroys.ancestry;
         let mut candidates: FxHashSet<SetId> = FxHashSet::default();
@@ -191,20 +254,32 @@ impl<'a> Layer<'a, '_> {
         let mut nodes: FxHashMap<SetId, Option<Node>> = FxHashMap::default();
         inside.retain(|id| {
             let set = ancestry.set(*id);
-            let reaches = set.resource.as_ref().is_some_and(|address| address.module == *module) || set.parts.iter().any(|part| nodes.contains_key(part));
+            let reaches = set.resource.as_ref().is_some_and(|address| address.module == *module)
+                || set.parts.iter().any(|part| nodes.contains_key(part));
             reaches && nodes.insert(*id, None).is_none()
         });
         let mut dependents = dependents.to_vec();
         dependents.sort_by_key(|(node, _)| &destroys.change(*node).address.module);
-        for instance in dependents.chunk_by(|a, b| destroys.change(a.0).address.module == destroys.change(b.0).address.module) {
+        for instance in
+            dependents.chunk_by(|a, b| destroys.change(a.0).address.module == destroys.change(b.0).address.module)
+        {
             let path = &destroys.change(instance[0].0).address.module;
             for id in &inside {
                 let set = ancestry.set(*id);
-                let own = set.resource.as_ref().and_then(|address| if address.module == *module { self.group(address, Some(path)) } else { groups[address] });
-                let parts: Vec<Node> = set.parts.iter().filter_map(|part| *nodes.get(part).unwrap_or(&self.whole[*part as usize])).chain(own).collect();
+                let own = set.resource.as_ref().and_then(|address| {
+                    if address.module == *module { self.group(address, Some(path)) } else { groups[address] }
+                });
+                let parts: Vec<Node> = set
+                    .parts
+                    .iter()
+                    .filter_map(|part| *nodes.get(part).unwrap_or(&self.whole[*part as usize]))
+                    .chain(own)
+                    .collect();
                 nodes.insert(*id, self.gather(&parts));
             }
-            instance.iter().for_each(|(node, set)| self.link(*node, *nodes.get(set).unwrap_or(&self.whole[*set as usize])));
+            instance
+                .iter()
+                .for_each(|(node, set)| self.link(*node, *nodes.get(set).unwrap_or(&self.whole[*set as usize])));
         }
     }
 
@@ -214,14 +289,23 @@ impl<'a> Layer<'a, '_> {
         let mut all = destroys.by_resource.get(resource)?.as_slice();
         if let Some(path) = within {
             let module = |node: &Node| &destroys.change(*node).address.module;
-            all = &all[all.partition_point(|node| module(node) < path)..all.partition_point(|node| module(node) <= path)];
+            all =
+                &all[all.partition_point(|node| module(node) < path)..all.partition_point(|node| module(node) <= path)];
         }
-        let chosen: Vec<Node> = all.iter().copied().filter(|node| self.rule.dependencies.contains(&destroys.roles[*node as usize])).collect();
+        let chosen: Vec<Node> = all
+            .iter()
+            .copied()
+            .filter(|node| self.rule.dependencies.contains(&destroys.roles[*node as usize]))
+            .collect();
         self.gather(&chosen)
     }
 
     fn gather(&mut self, nodes: &[Node]) -> Option<Node> {
-        if self.rule.dependent_first { self.builder.before_all(nodes) } else { self.builder.after_all(nodes.iter().copied()) }
+        if self.rule.dependent_first {
+            self.builder.before_all(nodes)
+        } else {
+            self.builder.after_all(nodes.iter().copied())
+        }
     }
 
     fn link(&mut self, dependent: Node, dependencies: Option<Node>) {

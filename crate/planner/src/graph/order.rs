@@ -47,7 +47,8 @@ impl Order {
         let configuration = &plan.basis.configuration;
         if configuration.sites.iter().any(|site| !site.module.providers.is_empty()) {
             for &delete in &deletes {
-                let block = configuration.stored_provider(provider_of(plan, delete)).and_then(|provider| provider.block);
+                let block =
+                    configuration.stored_provider(provider_of(plan, delete)).and_then(|provider| provider.block);
                 if let Some(configured) = block.and_then(|block| stations.exits[block.index()]) {
                     builder.edge(configured, delete, Reason { kind: EdgeKind::Provider, span: None });
                 }
@@ -56,19 +57,27 @@ impl Order {
         let (tangled, kept) = untangle_providers(plan, &builder, &deletes);
         let destroys = Destroys::new(plan, true);
         destroys.add(&mut builder, &tangled);
-        kept.into_iter().for_each(|(delete, other)| destroys.link(&mut builder, delete, other, EdgeKind::DependentDestroyed));
+        kept.into_iter()
+            .for_each(|(delete, other)| destroys.link(&mut builder, delete, other, EdgeKind::DependentDestroyed));
         Order { builder, stations }
     }
 
     /// Which operations run, if targets or exclusions leave any out.
     pub fn covered(&self, plan: &Plan) -> Option<Vec<bool>> {
         let coverage = Some(&plan.basis.coverage).filter(|coverage| coverage.is_partial())?;
-        let is_named = |node: &Node| coverage.names(&plan.changes[plan.operations[*node as usize].change.0 as usize].address);
+        let is_named =
+            |node: &Node| coverage.names(&plan.changes[plan.operations[*node as usize].change.0 as usize].address);
         let named = (0..plan.operations.len() as Node).filter(is_named);
-        let blocks = plan.basis.configuration.links.node_indices().filter(|node| coverage.is_targeted() && coverage.names_block(*node));
+        let blocks = plan
+            .basis
+            .configuration
+            .links
+            .node_indices()
+            .filter(|node| coverage.is_targeted() && coverage.names_block(*node));
         let starts = named.chain(blocks.filter_map(|node| self.stations.entries[node.index()]));
         let reached = reach(&self.builder.graph(), starts, !coverage.is_targeted());
-        let runs: Vec<bool> = reached[..plan.operations.len()].iter().map(|reached| *reached == coverage.is_targeted()).collect();
+        let runs: Vec<bool> =
+            reached[..plan.operations.len()].iter().map(|reached| *reached == coverage.is_targeted()).collect();
         runs.contains(&false).then_some(runs)
     }
 
@@ -85,14 +94,20 @@ impl Order {
         let mut steps: Vec<CycleStep> = Vec::new();
         for edge in cycle::find(&graph, |node| node.index() < plan.operations.len()) {
             let edge = &graph.raw_edges()[edge.index()];
-            steps.extend(name(edge.target()).map(|name| CycleStep { name, reason: Reason::JOIN, explanation: String::new() }));
+            steps.extend(name(edge.target()).map(|name| CycleStep {
+                name,
+                reason: Reason::JOIN,
+                explanation: String::new(),
+            }));
             let Some(step) = steps.last_mut() else { continue };
             if step.reason == Reason::JOIN {
                 step.reason = edge.weight;
             }
             if let Some(earlier) = name(edge.source()) {
                 step.explanation = step.reason.kind.explain(&earlier);
-                let header = plan.resources[plan.changes[plan.operations[edge.source().index()].change.0 as usize].resource.0 as usize].header;
+                let header = plan.resources
+                    [plan.changes[plan.operations[edge.source().index()].change.0 as usize].resource.0 as usize]
+                    .header;
                 step.reason.span = step.reason.span.or(header);
             }
         }
@@ -119,8 +134,10 @@ fn untangle_providers(plan: &Plan, creates: &Builder, deletes: &[Node]) -> (FxHa
     }
     let mut trial = creates.clone();
     destroys.add(&mut trial, &left_out);
-    let pairs = tangled.iter().flat_map(|delete| destroys.dependencies(*delete).into_iter().map(|other| (*delete, other)));
-    let (mut kept, across): (Vec<_>, Vec<_>) = pairs.partition(|(delete, other)| provider_of(plan, *delete) == provider_of(plan, *other));
+    let pairs =
+        tangled.iter().flat_map(|delete| destroys.dependencies(*delete).into_iter().map(|other| (*delete, other)));
+    let (mut kept, across): (Vec<_>, Vec<_>) =
+        pairs.partition(|(delete, other)| provider_of(plan, *delete) == provider_of(plan, *other));
     kept.iter().for_each(|(delete, other)| trial.edge(*delete, *other, Reason::JOIN));
     let mut graph = trial.graph();
     for pairs in across.chunk_by(|a, b| a.0 == b.0) {

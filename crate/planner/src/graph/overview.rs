@@ -24,7 +24,9 @@ fn configured<'a>(plan: &Plan, builder: &mut Builder, members: impl Fn(NodeId) -
         let mut waits: Vec<_> = links.filter_map(|(other, link)| Some((exits[other.index()]?, link.reason))).collect();
         waits.reverse();
         let entry = builder.after(waits);
-        entry.into_iter().for_each(|entry| members(node).iter().for_each(|member| builder.edge(entry, *member, Reason::JOIN)));
+        entry
+            .into_iter()
+            .for_each(|entry| members(node).iter().for_each(|member| builder.edge(entry, *member, Reason::JOIN)));
         exits[node.index()] = builder.after_all(members(node).iter().copied()).or(entry);
     }
 }
@@ -36,7 +38,9 @@ pub(crate) fn resources(plan: &Plan) -> Graph {
     let mut stale = StoredOnly::new(plan);
     let mut seen = FxHashSet::default();
     for (change, detail) in plan.changes.iter().zip(&plan.basis.details) {
-        let Some(key) = stale.key(detail, detail.node).filter(|key| seen.insert((*key, change.resource))) else { continue };
+        let Some(key) = stale.key(detail, detail.node).filter(|key| seen.insert((*key, change.resource))) else {
+            continue;
+        };
         let others = stale.resources(key).iter().filter(|other| **other != change.resource);
         others.for_each(|other| builder.edge(other.0, change.resource.0, STORED));
     }
@@ -66,8 +70,10 @@ pub(super) struct StoredOnly<'a> {
 
 impl<'a> StoredOnly<'a> {
     pub fn new(plan: &'a Plan) -> StoredOnly<'a> {
-        let changes = plan.changes.chunk_by(|a, b| a.resource == b.resource).filter(|_| !plan.basis.existing.is_empty());
-        let present = changes.map(|all| (&plan.resources[all[0].resource.0 as usize].address, all[0].resource)).collect();
+        let changes =
+            plan.changes.chunk_by(|a, b| a.resource == b.resource).filter(|_| !plan.basis.existing.is_empty());
+        let present =
+            changes.map(|all| (&plan.resources[all[0].resource.0 as usize].address, all[0].resource)).collect();
         StoredOnly { plan, present, known: FxHashMap::default() }
     }
 
@@ -75,7 +81,8 @@ impl<'a> StoredOnly<'a> {
     pub fn key(&self, detail: &Detail, block: Option<NodeId>) -> Option<Comparison> {
         let existing = detail.existing?;
         let remembered = self.plan.remembered();
-        let (stored, configured) = (remembered.existing[existing as usize]?, block.and_then(|node| remembered.configured[node.index()]));
+        let (stored, configured) =
+            (remembered.existing[existing as usize]?, block.and_then(|node| remembered.configured[node.index()]));
         let fingerprint = |set: SetId| remembered.ancestry.set(set).fingerprint;
         (configured.map(fingerprint) != Some(fingerprint(stored))).then_some((stored, configured))
     }

@@ -99,15 +99,22 @@ impl<'a> Linker<'a> {
     fn instances(&self, frame: FrameId, node: NodeId, key: &Key) -> std::ops::Range<Node> {
         let Plan { changes, basis, .. } = self.plan;
         let Some(block) = basis.configuration.block(node) else { return 0..0 };
-        let first = Address { module: basis.layout.frame(frame).path.clone(), resource: block.name.clone(), key: key.clone() };
+        let first =
+            Address { module: basis.layout.frame(frame).path.clone(), resource: block.name.clone(), key: key.clone() };
         let start = changes.partition_point(|change| change.address < first);
-        let is_member = |address: &Address| address.module == first.module && address.resource == first.resource && (*key == Key::None || address.key == *key);
+        let is_member = |address: &Address| {
+            address.module == first.module
+                && address.resource == first.resource
+                && (*key == Key::None || address.key == *key)
+        };
         start as Node..(start + changes[start..].partition_point(|change| is_member(&change.address))) as Node
     }
 
     fn link_siblings(&mut self, frame: FrameId, node: NodeId, id: Node) {
         let Some(block) = self.plan.basis.configuration.block(node) else { return };
-        for (key, reason) in own_references(self.plan, node, block).into_iter().filter(|(key, _)| *key != Key::None).take(1) {
+        for (key, reason) in
+            own_references(self.plan, node, block).into_iter().filter(|(key, _)| *key != Key::None).take(1)
+        {
             let siblings = self.instances(frame, node, &key);
             if !siblings.contains(&id) {
                 siblings.for_each(|sibling| self.builder.edge(sibling, id, reason));
@@ -132,20 +139,36 @@ impl<'a> Linker<'a> {
         };
         let by_value = match item {
             Item::Output(index) => Some(site.module.outputs[index as usize].value.span()),
-            Item::Variable(index) => configuration.call_of(site).zip(site.inputs[index as usize]).map(|(call, at)| call.arguments[at as usize].value.span()),
+            Item::Variable(index) => configuration
+                .call_of(site)
+                .zip(site.inputs[index as usize])
+                .map(|(call, at)| call.arguments[at as usize].value.span()),
             _ => None,
         };
         let is_value = |link: &Link| match link.reason.kind {
             EdgeKind::Repetition => matches!(repetition, Some(Repetition::ForEach(_))),
-            EdgeKind::Reference | EdgeKind::Trigger => matches!(item, Item::Resource(_))
-                || by_value.zip(link.reason.span).is_some_and(|(outer, inner)| outer.file == inner.file && outer.range().contains(&(inner.start as usize))),
+            EdgeKind::Reference | EdgeKind::Trigger => {
+                matches!(item, Item::Resource(_))
+                    || by_value.zip(link.reason.span).is_some_and(|(outer, inner)| {
+                        outer.file == inner.file && outer.range().contains(&(inner.start as usize))
+                    })
+            }
             _ => false,
         };
         let is_narrow = extent == Extent::Gate || item == Item::Start;
-        for (other, link) in configuration.dependencies(node, Strength::Orders).filter(|(_, link)| !is_narrow || !is_value(link)) {
+        for (other, link) in
+            configuration.dependencies(node, Strength::Orders).filter(|(_, link)| !is_narrow || !is_value(link))
+        {
             self.link_whole(frame, other, link, join);
         }
-        if let Some((origins, expr)) = basis.layout.frame(frame).origins.as_ref().zip(repetition.and_then(Repetition::expr)).filter(|_| item == Item::Start) {
+        if let Some((origins, expr)) = basis
+            .layout
+            .frame(frame)
+            .origins
+            .as_ref()
+            .zip(repetition.and_then(Repetition::expr))
+            .filter(|_| item == Item::Start)
+        {
             self.link_origins(origins, join, Reason { kind: EdgeKind::Repetition, span: Some(expr.span()) });
         }
     }
@@ -155,14 +178,19 @@ impl<'a> Linker<'a> {
         let (site, _) = basis.configuration.links[node];
         let frames = match (basis.layout.enclosing(from, site), basis.configuration.sites[site as usize].parent) {
             (Some(frame), _) => frame..frame + 1,
-            (None, Some((caller, call))) => basis.layout.enclosing(from, caller).map_or(0..0, |frame| basis.layout.frame(frame).children[call as usize].clone()),
+            (None, Some((caller, call))) => basis
+                .layout
+                .enclosing(from, caller)
+                .map_or(0..0, |frame| basis.layout.frame(frame).children[call as usize].clone()),
             (None, None) => 0..0,
         };
         // Order passes through a module that has no instances.
         if frames.is_empty() {
             let start = basis.configuration.sites[site as usize].node(Item::Start);
             let outside = basis.configuration.dependencies(start, Strength::Orders).map(|(other, _)| other);
-            for other in outside.filter(|other| basis.layout.enclosing(from, basis.configuration.links[*other].0).is_some()) {
+            for other in
+                outside.filter(|other| basis.layout.enclosing(from, basis.configuration.links[*other].0).is_some())
+            {
                 self.link_whole(from, other, &Link { key: Key::None, ..link.clone() }, later);
             }
         }
@@ -189,12 +217,16 @@ fn add_stored(plan: &Plan, builder: &mut Builder) {
         let join = *joins.entry((key, module, change.resource)).or_insert_with(|| {
             let mut group = |resource: ResourceId| {
                 let theirs = plan.resources[resource.0 as usize].address.module.steps();
-                let shared = module.steps().iter().zip(theirs).take_while(|(own, other)| own.name == other.name).count();
+                let shared =
+                    module.steps().iter().zip(theirs).take_while(|(own, other)| own.name == other.name).count();
                 let prefix: ModulePath = module.steps()[..shared].iter().cloned().collect();
                 *groups.entry((resource, prefix)).or_insert_with(|| {
                     let all: &[Node] = &by_resource[resource.0 as usize];
-                    let side = |other: &Node| plan.changes[*other as usize].address.module.steps()[..shared].cmp(&module.steps()[..shared]);
-                    let within = all.partition_point(|other| side(other).is_lt())..all.partition_point(|other| side(other).is_le());
+                    let side = |other: &Node| {
+                        plan.changes[*other as usize].address.module.steps()[..shared].cmp(&module.steps()[..shared])
+                    };
+                    let within = all.partition_point(|other| side(other).is_lt())
+                        ..all.partition_point(|other| side(other).is_le());
                     builder.after_all(all[within].iter().copied())
                 })
             };

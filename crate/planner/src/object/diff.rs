@@ -14,7 +14,8 @@ pub(crate) fn argument_names(object: &Object, arguments: &Value) -> Vec<Rc<str>>
     if let Some(builtin) = Builtin::of(&object.address.resource) {
         return builtin.arguments().iter().map(|name| shared_name(name)).collect();
     }
-    let names = |value: &Value| value.entries().unwrap_or_default().iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
+    let names =
+        |value: &Value| value.entries().unwrap_or_default().iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
     let mut all = names(arguments);
     if let Some(computed) = &object.computed {
         all.extend(names(&object.attributes).into_iter().filter(|name| !computed.contains(name)));
@@ -53,7 +54,9 @@ pub(crate) fn is_identical(a: &Value, b: &Value) -> bool {
         return a.is_null() && b.is_null();
     }
     let is_open = a.ty() != a.written_type() || b.ty() != b.written_type();
-    a.is_wholly_known() && b.is_wholly_known() && if is_open { is_equivalent(a, b) } else { a.ty() == b.ty() && a.same_as(b) }
+    a.is_wholly_known()
+        && b.is_wholly_known()
+        && if is_open { is_equivalent(a, b) } else { a.ty() == b.ty() && a.same_as(b) }
 }
 
 /// Equal once converted to whatever type a schema would give both.
@@ -63,13 +66,19 @@ pub(crate) fn is_equivalent(a: &Value, b: &Value) -> bool {
         _ if !a.is_known() || !b.is_known() => false,
         (Some((a, b)), _) => {
             a.iter().filter(present).count() == b.iter().filter(present).count()
-                && a.iter().filter(present).zip(b.iter().filter(present)).all(|(a, b)| a.0 == b.0 && is_equivalent(&a.1, &b.1))
+                && a.iter()
+                    .filter(present)
+                    .zip(b.iter().filter(present))
+                    .all(|(a, b)| a.0 == b.0 && is_equivalent(&a.1, &b.1))
         }
         (_, Some((left, right))) => {
             left.len() == right.len()
                 && (std::ptr::eq(left, right) && a.is_wholly_known()
                     || left.iter().zip(right).all(|(a, b)| is_equivalent(a, b))
-                    || (a.is_set() || b.is_set()) && a.is_wholly_known() && b.is_wholly_known() && sorted_json(left) == sorted_json(right))
+                    || (a.is_set() || b.is_set())
+                        && a.is_wholly_known()
+                        && b.is_wholly_known()
+                        && sorted_json(left) == sorted_json(right))
         }
         _ => a.same_as(b) || (a.is_null() && b.is_null()) || as_text(a).is_some_and(|text| Some(text) == as_text(b)),
     }
@@ -89,7 +98,10 @@ fn as_text(value: &Value) -> Option<Rc<str>> {
 /// null and reformats JSON, and what the simulation made up stands for anything.
 fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
     let is_empty = |value: &Value| {
-        value.is_null() || value.as_str() == Some("") || value.entries().is_some_and(<[_]>::is_empty) || value.elements().is_some_and(<[_]>::is_empty)
+        value.is_null()
+            || value.as_str() == Some("")
+            || value.entries().is_some_and(<[_]>::is_empty)
+            || value.elements().is_some_and(<[_]>::is_empty)
     };
     if configured.is_made_up() || configured.is_null() || (is_empty(configured) && is_empty(stored)) {
         return true;
@@ -107,7 +119,12 @@ fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
             elements.len() == kept.len() && elements.iter().enumerate().all(has_match)
         }
         _ => {
-            let compact = |value: &Value| value.as_str().filter(|text| text.starts_with(['{', '['])).map(|text| text.split_whitespace().collect::<String>());
+            let compact = |value: &Value| {
+                value
+                    .as_str()
+                    .filter(|text| text.starts_with(['{', '[']))
+                    .map(|text| text.split_whitespace().collect::<String>())
+            };
             is_equivalent(configured, stored) || compact(configured).is_some_and(|text| Some(text) == compact(stored))
         }
     }

@@ -16,7 +16,9 @@ pub(crate) fn ignoring_changes(block: &ResourceBlock, object: &Object, mut argum
     let Some(lifecycle) = &block.lifecycle else { return arguments };
     let names = argument_names(object, &arguments);
     if lifecycle.ignore_all {
-        return Value::object(names.into_iter().filter_map(|name| Some((name.clone(), object.attributes.get(&name)?.clone()))));
+        return Value::object(
+            names.into_iter().filter_map(|name| Some((name.clone(), object.attributes.get(&name)?.clone()))),
+        );
     }
     for path in &lifecycle.ignore {
         let key = |step: &Step| match step {
@@ -42,7 +44,8 @@ impl Rules {
     /// `new`, with the part at `path` as it is in `old`.
     fn keep_old(self, new: &Value, old: &Value, path: &[Key], is_top: bool) -> Value {
         let [key, rest @ ..] = path else { return old.clone() };
-        let is_map = |value: &Value| matches!(value.ty(), Type::Map(_)) || (self.objects_are_maps && value.entries().is_some());
+        let is_map =
+            |value: &Value| matches!(value.ty(), Type::Map(_)) || (self.objects_are_maps && value.entries().is_some());
         let kept = match (part(new, key).filter(|found| !found.is_null()), part(old, key)) {
             (Some(inner), Some(before)) => Some(self.keep_old(inner, before, rest, false)),
             // A key of a map is ignored whether it comes or goes.
@@ -51,9 +54,8 @@ impl Rules {
                 let empty = Value::map([]).convert(&before.ty()).unwrap_or_else(|_| Value::object([]));
                 Some(self.keep_old(&empty, before, rest, false))
             }
-            (Some(inner), None) if rest.len() == 1 && is_map(inner) => {
-                Some(with_part(inner, &rest[0], None)).filter(|left| left.entries().is_some_and(|entries| !entries.is_empty()))
-            }
+            (Some(inner), None) if rest.len() == 1 && is_map(inner) => Some(with_part(inner, &rest[0], None))
+                .filter(|left| left.entries().is_some_and(|entries| !entries.is_empty())),
             _ => return new.clone(),
         };
         with_part(new, key, kept)

@@ -30,7 +30,12 @@ impl Shaper<'_> {
             Some(builtin) => builtin.object(arguments, &mut |name| self.unknown(builtin, name, arguments)),
             None => {
                 let id = Value::unknown(Type::String).because(self.origin, shared_name("id"));
-                open(&self.block.template, vec![(shared_name("id"), id)], arguments, Rest::Unknown { instance: self.origin })
+                open(
+                    &self.block.template,
+                    vec![(shared_name("id"), id)],
+                    arguments,
+                    Rest::Unknown { instance: self.origin },
+                )
             }
         }
     }
@@ -43,7 +48,8 @@ impl Shaper<'_> {
                 answer.map_or_else(|| builtin.compute(name, arguments, Some(generated)), |(_, value)| value.clone())
             }),
             None => {
-                let entries = [(shared_name("id"), self.made_up_id(generated.seed))].into_iter().chain(answers).collect();
+                let entries =
+                    [(shared_name("id"), self.made_up_id(generated.seed))].into_iter().chain(answers).collect();
                 open(&self.block.template, entries, arguments, self.made_up_rest(generated.seed))
             }
         }
@@ -102,10 +108,14 @@ fn open(template: &Template, mut entries: Entries, arguments: &Value, rest: Rest
         let mut nested = template.blocks.iter().filter(|nested| nested.name == *name);
         let value = match (nested.next(), value.elements()) {
             (Some(first), Some(blocks)) => {
-                let richest = nested.fold(first, |most, other| if other.template.blocks.len() > most.template.blocks.len() { other } else { most });
+                let richest = nested.fold(first, |most, other| {
+                    if other.template.blocks.len() > most.template.blocks.len() { other } else { most }
+                });
                 let block = |(position, block): (usize, &Value)| {
                     let rest = match rest {
-                        Rest::MadeUp { seed, instance } => Rest::MadeUp { seed: derive(seed ^ position as u64, name), instance },
+                        Rest::MadeUp { seed, instance } => {
+                            Rest::MadeUp { seed: derive(seed ^ position as u64, name), instance }
+                        }
                         unknown => unknown,
                     };
                     open(&richest.template, Vec::new(), block, rest)

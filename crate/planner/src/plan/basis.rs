@@ -43,7 +43,12 @@ impl Remembered {
         let set = |existing: &Existing| {
             let mut stored = existing.object.dependencies;
             // An object may have moved to the address of one of its old dependencies.
-            if let Some(set) = stored.filter(|_| existing.moved_from.as_ref().is_some_and(|old| old.without_keys() != existing.object.address.without_keys())) {
+            if let Some(set) = stored.filter(|_| {
+                existing
+                    .moved_from
+                    .as_ref()
+                    .is_some_and(|old| old.without_keys() != existing.object.address.without_keys())
+            }) {
                 let own = existing.object.address.without_keys();
                 stored = *without_own.entry((set, own.clone())).or_insert_with(|| ancestry.without(set, &own));
             }

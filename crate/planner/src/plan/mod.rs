@@ -84,7 +84,12 @@ pub enum Ending {
 
 impl Plan {
     /// A plan with no changes yet.
-    pub(crate) fn new(basis: Basis, outputs: Vec<OutputChange>, proposals: Vec<Proposal>, modules: Vec<ModuleCall>) -> Plan {
+    pub(crate) fn new(
+        basis: Basis,
+        outputs: Vec<OutputChange>,
+        proposals: Vec<Proposal>,
+        modules: Vec<ModuleCall>,
+    ) -> Plan {
         Plan {
             resources: Vec::new(),
             changes: Vec::new(),

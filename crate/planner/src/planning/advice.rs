@@ -9,10 +9,17 @@ use super::Detail;
 use crate::{Action, Address, Change, Configuration, Key, Mode, Plan, Target, generated::derive};
 
 /// Names the attribute behind a value that had to be known, and says how to get it known.
-pub(super) fn explain_undecided(mut error: Diagnostic, value: &Value, configuration: &Configuration, changes: &[(Change, Detail)]) -> Diagnostic {
+pub(super) fn explain_undecided(
+    mut error: Diagnostic,
+    value: &Value,
+    configuration: &Configuration,
+    changes: &[(Change, Detail)],
+) -> Diagnostic {
     let is_made_up = value.is_wholly_known();
     let cause = if is_made_up { value.made_up_cause() } else { value.unknown_cause() };
-    let Some((cause, (change, detail))) = cause.and_then(|cause| Some((cause.clone(), changes.get(cause.instance as usize)?))) else {
+    let Some((cause, (change, detail))) =
+        cause.and_then(|cause| Some((cause.clone(), changes.get(cause.instance as usize)?)))
+    else {
         return error.hint("Derive it from variables and locals, which are known while planning.");
     };
     let (address, attribute) = (&change.address, &cause.attribute);
@@ -22,14 +29,18 @@ pub(super) fn explain_undecided(mut error: Diagnostic, value: &Value, configurat
     if is_made_up {
         error.detail.push_str(&format!(" It comes from {address}.{attribute}."));
         let selector = quote(&address.without_keys().to_string());
-        return error.hint(format!("Say what it is in scenario.hcl:\nsimulate {selector} {{\n  values = {{ {attribute} = [\"a\", \"b\"] }}\n}}"));
+        return error.hint(format!(
+            "Say what it is in scenario.hcl:\nsimulate {selector} {{\n  values = {{ {attribute} = [\"a\", \"b\"] }}\n}}"
+        ));
     }
     let event = match change.action {
         Action::Read => "read during the apply",
         Action::Update => "updated",
         _ => "created",
     };
-    error.detail.push_str(&format!(" It depends on {address}.{attribute}, which is unknown until {address} is {event}."));
+    error
+        .detail
+        .push_str(&format!(" It depends on {address}.{attribute}, which is unknown until {address} is {event}."));
     if let Some(function) = cause.function {
         error.detail.push_str(&format!(" {function}() makes its whole result unknown if any part is."));
     }
@@ -40,17 +51,24 @@ pub(super) fn explain_undecided(mut error: Diagnostic, value: &Value, configurat
 
 /// Warns where an object is destroyed although another address is planned with exactly its arguments.
 pub(super) fn avoidable_destroys(plan: &Plan) -> Vec<Diagnostic> {
-    let managed = || plan.changes.iter().zip(&plan.basis.details).filter(|(change, _)| change.address.resource.mode == Mode::Managed);
+    let managed = || {
+        plan.changes.iter().zip(&plan.basis.details).filter(|(change, _)| change.address.resource.mode == Mode::Managed)
+    };
     let mut old: FxHashMap<&str, Vec<&Change>> = FxHashMap::default();
-    for (change, _) in managed().filter(|(change, _)| change.action != Action::NoOp && change.before.is_some() && change.deposed.is_none()) {
+    for (change, _) in managed()
+        .filter(|(change, _)| change.action != Action::NoOp && change.before.is_some() && change.deposed.is_none())
+    {
         old.entry(&change.address.resource.kind).or_default().push(change);
     }
     old.retain(|_, changes| changes.iter().any(|change| change.delete.is_some()));
     // New objects are compared on the arguments that they know, so they are grouped by which those are.
     let mut new: BTreeMap<(&str, Vec<Rc<str>>), Vec<&Change>> = BTreeMap::new();
-    for (change, detail) in managed().filter(|(change, _)| change.apply.is_some() && old.contains_key(&*change.address.resource.kind)) {
+    for (change, detail) in
+        managed().filter(|(change, _)| change.apply.is_some() && old.contains_key(&*change.address.resource.kind))
+    {
         let arguments = detail.arguments.as_ref().and_then(Value::entries).unwrap_or_default();
-        let known = arguments.iter().filter(|(_, value)| value.is_wholly_known()).map(|(name, _)| name.clone()).collect();
+        let known =
+            arguments.iter().filter(|(_, value)| value.is_wholly_known()).map(|(name, _)| name.clone()).collect();
         new.entry((&change.address.resource.kind, known)).or_default().push(change);
     }
     const GROUPS: usize = 64;
@@ -66,9 +84,12 @@ pub(super) fn avoidable_destroys(plan: &Plan) -> Vec<Diagnostic> {
 /// Each old object with the one new object, at another address, that has its arguments.
 fn pairs<'a>(old: &[&'a Change], new: &[&'a Change], names: &[Rc<str>]) -> Vec<(&'a Change, &'a Change)> {
     let fingerprint = |value: &Option<Value>| {
-        let part = |name: &Rc<str>| value.as_ref().and_then(|value| value.get(name)).cloned().unwrap_or_else(Value::null);
+        let part =
+            |name: &Rc<str>| value.as_ref().and_then(|value| value.get(name)).cloned().unwrap_or_else(Value::null);
         // A long list is told by its length, or n instances that share n ids would take n² steps.
-        let brief = |part: Value| part.elements().filter(|all| all.len() > 64).map_or_else(|| part.to_json(), |all| all.len().to_string());
+        let brief = |part: Value| {
+            part.elements().filter(|all| all.len() > 64).map_or_else(|| part.to_json(), |all| all.len().to_string())
+        };
         names.iter().fold(0, |seed, name| derive(seed, brief(part(name))))
     };
     let mut alike: BTreeMap<u64, (Vec<&Change>, Vec<&Change>)> = BTreeMap::new();
@@ -93,17 +114,22 @@ fn pairs<'a>(old: &[&'a Change], new: &[&'a Change], names: &[Rc<str>]) -> Vec<(
 fn warning(plan: &Plan, pairs: &[(&Change, &Change)]) -> Option<Diagnostic> {
     const SHOWN: usize = 6;
     let (old, new) = pairs.iter().find(|(old, _)| old.delete.is_some())?;
-    let is_shift = old.resource == new.resource && old.address.module == new.address.module && matches!((&old.address.key, &new.address.key), (Key::Index(_), Key::Index(_)));
+    let is_shift = old.resource == new.resource
+        && old.address.module == new.address.module
+        && matches!((&old.address.key, &new.address.key), (Key::Index(_), Key::Index(_)));
     let moved = |(old, new): &(&Change, &Change)| {
-        let to = if is_shift { Address { key: stable_key(old, pairs), ..old.address.clone() } } else { new.address.clone() };
+        let to =
+            if is_shift { Address { key: stable_key(old, pairs), ..old.address.clone() } } else { new.address.clone() };
         format!("moved {{\n  from = {}\n  to   = {}\n}}", old.address, to)
     };
-    let is_rename = !is_shift && pairs.iter().all(|pair| pair.0.resource == old.resource && pair.0.address.key == pair.1.address.key);
+    let is_rename = !is_shift
+        && pairs.iter().all(|pair| pair.0.resource == old.resource && pair.0.address.key == pair.1.address.key);
     let blocks = if is_rename {
         let whole = |change: &Change| Target { key: Key::None, ..Target::from(&change.address) };
         format!("moved {{\n  from = {}\n  to   = {}\n}}", whole(old), whole(new))
     } else {
-        let more = if pairs.len() > SHOWN { format!("\nand {} more like these", pairs.len() - SHOWN) } else { String::new() };
+        let more =
+            if pairs.len() > SHOWN { format!("\nand {} more like these", pairs.len() - SHOWN) } else { String::new() };
         pairs.iter().take(SHOWN).map(moved).collect::<Vec<_>>().join("\n") + &more
     };
     let detail = format!("{} is destroyed, and {} is planned with the same arguments.", old.address, new.address);
@@ -111,7 +137,8 @@ fn warning(plan: &Plan, pairs: &[(&Change, &Change)]) -> Option<Diagnostic> {
         true => Diagnostic::warning("A shifted count index destroys an object", detail)
             .hint(format!("Switch to for_each, so that keys do not shift, and move every index to its key:\n{blocks}")),
         false if old.action == Action::Delete && new.action == Action::Create => {
-            Diagnostic::warning("A new address destroys an object", detail).hint(format!("To keep the object, add:\n{blocks}"))
+            Diagnostic::warning("A new address destroys an object", detail)
+                .hint(format!("To keep the object, add:\n{blocks}"))
         }
         false => return None,
     };
@@ -122,6 +149,7 @@ fn warning(plan: &Plan, pairs: &[(&Change, &Change)]) -> Option<Diagnostic> {
 fn stable_key(old: &Change, pairs: &[(&Change, &Change)]) -> Key {
     let successor = pairs.iter().find(|pair| pair.0.address == old.address).map(|pair| pair.1);
     let differing = old.causes.iter().chain(successor.iter().flat_map(|change| &change.causes));
-    let text = |name: &Rc<str>| old.before.as_ref()?.get(name).filter(|value| !value.is_sensitive())?.as_rc_str().cloned();
+    let text =
+        |name: &Rc<str>| old.before.as_ref()?.get(name).filter(|value| !value.is_sensitive())?.as_rc_str().cloned();
     Key::Name(differing.filter_map(|cause| text(cause.argument.as_ref()?)).next().unwrap_or_else(|| "KEY".into()))
 }

@@ -36,7 +36,13 @@ pub(super) fn outputs(walker: &Walker<'_>, state: &State, destroy: bool, coverag
         };
         if is_removed {
             let (name, before) = (name.clone(), Some(stored.value.clone()));
-            changes.push(OutputChange { name, action: Action::Delete, before, after: None, sensitive: stored.sensitive });
+            changes.push(OutputChange {
+                name,
+                action: Action::Delete,
+                before,
+                after: None,
+                sensitive: stored.sensitive,
+            });
         }
     }
     changes.sort_by(|a, b| a.name.cmp(&b.name));
@@ -53,7 +59,11 @@ pub(crate) fn assemble(
 ) -> Result<Plan, Refusal> {
     let configuration = basis.configuration.clone();
     let call = |site: &crate::config::tree::Site| {
-        configuration.call_of(site).map(|call| ModuleCall { path: site.path.clone(), header: call.header, span: call.span })
+        configuration.call_of(site).map(|call| ModuleCall {
+            path: site.path.clone(),
+            header: call.header,
+            span: call.span,
+        })
     };
     let mut plan = Plan::new(basis, outputs, proposals, configuration.sites.iter().filter_map(call).collect());
     plan.sort_in(changes);
@@ -64,7 +74,12 @@ pub(crate) fn assemble(
         plan.narrow(&runs);
         order = Order::of(&plan);
     }
-    for change in plan.changes.iter().zip(&plan.basis.details).filter(|(change, _)| plan.basis.destroy && change.deposed.is_none()) {
+    for change in plan
+        .changes
+        .iter()
+        .zip(&plan.basis.details)
+        .filter(|(change, _)| plan.basis.destroy && change.deposed.is_none())
+    {
         if let Some(block) = change.1.node.and_then(|node| configuration.block(node)) {
             problems.take(super::resources::check_may_destroy(block, &change.0.address, "destroy"));
         }
@@ -104,17 +119,39 @@ impl Plan {
         let Basis { configuration, details, existing, .. } = &self.basis;
         let mut found: Vec<(Resource, Option<NodeId>)> = Vec::new();
         for node in configuration.links.node_indices() {
-            let Some(((block, address), provider)) = configuration.block(node).zip(configuration.address_of(node)).zip(configuration.provider_of(node)) else { continue };
-            let create_before_destroy = configuration.creates_first[node.index()].is_some() && block.name.mode == crate::Mode::Managed;
+            let Some(((block, address), provider)) =
+                configuration.block(node).zip(configuration.address_of(node)).zip(configuration.provider_of(node))
+            else {
+                continue;
+            };
+            let create_before_destroy =
+                configuration.creates_first[node.index()].is_some() && block.name.mode == crate::Mode::Managed;
             let (header, span, provider) = (Some(block.header), Some(block.span), provider.address.clone());
-            found.push((Resource { address, provider, header, span, create_before_destroy, inherited_from: None }, Some(node)));
+            found.push((
+                Resource { address, provider, header, span, create_before_destroy, inherited_from: None },
+                Some(node),
+            ));
         }
         let mut unconfigured: FxHashMap<Address, ResourceId> = FxHashMap::default();
-        for object in details.iter().filter(|detail| detail.node.is_none()).filter_map(|detail| Some(&existing[detail.existing? as usize].object)) {
+        for object in details
+            .iter()
+            .filter(|detail| detail.node.is_none())
+            .filter_map(|detail| Some(&existing[detail.existing? as usize].object))
+        {
             let address = object.address.without_keys();
             if unconfigured.insert(address.clone(), ResourceId(0)).is_none() {
                 let (provider, create_before_destroy) = (object.provider.clone(), object.create_before_destroy);
-                found.push((Resource { address, provider, header: None, span: None, create_before_destroy, inherited_from: None }, None));
+                found.push((
+                    Resource {
+                        address,
+                        provider,
+                        header: None,
+                        span: None,
+                        create_before_destroy,
+                        inherited_from: None,
+                    },
+                    None,
+                ));
             }
         }
         found.sort_by(|a, b| a.0.address.cmp(&b.0.address));
@@ -126,8 +163,10 @@ impl Plan {
             }
         }
         for (resource, node) in &mut found {
-            let origin = node.and_then(|node| configuration.creates_first[node.index()].filter(|origin| *origin != node));
-            resource.inherited_from = origin.and_then(|origin| by_node[origin.index()]).filter(|_| resource.create_before_destroy);
+            let origin =
+                node.and_then(|node| configuration.creates_first[node.index()].filter(|origin| *origin != node));
+            resource.inherited_from =
+                origin.and_then(|origin| by_node[origin.index()]).filter(|_| resource.create_before_destroy);
         }
         for (change, detail) in self.changes.iter_mut().zip(details) {
             let configured = detail.node.and_then(|node| by_node[node.index()]);
@@ -152,7 +191,8 @@ impl Plan {
             };
             let (mut apply, mut delete) = (None, None);
             for &kind in kinds.iter().filter(|kind| runs(change, **kind)) {
-                *(if kind == Delete { &mut delete } else { &mut apply }) = Some(OperationId(self.operations.len() as u32));
+                *(if kind == Delete { &mut delete } else { &mut apply }) =
+                    Some(OperationId(self.operations.len() as u32));
                 self.operations.push(Operation { change: id, kind });
             }
             (change.apply, change.delete) = (apply, delete);
@@ -167,6 +207,8 @@ impl Plan {
             (self.changes, self.basis.details) = all.filter(|(change, _)| is_run(change.delete)).unzip();
             self.basis.planning_order.clear();
         }
-        self.number_operations(|change, kind| is_run(if kind == OperationKind::Delete { change.delete } else { change.apply }));
+        self.number_operations(|change, kind| {
+            is_run(if kind == OperationKind::Delete { change.delete } else { change.apply })
+        });
     }
 }

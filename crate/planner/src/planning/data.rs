@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Detail, Planner, resources::Visit};
 use crate::{
-    Action, ActionReason, Cause, Change, ChangeId, Configuration, EdgeKind, Mode, Providers, Subject,
+    Action, ActionReason, Address, Cause, Change, ChangeId, Configuration, EdgeKind, Mode, Providers, Subject,
     builtin::Generated,
     config::{
         NodeId,
@@ -17,7 +17,6 @@ use crate::{
     generated::derive,
     object::Shaper,
     walk::{FrameId, Place},
-    Address,
 };
 
 /// Which resources have a change to come. The numbers are origins.
@@ -42,13 +41,21 @@ pub(super) struct Deferral {
 
 impl Pending {
     pub fn new(nodes: usize) -> Pending {
-        Pending { anywhere: vec![None; nodes], in_frame: FxHashMap::default(), upstream: vec![false; nodes], planned: FxHashMap::default() }
+        Pending {
+            anywhere: vec![None; nodes],
+            in_frame: FxHashMap::default(),
+            upstream: vec![false; nodes],
+            planned: FxHashMap::default(),
+        }
     }
 
     /// Takes note of the changes from `first` on.
     pub fn note(&mut self, node: NodeId, frame: Option<FrameId>, first: u32, changes: &[(Change, Detail)]) {
-        let is_pending = |(change, _): &(Change, Detail)| change.action != Action::NoOp && change.address.resource.mode == Mode::Managed;
-        if let Some(origin) = changes[first as usize..].iter().position(is_pending).map(|offset| first + offset as u32) {
+        let is_pending = |(change, _): &(Change, Detail)| {
+            change.action != Action::NoOp && change.address.resource.mode == Mode::Managed
+        };
+        if let Some(origin) = changes[first as usize..].iter().position(is_pending).map(|offset| first + offset as u32)
+        {
             self.anywhere[node.index()].get_or_insert(origin);
             self.in_frame.extend(frame.map(|frame| ((node, frame), origin)));
         }
@@ -56,7 +63,8 @@ impl Pending {
 
     pub fn pass_on(&mut self, configuration: &Configuration, node: NodeId) {
         let mut dependencies = configuration.dependencies(node, Strength::Remembered);
-        self.upstream[node.index()] = self.anywhere[node.index()].is_some() || dependencies.any(|(other, _)| self.upstream[other.index()]);
+        self.upstream[node.index()] =
+            self.anywhere[node.index()].is_some() || dependencies.any(|(other, _)| self.upstream[other.index()]);
     }
 
     /// A resource counts if the block names it. Everything upstream counts behind the `depends_on` of a module, behind
@@ -71,7 +79,9 @@ impl Pending {
                 direct.push(other);
             }
         }
-        let sites = std::iter::successors(Some(configuration.site_of(node)), |site| Some(&configuration.sites[site.parent?.0 as usize]));
+        let sites = std::iter::successors(Some(configuration.site_of(node)), |site| {
+            Some(&configuration.sites[site.parent?.0 as usize])
+        });
         for site in sites {
             let links = configuration.dependencies(site.node(Item::Start), Strength::Orders);
             deep.extend(links.filter(|(_, link)| link.reason.kind == EdgeKind::DependsOn).map(|(other, _)| other));
@@ -96,7 +106,15 @@ impl Pending {
 }
 
 /// Reads a data source or creates an object, with what its provider answers.
-pub(crate) fn make(providers: &dyn Providers, place: &Place<'_>, node: NodeId, shaper: Shaper<'_>, address: &Address, arguments: &Value, generated: Generated) -> Value {
+pub(crate) fn make(
+    providers: &dyn Providers,
+    place: &Place<'_>,
+    node: NodeId,
+    shaper: Shaper<'_>,
+    address: &Address,
+    arguments: &Value,
+    generated: Generated,
+) -> Value {
     let answers = place.walker.configuration.provider_of(node).map(|provider| {
         let provider_arguments = &place.walker.provider_arguments(place.frame, node);
         providers.values(&Subject { address, provider: &provider.address, arguments, provider_arguments })
@@ -110,9 +128,15 @@ pub(crate) fn read_seed(address: &Address, arguments: &Value) -> u64 {
 }
 
 impl Planner<'_> {
-    pub(super) fn plan_read(&self, visit: &Visit<'_>, arguments: Value, deferral: &Deferral) -> (Change, Detail, Value) {
+    pub(super) fn plan_read(
+        &self,
+        visit: &Visit<'_>,
+        arguments: Value,
+        deferral: &Deferral,
+    ) -> (Change, Detail, Value) {
         let Visit { place, node, shaper, address, .. } = visit;
-        let nearby = || deferral.nearby.iter().find_map(|other| self.pending.in_frame.get(&(*other, place.frame)).copied());
+        let nearby =
+            || deferral.nearby.iter().find_map(|other| self.pending.in_frame.get(&(*other, place.frame)).copied());
         let unknown = arguments.entries().unwrap_or_default().iter().filter(|(_, value)| !value.is_wholly_known());
         let mut causes: Vec<Cause> = unknown.map(|(name, value)| self.cause(visit, name, Some(value))).collect();
         let mut reason = (!causes.is_empty()).then_some(ActionReason::ConfigUnknown);

@@ -28,13 +28,21 @@ impl Imports {
     /// Evaluates the blocks that import into one resource.
     pub fn evaluate(&mut self, walker: &Walker<'_>, node: NodeId, coverage: &Coverage) -> Result<(), Diagnostic> {
         let configuration = walker.configuration;
-        let is_for_node = |import: &&Import| configuration.find_block(&import.target.module, import.target.resource.as_deref()) == Some(node);
-        for import in configuration.sites[0].module.imports.iter().filter(|_| walker.phase == Phase::Plan).filter(is_for_node) {
+        let is_for_node = |import: &&Import| {
+            configuration.find_block(&import.target.module, import.target.resource.as_deref()) == Some(node)
+        };
+        for import in
+            configuration.sites[0].module.imports.iter().filter(|_| walker.phase == Phase::Plan).filter(is_for_node)
+        {
             for instance in instances(&walker.place(0), import)? {
                 let place = Place { instance: Some(&instance), ..walker.place(0) };
                 let address = address(&place, import)?;
                 let id = known(&place, &import.id, "id")?;
-                let id = id.convert(&Type::String).ok().and_then(|id| id.as_rc_str().cloned()).unwrap_or_else(|| id.to_string().into());
+                let id = id
+                    .convert(&Type::String)
+                    .ok()
+                    .and_then(|id| id.as_rc_str().cloned())
+                    .unwrap_or_else(|| id.to_string().into());
                 let requested = Requested { id, span: import.to_span };
                 if coverage.covers(node, &address) && self.0.insert(address.clone(), requested).is_some() {
                     let detail = format!("Another import block already imports into {address}.");
@@ -64,7 +72,8 @@ fn known(place: &Place<'_>, expr: &Expr, what: &str) -> Result<Value, Diagnostic
         _ => return Ok(value),
     };
     place.walker.undecided.replace((!value.is_wholly_known()).then_some(value));
-    Err(Diagnostic::error(format!("Invalid import {what} argument"), format!("The {what} of an import {fault}.")).at(expr.span()))
+    Err(Diagnostic::error(format!("Invalid import {what} argument"), format!("The {what} of an import {fault}."))
+        .at(expr.span()))
 }
 
 /// Unlike a resource's, this `for_each` also takes a list.
@@ -73,9 +82,15 @@ fn instances(place: &Place<'_>, import: &Import) -> Result<Vec<Instance>, Diagno
     let collection = known(place, expr, "for_each")?;
     let instance = |key: Key, value: &Value| Instance { key, each: Some(value.clone()) };
     match (collection.entries(), collection.elements()) {
-        (Some(entries), _) => Ok(entries.iter().map(|(name, value)| instance(Key::Name(name.clone()), value)).collect()),
-        (_, Some(members)) if collection.is_set() => Ok(members.iter().map(|value| instance(Key::from_value(value).unwrap_or_default(), value)).collect()),
-        (_, Some(elements)) => Ok((0..).zip(elements).map(|(index, value)| instance(Key::Index(index), value)).collect()),
+        (Some(entries), _) => {
+            Ok(entries.iter().map(|(name, value)| instance(Key::Name(name.clone()), value)).collect())
+        }
+        (_, Some(members)) if collection.is_set() => {
+            Ok(members.iter().map(|value| instance(Key::from_value(value).unwrap_or_default(), value)).collect())
+        }
+        (_, Some(elements)) => {
+            Ok((0..).zip(elements).map(|(index, value)| instance(Key::Index(index), value)).collect())
+        }
         _ => Err(Diagnostic::error("Invalid import for_each argument", "for_each takes a collection.").at(expr.span())),
     }
 }
@@ -85,20 +100,33 @@ fn address(place: &Place<'_>, import: &Import) -> Result<Address, Diagnostic> {
     let mut segments = Vec::new();
     for (name, key) in &import.to {
         let key = key.as_ref().map(|key| known(place, key, "key")).transpose()?;
-        let key = key.map(|key| Key::from_value(&key).ok_or_else(|| invalid("A key is a string or a whole number.".into())));
+        let key =
+            key.map(|key| Key::from_value(&key).ok_or_else(|| invalid("A key is a string or a whole number.".into())));
         segments.push((name.clone(), key.transpose()?.unwrap_or_default()));
     }
-    Target::from_segments(&segments).map_err(invalid)?.instance().ok_or_else(|| invalid("Name a resource instance.".into()))
+    Target::from_segments(&segments)
+        .map_err(invalid)?
+        .instance()
+        .ok_or_else(|| invalid("Name a resource instance.".into()))
 }
 
 impl Planner<'_> {
     /// Adds the imported object to those that exist, and gives its position.
-    pub(super) fn import(&mut self, visit: &Visit<'_>, requested: &Requested, arguments: &Value) -> Result<u32, Diagnostic> {
+    pub(super) fn import(
+        &mut self,
+        visit: &Visit<'_>,
+        requested: &Requested,
+        arguments: &Value,
+    ) -> Result<u32, Diagnostic> {
         let id = Value::string(requested.id.clone());
         let kind = &visit.address.resource.kind;
         let attributes = match visit.shaper.block.builtin {
             Some(Builtin::NullResource) => {
-                return Err(Diagnostic::error("Resource import not implemented", format!("A {kind} cannot be imported.")).at(requested.span));
+                return Err(Diagnostic::error(
+                    "Resource import not implemented",
+                    format!("A {kind} cannot be imported."),
+                )
+                .at(requested.span));
             }
             Some(builtin) => {
                 let durations = requested.id.split(',').zip(["create_duration", "destroy_duration"]);
@@ -107,7 +135,8 @@ impl Planner<'_> {
                 builtin.object(&arguments, &mut |name| if name == "id" { id.clone() } else { Value::null() })
             }
             None => {
-                let detail = format!("There is no real {kind} to read, so the object is taken to match its configuration.");
+                let detail =
+                    format!("There is no real {kind} to read, so the object is taken to match its configuration.");
                 self.problems.add(Diagnostic::warning("The imported object is a guess", detail).at(requested.span));
                 let known = arguments.entries().unwrap_or_default().iter().filter(|(_, value)| value.is_wholly_known());
                 Value::object([(shared_name("id"), id)].into_iter().chain(known.cloned()))
@@ -126,7 +155,12 @@ impl Planner<'_> {
             tainted: false,
             create_before_destroy: false,
         };
-        self.existing.push(Existing { object, moved_from: None, node: Some(visit.node), dependencies: Dependencies::Stored });
+        self.existing.push(Existing {
+            object,
+            moved_from: None,
+            node: Some(visit.node),
+            dependencies: Dependencies::Stored,
+        });
         Ok(self.existing.len() as u32 - 1)
     }
 }

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Evaluator, Expression, Settings, Span, Type, Value, json, parse_expression, parse_file, path};
+use planground_lang::{
+    Diagnostic, Evaluator, Expression, Settings, Span, Type, Value, json, parse_expression, parse_file, path,
+};
 
 use crate::{
     Configuration, Input,
@@ -23,11 +25,15 @@ pub(super) fn gather(configuration: &Configuration, inputs: &[Input], problems: 
     let (root, sources) = (&configuration.sites[0], &configuration.sources);
     let module = &*root.module;
     let evaluator = Evaluator::new(sources.clone(), Settings::default());
-    let mut gatherer = Gatherer { module, evaluator, values: vec![RootValue::default(); module.variables.len()], problems };
+    let mut gatherer =
+        Gatherer { module, evaluator, values: vec![RootValue::default(); module.variables.len()], problems };
     let entries = sources.files().list(&root.folder);
-    let names = || entries.iter().filter(|entry| !entry.is_folder && !is_litter(&entry.name)).map(|entry| entry.name.as_str());
+    let names =
+        || entries.iter().filter(|entry| !entry.is_folder && !is_litter(&entry.name)).map(|entry| entry.name.as_str());
     let standard = names().filter(|name| matches!(*name, "terraform.tfvars" | "terraform.tfvars.json"));
-    for name in standard.chain(names().filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json"))) {
+    for name in
+        standard.chain(names().filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json")))
+    {
         gatherer.file(&path::join(&root.folder, name));
     }
     for input in inputs {
@@ -42,7 +48,8 @@ pub(super) fn gather(configuration: &Configuration, inputs: &[Input], problems: 
     for (variable, given) in module.variables.iter().zip(&values) {
         if is_complete && variable.default.is_none() && given.value.is_none() {
             let name = &variable.name;
-            let error = Diagnostic::error("No value for required variable", format!("var.{name} has no value and no default."));
+            let error =
+                Diagnostic::error("No value for required variable", format!("var.{name} has no value and no default."));
             let hint = format!("Give it a default, set {name} in terraform.tfvars, or pass --var {name}=VALUE.");
             problems.add(error.at(variable.header).hint(hint));
         }
@@ -57,7 +64,10 @@ impl Gatherer<'_> {
             Some(index) => self.values[*index as usize] = RootValue { value: Some(value), span },
             None => {
                 let report = if must_exist { Diagnostic::error } else { Diagnostic::warning };
-                let found = report("Value for undeclared variable", format!("The root module declares no variable \"{name}\"."));
+                let found = report(
+                    "Value for undeclared variable",
+                    format!("The root module declares no variable \"{name}\"."),
+                );
                 let declared = self.module.variables.iter().map(|variable| &*variable.name);
                 self.problems.add(Diagnostic { span, ..found }.suggest(name, declared));
             }
@@ -66,7 +76,11 @@ impl Gatherer<'_> {
 
     fn literal(&mut self, expression: &Expression) -> Option<Value> {
         if let Some((name, span)) = expression.called_functions().first() {
-            self.problems.error(*span, "Function calls not allowed", format!("Write the value itself, without {name}()."));
+            self.problems.error(
+                *span,
+                "Function calls not allowed",
+                format!("Write the value itself, without {name}()."),
+            );
             return None;
         }
         if let Some(reference) = expression.references().first() {
@@ -98,7 +112,11 @@ impl Gatherer<'_> {
         if path.ends_with(".json") && !sources.text(file).trim().is_empty() {
             let Some(document) = self.problems.take(json::parse(&sources, file)) else { return };
             if document.as_object().is_none() {
-                self.problems.error(document.span, "Invalid variables file", "It holds one object, of names and values.");
+                self.problems.error(
+                    document.span,
+                    "Invalid variables file",
+                    "It holds one object, of names and values.",
+                );
             }
             for member in document.as_object().unwrap_or_default().iter().filter(|member| &*member.key != "//") {
                 self.set(&member.key, member.value.to_value(), Some(member.value.span), false);

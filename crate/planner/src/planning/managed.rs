@@ -3,7 +3,10 @@
 use planground_lang::{Diagnostic, Origins, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Dependencies, Detail, Planner, resources::{Visit, check_may_destroy}};
+use super::{
+    Dependencies, Detail, Planner,
+    resources::{Visit, check_may_destroy},
+};
 use crate::{
     Action, ActionReason, Cause, Change, ChangeId, EdgeKind, Key, Subject, Verdict,
     builtin::Builtin,
@@ -28,7 +31,8 @@ impl Planner<'_> {
         let triggered = self.triggered(visit, triggers)?;
         let importing = self.imports.take(&visit.address).filter(|_| current.is_none() && !self.options.destroy);
         let imported = importing.as_ref().map(|import| self.import(visit, import, &arguments)).transpose()?;
-        let mut change = Change { create_before_destroy: creates_first, ..Change::new(visit.address.clone(), Action::Create) };
+        let mut change =
+            Change { create_before_destroy: creates_first, ..Change::new(visit.address.clone(), Action::Create) };
         let Some(position) = current.or(imported) else {
             let value = shaper.pending(&arguments);
             change.reason = triggered.map(|_| ActionReason::ByTriggers);
@@ -102,12 +106,15 @@ impl Planner<'_> {
         match (visit.shaper.block.builtin, self.configuration.provider_of(visit.node)) {
             (None, Some(provider)) => {
                 let provider_arguments = &visit.place.walker.provider_arguments(visit.place.frame, visit.node);
-                let subject = Subject { address: &visit.address, provider: &provider.address, arguments, provider_arguments };
+                let subject =
+                    Subject { address: &visit.address, provider: &provider.address, arguments, provider_arguments };
                 self.providers.forces_replacement(&subject, name, before, after)
             }
             (builtin, _) => {
                 // The null and time providers let an absent map become an empty one.
-                let becomes_empty = builtin != Some(Builtin::TerraformData) && before.is_null() && after.entries().is_some_and(<[_]>::is_empty);
+                let becomes_empty = builtin != Some(Builtin::TerraformData)
+                    && before.is_null()
+                    && after.entries().is_some_and(<[_]>::is_empty);
                 Verdict { replaces: Builtin::forces_replacement(name) && !becomes_empty, guessed: false }
             }
         }
@@ -117,16 +124,22 @@ impl Planner<'_> {
     fn triggered(&self, visit: &mut Visit<'_>, known: &mut Triggers) -> Result<Option<Cause>, Diagnostic> {
         let mut fired = None;
         for trigger in visit.shaper.block.lifecycle.iter().flat_map(|lifecycle| &lifecycle.triggers) {
-            let (source, origins) = match known.get(&trigger.resource).filter(|_| trigger.key.is_none() && trigger.path.is_empty()) {
-                Some(found) => found.clone(),
-                None => self.fires(visit, trigger)?,
-            };
+            let (source, origins) =
+                match known.get(&trigger.resource).filter(|_| trigger.key.is_none() && trigger.path.is_empty()) {
+                    Some(found) => found.clone(),
+                    None => self.fires(visit, trigger)?,
+                };
             if trigger.key.is_none() && trigger.path.is_empty() {
                 known.insert(trigger.resource, (source, origins.clone()));
             }
             let span = trigger.expr.span();
             visit.uses.add(origins, EdgeKind::Trigger, span);
-            let cause = |source| Cause { span: Some(span), forces_replacement: true, source: Some(ChangeId(source)), ..Cause::default() };
+            let cause = |source| Cause {
+                span: Some(span),
+                forces_replacement: true,
+                source: Some(ChangeId(source)),
+                ..Cause::default()
+            };
             fired = fired.or(source.map(cause));
         }
         Ok(fired)
@@ -141,7 +154,9 @@ impl Planner<'_> {
             let instances = &self.changes[range.start as usize..range.end as usize];
             let Ok(position) = instances.binary_search_by(|(change, _)| change.address.key.cmp(&key)) else {
                 let detail = format!("The plan has no instance {}{key}.", self.configuration.name_of(node));
-                return Err(Diagnostic::error("Invalid replace_triggered_by expression", detail).at(trigger.expr.span()));
+                return Err(
+                    Diagnostic::error("Invalid replace_triggered_by expression", detail).at(trigger.expr.span())
+                );
             };
             range = range.start + position as u32..range.start + position as u32 + 1;
         }

@@ -91,7 +91,12 @@ pub fn plan(
     let roots = inputs::gather(configuration, &options.inputs, &mut problems);
     let statements = moves::statements(configuration, &mut problems);
     let coverage = Coverage::new(configuration, options);
-    let unmoved = |object: &Object| Existing { object: object.clone(), moved_from: None, node: None, dependencies: Dependencies::Stored };
+    let unmoved = |object: &Object| Existing {
+        object: object.clone(),
+        moved_from: None,
+        node: None,
+        dependencies: Dependencies::Stored,
+    };
     let mut existing: Vec<Existing> = state.objects.iter().map(unmoved).collect();
     moves::apply(configuration, &statements, &mut existing, &mut problems);
     check_moves_are_covered(&existing, &coverage, &mut problems);
@@ -156,7 +161,11 @@ fn check_moves_are_covered(existing: &[Existing], coverage: &Coverage, problems:
         let Some(old) = moved_from else { continue };
         if let Some(missing) = [&**old, &object.address].into_iter().find(|address| !coverage.asks_for(address)) {
             let detail = format!("{old} moves to {}, and a plan must cover both ends of a move.", object.address);
-            let hint = if coverage.is_targeted() { format!("Also target {missing}.") } else { format!("Do not exclude {missing}.") };
+            let hint = if coverage.is_targeted() {
+                format!("Also target {missing}.")
+            } else {
+                format!("Do not exclude {missing}.")
+            };
             problems.add(Diagnostic::error("Moved resource instances excluded by targeting", detail).hint(hint));
         }
     }
@@ -182,7 +191,7 @@ impl Planner<'_> {
                     Some(value) => advice::explain_undecided(error, &value, configuration, &self.changes),
                     None => error,
                 };
-                let is_limit = error.summary.starts_with("Too many") || walker.evaluator.is_exhausted();
+                let is_limit = error.summary.starts_with("Too m");
                 self.problems.add(error);
                 if is_limit || self.problems.is_full() {
                     return;
@@ -195,9 +204,16 @@ impl Planner<'_> {
         if self.problems.has_errors() {
             return;
         }
-        let declared = || self.changes.iter().filter(|(_, detail)| detail.frame.is_some()).map(|(change, _)| &change.address);
+        let declared =
+            || self.changes.iter().filter(|(_, detail)| detail.frame.is_some()).map(|(change, _)| &change.address);
         let planned = std::cell::LazyCell::new(|| declared().collect::<rustc_hash::FxHashSet<_>>());
-        moves::check_sources(self.configuration, statements, &walker.layout, &|address| planned.contains(address), &mut self.problems);
+        moves::check_sources(
+            self.configuration,
+            statements,
+            &walker.layout,
+            &|address| planned.contains(address),
+            &mut self.problems,
+        );
         self.imports.check_all_found(&mut self.problems);
         let known = declared().chain(self.existing.iter().map(|existing| &existing.object.address));
         self.coverage.check_matches(self.configuration, known, &mut self.problems);

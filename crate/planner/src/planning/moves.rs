@@ -41,13 +41,21 @@ fn last_key(target: &Target) -> &Key {
 impl Statement {
     fn new(from: &Target, to: &Target, site: SiteId, inside: &ModulePath, header: Option<Span>) -> Statement {
         let is_whole = *last_key(from) == Key::None && *last_key(to) == Key::None;
-        Statement { from: from.within(inside), to: to.within(inside), site, depth: inside.steps().len(), is_whole, header }
+        Statement {
+            from: from.within(inside),
+            to: to.within(inside),
+            site,
+            depth: inside.steps().len(),
+            is_whole,
+            header,
+        }
     }
 
     fn pattern<'a>(&self, end: &'a Target) -> Pattern<'a> {
         let steps = end.module.steps().iter().enumerate();
         let modules = steps.map(|(at, step)| (&*step.name, None, (at >= self.depth).then_some(&step.key)));
-        let mut pattern: Pattern<'a> = modules.chain(end.resource.as_deref().map(|name| ("", Some(name), Some(&end.key)))).collect();
+        let mut pattern: Pattern<'a> =
+            modules.chain(end.resource.as_deref().map(|name| ("", Some(name), Some(&end.key)))).collect();
         if let Some(last) = pattern.last_mut().filter(|_| self.is_whole) {
             last.2 = None;
         }
@@ -63,9 +71,13 @@ impl Statement {
         if found.len() < from.len() || !pairs.all(|(at, (a, b))| a.name == b.name && (is_free(at) || a.key == b.key)) {
             return None;
         }
-        let mut steps: Vec<ModuleStep> = found[..self.depth].iter().chain(&self.to.module.steps()[self.depth..]).cloned().collect();
+        let mut steps: Vec<ModuleStep> =
+            found[..self.depth].iter().chain(&self.to.module.steps()[self.depth..]).cloned().collect();
         if let Some((resource, renamed)) = self.from.resource.as_ref().zip(self.to.resource.clone()) {
-            if found.len() != from.len() || *resource != address.resource || !(self.is_whole || self.from.key == address.key) {
+            if found.len() != from.len()
+                || *resource != address.resource
+                || !(self.is_whole || self.from.key == address.key)
+            {
                 return None;
             }
             let key = if self.is_whole { &address.key } else { &self.to.key }.clone();
@@ -101,7 +113,10 @@ pub(super) fn statements(configuration: &Configuration, problems: &mut Problems)
             } else if let Some(other) = sources.insert(to, from).filter(|other| *other != from) {
                 ("Ambiguous move statements", format!("{other} already moves to {to}. Keep one of the blocks."))
             } else if let Some((a, b)) = kinds.filter(|(a, b)| !can_change_type(a, b)) {
-                ("Unsupported move", format!("A {} cannot become a {}. Remove it and import it instead.", a.kind, b.kind))
+                (
+                    "Unsupported move",
+                    format!("A {} cannot become a {}. Remove it and import it instead.", a.kind, b.kind),
+                )
             } else {
                 all.push(Statement::new(from, to, id, &site.path, Some(block.header)));
                 continue;
@@ -113,7 +128,10 @@ pub(super) fn statements(configuration: &Configuration, problems: &mut Problems)
 }
 
 fn can_change_type(from: &ResourceName, to: &ResourceName) -> bool {
-    matches!((Builtin::of(from), Builtin::of(to)), (None, None) | (Some(Builtin::NullResource), Some(Builtin::TerraformData)))
+    matches!(
+        (Builtin::of(from), Builtin::of(to)),
+        (None, None) | (Some(Builtin::NullResource), Some(Builtin::TerraformData))
+    )
 }
 
 fn in_order(all: Vec<Statement>, problems: &mut Problems) -> Vec<Statement> {
@@ -124,8 +142,11 @@ fn in_order(all: Vec<Statement>, problems: &mut Problems) -> Vec<Statement> {
     for (index, (from, _)) in ends.iter().enumerate() {
         by_first.entry((from[0].0, from[0].1)).or_default().push(index);
     }
-    let starting_like = |pattern: &Pattern<'_>| by_first.get(&(pattern[0].0, pattern[0].1)).cloned().unwrap_or_default();
-    let breadth = |pattern: &Pattern<'_>| (std::cmp::Reverse(pattern.len()), pattern.iter().filter(|part| part.2.is_none()).count());
+    let starting_like =
+        |pattern: &Pattern<'_>| by_first.get(&(pattern[0].0, pattern[0].1)).cloned().unwrap_or_default();
+    let breadth = |pattern: &Pattern<'_>| {
+        (std::cmp::Reverse(pattern.len()), pattern.iter().filter(|part| part.2.is_none()).count())
+    };
     for (first, (from, to)) in ends.iter().enumerate() {
         for second in [starting_like(from), starting_like(to)].concat().into_iter().filter(|second| *second != first) {
             let (next_from, next_to) = &ends[second];
@@ -144,8 +165,11 @@ fn in_order(all: Vec<Statement>, problems: &mut Problems) -> Vec<Statement> {
     }
     let Some(order) = cycle::sorted(&graph) else {
         let looping = cycle::tangled(&graph).iter().position(|tangled| *tangled).and_then(|index| all[index].header);
-        let error = Diagnostic::error("Cyclic dependency in move statements", "These moves lead back to where they start.");
-        problems.add(Diagnostic { span: looping, ..error }.hint("To swap two names, go through a third in a separate apply."));
+        let error =
+            Diagnostic::error("Cyclic dependency in move statements", "These moves lead back to where they start.");
+        problems.add(
+            Diagnostic { span: looping, ..error }.hint("To swap two names, go through a third in a separate apply."),
+        );
         return Vec::new();
     };
     let mut all: Vec<Option<Statement>> = all.into_iter().map(Some).collect();
@@ -154,7 +178,11 @@ fn in_order(all: Vec<Statement>, problems: &mut Problems) -> Vec<Statement> {
 
 /// The moves that no block spells out: to index 0 when `count` is added, and from it when `count` is removed.
 fn implied(configuration: &Configuration, explicit: &[Statement], objects: &[Existing]) -> Vec<Statement> {
-    let bare = |target: &Target| Target { module: target.module.without_keys(), resource: target.resource.clone(), key: Key::None };
+    let bare = |target: &Target| Target {
+        module: target.module.without_keys(),
+        resource: target.resource.clone(),
+        key: Key::None,
+    };
     let mentioned: FxHashSet<Target> = explicit.iter().flat_map(|each| [bare(&each.from), bare(&each.to)]).collect();
     let new_key = |repetition: &Repetition, key: &Key| match (repetition, key) {
         (Repetition::Count(_), Key::None) => Some(Key::Index(0)),
@@ -184,7 +212,11 @@ fn implied(configuration: &Configuration, explicit: &[Statement], objects: &[Exi
             let repetition = &around.module.calls[index as usize].repetition;
             let applies = configuration.dialect == Dialect::OpenTofu || matches!(repetition, Repetition::Enabled(_));
             if let Some(key) = new_key(repetition, &step.key).filter(|_| applies) {
-                let target = |key| Target { module: ModulePath::default().child(step.name.clone(), key), resource: None, key: Key::None };
+                let target = |key| Target {
+                    module: ModulePath::default().child(step.name.clone(), key),
+                    resource: None,
+                    key: Key::None,
+                };
                 add(target(step.key.clone()), target(key), site);
             }
             site = around.children[index as usize];
@@ -194,7 +226,12 @@ fn implied(configuration: &Configuration, explicit: &[Statement], objects: &[Exi
 }
 
 /// Gives objects their new addresses, and leaves them in address order.
-pub(super) fn apply(configuration: &Configuration, explicit: &[Statement], objects: &mut [Existing], problems: &mut Problems) {
+pub(super) fn apply(
+    configuration: &Configuration,
+    explicit: &[Statement],
+    objects: &mut [Existing],
+    problems: &mut Problems,
+) {
     let implied = implied(configuration, explicit, objects);
     if objects.is_empty() || (implied.is_empty() && explicit.is_empty()) {
         return;
@@ -211,7 +248,8 @@ pub(super) fn apply(configuration: &Configuration, explicit: &[Statement], objec
                 Some(_) if statement.is_whole => Target { key: Key::None, ..Target::from(address) },
                 Some(_) => Target::from(address),
                 None => {
-                    let module = address.module.steps().iter().take(statement.to.module.steps().len()).cloned().collect();
+                    let module =
+                        address.module.steps().iter().take(statement.to.module.steps().len()).cloned().collect();
                     Target { module, resource: None, key: Key::None }
                 }
             });
@@ -234,9 +272,12 @@ fn relocate(configuration: &Configuration, existing: &mut Existing, address: Add
     let object = &mut existing.object;
     if Builtin::of(&object.address.resource) != Builtin::of(&address.resource) {
         let triggers = object.attributes.get("triggers").and_then(Value::entries);
-        let arguments = Value::object(triggers.map(|entries| (shared_name("triggers_replace"), Value::object(entries.iter().cloned()))));
+        let arguments = Value::object(
+            triggers.map(|entries| (shared_name("triggers_replace"), Value::object(entries.iter().cloned()))),
+        );
         let id = object.attributes.get("id").cloned().unwrap_or_else(|| Value::null_of(Type::String));
-        object.attributes = Builtin::TerraformData.object(&arguments, &mut |name| if name == "id" { id.clone() } else { Value::null() });
+        object.attributes = Builtin::TerraformData
+            .object(&arguments, &mut |name| if name == "id" { id.clone() } else { Value::null() });
     }
     let node = configuration.find_block(&address.module, Some(&address.resource));
     if let Some(provider) = node.and_then(|node| configuration.provider_of(node)) {
@@ -256,7 +297,11 @@ struct Index {
 impl Index {
     fn add(&mut self, position: usize, address: &Address) {
         self.by_resource.entry(address.resource.clone()).or_default().push(position);
-        address.module.steps().iter().for_each(|step| self.by_module.entry(step.name.clone()).or_default().push(position));
+        address
+            .module
+            .steps()
+            .iter()
+            .for_each(|step| self.by_module.entry(step.name.clone()).or_default().push(position));
     }
 
     fn near(&self, target: &Target) -> Vec<usize> {
@@ -290,17 +335,25 @@ pub(super) fn check_sources(
                 if names_call && position + 1 == steps.len() {
                     return Some(());
                 }
-                frame = around.children[*call as usize].clone().find(|child| layout.frame(*child).instance.key == step.key)?;
+                frame = around.children[*call as usize]
+                    .clone()
+                    .find(|child| layout.frame(*child).instance.key == step.key)?;
             }
             let Some(resource) = statement.from.resource.clone() else { return Some(()) };
             let frame = layout.frame(frame);
-            let is_block = configuration.sites[frame.site as usize].module.names.resources.get(&resource).map(|index| Item::Resource(*index));
+            let is_block = configuration.sites[frame.site as usize]
+                .module
+                .names
+                .resources
+                .get(&resource)
+                .map(|index| Item::Resource(*index));
             let instance = Address { module: frame.path.clone(), resource, key: statement.from.key.clone() };
             is_block.filter(|_| statement.is_whole || is_planned(&instance)).map(|_| ())
         };
         if layout.by_site[statement.site as usize].clone().any(|frame| is_declared(frame).is_some()) {
             let detail = format!("{} is still declared, so its objects cannot move away.", statement.from);
-            let error = Diagnostic::error("Moved object still exists", detail).hint("Rename its block, or remove this one.");
+            let error =
+                Diagnostic::error("Moved object still exists", detail).hint("Rename its block, or remove this one.");
             problems.add(Diagnostic { span: statement.header, ..error });
         }
     }

@@ -32,13 +32,22 @@ impl Planner<'_> {
         let by_default = self.configuration.dialect == Dialect::OpenTofu;
         let (nearest, _) = self.configuration.nearest_site(&address.module);
         let sites = &self.configuration.sites;
-        let around = std::iter::successors(Some(&sites[nearest as usize]), |site| Some(&sites[site.parent?.0 as usize]));
-        let mut removals = around.flat_map(|site| site.module.removals.iter().map(|removal| (removal, removal.from.within(&site.path))));
-        removals.any(|(removal, from)| removal.destroy.map_or(by_default, |destroy| !destroy) && from.names_block(&address.module, &address.resource))
+        let around =
+            std::iter::successors(Some(&sites[nearest as usize]), |site| Some(&sites[site.parent?.0 as usize]));
+        let mut removals = around
+            .flat_map(|site| site.module.removals.iter().map(|removal| (removal, removal.from.within(&site.path))));
+        removals.any(|(removal, from)| {
+            removal.destroy.map_or(by_default, |destroy| !destroy)
+                && from.names_block(&address.module, &address.resource)
+        })
     }
 
     /// Plans an object of a block unless that has been done. Without `declared_in`, its module instance is gone.
-    pub(super) fn plan_surplus(&mut self, position: u32, declared_in: Option<&ResourceBlock>) -> Result<(), Diagnostic> {
+    pub(super) fn plan_surplus(
+        &mut self,
+        position: u32,
+        declared_in: Option<&ResourceBlock>,
+    ) -> Result<(), Diagnostic> {
         let Existing { object, node: Some(node), .. } = &self.existing[position as usize] else { return Ok(()) };
         if self.settled[position as usize] || !self.coverage.covers(*node, &object.address) {
             return Ok(());
@@ -50,7 +59,9 @@ impl Planner<'_> {
             (Some(Repetition::Enabled(_)), Key::None) => ActionReason::EnabledFalse,
             _ => ActionReason::WrongRepetition,
         };
-        if let Some(block) = self.configuration.block(*node).filter(|_| object.deposed.is_none() && !self.options.destroy) {
+        if let Some(block) =
+            self.configuration.block(*node).filter(|_| object.deposed.is_none() && !self.options.destroy)
+        {
             check_may_destroy(block, &object.address, "destroy")?;
         }
         self.remove(position, Action::Delete, Some(reason));
@@ -61,7 +72,8 @@ impl Planner<'_> {
         self.settled[position as usize] = true;
         let Existing { object, moved_from, node, .. } = &self.existing[position as usize];
         if node.is_none() && self.configuration.stored_provider(&object.provider).is_none() {
-            let detail = format!("{} was made with {}, which is no longer configured.", object.address, object.provider);
+            let detail =
+                format!("{} was made with {}, which is no longer configured.", object.address, object.provider);
             let hint = "Keep the provider block until its objects are destroyed, and remove it in a later change.";
             self.problems.add(Diagnostic::error("Provider configuration not present", detail).hint(hint));
         }

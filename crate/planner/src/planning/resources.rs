@@ -45,7 +45,13 @@ impl Planner<'_> {
     }
 
     /// `objects` are those of the block, in every module instance.
-    pub(super) fn resource(&mut self, walker: &mut Walker<'_>, node: NodeId, block: &ResourceBlock, objects: &[u32]) -> Result<(), Diagnostic> {
+    pub(super) fn resource(
+        &mut self,
+        walker: &mut Walker<'_>,
+        node: NodeId,
+        block: &ResourceBlock,
+        objects: &[u32],
+    ) -> Result<(), Diagnostic> {
         let deferral = (block.name.mode == Mode::Data).then(|| self.pending.deferral(self.configuration, node, block));
         self.imports.evaluate(walker, node, self.coverage)?;
         for frame in walker.frames(node) {
@@ -75,7 +81,8 @@ impl Planner<'_> {
     /// Which of a block's objects are in one module instance.
     fn objects_at(&self, objects: &[u32], whole: &Address) -> Range<usize> {
         let module = |object: &u32| &self.existing[*object as usize].object.address.module;
-        objects.partition_point(|object| *module(object) < whole.module)..objects.partition_point(|object| *module(object) <= whole.module)
+        objects.partition_point(|object| *module(object) < whole.module)
+            ..objects.partition_point(|object| *module(object) <= whole.module)
     }
 
     fn instances(
@@ -98,18 +105,24 @@ impl Planner<'_> {
             // Instances and objects both come in the order of their keys.
             let key_of = |object: &u32| &self.existing[*object as usize].object.address.key;
             objects = &objects[objects.iter().take_while(|object| *key_of(object) < instance.key).count()..];
-            let is_current = |object: &u32| *key_of(object) == instance.key && self.existing[*object as usize].object.deposed.is_none();
+            let is_current = |object: &u32| {
+                *key_of(object) == instance.key && self.existing[*object as usize].object.deposed.is_none()
+            };
             let current = objects.first().copied().filter(is_current);
             current.into_iter().for_each(|object| self.settled[object as usize] = true);
             let place = Place { instance: Some(instance), memos: memos.as_ref(), ..walker.place(frame) };
             let value = if !self.coverage.covers(node, &address) {
-                current.map_or_else(|| Value::unknown(Type::Dynamic), |object| self.existing[object as usize].object.attributes.clone())
+                current.map_or_else(
+                    || Value::unknown(Type::Dynamic),
+                    |object| self.existing[object as usize].object.attributes.clone(),
+                )
             } else if block.name.mode == Mode::Ephemeral {
                 open_ephemeral(&place, block, &address)?
             } else {
                 let shaper = Shaper { block, origin: self.changes.len() as u32 };
                 let visit = Visit { place, node, shaper, address, uses: Uses::default() };
-                self.instance(visit, instance, current, deferral, &mut triggers).map_err(|error| in_instance(error, whole, instance))?
+                self.instance(visit, instance, current, deferral, &mut triggers)
+                    .map_err(|error| in_instance(error, whole, instance))?
             };
             values.push((instance.key.clone(), value));
         }
@@ -154,9 +167,17 @@ impl Planner<'_> {
     pub(super) fn cause(&self, visit: &Visit<'_>, name: &std::rc::Rc<str>, value: Option<&Value>) -> Cause {
         let span = visit.shaper.block.template.span_of(name);
         let unknown = value.is_some_and(|value| !value.is_wholly_known());
-        let behind = value.filter(|_| unknown).and_then(Value::unknown_cause).filter(|cause| cause.instance < visit.shaper.origin);
-        let written_here = |(_, reason): &&(Origins, crate::Reason)| span.zip(reason.span).is_some_and(|(outer, inner)| outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end);
-        let changing = || visit.uses.0.iter().filter(written_here).find_map(|(origins, _)| self.changing_origin(origins));
+        let behind = value
+            .filter(|_| unknown)
+            .and_then(Value::unknown_cause)
+            .filter(|cause| cause.instance < visit.shaper.origin);
+        let written_here = |(_, reason): &&(Origins, crate::Reason)| {
+            span.zip(reason.span).is_some_and(|(outer, inner)| {
+                outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
+            })
+        };
+        let changing =
+            || visit.uses.0.iter().filter(written_here).find_map(|(origins, _)| self.changing_origin(origins));
         Cause {
             argument: Some(name.clone()),
             span,
@@ -174,7 +195,11 @@ impl Planner<'_> {
         let mut stack = vec![origins];
         for _ in 0..EFFORT {
             match stack.pop()? {
-                Origins::One(origin) if origin & GATE == 0 && self.changes.get(*origin as usize)?.0.action != Action::NoOp => return Some(*origin),
+                Origins::One(origin)
+                    if origin & GATE == 0 && self.changes.get(*origin as usize)?.0.action != Action::NoOp =>
+                {
+                    return Some(*origin);
+                }
                 Origins::Union(parts) => stack.extend(parts.iter().take(EFFORT).rev()),
                 _ => {}
             }
@@ -186,10 +211,13 @@ impl Planner<'_> {
 /// Refuses to destroy what `prevent_destroy` guards.
 pub(super) fn check_may_destroy(block: &ResourceBlock, address: &Address, verb: &str) -> Result<(), Diagnostic> {
     let Some(guard) = block.lifecycle.as_ref().and_then(|lifecycle| lifecycle.prevent_destroy) else { return Ok(()) };
-    Err(Diagnostic::error("Instance cannot be destroyed", format!("The plan would {verb} {address}, which has prevent_destroy."))
-        .at(block.header)
-        .related(guard, "It is set here.")
-        .hint("Undo the change, or remove prevent_destroy if you mean it."))
+    Err(Diagnostic::error(
+        "Instance cannot be destroyed",
+        format!("The plan would {verb} {address}, which has prevent_destroy."),
+    )
+    .at(block.header)
+    .related(guard, "It is set here.")
+    .hint("Undo the change, or remove prevent_destroy if you mean it."))
 }
 
 /// Says which of several instances an error is about.

@@ -39,9 +39,8 @@ impl Coverage {
         let (targets, excludes) = (options.targets.clone(), options.excludes.clone());
         let mut coverage = Coverage { targets, excludes, included: vec![true; nodes], named: vec![false; nodes] };
         if coverage.is_partial() {
-            for node in configuration.links.node_indices() {
-                coverage.named[node.index()] = coverage.naming(configuration, node).next().is_some();
-            }
+            let is_named = |node| coverage.naming(configuration, node).next().is_some();
+            coverage.named = configuration.links.node_indices().map(is_named).collect();
             if coverage.targets.is_empty() {
                 coverage.drop_dependents(configuration);
             } else {
@@ -87,7 +86,9 @@ impl Coverage {
 
     fn naming<'a>(&'a self, configuration: &'a Configuration, node: NodeId) -> impl Iterator<Item = &'a Target> {
         let block = configuration.block(node);
-        let names = move |target: &&Target| block.is_some_and(|block| target.names_block(&configuration.site_of(node).path, &block.name));
+        let names = move |target: &&Target| {
+            block.is_some_and(|block| target.names_block(&configuration.site_of(node).path, &block.name))
+        };
         self.targets.iter().chain(&self.excludes).filter(names)
     }
 
@@ -106,7 +107,9 @@ impl Coverage {
     fn add_dependencies(&mut self, configuration: &Configuration) {
         for &node in configuration.order.iter().rev() {
             if self.includes(node) {
-                configuration.dependencies(node, Strength::Evaluated).for_each(|(dependency, _)| self.included[dependency.index()] = true);
+                configuration
+                    .dependencies(node, Strength::Evaluated)
+                    .for_each(|(dependency, _)| self.included[dependency.index()] = true);
             }
         }
     }
@@ -119,9 +122,10 @@ impl Coverage {
             let is_resource = configuration.block(node).is_some();
             let is_excluded = !self.is_targeted() && self.names_block(node);
             let own = (is_resource, is_resource && (!self.includes(node) || is_excluded));
-            let (any, missing) = configuration.dependencies(node, Strength::Remembered).fold(own, |(any, missing), (other, _)| {
-                (any || upstream[other.index()].0, missing || upstream[other.index()].1)
-            });
+            let (any, missing) =
+                configuration.dependencies(node, Strength::Remembered).fold(own, |(any, missing), (other, _)| {
+                    (any || upstream[other.index()].0, missing || upstream[other.index()].1)
+                });
             upstream[node.index()] = (any, missing);
             if matches!(configuration.links[node], (0, Item::Output(_))) {
                 self.included[node.index()] = any && !missing;
@@ -130,13 +134,22 @@ impl Coverage {
     }
 
     /// Warns of each target or exclusion that names nothing in the configuration or the state.
-    pub fn check_matches<'a>(&self, configuration: &Configuration, known: impl Iterator<Item = &'a Address> + Clone, problems: &mut Problems) {
-        let is_configured = |target: &Target| !self.is_targeted() && configuration.find_block(&target.module, target.resource.as_deref()).is_some();
+    pub fn check_matches<'a>(
+        &self,
+        configuration: &Configuration,
+        known: impl Iterator<Item = &'a Address> + Clone,
+        problems: &mut Problems,
+    ) {
+        let is_configured = |target: &Target| {
+            !self.is_targeted() && configuration.find_block(&target.module, target.resource.as_deref()).is_some()
+        };
         for target in self.targets.iter().chain(&self.excludes) {
             if !is_configured(target) && !known.clone().any(|address| target.contains(address)) {
                 let blocks = configuration.links.node_indices().filter_map(|node| configuration.address_of(node));
-                let names: Vec<String> = blocks.map(|address| address.to_string()).filter(|name| *name != target.to_string()).collect();
-                let warning = Diagnostic::warning("Address matches nothing", format!("No instance is at or in {target}."));
+                let names: Vec<String> =
+                    blocks.map(|address| address.to_string()).filter(|name| *name != target.to_string()).collect();
+                let warning =
+                    Diagnostic::warning("Address matches nothing", format!("No instance is at or in {target}."));
                 problems.add(warning.suggest(&target.to_string(), names.iter().map(String::as_str)));
             }
         }

@@ -13,12 +13,19 @@ use crate::{
     walk::{Checking, Phase, RootValue, Uses, Walker},
 };
 
-pub(super) fn unevaluated(configuration: &Configuration, roots: &[RootValue], evaluated: &[bool], problems: &mut Problems) {
+pub(super) fn unevaluated(
+    configuration: &Configuration,
+    roots: &[RootValue],
+    evaluated: &[bool],
+    problems: &mut Problems,
+) {
     // Resources are unknown here whatever they depend on, so only other declarations need to be evaluated again.
     let mut needed: Vec<bool> = evaluated.iter().map(|evaluated| !evaluated).collect();
     for &node in configuration.order.iter().rev() {
         if needed[node.index()] {
-            let values = configuration.dependencies(node, Strength::Evaluated).filter(|(other, _)| configuration.block(*other).is_none());
+            let values = configuration
+                .dependencies(node, Strength::Evaluated)
+                .filter(|(other, _)| configuration.block(*other).is_none());
             values.for_each(|(other, _)| needed[other.index()] = true);
         }
     }

@@ -38,7 +38,10 @@ impl Plan {
                 planned.raw(&output.name, entry.finish());
             }
         }
-        let listed = self.changes.iter().filter(|change| change.address.resource.mode == Mode::Managed || change.action != Action::NoOp);
+        let listed = self
+            .changes
+            .iter()
+            .filter(|change| change.address.resource.mode == Mode::Managed || change.action != Action::NoOp);
         let mut plan = Document::default();
         plan.text("format_version", "1.2").text("terraform_version", "1.15.5");
         plan.raw("planned_values", Document::default().raw("outputs", planned.finish()).finish());
@@ -49,7 +52,8 @@ impl Plan {
     fn resource_change(&self, change: &Change) -> String {
         let address = &change.address;
         let arguments = |wanted: fn(&crate::Cause) -> bool| {
-            let names = change.causes.iter().filter(|cause| wanted(cause)).filter_map(|cause| cause.argument.as_deref());
+            let names =
+                change.causes.iter().filter(|cause| wanted(cause)).filter_map(|cause| cause.argument.as_deref());
             Some(names.map(quote).collect::<Vec<_>>()).filter(|names| !names.is_empty())
         };
         let mut body = difference(change.action, change.before.as_ref(), change.after.as_ref());
@@ -76,7 +80,8 @@ fn difference(action: Action, before: Option<&Value>, after: Option<&Value>) -> 
     body.raw("actions", joined(action.names().iter().map(|name| quote(name)))).value("before", before);
     body.raw_if("after", after.is_known().then(|| known_parts(after)));
     body.raw("after_unknown", mask(after, |part| !part.is_known()));
-    body.raw("before_sensitive", mask(before, Value::is_sensitive)).raw("after_sensitive", mask(after, Value::is_sensitive));
+    body.raw("before_sensitive", mask(before, Value::is_sensitive))
+        .raw("after_sensitive", mask(after, Value::is_sensitive));
     body
 }
 

@@ -38,21 +38,33 @@ impl Plan {
     fn totals(&self) -> String {
         let count = |wanted: &dyn Fn(&Change) -> bool| self.changes.iter().filter(|change| wanted(change)).count();
         let doing = |name: &str| count(&|change| change.action.names().contains(&name));
-        let optional = |count: usize, form: &str| if count == 0 { String::new() } else { form.replace('N', &count.to_string()) };
+        let optional =
+            |count: usize, form: &str| if count == 0 { String::new() } else { form.replace('N', &count.to_string()) };
         let imports = optional(count(&|change| change.importing.is_some()), "N to import, ");
         let forgets = optional(doing("forget"), ", N to forget");
-        format!("Plan: {imports}{} to add, {} to change, {} to destroy{forgets}.", doing("create"), doing("update"), doing("delete"))
+        format!(
+            "Plan: {imports}{} to add, {} to change, {} to destroy{forgets}.",
+            doing("create"),
+            doing("update"),
+            doing("delete")
+        )
     }
 
     fn write_outputs(&self, lines: &mut Vec<String>) {
         let changed = self.outputs.iter().filter(|output| output.action != Action::NoOp);
-        let marked = |value: &Option<Value>, sensitive: bool| value.clone().map(|value| if sensitive { value.sensitive() } else { value });
-        let values: Vec<_> =
-            changed.map(|output| (&output.name, marked(&output.before, output.sensitive), marked(&output.after, output.sensitive))).collect();
+        let marked = |value: &Option<Value>, sensitive: bool| {
+            value.clone().map(|value| if sensitive { value.sensitive() } else { value })
+        };
+        let values: Vec<_> = changed
+            .map(|output| {
+                (&output.name, marked(&output.before, output.sensitive), marked(&output.after, output.sensitive))
+            })
+            .collect();
         if !values.is_empty() {
             lines.extend((!lines.is_empty()).then(String::new));
             lines.push("Changes to Outputs:".into());
-            let pairs: BTreeMap<_, _> = values.iter().map(|(name, before, after)| (*name, (before.as_ref(), after.as_ref()))).collect();
+            let pairs: BTreeMap<_, _> =
+                values.iter().map(|(name, before, after)| (*name, (before.as_ref(), after.as_ref()))).collect();
             write_entries(lines, 0, pairs, &|_| "");
         }
     }
@@ -139,7 +151,10 @@ impl Plan {
         }
         let inherited = self.resources[change.resource.0 as usize].inherited_from;
         if let Some(dependent) = inherited.filter(|_| change.action == Action::CreateThenDelete) {
-            remarks.push(format!("create_before_destroy spreads here from {}", self.resources[dependent.0 as usize].address));
+            remarks.push(format!(
+                "create_before_destroy spreads here from {}",
+                self.resources[dependent.0 as usize].address
+            ));
         }
         remarks
     }
@@ -158,12 +173,17 @@ impl Plan {
         let source = cause.source.map(|source| &self.changes[source.0 as usize].address);
         let owner = if is_subject { String::new() } else { format!("{address}.") };
         match (&cause.argument, source) {
-            (None, Some(source)) if change.action == Action::Read => format!("{address} is read only after {source} changes"),
+            (None, Some(source)) if change.action == Action::Read => {
+                format!("{address} is read only after {source} changes")
+            }
             (None, Some(source)) => format!("{source} triggers the replacement of {address}"),
             (Some(argument), Some(source)) if cause.unknown => {
                 let attribute = cause.source_attribute.as_ref().map(|name| format!(".{name}")).unwrap_or_default();
                 let lost = cause.lost_in.as_ref().map(|function| format!(", and {function}() hides the known parts"));
-                format!("{owner}{argument} takes {source}{attribute}, which is not known yet{}", lost.unwrap_or_default())
+                format!(
+                    "{owner}{argument} takes {source}{attribute}, which is not known yet{}",
+                    lost.unwrap_or_default()
+                )
             }
             (Some(argument), Some(source)) => format!("{owner}{argument} changes with {source}"),
             (Some(argument), None) if cause.unknown => format!("{owner}{argument} is not known yet"),

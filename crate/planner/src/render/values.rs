@@ -13,7 +13,9 @@ pub(super) type Pair<'a> = (Option<&'a Value>, Option<&'a Value>);
 
 /// The entries of both objects by name. A null counts as absent.
 pub(super) fn paired<'a>((before, after): Pair<'a>) -> BTreeMap<&'a Rc<str>, Pair<'a>> {
-    let entries = |value: Option<&'a Value>| value.and_then(Value::entries).unwrap_or_default().iter().filter(|(_, part)| !part.is_null());
+    let entries = |value: Option<&'a Value>| {
+        value.and_then(Value::entries).unwrap_or_default().iter().filter(|(_, part)| !part.is_null())
+    };
     let mut pairs: BTreeMap<_, Pair<'a>> = entries(before).map(|(name, part)| (name, (Some(part), None))).collect();
     entries(after).for_each(|(name, part)| pairs.entry(name).or_default().1 = Some(part));
     pairs
@@ -24,9 +26,15 @@ fn is_unchanged(pair: Pair<'_>) -> bool {
 }
 
 /// Writes each entry that differs on a line of its own, with the remark that `note` gives for it.
-pub(super) fn write_entries(lines: &mut Vec<String>, depth: usize, pairs: BTreeMap<&Rc<str>, Pair<'_>>, note: &dyn Fn(&str) -> &'static str) {
+pub(super) fn write_entries(
+    lines: &mut Vec<String>,
+    depth: usize,
+    pairs: BTreeMap<&Rc<str>, Pair<'_>>,
+    note: &dyn Fn(&str) -> &'static str,
+) {
     let total = pairs.len();
-    let shown: Vec<_> = pairs.into_iter().filter(|(name, pair)| !is_unchanged(*pair) || (depth == 1 && &***name == "id")).collect();
+    let shown: Vec<_> =
+        pairs.into_iter().filter(|(name, pair)| !is_unchanged(*pair) || (depth == 1 && &***name == "id")).collect();
     let label = |name: &str| if is_identifier(name) { name.to_owned() } else { quote(name) };
     let width = shown.iter().map(|(name, _)| label(name).chars().count()).max().unwrap_or(0).min(60);
     for (name, pair) in &shown {
@@ -37,7 +45,11 @@ pub(super) fn write_entries(lines: &mut Vec<String>, depth: usize, pairs: BTreeM
 
 fn write_hidden(lines: &mut Vec<String>, depth: usize, count: usize, what: &str) {
     if count > 0 {
-        lines.push(format!("{}    # ({count} {what}{} hidden)", "    ".repeat(depth), if count == 1 { "" } else { "s" }));
+        lines.push(format!(
+            "{}    # ({count} {what}{} hidden)",
+            "    ".repeat(depth),
+            if count == 1 { "" } else { "s" }
+        ));
     }
 }
 
@@ -79,10 +91,16 @@ fn brief(value: &Value) -> String {
 }
 
 fn write_elements(lines: &mut Vec<String>, depth: usize, (before, after): Pair<'_>) {
-    let (before, after) = (before.and_then(Value::elements).unwrap_or_default(), after.and_then(Value::elements).unwrap_or_default());
+    let (before, after) =
+        (before.and_then(Value::elements).unwrap_or_default(), after.and_then(Value::elements).unwrap_or_default());
     let length = before.len().max(after.len());
     let differing = (0..length).map(|index| (before.get(index), after.get(index))).filter(|pair| !is_unchanged(*pair));
     let shown: Vec<_> = differing.take(SHOWN_ELEMENTS).collect();
     shown.iter().for_each(|pair| write(lines, depth, "", *pair, "", ","));
-    write_hidden(lines, depth, length - shown.len(), if shown.len() < SHOWN_ELEMENTS { "unchanged element" } else { "more element" });
+    write_hidden(
+        lines,
+        depth,
+        length - shown.len(),
+        if shown.len() < SHOWN_ELEMENTS { "unchanged element" } else { "more element" },
+    );
 }

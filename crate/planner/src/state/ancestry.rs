@@ -83,7 +83,8 @@ impl Ancestry {
         if !all.contains(resource) {
             return Some(set);
         }
-        let rest = all.into_iter().filter(|other| other != resource).map(|other| self.add(Some(other), vec![])).collect();
+        let rest =
+            all.into_iter().filter(|other| other != resource).map(|other| self.add(Some(other), vec![])).collect();
         self.union(rest)
     }
 

@@ -49,7 +49,9 @@ pub(crate) fn with_part(value: &Value, key: &Key, new: Option<Value>) -> Value {
         }
         (Key::Index(index), None) => {
             let mut positions = 0..;
-            value.map_children(&mut |old| new.clone().filter(|_| positions.next() == Some(*index)).unwrap_or_else(|| old.clone()))
+            value.map_children(&mut |old| {
+                new.clone().filter(|_| positions.next() == Some(*index)).unwrap_or_else(|| old.clone())
+            })
         }
         _ => value.clone(),
     }

@@ -21,7 +21,9 @@ fn invalid(span: Span, detail: impl Into<String>) -> Diagnostic {
 }
 
 fn text<'a>(json: &'a Json, name: &str) -> Result<&'a str, Diagnostic> {
-    json.get(name).and_then(Json::as_str).ok_or_else(|| invalid(json.span, format!("\"{name}\" is missing, or is not text.")))
+    json.get(name)
+        .and_then(Json::as_str)
+        .ok_or_else(|| invalid(json.span, format!("\"{name}\" is missing, or is not text.")))
 }
 
 fn list<'a>(json: Option<&'a Json>, name: &str) -> Result<&'a [Json], Diagnostic> {
@@ -38,7 +40,10 @@ fn flag(json: &Json, name: &str) -> bool {
 /// `{"value": …, "type": …}`, as outputs and attributes of no fixed type are written.
 fn typed(json: &Json) -> Result<Value, Diagnostic> {
     let (Some(value), Some(ty)) = (json.get("value"), json.get("type")) else { return Ok(json.to_value()) };
-    value.to_value().convert(&Type::from_json(ty)?).map_err(|why| invalid(value.span, format!("The value and its type disagree: {why}.")))
+    value
+        .to_value()
+        .convert(&Type::from_json(ty)?)
+        .map_err(|why| invalid(value.span, format!("The value and its type disagree: {why}.")))
 }
 
 impl State {
@@ -62,7 +67,9 @@ impl State {
             }
         }
         super::sort(&mut objects);
-        if let Some([twice, _]) = objects.windows(2).find(|pair| pair[0].address == pair[1].address && pair[0].deposed == pair[1].deposed) {
+        if let Some([twice, _]) =
+            objects.windows(2).find(|pair| pair[0].address == pair[1].address && pair[0].deposed == pair[1].deposed)
+        {
             return Err(invalid(document.span, format!("{} is listed twice.", twice.address)));
         }
         let mut state = State { objects, ancestry: reader.ancestry, ..State::default() };
@@ -91,8 +98,12 @@ fn check_version(document: &Json) -> Result<(), Diagnostic> {
     let start = Span { end: document.span.start + 1, ..document.span };
     match document.get("version") {
         Some(version) if version.as_i64() == Some(4) => Ok(()),
-        Some(version) => Err(invalid(version.span, "Only version 4, written by Terraform 0.12 and later, can be read.")),
-        None if document.get("format_version").is_some() => Err(invalid(start, "This is the output of terraform show.")),
+        Some(version) => {
+            Err(invalid(version.span, "Only version 4, written by Terraform 0.12 and later, can be read."))
+        }
+        None if document.get("format_version").is_some() => {
+            Err(invalid(start, "This is the output of terraform show."))
+        }
         None if document.get("encrypted_data").is_some() => Err(invalid(start, "This state is encrypted.")),
         None => Err(invalid(start, "It has no \"version\", so it is not a state.")),
     }
@@ -146,7 +157,8 @@ impl<'a> Reader<'a> {
             Some(module) => Target::parse(module).map_err(|why| invalid(json.span, why))?.module,
             None => ModulePath::default(),
         };
-        let resource = ResourceName { mode: Mode::Managed, kind: text(json, "type")?.into(), name: text(json, "name")?.into() };
+        let resource =
+            ResourceName { mode: Mode::Managed, kind: text(json, "type")?.into(), name: text(json, "name")?.into() };
         let provider = Rc::new(provider(text(json, "provider").unwrap_or_default(), &resource.kind));
         let whole = Address { module, resource: Rc::new(resource), key: Key::None };
         let own = whole.without_keys();
@@ -200,7 +212,8 @@ fn attributes(instance: &Json, builtin: Option<Builtin>) -> Result<Value, Diagno
         None => json.to_value(),
     };
     for path in list(Some(instance), "sensitive_attributes")? {
-        let key = |step: &Json| Key::from_value(&step.get("value").map(|key| key.get("value").unwrap_or(key))?.to_value());
+        let key =
+            |step: &Json| Key::from_value(&step.get("value").map(|key| key.get("value").unwrap_or(key))?.to_value());
         let keys: Option<Vec<Key>> = path.as_array().unwrap_or_default().iter().map(key).collect();
         if let Some(keys) = keys.filter(|keys| !keys.is_empty()) {
             value = mark_sensitive(&value, &keys);

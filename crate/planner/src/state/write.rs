@@ -36,8 +36,10 @@ impl State {
             let mut entry = typed(&output.value);
             outputs.raw(name, entry.raw_if("sensitive", output.sensitive.then_some(true)).finish());
         }
-        let is_same = |a: &Object, b: &Object| a.address.module == b.address.module && a.address.resource == b.address.resource;
-        let resources: Vec<String> = self.objects.chunk_by(is_same).map(|objects| resource(objects, flat.as_ref())).collect();
+        let is_same =
+            |a: &Object, b: &Object| a.address.module == b.address.module && a.address.resource == b.address.resource;
+        let resources: Vec<String> =
+            self.objects.chunk_by(is_same).map(|objects| resource(objects, flat.as_ref())).collect();
         format!(
             "{{\n  \"version\": 4,\n  \"terraform_version\": \"1.15.5\",\n  \"serial\": {},\n  \
              \"lineage\": \"simulated-by-planground\",\n  \"{MARK}\": {},\n  \"outputs\": {},\n  \
@@ -55,7 +57,8 @@ impl State {
         let (mut lists, mut total) = (FxHashMap::default(), 0);
         for set in self.objects.iter().filter_map(|object| object.dependencies) {
             let flatten = || {
-                let mut names: Vec<String> = self.ancestry.resources(set, |_| true).iter().map(ToString::to_string).collect();
+                let mut names: Vec<String> =
+                    self.ancestry.resources(set, |_| true).iter().map(ToString::to_string).collect();
                 names.sort();
                 names.dedup();
                 (names.len(), joined(names.iter().map(|name| quote(name))))

@@ -29,9 +29,15 @@ impl Place<'_> {
         first.map_or(Ok(()), Err)
     }
 
-    fn failure(&self, condition: &Condition, checking: Checking, uses: &mut Uses) -> Result<Option<Diagnostic>, Diagnostic> {
+    fn failure(
+        &self,
+        condition: &Condition,
+        checking: Checking,
+        uses: &mut Uses,
+    ) -> Result<Option<Diagnostic>, Diagnostic> {
         let span = condition.test.span();
-        let invalid = |why: &str| Diagnostic::error("Invalid condition result", format!("A condition is true or false: {why}."));
+        let invalid =
+            |why: &str| Diagnostic::error("Invalid condition result", format!("A condition is true or false: {why}."));
         let result = self.evaluate_used(&condition.test, uses)?;
         // What the simulation made up says nothing about what a real provider would answer.
         if !result.is_known() || result.is_made_up() {
@@ -39,7 +45,9 @@ impl Place<'_> {
         }
         let holds = result.convert(&Type::Bool).map_err(|why| invalid(&why).at(span))?.as_bool();
         let is_variable = matches!(checking, Checking::Variable(_));
-        if holds.ok_or_else(|| invalid("it is null").at(span))? || (self.walker.phase == Phase::Validate && !is_variable) {
+        if holds.ok_or_else(|| invalid("it is null").at(span))?
+            || (self.walker.phase == Phase::Validate && !is_variable)
+        {
             return Ok(None);
         }
         let message = self.evaluate(&condition.message)?;
@@ -52,7 +60,9 @@ impl Place<'_> {
             Checking::Precondition => error("Resource precondition failed"),
             Checking::Postcondition => error("Resource postcondition failed"),
             Checking::Output => error("Module output value precondition failed"),
-            Checking::Variable(given) => error("Invalid value for variable").at(given).related(span, "This is the rule."),
+            Checking::Variable(given) => {
+                error("Invalid value for variable").at(given).related(span, "This is the rule.")
+            }
             Checking::Assertion => error("Check block assertion failed"),
         };
         if checking == Checking::Assertion || (self.walker.phase == Phase::Refresh && !is_variable) {

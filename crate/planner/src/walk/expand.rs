@@ -41,15 +41,18 @@ impl Place<'_> {
             return Err(self.undecided(invalid(format!("{name} must be known while planning, but is not.")), &value));
         }
         if value.is_made_up() {
-            let detail = format!("{name} rests on a value that the simulation made up, so any number would be a guess.");
+            let detail =
+                format!("{name} rests on a value that the simulation made up, so any number would be a guess.");
             return Err(self.undecided(invalid(detail), &value));
         }
-        let convert = |ty: Type| value.convert(&ty).map_err(|why| invalid(format!("The value does not suit {name}: {why}.")));
+        let convert =
+            |ty: Type| value.convert(&ty).map_err(|why| invalid(format!("The value does not suit {name}: {why}.")));
         let instances = match repetition {
             Repetition::Count(_) => {
                 let number = convert(Type::Number)?;
                 let count = number.as_f64().filter(|count| *count >= 0.0 && count.fract() == 0.0);
-                let count = count.ok_or_else(|| invalid(format!("count is a whole number from 0 up, not {number}.")))?;
+                let count =
+                    count.ok_or_else(|| invalid(format!("count is a whole number from 0 up, not {number}.")))?;
                 self.admit(count as usize, Some(expr))?;
                 return Ok((0..count as u32).map(|index| Instance { key: Key::Index(index), each: None }).collect());
             }
@@ -80,7 +83,8 @@ impl Place<'_> {
 
 /// The error is a sentence and a hint.
 fn each(collection: &Value) -> Result<Vec<Instance>, (String, &'static str)> {
-    let instance = |name, value: &Value| Instance { key: Key::Name(name), each: Some(value.clone().inherit(collection)) };
+    let instance =
+        |name, value: &Value| Instance { key: Key::Name(name), each: Some(value.clone().inherit(collection)) };
     if let Some(entries) = collection.entries() {
         return Ok(entries.iter().map(|(name, value)| instance(name.clone(), value)).collect());
     }

@@ -96,15 +96,21 @@ pub(crate) struct Walker<'a> {
     evaluations: usize,
     instances: Cell<usize>,
     dynamic_blocks: Cell<usize>,
-    time: i64,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(configuration: &'a Configuration, roots: &'a [RootValue], phase: Phase, legacy: bool, time: i64) -> Self {
-        let settings = Settings { legacy_unknowns: legacy && phase != Phase::Validate, applying: phase == Phase::Apply };
+    pub fn new(
+        configuration: &'a Configuration,
+        roots: &'a [RootValue],
+        phase: Phase,
+        legacy: bool,
+        time: i64,
+    ) -> Self {
+        let settings =
+            Settings { legacy_unknowns: legacy && phase != Phase::Validate, applying: phase == Phase::Apply };
         let evaluator = Evaluator::new(configuration.sources.clone(), settings);
         evaluator.set_folder(&configuration.sites[0].folder);
-        evaluator.set_entropy(0, time);
+        evaluator.set_time(time);
         let mut walker = Walker {
             configuration,
             evaluator,
@@ -118,7 +124,6 @@ impl<'a> Walker<'a> {
             evaluations: 0,
             instances: Cell::new(0),
             dynamic_blocks: Cell::new(0),
-            time,
         };
         walker.add_frame(0, ModulePath::default(), None, Instance::default());
         walker.layout.by_site[0] = 0..1;
@@ -148,13 +153,6 @@ impl<'a> Walker<'a> {
         self.values[frame as usize][self.site(frame).module.slots() + call as usize].as_ref()
     }
 
-    /// Makes `uuid()` differ from one declaration, instance and apply to the next.
-    pub fn reseed(&self, name: impl std::fmt::Display) {
-        if self.phase == Phase::Apply {
-            self.evaluator.set_entropy(crate::generated::derive(self.time as u64, name), self.time);
-        }
-    }
-
     /// The arguments of the provider block that a resource uses.
     pub fn provider_arguments(&self, frame: FrameId, resource: NodeId) -> Value {
         let configured = || {
@@ -173,9 +171,6 @@ impl<'a> Walker<'a> {
             Item::Variable(index) => return self.variable(node, index),
             _ => {
                 for frame in self.frames(node) {
-                    if self.phase == Phase::Apply {
-                        self.reseed(self.layout.frame(frame).path.qualify(self.configuration.name_of(node)));
-                    }
                     self.visit_in(frame, item)?;
                 }
             }
@@ -187,12 +182,21 @@ impl<'a> Walker<'a> {
         let module = &self.configuration.sites[site as usize].module;
         self.values.push(vec![None; module.slots() + module.calls.len()]);
         let origins = instance.each.as_ref().map(Value::origins);
-        self.layout.frames.push(Frame { site, path, parent, instance, origins, children: vec![0..0; module.calls.len()] });
+        self.layout.frames.push(Frame {
+            site,
+            path,
+            parent,
+            instance,
+            origins,
+            children: vec![0..0; module.calls.len()],
+        });
     }
 
     fn start(&mut self, id: SiteId) -> Result<(), Diagnostic> {
         let site = &self.configuration.sites[id as usize];
-        let (Some((caller, index)), Some(call)) = (site.parent, self.configuration.call_of(site)) else { return Ok(()) };
+        let (Some((caller, index)), Some(call)) = (site.parent, self.configuration.call_of(site)) else {
+            return Ok(());
+        };
         let first = self.layout.frames.len() as FrameId;
         for parent in self.layout.by_site[caller as usize].clone() {
             let instances = self.place(parent).expand(&call.repetition)?;
@@ -202,7 +206,13 @@ impl<'a> Walker<'a> {
                 return Err(Diagnostic::error("Too many instances", detail).at(call.header).hint("Lower a count."));
             }
             let around = self.layout.frame(parent).path.clone();
-            let owner = || Owner::Block(Target { module: around.child(call.name.clone(), Key::None), resource: None, key: Key::None });
+            let owner = || {
+                Owner::Block(Target {
+                    module: around.child(call.name.clone(), Key::None),
+                    resource: None,
+                    key: Key::None,
+                })
+            };
             self.propose(parent, &call.proposed, owner)?;
             let start = self.layout.frames.len() as FrameId;
             for instance in instances {
@@ -220,7 +230,10 @@ impl<'a> Walker<'a> {
         for parent in self.layout.by_site[caller as usize].clone() {
             let instance = |frame: FrameId| {
                 let outputs = (0..).zip(&site.module.outputs).map(|(output, declared)| {
-                    (declared.name.clone(), self.value(frame, Item::Output(output)).cloned().unwrap_or_else(place::unknown))
+                    (
+                        declared.name.clone(),
+                        self.value(frame, Item::Output(output)).cloned().unwrap_or_else(place::unknown),
+                    )
                 });
                 (self.layout.frame(frame).instance.key.clone(), Value::object(outputs))
             };

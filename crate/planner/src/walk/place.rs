@@ -92,11 +92,14 @@ impl Place<'_> {
         let key = literal_key(reference.steps.get(1));
         let value_in = |frame: FrameId| walker.value(frame, Item::Output(output)).cloned().unwrap_or_else(unknown);
         match frames.binary_search_by(|frame| frame.instance.key.cmp(&key)) {
-            Ok(position) if (key == Key::None) == (steps == 2) => (value_in(children.start + position as FrameId), steps),
+            Ok(position) if (key == Key::None) == (steps == 2) => {
+                (value_in(children.start + position as FrameId), steps)
+            }
             // The evaluator then converts the key, or fails in a way that try() can catch.
             _ => {
                 let name = &child.module.outputs[output as usize].name;
-                let instance = |id| (walker.layout.frame(id).instance.key.clone(), Value::object([(name.clone(), value_in(id))]));
+                let instance =
+                    |id| (walker.layout.frame(id).instance.key.clone(), Value::object([(name.clone(), value_in(id))]));
                 (collect(&site.module.calls[call as usize].repetition, children.map(instance)), 1)
             }
         }
@@ -104,14 +107,16 @@ impl Place<'_> {
 
     /// A module's folder as Terraform gives it: relative to the root module's.
     fn folder(&self) -> String {
-        let segments = |folder: &'_ str| folder.split('/').filter(|name| *name != ".").map(String::from).collect::<Vec<_>>();
+        let segments =
+            |folder: &'_ str| folder.split('/').filter(|name| *name != ".").map(String::from).collect::<Vec<_>>();
         let (root, own) = (&self.walker.configuration.sites[0].folder, &self.walker.site(self.frame).folder);
         if own.starts_with('/') {
             return own.clone();
         }
         let (root, own) = (segments(root), segments(own));
         let shared = root.iter().zip(&own).take_while(|(a, b)| a == b).count();
-        let steps: Vec<&str> = root[shared..].iter().map(|_| "..").chain(own[shared..].iter().map(String::as_str)).collect();
+        let steps: Vec<&str> =
+            root[shared..].iter().map(|_| "..").chain(own[shared..].iter().map(String::as_str)).collect();
         if steps.is_empty() { ".".into() } else { steps.join("/") }
     }
 }

@@ -6,13 +6,13 @@ use planground_lang::{Diagnostic, Origins, Span, Type, Value};
 
 use super::{Phase, Place, place::unknown};
 use crate::{
+    EdgeKind, Mode, Reason,
     builtin::{Builtin, shared_name},
     config::{
         expr::Expr,
         model::{Nested, ResourceBlock, Template},
     },
     limits::MAX_DYNAMIC_BLOCKS,
-    EdgeKind, Mode, Reason,
 };
 
 /// The instances that one instance takes values from, by the expression that takes them.
@@ -82,7 +82,8 @@ impl Place<'_> {
                 None => groups.push((&nested.name, blocks)),
             }
         }
-        for (name, blocks) in groups.into_iter().filter(|(_, blocks)| blocks.as_ref().is_none_or(|all| !all.is_empty())) {
+        for (name, blocks) in groups.into_iter().filter(|(_, blocks)| blocks.as_ref().is_none_or(|all| !all.is_empty()))
+        {
             entries.push((name.clone(), blocks.map_or_else(unknown, Value::tuple)));
         }
         Ok(Value::object(entries))
@@ -108,7 +109,9 @@ impl Place<'_> {
                 return inside(element.clone(), element, uses).map(|block| Some(vec![block]));
             }
             _ if collection.is_null() => return Err(invalid("for_each cannot be null. Use [] for no blocks.".into())),
-            _ => return Err(invalid(format!("for_each takes a collection, not {}.", Type::describe(&collection.ty())))),
+            _ => {
+                return Err(invalid(format!("for_each takes a collection, not {}.", Type::describe(&collection.ty()))));
+            }
         };
         let total = self.walker.dynamic_blocks.get() + pairs.len();
         self.walker.dynamic_blocks.set(total);

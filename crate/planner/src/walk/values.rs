@@ -43,8 +43,8 @@ impl Walker<'_> {
                     Some(value) => value,
                     None => {
                         let own = self.layout.frame(frame);
-                        self.reseed(format_args!("{}.var.{}", own.path, variable.name));
-                        let place = Place { instance: Some(&own.instance), memos: memos.as_ref(), ..self.place(caller) };
+                        let place =
+                            Place { instance: Some(&own.instance), memos: memos.as_ref(), ..self.place(caller) };
                         accept(variable, expr.map(|expr| place.evaluate(expr)).transpose()?, span)?
                     }
                 };
@@ -112,9 +112,12 @@ impl Walker<'_> {
             }
             return Ok(value);
         }
-        let mut sites = std::iter::successors(Some(site), |site| Some(&self.configuration.sites[site.parent?.0 as usize]));
+        let mut sites =
+            std::iter::successors(Some(site), |site| Some(&self.configuration.sites[site.parent?.0 as usize]));
         let is_held_back = |site| {
-            self.configuration.call_of(site).is_some_and(|call| !call.depends_on.is_empty() || call.repetition.expr().is_some_and(|expr| !expr.symbols.is_empty()))
+            self.configuration.call_of(site).is_some_and(|call| {
+                !call.depends_on.is_empty() || call.repetition.expr().is_some_and(|expr| !expr.symbols.is_empty())
+            })
         };
         if !output.depends_on.is_empty() || !output.preconditions.is_empty() || sites.any(is_held_back) {
             value = value.with_origins(self.gate(frame, Item::Output(index)));
@@ -123,8 +126,15 @@ impl Walker<'_> {
     }
 
     /// Notes the proposed settings of a block, if it has any.
-    pub fn propose(&mut self, frame: FrameId, proposed: &Proposed, owner: impl FnOnce() -> Owner) -> Result<(), Diagnostic> {
-        if self.phase != Phase::Plan && self.phase != Phase::Refresh || (proposed.parallelism.is_none() && proposed.rolling.is_none()) {
+    pub fn propose(
+        &mut self,
+        frame: FrameId,
+        proposed: &Proposed,
+        owner: impl FnOnce() -> Owner,
+    ) -> Result<(), Diagnostic> {
+        if self.phase != Phase::Plan && self.phase != Phase::Refresh
+            || (proposed.parallelism.is_none() && proposed.rolling.is_none())
+        {
             return Ok(());
         }
         let setting = |Argument { name, name_span, value: expr }: &Argument| {

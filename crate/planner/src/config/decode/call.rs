@@ -18,7 +18,8 @@ impl Decoder<'_> {
         let header = fields.header;
         let source_span = fields.body.attribute("source").map_or(header, |source| source.value.span());
         // One that is computed from variables is found through the manifest, like any that is not local.
-        let source = self.required(&mut fields, "source").map(|source| source.as_string().unwrap_or("(computed)").into());
+        let source =
+            self.required(&mut fields, "source").map(|source| source.as_string().unwrap_or("(computed)").into());
         fields.argument("version");
         fields.argument("ignore_nested_deprecations");
         let (mut repetition, context) = self.repetition(&mut fields, &Context::default());
@@ -27,7 +28,11 @@ impl Decoder<'_> {
         if let Some(attribute) = fields.argument("providers") {
             let entries = attribute.value.as_object();
             if entries.is_none() {
-                self.problems.error(attribute.value.span(), "Invalid expression", "Write providers = { aws = aws.west }.");
+                self.problems.error(
+                    attribute.value.span(),
+                    "Invalid expression",
+                    "Write providers = { aws = aws.west }.",
+                );
             }
             for (inside, outside) in entries.unwrap_or_default() {
                 let span = outside.span();
@@ -52,7 +57,8 @@ impl Decoder<'_> {
     pub(super) fn provider(&mut self, block: Block, providers: &mut Vec<ProviderBlock>) {
         let name = block.labels[0].text.clone();
         let mut fields = Fields::new(block);
-        let alias = fields.argument("alias").and_then(|alias| self.constant(&alias, &Type::String)?.as_rc_str().cloned());
+        let alias =
+            fields.argument("alias").and_then(|alias| self.constant(&alias, &Type::String)?.as_rc_str().cloned());
         let name = ProviderName { name, alias };
         fields.argument("version");
         for attribute in ["count", "depends_on"].into_iter().filter_map(|name| fields.argument(name)) {
@@ -70,7 +76,8 @@ impl Decoder<'_> {
         let proposed = Proposed { parallelism: parallelism.map(|limit| self.argument(limit, &context)), rolling: None };
         let repeats = fields.body.attribute("for_each").map(|attribute| attribute.name_span);
         if let Some(span) = repeats {
-            let detail = "OpenTofu's instances of a provider configuration share one simulated provider and its limits.";
+            let detail =
+                "OpenTofu's instances of a provider configuration share one simulated provider and its limits.";
             self.problems.add(Diagnostic::warning("Provider instances are simulated as one", detail).at(span));
         }
         let template = self.template(fields.body, &Context { each: repeats.is_some(), ..context });
@@ -92,7 +99,8 @@ impl Decoder<'_> {
             let entries = requirement.value.as_object().unwrap_or_default();
             let source = entries.iter().find(|(key, _)| key.as_string() == Some("source"));
             if let Some(source) = source.and_then(|(_, value)| value.as_string()) {
-                let prefix = ["registry.terraform.io/hashicorp/", "registry.terraform.io/"].get(source.matches('/').count());
+                let prefix =
+                    ["registry.terraform.io/hashicorp/", "registry.terraform.io/"].get(source.matches('/').count());
                 let full = format!("{}{}", prefix.unwrap_or(&""), source.to_lowercase());
                 sources.insert(requirement.name.clone(), full.into());
             }

@@ -69,7 +69,11 @@ impl Decoder<'_> {
         let mut blocks = fields.blocks(kind).into_iter();
         let first = blocks.next()?;
         for extra in blocks {
-            self.problems.error(extra.header, "Duplicate block", format!("Only one {kind} block fits here. Merge them."));
+            self.problems.error(
+                extra.header,
+                "Duplicate block",
+                format!("Only one {kind} block fits here. Merge them."),
+            );
         }
         Some(first)
     }
@@ -175,7 +179,9 @@ impl Decoder<'_> {
         let name = syntax.as_traversal().and_then(|(name, steps)| match &steps[..] {
             [] => Some(ProviderName { name, alias: None }),
             // OpenTofu's instances of one configuration are simulated as that configuration.
-            [TraversalStep::Attribute(alias)] | [TraversalStep::Attribute(alias), TraversalStep::Index(_)] => Some(ProviderName { name, alias: Some(alias.clone()) }),
+            [TraversalStep::Attribute(alias)] | [TraversalStep::Attribute(alias), TraversalStep::Index(_)] => {
+                Some(ProviderName { name, alias: Some(alias.clone()) })
+            }
             _ => None,
         });
         if name.is_none() {

@@ -33,9 +33,9 @@ impl Decoder<'_> {
             return lifecycle;
         }
         lifecycle.create_before_destroy = self.flag(&mut fields, "create_before_destroy").unwrap_or(false);
-        lifecycle.prevent_destroy = fields.argument("prevent_destroy").and_then(|attribute| {
-            self.constant(&attribute, &Type::Bool)?.as_bool()?.then_some(attribute.span)
-        });
+        lifecycle.prevent_destroy = fields
+            .argument("prevent_destroy")
+            .and_then(|attribute| self.constant(&attribute, &Type::Bool)?.as_bool()?.then_some(attribute.span));
         if let Some(attribute) = fields.argument("ignore_changes") {
             self.ignore_changes(&attribute, resource, &mut lifecycle);
         }
@@ -85,7 +85,8 @@ impl Decoder<'_> {
         for syntax in self.list(attribute) {
             let syntax = self.unquoted(syntax);
             let Some(reference) = syntax.as_reference() else {
-                let detail = "ignore_changes lists this resource's own arguments, as in [tags, disk[0].size], or is all.";
+                let detail =
+                    "ignore_changes lists this resource's own arguments, as in [tags, disk[0].size], or is all.";
                 self.problems.error(syntax.span(), "Invalid expression", detail);
                 continue;
             };
@@ -112,7 +113,8 @@ impl Decoder<'_> {
                 (resource, steps.into_iter().skip(1 + usize::from(&*root == "resource")))
             }
             _ => {
-                let detail = "replace_triggered_by lists resources or their attributes, indexed by count.index or each.key.";
+                let detail =
+                    "replace_triggered_by lists resources or their attributes, indexed by count.index or each.key.";
                 let error = Diagnostic::error("Invalid replace_triggered_by expression", detail).at(span);
                 self.problems.add(error.hint("For any other value, store it in a terraform_data and name that."));
                 return None;

@@ -103,7 +103,8 @@ fn has_valid_header(block: &Block, problems: &mut Problems) -> bool {
         return false;
     }
     for label in block.labels.iter().filter(|label| !is_identifier(&label.text)) {
-        let detail = "A name starts with a letter or underscore, and holds only letters, digits, underscores and dashes.";
+        let detail =
+            "A name starts with a letter or underscore, and holds only letters, digits, underscores and dashes.";
         problems.error(label.span, "Invalid name", detail);
     }
     true
@@ -151,7 +152,8 @@ impl Declared {
         if is_new && what == "check" {
             let check = Some(self.checks.len() as u32 - 1);
             block.body.blocks.retain(|nested| {
-                &*nested.kind != "data" || (has_valid_header(nested, problems) && self.add_resource(nested, check, problems))
+                &*nested.kind != "data"
+                    || (has_valid_header(nested, problems) && self.add_resource(nested, check, problems))
             });
         }
         is_new

@@ -43,7 +43,8 @@ impl Decoder<'_> {
                 self.problems.error(span, "Duplicate parallelism", "The lifecycle block sets it too. Keep one.");
             }
         }
-        let provisioners = if name.mode == Mode::Managed { self.provisioners(&mut fields, &context) } else { Vec::new() };
+        let provisioners =
+            if name.mode == Mode::Managed { self.provisioners(&mut fields, &context) } else { Vec::new() };
         let body = match builtin {
             Some(builtin) => self.closed_body(builtin, fields, &name.kind),
             None => fields.body,
@@ -104,7 +105,11 @@ impl Decoder<'_> {
         let iterator = fields.argument("iterator").map_or(Some(name.clone()), |attribute| {
             let word = attribute.value.as_reference().filter(|reference| reference.steps.is_empty());
             if word.is_none() {
-                self.problems.error(attribute.value.span(), "Invalid dynamic iterator name", "Give a single bare name.");
+                self.problems.error(
+                    attribute.value.span(),
+                    "Invalid dynamic iterator name",
+                    "Give a single bare name.",
+                );
             }
             word.map(|reference| reference.root.clone())
         });

@@ -9,7 +9,8 @@ use crate::config::{
 };
 
 /// A module block gives these a meaning of its own.
-const RESERVED: [&str; 8] = ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+const RESERVED: [&str; 8] =
+    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
 
 impl Decoder<'_> {
     pub(super) fn variable(&mut self, block: Block) -> Variable {
