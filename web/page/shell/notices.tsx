@@ -32,7 +32,8 @@ export function Notices({ page }: { page: Page }): JSX.Element {
       )}
       {runner?.failure.value && (
         <Note tone="error">
-          <span class="ui-grow">{runner.failure.value} Your files are as you left them.</span>
+          <span class="ui-grow">{runner.failure.value}</span>
+          <span class="ui-muted">Your files are safe.</span>
           <button type="button" class="pg-button" onClick={() => runner.retry()}>
             Run again
           </button>
