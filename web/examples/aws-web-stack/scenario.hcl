@@ -1,6 +1,6 @@
-# A network, three servers and a load balancer,
-# timed by the built-in AWS profile. See how much
-# of the run more parallelism can save.
+# A network, servers and a load balancer, timed
+# by the AWS profile. How much does parallelism
+# save?
 title = "Create an AWS web stack"
 
 variant "default" {}

@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useRef } from "preact/hooks";
 import type { Edit, Setting, SettingsBlock, SettingValue } from "../../engine";
+import { formatDuration } from "../../viewer";
 import { IconButton } from "../ui/icon";
 import type { Runner } from "../workspace/runner";
 import { TextField } from "./fields";
@@ -63,6 +64,7 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
       );
     }
     if (!scale) return <TextField label={name} value={text} placeholder="none" onCommit={type} />;
+    const isSpread = setting.kind === "duration" && number !== null && text.includes(" ");
     const position = scale.positionOf(number);
     return (
       <>
@@ -83,7 +85,13 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
             gesture.current = undefined;
           }}
         />
-        <TextField label={`Exact ${name}`} value={text} placeholder="none" onCommit={type} />
+        <TextField
+          label={`Exact ${name}`}
+          value={text}
+          brief={isSpread ? `~${formatDuration(number)}` : undefined}
+          placeholder="none"
+          onCommit={type}
+        />
       </>
     );
   };

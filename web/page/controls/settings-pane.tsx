@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { type Tab, Tabs } from "../ui/tabs";
 import type { Runner } from "../workspace/runner";
+import { firstSelector, selectorFor } from "./cloud-choice";
 import { CloudPanel, CloudPicker } from "./cloud-panel";
 import { InputsPanel } from "./inputs-panel";
 import { VariantPanel } from "./variant-panel";
@@ -18,14 +19,12 @@ export function SettingsPane({ runner }: { runner: Runner }): JSX.Element {
   const wanted = runner.wanted.value;
 
   useSignalEffect(() => {
-    if (!viewer.selection.value) return;
-    const { picture, controls } = runner.run.peek() ?? {};
-    const box = picture?.boxes[viewer.selectedBox.peek() ?? -1];
-    if (!box) return;
-    const type = box.isData ? `data.${box.resourceType}` : box.resourceType;
-    const written = (selector: string): boolean =>
-      controls?.cloud.some(({ label, place }) => label === selector && place !== null) ?? false;
-    chosen.value = [box.address, type, box.provider].find(written) ?? type;
+    const run = runner.run.value;
+    if (run && chosen.peek() === null) chosen.value = firstSelector(run);
+  });
+  useSignalEffect(() => {
+    const [run, box] = [runner.run.peek(), viewer.selectedBox.peek()];
+    if (viewer.selection.value && run && box !== null) chosen.value = selectorFor(run, box);
   });
 
   useEffect(() => {

@@ -1,4 +1,4 @@
-import type { Edit, Picture, Run, Subject } from "../../engine";
+import type { Edit, Picture, ResourceBox, Run, Subject } from "../../engine";
 import { countOf } from "../../viewer";
 
 /** The biggest resources are on offer without a selection; any other, by selecting it. */
@@ -22,10 +22,9 @@ export function selectedTargets(picture: Picture, subject: Subject | null, boxIn
     targets.push({ selector: picture.frames[frame].address, kind: "module", detail: "the module" });
   }
   if (!box) return targets;
-  const type = box.isData ? `data.${box.resourceType}` : box.resourceType;
   return [
     ...targets,
-    { selector: type, kind: "type", detail: "every resource of this type" },
+    { selector: typeSelector(box), kind: "type", detail: "every resource of this type" },
     { selector: box.provider, kind: "provider", detail: "everything of this provider" },
   ];
 }
@@ -41,6 +40,10 @@ export function suggestedTargets({ picture }: Run): Target[] {
     ...biggest.map((index) => resourceTarget(picture, index)),
     ...providers.map((selector): Target => ({ selector, kind: "provider", detail: "everything of this provider" })),
   ];
+}
+
+export function typeSelector({ isData, resourceType }: ResourceBox): string {
+  return isData ? `data.${resourceType}` : resourceType;
 }
 
 function resourceTarget({ boxes }: Picture, index: number): Target {

@@ -42,6 +42,8 @@ export class Page {
   readonly dialog = signal<ComponentChildren>(null);
   /** The id of the current tab under the lanes. */
   readonly resultTab = signal("");
+  /** The editor and the settings have given their room to the lanes. */
+  readonly sourceHidden = signal(false);
   #autosave: Autosave | undefined;
   /** The fragment of what is open. */
   #route = "";
@@ -77,6 +79,7 @@ export class Page {
   /** Opens files as a new draft. */
   openFiles(files: Files, title: string, focus?: Focus): void {
     this.#open({ files, title, focus });
+    this.sourceHidden.value = false;
     this.#autosave?.save();
   }
 

@@ -15,12 +15,12 @@ export function App({ page }: { page: Page }): JSX.Element {
     <>
       <Header page={page} />
       <Notices page={page} />
-      <main class="page-main">
+      <main class="page-main" data-source-hidden={page.sourceHidden.value}>
         {opened ? (
           <>
             <Results key={`results ${opened.key}`} page={page} opened={opened} />
             <Splitter label="Width of the editor" pane="left" initial={29} />
-            <Source key={`source ${opened.key}`} opened={opened} />
+            <Source key={`source ${opened.key}`} page={page} opened={opened} />
             <Title opened={opened} />
           </>
         ) : (
@@ -33,7 +33,21 @@ export function App({ page }: { page: Page }): JSX.Element {
   );
 }
 
-function Source({ opened: { runner } }: { opened: Opened }): JSX.Element {
+function Source({ page, opened: { runner } }: { page: Page; opened: Opened }): JSX.Element {
+  // Whatever points at a line or a setting brings the pane back.
+  useEffect(() => {
+    const show = (): void => {
+      page.sourceHidden.value = false;
+    };
+    const stops = [
+      runner.workspace.subscribe(({ kind }) => kind === "revealed" && show()),
+      runner.wanted.subscribe((wanted) => wanted && show()),
+      runner.viewer.stale.subscribe((stale) => stale && show()),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }, [page, runner]);
   return (
     <div class="page-source">
       <section class="page-editor" aria-label="Editor">

@@ -6,7 +6,7 @@ import { AddVariant, VariantMenu } from "../controls/variant-actions";
 import { VariantPicker } from "../controls/variant-picker";
 import type { PanelProps } from "../extension";
 import type { Opened, Page } from "../session/page";
-import { Icon } from "../ui/icon";
+import { Icon, IconButton } from "../ui/icon";
 import { Splitter } from "../ui/splitter";
 import { Tabs } from "../ui/tabs";
 import type { Runner } from "../workspace/runner";
@@ -55,6 +55,13 @@ function Caption({ page, opened: { runner, source, title } }: { page: Page; open
   const isDraft = page.draftId.value !== null;
   return (
     <div class="page-caption">
+      <IconButton
+        icon="sidebar"
+        label={page.sourceHidden.value ? "Show the editor" : "Hide the editor"}
+        onClick={() => {
+          page.sourceHidden.value = !page.sourceHidden.value;
+        }}
+      />
       <h2>{runner.run.value?.title ?? title}</h2>
       {/* An example's summary may be untrue of a changed one. */}
       <p class="ui-grow ui-muted">{!isDraft && !source?.collection.Panel && source?.entry.summary}</p>

@@ -1,0 +1,21 @@
+// Which resources the Cloud tab shows the settings of.
+
+import type { Run } from "../../engine";
+import { typeSelector } from "./targets";
+
+/** The scenario's own block for a resource if it has one, else that resource's type. */
+export function selectorFor({ picture, controls }: Run, boxIndex: number): string {
+  const box = picture.boxes[boxIndex];
+  const isWritten = (selector: string): boolean =>
+    controls.cloud.some(({ label, place }) => label === selector && place);
+  return [box.address, typeSelector(box), box.provider].find(isWritten) ?? typeSelector(box);
+}
+
+/** The scenario's first block. Without one, that of the slowest operation, whose sliders do the most. */
+export function firstSelector(run: Run): string | null {
+  const [first] = run.controls.cloud;
+  const { start, end, cell } = run.lanes[0].operations;
+  if (first?.place || cell.length === 0) return first?.label ?? null;
+  const slowest = end.reduce((best, _, at) => (end[at] - start[at] > end[best] - start[best] ? at : best), 0);
+  return selectorFor(run, run.picture.cells.box[cell[slowest]]);
+}
