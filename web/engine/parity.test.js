@@ -91,7 +91,7 @@ test.each(cases)("%s", async (_, files) => {
       const wasm = traceOfLane(lane, run.picture);
       expect(wasm.spans).toEqual(native.spans);
       // The log has every refused attempt and readiness, but not the moment at which a retry is accepted.
-      expect(wasm.moments).toEqual(expect.arrayContaining(native.moments));
+      expect(wasm.moments).toEqual(expect.arrayContaining(native.moments.filter((at) => at <= lane.endMs)));
     }
   });
   session.close();

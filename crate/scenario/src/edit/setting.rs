@@ -46,7 +46,21 @@ pub fn set(
             document.set(&path, needed.name, needed.example)?;
         }
     }
-    if spec.name == RATE_LIMIT.name { keep_one_rate(document, &path, name) } else { Ok(()) }
+    match name {
+        "max_unavailable" => keep_a_place(document, &path, name, "max_surge"),
+        "max_surge" => keep_a_place(document, &path, name, "max_unavailable"),
+        _ if spec.name == RATE_LIMIT.name => keep_one_rate(document, &path, name),
+        _ => Ok(()),
+    }
+}
+
+/// A rollout that loses its last place of one kind gets one of the other.
+fn keep_a_place(document: &mut Document, path: &[BlockName], changed: &str, other: &str) -> Result<(), Refused> {
+    let is_zero = |name| {
+        let written = document.attribute(path, name).map(|attribute| &document.text()[document.value_range(attribute)]);
+        matches!(written, None | Some("0" | "\"0%\""))
+    };
+    if is_zero(changed) && is_zero(other) { document.set(path, other, "1") } else { Ok(()) }
 }
 
 /// A rate limit takes either `per_second`, or `window` with `burst`.

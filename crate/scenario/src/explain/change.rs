@@ -167,11 +167,11 @@ impl Scene<'_> {
         let entries = change.after.as_ref().and_then(Value::entries).unwrap_or_default();
         let (mut sentences, mut computed) = (Vec::new(), Vec::new());
         for (name, value) in entries.iter().filter(|(_, value)| !value.is_wholly_known()) {
-            let Some(cause) = value.unknown_cause() else {
+            let cause = value.unknown_cause().and_then(|cause| Some((self.plan.origin(cause.instance)?, cause)));
+            let Some((source, cause)) = cause else {
                 sentences.push(say!("{} is computed during the apply.", code(name)));
                 continue;
             };
-            let source = ChangeId(cause.instance);
             if source == id {
                 computed.push(name);
                 continue;

@@ -72,7 +72,7 @@ impl Drawing {
         let edges = reduce(boxes.len() as u32, &dependencies).into_iter().map(drawn).collect();
 
         Self {
-            frame_spans: vec![None; frames.list.len()],
+            frame_spans: frames.spans(plans),
             box_spans: resources.iter().map(|resource| resource.span).collect(),
             picture: Picture { frames: frames.list, boxes, cells, edges },
             plans: placements,
@@ -108,10 +108,9 @@ impl Drawing {
 
 impl Placement {
     fn dependencies(&self, box_count: usize) -> Vec<Reasoned<Reason>> {
-        let graph = self.planned.plan.uses();
-        let boxes: Vec<u32> = self.planned.plan.changes.iter().map(|it| self.boxes[it.resource.0 as usize]).collect();
+        let graph = self.planned.plan.resource_graph();
         let node =
-            |index: usize| boxes.get(index).copied().unwrap_or((box_count + index - boxes.len()) as u32);
+            |index: usize| self.boxes.get(index).copied().unwrap_or((box_count + index - self.boxes.len()) as u32);
         let edges = graph.edge_references().map(|edge| Reasoned {
             from: node(edge.source().index()),
             to: node(edge.target().index()),
@@ -161,6 +160,16 @@ impl Frames {
             }));
         }
         parent
+    }
+
+    fn spans(&self, plans: &[Rc<Planned>]) -> Vec<Option<Span>> {
+        let mut spans = vec![None; self.list.len()];
+        for call in plans.iter().flat_map(|planned| &planned.plan.modules) {
+            if let Some(frame) = self.by_address.get(&call.path.to_string()) {
+                spans[*frame as usize].get_or_insert(call.span);
+            }
+        }
+        spans
     }
 }
 
