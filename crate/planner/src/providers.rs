@@ -32,6 +32,11 @@ pub trait Providers {
 
     /// What a data source answers, or a new object's computed attributes. Any others are made up.
     fn values(&self, subject: &Subject<'_>) -> Vec<(Rc<str>, Value)>;
+
+    /// Whether nobody chose the `values` of a data source, so that its answer in a real state comes first.
+    fn values_are_defaults(&self, _: &Subject<'_>) -> bool {
+        true
+    }
 }
 
 /// Providers that know nothing: every change is an update, and every computed value is made up.

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::seed_of;
 use crate::{
-    Action, Change, ChangeId, Doom, Ending, Key, Mode, OperationId, Plan, State,
+    Action, Address, Change, ChangeId, Doom, Ending, Key, Mode, OperationId, Plan, State,
     config::{NodeId, links::Strength},
     cycle,
     state::{self, Object, StoredOutput},
@@ -75,7 +75,33 @@ impl Plan {
         state::sort(&mut objects);
         let mut sets: Vec<_> = objects.iter_mut().filter_map(|object| object.dependencies.as_mut()).collect();
         let ancestry = remembered.ancestry.keep_only(&mut sets);
-        State { objects, ancestry, outputs: self.outputs_after(&endings), serial: basis.state.serial + 1 }
+        let (readings, outputs) = (self.readings_after(&endings), self.outputs_after(&endings));
+        State { objects, readings, ancestry, outputs, serial: basis.state.serial + 1 }
+    }
+
+    /// A data source keeps its old answer if it is left out of the plan, or its read does not complete.
+    fn readings_after(&self, endings: &Endings<'_>) -> Vec<Object> {
+        let basis = &self.basis;
+        let is_read =
+            |change: &Change| change.action == Action::NoOp || endings.of(change.apply).0 == Ending::Completed;
+        let stays = |address: &Address| match self.find(address) {
+            Some(id) => !is_read(&self.changes[id.0 as usize]),
+            None if !basis.coverage.is_partial() => false,
+            None => match basis.configuration.find_block(&address.module, Some(&address.resource)) {
+                Some(node) if !basis.destroy => !basis.coverage.includes(node) || !basis.coverage.covers(node, address),
+                _ => !basis.coverage.asks_for(address),
+            },
+        };
+        let old = basis.readings.iter().map(|reading| &reading.object).filter(|object| stays(&object.address));
+        let (mut readings, mut computed): (Vec<Object>, _) = (old.cloned().collect(), Rc::default());
+        for (id, change) in (0..).map(ChangeId).zip(&self.changes) {
+            if change.address.resource.mode == Mode::Data && is_read(change) {
+                readings.extend(self.new_object(id, None, false, &mut computed));
+            }
+        }
+        readings.iter_mut().for_each(|reading| reading.dependencies = None);
+        state::sort(&mut readings);
+        readings
     }
 
     /// `shared` is the last list of computed attributes, which the next object most likely has too.
@@ -102,7 +128,7 @@ impl Plan {
         if block.builtin.is_none() && !names().eq(shared.iter()) {
             *shared = names().cloned().collect();
         }
-        let is_real = kept.is_some_and(|object| object.computed.is_none());
+        let is_real = detail.answer_is_real || kept.is_some_and(|object| object.computed.is_none());
         Some(Object {
             address: change.address.clone(),
             deposed: None,

@@ -25,7 +25,14 @@ pub(crate) fn ignoring_changes(block: &ResourceBlock, object: &Object, mut argum
             Step::Attribute(name) => Some(Key::Name(name.clone())),
             Step::Index(key) => Key::from_value(key),
         };
-        let Some(path): Option<Vec<Key>> = path.iter().map(key).collect() else { continue };
+        let ends_in_key = matches!(path.last(), Some(Step::Index(key)) if key.as_str().is_some());
+        let Some(mut path): Option<Vec<Key>> = path.iter().map(key).collect() else { continue };
+        // A key in brackets is taken for a map's. If what it indexes is an object, all of that is ignored.
+        let indexed = path[..path.len() - 1].iter().try_fold(&arguments, part);
+        if ends_in_key && block.builtin.is_some() && indexed.is_some_and(|value| matches!(value.ty(), Type::Object(_)))
+        {
+            path.pop();
+        }
         if matches!(&path[0], Key::Name(name) if names.contains(name)) {
             let rules = Rules { objects_are_maps: block.builtin.is_none() };
             arguments = rules.keep_old(&arguments, &object.attributes, &path, true);

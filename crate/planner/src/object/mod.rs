@@ -60,7 +60,10 @@ impl Shaper<'_> {
         let stored = &object.attributes;
         if let Some(builtin) = self.block.builtin {
             return builtin.object(arguments, &mut |name| match (name, generated) {
-                ("output", None) if diff::differs(object, "input", arguments) => self.unknown(builtin, name, arguments),
+                ("output", None) if diff::differs(object, "input", arguments) => {
+                    let ty = arguments.get("input").map_or(Type::Dynamic, Value::ty);
+                    Value::unknown(ty).because(self.origin, shared_name(name))
+                }
                 ("output", Some(_)) => builtin.compute(name, arguments, generated),
                 _ => stored.get(name).cloned().unwrap_or_else(Value::null),
             });

@@ -20,6 +20,8 @@ pub(crate) struct Basis {
     pub coverage: Coverage,
     pub layout: Layout,
     pub existing: Vec<Existing>,
+    /// What data sources answered last time.
+    pub readings: Vec<Existing>,
     /// One for each change.
     pub details: Vec<Detail>,
     /// The change of each origin.

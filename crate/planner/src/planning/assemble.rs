@@ -30,11 +30,7 @@ pub(super) fn outputs(walker: &Walker<'_>, state: &State, destroy: bool, coverag
         changes.push(OutputChange { name, action, before, after: Some(after), sensitive: output.sensitive });
     }
     for (name, stored) in &state.outputs {
-        let is_removed = match root.module.names.outputs.get(name) {
-            Some(index) => destroy && coverage.includes(root.node(Item::Output(*index))),
-            None => !coverage.is_partial(),
-        };
-        if is_removed {
+        if !coverage.is_partial() && (destroy || !root.module.names.outputs.contains_key(name)) {
             let (name, before) = (name.clone(), Some(stored.value.clone()));
             changes.push(OutputChange {
                 name,

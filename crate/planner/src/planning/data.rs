@@ -15,7 +15,8 @@ use crate::{
         model::{Item, ResourceBlock},
     },
     generated::derive,
-    object::Shaper,
+    object::{Shaper, diff},
+    state::Object,
     walk::{FrameId, Place},
 };
 
@@ -144,16 +145,34 @@ impl Planner<'_> {
             reason = Some(ActionReason::DependencyPending);
             causes.push(Cause { source: Some(ChangeId(source)), ..Cause::default() });
         }
-        let value = match reason {
-            Some(_) => shaper.pending(&arguments),
-            None => {
+        let position = self.readings.binary_search_by(|reading| reading.object.address.cmp(address));
+        let earlier = position.ok().map(|position| &self.readings[position]);
+        let real =
+            earlier.map(|reading| &reading.object).filter(|object| self.still_answers(visit, object, &arguments));
+        let value = match (reason, real) {
+            (Some(_), _) => shaper.pending(&arguments),
+            (None, Some(object)) => shaper.kept(object, &arguments, None),
+            (None, None) => {
                 let generated = Generated { seed: read_seed(address, &arguments), time: self.time };
                 make(self.providers, place, *node, *shaper, address, &arguments, generated)
             }
         };
         let reason = reason.or(shaper.block.in_check.then_some(ActionReason::CheckNested));
         let action = if reason.is_some() { Action::Read } else { Action::NoOp };
-        let change = Change { reason, causes, after: Some(value.clone()), ..Change::new(address.clone(), action) };
-        (change, Detail { arguments: Some(arguments), ..Detail::default() }, value)
+        let moved_from = earlier.and_then(|reading| reading.moved_from.clone());
+        let change =
+            Change { reason, causes, moved_from, after: Some(value.clone()), ..Change::new(address.clone(), action) };
+        let answer_is_real = real.is_some() && reason.is_none();
+        (change, Detail { arguments: Some(arguments), answer_is_real, ..Detail::default() }, value)
+    }
+
+    /// What a real provider answered to the same question beats anything that the simulation would make up.
+    fn still_answers(&self, visit: &Visit<'_>, object: &Object, arguments: &Value) -> bool {
+        let is_real = object.computed.is_none() && visit.shaper.block.builtin.is_none();
+        let Some(provider) = self.configuration.provider_of(visit.node).filter(|_| is_real) else { return false };
+        let provider_arguments = &visit.place.walker.provider_arguments(visit.place.frame, visit.node);
+        let subject = Subject { address: &visit.address, provider: &provider.address, arguments, provider_arguments };
+        self.providers.values_are_defaults(&subject)
+            && !diff::argument_names(object, arguments).iter().any(|name| diff::differs(object, name, arguments))
     }
 }

@@ -75,7 +75,7 @@ impl Planner<'_> {
         existing.object.create_before_destroy = creates_first;
         existing.dependencies = match change.action {
             Action::NoOp => Dependencies::Configured,
-            _ if self.options.skip_refresh => Dependencies::Stored,
+            _ if self.options.skip_refresh || imported.is_some() => Dependencies::Stored,
             _ => Dependencies::Both,
         };
         if let Some(provider) = self.configuration.provider_of(visit.node) {

@@ -56,6 +56,8 @@ pub(crate) struct Detail {
     /// As planned, with ignored changes undone.
     pub arguments: Option<Value>,
     pub uses: Uses,
+    /// A data source repeats what a real state says.
+    pub answer_is_real: bool,
 }
 
 struct Planner<'a> {
@@ -66,6 +68,8 @@ struct Planner<'a> {
     /// In address order. Those that are imported follow.
     existing: Vec<Existing>,
     stored: usize,
+    /// What data sources answered last time, in address order.
+    readings: Vec<Existing>,
     /// In the order of planning, which origins count in.
     changes: Vec<(Change, Detail)>,
     /// By existing object: whether it has been dealt with.
@@ -99,7 +103,9 @@ pub fn plan(
     };
     let mut existing: Vec<Existing> = state.objects.iter().map(unmoved).collect();
     moves::apply(configuration, &statements, &mut existing, &mut problems);
-    check_moves_are_covered(&existing, &coverage, &mut problems);
+    let mut readings: Vec<Existing> = state.readings.iter().map(unmoved).collect();
+    moves::apply(configuration, &statements, &mut readings, &mut problems);
+    check_moves_are_covered(existing.iter().chain(&readings), &coverage, &mut problems);
     if problems.has_errors() {
         return Err(problems.refuse());
     }
@@ -114,6 +120,7 @@ pub fn plan(
         stored: existing.len(),
         settled: vec![false; existing.len()],
         existing,
+        readings,
         changes: Vec::new(),
         evaluated: vec![false; nodes],
         pending: Pending::new(nodes),
@@ -136,7 +143,7 @@ pub fn plan(
         planner.plan_destroy();
     }
     let outputs = assemble::outputs(&walker, state, options.destroy, &coverage);
-    let Planner { existing, changes, problems, .. } = planner;
+    let Planner { existing, readings, changes, problems, .. } = planner;
     let Walker { layout, proposals, .. } = walker;
     if problems.has_errors() {
         return Err(problems.refuse());
@@ -150,13 +157,18 @@ pub fn plan(
         coverage,
         layout,
         existing,
+        readings,
         details: Vec::new(),
         planning_order: Vec::new(),
     };
     assemble::assemble(basis, changes, outputs, proposals, problems)
 }
 
-fn check_moves_are_covered(existing: &[Existing], coverage: &Coverage, problems: &mut Problems) {
+fn check_moves_are_covered<'a>(
+    existing: impl Iterator<Item = &'a Existing>,
+    coverage: &Coverage,
+    problems: &mut Problems,
+) {
     for Existing { object, moved_from, .. } in existing {
         let Some(old) = moved_from else { continue };
         if let Some(missing) = [&**old, &object.address].into_iter().find(|address| !coverage.asks_for(address)) {

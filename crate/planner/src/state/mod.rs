@@ -23,6 +23,8 @@ const FORMAT: i64 = 1;
 pub struct State {
     /// In address order. A deposed object follows its instance.
     pub(crate) objects: Vec<Object>,
+    /// What each data source last answered, in address order.
+    pub(crate) readings: Vec<Object>,
     pub(crate) ancestry: Ancestry,
     pub(crate) outputs: BTreeMap<Rc<str>, StoredOutput>,
     /// How many applies led here.

@@ -62,9 +62,7 @@ impl State {
         reader.shared = reader.ancestry.sets.len();
         let mut objects = Vec::new();
         for resource in list(Some(&document), "resources")? {
-            if text(resource, "mode")? == "managed" {
-                reader.resource(resource, &mut objects)?;
-            }
+            reader.resource(resource, &mut objects)?;
         }
         super::sort(&mut objects);
         if let Some([twice, _]) =
@@ -72,7 +70,8 @@ impl State {
         {
             return Err(invalid(document.span, format!("{} is listed twice.", twice.address)));
         }
-        let mut state = State { objects, ancestry: reader.ancestry, ..State::default() };
+        let (objects, readings) = objects.into_iter().partition(|object| object.address.resource.mode == Mode::Managed);
+        let mut state = State { objects, readings, ancestry: reader.ancestry, ..State::default() };
         state.serial = document.get("serial").and_then(Json::as_i64).map_or(0, i64::unsigned_abs);
         for member in document.get("outputs").and_then(Json::as_object).unwrap_or_default() {
             let output = StoredOutput { value: typed(&member.value)?, sensitive: flag(&member.value, "sensitive") };
@@ -157,8 +156,8 @@ impl<'a> Reader<'a> {
             Some(module) => Target::parse(module).map_err(|why| invalid(json.span, why))?.module,
             None => ModulePath::default(),
         };
-        let resource =
-            ResourceName { mode: Mode::Managed, kind: text(json, "type")?.into(), name: text(json, "name")?.into() };
+        let mode = if text(json, "mode")? == "data" { Mode::Data } else { Mode::Managed };
+        let resource = ResourceName { mode, kind: text(json, "type")?.into(), name: text(json, "name")?.into() };
         let provider = Rc::new(provider(text(json, "provider").unwrap_or_default(), &resource.kind));
         let whole = Address { module, resource: Rc::new(resource), key: Key::None };
         let own = whole.without_keys();

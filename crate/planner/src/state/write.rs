@@ -38,8 +38,12 @@ impl State {
         }
         let is_same =
             |a: &Object, b: &Object| a.address.module == b.address.module && a.address.resource == b.address.resource;
-        let resources: Vec<String> =
-            self.objects.chunk_by(is_same).map(|objects| resource(objects, flat.as_ref())).collect();
+        let resources: Vec<String> = self
+            .readings
+            .chunk_by(is_same)
+            .chain(self.objects.chunk_by(is_same))
+            .map(|objects| resource(objects, flat.as_ref()))
+            .collect();
         format!(
             "{{\n  \"version\": 4,\n  \"terraform_version\": \"1.15.5\",\n  \"serial\": {},\n  \
              \"lineage\": \"simulated-by-planground\",\n  \"{MARK}\": {},\n  \"outputs\": {},\n  \
@@ -82,7 +86,9 @@ fn resource(objects: &[Object], flat: Option<&FxHashMap<SetId, (usize, String)>>
     let Object { address, provider, .. } = &objects[0];
     let instances: Vec<String> = objects.iter().map(|object| format!("\n      {}", instance(object, flat))).collect();
     let mut entry = Document::default();
-    entry.text_if("module", (!address.module.is_root()).then_some(&address.module)).text("mode", "managed");
+    entry
+        .text_if("module", (!address.module.is_root()).then_some(&address.module))
+        .text("mode", address.resource.mode.prefix().unwrap_or("managed"));
     entry.text("type", &address.resource.kind).text("name", &address.resource.name).text("provider", provider);
     format!("\n    {}", entry.raw("instances", format_args!("[{}\n    ]", instances.join(","))).finish())
 }

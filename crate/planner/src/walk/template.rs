@@ -65,6 +65,9 @@ impl Place<'_> {
                 let detail = format!("\"{name}\" is stored in the state, so its value cannot be ephemeral.");
                 return Err(Diagnostic::error("Invalid use of ephemeral value", detail).at(span));
             }
+            if rules.stored && value.contains_infinity() {
+                return Err(super::values::infinite().at(span));
+            }
             if rules.builtin {
                 let invalid = |why: String| Diagnostic::error("Incorrect attribute value type", why).at(span);
                 value = Builtin::accept(name, value).map_err(invalid)?;

@@ -97,6 +97,9 @@ impl Walker<'_> {
             let invalid = |why| Diagnostic::error("Invalid output value", format!("It does not suit the type: {why}."));
             value = constraint.convert(value).map_err(|why| invalid(why).at(span))?;
         }
+        if site.parent.is_none() && value.contains_infinity() {
+            return Err(infinite().at(span));
+        }
         if output.ephemeral && site.parent.is_none() {
             let detail = "The root module's outputs are stored in the state.";
             return Err(Diagnostic::error("Ephemeral output not allowed", detail).at(output.header));
@@ -161,6 +164,10 @@ impl Walker<'_> {
 fn marked(value: Value, sensitive: bool, ephemeral: bool) -> Value {
     let value = if sensitive { value.sensitive() } else { value };
     if ephemeral { value.ephemeral() } else { value }
+}
+
+pub(super) fn infinite() -> Diagnostic {
+    Diagnostic::error("Infinite number", "A plan cannot hold infinity.").hint("Look for a division by zero.")
 }
 
 fn not_ephemeral(what: &str) -> Diagnostic {

@@ -36,7 +36,7 @@ impl Decoder<'_> {
             }
             for (inside, outside) in entries.unwrap_or_default() {
                 let span = outside.span();
-                let names = self.provider_name(inside).zip(self.provider_name(outside));
+                let names = self.provider_name(&inside).zip(self.provider_name(&outside));
                 providers.extend(names.map(|(inside, outside)| (inside, outside, span)));
             }
         }

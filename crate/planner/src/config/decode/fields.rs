@@ -1,6 +1,6 @@
 //! Takes the parts that a block may have out of its body, and reports whatever is left.
 
-use planground_lang::{Attribute, Block, Body, Diagnostic, Expression, Span, TraversalStep, Type, Value};
+use planground_lang::{Attribute, Block, Body, Diagnostic, Expression, Span, Type, Value, is_identifier};
 
 use super::Decoder;
 use crate::config::{
@@ -174,20 +174,17 @@ impl Decoder<'_> {
         found
     }
 
-    pub(super) fn provider_name(&mut self, syntax: Expression) -> Option<ProviderName> {
-        let syntax = self.unquoted(syntax);
-        let name = syntax.as_traversal().and_then(|(name, steps)| match &steps[..] {
-            [] => Some(ProviderName { name, alias: None }),
-            // OpenTofu's instances of one configuration are simulated as that configuration.
-            [TraversalStep::Attribute(alias)] | [TraversalStep::Attribute(alias), TraversalStep::Index(_)] => {
-                Some(ProviderName { name, alias: Some(alias.clone()) })
-            }
-            _ => None,
-        });
-        if name.is_none() {
+    /// Reads the text itself, since the provider `null` would otherwise be the value. OpenTofu's instances of one
+    /// configuration, as in `aws.west[each.key]`, are simulated as that configuration.
+    pub(super) fn provider_name(&mut self, syntax: &Expression) -> Option<ProviderName> {
+        let text = self.evaluator.sources().snippet(syntax.span());
+        let names = text.trim_matches('"').split('[').next().unwrap_or_default();
+        let (name, alias) = names.split_once('.').map_or((names, None), |(name, alias)| (name, Some(alias)));
+        if !is_identifier(name) || !alias.is_none_or(is_identifier) {
             let detail = "A provider configuration is named as aws, or with its alias as aws.west.";
             self.problems.error(syntax.span(), "Invalid provider configuration reference", detail);
+            return None;
         }
-        name
+        Some(ProviderName { name: name.into(), alias: alias.map(Into::into) })
     }
 }

@@ -26,7 +26,7 @@ impl Decoder<'_> {
         }
         let chosen = fields.argument("provider").map(|attribute| attribute.value);
         let provider_span = chosen.as_ref().map_or(header, |syntax| syntax.span());
-        let provider = chosen.and_then(|syntax| self.provider_name(syntax)).unwrap_or_else(|| ProviderName {
+        let provider = chosen.and_then(|syntax| self.provider_name(&syntax)).unwrap_or_else(|| ProviderName {
             name: name.kind.split('_').next().unwrap_or_default().into(),
             alias: None,
         });
