@@ -12,10 +12,11 @@ import type { Palette } from "./surface/palette.ts";
 import { drawLine, drawRect, type Surface } from "./surface/surface.ts";
 import { renderSvg } from "./surface/svg.ts";
 import { fitText, textWidth } from "./surface/text.ts";
-import { chartBound, nameY } from "./time/draw-charts.ts";
+import { nameY } from "./time/draw-charts.ts";
 import { drawPanel } from "./time/draw-panel.ts";
 import { planTime, seriesFor, timeScale } from "./time/plan.ts";
 import { INSET } from "./time/style.ts";
+import { chartBound } from "./time/wording.ts";
 import type { Viewer } from "./viewer.ts";
 
 export type PictureKind = "graph" | "timeline";

@@ -251,7 +251,7 @@ for (const colorScheme of ["light", "dark"]) {
 
 test("throttling shows as a chart of tokens, and long tables have pages", async ({ host }) => {
   const embed = await show(host, example("rate-limit"));
-  await seek(embed, 2500);
+  await seek(embed, 13_500);
   const today = lane(embed, "today");
   await expect(today.locator(".pg-activity")).toContainText("backing off");
   await expect(today.locator(".pg-reading").nth(1)).toHaveText(/^\d of 4$/);

@@ -15,7 +15,7 @@ import { isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
 
 /** In pixels: smaller cells are plain squares, and still smaller ones run together. */
 const SMALLEST_GLYPH = 7;
-const SMALLEST_SQUARE = 4;
+const SMALLEST_SQUARE = 3.2;
 
 /** A box takes the outline of the first of these that any of its cells has. */
 const OUTLINES: readonly Look[] = ["failed", "backingOff", "locked", "destroying", "creating", "updating", "reading"];

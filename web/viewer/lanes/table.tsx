@@ -8,7 +8,7 @@ import { ACTIONS, LOOKS, operationLook } from "../looks.ts";
 import { Tool } from "../parts/icon.tsx";
 import { Glyph } from "../parts/swatch.tsx";
 import { activityAt, lastEventAt, outageAt } from "../readings.ts";
-import { chartName, chartReading } from "../time/draw-charts.ts";
+import { chartName, chartReading } from "../time/wording.ts";
 import type { LaneProps } from "../viewer.ts";
 
 const PAGE_LENGTH = 50;

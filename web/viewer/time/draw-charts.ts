@@ -1,34 +1,18 @@
 import type { Series, SeriesKind } from "../../engine/wire.ts";
-import { formatCount, formatDuration } from "../format.ts";
-import { valueAt } from "../readings.ts";
+import { formatDuration } from "../format.ts";
 import type { Color } from "../surface/palette.ts";
 import { drawLine, drawRect, type Pen } from "../surface/surface.ts";
 import { drawFitted, textWidth } from "../surface/text.ts";
 import { type Chart, seriesFor } from "./plan.ts";
-import { INSET, type Panel } from "./style.ts";
+import { CHART_NAME, INSET, type Panel } from "./style.ts";
+import { chartName } from "./wording.ts";
 
-const KINDS: Record<SeriesKind, { unit: string; bound: string; line: Color; area: Color }> = {
-  healthy: { unit: "healthy", bound: "needs", line: "good", area: "goodSoft" },
-  inFlight: { unit: "in flight", bound: "limit", line: "accent", area: "accentSoft" },
-  limit: { unit: "in flight", bound: "limit", line: "accent", area: "accentSoft" },
-  tokens: { unit: "tokens", bound: "burst", line: "warn", area: "warnSoft" },
+const KINDS: Record<SeriesKind, { line: Color; area: Color }> = {
+  healthy: { line: "good", area: "goodSoft" },
+  inFlight: { line: "accent", area: "accentSoft" },
+  limit: { line: "accent", area: "accentSoft" },
+  tokens: { line: "warn", area: "warnSoft" },
 };
-
-/** `etcd healthy`, `aws tokens`, `in flight` */
-export function chartName({ kind, label }: Pick<Chart, "kind" | "label">): string {
-  return `${label.replace(/^provider\./, "")} ${KINDS[kind].unit}`.trim();
-}
-
-/** `3 of 10`, or for a service `1, needs 2` */
-export function chartReading(series: Series, ms: number): string {
-  const value = formatCount(Math.floor(valueAt(series, ms) + 1e-6));
-  return series.kind === "healthy" ? `${value}, ${chartBound(series)}` : `${value} of ${formatCount(series.bound)}`;
-}
-
-/** `needs 2` */
-export function chartBound({ kind, bound }: Series): string {
-  return `${KINDS[kind].bound} ${formatCount(bound)}`;
-}
 
 /** The middle of the line that holds a chart's name. Its reading goes on the next. */
 export function nameY({ y, height }: Chart): number {
@@ -41,7 +25,7 @@ export function drawChart(panel: Panel, chart: Chart): void {
   const bottom = chart.y + chart.height;
   const right = scale.left + scale.width;
   drawFitted(surface, chartName(chart), INSET, nameY(chart), scale.left - INSET - 6, {
-    size: 10.5,
+    ...CHART_NAME,
     color: palette.muted,
   });
   drawLine(surface, scale.left, bottom, right, bottom, { stroke: palette.boxLine });
@@ -49,7 +33,8 @@ export function drawChart(panel: Panel, chart: Chart): void {
 
   // A service has room above its plot to say how long it is down.
   const headroom = chart.kind === "healthy" ? 15 : 8;
-  const yOf = (value: number): number => bottom - (value / chart.most) * (chart.height - headroom);
+  const yOf = (value: number): number =>
+    bottom - ((value - chart.least) / (chart.most - chart.least)) * (chart.height - headroom);
   const { line, area } = KINDS[chart.kind];
   const points = outline(panel, series, yOf);
   const trace = (pen: Pen): void => {

@@ -3,14 +3,18 @@
 import type { Run } from "../../engine/session.ts";
 import type { Lane, Series, SeriesKind } from "../../engine/wire.ts";
 import { clamp } from "../collections.ts";
+import { formatCount } from "../format.ts";
 import { distinctNames } from "../names.ts";
 import { textWidth } from "../surface/text.ts";
 import type { Rows } from "../viewer.ts";
-import { ROW_LABEL } from "./style.ts";
+import { CHART_NAME, ROW_LABEL } from "./style.ts";
+import { chartName } from "./wording.ts";
 
 /** Up to this many changed instances, each gets a row unless the user chooses otherwise. */
 const MOST_NAMED_ROWS = 10;
-const SLOTS_HEIGHT = 84;
+/** Of all slots together. A crowded graph gets some of their room. */
+const SLOTS_HEIGHT = { usual: 80, crowded: 60 };
+const CROWDED_BOXES = 15;
 const CHART_HEIGHT = 34;
 const AXIS_HEIGHT = 20;
 const TOP = 6;
@@ -25,7 +29,8 @@ const CHARTS: [SeriesKind, number][] = [
 export interface Chart {
   kind: SeriesKind;
   label: string;
-  /** The value at the top of the chart, in every lane. */
+  /** The values at the bottom and the top of the chart, in every lane. */
+  least: number;
   most: number;
   y: number;
   height: number;
@@ -58,10 +63,11 @@ export function planTime(run: Run, chosen: Rows | null, parts: TimeParts): TimeP
   const rows = chosen ?? (changed.size <= MOST_NAMED_ROWS ? "instances" : "slots");
   const cells = rows === "instances" ? inOrderOfStart(changed) : [];
   const slots = Math.max(1, ...run.lanes.map(({ slotCount }) => slotCount));
+  const slotsHeight = SLOTS_HEIGHT[run.picture.boxes.length > CROWDED_BOXES ? "crowded" : "usual"];
   const rowCount = parts.timeline ? (rows === "instances" ? cells.length : slots) : 0;
   const rowHeight =
-    rows === "slots" ? Math.min(21, SLOTS_HEIGHT / slots) : Math.min(clamp(110 / rowCount, 13, 21), 210 / rowCount);
-  const bottom = TOP + (rows === "slots" && parts.timeline ? SLOTS_HEIGHT : rowCount * rowHeight);
+    rows === "slots" ? Math.min(21, slotsHeight / slots) : Math.min(clamp(110 / rowCount, 13, 21), 210 / rowCount);
+  const bottom = TOP + (rows === "slots" && parts.timeline ? slotsHeight : rowCount * rowHeight);
   const named = rowCount > 0 && rowHeight >= 11;
   const slotNames = (): string[] => Array.from({ length: rowCount }, (_, slot) => `slot ${slot + 1}`);
   const labels = named ? (rows === "instances" ? distinctNames(run.picture, cells) : slotNames()) : [];
@@ -84,8 +90,10 @@ export interface TimeScale {
   ms(x: number): number;
 }
 
-export function timeScale({ labels, endMs }: TimePlan, panelWidth: number): TimeScale {
-  const widest = Math.max(0, ...labels.map((label) => textWidth(label, ROW_LABEL)));
+export function timeScale({ labels, charts, endMs }: TimePlan, panelWidth: number): TimeScale {
+  const forChart = (chart: Chart): number =>
+    Math.max(textWidth(chartName(chart), CHART_NAME), 60 + 16 * formatCount(Math.ceil(chart.most)).length);
+  const widest = Math.max(0, ...labels.map((label) => textWidth(label, ROW_LABEL)), ...charts.map(forChart));
   const left = Math.round(clamp(widest + 20, 98, Math.max(98, panelWidth * 0.3)));
   const width = Math.max(1, panelWidth - left - 14);
   return { left, width, x: (ms) => left + (ms / endMs) * width, ms: (x) => clamp((x - left) / width, 0, 1) * endMs };
@@ -110,34 +118,39 @@ function inOrderOfStart(starts: Map<number, number>): number[] {
   return [...starts].sort(([a, startA], [b, startB]) => startA - startB || a - b).map(([cell]) => cell);
 }
 
-/** Where there are too many series, those that come closest to their bound. */
-function chooseCharts(lanes: readonly Lane[], top: number): Chart[] {
-  const found = new Map<string, { kind: SeriesKind; label: string; most: number; strain: number }>();
+/** A series in all lanes together. `strain` is how close it comes to its bound. */
+type Extent = Omit<Chart, "y" | "height"> & { strain: number };
+
+function extentsOf(lanes: readonly Lane[]): Extent[] {
+  const found = new Map<string, Extent>();
   for (const { kind, label, bound, value } of lanes.flatMap(({ series }) => series)) {
-    let [least, most] = [Number.POSITIVE_INFINITY, 0];
-    for (const point of value) [least, most] = [Math.min(least, point), Math.max(most, point)];
-    const strain = { healthy: bound - least, tokens: 1 - least / bound, inFlight: 1, limit: most / bound }[kind];
-    // A bucket that stays half full explains nothing.
-    if (kind === "tokens" && strain < 0.5) continue;
+    const [least, most] = [value.reduce((a, b) => Math.min(a, b), bound), value.reduce((a, b) => Math.max(a, b), 1)];
+    const strain = kind === "healthy" || kind === "tokens" ? 1 - least / (bound || 1) : most / bound;
+    const extent = found.get(`${kind} ${label}`) ?? { kind, label, least, most, strain };
+    extent.least = Math.min(extent.least, least);
     // A limit far above what is used would flatten the curve.
-    const ceiling = Math.max(most, kind === "healthy" || bound <= 2 * most ? bound : 0, 1);
-    const other = found.get(`${kind} ${label}`) ?? { most: 0, strain };
-    found.set(`${kind} ${label}`, {
-      kind,
-      label,
-      most: Math.max(ceiling, other.most),
-      strain: Math.max(strain, other.strain),
-    });
+    extent.most = Math.max(extent.most, most, kind === "healthy" || bound <= 2 * most ? bound : 0);
+    extent.strain = Math.max(extent.strain, strain);
+    found.set(`${kind} ${label}`, extent);
   }
+  return [...found.values()];
+}
+
+function chooseCharts(lanes: readonly Lane[], top: number): Chart[] {
+  const extents = extentsOf(lanes);
   const chosen = CHARTS.flatMap(([kind, room]) => {
-    const all = [...found.values()].filter((chart) => chart.kind === kind);
-    const kept = new Set(all.toSorted((a, b) => b.strain - a.strain).slice(0, room));
-    return all.filter((chart) => kept.has(chart));
+    const all = extents.filter((extent) => extent.kind === kind);
+    // A profile brings many buckets, and those that never run dry explain nothing.
+    const telling = kind === "tokens" && all.length > room ? all.filter(({ least }) => least < 1) : all;
+    const kept = telling.toSorted((a, b) => b.strain - a.strain).slice(0, room);
+    return all.filter((extent) => kept.includes(extent));
   });
   let y = top;
-  return chosen.map(({ kind, label, most }) => {
+  return chosen.map(({ kind, label, least, most }) => {
     const height = kind === "healthy" ? CHART_HEIGHT + 12 : CHART_HEIGHT;
+    // From zero, a fleet that loses a tenth would look flat.
+    const floor = kind === "healthy" && most > 20 ? Math.max(0, least - Math.max(1, most - least) / 2) : 0;
     y += height;
-    return { kind, label, most, y: y - height, height };
+    return { kind, label, least: floor, most, y: y - height, height };
   });
 }

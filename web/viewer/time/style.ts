@@ -4,6 +4,7 @@ import type { Surface } from "../surface/surface.ts";
 import type { TimePlan, TimeScale } from "./plan.ts";
 
 export const ROW_LABEL = { size: 10.5, mono: true };
+export const CHART_NAME = { size: 10.5 };
 /** Where names start. */
 export const INSET = 12;
 

@@ -8,9 +8,10 @@ import { useLive, usePainting, useSize } from "../parts/hooks.ts";
 import { type Tip, Tooltip } from "../parts/tooltip.tsx";
 import { valueAt } from "../readings.ts";
 import type { LaneProps } from "../viewer.ts";
-import { chartReading, nameY } from "./draw-charts.ts";
+import { nameY } from "./draw-charts.ts";
 import { drawPanel } from "./draw-panel.ts";
 import { seriesFor, type TimePlan, timeScale } from "./plan.ts";
+import { chartReading } from "./wording.ts";
 
 interface TimePanelProps extends LaneProps {
   plan: ReadonlySignal<TimePlan | null>;
