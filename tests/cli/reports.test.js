@@ -13,8 +13,16 @@ const failing = { "main.tf": PAIRS, "scenario.hcl": 'simulate "acme_disk" {\n  c
 
 describe("graph", () => {
   async function drawn(dot) {
-    const { objects, edges = [] } = (await instance()).renderJSON(dot);
-    const labels = objects.map((node) => node._ldraw_?.find(({ op }) => op === "T")?.text);
+    const graphviz = await instance();
+    const { objects, edges = [] } = graphviz.renderJSON(dot);
+    // Only the picture shows what became of escapes.
+    const svg = graphviz.renderString(dot, { format: "svg" });
+    const entities = { quot: '"', lt: "<", gt: ">", amp: "&" };
+    const labels = objects.map(({ name }) =>
+      svg
+        .match(new RegExp(`<title>${name}</title>\\n.*\\n<text [^>]*>(.*)</text>`))?.[1]
+        .replace(/&(?:#(\d+)|(\w+));/g, (_, code, entity) => entities[entity] ?? String.fromCodePoint(code)),
+    );
     return { labels, edges: edges.map(({ tail, head }) => [tail, head]) };
   }
 
@@ -44,7 +52,22 @@ describe("apply", () => {
 
   test("the log reads as Terraform's, on the virtual clock", async () => {
     const box = sandbox({ "main.tf": PAIRS, "scenario.hcl": 'simulate "acme_vm" {\n  create = "20.5s"\n}\n' });
-    expect(withoutIds(await box.text("apply"))).toMatchInlineSnapshot();
+    expect(withoutIds(await box.text("apply"))).toMatchInlineSnapshot(`
+      "[00:00:00.000] acme_disk.data[0]: Creating...
+      [00:00:01.000] acme_disk.data[0]: Creation complete after 1s [id]
+      [00:00:01.000] acme_vm.web[0]: Creating...
+      [00:00:11.000] acme_vm.web[0]: Still creating... [10s elapsed]
+      [00:00:21.000] acme_vm.web[0]: Still creating... [20s elapsed]
+      [00:00:21.500] acme_vm.web[0]: Creation complete after 21s [id]
+
+      Apply complete! Resources: 2 added, 0 changed, 0 destroyed.
+      # Simulated time: 21s. Nothing real was changed.
+
+      Outputs:
+
+      n = 1
+      "
+    `);
   });
 
   test("a failure is logged, explained, and fails the command", async () => {
@@ -58,7 +81,7 @@ describe("apply", () => {
   });
 
   test("retries and rollout steps are marked as not Terraform's", async () => {
-    const { stdout } = await sandbox(simulation("rate-limit-with-backoff")).run("apply");
+    const { stdout } = await sandbox(simulation("rate-limit-with-backoff")).run("apply", "--variant=backoff");
     expect(stdout).toMatch(/\] # \S+: Attempt 2 was throttled\n/);
     const rolling = await sandbox(etcd).text("apply", "--variant=rolling");
     expect(rolling).toContain("[00:01:30.000] # acme_vm.node[0]: Healthy\n");
@@ -102,7 +125,25 @@ describe("apply", () => {
 
 describe("compare", () => {
   test("the table has a timeline for each variant", async () => {
-    expect(await sandbox(etcd).text("compare")).toMatchInlineSnapshot();
+    expect(await sandbox(etcd).text("compare")).toMatchInlineSnapshot(`
+      "variant  status     duration  lower bound  peak  completed  etcd (needs 2)
+      default  succeeded     1m10s        1m10s     3          6  down 1m30s, lowest 0
+      serial   succeeded     3m30s        3m30s     1          6  down 2m40s, lowest 0
+      rolling  succeeded     4m10s        4m10s     1          6  up, lowest 2
+      surge    succeeded     4m30s        4m30s     1          6  up, lowest 3
+
+               0s                                                     4m30s
+      default  ████████████████
+        etcd   ××××××××××××××××××××
+      serial   ▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃
+        etcd   ──××××××××××××××××××××××××××××××××××××──────────────
+      rolling  ▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃    ▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃    ▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃
+        etcd   ────────────────────────────────────────────────────────────
+      surge    ▃▃▃▃▃▃▃▃▃▃▃▃▃▃   ▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃   ▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃   ▃▃▃
+        etcd   ────────────────────────────────────────────────────────────
+               operations in flight, █ = 3; ─ service up, × down
+      "
+    `);
   });
 
   test("a failed variant is a result, with its reason", async () => {

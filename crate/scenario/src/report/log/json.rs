@@ -1,13 +1,13 @@
 //! The log for programs, in the form of `terraform apply -json`.
 
 use chrono::{DateTime, SecondsFormat};
-use planground_lang::{Diagnostic, Sources};
-use planground_planner::{Action as PlannedAction, Address, Change, Key};
+use planground_lang::{Diagnostic, Sources, Value};
+use planground_planner::{Action as PlannedAction, ActionReason, Address, Change, Key};
 use planground_sim::{Action, Millis};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::{Aside, Counts, Happening, elapsed_seconds, happenings, message, name, shown_id};
+use super::{Aside, Counts, Happening, elapsed_seconds, happenings, message, name, outputs, shown_id};
 use crate::report::DiagnosticJson;
 use crate::{Lane, Ran, Status};
 
@@ -45,7 +45,10 @@ pub fn apply_events<'a>(
         let errors = ran.errors().into_iter().map(move |error| diagnostic(end, &error));
         let closing = (lane.summary.status == Status::Succeeded).then(|| {
             let counts = Counts::completed(ran);
-            [change_summary(end, counts, "apply", format!("Apply complete! {}", counts.as_applied()))]
+            [
+                change_summary(end, counts, "apply", format!("Apply complete! {}", counts.as_applied())),
+                outputs_event(ran, end),
+            ]
         });
         opening.chain(running).chain(errors).chain(closing.into_iter().flatten())
     })
@@ -72,6 +75,18 @@ fn change_summary(at: Millis, counts: Counts, operation: &str, message: String) 
     event(at, "change_summary", json!({"@message": message, "changes": Changes { counts, operation }}))
 }
 
+fn outputs_event(ran: &Ran, at: Millis) -> String {
+    // A JSON value of serde's would round long numbers, so the language writes these itself.
+    let output = |(name, value, sensitive): (String, Value, bool)| {
+        let shown = if sensitive { String::new() } else { format!(r#","value":{}"#, value.to_json()) };
+        format!(r#"{}:{{"sensitive":{sensitive},"type":{}{shown}}}"#, Json::from(name), value.written_type().to_json())
+    };
+    let outputs: Vec<String> = outputs(ran).into_iter().map(output).collect();
+    let mut line = event(at, "outputs", json!({"@message": format!("Outputs: {}", outputs.len())}));
+    line.pop();
+    format!(r#"{line},"outputs":{{{}}}}}"#, outputs.join(","))
+}
+
 fn planned_change(change: &Change) -> Option<String> {
     let action = match change.action {
         PlannedAction::NoOp if change.importing.is_some() => "import",
@@ -85,6 +100,16 @@ fn planned_change(change: &Change) -> Option<String> {
         PlannedAction::Forget => "remove",
     };
     let mut details = json!({"resource": resource(&change.address), "action": action});
+    if let Some(reason) = change.reason {
+        // The log has names of its own for the reasons of a replacement.
+        details["reason"] = Json::from(match reason {
+            ActionReason::Tainted => "tainted",
+            ActionReason::CannotUpdate => "cannot_update",
+            ActionReason::ByRequest => "requested",
+            ActionReason::ByTriggers => "replace_triggered_by",
+            other => other.name(),
+        });
+    }
     if let Some(previous) = &change.moved_from {
         details["previous_resource"] = resource(previous);
     }

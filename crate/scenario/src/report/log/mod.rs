@@ -170,6 +170,14 @@ fn terraform_duration(seconds: u64) -> String {
     }
 }
 
+/// The root outputs after the run, and whether each is sensitive.
+fn outputs(ran: &Ran) -> Vec<(String, Value, bool)> {
+    if ran.prepared.planned.plan.outputs.is_empty() {
+        return Vec::new();
+    }
+    ran.state_after().outputs().map(|(name, value, sensitive)| (name.to_owned(), value.clone(), sensitive)).collect()
+}
+
 /// What a plan would do, or an apply did.
 #[derive(Clone, Copy, Default, serde::Serialize)]
 struct Counts {

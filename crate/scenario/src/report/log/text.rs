@@ -2,7 +2,7 @@
 
 use planground_sim::{Millis, OperationId};
 
-use super::{Aside, Counts, Happening, happenings, message};
+use super::{Aside, Counts, Happening, happenings, message, outputs};
 use crate::report::{Tone, count_of, duration};
 use crate::{Lane, Ran, Status};
 
@@ -55,6 +55,14 @@ fn closing(lane: &Lane, ran: &Ran) -> Vec<(Tone, String)> {
     for service in summary.services.iter().filter(|service| service.downtime_ms > 0) {
         let (name, down) = (&service.name, duration(service.downtime_ms));
         lines.push((Tone::Bad, format!("# {name} had fewer than {} healthy for {down}.", service.min_healthy)));
+    }
+    let outputs = if summary.status == Status::Succeeded { outputs(ran) } else { Vec::new() };
+    if !outputs.is_empty() {
+        lines.extend([blank(), (Tone::Good, "Outputs:".to_owned()), blank()]);
+    }
+    for (name, value, sensitive) in outputs {
+        lines
+            .push((Tone::Plain, if sensitive { format!("{name} = <sensitive>") } else { format!("{name} = {value}") }));
     }
     lines
 }
