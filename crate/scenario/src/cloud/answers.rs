@@ -143,6 +143,11 @@ impl Providers for Answers {
         }
     }
 
+    fn values_are_defaults(&self, subject: &Subject<'_>) -> bool {
+        let blocks = self.candidates(subject);
+        strongest(&blocks, subject, "values").is_none_or(|(_, setting)| matches!(setting.origin, Origin::Profile(_)))
+    }
+
     fn values(&self, subject: &Subject<'_>) -> Vec<(Rc<str>, Value)> {
         let blocks = self.candidates(subject);
         let values = strongest(&blocks, subject, "values").and_then(|(_, setting)| self.evaluate(setting, subject));

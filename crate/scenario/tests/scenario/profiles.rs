@@ -149,3 +149,14 @@ fn a_real_stack_plans_the_actions_that_the_real_provider_did() {
         assert_eq!(ours.symmetric_difference(&real).collect::<Vec<_>>(), Vec::<&String>::new(), "{case} {scenario}");
     }
 }
+
+#[test]
+fn a_real_state_answers_for_data_sources_unless_the_scenario_does() {
+    let before = "before {\nstate = \"before.tfstate\"\n}\n";
+    assert_eq!(changes(&web_stack("aws-web-create", before)), Vec::<String>::new());
+    let newer_image = format!("{before}simulate \"data.aws_ami\" {{\nvalues = {{ id = \"ami-2\" }}\n}}\n");
+    assert_mentions(
+        &changes(&web_stack("aws-web-create", &newer_image)).join("\n"),
+        &["aws_instance.web[0] DeleteThenCreate"],
+    );
+}

@@ -98,7 +98,7 @@ fn a_selector_that_matches_nothing_names_the_nearest() {
         ("acme_vm.wbe", "acme_vm.web"),
         ("acme_vms", "acme_vm"),
         ("provider.acne", "provider.acme"),
-        ("acme_vm.web[11]", "acme_vm.web[1]"),
+        ("acme_vm.web[11]", "acme_vm.web[10]"),
         ("module.ap", "module.app"),
         ("acme_disk.data", "module.app2.acme_disk.data"),
     ];

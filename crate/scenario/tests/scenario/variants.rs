@@ -119,8 +119,8 @@ fn each_selected_resource_rolls_separately_and_only_once() {
 
 #[test]
 fn a_failing_output_fails_a_run_whose_operations_all_complete() {
-    let output = "output \"o\" {\nvalue = 1\nprecondition {\ncondition = acme_vm.a[0].id == \"x\"\nerror_message = \"Not x.\"\n}\n}\n";
-    let scenario = open(&format!("{SIZED}{output}"), "");
+    let output = "output \"o\" {\nvalue = 1\nprecondition {\ncondition = terraform_data.a.output == \"x\"\nerror_message = \"Not x.\"\n}\n}\n";
+    let scenario = open(&format!("resource \"terraform_data\" \"a\" {{ input = \"y\" }}\n{output}"), "");
     let lane = lanes(&scenario).remove(0);
     assert_eq!((lane.summary.status, lane.summary.completed), (Status::Failed, 1));
     assert_mentions(&show(&scenario.sources, &lane.result.unwrap().errors()), &["Not x."]);
