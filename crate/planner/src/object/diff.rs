@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Type, Value};
+use planground_lang::{MemoryFiles, Sources, Type, Value, json};
 
 use crate::{
     builtin::{Builtin, shared_name},
@@ -119,13 +119,15 @@ fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
             elements.len() == kept.len() && elements.iter().enumerate().all(has_match)
         }
         _ => {
-            let compact = |value: &Value| {
-                value
-                    .as_str()
-                    .filter(|text| text.starts_with(['{', '[']))
-                    .map(|text| text.split_whitespace().collect::<String>())
-            };
-            is_equivalent(configured, stored) || compact(configured).is_some_and(|text| Some(text) == compact(stored))
+            is_equivalent(configured, stored)
+                || as_document(configured).zip(as_document(stored)).is_some_and(|(a, b)| is_equivalent(&a, &b))
         }
     }
+}
+
+/// The JSON object or array that a string holds.
+fn as_document(value: &Value) -> Option<Value> {
+    let text = value.as_rc_str().filter(|text| text.trim_start().starts_with(['{', '[']))?;
+    let sources = Sources::new(Rc::new(MemoryFiles::new()));
+    Some(json::parse(&sources, sources.add("", text.clone())).ok()?.to_value())
 }
