@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
-use planground_scenario::lang::{Diagnostic, Entry, Files, limits};
+use planground_scenario::lang::{Diagnostic, Entry, FOLDER_NAME_FILE, Files, limits};
 
 /// The files in and around one folder. Absolute paths are not read, since no link could carry them.
 pub struct Disk {
@@ -62,6 +62,9 @@ impl Disk {
 impl Files for Disk {
     fn read(&self, path: &str) -> Option<Vec<u8>> {
         let place = self.locate(path)?;
+        if path == FOLDER_NAME_FILE && !place.exists() {
+            return Some(self.root.file_name()?.as_encoded_bytes().to_vec());
+        }
         // Reading a pipe or a device might never end.
         self.unless_faulty(path, fs::metadata(&place)).filter(fs::Metadata::is_file)?;
         self.unless_faulty(path, File::open(place).and_then(read_limited))

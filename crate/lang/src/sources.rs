@@ -7,6 +7,9 @@ use std::rc::Rc;
 
 use crate::{Diagnostic, Entry, Files, limits, path};
 
+/// Holds the name of the scenario's folder, so that a link gives the same `path.cwd` as the folder that it came from.
+pub const FOLDER_NAME_FILE: &str = ".folder-name";
+
 /// A text within one [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
@@ -119,6 +122,16 @@ impl Sources {
         }
         self.note_read(path);
         Ok(bytes)
+    }
+
+    /// Where the scenario pretends to be. Only its folder's name is real, since configurations name things after it.
+    pub(crate) fn absolute_root(&self) -> String {
+        let text = self
+            .files
+            .read(FOLDER_NAME_FILE)
+            .and_then(|_| self.load(FOLDER_NAME_FILE).ok())
+            .map(|file| self.text(file));
+        path::join("/", text.as_deref().map_or("scenario", str::trim))
     }
 
     pub(crate) fn note_read(&self, path: String) {

@@ -91,6 +91,11 @@ impl Evaluator {
         path::join(&self.folder.borrow(), path)
     }
 
+    /// Where a path pretends to be on a disk, as `abspath` and `path.cwd` give it.
+    pub fn absolute(&self, path: &str) -> String {
+        path::join(&self.sources.absolute_root(), &self.resolve(path))
+    }
+
     pub fn evaluate(&self, expression: &Expression, scope: &dyn Scope) -> Result<Value, Diagnostic> {
         match expression.as_literal() {
             Some(value) => Ok(value.clone()),

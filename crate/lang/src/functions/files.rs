@@ -6,14 +6,13 @@ use super::signature::*;
 use super::{Call, Failure, Outcome, glob};
 use crate::{Diagnostic, Type, Value, limits, path};
 
-/// Where the scenario and the user's home pretend to be, so that results are the same on every machine.
-const SCENARIO: &str = "/scenario";
+/// Where the user's home pretends to be, so that results are the same on every machine.
 const HOME: &str = "/home/user";
 
 const PATH: &[Parameter] = &[STRING];
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("abspath", PATH, STRING, |call| text(path::join(SCENARIO, &call.run.evaluator.resolve(call.text(0))))),
+    function("abspath", PATH, STRING, |call| text(call.run.evaluator.absolute(call.text(0)))),
     function("basename", PATH, STRING, base_name),
     function("dirname", PATH, STRING, |call| {
         text(path::normalize(&call.text(0)[..call.text(0).rfind('/').map_or(0, |slash| slash + 1)]))
@@ -46,7 +45,12 @@ fn expand(given: &str) -> Result<String, Failure> {
 /// Where the first argument leads, within the files.
 pub(super) fn located(call: &Call) -> Result<String, Failure> {
     let resolved = call.run.evaluator.resolve(&expand(call.text(0))?);
-    let within = resolved.strip_prefix(SCENARIO).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+    if !resolved.starts_with('/') {
+        return Ok(resolved);
+    }
+    let within = resolved
+        .strip_prefix(&call.run.evaluator.sources().absolute_root())
+        .filter(|rest| rest.is_empty() || rest.starts_with('/'));
     Ok(within.map_or(resolved.clone(), |rest| path::normalize(&format!(".{rest}"))))
 }
 

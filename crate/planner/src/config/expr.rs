@@ -39,6 +39,7 @@ pub(crate) enum Symbol {
     Iterator(u32),
     PathModule,
     PathRoot,
+    PathCwd,
     Workspace,
     Applying,
     /// Already reported.
@@ -151,7 +152,8 @@ impl<'a> Resolver<'a> {
                 "each.key and each.value are only available inside a block that sets for_each.",
             ),
             ("path", "module") => Ok(Symbol::PathModule),
-            ("path", "root" | "cwd") => Ok(Symbol::PathRoot),
+            ("path", "root") => Ok(Symbol::PathRoot),
+            ("path", "cwd") => Ok(Symbol::PathCwd),
             ("terraform" | "tofu", "workspace") => Ok(Symbol::Workspace),
             ("terraform" | "tofu", "applying") => Ok(Symbol::Applying),
             ("count", _) => Err(no_attribute(root, name, &["index"])),

@@ -142,6 +142,7 @@ impl Scope for Bound<'_> {
             Symbol::Iterator(depth) => (or_unknown(place.iterators.get(depth as usize)), 0),
             Symbol::PathModule => (Value::string(place.folder()), 1),
             Symbol::PathRoot => (Value::string("."), 1),
+            Symbol::PathCwd => (Value::string(place.walker.evaluator.absolute(".")), 1),
             Symbol::Workspace => (Value::string("default"), 1),
             Symbol::Applying => (Value::bool(place.walker.phase == Phase::Apply).ephemeral(), 1),
             Symbol::Invalid => (unknown(), reference.steps.len()),

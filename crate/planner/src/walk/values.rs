@@ -26,8 +26,8 @@ impl Walker<'_> {
         let variable = &site.module.variables[index as usize];
         let Some((parent, call)) = site.parent else {
             let RootValue { value, span } = self.roots[index as usize].clone();
-            let ty = || variable.constraint.as_ref().map_or(Type::Dynamic, |constraint| constraint.ty().clone());
-            let value = if self.phase == Phase::Validate { Some(Value::unknown(ty())) } else { value };
+
+            let value = if self.phase == Phase::Validate { Some(unknown_of(variable)) } else { value };
             let span = span.unwrap_or(variable.header);
             return self.assign(0, index, accept(variable, value, span)?, span);
         };
@@ -62,7 +62,12 @@ impl Walker<'_> {
             value = value.with_origins(self.gate(frame, Item::Variable(index)));
         }
         self.set(frame, Item::Variable(index), value);
-        self.place(frame).check(validations, Checking::Variable(given), &mut Uses::default())
+        let result = self.place(frame).check(validations, Checking::Variable(given), &mut Uses::default());
+        // A constant is held to the variable's own rules, but its readers must suit any value.
+        if self.phase == Phase::Validate {
+            self.set(frame, Item::Variable(index), unknown_of(&self.site(frame).module.variables[index as usize]));
+        }
+        result
     }
 
     pub(super) fn visit_in(&mut self, frame: FrameId, item: Item) -> Result<(), Diagnostic> {
@@ -159,6 +164,10 @@ impl Walker<'_> {
         self.proposals.push(Proposal { owner: owner(), parallelism, rolling });
         Ok(())
     }
+}
+
+fn unknown_of(variable: &Variable) -> Value {
+    Value::unknown(variable.constraint.as_ref().map_or(Type::Dynamic, |constraint| constraint.ty().clone()))
 }
 
 fn marked(value: Value, sensitive: bool, ephemeral: bool) -> Value {
