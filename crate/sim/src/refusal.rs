@@ -26,7 +26,7 @@ pub enum Obstacle {
     /// `create_before_destroy`, or roll without surge.
     DependencyDestroysFirst { dependency: InstanceId, dependent: InstanceId },
     /// `waiting` keeps its step open until `needs` has run, whose step cannot open until a place is free. `through` is
-    /// the operation outside the steps that ties them together, if there is one.
+    /// the operation outside both steps that ties them together, if there is one.
     ///
     /// If `creates_first`, rolling with `max_unavailable` alone and without `create_before_destroy` helps. So does a
     /// place for every step, or one dependent for each member.

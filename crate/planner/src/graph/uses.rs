@@ -141,7 +141,7 @@ impl<'a> Linker<'a> {
             Item::Output(index) => Some(site.module.outputs[index as usize].value.span()),
             Item::Variable(index) => configuration
                 .call_of(site)
-                .zip(site.inputs[index as usize])
+                .zip(site.inputs.get(index as usize).copied().flatten())
                 .map(|(call, at)| call.arguments[at as usize].value.span()),
             _ => None,
         };

@@ -45,8 +45,8 @@ impl Edges<'_> {
         let healthy = self.link_steps(graph);
         self.link_shared_dependencies(graph);
         let destroys = self.add_destroys(graph);
-        self.link_replacements(graph, &destroys, &healthy);
-        self.link_instances(graph, &destroys);
+        let leftovers = self.link_replacements(graph, &destroys, &healthy);
+        self.link_instances(graph, &destroys, &leftovers);
         healthy
     }
 
@@ -122,15 +122,27 @@ impl Edges<'_> {
         (0..self.work.instances.len() as InstanceId).map(destroy).collect()
     }
 
-    fn link_replacements(&self, graph: &mut Builder, destroys: &[Destroy], healthy: &[Option<NodeId>]) {
-        let mut current: InstanceId = 0;
-        for ((id, instance), destroy) in (0..).zip(&self.work.instances).zip(destroys) {
+    /// Returns, for each instance with deposed objects, the join that their destroys wait for.
+    fn link_replacements(
+        &self,
+        graph: &mut Builder,
+        destroys: &[Destroy],
+        healthy: &[Option<NodeId>],
+    ) -> Vec<Option<NodeId>> {
+        let instances = &self.work.instances;
+        let mut leftovers = vec![None; instances.len()];
+        let mut current = 0;
+        for (id, (instance, destroy)) in instances.iter().zip(destroys).enumerate() {
             // A deposed object was succeeded by the current one of its instance.
-            if instance.before != Before::Deposed || self.work.instances[current as usize].resource != instance.resource
-            {
+            if instance.before != Before::Deposed || instances[current].resource != instance.resource {
                 current = id;
             }
-            let Some(write) = self.changes.of(current).write.filter(|_| self.narrows(id)) else { continue };
+            if let Some(late) = destroy.late.filter(|_| current != id) {
+                let moved_over = *leftovers[current].get_or_insert_with(|| graph.add(Node::Join));
+                graph.link(moved_over, late, Reason::Join);
+            }
+            let write = self.changes.of(current as InstanceId).write;
+            let Some(write) = write.filter(|_| self.narrows(id as InstanceId)) else { continue };
             if let Some(early) = destroy.early {
                 graph.link(early, write, Reason::Replacement);
             }
@@ -138,9 +150,10 @@ impl Edges<'_> {
                 graph.link(healthy[write as usize].unwrap_or(write), late, Reason::CreateFirst);
             }
         }
+        leftovers
     }
 
-    fn link_instances(&self, graph: &mut Builder, destroys: &[Destroy]) {
+    fn link_instances(&self, graph: &mut Builder, destroys: &[Destroy], leftovers: &[Option<NodeId>]) {
         use Flow::{ToDependencies, ToDependents};
         let apply = |node| self.changes.of(node).apply();
         let write = |node| self.changes.of(node).write;
@@ -167,6 +180,7 @@ impl Edges<'_> {
         connect(self.stored, ToDependencies, &early, &own_write, Reason::DestroyFirst);
         connect(self.stored, ToDependencies, &early_outside, &shared_write, Reason::DestroyFirst);
         connect(self.stored, ToDependencies, &write, &late, Reason::MovedOver);
+        connect(self.stored, ToDependencies, &write, &|node| *leftovers.get(node as usize)?, Reason::MovedOver);
         connect(self.stored, ToDependents, &write, &late, Reason::MovedOver);
     }
 }

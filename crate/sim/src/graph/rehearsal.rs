@@ -172,7 +172,7 @@ impl<'a> Rehearsal<'a> {
         let is_delete = |id: OperationId| self.work.operations[id as usize].action == Action::Delete;
         Some(Obstacle::WaitsForLaterStep {
             waiting,
-            through: beyond.iter().copied().find(|&id| self.step_of(id).is_none()),
+            through: beyond.iter().copied().find(|&id| self.step_of(id) != self.step_of(needs)),
             needs,
             creates_first: is_delete(waiting) && !is_delete(beyond[0]),
         })

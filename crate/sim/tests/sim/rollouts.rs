@@ -156,6 +156,15 @@ fn a_deposed_object_goes_after_its_instance_has_changed() {
 }
 
 #[test]
+fn a_deposed_object_goes_after_the_dependents_of_its_instance_have_moved_over() {
+    let mut stack = Stack::default();
+    let (certificate, listener) = (stack.resource(&[Keep, Deposed]), stack.resource(&[Update]));
+    stack.uses(listener[0], certificate[0]);
+    let graph = stack.graph(Variant { dependencies: Dependencies::Instance, ..Variant::default() }).unwrap();
+    assert_eq!(starts(&run(graph, |_| {})), "-1@1 ~2@0");
+}
+
+#[test]
 fn a_reversed_dependency_destroys_in_the_order_of_the_state() {
     let mut stack = Stack::default();
     let ids = stack.resource(&[Replace; 2]);
