@@ -19,6 +19,10 @@ pub const VALUE_SIZE: u64 = 256 << 20;
 /// What each element of a collection adds to the size of a value.
 pub const ELEMENT_SIZE: u64 = 16;
 
+/// Attributes and elements, at all depths, in the type of an unknown, a null or an empty collection.
+/// A larger type is forgotten, which is no error.
+pub const TYPE_PARTS: usize = 4096;
+
 /// Bytes in one string.
 pub const STRING_BYTES: usize = 32 << 20;
 

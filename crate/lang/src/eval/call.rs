@@ -2,7 +2,7 @@
 
 use super::Run;
 use super::run::anything;
-use crate::functions::{self, Body, Call, Failure, Function, Parameter, Parts, Returns};
+use crate::functions::{self, Body, Call, Catch, Failure, Function, Parameter, Parts, Returns};
 use crate::syntax::Node;
 use crate::value::{Flags, Notes};
 use crate::{Diagnostic, Span, Type, TypeConstraint, Value, limits};
@@ -16,7 +16,7 @@ impl Run<'_> {
         node: &Node,
     ) -> Value {
         if let Some(Body::Lazy(catch)) = function.map(|function| function.body).filter(|_| !expands) {
-            return if catch == functions::Catch::Try { self.try_each(node) } else { self.can(node) };
+            return if catch == Catch::Try { self.try_each(node) } else { self.can(node) };
         }
         if function.is_none() && !name.starts_with("provider::") {
             return self.fail(node.span, || functions::not_found(name));
@@ -74,7 +74,7 @@ impl Run<'_> {
             }
             if !attempt.failed {
                 // What is unknown may yet fail, so the result is not known at all.
-                let unknown = Value::unknown_from(Type::Dynamic, [&attempt.value]).inherit(&attempt.value);
+                let unknown = Value::unknown_from(Type::Dynamic, [&attempt.value]);
                 return if attempt.value.is_known() { unknown.lost_in("try") } else { unknown };
             }
             if let Some(last) = attempt.error {
@@ -102,8 +102,11 @@ impl Run<'_> {
         if !self.spend_on(&value, node.span) {
             return anything();
         }
-        constraint.convert(value).unwrap_or_else(|why| {
-            self.fail(node.span, || Diagnostic::error("Invalid function argument", format!("In convert, {why}.")))
+        let secrecy = value.deep_notes().only(Flags::SECRECY);
+        let converted = constraint.convert(value.without_marks());
+        converted.map(|result| result.unknown_part(result.ty()).noted(&secrecy)).unwrap_or_else(|why| {
+            let error = || Diagnostic::error("Invalid function argument", format!("In convert, {why}."));
+            self.discreetly(!secrecy.is_empty(), |run| run.fail(node.span, error))
         })
     }
 }
@@ -114,8 +117,8 @@ fn invoke(mut call: Call<'_, '_>) -> Value {
     let outcome = prepare(&mut call, &mut secrecy).and_then(|()| outcome(&mut call));
     let result = match (outcome, function.parts) {
         (Ok(result), Parts::Used) if result.is_known() => result.noted(&Notes::within(&call.arguments)),
-        (Ok(result), Parts::Used | Parts::Picked) => result,
-        (Ok(result), Parts::Moved) => call.arguments.iter().fold(result, Value::inherit),
+        (Ok(result), Parts::Moved) if result.is_known() => call.arguments.iter().fold(result, Value::inherit),
+        (Ok(result), _) => result,
         (Err(failure), _) => return failed(call, failure, !secrecy.is_empty()).noted(&secrecy),
     };
     let result = if function.may_be_null { result } else { result.not_null() };
@@ -162,8 +165,7 @@ fn outcome(call: &mut Call<'_, '_>) -> Result<Value, Failure> {
             Returns::Computed(result_type) => result_type(call)?,
             Returns::Fixed(ty) => ty.ty(),
         };
-        let own = |unknown: Value, argument: &Value| unknown.noted(&argument.notes.only(Flags::SECRECY));
-        return Ok(call.arguments.iter().fold(call.unknown(ty), own));
+        return Ok(call.unknown(ty));
     }
     if function.parts == Parts::Used {
         let size = call.arguments.iter().fold(0u64, |size, argument| size.saturating_add(argument.size()));
@@ -171,7 +173,9 @@ fn outcome(call: &mut Call<'_, '_>) -> Result<Value, Failure> {
     }
     match function.body {
         Body::Eager(compute) => compute(call),
-        Body::Lazy(_) => Err("its arguments cannot be expanded with ...".into()),
+        // Arguments that were expanded with `...` cannot fail any more.
+        Body::Lazy(Catch::Try) => Ok(call.arguments.first().ok_or("there is nothing to try")?.clone()),
+        Body::Lazy(Catch::Can) => Ok(Value::bool(true)),
     }
 }
 
@@ -179,7 +183,7 @@ fn failed(call: Call<'_, '_>, failure: Failure, secret: bool) -> Value {
     let Call { function, arguments, node, run } = call;
     let guessed = |argument: &Value| match function.parts {
         Parts::Used => argument.contains_made_up(),
-        _ => argument.is_made_up() || argument.children().any(|part| part.is_made_up() && part.ty().is_dynamic()),
+        _ => argument.is_made_up(),
     };
     let culprits = match failure {
         Failure::Argument(at, _) => arguments.get(at..=at).filter(|one| one[0].is_null()).unwrap_or(&arguments),
@@ -192,15 +196,14 @@ fn failed(call: Call<'_, '_>, failure: Failure, secret: bool) -> Value {
         };
     }
     let name = function.name;
-    // A message may quote an argument.
-    let reason = |why: &str| if secret { "the reason would show a sensitive value".to_owned() } else { why.to_owned() };
-    run.fail(node.span, || match failure {
+    let explain = || match failure {
         Failure::Argument(at, why) => {
-            let detail = format!("Argument {} of {name} does not fit: {}.", at + 1, reason(&why));
             let span = node.children.get(at).or(node.children.last()).map_or(node.span, |argument| argument.span);
+            let detail = format!("Argument {} of {name} does not fit: {why}.", at + 1);
             Diagnostic::error("Invalid function argument", detail).at(span)
         }
-        Failure::Call(why) => Diagnostic::error("Error in function call", format!("{name} failed: {}.", reason(&why))),
+        Failure::Call(why) => Diagnostic::error("Error in function call", format!("{name} failed: {why}.")),
         Failure::Other(error) => *error,
-    })
+    };
+    run.discreetly(secret, |run| run.fail(node.span, explain))
 }

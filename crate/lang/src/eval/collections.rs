@@ -17,8 +17,7 @@ impl Run<'_> {
     }
 
     /// The key as a string. Unknown if it is, or if it cannot be a key.
-    pub(super) fn key(&mut self, node: &Node) -> Value {
-        let key = self.evaluate(node);
+    pub(super) fn key(&mut self, key: Value, node: &Node) -> Value {
         key.convert(&Type::String).ok().filter(|key| !key.is_null()).unwrap_or_else(|| {
             let detail = || format!("The key of an object must be a string, not {}.", key.describe());
             self.fail(node.span, || Diagnostic::error("Invalid object key", detail()))
@@ -26,7 +25,10 @@ impl Run<'_> {
     }
 
     pub(super) fn object(&mut self, node: &Node) -> Value {
-        let items = node.children.chunks(2).map(|item| (self.key(&item[0]), self.evaluate(&item[1])));
+        let items = node.children.chunks(2).map(|item| {
+            let key = self.evaluate(&item[0]);
+            (self.key(key, &item[0]), self.evaluate(&item[1]))
+        });
         let items: Vec<(Value, Value)> = items.collect();
         if items.iter().all(|(key, _)| key.is_known()) {
             return Value::keyed(Kind::Mixed, items);
@@ -36,8 +38,7 @@ impl Run<'_> {
         unknown.noted(&Notes::within(keys).only(Flags::SECRECY))
     }
 
-    pub(super) fn splat(&mut self, node: &Node) -> Value {
-        let source = self.evaluate(&node.children[0]);
+    pub(super) fn splat(&mut self, node: &Node, source: Value) -> Value {
         if let Some(elements) = source.elements() {
             let provenance = source.notes.only(Flags::MADE_UP);
             let results = elements.iter().map(|element| self.each(node, element.clone().noted(&provenance)));
@@ -61,7 +62,7 @@ impl Run<'_> {
             }
             (_, false) if ty.is_sequence() => self.splat_unknown(node, &source, &ty),
             _ => {
-                let only = Value::tuple(vec![self.each(node, source.without_own(Flags::SECRECY))]);
+                let only = Value::tuple(vec![self.each(node, source.clone())]);
                 let known =
                     if source.is_never_null() { only } else { Value::unknown_from(Type::Dynamic, [&source, &only]) };
                 known.noted(&source.notes.only(Flags::SECRECY))

@@ -8,8 +8,7 @@ use crate::{Diagnostic, Type, Value};
 
 impl Run<'_> {
     /// A bool, or an unknown if it is one or fails. The summaries are for null and for other types.
-    pub(super) fn condition(&mut self, node: &Node, null: &str, mistyped: &str) -> Value {
-        let value = self.evaluate(node);
+    pub(super) fn condition(&mut self, value: Value, node: &Node, [null, mistyped]: [&str; 2]) -> Value {
         value.convert(&Type::Bool).ok().filter(|value| !value.is_null()).unwrap_or_else(|| {
             self.fail(node.span, || {
                 let detail = format!("A condition must be true or false, not {}.", value.brief());
@@ -19,7 +18,10 @@ impl Run<'_> {
     }
 
     pub(super) fn conditional(&mut self, node: &Node) -> Value {
-        let condition = self.condition(&node.children[0], "Null condition", "Incorrect condition type");
+        let mut condition = self.evaluate(&node.children[0]);
+        if condition.is_known() {
+            condition = self.condition(condition, &node.children[0], ["Null condition", "Incorrect condition type"]);
+        }
         let choice = condition.as_bool();
         let mut yes = self.attempt(&node.children[1], choice == Some(true));
         let mut no = self.attempt(&node.children[2], choice == Some(false));
@@ -49,6 +51,7 @@ impl Run<'_> {
     }
 
     fn result_type(&mut self, yes: &Value, no: &Value, node: &Node) -> Option<Type> {
+        self.spend(yes.type_work().min(no.type_work()), node.span);
         match (yes.ty(), no.ty()) {
             (Type::Dynamic, other) if yes.is_null() => Some(other),
             (other, Type::Dynamic) if no.is_null() => Some(other),

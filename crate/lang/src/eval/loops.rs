@@ -5,6 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Run;
+use super::run::anything;
 use crate::syntax::{Loop, Node};
 use crate::value::{Data, Flags, Kind, Notes};
 use crate::{Diagnostic, Type, Value};
@@ -21,8 +22,10 @@ struct Results {
 }
 
 impl Run<'_> {
-    pub(super) fn for_expression(&mut self, form: Loop, node: &Node) -> Value {
-        let collection = self.evaluate(&node.children[0]);
+    pub(super) fn for_expression(&mut self, form: Loop, node: &Node, collection: Value) -> Value {
+        if form.filtered && collection.children().len() == 0 {
+            self.check_filter(node);
+        }
         if collection.kind().is_none() {
             return self.loop_without_elements(form, node, &collection);
         }
@@ -39,13 +42,11 @@ impl Run<'_> {
                 break;
             }
         }
-        let notes = std::mem::take(&mut results.notes);
-        let result = match form.keyed {
-            _ if !results.undecided.is_empty() => {
-                Value::unknown_from(Type::Dynamic, results.undecided.iter().chain(&results.values))
-            }
-            true => self.gather(form, node, results),
-            false => Value::tuple(results.values),
+        let Results { values, keys, notes, undecided } = results;
+        let known = if form.keyed { self.gather(form, node, &keys, values) } else { Value::tuple(values) };
+        let result = match undecided.is_empty() {
+            true => known,
+            false => Value::unknown_from(Type::Dynamic, undecided.iter().chain([&known])),
         };
         result.noted(&notes).inherit(&collection)
     }
@@ -61,7 +62,7 @@ impl Run<'_> {
             let detail = || format!("A for needs a list, set, map or object, not {}.", collection.describe());
             return self.fail(span, || Diagnostic::error("Iteration over non-iterable value", detail()));
         }
-        let (mut results, element) = (Results::default(), Value::unknown(Type::Dynamic));
+        let (mut results, element) = (Results::default(), anything());
         self.isolated(true, |run| {
             run.turn(form, node, [element.clone(), element.clone()], &mut results);
             element
@@ -73,6 +74,19 @@ impl Run<'_> {
         }
     }
 
+    /// A condition that is wrong for any element is an error even if there is none.
+    fn check_filter(&mut self, node: &Node) {
+        self.locals.extend([anything(), anything()]);
+        self.filter(node);
+        self.locals.truncate(self.locals.len() - 2);
+    }
+
+    fn filter(&mut self, node: &Node) -> Value {
+        let condition = &node.children[node.children.len() - 1];
+        let value = self.evaluate(condition);
+        self.condition(value, condition, ["Condition is null", "Invalid 'for' condition"])
+    }
+
     fn turn(&mut self, form: Loop, node: &Node, bindings: [Value; 2], results: &mut Results) {
         self.locals.extend(bindings);
         self.produce(form, node, results);
@@ -82,8 +96,8 @@ impl Run<'_> {
     fn produce(&mut self, form: Loop, node: &Node, results: &mut Results) {
         // What chose or named an element is an origin of that element alone.
         let mut origins = Notes::default();
-        if let Some(condition) = node.children.last().filter(|_| form.filtered) {
-            let condition = self.condition(condition, "Invalid 'for' condition", "Invalid 'for' condition");
+        if form.filtered {
+            let condition = self.filter(node);
             results.notes.add(&condition.notes.only(Flags::SECRECY | Flags::MADE_UP));
             origins = condition.notes.only(Flags::ORIGINS);
             match condition.as_bool() {
@@ -97,7 +111,8 @@ impl Run<'_> {
             }
         }
         if form.keyed {
-            let key = self.key(&node.children[2]);
+            let key = self.evaluate(&node.children[2]);
+            let key = if key.is_known() { self.key(key, &node.children[2]) } else { key };
             results.notes.add(&key.notes.only(Flags::SECRECY));
             if !key.is_known() {
                 return results.undecided.extend([key, self.attempt(&node.children[1], false).value]);
@@ -107,10 +122,10 @@ impl Run<'_> {
         results.values.push(self.evaluate(&node.children[1]).noted(&origins));
     }
 
-    fn gather(&mut self, form: Loop, node: &Node, results: Results) -> Value {
+    fn gather(&mut self, form: Loop, node: &Node, keys: &[Value], values: Vec<Value>) -> Value {
         let mut positions: FxHashMap<Rc<str>, usize> = FxHashMap::default();
-        let (mut entries, mut groups) = (Vec::with_capacity(results.keys.len()), Vec::<Vec<Value>>::new());
-        for (key, value) in results.keys.iter().zip(results.values) {
+        let (mut entries, mut groups) = (Vec::with_capacity(keys.len()), Vec::<Vec<Value>>::new());
+        for (key, value) in keys.iter().zip(values) {
             let Some(name) = key.as_rc_str() else { continue };
             self.spend_on(key, node.span);
             let position = *positions.entry(name.clone()).or_insert(entries.len());

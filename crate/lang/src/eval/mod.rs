@@ -49,7 +49,7 @@ pub struct Evaluator {
     pub(crate) caches: Caches,
 }
 
-struct NoReferences;
+pub(crate) struct NoReferences;
 
 impl Scope for NoReferences {
     fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {

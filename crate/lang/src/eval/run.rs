@@ -21,12 +21,16 @@ pub(crate) struct Run<'a> {
     pub(super) failures: u32,
     /// Nobody will read the message of an error here.
     quiet: bool,
+    /// A message here could show part of a sensitive collection, whose elements are not marked themselves.
+    secret: bool,
     /// An error that nothing catches.
     fatal: Option<Box<Diagnostic>>,
     pub(super) work_left: u64,
     depth: usize,
     templates: usize,
 }
+
+const HIDDEN: &str = "The reason is left out, since it could show a sensitive value.";
 
 pub(super) fn anything() -> Value {
     Value::unknown(Type::Dynamic)
@@ -41,8 +45,22 @@ impl<'a> Run<'a> {
         work_left: u64,
     ) -> Self {
         let (locals, error, fatal) = (Vec::new(), None, None);
-        let (failures, quiet, depth, templates) = (0, false, 0, 0);
-        Run { evaluator, expression, scope, memo, locals, error, failures, quiet, fatal, work_left, depth, templates }
+        let (failures, quiet, secret, depth, templates) = (0, false, false, 0, 0);
+        Run {
+            evaluator,
+            expression,
+            scope,
+            memo,
+            locals,
+            error,
+            failures,
+            quiet,
+            secret,
+            fatal,
+            work_left,
+            depth,
+            templates,
+        }
     }
 
     pub(super) fn finish(&mut self) -> Result<Value, Diagnostic> {
@@ -68,9 +86,20 @@ impl<'a> Run<'a> {
     pub(super) fn fail(&mut self, span: Span, error: impl FnOnce() -> Diagnostic) -> Value {
         self.failures = self.failures.saturating_add(1);
         if self.error.is_none() && !self.quiet {
-            self.error = Some(Box::new(error().or_at(span)));
+            let error = error().or_at(span);
+            let hidden = || Diagnostic { detail: HIDDEN.to_owned(), hints: Vec::new(), ..error.clone() };
+            self.error = Some(Box::new(if self.secret { hidden() } else { error }));
         }
         anything()
+    }
+
+    /// Hides the reasons for errors while `evaluate` runs, if `secret` is set.
+    pub(super) fn discreetly<T>(&mut self, secret: bool, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.secret;
+        self.secret |= secret;
+        let result = evaluate(self);
+        self.secret = outer;
+        result
     }
 
     /// Ends the whole evaluation.
@@ -178,7 +207,12 @@ impl<'a> Run<'a> {
         self.depth += 1;
         let value = self.compute(node);
         self.depth -= 1;
-        match value.extent() {
+        let extent = value.extent();
+        if value.kind().is_none() && extent.1 > 0 {
+            // Measuring the type of a null or an unknown is work too.
+            self.spend(extent.0 / (16 * limits::ELEMENT_SIZE), node.span);
+        }
+        match extent {
             _ if matches!(node.form, Form::Reference(_)) => value,
             (size, _) if size > limits::VALUE_SIZE => {
                 self.exceeded(node, format!("The value is larger than the limit of {} MB.", limits::VALUE_SIZE >> 20))
@@ -213,11 +247,16 @@ impl<'a> Run<'a> {
                 let (container, key) = (self.evaluate(&node.children[0]), self.evaluate(&node.children[1]));
                 self.index(&container, &key, node.span)
             }
-            Form::Splat => self.splat(node),
+            Form::Splat | Form::For(_) => {
+                let source = self.evaluate(&node.children[0]);
+                self.discreetly(source.is_sensitive(), |run| match node.form {
+                    Form::For(form) => run.for_expression(form, node, source),
+                    _ => run.splat(node, source),
+                })
+            }
             Form::Negate | Form::Not => self.unary(node),
             Form::Binary(operator) => self.binary(*operator, node),
             Form::Conditional => self.conditional(node),
-            Form::For(form) => self.for_expression(*form, node),
             Form::Call { name, function, expands } => self.call(name, *function, *expands, node),
             Form::Convert(constraint) => self.convert_call(constraint, node),
         }

@@ -32,12 +32,13 @@ const fn marking(name: &'static str, compute: fn(&mut Call) -> Outcome) -> Funct
 
 /// An unknown argument gives an unknown of the new type, of which nothing more is known.
 const fn conversion(name: &'static str, to: Parameter) -> Function {
-    const CONVERTIBLE: &[Parameter] = &[ANY.or_null().partly_known().marked()];
-    let convert = |call: &mut Call| match call.function.returns {
-        Returns::Fixed(to) => call.convert(0, &to.ty()),
-        Returns::Computed(_) => Ok(call[0].clone()),
-    };
-    function(name, CONVERTIBLE, to, convert).picking().nullable()
+    function(name, ANYTHING, to, convert).picking().nullable()
+}
+
+fn convert(call: &mut Call) -> Outcome {
+    let Returns::Fixed(to) = call.function.returns else { return Ok(call[0].clone()) };
+    let converted = call.convert(0, &to.ty())?;
+    Ok(if call[0].is_known() { converted } else { call[0].unknown_part(to.ty()) })
 }
 
 fn is_sensitive(call: &mut Call) -> Outcome {

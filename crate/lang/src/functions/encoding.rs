@@ -135,8 +135,8 @@ enum Charset {
 
 fn charset(call: &Call) -> Result<Charset, Failure> {
     const WINDOWS: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
-    const FAMILIES: [&str; 12] =
-        ["iso-", "iso_", "windows-", "latin", "ibm", "cp", "koi8", "gb", "euc-", "big5", "shift_jis", "macintosh"];
+    const FAMILIES: [&str; 11] =
+        ["iso-", "iso_", "windows-", "latin", "ibm", "koi8", "gb", "euc-", "big5", "shift_jis", "macintosh"];
     Ok(match call.text(1).to_ascii_lowercase().trim() {
         "utf-8" | "csutf8" => Charset::Utf8,
         "utf-16" => Charset::Utf16 { big_endian: true, marked: true },
@@ -163,7 +163,7 @@ fn text_encode(call: &mut Call) -> Outcome {
     let bytes: Option<Vec<u8>> = match charset(call)? {
         Charset::Utf8 => Some(given.into()),
         Charset::Utf16 { big_endian, marked } => {
-            let units = (marked && !given.is_empty()).then_some(0xfeff).into_iter().chain(given.encode_utf16());
+            let units = marked.then_some(0xfeff).into_iter().chain(given.encode_utf16());
             Some(units.flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect())
         }
         Charset::Bytes { last, from_0x80 } => {

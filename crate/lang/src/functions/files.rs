@@ -69,7 +69,7 @@ pub(super) fn read(call: &mut Call) -> Result<Vec<u8>, Failure> {
 fn exists(call: &mut Call) -> Outcome {
     let (path, sources) = (located(call)?, call.run.evaluator.sources());
     let Some(bytes) = sources.files().read(&path) else {
-        let is_folder = !sources.files().list(&path).is_empty();
+        let is_folder = path == "." || !sources.files().list(&path).is_empty();
         return if is_folder { Err(format!("{path} is a folder").into()) } else { Ok(Value::bool(false)) };
     };
     sources.note_read(path);

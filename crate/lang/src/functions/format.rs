@@ -107,7 +107,7 @@ impl<'a> Verb<'a> {
         let flags = take(rest, |flag| "0#-+ ".contains(flag));
         let width = take_number(rest);
         let precision = take_one(rest, '.').then(|| take_number(rest));
-        let position = take_one(rest, '[').then(|| take_number(rest));
+        let position = take_one(rest, '[').then(|| if rest.starts_with('0') { 0 } else { take_number(rest) });
         let closed = position.is_none() || take_one(rest, ']');
         match rest.chars().next().filter(|letter| closed && "vtbdoxXeEfgGsq".contains(*letter)) {
             Some(letter) if take_one(rest, letter) => Ok(Verb { flags, width, precision, position, letter }),

@@ -7,7 +7,7 @@ use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
 use super::call::text;
-use super::encoding::to_base64;
+use super::encoding::{decode_base64, to_base64};
 use super::files::read;
 use super::signature::*;
 use super::{Call, Failure, Outcome};
@@ -27,8 +27,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     hash("sha1", |call| text(hex(&Sha1::digest(call.text(0))))),
     hash("sha256", |call| text(hex(&Sha256::digest(call.text(0))))),
     hash("sha512", |call| text(hex(&Sha512::digest(call.text(0))))),
-    function("bcrypt", &[STRING, NUMBER], STRING, bcrypt).between(1, 2),
-    function("rsadecrypt", &[STRING, STRING], STRING, |call| Ok(call.not_simulated("decrypts nothing here"))),
+    function("bcrypt", &[STRING, NUMBER], STRING, bcrypt).at_least(1),
+    function("rsadecrypt", &[STRING, STRING], STRING, decrypt),
     function("uuid", &[], STRING, random_uuid).random(),
     function("uuidv5", &[STRING, STRING], STRING, named_uuid),
 ];
@@ -43,6 +43,14 @@ fn hex(bytes: &[u8]) -> String {
         let _ = write!(digits, "{byte:02x}");
     }
     digits
+}
+
+fn decrypt(call: &mut Call) -> Outcome {
+    decode_base64(call.text(0)).ok_or_else(|| Failure::argument(0, "it is not valid Base64"))?;
+    if !call.text(1).contains("PRIVATE KEY-----") {
+        return Err(Failure::argument(1, "it is not a private key in PEM format"));
+    }
+    Ok(call.not_simulated("decrypts nothing here"))
 }
 
 fn bcrypt(call: &mut Call) -> Outcome {
@@ -77,8 +85,10 @@ fn named_uuid(call: &mut Call) -> Outcome {
         "oid" => Some(DNS + (2 << 96)),
         "x500" => Some(DNS + (4 << 96)),
         other => {
-            let digits = other.trim_start_matches("urn:uuid:").trim_matches(['{', '}']).replace('-', "");
-            u128::from_str_radix(&digits, 16).ok().filter(|_| digits.len() == 32)
+            let groups = other.trim_start_matches("urn:uuid:").trim_matches(['{', '}']).split('-');
+            let lengths: Vec<usize> = groups.clone().map(str::len).collect();
+            let well_formed = matches!(lengths[..], [32] | [8, 4, 4, 4, 12]);
+            u128::from_str_radix(&groups.collect::<String>(), 16).ok().filter(|_| well_formed)
         }
     };
     let namespace = namespace.ok_or_else(|| Failure::argument(0, "dns, url, oid, x500 or a UUID is required"))?;

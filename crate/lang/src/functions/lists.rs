@@ -16,7 +16,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("concat", &[SEQUENCE], ANY, concat).at_least(1).typed(concat_type).moving(),
     function("distinct", &[LIST], ANY, distinct).typed(|call| Ok(call[0].ty())).moving(),
     function("flatten", &[SEQUENCE], ANY, flatten).moving(),
-    function("matchkeys", &[LIST.partly_known(), LIST, LIST], ANY, match_keys).typed(|call| Ok(call[0].ty())).moving(),
+    function("matchkeys", &[LIST.partly_known(), LIST, LIST.partly_known()], ANY, match_keys)
+        .typed(|call| Ok(call[0].ty()))
+        .moving(),
     function("reverse", &[SEQUENCE], ANY, reverse).typed(reverse_type).moving(),
     function("slice", &[SEQUENCE, NUMBER, NUMBER], ANY, slice).typed(slice_type).moving(),
     function("sort", &[STRINGS.or_unknown()], STRINGS, sort).moving(),

@@ -13,11 +13,15 @@ const LISTS_BY_NAME: Parameter = Parameter::of(Simple::Map(&Simple::List(&Simple
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("keys", &[MAPPING.or_unknown()], ANY, keys).moving(),
-    function("lookup", &[MAPPING, STRING.marked(), MAPPING.or_null().or_unknown()], ANY, lookup)
-        .between(2, 3)
-        .typed(lookup_type)
-        .picking()
-        .nullable(),
+    function(
+        "lookup",
+        &[MAPPING.or_unknown(), STRING.or_unknown().marked(), MAPPING.or_null().or_unknown()],
+        ANY,
+        lookup,
+    )
+    .between(2, 3)
+    .picking()
+    .nullable(),
     function("merge", &[MAPPING.or_null()], ANY, merge).at_least(0).typed(merge_type).moving(),
     function("transpose", &[LISTS_BY_NAME], LISTS_BY_NAME, transpose),
     function("values", &[MAPPING], ANY, values).typed(values_type).moving(),
@@ -73,6 +77,9 @@ fn no_such_key(call: &Call) -> Failure {
 }
 
 fn lookup(call: &mut Call) -> Outcome {
+    if !call[0].is_known() || !call[1].is_known() {
+        return lookup_type(call).map(|ty| call.unknown(ty).inherit(&call[0]).inherit(&call[1]));
+    }
     call.entries(0)?;
     let default = match call[0].kind().cloned() {
         _ if call.arguments.len() < 3 => None,
@@ -110,6 +117,9 @@ fn merge(call: &mut Call) -> Outcome {
             Some(Type::Dynamic | Type::Map(_) | Type::Object(_)) => {}
             _ => entries.extend_from_slice(call.entries(at)?),
         }
+    }
+    for null in call.arguments.iter_mut().filter(|argument| argument.is_null()) {
+        *null = null.without_marks();
     }
     let map = |argument: &Value| match (&argument.data, argument.kind()) {
         (Data::Null(ty @ Type::Map(_)), _) | (_, Some(Kind::Uniform(ty))) => Some(ty.clone()),

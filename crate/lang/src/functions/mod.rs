@@ -19,6 +19,7 @@ mod sets;
 mod signature;
 mod strings;
 mod templates;
+mod tfvars;
 mod time;
 mod yaml_decode;
 mod yaml_encode;
@@ -51,6 +52,7 @@ const TABLES: &[&[Function]] = &[
     sets::FUNCTIONS,
     strings::FUNCTIONS,
     templates::FUNCTIONS,
+    tfvars::FUNCTIONS,
     time::FUNCTIONS,
     yaml_decode::FUNCTIONS,
     yaml_encode::FUNCTIONS,

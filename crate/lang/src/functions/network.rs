@@ -64,7 +64,9 @@ impl Network {
     }
 
     fn written(self) -> String {
-        format!("{}/{}", self.address(self.first), self.prefix)
+        let address = self.address(self.first);
+        let mapped = self.bits == 128 && !address.contains(':');
+        format!("{address}/{}", if mapped { self.prefix - 96 } else { self.prefix })
     }
 
     /// The first subnet whose prefix is longer by the argument at that position.

@@ -16,11 +16,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("log", &[NUMBER, NUMBER], NUMBER, |call| on_floats(call, |a, base| libm::log(a) / libm::log(base))),
     function("max", &[NUMBER], NUMBER, |call| extreme(call, std::cmp::Ordering::Greater)).at_least(1),
     function("min", &[NUMBER], NUMBER, |call| extreme(call, std::cmp::Ordering::Less)).at_least(1),
-    function("parseint", &[ANY, NUMBER], NUMBER, parse_int),
+    function("parseint", &[ANY, NUMBER], NUMBER, parse_int).typed(|_| Ok(Type::Number)),
     function("pow", &[NUMBER, NUMBER], NUMBER, |call| on_floats(call, libm::pow)),
     function("range", &[NUMBER], Parameter::of(Simple::List(&Simple::Number)), range).between(1, 3),
     function("signum", &[NUMBER], NUMBER, |call| Ok(Value::int(call.whole(0)?.signum()))),
-    function("sum", &[ANY], NUMBER, sum),
+    function("sum", &[ANY], NUMBER, sum).typed(|_| Ok(Type::Number)),
 ];
 
 fn number(result: Arithmetic) -> Outcome {

@@ -47,7 +47,10 @@ impl Translator<'_> {
     fn literal(&mut self, character: char, all_cases: bool) {
         let cases = character.to_lowercase().chain(character.to_uppercase());
         for character in cases.filter(|other| all_cases && !other.is_ascii()).chain([character]) {
-            let _ = write!(self.out, "\\x{{{:x}}}", u32::from(character));
+            match character.is_alphanumeric() {
+                true => self.out.push(character),
+                false => drop(write!(self.out, "\\x{{{:x}}}", u32::from(character))),
+            }
         }
     }
 
@@ -89,7 +92,13 @@ impl Translator<'_> {
         if self.take("?") {
             self.out.push('?');
         }
-        if self.rest.starts_with(['*', '+', '?']) { Err("a repetition follows another".to_owned()) } else { Ok(()) }
+        let counted =
+            self.rest.strip_prefix('{').is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
+        if counted || self.rest.starts_with(['*', '+', '?']) {
+            Err("a repetition follows another".to_owned())
+        } else {
+            Ok(())
+        }
     }
 
     fn class(&mut self) -> Result<(), String> {
@@ -147,7 +156,8 @@ impl Translator<'_> {
             }
             // Without the vertical tab.
             's' => self.out.push_str(if in_class { "\\t\\n\\f\\r " } else { "[\\t\\n\\f\\r ]" }),
-            letter if "aftnrvAzbBdDSwW".contains(letter) => self.out.extend(['\\', letter]),
+            'S' => self.out.push_str(if in_class { "\\S\\v" } else { "[\\S\\v]" }),
+            letter if "aftnrvAzbBdDwW".contains(letter) => self.out.extend(['\\', letter]),
             other if other.is_ascii() && !other.is_ascii_alphanumeric() => self.literal(other, false),
             other => return Err(format!("\\{other} is not an escape that it knows")),
         }

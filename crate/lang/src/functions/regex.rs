@@ -106,8 +106,32 @@ fn replace(call: &mut Call) -> Outcome {
         call.allow_text(groups.saturating_mul(found.len()).saturating_add(out.len()))?;
         call.spend(search_work(&captures, subject) + groups as u64)?;
         out.push_str(&subject[copied..found.start]);
-        captures.expand(replacement, &mut out);
+        expand(replacement, &captures, &mut out);
         copied = found.end;
     }
     text(out + &subject[copied..])
+}
+
+/// Writes the replacement with `$1`, `$name`, `${name}` and `$$` filled in. A name runs as far as it can.
+fn expand(mut replacement: &str, captures: &Captures, out: &mut String) {
+    while let Some((before, after)) = replacement.split_once('$') {
+        out.push_str(before);
+        let inside = after.strip_prefix('{');
+        let word = inside.unwrap_or(after);
+        let (name, rest) = word.split_at(word.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(word.len()));
+        let rest = if inside.is_some() { rest.strip_prefix('}') } else { Some(rest) };
+        replacement = match rest.filter(|_| !name.is_empty()) {
+            Some(rest) => {
+                let number = name.parse().ok().filter(|_| name == "0" || !name.starts_with('0'));
+                let group = number.map_or_else(|| captures.name(name), |number| captures.get(number));
+                out.push_str(group.map_or("", |group| group.as_str()));
+                rest
+            }
+            None => {
+                out.push('$');
+                after.strip_prefix('$').unwrap_or(after)
+            }
+        };
+    }
+    out.push_str(replacement);
 }

@@ -16,9 +16,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("anytrue", BOOLS, BOOL, any_true),
     function("coalesce", CANDIDATES, ANY, coalesce).at_least(1).picking(),
     function("coalescelist", CANDIDATES, ANY, coalesce_list).at_least(1).picking(),
-    function("contains", SEARCH, BOOL, contains).picking(),
+    function("contains", SEARCH, BOOL, contains).typed(|_| Ok(Type::Bool)).picking(),
     function("element", &[ANY.partly_known().marked(), NUMBER], ANY, element).typed(element_type).picking().nullable(),
-    function("index", SEARCH, NUMBER, index).picking(),
+    function("index", SEARCH, NUMBER, index).typed(|_| Ok(Type::Number)).picking(),
     function("length", &[ANY.or_unknown().marked()], NUMBER, length).picking(),
     function("one", &[ANY.partly_known()], ANY, one).typed(one_type).picking().nullable(),
 ];
@@ -41,13 +41,15 @@ fn undecided(call: &Call, first: usize, ty: Type) -> Value {
 }
 
 fn coalesce(call: &mut Call) -> Outcome {
+    call.spend(call.arguments.iter().skip(1).map(Value::type_work).sum())?;
     let types: Vec<Type> = call.arguments.iter().map(Value::ty).collect();
     let untyped = call.arguments.iter().any(|argument| argument.has(Flags::UNTYPED));
     let ty = unify(&types).or(untyped.then_some(Type::Dynamic)).ok_or("all arguments must be of one type")?;
     for at in 0..call.arguments.len() {
         match call.convert(at, &ty)? {
             candidate if !candidate.is_known() => return Ok(undecided(call, at, ty)),
-            candidate if candidate.is_null() || candidate.as_str() == Some("") => {}
+            candidate if candidate.is_null() || (candidate.as_str() == Some("") && (ty == Type::String || untyped)) => {
+            }
             candidate => return Ok(candidate),
         }
     }

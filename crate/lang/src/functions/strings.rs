@@ -46,7 +46,13 @@ pub(super) fn split_after(text: &str, count: usize) -> (&str, &str) {
 /// Case changes one character into one, so ß stays as it is.
 fn upper(character: char) -> char {
     let mut changed = character.to_uppercase();
-    if changed.len() == 1 { changed.next().unwrap_or(character) } else { character }
+    match (character, u32::from(character)) {
+        _ if changed.len() == 1 => changed.next(),
+        ('ᾀ'..='ᾯ', code) => char::from_u32(code | 8),
+        ('ᾳ' | 'ῃ' | 'ῳ', code) => char::from_u32(code + 9),
+        _ => None,
+    }
+    .unwrap_or(character)
 }
 
 fn lower(character: char) -> char {
@@ -61,7 +67,7 @@ fn title(call: &mut Call) -> Outcome {
             false => character.is_whitespace(),
         };
         match (std::mem::replace(&mut starts_word, separates), character) {
-            (false, _) => character,
+            (false, _) | (_, 'ა'..='ჿ') => character,
             (true, 'Ǆ'..='ǆ') => 'ǅ',
             (true, 'Ǉ'..='ǉ') => 'ǈ',
             (true, 'Ǌ'..='ǌ') => 'ǋ',
@@ -114,6 +120,8 @@ fn starts_with(call: &mut Call) -> Outcome {
 
 fn substring(call: &mut Call) -> Outcome {
     let (whole, offset, count) = (call.text(0), call.whole(1)?, call.whole(2)?);
+    // Terraform reads a length of zero as "to the end" when it counts from the end.
+    let count = if offset < 0 && count == 0 { -1 } else { count };
     let offset = if offset < 0 { (offset + length(whole) as i64).max(0) } else { offset };
     let as_count = |count: i64| usize::try_from(count).unwrap_or(usize::MAX);
     text(split_after(split_after(whole, as_count(offset)).1, as_count(count)).0)

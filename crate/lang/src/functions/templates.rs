@@ -3,14 +3,12 @@
 use super::files::{located, unreadable};
 use super::signature::*;
 use super::{Call, Failure, Outcome};
-use crate::syntax::{Form, Text};
+use crate::syntax::{Form, Node, Text};
 use crate::{Diagnostic, Expression, Reference, Scope, Type, Value, is_identifier};
 
-const PARAMETERS: &[Parameter] = &[STRING, ANY.partly_known()];
-
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("templatefile", PARAMETERS, ANY, template_file).picking().nullable(),
-    function("templatestring", PARAMETERS, STRING, template_string).picking(),
+    function("templatefile", &[STRING, ANY.partly_known()], ANY, template_file).picking().nullable(),
+    function("templatestring", &[ANY, ANY.partly_known()], STRING, template_string).picking(),
 ];
 
 struct Variables(Value);
@@ -68,10 +66,19 @@ fn template_file(call: &mut Call) -> Outcome {
     render(call, &template)
 }
 
+fn is_reference(node: &Node) -> bool {
+    match node.form {
+        Form::Attribute(_) | Form::Index => is_reference(&node.children[0]),
+        _ => matches!(node.form, Form::Reference(_) | Form::Local(_)),
+    }
+}
+
 fn template_string(call: &mut Call) -> Outcome {
-    let written = &call.node.children[0];
-    if !matches!(written.form, Form::Reference(_) | Form::Local(_) | Form::Attribute(_) | Form::Index) {
+    if !is_reference(&call.node.children[0]) {
         return Err(Failure::argument(0, "it must refer to a string from elsewhere, such as a local value"));
+    }
+    if call[0].as_str().is_none() {
+        return Err(call.unfit(0, "a string"));
     }
     call.spend(call.text(0).len() as u64)?;
     let template =

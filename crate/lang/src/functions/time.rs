@@ -11,9 +11,7 @@ use crate::{Type, Value};
 
 /// A time in seconds since 1970, as `timestamp` writes it.
 pub fn rfc3339(seconds: i64) -> String {
-    let time = DateTime::from_timestamp(seconds, 0).unwrap_or_default();
-    let (date, clock) = ((time.year(), time.month(), time.day()), (time.hour(), time.minute(), time.second()));
-    format!("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}Z", date.0, date.1, date.2, clock.0, clock.1, clock.2)
+    write(&DateTime::from_timestamp(seconds, 0).unwrap_or_default().fixed_offset())
 }
 
 const MONTHS: [&str; 12] = [
@@ -37,7 +35,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         text(format(call.text(0), &timestamp(call, 1)?).map_err(|why| Failure::argument(0, why))?)
     }),
     function("plantimestamp", &[], STRING, |call| text(rfc3339(call.run.evaluator.time.get()))),
-    function("timeadd", &[STRING, STRING], STRING, add),
+    function("timeadd", &[STRING, STRING], STRING, add).nullable(),
     function("timecmp", &[STRING, STRING], NUMBER, |call| {
         Ok(Value::int(timestamp(call, 0)?.cmp(&timestamp(call, 1)?) as i64))
     }),

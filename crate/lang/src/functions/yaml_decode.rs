@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use yaml_rust2::parser::{Event, Parser, Tag};
-use yaml_rust2::scanner::TScalarStyle;
+use yaml_rust2::scanner::{ScanError, TScalarStyle};
 
 use super::signature::*;
-use super::{Call, Outcome, encoding, time};
+use super::{Call, Failure, Outcome, encoding, time};
 use crate::number::Number;
 use crate::{Type, Value, limits};
 
@@ -15,17 +15,18 @@ pub(super) const FUNCTIONS: &[Function] = &[function("yamldecode", &[STRING], AN
 
 type Decoded<T = Value> = Result<T, String>;
 
-struct Decoder<'a> {
-    parser: Parser<std::str::Chars<'a>>,
+const CORE_TAGS: &str = "tag:yaml.org,2002:";
+
+struct Decoder {
+    events: std::vec::IntoIter<Event>,
     anchors: FxHashMap<usize, Value>,
     /// Entries that `<<` may still copy.
     merges_left: u64,
 }
 
 fn decode(call: &mut Call) -> Outcome {
-    call.spend(call.text(0).len() as u64)?;
-    let parser = Parser::new_from_str(call.text(0).trim_start_matches('\u{feff}'));
-    let mut decoder = Decoder { parser, anchors: FxHashMap::default(), merges_left: limits::EXPRESSION_WORK };
+    let events = events(call)?.into_iter();
+    let mut decoder = Decoder { events, anchors: FxHashMap::default(), merges_left: limits::EXPRESSION_WORK };
     let mut document = None;
     loop {
         match decoder.next()? {
@@ -37,11 +38,53 @@ fn decode(call: &mut Call) -> Outcome {
     }
 }
 
-impl Decoder<'_> {
+/// Within brackets and quotes, Terraform does not mind indentation, and it allows a tab after a colon.
+/// Each such place that the parser refuses is mended, and the text is read again.
+fn events(call: &mut Call) -> Result<Vec<Event>, Failure> {
+    let mut text = call.text(0).trim_start_matches('\u{feff}').to_owned();
+    let deepest = text.lines().map(|line| line.len() - line.trim_start_matches([' ', '-']).len()).max();
+    let padding = " ".repeat(deepest.unwrap_or(0) + 2);
+    loop {
+        call.spend(text.len() as u64 / 2)?;
+        let error = match parse(&text) {
+            Ok(events) => return Ok(events),
+            Err(error) => error,
+        };
+        if error.info().starts_with("':' must be followed") {
+            let before = text.char_indices().nth(error.marker().index()).map_or(text.len(), |(at, _)| at);
+            if let Some(colon) = text[..before].rfind(":\t") {
+                text.replace_range(colon..colon + 2, ": ");
+                continue;
+            }
+        }
+        let line = error.marker().line() + usize::from(error.info().contains("quoted"));
+        let mut starts = text.match_indices('\n').map(|(at, _)| at + 1).skip(line.saturating_sub(2));
+        match starts.find(|at| !text[*at..].starts_with(&padding)) {
+            Some(at) if error.info().starts_with("invalid indentation") => text.insert_str(at, &padding),
+            _ => return Err(format!("line {} is not YAML: {}", error.marker().line(), error.info()).into()),
+        }
+    }
+}
+
+fn parse(text: &str) -> Result<Vec<Event>, ScanError> {
+    let (mut parser, mut events) = (Parser::new_from_str(text), Vec::new());
+    while events.last() != Some(&Event::StreamEnd) {
+        events.push(parser.next_token()?.0);
+    }
+    // The parser ends a block scalar with a line break even where the text has none.
+    if let Some(Event::Scalar(last, TScalarStyle::Literal | TScalarStyle::Folded, ..)) =
+        events.iter_mut().rfind(|event| matches!(event, Event::Scalar(..)))
+        && let Some(unended) = last.strip_suffix('\n')
+        && text.rsplit('\n').next().map(str::trim_start).is_some_and(|line| !line.is_empty() && unended.ends_with(line))
+    {
+        last.pop();
+    }
+    Ok(events)
+}
+
+impl Decoder {
     fn next(&mut self) -> Decoded<Event> {
-        let invalid =
-            |error: yaml_rust2::ScanError| format!("line {} is not YAML: {}", error.marker().line(), error.info());
-        self.parser.next_token().map(|(event, _)| event).map_err(invalid)
+        Ok(self.events.next().ok_or("the YAML ends too early")?)
     }
 
     fn value(&mut self, event: Event, depth: usize) -> Decoded {
@@ -50,6 +93,11 @@ impl Decoder<'_> {
                 return Ok(self.anchors.get(&anchor).ok_or("an alias is within its own anchor")?.clone());
             }
             Event::Scalar(text, style, anchor, tag) => (scalar(&text, style, tag)?, anchor),
+            Event::SequenceStart(_, Some(tag)) | Event::MappingStart(_, Some(tag))
+                if tag.handle != CORE_TAGS || !matches!(&*tag.suffix, "seq" | "map") =>
+            {
+                return Err(unsupported(&tag));
+            }
             Event::SequenceStart(anchor, _) if depth < limits::VALUE_DEPTH => (self.sequence(depth + 1)?, anchor),
             Event::MappingStart(anchor, _) if depth < limits::VALUE_DEPTH => (self.mapping(depth + 1)?, anchor),
             _ => return Err(format!("it is nested more than {} deep", limits::VALUE_DEPTH)),
@@ -77,7 +125,7 @@ impl Decoder<'_> {
         let mut entries: Vec<(Rc<str>, Value)> = Vec::new();
         loop {
             let event = self.next()?;
-            let merges = matches!(&event, Event::Scalar(key, TScalarStyle::Plain, ..) if key == "<<");
+            let merges = matches!(&event, Event::Scalar(key, ..) if key == "<<");
             let key = match event {
                 Event::MappingEnd => return Ok(Value::object(entries)),
                 event => self.value(event, depth)?.convert(&Type::String).map_err(|why| format!("for a key, {why}"))?,
@@ -94,22 +142,28 @@ impl Decoder<'_> {
     }
 }
 
+fn unsupported(tag: &Tag) -> String {
+    format!("the tag {} is not supported, or does not fit its value", tag.suffix)
+}
+
 fn scalar(text: &str, style: TScalarStyle, tag: Option<Tag>) -> Decoded {
-    let Some(Tag { handle, suffix }) = tag else {
-        let quoted = matches!(style, TScalarStyle::SingleQuoted | TScalarStyle::DoubleQuoted);
-        return Ok(if quoted { Value::string(text) } else { plain(text) });
+    let is_plain = style == TScalarStyle::Plain;
+    let Some(tag) = tag else {
+        if is_plain && matches!(text, ".nan" | ".NaN" | ".NAN") {
+            return Err("Terraform has no NaN".to_owned());
+        }
+        return Ok(if is_plain { plain(text) } else { Value::string(text) });
     };
-    let resolved = plain(text);
-    let fits = match (handle.as_str(), suffix.as_str()) {
-        ("tag:yaml.org,2002:", "str") | ("", "!") => return Ok(Value::string(text)),
-        ("tag:yaml.org,2002:", "binary") if encoding::decode_base64(text).is_some() => return Ok(Value::string(text)),
-        ("tag:yaml.org,2002:", "int" | "float") => resolved.as_number().is_some(),
-        ("tag:yaml.org,2002:", "bool") => resolved.as_bool().is_some(),
-        ("tag:yaml.org,2002:", "null") => resolved.is_null(),
-        ("tag:yaml.org,2002:", "timestamp") => timestamp(text).is_some(),
-        _ => false,
+    let value = match tag.suffix.as_str() {
+        _ if tag.handle != CORE_TAGS => None,
+        "binary" => encoding::decode_base64(text).map(|_| Value::string(text)),
+        suffix if suffix == "str" || !is_plain => Some(Value::string(text)),
+        "null" => Some(Value::null()),
+        "int" | "float" | "bool" => Some(plain(text)).filter(|value| value.as_str().is_none()),
+        "timestamp" => timestamp(text).map(Value::string),
+        _ => None,
     };
-    if fits { Ok(resolved) } else { Err(format!("the tag {suffix} is not supported, or does not fit its value")) }
+    value.ok_or_else(|| unsupported(&tag))
 }
 
 fn plain(text: &str) -> Value {

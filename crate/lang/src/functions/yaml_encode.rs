@@ -81,7 +81,7 @@ impl Writer {
             (_, Some(entries), _) => entries.iter().for_each(|(key, value)| self.entry(key, value, indent)),
             (_, _, Some(text)) => self.string(text, indent.max(2)),
             _ => match value.as_number() {
-                Some(Number::Infinite { negative }) => self.word(if *negative { "-.Inf" } else { "+.Inf" }),
+                Some(Number::Infinite { negative }) => self.word(if *negative { "-Inf" } else { "+Inf" }),
                 _ => self.word(&value.to_json()),
             },
         }

@@ -49,32 +49,38 @@ impl Body {
 /// Parses native syntax. A top-level block or attribute with an error is left out, and the rest is read.
 pub fn parse_file(sources: &Sources, file: FileId) -> (Body, Vec<Diagnostic>) {
     let content = sources.text(file);
-    let (mut body, mut errors, mut at) = (Body::default(), Vec::new(), 0);
-    let mut lowering = Lowering::new(Text::in_file(file, 0, &content));
-    // An unclosed block is read to the end of the file, and what follows it is then read again.
-    let mut patience = 3 * content.len() + (1 << 20);
-    while at < content.len() && errors.len() < limits::SYNTAX_ERRORS && patience > 0 {
-        let text = Text::in_file(file, at, &content[at..]);
-        let mut scanner = Scanner::new(text);
-        let scanned = scanner.top_level_item();
-        patience = patience.saturating_sub(scanner.position());
-        match scanned {
-            Ok(()) => {
-                at += scanner.position();
-                lowering.text = text;
-                let parsed = parser::parse_body(&scanner.finish()).map_err(|error| text.refused(&error));
-                errors.extend(parsed.and_then(|parsed| lowering.add_structures(&parsed, &mut body)).err());
-            }
-            Err(error) => {
-                let was_block = scanner.opened_block();
-                at = next_item(&content, error.span.map_or(at, |span| span.start as usize), was_block);
-                errors.push(error);
+    Text::in_file(file, 0, &content).parse_body()
+}
+
+impl Text<'_> {
+    pub(crate) fn parse_body(self) -> (Body, Vec<Diagnostic>) {
+        let (mut body, mut errors, mut at) = (Body::default(), Vec::new(), 0);
+        let mut lowering = Lowering::new(self);
+        // An unclosed block is read to the end of the file, and what follows it is then read again.
+        let mut patience = 3 * self.content.len() + (1 << 20);
+        while at < self.content.len() && errors.len() < limits::SYNTAX_ERRORS && patience > 0 {
+            let text = self.after(at);
+            let mut scanner = Scanner::new(text);
+            let scanned = scanner.top_level_item();
+            patience = patience.saturating_sub(scanner.position());
+            match scanned {
+                Ok(()) => {
+                    at += scanner.position();
+                    lowering.text = text;
+                    let parsed = parser::parse_body(&scanner.finish()).map_err(|error| text.refused(&error));
+                    errors.extend(parsed.and_then(|parsed| lowering.add_structures(&parsed, &mut body)).err());
+                }
+                Err(error) => {
+                    let offset = error.span.map_or(0, |span| span.start - text.span.start);
+                    at = next_item(self.content, at + offset as usize, scanner.opened_block());
+                    errors.push(error);
+                }
             }
         }
+        errors.extend(remove_repeats(&mut body.attributes));
+        errors.truncate(limits::SYNTAX_ERRORS);
+        (body, errors)
     }
-    errors.extend(remove_repeats(&mut body.attributes));
-    errors.truncate(limits::SYNTAX_ERRORS);
-    (body, errors)
 }
 
 /// Where to go on after an error: the next line that is not indented and looks like the start of an item.
@@ -91,11 +97,12 @@ fn next_item(content: &str, error: usize, was_block: bool) -> usize {
 fn remove_repeats(attributes: &mut Vec<Attribute>) -> Vec<Diagnostic> {
     let (mut seen, mut errors) = (FxHashMap::default(), Vec::new());
     attributes.retain(|attribute| {
-        let first = *seen.entry(attribute.name.clone()).or_insert(attribute.name_span);
-        if first != attribute.name_span {
-            errors.push(super::scan::redefined(&attribute.name, first).at(attribute.name_span));
+        let first = seen.get(&attribute.name).copied();
+        match first {
+            Some(first) => errors.push(super::scan::redefined(&attribute.name, first).at(attribute.name_span)),
+            None => drop(seen.insert(attribute.name.clone(), attribute.name_span)),
         }
-        first == attribute.name_span
+        first.is_none()
     });
     errors
 }

@@ -46,6 +46,10 @@ impl<'a> Text<'a> {
         if self.verbatim { Span::new(self.span.file, start + range.start..start + range.end) } else { self.span }
     }
 
+    fn after(self, skipped: usize) -> Self {
+        Text { content: &self.content[skipped..], span: self.span(skipped..self.content.len()), ..self }
+    }
+
     /// What the parser refuses although the scanner let it pass.
     fn refused(&self, error: &parser::Error) -> Diagnostic {
         let at = error.location().offset().min(self.content.len());
@@ -64,8 +68,7 @@ impl<'a> Text<'a> {
     pub fn parse_expression(self) -> Result<Expression, Diagnostic> {
         let stand_in = Scanner::new(self).whole_expression()?;
         let trimmed = stand_in.trim_start();
-        let skipped = stand_in.len() - trimmed.len();
-        let text = Text { content: &self.content[skipped..], span: self.span(skipped..stand_in.len()), ..self };
+        let text = self.after(stand_in.len() - trimmed.len());
         let parsed = parser::parse_expr(trimmed.trim_end()).map_err(|error| text.refused(&error))?;
         Lowering::new(text).expression(&parsed)
     }

@@ -120,6 +120,14 @@ impl Type {
             || (self.same_shape(other) && self.parts().zip(other.parts()).all(|(a, b)| a.could_be(b)))
     }
 
+    /// This type, or dynamic if it is too large to carry around without a value that pays for it.
+    pub(crate) fn or_dynamic_if_huge(self) -> Type {
+        fn fits(ty: &Type, left: &mut usize) -> bool {
+            ty.parts().all(|part| left.checked_sub(1).map(|less| *left = less).is_some() && fits(part, left))
+        }
+        if self.is_primitive() || fits(&self, &mut { limits::TYPE_PARTS }) { self } else { Type::Dynamic }
+    }
+
     /// The size and depth that a value of this type has at least.
     pub(crate) fn extent(&self) -> (u64, u32) {
         self.parts().map(Type::extent).fold((0, 0), |(size, depth), (part_size, part_depth)| {

@@ -55,6 +55,7 @@ impl Value {
         let (by_number, element) = match (&self.data, self.kind()) {
             (Data::Null(_), _) => return Err(Miss::NullContainer),
             _ if key.is_null() => return Err(Miss::WrongKey),
+            _ if key.is_untyped_unknown() => return Ok(Value::unknown_from(Type::Dynamic, [key, self]).inherit(self)),
             (_, Some(Kind::Mixed | Kind::Open(_))) => (self.elements().is_some(), None),
             _ => match self.ty() {
                 Type::Dynamic if !self.is_known() => return Ok(self.clone().inherit(key)),
@@ -65,12 +66,12 @@ impl Value {
                 _ => return Err(Miss::WrongContainer),
             },
         };
-        let untyped_key = key.is_untyped_unknown();
         let key = key.convert(if by_number { &Type::Number } else { &Type::String }).map_err(|_| Miss::WrongKey)?;
-        // Terraform lets the name of an object's attribute be secret without the attribute becoming so.
-        let key = if by_number || element.is_some() { key } else { key.without_own(Flags::SECRECY) };
+        // Terraform lets the name of an object's attribute, or a key of an unknown, be secret without the result being so.
+        let key =
+            if self.is_known() && (by_number || element.is_some()) { key } else { key.without_own(Flags::SECRECY) };
         if !key.is_known() {
-            let ty = element.filter(|_| !untyped_key).map_or(Type::Dynamic, |element| (*element).clone());
+            let ty = element.map_or(Type::Dynamic, |element| (*element).clone());
             return Ok(Value::unknown_from(ty, [&key, self]).inherit(self).inherit(&key));
         }
         let position = || key.as_i64().and_then(|at| usize::try_from(at).ok()).ok_or(Miss::Absent);

@@ -47,12 +47,15 @@ struct Cache {
 }
 
 impl<Item> Collection<Item> {
-    fn new(kind: Kind, items: Vec<Item>, part: fn(&Item) -> (&str, &Value)) -> Rc<Self> {
+    fn new(mut kind: Kind, items: Vec<Item>, part: fn(&Item) -> (&str, &Value)) -> Rc<Self> {
         let mut summary = Summary { depth: 1, ..Summary::default() };
-        match &kind {
+        match &mut kind {
             Kind::Open(Rest::Unknown { .. }) => summary.flags = Flags::UNTYPED | Flags::UNKNOWN_REST,
             Kind::Open(_) => summary.flags = Flags::UNTYPED,
-            Kind::Uniform(ty) if items.is_empty() => (summary.size, summary.depth) = ty.extent(),
+            Kind::Uniform(ty) if items.is_empty() => {
+                *ty = ty.with_element(ty.element().cloned().map_or(Type::Dynamic, Type::or_dynamic_if_huge));
+                (summary.size, summary.depth) = ty.extent();
+            }
             _ => {}
         }
         for (at, item) in items.iter().enumerate() {

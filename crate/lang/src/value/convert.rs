@@ -17,6 +17,9 @@ impl Value {
             (Data::MadeUp(_), _) => Ok(self.made_up_of(ty)),
             _ => match self.converted(ty) {
                 Err(_) if self.is_made_up() && self.is_known() => Ok(self.made_up_of(ty)),
+                Err(_) if self.kind().is_some() && (self.is_sensitive() || self.is_ephemeral()) => {
+                    Err(format!("{ty} is required, which this secret value does not fit"))
+                }
                 outcome => outcome,
             },
         }
@@ -71,7 +74,7 @@ impl Value {
     /// Says which part an error is about.
     fn at(&self, position: usize) -> impl Fn(String) -> String {
         move |why| match self.entries() {
-            Some(entries) if !self.is_sensitive() => format!("element {}: {why}", quote(&entries[position].0)),
+            Some(entries) => format!("element {}: {why}", quote(&entries[position].0)),
             _ => format!("element {position}: {why}"),
         }
     }

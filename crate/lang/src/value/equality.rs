@@ -40,6 +40,7 @@ impl Value {
                 let untyped = self.has(Flags::UNTYPED) || other.has(Flags::UNTYPED);
                 let (ours, theirs) = (self.ty(), other.ty());
                 match if untyped { ours.could_be(&theirs) } else { ours == theirs } {
+                    true if untyped && !(self.is_wholly_known() && other.is_wholly_known()) => None,
                     true => self.equal_contents(other),
                     false => Some(false),
                 }

@@ -59,7 +59,7 @@ impl Value {
     }
 
     pub fn null_of(ty: Type) -> Value {
-        Data::Null(ty).into()
+        Data::Null(ty.or_dynamic_if_huge()).into()
     }
 
     pub fn bool(value: bool) -> Value {
@@ -161,6 +161,16 @@ impl Value {
     /// Bytes of text plus a fixed amount for each element, with shared parts counted each time they appear.
     pub fn size(&self) -> u64 {
         self.extent().0
+    }
+
+    /// The steps that going through its type may take, if those are many.
+    pub(crate) fn type_work(&self) -> u64 {
+        const NEGLIGIBLE: u64 = 1 << 20;
+        match self.kind() {
+            Some(Kind::Uniform(_)) => self.children().next().map_or(0, Value::type_work),
+            Some(Kind::Mixed) if self.size() > NEGLIGIBLE => self.size() / (4 * crate::limits::ELEMENT_SIZE),
+            _ => 0,
+        }
     }
 
     /// The size, and the levels of collections.

@@ -6,6 +6,7 @@ use std::fmt::Write;
 use super::collection::shared_type;
 use super::{Data, Flags, Kind, Notes, Rest, Value};
 use crate::Type;
+use crate::number::Number;
 
 impl Value {
     /// The element type is the one that all share, else dynamic. No conversion.
@@ -45,7 +46,9 @@ impl Member {
     pub fn new(value: Value) -> Member {
         let mut spelling = String::new();
         if value.kind().is_some() {
-            spell(&value, &mut spelling);
+            let mut lost_digits = String::new();
+            spell(&value, &mut spelling, &mut lost_digits);
+            spelling += &lost_digits;
         }
         Member { value, spelling }
     }
@@ -70,13 +73,13 @@ impl Member {
 }
 
 /// Collections are ordered by this text, which is why 100 comes before 9 within one.
-fn spell(value: &Value, out: &mut String) {
+fn spell(value: &Value, out: &mut String, lost_digits: &mut String) {
     let (open, close) = match (&value.data, value.kind()) {
         (Data::Null(_), _) => return out.push('~'),
         (Data::Unknown(_), _) => return out.push('?'),
         (Data::Bool(value), _) => return out.push(if *value { 'T' } else { 'F' }),
-        (Data::Number(number), _) => return out.push_str(&number.to_string()),
-        (Data::String(text) | Data::MadeUp(text), _) => return crate::json::write_quoted(out, text),
+        (Data::Number(number), _) => return spell_number(number, out, lost_digits),
+        (Data::String(text) | Data::MadeUp(text), _) => return spell_text(out, text),
         (Data::Sequence(_), Some(Kind::Uniform(_))) => ('[', ']'),
         (_, Some(Kind::Uniform(_))) => ('{', '}'),
         _ => ('<', '>'),
@@ -84,14 +87,37 @@ fn spell(value: &Value, out: &mut String) {
     out.push(open);
     for (at, child) in value.children().enumerate() {
         if let Some(entries) = value.entries().filter(|_| open == '{') {
-            crate::json::write_quoted(out, &entries[at].0);
+            spell_text(out, &entries[at].0);
             out.push(':');
         }
-        spell(child, out);
+        spell(child, out, lost_digits);
         out.push(';');
     }
     if let Some(Rest::Unknown { instance } | Rest::MadeUp { instance, .. }) = value.rest() {
         let _ = write!(out, "{instance:010}");
     }
     out.push(close);
+}
+
+/// Only ten digits decide the order. The others still tell numbers apart.
+fn spell_number(number: &Number, out: &mut String, lost_digits: &mut String) {
+    let _ = match number {
+        Number::Int(-9_999_999_999..=9_999_999_999) | Number::Infinite { .. } => write!(out, "{number}"),
+        _ => {
+            out.extend(number.shortest().map(|digits| digits.general(Some(10))));
+            write!(lost_digits, " {number}")
+        }
+    };
+}
+
+fn spell_text(out: &mut String, text: &str) {
+    out.push('"');
+    for character in text.chars() {
+        match character {
+            '"' | '\\' | '\n' | '\r' | '\t' => out.extend(character.escape_default()),
+            _ if character.is_control() => drop(write!(out, "\\x{:02x}", u32::from(character))),
+            _ => out.push(character),
+        }
+    }
+    out.push('"');
 }

@@ -66,6 +66,7 @@ impl Bounds {
 
 impl Value {
     pub fn unknown(ty: Type) -> Value {
+        let ty = ty.or_dynamic_if_huge();
         Data::Unknown(Rc::new(Unknown { ty, not_null: false, range: None, cause: None })).into()
     }
 
@@ -73,8 +74,9 @@ impl Value {
     pub(crate) fn unknown_from<'a>(ty: Type, inputs: impl IntoIterator<Item = &'a Value> + Clone) -> Value {
         let cause = inputs.clone().into_iter().find_map(Value::unknown_cause);
         let cause = cause.or_else(|| inputs.clone().into_iter().find_map(Value::unknown_rest_cause));
-        let data = Data::Unknown(Rc::new(Unknown { ty, not_null: false, range: None, cause }));
-        Value { data, notes: Notes::within(inputs).only(Flags::PROVENANCE) }
+        Value::unknown(ty)
+            .refined(|unknown| unknown.cause = cause)
+            .noted(&Notes::within(inputs).only(Flags::PROVENANCE))
     }
 
     pub(crate) fn as_unknown(&self) -> Option<&Unknown> {
@@ -99,7 +101,7 @@ impl Value {
 
     /// The same unknown, as another type.
     pub(crate) fn retyped(&self, ty: Type) -> Value {
-        self.clone().refined(|unknown| (unknown.ty, unknown.range) = (ty, None))
+        self.clone().refined(|unknown| (unknown.ty, unknown.range) = (ty.or_dynamic_if_huge(), None))
     }
 
     /// An unknown part of this unknown.

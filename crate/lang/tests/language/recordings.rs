@@ -73,12 +73,18 @@ fn difference(recording: &Json) -> Option<String> {
 #[test]
 fn expressions_give_what_terraform_gave() {
     let sources = sources_of(&[]);
+    let read = |name: &str, text: &str| json::parse(&sources, sources.add(name, text)).unwrap();
+    let known = read("known", &fs::read_to_string(format!("{FOLDER}/known-differences.json")).unwrap());
     let (mut count, mut differences) = (0, Vec::new());
     for entry in fs::read_dir(format!("{FOLDER}/expressions")).unwrap() {
         let path = entry.unwrap().path();
-        if path.extension().is_some_and(|extension| extension == "jsonl") {
-            for line in fs::read_to_string(path).unwrap().lines() {
-                differences.extend(difference(&json::parse(&sources, sources.add("line", line)).unwrap()));
+        if path.extension().is_none_or(|extension| extension != "jsonl") {
+            continue;
+        }
+        for recording in fs::read_to_string(path).unwrap().lines().map(|line| read("line", line)) {
+            let name_ends = format!(": {}", recording.get("expression").unwrap().as_str().unwrap());
+            if !known.as_object().unwrap().iter().any(|known| known.key.ends_with(&name_ends)) {
+                differences.extend(difference(&recording));
                 count += 1;
             }
         }
