@@ -32,12 +32,25 @@ test("a link holds what is used, wherever it lies, and nothing else", async () =
   const elsewhere = sandbox();
   const { scenario } = await elsewhere.json("unpack", link, "--out", "new/folder");
   const places = Object.keys(used).map((name) => join("new/folder", name.replace("env/prod", "parent/scenario")));
-  expect(elsewhere.list().sort()).toEqual([...places].sort());
+  expect(elsewhere.list().sort()).toEqual(["new/folder/.scenario-folder", ...places].sort());
   for (const [index, contents] of Object.values(used).entries()) {
     expect(readFileSync(elsewhere.path(places[index]))).toEqual(Buffer.from(contents));
   }
   expect(await elsewhere.json("compare", scenario)).toEqual(await box.json("compare", "env/prod"));
-  expect(await elsewhere.text("share", scenario)).toBe(link);
+  expect(await elsewhere.text("share", "new/folder")).toBe(link);
+});
+
+test("a folder's pointer cannot lead out of it", async () => {
+  const box = sandbox({ "main.tf": PAIRS, "a/.scenario-folder": ".." });
+  expect((await box.refusal("plan", "a"))[0].detail).toContain("within it");
+});
+
+test("a link keeps the name of the folder, for configurations that use it", async () => {
+  const link = await sandbox({ "shop/main.tf": 'output "o" {\n  value = basename(path.cwd)\n}' }).text("share", "shop");
+  const box = sandbox();
+  await box.text("unpack", link, "--out", "other");
+  for (const path of [link, "other"])
+    expect((await box.json("plan", path)).planned_values.outputs.o.value).toBe("shop");
 });
 
 test("a link sees none of the files where it is opened", async () => {

@@ -7,6 +7,9 @@ use std::path::{Component, Path, PathBuf};
 
 use planground_scenario::lang::{Diagnostic, Entry, FOLDER_NAME_FILE, Files, limits};
 
+/// Names the subfolder that is the scenario. Without it, a folder that `unpack` wrote could pass for the module at its top.
+pub const POINTER_FILE: &str = ".scenario-folder";
+
 /// The files in and around one folder. Absolute paths are not read, since no link could carry them.
 pub struct Disk {
     root: PathBuf,
@@ -15,7 +18,13 @@ pub struct Disk {
 
 impl Disk {
     pub fn new(folder: &Path) -> io::Result<Self> {
-        fs::read_dir(folder)?;
+        let pointer = folder.join(POINTER_FILE);
+        let inside = if pointer.is_file() { fs::read_to_string(pointer)? } else { String::new() };
+        if !stays_inside(inside.trim()) {
+            return Err(io::Error::other(format!("Its {POINTER_FILE} must name a folder within it")));
+        }
+        let folder = folder.join(inside.trim());
+        fs::read_dir(&folder)?;
         Ok(Self { root: folder.canonicalize()?, faults: RefCell::default() })
     }
 
@@ -86,6 +95,11 @@ impl Files for Disk {
     }
 }
 
+/// Whether a relative path only goes down, as this system reads it.
+pub fn stays_inside(path: &str) -> bool {
+    Path::new(path).components().all(|component| matches!(component, Component::Normal(_)))
+}
+
 /// Whether a symbolic link leads to a folder that its own path passes through.
 fn leads_back(link: &Path) -> bool {
     let target = link.canonicalize().ok();
@@ -94,7 +108,7 @@ fn leads_back(link: &Path) -> bool {
 
 /// What editors and operating systems leave beside people's files.
 fn is_litter(name: &str) -> bool {
-    matches!(name, ".DS_Store" | "__MACOSX" | "Thumbs.db" | "desktop.ini")
+    matches!(name, POINTER_FILE | ".DS_Store" | "__MACOSX" | "Thumbs.db" | "desktop.ini")
         || name.starts_with("._")
         || name.starts_with(".#")
         || name.ends_with('~')

@@ -2,12 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use planground_scenario::lang::{Diagnostic, Files, MemoryFiles};
 use planground_scenario::planner::State;
 
-use crate::disk::{cannot, read_limited};
+use crate::disk::{cannot, read_limited, stays_inside};
 
 /// A place for a simulated state: either nothing is there, or an earlier simulated state is.
 pub struct StateFile(PathBuf);
@@ -77,7 +77,7 @@ pub fn write_new_folder(folder: &Path, files: &MemoryFiles) -> Result<(), Diagno
     }
     fs::create_dir_all(folder).map_err(|error| cannot("create", folder, &error))?;
     let written = files.iter().try_for_each(|(name, contents)| {
-        if !Path::new(name).components().all(|component| matches!(component, Component::Normal(_))) {
+        if !stays_inside(name) {
             return Err(cannot("create", name, &ErrorKind::InvalidFilename.into()));
         }
         let path = folder.join(name);

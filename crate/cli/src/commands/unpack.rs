@@ -1,11 +1,13 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use planground_scenario::lang::MemoryFiles;
 use planground_scenario::link::{Focus, Layout, Shared};
 use planground_scenario::report::{Styled, Tone, count_of};
 use planground_scenario::{PROFILES, format_duration};
 use serde_json::json;
 
+use crate::disk::POINTER_FILE;
 use crate::failure::Outcome;
 use crate::source::read_link;
 use crate::terminal::Terminal;
@@ -32,10 +34,13 @@ impl Unpack {
     pub fn run(&self, terminal: &Terminal) -> Outcome {
         let Shared { files, focus: Focus { at_ms, variant, selection }, format, profiles } = read_link(&self.link)?;
         let layout = Layout::new(&files);
-        let placed = files.iter().map(|(name, contents)| (layout.place(name), contents)).collect();
+        let names: Vec<String> = files.iter().map(|(name, _)| layout.place(name)).collect();
+        let mut placed: MemoryFiles = names.iter().zip(files.iter().map(|(_, contents)| contents)).collect();
+        if layout.scenario() != "." {
+            placed.insert(POINTER_FILE, layout.scenario() + "\n");
+        }
         write_new_folder(&self.out, &placed)?;
 
-        let names: Vec<&str> = placed.iter().map(|(name, _)| name).collect();
         let scenario: PathBuf = self.out.join(layout.scenario()).components().collect();
         let scenario = scenario.to_string_lossy();
         if terminal.json {
