@@ -8,6 +8,7 @@ pub mod json;
 pub mod limits;
 mod number;
 pub mod path;
+pub mod sort;
 mod sources;
 mod syntax;
 mod types;
