@@ -1,6 +1,5 @@
-# Terraform detaches every server before it
-# replaces one. A rollout takes each attachment
-# along with its own server.
+# Terraform detaches every server first. A
+# rollout moves each with its attachment.
 title = "Release behind a load balancer"
 
 before {

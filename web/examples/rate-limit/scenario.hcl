@@ -1,6 +1,5 @@
 # One provider answers 429 until retries run out.
-# A limit on that provider alone avoids it without
-# slowing down the other.
+# A limit on that one alone avoids it.
 title = "Stay under a rate limit"
 
 simulate "provider.acme" {

@@ -46,5 +46,5 @@ export function LogPanel({ runner }: Pick<PanelProps, "runner">): JSX.Element {
 function toneOf(line: string): string | undefined {
   if (/^\W*Error\b|: \w+ errored/.test(line)) return "ui-bad";
   if (/^\w+ complete!/.test(line)) return "ui-good";
-  return line.includes(": Still ") ? "ui-muted" : undefined;
+  return line.startsWith("#") || line.includes(": Still ") ? "ui-muted" : undefined;
 }

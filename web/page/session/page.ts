@@ -9,6 +9,9 @@ import { Autosave } from "./autosave";
 import { type Draft, Drafts } from "./drafts";
 import { draftRoute, entryRoute, parseRoute } from "./route";
 
+/** In pixels: enough for two lanes with their timelines, and the details. */
+const ROOMY_HEIGHT = 820;
+
 /** The scenario on screen. */
 export interface Opened {
   /** Differs from one opening to the next. */
@@ -44,6 +47,8 @@ export class Page {
   readonly resultTab = signal("");
   /** The editor and the settings have given their room to the lanes. */
   readonly sourceHidden = signal(false);
+  /** On a short screen the tabs under the lanes stay folded until they have been asked something. */
+  readonly detailsFolded = signal(innerHeight < ROOMY_HEIGHT);
   #autosave: Autosave | undefined;
   /** The fragment of what is open. */
   #route = "";

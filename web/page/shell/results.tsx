@@ -1,3 +1,4 @@
+import { useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Progress } from "../../engine";
 import { Lanes, Transport } from "../../viewer";
@@ -27,8 +28,21 @@ export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.E
     label,
     render: () => <Panel page={page} runner={runner} />,
   }));
+  const folded = page.detailsFolded.value;
+  const fold = (value: boolean): void => {
+    page.detailsFolded.value = value;
+  };
+  useSignalEffect(() => {
+    if (runner.viewer.selection.value) fold(false);
+  });
+  const aside = (
+    <>
+      <VariantPicker viewer={runner.viewer} label="Variant whose details are shown" />
+      <IconButton icon="chevron" label={folded ? "Show the details" : "Hide the details"} onClick={() => fold(!folded)} />
+    </>
+  );
   return (
-    <div class="page-results">
+    <div class="page-results" data-folded={folded}>
       <section class="page-stage" aria-label="Runs">
         <Caption page={page} opened={opened} />
         {Panel && <Panel page={page} runner={runner} entry={source.entry} />}
@@ -43,7 +57,7 @@ export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.E
           label="Details"
           tabs={tabs}
           current={page.resultTab}
-          aside={<VariantPicker viewer={runner.viewer} label="Variant whose details are shown" />}
+          aside={aside} onChoose={() => fold(false)}
         />
       </section>
     </div>

@@ -16,20 +16,26 @@ interface TabsProps {
   current: Signal<string>;
   /** Shown at the far end of the bar. */
   aside?: ComponentChildren;
+  /** Called also when the current tab is chosen again. */
+  onChoose?: () => void;
 }
 
-export function Tabs({ label, tabs, current, aside }: TabsProps): JSX.Element {
+export function Tabs({ label, tabs, current, aside, onChoose }: TabsProps): JSX.Element {
   const prefix = useId();
   const index = Math.max(
     0,
     tabs.findIndex(({ id }) => id === current.value),
   );
   const shown = tabs[index];
+  const choose = ({ id }: Tab): void => {
+    current.value = id;
+    onChoose?.();
+  };
   const onKeyDown = (event: KeyboardEvent): void => {
     const next = nextIndex(event.key, index, tabs.length, "horizontal");
     if (next === undefined) return;
     event.preventDefault();
-    current.value = tabs[next]?.id ?? "";
+    choose(tabs[next]);
     ((event.currentTarget as HTMLElement).children[next] as HTMLElement).focus();
   };
   return (
@@ -46,9 +52,7 @@ export function Tabs({ label, tabs, current, aside }: TabsProps): JSX.Element {
               aria-selected={tab === shown}
               aria-controls={prefix}
               tabIndex={tab === shown ? 0 : -1}
-              onClick={() => {
-                current.value = tab.id;
-              }}
+              onClick={() => choose(tab)}
             >
               {tab.label}
             </button>

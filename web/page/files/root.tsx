@@ -1,0 +1,53 @@
+// Which of the picked folders is the scenario, as in a repository with envs/prod beside modules/.
+
+import type { JSX } from "preact";
+import type { Page } from "../session/page";
+import { Dialog } from "../ui/dialog";
+import { Icon } from "../ui/icon";
+import { folderOf, seenFrom } from "../workspace/paths";
+import { type Files, SCENARIO_FILE } from "../workspace/workspace";
+
+/** `planground unpack` writes this where modules lie outside the scenario's folder. */
+const POINTER_FILE = ".scenario-folder";
+const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;
+
+/** The folders that could be the scenario, the likelier first. "" is the top. */
+export function possibleRoots(files: Files): string[] {
+  const configured = [...files.keys()].filter((path) => CONFIGURATION.test(path) && !path.includes(".terraform/"));
+  const folders = new Set(configured.map(folderOf));
+  const pointer = files.get(POINTER_FILE);
+  if (folders.size === 0) return [];
+  if (typeof pointer === "string") return [pointer.trim()];
+  if (folders.has("") || files.has(SCENARIO_FILE)) return [""];
+  const isModule = (folder: string): number => Number(/(^|\/)modules(\/|$)/.test(folder));
+  return [...folders].sort((a, b) => isModule(a) - isModule(b) || a.localeCompare(b));
+}
+
+export function openAt(page: Page, files: Files, root: string, title: string): void {
+  const moved = [...files].filter(([path]) => path !== POINTER_FILE);
+  page.openFiles(new Map(moved.map(([path, content]) => [seenFrom(root, path), content])), title);
+}
+
+export function askForRoot(page: Page, files: Files, roots: readonly string[]): void {
+  page.dialog.value = <RootDialog page={page} files={files} roots={roots} />;
+}
+
+function RootDialog({ page, files, roots }: { page: Page; files: Files; roots: readonly string[] }): JSX.Element {
+  return (
+    <Dialog title="Where do you run Terraform?" onClose={page.closeDialog}>
+      <div class="ui-stack">
+        <p class="ui-muted">Several folders hold a configuration. The one you choose can use the others as modules.</p>
+        <ul class="ui-list ui-entries">
+          {roots.map((root) => (
+            <li key={root}>
+              <button type="button" class="ui-entry ui-grow ui-row" onClick={() => openAt(page, files, root, root)}>
+                <Icon name="folder" />
+                <span class="ui-clip ui-mono">{root}</span>
+              </button>
+            </li>
+          ))}
+        </ul>
+      </div>
+    </Dialog>
+  );
+}
