@@ -50,6 +50,14 @@ for (const colorScheme of ["light", "dark"]) {
   }
 }
 
+test("on a short screen the details stay folded until something is selected", async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 680 });
+  await open(page);
+  await expect(page.getByRole("tabpanel", { name: "Why?" })).toBeHidden();
+  await editor(page).getByText("count").first().click();
+  await expect(page.getByRole("tabpanel", { name: "Why?" })).toContainText("acme_vm.etcd");
+});
+
 test("a chosen theme overrides the system's and is remembered", async ({ page }) => {
   await open(page);
   await choose(page, "Theme", "Dark");

@@ -97,9 +97,9 @@ test("a profile's setting is marked as such, overridden and reset", async ({ pag
   await page.getByRole("combobox", { name: "Resources whose cloud settings" }).selectOption("aws_nat_gateway");
   const row = page.locator("[data-setting=create]");
   await expect(row).toContainText("profile");
-  await enter(page, "Exact create latency of aws_nat_gateway", "1h");
+  await enter(page, "Exact create latency of aws_nat_gateway", "5m");
   await expect(row).not.toContainText("profile");
-  expect((await durations(page)).default).toBeGreaterThan(3_600_000);
+  expect((await durations(page)).default).toBeGreaterThan(before.default + 120_000);
   await button(page, "Reset create latency of aws_nat_gateway").click();
   expect(await durations(page)).toEqual(before);
 });

@@ -78,6 +78,22 @@ test("a dropped folder opens, as Windows and macOS leave one, with a binary file
   expect(await durations(page)).toEqual({ default: 2000 });
 });
 
+test("of a repository, the user chooses the root module, which finds modules outside it", async ({ page }, info) => {
+  const folder = info.outputPath("repository");
+  const call = (count) => `module "m" {\n  source = "../../modules/app"\n  count  = ${count}\n}\n`;
+  for (const [path, text] of Object.entries({ "envs/prod": call(30), "envs/test": call(1), "modules/app": ONE })) {
+    mkdirSync(`${folder}/${path}`, { recursive: true });
+    writeFileSync(`${folder}/${path}/main.tf`, text);
+  }
+  await open(page);
+  const chooser = page.waitForEvent("filechooser");
+  await choose(page, "Open", "Folder");
+  await (await chooser).setFiles(folder);
+  await button(page, "envs/prod").click();
+  await expect(lane(page, "default")).toHaveAttribute("data-duration-ms", "3000");
+  expect(nativeDurations(await shareLink(page))).toEqual({ default: 3000 });
+});
+
 test("a tfvars file joins the open scenario", async ({ page }) => {
   await open(page, "#/examples/growing-count");
   const before = await durations(page);

@@ -17,6 +17,7 @@ import {
 } from "./support";
 
 test("opens on the etcd example, playing in two lanes", async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: "no-preference" });
   await open(page);
   await expect(lane(page, "today")).toContainText("etcd down");
   await expect(lane(page, "rolling")).not.toContainText("etcd down");
@@ -24,7 +25,6 @@ test("opens on the etcd example, playing in two lanes", async ({ page }) => {
 });
 
 test("does not play by itself under reduced motion", async ({ page }) => {
-  await page.emulateMedia({ reducedMotion: "reduce" });
   await open(page);
   await expect(lane(page, "today")).toBeVisible();
   await expect(button(page, "Pause")).toHaveCount(0);
@@ -87,7 +87,6 @@ test("the Plan tab shows the plan, and shares the selection", async ({ page }) =
 
 test("the Log tab is in step with the clock", async ({ page }) => {
   await open(page);
-  await button(page, "Pause").click();
   await page.getByRole("tab", { name: "Log" }).click();
   const log = page.getByRole("document", { name: "Log" });
   const clock = page.locator(".page-transport").getByRole("slider");

@@ -36,7 +36,6 @@ test("Share lists what is included, warns of tfvars, and leaves out what is not 
 
 test("a link carries the moment, the variant and the selection", async ({ page, browser }) => {
   await open(page);
-  await button(page, "Pause").click();
   const clock = (page) => page.locator(".page-transport").getByRole("slider");
   await clock(page).press("Home");
   for (let step = 0; step < 3; step++) await page.getByRole("button", { name: /^Next event/ }).click();

@@ -11,6 +11,8 @@ export const test = base.extend({
     page.context().on("request", (request) => {
       if (!request.url().startsWith(baseURL) && !request.url().startsWith("blob:")) faults.push(request.url());
     });
+    // A clock that stands still keeps the tests steady and cheap.
+    await page.emulateMedia({ reducedMotion: "reduce" });
     await use(page);
     expect(faults).toEqual([]);
   },

@@ -38,7 +38,12 @@ export function VariantMenu({ runner, name }: { runner: Runner; name: string }):
 
 export function AddVariant({ runner }: { runner: Runner }): JSX.Element {
   return (
-    <button type="button" class="pg-button control-add-variant" aria-label="Add variant" onClick={() => addVariant(runner, "variant", null)}>
+    <button
+      type="button"
+      class="pg-button control-add-variant"
+      aria-label="Add variant"
+      onClick={() => addVariant(runner, "variant", null)}
+    >
       <Icon name="plus" />
       <span>Add variant</span>
     </button>

@@ -4,12 +4,12 @@ import { messageOf } from "../workspace/runner";
 import type { Content, Files } from "../workspace/workspace";
 import { decodeText } from "./decode";
 import { type PickedFile, withoutCommonFolder } from "./gather";
+import { askForRoot, openAt, possibleRoots } from "./root";
 
 const MEGABYTE = 2 ** 20;
 /** A binary file matters only to functions such as `filebase64sha256`. A big one is more likely a provider or a disk. */
 const LARGEST_BINARY = 4 * MEGABYTE;
 const LARGEST_TOTAL = 256 * MEGABYTE;
-const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;
 
 /** Opens what the user dropped or chose. Whatever goes wrong, the open scenario stays. */
 export async function openPicked(page: Page, picking: Promise<PickedFile[]> | PickedFile[]): Promise<void> {
@@ -33,8 +33,11 @@ export async function openPicked(page: Page, picking: Promise<PickedFile[]> | Pi
 function openOrAdd(page: Page, files: Files, folder: string | undefined): void {
   const paths = [...files.keys()];
   const opened = page.opened.peek();
-  if (paths.some((path) => CONFIGURATION.test(path))) {
-    page.openFiles(files, folder ?? listed(paths));
+  const roots = possibleRoots(files);
+  if (roots.length > 1) {
+    askForRoot(page, files, roots);
+  } else if (roots.length === 1) {
+    openAt(page, files, roots[0], folder ?? listed(paths));
   } else if (folder === undefined && opened && paths.length > 0) {
     page.openFiles(new Map([...opened.runner.workspace.files.peek(), ...files]), opened.title);
     page.opened.peek()?.runner.workspace.reveal({ file: paths[0], from: 0, to: 0 });

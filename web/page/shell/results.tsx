@@ -38,7 +38,11 @@ export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.E
   const aside = (
     <>
       <VariantPicker viewer={runner.viewer} label="Variant whose details are shown" />
-      <IconButton icon="chevron" label={folded ? "Show the details" : "Hide the details"} onClick={() => fold(!folded)} />
+      <IconButton
+        icon="chevron"
+        label={folded ? "Show the details" : "Hide the details"}
+        onClick={() => fold(!folded)}
+      />
     </>
   );
   return (
@@ -53,12 +57,7 @@ export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.E
       </section>
       <Splitter label="Height of the details" pane="bottom" initial={23} />
       <section class="page-details" aria-label="Details">
-        <Tabs
-          label="Details"
-          tabs={tabs}
-          current={page.resultTab}
-          aside={aside} onChoose={() => fold(false)}
-        />
+        <Tabs label="Details" tabs={tabs} current={page.resultTab} aside={aside} onChoose={() => fold(false)} />
       </section>
     </div>
   );

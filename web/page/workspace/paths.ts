@@ -12,12 +12,28 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
+/** The same file's path, starting from `folder`: `../modules/app/main.tf`. */
+export function seenFrom(folder: string, path: string): string {
+  let up = "";
+  for (let shared = folder; shared !== ""; shared = folderOf(shared)) {
+    if (path.startsWith(`${shared}/`)) return up + path.slice(shared.length + 1);
+    up += "../";
+  }
+  return up + path;
+}
+
 /** Why a new file cannot have this path, if it cannot. */
 export function pathProblem(path: string, existing: Iterable<string>): string | undefined {
   if (path === "") return "Give the file a name, such as network.tf.";
   if (path.includes("\\")) return "Separate folders with /, as in modules/app/main.tf.";
   if (path.endsWith("/")) return `A folder needs a file in it, such as ${path}main.tf.`;
-  if (/\p{Cc}/u.test(path) || path.split("/").some((part) => ["", ".", ".."].includes(part))) {
+  if (
+    /\p{Cc}/u.test(path) ||
+    path
+      .replace(/^(\.\.\/)+/, "")
+      .split("/")
+      .some((part) => ["", ".", ".."].includes(part))
+  ) {
     return "Use a path inside the scenario, such as modules/app/main.tf.";
   }
   for (const other of existing) {
