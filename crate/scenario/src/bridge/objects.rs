@@ -30,7 +30,7 @@ pub(super) fn objects(plan: &Plan, assignment: &Assignment) -> (Vec<ObjectSettin
     (objects, quotas.items)
 }
 
-/// Who holds the id of each object that is locked while used and is to be destroyed.
+/// Who holds the id of each object that is locked while used and is to be destroyed, in the order of those objects.
 pub(super) fn holdings(plan: &Plan, assignment: &Assignment) -> Vec<Holding> {
     let mut is_locked = assignment.per_class(|rules| rules.flag("locked_while_used"));
     let locked: FxHashMap<&str, InstanceId> = ((0..).zip(&plan.changes))
@@ -55,6 +55,7 @@ pub(super) fn holdings(plan: &Plan, assignment: &Assignment) -> Vec<Holding> {
             after: after.binary_search(&held).is_ok(),
         }));
     }
+    holdings.sort_by_key(|holding| holding.held);
     holdings
 }
 

@@ -1,7 +1,7 @@
 //! Why an operation failed, in words.
 
 use planground_lang::Diagnostic;
-use planground_sim::{Failure, NEVER, OperationId, Outcome};
+use planground_sim::{Failure, InstanceId, NEVER, OperationId, Outcome};
 
 use crate::bridge::{attribute, distinct, object_of};
 use crate::{Applied, Given, Ran, action_name, format_duration};
@@ -90,12 +90,32 @@ impl Ran {
             }
             Failure::InUse => {
                 let hint = "With create_before_destroy, what uses it moves to the new object first.";
-                ("Object in use", "another object still holds its id".into(), Some(hint), setting("locked_while_used"))
+                (
+                    "Object in use",
+                    format!("{} still holds its id", self.holder(operation, work.instance)),
+                    Some(hint),
+                    setting("locked_while_used"),
+                )
             }
             Failure::Injected | Failure::Condition(_) => {
                 ("Simulated failure", "the scenario makes it fail".into(), None, nested("fail"))
             }
         }
+    }
+
+    /// One of the objects that had the id of `held` when its destroy failed.
+    fn holder(&self, destroy: OperationId, held: InstanceId) -> String {
+        let (changes, trace) = (&self.prepared.planned.plan.changes, self.run.trace());
+        let is_done =
+            |id: usize| trace.outcome[id] == Outcome::Completed && trace.ended[id] <= trace.ended[destroy as usize];
+        let holdings = &self.run.simulation().settings().holdings;
+        let of_held = holdings[holdings.partition_point(|it| it.held < held)..].iter().take_while(|it| it.held == held);
+        let mut holders = of_held.filter_map(|holding| {
+            let change = &changes[holding.holder as usize];
+            let has_let_go = change.delete.or(change.apply).is_some_and(|operation| is_done(operation.0 as usize));
+            (holding.after || !has_let_go).then_some(&change.address)
+        });
+        holders.next().map_or_else(|| "another object".to_owned(), ToString::to_string)
     }
 
     /// Each failure in the order in which it happened, then the apply's errors that belong to no operation.

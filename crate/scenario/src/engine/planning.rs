@@ -67,11 +67,14 @@ impl Scenario {
         let applied = plan_with(&configuration, &Rc::default(), &options, cloud)
             .and_then(|plan| plan.applied().map_err(|errors| Refused::new(Stage::Before, errors)));
         applied.map_err(|refused| {
-            // The same error in the change itself is the plainer one to show, so `before` is only mentioned.
-            let note = "This came up while working out what exists before the change, which has its own variables.";
-            let noted = |diagnostic: Diagnostic| match before.header {
-                Some(header) if diagnostic.is_error() => diagnostic.related(header, note),
-                _ => diagnostic,
+            let noted = |mut diagnostic: Diagnostic| {
+                for hint in diagnostic.hints.iter_mut().filter(|hint| hint.contains("--var")) {
+                    *hint = "Set it in the variables of the before block. Those of the change do not reach it.".into();
+                }
+                match before.header.filter(|_| diagnostic.is_error()) {
+                    Some(header) => diagnostic.related(header, "This came up for what exists before the change."),
+                    None => diagnostic,
+                }
             };
             Refused {
                 stage: Stage::Before,

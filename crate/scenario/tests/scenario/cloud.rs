@@ -158,3 +158,10 @@ fn a_run_that_cannot_end_says_why() {
     assert_eq!(lane.summary.status, Status::Refused);
     assert_mentions(&show(&scenario.sources, &lane.diagnostics), &["main.tf:1", "ten years", "acme_vm.a[1]"]);
 }
+
+#[test]
+fn an_object_in_use_names_its_holder() {
+    let configuration = format!("{IMAGE}resource \"acme_group\" \"g\" {{\nmember {{\nids = [acme_vm.a.id]\n}}\n}}\n");
+    let text = BEFORE.to_owned() + &simulate("acme_vm", "forces_replacement = [\"image\"]\nlocked_while_used = true");
+    assert_mentions(&failures(&configuration, &text), &["destroy acme_vm.a: acme_group.g still holds its id"]);
+}

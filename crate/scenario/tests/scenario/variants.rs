@@ -144,3 +144,11 @@ fn a_changed_clone_runs_with_any_seed() {
     assert_eq!(durations(&parallel), durations(&serial));
     assert_eq!(serial.summarize(5).unwrap().duration_ms, durations(&serial).iter().sum::<u64>());
 }
+
+#[test]
+fn before_does_not_share_the_variables_of_the_change() {
+    let scenario = open("variable \"n\" {}\n", "before {}\nchange {\nvariables = { n = 1 }\n}\n");
+    let refused = scenario.plan(&scenario.variants[0]).err().unwrap();
+    assert_eq!(refused.stage, Stage::Before);
+    assert_mentions(&show(&scenario.sources, &refused.diagnostics), &["main.tf:1", "variables of the before block"]);
+}
