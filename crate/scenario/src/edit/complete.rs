@@ -1,8 +1,6 @@
 //! What could be typed at the cursor.
 
-use std::collections::BTreeSet;
-
-use planground_lang::{Files, path, quote};
+use planground_lang::{Files, path, quote, sort};
 
 use super::outline::{Outline, Outlined, Position, is_word};
 use super::references::{self, labels_of, module_texts};
@@ -121,11 +119,12 @@ fn addresses(picture: &Picture) -> Vec<Completion> {
 }
 
 fn selectors(picture: &Picture) -> Vec<Completion> {
-    let mut broad = BTreeSet::from([("*".to_owned(), "everything")]);
-    for drawn in &picture.boxes {
-        broad.insert((format!("{}{}", if drawn.is_data { "data." } else { "" }, drawn.resource_type), "type"));
-        broad.insert((drawn.provider.clone(), "provider"));
-    }
+    let mut broad = vec![("*".to_owned(), "everything")];
+    broad.extend(
+        picture.boxes.iter().flat_map(|drawn| [(drawn.type_selector(), "type"), (drawn.provider.clone(), "provider")]),
+    );
+    sort::ascending(&mut broad);
+    broad.dedup();
     let broad = broad.iter().map(|(label, detail)| option(CompletionKind::Selector, label, detail));
     broad.chain(addresses(picture)).collect()
 }

@@ -1,8 +1,6 @@
 //! Completion in a configuration: references, functions and the language's own blocks.
 
-use std::collections::BTreeSet;
-
-use planground_lang::{Files, decode, function_names, path};
+use planground_lang::{Files, decode, function_names, path, sort};
 
 use super::complete::{block, option, setting};
 use super::outline::{Outline, Outlined};
@@ -121,8 +119,8 @@ pub fn starts(module: &[Outline], within: Option<&Outlined>) -> Vec<Completion> 
 /// What can follow `owner` and a dot: a module's outputs, or an object's id and configured arguments.
 pub fn members(files: &dyn Files, folder: &str, module: &[Outline], owner: &str) -> Option<Vec<Completion>> {
     let block = module.iter().flat_map(Outline::top_level).find(|block| address(block).as_deref() == Some(owner))?;
-    let (names, detail): (BTreeSet<String>, _) = match block.kind {
-        "variable" => (BTreeSet::new(), ""),
+    let (mut names, detail): (Vec<String>, _) = match block.kind {
+        "variable" => (Vec::new(), ""),
         "module" => {
             let (_, source) = block.attributes.iter().find(|(name, _)| *name == "source")?;
             let texts = module_texts(files, &path::join(folder, source.split('"').nth(1)?), "");
@@ -134,6 +132,7 @@ pub fn members(files: &dyn Files, folder: &str, module: &[Outline], owner: &str)
             (arguments.chain(["id"]).map(str::to_owned).collect(), "attribute")
         }
     };
+    sort::ascending(&mut names);
     Some(names.iter().map(|name| option(CompletionKind::Reference, name, detail)).collect())
 }
 

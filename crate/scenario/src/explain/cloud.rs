@@ -4,7 +4,7 @@ use planground_planner::ChangeId;
 use planground_sim::{Latency, OperationId};
 
 use super::scene::Played;
-use super::sentence::{duration, excerpt, say};
+use super::sentence::{code, duration, say};
 use crate::view::latency_text;
 use crate::view::wire::Sentence;
 use crate::{Applied, Given, Rules};
@@ -36,7 +36,7 @@ impl Played<'_> {
         let settings: Vec<_> = nested.settings.iter().map(|it| format!("{} = {}", it.spec.name, it.value)).collect();
         let control = format!("{name}.{}", nested.spec.settings[0].name);
         let written =
-            self.control(excerpt(&format!("{name} {{ {} }}", settings.join(", "))), block, &control, nested.header);
+            self.control(code(format!("{name} {{ {} }}", settings.join(", "))), block, &control, nested.header);
         let assumed = nested.settings.iter().any(|setting| setting.assumed);
         let note = if assumed { ", with assumed figures" } else { "" };
         Some(say!("{} applies, from {}{}.", written, self.block(block, &control), note).guessed(assumed))

@@ -107,7 +107,10 @@ impl Scene<'_> {
         };
         let tallies: Vec<_> = ACTIONS.into_iter().filter_map(tally).collect();
         let Some((example, ..)) = tallies.first() else { return vec![say!("It has no instances in this variant.")] };
-        let parts = list(&tallies, |(_, number, words)| format!("{number} {words}").into());
+        let parts = match tallies[..] {
+            [(_, 2.., words)] => say!("all {}", words),
+            _ => list(&tallies, |(_, number, words)| format!("{number} {words}").into()),
+        };
         [vec![say!("{}: {}.", count(own.len(), "instance"), parts)], self.why_changed(*example)].concat()
     }
 }

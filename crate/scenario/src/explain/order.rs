@@ -1,10 +1,11 @@
 //! Why one thing comes after another.
 
+use planground_lang::sort;
 use planground_planner::{self as planner, EdgeKind};
-use planground_sim::{Action, OperationId, Reason};
+use planground_sim::{Action, NEVER, OperationId, Reason};
 
 use super::scene::{Played, Scene};
-use super::sentence::{code, count, list, say};
+use super::sentence::{code, count, excerpt, list, moment, say};
 use crate::view::wire::{Explanation, Sentence, Topic};
 use crate::view::{Reasoned, Shown, planned_reason, waits};
 
@@ -14,7 +15,12 @@ const MAX_GROUPS: usize = 8;
 impl Shown {
     /// Why the block `dependent` depends on the block `dependency`, without a full stop.
     pub(super) fn dependence(&self, dependent: Sentence, dependency: Sentence, reason: planner::Reason) -> Sentence {
-        let written = reason.span.map(|span| say!(", through {}", self.quote(span))).unwrap_or_default();
+        let written = match reason.span.map(|span| self.places.sources().snippet(span)) {
+            Some(text) if dependency.parts.iter().all(|name| !name.text.ends_with(&text)) => {
+                say!(", through {}{}", excerpt(&text), self.at(reason.span))
+            }
+            _ => self.at(reason.span),
+        };
         let template = match reason.kind {
             EdgeKind::DependsOn => "`depends_on` makes {} wait for {}{}",
             EdgeKind::Repetition => "the `count`, `for_each` or `enabled` of {} depends on {}{}",
@@ -100,12 +106,30 @@ impl Played<'_> {
 
     /// All that the operation waits for, with like operations of one resource told together.
     pub(super) fn order(&self, id: OperationId) -> Vec<Sentence> {
-        let group = |edge: &Reasoned<Reason>| (self.change(self.change_of(edge.from)).resource, self.noun(edge.from));
+        let (graph, noun) = (self.run.simulation().graph(), self.noun(id));
+        let group = |edge: &Reasoned<Reason>| {
+            let change = self.change_of(edge.from);
+            (self.change(change).resource, change == self.change_of(id), self.noun(edge.from))
+        };
         let mut direct = waits(self.ran, id..id + 1);
-        if direct.is_empty() {
-            return vec![say!("The {} waits for no other operation.", self.noun(id))];
+        let mut sentences = Vec::new();
+        if let Some(step) = graph.step_of(id) {
+            // Its step stands for all the steps before it.
+            direct.retain(|edge| {
+                !matches!(edge.reason, Reason::Rollout | Reason::Health) || graph.step_of(edge.from) == Some(step)
+            });
+            let opened = self.run.trace().steps[step as usize].opened;
+            let when = if opened == NEVER { say!("never opens") } else { say!("opens at {}", moment(opened)) };
+            sentences.push(say!(
+                "The {} is part of the rollout's step for {}, which {}.",
+                noun,
+                self.member(step),
+                when
+            ));
+        } else if direct.is_empty() {
+            sentences.push(say!("The {} waits for no other operation.", noun));
         }
-        direct.sort_by_key(|edge| (group(edge), edge.from));
+        sort::by_key(&mut direct, group);
         let groups: Vec<_> = direct.chunk_by(|a, b| group(a) == group(b)).collect();
         let tell = |edges: &&[Reasoned<Reason>]| {
             let Reasoned { from, reason, .. } = edges[0];
@@ -113,11 +137,13 @@ impl Played<'_> {
                 1 => self.other_operation(from, id),
                 many => say!("{} of {}", count(many, self.noun(from)), self.resource(group(&edges[0]).0)),
             };
-            say!("The {} comes after {}: {}.", self.noun(id), earlier, self.rule_of_order(id, from, reason))
+            say!("The {} comes after {}: {}.", noun, earlier, self.rule_of_order(id, from, reason))
         };
         let (told, rest) = groups.split_at(groups.len().min(MAX_GROUPS));
         let more = list(rest, |edges| self.resource(group(&edges[0]).0));
-        told.iter().map(tell).chain((!rest.is_empty()).then(|| say!("It also comes after {}.", more))).collect()
+        sentences
+            .extend(told.iter().map(tell).chain((!rest.is_empty()).then(|| say!("It also comes after {}.", more))));
+        sentences
     }
 }
 

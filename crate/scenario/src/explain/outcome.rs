@@ -100,8 +100,11 @@ impl Played<'_> {
             sentences.extend((times > 0).then(|| say!("{} {} {}.", count(times as usize, "attempt"), verb, words)));
         }
         sentences.push(match &self.drawn.proposals[..] {
-            [] => say!("This is how an apply is scheduled today."),
-            used => say!("Today's Terraform cannot do this: it uses {}.", list(used, |name| name.as_str().into())),
+            [] => say!("This variant uses nothing that today's Terraform lacks."),
+            used => say!(
+                "This variant uses {}, which today's Terraform does not have.",
+                list(used, |name| name.as_str().into())
+            ),
         });
         sentences
     }
@@ -131,6 +134,7 @@ impl Played<'_> {
             self.drawn.time_spent.iter().filter(|it| of(it) > 0.0).map(share).collect::<Vec<_>>().join(", ")
         };
         let bound = match self.run.bound() {
+            Bound::Chain(chain) if chain.len() == 1 => say!("{} alone takes that long", self.operation(chain[0])),
             Bound::Chain(chain) => say!(
                 "the longest chain, of {}, takes that long, so more parallelism cannot beat it",
                 count(chain.len(), "operation")

@@ -47,11 +47,6 @@ impl Shown {
         say!(" ({})", Sentence::from(format!("{}:{}", place.file, place.line)).linked(Link::Source { place }))
     }
 
-    /// The text that is written there, and where.
-    pub(super) fn quote(&self, span: Span) -> Sentence {
-        say!("{}{}", excerpt(&self.places.sources().snippet(span)), self.at(Some(span)))
-    }
-
     pub(super) fn r#box(&self, index: u32) -> Sentence {
         subject(code(&self.drawing.picture.boxes[index as usize].address), SubjectKind::Box, index)
     }
@@ -134,7 +129,12 @@ impl Played<'_> {
     pub fn operation(&self, id: OperationId) -> Sentence {
         let change = self.change(self.change_of(id));
         let object = if change.deposed.is_some() { "a deposed object of " } else { "" };
-        say!("the {} of {}{}", self.noun(id), object, subject(code(&change.address), SubjectKind::Operation, id))
+        say!("the {} of {}{}", self.noun(id), object, self.named(id))
+    }
+
+    /// The operation's address alone.
+    pub fn named(&self, id: OperationId) -> Sentence {
+        subject(code(&self.change(self.change_of(id)).address), SubjectKind::Operation, id)
     }
 
     /// As [`Self::operation`], but just `its destroy` if it belongs to the same instance as `speaking_of`.

@@ -1,4 +1,5 @@
-use crate::view::tests::cases;
+use crate::view::Playground;
+use crate::view::tests::{ETCD, cases, open};
 use crate::view::wire::*;
 
 #[test]
@@ -36,4 +37,109 @@ fn every_subject_of_every_case_is_explained_for_as_long_as_it_says() {
             }
         }
     }
+}
+
+/// The sentences of one topic, a line each, with guesses marked.
+fn said(playground: &Playground, lane: u32, (kind, index): (SubjectKind, u32), seconds: u64, topic: Topic) -> String {
+    let answer = playground.explain(lane, Subject { kind, index }, seconds * 1000).unwrap();
+    let sentences = answer.sections.iter().filter(|section| section.topic == topic).flat_map(|it| &it.sentences);
+    sentences.map(|it| format!("{it}{}", if it.guess { " (?)" } else { "" })).collect::<Vec<_>>().join("\n")
+}
+
+#[test]
+fn a_wait_names_its_cause_and_its_end() {
+    let (playground, _) = open(&ETCD);
+    let now = |lane, seconds| said(&playground, lane, (SubjectKind::Cell, 1), seconds, Topic::Now);
+    assert_eq!(
+        now(0, 5),
+        "The destroy is ready, but every slot of `parallelism = 1` is taken.\n\
+         Holding the slots now: `acme_vm.node[0]`.\n\
+         It starts at 10s."
+    );
+    assert_eq!(
+        now(1, 5),
+        "The destroy waits for its turn in the rollout.\n\
+         `rolling \"acme_vm.node\"` allows 1 member to be down at a time.\n\
+         A place is free at 1m30s, when `acme_vm.node[0]` is done and healthy.\n\
+         Rollouts are a proposal: Terraform has none.\n\
+         It starts at 1m30s."
+    );
+    assert_eq!(
+        said(&playground, 1, (SubjectKind::Cell, 1), 0, Topic::Order),
+        "The destroy is part of the rollout's step for `acme_vm.node[1]`, which opens at 1m30s.\n\
+         The create is part of the rollout's step for `acme_vm.node[1]`, which opens at 1m30s.\n\
+         The create comes after its destroy: a replacement destroys the old object before it creates the new one."
+    );
+}
+
+#[test]
+fn a_throttled_attempt_names_the_bucket_and_starts_a_segment() {
+    let scenario = "simulate \"*\" {\n rate_limit { per_second = 0.25 }\n retry { attempts = 9 }\n}";
+    let (playground, run) = open(&[("main.tf", "resource \"x\" \"a\" { count = 2 }"), ("scenario.hcl", scenario)]);
+    assert_eq!(
+        said(&playground, 0, (SubjectKind::Cell, 1), 2, Topic::Now),
+        "The create backs off, because attempt 2 was throttled.\n\
+         It keeps its slot while it waits to try again.\n\
+         `rate_limit { per_second = 0.25 }` applies, from `simulate \"*\"`.\n\
+         `retry { attempts = 9 }` applies, from `simulate \"*\"`.\n\
+         It started at 0s and ends at 8s."
+    );
+    let tracks = &run.lanes[0].cells.tracks;
+    assert_eq!(tracks.at[tracks.segments(1)], [0.0, 1000.0, 3000.0, 7000.0, 8000.0]);
+}
+
+#[test]
+fn a_replacement_is_traced_to_its_first_cause() {
+    let main = r#"variable "cidr" { default = "b" }
+resource "x_net" "a" { cidr = var.cidr }
+resource "x_vm" "a" { nets = join(",", [x_net.a.id, "other"]) }"#;
+    let scenario =
+        "before { variables = { cidr = \"a\" } }\nsimulate \"*\" { forces_replacement = [\"cidr\", \"nets\"] }";
+    let (playground, _) = open(&[("main.tf", main), ("scenario.hcl", scenario)]);
+    let about = |subject, topic| said(&playground, 0, subject, 0, topic);
+    assert_eq!(
+        about((SubjectKind::Cell, 1), Topic::Change),
+        "`x_vm.a` is replaced, because `nets` (main.tf:3) is not known until the apply, and a change to it forces replacement.\n\
+         The value comes from `id` of `x_net.a`. It may turn out the same, but the plan must assume that it differs.\n\
+         `join` was given a value that is only partly unknown, and its result is wholly unknown.\n\
+         The first cause: `x_net.a` is replaced, because `cidr` (main.tf:2) changes from `\"a\"` to `\"b\"`, and a change to it forces replacement."
+    );
+    assert!(
+        about((SubjectKind::Cell, 1), Topic::Unknown)
+            .starts_with("`nets` is unknown because it comes from `id` of `x_net.a`")
+    );
+    assert_eq!(
+        about((SubjectKind::Edge, 0), Topic::Order),
+        "`x_vm.a` refers to `x_net.a`, through `x_net.a.id` (main.tf:3).\n\
+         So `x_vm.a` is created and updated after `x_net.a`, and destroyed before it."
+    );
+}
+
+#[test]
+fn a_guess_is_marked_and_a_secret_is_not_told() {
+    let main =
+        "variable \"v\" {\n default = \"new secret\"\n sensitive = true\n}\nresource \"x\" \"a\" { key = var.v }";
+    let (playground, _) = open(&[("main.tf", main), ("scenario.hcl", "before { variables = { v = \"old secret\" } }")]);
+    let change = said(&playground, 0, (SubjectKind::Cell, 0), 0, Topic::Change);
+    assert!(change.contains("is a guess, since there is no schema for `x`") && change.ends_with("(?)"), "{change}");
+    assert!(!change.contains("secret"), "{change}");
+    assert!(said(&playground, 0, (SubjectKind::Cell, 0), 0, Topic::Cloud).ends_with("a second is assumed. (?)"));
+}
+
+#[test]
+fn a_cycle_is_told_edge_by_edge() {
+    let main = "resource \"x\" \"a\" { peer = x.b.id }\nresource \"x\" \"b\" { depends_on = [x.a] }";
+    let (playground, run) = open(&[("main.tf", main)]);
+    let cycle = run.lanes[0].cycle.as_ref().unwrap();
+    let steps: Vec<_> = cycle.iter().map(|step| (&*step.label, step.kind, step.place.as_ref().unwrap().line)).collect();
+    assert_eq!(steps, [("x.a", EdgeKind::Reference, 1), ("x.b", EdgeKind::DependsOn, 2)]);
+    assert!(said(&playground, 0, (SubjectKind::Lane, 0), 0, Topic::Order).contains("`x.a` refers to x.b (main.tf:1)."));
+}
+
+#[test]
+fn markup_in_a_key_stays_one_piece_of_code() {
+    let (playground, _) = open(&[("main.tf", "resource \"x\" \"a\" { for_each = toset([\"`{}`<b>\"]) }")]);
+    let answer = playground.explain(0, Subject { kind: SubjectKind::Cell, index: 0 }, 0).unwrap();
+    let first = &answer.sections.iter().find(|section| section.topic == Topic::Change).unwrap().sentences[0].parts[0];
+    assert_eq!((&*first.text, first.code), ("x.a[\"`{}`<b>\"]", true));
 }

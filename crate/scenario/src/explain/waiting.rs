@@ -20,6 +20,9 @@ impl Played<'_> {
         sentences.extend(self.background(id, cause, at));
         if at < started && started != NEVER {
             sentences.push(say!("It starts at {}.", moment(started)));
+        } else if let Some(blame) = trace.blame[id as usize].filter(|_| !matches!(cause, Cause::Skipped { .. })) {
+            sentences
+                .push(say!("It {}.", self.doing(id, Cause::Skipped { failed: blame.failed, halted: blame.halted })));
         } else if ended != NEVER {
             let verb = if trace.outcome[id as usize] == Outcome::Completed { "ends" } else { "fails" };
             sentences.push(say!("It started at {} and {} at {}.", moment(started), verb, moment(ended)));
@@ -75,7 +78,7 @@ impl Played<'_> {
     fn background(&self, id: OperationId, cause: Cause, at: Millis) -> Vec<Sentence> {
         let holders = |template: &str| {
             let holders = self.run.holders(id, at);
-            (!holders.is_empty()).then(|| say!(template, list(&holders, |holder| self.operation(*holder))))
+            (!holders.is_empty()).then(|| say!(template, list(&holders, |holder| self.named(*holder))))
         };
         let sentences = match cause {
             Cause::Dependency { operation, reason } => return self.why_after(id, operation, reason),
@@ -99,7 +102,8 @@ impl Played<'_> {
                 if throttled {
                     sentences.extend(self.nested_rule(id, "rate_limit"));
                 } else {
-                    sentences.extend(holders("In its way then: {}.").into_iter().chain(self.rule(id, "conflicts_on")));
+                    sentences
+                        .extend(holders("In that attempt's way: {}.").into_iter().chain(self.rule(id, "conflicts_on")));
                 }
                 sentences.extend(self.nested_rule(id, "retry"));
                 return sentences;
@@ -137,7 +141,7 @@ impl Played<'_> {
     }
 
     /// The resource instance or module instance of a step.
-    fn member(&self, step: StepId) -> Sentence {
+    pub(super) fn member(&self, step: StepId) -> Sentence {
         let step = &self.run.simulation().graph().steps()[step as usize];
         let (first, target) = (ChangeId(step.member.start), &self.ran.prepared.rollouts[step.rollout as usize].target);
         if target.resource.is_some() {

@@ -1,9 +1,10 @@
 //! Which `simulate` settings are in force for a selector, and where each comes from.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use planground_lang::sort;
 use planground_sim::Action;
+use rustc_hash::FxHashSet;
 
 use super::controls::origin;
 use super::shown::Shown;
@@ -58,9 +59,9 @@ impl Shown {
             busy[self.drawing.picture.cells.r#box[*cell as usize] as usize] = true;
         }
         let boxes = self.drawing.picture.boxes.iter().zip(busy).filter(|(_, is_busy)| *is_busy);
-        let types: BTreeSet<_> = boxes.map(|(drawn, _)| (drawn.is_data, &drawn.resource_type)).collect();
-        let types = types.into_iter().map(|(is_data, name)| format!("{}{name}", if is_data { "data." } else { "" }));
-        let mut seen = BTreeSet::new();
+        let mut types: Vec<String> = boxes.map(|(drawn, _)| drawn.type_selector()).collect();
+        sort::ascending(&mut types);
+        let mut seen = FxHashSet::default();
         let labels = self.scenario.simulate.iter().map(|block| block.label.to_string()).chain(types);
         labels.filter(|label| seen.insert(label.clone())).map(|label| self.cloud(None, &label)).collect()
     }

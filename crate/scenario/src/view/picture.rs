@@ -1,11 +1,11 @@
 //! The union of the variants' plans, as frames, boxes and cells.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use petgraph::visit::EdgeRef;
-use planground_lang::Span;
+use planground_lang::{Span, sort};
 use planground_planner::{self as planner, Address, Mode, ModulePath, Reason, Resource};
+use rustc_hash::FxHashMap;
 
 use super::edges::{Reasoned, reduce, through_joins};
 use super::places::Places;
@@ -36,7 +36,7 @@ pub struct Placement {
 impl Drawing {
     pub fn new(plans: &[Rc<Planned>]) -> Self {
         let mut resources: Vec<&Resource> = plans.iter().flat_map(|planned| &planned.plan.resources).collect();
-        resources.sort_by(|a, b| a.address.cmp(&b.address));
+        sort::by(&mut resources, |a, b| a.address.cmp(&b.address));
         resources.dedup_by(|a, b| a.address == b.address);
         let box_of = |own: &Resource| resources.partition_point(|other| other.address < own.address) as u32;
         let place = |planned: &Rc<Planned>| Placement {
@@ -66,7 +66,7 @@ impl Drawing {
         let boxes: Vec<ResourceBox> = (0..).zip(&resources).map(draw).collect();
 
         let mut dependencies: Vec<_> = placements.iter().flat_map(|placed| placed.dependencies(boxes.len())).collect();
-        dependencies.sort_by_key(|edge| (edge.to, edge.from, edge.reason.kind == planner::EdgeKind::Stored));
+        sort::by_key(&mut dependencies, |edge| (edge.to, edge.from, edge.reason.kind == planner::EdgeKind::Stored));
         dependencies.dedup_by_key(|edge| (edge.to, edge.from));
         let drawn = |edge: Reasoned<Reason>| Edge { from: edge.from, to: edge.to, kind: edge_kind(edge.reason.kind) };
         let edges = reduce(boxes.len() as u32, &dependencies).into_iter().map(drawn).collect();
@@ -106,6 +106,13 @@ impl Drawing {
     }
 }
 
+impl ResourceBox {
+    /// `aws_instance`, or `data.aws_ami`.
+    pub(crate) fn type_selector(&self) -> String {
+        format!("{}{}", if self.is_data { "data." } else { "" }, self.resource_type)
+    }
+}
+
 impl Placement {
     fn dependencies(&self, box_count: usize) -> Vec<Reasoned<Reason>> {
         let graph = self.planned.plan.resource_graph();
@@ -129,7 +136,7 @@ fn assign_cells(plans: &[Rc<Planned>], placements: &mut [Placement]) -> (Vec<Add
             instances.push((r#box, &change.address, plan_index, index));
         }
     }
-    instances.sort_by_key(|(r#box, address, ..)| (*r#box, *address));
+    sort::by_key(&mut instances, |(r#box, address, ..)| (*r#box, *address));
     let (mut addresses, mut cells) = (Vec::new(), Cells::default());
     for (r#box, address, plan_index, index) in instances {
         if addresses.last() != Some(address) {
@@ -145,7 +152,7 @@ fn assign_cells(plans: &[Rc<Planned>], placements: &mut [Placement]) -> (Vec<Add
 #[derive(Default)]
 struct Frames {
     list: Vec<Frame>,
-    by_address: BTreeMap<String, u32>,
+    by_address: FxHashMap<String, u32>,
 }
 
 impl Frames {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use planground_lang::sort;
 use planground_sim::{self as sim, EventKind, Millis, NEVER, Outcome, Run};
 
 use super::wire::{Action, Column, Health, LaneCells, NONE, Operations, State, Tracks};
@@ -18,6 +19,9 @@ const MOST_TELLING: [State; 9] = [
     State::Skipped,
     State::Done,
 ];
+
+/// So many refused attempts of an operation start a segment each. The last segment covers the rest.
+const MAX_BACKOFFS: u8 = 20;
 
 impl Tracks {
     fn empty() -> Self {
@@ -45,13 +49,8 @@ impl Tracks {
 
 pub fn operations(run: &Run, cell_of_instance: &[u32]) -> Operations {
     let (trace, planned) = (run.trace(), &run.simulation().graph().work().operations);
-    let mut first_attempt = vec![NEVER; planned.len()];
-    for event in trace.events.iter().rev() {
-        use EventKind::{Accepted, Conflicted, Rejected, Throttled};
-        if let Throttled(id) | Conflicted(id) | Rejected(id) | Accepted(id) = event.kind {
-            first_attempt[id as usize] = event.at;
-        }
-    }
+    let attempts = attempts(run);
+    let (mut attempts, mut stages) = (&attempts[..], Vec::new());
     let mut tracks = Tracks::empty();
     for (id, outcome) in trace.outcome.iter().enumerate() {
         let (ended, healthy) = (trace.ended[id], trace.healthy[id]);
@@ -61,17 +60,13 @@ pub fn operations(run: &Run, cell_of_instance: &[u32]) -> Operations {
             Outcome::Failed(_) => (ended, State::Failed),
             Outcome::Skipped => (run.skipped_at(id as u32), State::Skipped),
         };
-        let stages = [
-            (0, State::Waiting),
-            (trace.ready[id], State::Ready),
-            (trace.started[id], State::Locked),
-            (first_attempt[id], State::BackingOff),
-            (trace.accepted[id], State::Running),
-            (ended, State::WarmingUp),
-            ending,
-        ];
+        stages.clear();
+        stages.extend([(0, State::Waiting), (trace.ready[id], State::Ready), (trace.started[id], State::Locked)]);
+        let own = take_while(&mut attempts, |(operation, _)| *operation as usize == id);
+        stages.extend(own.iter().map(|(_, at)| (*at, State::BackingOff)));
+        stages.extend([(trace.accepted[id], State::Running), (ended, State::WarmingUp), ending]);
         // A stage that a later one reaches back to took no time, or never came.
-        for (index, (at, state)) in stages.into_iter().enumerate() {
+        for (index, &(at, state)) in stages.iter().enumerate() {
             if stages[index + 1..].iter().all(|(later, _)| at < *later) {
                 tracks.at.push(at as f64);
                 tracks.state.push(state);
@@ -88,6 +83,22 @@ pub fn operations(run: &Run, cell_of_instance: &[u32]) -> Operations {
         end: moments(&trace.ended),
         tracks,
     }
+}
+
+/// The first refused attempts of each operation, by operation and then by time.
+fn attempts(run: &Run) -> Vec<(u32, Millis)> {
+    let mut counts = vec![0; run.trace().outcome.len()];
+    let mut attempts = Vec::new();
+    for event in &run.trace().events {
+        if let EventKind::Throttled(id) | EventKind::Conflicted(id) = event.kind
+            && counts[id as usize] < MAX_BACKOFFS
+        {
+            counts[id as usize] += 1;
+            attempts.push((id, event.at));
+        }
+    }
+    sort::by_key(&mut attempts, |(id, _)| *id);
+    attempts
 }
 
 fn action(action: sim::Action) -> Action {
@@ -112,7 +123,7 @@ pub struct HealthChange {
 pub fn cells(actions: &[Option<Action>], operations: &Operations, mut health: &[HealthChange]) -> LaneCells {
     let mut by_cell: Vec<u32> = (0..operations.cell.len() as u32).collect();
     // Among equals, the operation that starts first is shown.
-    by_cell.sort_by_key(|id| (operations.cell[*id as usize], operations.start[*id as usize].to_bits()));
+    sort::by_key(&mut by_cell, |id| (operations.cell[*id as usize], operations.start[*id as usize].to_bits()));
     let mut by_cell = &by_cell[..];
     let mut cells = LaneCells { tracks: Tracks::empty(), ..LaneCells::default() };
     let mut moments = Vec::new();
@@ -123,10 +134,10 @@ pub fn cells(actions: &[Option<Action>], operations: &Operations, mut health: &[
         moments.push(0.0);
         moments.extend(changes.iter().map(|change| change.at));
         own.iter().for_each(|id| moments.extend_from_slice(&operations.tracks.at[operations.tracks.segments(*id)]));
-        moments.sort_unstable_by(f64::total_cmp);
+        sort::by(&mut moments, f64::total_cmp);
         moments.dedup();
 
-        let idle = (if action.is_some() { State::Unchanged } else { State::Absent }, NONE);
+        let idle = if action.is_some() { State::Unchanged } else { State::Absent };
         let (mut healthy, mut objects, mut previous) = (0, 0, None);
         for &at in &moments {
             for change in take_while(&mut changes, |change| change.at <= at) {
@@ -137,11 +148,12 @@ pub fn cells(actions: &[Option<Action>], operations: &Operations, mut health: &[
                 (_, 1..) => Health::Down,
                 _ => Health::Missing,
             };
-            let (state, operation) = shown(own, &operations.tracks, at).unwrap_or(idle);
-            if previous.replace((state, operation, health)) != Some((state, operation, health)) {
+            let operation = shown(own, &operations.tracks, at);
+            let segment = operation.map(|id| operations.tracks.segment_at(id, at));
+            if previous.replace((segment, health)) != Some((segment, health)) {
                 cells.tracks.at.push(at);
-                cells.tracks.state.push(state);
-                cells.segment_operation.push(operation);
+                cells.tracks.state.push(segment.map_or(idle, |segment| operations.tracks.state[segment]));
+                cells.segment_operation.push(operation.unwrap_or(NONE));
                 cells.segment_health.push(health);
             }
         }
@@ -151,11 +163,11 @@ pub fn cells(actions: &[Option<Action>], operations: &Operations, mut health: &[
     cells
 }
 
-fn shown(own: &[u32], tracks: &Tracks, at: f64) -> Option<(State, u32)> {
+fn shown(own: &[u32], tracks: &Tracks, at: f64) -> Option<u32> {
     let states = own.iter().map(|id| (tracks.state_at(*id, at), *id));
     match states.min_by_key(|(state, _)| MOST_TELLING.iter().position(|other| other == state))? {
-        (State::Done, _) => Some((State::Done, *own.last()?)),
-        other => Some(other),
+        (State::Done, _) => own.last().copied(),
+        (_, id) => Some(id),
     }
 }
 

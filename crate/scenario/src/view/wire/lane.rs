@@ -15,7 +15,7 @@ codes! {
         Ready,
         /// Its progress is the share of this segment that has passed.
         Running,
-        /// Holds its slot and waits to retry.
+        /// Holds its slot and waits to retry. Each of its first refused attempts starts a segment.
         BackingOff,
         /// Holds its slot and queues inside the provider, as on a lock.
         Locked,
