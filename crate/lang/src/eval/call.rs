@@ -98,13 +98,17 @@ impl Run<'_> {
     }
 
     pub(super) fn convert_call(&mut self, constraint: &TypeConstraint, node: &Node) -> Value {
+        let failures = self.failures;
         let value = self.evaluate(&node.children[0]);
-        if !self.spend_on(&value, node.span) {
+        if self.failures > failures || !self.spend_on(&value, node.span) {
             return anything();
         }
         let secrecy = value.deep_notes().only(Flags::SECRECY);
+        if !value.is_known() {
+            return value.unknown_part(constraint.ty().clone());
+        }
         let converted = constraint.convert(value.without_marks());
-        converted.map(|result| result.unknown_part(result.ty()).noted(&secrecy)).unwrap_or_else(|why| {
+        converted.map(|result| result.noted(&secrecy)).unwrap_or_else(|why| {
             let error = || Diagnostic::error("Invalid function argument", format!("In convert, {why}."));
             self.discreetly(!secrecy.is_empty(), |run| run.fail(node.span, error))
         })
@@ -114,7 +118,7 @@ impl Run<'_> {
 fn invoke(mut call: Call<'_, '_>) -> Value {
     let function = call.function;
     let mut secrecy = Notes::default();
-    let outcome = prepare(&mut call, &mut secrecy).and_then(|()| outcome(&mut call));
+    let outcome = prepare(&mut call, &mut secrecy).and_then(|()| outcome(&mut call).or_else(|why| excuse(&call, why)));
     let result = match (outcome, function.parts) {
         (Ok(result), Parts::Used) if result.is_known() => result.noted(&Notes::within(&call.arguments)),
         (Ok(result), Parts::Moved) if result.is_known() => call.arguments.iter().fold(result, Value::inherit),
@@ -136,7 +140,7 @@ fn invoke(mut call: Call<'_, '_>) -> Value {
 fn prepare(call: &mut Call<'_, '_>, secrecy: &mut Notes) -> Result<(), Failure> {
     for at in 0..call.arguments.len() {
         let (parameter, given) = (call.function.parameter(at), &call.arguments[at]);
-        if given.is_null() && !parameter.takes(Parameter::NULL) {
+        if given.is_null() && !parameter.takes(Parameter::NULL) && !given.is_made_up() {
             return Err(Failure::argument(at, "it must not be null"));
         }
         let converted = call.run.convert(given, &parameter.ty(), call.node.span);
@@ -159,6 +163,11 @@ fn outcome(call: &mut Call<'_, '_>) -> Result<Value, Failure> {
         }
         parameter => !argument.is_known() && !parameter.takes(Parameter::UNKNOWN),
     };
+    let refused_null =
+        |(at, argument): (usize, &Value)| argument.is_null() && !function.parameter(at).takes(Parameter::NULL);
+    if call.arguments.iter().enumerate().any(refused_null) {
+        return Err("a guess made an argument null".into());
+    }
     if call.arguments.iter().enumerate().any(blocks) {
         let ty = match function.returns {
             Returns::Computed(_) if call.arguments.iter().any(Value::is_untyped_unknown) => Type::Dynamic,
@@ -179,22 +188,17 @@ fn outcome(call: &mut Call<'_, '_>) -> Result<Value, Failure> {
     }
 }
 
-fn failed(call: Call<'_, '_>, failure: Failure, secret: bool) -> Value {
-    let Call { function, arguments, node, run } = call;
-    let guessed = |argument: &Value| match function.parts {
-        Parts::Used => argument.contains_made_up(),
-        _ => argument.is_made_up(),
-    };
-    let culprits = match failure {
-        Failure::Argument(at, _) => arguments.get(at..=at).filter(|one| one[0].is_null()).unwrap_or(&arguments),
-        _ => &arguments,
-    };
-    if culprits.iter().any(guessed) {
-        return match arguments.iter().all(Value::is_wholly_known) {
-            true => Value::made_up_from(function.name, &arguments),
-            false => Value::unknown_from(Type::Dynamic, &arguments),
-        };
+/// A function does not fail on a made-up argument, since the real one might have done.
+fn excuse(call: &Call<'_, '_>, failure: Failure) -> Result<Value, Failure> {
+    match call.arguments.iter().all(Value::is_wholly_known) {
+        _ if !call.arguments.iter().any(Value::is_made_up) || call.run.is_aborted() => Err(failure),
+        true => Ok(Value::made_up_from(call.function.name, &call.arguments)),
+        false => Ok(Value::unknown_from(Type::Dynamic, &call.arguments)),
     }
+}
+
+fn failed(call: Call<'_, '_>, failure: Failure, secret: bool) -> Value {
+    let Call { function, node, run, .. } = call;
     let name = function.name;
     let explain = || match failure {
         Failure::Argument(at, why) => {

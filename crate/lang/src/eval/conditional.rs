@@ -22,9 +22,13 @@ impl Run<'_> {
         if condition.is_known() {
             condition = self.condition(condition, &node.children[0], ["Null condition", "Incorrect condition type"]);
         }
-        let choice = condition.as_bool();
+        let mut choice = condition.as_bool();
         let mut yes = self.attempt(&node.children[1], choice == Some(true));
         let mut no = self.attempt(&node.children[2], choice == Some(false));
+        // A guess that leads to an error was the wrong guess.
+        if choice.is_some() && yes.failed != no.failed && condition.has(Flags::MADE_UP | Flags::ASSUMED) {
+            choice = Some(no.failed);
+        }
         match choice {
             Some(true) => self.rethrow(&mut yes),
             Some(false) => self.rethrow(&mut no),

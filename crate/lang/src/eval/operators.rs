@@ -105,15 +105,15 @@ impl Run<'_> {
 
 fn equality(wanted: bool, left: &Value, right: &Value) -> Value {
     let result = left.equals(right).map(|equal| Value::bool(equal == wanted));
+    let result = computed(result, Type::Bool, [left, right]);
     let is_nothing = |value: &Value| value.is_null() || value.as_str() == Some("");
-    match result {
-        // That something is there is no guess, whatever was made up for it.
-        Some(result) if [left, right].into_iter().any(|value| is_nothing(value) && !value.is_made_up()) => {
-            let guess = [left, right].into_iter().all(is_nothing);
-            let kinds = if guess { Flags::NOTES } else { Flags::NOTES.without(Flags::MADE_UP) };
-            result.noted(&Notes::within([left, right]).only(kinds))
-        }
-        result => computed(result, Type::Bool, [left, right]),
+    let is_something = |value: &Value| value.is_known() && !is_nothing(value);
+    // That something is there may decide a count, whatever was made up for it.
+    let tests_presence = |a: &Value, b: &Value| is_nothing(a) && !a.is_made_up() && is_something(b);
+    match result.is_made_up() && (tests_presence(left, right) || tests_presence(right, left)) {
+        true if left.is_made_up() || right.is_made_up() => result.without_own(Flags::MADE_UP).noted(&Notes::assumed()),
+        true => result.without_own(Flags::MADE_UP),
+        false => result,
     }
 }
 

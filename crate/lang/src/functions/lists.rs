@@ -67,13 +67,17 @@ fn concat(call: &mut Call) -> Outcome {
     for at in 0..call.arguments.len() {
         elements.extend(call.convert(at, &ty)?.children().cloned());
     }
-    Ok(if ty.is_dynamic() { Value::tuple(elements) } else { Value::sequence(Kind::Uniform(ty), elements) })
+    Ok(match ty {
+        Type::Dynamic => Value::tuple(elements),
+        _ if ty.has_dynamic() && !elements.is_empty() => Value::list(elements),
+        _ => Value::sequence(Kind::Uniform(ty), elements),
+    })
 }
 
 fn distinct(call: &mut Call) -> Outcome {
     call.spend_on(0)?;
     let mut members: Vec<(Member, usize)> = call[0].children().cloned().map(Member::new).zip(0..).collect();
-    members.sort_by(|a, b| a.0.compare(&b.0));
+    crate::sort::by(&mut members, |a, b| a.0.compare(&b.0));
     members.dedup_by(|repeat, first| first.0.compare(&repeat.0).is_eq());
     let mut firsts = vec![None; call[0].children().len()];
     for (member, position) in members {
@@ -130,7 +134,8 @@ fn match_keys(call: &mut Call) -> Outcome {
     let (keys, wanted) = (call.convert(1, &ty)?, call.convert(2, &ty)?);
     let wanted = super::sets::Members::of(&wanted);
     let pairs = call[0].children().zip(keys.children());
-    like(&call[0], pairs.filter(|(_, key)| wanted.has(key)).map(|(value, key)| value.clone().inherit(key)).collect())
+    let matching = pairs.filter(|(_, key)| wanted.has(key)).map(|(value, key)| value.clone().inherit(key));
+    Ok(like(&call[0], matching.collect())?.noted(&Notes::within(&call.arguments[1..]).only(Flags::MADE_UP)))
 }
 
 fn reverse_type(call: &mut Call) -> Result<Type, Failure> {
@@ -148,7 +153,8 @@ fn reverse(call: &mut Call) -> Outcome {
 fn slice_range(call: &Call, length: usize) -> Result<std::ops::Range<usize>, Failure> {
     let bound = |at: usize, least: usize| {
         let bound = usize::try_from(call.whole(at)?).ok().filter(|bound| (least..=length).contains(bound));
-        bound.ok_or_else(|| call.unfit(at, &format!("an index from {least} to {length}")))
+        let most = if length == usize::MAX { "the length".to_owned() } else { length.to_string() };
+        bound.ok_or_else(|| call.unfit(at, &format!("an index from {least} to {most}")))
     };
     let start = bound(1, 0)?;
     Ok(start..bound(2, start)?)
@@ -160,6 +166,7 @@ fn slice_type(call: &mut Call) -> Result<Type, Failure> {
             Ok(Type::Tuple(types[slice_range(call, types.len())?].into()))
         }
         Type::Tuple(_) => Ok(Type::Dynamic),
+        list @ Type::List(_) if call[1].is_known() && call[2].is_known() => slice_range(call, usize::MAX).map(|_| list),
         list @ Type::List(_) => Ok(list),
         _ => Err(call.unfit(0, "a list")),
     }
@@ -179,6 +186,6 @@ fn sort(call: &mut Call) -> Outcome {
     }
     call.spend_on(0)?;
     let mut members: Vec<Member> = call[0].children().cloned().map(Member::new).collect();
-    members.sort_by(Member::compare);
+    crate::sort::by(&mut members, Member::compare);
     like(&call[0], members.into_iter().map(|member| member.value).collect())
 }

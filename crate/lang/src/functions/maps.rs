@@ -62,7 +62,8 @@ fn values(call: &mut Call) -> Outcome {
 
 fn lookup_type(call: &mut Call) -> Result<Type, Failure> {
     match call[0].ty() {
-        Type::Map(element) => Ok((*element).clone()),
+        Type::Map(element) if call.arguments.len() < 3 => Ok((*element).clone()),
+        Type::Map(element) => call.convert(2, &element).map(|_| (*element).clone()),
         object @ Type::Object(_) if call[1].is_known() => {
             let default = || call.arguments.get(2).map(Value::ty);
             object.attribute(call.text(1)).cloned().or_else(default).ok_or_else(|| no_such_key(call))

@@ -77,7 +77,7 @@ pub(crate) fn find(name: &str) -> Option<&'static Function> {
 /// Every built-in function's name, sorted.
 pub fn function_names() -> Vec<&'static str> {
     let mut names: Vec<&str> = BY_NAME.keys().copied().filter(|name| !name.contains("::")).collect();
-    names.sort_unstable();
+    crate::sort::ascending(&mut names);
     names
 }
 

@@ -198,7 +198,9 @@ impl Translator<'_> {
 }
 
 fn class_test(name: &str) -> Option<fn(char) -> bool> {
-    use unicode_normalization::char::is_combining_mark;
+    fn is_combining_mark(c: char) -> bool {
+        matches!(u32::from(c), 0x300..=0x36f | 0x1ab0..=0x1aff | 0x1dc0..=0x1dff | 0x20d0..=0x20ff | 0xfe00..=0xfe0f)
+    }
     Some(match name {
         "Any" => |_| true,
         "L" => |c| c.is_alphabetic() && !c.is_numeric() && !is_combining_mark(c),

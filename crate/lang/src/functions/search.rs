@@ -115,6 +115,7 @@ fn index(call: &mut Call) -> Outcome {
     call.ordered(0)?;
     match find(call, false)? {
         Found::At(at) => found(call, at, Value::int(at as i64)),
+        Found::Nowhere if call[0].contains_made_up() => Ok(Value::int(0).noted(&Notes::within(&call.arguments))),
         Found::Nowhere => Err(format!("the list does not hold {}", call[1].brief()).into()),
         Found::Undecided => Ok(call.unknown(Type::Number)),
     }

@@ -19,7 +19,7 @@ pub(super) struct Members(Vec<Member>);
 impl Members {
     pub fn of(collection: &Value) -> Members {
         let mut members: Vec<Member> = collection.children().cloned().map(Member::new).collect();
-        members.sort_by(Member::compare);
+        crate::sort::by(&mut members, Member::compare);
         Members(members)
     }
 

@@ -163,9 +163,10 @@ impl TypeConstraint {
             (ty, Some(elements), _) if ty.is_sequence() => {
                 Value::tuple(elements.iter().enumerate().map(|(at, child)| fill(at, child)).collect())
             }
+            _ if value.ty().is_primitive() => return value.clone(),
             // Its type may lack the optional attributes.
             _ if value.is_null() => Value::null(),
-            _ if !value.is_known() && !value.ty().is_primitive() => return value.retyped(self.ty.clone()),
+            _ if !value.is_known() => return value.retyped(self.ty.clone()),
             _ => return value.clone(),
         };
         filled.inherit(value)

@@ -30,6 +30,10 @@ impl Value {
 
     pub(crate) fn try_attribute(&self, name: &str) -> Result<Value, Miss> {
         let found = match &self.data {
+            // The attributes of an object were written down, even if a guess chose it.
+            Data::Mapping(mapping) if mapping.kind == Kind::Mixed => {
+                return self.get(name).map(|member| member.clone().inherit(self)).ok_or(Miss::Absent);
+            }
             Data::Mapping(_) => self.member(name).map(|member| member.inherit(self)).ok_or(Miss::Absent),
             Data::Unknown(unknown) => match &unknown.ty {
                 Type::Dynamic => Ok(self.clone()),
@@ -44,7 +48,8 @@ impl Value {
     }
 
     pub(crate) fn try_index(&self, key: &Value) -> Result<Value, Miss> {
-        self.find(key).or_else(|miss| match self.is_made_up() || key.is_made_up() {
+        let is_object = self.entries().is_some() && self.kind() == Some(&Kind::Mixed);
+        self.find(key).or_else(|miss| match key.is_made_up() || (self.is_made_up() && !is_object) {
             true if key.is_known() => Ok(Value::made_up_from("element", [self, key])),
             true => Ok(Value::unknown_from(Type::Dynamic, [self, key])),
             false => Err(miss),

@@ -112,7 +112,7 @@ pub(crate) fn sort_entries<T>(mut entries: Vec<(Rc<str>, T)>) -> Vec<(Rc<str>, T
     if entries.is_sorted_by(|a, b| a.0 < b.0) {
         return entries;
     }
-    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    crate::sort::by(&mut entries, |a, b| a.0.cmp(&b.0));
     entries.dedup_by(|later, earlier| {
         let same = later.0 == earlier.0;
         if same {

@@ -16,7 +16,9 @@ impl Value {
             | (Data::Bool(_), Type::Bool) => Ok(self.clone()),
             (Data::MadeUp(_), _) => Ok(self.made_up_of(ty)),
             _ => match self.converted(ty) {
-                Err(_) if self.is_made_up() && self.is_known() => Ok(self.made_up_of(ty)),
+                Err(_) if self.is_made_up() && self.is_known() && !(self.kind().is_some() && ty.is_primitive()) => {
+                    Ok(self.made_up_of(ty))
+                }
                 Err(_) if self.kind().is_some() && (self.is_sensitive() || self.is_ephemeral()) => {
                     Err(format!("{ty} is required, which this secret value does not fit"))
                 }

@@ -21,7 +21,6 @@ pub(crate) use notes::{Flags, Notes};
 pub use origins::{OriginUnion, Origins};
 pub use print::{is_identifier, quote};
 pub(crate) use set::Member;
-use unicode_normalization::{UnicodeNormalization, is_nfc};
 pub use unknown::Cause;
 pub(crate) use unknown::{Bounds, Unknown};
 
@@ -188,5 +187,17 @@ impl Value {
 }
 
 pub(crate) fn normalized(text: Rc<str>) -> Rc<str> {
-    if text.is_ascii() || is_nfc(&text) { text } else { text.nfc().collect::<String>().into() }
+    if text.is_ascii() { text } else { composed(&text).into() }
+}
+
+#[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+fn composed(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
+}
+
+/// The host has the tables already, and they would be a tenth of the download.
+#[cfg(all(target_family = "wasm", target_os = "unknown"))]
+fn composed(text: &str) -> String {
+    // Some hosts drop a byte order mark at the start of a string that crosses over.
+    String::from(js_sys::JsString::from(format!(" {text}")).normalize("NFC")).split_off(1)
 }

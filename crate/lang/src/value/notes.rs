@@ -19,8 +19,11 @@ impl Flags {
     /// An open object whose other attributes are unknown.
     pub const UNKNOWN_REST: Flags = Flags(64);
 
+    /// It rests on the assumption that a made-up value is neither null nor empty. Weaker than being made up.
+    pub const ASSUMED: Flags = Flags(128);
+
     pub const SECRECY: Flags = Flags(Self::SENSITIVE.0 | Self::EPHEMERAL.0);
-    pub const PROVENANCE: Flags = Flags(Self::MADE_UP.0 | Self::ORIGINS.0);
+    pub const PROVENANCE: Flags = Flags(Self::MADE_UP.0 | Self::ASSUMED.0 | Self::ORIGINS.0);
     pub const NOTES: Flags = Flags(Self::SECRECY.0 | Self::PROVENANCE.0);
 
     /// Whether any of those flags is set.
@@ -58,6 +61,10 @@ impl Notes {
 
     pub(super) fn made_up(cause: Option<Cause>) -> Notes {
         Notes::new(Flags::MADE_UP, Origins::None, cause.map(Rc::new))
+    }
+
+    pub fn assumed() -> Notes {
+        Notes::new(Flags::ASSUMED, Origins::None, None)
     }
 
     pub fn is_empty(&self) -> bool {

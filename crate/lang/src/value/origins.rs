@@ -80,7 +80,7 @@ impl Origins {
                 _ => {}
             }
         }
-        instances.sort_unstable();
+        crate::sort::ascending(&mut instances);
         instances.dedup();
         instances
     }

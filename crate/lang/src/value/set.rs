@@ -22,7 +22,7 @@ impl Value {
             *element = element.without(Flags::SECRECY);
         }
         let mut members: Vec<Member> = elements.into_iter().map(Member::new).collect();
-        members.sort_by(Member::compare);
+        crate::sort::by(&mut members, Member::compare);
         members.dedup_by(|repeat, kept| {
             let same = kept.compare(repeat).is_eq() && kept.value.same_as(&repeat.value);
             if same {

@@ -26,6 +26,8 @@ fn anything_can_be_done_with_a_made_up_value() {
         "toset(d.a)",
         "join(\",\", d.a)",
         "max(d.a...)",
+        "index([d.a], \"x\")",
+        "matchkeys([1], [d.a], [\"x\"])[0]",
         "[for x in d.a : x.id]",
         "[for x in tolist(d.a) : x.id]",
         "{ for k, v in d.a : k => v }",
@@ -81,4 +83,21 @@ fn what_cannot_be_simulated_is_made_up_with_a_warning() {
         assert!(evaluate_in(&applying, text, &Names::default()).unwrap().is_made_up());
         assert_eq!(applying.take_warnings()[0].summary, "Function is not simulated");
     }
+}
+
+#[test]
+fn what_is_wrong_whatever_was_made_up_reaches_try() {
+    for text in
+        ["try(jsondecode([d.a]), 1)", "try(jsondecode(d.a ? [] : []), 1)", "try((d.a ? { a = 2 } : { a = 3 }).b, 1)"]
+    {
+        assert_eq!(shown(evaluate(text, &data(1))), "1", "{text}");
+    }
+}
+
+#[test]
+fn a_guess_that_leads_to_an_error_is_taken_back() {
+    assert_eq!(shown(evaluate("try(d.block[0], null) != null && true ? [][0] : 1", &data(1))), "1");
+    assert_eq!(shown(evaluate("d.a ? [][0] : 1", &data(1))), "1");
+    assert_eq!(shown(evaluate("d.a ? [][0] : {}.a", &data(1))), "Invalid index");
+    assert_eq!(shown(evaluate("[d.a] != null ? [][0] : 1", &data(1))), "Invalid index");
 }
