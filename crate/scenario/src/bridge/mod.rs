@@ -117,7 +117,7 @@ impl<'a> Bridge<'a> {
     fn service(&self, service: &Service) -> sim::Service {
         let mut members: Vec<_> = service.members.iter().flat_map(|selector| self.planned.select(selector)).collect();
         members.retain(|member| self.planned.plan.changes[*member as usize].address.resource.mode == Mode::Managed);
-        members.sort_unstable();
+        planground_lang::sort::ascending(&mut members);
         members.dedup();
         sim::Service { members, min_healthy: service.min_healthy }
     }

@@ -46,7 +46,7 @@ pub(super) fn holdings(plan: &Plan, assignment: &Assignment) -> Vec<Holding> {
         let before = held_by(change.before.as_ref(), &locked);
         let after = held_by(plan.outcome().value(ChangeId(holder)), &locked);
         let mut all = [&before[..], &after[..]].concat();
-        all.sort_unstable();
+        planground_lang::sort::ascending(&mut all);
         all.dedup();
         holdings.extend(all.into_iter().filter(|held| *held != holder).map(|held| Holding {
             holder,
@@ -55,7 +55,7 @@ pub(super) fn holdings(plan: &Plan, assignment: &Assignment) -> Vec<Holding> {
             after: after.binary_search(&held).is_ok(),
         }));
     }
-    holdings.sort_by_key(|holding| holding.held);
+    planground_lang::sort::by_key(&mut holdings, |holding| holding.held);
     holdings
 }
 
@@ -68,6 +68,6 @@ fn held_by(object: Option<&Value>, locked: &FxHashMap<&str, InstanceId>) -> Vec<
         pending.extend(value.elements().unwrap_or_default());
         pending.extend(value.entries().unwrap_or_default().iter().map(|(_, value)| value));
     }
-    held.sort_unstable();
+    planground_lang::sort::ascending(&mut held);
     held
 }

@@ -1,6 +1,5 @@
 //! Settings that are valid but have no effect, which is most often a misspelling.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Value, nearest};
@@ -33,7 +32,7 @@ impl Scenario {
             let of_blocks = self.simulate.iter().flat_map(|block| of_block(block, &distinct));
             warnings.extend(of_services.chain(of_blocks).take(MOST_WARNINGS));
         }
-        warnings.sort_by_key(|warning| warning.span);
+        planground_lang::sort::by_key(&mut warnings, |warning| warning.span);
         warnings
     }
 }
@@ -73,10 +72,12 @@ fn absent_attributes(selector: &Selector, setting: &Setting, plans: &[&Planned])
     let sample = &objects[..objects.len().min(SAMPLE)];
     let warn = |name: &Rc<str>| {
         let present = sample.iter().flat_map(|object| object.entries().unwrap_or_default()).map(|(name, _)| &**name);
-        let present: BTreeSet<&str> = present.filter(|other| !names.iter().any(|it| **it == **other)).collect();
+        let mut present: Vec<&str> = present.filter(|other| !names.iter().any(|it| **it == **other)).collect();
+        planground_lang::sort::ascending(&mut present);
+        present.dedup();
         let hint = match nearest(name, present.iter().copied()) {
             Some(close) => format!("Did you mean \"{close}\"?"),
-            None if is_needed && !present.is_empty() => format!("It has: {}.", Vec::from_iter(present).join(", ")),
+            None if is_needed && !present.is_empty() => format!("It has: {}.", present.join(", ")),
             None => return None,
         };
         let detail = format!("Nothing that {selector} selects has \"{name}\".");

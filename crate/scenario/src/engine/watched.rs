@@ -1,16 +1,16 @@
 //! Tells whether anything that the stages have looked at is different in another set of files.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use planground_lang::{Entry, Files};
+use rustc_hash::FxHashMap;
 
 /// Files that remember what they answered.
 pub(super) struct Watched {
     files: RefCell<Rc<dyn Files>>,
-    contents: RefCell<BTreeMap<String, Option<Vec<u8>>>>,
-    listings: RefCell<BTreeMap<String, Vec<Entry>>>,
+    contents: RefCell<FxHashMap<String, Option<Vec<u8>>>>,
+    listings: RefCell<FxHashMap<String, Vec<Entry>>>,
 }
 
 impl Watched {

@@ -45,7 +45,7 @@ impl Index {
         });
         let mut instances: Vec<InstanceId> = selected.flatten().copied().collect();
         // The stable sort merges runs that are in order already.
-        instances.sort();
+        planground_lang::sort::ascending(&mut instances);
         instances
     }
 }

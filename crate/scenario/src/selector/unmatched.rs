@@ -1,7 +1,5 @@
 //! The warning for a selector that picks nothing.
 
-use std::collections::BTreeSet;
-
 use planground_lang::{Diagnostic, Span, nearest};
 use planground_planner::{Key, Resource};
 
@@ -19,7 +17,7 @@ pub(crate) fn unmatched(selector: &Selector, span: Option<Span>, plans: &[&Plann
     }
     let warning = Diagnostic::warning("Selector matches nothing", format!("Nothing in the plan matches {selector}."));
     let warning = Diagnostic { span, ..warning };
-    let mut candidates = BTreeSet::new();
+    let mut candidates = Vec::new();
     if let Selector::Address(target) = selector {
         // A wrong key, or a module path that was left out, is nearer than any other spelling.
         let changes = plans.iter().flat_map(|planned| &planned.plan.changes);
@@ -37,6 +35,8 @@ pub(crate) fn unmatched(selector: &Selector, span: Option<Span>, plans: &[&Plann
     if candidates.is_empty() {
         candidates.extend(resources().flat_map(spellings));
     }
+    planground_lang::sort::ascending(&mut candidates);
+    candidates.dedup();
     let text = selector.to_string();
     let names = || candidates.iter().map(String::as_str);
     let shared = |name: &&str| {
