@@ -34,6 +34,17 @@ test("Share lists what is included, warns of tfvars, and leaves out what is not 
   ]);
 });
 
+test("while there are errors, Share includes the configuration and what the last good run read", async ({ page }) => {
+  await openFiles(page, {
+    "main.tf": 'resource "acme_vm" "a" {\n  script = file("boot.sh")\n}\n',
+    "boot.sh": "true",
+    ".env": "private",
+  });
+  await replaceInEditor(page, "main.tf", "}", "");
+  await page.goto(await shareLink(page));
+  await expect(page.getByRole("navigation", { name: "Files" }).locator(".ui-clip")).toHaveText(["boot.sh", "main.tf"]);
+});
+
 test("a link carries the moment, the variant and the selection", async ({ page, browser }) => {
   await open(page);
   const clock = (page) => page.locator(".page-transport").getByRole("slider");
@@ -49,7 +60,7 @@ test("a link carries the moment, the variant and the selection", async ({ page, 
   await expect(clock(other)).toHaveValue(moment);
   await expect(button(other, "Pause")).toHaveCount(0);
   await expect(other.getByRole("combobox", { name: "Variant whose details" })).toHaveValue("rolling");
-  await expect(other.getByRole("heading", { name: "acme_vm.etcd", exact: true })).toBeVisible();
+  await expect(other.locator(".cm-linked").first()).toHaveText('resource "acme_vm" "etcd" {');
   await other.close();
 });
 

@@ -98,7 +98,10 @@ export async function downloadOf(page, action) {
 }
 
 export function native(...args) {
-  return execFileSync(process.env.PLANGROUND_BIN ?? "target/debug/planground", args, { encoding: "utf8" });
+  return execFileSync(process.env.PLANGROUND_BIN ?? "target/debug/planground", args, {
+    encoding: "utf8",
+    stdio: "pipe",
+  });
 }
 
 export function nativeDurations(path) {

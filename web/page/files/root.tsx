@@ -4,16 +4,15 @@ import type { JSX } from "preact";
 import type { Page } from "../session/page";
 import { Dialog } from "../ui/dialog";
 import { Icon } from "../ui/icon";
-import { folderOf, seenFrom } from "../workspace/paths";
+import { folderOf, isConfiguration, seenFrom } from "../workspace/paths";
 import { type Files, SCENARIO_FILE } from "../workspace/workspace";
 
 /** `planground unpack` writes this where modules lie outside the scenario's folder. */
 const POINTER_FILE = ".scenario-folder";
-const CONFIGURATION = /\.(tf|tofu)(\.json)?$/;
 
 /** The folders that could be the scenario, the likelier first. "" is the top. */
 export function possibleRoots(files: Files): string[] {
-  const configured = [...files.keys()].filter((path) => CONFIGURATION.test(path) && !path.includes(".terraform/"));
+  const configured = [...files.keys()].filter((path) => isConfiguration(path) && !path.includes(".terraform/"));
   const folders = new Set(configured.map(folderOf));
   const pointer = files.get(POINTER_FILE);
   if (folders.size === 0) return [];

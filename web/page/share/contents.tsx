@@ -12,8 +12,8 @@ export function Warnings({ packed }: { packed: Packed }): JSX.Element {
     <>
       {packed.broken && (
         <Note tone="warning">
-          The scenario has errors, so every file is included as it stands, and new text has not been checked for
-          credentials. Look them over first.
+          The scenario has errors, so files that it needs may be left out, and new text has not been checked for
+          credentials. Look it over first.
         </Note>
       )}
       {risky.length > 0 && (
@@ -38,7 +38,7 @@ export function Contents({ packed: { files, unused } }: { packed: Packed }): JSX
     <details class="share-contents" open={files.length + unused.length <= 8}>
       <summary>
         Includes {countOf(files.length, "file")}
-        {unused.length > 0 && `, and leaves out ${formatCount(unused.length)} that the scenario does not use`}
+        {unused.length > 0 && `, and leaves out ${formatCount(unused.length)} not in use`}
       </summary>
       <ul class="ui-list">
         {files.slice(0, MOST_ROWS).map(({ name, bytes }) => (

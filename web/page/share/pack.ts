@@ -1,6 +1,8 @@
 import type { BundledFile, Focus } from "../../engine";
 import type { Page } from "../session/page";
+import { isConfiguration } from "../workspace/paths";
 import type { Runner } from "../workspace/runner";
+import { SCENARIO_FILE } from "../workspace/workspace";
 
 /** Safari takes addresses of 80,000 characters; the other browsers, more. */
 export const LONGEST_LINK = 64_000;
@@ -11,7 +13,7 @@ export interface Packed {
   files: BundledFile[];
   /** Files of the workspace that the scenario does not use. */
   unused: string[];
-  /** The files have errors, so which of them are used is not known, and all are included. */
+  /** The files have errors, so only the configuration and what the last good run read are known to be needed. */
   broken: boolean;
 }
 
@@ -23,7 +25,9 @@ export async function pack({ engine }: Page, runner: Runner, focus: Partial<Focu
   const broken = runner.viewer.stale.peek() || !run;
   const bundled = (run && (await runner.session.bundle(run)))?.files ?? [];
   const warnings = new Map(bundled.map(({ name, warnings }) => [name, warnings]));
-  const included = [...all].filter(([name]) => broken || warnings.has(name));
+  const isNeeded = (name: string): boolean =>
+    warnings.has(name) || (broken && (isConfiguration(name) || name === SCENARIO_FILE));
+  const included = [...all].filter(([name]) => isNeeded(name));
   return {
     fragment: await engine.encodeLink(Object.fromEntries(included), focus),
     files: included.map(([name, content]) => ({
@@ -31,7 +35,7 @@ export async function pack({ engine }: Page, runner: Runner, focus: Partial<Focu
       bytes: new Blob([content as BlobPart]).size,
       warnings: warnings.get(name) ?? [],
     })),
-    unused: broken ? [] : [...all.keys()].filter((name) => !warnings.has(name)),
+    unused: [...all.keys()].filter((name) => !isNeeded(name)),
     broken,
   };
 }

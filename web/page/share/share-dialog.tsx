@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatCount, formatDuration } from "../../viewer";
 import type { PanelProps } from "../extension";
 import { siteAddress } from "../session/route";
@@ -26,6 +26,11 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
   const link = packed && current ? `${siteAddress()}#${packed.fragment}` : undefined;
   const length = packed ? siteAddress().length + 1 + packed.fragment.length : 0;
   const fits = length <= LONGEST_LINK;
+  const field = useRef<HTMLInputElement>(null);
+  // The field has the focus before it has the link, which should be ready for Ctrl+C.
+  useLayoutEffect(() => {
+    if (document.activeElement === field.current) field.current?.setSelectionRange(0, length, "backward");
+  }, [link]);
 
   return (
     <Dialog title="Share" wide onClose={page.closeDialog}>
@@ -36,6 +41,7 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
         {fits ? (
           <div class="ui-row">
             <input
+              ref={field}
               type="text"
               class="pg-input ui-grow ui-mono"
               aria-label="Link"

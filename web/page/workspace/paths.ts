@@ -3,6 +3,10 @@ export function isInside(path: string, target: string): boolean {
   return path === target || path.startsWith(`${target}/`);
 }
 
+export function isConfiguration(path: string): boolean {
+  return /\.(tf|tofu)(\.json)?$/.test(path);
+}
+
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
