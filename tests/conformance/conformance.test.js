@@ -7,7 +7,10 @@ import { summarizeGraph } from "./runner/summaries.js";
 
 const cases = join(root, "tests/conformance");
 const known = readJson(join(cases, "known-differences.json"));
-const folders = ["plans", "expressions", "simulations", "timings"].map((name) => [name, checksIn(join(cases, name))]);
+const folders = ["plans", "expressions", "simulations", "timings", "imports"].map((name) => [
+  name,
+  checksIn(join(cases, name)),
+]);
 
 describe.each(folders)("%s", (_, checks) => {
   for (const { name, run } of checks) {

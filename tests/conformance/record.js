@@ -1,8 +1,9 @@
-// npm run record -- FILE...: writes what real Terraform or OpenTofu does beside each .case or .exprs file.
+// npm run record -- FILE...: writes what real Terraform or OpenTofu does beside each .case, .exprs or .steps file.
 
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { Failure, main } from "../../web/scripts/shell.js";
 import { Case, readExpressions, recordingOf } from "./runner/cases.js";
+import { recordImport } from "./runner/imports.js";
 import { maskDifferences, parse, stringify } from "./runner/json.js";
 import { observeRealCase, observeRealExpression } from "./runner/real.js";
 
@@ -30,7 +31,12 @@ await main(async () => {
   const paths = process.argv.slice(2);
   if (paths.length === 0) throw new Failure("Usage: npm run record -- FILE.case FILE.exprs ...");
   for (const path of paths) {
-    if (recordingOf(path) === path || !existsSync(path)) throw new Failure(`${path} is not a .case or .exprs file.`);
+    if (path.endsWith(".steps") && existsSync(path)) {
+      console.log(`Recorded ${await recordImport(path)}`);
+      continue;
+    }
+    if (recordingOf(path) === path || !existsSync(path))
+      throw new Failure(`${path} is not a .case, .exprs or .steps file.`);
     writeFileSync(
       recordingOf(path),
       `${await (path.endsWith(".case") ? recordCase(path) : recordExpressions(path))}\n`,

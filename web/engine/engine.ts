@@ -1,6 +1,6 @@
 import { Connection, type Line } from "./connection.ts";
 import { EngineError } from "./error.ts";
-import type { Files, Platform, Shared } from "./protocol.ts";
+import type { Files, Imported, ImportRequest, ImportSelection, Platform, Shared } from "./protocol.ts";
 import { Session, type SessionListener } from "./session.ts";
 import type { Focus } from "./wire.ts";
 
@@ -37,6 +37,18 @@ export class Engine {
   /** A file's text, read as the engine reads it: UTF-8 or UTF-16, without a byte order mark. */
   decodeText(bytes: Uint8Array): Promise<string> {
     return this.#once((line) => line.call("decodeFile", bytes));
+  }
+
+  /** Finds a real plan, an apply log and a configuration among files, by their contents. */
+  selectImport(files: Files): Promise<ImportSelection> {
+    return this.#once((line) => line.call("selectImport", Object.entries(files)));
+  }
+
+  /** Makes a scenario from a real plan. Rejects with a `refused` error that says how to make the right file. */
+  async importPlan(files: Files, request: Partial<ImportRequest> & { plan: string }): Promise<Imported> {
+    const whole = { log: null, folder: null, anonymize: false, keep: [], ...request };
+    const imported = await this.#once((line) => line.call("importPlan", Object.entries(files), whole));
+    return { files: Object.fromEntries(imported.files), notes: imported.notes };
   }
 
   /** Ends the worker. A later request starts a new one. */

@@ -30,6 +30,17 @@ export type Progress = { phase: Phase; variant: string };
 
 export type PhaseTiming = Progress & { ms: number };
 
+/** The paths of what an import can use among some files. `folder` holds a configuration. */
+export type ImportSelection = { plan: string | null; log: string | null; folder: string | null };
+
+/** The paths name entries of the files that go with it. */
+export type ImportRequest = ImportSelection & { plan: string; anonymize: boolean; keep: string[] };
+
+/** One line of what an import made of its files. `caution` marks what is missing or guessed. */
+export type ImportNote = { topic: string; text: string; caution: boolean; examples: string[] };
+
+export type Imported = { files: Files; notes: ImportNote[] };
+
 export interface Calls {
   update(session: number, changed: FileEntries, removed: string[]): { update: Update; timings: PhaseTiming[] };
   close(session: number): void;
@@ -44,6 +55,8 @@ export interface Calls {
   encodeLink(files: FileEntries, focus: Focus): string;
   decodeLink(link: string): { files: FileEntries; focus: Focus };
   decodeFile(bytes: Uint8Array): string;
+  selectImport(files: FileEntries): ImportSelection;
+  importPlan(files: FileEntries, request: ImportRequest): { files: FileEntries; notes: ImportNote[] };
 }
 
 export type Request =

@@ -5,9 +5,11 @@ import "./ui/overlays.css";
 import "./editor/editor.css";
 import "./controls/controls.css";
 import "./panels/panels.css";
+import "./import/import.css";
 import "./share/share.css";
 import "./shell/shell.css";
 import { examples } from "./examples";
+import { openImport } from "./import/opener";
 import { LogPanel } from "./panels/log-panel";
 import { PlanPanel } from "./panels/plan-panel";
 import { WhyPanel } from "./panels/why-panel";
@@ -23,7 +25,7 @@ const page = new Page({
     { id: "plan", label: "Plan", Panel: PlanPanel },
     { id: "log", label: "Log", Panel: LogPanel },
   ],
-  openers: [openScenarioFile],
+  openers: [openScenarioFile, openImport],
 });
 
 restoreTheme();

@@ -9,6 +9,7 @@ mod builtin;
 mod config;
 mod cycle;
 mod generated;
+mod given;
 mod graph;
 pub mod limits;
 mod object;
@@ -24,6 +25,7 @@ mod walk;
 
 pub use address::{Address, Key, Mode, ModulePath, ModuleStep, ProviderAddress, Quoted, ResourceName, Target};
 pub use config::{Configuration, RootVariable};
+pub use given::{GivenChange, ValueSource, outline, plan_given};
 pub use graph::{CycleStep, EdgeKind, Graph, Operation, OperationId, OperationKind, Reason};
 pub use options::{Dialect, Input, Options};
 pub use plan::{

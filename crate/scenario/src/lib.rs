@@ -8,6 +8,7 @@ mod cloud;
 pub mod edit;
 mod engine;
 pub mod explain;
+pub mod import;
 pub mod limits;
 pub mod link;
 pub mod report;

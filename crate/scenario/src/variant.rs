@@ -131,6 +131,11 @@ impl Variant {
         self.change.flag("include_refresh") && self.change.flag("refresh")
     }
 
+    /// Whether it shows an imported plan's real run, and simulates nothing.
+    pub fn replays(&self) -> bool {
+        self.change.flag("replay")
+    }
+
     fn chooses(&self, name: &str, choice: &str) -> bool {
         self.settings.text(name).as_deref() == Some(choice)
     }

@@ -3,6 +3,7 @@
 //! `web/engine/protocol.ts` has the types of these functions. One that declines throws a plain string.
 
 mod files;
+mod import;
 mod progress;
 
 use std::cell::RefCell;

@@ -58,22 +58,28 @@ function orderIn(dot, changes) {
  * @param {string} tool
  * @param {string} folder
  * @param {string[]} flags
+ * @param {{ asText?: boolean, keep?: (plan: string, log: string) => void }} [output] For what the tool printed.
  */
-export async function observeRealStep(tool, folder, flags) {
+export async function observeRealStep(tool, folder, flags, { asText, keep } = {}) {
   const run = toolIn(tool, folder);
   // With a plugin folder, init downloads no provider.
   const init = await run("init", "-input=false", "-no-color", `-plugin-dir=${process.env.TF_PLUGINS ?? folder}`);
   if (/Failed to query available provider/.test(init.stderr)) {
-    throw new Failure(`${init.stderr}\nSet TF_PLUGINS to a folder that holds the provider: see tests/conformance/README.md.`);
+    throw new Failure(
+      `${init.stderr}\nSet TF_PLUGINS to a folder that holds the provider: see tests/conformance/README.md.`,
+    );
   }
   const planned = await run("plan", "-input=false", "-json", "-out=saved", ...flags);
   if (planned.stdout.includes("Module not installed")) {
     throw new Failure("init failed, which hides the real error. Start the case with a valid step.");
   }
   if (planned.status !== 0) return { errors: errorsOf(planned) };
-  const plan = summarizePlan(parse((await run("show", "-json", "saved")).stdout));
+  const shown = (await run("show", "-json", "saved")).stdout;
+  const plan = summarizePlan(parse(shown));
   const order = orderIn((await run("graph", "-type=apply", "-plan=saved")).stdout, plan.changes);
-  const succeeded = (await run("apply", "-json", "saved")).status === 0;
+  const { status, stdout, stderr } = await run("apply", ...(asText ? [] : ["-json"]), "saved");
+  keep?.(shown, stdout + stderr);
+  const succeeded = status === 0;
   const state = join(folder, "terraform.tfstate");
   return { ...plan, order, applied: { succeeded, ...summarizeState(existsSync(state) ? readJson(state) : {}) } };
 }

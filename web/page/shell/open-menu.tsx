@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { chosenFiles } from "../files/gather";
 import { openPicked } from "../files/open";
+import { showImport } from "../import/opener";
 import type { Page } from "../session/page";
 import { Menu, type MenuItem } from "../ui/menu";
 import { SCENARIO_FILE } from "../workspace/workspace";
@@ -33,6 +34,7 @@ export function OpenMenu({ page }: { page: Page }): JSX.Element {
     },
     { label: "Files…", detail: "Or drop them anywhere on the page", onChoose: () => files.current?.click() },
     { label: "Folder…", detail: "With its modules. Nothing is uploaded.", onChoose: () => folder.current?.click() },
+    { label: "A real plan…", detail: "With its apply log, to find better settings", onChoose: () => showImport(page) },
     { label: "Drafts…", detail: "What you changed earlier", heading: "", onChoose: showDrafts },
   ];
   return (

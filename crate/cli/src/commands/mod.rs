@@ -3,6 +3,7 @@
 mod apply;
 mod compare;
 mod graph;
+mod import;
 mod plan;
 mod share;
 mod unpack;
@@ -16,6 +17,7 @@ pub enum Command {
     Graph(graph::Graph),
     Apply(apply::Apply),
     Compare(compare::Compare),
+    Import(import::Import),
     Share(share::Share),
     Unpack(unpack::Unpack),
 }
@@ -27,6 +29,7 @@ impl Command {
             Command::Graph(command) => command.run(terminal),
             Command::Apply(command) => command.run(terminal),
             Command::Compare(command) => command.run(terminal),
+            Command::Import(command) => command.run(terminal),
             Command::Share(command) => command.run(terminal),
             Command::Unpack(command) => command.run(terminal),
         }

@@ -37,7 +37,7 @@ pub struct Plan {
     pub(crate) resource_of_node: Vec<Option<ResourceId>>,
     remembered: OnceCell<Remembered>,
     uses: OnceCell<Graph>,
-    outcome: OnceCell<Outcome>,
+    pub(crate) outcome: OnceCell<Outcome>,
 }
 
 /// How an operation is bound to go wrong, whatever the cloud does.

@@ -29,7 +29,7 @@ pub use prepared::Prepared;
 pub use rollouts::Rollout;
 
 use crate::cloud::{Assignment, Cloud};
-use crate::{Refused, Service, Stage, Variant};
+use crate::{Refused, Service, Stage, Variant, import};
 use behaviour::Behaviours;
 use planned::Needs;
 
@@ -53,6 +53,9 @@ impl<'a> Bridge<'a> {
         // Blocks that were built in code have not been through the reader.
         for block in variant.limits.iter().chain(&variant.rollouts) {
             block.check_together().map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
+        }
+        if variant.replays() {
+            import::check_replay(&planned, variant).map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
         }
         let (members, rollouts) =
             planned.rollouts(variant).iter().flat_map(|block| rollouts::rollouts(&planned, block)).unzip();
@@ -86,7 +89,7 @@ impl<'a> Bridge<'a> {
         let (quota_sizes, quotas) = quotas.into_iter().unzip();
         let (bucket_settings, buckets) = behaviours.buckets.items.into_iter().unzip();
         let (capacity_sizes, capacities) = behaviours.capacities.items.into_iter().unzip();
-        let settings = Settings {
+        let mut settings = Settings {
             parallelism: self.variant.parallelism(),
             order: self.variant.order(),
             limits: limit_settings,
@@ -99,7 +102,16 @@ impl<'a> Bridge<'a> {
             quotas: quota_sizes,
             services: self.services.iter().map(|service| self.service(service)).collect(),
         };
+        let mut warnings = behaviours.warnings;
+        if let Some(recording) = &self.planned.recording {
+            match self.variant.replays() {
+                true => recording.replay(&mut settings),
+                false => recording.set_durations(work, &self.assignment, &mut settings),
+            }
+            warnings.extend(recording.guess_warning().filter(|_| !work.uses.is_empty()));
+        }
         Prepared {
+            replays: self.variant.replays(),
             name: self.variant.name.clone(),
             simulation: simulation(settings),
             limits,
@@ -108,7 +120,7 @@ impl<'a> Bridge<'a> {
             quotas,
             rollouts: self.rollouts,
             services: self.services.to_vec(),
-            warnings: behaviours.warnings,
+            warnings,
             assignment: self.assignment,
             planned: self.planned,
         }

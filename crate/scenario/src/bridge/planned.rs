@@ -10,6 +10,7 @@ use planground_planner::{Change, Doom, EdgeKind, Graph, Mode, OperationKind, Pla
 use planground_sim::{Action, Before, Condition, Edge, Instance, InstanceId, JOIN, Operation, Use, Work};
 
 use super::proposals::Proposals;
+use crate::import::Recording;
 use crate::selector::Index;
 use crate::{Block, Refused, Selector, Stage, Variant};
 
@@ -18,6 +19,8 @@ pub struct Planned {
     pub plan: Plan,
     /// What exists before the change.
     pub before: Rc<State>,
+    /// For an imported plan.
+    pub(crate) recording: Option<Recording>,
     pub(crate) index: Index,
     proposals: Proposals,
     /// One for each [`Needs`].
@@ -35,7 +38,7 @@ pub(super) enum Needs {
 impl Planned {
     pub(crate) fn new(plan: Plan, before: Rc<State>) -> Result<Planned, Refused> {
         let proposals = Proposals::read(&plan.proposals).map_err(|errors| Refused::new(Stage::Planning, errors))?;
-        Ok(Planned { index: Index::new(&plan), proposals, work: Default::default(), plan, before })
+        Ok(Planned { index: Index::new(&plan), proposals, work: Default::default(), recording: None, plan, before })
     }
 
     /// The instances that a selector picks, in address order.

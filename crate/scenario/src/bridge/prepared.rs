@@ -22,6 +22,8 @@ pub struct Prepared {
     pub quotas: Vec<Pool>,
     pub rollouts: Vec<Rollout>,
     pub services: Vec<Service>,
+    /// Whether it is an imported plan's real run.
+    pub(crate) replays: bool,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(super) assignment: Assignment,
 }

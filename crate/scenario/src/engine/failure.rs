@@ -97,6 +97,9 @@ impl Ran {
                     setting("locked_while_used"),
                 )
             }
+            Failure::Injected if self.prepared.replays => {
+                ("Real failure", "it failed in the real run".into(), None, None)
+            }
             Failure::Injected | Failure::Condition(_) => {
                 ("Simulated failure", "the scenario makes it fail".into(), None, nested("fail"))
             }

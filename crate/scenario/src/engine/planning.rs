@@ -1,7 +1,7 @@
 //! Stage one: what exists before, and the plan of the change.
 //!
-//! The later stages, and everything that shows a run, know only the [`Plan`] that [`Scenario::make_plan`] returns.
-//! A plan from anywhere else joins there.
+//! The later stages, and everything that shows a run, know only the [`Plan`] that [`Scenario::plan`] returns, whether
+//! it was planned or imported.
 
 use std::rc::Rc;
 
@@ -11,7 +11,7 @@ use planground_planner::{self as planner, Configuration, Dialect, Input, Options
 use super::cache::{Recent, Request};
 use crate::cloud::{Answers, Cloud};
 use crate::settings::fingerprint;
-use crate::{Block, Given, Planned, Refused, Scenario, Stage, Variant};
+use crate::{Block, Given, Planned, Refused, Scenario, Stage, Variant, import};
 
 impl Scenario {
     /// The variant's configuration, even where it cannot be planned.
@@ -22,15 +22,30 @@ impl Scenario {
     /// Stage one. Variants that plan alike get the same `Rc`, also across edits.
     pub fn plan(&self, variant: &Variant) -> Result<Rc<Planned>, Refused> {
         let cloud = self.cloud(variant);
-        let change = variant.change.fingerprint_of(|name| name != "include_refresh");
+        let change = variant.change.fingerprint_of(|name| !matches!(name, "include_refresh" | "replay"));
         let inputs: Vec<String> = variant.inputs.iter().map(input_fingerprint).collect();
         let request =
             format!("{} {change} {inputs:?} {}", before_request(variant, &cloud), variant.has_legacy_unknowns());
-        let make = || {
-            let (plan, before) = self.make_plan(variant, &cloud)?;
-            Planned::new(plan, before).map(Rc::new)
+        let make = || match variant.change.text("plan") {
+            Some(path) => self.load_imported(variant, &path).map(Rc::new),
+            None => {
+                let (plan, before) = self.make_plan(variant, &cloud)?;
+                Planned::new(plan, before).map(Rc::new)
+            }
         };
         self.cached(&self.cache.plans, request, make, |planned| &planned.plan.warnings)
+    }
+
+    fn load_imported(&self, variant: &Variant, path: &str) -> Result<Planned, Refused> {
+        import::check_settings(variant).map_err(|error| Refused::new(Stage::Reading, vec![error]))?;
+        let (plan, recording) =
+            import::load(&self.sources, path, &self.configuration(variant)?).map_err(|refusal| Refused {
+                cycle: refusal.cycle,
+                ..unreadable(refusal.diagnostics, span_of(&variant.change, "plan"))
+            })?;
+        let mut planned = Planned::new(plan, Rc::default())?;
+        planned.recording = Some(recording);
+        Ok(planned)
     }
 
     fn make_plan(&self, variant: &Variant, cloud: &Cloud) -> Result<(Plan, Rc<State>), Refused> {

@@ -108,7 +108,12 @@ impl Scenario {
     /// Stage two: the variant's graph, limits and cloud, ready to run with any seed.
     pub fn prepare(&self, variant: &Variant) -> Result<Rc<Prepared>, Refused> {
         let planned = self.plan(variant)?;
-        let text = format!("{} {} {}", variant.name, variant.settings.fingerprint(), variant.includes_refresh());
+        let text = format!(
+            "{} {} {:?}",
+            variant.name,
+            variant.settings.fingerprint(),
+            (variant.includes_refresh(), variant.replays())
+        );
         let blocks = [&self.simulate, &variant.simulate, &variant.limits, &variant.rollouts].into_iter().flatten();
         let known = self.prepared.find(|(known_text, known_blocks), prepared| {
             Rc::ptr_eq(&prepared.planned, &planned)

@@ -5,6 +5,7 @@ use planground_sim::{Latency, OperationId};
 
 use super::scene::Played;
 use super::sentence::{code, duration, say};
+use crate::import::{Recording, Time};
 use crate::view::latency_text;
 use crate::view::wire::Sentence;
 use crate::{Applied, Given, Rules};
@@ -45,6 +46,23 @@ impl Played<'_> {
     /// Where the operation's own time comes from.
     pub(super) fn time_rule(&self, id: OperationId) -> Sentence {
         let noun = self.noun(id);
+        let prepared = &self.ran.prepared;
+        let is_recorded = prepared.replays || Recording::holds_under(self.rules(id), self.action(id));
+        match prepared.planned.recording.as_ref().and_then(|recording| recording.time(id)).filter(|_| is_recorded) {
+            Some(Time { took: Some(took), failed, .. }) if !failed || prepared.replays => {
+                return say!("The {} takes {}, as it did in the imported log.", noun, duration(took));
+            }
+            Some(Time { assumed: Some(assumed), .. }) => {
+                let taken = duration(assumed);
+                return say!(
+                    "The imported log has no time for the {}, so it takes {} as those like it did.",
+                    noun,
+                    taken
+                )
+                .guessed(true);
+            }
+            _ => {}
+        }
         if let Some(time) = self.run.simulation().settings().operations[id as usize].duration {
             return say!("The {} takes {}, as its own arguments say.", noun, duration(time));
         }

@@ -112,6 +112,9 @@ pub fn comparison_text(title: Option<&str>, lanes: &[Lane]) -> Styled {
             text.plain(if is_last { "\n" } else { "  " });
         }
     }
+    for error in lanes.iter().filter_map(|lane| crate::import::simulation_error(lane, lanes)) {
+        text.plain(format_args!("\nAgainst the real run, {error}.\n"));
+    }
     write_timelines(&mut text, lanes);
     text
 }

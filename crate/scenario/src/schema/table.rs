@@ -102,6 +102,14 @@ pub static CHANGE: BlockSpec = BlockSpec {
             "Reads every existing object first, on the clock and under the same limits.",
         )
         .or("false"),
+        S::optional(
+            "plan",
+            Kind::Path,
+            "\"imported-plan.json\"",
+            "The changes of an imported plan. The configuration then only orders them, and is not evaluated.",
+        ),
+        S::optional("replay", Kind::Flag, "true", "Runs an imported plan at the very times that its log shows.")
+            .or("false"),
     ],
     blocks: &[],
 };

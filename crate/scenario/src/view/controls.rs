@@ -32,7 +32,9 @@ pub fn path_of(block: &Block, variant: &str) -> Vec<BlockName> {
 
 impl Shown {
     pub(super) fn controls(&self) -> Controls {
-        let configuration = self.lanes.iter().find_map(|lane| self.scenario.configuration(&lane.variant).ok());
+        // The variables in the outline of an imported plan have no values.
+        let mut evaluated = self.lanes.iter().filter(|lane| lane.variant.change.get("plan").is_none());
+        let configuration = evaluated.find_map(|lane| self.scenario.configuration(&lane.variant).ok());
         let variables = configuration.map(|configuration| configuration.variables()).unwrap_or_default();
         Controls {
             seed: self.scenario.seed as f64,

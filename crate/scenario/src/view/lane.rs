@@ -155,6 +155,7 @@ fn verdict(lane: &crate::Lane) -> Verdict {
     let text = match &summary.services[..] {
         _ if !faults.is_empty() => faults.join(", "),
         _ if summary.completed == 0 => "nothing to do".to_owned(),
+        [] if lane.variant.replays() => "as it really ran".to_owned(),
         [] if summary.throttled > 0 => {
             format!("done, throttled {}", report::count_of(summary.throttled.into(), "time"))
         }

@@ -1,0 +1,105 @@
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::rc::Rc;
+
+use planground_scenario::import::{self, Imported, Input, MAX_INPUT_BYTES, Request};
+use planground_scenario::lang::{Diagnostic, Files};
+use planground_scenario::report::{Styled, Tone, count_of};
+use serde_json::json;
+
+use crate::disk::{Disk, cannot};
+use crate::failure::Outcome;
+use crate::terminal::Terminal;
+use crate::writing::write_new_folder;
+
+const EXAMPLES: &str = "\
+Examples:
+  terraform plan -out=tfplan
+  terraform show -json tfplan > plan.json
+  terraform apply -json tfplan > apply.jsonl
+  planground import plan.json --log apply.jsonl --config . --out ../my-apply
+  planground compare ../my-apply
+
+  terraform show -json tfplan | planground import - --anonymize --out public";
+
+/// Make a scenario from a real plan, and from the log of its apply
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Import {
+    /// The output of `terraform show -json` for a saved plan, or - for standard input
+    plan: PathBuf,
+    /// The output of `terraform apply`, as JSON or as text, for real times
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// The folder that was planned, for exact edges. Only names and references are taken from it
+    #[arg(long, value_name = "DIR")]
+    config: Option<PathBuf>,
+    /// The folder to write, which must be new or empty
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Replace names and keys by numbers, for sharing in public
+    #[arg(long, alias = "anonymise")]
+    anonymize: bool,
+    /// Keep stand-ins for this attribute too, so that a limit can be per its value
+    #[arg(long, value_name = "ATTRIBUTE")]
+    keep: Vec<String>,
+}
+
+struct Saved {
+    name: String,
+    bytes: Vec<u8>,
+}
+
+impl Saved {
+    /// Stops one byte past the limit, which is enough for the import to refuse the file.
+    fn read(path: &Path) -> Result<Saved, Diagnostic> {
+        let is_input = path == Path::new("-");
+        let read = || {
+            let source: Box<dyn Read> = if is_input { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+            let mut bytes = Vec::new();
+            source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+        };
+        let name = if is_input { "standard input".to_owned() } else { path.display().to_string() };
+        Ok(Saved { bytes: read().map_err(|error| cannot("read", &name, &error))?, name })
+    }
+
+    fn input(&self) -> Input<'_> {
+        Input { name: &self.name, bytes: &self.bytes }
+    }
+}
+
+impl Import {
+    pub fn run(&self, terminal: &Terminal) -> Outcome {
+        let plan = Saved::read(&self.plan)?;
+        let log = self.log.as_deref().map(Saved::read).transpose()?;
+        let open = |folder: &Path| Disk::new(folder).map_err(|error| cannot("open", folder, &error));
+        let Imported { files, report } = import::import(&Request {
+            plan: plan.input(),
+            log: log.as_ref().map(Saved::input),
+            configuration: self.config.as_deref().map(open).transpose()?.map(|disk| Rc::new(disk) as Rc<dyn Files>),
+            anonymize: self.anonymize,
+            keep: &self.keep,
+        })?;
+        write_new_folder(&self.out, &files)?;
+
+        let names: Vec<&str> = files.iter().map(|(name, _)| name).collect();
+        if terminal.json {
+            terminal.print_json(&json!({"scenario": self.out.to_string_lossy(), "files": names, "report": report}));
+            return Ok(ExitCode::SUCCESS);
+        }
+        let mut text = Styled::default();
+        for note in &report.notes {
+            text.push(if note.caution { Tone::Caution } else { Tone::Strong }, format_args!("{:9}", note.topic));
+            text.plain(format_args!(" {}\n", note.text));
+            for example in &note.examples {
+                text.push(Tone::Faint, format_args!("{:12}{example}\n", ""));
+            }
+        }
+        text.plain(format_args!("\nWrote {} to ", count_of(names.len() as u64, "file")));
+        text.push(Tone::Strong, self.out.display()).plain(". Run planground compare on it, or drop it on the page.\n");
+        terminal.print(&text);
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,50 @@
+//! From the bytes of a saved log to plain text.
+
+/// UTF-8 or UTF-16. Bad bytes are replaced, since a log may be cut anywhere and hold any program's output.
+pub(in crate::import) fn decode(bytes: &[u8]) -> String {
+    let head = &bytes[..bytes.len().min(512)];
+    let zeros_at = |parity: usize| head.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
+    let little_endian = match bytes {
+        [0xff, 0xfe, ..] => true,
+        [0xfe, 0xff, ..] => false,
+        _ if zeros_at(1) > head.len() / 4 => true,
+        _ if zeros_at(0) > head.len() / 4 => false,
+        _ => return String::from_utf8_lossy(bytes).replace('\u{feff}', ""),
+    };
+    let unit = if little_endian { u16::from_le_bytes } else { u16::from_be_bytes };
+    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).filter(|unit| *unit != 0xfeff);
+    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+/// What an escape character becomes on its way through editors, viewers and `cat -v`.
+const ESCAPES: [&str; 8] = ["\u{1b}", "^[", "\\x1b", "\\033", "#033", "␛", "←", "ESC"];
+
+/// Drops colour codes and the like, also where the escape character was spelt out or lost.
+pub(super) fn without_escapes(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    let mut rest = text;
+    while let Some(bracket) = rest.find('[') {
+        let (before, after) = (&rest[..bracket], &rest[bracket + 1..]);
+        // The bracket of `^[` is not the one that opens the code.
+        let (before, after) = match after.strip_prefix('[') {
+            Some(after) if before.ends_with('^') => (&rest[..=bracket], after),
+            _ => (before, after),
+        };
+        let parameters = after.bytes().take_while(|byte| byte.is_ascii_digit() || matches!(byte, b';' | b'?')).count();
+        let without_escape = ESCAPES.iter().find_map(|escape| before.strip_suffix(escape));
+        let is_code = match after.as_bytes().get(parameters) {
+            Some(letter) if without_escape.is_some() => letter.is_ascii_alphabetic(),
+            // Without its escape, only Terraform's own reset and bold can be told from text.
+            Some(b'm') => matches!(&after[..parameters], "0" | "1") && !after[2..].starts_with(']'),
+            _ => false,
+        };
+        if is_code {
+            plain.push_str(without_escape.unwrap_or(before));
+            rest = &after[parameters + 1..];
+        } else {
+            plain.extend([before, "["]);
+            rest = after;
+        }
+    }
+    plain + rest
+}

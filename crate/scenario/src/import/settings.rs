@@ -1,0 +1,98 @@
+//! Chooses and writes the `scenario.hcl` of an import.
+
+use std::fmt::Write;
+use std::rc::Rc;
+
+use planground_lang::MemoryFiles;
+use planground_planner::Dialect;
+use planground_sim::Millis;
+
+use super::stored::Instance;
+use super::{Note, PLAN_FILE, RealRun};
+use crate::{Engine, FORMAT, Overrides, SCENARIO_FILE, Status, report::count_of};
+
+const DEFAULT_PARALLELISM: u32 = 10;
+const COMMENT_WIDTH: usize = 76;
+
+#[derive(Clone, Copy)]
+pub(super) struct Settings {
+    dialect: Dialect,
+    operations: usize,
+    parallelism: u32,
+    pub profiles: bool,
+    /// Whether the log holds the whole run, with timestamps.
+    pub replays: bool,
+}
+
+impl Settings {
+    pub fn new(dialect: Dialect, operations: usize) -> Settings {
+        Settings { dialect, operations, parallelism: DEFAULT_PARALLELISM, profiles: true, replays: false }
+    }
+
+    /// Finds the settings under which the simulation is most like the real run. A log does not state its parallelism,
+    /// and a profile's locks and rate limits would be counted twice where the measured times include them.
+    pub fn fit(&mut self, files: &MemoryFiles, instances: &[Instance], peak: u32) -> Option<RealRun> {
+        self.parallelism = peak.max(DEFAULT_PARALLELISM);
+        let times = || instances.iter().flat_map(|it| it.operations().iter().map(|kind| it.time(*kind)));
+        let real = times().filter_map(|time| Some(time.start? + time.took?)).max().filter(|_| self.replays)?;
+        let has_failed = times().any(|time| time.failed);
+        let mut engine = Engine::new();
+        let mut simulate = |settings: Settings| {
+            let mut files = files.clone();
+            files.insert(SCENARIO_FILE, settings.text(&[]));
+            let scenario = engine.open(Rc::new(files), &Overrides::default()).ok()?;
+            let summary = scenario.prepare(&scenario.variants[0]).ok()?.summarize(scenario.seed).ok()?;
+            (summary.status == Status::Succeeded || has_failed).then_some(summary.duration_ms)
+        };
+        let error = |simulated: Option<Millis>| simulated.map_or(Millis::MAX, |simulated| simulated.abs_diff(real));
+        let mut simulated = simulate(*self);
+        // A run that failed stopped early, so its length says nothing.
+        for (parallelism, profiles) in
+            [(peak, true), (self.parallelism, false), (peak, false)].into_iter().filter(|_| !has_failed)
+        {
+            let other = Settings { parallelism: parallelism.max(1), profiles, ..*self };
+            let needed_gain = if profiles == self.profiles { real / 100 } else { real / 10 };
+            let result = if error(simulated) > needed_gain { simulate(other) } else { None };
+            if error(result).saturating_add(needed_gain) < error(simulated) {
+                (*self, simulated) = (other, result);
+            }
+        }
+        Some(RealRun {
+            duration_ms: real,
+            failed: has_failed,
+            parallelism: self.parallelism,
+            simulated_ms: simulated.filter(|_| !has_failed),
+        })
+    }
+
+    pub fn text(&self, notes: &[Note]) -> String {
+        let mut text = String::new();
+        notes.iter().for_each(|note| comment(&mut text, &format!("{}: {}", note.topic, note.text)));
+        let title = format!("Imported plan of {}", count_of(self.operations as u64, "operation"));
+        let (pad, profiles) = if self.profiles { ("", "") } else { ("  ", "profiles = false\n") };
+        let _ = write!(text, "\nformat {pad}= {FORMAT}\ntitle  {pad}= \"{title}\"\n{profiles}");
+        let _ = write!(text, "\nchange {{\n  plan = \"{PLAN_FILE}\"\n}}\n");
+        let mut variant = |name: &str, parallelism: u32, replays: bool| {
+            let replay = if replays { "\n  change {\n    replay = true\n  }\n" } else { "" };
+            let dialect = if self.dialect == Dialect::OpenTofu { "  dialect     = \"opentofu\"\n" } else { "" };
+            let _ = write!(text, "\nvariant \"{name}\" {{\n  parallelism = {parallelism}\n{dialect}{replay}}}\n");
+        };
+        variant("simulated", self.parallelism, false);
+        if self.replays {
+            variant("real run", self.parallelism, true);
+        }
+        variant("tuned", self.parallelism.saturating_mul(3), false);
+        text
+    }
+}
+
+fn comment(text: &mut String, words: &str) {
+    let mut line = String::from("#");
+    for word in words.split_whitespace() {
+        if line.len() + word.len() >= COMMENT_WIDTH {
+            text.extend([&std::mem::replace(&mut line, "#  ".into()), "\n"]);
+        }
+        line.extend([" ", word]);
+    }
+    text.extend([&line, "\n"]);
+}

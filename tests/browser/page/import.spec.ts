@@ -1,0 +1,81 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import {
+  button,
+  choose,
+  chooseFiles,
+  durations,
+  expect,
+  lane,
+  native,
+  nativeDurations,
+  open,
+  shareLink,
+  test,
+} from "./support";
+
+const STACK = "tests/conformance/imports/aws-web-change";
+const recorded = (name) => readFileSync(join(STACK, name));
+const dialog = (page) => page.getByRole("dialog", { name: "Import a real plan" });
+
+async function pick(page, part, files) {
+  const chooser = page.waitForEvent("filechooser");
+  await button(dialog(page), `Choose the ${part}`).click();
+  await (await chooser).setFiles(files);
+}
+
+async function finish(page) {
+  await expect(button(dialog(page), "Import")).toHaveAttribute("aria-disabled", "false");
+  await button(dialog(page), "Import").click();
+  await expect(lane(page, "simulated")).toBeVisible();
+}
+
+test("a plan and a log give the command line's lanes, and a link keeps them", async ({ page, context }) => {
+  await open(page);
+  await chooseFiles(page, { "out.json": recorded("plan.json"), "ci.log": recorded("apply.jsonl") });
+  await expect(dialog(page)).toContainText("The log covers 23 of 23 operations.");
+  await expect(dialog(page)).toContainText("local.app_port");
+  await pick(page, "folder", STACK);
+  await expect(dialog(page)).toContainText("Exact, from the configuration's files.");
+  expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
+  await finish(page);
+  await expect(lane(page, "real run")).toContainText("as it really ran");
+
+  const out = mkdtempSync(join(tmpdir(), "planground-"));
+  native("import", `${STACK}/plan.json`, "--log", `${STACK}/apply.jsonl`, "--config", STACK, "--out", out);
+  const expected = nativeDurations(out);
+  rmSync(out, { recursive: true });
+  expect(await durations(page)).toEqual(expected);
+
+  const link = await shareLink(page);
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toContain("hunter2");
+  const other = await context.newPage();
+  await other.goto(link);
+  await expect(lane(other, "real run")).toBeVisible();
+  expect(await durations(other)).toEqual(expected);
+});
+
+test("the wrong file says how to make the right one, and names can be replaced", async ({ page }) => {
+  await open(page);
+  await choose(page, "Open", "A real plan");
+  await pick(page, "plan", { name: "tfplan", mimeType: "", buffer: Buffer.from("PK\x03\x04\0\0tfplan") });
+  await expect(dialog(page)).toContainText("Binary plan file.");
+  await expect(button(dialog(page), "Import")).toHaveAttribute("aria-disabled", "true");
+  await pick(page, "plan", join(STACK, "terraform.tfstate"));
+  await expect(dialog(page)).toContainText("A state, not a plan.");
+
+  await pick(page, "plan", join(STACK, "plan.json"));
+  await pick(page, "log", {
+    name: "log",
+    mimeType: "",
+    buffer: Buffer.from(`\ufeff${recorded("apply.txt")}`, "utf16le"),
+  });
+  await expect(dialog(page)).toContainText("The log covers 23 of 23 operations.");
+  await dialog(page).getByRole("checkbox").check();
+  await expect(dialog(page)).toContainText("Names and keys are replaced");
+  await finish(page);
+  await page.getByRole("tab", { name: "Plan" }).click();
+  await expect(page.getByRole("tabpanel", { name: "Plan" })).toContainText(/aws_\w+\.r\d+/);
+});

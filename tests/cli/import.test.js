@@ -1,0 +1,41 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { root } from "../../web/scripts/shell.js";
+import { sandbox } from "./sandbox.js";
+
+const stack = join(root, "tests/conformance/imports/aws-web-change");
+const [plan, log] = [join(stack, "plan.json"), join(stack, "apply.jsonl")];
+
+test("an import is an ordinary scenario, which a link carries whole", async () => {
+  const box = sandbox();
+  const { files, report } = await box.json("import", plan, "--log", log, "--config", stack, "--out", "made");
+  expect(files).toEqual(["imported-plan.json", "main.tf", "modules/network/main.tf", "scenario.hcl"]);
+  expect(report).toMatchObject({ operations: 23, edges: { exact: true }, times: { measured: 23 } });
+  const compared = await box.json("compare", "made");
+  const [simulated, real] = compared.variants.map(({ duration_ms }) => duration_ms);
+  expect(report.real_run).toMatchObject({ duration_ms: real, simulated_ms: simulated });
+  expect(await box.json("compare", (await box.text("share", "made")).trim())).toEqual(compared);
+  expect(await box.text("compare", "made")).toMatch(/Against the real run, "simulated" is off by [+-]\d/);
+  expect(await box.text("plan", "made")).toContain("8 to add, 6 to change, 8 to destroy");
+  expect(await box.text("apply", "made")).toContain("aws_lb.web: Modifications complete after 30s");
+});
+
+test("it reads standard input, and says what it had to assume", async () => {
+  const { status, stdout } = await sandbox().runWith({ input: readFileSync(plan) }, "import", "-", "--out", "made");
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/Edges +From the plan alone.*\n +local\.app_port\n/);
+  expect(stdout).toMatch(/Times +Estimates from the built-in profiles/);
+});
+
+test("a refused import writes nothing", async () => {
+  const box = sandbox({ "mine/notes.txt": "keep" });
+  expect(await box.refusal("import", join(stack, "terraform.tfstate"), "--out", "made")).toMatchObject([
+    { summary: "A state, not a plan" },
+  ]);
+  expect(await box.refusal("import", plan, "--log", "none", "--out", "made")).toMatchObject([
+    { summary: "Cannot read none" },
+  ]);
+  expect(await box.refusal("import", plan, "--out", "mine")).toMatchObject([{ summary: "mine exists already" }]);
+  expect(box.list()).toEqual(["mine/notes.txt"]);
+});

@@ -1,0 +1,50 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { chosenFiles, type PickedFile } from "../files/gather";
+import { IconButton } from "../ui/icon";
+
+interface SlotProps {
+  label: string;
+  /** What it adds to the import. */
+  gives: string;
+  /** What has been chosen, in words. */
+  chosen?: string;
+  folder?: boolean;
+  onPick: (picked: PickedFile[]) => void;
+  onRemove: () => void;
+  /** How to get it, shown until it is there. */
+  children: ComponentChildren;
+}
+
+/** One of the three things that an import can be given. */
+export function Slot({ label, gives, chosen, folder, onPick, onRemove, children }: SlotProps): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  const onChange = (event: Event): void => {
+    const field = event.currentTarget as HTMLInputElement;
+    const picked = chosenFiles(field.files ?? []);
+    if (picked.length > 0) onPick(picked);
+    field.value = "";
+  };
+  return (
+    <li class="import-slot" data-filled={chosen !== undefined}>
+      <div class="import-what">
+        <span>
+          <strong>{label}</strong> <span class="ui-muted">{gives}</span>
+        </span>
+        {chosen === undefined ? children : <span class="ui-mono">{chosen}</span>}
+      </div>
+      {chosen !== undefined && (
+        <IconButton icon="trash" label={`Remove the ${label.toLowerCase()}`} onClick={onRemove} />
+      )}
+      <button
+        type="button"
+        class="pg-button"
+        aria-label={`Choose the ${label.toLowerCase()}`}
+        onClick={() => input.current?.click()}
+      >
+        Choose…
+      </button>
+      <input ref={input} type="file" {...(folder && { webkitdirectory: true })} hidden onChange={onChange} />
+    </li>
+  );
+}
