@@ -174,6 +174,7 @@ test("the editor is downloaded only when it is opened, and its changes run", asy
   expect(hasEditor()).toBe(true);
   await expectAccessible(page);
   await page.keyboard.press("ControlOrMeta+a");
+  await page.keyboard.press("Backspace");
   await page.keyboard.insertText(ETCD["main.tf"].replace("count = 3", "count = 4"));
   await expect(lane(embed, "today")).toHaveAttribute("data-duration-ms", "280000");
   await expect(open).not.toHaveAttribute("href", original);
