@@ -35,8 +35,8 @@ async function frameTimes(browser, page, act) {
 }
 
 async function play(frames) {
-  document.querySelector(".pg-play").click();
   for (let frame = 0; frame <= frames; frame++) {
+    document.querySelector('.pg-play[aria-label="Play"]')?.click();
     await new Promise(requestAnimationFrame);
     performance.mark("frame");
   }

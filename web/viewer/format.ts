@@ -9,8 +9,10 @@ export function formatDuration(milliseconds: number): string {
   return part(Math.floor(total / 3600), "h") + part(Math.floor(total / 60) % 60, "m") + part(total % 60, "s");
 }
 
+const COUNTS = new Intl.NumberFormat("en-US");
+
 export function formatCount(count: number): string {
-  return count.toLocaleString("en-US");
+  return COUNTS.format(count);
 }
 
 /** `1 operation`, `1,200 operations`. */

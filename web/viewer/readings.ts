@@ -54,3 +54,9 @@ export function activityAt({ operations }: Lane, ms: number): string {
 export function lastEventAt({ eventTimes }: Lane, ms: number): number {
   return eventTimes[countUpTo(eventTimes, ms) - 1] ?? 0;
 }
+
+/** Whether Terraform does today what the lane shows. Limits and rollouts are this project's proposal. */
+export function originOf({ proposals }: Lane): string {
+  if (proposals.length === 0) return "stock Terraform";
+  return proposals.some((use) => use === "a limit" || use === "a rollout") ? "proposal" : "not today's Terraform";
+}

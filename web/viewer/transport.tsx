@@ -43,29 +43,41 @@ export function Transport({ viewer, children }: { viewer: Viewer; children?: Com
     else return;
     event.preventDefault();
   };
-  const playing = clock.playing.value;
+  const empty = clock.end.value === 0;
+  const playing = clock.playing.value && !empty;
   const label = playing ? "Pause" : "Play";
 
   return (
     <fieldset class="pg-transport" aria-label="Playback">
-      <button type="button" class="pg-play" aria-label={label} title={label} onClick={() => clock.toggle()}>
+      <button
+        type="button"
+        class="pg-play"
+        aria-label={label}
+        title={label}
+        aria-disabled={empty || undefined}
+        onClick={() => empty || clock.toggle()}
+      >
         <Icon name={playing ? "pause" : finished.value ? "replay" : "play"} />
       </button>
       <Tool icon="previous" label="Previous event" onClick={() => viewer.step(-1)} />
       <Tool icon="next" label="Next event" onClick={() => viewer.step(1)} />
-      <input
-        ref={slider}
-        class="pg-scrubber"
-        type="range"
-        aria-label="Time"
-        min={0}
-        onInput={(event) => scrubTo(event.currentTarget.valueAsNumber)}
-        onKeyDown={onKeyDown}
-      />
-      <span class="pg-clock" aria-hidden="true">
-        <strong>{now}</strong>
-        <span> / {formatDuration(clock.end.value)}</span>
-      </span>
+      <div class="pg-live">
+        <div>
+          <input
+            ref={slider}
+            class="pg-scrubber"
+            type="range"
+            aria-label="Time"
+            min={0}
+            onInput={(event) => scrubTo(event.currentTarget.valueAsNumber)}
+            onKeyDown={onKeyDown}
+          />
+          <span class="pg-clock" aria-hidden="true" style={{ "--pg-clock-width": `${clockWidth(clock.end.value)}ch` }}>
+            <strong>{now}</strong>
+            <span> / {formatDuration(clock.end.value)}</span>
+          </span>
+        </div>
+      </div>
       <select
         class="pg-select"
         aria-label="Speed"
@@ -84,4 +96,9 @@ export function Transport({ viewer, children }: { viewer: Viewer; children?: Com
       {children}
     </fieldset>
   );
+}
+
+/** Room for any time up to the end, so that the scrubber keeps its length. */
+function clockWidth(endMs: number): number {
+  return endMs < 60_000 ? 5.5 : endMs < 600_000 ? 6 : endMs < 3_600_000 ? 7 : 10;
 }

@@ -107,7 +107,7 @@ test("a click on a wait in the timeline says why, and the answer follows the clo
   await expect(now).toContainText("slot");
   await seek(embed, 180_000);
   await expect(now).not.toContainText(/waits/i);
-  await why(embed).locator(".pg-history > li > button").last().click();
+  await why(embed).locator(".pg-history > li > .pg-link").last().click();
   expect(await timeOf(embed)).not.toBe(180_000);
 });
 
@@ -124,7 +124,7 @@ test("the keyboard reaches every box and instance, and the table stands in for t
   const rows = lane(embed, "rolling").locator("tbody tr");
   await expect(rows).toHaveCount(6);
   await expect(rows.nth(2).locator("th, td")).toHaveText([
-    /destroy acme_vm\.etcd\[1\] critical/,
+    "destroy, critical acme_vm.etcd[1]",
     "destroying",
     "1m30s",
     "10s",

@@ -39,9 +39,13 @@ export function drawStructure(stage: Stage): void {
   for (const node of boxes) {
     (scene.compact ? drawBrief : drawNames)(stage, node, isHollow(node));
     const { cells, grid } = scene.nodes[node];
-    if (cells.length > 0) continue;
+    if (!isHollow(node)) continue;
     const { x, y, width, height } = cellRect(grid, scene.layout.rects[node], 0);
-    surface.text("×0", x + width / 2, y + height / 2, { size: 11, color: palette.muted, align: "center" });
+    surface.text(cells.length > 0 ? "–" : "×0", x + width / 2, y + height / 2, {
+      size: 11,
+      color: palette.muted,
+      align: "center",
+    });
   }
 }
 
@@ -95,7 +99,7 @@ function drawCriticalEdges({ surface, scene, palette, lane, laneIndex }: Stage):
 function drawBrief({ surface, scene, palette }: Stage, node: number, hollow: boolean): void {
   const { brief, textLeft, textRoom } = scene.nodes[node];
   const { x, y } = scene.layout.rects[node];
-  const style = { ...BRIEF, color: hollow ? palette.muted : palette.text };
+  const style = { ...BRIEF, color: hollow ? palette.lineStrong : palette.text };
   drawFitted(surface, brief, x + textLeft, y + COMPACT_HEIGHT / 2, textRoom, style);
 }
 

@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Lane } from "../../engine/wire.ts";
 import { formatDuration } from "../format.ts";
 import { Icon } from "../parts/icon.tsx";
-import { activityAt, lastEventAt, outageAt } from "../readings.ts";
+import { activityAt, lastEventAt, originOf, outageAt } from "../readings.ts";
 import type { LaneProps } from "../viewer.ts";
 
 /** A lane's name, duration and verdict, and whether Terraform can do this today. */
@@ -21,11 +21,9 @@ export function Heading({ viewer, index, children }: LaneProps & { children: Com
         <span
           class="pg-tag"
           data-proposed={proposed || undefined}
-          title={
-            proposed ? `Terraform lacks this: it uses ${lane.proposals.join(" and ")}.` : "Terraform does this today."
-          }
+          title={proposed ? `It uses ${lane.proposals.join(" and ")}.` : "Terraform does this today."}
         >
-          {proposed ? "proposal" : "stock Terraform"}
+          {originOf(lane)}
         </span>
         <span class="pg-lane-actions">{children}</span>
       </div>

@@ -109,7 +109,7 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
           </section>
         ))}
       </div>
-      {has("legend") && !tabular && lanes.length > 0 && (
+      {has("legend") && !tabular && lanes.some(({ status }) => status !== "refused") && (
         <Legend viewer={viewer} graph={has("graph")} timeline={drawsTime && has("timeline")} />
       )}
       <Announcement viewer={viewer} />

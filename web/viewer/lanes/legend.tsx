@@ -33,7 +33,7 @@ export function Legend({ viewer, graph, timeline }: LegendProps): JSX.Element {
           {LOOKS[look].label}
         </li>
       ))}
-      {timeline && (
+      {timeline && viewer.run.value?.lanes.some(({ criticalPath }) => criticalPath.length > 0) && (
         <li>
           <LineSwatch color="text" width={1.8} /> critical path
         </li>

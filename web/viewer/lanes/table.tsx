@@ -75,8 +75,15 @@ export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null
                       aria-pressed={isSelected(operation)}
                       onClick={() => viewer.select({ kind: "operation", index: operation }, index)}
                     >
-                      {ACTIONS[action[operation] as Action].verb} <code>{addressOf(operation)}</code>
-                      {critical.has(operation) && <span class="pg-tag"> critical</span>}
+                      <span class="pg-muted">
+                        {ACTIONS[action[operation] as Action].verb}
+                        {critical.has(operation) && ", critical"}
+                      </span>{" "}
+                      <code>
+                        {addressOf(operation)
+                          .split(/(?<=\.)/)
+                          .flatMap((piece, at) => [piece, <wbr key={at} />])}
+                      </code>
                     </button>
                   </th>
                   <td>

@@ -1,6 +1,6 @@
 import type { Look } from "../looks.ts";
-import type { Color } from "../surface/palette.ts";
-import type { Pen } from "../surface/surface.ts";
+import type { Color, Palette } from "../surface/palette.ts";
+import type { Paint, Pen } from "../surface/surface.ts";
 
 type Shape = (pen: Pen, x: number, y: number, width: number, height: number) => void;
 
@@ -10,6 +10,10 @@ export interface BarLayer {
   stroke?: Color;
   width?: number;
   dash?: number[];
+}
+
+export function paintOf({ fill, stroke, width, dash }: BarLayer, palette: Palette): Paint {
+  return { fill: fill && palette[fill], stroke: stroke && palette[stroke], width, dash };
 }
 
 const bar: Shape = (pen, x, y, width, height) =>
@@ -47,6 +51,11 @@ const cross: Shape = (pen, x, y, _, height) => {
   }
 };
 
+const slash: Shape = (pen, x, y, _, height) => {
+  pen.moveTo(x + 2, y + height * 0.85);
+  pen.lineTo(x + 8, y + height * 0.15);
+};
+
 const waiting: BarLayer[] = [{ shape: middle, stroke: "lineStrong", width: 1.2, dash: [0.1, 3.5] }];
 
 /** How the timeline shows each look. Those that are left out take no room in it. */
@@ -65,6 +74,7 @@ export const BARS: Partial<Record<Look, BarLayer[]>> = {
   locked: [{ shape: bar, fill: "warnSoft", stroke: "warn", dash: [2, 3] }],
   warmingUp: [{ shape: ramp, fill: "fresh" }],
   failed: [{ shape: cross, stroke: "bad", width: 2 }],
+  skipped: [{ shape: slash, stroke: "muted", width: 1.5 }],
 };
 
 /** What is written in a bar: the word if it fits, else the sign. */

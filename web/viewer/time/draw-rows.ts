@@ -7,7 +7,7 @@ import { cellLook, LOOKS, type Look, operationLook } from "../looks.ts";
 import { shortName } from "../names.ts";
 import { drawRect } from "../surface/surface.ts";
 import { drawFitted, textWidth } from "../surface/text.ts";
-import { BAR_WORDS, BARS } from "./bars.ts";
+import { BAR_WORDS, BARS, paintOf } from "./bars.ts";
 import { INSET, type Panel, ROW_LABEL } from "./style.ts";
 
 /** With more bars than this, or lower ones, they are plain rectangles. */
@@ -106,9 +106,8 @@ function drawBars(panel: Panel, bars: Map<Look, number[]>): void {
       });
       continue;
     }
-    for (const { shape, fill, stroke, ...line } of BARS[look] ?? []) {
-      const paint = { ...line, fill: fill && palette[fill], stroke: stroke && palette[stroke] };
-      surface.path(paint, (pen) => each((x, y, width) => shape(pen, x, y, width, height)));
+    for (const layer of BARS[look] ?? []) {
+      surface.path(paintOf(layer, palette), (pen) => each((x, y, width) => layer.shape(pen, x, y, width, height)));
     }
     const words = BAR_WORDS[look];
     if (!words || height < 8) continue;

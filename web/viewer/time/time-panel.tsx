@@ -112,7 +112,7 @@ function Readings({ viewer, index, plan }: TimePanelProps): JSX.Element {
       const value = series ? valueAt(series, viewer.clock.time.value) : 0;
       const alarming =
         series && (chart.kind === "healthy" ? value < series.bound : chart.kind === "tokens" && value < 1);
-      return [series ? chartReading(series, viewer.clock.time.value) : "no limit", nameY(chart) + 6, Boolean(alarming)];
+      return [chartReading(series, viewer.clock.time.value), nameY(chart) + 6, Boolean(alarming)];
     });
     return JSON.stringify(all);
   });

@@ -3,58 +3,64 @@ import type { Run } from "../../engine/session.ts";
 import type { Explanation, Subject } from "../../engine/wire.ts";
 import type { Viewer } from "../viewer.ts";
 
-/** While the clock plays, an answer stays at least this long. Faster could not be read. */
+/** While only the clock moves, an answer stays at least this long. Faster could not be read. */
 const SHORTEST_STAY_MS = 200;
 
-export interface Answer {
+interface Question {
   run: Run;
   lane: number;
   subject: Subject;
+}
+
+export interface Answer extends Question {
   /** A string says why there is none. */
   explanation: Explanation | string;
 }
 
-/** Keeps `answer` true to the selection and the clock, with one question at a time. Returns a function that stops. */
+/** Keeps `answer` true to the selection and the clock. Returns a function that stops. */
 export function keepExplaining(viewer: Viewer, answer: Signal<Answer | null>): () => void {
-  let [asking, stopped] = [false, false];
+  let asked: (Question & { ms: number }) | undefined;
+  /** From a question until its answer has had its stay. */
+  let resting = false;
+  let timer: ReturnType<typeof setTimeout> | undefined;
 
-  const question = (): (Omit<Answer, "explanation"> & { ms: number }) | null => {
+  const follow = (): void => {
     const [run, lane, ms] = [viewer.run.value, viewer.activeLane.value, viewer.clock.time.value];
     const subject = viewer.subject.value ?? { kind: "lane", index: 0 };
-    if (!run) return null;
-    const last = answer.peek();
+    if (!run) return;
     const same =
-      last?.run === run &&
-      last.lane === lane &&
-      last.subject.kind === subject.kind &&
-      last.subject.index === subject.index;
-    return same && holdsAt(last.explanation, ms) ? null : { run, lane, subject, ms };
+      asked?.run === run &&
+      asked.lane === lane &&
+      asked.subject.kind === subject.kind &&
+      asked.subject.index === subject.index;
+    if (same && (resting || asked?.ms === ms || holdsAt(answer.peek(), ms))) return;
+    void ask({ run, lane, subject, ms });
   };
 
-  const ask = async (): Promise<void> => {
-    const next = question();
-    if (!next || asking || stopped) return;
-    asking = true;
-    const { run, lane, subject, ms } = next;
+  const ask = async (question: Question & { ms: number }): Promise<void> => {
+    clearTimeout(timer);
+    [asked, resting] = [question, true];
+    const { run, lane, subject, ms } = question;
     const explanation = await viewer.session.explain(run, lane, subject, ms).catch((error: Error) => error.message);
+    if (asked !== question) return;
+    // Null means that a newer run is on its way.
     if (explanation !== null) answer.value = { run, lane, subject, explanation };
-    if (viewer.clock.playing.peek()) await new Promise((resolve) => setTimeout(resolve, SHORTEST_STAY_MS));
-    asking = false;
-    // Null means that a newer run is on its way, and asking again about this one would spin.
-    const now = question();
-    const moved =
-      now?.run !== run || now.lane !== lane || now.subject.index !== subject.index || now.subject.kind !== subject.kind;
-    if (moved || (explanation !== null && now.ms !== ms)) void ask();
+    timer = setTimeout(() => {
+      resting = false;
+      follow();
+    }, SHORTEST_STAY_MS);
   };
 
-  const stop = effect(() => void ask());
+  const stop = effect(follow);
   return () => {
-    stopped = true;
     stop();
+    clearTimeout(timer);
+    asked = undefined;
   };
 }
 
-function holdsAt(explanation: Explanation | string, ms: number): boolean {
-  if (typeof explanation === "string") return true;
-  return explanation.validFromMs <= ms && ms < (explanation.validUntilMs ?? Number.POSITIVE_INFINITY);
+function holdsAt(answer: Answer | null, ms: number): boolean {
+  if (typeof answer?.explanation !== "object") return answer !== null;
+  const { validFromMs, validUntilMs } = answer.explanation;
+  return validFromMs <= ms && ms < (validUntilMs ?? Number.POSITIVE_INFINITY);
 }

@@ -12,10 +12,16 @@ interface LinkedProps {
 export function Linked({ viewer, link, children }: LinkedProps): JSX.Element {
   const outward = link?.kind === "source" || link?.kind === "setting";
   if (!link || (outward && !viewer.onLink)) return <span>{children}</span>;
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    (event.currentTarget as HTMLElement).click();
+  };
   return (
-    <button type="button" class="pg-link" onClick={() => viewer.follow(link)}>
+    // biome-ignore lint/a11y/useSemanticElements: a real button cannot wrap with the sentence around it
+    <span role="button" tabIndex={0} class="pg-link" onClick={() => viewer.follow(link)} onKeyDown={onKeyDown}>
       {children}
-    </button>
+    </span>
   );
 }
 

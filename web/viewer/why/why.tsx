@@ -53,11 +53,13 @@ export function Why({ viewer, actions }: WhyProps): JSX.Element | null {
           {sections.map(({ topic, heading, sentences }) => (
             <div key={`${topic} ${heading}`} data-topic={topic}>
               <dt>{heading}</dt>
-              {sentences.map((sentence, at) => (
-                <dd key={at}>
-                  <SentenceText viewer={viewer} sentence={sentence} />
-                </dd>
-              ))}
+              <dd>
+                {sentences.map((sentence, at) => (
+                  <p key={at}>
+                    <SentenceText viewer={viewer} sentence={sentence} />
+                  </p>
+                ))}
+              </dd>
             </div>
           ))}
         </dl>

@@ -1,23 +1,26 @@
 /** The graph and the timeline as pictures, drawn by the code that draws them on screen. */
 
-import type { Run } from "../engine/session.ts";
-import type { Lane } from "../engine/wire.ts";
-import { formatDuration } from "./format.ts";
-import { drawActivity } from "./graph/draw-activity.ts";
-import { drawStructure } from "./graph/draw-structure.ts";
-import { NO_EMPHASIS } from "./graph/emphasis.ts";
-import type { Size } from "./layout/types.ts";
-import { canvasSurface } from "./surface/canvas.ts";
-import type { Palette } from "./surface/palette.ts";
-import { drawLine, drawRect, type Surface } from "./surface/surface.ts";
-import { renderSvg } from "./surface/svg.ts";
-import { fitText, textWidth } from "./surface/text.ts";
-import { nameY } from "./time/draw-charts.ts";
-import { drawPanel } from "./time/draw-panel.ts";
-import { planTime, seriesFor, timeScale } from "./time/plan.ts";
-import { INSET } from "./time/style.ts";
-import { chartBound } from "./time/wording.ts";
-import type { Viewer } from "./viewer.ts";
+import type { Run } from "../../engine/session.ts";
+import type { Lane } from "../../engine/wire.ts";
+import { formatDuration } from "../format.ts";
+import { drawActivity } from "../graph/draw-activity.ts";
+import { drawStructure } from "../graph/draw-structure.ts";
+import { NO_EMPHASIS } from "../graph/emphasis.ts";
+import type { Size } from "../layout/types.ts";
+import { looksIn } from "../looks.ts";
+import { originOf } from "../readings.ts";
+import { canvasSurface } from "../surface/canvas.ts";
+import type { Palette } from "../surface/palette.ts";
+import { drawLine, drawRect, type Surface } from "../surface/surface.ts";
+import { renderSvg } from "../surface/svg.ts";
+import { fitText, textWidth } from "../surface/text.ts";
+import { nameY } from "../time/draw-charts.ts";
+import { drawPanel } from "../time/draw-panel.ts";
+import { planTime, seriesFor, timeScale } from "../time/plan.ts";
+import { INSET } from "../time/style.ts";
+import { chartSummary } from "../time/wording.ts";
+import type { Viewer } from "../viewer.ts";
+import { type Entry, flowLegend, graphEntries, timelineEntries } from "./legend.ts";
 
 export type PictureKind = "graph" | "timeline";
 export type PictureFormat = "svg" | "png";
@@ -30,6 +33,7 @@ const [LONGEST_SIDE, MOST_PIXELS] = [16_000, 16_000_000];
 
 /** One lane's part of a picture. */
 interface Tile extends Size {
+  legend: Entry[];
   draw(surface: Surface, lane: Lane, index: number): void;
 }
 
@@ -37,14 +41,17 @@ interface Tile extends Size {
 export async function exportPicture(viewer: Viewer, kind: PictureKind, format: PictureFormat): Promise<Blob> {
   const [run, palette] = [viewer.run.peek(), viewer.palette.peek()];
   if (!run || !palette) throw new Error("There is no run to export yet.");
-  const tile = kind === "graph" ? graphTile(viewer, palette) : timelineTile(viewer, run, palette);
+  const tile = kind === "graph" ? graphTile(viewer, run, palette) : timelineTile(viewer, run, palette);
   const [width, height] = [Math.ceil(tile.width), Math.ceil(tile.height + HEADING)];
   const beside = kind === "graph" && width < 2 * height;
-  const size = beside ? { width: width * run.lanes.length, height } : { width, height: height * run.lanes.length };
+  const tiles = beside ? { width: width * run.lanes.length, height } : { width, height: height * run.lanes.length };
+  const legend = flowLegend(tile.legend, tiles.width, palette);
+  const size = { width: tiles.width, height: tiles.height + legend.height };
   const moment = kind === "graph" ? `at ${formatDuration(viewer.clock.time.peek())}` : "";
 
   const draw = (surface: Surface): void => {
     drawRect(surface, { x: 0, y: 0, ...size }, { fill: palette.surface });
+    surface.place({ x: 0, y: tiles.height }, () => legend.draw(surface));
     run.lanes.forEach((lane, index) => {
       surface.place(beside ? { x: index * width, y: 0 } : { x: 0, y: index * height }, () => {
         if (index > 0) drawLine(surface, 0, 0, beside ? 0 : width, beside ? height : 0, { stroke: palette.line });
@@ -58,13 +65,14 @@ export async function exportPicture(viewer: Viewer, kind: PictureKind, format: P
   return new Blob([svg], { type: "image/svg+xml" });
 }
 
-function graphTile(viewer: Viewer, palette: Palette): Tile {
+function graphTile(viewer: Viewer, run: Run, palette: Palette): Tile {
   const scene = viewer.graph.scene.peek();
   const view = { x: 0, y: 0, width: scene.layout.width, height: scene.layout.height };
   const width = Math.max(360, view.width + 2 * MARGIN);
   return {
     width,
     height: view.height + 1.5 * MARGIN,
+    legend: graphEntries(looksIn(run.lanes), [...new Set(scene.edges.map(({ kind }) => kind))], palette),
     draw(surface, lane, laneIndex) {
       const stage = { surface, palette, scene, lane, laneIndex, emphasis: NO_EMPHASIS, view, scale: 1 };
       surface.place({ x: (width - view.width) / 2, y: MARGIN / 2 }, () => {
@@ -77,16 +85,17 @@ function graphTile(viewer: Viewer, palette: Palette): Tile {
 
 function timelineTile(viewer: Viewer, run: Run, palette: Palette): Tile {
   const plan = planTime(run, viewer.rows.peek(), { timeline: true, charts: true });
-  const scale = timeScale(plan, TIMELINE_WIDTH);
+  const scale = timeScale(plan, TIMELINE_WIDTH, 36);
   return {
     width: TIMELINE_WIDTH,
     height: plan.height + MARGIN / 2,
+    legend: timelineEntries(looksIn(run.lanes), palette),
     draw(surface, lane) {
       drawPanel({ surface, palette, plan, scale, picture: run.picture, lane });
       const style = { size: 11, bold: true, color: palette.text };
       for (const chart of plan.charts) {
         const series = seriesFor(lane, chart);
-        if (series) surface.text(chartBound(series), INSET, nameY(chart) + 14, style);
+        surface.text(chartSummary(series), INSET, nameY(chart) + 14, style);
       }
     },
   };
@@ -94,7 +103,7 @@ function timelineTile(viewer: Viewer, run: Run, palette: Palette): Tile {
 
 function drawHeading(surface: Surface, palette: Palette, lane: Lane, width: number, moment: string): void {
   const [name, small] = [{ size: 15, bold: true }, { size: 12 }];
-  const origin = [lane.proposals.length > 0 ? "proposal" : "stock Terraform", moment].filter(Boolean).join(" · ");
+  const origin = [originOf(lane), moment].filter(Boolean).join(" · ");
   const duration = lane.status === "refused" ? "" : `${formatDuration(lane.summary.durationMs)} · `;
   const verdict = `${duration}${lane.verdict.good ? "✓" : "✗"} ${lane.verdict.text}`;
   const room = width - 2 * INSET;
