@@ -11,7 +11,7 @@ import { drawRect, traceCircle } from "../surface/surface.ts";
 import { drawGlyphs } from "./glyphs.ts";
 import { COMPACT_HEIGHT, MOST_IN_A_ROW, PADDING } from "./measure.ts";
 import { cellRect, type SceneNode } from "./scene.ts";
-import { isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
+import { FAR_SCALE, isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
 
 /** In pixels: smaller cells are plain squares, and still smaller ones run together. */
 const SMALLEST_GLYPH = 7;
@@ -44,7 +44,8 @@ export function drawActivity(stage: Stage, ms: number): void {
     const reading = readingOf(stage, scene.nodes[node]);
     const seen = collectCells(stage, node, reading, ms, batches);
     const outline = OUTLINES.find((look) => seen.has(look));
-    if (outline) listAt(outlined, outline).push(node);
+    // From far out an outline would hide the cells, and thousands of them are slow to draw.
+    if (outline && scale >= FAR_SCALE) listAt(outlined, outline).push(node);
     if (reading.items.length > MOST_IN_A_ROW && scale >= 0.5) drawTally(stage, node, reading, ms);
   }
 

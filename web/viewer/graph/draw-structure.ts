@@ -9,7 +9,7 @@ import { drawFitted } from "../surface/text.ts";
 import { drawEdges, EDGE_STYLES } from "./edges.ts";
 import { BRIEF, CAPTION, COMPACT_HEIGHT, MOST_IN_A_ROW, PADDING, SUBTITLE, TITLE } from "./measure.ts";
 import { cellRect } from "./scene.ts";
-import { BOX_RADIUS, isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
+import { BOX_RADIUS, FAR_SCALE, isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
 
 /** Text smaller than this many pixels is left out. */
 const SMALLEST_TEXT = 4;
@@ -27,7 +27,7 @@ export function drawStructure(stage: Stage): void {
   for (const node of boxes) {
     const { x, y, width, height } = scene.layout.rects[node];
     const stacked = scene.nodes[node].kind === "folded" || scene.nodes[node].kind === "group";
-    if (stacked && scale >= 0.25) drawRect(surface, { x: x + 3, y: y + 3, width, height }, body, BOX_RADIUS);
+    if (stacked && scale >= FAR_SCALE) drawRect(surface, { x: x + 3, y: y + 3, width, height }, body, BOX_RADIUS);
   }
   paintNodes(stage, boxes.filter(isHollow), { ...body, fill: palette.sunken, dash: [3, 4] });
   paintNodes(
@@ -72,9 +72,9 @@ function drawAllEdges(stage: Stage): void {
     if (edge.subjectIn(laneIndex)) listAt(byKind, edge.kind).push(index);
   });
   drawCriticalEdges(stage);
-  const arrows = scale >= 0.25;
+  const arrows = scale >= FAR_SCALE;
   // Never wider than a pixel when far out: hairlines take a much faster way through the rasteriser.
-  const width = scale < 0.25 ? 0.45 / scale : Math.max(1.2, 0.8 / scale);
+  const width = scale < FAR_SCALE ? 0.45 / scale : Math.max(1.2, 0.8 / scale);
   for (const [kind, edges] of byKind) {
     const color = palette[EDGE_STYLES[kind].color];
     const dash = arrows ? EDGE_STYLES[kind].dash.map((length) => (length * width) / 1.2) : [];

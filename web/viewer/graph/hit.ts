@@ -2,6 +2,7 @@ import type { Subject } from "../../engine/wire.ts";
 import { contains, sampleRoute } from "../layout/geometry.ts";
 import { FRAME_TITLE_HEIGHT } from "../layout/layout.ts";
 import { cellRect, type Scene, type SceneEdge, type SceneNode } from "./scene.ts";
+import { FAR_SCALE } from "./stage.ts";
 
 export interface Hit {
   subject: Subject | null;
@@ -29,7 +30,7 @@ export function hitAt(scene: Scene, lane: number, x: number, y: number, scale: n
     return { node, subject: cell === undefined ? node.subjectIn(lane) : { kind: "cell", index: cell } };
   }
   // From far out, edges lie too close together to aim at.
-  if (scale < 0.25) return null;
+  if (scale < FAR_SCALE) return null;
   let nearest: Hit | null = null;
   let reach = EDGE_REACH / scale;
   scene.edges.forEach((edge, at) => {

@@ -20,6 +20,8 @@ export interface Stage {
   scale: number;
 }
 
+/** Below this scale, corners, arrowheads and dashes are too small to see and are left out. */
+export const FAR_SCALE = 0.25;
 export const BOX_RADIUS = 7;
 
 export function nodesInSight({ scene, view }: Stage): number[] {
@@ -46,7 +48,7 @@ export function paintNodes(
   stage.surface.path(paint, (pen) => {
     for (const node of nodes) {
       const { x, y, width, height } = stage.scene.layout.rects[node];
-      if (stage.scale < 0.25) pen.rect(x - grow, y - grow, width + 2 * grow, height + 2 * grow);
+      if (stage.scale < FAR_SCALE) pen.rect(x - grow, y - grow, width + 2 * grow, height + 2 * grow);
       else pen.roundRect(x - grow, y - grow, width + 2 * grow, height + 2 * grow, BOX_RADIUS + grow);
     }
   });

@@ -1,0 +1,19 @@
+import type { Run } from "../../engine/session.ts";
+import { layoutProblems } from "../layout/check.ts";
+import { arrange } from "./arrange.ts";
+import { canUnfold, operationGraph } from "./operations.ts";
+import { resourceGraph } from "./resources.ts";
+
+const LANES = [
+  { width: 500, height: 220 },
+  { width: 360, height: 400 },
+];
+
+/** For tests: overlapping boxes and dangling edges in any graph of a run, in a wide lane and in a tall one. */
+export function graphProblems({ picture, lanes }: Run): string[] {
+  const unfolded = new Map(picture.frames.map(({ address }) => [address, false]));
+  const sketches = [new Map(), unfolded].map((folds) => resourceGraph(picture, folds, null, new Set()));
+  if (canUnfold(lanes)) sketches.push(operationGraph(picture, lanes, null));
+  const scenes = sketches.flatMap((sketch) => LANES.map((lane) => arrange(sketch, lane)));
+  return scenes.flatMap((scene) => layoutProblems(scene, scene.layout));
+}

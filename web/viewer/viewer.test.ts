@@ -1,0 +1,65 @@
+import { afterAll, expect, test } from "vitest";
+import { Action } from "../engine/index.ts";
+import { createEngine } from "../engine/node.ts";
+import { examples } from "../page/examples.ts";
+import { graphProblems } from "./graph/check.ts";
+import { Viewer } from "./viewer.ts";
+
+const engine = createEngine();
+afterAll(() => engine.close());
+
+async function view(files) {
+  const session = engine.open();
+  const viewer = new Viewer(session);
+  const update = async (changed = {}) => {
+    viewer.run.value = (await session.update({ ...files, ...changed })).run;
+  };
+  await update();
+  return { viewer, update };
+}
+
+const filesOf = (name) => Object.fromEntries(examples.entries.find((entry) => entry.name === name).files);
+
+test.each(examples.entries.map(({ name }) => name))("no boxes overlap and no edge dangles in %s", async (name) => {
+  const { viewer } = await view(filesOf(name));
+  expect(viewer.graph.scene.value.edges.length).toBeGreaterThan(0);
+  expect(graphProblems(viewer.run.value)).toEqual([]);
+});
+
+test("a selection holds in every lane and outlives an edit that renumbers everything", async () => {
+  const files = filesOf("etcd");
+  const { viewer, update } = await view(files);
+  const selected = () =>
+    viewer.subjects.value.map(({ index }, lane) => {
+      const { picture, lanes } = viewer.run.value;
+      return [picture.cells.address[lanes[lane].operations.cell[index]], lanes[lane].operations.action[index]];
+    });
+  const { picture, lanes } = viewer.run.value;
+  const { cell, action } = lanes[1].operations;
+  const index = cell.findIndex(
+    (own, at) => picture.cells.address[own] === "acme_vm.etcd[1]" && action[at] === Action.Create,
+  );
+  viewer.select({ kind: "operation", index }, 1);
+  const expected = Array(2).fill(["acme_vm.etcd[1]", Action.Create]);
+  expect(selected()).toEqual(expected);
+
+  await update({ "a.tf": 'resource "acme_vm" "a" {\n count = 5\n image = var.image\n}' });
+  expect(viewer.subject.value.index).not.toBe(index);
+  expect(selected()).toEqual(expected);
+  expect(viewer.focus()).toEqual({ atMs: 0, variant: "rolling", selection: "acme_vm.etcd[1]" });
+
+  await update({ "main.tf": files["main.tf"].replace("count = 3", "count = 1") });
+  expect(viewer.subjects.value).toEqual([null, null]);
+});
+
+test.each(["resources", "operations"])("a setting moves neither the boxes nor the camera: %s", async (kind) => {
+  const files = filesOf("etcd");
+  const { viewer, update } = await view(files);
+  viewer.view.value = kind;
+  viewer.graph.move({ factor: 2, byX: 30 });
+  const [{ layout }, camera] = [viewer.graph.scene.value, viewer.graph.camera.value];
+  await update({ "scenario.hcl": files["scenario.hcl"].replace("parallelism = 1", "parallelism = 3") });
+  expect(viewer.run.value.lanes[0].summary.durationMs).toBe(70_000);
+  expect(viewer.graph.scene.value.layout).toBe(layout);
+  expect(viewer.graph.camera.value).toBe(camera);
+});
