@@ -94,6 +94,15 @@ test("of a repository, the user chooses the root module, which finds modules out
   expect(nativeDurations(await shareLink(page))).toEqual({ default: 3000 });
 });
 
+test("a configuration pasted over an example can be run without the example's settings", async ({ page }) => {
+  await open(page);
+  await editor(page).press("ControlOrMeta+a");
+  await page.keyboard.insertText(ONE);
+  await button(page, "Run it alone").click();
+  await expect(lane(page, "tuned")).toHaveAttribute("data-duration-ms", "1000");
+  await expect(problems(page)).toHaveText("");
+});
+
 test("a tfvars file joins the open scenario", async ({ page }) => {
   await open(page, "#/examples/growing-count");
   const before = await durations(page);

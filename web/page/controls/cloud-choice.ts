@@ -19,3 +19,12 @@ export function firstSelector(run: Run): string | null {
   const slowest = end.reduce((best, _, at) => (end[at] - start[at] > end[best] - start[best] ? at : best), 0);
   return selectorFor(run, run.picture.cells.box[cell[slowest]]);
 }
+
+/** False once an edit has taken away all that a selector stood for. */
+export function isOnOffer({ picture, controls }: Run, selector: string | null): boolean {
+  return (
+    selector === "*" ||
+    controls.cloud.some(({ label }) => label === selector) ||
+    picture.boxes.some((box) => box.provider === selector || typeSelector(box) === selector)
+  );
+}

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { type Tab, Tabs } from "../ui/tabs";
 import type { Runner } from "../workspace/runner";
-import { firstSelector, selectorFor } from "./cloud-choice";
+import { firstSelector, isOnOffer, selectorFor } from "./cloud-choice";
 import { CloudPanel, CloudPicker } from "./cloud-panel";
 import { InputsPanel } from "./inputs-panel";
 import { VariantPanel } from "./variant-panel";
@@ -20,7 +20,7 @@ export function SettingsPane({ runner }: { runner: Runner }): JSX.Element {
 
   useSignalEffect(() => {
     const run = runner.run.value;
-    if (run && chosen.peek() === null) chosen.value = firstSelector(run);
+    if (run && !isOnOffer(run, chosen.peek())) chosen.value = firstSelector(run);
   });
   useSignalEffect(() => {
     const [run, box] = [runner.run.peek(), viewer.selectedBox.peek()];

@@ -5,6 +5,7 @@ import { EditorPane } from "../editor/editor-pane";
 import { DropZone } from "../files/drop-zone";
 import type { Opened, Page } from "../session/page";
 import { Splitter } from "../ui/splitter";
+import { FreshStart } from "./fresh-start";
 import { Header } from "./header";
 import { Notices } from "./notices";
 import { Results } from "./results";
@@ -33,7 +34,8 @@ export function App({ page }: { page: Page }): JSX.Element {
   );
 }
 
-function Source({ page, opened: { runner } }: { page: Page; opened: Opened }): JSX.Element {
+function Source({ page, opened }: { page: Page; opened: Opened }): JSX.Element {
+  const { runner } = opened;
   // Whatever points at a line or a setting brings the pane back.
   useEffect(() => {
     const show = (): void => {
@@ -52,6 +54,7 @@ function Source({ page, opened: { runner } }: { page: Page; opened: Opened }): J
     <div class="page-source">
       <section class="page-editor" aria-label="Editor">
         <EditorPane runner={runner} />
+        <FreshStart page={page} opened={opened} />
       </section>
       <Splitter label="Height of the settings" pane="bottom" initial={34} />
       <SettingsPane runner={runner} />

@@ -5,14 +5,8 @@ import { openPicked } from "../files/open";
 import { showImport } from "../import/opener";
 import type { Page } from "../session/page";
 import { Menu, type MenuItem } from "../ui/menu";
-import { SCENARIO_FILE } from "../workspace/workspace";
 import { DraftsDialog } from "./drafts-dialog";
-
-/** Two lanes from the start: one to leave as it is, and one to try things in. */
-const BLANK = new Map([
-  ["main.tf", ""],
-  [SCENARIO_FILE, 'variant "today" {}\n\nvariant "tuned" {}\n'],
-]);
+import { startFresh } from "./fresh-start";
 
 export function OpenMenu({ page }: { page: Page }): JSX.Element {
   const files = useRef<HTMLInputElement>(null);
@@ -30,7 +24,7 @@ export function OpenMenu({ page }: { page: Page }): JSX.Element {
     {
       label: "New scenario",
       detail: "Paste or type a configuration",
-      onChoose: () => page.openFiles(BLANK, "Untitled"),
+      onChoose: () => startFresh(page),
     },
     { label: "Files…", detail: "Or drop them anywhere on the page", onChoose: () => files.current?.click() },
     { label: "Folder…", detail: "With its modules. Nothing is uploaded.", onChoose: () => folder.current?.click() },
