@@ -1,8 +1,7 @@
 //! Which paths a link may hold, and where its files go within one folder.
 
-use std::collections::BTreeSet;
-
-use planground_lang::{Diagnostic, MemoryFiles, path};
+use planground_lang::{Diagnostic, MemoryFiles, path, sort};
+use rustc_hash::FxHashSet;
 
 const MAX_PATH_BYTES: usize = 1024;
 const MAX_LEVELS_UP: usize = 32;
@@ -19,7 +18,7 @@ impl Layout {
         let paths: Vec<(usize, &str)> = files.iter().map(|(path, _)| split_up(path)).collect();
         let depth = paths.iter().map(|(up, _)| *up).max().unwrap_or(0);
         // Some file systems ignore case.
-        let taken: BTreeSet<(usize, String)> =
+        let taken: FxHashSet<(usize, String)> =
             paths.iter().map(|(up, rest)| (*up, rest.split('/').next().unwrap_or(rest).to_ascii_lowercase())).collect();
         let levels = (1..=depth).rev().map(|up| {
             let stem = if up == 1 { "scenario" } else { "parent" };
@@ -46,18 +45,18 @@ pub(super) fn check_paths(paths: &[&str]) -> Result<(), Diagnostic> {
         let shown: String = path.chars().take(100).collect();
         Diagnostic::error("A link cannot hold this file", format!("The path {shown:?} {fault}."))
     };
-    let mut all = BTreeSet::new();
-    for &path in paths {
+    let mut sorted = paths.to_vec();
+    sort::ascending(&mut sorted);
+    for (index, &path) in sorted.iter().enumerate() {
         if let Some(fault) = fault(path) {
             return Err(refuse(path, fault));
         }
-        if !all.insert(path) {
+        if sorted.get(index + 1) == Some(&path) {
             return Err(refuse(path, "appears twice"));
         }
-    }
-    for &path in paths {
         let inside = format!("{path}/");
-        if all.range(inside.as_str()..).next().is_some_and(|next| next.starts_with(&inside)) {
+        let first_inside = sorted.get(sorted.partition_point(|other| *other < inside.as_str()));
+        if first_inside.is_some_and(|other| other.starts_with(&inside)) {
             return Err(refuse(path, "is both a file and a folder"));
         }
     }

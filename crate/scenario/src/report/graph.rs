@@ -1,5 +1,6 @@
 //! The order of a variant's operations.
 
+use planground_lang::sort;
 use planground_planner::{Change, OperationKind, Plan};
 use planground_sim::{Dependencies, Node as SimNode, Place};
 use serde::Serialize;
@@ -68,7 +69,7 @@ impl OperationGraph {
             Node::Operation { address: address.to_string(), action: operation.kind, deposed }
         });
         let nodes = operations.chain(std::iter::repeat(Node::Join {})).take(node_count).collect();
-        edges.sort_unstable();
+        sort::ascending(&mut edges);
         edges.dedup();
         Self { nodes, edges }
     }

@@ -1,6 +1,7 @@
 //! The same order in fewer edges, for drawing.
 
-use std::collections::BTreeSet;
+use planground_lang::sort;
+use rustc_hash::FxHashSet;
 
 use crate::view::edges::{Reasoned, reduce, through_joins};
 
@@ -29,13 +30,13 @@ pub fn fewer_edges(operations: u32, nodes: usize, edges: &[(u32, u32)]) -> Vec<(
 
 /// Bypasses each join that saves no edges.
 fn without_needless_joins(operations: u32, nodes: usize, edges: &[(u32, u32)]) -> Vec<(u32, u32)> {
-    let (mut before, mut after) = (vec![BTreeSet::new(); nodes], vec![BTreeSet::new(); nodes]);
+    let (mut before, mut after) = (vec![FxHashSet::default(); nodes], vec![FxHashSet::default(); nodes]);
     for &(earlier, later) in edges {
         before[later as usize].insert(earlier);
         after[earlier as usize].insert(later);
     }
-    let mut pending: BTreeSet<u32> = (operations..nodes as u32).collect();
-    while let Some(join) = pending.pop_first() {
+    let mut pending: Vec<u32> = (operations..nodes as u32).rev().collect();
+    while let Some(join) = pending.pop() {
         let (ins, outs) = (before[join as usize].len(), after[join as usize].len());
         if ins.saturating_mul(outs) > (ins + outs).min(MAX_BYPASSED_EDGES) {
             continue;
@@ -49,9 +50,15 @@ fn without_needless_joins(operations: u32, nodes: usize, edges: &[(u32, u32)]) -
             before[later as usize].remove(&join);
             before[later as usize].extend(&sources);
         }
-        pending.extend(sources.range(operations..).chain(targets.range(operations..)));
+        // Sorted, here and below, so that the picture does not depend on the order of a hash set.
+        let mut neighbours: Vec<u32> = sources.into_iter().chain(targets).filter(|node| *node >= operations).collect();
+        sort::ascending(&mut neighbours);
+        pending.extend(neighbours);
     }
-    (0..).zip(after).flat_map(|(earlier, all)| all.into_iter().map(move |later| (earlier, later))).collect()
+    let mut kept: Vec<(u32, u32)> =
+        (0..).zip(after).flat_map(|(earlier, all)| all.into_iter().map(move |later| (earlier, later))).collect();
+    sort::ascending(&mut kept);
+    kept
 }
 
 #[cfg(test)]
@@ -70,7 +77,7 @@ mod tests {
         let edges: Vec<_> = gather.chain(spread).chain([(400, 401), (401, 402), (401, 403), (404, 0)]).collect();
         let drawn = fewer_edges(400, 405, &edges);
         assert_eq!(drawn.len(), 400);
-        let joins: BTreeSet<u32> = drawn.iter().map(|&(earlier, later)| earlier.max(later)).collect();
+        let joins: FxHashSet<u32> = drawn.iter().map(|&(earlier, later)| earlier.max(later)).collect();
         assert_eq!(joins.len(), 1);
     }
 }
