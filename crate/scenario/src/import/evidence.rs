@@ -1,11 +1,7 @@
 //! Holds the order of an imported plan against the order in its log.
 
-use std::rc::Rc;
+use planground_planner::{Operation, OperationKind, Plan};
 
-use planground_planner::{Action, Address, Configuration, Operation, OperationKind, Plan};
-use rustc_hash::FxHashSet;
-
-use super::load;
 use super::stored::Instance;
 use super::timing::Matches;
 
@@ -35,7 +31,7 @@ fn least_beside(plan: &Plan, backwards: bool, mark: impl Fn(&Operation) -> Optio
 
 /// Where the log does not keep the plan's order between an operation and one that passes `counts`: the operations that
 /// were not waited for, and those that did not wait.
-fn breaches(plan: &Plan, matches: &Matches<'_>, counts: fn(OperationKind) -> bool) -> [Vec<Operation>; 2] {
+pub(super) fn breaches(plan: &Plan, matches: &Matches<'_>, counts: fn(OperationKind) -> bool) -> [Vec<Operation>; 2] {
     let logged = |operation: &Operation| matches.get(operation.change.0 as usize, operation.kind);
     let start = |operation: &Operation| Some(logged(operation)?.start?.line);
     let end = |operation: &Operation| logged(operation).and_then(|it| it.end.or(it.start)).map(|last| last.line);
@@ -48,49 +44,6 @@ fn breaches(plan: &Plan, matches: &Matches<'_>, counts: fn(OperationKind) -> boo
         .zip(last_end)
         .filter(|(it, last)| start(it).is_some_and(|start| u32::MAX - 1 - start > *last));
     [overtaken.map(|(it, _)| *it).collect(), hasty.map(|(it, _)| *it).collect()]
-}
-
-/// Only the state knows which plain destroys have `create_before_destroy`, and a plan does not pass that on. It is
-/// likely where the block has it, or a dependent that creates first. A log settles it where it shows the other order.
-pub(super) fn find_late_destroys(
-    configuration: &Rc<Configuration>,
-    instances: &mut [Instance],
-    matches: Option<&Matches<'_>>,
-) {
-    let is_plain = |instance: &Instance| instance.action == Action::Delete && instance.deposed.is_none();
-    let applies = |instance: &Instance| instance.operations().iter().any(|kind| *kind != OperationKind::Delete);
-    if !instances.iter().any(is_plain) || !instances.iter().any(applies) {
-        return;
-    }
-    let creates_first = |instance: &&Instance| {
-        instance.action == Action::CreateThenDelete || configuration.creates_before_destroying(&instance.address)
-    };
-    let mut late: FxHashSet<Address> = FxHashSet::default();
-    for instance in instances.iter().filter(creates_first) {
-        if late.insert(instance.address.without_keys()) {
-            late.extend(instance.dependencies.iter().filter(|block| !configuration.declares(block)).cloned());
-        }
-    }
-    let all = instances.iter().filter(|it| is_plain(it)).map(|it| it.address.without_keys()).collect();
-    // Marks the destroys of these blocks, and gives the blocks whose destroys the log then contradicts.
-    let mut attempt = |late: &FxHashSet<Address>| {
-        for instance in instances.iter_mut().filter(|instance| is_plain(instance)) {
-            instance.create_before_destroy = late.contains(&instance.address.without_keys());
-        }
-        let plan = load::plan(configuration, instances).ok()?;
-        let found = matches.map(|matches| breaches(&plan, matches, |kind| kind != OperationKind::Delete).concat());
-        let breaching = found.into_iter().flatten().map(|operation| &instances[operation.change.0 as usize]);
-        Some(breaching.filter(|it| is_plain(it)).map(|it| it.address.without_keys()).collect::<FxHashSet<_>>())
-    };
-    // A wrong guess may close a cycle. Real Terraform found none.
-    let Some((late, wrong)) =
-        [late, FxHashSet::default(), all].into_iter().find_map(|late| attempt(&late).map(|wrong| (late, wrong)))
-    else {
-        return;
-    };
-    if !wrong.is_empty() && attempt(&late.symmetric_difference(&wrong).cloned().collect()).is_none() {
-        attempt(&late);
-    }
 }
 
 /// The addresses of operations that others did not wait for in the log, though the plan's order says that they must.

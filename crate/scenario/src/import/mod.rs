@@ -4,6 +4,7 @@
 //! orders them. Neither holds a value from the plan, the log or the user's files, but for lengths of time.
 
 mod evidence;
+mod late_destroys;
 mod load;
 mod log;
 mod names;
@@ -99,7 +100,7 @@ pub fn import(request: &Request<'_>) -> Result<Imported, Diagnostic> {
         findings.coverage = Some(matches.write_times(&mut plan));
         findings.foreign = matches.foreign.iter().map(|logged| logged.address.to_string()).collect();
     }
-    evidence::find_late_destroys(&configuration, &mut plan.instances, matches.as_ref());
+    late_destroys::mark(&configuration, &mut plan, request.configuration.as_deref(), matches.as_ref());
     let ordered = load::plan(&configuration, &plan.instances).map_err(|refusal| unusable(refusal.diagnostics))?;
     let mut settings = Settings::new(plan.dialect, ordered.operations.len());
     if let Some(matches) = &matches {

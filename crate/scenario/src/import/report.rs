@@ -144,8 +144,8 @@ impl Findings {
         let is_plain_destroy = |instance: &Instance| instance.action == Action::Delete && instance.deposed.is_none();
         let applies = |instance: &Instance| instance.action != Action::Delete && !instance.operations().is_empty();
         if self.coverage.is_none() && instances.iter().any(is_plain_destroy) && instances.iter().any(applies) {
-            let text = "A plan does not say whether a removed resource had create_before_destroy, so that is guessed. \
-                        A log would show it.";
+            let text = "A plan does not say whether a removed resource had create_before_destroy, so that may be \
+                        a guess. A log would show it.";
             notes.push(note("Edges", true, text, &[]));
         }
         notes

@@ -30,7 +30,7 @@ pub(super) struct Event {
     pub elapsed: Option<Millis>,
 }
 
-const PHRASES: [(&str, OperationKind, Step); 12] = [
+const PHRASES: [(&str, OperationKind, Step); 14] = [
     ("Creating...", Create, Step::Started),
     ("Modifying...", Update, Step::Started),
     ("Destroying...", Delete, Step::Started),
@@ -43,6 +43,9 @@ const PHRASES: [(&str, OperationKind, Step); 12] = [
     ("Modifications complete after ", Update, Step::Completed),
     ("Destruction complete after ", Delete, Step::Completed),
     ("Read complete after ", Read, Step::Completed),
+    // The messages in a JSON log, which some people print on their own.
+    ("Refreshing...", Read, Step::Started),
+    ("Refresh complete after ", Read, Step::Completed),
 ];
 
 /// The event, and the text that holds its timestamp if it has one. `span` is the line's place in `sources`.
@@ -95,8 +98,8 @@ fn from_json(object: &Json) -> Option<(Event, Rc<str>)> {
 
 /// The event, and what comes before its address.
 fn from_text(line: &str) -> Option<(Event, &str)> {
-    let mut colons = line.match_indices(": ").map(|(at, _)| at).take_while(|at| *at < LONGEST_HEAD);
-    let from_phrase = colons.find_map(|at| {
+    let colons = line.match_indices(": ").map(|(at, _)| at).take_while(|at| *at < LONGEST_HEAD);
+    let from_phrase = colons.filter_map(|at| {
         let (head, tail) = (&line[..at], &line[at + 2..]);
         let (phrase, kind, step) = PHRASES.iter().find(|(phrase, ..)| tail.starts_with(phrase))?;
         let (head, deposed) = without_deposed(head);
@@ -109,11 +112,13 @@ fn from_text(line: &str) -> Option<(Event, &str)> {
         };
         let elapsed = elapsed.and_then(|text| parse_duration(text).ok());
         let id = rest.strip_prefix("[id=").and_then(|id| id.strip_suffix(']')).map(Rc::from);
-        // A provisioner may run another Terraform, and a line may be cut inside its time.
-        let is_sound = !prefix.contains("-exec): ") && (*step != Step::Completed || elapsed.is_some());
+        // A provisioner may run another Terraform, and a line may be cut inside a key or its time.
+        let is_sound =
+            !prefix.contains("-exec): ") && !prefix.ends_with("[\"") && (*step != Step::Completed || elapsed.is_some());
         is_sound.then_some((Event { address, kind: Some(*kind), step: *step, deposed, id, elapsed }, prefix))
     });
-    from_phrase.or_else(|| {
+    // A key may hold anything, so the longest address is the true one.
+    from_phrase.min_by_key(|(_, prefix)| prefix.len()).or_else(|| {
         let address = Target::parse(line.split_once("  with ")?.1.trim_end().strip_suffix(',')?).ok()?.instance()?;
         Some((Event { address, kind: None, step: Step::Failed, deposed: None, id: None, elapsed: None }, ""))
     })

@@ -18,6 +18,8 @@ pub(super) use text::decode;
 
 /// How far a stated time may lie from the true one: Terraform rounds both of its ends to whole seconds.
 const ROUNDING: Millis = 1500;
+/// Destroys of one address at once: the old object and its deposed ones.
+const MOST_OVERLAPPING: usize = 16;
 
 /// One operation as a log tells it.
 #[derive(Clone, Debug)]
@@ -85,8 +87,8 @@ impl Reader {
         let Some(kind) = kind else { return self.blame(&address) };
         let open = self.open.entry((address.clone(), kind)).or_default();
         // Only destroys of one address overlap. Otherwise an earlier start belongs to a run that was interrupted.
-        if step == Step::Started && kind != OperationKind::Delete {
-            open.clear();
+        if step == Step::Started {
+            open.retain(|index| kind == OperationKind::Delete && self.all[*index].end.is_none());
         }
         if step == Step::Started || open.is_empty() {
             open.push_back(self.all.len());
@@ -94,10 +96,15 @@ impl Reader {
             let id = id.filter(|_| start.is_some());
             self.all.push(Logged { address, kind, deposed, id, start, end: None, stated: None, failed: false });
         }
-        let logged = &mut self.all[open[0]];
-        logged.stated = elapsed.or(logged.stated);
-        if matches!(step, Step::Completed | Step::Failed) {
-            (logged.end, logged.failed) = (Some(moment), step == Step::Failed);
+        let has_ended = matches!(step, Step::Completed | Step::Failed);
+        // Terraform may print one end for destroys that overlap, so it holds for the next until that has its own.
+        for index in open.iter().take(if has_ended { MOST_OVERLAPPING } else { 1 }) {
+            let logged = &mut self.all[*index];
+            logged.stated = elapsed.or(logged.stated);
+            logged.end = has_ended.then_some(moment);
+        }
+        if let Some(index) = open.front().filter(|_| has_ended) {
+            self.all[*index].failed = step == Step::Failed;
             open.pop_front();
         }
     }

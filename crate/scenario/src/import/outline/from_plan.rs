@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use planground_lang::{Json, is_identifier};
 use planground_planner::outline::{Block, Declaration, Module, Outline, Provider, Reference};
-use planground_planner::{Action, ActionReason, Address, Key, Mode, ModulePath, ResourceName, Target};
+use planground_planner::{Action, ActionReason, Address, Key, ModulePath, ResourceName, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::import::distinct;
+use super::complete::{add_repetition, close};
 use crate::import::real::{items, members, parse_address, text};
 use crate::import::stored::Instance;
 
@@ -33,6 +33,7 @@ pub(in crate::import) fn from_plan(document: &Json, instances: &[Instance]) -> (
         next += 1;
     }
     configured.iter().for_each(|member| reader.provider_block(&member.value));
+    add_repetition(&mut reader.outline, instances);
     let hidden = reader.outline.iter_mut().flat_map(close).collect();
     (reader.outline, hidden)
 }
@@ -181,41 +182,4 @@ fn parse_reference(written: &str) -> Option<Reference> {
             Reference::Call(step.name.clone(), step.key.clone(), written[end..].strip_prefix('.').and_then(word))
         }
     })
-}
-
-/// Declares the locals that a module refers to, and drops references to anything else that the plan left out.
-/// Returns the names of both.
-fn close(module: &mut Module) -> Vec<String> {
-    let declared = |block: &Block| match &block.declaration {
-        Declaration::Variable(name) => Some(Reference::Variable(name.clone())),
-        Declaration::Resource { name, .. } => Some(Reference::Resource(name.clone(), Key::None)),
-        Declaration::Call { name, .. } => Some(Reference::Call(name.clone(), Key::None, None)),
-        _ => None,
-    };
-    let declared: FxHashSet<Reference> = module.blocks.iter().filter_map(declared).collect();
-    let (mut locals, mut hidden) = (Vec::new(), Vec::new());
-    for references in module.blocks.iter_mut().flat_map(Block::references_mut) {
-        references.retain(|reference| match reference {
-            Reference::Local(name) => {
-                hidden.push(module.path.qualify(format_args!("local.{name}")));
-                locals.push(name.clone());
-                true
-            }
-            Reference::Resource(name, _) => {
-                let is_declared = declared.contains(&Reference::Resource(name.clone(), Key::None));
-                hidden.extend((!is_declared && name.mode == Mode::Ephemeral).then(|| module.path.qualify(name)));
-                is_declared
-            }
-            Reference::Call(name, ..) => declared.contains(&Reference::Call(name.clone(), Key::None, None)),
-            Reference::Variable(_) => declared.contains(reference),
-            Reference::OwnKey | Reference::EachValue => true,
-        });
-    }
-    let position = module
-        .blocks
-        .partition_point(|block| matches!(block.declaration, Declaration::Provider(_) | Declaration::Variable(_)));
-    module
-        .blocks
-        .splice(position..position, distinct(locals).into_iter().map(|name| Block::new(Declaration::Local(name))));
-    distinct(hidden)
 }

@@ -1,5 +1,6 @@
 //! The configuration that an imported scenario keeps: declarations and references, and never a value.
 
+mod complete;
 mod from_plan;
 mod recover;
 mod write;

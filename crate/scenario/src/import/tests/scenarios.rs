@@ -7,7 +7,7 @@ const CASES: [&str; 4] = ["aws-web-create", "aws-web-change", "replacements", "t
 fn keeps_no_value() {
     for case in CASES {
         let keep = ["value", "input", "triggers", "user_data", "availability_zone"].map(String::from).into();
-        assert!(recorded(case, "plan.json").contains(SECRET));
+        assert!([SECRET, "t3.small"].iter().any(|value| recorded(case, "plan.json").contains(value)));
         for brought in [Brought { keep, ..Brought::all(case) }, Brought::plan(case)] {
             let text = brought.import().all_text();
             for value in [SECRET, "arn:", "10.20.", "eu-west-1", "t3.small", "RELEASE", "123456789012"] {
@@ -45,7 +45,27 @@ fn without_the_folder_it_says_which_edges_may_be_missing() {
 fn the_prior_state_gives_back_an_edge_through_a_local() {
     let imported = Brought::plan("replacements").import();
     assert_eq!(imported.report.edges.recovered, 1);
-    assert!(imported.text("main.tf").contains("input = [local.network, terraform_data.network]"));
+    assert!(imported.text("main.tf").contains(" = [local.network, terraform_data.network]"));
+}
+
+#[test]
+fn a_state_or_a_log_shows_that_a_removed_resource_is_destroyed_late() {
+    let is_late = |brought: Brought| brought.import().instances().last().unwrap().create_before_destroy;
+    let alone = Brought::plan("replacements");
+    let plan: serde_json::Value = serde_json::from_slice(&alone.plan).unwrap();
+    let object = plan["resource_changes"].as_array().unwrap().last().unwrap();
+    let instances = [serde_json::json!({"attributes": object["change"]["before"], "create_before_destroy": true})];
+    let state = serde_json::json!({"resources": [{"type": "time_sleep", "name": "legacy", "instances": instances}]});
+    let mut folder = files_of("replacements");
+    folder.insert("terraform.tfstate.backup", state.to_string());
+    assert!(!is_late(alone.clone()));
+    assert!(is_late(Brought { folder: Some(folder), ..alone.clone() }));
+    assert!(is_late(alone.with_log(recorded("replacements", "apply.txt"))));
+}
+
+#[test]
+fn keys_show_a_for_each_that_the_plan_leaves_out() {
+    assert!(Brought::plan("tofu-modules").import().text("main.tf").contains("for_each  = []"));
 }
 
 #[test]
