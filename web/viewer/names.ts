@@ -4,7 +4,8 @@ import type { Picture } from "../engine/wire.ts";
 
 /** A type without its provider's prefix: `subnet` for `aws_subnet`. */
 export function shortType(resourceType: string): string {
-  return resourceType.replace(/^[a-z0-9]+_(?=.)/, "");
+  // `data` and `resource` alone would read as keywords.
+  return resourceType.replace(/^[a-z0-9]+_(?=.)(?!(data|resource)$)/, "");
 }
 
 /** An instance's address within its module, without its type: `node[0]`. */

@@ -22,7 +22,7 @@ const filesOf = (name) => Object.fromEntries(examples.entries.find((entry) => en
 
 test.each(examples.entries.map(({ name }) => name))("no boxes overlap and no edge dangles in %s", async (name) => {
   const { viewer } = await view(filesOf(name));
-  expect(viewer.graph.scene.value.edges.length).toBeGreaterThan(0);
+  expect(viewer.graph.scenes.value[0].edges.length).toBeGreaterThan(0);
   expect(graphProblems(viewer.run.value)).toEqual([]);
 });
 
@@ -57,9 +57,9 @@ test.each(["resources", "operations"])("a setting moves neither the boxes nor th
   const { viewer, update } = await view(files);
   viewer.view.value = kind;
   viewer.graph.move({ factor: 2, byX: 30 });
-  const [{ layout }, camera] = [viewer.graph.scene.value, viewer.graph.camera.value];
+  const [{ layout }, camera] = [viewer.graph.scenes.value[0], viewer.graph.cameraIn(0)];
   await update({ "scenario.hcl": files["scenario.hcl"].replace("parallelism = 1", "parallelism = 3") });
   expect(viewer.run.value.lanes[0].summary.durationMs).toBe(70_000);
-  expect(viewer.graph.scene.value.layout).toBe(layout);
-  expect(viewer.graph.camera.value).toBe(camera);
+  expect(viewer.graph.scenes.value[0].layout).toBe(layout);
+  expect(viewer.graph.cameraIn(0)).toEqual(camera);
 });

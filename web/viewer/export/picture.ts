@@ -66,15 +66,17 @@ export async function exportPicture(viewer: Viewer, kind: PictureKind, format: P
 }
 
 function graphTile(viewer: Viewer, run: Run, palette: Palette): Tile {
-  const scene = viewer.graph.scene.peek();
-  const view = { x: 0, y: 0, width: scene.layout.width, height: scene.layout.height };
-  const width = Math.max(360, view.width + 2 * MARGIN);
+  const [scenes, bounds] = [viewer.graph.scenes.peek(), viewer.graph.bounds.peek()];
+  const width = Math.max(360, bounds.width + 2 * MARGIN);
+  const kinds = new Set(scenes.flatMap(({ edges }) => edges.map(({ kind }) => kind)));
   return {
     width,
-    height: view.height + 1.5 * MARGIN,
-    legend: graphEntries(looksIn(run.lanes), [...new Set(scene.edges.map(({ kind }) => kind))], palette),
-    draw(surface, lane, laneIndex) {
-      const stage = { surface, palette, scene, lane, laneIndex, emphasis: NO_EMPHASIS, view, scale: 1 };
+    height: bounds.height + 1.5 * MARGIN,
+    legend: graphEntries(looksIn(run.lanes), [...kinds], palette),
+    draw(surface, lane, index) {
+      const scene = scenes[index];
+      const view = { x: 0, y: 0, width: scene.layout.width, height: scene.layout.height };
+      const stage = { surface, palette, scene, lane, emphasis: NO_EMPHASIS, view, scale: 1 };
       surface.place({ x: (width - view.width) / 2, y: MARGIN / 2 }, () => {
         drawStructure(stage);
         drawActivity(stage, viewer.clock.time.peek());

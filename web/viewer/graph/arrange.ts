@@ -7,7 +7,7 @@ import type { Density, Scene, Sketch } from "./scene.ts";
 /** From the most comfortable. Each is given up where it would be drawn smaller than its least scale. */
 const DENSITIES = [
   { compact: false, layerGap: 30, leastScale: 0.72 },
-  { compact: true, layerGap: 28, leastScale: 0.6 },
+  { compact: true, layerGap: 28, leastScale: 0.56 },
 ];
 const TIGHTEST: Density = { compact: true, layerGap: 16 };
 /** With more nodes, nothing but the tightest could fit, so nothing else is tried. */
@@ -26,7 +26,9 @@ export function arrange(sketch: Sketch, viewport: Size, previous?: Scene): Scene
     const graph = measureGraph(sketch, density);
     return { ...graph, layout: layoutToFit(graph, viewport) };
   };
-  for (const density of sketch.nodes.length <= MOST_COMFORTABLE_NODES ? DENSITIES : []) {
+  // Lanes lay their operations out separately, and should look alike.
+  const densities = DENSITIES.filter(({ compact }) => compact || sketch.nodes[0]?.kind !== "operation");
+  for (const density of sketch.nodes.length <= MOST_COMFORTABLE_NODES ? densities : []) {
     const scene = attempt(density);
     if (cameraOn({ ...scene.layout, x: 0, y: 0 }, viewport).scale >= density.leastScale) return scene;
   }

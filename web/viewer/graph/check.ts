@@ -13,7 +13,7 @@ const LANES = [
 export function graphProblems({ picture, lanes }: Run): string[] {
   const unfolded = new Map(picture.frames.map(({ address }) => [address, false]));
   const sketches = [new Map(), unfolded].map((folds) => resourceGraph(picture, folds, null, new Set()));
-  if (canUnfold(lanes)) sketches.push(operationGraph(picture, lanes, null));
+  if (canUnfold(lanes)) sketches.push(...lanes.map((lane) => operationGraph(picture, lane, null)));
   const scenes = sketches.flatMap((sketch) => LANES.map((lane) => arrange(sketch, lane)));
   return scenes.flatMap((scene) => layoutProblems(scene, scene.layout));
 }

@@ -11,10 +11,10 @@ import { drawRect, traceCircle } from "../surface/surface.ts";
 import { drawGlyphs } from "./glyphs.ts";
 import { COMPACT_HEIGHT, MOST_IN_A_ROW, PADDING } from "./measure.ts";
 import { cellRect, type SceneNode } from "./scene.ts";
-import { FAR_SCALE, isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
+import { FAR_SCALE, nodesInSight, paintNodes, type Stage } from "./stage.ts";
 
 /** In pixels: smaller cells are plain squares, and still smaller ones run together. */
-const SMALLEST_GLYPH = 7;
+const SMALLEST_GLYPH = 6.4;
 const SMALLEST_SQUARE = 3.2;
 
 /** A box takes the outline of the first of these that any of its cells has. */
@@ -39,7 +39,7 @@ export function drawActivity(stage: Stage, ms: number): void {
   const { surface, scene, palette, scale, emphasis } = stage;
   const batches: Batches = { glyphs: new Map(), blocks: new Map() };
   const outlined = new Map<Look, number[]>();
-  const boxes = nodesInSight(stage).filter((node) => scene.nodes[node].cells.length > 0 && !isGhost(stage, node));
+  const boxes = nodesInSight(stage).filter((node) => scene.nodes[node].cells.length > 0);
   for (const node of boxes) {
     const reading = readingOf(stage, scene.nodes[node]);
     const seen = collectCells(stage, node, reading, ms, batches);
@@ -66,8 +66,8 @@ export function drawActivity(stage: Stage, ms: number): void {
   paintNodes(stage, [...emphasis.faded], { fill: palette.sunken, opacity: 0.8 }, 2);
 }
 
-function readingOf({ lane, laneIndex }: Stage, node: SceneNode): Reading {
-  const operation = node.kind === "operation" ? node.subjectIn(laneIndex) : null;
+function readingOf({ lane }: Stage, node: SceneNode): Reading {
+  const operation = node.kind === "operation" ? node.subject : null;
   return operation
     ? { tracks: lane.operations.tracks, items: [operation.index], look: (item, at) => operationLook(lane, item, at) }
     : { tracks: lane.cells.tracks, items: node.cells, look: (item, at) => cellLook(lane, item, at) };

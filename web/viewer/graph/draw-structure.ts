@@ -9,7 +9,7 @@ import { drawFitted } from "../surface/text.ts";
 import { drawEdges, EDGE_STYLES } from "./edges.ts";
 import { BRIEF, CAPTION, COMPACT_HEIGHT, MOST_IN_A_ROW, PADDING, SUBTITLE, TITLE } from "./measure.ts";
 import { cellRect } from "./scene.ts";
-import { BOX_RADIUS, FAR_SCALE, isGhost, nodesInSight, paintNodes, type Stage } from "./stage.ts";
+import { BOX_RADIUS, FAR_SCALE, nodesInSight, paintNodes, type Stage } from "./stage.ts";
 
 /** Text smaller than this many pixels is left out. */
 const SMALLEST_TEXT = 4;
@@ -22,7 +22,7 @@ export function drawStructure(stage: Stage): void {
   drawAllEdges(stage);
 
   const boxes = inSight.filter((node) => !scene.nodes[node].frame);
-  const isHollow = (node: number): boolean => isGhost(stage, node) || scene.nodes[node].cells.length === 0;
+  const isHollow = (node: number): boolean => scene.nodes[node].cells.length === 0;
   const body = { fill: palette.surface, stroke: palette.boxLine, width: hairline };
   for (const node of boxes) {
     const { x, y, width, height } = scene.layout.rects[node];
@@ -38,10 +38,10 @@ export function drawStructure(stage: Stage): void {
   if (TITLE.size * scale < SMALLEST_TEXT) return;
   for (const node of boxes) {
     (scene.compact ? drawBrief : drawNames)(stage, node, isHollow(node));
-    const { cells, grid } = scene.nodes[node];
+    const { grid } = scene.nodes[node];
     if (!isHollow(node)) continue;
     const { x, y, width, height } = cellRect(grid, scene.layout.rects[node], 0);
-    surface.text(cells.length > 0 ? "–" : "×0", x + width / 2, y + height / 2, {
+    surface.text("×0", x + width / 2, y + height / 2, {
       size: 11,
       color: palette.muted,
       align: "center",
@@ -66,10 +66,10 @@ function drawFrame({ surface, scene, palette, scale }: Stage, node: number, hair
 }
 
 function drawAllEdges(stage: Stage): void {
-  const { surface, scene, palette, scale, emphasis, laneIndex } = stage;
+  const { surface, scene, palette, scale, emphasis } = stage;
   const byKind = new Map<EdgeKind, number[]>();
   scene.edges.forEach((edge, index) => {
-    if (edge.subjectIn(laneIndex)) listAt(byKind, edge.kind).push(index);
+    listAt(byKind, edge.kind).push(index);
   });
   drawCriticalEdges(stage);
   const arrows = scale >= FAR_SCALE;
@@ -78,7 +78,7 @@ function drawAllEdges(stage: Stage): void {
   for (const [kind, edges] of byKind) {
     const color = palette[EDGE_STYLES[kind].color];
     const dash = arrows ? EDGE_STYLES[kind].dash.map((length) => (length * width) / 1.2) : [];
-    const opacity = emphasis.edges.size > 0 || !arrows ? 0.45 : 1;
+    const opacity = arrows ? (emphasis.edges.size > 0 ? 0.45 : 1) : 0.3;
     drawEdges(surface, scene.layout, edges, { color, width, dash, arrows, opacity });
     const chosen = edges.filter((edge) => emphasis.edges.has(edge));
     drawEdges(surface, scene.layout, chosen, { color: palette.text, width: Math.max(1.6, 1.3 / scale), dash, arrows });
@@ -86,12 +86,12 @@ function drawAllEdges(stage: Stage): void {
 }
 
 /** Between operations, a band under the edges that the critical path follows. */
-function drawCriticalEdges({ surface, scene, palette, lane, laneIndex }: Stage): void {
+function drawCriticalEdges({ surface, scene, palette, lane }: Stage): void {
   if (scene.nodes[0]?.kind !== "operation") return;
   const next = new Map(Array.from(lane.criticalPath, (operation, at) => [operation, lane.criticalPath[at + 1]]));
-  const operationAt = (node: number): number => scene.nodes[node].subjectIn(laneIndex)?.index ?? -1;
+  const operationAt = (node: number): number => scene.nodes[node].subject?.index ?? -1;
   const critical = scene.edges.flatMap((edge, index) =>
-    edge.subjectIn(laneIndex) && next.get(operationAt(edge.from)) === operationAt(edge.to) ? [index] : [],
+    next.get(operationAt(edge.from)) === operationAt(edge.to) ? [index] : [],
   );
   drawEdges(surface, scene.layout, critical, { color: palette.text, opacity: 0.13, width: 7, arrows: false });
 }
@@ -99,7 +99,7 @@ function drawCriticalEdges({ surface, scene, palette, lane, laneIndex }: Stage):
 function drawBrief({ surface, scene, palette }: Stage, node: number, hollow: boolean): void {
   const { brief, textLeft, textRoom } = scene.nodes[node];
   const { x, y } = scene.layout.rects[node];
-  const style = { ...BRIEF, color: hollow ? palette.lineStrong : palette.text };
+  const style = { ...BRIEF, color: hollow ? palette.muted : palette.text };
   drawFitted(surface, brief, x + textLeft, y + COMPACT_HEIGHT / 2, textRoom, style);
 }
 

@@ -22,16 +22,20 @@ export function matcher(search: string): (address: string) => boolean {
   return (address) => wanted === "" || address.toLowerCase().includes(wanted);
 }
 
-export function emphasisOf(scene: Scene, run: Run | null, subjects: (Subject | null)[], search: string): Emphasis[] {
+export function emphasisOf(
+  scenes: readonly Scene[],
+  run: Run | null,
+  subjects: (Subject | null)[],
+  search: string,
+): Emphasis[] {
   if (!run) return [];
-  const faded = passedOver(scene, run.picture, search);
+  const fadedIn = new Map([...new Set(scenes)].map((scene) => [scene, passedOver(scene, run.picture, search)]));
   return run.lanes.map((lane, laneIndex) => {
-    const subject = subjects[laneIndex];
+    const [scene, subject] = [scenes[laneIndex], subjects[laneIndex]];
+    const faded = fadedIn.get(scene) ?? NO_EMPHASIS.faded;
     if (!subject) return { ...NO_EMPHASIS, faded };
-    const isSubject = (part: SceneNode | SceneEdge): boolean => {
-      const own = part.subjectIn(laneIndex);
-      return own?.kind === subject.kind && own.index === subject.index;
-    };
+    const isSubject = ({ subject: own }: SceneNode | SceneEdge): boolean =>
+      own?.kind === subject.kind && own.index === subject.index;
     const [cell, box] = [cellOf(subject, lane), boxOf(subject, run.picture, lane)];
     const holdsSubject = ({ cells }: SceneNode): boolean =>
       cell === null ? cells.some((other) => run.picture.cells.box[other] === box) : cells.includes(cell);

@@ -33,11 +33,11 @@ export function Graph({ viewer, index }: LaneProps): JSX.Element {
   const staged = (draw: (stage: Stage) => void) => (surface: Surface, palette: Palette, viewport: Size) => {
     const lane = viewer.run.value?.lanes[index];
     if (!lane) return;
-    const { scale } = graph.camera.value;
-    const view = visibleRect(graph.camera.value, viewport);
-    const [scene, emphasis] = [graph.scene.value, graph.emphasis.value[index]];
+    const camera = graph.cameraIn(index);
+    const [{ scale }, view] = [camera, visibleRect(camera, viewport)];
+    const [scene, emphasis] = [graph.scenes.value[index], graph.emphasis.value[index]];
     surface.place({ x: -view.x * scale, y: -view.y * scale, scale }, () =>
-      draw({ surface, palette, scene, lane, laneIndex: index, emphasis, view, scale }),
+      draw({ surface, palette, scene, lane, emphasis, view, scale }),
     );
   };
   const structure = usePainting(viewer, size, staged(drawStructure));
@@ -50,8 +50,8 @@ export function Graph({ viewer, index }: LaneProps): JSX.Element {
   useLayoutEffect(() => {
     if (!element.current) return;
     const hit = (x: number, y: number): Hit | null => {
-      const camera = graph.camera.peek();
-      return hitAt(graph.scene.peek(), index, camera.x + x / camera.scale, camera.y + y / camera.scale, camera.scale);
+      const camera = graph.cameraIn(index);
+      return hitAt(graph.scenes.peek()[index], camera.x + x / camera.scale, camera.y + y / camera.scale, camera.scale);
     };
     return listenForGestures(element.current, {
       move: (move) => graph.move(move),

@@ -25,7 +25,7 @@ export function handleGraphKey(viewer: Viewer, lane: number, event: KeyboardEven
   else if (event.key === "-") graph.move({ factor: 1 / ZOOM_STEP });
   else if (event.key === "0") graph.fit();
   else if (event.key === " ") viewer.clock.toggle();
-  else if (event.key === "Enter") toggleFold(viewer, graph.scene.peek().nodes[selectedNode(viewer, lane)]);
+  else if (event.key === "Enter") toggleFold(viewer, graph.scenes.peek()[lane].nodes[selectedNode(viewer, lane)]);
   else if (event.key === "Escape" && viewer.selection.peek()) viewer.select(null, lane);
   else return false;
   return true;
@@ -44,25 +44,22 @@ function selectedNode({ graph }: Viewer, lane: number): number {
 }
 
 function moveSelection(viewer: Viewer, lane: number, acrossNodes: number, acrossCells: number): void {
-  const { nodes, layout } = viewer.graph.scene.peek();
+  const { nodes, layout } = viewer.graph.scenes.peek()[lane];
   const current = selectedNode(viewer, lane);
   const cells = nodes[current]?.cells ?? [];
   if (acrossCells !== 0 && cells.length > 1) {
     const nth = Math.min(cells.indexOf(viewer.graph.emphasis.peek()[lane].cell ?? -1) + acrossCells, cells.length - 1);
-    viewer.select(nth < 0 ? nodes[current].subjectIn(lane) : { kind: "cell", index: cells[nth] }, lane);
+    viewer.select(nth < 0 ? nodes[current].subject : { kind: "cell", index: cells[nth] }, lane);
     if (nodes[current].kind === "folded") return;
   } else {
     const [along, across] = layout.direction === "right" ? (["x", "y"] as const) : (["y", "x"] as const);
     const { rects } = layout;
-    const order = nodes
-      .flatMap((node, index) => (node.subjectIn(lane) || node.kind === "group" ? [index] : []))
-      .sort((a, b) => rects[a][along] - rects[b][along] || rects[a][across] - rects[b][across]);
+    const order = [...nodes.keys()].sort(
+      (a, b) => rects[a][along] - rects[b][along] || rects[a][across] - rects[b][across],
+    );
     const next = nodes[order[Math.max(0, order.indexOf(current) + acrossNodes + acrossCells)]];
     if (!next) return;
-    viewer.select(
-      next.subjectIn(lane) ?? (next.cells.length > 0 ? { kind: "cell", index: next.cells[0] } : null),
-      lane,
-    );
+    viewer.select(next.subject ?? (next.cells.length > 0 ? { kind: "cell", index: next.cells[0] } : null), lane);
   }
   viewer.graph.reveal();
 }

@@ -12,13 +12,17 @@ export const COMPACT_HEIGHT = 24;
 export const MOST_IN_A_ROW = 6;
 const HEADER_HEIGHT = 40;
 const WIDEST_TEXT = 190;
+const MULTITUDE = 150;
 const HEALTH_HEIGHT = 15;
 
 type Measures = Pick<SceneNode, "width" | "height" | "grid" | "textLeft" | "textRoom">;
 
 /** Gives every node its size. Compact boxes have one line of large type, which can be read from further out. */
 export function measureGraph({ nodes, edges }: Sketch, { compact, layerGap }: Density): SceneGraph {
-  const measure = (node: SketchNode): Measures => (node.frame ? frame(node) : compact ? oneLine(node) : twoLines(node));
+  // The more boxes there are with a multitude of cells, the smaller each, so that their names stay readable.
+  const area = clamp(56_000 / nodes.filter(({ cells }) => cells.length > MULTITUDE).length, 5000, 26_000);
+  const measure = (node: SketchNode): Measures =>
+    node.frame ? frame(node) : compact ? oneLine(node, area) : twoLines(node, area);
   return { nodes: nodes.map((node) => ({ ...node, ...measure(node) })), edges, compact, layerGap };
 }
 
@@ -34,7 +38,7 @@ function frame({ title }: SketchNode): Measures {
   return { width: textRoom + 34, height: 0, grid, textLeft: 24, textRoom };
 }
 
-function twoLines(node: SketchNode): Measures {
+function twoLines(node: SketchNode, area: number): Measures {
   const { title, subtitle, cells, keys } = node;
   const badge = badgeWidth(node, false);
   const text = Math.min(WIDEST_TEXT, Math.max(textWidth(title, TITLE) + badge, textWidth(subtitle, SUBTITLE)));
@@ -42,7 +46,7 @@ function twoLines(node: SketchNode): Measures {
     const grid = { x: PADDING, y: PADDING, size: 22, pitch: 22, columns: 1 };
     return { width: Math.ceil(39 + text + PADDING), height: HEADER_HEIGHT, grid, textLeft: 39, textRoom: text - badge };
   }
-  if (!keys) return withGrid(cells.length, text, badge, HEADER_HEIGHT);
+  if (!keys) return withGrid(cells.length, text, badge, HEADER_HEIGHT, area);
   const widest = Math.max(...keys.map((key) => textWidth(key, CAPTION)));
   const [size, pitch] = [34, clamp(widest + 6, 44, 72)];
   const width = Math.ceil(Math.max(text + 2 * PADDING, cells.length * pitch + PADDING));
@@ -52,22 +56,22 @@ function twoLines(node: SketchNode): Measures {
   return { width, height, grid, textLeft: PADDING, textRoom: width - 2 * PADDING - badge };
 }
 
-function oneLine(node: SketchNode): Measures {
+function oneLine(node: SketchNode, area: number): Measures {
   const text = Math.min(WIDEST_TEXT + 20, textWidth(node.brief, BRIEF));
   const [count, badge] = [Math.max(1, node.cells.length), badgeWidth(node, true)];
-  if (count > MOST_IN_A_ROW) return withGrid(count, text + badge, badge, COMPACT_HEIGHT + 2);
+  if (count > MOST_IN_A_ROW) return withGrid(count, text + badge, badge, COMPACT_HEIGHT + 2, area);
   const grid = { x: 4, y: 4, size: 16, pitch: 18, columns: count };
   const textLeft = 7 + count * grid.pitch;
   return { width: Math.ceil(textLeft + text + 6), height: COMPACT_HEIGHT, grid, textLeft, textRoom: text };
 }
 
-/** The more cells, the smaller each. */
-function withGrid(count: number, text: number, badge: number, top: number): Measures {
-  const pitch = count <= 30 ? 22 : count <= 150 ? 15 : Math.min(9, Math.sqrt(26_000 / count));
+/** The more cells, the smaller each. A multitude shares `area`. */
+function withGrid(count: number, text: number, badge: number, top: number, area: number): Measures {
+  const pitch = count <= 30 ? 22 : count <= MULTITUDE ? 15 : Math.min(9, Math.sqrt(area / count));
   const size = pitch * 0.82;
   const columns = Math.min(
     count,
-    Math.max(Math.floor(text / pitch), Math.ceil(Math.sqrt(count * (count > 150 ? 1.6 : 2.6)))),
+    Math.max(Math.floor(text / pitch), Math.ceil(Math.sqrt(count * (count > MULTITUDE ? 1.6 : 2.6)))),
   );
   const inner = Math.max(text, columns * pitch - (pitch - size));
   return {

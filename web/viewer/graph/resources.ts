@@ -89,7 +89,7 @@ function merge(units: readonly Unit[], labelOf: (unit: Unit) => string): Unit[] 
 function frameNode(picture: Picture, index: number, parent: number): SketchNode {
   const { address, name } = picture.frames[index];
   const names = { address, title: `module.${name}`, subtitle: "", brief: `module.${name}` };
-  return { kind: "frame", frame: true, parent, cells: [], ...names, subjectIn: () => ({ kind: "frame", index }) };
+  return { kind: "frame", frame: true, parent, cells: [], ...names, subject: { kind: "frame", index } };
 }
 
 function unitNode(picture: Picture, { folded, boxes, label }: Unit, parent: number): SketchNode {
@@ -99,8 +99,7 @@ function unitNode(picture: Picture, { folded, boxes, label }: Unit, parent: numb
     for (let nth = 0; nth < cellCount; nth++) cells.push(firstCell + nth);
   }
   const common = { frame: false, parent, cells, subtitle: countOf(boxes.length, "resource") };
-  if (label)
-    return { ...common, kind: "group", address: label, title: label, brief: `${label}.*`, subjectIn: () => null };
+  if (label) return { ...common, kind: "group", address: label, title: label, brief: `${label}.*`, subject: null };
   if (folded !== null) return { ...frameNode(picture, folded, parent), ...common, kind: "folded" };
   const { address, name, resourceType, isData } = picture.boxes[boxes[0]];
   const mode = isData ? "data." : "";
@@ -112,7 +111,7 @@ function unitNode(picture: Picture, { folded, boxes, label }: Unit, parent: numb
     subtitle: mode + resourceType,
     brief: `${mode}${shortType(resourceType)}.${name}`,
     keys: cells.length <= MOST_IN_A_ROW ? cells.map((cell) => keysOf(picture.cells.address[cell])) : undefined,
-    subjectIn: () => ({ kind: "box", index: boxes[0] }),
+    subject: { kind: "box", index: boxes[0] },
   };
 }
 
@@ -130,7 +129,7 @@ function joinNodes(picture: Picture, nodeOfBox: Int32Array, hidden: (box: number
       const to = nodeOfBox[target];
       const key = from * 2 ** 24 + to;
       if (to < 0 || to === from || (edges.has(key) && target !== edge.to)) continue;
-      edges.set(key, { from, to, kind: edge.kind, subjectIn: () => ({ kind: "edge", index }) });
+      edges.set(key, { from, to, kind: edge.kind, subject: { kind: "edge", index } });
     }
   });
   return [...edges.values()];

@@ -154,7 +154,7 @@ test("a point finds the cell, the box or the edge that is drawn there", () => {
     LANE,
   );
   const { rects, routes } = scene.layout;
-  const at = (x, y) => hitAt(scene, 0, x, y, 1)?.subject;
+  const at = (x, y) => hitAt(scene, x, y, 1)?.subject;
   const cell = cellRect(scene.nodes[1].grid, rects[1], 23);
   expect(at(cell.x + 3, cell.y + 3)).toEqual({ kind: "cell", index: 24 });
   expect(at(rects[1].x + 20, rects[1].y + 10)).toEqual({ kind: "box", index: 1 });

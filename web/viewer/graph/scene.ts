@@ -26,8 +26,8 @@ export interface SketchNode extends Pick<LayoutNode, "parent" | "frame"> {
   keys?: string[];
   /** Whether it holds members of a service. */
   serves?: boolean;
-  /** What selecting it selects. Null for a group, and for an operation that the lane lacks. */
-  subjectIn(lane: number): Subject | null;
+  /** What selecting it selects. Null for a group. */
+  subject: Subject | null;
 }
 
 export interface SceneNode extends SketchNode, LayoutNode {
@@ -39,8 +39,7 @@ export interface SceneNode extends SketchNode, LayoutNode {
 
 export interface SceneEdge extends LayoutEdge {
   kind: EdgeKind;
-  /** Null in a lane that lacks the edge. */
-  subjectIn(lane: number): Subject | null;
+  subject: Subject;
 }
 
 export interface Sketch {
@@ -58,7 +57,7 @@ export interface SceneGraph extends Sketch, Density {
   nodes: SceneNode[];
 }
 
-/** What the graph shows. All lanes share it. */
+/** What a graph shows. */
 export interface Scene extends SceneGraph {
   layout: Layout;
 }

@@ -12,7 +12,7 @@ export interface Stage {
   palette: Palette;
   scene: Scene;
   lane: Lane;
-  laneIndex: number;
+
   emphasis: Emphasis;
   /** The part of the scene in sight. */
   view: Rect;
@@ -30,11 +30,6 @@ export function nodesInSight({ scene, view }: Stage): number[] {
     if (intersects(rect, view)) found.push(node);
   });
   return found;
-}
-
-/** Whether a node is an operation that only other lanes have. */
-export function isGhost({ scene, laneIndex }: Stage, node: number): boolean {
-  return scene.nodes[node].kind === "operation" && !scene.nodes[node].subjectIn(laneIndex);
 }
 
 /** Outlines or fills whole nodes, in one path. */

@@ -15,21 +15,27 @@ import { cellRect, lineage, type Scene, type Sketch } from "./scene.ts";
 /** Below this scale, the names in boxes are hard to read. */
 const READABLE_SCALE = 0.6;
 
-/** The scene and the camera that the graphs of all lanes share. */
+/** With more operations than this in a lane, their graph starts enlarged. */
+const FEW_OPERATIONS = 8;
+
+/**
+ * What the graphs show, and the camera that they share. Lanes share one layout of resources. Each has its own of
+ * operations, since variants may order those in opposite ways.
+ */
 export class GraphView {
   readonly #viewer: Viewer;
   readonly #folds = signal<ReadonlyMap<string, boolean>>(new Map());
   /** The address of the resource or module whose lineage alone is shown. */
   readonly #prunedTo = signal<string | null>(null);
-  /** Where the user has moved the camera. It holds for one layout only. */
-  readonly #moved = signal<{ camera: Camera; layout: Layout } | null>(null);
+  /** Where the user has moved the camera. It holds until a layout changes. */
+  readonly #moved = signal<{ camera: Camera; bounds: Size } | null>(null);
   readonly #viewport = signal<Size>({ width: 500, height: 260 });
   /** Changes when the layout is due to be made again. */
   readonly #shape = signal("");
   #madeFor: Size = { width: 0, height: 0 };
-  #laidOut: { shape: string; scene: Scene } | undefined;
-  /** The graphs have taken the room of the timelines. */
-  readonly enlarged = signal(false);
+  #laidOut: { shape: string; scenes: Scene[] } | undefined;
+  #bounded: { layouts: Layout[]; bounds: Size } | undefined;
+  readonly #chosenEnlarged = signal<boolean | null>(null);
 
   constructor(viewer: Viewer) {
     this.#viewer = viewer;
@@ -48,6 +54,12 @@ export class GraphView {
     () => this.#viewer.view.value === "operations" && canUnfold(this.#viewer.run.value?.lanes ?? []),
   );
 
+  /** Whether the graphs take the room of the timelines. */
+  readonly enlarged: ReadonlySignal<boolean> = computed(() => {
+    const crowded = this.#viewer.run.value?.lanes.some(({ operations }) => operations.cell.length > FEW_OPERATIONS);
+    return this.#chosenEnlarged.value ?? (this.unfolded.value && crowded === true);
+  });
+
   readonly pruned: ReadonlySignal<boolean> = computed(() => this.#kept.value !== null);
 
   /** The boxes that hold members of a service. As text, it is the same from one run to the next. */
@@ -57,32 +69,56 @@ export class GraphView {
     return JSON.stringify([...new Set(boxes)]);
   });
 
-  readonly #sketch = computed((): Sketch => {
-    const picture = this.#picture.value;
-    if (!picture) return { nodes: [], edges: [] };
-    return this.unfolded.value
-      ? operationGraph(picture, this.#viewer.run.value?.lanes ?? [], this.#kept.value)
-      : resourceGraph(picture, this.#folds.value, this.#kept.value, new Set(JSON.parse(this.#serving.value)));
+  readonly #laneCount = computed(() => this.#viewer.run.value?.lanes.length ?? 0);
+
+  /** One for all lanes, or one for each. */
+  readonly #sketches = computed((): Sketch[] => {
+    const [picture, kept] = [this.#picture.value, this.#kept.value];
+    if (!picture) return [];
+    if (this.unfolded.value)
+      return this.#viewer.run.value?.lanes.map((lane) => operationGraph(picture, lane, kept)) ?? [];
+    return [resourceGraph(picture, this.#folds.value, kept, new Set(JSON.parse(this.#serving.value)))];
   });
 
-  readonly scene: ReadonlySignal<Scene> = computed(() => {
+  /** One for each lane. */
+  readonly scenes: ReadonlySignal<Scene[]> = computed(() => {
     const shape = this.#shape.value;
-    const previous = this.#laidOut?.shape === shape ? this.#laidOut.scene : undefined;
-    this.#laidOut = { shape, scene: arrange(this.#sketch.value, this.#viewport.peek(), previous) };
-    return this.#laidOut.scene;
+    const previous = this.#laidOut?.shape === shape ? this.#laidOut.scenes : [];
+    const scenes: Scene[] = [];
+    for (const [at, sketch] of this.#sketches.value.entries()) {
+      scenes.push(arrange(sketch, this.#viewport.peek(), previous[at] ?? scenes.at(-1)));
+    }
+    this.#laidOut = { shape, scenes };
+    return Array.from({ length: this.#laneCount.value }, (_, lane) => scenes[lane] ?? scenes[0]);
+  });
+
+  /** The space that the camera moves in, with each layout at its middle. It is a new object only if one has changed. */
+  readonly bounds: ReadonlySignal<Size> = computed(() => {
+    const layouts = this.scenes.value.map(({ layout }) => layout);
+    const most = (side: keyof Size): number => Math.max(1, ...layouts.map((layout) => layout[side]));
+    const before = this.#bounded;
+    if (before && layouts.every((layout) => before.layouts.includes(layout))) return before.bounds;
+    this.#bounded = { layouts, bounds: { width: most("width"), height: most("height") } };
+    return this.#bounded.bounds;
   });
 
   /** What the selection and the search bring out, in each lane. */
   readonly emphasis: ReadonlySignal<Emphasis[]> = computed(() => {
     const { run, subjects, search } = this.#viewer;
-    return emphasisOf(this.scene.value, run.value, subjects.value, search.value);
+    return emphasisOf(this.scenes.value, run.value, subjects.value, search.value);
   });
 
-  readonly #fit = computed(() => cameraOn({ ...this.scene.value.layout, x: 0, y: 0 }, this.#viewport.value));
-  readonly fitted: ReadonlySignal<boolean> = computed(() => this.#moved.value?.layout !== this.scene.value.layout);
-  readonly camera: ReadonlySignal<Camera> = computed(
-    () => (this.fitted.value ? null : this.#moved.value?.camera) ?? this.#fit.value,
-  );
+  readonly #fit = computed(() => cameraOn({ ...this.bounds.value, x: 0, y: 0 }, this.#viewport.value));
+  readonly #camera = computed(() => {
+    const moved = this.#moved.value;
+    return moved?.bounds === this.bounds.value ? moved.camera : this.#fit.value;
+  });
+
+  /** The camera, in the coordinates of one lane's scene. */
+  cameraIn(lane: number): Camera {
+    const [{ x, y, scale }, inset] = [this.#camera.value, this.#insetOf(lane)];
+    return { x: x - inset.x, y: y - inset.y, scale };
+  }
 
   resize(viewport: Size): void {
     if (viewport.width < 1 || viewport.height < 1) return;
@@ -96,7 +132,7 @@ export class GraphView {
   }
 
   move(move: Move): void {
-    this.#look(moveCamera(this.camera.peek(), move, this.scene.peek().layout, this.#fit.peek().scale));
+    this.#look(moveCamera(this.#camera.peek(), move, this.bounds.peek(), this.#fit.peek().scale));
   }
 
   fit(): void {
@@ -107,8 +143,13 @@ export class GraphView {
     batch(() => {
       this.#folds.value = new Map();
       this.#prunedTo.value = null;
+      this.#chosenEnlarged.value = null;
       this.fit();
     });
+  }
+
+  toggleEnlarged(): void {
+    this.#chosenEnlarged.value = !this.enlarged.peek();
   }
 
   setFolded(address: string, folded: boolean): void {
@@ -136,17 +177,23 @@ export class GraphView {
       const opened = around.map((frame) => [run.picture.frames[frame].address, false] as const);
       this.#folds.value = new Map([...this.#folds.peek(), ...opened]);
     }
-    const { nodes, layout } = this.scene.peek();
+    const { nodes, layout } = this.scenes.peek()[lane];
     const [node] = this.emphasis.peek()[lane].nodes;
     if (node === undefined) return;
     const nth = nodes[node].cells.indexOf(cellOf(this.#viewer.subject.peek(), run.lanes[lane]) ?? -1);
     const { grid } = nodes[node];
-    if (nth >= 0 && grid.size < 6) this.#show(cellRect(grid, layout.rects[node], nth), 8 / grid.size);
-    else this.#show(layout.rects[node], READABLE_SCALE);
+    const tiny = nth >= 0 && grid.size < 6;
+    const [rect, inset] = [tiny ? cellRect(grid, layout.rects[node], nth) : layout.rects[node], this.#insetOf(lane)];
+    this.#show({ ...rect, x: rect.x + inset.x, y: rect.y + inset.y }, tiny ? 8 / grid.size : READABLE_SCALE);
+  }
+
+  #insetOf(lane: number): { x: number; y: number } {
+    const [bounds, { layout }] = [this.bounds.value, this.scenes.value[lane]];
+    return { x: (bounds.width - layout.width) / 2, y: (bounds.height - layout.height) / 2 };
   }
 
   #show(rect: Rect, leastScale: number): void {
-    const [camera, viewport] = [this.camera.peek(), this.#viewport.peek()];
+    const [camera, viewport] = [this.#camera.peek(), this.#viewport.peek()];
     const view = visibleRect(camera, viewport);
     const inSight = contains(view, rect.x, rect.y) && contains(view, rect.x + rect.width, rect.y + rect.height);
     if (inSight && camera.scale >= leastScale) return;
@@ -154,6 +201,6 @@ export class GraphView {
   }
 
   #look(camera: Camera): void {
-    this.#moved.value = { camera, layout: this.scene.peek().layout };
+    this.#moved.value = { camera, bounds: this.bounds.peek() };
   }
 }

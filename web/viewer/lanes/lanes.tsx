@@ -126,7 +126,7 @@ function columnsFor(lanes: number, width: number): number {
 /** The height that the graph takes where nothing else decides it: more for more boxes. */
 function graphHeight({ run, graph }: Viewer): number {
   const boxes = graph.unfolded.value ? run.value?.lanes[0].operations.cell.length : run.value?.picture.boxes.length;
-  return Math.round(Math.min(400, 105 + 58 * Math.sqrt(boxes ?? 1))) + (graph.enlarged.value ? 180 : 0);
+  return Math.round(Math.min(400, 105 + 58 * Math.sqrt(boxes ?? 1))) + (graph.enlarged.value ? 150 : 0);
 }
 
 /** Tells a screen reader what has been selected, since the canvas cannot. */

@@ -76,9 +76,7 @@ function GraphTools({ viewer: { graph } }: { viewer: Viewer }): JSX.Element {
         icon="enlarge"
         label="Give the graph more room"
         pressed={graph.enlarged.value}
-        onClick={() => {
-          graph.enlarged.value = !graph.enlarged.peek();
-        }}
+        onClick={() => graph.toggleEnlarged()}
       />
     </span>
   );

@@ -17,7 +17,7 @@ export function layoutToFit(graph: LayoutGraph, viewport: Size): Layout {
     shapes.map((shape, index) => {
       const layout = arrange(graph, wiring, direction, shape * (direction === "right" ? 1 / aspect : aspect));
       const scale = Math.min(viewport.width / layout.width, viewport.height / layout.height, 1.2);
-      return { layout, score: scale * 0.96 ** index };
+      return { layout, score: scale * (index === 0 ? 1.15 : 0.96 ** index) };
     }),
   );
   return candidates.reduce((best, candidate) => (candidate.score > best.score ? candidate : best)).layout;

@@ -59,9 +59,8 @@ export interface TimeParts {
 }
 
 export function planTime(run: Run, chosen: Rows | null, parts: TimeParts): TimePlan {
-  const changed = changedCells(run);
-  const rows = chosen ?? (changed.size <= MOST_NAMED_ROWS ? "instances" : "slots");
-  const cells = rows === "instances" ? inOrderOfStart(changed) : [];
+  const rows = chosen ?? (changesFew(run) ? "instances" : "slots");
+  const cells = rows === "instances" ? inOrderOfStart(changedCells(run)) : [];
   const slots = Math.max(1, ...run.lanes.map(({ slotCount }) => slotCount));
   const slotsHeight = SLOTS_HEIGHT[run.picture.boxes.length > CROWDED_BOXES ? "crowded" : "usual"];
   const rowCount = parts.timeline ? (rows === "instances" ? cells.length : slots) : 0;
@@ -101,6 +100,11 @@ export function timeScale({ labels, charts, endMs }: TimePlan, panelWidth: numbe
   const left = Math.round(clamp(widest + 20 + spare, 98, Math.max(98, panelWidth * 0.3)));
   const width = Math.max(1, panelWidth - left - 14);
   return { left, width, x: (ms) => left + (ms / endMs) * width, ms: (x) => clamp((x - left) / width, 0, 1) * endMs };
+}
+
+function changesFew({ lanes }: Run): boolean {
+  const seen = new Set<number>();
+  return lanes.every(({ operations }) => operations.cell.every((cell) => seen.add(cell).size <= MOST_NAMED_ROWS));
 }
 
 /** Each cell that has an operation, with its first start in the first lane that has one. */

@@ -72,7 +72,7 @@ export function Why({ viewer, actions }: WhyProps): JSX.Element | null {
 
 function FoldButton({ viewer }: { viewer: Viewer }): JSX.Element | null {
   const [index = -1] = viewer.graph.emphasis.value[viewer.activeLane.value]?.nodes ?? [];
-  const node = viewer.graph.scene.value.nodes[index];
+  const node = viewer.graph.scenes.value[viewer.activeLane.value]?.nodes[index];
   if (!node) return null;
   return (
     <button type="button" class="pg-button" onClick={() => toggleFold(viewer, node)}>
