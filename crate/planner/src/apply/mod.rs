@@ -65,7 +65,7 @@ pub(crate) fn outcome(plan: &Plan) -> Outcome {
         .into_iter()
         .filter(|remark| !remark.is_error() && !plan.warnings.contains(remark))
         .collect();
-    outcome.dooms.sort_by_key(|(operation, ..)| *operation);
+    planground_lang::sort::by_key(&mut outcome.dooms, |(operation, ..)| *operation);
     outcome
 }
 

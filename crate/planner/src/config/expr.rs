@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Expression, Reference, Span, Step, function_names, nearest};
+use planground_lang::{Diagnostic, Expression, Reference, Span, Step, nearest};
 
 use super::model::Names;
 use crate::{Key, Mode, ResourceName, builtin::Builtin, problems::Problems};
@@ -87,12 +87,11 @@ pub(crate) struct Context {
 pub(crate) struct Resolver<'a> {
     names: &'a Names,
     shapes: &'a [Shape],
-    functions: Vec<&'static str>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(names: &'a Names, shapes: &'a [Shape]) -> Self {
-        Self { names, shapes, functions: function_names() }
+        Self { names, shapes }
     }
 
     pub fn is_repeated(&self, resource: u32) -> bool {
@@ -100,15 +99,8 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn resolve(&self, syntax: Expression, context: &Context, problems: &mut Problems) -> Expr {
-        let mut varies = false;
-        for (name, span) in syntax.called_functions() {
-            let name = name.strip_prefix("core::").unwrap_or(&name);
-            varies |= matches!(name, "uuid" | "bcrypt");
-            if !name.contains("::") && self.functions.binary_search(&name).is_err() {
-                let error = Diagnostic::error("Call to unknown function", format!("There is no function {name}."));
-                problems.add(error.at(span).suggest(name, self.functions.iter().copied()));
-            }
-        }
+        let varies =
+            syntax.called_functions().iter().any(|(name, _)| name.ends_with("uuid") || name.ends_with("bcrypt"));
         let symbol = |reference: &Reference| {
             if problems.is_full() {
                 return Symbol::Invalid;
@@ -266,7 +258,7 @@ impl<'a> Resolver<'a> {
 /// Hints must not depend on the order of a hash map.
 fn sorted<'a>(names: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut names: Vec<&str> = names.collect();
-    names.sort_unstable();
+    planground_lang::sort::ascending(&mut names);
     names
 }
 

@@ -47,6 +47,7 @@ pub struct Configuration {
 pub struct RootVariable {
     pub name: Rc<str>,
     pub span: Span,
+    pub description: Option<Rc<str>>,
     pub default: Option<Expression>,
     pub sensitive: bool,
 }
@@ -62,7 +63,8 @@ impl Configuration {
     pub fn load(sources: &Rc<Sources>, folder: &str, dialect: Dialect) -> Result<Rc<Configuration>, Refusal> {
         let mut problems = Problems::default();
         let sites = tree::load(sources, &path::normalize(folder), dialect, &mut problems);
-        if problems.has_errors() {
+        let is_whole = |site: &Site| !site.module.is_broken && site.children.len() == site.module.calls.len();
+        if sites.is_empty() || !sites.iter().all(is_whole) {
             return Err(problems.refuse());
         }
         let mut configuration = Configuration {
@@ -78,10 +80,14 @@ impl Configuration {
         configuration.links = links::build(&configuration, &mut problems);
         configuration.check_removals(&mut problems);
         configuration.order = match cycle::sorted(&configuration.links) {
-            Some(_) if problems.has_errors() => return Err(problems.refuse()),
             Some(order) => order,
             None => return Err(problems.refuse_cycle(configuration.cycle(), "Remove one of these references.")),
         };
+        if problems.has_errors() {
+            // Nothing will be planned, so this is the one chance to report the errors that need evaluation.
+            crate::walk::validate(&configuration, &vec![false; configuration.order.len()], &mut problems);
+            return Err(problems.refuse());
+        }
         configuration.creates_first = configuration.spread_create_before_destroy();
         configuration.warnings = problems.into_sorted();
         Ok(Rc::new(configuration))
@@ -91,10 +97,20 @@ impl Configuration {
         let describe = |variable: &model::Variable| RootVariable {
             name: variable.name.clone(),
             span: variable.header,
+            description: variable.description.clone(),
             default: variable.default.as_ref().map(|(written, _)| written.clone()),
             sensitive: variable.sensitive,
         };
         self.sites[0].module.variables.iter().map(describe).collect()
+    }
+
+    /// Whether any block has OpenTofu's `enabled`, which Terraform would refuse.
+    pub fn uses_enabled(&self) -> bool {
+        let is_enabled = |repetition: &model::Repetition| matches!(repetition, model::Repetition::Enabled(_));
+        self.sites.iter().any(|Site { module, .. }| {
+            module.resources.iter().any(|block| is_enabled(&block.repetition))
+                || module.calls.iter().any(|call| is_enabled(&call.repetition))
+        })
     }
 
     pub(crate) fn site_of(&self, node: NodeId) -> &Site {

@@ -92,6 +92,7 @@ impl Module {
 pub(crate) struct Variable {
     pub name: Rc<str>,
     pub header: Span,
+    pub description: Option<Rc<str>>,
     pub constraint: Option<TypeConstraint>,
     /// As written, and converted to the type.
     pub default: Option<(Expression, Value)>,

@@ -46,7 +46,7 @@ struct Loader<'a> {
     problems: &'a mut Problems,
 }
 
-/// The sites are complete only if `problems` has no errors afterwards.
+/// A site lacks the children that could not be loaded.
 pub(super) fn load(sources: &Rc<Sources>, root: &str, dialect: Dialect, problems: &mut Problems) -> Vec<Site> {
     let evaluator = Evaluator::new(sources.clone(), Settings::default());
     let mut loader = Loader { evaluator, dialect, root, modules: FxHashMap::default(), manifest: None, problems };
@@ -67,7 +67,7 @@ pub(super) fn load(sources: &Rc<Sources>, root: &str, dialect: Dialect, problems
             if nodes > MAX_DECLARATIONS {
                 let detail = format!("Counting each call, the modules hold more than {MAX_DECLARATIONS} declarations.");
                 problems.error(call.header, "Configuration too large", detail);
-                return sites;
+                return Vec::new();
             }
             let id = sites.len() as SiteId;
             sites[next].children.push(id);

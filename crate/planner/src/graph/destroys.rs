@@ -171,7 +171,7 @@ impl<'a> Destroys<'a> {
             .copied()
             .filter(is_linked)
             .collect();
-        found.sort_unstable();
+        planground_lang::sort::ascending(&mut found);
         found.dedup();
         found
     }
@@ -250,7 +250,7 @@ impl<'a> Layer<'a, '_> {
             }
         }
         let mut inside: Vec<SetId> = candidates.into_iter().collect();
-        inside.sort_unstable();
+        planground_lang::sort::ascending(&mut inside);
         let mut nodes: FxHashMap<SetId, Option<Node>> = FxHashMap::default();
         inside.retain(|id| {
             let set = ancestry.set(*id);
@@ -259,7 +259,7 @@ impl<'a> Layer<'a, '_> {
             reaches && nodes.insert(*id, None).is_none()
         });
         let mut dependents = dependents.to_vec();
-        dependents.sort_by_key(|(node, _)| &destroys.change(*node).address.module);
+        planground_lang::sort::by_key(&mut dependents, |(node, _)| &destroys.change(*node).address.module);
         for instance in
             dependents.chunk_by(|a, b| destroys.change(a.0).address.module == destroys.change(b.0).address.module)
         {

@@ -10,7 +10,7 @@ use planground_lang::{Diagnostic, Value};
 pub(crate) use basis::{Basis, Remembered};
 pub use change::{Action, ActionReason, Cause, Change, ChangeId, ModuleCall, OutputChange, Resource, ResourceId};
 
-use crate::{Address, CycleStep, Graph, Operation, OperationId, Proposal, graph};
+use crate::{Address, Configuration, CycleStep, Graph, Operation, OperationId, Proposal, graph};
 
 /// Why there is no plan.
 #[derive(Clone, Debug, Default)]
@@ -105,6 +105,10 @@ impl Plan {
             uses: OnceCell::new(),
             outcome: OnceCell::new(),
         }
+    }
+
+    pub fn configuration(&self) -> &Configuration {
+        &self.basis.configuration
     }
 
     pub fn find(&self, address: &Address) -> Option<ChangeId> {

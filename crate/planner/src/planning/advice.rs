@@ -1,12 +1,12 @@
 //! What to tell someone whose plan fails on an unknown value, or destroys more than they meant.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Value, quote};
+use planground_lang::{Diagnostic, Value, quote, sort};
 use rustc_hash::FxHashMap;
 
 use super::Detail;
-use crate::{Action, Address, Change, Configuration, Key, Mode, Plan, Target, generated::derive};
+use crate::{Action, Address, Change, Configuration, Key, Mode, Plan, Target, generated::derive, limits::MAX_ERRORS};
 
 /// Names the attribute behind a value that had to be known, and says how to get it known.
 pub(super) fn explain_undecided(
@@ -62,23 +62,25 @@ pub(super) fn avoidable_destroys(plan: &Plan) -> Vec<Diagnostic> {
     }
     old.retain(|_, changes| changes.iter().any(|change| change.delete.is_some()));
     // New objects are compared on the arguments that they know, so they are grouped by which those are.
-    let mut new: BTreeMap<(&str, Vec<Rc<str>>), Vec<&Change>> = BTreeMap::new();
+    let mut new: Vec<((&str, Vec<Rc<str>>), &Change)> = Vec::new();
     for (change, detail) in
         managed().filter(|(change, _)| change.apply.is_some() && old.contains_key(&*change.address.resource.kind))
     {
         let arguments = detail.arguments.as_ref().and_then(Value::entries).unwrap_or_default();
         let known =
             arguments.iter().filter(|(_, value)| value.is_wholly_known()).map(|(name, _)| name.clone()).collect();
-        new.entry((&change.address.resource.kind, known)).or_default().push(change);
+        new.push(((&change.address.resource.kind, known), change));
     }
     const GROUPS: usize = 64;
-    let mut by_block: BTreeMap<Address, Vec<(&Change, &Change)>> = BTreeMap::new();
-    for ((kind, names), successors) in new.iter().take(GROUPS) {
-        for pair in pairs(&old[kind], successors, names) {
-            by_block.entry(Address { key: Key::None, ..pair.1.address.clone() }).or_default().push(pair);
-        }
+    sort::by(&mut new, |a, b| a.0.cmp(&b.0));
+    let mut found = Vec::new();
+    for group in new.chunk_by(|a, b| a.0 == b.0).take(GROUPS) {
+        let ((kind, names), successors) = (&group[0].0, group.iter().map(|(_, change)| *change).collect::<Vec<_>>());
+        found.extend(pairs(&old[kind], &successors, names));
     }
-    by_block.values().filter_map(|pairs| warning(plan, pairs)).collect()
+    sort::by(&mut found, |a, b| a.1.address.cmp(&b.1.address));
+    let is_same_block = |a: &Change, b: &Change| a.resource == b.resource && a.address.module == b.address.module;
+    found.chunk_by(|a, b| is_same_block(a.1, b.1)).filter_map(|pairs| warning(plan, pairs)).take(MAX_ERRORS).collect()
 }
 
 /// Each old object with the one new object, at another address, that has its arguments.
@@ -92,7 +94,7 @@ fn pairs<'a>(old: &[&'a Change], new: &[&'a Change], names: &[Rc<str>]) -> Vec<(
         };
         names.iter().fold(0, |seed, name| derive(seed, brief(part(name))))
     };
-    let mut alike: BTreeMap<u64, (Vec<&Change>, Vec<&Change>)> = BTreeMap::new();
+    let mut alike: FxHashMap<u64, (Vec<&Change>, Vec<&Change>)> = FxHashMap::default();
     new.iter().for_each(|change| alike.entry(fingerprint(&change.after)).or_default().1.push(change));
     for change in old {
         alike.entry(fingerprint(&change.before)).and_modify(|group| group.0.push(change));

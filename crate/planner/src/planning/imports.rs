@@ -1,8 +1,9 @@
 //! `import` blocks. With no provider to ask, an imported object is taken to match its configuration.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Span, Type, Value};
+use planground_lang::{Diagnostic, Span, Type, Value, sort};
+use rustc_hash::FxHashMap;
 
 use super::{Dependencies, Existing, Planner, resources::Visit, targeting::Coverage};
 use crate::{
@@ -22,7 +23,7 @@ pub(super) struct Requested {
 
 /// The imports that no instance has taken yet.
 #[derive(Default)]
-pub(super) struct Imports(BTreeMap<Address, Requested>);
+pub(super) struct Imports(FxHashMap<Address, Requested>);
 
 impl Imports {
     /// Evaluates the blocks that import into one resource.
@@ -58,7 +59,9 @@ impl Imports {
     }
 
     pub fn check_all_found(&self, problems: &mut Problems) {
-        problems.extend(self.0.iter().map(|(address, requested)| missing_import_target(address, requested.span)));
+        let mut left: Vec<_> = self.0.iter().collect();
+        sort::by_key(&mut left, |(address, _)| *address);
+        problems.extend(left.into_iter().map(|(address, requested)| missing_import_target(address, requested.span)));
     }
 }
 

@@ -10,7 +10,6 @@ mod moves;
 mod orphans;
 pub(crate) mod resources;
 pub(crate) mod targeting;
-mod validate;
 
 use std::rc::Rc;
 
@@ -22,7 +21,7 @@ use crate::{
     generated::apply_time,
     problems::Problems,
     state::Object,
-    walk::{FrameId, Phase, Uses, Walker},
+    walk::{FrameId, Phase, Uses, Walker, validate},
 };
 use data::Pending;
 use imports::Imports;
@@ -137,7 +136,7 @@ pub fn plan(
     }
     planner.problems.extend(walker.take_remarks());
     if !planner.problems.has_errors() {
-        validate::unevaluated(configuration, &roots, &planner.evaluated, &mut planner.problems);
+        validate(configuration, &planner.evaluated, &mut planner.problems);
     }
     if options.destroy {
         planner.plan_destroy();

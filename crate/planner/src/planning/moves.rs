@@ -265,7 +265,9 @@ pub(super) fn apply(
             relocate(configuration, existing, address);
         }
     }
-    objects.sort_by(|a, b| (&a.object.address, &a.object.deposed).cmp(&(&b.object.address, &b.object.deposed)));
+    planground_lang::sort::by(objects, |a, b| {
+        (&a.object.address, &a.object.deposed).cmp(&(&b.object.address, &b.object.deposed))
+    });
 }
 
 fn relocate(configuration: &Configuration, existing: &mut Existing, address: Address) {
@@ -311,7 +313,7 @@ impl Index {
         }
         .cloned()
         .unwrap_or_default();
-        positions.sort_unstable();
+        planground_lang::sort::ascending(&mut positions);
         positions.dedup();
         positions
     }

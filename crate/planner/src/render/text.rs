@@ -1,7 +1,5 @@
 //! The plan as Terraform users know it, with the cause of each replacement.
 
-use std::collections::BTreeMap;
-
 use planground_lang::{Value, quote};
 
 use super::values::{paired, write_entries};
@@ -63,8 +61,7 @@ impl Plan {
         if !values.is_empty() {
             lines.extend((!lines.is_empty()).then(String::new));
             lines.push("Changes to Outputs:".into());
-            let pairs: BTreeMap<_, _> =
-                values.iter().map(|(name, before, after)| (*name, (before.as_ref(), after.as_ref()))).collect();
+            let pairs = values.iter().map(|(name, before, after)| (*name, (before.as_ref(), after.as_ref()))).collect();
             write_entries(lines, 0, pairs, &|_| "");
         }
     }

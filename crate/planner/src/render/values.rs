@@ -1,8 +1,8 @@
 //! The difference between two values, in the notation of a printed plan.
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::rc::Rc;
 
-use planground_lang::{Value, is_identifier, quote};
+use planground_lang::{Value, is_identifier, quote, sort};
 
 use crate::object::diff::is_equivalent;
 
@@ -12,13 +12,14 @@ const SHOWN_ELEMENTS: usize = 40;
 pub(super) type Pair<'a> = (Option<&'a Value>, Option<&'a Value>);
 
 /// The entries of both objects by name. A null counts as absent.
-pub(super) fn paired<'a>((before, after): Pair<'a>) -> BTreeMap<&'a Rc<str>, Pair<'a>> {
-    let entries = |value: Option<&'a Value>| {
-        value.and_then(Value::entries).unwrap_or_default().iter().filter(|(_, part)| !part.is_null())
-    };
-    let mut pairs: BTreeMap<_, Pair<'a>> = entries(before).map(|(name, part)| (name, (Some(part), None))).collect();
-    entries(after).for_each(|(name, part)| pairs.entry(name).or_default().1 = Some(part));
-    pairs
+pub(super) fn paired<'a>((before, after): Pair<'a>) -> Vec<(&'a Rc<str>, Pair<'a>)> {
+    let entries = |value: Option<&'a Value>| value.and_then(Value::entries).unwrap_or_default().iter();
+    let present = |value: Option<&'a Value>, name: &str| value?.get(name).filter(|part| !part.is_null());
+    let mut names: Vec<&Rc<str>> = entries(before).chain(entries(after)).map(|(name, _)| name).collect();
+    sort::ascending(&mut names);
+    names.dedup();
+    let pairs = names.into_iter().map(|name| (name, (present(before, name), present(after, name))));
+    pairs.filter(|(_, (before, after))| before.is_some() || after.is_some()).collect()
 }
 
 fn is_unchanged(pair: Pair<'_>) -> bool {
@@ -29,7 +30,7 @@ fn is_unchanged(pair: Pair<'_>) -> bool {
 pub(super) fn write_entries(
     lines: &mut Vec<String>,
     depth: usize,
-    pairs: BTreeMap<&Rc<str>, Pair<'_>>,
+    pairs: Vec<(&Rc<str>, Pair<'_>)>,
     note: &dyn Fn(&str) -> &'static str,
 ) {
     let total = pairs.len();

@@ -65,5 +65,5 @@ impl State {
 }
 
 pub(crate) fn sort(objects: &mut [Object]) {
-    objects.sort_by(|a, b| a.address.cmp(&b.address).then_with(|| a.deposed.cmp(&b.deposed)));
+    planground_lang::sort::by(objects, |a, b| a.address.cmp(&b.address).then_with(|| a.deposed.cmp(&b.deposed)));
 }

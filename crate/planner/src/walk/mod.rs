@@ -7,6 +7,7 @@ mod conditions;
 mod expand;
 mod place;
 mod template;
+mod validate;
 mod values;
 
 use std::{
@@ -20,6 +21,7 @@ pub(crate) use conditions::Checking;
 pub(crate) use expand::Instance;
 pub(crate) use place::{Memos, Place};
 pub(crate) use template::Uses;
+pub(crate) use validate::validate;
 pub(crate) use values::RootValue;
 
 use crate::{

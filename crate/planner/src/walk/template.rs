@@ -10,7 +10,7 @@ use crate::{
     builtin::{Builtin, shared_name},
     config::{
         expr::Expr,
-        model::{Nested, ResourceBlock, Template},
+        model::{Argument, Nested, ResourceBlock, Template},
     },
     limits::MAX_DYNAMIC_BLOCKS,
 };
@@ -54,28 +54,15 @@ impl Place<'_> {
 
     fn body(&self, template: &Template, rules: Rules, uses: &mut Uses) -> Result<Value, Diagnostic> {
         let mut entries = Vec::with_capacity(template.arguments.len() + template.blocks.len());
+        let mut failure = None;
         for argument in &template.arguments {
-            let (name, span) = (&argument.name, argument.value.span());
-            let mut value = self.evaluate_used(&argument.value, uses)?;
-            // By convention this suffix marks a write-only argument, which is never stored.
-            if rules.stored && name.ends_with("_wo") {
-                continue;
-            }
-            if rules.stored && value.contains_ephemeral() {
-                let detail = format!("\"{name}\" is stored in the state, so its value cannot be ephemeral.");
-                return Err(Diagnostic::error("Invalid use of ephemeral value", detail).at(span));
-            }
-            if rules.stored && value.contains_infinity() {
-                return Err(super::values::infinite().at(span));
-            }
-            if rules.builtin {
-                let invalid = |why: String| Diagnostic::error("Incorrect attribute value type", why).at(span);
-                value = Builtin::accept(name, value).map_err(invalid)?;
-            }
-            if rules.builtin || !value.is_null() {
-                entries.push((name.clone(), value));
+            match self.argument(argument, rules, uses) {
+                Ok(value) => entries.extend(value.map(|value| (argument.name.clone(), value))),
+                Err(error) if failure.is_some() => self.walker.remarks.borrow_mut().add(error),
+                Err(error) => failure = Some(error),
             }
         }
+        failure.map_or(Ok(()), Err)?;
         // `None` stands for a number of blocks that is not known yet.
         let mut groups: Vec<(&Rc<str>, Option<Vec<Value>>)> = Vec::new();
         for nested in &template.blocks {
@@ -90,6 +77,28 @@ impl Place<'_> {
             entries.push((name.clone(), blocks.map_or_else(unknown, Value::tuple)));
         }
         Ok(Value::object(entries))
+    }
+
+    /// `None` if it is not stored.
+    fn argument(&self, argument: &Argument, rules: Rules, uses: &mut Uses) -> Result<Option<Value>, Diagnostic> {
+        let (name, span) = (&argument.name, argument.value.span());
+        let value = self.evaluate_used(&argument.value, uses)?;
+        // By convention this suffix marks a write-only argument.
+        if rules.stored && name.ends_with("_wo") {
+            return Ok(None);
+        }
+        if rules.stored && value.contains_ephemeral() {
+            let detail = format!("\"{name}\" is stored in the state, so its value cannot be ephemeral.");
+            return Err(Diagnostic::error("Invalid use of ephemeral value", detail).at(span));
+        }
+        if rules.stored && value.contains_infinity() {
+            return Err(super::values::infinite().at(span));
+        }
+        if rules.builtin {
+            let invalid = |why: String| Diagnostic::error("Incorrect attribute value type", why).at(span);
+            return Builtin::accept(name, value).map(Some).map_err(invalid);
+        }
+        Ok(Some(value).filter(|value| !value.is_null()))
     }
 
     fn nested(&self, nested: &Nested, rules: Rules, uses: &mut Uses) -> Result<Option<Vec<Value>>, Diagnostic> {

@@ -25,7 +25,7 @@ impl Walker<'_> {
         let site = self.configuration.site_of(node);
         let variable = &site.module.variables[index as usize];
         let Some((parent, call)) = site.parent else {
-            let RootValue { value, span } = self.roots[index as usize].clone();
+            let RootValue { value, span } = self.roots.get(index as usize).cloned().unwrap_or_default();
 
             let value = if self.phase == Phase::Validate { Some(unknown_of(variable)) } else { value };
             let span = span.unwrap_or(variable.header);
@@ -45,7 +45,9 @@ impl Walker<'_> {
                         let own = self.layout.frame(frame);
                         let place =
                             Place { instance: Some(&own.instance), memos: memos.as_ref(), ..self.place(caller) };
-                        accept(variable, expr.map(|expr| place.evaluate(expr)).transpose()?, span)?
+                        // A missing argument is reported already.
+                        let missing = || (self.phase == Phase::Validate).then(|| unknown_of(variable));
+                        accept(variable, expr.map(|expr| place.evaluate(expr)).transpose()?.or_else(missing), span)?
                     }
                 };
                 shared = expr.is_none_or(|expr| !expr.varies).then(|| value.clone());

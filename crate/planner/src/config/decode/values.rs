@@ -1,6 +1,6 @@
 //! Variables, outputs and checks.
 
-use planground_lang::{Block, Diagnostic, Reference, Step, Type, TypeConstraint};
+use planground_lang::{Block, Diagnostic, Reference, Step, Type, TypeConstraint, Value};
 
 use super::{Decoder, fields::Fields};
 use crate::config::{
@@ -21,8 +21,10 @@ impl Decoder<'_> {
         let mut fields = Fields::new(block);
         let constraint = self.constraint(&mut fields);
         let nullable = self.flag(&mut fields, "nullable").unwrap_or(true);
-        let default = fields.argument("default").and_then(|attribute| {
-            let value = self.constant(&attribute, &Type::Dynamic)?;
+        let default = fields.argument("default").map(|attribute| {
+            // An unknown stands in for one that is reported, or every call would be told to set it.
+            let invalid_value = || Value::unknown(Type::Dynamic);
+            let value = self.constant(&attribute, &Type::Dynamic).unwrap_or_else(invalid_value);
             let converted = match &constraint {
                 _ if value.is_null() && !nullable => Err("it is null, but nullable is false".to_owned()),
                 Some(constraint) => constraint.convert(value),
@@ -32,11 +34,12 @@ impl Decoder<'_> {
                 let detail = format!("The default does not suit var.{name}: {why}.");
                 Diagnostic::error("Invalid default value for variable", detail).at(attribute.value.span())
             };
-            let value = self.problems.take(converted.map_err(invalid))?;
-            Some((attribute.value, value))
+            let value = self.problems.take(converted.map_err(invalid)).unwrap_or_else(invalid_value);
+            (attribute.value, value)
         });
         let variable = Variable {
             header: fields.header,
+            description: fields.argument("description").and_then(|text| text.value.as_string().map(Into::into)),
             sensitive: self.flag(&mut fields, "sensitive").unwrap_or(false),
             ephemeral: self.flag(&mut fields, "ephemeral").unwrap_or(false),
             validations: self.conditions(&mut fields, "validation", &Context::default()),
@@ -53,7 +56,7 @@ impl Decoder<'_> {
             }
         }
         // These change nothing in a plan.
-        for ignored in ["description", "deprecated", "const"] {
+        for ignored in ["deprecated", "const"] {
             fields.argument(ignored);
         }
         self.finish(fields, "A variable", &[]);

@@ -10,15 +10,11 @@ use crate::{
         model::{Item, ResourceBlock},
     },
     problems::Problems,
-    walk::{Checking, Phase, RootValue, Uses, Walker},
+    walk::{Checking, Phase, Uses, Walker},
 };
 
-pub(super) fn unevaluated(
-    configuration: &Configuration,
-    roots: &[RootValue],
-    evaluated: &[bool],
-    problems: &mut Problems,
-) {
+/// `evaluated` is by node.
+pub(crate) fn validate(configuration: &Configuration, evaluated: &[bool], problems: &mut Problems) {
     // Resources are unknown here whatever they depend on, so only other declarations need to be evaluated again.
     let mut needed: Vec<bool> = evaluated.iter().map(|evaluated| !evaluated).collect();
     for &node in configuration.order.iter().rev() {
@@ -29,7 +25,7 @@ pub(super) fn unevaluated(
             values.for_each(|(other, _)| needed[other.index()] = true);
         }
     }
-    let mut walker = Walker::new(configuration, roots, Phase::Validate, false, 0);
+    let mut walker = Walker::new(configuration, &[], Phase::Validate, false, 0);
     for &node in configuration.order.iter().filter(|node| needed[node.index()]) {
         let result = match configuration.block(node) {
             Some(block) => resource(&walker, node, block),
@@ -38,6 +34,7 @@ pub(super) fn unevaluated(
         };
         problems.take(result);
     }
+    problems.extend(walker.take_remarks().into_iter().filter(Diagnostic::is_error));
 }
 
 fn resource(walker: &Walker<'_>, node: NodeId, block: &ResourceBlock) -> Result<(), Diagnostic> {
