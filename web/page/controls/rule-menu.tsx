@@ -55,7 +55,7 @@ export function SelectionActions({ runner }: { runner: Runner }): JSX.Element | 
       <button
         type="button"
         class="pg-button"
-        title={`${text} ${target.selector} to one at a time in ${controls.variant.label}`}
+        title={`${text} ${target.selector}, one at a time, in ${controls.variant.label}`}
         onClick={() => runner.change([addition(controls.variant.label, rule, target.selector)])}
       >
         {text} it
