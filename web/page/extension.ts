@@ -24,7 +24,9 @@ export interface Collection {
   id: string;
   label: string;
   entries: readonly CollectionEntry[];
-  /** Stands above the lanes for an entry and for drafts made from it. It then decides when to play. */
+  /** An entry's line in the menu, by default its title. */
+  labelOf?: (entry: CollectionEntry, index: number) => string;
+  /** Stands before the editor and the lanes, under its own heading, for an entry and its drafts. It decides when to play. */
   Panel?: ComponentType<PanelProps & { entry: CollectionEntry }>;
 }
 

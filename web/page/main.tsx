@@ -6,10 +6,12 @@ import "./editor/editor.css";
 import "./controls/controls.css";
 import "./panels/panels.css";
 import "./import/import.css";
+import "./lessons/lessons.css";
 import "./share/share.css";
 import "./shell/shell.css";
 import { examples } from "./examples";
 import { openImport } from "./import/opener";
+import { lessons } from "./lessons";
 import { LogPanel } from "./panels/log-panel";
 import { PlanPanel } from "./panels/plan-panel";
 import { WhyPanel } from "./panels/why-panel";
@@ -19,7 +21,7 @@ import { App } from "./shell/app";
 import { restoreTheme } from "./shell/theme-menu";
 
 const page = new Page({
-  collections: [examples],
+  collections: [examples, lessons],
   tabs: [
     { id: "why", label: "Why?", Panel: WhyPanel },
     { id: "plan", label: "Plan", Panel: PlanPanel },

@@ -47,6 +47,8 @@ export class Page {
   readonly resultTab = signal("");
   /** The editor and the settings have given their room to the lanes. */
   readonly sourceHidden = signal(false);
+  /** While set, this text stands in place of the results. */
+  readonly veil = signal<string | null>(null);
   /** On a short screen the tabs under the lanes stay folded until they have been asked something. */
   readonly detailsFolded = signal(innerHeight < ROOMY_HEIGHT);
   #autosave: Autosave | undefined;

@@ -11,22 +11,31 @@ import { Notices } from "./notices";
 import { Results } from "./results";
 
 export function App({ page }: { page: Page }): JSX.Element {
-  const opened = page.opened.value;
+  const [opened, veil] = [page.opened.value, page.veil.value];
+  const Panel = opened?.source?.collection.Panel;
   return (
     <>
       <Header page={page} />
       <Notices page={page} />
-      <main class="page-main" data-source-hidden={page.sourceHidden.value}>
-        {opened ? (
-          <>
-            <Results key={`results ${opened.key}`} page={page} opened={opened} />
-            <Splitter label="Width of the editor" pane="left" initial={29} />
-            <Source key={`source ${opened.key}`} page={page} opened={opened} />
-            <Title opened={opened} />
-          </>
-        ) : (
-          <p class="page-nothing">Opening the link…</p>
+      <main class="page-body">
+        {opened?.source && Panel && (
+          <div key={opened.key} class="page-guide">
+            <Panel page={page} runner={opened.runner} entry={opened.source.entry} />
+          </div>
         )}
+        <div key="main" class="page-main" data-source-hidden={page.sourceHidden.value} data-veiled={veil !== null}>
+          {opened ? (
+            <>
+              <Results key={`results ${opened.key}`} page={page} opened={opened} />
+              {veil !== null && <p class="page-veil">{veil}</p>}
+              <Splitter key={Boolean(Panel)} label="Width of the editor" pane="left" initial={Panel ? 34 : 29} />
+              <Source key={`source ${opened.key}`} page={page} opened={opened} />
+              <Title opened={opened} />
+            </>
+          ) : (
+            <p class="page-nothing">Opening the link…</p>
+          )}
+        </div>
       </main>
       {page.dialog.value}
       <DropZone page={page} />

@@ -12,11 +12,11 @@ import { ThemeMenu } from "./theme-menu";
 
 export function Header({ page }: { page: Page }): JSX.Element {
   const runner = page.opened.value?.runner;
-  const itemsOf = ({ id, entries }: Collection): MenuItem[] =>
-    entries.map(({ name, title, summary }) => ({
-      label: title,
-      detail: summary,
-      onChoose: () => page.go(entryRoute(id, name)),
+  const itemsOf = ({ id, entries, labelOf }: Collection): MenuItem[] =>
+    entries.map((entry, index) => ({
+      label: labelOf?.(entry, index) ?? entry.title,
+      detail: entry.summary,
+      onChoose: () => page.go(entryRoute(id, entry.name)),
     }));
   const show = (Dialog: typeof ShareDialog) => (): void => {
     if (runner) page.dialog.value = <Dialog page={page} runner={runner} />;

@@ -21,8 +21,7 @@ const PHASES: Record<Progress["phase"], string> = {
 
 /** The caption, the lanes, the transport and the tabs under them. */
 export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.Element {
-  const { runner, source } = opened;
-  const Panel = source?.collection.Panel;
+  const { runner } = opened;
   const tabs = page.extensions.tabs.map(({ id, label, Panel }) => ({
     id,
     label,
@@ -46,10 +45,9 @@ export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.E
     </>
   );
   return (
-    <div class="page-results" data-folded={folded}>
+    <div class="page-results" data-folded={folded} inert={page.veil.value !== null}>
       <section class="page-stage" aria-label="Runs">
         <Caption page={page} opened={opened} />
-        {Panel && <Panel page={page} runner={runner} entry={source.entry} />}
         <Stage page={page} runner={runner} />
         <div class="page-transport">
           <Transport viewer={runner.viewer} />
@@ -75,9 +73,9 @@ function Caption({ page, opened: { runner, source, title } }: { page: Page; open
           page.sourceHidden.value = !page.sourceHidden.value;
         }}
       />
-      <h2>{runner.run.value?.title ?? title}</h2>
+      {!source?.collection.Panel && <h2>{runner.run.value?.title ?? title}</h2>}
       {/* An example's summary may be untrue of a changed one. */}
-      <p class="ui-grow ui-muted">{!isDraft && !source?.collection.Panel && source?.entry.summary}</p>
+      <p class="ui-grow ui-muted">{!isDraft && source?.entry.summary}</p>
       <span class="page-progress" role="status">
         {progress && `${PHASES[progress.phase]} ${progress.variant}…`}
       </span>

@@ -1,0 +1,105 @@
+import AxeBuilder from "@axe-core/playwright";
+import { button, choose, editor, expect, lane, open, replaceInEditor, settled, test, textOf } from "./support";
+
+const lesson = (page) => page.getByRole("region", { name: "Lesson", exact: true });
+const tab = (page, name) => page.getByRole("tab", { name, exact: true });
+const unmet = (page) => page.getByRole("list", { name: "Conditions" }).locator("[data-met=false]");
+
+async function press(page, target, key = "Enter", move = "Tab") {
+  await target.waitFor();
+  for (let presses = 0; !(await target.evaluate((element) => element === document.activeElement)); presses++) {
+    expect(presses, `${target} can be reached with ${move}`).toBeLessThan(80);
+    await page.keyboard.press(move);
+  }
+  await page.keyboard.press(key);
+}
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 390],
+]) {
+  test(`a lesson by keyboard alone, with nothing for axe to find, ${colorScheme} at ${width} pixels`, async ({
+    page,
+  }) => {
+    test.slow();
+    const check = async (state) => {
+      const { violations } = await new AxeBuilder({ page })
+        .options({ rules: { "target-size": { enabled: true } } })
+        .analyze();
+      const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id} ${node.target}`));
+      expect.soft(found, state).toEqual([]);
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), state).toBeLessThanOrEqual(width);
+    };
+    await page.setViewportSize({ width, height: 900 });
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await open(page);
+    await press(page, button(page, "Lessons"));
+    await press(page, page.getByRole("menuitem", { name: "One slow backend" }), "Enter", "ArrowDown");
+    await expect(page).toHaveURL(/#\/lessons\/slow-backend$/);
+    await settled(page);
+    await expect(lane(page, "default").locator(".pg-verdict")).toBeHidden();
+    await check("predicting");
+
+    await press(page, page.getByRole("radio").first(), "ArrowDown");
+    await press(page, button(page, "Run it and see"));
+    await expect(lesson(page)).toContainText("Not quite. The answer: None.");
+    await expect(lane(page, "default").locator(".pg-verdict")).toBeVisible();
+    await press(page, page.getByRole("link", { name: "The buckets queue too" }));
+    await expect(page.getByRole("tabpanel", { name: "Why?" })).toContainText("other_bucket.logs[0]");
+    await check("explaining");
+
+    await press(page, button(page, "Your turn"));
+    await expect(unmet(page)).toHaveText([/Finishes within 15m.*now 27m/]);
+    await press(page, lesson(page).getByText("Solution", { exact: true }));
+    await check("with the goal unmet and the solution shown");
+    await press(page, button(page, "Add a limit to default"));
+    await press(page, page.getByRole("menuitem", { name: /^acme_vm\.clone/ }), "Enter", "ArrowDown");
+    await expect(lesson(page).getByRole("status")).toHaveText("Goal met");
+    await check("solved");
+
+    await press(page, button(page, "Next: Too many requests"), "Enter", "Shift+Tab");
+    await expect(page).toHaveURL(/#\/lessons\/rate-limits$/);
+    await page.reload();
+    await expect(page.getByRole("link", { name: "3. One slow backend, solved" })).toBeVisible();
+  });
+}
+
+test("neither a lesson nor its solution destroys a draft", async ({ page }) => {
+  await open(page);
+  await replaceInEditor(page, "main.tf", "count = 3", "count = 7");
+  await expect(page).toHaveURL(/#\/drafts\//);
+  const mine = page.url();
+
+  await choose(page, "Lessons", "References are edges");
+  await tab(page, "Goal").click();
+  await replaceInEditor(page, "main.tf", "10.0.0.0/16", "10.9.0.0/16");
+  await expect(page).toHaveURL(/#\/drafts\//);
+  const attempt = page.url();
+  await lesson(page).getByText("Solution", { exact: true }).click();
+  await button(page, "Run this").click();
+  await expect(lesson(page)).toContainText("Solved.");
+  await expect(editor(page)).toContainText("local.domain");
+
+  await page.goto(attempt);
+  await expect(unmet(page)).toHaveCount(1);
+  expect(await textOf(page, "main.tf")).toContain("10.9.0.0/16");
+  await page.goto(mine);
+  await expect(editor(page)).toContainText("count = 7");
+});
+
+test("an experiment runs and is taken back, with storage blocked", async ({ page }) => {
+  await page.addInitScript(() =>
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new Error("blocked");
+      },
+    }),
+  );
+  await open(page, "#/lessons/rolling");
+  await button(page, "Run it without a guess").click();
+  await lesson(page).getByText("Roll one at a time").click();
+  await button(page, "Run this").click();
+  await expect(lane(page, "rolling")).toHaveAttribute("data-duration-ms", "430000");
+  await button(page, "Take it back").click();
+  await expect(lane(page, "chained")).toBeVisible();
+});

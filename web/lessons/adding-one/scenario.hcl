@@ -1,0 +1,27 @@
+# A count grows by one, and an unknown
+# value spreads.
+title = "Adding one more"
+
+before {
+  variables = { size = 3 }
+}
+
+simulate "provider.acme" {
+  latency            = "10s"
+  forces_replacement = ["disk"]
+}
+
+simulate "acme_vm" {
+  create = "30s"
+}
+
+service "cluster" {
+  members     = "acme_vm.node"
+  min_healthy = 2
+}
+
+variant "before_0_12" {
+  unknowns = "legacy"
+}
+
+variant "today" {}

@@ -1,0 +1,16 @@
+resource "acme_network" "main" {
+  cidr = "10.1.0.0/16" # was 10.0
+}
+
+resource "acme_subnet" "app" {
+  network = acme_network.main.id
+}
+
+resource "acme_disk" "data" {
+  zone = acme_subnet.app.zone
+}
+
+resource "acme_vm" "app" {
+  subnet = acme_subnet.app.id
+  disk   = acme_disk.data.id
+}

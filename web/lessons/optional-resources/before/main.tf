@@ -1,0 +1,5 @@
+resource "acme_bucket" "logs" {}
+
+module "backup" {
+  source = "../backup"
+}

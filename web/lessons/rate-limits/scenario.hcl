@@ -1,0 +1,27 @@
+# A rate limit, retries, and two
+# providers that want opposite things.
+title = "Too many requests"
+
+simulate "provider.acme" {
+  create = "250ms"
+
+  rate_limit {
+    per_second = 1
+    burst      = 5
+  }
+
+  retry {
+    attempts = 3
+    delay    = "1s"
+  }
+}
+
+simulate "provider.other" {
+  create = "10s"
+}
+
+variant "default" {}
+
+variant "in_turn" {
+  parallelism = 1
+}

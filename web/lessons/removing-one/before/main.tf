@@ -1,0 +1,7 @@
+variable "names" {}
+
+resource "acme_vm" "host" {
+  count = length(var.names)
+
+  name = var.names[count.index]
+}

@@ -1,0 +1,23 @@
+# Take a name out of a list, with
+# count and with for_each.
+title = "Removing one from the middle"
+
+before {
+  source = "./before"
+  variables = {
+    names = ["api", "cache", "db", "web"]
+  }
+}
+
+simulate "acme_vm" {
+  create             = "30s"
+  destroy            = "10s"
+  forces_replacement = ["name"]
+}
+
+variant "numbered" {}
+
+variant "named" {
+  before { source = "./named" }
+  change { source = "./named" }
+}

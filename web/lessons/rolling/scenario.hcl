@@ -1,0 +1,27 @@
+# Replace every member of an etcd
+# cluster without losing the quorum.
+title = "Rolling a cluster"
+
+before {
+  variables = { image = "etcd-3.5" }
+}
+
+simulate "acme_vm" {
+  create             = "1m"
+  destroy            = "10s"
+  ready_after        = "20s"
+  forces_replacement = ["image"]
+}
+
+service "etcd" {
+  members     = "acme_vm"
+  min_healthy = 3
+}
+
+variant "in_turn" {
+  parallelism = 1
+}
+
+variant "chained" {
+  change { source = "./chained" }
+}

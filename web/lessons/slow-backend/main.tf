@@ -1,0 +1,13 @@
+# All on the same host.
+resource "acme_vm" "clone" {
+  count = 3
+
+  name = "clone-${count.index}"
+}
+
+# Somewhere else entirely.
+resource "other_bucket" "logs" {
+  count = 6
+
+  name = "logs-${count.index}"
+}

@@ -1,0 +1,83 @@
+// What a lesson's buttons and links do to the page.
+
+import { batch } from "@preact/signals";
+import { selectionByAddress } from "../../viewer/selection.ts";
+import type { Page } from "../session/page";
+import { entryRoute } from "../session/route";
+import type { Runner } from "../workspace/runner";
+import type { Files, Splice } from "../workspace/workspace";
+import { LESSONS_ID, type Lesson, withDiffs } from "./lesson";
+import type { Diff } from "./markup";
+import { literal } from "./measure";
+
+export function hasFiles({ workspace }: Runner, wanted: Files): boolean {
+  const files = workspace.files.value;
+  return files.size === wanted.size && [...wanted].every(([path, text]) => files.get(path) === text);
+}
+
+/**
+ * Shows the lesson with these diffs, and no other change. If the learner has written something of their own, that
+ * stays behind in its draft.
+ */
+export async function load(page: Page, lesson: Lesson, diffs: readonly Diff[]): Promise<Runner | undefined> {
+  const opened = (): Runner | undefined => page.opened.peek()?.runner;
+  const offered = [[], lesson.solution.diffs, ...lesson.explain.subsections.map((section) => section.diffs)];
+  const before = opened();
+  if (before && !offered.some((known) => hasFiles(before, withDiffs(lesson.files, known)))) {
+    page.go(entryRoute(LESSONS_ID, lesson.name));
+    page.notify("info", "Your own changes are kept as a draft, under Open › Drafts.");
+  }
+  const runner = opened();
+  if (!runner) return undefined;
+  const { workspace } = runner;
+  batch(() => {
+    for (const [path, text] of withDiffs(lesson.files, diffs)) {
+      if (text === workspace.text(path)) continue;
+      if (diffs.some(({ file }) => file === path)) workspace.openPath.value = path;
+      workspace.splice(path, [difference(workspace.text(path), String(text))]);
+    }
+  });
+  await runner.whenSettled();
+  return runner;
+}
+
+export function play({ viewer }: Runner): void {
+  viewer.clock.seek(0);
+  viewer.clock.autoplay();
+  bringRunsIntoView();
+}
+
+/** Reads `VARIANT/ADDRESS@TIME`. */
+export function parseSight(target: string): { variant: string; address: string; atMs: number } {
+  const [variant, address, time] = target.split(/[/@]/);
+  return { variant, address, atMs: Number(literal(time)) };
+}
+
+/** Pauses at a moment, and asks "Why?" about one instance. */
+export function show(page: Page, { viewer }: Runner, target: string): void {
+  const { variant, address, atMs } = parseSight(target);
+  const picture = viewer.run.peek()?.picture;
+  batch(() => {
+    viewer.clock.pause();
+    viewer.clock.seek(atMs);
+    viewer.activeVariant.value = variant;
+    viewer.selection.value = picture ? selectionByAddress(address, picture) : null;
+    page.resultTab.value = "why";
+  });
+  viewer.graph.reset();
+  bringRunsIntoView();
+}
+
+/** On a phone the runs lie below the text. They may be about to lose their veil, hence the frame's wait. */
+function bringRunsIntoView(): void {
+  requestAnimationFrame(() => document.querySelector(".page-results")?.scrollIntoView({ block: "start" }));
+}
+
+/** One splice that spares what the texts share at either end, so that the editor marks only what changed. */
+function difference(from: string, to: string): Splice {
+  const most = Math.min(from.length, to.length);
+  let [head, tail] = [0, 0];
+  while (head < most && from[head] === to[head]) head++;
+  while (head + tail < most && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
+  return { from: head, to: from.length - tail, insert: to.slice(head, to.length - tail) };
+}

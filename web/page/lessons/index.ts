@@ -1,0 +1,12 @@
+import type { Collection } from "../extension";
+import { LESSONS, LESSONS_ID } from "./lesson";
+import { LessonPanel } from "./panel";
+import { progress } from "./progress";
+
+export const lessons: Collection = {
+  id: LESSONS_ID,
+  label: "Lessons",
+  entries: LESSONS,
+  labelOf: ({ name, title }, index) => `${index + 1}. ${title}${progress.isSolved(name) ? " ✓ solved" : ""}`,
+  Panel: LessonPanel,
+};

@@ -1,0 +1,172 @@
+// Every lesson against the real engine.
+
+import { existsSync, readFileSync } from "node:fs";
+import { afterAll, describe, expect, test } from "vitest";
+import { createEngine } from "../../engine/node.ts";
+import { formatDuration } from "../../viewer/format.ts";
+import { arrange } from "../../viewer/graph/arrange.ts";
+import { canUnfold, operationGraph } from "../../viewer/graph/operations.ts";
+import { resourceGraph } from "../../viewer/graph/resources.ts";
+import { layoutProblems } from "../../viewer/layout/check.ts";
+import { selectionByAddress, subjectOf } from "../../viewer/selection.ts";
+import { parseSight } from "./actions";
+import { judge } from "./goal";
+import { LESSONS, readLesson, withDiffs } from "./lesson";
+import { linksIn } from "./markup";
+import { evaluate, literal, MEASURES } from "./measure";
+import { Progress } from "./progress";
+
+const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+const OTHER_WORDS = { no: 0, none: 0, nothing: 0, "only that": 1, "the bucket": 1, both: 2 };
+const LANE_SIZES = [
+  { width: 350, height: 200 },
+  { width: 740, height: 320 },
+];
+
+const engine = createEngine();
+afterAll(() => engine.close());
+
+async function runOf(files) {
+  const session = engine.open();
+  const { run, stale, diagnostics } = await session.update(Object.fromEntries(files));
+  session.close();
+  expect(stale, JSON.stringify(diagnostics)).toBe(false);
+  return run;
+}
+
+function figureIn(text) {
+  const word = text.toLowerCase();
+  return NUMBER_WORDS.includes(word) ? NUMBER_WORDS.indexOf(word) : (OTHER_WORDS[word] ?? literal(word));
+}
+
+/** The lesson as it starts, each experiment and the solution, with the text that speaks of each. */
+function statesOf({ predict, explain, terraform, goal, hint, solution, files }) {
+  const start = [predict, explain, terraform, goal, hint].flatMap(({ paragraphs }) => paragraphs);
+  const answer = predict.items.find(({ checked }) => checked).content;
+  return [
+    { title: "Start", files, lines: [...start, answer] },
+    ...[...explain.subsections, solution].map(({ title, diffs, paragraphs }) => ({
+      title,
+      files: withDiffs(files, diffs),
+      lines: paragraphs,
+    })),
+  ];
+}
+
+test("lessons are numbered without a gap, and docs/lessons.md lists each", () => {
+  expect(LESSONS.length).toBeGreaterThanOrEqual(12);
+  expect(LESSONS.map(({ order }) => order)).toEqual(LESSONS.map((_, at) => at + 1));
+  const docs = readFileSync("docs/lessons.md", "utf8");
+  for (const { name, title } of LESSONS) expect(docs).toContain(`| ${title} | \`${name}\` |`);
+});
+
+describe.each(LESSONS)("$name", (lesson) => {
+  const states = statesOf(lesson);
+
+  test("only the solution meets the goal", async () => {
+    const original = await runOf(lesson.files);
+    for (const { title, files } of states) {
+      const { met, checks } = judge(lesson, await runOf(files), original);
+      expect(met, `${title}: ${JSON.stringify(checks)}`).toBe(title === "Solution");
+    }
+  });
+
+  test("the goal's words give the figures that it checks", () => {
+    for (const { text, target } of lesson.conditions) {
+      const [term, , wanted] = target.split(" ");
+      expect(MEASURES).toHaveProperty([term.split("/")[0]]);
+      const figures = text.split(" ").map(figureIn);
+      for (const figure of figures.filter((value) => typeof value === "number")) {
+        expect(figure, text).toBe(literal(wanted));
+      }
+    }
+  });
+
+  test("what it says of Terraform names a recorded case", () => {
+    const cases = states.flatMap(({ lines }) => linksIn(lines, "case:"));
+    expect(cases).not.toEqual([]);
+    const recordings = cases.flatMap(({ target }) => [`${target}.case`, `${target}.json`]);
+    expect(recordings.filter((file) => !existsSync(`tests/conformance/plans/${file}`))).toEqual([]);
+  });
+
+  test.each(states)("$title: the text agrees with the engine, and the layout is sound", async ({ files, lines }) => {
+    const run = await runOf(files);
+    const laneOf = (variant) => {
+      expect(run.lanes.map(({ name }) => name)).toContain(variant);
+      return run.lanes.findIndex(({ name }) => name === variant);
+    };
+    for (const { text, target } of linksIn(lines, "=")) {
+      const [variant, ...term] = target.split("/");
+      const value = evaluate(term.join("/"), run, laneOf(variant));
+      // A time is quoted as the page prints it.
+      const [actual, quoted] = /^\d.*[a-z]$/.test(text) ? [formatDuration(value), text] : [value, figureIn(text)];
+      expect.soft(actual, `[${text}](=${target})`).toBe(quoted);
+    }
+    for (const { target } of linksIn(lines, "show:")) {
+      const { variant, address, atMs } = parseSight(target);
+      const [lane, selection] = [run.lanes[laneOf(variant)], selectionByAddress(address, run.picture)];
+      expect.soft(selection && subjectOf(selection, run.picture, lane), target).toBeTruthy();
+      expect.soft(atMs, target).toBeLessThanOrEqual(lane.endMs);
+    }
+    const unchecked = lines.flat().filter((inline) => {
+      if (inline.kind === "link") return !/^(=|case:|show:)/.test(inline.target);
+      return inline.kind === "text" && /\d|\]\(/.test(inline.text.replace(/Terraform 0\.12/g, ""));
+    });
+    expect.soft(unchecked, "figures that nothing checks, or broken links").toEqual([]);
+
+    const sketches = [resourceGraph(run.picture, new Map(), null, new Set())];
+    if (canUnfold(run.lanes)) sketches.push(operationGraph(run.picture, run.lanes, null));
+    for (const scene of sketches.flatMap((sketch) => LANE_SIZES.map((size) => arrange(sketch, size)))) {
+      expect.soft(layoutProblems(scene, scene.layout)).toEqual([]);
+    }
+  });
+});
+
+describe("goals", () => {
+  const attempt = async (name, file, from, to) => {
+    const lesson = LESSONS.find((candidate) => candidate.name === name);
+    expect(lesson.files.get(file)).toMatch(from);
+    const files = new Map(lesson.files).set(file, lesson.files.get(file).replace(from, to));
+    const { checks } = judge(lesson, await runOf(files), await runOf(lesson.files));
+    return checks.filter(({ met }) => !met).map(({ text }) => text);
+  };
+  const CLOUD = ["The simulated cloud is unchanged"];
+
+  test("a kinder cloud is no solution", async () => {
+    expect(await attempt("references", "scenario.hcl", '"1m"', '"1s"')).toEqual(CLOUD);
+    expect(await attempt("slow-backend", "scenario.hcl", "capacity = 1", "")).toEqual(CLOUD);
+    expect(await attempt("siblings", "scenario.hcl", 'conflicts_on = "network"', "")).toEqual(CLOUD);
+    const ownCloud = 'variant "default" {\n simulate "acme_vm" { create = "1s" }\n}';
+    expect(await attempt("slow-backend", "scenario.hcl", 'variant "default" {}', ownCloud)).toEqual(CLOUD);
+  });
+
+  test("nor is deleting the work", async () => {
+    for (const { name } of LESSONS)
+      expect(await attempt(name, "main.tf", /^(resource|module) .*/ms, ""), name).not.toEqual([]);
+  });
+
+  test("a solution other than the lesson's own counts", async () => {
+    const inConfiguration = "count = 3\n lifecycle { parallelism = 1 }";
+    expect(await attempt("slow-backend", "main.tf", "count = 3", inConfiguration)).toEqual([]);
+  });
+});
+
+test("a lesson that lacks a part says which", () => {
+  const folder = { name: "new", title: "New", summary: "", files: new Map([["lesson.md", "## Predict\r\n"]]) };
+  expect(() => readLesson(folder)).toThrow('web/lessons/new/lesson.md needs the heading "## Goal"');
+});
+
+test("progress is stored, and lasts for the visit where storage is blocked", () => {
+  const items = new Map([["planground.lesson.damaged", "{"]]);
+  const storage = () => ({ getItem: (key) => items.get(key) ?? null, setItem: (key, text) => items.set(key, text) });
+  new Progress(storage).solve("cycles");
+  expect(items.get("planground.lesson.cycles")).toBe('{"version":1,"solved":true}');
+  const later = new Progress(storage);
+  expect(["cycles", "rolling", "damaged"].map((name) => later.isSolved(name))).toEqual([true, false, false]);
+
+  const blocked = new Progress(() => {
+    throw new Error("blocked");
+  });
+  blocked.solve("cycles");
+  expect(blocked.isSolved("cycles")).toBe(true);
+});

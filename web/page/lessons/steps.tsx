@@ -1,0 +1,160 @@
+// The three steps of a lesson.
+
+import type { Signal } from "@preact/signals";
+import type { JSX } from "preact";
+import { entryRoute } from "../session/route";
+import { Icon } from "../ui/icon";
+import { hasFiles, load } from "./actions";
+import type { Verdict } from "./goal";
+import { LESSONS, LESSONS_ID, STOCK_LABELS } from "./lesson";
+import { casesIn, Fold, Footnotes, type LessonProps, Paragraphs, Words } from "./prose";
+
+interface StepProps extends LessonProps {
+  /** The index of the answer that the learner chose. */
+  guess: Signal<number | null>;
+  onDone: () => void;
+}
+
+export function Predict({ guess, onDone, ...props }: StepProps): JSX.Element {
+  const { paragraphs, items } = props.lesson.predict;
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    onDone();
+  };
+  return (
+    <form class="lesson-step" onSubmit={submit}>
+      <Paragraphs {...props} section={{ ...props.lesson.predict, paragraphs: paragraphs.slice(0, -1) }} />
+      <fieldset class="lesson-answers">
+        <legend>
+          <Words line={paragraphs.at(-1) ?? []} />
+        </legend>
+        {items.map(({ content }, at) => (
+          <label key={at}>
+            <input
+              type="radio"
+              name="guess"
+              checked={guess.value === at}
+              onChange={() => {
+                guess.value = at;
+              }}
+            />
+            <span>
+              <Words line={content} />
+            </span>
+          </label>
+        ))}
+      </fieldset>
+      <button type="submit" class={guess.value === null ? "pg-button" : "pg-button pg-primary"}>
+        {guess.value === null ? "Run it without a guess" : "Run it and see"}
+      </button>
+    </form>
+  );
+}
+
+export function Explain({ guess, onDone, ...props }: StepProps): JSX.Element {
+  const { page, runner, lesson } = props;
+  const { explain, terraform, predict } = lesson;
+  const cases = casesIn([explain, ...explain.subsections, terraform]);
+  const answer = predict.items.findIndex(({ checked }) => checked);
+  const right = guess.value === answer;
+  return (
+    <div class="lesson-step">
+      <p class="lesson-banner" data-good={right}>
+        <Icon name={right ? "check" : "info"} />
+        <span>
+          <strong>
+            {guess.value === null ? "The answer:" : right ? "As you predicted:" : "Not quite. The answer:"}
+          </strong>{" "}
+          <Words line={predict.items[answer].content} />.
+        </span>
+      </p>
+      <Paragraphs {...props} section={explain} cases={cases} />
+      {explain.subsections.length > 0 && <h3>Experiments</h3>}
+      {explain.subsections.map((section) => (
+        <Fold key={section.title} {...props} section={section} cases={cases} />
+      ))}
+      <h3>
+        In Terraform today
+        <span class="pg-tag" data-proposed={lesson.stock !== "yes" || undefined}>
+          {STOCK_LABELS[lesson.stock]}
+        </span>
+      </h3>
+      <Paragraphs {...props} section={terraform} cases={cases} />
+      <div class="lesson-buttons">
+        <button type="button" class="pg-button pg-primary" onClick={onDone}>
+          Your turn
+        </button>
+        {!hasFiles(runner, lesson.files) && (
+          <button type="button" class="pg-button" onClick={() => load(page, lesson, [])}>
+            Back to the lesson's files
+          </button>
+        )}
+      </div>
+      <Footnotes cases={cases} />
+    </div>
+  );
+}
+
+export function Goal({ verdict, ...props }: LessonProps & { verdict: Verdict | undefined }): JSX.Element {
+  const { page, runner, lesson } = props;
+  const cases = casesIn([lesson.goal, lesson.hint, lesson.solution]);
+  const next = LESSONS[LESSONS.indexOf(lesson) + 1];
+  const stale = runner.viewer.stale.value;
+  return (
+    <div class="lesson-step">
+      <Paragraphs {...props} section={lesson.goal} cases={cases} />
+      {verdict && <Checklist verdict={verdict} named={lesson.variant} stale={stale} />}
+      {verdict?.met && !stale && (
+        <p class="lesson-banner" data-good="true">
+          <Icon name="check" />
+          <span>
+            <strong>Solved.</strong> {!next && "That was the last lesson. Open takes a configuration of your own."}
+          </span>
+        </p>
+      )}
+      <div class="lesson-buttons">
+        {next && verdict?.met && (
+          <button type="button" class="pg-button pg-primary" onClick={() => page.go(entryRoute(LESSONS_ID, next.name))}>
+            Next: {next.title}
+          </button>
+        )}
+        {!hasFiles(runner, lesson.files) && (
+          <button type="button" class="pg-button" onClick={() => load(page, lesson, [])}>
+            Start again
+          </button>
+        )}
+      </div>
+      <Fold {...props} section={lesson.hint} cases={cases} />
+      <Fold {...props} section={lesson.solution} cases={cases} />
+      <Footnotes cases={cases} />
+    </div>
+  );
+}
+
+function Checklist({ verdict, named, stale }: { verdict: Verdict; named?: string; stale: boolean }): JSX.Element {
+  const caption = (): JSX.Element => {
+    if (stale) return <>Checked again once the errors are gone.</>;
+    if (verdict.variant === undefined) return <>This goal needs a variant named {named}.</>;
+    return (
+      <>
+        {named || verdict.met ? "In the variant" : "Any variant may meet it. The closest is"}{" "}
+        <strong>{verdict.variant}</strong>:
+      </>
+    );
+  };
+  return (
+    <div class="lesson-checks">
+      <p>{caption()}</p>
+      <ul aria-label="Conditions">
+        {verdict.checks.map(({ text, met, actual }) => (
+          <li key={text} data-met={met}>
+            <Icon name={met ? "check" : "close"} />
+            <span class="ui-hidden">{met ? "Met:" : "Not met:"}</span>
+            <span class="ui-grow">{text}</span>
+            {actual && <small>now {actual}</small>}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
