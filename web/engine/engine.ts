@@ -1,6 +1,6 @@
 import { Connection, type Line } from "./connection.ts";
 import { EngineError } from "./error.ts";
-import type { Files, Imported, ImportRequest, ImportSelection, Platform, Shared } from "./protocol.ts";
+import type { Files, Imported, ImportRequest, ImportSelection, Platform, Report, Shared } from "./protocol.ts";
 import { Session, type SessionListener } from "./session.ts";
 import type { Focus } from "./wire.ts";
 
@@ -37,6 +37,18 @@ export class Engine {
   /** A file's text, read as the engine reads it: UTF-8 or UTF-16, without a byte order mark. */
   decodeText(bytes: Uint8Array): Promise<string> {
     return this.#once((line) => line.call("decodeFile", bytes));
+  }
+
+  /** As `planground plan --json`. */
+  planReport(files: Files, variant?: string): Promise<Report> {
+    const entries = Object.entries(files);
+    return this.#once((line) => line.call("planReport", entries, variant));
+  }
+
+  /** As `planground compare --json`. */
+  compareReport(files: Files, seed?: number): Promise<Report> {
+    const entries = Object.entries(files);
+    return this.#once((line) => line.call("compareReport", entries, seed));
   }
 
   /** Finds a real plan, an apply log and a configuration among files, by their contents. */

@@ -41,6 +41,9 @@ export type ImportNote = { topic: string; text: string; caution: boolean; exampl
 
 export type Imported = { files: Files; notes: ImportNote[] };
 
+/** The JSON that the command line prints: its result, or the list of diagnostics that stopped it. */
+export type Report = { result: string } | { diagnostics: string };
+
 export interface Calls {
   update(session: number, changed: FileEntries, removed: string[]): { update: Update; timings: PhaseTiming[] };
   close(session: number): void;
@@ -55,6 +58,8 @@ export interface Calls {
   encodeLink(files: FileEntries, focus: Focus): string;
   decodeLink(link: string): { files: FileEntries; focus: Focus };
   decodeFile(bytes: Uint8Array): string;
+  planReport(files: FileEntries, variant: string | undefined): Report;
+  compareReport(files: FileEntries, seed: number | undefined): Report;
   selectImport(files: FileEntries): ImportSelection;
   importPlan(files: FileEntries, request: ImportRequest): { files: FileEntries; notes: ImportNote[] };
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use planground_scenario::lang::{self, Diagnostic, Entry, Files, MemoryFiles};
 use planground_scenario::link::{self, Shared};
 use planground_scenario::report::{Styled, diagnostics_text};
-use planground_scenario::{Comparison, Engine, Overrides, Planned, Refused, Scenario, Stage, Unreadable, Variant};
+use planground_scenario::{Comparison, Engine, Overrides, Planned, Refused, Scenario, Unreadable, Variant};
 
 use crate::disk::{Disk, cannot, read_limited};
 use crate::failure::Failure;
@@ -136,10 +136,7 @@ impl Opened {
             let plans: Vec<&Planned> = lanes.iter().filter_map(|lane| lane.planned.as_deref()).collect();
             Comparison { warnings: self.scenario.warnings(&plans), lanes }
         };
-        let is_unreadable = |refused: &&Refused| refused.stage == Stage::Reading && refused.cycle.is_empty();
-        let unreadable: Option<Vec<&Refused>> =
-            comparison.lanes.iter().map(|lane| lane.result.as_ref().err().filter(is_unreadable)).collect();
-        self.accept(unreadable.and_then(|all| all.first().copied().cloned()).map_or(Ok(()), Err))?;
+        self.accept(comparison.unreadable().cloned().map_or(Ok(()), Err))?;
         Ok(comparison)
     }
 

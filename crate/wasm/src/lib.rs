@@ -5,6 +5,7 @@
 mod files;
 mod import;
 mod progress;
+mod reports;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

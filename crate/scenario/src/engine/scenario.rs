@@ -54,6 +54,16 @@ pub struct Comparison {
     pub warnings: Vec<Diagnostic>,
 }
 
+impl Comparison {
+    /// Why there is nothing to compare, if no variant's files could even be read.
+    pub fn unreadable(&self) -> Option<&Refused> {
+        let is_unreadable = |refused: &&Refused| refused.stage == crate::Stage::Reading && refused.cycle.is_empty();
+        let all: Option<Vec<&Refused>> =
+            self.lanes.iter().map(|lane| lane.result.as_ref().err().filter(is_unreadable)).collect();
+        all?.first().copied()
+    }
+}
+
 impl Scenario {
     pub(super) fn read(
         sources: Rc<Sources>,
