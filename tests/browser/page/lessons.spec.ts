@@ -97,9 +97,9 @@ test("an experiment runs and is taken back, with storage blocked", async ({ page
   );
   await open(page, "#/lessons/rolling");
   await button(page, "Run it without a guess").click();
-  await lesson(page).getByText("Roll one at a time").click();
+  await lesson(page).getByText("Chain them with depends_on").click();
   await button(page, "Run this").click();
-  await expect(lane(page, "rolling")).toHaveAttribute("data-duration-ms", "430000");
+  await expect(lane(page, "chained")).toHaveAttribute("data-duration-ms", "350000");
   await button(page, "Take it back").click();
-  await expect(lane(page, "chained")).toBeVisible();
+  await expect(lane(page, "rolling")).toBeVisible();
 });

@@ -22,6 +22,8 @@ variant "in_turn" {
   parallelism = 1
 }
 
-variant "chained" {
-  change { source = "./chained" }
+variant "rolling" {
+  rolling "acme_vm.etcd" {
+    max_unavailable = 1
+  }
 }

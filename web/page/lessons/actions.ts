@@ -44,7 +44,7 @@ export async function load(page: Page, lesson: Lesson, diffs: readonly Diff[]): 
 export function play({ viewer }: Runner): void {
   viewer.clock.seek(0);
   viewer.clock.autoplay();
-  bringRunsIntoView();
+  bringIntoView(".page-results");
 }
 
 /** Reads `VARIANT/ADDRESS@TIME`. */
@@ -65,12 +65,12 @@ export function show(page: Page, { viewer }: Runner, target: string): void {
     page.resultTab.value = "why";
   });
   viewer.graph.reset();
-  bringRunsIntoView();
+  bringIntoView(`.pg-lane[data-variant="${CSS.escape(variant)}"]`);
 }
 
 /** On a phone the runs lie below the text. They may be about to lose their veil, hence the frame's wait. */
-function bringRunsIntoView(): void {
-  requestAnimationFrame(() => document.querySelector(".page-results")?.scrollIntoView({ block: "start" }));
+function bringIntoView(selector: string): void {
+  requestAnimationFrame(() => document.querySelector(selector)?.scrollIntoView({ block: "nearest" }));
 }
 
 /** One splice that spares what the texts share at either end, so that the editor marks only what changed. */

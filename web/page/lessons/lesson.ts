@@ -14,6 +14,8 @@ export interface Lesson extends CollectionEntry {
   stock: keyof typeof STOCK_LABELS;
   /** The variant that has to meet the goal. Without it, any may. */
   variant: string | undefined;
+  /** The graph of operations suits variants whose configurations differ, since each lane then has its own. */
+  view: "resources" | "operations";
   predict: Section;
   /** Its subsections are experiments. */
   explain: Section;
@@ -54,6 +56,7 @@ export function readLesson(folder: CollectionEntry): Lesson {
     order: Number(fields.order) || lacks('"order:" with a number'),
     stock: fields.terraform as Lesson["stock"],
     variant: fields.variant,
+    view: fields.view === "operations" ? "operations" : "resources",
     predict,
     explain: section("Explain"),
     terraform: section("In Terraform"),

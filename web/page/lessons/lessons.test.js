@@ -115,7 +115,7 @@ describe.each(LESSONS)("$name", (lesson) => {
     expect.soft(unchecked, "figures that nothing checks, or broken links").toEqual([]);
 
     const sketches = [resourceGraph(run.picture, new Map(), null, new Set())];
-    if (canUnfold(run.lanes)) sketches.push(operationGraph(run.picture, run.lanes, null));
+    if (canUnfold(run.lanes)) sketches.push(...run.lanes.map((lane) => operationGraph(run.picture, lane, null)));
     for (const scene of sketches.flatMap((sketch) => LANE_SIZES.map((size) => arrange(sketch, size)))) {
       expect.soft(layoutProblems(scene, scene.layout)).toEqual([]);
     }

@@ -54,6 +54,10 @@ export function LessonPanel({ page, runner, entry }: PanelProps & { entry: Colle
     };
   }, [page]);
 
+  useLayoutEffect(() => {
+    runner.viewer.view.value = lesson.view;
+  }, [runner, lesson]);
+
   const original = useAnswer(() => (visit.original ??= runOnce(page, lesson)), [visit]).value;
   const run = runner.run.value;
   const verdict = run && original ? judge(lesson, run, original) : undefined;
