@@ -62,7 +62,7 @@ impl Logged {
 /// Every operation, in the order of its first line.
 pub(super) fn read(bytes: &[u8]) -> Vec<Logged> {
     let sources = Sources::new(Rc::new(MemoryFiles::new()));
-    let file = sources.add("log", text::without_escapes(&decode(bytes)));
+    let file = sources.add("log", text::plain(bytes));
     let (all, mut offset) = (sources.text(file), 0);
     let (mut reader, mut clock) = (Reader::default(), Clock::default());
     for (line, written) in (0..).zip(all.split(['\n', '\r'])) {

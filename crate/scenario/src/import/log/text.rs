@@ -16,6 +16,33 @@ pub(in crate::import) fn decode(bytes: &[u8]) -> String {
     char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
 }
 
+/// The log as Terraform printed it, but for prefixes and other programs' lines.
+pub(super) fn plain(bytes: &[u8]) -> String {
+    // Copying from a web page gives spaces that do not break. Terraform escapes any in a key.
+    let text = without_escapes(&decode(bytes)).replace('\u{a0}', " ").replace('\0', "");
+    let start = text.trim_start();
+    let is_list = start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
+    if is_list || start.starts_with("{\n") || start.starts_with("{\r") { one_object_a_line(start) } else { text }
+}
+
+/// For JSON events that `jq` has indented, or gathered into a list.
+fn one_object_a_line(text: &str) -> String {
+    let (mut lines, mut depth, mut in_string, mut is_escaped) = (String::new(), 0_usize, false, false);
+    for character in text.chars() {
+        depth += usize::from(!in_string && character == '{');
+        if depth > 0 && (in_string || !character.is_whitespace()) {
+            lines.push(character);
+        }
+        if !in_string && character == '}' {
+            depth = depth.saturating_sub(1);
+            lines.extend((depth == 0).then_some('\n'));
+        }
+        in_string ^= character == '"' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+    }
+    lines
+}
+
 /// What an escape character becomes on its way through editors, viewers and `cat -v`.
 const ESCAPES: [&str; 8] = ["\u{1b}", "^[", "\\x1b", "\\033", "#033", "␛", "←", "ESC"];
 

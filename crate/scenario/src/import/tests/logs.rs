@@ -25,6 +25,7 @@ fn spellings(log: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("terragrunt", each(&|line| format!("STDOUT [envs/prod] terraform: {line}"))),
         ("interleaved", each(&|line| format!("{line}\nnpm warn a.b: deprecated {{\"x\": 1}}\n\n  with care,"))),
         ("trailing spaces", each(&|line| format!("  {line}\t "))),
+        ("copied from a page", log.replace(' ', "\u{a0}")),
         ("carriage returns", log.replace('\n', "\r")),
         ("windows", windows.clone()),
     ];
@@ -56,6 +57,16 @@ fn every_spelling_gives_the_same_times() {
         for (spelling, bytes) in spellings(&log) {
             assert_eq!(operations(case, &bytes), clean, "{case}/{name}: {spelling}");
         }
+    }
+}
+
+#[test]
+fn json_may_have_been_through_jq() {
+    let log = recorded("tofu-modules", "apply.jsonl");
+    let events: Vec<serde_json::Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let indented: String = events.iter().map(|event| format!("{event:#}\n")).collect();
+    for changed in [indented, serde_json::to_string(&events).unwrap()] {
+        assert_eq!(operations("tofu-modules", changed.as_bytes()), operations("tofu-modules", log.as_bytes()));
     }
 }
 
