@@ -6,14 +6,19 @@ import { SCENARIO_FILE } from "../workspace/workspace";
 import { type Chosen, chooseFrom } from "./chosen";
 import { ImportDialog } from "./import-dialog";
 
-export function showImport(page: Page, chosen: Chosen = {}): void {
-  page.dialog.value = <ImportDialog page={page} chosen={signal(chosen)} />;
+/** The files go with their dialog, so closing it lets go of them. */
+const chosenIn = new WeakMap<object, Signal<Chosen>>();
+
+export function showImport(page: Page, first: Chosen = {}): void {
+  const chosen = signal(first);
+  const dialog = <ImportDialog page={page} chosen={chosen} />;
+  chosenIn.set(dialog, chosen);
+  page.dialog.value = dialog;
 }
 
 function inOpenDialog(page: Page): Signal<Chosen> | undefined {
   const dialog = page.dialog.peek();
-  if (!isValidElement(dialog) || dialog.type !== ImportDialog) return undefined;
-  return (dialog.props as Parameters<typeof ImportDialog>[0]).chosen;
+  return isValidElement(dialog) ? chosenIn.get(dialog) : undefined;
 }
 
 /** Takes a real plan or a lone apply log, and anything that is dropped while the dialog is open. */

@@ -72,8 +72,7 @@ impl<'a> Finder<'a> {
                     let only = if call.repetition.has_keys() { Vec::new() } else { vec![&Key::None] };
                     for parent in layout.by_site[caller as usize].clone() {
                         let (around, start) = (layout.frame(parent).path.clone(), layout.frames.len() as FrameId);
-                        let own =
-                            keys.get(&(around.steps(), &*call.name)).unwrap_or(&only).iter().map(|key| Key::clone(key));
+                        let own = keys.get(&(around.steps(), &*call.name)).unwrap_or(&only).iter().copied().cloned();
                         layout.frames.extend(
                             own.map(|key| frame(around.child(call.name.clone(), key.clone()), Some(parent), key)),
                         );

@@ -211,7 +211,8 @@ impl Findings {
 }
 
 fn changes(instances: &[Instance], operations: u32) -> String {
-    let kinds: [(&str, fn(Action) -> bool); 7] = [
+    type Test = fn(Action) -> bool;
+    let kinds: [(&str, Test); 7] = [
         ("to create", |action| action == Action::Create),
         ("to update", |action| action == Action::Update),
         ("to replace", Action::is_replacement),

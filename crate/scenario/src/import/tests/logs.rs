@@ -108,7 +108,7 @@ fn a_log_cut_anywhere_gives_a_part_of_the_whole() {
         let whole = operations("tofu-modules", log.as_bytes());
         for bytes in [log.clone().into_bytes(), utf16(&log, u16::to_le_bytes)] {
             let parts =
-                (0..bytes.len()).step_by(bytes.len() / 40 | 1).map(|end| operations("tofu-modules", &bytes[..end]));
+                (0..bytes.len()).step_by((bytes.len() / 40) | 1).map(|end| operations("tofu-modules", &bytes[..end]));
             let counts: Vec<_> =
                 parts.inspect(|part| assert!(part.iter().all(|it| whole.contains(it)))).map(|it| it.len()).collect();
             assert!(counts.is_sorted() && counts[counts.len() / 2] > 0, "{counts:?}");
