@@ -41,6 +41,8 @@ struct Orderer<'a> {
     members: FxHashMap<NodeId, Vec<Member<'a>>>,
     /// The instances of a resource by key, or in OpenTofu also by module instance. Built on first use.
     groups: FxHashMap<NodeId, FxHashMap<(Option<FrameId>, Key), Node>>,
+    /// By node, in OpenTofu only.
+    in_use: Vec<bool>,
 }
 
 pub(super) fn add(plan: &Plan, builder: &mut Builder) -> Stations {
@@ -56,8 +58,11 @@ pub(super) fn add(plan: &Plan, builder: &mut Builder) -> Stations {
     }
     let nodes = configuration.links.node_count();
     let stations = Stations { entries: vec![None; nodes], exits: vec![None; nodes] };
-    let mut orderer = Orderer { plan, builder, stations, members, groups: FxHashMap::default() };
+    let mut orderer = Orderer { plan, builder, stations, members, groups: FxHashMap::default(), in_use: Vec::new() };
     if !orderer.members.is_empty() {
+        if configuration.dialect == Dialect::OpenTofu {
+            orderer.find_in_use();
+        }
         configuration.order.iter().for_each(|node| orderer.place(*node));
         orderer.order_checks();
     }
@@ -70,33 +75,58 @@ impl Orderer<'_> {
         let mut links: Vec<(NodeId, &Link)> = configuration.dependencies(node, Strength::Orders).collect();
         links.reverse();
         let members = self.members.get(&node).cloned().unwrap_or_default();
-        let is_apart = configuration.dialect == Dialect::OpenTofu && !members.is_empty();
-        let site = configuration.links[node].0;
-        let (own, shared): (Vec<_>, Vec<_>) = links.into_iter().partition(|(other, link)| {
-            is_apart
-                && configuration.links[*other].0 == site
-                && self.members.contains_key(other)
-                && link.reason.kind != EdgeKind::Repetition
-        });
-        let waits: Vec<_> = shared
-            .iter()
-            .filter_map(|(other, link)| Some((self.referred(*other, &link.key, None)?, link.reason)))
-            .collect();
-        let entry = self.builder.after(waits);
+        let entry = self.after_links(node, &links, None);
+        // In Terraform an instance waits for whatever its block does. In OpenTofu it follows the references itself.
+        let is_apart = configuration.dialect == Dialect::OpenTofu;
         for group in members.chunk_by(|a, b| !is_apart || a.frame == b.frame) {
-            let waits: Vec<_> = own
-                .iter()
-                .filter_map(|(other, link)| Some((self.referred(*other, &link.key, group[0].frame)?, link.reason)))
-                .collect();
-            if let Some(start) = self.builder.after(entry.map(|entry| (entry, Reason::JOIN)).into_iter().chain(waits)) {
+            if let Some(start) = if is_apart { self.after_links(node, &links, group[0].frame) } else { entry } {
                 group.iter().for_each(|member| self.builder.edge(start, member.node, Reason::JOIN));
             }
         }
         if let Some(block) = configuration.block(node).filter(|_| members.len() > 1) {
             self.order_siblings(node, block, &members);
         }
+        let own = members.iter().map(|member| member.node);
         self.stations.entries[node.index()] = entry;
-        self.stations.exits[node.index()] = self.builder.after_all(members.iter().map(|member| member.node)).or(entry);
+        self.stations.exits[node.index()] =
+            self.builder.after_all(own.chain(entry.filter(|_| is_apart || members.is_empty())));
+    }
+
+    /// With `within`, references to resources of the same module stay in that instance of it.
+    fn after_links(&mut self, node: NodeId, links: &[(NodeId, &Link)], within: Option<FrameId>) -> Option<Node> {
+        let declarations = &self.plan.basis.configuration.links;
+        let (site, item) = declarations[node];
+        let mut waits = Vec::with_capacity(links.len());
+        for (other, link) in links {
+            if item != Item::End || self.in_use.get(other.index()) != Some(&false) {
+                let within = within.filter(|_| declarations[*other].0 == site);
+                waits.extend(self.referred(*other, &link.key, within).map(|earlier| (earlier, link.reason)));
+            }
+        }
+        self.builder.after(waits)
+    }
+
+    /// OpenTofu drops every declaration that no operation needs, so the end of a module does not wait for it.
+    fn find_in_use(&mut self) {
+        let configuration = &*self.plan.basis.configuration;
+        self.in_use = vec![false; configuration.links.node_count()];
+        let mut is_named = self.in_use.clone();
+        for &node in configuration.order.iter().rev() {
+            let (site, item) = configuration.links[node];
+            let is_used = match item {
+                Item::End | Item::Check(_) => true,
+                Item::Output(_) => {
+                    site == 0 || is_named[node.index()] || is_named[configuration.site_of(node).node(Item::End).index()]
+                }
+                _ => is_named[node.index()] || self.members.contains_key(&node),
+            };
+            self.in_use[node.index()] = is_used;
+            if is_used && item != Item::End {
+                configuration
+                    .dependencies(node, Strength::Orders)
+                    .for_each(|(other, _)| is_named[other.index()] = true);
+            }
+        }
     }
 
     /// What a reference waits for. A literal key narrows it only if that instance takes part.
@@ -129,7 +159,11 @@ impl Orderer<'_> {
         let key = if groups.contains_key(&(None, key.clone())) { key.clone() } else { Key::None };
         match (within, &key) {
             (None, Key::None) => self.stations.exits[node.index()],
-            _ => groups.get(&(within, key)).copied().or(self.stations.entries[node.index()]),
+            (_, Key::None) => {
+                let own = groups.get(&(within, key)).copied();
+                self.builder.after_all(own.into_iter().chain(self.stations.entries[node.index()]))
+            }
+            _ => groups.get(&(within, key)).copied(),
         }
     }
 

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     ChangeId, Configuration, Providers, State,
+    config::{NodeId, model::Item},
     planning::{Dependencies, Detail, Existing, targeting::Coverage},
     state::ancestry::{Ancestry, SetId},
     walk::{Layout, RootValue},
@@ -40,7 +41,17 @@ pub(crate) struct Remembered {
 impl Remembered {
     pub fn of(basis: &Basis) -> Remembered {
         let mut ancestry = basis.state.ancestry.clone();
-        let configured = ancestry.add_configuration(&basis.configuration);
+        let configuration = &basis.configuration;
+        let configured = ancestry.add_configuration(configuration, &FxHashMap::default());
+        // While planning, a module still includes the resources that are leaving it.
+        let mut leaving: FxHashMap<NodeId, Vec<SetId>> = FxHashMap::default();
+        for Existing { object, .. } in basis.existing.iter().filter(|existing| existing.node.is_none()) {
+            if let Some(site) = configuration.find_site(&object.address.module).filter(|site| *site != 0) {
+                let end = configuration.sites[site as usize].node(Item::End);
+                leaving.entry(end).or_default().push(ancestry.add(Some(object.address.without_keys()), Vec::new()));
+            }
+        }
+        let refreshed = (!leaving.is_empty()).then(|| ancestry.add_configuration(configuration, &leaving));
         let (mut unions, mut without_own) = (FxHashMap::default(), FxHashMap::default());
         let set = |existing: &Existing| {
             let mut stored = existing.object.dependencies;
@@ -54,7 +65,7 @@ impl Remembered {
                 let own = existing.object.address.without_keys();
                 stored = *without_own.entry((set, own.clone())).or_insert_with(|| ancestry.without(set, &own));
             }
-            let configured = existing.node.and_then(|node| configured[node.index()]);
+            let configured = existing.node.and_then(|node| refreshed.as_ref().unwrap_or(&configured)[node.index()]);
             match existing.dependencies {
                 Dependencies::Stored => stored,
                 Dependencies::Configured => configured,

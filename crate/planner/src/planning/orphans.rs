@@ -49,7 +49,10 @@ impl Planner<'_> {
         declared_in: Option<&ResourceBlock>,
     ) -> Result<(), Diagnostic> {
         let Existing { object, node: Some(node), .. } = &self.existing[position as usize] else { return Ok(()) };
-        if self.settled[position as usize] || !self.coverage.covers(*node, &object.address) {
+        // Targets do not choose among the objects of module instances that are gone.
+        let is_covered =
+            (declared_in.is_none() && self.coverage.is_targeted()) || self.coverage.covers(*node, &object.address);
+        if self.settled[position as usize] || !is_covered {
             return Ok(());
         }
         let reason = match (declared_in.map(|block| &block.repetition), &object.address.key) {

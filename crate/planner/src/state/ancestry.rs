@@ -1,11 +1,11 @@
 //! The dependencies that a state remembers. They are transitive, so sets share their parts: flat lists for a chain of
 //! n resources would hold n²/2 addresses.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     Address, Configuration,
-    config::links::Strength,
+    config::{NodeId, links::Strength},
     generated::{derive, mix},
 };
 
@@ -45,13 +45,18 @@ impl Ancestry {
         if parts.len() > 1 { Some(self.add(None, parts)) } else { parts.pop() }
     }
 
-    /// Adds what each node of a configuration depends on, and gives those sets by node.
-    pub fn add_configuration(&mut self, configuration: &Configuration) -> Vec<Option<SetId>> {
+    /// Adds what each node of a configuration depends on, and gives those sets by node. Some nodes have `extra` ones.
+    pub fn add_configuration(
+        &mut self,
+        configuration: &Configuration,
+        extra: &FxHashMap<NodeId, Vec<SetId>>,
+    ) -> Vec<Option<SetId>> {
         let mut before = vec![None; configuration.links.node_count()];
         let mut including: Vec<Option<SetId>> = before.clone();
         for &node in &configuration.order {
             let dependencies = configuration.dependencies(node, Strength::Remembered);
-            let set = self.union(dependencies.filter_map(|(dependency, _)| including[dependency.index()]).collect());
+            let parts = dependencies.filter_map(|(dependency, _)| including[dependency.index()]);
+            let set = self.union(parts.chain(extra.get(&node).into_iter().flatten().copied()).collect());
             before[node.index()] = set;
             including[node.index()] = match configuration.address_of(node) {
                 Some(address) if configuration.links.neighbors(node).next().is_some() => {
