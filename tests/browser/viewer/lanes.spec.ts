@@ -249,6 +249,38 @@ for (const colorScheme of ["light", "dark"]) {
   }
 }
 
+test("a limit has a chart, but a limit for each value does not fill the lane with them", async ({ host }) => {
+  const embed = await show(host, {
+    "main.tf": 'resource "acme_subnet" "a" {\n count = 6\n network = count.index % 3\n}',
+    "scenario.hcl": `variant "whole" {\n limit "acme_subnet" { parallelism = 2 }\n}
+      variant "each" {\n limit "acme_subnet" {\n parallelism = 1\n per = "network"\n }\n}`,
+  });
+  await expect(lane(embed, "whole").locator(".pg-reading")).toHaveText(["2 of 10", "2 of 2"]);
+  await expect(lane(embed, "each").locator(".pg-reading")).toHaveText(["3 of 10", "none here"]);
+});
+
+test("two fingers zoom the graph, and one scrolls the page", async ({ host, page }) => {
+  const touch = await page.context().newCDPSession(page);
+  await touch.send("Emulation.setTouchEmulationEnabled", { enabled: true, maxTouchPoints: 2 });
+  const embed = await show(host, ETCD);
+  const { x, y } = await lane(embed, "today").getByRole("application").boundingBox();
+  const swipe = async (pointsAt) => {
+    for (let step = 0; step <= 6; step++) {
+      await touch.send("Input.dispatchTouchEvent", {
+        type: step ? "touchMove" : "touchStart",
+        touchPoints: pointsAt(step * 12),
+      });
+    }
+    await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  };
+  const fitted = await pixels(lane(embed, "rolling"), STRUCTURE);
+  await swipe((spread) => [-1, 1].map((side) => ({ id: side + 1, x: x + 200 + side * (20 + spread), y: y + 80 })));
+  await expect.poll(() => pixels(lane(embed, "rolling"), STRUCTURE)).not.toBe(fitted);
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+  await swipe((rise) => [{ x: x + 200, y: y + 120 - rise }]);
+  await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(0);
+});
+
 test("throttling shows as a chart of tokens, and long tables have pages", async ({ host }) => {
   const embed = await show(host, example("rate-limit"));
   await seek(embed, 13_500);

@@ -145,7 +145,8 @@ function extentsOf(lanes: readonly Lane[]): Extent[] {
 }
 
 function chooseCharts(lanes: readonly Lane[], top: number): Chart[] {
-  const extents = extentsOf(lanes);
+  // A limit for each value of an attribute has a series for each, named `selector (value)`. No one of them stands for it.
+  const extents = extentsOf(lanes).filter(({ kind, label }) => kind !== "limit" || !label.endsWith(")"));
   const chosen = CHARTS.flatMap(([kind, room]) => {
     const all = extents.filter((extent) => extent.kind === kind);
     // A profile brings many buckets, and those that never run dry explain nothing.

@@ -1,5 +1,6 @@
 import type { Series, SeriesKind } from "../../engine/wire.ts";
 import { formatCount } from "../format.ts";
+import { shortType } from "../names.ts";
 import { valueAt } from "../readings.ts";
 
 const UNITS: Record<SeriesKind, string> = {
@@ -11,12 +12,13 @@ const UNITS: Record<SeriesKind, string> = {
 
 /** `etcd healthy`, `aws tokens`, `in flight` */
 export function chartName({ kind, label }: Pick<Series, "kind" | "label">): string {
-  return `${label.replace(/^provider\./, "")} ${UNITS[kind]}`.trim();
+  const subject = kind === "healthy" ? label : shortType(label).replace(/^provider\./, "");
+  return `${subject} ${UNITS[kind]}`.trim();
 }
 
 /** `3 of 10`, or for a service `1, needs 2`. A lane lacks the series of a limit that only others have. */
 export function chartReading(series: Series | undefined, ms: number): string {
-  if (!series) return "no limit";
+  if (!series) return "none here";
   const [value, bound] = [Math.floor(valueAt(series, ms) + 1e-6), series.bound].map(formatCount);
   return series.kind === "healthy" ? `${value}, needs ${bound}` : `${value} of ${bound}`;
 }
