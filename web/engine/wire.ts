@@ -447,6 +447,10 @@ export type Controls = {
    */
   hasBefore: boolean;
   /**
+   * Whether an imported log gives times, which hold in place of the profiles'.
+   */
+  hasLoggedTimes: boolean;
+  /**
    * The root module's variables.
    */
   variables: Array<Variable>;
@@ -478,6 +482,10 @@ export type Variable = {
 };
 
 export type VariantControls = {
+  /**
+   * It shows a real run, which no setting changes.
+   */
+  replays: boolean;
   /**
    * `parallelism`, `stock`, `dependencies`, `order`, `dialect` and `unknowns`.
    */

@@ -42,6 +42,8 @@ test("a plan and a log give the command line's lanes, and a link keeps them", as
   expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
   await finish(page);
   await expect(lane(page, "real run")).toContainText("as it really ran");
+  await expect(lane(page, "real run").getByRole("slider", { name: /^parallelism/ })).toHaveCount(0);
+  await expect(lane(page, "tuned").getByRole("slider", { name: /^parallelism/ })).toHaveCount(1);
 
   const out = mkdtempSync(join(tmpdir(), "planground-"));
   native("import", `${STACK}/plan.json`, "--log", `${STACK}/apply.jsonl`, "--config", STACK, "--out", out);

@@ -67,6 +67,7 @@ export function CloudPanel(props: CloudProps): JSX.Element {
   );
   return (
     <div key={selector} class="control-panel">
+      {run.controls.hasLoggedTimes && <p class="ui-muted">The log's times hold until you set a latency.</p>}
       <div class="control-group">
         {shown.map((setting) => (
           <SettingRow key={setting.name} runner={runner} block={block} setting={setting} of={`of ${selector}`} />

@@ -16,6 +16,13 @@ export function LaneControls({ runner, lane }: { runner: Runner; lane: number })
   const run = runner.run.value;
   const controls = run?.controls.variants[lane];
   if (!run || !controls) return null;
+  if (controls.replays) {
+    return (
+      <div class="control-strip">
+        <p class="control-first ui-muted">Replayed from the log.</p>
+      </div>
+    );
+  }
   const { variant } = controls;
   const parallelism = variant.settings.find(({ name }) => name === "parallelism");
   const rows = ruleRows(controls);

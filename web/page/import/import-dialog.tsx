@@ -43,7 +43,7 @@ export function ImportDialog({ page, chosen }: { page: Page; chosen: Signal<Chos
     <Dialog title="Import a real plan" wide onClose={page.closeDialog}>
       <div class="ui-stack">
         <p class="ui-muted">Drop or choose what Terraform printed. Nothing leaves your browser.</p>
-        <ul class="ui-plain import-slots">
+        <ul class="ui-list import-slots">
           <Slot
             label="Plan"
             gives="for the actions"
@@ -93,6 +93,7 @@ export function ImportDialog({ page, chosen }: { page: Page; chosen: Signal<Chos
           <button
             type="button"
             class="pg-button pg-primary"
+            autofocus={plan !== undefined}
             aria-disabled={!imported || !answer.current}
             onClick={() => imported && answer.current && open(new Map(Object.entries(imported.files)), "Imported plan")}
           >

@@ -35,6 +35,10 @@ impl Recording {
         self.times.get(operation as usize).copied()
     }
 
+    pub fn has_times(&self) -> bool {
+        self.times.iter().any(|time| time.expected().is_some())
+    }
+
     pub fn set_durations(&self, work: &Work, assignment: &Assignment, settings: &mut Settings) {
         let mut by_class = FxHashMap::default();
         for ((time, operation), own) in self.times.iter().zip(&work.operations).zip(&mut settings.operations) {

@@ -12,7 +12,7 @@ use super::{Note, PLAN_FILE, RealRun};
 use crate::{Engine, FORMAT, Overrides, SCENARIO_FILE, Status, report::count_of};
 
 const DEFAULT_PARALLELISM: u32 = 10;
-const COMMENT_WIDTH: usize = 76;
+const COMMENT_WIDTH: usize = 48;
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings {

@@ -7,6 +7,7 @@ use planground_sim::{Amount, Latency};
 
 use super::shown::Shown;
 use super::wire::{BlockName, Controls, Origin, Setting, SettingKind, SettingsBlock, Variable, VariantControls};
+use crate::import::Recording;
 use crate::schema::{Kind, SettingSpec};
 use crate::{Block, Given, Lane, format_duration};
 
@@ -39,6 +40,8 @@ impl Shown {
         Controls {
             seed: self.scenario.seed as f64,
             has_before: self.scenario.root.nested("before").next().is_some(),
+            has_logged_times: (self.lanes.iter().filter_map(|lane| lane.planned.as_ref()?.recording.as_ref()))
+                .any(Recording::has_times),
             variables: variables.iter().map(|variable| self.variable(variable)).collect(),
             variants: self.lanes.iter().map(|lane| self.variant(lane)).collect(),
             cloud: self.shared_cloud(),
@@ -70,6 +73,7 @@ impl Shown {
         };
         let list = |blocks: &[Rc<Block>]| blocks.iter().take(MAX_BLOCKS).map(|block| self.block(lane, block)).collect();
         VariantControls {
+            replays: variant.replays(),
             variant: self.block(lane, &variant.settings),
             limits: list(&limits),
             rollouts: list(&rollouts),

@@ -10,8 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::import::names::{Names, Namespace};
 
 const HEADING: &str = "\
-# The outline of an imported configuration: each argument lists only what it refers to.
-# It gives the edges, and is never evaluated. Add or remove a reference to see what that would change.
+# The outline of an imported configuration.
+# Each argument lists only what it refers to.
+# It gives the edges, and is never evaluated.
+# Remove a reference to see what it costs.
 ";
 
 /// The root goes to `main.tf`, and each distinct module to `modules/NAME/main.tf`.

@@ -8,6 +8,8 @@ wire! { Serialize:
         pub seed: f64,
         /// Whether anything exists before the change.
         pub has_before: bool,
+        /// Whether an imported log gives times, which hold in place of the profiles'.
+        pub has_logged_times: bool,
         /// The root module's variables.
         pub variables: Vec<Variable>,
         /// One a lane.
@@ -28,6 +30,8 @@ wire! { Serialize:
     }
 
     pub struct VariantControls {
+        /// It shows a real run, which no setting changes.
+        pub replays: bool,
         /// `parallelism`, `stock`, `dependencies`, `order`, `dialect` and `unknowns`.
         pub variant: SettingsBlock,
         /// `parallelism` and `per`. Those in the configuration are included.
