@@ -3,11 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    EdgeKind, OperationKind, Reason,
+    EdgeKind, Reason,
     builder::{Builder, Node},
+    steps::Steps,
 };
 use crate::{
-    Address, Change, ModulePath, Plan,
+    Action, Address, Change, ModulePath,
     state::ancestry::{Ancestry, SetId},
 };
 
@@ -60,9 +61,9 @@ const RULES: [Rule; 5] = [
 ];
 
 pub(super) struct Destroys<'a> {
-    plan: &'a Plan,
+    steps: &'a Steps<'a>,
     ancestry: &'a Ancestry,
-    /// By operation.
+    /// By step.
     roles: Vec<Role>,
     sets: Vec<Option<SetId>>,
     /// The operations of each resource, by its address without keys.
@@ -73,17 +74,18 @@ pub(super) struct Destroys<'a> {
 
 impl<'a> Destroys<'a> {
     /// Without `create_before_destroy`, every destroy is early.
-    pub fn new(plan: &'a Plan, create_before_destroy: bool) -> Destroys<'a> {
-        let remembered = plan.remembered();
+    pub fn new(steps: &'a Steps<'a>, create_before_destroy: bool) -> Destroys<'a> {
+        let (plan, remembered) = (steps.plan, steps.plan.remembered());
         let (mut roles, mut sets, mut lists) = (Vec::new(), Vec::new(), vec![Vec::new(); plan.resources.len()]);
-        for (node, operation) in (0..).zip(&plan.operations) {
-            let change = &plan.changes[operation.change.0 as usize];
-            roles.push(match operation.kind {
-                OperationKind::Delete if create_before_destroy && change.create_before_destroy => Role::LateDestroy,
-                OperationKind::Delete => Role::EarlyDestroy,
-                _ => Role::Apply,
+        for node in steps.all() {
+            let change = steps.change(node);
+            let is_late = create_before_destroy && change.create_before_destroy && change.action != Action::Forget;
+            roles.push(match steps.removes(node) {
+                true if is_late => Role::LateDestroy,
+                true => Role::EarlyDestroy,
+                false => Role::Apply,
             });
-            sets.push(remembered.of_change(&plan.basis.details[operation.change.0 as usize]));
+            sets.push(remembered.of_change(steps.detail(node)));
             lists[change.resource.0 as usize].push(node);
         }
         let (mut first_instance, mut repeated) = (FxHashMap::default(), FxHashSet::default());
@@ -96,21 +98,21 @@ impl<'a> Destroys<'a> {
             .collect();
         for (address, list) in by_resource.iter().filter(|(address, _)| !address.module.is_root()) {
             for node in [list[0], list[list.len() - 1]] {
-                let instance = &plan.changes[plan.operations[node as usize].change.0 as usize].address.module;
+                let instance = &steps.change(node).address.module;
                 if *first_instance.entry(&address.module).or_insert(instance) != instance {
                     repeated.insert(&address.module);
                 }
             }
         }
-        Destroys { plan, ancestry: &remembered.ancestry, roles, sets, by_resource, repeated }
+        Destroys { steps, ancestry: &remembered.ancestry, roles, sets, by_resource, repeated }
     }
 
-    fn change(&self, operation: Node) -> &'a Change {
-        &self.plan.changes[self.plan.operations[operation as usize].change.0 as usize]
+    fn change(&self, step: Node) -> &'a Change {
+        self.steps.change(step)
     }
 
-    fn block(&self, operation: Node) -> &'a Address {
-        &self.plan.resources[self.change(operation).resource.0 as usize].address
+    fn block(&self, step: Node) -> &'a Address {
+        &self.steps.resource(step).address
     }
 
     /// Adds every edge, except those from the dependencies of the destroys that are `left_out`.
@@ -135,7 +137,7 @@ impl<'a> Destroys<'a> {
         for destroy in destroys {
             let change = self.change(destroy);
             let current = if change.deposed.is_some() {
-                self.plan.find(&change.address).map(|id| &self.plan.changes[id.0 as usize])
+                self.steps.plan.find(&change.address).map(|id| &self.steps.plan.changes[id.0 as usize])
             } else {
                 Some(change)
             };

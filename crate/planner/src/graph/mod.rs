@@ -5,6 +5,7 @@ mod creates;
 mod destroys;
 pub(crate) mod order;
 pub(crate) mod overview;
+mod steps;
 pub(crate) mod uses;
 
 use planground_lang::Span;

@@ -7,21 +7,18 @@ use petgraph::{
 use rustc_hash::FxHashSet;
 
 use super::{
-    CycleStep, EdgeKind, Graph, OperationKind, Reason,
+    CycleStep, EdgeKind, Graph, Reason,
     builder::{Builder, Node},
     creates::{self, Stations},
     destroys::Destroys,
+    steps::Steps,
 };
-use crate::{Plan, ProviderAddress, cycle};
+use crate::{Plan, cycle};
 
 /// The order before it is checked for loops.
 pub(crate) struct Order {
     builder: Builder,
     stations: Stations,
-}
-
-fn provider_of(plan: &Plan, operation: Node) -> &ProviderAddress {
-    &plan.resources[plan.changes[plan.operations[operation as usize].change.0 as usize].resource.0 as usize].provider
 }
 
 /// Whether each node is one of `starts`, or comes before one. With `forwards`, after one.
@@ -38,9 +35,11 @@ fn reach(graph: &Graph, starts: impl Iterator<Item = Node>, forwards: bool) -> V
 impl Order {
     pub fn of(plan: &Plan) -> Order {
         let mut builder = Builder::new(plan.operations.len());
+        let steps = Steps::new(plan);
+        // The forgets become the first joins.
+        steps.all().skip(plan.operations.len()).for_each(|_| _ = builder.join());
         let stations = creates::add(plan, &mut builder);
-        let deletes = (0..).zip(&plan.operations).filter(|(_, operation)| operation.kind == OperationKind::Delete);
-        let deletes: Vec<Node> = deletes.map(|(node, _)| node).collect();
+        let deletes: Vec<Node> = steps.all().filter(|step| steps.removes(*step)).collect();
         if deletes.is_empty() {
             return Order { builder, stations };
         }
@@ -48,14 +47,14 @@ impl Order {
         if configuration.sites.iter().any(|site| !site.module.providers.is_empty()) {
             for &delete in &deletes {
                 let block =
-                    configuration.stored_provider(provider_of(plan, delete)).and_then(|provider| provider.block);
+                    configuration.stored_provider(&steps.resource(delete).provider).and_then(|provider| provider.block);
                 if let Some(configured) = block.and_then(|block| stations.exits[block.index()]) {
                     builder.edge(configured, delete, Reason { kind: EdgeKind::Provider, span: None });
                 }
             }
         }
-        let (tangled, kept) = untangle_providers(plan, &builder, &deletes);
-        let destroys = Destroys::new(plan, true);
+        let (tangled, kept) = untangle_providers(&steps, &builder, &deletes);
+        let destroys = Destroys::new(&steps, true);
         destroys.add(&mut builder, &tangled);
         kept.into_iter()
             .for_each(|(delete, other)| destroys.link(&mut builder, delete, other, EdgeKind::DependentDestroyed));
@@ -65,9 +64,8 @@ impl Order {
     /// Which operations run, if targets or exclusions leave any out.
     pub fn covered(&self, plan: &Plan) -> Option<Vec<bool>> {
         let coverage = Some(&plan.basis.coverage).filter(|coverage| coverage.is_partial())?;
-        let is_named =
-            |node: &Node| coverage.names(&plan.changes[plan.operations[*node as usize].change.0 as usize].address);
-        let named = (0..plan.operations.len() as Node).filter(is_named);
+        let steps = Steps::new(plan);
+        let named = steps.all().filter(|step| coverage.names(&steps.change(*step).address));
         let blocks = plan
             .basis
             .configuration
@@ -86,44 +84,34 @@ impl Order {
         if cycle::sorted(&graph).is_some() {
             return Ok(self.builder.finish());
         }
-        let name = |node: NodeIndex| {
-            let operation = plan.operations.get(node.index())?;
-            let suffix = if operation.kind == OperationKind::Delete { " (destroy)" } else { "" };
-            Some(format!("{}{suffix}", plan.changes[operation.change.0 as usize].address))
-        };
-        let mut steps: Vec<CycleStep> = Vec::new();
-        for edge in cycle::find(&graph, |node| node.index() < plan.operations.len()) {
+        let steps = Steps::new(plan);
+        let step_at = |node: NodeIndex| Some(node.index() as Node).filter(|node| steps.all().contains(node));
+        let mut path: Vec<CycleStep> = Vec::new();
+        for edge in cycle::find(&graph, |node| step_at(node).is_some()) {
             let edge = &graph.raw_edges()[edge.index()];
-            steps.extend(name(edge.target()).map(|name| CycleStep {
-                name,
-                reason: Reason::JOIN,
-                explanation: String::new(),
-            }));
-            let Some(step) = steps.last_mut() else { continue };
-            if step.reason == Reason::JOIN {
-                step.reason = edge.weight;
+            let waiting = |step| CycleStep { name: steps.name(step), reason: Reason::JOIN, explanation: String::new() };
+            path.extend(step_at(edge.target()).map(waiting));
+            let Some(last) = path.last_mut() else { continue };
+            if last.reason == Reason::JOIN {
+                last.reason = edge.weight;
             }
-            if let Some(earlier) = name(edge.source()) {
-                step.explanation = step.reason.kind.explain(&earlier);
-                let header = plan.resources
-                    [plan.changes[plan.operations[edge.source().index()].change.0 as usize].resource.0 as usize]
-                    .header;
-                step.reason.span = step.reason.span.or(header);
+            if let Some(earlier) = step_at(edge.source()) {
+                last.explanation = last.reason.kind.explain(&steps.name(earlier));
+                last.reason.span = last.reason.span.or(steps.resource(earlier).header);
             }
         }
-        Err(steps)
+        Err(path)
     }
 }
 
 /// A destroy is not ordered before another provider's operation where that would close a loop, as it does when a
 /// provider is configured from a resource. Gives the destroys on such loops, and the pairs that remain of them.
-fn untangle_providers(plan: &Plan, creates: &Builder, deletes: &[Node]) -> (FxHashSet<Node>, Vec<(Node, Node)>) {
-    let mut providers = (0..plan.operations.len() as Node).map(|operation| provider_of(plan, operation));
-    if providers.all(|provider| provider == provider_of(plan, 0)) {
+fn untangle_providers(steps: &Steps<'_>, creates: &Builder, deletes: &[Node]) -> (FxHashSet<Node>, Vec<(Node, Node)>) {
+    if steps.all().all(|step| steps.resource(step).provider == steps.resource(0).provider) {
         return Default::default();
     }
     // Terraform decides this before create_before_destroy turns edges round.
-    let destroys = Destroys::new(plan, false);
+    let destroys = Destroys::new(steps, false);
     let mut trial = creates.clone();
     destroys.add(&mut trial, &FxHashSet::default());
     let looping = cycle::tangled(&trial.graph());
@@ -137,7 +125,7 @@ fn untangle_providers(plan: &Plan, creates: &Builder, deletes: &[Node]) -> (FxHa
     let pairs =
         tangled.iter().flat_map(|delete| destroys.dependencies(*delete).into_iter().map(|other| (*delete, other)));
     let (mut kept, across): (Vec<_>, Vec<_>) =
-        pairs.partition(|(delete, other)| provider_of(plan, *delete) == provider_of(plan, *other));
+        pairs.partition(|(delete, other)| steps.resource(*delete).provider == steps.resource(*other).provider);
     kept.iter().for_each(|(delete, other)| trial.edge(*delete, *other, Reason::JOIN));
     let mut graph = trial.graph();
     for pairs in across.chunk_by(|a, b| a.0 == b.0) {

@@ -27,8 +27,8 @@ pub(super) struct Pending {
     in_frame: FxHashMap<(NodeId, FrameId), u32>,
     /// By node: whether it or anything that it depends on has one.
     upstream: Vec<bool>,
-    /// The declared instances of each block, in the order of their keys.
-    pub planned: FxHashMap<(NodeId, FrameId), Range<u32>>,
+    /// The declared instances of each block in the order of their keys, and where the surplus ones after them end.
+    pub planned: FxHashMap<(NodeId, FrameId), (Range<u32>, u32)>,
 }
 
 /// What can make one data block wait.

@@ -148,17 +148,21 @@ impl Planner<'_> {
     fn fires(&self, visit: &Visit<'_>, trigger: &Trigger) -> Result<(Option<u32>, Origins), Diagnostic> {
         let place = &visit.place;
         let node = place.walker.site(place.frame).node(Item::Resource(trigger.resource));
-        let mut range = self.pending.planned.get(&(node, place.frame)).cloned().unwrap_or_default();
-        if let Some(key) = &trigger.key {
-            let key = Key::from_value(&place.evaluate(key)?).unwrap_or_default();
+        let (mut range, end) = self.pending.planned.get(&(node, place.frame)).cloned().unwrap_or_default();
+        let key = trigger.key.as_ref().map(|key| place.evaluate(key)).transpose()?;
+        let key = key.and_then(|key| Key::from_value(&key)).unwrap_or_default();
+        let mut surplus = self.changes[range.end as usize..end as usize].iter().map(|(change, _)| &change.address.key);
+        if key != Key::None {
             let instances = &self.changes[range.start as usize..range.end as usize];
-            let Ok(position) = instances.binary_search_by(|(change, _)| change.address.key.cmp(&key)) else {
-                let detail = format!("The plan has no instance {}{key}.", self.configuration.name_of(node));
-                return Err(
-                    Diagnostic::error("Invalid replace_triggered_by expression", detail).at(trigger.expr.span())
-                );
-            };
-            range = range.start + position as u32..range.start + position as u32 + 1;
+            let found = instances.binary_search_by(|(change, _)| change.address.key.cmp(&key));
+            range = found.map_or(0..0, |position| range.start + position as u32..range.start + position as u32 + 1);
+        }
+        if range.is_empty() && !surplus.any(|other| key == Key::None || *other == key) {
+            let detail = format!("The plan has no instance of {}{key}.", self.configuration.name_of(node));
+            let error = Diagnostic::error("Invalid replace_triggered_by expression", detail).at(trigger.expr.span());
+            return Err(
+                error.hint("For a resource that may be absent, store its ids in a terraform_data and name that.")
+            );
         }
         let path = trigger.path.iter().map(|key| place.evaluate(key)).collect::<Result<Vec<_>, _>>()?;
         let at_path = |value: &Option<Value>| path.iter().try_fold(value.clone()?, |value, key| value.index(key).ok());

@@ -64,10 +64,11 @@ impl Planner<'_> {
             let here = self.objects_at(objects, &whole);
             let value = self.instances(walker, frame, node, &whole, &objects[here.clone()], deferral.as_ref())?;
             walker.set(frame, self.configuration.links[node].1, value);
-            self.pending.planned.insert((node, frame), first..self.changes.len() as u32);
+            let declared = first..self.changes.len() as u32;
             for &object in &objects[here] {
                 self.plan_surplus(object, Some(block))?;
             }
+            self.pending.planned.insert((node, frame), (declared, self.changes.len() as u32));
             self.pending.note(node, Some(frame), first, &self.changes);
         }
         let first = self.changes.len() as u32;
