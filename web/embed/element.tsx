@@ -1,6 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import { render } from "preact";
-import { sharedEngine } from "../engine/index.ts";
+import { embedEngine } from "../engine/index.ts";
 import { messageOf, Runner } from "../page/workspace/runner.ts";
 import { Workspace } from "../page/workspace/workspace.ts";
 import type { Clock } from "../viewer/index.ts";
@@ -132,10 +132,10 @@ export class PlanGroundElement extends HTMLElement {
     this.#close();
     const current = { key, closers: [] as (() => void)[] };
     this.#current = current;
-    load(source, sharedEngine()).then(
+    load(source, embedEngine()).then(
       (loaded) => {
         if (this.#current !== current) return;
-        const runner = new Runner(new Workspace(loaded.files), sharedEngine(), (viewer) => {
+        const runner = new Runner(new Workspace(loaded.files), embedEngine(), (viewer) => {
           viewer.reset(loaded.focus);
           this.#start(viewer.clock, loaded.focus?.atMs != null);
         });

@@ -1,7 +1,7 @@
 import type { ReadonlySignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { sharedEngine } from "../engine/index.ts";
+import { embedEngine } from "../engine/index.ts";
 import type { Runner } from "../page/workspace/runner.ts";
 import { Lanes, type Part, Transport } from "../viewer/index.ts";
 import { Problem } from "../viewer/lanes/refusal.tsx";
@@ -107,7 +107,7 @@ function OpenLink({ runner, loaded, site }: { runner: Runner; loaded: Loaded; si
     if (files === loaded.files && loaded.fragment) return setFragment(loaded.fragment);
     let outdated = false;
     const show = (encoded?: string): void => void (outdated || setFragment(encoded));
-    sharedEngine()
+    embedEngine()
       .encodeLink(Object.fromEntries(files))
       .then(show, () => show());
     return () => {

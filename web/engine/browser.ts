@@ -1,11 +1,12 @@
 /** Loads the wasm and starts the worker, wherever this script was served from. */
 
-import { Engine, type EngineOptions } from "./engine.ts";
-import wasmAddress from "./generated/planground_wasm_bg.wasm?url";
+import { Engine } from "./engine.ts";
+import embedAddress from "./generated/planground_embed.wasm?url";
+import wholeAddress from "./generated/planground_wasm_bg.wasm?url";
 import type { Reply, Spawn } from "./protocol.ts";
 import workerAddress from "./worker.ts?worker&url";
 
-async function load(): Promise<WebAssembly.Module> {
+async function load(wasmAddress: string): Promise<WebAssembly.Module> {
   const response = await fetch(new URL(wasmAddress, import.meta.url));
   if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
   // Streaming needs the right content type, which not every static host sends.
@@ -35,15 +36,20 @@ const spawn: Spawn = (onReply, onFailure) => {
   return { send: (request) => worker.postMessage(request), terminate: () => worker.terminate() };
 };
 
-/** An engine with a worker of its own. */
-export function createEngine(options?: EngineOptions): Engine {
-  return new Engine({ load, spawn }, options);
+const engines = new Map<string, Engine>();
+
+function engineOf(wasmAddress: string): Engine {
+  const engine = engines.get(wasmAddress) ?? new Engine({ load: () => load(wasmAddress), spawn });
+  engines.set(wasmAddress, engine);
+  return engine;
 }
 
-let shared: Engine | undefined;
-
-/** The one engine that everything on a page shares. */
+/** The one engine that everything in the playground shares. */
 export function sharedEngine(): Engine {
-  shared ??= createEngine();
-  return shared;
+  return engineOf(wholeAddress);
+}
+
+/** The one that a page's embeds share. It is a smaller download, with only the calls that `wasm.js` lists for it. */
+export function embedEngine(): Engine {
+  return engineOf(embedAddress);
 }

@@ -108,7 +108,8 @@ export class Connection {
         (reply) => generation === this.#generation && this.#receive(reply),
         (message) => generation === this.#generation && this.#stop(lost(this.#started, message)),
       );
-      await this.#send({ type: "start", module: await Promise.race([this.#module, failure]) });
+      const unpacked = await this.#send({ type: "start", module: await Promise.race([this.#module, failure]) });
+      this.#module = Promise.resolve(unpacked as WebAssembly.Module);
       this.#started = true;
     } catch (error) {
       this.#module?.catch(() => {});

@@ -1,7 +1,7 @@
 // Builds the engine into web/engine/generated/.
 
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -11,8 +11,12 @@ import { targetFolder, WASM_TARGET } from "./toolchain.js";
 
 const generated = join(root, "web/engine/generated");
 const wasm = join(generated, "planground_wasm_bg.wasm");
+const embedWasm = join(generated, "planground_embed.wasm");
 const bindings = join(generated, "planground_wasm.js");
 const stamp = join(generated, "built-from.txt");
+
+/** What an embed calls. Its build leaves out every other export, with the code that only those need. */
+const EMBED_CALLS = "update close explain planText log cloud edit complete encodeLink decodeLink decodeFile lastPanic";
 
 /** Panic messages hold source paths, which would otherwise name folders of the machine that built them. */
 function pathRemapping() {
@@ -34,6 +38,15 @@ function registryFolders() {
   return [...new Set(packages.filter((found) => found.source).map((found) => join(found.manifest_path, "../..")))];
 }
 
+/** @param {string} target */
+function packForEmbeds(target) {
+  const calls = [...readFileSync(bindings, "utf8").matchAll(/^export function (\w+)/gm)].map(([, name]) => name);
+  const unused = calls.filter((name) => !EMBED_CALLS.split(" ").includes(name));
+  const removals = unused.map((name) => `--remove-exports=${name}`);
+  runTool("binaryen", "wasm-opt", [...removals, "--remove-unused-module-elements", wasm, "-o", embedWasm]);
+  run(join(target, "debug", executableName("planground-pack")), [embedWasm, embedWasm]);
+}
+
 /**
  * Cargo decides what to compile again; the later steps are skipped while its output is unchanged.
  * @param {{ quick: boolean }} options `quick` leaves out every optimisation, for development
@@ -48,16 +61,20 @@ export function buildWasm({ quick }) {
   const hash = createHash("sha256");
   for (const file of [compiled, fileURLToPath(import.meta.url)]) hash.update(readFileSync(file));
   const fingerprint = hash.digest("hex");
-  if ([wasm, bindings, stamp].every((file) => existsSync(file)) && readFileSync(stamp, "utf8") === fingerprint) return;
+  const isBuilt = [wasm, embedWasm, bindings, stamp].every((file) => existsSync(file));
+  if (isBuilt && readFileSync(stamp, "utf8") === fingerprint) return;
 
   mkdirSync(generated, { recursive: true });
   rmSync(stamp, { force: true });
   // Selecting the whole workspace gives dependencies the features that the tests' build has, so they are shared.
-  run("cargo", ["build", "--workspace", "--bin", "planground-bindgen"]);
+  run("cargo", ["build", "--workspace", "--bin", "planground-bindgen", "--bin", "planground-pack"]);
   run(join(target, "debug", executableName("planground-bindgen")), [compiled, generated]);
-  if (!quick) {
+  if (quick) {
+    copyFileSync(wasm, embedWasm);
+  } else {
     announce("Optimising the wasm");
-    runTool("binaryen", "wasm-opt", ["-Os", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+    runTool("binaryen", "wasm-opt", ["-Oz", "--strip-debug", "--strip-producers", wasm, "-o", wasm]);
+    packForEmbeds(target);
   }
   writeFileSync(stamp, fingerprint);
 }
