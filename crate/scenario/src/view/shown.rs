@@ -7,7 +7,7 @@ use planground_lang::Files;
 use super::picture::Drawing;
 use super::places::Places;
 use super::wire::{self, RunUpdate};
-use crate::{Lane, Planned, Scenario};
+use crate::{Lane, Planned, Pool, Ran, Scenario};
 
 pub struct Shown {
     pub files: Rc<dyn Files>,
@@ -45,10 +45,16 @@ impl Shown {
     }
 
     fn drawn_before(&self, lane: &Lane) -> Option<&wire::Lane> {
-        let run = &lane.result.as_ref().ok()?.run;
+        let ran = lane.result.as_ref().ok()?;
+        let chart_labels = |ran: &Ran| -> Vec<String> {
+            ran.prepared.limits.iter().chain(&ran.prepared.buckets).map(Pool::label).collect()
+        };
         let is_same = |old: &Lane| {
             old.summary == lane.summary
-                && old.result.as_ref().is_ok_and(|old| Rc::ptr_eq(&old.run, run))
+                && old
+                    .result
+                    .as_ref()
+                    .is_ok_and(|old| Rc::ptr_eq(&old.run, &ran.run) && chart_labels(old) == chart_labels(ran))
                 && super::lane::proposals(old) == super::lane::proposals(lane)
         };
         Some(&self.drawn[self.lanes.iter().position(is_same)?])
