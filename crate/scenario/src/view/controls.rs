@@ -58,7 +58,7 @@ impl Shown {
         };
         Variable {
             name: variable.name.to_string(),
-            description: String::new(),
+            description: variable.description.as_deref().unwrap_or_default().to_owned(),
             default: variable.default.as_ref().map(|default| sources.snippet(default.span())),
             before: set_in("before"),
             after: set_in("change"),

@@ -10,8 +10,9 @@ use super::series::series;
 use super::tracks::{self, HealthChange};
 use super::waits::operation_edges;
 use super::wire::{Action, Column, CycleStep, Lane, ServiceSummary, Status, Summary, TimeCause, TimeSpent, Verdict};
-use crate::{Ran, report};
+use crate::{Ran, Scenario, report};
 
+/// All but its `proposals`, which can change while the run does not.
 pub fn lane(lane: &crate::Lane, drawing: &Drawing, places: &Places) -> Lane {
     let mut actions = vec![None; drawing.addresses.len()];
     let mut drawn = Lane {
@@ -23,7 +24,7 @@ pub fn lane(lane: &crate::Lane, drawing: &Drawing, places: &Places) -> Lane {
         },
         verdict: verdict(lane),
         summary: summary(&lane.summary, lane.planned.as_ref().map(|planned| &planned.plan)),
-        proposals: proposals(lane).into_iter().map(str::to_owned).collect(),
+        proposals: Vec::new(),
         diagnostics: Vec::new(),
         cycle: None,
         end_ms: 0.0,
@@ -167,17 +168,18 @@ fn verdict(lane: &crate::Lane) -> Verdict {
 }
 
 /// What the variant uses that today's Terraform lacks.
-pub fn proposals(lane: &crate::Lane) -> Vec<&'static str> {
+pub fn proposals(scenario: &Scenario, lane: &crate::Lane) -> Vec<String> {
     let (variant, planned) = (&lane.variant, lane.planned.as_deref());
     let uses = [
         (planned.is_some_and(|planned| !planned.limits(variant).is_empty()), "a limit"),
         (planned.is_some_and(|planned| !planned.rollouts(variant).is_empty()), "a rollout"),
         (variant.dependencies() == Dependencies::Instance, "dependencies between instances"),
         (variant.order() == Order::CriticalPath, "critical-path order"),
+        (scenario.configuration(variant).is_ok_and(|configuration| configuration.uses_enabled()), "OpenTofu's enabled"),
         (variant.change.get("exclude").is_some(), "OpenTofu's exclude"),
         (variant.has_legacy_unknowns(), "unknown values as before version 0.12"),
     ];
-    uses.into_iter().filter_map(|(is_used, name)| is_used.then_some(name)).collect()
+    uses.into_iter().filter(|(is_used, _)| *is_used).map(|(_, name)| name.to_owned()).collect()
 }
 
 /// The causes that took any time.

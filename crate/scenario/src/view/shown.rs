@@ -38,7 +38,8 @@ impl Shown {
         let drawing = previous.map_or_else(|| Rc::new(Drawing::new(&plans)), |previous| previous.drawing.clone());
         let draw = |lane: &Lane| {
             let unchanged = previous.and_then(|previous| previous.drawn_before(lane)).cloned();
-            unchanged.unwrap_or_else(|| super::lane::lane(lane, &drawing, &places))
+            let drawn = unchanged.unwrap_or_else(|| super::lane::lane(lane, &drawing, &places));
+            wire::Lane { proposals: super::lane::proposals(&scenario, lane), ..drawn }
         };
         let drawn = lanes.iter().map(draw).collect();
         Self { files, scenario, lanes, places, drawing, drawn }
@@ -55,7 +56,6 @@ impl Shown {
                     .result
                     .as_ref()
                     .is_ok_and(|old| Rc::ptr_eq(&old.run, &ran.run) && chart_labels(old) == chart_labels(ran))
-                && super::lane::proposals(old) == super::lane::proposals(lane)
         };
         Some(&self.drawn[self.lanes.iter().position(is_same)?])
     }

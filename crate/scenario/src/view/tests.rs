@@ -236,3 +236,11 @@ fn every_control_accepts_its_own_value_and_the_run_stays_the_same() {
         }
     }
 }
+
+#[test]
+fn a_lane_names_what_terraform_lacks() {
+    let main = "resource \"x\" \"a\" {\n lifecycle {\n enabled = true\n parallelism = 1\n }\n}";
+    let (_, run) = open(&[("main.tf", main), ("scenario.hcl", "variant \"a\" {}\nvariant \"b\" { stock = true }")]);
+    assert_eq!(run.lanes[0].proposals, ["a limit", "OpenTofu's enabled"]);
+    assert_eq!(run.lanes[1].proposals, ["OpenTofu's enabled"]);
+}
