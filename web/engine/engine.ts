@@ -2,6 +2,7 @@ import { Connection, type Line } from "./connection.ts";
 import { EngineError } from "./error.ts";
 import type { Files, Imported, ImportRequest, ImportSelection, Platform, Report, Shared } from "./protocol.ts";
 import { Session, type SessionListener } from "./session.ts";
+import { Study } from "./study.ts";
 import type { Focus } from "./wire.ts";
 
 export interface EngineOptions {
@@ -20,6 +21,11 @@ export class Engine {
 
   open(listener: SessionListener = {}): Session {
     return new Session(this.#connection, ++this.#sessions, listener);
+  }
+
+  /** An engine holds one study at a time. */
+  study(files: Files, variant: string): Study {
+    return new Study(this.#connection, files, variant);
   }
 
   /** The text that goes after a link's `#`. `Session.bundle` says which files a scenario needs. */

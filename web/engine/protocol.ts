@@ -2,6 +2,8 @@
 
 import type { EngineErrorKind } from "./error.ts";
 import type {
+  Advice,
+  Axis,
   Bundle,
   Completions,
   Edit,
@@ -12,8 +14,11 @@ import type {
   Log,
   Phase,
   PlanText,
+  Script,
   SettingsBlock,
   Subject,
+  SweepPoint,
+  Timeline,
   Update,
 } from "./wire.ts";
 
@@ -44,6 +49,16 @@ export type Imported = { files: Files; notes: ImportNote[] };
 /** The JSON that the command line prints: its result, or the list of diagnostics that stopped it. */
 export type Report = { result: string } | { diagnostics: string };
 
+/** A whole text of `scenario.hcl`, and the variant that is new in it. */
+export type Addition = { scenario: string; variant: string };
+
+export type Swept = { point: SweepPoint; addition: Addition };
+
+/** There is an addition for each pick. */
+export type Advised = { advice: Advice; additions: Addition[] };
+
+export type Scripted = { script: Script; timelines: [variant: Timeline, script: Timeline] };
+
 export interface Calls {
   update(session: number, changed: FileEntries, removed: string[]): { update: Update; timings: PhaseTiming[] };
   close(session: number): void;
@@ -60,6 +75,11 @@ export interface Calls {
   decodeFile(bytes: Uint8Array): string;
   planReport(files: FileEntries, variant: string | undefined): Report;
   compareReport(files: FileEntries, seed: number | undefined): Report;
+  openStudy(files: FileEntries, variant: string): void;
+  sweepValues(axis: Axis, given: string[]): string[];
+  sweepPoint(axis: Axis, value: string, runs: number): Swept;
+  advise(runs: number): Advised;
+  writeScript(): Scripted;
   selectImport(files: FileEntries): ImportSelection;
   importPlan(files: FileEntries, request: ImportRequest): { files: FileEntries; notes: ImportNote[] };
 }

@@ -740,3 +740,211 @@ export type Focus = {
    */
   selection: string | null;
 };
+
+/**
+ * A numeric setting.
+ */
+export type Axis = {
+  /**
+   * Its name in `scenario.hcl`, such as `max_surge` or `rate_limit.per_second`, or `var.NAME`.
+   */
+  setting: string;
+  /**
+   * The label of its block. With one, `parallelism` is that of a `limit`.
+   */
+  on: string | null;
+};
+
+/**
+ * The runs at one value of the axis.
+ */
+export type SweepPoint = {
+  /**
+   * As it was given: `4`, `30s` or `25%`.
+   */
+  value: string;
+  /**
+   * Absent if the variant is refused with this value.
+   */
+  spread: Spread | null;
+  /**
+   * Why it is refused.
+   */
+  refusal: string | null;
+};
+
+/**
+ * A run that fails may end early, so the times are of the runs that succeed, unless none does.
+ */
+export type Spread = {
+  runs: number;
+  /**
+   * Runs in which the apply fails.
+   */
+  failed: number;
+  /**
+   * Runs in which a service has downtime.
+   */
+  down: number;
+  median_ms: number;
+  p5_ms: number;
+  p95_ms: number;
+  /**
+   * The median of the runs' lower bounds.
+   */
+  lower_bound_ms: number;
+  /**
+   * The first seed whose run takes the median time.
+   */
+  median_seed: number;
+  /**
+   * The first seed whose run fails or has downtime.
+   */
+  trouble_seed: number | null;
+};
+
+export type Advice = {
+  /**
+   * The verdict, in a sentence or two.
+   */
+  summary: string;
+  /**
+   * The variant as it is. Absent if it is refused.
+   */
+  current: Spread | null;
+  /**
+   * The fastest first, then slower ones that ask for less. Empty if nothing helps.
+   */
+  picks: Array<Recommendation>;
+  /**
+   * What bounds the first pick, or else the variant as it is.
+   */
+  bound: string | null;
+  depends_on: Array<SlowDependency>;
+  /**
+   * How the search went, and what it left alone.
+   */
+  notes: Array<string>;
+};
+
+/**
+ * Settings that had no failure and no downtime, also on seeds that the search did not use.
+ */
+export type Recommendation = {
+  kind: RecommendationKind;
+  /**
+   * What differs from the variant, for reading.
+   */
+  changes: Array<string>;
+  /**
+   * A `variant` block to add to `scenario.hcl`.
+   */
+  hcl: string;
+  /**
+   * On those other seeds.
+   */
+  spread: Spread;
+};
+
+export type RecommendationKind = "fastest" | "no_surge" | "parallelism_only";
+
+/**
+ * An entry of a `depends_on` list without which the run is shorter.
+ */
+export type SlowDependency = {
+  /**
+   * As written.
+   */
+  on: string;
+  file: string;
+  line: number;
+  /**
+   * On average over the seeds of the search.
+   */
+  adds_ms: number;
+};
+
+export type Script = {
+  /**
+   * POSIX shell.
+   */
+  text: string;
+  applies: Array<ScriptApply>;
+  /**
+   * The run of the variant itself.
+   */
+  variant: ScriptLane;
+  /**
+   * The run of the script, with the same seed.
+   */
+  script: ScriptLane;
+  /**
+   * What the variant guarantees and the script does not. Empty if it keeps every guarantee.
+   */
+  warnings: Array<string>;
+  /**
+   * Other differences.
+   */
+  notes: Array<string>;
+};
+
+/**
+ * One call of `terraform apply`.
+ */
+export type ScriptApply = {
+  /**
+   * Empty for an apply of everything.
+   */
+  targets: Array<string>;
+  replace: Array<string>;
+  parallelism: number;
+  /**
+   * It only records moves, which Terraform wants done before it targets anything.
+   */
+  refresh_only: boolean;
+  /**
+   * What must be healthy before the next apply.
+   */
+  wait_for: Array<string>;
+  /**
+   * After that.
+   */
+  pause_ms: number;
+  /**
+   * With those that targeting pulls in.
+   */
+  operations: number;
+  /**
+   * When it starts and ends in the simulation. Absent if an earlier apply fails.
+   */
+  span_ms: [number, number] | null;
+};
+
+export type ScriptLane = {
+  succeeded: boolean;
+  /**
+   * When the last operation ends.
+   */
+  duration_ms: number;
+  services: Array<ScriptService>;
+};
+
+export type ScriptService = { name: string; min_healthy: number; lowest_healthy: number; downtime_ms: number };
+
+/**
+ * Each figure holds from its moment until the next.
+ */
+export type Timeline = {
+  /**
+   * When the last operation has ended and the last object is healthy.
+   */
+  end_ms: number;
+  /**
+   * Operations in flight.
+   */
+  load: Array<[number, number]>;
+  /**
+   * For each service, its healthy members.
+   */
+  health: Array<Array<[number, number]>>;
+};

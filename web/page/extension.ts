@@ -40,6 +40,8 @@ export interface CollectionEntry {
 export interface ResultTab {
   id: string;
   label: string;
+  /** It needs more height than a few lines of text. */
+  roomy?: boolean;
   /** Mounted only while its tab is the current one. */
   Panel: ComponentType<PanelProps>;
 }

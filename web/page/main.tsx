@@ -8,6 +8,7 @@ import "./panels/panels.css";
 import "./import/import.css";
 import "./lessons/lessons.css";
 import "./share/share.css";
+import "./sweep/sweep.css";
 import "./shell/shell.css";
 import { examples } from "./examples";
 import { openImport } from "./import/opener";
@@ -19,6 +20,7 @@ import { Page } from "./session/page";
 import { openScenarioFile } from "./share/download";
 import { App } from "./shell/app";
 import { restoreTheme } from "./shell/theme-menu";
+import { SweepPanel } from "./sweep/sweep-panel";
 
 const page = new Page({
   collections: [examples, lessons],
@@ -26,6 +28,7 @@ const page = new Page({
     { id: "why", label: "Why?", Panel: WhyPanel },
     { id: "plan", label: "Plan", Panel: PlanPanel },
     { id: "log", label: "Log", Panel: LogPanel },
+    { id: "sweep", label: "Sweep", Panel: SweepPanel, roomy: true },
   ],
   openers: [openScenarioFile, openImport],
 });

@@ -14,6 +14,9 @@ use crate::disk::{Disk, cannot, read_limited};
 use crate::failure::Failure;
 use crate::terminal::Terminal;
 
+/// How the name starts of a file that a flag names, and that has no path from the scenario.
+pub const OUTSIDE: &str = "(flag ";
+
 /// A scenario's files, and those that flags name.
 pub struct Source {
     place: Place,
@@ -53,7 +56,7 @@ impl Source {
         let nearby = if let Place::Folder(disk) = &self.place { disk.name_of(path) } else { None };
         let name = nearby.unwrap_or_else(|| {
             let number = self.included.iter().count() + 1;
-            format!("(flag {number})/{}", path.file_name().unwrap_or_default().to_string_lossy())
+            format!("{OUTSIDE}{number})/{}", path.file_name().unwrap_or_default().to_string_lossy())
         });
         self.included.insert(&name, bytes);
         Ok(name)
@@ -64,7 +67,7 @@ impl Source {
         let overrides = Overrides { profiles: self.link().map(|shared| shared.profiles), ..overrides };
         let source = Rc::new(self);
         match Engine::new().open(source.clone(), &overrides) {
-            Ok(scenario) => Ok(Box::leak(Box::new(Opened { scenario, source }))),
+            Ok(scenario) => Ok(Box::leak(Box::new(Opened { scenario, source, overrides }))),
             Err(Unreadable { sources, diagnostics }) => Err(Failure { diagnostics, sources }),
         }
     }
@@ -110,6 +113,7 @@ pub fn read_link(argument: &Path) -> Result<Shared, Diagnostic> {
 pub struct Opened {
     pub scenario: Scenario,
     pub source: Rc<Source>,
+    pub overrides: Overrides,
 }
 
 impl Opened {

@@ -3,6 +3,7 @@
 //! An [`Engine`] opens a [`Scenario`], which takes each [`Variant`] through three cached stages: [`Planned`],
 //! [`Prepared`] and [`Ran`]. This crate knows no file system, DOM or terminal.
 
+pub mod advice;
 mod bridge;
 mod cloud;
 pub mod edit;
@@ -13,8 +14,10 @@ pub mod limits;
 pub mod link;
 pub mod report;
 pub mod schema;
+pub mod script;
 mod selector;
 mod settings;
+pub mod sweep;
 mod variant;
 pub mod view;
 

@@ -6,6 +6,7 @@ mod files;
 mod import;
 mod progress;
 mod reports;
+mod tuning;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -27,6 +27,7 @@ export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.E
     label,
     render: () => <Panel page={page} runner={runner} />,
   }));
+  const isRoomy = page.extensions.tabs.some(({ id, roomy }) => roomy && id === page.resultTab.value);
   const folded = page.detailsFolded.value;
   const fold = (value: boolean): void => {
     page.detailsFolded.value = value;
@@ -45,7 +46,7 @@ export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.E
     </>
   );
   return (
-    <div class="page-results" data-folded={folded} inert={page.veil.value !== null}>
+    <div class="page-results" data-folded={folded} data-roomy={isRoomy} inert={page.veil.value !== null}>
       <section class="page-stage" aria-label="Runs">
         <Caption page={page} opened={opened} />
         <Stage page={page} runner={runner} />

@@ -5,7 +5,9 @@ mod compare;
 mod graph;
 mod import;
 mod plan;
+mod script;
 mod share;
+mod sweep;
 mod unpack;
 
 use crate::failure::Outcome;
@@ -17,6 +19,8 @@ pub enum Command {
     Graph(graph::Graph),
     Apply(apply::Apply),
     Compare(compare::Compare),
+    Sweep(sweep::Sweep),
+    Script(script::Script),
     Import(import::Import),
     Share(share::Share),
     Unpack(unpack::Unpack),
@@ -30,6 +34,8 @@ impl Command {
             Command::Apply(command) => command.run(terminal),
             Command::Compare(command) => command.run(terminal),
             Command::Import(command) => command.run(terminal),
+            Command::Sweep(command) => command.run(terminal),
+            Command::Script(command) => command.run(terminal),
             Command::Share(command) => command.run(terminal),
             Command::Unpack(command) => command.run(terminal),
         }

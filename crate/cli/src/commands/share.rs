@@ -111,7 +111,7 @@ impl Share {
 
 /// The files that the variants use, and the fragment that holds them.
 pub fn pack(opened: &Opened, focus: Focus) -> Result<(Bundle, String), Failure> {
-    let Opened { scenario, source } = opened;
+    let Opened { scenario, source, .. } = opened;
     // Some files are read only during the apply. Variants that have run are not run again.
     scenario.compare();
     let bundle = Bundle::new(&**source, &scenario.paths_read());

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span};
-use planground_planner::{self as planner, Configuration, Dialect, Input, Options, Plan, State};
+use planground_planner::{self as planner, Configuration, Dialect, Input, Options, Plan, State, Target};
 
 use super::cache::{Recent, Request};
 use crate::cloud::{Answers, Cloud};
@@ -57,9 +57,28 @@ impl Scenario {
             }
             None => Rc::default(),
         };
+        Ok((plan_with(&configuration, &before, &self.options(variant)?, cloud)?, before))
+    }
+
+    /// Plans the change from another state. Any targets take the place of its own targets and exclusions.
+    pub(crate) fn plan_again(
+        &self,
+        variant: &Variant,
+        state: Rc<State>,
+        targets: &[Target],
+        replace: &[Target],
+    ) -> Result<Planned, Refused> {
+        let mut options = Options { replace: replace.to_vec(), ..self.options(variant)? };
+        if !targets.is_empty() {
+            (options.targets, options.excludes) = (targets.to_vec(), Vec::new());
+        }
+        Planned::new(plan_with(&self.configuration(variant)?, &state, &options, &self.cloud(variant))?, state)
+    }
+
+    fn options(&self, variant: &Variant) -> Result<Options, Refused> {
         let change = &variant.change;
         let addresses = |name| if let Some(Given::Addresses(list)) = change.value(name) { list } else { Vec::new() };
-        let options = Options {
+        Ok(Options {
             inputs: [self.inputs(change)?, variant.inputs.clone()].concat(),
             destroy: change.flag("destroy"),
             targets: addresses("target"),
@@ -67,8 +86,7 @@ impl Scenario {
             replace: addresses("replace"),
             skip_refresh: !change.flag("refresh"),
             legacy_unknowns: variant.has_legacy_unknowns(),
-        };
-        Ok((plan_with(&configuration, &before, &options, cloud)?, before))
+        })
     }
 
     fn make_before(&self, variant: &Variant, before: &Block, cloud: &Cloud) -> Result<State, Refused> {

@@ -117,7 +117,10 @@ impl Scenario {
 
     /// Stage two: the variant's graph, limits and cloud, ready to run with any seed.
     pub fn prepare(&self, variant: &Variant) -> Result<Rc<Prepared>, Refused> {
-        let planned = self.plan(variant)?;
+        self.prepare_planned(variant, self.plan(variant)?)
+    }
+
+    pub(crate) fn prepare_planned(&self, variant: &Variant, planned: Rc<Planned>) -> Result<Rc<Prepared>, Refused> {
         let text = format!(
             "{} {} {:?}",
             variant.name,

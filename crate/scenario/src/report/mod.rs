@@ -9,6 +9,7 @@ mod plan;
 mod simplify;
 mod styled;
 mod timeline;
+mod tuning;
 mod words;
 
 pub use comparison::{ComparisonJson, comparison_markdown, comparison_text};
@@ -17,4 +18,5 @@ pub use graph::OperationGraph;
 pub use log::{LogLine, apply_events, apply_log};
 pub use plan::plan_text;
 pub use styled::{Styled, Tone};
+pub use tuning::{advice_text, script_text, sweep_text};
 pub use words::{count_of, duration};

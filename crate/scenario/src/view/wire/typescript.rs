@@ -6,6 +6,9 @@ use std::path::Path;
 use ts_rs::{Config, TS};
 
 use super::*;
+use crate::advice::{Advice, Recommendation, RecommendationKind, SlowDependency};
+use crate::script::{Script, ScriptApply, ScriptLane, ScriptService, Timeline};
+use crate::sweep::{Axis, Spread, SweepPoint};
 
 const REGENERATE: &str = "UPDATE_WIRE=1 cargo test -p planground-scenario --lib typescript";
 
@@ -22,7 +25,8 @@ pub(crate) fn codes(name: &str, doc: &str, variants: &[(&str, &str)]) -> String 
 }
 
 fn declaration<T: TS>() -> String {
-    let text = format!("{}export {}", T::docs().unwrap_or_default(), T::decl(&Config::default()));
+    let text =
+        format!("{}export {}", T::docs().unwrap_or_default(), T::decl(&Config::default().with_large_int("number")));
     text.lines().map(|line| format!("{}\n", line.trim_end())).collect()
 }
 
@@ -39,6 +43,8 @@ fn typescript() -> String {
         BlockName Edit Stage SettingValue Edited TextChange Completions Completion CompletionKind
         Subject SubjectKind Explanation Section Topic Episode Sentence Part Link
         PlanText Log Bundle BundledFile ExportFormat Focus
+        Axis SweepPoint Spread Advice Recommendation RecommendationKind SlowDependency
+        Script ScriptApply ScriptLane ScriptService Timeline
     };
     let head = [
         format!("// Generated from crate/scenario/src/view/wire by:\n// {REGENERATE}\n"),

@@ -1,0 +1,47 @@
+use std::process::ExitCode;
+
+use planground_scenario::lang::Diagnostic;
+use planground_scenario::planner::Input;
+use planground_scenario::report::script_text;
+
+use crate::failure::Outcome;
+use crate::flags::ScenarioFlags;
+use crate::source::OUTSIDE;
+use crate::terminal::Terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  planground script --variant rolling > roll.sh
+  planground script --variant rolling --json | jq .warnings
+
+The script goes to standard output, and its simulation to standard error. planground never runs it.";
+
+/// Write a variant as a shell script of ordinary Terraform applies, and simulate that script
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Script {
+    /// The variant to write [default: the first]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+    #[command(flatten)]
+    scenario: ScenarioFlags,
+}
+
+impl Script {
+    pub fn run(&self, terminal: &Terminal) -> Outcome {
+        let opened = self.scenario.open()?;
+        let variant = opened.scenario.simulated_variant(self.variant.as_deref())?;
+        if variant.inputs.iter().any(|input| matches!(input, Input::File(path) if path.starts_with(OUTSIDE))) {
+            let detail = "A script names its files from the scenario's folder, and this one has no path from there.";
+            return Err(Diagnostic::error("Invalid --var-file", detail).hint("Copy it into that folder.").into());
+        }
+        let script = opened.accept(opened.scenario.script(variant))?;
+        if terminal.json {
+            terminal.print_json(&script);
+        } else {
+            terminal.print_line(script.text.trim_end());
+            terminal.remark(&script_text(&script));
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,99 @@
+import AxeBuilder from "@axe-core/playwright";
+import { button, downloadOf, durations, expect, lane, native, open, openFiles, replaceInEditor, test } from "./support";
+
+const panel = (page) => page.getByRole("tabpanel", { name: "Sweep" });
+const done = (page) => expect(panel(page).locator(".sweep-outcome").first()).toHaveAttribute("aria-busy", "false");
+
+async function use(page, tool, action) {
+  await page.getByRole("tab", { name: "Sweep" }).click();
+  await button(panel(page), tool).click();
+  await button(panel(page), action).click();
+  await done(page);
+}
+
+test("a point opens its median run, as the command line measures it", async ({ page }) => {
+  await open(page, "#/examples/aws-web-stack");
+  await page.getByRole("tab", { name: "Sweep" }).click();
+  await panel(page).getByLabel("Values").fill("1, 3, 8");
+  await use(page, "Chart", "Run sweep");
+  const flags = ["--values=1,3,8", "--no-advice", "--json"];
+  const { points } = JSON.parse(native("sweep", "web/examples/aws-web-stack", ...flags));
+
+  for (const { value, spread } of points.slice(1)) {
+    await panel(page)
+      .getByRole("button", { name: `parallelism ${value}: median` })
+      .click();
+    await expect(lane(page, `parallelism_${value}`)).toHaveAttribute("data-duration-ms", String(spread.median_ms));
+  }
+  expect(Object.keys(await durations(page))).toEqual(["default", "two_at_a_time", "parallelism_8"]);
+
+  await replaceInEditor(page, "scenario.hcl", "parallelism = 2", "parallelism = 4");
+  await expect(panel(page)).toContainText("The scenario has changed");
+  await expect(panel(page).getByRole("button", { name: "parallelism 1: median" })).toBeDisabled();
+});
+
+test("any setting can be the axis, and a wrong value says why", async ({ page }) => {
+  await open(page, "#/examples/rate-limit");
+  await page.getByRole("tab", { name: "Sweep" }).click();
+  await panel(page).getByLabel("Axis").selectOption({ label: "limit on provider.acme" });
+  await use(page, "Chart", "Run sweep");
+  await expect(panel(page).getByRole("button", { name: /acme 2: median/ })).not.toHaveAccessibleName(/fail/);
+  await expect(panel(page).getByRole("button", { name: /acme 40: median/ })).toHaveAccessibleName(/100% of runs fail/);
+  await panel(page).getByLabel("Values").fill("0");
+  await use(page, "Chart", "Run sweep");
+  await expect(panel(page).getByRole("status")).toContainText("Invalid setting");
+});
+
+test("the lanes answer during a long sweep, and it can be cancelled", async ({ page }) => {
+  await openFiles(page, {
+    "main.tf": 'resource "acme_vm" "web" { count = 2000 }',
+    "scenario.hcl": 'simulate "*" { create = { min = "1s", max = "9s" } }',
+  });
+  await page.getByRole("tab", { name: "Sweep" }).click();
+  await panel(page).getByLabel("Runs").selectOption("10000");
+  await button(panel(page), "Run sweep").click();
+  await expect(panel(page)).toContainText("Running 1");
+  await button(page, "Add variant").click();
+  await expect(lane(page, "variant_2")).toBeVisible();
+  await expect(panel(page).getByRole("progressbar")).toBeVisible();
+  await button(panel(page), "Cancel").click();
+  await expect(panel(page).getByRole("progressbar")).toBeHidden();
+  await expect.poll(() => page.workers().length).toBe(1);
+});
+
+test("advice becomes a variant, and that a script", async ({ page }) => {
+  await open(page, "#/examples/etcd");
+  await use(page, "Advice", "Find the best settings");
+  await button(panel(page).getByRole("listitem", { name: "With no surge" }), "Add as variant").click();
+  await expect(lane(page, "no_surge")).toHaveAttribute("data-duration-ms", "250000");
+
+  await use(page, "Script", "Write the script");
+  await expect(panel(page).getByRole("region", { name: "script, 4 applies" })).toContainText("etcd up, lowest 2");
+  const { name, content } = await downloadOf(page, () => button(panel(page), "Download").click());
+  expect(name).toBe("roll-an-etcd-cluster.sh");
+  expect(String(content)).toContain("-target='acme_vm.etcd[2]'\n# HEALTH WAIT");
+});
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 390],
+]) {
+  test(`axe finds nothing in the Sweep tab, ${colorScheme} at ${width} pixels`, async ({ page }) => {
+    test.slow();
+    await page.setViewportSize({ width, height: 900 });
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await open(page, "#/examples/etcd");
+    const actions = { Chart: "Run sweep", Advice: "Find the best settings", Script: "Write the script" };
+    for (const [tool, action] of Object.entries(actions)) {
+      await use(page, tool, action);
+      const axe = new AxeBuilder({ page })
+        .include(".page-details")
+        .options({ rules: { "target-size": { enabled: true } } });
+      const found = (await axe.analyze()).violations.flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${id} ${node.target}`),
+      );
+      expect.soft(found, tool).toEqual([]);
+      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), tool).toBeLessThanOrEqual(width);
+    }
+  });
+}

@@ -1,0 +1,133 @@
+import { chmodSync, existsSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { root } from "../../web/scripts/shell.js";
+import { runProgram } from "../conformance/runner/programs.js";
+import { PAIRS, sandbox } from "./sandbox.js";
+
+const example = (name) => join(root, "web/examples", name);
+
+describe("sweep", () => {
+  test("prints a point for each value, and advice that compare confirms", async () => {
+    const box = sandbox({ "main.tf": PAIRS });
+    const { variant, axis, points, advice } = await box.json("sweep", "--var", "n=24", "--values", "1,8", "--runs=5");
+    expect({ variant, axis }).toEqual({ variant: "default", axis: { setting: "parallelism", on: null } });
+    const times = { median_ms: 6000, p5_ms: 6000, p95_ms: 6000, lower_bound_ms: 6000 };
+    const spread = { runs: 5, failed: 0, down: 0, ...times, median_seed: 1, trouble_seed: null };
+    expect(points[1]).toEqual({ value: "8", spread, refusal: null });
+    expect(Object.keys(advice)).toEqual(["summary", "current", "picks", "bound", "depends_on", "notes"]);
+    expect(advice.picks).toMatchObject([{ kind: "fastest", changes: ["parallelism = 24"] }]);
+
+    const tuned = sandbox({ "main.tf": PAIRS, "scenario.hcl": advice.picks[0].hcl });
+    const { variants } = await tuned.json("compare", "--var", "n=24");
+    expect([variants[0].duration_ms, advice.picks[0].spread.median_ms]).toEqual([2000, 2000]);
+  });
+
+  test("--parallelism is where it starts from, and does not pin the axis", async () => {
+    const box = sandbox({ "main.tf": PAIRS });
+    const { points, advice } = await box.json("sweep", "--var=n=4", "--parallelism=1", "--values=4");
+    expect([points[0].spread.median_ms, advice.current.median_ms]).toEqual([2000, 8000]);
+  });
+
+  test("tells of failures, and of the limit that avoids them", async () => {
+    const text = await sandbox().text("sweep", example("rate-limit"), "--runs", "3");
+    expect(text).toMatch(/^ +10 .* 100% +0%/m);
+    expect(text).toContain('limit "provider.acme"');
+  });
+
+  test("refuses a wrong axis, value or number of runs", async () => {
+    const box = sandbox({ "main.tf": PAIRS });
+    expect(await box.refusal("sweep", "--axis", "speed")).toMatchObject([{ summary: "Invalid axis" }]);
+    expect(await box.refusal("sweep", "--values", "many")).toMatchObject([{ summary: "Invalid setting" }]);
+    expect((await box.run("sweep", "--runs", "0")).status).toBe(2);
+  });
+});
+
+describe.skipIf(process.platform === "win32")("script", () => {
+  const KEYS = ["$(touch ran)", "'; touch ran; '", "`touch ran`", "a b\\ *", "line\ntouch ran\n#", 'q"é'];
+  const FILES = {
+    "main.tf": `variable "image" {}
+resource "acme_vm" "node" {
+  for_each = toset(${JSON.stringify(KEYS)})
+  image    = var.image
+}`,
+    "scenario.hcl": `change { variables = { image = "it's $(touch ran)" } }
+variant "a\\ntouch ran" {
+  rolling "acme_vm.node" {}
+}`,
+    // Stands in for Terraform and for the health check: it logs its arguments, and fails on the call that is asked.
+    stub: `#!/bin/sh
+for argument; do
+  case $argument in -var-file=*) cat "\${argument#*=}" >variables ;; *) printf '%s\\t' "$argument" >>calls ;; esac
+done
+echo >>calls
+[ "$(($(wc -l <calls)))" != "\${FAIL_AT:-}" ]
+`,
+  };
+  const ADDRESSES = KEYS.map((key) => `acme_vm.node[${JSON.stringify(key)}]`);
+
+  async function runScript(env) {
+    const box = sandbox(FILES);
+    const stub = box.path("stub");
+    chmodSync(stub, 0o755);
+    const args = ["-c", await box.text("script"), "script", "-auto-approve"];
+    const options = { cwd: box.path("."), env: { TERRAFORM: stub, HEALTH_CHECK: stub, ...env } };
+    const { status, stderr } = await runProgram("sh", args, options);
+    const lines = existsSync(box.path("calls")) ? box.read("calls").trimEnd().split("\t\n") : [];
+    return { box, status, stderr, calls: lines.map((line) => line.split("\t")) };
+  }
+
+  test("hostile keys and values arrive whole, with a health check after each and a full apply last", async () => {
+    const { box, status, stderr, calls } = await runScript({});
+    expect(status, stderr).toBe(0);
+    const apply = ["apply", "-auto-approve", "-parallelism=10"];
+    expect(calls).toEqual([...ADDRESSES.flatMap((address) => [[...apply, `-target=${address}`], [address]]), apply]);
+    expect(JSON.parse(box.read("variables"))).toEqual({ image: "it's $(touch ran)" });
+    expect(box.list()).not.toContain("ran");
+  });
+
+  test("stops at a failed apply, at a member that stays unhealthy, and with nobody to ask", async () => {
+    const outcome = async (env) => {
+      const { status, calls } = await runScript(env);
+      return [status, calls.length];
+    };
+    expect(await outcome({ FAIL_AT: "3" })).toEqual([1, 3]);
+    expect(await outcome({ FAIL_AT: "2", HEALTH_TIMEOUT: "0" })).toEqual([1, 2]);
+    expect(await outcome({ HEALTH_CHECK: "" })).toEqual([1, 0]);
+  });
+
+  test("its JSON has both runs", async () => {
+    const script = await sandbox().json("script", example("etcd"), "--variant", "rolling");
+    expect(Object.keys(script)).toEqual(["text", "applies", "variant", "script", "warnings", "notes"]);
+    const services = [{ name: "etcd", min_healthy: 2, lowest_healthy: 2, downtime_ms: 0 }];
+    expect(script.script).toEqual({ succeeded: true, duration_ms: 250_000, services });
+    const member = ["acme_vm.etcd[1]"];
+    expect(script.applies[1]).toEqual({
+      targets: member,
+      replace: [],
+      parallelism: 10,
+      refresh_only: false,
+      wait_for: member,
+      pause_ms: 0,
+      operations: 2,
+      span_ms: [90_000, 160_000],
+    });
+  });
+});
+
+test("an imported plan gets advice, and a script whose applies cover each operation once", async () => {
+  const box = sandbox();
+  const recorded = join(root, "tests/conformance/imports/timed-stack-1");
+  await box.text("import", join(recorded, "plan.json"), "--log", join(recorded, "apply.jsonl"), "--out", "stack");
+  const { advice } = await box.json("sweep", "stack", "--runs=5");
+  expect(advice.picks[0].spread.median_ms).toBeLessThan(advice.current.median_ms);
+
+  const { nodes } = await box.json("graph", "stack");
+  const operations = nodes.filter(({ action }) => action);
+  const rolled = operations.find(({ address }) => address.endsWith("[1]")).address.replace("[1]", "");
+  const files = Object.fromEntries(box.list("stack").map((name) => [name, box.read(`stack/${name}`)]));
+  files["scenario.hcl"] += `\nvariant "rolled" {\n  rolling ${JSON.stringify(rolled)} { max_unavailable = 2 }\n}\n`;
+  const { applies } = await sandbox(files).json("script", "--variant", "rolled");
+  expect(applies[0].targets).toContain(`${rolled}[1]`);
+  expect(applies.reduce((sum, apply) => sum + apply.operations, 0)).toBe(operations.length);
+});

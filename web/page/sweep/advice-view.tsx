@@ -1,0 +1,78 @@
+import type { JSX } from "preact";
+import type { Advised, RecommendationKind } from "../../engine";
+import { formatDuration } from "../../viewer";
+import { Icon } from "../ui/icon";
+import { Note } from "../ui/note";
+import type { Runner } from "../workspace/runner";
+import { bandOf } from "./parts";
+import type { Tuning } from "./tuning";
+
+const TITLES: Record<RecommendationKind, string> = {
+  fastest: "Fastest",
+  no_surge: "With no surge",
+  parallelism_only: "With -parallelism alone",
+};
+
+interface AdviceProps {
+  runner: Runner;
+  tuning: Tuning;
+  advised: Advised;
+}
+
+export function AdviceView({
+  runner: { workspace },
+  tuning,
+  advised: { advice, additions },
+}: AdviceProps): JSX.Element {
+  const basis = tuning.advice.basis.value;
+  const reveal = (file: string, line: number): void => {
+    const lines = workspace.text(file).split("\n");
+    const from = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
+    workspace.reveal({ file, from, to: from + (lines[line - 1]?.length ?? 0) });
+  };
+  return (
+    <>
+      <p>
+        <strong>{advice.summary}</strong> {advice.bound}
+      </p>
+      {advice.picks.length > 0 && (
+        <ul class="ui-list sweep-picks">
+          {advice.picks.map(({ kind, spread, changes }, index) => {
+            const isAdded = tuning.addedFrom(basis) === additions[index].variant;
+            return (
+              <li key={kind} aria-label={TITLES[kind]}>
+                <div class="ui-row">
+                  <span class="ui-grow">
+                    {TITLES[kind]}: <strong>{formatDuration(spread.median_ms)}</strong>{" "}
+                    <span class="ui-muted">{bandOf(spread)}</span>
+                  </span>
+                  <button
+                    type="button"
+                    class="pg-button"
+                    aria-disabled={isAdded || !tuning.isCurrent(basis)}
+                    onClick={() => tuning.add(basis, additions[index])}
+                  >
+                    <Icon name={isAdded ? "check" : "plus"} />
+                    {isAdded ? "Added" : "Add as variant"}
+                  </button>
+                </div>
+                <pre class="ui-mono">{changes.join("\n")}</pre>
+              </li>
+            );
+          })}
+        </ul>
+      )}
+      {advice.depends_on.map(({ on, file, line, adds_ms }) => (
+        <Note key={`${file} ${line} ${on}`} tone="warning">
+          <span>
+            <code class="ui-mono">depends_on {on}</code> adds {formatDuration(adds_ms)} to the run. Is it needed?{" "}
+            <button type="button" class="ui-link" onClick={() => reveal(file, line)}>
+              {file}:{line}
+            </button>
+          </span>
+        </Note>
+      ))}
+      <p class="sweep-small ui-muted">{advice.notes.join(" ")}</p>
+    </>
+  );
+}

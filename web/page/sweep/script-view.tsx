@@ -1,0 +1,114 @@
+import type { JSX } from "preact";
+import type { ScriptApply, Scripted, ScriptLane, Timeline } from "../../engine";
+import { formatDuration } from "../../viewer";
+import { Icon } from "../ui/icon";
+import { Note } from "../ui/note";
+
+/** The script beside its variant, on one time axis, and its text. */
+export function ScriptView({
+  name,
+  scripted: { script, timelines },
+}: {
+  name: string;
+  scripted: Scripted;
+}): JSX.Element {
+  const end = Math.max(1, ...timelines.map(({ end_ms }) => end_ms));
+  const peak = timelines.flatMap(({ load }) => load).reduce((most, [, count]) => Math.max(most, count), 1);
+  const count = script.applies.length;
+  return (
+    <div class="sweep-script">
+      <div class="sweep-outcome">
+        <Lane title={name} lane={script.variant} timeline={timelines[0]} end={end} peak={peak} applies={[]} />
+        <Lane
+          title={`script, ${count} ${count === 1 ? "apply" : "applies"}`}
+          lane={script.script}
+          timeline={timelines[1]}
+          end={end}
+          peak={peak}
+          applies={script.applies}
+        />
+        {script.warnings.length === 0 && (
+          <p class="ui-row ui-good">
+            <Icon name="check" />
+            In this simulation the script keeps the variant's guarantees.
+          </p>
+        )}
+        {script.warnings.map((warning) => (
+          <Note key={warning} tone="warning">
+            {warning}
+          </Note>
+        ))}
+        <p class="sweep-small ui-muted">Height is operations in flight. {script.notes.join(" ")}</p>
+      </div>
+      <textarea class="ui-mono" aria-label="Script" readOnly spellcheck={false} wrap="off" value={script.text} />
+    </div>
+  );
+}
+
+interface LaneProps {
+  title: string;
+  lane: ScriptLane;
+  timeline: Timeline;
+  applies: readonly ScriptApply[];
+  end: number;
+  peak: number;
+}
+
+function Lane({ title, lane, timeline, applies, end, peak }: LaneProps): JSX.Element {
+  const stretch = (from: number, to: number): JSX.CSSProperties => ({
+    left: `${(100 * from) / end}%`,
+    width: `${(100 * (Math.min(to, timeline.end_ms) - from)) / end}%`,
+  });
+  const load = timeline.load.map(([at, count]) => `H${(1000 * at) / end}V${100 - (100 * count) / peak}`).join("");
+  const marks = applies.flatMap(({ span_ms, targets, wait_for }, index) => {
+    if (!span_ms) return [];
+    const next = applies[index + 1]?.span_ms?.[0] ?? span_ms[1];
+    return [
+      { kind: "apply", from: span_ms[0], to: span_ms[1], text: `${index + 1}  ${targets.join(", ") || "the rest"}` },
+      { kind: "wait", from: span_ms[1], to: next, text: wait_for.length > 0 ? "health" : "pause" },
+    ];
+  });
+  return (
+    <section class="sweep-lane" aria-label={title}>
+      <header>
+        <strong class="ui-clip">{title}</strong>
+        <span class={lane.succeeded ? "" : "ui-bad"}>
+          {lane.succeeded ? "" : "fails at "}
+          {formatDuration(lane.duration_ms)}
+        </span>
+        {lane.services.map(({ name, downtime_ms, lowest_healthy }) => (
+          <span key={name} class={downtime_ms > 0 ? "ui-bad" : "ui-good"}>
+            {name} {downtime_ms > 0 ? `down ${formatDuration(downtime_ms)}` : "up"}, lowest {lowest_healthy}
+          </span>
+        ))}
+      </header>
+      <div aria-hidden="true">
+        <svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true">
+          <path d={`M0 100${load}V100z`} />
+        </svg>
+        {timeline.health.map((points, service) => (
+          <div key={service} class="sweep-health">
+            {points.map(([from, healthy], index) => (
+              <span
+                key={from}
+                data-down={healthy < lane.services[service].min_healthy}
+                style={stretch(from, points[index + 1]?.[0] ?? end)}
+              />
+            ))}
+          </div>
+        ))}
+        {marks.length > 0 && (
+          <div class="sweep-applies">
+            {marks
+              .filter(({ from, to }) => to > from)
+              .map(({ kind, from, to, text }) => (
+                <span key={from} data-kind={kind} title={text} style={stretch(from, to)}>
+                  {text}
+                </span>
+              ))}
+          </div>
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,123 @@
+import { batch, signal } from "@preact/signals";
+import type { Addition, Advised, Axis, Scripted, Swept } from "../../engine";
+import type { Page } from "../session/page";
+import type { Runner } from "../workspace/runner";
+import { type Files, SCENARIO_FILE, type Splice } from "../workspace/workspace";
+import type { AxisChoice } from "./axes";
+import { type Basis, Job } from "./job";
+
+export type Tool = "chart" | "advice" | "script";
+
+export interface Sweep {
+  label: string;
+  values: string[];
+  /** One for each value, as far as the sweep got. */
+  points: Swept[];
+}
+
+const tunings = new WeakMap<Runner, Tuning>();
+
+/** The state of the Sweep tab for one open scenario. It outlives the panel, so work goes on behind other tabs. */
+export class Tuning {
+  readonly tool = signal<Tool>("chart");
+  readonly axis = signal<Axis>({ setting: "parallelism", on: null });
+  /** As typed. Empty leaves them to the engine. */
+  readonly values = signal("");
+  readonly runs = signal(100);
+  readonly sweep = new Job<Sweep>();
+  readonly advice = new Job<Advised>();
+  readonly script = new Job<Scripted>();
+  /** The variant that was added from a result, with the files before and after. */
+  readonly #added = signal<{ to: Files; files: Files; variant: string } | null>(null);
+  readonly #runner: Runner;
+
+  static of(page: Page, runner: Runner): Tuning {
+    const tuning = tunings.get(runner) ?? new Tuning(page, runner);
+    tunings.set(runner, tuning);
+    return tuning;
+  }
+
+  constructor(page: Page, runner: Runner) {
+    this.#runner = runner;
+    const stop = page.opened.subscribe((opened) => {
+      if (opened?.runner === runner) return;
+      for (const job of [this.sweep, this.advice, this.script]) job.cancel();
+      queueMicrotask(() => stop());
+    });
+  }
+
+  /** The present files, and the variant whose details are shown. */
+  present(): Basis {
+    const { workspace, viewer, run } = this.#runner;
+    return { files: workspace.files.value, variant: run.value?.lanes[viewer.activeLane.value]?.name ?? "" };
+  }
+
+  /** Whether the files are still those of a result, but for a variant that was added from it. */
+  isCurrent(basis: Basis | null): boolean {
+    return basis?.files === this.#runner.workspace.files.value || this.addedFrom(basis) !== undefined;
+  }
+
+  addedFrom(basis: Basis | null): string | undefined {
+    const added = this.#added.value;
+    const isIntact = added?.files === this.#runner.workspace.files.value && added.to === basis?.files;
+    return isIntact ? added.variant : undefined;
+  }
+
+  startSweep({ axis, label }: AxisChoice): void {
+    const [job, runs] = [this.sweep, this.runs.peek()];
+    void job.start(this.present(), async (study) => {
+      const values = await study.values(axis, this.values.peek().match(/[^\s,]+/g) ?? []);
+      const points: Swept[] = [];
+      for (const value of values ?? []) {
+        job.progress.value = { text: `Running ${value}`, share: points.length / (values?.length ?? 1) };
+        const point = await study.point(axis, value, runs);
+        if (!point || !values) return;
+        points.push(point);
+        job.result.value = { label, values, points: [...points] };
+      }
+    });
+  }
+
+  startAdvice(): void {
+    const job = this.advice;
+    void job.start(this.present(), async (study) => {
+      const advised = await study.advise(this.runs.peek(), (count) => {
+        job.progress.value = { text: `Trying combination ${count}` };
+      });
+      if (advised) job.result.value = advised;
+    });
+  }
+
+  startScript(): void {
+    void this.script.start(this.present(), async (study) => {
+      const scripted = await study.script();
+      if (scripted) this.script.result.value = scripted;
+    });
+  }
+
+  /** Adds a result's variant as a lane, in place of the last one added from it. One undo takes it back. */
+  async add(basis: Basis | null, { scenario, variant }: Addition, seed?: number): Promise<void> {
+    if (!basis || !this.isCurrent(basis)) return;
+    const { workspace, viewer, session, run } = this.#runner;
+    const text = workspace.text(SCENARIO_FILE);
+    const keepsSeed = seed === undefined || (seed === run.peek()?.controls.seed && !this.addedFrom(basis));
+    const seeded = keepsSeed
+      ? null
+      : await session.edit(scenario, [{ kind: "set", path: [], name: "seed", value: { number: seed } }]);
+    if (!this.isCurrent(basis) || text !== workspace.text(SCENARIO_FILE)) return;
+    batch(() => {
+      workspace.splice(SCENARIO_FILE, [difference(text, seeded?.text ?? scenario)]);
+      this.#added.value = { to: basis.files, files: workspace.files.peek(), variant };
+      viewer.activeVariant.value = variant;
+    });
+  }
+}
+
+/** One splice that leaves the common start and end alone, and with them the cursor. */
+function difference(before: string, after: string): Splice {
+  const most = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < most && before[start] === after[start]) start++;
+  while (start + end < most && before.at(-end - 1) === after.at(-end - 1)) end++;
+  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
+}
