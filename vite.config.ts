@@ -1,7 +1,12 @@
 import { existsSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 
-const entries = { index: "index.html", frame: "web/embed/frame.html", embed: "web/embed/embed.ts" };
+const entries = {
+  index: "index.html",
+  frame: "web/embed/frame.html",
+  embed: "web/embed/embed.ts",
+  api: "web/package/browser.ts",
+};
 
 /** Vite writes a page where its source lies, but the iframe form has a short public address. */
 function frameAtTop(): Plugin {
@@ -36,13 +41,14 @@ export default defineConfig({
     cssTarget: ["chrome123", "firefox120", "safari17.5"],
     // Inlined data: addresses would need a looser content security policy.
     assetsInlineLimit: 0,
+    license: { fileName: "licenses.md" },
     modulePreload: { polyfill: false },
     rolldownOptions: {
       input: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
       preserveEntrySignatures: "allow-extension",
       output: {
-        // Host pages name embed.js, so it alone has no hash.
-        entryFileNames: (chunk) => (chunk.name === "embed" ? "embed.js" : "assets/[name]-[hash].js"),
+        // Host pages name embed.js and api.js, so those have no hash.
+        entryFileNames: (chunk) => (["embed", "api"].includes(chunk.name) ? "[name].js" : "assets/[name]-[hash].js"),
       },
     },
   },

@@ -1,6 +1,7 @@
 import { effect, signal } from "@preact/signals";
 import { render } from "preact";
 import { embedEngine } from "../engine/index.ts";
+import type { PlanGroundElement as Promised } from "../package/element.js";
 import { messageOf, Runner } from "../page/workspace/runner.ts";
 import { Workspace } from "../page/workspace/workspace.ts";
 import type { Clock } from "../viewer/index.ts";
@@ -13,7 +14,7 @@ import { load, sourceOf } from "./source.ts";
 import { adoptStyles } from "./styles.ts";
 
 /** `<plan-ground>`: a scenario, run and shown in a shadow root. docs/embedding.md describes its interface. */
-export class PlanGroundElement extends HTMLElement {
+export class PlanGroundElement extends HTMLElement implements Omit<Promised, keyof HTMLElement> {
   static readonly observedAttributes = ["link", "src", ...OPTION_NAMES];
   /** The folder that the playground is served from. */
   static site = "";

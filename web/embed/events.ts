@@ -1,26 +1,9 @@
 import { computed, effect, type ReadonlySignal, untracked } from "@preact/signals";
 import type { Diagnostic, Run } from "../engine/index.ts";
+import type { EventDetails, LaneResult } from "../package/element.js";
 import type { Runner } from "../page/workspace/runner.ts";
 
-/** One variant's result. */
-export interface LaneResult {
-  name: string;
-  status: "succeeded" | "failed" | "refused";
-  durationMs: number;
-  /** The outcome in a few words, as in the lane's heading. */
-  verdict: string;
-}
-
-/** The events of `<plan-ground>`, each with its `detail`. */
-export interface EventDetails {
-  ready: { lanes: LaneResult[]; durationMs: number };
-  error: { message: string };
-  play: { timeMs: number };
-  pause: { timeMs: number };
-  ended: { timeMs: number };
-  timeupdate: { timeMs: number };
-  select: { address: string | null; variant: string };
-}
+export type { EventDetails, LaneResult };
 
 export type Emit = <Name extends keyof EventDetails>(name: Name, detail: EventDetails[Name]) => void;
 

@@ -36,10 +36,15 @@ const spawn: Spawn = (onReply, onFailure) => {
   return { send: (request) => worker.postMessage(request), terminate: () => worker.terminate() };
 };
 
+/** An engine with a worker of its own. */
+export function createEngine(wasmAddress = wholeAddress): Engine {
+  return new Engine({ load: () => load(wasmAddress), spawn });
+}
+
 const engines = new Map<string, Engine>();
 
 function engineOf(wasmAddress: string): Engine {
-  const engine = engines.get(wasmAddress) ?? new Engine({ load: () => load(wasmAddress), spawn });
+  const engine = engines.get(wasmAddress) ?? createEngine(wasmAddress);
   engines.set(wasmAddress, engine);
   return engine;
 }

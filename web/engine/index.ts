@@ -1,6 +1,6 @@
 /** The engine as the page and the embed see it. */
 
-export { embedEngine, sharedEngine } from "./browser.ts";
+export { createEngine, embedEngine, sharedEngine } from "./browser.ts";
 export type { Engine, EngineOptions } from "./engine.ts";
 export { EngineError, type EngineErrorKind } from "./error.ts";
 export type {

@@ -4,6 +4,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { announce, attempt, Failure, root, run } from "./shell.js";
 
+/** These would otherwise be inherited from `npm install --global` or `npm pack --dry-run`. */
+const OWN_SETTINGS = ["--global=false", "--dry-run=false", `--prefix=${root}`];
+
 /** @param {string} folder */
 function manifest(folder) {
   const file = join(folder, "package.json");
@@ -20,7 +23,7 @@ export function ensurePackages() {
   if (wanted.every(([name, version]) => manifest(join(root, "node_modules", name))?.version === version)) return;
 
   announce("Installing npm packages");
-  const args = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
+  const args = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", ...OWN_SETTINGS];
   // On Windows `npm` is a batch file, which cannot be started without a shell.
   const npm = process.env.npm_execpath;
   const installed = npm?.endsWith("npm-cli.js") ? attempt(process.execPath, [npm, ...args]) : attempt("npm", args);

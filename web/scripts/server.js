@@ -1,9 +1,11 @@
 // A static file server for the built site, on the loopback address only.
 
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join, sep } from "node:path";
+import { extname, join, posix, sep } from "node:path";
+import { Failure, root } from "./shell.js";
 
 /** @type {Record<string, string>} */
 const CONTENT_TYPES = {
@@ -48,6 +50,37 @@ export async function serve(folder, { port = 0, base = "/" } = {}) {
   });
   await once(server.listen(port, "127.0.0.1"), "listening");
   return { server, port: /** @type {import("node:net").AddressInfo} */ (server.address()).port };
+}
+
+/** For `parseArgs`. `planground share` writes links to the default port unless it is given `--base`. */
+export const SERVING_OPTIONS = /** @type {const} */ ({
+  port: { type: "string", default: "4173" },
+  base: { type: "string", default: "/" },
+});
+
+/** @param {string} base as it was typed */
+export function basePath(base) {
+  return posix.join("/", base, "/");
+}
+
+/** @param {string} port as it was typed */
+export function portNumber(port) {
+  if (/^\d+$/.test(port) && Number(port) <= 65535) return Number(port);
+  throw new Failure(`--port takes a number up to 65535, not "${port}".`);
+}
+
+/**
+ * Serves a built folder until the process is stopped, and says where.
+ * @param {string} folder from the top of the checkout or package
+ * @param {{ port: string, base: string }} flags
+ */
+export async function serveForUser(folder, flags, page = "") {
+  const wanted = { port: portNumber(flags.port), base: basePath(flags.base) };
+  if (!existsSync(join(root, folder))) throw new Failure(`There is no ${folder}/ to serve. Run npm run build first.`);
+  const { port } = await serve(join(root, folder), wanted).catch((error) => {
+    throw new Failure(`Cannot serve on port ${flags.port} (${error.code}). Choose another, as with --port 8080.`);
+  });
+  console.log(`\nplanground is at http://localhost:${port}${wanted.base}${page} (Ctrl+C stops it)`);
 }
 
 export async function freePort() {

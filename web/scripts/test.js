@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { ensureChromium } from "./browsers.js";
 import { ensurePackages, runTool } from "./packages.js";
 import { announce, executableName, Failure, main, run } from "./shell.js";
-import { buildSite } from "./site.js";
+import { buildPages, buildSite } from "./site.js";
 import { ensureRust, targetFolder } from "./toolchain.js";
 import { buildWasm } from "./wasm.js";
 
@@ -50,6 +50,8 @@ function allChecks(quick) {
     run("cargo", ["build", "--workspace", "--all-targets"]);
     process.env.PLANGROUND_BIN = join(targetFolder(), "debug", executableName("planground"));
   });
+  const site = shared(buildSite);
+  const pages = () => buildPages("/some/sub-path/");
   const clippy = cargo("clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings");
   const playwright = tool("@playwright/test", "playwright", "test");
   return [
@@ -58,8 +60,9 @@ function allChecks(quick) {
     { stage: "lint", name: "clippy", steps: [clippy] },
     { stage: "lint", name: "tsc", steps: [wasm, tool("typescript", "tsc")] },
     { stage: "rust", name: "cargo test", steps: [cargo("test", "--workspace", "--no-fail-fast")] },
-    { stage: "node", name: "vitest", steps: [binary, wasm, tool("vitest", "vitest", "run")] },
-    { stage: "browser", name: "Playwright", steps: [binary, wasm, buildSite, playwright] },
+    { stage: "node", name: "vitest", steps: [binary, wasm, site, tool("vitest", "vitest", "run")] },
+    { stage: "browser", name: "VitePress", steps: [wasm, site, pages] },
+    { stage: "browser", name: "Playwright", steps: [binary, wasm, site, playwright] },
   ];
 }
 

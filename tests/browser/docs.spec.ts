@@ -1,0 +1,108 @@
+// What the Pages workflow publishes: the playground, with the documentation below it.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect } from "@playwright/test";
+import { serve } from "../../web/scripts/server.js";
+import { ETCD_DURATIONS, expectDurations } from "./embed/host.ts";
+
+const PAGES = readdirSync("docs").flatMap((file) => /^(.*)\.md$/.exec(file)?.[1] ?? []);
+const LIVE = /^\[[^\]]+\]\(\.\.\/web\/(examples|lessons)\/[\w-]+\/?\)$/gm;
+
+const test = base.extend({
+  /** The playground's address. A test fails on any error, missing file or request to another origin. */
+  site: async ({ page }, use) => {
+    const [, path] = /src="([^"]*)embed\.js"/.exec(readFileSync("dist/pages/docs/index.html", "utf8"));
+    const { server, port } = await serve(resolve("dist/pages"), { base: path });
+    const site = `http://127.0.0.1:${port}${path}`;
+    const faults = [];
+    await page.context().route(
+      (url) => !url.href.startsWith(site),
+      (route) => faults.push(`asked for ${route.request().url()}`) && route.abort(),
+    );
+    page.on("response", (response) => response.ok() || faults.push(`missing ${response.url()}`));
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    await use(site);
+    server.close();
+    server.closeAllConnections();
+    expect(faults).toEqual([]);
+  },
+});
+
+/** Waits until Vue has taken over the page. */
+async function open(page, address) {
+  await page.goto(address);
+  await expect(page.locator("#app")).toHaveJSProperty("__vue_app__._container.id", "app");
+}
+
+test("every page opens with its scenarios running, and no link or anchor is dead", async ({ page, site }) => {
+  test.slow();
+  const anchors = new Set([site, `${site}docs/`]);
+  const links = new Map();
+  for (const name of PAGES) {
+    const address = `${site}docs/${name}.html`;
+    await open(page, address);
+    await expect(page.locator(".VPSidebarItem.is-active"), name).toHaveCount(1);
+    const embeds = page.locator("plan-ground");
+    await expect(embeds, name).toHaveCount(readFileSync(`docs/${name}.md`, "utf8").match(LIVE)?.length ?? 0);
+    for (const embed of await embeds.all()) {
+      await embed.scrollIntoViewIfNeeded();
+      await expect(embed.locator("[data-variant]").first(), name).toHaveAttribute("data-duration-ms", /^[1-9]/);
+    }
+    const found = await page.evaluate(() => ({
+      ids: [...document.querySelectorAll("[id]")].map(({ id }) => id),
+      links: [...document.links].map(({ href }) => decodeURI(href)),
+    }));
+    for (const anchor of [address, ...found.ids.map((id) => `${address}#${id}`)]) anchors.add(anchor);
+    for (const link of found.links) links.set(link, name);
+  }
+  const own = [...links].filter(([link]) => link.startsWith(new URL(site).origin));
+  expect(own.length).toBeGreaterThan(PAGES.length);
+  expect(own.filter(([link]) => !anchors.has(link))).toEqual([]);
+});
+
+test("a reader plays an embed, changes theme and page, searches, and goes on to the playground", async ({
+  page,
+  site,
+}) => {
+  await open(page, `${site}docs/`);
+  const embed = page.locator("plan-ground").first();
+  await expectDurations(embed, ETCD_DURATIONS);
+  await expect.poll(() => embed.evaluate((element) => element.timeMs)).toBeGreaterThan(0);
+  const opens = await embed.getByRole("link", { name: "Open in the playground" }).getAttribute("href");
+  expect(opens.split("#pg")[0]).toBe(site);
+
+  const colour = () => embed.locator("[data-variant=today]").evaluate((lane) => getComputedStyle(lane).color);
+  const light = await colour();
+  await page.getByRole("switch", { name: /dark/ }).first().click();
+  await expect.poll(colour).not.toBe(light);
+
+  await page.getByRole("button", { name: "Search" }).click();
+  await page.getByRole("searchbox").fill("Docusaurus");
+  await page.locator("a.result[href*='embedding']").first().click();
+  await expect(page).toHaveURL(/embedding\.html#/);
+  await embed.scrollIntoViewIfNeeded();
+  await expectDurations(embed, ETCD_DURATIONS);
+
+  await page.getByRole("link", { name: "Playground", exact: true }).click();
+  await expect(page).toHaveURL(site);
+  await expectDurations(page, ETCD_DURATIONS);
+});
+
+for (const [colorScheme, width] of [
+  ["light", 1440],
+  ["dark", 390],
+]) {
+  test(`a page with an embed is accessible and fits, ${colorScheme} at ${width} pixels`, async ({ page, site }) => {
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await page.setViewportSize({ width, height: 900 });
+    await open(page, `${site}docs/embedding.html`);
+    await page.locator("plan-ground").scrollIntoViewIfNeeded();
+    await expectDurations(page.locator("plan-ground"), ETCD_DURATIONS);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
+    const { violations } = await new AxeBuilder({ page }).include("main").analyze();
+    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  });
+}

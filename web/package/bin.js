@@ -1,0 +1,33 @@
+#!/usr/bin/env node
+// npx planground: serves the site that the package holds.
+
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { SERVING_OPTIONS, serveForUser } from "../scripts/server.js";
+import { Failure, main, root } from "../scripts/shell.js";
+
+const HELP = `Serves the planground playground to this machine.
+
+Usage: npx planground [--port N] [--base /PATH/]
+
+  --port N       Default: ${SERVING_OPTIONS.port.default}. 0 takes any free port.
+  --base /PATH/  Serve below this path
+  -h, --help     Show this text
+  -V, --version  Show the version
+
+Commands such as plan and compare belong to the native program, which cargo installs:
+${join(root, "docs/install.md")}`;
+
+await main(async () => {
+  const { values, positionals } = parseArgs({
+    options: { ...SERVING_OPTIONS, help: { type: "boolean", short: "h" }, version: { type: "boolean", short: "V" } },
+    allowPositionals: true,
+  });
+  if (values.help) return console.log(HELP);
+  if (values.version) {
+    return console.log(`planground ${JSON.parse(readFileSync(join(root, "package.json"), "utf8")).version}`);
+  }
+  if (positionals.length > 0) throw new Failure(`npx planground takes no "${positionals[0]}".\n\n${HELP}`);
+  await serveForUser("dist/site", values);
+});

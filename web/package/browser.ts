@@ -1,0 +1,7 @@
+/** The package in a browser. Built as api.js, beside the playground's page. */
+
+import { sharedEngine } from "../engine/browser.ts";
+import { createApi } from "./api.ts";
+
+export { PlangroundError } from "./api.ts";
+export const { plan, compare, encodeLink, decodeLink } = createApi(sharedEngine());

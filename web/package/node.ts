@@ -1,0 +1,7 @@
+/** The package in Node. Built as dist/node/index.js. */
+
+import { createEngine } from "../engine/node.ts";
+import { createApi } from "./api.ts";
+
+export { PlangroundError } from "./api.ts";
+export const { plan, compare, encodeLink, decodeLink } = createApi(createEngine());
