@@ -35,19 +35,23 @@ function membersDown(log) {
   return counts.slice(1);
 }
 
-test.skipIf(!process.env.TF_PLUGINS)("never two members down, where a plain apply takes all three", async () => {
-  const box = sandbox(FILES);
-  const run = async (program, ...args) => {
-    const env = { CHECKPOINT_DISABLE: "1", HEALTH_CHECK: "true" };
-    const { status, stdout, stderr } = await runProgram(program, args, { cwd: box.path("."), env });
-    expect(status, stdout + stderr).toBe(0);
-    return stdout;
-  };
-  await run("terraform", "init", `-plugin-dir=${process.env.TF_PLUGINS}`);
-  await run("terraform", "apply", "-auto-approve");
+test.skipIf(!process.env.TF_PLUGINS)(
+  "never two members down, where a plain apply takes all three",
+  async () => {
+    const box = sandbox(FILES);
+    const run = async (program, ...args) => {
+      const env = { CHECKPOINT_DISABLE: "1", HEALTH_CHECK: "true" };
+      const { status, stdout, stderr } = await runProgram(program, args, { cwd: box.path("."), env });
+      expect(status, stdout + stderr).toBe(0);
+      return stdout;
+    };
+    await run("terraform", "init", `-plugin-dir=${process.env.TF_PLUGINS}`);
+    await run("terraform", "apply", "-auto-approve");
 
-  const scripted = await run("sh", "-c", await box.text("script"), "script", "-auto-approve", "-json");
-  expect(membersDown(scripted)).toEqual([1, 0, 1, 0, 1, 0]);
-  const plain = await run("terraform", "apply", "-auto-approve", "-json", "-var=image=v3");
-  expect(Math.max(...membersDown(plain))).toBe(3);
-}, 300_000);
+    const scripted = await run("sh", "-c", await box.text("script"), "script", "-auto-approve", "-json");
+    expect(membersDown(scripted)).toEqual([1, 0, 1, 0, 1, 0]);
+    const plain = await run("terraform", "apply", "-auto-approve", "-json", "-var=image=v3");
+    expect(Math.max(...membersDown(plain))).toBe(3);
+  },
+  300_000,
+);
