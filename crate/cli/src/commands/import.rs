@@ -16,13 +16,13 @@ use crate::writing::write_new_folder;
 
 const EXAMPLES: &str = "\
 Examples:
+  planground import plan.json --log apply.jsonl --config . --out ../my-apply
+  terraform show -json tfplan | planground import - --anonymize --out public
+
+To make the files:
   terraform plan -out=tfplan
   terraform show -json tfplan > plan.json
-  terraform apply -json tfplan > apply.jsonl
-  planground import plan.json --log apply.jsonl --config . --out ../my-apply
-  planground compare ../my-apply
-
-  terraform show -json tfplan | planground import - --anonymize --out public";
+  terraform apply -json tfplan > apply.jsonl";
 
 /// Make a scenario from a real plan, and from the log of its apply
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub struct Import {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Replace names and keys by numbers, for sharing in public
-    #[arg(long, alias = "anonymise")]
+    #[arg(long)]
     anonymize: bool,
     /// Keep stand-ins for this attribute too, so that a limit can be per its value
     #[arg(long, value_name = "ATTRIBUTE")]

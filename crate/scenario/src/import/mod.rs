@@ -19,6 +19,7 @@ mod settings;
 mod stored;
 #[cfg(test)]
 mod tests;
+mod throttling;
 mod timing;
 mod values;
 
@@ -39,6 +40,7 @@ use real::RealPlan;
 use report::Findings;
 use settings::Settings;
 use stored::Instance;
+use throttling::Throttling;
 
 /// The name that an import gives to the file with the changes.
 pub const PLAN_FILE: &str = "imported-plan.json";
@@ -102,6 +104,7 @@ pub fn import(request: &Request<'_>) -> Result<Imported, Diagnostic> {
     }
     late_destroys::mark(&configuration, &mut plan, request.configuration.as_deref(), matches.as_ref());
     let ordered = load::plan(&configuration, &plan.instances).map_err(|refusal| unusable(refusal.diagnostics))?;
+    let throttling = matches.as_ref().and_then(|matches| Throttling::of(&matches.all()));
     let mut settings = Settings::new(plan.dialect, ordered.operations.len());
     if let Some(matches) = &matches {
         findings.out_of_order = evidence::out_of_order(&ordered, matches);
@@ -110,6 +113,7 @@ pub fn import(request: &Request<'_>) -> Result<Imported, Diagnostic> {
 
     let mut files = write(&outline, &plan.instances, request.anonymize);
     findings.real_run = matches.and_then(|matches| settings.fit(&files, &plan.instances, matches.peak()));
+    findings.throttling = throttling.as_ref().map(|it| (it, settings.fit_rate_limit(&files, it)));
     findings.uses_profiles = settings.profiles;
     let report = findings.report(&plan.instances);
     files.insert(SCENARIO_FILE, settings.text(&report.notes));

@@ -5,6 +5,7 @@ use planground_sim::Millis;
 use serde::Serialize;
 
 use super::stored::Instance;
+use super::throttling::Throttling;
 use crate::report::{count_of, duration};
 
 const MOST_EXAMPLES: usize = 8;
@@ -74,7 +75,7 @@ pub struct Note {
 
 /// What turns up during an import.
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct Findings<'a> {
     pub edges: Edges,
     pub configuration_problem: Option<String>,
     pub coverage: Option<Coverage>,
@@ -82,6 +83,8 @@ pub(super) struct Findings {
     pub foreign: Vec<String>,
     pub out_of_order: Vec<String>,
     pub real_run: Option<RealRun>,
+    /// With the rate limit that was written for it.
+    pub throttling: Option<(&'a Throttling, Option<f64>)>,
     pub uses_profiles: bool,
     pub is_anonymous: bool,
 }
@@ -96,7 +99,7 @@ fn count(amount: impl TryInto<u64>, noun: &str) -> String {
     count_of(amount.try_into().unwrap_or(0), noun)
 }
 
-impl Findings {
+impl Findings<'_> {
     pub fn report(self, instances: &[Instance]) -> Report {
         let operations = instances.iter().map(|instance| instance.operations().len() as u32).sum();
         let paired = |guessed| instances.iter().filter(|it| it.uses.iter().any(|used| used.guessed == guessed)).count();
@@ -106,16 +109,12 @@ impl Findings {
         notes.extend(pairing_note(pairing));
         notes.extend(self.time_notes(operations));
         notes.extend(self.coverage.map(|_| self.real_run_note(instances)));
+        notes.extend(self.throttling.map(|(throttling, rate)| throttling_note(throttling, rate)));
         let names = match self.is_anonymous {
             true => "Names and keys are replaced by numbers. Types and the names of their arguments remain.",
             false => "Names and keys remain.",
         };
-        notes.push(note(
-            "Privacy",
-            false,
-            format!("No attribute's value is kept, but for lengths of time. {names}"),
-            &[],
-        ));
+        notes.push(note("Privacy", false, format!("No value is kept, except lengths of time. {names}"), &[]));
         Report { operations, edges: self.edges, pairing, times: self.coverage, real_run: self.real_run, notes }
     }
 
@@ -123,18 +122,17 @@ impl Findings {
         let Edges { exact, hidden, recovered } = &self.edges;
         let mut text = match (exact, hidden.len()) {
             (true, _) => "Exact, from the configuration's files.".to_owned(),
-            (false, 0) => "From the plan alone, so any in dynamic blocks or lifecycle rules may be missing.".to_owned(),
+            (false, 0) => "From the plan alone, which omits those in dynamic blocks and lifecycle rules.".to_owned(),
             (false, hidden) => format!(
-                "From the plan alone, so any in dynamic blocks or lifecycle rules may be missing, and any that pass \
-                 through {} whose definition it omits.",
-                count(hidden, "value")
+                "From the plan alone, which omits those in dynamic blocks, in lifecycle rules and behind {}.",
+                count(hidden, "named value")
             ),
         };
         if *recovered > 0 {
-            text += &format!(" The prior state gave back {recovered}.");
+            text += &format!(" Its prior state restored {}.", count(*recovered, "edge"));
         }
         if !exact && self.configuration_problem.is_none() {
-            text += " With the configuration folder they are exact.";
+            text += " Add the configuration's folder for exact edges.";
         }
         let problem = self.configuration_problem.as_ref().map(std::slice::from_ref);
         let mut notes = Vec::from_iter(
@@ -225,6 +223,18 @@ fn changes(instances: &[Instance], operations: u32) -> String {
     let parts: Vec<_> =
         amounts.filter(|(amount, _)| *amount > 0).map(|(amount, words)| format!("{amount} {words}")).collect();
     format!("{}{}{}.", count(operations, "operation"), if parts.is_empty() { "" } else { ": " }, parts.join(", "))
+}
+
+fn throttling_note(throttling: &Throttling, rate: Option<f64>) -> Note {
+    let guess = match rate {
+        Some(rate) => format!(
+            "A log does not state the limit, so the scenario has a guess under which the simulation fails too: \
+             {rate} a second. Correct it if you know better."
+        ),
+        None => "No rate limit reproduces that, so add a rate_limit yourself before you take any advice.".to_owned(),
+    };
+    let text = format!("The cloud throttled {} to failure. {guess}", count(throttling.failures, "operation"));
+    note("Throttled", true, text, &throttling.types)
 }
 
 fn pairing_note(Pairing { by_id, by_key }: Pairing) -> Option<Note> {

@@ -8,25 +8,51 @@ use planground_planner::Dialect;
 use planground_sim::Millis;
 
 use super::stored::Instance;
+use super::throttling::{RATES, Throttling};
 use super::{Note, PLAN_FILE, RealRun};
-use crate::{Engine, FORMAT, Overrides, SCENARIO_FILE, Status, report::count_of};
+use crate::{Engine, FORMAT, Overrides, SCENARIO_FILE, Status, Summary, report::count_of};
 
 const DEFAULT_PARALLELISM: u32 = 10;
 const COMMENT_WIDTH: usize = 48;
 
 #[derive(Clone, Copy)]
-pub(super) struct Settings {
+pub(super) struct Settings<'a> {
     dialect: Dialect,
     operations: usize,
     parallelism: u32,
     pub profiles: bool,
     /// Whether the log holds the whole run, with timestamps.
     pub replays: bool,
+    /// What was throttled, and the rate that explains it.
+    rate_limit: Option<(&'a Throttling, f64)>,
 }
 
-impl Settings {
-    pub fn new(dialect: Dialect, operations: usize) -> Settings {
-        Settings { dialect, operations, parallelism: DEFAULT_PARALLELISM, profiles: true, replays: false }
+impl<'a> Settings<'a> {
+    pub fn new(dialect: Dialect, operations: usize) -> Self {
+        let parallelism = DEFAULT_PARALLELISM;
+        Settings { dialect, operations, parallelism, profiles: true, replays: false, rate_limit: None }
+    }
+
+    fn simulate(&self, engine: &mut Engine, files: &MemoryFiles) -> Option<Summary> {
+        let mut files = files.clone();
+        files.insert(SCENARIO_FILE, self.text(&[]));
+        let scenario = engine.open(Rc::new(files), &Overrides::default()).ok()?;
+        scenario.prepare(&scenario.variants[0]).ok()?.summarize(scenario.seed).ok()
+    }
+
+    /// Finds the most generous rate limit under which as many operations fail as really did, or else any.
+    pub fn fit_rate_limit(&mut self, files: &MemoryFiles, throttling: &'a Throttling) -> Option<f64> {
+        let mut engine = Engine::new();
+        let mut explaining = |failures: u32| {
+            let is_too_generous = |rate: &f64| {
+                let summary = Settings { rate_limit: Some((throttling, *rate)), ..*self }.simulate(&mut engine, files);
+                summary.is_none_or(|summary| summary.throttled == 0 || summary.failed < failures)
+            };
+            RATES.get(RATES.partition_point(is_too_generous)).copied()
+        };
+        let rate = explaining(throttling.failures).or_else(|| explaining(1))?;
+        self.rate_limit = Some((throttling, rate));
+        Some(rate)
     }
 
     /// Finds the settings under which the simulation is most like the real run. A log does not state its parallelism,
@@ -37,11 +63,8 @@ impl Settings {
         let real = times().filter_map(|time| Some(time.start? + time.took?)).max().filter(|_| self.replays)?;
         let has_failed = times().any(|time| time.failed);
         let mut engine = Engine::new();
-        let mut simulate = |settings: Settings| {
-            let mut files = files.clone();
-            files.insert(SCENARIO_FILE, settings.text(&[]));
-            let scenario = engine.open(Rc::new(files), &Overrides::default()).ok()?;
-            let summary = scenario.prepare(&scenario.variants[0]).ok()?.summarize(scenario.seed).ok()?;
+        let mut simulate = |settings: Settings<'_>| {
+            let summary = settings.simulate(&mut engine, files)?;
             (summary.status == Status::Succeeded || has_failed).then_some(summary.duration_ms)
         };
         let error = |simulated: Option<Millis>| simulated.map_or(Millis::MAX, |simulated| simulated.abs_diff(real));
@@ -72,6 +95,7 @@ impl Settings {
         let (pad, profiles) = if self.profiles { ("", "") } else { ("  ", "profiles = false\n") };
         let _ = write!(text, "\nformat {pad}= {FORMAT}\ntitle  {pad}= \"{title}\"\n{profiles}");
         let _ = write!(text, "\nchange {{\n  plan = \"{PLAN_FILE}\"\n}}\n");
+        self.rate_limit.into_iter().for_each(|(throttling, rate)| throttling.write(rate, &mut text));
         let mut variant = |name: &str, parallelism: u32, replays: bool| {
             let replay = if replays { "\n  change {\n    replay = true\n  }\n" } else { "" };
             let dialect = if self.dialect == Dialect::OpenTofu { "  dialect     = \"opentofu\"\n" } else { "" };
@@ -81,7 +105,8 @@ impl Settings {
         if self.replays {
             variant("real run", self.parallelism, true);
         }
-        variant("tuned", self.parallelism.saturating_mul(3), false);
+        let is_throttled = self.rate_limit.is_some();
+        variant("tuned", if is_throttled { self.parallelism / 3 } else { self.parallelism.saturating_mul(3) }, false);
         text
     }
 }

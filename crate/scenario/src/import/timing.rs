@@ -56,6 +56,10 @@ impl<'a> Matches<'a> {
         self.found.get(&(instance, kind)).copied()
     }
 
+    pub fn all(&self) -> Vec<&'a Logged> {
+        self.found.values().copied().collect()
+    }
+
     /// The most operations that the log shows running at once.
     pub fn peak(&self) -> u32 {
         let ended = self.found.values().filter_map(|logged| Some([(logged.start?.line, 1), (logged.end?.line, -1)]));

@@ -7,6 +7,7 @@ use planground_planner::OperationKind::{self, Create, Delete, Read, Update};
 use planground_planner::{Address, Target};
 use planground_sim::{MAX_TIME, Millis};
 
+use super::errors::{Errors, blamed_in};
 use crate::parse_duration;
 
 /// How far into a line Terraform's own words may start. It bounds the search for them.
@@ -49,12 +50,17 @@ const PHRASES: [(&str, OperationKind, Step); 14] = [
 ];
 
 /// The event, and the text that holds its timestamp if it has one. `span` is the line's place in `sources`.
-pub(super) fn read(line: &str, sources: &Sources, span: Span) -> Option<(Event, Rc<str>)> {
+pub(super) fn read(line: &str, sources: &Sources, span: Span, errors: &mut Errors) -> Option<(Event, Rc<str>)> {
     let object = line.find("{\"").zip(line.rfind('}')).filter(|(start, end)| start < end);
     let parse = |(start, end): (usize, usize)| {
         json::parse_span(sources, Span::new(span.file, span.range().start + start..span.range().start + end + 1)).ok()
     };
-    match object.and_then(parse).and_then(|object| from_json(&object)) {
+    let object = object.and_then(parse);
+    match object.as_ref().and_then(|object| object.get("diagnostic")) {
+        Some(diagnostic) => errors.take_json(diagnostic),
+        None => errors.take_text(line),
+    }
+    match object.and_then(|object| from_json(&object)) {
         Some(found) => Some(found),
         // The words in a JSON line that was cut off are still escaped, so its address could be misread.
         None if line.contains("\"@message\"") => None,
@@ -119,7 +125,7 @@ fn from_text(line: &str) -> Option<(Event, &str)> {
     });
     // A key may hold anything, so the longest address is the true one.
     from_phrase.min_by_key(|(_, prefix)| prefix.len()).or_else(|| {
-        let address = Target::parse(line.split_once("  with ")?.1.trim_end().strip_suffix(',')?).ok()?.instance()?;
+        let address = blamed_in(line)?;
         Some((Event { address, kind: None, step: Step::Failed, deposed: None, id: None, elapsed: None }, ""))
     })
 }

@@ -1,6 +1,7 @@
 //! The operations in an apply log, whether `-json` or text, and whatever else the file holds.
 
 mod clock;
+mod errors;
 mod line;
 mod text;
 
@@ -13,6 +14,7 @@ use planground_sim::Millis;
 use rustc_hash::FxHashMap;
 
 use clock::Clock;
+use errors::Errors;
 use line::{Event, Step};
 pub(super) use text::decode;
 
@@ -35,6 +37,8 @@ pub(super) struct Logged {
     /// The time that Terraform printed at the end, or else in its last "Still creating".
     pub stated: Option<Millis>,
     pub failed: bool,
+    /// It failed, with an error that speaks of throttling.
+    pub throttled: bool,
 }
 
 /// A line of the log.
@@ -64,14 +68,15 @@ pub(super) fn read(bytes: &[u8]) -> Vec<Logged> {
     let sources = Sources::new(Rc::new(MemoryFiles::new()));
     let file = sources.add("log", text::plain(bytes));
     let (all, mut offset) = (sources.text(file), 0);
-    let (mut reader, mut clock) = (Reader::default(), Clock::default());
+    let (mut reader, mut clock, mut errors) = (Reader::default(), Clock::default(), Errors::default());
     for (line, written) in (0..).zip(all.split(['\n', '\r'])) {
         let span = Span::new(file, offset..offset + written.len());
         offset += written.len() + 1;
-        if let Some((event, stamp)) = line::read(written, &sources, span) {
+        if let Some((event, stamp)) = line::read(written, &sources, span, &mut errors) {
             reader.take(event, Moment { line, at: clock.read(&stamp) });
         }
     }
+    reader.all.iter_mut().for_each(|it| it.throttled = it.failed && errors.throttled.contains(&it.address));
     reader.all
 }
 
@@ -94,7 +99,8 @@ impl Reader {
             open.push_back(self.all.len());
             let start = (step == Step::Started).then_some(moment);
             let id = id.filter(|_| start.is_some());
-            self.all.push(Logged { address, kind, deposed, id, start, end: None, stated: None, failed: false });
+            let (end, stated, failed, throttled) = (None, None, false, false);
+            self.all.push(Logged { address, kind, deposed, id, start, end, stated, failed, throttled });
         }
         let has_ended = matches!(step, Step::Completed | Step::Failed);
         // Terraform may print one end for destroys that overlap, so it holds for the next until that has its own.

@@ -4,16 +4,18 @@ use std::rc::Rc;
 
 use planground_lang::Diagnostic;
 use planground_planner::outline::{Block, Declaration, Outline, Reference};
-use planground_planner::{Action, Address, Key, ModulePath};
+use planground_planner::{Action, ActionReason, Address, Key, ModulePath};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::import::pairing::Index;
 use crate::import::real::RealPlan;
+use crate::import::stored::Instance;
 
 /// Returns how many references were added.
 ///
 /// The state may also remember a dependency that this very change removes. So it is believed only for an instance
-/// that is unchanged, whose stored dependencies are the configured ones, or for a block that depends on a local.
+/// that is unchanged, whose stored dependencies are the configured ones, or for a block that is known to depend on
+/// something hidden: a local, or a trigger of replacement.
 pub(in crate::import) fn recover(
     outline: &mut Outline,
     plan: &RealPlan<'_>,
@@ -40,7 +42,8 @@ pub(in crate::import) fn recover(
     let mut additions = Vec::new();
     for (block, at) in &witnesses {
         let (known, through_local) = configuration.all_dependencies(block);
-        if !through_local && plan.instances[*at].action != Action::NoOp {
+        let Instance { action, reason, .. } = &plan.instances[*at];
+        if !through_local && *action != Action::NoOp && *reason != Some(ActionReason::ByTriggers) {
             continue;
         }
         let is_missing = |other: &&Address| !known.contains(*other) && *other != block && configuration.declares(other);

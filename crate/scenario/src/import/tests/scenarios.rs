@@ -160,3 +160,23 @@ fn it_can_be_edited() {
     assert_eq!(refusal("change { destroy = true }"), "The plan is already made");
     assert_eq!(refusal("change { replay = true }\nrolling \"time_sleep\" {}"), "The real run cannot change");
 }
+
+#[test]
+fn an_apply_that_died_of_throttling_is_advised_to_slow_down() {
+    for log in ["apply.jsonl", "apply.txt"] {
+        let imported = Brought::plan("throttled-apply").with_log(recorded("throttled-apply", log)).import();
+        let note = imported.note("Throttled");
+        // A fourth operation fails for another reason.
+        assert!(note.text.contains("throttled 3 operations") && note.examples == ["null_resource"], "{log}: {note:?}");
+        assert_eq!(imported.open().compare().lanes[0].summary.failed, 3, "{log}");
+        let study = crate::sweep::Study::open(Rc::new(imported.files.clone()), &Overrides::default(), None).unwrap();
+        let advice = study.advise(1, &mut |_| {}).unwrap();
+        assert!(advice.summary.starts_with("The variant fails") && !advice.picks.is_empty(), "{log}: {advice:#?}");
+    }
+    assert!(!Brought::all("failed-apply").import().text(SCENARIO_FILE).contains("rate_limit"));
+}
+
+#[test]
+fn the_prior_state_gives_back_the_edge_of_a_trigger() {
+    assert_eq!(Brought::plan("triggered").import().order(), Brought::all("triggered").import().order());
+}
