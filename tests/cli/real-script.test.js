@@ -1,6 +1,7 @@
 // Runs an exported script under real Terraform. It needs `terraform`, and in TF_PLUGINS a mirror of hashicorp/time.
 
 import { expect, test } from "vitest";
+import { findProgram } from "../../web/scripts/shell.js";
 import { runProgram } from "../conformance/runner/programs.js";
 import { sandbox } from "./sandbox.js";
 
@@ -35,7 +36,7 @@ function membersDown(log) {
   return counts.slice(1);
 }
 
-test.skipIf(!process.env.TF_PLUGINS)(
+test.skipIf(!process.env.TF_PLUGINS || !findProgram("terraform"))(
   "never two members down, where a plain apply takes all three",
   async () => {
     const box = sandbox(FILES);

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { root } from "../../web/scripts/shell.js";
@@ -130,4 +130,14 @@ test("an imported plan gets advice, and a script whose applies cover each operat
   const { applies } = await sandbox(files).json("script", "--variant", "rolled");
   expect(applies[0].targets).toContain(`${rolled}[1]`);
   expect(applies.reduce((sum, apply) => sum + apply.operations, 0)).toBe(operations.length);
+});
+
+test("the walk-through in docs/tuning.md shows what the commands print", async () => {
+  const box = sandbox();
+  const recorded = join(root, "tests/conformance/imports/timed-stack-1");
+  await box.text("import", join(recorded, "plan.json"), "--log", join(recorded, "apply.jsonl"), "--out", "stack");
+  const sweep = await box.text("sweep", "stack", "--values", "2,4,10,16,30");
+  const script = await box.run("script", example("etcd"), "--variant", "rolling");
+  const page = readFileSync(join(root, "docs/tuning.md"), "utf8").replaceAll("\r", "");
+  for (const paragraph of `${sweep}\n${script.stderr}`.split("\n\n")) expect(page).toContain(paragraph);
 });

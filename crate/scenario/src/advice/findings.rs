@@ -9,11 +9,13 @@ use super::search::Score;
 use crate::report::{count_of, duration};
 use crate::sweep::{Study, Trial};
 use crate::view::planned_reason;
-use crate::{Ran, action_name};
+use crate::{Prepared, Ran, action_name};
 
 /// Each `depends_on` that is examined costs a plan, so their number shrinks as plans grow.
 const MAX_EXAMINED: usize = 24;
 const MAX_EXAMINED_INSTANCES: usize = 200_000;
+/// A lower bound of less than so many percent of the run does not explain it.
+const TIGHT: u64 = 60;
 
 /// An entry of a `depends_on` list without which the run is shorter.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -35,6 +37,9 @@ pub(super) fn percent(part: Millis, whole: Millis) -> u64 {
 pub(super) fn bound(ran: &Ran) -> String {
     let (prepared, summary, trace) = (&ran.prepared, ran.run.summary(), ran.run.trace());
     let share = percent(summary.lower_bound, summary.duration);
+    if let Some(sentence) = paced_by_rollout(ran).filter(|_| share < TIGHT) {
+        return sentence;
+    }
     let subject = match ran.run.bound() {
         Bound::Chain(chain) => {
             let time = |id: &&OperationId| trace.ended[**id as usize].saturating_sub(trace.accepted[**id as usize]);
@@ -66,6 +71,39 @@ pub(super) fn bound(ran: &Ran) -> String {
         _ => "; more parallelism cannot help",
     };
     format!("{subject} is {share}% of the run{verdict}.{waits}")
+}
+
+/// Dependents that go along with members hold places too, which the lower bound does not count.
+fn paced_by_rollout(ran: &Ran) -> Option<String> {
+    let steps = ran.run.critical_path().into_iter().filter_map(|link| match link.cause? {
+        Cause::Step { step, .. } => Some(ran.run.simulation().graph().steps()[step as usize].rollout),
+        _ => None,
+    });
+    let steps: Vec<u32> = steps.collect();
+    let rollout = *steps.last()?;
+    Some(format!(
+        "The rollout of {} sets the pace: the critical path runs through {} of its steps, one after another.",
+        ran.prepared.rollouts[rollout as usize].target,
+        steps.iter().filter(|other| **other == rollout).count() + 1
+    ))
+}
+
+/// What the scenario does not describe, and so the search could not avoid.
+pub(super) fn blind_spots(best: &Prepared, parallelism_before: u32) -> Vec<String> {
+    let settings = best.simulation.settings();
+    let pushes_back = settings.behaviours.iter().any(|it| it.bucket.or(it.capacity).is_some());
+    let replaces = best.planned.plan.changes.iter().any(|change| change.action.is_replacement());
+    let notes = [
+        (
+            settings.parallelism > parallelism_before && !pushes_back,
+            "This cloud has no rate limit or capacity. A real one may, so raise the parallelism in steps.",
+        ),
+        (
+            replaces && settings.services.is_empty(),
+            "The plan replaces things, and no service block says what must stay up, so downtime was not looked for.",
+        ),
+    ];
+    notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()).collect()
 }
 
 /// Takes out one entry of a `depends_on` at a time, and plans and runs again. The costliest come first.

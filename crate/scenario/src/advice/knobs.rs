@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Value, sort};
-use planground_sim::{Before, EventKind, InstanceId};
+use planground_lang::Value;
+use planground_sim::InstanceId;
 
-use crate::schema::{LIMIT, ROLLING};
+use super::candidates::{changing, limits_for_pressure, rollout_of_source, rollouts_for_services};
+use crate::schema::LIMIT;
 use crate::sweep::{Study, ladder};
 use crate::view::wire::{BlockName, Edit, SettingValue};
-use crate::{Block, Given, Origin, Planned, Prepared, Selector, Variant};
+use crate::{Block, Given, Origin, Prepared, Variant};
 
 /// Up to here every whole number is tried.
 const DENSE: usize = 12;
@@ -21,6 +22,15 @@ pub(super) struct Knob {
     pub setting: &'static str,
     /// Ascending.
     pub values: Vec<u32>,
+    /// None where it has no rival.
+    level: Option<Level>,
+}
+
+/// A service's members roll either by themselves, or along with what they are made from.
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    Members,
+    Source,
 }
 
 /// A value for each knob, or none to leave it as the variant has it.
@@ -38,50 +48,77 @@ fn values(from: u32, most: usize) -> Vec<u32> {
     (from..=most.clamp(1, DENSE) as u32).chain(wide).collect()
 }
 
-fn changing(planned: &Planned, block: &Block) -> Vec<InstanceId> {
-    let mut instances = planned.selected_by(block);
-    instances
-        .retain(|id| planned.plan.changes[*id as usize].apply.or(planned.plan.changes[*id as usize].delete).is_some());
-    instances
-}
-
 impl Knobs {
     /// `open` is the variant with no limit or rollout, and all the parallelism that it can use.
     pub fn new(study: &Study, open: &Rc<Prepared>) -> Knobs {
         let (planned, variant) = (&*open.planned, study.variant());
-        let (mut all, mut kept) = (Vec::new(), Vec::new());
-        let (mut is_served, mut is_rolled) = (vec![false; planned.plan.changes.len()], Vec::new());
-        is_rolled.clone_from(&is_served);
-        let services = &open.simulation.settings().services;
-        services.iter().flat_map(|service| &service.members).for_each(|member| is_served[*member as usize] = true);
-
-        let written = planned.rollouts(variant).into_iter().map(|block| (block, true));
-        for (block, is_written) in written.chain(rollouts_for_services(open).into_iter().map(|block| (block, false))) {
-            let members = changing(planned, &block);
-            if members.is_empty() || (!is_written && members.iter().any(|id| is_rolled[*id as usize])) {
-                continue;
-            }
-            members.iter().for_each(|id| is_rolled[*id as usize] = true);
-            if !members.iter().any(|id| is_served[*id as usize]) {
-                kept.push(block);
-            } else if all.len() < 2 * MAX_BLOCKS {
-                all.extend(["max_unavailable", "max_surge"].map(|setting| Knob {
-                    block: Some(block.clone()),
-                    setting,
-                    values: values((!is_written).into(), members.len()),
-                }));
-            }
-        }
+        let mut knobs = Knobs { all: Vec::new(), kept: Vec::new() };
+        knobs.add_rollouts(open, planned.rollouts(variant));
         let mut labels: Vec<Rc<str>> = Vec::new();
         for block in planned.limits(variant).into_iter().chain(limits_for_pressure(open, study.seed())) {
             let selected = changing(planned, &block).len();
             if selected > 1 && !labels.contains(&block.label) && labels.len() < MAX_BLOCKS {
                 labels.push(block.label.clone());
-                all.push(Knob { block: Some(block), setting: "parallelism", values: values(1, selected) });
+                let values = values(1, selected);
+                knobs.all.push(Knob { block: Some(block), setting: "parallelism", values, level: None });
             }
         }
-        all.push(Knob { block: None, setting: "parallelism", values: values(1, planned.plan.operations.len()) });
-        Knobs { all, kept }
+        let values = values(1, planned.plan.operations.len());
+        knobs.all.push(Knob { block: None, setting: "parallelism", values, level: None });
+        knobs
+    }
+
+    fn add_rollouts(&mut self, open: &Prepared, written: Vec<Rc<Block>>) {
+        let planned = &*open.planned;
+        let with_source = |block: Rc<Block>| (rollout_of_source(planned, &block), block);
+        let proposed: Vec<_> = rollouts_for_services(open).into_iter().map(with_source).collect();
+        let (mut protects, mut is_rolled) = (vec![false; planned.plan.changes.len()], Vec::new());
+        is_rolled.clone_from(&protects);
+        let served = open.simulation.settings().services.iter().flat_map(|service| service.members.clone());
+        let sources = proposed.iter().flat_map(|(source, _)| source).flat_map(|source| changing(planned, source));
+        served.chain(sources).for_each(|id| protects[id as usize] = true);
+
+        for block in written {
+            let members = changing(planned, &block);
+            members.iter().for_each(|id| is_rolled[*id as usize] = true);
+            if members.iter().any(|id| protects[*id as usize]) {
+                self.add_rollout(block, values(0, members.len()), None);
+            } else if !members.is_empty() {
+                self.kept.push(block);
+            }
+        }
+        for (source, block) in proposed {
+            let (members, upstream) = (changing(planned, &block), source.iter().flat_map(|it| changing(planned, it)));
+            let all: Vec<InstanceId> = members.iter().copied().chain(upstream).collect();
+            if all.iter().any(|id| is_rolled[*id as usize]) {
+                continue;
+            }
+            members.iter().for_each(|id| is_rolled[*id as usize] = true);
+            self.add_rollout(block, values(1, members.len()), source.as_ref().map(|_| Level::Members));
+            // Several services may have one source.
+            let is_known = |it: &Rc<Block>| self.all.iter().flat_map(|knob| &knob.block).any(|of| of.label == it.label);
+            if let Some(source) = source.filter(|it| !is_known(it)) {
+                self.add_rollout(source, values(1, members.len()), Some(Level::Source));
+            }
+        }
+    }
+
+    fn add_rollout(&mut self, block: Rc<Block>, values: Vec<u32>, level: Option<Level>) {
+        let knob = |setting| Knob { block: Some(block.clone()), setting, values: values.clone(), level };
+        if self.all.len() < 2 * MAX_BLOCKS {
+            self.all.extend(["max_unavailable", "max_surge"].map(knob));
+        }
+    }
+
+    /// The sets of knobs that may turn together, of those that pass a test.
+    pub fn alternatives(&self, turns: impl Fn(&Knob) -> bool) -> Vec<Vec<usize>> {
+        let at = |level: Level| {
+            let belongs = |knob: &Knob| turns(knob) && knob.level.is_none_or(|own| own == level);
+            (0..self.all.len()).filter(|index| belongs(&self.all[*index])).collect()
+        };
+        let mut sets: Vec<Vec<usize>> = vec![at(Level::Members), at(Level::Source)];
+        sets.dedup();
+        sets
     }
 
     fn turned<'a>(&'a self, choice: &'a Choice) -> impl Iterator<Item = (&'a Knob, u32)> {
@@ -139,63 +176,4 @@ impl Knob {
             several => Given::Names(several.to_vec()).to_string(),
         })
     }
-}
-
-/// A rollout for each way in which a service names members that exist and change.
-fn rollouts_for_services(open: &Prepared) -> Vec<Rc<Block>> {
-    let instances = &open.simulation.graph().work().instances;
-    let selectors = open.services.iter().flat_map(|service| &service.members);
-    let blocks = selectors.map(|selector| Block::selecting(&ROLLING, selector.clone(), Origin::Override));
-    let is_at_risk = |id: &InstanceId| instances[*id as usize].before != Before::Absent;
-    blocks.filter(|block| changing(&open.planned, block).iter().any(is_at_risk)).map(Rc::new).collect()
-}
-
-/// A limit for each `simulate` block under which operations get in each other's way, those with the most first.
-fn limits_for_pressure(open: &Rc<Prepared>, seed: u64) -> Vec<Rc<Block>> {
-    let (plan, work) = (&open.planned.plan, open.simulation.graph().work());
-    let mut is_throttled = vec![false; work.operations.len()];
-    match open.run(seed) {
-        Ok(ran) => ran.run.trace().events.iter().for_each(|event| {
-            if let EventKind::Throttled(operation) = event.kind {
-                is_throttled[operation as usize] = true;
-            }
-        }),
-        Err(_) => is_throttled.fill(true),
-    }
-    let mut found: Vec<(Block, usize)> = Vec::new();
-    for (operation, is_throttled) in work.operations.iter().zip(is_throttled) {
-        let (rules, change) = (open.rules(operation.instance), &plan.changes[operation.instance as usize]);
-        let shared = ["conflicts_on", "locks_on", "capacity"].into_iter().filter_map(|name| rules.setting(name));
-        let shared = shared.filter_map(|applied| match &applied.setting.value {
-            Given::Flag(false) => None,
-            Given::Names(names) if !names.is_empty() => Some((applied.block, Some(names))),
-            _ => Some((applied.block, None)),
-        });
-        let throttling = rules.nested("rate_limit", operation.action).filter(|_| is_throttled);
-        for (source, per) in shared.chain(throttling.map(|(block, _)| (block, None))) {
-            let selector = match (&source.selector, source.origin) {
-                // A profile's `*` stands for its own provider alone.
-                (Some(Selector::All), Origin::Profile(_)) | (None, _) => {
-                    let provider = &plan.resources[change.resource.0 as usize].provider;
-                    Selector::Provider { name: provider.name().into(), alias: provider.alias.clone() }
-                }
-                (Some(selector), _) => selector.clone(),
-            };
-            match found.iter_mut().find(|(block, _)| block.selector.as_ref() == Some(&selector)) {
-                Some((_, count)) => *count += 1,
-                None => found.push((limit(selector, per), 1)),
-            }
-        }
-    }
-    sort::by_key(&mut found, |(_, count)| usize::MAX - count);
-    found.into_iter().map(|(block, _)| Rc::new(block)).collect()
-}
-
-fn limit(selector: Selector, per: Option<&Vec<Rc<str>>>) -> Block {
-    let mut block = Block::selecting(&LIMIT, selector, Origin::Override);
-    if let Some(names) = per {
-        // These names have passed as attributes already.
-        let _ = block.set("per", &Value::tuple(names.iter().cloned().map(Value::string).collect()));
-    }
-    block
 }

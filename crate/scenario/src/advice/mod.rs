@@ -1,5 +1,6 @@
 //! The fastest settings with no failure and no downtime, and what bounds them.
 
+mod candidates;
 mod findings;
 mod knobs;
 mod search;
@@ -153,14 +154,15 @@ impl Adviser<'_> {
         });
 
         let best = found.first().map(|(_, best)| (&best.trial, &best.spread));
-        let (mut bound, mut depends_on) = (None, Vec::new());
+        let (mut bound, mut depends_on, mut notes) = (None, Vec::new(), self.notes());
         if let Some((trial, spread)) = best.or(to_beat.map(|spread| (&unchanged, spread))) {
             let ran = trial.prepared().and_then(|prepared| prepared.run(spread.median_seed)).map_err(refusal)?;
             bound = Some(findings::bound(&ran)).filter(|_| spread.median_ms > 0);
             depends_on = findings::slow_dependencies(self.study, trial, &ran, &self.search.seeds);
+            notes.extend(findings::blind_spots(&ran.prepared, self.study.variant().parallelism()));
         }
         let summary = match (best, to_beat) {
-            (Some((_, spread)), _) => improvement(spread, current.as_ref()),
+            (Some((_, spread)), _) => improvement(spread, current.as_ref(), !self.study.scenario().services.is_empty()),
             (None, Some(now)) => format!(
                 "Nothing helps: no parallelism, limit or rollout that was tried beats the present {} by 1%.",
                 duration(now.median_ms)
@@ -168,13 +170,13 @@ impl Adviser<'_> {
             (None, None) => self.obstacle(&unchanged, current.as_ref()),
         };
         let picks = found.into_iter().map(|(kind, confirmed)| self.recommend(kind, confirmed)).collect();
-        Ok(Advice { summary, current, picks, bound, depends_on, notes: self.notes() })
+        Ok(Advice { summary, current, picks, bound, depends_on, notes })
     }
 
     fn confirm(&mut self, kind: RecommendationKind) -> Result<Option<Confirmed>, Diagnostic> {
-        let free: Vec<usize> = (0..self.knobs.all.len()).filter(|knob| kind.turns(&self.knobs.all[*knob])).collect();
+        let alternatives = self.knobs.alternatives(|knob| kind.turns(knob));
         for _ in 0..ROUNDS {
-            let choice = self.search.best(&free);
+            let choice = self.search.best(&alternatives);
             if !self.search.score(&choice).is_clean() {
                 break;
             }
@@ -223,8 +225,11 @@ impl Adviser<'_> {
 
     fn notes(&self) -> Vec<String> {
         let Search { tried, is_exhaustive, seeds, .. } = &self.search;
-        let extent =
-            if *is_exhaustive { "all that it knows" } else { "one setting at a time, so it may miss a better one" };
+        let extent = if *is_exhaustive {
+            "every one in its range"
+        } else {
+            "one setting at a time, so it may miss a better one"
+        };
         let seeds = match seeds.len() {
             1 => "Nothing in this scenario is random, so one run decides.".to_owned(),
             used => format!("It used {used} seeds, and the figures are from {} others.", self.runs),
@@ -236,11 +241,12 @@ impl Adviser<'_> {
     }
 }
 
-fn improvement(best: &Spread, current: Option<&Spread>) -> String {
+fn improvement(best: &Spread, current: Option<&Spread>, has_services: bool) -> String {
     let time = duration(best.median_ms);
+    let safely = if has_services { "with no failure and no downtime" } else { "with no failure" };
     match current {
         Some(now) if now.trouble_seed.is_none() && now.median_ms > best.median_ms => format!(
-            "Other settings take {time} instead of {}, {}% less, with no failure and no downtime.",
+            "Other settings take {time} instead of {}, {}% less, {safely}.",
             duration(now.median_ms),
             percent(now.median_ms - best.median_ms, now.median_ms)
         ),
@@ -255,7 +261,7 @@ fn improvement(best: &Spread, current: Option<&Spread>) -> String {
                 }
                 Some(_) => "fails or has downtime in a few runs".to_owned(),
             };
-            format!("The variant {trouble}. Other settings take {time}, with no failure and no downtime.")
+            format!("The variant {trouble}. Other settings take {time}, {safely}.")
         }
     }
 }

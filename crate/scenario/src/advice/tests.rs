@@ -34,7 +34,7 @@ fn assert_finds(configuration: &str, cloud: &str, expected: Option<u64>) {
         let now = advice.current.as_ref().filter(|spread| spread.trouble_seed.is_none());
         let found = advice.picks.first().map(|pick| &pick.spread).or(now).map(|spread| spread.median_ms);
         assert_eq!(found, expected, "{cloud}\n{advice:#?}");
-        assert_eq!(advice.notes[0].contains("all that it knows"), choices == MAX_CHOICES);
+        assert_eq!(advice.notes[0].contains("every one in its range"), choices == MAX_CHOICES);
     }
 }
 
@@ -72,6 +72,50 @@ fn rollouts_match_an_exhaustive_search() {
         let blocks: Vec<String> = blocks.chain([String::new()]).collect();
         assert_finds(&configuration, &cloud, exhaustive(&configuration, &cloud, &blocks, 8));
     }
+}
+
+const ATTACHMENT: &str = "resource \"acme_attachment\" \"web\" {\n count = 3\n vm = acme_vm.node[count.index].id\n}";
+
+fn attached() -> (String, String) {
+    let cloud = ETCD_CLOUD.replace("\"acme_vm.node\"", "\"acme_attachment.web\"");
+    (
+        format!("{ETCD}\n{ATTACHMENT}"),
+        format!("{cloud}simulate \"acme_attachment\" {{ forces_replacement = [\"vm\"] }}\n"),
+    )
+}
+
+#[test]
+fn members_may_roll_along_with_what_they_are_made_from() {
+    let (configuration, cloud) = attached();
+    let places = (1..16).map(|n| format!("max_unavailable = {}\n max_surge = {}", n / 4, n % 4));
+    let on_either =
+        |places| ["acme_vm.node", "acme_attachment.web"].map(|on| format!("rolling \"{on}\" {{\n {places}\n}}"));
+    let blocks: Vec<String> = places.flat_map(on_either).collect();
+    assert_finds(&configuration, &cloud, exhaustive(&configuration, &cloud, &blocks, 6));
+    let advice = advise(&configuration, &cloud);
+    assert_eq!(advice.picks[0].changes, ["rolling \"acme_vm.node\" { max_surge = 3 }"]);
+
+    let written = advise(&configuration, &format!("{cloud}variant \"a\" {{\n rolling \"acme_vm.node\" {{}}\n}}"));
+    assert_eq!((written.picks[0].spread.median_ms, written.notes.len()), (advice.picks[0].spread.median_ms, 1));
+}
+
+#[test]
+fn a_rollout_is_named_where_it_sets_the_pace() {
+    let (configuration, cloud) = attached();
+    let scenario = open(
+        &configuration,
+        &format!("{cloud}variant \"a\" {{\n rolling \"acme_attachment.web\" {{ max_unavailable = 2 }}\n}}"),
+    );
+    let bound = findings::bound(&scenario.run(&scenario.variants[0]).result.ok().unwrap());
+    assert!(bound.contains("acme_attachment.web sets the pace: the critical path runs through 2 of"), "{bound}");
+}
+
+#[test]
+fn it_says_what_the_scenario_leaves_out() {
+    let notes = |cloud: &str| advise(&ETCD.replace("count = 3", "count = 12"), cloud).notes[1..].join(" ");
+    let bare = notes(ETCD_CLOUD.split("service").next().unwrap());
+    assert!(bare.contains("no rate limit") && bare.contains("no service"), "{bare}");
+    assert_eq!(notes(&format!("{ETCD_CLOUD}simulate \"*\" {{ capacity = 50 }}")), "");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Sweeps, advice and simulated scripts, for a terminal.
 
-use super::{Styled, Tone, count_of, duration, timeline};
+use super::{Styled, Tone, duration, timeline};
 use crate::advice::{Advice, RecommendationKind};
 use crate::script::Script;
 use crate::sweep::{Axis, Spread, SweepPoint};
@@ -88,13 +88,16 @@ pub fn script_text(script: &Script) -> Styled {
             text.push(tone, format_args!("{:9}{line:<width$}  {name} {state}, lowest {lowest}\n", ""));
         }
     }
-    let steps = count_of(script.applies.len() as u64, "step");
+    let applies = match script.applies.len() {
+        1 => "one apply".to_owned(),
+        count => format!("{count} applies"),
+    };
     match &script.warnings[..] {
         [] => text.push(
             Tone::Good,
-            format_args!("\nIn this simulation the script, of {steps}, keeps the variant's guarantees.\n"),
+            format_args!("\nIn this simulation the script, of {applies}, keeps the variant's guarantees.\n"),
         ),
-        _ => text.push(Tone::Bad, format_args!("\nThe script, of {steps}, is not safe to rely on:\n")),
+        _ => text.push(Tone::Bad, format_args!("\nThe script, of {applies}, is not safe to rely on:\n")),
     };
     script.warnings.iter().for_each(|warning| _ = text.plain(format_args!("  - {warning}\n")));
     script.notes.iter().for_each(|note| _ = text.push(Tone::Faint, format_args!("{note}\n")));

@@ -15,6 +15,7 @@ use serde::Serialize;
 
 pub use lane::{ScriptLane, ScriptService, Timeline};
 use rehearsal::Rehearsal;
+pub(crate) use stages::reach;
 
 use crate::{Refused, Scenario, Stage, Variant};
 

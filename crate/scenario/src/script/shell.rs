@@ -8,15 +8,16 @@ use crate::{Given, Variant};
 
 const USAGE: &str = "\
 #
-# Run it in the scenario's folder. Its arguments go to every apply, so each
-# asks for approval unless you pass -auto-approve. It stops at the first error.
+# Its arguments go to every apply, so each asks for approval unless
+# you pass -auto-approve. It stops at the first error.
 ";
 
 const HEALTH_USAGE: &str = "\
 #
-# At a HEALTH WAIT it asks you to confirm. To run unattended, set HEALTH_CHECK to
-# a program that takes an address and succeeds once that member is healthy. It
-# is tried every second, for HEALTH_TIMEOUT seconds (default 600).
+# At a HEALTH WAIT it asks you to confirm. To run unattended, set
+# HEALTH_CHECK to a program that takes an address and succeeds once
+# that member is healthy. It is tried every second, for
+# HEALTH_TIMEOUT seconds (default 600).
 ";
 
 const HEALTH_WAIT: &str = r#"
@@ -63,11 +64,15 @@ fn comment(text: &str) -> String {
 pub(super) fn write(variant: &Variant, applies: &[ScriptApply], warnings: &[String]) -> String {
     let has_waits = applies.iter().any(|apply| !apply.wait_for.is_empty());
     let mut text = "#!/bin/sh\n".to_owned();
-    text += &comment(&format!("The variant {} as ordinary applies, written by planground.", quote(&variant.name)));
+    text += &comment(&format!("planground's variant {}, as ordinary applies.", quote(&variant.name)));
+    text += &comment(match variant.change.get("plan") {
+        Some(_) => "Run it where the imported plan was made.",
+        None => "Run it in the scenario's folder.",
+    });
     text += USAGE;
     text += if has_waits { HEALTH_USAGE } else { "" };
     if applies.iter().any(|apply| !apply.replace.is_empty()) {
-        text += "#\n# Before running it again, remove the applies that are done: -replace would repeat them.\n";
+        text += "#\n# Before running it again, remove the applies that are done:\n# -replace would repeat them.\n";
     }
     text += "set -eu\n";
     for warning in warnings {

@@ -121,7 +121,7 @@ pub(super) fn pull(variant: &Variant) -> Direction {
 }
 
 /// For each node, whether it is one of these or can be reached from one.
-pub(super) fn reach(graph: &Graph, from: &[bool], direction: Direction) -> Vec<bool> {
+pub(crate) fn reach(graph: &Graph, from: &[bool], direction: Direction) -> Vec<bool> {
     let mut reached = from.to_vec();
     reached.resize(graph.node_count().max(from.len()), false);
     let mut pending: Vec<usize> = (0..from.len()).filter(|node| from[*node]).collect();
