@@ -7,7 +7,7 @@ use planground_sim::Millis;
 
 use super::instance;
 use super::scene::{Played, Scene};
-use super::sentence::{count, list, moment, say};
+use super::sentence::{count, grouped, list, moment, say};
 use crate::view::wire::{Explanation, NONE, Sentence, State, Topic};
 use crate::view::{Reasoned, Shown};
 
@@ -109,7 +109,7 @@ impl Scene<'_> {
         let Some((example, ..)) = tallies.first() else { return vec![say!("It has no instances in this variant.")] };
         let parts = match tallies[..] {
             [(_, 2.., words)] => say!("all {}", words),
-            _ => list(&tallies, |(_, number, words)| format!("{number} {words}").into()),
+            _ => list(&tallies, |(_, number, words)| format!("{} {words}", grouped(*number)).into()),
         };
         [vec![say!("{}: {}.", count(own.len(), "instance"), parts)], self.why_changed(*example)].concat()
     }
@@ -128,7 +128,8 @@ impl Played<'_> {
         if tallies.iter().all(|(_, operation, ..)| *operation == NONE) {
             return Vec::new();
         }
-        let parts: Vec<String> = tallies.iter().map(|(.., number, words)| format!("{number} {words}")).collect();
+        let parts: Vec<String> =
+            tallies.iter().map(|(.., number, words)| format!("{} {words}", grouped(*number))).collect();
         let mut sentences = vec![say!("{}.", parts.join(", "))];
         let is_held_up =
             |state: State| !matches!(state, State::Running | State::WarmingUp | State::Done | State::Unchanged);

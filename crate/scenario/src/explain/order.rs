@@ -15,23 +15,28 @@ const MAX_GROUPS: usize = 8;
 impl Shown {
     /// Why the block `dependent` depends on the block `dependency`, without a full stop.
     pub(super) fn dependence(&self, dependent: Sentence, dependency: Sentence, reason: planner::Reason) -> Sentence {
-        let written = match reason.span.map(|span| self.places.sources().snippet(span)) {
-            Some(text) if dependency.parts.iter().all(|name| !name.text.ends_with(&text)) => {
-                say!(", through {}{}", excerpt(&text), self.at(reason.span))
-            }
-            _ => self.at(reason.span),
-        };
+        let through = self.through(&dependency, reason);
         let template = match reason.kind {
             EdgeKind::DependsOn => "`depends_on` makes {} wait for {}{}",
-            EdgeKind::Repetition => "the `count`, `for_each` or `enabled` of {} depends on {}{}",
+            EdgeKind::Repetition => "which instances {} has depends on {}{}",
             EdgeKind::Provider => "the provider of {} is configured from {}{}",
             EdgeKind::Trigger => "`replace_triggered_by` ties {} to {}{}",
             EdgeKind::Check => "{} is in a `check` block, so it comes after {}{}",
             EdgeKind::Stored => "the state remembers that {} depended on {}{}",
-            EdgeKind::Reference => "{} refers to {}{}",
+            EdgeKind::Reference if through.is_none() => "{} refers to {}{}",
             _ => "{} depends on {}{}",
         };
-        say!(template, dependent, dependency, written)
+        say!(template, dependent, dependency, say!("{}{}", through.unwrap_or_default(), self.at(reason.span)))
+    }
+
+    /// `, through local.ids`, unless what is written names the dependency itself.
+    fn through(&self, dependency: &Sentence, reason: planner::Reason) -> Option<Sentence> {
+        let written = self.places.sources().snippet(reason.span?);
+        let address = format!(".{}", dependency.parts.first()?.text);
+        let ends = written.match_indices(['.', '[']).map(|(end, _)| end).chain([written.len()]);
+        // The first step alone, such as `var`, is no address.
+        let is_direct = ends.skip(1).any(|end| address.ends_with(&format!(".{}", &written[..end])));
+        (!is_direct).then(|| say!(", through {}", excerpt(&written)))
     }
 }
 
@@ -42,16 +47,16 @@ impl Played<'_> {
         let reason = direct.iter().find(|edge| edge.from == earlier).map_or(last, |edge| edge.reason);
         let mut sentences = vec![say!("{}.", self.rule_of_order(later, earlier, reason))];
         let resource = |id: OperationId| self.change(self.change_of(id)).resource;
-        let is_sibling = |edge: &&Reasoned<Reason>| {
-            resource(edge.from) == resource(earlier) && self.action(edge.from) == self.action(earlier)
-        };
-        let siblings = direct.iter().filter(is_sibling).count();
-        if siblings > 1 && matches!(reason, Reason::Terraform(_)) {
-            sentences.push(say!(
-                "Terraform orders whole resources, not single instances, so it waits for all {} of {}.",
-                count(siblings, self.noun(earlier)),
-                self.resource(resource(earlier)),
-            ));
+        let is_sibling =
+            |id: &OperationId| resource(*id) == resource(earlier) && self.action(*id) == self.action(earlier);
+        let siblings = direct.iter().map(|edge| edge.from).filter(is_sibling).count();
+        // A literal index names one instance, and several of those need not be all.
+        let is_all = || (0..self.drawn.operations.cell.len() as OperationId).filter(is_sibling).count() == siblings;
+        if siblings > 1 && matches!(reason, Reason::Terraform(_)) && is_all() {
+            let noun = self.noun(earlier);
+            let all = if siblings == 2 { format!("both {noun}s") } else { format!("all {}", count(siblings, noun)) };
+            let template = "Terraform orders whole resources, not single instances, so it waits for {} of {}.";
+            sentences.push(say!(template, all, self.resource(resource(earlier))));
         }
         sentences
     }
@@ -104,6 +109,22 @@ impl Played<'_> {
         }
     }
 
+    /// The rule of order, to follow a sentence that has named `earlier`. The commonest rules need not name it again.
+    fn in_short(&self, later: OperationId, earlier: OperationId, reason: Reason) -> Sentence {
+        let planned =
+            planned_reason(self.plan, reason).filter(|_| matches!(reason, Reason::Terraform(_) | Reason::Uses(_)));
+        let Some(planned) = planned.filter(|it| matches!(it.kind, EdgeKind::Reference | EdgeKind::DependsOn)) else {
+            return say!(": {}", self.rule_of_order(later, earlier, reason));
+        };
+        let through = self.shown.through(&self.resource(self.change(self.change_of(earlier)).resource), planned);
+        let why = match planned.kind {
+            EdgeKind::DependsOn => "because of `depends_on`{}{}",
+            _ if through.is_some() => "which it depends on{}{}",
+            _ => "which it refers to{}{}",
+        };
+        say!(", {}", say!(why, through.unwrap_or_default(), self.at(planned.span)))
+    }
+
     /// All that the operation waits for, with like operations of one resource told together.
     pub(super) fn order(&self, id: OperationId) -> Vec<Sentence> {
         let (graph, noun) = (self.run.simulation().graph(), self.noun(id));
@@ -137,7 +158,7 @@ impl Played<'_> {
                 1 => self.other_operation(from, id),
                 many => say!("{} of {}", count(many, self.noun(from)), self.resource(group(&edges[0]).0)),
             };
-            say!("The {} comes after {}: {}.", noun, earlier, self.rule_of_order(id, from, reason))
+            say!("The {} comes after {}{}.", noun, earlier, self.in_short(id, from, reason))
         };
         let (told, rest) = groups.split_at(groups.len().min(MAX_GROUPS));
         let more = list(rest, |edges| self.resource(group(&edges[0]).0));
@@ -155,8 +176,11 @@ pub fn edge(shown: &Shown, index: u32) -> Option<Explanation> {
     let [dependency, dependent] = [from, to].map(|index| &picture.boxes[index as usize].address);
     let mut answer =
         Explanation::new(format!("{dependency} → {dependent}"), reason.span.map(|span| shown.places.of(span)));
+    let is_data = |index: u32| picture.boxes[index as usize].is_data;
     let effect = match reason.kind {
         EdgeKind::Stored => "This orders destroys only: {} goes before {}.",
+        _ if is_data(from) => "So {} waits for {} if that is read during the apply, and not while planning.",
+        _ if is_data(to) => "So if {} is read during the apply, it waits for {}.",
         _ => "So {} is created and updated after {}, and destroyed before it.",
     };
     let why = say!("{}.", shown.dependence(shown.r#box(to), shown.r#box(from), reason));

@@ -176,7 +176,9 @@ impl Played<'_> {
                 _ => "",
             };
             let (started, ended) = (trace.started[operation as usize], trace.ended[operation as usize]);
-            say!("{} to {}: {}{}.", moment(started), moment(ended), self.operation(operation), after)
+            let is_brief = crate::report::duration(started) == crate::report::duration(ended);
+            let when = if is_brief { moment(started) } else { say!("{} to {}", moment(started), moment(ended)) };
+            say!("{}: {}{}.", when, self.operation(operation), after)
         };
         chain(path.len(), "more operation", tell)
     }

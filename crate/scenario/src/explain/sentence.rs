@@ -80,7 +80,7 @@ impl From<&str> for Sentence {
 
 impl From<u32> for Sentence {
     fn from(number: u32) -> Self {
-        number.to_string().into()
+        grouped(number as usize).into()
     }
 }
 
@@ -106,9 +106,14 @@ pub fn moment(ms: u64) -> Sentence {
     duration(ms).linked(Link::Moment { ms: ms as f64 })
 }
 
-/// `1 operation`, `3 operations`.
+/// `1,200`, as the page writes its own figures.
+pub fn grouped(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+/// `1 operation`, `1,200 operations`.
 pub fn count(number: usize, noun: &str) -> String {
-    report::count_of(number as u64, noun)
+    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
 }
 
 /// `a`, `a and b`, `a, b, c, d and 7 more`.
@@ -116,7 +121,7 @@ pub fn list<T>(items: &[T], name: impl Fn(&T) -> Sentence) -> Sentence {
     let named = if items.len() <= LISTED + 1 { items.len() } else { LISTED };
     let mut names: Vec<Sentence> = items[..named].iter().map(name).collect();
     if named < items.len() {
-        names.push(format!("{} more", items.len() - named).into());
+        names.push(format!("{} more", grouped(items.len() - named)).into());
     }
     join(names)
 }
@@ -131,6 +136,9 @@ fn join(mut names: Vec<Sentence>) -> Sentence {
 
 /// A part of a whole, rounded so that only all is 100% and only nothing is 0%.
 pub fn percent(part: u64, whole: u64) -> String {
-    let share = (part as f64 * 100.0 / whole.max(1) as f64).round() as u64;
-    format!("{}%", share.clamp(u64::from(part > 0), if part < whole { 99 } else { 100 }))
+    match (part as f64 * 100.0 / whole.max(1) as f64).round() as u64 {
+        0 if part > 0 => "under 1%".to_owned(),
+        100 if part < whole => "over 99%".to_owned(),
+        share => format!("{share}%"),
+    }
 }

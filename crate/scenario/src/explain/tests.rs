@@ -110,9 +110,54 @@ resource "x_vm" "a" { nets = join(",", [x_net.a.id, "other"]) }"#;
     );
     assert_eq!(
         about((SubjectKind::Edge, 0), Topic::Order),
-        "`x_vm.a` refers to `x_net.a`, through `x_net.a.id` (main.tf:3).\n\
+        "`x_vm.a` refers to `x_net.a` (main.tf:3).\n\
          So `x_vm.a` is created and updated after `x_net.a`, and destroyed before it."
     );
+}
+
+#[test]
+fn a_dependency_is_told_as_it_is_written() {
+    let main = r#"resource "x" "a" { count = 2 }
+resource "x" "b" {}
+resource "x" "c" {}
+locals { id = x.b.id }
+resource "x" "d" {
+  ids        = [x.a[*].id, local.id]
+  depends_on = [x.c]
+}"#;
+    let (playground, _) = open(&[("main.tf", main)]);
+    assert_eq!(
+        said(&playground, 0, (SubjectKind::Cell, 4), 0, Topic::Order),
+        "The create comes after 2 creates of `x.a`, which it refers to (main.tf:6).\n\
+         The create comes after the create of `x.b`, which it depends on, through `local.id` (main.tf:6).\n\
+         The create comes after the create of `x.c`, because of `depends_on` (main.tf:7)."
+    );
+}
+
+#[test]
+fn only_a_wait_for_every_instance_is_put_down_to_whole_resources() {
+    let now = |ids: &str| {
+        let main = format!("resource \"x\" \"a\" {{ count = 3 }}\nresource \"x\" \"b\" {{ ids = {ids} }}");
+        said(&open(&[("main.tf", &main)]).0, 0, (SubjectKind::Cell, 3), 0, Topic::Now)
+    };
+    assert!(now("x.a[*].id").contains("not single instances, so it waits for all 3 creates of `x.a`."));
+    assert!(!now("[x.a[0].id, x.a[1].id]").contains("whole resources"));
+}
+
+#[test]
+fn a_data_source_is_neither_created_nor_destroyed() {
+    let main = "resource \"x\" \"a\" {}\ndata \"x\" \"b\" { a = x.a.id }\nresource \"x\" \"c\" { b = data.x.b.id }";
+    let (playground, _) = open(&[("main.tf", main)]);
+    let told = [0, 1].map(|edge| said(&playground, 0, (SubjectKind::Edge, edge), 0, Topic::Order)).join("\n");
+    assert!(told.contains("So if `data.x.b` is read during the apply, it waits for `x.a`."), "{told}");
+    assert!(told.contains("So `x.c` waits for `data.x.b` if that is read during the apply"), "{told}");
+}
+
+#[test]
+fn figures_are_grouped_and_never_rounded_to_all_or_nothing() {
+    use super::sentence::{count, percent};
+    assert_eq!([count(1, "try"), count(1_002_003, "run")], ["1 try", "1,002,003 runs"]);
+    assert_eq!([0, 1, 500, 999, 1000].map(|part| percent(part, 1000)), ["0%", "under 1%", "50%", "over 99%", "100%"]);
 }
 
 #[test]

@@ -177,6 +177,7 @@ pub fn proposals(scenario: &Scenario, lane: &crate::Lane) -> Vec<String> {
         (variant.order() == Order::CriticalPath, "critical-path order"),
         (scenario.configuration(variant).is_ok_and(|configuration| configuration.uses_enabled()), "OpenTofu's enabled"),
         (variant.change.get("exclude").is_some(), "OpenTofu's exclude"),
+        (variant.dialect() == planner::Dialect::OpenTofu, "OpenTofu's rules"),
         (variant.has_legacy_unknowns(), "unknown values as before version 0.12"),
     ];
     uses.into_iter().filter(|(is_used, _)| *is_used).map(|(_, name)| name.to_owned()).collect()

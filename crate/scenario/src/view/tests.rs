@@ -243,4 +243,7 @@ fn a_lane_names_what_terraform_lacks() {
     let (_, run) = open(&[("main.tf", main), ("scenario.hcl", "variant \"a\" {}\nvariant \"b\" { stock = true }")]);
     assert_eq!(run.lanes[0].proposals, ["a limit", "OpenTofu's enabled"]);
     assert_eq!(run.lanes[1].proposals, ["OpenTofu's enabled"]);
+    let (_, run) =
+        open(&[("main.tf", "resource \"x\" \"a\" {}"), ("scenario.hcl", "variant \"a\" { dialect = \"opentofu\" }")]);
+    assert_eq!(run.lanes[0].proposals, ["OpenTofu's rules"]);
 }
