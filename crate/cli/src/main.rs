@@ -19,6 +19,10 @@ use disk::cannot;
 use failure::Failure;
 use terminal::Terminal;
 
+/// A large plan is millions of small allocations.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The engine's limits on nesting are safe within this, also in a debug build.
 const STACK_BYTES: usize = 256 << 20;
 

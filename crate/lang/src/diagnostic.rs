@@ -1,6 +1,7 @@
 //! Errors and warnings, each with its place.
 
 use std::fmt;
+use std::ops::{Deref, DerefMut};
 
 use crate::Span;
 
@@ -10,9 +11,13 @@ pub enum Severity {
     Warning,
 }
 
+/// Boxed, since nearly every function can return one, and would otherwise copy it whole at each `?`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic(Box<Message>);
+
 /// What is wrong (`summary`), why (`detail`), where (`span`) and what to do (`hints`).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Diagnostic {
+pub struct Message {
     pub severity: Severity,
     pub summary: String,
     pub detail: String,
@@ -20,6 +25,20 @@ pub struct Diagnostic {
     pub hints: Vec<String>,
     /// Other places that bear on it, each with a note.
     pub related: Vec<(Span, String)>,
+}
+
+impl Deref for Diagnostic {
+    type Target = Message;
+
+    fn deref(&self) -> &Message {
+        &self.0
+    }
+}
+
+impl DerefMut for Diagnostic {
+    fn deref_mut(&mut self) -> &mut Message {
+        &mut self.0
+    }
 }
 
 impl Diagnostic {
@@ -32,26 +51,33 @@ impl Diagnostic {
     }
 
     fn new(severity: Severity, summary: String, detail: String) -> Self {
-        Self { severity, summary, detail, span: None, hints: Vec::new(), related: Vec::new() }
+        Self(Box::new(Message { severity, summary, detail, span: None, hints: Vec::new(), related: Vec::new() }))
     }
 
     /// Sets the place.
     #[must_use]
-    pub fn at(mut self, span: Span) -> Self {
-        self.span = Some(span);
+    pub fn at(mut self, span: impl Into<Option<Span>>) -> Self {
+        self.span = span.into();
         self
     }
 
     /// Sets the place unless there is one already.
     #[must_use]
-    pub fn or_at(mut self, span: Span) -> Self {
-        self.span.get_or_insert(span);
+    pub fn or_at(mut self, span: impl Into<Option<Span>>) -> Self {
+        self.span = self.span.or(span.into());
         self
     }
 
     #[must_use]
     pub fn hint(mut self, hint: impl Into<String>) -> Self {
         self.hints.push(hint.into());
+        self
+    }
+
+    /// Takes the hints of the error that lies behind this one.
+    #[must_use]
+    pub fn with_hints_of(mut self, cause: &Diagnostic) -> Self {
+        self.hints.clone_from(&cause.hints);
         self
     }
 
@@ -69,6 +95,11 @@ impl Diagnostic {
     pub fn related(mut self, span: Span, note: impl Into<String>) -> Self {
         self.related.push((span, note.into()));
         self
+    }
+
+    /// The detail and the hints, as one paragraph.
+    pub fn advice(&self) -> String {
+        self.hints.iter().fold(self.detail.clone(), |text, hint| text + " " + hint)
     }
 
     pub fn is_error(&self) -> bool {

@@ -14,7 +14,7 @@ mod syntax;
 mod types;
 mod value;
 
-pub use diagnostic::{Diagnostic, Severity, nearest};
+pub use diagnostic::{Diagnostic, Message, Severity, nearest};
 pub use eval::{Evaluator, Memo, Scope, Settings};
 pub use files::{Entry, Files, MemoryFiles};
 pub use functions::{function_names, rfc3339};

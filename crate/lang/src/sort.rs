@@ -4,6 +4,12 @@
 
 use std::cmp::Ordering;
 
+/// The order of `str::cmp`. Names are short and often shared, so a call of `memcmp` would be most of the cost.
+#[inline]
+pub fn compare_names(a: &str, b: &str) -> Ordering {
+    if std::ptr::eq(a, b) { Ordering::Equal } else { a.bytes().cmp(b.bytes()) }
+}
+
 pub fn ascending<T: Ord>(items: &mut [T]) {
     by(items, T::cmp);
 }

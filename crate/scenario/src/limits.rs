@@ -46,5 +46,5 @@ fn check_selectors(parent: &Block) -> Result<(), Diagnostic> {
 }
 
 fn too_many(block: &Block, detail: String) -> Diagnostic {
-    Diagnostic { span: block.header, ..Diagnostic::error("Too many blocks", detail).hint("Merge or remove some.") }
+    Diagnostic::error("Too many blocks", detail).hint("Merge or remove some.").at(block.header)
 }

@@ -78,7 +78,7 @@ impl Variant {
             if !addresses.is_empty() {
                 let list = Value::tuple(addresses.iter().map(|address| Value::string(address.as_str())).collect());
                 let as_flag =
-                    |error: Diagnostic| Diagnostic::error(format!("Invalid address for --{name}"), error.detail);
+                    |error: Diagnostic| Diagnostic::error(format!("Invalid address for --{name}"), &error.detail);
                 self.change.set(name, &list).map_err(as_flag)?;
             }
         }

@@ -22,6 +22,11 @@ use wasm_bindgen::prelude::*;
 
 use crate::progress::{Progress, Timing};
 
+/// Smaller and faster than the default.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 type Answer = Result<JsValue, String>;
 
 thread_local! {
@@ -149,5 +154,5 @@ pub fn decode_file(bytes: Vec<u8>) -> Result<String, String> {
 }
 
 fn in_words(error: lang::Diagnostic) -> String {
-    [vec![format!("{}.", error.summary), error.detail], error.hints].concat().join(" ")
+    format!("{}. {}", error.summary, error.advice())
 }

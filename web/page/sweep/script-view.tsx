@@ -55,7 +55,7 @@ interface LaneProps {
 }
 
 function Lane({ title, lane, timeline, applies, end, peak }: LaneProps): JSX.Element {
-  const stretch = (from: number, to: number): JSX.CSSProperties => ({
+  const stretch = (from: number, to: number): { left: string; width: string } => ({
     left: `${(100 * from) / end}%`,
     width: `${(100 * (Math.min(to, timeline.end_ms) - from)) / end}%`,
   });

@@ -80,7 +80,7 @@ impl Run<'_> {
             if let Some(last) = attempt.error {
                 let detail = format!("Every argument of try failed. The last: {}", last.detail);
                 let error = Diagnostic::error("Error in function call", detail);
-                return self.fail(node.span, || Diagnostic { hints: last.hints, ..error });
+                return self.fail(node.span, || error.with_hints_of(&last));
             }
         }
         self.fail(node.span, || Diagnostic::error("Not enough function arguments", "try needs something to try."))
@@ -207,7 +207,7 @@ fn failed(call: Call<'_, '_>, failure: Failure, secret: bool) -> Value {
             Diagnostic::error("Invalid function argument", detail).at(span)
         }
         Failure::Call(why) => Diagnostic::error("Error in function call", format!("{name} failed: {why}.")),
-        Failure::Other(error) => *error,
+        Failure::Other(error) => error,
     };
     run.discreetly(secret, |run| run.fail(node.span, explain))
 }

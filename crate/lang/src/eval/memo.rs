@@ -13,7 +13,7 @@ pub struct Memo {
     slots: FxHashMap<*const Node, Option<Outcome>>,
 }
 
-pub(super) type Outcome = (Value, Option<Box<Diagnostic>>);
+pub(super) type Outcome = (Value, Option<Diagnostic>);
 
 /// What the value of a node depends on.
 #[derive(Clone, Copy)]

@@ -16,7 +16,7 @@ pub(crate) struct Run<'a> {
     memo: &'a mut Memo,
     pub(super) locals: Vec<Value>,
     /// The first error since the innermost construct that can catch one.
-    error: Option<Box<Diagnostic>>,
+    error: Option<Diagnostic>,
     /// How many nodes failed since then.
     pub(super) failures: u32,
     /// Nobody will read the message of an error here.
@@ -24,7 +24,7 @@ pub(crate) struct Run<'a> {
     /// A message here could show part of a sensitive collection, whose elements are not marked themselves.
     secret: bool,
     /// An error that nothing catches.
-    fatal: Option<Box<Diagnostic>>,
+    fatal: Option<Diagnostic>,
     pub(super) work_left: u64,
     depth: usize,
     templates: usize,
@@ -65,7 +65,7 @@ impl<'a> Run<'a> {
 
     pub(super) fn finish(&mut self) -> Result<Value, Diagnostic> {
         let value = self.evaluate(self.expression.root());
-        self.fatal.take().or(self.error.take()).map_or(Ok(value), |error| Err(*error))
+        self.fatal.take().or(self.error.take()).map_or(Ok(value), Err)
     }
 
     /// Evaluates a template that a function has read, within this run's limits.
@@ -79,16 +79,19 @@ impl<'a> Run<'a> {
         (inner.depth, inner.templates) = (self.depth, self.templates + 1);
         let value = inner.evaluate(template.root());
         (self.work_left, self.fatal) = (inner.work_left, inner.fatal);
-        inner.error.map_or(Ok(value), |error| Err(*error))
+        inner.error.map_or(Ok(value), Err)
     }
 
     /// Notes an error, and gives the value of the node that failed.
     pub(super) fn fail(&mut self, span: Span, error: impl FnOnce() -> Diagnostic) -> Value {
         self.failures = self.failures.saturating_add(1);
         if self.error.is_none() && !self.quiet {
-            let error = error().or_at(span);
-            let hidden = || Diagnostic { detail: HIDDEN.to_owned(), hints: Vec::new(), ..error.clone() };
-            self.error = Some(Box::new(if self.secret { hidden() } else { error }));
+            let mut error = error().or_at(span);
+            if self.secret {
+                error.detail = HIDDEN.to_owned();
+                error.hints.clear();
+            }
+            self.error = Some(error);
         }
         anything()
     }
@@ -104,7 +107,7 @@ impl<'a> Run<'a> {
 
     /// Ends the whole evaluation.
     pub fn abort(&mut self, error: Diagnostic) -> Value {
-        self.fatal.get_or_insert_with(|| Box::new(error));
+        self.fatal.get_or_insert(error);
         anything()
     }
 
@@ -192,7 +195,7 @@ impl<'a> Run<'a> {
             }
         };
         if let Some(error) = error {
-            self.fail(node.span, || *error);
+            self.fail(node.span, || error);
         }
         value
     }
@@ -288,5 +291,5 @@ impl<'a> Run<'a> {
 pub(super) struct Attempt {
     pub value: Value,
     pub failed: bool,
-    pub error: Option<Box<Diagnostic>>,
+    pub error: Option<Diagnostic>,
 }

@@ -22,7 +22,7 @@ pub(crate) type Outcome = Result<Value, Failure>;
 pub(crate) enum Failure {
     Argument(usize, String),
     Call(String),
-    Other(Box<Diagnostic>),
+    Other(Diagnostic),
 }
 
 impl Failure {
@@ -45,7 +45,7 @@ impl From<&str> for Failure {
 
 impl From<Diagnostic> for Failure {
     fn from(error: Diagnostic) -> Failure {
-        Failure::Other(Box::new(error))
+        Failure::Other(error)
     }
 }
 

@@ -55,8 +55,8 @@ pub(super) fn located(call: &Call) -> Result<String, Failure> {
 }
 
 /// Says what to do about a file that is not there.
-pub(super) fn unreadable(error: Diagnostic) -> Failure {
-    let error = Diagnostic { summary: "Invalid function argument".to_owned(), ..error };
+pub(super) fn unreadable(mut error: Diagnostic) -> Failure {
+    error.summary = "Invalid function argument".to_owned();
     error.hint("File functions see only the files that are part of the scenario.").into()
 }
 

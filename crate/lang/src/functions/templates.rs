@@ -38,10 +38,10 @@ fn render(call: &mut Call, template: &Expression) -> Outcome {
 /// An error in a template is reported at the call, as Terraform does, with its place in the template beside it.
 fn within(call: &Call, error: Diagnostic) -> Diagnostic {
     if error.summary == "Error in function call" && !error.related.is_empty() {
-        return Diagnostic { span: None, ..error };
+        return error.at(None);
     }
     let outer = Diagnostic::error("Error in function call", format!("The template failed. {error}"));
-    let outer = Diagnostic { hints: error.hints, ..outer };
+    let outer = outer.with_hints_of(&error);
     error
         .span
         .filter(|span| *span != call.node.span)

@@ -158,7 +158,7 @@ impl<'a> Lowering<'a> {
             return Ok(match constraint {
                 Ok(constraint) => Node::new(Form::Convert(Rc::new(constraint)), children, span),
                 Err(error) => {
-                    let why = Node::leaf(Form::Literal(Value::string(error.detail)), self.span(ty));
+                    let why = Node::leaf(Form::Literal(Value::string(&*error.detail)), self.span(ty));
                     Node::new(Form::Call { name, function, expands }, [children, vec![why]].concat(), span)
                 }
             });

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Data, Flags, Notes, Rest, Value};
-use crate::{Type, limits};
+use crate::{Type, limits, sort::compare_names};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -109,10 +109,10 @@ impl Mapping {
 
 /// Sorts by name. The last of equal names wins.
 pub(crate) fn sort_entries<T>(mut entries: Vec<(Rc<str>, T)>) -> Vec<(Rc<str>, T)> {
-    if entries.is_sorted_by(|a, b| a.0 < b.0) {
+    if entries.is_sorted_by(|a, b| compare_names(&a.0, &b.0).is_lt()) {
         return entries;
     }
-    crate::sort::by(&mut entries, |a, b| a.0.cmp(&b.0));
+    crate::sort::by(&mut entries, |a, b| compare_names(&a.0, &b.0));
     entries.dedup_by(|later, earlier| {
         let same = later.0 == earlier.0;
         if same {
@@ -213,7 +213,7 @@ impl Value {
     /// A stored entry.
     pub fn get(&self, name: &str) -> Option<&Value> {
         let entries = self.entries()?;
-        entries.binary_search_by(|(other, _)| (**other).cmp(name)).ok().map(|at| &entries[at].1)
+        entries.binary_search_by(|(other, _)| compare_names(other, name)).ok().map(|at| &entries[at].1)
     }
 
     pub fn rest(&self) -> Option<Rest> {

@@ -7,7 +7,7 @@ fn convert(ty: &str, value: &str) -> String {
     let value = evaluate(value, &Names(vec![("open", open), ("unknown", Value::unknown(Type::Dynamic))])).unwrap();
     match TypeConstraint::parse(&parse(&sources_of(&[]), ty).unwrap()) {
         Ok(constraint) => constraint.convert(value).map_or_else(|why| why, |value| value.to_string()),
-        Err(error) => error.summary,
+        Err(error) => error.summary.clone(),
     }
 }
 

@@ -13,7 +13,7 @@ fn repeated(step: &str) -> String {
         let names = Names(vec![("x", value), ("unknown", Value::unknown(Type::Bool))]);
         match evaluate_in(&evaluator, step, &names) {
             Ok(next) => value = next,
-            Err(error) => return error.summary,
+            Err(error) => return error.summary.clone(),
         }
     }
     "no limit".to_owned()

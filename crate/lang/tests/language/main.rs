@@ -43,5 +43,5 @@ fn evaluate(text: &str, names: &Names) -> Result<Value, Diagnostic> {
 
 /// The value as text, or the summary of the error.
 fn shown(outcome: Result<Value, Diagnostic>) -> String {
-    outcome.map_or_else(|error| error.summary, |value| value.to_string())
+    outcome.map_or_else(|error| error.summary.clone(), |value| value.to_string())
 }

@@ -8,7 +8,7 @@ use std::{
     rc::Rc,
 };
 
-use planground_lang::Value;
+use planground_lang::{Value, sort::compare_names};
 
 pub use target::Target;
 
@@ -191,7 +191,12 @@ impl Ord for Address {
         }
         let shared = self.module.steps().iter().zip(other.module.steps()).take_while(|(a, b)| a == b).count();
         let depths = || self.module.steps().len().cmp(&other.module.steps().len());
-        self.segments_at(shared).cmp(&other.segments_at(shared)).then_with(depths)
+        let (own, others) = (self.segments_at(shared), other.segments_at(shared));
+        compare_names(own.0, others.0)
+            .then_with(|| compare_names(own.1, others.1))
+            .then_with(|| compare_names(own.2, others.2))
+            .then_with(|| own.3.cmp(others.3))
+            .then_with(depths)
     }
 }
 

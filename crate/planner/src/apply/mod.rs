@@ -2,6 +2,8 @@
 
 mod state;
 
+use std::{iter::Peekable, slice::Iter};
+
 use planground_lang::{Diagnostic, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -27,6 +29,7 @@ struct Applier<'a> {
     outcome: Outcome,
     /// Errors that no operation carries: of a value, or of an instance that does not change.
     stopped: FxHashMap<NodeId, Vec<(Key, usize)>>,
+    unvisited: Peekable<Iter<'a, Option<ChangeId>>>,
     time: i64,
 }
 
@@ -40,8 +43,13 @@ pub(crate) fn outcome(plan: &Plan) -> Outcome {
     let configuration = &*basis.configuration;
     let values = plan.changes.iter().map(|change| change.after.clone()).collect();
     let time = apply_time(basis.state.serial);
-    let mut applier =
-        Applier { plan, outcome: Outcome { values, ..Outcome::default() }, stopped: FxHashMap::default(), time };
+    let mut applier = Applier {
+        plan,
+        outcome: Outcome { values, ..Outcome::default() },
+        stopped: FxHashMap::default(),
+        unvisited: basis.planning_order.iter().peekable(),
+        time,
+    };
     let mut walker = Walker::new(configuration, &basis.roots, Phase::Apply, false, time);
     for &node in configuration.order.iter().filter(|node| !basis.destroy && basis.coverage.includes(**node)) {
         let blocker = applier.blocker(node);
@@ -98,7 +106,6 @@ impl Applier<'_> {
         blocker: Option<usize>,
     ) -> Result<(), Diagnostic> {
         let plan = self.plan;
-        let mut next = 0;
         for frame in walker.frames(node) {
             let instances = walker.place(frame).expand(&block.repetition)?;
             let memos = (instances.len() > 1).then(Memos::default);
@@ -110,16 +117,8 @@ impl Applier<'_> {
                     key: instance.key.clone(),
                 };
                 let place = Place { instance: Some(instance), memos: memos.as_ref(), ..walker.place(frame) };
-                let is_next = plan
-                    .changes
-                    .get(next as usize)
-                    .is_some_and(|change| change.address == address && change.deposed.is_none());
-                let id = if is_next { Some(ChangeId(next)) } else { plan.find(&address) };
-                let value = match id.filter(|id| plan.basis.details[id.0 as usize].frame.is_some()) {
-                    Some(id) => {
-                        next = id.0 + 1;
-                        self.instance(&place, node, block, id, blocker)
-                    }
+                let value = match self.declared(&address) {
+                    Some(id) => self.instance(&place, node, block, id, blocker),
                     None if block.name.mode == Mode::Ephemeral => open_ephemeral(&place, block, &address)?,
                     None => self.left_out(&address),
                 };
@@ -128,6 +127,15 @@ impl Applier<'_> {
             walker.set(frame, plan.basis.configuration.links[node].1, collect(&block.repetition, values.into_iter()));
         }
         Ok(())
+    }
+
+    /// The change of a declared instance. They come up in the order of planning, which mostly saves the search.
+    fn declared(&mut self, address: &Address) -> Option<ChangeId> {
+        let plan = self.plan;
+        let is_declared = |id: &ChangeId| plan.basis.details[id.0 as usize].frame.is_some();
+        while self.unvisited.next_if(|id| !id.as_ref().is_some_and(is_declared)).is_some() {}
+        let next = self.unvisited.next_if(|id| id.is_some_and(|id| plan.changes[id.0 as usize].address == *address));
+        next.map_or_else(|| plan.find(address).filter(is_declared), |id| *id)
     }
 
     /// An instance that targeting leaves as it is.

@@ -62,14 +62,14 @@ pub(super) fn avoidable_destroys(plan: &Plan) -> Vec<Diagnostic> {
     }
     old.retain(|_, changes| changes.iter().any(|change| change.delete.is_some()));
     // New objects are compared on the arguments that they know, so they are grouped by which those are.
-    let mut new: Vec<((&str, Vec<Rc<str>>), &Change)> = Vec::new();
+    let mut new = Vec::new();
     for (change, detail) in
         managed().filter(|(change, _)| change.apply.is_some() && old.contains_key(&*change.address.resource.kind))
     {
         let arguments = detail.arguments.as_ref().and_then(Value::entries).unwrap_or_default();
-        let known =
+        let known: Vec<_> =
             arguments.iter().filter(|(_, value)| value.is_wholly_known()).map(|(name, _)| name.clone()).collect();
-        new.push(((&change.address.resource.kind, known), change));
+        new.push(((&*change.address.resource.kind, known), change));
     }
     const GROUPS: usize = 64;
     sort::by(&mut new, |a, b| a.0.cmp(&b.0));
@@ -144,7 +144,7 @@ fn warning(plan: &Plan, pairs: &[(&Change, &Change)]) -> Option<Diagnostic> {
         }
         false => return None,
     };
-    Some(Diagnostic { span: plan.resources[new.resource.0 as usize].header, ..warning })
+    Some(warning.at(plan.resources[new.resource.0 as usize].header))
 }
 
 /// A key for an instance whose index shifts: the text that set it apart from the one that takes its place.

@@ -167,9 +167,7 @@ fn in_order(all: Vec<Statement>, problems: &mut Problems) -> Vec<Statement> {
         let looping = cycle::tangled(&graph).iter().position(|tangled| *tangled).and_then(|index| all[index].header);
         let error =
             Diagnostic::error("Cyclic dependency in move statements", "These moves lead back to where they start.");
-        problems.add(
-            Diagnostic { span: looping, ..error }.hint("To swap two names, go through a third in a separate apply."),
-        );
+        problems.add(error.at(looping).hint("To swap two names, go through a third in a separate apply."));
         return Vec::new();
     };
     let mut all: Vec<Option<Statement>> = all.into_iter().map(Some).collect();
@@ -258,7 +256,7 @@ pub(super) fn apply(
             let existing = &mut objects[position];
             if occupied.contains(&unit) {
                 let detail = format!("{} stays where it is, because {unit} already exists.", existing.object.address);
-                problems.add(Diagnostic { span: statement.header, ..Diagnostic::warning("Move not made", detail) });
+                problems.add(Diagnostic::warning("Move not made", detail).at(statement.header));
                 continue;
             }
             index.add(position, &address);
@@ -356,7 +354,7 @@ pub(super) fn check_sources(
             let detail = format!("{} is still declared, so its objects cannot move away.", statement.from);
             let error =
                 Diagnostic::error("Moved object still exists", detail).hint("Rename its block, or remove this one.");
-            problems.add(Diagnostic { span: statement.header, ..error });
+            problems.add(error.at(statement.header));
         }
     }
 }

@@ -68,7 +68,7 @@ impl Place<'_> {
         if total > MAX_INSTANCES {
             let detail = format!("A plan holds at most {MAX_INSTANCES} instances of resources and modules.");
             let error = Diagnostic::error("Too many instances", detail).hint("Lower a count or a for_each.");
-            return Err(Diagnostic { span: expr.map(Expr::span), ..error });
+            return Err(error.at(expr.map(Expr::span)));
         }
         self.walker.instances.set(total);
         Ok(())

@@ -115,10 +115,7 @@ impl Behaviours {
         };
         if self.warnings.is_empty() && !value.is_made_up() {
             let detail = format!("{path} of {} is {value}, so the simulation ignores it.", resource.address);
-            self.warnings.push(Diagnostic {
-                span: resource.header,
-                ..Diagnostic::warning("Invalid time", detail).hint(problem)
-            });
+            self.warnings.push(Diagnostic::warning("Invalid time", detail).hint(problem).at(resource.header));
         }
         None
     }

@@ -45,7 +45,7 @@ impl Names<'_> {
             (_, None) => "Cycle between instances".to_owned(),
         };
         let span = rollout.and_then(|rollout| rollout.block.header);
-        let mut error = Diagnostic { span, ..Diagnostic::error(summary, detail).hint(hint) };
+        let mut error = Diagnostic::error(summary, detail).hint(hint).at(span);
         if let Obstacle::SelectedTwice { other, .. } = refusal.obstacle {
             error
                 .related
@@ -140,7 +140,7 @@ impl Names<'_> {
         };
         let change = &self.plan.changes[self.instance_of(operation) as usize];
         let span = self.plan.resources[change.resource.0 as usize].header;
-        Diagnostic { span, ..Diagnostic::error("The simulation does not end", detail).hint(hint) }
+        Diagnostic::error("The simulation does not end", detail).hint(hint).at(span)
     }
 }
 

@@ -30,7 +30,7 @@ pub fn parse(text: &str) -> Result<Body, (u32, String)> {
     let text = text.strip_prefix('\u{feff}').map_or_else(|| text.to_owned(), |rest| format!("   {rest}"));
     let (body, diagnostics) = parse_file(&sources, sources.add(crate::SCENARIO_FILE, text));
     match diagnostics.into_iter().find(|diagnostic| diagnostic.is_error()) {
-        Some(error) => Err((error.span.map_or(1, |span| sources.locate(span).line), error.summary)),
+        Some(error) => Err((error.span.map_or(1, |span| sources.locate(span).line), error.summary.clone())),
         None => Ok(body),
     }
 }

@@ -144,7 +144,7 @@ pub fn expression(value: &SettingValue) -> Result<String, Refused> {
 
 fn given(spec: &'static BlockSpec, name: &str, value: &Value) -> Result<Option<Given>, Refused> {
     let mut block = Block::new(spec, Origin::Override);
-    block.set(name, value).map_err(|error| [vec![error.detail], error.hints].concat().join(" "))?;
+    block.set(name, value).map_err(|error| error.advice())?;
     Ok(block.value(name))
 }
 

@@ -19,10 +19,7 @@ impl Ran {
         let (change, action) = self.prepared.operation(operation);
         let (summary, reason, hint, applied) = self.explain(operation, failure);
         let detail = format!("Could not {} {}: {reason}.", action_name(action), change.address);
-        let mut error = Diagnostic {
-            span: plan.resources[change.resource.0 as usize].header,
-            ..Diagnostic::error(summary, detail)
-        };
+        let mut error = Diagnostic::error(summary, detail).at(plan.resources[change.resource.0 as usize].header);
         error.hints.extend(hint.map(str::to_owned));
         Some(match applied {
             Some((_, Some(span))) => error.related(span, "Simulated by this setting."),

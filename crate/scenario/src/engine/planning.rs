@@ -210,6 +210,6 @@ fn refused(stage: Stage, refusal: planner::Refusal) -> Refused {
 
 /// Errors with no place of their own, such as a missing file, get that of the setting which names it.
 fn unreadable(diagnostics: Vec<Diagnostic>, setting: Option<Span>) -> Refused {
-    let placed = |diagnostic: Diagnostic| Diagnostic { span: diagnostic.span.or(setting), ..diagnostic };
+    let placed = |diagnostic: Diagnostic| diagnostic.or_at(setting);
     Refused::new(Stage::Reading, diagnostics.into_iter().map(placed).collect())
 }

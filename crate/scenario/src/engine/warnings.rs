@@ -82,7 +82,7 @@ fn absent_attributes(selector: &Selector, setting: &Setting, plans: &[&Planned])
         };
         let detail = format!("Nothing that {selector} selects has \"{name}\".");
         let warning = Diagnostic::warning("Attribute not found", detail).hint(hint);
-        lack(&objects, name).then_some(Diagnostic { span: setting.span, ..warning })
+        lack(&objects, name).then_some(warning.at(setting.span))
     };
     names.iter().take(SAMPLE).filter(|name| &***name != "*" && lack(sample, name)).filter_map(warn).collect()
 }

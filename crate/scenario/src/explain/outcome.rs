@@ -91,7 +91,7 @@ impl Played<'_> {
                     .errors()
                     .into_iter()
                     .take(MAX_ERRORS)
-                    .map(|error| say!("{}{}. {}", error.summary, self.at(error.span), error.detail)),
+                    .map(|error| say!("{}{}. {}", &*error.summary, self.at(error.span), &*error.detail)),
             ),
         }
         sentences.extend((0..summary.services.len()).map(|index| self.service(index)));

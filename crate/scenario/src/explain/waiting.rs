@@ -159,8 +159,8 @@ impl Played<'_> {
             return vec![say!("{} never starts.", name)];
         }
         if let Some(failure) = self.ran.failure(id) {
-            let what = say!("{} failed at {}. {}{}", name, moment(ended), failure.detail, self.at(failure.span));
-            return [what].into_iter().chain(failure.hints.into_iter().map(Sentence::from)).collect();
+            let what = say!("{} failed at {}. {}{}", name, moment(ended), &*failure.detail, self.at(failure.span));
+            return [what].into_iter().chain(failure.hints.iter().cloned().map(Sentence::from)).collect();
         }
         let mut sentences = vec![say!("{} ended at {}, after {}.", name, moment(ended), duration(ended - started))];
         if at < healthy && healthy != NEVER {
@@ -198,7 +198,7 @@ impl Played<'_> {
         let trace = self.run.trace();
         let (ended, healthy) = (trace.ended[id as usize], trace.healthy[id as usize]);
         if let Some(failure) = self.ran.failure(id) {
-            history.push(episode(ended, ended, State::Failed, say!("fails: {}", failure.summary)));
+            history.push(episode(ended, ended, State::Failed, say!("fails: {}", &*failure.summary)));
         } else if ended < healthy && healthy != NEVER {
             let verb = if self.action(id) == Action::Create { "warms up" } else { "restarts" };
             history.push(episode(ended, healthy, State::WarmingUp, say!("has ended, and the object {}", verb)));

@@ -21,7 +21,7 @@ pub(crate) fn check_settings(variant: &Variant) -> Result<(), Diagnostic> {
     let detail = format!("An imported plan says what exists and what changes, so \"{name}\" cannot apply.");
     let error =
         Diagnostic::error("The plan is already made", detail).hint("Plan that with Terraform, and import the result.");
-    Err(Diagnostic { span, ..error })
+    Err(error.at(span))
 }
 
 pub(crate) fn load(sources: &Sources, path: &str, outline: &Rc<Configuration>) -> Result<(Plan, Recording), Refusal> {

@@ -108,7 +108,7 @@ pub(crate) fn check_replay(planned: &Planned, variant: &Variant) -> Result<(), D
                 .hint("Try it in another variant.")
         }
     };
-    Err(Diagnostic { span: variant.change.get("replay").and_then(|setting| setting.span), ..error })
+    Err(error.at(variant.change.get("replay").and_then(|setting| setting.span)))
 }
 
 /// For a real run: how far off the first lane is that simulates it with the same settings, in words.

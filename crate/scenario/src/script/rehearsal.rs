@@ -197,6 +197,6 @@ impl<'a> Rehearsal<'a> {
             stage.targets.first().map_or("The full apply".to_owned(), |it| format!("The apply that targets {it}"));
         let detail = format!("{which} would be refused. {}", reason(&refused.diagnostics));
         let span = refused.diagnostics.iter().find(|it| it.is_error()).and_then(|error| error.span);
-        Refused::new(refused.stage, vec![Diagnostic { span, ..Diagnostic::error("The variant has no script", detail) }])
+        Refused::new(refused.stage, vec![Diagnostic::error("The variant has no script", detail).at(span)])
     }
 }

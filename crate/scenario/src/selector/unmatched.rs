@@ -16,7 +16,7 @@ pub(crate) fn unmatched(selector: &Selector, span: Option<Span>, plans: &[&Plann
         return None;
     }
     let warning = Diagnostic::warning("Selector matches nothing", format!("Nothing in the plan matches {selector}."));
-    let warning = Diagnostic { span, ..warning };
+    let warning = warning.at(span);
     let mut candidates = Vec::new();
     if let Selector::Address(target) = selector {
         // A wrong key, or a module path that was left out, is nearer than any other spelling.

@@ -140,7 +140,7 @@ impl Reader {
         let Some(Setting { value: Given::Names(names), span, .. }) = block.get("assumed").cloned() else { return };
         for name in names {
             if block.spec.setting(&name).is_none() && block.spec.block(&name).is_none() {
-                self.diagnostics.push(Diagnostic { span, ..unknown_name(block.spec, &name, "setting") });
+                self.diagnostics.push(unknown_name(block.spec, &name, "setting").at(span));
             }
             let nested = block.blocks.iter_mut().filter(|inner| inner.spec.name == &*name);
             let own = block.settings.iter_mut().filter(|setting| setting.spec.name == &*name);
@@ -161,10 +161,7 @@ impl Block {
         let exclusive = |a: &str, b: &str| match (self.get(a), self.get(b)) {
             (Some(_), Some(second)) => {
                 let detail = format!("A {} block takes {a} or {b}, but not both.", self.spec.name);
-                Err(Diagnostic {
-                    span: second.span,
-                    ..Diagnostic::error("Conflicting settings", detail).hint("Remove one.")
-                })
+                Err(Diagnostic::error("Conflicting settings", detail).hint("Remove one.").at(second.span))
             }
             _ => Ok(()),
         };
@@ -188,7 +185,7 @@ impl Block {
             Some(first) if given.iter().all(|setting| setting.value.number() == Some(0.0)) => {
                 let detail = "With no unavailable place and no surge place, no instance could ever be changed.";
                 let error = Diagnostic::error("Rollout has no places", detail);
-                Err(Diagnostic { span: first.span, ..error.hint("Set max_unavailable or max_surge above zero.") })
+                Err(error.hint("Set max_unavailable or max_surge above zero.").at(first.span))
             }
             _ => Ok(()),
         }

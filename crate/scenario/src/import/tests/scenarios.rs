@@ -156,7 +156,7 @@ fn it_can_be_edited() {
         .edited("main.tf", |text| text.lines().filter(|it| !it.contains("depends_on")).collect::<Vec<_>>().join("\n"));
     let longest = imported.instances().iter().filter_map(|it| it.times[0].took).max().unwrap();
     assert_eq!(duration(&freed, "parallelism = 1000"), longest);
-    let refusal = |body| imported.run_with(body).diagnostics.remove(0).summary;
+    let refusal = |body| imported.run_with(body).diagnostics.remove(0).summary.clone();
     assert_eq!(refusal("change { destroy = true }"), "The plan is already made");
     assert_eq!(refusal("change { replay = true }\nrolling \"time_sleep\" {}"), "The real run cannot change");
 }
