@@ -2,34 +2,50 @@ import { lstatSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { root } from "../../web/scripts/shell.js";
-import { PAIRS, sandbox, simulation } from "./sandbox.js";
+import { PAIRS, sandbox } from "./sandbox.js";
+import { IMPORT, LITTER, SAVED, SCENARIO, SCENARIO_MS, saveAll } from "./saved.js";
 
 const unix = process.platform !== "win32";
 
 describe("reading", () => {
-  test.each([
-    ["a byte order mark", (text) => `\ufeff${text}`],
-    ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
-    ["tabs", (text) => text.replaceAll("  ", "\t")],
-    ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
-  ])("files saved with %s give the same run", async (_, save) => {
-    const clean = { ...simulation("rolling-keeps-a-quorum"), "terraform.tfvars": 'image = "v3"\n' };
-    const saved = Object.fromEntries(Object.entries(clean).map(([name, text]) => [`größe ü/${name}`, save(text)]));
-    expect(await sandbox(saved).text("apply", "größe ü")).toBe(await sandbox(clean).text("apply"));
+  test.each(Object.entries(SAVED))("a scenario saved with %s gives the same run", async (_, save) => {
+    const saved = Object.entries(saveAll(SCENARIO, save)).map(([name, text]) => [`größe ü/${name}`, text]);
+    const box = sandbox(Object.fromEntries(saved));
+    expect((await box.json("compare", "größe ü")).variants[0]).toMatchObject({ name: "für", duration_ms: SCENARIO_MS });
+    expect(await box.text("apply", "größe ü")).toBe(await sandbox(SCENARIO).text("apply"));
   });
+
+  test.each(Object.entries(SAVED))("a plan and its logs saved with %s give the same import", async (_, save) => {
+    for (const log of ["apply.jsonl", "apply.txt"]) {
+      const imported = async (files) => {
+        const box = sandbox(files);
+        await box.text("import", "plan.json", "--log", log, "--out", "out");
+        return box.list("out").map((name) => box.read(`out/${name}`));
+      };
+      expect(await imported(saveAll(IMPORT, save))).toEqual(await imported(IMPORT));
+    }
+  });
+
+  test("as in Terraform, only comments may be in a legacy encoding", async () => {
+    const legacy = (value) => {
+      const text = `# Größe\n/* é */\noutput "o" { // ü\n  value = "${value}"\n}\n`;
+      return sandbox({ "main.tf": Buffer.from(text, "latin1") });
+    };
+    expect(await legacy("plain").text("plan")).toContain('o = "plain"');
+    expect((await legacy("# é").refusal("plan"))[0].detail).toBe("Line 4 of main.tf is not UTF-8 or UTF-16 text.");
+  });
+
+  test.each(["main.tf", "terraform.tfvars", "scenario.hcl"])(
+    "%s with carriage returns alone is not taken for one long comment",
+    async (name) => {
+      const box = sandbox({ ...SCENARIO, [name]: SCENARIO[name].replaceAll("\n", "\r") });
+      expect((await box.refusal("plan"))[0].summary).toBe("Invalid line endings");
+    },
+  );
 
   test("litter is ignored, by fileset too", async () => {
     const clean = { "main.tf": `${PAIRS}output "files" {\n  value = fileset(".", "**")\n}\n`, "empty.tf": "" };
-    const litter = [
-      "._main.tf",
-      "._a.auto.tfvars",
-      ".DS_Store",
-      "main.tf~",
-      "#main.tf#",
-      ".main.tf.swp",
-      "__MACOSX/a.tf",
-    ];
-    const box = sandbox({ ...clean, ...Object.fromEntries(litter.map((name) => [name, "\0\u0005{"])) });
+    const box = sandbox({ ...clean, ...LITTER, "__MACOSX/a.tf": "{" });
     if (unix) {
       symlinkSync("someone@host.123", box.path(".#main.tf"));
       symlinkSync(".", box.path("loop"));

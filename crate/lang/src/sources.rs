@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
+use crate::syntax::decode_but_for_comments;
 use crate::{Diagnostic, Entry, Files, limits, path};
 
 /// Holds the name of the scenario's folder, so that a link gives the same `path.cwd` as the folder that it came from.
@@ -87,7 +88,12 @@ impl Sources {
             return Err(Diagnostic::error("Too much source text", detail));
         }
         self.bytes.set(self.bytes.get() + bytes.len());
-        let text = decode(bytes).map_err(|line| {
+        let is_native_syntax = [".tf", ".tofu", ".tfvars", ".hcl"].iter().any(|ending| path.ends_with(ending));
+        let text = match is_native_syntax && utf16_form(&bytes).is_none() && str::from_utf8(&bytes).is_err() {
+            true => decode_but_for_comments(&bytes),
+            false => decode(bytes),
+        };
+        let text = text.map_err(|line| {
             Diagnostic::error(
                 "Invalid character encoding",
                 format!("Line {line} of {path} is not UTF-8 or UTF-16 text."),
@@ -199,19 +205,13 @@ impl Source {
 
 /// Decodes UTF-8 or UTF-16 text, with or without a byte order mark. An error is the number of the first bad line.
 pub fn decode(mut bytes: Vec<u8>) -> Result<String, usize> {
-    let (little_endian, mark) = match bytes[..] {
-        [0xff, 0xfe, ..] => (true, 2),
-        [0xfe, 0xff, ..] => (false, 2),
-        [1..=127, 0, ..] => (true, 0),
-        [0, 1..=127, ..] => (false, 0),
-        _ => {
-            if bytes.starts_with(b"\xef\xbb\xbf") {
-                bytes.drain(..3);
-            }
-            return String::from_utf8(bytes).map_err(|error| {
-                error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count()
-            });
+    let Some((little_endian, mark)) = utf16_form(&bytes) else {
+        if bytes.starts_with(b"\xef\xbb\xbf") {
+            bytes.drain(..3);
         }
+        return String::from_utf8(bytes).map_err(|error| {
+            error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count()
+        });
     };
     let units = bytes[mark..].chunks(2).map(|pair| match *pair {
         [a, b] if little_endian => u16::from_le_bytes([a, b]),
@@ -224,4 +224,15 @@ pub fn decode(mut bytes: Vec<u8>) -> Result<String, usize> {
         text.push(character.map_err(|_| text.split('\n').count())?);
     }
     Ok(text)
+}
+
+/// Whether UTF-16 text is little-endian, and the length of its byte order mark.
+fn utf16_form(bytes: &[u8]) -> Option<(bool, usize)> {
+    match bytes {
+        [0xff, 0xfe, ..] => Some((true, 2)),
+        [0xfe, 0xff, ..] => Some((false, 2)),
+        [1..=127, 0, ..] => Some((true, 0)),
+        [0, 1..=127, ..] => Some((false, 0)),
+        _ => None,
+    }
 }

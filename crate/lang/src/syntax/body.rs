@@ -7,7 +7,7 @@ use hcl::edit::structure::{self, BlockLabel, Structure};
 use rustc_hash::FxHashMap;
 
 use super::lower::{Lowering, range};
-use super::{Expression, Scanner, Text, literal};
+use super::{Expression, Scanner, Text, legacy_text, literal};
 use crate::{Diagnostic, FileId, Sources, Span, limits};
 
 #[derive(Clone, Debug, Default)]
@@ -49,7 +49,11 @@ impl Body {
 /// Parses native syntax. A top-level block or attribute with an error is left out, and the rest is read.
 pub fn parse_file(sources: &Sources, file: FileId) -> (Body, Vec<Diagnostic>) {
     let content = sources.text(file);
-    Text::in_file(file, 0, &content).parse_body()
+    let text = Text::in_file(file, 0, &content);
+    match legacy_text::check_line_endings(&text) {
+        Ok(()) => text.parse_body(),
+        Err(error) => (Body::default(), vec![error]),
+    }
 }
 
 impl Text<'_> {

@@ -7,6 +7,7 @@
 mod body;
 mod expression;
 mod from_json;
+mod legacy_text;
 mod literal;
 mod lower;
 mod scan;
@@ -17,6 +18,7 @@ use hcl::edit::parser;
 
 pub use body::{Attribute, Block, Body, Label, parse_file};
 pub use expression::{Expression, Reference, Step, TraversalStep};
+pub(crate) use legacy_text::decode_but_for_comments;
 use lower::Lowering;
 use scan::Scanner;
 pub(crate) use tree::{Form, Loop, Node, Operator};
