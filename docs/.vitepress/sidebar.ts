@@ -5,7 +5,7 @@ import type { DefaultTheme } from "vitepress";
 const GROUPS: Record<string, string[]> = {
   Guide: ["index", "install", "playground", "lessons", "import", "tuning", "links", "embedding"],
   "How it works": ["ordering", "planning", "simulation", "proposal"],
-  Reference: ["scenario", "profiles", "language", "command-line", "api"],
+  Reference: ["scenario", "profiles", "language", "command-line", "api", "limits"],
   "The project": ["architecture", "development"],
 };
 

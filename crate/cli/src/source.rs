@@ -8,7 +8,7 @@ use std::rc::Rc;
 use planground_scenario::lang::{self, Diagnostic, Entry, Files, MemoryFiles};
 use planground_scenario::link::{self, Shared};
 use planground_scenario::report::{Styled, diagnostics_text};
-use planground_scenario::{Comparison, Engine, Overrides, Planned, Refused, Scenario, Unreadable, Variant};
+use planground_scenario::{Comparison, Engine, Overrides, Refused, Scenario, Unreadable, Variant};
 
 use crate::disk::{Disk, cannot, read_limited};
 use crate::failure::Failure;
@@ -135,10 +135,8 @@ impl Opened {
         let comparison = if names.is_empty() {
             self.scenario.compare()
         } else {
-            let lanes = names.iter().map(|name| self.variant(Some(name)).map(|variant| self.scenario.run(variant)));
-            let lanes: Vec<_> = lanes.collect::<Result<_, _>>()?;
-            let plans: Vec<&Planned> = lanes.iter().filter_map(|lane| lane.planned.as_deref()).collect();
-            Comparison { warnings: self.scenario.warnings(&plans), lanes }
+            let variants: Vec<_> = names.iter().map(|name| self.variant(Some(name))).collect::<Result<_, _>>()?;
+            self.scenario.compare_these(&variants, &mut |_, _| {})
         };
         self.accept(comparison.unreadable().cloned().map_or(Ok(()), Err))?;
         Ok(comparison)

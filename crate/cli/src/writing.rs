@@ -39,6 +39,7 @@ impl StateFile {
     /// A reader sees the old state or the new one, never a part.
     pub fn write(&self, state: &State) -> Result<(), Diagnostic> {
         self.check()?;
+        state.check_json_size()?;
         let mut draft = self.0.clone().into_os_string();
         draft.push(format!(".{}.tmp", std::process::id()));
         let replace = || {

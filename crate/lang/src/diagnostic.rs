@@ -102,6 +102,11 @@ impl Diagnostic {
         self.hints.iter().fold(self.detail.clone(), |text, hint| text + " " + hint)
     }
 
+    /// Whether it says that a limit on work or on numbers is used up, so that going on would only repeat it.
+    pub fn is_exhaustion(&self) -> bool {
+        self.summary.starts_with("Too m") && self.summary != "Too many function arguments"
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

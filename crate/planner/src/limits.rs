@@ -13,7 +13,25 @@ pub const MAX_DECLARATIONS: usize = 1_000_000;
 pub const MAX_EVALUATIONS: usize = 4_000_000;
 
 /// Blocks that the `dynamic` blocks of one plan may generate.
-pub const MAX_DYNAMIC_BLOCKS: usize = 2_000_000;
+pub const MAX_DYNAMIC_BLOCKS: usize = 1_000_000;
+
+/// Arguments, nested blocks and conditions in all instances of one plan.
+pub const MAX_ARGUMENTS: u64 = 10_000_000;
+
+/// The size of all instances' arguments, with a shared value counted for each.
+pub const MAX_ARGUMENT_BYTES: u64 = 2048 << 20;
+
+/// Bytes in the names and keys of all instances' addresses.
+pub const MAX_ADDRESS_BYTES: u64 = 128 << 20;
+
+/// The size of the values in a plan or a state that is written as JSON.
+pub const MAX_JSON_BYTES: u64 = 512 << 20;
+
+/// Bytes of a plan's text, after which it lists changes without their values.
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
+
+/// The size of the values that a plan's text shows for one change or output.
+pub const MAX_SHOWN_BYTES: u64 = 8 << 20;
 
 /// Errors reported for one plan. Further ones are dropped.
 pub const MAX_ERRORS: usize = 100;

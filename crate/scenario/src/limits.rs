@@ -8,6 +8,12 @@ use crate::{Block, Given, Selector};
 
 pub const MAX_VARIANTS: usize = 100;
 
+/// Instances in the plans of all variants that run together.
+pub const MAX_COMPARED_INSTANCES: usize = 1_000_000;
+
+/// Variants that may each use up a limit on work. Those after them are not run.
+pub const MAX_EXHAUSTED_VARIANTS: usize = 2;
+
 /// Selectors other than the address of a resource or an instance, at the top level or in one variant.
 pub const MAX_WIDE_SELECTORS: usize = 500;
 

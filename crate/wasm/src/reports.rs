@@ -23,7 +23,9 @@ enum Report {
 pub fn plan_report(entries: &Array, variant: Option<String>) -> Answer {
     report(entries, &Overrides::default(), &|scenario| {
         let variant = scenario.variant(variant.as_deref()).map_err(|error| vec![error])?;
-        Ok(scenario.plan(variant).map_err(|refused| refused.diagnostics)?.plan.to_json())
+        let planned = scenario.plan(variant).map_err(|refused| refused.diagnostics)?;
+        planned.plan.check_json_size().map_err(|error| vec![error])?;
+        Ok(planned.plan.to_json())
     })
 }
 

@@ -29,6 +29,7 @@ impl Plan {
         let opened = self.scenario.open()?;
         let planned = opened.accept(opened.scenario.plan(opened.variant(self.variant.as_deref())?))?;
         if terminal.json {
+            planned.plan.check_json_size()?;
             terminal.print_line(planned.plan.to_json().trim_end());
         } else {
             terminal.print(&plan_text(&planned.plan));

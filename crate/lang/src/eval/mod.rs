@@ -16,7 +16,7 @@ pub use memo::Memo;
 pub(crate) use run::Run;
 
 use crate::functions::Caches;
-use crate::{Diagnostic, Expression, Reference, Sources, Value, limits, path};
+use crate::{Diagnostic, Expression, Reference, Sources, Span, Type, Value, limits, path};
 
 /// 2026-01-01T00:00:00Z. The wall clock is never read, so a run gives the same result whenever it is made.
 const DEFAULT_TIME: i64 = 1_767_225_600;
@@ -116,6 +116,26 @@ impl Evaluator {
         let outcome = run.finish();
         self.work_left.set(self.work_left.get().saturating_sub(allowed - run.work_left));
         outcome
+    }
+
+    /// Counts the work of a conversion outside any expression, as of a value to a variable's type.
+    pub fn spend_on_conversion(&self, value: &Value, ty: &Type, span: Span) -> Result<(), Diagnostic> {
+        let steps = value.size() / limits::ELEMENT_SIZE;
+        if steps <= limits::WORK_PER_EXPRESSION || ty.is_dynamic() || value.ty() == *ty {
+            return Ok(());
+        }
+        let left = self.work_left.get().checked_sub(steps);
+        self.work_left.set(left.unwrap_or(0));
+        left.map(drop).ok_or_else(|| self.too_much_work().at(span))
+    }
+
+    fn too_much_work(&self) -> Diagnostic {
+        let detail = match self.work_left.get() >= limits::EXPRESSION_WORK {
+            true => format!("This expression takes more than {} steps.", limits::EXPRESSION_WORK),
+            false => format!("The expressions take more than {} steps in all.", limits::TOTAL_WORK),
+        };
+        Diagnostic::error("Too much work to evaluate", detail)
+            .hint("Look for loops within loops over large collections.")
     }
 
     /// Evaluates an expression that may call functions but refer to nothing.

@@ -118,12 +118,7 @@ impl<'a> Run<'a> {
     /// Counts work. False once there has been too much.
     pub fn spend(&mut self, steps: u64, span: Span) -> bool {
         if steps > self.work_left && !self.is_aborted() {
-            let detail = match self.evaluator.work_left.get() >= limits::EXPRESSION_WORK {
-                true => format!("This expression takes more than {} steps.", limits::EXPRESSION_WORK),
-                false => format!("The expressions take more than {} steps in all.", limits::TOTAL_WORK),
-            };
-            let error = Diagnostic::error("Too much work to evaluate", detail).at(span);
-            self.abort(error.hint("Look for loops within loops over large collections."));
+            self.abort(self.evaluator.too_much_work().at(span));
         }
         self.work_left = self.work_left.saturating_sub(steps);
         !self.is_aborted()
@@ -205,7 +200,8 @@ impl<'a> Run<'a> {
             return value.clone();
         }
         if self.depth >= limits::EVALUATION_DEPTH {
-            return self.exceeded(node, format!("Expressions are nested more than {} deep.", limits::EVALUATION_DEPTH));
+            let detail = format!("Expressions are nested more than {} deep.", limits::EVALUATION_DEPTH);
+            return self.abort(Diagnostic::error("Nested too deeply", detail).at(node.span));
         }
         self.depth += 1;
         let value = self.compute(node);
@@ -215,20 +211,10 @@ impl<'a> Run<'a> {
             // Measuring the type of a null or an unknown is work too.
             self.spend(extent.0 / (16 * limits::ELEMENT_SIZE), node.span);
         }
-        match extent {
-            _ if matches!(node.form, Form::Reference(_)) => value,
-            (size, _) if size > limits::VALUE_SIZE => {
-                self.exceeded(node, format!("The value is larger than the limit of {} MB.", limits::VALUE_SIZE >> 20))
-            }
-            (_, depth) if depth as usize > limits::VALUE_DEPTH => {
-                self.exceeded(node, format!("The value is nested more than {} deep.", limits::VALUE_DEPTH))
-            }
+        match value.check_limits() {
+            Err(error) if !matches!(node.form, Form::Reference(_)) => self.abort(error.at(node.span)),
             _ => value,
         }
-    }
-
-    fn exceeded(&mut self, node: &Node, detail: String) -> Value {
-        self.abort(Diagnostic::error("Value too large", detail).at(node.span))
     }
 
     fn compute(&mut self, node: &Node) -> Value {

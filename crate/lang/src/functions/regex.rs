@@ -39,8 +39,24 @@ fn compile(call: &mut Call, written: &str, position: usize, bytes: usize) -> Res
             regex
         }
     };
-    call.spend(bytes as u64 * (8 + written.len() as u64) / 32)?;
+    let at_once = written.len() as u64 + 4 * repeats(written).min(bytes as u64);
+    call.spend(bytes as u64 * (8 + at_once) / 32)?;
     Ok(regex)
+}
+
+/// About how many copies of its parts a pattern's counts, such as `{1,63}`, make. A match may be in all at once.
+fn repeats(pattern: &str) -> u64 {
+    let (mut total, mut last) = (0, 1);
+    for (close, _) in pattern.match_indices('}') {
+        let before = pattern[..close].trim_end_matches(',');
+        let Ok(count) = before[before.trim_end_matches(|it: char| it.is_ascii_digit()).len()..].parse::<u16>() else {
+            continue;
+        };
+        let is_of_group = before.trim_end_matches(|it: char| it.is_ascii_digit() || it == ',').ends_with("){");
+        last = (u64::from(count) * if is_of_group { last } else { 1 }).clamp(1, u16::MAX.into());
+        total += last;
+    }
+    total
 }
 
 fn compile_first(call: &mut Call) -> Result<(Rc<Regex>, Type), Failure> {

@@ -35,6 +35,7 @@ pub(crate) struct Summary {
     pub size: u64,
     pub depth: u32,
     pub flags: Flags,
+    pub has_infinity: bool,
     /// The position of the first part that is not wholly known, if any is.
     pub first_unknown: u32,
 }
@@ -67,6 +68,7 @@ impl<Item> Collection<Item> {
                 summary.first_unknown = at as u32;
             }
             summary.flags = summary.flags | value.flags();
+            summary.has_infinity |= value.contains_infinity();
         }
         Rc::new(Collection { kind, items, summary, cache: OnceCell::new() })
     }

@@ -24,7 +24,9 @@ pub(crate) use set::Member;
 pub use unknown::Cause;
 pub(crate) use unknown::{Bounds, Unknown};
 
+use crate::Diagnostic;
 use crate::Type;
+use crate::limits::{VALUE_DEPTH, VALUE_SIZE};
 use crate::number::Number;
 
 #[derive(Clone, Debug)]
@@ -160,6 +162,18 @@ impl Value {
     /// Bytes of text plus a fixed amount for each element, with shared parts counted each time they appear.
     pub fn size(&self) -> u64 {
         self.extent().0
+    }
+
+    /// Refuses a value that is too large or too deep. An expression does that for what it builds, but not for what it
+    /// only refers to.
+    #[inline]
+    pub fn check_limits(&self) -> Result<(), Diagnostic> {
+        let detail = match self.extent() {
+            (size, _) if size > VALUE_SIZE => format!("The value is larger than the limit of {} MB.", VALUE_SIZE >> 20),
+            (_, depth) if depth as usize > VALUE_DEPTH => format!("The value is nested more than {VALUE_DEPTH} deep."),
+            _ => return Ok(()),
+        };
+        Err(Diagnostic::error("Value too large", detail))
     }
 
     /// The steps that going through its type may take, if those are many.

@@ -71,7 +71,11 @@ impl Value {
 
     /// Whether an infinity is in it, which neither a plan nor a state can hold.
     pub fn contains_infinity(&self) -> bool {
-        matches!(self.data, Data::Number(Number::Infinite { .. })) || self.children().any(Value::contains_infinity)
+        match &self.data {
+            Data::Sequence(sequence) => sequence.summary.has_infinity,
+            Data::Mapping(mapping) => mapping.summary.has_infinity,
+            data => matches!(data, Data::Number(Number::Infinite { .. })),
+        }
     }
 
     /// The value if it is short, else what kind it is: for messages.

@@ -202,7 +202,7 @@ impl Planner<'_> {
                     Some(value) => advice::explain_undecided(error, &value, configuration, &self.changes),
                     None => error,
                 };
-                let is_limit = error.summary.starts_with("Too m");
+                let is_limit = error.is_exhaustion();
                 self.problems.add(error);
                 if is_limit || self.problems.is_full() {
                     return;

@@ -97,6 +97,7 @@ impl Planner<'_> {
     ) -> Result<Value, Diagnostic> {
         let Some(block) = self.configuration.block(node) else { return Ok(Value::null()) };
         let instances = walker.place(frame).expand(&block.repetition).map_err(|error| error.or_at(block.header))?;
+        walker.budget.instances(block, whole, &instances).map_err(|error| error.at(block.header))?;
         let memos = (instances.len() > 1).then(Memos::default);
         let mut triggers = Triggers::default();
         let mut values = Vec::with_capacity(instances.len());
@@ -147,6 +148,7 @@ impl Planner<'_> {
             place.check(&lifecycle.preconditions, Checking::Precondition, &mut visit.uses)?;
         }
         let arguments = place.arguments(block, &mut visit.uses)?;
+        place.walker.budget.values(&arguments).map_err(|error| error.at(block.header))?;
         let (change, mut detail, value) = match deferral {
             Some(deferral) => self.plan_read(&visit, arguments, deferral),
             None => self.plan_managed(&mut visit, arguments, current, triggers)?,

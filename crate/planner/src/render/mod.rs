@@ -2,5 +2,6 @@
 
 pub(crate) mod document;
 mod json;
+mod size;
 mod text;
 mod values;

@@ -3,6 +3,7 @@
 use planground_lang::{Value, quote};
 
 use super::values::{paired, write_entries};
+use crate::limits::{MAX_SHOWN_BYTES, MAX_TEXT_BYTES};
 use crate::{Action, ActionReason, Cause, Change, ChangeId, Key, Mode, Plan, PlanText};
 
 /// Of a longer chain of causes, only the first cause is shown after these.
@@ -12,12 +13,13 @@ impl Plan {
     /// The plan as Terraform prints it, with the cause of each replacement.
     pub fn to_text(&self) -> PlanText {
         let (mut lines, mut sections) = (vec!["Terraform will perform the following actions:".to_owned()], Vec::new());
-        let first_causes = self.first_causes();
+        let (first_causes, mut room) = (self.first_causes(), MAX_TEXT_BYTES);
         for (id, change) in (0..).map(ChangeId).zip(&self.changes) {
             if change.action != Action::NoOp || change.moved_from.is_some() || change.importing.is_some() {
                 lines.push(String::new());
                 let start = lines.len() as u32;
-                self.write_change(&mut lines, change, first_causes[id.0 as usize]);
+                self.write_change(&mut lines, change, first_causes[id.0 as usize], room > 0);
+                room = room.saturating_sub(lines[start as usize..].iter().map(String::len).sum());
                 sections.push((id, start..lines.len() as u32));
             }
         }
@@ -61,12 +63,19 @@ impl Plan {
         if !values.is_empty() {
             lines.extend((!lines.is_empty()).then(String::new));
             lines.push("Changes to Outputs:".into());
-            let pairs = values.iter().map(|(name, before, after)| (*name, (before.as_ref(), after.as_ref()))).collect();
-            write_entries(lines, 0, pairs, &|_| "");
+            let mut room = MAX_TEXT_BYTES as u64;
+            let pairs = values.iter().map(|(name, before, after)| (*name, (before.as_ref(), after.as_ref())));
+            let (shown, hidden): (Vec<_>, Vec<_>) = pairs.partition(|(_, (before, after))| {
+                let size = before.iter().chain(after).map(|value| value.size()).max().unwrap_or(0);
+                let left = room.checked_sub(size).filter(|_| size <= MAX_SHOWN_BYTES);
+                left.inspect(|left| room = *left).is_some()
+            });
+            write_entries(lines, 0, shown, &|_| "");
+            lines.extend(hidden.iter().map(|(name, _)| format!("    # ({name} hidden, since it is too large)")));
         }
     }
 
-    fn write_change(&self, lines: &mut Vec<String>, change: &Change, first_cause: ChangeId) {
+    fn write_change(&self, lines: &mut Vec<String>, change: &Change, first_cause: ChangeId, has_room: bool) {
         let address = &change.address;
         let (sign, verb) = match (change.action, change.reason) {
             (Action::NoOp, _) => ("   ", "will be imported"),
@@ -104,7 +113,11 @@ impl Plan {
             _ => "",
         };
         let after = if change.action == Action::Forget { &change.before } else { &change.after };
-        write_entries(lines, 1, paired((change.before.as_ref(), after.as_ref())), &note);
+        if has_room && change.before.iter().chain(after).all(|value| value.size() <= MAX_SHOWN_BYTES) {
+            write_entries(lines, 1, paired((change.before.as_ref(), after.as_ref())), &note);
+        } else {
+            lines.push("        # (values hidden, since they would make the plan too long)".into());
+        }
         lines.push("    }".into());
     }
 

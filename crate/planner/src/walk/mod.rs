@@ -3,6 +3,7 @@
 //! Validating, planning and applying each drive a [`Walker`] through the nodes in order. They differ in what they do
 //! with resources; everything else is evaluated here.
 
+mod budget;
 mod conditions;
 mod expand;
 mod place;
@@ -92,6 +93,7 @@ pub(crate) struct Walker<'a> {
     pub remarks: RefCell<Problems>,
     /// The unknown or made-up value behind the last error, if it had to be known.
     pub undecided: RefCell<Option<Value>>,
+    pub budget: budget::Budget,
     roots: &'a [RootValue],
     /// By frame: its slots, then the value of each of its calls.
     values: Vec<Vec<Option<Value>>>,
@@ -121,6 +123,7 @@ impl<'a> Walker<'a> {
             proposals: Vec::new(),
             remarks: RefCell::default(),
             undecided: RefCell::default(),
+            budget: budget::Budget::default(),
             roots,
             values: Vec::new(),
             evaluations: 0,

@@ -83,6 +83,7 @@ impl Place<'_> {
     fn argument(&self, argument: &Argument, rules: Rules, uses: &mut Uses) -> Result<Option<Value>, Diagnostic> {
         let (name, span) = (&argument.name, argument.value.span());
         let value = self.evaluate_used(&argument.value, uses)?;
+        value.check_limits().map_err(|error| error.at(span))?;
         // By convention this suffix marks a write-only argument.
         if rules.stored && name.ends_with("_wo") {
             return Ok(None);
@@ -127,8 +128,12 @@ impl Place<'_> {
         };
         let total = self.walker.dynamic_blocks.get() + pairs.len();
         self.walker.dynamic_blocks.set(total);
-        if total > MAX_DYNAMIC_BLOCKS && self.walker.phase != Phase::Apply {
-            return Err(invalid(format!("One plan may generate {MAX_DYNAMIC_BLOCKS} blocks, and this passes that.")));
+        if self.walker.phase != Phase::Apply {
+            if total > MAX_DYNAMIC_BLOCKS {
+                let detail = format!("The dynamic blocks of one plan may generate {MAX_DYNAMIC_BLOCKS} blocks.");
+                return Err(Diagnostic::error("Too many blocks", detail).at(expr.span()));
+            }
+            self.walker.budget.blocks(&nested.template, pairs.len()).map_err(|error| error.at(nested.header))?;
         }
         let block = |(key, value): (Value, &Value)| inside(key, value.clone().inherit(&collection), uses);
         pairs.into_iter().map(block).collect::<Result<_, _>>().map(Some)

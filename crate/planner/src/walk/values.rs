@@ -47,7 +47,11 @@ impl Walker<'_> {
                             Place { instance: Some(&own.instance), memos: memos.as_ref(), ..self.place(caller) };
                         // A missing argument is reported already.
                         let missing = || (self.phase == Phase::Validate).then(|| unknown_of(variable));
-                        accept(variable, expr.map(|expr| place.evaluate(expr)).transpose()?.or_else(missing), span)?
+                        let given = expr.map(|expr| place.evaluate(expr)).transpose()?;
+                        if let Some((value, constraint)) = given.as_ref().zip(variable.constraint.as_ref()) {
+                            self.evaluator.spend_on_conversion(value, constraint.ty(), span)?;
+                        }
+                        accept(variable, given.or_else(missing), span)?
                     }
                 };
                 shared = expr.is_none_or(|expr| !expr.varies).then(|| value.clone());
@@ -100,6 +104,7 @@ impl Walker<'_> {
         let (place, span) = (self.place(frame), output.value.span());
         place.check(&output.preconditions, Checking::Output, &mut Uses::default())?;
         let mut value = place.evaluate(&output.value)?;
+        value.check_limits().map_err(|error| error.at(span))?;
         if let Some(constraint) = &output.constraint {
             let invalid = |why| Diagnostic::error("Invalid output value", format!("It does not suit the type: {why}."));
             value = constraint.convert(value).map_err(|why| invalid(why).at(span))?;

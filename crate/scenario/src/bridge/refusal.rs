@@ -122,8 +122,9 @@ impl Names<'_> {
     }
 
     pub fn stopped(&self, stopped: Stopped) -> Diagnostic {
-        let (operation, detail, hint) = match stopped {
+        let (summary, operation, detail, hint) = match stopped {
             Stopped::TooManyAttempts { operation, at } => (
+                "Too many attempts",
                 operation,
                 format!(
                     "After {MAX_ATTEMPTS} attempts in all, at {}, {} was still being retried.",
@@ -133,6 +134,7 @@ impl Names<'_> {
                 "Give its retry block fewer attempts or a longer delay, set a timeout, or raise the rate limit.",
             ),
             Stopped::TooLong { operation } => (
+                "The simulation does not end",
                 operation,
                 format!("The run would last more than ten years, with {} unfinished.", self.operation(operation)),
                 "Shorten its time, or cap its retries with max_delay.",
@@ -140,7 +142,7 @@ impl Names<'_> {
         };
         let change = &self.plan.changes[self.instance_of(operation) as usize];
         let span = self.plan.resources[change.resource.0 as usize].header;
-        Diagnostic::error("The simulation does not end", detail).hint(hint).at(span)
+        Diagnostic::error(summary, detail).hint(hint).at(span)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Opens scenarios, and keeps what the next edit may not change.
 
 mod cache;
+mod comparing;
 mod failure;
 mod lane;
 mod planning;
@@ -12,8 +13,9 @@ use std::rc::Rc;
 
 use planground_lang::{Diagnostic, FileId, Files, MemoryFiles, Sources};
 
+pub use comparing::Comparison;
 pub use lane::{Lane, Ran, Refused, ServiceSummary, Stage, Status, Summary};
-pub use scenario::{Comparison, Scenario, Service};
+pub use scenario::{Scenario, Service};
 
 use crate::{Overrides, SCENARIO_FILE};
 use cache::Cache;

@@ -47,23 +47,6 @@ pub struct Service {
     pub block: Rc<Block>,
 }
 
-/// Every variant's run.
-pub struct Comparison {
-    pub lanes: Vec<Lane>,
-    /// See [`Scenario::warnings`].
-    pub warnings: Vec<Diagnostic>,
-}
-
-impl Comparison {
-    /// Why there is nothing to compare, if no variant's files could even be read.
-    pub fn unreadable(&self) -> Option<&Refused> {
-        let is_unreadable = |refused: &&Refused| refused.stage == crate::Stage::Reading && refused.cycle.is_empty();
-        let all: Option<Vec<&Refused>> =
-            self.lanes.iter().map(|lane| lane.result.as_ref().err().filter(is_unreadable)).collect();
-        all?.first().copied()
-    }
-}
-
 impl Scenario {
     pub(super) fn read(
         sources: Rc<Sources>,
@@ -179,16 +162,6 @@ impl Scenario {
         let ran = prepared.run(self.seed)?;
         runs.keep((prepared.simulation.clone(), self.seed), ran.run.clone());
         Ok(ran)
-    }
-
-    pub fn compare(&self) -> Comparison {
-        self.compared(self.variants.iter().map(|variant| self.run(variant)).collect())
-    }
-
-    pub(crate) fn compared(&self, lanes: Vec<Lane>) -> Comparison {
-        // A selector may be meant for a variant that has no plan to show it.
-        let plans: Option<Vec<&Planned>> = lanes.iter().map(|lane| lane.planned.as_deref()).collect();
-        Comparison { warnings: self.warnings(&plans.unwrap_or_default()), lanes }
     }
 
     /// The sorted paths of the files that the stages have read so far, `scenario.hcl` included.

@@ -11,7 +11,7 @@ use super::wire::{
     Bundle, BundledFile, Completions, Diagnostic, Edit, Edited, Explanation, ExportFormat, Log, NONE, Phase, PlanText,
     SettingsBlock, Subject, Update,
 };
-use crate::{Comparison, Engine, Lane, Overrides, Scenario, Selector, Variant, edit, explain, link, report};
+use crate::{Comparison, Engine, Lane, Overrides, Selector, Stage, Variant, edit, explain, link, report};
 
 /// Takes files as they change, and answers questions about the last run that they gave.
 ///
@@ -44,8 +44,9 @@ impl Playground {
                 return Update { diagnostics: merge(&unreadable.diagnostics, &[], &places), run: None };
             }
         };
-        let lanes = scenario.variants.iter().map(|variant| run(&scenario, variant, progress)).collect();
-        let Comparison { lanes, warnings } = scenario.compared(lanes);
+        let variants: Vec<&Variant> = scenario.variants.iter().collect();
+        let Comparison { lanes, warnings } =
+            scenario.compare_these(&variants, &mut |stage, variant| progress(phase_of(stage), &variant.name));
         progress(Phase::Drawing, "");
         let diagnostics = merge(&warnings, &lanes, &Places::new(scenario.sources.clone(), files.clone()));
         let has_cycle = |lane: &Lane| lane.result.as_ref().is_err_and(|refused| !refused.cycle.is_empty());
@@ -139,16 +140,12 @@ impl Playground {
     }
 }
 
-/// The stages are cached, so asking for each in turn costs nothing and tells where the time goes.
-fn run(scenario: &Scenario, variant: &Variant, progress: &mut dyn FnMut(Phase, &str)) -> Lane {
-    progress(Phase::Planning, &variant.name);
-    if scenario.plan(variant).is_ok() {
-        progress(Phase::Ordering, &variant.name);
-        if scenario.prepare(variant).is_ok() {
-            progress(Phase::Simulating, &variant.name);
-        }
+fn phase_of(stage: Stage) -> Phase {
+    match stage {
+        Stage::Reading | Stage::Before | Stage::Planning => Phase::Planning,
+        Stage::Ordering => Phase::Ordering,
+        Stage::Running => Phase::Simulating,
     }
-    scenario.run(variant)
 }
 
 /// Each diagnostic once, errors first, naming its variants unless all have it.

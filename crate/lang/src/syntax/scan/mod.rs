@@ -139,9 +139,10 @@ impl<'a> Scanner<'a> {
 
     fn nested<T>(&mut self, scan: impl FnOnce(&mut Self) -> Scanned<T>) -> Scanned<T> {
         if self.depth >= limits::SYNTAX_DEPTH {
+            let error = too_deep().at(self.place(self.position()));
             return Err(match self.suspect {
-                Some(open) => self.unclosed(open),
-                None => too_deep().at(self.place(self.position())),
+                Some(open) => error.related(self.place(open), "Going by the indentation, this may lack its }."),
+                None => error,
             });
         }
         self.depth += 1;
