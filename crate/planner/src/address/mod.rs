@@ -234,13 +234,15 @@ impl ProviderAddress {
     /// Reads the form that [`Display`] writes, which is the one in state files.
     pub fn parse(text: &str) -> Option<ProviderAddress> {
         let (module, rest) = text.split_once("provider[\"")?;
-        let (source, alias) = rest.split_once("\"]")?;
-        let module = match module.strip_suffix('.') {
-            Some(module) => Target::parse(module).ok()?.module,
-            None => ModulePath::default(),
+        let (source, alias) = target::read_quoted(rest)?;
+        let alias = alias.strip_prefix(']').filter(|alias| alias.is_empty() || alias.starts_with('.'))?;
+        let module = match module {
+            "" => ModulePath::default(),
+            _ => Target::parse(module.strip_suffix('.')?).ok()?.module,
         };
         // OpenTofu adds an instance key to an alias that has for_each.
         let alias = alias.strip_prefix('.').and_then(|alias| alias.split('[').next());
+        let alias = alias.filter(|alias| planground_lang::is_identifier(alias));
         Some(ProviderAddress { module, source: source.into(), alias: alias.map(Rc::from) })
     }
 }

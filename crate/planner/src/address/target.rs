@@ -108,7 +108,10 @@ impl Target {
 fn read_key(text: &str) -> Result<(Key, &str), String> {
     let Some(inside) = text.strip_prefix('[').map(str::trim_start) else { return Ok((Key::None, text)) };
     let (key, rest) = match inside.strip_prefix('"') {
-        Some(quoted) => read_quoted(quoted).ok_or("A quoted key is not closed, or has an invalid escape.")?,
+        Some(quoted) => {
+            let (name, rest) = read_quoted(quoted).ok_or("A quoted key is not closed, or has an invalid escape.")?;
+            (Key::Name(name.into()), rest)
+        }
         None => {
             let (digits, rest) = inside.split_at(inside.find(']').unwrap_or(inside.len()));
             let advice = || {
@@ -124,7 +127,7 @@ fn read_key(text: &str) -> Result<(Key, &str), String> {
 }
 
 /// Reads up to the closing quote.
-fn read_quoted(mut rest: &str) -> Option<(Key, &str)> {
+pub(super) fn read_quoted(mut rest: &str) -> Option<(String, &str)> {
     let mut name = String::new();
     loop {
         if rest.starts_with("$${") || rest.starts_with("%%{") {
@@ -132,7 +135,7 @@ fn read_quoted(mut rest: &str) -> Option<(Key, &str)> {
         }
         let mut characters = rest.chars();
         let character = match characters.next()? {
-            '"' => return Some((Key::Name(name.into()), characters.as_str())),
+            '"' => return Some((name, characters.as_str())),
             '\\' => match characters.next()? {
                 'n' => '\n',
                 'r' => '\r',

@@ -18,7 +18,7 @@ impl Decoder<'_> {
         let header = fields.header;
         let source_span = fields.body.attribute("source").map_or(header, |source| source.value.span());
         // One that is computed from variables is found through the manifest, like any that is not local.
-        let source =
+        let source: Option<std::rc::Rc<str>> =
             self.required(&mut fields, "source").map(|source| source.as_string().unwrap_or("(computed)").into());
         fields.argument("version");
         fields.argument("ignore_nested_deprecations");
@@ -50,6 +50,10 @@ impl Decoder<'_> {
         let attributes = std::mem::take(&mut fields.body.attributes);
         let arguments = attributes.into_iter().map(|attribute| self.argument(attribute, &context)).collect();
         self.finish(fields, "A module call", &[]);
+        if source.as_deref() == Some("") {
+            let detail = "The source is empty. For a module in the scenario, write a path such as \"./network\".";
+            self.problems.error(source_span, "Invalid module source address", detail);
+        }
         let source = source.unwrap_or_default();
         Call { name, header, span, source, source_span, repetition, arguments, depends_on, providers, proposed }
     }

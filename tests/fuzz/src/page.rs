@@ -1,0 +1,38 @@
+//! The questions that the page asks about a scenario.
+
+use planground_scenario::lang::MemoryFiles;
+use planground_scenario::view::Playground;
+use planground_scenario::view::wire::{Edit, ExportFormat, SettingValue, Subject, SubjectKind};
+
+/// Of each kind of subject, which is enough for the small plans that a fuzzer makes.
+const SUBJECTS: u32 = 6;
+
+pub fn ask_everything(files: &MemoryFiles) {
+    let mut page = Playground::default();
+    let all = files.iter().map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect();
+    let update = page.update(all, &[], &mut |_, _| {});
+    for (name, bytes) in files.iter() {
+        let Ok(text) = str::from_utf8(bytes) else { continue };
+        page.complete(name, text, text.len() as u32 / 2);
+        if name == "scenario.hcl" {
+            let seed = Edit::Set { path: Vec::new(), name: "seed".into(), value: SettingValue::Number(2.0) };
+            page.edit(text, &[seed, Edit::AddVariant { name: "added".into(), copy: None }]).ok();
+        }
+    }
+    let Some(run) = update.run else { return };
+    page.bundle().ok();
+    for (lane, shown) in (0..).zip(&run.lanes) {
+        page.plan_text(lane).ok();
+        page.log(lane).ok();
+        for format in [ExportFormat::Dot, ExportFormat::Mermaid, ExportFormat::Markdown] {
+            page.export_text(format, lane, "").ok();
+        }
+        use SubjectKind::*;
+        for kind in [Lane, Frame, Box, Cell, Edge, Operation, OperationEdge] {
+            for index in 0..if kind == Lane { 1 } else { SUBJECTS } {
+                let moment = shown.end_ms as u64 * u64::from(index + 1) / u64::from(SUBJECTS);
+                page.explain(lane, Subject { kind, index }, moment).ok();
+            }
+        }
+    }
+}

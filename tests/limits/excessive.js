@@ -1,0 +1,248 @@
+// Inputs past a limit, each with the summary of the error that refuses it.
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are HCL
+
+import { block, call, lines, locals, machine, nestedModules } from "./writing.js";
+
+/** @typedef {Record<string, string>} Files */
+
+/** @type {(expression: string, rest?: string) => Files} */
+const output = (expression, rest = "") => ({ "main.tf": rest + block('output "o"', `value = ${expression}`) });
+
+/** @type {(first: string, step: (previous: string) => string) => Files} */
+const growing = (first, step) => output("local.l200", locals(200, first, step));
+
+/** @type {(count: number, ...settings: string[]) => Files} */
+const simulated = (count, ...settings) => ({
+  "main.tf": machine("a", `count = ${count}`),
+  "scenario.hcl": block('simulate "*"', ...settings),
+});
+
+/** @type {(open: string, inside: string, close: string) => string} */
+const deep = (open, inside, close) => open.repeat(100_000) + inside + close.repeat(100_000);
+
+/** Eight megabytes of text, as `local.l22`. */
+export const LARGE_TEXT = locals(22, '"ab"', (text) => `"\${${text}}\${${text}}"`);
+/** A quarter of a million elements, as `local.l8`. */
+const LARGE_LIST = locals(8, "range(1000)", (list) => `concat(${list}, ${list})`);
+const NO_TOKENS = block("rate_limit", "per_second = 0.000001", "burst = 1");
+const HASTY_RETRY = block("retry", 'delay = "1ms"', "factor = 1");
+
+/** @type {Record<string, [string, () => Files]>} */
+export const excessive = {
+  "a count of 10^12": ["Too many instances", () => ({ "main.tf": machine("a", "count = 1000000000000") })],
+  "a count of 10^400": ["Invalid count argument", () => ({ "main.tf": machine("a", "count = 1e400") })],
+  "counts that add up": [
+    "Too many instances",
+    () => ({ "main.tf": lines(1000, (n) => machine(`r${n}`, "count = 100000")) }),
+  ],
+  "counts multiplied through modules": [
+    "Too many instances",
+    () => nestedModules(3, (next) => call("m", next, "count = 1000"), machine("a")),
+  ],
+  "small counts multiplied through many modules": [
+    "Too many instances",
+    () => nestedModules(60, (next) => call("m", next, "count = 2"), machine("a")),
+  ],
+  "a count in a repeated module": [
+    "Too many instances",
+    () => nestedModules(0, (next) => call("m", next, "count = 10000"), machine("a", "count = 10000")),
+  ],
+  "locals in a repeated module": [
+    "Too many instances",
+    () =>
+      nestedModules(
+        0,
+        (next) => call("m", next, "count = 100000"),
+        locals(1000, "1", (n) => `${n} + 1`),
+      ),
+  ],
+  "module calls that double": [
+    "Configuration too large",
+    () => nestedModules(60, (next) => call("a", next) + call("b", next), machine("a")),
+  ],
+  "a module that calls itself": ["Module calls itself", () => ({ "main.tf": call("m", "./") })],
+  "modules that call each other": [
+    "Module calls itself",
+    () => nestedModules(1, (next) => call("m", next), call("m", "../m0")),
+  ],
+  "deep modules": ["Modules nested too deeply", () => nestedModules(100, (next) => call("m", next), "")],
+  "a template that calls itself": [
+    "Template calls itself",
+    () => ({ ...output('templatefile("t", {})'), t: '${templatefile("t", {})}'.repeat(10) }),
+  ],
+  "a deep template that calls itself": [
+    "Nested too deeply",
+    () => ({
+      ...output('templatefile("t", {})'),
+      t: `\${${"try(".repeat(55)}templatefile("t", {})${")".repeat(55)}}`,
+    }),
+  ],
+  "a string that doubles": ["Value too large", () => growing('"ab"', (text) => `"\${${text}}\${${text}}"`)],
+  "a list that doubles": ["Too much work to evaluate", () => growing("[1]", (list) => `concat(${list}, ${list})`)],
+  "a tuple that doubles": ["Value too large", () => growing("1", (part) => `[${part}, ${part}]`)],
+  "a set that doubles": ["Too much work to evaluate", () => growing("1", (part) => `toset([[${part}, ${part}]])`)],
+  "JSON that doubles": ["Value too large", () => growing('"\\""', (text) => `jsonencode(${text})`)],
+  "YAML that doubles": ["Value too large", () => growing("[1]", (part) => `yamlencode([${part}, ${part}])`)],
+  "a number that squares": ["Operation failed", () => growing("3", (number) => `${number} * ${number}`)],
+  "a value that nests": ["Value too large", () => growing("1", (part) => `[${part}]`)],
+  "a value that doubles through resources": [
+    "Value too large",
+    () => ({
+      "main.tf": machine("r0") + lines(200, (n) => machine(`r${n + 1}`, `a = acme_vm.r${n}`, `b = acme_vm.r${n}`)),
+    }),
+  ],
+  "a value that nests through resources": [
+    "Value too large",
+    () => ({ "main.tf": machine("r0") + lines(20_000, (n) => machine(`r${n + 1}`, `a = acme_vm.r${n}`)) }),
+  ],
+  "a value that doubles through modules": [
+    "Value too large",
+    () => ({
+      "main.tf": call("m0", "./m", "v = 1") + lines(200, (n) => call(`m${n + 1}`, "./m", `v = module.m${n}`)),
+      "m/main.tf": `variable "v" {}\n${lines(2, (n) => block(`output "o${n}"`, "value = var.v"))}`,
+    }),
+  ],
+  "a value that nests through modules": [
+    "Value too large",
+    () => ({
+      "main.tf": call("m0", "./m", "v = 1") + lines(20_000, (n) => call(`m${n + 1}`, "./m", `v = module.m${n}`)),
+      "m/main.tf": `variable "v" {}\n${block('output "o"', "value = var.v")}`,
+    }),
+  ],
+  "a large string in every instance": [
+    "Too many large values",
+    () => ({ "main.tf": LARGE_TEXT + machine("a", "count = 100000", "text = local.l22") }),
+  ],
+  "a new large string in every instance": [
+    "Too much work to evaluate",
+    () => ({ "main.tf": LARGE_TEXT + machine("a", "count = 100000", 'text = "${count.index}${local.l22}"') }),
+  ],
+  "a large list in every instance": [
+    "Too many large values",
+    () => ({ "main.tf": LARGE_LIST + machine("a", "count = 100000", "list = local.l8") }),
+  ],
+  "a large list converted for every module": [
+    "Too much work to evaluate",
+    () => ({
+      "main.tf": LARGE_LIST + call("m", "./m", "count = 100000", "v = [local.l8][count.index * 0]"),
+      "m/main.tf": block('variable "v"', "type = set(string)"),
+    }),
+  ],
+  "a large key for a module of many instances": [
+    "Too many long addresses",
+    () => ({
+      "main.tf": LARGE_TEXT + call("m", "./m", "for_each = toset([local.l22])"),
+      "m/main.tf": machine("a", "count = 100000"),
+    }),
+  ],
+  "many arguments in many instances": [
+    "Too many arguments",
+    () => ({
+      "main.tf": machine(
+        "a",
+        "count = 400000",
+        lines(2000, (n) => `a${n} = count.index`),
+      ),
+    }),
+  ],
+  "many conditions in many instances": [
+    "Too many arguments",
+    () => {
+      const condition = block("precondition", "condition = count.index >= 0", 'error_message = "No."');
+      return { "main.tf": machine("a", "count = 400000", block("lifecycle", condition.repeat(2000))) };
+    },
+  ],
+  "dynamic blocks that multiply": [
+    "Too many blocks",
+    () => {
+      const nest = (/** @type {string} */ body) =>
+        block('dynamic "b"', "for_each = range(1000)", block("content", body));
+      return { "main.tf": machine("a", nest(nest(nest("v = b.value")))) };
+    },
+  ],
+  "a huge setproduct": ["Value too large", () => output("setproduct(range(1000), range(1000), range(1000))")],
+  "setproduct in a loop": [
+    "Too much work to evaluate",
+    () => output("[for n in range(1000) : length(setproduct(range(n, n + 1000), range(1000)))]"),
+  ],
+  "a huge format width": ["Value too large", () => output('format("%999999999999d", 1)')],
+  "wide formats for a long list": [
+    "Too much work to evaluate",
+    () => output('formatlist("%99999d", local.l8)', LARGE_LIST),
+  ],
+  "loops within loops": [
+    "Too much work to evaluate",
+    () => output("[for a in local.l8 : [for b in local.l8 : 1 if a + b < 0]]", LARGE_LIST),
+  ],
+  "division in loops": [
+    "Too much work to evaluate",
+    () => output("[for a in local.l8 : [for b in local.l8 : 1 if (a + 0.1) / (b + 0.3) < 0]]", LARGE_LIST),
+  ],
+  "hashes in a loop": [
+    "Too much work to evaluate",
+    () => output('[for n in range(1000) : sha512("${n}${local.l22}")]', LARGE_TEXT),
+  ],
+  "patterns in a loop": [
+    "Too much work to evaluate",
+    () => output('[for n in range(1000) : regexall("(a|b|${n}){1,900}c", local.l22)]', LARGE_TEXT),
+  ],
+  "YAML aliases that multiply": [
+    "Error in function call",
+    () => ({
+      ...output('yamldecode(file("a.yaml"))'),
+      "a.yaml": `a0: &a0 [x]\n${lines(60, (n) => `a${n + 1}: &a${n + 1} [*a${n}, *a${n}]`)}`,
+    }),
+  ],
+  "deep brackets": ["Nested too deeply", () => output(deep("[", "1", "]"))],
+  "deep blocks": ["Nested too deeply", () => ({ "main.tf": machine("a", deep("b {\n", "", "}\n")) })],
+  "deep directives": ["Nested too deeply", () => output(`"${deep("%{if true}", "", "%{endif}")}"`)],
+  "deep JSON": ["Invalid JSON", () => ({ "main.tf.json": deep('{"locals":', "1", "}") })],
+  "deep YAML": ["Error in function call", () => output(`yamldecode("${deep("- ", "1", "")}")`)],
+  "a deep pattern": ["Invalid function argument", () => output(`regex("${deep("(", "a", ")")}", "a")`)],
+  "a deep scenario": ["Nested too deeply", () => simulated(1, `latency = ${deep("(", "1", ")")}`)],
+  "a deep state": [
+    "Invalid JSON",
+    () => ({ "main.tf": "", s: deep("[", "", "]"), "scenario.hcl": 'before { state = "s" }' }),
+  ],
+  "a long cycle": ["Cycle", () => ({ "main.tf": locals(50_000, "local.l50000", (previous) => previous) })],
+  "a latency of centuries": ['Invalid value for "latency"', () => simulated(1, 'latency = "9999999999999999999h"')],
+  "latencies that add up to centuries": ["The simulation does not end", () => simulated(1000, 'latency = "87600h"')],
+  "a tiny capacity": ['Invalid value for "capacity"', () => simulated(10, "capacity = 1e-300")],
+  "a huge seed": ['Invalid value for "seed"', () => ({ "main.tf": machine("a"), "scenario.hcl": "seed = 1e30" })],
+  "a huge number of attempts": ['Invalid value for "attempts"', () => simulated(10, block("retry", "attempts = 1e12"))],
+  "endless retries": ["Too many attempts", () => simulated(10, NO_TOKENS, HASTY_RETRY)],
+  "endless retries in every variant": [
+    "Too many attempts",
+    () => {
+      const files = simulated(10, NO_TOKENS, HASTY_RETRY);
+      const variants = lines(100, (n) => `variant "v${n}" { parallelism = ${n + 2} }`);
+      return { ...files, "scenario.hcl": files["scenario.hcl"] + variants };
+    },
+  ],
+  "a large plan in every variant": [
+    "Too many instances to compare",
+    () => ({
+      "main.tf": `variable "n" {}\n${machine("a", "count = 400000 + var.n")}`,
+      "scenario.hcl": lines(100, (n) => block(`variant "v${n}"`, `change { variables = { n = ${n} } }`)),
+    }),
+  ],
+  "a large run in every variant": [
+    "Too many instances to compare",
+    () => ({
+      "main.tf": machine("a", "count = 400000"),
+      "scenario.hcl": lines(100, (n) => `variant "v${n}" { parallelism = ${n + 1} }`),
+    }),
+  ],
+  "endless evaluation in every variant": [
+    "Too much work to evaluate",
+    () => ({
+      ...output("[for a in local.l8 : [for b in local.l8 : 1 if a + b < var.n]]", `variable "n" {}\n${LARGE_LIST}`),
+      "scenario.hcl": lines(100, (n) => block(`variant "v${n}"`, `change { variables = { n = -${n} } }`)),
+    }),
+  ],
+  "too many variants": [
+    "Too many blocks",
+    () => ({ "main.tf": machine("a"), "scenario.hcl": lines(10_000, (n) => `variant "v${n}" {}`) }),
+  ],
+  "a huge file": ["File too large", () => ({ "main.tf": "#".repeat(129 << 20) })],
+};

@@ -1,0 +1,46 @@
+// npm run limits [-- WORDS] [--only native|wasm]: the CPU time and peak memory of each case, by GNU time.
+// It runs target/release/planground, or PLANGROUND_BIN, and the engine that `npm run wasm` has built.
+
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { Failure, findProgram, main, root } from "../../web/scripts/shell.js";
+import { inScratchFolder, writeFile } from "../conformance/runner/cases.js";
+import { excessive } from "./excessive.js";
+import { ordinary } from "./ordinary.js";
+
+const COMMANDS = {
+  native: [process.env.PLANGROUND_BIN ?? join(root, "target/release/planground"), "compare", "--json"],
+  wasm: [process.execPath, fileURLToPath(new URL("./in-wasm.js", import.meta.url))],
+};
+
+/**
+ * @param {string[]} command
+ * @param {string | number} expected The summary of an error, or the operations completed.
+ */
+function measure(command, expected) {
+  const time = findProgram("gtime", "time");
+  if (!time) throw new Failure("GNU time is missing. Install the package time, or gnu-time.");
+  const { stdout, stderr } = spawnSync(time, ["-f", "%U %S %M", ...command], { encoding: "utf8", maxBuffer: 1 << 28 });
+  const [user, system, kilobytes] = (stderr.trim().split("\n").at(-1) ?? "").split(" ").map(Number);
+  const field = `"${typeof expected === "string" ? "summary" : "completed"}":${JSON.stringify(expected)}`;
+  const isRight = stdout.replaceAll('": ', '":').includes(field);
+  if (!isRight) process.exitCode = 1;
+  const figures = `${(user + system).toFixed(2).padStart(6)} s ${String(kilobytes >> 10).padStart(5)} MB`;
+  return `${figures}${isRight ? "" : " WRONG RESULT"}`;
+}
+
+await main(async () => {
+  const { values, positionals } = parseArgs({ options: { only: { type: "string" } }, allowPositionals: true });
+  const commands = Object.entries(COMMANDS).filter(([name]) => (values.only ?? name) === name);
+  const cases = Object.entries({ ...excessive, ...ordinary }).filter(([name]) => name.includes(positionals.join(" ")));
+  console.log(["".padEnd(50), ...commands.map(([name]) => name.padStart(17))].join("  "));
+  for (const [name, [expected, files]] of cases) {
+    await inScratchFolder((folder) => {
+      for (const [path, text] of Object.entries(files())) writeFile(join(folder, path), text);
+      const figures = commands.map(([, command]) => measure([...command, folder], expected));
+      console.log([name.padEnd(50), ...figures].join("  "));
+    });
+  }
+});
