@@ -1,0 +1,28 @@
+// The scenarios that the page is measured on.
+
+/** Two lanes that are both busy for most of the run. */
+const SCENARIO = `simulate "*" { latency = { median = "20s", p95 = "90s" } }
+variant "narrow" { parallelism = 50 }
+variant "wide" { parallelism = 70 }
+`;
+
+/**
+ * Resources of equal size in ten layers. Each refers to two of the layer before, so edges cross.
+ * @param {number} instances
+ * @param {number} resources
+ * @returns {Record<string, string>}
+ */
+export function stack(instances, resources) {
+  const breadth = Math.ceil(resources / 10);
+  /** @param {number} at */
+  const block = (at) => {
+    const layerBefore = at - (at % breadth) - breadth;
+    const uses = layerBefore < 0 ? [] : [at - breadth, layerBefore + ((at * 7) % breadth)];
+    return `resource "acme_vm" "r${at}" {
+  count = ${instances / resources}
+  after = [${uses.map((other) => `acme_vm.r${other}[0].id`).join(", ")}]
+}
+`;
+  };
+  return { "main.tf": Array.from({ length: resources }, (_, at) => block(at)).join("\n"), "scenario.hcl": SCENARIO };
+}
