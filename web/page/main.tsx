@@ -10,6 +10,7 @@ import "./lessons/lessons.css";
 import "./share/share.css";
 import "./sweep/sweep.css";
 import "./shell/shell.css";
+import "./shell/widths.css";
 import { examples } from "./examples";
 import { openImport } from "./import/opener";
 import { lessons } from "./lessons";

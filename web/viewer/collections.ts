@@ -22,3 +22,7 @@ export function listAt<Key, Item>(lists: Map<Key, Item[]>, key: Key): Item[] {
 export function clamp(value: number, least: number, most: number): number {
   return Math.max(least, Math.min(most, value));
 }
+
+export function isSameSet<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): boolean {
+  return a.size === b.size && [...a].every((item) => b.has(item));
+}

@@ -2,6 +2,8 @@
 
 import type { Picture } from "../engine/wire.ts";
 
+const KEY = /\[(?:\d+|"((?:[^"\\]|\\.)*)")\]/g;
+
 /** A type without its provider's prefix: `subnet` for `aws_subnet`. */
 export function shortType(resourceType: string): string {
   // `data` and `resource` alone would read as keywords.
@@ -23,17 +25,21 @@ export function distinctNames(picture: Picture, cells: readonly number[]): strin
   const typed = (cell: number): string =>
     `${shortType(picture.boxes[picture.cells.box[cell]].resourceType)}.${short(cell)}`;
   const whole = (cell: number): string => picture.cells.address[cell].replace(/(^|\.)module\./g, "$1");
+  const inModule = (cell: number): string => {
+    const { resourceType } = picture.boxes[picture.cells.box[cell]];
+    return whole(cell).slice(0, -`${resourceType}.${short(cell)}`.length) + short(cell);
+  };
   const stems = (name: (cell: number) => string): number =>
-    new Set(cells.map((cell) => name(cell).replace(/\[.*$/s, ""))).size;
+    new Set(cells.map((cell) => name(cell).replace(KEY, ""))).size;
   // `web` and `web[0]` differ, but would pass for one resource.
   const resources = new Set(cells.map((cell) => picture.cells.box[cell])).size;
   const distinct = new Set(cells).size;
   const fits = (name: (cell: number) => string): boolean =>
     stems(name) === resources && new Set(cells.map(name)).size === distinct;
-  return cells.map([short, typed].find(fits) ?? whole);
+  return cells.map([short, typed, inModule].find(fits) ?? whole);
 }
 
 /** The keys in an address, which tell an instance from its siblings: `[0]`, `eu`, `eu [1]`. */
 export function keysOf(address: string): string {
-  return [...address.matchAll(/\[(?:\d+|"((?:[^"\\]|\\.)*)")\]/g)].map(([whole, text]) => text ?? whole).join(" ");
+  return [...address.matchAll(KEY)].map(([whole, text]) => text ?? whole).join(" ");
 }

@@ -58,5 +58,6 @@ export function lastEventAt({ eventTimes }: Lane, ms: number): number {
 /** Whether Terraform does today what the lane shows. Limits and rollouts are this project's proposal. */
 export function originOf({ proposals }: Lane): string {
   if (proposals.length === 0) return "stock Terraform";
-  return proposals.some((use) => use === "a limit" || use === "a rollout") ? "proposal" : "not today's Terraform";
+  if (proposals.some((use) => use === "a limit" || use === "a rollout")) return "proposal";
+  return proposals.every((use) => use.startsWith("OpenTofu")) ? "OpenTofu" : "not today's Terraform";
 }

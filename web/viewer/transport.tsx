@@ -3,7 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { SPEEDS } from "./clock.ts";
 import { formatCount, formatDuration } from "./format.ts";
-import { useLive } from "./parts/hooks.ts";
+import { useBinding } from "./parts/hooks.ts";
 import { Icon, Tool } from "./parts/icon.tsx";
 import type { Viewer } from "./viewer.ts";
 
@@ -23,14 +23,16 @@ export function Transport({ viewer, children }: { viewer: Viewer; children?: Com
   const slider = useRef<HTMLInputElement>(null);
   const now = useComputed(() => formatDuration(clock.time.value));
   const finished = useComputed(() => clock.end.value > 0 && clock.time.value >= clock.end.value);
-  useLive(() => {
-    const [time, end] = [clock.time.value, clock.end.value];
-    if (!slider.current) return;
-    slider.current.max = String(end);
-    slider.current.value = String(time);
-    slider.current.style.setProperty("--pg-played", String(time / (end || 1)));
-    slider.current.setAttribute("aria-valuetext", `${now.value} of ${formatDuration(end)}`);
-  });
+  useBinding(
+    () => [clock.time.value, clock.end.value],
+    ([time, end]) => {
+      if (!slider.current) return;
+      slider.current.max = String(end);
+      slider.current.value = String(time);
+      slider.current.style.setProperty("--pg-played", String(time / (end || 1)));
+      slider.current.setAttribute("aria-valuetext", `${formatDuration(time)} of ${formatDuration(end)}`);
+    },
+  );
 
   const scrubTo = (ms: number): void => {
     clock.pause();

@@ -1,20 +1,10 @@
-import AxeBuilder from "@axe-core/playwright";
-import { button, choose, editor, expect, open, problems, replaceInEditor, test } from "./support";
+import { button, choose, editor, expect, expectSound, open, problems, replaceInEditor, test } from "./support";
 
 for (const colorScheme of ["light", "dark"]) {
   for (const width of [1440, 390]) {
     test(`axe finds nothing in the ${colorScheme} theme at ${width} pixels`, async ({ page }) => {
       test.slow();
-      const check = async (state) => {
-        const { violations } = await new AxeBuilder({ page })
-          .options({ rules: { "target-size": { enabled: true } } })
-          .analyze();
-        const found = violations.flatMap(({ id, nodes }) =>
-          nodes.map((node) => `${id} ${node.target} ${node.failureSummary}`),
-        );
-        expect.soft(found, state).toEqual([]);
-        expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), state).toBeLessThanOrEqual(width);
-      };
+      const check = (state) => expectSound(page, state);
       const checkOverlay = async (state) => {
         await check(state);
         await page.keyboard.press("Escape");
@@ -56,6 +46,33 @@ test("on a short screen the details stay folded until something is selected", as
   await expect(page.getByRole("tabpanel", { name: "Why?" })).toBeHidden();
   await editor(page).getByText("count").first().click();
   await expect(page.getByRole("tabpanel", { name: "Why?" })).toContainText("acme_vm.etcd");
+});
+
+test("on a phone the answer stays in view while something is selected", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 760 });
+  await open(page);
+  const why = page.getByRole("tabpanel", { name: "Why?" });
+  await expect(why).not.toBeInViewport();
+  await page.getByRole("application").first().press("ArrowRight");
+  await expect(why).toContainText("acme_network.main");
+  await expect(why).toBeInViewport({ ratio: 0.9 });
+  await button(page, "Clear the selection").click();
+  await expect(why).not.toBeInViewport();
+});
+
+test("on a phone nothing that is held in view covers the focus", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 760 });
+  await open(page);
+  await button(page, "Table").click();
+  await page.getByRole("table").first().getByRole("button").first().click();
+  while (!(await button(page, "Play").evaluate((play) => play === document.activeElement))) {
+    const isOnTop = await page.evaluate(() => {
+      const { x, y, width, height } = document.activeElement.getBoundingClientRect();
+      return document.activeElement.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    });
+    expect(isOnTop).toBe(true);
+    await page.keyboard.press("Tab");
+  }
 });
 
 test("a chosen theme overrides the system's and is remembered", async ({ page }) => {

@@ -104,6 +104,18 @@ test("a profile's setting is marked as such, overridden and reset", async ({ pag
   expect(await durations(page)).toEqual(before);
 });
 
+test("only a setting that is written has a reset button, and a written one is shown", async ({ page }) => {
+  await openFiles(page, {
+    "main.tf": 'resource "acme_vm" "a" {}\n',
+    "scenario.hcl": 'simulate "acme_vm" {\n  latency = "5s"\n  update  = "9s"\n}\n',
+  });
+  const resets = page.getByRole("region", { name: "Settings" }).getByRole("button", { name: /^Reset/ });
+  await expect(resets).toHaveCount(2);
+  await expect(button(page, "Reset update latency of acme_vm")).toBeVisible();
+  await button(page, "Reset latency of acme_vm").click();
+  expect(await durations(page)).toEqual({ default: 1000 });
+});
+
 test("a control says why it cannot change a broken scenario.hcl, and leaves it alone", async ({ page }) => {
   await open(page);
   await replaceInEditor(page, "scenario.hcl", 'variant "today" {', 'variant "today {');

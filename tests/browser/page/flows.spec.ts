@@ -1,6 +1,6 @@
 // A newcomer's first visit, once with the mouse alone and once with the keyboard alone.
 
-import { button, editor, expect, lane, nativeDurations, open, test } from "./support";
+import { button, editor, expect, lane, nativeDurations, open, reach, test } from "./support";
 
 const CONFIGURATION = `resource "acme_disk" "data" {
   count = 4
@@ -59,13 +59,7 @@ test("with the mouse alone: paste, limit, roll, ask why and share", async ({ pag
 });
 
 test("with the keyboard alone: paste, limit, roll, ask why and share", async ({ page }) => {
-  const reachWith = (key) => async (target) => {
-    await expect(target).toBeVisible();
-    const isFocused = () => target.evaluate((element) => element === document.activeElement);
-    for (let presses = 0; presses < 150 && !(await isFocused()); presses++) await page.keyboard.press(key);
-    await expect(target).toBeFocused();
-    await page.keyboard.press("Enter");
-  };
+  const reachWith = (move) => (target) => reach(page, target, "Enter", move);
   const paste = () => page.keyboard.press("ControlOrMeta+v");
   await firstVisit(page, { press: reachWith("Tab"), pick: reachWith("ArrowDown"), paste });
 });

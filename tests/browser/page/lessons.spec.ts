@@ -1,18 +1,21 @@
-import AxeBuilder from "@axe-core/playwright";
-import { button, choose, editor, expect, lane, open, replaceInEditor, settled, test, textOf } from "./support";
+import {
+  button,
+  choose,
+  editor,
+  expect,
+  expectSound,
+  lane,
+  open,
+  reach,
+  replaceInEditor,
+  settled,
+  test,
+  textOf,
+} from "./support";
 
 const lesson = (page) => page.getByRole("region", { name: "Lesson", exact: true });
 const tab = (page, name) => page.getByRole("tab", { name, exact: true });
 const unmet = (page) => page.getByRole("list", { name: "Conditions" }).locator("[data-met=false]");
-
-async function press(page, target, key = "Enter", move = "Tab") {
-  await target.waitFor();
-  for (let presses = 0; !(await target.evaluate((element) => element === document.activeElement)); presses++) {
-    expect(presses, `${target} can be reached with ${move}`).toBeLessThan(80);
-    await page.keyboard.press(move);
-  }
-  await page.keyboard.press(key);
-}
 
 for (const [colorScheme, width] of [
   ["light", 1440],
@@ -22,47 +25,51 @@ for (const [colorScheme, width] of [
     page,
   }) => {
     test.slow();
-    const check = async (state) => {
-      const { violations } = await new AxeBuilder({ page })
-        .options({ rules: { "target-size": { enabled: true } } })
-        .analyze();
-      const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id} ${node.target}`));
-      expect.soft(found, state).toEqual([]);
-      expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), state).toBeLessThanOrEqual(width);
-    };
+    const check = (state) => expectSound(page, state);
     await page.setViewportSize({ width, height: 900 });
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await open(page);
-    await press(page, button(page, "Lessons"));
-    await press(page, page.getByRole("menuitem", { name: "One slow backend" }), "Enter", "ArrowDown");
+    await reach(page, button(page, "Lessons"));
+    await reach(page, page.getByRole("menuitem", { name: "One slow backend" }), "Enter", "ArrowDown");
     await expect(page).toHaveURL(/#\/lessons\/slow-backend$/);
     await settled(page);
     await expect(lane(page, "default").locator(".pg-verdict")).toBeHidden();
     await check("predicting");
 
-    await press(page, page.getByRole("radio").first(), "ArrowDown");
-    await press(page, button(page, "Run it and see"));
+    await reach(page, page.getByRole("radio").first(), "ArrowDown");
+    await reach(page, button(page, "Run it and see"));
     await expect(lesson(page)).toContainText("Not quite. The answer: None.");
     await expect(lane(page, "default").locator(".pg-verdict")).toBeVisible();
-    await press(page, page.getByRole("link", { name: "The buckets queue too" }));
+    await reach(page, page.getByRole("link", { name: "The buckets queue too" }));
     await expect(page.getByRole("tabpanel", { name: "Why?" })).toContainText("other_bucket.logs[0]");
     await check("explaining");
 
-    await press(page, button(page, "Your turn"));
+    await reach(page, button(page, "Your turn"));
     await expect(unmet(page)).toHaveText([/Finishes within 15m.*now 27m/]);
-    await press(page, lesson(page).getByText("Solution", { exact: true }));
+    await reach(page, lesson(page).getByText("Solution", { exact: true }));
     await check("with the goal unmet and the solution shown");
-    await press(page, button(page, "Add a limit to default"));
-    await press(page, page.getByRole("menuitem", { name: /^acme_vm\.clone/ }), "Enter", "ArrowDown");
+    await reach(page, button(page, "Add a limit to default"));
+    await reach(page, page.getByRole("menuitem", { name: /^acme_vm\.clone/ }), "Enter", "ArrowDown");
     await expect(lesson(page).getByRole("status")).toHaveText("Goal met");
     await check("solved");
 
-    await press(page, button(page, "Next: Too many requests"), "Enter", "Shift+Tab");
+    await reach(page, button(page, "Next: Too many requests"), "Enter", "Shift+Tab");
     await expect(page).toHaveURL(/#\/lessons\/rate-limits$/);
     await page.reload();
     await expect(page.getByRole("link", { name: "3. One slow backend, solved" })).toBeVisible();
   });
 }
+
+test("lanes whose plans differ give their totals, but not before the prediction", async ({ page }) => {
+  await open(page, "#/lessons/removing-one");
+  await expect(page.locator(".pg-totals").first()).toBeHidden();
+  await button(page, "Run it without a guess").click();
+  await expect(lane(page, "numbered").getByRole("img", { name: "2 to add, 0 to change, 3 to destroy" })).toBeVisible();
+  await choose(page, "Lessons", "Rolling a cluster");
+  await button(page, "Run it without a guess").click();
+  await expect(lane(page, "rolling")).toBeVisible();
+  await expect(page.locator(".pg-totals")).toHaveCount(0);
+});
 
 test("neither a lesson nor its solution destroys a draft", async ({ page }) => {
   await open(page);

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 
 export { expect };
@@ -31,6 +32,35 @@ export async function settled(page) {
 export async function open(page, route = "") {
   await page.goto(`./${route}`);
   await settled(page);
+}
+
+/** axe finds nothing, and nothing sticks out sideways. The test goes on either way, to report every state. */
+export async function expectSound(page, state) {
+  const axe = new AxeBuilder({ page }).options({ rules: { "target-size": { enabled: true } } });
+  // What is held in view covers half of something at most scroll positions, and axe would take that for its size.
+  const pin = (position) =>
+    page.locator(".page-transport, .page-details").evaluateAll((held, position) => {
+      for (const { style } of held) style.position = position;
+    }, position);
+  await pin("static");
+  const { violations } = await axe.analyze();
+  await pin("");
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id} ${node.target} ${node.failureSummary}`),
+  );
+  expect.soft(found, state).toEqual([]);
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  expect.soft(width, state).toBeLessThanOrEqual(page.viewportSize().width);
+}
+
+/** Presses `move` until the target has the focus, and then `key`. */
+export async function reach(page, target, key = "Enter", move = "Tab") {
+  await target.waitFor();
+  for (let presses = 0; !(await target.evaluate((element) => element === document.activeElement)); presses++) {
+    expect(presses, `${target} can be reached with ${move}`).toBeLessThan(150);
+    await page.keyboard.press(move);
+  }
+  await page.keyboard.press(key);
 }
 
 export async function choose(page, menu, item) {

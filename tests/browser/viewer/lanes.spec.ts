@@ -56,6 +56,14 @@ test("lanes follow one clock: one loses its quorum while the other keeps it", as
   expect(await pixels(today, ACTIVITY)).toBe(activity);
 });
 
+test("a cell's gauge moves between events", async ({ host }) => {
+  const embed = await show(host, ETCD);
+  await seek(embed, 40_000);
+  const early = await pixels(lane(embed, "today"), ACTIVITY);
+  await seek(embed, 80_000);
+  expect(await pixels(lane(embed, "today"), ACTIVITY)).not.toBe(early);
+});
+
 test("the transport steps through the events of all lanes, scrubs and sets the speed", async ({ host, page }) => {
   const embed = await show(host, ETCD);
   const times = [];

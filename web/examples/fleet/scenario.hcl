@@ -14,7 +14,7 @@ simulate "acme_vm" {
   forces_replacement = ["image"]
 }
 
-service "workers" {
+service "fleet" {
   members     = "acme_vm.worker"
   min_healthy = 900
 }

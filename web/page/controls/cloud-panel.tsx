@@ -5,7 +5,8 @@ import type { Run, Setting, SettingsBlock } from "../../engine";
 import { countOf } from "../../viewer";
 import { useAnswer } from "../ui/use-answer";
 import type { Runner } from "../workspace/runner";
-import { leadOf, SettingRow } from "./setting-row";
+import { followsLatency, leadOf } from "./inheritance";
+import { SettingRow } from "./setting-row";
 
 /** Shown even when nothing sets them. */
 const USUAL = new Set([
@@ -90,10 +91,13 @@ function isInForce(block: SettingsBlock, setting: Setting): boolean {
   return !lead || lead === setting || block.settings.some(isSet);
 }
 
-function isUsual({ settings }: SettingsBlock, { name, origin }: Setting): boolean {
+function isUsual(block: SettingsBlock, setting: Setting): boolean {
+  const { name, origin, text } = setting;
   // Where creating has a time of its own, a slider for any action would seem to do nothing.
-  if (name === "latency" && origin === "default") {
-    return settings.every((other) => other.name !== "create" || other.origin === "default");
+  if (name === "latency" && origin !== "scenario") {
+    return block.settings.every(
+      (other) => other.name !== "create" || other.origin === "default" || other.text === text,
+    );
   }
-  return USUAL.has(name) || (origin === "scenario" && name !== "update" && name !== "read");
+  return USUAL.has(name) || (origin === "scenario" && !followsLatency(block, setting));
 }

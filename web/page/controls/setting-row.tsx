@@ -5,6 +5,7 @@ import { formatDuration } from "../../viewer";
 import { IconButton } from "../ui/icon";
 import type { Runner } from "../workspace/runner";
 import { TextField } from "./fields";
+import { isWrittenIn, removal, switchingOff } from "./inheritance";
 import { type Scale, scaleOf, sliderValue, typedValue } from "./scales";
 import { usePending } from "./use-pending";
 import { helpFor, labelOf, ORIGINS } from "./wording";
@@ -114,29 +115,4 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
       </span>
     </div>
   );
-}
-
-/** Whether the block itself has the setting, and does not inherit it. Blocks are known by their headers' places. */
-function isWrittenIn(block: SettingsBlock, { place, origin }: Setting, shared: readonly SettingsBlock[]): boolean {
-  if (block.path[0].name === "variant") return origin === "variant";
-  const start = block.place?.from;
-  if (origin !== "scenario" || !place || start === undefined || place.from < start) return false;
-  return !shared.some((other) => other.place && start < other.place.from && other.place.from < place.from);
-}
-
-/** The first setting of a nested block is the one that the others make no sense without. */
-export function leadOf(block: SettingsBlock, { name }: Setting): Setting | undefined {
-  const nested = name.slice(0, name.indexOf(".") + 1);
-  return nested ? block.settings.find((other) => other.name.startsWith(nested)) : undefined;
-}
-
-/** Removing would only bring back what the block inherits. */
-function switchingOff({ path }: SettingsBlock, { name }: Setting): Edit {
-  return { kind: "set", path, name: name.split(".")[0], value: { hcl: "null" } };
-}
-
-/** A nested block goes with its first setting. */
-function removal(block: SettingsBlock, setting: Setting): Edit {
-  const name = leadOf(block, setting) === setting ? setting.name.split(".")[0] : setting.name;
-  return { kind: "unset", path: block.path, name };
 }

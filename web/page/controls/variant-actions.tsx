@@ -42,6 +42,7 @@ export function AddVariant({ runner }: { runner: Runner }): JSX.Element {
       type="button"
       class="pg-button control-add-variant"
       aria-label="Add variant"
+      title="Add variant"
       onClick={() => addVariant(runner, "variant", null)}
     >
       <Icon name="plus" />

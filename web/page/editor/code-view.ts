@@ -1,4 +1,4 @@
-import { setDiagnostics } from "@codemirror/lint";
+import { diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import { effect, untracked } from "@preact/signals";
 import type { Runner } from "../workspace/runner";
@@ -58,7 +58,9 @@ export class CodeView {
     const text = this.#runner.workspace.text(path);
     // Places in older text would be off; the editor moves the underlines that it has.
     if (files.get(path) !== text) return;
-    this.#view.dispatch(setDiagnostics(this.#view.state, underlines(diagnostics, path, text)));
+    const { state } = this.#view;
+    const found = underlines(diagnostics, path, text);
+    if (found.length > 0 || diagnosticCount(state) > 0) this.#view.dispatch(setDiagnostics(state, found));
   }
 
   #linkSelection(): void {

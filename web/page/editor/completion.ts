@@ -5,7 +5,9 @@ import type { Completion as Offer, Session } from "../../engine";
 /** Completion from the engine, which knows the references and the scenario's settings. */
 export function completion(session: Session, path: string): Extension {
   const source: CompletionSource = async (context) => {
-    if (!context.explicit && !context.matchBefore(/[\w."-]$/)) return null;
+    const typed = context.matchBefore(/[\w."-]+$/)?.text ?? "";
+    // Nothing completes a number.
+    if (!context.explicit && /^[\d.-]*$/.test(typed) && typed !== ".") return null;
     const answer = await session.complete(path, context.state.doc.toString(), context.pos).catch(() => null);
     return answer && { from: answer.from, options: answer.options.map(toOption), validFor: /^[\w-]*$/ };
   };

@@ -42,7 +42,7 @@ export function FileTabs({ runner }: { runner: Runner }): JSX.Element {
         >
           <span class="ui-clip">{path.split("/").slice(-2).join("/")}</span>
           {broken.has(path) && <Icon name="error" />}
-          {broken.has(path) && <span class="ui-hidden">has errors</span>}
+          {broken.has(path) && <span class="pg-unseen">has errors</span>}
           {unseen === path && path !== open && <span class="editor-unseen" title="Changed by a control" />}
         </button>
       ))}

@@ -39,7 +39,7 @@ export function Problems({ runner }: { runner: Runner }): JSX.Element {
   );
   return (
     <section aria-label="Problems">
-      <span class="ui-hidden" role="status">
+      <span class="pg-unseen" role="status">
         {heading && `${heading}. ${(errors[0] ?? warnings[0]).summary}`}
       </span>
       {heading && (

@@ -4,10 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
 import { createEngine } from "../../engine/node.ts";
 import { formatDuration } from "../../viewer/format.ts";
-import { arrange } from "../../viewer/graph/arrange.ts";
-import { canUnfold, operationGraph } from "../../viewer/graph/operations.ts";
-import { resourceGraph } from "../../viewer/graph/resources.ts";
-import { layoutProblems } from "../../viewer/layout/check.ts";
+import { graphProblems } from "../../viewer/graph/check.ts";
 import { selectionByAddress, subjectOf } from "../../viewer/selection.ts";
 import { parseSight } from "./actions";
 import { judge } from "./goal";
@@ -18,10 +15,6 @@ import { Progress } from "./progress";
 
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 const OTHER_WORDS = { no: 0, none: 0, nothing: 0, "only that": 1, "the bucket": 1, both: 2 };
-const LANE_SIZES = [
-  { width: 350, height: 200 },
-  { width: 740, height: 320 },
-];
 
 const engine = createEngine();
 afterAll(() => engine.close());
@@ -113,12 +106,7 @@ describe.each(LESSONS)("$name", (lesson) => {
       return inline.kind === "text" && /\d|\]\(/.test(inline.text.replace(/Terraform 0\.12/g, ""));
     });
     expect.soft(unchecked, "figures that nothing checks, or broken links").toEqual([]);
-
-    const sketches = [resourceGraph(run.picture, new Map(), null, new Set())];
-    if (canUnfold(run.lanes)) sketches.push(...run.lanes.map((lane) => operationGraph(run.picture, lane, null)));
-    for (const scene of sketches.flatMap((sketch) => LANE_SIZES.map((size) => arrange(sketch, size)))) {
-      expect.soft(layoutProblems(scene, scene.layout)).toEqual([]);
-    }
+    expect.soft(graphProblems(run)).toEqual([]);
   });
 });
 

@@ -51,7 +51,7 @@ export function parseMarkup(source: string): Markup {
   return { fields: Object.fromEntries(fields.split("\n").map((line) => line.split(/: */))), sections };
 }
 
-export function plainText(line: Line): string {
+function plainText(line: Line): string {
   return line.map((inline) => (inline.kind === "link" ? plainText(inline.content) : inline.text)).join("");
 }
 

@@ -149,7 +149,7 @@ function Checklist({ verdict, named, stale }: { verdict: Verdict; named?: string
         {verdict.checks.map(({ text, met, actual }) => (
           <li key={text} data-met={met}>
             <Icon name={met ? "check" : "close"} />
-            <span class="ui-hidden">{met ? "Met:" : "Not met:"}</span>
+            <span class="pg-unseen">{met ? "Met:" : "Not met:"}</span>
             <span class="ui-grow">{text}</span>
             {actual && <small>now {actual}</small>}
           </li>

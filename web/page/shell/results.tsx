@@ -46,7 +46,13 @@ export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.E
     </>
   );
   return (
-    <div class="page-results" data-folded={folded} data-roomy={isRoomy} inert={page.veil.value !== null}>
+    <div
+      class="page-results"
+      data-folded={folded}
+      data-roomy={isRoomy}
+      data-selecting={runner.viewer.selection.value !== null}
+      inert={page.veil.value !== null}
+    >
       <section class="page-stage" aria-label="Runs">
         <Caption page={page} opened={opened} />
         <Stage page={page} runner={runner} />

@@ -23,6 +23,10 @@ function choose(theme: string): void {
 }
 
 export function ThemeMenu(): JSX.Element {
-  const items = Object.entries(THEMES).map(([theme, label]) => ({ label, onChoose: () => choose(theme) }));
-  return <Menu label="Theme" text="" icon="theme" items={() => items} />;
+  const items = () =>
+    Object.entries(THEMES).map(([theme, label]) => ({
+      label: theme === (document.documentElement.dataset.theme ?? "system") ? `${label} ✓` : label,
+      onChoose: () => choose(theme),
+    }));
+  return <Menu label="Theme" text="" icon="theme" items={items} />;
 }

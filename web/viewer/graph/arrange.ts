@@ -24,7 +24,7 @@ export function arrange(sketch: Sketch, viewport: Size, previous?: Scene): Scene
   }
   const attempt = (density: Density): Scene => {
     const graph = measureGraph(sketch, density);
-    return { ...graph, layout: layoutToFit(graph, viewport) };
+    return { ...graph, layout: layoutToFit(graph, viewport, previous?.layout.direction) };
   };
   // Lanes lay their operations out separately, and should look alike.
   const densities = DENSITIES.filter(({ compact }) => compact || sketch.nodes[0]?.kind !== "operation");

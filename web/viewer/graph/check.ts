@@ -5,11 +5,12 @@ import { canUnfold, operationGraph } from "./operations.ts";
 import { resourceGraph } from "./resources.ts";
 
 const LANES = [
-  { width: 500, height: 220 },
+  { width: 350, height: 200 },
+  { width: 740, height: 320 },
   { width: 360, height: 400 },
 ];
 
-/** For tests: overlapping boxes and dangling edges in any graph of a run, in a wide lane and in a tall one. */
+/** For tests: overlapping boxes and dangling edges in any graph of a run, in a small, a wide and a tall lane. */
 export function graphProblems({ picture, lanes }: Run): string[] {
   const unfolded = new Map(picture.frames.map(({ address }) => [address, false]));
   const sketches = [new Map(), unfolded].map((folds) => resourceGraph(picture, folds, null, new Set()));

@@ -1,5 +1,6 @@
 import type { Run } from "../../engine/session.ts";
 import type { Picture, Subject } from "../../engine/wire.ts";
+import { isSameSet } from "../collections.ts";
 import { boxOf, cellOf } from "../selection.ts";
 import type { Scene, SceneEdge, SceneNode } from "./scene.ts";
 
@@ -15,6 +16,11 @@ export interface Emphasis {
 }
 
 export const NO_EMPHASIS: Emphasis = { nodes: new Set(), cell: null, edges: new Set(), faded: new Set() };
+
+export function isSameEmphasis(a: Emphasis | undefined, b: Emphasis | undefined): boolean {
+  if (!a || !b) return false;
+  return a.cell === b.cell && (["nodes", "edges", "faded"] as const).every((part) => isSameSet(a[part], b[part]));
+}
 
 /** Whether an address holds the text searched for, in any case. */
 export function matcher(search: string): (address: string) => boolean {

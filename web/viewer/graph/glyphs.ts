@@ -130,6 +130,11 @@ export const GLYPHS: Record<Look, Layer[]> = {
   ],
 };
 
+/** The looks that show how far along they are. */
+export const GAUGED = (Object.keys(GLYPHS) as Look[]).filter((look) =>
+  GLYPHS[look].some(({ shape }) => [rising, draining, sweep].includes(shape)),
+);
+
 /** Draws glyphs of one look and size, with one path a layer. `spots` holds x, y and progress for each. */
 export function drawGlyphs(
   surface: Surface,

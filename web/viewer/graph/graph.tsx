@@ -3,20 +3,14 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Run } from "../../engine/session.ts";
 import type { Subject } from "../../engine/wire.ts";
-import type { Size } from "../layout/types.ts";
 import { captionOf } from "../parts/caption.ts";
-import { usePainting, useSize } from "../parts/hooks.ts";
+import { useSize } from "../parts/hooks.ts";
 import { Tooltip } from "../parts/tooltip.tsx";
-import type { Palette } from "../surface/palette.ts";
-import type { Surface } from "../surface/surface.ts";
 import type { LaneProps } from "../viewer.ts";
-import { visibleRect } from "./camera.ts";
-import { drawActivity } from "./draw-activity.ts";
-import { drawStructure } from "./draw-structure.ts";
 import { listenForGestures } from "./gestures.ts";
 import { type Hit, hitAt } from "./hit.ts";
 import { GRAPH_KEYS, handleGraphKey, toggleFold } from "./keys.ts";
-import type { Stage } from "./stage.ts";
+import { useLayers } from "./layers.ts";
 
 /** One lane's graph: a canvas for what stands still, and one over it for what time changes. */
 export function Graph({ viewer, index }: LaneProps): JSX.Element {
@@ -30,22 +24,7 @@ export function Graph({ viewer, index }: LaneProps): JSX.Element {
     return { ...hovered.value, ...captionOf(viewer, index, hovered.value.subject, viewer.clock.time.value) };
   });
 
-  const staged = (draw: (stage: Stage) => void) => (surface: Surface, palette: Palette, viewport: Size) => {
-    const lane = viewer.run.value?.lanes[index];
-    if (!lane) return;
-    const camera = graph.cameraIn(index);
-    const [{ scale }, view] = [camera, visibleRect(camera, viewport)];
-    const [scene, emphasis] = [graph.scenes.value[index], graph.emphasis.value[index]];
-    surface.place({ x: -view.x * scale, y: -view.y * scale, scale }, () =>
-      draw({ surface, palette, scene, lane, emphasis, view, scale }),
-    );
-  };
-  const structure = usePainting(viewer, size, staged(drawStructure));
-  const activity = usePainting(
-    viewer,
-    size,
-    staged((stage) => drawActivity(stage, viewer.clock.time.value)),
-  );
+  const [structure, activity] = useLayers(viewer, index, size);
 
   useLayoutEffect(() => {
     if (!element.current) return;

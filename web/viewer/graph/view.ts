@@ -1,8 +1,10 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { isSameSet } from "../collections.ts";
 import { contains } from "../layout/geometry.ts";
-import type { Layout, Rect, Size } from "../layout/types.ts";
+import type { Rect, Size } from "../layout/types.ts";
 import { serviceMembers } from "../readings.ts";
 import { cellOf } from "../selection.ts";
+import { steady } from "../steady.ts";
 import type { Viewer } from "../viewer.ts";
 import { arrange } from "./arrange.ts";
 import { type Camera, cameraOn, type Move, moveCamera, visibleRect } from "./camera.ts";
@@ -34,7 +36,6 @@ export class GraphView {
   readonly #shape = signal("");
   #madeFor: Size = { width: 0, height: 0 };
   #laidOut: { shape: string; scenes: Scene[] } | undefined;
-  #bounded: { layouts: Layout[]; bounds: Size } | undefined;
   readonly #chosenEnlarged = signal<boolean | null>(null);
 
   constructor(viewer: Viewer) {
@@ -62,12 +63,11 @@ export class GraphView {
 
   readonly pruned: ReadonlySignal<boolean> = computed(() => this.#kept.value !== null);
 
-  /** The boxes that hold members of a service. As text, it is the same from one run to the next. */
-  readonly #serving = computed(() => {
+  /** The boxes that hold members of a service. */
+  readonly #serving = steady(() => {
     const run = this.#viewer.run.value;
-    const boxes = run?.lanes.flatMap((lane) => [...serviceMembers(lane)].map((cell) => run.picture.cells.box[cell]));
-    return JSON.stringify([...new Set(boxes)]);
-  });
+    return new Set(run?.lanes.flatMap((lane) => [...serviceMembers(lane)].map((cell) => run.picture.cells.box[cell])));
+  }, isSameSet);
 
   readonly #laneCount = computed(() => this.#viewer.run.value?.lanes.length ?? 0);
 
@@ -77,7 +77,7 @@ export class GraphView {
     if (!picture) return [];
     if (this.unfolded.value)
       return this.#viewer.run.value?.lanes.map((lane) => operationGraph(picture, lane, kept)) ?? [];
-    return [resourceGraph(picture, this.#folds.value, kept, new Set(JSON.parse(this.#serving.value)))];
+    return [resourceGraph(picture, this.#folds.value, kept, this.#serving.value)];
   });
 
   /** One for each lane. */
@@ -92,14 +92,15 @@ export class GraphView {
     return Array.from({ length: this.#laneCount.value }, (_, lane) => scenes[lane] ?? scenes[0]);
   });
 
+  readonly #layouts = steady(
+    () => new Set(this.scenes.value.map(({ layout }) => layout)),
+    (old, fresh) => [...fresh].every((layout) => old.has(layout)),
+  );
+
   /** The space that the camera moves in, with each layout at its middle. It is a new object only if one has changed. */
   readonly bounds: ReadonlySignal<Size> = computed(() => {
-    const layouts = this.scenes.value.map(({ layout }) => layout);
-    const most = (side: keyof Size): number => Math.max(1, ...layouts.map((layout) => layout[side]));
-    const before = this.#bounded;
-    if (before && layouts.every((layout) => before.layouts.includes(layout))) return before.bounds;
-    this.#bounded = { layouts, bounds: { width: most("width"), height: most("height") } };
-    return this.#bounded.bounds;
+    const most = (side: keyof Size): number => Math.max(1, ...[...this.#layouts.value].map((layout) => layout[side]));
+    return { width: most("width"), height: most("height") };
   });
 
   /** What the selection and the search bring out, in each lane. */

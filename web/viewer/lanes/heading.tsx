@@ -1,9 +1,11 @@
 import { useComputed } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import type { Lane } from "../../engine/wire.ts";
-import { formatDuration } from "../format.ts";
+import { Action, type Lane } from "../../engine/wire.ts";
+import { formatCount, formatDuration } from "../format.ts";
+import { ACTIONS } from "../looks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { activityAt, lastEventAt, originOf, outageAt } from "../readings.ts";
+import { cssColor } from "../surface/palette.ts";
 import type { LaneProps } from "../viewer.ts";
 
 /** A lane's name, duration and verdict, and whether Terraform can do this today. */
@@ -25,6 +27,7 @@ export function Heading({ viewer, index, children }: LaneProps & { children: Com
         >
           {originOf(lane)}
         </span>
+        {lanes.some((other) => isPlanned(other) && totalsOf(other) !== totalsOf(lane)) && <Totals lane={lane} />}
         <span class="pg-lane-actions">{children}</span>
       </div>
       <div class="pg-heading-line pg-outcome">
@@ -36,6 +39,32 @@ export function Heading({ viewer, index, children }: LaneProps & { children: Com
         {index > 0 && <span class="pg-comparison">{comparison(lane, lanes[0])}</span>}
       </div>
     </div>
+  );
+}
+
+const isPlanned = ({ status }: Lane): boolean => status !== "refused";
+
+function totalsOf({ summary: { toAdd, toChange, toDestroy } }: Lane): string {
+  return `${formatCount(toAdd)} to add, ${formatCount(toChange)} to change, ${formatCount(toDestroy)} to destroy`;
+}
+
+/** For lanes whose plans differ. One that destroys more can end just as well, and look no worse. */
+function Totals({ lane }: { lane: Lane }): JSX.Element | null {
+  const { toAdd, toChange, toDestroy } = lane.summary;
+  if (toAdd + toChange + toDestroy === 0) return null;
+  const total = (action: Action, count: number): JSX.Element | false =>
+    count > 0 && (
+      <span style={{ color: cssColor(ACTIONS[action].color) }}>
+        {ACTIONS[action].sign}
+        {formatCount(count)}
+      </span>
+    );
+  return (
+    <span class="pg-totals" role="img" aria-label={totalsOf(lane)} title={totalsOf(lane)}>
+      {total(Action.Create, toAdd)}
+      {total(Action.Update, toChange)}
+      {total(Action.Delete, toDestroy)}
+    </span>
   );
 }
 

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import type { CycleStep, Diagnostic, Place } from "../../engine/wire.ts";
-import { EDGE_STYLES } from "../graph/edges.ts";
 import type { LaneProps, Viewer } from "../viewer.ts";
 import { Linked } from "../why/sentence.tsx";
 
@@ -52,11 +51,11 @@ function Cycle({ viewer, steps }: { viewer: Viewer; steps: readonly CycleStep[] 
         <strong>A cycle: each waits for the next, so none can start.</strong>
       </p>
       <ol class="pg-cycle">
-        {steps.map(({ label, kind, reason, place }, at) => (
+        {steps.map(({ label, reason, place }, at) => (
           <li key={at}>
             <code>{label}</code>
             <p>
-              <span class="pg-tag">{EDGE_STYLES[kind].label}</span> {reason} <PlaceLink viewer={viewer} place={place} />
+              {reason} <PlaceLink viewer={viewer} place={place} />
             </p>
           </li>
         ))}

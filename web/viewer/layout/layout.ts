@@ -2,22 +2,28 @@ import { acyclicOrder } from "./layering.ts";
 import { type Item, type Level, layoutLevel, OUTSIDE, type Wire } from "./level.ts";
 import { type Direction, type Layout, type LayoutGraph, type Rect, ROOT, type Size } from "./types.ts";
 
-export const FRAME_PADDING = 10;
+const FRAME_PADDING = 10;
 export const FRAME_TITLE_HEIGHT = 26;
 /** Up to this many nodes, there is time to try several shapes. */
 const SMALL_GRAPH = 150;
+/** Wrapping a layer hides what could run at once, so a layout that wraps must come out this much larger. */
+const WRAPPING_PENALTY = 1.3;
 
-/** A layered layout with nested frames, in whichever direction and shape comes out largest in `viewport`. */
-export function layoutToFit(graph: LayoutGraph, viewport: Size): Layout {
+/**
+ * A layered layout with nested frames, in whichever direction and shape comes out largest in `viewport`.
+ * A large graph keeps the direction that it had, which halves the work.
+ */
+export function layoutToFit(graph: LayoutGraph, viewport: Size, had?: Direction): Layout {
   const wiring = wire(graph);
   const aspect = viewport.width / viewport.height;
-  // Wrapping a layer hides what could run at once, so a narrower shape must earn its place.
-  const shapes = graph.nodes.length <= SMALL_GRAPH ? [16, 3, 1.6, 1, 0.6] : [1.2];
-  const candidates = (["right", "down"] as const).flatMap((direction) =>
+  const small = graph.nodes.length <= SMALL_GRAPH;
+  const shapes = small ? [16, 3, 1.6, 1, 0.6] : [1.2];
+  const directions: Direction[] = had && !small ? [had] : ["right", "down"];
+  const candidates = directions.flatMap((direction) =>
     shapes.map((shape, index) => {
       const layout = arrange(graph, wiring, direction, shape * (direction === "right" ? 1 / aspect : aspect));
       const scale = Math.min(viewport.width / layout.width, viewport.height / layout.height, 1.2);
-      return { layout, score: scale * (index === 0 ? 1.15 : 0.96 ** index) };
+      return { layout, score: scale * (index === 0 ? WRAPPING_PENALTY : 0.96 ** index) };
     }),
   );
   return candidates.reduce((best, candidate) => (candidate.score > best.score ? candidate : best)).layout;

@@ -49,7 +49,7 @@ export function layoutLevel(
   const { arrivals, portTracks } = connect(items, boxes, wires, layers);
 
   const size = layers.reduce((sum, vertices) => sum + vertices.length, 0);
-  const sweeps = size < 2000 ? 12 : 4;
+  const sweeps = size < 2000 ? 12 : 2;
   reduceCrossings(layers, sweeps);
   const breadth = placeAcross(layers, sweeps * 2);
   boxes.forEach((box, index) => {

@@ -24,8 +24,19 @@ export function useSize(element: RefObject<HTMLElement | null>, onResize?: (size
 }
 
 /** Runs `update` now and whenever a signal that it read changes, at once and without rendering the component. */
-export function useLive(update: () => void): void {
+function useLive(update: () => void): void {
   useLayoutEffect(() => effect(update), []);
+}
+
+/**
+ * Keeps an element true to some signals without rendering the component. It writes once the canvases are painted,
+ * because drawing text makes the browser lay out whatever has changed in the page.
+ */
+export function useBinding<Value>(read: () => Value, write: (value: Value) => void): void {
+  useLive(() => {
+    const value = read();
+    queueMicrotask(() => write(value));
+  });
 }
 
 /** A canvas that is painted again whenever a signal that `paint` read changes, and at no other time. */

@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
 
+const LENS = "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9M10.4 10.4l3.1 3.1";
+
 /** Strokes on a 16 by 16 grid. */
 const PATHS = {
   play: "M5 3.2v9.6L12.8 8z",
@@ -7,12 +9,12 @@ const PATHS = {
   replay: "M3.2 6.2A5 5 0 1 1 3 8.8M2.8 2.8v3.6h3.6",
   previous: "M4 4v8M12 4v8L6.5 8z",
   next: "M12 4v8M4 4v8l5.5-4z",
-  zoomIn: "M8 4v8M4 8h8",
-  zoomOut: "M4 8h8",
+  zoomIn: `${LENS}M7 5.2v3.6M5.2 7h3.6`,
+  zoomOut: `${LENS}M5.2 7h3.6`,
   fit: "M3 6V3h3M10 3h3v3M13 10v3h-3M6 13H3v-3",
   enlarge: "M8 2.5v11M5.5 5 8 2.5 10.5 5M5.5 11 8 13.5l2.5-2.5",
   prune: "M2.5 3.5h11L9.5 8.5v4l-3 1v-5z",
-  search: "M7 2.8a4.2 4.2 0 1 0 0 8.4 4.2 4.2 0 0 0 0-8.4M10.2 10.2l3 3",
+  search: LENS,
   check: "m3.5 8.5 3 3 6-7",
   cross: "m4.5 4.5 7 7m0-7-7 7",
   warning: "M8 2.5 14 13H2zM8 6.5v3M8 11.2v.1",

@@ -8,6 +8,7 @@ import { shortName } from "../names.ts";
 import { drawRect } from "../surface/surface.ts";
 import { drawFitted, textWidth } from "../surface/text.ts";
 import { BAR_WORDS, BARS, paintOf } from "./bars.ts";
+import { Specks } from "./specks.ts";
 import { INSET, type Panel, ROW_LABEL } from "./style.ts";
 
 /** With more bars than this, or lower ones, they are plain rectangles. */
@@ -15,7 +16,7 @@ const MOST_SHAPED_BARS = 2500;
 const LOWEST_SHAPED_BAR = 4;
 
 /** The row of each operation, or -1. */
-export function rowFinder({ plan, lane }: Pick<Panel, "plan" | "lane">): (operation: number) => number {
+function rowFinder({ plan, lane }: Pick<Panel, "plan" | "lane">): (operation: number) => number {
   const { slot, cell } = lane.operations;
   if (plan.rows === "slots") return (operation) => (slot[operation] === NONE ? -1 : slot[operation]);
   const rows = new Map(plan.cells.map((each, row) => [each, row]));
@@ -95,14 +96,9 @@ function drawBars(panel: Panel, bars: Map<Look, number[]>): void {
     };
     if (plain && look !== "failed") {
       surface.rects(palette[LOOKS[look].color], (pen) => {
-        // Bars that fall on one pixel are drawn once.
-        const drawn = new Set<number>();
-        each((x, y, width) => {
-          const pixel = Math.round(y) * 2 ** 14 + Math.round(x);
-          if (width < 1 && drawn.has(pixel)) return;
-          if (width < 1) drawn.add(pixel);
-          pen.rect(width < 1 ? Math.round(x) : x, y, Math.max(width, 1), height);
-        });
+        const specks = new Specks(panel.scale.left + panel.scale.width);
+        each((x, y, width) => (width < 1 ? specks.add(x, y) : pen.rect(x, y, width, height)));
+        specks.trace(pen, height);
       });
       continue;
     }

@@ -97,7 +97,7 @@ export function timeScale({ labels, charts, endMs }: TimePlan, panelWidth: numbe
       (chart.kind === "healthy" ? 56 : 30) + 15 * formatCount(Math.ceil(chart.most)).length,
     );
   const widest = Math.max(0, ...labels.map((label) => textWidth(label, ROW_LABEL)), ...charts.map(forChart));
-  const left = Math.round(clamp(widest + 20 + spare, 98, Math.max(98, panelWidth * 0.3)));
+  const left = Math.round(clamp(widest + 20 + spare, 98, Math.max(98, panelWidth * 0.38)));
   const width = Math.max(1, panelWidth - left - 14);
   return { left, width, x: (ms) => left + (ms / endMs) * width, ms: (x) => clamp((x - left) / width, 0, 1) * endMs };
 }

@@ -1,12 +1,13 @@
 import { type ReadonlySignal, useComputed, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { segmentAt } from "../../engine/tracks.ts";
-import { type Lane, NONE, type Picture, State, type Subject } from "../../engine/wire.ts";
+import { type Lane, NONE, type Picture, type Series, State, type Subject } from "../../engine/wire.ts";
 import { captionOf } from "../parts/caption.ts";
-import { useLive, usePainting, useSize } from "../parts/hooks.ts";
+import { useBinding, usePainting, useSize } from "../parts/hooks.ts";
 import { type Tip, Tooltip } from "../parts/tooltip.tsx";
 import { valueAt } from "../readings.ts";
+import { steady } from "../steady.ts";
 import type { LaneProps } from "../viewer.ts";
 import { nameY } from "./draw-charts.ts";
 import { drawPanel } from "./draw-panel.ts";
@@ -40,10 +41,10 @@ export function TimePanel({ viewer, index, plan }: TimePanelProps): JSX.Element 
     const { picture, lane } = shown.value;
     drawPanel({ surface, palette, ...shown.value }, selector(viewer.subjects.value[index], picture, lane));
   });
-  useLive(() => {
-    const x = shown.value?.scale.x(viewer.clock.time.value);
-    if (future.current) future.current.style.transform = `translateX(${x ?? 0}px)`;
-  });
+  useBinding(
+    () => shown.value?.scale.x(viewer.clock.time.value) ?? 0,
+    (x) => future.current?.style.setProperty("transform", `translateX(${x}px)`),
+  );
 
   const locate = (event: PointerEvent): { x: number; y: number; ms: number; subject: Subject | null } => {
     const { left, top } = (event.currentTarget as HTMLElement).getBoundingClientRect();
@@ -104,27 +105,30 @@ export function TimePanel({ viewer, index, plan }: TimePanelProps): JSX.Element 
 
 /** The value of each chart at the clock's time. */
 function Readings({ viewer, index, plan }: TimePanelProps): JSX.Element {
-  // As one string, it changes only when a figure does, and not with every frame.
-  const readings = useComputed(() => {
-    const lane = viewer.run.value?.lanes[index];
-    const all = (plan.value?.charts ?? []).map((chart) => {
-      const series = lane && seriesFor(lane, chart);
-      const value = series ? valueAt(series, viewer.clock.time.value) : 0;
-      const alarming =
-        series && (chart.kind === "healthy" ? value < series.bound : chart.kind === "tokens" && value < 1);
-      return [chartReading(series, viewer.clock.time.value), nameY(chart) + 6, Boolean(alarming)];
-    });
-    return JSON.stringify(all);
-  });
+  // It renders only when a figure changes, and not with every frame.
+  const readings = useMemo(() => {
+    const read = () =>
+      (plan.value?.charts ?? []).map((chart) => {
+        const [lane, ms] = [viewer.run.value?.lanes[index], viewer.clock.time.value];
+        const series = lane && seriesFor(lane, chart);
+        return { text: chartReading(series, ms), top: nameY(chart) + 6, alarming: isAlarming(series, ms) };
+      });
+    return steady(read, (old, fresh) => JSON.stringify(old) === JSON.stringify(fresh));
+  }, []);
   return (
     <>
-      {(JSON.parse(readings.value) as [string, number, boolean][]).map(([text, top, alarming]) => (
+      {readings.value.map(({ text, top, alarming }) => (
         <span key={top} class="pg-reading" data-alarming={alarming} style={{ top: `${top}px` }}>
           {text}
         </span>
       ))}
     </>
   );
+}
+
+function isAlarming(series: Series | undefined, ms: number): boolean {
+  if (series?.kind === "healthy") return valueAt(series, ms) < series.bound;
+  return series?.kind === "tokens" && valueAt(series, ms) < 1;
 }
 
 /** Whether an operation belongs to the selection. */

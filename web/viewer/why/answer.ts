@@ -4,7 +4,7 @@ import type { Explanation, Subject } from "../../engine/wire.ts";
 import type { Viewer } from "../viewer.ts";
 
 /** While only the clock moves, an answer stays at least this long. Faster could not be read. */
-const SHORTEST_STAY_MS = 200;
+const SHORTEST_STAY_MS = 400;
 
 interface Question {
   run: Run;
