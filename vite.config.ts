@@ -42,7 +42,11 @@ export default defineConfig({
     // Inlined data: addresses would need a looser content security policy.
     assetsInlineLimit: 0,
     license: { fileName: "licenses.md" },
-    modulePreload: { polyfill: false },
+    // A script's list of files to preload would be wrong once someone else's bundler has renamed them.
+    modulePreload: {
+      polyfill: false,
+      resolveDependencies: (_, files, { hostType }) => (hostType === "html" ? files : []),
+    },
     rolldownOptions: {
       input: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
       preserveEntrySignatures: "allow-extension",

@@ -80,7 +80,7 @@ test("a reader plays an embed, changes theme and page, searches, and goes on to 
   await expect.poll(colour).not.toBe(light);
 
   await page.getByRole("button", { name: "Search" }).click();
-  await page.getByRole("searchbox").fill("Docusaurus");
+  await page.getByPlaceholder("Search").fill("Docusaurus");
   await page.locator("a.result[href*='embedding']").first().click();
   await expect(page).toHaveURL(/embedding\.html#/);
   await embed.scrollIntoViewIfNeeded();

@@ -1,23 +1,31 @@
 import { effect, signal } from "@preact/signals";
 import { render } from "preact";
 import { embedEngine } from "../engine/index.ts";
-import type { PlanGroundElement as Promised } from "../package/element.js";
+import type { LaneResult, PlanGroundElement as Promised } from "../package/element.js";
 import { messageOf, Runner } from "../page/workspace/runner.ts";
 import { Workspace } from "../page/workspace/workspace.ts";
 import type { Clock } from "../viewer/index.ts";
 import viewerStyles from "../viewer/styles/viewer.css?inline";
 import embedStyles from "./embed.css?inline";
-import { type Emit, emitEvents, type LaneResult, laneResults } from "./events.ts";
+import { type Emit, emitEvents, laneResults } from "./events.ts";
 import { OPTION_NAMES, readOptions } from "./options.ts";
 import { Player, type Showing } from "./player.tsx";
 import { load, sourceOf } from "./source.ts";
 import { adoptStyles } from "./styles.ts";
 
+/** The folder that the playground is served from. */
+let site = "";
+
+/** Defines `<plan-ground>`, unless another copy of the script has. */
+export function defineElement(playground: string): void {
+  if (customElements.get("plan-ground")) return;
+  site = playground;
+  customElements.define("plan-ground", PlanGroundElement);
+}
+
 /** `<plan-ground>`: a scenario, run and shown in a shadow root. docs/embedding.md describes its interface. */
 export class PlanGroundElement extends HTMLElement implements Omit<Promised, keyof HTMLElement> {
   static readonly observedAttributes = ["link", "src", ...OPTION_NAMES];
-  /** The folder that the playground is served from. */
-  static site = "";
 
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #options = signal(readOptions(() => null));
@@ -78,7 +86,7 @@ export class PlanGroundElement extends HTMLElement implements Omit<Promised, key
 
   connectedCallback(): void {
     adoptStyles(this.#root, viewerStyles, embedStyles);
-    render(<Player showing={this.#showing} options={this.#options} site={PlanGroundElement.site} />, this.#root);
+    render(<Player showing={this.#showing} options={this.#options} site={site} />, this.#root);
     this.#sight.observe(this);
     this.#children.observe(this, { childList: true, characterData: true, subtree: true });
     this.#follow();

@@ -1,8 +1,7 @@
 /** Built as embed.js, beside the playground's page. */
 
-import { defineElement } from "./define.ts";
+import { defineElement } from "./element.tsx";
 
 export { PlanGroundElement } from "./element.tsx";
-export type { EventDetails, LaneResult } from "./events.ts";
 
 defineElement(import.meta.url.replace(/[^/]*([?#].*)?$/, ""));

@@ -3,8 +3,6 @@ import type { Diagnostic, Run } from "../engine/index.ts";
 import type { EventDetails, LaneResult } from "../package/element.js";
 import type { Runner } from "../page/workspace/runner.ts";
 
-export type { EventDetails, LaneResult };
-
 export type Emit = <Name extends keyof EventDetails>(name: Name, detail: EventDetails[Name]) => void;
 
 export function laneResults(run: Run | null | undefined): LaneResult[] {

@@ -1,6 +1,6 @@
 /** The iframe form: one element that fills the page, set up from the address. */
 
-import { defineElement } from "./define.ts";
+import { defineElement } from "./element.tsx";
 import { OPTION_NAMES } from "./options.ts";
 
 const element = document.querySelector("plan-ground") as HTMLElement;

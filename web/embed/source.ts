@@ -20,7 +20,7 @@ export function sourceOf(element: HTMLElement): Source {
   const [link, src] = ["link", "src"].map((name) => element.getAttribute(name)?.trim());
   if (link) return { link };
   if (src) return { src };
-  const textOf = (node: Node): string => (node instanceof HTMLTemplateElement ? node.content : node).textContent ?? "";
+  const textOf = (node: Node): string => node.textContent ?? "";
   const named = [...element.querySelectorAll<HTMLElement>("[data-file]")];
   if (named.length > 0)
     return { inline: named.flatMap((child) => splitSections(textOf(child), child.dataset.file || MAIN_FILE)) };
@@ -35,7 +35,7 @@ export function sourceOf(element: HTMLElement): Source {
 export async function load(source: Source, engine: Engine): Promise<Loaded> {
   if ("link" in source) {
     const { files, focus } = await engine.decodeLink(source.link);
-    return { files: new Map(Object.entries(files)), focus, fragment: source.link.replace(/^[^#]*#/, "") };
+    return { files: new Map(Object.entries(files)), focus, fragment: source.link.replace(/^[^#]*#|\s/g, "") };
   }
   if ("src" in source) return fetchScenario(source.src, engine);
   if (source.inline.length > 0) return { files: new Map(source.inline) };
@@ -56,8 +56,8 @@ async function fetchScenario(src: string, engine: Engine): Promise<Loaded> {
   const content = await fetchNeeded(first);
   if (typeof content !== "string") throw new Error(`${first.href} is not a text file.`);
   if (name === SCENARIO_FILE) return fetchFolder(first, content);
-  // What Share offers for download is a link, and no HCL is one word.
-  if (/^[^\s{=]+$/.test(content.trim())) return load({ link: content.trim() }, engine);
+  // A scenario file holds a link. HCL may mention one in a comment, but has braces too.
+  if (/(^|#)pg\d+\./m.test(content) && !content.includes("{")) return load({ link: content }, engine);
   const isConfiguration = /\.(tf|tofu)(\.json)?$/.test(name);
   return { files: new Map(splitSections(content, isConfiguration ? name : MAIN_FILE)) };
 }

@@ -1,4 +1,6 @@
+import { readFileSync } from "node:fs";
 import { embedSnippet } from "../../../web/embed/snippet.ts";
+import { native } from "../page/support.ts";
 import { button, ETCD, ETCD_DURATIONS, expect, expectAccessible, expectDurations, inline, lane, test } from "./host.ts";
 
 const SECTIONS = `${ETCD["main.tf"]}\n-- scenario.hcl --\n${ETCD["scenario.hcl"]}`;
@@ -61,6 +63,17 @@ test("its link opens the same run in the playground, an element, a file and an i
   await page.goto(`./embed.html#${fragment}`);
   await expect(lane(page, "rolling")).toBeVisible();
   await expectAccessible(page);
+});
+
+test("a scenario file from the command line opens, and leads to the playground", async ({ host, page }, info) => {
+  const file = info.outputPath("etcd.planground");
+  native("share", "web/examples/etcd", "--out", file);
+  const embed = await host('<plan-ground src="etcd.planground"></plan-ground>', {
+    "etcd.planground": readFileSync(file),
+  });
+  await expectDurations(embed, ETCD_DURATIONS);
+  await page.goto(await linkOf(embed));
+  await expectDurations(page, ETCD_DURATIONS);
 });
 
 test("what is wrong with a scenario is said in its place, and the other embeds go on", async ({ host }) => {
