@@ -38,7 +38,7 @@ test("any setting can be the axis, and a wrong value says why", async ({ page })
   await panel(page).getByLabel("Axis").selectOption({ label: "limit on provider.acme" });
   await use(page, "Chart", "Run sweep");
   await expect(panel(page).getByRole("button", { name: /acme 2: median/ })).not.toHaveAccessibleName(/fail/);
-  await expect(panel(page).getByRole("button", { name: /acme 40: median/ })).toHaveAccessibleName(/100% of runs fail/);
+  await expect(panel(page).getByRole("button", { name: /acme 41: median/ })).toHaveAccessibleName(/100% of runs fail/);
   await panel(page).getByLabel("Values").fill("0");
   await use(page, "Chart", "Run sweep");
   await expect(panel(page).getByRole("status")).toContainText("Invalid setting");

@@ -39,12 +39,18 @@ export function AdviceView({
         <ul class="ui-list sweep-picks">
           {advice.picks.map(({ kind, spread, changes }, index) => {
             const isAdded = tuning.addedFrom(basis) === additions[index].variant;
+            const isProposed = changes.some((change) => !change.startsWith("parallelism"));
             return (
               <li key={kind} aria-label={TITLES[kind]}>
                 <div class="ui-row">
                   <span class="ui-grow">
                     {TITLES[kind]}: <strong>{formatDuration(spread.median_ms)}</strong>{" "}
-                    <span class="ui-muted">{bandOf(spread)}</span>
+                    <span class="ui-muted">{bandOf(spread)}</span>{" "}
+                    {isProposed && (
+                      <span class="pg-tag" data-proposed title="Terraform lacks this. Add it, then choose Script.">
+                        proposal
+                      </span>
+                    )}
                   </span>
                   <button
                     type="button"

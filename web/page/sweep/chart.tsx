@@ -17,6 +17,8 @@ const TROUBLES = [
 
 interface ChartProps {
   sweep: Sweep;
+  /** The one that was swept. */
+  variant: string;
   /** The variant of the point that is open as a lane. */
   opened: string | undefined;
   /** Absent while the points cannot be opened. */
@@ -42,7 +44,7 @@ function describe(label: string, { point: { value, spread, refusal } }: Swept): 
 }
 
 /** Duration against the axis. Values stand at even distances, in the order given. */
-export function Chart({ sweep: { label, values, points }, opened, onOpen }: ChartProps): JSX.Element {
+export function Chart({ sweep: { label, values, points }, variant, opened, onOpen }: ChartProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const size = useSize(frame).value;
   const [pointed, setPointed] = useState<number>();
@@ -118,7 +120,7 @@ export function Chart({ sweep: { label, values, points }, opened, onOpen }: Char
           <button
             key={index}
             type="button"
-            style={{ left: LEFT + index * column, width: column, height }}
+            style={{ left: `${LEFT + index * column}px`, width: `${column}px`, height: `${height}px` }}
             aria-label={describe(label, swept)}
             aria-pressed={swept.addition.variant === opened}
             aria-disabled={!onOpen}
@@ -140,7 +142,9 @@ export function Chart({ sweep: { label, values, points }, opened, onOpen }: Char
           lower bound
         </span>
         <span class="sweep-reading ui-clip">
-          {shown ? describe(label, shown) : `Duration by ${label}. Choose a point to open its median run.`}
+          {shown
+            ? describe(label, shown)
+            : `Duration of “${variant}” by ${label}. Choose a point to open its median run.`}
         </span>
         {shown && onOpen && troubleSeed !== null && (
           <button type="button" class="ui-link" onClick={() => onOpen(shown, troubleSeed)}>

@@ -38,7 +38,9 @@ export function ScriptView({
             {warning}
           </Note>
         ))}
-        <p class="sweep-small ui-muted">Height is operations in flight. {script.notes.join(" ")}</p>
+        <p class="sweep-small ui-muted">
+          Height is operations in flight, and a wait lasts until its members are healthy. {script.notes.join(" ")}
+        </p>
       </div>
       <textarea class="ui-mono" aria-label="Script" readOnly spellcheck={false} wrap="off" value={script.text} />
     </div>
@@ -54,6 +56,11 @@ interface LaneProps {
   peak: number;
 }
 
+/** A bar has room for little, and the end of an address tells members apart. */
+function withoutType(address: string): string {
+  return address.replace(/^[^.]+\./, "");
+}
+
 function Lane({ title, lane, timeline, applies, end, peak }: LaneProps): JSX.Element {
   const stretch = (from: number, to: number): { left: string; width: string } => ({
     left: `${(100 * from) / end}%`,
@@ -63,9 +70,10 @@ function Lane({ title, lane, timeline, applies, end, peak }: LaneProps): JSX.Ele
   const marks = applies.flatMap(({ span_ms, targets, wait_for }, index) => {
     if (!span_ms) return [];
     const next = applies[index + 1]?.span_ms?.[0] ?? span_ms[1];
+    const what = targets.map(withoutType).join(", ") || "the rest";
     return [
-      { kind: "apply", from: span_ms[0], to: span_ms[1], text: `${index + 1}  ${targets.join(", ") || "the rest"}` },
-      { kind: "wait", from: span_ms[1], to: next, text: wait_for.length > 0 ? "health" : "pause" },
+      { kind: "apply", from: span_ms[0], to: span_ms[1], text: `${index + 1}  ${what}` },
+      { kind: "wait", from: span_ms[1], to: next, text: wait_for.length > 0 ? "wait" : "pause" },
     ];
   });
   return (

@@ -105,7 +105,8 @@ function ChartTool({ runner, tuning, run }: ToolProps): JSX.Element {
       >
         {sweep && (
           <Chart
-            sweep={{ ...sweep, label: `${basis?.variant}, ${sweep.label}` }}
+            sweep={sweep}
+            variant={basis?.variant ?? ""}
             opened={tuning.addedFrom(basis)}
             onOpen={tuning.isCurrent(basis) ? ({ addition }, seed) => tuning.add(basis, addition, seed) : undefined}
           />
@@ -122,7 +123,7 @@ function AdviceTool({ runner, tuning }: ToolProps): JSX.Element {
       <div class="sweep-bar">
         <Runs tuning={tuning} />
         <Starter job={job} label="Find the best settings" onStart={() => tuning.startAdvice()} />
-        {advised && <span class="ui-muted ui-clip">Starting from {job.basis.value?.variant}</span>}
+        {advised && <span class="ui-muted ui-clip">From the variant “{job.basis.value?.variant}”</span>}
       </div>
       <Outcome
         tuning={tuning}
