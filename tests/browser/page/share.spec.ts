@@ -25,7 +25,7 @@ test("Share lists what is included, warns of tfvars, and leaves out what is not 
   });
   await button(page, "Share").click();
   const dialog = page.getByRole("dialog");
-  await expect(dialog.locator(".ui-note")).toContainText("terraform.tfvars");
+  await expect(dialog.locator(".ui-note[data-tone=warning]")).toContainText("terraform.tfvars");
   await expect(dialog).toContainText("Includes 2 files, and leaves out 1");
   await page.goto(await dialog.getByRole("textbox", { name: "Link" }).inputValue());
   await expect(page.getByRole("navigation", { name: "Files" }).getByRole("button")).toHaveText([
@@ -106,6 +106,8 @@ for (const form of ["element", "iframe"]) {
     const { rolling } = await durations(page);
     await button(page, "Embed").click();
     await page.getByRole("combobox", { name: "Form" }).selectOption(form);
+    await page.getByRole("combobox", { name: "Show", exact: true }).selectOption("timeline");
+    await expect(page.getByRole("dialog")).toContainText("only on this machine");
     const field = page.getByRole("textbox", { name: "Snippet" });
     await expect(field).toHaveValue(form === "iframe" ? /<iframe/ : /<plan-ground/);
     const body = `<!doctype html><title>Host</title>${await field.inputValue()}`;
@@ -113,6 +115,7 @@ for (const form of ["element", "iframe"]) {
     await page.goto(`${baseURL}host.html`);
     const host = form === "iframe" ? page.frameLocator("iframe") : page;
     await expect(lane(host, "rolling")).toHaveAttribute("data-duration-ms", String(rolling));
+    await expect(host.locator(".pg-graph")).toHaveCount(0);
   });
 }
 

@@ -19,7 +19,7 @@ export function LaneControls({ runner, lane }: { runner: Runner; lane: number })
   if (controls.replays) {
     return (
       <div class="control-strip">
-        <p class="control-first ui-muted">Replayed from the log.</p>
+        <div class="ui-muted">Replayed from the log.</div>
       </div>
     );
   }

@@ -72,7 +72,7 @@ export function ImportDialog({ page, chosen }: { page: Page; chosen: Signal<Chos
             onPick={(picked) => void openPicked(page, picked)}
             onRemove={remove("folder")}
           >
-            <span class="ui-muted">Where you ran Terraform. Only names and references are taken from it.</span>
+            <span class="ui-muted">Where you ran Terraform. Only names and references are kept.</span>
           </Slot>
         </ul>
         <div aria-live="polite" aria-busy={plan !== undefined && !answer.current}>

@@ -32,6 +32,17 @@ export function Warnings({ packed }: { packed: Packed }): JSX.Element {
   );
 }
 
+/** A link names the site that it was made on, which others cannot reach if it is served from this machine. */
+export function LocalSite(): JSX.Element | null {
+  if (!/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname)) return null;
+  return (
+    <Note tone="info">
+      This address works only on this machine. For others, put that of any published copy of the playground in its
+      place.
+    </Note>
+  );
+}
+
 /** The files in a link, and those left out. */
 export function Contents({ packed: { files, unused } }: { packed: Packed }): JSX.Element {
   return (

@@ -1,26 +1,35 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { embedSnippet } from "../../embed/snippet";
+import { CONTROLS } from "../../embed/options";
+import { embedSnippet, type SnippetOptions } from "../../embed/snippet";
 import type { PanelProps } from "../extension";
 import { siteAddress } from "../session/route";
 import { CopyButton } from "../ui/copy-button";
 import { Dialog } from "../ui/dialog";
 import { Note } from "../ui/note";
 import { useAnswer } from "../ui/use-answer";
-import { Contents, Warnings } from "./contents";
+import { Contents, LocalSite, Warnings } from "./contents";
 import { LONGEST_LINK, pack } from "./pack";
 
 const FORMS = { element: "Script and element", iframe: "iframe" } as const;
-const THEMES = { auto: "The reader's", light: "Light", dark: "Dark" } as const;
+const THEMES = { auto: "The reader's", page: "The page's", light: "Light", dark: "Dark" } as const;
+const VIEWS = { all: "Everything", sliders: "Everything, with sliders", graph: "The graph", timeline: "The timeline" };
+const SHOWN: Record<keyof typeof VIEWS, SnippetOptions> = {
+  all: {},
+  sliders: { controls: CONTROLS },
+  graph: { panels: ["graph", "legend", "why"], controls: ["transport", "open"] },
+  timeline: { panels: ["timeline", "charts", "legend", "why"], controls: ["transport", "open"] },
+};
 
 export function EmbedDialog({ page, runner }: PanelProps): JSX.Element {
   const [form, setForm] = useState<keyof typeof FORMS>("element");
   const [theme, setTheme] = useState<keyof typeof THEMES>("auto");
+  const [view, setView] = useState<keyof typeof VIEWS>("all");
   const [autoplay, setAutoplay] = useState(true);
   const { value: packed, error } = useAnswer(() => pack(page, runner), []);
   const title = runner.run.value?.title ?? undefined;
   const tooLong = form === "iframe" && (packed?.fragment.length ?? 0) > LONGEST_LINK;
-  const options = { theme: theme === "auto" ? undefined : theme, autoplay, title };
+  const options = { ...SHOWN[view], theme: theme === "auto" ? undefined : theme, autoplay, title };
   const snippet = packed && !tooLong ? embedSnippet(form, siteAddress(), packed.fragment, options) : undefined;
   return (
     <Dialog title="Embed" wide onClose={page.closeDialog}>
@@ -30,6 +39,7 @@ export function EmbedDialog({ page, runner }: PanelProps): JSX.Element {
         {packed && <Warnings packed={packed} />}
         <div class="ui-row share-options">
           <Choice label="Form" choices={FORMS} value={form} onChoose={setForm} />
+          <Choice label="Show" choices={VIEWS} value={view} onChoose={setView} />
           <Choice label="Theme" choices={THEMES} value={theme} onChoose={setTheme} />
           <label class="ui-row control-check">
             <input type="checkbox" checked={autoplay} onChange={() => setAutoplay(!autoplay)} />
@@ -38,6 +48,7 @@ export function EmbedDialog({ page, runner }: PanelProps): JSX.Element {
         </div>
         {tooLong && <Note tone="info">This scenario is too big for an iframe's address. The element can hold it.</Note>}
         <textarea class="share-text" aria-label="Snippet" readOnly rows={7} value={snippet ?? ""} />
+        <LocalSite />
         {packed && <Contents packed={packed} />}
         <div class="ui-row ui-end">
           <CopyButton class="pg-button pg-primary" label="Copy snippet" text={snippet ? () => snippet : undefined} />

@@ -8,7 +8,7 @@ import { Dialog } from "../ui/dialog";
 import { Icon } from "../ui/icon";
 import { Note } from "../ui/note";
 import { useAnswer } from "../ui/use-answer";
-import { Contents, Warnings } from "./contents";
+import { Contents, LocalSite, Warnings } from "./contents";
 import { download, SCENARIO_EXTENSION } from "./download";
 import { LONGEST_LINK, pack } from "./pack";
 
@@ -58,6 +58,7 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
             when dropped on this page.
           </Note>
         )}
+        {fits && <LocalSite />}
         <label class="ui-row control-check">
           <input type="checkbox" checked={pointing} onChange={() => setPointing(!pointing)} />
           <span>
