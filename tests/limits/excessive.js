@@ -244,5 +244,20 @@ export const excessive = {
     "Too many blocks",
     () => ({ "main.tf": machine("a"), "scenario.hcl": lines(10_000, (n) => `variant "v${n}" {}`) }),
   ],
+  "a dense file": ["Too much source text", () => output(`[${"1,".repeat(30 << 20)}]`)],
+  "many dense files": [
+    "Too much source text",
+    () =>
+      Object.fromEntries(Array.from({ length: 60 }, (_, n) => [`${n}.tf`, machine(`r${n}`, "b {}\n".repeat(200_000))])),
+  ],
+  "dense JSON": ["Too much source text", () => ({ "main.tf.json": `{"locals": {"a": [${"1,".repeat(30 << 20)}1]}}` })],
+  "a dense state": [
+    "Too much source text",
+    () => ({ "main.tf": "", s: `[${"1,".repeat(30 << 20)}1]`, "scenario.hcl": 'before { state = "s" }' }),
+  ],
+  "a dense template": [
+    "Too much work to evaluate",
+    () => ({ ...output('templatefile("t", {})'), t: "${1}".repeat(12 << 20) }),
+  ],
   "a huge file": ["File too large", () => ({ "main.tf": "#".repeat(129 << 20) })],
 };

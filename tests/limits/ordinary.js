@@ -67,6 +67,38 @@ export const ordinary = {
       "main.tf": machine("r0") + lines(CHAIN - 1, (n) => machine(`r${n + 1}`, `depends_on = [acme_vm.r${n}]`)),
     }),
   ],
+  "a chain of 5,000 locals that each add a resource": [
+    2 * CHAIN + 2,
+    () =>
+      replacing(
+        lines(CHAIN, (n) => machine(`r${n}`, "image = var.image")) +
+          block(
+            "locals",
+            'l0 = ""',
+            lines(CHAIN, (n) => `l${n + 1} = md5("\${local.l${n}}\${acme_vm.r${n}.id}")`),
+          ) +
+          machine("last", `image = local.l${CHAIN}`),
+        'dependencies = "instance"',
+      ),
+  ],
+  "a chain of 5,000 data sources": [
+    CHAIN + 1,
+    () => ({
+      "main.tf":
+        machine("a") +
+        lines(CHAIN, (n) =>
+          block(`data "acme_fact" "d${n}"`, `of = ${n ? `data.acme_fact.d${n - 1}` : "acme_vm.a"}.id`),
+        ),
+    }),
+  ],
+  "a chain of 5,000 triggers": [
+    2 * CHAIN,
+    () =>
+      replacing(
+        machine("r0", "image = var.image") +
+          lines(CHAIN - 1, (n) => machine(`r${n + 1}`, block("lifecycle", `replace_triggered_by = [acme_vm.r${n}]`))),
+      ),
+  ],
   "a chain of 5,000 module outputs": [
     2,
     () => chainOfModules(`variable "in" {}\n${block('output "out"', "value = var.in")}`),

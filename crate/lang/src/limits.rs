@@ -6,6 +6,10 @@ pub const FILE_BYTES: usize = 128 << 20;
 /// Bytes in all the files of one [`Sources`](crate::Sources).
 pub const SOURCE_BYTES: usize = 256 << 20;
 
+/// Marks in all those files. Parsing takes time and memory for each, and dense text has one in every other byte.
+/// Ordinary configuration has one in twelve. Outside configuration, as in a state, four count as one.
+pub const SOURCE_MARKS: usize = 4_000_000;
+
 /// Levels of brackets, blocks and templates within each other in source text.
 pub const SYNTAX_DEPTH: usize = 64;
 

@@ -59,6 +59,7 @@ pub struct Sources {
     loaded: RefCell<BTreeMap<String, FileId>>,
     read: RefCell<BTreeSet<String>>,
     bytes: Cell<usize>,
+    marks: Cell<usize>,
 }
 
 impl Sources {
@@ -69,6 +70,7 @@ impl Sources {
             loaded: RefCell::default(),
             read: RefCell::default(),
             bytes: 0.into(),
+            marks: 0.into(),
         }
     }
 
@@ -87,9 +89,18 @@ impl Sources {
             let detail = format!("With {path}, the files hold more than {} MB in all.", limits::SOURCE_BYTES >> 20);
             return Err(Diagnostic::error("Too much source text", detail));
         }
+        let is_configuration = |name: &str| [".tf", ".tofu", ".tfvars", ".hcl"].iter().any(|end| name.ends_with(end));
+        let marks = count_marks(&bytes) / if is_configuration(path.trim_end_matches(".json")) { 1 } else { 4 };
+        if self.marks.get() + marks > limits::SOURCE_MARKS {
+            let detail = format!(
+                "With {path}, the files hold more than {} operators, commas and brackets.",
+                limits::SOURCE_MARKS
+            );
+            return Err(Diagnostic::error("Too much source text", detail));
+        }
         self.bytes.set(self.bytes.get() + bytes.len());
-        let is_native_syntax = [".tf", ".tofu", ".tfvars", ".hcl"].iter().any(|ending| path.ends_with(ending));
-        let text = match is_native_syntax && utf16_form(&bytes).is_none() && str::from_utf8(&bytes).is_err() {
+        self.marks.set(self.marks.get() + marks);
+        let text = match is_configuration(&path) && utf16_form(&bytes).is_none() && str::from_utf8(&bytes).is_err() {
             true => decode_but_for_comments(&bytes),
             false => decode(bytes),
         };
@@ -201,6 +212,18 @@ impl Source {
             std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect()
         })
     }
+}
+
+/// Every part of a syntax tree needs one of these bytes. A line of dashes, as in a comment, counts once.
+fn count_marks(bytes: &[u8]) -> usize {
+    const IS_MARK: [bool; 256] = {
+        let (mut table, mut marks) = ([false; 256], b",=:.([{+-*/%<>&|?!".as_slice());
+        while let [mark, rest @ ..] = marks {
+            (table[*mark as usize], marks) = (true, rest);
+        }
+        table
+    };
+    bytes.windows(2).filter(|pair| IS_MARK[usize::from(pair[1])] & (pair[0] != pair[1])).count()
 }
 
 /// Decodes UTF-8 or UTF-16 text, with or without a byte order mark. An error is the number of the first bad line.

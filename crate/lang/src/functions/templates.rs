@@ -57,7 +57,7 @@ fn template_file(call: &mut Call) -> Outcome {
         None => {
             let file = evaluator.sources().load(&path).map_err(unreadable)?;
             let content = evaluator.sources().text(file);
-            call.spend(content.len() as u64 / 8)?;
+            call.spend((content.len() / 8 + 8 * content.matches('{').count()) as u64)?;
             let template = Text::in_file(file, 0, &content).parse_template().map_err(|error| within(call, error))?;
             evaluator.caches.templates.borrow_mut().insert(path, template.clone());
             template

@@ -27,13 +27,24 @@ pub(super) fn read(sources: &Sources, folder: &str, dialect: Dialect, problems: 
     let files: Vec<_> = names.filter_map(|Entry { name, .. }| Some((name, classify(name)?))).collect();
     // A folder with only .tofu files can be meant for nothing else.
     let reads_tofu = dialect == Dialect::OpenTofu || files.iter().all(|(_, (_, is_tofu, _))| *is_tofu);
-    let (mut blocks, mut overriding) = (Vec::new(), Vec::new());
+    // All are loaded before any is parsed, so that too much text is refused at once.
+    let mut loaded = Vec::new();
     for (name, (stem, is_tofu, is_json)) in &files {
         let has_twin = || files.iter().any(|(_, other)| *other == (*stem, !is_tofu, *is_json));
         if *is_tofu != reads_tofu && has_twin() {
             continue;
         }
-        let Some(file) = problems.take(sources.load(&path::join(folder, name))) else { continue };
+        match sources.load(&path::join(folder, name)) {
+            Ok(file) => loaded.push((name, file, stem, is_tofu, is_json)),
+            Err(error) if error.is_exhaustion() => {
+                problems.add(error);
+                return Some(Vec::new());
+            }
+            Err(error) => problems.add(error),
+        }
+    }
+    let (mut blocks, mut overriding) = (Vec::new(), Vec::new());
+    for (name, file, stem, is_tofu, is_json) in loaded {
         if *is_tofu && !reads_tofu {
             let warning =
                 Diagnostic::warning("File ignored", format!("Terraform does not read {name}; OpenTofu does."));
