@@ -9,9 +9,6 @@ import { unpack } from "./unpack.js";
 /** @type {Calls} */
 const calls = wasm;
 
-/** wasm32 addresses 4 GiB. A trap without a panic and with this much in use is an allocation that failed. */
-const MUCH_MEMORY = 2 ** 29;
-
 /** @type {WebAssembly.Memory | undefined} */
 let memory;
 
@@ -45,7 +42,8 @@ function failure(error) {
   const reason = error instanceof Error ? error.message : String(error);
   if (!memory) return { type: "error", kind: "unavailable", message: `The engine could not start: ${reason}` };
   const panic = lastPanic();
-  if (!panic && (error instanceof RangeError || memory.buffer.byteLength >= MUCH_MEMORY)) {
+  // When an allocation fails, Rust aborts without a panic. On a small device that happens long before 4 GiB.
+  if (!panic && (error instanceof RangeError || /unreachable/i.test(reason))) {
     const message = "The engine ran out of memory and was restarted. Try fewer instances or fewer variants.";
     return { type: "error", kind: "exhausted", message };
   }

@@ -3,6 +3,7 @@ import {
   button,
   choose,
   chooseFiles,
+  drop,
   durations,
   editor,
   expect,
@@ -67,11 +68,7 @@ test("a dropped folder opens, as Windows and macOS leave one, with a binary file
   writeFileSync(`${folder}/f.zip`, Buffer.from([0x50, 0x4b, 3, 4, 0, 0xff, 0, 0, 1]));
   writeFileSync(`${folder}/app/main.tf`, ONE);
   await open(page);
-  const devtools = await page.context().newCDPSession(page);
-  for (const type of ["dragEnter", "dragOver", "drop"]) {
-    const data = { items: [], files: [folder], dragOperationsMask: 1 };
-    await devtools.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
-  }
+  await drop(page, folder);
   // Twelve instances, ten at a time.
   await expect(lane(page, "default")).toHaveAttribute("data-duration-ms", "2000");
   await page.reload();

@@ -104,6 +104,15 @@ export async function chooseFiles(page, files) {
   await (await chooser).setFiles(entries.map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) })));
 }
 
+/** Drops a file or a folder from the disk on the page. */
+export async function drop(page, path) {
+  const devtools = await page.context().newCDPSession(page);
+  for (const type of ["dragEnter", "dragOver", "drop"]) {
+    const data = { items: [], files: [path], dragOperationsMask: 1 };
+    await devtools.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
+  }
+}
+
 /** Opens the page, then these files. */
 export async function openFiles(page, files) {
   await open(page);

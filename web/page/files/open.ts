@@ -62,7 +62,8 @@ async function read(picked: readonly PickedFile[]): Promise<{ files: Files; skip
     if (total > LARGEST_TOTAL)
       throw new Error("Those files come to over 256 MB. Choose only the configuration's folder.");
     const bytes = await bytesOf(file);
-    files.set(path, decodeText(bytes) ?? bytes);
+    // macOS may give a name with its accents apart, while every string in a configuration is composed.
+    files.set(path.normalize("NFC"), decodeText(bytes) ?? bytes);
   }
   return { files, skipped };
 }
