@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use petgraph::Direction;
 use planground_lang::{Value, sort};
-use planground_planner::Target;
+use planground_planner::{Action, Target};
 use planground_sim::{Before, EventKind, InstanceId};
 
 use crate::schema::{LIMIT, ROLLING};
@@ -28,12 +28,16 @@ pub(super) fn rollouts_for_services(open: &Prepared) -> Vec<Rc<Block>> {
 }
 
 /// A rollout of what these members are made from, as attachments are from machines: the furthest block that they
-/// depend on and that has a replacement for each. Only there can they surge, if it destroys first.
+/// depend on and that destroys and then creates an object for each. Rolled by themselves they could not surge, would
+/// not wait for its health, and in a script would pull in all of it at once.
 pub(super) fn rollout_of_source(planned: &Planned, rollout: &Block) -> Option<Rc<Block>> {
     let (plan, members) = (&planned.plan, changing(planned, rollout));
     let (mut is_own, mut replaced) = (vec![false; plan.resources.len()], vec![0; plan.resources.len()]);
     members.iter().for_each(|id| is_own[plan.changes[*id as usize].resource.0 as usize] = true);
-    plan.changes.iter().filter(|it| it.action.is_replacement()).for_each(|it| replaced[it.resource.0 as usize] += 1);
+    plan.changes
+        .iter()
+        .filter(|it| it.action == Action::DeleteThenCreate)
+        .for_each(|it| replaced[it.resource.0 as usize] += 1);
     let (graph, mut source) = (plan.resource_graph(), None);
     loop {
         let is_needed = reach(&graph, &is_own, Direction::Incoming);

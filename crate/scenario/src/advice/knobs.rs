@@ -22,15 +22,6 @@ pub(super) struct Knob {
     pub setting: &'static str,
     /// Ascending.
     pub values: Vec<u32>,
-    /// None where it has no rival.
-    level: Option<Level>,
-}
-
-/// A service's members roll either by themselves, or along with what they are made from.
-#[derive(Clone, Copy, PartialEq)]
-enum Level {
-    Members,
-    Source,
 }
 
 /// A value for each knob, or none to leave it as the variant has it.
@@ -60,11 +51,11 @@ impl Knobs {
             if selected > 1 && !labels.contains(&block.label) && labels.len() < MAX_BLOCKS {
                 labels.push(block.label.clone());
                 let values = values(1, selected);
-                knobs.all.push(Knob { block: Some(block), setting: "parallelism", values, level: None });
+                knobs.all.push(Knob { block: Some(block), setting: "parallelism", values });
             }
         }
         let values = values(1, planned.plan.operations.len());
-        knobs.all.push(Knob { block: None, setting: "parallelism", values, level: None });
+        knobs.all.push(Knob { block: None, setting: "parallelism", values });
         knobs
     }
 
@@ -82,7 +73,7 @@ impl Knobs {
             let members = changing(planned, &block);
             members.iter().for_each(|id| is_rolled[*id as usize] = true);
             if members.iter().any(|id| protects[*id as usize]) {
-                self.add_rollout(block, values(0, members.len()), None);
+                self.add_rollout(block, values(0, members.len()));
             } else if !members.is_empty() {
                 self.kept.push(block);
             }
@@ -93,32 +84,16 @@ impl Knobs {
             if all.iter().any(|id| is_rolled[*id as usize]) {
                 continue;
             }
-            members.iter().for_each(|id| is_rolled[*id as usize] = true);
-            self.add_rollout(block, values(1, members.len()), source.as_ref().map(|_| Level::Members));
-            // Several services may have one source.
-            let is_known = |it: &Rc<Block>| self.all.iter().flat_map(|knob| &knob.block).any(|of| of.label == it.label);
-            if let Some(source) = source.filter(|it| !is_known(it)) {
-                self.add_rollout(source, values(1, members.len()), Some(Level::Source));
-            }
+            all.iter().for_each(|id| is_rolled[*id as usize] = true);
+            self.add_rollout(source.unwrap_or(block), values(1, members.len()));
         }
     }
 
-    fn add_rollout(&mut self, block: Rc<Block>, values: Vec<u32>, level: Option<Level>) {
-        let knob = |setting| Knob { block: Some(block.clone()), setting, values: values.clone(), level };
+    fn add_rollout(&mut self, block: Rc<Block>, values: Vec<u32>) {
+        let knob = |setting| Knob { block: Some(block.clone()), setting, values: values.clone() };
         if self.all.len() < 2 * MAX_BLOCKS {
             self.all.extend(["max_unavailable", "max_surge"].map(knob));
         }
-    }
-
-    /// The sets of knobs that may turn together, of those that pass a test.
-    pub fn alternatives(&self, turns: impl Fn(&Knob) -> bool) -> Vec<Vec<usize>> {
-        let at = |level: Level| {
-            let belongs = |knob: &Knob| turns(knob) && knob.level.is_none_or(|own| own == level);
-            (0..self.all.len()).filter(|index| belongs(&self.all[*index])).collect()
-        };
-        let mut sets: Vec<Vec<usize>> = vec![at(Level::Members), at(Level::Source)];
-        sets.dedup();
-        sets
     }
 
     fn turned<'a>(&'a self, choice: &'a Choice) -> impl Iterator<Item = (&'a Knob, u32)> {

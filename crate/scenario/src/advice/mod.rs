@@ -174,9 +174,9 @@ impl Adviser<'_> {
     }
 
     fn confirm(&mut self, kind: RecommendationKind) -> Result<Option<Confirmed>, Diagnostic> {
-        let alternatives = self.knobs.alternatives(|knob| kind.turns(knob));
+        let free: Vec<usize> = (0..self.knobs.all.len()).filter(|knob| kind.turns(&self.knobs.all[*knob])).collect();
         for _ in 0..ROUNDS {
-            let choice = self.search.best(&alternatives);
+            let choice = self.search.best(&free);
             if !self.search.score(&choice).is_clean() {
                 break;
             }

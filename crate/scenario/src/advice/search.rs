@@ -44,7 +44,7 @@ pub(super) struct Search<'a> {
     study: &'a Study,
     knobs: &'a Knobs,
     pub seeds: Vec<u64>,
-    /// The most choices to try for one set of knobs.
+    /// The most choices to try in one call of [`Search::best`].
     budget: usize,
     scores: FxHashMap<Choice, Score>,
     pub tried: u32,
@@ -86,18 +86,8 @@ impl<'a> Search<'a> {
         (self.score(choice), choice.iter().flatten().count(), choice.iter().flatten().sum())
     }
 
-    /// The best choice that turns only the knobs of one of these sets of indices.
-    pub fn best(&mut self, alternatives: &[Vec<usize>]) -> Choice {
-        let unchanged: Choice = vec![None; self.knobs.all.len()];
-        let mut best = (self.rank(&unchanged), unchanged);
-        for free in alternatives {
-            let found = self.best_within(free);
-            self.offer(&mut best, found);
-        }
-        best.1
-    }
-
-    fn best_within(&mut self, free: &[usize]) -> Choice {
+    /// The best choice that turns only the knobs of these indices.
+    pub fn best(&mut self, free: &[usize]) -> Choice {
         let knobs = self.knobs;
         let size = free.iter().fold(1_usize, |size, knob| size.saturating_mul(knobs.all[*knob].values.len() + 1));
         let unchanged: Choice = vec![None; knobs.all.len()];

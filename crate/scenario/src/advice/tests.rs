@@ -85,15 +85,15 @@ fn attached() -> (String, String) {
 }
 
 #[test]
-fn members_may_roll_along_with_what_they_are_made_from() {
+fn members_roll_along_with_what_they_are_made_from() {
     let (configuration, cloud) = attached();
     let places = (1..16).map(|n| format!("max_unavailable = {}\n max_surge = {}", n / 4, n % 4));
-    let on_either =
-        |places| ["acme_vm.node", "acme_attachment.web"].map(|on| format!("rolling \"{on}\" {{\n {places}\n}}"));
-    let blocks: Vec<String> = places.flat_map(on_either).collect();
+    let blocks: Vec<String> = places.map(|places| format!("rolling \"acme_vm.node\" {{\n {places}\n}}")).collect();
     assert_finds(&configuration, &cloud, exhaustive(&configuration, &cloud, &blocks, 6));
     let advice = advise(&configuration, &cloud);
     assert_eq!(advice.picks[0].changes, ["rolling \"acme_vm.node\" { max_surge = 3 }"]);
+    let careful = open(&configuration, &advice.picks[1].scenario);
+    assert_eq!(careful.script(careful.variant(Some("no_surge")).unwrap()).unwrap().warnings, [""; 0]);
 
     let written = advise(&configuration, &format!("{cloud}variant \"a\" {{\n rolling \"acme_vm.node\" {{}}\n}}"));
     assert_eq!((written.picks[0].spread.median_ms, written.notes.len()), (advice.picks[0].spread.median_ms, 1));

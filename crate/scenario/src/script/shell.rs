@@ -66,7 +66,7 @@ pub(super) fn write(variant: &Variant, applies: &[ScriptApply], warnings: &[Stri
     let mut text = "#!/bin/sh\n".to_owned();
     text += &comment(&format!("planground's variant {}, as ordinary applies.", quote(&variant.name)));
     text += &comment(match variant.change.get("plan") {
-        Some(_) => "Run it where the imported plan was made.",
+        Some(_) => "Run it where the imported plan was made, with that plan's -var flags.",
         None => "Run it in the scenario's folder.",
     });
     text += USAGE;
