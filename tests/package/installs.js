@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { announce, executableName, Failure, findProgram, main, root } from "../../web/scripts/shell.js";
 import { ensureRust } from "../../web/scripts/toolchain.js";
-import { install, OUTSIDE, runIn, startServer, temporaryFolder } from "./project.js";
+import { install, OUTSIDE, pack, runIn, startServer, temporaryFolder } from "./project.js";
 
 /** It uses a built-in profile, so a package that lacks its data files cannot give these results. */
 const GOLDEN = JSON.parse(readFileSync(join(root, "tests/links/golden/v1-aws-profile.json"), "utf8"));
@@ -66,7 +66,7 @@ function useProgram(folder) {
 /** @type {Record<string, (setting: Setting) => void | Promise<void>>} */
 const CHECKS = {
   async "npm-pack"({ clone, folder, env }) {
-    const tarball = join(folder, runIn(clone, ["npm", "pack", "--pack-destination", folder], env));
+    const tarball = pack(clone, folder, [], env);
     const withoutRust = { ...env, PATH: pathWithoutRust(folder) };
     install(folder, tarball, withoutRust);
     await useNpmPackage(folder, withoutRust);

@@ -44,10 +44,22 @@ export function install(folder, source, env = OUTSIDE) {
   runIn(folder, ["npm", "install", "--no-audit", "--no-fund", source], env);
 }
 
+/**
+ * Packs a checkout into a folder, and gives the tarball's path.
+ * @param {string} checkout
+ * @param {string} folder
+ * @param {string[]} flags
+ */
+export function pack(checkout, folder, flags = [], env = OUTSIDE) {
+  // npm first names the scripts that it runs.
+  const printed = runIn(checkout, ["npm", "pack", ...flags, "--pack-destination", folder], env);
+  return join(folder, printed.slice(printed.lastIndexOf("\n") + 1));
+}
+
 /** A new project with the checkout's package as it was last built. The caller removes it. */
 export function projectWithBuiltPackage() {
   const folder = temporaryFolder();
-  install(folder, join(folder, runIn(root, ["npm", "pack", "--ignore-scripts", "--pack-destination", folder])));
+  install(folder, pack(root, folder, ["--ignore-scripts"]));
   return folder;
 }
 
