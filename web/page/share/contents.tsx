@@ -37,8 +37,7 @@ export function LocalSite(): JSX.Element | null {
   if (!/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname)) return null;
   return (
     <Note tone="info">
-      This address works only on this machine. For others, put that of any published copy of the playground in its
-      place.
+      This address works only on this machine. Other people need a published playground's address in its place.
     </Note>
   );
 }

@@ -8,7 +8,7 @@ import type { Sweep } from "./tuning";
 
 const [LEFT, TOP, AXIS, ROW] = [52, 8, 20, 18];
 /** Narrower columns could not be hit, so the chart scrolls instead. */
-const COLUMN = 34;
+const COLUMN = 38;
 const SECONDS = [0.001, 0.01, 0.1, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400];
 const TROUBLES = [
   ["failed", "fails"],
