@@ -70,6 +70,16 @@ test("variants are added, copied, renamed and removed", async ({ page }) => {
   expect(await durations(page)).toEqual({ rolling, mine: rolling, variant_3: 70_000 });
 });
 
+test("the controls of four lanes stay inside their lanes", async ({ page }) => {
+  await open(page);
+  for (const name of ["variant_3", "variant_4"]) {
+    await button(page, "Add variant").click();
+    await expect(lane(page, name)).toBeVisible();
+  }
+  const overflows = (strips) => strips.map((strip) => strip.scrollWidth - strip.clientWidth);
+  await expect.poll(() => page.locator(".control-strip").evaluateAll(overflows)).toEqual([0, 0, 0, 0]);
+});
+
 test("a limit goes on the provider of a configuration that has no scenario.hcl", async ({ page }) => {
   await openFiles(page, { "main.tf": 'resource "acme_vm" "a" {\n  count = 4\n}\n' });
   await choose(page, "Add a limit to default", "provider.acme");

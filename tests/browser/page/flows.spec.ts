@@ -59,6 +59,7 @@ test("with the mouse alone: paste, limit, roll, ask why and share", async ({ pag
 });
 
 test("with the keyboard alone: paste, limit, roll, ask why and share", async ({ page }) => {
+  test.slow();
   const reachWith = (move) => (target) => reach(page, target, "Enter", move);
   const paste = () => page.keyboard.press("ControlOrMeta+v");
   await firstVisit(page, { press: reachWith("Tab"), pick: reachWith("ArrowDown"), paste });

@@ -55,8 +55,9 @@ export async function expectSound(page, state) {
 
 /** Presses `move` until the target has the focus, and then `key`. */
 export async function reach(page, target, key = "Enter", move = "Tab") {
-  await target.waitFor();
-  for (let presses = 0; !(await target.evaluate((element) => element === document.activeElement)); presses++) {
+  // A locator would search the page again for each key.
+  const found = await target.elementHandle();
+  for (let presses = 0; !(await found.evaluate((element) => element === document.activeElement)); presses++) {
     expect(presses, `${target} can be reached with ${move}`).toBeLessThan(150);
     await page.keyboard.press(move);
   }

@@ -16,7 +16,7 @@ const TICKS = [
 const TICK_SPACING = 46;
 
 /** The whole run in one lane: the axis, the timeline and the charts. Nothing here depends on the clock. */
-export function drawPanel(panel: Panel, selected: (operation: number) => boolean = () => false): void {
+export function drawPanel(panel: Panel, selected?: (operation: number) => boolean): void {
   drawAxis(panel);
   drawRows(panel, selected);
   for (const chart of panel.plan.charts) drawChart(panel, chart);

@@ -1,6 +1,6 @@
 /** The timeline: a bar for each stretch of work or waiting, and the critical path through them. */
 
-import { NONE, State, type Tracks } from "../../engine/wire.ts";
+import { type Lane, NONE, State, type Tracks } from "../../engine/wire.ts";
 import { listAt } from "../collections.ts";
 import { countOf } from "../format.ts";
 import { cellLook, LOOKS, type Look, operationLook } from "../looks.ts";
@@ -23,7 +23,7 @@ function rowFinder({ plan, lane }: Pick<Panel, "plan" | "lane">): (operation: nu
   return (operation) => rows.get(cell[operation]) ?? -1;
 }
 
-export function drawRows(panel: Panel, selected: (operation: number) => boolean): void {
+export function drawRows(panel: Panel, selected?: (operation: number) => boolean): void {
   const { surface, palette, plan, scale, lane } = panel;
   if (plan.rowCount === 0) return;
   const style = { ...ROW_LABEL, color: palette.muted };
@@ -39,7 +39,7 @@ export function drawRows(panel: Panel, selected: (operation: number) => boolean)
   const rowOf = rowFinder(panel);
   drawBars(panel, collectBars(panel));
   drawCriticalPath(panel, rowOf);
-  drawSelected(panel, rowOf, selected);
+  if (selected) drawSelected(panel, rowOf, selected);
 }
 
 /** The top and the height of a row's bars. */
@@ -51,10 +51,15 @@ function barSpan({ plan }: Panel, row: number): [number, number] {
 /** For each look, the left, width, row and cell or operation of its bars. */
 function collectBars({ plan, scale, lane }: Panel): Map<Look, number[]> {
   const bars = new Map<Look, number[]>();
-  const add = (tracks: Tracks, item: number, row: number, lookAt: (segment: number) => Look | null): void => {
+  const add = (
+    tracks: Tracks,
+    item: number,
+    row: number,
+    lookAt: (lane: Lane, item: number, segment: number) => Look | null,
+  ): void => {
     const end = tracks.first[item + 1];
     for (let segment = tracks.first[item]; segment < end; segment++) {
-      const look = lookAt(segment);
+      const look = lookAt(lane, item, segment);
       if (!look || !BARS[look]) continue;
       const x = scale.x(tracks.at[segment]);
       listAt(bars, look).push(x, segment + 1 < end ? scale.x(tracks.at[segment + 1]) - x : 0, row, item);
@@ -62,23 +67,24 @@ function collectBars({ plan, scale, lane }: Panel): Map<Look, number[]> {
   };
   if (plan.rows === "instances") {
     plan.cells.forEach((cell, row) => {
-      add(lane.cells.tracks, cell, row, (segment) => cellLook(lane, cell, segment));
+      add(lane.cells.tracks, cell, row, cellLook);
     });
   } else {
     const { tracks, slot } = lane.operations;
     const holdsSlot = (state: number): boolean =>
       (state >= State.Running && state <= State.Locked) || state === State.Failed;
-    slot.forEach((row, operation) => {
-      if (row === NONE) return;
-      add(tracks, operation, row, (at) => (holdsSlot(tracks.state[at]) ? operationLook(lane, operation, at) : null));
-    });
+    const lookAt = (lane: Lane, operation: number, segment: number): Look | null =>
+      holdsSlot(tracks.state[segment]) ? operationLook(lane, operation, segment) : null;
+    for (let operation = 0; operation < slot.length; operation++) {
+      if (slot[operation] !== NONE) add(tracks, operation, slot[operation], lookAt);
+    }
   }
   return bars;
 }
 
 function drawBars(panel: Panel, bars: Map<Look, number[]>): void {
   const { surface, palette, plan, picture, lane } = panel;
-  const height = barSpan(panel, 0)[1];
+  const [top, height] = barSpan(panel, 0);
   const count = [...bars.values()].reduce((sum, list) => sum + list.length / 4, 0);
   const plain = count > MOST_SHAPED_BARS || height < LOWEST_SHAPED_BAR;
   for (const look of Object.keys(BARS) as Look[]) {
@@ -88,7 +94,7 @@ function drawBars(panel: Panel, bars: Map<Look, number[]>): void {
         const width = list[at + 1];
         visit(
           list[at],
-          barSpan(panel, list[at + 2])[0],
+          top + list[at + 2] * plan.rowHeight,
           width > 4 ? width - 1.2 : Math.max(width * 0.75, 0.6),
           list[at + 3],
         );

@@ -39,7 +39,8 @@ export function TimePanel({ viewer, index, plan }: TimePanelProps): JSX.Element 
   const canvas = usePainting(viewer, size, (surface, palette) => {
     if (!shown.value) return;
     const { picture, lane } = shown.value;
-    drawPanel({ surface, palette, ...shown.value }, selector(viewer.subjects.value[index], picture, lane));
+    const subject = viewer.subjects.value[index];
+    drawPanel({ surface, palette, ...shown.value }, subject ? selector(subject, picture, lane) : undefined);
   });
   useBinding(
     () => shown.value?.scale.x(viewer.clock.time.value) ?? 0,
@@ -132,11 +133,11 @@ function isAlarming(series: Series | undefined, ms: number): boolean {
 }
 
 /** Whether an operation belongs to the selection. */
-function selector(subject: Subject | null, picture: Picture, { operations }: Lane): (operation: number) => boolean {
+function selector(subject: Subject, picture: Picture, { operations }: Lane): (operation: number) => boolean {
   return (operation) => {
-    if (subject?.kind === "operation") return operation === subject.index;
-    if (subject?.kind === "cell") return operations.cell[operation] === subject.index;
-    return subject?.kind === "box" && picture.cells.box[operations.cell[operation]] === subject.index;
+    if (subject.kind === "operation") return operation === subject.index;
+    if (subject.kind === "cell") return operations.cell[operation] === subject.index;
+    return subject.kind === "box" && picture.cells.box[operations.cell[operation]] === subject.index;
   };
 }
 

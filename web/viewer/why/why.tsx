@@ -1,7 +1,7 @@
 import { useComputed, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
-import type { Episode } from "../../engine/wire.ts";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import type { Episode, Section } from "../../engine/wire.ts";
 import { formatDuration } from "../format.ts";
 import { toggleFold } from "../graph/keys.ts";
 import { lookOf } from "../looks.ts";
@@ -49,24 +49,34 @@ export function Why({ viewer, actions }: WhyProps): JSX.Element | null {
         {!whole && <Tool icon="cross" label="Clear the selection" onClick={() => viewer.select(null)} />}
       </div>
       <div class="pg-why-body">
-        <dl class="pg-reasons">
-          {sections.map(({ topic, heading, sentences }) => (
-            <div key={`${topic} ${heading}`} data-topic={topic}>
-              <dt>{heading}</dt>
-              <dd>
-                {sentences.map((sentence, at) => (
-                  <p key={at}>
-                    <SentenceText viewer={viewer} sentence={sentence} />
-                  </p>
-                ))}
-              </dd>
-            </div>
-          ))}
-        </dl>
+        <Reasons viewer={viewer} sections={sections} />
         {whole && <TimeSpent lanes={run.lanes} />}
         {history.length > 0 && <History viewer={viewer} answer={answer.value} episodes={history} />}
       </div>
     </div>
+  );
+}
+
+/** A new run renders the panel before its answer is here, and the old sentences need not be compared again. */
+function Reasons({ viewer, sections }: { viewer: Viewer; sections: readonly Section[] }): JSX.Element {
+  return useMemo(
+    () => (
+      <dl class="pg-reasons">
+        {sections.map(({ topic, heading, sentences }) => (
+          <div key={`${topic} ${heading}`} data-topic={topic}>
+            <dt>{heading}</dt>
+            <dd>
+              {sentences.map((sentence, at) => (
+                <p key={at}>
+                  <SentenceText viewer={viewer} sentence={sentence} />
+                </p>
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    ),
+    [viewer, sections],
   );
 }
 
