@@ -1,6 +1,8 @@
 // Restores a module that `planground-pack` has compressed. Browsers have no LZMA, and the libraries that do would cost
 // a good part of what it saves. This reads only what that tool writes: a known length, and no position bits.
 
+import { join } from "./streams.js";
+
 const HEADER_BYTES = 13;
 const STATES = 12;
 /** In the states below this one, the last thing read was a literal. */
@@ -15,7 +17,7 @@ const FIRST_PLAIN_SLOT = 14;
  */
 export async function unpack(module) {
   const [packed] = WebAssembly.Module.customSections(module, "lzma");
-  return packed ? WebAssembly.compile(decompress(new Uint8Array(packed))) : module;
+  return packed ? WebAssembly.compile(join(decompress(new Uint8Array(packed)))) : module;
 }
 
 /**

@@ -7,10 +7,10 @@ import { buildSite } from "./site.js";
 import { ensureRust } from "./toolchain.js";
 import { buildWasm } from "./wasm.js";
 
-await main(() => {
+await main(async () => {
   const { values } = parseArgs({ options: { quick: { type: "boolean" }, "wasm-only": { type: "boolean" } } });
   ensurePackages();
   ensureRust();
-  buildWasm({ quick: values.quick ?? false });
+  await buildWasm({ quick: values.quick ?? false });
   if (!values["wasm-only"]) buildSite();
 });

@@ -5,9 +5,9 @@ import { main } from "./shell.js";
 import { ensureRust } from "./toolchain.js";
 import { buildWasm } from "./wasm.js";
 
-await main(() => {
+await main(async () => {
   ensurePackages();
   ensureRust();
-  buildWasm({ quick: true });
+  await buildWasm({ quick: true });
   runTool("vite", "vite", process.argv.slice(2));
 });

@@ -21,7 +21,7 @@ await main(async () => {
   if (!values["no-build"]) {
     ensurePackages();
     ensureRust();
-    buildWasm({ quick: values.quick });
+    await buildWasm({ quick: values.quick });
     buildSite();
   }
   await serveForUser("dist/site", values);

@@ -9,29 +9,22 @@ import { buildPages, buildSite } from "./site.js";
 import { ensureRust, targetFolder } from "./toolchain.js";
 import { buildWasm } from "./wasm.js";
 
+/** @typedef {() => void | Promise<void>} Step */
+
 /**
  * A step that several checks need. It runs once, and its failure is theirs.
- * @param {() => void} step
+ * @param {Step} step
+ * @returns {Step}
  */
 function shared(step) {
-  /** @type {{ error?: unknown } | undefined} */
+  /** @type {Promise<void> | undefined} */
   let outcome;
-  return () => {
-    if (!outcome) {
-      outcome = {};
-      try {
-        step();
-      } catch (error) {
-        outcome.error = error;
-      }
-    }
-    if (outcome.error) throw outcome.error;
-  };
+  return () => (outcome ??= Promise.resolve().then(step));
 }
 
 /**
  * @param {boolean} quick
- * @returns {{ stage: string, name: string, steps: (() => void)[] }[]}
+ * @returns {{ stage: string, name: string, steps: Step[] }[]}
  */
 function allChecks(quick) {
   /** @type {(...args: string[]) => () => void} */
@@ -81,21 +74,20 @@ await main(async () => {
   ensureRust({ linters: stages.includes("lint") });
   if (stages.includes("browser")) await ensureChromium();
 
-  const results = all
-    .filter((check) => stages.includes(check.stage))
-    .map(({ name, steps }) => {
-      announce(name);
-      const started = Date.now();
-      let passed = true;
-      try {
-        for (const step of steps) step();
-      } catch (error) {
-        if (!(error instanceof Failure)) throw error;
-        console.error(error.message);
-        passed = false;
-      }
-      return { name, passed, seconds: Math.round((Date.now() - started) / 1000) };
-    });
+  const results = [];
+  for (const { name, steps } of all.filter((check) => stages.includes(check.stage))) {
+    announce(name);
+    const started = Date.now();
+    let passed = true;
+    try {
+      for (const step of steps) await step();
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error;
+      console.error(error.message);
+      passed = false;
+    }
+    results.push({ name, passed, seconds: Math.round((Date.now() - started) / 1000) });
+  }
 
   announce("Results");
   for (const { name, passed, seconds } of results)

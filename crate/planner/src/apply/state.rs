@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use petgraph::graph::NodeIndex;
 use planground_lang::{Diagnostic, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,7 +9,6 @@ use super::seed_of;
 use crate::{
     Action, Address, Change, ChangeId, Doom, Ending, Key, Mode, OperationId, Plan, State,
     config::{NodeId, links::Strength},
-    cycle,
     state::{self, Object, StoredOutput},
 };
 
@@ -178,22 +176,6 @@ impl Plan {
             };
         }
         outputs
-    }
-
-    /// How each operation ends when the cloud never fails.
-    pub fn endings_without_faults(&self) -> Vec<Ending> {
-        let mut endings = vec![Ending::Completed; self.graph.node_count()];
-        for (operation, doom, _) in &self.outcome().dooms {
-            endings[operation.0 as usize] = if *doom == Doom::Blocked { Ending::Skipped } else { Ending::Failed };
-        }
-        let order = if self.outcome().dooms.is_empty() { None } else { cycle::sorted(&self.graph) };
-        for node in order.unwrap_or_default() {
-            if endings[node.index()] != Ending::Completed {
-                self.graph.neighbors(node).map(NodeIndex::index).for_each(|later| endings[later] = Ending::Skipped);
-            }
-        }
-        endings.truncate(self.operations.len());
-        endings
     }
 
     /// The state after an apply with no faults, or the errors that even such an apply meets.
