@@ -11,7 +11,12 @@ function once(command, folder) {
   const [program, ...args] = [...GNU_TIME, ...command];
   const env = { ...process.env, CHECKPOINT_DISABLE: "1" };
   const started = performance.now();
-  const { status, stdout, stderr } = spawnSync(program, args, { cwd: folder, env, encoding: "utf8", maxBuffer: 1 << 28 });
+  const { status, stdout, stderr } = spawnSync(program, args, {
+    cwd: folder,
+    env,
+    encoding: "utf8",
+    maxBuffer: 1 << 28,
+  });
   const seconds = (performance.now() - started) / 1000;
   if (status !== 0) throw new Error(`${command.join(" ")} failed in ${folder}:\n${stdout}${stderr}`);
   const megabytes = GNU_TIME.length > 0 ? Number(stderr.trim().split("\n").at(-1)) / 1000 : Number.NaN;

@@ -7,7 +7,7 @@ use super::{
     builder::{Builder, Node},
 };
 use crate::{
-    Action, Change, Dialect, Key, Plan,
+    Action, Change, ChangeId, Dialect, Key, Plan,
     config::{
         NodeId,
         expr::Symbol,
@@ -23,6 +23,8 @@ pub(super) struct Stations {
     pub entries: Vec<Option<Node>>,
     /// By node: also after its own operations.
     pub exits: Vec<Option<Node>>,
+    /// The unchanged instances that have conditions to check.
+    pub checked: Vec<(ChangeId, Node)>,
 }
 
 /// An instance that takes part in the apply: it has an operation, or conditions to check.
@@ -48,16 +50,23 @@ struct Orderer<'a> {
 pub(super) fn add(plan: &Plan, builder: &mut Builder) -> Stations {
     let configuration = &*plan.basis.configuration;
     let mut members: FxHashMap<NodeId, Vec<Member<'_>>> = FxHashMap::default();
-    for (change, detail) in plan.changes.iter().zip(&plan.basis.details) {
+    let mut checked = Vec::new();
+    for ((id, change), detail) in (0..).map(ChangeId).zip(&plan.changes).zip(&plan.basis.details) {
         let Some(node) = detail.node else { continue };
-        let is_checked =
-            || change.action == Action::NoOp && configuration.block(node).is_some_and(ResourceBlock::has_conditions);
-        if let Some(own) = change.apply.map(|operation| operation.0).or_else(|| is_checked().then(|| builder.join())) {
-            members.entry(node).or_default().push(Member { change, frame: detail.frame, node: own });
-        }
+        let own = if let Some(operation) = change.apply {
+            operation.0
+        } else if change.action == Action::NoOp && configuration.block(node).is_some_and(ResourceBlock::has_conditions)
+        {
+            let own = builder.join();
+            checked.push((id, own));
+            own
+        } else {
+            continue;
+        };
+        members.entry(node).or_default().push(Member { change, frame: detail.frame, node: own });
     }
     let nodes = configuration.links.node_count();
-    let stations = Stations { entries: vec![None; nodes], exits: vec![None; nodes] };
+    let stations = Stations { entries: vec![None; nodes], exits: vec![None; nodes], checked };
     let mut orderer = Orderer { plan, builder, stations, members, groups: FxHashMap::default(), in_use: Vec::new() };
     if !orderer.members.is_empty() {
         if configuration.dialect == Dialect::OpenTofu {

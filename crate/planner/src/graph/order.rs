@@ -13,7 +13,7 @@ use super::{
     destroys::Destroys,
     steps::Steps,
 };
-use crate::{Plan, cycle};
+use crate::{ChangeId, Dialect, Plan, cycle};
 
 /// The order before it is checked for loops.
 pub(crate) struct Order {
@@ -66,14 +66,21 @@ impl Order {
         let coverage = Some(&plan.basis.coverage).filter(|coverage| coverage.is_partial())?;
         let steps = Steps::new(plan);
         let named = steps.all().filter(|step| coverage.names(&steps.change(*step).address));
-        let blocks = plan
-            .basis
-            .configuration
-            .links
-            .node_indices()
-            .filter(|node| coverage.is_targeted() && coverage.names_block(*node));
-        let starts = named.chain(blocks.filter_map(|node| self.stations.entries[node.index()]));
-        let reached = reach(&self.builder.graph(), starts, !coverage.is_targeted());
+        let mut starts: Vec<Node> = named.collect();
+        let configuration = &plan.basis.configuration;
+        // Terraform's apply reaches back from a targeted block, and OpenTofu's only from instances with work to do.
+        match configuration.dialect {
+            _ if !coverage.is_targeted() => {}
+            Dialect::Terraform => {
+                let blocks = configuration.links.node_indices().filter(|node| coverage.names_block(*node));
+                starts.extend(blocks.filter_map(|node| self.stations.entries[node.index()]));
+            }
+            Dialect::OpenTofu => {
+                let is_named = |id: &ChangeId| coverage.names(&plan.changes[id.0 as usize].address);
+                starts.extend(self.stations.checked.iter().filter(|(id, _)| is_named(id)).map(|(_, node)| node));
+            }
+        }
+        let reached = reach(&self.builder.graph(), starts.into_iter(), !coverage.is_targeted());
         let runs: Vec<bool> =
             reached[..plan.operations.len()].iter().map(|reached| *reached == coverage.is_targeted()).collect();
         runs.contains(&false).then_some(runs)

@@ -52,7 +52,7 @@ impl Planner<'_> {
         // Targets do not choose among the objects of module instances that are gone.
         let is_covered =
             (declared_in.is_none() && self.coverage.is_targeted()) || self.coverage.covers(*node, &object.address);
-        if self.settled[position as usize] || !is_covered {
+        if std::mem::replace(&mut self.settled[position as usize], true) || !is_covered {
             return Ok(());
         }
         let reason = match (declared_in.map(|block| &block.repetition), &object.address.key) {
