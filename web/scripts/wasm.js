@@ -87,7 +87,9 @@ export async function buildWasm({ quick }) {
   const profiles = quick ? ["debug"] : ["wasm", "embed"];
   const flags = quick ? [] : pathRemapping();
   // Most of each build is on one core.
-  await Promise.all(profiles.map((name) => runBeside("cargo", quick ? build : [...build, "--profile", name, ...flags])));
+  await Promise.all(
+    profiles.map((name) => runBeside("cargo", quick ? build : [...build, "--profile", name, ...flags])),
+  );
 
   const target = targetFolder();
   const compiled = profiles.map((name) => join(target, WASM_TARGET, name, "planground_wasm.wasm"));

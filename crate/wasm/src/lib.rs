@@ -4,6 +4,8 @@
 
 mod files;
 mod import;
+#[cfg(target_arch = "wasm32")]
+mod memory;
 mod progress;
 mod reports;
 mod tuning;
@@ -21,11 +23,6 @@ use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
 use crate::progress::{Progress, Timing};
-
-/// Smaller and faster than the default.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 type Answer = Result<JsValue, String>;
 
