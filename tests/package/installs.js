@@ -78,6 +78,10 @@ const CHECKS = {
   },
 
   "cargo-git"({ clone, folder, env, cargoInstall }) {
+    // Cargo takes files in its own folder for unchanged, so it would use libraries built from an earlier commit.
+    const libraries = ["lang", "planner", "sim", "scenario"].flatMap((name) => ["--package", `planground-${name}`]);
+    const profile = cargoInstall.includes("--debug") ? "dev" : "release";
+    runIn(clone, ["cargo", "clean", "--profile", profile, "--package", "planground", ...libraries], env);
     runIn(folder, [...cargoInstall, "--locked", "--git", pathToFileURL(clone).href, "planground"], env);
     useProgram(folder);
   },
