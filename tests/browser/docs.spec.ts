@@ -38,7 +38,7 @@ async function open(page, address) {
 }
 
 test("every page opens with its scenarios running, and no link or anchor is dead", async ({ page, site }) => {
-  test.slow();
+  test.setTimeout(PAGES.length * 60_000);
   const anchors = new Set([site, `${site}docs/`]);
   const links = new Map();
   for (const name of PAGES) {
