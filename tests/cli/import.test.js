@@ -39,3 +39,11 @@ test("a refused import writes nothing", async () => {
   expect(await box.refusal("import", plan, "--out", "mine")).toMatchObject([{ summary: "mine exists already" }]);
   expect(box.list()).toEqual(["mine/notes.txt"]);
 });
+
+test("an imported plan writes no state, since its values are stand-ins", async () => {
+  const box = sandbox();
+  await box.text("import", plan, "--out", "made");
+  const [error] = await box.refusal("apply", "made", "--state-out=after.json");
+  expect(error.summary).toBe("An imported plan leaves no state");
+  expect(box.list()).not.toContain("after.json");
+});

@@ -86,6 +86,10 @@ fn print_lane(lane: &Lane, scenario: &Scenario) {
     };
     print(&ran.errors(), &scenario.sources);
     report::apply_events(lane, &[], &scenario.sources).take(1000).for_each(drop);
+    // An imported plan has stand-ins for values, so the command line writes no state for it.
+    if lane.variant.change.get("plan").is_some() {
+        return;
+    }
     let written = MemoryFiles::from_iter([("state", ran.state_after().to_json())]);
     if let Err(error) = State::read(&Sources::new(Rc::new(written)), "state") {
         panic!("the state that a run leaves cannot be read: {error}");

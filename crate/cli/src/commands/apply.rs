@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use planground_scenario::lang::Diagnostic;
 use planground_scenario::report::{Styled, Tone, apply_events, apply_log};
 use planground_scenario::sim::Millis;
 use planground_scenario::{Lane, Status};
@@ -38,6 +39,12 @@ impl Apply {
         let lane = opened.scenario.run(opened.variant(self.variant.as_deref())?);
         let ran = opened.accept(lane.result.clone())?;
         if let Some(file) = state_file {
+            if lane.variant.change.get("plan").is_some() {
+                let detail = "An import keeps only stand-ins for values, so no later plan could start from its state.";
+                return Err(Diagnostic::error("An imported plan leaves no state", detail)
+                    .hint("Remove --state-out.")
+                    .into());
+            }
             file.write(&ran.state_after())?;
         }
         let warnings = opened.scenario.warnings(&[&ran.prepared.planned]);
