@@ -4,7 +4,7 @@ mod state;
 
 use std::{iter::Peekable, slice::Iter};
 
-use planground_lang::{Diagnostic, Type, Value};
+use planground_lang::{Diagnostic, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -21,7 +21,8 @@ use crate::{
         data::{make, read_seed},
         resources::open_ephemeral,
     },
-    walk::{Checking, Memos, Phase, Place, Uses, Walker, collect},
+    state::Object,
+    walk::{Checking, Memos, Phase, Place, Uses, Walker},
 };
 
 struct Applier<'a> {
@@ -36,6 +37,15 @@ struct Applier<'a> {
 /// What the made-up attributes of an object that this apply creates derive from.
 fn seed_of(plan: &Plan, address: &Address) -> u64 {
     derive(plan.basis.state.serial, address)
+}
+
+/// The stored objects of a block in one module instance, if targets or exclusions choose among them.
+fn objects_of<'a>(plan: &'a Plan, node: NodeId, whole: &'a Address) -> impl Iterator<Item = &'a Object> {
+    let basis = &plan.basis;
+    let stored = &basis.existing[..if basis.coverage.names_block(node) { basis.state.objects.len() } else { 0 }];
+    let from = &stored[stored.partition_point(|existing| existing.object.address < *whole)..];
+    let objects = from.iter().map(|existing| &existing.object);
+    objects.take_while(|object| object.address.module == whole.module && object.address.resource == whole.resource)
 }
 
 pub(crate) fn outcome(plan: &Plan) -> Outcome {
@@ -107,24 +117,24 @@ impl Applier<'_> {
     ) -> Result<(), Diagnostic> {
         let plan = self.plan;
         for frame in walker.frames(node) {
+            let module = walker.layout.frame(frame).path.clone();
+            let whole = Address { module, resource: block.name.clone(), key: Key::None };
             let instances = walker.place(frame).expand(&block.repetition)?;
             let memos = (instances.len() > 1).then(Memos::default);
             let mut values = Vec::with_capacity(instances.len());
             for instance in &instances {
-                let address = Address {
-                    module: walker.layout.frame(frame).path.clone(),
-                    resource: block.name.clone(),
-                    key: instance.key.clone(),
-                };
+                let address = Address { key: instance.key.clone(), ..whole.clone() };
                 let place = Place { instance: Some(instance), memos: memos.as_ref(), ..walker.place(frame) };
                 let value = match self.declared(&address) {
                     Some(id) => self.instance(&place, node, block, id, blocker),
                     None if block.name.mode == Mode::Ephemeral => open_ephemeral(&place, block, &address)?,
-                    None => self.left_out(&address),
+                    None => continue,
                 };
                 values.push((instance.key.clone(), value));
             }
-            walker.set(frame, plan.basis.configuration.links[node].1, collect(&block.repetition, values.into_iter()));
+            let value =
+                plan.basis.coverage.collect(node, &whole, &block.repetition, values, objects_of(plan, node, &whole));
+            walker.set(frame, plan.basis.configuration.links[node].1, value);
         }
         Ok(())
     }
@@ -136,15 +146,6 @@ impl Applier<'_> {
         while self.unvisited.next_if(|id| !id.as_ref().is_some_and(is_declared)).is_some() {}
         let next = self.unvisited.next_if(|id| id.is_some_and(|id| plan.changes[id.0 as usize].address == *address));
         next.map_or_else(|| plan.find(address).filter(is_declared), |id| *id)
-    }
-
-    /// An instance that targeting leaves as it is.
-    fn left_out(&self, address: &Address) -> Value {
-        let objects = &self.plan.basis.state.objects;
-        let found = objects.get(objects.partition_point(|object| object.address < *address));
-        found
-            .filter(|object| object.address == *address)
-            .map_or_else(|| Value::unknown(Type::Dynamic), |object| object.attributes.clone())
     }
 
     fn instance(

@@ -165,7 +165,11 @@ impl Plan {
             .iter()
             .filter(|output| output.action == Action::Delete)
             .for_each(|output| _ = outputs.remove(&output.name));
-        for (_, name, value) in self.outcome().outputs.iter().filter(|(node, ..)| !waiting[node.index()]) {
+        // What the plan already knows is stored before the apply begins.
+        let planned = self.outputs.iter().filter_map(|output| Some((&output.name, output.after.as_ref()?)));
+        let reached = self.outcome().outputs.iter().filter(|(node, ..)| !waiting[node.index()]);
+        let known = planned.filter(|(_, value)| value.is_wholly_known());
+        for (name, value) in known.chain(reached.map(|(_, name, value)| (name, value))) {
             let root = &configuration.sites[0].module;
             let sensitive = root.outputs[root.names.outputs[name] as usize].sensitive;
             let value = without_unknowns(value).without_marks();

@@ -88,7 +88,7 @@ impl Configuration {
             crate::walk::validate(&configuration, &vec![false; configuration.order.len()], &mut problems);
             return Err(problems.refuse());
         }
-        configuration.creates_first = configuration.spread_create_before_destroy();
+        configuration.creates_first = configuration.spread_create_before_destroy(&|_| true);
         configuration.warnings = problems.into_sorted();
         Ok(Rc::new(configuration))
     }
@@ -201,9 +201,9 @@ impl Configuration {
         cycle::find(&self.links, |node| self.block(node).is_some()).into_iter().map(step).collect()
     }
 
-    fn spread_create_before_destroy(&self) -> Vec<Option<NodeId>> {
+    pub(crate) fn spread_create_before_destroy(&self, includes: &dyn Fn(NodeId) -> bool) -> Vec<Option<NodeId>> {
         let mut origins = vec![None; self.links.node_count()];
-        for &node in self.order.iter().rev() {
+        for &node in self.order.iter().rev().filter(|node| includes(**node)) {
             if self.block(node).and_then(|block| block.lifecycle.as_ref()).is_some_and(|set| set.create_before_destroy)
             {
                 origins[node.index()] = Some(node);

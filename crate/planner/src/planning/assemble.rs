@@ -112,7 +112,7 @@ impl Plan {
 
     /// Every block, then every resource that only the state knows, in address order together.
     fn list_resources(&mut self) {
-        let Basis { configuration, details, existing, .. } = &self.basis;
+        let Basis { configuration, details, existing, coverage, .. } = &self.basis;
         let mut found: Vec<(Resource, Option<NodeId>)> = Vec::new();
         for node in configuration.links.node_indices() {
             let Some(((block, address), provider)) =
@@ -121,7 +121,7 @@ impl Plan {
                 continue;
             };
             let create_before_destroy =
-                configuration.creates_first[node.index()].is_some() && block.name.mode == crate::Mode::Managed;
+                coverage.creates_first[node.index()].is_some() && block.name.mode == crate::Mode::Managed;
             let (header, span, provider) = (Some(block.header), Some(block.span), provider.address.clone());
             found.push((
                 Resource { address, provider, header, span, create_before_destroy, inherited_from: None },
@@ -159,8 +159,7 @@ impl Plan {
             }
         }
         for (resource, node) in &mut found {
-            let origin =
-                node.and_then(|node| configuration.creates_first[node.index()].filter(|origin| *origin != node));
+            let origin = node.and_then(|node| coverage.creates_first[node.index()].filter(|origin| *origin != node));
             resource.inherited_from =
                 origin.and_then(|origin| by_node[origin.index()]).filter(|_| resource.create_before_destroy);
         }

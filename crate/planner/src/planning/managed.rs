@@ -27,7 +27,7 @@ impl Planner<'_> {
         triggers: &mut Triggers,
     ) -> Result<(Change, Detail, Value), Diagnostic> {
         let (block, shaper) = (visit.shaper.block, visit.shaper);
-        let creates_first = self.configuration.creates_first[visit.node.index()].is_some();
+        let creates_first = self.coverage.creates_first[visit.node.index()].is_some();
         let triggered = self.triggered(visit, triggers)?;
         let importing = self.imports.take(&visit.address).filter(|_| current.is_none() && !self.options.destroy);
         let imported = importing.as_ref().map(|import| self.import(visit, import, &arguments)).transpose()?;

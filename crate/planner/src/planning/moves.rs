@@ -105,12 +105,15 @@ pub(super) fn statements(configuration: &Configuration, problems: &mut Problems)
         let (mut destinations, mut sources) = (FxHashMap::default(), FxHashMap::default());
         for block in &site.module.moves {
             let (from, to) = (&block.from, &block.to);
+            let statement = Statement::new(from, to, id, &site.path, Some(block.header));
+            // Without a key, an address is the whole block in one statement and its one instance in another.
+            let is_whole = statement.is_whole;
             let kinds = from.resource.as_deref().zip(to.resource.as_deref()).filter(|(a, b)| a.kind != b.kind);
             let (summary, detail) = if from == to {
                 ("Redundant move statement", format!("{from} would move to where it is. Remove the block."))
-            } else if let Some(other) = destinations.insert(from, to).filter(|other| *other != to) {
+            } else if let Some(other) = destinations.insert((from, is_whole), to).filter(|other| *other != to) {
                 ("Ambiguous move statements", format!("{from} already moves to {other}. Keep one of the blocks."))
-            } else if let Some(other) = sources.insert(to, from).filter(|other| *other != from) {
+            } else if let Some(other) = sources.insert((to, is_whole), from).filter(|other| *other != from) {
                 ("Ambiguous move statements", format!("{other} already moves to {to}. Keep one of the blocks."))
             } else if let Some((a, b)) = kinds.filter(|(a, b)| !can_change_type(a, b)) {
                 (
@@ -118,7 +121,7 @@ pub(super) fn statements(configuration: &Configuration, problems: &mut Problems)
                     format!("A {} cannot become a {}. Remove it and import it instead.", a.kind, b.kind),
                 )
             } else {
-                all.push(Statement::new(from, to, id, &site.path, Some(block.header)));
+                all.push(statement);
                 continue;
             };
             problems.error(block.header, summary, detail);

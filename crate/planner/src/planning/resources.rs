@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use planground_lang::{Diagnostic, Origins, Rest, Type, Value};
+use planground_lang::{Diagnostic, Origins, Rest, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Planner, data::Deferral, managed::Triggers};
@@ -11,7 +11,7 @@ use crate::{
     config::{NodeId, model::ResourceBlock},
     generated::derive,
     object::Shaper,
-    walk::{Checking, FrameId, GATE, Instance, Memos, Place, Uses, Walker, collect},
+    walk::{Checking, FrameId, GATE, Instance, Memos, Place, Uses, Walker},
 };
 
 /// One instance that is being planned.
@@ -92,14 +92,14 @@ impl Planner<'_> {
         frame: FrameId,
         node: NodeId,
         whole: &Address,
-        mut objects: &[u32],
+        all_objects: &[u32],
         deferral: Option<&Deferral>,
     ) -> Result<Value, Diagnostic> {
         let Some(block) = self.configuration.block(node) else { return Ok(Value::null()) };
         let instances = walker.place(frame).expand(&block.repetition).map_err(|error| error.or_at(block.header))?;
         walker.budget.instances(block, whole, &instances).map_err(|error| error.at(block.header))?;
         let memos = (instances.len() > 1).then(Memos::default);
-        let mut triggers = Triggers::default();
+        let (mut triggers, mut objects) = (Triggers::default(), all_objects);
         let mut values = Vec::with_capacity(instances.len());
         self.changes.reserve(instances.len());
         for instance in &instances {
@@ -114,10 +114,7 @@ impl Planner<'_> {
             current.into_iter().for_each(|object| self.settled[object as usize] = true);
             let place = Place { instance: Some(instance), memos: memos.as_ref(), ..walker.place(frame) };
             let value = if !self.coverage.covers(node, &address) {
-                current.map_or_else(
-                    || Value::unknown(Type::Dynamic),
-                    |object| self.existing[object as usize].object.attributes.clone(),
-                )
+                continue;
             } else if block.name.mode == Mode::Ephemeral {
                 open_ephemeral(&place, block, &address)?
             } else {
@@ -129,7 +126,8 @@ impl Planner<'_> {
             values.push((instance.key.clone(), value));
         }
         self.evaluated[node.index()] |= self.coverage.includes(node) && !instances.is_empty();
-        Ok(collect(&block.repetition, values.into_iter()))
+        let existing = all_objects.iter().map(|object| &self.existing[*object as usize].object);
+        Ok(self.coverage.collect(node, whole, &block.repetition, values, existing))
     }
 
     fn instance(

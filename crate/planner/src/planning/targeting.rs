@@ -1,12 +1,22 @@
 //! `-target` and `-exclude`: which declarations and instances a plan covers.
 
-use planground_lang::Diagnostic;
+use planground_lang::{Diagnostic, Type, Value};
 
 use crate::{
     Address, Configuration, Key, Options, Target,
-    config::{NodeId, links::Strength, model::Item},
+    config::{
+        NodeId,
+        links::Strength,
+        model::{Item, Repetition},
+    },
+    limits::MAX_INSTANCES,
     problems::Problems,
+    state::Object,
+    walk::collect,
 };
+
+/// A state file can hold any index.
+const MAX_INDEX: u32 = MAX_INSTANCES as u32;
 
 pub(crate) struct Coverage {
     targets: Vec<Target>,
@@ -15,6 +25,8 @@ pub(crate) struct Coverage {
     included: Vec<bool>,
     /// By node: a target or an exclusion names the resource, so it also picks among its instances.
     named: Vec<bool>,
+    /// As in the configuration, but only from the nodes that are included.
+    pub creates_first: Vec<Option<NodeId>>,
 }
 
 pub(super) fn check_flags(options: &Options, problems: &mut Problems) {
@@ -37,7 +49,9 @@ impl Coverage {
     pub fn new(configuration: &Configuration, options: &Options) -> Coverage {
         let nodes = configuration.links.node_count();
         let (targets, excludes) = (options.targets.clone(), options.excludes.clone());
-        let mut coverage = Coverage { targets, excludes, included: vec![true; nodes], named: vec![false; nodes] };
+        let (included, named) = (vec![true; nodes], vec![false; nodes]);
+        let mut coverage =
+            Coverage { targets, excludes, included, named, creates_first: configuration.creates_first.clone() };
         if coverage.is_partial() {
             let is_named = |node| coverage.naming(configuration, node).next().is_some();
             coverage.named = configuration.links.node_indices().map(is_named).collect();
@@ -49,6 +63,7 @@ impl Coverage {
             coverage.add_dependencies(configuration);
             coverage.add_outputs(configuration);
             coverage.add_dependencies(configuration);
+            coverage.creates_first = configuration.spread_create_before_destroy(&|node| coverage.includes(node));
         }
         coverage
     }
@@ -82,6 +97,38 @@ impl Coverage {
     /// Whether an instance of an included resource is planned.
     pub fn covers(&self, node: NodeId, address: &Address) -> bool {
         !self.names_block(node) || self.asks_for(address)
+    }
+
+    /// What a reference to the `whole` block gives. `values` are its planned instances, and `existing` the objects that it has.
+    /// Of the instances that the flags pass over, a reference sees exactly those that exist.
+    pub fn collect<'a>(
+        &self,
+        node: NodeId,
+        whole: &Address,
+        repetition: &Repetition,
+        mut values: Vec<(Key, Value)>,
+        existing: impl Iterator<Item = &'a Object>,
+    ) -> Value {
+        if !self.names_block(node) {
+            return collect(repetition, values.into_iter());
+        }
+        let passed_over = existing.filter(|object| object.deposed.is_none() && !self.asks_for(&object.address));
+        values.extend(passed_over.map(|object| (object.address.key.clone(), object.attributes.clone())));
+        planground_lang::sort::by(&mut values, |a, b| a.0.cmp(&b.0));
+        let unknown = || Value::unknown(Type::Dynamic);
+        match repetition {
+            Repetition::Count(_) => {
+                let mut elements = Vec::new();
+                for (key, value) in values {
+                    let Key::Index(index @ ..MAX_INDEX) = key else { continue };
+                    elements.resize_with(index as usize, unknown);
+                    elements.push(value);
+                }
+                Value::tuple(elements)
+            }
+            Repetition::Single | Repetition::Enabled(_) if values.is_empty() && !self.asks_for(whole) => unknown(),
+            _ => collect(repetition, values.into_iter()),
+        }
     }
 
     fn naming<'a>(&'a self, configuration: &'a Configuration, node: NodeId) -> impl Iterator<Item = &'a Target> {
