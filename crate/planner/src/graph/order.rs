@@ -13,7 +13,7 @@ use super::{
     destroys::Destroys,
     steps::Steps,
 };
-use crate::{ChangeId, Dialect, Plan, cycle};
+use crate::{Address, ChangeId, Dialect, Plan, cycle};
 
 /// The order before it is checked for loops.
 pub(crate) struct Order {
@@ -71,6 +71,7 @@ impl Order {
         // Terraform's apply reaches back from a targeted block, and OpenTofu's only from instances with work to do.
         match configuration.dialect {
             _ if !coverage.is_targeted() => {}
+            _ if plan.basis.destroy => starts.extend(dependents_of_targeted_data(&steps)),
             Dialect::Terraform => {
                 let blocks = configuration.links.node_indices().filter(|node| coverage.names_block(*node));
                 starts.extend(blocks.filter_map(|node| self.stations.entries[node.index()]));
@@ -109,6 +110,18 @@ impl Order {
         }
         Err(path)
     }
+}
+
+/// A targeted data source has nothing to destroy, but what depended on it goes all the same.
+fn dependents_of_targeted_data(steps: &Steps<'_>) -> Vec<Node> {
+    let (basis, remembered) = (&steps.plan.basis, steps.plan.remembered());
+    let readings = basis.readings.iter().map(|reading| &reading.object.address);
+    let targeted = readings.filter(|address| basis.coverage.names(address)).map(Address::without_keys);
+    let holds = remembered.ancestry.holding(&targeted.collect());
+    steps
+        .all()
+        .filter(|step| remembered.of_change(steps.detail(*step)).is_some_and(|set| holds[set as usize]))
+        .collect()
 }
 
 /// A destroy is not ordered before another provider's operation where that would close a loop, as it does when a

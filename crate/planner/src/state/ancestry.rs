@@ -93,6 +93,16 @@ impl Ancestry {
         self.union(rest)
     }
 
+    /// Whether each set holds any of these resources.
+    pub fn holding(&self, resources: &FxHashSet<Address>) -> Vec<bool> {
+        let mut holds = Vec::with_capacity(self.sets.len());
+        for set in &self.sets {
+            let is_one = set.resource.as_ref().is_some_and(|resource| resources.contains(resource));
+            holds.push(is_one || set.parts.iter().any(|part| holds[*part as usize]));
+        }
+        holds
+    }
+
     /// Whether each set is one of these or part of one.
     pub fn reachable(&self, roots: impl Iterator<Item = SetId>) -> Vec<bool> {
         let mut reached = vec![false; self.sets.len()];
