@@ -2,8 +2,8 @@
 //
 // Both ways take the same walk, so an instruction that it does not know costs a little compression and nothing else.
 
-const [OPCODES, LOCALS, CALLS, CONSTANTS, OFFSETS, LABELS, WIDE, DATA] = [0, 1, 2, 3, 4, 5, 6, 7];
-const STREAMS = 8;
+const [OPCODES, GETS, SETS, CONSTANTS, LOADS, STORES, LABELS, WIDE, DATA] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const STREAMS = 9;
 const HEADER_BYTES = 4 * STREAMS;
 const PREAMBLE_BYTES = 8;
 const CODE_SECTION = 10;
@@ -32,12 +32,12 @@ function walk(length, move) {
 
   const instruction = () => {
     const opcode = byte(OPCODES);
-    if (opcode >= 0x20 && opcode <= 0x22) number(LOCALS);
+    if (opcode >= 0x20 && opcode <= 0x22) number(opcode === 0x20 ? GETS : SETS);
     else if (opcode >= 0x28 && opcode <= 0x3e) {
       byte(OPCODES);
-      number(OFFSETS);
+      number(opcode < 0x36 ? LOADS : STORES);
     } else if (opcode === 0x41) number(CONSTANTS);
-    else if (opcode === 0x10) number(CALLS);
+    else if (opcode === 0x10) number(OPCODES);
     else if (opcode === 0x0c || opcode === 0x0d) number(LABELS);
     else if (opcode === 0x0e) for (let left = number(LABELS); left >= 0 && at < length; left--) number(LABELS);
     else if (opcode === 0x42) number(WIDE);
