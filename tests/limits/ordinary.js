@@ -119,8 +119,8 @@ export const ordinary = {
       nestedModules(
         62,
         (next) => call("m", next),
-        locals(120, "1", (part) => `[${part}]`) +
-          machine("a", "b {\n".repeat(30), `v = ${"try(".repeat(30)}local.l120${")".repeat(30)}`, "}\n".repeat(30)),
+        locals(100, "1", (part) => `[${part}]`) +
+          machine("a", "b {\n".repeat(10), `v = ${"try(".repeat(50)}local.l100${")".repeat(50)}`, "}\n".repeat(10)),
       ),
   ],
   "200,000 instances": [

@@ -1,0 +1,66 @@
+// The wasm engine has the least stack and memory, so every case runs there. `npm run limits` times them.
+
+import { afterEach, describe, expect, test } from "vitest";
+import { createEngine } from "../../web/engine/node.ts";
+import { sandbox } from "../cli/sandbox.js";
+import { excessive, LARGE_TEXT } from "./excessive.js";
+import { ordinary } from "./ordinary.js";
+import { machine } from "./writing.js";
+
+const PATIENCE = { timeout: 900_000 };
+const isChain = ([name]) => !/^(200,000|32 MB)/.test(name);
+
+describe("in wasm", PATIENCE, () => {
+  const engine = createEngine();
+  afterEach(() => engine.close());
+
+  test.for(Object.entries(excessive))("%s is refused", async ([, [summary, files]]) => {
+    const { diagnostics } = await engine.open().update(files());
+    expect(diagnostics[0]).toMatchObject({ severity: "error", summary });
+  });
+
+  test.for(Object.entries(ordinary))("%s runs, and can be read and explained", async ([, [operations, files]]) => {
+    const session = engine.open();
+    const { run, diagnostics } = await session.update(files());
+    expect(diagnostics).toEqual([]);
+    expect(run.lanes[0]).toMatchObject({ status: "succeeded", summary: { completed: operations } });
+    const { address } = run.picture.cells;
+    for (const index of [0, address.length - 1]) {
+      expect((await session.explain(run, 0, { kind: "cell", index }, run.endMs / 2)).title).toBe(address[index]);
+    }
+    expect((await session.explain(run, 0, { kind: "lane", index: 0 }, run.endMs)).sections).not.toEqual([]);
+    expect((await session.planText(run, 0)).lines.at(-1)).toMatch(/^Plan: /);
+    expect((await session.log(run, 0)).lines.length).toBeGreaterThan(operations);
+    expect(await session.exportText(run, "dot", 0)).toMatch(/^digraph/);
+  });
+
+  test("after two variants have used up a limit, the rest are not run", async () => {
+    const { run } = await engine.open().update(excessive["endless retries in every variant"][1]());
+    expect(run.lanes.slice(0, 3).map((lane) => lane.diagnostics[0].summary)).toEqual([
+      "Too many attempts",
+      "Too many attempts",
+      "Variant not run",
+    ]);
+  });
+});
+
+describe("on the command line", PATIENCE, () => {
+  test.for(Object.entries(ordinary).filter(isChain))("%s works in every command", async ([, [operations, files]]) => {
+    const box = sandbox(files());
+    expect((await box.json("compare")).variants[0]).toMatchObject({ status: "succeeded", completed: operations });
+    expect(await box.text("plan")).toContain("\nPlan: ");
+    expect((await box.json("graph")).nodes.length).toBeGreaterThanOrEqual(operations);
+    expect(await box.text("apply", "--state-out=after.json")).toContain("Apply complete!");
+    expect(await box.text("plan", "--state=after.json")).toContain("No changes.");
+  });
+
+  test("a plan that repeats a large value is printed without it, and not written as JSON", async () => {
+    const box = sandbox({ "main.tf": LARGE_TEXT + machine("a", "count = 100", "text = local.l22") });
+    const text = await box.text("plan");
+    expect(text.match(/values hidden/g)).toHaveLength(100);
+    expect(text).toContain("Plan: 100 to add");
+    expect((await box.refusal("plan"))[0].summary).toBe("Plan too large to write");
+    expect((await box.refusal("apply", "--state-out=after.json"))[0].summary).toBe("State too large to write");
+    expect(box.list()).toEqual(["main.tf"]);
+  });
+});
