@@ -124,6 +124,8 @@ impl Evaluator {
         if steps <= limits::WORK_PER_EXPRESSION || ty.is_dynamic() || value.ty() == *ty {
             return Ok(());
         }
+        // The members of a set are also printed, sorted and told apart.
+        let steps = if matches!(ty, Type::Set(_)) { steps.saturating_mul(8) } else { steps };
         let left = self.work_left.get().checked_sub(steps);
         self.work_left.set(left.unwrap_or(0));
         left.map(drop).ok_or_else(|| self.too_much_work().at(span))
