@@ -3,6 +3,8 @@ import type { CycleStep, Diagnostic, Place } from "../../engine/wire.ts";
 import type { LaneProps, Viewer } from "../viewer.ts";
 import { Linked } from "../why/sentence.tsx";
 
+const MOST_STEPS = 50;
+
 /** Stands in a lane that cannot run, and says why. */
 export function Refusal({ viewer, index }: LaneProps): JSX.Element | null {
   const lane = viewer.run.value?.lanes[index];
@@ -51,7 +53,7 @@ function Cycle({ viewer, steps }: { viewer: Viewer; steps: readonly CycleStep[] 
         <strong>A cycle: each waits for the next, so none can start.</strong>
       </p>
       <ol class="pg-cycle">
-        {steps.map(({ label, reason, place }, at) => (
+        {steps.slice(0, MOST_STEPS).map(({ label, reason, place }, at) => (
           <li key={at}>
             <code>{label}</code>
             <p>
@@ -59,6 +61,7 @@ function Cycle({ viewer, steps }: { viewer: Viewer; steps: readonly CycleStep[] 
             </p>
           </li>
         ))}
+        {steps.length > MOST_STEPS && <li>and {steps.length - MOST_STEPS} more</li>}
       </ol>
     </>
   );
