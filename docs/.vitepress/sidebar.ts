@@ -6,7 +6,7 @@ const GROUPS: Record<string, string[]> = {
   Guide: ["index", "install", "playground", "lanes", "lessons", "import", "tuning", "links", "embedding"],
   "How it works": ["ordering", "planning", "simulation", "proposal"],
   Reference: ["scenario", "profiles", "language", "command-line", "api", "limits"],
-  "The project": ["architecture", "development"],
+  "The project": ["speed", "architecture", "development"],
 };
 
 function item(page: string): DefaultTheme.SidebarItem {
