@@ -83,7 +83,7 @@ const GROUPS = {
   sweep: () =>
     visit(async (page, time) => {
       await open(page, stack(1000, 10));
-      report("Sweep of 1,000 runs", sizeOf(1000, 10), 1250, median(await time(() => sweep(page))));
+      report("Sweep of 1,000 runs", sizeOf(1000, 10), 1000, median(await time(() => sweep(page))));
     }),
 };
 

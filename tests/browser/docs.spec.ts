@@ -83,6 +83,8 @@ test("a reader plays an embed, changes theme and page, searches, and goes on to 
   await page.getByPlaceholder("Search").fill("Docusaurus");
   await page.locator("a.result[href*='embedding']").first().click();
   await expect(page).toHaveURL(/embedding\.html#/);
+  // The address changes before the page does.
+  await expect(page.getByRole("heading", { name: "Docusaurus" })).toBeInViewport();
   await embed.scrollIntoViewIfNeeded();
   await expectDurations(embed, ETCD_DURATIONS);
 
