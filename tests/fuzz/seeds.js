@@ -87,7 +87,7 @@ function smallStates(path) {
 /** @param {string} text */
 function linkBody(text) {
   const field = (/** @type {string} */ value) => `${String.fromCharCode(value.length)}${value}`;
-  return `\x02${["main.tf", text, "../shared/scenario.hcl", "seed = 1"].map(field).join("")}\x01${field("1500")}`;
+  return `\x02${["main.tf", text, "../common/scenario.hcl", "seed = 1"].map(field).join("")}\x01${field("1500")}`;
 }
 
 /** @type {Record<string, () => string[]>} */
