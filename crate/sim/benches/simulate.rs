@@ -1,4 +1,5 @@
 //! Times the three layers and the analysis on plans of 1,000 to 100,000 instances: `cargo bench -p planground-sim`.
+//! A word after `--` picks the shapes that have it in their names.
 
 use std::hint::black_box;
 use std::sync::Arc;
@@ -102,7 +103,8 @@ fn main() {
         "| shape | instances | graph, ms | summary, ms | trace, ms | trace and analysis, ms | operations a second |"
     );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
-    for (name, replace, adjust) in SHAPES {
+    let wanted = std::env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
+    for (name, replace, adjust) in SHAPES.into_iter().filter(|shape| shape.0.contains(&wanted)) {
         for size in [1000, 10_000, 100_000] {
             let work = Arc::new(work(size, replace));
             let (mut variant, mut settings) = (Variant::default(), Settings::new(work.operations.len()));

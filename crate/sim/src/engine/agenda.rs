@@ -24,26 +24,42 @@ const KINDS: [Due; 7] = [Due::Finish, Due::Pool, Due::Healthy, Due::Close, Due::
 
 /// Each entry is one number that sorts by time, kind, turn and subject.
 #[derive(Debug, Default)]
-pub(super) struct Agenda(BinaryHeap<Reverse<u128>>);
+pub(super) struct Agenda {
+    entries: BinaryHeap<Reverse<u128>>,
+    /// The first entry has been taken. Most events lead to another, which takes its place in one step instead of two.
+    first_is_taken: bool,
+}
 
 impl Agenda {
     /// Anything beyond the end of time is due just after it.
     pub fn add(&mut self, at: Millis, due: Due, turn: u32, subject: u32) {
         let when = at.min(MAX_TIME + 1) << 8 | due as u64;
-        self.0.push(Reverse(u128::from(when) << 64 | u128::from(turn) << 32 | u128::from(subject)));
+        let entry = Reverse(u128::from(when) << 64 | u128::from(turn) << 32 | u128::from(subject));
+        if std::mem::take(&mut self.first_is_taken)
+            && let Some(mut first) = self.entries.peek_mut()
+        {
+            *first = entry;
+            return;
+        }
+        self.entries.push(entry);
     }
 
-    pub fn next_time(&self) -> Option<Millis> {
-        self.0.peek().map(|entry| (entry.0 >> 72) as Millis)
+    pub fn next_time(&mut self) -> Option<Millis> {
+        self.first().map(|entry| (entry >> 72) as Millis)
     }
 
     /// Takes the first entry if it is due now and of no later kind than `last`.
     pub fn take(&mut self, now: Millis, last: Due) -> Option<(Due, u32)> {
-        let Reverse(entry) = *self.0.peek()?;
+        let entry = self.first()?;
         let when = (entry >> 64) as u64;
-        (when <= now << 8 | last as u64).then(|| {
-            self.0.pop();
-            (KINDS[(when & 0xff) as usize], entry as u32)
-        })
+        self.first_is_taken = when <= now << 8 | last as u64;
+        self.first_is_taken.then(|| (KINDS[(when & 0xff) as usize], entry as u32))
+    }
+
+    fn first(&mut self) -> Option<u128> {
+        if std::mem::take(&mut self.first_is_taken) {
+            self.entries.pop();
+        }
+        self.entries.peek().map(|entry| entry.0)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::agenda::Due;
 use super::scheduler::{Scheduler, Stage};
-use super::{MAX_ATTEMPTS, MAX_TIME, Shift, Stopped};
+use super::{MAX_ATTEMPTS, Shift, Stopped};
 use crate::{EventKind, Failure, Millis, NEVER, OperationId, Outcome};
 
 impl Scheduler<'_> {
@@ -53,7 +53,7 @@ impl Scheduler<'_> {
         match behaviour.capacity {
             None => self.plan(operation, Due::Finish, self.now + duration),
             Some(pool) => {
-                self.tickets.insert(operation, self.pools[pool as usize].join(self.now, operation, duration));
+                self.pools[pool as usize].join(self.now, operation, duration);
                 self.watch_pool(pool);
                 self.watch_deadline(operation);
             }
@@ -68,7 +68,12 @@ impl Scheduler<'_> {
         };
         let again = match behaviour.bucket.filter(|_| retry.retry_after && failure == Failure::Throttled) {
             Some(bucket) => self.buckets[bucket as usize].time_of(1.0).max(self.now + 1),
-            None => self.now + self.dice(operation).backoff(&retry, attempts),
+            None => {
+                let waits =
+                    &mut self.waits[self.simulation.settings().operations[operation as usize].behaviour as usize];
+                let wait = waits.after(&retry, attempts);
+                self.now + self.dice(operation).jitter(retry.jitter, wait, attempts)
+            }
         };
         self.plan(operation, Due::Attempt, again);
         Ok(())
@@ -91,18 +96,25 @@ impl Scheduler<'_> {
         }
     }
 
-    fn watch_pool(&mut self, pool: u32) {
-        if let Some((_, at)) = self.pools[pool as usize].next() {
-            self.agenda.add(at, Due::Pool, 0, pool);
+    fn watch_pool(&mut self, id: u32) {
+        let pool = &mut self.pools[id as usize];
+        if let Some((_, at)) = pool.next().filter(|(_, at)| *at < pool.watched) {
+            pool.watched = at;
+            self.agenda.add(at, Due::Pool, 0, id);
         }
     }
 
-    /// The pool may have slowed down since this was put on the agenda. Then a later entry is there too.
-    pub(super) fn look_at_pool(&mut self, pool: u32) -> Result<(), Stopped> {
-        match self.pools[pool as usize].next() {
-            Some((operation, at)) if at.min(MAX_TIME + 1) <= self.now => self.finish(operation),
-            _ => Ok(()),
+    /// The pool may have changed its speed since this was put on the agenda.
+    pub(super) fn look_at_pool(&mut self, id: u32) -> Result<(), Stopped> {
+        let pool = &mut self.pools[id as usize];
+        if pool.watched <= self.now {
+            pool.watched = NEVER;
         }
+        if let Some((operation, _)) = pool.next().filter(|(_, at)| *at <= self.now) {
+            return self.finish(operation);
+        }
+        self.watch_pool(id);
+        Ok(())
     }
 
     /// Gives back what an ending operation holds of the provider and the cloud.
@@ -118,10 +130,9 @@ impl Scheduler<'_> {
         if let Some(key) = own.conflict {
             self.busy[key as usize] = false;
         }
-        if let Some(pool) = self.simulation.behaviour(operation).capacity
-            && let Some(ticket) = self.tickets.remove(&operation)
-        {
-            self.pools[pool as usize].leave(self.now, operation, ticket);
+        if let Some(pool) = self.simulation.behaviour(operation).capacity {
+            self.pools[pool as usize]
+                .leave(self.now, |id| id == operation || self.tasks[id as usize].stage == Stage::Ended);
             self.watch_pool(pool);
         }
         self.objects.settle(self.graph.operation(operation), outcome);

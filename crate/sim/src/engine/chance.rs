@@ -1,7 +1,7 @@
 //! Chance as a pure function of the seed and the operation, so that variants differ only by their settings.
 
 use super::MAX_TIME;
-use crate::{Action, Graph, Growth, Jitter, Latency, Millis, OperationId, Retry};
+use crate::{Action, Graph, Jitter, Latency, Millis, OperationId};
 
 /// The 95th percentile of the standard normal distribution.
 const Z_95: f64 = 1.644_853_626_951_472_2;
@@ -66,20 +66,13 @@ impl Dice {
         }
     }
 
-    /// The wait after attempt number `attempt`, counted from 1.
-    pub fn backoff(self, retry: &Retry, attempt: u32) -> Millis {
-        let growth = match retry.growth {
-            Growth::Factor(factor) => libm::pow(factor, f64::from(attempt - 1)),
-            // The sixtieth term is already beyond the end of time.
-            Growth::Fibonacci => (1..attempt.min(60)).fold((1.0, 2.0), |(term, next), _| (next, term + next)).0,
-        };
-        let longest = retry.max_delay.unwrap_or(Millis::MAX);
-        let wait = (retry.delay as f64 * growth.min(f64::MAX)).min(longest as f64);
-        let fraction = self.fraction(Draw::Jitter { attempt });
-        round_up(match retry.jitter {
+    /// How much of `wait` it waits after attempt number `attempt`.
+    pub fn jitter(self, jitter: Jitter, wait: f64, attempt: u32) -> Millis {
+        let fraction = || self.fraction(Draw::Jitter { attempt });
+        round_up(match jitter {
             Jitter::None => wait,
-            Jitter::Full => wait * fraction,
-            Jitter::Half => wait * (1.0 + fraction) / 2.0,
+            Jitter::Full => wait * fraction(),
+            Jitter::Half => wait * (1.0 + fraction()) / 2.0,
         })
     }
 }
@@ -94,5 +87,7 @@ fn stir(state: u64, word: u64) -> u64 {
 
 /// Whole milliseconds, such that the last bit of 1000 × 1.1 does not add one.
 pub(super) fn round_up(time: f64) -> Millis {
-    (libm::ceil(time - 1e-6) as Millis).min(MAX_TIME + 1)
+    let time = (time - 1e-6).clamp(0.0, (MAX_TIME + 1) as f64);
+    let whole = time as i64;
+    whole as Millis + Millis::from((whole as f64) < time)
 }

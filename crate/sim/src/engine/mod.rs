@@ -2,6 +2,7 @@
 
 mod agenda;
 mod attempts;
+mod backoff;
 mod bucket;
 mod capacity;
 mod chains;

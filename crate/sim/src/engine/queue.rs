@@ -108,6 +108,11 @@ impl Entries {
     }
 
     fn pop(&mut self) {
+        // Many that arrived out of order are sorted once, which is faster than taking each from a large heap.
+        if self.others.len() > self.in_order.len().max(1024) {
+            self.in_order.extend(self.others.drain().map(|entry| entry.0));
+            self.in_order.make_contiguous().sort_unstable();
+        }
         if self.in_order.front().copied() == self.first() {
             self.in_order.pop_front();
         } else {

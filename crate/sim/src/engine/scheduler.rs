@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
-
 use super::agenda::{Agenda, Due};
+use super::backoff::Waits;
 use super::capacity::Pool;
 use super::chance::{Dice, Draw};
 use super::health::Health;
@@ -71,7 +70,8 @@ pub(super) struct Scheduler<'a> {
     /// For each conflict key, whether an operation with it is working.
     pub busy: Vec<bool>,
     pub pools: Vec<Pool>,
-    pub tickets: FxHashMap<OperationId, u128>,
+    /// One for each behaviour.
+    pub waits: Vec<Waits>,
     pub objects: Objects<'a>,
     pub health: Health<'a>,
 }
@@ -101,7 +101,7 @@ impl Scheduler<'_> {
             locks: vec![Lock::default(); simulation.lock_keys],
             busy: vec![false; simulation.conflict_keys],
             pools: settings.capacities.iter().copied().map(Pool::new).collect(),
-            tickets: FxHashMap::default(),
+            waits: vec![Waits::default(); settings.behaviours.len()],
             objects: Objects::new(simulation),
             health: Health::new(simulation),
         };
