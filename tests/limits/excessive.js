@@ -1,7 +1,7 @@
 // Inputs past a limit, each with the summary of the error that refuses it.
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are HCL
 
-import { block, call, lines, locals, machine, nestedModules } from "./writing.js";
+import { block, call, changing, lines, list, locals, machine, moved, nestedModules } from "./writing.js";
 
 /** @typedef {Record<string, string>} Files */
 
@@ -141,8 +141,53 @@ export const excessive = {
       "main.tf": machine(
         "a",
         "count = 400000",
-        lines(2000, (n) => `a${n} = count.index`),
+        lines(400, (n) => `a${n} = count.index`),
       ),
+    }),
+  ],
+  "many names in one block": [
+    "Too many names in a block",
+    () => ({
+      "main.tf": machine(
+        "a",
+        lines(40_000, (n) => `b${n} {}`),
+      ),
+    }),
+  ],
+  "many ignored keys in a large map": [
+    "Too many arguments",
+    () => {
+      const ignoring = block("lifecycle", `ignore_changes = ${list(20_000, (n) => `tags["k${n}"]`)}`);
+      const text = machine(
+        "a",
+        block(
+          "tags =",
+          lines(20_000, (n) => `k${n} = 1`),
+        ),
+        ignoring,
+      );
+      return changing(text, text);
+    },
+  ],
+  "many moves of many instances": [
+    "Too many moves",
+    () =>
+      changing(
+        machine("r0", "count = 20000"),
+        lines(5000, (n) => moved(`acme_vm.r${n}`, `acme_vm.r${n + 1}`)),
+      ),
+  ],
+  "one move many times": ["Too many moves", () => ({ "main.tf": moved("acme_vm.a", "acme_vm.b").repeat(20_000) })],
+  "many overrides of a large block": [
+    "Too many overrides",
+    () => ({ "main.tf": machine("a", "b {}\n".repeat(20_000)), "override.tf": machine("a", "c = 1").repeat(20_000) }),
+  ],
+  "many data sources after many dependencies": [
+    "Too many dependencies of data sources",
+    () => ({
+      "main.tf":
+        lines(5000, (n) => machine(`r${n}`)) + call("m", "./m", `depends_on = ${list(5000, (n) => `acme_vm.r${n}`)}`),
+      "m/main.tf": lines(5000, (n) => block(`data "acme_fact" "d${n}"`)),
     }),
   ],
   "many conditions in many instances": [
@@ -203,6 +248,28 @@ export const excessive = {
   "a deep state": [
     "Invalid JSON",
     () => ({ "main.tf": "", s: deep("[", "", "]"), "scenario.hcl": 'before { state = "s" }' }),
+  ],
+  "many misspelt names among many": [
+    "Reference to undeclared resource",
+    () => ({
+      "main.tf":
+        lines(50_000, (n) => machine(`server_${n}`)) +
+        block(
+          "locals",
+          lines(200, (n) => `l${n} = acme_vm.sarver_${n}.id`),
+        ),
+    }),
+  ],
+  "many wrong arguments for a large module": [
+    "Unsupported argument",
+    () => ({
+      "main.tf": call(
+        "m",
+        "./m",
+        lines(20_000, (n) => `w${n} = 1`),
+      ),
+      "m/main.tf": lines(20_000, (n) => `variable "v${n}" { default = 1 }`),
+    }),
   ],
   "a long cycle": ["Cycle", () => ({ "main.tf": locals(50_000, "local.l50000", (previous) => previous) })],
   "a latency of centuries": ['Invalid value for "latency"', () => simulated(1, 'latency = "9999999999999999999h"')],

@@ -5,6 +5,7 @@ import { createEngine } from "../../web/engine/node.ts";
 import { sandbox } from "../cli/sandbox.js";
 import { excessive, LARGE_TEXT } from "./excessive.js";
 import { ordinary } from "./ordinary.js";
+import { wide } from "./wide.js";
 import { machine } from "./writing.js";
 
 const PATIENCE = { timeout: 900_000 };
@@ -34,13 +35,18 @@ describe("in wasm", PATIENCE, () => {
     expect(await session.exportText(run, "dot", 0)).toMatch(/^digraph/);
   });
 
-  test("after two variants have used up a limit, the rest are not run", async () => {
-    const { run } = await engine.open().update(excessive["endless retries in every variant"][1]());
-    expect(run.lanes.slice(0, 3).map((lane) => lane.diagnostics[0].summary)).toEqual([
-      "Too many attempts",
-      "Too many attempts",
-      "Variant not run",
-    ]);
+  test.for(Object.entries(wide(1000)))("%s runs", async ([, [operations, files]]) => {
+    const { run, diagnostics } = await engine.open().update(files());
+    expect(diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
+    expect(run.lanes[0]).toMatchObject({ status: "succeeded", summary: { completed: operations } });
+  });
+
+  test.for([
+    ["endless retries in every variant", ["Too many attempts", "Too many attempts", "Variant not run"]],
+    ["endless evaluation in every variant", ["Too much work to evaluate", "Variant not run", "Variant not run"]],
+  ])("with %s, the later ones are not run", async ([name, summaries]) => {
+    const { run } = await engine.open().update(excessive[name][1]());
+    expect(run.lanes.slice(0, 3).map((lane) => lane.diagnostics[0].summary)).toEqual(summaries);
   });
 });
 

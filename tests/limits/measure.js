@@ -9,6 +9,7 @@ import { Failure, findProgram, main, root } from "../../web/scripts/shell.js";
 import { inScratchFolder, writeFile } from "../conformance/runner/cases.js";
 import { excessive } from "./excessive.js";
 import { ordinary } from "./ordinary.js";
+import { wide } from "./wide.js";
 
 const COMMANDS = {
   native: [process.env.PLANGROUND_BIN ?? join(root, "target/release/planground"), "compare", "--json"],
@@ -34,7 +35,9 @@ function measure(command, expected) {
 await main(async () => {
   const { values, positionals } = parseArgs({ options: { only: { type: "string" } }, allowPositionals: true });
   const commands = Object.entries(COMMANDS).filter(([name]) => (values.only ?? name) === name);
-  const cases = Object.entries({ ...excessive, ...ordinary }).filter(([name]) => name.includes(positionals.join(" ")));
+  const cases = Object.entries({ ...excessive, ...ordinary, ...wide(20_000) }).filter(([name]) =>
+    name.includes(positionals.join(" ")),
+  );
   console.log(["".padEnd(50), ...commands.map(([name]) => name.padStart(17))].join("  "));
   for (const [name, [expected, files]] of cases) {
     await inScratchFolder((folder) => {

@@ -1,7 +1,7 @@
 // Large inputs that people really bring, each with the number of operations that its run completes.
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are HCL
 
-import { block, call, lines, locals, machine, nestedModules } from "./writing.js";
+import { block, call, changing, lines, locals, machine, moved, nestedModules } from "./writing.js";
 
 /** @typedef {Record<string, string>} Files */
 
@@ -106,12 +106,8 @@ export const ordinary = {
   "a chain of 5,000 modules with resources": [2 * CHAIN + 2, () => chainOfModules(MODULE)],
   "a chain of 5,000 moves": [
     0,
-    () => ({
-      "old/main.tf": machine("r0"),
-      "main.tf":
-        machine(`r${CHAIN}`) + lines(CHAIN, (n) => block("moved", `from = acme_vm.r${n}`, `to = acme_vm.r${n + 1}`)),
-      "scenario.hcl": block("before", 'source = "old"'),
-    }),
+    () =>
+      changing(machine("r0"), machine(`r${CHAIN}`) + lines(CHAIN, (n) => moved(`acme_vm.r${n}`, `acme_vm.r${n + 1}`))),
   ],
   "nesting just within every limit": [
     1,
@@ -119,9 +115,15 @@ export const ordinary = {
       nestedModules(
         62,
         (next) => call("m", next),
-        locals(100, "1", (part) => `[${part}]`) +
-          machine("a", "b {\n".repeat(10), `v = ${"try(".repeat(50)}local.l100${")".repeat(50)}`, "}\n".repeat(10)),
+        locals(115, "1", (part) => `[${part}]`) +
+          machine("a", "b {\n".repeat(10), `v = ${"try(".repeat(50)}local.l115${")".repeat(50)}`, "}\n".repeat(10)),
       ),
+  ],
+  "an output nested just within the limit": [
+    1,
+    () => ({
+      "main.tf": machine("a") + locals(128, "1", (part) => `[${part}]`) + block('output "o"', "value = local.l128"),
+    }),
   ],
   "200,000 instances": [
     200_000,

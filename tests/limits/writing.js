@@ -46,3 +46,27 @@ export function nestedModules(depth, caller, last) {
   const files = Array.from({ length: depth }, (_, index) => [`m${index}/main.tf`, caller(`../m${index + 1}`)]);
   return { "main.tf": caller("./m0"), ...Object.fromEntries(files), [`m${depth}/main.tf`]: last };
 }
+
+/**
+ * @param {number} count
+ * @param {(index: number) => string} element
+ */
+export const list = (count, element) => `[\n${lines(count, (index) => `${element(index)},`)}]`;
+
+/**
+ * @param {string} from
+ * @param {string} to
+ */
+export const moved = (from, to) => block("moved", `from = ${from}`, `to = ${to}`);
+
+/**
+ * A change from one root module to another.
+ * @param {string} before
+ * @param {string} after
+ * @param {string[]} scenario
+ */
+export const changing = (before, after, ...scenario) => ({
+  "old/main.tf": before,
+  "main.tf": after,
+  "scenario.hcl": block("before", 'source = "old"') + scenario.join(""),
+});

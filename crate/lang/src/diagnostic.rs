@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use crate::Span;
+use crate::{Span, nearest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -25,6 +25,8 @@ pub struct Message {
     pub hints: Vec<String>,
     /// Other places that bear on it, each with a note.
     pub related: Vec<(Span, String)>,
+    /// A limit on work or on numbers is used up, so that going on would only repeat this error.
+    pub is_exhaustion: bool,
 }
 
 impl Deref for Diagnostic {
@@ -46,12 +48,20 @@ impl Diagnostic {
         Self::new(Severity::Error, summary.into(), detail.into())
     }
 
+    /// The error for a limit that is used up.
+    pub fn exhaustion(summary: &str, detail: String) -> Self {
+        let mut error = Self::error(summary, detail);
+        error.is_exhaustion = true;
+        error
+    }
+
     pub fn warning(summary: impl Into<String>, detail: impl Into<String>) -> Self {
         Self::new(Severity::Warning, summary.into(), detail.into())
     }
 
     fn new(severity: Severity, summary: String, detail: String) -> Self {
-        Self(Box::new(Message { severity, summary, detail, span: None, hints: Vec::new(), related: Vec::new() }))
+        let (hints, related) = (Vec::new(), Vec::new());
+        Self(Box::new(Message { severity, summary, detail, span: None, hints, related, is_exhaustion: false }))
     }
 
     /// Sets the place.
@@ -102,11 +112,6 @@ impl Diagnostic {
         self.hints.iter().fold(self.detail.clone(), |text, hint| text + " " + hint)
     }
 
-    /// Whether it says that a limit on work or on numbers is used up, so that going on would only repeat it.
-    pub fn is_exhaustion(&self) -> bool {
-        self.summary.starts_with("Too m") && self.summary != "Too many function arguments"
-    }
-
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -119,44 +124,3 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
-
-/// The candidate that `name` is most likely a misspelling of, if any is close. The first of equals wins.
-pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 256;
-    let name = name.as_bytes();
-    if name.len() > LONGEST {
-        return None;
-    }
-    let mut allowed = (name.len() / 3).clamp(1, 4);
-    let mut best = None;
-    for candidate in candidates {
-        if candidate.len().abs_diff(name.len()) > allowed {
-            continue;
-        }
-        match edit_distance(name, candidate.as_bytes()) {
-            0 => return Some(candidate),
-            distance if distance <= allowed => (best, allowed) = (Some(candidate), distance - 1),
-            _ => {}
-        }
-    }
-    best
-}
-
-/// Insertions, deletions, substitutions and swaps of neighbours, ignoring case.
-fn edit_distance(a: &[u8], b: &[u8]) -> usize {
-    let mut previous: Vec<usize> = (0..=b.len()).collect();
-    let (mut before, mut row) = (previous.clone(), previous.clone());
-    for i in 0..a.len() {
-        row[0] = i + 1;
-        for j in 0..b.len() {
-            let substitution = previous[j] + usize::from(!a[i].eq_ignore_ascii_case(&b[j]));
-            row[j + 1] = substitution.min(previous[j + 1] + 1).min(row[j] + 1);
-            if i > 0 && j > 0 && a[i] == b[j - 1] && a[i - 1] == b[j] {
-                row[j + 1] = row[j + 1].min(before[j - 1] + 1);
-            }
-        }
-        std::mem::swap(&mut before, &mut previous);
-        std::mem::swap(&mut previous, &mut row);
-    }
-    previous[b.len()]
-}

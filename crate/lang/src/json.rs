@@ -86,12 +86,13 @@ pub fn parse(sources: &Sources, file: FileId) -> Result<Json, Diagnostic> {
 /// A stretch of a file, such as one line of a log.
 pub fn parse_span(sources: &Sources, span: Span) -> Result<Json, Diagnostic> {
     let text = sources.text(span.file);
-    Reader { text: &text[..span.end as usize], at: span.start as usize, file: span.file }.document()
+    Reader { text: &text[..span.end as usize], at: span.start as usize, file: span.file, deepest: limits::JSON_DEPTH }
+        .document()
 }
 
 /// Text that is in no file. Only the offsets of the spans mean anything.
 pub(crate) fn parse_text(text: &str) -> Result<Json, Diagnostic> {
-    Reader { text, at: 0, file: FileId::default() }.document()
+    Reader { text, at: 0, file: FileId::default(), deepest: limits::VALUE_DEPTH }.document()
 }
 
 /// A JSON string, with quotes.
@@ -124,6 +125,7 @@ struct Reader<'a> {
     text: &'a str,
     at: usize,
     file: FileId,
+    deepest: usize,
 }
 
 impl Reader<'_> {
@@ -157,8 +159,8 @@ impl Reader<'_> {
         let first = self.peek();
         let start = self.at;
         let kind = match first {
-            Some(b'[' | b'{') if depth >= limits::VALUE_DEPTH => {
-                return Err(self.error(start, format!("Values are nested more than {} deep.", limits::VALUE_DEPTH)));
+            Some(b'[' | b'{') if depth >= self.deepest => {
+                return Err(self.error(start, format!("Values are nested more than {} deep.", self.deepest)));
             }
             Some(b'[') => JsonKind::Array(self.items(b']', |reader| reader.value(depth + 1))?),
             Some(b'{') => JsonKind::Object(self.items(b'}', |reader| reader.member(depth + 1))?),

@@ -4,24 +4,27 @@ mod diagnostic;
 mod eval;
 mod files;
 mod functions;
+pub mod hash;
 pub mod json;
 pub mod limits;
 mod number;
 pub mod path;
 pub mod sort;
 mod sources;
+mod spelling;
 mod syntax;
 mod types;
 mod value;
 
-pub use diagnostic::{Diagnostic, Message, Severity, nearest};
-pub use eval::{Evaluator, Memo, Scope, Settings};
+pub use diagnostic::{Diagnostic, Message, Severity};
+pub use eval::{DEFAULT_TIME, Evaluator, Memo, Scope, Settings};
 pub use files::{Entry, Files, MemoryFiles};
 pub use functions::{function_names, rfc3339};
 pub use json::{Json, JsonKind, Member};
 pub use sources::{FOLDER_NAME_FILE, FileId, Location, Sources, Span, decode};
+pub use spelling::nearest;
 pub use syntax::{
     Attribute, Block, Body, Expression, Label, Reference, Step, TraversalStep, parse_expression, parse_file,
 };
 pub use types::{Type, TypeConstraint};
-pub use value::{Cause, OriginUnion, Origins, Rest, Value, is_identifier, quote};
+pub use value::{Cause, OriginUnion, Origins, Quoted, Rest, Value, is_identifier, quote};

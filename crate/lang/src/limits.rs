@@ -13,8 +13,11 @@ pub const SOURCE_MARKS: usize = 4_000_000;
 /// Levels of brackets, blocks and templates within each other in source text.
 pub const SYNTAX_DEPTH: usize = 64;
 
-/// Levels of collections within each other in a value, or in a JSON or YAML document.
+/// Levels of collections within each other in a value, or in the JSON or YAML that a function decodes.
 pub const VALUE_DEPTH: usize = 128;
+
+/// Levels in a JSON file. A state must hold the type of any value, which takes two for each of the value's.
+pub const JSON_DEPTH: usize = 300;
 
 /// The size of one value, in bytes of text plus [`ELEMENT_SIZE`] for each element.
 /// A part that is shared counts as often as it appears, since that is what printing the value costs.

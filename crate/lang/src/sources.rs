@@ -32,6 +32,10 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    pub fn contains(self, inner: Span) -> bool {
+        self.file == inner.file && self.start <= inner.start && inner.end <= self.end
+    }
+
     /// From the start of this span to the end of `other`.
     #[must_use]
     pub fn to(self, other: Span) -> Span {
@@ -87,7 +91,7 @@ impl Sources {
         let bytes = self.read(&path)?;
         if self.bytes.get() + bytes.len() > limits::SOURCE_BYTES {
             let detail = format!("With {path}, the files hold more than {} MB in all.", limits::SOURCE_BYTES >> 20);
-            return Err(Diagnostic::error("Too much source text", detail));
+            return Err(Diagnostic::exhaustion("Too much source text", detail));
         }
         let is_configuration = |name: &str| [".tf", ".tofu", ".tfvars", ".hcl"].iter().any(|end| name.ends_with(end));
         let marks = count_marks(&bytes) / if is_configuration(path.trim_end_matches(".json")) { 1 } else { 4 };
@@ -96,7 +100,7 @@ impl Sources {
                 "With {path}, the files hold more than {} operators, commas and brackets.",
                 limits::SOURCE_MARKS
             );
-            return Err(Diagnostic::error("Too much source text", detail));
+            return Err(Diagnostic::exhaustion("Too much source text", detail));
         }
         self.bytes.set(self.bytes.get() + bytes.len());
         self.marks.set(self.marks.get() + marks);

@@ -134,7 +134,7 @@ fn is_duration(text: &str) -> bool {
 }
 
 fn uuid(seed: u64) -> String {
-    let low = crate::generated::derive(seed, "low");
+    let low = planground_lang::hash::derive(seed, "low");
     let parts = (seed >> 32, (seed >> 16) & 0xffff, seed & 0xffff, low >> 48, low & 0xffff_ffff_ffff);
     format!("{:08x}-{:04x}-{:04x}-{:04x}-{:012x}", parts.0, parts.1, parts.2, parts.3, parts.4)
 }

@@ -8,7 +8,8 @@ mod apply;
 mod builtin;
 mod config;
 mod cycle;
-mod generated;
+
+mod effort;
 mod given;
 mod graph;
 pub mod limits;
@@ -23,7 +24,9 @@ mod render;
 mod state;
 mod walk;
 
-pub use address::{Address, Key, Mode, ModulePath, ModuleStep, ProviderAddress, Quoted, ResourceName, Target};
+pub use address::{
+    Address, Key, Mode, ModulePath, ModuleStep, ProviderAddress, ResourceName, Target, index::AddressIndex,
+};
 pub use config::{Configuration, RootVariable};
 pub use given::{GivenChange, ValueSource, outline, plan_given};
 pub use graph::{CycleStep, EdgeKind, Graph, Operation, OperationId, OperationKind, Reason};
@@ -36,3 +39,6 @@ pub use planning::plan;
 pub use proposals::{Owner, Proposal, Rolling, Setting};
 pub use providers::{NoProviders, Providers, Subject, Verdict};
 pub use state::State;
+
+/// The release of Terraform whose behaviour the planner is held to.
+pub const TERRAFORM_VERSION: &str = "1.15.5";

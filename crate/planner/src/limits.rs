@@ -18,6 +18,12 @@ pub const MAX_DYNAMIC_BLOCKS: usize = 1_000_000;
 /// Arguments, nested blocks and conditions in all instances of one plan.
 pub const MAX_ARGUMENTS: u64 = 10_000_000;
 
+/// Different arguments and kinds of nested block that one block gives to its provider.
+pub const MAX_BLOCK_NAMES: usize = 500;
+
+/// Comparisons for each task that relates many things to many others, such as `moved` blocks to objects.
+pub const MAX_COMPARISONS: usize = 5_000_000;
+
 /// The size of all instances' arguments, with a shared value counted for each.
 pub const MAX_ARGUMENT_BYTES: u64 = 2048 << 20;
 

@@ -3,7 +3,7 @@
 use planground_lang::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
-use crate::{CycleStep, Refusal, limits::MAX_ERRORS};
+use crate::{CycleStep, Refusal, effort::Effort, limits::MAX_ERRORS};
 
 #[derive(Default)]
 pub(crate) struct Problems {
@@ -12,6 +12,7 @@ pub(crate) struct Problems {
     seen: FxHashSet<(Option<Span>, String, String)>,
     errors: usize,
     warnings: usize,
+    searching: Effort,
 }
 
 impl Problems {
@@ -45,6 +46,18 @@ impl Problems {
     /// Further errors are dropped, so there is no point in working out their hints.
     pub fn is_full(&self) -> bool {
         self.errors >= MAX_ERRORS
+    }
+
+    /// Whether to look among so many names for one that was meant. Of many errors among many names, only the first do.
+    pub fn may_search(&self, names: usize) -> bool {
+        const COMPARISONS_PER_NAME: usize = 20;
+        self.searching.allows(names * COMPARISONS_PER_NAME)
+    }
+
+    /// Adds a diagnostic about a name that is not among the `known` ones.
+    pub fn add_misspelt<'a>(&mut self, found: Diagnostic, name: &str, known: impl ExactSizeIterator<Item = &'a str>) {
+        let count = if self.may_search(known.len()) { known.len() } else { 0 };
+        self.add(found.suggest(name, known.take(count)));
     }
 
     /// Errors first, each kind in the order of the source.

@@ -11,7 +11,7 @@ pub const MAX_VARIANTS: usize = 100;
 /// Instances in the plans of all variants that run together.
 pub const MAX_COMPARED_INSTANCES: usize = 1_000_000;
 
-/// Variants that may each use up a limit on work. Those after them are not run.
+/// Variants whose runs may each use up their attempts. None runs after those, or after a plan that uses up a limit.
 pub const MAX_EXHAUSTED_VARIANTS: usize = 2;
 
 /// Selectors other than the address of a resource or an instance, at the top level or in one variant.
@@ -52,5 +52,5 @@ fn check_selectors(parent: &Block) -> Result<(), Diagnostic> {
 }
 
 fn too_many(block: &Block, detail: String) -> Diagnostic {
-    Diagnostic::error("Too many blocks", detail).hint("Merge or remove some.").at(block.header)
+    Diagnostic::exhaustion("Too many blocks", detail).hint("Merge or remove some.").at(block.header)
 }

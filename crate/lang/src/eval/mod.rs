@@ -19,7 +19,7 @@ use crate::functions::Caches;
 use crate::{Diagnostic, Expression, Reference, Sources, Span, Type, Value, limits, path};
 
 /// 2026-01-01T00:00:00Z. The wall clock is never read, so a run gives the same result whenever it is made.
-const DEFAULT_TIME: i64 = 1_767_225_600;
+pub const DEFAULT_TIME: i64 = 1_767_225_600;
 
 /// Gives references their values.
 pub trait Scope {
@@ -136,7 +136,7 @@ impl Evaluator {
             true => format!("This expression takes more than {} steps.", limits::EXPRESSION_WORK),
             false => format!("The expressions take more than {} steps in all.", limits::TOTAL_WORK),
         };
-        Diagnostic::error("Too much work to evaluate", detail)
+        Diagnostic::exhaustion("Too much work to evaluate", detail)
             .hint("Look for loops within loops over large collections.")
     }
 

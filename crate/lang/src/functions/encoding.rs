@@ -113,8 +113,7 @@ fn gzip(call: &mut Call) -> Outcome {
         output.extend_from_slice(bytes);
         true
     });
-    let shift = |crc: u32, _| (crc >> 1) ^ (0xedb8_8320 * (crc & 1));
-    let checksum = !input.iter().fold(u32::MAX, |crc, byte| (0..8).fold(crc ^ u32::from(*byte), shift));
+    let checksum = crate::hash::crc32(input);
     to_base64(&[&output[..], &EMPTY_LAST_BLOCK, &checksum.to_le_bytes(), &(input.len() as u32).to_le_bytes()].concat())
 }
 

@@ -11,7 +11,7 @@ use super::encoding::{decode_base64, to_base64};
 use super::files::read;
 use super::signature::*;
 use super::{Call, Failure, Outcome};
-use crate::value::mix;
+use crate::hash::invent;
 use crate::{Type, Value};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -73,7 +73,8 @@ fn random_uuid(call: &mut Call) -> Outcome {
         return Ok(Value::unknown(Type::String));
     }
     let draw = *evaluator.caches.draws.borrow_mut().entry(span).and_modify(|draws| *draws += 1).or_insert(0);
-    let place = mix(u64::from(span.start) ^ (evaluator.time.get() as u64) << 32, &evaluator.sources().name(span.file));
+    let place =
+        invent(u64::from(span.start) ^ (evaluator.time.get() as u64) << 32, &evaluator.sources().name(span.file));
     uuid(&[place.to_le_bytes(), draw.to_le_bytes()].concat(), 4)
 }
 

@@ -69,7 +69,13 @@ fn concat(call: &mut Call) -> Outcome {
     }
     Ok(match ty {
         Type::Dynamic => Value::tuple(elements),
-        _ if ty.has_dynamic() && !elements.is_empty() => Value::list(elements),
+        _ if ty.has_dynamic() && !elements.is_empty() => {
+            // A null of no type takes that of the other elements.
+            let typed = elements.iter().map(Value::ty).find(|ty| !ty.is_dynamic()).unwrap_or(Type::Dynamic);
+            let retype =
+                |element: Value| if element.is_null() { element.convert(&typed).unwrap_or(element) } else { element };
+            Value::list(elements.into_iter().map(retype).collect())
+        }
         _ => Value::sequence(Kind::Uniform(ty), elements),
     })
 }

@@ -13,6 +13,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("setunion", &[SET.partly_known()], ANY, union).at_least(1).typed(common_type).moving(),
 ];
 
+const MIXED: &str = "the elements of all sets must be of one type";
+
+/// Converting to a type with a dynamic part can leave values of different types, as with an object and a null.
+fn types_differ(values: &[Value]) -> bool {
+    !values.iter().any(|value| value.has(Flags::UNTYPED)) && values.iter().any(|value| value.ty() != values[0].ty())
+}
+
 /// The elements of a known collection, to look things up in.
 pub(super) struct Members(Vec<Member>);
 
@@ -35,14 +42,17 @@ fn common_type(call: &mut Call) -> Result<Type, Failure> {
     let typed = call.arguments.iter().filter(|set| set.ty() != open || set.elements().is_none_or(|e| !e.is_empty()));
     let types: Vec<Type> = typed.map(Value::ty).collect();
     let untyped = types.is_empty() || call.arguments.iter().any(|set| set.has(Flags::UNTYPED));
-    Ok(unify(&types).or(untyped.then_some(open)).ok_or("the elements of all sets must be of one type")?)
+    Ok(unify(&types).or(untyped.then_some(open)).ok_or(MIXED)?)
 }
 
 /// The type of the elements, and the sets converted to it.
 fn converted(call: &mut Call) -> Result<(Type, Vec<Value>), Failure> {
     let ty = common_type(call)?;
     let sets = (0..call.arguments.len()).map(|at| call.spend_on(at).and_then(|()| call.convert(at, &ty)));
-    let sets = sets.collect::<Result<_, _>>()?;
+    let sets: Vec<Value> = sets.collect::<Result<_, _>>()?;
+    if types_differ(&sets) {
+        return Err(MIXED.into());
+    }
     Ok((ty.element().cloned().unwrap_or(Type::Dynamic), sets))
 }
 
@@ -91,6 +101,9 @@ fn product(call: &mut Call) -> Outcome {
         call.spend(count as u64 * if matches!(ty, Type::Set(_)) { 2 * average } else { 1 })?;
         call.spend_on(at)?;
         columns.push(call[at].children().map(|given| given.convert(element)).collect::<Result<_, _>>()?);
+        if count > 0 && element.has_dynamic() && types_differ(&columns[at]) {
+            return Err(Failure::argument(at, "all elements must be of one type"));
+        }
     }
     let combinations = (0..count).map(|number| {
         let mut period = count;

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Data, Flags, Kind, Notes, Value};
 use crate::Type;
+use crate::hash::invent;
 
 /// What the attributes of an open object are, besides those that it stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,21 +22,10 @@ impl Rest {
     }
 }
 
-/// A hash that is the same on every platform. Stored states depend on it.
-pub(crate) fn mix(seed: u64, text: &str) -> u64 {
-    let scramble = |mut hash: u64| {
-        hash = (hash ^ (hash >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        hash = (hash ^ (hash >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        hash ^ (hash >> 31)
-    };
-    let start = scramble(seed ^ 0xcbf2_9ce4_8422_2325);
-    scramble(text.bytes().fold(start, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)))
-}
-
 impl Value {
     /// Reads as the name and twelve hex digits. Stands for no instance until `.because(instance, attribute)` says which.
     pub fn made_up(seed: u64, name: &str) -> Value {
-        Value::made_up_as(format!("{name}-{:012x}", mix(seed, name) >> 16).into())
+        Value::made_up_as(format!("{name}-{:012x}", invent(seed, name) >> 16).into())
     }
 
     /// A made-up value that reads as the given text.
@@ -68,11 +58,11 @@ impl Value {
     fn fingerprint(&self, seed: u64) -> u64 {
         const WHOLE: u64 = 4096;
         match self.as_str() {
-            Some(text) => mix(seed, text),
-            None if self.size() <= WHOLE => mix(seed, &self.to_json()),
+            Some(text) => invent(seed, text),
+            None if self.size() <= WHOLE => invent(seed, &self.to_json()),
             None => self.children().take(4).fold(seed ^ self.size(), |seed, child| match child.size() {
                 ..=WHOLE => child.fingerprint(seed),
-                size => mix(seed ^ size, ""),
+                size => invent(seed ^ size, ""),
             }),
         }
     }

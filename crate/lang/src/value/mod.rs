@@ -16,10 +16,10 @@ use std::rc::Rc;
 pub(crate) use access::Miss;
 pub(crate) use collection::{Kind, Mapping, Sequence, sort_entries};
 pub use made_up::Rest;
-pub(crate) use made_up::mix;
+
 pub(crate) use notes::{Flags, Notes};
 pub use origins::{OriginUnion, Origins};
-pub use print::{is_identifier, quote};
+pub use print::{Quoted, is_identifier, quote};
 pub(crate) use set::Member;
 pub use unknown::Cause;
 pub(crate) use unknown::{Bounds, Unknown};
@@ -99,16 +99,26 @@ impl Value {
         }
     }
 
-    /// The type of what `to_json` writes: open objects as objects, made-up values as strings.
+    /// The type of what `to_json` writes: open objects as objects, made-up values as strings, and a collection whose
+    /// elements differ in type as a tuple or an object.
     pub fn written_type(&self) -> Type {
         match &self.data {
             Data::MadeUp(_) => Type::String,
-            _ if !self.has(Flags::UNTYPED) => self.ty(),
+            _ if !self.has(Flags::UNTYPED) && self.fits_own_type() => self.ty(),
             Data::Sequence(sequence) => Type::Tuple(sequence.items.iter().map(Value::written_type).collect()),
             Data::Mapping(mapping) => {
                 Type::Object(mapping.items.iter().map(|(name, value)| (name.clone(), value.written_type())).collect())
             }
             _ => self.ty(),
+        }
+    }
+
+    /// Not so if a collection has gathered elements of several types under a dynamic one.
+    fn fits_own_type(&self) -> bool {
+        match self.kind() {
+            Some(Kind::Uniform(ty)) if !ty.has_dynamic() => true,
+            Some(Kind::Uniform(ty)) if self.children().any(|child| Some(&child.ty()) != ty.element()) => false,
+            _ => self.children().all(Value::fits_own_type),
         }
     }
 

@@ -6,23 +6,30 @@ use super::{Data, Value};
 use crate::json;
 use crate::number::Number;
 
+/// Prints text as an HCL string that reads back as the same text.
+pub struct Quoted<'a>(pub &'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_char('"')?;
+        for (offset, character) in self.0.char_indices() {
+            match character {
+                '"' | '\\' => write!(out, "\\{character}")?,
+                '\n' => out.write_str("\\n")?,
+                '\r' => out.write_str("\\r")?,
+                '\t' => out.write_str("\\t")?,
+                '$' | '%' if self.0[offset + 1..].starts_with('{') => write!(out, "{character}{character}")?,
+                _ if character.is_control() => write!(out, "\\u{:04x}", u32::from(character))?,
+                _ => out.write_char(character)?,
+            }
+        }
+        out.write_char('"')
+    }
+}
+
 /// An HCL string literal, with quotes.
 pub fn quote(text: &str) -> String {
-    let mut quoted = String::with_capacity(text.len() + 2);
-    quoted.push('"');
-    for (at, character) in text.char_indices() {
-        match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            '\n' => quoted.push_str("\\n"),
-            '\r' => quoted.push_str("\\r"),
-            '\t' => quoted.push_str("\\t"),
-            '$' | '%' if text[at + 1..].starts_with('{') => quoted.extend([character, character]),
-            _ if character.is_control() => drop(write!(quoted, "\\u{:04x}", u32::from(character))),
-            _ => quoted.push(character),
-        }
-    }
-    quoted.push('"');
-    quoted
+    Quoted(text).to_string()
 }
 
 /// Whether the text can stand without quotes as a name.
@@ -94,7 +101,7 @@ impl fmt::Display for Value {
             Data::Null(_) => f.write_str("null"),
             Data::Bool(value) => write!(f, "{value}"),
             Data::Number(number) => write!(f, "{number}"),
-            Data::String(text) | Data::MadeUp(text) => f.write_str(&quote(text)),
+            Data::String(text) | Data::MadeUp(text) => Quoted(text).fmt(f),
             Data::Sequence(sequence) => {
                 f.write_char('[')?;
                 for (at, element) in sequence.items.iter().enumerate() {

@@ -32,7 +32,7 @@ fn errors_say_where() {
         ("{\"a\": [1, 2", 7, "This is never closed with ]."),
         ("{\"a\": 1,}", 8, "JSON allows no comma at the end."),
         ("{\"é\": \"x}", 7, "This string is not closed on its line."),
-        (&"[".repeat(100_000), 129, "Values are nested more than 128 deep."),
+        (&"[".repeat(100_000), 301, "Values are nested more than 300 deep."),
     ] {
         let error = json::parse(&sources, sources.add("a.json", text)).unwrap_err();
         assert_eq!((sources.locate(error.span.unwrap()).column, &*error.detail), (column, detail));

@@ -1,15 +1,19 @@
 //! The names of modules, resources, instances and providers.
 
+pub(crate) mod index;
+mod provider;
 mod target;
 
 use std::{
     cmp::Ordering,
-    fmt::{self, Display, Write},
+    fmt::{self, Display},
     rc::Rc,
 };
 
-use planground_lang::{Value, sort::compare_names};
+use planground_lang::{Quoted, Value, sort::compare_names};
 
+pub use provider::ProviderAddress;
+pub(crate) use provider::full_source;
 pub use target::Target;
 
 /// What tells the instances of one resource or module call apart.
@@ -46,27 +50,6 @@ impl Display for Key {
             Key::Index(index) => write!(out, "[{index}]"),
             Key::Name(name) => write!(out, "[{}]", Quoted(name)),
         }
-    }
-}
-
-/// Prints text as an HCL string that reads back as the same text.
-pub struct Quoted<'a>(pub &'a str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_char('"')?;
-        for (offset, character) in self.0.char_indices() {
-            match character {
-                '"' | '\\' => write!(out, "\\{character}")?,
-                '\n' => out.write_str("\\n")?,
-                '\r' => out.write_str("\\r")?,
-                '\t' => out.write_str("\\t")?,
-                '$' | '%' if self.0[offset + 1..].starts_with('{') => write!(out, "{character}{character}")?,
-                _ if character.is_control() => write!(out, "\\u{:04x}", u32::from(character))?,
-                _ => out.write_char(character)?,
-            }
-        }
-        out.write_char('"')
     }
 }
 
@@ -212,44 +195,5 @@ impl Display for Address {
             write!(out, "{}.", self.module)?;
         }
         write!(out, "{}{}", self.resource, self.key)
-    }
-}
-
-/// One configuration of a provider.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct ProviderAddress {
-    /// The module, without keys, that holds the `provider` block.
-    pub module: ModulePath,
-    /// Such as `registry.terraform.io/hashicorp/aws`.
-    pub source: Rc<str>,
-    pub alias: Option<Rc<str>>,
-}
-
-impl ProviderAddress {
-    /// The last part of the source, such as `aws`.
-    pub fn name(&self) -> &str {
-        self.source.rsplit('/').next().unwrap_or_default()
-    }
-
-    /// Reads the form that [`Display`] writes, which is the one in state files.
-    pub fn parse(text: &str) -> Option<ProviderAddress> {
-        let (module, rest) = text.split_once("provider[\"")?;
-        let (source, alias) = target::read_quoted(rest)?;
-        let alias = alias.strip_prefix(']').filter(|alias| alias.is_empty() || alias.starts_with('.'))?;
-        let module = match module {
-            "" => ModulePath::default(),
-            _ => Target::parse(module.strip_suffix('.')?).ok()?.module,
-        };
-        // OpenTofu adds an instance key to an alias that has for_each.
-        let alias = alias.strip_prefix('.').and_then(|alias| alias.split('[').next());
-        let alias = alias.filter(|alias| planground_lang::is_identifier(alias));
-        Some(ProviderAddress { module, source: source.into(), alias: alias.map(Rc::from) })
-    }
-}
-
-impl Display for ProviderAddress {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.module.qualify(format_args!("provider[{}]", Quoted(&self.source))))?;
-        self.alias.as_ref().map_or(Ok(()), |alias| write!(out, ".{alias}"))
     }
 }

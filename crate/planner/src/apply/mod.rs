@@ -4,7 +4,7 @@ mod state;
 
 use std::{iter::Peekable, slice::Iter};
 
-use planground_lang::{Diagnostic, Value};
+use planground_lang::{Diagnostic, Value, hash::derive};
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -15,13 +15,11 @@ use crate::{
         links::Strength,
         model::{Item, ResourceBlock},
     },
-    generated::{apply_time, derive},
     object::{Shaper, ignore::ignoring_changes},
     planning::{
         data::{make, read_seed},
         resources::open_ephemeral,
     },
-    state::Object,
     walk::{Checking, Memos, Phase, Place, Uses, Walker},
 };
 
@@ -39,20 +37,11 @@ fn seed_of(plan: &Plan, address: &Address) -> u64 {
     derive(plan.basis.state.serial, address)
 }
 
-/// The stored objects of a block in one module instance, if targets or exclusions choose among them.
-fn objects_of<'a>(plan: &'a Plan, node: NodeId, whole: &'a Address) -> impl Iterator<Item = &'a Object> {
-    let basis = &plan.basis;
-    let stored = &basis.existing[..if basis.coverage.names_block(node) { basis.state.objects.len() } else { 0 }];
-    let from = &stored[stored.partition_point(|existing| existing.object.address < *whole)..];
-    let objects = from.iter().map(|existing| &existing.object);
-    objects.take_while(|object| object.address.module == whole.module && object.address.resource == whole.resource)
-}
-
 pub(crate) fn outcome(plan: &Plan) -> Outcome {
     let basis = &plan.basis;
     let configuration = &*basis.configuration;
     let values = plan.changes.iter().map(|change| change.after.clone()).collect();
-    let time = apply_time(basis.state.serial);
+    let time = basis.state.apply_time();
     let mut applier = Applier {
         plan,
         outcome: Outcome { values, ..Outcome::default() },
@@ -116,6 +105,10 @@ impl Applier<'_> {
         blocker: Option<usize>,
     ) -> Result<(), Diagnostic> {
         let plan = self.plan;
+        let stored = match block.name.mode {
+            Mode::Data => &plan.basis.readings,
+            _ => &plan.basis.existing[..plan.basis.state.objects.len()],
+        };
         for frame in walker.frames(node) {
             let module = walker.layout.frame(frame).path.clone();
             let whole = Address { module, resource: block.name.clone(), key: Key::None };
@@ -132,8 +125,7 @@ impl Applier<'_> {
                 };
                 values.push((instance.key.clone(), value));
             }
-            let value =
-                plan.basis.coverage.collect(node, &whole, &block.repetition, values, objects_of(plan, node, &whole));
+            let value = plan.basis.coverage.collect(node, &whole, &block.repetition, values, stored);
             walker.set(frame, plan.basis.configuration.links[node].1, value);
         }
         Ok(())

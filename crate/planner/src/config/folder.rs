@@ -30,13 +30,16 @@ pub(super) fn read(sources: &Sources, folder: &str, dialect: Dialect, problems: 
     // All are loaded before any is parsed, so that too much text is refused at once.
     let mut loaded = Vec::new();
     for (name, (stem, is_tofu, is_json)) in &files {
-        let has_twin = || files.iter().any(|(_, other)| *other == (*stem, !is_tofu, *is_json));
+        let has_twin = || {
+            let twin = [*stem, if *is_tofu { ".tf" } else { ".tofu" }, if *is_json { ".json" } else { "" }].concat();
+            files.binary_search_by_key(&&twin, |(name, _)| name).is_ok()
+        };
         if *is_tofu != reads_tofu && has_twin() {
             continue;
         }
         match sources.load(&path::join(folder, name)) {
             Ok(file) => loaded.push((name, file, stem, is_tofu, is_json)),
-            Err(error) if error.is_exhaustion() => {
+            Err(error) if error.is_exhaustion => {
                 problems.add(error);
                 return Some(Vec::new());
             }

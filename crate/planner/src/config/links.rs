@@ -135,7 +135,7 @@ impl Linker<'_> {
     }
 
     fn link_conditions<'e>(&mut self, site: &Site, conditions: impl IntoIterator<Item = &'e Condition>) {
-        let exprs = conditions.into_iter().flat_map(|condition| [&condition.test, &condition.message]);
+        let exprs = conditions.into_iter().flat_map(Condition::exprs);
         self.link_all(site, exprs, EdgeKind::Reference);
     }
 
@@ -212,9 +212,8 @@ impl Linker<'_> {
         self.link_all(site, &block.depends_on, EdgeKind::DependsOn);
         self.link_all(site, &block.provisioners, EdgeKind::Reference);
         if let Some(lifecycle) = &block.lifecycle {
-            for condition in &lifecycle.preconditions {
-                self.link_value(site, &condition.test, EdgeKind::Reference);
-                self.link_value(site, &condition.message, EdgeKind::Reference);
+            for expr in lifecycle.preconditions.iter().flat_map(Condition::exprs) {
+                self.link_value(site, expr, EdgeKind::Reference);
             }
             self.link_conditions(site, &lifecycle.postconditions);
             lifecycle.triggers.iter().for_each(|trigger| self.link_value(site, &trigger.expr, EdgeKind::Trigger));

@@ -14,7 +14,6 @@ use std::rc::Rc;
 
 use petgraph::{Direction::Incoming, visit::EdgeRef};
 use planground_lang::{Diagnostic, Expression, Sources, Span, path};
-use rustc_hash::FxHashMap;
 
 use crate::{
     Address, CycleStep, Dialect, EdgeKind, Key, ModulePath, ProviderAddress, Refusal, ResourceName, cycle,
@@ -38,8 +37,7 @@ pub struct Configuration {
     pub(crate) order: Vec<NodeId>,
     /// By node, for resources.
     providers: Vec<Option<Configured>>,
-    /// By node: the resource whose `create_before_destroy` holds for it, which may be itself.
-    pub(crate) creates_first: Vec<Option<NodeId>>,
+
     pub(crate) warnings: Vec<Diagnostic>,
 }
 
@@ -50,12 +48,6 @@ pub struct RootVariable {
     pub description: Option<Rc<str>>,
     pub default: Option<Expression>,
     pub sensitive: bool,
-}
-
-impl Site {
-    pub(crate) fn node(&self, item: Item) -> NodeId {
-        NodeId::new(self.first_node as usize + self.module.slot(item))
-    }
 }
 
 impl Configuration {
@@ -70,11 +62,11 @@ impl Configuration {
         let mut configuration = Configuration {
             sources: sources.clone(),
             dialect,
-            providers: resolve_providers(&sites, &mut problems),
+            providers: providers::resolve_all(&sites, &mut problems),
             sites,
             links: Links::new(),
             order: Vec::new(),
-            creates_first: Vec::new(),
+
             warnings: Vec::new(),
         };
         configuration.links = links::build(&configuration, &mut problems);
@@ -88,7 +80,7 @@ impl Configuration {
             crate::walk::validate(&configuration, &vec![false; configuration.order.len()], &mut problems);
             return Err(problems.refuse());
         }
-        configuration.creates_first = configuration.spread_create_before_destroy(&|_| true);
+
         configuration.warnings = problems.into_sorted();
         Ok(Rc::new(configuration))
     }
@@ -148,20 +140,12 @@ impl Configuration {
         edges.map(|edge| (edge.source(), edge.weight()))
     }
 
-    /// The deepest site on the way to a module, whatever the keys, and whether it is the module itself.
-    pub(crate) fn nearest_site(&self, module: &ModulePath) -> (SiteId, bool) {
-        let mut id = 0;
-        for step in module.steps() {
-            let site = &self.sites[id as usize];
-            let Some(call) = site.module.names.calls.get(&step.name) else { return (id, false) };
-            id = site.children[*call as usize];
-        }
-        (id, true)
-    }
-
+    /// The site of a module, whatever its keys.
     pub(crate) fn find_site(&self, module: &ModulePath) -> Option<SiteId> {
-        let (site, is_exact) = self.nearest_site(module);
-        is_exact.then_some(site)
+        module.steps().iter().try_fold(0, |id: SiteId, step| {
+            let site = &self.sites[id as usize];
+            Some(site.children[*site.module.names.calls.get(&step.name)? as usize])
+        })
     }
 
     /// The node of a resource, or without one, the start of the module.
@@ -201,6 +185,7 @@ impl Configuration {
         cycle::find(&self.links, |node| self.block(node).is_some()).into_iter().map(step).collect()
     }
 
+    /// By node: the resource whose `create_before_destroy` holds for it, which may be itself.
     pub(crate) fn spread_create_before_destroy(&self, includes: &dyn Fn(NodeId) -> bool) -> Vec<Option<NodeId>> {
         let mut origins = vec![None; self.links.node_count()];
         for &node in self.order.iter().rev().filter(|node| includes(**node)) {
@@ -232,31 +217,4 @@ impl Configuration {
             }
         }
     }
-}
-
-fn resolve_providers(sites: &[Site], problems: &mut Problems) -> Vec<Option<Configured>> {
-    let mut found = Vec::new();
-    for (id, site) in sites.iter().enumerate() {
-        let mut known = FxHashMap::default();
-        found.extend(site.module.items().map(|item| {
-            let Item::Resource(index) = item else { return None };
-            let block = &site.module.resources[index as usize];
-            let resolve = || {
-                let provider = providers::resolve(sites, id as SiteId, &block.provider);
-                problems.take(provider.map_err(|error| error.at(block.provider_span)))
-            };
-            known.entry(&block.provider).or_insert_with(resolve).clone()
-        }));
-        let configures = site.module.providers.iter().find(|block| !block.template.arguments.is_empty());
-        let calls = std::iter::successors(site.parent, |(parent, _)| sites[*parent as usize].parent);
-        for call in calls.map(|(parent, call)| &sites[parent as usize].module.calls[call as usize]) {
-            if let Some((provider, expr)) = configures.zip(call.repetition.expr().or(call.depends_on.first())) {
-                let detail = "A module with its own provider block cannot take count, for_each or depends_on.";
-                let error = Diagnostic::error("Module is incompatible with count, for_each, and depends_on", detail);
-                let error = error.at(expr.span()).related(provider.header, "The provider is configured here.");
-                problems.add(error.hint("Move the provider block to the root module, and pass it in."));
-            }
-        }
-    }
-    found
 }

@@ -20,6 +20,8 @@ pub(crate) struct Module {
     pub resources: Vec<ResourceBlock>,
     pub calls: Vec<Call>,
     pub providers: Vec<ProviderBlock>,
+    /// The position of each by its [`identity`](super::providers::identity).
+    pub provider_blocks: FxHashMap<Rc<str>, u32>,
     pub checks: Vec<Check>,
     pub moves: Vec<Move>,
     pub removals: Vec<Removal>,
@@ -121,6 +123,12 @@ pub(crate) struct Output {
 pub(crate) struct Condition {
     pub test: Expr,
     pub message: Expr,
+}
+
+impl Condition {
+    pub fn exprs(&self) -> [&Expr; 2] {
+        [&self.test, &self.message]
+    }
 }
 
 pub(crate) struct Check {

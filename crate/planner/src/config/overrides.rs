@@ -1,24 +1,53 @@
 //! Merges the blocks of override files into the blocks that they override.
 
-use planground_lang::{Attribute, Block, Body, Diagnostic};
+use std::rc::Rc;
 
-use crate::problems::Problems;
+use planground_lang::{Block, Body, Diagnostic};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::{effort::Effort, problems::Problems};
 
 pub(super) fn apply(blocks: &mut Vec<Block>, overriding: Vec<Block>, problems: &mut Problems) {
+    if overriding.is_empty() {
+        return;
+    }
+    // The first of two with one name is the one that counts.
+    let (mut named, mut locals) = (FxHashMap::default(), FxHashMap::default());
+    for (position, block) in blocks.iter().enumerate().rev() {
+        named.insert(name(block), position);
+        for (at, local) in block.body.attributes.iter().enumerate().filter(|_| &*block.kind == "locals") {
+            locals.insert(local.name.clone(), (position, at));
+        }
+    }
+    let effort = Effort::default();
     for block in overriding {
-        match &*block.kind {
-            "locals" => block.body.attributes.into_iter().for_each(|local| replace_local(blocks, local, problems)),
+        match (&*block.kind, named.get(&name(&block))) {
+            ("locals", _) => {
+                for local in block.body.attributes {
+                    match locals.get(&local.name) {
+                        Some(&(position, at)) => blocks[position].body.attributes[at] = local,
+                        None => problems.add(missing_base("local value").at(local.name_span)),
+                    }
+                }
+            }
             // Later provider requirements win anyway.
-            "terraform" => blocks.push(block),
-            "moved" | "removed" | "import" | "check" => {
+            ("terraform", _) => blocks.push(block),
+            ("moved" | "removed" | "import" | "check", _) => {
                 let detail = format!("A {} block belongs in an ordinary file.", block.kind);
                 problems.error(block.header, "Cannot override this block", detail);
             }
-            _ => match blocks.iter_mut().find(|base| is_same(base, &block)) {
-                Some(base) => merge(&mut base.body, block.body, problems),
-                None if &*block.kind == "provider" && alias(&block).is_none() => blocks.push(block),
-                None => problems.add(missing_base(&format!("{} block", block.kind)).at(block.header)),
-            },
+            (_, Some(&position)) => {
+                let base = &mut blocks[position].body;
+                if let Err(error) = effort.spend(size(base), "overrides") {
+                    return problems.add(error.at(block.header));
+                }
+                merge(base, block.body, problems);
+            }
+            ("provider", None) if alias(&block).is_none() => {
+                named.insert(name(&block), blocks.len());
+                blocks.push(block);
+            }
+            (kind, None) => problems.add(missing_base(&format!("{kind} block")).at(block.header)),
         }
     }
 }
@@ -32,41 +61,38 @@ fn alias(block: &Block) -> Option<&str> {
     block.body.attribute("alias")?.value.as_string()
 }
 
-fn is_same(base: &Block, other: &Block) -> bool {
-    base.kind == other.kind
-        && base.labels.iter().map(|label| &label.text).eq(other.labels.iter().map(|label| &label.text))
-        && (&*base.kind != "provider" || alias(base) == alias(other))
+/// What a block and its overrides have in common.
+fn name(block: &Block) -> Rc<str> {
+    let labels = block.labels.iter().map(|label| &*label.text);
+    let words = labels.chain(alias(block).filter(|_| &*block.kind == "provider"));
+    words.fold(block.kind.to_string(), |name, word| name + " " + word).into()
 }
 
-fn replace_local(blocks: &mut [Block], local: Attribute, problems: &mut Problems) {
-    let locals = blocks.iter_mut().filter(|block| &*block.kind == "locals");
-    match locals.flat_map(|block| &mut block.body.attributes).find(|base| base.name == local.name) {
-        Some(base) => *base = local,
-        None => problems.add(missing_base("local value").at(local.name_span)),
-    }
+fn size(body: &Body) -> usize {
+    body.attributes.len() + body.blocks.iter().map(|block| 1 + size(&block.body)).sum::<usize>()
 }
 
 /// The type of block that a nested block is, or generates.
-fn generated_kind(block: &Block) -> &str {
+fn generated_kind(block: &Block) -> &Rc<str> {
     block.labels.first().filter(|_| &*block.kind == "dynamic").map_or(&block.kind, |label| &label.text)
 }
 
 fn merge(base: &mut Body, other: Body, problems: &mut Problems) {
-    for attribute in other.attributes {
-        if &*attribute.name == "depends_on" {
-            problems.error(attribute.span, "Unsupported override", "depends_on cannot be overridden.");
-        }
-        base.attributes.retain(|old| old.name != attribute.name);
-        base.attributes.push(attribute);
+    if let Some(attribute) = other.attribute("depends_on") {
+        problems.error(attribute.span, "Unsupported override", "depends_on cannot be overridden.");
     }
-    let is_replaced = |old: &Block| other.blocks.iter().any(|new| generated_kind(new) == generated_kind(old));
-    base.blocks.retain(|old| &*old.kind == "lifecycle" || !is_replaced(old));
+    let replaced: FxHashSet<Rc<str>> = other.attributes.iter().map(|new| new.name.clone()).collect();
+    base.attributes.retain(|old| !replaced.contains(&old.name));
+    base.attributes.extend(other.attributes);
+    let replaced: FxHashSet<Rc<str>> = other.blocks.iter().map(|new| generated_kind(new).clone()).collect();
+    base.blocks.retain(|old| &*old.kind == "lifecycle" || !replaced.contains(generated_kind(old)));
+    let lifecycle = base.blocks.iter().position(|old| &*old.kind == "lifecycle");
     for block in other.blocks {
         if matches!(&*block.kind, "validation" | "precondition" | "postcondition") {
             problems.error(block.header, "Unsupported override", format!("A {} cannot be overridden.", block.kind));
         }
-        match base.blocks.iter_mut().find(|old| &*old.kind == "lifecycle" && old.kind == block.kind) {
-            Some(lifecycle) => merge(&mut lifecycle.body, block.body, problems),
+        match lifecycle.filter(|_| &*block.kind == "lifecycle") {
+            Some(position) => merge(&mut base.blocks[position].body, block.body, problems),
             None => base.blocks.push(block),
         }
     }

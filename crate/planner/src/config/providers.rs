@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use planground_lang::Diagnostic;
+use rustc_hash::FxHashMap;
 
 use super::{
     NodeId,
     model::{Item, Module, ProviderName},
     tree::{Site, SiteId},
 };
-use crate::{ModulePath, ProviderAddress};
+use crate::{ProviderAddress, address::full_source, problems::Problems};
 
 /// A provider configuration, and its block unless it is the empty default.
 #[derive(Clone)]
@@ -19,33 +20,27 @@ pub(crate) struct Configured {
 }
 
 pub(crate) fn source_of(module: &Module, name: &str) -> Rc<str> {
-    module.provider_sources.get(name).cloned().unwrap_or_else(|| match name {
-        "terraform" => "terraform.io/builtin/terraform".into(),
-        _ => format!("registry.terraform.io/hashicorp/{name}").into(),
-    })
+    module.provider_sources.get(name).cloned().unwrap_or_else(|| full_source(name))
 }
 
-/// Terraform and OpenTofu write the same provider with different hosts.
-fn is_same_source(a: &str, b: &str) -> bool {
-    a.split('/').skip(1).eq(b.split('/').skip(1))
+/// What tells the provider blocks of a module apart. It has no host, since Terraform's and OpenTofu's differ.
+pub(super) fn identity(source: &str, alias: Option<&Rc<str>>) -> Rc<str> {
+    format!("{} {}", source.split_once('/').map_or("", |(_, rest)| rest), alias.map_or("", |alias| alias)).into()
 }
 
 fn block_in(site: &Site, source: &str, alias: Option<&Rc<str>>) -> Option<(usize, Configured)> {
-    site.module.providers.iter().enumerate().find_map(|(index, block)| {
-        let own = source_of(&site.module, &block.name.name);
-        (block.name.alias.as_ref() == alias && is_same_source(&own, source)).then(|| {
-            let address = Rc::new(ProviderAddress { module: site.path.clone(), source: own, alias: alias.cloned() });
-            (index, Configured { address, block: Some(site.node(Item::Provider(index as u32))) })
-        })
-    })
+    let index = *site.module.provider_blocks.get(&identity(source, alias))?;
+    let source = source_of(&site.module, &site.module.providers[index as usize].name.name);
+    let address = Rc::new(ProviderAddress { module: site.path.clone(), source, alias: alias.cloned() });
+    Some((index as usize, Configured { address, block: Some(site.node(Item::Provider(index))) }))
 }
 
-fn implied(source: Rc<str>) -> Configured {
-    Configured { address: Rc::new(ProviderAddress { module: ModulePath::default(), source, alias: None }), block: None }
+fn implied(source: &str) -> Configured {
+    Configured { address: Rc::new(ProviderAddress::default_of(source)), block: None }
 }
 
 /// Follows `providers` arguments and inheritance up from a module. The error has no place.
-pub(super) fn resolve(sites: &[Site], from: SiteId, name: &ProviderName) -> Result<Configured, Diagnostic> {
+fn resolve(sites: &[Site], from: SiteId, name: &ProviderName) -> Result<Configured, Diagnostic> {
     let mut site = &sites[from as usize];
     let (mut source, mut alias) = (source_of(&site.module, &name.name), name.alias.clone());
     loop {
@@ -67,7 +62,7 @@ pub(super) fn resolve(sites: &[Site], from: SiteId, name: &ProviderName) -> Resu
                 (site, source, alias) = (parent, source_of(&parent.module, &outside.name), outside.alias.clone());
             }
             (Some((parent, _)), None, None) => site = parent,
-            (None, _, None) => return Ok(implied(source)),
+            (None, _, None) => return Ok(implied(&source)),
             (_, _, Some(alias)) => {
                 let name = &name.name;
                 let error =
@@ -85,5 +80,37 @@ pub(super) fn resolve(sites: &[Site], from: SiteId, name: &ProviderName) -> Resu
 pub(super) fn stored(site: Option<&Site>, address: &ProviderAddress) -> Option<Configured> {
     let block = site.and_then(|site| block_in(site, &address.source, address.alias.as_ref()));
     let is_default = address.module.is_root() && address.alias.is_none();
-    block.map(|(_, found)| found).or_else(|| is_default.then(|| implied(address.source.clone())))
+    block.map(|(_, found)| found).or_else(|| is_default.then(|| implied(&address.source)))
+}
+
+/// By node, for resources.
+pub(super) fn resolve_all(sites: &[Site], problems: &mut Problems) -> Vec<Option<Configured>> {
+    let mut found = Vec::new();
+    for (id, site) in (0..).zip(sites) {
+        let mut known = FxHashMap::default();
+        found.extend(site.module.items().map(|item| {
+            let Item::Resource(index) = item else { return None };
+            let block = &site.module.resources[index as usize];
+            let resolve =
+                || problems.take(resolve(sites, id, &block.provider).map_err(|error| error.at(block.provider_span)));
+            known.entry(&block.provider).or_insert_with(resolve).clone()
+        }));
+        check_callers(sites, site, problems);
+    }
+    found
+}
+
+fn check_callers(sites: &[Site], site: &Site, problems: &mut Problems) {
+    let Some(provider) = site.module.providers.iter().find(|block| !block.template.arguments.is_empty()) else {
+        return;
+    };
+    for (parent, call) in site.and_callers(sites).filter_map(|site| site.parent) {
+        let call = &sites[parent as usize].module.calls[call as usize];
+        if let Some(expr) = call.repetition.expr().or(call.depends_on.first()) {
+            let detail = "A module with its own provider block cannot take count, for_each or depends_on.";
+            let error = Diagnostic::error("Module is incompatible with count, for_each, and depends_on", detail);
+            let error = error.at(expr.span()).related(provider.header, "The provider is configured here.");
+            problems.add(error.hint("Move the provider block to the root module, and pass it in."));
+        }
+    }
 }

@@ -6,9 +6,10 @@ use planground_lang::{Diagnostic, Evaluator, Settings, Sources, json, path};
 use rustc_hash::FxHashMap;
 
 use super::{
+    NodeId,
     decode::decode,
     folder,
-    model::{Call, Module},
+    model::{Call, Item, Module},
 };
 use crate::{
     Dialect, Key, ModulePath,
@@ -34,6 +35,17 @@ pub(crate) struct Site {
     pub inputs: Vec<Option<u32>>,
     /// The node of its first item. The others follow in the order of their slots.
     pub first_node: u32,
+}
+
+impl Site {
+    pub fn node(&self, item: Item) -> NodeId {
+        NodeId::new(self.first_node as usize + self.module.slot(item))
+    }
+
+    /// From this site up to the root.
+    pub fn and_callers<'a>(&'a self, sites: &'a [Site]) -> impl Iterator<Item = &'a Site> {
+        std::iter::successors(Some(self), |site| Some(&sites[site.parent?.0 as usize]))
+    }
 }
 
 struct Loader<'a> {
@@ -101,8 +113,7 @@ impl Loader<'_> {
         let call = &caller.module.calls[parent.1 as usize];
         let path = caller.path.child(call.name.clone(), Key::None);
         let folder = self.locate(caller, call, &path)?;
-        let mut callers = std::iter::successors(Some(caller), |site| Some(&sites[site.parent?.0 as usize]));
-        if callers.any(|site| site.folder == folder) {
+        if caller.and_callers(sites).any(|site| site.folder == folder) {
             let detail = format!("{path} leads back to {folder}, so the calls would never end.");
             self.problems.error(call.source_span, "Module calls itself", detail);
             return None;
@@ -167,10 +178,13 @@ impl Loader<'_> {
                 None => {
                     let detail = format!("The module has no variable \"{}\".", argument.name);
                     let error = Diagnostic::error("Unsupported argument", detail).at(argument.name_span);
-                    self.problems.add(match &*argument.name {
-                        name @ ("parallelism" | "enabled") => error.hint(format!("Put {name} in a lifecycle block.")),
-                        name => error.suggest(name, module.variables.iter().map(|variable| &*variable.name)),
-                    });
+                    let declared = module.variables.iter().map(|variable| &*variable.name);
+                    match &*argument.name {
+                        name @ ("parallelism" | "enabled") => {
+                            self.problems.add(error.hint(format!("Put {name} in a lifecycle block.")))
+                        }
+                        name => self.problems.add_misspelt(error, name, declared),
+                    }
                 }
             }
         }

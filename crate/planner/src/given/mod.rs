@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 pub use sources::ValueSource;
 
 use crate::{
-    Action, ActionReason, Address, Cause, Change, ChangeId, Configuration, ModulePath, NoProviders, Options, Outcome,
-    Plan, ProviderAddress, Refusal,
+    Action, ActionReason, Address, Cause, Change, ChangeId, Configuration, NoProviders, Options, Outcome, Plan,
+    ProviderAddress, Refusal,
     config::{NodeId, model::ResourceBlock},
     plan::Basis,
     planning::{Dependencies, Detail, Existing, assemble::assemble, targeting::Coverage},
@@ -184,10 +184,12 @@ impl Prior {
             ancestry.union(parts)
         });
         let configured = node.and_then(|node| configuration.provider_of(node));
+        let source = change.provider.as_deref().unwrap_or(change.address.resource.implied_provider());
         let object = Object {
             address: change.address.clone(),
             deposed: change.deposed.clone(),
-            provider: configured.map_or_else(|| Rc::new(default_provider(change)), |provider| provider.address.clone()),
+            provider: configured
+                .map_or_else(|| Rc::new(ProviderAddress::default_of(source)), |provider| provider.address.clone()),
             attributes,
             computed: None,
             seed: 0,
@@ -200,16 +202,4 @@ impl Prior {
         self.existing.push(Existing { object, moved_from: None, node, dependencies });
         Some(self.existing.len() as u32 - 1)
     }
-}
-
-fn default_provider(change: &GivenChange) -> ProviderAddress {
-    let implied = || change.address.resource.kind.split('_').next().unwrap_or_default();
-    let written = change.provider.as_deref().unwrap_or_else(implied);
-    let source = match written.matches('/').count() {
-        0 if written == "terraform" => "terraform.io/builtin/terraform".into(),
-        0 => format!("registry.terraform.io/hashicorp/{written}"),
-        1 => format!("registry.terraform.io/{written}"),
-        _ => written.into(),
-    };
-    ProviderAddress { module: ModulePath::default(), source: source.into(), alias: None }
 }

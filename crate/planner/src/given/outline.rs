@@ -203,7 +203,7 @@ impl Outliner<'_> {
     }
 
     fn conditions<'c>(&self, conditions: impl IntoIterator<Item = &'c Condition>) -> Vec<Reference> {
-        self.references(conditions.into_iter().flat_map(|condition| [&condition.test, &condition.message]))
+        self.references(conditions.into_iter().flat_map(Condition::exprs))
     }
 
     fn references<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Reference> {

@@ -12,7 +12,7 @@ use crate::{
         NodeId,
         expr::Expr,
         links::{Strength, referent},
-        model::{Item, Repetition, ResourceBlock},
+        model::{Condition, Item, Repetition, ResourceBlock},
         tree::Site,
     },
 };
@@ -149,7 +149,7 @@ impl<'a> Tracer<'a> {
 }
 
 fn others(block: &ResourceBlock) -> impl Iterator<Item = &Expr> {
-    block.conditions().flat_map(|condition| [&condition.test, &condition.message]).chain(&block.provisioners)
+    block.conditions().flat_map(Condition::exprs).chain(&block.provisioners)
 }
 
 fn distinct(mut sources: Vec<Source>) -> Vec<Source> {
@@ -168,9 +168,10 @@ impl Configuration {
         self.node_of(address).is_some()
     }
 
-    /// Whether the instance's block has `create_before_destroy`, inherited or not.
-    pub fn creates_before_destroying(&self, address: &Address) -> bool {
-        self.node_of(address).is_some_and(|node| self.creates_first[node.index()].is_some())
+    /// Tells whether an instance's block has `create_before_destroy`, inherited or not.
+    pub fn creates_before_destroying(&self) -> impl Fn(&Address) -> bool {
+        let origins = self.spread_create_before_destroy(&|_| true);
+        move |address| self.node_of(address).is_some_and(|node| origins[node.index()].is_some())
     }
 
     /// For the block of each of these instances, its sources among their blocks.

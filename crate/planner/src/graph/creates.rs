@@ -1,5 +1,6 @@
 //! The order of creates, updates and reads: that of the configuration's references.
 
+use planground_lang::sort;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -12,7 +13,7 @@ use crate::{
         NodeId,
         expr::Symbol,
         links::{Link, Strength, referent},
-        model::{Item, ResourceBlock},
+        model::{Condition, Item, ResourceBlock},
     },
     walk::FrameId,
 };
@@ -178,15 +179,27 @@ impl Orderer<'_> {
 
     /// `depends_on`, a provisioner or a postcondition may name the block's own instances.
     fn order_siblings(&mut self, node: NodeId, block: &ResourceBlock, members: &[Member<'_>]) {
-        for (key, reason) in own_references(self.plan, node, block) {
-            let is_narrowed = key != Key::None && members.iter().any(|member| member.change.address.key == key);
-            for group in members.chunk_by(|a, b| a.frame == b.frame) {
-                // Waiting for all of one's siblings is a loop, which two of them are enough to show.
-                let awaited = group.iter().filter(|member| !is_narrowed || member.change.address.key == key).take(2);
-                for earlier in awaited {
-                    let others = group.iter().filter(|later| later.node != earlier.node);
-                    others.for_each(|later| self.builder.edge(earlier.node, later.node, reason));
-                }
+        let mut references = own_references(self.plan, node, block);
+        if references.is_empty() {
+            return;
+        }
+        sort::by(&mut references, |a, b| a.0.cmp(&b.0));
+        references.dedup_by(|a, b| a.0 == b.0);
+        let naming = |key: &Key| references.binary_search_by(|(other, _)| other.cmp(key)).ok();
+        // A key that takes no part stands for all of them.
+        let mut is_whole = vec![true; references.len()];
+        members
+            .iter()
+            .filter_map(|member| naming(&member.change.address.key))
+            .for_each(|at| is_whole[at] = references[at].0 == Key::None);
+        let whole = is_whole.iter().position(|is_whole| *is_whole);
+        for group in members.chunk_by(|a, b| a.frame == b.frame) {
+            let awaited =
+                group.iter().filter_map(|member| Some((member, naming(&member.change.address.key).or(whole)?)));
+            // Siblings that are awaited wait for each other, and two are enough to show that loop.
+            for (earlier, reference) in awaited.take(2) {
+                let others = group.iter().filter(|later| later.node != earlier.node);
+                others.for_each(|later| self.builder.edge(earlier.node, later.node, references[reference].1));
             }
         }
     }
@@ -213,7 +226,7 @@ impl Orderer<'_> {
 pub(super) fn own_references(plan: &Plan, node: NodeId, block: &ResourceBlock) -> Vec<(Key, Reason)> {
     let configuration = &*plan.basis.configuration;
     let Item::Resource(index) = configuration.links[node].1 else { return Vec::new() };
-    let conditions = block.conditions().flat_map(|condition| [&condition.test, &condition.message]);
+    let conditions = block.conditions().flat_map(Condition::exprs);
     let others = block.provisioners.iter().chain(conditions).map(|expr| (expr, EdgeKind::Reference));
     let exprs = block.depends_on.iter().map(|expr| (expr, EdgeKind::DependsOn)).chain(others);
     let mut found = Vec::new();

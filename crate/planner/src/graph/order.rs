@@ -13,7 +13,7 @@ use super::{
     destroys::Destroys,
     steps::Steps,
 };
-use crate::{Address, ChangeId, Dialect, Plan, cycle};
+use crate::{Address, ChangeId, Dialect, Key, Plan, cycle};
 
 /// The order before it is checked for loops.
 pub(crate) struct Order {
@@ -116,12 +116,24 @@ impl Order {
 fn dependents_of_targeted_data(steps: &Steps<'_>) -> Vec<Node> {
     let (basis, remembered) = (&steps.plan.basis, steps.plan.remembered());
     let readings = basis.readings.iter().map(|reading| &reading.object.address);
-    let targeted = readings.filter(|address| basis.coverage.names(address)).map(Address::without_keys);
-    let holds = remembered.ancestry.holding(&targeted.collect());
-    steps
-        .all()
-        .filter(|step| remembered.of_change(steps.detail(*step)).is_some_and(|set| holds[set as usize]))
-        .collect()
+    let targeted: Vec<&Address> = readings.filter(|address| basis.coverage.names(address)).collect();
+    let blocks: FxHashSet<Address> = targeted.iter().map(|address| address.without_keys()).collect();
+    let places: FxHashSet<Address> =
+        targeted.into_iter().map(|address| Address { key: Key::None, ..address.clone() }).collect();
+    let holds = remembered.ancestry.holding(&blocks);
+    let depends = |step: &Node| {
+        let Some(set) = remembered.of_change(steps.detail(*step)).filter(|set| holds[*set as usize]) else {
+            return false;
+        };
+        // One in the same module counts only in the same instance of it.
+        let (module, instance) = (&steps.resource(*step).address.module, &steps.change(*step).address.module);
+        let counts = |block: &Address| match block.module == *module {
+            true => places.contains(&Address { module: instance.clone(), ..block.clone() }),
+            false => blocks.contains(block),
+        };
+        module == instance || remembered.ancestry.resources(set, |_| true).into_iter().any(counts)
+    };
+    steps.all().filter(depends).collect()
 }
 
 /// A destroy is not ordered before another provider's operation where that would close a loop, as it does when a

@@ -48,12 +48,19 @@ pub(crate) fn build(plan: &Plan) -> Graph {
         open_declarations: Vec::new(),
         open_unions: Vec::new(),
     };
+    let configuration = &plan.basis.configuration;
+    let sibling =
+        |node| own_references(plan, node, configuration.block(node)?).into_iter().find(|(key, _)| *key != Key::None);
+    let awaited_siblings: Vec<Option<(Key, Reason)>> = configuration.links.node_indices().map(sibling).collect();
     for (id, detail) in (0..).zip(&plan.basis.details) {
         let Some((frame, node)) = detail.frame.zip(detail.node) else { continue };
         detail.uses.0.iter().for_each(|(origins, reason)| linker.link_origins(origins, id, *reason));
         let gate = linker.declaration(frame, node, Extent::Gate);
         linker.builder.edge(gate, id, Reason::JOIN);
-        linker.link_siblings(frame, node, id);
+        if let Some((key, reason)) = &awaited_siblings[node.index()] {
+            let siblings = Some(linker.instances(frame, node, key)).filter(|siblings| !siblings.contains(&id));
+            siblings.into_iter().flatten().for_each(|sibling| linker.builder.edge(sibling, id, *reason));
+        }
     }
     loop {
         if let Some((parts, join)) = linker.open_unions.pop() {
@@ -110,18 +117,6 @@ impl<'a> Linker<'a> {
         start as Node..(start + changes[start..].partition_point(|change| is_member(&change.address))) as Node
     }
 
-    fn link_siblings(&mut self, frame: FrameId, node: NodeId, id: Node) {
-        let Some(block) = self.plan.basis.configuration.block(node) else { return };
-        for (key, reason) in
-            own_references(self.plan, node, block).into_iter().filter(|(key, _)| *key != Key::None).take(1)
-        {
-            let siblings = self.instances(frame, node, &key);
-            if !siblings.contains(&id) {
-                siblings.for_each(|sibling| self.builder.edge(sibling, id, reason));
-            }
-        }
-    }
-
     fn fill(&mut self, frame: FrameId, node: NodeId, extent: Extent, join: Node) {
         let basis = &self.plan.basis;
         let configuration = &*basis.configuration;
@@ -149,9 +144,7 @@ impl<'a> Linker<'a> {
             EdgeKind::Repetition => matches!(repetition, Some(Repetition::ForEach(_))),
             EdgeKind::Reference | EdgeKind::Trigger => {
                 matches!(item, Item::Resource(_))
-                    || by_value.zip(link.reason.span).is_some_and(|(outer, inner)| {
-                        outer.file == inner.file && outer.range().contains(&(inner.start as usize))
-                    })
+                    || by_value.zip(link.reason.span).is_some_and(|(outer, inner)| outer.contains(inner))
             }
             _ => false,
         };

@@ -12,6 +12,23 @@ use crate::{
     },
 };
 
+/// How many entries and elements [`ignoring_changes`] may have to copy.
+pub(crate) fn copies_needed(block: &ResourceBlock, arguments: &Value) -> usize {
+    let length = |value: &Value| value.entries().map(<[_]>::len).or(value.elements().map(<[_]>::len)).unwrap_or(0);
+    let along = |path: &Vec<Step>| {
+        let mut keys = path[..path.len() - 1].iter().map_while(key);
+        std::iter::successors(Some(arguments), |value| part(value, &keys.next()?)).map(length).sum::<usize>()
+    };
+    block.lifecycle.iter().flat_map(|lifecycle| &lifecycle.ignore).map(along).sum()
+}
+
+fn key(step: &Step) -> Option<Key> {
+    match step {
+        Step::Attribute(name) => Some(Key::Name(name.clone())),
+        Step::Index(key) => Key::from_value(key),
+    }
+}
+
 pub(crate) fn ignoring_changes(block: &ResourceBlock, object: &Object, mut arguments: Value) -> Value {
     let Some(lifecycle) = &block.lifecycle else { return arguments };
     let names = argument_names(object, &arguments);
@@ -21,10 +38,6 @@ pub(crate) fn ignoring_changes(block: &ResourceBlock, object: &Object, mut argum
         );
     }
     for path in &lifecycle.ignore {
-        let key = |step: &Step| match step {
-            Step::Attribute(name) => Some(Key::Name(name.clone())),
-            Step::Index(key) => Key::from_value(key),
-        };
         let ends_in_key = matches!(path.last(), Some(Step::Index(key)) if key.as_str().is_some());
         let Some(mut path): Option<Vec<Key>> = path.iter().map(key).collect() else { continue };
         // A key in brackets is taken for a map's. If what it indexes is an object, all of that is ignored.

@@ -5,12 +5,11 @@ pub(crate) mod ignore;
 
 use std::rc::Rc;
 
-use planground_lang::{Rest, Type, Value};
+use planground_lang::{Rest, Type, Value, hash::derive};
 
 use crate::{
     builtin::{Builtin, Generated, shared_name},
     config::model::{ResourceBlock, Template},
-    generated::derive,
     state::Object,
 };
 

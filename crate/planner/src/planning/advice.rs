@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Value, quote, sort};
+use planground_lang::{Diagnostic, Value, hash::derive, quote, sort};
 use rustc_hash::FxHashMap;
 
 use super::Detail;
-use crate::{Action, Address, Change, Configuration, Key, Mode, Plan, Target, generated::derive, limits::MAX_ERRORS};
+use crate::{Action, Address, Change, Configuration, Key, Mode, Plan, Target, limits::MAX_ERRORS};
 
 /// Names the attribute behind a value that had to be known, and says how to get it known.
 pub(super) fn explain_undecided(

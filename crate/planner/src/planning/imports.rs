@@ -2,15 +2,14 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Span, Type, Value, sort};
+use planground_lang::{Diagnostic, Span, Type, Value, hash::derive, sort};
 use rustc_hash::FxHashMap;
 
 use super::{Dependencies, Existing, Planner, resources::Visit, targeting::Coverage};
 use crate::{
-    Address, Key, Target,
+    Address, Configuration, Key, Target,
     builtin::{Builtin, shared_name},
     config::{NodeId, expr::Expr, links::missing_import_target, model::Import},
-    generated::derive,
     problems::Problems,
     state::Object,
     walk::{Instance, Phase, Place, Walker},
@@ -21,20 +20,27 @@ pub(super) struct Requested {
     span: Span,
 }
 
-/// The imports that no instance has taken yet.
-#[derive(Default)]
-pub(super) struct Imports(FxHashMap<Address, Requested>);
+pub(super) struct Imports {
+    /// For each resource, the positions of the blocks that import into it.
+    blocks: FxHashMap<NodeId, Vec<u32>>,
+    /// Those that no instance has taken yet.
+    requested: FxHashMap<Address, Requested>,
+}
 
 impl Imports {
+    pub fn new(configuration: &Configuration) -> Imports {
+        let mut blocks: FxHashMap<NodeId, Vec<u32>> = FxHashMap::default();
+        for (position, Import { target, .. }) in (0..).zip(&configuration.sites[0].module.imports) {
+            if let Some(node) = configuration.find_block(&target.module, target.resource.as_deref()) {
+                blocks.entry(node).or_default().push(position);
+            }
+        }
+        Imports { blocks, requested: FxHashMap::default() }
+    }
     /// Evaluates the blocks that import into one resource.
     pub fn evaluate(&mut self, walker: &Walker<'_>, node: NodeId, coverage: &Coverage) -> Result<(), Diagnostic> {
-        let configuration = walker.configuration;
-        let is_for_node = |import: &&Import| {
-            configuration.find_block(&import.target.module, import.target.resource.as_deref()) == Some(node)
-        };
-        for import in
-            configuration.sites[0].module.imports.iter().filter(|_| walker.phase == Phase::Plan).filter(is_for_node)
-        {
+        for position in self.blocks.get(&node).filter(|_| walker.phase == Phase::Plan).into_iter().flatten() {
+            let import = &walker.configuration.sites[0].module.imports[*position as usize];
             for instance in instances(&walker.place(0), import)? {
                 let place = Place { instance: Some(&instance), ..walker.place(0) };
                 let address = address(&place, import)?;
@@ -45,7 +51,7 @@ impl Imports {
                     .and_then(|id| id.as_rc_str().cloned())
                     .unwrap_or_else(|| id.to_string().into());
                 let requested = Requested { id, span: import.to_span };
-                if coverage.covers(node, &address) && self.0.insert(address.clone(), requested).is_some() {
+                if coverage.covers(node, &address) && self.requested.insert(address.clone(), requested).is_some() {
                     let detail = format!("Another import block already imports into {address}.");
                     return Err(Diagnostic::error("Duplicate import configuration", detail).at(import.to_span));
                 }
@@ -55,11 +61,11 @@ impl Imports {
     }
 
     pub fn take(&mut self, address: &Address) -> Option<Requested> {
-        self.0.remove(address)
+        self.requested.remove(address)
     }
 
     pub fn check_all_found(&self, problems: &mut Problems) {
-        let mut left: Vec<_> = self.0.iter().collect();
+        let mut left: Vec<_> = self.requested.iter().collect();
         sort::by_key(&mut left, |(address, _)| *address);
         problems.extend(left.into_iter().map(|(address, requested)| missing_import_target(address, requested.span)));
     }

@@ -69,7 +69,7 @@ impl Gatherer<'_> {
                     format!("The root module declares no variable \"{name}\"."),
                 );
                 let declared = self.module.variables.iter().map(|variable| &*variable.name);
-                self.problems.add(found.at(span).suggest(name, declared));
+                self.problems.add_misspelt(found.at(span), name, declared);
             }
         }
     }

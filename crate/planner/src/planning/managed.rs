@@ -11,7 +11,10 @@ use crate::{
     Action, ActionReason, Cause, Change, ChangeId, EdgeKind, Key, Subject, Verdict,
     builtin::Builtin,
     config::model::{Item, Trigger},
-    object::{diff, ignore::ignoring_changes},
+    object::{
+        diff,
+        ignore::{copies_needed, ignoring_changes},
+    },
     state::Object,
 };
 
@@ -41,9 +44,10 @@ impl Planner<'_> {
         };
         let existing = &self.existing[position as usize];
         let object = &existing.object;
+        visit.place.walker.budget.copies(copies_needed(block, &arguments)).map_err(|error| error.at(block.header))?;
         let kept = ignoring_changes(block, object, arguments.clone());
         change.causes = self.differences(visit, object, &kept);
-        let is_requested = self.options.replace.iter().any(|target| target.instance().as_ref() == Some(&visit.address));
+        let is_requested = self.to_replace.contains(&visit.address);
         change.reason = [
             (triggered.is_some(), ActionReason::ByTriggers),
             (object.tainted, ActionReason::Tainted),

@@ -8,23 +8,25 @@ mod inputs;
 mod managed;
 mod moves;
 mod orphans;
+mod outputs;
+mod pending;
 pub(crate) mod resources;
 pub(crate) mod targeting;
 
-use std::rc::Rc;
+use std::{ops::Range, rc::Rc};
 
 use planground_lang::{Diagnostic, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Address, Change, Configuration, Options, Plan, Providers, Refusal, State,
+    Address, Change, Configuration, Options, Plan, Providers, Refusal, State, Target,
     config::{NodeId, links::Strength},
-    generated::apply_time,
     problems::Problems,
     state::Object,
     walk::{FrameId, Phase, Uses, Walker, validate},
 };
-use data::Pending;
 use imports::Imports;
+use pending::Pending;
 use targeting::Coverage;
 
 /// An object of the state, as the plan finds it.
@@ -34,6 +36,15 @@ pub(crate) struct Existing {
     /// Its block, if there still is one.
     pub node: Option<NodeId>,
     pub dependencies: Dependencies,
+}
+
+/// Where the objects of a block in one module instance are, among objects in address order.
+fn objects_of(all: &[Existing], whole: &Address) -> Range<usize> {
+    let start = all.partition_point(|existing| existing.object.address < *whole);
+    let is_member = |Existing { object, .. }: &Existing| {
+        object.address.resource == whole.resource && object.address.module == whole.module
+    };
+    start..start + all[start..].iter().take_while(|existing| is_member(existing)).count()
 }
 
 /// Which dependencies order an object's destroy, and stay in the state if nothing is done to it.
@@ -64,6 +75,7 @@ struct Planner<'a> {
     options: &'a Options,
     providers: &'a dyn Providers,
     coverage: &'a Coverage,
+    to_replace: FxHashSet<Address>,
     /// In address order. Those that are imported follow.
     existing: Vec<Existing>,
     stored: usize,
@@ -75,7 +87,7 @@ struct Planner<'a> {
     settled: Vec<bool>,
     /// By node: whether any instance of it has been evaluated.
     evaluated: Vec<bool>,
-    pending: Pending,
+    pending: Pending<'a>,
     imports: Imports,
     problems: Problems,
     time: i64,
@@ -108,7 +120,7 @@ pub fn plan(
     if problems.has_errors() {
         return Err(problems.refuse());
     }
-    let (time, nodes) = (apply_time(state.serial), configuration.links.node_count());
+    let (time, nodes) = (state.apply_time(), configuration.links.node_count());
     let phase = if options.destroy { Phase::Refresh } else { Phase::Plan };
     let mut walker = Walker::new(configuration, &roots, phase, options.legacy_unknowns, time);
     let mut planner = Planner {
@@ -116,14 +128,15 @@ pub fn plan(
         options,
         providers: &*providers,
         coverage: &coverage,
+        to_replace: options.replace.iter().filter_map(Target::instance).collect(),
         stored: existing.len(),
         settled: vec![false; existing.len()],
         existing,
         readings,
         changes: Vec::new(),
         evaluated: vec![false; nodes],
-        pending: Pending::new(nodes),
-        imports: Imports::default(),
+        pending: Pending::new(configuration),
+        imports: Imports::new(configuration),
         problems,
         time,
     };
@@ -141,7 +154,7 @@ pub fn plan(
     if options.destroy {
         planner.plan_destroy();
     }
-    let outputs = assemble::outputs(&walker, state, options.destroy, &coverage);
+    let outputs = outputs::changes(&walker, state, options.destroy, &coverage);
     let Planner { existing, readings, changes, problems, .. } = planner;
     let Walker { layout, proposals, .. } = walker;
     if problems.has_errors() {
@@ -183,7 +196,7 @@ fn check_moves_are_covered<'a>(
 }
 
 impl Planner<'_> {
-    fn walk(&mut self, walker: &mut Walker<'_>, by_node: &rustc_hash::FxHashMap<NodeId, Vec<u32>>) {
+    fn walk(&mut self, walker: &mut Walker<'_>, by_node: &FxHashMap<NodeId, Vec<u32>>) {
         let configuration = self.configuration;
         let mut failed = vec![false; configuration.links.node_count()];
         for &node in configuration.order.iter().filter(|node| self.coverage.includes(**node)) {
@@ -195,14 +208,14 @@ impl Planner<'_> {
                 Some(block) => self.resource(walker, node, block, by_node.get(&node).map_or(&[], Vec::as_slice)),
                 None => walker.visit(node).map(|()| self.evaluated[node.index()] = !walker.frames(node).is_empty()),
             };
-            self.pending.pass_on(configuration, node);
+            self.pending.pass_on(node);
             if let Err(error) = result {
                 failed[node.index()] = true;
                 let error = match walker.undecided.take() {
                     Some(value) => advice::explain_undecided(error, &value, configuration, &self.changes),
                     None => error,
                 };
-                let is_limit = error.is_exhaustion();
+                let is_limit = error.is_exhaustion;
                 self.problems.add(error);
                 if is_limit || self.problems.is_full() {
                     return;
@@ -217,7 +230,7 @@ impl Planner<'_> {
         }
         let declared =
             || self.changes.iter().filter(|(_, detail)| detail.frame.is_some()).map(|(change, _)| &change.address);
-        let planned = std::cell::LazyCell::new(|| declared().collect::<rustc_hash::FxHashSet<_>>());
+        let planned = std::cell::LazyCell::new(|| declared().collect::<FxHashSet<_>>());
         moves::check_sources(
             self.configuration,
             statements,
@@ -228,7 +241,7 @@ impl Planner<'_> {
         self.imports.check_all_found(&mut self.problems);
         let known = declared().chain(self.existing.iter().map(|existing| &existing.object.address));
         self.coverage.check_matches(self.configuration, known, &mut self.problems);
-        for address in self.options.replace.iter().filter_map(|target| target.instance()) {
+        for address in self.options.replace.iter().filter_map(Target::instance) {
             if !planned.contains(&address) {
                 let warning = Diagnostic::warning("Nothing to replace", format!("The plan has no instance {address}."));
                 self.problems.add(warning.hint("Name one instance, with its key if it has one."));

@@ -1,16 +1,28 @@
 //! Objects that the configuration no longer declares, and destroying everything.
 
 use planground_lang::Diagnostic;
+use rustc_hash::FxHashSet;
 
 use super::{Detail, Existing, Planner, resources::check_may_destroy};
 use crate::{
-    Action, ActionReason, Address, Change, Dialect, Key,
+    Action, ActionReason, AddressIndex, Change, Configuration, Dialect, Key, Target,
     config::model::{Item, Repetition, ResourceBlock},
 };
+
+/// What `removed` blocks take out of the state without destroying it.
+fn forgotten(configuration: &Configuration) -> AddressIndex {
+    let by_default = configuration.dialect == Dialect::OpenTofu;
+    let all =
+        configuration.sites.iter().flat_map(|site| site.module.removals.iter().map(move |removal| (site, removal)));
+    let kept = all.filter(|(_, removal)| removal.destroy.map_or(by_default, |destroy| !destroy));
+    let targets: FxHashSet<Target> = kept.map(|(site, removal)| removal.from.within(&site.path)).collect();
+    AddressIndex::of(&mut targets.iter())
+}
 
 impl Planner<'_> {
     /// Plans the objects whose block is gone. A module that held them counts as changing.
     pub(super) fn plan_unconfigured(&mut self) {
+        let forgotten = forgotten(self.configuration);
         for position in 0..self.stored as u32 {
             let Existing { object, moved_from, node: None, .. } = &self.existing[position as usize] else { continue };
             let site = self.configuration.find_site(&object.address.module).filter(|site| *site != 0);
@@ -19,27 +31,13 @@ impl Planner<'_> {
             if !self.coverage.asks_for(&object.address) && !is_needed {
                 continue;
             }
-            let action = if self.is_forgotten(&object.address) { Action::Forget } else { Action::Delete };
+            let action = if forgotten.covering(&object.address).is_empty() { Action::Delete } else { Action::Forget };
             let reason = if moved_from.is_some() { ActionReason::NoMoveTarget } else { ActionReason::NoResourceConfig };
             self.remove(position, action, Some(reason));
             if let Some(end) = end {
                 self.pending.note(end, None, self.changes.len() as u32 - 1, &self.changes);
             }
         }
-    }
-
-    fn is_forgotten(&self, address: &Address) -> bool {
-        let by_default = self.configuration.dialect == Dialect::OpenTofu;
-        let (nearest, _) = self.configuration.nearest_site(&address.module);
-        let sites = &self.configuration.sites;
-        let around =
-            std::iter::successors(Some(&sites[nearest as usize]), |site| Some(&sites[site.parent?.0 as usize]));
-        let mut removals = around
-            .flat_map(|site| site.module.removals.iter().map(|removal| (removal, removal.from.within(&site.path))));
-        removals.any(|(removal, from)| {
-            removal.destroy.map_or(by_default, |destroy| !destroy)
-                && from.names_block(&address.module, &address.resource)
-        })
     }
 
     /// Plans an object of a block unless that has been done. Without `declared_in`, its module instance is gone.

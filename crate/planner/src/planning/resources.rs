@@ -2,14 +2,13 @@
 
 use std::ops::Range;
 
-use planground_lang::{Diagnostic, Origins, Rest, Value};
+use planground_lang::{Diagnostic, Origins, Rest, Value, hash::derive};
 use rustc_hash::FxHashMap;
 
-use super::{Planner, data::Deferral, managed::Triggers};
+use super::{Planner, managed::Triggers, objects_of};
 use crate::{
     Action, Address, Cause, ChangeId, EdgeKind, Key, Mode, Owner, Target,
     config::{NodeId, model::ResourceBlock},
-    generated::derive,
     object::Shaper,
     walk::{Checking, FrameId, GATE, Instance, Memos, Place, Uses, Walker},
 };
@@ -52,7 +51,6 @@ impl Planner<'_> {
         block: &ResourceBlock,
         objects: &[u32],
     ) -> Result<(), Diagnostic> {
-        let deferral = (block.name.mode == Mode::Data).then(|| self.pending.deferral(self.configuration, node, block));
         self.imports.evaluate(walker, node, self.coverage)?;
         for frame in walker.frames(node) {
             let module = walker.layout.frame(frame).path.clone();
@@ -61,12 +59,12 @@ impl Planner<'_> {
                 walker.propose(frame, &lifecycle.proposed, || Owner::Block(Target::from(&whole)))?;
             }
             let first = self.changes.len() as u32;
-            let here = self.objects_at(objects, &whole);
-            let value = self.instances(walker, frame, node, &whole, &objects[here.clone()], deferral.as_ref())?;
+            let here = if objects.is_empty() { 0..0 } else { objects_of(&self.existing[..self.stored], &whole) };
+            let value = self.instances(walker, frame, node, &whole, here.clone())?;
             walker.set(frame, self.configuration.links[node].1, value);
             let declared = first..self.changes.len() as u32;
-            for &object in &objects[here] {
-                self.plan_surplus(object, Some(block))?;
+            for object in here {
+                self.plan_surplus(object as u32, Some(block))?;
             }
             self.pending.planned.insert((node, frame), (declared, self.changes.len() as u32));
             self.pending.note(node, Some(frame), first, &self.changes);
@@ -79,38 +77,32 @@ impl Planner<'_> {
         Ok(())
     }
 
-    /// Which of a block's objects are in one module instance.
-    fn objects_at(&self, objects: &[u32], whole: &Address) -> Range<usize> {
-        let module = |object: &u32| &self.existing[*object as usize].object.address.module;
-        objects.partition_point(|object| *module(object) < whole.module)
-            ..objects.partition_point(|object| *module(object) <= whole.module)
-    }
-
     fn instances(
         &mut self,
         walker: &Walker<'_>,
         frame: FrameId,
         node: NodeId,
         whole: &Address,
-        all_objects: &[u32],
-        deferral: Option<&Deferral>,
+        mut objects: Range<usize>,
     ) -> Result<Value, Diagnostic> {
         let Some(block) = self.configuration.block(node) else { return Ok(Value::null()) };
         let instances = walker.place(frame).expand(&block.repetition).map_err(|error| error.or_at(block.header))?;
         walker.budget.instances(block, whole, &instances).map_err(|error| error.at(block.header))?;
+        let is_read = block.name.mode == Mode::Data && !instances.is_empty();
+        let awaited = if is_read { self.pending.awaited(node, block, frame)? } else { None };
         let memos = (instances.len() > 1).then(Memos::default);
-        let (mut triggers, mut objects) = (Triggers::default(), all_objects);
+        let mut triggers = Triggers::default();
         let mut values = Vec::with_capacity(instances.len());
         self.changes.reserve(instances.len());
         for instance in &instances {
             let address = Address { key: instance.key.clone(), ..whole.clone() };
             // Instances and objects both come in the order of their keys.
-            let key_of = |object: &u32| &self.existing[*object as usize].object.address.key;
-            objects = &objects[objects.iter().take_while(|object| *key_of(object) < instance.key).count()..];
-            let is_current = |object: &u32| {
-                *key_of(object) == instance.key && self.existing[*object as usize].object.deposed.is_none()
+            let key_of = |position: &usize| &self.existing[*position].object.address.key;
+            objects.start += objects.clone().take_while(|position| *key_of(position) < instance.key).count();
+            let is_current = |position: &usize| {
+                *key_of(position) == instance.key && self.existing[*position].object.deposed.is_none()
             };
-            let current = objects.first().copied().filter(is_current);
+            let current = objects.clone().next().filter(is_current).map(|position| position as u32);
             current.into_iter().for_each(|object| self.settled[object as usize] = true);
             let place = Place { instance: Some(instance), memos: memos.as_ref(), ..walker.place(frame) };
             let value = if !self.coverage.covers(node, &address) {
@@ -120,14 +112,14 @@ impl Planner<'_> {
             } else {
                 let shaper = Shaper { block, origin: self.changes.len() as u32 };
                 let visit = Visit { place, node, shaper, address, uses: Uses::default() };
-                self.instance(visit, instance, current, deferral, &mut triggers)
+                self.instance(visit, instance, current, awaited, &mut triggers)
                     .map_err(|error| in_instance(error, whole, instance))?
             };
             values.push((instance.key.clone(), value));
         }
         self.evaluated[node.index()] |= self.coverage.includes(node) && !instances.is_empty();
-        let existing = all_objects.iter().map(|object| &self.existing[*object as usize].object);
-        Ok(self.coverage.collect(node, whole, &block.repetition, values, existing))
+        let stored = if block.name.mode == Mode::Data { &self.readings } else { &self.existing[..self.stored] };
+        Ok(self.coverage.collect(node, whole, &block.repetition, values, stored))
     }
 
     fn instance(
@@ -135,7 +127,7 @@ impl Planner<'_> {
         mut visit: Visit<'_>,
         instance: &Instance,
         current: Option<u32>,
-        deferral: Option<&Deferral>,
+        awaited: Option<u32>,
         triggers: &mut Triggers,
     ) -> Result<Value, Diagnostic> {
         let (block, place) = (visit.shaper.block, visit.place);
@@ -147,9 +139,9 @@ impl Planner<'_> {
         }
         let arguments = place.arguments(block, &mut visit.uses)?;
         place.walker.budget.values(&arguments).map_err(|error| error.at(block.header))?;
-        let (change, mut detail, value) = match deferral {
-            Some(deferral) => self.plan_read(&visit, arguments, deferral),
-            None => self.plan_managed(&mut visit, arguments, current, triggers)?,
+        let (change, mut detail, value) = match block.name.mode {
+            Mode::Data => self.plan_read(&visit, arguments, awaited),
+            _ => self.plan_managed(&mut visit, arguments, current, triggers)?,
         };
         let place = Place { itself: Some(&value), ..place };
         for expr in block.provisioners.iter().filter(|expr| !expr.symbols.is_empty()) {
@@ -173,9 +165,7 @@ impl Planner<'_> {
             .and_then(Value::unknown_cause)
             .filter(|cause| cause.instance < visit.shaper.origin);
         let written_here = |(_, reason): &&(Origins, crate::Reason)| {
-            span.zip(reason.span).is_some_and(|(outer, inner)| {
-                outer.file == inner.file && outer.start <= inner.start && inner.end <= outer.end
-            })
+            span.zip(reason.span).is_some_and(|(outer, inner)| outer.contains(inner))
         };
         let changing =
             || visit.uses.0.iter().filter(written_here).find_map(|(origins, _)| self.changing_origin(origins));

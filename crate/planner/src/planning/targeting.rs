@@ -1,9 +1,12 @@
 //! `-target` and `-exclude`: which declarations and instances a plan covers.
 
+use std::cell::LazyCell;
+
 use planground_lang::{Diagnostic, Type, Value};
 
+use super::{Existing, objects_of};
 use crate::{
-    Address, Configuration, Key, Options, Target,
+    Address, AddressIndex, Configuration, Key, Options, Target,
     config::{
         NodeId,
         links::Strength,
@@ -11,7 +14,6 @@ use crate::{
     },
     limits::MAX_INSTANCES,
     problems::Problems,
-    state::Object,
     walk::collect,
 };
 
@@ -19,13 +21,15 @@ use crate::{
 const MAX_INDEX: u32 = MAX_INSTANCES as u32;
 
 pub(crate) struct Coverage {
-    targets: Vec<Target>,
-    excludes: Vec<Target>,
+    /// The targets, or else the exclusions.
+    flags: Vec<Target>,
+    index: AddressIndex,
+    is_targeted: bool,
     /// By node.
     included: Vec<bool>,
     /// By node: a target or an exclusion names the resource, so it also picks among its instances.
     named: Vec<bool>,
-    /// As in the configuration, but only from the nodes that are included.
+    /// By node: the resource whose `create_before_destroy` holds for it, which may be itself.
     pub creates_first: Vec<Option<NodeId>>,
 }
 
@@ -48,32 +52,33 @@ pub(super) fn check_flags(options: &Options, problems: &mut Problems) {
 impl Coverage {
     pub fn new(configuration: &Configuration, options: &Options) -> Coverage {
         let nodes = configuration.links.node_count();
-        let (targets, excludes) = (options.targets.clone(), options.excludes.clone());
+        let is_targeted = !options.targets.is_empty();
+        let flags = if is_targeted { &options.targets } else { &options.excludes }.clone();
+        let index = AddressIndex::of(&mut flags.iter());
         let (included, named) = (vec![true; nodes], vec![false; nodes]);
-        let mut coverage =
-            Coverage { targets, excludes, included, named, creates_first: configuration.creates_first.clone() };
+        let mut coverage = Coverage { flags, index, is_targeted, included, named, creates_first: Vec::new() };
         if coverage.is_partial() {
             let is_named = |node| coverage.naming(configuration, node).next().is_some();
             coverage.named = configuration.links.node_indices().map(is_named).collect();
-            if coverage.targets.is_empty() {
-                coverage.drop_dependents(configuration);
-            } else {
+            if is_targeted {
                 coverage.included.clone_from(&coverage.named);
+            } else {
+                coverage.drop_dependents(configuration);
             }
             coverage.add_dependencies(configuration);
             coverage.add_outputs(configuration);
             coverage.add_dependencies(configuration);
-            coverage.creates_first = configuration.spread_create_before_destroy(&|node| coverage.includes(node));
         }
+        coverage.creates_first = configuration.spread_create_before_destroy(&|node| coverage.includes(node));
         coverage
     }
 
     pub fn is_partial(&self) -> bool {
-        !self.targets.is_empty() || !self.excludes.is_empty()
+        !self.flags.is_empty()
     }
 
     pub fn is_targeted(&self) -> bool {
-        !self.targets.is_empty()
+        self.is_targeted
     }
 
     pub fn includes(&self, node: NodeId) -> bool {
@@ -86,7 +91,16 @@ impl Coverage {
 
     /// Whether a target or an exclusion covers the instance.
     pub fn names(&self, address: &Address) -> bool {
-        self.targets.iter().chain(&self.excludes).any(|target| target.contains(address))
+        self.containing(address).next().is_some()
+    }
+
+    /// The positions of the flags that cover the instance.
+    fn containing(&self, address: &Address) -> impl Iterator<Item = usize> {
+        self.index
+            .covering(address)
+            .into_iter()
+            .map(|position| position as usize)
+            .filter(|position| self.flags[*position].contains(address))
     }
 
     /// Whether the flags ask for the instance itself, as opposed to needing it.
@@ -99,19 +113,21 @@ impl Coverage {
         !self.names_block(node) || self.asks_for(address)
     }
 
-    /// What a reference to the `whole` block gives. `values` are its planned instances, and `existing` the objects that it has.
+    /// What a reference to the `whole` block gives. `values` are its planned instances, and `stored` all
+    /// objects of its mode in address order.
     /// Of the instances that the flags pass over, a reference sees exactly those that exist.
-    pub fn collect<'a>(
+    pub fn collect(
         &self,
         node: NodeId,
         whole: &Address,
         repetition: &Repetition,
         mut values: Vec<(Key, Value)>,
-        existing: impl Iterator<Item = &'a Object>,
+        stored: &[Existing],
     ) -> Value {
         if !self.names_block(node) {
             return collect(repetition, values.into_iter());
         }
+        let existing = stored[objects_of(stored, whole)].iter().map(|existing| &existing.object);
         let passed_over = existing.filter(|object| object.deposed.is_none() && !self.asks_for(&object.address));
         values.extend(passed_over.map(|object| (object.address.key.clone(), object.attributes.clone())));
         planground_lang::sort::by(&mut values, |a, b| a.0.cmp(&b.0));
@@ -131,12 +147,10 @@ impl Coverage {
         }
     }
 
-    fn naming<'a>(&'a self, configuration: &'a Configuration, node: NodeId) -> impl Iterator<Item = &'a Target> {
-        let block = configuration.block(node);
-        let names = move |target: &&Target| {
-            block.is_some_and(|block| target.names_block(&configuration.site_of(node).path, &block.name))
-        };
-        self.targets.iter().chain(&self.excludes).filter(names)
+    /// The flags that name a block, whatever their keys.
+    fn naming(&self, configuration: &Configuration, node: NodeId) -> impl Iterator<Item = &Target> {
+        let found = configuration.address_of(node).map(|block| self.index.near(&Target::from(&block)));
+        found.into_iter().flatten().map(|position| &self.flags[position as usize])
     }
 
     fn drop_dependents(&mut self, configuration: &Configuration) {
@@ -184,21 +198,26 @@ impl Coverage {
     pub fn check_matches<'a>(
         &self,
         configuration: &Configuration,
-        known: impl Iterator<Item = &'a Address> + Clone,
+        known: impl Iterator<Item = &'a Address>,
         problems: &mut Problems,
     ) {
         let is_configured = |target: &Target| {
             !self.is_targeted() && configuration.find_block(&target.module, target.resource.as_deref()).is_some()
         };
-        for target in self.targets.iter().chain(&self.excludes) {
-            if !is_configured(target) && !known.clone().any(|address| target.contains(address)) {
-                let blocks = configuration.links.node_indices().filter_map(|node| configuration.address_of(node));
-                let names: Vec<String> =
-                    blocks.map(|address| address.to_string()).filter(|name| *name != target.to_string()).collect();
-                let warning =
-                    Diagnostic::warning("Address matches nothing", format!("No instance is at or in {target}."));
-                problems.add(warning.suggest(&target.to_string(), names.iter().map(String::as_str)));
-            }
+        let mut is_matched = vec![false; self.flags.len()];
+        for address in known {
+            self.containing(address).for_each(|position| is_matched[position] = true);
+        }
+        let blocks = configuration.links.node_indices().filter_map(|node| configuration.address_of(node));
+        let names = LazyCell::new(|| blocks.map(|address| address.to_string()).collect::<Vec<_>>());
+        for (target, _) in
+            self.flags.iter().zip(is_matched).filter(|(target, matched)| !matched && !is_configured(target))
+        {
+            let warning = Diagnostic::warning("Address matches nothing", format!("No instance is at or in {target}."));
+            // A block with no instances is spelt correctly.
+            let is_block = configuration.find_block(&target.module, target.resource.as_deref()).is_some();
+            let candidates = if is_block && target.key == Key::None { &[] } else { &names[..] };
+            problems.add_misspelt(warning, &target.to_string(), candidates.iter().map(String::as_str));
         }
     }
 }

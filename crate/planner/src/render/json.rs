@@ -43,7 +43,7 @@ impl Plan {
             .iter()
             .filter(|change| change.address.resource.mode == Mode::Managed || change.action != Action::NoOp);
         let mut plan = Document::default();
-        plan.text("format_version", "1.2").text("terraform_version", "1.15.5");
+        plan.text("format_version", "1.2").text("terraform_version", crate::TERRAFORM_VERSION);
         plan.raw("planned_values", Document::default().raw("outputs", planned.finish()).finish());
         plan.raw("resource_changes", joined(listed.map(|change| self.resource_change(change))));
         plan.raw("output_changes", changed.finish()).raw("errored", false).finish()

@@ -1,5 +1,6 @@
 //! A plan as text and as JSON.
 
+mod causes;
 pub(crate) mod document;
 mod json;
 mod size;

@@ -1,12 +1,12 @@
 //! The dependencies that a state remembers. They are transitive, so sets share their parts: flat lists for a chain of
 //! n resources would hold n²/2 addresses.
 
+use planground_lang::hash::{derive, mix};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     Address, Configuration,
     config::{NodeId, links::Strength},
-    generated::{derive, mix},
 };
 
 /// A set of resources. The sets that it includes have lower numbers.

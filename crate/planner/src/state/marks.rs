@@ -22,9 +22,21 @@ pub(crate) fn sensitive_paths(value: &Value) -> Vec<Vec<Key>> {
     entries.chain(elements).flat_map(below).collect()
 }
 
-pub(crate) fn mark_sensitive(value: &Value, path: &[Key]) -> Value {
-    let Some((key, rest)) = path.split_first() else { return value.clone().sensitive() };
-    part(value, key).map_or_else(|| value.clone(), |found| with_part(value, key, Some(mark_sensitive(found, rest))))
+/// Marks the parts at these paths, which are sorted and agree in their first `depth` keys.
+pub(crate) fn mark_sensitive(value: &Value, paths: &[Vec<Key>], depth: usize) -> Value {
+    match paths.first() {
+        None => value.clone(),
+        Some(shortest) if shortest.len() == depth => value.clone().sensitive(),
+        Some(_) => {
+            let (entries, mut position) = (value.entries(), 0);
+            value.map_children(&mut |child| {
+                let key = entries.map_or(Key::Index(position), |all| Key::Name(all[position as usize].0.clone()));
+                position += 1;
+                let from = &paths[paths.partition_point(|path| path[depth] < key)..];
+                mark_sensitive(child, &from[..from.partition_point(|path| path[depth] == key)], depth + 1)
+            })
+        }
+    }
 }
 
 pub(crate) fn part<'a>(value: &'a Value, key: &Key) -> Option<&'a Value> {

@@ -7,7 +7,7 @@ mod write;
 
 use std::{collections::BTreeMap, rc::Rc};
 
-use planground_lang::Value;
+use planground_lang::{DEFAULT_TIME, Value};
 
 use crate::{Address, ProviderAddress};
 use ancestry::{Ancestry, SetId};
@@ -53,6 +53,10 @@ pub(crate) struct Object {
 }
 
 impl State {
+    /// When the apply that starts from this state takes place, in seconds since 1970: one an hour.
+    pub(crate) fn apply_time(&self) -> i64 {
+        DEFAULT_TIME + (self.serial % 1_000_000) as i64 * 3_600
+    }
     /// Each root output's name and value, and whether it is sensitive.
     pub fn outputs(&self) -> impl Iterator<Item = (&str, &Value, bool)> {
         self.outputs.iter().map(|(name, output)| (&**name, &output.value, output.sensitive))
@@ -64,6 +68,13 @@ impl State {
     }
 }
 
+impl Object {
+    /// Address order, in which a deposed object follows its instance.
+    pub fn compare_places(&self, other: &Object) -> std::cmp::Ordering {
+        (&self.address, &self.deposed).cmp(&(&other.address, &other.deposed))
+    }
+}
+
 pub(crate) fn sort(objects: &mut [Object]) {
-    planground_lang::sort::by(objects, |a, b| a.address.cmp(&b.address).then_with(|| a.deposed.cmp(&b.deposed)));
+    planground_lang::sort::by(objects, Object::compare_places);
 }

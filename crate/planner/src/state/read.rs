@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Json, MemoryFiles, Sources, Span, Type, Value, json};
+use planground_lang::{Diagnostic, Json, MemoryFiles, Sources, Span, Type, Value, hash::derive, json};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -13,7 +13,6 @@ use super::{
 use crate::{
     Address, Key, Mode, ModulePath, ProviderAddress, ResourceName, Target,
     builtin::{Builtin, shared_name},
-    generated::derive,
 };
 
 fn invalid(span: Span, detail: impl Into<String>) -> Diagnostic {
@@ -158,7 +157,9 @@ impl<'a> Reader<'a> {
         };
         let mode = if text(json, "mode")? == "data" { Mode::Data } else { Mode::Managed };
         let resource = ResourceName { mode, kind: text(json, "type")?.into(), name: text(json, "name")?.into() };
-        let provider = Rc::new(provider(text(json, "provider").unwrap_or_default(), &resource.kind));
+        // Terraform 0.12 wrote no source address, and OpenTofu may write the provider on each instance instead.
+        let provider = text(json, "provider").ok().and_then(ProviderAddress::parse);
+        let provider = Rc::new(provider.unwrap_or_else(|| ProviderAddress::default_of(resource.implied_provider())));
         let whole = Address { module, resource: Rc::new(resource), key: Key::None };
         let own = whole.without_keys();
         for instance in list(Some(json), "instances")? {
@@ -186,14 +187,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Terraform 0.12 wrote no source address, and OpenTofu may write the provider on each instance instead.
-fn provider(text: &str, kind: &str) -> ProviderAddress {
-    ProviderAddress::parse(text).unwrap_or_else(|| {
-        let source = format!("registry.terraform.io/hashicorp/{}", kind.split('_').next().unwrap_or_default());
-        ProviderAddress { module: ModulePath::default(), source: source.into(), alias: None }
-    })
-}
-
 fn attributes(instance: &Json, builtin: Option<Builtin>) -> Result<Value, Diagnostic> {
     let Some(json) = instance.get("attributes").filter(|json| json.as_object().is_some()) else {
         return Err(invalid(instance.span, "This object has no \"attributes\"."));
@@ -206,17 +199,13 @@ fn attributes(instance: &Json, builtin: Option<Builtin>) -> Result<Value, Diagno
         };
         Ok((shared_name(name), value))
     };
-    let mut value = match builtin {
+    let value = match builtin {
         Some(builtin) => Value::object(builtin.attributes().map(attribute).collect::<Result<Vec<_>, Diagnostic>>()?),
         None => json.to_value(),
     };
-    for path in list(Some(instance), "sensitive_attributes")? {
-        let key =
-            |step: &Json| Key::from_value(&step.get("value").map(|key| key.get("value").unwrap_or(key))?.to_value());
-        let keys: Option<Vec<Key>> = path.as_array().unwrap_or_default().iter().map(key).collect();
-        if let Some(keys) = keys.filter(|keys| !keys.is_empty()) {
-            value = mark_sensitive(&value, &keys);
-        }
-    }
-    Ok(value)
+    let key = |step: &Json| Key::from_value(&step.get("value").map(|key| key.get("value").unwrap_or(key))?.to_value());
+    let path = |steps: &Json| steps.as_array().filter(|steps| !steps.is_empty())?.iter().map(key).collect();
+    let mut paths: Vec<Vec<Key>> = list(Some(instance), "sensitive_attributes")?.iter().filter_map(path).collect();
+    planground_lang::sort::ascending(&mut paths);
+    Ok(mark_sensitive(&value, &paths, 0))
 }

@@ -9,7 +9,7 @@ use super::{
     marks::{part, sensitive_paths},
 };
 use crate::{
-    Key,
+    Key, TERRAFORM_VERSION,
     builtin::Builtin,
     render::document::{Document, joined},
 };
@@ -45,7 +45,7 @@ impl State {
             .map(|objects| resource(objects, flat.as_ref()))
             .collect();
         format!(
-            "{{\n  \"version\": 4,\n  \"terraform_version\": \"1.15.5\",\n  \"serial\": {},\n  \
+            "{{\n  \"version\": 4,\n  \"terraform_version\": \"{TERRAFORM_VERSION}\",\n  \"serial\": {},\n  \
              \"lineage\": \"simulated-by-planground\",\n  \"{MARK}\": {},\n  \"outputs\": {},\n  \
              \"resources\": [{}{}],\n  \"check_results\": null\n}}\n",
             self.serial,

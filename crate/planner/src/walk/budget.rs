@@ -27,10 +27,10 @@ impl Budget {
         let bytes = instances.iter().map(|instance| (shared + key_bytes(&instance.key)) as u64).sum();
         if add(&self.address_bytes, bytes) > MAX_ADDRESS_BYTES {
             let detail = format!("Their names and keys hold more than {} MB in all.", MAX_ADDRESS_BYTES >> 20);
-            return Err(Diagnostic::error("Too many long addresses", detail).hint("Use shorter keys in for_each."));
+            return Err(Diagnostic::exhaustion("Too many long addresses", detail).hint("Use shorter keys in for_each."));
         }
-        let triggers = block.lifecycle.as_ref().map_or(0, |lifecycle| lifecycle.triggers.len());
-        let rules = block.conditions().count() + block.provisioners.len() + triggers;
+        let listed = block.lifecycle.as_ref().map_or(0, |lifecycle| lifecycle.triggers.len() + lifecycle.ignore.len());
+        let rules = block.conditions().count() + block.provisioners.len() + listed;
         self.arguments(instances.len(), rules + parts(&block.template))
     }
 
@@ -45,8 +45,13 @@ impl Budget {
             return Ok(());
         }
         let detail = format!("The arguments of all instances hold more than {} MB.", MAX_ARGUMENT_BYTES >> 20);
-        Err(Diagnostic::error("Too many large values", detail)
+        Err(Diagnostic::exhaustion("Too many large values", detail)
             .hint("Give each instance only its own part of the value."))
+    }
+
+    /// Charges for the entries that `ignore_changes` copies in one instance. Each costs far less than an argument.
+    pub fn copies(&self, entries: usize) -> Result<(), Diagnostic> {
+        self.arguments(1, entries / 8)
     }
 
     fn arguments(&self, count: usize, each: usize) -> Result<(), Diagnostic> {
@@ -54,7 +59,7 @@ impl Budget {
             return Ok(());
         }
         let detail = format!("A plan holds at most {MAX_ARGUMENTS} arguments, nested blocks and conditions in all.");
-        Err(Diagnostic::error("Too many arguments", detail).hint("Lower a count or a for_each."))
+        Err(Diagnostic::exhaustion("Too many arguments", detail).hint("Lower a count or a for_each."))
     }
 }
 

@@ -67,7 +67,7 @@ impl Place<'_> {
         let total = self.walker.instances.get().saturating_add(count);
         if total > MAX_INSTANCES {
             let detail = format!("A plan holds at most {MAX_INSTANCES} instances of resources and modules.");
-            let error = Diagnostic::error("Too many instances", detail).hint("Lower a count or a for_each.");
+            let error = Diagnostic::exhaustion("Too many instances", detail).hint("Lower a count or a for_each.");
             return Err(error.at(expr.map(Expr::span)));
         }
         self.walker.instances.set(total);

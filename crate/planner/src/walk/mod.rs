@@ -77,6 +77,13 @@ impl Layout {
         &self.frames[id as usize]
     }
 
+    /// The instance with this key of one call in a frame.
+    pub fn child(&self, parent: FrameId, call: u32, key: &Key) -> Option<FrameId> {
+        let Range { start, end } = self.frame(parent).children[call as usize];
+        let position = self.frames[start as usize..end as usize].binary_search_by(|frame| frame.instance.key.cmp(key));
+        position.ok().map(|position| start + position as FrameId)
+    }
+
     /// The frame itself, or the one around it, that is an instance of `site`.
     pub fn enclosing(&self, from: FrameId, site: SiteId) -> Option<FrameId> {
         std::iter::successors(Some(from), |id| self.frame(*id).parent).find(|id| self.frame(*id).site == site)
@@ -208,7 +215,9 @@ impl<'a> Walker<'a> {
             self.evaluations += instances.len() * site.module.slots();
             if self.evaluations > MAX_EVALUATIONS {
                 let detail = format!("The module instances hold more than {MAX_EVALUATIONS} declarations in all.");
-                return Err(Diagnostic::error("Too many instances", detail).at(call.header).hint("Lower a count."));
+                return Err(Diagnostic::exhaustion("Too many instances", detail)
+                    .at(call.header)
+                    .hint("Lower a count."));
             }
             let around = self.layout.frame(parent).path.clone();
             let owner = || {

@@ -88,13 +88,11 @@ impl Place<'_> {
         };
         // The module as a whole may not be complete yet, and need not be.
         let children = walker.layout.frame(self.frame).children[call as usize].clone();
-        let frames = &walker.layout.frames[children.start as usize..children.end as usize];
+
         let key = literal_key(reference.steps.get(1));
         let value_in = |frame: FrameId| walker.value(frame, Item::Output(output)).cloned().unwrap_or_else(unknown);
-        match frames.binary_search_by(|frame| frame.instance.key.cmp(&key)) {
-            Ok(position) if (key == Key::None) == (steps == 2) => {
-                (value_in(children.start + position as FrameId), steps)
-            }
+        match walker.layout.child(self.frame, call, &key) {
+            Some(frame) if (key == Key::None) == (steps == 2) => (value_in(frame), steps),
             // The evaluator then converts the key, or fails in a way that try() can catch.
             _ => {
                 let name = &child.module.outputs[output as usize].name;

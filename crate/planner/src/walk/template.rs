@@ -68,7 +68,10 @@ impl Place<'_> {
         for nested in &template.blocks {
             let blocks = self.nested(nested, rules, uses)?;
             match groups.iter_mut().find(|(name, _)| **name == nested.name) {
-                Some((_, group)) => *group = group.take().zip(blocks).map(|(earlier, more)| [earlier, more].concat()),
+                Some((_, group)) => match (group.as_mut(), blocks) {
+                    (Some(earlier), Some(more)) => earlier.extend(more),
+                    _ => *group = None,
+                },
                 None => groups.push((&nested.name, blocks)),
             }
         }
@@ -131,7 +134,7 @@ impl Place<'_> {
         if self.walker.phase != Phase::Apply {
             if total > MAX_DYNAMIC_BLOCKS {
                 let detail = format!("The dynamic blocks of one plan may generate {MAX_DYNAMIC_BLOCKS} blocks.");
-                return Err(Diagnostic::error("Too many blocks", detail).at(expr.span()));
+                return Err(Diagnostic::exhaustion("Too many blocks", detail).at(expr.span()));
             }
             self.walker.budget.blocks(&nested.template, pairs.len()).map_err(|error| error.at(nested.header))?;
         }

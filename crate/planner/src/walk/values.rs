@@ -127,8 +127,7 @@ impl Walker<'_> {
             }
             return Ok(value);
         }
-        let mut sites =
-            std::iter::successors(Some(site), |site| Some(&self.configuration.sites[site.parent?.0 as usize]));
+        let mut sites = site.and_callers(&self.configuration.sites);
         let is_held_back = |site| {
             self.configuration.call_of(site).is_some_and(|call| {
                 !call.depends_on.is_empty() || call.repetition.expr().is_some_and(|expr| !expr.symbols.is_empty())

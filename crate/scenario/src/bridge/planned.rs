@@ -1,11 +1,11 @@
 //! A plan, and the work that it asks of the simulator.
 
 use std::cell::OnceCell;
-use std::fmt::Write;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use planground_lang::Diagnostic;
+use planground_lang::hash::fnv;
 use planground_planner::{Change, Doom, EdgeKind, Graph, Mode, OperationKind, Plan, State};
 use planground_sim::{Action, Before, Condition, Edge, Instance, InstanceId, JOIN, Operation, Use, Work};
 
@@ -127,19 +127,7 @@ fn instance(change: &Change) -> Instance {
         Change { tainted: true, .. } => Before::Tainted,
         _ => Before::Healthy,
     };
-    let mut hash = Fnv(0xcbf2_9ce4_8422_2325);
-    // Writing to a hash cannot fail.
-    let _ = write!(hash, "{}{}", change.address, change.deposed.as_deref().unwrap_or_default());
+    let hash = fnv(format_args!("{}{}", change.address, change.deposed.as_deref().unwrap_or_default()));
     let create_before_destroy = change.create_before_destroy || change.deposed.is_some();
-    Instance { hash: hash.0, resource: change.resource.0, before, create_before_destroy }
-}
-
-/// FNV-1a. Every random draw follows from it, so links keep their results only if it never changes.
-struct Fnv(u64);
-
-impl Write for Fnv {
-    fn write_str(&mut self, text: &str) -> std::fmt::Result {
-        self.0 = text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
-        Ok(())
-    }
+    Instance { hash, resource: change.resource.0, before, create_before_destroy }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span};
-use planground_planner::{Key, Owner, Proposal, Setting};
+use planground_planner::{AddressIndex, Key, Owner, Proposal, Setting};
 
 use crate::schema::{BlockSpec, LIMIT, ROLLING};
 use crate::{Block, Origin, Selector, Variant};
@@ -33,7 +33,13 @@ impl Proposals {
     }
 
     pub fn in_force(variant: &Variant, own: &[Rc<Block>], configured: &[Rc<Block>]) -> Vec<Rc<Block>> {
-        let is_kept = |block: &&Rc<Block>| !variant.is_stock() && !own.iter().any(|other| replaces(other, block));
+        let (addressed, others): (Vec<_>, Vec<_>) = own.iter().partition(|block| block.address().is_some());
+        let index = AddressIndex::of(&mut addressed.iter().filter_map(|block| block.address()));
+        let is_replaced = |block: &Block| match block.address() {
+            Some(target) => index.near(target).iter().any(|position| replaces(addressed[*position as usize], block)),
+            None => others.iter().any(|other| replaces(other, block)),
+        };
+        let is_kept = |block: &&Rc<Block>| !variant.is_stock() && !is_replaced(block);
         own.iter().chain(configured.iter().filter(is_kept)).cloned().collect()
     }
 }

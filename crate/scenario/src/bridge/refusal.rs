@@ -142,7 +142,9 @@ impl Names<'_> {
         };
         let change = &self.plan.changes[self.instance_of(operation) as usize];
         let span = self.plan.resources[change.resource.0 as usize].header;
-        Diagnostic::error(summary, detail).hint(hint).at(span)
+        let mut error = Diagnostic::error(summary, detail).hint(hint).at(span);
+        error.is_exhaustion = matches!(stopped, Stopped::TooManyAttempts { .. });
+        error
     }
 }
 

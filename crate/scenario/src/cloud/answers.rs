@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use planground_lang::{self as lang, Diagnostic, Evaluator, Reference, Scope, Value};
-use planground_planner::{ProviderAddress, Providers, ResourceName, Subject, Verdict};
+use planground_planner::{AddressIndex, Mode, ProviderAddress, Providers, Subject, Verdict};
 use rustc_hash::FxHashMap;
 
 use super::{Cloud, from_profile};
@@ -14,17 +14,20 @@ use crate::{Block, Formula, Given, Origin, Setting};
 const PLANNED_WITH: [&str; 3] = ["forces_replacement", "updates_in_place", "values"];
 
 pub(crate) struct Answers {
-    /// The user's blocks that bear on the plan, strongest first.
+    /// The user's blocks that bear on the plan, strongest first. Those that select by address lead.
     blocks: Vec<Rc<Block>>,
+    addresses: AddressIndex,
+    /// How many select by address.
+    addressed: usize,
     edition: u32,
-    /// For each resource, the blocks that may select it, strongest first.
-    candidates: RefCell<FxHashMap<Rc<ResourceName>, Vec<Candidates>>>,
+    /// The other blocks that select each type, a profile's included.
+    by_type: RefCell<FxHashMap<TypeOfProvider, Rc<[Rc<Block>]>>>,
     /// One for each file that formulas come from.
     evaluators: RefCell<Vec<Evaluator>>,
     errors: RefCell<Vec<Diagnostic>>,
 }
 
-type Candidates = (ProviderAddress, Rc<[Rc<Block>]>);
+type TypeOfProvider = (Mode, Rc<str>, ProviderAddress);
 
 fn bears_on_plan(block: &Block) -> bool {
     block.settings.iter().any(|setting| PLANNED_WITH.contains(&setting.spec.name))
@@ -32,9 +35,11 @@ fn bears_on_plan(block: &Block) -> bool {
 
 impl Answers {
     pub fn new(cloud: &Cloud) -> Answers {
-        let blocks = cloud.blocks.iter().rev().filter(|block| bears_on_plan(block)).cloned().collect();
-        let (candidates, evaluators, errors) = Default::default();
-        Answers { blocks, edition: cloud.edition, candidates, evaluators, errors }
+        let blocks: Vec<_> = cloud.blocks.iter().rev().filter(|block| bears_on_plan(block)).cloned().collect();
+        let targets = || blocks.iter().map_while(|block| block.address());
+        let (addresses, addressed) = (AddressIndex::of(&mut targets()), targets().count());
+        let (by_type, evaluators, errors) = Default::default();
+        Answers { blocks, addresses, addressed, edition: cloud.edition, by_type, evaluators, errors }
     }
 
     /// Text that differs wherever the answers could.
@@ -54,17 +59,18 @@ impl Answers {
         self.errors.take()
     }
 
-    fn candidates(&self, subject: &Subject<'_>) -> Rc<[Rc<Block>]> {
-        let resource = &subject.address.resource;
-        let mut known = self.candidates.borrow_mut();
-        let by_provider = known.entry(resource.clone()).or_default();
-        if let Some((_, blocks)) = by_provider.iter().find(|(provider, _)| provider == subject.provider) {
-            return blocks.clone();
+    /// The blocks that select an instance, strongest first.
+    fn selecting(&self, &Subject { address, provider, .. }: &Subject<'_>) -> Rc<[Rc<Block>]> {
+        let (resource, mut by_type) = (&address.resource, self.by_type.borrow_mut());
+        let general = by_type.entry((resource.mode, resource.kind.clone(), provider.clone())).or_insert_with(|| {
+            let selects = |block: &&Rc<Block>| block.selector.as_ref().is_some_and(|it| it.selects(address, provider));
+            let own = self.blocks[self.addressed..].iter().filter(selects).cloned();
+            own.chain(from_profile(self.edition, provider, resource)).collect()
+        });
+        match &self.addresses.covering(address)[..] {
+            [] => general.clone(),
+            own => own.iter().map(|position| &self.blocks[*position as usize]).chain(general.iter()).cloned().collect(),
         }
-        let own = self.blocks.iter().filter(|block| block.selector.as_ref().is_some_and(|it| it.may_select(resource)));
-        let blocks: Rc<[_]> = own.cloned().chain(from_profile(self.edition, subject.provider, resource)).collect();
-        by_provider.push((subject.provider.clone(), blocks.clone()));
-        blocks
     }
 
     /// The setting's value for this instance. `None` if it is off or cannot be worked out.
@@ -116,22 +122,17 @@ impl Answers {
     }
 }
 
-/// The position of the strongest block that selects the instance and has the setting, and that setting.
-fn strongest<'a>(blocks: &'a [Rc<Block>], subject: &Subject<'_>, name: &str) -> Option<(usize, &'a Setting)> {
-    blocks.iter().enumerate().find_map(|(position, block)| {
-        let setting = block.get(name)?;
-        let selects = matches!(block.origin, Origin::Profile(_))
-            || block.selector.as_ref()?.selects(subject.address, subject.provider);
-        selects.then_some((position, setting))
-    })
+/// The position of the first block that has the setting, and that setting.
+fn strongest<'a>(blocks: &'a [Rc<Block>], name: &str) -> Option<(usize, &'a Setting)> {
+    blocks.iter().enumerate().find_map(|(position, block)| Some((position, block.get(name)?)))
 }
 
 impl Providers for Answers {
     fn forces_replacement(&self, subject: &Subject<'_>, argument: &str, _: &Value, _: &Value) -> Verdict {
-        let blocks = self.candidates(subject);
-        let forces = strongest(&blocks, subject, "forces_replacement");
+        let blocks = self.selecting(subject);
+        let forces = strongest(&blocks, "forces_replacement");
         // An exception does not reach into a stronger block's list.
-        let exception = strongest(&blocks, subject, "updates_in_place")
+        let exception = strongest(&blocks, "updates_in_place")
             .filter(|(position, _)| forces.is_none_or(|(other, _)| *position <= other))
             .filter(|(_, setting)| self.lists(setting, subject, argument));
         match (exception, forces) {
@@ -144,13 +145,13 @@ impl Providers for Answers {
     }
 
     fn values_are_defaults(&self, subject: &Subject<'_>) -> bool {
-        let blocks = self.candidates(subject);
-        strongest(&blocks, subject, "values").is_none_or(|(_, setting)| matches!(setting.origin, Origin::Profile(_)))
+        let blocks = self.selecting(subject);
+        strongest(&blocks, "values").is_none_or(|(_, setting)| matches!(setting.origin, Origin::Profile(_)))
     }
 
     fn values(&self, subject: &Subject<'_>) -> Vec<(Rc<str>, Value)> {
-        let blocks = self.candidates(subject);
-        let values = strongest(&blocks, subject, "values").and_then(|(_, setting)| self.evaluate(setting, subject));
+        let blocks = self.selecting(subject);
+        let values = strongest(&blocks, "values").and_then(|(_, setting)| self.evaluate(setting, subject));
         let entry = |values: &Value, name: &Rc<str>| Some((name.clone(), values.attribute(name).ok()?));
         values
             .iter()

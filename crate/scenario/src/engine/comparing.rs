@@ -1,6 +1,6 @@
 //! Runs variants one after another, within the limits that they share.
 
-use planground_lang::Diagnostic;
+use planground_lang::{Diagnostic, quote};
 use planground_sim as sim;
 
 use crate::limits::{MAX_COMPARED_INSTANCES, MAX_EXHAUSTED_VARIANTS};
@@ -52,8 +52,11 @@ impl Scenario {
                 }
             }
             let lane = self.run(variant);
-            exhausted += usize::from(lane.diagnostics.iter().any(Diagnostic::is_exhaustion));
-            stopped = (exhausted == MAX_EXHAUSTED_VARIANTS).then(too_many_exhausted);
+            if lane.diagnostics.iter().any(|error| error.is_exhaustion) {
+                exhausted += 1;
+                // The next variant may be the one that ends the retries, but it will most likely plan alike.
+                stopped = (lane.planned.is_none() || exhausted == MAX_EXHAUSTED_VARIANTS).then(|| left_out(variant));
+            }
             lanes.push(lane);
         }
         // A selector may be meant for a variant that has no plan to show it.
@@ -74,10 +77,10 @@ impl Scenario {
 
 fn too_large() -> Diagnostic {
     let detail = format!("Variants that run together hold at most {MAX_COMPARED_INSTANCES} instances in all.");
-    Diagnostic::error("Too many instances to compare", detail).hint("Compare fewer variants, or lower a count.")
+    Diagnostic::exhaustion("Too many instances to compare", detail).hint("Compare fewer variants, or lower a count.")
 }
 
-fn too_many_exhausted() -> Diagnostic {
-    let detail = format!("{MAX_EXHAUSTED_VARIANTS} earlier variants each went past a limit, so the rest are left out.");
-    Diagnostic::error("Variant not run", detail).hint("Fix or remove those first.")
+fn left_out(exhausted: &Variant) -> Diagnostic {
+    let detail = format!("The variant {} went past a limit, so those after it are left out.", quote(&exhausted.name));
+    Diagnostic::error("Variant not run", detail).hint("Fix or remove that one first.")
 }

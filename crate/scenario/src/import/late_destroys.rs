@@ -29,9 +29,8 @@ pub(super) fn mark(
     if !instances.iter().any(is_plain) || !instances.iter().any(applies) {
         return;
     }
-    let creates_first = |instance: &&Instance| {
-        instance.action == Action::CreateThenDelete || configuration.creates_before_destroying(&instance.address)
-    };
+    let is_set = configuration.creates_before_destroying();
+    let creates_first = |instance: &&Instance| instance.action == Action::CreateThenDelete || is_set(&instance.address);
     let mut late: FxHashSet<Address> = FxHashSet::default();
     for instance in instances.iter().filter(creates_first) {
         if late.insert(instance.address.without_keys()) {

@@ -101,7 +101,7 @@ impl<'a> RealPlan<'a> {
             |instance: &Instance| instance.address.resource.mode == Mode::Data && instance.action != Action::Read;
         let mut found: Vec<_> = found.into_values().filter(|(instance, _)| !is_read(instance)).collect();
         if found.len() > MAX_INSTANCES {
-            return Err(Diagnostic::error("Too many instances", format!("{name} has more than {MAX_INSTANCES}.")));
+            return Err(Diagnostic::exhaustion("Too many instances", format!("{name} has more than {MAX_INSTANCES}.")));
         }
         planground_lang::sort::by(&mut found, |(a, _), (b, _)| a.place().cmp(&b.place()));
         let (instances, objects) = found.into_iter().unzip();

@@ -1,5 +1,7 @@
 //! The outside of a link: its version, length and checksum, and finding it again in mangled text.
 
+use planground_lang::hash::crc32;
+
 use planground_lang::Diagnostic;
 
 use super::digits::{GROUP_BYTES, GROUP_DIGITS, read_group, write_group};
@@ -99,11 +101,4 @@ fn find_mark(text: &[u8]) -> Option<(u64, &[u8])> {
         let (number, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
         Some((str::from_utf8(number).ok()?.parse().ok()?, rest.strip_prefix(b".")?))
     })
-}
-
-/// The checksum of zip and PNG.
-fn crc32(bytes: &[u8]) -> u32 {
-    let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xedb8_8320);
-    let table: [u32; 256] = std::array::from_fn(|byte| (0..8).fold(byte as u32, shift));
-    !bytes.iter().fold(!0, |crc, byte| (crc >> 8) ^ table[usize::from(crc as u8 ^ byte)])
 }

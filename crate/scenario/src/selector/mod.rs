@@ -9,6 +9,7 @@ use std::rc::Rc;
 use planground_lang::is_identifier;
 use planground_planner::{Address, Key, Mode, ProviderAddress, ResourceName, Target};
 
+use crate::Block;
 pub(crate) use search::{Index, runs};
 pub(crate) use unmatched::unmatched;
 
@@ -102,6 +103,13 @@ impl Selector {
                 (rank, steps.len(), steps.iter().filter(|step| step.key != Key::None).count())
             }
         }
+    }
+}
+
+impl Block {
+    /// Its selector, if that is an address.
+    pub(crate) fn address(&self) -> Option<&Target> {
+        if let Some(Selector::Address(target)) = &self.selector { Some(target) } else { None }
     }
 }
 

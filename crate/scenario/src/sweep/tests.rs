@@ -25,8 +25,9 @@ resource "acme_vm" "node" {
   image = var.image
 }"#;
 
-pub(crate) const ETCD_CLOUD: &str = r#"
-before { variables = { image = "v1" } }
+macro_rules! etcd_cloud {
+    () => {
+        r#"before { variables = { image = "v1" } }
 simulate "acme_vm" {
   create             = "60s"
   destroy            = "10s"
@@ -37,7 +38,12 @@ service "etcd" {
   members     = "acme_vm.node"
   min_healthy = 2
 }
-"#;
+"#
+    };
+}
+pub(crate) use etcd_cloud;
+
+pub(crate) const ETCD_CLOUD: &str = concat!("\n", etcd_cloud!());
 
 const FLEET: &str = "variable \"n\" { default = 12 }\nresource \"acme_vm\" \"web\" { count = var.n }";
 

@@ -5,10 +5,13 @@ use std::rc::Rc;
 use planground_lang::{Block, Diagnostic, Type};
 use rustc_hash::FxHashMap;
 
-use super::{Decoder, fields::Fields};
-use crate::config::{
-    expr::Context,
-    model::{Call, Proposed, ProviderBlock, ProviderName},
+use super::{Context, Decoder, fields::Fields};
+use crate::{
+    address::full_source,
+    config::{
+        model::{Call, Module, Proposed, ProviderBlock, ProviderName},
+        providers::{identity, source_of},
+    },
 };
 
 impl Decoder<'_> {
@@ -18,7 +21,7 @@ impl Decoder<'_> {
         let header = fields.header;
         let source_span = fields.body.attribute("source").map_or(header, |source| source.value.span());
         // One that is computed from variables is found through the manifest, like any that is not local.
-        let source: Option<std::rc::Rc<str>> =
+        let source: Option<Rc<str>> =
             self.required(&mut fields, "source").map(|source| source.as_string().unwrap_or("(computed)").into());
         fields.argument("version");
         fields.argument("ignore_nested_deprecations");
@@ -58,7 +61,7 @@ impl Decoder<'_> {
         Call { name, header, span, source, source_span, repetition, arguments, depends_on, providers, proposed }
     }
 
-    pub(super) fn provider(&mut self, block: Block, providers: &mut Vec<ProviderBlock>) {
+    pub(super) fn provider(&mut self, block: Block) -> ProviderBlock {
         let name = block.labels[0].text.clone();
         let mut fields = Fields::new(block);
         let alias =
@@ -85,14 +88,27 @@ impl Decoder<'_> {
             self.problems.add(Diagnostic::warning("Provider instances are simulated as one", detail).at(span));
         }
         let template = self.template(fields.body, &Context { each: repeats.is_some(), ..context });
-        match providers.iter().find(|other| other.name == name) {
-            Some(first) => self.problems.add(
-                Diagnostic::error("Duplicate provider configuration", format!("{} is already configured.", name.name))
-                    .at(fields.header)
-                    .related(first.header, "The first is here.")
-                    .hint("Give each further configuration its own alias."),
-            ),
-            None => providers.push(ProviderBlock { name, header: fields.header, template, proposed }),
+        ProviderBlock { name, header: fields.header, template, proposed }
+    }
+
+    /// Numbers the provider blocks, once their sources are known, and drops those that repeat a name.
+    pub(super) fn index_providers(&mut self, module: &mut Module) {
+        let mut headers = FxHashMap::default();
+        for block in std::mem::take(&mut module.providers) {
+            let ProviderName { name, alias } = &block.name;
+            let first = *headers
+                .entry(Rc::<str>::from([name, " ", alias.as_deref().unwrap_or_default()].concat()))
+                .or_insert(block.header);
+            if first != block.header {
+                let error =
+                    Diagnostic::error("Duplicate provider configuration", format!("{name} is already configured."));
+                let error = error.at(block.header).related(first, "The first is here.");
+                self.problems.add(error.hint("Give each further configuration its own alias."));
+                continue;
+            }
+            let identity = identity(&source_of(module, name), alias.as_ref());
+            module.provider_blocks.entry(identity).or_insert(module.providers.len() as u32);
+            module.providers.push(block);
         }
     }
 
@@ -103,10 +119,7 @@ impl Decoder<'_> {
             let entries = requirement.value.as_object().unwrap_or_default();
             let source = entries.iter().find(|(key, _)| key.as_string() == Some("source"));
             if let Some(source) = source.and_then(|(_, value)| value.as_string()) {
-                let prefix =
-                    ["registry.terraform.io/hashicorp/", "registry.terraform.io/"].get(source.matches('/').count());
-                let full = format!("{}{}", prefix.unwrap_or(&""), source.to_lowercase());
-                sources.insert(requirement.name.clone(), full.into());
+                sources.insert(requirement.name.clone(), full_source(&source.to_lowercase()));
             }
         }
     }

@@ -2,9 +2,9 @@
 
 use planground_lang::{Attribute, Block, Body, Diagnostic, Expression, Span, Type, Value, is_identifier};
 
-use super::Decoder;
+use super::{Context, Decoder};
 use crate::config::{
-    expr::{Context, Expr, Symbol, resource_steps},
+    expr::{Expr, Symbol, resource_steps},
     model::{Argument, Condition, ProviderName, Repetition},
 };
 

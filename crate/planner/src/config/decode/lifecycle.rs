@@ -2,12 +2,12 @@
 
 use planground_lang::{Attribute, Block, Diagnostic, Expression, Step, TraversalStep, Type, Value};
 
-use super::{Decoder, actions_not_simulated, fields::Fields};
+use super::{Context, Decoder, actions_not_simulated, fields::Fields};
 use crate::{
     Mode, ResourceName,
     builtin::Builtin,
     config::{
-        expr::{Context, Symbol},
+        expr::Symbol,
         model::{Lifecycle, Proposed, Repetition, Trigger},
     },
 };

@@ -4,6 +4,7 @@ mod call;
 mod fields;
 mod lifecycle;
 mod refactoring;
+mod resolve;
 mod resource;
 mod values;
 
@@ -13,10 +14,11 @@ use planground_lang::{Block, Diagnostic, Evaluator, Expression, Span, is_identif
 use rustc_hash::FxHashMap;
 
 use super::{
-    expr::{Context, Expr, Resolver, Shape},
+    expr::Expr,
     model::{Local, Module, Names},
 };
 use crate::{Mode, ResourceName, builtin::Builtin, problems::Problems};
+use resolve::{Context, Resolver, Shape};
 
 /// Each kind of top-level block, with what its labels are.
 const KINDS: [(&str, &[&str]); 14] = [
@@ -60,7 +62,7 @@ pub(super) fn decode(mut blocks: Vec<Block>, evaluator: &Evaluator, problems: &m
             "variable" => module.variables.push(decoder.variable(block)),
             "output" => module.outputs.push(decoder.output(block)),
             "module" => module.calls.push(decoder.call(block)),
-            "provider" => decoder.provider(block, &mut module.providers),
+            "provider" => module.providers.push(decoder.provider(block)),
             "check" => decoder.check(block, &mut module),
             "terraform" => decoder.requirements(&block, &mut module.provider_sources),
             "moved" => module.moves.extend(decoder.moved(block)),
@@ -79,6 +81,7 @@ pub(super) fn decode(mut blocks: Vec<Block>, evaluator: &Evaluator, problems: &m
             _ => decoder.problems.add(actions_not_simulated(block.header)),
         }
     }
+    decoder.index_providers(&mut module);
     Module { names, ..module }
 }
 

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use planground_lang::{Block, Diagnostic, Expression, Step, TraversalStep};
 
-use super::{Decoder, fields::Fields};
+use super::{Context, Decoder, fields::Fields};
 use crate::{
     Key, Mode, Target,
     config::{
-        expr::{Context, literal_key},
+        expr::literal_key,
         model::{Import, Move, Removal},
     },
 };

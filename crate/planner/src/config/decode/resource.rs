@@ -3,15 +3,17 @@
 use std::rc::Rc;
 
 use planground_lang::{Block, Body, Diagnostic};
+use rustc_hash::FxHashSet;
 
-use super::{Decoder, fields::Fields, resource_name};
+use super::{Context, Decoder, fields::Fields, resource_name};
 use crate::{
     Mode,
     builtin::Builtin,
     config::{
-        expr::{Context, Expr, Symbol},
+        expr::{Expr, Symbol},
         model::{Nested, ProviderName, ResourceBlock, Template},
     },
+    limits::MAX_BLOCK_NAMES,
 };
 
 impl Decoder<'_> {
@@ -26,10 +28,9 @@ impl Decoder<'_> {
         }
         let chosen = fields.argument("provider").map(|attribute| attribute.value);
         let provider_span = chosen.as_ref().map_or(header, |syntax| syntax.span());
-        let provider = chosen.and_then(|syntax| self.provider_name(&syntax)).unwrap_or_else(|| ProviderName {
-            name: name.kind.split('_').next().unwrap_or_default().into(),
-            alias: None,
-        });
+        let provider = chosen
+            .and_then(|syntax| self.provider_name(&syntax))
+            .unwrap_or_else(|| ProviderName { name: name.implied_provider().into(), alias: None });
         let depends_on = self.depends_on(&mut fields, &context);
         let mut lifecycle = (self.single_block(&mut fields, "lifecycle"))
             .map(|block| Box::new(self.lifecycle(block, &name, &mut repetition, &context)));
@@ -86,7 +87,8 @@ impl Decoder<'_> {
                 Some(Nested { name: block.kind, header: block.header, for_each: None, template })
             }
         };
-        Template { arguments, blocks: body.blocks.into_iter().filter_map(nested).collect() }
+        let template = Template { arguments, blocks: body.blocks.into_iter().filter_map(nested).collect() };
+        self.problems.take(check_width(&template)).map_or_else(Template::default, |()| template)
     }
 
     fn dynamic(&mut self, block: Block, outer: &Context) -> Option<Nested> {
@@ -152,4 +154,20 @@ impl Decoder<'_> {
         found.extend(body.attributes.into_iter().map(|attribute| self.expr(attribute.value, context)));
         body.blocks.into_iter().for_each(|nested| self.every_expr(nested.body, context, found));
     }
+}
+
+/// Later stages look names up one by one, in every instance.
+fn check_width(template: &Template) -> Result<(), Diagnostic> {
+    if template.arguments.len() + template.blocks.len() <= MAX_BLOCK_NAMES {
+        return Ok(());
+    }
+    let arguments = template.arguments.iter().map(|argument| (&argument.name, argument.name_span));
+    let mut seen = FxHashSet::default();
+    for (name, span) in arguments.chain(template.blocks.iter().map(|nested| (&nested.name, nested.header))) {
+        if seen.insert(name.clone()) && seen.len() > MAX_BLOCK_NAMES {
+            let detail = format!("A block holds at most {MAX_BLOCK_NAMES} different arguments and kinds of block.");
+            return Err(Diagnostic::error("Too many names in a block", detail).at(span).hint("Gather them in a map."));
+        }
+    }
+    Ok(())
 }

@@ -2,11 +2,8 @@
 
 use planground_lang::{Block, Diagnostic, Reference, Step, Type, TypeConstraint, Value};
 
-use super::{Decoder, fields::Fields};
-use crate::config::{
-    expr::Context,
-    model::{Check, Module, Output, Variable},
-};
+use super::{Context, Decoder, fields::Fields};
+use crate::config::model::{Check, Module, Output, Variable};
 
 /// A module block gives these a meaning of its own.
 const RESERVED: [&str; 8] =

@@ -33,7 +33,7 @@ pub(in crate::import) fn read(sources: &Sources, path: &str) -> Read<Vec<Instanc
         }
     }
     if entries.len() > MAX_INSTANCES {
-        return Err(Diagnostic::error("Too many instances", format!("{path} has more than {MAX_INSTANCES}.")));
+        return Err(Diagnostic::exhaustion("Too many instances", format!("{path} has more than {MAX_INSTANCES}.")));
     }
     let mut instances =
         entries.iter().map(|entry| Ok((instance(entry, &by_block)?, entry))).collect::<Read<Vec<_>>>()?;

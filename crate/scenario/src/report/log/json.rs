@@ -8,11 +8,11 @@ use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::{Aside, Counts, Happening, elapsed_seconds, happenings, message, name, outputs, shown_id};
+use crate::planner::TERRAFORM_VERSION;
 use crate::report::DiagnosticJson;
 use crate::{Lane, Ran, Status};
 
-/// The release whose behaviour the planner is held to, and the version of its log.
-const TERRAFORM: &str = "1.15.5";
+/// The version of the log that [`TERRAFORM_VERSION`] writes.
 const LOG_VERSION: &str = "1.3";
 
 /// The virtual clock starts at 2000-01-01T00:00:00Z, so that a log is the same whenever it is made.
@@ -26,8 +26,9 @@ pub fn apply_events<'a>(
 ) -> impl Iterator<Item = String> {
     lane.result.iter().flat_map(move |ran| {
         let end = ran.run.summary().duration.max(ran.run.trace().events.last().map_or(0, |event| event.at));
-        let version = format!("planground {}, simulating Terraform {TERRAFORM}", env!("CARGO_PKG_VERSION"));
-        let version = json!({"@message": version, "terraform": TERRAFORM, "ui": LOG_VERSION, "simulated": true});
+        let version = format!("planground {}, simulating Terraform {TERRAFORM_VERSION}", env!("CARGO_PKG_VERSION"));
+        let version =
+            json!({"@message": version, "terraform": TERRAFORM_VERSION, "ui": LOG_VERSION, "simulated": true});
         let diagnostic = move |at, diagnostic: &Diagnostic| {
             let (level, title) = if diagnostic.is_error() { ("error", "Error") } else { ("warn", "Warning") };
             let message = format!("{title}: {}", diagnostic.summary);

@@ -1,0 +1,53 @@
+//! Hashes that are the same on every machine. Stored states and links depend on them, so they never change.
+
+use std::fmt::{Display, Write};
+
+const FNV_START: u64 = 0xcbf2_9ce4_8422_2325;
+
+/// The 64-bit FNV-1a hash of a text.
+pub fn fnv(text: impl Display) -> u64 {
+    fnv_from(FNV_START, text)
+}
+
+fn fnv_from(start: u64, text: impl Display) -> u64 {
+    struct Fnv(u64);
+    impl Write for Fnv {
+        fn write_str(&mut self, text: &str) -> std::fmt::Result {
+            self.0 = text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+            Ok(())
+        }
+    }
+    let mut hash = Fnv(start);
+    let _ = write!(hash, "{text}");
+    hash.0
+}
+
+/// A new seed from a seed and a text.
+pub fn derive(seed: u64, text: impl Display) -> u64 {
+    mix(fnv_from(mix(seed) ^ FNV_START, text))
+}
+
+/// Likewise, for the values that the language makes up.
+pub(crate) fn invent(seed: u64, text: &str) -> u64 {
+    mix(fnv_from(mix(seed ^ FNV_START), text))
+}
+
+/// Spreads each bit over all the others.
+pub fn mix(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    bits ^ (bits >> 31)
+}
+
+/// The checksum of gzip and PNG.
+pub fn crc32(bytes: &[u8]) -> u32 {
+    let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xedb8_8320);
+    let table: [u32; 256] = std::array::from_fn(|byte| (0..8).fold(byte as u32, shift));
+    !bytes.iter().fold(!0, |crc, byte| (crc >> 8) ^ table[usize::from(crc as u8 ^ byte)])
+}
+
+#[test]
+fn they_give_the_published_check_values() {
+    assert_eq!(fnv("foobar"), 0x8594_4171_f739_67e8);
+    assert_eq!(crc32(b"123456789"), 0xcbf4_3926);
+}
