@@ -2,7 +2,7 @@
 
 export const PANELS = ["graph", "timeline", "charts", "legend", "why", "plan", "log", "editor"] as const;
 export const CONTROLS = ["toolbar", "transport", "open", "sliders"] as const;
-export const THEMES = ["auto", "light", "dark", "page"] as const;
+const THEMES = ["auto", "light", "dark", "page"] as const;
 
 export type Panel = (typeof PANELS)[number];
 export type Control = (typeof CONTROLS)[number];

@@ -113,7 +113,7 @@ class RangeDecoder {
 }
 
 /** @param {Uint8Array} input */
-export function decompress(input) {
+function decompress(input) {
   const contextBits = input[0];
   const output = new Uint8Array(new DataView(input.buffer, input.byteOffset).getUint32(5, true));
   const read = new RangeDecoder(input);

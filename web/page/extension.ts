@@ -37,7 +37,7 @@ export interface CollectionEntry {
   files: Files;
 }
 
-export interface ResultTab {
+interface ResultTab {
   id: string;
   label: string;
   /** It needs more height than a few lines of text. */

@@ -9,7 +9,7 @@ export type Selection =
   | { kind: "operationEdge"; from: OperationName; to: OperationName };
 
 /** `nth` tells apart operations that do the same to one instance, as when deposed objects are destroyed. */
-export interface OperationName {
+interface OperationName {
   kind: "operation";
   address: string;
   action: Action;

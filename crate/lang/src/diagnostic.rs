@@ -86,7 +86,7 @@ impl Diagnostic {
 
     /// Takes the hints of the error that lies behind this one.
     #[must_use]
-    pub fn with_hints_of(mut self, cause: &Diagnostic) -> Self {
+    pub(crate) fn with_hints_of(mut self, cause: &Diagnostic) -> Self {
         self.hints.clone_from(&cause.hints);
         self
     }

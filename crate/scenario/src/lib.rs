@@ -26,7 +26,8 @@ pub use planground_planner as planner;
 pub use planground_sim as sim;
 
 pub use bridge::{Planned, Pool, Prepared, Rollout};
-pub use cloud::{Applied, Profile, Rules, action_name};
+pub(crate) use cloud::action_name;
+pub use cloud::{Applied, Profile, Rules};
 pub use engine::{
     Comparison, Engine, Lane, Ran, Refused, Scenario, Service, ServiceSummary, Stage, Status, Summary, Unreadable,
 };

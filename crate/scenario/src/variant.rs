@@ -102,7 +102,7 @@ impl Variant {
         self.settings.count("parallelism").unwrap_or(1)
     }
 
-    pub fn is_stock(&self) -> bool {
+    pub(crate) fn is_stock(&self) -> bool {
         self.settings.flag("stock")
     }
 
@@ -122,17 +122,17 @@ impl Variant {
         if self.chooses("dialect", "opentofu") { Dialect::OpenTofu } else { Dialect::Terraform }
     }
 
-    pub fn has_legacy_unknowns(&self) -> bool {
+    pub(crate) fn has_legacy_unknowns(&self) -> bool {
         self.chooses("unknowns", "legacy")
     }
 
     /// Whether existing objects are read on the clock.
-    pub fn includes_refresh(&self) -> bool {
+    pub(crate) fn includes_refresh(&self) -> bool {
         self.change.flag("include_refresh") && self.change.flag("refresh")
     }
 
     /// Whether it shows an imported plan's real run, and simulates nothing.
-    pub fn replays(&self) -> bool {
+    pub(crate) fn replays(&self) -> bool {
         self.change.flag("replay")
     }
 

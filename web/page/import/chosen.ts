@@ -1,7 +1,7 @@
 import type { Engine, Imported } from "../../engine";
 import type { Content, Files } from "../workspace/workspace";
 
-export interface ChosenFile {
+interface ChosenFile {
   path: string;
   content: Content;
 }

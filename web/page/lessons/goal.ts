@@ -4,7 +4,7 @@ import { formatDuration } from "../../viewer/format.ts";
 import type { Lesson } from "./lesson";
 import { evaluate, type Value } from "./measure";
 
-export interface Check {
+interface Check {
   text: string;
   met: boolean;
   /** What the run has instead, where a figure says it. */

@@ -1,7 +1,6 @@
 // The small part of Markdown that lessons are written in. docs/lessons.md describes it.
 
-export type Inline =
-  { kind: "text" | "code" | "strong"; text: string } | { kind: "link"; target: string; content: Inline[] };
+type Inline = { kind: "text" | "code" | "strong"; text: string } | { kind: "link"; target: string; content: Inline[] };
 
 export type Line = Inline[];
 
@@ -11,7 +10,7 @@ export interface Diff {
   lines: string[];
 }
 
-export interface Item {
+interface Item {
   checked: boolean;
   content: Line;
 }

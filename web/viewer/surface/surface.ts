@@ -30,7 +30,7 @@ export interface TextStyle {
 }
 
 /** Draws shifted by x and y, then scaled. `clip` is in the outer coordinates. */
-export interface Placement {
+interface Placement {
   x: number;
   y: number;
   scale?: number;

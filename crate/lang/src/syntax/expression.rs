@@ -118,7 +118,7 @@ impl Expression {
     }
 
     /// The single word that is the whole expression.
-    pub fn as_keyword(&self) -> Option<&str> {
+    pub(crate) fn as_keyword(&self) -> Option<&str> {
         match &self.root().form {
             Form::BareKey(word) => word.as_str(),
             _ => self.as_reference().filter(|reference| reference.steps.is_empty()).map(|reference| &*reference.root),

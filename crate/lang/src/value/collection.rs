@@ -150,7 +150,7 @@ impl Value {
         Value::list_of(shared_type(&elements), elements)
     }
 
-    pub fn list_of(element: Type, elements: Vec<Value>) -> Value {
+    pub(crate) fn list_of(element: Type, elements: Vec<Value>) -> Value {
         Value::sequence(Kind::Uniform(Type::list(element)), elements)
     }
 
@@ -165,7 +165,7 @@ impl Value {
         Value::map_of(shared_type(entries.iter().map(|(_, value)| value)), entries)
     }
 
-    pub fn map_of(element: Type, entries: Vec<(Rc<str>, Value)>) -> Value {
+    pub(crate) fn map_of(element: Type, entries: Vec<(Rc<str>, Value)>) -> Value {
         Value::mapping(Kind::Uniform(Type::map(element)), entries)
     }
 

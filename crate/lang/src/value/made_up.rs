@@ -1,7 +1,5 @@
 //! Stand-ins for what a provider would have answered. They fit any use, and the same question gets the same answer.
 
-use std::rc::Rc;
-
 use super::{Data, Flags, Kind, Notes, Value};
 use crate::Type;
 use crate::hash::invent;
@@ -25,12 +23,8 @@ impl Rest {
 impl Value {
     /// Reads as the name and twelve hex digits. Stands for no instance until `.because(instance, attribute)` says which.
     pub fn made_up(seed: u64, name: &str) -> Value {
-        Value::made_up_as(format!("{name}-{:012x}", invent(seed, name) >> 16).into())
-    }
-
-    /// A made-up value that reads as the given text.
-    pub fn made_up_as(text: Rc<str>) -> Value {
-        Value { data: Data::MadeUp(text), notes: Notes::made_up(None) }
+        let text = format!("{name}-{:012x}", invent(seed, name) >> 16);
+        Value { data: Data::MadeUp(text.into()), notes: Notes::made_up(None) }
     }
 
     /// What an operation gives when it cannot be done because an input is made up.

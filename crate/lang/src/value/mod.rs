@@ -71,11 +71,6 @@ impl Value {
         Value::number(Number::Int(value))
     }
 
-    /// NaN gives null.
-    pub fn float(value: f64) -> Value {
-        Number::from_f64(value).map_or_else(|_| Value::null_of(Type::Number), Value::number)
-    }
-
     pub(crate) fn number(number: Number) -> Value {
         Data::Number(number).into()
     }

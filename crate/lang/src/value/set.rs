@@ -15,7 +15,7 @@ impl Value {
     }
 
     /// A set is sensitive as a whole if any element is.
-    pub fn set_of(element: Type, mut elements: Vec<Value>) -> Value {
+    pub(crate) fn set_of(element: Type, mut elements: Vec<Value>) -> Value {
         let mut secrecy = Notes::default();
         for element in elements.iter_mut().filter(|element| element.has(Flags::SECRECY)) {
             secrecy.add(&element.deep_notes().only(Flags::SECRECY));

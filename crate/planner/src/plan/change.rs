@@ -68,25 +68,31 @@ pub enum ActionReason {
     CheckNested,
 }
 
+const REASON_NAMES: [(ActionReason, &str); 14] = [
+    (ActionReason::Tainted, "replace_because_tainted"),
+    (ActionReason::CannotUpdate, "replace_because_cannot_update"),
+    (ActionReason::ByRequest, "replace_by_request"),
+    (ActionReason::ByTriggers, "replace_by_triggers"),
+    (ActionReason::NoResourceConfig, "delete_because_no_resource_config"),
+    (ActionReason::NoMoveTarget, "delete_because_no_move_target"),
+    (ActionReason::NoModule, "delete_because_no_module"),
+    (ActionReason::WrongRepetition, "delete_because_wrong_repetition"),
+    (ActionReason::CountIndex, "delete_because_count_index"),
+    (ActionReason::EachKey, "delete_because_each_key"),
+    (ActionReason::EnabledFalse, "delete_because_enabled_false"),
+    (ActionReason::ConfigUnknown, "read_because_config_unknown"),
+    (ActionReason::DependencyPending, "read_because_dependency_pending"),
+    (ActionReason::CheckNested, "read_because_check_nested"),
+];
+
 impl ActionReason {
+    /// The one that the JSON plan format spells so.
+    pub fn named(name: &str) -> Option<ActionReason> {
+        REASON_NAMES.into_iter().find(|(_, other)| *other == name).map(|(reason, _)| reason)
+    }
     /// As the JSON plan format spells it.
     pub fn name(self) -> &'static str {
-        match self {
-            ActionReason::Tainted => "replace_because_tainted",
-            ActionReason::CannotUpdate => "replace_because_cannot_update",
-            ActionReason::ByRequest => "replace_by_request",
-            ActionReason::ByTriggers => "replace_by_triggers",
-            ActionReason::NoResourceConfig => "delete_because_no_resource_config",
-            ActionReason::NoMoveTarget => "delete_because_no_move_target",
-            ActionReason::NoModule => "delete_because_no_module",
-            ActionReason::WrongRepetition => "delete_because_wrong_repetition",
-            ActionReason::CountIndex => "delete_because_count_index",
-            ActionReason::EachKey => "delete_because_each_key",
-            ActionReason::EnabledFalse => "delete_because_enabled_false",
-            ActionReason::ConfigUnknown => "read_because_config_unknown",
-            ActionReason::DependencyPending => "read_because_dependency_pending",
-            ActionReason::CheckNested => "read_because_check_nested",
-        }
+        REASON_NAMES.into_iter().find(|(reason, _)| *reason == self).map_or("", |(_, name)| name)
     }
 }
 

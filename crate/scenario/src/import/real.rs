@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Json, JsonKind, Member};
-use planground_planner::{Action, Address, Dialect, Mode, Target, limits::MAX_INSTANCES};
+use planground_planner::{Action, ActionReason, Address, Dialect, Mode, Target, limits::MAX_INSTANCES};
 use rustc_hash::FxHashMap;
 
-use super::stored::{Instance, reason_named};
+use super::stored::Instance;
 
 /// A plan as Terraform made it.
 pub(super) struct RealPlan<'a> {
@@ -128,7 +128,7 @@ fn action(change: &Json) -> Option<Action> {
 fn describe<'a>(instance: &mut Instance, entry: &'a Json, change: &'a Json) -> Objects<'a> {
     instance.deposed = text(entry, "deposed").map(Rc::from);
     instance.provider = text(entry, "provider_name").map(Rc::from);
-    instance.reason = text(entry, "action_reason").and_then(reason_named);
+    instance.reason = text(entry, "action_reason").and_then(ActionReason::named);
     instance.moved_from = text(entry, "previous_address").and_then(parse_address);
     instance.importing = change.get("importing").is_some_and(|importing| !importing.is_null());
     let forcing = items(change, "replace_paths").iter().filter_map(|path| path.as_array()?.first()?.as_str());

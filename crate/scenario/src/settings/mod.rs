@@ -71,7 +71,7 @@ impl Block {
     }
 
     /// An empty `simulate`, `limit` or `rolling` block.
-    pub fn selecting(spec: &'static BlockSpec, selector: Selector, origin: Origin) -> Block {
+    pub(crate) fn selecting(spec: &'static BlockSpec, selector: Selector, origin: Origin) -> Block {
         Block { label: selector.to_string().into(), selector: Some(selector), ..Block::new(spec, origin) }
     }
 

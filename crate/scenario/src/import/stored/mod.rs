@@ -25,30 +25,6 @@ const ACTIONS: [(&str, Action); 8] = [
     ("forget", Action::Forget),
 ];
 
-const REASONS: [ActionReason; 14] = {
-    use ActionReason::*;
-    [
-        Tainted,
-        CannotUpdate,
-        ByRequest,
-        ByTriggers,
-        NoResourceConfig,
-        NoMoveTarget,
-        NoModule,
-        WrongRepetition,
-        CountIndex,
-        EachKey,
-        EnabledFalse,
-        ConfigUnknown,
-        DependencyPending,
-        CheckNested,
-    ]
-};
-
-pub(super) fn reason_named(name: &str) -> Option<ActionReason> {
-    REASONS.into_iter().find(|reason| reason.name() == name)
-}
-
 /// One instance, or one deposed object of it.
 #[derive(Clone, Debug)]
 pub(super) struct Instance {

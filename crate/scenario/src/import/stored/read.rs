@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Json, Member, Sources, json};
-use planground_planner::{Action, Address, Mode, Target, limits::MAX_INSTANCES};
+use planground_planner::{Action, ActionReason, Address, Mode, Target, limits::MAX_INSTANCES};
 use planground_sim::{MAX_TIME, Millis};
 use rustc_hash::FxHashMap;
 
-use super::{ACTIONS, FORMAT, Instance, Time, Use, Values, field_of, reason_named};
+use super::{ACTIONS, FORMAT, Instance, Time, Use, Values, field_of};
 
 type Read<T> = Result<T, Diagnostic>;
 
@@ -75,8 +75,9 @@ fn instance(entry: &Json, by_block: &FxHashMap<Address, Rc<[Address]>>) -> Read<
             "address" | "action" => {}
             "deposed" => found.deposed = Some(string(value)?),
             "reason" => {
-                found.reason =
-                    Some(reason_named(&string(value)?).ok_or_else(|| invalid(value, "There is no such reason."))?)
+                found.reason = Some(
+                    ActionReason::named(&string(value)?).ok_or_else(|| invalid(value, "There is no such reason."))?,
+                )
             }
             "forced_by" => found.forced_by = each(value, string)?,
             "moved_from" => found.moved_from = Some(address_in(value)?),
