@@ -93,8 +93,7 @@ const NULL_PROVIDER = nest(
  */
 export function renderModule(module, oracle) {
   const blocks = [...module.blocks.map((b) => blockLines(b, module)), ...module.refactorings.map(refactoringLines)];
-  // What a module moves or removes may have used the provider too.
-  const mayUseNull = module.refactorings.length > 0 || blocks.flat().some((line) => line.includes("null_"));
-  if (oracle === "tofu" && mayUseNull) blocks.unshift(NULL_PROVIDER);
+  // A module may have used the provider in an earlier step.
+  if (oracle === "tofu") blocks.unshift(NULL_PROVIDER);
   return blocks.map((lines) => `${lines.join("\n")}\n`).join("\n");
 }

@@ -1,4 +1,4 @@
-// npm run limits [-- WORDS] [--only native|wasm]: the CPU time and peak memory of each case, by GNU time.
+// npm run limits [-- WORDS] [--only native|wasm]: the elapsed time and peak memory of each case, by GNU time.
 // It runs target/release/planground, or PLANGROUND_BIN, and the engine that `npm run wasm` has built.
 
 import { spawnSync } from "node:child_process";
@@ -23,12 +23,12 @@ const COMMANDS = {
 function measure(command, expected) {
   const time = findProgram("gtime", "time");
   if (!time) throw new Failure("GNU time is missing. Install the package time, or gnu-time.");
-  const { stdout, stderr } = spawnSync(time, ["-f", "%U %S %M", ...command], { encoding: "utf8", maxBuffer: 1 << 28 });
-  const [user, system, kilobytes] = (stderr.trim().split("\n").at(-1) ?? "").split(" ").map(Number);
+  const { stdout, stderr } = spawnSync(time, ["-f", "%e %M", ...command], { encoding: "utf8", maxBuffer: 1 << 28 });
+  const [seconds, kilobytes] = (stderr.trim().split("\n").at(-1) ?? "").split(" ").map(Number);
   const field = `"${typeof expected === "string" ? "summary" : "completed"}":${JSON.stringify(expected)}`;
   const isRight = stdout.replaceAll('": ', '":').includes(field);
   if (!isRight) process.exitCode = 1;
-  const figures = `${(user + system).toFixed(2).padStart(6)} s ${String(kilobytes >> 10).padStart(5)} MB`;
+  const figures = `${seconds.toFixed(2).padStart(6)} s ${String(kilobytes >> 10).padStart(5)} MB`;
   return `${figures}${isRight ? "" : " WRONG RESULT"}`;
 }
 

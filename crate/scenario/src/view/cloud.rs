@@ -12,6 +12,9 @@ use super::wire::{BlockName, Origin, SettingsBlock};
 use crate::schema::{SIMULATE, SettingSpec};
 use crate::{Applied, Block, Given, Rules, Selector, action_name};
 
+/// A generated scenario may have a block for each resource. Those that are not listed can still be asked for.
+const MOST_LISTED: usize = 500;
+
 /// These are listed only where they are set.
 const RARE: [&str; 11] = [
     "create_timeout",
@@ -63,7 +66,11 @@ impl Shown {
         sort::ascending(&mut types);
         let mut seen = FxHashSet::default();
         let labels = self.scenario.simulate.iter().map(|block| block.label.to_string()).chain(types);
-        labels.filter(|label| seen.insert(label.clone())).map(|label| self.cloud(None, &label)).collect()
+        self.clouds(None, &mut labels.filter(|label| seen.insert(label.clone())))
+    }
+
+    pub(super) fn clouds(&self, variant: Option<&str>, labels: &mut dyn Iterator<Item = String>) -> Vec<SettingsBlock> {
+        labels.take(MOST_LISTED).map(|label| self.cloud(variant, &label)).collect()
     }
 
     /// For the block with this label in a variant, or at the top level.

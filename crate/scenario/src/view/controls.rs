@@ -77,7 +77,7 @@ impl Shown {
             variant: self.block(lane, &variant.settings),
             limits: list(&limits),
             rollouts: list(&rollouts),
-            cloud: variant.simulate.iter().map(|block| self.cloud(Some(&variant.name), &block.label)).collect(),
+            cloud: self.clouds(Some(&variant.name), &mut variant.simulate.iter().map(|block| block.label.to_string())),
         }
     }
 

@@ -15,6 +15,9 @@ use crate::{
     problems::Problems,
 };
 
+/// What giving one object a new address costs.
+const COMPARISONS_PER_MOVE: usize = 5;
+
 /// Leaves the objects in address order.
 pub(in crate::planning) fn apply(
     configuration: &Configuration,
@@ -33,7 +36,7 @@ pub(in crate::planning) fn apply(
         let (sources, visited) = index.overlapping(&statement.pattern(&statement.from));
         let (others, also_visited) =
             if sources.is_empty() { (Vec::new(), 0) } else { index.overlapping(&statement.pattern(&statement.to)) };
-        if let Err(error) = effort.spend(visited + also_visited, "moves") {
+        if let Err(error) = effort.spend(visited + also_visited + COMPARISONS_PER_MOVE * sources.len(), "moves") {
             return problems.add(error.at(statement.header));
         }
         let occupied: FxHashSet<Target> =
