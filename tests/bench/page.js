@@ -63,8 +63,12 @@ const GROUPS = {
         await open(page, stack(10_000, resources));
         await reportFrames(page, time, size, 16);
         if (resources !== 100) return;
-        // The timer that ends the wait is itself a fraction of a millisecond.
-        report("Paused for 3 s", size, 3, { cpu: (await time(() => rest(page, 3000)))[0].cpu });
+        const paused = median(await time(() => rest(page))).cpu;
+        // The browser and the measuring take some time in any page.
+        await page.goto("about:blank");
+        const blank = median(await time(() => rest(page))).cpu;
+        report("Paused for 3 s, median", size, undefined, { cpu: paused });
+        report("A blank page for 3 s, median", "", undefined, { cpu: blank });
       });
     }
   },

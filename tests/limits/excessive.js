@@ -311,6 +311,13 @@ export const excessive = {
     "Too many blocks",
     () => ({ "main.tf": machine("a"), "scenario.hcl": lines(10_000, (n) => `variant "v${n}" {}`) }),
   ],
+  "too many services": [
+    "Too many blocks",
+    () => ({
+      "main.tf": lines(1000, (n) => machine(`r${n}`)),
+      "scenario.hcl": lines(1000, (n) => block(`service "s${n}"`, `members = ["acme_vm.r${n}"]`, "min_healthy = 1")),
+    }),
+  ],
   "a dense file": ["Too much source text", () => output(`[${"1,".repeat(30 << 20)}]`)],
   "many dense files": [
     "Too much source text",

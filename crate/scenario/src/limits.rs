@@ -8,6 +8,9 @@ use crate::{Block, Given, Selector};
 
 pub const MAX_VARIANTS: usize = 100;
 
+/// Each has a chart and a column in every lane.
+pub const MAX_SERVICES: usize = 100;
+
 /// Instances in the plans of all variants that run together.
 pub const MAX_COMPARED_INSTANCES: usize = 1_000_000;
 
@@ -21,8 +24,10 @@ pub const MAX_WIDE_SELECTORS: usize = 500;
 pub const MAX_SELECTOR_USES: usize = 32;
 
 pub(crate) fn check(root: &Block) -> Result<(), Diagnostic> {
-    if let Some(extra) = root.nested("variant").nth(MAX_VARIANTS) {
-        return Err(too_many(extra, format!("A scenario can have at most {MAX_VARIANTS} variants.")));
+    for (name, most) in [("variant", MAX_VARIANTS), ("service", MAX_SERVICES)] {
+        if let Some(extra) = root.nested(name).nth(most) {
+            return Err(too_many(extra, format!("A scenario can have at most {most} {name}s.")));
+        }
     }
     check_selectors(root)?;
     root.nested("variant").try_for_each(|variant| check_selectors(variant))

@@ -83,18 +83,20 @@ export function frames(page, how) {
 }
 
 /**
- * Leaves the page alone, once its timers have run out.
+ * Leaves the page alone for three seconds at a time, once its timers have run out.
  * @param {Page} page
- * @param {number} milliseconds
  */
-export function rest(page, milliseconds) {
-  return page.evaluate(async (milliseconds) => {
+export function rest(page) {
+  return page.evaluate(async () => {
     const sleep = (time) => new Promise((resolve) => setTimeout(resolve, time));
     await sleep(1500);
-    performance.mark("from");
-    await sleep(milliseconds);
-    performance.mark("to");
-  }, milliseconds);
+    for (let round = 0; round < 5; round++) {
+      performance.mark("from");
+      await sleep(3000);
+      performance.mark("to");
+      await sleep(10);
+    }
+  });
 }
 
 /**

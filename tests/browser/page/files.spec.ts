@@ -75,6 +75,14 @@ test("a dropped folder opens, as Windows and macOS leave one, with a binary file
   expect(await durations(page)).toEqual({ default: 2000 });
 });
 
+test("a large binary plan that is dropped on the import says what to bring instead", async ({ page }, info) => {
+  writeFileSync(info.outputPath("tfplan"), Buffer.alloc(5 << 20));
+  await open(page);
+  await choose(page, "Open", "A real plan");
+  await drop(page, info.outputPath("tfplan"));
+  await expect(page.locator(".page-notices")).toContainText("There is no text in tfplan. For a saved plan");
+});
+
 test("of a repository, the user chooses the root module, which finds modules outside it", async ({ page }, info) => {
   const folder = info.outputPath("repository");
   const call = (count) => `module "m" {\n  source = "../../modules/app"\n  count  = ${count}\n}\n`;

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { Edit, Run, Stage, Variable } from "../../engine";
+import { formatCount } from "../../viewer";
 import { IconButton } from "../ui/icon";
 import type { Runner } from "../workspace/runner";
 import { TextField } from "./fields";
@@ -7,6 +8,7 @@ import { typedValue } from "./scales";
 import { usePending } from "./use-pending";
 
 const BEFORE = [{ name: "before", label: null }];
+const MOST_VARIABLES = 500;
 
 /** What exists before the change, the variables on either side of it, and the seed. */
 export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.Element {
@@ -52,7 +54,7 @@ export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.
             </tr>
           </thead>
           <tbody>
-            {variables.map((variable) => (
+            {variables.slice(0, MOST_VARIABLES).map((variable) => (
               <tr key={variable.name}>
                 <th scope="row" class="ui-mono ui-clip" title={variable.description || variable.name}>
                   {variable.name}
@@ -63,6 +65,9 @@ export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.
             ))}
           </tbody>
         </table>
+      )}
+      {variables.length > MOST_VARIABLES && (
+        <p class="ui-muted">And {formatCount(variables.length - MOST_VARIABLES)} more. Set those in scenario.hcl.</p>
       )}
       <div class="ui-row control-seed">
         <span>Seed</span>

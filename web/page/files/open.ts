@@ -11,6 +11,8 @@ const MEGABYTE = 2 ** 20;
 const LARGEST_BINARY = 4 * MEGABYTE;
 const LARGEST_TOTAL = 256 * MEGABYTE;
 
+const BINARY_PLAN = "For a saved plan, choose what terraform show -json makes of it.";
+
 /** Opens what the user dropped or chose. Whatever goes wrong, the open scenario stays. */
 export async function openPicked(page: Page, picking: Promise<PickedFile[]> | PickedFile[]): Promise<void> {
   try {
@@ -18,6 +20,7 @@ export async function openPicked(page: Page, picking: Promise<PickedFile[]> | Pi
     if (picked.length === 0) throw new Error("There are no files in that. Choose a folder with .tf files in it.");
     const inFolder = withoutCommonFolder(picked);
     const { files, skipped } = await read(inFolder);
+    if (files.size === 0) throw new Error(`There is no text in ${listed(skipped)}. ${BINARY_PLAN}`);
     for (const opener of page.extensions.openers) if (await opener(files, page)) return;
     const folder = inFolder[0].path === picked[0].path ? undefined : picked[0].path.split("/")[0];
     openOrAdd(page, files, folder);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use planground_lang::Diagnostic;
-use planground_planner::Change;
+use planground_planner::{Change, Key, Target};
 use planground_sim::{self as sim, Action, InstanceId, OperationId, Simulation, Stopped};
 
 use super::refusal::Names;
@@ -33,6 +33,17 @@ impl Prepared {
     pub fn operation(&self, operation: OperationId) -> (&Change, Action) {
         let operation = self.simulation.graph().work().operations[operation as usize];
         (&self.planned.plan.changes[operation.instance as usize], operation.action)
+    }
+
+    /// The resource instance or module instance that a step of a rollout changes.
+    pub(crate) fn member(&self, step: &sim::Step) -> Target {
+        let address = &self.planned.plan.changes[step.member.start as usize].address;
+        let rolling = &self.rollouts[step.rollout as usize].target;
+        if rolling.resource.is_some() {
+            return address.into();
+        }
+        let module = address.module.steps().iter().take(rolling.module.steps().len()).cloned().collect();
+        Target { module, resource: None, key: Key::None }
     }
 
     /// The `simulate` settings of an instance, each with where it comes from.

@@ -143,12 +143,8 @@ impl Played<'_> {
     /// The resource instance or module instance of a step.
     pub(super) fn member(&self, step: StepId) -> Sentence {
         let step = &self.run.simulation().graph().steps()[step as usize];
-        let (first, target) = (ChangeId(step.member.start), &self.ran.prepared.rollouts[step.rollout as usize].target);
-        if target.resource.is_some() {
-            return self.instance(first);
-        }
-        let steps = self.change(first).address.module.steps().iter().take(target.module.steps().len());
-        code(steps.cloned().collect::<planground_planner::ModulePath>())
+        let member = self.ran.prepared.member(step);
+        if member.resource.is_some() { self.instance(ChangeId(step.member.start)) } else { code(member) }
     }
 
     fn ending(&self, id: OperationId, name: Sentence, at: Millis) -> Vec<Sentence> {

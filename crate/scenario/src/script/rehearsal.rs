@@ -7,9 +7,10 @@ use planground_planner::{ActionReason, Ending, State, Target};
 use planground_sim::{self as sim, Action, InstanceId, Millis, Order};
 use rustc_hash::FxHashSet;
 
+use super::ScriptApply;
 use super::lane::Record;
 use super::stages::Stage;
-use super::{ScriptApply, targeted};
+use super::targeted::{self, Targets};
 use crate::sweep::reason;
 use crate::{Given, Prepared, Ran, Refused, Scenario, Variant};
 
@@ -185,9 +186,10 @@ impl<'a> Rehearsal<'a> {
     /// When an apply has ended and these members are healthy.
     fn healthy_at(&self, run: &sim::Run, prepared: &Prepared, members: &[Target]) -> Millis {
         let operations = run.simulation().graph().work().operations.iter().zip(&run.trace().healthy);
+        let members = Targets::new(members);
         let awaited = operations.filter(|(operation, healthy)| {
             let address = &prepared.planned.plan.changes[operation.instance as usize].address;
-            **healthy != sim::NEVER && members.iter().any(|member| member.contains(address))
+            **healthy != sim::NEVER && members.contain(address)
         });
         awaited.map(|(_, healthy)| *healthy).fold(run.summary().duration, Millis::max)
     }

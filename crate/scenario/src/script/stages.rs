@@ -63,15 +63,7 @@ fn stage(model: &Ran, batch: &[Step]) -> Stage {
     let (plan, work) = (&model.prepared.planned.plan, model.run.simulation().graph().work());
     let mut stage = Stage::default();
     for step in batch {
-        let (rolling, first) = (&model.prepared.rollouts[step.rollout as usize].target, step.member.start as usize);
-        let address = &plan.changes[first].address;
-        let member = match rolling.resource {
-            Some(_) => Target::from(address),
-            None => {
-                let module = address.module.steps()[..rolling.module.steps().len()].iter().cloned().collect();
-                Target { module, resource: None, key: Key::None }
-            }
-        };
+        let member = model.prepared.member(step);
         let operations = step.operations.iter().map(|id| work.operations[*id as usize]);
         let warms_up = |it: sim::Operation| it.action == sim::Action::Create || restarts(model, it.instance);
         stage.wait_for.extend(operations.clone().any(warms_up).then(|| member.clone()));

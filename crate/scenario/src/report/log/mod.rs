@@ -113,14 +113,7 @@ fn message(ran: &Ran, at: Millis, happening: Happening) -> String {
 
 fn aside_message(ran: &Ran, aside: Aside) -> String {
     let subject = |operation| name(ran.prepared.operation(operation).0);
-    let step_name = |step: StepId| {
-        let step = &ran.prepared.simulation.graph().steps()[step as usize];
-        let address = &ran.prepared.planned.plan.changes[step.member.start as usize].address;
-        let target = &ran.prepared.rollouts[step.rollout as usize].target;
-        let module = address.module.steps().iter().take(target.module.steps().len()).cloned();
-        let module: planground_planner::ModulePath = module.collect();
-        if target.resource.is_some() { address.to_string() } else { module.to_string() }
-    };
+    let step_name = |step: StepId| ran.prepared.member(&ran.prepared.simulation.graph().steps()[step as usize]);
     match aside {
         Aside::Throttled { operation, attempt } => format!("{}: Attempt {attempt} was throttled", subject(operation)),
         Aside::Conflict { operation, attempt } => format!("{}: Attempt {attempt} met a conflict", subject(operation)),
