@@ -30,7 +30,7 @@ describe("in wasm", PATIENCE, () => {
       expect((await session.explain(run, 0, { kind: "cell", index }, run.endMs / 2)).title).toBe(address[index]);
     }
     expect((await session.explain(run, 0, { kind: "lane", index: 0 }, run.endMs)).sections).not.toEqual([]);
-    expect((await session.planText(run, 0)).lines.at(-1)).toMatch(/^Plan: /);
+    expect((await session.planText(run, 0)).lines.filter((line) => line.startsWith("Plan: "))).toHaveLength(1);
     expect((await session.log(run, 0)).lines.length).toBeGreaterThan(operations);
     expect(await session.exportText(run, "dot", 0)).toMatch(/^digraph/);
   });
@@ -45,8 +45,8 @@ describe("in wasm", PATIENCE, () => {
     ["endless retries in every variant", ["Too many attempts", "Too many attempts", "Variant not run"]],
     ["endless evaluation in every variant", ["Too much work to evaluate", "Variant not run", "Variant not run"]],
   ])("with %s, the later ones are not run", async ([name, summaries]) => {
-    const { run } = await engine.open().update(excessive[name][1]());
-    expect(run.lanes.slice(0, 3).map((lane) => lane.diagnostics[0].summary)).toEqual(summaries);
+    const { variants } = JSON.parse((await engine.compareReport(excessive[name][1]())).result);
+    expect(variants.slice(0, 3).map((variant) => variant.diagnostics[0].summary)).toEqual(summaries);
   });
 });
 
