@@ -24,6 +24,10 @@ const deep = (open, inside, close) => open.repeat(100_000) + inside + close.repe
 export const LARGE_TEXT = locals(22, '"ab"', (text) => `"\${${text}}\${${text}}"`);
 /** A quarter of a million elements, as `local.l8`. */
 const LARGE_LIST = locals(8, "range(1000)", (list) => `concat(${list}, ${list})`);
+export const MANY_VALUES = block(
+  "values =",
+  lines(50_000, (n) => `v${n} = 1`),
+);
 const NO_TOKENS = block("rate_limit", "per_second = 0.000001", "burst = 1");
 const HASTY_RETRY = block("retry", 'delay = "1ms"', "factor = 1");
 
@@ -316,6 +320,43 @@ export const excessive = {
     () => ({
       "main.tf": lines(1000, (n) => machine(`r${n}`)),
       "scenario.hcl": lines(1000, (n) => block(`service "s${n}"`, `members = ["acme_vm.r${n}"]`, "min_healthy = 1")),
+    }),
+  ],
+  "many rate limits in one block": ["Too many blocks", () => simulated(1, NO_TOKENS.repeat(50_000))],
+  "a long list of arguments": [
+    'Invalid value for "forces_replacement"',
+    () => simulated(1, `forces_replacement = ${list(50_000, (n) => `"a${n}"`)}`),
+  ],
+  "many attributes in one key": [
+    'Invalid value for "unique"',
+    () => simulated(20_000, `unique = ${list(100, (n) => `"a${n}"`)}`),
+  ],
+  "many values for many data sources": [
+    "Too many arguments",
+    () => ({ ...simulated(0, MANY_VALUES), "main.tf": block('data "acme_fact" "a"', "count = 20000") }),
+  ],
+  "many limits on many instances": [
+    "Too much to match",
+    () => ({
+      "main.tf": block(`resource "${"x".repeat(400)}" "a"`, "count = 100000"),
+      "scenario.hcl": block(
+        'variant "v"',
+        lines(400, (n) => `limit "${"x".repeat(n + 1)}*" { parallelism = 5 }`),
+      ),
+    }),
+  ],
+  "a large value as a unique name": [
+    "Too much to match",
+    () => ({
+      ...simulated(0, 'unique = ["text", "n"]'),
+      "main.tf": LARGE_TEXT + machine("a", "count = 200", "text = local.l22", "n = count.index"),
+    }),
+  ],
+  "a large answer for many data sources": [
+    "Too many large values",
+    () => ({
+      ...simulated(0, 'values = { text = format("%100000s", "") }'),
+      "main.tf": block('data "acme_fact" "a"', "count = 200000"),
     }),
   ],
   "a dense file": ["Too much source text", () => output(`[${"1,".repeat(30 << 20)}]`)],

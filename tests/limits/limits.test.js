@@ -3,10 +3,10 @@
 import { afterEach, describe, expect, test } from "vitest";
 import { createEngine } from "../../web/engine/node.ts";
 import { sandbox } from "../cli/sandbox.js";
-import { excessive, LARGE_TEXT } from "./excessive.js";
+import { excessive, LARGE_TEXT, MANY_VALUES } from "./excessive.js";
 import { ordinary } from "./ordinary.js";
 import { wide } from "./wide.js";
-import { machine } from "./writing.js";
+import { block, machine } from "./writing.js";
 
 const PATIENCE = { timeout: 900_000 };
 const isChain = ([name]) => !/^(200,000|32 MB)/.test(name);
@@ -48,9 +48,26 @@ describe("in wasm", PATIENCE, () => {
     const { variants } = JSON.parse((await engine.compareReport(excessive[name][1]())).result);
     expect(variants.slice(0, 3).map((variant) => variant.diagnostics[0].summary)).toEqual(summaries);
   });
+
+  test("a limit that only the apply reaches fails it, and stops what is left", async () => {
+    const files = { "main.tf": machine("a", "count = 20000"), "scenario.hcl": block('simulate "*"', MANY_VALUES) };
+    const [variant] = JSON.parse((await engine.compareReport(files)).result).variants;
+    expect(variant).toMatchObject({ status: "failed", completed: 100 });
+    expect(variant.diagnostics[0].summary).toBe("Too many arguments");
+  });
 });
 
 describe("on the command line", PATIENCE, () => {
+  test("a variable file that is named twice counts where it is named last", async () => {
+    const box = sandbox({
+      "main.tf": `variable "n" {}\n${machine("a", "count = var.n")}`,
+      "one.tfvars": "n = 1",
+      "two.tfvars": "n = 2",
+      "scenario.hcl": block("change", 'var_files = ["one.tfvars", "two.tfvars", "./one.tfvars"]'),
+    });
+    expect(await box.text("plan")).toContain("Plan: 1 to add");
+  });
+
   test.for(Object.entries(ordinary).filter(isChain))("%s works in every command", async ([, [operations, files]]) => {
     const box = sandbox(files());
     expect((await box.json("compare")).variants[0]).toMatchObject({ status: "succeeded", completed: operations });

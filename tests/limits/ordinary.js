@@ -140,6 +140,21 @@ export const ordinary = {
       "m/main.tf": `variable "in" {}\n${machine("a", "count = 100", "image = var.in")}`,
     }),
   ],
+  "200,000 instances, all replaced, with names, locks and a limit per key": [
+    400_000,
+    () =>
+      replacing(
+        machine(
+          "a",
+          "count = 200000",
+          "image = var.image",
+          'name = "a-machine-with-a-name-${count.index}"',
+          'network = "network-${floor(count.index / 4)}"',
+        ),
+        block('limit "*"', "parallelism = 1", 'per = "network"'),
+        block('simulate "acme_vm"', 'unique = "name"', 'locks_on = "network"'),
+      ),
+  ],
   "32 MB of source in one file": [33_000, () => ({ "main.tf": lines(33_000, (n) => machine(`r${n}`, SETTINGS)) })],
   "32 MB of source in 3,300 files": [
     33_000,

@@ -149,7 +149,10 @@ impl Applier<'_> {
         blocker: Option<usize>,
     ) -> Value {
         let change = &self.plan.changes[id.0 as usize];
-        let failure = match blocker {
+        // Past a limit, every later instance would do its work only to fail alike.
+        let errors = &self.outcome.errors;
+        let exhausted = errors.last().filter(|error| error.is_exhaustion).map(|_| errors.len() - 1);
+        let failure = match blocker.or(exhausted) {
             Some(error) => Some((Doom::Blocked, error)),
             None => self.run(place, node, block, id).err().map(|(doom, error)| (doom, self.error(error))),
         };
@@ -215,7 +218,7 @@ impl Applier<'_> {
         let generated = Generated { seed, time: self.time };
         Ok(match kept {
             Some(object) => shaper.kept(object, &arguments, Some(generated)),
-            None => make(&*basis.providers, place, node, shaper, address, &arguments, generated),
+            None => make(&*basis.providers, place, node, shaper, address, &arguments, generated)?,
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Data sources: read now, or during the apply.
 
-use planground_lang::{Value, hash::derive};
+use planground_lang::{Diagnostic, Value, hash::derive};
 
 use super::{Detail, Planner, resources::Visit};
 use crate::{
@@ -21,12 +21,14 @@ pub(crate) fn make(
     address: &Address,
     arguments: &Value,
     generated: Generated,
-) -> Value {
+) -> Result<Value, Diagnostic> {
     let answers = place.walker.configuration.provider_of(node).map(|provider| {
         let provider_arguments = &place.walker.provider_arguments(place.frame, node);
         providers.values(&Subject { address, provider: &provider.address, arguments, provider_arguments })
     });
-    shaper.made(arguments, generated, answers.unwrap_or_default())
+    let answers = answers.unwrap_or_default();
+    place.walker.budget.answers(&answers).map_err(|error| error.at(shaper.block.header))?;
+    Ok(shaper.made(arguments, generated, answers))
 }
 
 /// The same question gets the same answer in every plan, and a different question a different one.
@@ -41,7 +43,7 @@ impl Planner<'_> {
         visit: &Visit<'_>,
         arguments: Value,
         awaited: Option<u32>,
-    ) -> (Change, Detail, Value) {
+    ) -> Result<(Change, Detail, Value), Diagnostic> {
         let Visit { place, node, shaper, address, .. } = visit;
 
         let unknown = arguments.entries().unwrap_or_default().iter().filter(|(_, value)| !value.is_wholly_known());
@@ -60,7 +62,7 @@ impl Planner<'_> {
             (None, Some(object)) => shaper.kept(object, &arguments, None),
             (None, None) => {
                 let generated = Generated { seed: read_seed(address, &arguments), time: self.time };
-                make(self.providers, place, *node, *shaper, address, &arguments, generated)
+                make(self.providers, place, *node, *shaper, address, &arguments, generated)?
             }
         };
         let reason = reason.or(shaper.block.in_check.then_some(ActionReason::CheckNested));
@@ -69,7 +71,7 @@ impl Planner<'_> {
         let change =
             Change { reason, causes, moved_from, after: Some(value.clone()), ..Change::new(address.clone(), action) };
         let answer_is_real = real.is_some() && reason.is_none();
-        (change, Detail { arguments: Some(arguments), answer_is_real, ..Detail::default() }, value)
+        Ok((change, Detail { arguments: Some(arguments), answer_is_real, ..Detail::default() }, value))
     }
 
     /// What a real provider answered to the same question beats anything that the simulation would make up.

@@ -140,7 +140,7 @@ impl Planner<'_> {
         let arguments = place.arguments(block, &mut visit.uses)?;
         place.walker.budget.values(&arguments).map_err(|error| error.at(block.header))?;
         let (change, mut detail, value) = match block.name.mode {
-            Mode::Data => self.plan_read(&visit, arguments, awaited),
+            Mode::Data => self.plan_read(&visit, arguments, awaited)?,
             _ => self.plan_managed(&mut visit, arguments, current, triggers)?,
         };
         let place = Place { itself: Some(&value), ..place };

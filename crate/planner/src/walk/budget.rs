@@ -1,6 +1,6 @@
 //! What the instances of one plan add up to. Counts multiply what each block holds, so each is charged beforehand.
 
-use std::cell::Cell;
+use std::{cell::Cell, rc::Rc};
 
 use planground_lang::{Diagnostic, Value};
 
@@ -52,6 +52,12 @@ impl Budget {
     /// Charges for the entries that `ignore_changes` copies in one instance. Each costs far less than an argument.
     pub fn copies(&self, entries: usize) -> Result<(), Diagnostic> {
         self.arguments(1, entries / 8)
+    }
+
+    /// Charges for the attributes that a provider answers for one instance. Each is copied, then merged in.
+    pub fn answers(&self, attributes: &[(Rc<str>, Value)]) -> Result<(), Diagnostic> {
+        self.arguments(2, attributes.len())?;
+        attributes.iter().try_for_each(|(_, value)| self.values(value))
     }
 
     fn arguments(&self, count: usize, each: usize) -> Result<(), Diagnostic> {

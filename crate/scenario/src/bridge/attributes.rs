@@ -29,11 +29,13 @@ pub(crate) fn attribute(object: &Value, path: &str) -> Option<Value> {
     found.filter(|value| !value.is_null() && value.is_wholly_known())
 }
 
-/// Text that is equal for objects with equal values of these attributes. `None` if the first one is missing.
-pub(super) fn key(object: &Value, names: &[Rc<str>]) -> Option<String> {
+/// Text that is equal for objects with equal values of these attributes. `None` if the first one is missing, or
+/// if `allows` refuses the steps that a value takes.
+pub(super) fn key(object: &Value, names: &[Rc<str>], allows: &dyn Fn(u64) -> bool) -> Option<String> {
     let mut key = String::new();
     for (position, name) in names.iter().enumerate() {
         match attribute(object, name) {
+            Some(value) if !allows(1 + value.size() / 16) => return None,
             Some(value) => value.write_json(&mut key),
             None if position == 0 => return None,
             None => {}

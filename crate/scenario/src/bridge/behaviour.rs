@@ -9,6 +9,7 @@ use planground_sim::{
 };
 use rustc_hash::FxHashMap;
 
+use super::Matching;
 use super::attributes::{attribute, object_of};
 use super::pools::{Numbering, Pool};
 use crate::cloud::Assignment;
@@ -24,7 +25,7 @@ pub(super) struct Behaviours {
 }
 
 impl Behaviours {
-    pub fn new(plan: &Plan, work: &Work, assignment: &Assignment) -> Behaviours {
+    pub fn new(plan: &Plan, work: &Work, assignment: &Assignment, matching: &Matching) -> Behaviours {
         let mut all = Behaviours::default();
         let (mut conflicts, mut locks) = (Numbering::default(), Numbering::default());
         let mut by_class = FxHashMap::default();
@@ -56,8 +57,8 @@ impl Behaviours {
                 behaviour,
                 duration: sleeps.then(|| sleep.and_then(&mut time).unwrap_or(0)),
                 timeout: has_timeouts.then(|| time(timeout).or_else(|| time("timeouts.default"))).flatten(),
-                conflict: conflicts_on.and_then(|applied| conflicts.key(applied, &resource.provider, object)),
-                lock: locks_on.and_then(|applied| locks.key(applied, &resource.provider, object)),
+                conflict: conflicts_on.and_then(|applied| conflicts.key(applied, &resource.provider, object, matching)),
+                lock: locks_on.and_then(|applied| locks.key(applied, &resource.provider, object, matching)),
             };
             all.operations.push(settings);
         }

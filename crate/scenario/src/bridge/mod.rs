@@ -6,6 +6,7 @@
 mod attributes;
 mod behaviour;
 mod limits;
+mod matching;
 mod objects;
 mod planned;
 mod pools;
@@ -31,6 +32,7 @@ pub use rollouts::Rollout;
 use crate::cloud::{Assignment, Cloud};
 use crate::{Refused, Service, Stage, Variant, import};
 use behaviour::Behaviours;
+use matching::Matching;
 use planned::Needs;
 
 /// Translates one variant in two steps, between which the caller finds or builds its graph.
@@ -41,6 +43,7 @@ pub(crate) struct Bridge<'a> {
     assignment: Assignment,
     members: Vec<sim::Rollout>,
     rollouts: Vec<Rollout>,
+    matching: Matching,
 }
 
 impl<'a> Bridge<'a> {
@@ -57,9 +60,11 @@ impl<'a> Bridge<'a> {
         if variant.replays() {
             import::check_replay(&planned, variant).map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
         }
+        let matching = Matching::default();
         let (members, rollouts) =
-            planned.rollouts(variant).iter().flat_map(|block| rollouts::rollouts(&planned, block)).unzip();
-        Ok(Bridge { assignment: cloud.assign(&planned), planned, variant, services, members, rollouts })
+            planned.rollouts(variant).iter().flat_map(|block| rollouts::rollouts(&planned, block, &matching)).unzip();
+        matching.check()?;
+        Ok(Bridge { assignment: cloud.assign(&planned), planned, variant, services, members, rollouts, matching })
     }
 
     /// What the graph is made from.
@@ -81,11 +86,15 @@ impl<'a> Bridge<'a> {
         Refused::new(Stage::Ordering, vec![names.refusal(refusal, &self.rollouts)])
     }
 
-    pub fn finish(self, work: &Work, simulation: impl FnOnce(Settings) -> Arc<Simulation>) -> Prepared {
+    pub fn finish(
+        self,
+        work: &Work,
+        simulation: impl FnOnce(Settings) -> Arc<Simulation>,
+    ) -> Result<Prepared, Refused> {
         let plan = &self.planned.plan;
-        let behaviours = Behaviours::new(plan, work, &self.assignment);
-        let (limit_settings, limits) = limits::limits(&self.planned, self.variant, work);
-        let (objects, quotas) = objects::objects(plan, &self.assignment);
+        let behaviours = Behaviours::new(plan, work, &self.assignment, &self.matching);
+        let (limit_settings, limits) = limits::limits(&self.planned, self.variant, work, &self.matching);
+        let (objects, quotas) = objects::objects(plan, &self.assignment, &self.matching);
         let (quota_sizes, quotas) = quotas.into_iter().unzip();
         let (bucket_settings, buckets) = behaviours.buckets.items.into_iter().unzip();
         let (capacity_sizes, capacities) = behaviours.capacities.items.into_iter().unzip();
@@ -102,6 +111,7 @@ impl<'a> Bridge<'a> {
             quotas: quota_sizes,
             services: self.services.iter().map(|service| self.service(service)).collect(),
         };
+        self.matching.check()?;
         let mut warnings = behaviours.warnings;
         if let Some(recording) = &self.planned.recording {
             match self.variant.replays() {
@@ -110,7 +120,7 @@ impl<'a> Bridge<'a> {
             }
             warnings.extend(recording.guess_warning().filter(|_| !work.uses.is_empty()));
         }
-        Prepared {
+        Ok(Prepared {
             replays: self.variant.replays(),
             name: self.variant.name.clone(),
             simulation: simulation(settings),
@@ -123,11 +133,12 @@ impl<'a> Bridge<'a> {
             warnings,
             assignment: self.assignment,
             planned: self.planned,
-        }
+        })
     }
 
     fn service(&self, service: &Service) -> sim::Service {
-        let mut members: Vec<_> = service.members.iter().flat_map(|selector| self.planned.select(selector)).collect();
+        let select = |selector| self.matching.select(&self.planned, Some(selector), &service.block);
+        let mut members: Vec<_> = service.members.iter().flat_map(select).collect();
         members.retain(|member| self.planned.plan.changes[*member as usize].address.resource.mode == Mode::Managed);
         planground_lang::sort::ascending(&mut members);
         members.dedup();

@@ -5,11 +5,16 @@ use planground_planner::{ChangeId, Mode, Plan};
 use planground_sim::{Holding, InstanceId, ObjectSettings};
 use rustc_hash::FxHashMap;
 
+use super::Matching;
 use super::pools::{Numbering, Pool};
 use crate::cloud::Assignment;
 
 /// The settings of every instance, or of none if no rule applies, and the quotas that they refer to.
-pub(super) fn objects(plan: &Plan, assignment: &Assignment) -> (Vec<ObjectSettings>, Vec<(u32, Pool)>) {
+pub(super) fn objects(
+    plan: &Plan,
+    assignment: &Assignment,
+    matching: &Matching,
+) -> (Vec<ObjectSettings>, Vec<(u32, Pool)>) {
     let (mut quotas, mut names) = (Numbering::default(), Numbering::default());
     let mut rules = assignment.per_class(|rules| (rules.setting("quota"), rules.setting("unique")));
     let mut objects = Vec::new();
@@ -19,7 +24,7 @@ pub(super) fn objects(plan: &Plan, assignment: &Assignment) -> (Vec<ObjectSettin
             continue;
         }
         let provider = &plan.resources[change.resource.0 as usize].provider;
-        let mut name = |object| unique.and_then(|applied| names.key(applied, provider, object));
+        let mut name = |object| unique.and_then(|applied| names.key(applied, provider, object, matching));
         objects.resize(plan.changes.len(), ObjectSettings::default());
         objects[instance as usize] = ObjectSettings {
             quota: quota.and_then(|applied| quotas.pool(applied, provider)),

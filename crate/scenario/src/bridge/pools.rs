@@ -6,7 +6,7 @@ use planground_lang::Value;
 use planground_planner::ProviderAddress;
 use rustc_hash::FxHashMap;
 
-use super::attributes;
+use super::{Matching, attributes};
 use crate::{Applied, Block, Given, Origin};
 
 /// A limit, bucket, capacity or quota.
@@ -68,9 +68,15 @@ impl Numbering<(u32, Pool)> {
 
 impl Numbering<()> {
     /// The key that `conflicts_on`, `locks_on` or `unique` gives an object.
-    pub fn key(&mut self, applied: Applied<'_>, provider: &Rc<ProviderAddress>, object: Option<&Value>) -> Option<u32> {
+    pub fn key(
+        &mut self,
+        applied: Applied<'_>,
+        provider: &Rc<ProviderAddress>,
+        object: Option<&Value>,
+        matching: &Matching,
+    ) -> Option<u32> {
         let key = match &applied.setting.value {
-            Given::Names(names) => attributes::key(object?, names)?,
+            Given::Names(names) => attributes::key(object?, names, &|steps| matching.allows(steps, applied.block))?,
             Given::Flag(true) => String::new(),
             _ => return None,
         };

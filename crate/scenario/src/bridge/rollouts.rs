@@ -5,6 +5,7 @@ use std::rc::Rc;
 use planground_planner::{Address, Key, Mode, ModuleStep, Target};
 use planground_sim::{self as sim, InstanceId};
 
+use super::Matching;
 use crate::selector::runs;
 use crate::{Block, Given, Planned, Selector};
 
@@ -16,7 +17,7 @@ pub struct Rollout {
 }
 
 /// One rollout for each resource or module call that the block selects.
-pub(super) fn rollouts(planned: &Planned, block: &Rc<Block>) -> Vec<(sim::Rollout, Rollout)> {
+pub(super) fn rollouts(planned: &Planned, block: &Rc<Block>, matching: &Matching) -> Vec<(sim::Rollout, Rollout)> {
     let plan = &planned.plan;
     let address = |instance: InstanceId| &plan.changes[instance as usize].address;
     // Where the rolling module call is in an address, if it is one that rolls.
@@ -24,7 +25,7 @@ pub(super) fn rollouts(planned: &Planned, block: &Rc<Block>) -> Vec<(sim::Rollou
         Some(Selector::Address(Target { module, resource: None, .. })) => module.steps().len().checked_sub(1),
         _ => None,
     };
-    let mut instances = planned.selected_by(block);
+    let mut instances = matching.select(planned, block.selector.as_ref(), block);
     instances.retain(|instance| call.is_some() || address(*instance).resource.mode == Mode::Managed);
     let same_rollout = |a: &Address, b: &Address| match call {
         Some(depth) => a.module.steps()[..depth] == b.module.steps()[..depth],

@@ -52,7 +52,8 @@ impl Scenario {
                 }
             }
             let lane = self.run(variant);
-            if lane.diagnostics.iter().any(|error| error.is_exhaustion) {
+            let while_applying = lane.result.iter().flat_map(|ran| &ran.prepared.planned.plan.outcome().errors);
+            if lane.diagnostics.iter().chain(while_applying).any(|error| error.is_exhaustion) {
                 exhausted += 1;
                 // The next variant may be the one that ends the retries, but it will most likely plan alike.
                 stopped = (lane.planned.is_none() || exhausted == MAX_EXHAUSTED_VARIANTS).then(|| left_out(variant));

@@ -133,7 +133,9 @@ impl Scenario {
 
     fn inputs(&self, block: &Block) -> Result<Vec<Input>, Refused> {
         let mut inputs = Vec::new();
-        for path in block.names("var_files").unwrap_or_default() {
+        let paths = block.names("var_files").unwrap_or_default();
+        // Of a file that is named again, only the last reading counts.
+        for (_, path) in paths.iter().enumerate().filter(|(at, path)| !paths[at + 1..].contains(path)) {
             self.sources.load(path).map_err(|error| unreadable(vec![error], span_of(block, "var_files")))?;
             inputs.push(Input::File(path.clone()));
         }

@@ -132,7 +132,7 @@ impl Scenario {
         let prepared = bridge.finish(graph.work(), |settings| {
             (simulations.find(|key, known| Arc::ptr_eq(key, &graph) && *known.settings() == settings))
                 .unwrap_or_else(|| simulations.keep(graph.clone(), Arc::new(Simulation::new(graph.clone(), settings))))
-        });
+        })?;
         Ok(self.prepared.keep((text, blocks.cloned().collect()), Rc::new(prepared)))
     }
 

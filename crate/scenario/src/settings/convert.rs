@@ -8,6 +8,7 @@ use planground_sim::{Amount, Latency, Millis};
 
 use super::{Given, parse_duration};
 use crate::Selector;
+use crate::limits::{MAX_KEY_ATTRIBUTES, MAX_LISTED_NAMES};
 use crate::schema::{Kind, SettingSpec};
 
 /// The largest whole number that JavaScript holds exactly.
@@ -36,7 +37,7 @@ fn check(kind: Kind, value: &Value) -> Result<Given, String> {
     Ok(match kind {
         Kind::Text => Given::Text(text(value)?),
         Kind::Path => Given::Text(path(value)?),
-        Kind::Paths => Given::Names(one_or_many(value, path)?),
+        Kind::Paths => Given::Names(at_most(MAX_LISTED_NAMES, value, path)?),
         Kind::Flag => Given::Flag(value.as_bool().ok_or_else(|| expected("true or false", value))?),
         Kind::Count { min } => Given::Count(whole(value, min.into(), u32::MAX.into())?),
         Kind::Seed => Given::Count(whole(value, 0, MAX_SEED)?),
@@ -53,7 +54,7 @@ fn check(kind: Kind, value: &Value) -> Result<Given, String> {
         Kind::Latency => Given::Latency(latency(value)?),
         Kind::Amount => Given::Amount(amount(value)?),
         Kind::Choice(choices) => Given::Text(choice(value, choices)?),
-        Kind::Choices(choices) => Given::Names(one_or_many(value, |value| choice(value, choices))?),
+        Kind::Choices(choices) => Given::Names(at_most(MAX_LISTED_NAMES, value, |value| choice(value, choices))?),
         Kind::Jitter => match (value.as_bool(), value.as_str()) {
             (Some(flag), _) => Given::Flag(flag),
             (_, Some("half")) => Given::Text("half".into()),
@@ -61,9 +62,9 @@ fn check(kind: Kind, value: &Value) -> Result<Given, String> {
         },
         Kind::Attributes { or_true } => match value.as_bool() {
             Some(flag) if or_true || !flag => Given::Flag(flag),
-            _ => Given::Names(not_empty(one_or_many(value, name)?)?),
+            _ => Given::Names(not_empty(at_most(MAX_KEY_ATTRIBUTES, value, name)?)?),
         },
-        Kind::Names | Kind::Arguments => Given::Names(one_or_many(value, name)?),
+        Kind::Names | Kind::Arguments => Given::Names(at_most(MAX_LISTED_NAMES, value, name)?),
         Kind::Selectors => Given::Selectors(not_empty(one_or_many(value, |value| Selector::parse(&text(value)?))?)?),
         Kind::Addresses => Given::Addresses(one_or_many(value, |value| Target::parse(&text(value)?))?),
         Kind::Variables => {
@@ -100,6 +101,19 @@ fn entries(value: &Value) -> Result<&[(Rc<str>, Value)], String> {
 
 fn one_or_many<Item>(value: &Value, read: impl Fn(&Value) -> Result<Item, String>) -> Result<Vec<Item>, String> {
     value.elements().unwrap_or(std::slice::from_ref(value)).iter().map(read).collect()
+}
+
+fn at_most<Item>(
+    most: usize,
+    value: &Value,
+    read: impl Fn(&Value) -> Result<Item, String>,
+) -> Result<Vec<Item>, String> {
+    match value.elements() {
+        Some(all) if all.len() > most => {
+            Err(format!("The list has {} entries, and can have at most {most}.", all.len()))
+        }
+        _ => one_or_many(value, read),
+    }
 }
 
 fn not_empty<Item>(items: Vec<Item>) -> Result<Vec<Item>, String> {
