@@ -23,6 +23,14 @@ resource "acme_dns" "a" {
 }
 
 #[test]
+fn a_type_cannot_be_a_word_that_starts_other_addresses() {
+    for word in ["data", "ephemeral", "module"] {
+        let errors = refusal(&format!(r#"resource "{word}" "a" {{}}"#));
+        assert_holds(&errors, &["main.tf:1 Invalid resource type", "as in aws_instance"]);
+    }
+}
+
+#[test]
 fn a_cycle_is_a_path_with_a_reason_for_each_step() {
     let errors = refusal(
         r#"resource "acme_group" "a" { peer = local.peer }

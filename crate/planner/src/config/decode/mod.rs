@@ -110,6 +110,13 @@ fn has_valid_header(block: &Block, problems: &mut Problems) -> bool {
             "A name starts with a letter or underscore, and holds only letters, digits, underscores and dashes.";
         problems.error(label.span, "Invalid name", detail);
     }
+    if let ("resource", [label, _]) = (*kind, &block.labels[..])
+        && matches!(&*label.text, "data" | "ephemeral" | "module")
+    {
+        // Its address would read as another kind of thing.
+        let error = Diagnostic::error("Invalid resource type", format!("No provider has a type named {}.", label.text));
+        problems.add(error.at(label.span).hint("A type starts with its provider's name, as in aws_instance."));
+    }
     true
 }
 
