@@ -1,5 +1,6 @@
 //! Many short lists in one allocation.
 
+use std::collections::VecDeque;
 use std::ops::Index;
 
 /// A list for each number below a bound.
@@ -44,21 +45,29 @@ impl<T> Index<u32> for Lists<T> {
     }
 }
 
+/// Which of the nodes that are free to go comes next.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum First {
+    Breadth,
+    /// Neighbours in this order are mostly neighbours in memory.
+    Depth,
+}
+
 /// The nodes with each after all that point to it. Those on or behind a cycle are left out.
-pub(crate) fn topological(count: usize, edges: impl Iterator<Item = (u32, u32)> + Clone) -> Vec<u32> {
+pub(crate) fn topological(count: usize, edges: impl Iterator<Item = (u32, u32)> + Clone, first: First) -> Vec<u32> {
     let mut pending = vec![0u32; count];
     for (_, later) in edges.clone() {
         pending[later as usize] += 1;
     }
     let successors = Lists::new(count, edges);
-    let mut order: Vec<u32> = (0..count as u32).filter(|&node| pending[node as usize] == 0).collect();
-    let mut next = 0;
-    while let Some(&node) = order.get(next) {
-        next += 1;
+    let mut free: VecDeque<u32> = (0..count as u32).filter(|&node| pending[node as usize] == 0).collect();
+    let mut order = Vec::with_capacity(count);
+    while let Some(node) = if first == First::Depth { free.pop_back() } else { free.pop_front() } {
+        order.push(node);
         for &later in &successors[node] {
             pending[later as usize] -= 1;
             if pending[later as usize] == 0 {
-                order.push(later);
+                free.push_back(later);
             }
         }
     }

@@ -57,7 +57,7 @@ impl Run {
         if let [_, first_attempt, _, ..] = *events
             && self.first_attempt(operation) > started
         {
-            let lock = |id: OperationId| self.simulation.settings().operations[id as usize].lock;
+            let lock = |id: OperationId| self.simulation.settings_of(id).lock;
             let held = |id| lock(id) == lock(operation) && self.index().events[id].len() > 2;
             return Some((self.last_end_before(first_attempt, &held)?, Cause::Lock));
         }

@@ -3,11 +3,11 @@
 use super::agenda::Due;
 use super::scheduler::{Scheduler, Stage};
 use super::{MAX_ATTEMPTS, Shift, Stopped};
-use crate::{EventKind, Failure, Millis, NEVER, OperationId, Outcome};
+use crate::{EventKind, Failure, Millis, NEVER, OperationId, OperationSettings, Outcome};
 
 impl Scheduler<'_> {
     pub(super) fn take_lock(&mut self, operation: OperationId) -> Result<(), Stopped> {
-        if let Some(key) = self.simulation.settings().operations[operation as usize].lock {
+        if let Some(key) = self.simulation.settings_of(operation).lock {
             let lock = &mut self.locks[key as usize];
             if std::mem::replace(&mut lock.held, true) {
                 lock.queue.push_back(operation);
@@ -26,17 +26,16 @@ impl Scheduler<'_> {
         }
         self.attempts += 1;
         self.tasks[operation as usize].attempts += 1;
-        let behaviour = self.simulation.behaviour(operation);
+        let (own, behaviour) = (self.simulation.settings_of(operation), self.simulation.behaviour(operation));
         if behaviour.bucket.is_some_and(|bucket| !self.buckets[bucket as usize].take(self.now)) {
             self.summary.throttled += 1;
             self.record(EventKind::Throttled(operation));
-            return self.back_off(operation, Failure::Throttled);
+            return self.back_off(operation, own, Failure::Throttled);
         }
-        let conflict = self.simulation.settings().operations[operation as usize].conflict;
-        if conflict.is_some_and(|key| self.busy[key as usize]) {
+        if own.conflict.is_some_and(|key| self.busy[key as usize]) {
             self.summary.conflicts += 1;
             self.record(EventKind::Conflicted(operation));
-            return self.back_off(operation, Failure::Conflict);
+            return self.back_off(operation, own, Failure::Conflict);
         }
         if let Err(failure) = self.objects.admit(self.graph.operation(operation)) {
             self.record(EventKind::Rejected(operation));
@@ -46,7 +45,7 @@ impl Scheduler<'_> {
         self.tasks[operation as usize].stage = Stage::Working;
         self.record(EventKind::Accepted(operation));
         self.health.shift(self.now, operation, Shift::accepted(self.graph, operation));
-        if let Some(key) = conflict {
+        if let Some(key) = own.conflict {
             self.busy[key as usize] = true;
         }
         let duration = self.durations[operation as usize];
@@ -61,18 +60,21 @@ impl Scheduler<'_> {
         Ok(())
     }
 
-    fn back_off(&mut self, operation: OperationId, failure: Failure) -> Result<(), Stopped> {
-        let (behaviour, attempts) = (self.simulation.behaviour(operation), self.tasks[operation as usize].attempts);
-        let Some(retry) = behaviour.retry.filter(|retry| retry.attempts.is_none_or(|most| attempts < most)) else {
+    fn back_off(&mut self, operation: OperationId, own: &OperationSettings, failure: Failure) -> Result<(), Stopped> {
+        let behaviour = &self.simulation.settings().behaviours[own.behaviour as usize];
+        let attempts = self.tasks[operation as usize].attempts;
+        let Some(retry) = behaviour.retry.as_ref().filter(|retry| retry.attempts.is_none_or(|most| attempts < most))
+        else {
             return self.fail(operation, failure);
         };
+        if attempts == 1 {
+            self.tasks[operation as usize].dice = self.dice(operation);
+        }
         let again = match behaviour.bucket.filter(|_| retry.retry_after && failure == Failure::Throttled) {
             Some(bucket) => self.buckets[bucket as usize].time_of(1.0).max(self.now + 1),
             None => {
-                let waits =
-                    &mut self.waits[self.simulation.settings().operations[operation as usize].behaviour as usize];
-                let wait = waits.after(&retry, attempts);
-                self.now + self.dice(operation).jitter(retry.jitter, wait, attempts)
+                let wait = self.waits[own.behaviour as usize].after(retry, attempts);
+                self.now + self.tasks[operation as usize].dice.jitter(retry.jitter, wait, attempts)
             }
         };
         self.plan(operation, Due::Attempt, again);
@@ -119,8 +121,7 @@ impl Scheduler<'_> {
 
     /// Gives back what an ending operation holds of the provider and the cloud.
     pub(super) fn leave_cloud(&mut self, operation: OperationId, outcome: Outcome) {
-        let (own, stage) =
-            (self.simulation.settings().operations[operation as usize], self.tasks[operation as usize].stage);
+        let (own, stage) = (self.simulation.settings_of(operation), self.tasks[operation as usize].stage);
         if let Some(key) = own.lock.filter(|_| stage != Stage::Queueing) {
             self.hand_over_lock(key);
         }

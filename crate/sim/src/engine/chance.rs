@@ -17,7 +17,7 @@ pub(super) enum Draw {
 }
 
 /// The dice of one operation.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Dice(u64);
 
 impl Dice {
@@ -50,14 +50,14 @@ impl Dice {
         (self.bits(draw) >> 11) as f64 / (1u64 << 53) as f64
     }
 
-    pub fn latency(self, latency: &Latency) -> Millis {
+    /// `spread` is that of the latency, which is worked out once for all its operations.
+    pub fn latency(self, latency: &Latency, spread: f64) -> Millis {
         let fraction = self.fraction(Draw::Latency);
         match *latency {
             Latency::Fixed(time) => time,
             Latency::Uniform { min, max } => round_up(min as f64 + fraction * max.saturating_sub(min) as f64),
             Latency::LogNormal { median: 0, .. } => 0,
-            Latency::LogNormal { median, p95 } => {
-                let spread = libm::log(p95.max(median) as f64 / median as f64) / Z_95;
+            Latency::LogNormal { median, .. } => {
                 let radius = libm::sqrt(-2.0 * libm::log(1.0 - fraction));
                 let normal = radius * libm::cos(std::f64::consts::TAU * self.fraction(Draw::Angle));
                 round_up(median as f64 * libm::exp(spread * normal))
@@ -75,6 +75,12 @@ impl Dice {
             Jitter::Half => wait * (1.0 + fraction()) / 2.0,
         })
     }
+}
+
+/// The standard deviation of the logarithm of a log-normal latency.
+pub(super) fn spread(latency: &Latency) -> f64 {
+    let Latency::LogNormal { median, p95 } = *latency else { return 0.0 };
+    libm::log(p95.max(median) as f64 / median as f64) / Z_95
 }
 
 /// One round of SplitMix64 over the state and a new word.

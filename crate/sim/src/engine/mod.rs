@@ -23,7 +23,9 @@ use queue::Lanes;
 use scheduler::Scheduler;
 
 use crate::lists::{Lists, positions};
-use crate::{Behaviour, Graph, Latency, Millis, OperationId, Rollout, Run, Settings, StepId, Summary, Trace};
+use crate::{
+    Behaviour, Graph, Latency, Millis, OperationId, OperationSettings, Rollout, Run, Settings, StepId, Summary, Trace,
+};
 
 /// The most attempts in one run. Every other kind of event is bounded by the size of the plan.
 pub const MAX_ATTEMPTS: u32 = 10_000_000;
@@ -47,6 +49,8 @@ pub struct Simulation {
     pub(crate) lanes: Lanes,
     /// For each operation, its place in address order.
     rank: Vec<u32>,
+    /// For each operation, the first of its neighbours with the same settings. Reading those spares the cache.
+    first_alike: Vec<OperationId>,
     /// For each instance, indices into the settings' lists.
     pub(crate) services_of: Lists<u32>,
     holdings_of: Lists<u32>,
@@ -63,9 +67,14 @@ impl Simulation {
         let members = (0..).zip(&settings.services).flat_map(|(id, s)| s.members.iter().map(move |&m| (m, id)));
         let holdings = (0..).zip(&settings.holdings).filter(|(_, holding)| holding.holder != holding.held);
         let count = |highest: Option<u32>| highest.map_or(0, |key| key as usize + 1);
+        let mut first_alike = Vec::with_capacity(operations);
+        for alike in settings.operations.chunk_by(PartialEq::eq) {
+            first_alike.resize(first_alike.len() + alike.len(), first_alike.len() as OperationId);
+        }
         Self {
             lanes: Lanes::new(operations, &settings.limits),
             rank: positions(operations, &by_address),
+            first_alike,
             services_of: Lists::new(instances, members),
             holdings_of: Lists::new(instances, holdings.map(|(id, holding)| (holding.holder, id))),
             conflict_keys: count(settings.operations.iter().filter_map(|operation| operation.conflict).max()),
@@ -95,8 +104,12 @@ impl Simulation {
         Ok(Run::new(Arc::clone(self), seed, summary, trace))
     }
 
+    pub(crate) fn settings_of(&self, id: OperationId) -> &OperationSettings {
+        &self.settings.operations[self.first_alike[id as usize] as usize]
+    }
+
     pub(crate) fn behaviour(&self, id: OperationId) -> &Behaviour {
-        &self.settings.behaviours[self.settings.operations[id as usize].behaviour as usize]
+        &self.settings.behaviours[self.settings_of(id).behaviour as usize]
     }
 
     pub(crate) fn rollout_of(&self, step: StepId) -> &Rollout {
@@ -105,11 +118,14 @@ impl Simulation {
 
     /// How long each operation works at full speed.
     pub(crate) fn durations(&self, seed: u64) -> Vec<Millis> {
-        let duration =
-            |id: OperationId| match (self.settings.operations[id as usize].duration, &self.behaviour(id).latency) {
+        let spreads: Vec<f64> = self.settings.behaviours.iter().map(|it| chance::spread(&it.latency)).collect();
+        let duration = |id: OperationId| {
+            let own = self.settings_of(id);
+            match (own.duration, &self.behaviour(id).latency) {
                 (Some(time), _) | (None, &Latency::Fixed(time)) => time,
-                (None, latency) => Dice::new(seed, &self.graph, id).latency(latency),
-            };
+                (None, latency) => Dice::new(seed, &self.graph, id).latency(latency, spreads[own.behaviour as usize]),
+            }
+        };
         (0..self.rank.len() as OperationId).map(|id| duration(id).min(MAX_TIME + 1)).collect()
     }
 }

@@ -100,6 +100,10 @@ impl Entries {
         }
     }
 
+    fn is_empty(&self) -> bool {
+        self.in_order.is_empty() && self.others.is_empty()
+    }
+
     fn first(&self) -> Option<Entry> {
         match (self.in_order.front(), self.others.peek()) {
             (Some(&front), Some(other)) => Some(front.min(other.0)),
@@ -152,6 +156,11 @@ impl<'a> Queue<'a> {
         let lane = self.lanes.of(operation);
         self.waiting[lane as usize].entries.push((turn, operation));
         self.list(lane, turn);
+    }
+
+    /// Cheap enough to ask after every event.
+    pub fn is_empty(&self) -> bool {
+        self.waiting[ROOT as usize].entries.is_empty()
     }
 
     /// Takes the first operation whose limits all have a free slot, and takes those slots.

@@ -38,6 +38,8 @@ pub(super) struct Task {
     pub attempts: u32,
     /// When it times out, until that is on the agenda. Most operations are known to end sooner, and never add it.
     pub deadline: Millis,
+    /// Kept from its first backoff on.
+    pub dice: Dice,
 }
 
 /// A provider's own lock.
@@ -122,6 +124,7 @@ impl Scheduler<'_> {
             } else if self.progress.has_steps_to_open() {
                 self.open_steps();
             } else if self.in_flight < slots
+                && !self.queue.is_empty()
                 && let Some(operation) = self.queue.pop()
             {
                 self.start(operation)?;
@@ -165,7 +168,7 @@ impl Scheduler<'_> {
     }
 
     pub fn become_ready(&mut self, operation: OperationId) {
-        if let Some(at) = self.simulation.settings().operations[operation as usize].not_before
+        if let Some(at) = self.simulation.settings_of(operation).not_before
             && at > self.now
         {
             return self.agenda.add(at, Due::Ready, 0, operation);
@@ -183,10 +186,11 @@ impl Scheduler<'_> {
     }
 
     fn start(&mut self, operation: OperationId) -> Result<(), Stopped> {
-        let own = self.simulation.settings().operations[operation as usize];
+        let own = self.simulation.settings_of(operation);
         let timeout = own.timeout.or(self.simulation.behaviour(operation).timeout);
         let deadline = timeout.map_or(NEVER, |timeout| self.now.saturating_add(timeout));
-        self.tasks[operation as usize] = Task { stage: Stage::Queueing, turn: self.started, attempts: 0, deadline };
+        self.tasks[operation as usize] =
+            Task { stage: Stage::Queueing, turn: self.started, deadline, ..Task::default() };
         self.started += 1;
         self.in_flight += 1;
         self.summary.peak_in_flight = self.summary.peak_in_flight.max(self.in_flight);

@@ -22,7 +22,7 @@ use roles::Roles;
 use sharing::Sharing;
 use steps::Steps;
 
-use crate::lists::{Lists, topological};
+use crate::lists::{First, Lists, topological};
 use crate::{Action, Dependencies, NodeId, Operation, OperationId, Places, Refusal, StepId, Use, Variant, Work};
 
 /// The effective order of a plan's operations, with the steps of its rollouts.
@@ -77,7 +77,8 @@ impl Graph {
         links.iter().for_each(|link| awaited[link.later as usize] += 1);
         let fixed = |node: NodeId| !nodes[node as usize].depends_on_place();
         let ends = links.iter().map(|link| (link.earlier, link.later));
-        let mut sorted = topological(nodes.len(), ends.filter(|&(earlier, later)| fixed(earlier) && fixed(later)));
+        let ends = ends.filter(|&(earlier, later)| fixed(earlier) && fixed(later));
+        let mut sorted = topological(nodes.len(), ends, First::Depth);
         sorted.retain(|&node| fixed(node));
         Ok(Self { work, variant, nodes, links, restarts, steps, layout, successors, awaited, sorted, healthy })
     }

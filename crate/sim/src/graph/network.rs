@@ -3,7 +3,7 @@
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 
-use crate::lists::{Lists, positions, topological};
+use crate::lists::{First, Lists, positions, topological};
 use crate::{NodeId, Use};
 
 /// The direction of a walk.
@@ -68,7 +68,7 @@ impl Network {
     pub fn new(instances: usize, uses: impl Iterator<Item = Use> + Clone) -> Self {
         let highest = uses.clone().map(|edge| edge.dependency.max(edge.dependent) as usize + 1).max();
         let count = highest.unwrap_or(0).max(instances);
-        let mut order = topological(count, uses.clone().map(ends));
+        let mut order = topological(count, uses.clone().map(ends), First::Breadth);
         if order.len() < count {
             order = order_despite_cycles(instances, count, &uses.clone().collect::<Vec<_>>());
         }
@@ -139,7 +139,7 @@ fn order_despite_cycles(instances: usize, count: usize, uses: &[Use]) -> Vec<Nod
         pending[dependent] += 1;
     }
     let configured = uses.iter().copied().filter(|edge| !edge.state_only).map(ends);
-    let configured = positions(count, &topological(count, configured));
+    let configured = positions(count, &topological(count, configured, First::Breadth));
     let mut cuts: Vec<usize> = (0..count).collect();
     cuts.sort_by_key(|&node| (component[node], held_by_state[node], node >= instances, configured[node]));
 
