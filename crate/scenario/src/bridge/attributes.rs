@@ -36,7 +36,11 @@ pub(super) fn key(object: &Value, names: &[Rc<str>], allows: &dyn Fn(u64) -> boo
     for (position, name) in names.iter().enumerate() {
         match attribute(object, name) {
             Some(value) if !allows(1 + value.size() / 16) => return None,
-            Some(value) => value.write_json(&mut key),
+            Some(value) => {
+                // Growing by doubling would keep twice the memory.
+                key.reserve(value.size() as usize + r#""","#.len());
+                value.write_json(&mut key);
+            }
             None if position == 0 => return None,
             None => {}
         }

@@ -1,6 +1,6 @@
 //! Which operations each limit holds.
 
-use planground_sim::{Limit, OperationId, Work};
+use planground_sim::{Action, Limit, OperationId, Work};
 use rustc_hash::FxHashMap;
 
 use super::{Matching, Pool, attributes};
@@ -20,25 +20,22 @@ pub(super) fn limits(
     if blocks.is_empty() {
         return (limits, pools);
     }
-    let planned_count = planned.plan.operations.len();
-    let mut refresh_of = vec![None; work.instances.len()];
-    for (operation, refresh) in work.operations.iter().enumerate().skip(planned_count) {
-        refresh_of[refresh.instance as usize] = Some(operation as OperationId);
-    }
+    let operations_of = operations_of_instances(work);
     for block in blocks {
-        let operations = matching.select(planned, block.selector.as_ref(), &block).into_iter().flat_map(|instance| {
-            let change = &planned.plan.changes[instance as usize];
-            [change.delete.map(|id| id.0), change.apply.map(|id| id.0), refresh_of[instance as usize]]
-        });
+        let instances = matching.select(planned, block.selector.as_ref(), &block);
+        let mut operations = Vec::with_capacity(instances.len());
+        for instance in instances {
+            operations_of[instance as usize].iter().flatten().for_each(|operation| operations.push(*operation));
+        }
         let parallelism = block.count("parallelism").unwrap_or(1);
         let Some(names) = block.names("per") else {
-            limits.push(Limit { parallelism, operations: operations.flatten().collect() });
+            limits.push(Limit { parallelism, operations });
             pools.push(Pool { block, part: None });
             continue;
         };
         // Objects without the attribute share one limit, which errs on the side of too few at once.
         let mut by_key = FxHashMap::default();
-        for operation in operations.flatten() {
+        for operation in operations {
             let object = attributes::object_of(&planned.plan, work.operations[operation as usize]);
             let key = object.and_then(|object| attributes::key(object, names, &|steps| matching.allows(steps, &block)));
             let limit = *by_key.entry(key).or_insert_with(|| {
@@ -51,4 +48,18 @@ pub(super) fn limits(
         }
     }
     (limits, pools)
+}
+
+/// For each instance, its destroy, its create, update or read, and its refresh.
+fn operations_of_instances(work: &Work) -> Vec<[Option<OperationId>; 3]> {
+    let mut all = vec![[None; 3]; work.instances.len()];
+    for (id, operation) in (0..).zip(&work.operations) {
+        let position = match operation.action {
+            Action::Delete => 0,
+            Action::Create | Action::Update | Action::Read => 1,
+            Action::Refresh => 2,
+        };
+        all[operation.instance as usize][position] = Some(id);
+    }
+    all
 }

@@ -43,7 +43,8 @@ impl Index {
             let change = &plan.changes[group[0] as usize];
             selector.selects(&change.address, &plan.resources[change.resource.0 as usize].provider)
         });
-        let mut instances: Vec<InstanceId> = selected.flatten().copied().collect();
+        let mut instances = Vec::new();
+        selected.for_each(|group| instances.extend_from_slice(group));
         // The stable sort merges runs that are in order already.
         planground_lang::sort::ascending(&mut instances);
         instances
