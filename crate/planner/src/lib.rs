@@ -8,7 +8,6 @@ mod apply;
 mod builtin;
 mod config;
 mod cycle;
-
 mod effort;
 mod given;
 mod graph;
@@ -26,6 +25,7 @@ mod walk;
 
 pub use address::{
     Address, Key, Mode, ModulePath, ModuleStep, ProviderAddress, ResourceName, Target, index::AddressIndex,
+    targets::Targets,
 };
 pub use config::{Configuration, RootVariable};
 pub use given::{GivenChange, ValueSource, outline, plan_given};

@@ -3,6 +3,7 @@
 pub(crate) mod index;
 mod provider;
 mod target;
+pub(crate) mod targets;
 
 use std::{
     cmp::Ordering,

@@ -65,7 +65,7 @@ pub(crate) fn full_source(written: &str) -> Rc<str> {
 
 impl ResourceName {
     /// The provider that its type implies, such as `aws`.
-    pub(crate) fn implied_provider(&self) -> &str {
+    pub fn implied_provider(&self) -> &str {
         self.kind.split('_').next().unwrap_or_default()
     }
 }

@@ -74,6 +74,11 @@ impl Target {
         Some(Address { module: self.module.clone(), resource: self.resource.clone()?, key: self.key.clone() })
     }
 
+    /// The module instance that holds an instance, so many calls down from the root.
+    pub fn module_around(instance: &Address, depth: usize) -> Target {
+        Target { module: instance.module.steps().iter().take(depth).cloned().collect(), resource: None, key: Key::None }
+    }
+
     /// This address, written inside `module`, as the root module would write it.
     pub(crate) fn within(&self, module: &ModulePath) -> Target {
         Target { module: module.steps().iter().chain(self.module.steps()).cloned().collect(), ..self.clone() }

@@ -6,7 +6,7 @@ use planground_lang::{Diagnostic, Type, Value};
 
 use super::{Existing, objects_of};
 use crate::{
-    Address, AddressIndex, Configuration, Key, Options, Target,
+    Address, Configuration, Key, Options, Target, Targets,
     config::{
         NodeId,
         links::Strength,
@@ -22,8 +22,7 @@ const MAX_INDEX: u32 = MAX_INSTANCES as u32;
 
 pub(crate) struct Coverage {
     /// The targets, or else the exclusions.
-    flags: Vec<Target>,
-    index: AddressIndex,
+    flags: Targets,
     is_targeted: bool,
     /// By node.
     included: Vec<bool>,
@@ -53,10 +52,9 @@ impl Coverage {
     pub fn new(configuration: &Configuration, options: &Options) -> Coverage {
         let nodes = configuration.links.node_count();
         let is_targeted = !options.targets.is_empty();
-        let flags = if is_targeted { &options.targets } else { &options.excludes }.clone();
-        let index = AddressIndex::of(&mut flags.iter());
+        let flags = Targets::new(if is_targeted { &options.targets } else { &options.excludes });
         let (included, named) = (vec![true; nodes], vec![false; nodes]);
-        let mut coverage = Coverage { flags, index, is_targeted, included, named, creates_first: Vec::new() };
+        let mut coverage = Coverage { flags, is_targeted, included, named, creates_first: Vec::new() };
         if coverage.is_partial() {
             let is_named = |node| coverage.naming(configuration, node).next().is_some();
             coverage.named = configuration.links.node_indices().map(is_named).collect();
@@ -74,7 +72,7 @@ impl Coverage {
     }
 
     pub fn is_partial(&self) -> bool {
-        !self.flags.is_empty()
+        !self.flags.all().is_empty()
     }
 
     pub fn is_targeted(&self) -> bool {
@@ -91,16 +89,7 @@ impl Coverage {
 
     /// Whether a target or an exclusion covers the instance.
     pub fn names(&self, address: &Address) -> bool {
-        self.containing(address).next().is_some()
-    }
-
-    /// The positions of the flags that cover the instance.
-    fn containing(&self, address: &Address) -> impl Iterator<Item = usize> {
-        self.index
-            .covering(address)
-            .into_iter()
-            .map(|position| position as usize)
-            .filter(|position| self.flags[*position].contains(address))
+        self.flags.contain(address)
     }
 
     /// Whether the flags ask for the instance itself, as opposed to needing it.
@@ -149,8 +138,7 @@ impl Coverage {
 
     /// The flags that name a block, whatever their keys.
     fn naming(&self, configuration: &Configuration, node: NodeId) -> impl Iterator<Item = &Target> {
-        let found = configuration.address_of(node).map(|block| self.index.near(&Target::from(&block)));
-        found.into_iter().flatten().map(|position| &self.flags[position as usize])
+        configuration.address_of(node).into_iter().flat_map(|block| self.flags.naming(&block))
     }
 
     fn drop_dependents(&mut self, configuration: &Configuration) {
@@ -204,14 +192,14 @@ impl Coverage {
         let is_configured = |target: &Target| {
             !self.is_targeted() && configuration.find_block(&target.module, target.resource.as_deref()).is_some()
         };
-        let mut is_matched = vec![false; self.flags.len()];
+        let mut is_matched = vec![false; self.flags.all().len()];
         for address in known {
-            self.containing(address).for_each(|position| is_matched[position] = true);
+            self.flags.containing(address).for_each(|position| is_matched[position] = true);
         }
         let blocks = configuration.links.node_indices().filter_map(|node| configuration.address_of(node));
         let names = LazyCell::new(|| blocks.map(|address| address.to_string()).collect::<Vec<_>>());
         for (target, _) in
-            self.flags.iter().zip(is_matched).filter(|(target, matched)| !matched && !is_configured(target))
+            self.flags.all().iter().zip(is_matched).filter(|(target, matched)| !matched && !is_configured(target))
         {
             let warning = Diagnostic::warning("Address matches nothing", format!("No instance is at or in {target}."));
             // A block with no instances is spelt correctly.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use planground_lang::Diagnostic;
-use planground_planner::{Change, Key, Target};
+use planground_planner::{Change, Target};
 use planground_sim::{self as sim, Action, InstanceId, OperationId, Simulation, Stopped};
 
 use super::refusal::Names;
@@ -42,8 +42,7 @@ impl Prepared {
         if rolling.resource.is_some() {
             return address.into();
         }
-        let module = address.module.steps().iter().take(rolling.module.steps().len()).cloned().collect();
-        Target { module, resource: None, key: Key::None }
+        Target::module_around(address, rolling.module.steps().len())
     }
 
     /// The `simulate` settings of an instance, each with where it comes from.

@@ -3,14 +3,14 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Value, sort};
-use planground_planner::{ActionReason, Ending, State, Target};
+use planground_planner::{ActionReason, Ending, State, Target, Targets};
 use planground_sim::{self as sim, Action, InstanceId, Millis, Order};
 use rustc_hash::FxHashSet;
 
 use super::ScriptApply;
 use super::lane::Record;
 use super::stages::Stage;
-use super::targeted::{self, Targets};
+use super::targeted;
 use crate::sweep::reason;
 use crate::{Given, Prepared, Ran, Refused, Scenario, Variant};
 

@@ -2,32 +2,11 @@
 
 use std::sync::Arc;
 
-use planground_planner::{Address, AddressIndex, Change, Target};
+use planground_planner::{Change, Target, Targets};
 use planground_sim::{Action, Edge, Graph, Settings, Simulation, Work};
 
 use super::stages::{pull, reach};
 use crate::{Prepared, Variant};
-
-/// An apply may have a target for each of thousands of instances.
-pub(super) struct Targets<'a> {
-    all: &'a [Target],
-    index: AddressIndex,
-}
-
-impl<'a> Targets<'a> {
-    pub fn new(all: &'a [Target]) -> Self {
-        Self { all, index: AddressIndex::of(&mut all.iter()) }
-    }
-
-    pub fn contain(&self, instance: &Address) -> bool {
-        self.index.covering(instance).iter().any(|at| self.all[*at as usize].contains(instance))
-    }
-
-    fn name_block(&self, block: &Address) -> bool {
-        let near = self.index.near(&Target::from(&block.without_keys()));
-        near.iter().any(|at| self.all[*at as usize].names_block(&block.module, &block.resource))
-    }
-}
 
 /// For a plan that cannot be made again: which of its operations an apply with these targets runs. It covers every
 /// instance of the blocks that they depend on, unless a target names the block and so picks among them. Of what is
@@ -38,7 +17,8 @@ pub(super) fn covered(prepared: &Prepared, variant: &Variant, targets: &[Target]
         return vec![true; operations.len()];
     }
     let targets = Targets::new(targets);
-    let is_named: Vec<bool> = plan.resources.iter().map(|resource| targets.name_block(&resource.address)).collect();
+    let is_named: Vec<bool> =
+        plan.resources.iter().map(|resource| targets.naming(&resource.address).next().is_some()).collect();
     let is_needed = reach(&plan.resource_graph(), &is_named, pull(variant));
     let runs = |(change, action): (&Change, Action)| match change.resource.0 as usize {
         resource if is_named[resource] => targets.contain(&change.address),

@@ -62,10 +62,7 @@ fn unit(statement: &Statement, address: &Address) -> Target {
     match &statement.to.resource {
         Some(_) if statement.is_whole => Target { key: Key::None, ..Target::from(address) },
         Some(_) => Target::from(address),
-        None => {
-            let module = address.module.steps().iter().take(statement.to.module.steps().len()).cloned().collect();
-            Target { module, resource: None, key: Key::None }
-        }
+        None => Target::module_around(address, statement.to.module.steps().len()),
     }
 }
 

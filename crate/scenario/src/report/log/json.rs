@@ -165,7 +165,7 @@ fn resource(address: &Address) -> Json {
         "addr": address.to_string(),
         "module": module.to_string(),
         "resource": format!("{resource}{key}"),
-        "implied_provider": resource.kind.split('_').next(),
+        "implied_provider": resource.implied_provider(),
         "resource_type": &*resource.kind,
         "resource_name": &*resource.name,
         "resource_key": match key {
