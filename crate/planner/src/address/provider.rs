@@ -7,7 +7,7 @@ use std::{
 
 use planground_lang::Quoted;
 
-use super::{ModulePath, ResourceName, Target, target};
+use super::{ModulePath, ModuleStep, ResourceName, target};
 
 /// One configuration of a provider.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,17 +31,19 @@ impl ProviderAddress {
 
     /// Reads the form that [`Display`] writes, which is the one in state files.
     pub fn parse(text: &str) -> Option<ProviderAddress> {
-        let (module, rest) = text.split_once("provider[\"")?;
-        let (source, alias) = target::read_quoted(rest)?;
+        let (mut steps, mut rest) = (Vec::new(), text);
+        while let Some(step) = rest.strip_prefix("module.") {
+            let (name, after) = target::read_name(step);
+            let (key, after) = target::read_key(after).ok().filter(|_| !name.is_empty())?;
+            steps.push(ModuleStep { name: name.into(), key });
+            rest = after.strip_prefix('.')?;
+        }
+        let (source, alias) = target::read_quoted(rest.strip_prefix("provider[\"")?)?;
         let alias = alias.strip_prefix(']').filter(|alias| alias.is_empty() || alias.starts_with('.'))?;
-        let module = match module {
-            "" => ModulePath::default(),
-            _ => Target::parse(module.strip_suffix('.')?).ok()?.module,
-        };
         // OpenTofu adds an instance key to an alias that has for_each.
         let alias = alias.strip_prefix('.').and_then(|alias| alias.split('[').next());
         let alias = alias.filter(|alias| planground_lang::is_identifier(alias));
-        Some(ProviderAddress { module, source: source.into(), alias: alias.map(Rc::from) })
+        Some(ProviderAddress { module: steps.into_iter().collect(), source: source.into(), alias: alias.map(Rc::from) })
     }
 }
 

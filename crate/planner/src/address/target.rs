@@ -25,8 +25,7 @@ impl Target {
         let mut segments = Vec::new();
         let mut rest = text.trim();
         loop {
-            let end = rest.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '-')).unwrap_or(rest.len());
-            let (name, after) = rest.split_at(end);
+            let (name, after) = read_name(rest);
             if !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit()) {
                 let before = text.trim().strip_suffix(rest).unwrap_or_default().trim_end_matches('.');
                 return Err(format!("An index goes in brackets: write {before}[{name}]{after}."));
@@ -110,7 +109,11 @@ impl Target {
     }
 }
 
-fn read_key(text: &str) -> Result<(Key, &str), String> {
+pub(super) fn read_name(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '-')).unwrap_or(text.len()))
+}
+
+pub(super) fn read_key(text: &str) -> Result<(Key, &str), String> {
     let Some(inside) = text.strip_prefix('[').map(str::trim_start) else { return Ok((Key::None, text)) };
     let (key, rest) = match inside.strip_prefix('"') {
         Some(quoted) => {
