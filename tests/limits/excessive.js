@@ -24,6 +24,16 @@ const deep = (open, inside, close) => open.repeat(100_000) + inside + close.repe
 export const LARGE_TEXT = locals(22, '"ab"', (text) => `"\${${text}}\${${text}}"`);
 /** A quarter of a million elements, as `local.l8`. */
 const LARGE_LIST = locals(8, "range(1000)", (list) => `concat(${list}, ${list})`);
+/** As many different strings, in no order. */
+const SHUFFLED = block("locals", "names = [for i, n in local.l8 : tostring(i * 7919 % 256000)]");
+/** The index keeps each instance from reusing the result of another. */
+const OWN_NAMES = "[local.names][count.index * 0]";
+const SORTING = {
+  "a large set": `toset(${OWN_NAMES})`,
+  "a large sort": `sort(${OWN_NAMES})`,
+  "a large zipmap": `zipmap(${OWN_NAMES}, local.names)`,
+  "a large map": `{ for name in ${OWN_NAMES} : name => 1 }`,
+};
 export const MANY_VALUES = block(
   "values =",
   lines(50_000, (n) => `v${n} = 1`),
@@ -125,6 +135,15 @@ export const excessive = {
     "Too many large values",
     () => ({ "main.tf": LARGE_LIST + machine("a", "count = 100000", "list = local.l8") }),
   ],
+  ...Object.fromEntries(
+    Object.entries(SORTING).map(([name, expression]) => [
+      `${name} in every instance`,
+      [
+        "Too much work to evaluate",
+        () => ({ "main.tf": LARGE_LIST + SHUFFLED + machine("a", "count = 100000", `size = length(${expression})`) }),
+      ],
+    ]),
+  ),
   "a large list converted for every module": [
     "Too much work to evaluate",
     () => ({

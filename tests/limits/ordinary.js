@@ -125,6 +125,17 @@ export const ordinary = {
       "main.tf": machine("a") + locals(128, "1", (part) => `[${part}]`) + block('output "o"', "value = local.l128"),
     }),
   ],
+  "200,000 names, sorted three times": [
+    1,
+    () => ({
+      "main.tf":
+        block(
+          "locals",
+          'names = toset([for pair in setproduct(range(400), range(500)) : "node-${pair[1]}.zone-${pair[0]}"])',
+          "by_id = { for name in local.names : strrev(name) => name }",
+        ) + machine("a", "size = length(sort(values(local.by_id)))"),
+    }),
+  ],
   "200,000 instances": [
     200_000,
     () => ({

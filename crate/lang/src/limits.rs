@@ -42,6 +42,9 @@ pub const TOTAL_WORK: u64 = 20_000_000;
 /// Steps that each evaluated expression adds to [`TOTAL_WORK`], so that large plans of plain expressions pass.
 pub const WORK_PER_EXPRESSION: u64 = 32;
 
+/// Sorting more elements than this takes one more step for each of them, each time that their number doubles.
+pub const FREE_SORT: usize = 64;
+
 /// Levels of subexpressions being evaluated at once, through templates that call templates.
 pub const EVALUATION_DEPTH: usize = 256;
 

@@ -4,10 +4,27 @@
 
 use std::cmp::Ordering;
 
+use crate::{Value, limits};
+
 /// The order of `str::cmp`. Names are short and often shared, so a call of `memcmp` would be most of the cost.
 #[inline]
 pub fn compare_names(a: &str, b: &str) -> Ordering {
     if std::ptr::eq(a, b) { Ordering::Equal } else { a.bytes().cmp(b.bytes()) }
+}
+
+/// The work of sorting `count` items that come in `runs` ordered stretches, in steps of evaluation.
+pub(crate) fn steps(count: usize, runs: usize) -> u64 {
+    count as u64 * u64::from((runs / limits::FREE_SORT).checked_ilog2().unwrap_or(0))
+}
+
+pub(crate) fn steps_for_elements(collection: &Value) -> u64 {
+    steps(collection.children().len(), collection.children().len())
+}
+
+/// The work of sorting the keys of a new map, which are often in order already.
+pub(crate) fn steps_for_keys<'a>(keys: impl ExactSizeIterator<Item = &'a Value>) -> u64 {
+    let steps = steps(keys.len(), keys.len());
+    if steps == 0 || keys.is_sorted_by_key(Value::as_rc_str) { 0 } else { steps }
 }
 
 pub fn ascending<T: Ord>(items: &mut [T]) {

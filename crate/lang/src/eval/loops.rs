@@ -144,6 +144,7 @@ impl Run<'_> {
         for (entry, group) in entries.iter_mut().zip(groups) {
             entry.1 = Value::tuple(group);
         }
+        self.spend(crate::sort::steps_for_keys(entries.iter().map(|(key, _)| key)), node.span);
         Value::keyed(Kind::Mixed, entries)
     }
 }

@@ -125,7 +125,10 @@ impl Evaluator {
             return Ok(());
         }
         // The members of a set are also printed, sorted and told apart.
-        let steps = if matches!(ty, Type::Set(_)) { steps.saturating_mul(8) } else { steps };
+        let steps = match ty {
+            Type::Set(_) => steps.saturating_mul(8).saturating_add(crate::sort::steps_for_elements(value)),
+            _ => steps,
+        };
         let left = self.work_left.get().checked_sub(steps);
         self.work_left.set(left.unwrap_or(0));
         left.map(drop).ok_or_else(|| self.too_much_work().at(span))

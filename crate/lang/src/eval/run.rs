@@ -7,7 +7,7 @@ use super::memo::Outcome;
 use super::{Evaluator, Memo, Scope};
 use crate::syntax::{Form, Node};
 use crate::value::Miss;
-use crate::{Diagnostic, Expression, Span, Step, Type, Value, limits};
+use crate::{Diagnostic, Expression, Span, Step, Type, Value, limits, sort};
 
 pub(crate) struct Run<'a> {
     pub evaluator: &'a Evaluator,
@@ -145,8 +145,12 @@ impl<'a> Run<'a> {
             if own.same_shape(ty) && (ty.element().is_some_and(Type::is_dynamic) || own == *ty) {
                 return Ok(value.clone());
             }
-            let flat = value.extent().1 <= 1 && !matches!(ty, Type::Set(_));
-            if !(if flat { self.spend(value.children().len() as u64, span) } else { self.spend_on(value, span) }) {
+            let allowed = match ty {
+                Type::Set(_) => self.spend_on(value, span) && self.spend(sort::steps_for_elements(value), span),
+                _ if value.extent().1 <= 1 => self.spend(value.children().len() as u64, span),
+                _ => self.spend_on(value, span),
+            };
+            if !allowed {
                 return Ok(anything());
             }
         }

@@ -122,6 +122,12 @@ impl Call<'_, '_> {
         self.spend(self[position].size() / crate::limits::ELEMENT_SIZE)
     }
 
+    /// Counts the work of going through a whole argument and sorting its elements.
+    pub fn spend_on_sorting(&mut self, position: usize) -> Result<(), Failure> {
+        self.spend_on(position)?;
+        self.spend(crate::sort::steps_for_elements(&self[position]))
+    }
+
     /// Counts the work of going through the direct elements of an argument.
     pub fn spend_on_parts(&mut self, position: usize) -> Result<(), Failure> {
         let count = self[position].children().len();

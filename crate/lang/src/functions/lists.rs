@@ -81,7 +81,7 @@ fn concat(call: &mut Call) -> Outcome {
 }
 
 fn distinct(call: &mut Call) -> Outcome {
-    call.spend_on(0)?;
+    call.spend_on_sorting(0)?;
     let mut members: Vec<(Member, usize)> = call[0].children().cloned().map(Member::new).zip(0..).collect();
     crate::sort::by(&mut members, |a, b| a.0.compare(&b.0));
     members.dedup_by(|repeat, first| first.0.compare(&repeat.0).is_eq());
@@ -138,6 +138,8 @@ fn match_keys(call: &mut Call) -> Outcome {
     call.spend_on(1)?;
     call.spend_on(2)?;
     let (keys, wanted) = (call.convert(1, &ty)?, call.convert(2, &ty)?);
+    let wanted_count = wanted.children().len();
+    call.spend(crate::sort::steps(wanted_count + keys.children().len(), wanted_count))?;
     let wanted = super::sets::Members::of(&wanted);
     let pairs = call[0].children().zip(keys.children());
     let matching = pairs.filter(|(_, key)| wanted.has(key)).map(|(value, key)| value.clone().inherit(key));
@@ -190,7 +192,7 @@ fn sort(call: &mut Call) -> Outcome {
     if call[0].children().any(Value::is_null) {
         return Err("an element is null".into());
     }
-    call.spend_on(0)?;
+    call.spend_on_sorting(0)?;
     let mut members: Vec<Member> = call[0].children().cloned().map(Member::new).collect();
     crate::sort::by(&mut members, Member::compare);
     like(&call[0], members.into_iter().map(|member| member.value).collect())

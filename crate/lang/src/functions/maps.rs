@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::signature::*;
 use super::{Call, Failure, Outcome};
 use crate::value::{Data, Kind};
-use crate::{Type, Value};
+use crate::{Type, Value, sort};
 
 const MAPPING: Parameter = ANY.partly_known().marked();
 const LISTS_BY_NAME: Parameter = Parameter::of(Simple::Map(&Simple::List(&Simple::String)));
@@ -111,7 +111,8 @@ fn merge_type(call: &mut Call) -> Result<Type, Failure> {
 }
 
 fn merge(call: &mut Call) -> Outcome {
-    call.spend(call.arguments.iter().map(|argument| argument.children().len() as u64).sum())?;
+    let count = call.arguments.iter().fold(0usize, |count, map| count.saturating_add(map.children().len()));
+    call.spend(count as u64 + sort::steps(count, call.arguments.len()))?;
     let mut entries = Vec::new();
     for (at, argument) in call.arguments.iter().enumerate() {
         match argument.is_null().then(|| argument.ty()) {
@@ -140,6 +141,7 @@ fn transpose(call: &mut Call) -> Outcome {
             lists.entry(name.clone()).or_default().push(Data::String(key.clone()).into());
         }
     }
+    call.spend(sort::steps(lists.values().map(Vec::len).sum(), lists.len()))?;
     let entries = lists.into_iter().map(|(name, keys)| (name, Value::list_of(Type::String, keys)));
     Ok(Value::map_of(Type::list(Type::String), entries.collect()))
 }
@@ -154,6 +156,7 @@ fn zip_type(call: &mut Call) -> Result<Type, Failure> {
 
 fn zip(call: &mut Call) -> Outcome {
     call.spend_on_parts(0)?;
+    call.spend(sort::steps_for_keys(call.elements(0)?.iter()))?;
     let (keys, values) = (call.elements(0)?, call.ordered(1)?);
     if keys.len() != values.len() {
         return Err(format!("there are {} keys for {} values", keys.len(), values.len()).into());

@@ -66,6 +66,8 @@ fn filter(call: &mut Call, in_others: bool) -> Outcome {
     let (element, sets) = converted(call)?;
     let mut kept: Vec<Value> = sets[0].children().cloned().collect();
     for others in sets[1..].iter().map(Members::of) {
+        // Looking each element up costs what sorting it in would.
+        call.spend(crate::sort::steps(kept.len(), others.0.len()))?;
         kept.retain(|element| others.has(element) == in_others);
     }
     Ok(Value::set_of(element, kept))
