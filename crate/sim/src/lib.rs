@@ -21,7 +21,7 @@ mod window;
 mod work;
 
 pub use analysis::{Bound, Cause, CriticalLink, HealthPoint, ObjectPoint, Point, Run, Segment, TimeSpent};
-pub use engine::{MAX_ATTEMPTS, MAX_TIME, Simulation, Stopped};
+pub use engine::{MAX_ATTEMPTS, MAX_ATTEMPTS_PER_OPERATION, MAX_TIME, Simulation, Stopped};
 pub use graph::{Graph, Link, Node, Reason, Step};
 pub use refusal::{Obstacle, Refusal};
 pub use settings::{

@@ -2,7 +2,7 @@
 
 use planground_lang::Diagnostic;
 use planground_planner::Plan;
-use planground_sim::{InstanceId, MAX_ATTEMPTS, Obstacle, OperationId, Refusal, Stopped, Work};
+use planground_sim::{InstanceId, Obstacle, OperationId, Refusal, Stopped, Work};
 
 use super::Rollout;
 use crate::{action_name, format_duration};
@@ -123,11 +123,11 @@ impl Names<'_> {
 
     pub fn stopped(&self, stopped: Stopped) -> Diagnostic {
         let (summary, operation, detail, hint) = match stopped {
-            Stopped::TooManyAttempts { operation, at } => (
+            Stopped::TooManyAttempts { operation, at, attempts } => (
                 "Too many attempts",
                 operation,
                 format!(
-                    "After {MAX_ATTEMPTS} attempts in all, at {}, {} was still being retried.",
+                    "After {attempts} attempts in all, at {}, {} was still being retried.",
                     format_duration(at),
                     self.operation(operation)
                 ),

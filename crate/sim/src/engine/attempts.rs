@@ -2,7 +2,7 @@
 
 use super::agenda::Due;
 use super::scheduler::{Scheduler, Stage};
-use super::{MAX_ATTEMPTS, Shift, Stopped};
+use super::{MAX_ATTEMPTS, MAX_ATTEMPTS_PER_OPERATION, Shift, Stopped};
 use crate::{EventKind, Failure, Millis, NEVER, OperationId, OperationSettings, Outcome};
 
 impl Scheduler<'_> {
@@ -21,8 +21,8 @@ impl Scheduler<'_> {
 
     pub(super) fn attempt(&mut self, operation: OperationId) -> Result<(), Stopped> {
         self.check_time(operation)?;
-        if self.attempts == MAX_ATTEMPTS {
-            return Err(Stopped::TooManyAttempts { operation, at: self.now });
+        if self.attempts == MAX_ATTEMPTS + MAX_ATTEMPTS_PER_OPERATION * self.tasks.len() as u32 {
+            return Err(Stopped::TooManyAttempts { operation, at: self.now, attempts: self.attempts });
         }
         self.attempts += 1;
         self.tasks[operation as usize].attempts += 1;

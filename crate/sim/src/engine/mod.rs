@@ -27,16 +27,18 @@ use crate::{
     Behaviour, Graph, Latency, Millis, OperationId, OperationSettings, Rollout, Run, Settings, StepId, Summary, Trace,
 };
 
-/// The most attempts in one run. Every other kind of event is bounded by the size of the plan.
-pub const MAX_ATTEMPTS: u32 = 10_000_000;
+/// The most attempts in a run, besides those for each operation. Every other event is bounded by the size of the plan.
+pub const MAX_ATTEMPTS: u32 = 4_000_000;
+/// What each operation adds to [`MAX_ATTEMPTS`].
+pub const MAX_ATTEMPTS_PER_OPERATION: u32 = 12;
 /// The end of virtual time: ten years.
 pub const MAX_TIME: Millis = 10 * 365 * 24 * 60 * 60 * 1000;
 
 /// A run that was given up, with the operation that went past the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stopped {
-    /// More than [`MAX_ATTEMPTS`].
-    TooManyAttempts { operation: OperationId, at: Millis },
+    /// More than the `attempts` that [`MAX_ATTEMPTS`] allows this plan.
+    TooManyAttempts { operation: OperationId, at: Millis, attempts: u32 },
     /// Later than [`MAX_TIME`].
     TooLong { operation: OperationId },
 }

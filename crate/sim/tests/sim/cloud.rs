@@ -118,5 +118,6 @@ fn a_run_that_cannot_end_is_stopped() {
     let mut settings = Settings::new(2);
     throttle(&mut settings, empty, Retry { delay: 0, growth: Growth::Factor(1.0), ..FOREVER });
     let spinning = Simulation::new(creates(2).into(), settings).summarize(1);
-    assert_eq!(spinning, Err(Stopped::TooManyAttempts { operation: 1, at: 0 }));
+    let attempts = MAX_ATTEMPTS + 2 * MAX_ATTEMPTS_PER_OPERATION;
+    assert_eq!(spinning, Err(Stopped::TooManyAttempts { operation: 1, at: 0, attempts }));
 }
