@@ -152,11 +152,9 @@ impl Providers for Answers {
     fn values(&self, subject: &Subject<'_>) -> Vec<(Rc<str>, Value)> {
         let blocks = self.selecting(subject);
         let values = strongest(&blocks, "values").and_then(|(_, setting)| self.evaluate(setting, subject));
-        let entry = |values: &Value, name: &Rc<str>| Some((name.clone(), values.attribute(name).ok()?));
-        values
-            .iter()
-            .flat_map(|values| values.entries().unwrap_or_default().iter().filter_map(|(name, _)| entry(values, name)))
-            .collect()
+        let Some(values) = values else { return Vec::new() };
+        let entries = values.entries().unwrap_or_default();
+        entries.iter().map(|(name, value)| (name.clone(), value.clone().inherit(&values))).collect()
     }
 }
 

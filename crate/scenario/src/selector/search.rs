@@ -46,7 +46,9 @@ impl Index {
         let mut instances = Vec::new();
         selected.for_each(|group| instances.extend_from_slice(group));
         // The stable sort merges runs that are in order already.
-        planground_lang::sort::ascending(&mut instances);
+        if !instances.is_sorted() {
+            planground_lang::sort::ascending(&mut instances);
+        }
         instances
     }
 }
