@@ -15,6 +15,7 @@ mod spelling;
 mod syntax;
 mod types;
 mod value;
+mod work;
 
 pub use diagnostic::{Diagnostic, Message, Severity};
 pub use eval::{DEFAULT_TIME, Evaluator, Memo, Scope, Settings};

@@ -42,8 +42,8 @@ pub const TOTAL_WORK: u64 = 20_000_000;
 /// Steps that each evaluated expression adds to [`TOTAL_WORK`], so that large plans of plain expressions pass.
 pub const WORK_PER_EXPRESSION: u64 = 32;
 
-/// Sorting more elements than this takes one more step for each of them, each time that their number doubles.
-pub const FREE_SORT: usize = 64;
+/// Steps that the default of an optional attribute may take, for each byte of its `optional(…)`.
+pub const DEFAULT_WORK_PER_BYTE: u64 = 64;
 
 /// Levels of subexpressions being evaluated at once, through templates that call templates.
 pub const EVALUATION_DEPTH: usize = 256;
@@ -58,7 +58,7 @@ pub const FORMAT_WIDTH: usize = 100_000;
 pub const SET_PRODUCT: usize = 1_000_000;
 
 /// The power of ten beyond which a number is too large or too small.
-pub const NUMBER_EXPONENT: i64 = 5_000;
+pub const NUMBER_EXPONENT: i64 = 1_000;
 
 /// Syntax errors reported for one file.
 pub const SYNTAX_ERRORS: usize = 100;

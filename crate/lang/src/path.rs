@@ -2,6 +2,7 @@
 
 /// Removes `.` and empty segments, and resolves `..` as far as possible.
 pub fn normalize(path: &str) -> String {
+    crate::work::spend_ticks(64 + 3 * path.len() as u64);
     let absolute = path.starts_with('/');
     let mut kept: Vec<&str> = Vec::new();
     for segment in path.split('/') {

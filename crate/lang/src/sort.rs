@@ -4,27 +4,23 @@
 
 use std::cmp::Ordering;
 
-use crate::{Value, limits};
+use crate::work;
 
 /// The order of `str::cmp`. Names are short and often shared, so a call of `memcmp` would be most of the cost.
 #[inline]
 pub fn compare_names(a: &str, b: &str) -> Ordering {
-    if std::ptr::eq(a, b) { Ordering::Equal } else { a.bytes().cmp(b.bytes()) }
+    const SHORT: usize = 32;
+    match a.len().min(b.len()) {
+        _ if std::ptr::eq(a, b) => Ordering::Equal,
+        ..=SHORT => a.bytes().cmp(b.bytes()),
+        _ => compare_long(a, b),
+    }
 }
 
-/// The work of sorting `count` items that come in `runs` ordered stretches, in steps of evaluation.
-pub(crate) fn steps(count: usize, runs: usize) -> u64 {
-    count as u64 * u64::from((runs / limits::FREE_SORT).checked_ilog2().unwrap_or(0))
-}
-
-pub(crate) fn steps_for_elements(collection: &Value) -> u64 {
-    steps(collection.children().len(), collection.children().len())
-}
-
-/// The work of sorting the keys of a new map, which are often in order already.
-pub(crate) fn steps_for_keys<'a>(keys: impl ExactSizeIterator<Item = &'a Value>) -> u64 {
-    let steps = steps(keys.len(), keys.len());
-    if steps == 0 || keys.is_sorted_by_key(Value::as_rc_str) { 0 } else { steps }
+#[inline(never)]
+fn compare_long(a: &str, b: &str) -> Ordering {
+    work::spend_ticks(a.len().min(b.len()) as u64 / 32);
+    a.cmp(b)
 }
 
 pub fn ascending<T: Ord>(items: &mut [T]) {
@@ -44,6 +40,27 @@ pub fn by<T>(items: &mut [T], mut compare: impl FnMut(&T, &T) -> Ordering) {
     }
 }
 
+/// Sorts by a text, and counts the work.
+pub(crate) fn by_text<T>(items: &mut [T], text: impl Fn(&T) -> &str) {
+    const FEW: usize = 32;
+    if items.len() <= FEW {
+        spend_on_sort(items.len());
+        return by(items, |a, b| compare_names(text(a), text(b)));
+    }
+    let order = order_of_texts(items.len(), &|at| text(&items[at]).as_bytes());
+    rearrange(order, &mut |a, b| items.swap(a, b));
+}
+
+fn spend_on_sort(count: usize) {
+    work::spend_ticks(2 * count as u64 * u64::from(count.max(1).ilog2()));
+}
+
+/// Counts a binary search among so many names.
+#[inline]
+pub(crate) fn spend_on_search(count: usize) {
+    work::spend_ticks(4 * u64::from(count.max(1).ilog2()));
+}
+
 /// For each position, where its item is now. Empty if they are in order already.
 #[inline(never)]
 fn order(length: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Vec<usize> {
@@ -53,6 +70,40 @@ fn order(length: usize, compare: &mut dyn FnMut(usize, usize) -> Ordering) -> Ve
     let mut order: Vec<usize> = (0..length).collect();
     order.sort_by(|a, b| compare(*a, *b));
     order
+}
+
+/// As `order`. Texts lie all over the memory, so this reads a piece of each at a time, and sorts the pieces as numbers.
+#[inline(never)]
+fn order_of_texts<'a>(length: usize, text: &dyn Fn(usize) -> &'a [u8]) -> Vec<usize> {
+    const PIECE: usize = 7;
+    const MOST_SKIPPED: usize = 64;
+    let mut pieces: Vec<(u64, usize)> = (0..length).map(|at| (0, at)).collect();
+    let mut undecided = vec![(0..length, 0)];
+    while let Some((range, offset)) = undecided.pop() {
+        let (mut start, group) = (range.start, &mut pieces[range]);
+        let first = &text(group[0].1)[offset..];
+        let shared = group[1..].iter().fold(first.len().min(MOST_SKIPPED), |shared, (_, at)| {
+            first[..shared].iter().zip(&text(*at)[offset..]).take_while(|(a, b)| a == b).count()
+        });
+        work::spend_ticks(group.len() as u64 * (16 + shared as u64 / 4));
+        for (piece, at) in group.iter_mut() {
+            let rest = &text(*at)[offset + shared..];
+            // The last byte holds the length, so that a text comes before those that start with it.
+            let mut bytes = [0; PIECE + 1];
+            bytes.iter_mut().zip(rest).for_each(|(slot, byte)| *slot = *byte);
+            bytes[PIECE] = rest.len().min(PIECE + 1) as u8;
+            *piece = u64::from_be_bytes(bytes);
+        }
+        spend_on_sort(group.len());
+        group.sort_by_key(|(piece, _)| *piece);
+        for tied in group.chunk_by(|a, b| a.0 == b.0) {
+            if tied.len() > 1 && usize::from(tied[0].0 as u8) > PIECE {
+                undecided.push((start..start + tied.len(), offset + shared + PIECE));
+            }
+            start += tied.len();
+        }
+    }
+    pieces.into_iter().map(|(_, at)| at).collect()
 }
 
 #[inline(never)]
@@ -76,6 +127,20 @@ fn the_shared_sort_agrees_with_the_standard_one() {
         let mut expected = items.clone();
         expected.sort_by_key(|item| item.0);
         rearrange(order(length, &mut |a, b| items[a].0.cmp(&items[b].0)), &mut |a, b| items.swap(a, b));
+        assert_eq!(items, expected);
+    }
+}
+
+#[test]
+fn texts_sort_as_with_the_standard_sort() {
+    const PARTS: [&str; 7] = ["", "\0", "a", "seven..", "eight...", "é", "a start that is longer than a short name/"];
+    for length in 0..300 {
+        let part = |seed: u64| PARTS[crate::hash::mix(seed) as usize % (1 + length as usize % PARTS.len())];
+        let text = |index: u64| (0..4).map(|at| part(length << 32 | index << 2 | at)).collect();
+        let mut items: Vec<(String, u64)> = (0..length).map(|index| (text(index), index)).collect();
+        let mut expected = items.clone();
+        expected.sort();
+        by_text(&mut items, |item| &item.0);
         assert_eq!(items, expected);
     }
 }

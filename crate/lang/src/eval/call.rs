@@ -5,7 +5,7 @@ use super::run::anything;
 use crate::functions::{self, Body, Call, Catch, Failure, Function, Parameter, Parts, Returns};
 use crate::syntax::Node;
 use crate::value::{Flags, Notes};
-use crate::{Diagnostic, Span, Type, TypeConstraint, Value, limits};
+use crate::{Diagnostic, Span, Type, TypeConstraint, Value, limits, work};
 
 impl Run<'_> {
     pub(super) fn call(
@@ -117,6 +117,7 @@ impl Run<'_> {
 
 fn invoke(mut call: Call<'_, '_>) -> Value {
     let function = call.function;
+    work::spend(2);
     let mut secrecy = Notes::default();
     let outcome = prepare(&mut call, &mut secrecy).and_then(|()| outcome(&mut call).or_else(|why| excuse(&call, why)));
     let result = match (outcome, function.parts) {
@@ -143,8 +144,7 @@ fn prepare(call: &mut Call<'_, '_>, secrecy: &mut Notes) -> Result<(), Failure> 
         if given.is_null() && !parameter.takes(Parameter::NULL) && !given.is_made_up() {
             return Err(Failure::argument(at, "it must not be null"));
         }
-        let converted = call.run.convert(given, &parameter.ty(), call.node.span);
-        let mut argument = converted.map_err(|why| Failure::argument(at, why))?;
+        let mut argument = call.convert(at, &parameter.ty())?;
         if argument.has(Flags::SECRECY) && !parameter.takes(Parameter::MARKS) {
             call.run.spend_on(&argument, call.node.span);
             secrecy.add(&argument.deep_notes().only(Flags::SECRECY));
@@ -178,7 +178,7 @@ fn outcome(call: &mut Call<'_, '_>) -> Result<Value, Failure> {
     }
     if function.parts == Parts::Used {
         let size = call.arguments.iter().fold(0u64, |size, argument| size.saturating_add(argument.size()));
-        call.spend(size / limits::ELEMENT_SIZE)?;
+        call.spend((1 + size / limits::ELEMENT_SIZE).saturating_mul(function.weight.into()))?;
     }
     match function.body {
         Body::Eager(compute) => compute(call),
@@ -199,6 +199,7 @@ fn excuse(call: &Call<'_, '_>, failure: Failure) -> Result<Value, Failure> {
 
 fn failed(call: Call<'_, '_>, failure: Failure, secret: bool) -> Value {
     let Call { function, node, run, .. } = call;
+    work::spend(work::MESSAGE);
     let name = function.name;
     let explain = || match failure {
         Failure::Argument(at, why) => {

@@ -85,6 +85,7 @@ impl Run<'_> {
     }
 
     fn each(&mut self, splat: &Node, element: Value) -> Value {
+        self.spend(1, splat.span);
         self.locals.push(element);
         let result = self.evaluate(&splat.children[1]);
         self.locals.pop();

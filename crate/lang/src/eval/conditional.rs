@@ -35,14 +35,14 @@ impl Run<'_> {
             None => {}
         }
         let (yes, no) = (yes.value, no.value);
-        let Some(ty) = self.result_type(&yes, &no, node) else {
+        let Some(ty) = result_type(&yes, &no) else {
             return self.fail(node.span, || inconsistent(&yes, &no));
         };
         let result = match choice {
             None => unknown_choice(&condition, &yes, &no, ty),
             Some(choice) => {
                 let chosen = if choice { &yes } else { &no };
-                match self.convert(chosen, &ty, node.span) {
+                match chosen.convert_if_needed(&ty) {
                     Ok(converted) => converted,
                     Err(_) if yes.has(Flags::UNTYPED) || no.has(Flags::UNTYPED) => chosen.clone(),
                     Err(_) => self.fail(node.span, || inconsistent(&yes, &no)),
@@ -53,20 +53,16 @@ impl Run<'_> {
         [yes, no].iter().for_each(|result| secrecy.add(&result.notes.only(Flags::SECRECY)));
         result.inherit(&condition).noted(&secrecy)
     }
+}
 
-    fn result_type(&mut self, yes: &Value, no: &Value, node: &Node) -> Option<Type> {
-        self.spend(yes.type_work().min(no.type_work()), node.span);
-        match (yes.ty(), no.ty()) {
-            (Type::Dynamic, other) if yes.is_null() => Some(other),
-            (other, Type::Dynamic) if no.is_null() => Some(other),
-            (Type::Dynamic, _) | (_, Type::Dynamic) => Some(Type::Dynamic),
-            (a, b) if a == b => Some(a),
-            (a, b) => {
-                self.spend((a.extent().0 + b.extent().0) / crate::limits::ELEMENT_SIZE, node.span);
-                // With a schema the types might have agreed.
-                unify([&a, &b]).or((yes.has(Flags::UNTYPED) || no.has(Flags::UNTYPED)).then_some(Type::Dynamic))
-            }
-        }
+fn result_type(yes: &Value, no: &Value) -> Option<Type> {
+    match (yes.ty(), no.ty()) {
+        (Type::Dynamic, other) if yes.is_null() => Some(other),
+        (other, Type::Dynamic) if no.is_null() => Some(other),
+        (Type::Dynamic, _) | (_, Type::Dynamic) => Some(Type::Dynamic),
+        (a, b) if a == b => Some(a),
+        // With a schema the types might have agreed.
+        (a, b) => unify([&a, &b]).or((yes.has(Flags::UNTYPED) || no.has(Flags::UNTYPED)).then_some(Type::Dynamic)),
     }
 }
 

@@ -1,14 +1,12 @@
 //! `for` expressions.
 
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Run;
 use super::run::anything;
 use crate::syntax::{Loop, Node};
 use crate::value::{Data, Flags, Kind, Notes};
-use crate::{Diagnostic, Type, Value};
+use crate::{Diagnostic, Type, Value, limits};
 
 /// What a loop has produced so far.
 #[derive(Default)]
@@ -88,6 +86,7 @@ impl Run<'_> {
     }
 
     fn turn(&mut self, form: Loop, node: &Node, bindings: [Value; 2], results: &mut Results) {
+        self.spend(2, node.span);
         self.locals.extend(bindings);
         self.produce(form, node, results);
         self.locals.truncate(self.locals.len() - 2);
@@ -123,12 +122,14 @@ impl Run<'_> {
     }
 
     fn gather(&mut self, form: Loop, node: &Node, keys: &[Value], values: Vec<Value>) -> Value {
-        let mut positions: FxHashMap<Rc<str>, usize> = FxHashMap::default();
+        let mut positions: FxHashMap<&str, usize> = FxHashMap::with_capacity_and_hasher(keys.len(), FxBuildHasher);
         let (mut entries, mut groups) = (Vec::with_capacity(keys.len()), Vec::<Vec<Value>>::new());
         for (key, value) in keys.iter().zip(values) {
-            let Some(name) = key.as_rc_str() else { continue };
-            self.spend_on(key, node.span);
-            let position = *positions.entry(name.clone()).or_insert(entries.len());
+            let Some(name) = key.as_str() else { continue };
+            if !self.spend(2 + key.size() / limits::ELEMENT_SIZE, node.span) {
+                return anything();
+            }
+            let position = *positions.entry(name).or_insert(entries.len());
             if position == entries.len() {
                 entries.push((key.clone(), value.clone()));
                 groups.extend(form.grouped.then(|| vec![value]));
@@ -144,7 +145,6 @@ impl Run<'_> {
         for (entry, group) in entries.iter_mut().zip(groups) {
             entry.1 = Value::tuple(group);
         }
-        self.spend(crate::sort::steps_for_keys(entries.iter().map(|(key, _)| key)), node.span);
         Value::keyed(Kind::Mixed, entries)
     }
 }

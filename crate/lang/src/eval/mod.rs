@@ -16,7 +16,7 @@ pub use memo::Memo;
 pub(crate) use run::Run;
 
 use crate::functions::Caches;
-use crate::{Diagnostic, Expression, Reference, Sources, Span, Type, Value, limits, path};
+use crate::{Diagnostic, Expression, Reference, Sources, Span, TypeConstraint, Value, limits, path, work};
 
 /// 2026-01-01T00:00:00Z. The wall clock is never read, so a run gives the same result whenever it is made.
 pub const DEFAULT_TIME: i64 = 1_767_225_600;
@@ -110,28 +110,34 @@ impl Evaluator {
         scope: &dyn Scope,
         memo: &mut Memo,
     ) -> Result<Value, Diagnostic> {
-        self.work_left.set(self.work_left.get() + limits::WORK_PER_EXPRESSION);
-        let allowed = self.work_left.get().min(limits::EXPRESSION_WORK);
-        let mut run = Run::new(self, expression, scope, memo, allowed);
-        let outcome = run.finish();
-        self.work_left.set(self.work_left.get().saturating_sub(allowed - run.work_left));
-        outcome
+        self.count(|| Run::new(self, expression, scope, memo).finish())
     }
 
-    /// Counts the work of a conversion outside any expression, as of a value to a variable's type.
-    pub fn spend_on_conversion(&self, value: &Value, ty: &Type, span: Span) -> Result<(), Diagnostic> {
-        let steps = value.size() / limits::ELEMENT_SIZE;
-        if steps <= limits::WORK_PER_EXPRESSION || ty.is_dynamic() || value.ty() == *ty {
-            return Ok(());
-        }
-        // The members of a set are also printed, sorted and told apart.
-        let steps = match ty {
-            Type::Set(_) => steps.saturating_mul(8).saturating_add(crate::sort::steps_for_elements(value)),
-            _ => steps,
-        };
-        let left = self.work_left.get().checked_sub(steps);
-        self.work_left.set(left.unwrap_or(0));
-        left.map(drop).ok_or_else(|| self.too_much_work().at(span))
+    /// Converts to the type of a variable or an output, within the limits of an expression.
+    /// The inner error says why the value does not fit.
+    pub fn convert(&self, value: Value, to: &TypeConstraint, span: Span) -> Result<Result<Value, String>, Diagnostic> {
+        self.count(|| {
+            let converted = to.convert(value);
+            if work::is_used_up() { Err(self.too_much_work().at(span)) } else { Ok(converted) }
+        })
+    }
+
+    fn count<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.work_left.update(|left| left + limits::WORK_PER_EXPRESSION);
+        let allowed = self.work_left.get().min(limits::EXPRESSION_WORK);
+        let (result, unused) = work::within(allowed, work);
+        self.work_left.update(|left| left.saturating_sub(allowed - unused.unwrap_or(0)));
+        result
+    }
+
+    /// The steps that all further expressions may take together.
+    pub fn steps_left(&self) -> u64 {
+        self.work_left.get()
+    }
+
+    /// For a caller that can wait less long than the limits allow.
+    pub fn lower_steps_left(&self, most: u64) {
+        self.work_left.update(|left| left.min(most));
     }
 
     fn too_much_work(&self) -> Diagnostic {

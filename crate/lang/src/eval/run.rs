@@ -7,7 +7,7 @@ use super::memo::Outcome;
 use super::{Evaluator, Memo, Scope};
 use crate::syntax::{Form, Node};
 use crate::value::Miss;
-use crate::{Diagnostic, Expression, Span, Step, Type, Value, limits, sort};
+use crate::{Diagnostic, Expression, Span, Step, Type, Value, limits, work};
 
 pub(crate) struct Run<'a> {
     pub evaluator: &'a Evaluator,
@@ -25,7 +25,6 @@ pub(crate) struct Run<'a> {
     secret: bool,
     /// An error that nothing catches.
     fatal: Option<Diagnostic>,
-    pub(super) work_left: u64,
     depth: usize,
     templates: usize,
 }
@@ -42,25 +41,10 @@ impl<'a> Run<'a> {
         expression: &'a Expression,
         scope: &'a dyn Scope,
         memo: &'a mut Memo,
-        work_left: u64,
     ) -> Self {
         let (locals, error, fatal) = (Vec::new(), None, None);
         let (failures, quiet, secret, depth, templates) = (0, false, false, 0, 0);
-        Run {
-            evaluator,
-            expression,
-            scope,
-            memo,
-            locals,
-            error,
-            failures,
-            quiet,
-            secret,
-            fatal,
-            work_left,
-            depth,
-            templates,
-        }
+        Run { evaluator, expression, scope, memo, locals, error, failures, quiet, secret, fatal, depth, templates }
     }
 
     pub(super) fn finish(&mut self) -> Result<Value, Diagnostic> {
@@ -75,10 +59,10 @@ impl<'a> Run<'a> {
             return Ok(self.abort(Diagnostic::error("Template calls itself", detail).at(span)));
         }
         let mut memo = Memo::for_one_use(template);
-        let mut inner = Run::new(self.evaluator, template, scope, &mut memo, self.work_left);
+        let mut inner = Run::new(self.evaluator, template, scope, &mut memo);
         (inner.depth, inner.templates) = (self.depth, self.templates + 1);
         let value = inner.evaluate(template.root());
-        (self.work_left, self.fatal) = (inner.work_left, inner.fatal);
+        self.fatal = self.fatal.take().or(inner.fatal);
         inner.error.map_or(Ok(value), Err)
     }
 
@@ -117,10 +101,9 @@ impl<'a> Run<'a> {
 
     /// Counts work. False once there has been too much.
     pub fn spend(&mut self, steps: u64, span: Span) -> bool {
-        if steps > self.work_left && !self.is_aborted() {
+        if work::allow(steps).is_err() && !self.is_aborted() {
             self.abort(self.evaluator.too_much_work().at(span));
         }
-        self.work_left = self.work_left.saturating_sub(steps);
         !self.is_aborted()
     }
 
@@ -136,25 +119,6 @@ impl<'a> Run<'a> {
             self.abort(Diagnostic::error("Value too large", detail).at(span));
         }
         !self.is_aborted()
-    }
-
-    /// Converts, counting the work.
-    pub fn convert(&mut self, value: &Value, ty: &Type, span: Span) -> Result<Value, String> {
-        if value.kind().is_some() && !ty.is_dynamic() && !ty.is_primitive() {
-            let own = value.ty();
-            if own.same_shape(ty) && (ty.element().is_some_and(Type::is_dynamic) || own == *ty) {
-                return Ok(value.clone());
-            }
-            let allowed = match ty {
-                Type::Set(_) => self.spend_on(value, span) && self.spend(sort::steps_for_elements(value), span),
-                _ if value.extent().1 <= 1 => self.spend(value.children().len() as u64, span),
-                _ => self.spend_on(value, span),
-            };
-            if !allowed {
-                return Ok(anything());
-            }
-        }
-        value.convert(ty)
     }
 
     /// Evaluates and catches errors. Gives the message of one only if `explain` is set and somebody may read it.
@@ -210,11 +174,8 @@ impl<'a> Run<'a> {
         self.depth += 1;
         let value = self.compute(node);
         self.depth -= 1;
-        let extent = value.extent();
-        if value.kind().is_none() && extent.1 > 0 {
-            // Measuring the type of a null or an unknown is work too.
-            self.spend(extent.0 / (16 * limits::ELEMENT_SIZE), node.span);
-        }
+        // What gave up for want of steps has left a wrong value or error.
+        self.spend(0, node.span);
         match value.check_limits() {
             Err(error) if !matches!(node.form, Form::Reference(_)) => self.abort(error.at(node.span)),
             _ => value,
@@ -257,7 +218,7 @@ impl<'a> Run<'a> {
 
     fn reference(&mut self, index: usize) -> Value {
         let reference = &self.expression.references()[index];
-        let (value, taken) = match self.scope.lookup(index, reference) {
+        let (value, taken) = match work::uncounted(|| self.scope.lookup(index, reference)) {
             Ok(found) => found,
             Err(error) => return self.abort(error.or_at(reference.span)),
         };

@@ -122,12 +122,6 @@ impl Call<'_, '_> {
         self.spend(self[position].size() / crate::limits::ELEMENT_SIZE)
     }
 
-    /// Counts the work of going through a whole argument and sorting its elements.
-    pub fn spend_on_sorting(&mut self, position: usize) -> Result<(), Failure> {
-        self.spend_on(position)?;
-        self.spend(crate::sort::steps_for_elements(&self[position]))
-    }
-
     /// Counts the work of going through the direct elements of an argument.
     pub fn spend_on_parts(&mut self, position: usize) -> Result<(), Failure> {
         let count = self[position].children().len();
@@ -146,10 +140,8 @@ impl Call<'_, '_> {
         "a limit was reached".into()
     }
 
-    /// Converts, counting the work.
-    pub fn convert(&mut self, position: usize, ty: &Type) -> Outcome {
-        let converted = self.run.convert(&self.arguments[position], ty, self.node.span);
-        converted.map_err(|why| Failure::argument(position, why))
+    pub fn convert(&self, position: usize, ty: &Type) -> Outcome {
+        self[position].convert_if_needed(ty).map_err(|why| Failure::argument(position, why))
     }
 
     /// Stands in for a result that cannot be computed here, and says so.

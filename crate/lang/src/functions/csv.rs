@@ -7,7 +7,7 @@ use super::{Call, Outcome};
 use crate::value::normalized;
 use crate::{Type, Value};
 
-pub(super) const FUNCTIONS: &[Function] = &[function("csvdecode", &[STRING], ANY, decode)];
+pub(super) const FUNCTIONS: &[Function] = &[function("csvdecode", &[STRING], ANY, decode).weighing(4)];
 
 fn decode(call: &mut Call) -> Outcome {
     call.spend(call.text(0).bytes().filter(|byte| matches!(byte, b',' | b'\n')).count() as u64)?;

@@ -19,8 +19,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("base64gzip", &[STRING], STRING, gzip),
     function("jsondecode", &[STRING.or_unknown()], ANY, json_decode).nullable(),
     function("jsonencode", &[ANY.or_null().or_unknown()], STRING, json_encode),
-    function("textdecodebase64", &[STRING, STRING], STRING, text_decode),
-    function("textencodebase64", &[STRING, STRING], STRING, text_encode),
+    function("textdecodebase64", &[STRING, STRING], STRING, text_decode).weighing(4),
+    function("textencodebase64", &[STRING, STRING], STRING, text_encode).weighing(4),
     function("urlencode", &[STRING], STRING, url_encode),
 ];
 
@@ -106,7 +106,7 @@ fn url_encode(call: &mut Call) -> Outcome {
 fn gzip(call: &mut Call) -> Outcome {
     const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
     const EMPTY_LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];
-    call.spend(200 + call.text(0).len() as u64 / 2)?;
+    call.spend(200 + call.text(0).len() as u64)?;
     let (input, mut output) = (call.text(0).as_bytes(), HEADER.to_vec());
     let mut compressor = CompressorOxide::new(create_comp_flags_from_zip_params(6, -15, 0));
     compress_to_output(&mut compressor, input, TDEFLFlush::Sync, |bytes| {
@@ -167,10 +167,11 @@ fn text_encode(call: &mut Call) -> Outcome {
         }
         Charset::Bytes { last, from_0x80 } => {
             let table = byte_table(last, from_0x80);
-            given
-                .chars()
-                .map(|character| table.iter().position(|known| *known == character).map(|at| at as u8))
-                .collect()
+            let byte = |character: char| {
+                let mut places = [character as usize].into_iter().chain(0x80..0xa0);
+                places.find(|at| table.get(*at) == Some(&character)).map(|at| at as u8)
+            };
+            given.chars().map(byte).collect()
         }
         Charset::Other => return Ok(call.not_simulated(OTHER_CHARSET)),
     };

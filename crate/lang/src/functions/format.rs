@@ -51,6 +51,7 @@ fn format_list(call: &mut Call) -> Outcome {
 fn write(call: &mut Call, arguments: &[Value]) -> Outcome {
     let pattern = call[0].clone();
     let (mut rest, mut out) = (pattern.as_str().unwrap_or_default(), String::new());
+    call.spend(pattern.size() / limits::ELEMENT_SIZE)?;
     let (mut next, mut used) = (1, 0);
     while let Some((before, after)) = rest.split_once('%') {
         out.push_str(before);

@@ -1,7 +1,5 @@
 //! Digests, identifiers and the two cryptographic functions that are not simulated.
 
-use std::fmt::Write;
-
 use md5::Md5;
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
@@ -30,19 +28,19 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("bcrypt", &[STRING, NUMBER], STRING, bcrypt).at_least(1),
     function("rsadecrypt", &[STRING, STRING], STRING, decrypt),
     function("uuid", &[], STRING, random_uuid).random(),
-    function("uuidv5", &[STRING, STRING], STRING, named_uuid),
+    function("uuidv5", &[STRING, STRING], STRING, named_uuid).weighing(4),
 ];
 
 const fn hash(name: &'static str, compute: fn(&mut Call) -> Outcome) -> Function {
-    function(name, &[STRING], STRING, compute)
+    function(name, &[STRING], STRING, compute).weighing(2)
 }
 
 fn hex(bytes: &[u8]) -> String {
-    let mut digits = String::with_capacity(2 * bytes.len());
-    for byte in bytes {
-        let _ = write!(digits, "{byte:02x}");
-    }
-    digits
+    bytes
+        .iter()
+        .flat_map(|byte| [byte >> 4, byte & 15])
+        .filter_map(|digit| char::from_digit(digit.into(), 16))
+        .collect()
 }
 
 fn decrypt(call: &mut Call) -> Outcome {

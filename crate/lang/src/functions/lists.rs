@@ -3,7 +3,7 @@
 use super::signature::*;
 use super::{Call, Failure, Outcome};
 use crate::types::unify;
-use crate::value::{Flags, Kind, Member, Notes};
+use crate::value::{Flags, Kind, Members, Notes};
 use crate::{Type, Value};
 
 const SEQUENCE: Parameter = ANY.partly_known().marked();
@@ -81,13 +81,12 @@ fn concat(call: &mut Call) -> Outcome {
 }
 
 fn distinct(call: &mut Call) -> Outcome {
-    call.spend_on_sorting(0)?;
-    let mut members: Vec<(Member, usize)> = call[0].children().cloned().map(Member::new).zip(0..).collect();
-    crate::sort::by(&mut members, |a, b| a.0.compare(&b.0));
-    members.dedup_by(|repeat, first| first.0.compare(&repeat.0).is_eq());
+    call.spend_on(0)?;
+    let Members(mut members) = Members::of(call.elements(0)?.to_vec());
+    members.dedup_by(|repeat, first| first.compare(repeat).is_eq());
     let mut firsts = vec![None; call[0].children().len()];
-    for (member, position) in members {
-        firsts[position] = Some(member.value);
+    for member in members {
+        firsts[member.position as usize] = Some(member.value);
     }
     like(&call[0], firsts.into_iter().flatten().collect())
 }
@@ -138,9 +137,7 @@ fn match_keys(call: &mut Call) -> Outcome {
     call.spend_on(1)?;
     call.spend_on(2)?;
     let (keys, wanted) = (call.convert(1, &ty)?, call.convert(2, &ty)?);
-    let wanted_count = wanted.children().len();
-    call.spend(crate::sort::steps(wanted_count + keys.children().len(), wanted_count))?;
-    let wanted = super::sets::Members::of(&wanted);
+    let wanted = Members::of(wanted.children().cloned().collect());
     let pairs = call[0].children().zip(keys.children());
     let matching = pairs.filter(|(_, key)| wanted.has(key)).map(|(value, key)| value.clone().inherit(key));
     Ok(like(&call[0], matching.collect())?.noted(&Notes::within(&call.arguments[1..]).only(Flags::MADE_UP)))
@@ -189,11 +186,10 @@ fn sort(call: &mut Call) -> Outcome {
     if !call[0].is_wholly_known() {
         return Ok(call.unknown(Type::list(Type::String)).not_null().bounded(call[0].bounds()));
     }
+    call.spend_on(0)?;
     if call[0].children().any(Value::is_null) {
         return Err("an element is null".into());
     }
-    call.spend_on_sorting(0)?;
-    let mut members: Vec<Member> = call[0].children().cloned().map(Member::new).collect();
-    crate::sort::by(&mut members, Member::compare);
+    let Members(members) = Members::of(call.elements(0)?.to_vec());
     like(&call[0], members.into_iter().map(|member| member.value).collect())
 }

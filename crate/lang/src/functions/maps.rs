@@ -1,6 +1,5 @@
 //! Functions of maps and objects.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::signature::*;
@@ -112,7 +111,7 @@ fn merge_type(call: &mut Call) -> Result<Type, Failure> {
 
 fn merge(call: &mut Call) -> Outcome {
     let count = call.arguments.iter().fold(0usize, |count, map| count.saturating_add(map.children().len()));
-    call.spend(count as u64 + sort::steps(count, call.arguments.len()))?;
+    call.spend(count as u64)?;
     let mut entries = Vec::new();
     for (at, argument) in call.arguments.iter().enumerate() {
         match argument.is_null().then(|| argument.ty()) {
@@ -134,15 +133,17 @@ fn merge(call: &mut Call) -> Outcome {
 }
 
 fn transpose(call: &mut Call) -> Outcome {
-    let mut lists: BTreeMap<Rc<str>, Vec<Value>> = BTreeMap::new();
+    let mut pairs = Vec::new();
     for (key, list) in call.entries(0)? {
         for element in list.elements().ok_or("a list is null")? {
-            let name = element.as_rc_str().ok_or("an element is null")?;
-            lists.entry(name.clone()).or_default().push(Data::String(key.clone()).into());
+            pairs.push((element.as_rc_str().ok_or("an element is null")?, key));
         }
     }
-    call.spend(sort::steps(lists.values().map(Vec::len).sum(), lists.len()))?;
-    let entries = lists.into_iter().map(|(name, keys)| (name, Value::list_of(Type::String, keys)));
+    sort::by_text(&mut pairs, |(name, _)| name);
+    let entries = pairs.chunk_by(|a, b| a.0 == b.0).map(|pairs| {
+        let keys = pairs.iter().map(|(_, key)| Data::String(Rc::clone(key)).into());
+        (pairs[0].0.clone(), Value::list_of(Type::String, keys.collect()))
+    });
     Ok(Value::map_of(Type::list(Type::String), entries.collect()))
 }
 
@@ -156,7 +157,6 @@ fn zip_type(call: &mut Call) -> Result<Type, Failure> {
 
 fn zip(call: &mut Call) -> Outcome {
     call.spend_on_parts(0)?;
-    call.spend(sort::steps_for_keys(call.elements(0)?.iter()))?;
     let (keys, values) = (call.elements(0)?, call.ordered(1)?);
     if keys.len() != values.len() {
         return Err(format!("there are {} keys for {} values", keys.len(), values.len()).into());

@@ -9,10 +9,10 @@ use super::signature::*;
 use super::{Call, Failure, Outcome};
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("cidrhost", &[STRING, NUMBER], STRING, host),
-    function("cidrnetmask", &[STRING], STRING, netmask),
-    function("cidrsubnet", &[STRING, NUMBER, NUMBER], STRING, subnet),
-    function("cidrsubnets", &[STRING, NUMBER], STRINGS, subnets).at_least(1),
+    function("cidrhost", &[STRING, NUMBER], STRING, host).weighing(6),
+    function("cidrnetmask", &[STRING], STRING, netmask).weighing(6),
+    function("cidrsubnet", &[STRING, NUMBER, NUMBER], STRING, subnet).weighing(6),
+    function("cidrsubnets", &[STRING, NUMBER], STRINGS, subnets).weighing(6).at_least(1),
 ];
 
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use super::{Call, Failure, Outcome, strings};
 use crate::number::Number;
 use crate::types::unify;
 use crate::value::{Bounds, Data, Flags, Notes};
-use crate::{Type, Value};
+use crate::{Type, Value, work};
 
 const BOOLS: &[Parameter] = &[Parameter::of(Simple::List(&Simple::Bool)).partly_known()];
 const CANDIDATES: &[Parameter] = &[ANY.or_null().or_unknown()];
@@ -41,7 +41,6 @@ fn undecided(call: &Call, first: usize, ty: Type) -> Value {
 }
 
 fn coalesce(call: &mut Call) -> Outcome {
-    call.spend(call.arguments.iter().skip(1).map(Value::type_work).sum())?;
     let types: Vec<Type> = call.arguments.iter().map(Value::ty).collect();
     let untyped = call.arguments.iter().any(|argument| argument.has(Flags::UNTYPED));
     let ty = unify(&types).or(untyped.then_some(Type::Dynamic)).ok_or("all arguments must be of one type")?;
@@ -83,6 +82,7 @@ fn find(call: &mut Call, exhaustive: bool) -> Result<Found, Failure> {
         && sequence.items.len() >= WORTH_AN_INDEX
         && let Some(positions) = sequence.positions()
     {
+        work::spend_ticks(wanted.len() as u64);
         return Ok(positions.get(wanted).map_or(Found::Nowhere, |at| Found::At(*at)));
     }
     call.spend_on(0)?;

@@ -3,7 +3,7 @@
 use super::signature::*;
 use super::{Call, Failure, Outcome};
 use crate::types::unify;
-use crate::value::{Flags, Member};
+use crate::value::{Flags, Members};
 use crate::{Type, Value, limits};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -18,22 +18,6 @@ const MIXED: &str = "the elements of all sets must be of one type";
 /// Converting to a type with a dynamic part can leave values of different types, as with an object and a null.
 fn types_differ(values: &[Value]) -> bool {
     !values.iter().any(|value| value.has(Flags::UNTYPED)) && values.iter().any(|value| value.ty() != values[0].ty())
-}
-
-/// The elements of a known collection, to look things up in.
-pub(super) struct Members(Vec<Member>);
-
-impl Members {
-    pub fn of(collection: &Value) -> Members {
-        let mut members: Vec<Member> = collection.children().cloned().map(Member::new).collect();
-        crate::sort::by(&mut members, Member::compare);
-        Members(members)
-    }
-
-    pub fn has(&self, value: &Value) -> bool {
-        let wanted = Member::new(value.clone());
-        self.0.binary_search_by(|member| member.compare(&wanted)).is_ok()
-    }
 }
 
 /// An empty set of no particular type has no say.
@@ -65,9 +49,9 @@ fn union(call: &mut Call) -> Outcome {
 fn filter(call: &mut Call, in_others: bool) -> Outcome {
     let (element, sets) = converted(call)?;
     let mut kept: Vec<Value> = sets[0].children().cloned().collect();
-    for others in sets[1..].iter().map(Members::of) {
-        // Looking each element up costs what sorting it in would.
-        call.spend(crate::sort::steps(kept.len(), others.0.len()))?;
+    for set in &sets[1..] {
+        call.spend(kept.len() as u64)?;
+        let others = Members::of(set.children().cloned().collect());
         kept.retain(|element| others.has(element) == in_others);
     }
     Ok(Value::set_of(element, kept))
@@ -100,7 +84,7 @@ fn product(call: &mut Call) -> Outcome {
     let mut columns: Vec<Vec<Value>> = Vec::new();
     for (at, element) in combination.parts().enumerate() {
         let average = call[at].size() / limits::ELEMENT_SIZE / call[at].children().len().max(1) as u64;
-        call.spend(count as u64 * if matches!(ty, Type::Set(_)) { 2 * average } else { 1 })?;
+        call.spend(count as u64 * if matches!(ty, Type::Set(_)) { average } else { 1 })?;
         call.spend_on(at)?;
         columns.push(call[at].children().map(|given| given.convert(element)).collect::<Result<_, _>>()?);
         if count > 0 && element.has_dynamic() && types_differ(&columns[at]) {

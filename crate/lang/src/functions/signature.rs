@@ -126,6 +126,8 @@ pub(crate) struct Function {
     pub returns: Returns,
     pub body: Body,
     pub parts: Parts,
+    /// For a function that uses its arguments: the steps for the call, and for each step of their size.
+    pub weight: u8,
     pub may_be_null: bool,
     pub differs_each_time: bool,
 }
@@ -148,6 +150,7 @@ pub(super) const fn lazy(name: &'static str, catch: Catch) -> Function {
         returns: Returns::Fixed(ANY),
         body: Body::Lazy(catch),
         parts: Parts::Used,
+        weight: 1,
         may_be_null: false,
         differs_each_time: false,
     }
@@ -176,6 +179,11 @@ impl Function {
 
     pub(super) const fn picking(self) -> Function {
         Function { parts: Parts::Picked, ..self }
+    }
+
+    /// `cargo bench -p planground-lang` shows which functions need it.
+    pub(super) const fn weighing(self, weight: u8) -> Function {
+        Function { weight, ..self }
     }
 
     /// An unknown result is not known to be other than null.

@@ -1,11 +1,11 @@
 //! Functions of text. Lengths and positions count what a reader sees as characters.
 
-use unicode_segmentation::UnicodeSegmentation;
+use unicode_segmentation::{GraphemeIndices, UnicodeSegmentation};
 
 use super::call::{strings, text};
 use super::signature::*;
 use super::{Call, Failure, Outcome};
-use crate::{Type, Value, limits};
+use crate::{Type, Value, limits, work};
 
 const ONE: &[Parameter] = &[STRING];
 const TWO: &[Parameter] = &[STRING, STRING];
@@ -19,7 +19,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("split", TWO, STRINGS, split),
     function("startswith", &[STRING.or_unknown(), STRING], BOOL, starts_with),
     function("strcontains", TWO, BOOL, |call| Ok(Value::bool(call.text(0).contains(call.text(1))))).nullable(),
-    function("strrev", ONE, STRING, |call| text(call.text(0).graphemes(true).rev().collect::<String>())),
+    function("strrev", ONE, STRING, reverse),
     function("substr", &[STRING, NUMBER, NUMBER], STRING, substring),
     function("title", ONE, STRING, title),
     function("trim", TWO, STRING, trim),
@@ -33,13 +33,25 @@ fn is_plain(text: &str) -> bool {
     text.is_ascii() && !text.contains('\r')
 }
 
+fn characters(text: &str) -> GraphemeIndices<'_> {
+    work::spend_ticks(6 * text.len() as u64);
+    text.grapheme_indices(true)
+}
+
+fn reverse(call: &mut Call) -> Outcome {
+    text(match call.text(0) {
+        plain if is_plain(plain) => plain.chars().rev().collect::<String>(),
+        other => characters(other).rev().map(|(_, character)| character).collect(),
+    })
+}
+
 pub(super) fn length(text: &str) -> usize {
-    if is_plain(text) { text.len() } else { text.graphemes(true).count() }
+    if is_plain(text) { text.len() } else { characters(text).count() }
 }
 
 /// Splits after so many characters, or at the end.
 pub(super) fn split_after(text: &str, count: usize) -> (&str, &str) {
-    let at = if is_plain(text) { Some(count) } else { text.grapheme_indices(true).nth(count).map(|(at, _)| at) };
+    let at = if is_plain(text) { Some(count) } else { characters(text).nth(count).map(|(at, _)| at) };
     text.split_at(at.map_or(text.len(), |at| at.min(text.len())))
 }
 

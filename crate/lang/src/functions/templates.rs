@@ -80,7 +80,7 @@ fn template_string(call: &mut Call) -> Outcome {
     if call[0].as_str().is_none() {
         return Err(call.unfit(0, "a string"));
     }
-    call.spend(call.text(0).len() as u64)?;
+    call.spend(32 + call.text(0).len() as u64)?;
     let template =
         Text::computed(call.text(0), call.node.span).parse_template().map_err(|error| within(call, error))?;
     let rendered = render(call, &template)?.convert(&Type::String)?;

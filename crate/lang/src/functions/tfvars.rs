@@ -15,8 +15,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         let mut out = String::new();
         write_value(&call[0], 0, &mut out);
         text(out)
-    }),
-    function("provider::terraform::encode_tfvars", &[ANY], STRING, encode),
+    })
+    .weighing(3),
+    function("provider::terraform::encode_tfvars", &[ANY], STRING, encode).weighing(3),
 ];
 
 fn encode(call: &mut Call) -> Outcome {
@@ -74,7 +75,7 @@ fn write_value(value: &Value, indent: usize, out: &mut String) {
 }
 
 fn decode(call: &mut Call) -> Outcome {
-    call.spend(call.text(0).len() as u64)?;
+    call.spend(32 + call.text(0).len() as u64)?;
     let (body, errors) = Text::computed(call.text(0), call.node.span).parse_body();
     let invalid = |why: &str| Failure::argument(0, why.trim_end_matches('.'));
     if let Some(error) = errors.first() {

@@ -9,7 +9,7 @@ use yaml_rust2::scanner::{ScanError, TScalarStyle};
 use super::signature::*;
 use super::{Call, Failure, Outcome, encoding, time};
 use crate::number::Number;
-use crate::{Type, Value, limits};
+use crate::{Type, Value, limits, work};
 
 pub(super) const FUNCTIONS: &[Function] = &[function("yamldecode", &[STRING], ANY, decode).nullable()];
 
@@ -20,13 +20,11 @@ const CORE_TAGS: &str = "tag:yaml.org,2002:";
 struct Decoder {
     events: std::vec::IntoIter<Event>,
     anchors: FxHashMap<usize, Value>,
-    /// Entries that `<<` may still copy.
-    merges_left: u64,
 }
 
 fn decode(call: &mut Call) -> Outcome {
     let events = events(call)?.into_iter();
-    let mut decoder = Decoder { events, anchors: FxHashMap::default(), merges_left: limits::EXPRESSION_WORK };
+    let mut decoder = Decoder { events, anchors: FxHashMap::default() };
     let mut document = None;
     loop {
         match decoder.next()? {
@@ -45,7 +43,7 @@ fn events(call: &mut Call) -> Result<Vec<Event>, Failure> {
     let deepest = text.lines().map(|line| line.len() - line.trim_start_matches([' ', '-']).len()).max();
     let padding = " ".repeat(deepest.unwrap_or(0) + 2);
     loop {
-        call.spend(text.len() as u64 / 2)?;
+        call.spend(24 + text.len() as u64 / 2)?;
         let error = match parse(&text) {
             Ok(events) => return Ok(events),
             Err(error) => error,
@@ -133,7 +131,7 @@ impl Decoder {
             let value = self.next().and_then(|event| self.value(event, depth))?;
             if merges {
                 let merged = value.entries().ok_or("only a mapping can be merged with <<")?;
-                self.merges_left = self.merges_left.checked_sub(4 * merged.len() as u64).ok_or("it merges too much")?;
+                work::allow(merged.len() as u64)?;
                 entries.extend_from_slice(merged);
             } else {
                 entries.push((key.as_rc_str().ok_or("a key is null")?.clone(), value));

@@ -8,7 +8,8 @@ use super::{Call, Outcome};
 use crate::Value;
 use crate::number::Number;
 
-pub(super) const FUNCTIONS: &[Function] = &[function("yamlencode", &[ANY.or_null()], STRING, encode).nullable()];
+pub(super) const FUNCTIONS: &[Function] =
+    &[function("yamlencode", &[ANY.or_null()], STRING, encode).weighing(3).nullable()];
 
 const WIDTH: usize = 80;
 const LONGEST_SIMPLE_KEY: usize = 128;

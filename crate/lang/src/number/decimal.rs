@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::{Float, OUT_OF_RANGE, PRECISION};
-use crate::limits;
+use crate::{limits, work};
 
 /// `0.digits × 10^point`, with no zero at either end of the digits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +26,7 @@ pub(super) fn parse(text: &str) -> Result<Float, &'static str> {
     if exponent.abs().max(digits.len() as i64) > 2 * limits::NUMBER_EXPONENT {
         return Err(OUT_OF_RANGE);
     }
+    work::allow(24 + (exponent.unsigned_abs() + digits.len() as u64) / 16)?;
     let magnitude = BigInt::parse_bytes(digits.as_bytes(), 10).ok_or(MALFORMED)?;
     let mantissa = if text.starts_with('-') { -magnitude } else { magnitude };
     let fives = BigInt::from(5).pow(exponent.unsigned_abs() as u32);
@@ -41,6 +42,7 @@ fn decimal_unit(exponent: i64) -> BigUint {
 }
 
 fn digits_of(whole: &BigUint) -> Vec<u8> {
+    work::spend(4 + whole.bits() / 32);
     whole.to_str_radix(10).into_bytes()
 }
 
@@ -101,6 +103,7 @@ impl Decimal {
     pub fn plain(&self, places: Option<usize>) -> String {
         let number = places.map_or_else(|| self.clone(), |places| self.rounded(self.point + places as i64));
         let places = places.map_or(number.digits.len() as i64 - number.point, |places| places as i64);
+        work::spend_ticks(32 + number.point.unsigned_abs() + places.unsigned_abs());
         let digit = |at: i64| usize::try_from(at).ok().and_then(|at| number.digits.get(at)).map_or('0', |d| *d as char);
         let mut text = String::from(if self.negative { "-" } else { "" });
         text.extend((0.min(number.point - 1)..number.point).map(digit));

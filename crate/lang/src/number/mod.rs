@@ -13,7 +13,7 @@ use num_traits::{ToPrimitive, Zero};
 pub(crate) use decimal::Decimal;
 use float::Float;
 
-use crate::limits;
+use crate::{limits, work};
 
 /// Bits in a number that was written down, and in what is computed from one.
 const PRECISION: u32 = 512;
@@ -33,6 +33,7 @@ pub(crate) enum Number {
 impl Number {
     /// Reads decimal notation with an optional sign, fraction and exponent.
     pub fn parse(text: &str) -> Arithmetic {
+        work::allow(text.len() as u64 / 8)?;
         if let Ok(whole) = text.parse() {
             return Ok(Number::Int(whole));
         }

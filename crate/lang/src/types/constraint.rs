@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Type;
-use crate::{Diagnostic, Evaluator, Expression, MemoryFiles, Settings, Sources, Value};
+use crate::{Diagnostic, Evaluator, Expression, MemoryFiles, Settings, Sources, Value, limits, work};
 
 /// A type, and what to fill in before converting to it.
 #[derive(Clone, Debug)]
@@ -126,12 +126,30 @@ impl TypeConstraint {
         let constraint = Self::parse_strictly(&arguments[0])?;
         let default = match arguments.get(1) {
             None => Value::null_of(constraint.ty.clone()),
-            Some(default) => constraint.convert(evaluate_default(default)?).map_err(|why| {
-                let detail = format!("The default does not fit the attribute's type: {why}.");
-                Diagnostic::error("Invalid default value for optional attribute", detail).at(default.span())
-            })?,
+            Some(default) => constraint.convert_default(default, expression.span().range().len())?,
         };
         Ok(Part { constraint, default: Some(default) })
+    }
+
+    /// Defaults within defaults multiply, so the work is bounded by the text that declares them.
+    fn convert_default(&self, default: &Expression, bytes: usize) -> Result<Value, Diagnostic> {
+        let allowed = limits::EXPRESSION_WORK.min(bytes as u64 * limits::DEFAULT_WORK_PER_BYTE);
+        let (converted, left) = work::within(allowed, || evaluate_default(default).map(|value| self.convert(value)));
+        let error = match left {
+            None => Diagnostic::exhaustion(
+                "Too much work to evaluate",
+                format!("This default takes more than {allowed} steps."),
+            )
+            .hint("Give the variable a default instead, or use fewer defaults within defaults."),
+            Some(_) => match converted? {
+                Ok(value) => return Ok(value),
+                Err(why) => {
+                    let detail = format!("The default does not fit the attribute's type: {why}.");
+                    Diagnostic::error("Invalid default value for optional attribute", detail)
+                }
+            },
+        };
+        Err(error.at(default.span()))
     }
 
     pub fn ty(&self) -> &Type {
@@ -144,7 +162,7 @@ impl TypeConstraint {
     }
 
     fn fill(&self, value: &Value) -> Value {
-        if self.parts.is_empty() {
+        if self.parts.is_empty() || work::allow(self.parts.len().max(value.children().len()) as u64).is_err() {
             return value.clone();
         }
         let part = |at: usize| self.parts.get(if self.ty.element().is_some() { 0 } else { at });

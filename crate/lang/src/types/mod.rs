@@ -9,8 +9,9 @@ use std::rc::Rc;
 pub use constraint::TypeConstraint;
 pub(crate) use unify::{convertible, unify};
 
+use crate::sort::{compare_names, spend_on_search};
 use crate::value::sort_entries;
-use crate::{Diagnostic, Json, JsonKind, is_identifier, json, limits, quote};
+use crate::{Diagnostic, Json, JsonKind, is_identifier, json, limits, quote, work};
 
 #[derive(Clone, Debug, Eq)]
 pub enum Type {
@@ -31,11 +32,15 @@ impl PartialEq for Type {
     fn eq(&self, other: &Type) -> bool {
         match (self, other) {
             (Type::List(a), Type::List(b)) | (Type::Set(a), Type::Set(b)) | (Type::Map(a), Type::Map(b)) => a == b,
-            (Type::Tuple(a), Type::Tuple(b)) => Rc::ptr_eq(a, b) || a == b,
-            (Type::Object(a), Type::Object(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Type::Tuple(a), Type::Tuple(b)) => Rc::ptr_eq(a, b) || same_parts(a, b),
+            (Type::Object(a), Type::Object(b)) => Rc::ptr_eq(a, b) || same_parts(a, b),
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
+}
+
+fn same_parts<Part: PartialEq>(a: &[Part], b: &[Part]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).inspect(|_| work::spend_ticks(2)).all(|(a, b)| a == b)
 }
 
 impl Type {
@@ -87,7 +92,8 @@ impl Type {
 
     pub(crate) fn attribute(&self, name: &str) -> Option<&Type> {
         let Type::Object(attributes) = self else { return None };
-        attributes.binary_search_by(|(other, _)| (**other).cmp(name)).ok().map(|at| &attributes[at].1)
+        spend_on_search(attributes.len());
+        attributes.binary_search_by(|(other, _)| compare_names(other, name)).ok().map(|at| &attributes[at].1)
     }
 
     /// The types directly within this one.
@@ -97,7 +103,7 @@ impl Type {
             Type::Object(attributes) => (&[], attributes),
             _ => (self.element().map_or(&[], std::slice::from_ref), &[]),
         };
-        elements.iter().chain(attributes.iter().map(|(_, ty)| ty))
+        elements.iter().chain(attributes.iter().map(|(_, ty)| ty)).inspect(|_| work::spend_ticks(3))
     }
 
     pub(crate) fn has_dynamic(&self) -> bool {
@@ -108,7 +114,10 @@ impl Type {
     pub(crate) fn same_shape(&self, other: &Type) -> bool {
         match (self, other) {
             (Type::Tuple(a), Type::Tuple(b)) => a.len() == b.len(),
-            (Type::Object(a), Type::Object(b)) => a.iter().map(|(name, _)| name).eq(b.iter().map(|(name, _)| name)),
+            (Type::Object(a), Type::Object(b)) => {
+                let mut pairs = a.iter().zip(b.iter()).inspect(|_| work::spend_ticks(2));
+                a.len() == b.len() && pairs.all(|(a, b)| compare_names(&a.0, &b.0).is_eq())
+            }
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }

@@ -6,7 +6,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::{Data, Flags, Notes, Rest, Value};
-use crate::{Type, limits, sort::compare_names};
+use crate::sort::{self, compare_names};
+use crate::{Type, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Kind {
@@ -114,9 +115,9 @@ pub(crate) fn sort_entries<T>(mut entries: Vec<(Rc<str>, T)>) -> Vec<(Rc<str>, T
     if entries.is_sorted_by(|a, b| compare_names(&a.0, &b.0).is_lt()) {
         return entries;
     }
-    crate::sort::by(&mut entries, |a, b| compare_names(&a.0, &b.0));
+    sort::by_text(&mut entries, |entry| &entry.0);
     entries.dedup_by(|later, earlier| {
-        let same = later.0 == earlier.0;
+        let same = compare_names(&later.0, &earlier.0).is_eq();
         if same {
             std::mem::swap(later, earlier);
         }
@@ -215,6 +216,7 @@ impl Value {
     /// A stored entry.
     pub fn get(&self, name: &str) -> Option<&Value> {
         let entries = self.entries()?;
+        sort::spend_on_search(entries.len());
         entries.binary_search_by(|(other, _)| compare_names(other, name)).ok().map(|at| &entries[at].1)
     }
 

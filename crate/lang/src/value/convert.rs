@@ -4,7 +4,7 @@ use super::collection::shared_type;
 use super::{Bounds, Data, Flags, Kind, Value};
 use crate::number::Number;
 use crate::types::{convertible, unify};
-use crate::{Type, quote};
+use crate::{Type, quote, work};
 
 impl Value {
     /// An error says what is required, and where in the value.
@@ -27,7 +27,19 @@ impl Value {
         }
     }
 
+    /// As `convert`, but a collection that has the type already is not gone through.
+    pub(crate) fn convert_if_needed(&self, ty: &Type) -> Result<Value, String> {
+        if self.kind().is_some() && !ty.is_dynamic() && !ty.is_primitive() {
+            let own = self.ty();
+            if own == *ty || (own.same_shape(ty) && ty.element().is_some_and(Type::is_dynamic)) {
+                return Ok(self.clone());
+            }
+        }
+        self.convert(ty)
+    }
+
     fn converted(&self, ty: &Type) -> Result<Value, String> {
+        work::allow(2)?;
         let value = match (&self.data, ty) {
             (Data::Number(number), Type::String) => Value::string(number.to_string()),
             (Data::Bool(value), Type::String) => Value::string(value.to_string()),
@@ -45,11 +57,13 @@ impl Value {
             (Data::Sequence(sequence), Type::Tuple(types))
                 if sequence.kind == Kind::Mixed && sequence.items.len() == types.len() =>
             {
+                work::allow(types.len() as u64)?;
                 let elements = sequence.items.iter().zip(types.iter()).enumerate();
                 let elements = elements.map(|(at, (element, ty))| element.convert(ty).map_err(self.at(at)));
                 Value::tuple(elements.collect::<Result<_, _>>()?)
             }
             (Data::Mapping(_), Type::Object(attributes)) => {
+                work::allow(attributes.len() as u64)?;
                 let entries = attributes.iter().map(|(name, ty)| {
                     let given = self.member(name).ok_or_else(|| format!("attribute {} is required", quote(name)))?;
                     Ok((name.clone(), given.convert(ty).map_err(|why| format!("attribute {}: {why}", quote(name)))?))
@@ -62,6 +76,7 @@ impl Value {
     }
 
     fn unfit(&self, ty: &Type) -> String {
+        work::spend(work::MESSAGE);
         let found = match (&self.data, ty) {
             (Data::String(_), Type::Number | Type::Bool) => self.brief(),
             (Data::Null(ty), _) => format!("{} that is null", ty.with_article()),
@@ -109,6 +124,7 @@ impl Value {
                 return Ok(Value::unknown_from(resolve(ty, from), [self]).inherit(self));
             }
         }
+        work::allow(self.children().len() as u64)?;
         let mut children = self.convert_each(self.children(), element)?;
         let element = match self.kind() {
             Some(Kind::Uniform(from)) if children.is_empty() => resolve(element, from.element().unwrap_or(from)),

@@ -1,8 +1,8 @@
 //! Stand-ins for what a provider would have answered. They fit any use, and the same question gets the same answer.
 
 use super::{Data, Flags, Kind, Notes, Value};
-use crate::Type;
 use crate::hash::invent;
+use crate::{Type, work};
 
 /// What the attributes of an open object are, besides those that it stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +51,7 @@ impl Value {
     /// Looks at no more than the start of a large value, so that it takes little time.
     fn fingerprint(&self, seed: u64) -> u64 {
         const WHOLE: u64 = 4096;
+        work::spend_ticks(128 + self.as_str().map_or(self.size().min(WHOLE), |text| text.len() as u64));
         match self.as_str() {
             Some(text) => invent(seed, text),
             None if self.size() <= WHOLE => invent(seed, &self.to_json()),
@@ -63,6 +64,9 @@ impl Value {
 
     /// A made-up value of that type, in place of this one.
     pub(super) fn made_up_of(&self, ty: &Type) -> Value {
+        if work::allow(2).is_err() {
+            return self.clone();
+        }
         let part = |name: &str, ty: &Type| Value::made_up_from(name, [self]).made_up_of(ty);
         let value = match ty {
             Type::Dynamic => return self.clone(),

@@ -20,7 +20,7 @@ pub use made_up::Rest;
 pub(crate) use notes::{Flags, Notes};
 pub use origins::{OriginUnion, Origins};
 pub use print::{Quoted, is_identifier, quote};
-pub(crate) use set::Member;
+pub(crate) use set::Members;
 pub use unknown::Cause;
 pub(crate) use unknown::{Bounds, Unknown};
 
@@ -181,16 +181,6 @@ impl Value {
         Err(Diagnostic::error("Value too large", detail))
     }
 
-    /// The steps that going through its type may take, if those are many.
-    pub(crate) fn type_work(&self) -> u64 {
-        const NEGLIGIBLE: u64 = 1 << 20;
-        match self.kind() {
-            Some(Kind::Uniform(_)) => self.children().next().map_or(0, Value::type_work),
-            Some(Kind::Mixed) if self.size() > NEGLIGIBLE => self.size() / (4 * crate::limits::ELEMENT_SIZE),
-            _ => 0,
-        }
-    }
-
     /// The size, and the levels of collections.
     pub(crate) fn extent(&self) -> (u64, u32) {
         match &self.data {
@@ -206,7 +196,11 @@ impl Value {
 }
 
 pub(crate) fn normalized(text: Rc<str>) -> Rc<str> {
-    if text.is_ascii() { text } else { composed(&text).into() }
+    if text.is_ascii() {
+        return text;
+    }
+    crate::work::spend_ticks(128 + 4 * text.len() as u64);
+    composed(&text).into()
 }
 
 #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]

@@ -5,8 +5,8 @@ use std::fmt::Write;
 
 use super::collection::shared_type;
 use super::{Data, Flags, Kind, Notes, Rest, Value};
-use crate::Type;
 use crate::number::Number;
+use crate::{Type, sort, work};
 
 impl Value {
     /// The element type is the one that all share, else dynamic. No conversion.
@@ -21,8 +21,7 @@ impl Value {
             secrecy.add(&element.deep_notes().only(Flags::SECRECY));
             *element = element.without(Flags::SECRECY);
         }
-        let mut members: Vec<Member> = elements.into_iter().map(Member::new).collect();
-        crate::sort::by(&mut members, Member::compare);
+        let Members(mut members) = Members::of(elements);
         members.dedup_by(|repeat, kept| {
             let same = kept.compare(repeat).is_eq() && kept.value.same_as(&repeat.value);
             if same {
@@ -35,22 +34,49 @@ impl Value {
     }
 }
 
+/// Values in the order of a set, with their repeats.
+pub(crate) struct Members(pub Vec<Member>);
+
+impl Members {
+    pub fn of(values: Vec<Value>) -> Members {
+        let mut members: Vec<Member> = values.into_iter().zip(0..).map(Member::new).collect();
+        if members.is_sorted_by(|a, b| a.compare(b).is_le()) {
+            return Members(members);
+        }
+        if members.iter().all(|it| it.value.as_str().is_some()) || members.iter().all(|it| !it.spelling.is_empty()) {
+            sort::by_text(&mut members, |member| member.value.as_str().unwrap_or(&member.spelling));
+        } else {
+            sort::by(&mut members, Member::compare);
+        }
+        Members(members)
+    }
+
+    pub fn has(&self, value: &Value) -> bool {
+        let wanted = Member::new((value.clone(), 0));
+        self.0.binary_search_by(|member| member.compare(&wanted)).is_ok()
+    }
+}
+
 /// A value with what orders it in a set.
 pub(crate) struct Member {
     pub value: Value,
+    /// Where it was before the sort.
+    pub position: u32,
     /// Empty except for collections.
     spelling: String,
 }
 
 impl Member {
-    pub fn new(value: Value) -> Member {
+    fn new((value, position): (Value, u32)) -> Member {
         let mut spelling = String::new();
+        work::spend(1);
         if value.kind().is_some() {
+            work::spend_ticks(32 + 2 * value.size());
             let mut lost_digits = String::new();
             spell(&value, &mut spelling, &mut lost_digits);
             spelling += &lost_digits;
         }
-        Member { value, spelling }
+        Member { value, position, spelling }
     }
 
     /// Unknowns come after known values, and nulls last.
@@ -63,11 +89,12 @@ impl Member {
             Data::Unknown(_) => 4,
             Data::Null(_) => 5,
         };
+        work::spend_ticks(6);
         match (&self.value.data, &other.value.data) {
             (Data::Bool(a), Data::Bool(b)) => a.cmp(b),
             (Data::Number(a), Data::Number(b)) => a.compare(b),
-            (Data::String(a) | Data::MadeUp(a), Data::String(b) | Data::MadeUp(b)) => a.cmp(b),
-            _ => (rank(&self.value), &self.spelling).cmp(&(rank(&other.value), &other.spelling)),
+            (Data::String(a) | Data::MadeUp(a), Data::String(b) | Data::MadeUp(b)) => sort::compare_names(a, b),
+            _ => rank(&self.value).cmp(&rank(&other.value)).then(sort::compare_names(&self.spelling, &other.spelling)),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 
 use planground_lang::*;
 
-use crate::sources_of;
+use crate::{shown, sources_of};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conformance");
 
@@ -24,13 +24,14 @@ impl Scope for NewResource {
     }
 }
 
-fn evaluate(expression: &str) -> Result<Value, Diagnostic> {
+fn evaluate(expression: &str, steps: u64) -> Result<Value, Diagnostic> {
     let sources = sources_of(&[]);
     let (body, errors) =
         parse_file(&sources, sources.add("main.tf", format!("output {{\n  value = {expression}\n}}\n")));
     errors.into_iter().next().map_or(Ok(()), Err)?;
-    let value = Evaluator::new(sources, Settings::default())
-        .evaluate(&body.blocks[0].body.attributes[0].value, &NewResource)?;
+    let evaluator = Evaluator::new(sources, Settings::default());
+    evaluator.lower_steps_left(steps);
+    let value = evaluator.evaluate(&body.blocks[0].body.attributes[0].value, &NewResource)?;
     if value.contains_infinity() { Err(Diagnostic::error("Infinite", "")) } else { Ok(value) }
 }
 
@@ -55,7 +56,7 @@ fn matches(recorded: &Json, value: &Value) -> bool {
 fn difference(recording: &Json) -> Option<String> {
     let expression = recording.get("expression")?.as_str()?;
     let ty = recording.get("type").and_then(|ty| Type::from_json(ty).ok());
-    let found = match (evaluate(expression), recording.get("value")) {
+    let found = match (evaluate(expression, u64::MAX), recording.get("value")) {
         (Err(_), None) => return None,
         (Ok(value), Some(recorded)) if matches(recorded, &value) && ty.as_ref().is_none_or(|ty| *ty == value.ty()) => {
             return None;
@@ -70,25 +71,50 @@ fn difference(recording: &Json) -> Option<String> {
     ))
 }
 
+fn read(text: &str) -> Json {
+    let sources = sources_of(&[]);
+    json::parse(&sources, sources.add("recording", text)).unwrap()
+}
+
+fn recordings() -> Vec<Json> {
+    let paths = fs::read_dir(format!("{FOLDER}/expressions")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| path.extension().is_some_and(|extension| extension == "jsonl"));
+    let all: Vec<_> =
+        paths.flat_map(|path| fs::read_to_string(path).unwrap().lines().map(read).collect::<Vec<_>>()).collect();
+    assert!(all.len() > 900, "only {} recordings were found", all.len());
+    all
+}
+
+fn expression_of(recording: &Json) -> &str {
+    recording.get("expression").unwrap().as_str().unwrap()
+}
+
 #[test]
 fn expressions_give_what_terraform_gave() {
-    let sources = sources_of(&[]);
-    let read = |name: &str, text: &str| json::parse(&sources, sources.add(name, text)).unwrap();
-    let known = read("known", &fs::read_to_string(format!("{FOLDER}/known-differences.json")).unwrap());
-    let (mut count, mut differences) = (0, Vec::new());
-    for entry in fs::read_dir(format!("{FOLDER}/expressions")).unwrap() {
-        let path = entry.unwrap().path();
-        if path.extension().is_none_or(|extension| extension != "jsonl") {
-            continue;
-        }
-        for recording in fs::read_to_string(path).unwrap().lines().map(|line| read("line", line)) {
-            let name_ends = format!(": {}", recording.get("expression").unwrap().as_str().unwrap());
-            if !known.as_object().unwrap().iter().any(|known| known.key.ends_with(&name_ends)) {
-                differences.extend(difference(&recording));
-                count += 1;
-            }
-        }
+    let known = read(&fs::read_to_string(format!("{FOLDER}/known-differences.json")).unwrap());
+    let is_known = |recording: &Json| {
+        let name_ends = format!(": {}", expression_of(recording));
+        known.as_object().unwrap().iter().any(|known| known.key.ends_with(&name_ends))
+    };
+    let differences: Vec<_> = recordings().iter().filter(|it| !is_known(it)).filter_map(difference).collect();
+    assert!(differences.is_empty(), "{} differ:\n{}", differences.len(), differences.join("\n"));
+}
+
+/// Conversions and numbers give up in the middle when the steps run out, and `try` must not take that for an answer.
+#[test]
+fn running_out_of_steps_anywhere_gives_that_error_and_no_other_result() {
+    let uses_the_allowance = format!("length(\"{}\")", "x".repeat(26 * limits::ELEMENT_SIZE as usize));
+    let mut refusals = 0;
+    for recording in recordings() {
+        let text = format!("[{uses_the_allowance}, try(\n{}\n, \"failed\")]", expression_of(&recording));
+        let outcome = |steps| shown(evaluate(&text, steps).map(|value| value.without_marks()));
+        let budgets = (0..64).chain((6..24).map(|power| 1 << power));
+        let enough = budgets.map(outcome).find(|outcome| {
+            refusals += 1;
+            outcome != "Too much work to evaluate"
+        });
+        assert_eq!(enough, Some(outcome(u64::MAX)), "{text}");
+        refusals -= 1;
     }
-    assert!(count > 900, "only {count} recordings were found");
-    assert!(differences.is_empty(), "{} of {count} differ:\n{}", differences.len(), differences.join("\n"));
+    assert!(refusals > 10_000, "only {refusals} evaluations ran out");
 }

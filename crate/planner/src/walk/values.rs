@@ -1,6 +1,6 @@
 //! Variables, locals, outputs, provider blocks, checks and proposed settings.
 
-use planground_lang::{Diagnostic, Span, Type, Value};
+use planground_lang::{Diagnostic, Evaluator, Span, Type, Value};
 
 use super::{Checking, FrameId, Memos, Phase, Place, Uses, Walker};
 use crate::{
@@ -29,7 +29,7 @@ impl Walker<'_> {
 
             let value = if self.phase == Phase::Validate { Some(unknown_of(variable)) } else { value };
             let span = span.unwrap_or(variable.header);
-            return self.assign(0, index, accept(variable, value, span)?, span);
+            return self.assign(0, index, accept(&self.evaluator, variable, value, span)?, span);
         };
         let arguments = &self.configuration.sites[parent as usize].module.calls[call as usize].arguments;
         let expr = site.inputs[index as usize].map(|position| &arguments[position as usize].value);
@@ -48,10 +48,7 @@ impl Walker<'_> {
                         // A missing argument is reported already.
                         let missing = || (self.phase == Phase::Validate).then(|| unknown_of(variable));
                         let given = expr.map(|expr| place.evaluate(expr)).transpose()?;
-                        if let Some((value, constraint)) = given.as_ref().zip(variable.constraint.as_ref()) {
-                            self.evaluator.spend_on_conversion(value, constraint.ty(), span)?;
-                        }
-                        accept(variable, given.or_else(missing), span)?
+                        accept(&self.evaluator, variable, given.or_else(missing), span)?
                     }
                 };
                 shared = expr.is_none_or(|expr| !expr.varies).then(|| value.clone());
@@ -107,7 +104,7 @@ impl Walker<'_> {
         value.check_limits().map_err(|error| error.at(span))?;
         if let Some(constraint) = &output.constraint {
             let invalid = |why| Diagnostic::error("Invalid output value", format!("It does not suit the type: {why}."));
-            value = constraint.convert(value).map_err(|why| invalid(why).at(span))?;
+            value = self.evaluator.convert(value, constraint, span)?.map_err(|why| invalid(why).at(span))?;
         }
         if site.parent.is_none() && value.contains_infinity() {
             return Err(infinite().at(span));
@@ -191,14 +188,14 @@ fn not_ephemeral(what: &str) -> Diagnostic {
 }
 
 /// The value that a variable takes when it is given `given`.
-fn accept(variable: &Variable, given: Option<Value>, span: Span) -> Result<Value, Diagnostic> {
+fn accept(evaluator: &Evaluator, variable: &Variable, given: Option<Value>, span: Span) -> Result<Value, Diagnostic> {
     let name = &variable.name;
     let value = match (given.filter(|value| variable.nullable || !value.is_null()), &variable.default) {
         (Some(value), _) if !variable.ephemeral && value.contains_ephemeral() => {
             return Err(not_ephemeral("variable").at(span));
         }
         (Some(value), _) => match &variable.constraint {
-            Some(constraint) => constraint.convert(value).map_err(|why| {
+            Some(constraint) => evaluator.convert(value, constraint, span)?.map_err(|why| {
                 let detail = format!("The value does not suit var.{name}: {why}.");
                 let error = Diagnostic::error("Invalid value for input variable", detail).at(span);
                 if span == variable.header { error } else { error.related(variable.header, "It is declared here.") }

@@ -24,7 +24,10 @@ impl Decoder<'_> {
             let value = self.constant(&attribute, &Type::Dynamic).unwrap_or_else(invalid_value);
             let converted = match &constraint {
                 _ if value.is_null() && !nullable => Err("it is null, but nullable is false".to_owned()),
-                Some(constraint) => constraint.convert(value),
+                Some(constraint) => {
+                    let converted = self.evaluator.convert(value, constraint, attribute.value.span());
+                    self.problems.take(converted).unwrap_or_else(|| Ok(invalid_value()))
+                }
                 None => Ok(value),
             };
             let invalid = |why: String| {
