@@ -28,11 +28,25 @@ const LARGE_LIST = locals(8, "range(1000)", (list) => `concat(${list}, ${list})`
 const SHUFFLED = block("locals", "names = [for i, n in local.l8 : tostring(i * 7919 % 256000)]");
 /** The index keeps each instance from reusing the result of another. */
 const OWN_NAMES = "[local.names][count.index * 0]";
-const SORTING = {
-  "a large set": `toset(${OWN_NAMES})`,
-  "a large sort": `sort(${OWN_NAMES})`,
-  "a large zipmap": `zipmap(${OWN_NAMES}, local.names)`,
-  "a large map": `{ for name in ${OWN_NAMES} : name => 1 }`,
+const OWN_OBJECT = "[local.object][count.index * 0]";
+const OWN_TEXT = "[local.l22][count.index * 0]";
+const OBJECT = block("locals", "object = zipmap(local.names, local.l8)");
+/** Each is harmless once. Before the expression come the locals that it needs besides the names. */
+const DEAR = {
+  "a large set": ["", `toset(${OWN_NAMES})`],
+  "a large sort": ["", `sort(${OWN_NAMES})`],
+  "a large zipmap": ["", `zipmap(${OWN_NAMES}, local.names)`],
+  "a large map": ["", `{ for name in ${OWN_NAMES} : name => 1 }`],
+  "a large distinct": ["", `distinct(${OWN_NAMES})`],
+  "a large matchkeys": ["", `matchkeys(${OWN_NAMES}, local.names, local.names)`],
+  "a large setsubtract": ["", `setsubtract(${OWN_NAMES}, local.names)`],
+  "a large setintersection": ["", `setintersection(${OWN_NAMES}, local.names)`],
+  "a large transpose": ["", `transpose({ a = ${OWN_NAMES} })`],
+  "a set of large sets": ["", `toset([toset(${OWN_NAMES}), toset(["a"])])`],
+  "a large merge": [OBJECT, `merge(${OWN_OBJECT}, local.object)`],
+  "a choice of large objects": [OBJECT, `true ? ${OWN_OBJECT} : { a = "b" }`],
+  "a coalesce of large objects": [OBJECT, `coalesce(${OWN_OBJECT}, { a = "b" })`],
+  "large JSON": [block("locals", "json = jsonencode(local.names)"), "jsondecode([local.json][count.index * 0])"],
 };
 export const MANY_VALUES = block(
   "values =",
@@ -136,14 +150,37 @@ export const excessive = {
     () => ({ "main.tf": LARGE_LIST + machine("a", "count = 100000", "list = local.l8") }),
   ],
   ...Object.fromEntries(
-    Object.entries(SORTING).map(([name, expression]) => [
+    Object.entries(DEAR).map(([name, [needed, expression]]) => [
       `${name} in every instance`,
       [
         "Too much work to evaluate",
-        () => ({ "main.tf": LARGE_LIST + SHUFFLED + machine("a", "count = 100000", `size = length(${expression})`) }),
+        () => ({
+          "main.tf": LARGE_LIST + SHUFFLED + needed + machine("a", "count = 100000", `size = length(${expression})`),
+        }),
       ],
     ]),
   ),
+  "a caught error about a large string in every instance": [
+    "Too much work to evaluate",
+    () => ({ "main.tf": LARGE_TEXT + machine("a", "count = 100000", `is_number = can(abs(${OWN_TEXT}))`) }),
+  ],
+  "defaults within defaults": [
+    "Too much work to evaluate",
+    () => {
+      const type = (/** @type {number} */ depth) =>
+        depth === 0
+          ? "string"
+          : `list(object({ a = optional(${type(depth - 1)}, ${depth > 1 ? list(20, () => "{}") : '""'}) }))`;
+      return { "main.tf": block('variable "v"', `type = ${type(12)}`, "default = [{}]") };
+    },
+  ],
+  "many optional attributes for many objects": [
+    "Too much work to evaluate",
+    () => ({
+      "main.tf": LARGE_LIST + call("m", "./m", "v = [for n in local.l8 : {}]"),
+      "m/main.tf": block('variable "v"', `type = list(object({\n${lines(5000, (n) => `a${n} = optional(string)`)}}))`),
+    }),
+  ],
   "a large list converted for every module": [
     "Too much work to evaluate",
     () => ({

@@ -1,11 +1,14 @@
 // npm run limits [-- WORDS] [--only native|wasm]: the elapsed time and peak memory of each case, by GNU time.
-// It runs target/release/planground, or PLANGROUND_BIN, and the engine that `npm run wasm` has built.
+// It first builds what it measures. PLANGROUND_BIN names another binary.
 
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { Failure, findProgram, main, root } from "../../web/scripts/shell.js";
+import { ensurePackages } from "../../web/scripts/packages.js";
+import { Failure, findProgram, main, root, run } from "../../web/scripts/shell.js";
+import { ensureRust } from "../../web/scripts/toolchain.js";
+import { buildWasm } from "../../web/scripts/wasm.js";
 import { inScratchFolder, writeFile } from "../conformance/runner/cases.js";
 import { excessive } from "./excessive.js";
 import { ordinary } from "./ordinary.js";
@@ -35,6 +38,11 @@ function measure(command, expected) {
 await main(async () => {
   const { values, positionals } = parseArgs({ options: { only: { type: "string" } }, allowPositionals: true });
   const commands = Object.entries(COMMANDS).filter(([name]) => (values.only ?? name) === name);
+  if (commands.length === 0) throw new Failure(`--only takes native or wasm, not "${values.only}".`);
+  ensurePackages();
+  ensureRust();
+  if (values.only !== "wasm" && !process.env.PLANGROUND_BIN) run("cargo", ["build", "--release"]);
+  if (values.only !== "native") await buildWasm({ quick: false });
   const cases = Object.entries({ ...excessive, ...ordinary, ...wide(20_000) }).filter(([name]) =>
     name.includes(positionals.join(" ")),
   );

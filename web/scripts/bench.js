@@ -15,6 +15,7 @@ const PARTS = {
     run(process.execPath, ["tests/bench/engine.js"]);
   },
   loop: () => run("cargo", ["bench", "--package", "planground-sim", "--bench", "simulate"]),
+  steps: () => run("cargo", ["bench", "--package", "planground-lang", "--bench", "steps"]),
   page: () => run(process.execPath, ["tests/bench/page.js"]),
 };
 
@@ -27,7 +28,7 @@ await main(async () => {
 
   ensurePackages();
   ensureRust();
-  if (parts.some((part) => part !== "loop")) {
+  if (parts.includes("engine") || parts.includes("page")) {
     await ensureChromium();
     await buildWasm({ quick: false });
     buildSite();

@@ -154,7 +154,7 @@ fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
     let is_wanted = |pattern: &String| words.is_empty() || words.iter().any(|word| pattern.contains(word));
 
-    println!("| the dearest uses | nanoseconds a step |\n| --- | --- |");
+    println!("| the dearest use | nanoseconds a step |\n| --- | --- |");
     for pattern in patterns.chain(OPERATORS.iter().map(|pattern| pattern.to_string())).filter(is_wanted) {
         let mut prices: Vec<_> = uses(&pattern, &shapes).into_iter().map(|it| (price(&it, &shapes), it)).collect();
         prices.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -163,8 +163,7 @@ fn main() {
         for (least, text) in &mut prices {
             *least = (0..4).map(|_| price(text, &shapes)).fold(*least, f64::min);
         }
-        prices.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let dearest: Vec<_> = prices.iter().take(4).map(|(price, text)| format!("`{text}` {price:.0}")).collect();
-        println!("| {} |", dearest.join(" | "));
+        let (price, text) = prices.iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("a use");
+        println!("| `{text}` | {price:.0} |");
     }
 }

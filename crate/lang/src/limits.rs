@@ -33,7 +33,8 @@ pub const TYPE_PARTS: usize = 4096;
 /// Bytes in one string.
 pub const STRING_BYTES: usize = 32 << 20;
 
-/// Steps that evaluating one expression may take. A step is a subexpression, an element, or 16 bytes of text.
+/// Steps that evaluating one expression may take. A step is about a subexpression, an element, or 16 bytes of text.
+/// Dearer work counts as more, so that all steps take a similar time. `benches/steps.rs` measures that.
 pub const EXPRESSION_WORK: u64 = 10_000_000;
 
 /// Steps that one [`Evaluator`](crate::Evaluator) may take in all, besides [`WORK_PER_EXPRESSION`].

@@ -33,7 +33,7 @@ pub const MAX_KEY_ATTRIBUTES: usize = 16;
 pub const MAX_NESTED_BLOCKS: usize = 16;
 
 /// Steps to match one variant's limits, rollouts, services and keys to its instances.
-pub const MAX_MATCHING_STEPS: u64 = 10_000_000;
+pub const MAX_MATCHING_STEPS: u64 = 5_000_000;
 
 pub(crate) fn check(root: &Block) -> Result<(), Diagnostic> {
     for (name, most) in [("variant", MAX_VARIANTS), ("service", MAX_SERVICES)] {
