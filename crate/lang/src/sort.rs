@@ -47,6 +47,7 @@ pub(crate) fn by_text<T>(items: &mut [T], text: impl Fn(&T) -> &str) {
         spend_on_sort(items.len());
         return by(items, |a, b| compare_names(text(a), text(b)));
     }
+    work::spend_ticks(12 * items.len() as u64 * doublings_past_caches(items.len()));
     let order = order_of_texts(items.len(), &|at| text(&items[at]).as_bytes());
     rearrange(order, &mut |a, b| items.swap(a, b));
 }
@@ -58,7 +59,14 @@ fn spend_on_sort(count: usize) {
 /// Counts a binary search among so many names.
 #[inline]
 pub(crate) fn spend_on_search(count: usize) {
-    work::spend_ticks(4 * u64::from(count.max(1).ilog2()));
+    work::spend_ticks(4 * u64::from(count.max(1).ilog2()) + 32 * doublings_past_caches(count));
+}
+
+/// Jumping about in a collection gets dearer once it has outgrown the processor's caches.
+#[inline]
+fn doublings_past_caches(count: usize) -> u64 {
+    const CACHED: usize = 8192;
+    (count / CACHED).max(1).ilog2().into()
 }
 
 /// For each position, where its item is now. Empty if they are in order already.

@@ -137,9 +137,9 @@ fn match_keys(call: &mut Call) -> Outcome {
     call.spend_on(1)?;
     call.spend_on(2)?;
     let (keys, wanted) = (call.convert(1, &ty)?, call.convert(2, &ty)?);
-    let wanted = Members::of(wanted.children().cloned().collect());
-    let pairs = call[0].children().zip(keys.children());
-    let matching = pairs.filter(|(_, key)| wanted.has(key)).map(|(value, key)| value.clone().inherit(key));
+    let members = |list: &Value| Members::of(list.children().cloned().collect());
+    let pairs = call[0].children().zip(keys.children()).zip(members(&keys).are_among(&members(&wanted)));
+    let matching = pairs.filter(|(_, is_wanted)| *is_wanted).map(|((value, key), _)| value.clone().inherit(key));
     Ok(like(&call[0], matching.collect())?.noted(&Notes::within(&call.arguments[1..]).only(Flags::MADE_UP)))
 }
 

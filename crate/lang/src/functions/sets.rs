@@ -52,7 +52,8 @@ fn filter(call: &mut Call, in_others: bool) -> Outcome {
     for set in &sets[1..] {
         call.spend(kept.len() as u64)?;
         let others = Members::of(set.children().cloned().collect());
-        kept.retain(|element| others.has(element) == in_others);
+        let mut found = Members::of(kept.clone()).are_among(&others).into_iter();
+        kept.retain(|_| found.next() == Some(in_others));
     }
     Ok(Value::set_of(element, kept))
 }

@@ -162,7 +162,7 @@ impl TypeConstraint {
     }
 
     fn fill(&self, value: &Value) -> Value {
-        if self.parts.is_empty() || work::allow(self.parts.len().max(value.children().len()) as u64).is_err() {
+        if self.parts.is_empty() || work::allow((3 * self.parts.len()).max(value.children().len()) as u64).is_err() {
             return value.clone();
         }
         let part = |at: usize| self.parts.get(if self.ty.element().is_some() { 0 } else { at });

@@ -41,7 +41,10 @@ impl Value {
     fn converted(&self, ty: &Type) -> Result<Value, String> {
         work::allow(2)?;
         let value = match (&self.data, ty) {
-            (Data::Number(number), Type::String) => Value::string(number.to_string()),
+            (Data::Number(number), Type::String) => {
+                work::spend(1);
+                Value::string(number.to_string())
+            }
             (Data::Bool(value), Type::String) => Value::string(value.to_string()),
             (Data::String(text), Type::Number) => Value::number(Number::parse(text).map_err(|_| self.unfit(ty))?),
             (Data::String(text), Type::Bool) => match &**text {

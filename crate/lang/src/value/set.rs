@@ -51,9 +51,14 @@ impl Members {
         Members(members)
     }
 
-    pub fn has(&self, value: &Value) -> bool {
-        let wanted = Member::new((value.clone(), 0));
-        self.0.binary_search_by(|member| member.compare(&wanted)).is_ok()
+    /// For each value, in the order in which they were given, whether it is among the others.
+    pub fn are_among(&self, others: &Members) -> Vec<bool> {
+        let (mut found, mut others) = (vec![false; self.0.len()], others.0.iter().peekable());
+        for member in &self.0 {
+            while others.next_if(|other| other.compare(member).is_lt()).is_some() {}
+            found[member.position as usize] = others.peek().is_some_and(|other| other.compare(member).is_eq());
+        }
+        found
     }
 }
 

@@ -60,7 +60,8 @@ fn in_order(all: Vec<Statement>) -> Result<Vec<Statement>, Diagnostic> {
     all.iter().for_each(|_| _ = graph.add_node(()));
     for (first, (from, to)) in (0..).zip(&ends) {
         for (seconds, visited) in [from, to].map(|end| sources.overlapping(end)) {
-            effort.spend(visited, "moves").map_err(|error| error.at(all[first as usize].header))?;
+            // Each move that is found is compared at both ends.
+            effort.spend(visited + 2 * seconds.len(), "moves").map_err(|error| error.at(all[first as usize].header))?;
             for second in seconds.into_iter().filter(|second| *second != first) {
                 let (next_from, next_to) = &ends[second as usize];
                 let comes_first = match (to.overlaps(next_from), next_to.overlaps(from)) {
