@@ -46,6 +46,10 @@ const DEAR = {
   "a large merge": [OBJECT, `merge(${OWN_OBJECT}, local.object)`],
   "a choice of large objects": [OBJECT, `true ? ${OWN_OBJECT} : { a = "b" }`],
   "a coalesce of large objects": [OBJECT, `coalesce(${OWN_OBJECT}, { a = "b" })`],
+  "an unknown choice of large lists": [
+    machine("b") + block("locals", "list = tolist(local.names)"),
+    "acme_vm.b.is_up ? [local.list][count.index * 0] : local.list",
+  ],
   "large JSON": [block("locals", "json = jsonencode(local.names)"), "jsondecode([local.json][count.index * 0])"],
 };
 export const MANY_VALUES = block(

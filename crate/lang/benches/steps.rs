@@ -48,6 +48,7 @@ const SHAPES: &[(&str, &str)] = &[
     ("mixed", "concat(numbers, [true], names)"),
     ("secrets", "[for name in names : sensitive(name)]"),
     ("partly_known", "concat(names, [unknown])"),
+    ("unknown_list", "unknown ? list : list"),
     ("unknown_tuple", "unknown ? slice(names, 0, 4000) : slice(names, 0, 4000)"),
     ("words", r#"join(" ", names)"#),
     ("lines", r#"join("\n", names)"#),

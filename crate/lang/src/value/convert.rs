@@ -132,6 +132,11 @@ impl Value {
         let element = match self.kind() {
             Some(Kind::Uniform(from)) if children.is_empty() => resolve(element, from.element().unwrap_or(from)),
             _ if children.is_empty() || !element.has_dynamic() => element.clone(),
+            Some(Kind::Uniform(Type::List(own) | Type::Set(own)))
+                if element.is_dynamic() && !own.has_dynamic() && !self.has(Flags::UNTYPED) =>
+            {
+                Type::clone(own)
+            }
             _ => match self.make_uniform(&children, element) {
                 Ok(uniform) => {
                     children = uniform;
@@ -152,6 +157,8 @@ impl Value {
     /// Converts the children to the one type that they have in common.
     fn make_uniform(&self, children: &[Value], wanted: &Type) -> Result<Vec<Value>, String> {
         let mixed = || "all elements must have the same type".to_owned();
+        // The type of a collection lies apart from it in memory.
+        work::spend(4 * children.iter().filter(|child| child.kind().is_some()).count() as u64);
         let types: Vec<Type> = children.iter().map(Value::ty).collect();
         if types.iter().all(|ty| *ty == types[0]) {
             return Ok(children.to_vec());
