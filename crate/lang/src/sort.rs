@@ -19,8 +19,12 @@ pub fn compare_names(a: &str, b: &str) -> Ordering {
 
 #[inline(never)]
 fn compare_long(a: &str, b: &str) -> Ordering {
-    work::spend_ticks(a.len().min(b.len()) as u64 / 32);
+    work::spend_ticks(ticks_to_compare(a).min(ticks_to_compare(b)));
     a.cmp(b)
+}
+
+pub(crate) fn ticks_to_compare(text: &str) -> u64 {
+    text.len() as u64 / 32
 }
 
 pub fn ascending<T: Ord>(items: &mut [T]) {
@@ -40,33 +44,39 @@ pub fn by<T>(items: &mut [T], mut compare: impl FnMut(&T, &T) -> Ordering) {
     }
 }
 
+/// Counts by what each item costs to compare. Which comparisons a sort makes differs between builds, and steps must not.
+pub(crate) fn counted<T>(items: &mut [T], ticks: impl Fn(&T) -> u64, compare: impl FnMut(&T, &T) -> Ordering) {
+    work::spend_ticks(items.iter().map(ticks).sum::<u64>() * doublings(items.len()));
+    work::uncounted(|| by(items, compare));
+}
+
 /// Sorts by a text, and counts the work.
 pub(crate) fn by_text<T>(items: &mut [T], text: impl Fn(&T) -> &str) {
     const FEW: usize = 32;
     if items.len() <= FEW {
-        spend_on_sort(items.len());
-        return by(items, |a, b| compare_names(text(a), text(b)));
+        return counted(items, |item| 2 + ticks_to_compare(text(item)), |a, b| compare_names(text(a), text(b)));
     }
     work::spend_ticks(12 * items.len() as u64 * doublings_past_caches(items.len()));
     let order = order_of_texts(items.len(), &|at| text(&items[at]).as_bytes());
     rearrange(order, &mut |a, b| items.swap(a, b));
 }
 
-fn spend_on_sort(count: usize) {
-    work::spend_ticks(2 * count as u64 * u64::from(count.max(1).ilog2()));
-}
-
 /// Counts a binary search among so many names.
 #[inline]
 pub(crate) fn spend_on_search(count: usize) {
-    work::spend_ticks(4 * u64::from(count.max(1).ilog2()) + 32 * doublings_past_caches(count));
+    work::spend_ticks(4 * doublings(count) + 32 * doublings_past_caches(count));
 }
 
 /// Jumping about in a collection gets dearer once it has outgrown the processor's caches.
 #[inline]
 fn doublings_past_caches(count: usize) -> u64 {
     const CACHED: usize = 8192;
-    (count / CACHED).max(1).ilog2().into()
+    doublings(count / CACHED)
+}
+
+#[inline]
+fn doublings(count: usize) -> u64 {
+    count.max(1).ilog2().into()
 }
 
 /// For each position, where its item is now. Empty if they are in order already.
@@ -102,7 +112,7 @@ fn order_of_texts<'a>(length: usize, text: &dyn Fn(usize) -> &'a [u8]) -> Vec<us
             bytes[PIECE] = rest.len().min(PIECE + 1) as u8;
             *piece = u64::from_be_bytes(bytes);
         }
-        spend_on_sort(group.len());
+        work::spend_ticks(2 * group.len() as u64 * doublings(group.len()));
         group.sort_by_key(|(piece, _)| *piece);
         for tied in group.chunk_by(|a, b| a.0 == b.0) {
             if tied.len() > 1 && usize::from(tied[0].0 as u8) > PIECE {
@@ -151,4 +161,14 @@ fn texts_sort_as_with_the_standard_sort() {
         by_text(&mut items, |item| &item.0);
         assert_eq!(items, expected);
     }
+}
+
+#[test]
+fn steps_do_not_depend_on_the_comparisons_that_a_sort_makes() {
+    let steps_left = |stride: usize| {
+        let mut texts: Vec<String> = (0..31).map(|index| format!("{:0500}", index * stride % 31)).collect();
+        work::within(10_000, || by_text(&mut texts, |text| text)).1
+    };
+    assert!(steps_left(1).is_some_and(|left| left < 10_000));
+    assert_eq!(steps_left(1), steps_left(12));
 }

@@ -8,6 +8,8 @@ use super::{Data, Flags, Kind, Notes, Rest, Value};
 use crate::number::Number;
 use crate::{Type, sort, work};
 
+const COMPARISON_TICKS: u64 = 6;
+
 impl Value {
     /// The element type is the one that all share, else dynamic. No conversion.
     pub fn set(elements: Vec<Value>) -> Value {
@@ -44,9 +46,9 @@ impl Members {
             return Members(members);
         }
         if members.iter().all(|it| it.value.as_str().is_some()) || members.iter().all(|it| !it.spelling.is_empty()) {
-            sort::by_text(&mut members, |member| member.value.as_str().unwrap_or(&member.spelling));
+            sort::by_text(&mut members, Member::text);
         } else {
-            sort::by(&mut members, Member::compare);
+            sort::counted(&mut members, Member::ticks_to_compare, Member::compare);
         }
         Members(members)
     }
@@ -84,6 +86,17 @@ impl Member {
         Member { value, position, spelling }
     }
 
+    fn text(&self) -> &str {
+        self.value.as_str().unwrap_or(&self.spelling)
+    }
+
+    fn ticks_to_compare(&self) -> u64 {
+        // Fractions are aligned first, as big integers.
+        const FRACTION_TICKS: u64 = 64;
+        let is_fraction = matches!(&self.value.data, Data::Number(number) if !matches!(number, Number::Int(_)));
+        COMPARISON_TICKS + FRACTION_TICKS * u64::from(is_fraction) + sort::ticks_to_compare(self.text())
+    }
+
     /// Unknowns come after known values, and nulls last.
     pub fn compare(&self, other: &Member) -> Ordering {
         let rank = |value: &Value| match value.data {
@@ -94,7 +107,7 @@ impl Member {
             Data::Unknown(_) => 4,
             Data::Null(_) => 5,
         };
-        work::spend_ticks(6);
+        work::spend_ticks(COMPARISON_TICKS);
         match (&self.value.data, &other.value.data) {
             (Data::Bool(a), Data::Bool(b)) => a.cmp(b),
             (Data::Number(a), Data::Number(b)) => a.compare(b),
