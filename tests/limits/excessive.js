@@ -171,7 +171,8 @@ export const excessive = {
   "defaults within defaults": [
     "Too much work to evaluate",
     () => {
-      const type = (/** @type {number} */ depth) =>
+      /** @type {(depth: number) => string} */
+      const type = (depth) =>
         depth === 0
           ? "string"
           : `list(object({ a = optional(${type(depth - 1)}, ${depth > 1 ? list(20, () => "{}") : '""'}) }))`;
