@@ -102,7 +102,7 @@ describe("apply", () => {
   test("the JSON log has the events that Terraform logged for the same change", async () => {
     const stack = join(root, "tests/conformance/imports/aws-web-create");
     const real = parseLines(readFileSync(join(stack, "apply.jsonl"), "utf8"));
-    const ours = parseLines(await sandbox().text("apply", stack, "--json"));
+    const ours = parseLines(await sandbox().text("apply", stack, "--isolated", "--json"));
     const essence = (events) =>
       events
         .filter(
@@ -160,6 +160,8 @@ describe("compare", () => {
     expect(table).toContain("| a\\|\\[b\\] | succeeded | 2s |");
     const [, link] = table.match(/\]\((https:\/\/example\.com\/a%20%28b%29\/#\S+)\)\n$/);
     expect(await sandbox().text("compare", link)).toBe(await box.text("compare"));
-    expect(await box.text("compare", "--format=markdown", "--var=n=2")).not.toContain("#pg");
+
+    const [, withFlag] = (await box.text("compare", "--format=markdown", "--var=n=2")).match(/\]\((\S+#pg\S+)\)/);
+    expect(await sandbox().text("compare", withFlag)).toBe(await box.text("compare", "--var=n=2"));
   });
 });

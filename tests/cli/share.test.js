@@ -25,7 +25,7 @@ test("a link holds what is used, wherever it lies, and nothing else", async () =
     "modules/m/main.tf": 'resource "acme_vm" "a" {\n  script = templatefile("${path.module}/init.tftpl", {})\n}\n',
     "modules/m/init.tftpl": "echo hello",
   };
-  const unused = ["env/prod/terraform.tfstate", "env/prod/other.tfvars", "env/prod/.env", "modules/m/README.md"];
+  const unused = ["env/prod/old.tfstate", "env/prod/other.tfvars", "env/prod/.env", "modules/m/README.md"];
   const box = sandbox({ ...used, ...Object.fromEntries(unused.map((name) => [name, "private"])) });
   const link = await box.text("share", "env/prod");
 

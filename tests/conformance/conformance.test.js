@@ -27,7 +27,7 @@ test("known differences are expressions, at most one in a hundred", () => {
 
 test("a real AWS stack plans to Terraform's order", async () => {
   const stack = join(cases, "imports/aws-web-create");
-  const order = summarizeGraph(await result(stack, "graph"));
+  const order = summarizeGraph(await result(stack, "graph", "--isolated"));
   expect(order).toEqual(JSON.parse(readFileSync(join(stack, "order.json"), "utf8")));
   expect(Object.keys(order)).toHaveLength(43);
 });

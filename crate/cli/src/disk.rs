@@ -5,19 +5,28 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
-use planground_scenario::lang::{Diagnostic, Entry, FOLDER_NAME_FILE, Files, limits};
+use planground_scenario::lang::{Diagnostic, Entry, FOLDER_NAME_FILE, Files, LINK_TARGET_FILE, limits};
+use planground_scenario::{DATA_FOLDER, Environment};
+
+use crate::environment;
 
 /// Names the subfolder that is the scenario. Without it, a folder that `unpack` wrote could pass for the module at its top.
 pub const POINTER_FILE: &str = ".scenario-folder";
 
+/// The records of `terraform init` that the engine reads, within the data folder.
+const MODULE_MANIFEST: &str = "modules/modules.json";
+const RECORDS: [&str; 3] = [MODULE_MANIFEST, "environment", "terraform.tfstate"];
+
 /// The files in and around one folder. Absolute paths are not read, since no link could carry them.
 pub struct Disk {
     root: PathBuf,
+    /// Whether to leave out what the environment says, and hidden variable files.
+    is_isolated: bool,
     faults: RefCell<Vec<Diagnostic>>,
 }
 
 impl Disk {
-    pub fn new(folder: &Path) -> io::Result<Self> {
+    pub fn new(folder: &Path, is_isolated: bool) -> io::Result<Self> {
         let pointer = folder.join(POINTER_FILE);
         let inside = if pointer.is_file() { fs::read_to_string(pointer)? } else { String::new() };
         if !stays_inside(inside.trim()) {
@@ -25,7 +34,12 @@ impl Disk {
         }
         let folder = folder.join(inside.trim());
         fs::read_dir(&folder)?;
-        Ok(Self { root: folder.canonicalize()?, faults: RefCell::default() })
+        Ok(Self { root: folder.canonicalize()?, is_isolated, faults: RefCell::default() })
+    }
+
+    /// What the process's environment says about a run in this folder, unless it is to be ignored.
+    pub fn environment(&self) -> Option<Environment> {
+        (!self.is_isolated).then(|| environment::read(&self.root))
     }
 
     /// The files and folders that are there but could not be read. To the engine they looked absent.
@@ -35,11 +49,7 @@ impl Disk {
 
     /// The path by which the scenario would name a file.
     pub fn name_of(&self, file: &Path) -> Option<String> {
-        let file = file.canonicalize().ok().filter(|file| file.is_file())?;
-        let (up, inside) =
-            self.root.ancestors().enumerate().find_map(|(up, folder)| Some((up, file.strip_prefix(folder).ok()?)))?;
-        let names: Option<Vec<&str>> = inside.iter().map(|name| name.to_str()).collect();
-        Some("../".repeat(up) + &names?.join("/"))
+        path_between(&self.root, &file.canonicalize().ok().filter(|file| file.is_file())?)
     }
 
     fn locate(&self, path: &str) -> Option<PathBuf> {
@@ -53,6 +63,28 @@ impl Disk {
             }
         }
         Some(place)
+    }
+
+    /// The root module's folder and the record's name, if the path is that of a record of `terraform init`.
+    fn as_record(&self, path: &str) -> Option<(PathBuf, &'static str)> {
+        RECORDS.into_iter().find_map(|record| {
+            let folder = path.strip_suffix(record)?.strip_suffix('/')?.strip_suffix(DATA_FOLDER)?;
+            (folder.is_empty() || folder.ends_with('/')).then_some((self.locate(folder)?, record))
+        })
+    }
+
+    /// The engine always looks in `.terraform`, so a link holds the records there whatever `TF_DATA_DIR` says.
+    fn read_record(&self, path: &str, folder: &Path, record: &str) -> Option<Vec<u8>> {
+        let data_folder = environment::data_folder().filter(|_| !self.is_isolated).unwrap_or(DATA_FOLDER.into());
+        let bytes = self.read_file(path, &folder.join(data_folder).join(record))?;
+        let rewritten = if record == MODULE_MANIFEST { with_relative_folders(&bytes, folder) } else { None };
+        Some(rewritten.unwrap_or(bytes))
+    }
+
+    fn read_file(&self, path: &str, place: &Path) -> Option<Vec<u8>> {
+        // Reading a pipe or a device might never end.
+        self.unless_faulty(path, fs::metadata(place)).filter(fs::Metadata::is_file)?;
+        self.unless_faulty(path, File::open(place).and_then(read_limited))
     }
 
     fn unless_faulty<T>(&self, path: &str, result: io::Result<T>) -> Option<T> {
@@ -74,9 +106,15 @@ impl Files for Disk {
         if path == FOLDER_NAME_FILE && !place.exists() {
             return Some(self.root.file_name()?.as_encoded_bytes().to_vec());
         }
-        // Reading a pipe or a device might never end.
-        self.unless_faulty(path, fs::metadata(&place)).filter(fs::Metadata::is_file)?;
-        self.unless_faulty(path, File::open(place).and_then(read_limited))
+        if place.ends_with(LINK_TARGET_FILE) && !place.exists() {
+            let folder = place.parent()?;
+            let real = folder.canonicalize().ok().filter(|real| real != folder)?;
+            return path_between(folder, &real).map(String::into_bytes);
+        }
+        match self.as_record(path) {
+            Some((folder, record)) => self.read_record(path, &folder, record),
+            None => self.read_file(path, &place),
+        }
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
@@ -85,6 +123,9 @@ impl Files for Disk {
         let mut entries: Vec<Entry> = found
             .filter_map(|entry| {
                 let name = entry.file_name().into_string().ok().filter(|name| !is_litter(name))?;
+                if self.is_isolated && name.starts_with('.') && name.contains(".auto.tfvars") {
+                    return None;
+                }
                 let is_folder = entry.path().is_dir();
                 let is_loop = is_folder && entry.path().is_symlink() && leads_back(&entry.path());
                 (!is_loop).then_some(Entry { name, is_folder })
@@ -93,6 +134,28 @@ impl Files for Disk {
         entries.sort();
         entries
     }
+}
+
+/// The relative path, with forward slashes, from one absolute path to another. There is none between two drives.
+fn path_between(folder: &Path, target: &Path) -> Option<String> {
+    let (up, inside) =
+        folder.ancestors().enumerate().find_map(|(up, above)| Some((up, target.strip_prefix(above).ok()?)))?;
+    let names: Option<Vec<&str>> = inside.iter().map(|name| name.to_str()).collect();
+    Some("../".repeat(up) + &names?.join("/"))
+}
+
+/// A module manifest whose absolute folders, as an absolute `TF_DATA_DIR` leaves them, are made relative. `None` if
+/// there are none.
+fn with_relative_folders(manifest: &[u8], root_module: &Path) -> Option<Vec<u8>> {
+    let original: serde_json::Value = serde_json::from_slice(manifest).ok()?;
+    let mut rewritten = original.clone();
+    for folder in rewritten.get_mut("Modules")?.as_array_mut()?.iter_mut().filter_map(|module| module.get_mut("Dir")) {
+        let absolute = folder.as_str().map(Path::new).filter(|path| path.is_absolute());
+        if let Some(relative) = absolute.and_then(|path| path_between(root_module, &path.canonicalize().ok()?)) {
+            *folder = relative.into();
+        }
+    }
+    (rewritten != original).then(|| rewritten.to_string().into_bytes())
 }
 
 /// Whether a relative path only goes down, as this system reads it.

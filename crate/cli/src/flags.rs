@@ -1,14 +1,18 @@
 //! The flags of every command that runs a scenario.
 
+use std::io::Write;
 use std::path::PathBuf;
 
-use clap::{ArgAction, ArgMatches, Args, FromArgMatches, ValueEnum};
-use planground_scenario::Overrides;
+use clap::{ArgAction, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, ValueEnum};
 use planground_scenario::lang::Diagnostic;
 use planground_scenario::planner::{Dialect, Input};
+use planground_scenario::report::{what_was_read, why_no_state_was_read};
+use planground_scenario::{Discovery, Overrides};
 
+use crate::environment;
 use crate::failure::Failure;
 use crate::source::{Opened, Source};
+use crate::spelling::accept_single_dashes;
 
 const HEADING: &str = "Overrides of scenario.hcl";
 
@@ -18,6 +22,19 @@ pub struct ScenarioFlags {
     /// A scenario's folder, a link, a .planground file, or - for a link on standard input
     #[arg(default_value = ".")]
     pub path: PathBuf,
+    /// Ignore TF_VAR_ and other TF_ settings, .auto.tfvars, the selected workspace and its local state
+    #[arg(long)]
+    isolated: bool,
+    #[command(flatten)]
+    overrides: OverrideFlags,
+    #[command(flatten)]
+    _habits: Habits,
+}
+
+// It is a parser of its own because `TF_CLI_ARGS` holds such flags too.
+#[derive(Clone, Parser)]
+#[command(no_binary_name = true, args_override_self = true)]
+struct OverrideFlags {
     #[command(flatten)]
     variables: Variables,
     /// Change only this resource or module, and what it needs
@@ -49,8 +66,6 @@ pub struct ScenarioFlags {
     /// The seed of all that is random
     #[arg(long, value_name = "N", help_heading = HEADING)]
     seed: Option<u64>,
-    #[command(flatten)]
-    _habits: Habits,
 }
 
 /// Flags that people type for Terraform out of habit, and that mean nothing here.
@@ -72,17 +87,107 @@ enum DialectName {
 }
 
 impl ScenarioFlags {
+    /// Opens the scenario for a command that simulates an apply. Someone who sets flags only for `terraform plan`
+    /// applies the saved plan, so those count where there are none for `terraform apply`.
     pub fn open(&self) -> Result<&'static Opened, Failure> {
-        let mut source = Source::locate(&self.path)?;
+        let has_own_flags = environment::words("TF_CLI_ARGS_apply").is_ok_and(|words| !words.is_empty());
+        self.open_with(if has_own_flags { "TF_CLI_ARGS_apply" } else { "TF_CLI_ARGS_plan" })
+    }
+
+    pub fn open_for_plan(&self) -> Result<&'static Opened, Failure> {
+        self.open_with("TF_CLI_ARGS_plan")
+    }
+
+    fn open_with(&self, own_setting: &str) -> Result<&'static Opened, Failure> {
+        let mut source = Source::locate(&self.path, self.isolated)?;
+
+        let mut flags = self.overrides.clone();
+        let mut settings_read = Vec::new();
+        if !self.isolated && source.link().is_none() {
+            for setting in ["TF_CLI_ARGS", own_setting] {
+                if let Some(weaker) = OverrideFlags::from_environment(setting)? {
+                    flags = flags.over(weaker);
+                    settings_read.push(setting);
+                }
+            }
+        }
+
+        let overrides = flags.overrides(&mut source)?;
+        let opened = source.open(overrides)?;
+        say_what_was_read(&settings_read, &opened.scenario.discoveries);
+        Ok(opened)
+    }
+}
+
+fn say_what_was_read(settings: &[&str], discoveries: &[Discovery]) {
+    let flags = (!settings.is_empty()).then(|| format!("Read flags from {}.", settings.join(" and ")));
+    let read: Vec<String> = flags.into_iter().chain(what_was_read(discoveries)).collect();
+
+    // With standard error gone, there is nobody left to tell.
+    let mut stderr = std::io::stderr();
+    if !read.is_empty() {
+        let _ = writeln!(stderr, "{} To ignore that, pass --isolated.", read.join(" "));
+    }
+    if let Some(reason) = why_no_state_was_read(discoveries) {
+        let advice = "To start from it, run terraform state pull > current.tfstate and pass --state current.tfstate.";
+        let _ = writeln!(stderr, "{reason}\n{advice}");
+    }
+}
+
+impl OverrideFlags {
+    /// The flags in a setting such as `TF_CLI_ARGS`, if it has any that bear on a run. The others, such as
+    /// `-lock-timeout`, are meant for Terraform alone.
+    fn from_environment(setting: &str) -> Result<Option<OverrideFlags>, Diagnostic> {
+        let command = OverrideFlags::command();
+        let is_known = |name: &str| command.get_arguments().any(|argument| argument.get_long() == Some(name));
+
+        let (mut kept, mut is_kept) = (Vec::new(), false);
+        for word in environment::words(setting)? {
+            // A word with no dash is the value of the flag before it.
+            if word.starts_with('-') {
+                is_kept = word.trim_start_matches('-').split('=').next().is_some_and(is_known);
+            }
+            if is_kept {
+                kept.push(word.into());
+            }
+        }
+        if kept.is_empty() {
+            return Ok(None);
+        }
+
+        // The parser's own message would quote the words, which may hold a secret.
+        OverrideFlags::try_parse_from(accept_single_dashes(kept)).map(Some).map_err(|error| {
+            Diagnostic::error(format!("Invalid {setting}"), format!("In this environment variable: {}.", error.kind()))
+                .hint("Correct it, or pass --isolated to ignore the environment.")
+        })
+    }
+
+    /// These flags as if they were written after the `weaker` ones.
+    fn over(self, weaker: OverrideFlags) -> OverrideFlags {
+        OverrideFlags {
+            variables: Variables([weaker.variables.0, self.variables.0].concat()),
+            target: [weaker.target, self.target].concat(),
+            exclude: [weaker.exclude, self.exclude].concat(),
+            replace: [weaker.replace, self.replace].concat(),
+            destroy: self.destroy.or(weaker.destroy),
+            refresh: self.refresh.or(weaker.refresh),
+            parallelism: self.parallelism.or(weaker.parallelism),
+            dialect: self.dialect.or(weaker.dialect),
+            state: self.state.or(weaker.state),
+            seed: self.seed.or(weaker.seed),
+        }
+    }
+
+    fn overrides(self, source: &mut Source) -> Result<Overrides, Diagnostic> {
         let inputs = self.variables.0.iter().map(|variable| match variable {
             Variable::File(path) => Ok(Input::File(source.include(path)?.into())),
             Variable::Text(text) => assignment(text),
         });
-        let overrides = Overrides {
+        Ok(Overrides {
             inputs: inputs.collect::<Result<_, _>>()?,
-            targets: self.target.clone(),
-            excludes: self.exclude.clone(),
-            replace: self.replace.clone(),
+            targets: self.target,
+            excludes: self.exclude,
+            replace: self.replace,
             destroy: self.destroy,
             refresh: self.refresh,
             parallelism: self.parallelism,
@@ -93,17 +198,7 @@ impl ScenarioFlags {
             state: self.state.as_deref().map(|path| source.include(path)).transpose()?,
             seed: self.seed,
             ..Overrides::default()
-        };
-        source.open(overrides)
-    }
-
-    /// Whether the run differs from what the files alone would give.
-    pub fn overrides_anything(&self) -> bool {
-        let Self { variables, target, exclude, replace, destroy, refresh, parallelism, dialect, state, seed, .. } =
-            self;
-        let lists = [variables.0.len(), target.len(), exclude.len(), replace.len()];
-        let values = [destroy.is_some(), refresh.is_some(), parallelism.is_some(), dialect.is_some(), seed.is_some()];
-        lists != [0; 4] || values.contains(&true) || state.is_some()
+        })
     }
 }
 
@@ -118,8 +213,10 @@ fn assignment(text: &str) -> Result<Input, Diagnostic> {
 }
 
 /// `--var` and `--var-file` in one list, since a later one wins over an earlier one of either kind.
+#[derive(Clone)]
 struct Variables(Vec<Variable>);
 
+#[derive(Clone)]
 enum Variable {
     Text(String),
     File(PathBuf),

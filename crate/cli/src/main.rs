@@ -2,6 +2,7 @@
 
 mod commands;
 mod disk;
+mod environment;
 mod failure;
 mod flags;
 mod source;
@@ -9,6 +10,7 @@ mod spelling;
 mod terminal;
 mod writing;
 
+use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -35,7 +37,8 @@ Examples:
   planground share                       A link that shows someone else the same run
 
 Terraform's spelling of flags works too: -var=n=2, -var n=2, -destroy.
-Exit status: 0 for success, 1 for errors in the input or a failed apply, 2 for wrong usage.";
+Exit status: 0 for success, 1 for errors in the input or a failed apply, 2 for wrong usage.
+With plan -detailed-exitcode: 0 for no changes, 2 for changes, 1 for any error.";
 
 /// Shows what Terraform will do, in what order, how long it takes and why.
 /// Providers are simulated: nothing is downloaded, and nothing real is changed.
@@ -56,9 +59,23 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse_from(spelling::accept_single_dashes(std::env::args_os()));
+    let words = spelling::accept_single_dashes(std::env::args_os());
+    let arguments = match Arguments::try_parse_from(&words) {
+        Ok(arguments) => arguments,
+        // With this flag, the usual status of wrong usage would read as a plan that has changes.
+        Err(error) if error.use_stderr() && words.iter().any(|word| asks_for_detailed_status(word)) => {
+            let _ = error.print();
+            return ExitCode::FAILURE;
+        }
+        Err(error) => error.exit(),
+    };
+
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(arguments));
     thread.expect("no thread could be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}
+
+fn asks_for_detailed_status(word: &OsStr) -> bool {
+    word.as_encoded_bytes().starts_with(b"--detailed-exit")
 }
 
 fn run(Arguments { command, json, no_color, chdir }: Arguments) -> ExitCode {

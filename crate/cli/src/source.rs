@@ -5,6 +5,8 @@ use std::io;
 use std::path::Path;
 use std::rc::Rc;
 
+pub use planground_scenario::edit::OUTSIDE;
+use planground_scenario::edit::portable_files;
 use planground_scenario::lang::{self, Diagnostic, Entry, Files, MemoryFiles};
 use planground_scenario::link::{self, Shared};
 use planground_scenario::report::{Styled, diagnostics_text};
@@ -13,9 +15,6 @@ use planground_scenario::{Comparison, Engine, Overrides, Refused, Scenario, Unre
 use crate::disk::{Disk, cannot, read_limited};
 use crate::failure::Failure;
 use crate::terminal::Terminal;
-
-/// How the name starts of a file that a flag names, and that has no path from the scenario.
-pub const OUTSIDE: &str = "(flag ";
 
 /// A scenario's files, and those that flags name.
 pub struct Source {
@@ -30,9 +29,10 @@ enum Place {
 }
 
 impl Source {
-    pub fn locate(path: &Path) -> Result<Self, Diagnostic> {
+    /// With `is_isolated`, a folder is read without what Terraform would pick up in and around it.
+    pub fn locate(path: &Path, is_isolated: bool) -> Result<Self, Diagnostic> {
         let place = if path.is_dir() {
-            Place::Folder(Disk::new(path).map_err(|error| cannot("open", path, &error))?)
+            Place::Folder(Disk::new(path, is_isolated).map_err(|error| cannot("open", path, &error))?)
         } else {
             Place::Link(read_link(path)?)
         };
@@ -64,7 +64,10 @@ impl Source {
 
     /// The scenario is never freed: the process ends with the command, and freeing a large plan would only delay that.
     pub fn open(self, overrides: Overrides) -> Result<&'static Opened, Failure> {
-        let overrides = Overrides { profiles: self.link().map(|shared| shared.profiles), ..overrides };
+        let overrides = match &self.place {
+            Place::Folder(disk) => Overrides { environment: disk.environment(), ..overrides },
+            Place::Link(shared) => Overrides { profiles: Some(shared.profiles), ..overrides },
+        };
         let source = Rc::new(self);
         match Engine::new().open(source.clone(), &overrides) {
             Ok(scenario) => Ok(Box::leak(Box::new(Opened { scenario, source, overrides }))),
@@ -140,6 +143,13 @@ impl Opened {
         };
         self.accept(comparison.unreadable().cloned().map_or(Ok(()), Err))?;
         Ok(comparison)
+    }
+
+    /// The files that the run reads, made to give the same run with no flags and no environment.
+    pub fn portable_files(&self) -> Result<MemoryFiles, Failure> {
+        let files = portable_files(&self.scenario, &*self.source, &self.overrides);
+        self.accept(Ok(()))?;
+        files.map_err(|diagnostics| self.fail(diagnostics))
     }
 
     pub fn fail(&self, diagnostics: Vec<Diagnostic>) -> Failure {

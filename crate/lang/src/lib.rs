@@ -22,7 +22,7 @@ pub use eval::{DEFAULT_TIME, Evaluator, Memo, Scope, Settings};
 pub use files::{Entry, Files, MemoryFiles};
 pub use functions::{function_names, rfc3339};
 pub use json::{Json, JsonKind, Member};
-pub use sources::{FOLDER_NAME_FILE, FileId, Location, Sources, Span, decode};
+pub use sources::{FOLDER_NAME_FILE, FileId, LINK_TARGET_FILE, Location, Sources, Span, decode};
 pub use spelling::nearest;
 pub use syntax::{
     Attribute, Block, Body, Expression, Label, Reference, Step, TraversalStep, parse_expression, parse_file,

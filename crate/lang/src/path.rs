@@ -29,3 +29,15 @@ pub fn join(folder: &str, path: &str) -> String {
 pub fn parent(path: &str) -> String {
     join(path, "..")
 }
+
+/// The path that leads from `folder` to `target`. Both are normalized, and seen from the same place.
+pub fn relative(folder: &str, target: &str) -> String {
+    fn segments(path: &str) -> Vec<&str> {
+        path.split('/').filter(|name| !matches!(*name, "" | ".")).collect()
+    }
+
+    let (folder, target) = (segments(folder), segments(target));
+    let shared = folder.iter().zip(&target).take_while(|(left, right)| left == right).count();
+    let steps: Vec<&str> = folder[shared..].iter().map(|_| "..").chain(target[shared..].iter().copied()).collect();
+    if steps.is_empty() { ".".to_owned() } else { steps.join("/") }
+}

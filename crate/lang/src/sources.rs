@@ -11,6 +11,10 @@ use crate::{Diagnostic, Entry, Files, limits, path};
 /// Holds the name of the scenario's folder, so that a link gives the same `path.cwd` as the folder that it came from.
 pub const FOLDER_NAME_FILE: &str = ".folder-name";
 
+/// In a folder that is reached through a symbolic link, this file holds the path from there to the real folder. The
+/// command line makes it up, so that a shared scenario can carry a symbolic link as an ordinary file.
+pub const LINK_TARGET_FILE: &str = ".link-target";
+
 /// A text within one [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
@@ -143,6 +147,15 @@ impl Sources {
         }
         self.note_read(path);
         Ok(bytes)
+    }
+
+    /// Where a folder really is, once symbolic links are followed.
+    pub fn real_folder(&self, folder: &str) -> String {
+        let pointer = path::join(folder, LINK_TARGET_FILE);
+        match self.files.read(&pointer).and_then(|_| self.load(&pointer).ok()) {
+            Some(file) => path::join(folder, self.text(file).trim_end_matches(['\r', '\n'])),
+            None => path::normalize(folder),
+        }
     }
 
     /// Where the scenario pretends to be. Only its folder's name is real, since configurations name things after it.

@@ -27,15 +27,18 @@ pub use address::{
     Address, Key, Mode, ModulePath, ModuleStep, ProviderAddress, ResourceName, Target, index::AddressIndex,
     targets::Targets,
 };
-pub use config::{Configuration, RootVariable};
+pub use config::{
+    Configuration, RootVariable,
+    backend::{Backend, LocalBackend},
+};
 pub use given::{GivenChange, ValueSource, outline, plan_given};
 pub use graph::{CycleStep, EdgeKind, Graph, Operation, OperationId, OperationKind, Reason};
-pub use options::{Dialect, Input, Options};
+pub use options::{DEFAULT_WORKSPACE, Dialect, Input, Options, Surroundings};
 pub use plan::{
     Action, ActionReason, Cause, Change, ChangeId, Doom, Ending, ModuleCall, Outcome, OutputChange, Plan, PlanText,
     Refusal, Resource, ResourceId,
 };
-pub use planning::plan;
+pub use planning::{inputs::automatic_variable_files, plan};
 pub use proposals::{Owner, Proposal, Rolling, Setting};
 pub use providers::{NoProviders, Providers, Subject, Verdict};
 pub use state::State;

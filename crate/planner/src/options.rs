@@ -24,8 +24,24 @@ pub enum Input {
     Value { name: Rc<str>, value: Value, span: Option<Span> },
 }
 
+/// What Terraform takes from the place where it runs, rather than from flags.
+#[derive(Clone, Debug, Default)]
+pub struct Surroundings {
+    /// The name and text of each `TF_VAR_` setting. Every other source wins over them, and undeclared ones are ignored.
+    pub variables: Vec<(Rc<str>, Rc<str>)>,
+    /// `None` is the default workspace.
+    pub workspace: Option<Rc<str>>,
+    /// Whether the files are all that Terraform would see. A shared scenario or a dropped folder is only a part of a
+    /// disk, so there a remote state that cannot be found may still exist.
+    pub is_whole_disk: bool,
+}
+
+/// The workspace that is selected until another one is.
+pub const DEFAULT_WORKSPACE: &str = "default";
+
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    pub surroundings: Surroundings,
     pub inputs: Vec<Input>,
     pub destroy: bool,
     pub targets: Vec<Target>,

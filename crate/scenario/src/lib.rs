@@ -6,6 +6,7 @@
 pub mod advice;
 mod bridge;
 mod cloud;
+mod discovery;
 pub mod edit;
 mod engine;
 pub mod explain;
@@ -28,6 +29,7 @@ pub use planground_sim as sim;
 pub use bridge::{Planned, Pool, Prepared, Rollout};
 pub(crate) use cloud::action_name;
 pub use cloud::{Applied, Profile, Rules};
+pub use discovery::{DATA_FOLDER, Discovery, Environment};
 pub use engine::{
     Comparison, Engine, Lane, Ran, Refused, Scenario, Service, ServiceSummary, Stage, Status, Summary, Unreadable,
 };

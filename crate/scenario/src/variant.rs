@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Value};
-use planground_planner::{Dialect, Input};
+use planground_planner::{Dialect, Input, Surroundings};
 use planground_sim::{Dependencies, Order};
 
 use crate::schema::{BEFORE, CHANGE, VARIANT};
-use crate::{Block, Origin};
+use crate::{Block, Environment, Origin};
 
 /// Command-line flags. Each wins over `scenario.hcl`, in every variant.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,9 @@ pub struct Overrides {
     pub seed: Option<u64>,
     /// The edition of the profiles for a scenario that names none, as a link records it.
     pub profiles: Option<u32>,
+    /// Set for a folder, which is then read as Terraform would read it. Unlike flags, what that finds gives way to
+    /// `scenario.hcl`. A link has none, so that it runs alike everywhere.
+    pub environment: Option<Environment>,
 }
 
 /// Plain data: to try other settings, change a clone and give it to [`crate::Scenario::prepare`].
@@ -39,6 +42,8 @@ pub struct Variant {
     pub change: Block,
     /// Variables from the command line.
     pub inputs: Vec<Input>,
+    /// What [`Overrides::environment`] holds, unless the variant's plan is imported.
+    pub environment: Environment,
     /// The variant's own. [`crate::Planned::limits`] adds those in the configuration.
     pub limits: Vec<Rc<Block>>,
     pub rollouts: Vec<Rc<Block>>,
@@ -64,6 +69,7 @@ impl Variant {
             before: layered("before"),
             change: layered("change").unwrap_or_else(|| Block::new(&CHANGE, Origin::Default)),
             inputs: Vec::new(),
+            environment: Environment::default(),
             limits: block.nested("limit").cloned().collect(),
             rollouts: block.nested("rolling").cloned().collect(),
             simulate: block.nested("simulate").cloned().collect(),
@@ -96,6 +102,20 @@ impl Variant {
             self.before.insert(Block::new(&BEFORE, Origin::Override)).set("state", &Value::string(state.as_str()))?;
         }
         Ok(self)
+    }
+
+    /// The block whose `source` is the folder of the earlier configuration.
+    pub(crate) fn source_of<'a>(&'a self, before: &'a Block) -> &'a Block {
+        if before.get("source").is_some() { before } else { &self.change }
+    }
+
+    /// What both the change and `before` take from outside their own settings.
+    pub(crate) fn surroundings(&self) -> Surroundings {
+        Surroundings {
+            variables: self.environment.variables.clone(),
+            workspace: self.change.text("workspace"),
+            is_whole_disk: self.environment.folder.is_some(),
+        }
     }
 
     pub fn parallelism(&self) -> u32 {

@@ -19,7 +19,10 @@ const TIME_LIMIT_MS = 120_000;
  */
 export function runProgram(program, args, { cwd, env, input } = {}) {
   return new Promise((resolve, reject) => {
-    const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 1 << 28, timeout: TIME_LIMIT_MS };
+    // A developer's own TF_VAR_ or TF_WORKSPACE must not decide a test.
+    const own = Object.entries(process.env).filter(([name]) => program !== BINARY || !name.startsWith("TF_"));
+    const inherited = Object.fromEntries(own);
+    const options = { cwd, env: { ...inherited, ...env }, maxBuffer: 1 << 28, timeout: TIME_LIMIT_MS };
     // Terraform can ignore a gentler signal for minutes.
     const child = execFile(program, args, { ...options, killSignal: "SIGKILL" }, (error, stdout, stderr) => {
       const status = error ? error.code : 0;

@@ -63,9 +63,6 @@ impl Compare {
             terminal.remark(&Styled::new(Tone::Caution, format_args!("The table has no link, since {reason}.\n")));
             Ok(String::new())
         };
-        if self.scenario.overrides_anything() {
-            return without("a link holds files but no flags. Put the settings in scenario.hcl");
-        }
         let (bundle, fragment) = pack(opened, link::Focus::default())?;
         if fragment.len() > link::MAX_LINK_CHARACTERS {
             return without("the scenario is too big for one. Use planground share --out FILE");

@@ -74,7 +74,7 @@ impl Import {
     pub fn run(&self, terminal: &Terminal) -> Outcome {
         let plan = Saved::read(&self.plan)?;
         let log = self.log.as_deref().map(Saved::read).transpose()?;
-        let open = |folder: &Path| Disk::new(folder).map_err(|error| cannot("open", folder, &error));
+        let open = |folder: &Path| Disk::new(folder, true).map_err(|error| cannot("open", folder, &error));
         let Imported { files, report } = import::import(&Request {
             plan: plan.input(),
             log: log.as_ref().map(Saved::input),

@@ -11,6 +11,7 @@ Examples:
   planground plan
   planground plan ./network --var zones=3
   planground plan --state terraform.tfstate --replace 'aws_instance.web[0]'
+  planground plan -detailed-exitcode
   planground plan --json | jq '.resource_changes[].address'";
 
 /// Show what would be created, changed and destroyed, and why
@@ -20,13 +21,17 @@ pub struct Plan {
     /// The variant to plan [default: the first]
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
+    /// Exit with 2 if the plan has changes, 0 if it has none, and 1 for any error, wrong usage included
+    #[arg(long, value_name = "BOOL", default_value = "false", hide_default_value = true, action = clap::ArgAction::Set)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    detailed_exitcode: bool,
     #[command(flatten)]
     scenario: ScenarioFlags,
 }
 
 impl Plan {
     pub fn run(&self, terminal: &Terminal) -> Outcome {
-        let opened = self.scenario.open()?;
+        let opened = self.scenario.open_for_plan()?;
         let planned = opened.accept(opened.scenario.plan(opened.variant(self.variant.as_deref())?))?;
         if terminal.json {
             planned.plan.check_json_size()?;
@@ -35,6 +40,6 @@ impl Plan {
             terminal.print(&plan_text(&planned.plan));
         }
         opened.remark(terminal, planned.plan.warnings.iter().chain(&opened.scenario.warnings(&[&planned])));
-        Ok(ExitCode::SUCCESS)
+        Ok(if self.detailed_exitcode && planned.plan.has_changes() { ExitCode::from(2) } else { ExitCode::SUCCESS })
     }
 }

@@ -4,11 +4,12 @@ use std::process::ExitCode;
 use planground_scenario::lang::Diagnostic;
 use planground_scenario::link::{self, Bundle, BundledFile, Focus, Shared};
 use planground_scenario::report::{Styled, Tone, count_of};
-use planground_scenario::{Overrides, Status, parse_duration};
+use planground_scenario::{Status, parse_duration};
 use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
-use crate::source::{Opened, Source};
+use crate::flags::ScenarioFlags;
+use crate::source::Opened;
 use crate::terminal::Terminal;
 use crate::writing::write_new_file;
 
@@ -18,16 +19,13 @@ Examples:
   planground share --variant rolling --at 1m12s --select 'acme_vm.node[1]'
   planground share --out stack.planground
 
-The link goes to standard output, and what it holds to standard error. It holds files but no flags, so put
-variables and other settings in scenario.hcl.";
+The link goes to standard output, and what it holds to standard error. The effect of flags and of the
+environment is written into the link's scenario.hcl.";
 
 /// Print a link that holds the whole scenario
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Share {
-    /// A scenario's folder, a link, a .planground file, or - for a link on standard input
-    #[arg(default_value = ".")]
-    path: PathBuf,
     #[command(flatten)]
     site: Site,
     /// Write one new file instead, for a scenario that is too big for a link
@@ -42,6 +40,8 @@ pub struct Share {
     /// Open with this module, resource or instance selected
     #[arg(long, value_name = "ADDRESS")]
     select: Option<String>,
+    #[command(flatten)]
+    scenario: ScenarioFlags,
 }
 
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ impl Site {
 
 impl Share {
     pub fn run(&self, terminal: &Terminal) -> Outcome {
-        let opened = Source::locate(&self.path)?.open(Overrides::default())?;
+        let opened = self.scenario.open()?;
         let lanes = opened.compare(&[])?.lanes;
         let (bundle, fragment) = pack(opened, self.focus(opened)?)?;
         if let Some(path) = &self.out {
@@ -111,10 +111,8 @@ impl Share {
 
 /// The files that the variants use, and the fragment that holds them.
 pub fn pack(opened: &Opened, focus: Focus) -> Result<(Bundle, String), Failure> {
-    let Opened { scenario, source, .. } = opened;
-    // Some files are read only during the apply. Variants that have run are not run again.
-    scenario.compare();
-    let bundle = Bundle::new(&**source, &scenario.paths_read());
+    let scenario = &opened.scenario;
+    let bundle = Bundle { files: opened.portable_files()? };
     // Edition 0 turns the profiles off, which only scenario.hcl can ask for, and then the link's edition is not used.
     let shared =
         Shared { files: bundle.files.clone(), focus, format: scenario.format, profiles: scenario.profiles.max(1) };

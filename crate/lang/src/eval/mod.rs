@@ -86,9 +86,21 @@ impl Evaluator {
         &self.sources
     }
 
-    /// Where a path that a function is given leads, within the files.
-    pub(crate) fn resolve(&self, path: &str) -> String {
+    fn resolve(&self, path: &str) -> String {
         path::join(&self.folder.borrow(), path)
+    }
+
+    /// Where a path that the configuration gives leads, within the files. It undoes [`Evaluator::absolute`].
+    pub fn locate(&self, path: &str) -> String {
+        let resolved = self.resolve(path);
+        if !resolved.starts_with('/') {
+            return resolved;
+        }
+
+        match resolved.strip_prefix(&self.sources.absolute_root()) {
+            Some(rest) if rest.is_empty() || rest.starts_with('/') => path::normalize(&format!(".{rest}")),
+            _ => resolved,
+        }
     }
 
     /// Where a path pretends to be on a disk, as `abspath` and `path.cwd` give it.

@@ -4,7 +4,7 @@ use super::call::text;
 use super::encoding::to_base64;
 use super::signature::*;
 use super::{Call, Failure, Outcome, glob};
-use crate::{Diagnostic, Type, Value, limits, path};
+use crate::{Diagnostic, LINK_TARGET_FILE, Type, Value, limits, path};
 
 /// Where the user's home pretends to be, so that results are the same on every machine.
 const HOME: &str = "/home/user";
@@ -44,14 +44,7 @@ fn expand(given: &str) -> Result<String, Failure> {
 
 /// Where the first argument leads, within the files.
 pub(super) fn located(call: &Call) -> Result<String, Failure> {
-    let resolved = call.run.evaluator.resolve(&expand(call.text(0))?);
-    if !resolved.starts_with('/') {
-        return Ok(resolved);
-    }
-    let within = resolved
-        .strip_prefix(&call.run.evaluator.sources().absolute_root())
-        .filter(|rest| rest.is_empty() || rest.starts_with('/'));
-    Ok(within.map_or(resolved.clone(), |rest| path::normalize(&format!(".{rest}"))))
+    Ok(call.run.evaluator.locate(&expand(call.text(0))?))
 }
 
 /// Says what to do about a file that is not there.
@@ -90,7 +83,7 @@ fn matching(call: &mut Call) -> Outcome {
             let relative = path::join(&folder, &entry.name);
             if entry.is_folder && levels > 0 {
                 folders.push((relative, levels - 1));
-            } else if !entry.is_folder && regex.is_match(&relative) {
+            } else if !entry.is_folder && entry.name != LINK_TARGET_FILE && regex.is_match(&relative) {
                 sources.note_read(path::join(&root, &relative));
                 found.push(Value::string(relative));
             }

@@ -50,6 +50,7 @@ pub(crate) fn outcome(plan: &Plan) -> Outcome {
         time,
     };
     let mut walker = Walker::new(configuration, &basis.roots, Phase::Apply, false, time);
+    walker.surroundings = Some(&basis.surroundings);
     for &node in configuration.order.iter().filter(|node| !basis.destroy && basis.coverage.includes(**node)) {
         let blocker = applier.blocker(node);
         let result = match (configuration.block(node), configuration.links[node].1) {

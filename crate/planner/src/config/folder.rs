@@ -6,7 +6,7 @@ use super::{json, overrides};
 use crate::{Dialect, problems::Problems};
 
 /// Hidden files and what editors and macOS leave behind.
-pub(crate) fn is_litter(name: &str) -> bool {
+fn is_litter(name: &str) -> bool {
     name.starts_with(['.', '#']) || name.ends_with('~')
 }
 

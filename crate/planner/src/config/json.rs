@@ -18,6 +18,7 @@ fn labels_of(parent: &str, name: &str) -> Option<usize> {
         ("", "resource" | "data" | "ephemeral" | "action") | ("check", "data") => Some(2),
         ("", "variable" | "output" | "module" | "provider" | "check")
         | ("resource" | "data" | "ephemeral" | "provider" | "content", "dynamic")
+        | ("terraform", "backend")
         | ("resource" | "removed", "provisioner") => Some(1),
         ("", _)
         | ("resource" | "data" | "ephemeral" | "module" | "removed", "lifecycle")
@@ -28,7 +29,8 @@ fn labels_of(parent: &str, name: &str) -> Option<usize> {
         | ("variable", "validation")
         | ("check", "assert")
         | ("dynamic", "content")
-        | ("terraform", "required_providers") => Some(0),
+        | ("cloud", "workspaces")
+        | ("terraform", "required_providers" | "cloud") => Some(0),
         _ => None,
     }
 }

@@ -1,5 +1,6 @@
 //! A root module with all the modules that it calls, parsed and with references resolved.
 
+pub(crate) mod backend;
 mod decode;
 pub(crate) mod expr;
 pub(crate) mod folder;
@@ -13,7 +14,7 @@ pub(crate) mod tree;
 use std::rc::Rc;
 
 use petgraph::{Direction::Incoming, visit::EdgeRef};
-use planground_lang::{Diagnostic, Expression, Sources, Span, path};
+use planground_lang::{Diagnostic, Expression, Sources, Span};
 
 use crate::{
     Address, CycleStep, Dialect, EdgeKind, Key, ModulePath, ProviderAddress, Refusal, ResourceName, cycle,
@@ -54,7 +55,7 @@ impl Configuration {
     /// Loads the module in `folder`, and reports every error that needs no values.
     pub fn load(sources: &Rc<Sources>, folder: &str, dialect: Dialect) -> Result<Rc<Configuration>, Refusal> {
         let mut problems = Problems::default();
-        let sites = tree::load(sources, &path::normalize(folder), dialect, &mut problems);
+        let sites = tree::load(sources, &sources.real_folder(folder), dialect, &mut problems);
         let is_whole = |site: &Site| !site.module.is_broken && site.children.len() == site.module.calls.len();
         if sites.is_empty() || !sites.iter().all(is_whole) {
             return Err(problems.refuse());
@@ -83,6 +84,11 @@ impl Configuration {
 
         configuration.warnings = problems.into_sorted();
         Ok(Rc::new(configuration))
+    }
+
+    /// The root module's folder, with symbolic links followed.
+    pub fn folder(&self) -> &str {
+        &self.sites[0].folder
     }
 
     pub fn variables(&self) -> Vec<RootVariable> {

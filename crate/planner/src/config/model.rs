@@ -6,7 +6,7 @@ use planground_lang::{Expression, Span, Step, TypeConstraint, Value};
 use rustc_hash::FxHashMap;
 
 use super::expr::Expr;
-use crate::{ResourceName, Target, builtin::Builtin};
+use crate::{Backend, ResourceName, Target, builtin::Builtin};
 
 /// One folder. It is read once, however often it is called.
 #[derive(Default)]
@@ -28,6 +28,8 @@ pub(crate) struct Module {
     pub imports: Vec<Import>,
     /// From `required_providers`, by local name.
     pub provider_sources: FxHashMap<Rc<str>, Rc<str>>,
+    /// It counts only in the root module.
+    pub backend: Option<Backend>,
 }
 
 /// The position of each declaration in its list.

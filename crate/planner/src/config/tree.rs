@@ -139,7 +139,7 @@ impl Loader<'_> {
     fn locate(&mut self, caller: &Site, call: &Call, module: &ModulePath) -> Option<String> {
         let source = call.source.replace('\\', "/");
         if source.starts_with("./") || source.starts_with("../") || matches!(&*source, "." | "..") {
-            return Some(path::join(&caller.folder, &source));
+            return Some(self.evaluator.sources().real_folder(&path::join(&caller.folder, &source)));
         }
         let key: Vec<&str> = module.steps().iter().map(|step| &*step.name).collect();
         let installed = self.manifest().get(&key.join(".")).cloned();

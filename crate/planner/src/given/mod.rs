@@ -92,6 +92,7 @@ pub fn plan_given(configuration: &Rc<Configuration>, mut given: Vec<GivenChange>
         providers: Rc::new(NoProviders),
         destroy: false,
         roots: Vec::new(),
+        surroundings: Default::default(),
         readings: Default::default(),
         coverage: Coverage::new(configuration, &Options::default()),
         layout: finder.layout,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    ChangeId, Configuration, Providers, State,
+    ChangeId, Configuration, Providers, State, Surroundings,
     config::{NodeId, model::Item},
     planning::{Dependencies, Detail, Existing, targeting::Coverage},
     state::ancestry::{Ancestry, SetId},
@@ -18,6 +18,7 @@ pub(crate) struct Basis {
     pub providers: Rc<dyn Providers>,
     pub destroy: bool,
     pub roots: Vec<RootValue>,
+    pub surroundings: Surroundings,
     pub coverage: Coverage,
     pub layout: Layout,
     pub existing: Vec<Existing>,

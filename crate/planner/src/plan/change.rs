@@ -142,6 +142,10 @@ pub struct Change {
 }
 
 impl Change {
+    pub(crate) fn leaves_all_as_it_is(&self) -> bool {
+        self.action == Action::NoOp && self.moved_from.is_none() && self.importing.is_none()
+    }
+
     /// A change with nothing more to say. Its resource and operations are set when the plan is assembled.
     pub(crate) fn new(address: Address, action: Action) -> Change {
         Change {

@@ -111,6 +111,12 @@ impl Plan {
         &self.basis.configuration
     }
 
+    /// Whether an apply would do anything, if only to move or import an object or to change an output.
+    pub fn has_changes(&self) -> bool {
+        !self.changes.iter().all(Change::leaves_all_as_it_is)
+            || self.outputs.iter().any(|output| output.action != Action::NoOp)
+    }
+
     pub fn find(&self, address: &Address) -> Option<ChangeId> {
         let index = self.changes.partition_point(|change| change.address < *address);
         (self.changes.get(index)?.address == *address).then_some(ChangeId(index as u32))

@@ -2,7 +2,7 @@
 
 use planground_lang::{Diagnostic, Value, hash::derive};
 
-use super::{Detail, Planner, resources::Visit};
+use super::{Detail, Planner, remote_state, resources::Visit};
 use crate::{
     Action, ActionReason, Address, Cause, Change, ChangeId, Providers, Subject,
     builtin::Generated,
@@ -26,7 +26,10 @@ pub(crate) fn make(
         let provider_arguments = &place.walker.provider_arguments(place.frame, node);
         providers.values(&Subject { address, provider: &provider.address, arguments, provider_arguments })
     });
-    let answers = answers.unwrap_or_default();
+    let mut answers = answers.unwrap_or_default();
+    if remote_state::is_local(address, arguments) && answers.iter().all(|(name, _)| &**name != "outputs") {
+        answers.extend(remote_state::read(place.walker, address, arguments, shaper.block.header)?);
+    }
     place.walker.budget.answers(&answers).map_err(|error| error.at(shaper.block.header))?;
     Ok(shaper.made(arguments, generated, answers))
 }
@@ -77,6 +80,9 @@ impl Planner<'_> {
     /// What a real provider answered to the same question beats anything that the simulation would make up.
     fn still_answers(&self, visit: &Visit<'_>, object: &Object, arguments: &Value) -> bool {
         let is_real = object.computed.is_none() && visit.shaper.block.builtin.is_none();
+        if remote_state::is_local(&visit.address, arguments) {
+            return false;
+        }
         let Some(provider) = self.configuration.provider_of(visit.node).filter(|_| is_real) else { return false };
         let provider_arguments = &visit.place.walker.provider_arguments(visit.place.frame, visit.node);
         let subject = Subject { address: &visit.address, provider: &provider.address, arguments, provider_arguments };

@@ -1,49 +1,72 @@
-//! The values of the root module's variables, from files and flags.
+//! The values of the root module's variables, from the environment, files and flags.
 
 use std::rc::Rc;
 
 use planground_lang::{
-    Diagnostic, Evaluator, Expression, Settings, Span, Type, Value, json, parse_expression, parse_file, path,
+    Diagnostic, Evaluator, Expression, Files, Settings, Span, Type, Value, json, parse_expression, parse_file, path,
 };
 
-use crate::{
-    Configuration, Input,
-    config::{folder::is_litter, model::Module},
-    problems::Problems,
-    walk::RootValue,
-};
+use crate::{Configuration, Input, Options, config::model::Module, problems::Problems, walk::RootValue};
+
+/// What the strongest source so far says of a variable.
+#[derive(Clone)]
+enum Assignment {
+    Value(RootValue),
+    /// Terraform parses a flag or an environment variable only if nothing overrides it.
+    Text(Rc<str>),
+}
 
 struct Gatherer<'a> {
     module: &'a Module,
     evaluator: Evaluator,
-    values: Vec<RootValue>,
+    /// One for each variable.
+    assignments: Vec<Option<Assignment>>,
     problems: &'a mut Problems,
 }
 
+/// The variable files that Terraform reads in a root module's folder without being told to, weakest first.
+pub fn automatic_variable_files(files: &dyn Files, folder: &str) -> Vec<String> {
+    let entries = files.list(folder);
+    // macOS and Emacs leave these beside a real file, and they hold no variables.
+    let is_litter = |name: &str| name.starts_with("._") || name.starts_with(".#");
+    let names = entries.iter().filter(|entry| !entry.is_folder && !is_litter(&entry.name)).map(|entry| &entry.name);
+
+    let standard = names.clone().filter(|name| matches!(name.as_str(), "terraform.tfvars" | "terraform.tfvars.json"));
+    let automatic = names.filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json"));
+    standard.chain(automatic).map(|name| path::join(folder, name)).collect()
+}
+
 /// One for each variable. Later sources win.
-pub(super) fn gather(configuration: &Configuration, inputs: &[Input], problems: &mut Problems) -> Vec<RootValue> {
-    let (root, sources) = (&configuration.sites[0], &configuration.sources);
-    let module = &*root.module;
-    let evaluator = Evaluator::new(sources.clone(), Settings::default());
-    let mut gatherer =
-        Gatherer { module, evaluator, values: vec![RootValue::default(); module.variables.len()], problems };
-    let entries = sources.files().list(&root.folder);
-    let names =
-        || entries.iter().filter(|entry| !entry.is_folder && !is_litter(&entry.name)).map(|entry| entry.name.as_str());
-    let standard = names().filter(|name| matches!(*name, "terraform.tfvars" | "terraform.tfvars.json"));
-    for name in
-        standard.chain(names().filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json")))
-    {
-        gatherer.file(&path::join(&root.folder, name));
+pub(super) fn gather(configuration: &Configuration, options: &Options, problems: &mut Problems) -> Vec<RootValue> {
+    let mut gatherer = Gatherer::new(configuration, problems);
+    let module = gatherer.module;
+
+    for (name, text) in &options.surroundings.variables {
+        if configuration.declares_variable(name) {
+            gatherer.assign(name, Assignment::Text(text.clone()), None, true);
+        }
     }
-    for input in inputs {
+    for path in automatic_variable_files(&**configuration.sources.files(), configuration.folder()) {
+        gatherer.file(&path);
+    }
+    for input in &options.inputs {
         match input {
             Input::File(path) => gatherer.file(path),
-            Input::Text { name, text } => gatherer.text(name, text),
+            Input::Text { name, text } => gatherer.assign(name, Assignment::Text(text.clone()), None, true),
             Input::Value { name, value, span } => gatherer.set(name, value.clone(), *span, true),
         }
     }
-    let Gatherer { values, problems, .. } = gatherer;
+
+    let assignments = std::mem::take(&mut gatherer.assignments);
+    let values: Vec<RootValue> = (module.variables.iter().zip(assignments))
+        .map(|(variable, assignment)| match assignment {
+            Some(Assignment::Value(value)) => value,
+            Some(Assignment::Text(text)) => RootValue { value: gatherer.text(&variable.name, &text), span: None },
+            None => RootValue::default(),
+        })
+        .collect();
+
+    let problems = gatherer.problems;
     let is_complete = !problems.has_errors();
     for (variable, given) in module.variables.iter().zip(&values) {
         if is_complete && variable.default.is_none() && given.value.is_none() {
@@ -57,11 +80,44 @@ pub(super) fn gather(configuration: &Configuration, inputs: &[Input], problems: 
     values
 }
 
-impl Gatherer<'_> {
-    /// A shared file may set more than this module declares, so there it is only a warning.
+impl Configuration {
+    pub fn declares_variable(&self, name: &str) -> bool {
+        self.sites[0].module.names.variables.contains_key(name)
+    }
+
+    /// The declared variables to which a variable file gives values. Planning reports the file's errors.
+    pub fn variables_set_by(&self, path: &str) -> Vec<Rc<str>> {
+        let mut problems = Problems::default();
+        let mut gatherer = Gatherer::new(self, &mut problems);
+        gatherer.file(path);
+
+        let variables = gatherer.module.variables.iter().zip(&gatherer.assignments);
+        variables.filter(|(_, assignment)| assignment.is_some()).map(|(variable, _)| variable.name.clone()).collect()
+    }
+
+    /// The value that the text of a flag or an environment variable stands for, given the variable's type.
+    pub fn value_of_text(&self, name: &str, text: &Rc<str>) -> Result<Value, Vec<Diagnostic>> {
+        let mut problems = Problems::default();
+        let value = Gatherer::new(self, &mut problems).text(name, text);
+        value.ok_or_else(|| problems.into_sorted())
+    }
+}
+
+impl<'a> Gatherer<'a> {
+    fn new(configuration: &'a Configuration, problems: &'a mut Problems) -> Self {
+        let module = &*configuration.sites[0].module;
+        let evaluator = Evaluator::new(configuration.sources.clone(), Settings::default());
+        Gatherer { module, evaluator, assignments: vec![None; module.variables.len()], problems }
+    }
+
     fn set(&mut self, name: &str, value: Value, span: Option<Span>, must_exist: bool) {
+        self.assign(name, Assignment::Value(RootValue { value: Some(value), span }), span, must_exist);
+    }
+
+    /// A shared file may set more than this module declares, so there it is only a warning.
+    fn assign(&mut self, name: &str, assignment: Assignment, span: Option<Span>, must_exist: bool) {
         match self.module.names.variables.get(name) {
-            Some(index) => self.values[*index as usize] = RootValue { value: Some(value), span },
+            Some(index) => self.assignments[*index as usize] = Some(assignment),
             None => {
                 let report = if must_exist { Diagnostic::error } else { Diagnostic::warning };
                 let found = report(
@@ -91,10 +147,10 @@ impl Gatherer<'_> {
         self.problems.take(self.evaluator.constant(expression))
     }
 
-    fn text(&mut self, name: &Rc<str>, text: &Rc<str>) {
+    fn text(&mut self, name: &str, text: &Rc<str>) -> Option<Value> {
         let variable = self.module.names.variables.get(name).map(|index| &self.module.variables[*index as usize]);
         let ty = variable.and_then(|variable| Some(variable.constraint.as_ref()?.ty()));
-        let value = match ty {
+        match ty {
             None | Some(Type::String | Type::Number | Type::Bool) => Some(Value::string(text.clone())),
             Some(_) => {
                 let sources = self.evaluator.sources();
@@ -102,8 +158,7 @@ impl Gatherer<'_> {
                 let expression = self.problems.take(parse_expression(sources, sources.whole(file)));
                 expression.and_then(|expression| self.literal(&expression))
             }
-        };
-        value.into_iter().for_each(|value| self.set(name, value, None, true));
+        }
     }
 
     fn file(&mut self, path: &str) {

@@ -4,12 +4,13 @@ mod advice;
 pub(crate) mod assemble;
 pub(crate) mod data;
 mod imports;
-mod inputs;
+pub(crate) mod inputs;
 mod managed;
 mod moves;
 mod orphans;
 mod outputs;
 mod pending;
+mod remote_state;
 pub(crate) mod resources;
 pub(crate) mod targeting;
 
@@ -103,7 +104,7 @@ pub fn plan(
     let mut problems = Problems::default();
     problems.extend(configuration.warnings.iter().cloned());
     targeting::check_flags(options, &mut problems);
-    let roots = inputs::gather(configuration, &options.inputs, &mut problems);
+    let roots = inputs::gather(configuration, options, &mut problems);
     let statements = moves::statements(configuration, &mut problems);
     let coverage = Coverage::new(configuration, options);
     let unmoved = |object: &Object| Existing {
@@ -123,6 +124,7 @@ pub fn plan(
     let (time, nodes) = (state.apply_time(), configuration.links.node_count());
     let phase = if options.destroy { Phase::Refresh } else { Phase::Plan };
     let mut walker = Walker::new(configuration, &roots, phase, options.legacy_unknowns, time);
+    walker.surroundings = Some(&options.surroundings);
     let mut planner = Planner {
         configuration,
         options,
@@ -166,6 +168,7 @@ pub fn plan(
         providers,
         destroy: options.destroy,
         roots,
+        surroundings: options.surroundings.clone(),
         coverage,
         layout,
         existing,

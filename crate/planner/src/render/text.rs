@@ -12,7 +12,7 @@ impl Plan {
         let (mut lines, mut sections) = (vec!["Terraform will perform the following actions:".to_owned()], Vec::new());
         let (first_causes, mut room) = (self.first_causes(), MAX_TEXT_BYTES);
         for (id, change) in (0..).map(ChangeId).zip(&self.changes) {
-            if change.action != Action::NoOp || change.moved_from.is_some() || change.importing.is_some() {
+            if !change.leaves_all_as_it_is() {
                 lines.push(String::new());
                 let start = lines.len() as u32;
                 self.write_change(&mut lines, change, first_causes[id.0 as usize], room > 0);

@@ -17,6 +17,7 @@ use std::{
 };
 
 use planground_lang::{Diagnostic, Evaluator, Origins, Settings, Value};
+use rustc_hash::FxHashMap;
 
 pub(crate) use conditions::Checking;
 pub(crate) use expand::Instance;
@@ -26,7 +27,7 @@ pub(crate) use validate::validate;
 pub(crate) use values::RootValue;
 
 use crate::{
-    Configuration, Key, ModulePath, Owner, Proposal, Target,
+    Configuration, Key, ModulePath, Owner, Proposal, Surroundings, Target,
     config::{
         NodeId,
         model::{Item, Repetition},
@@ -101,6 +102,10 @@ pub(crate) struct Walker<'a> {
     /// The unknown or made-up value behind the last error, if it had to be known.
     pub undecided: RefCell<Option<Value>>,
     pub budget: budget::Budget,
+    /// `None` while validating, which must suit any workspace.
+    pub surroundings: Option<&'a Surroundings>,
+    /// The outputs of each state file that a `terraform_remote_state` has read, by its path.
+    pub remote_outputs: RefCell<FxHashMap<String, Value>>,
     roots: &'a [RootValue],
     /// By frame: its slots, then the value of each of its calls.
     values: Vec<Vec<Option<Value>>>,
@@ -131,6 +136,8 @@ impl<'a> Walker<'a> {
             remarks: RefCell::default(),
             undecided: RefCell::default(),
             budget: budget::Budget::default(),
+            surroundings: None,
+            remote_outputs: RefCell::default(),
             roots,
             values: Vec::new(),
             evaluations: 0,

@@ -2,12 +2,12 @@
 
 use std::cell::RefCell;
 
-use planground_lang::{Diagnostic, Memo, Origins, Reference, Scope, Type, Value};
+use planground_lang::{Diagnostic, Memo, Origins, Reference, Scope, Type, Value, path};
 use rustc_hash::FxHashMap;
 
 use super::{FrameId, Instance, Phase, Walker, collect};
 use crate::{
-    Key,
+    DEFAULT_WORKSPACE, Key,
     config::{
         expr::{Expr, Symbol, literal_key, resource_steps},
         links::named_output,
@@ -105,17 +105,15 @@ impl Place<'_> {
 
     /// A module's folder as Terraform gives it: relative to the root module's.
     fn folder(&self) -> String {
-        let segments =
-            |folder: &'_ str| folder.split('/').filter(|name| *name != ".").map(String::from).collect::<Vec<_>>();
         let (root, own) = (&self.walker.configuration.sites[0].folder, &self.walker.site(self.frame).folder);
-        if own.starts_with('/') {
-            return own.clone();
+        if own.starts_with('/') { own.clone() } else { path::relative(root, own) }
+    }
+
+    fn workspace(&self) -> Value {
+        match self.walker.surroundings {
+            Some(surroundings) => Value::string(surroundings.workspace.as_deref().unwrap_or(DEFAULT_WORKSPACE)),
+            None => Value::unknown(Type::String),
         }
-        let (root, own) = (segments(root), segments(own));
-        let shared = root.iter().zip(&own).take_while(|(a, b)| a == b).count();
-        let steps: Vec<&str> =
-            root[shared..].iter().map(|_| "..").chain(own[shared..].iter().map(String::as_str)).collect();
-        if steps.is_empty() { ".".into() } else { steps.join("/") }
     }
 }
 
@@ -141,7 +139,7 @@ impl Scope for Bound<'_> {
             Symbol::PathModule => (Value::string(place.folder()), 1),
             Symbol::PathRoot => (Value::string("."), 1),
             Symbol::PathCwd => (Value::string(place.walker.evaluator.absolute(".")), 1),
-            Symbol::Workspace => (Value::string("default"), 1),
+            Symbol::Workspace => (place.workspace(), 1),
             Symbol::Applying => (Value::bool(place.walker.phase == Phase::Apply).ephemeral(), 1),
             Symbol::Invalid => (unknown(), reference.steps.len()),
         })

@@ -5,6 +5,8 @@ mod complete;
 mod document;
 mod layout;
 mod outline;
+mod overrides;
+mod portable;
 mod references;
 mod setting;
 #[cfg(test)]
@@ -13,7 +15,9 @@ mod variables;
 
 pub(crate) use complete::complete;
 use document::{Document, Refused};
+pub use overrides::with_overrides;
 use planground_lang::{Files, MemoryFiles, decode, quote};
+pub use portable::{OUTSIDE, portable_files};
 
 use crate::link::Shared;
 use crate::view::Shown;

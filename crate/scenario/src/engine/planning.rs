@@ -79,6 +79,7 @@ impl Scenario {
         let change = &variant.change;
         let addresses = |name| if let Some(Given::Addresses(list)) = change.value(name) { list } else { Vec::new() };
         Ok(Options {
+            surroundings: variant.surroundings(),
             inputs: [self.inputs(change)?, variant.inputs.clone()].concat(),
             destroy: change.flag("destroy"),
             targets: addresses("target"),
@@ -94,9 +95,9 @@ impl Scenario {
             return State::read(&self.sources, &path)
                 .map_err(|error| unreadable(vec![error], span_of(before, "state")));
         }
-        let source = if before.get("source").is_some() { before } else { &variant.change };
-        let configuration = self.load(source, variant.dialect())?;
-        let options = Options { inputs: self.inputs(before)?, ..Options::default() };
+        let configuration = self.load(variant.source_of(before), variant.dialect())?;
+        let options =
+            Options { inputs: self.inputs(before)?, surroundings: variant.surroundings(), ..Options::default() };
         let applied = plan_with(&configuration, &Rc::default(), &options, cloud)
             .and_then(|plan| plan.applied().map_err(|errors| Refused::new(Stage::Before, errors)));
         applied.map_err(|refused| {
@@ -118,7 +119,7 @@ impl Scenario {
     }
 
     /// The configuration in the `source` of a `before` or `change` block.
-    fn load(&self, block: &Block, dialect: Dialect) -> Result<Rc<Configuration>, Refused> {
+    pub(crate) fn load(&self, block: &Block, dialect: Dialect) -> Result<Rc<Configuration>, Refused> {
         let key = (block.text("source").unwrap_or_else(|| ".".into()), dialect);
         let known = &self.cache.configurations;
         let loaded = known.find(|known, _| *known == key).unwrap_or_else(|| {
@@ -191,7 +192,12 @@ fn plan_with(
 fn before_request(variant: &Variant, cloud: &Cloud) -> String {
     let before = variant.before.as_ref().map(Block::fingerprint);
     let source = variant.change.text("source");
-    format!("{before:?} {source:?} {:?} {}", variant.dialect(), Answers::fingerprint(cloud))
+    format!(
+        "{before:?} {source:?} {:?} {:?} {}",
+        variant.surroundings(),
+        variant.dialect(),
+        Answers::fingerprint(cloud)
+    )
 }
 
 fn input_fingerprint(input: &Input) -> String {

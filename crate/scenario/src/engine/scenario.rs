@@ -12,8 +12,8 @@ use crate::cloud::Cloud;
 use crate::schema::ROOT;
 use crate::settings::Reader;
 use crate::{
-    Block, Given, Lane, Origin, Overrides, PROFILES, Planned, Prepared, Ran, Refused, SCENARIO_FILE, Selector, Status,
-    Summary, Variant,
+    Block, Discovery, Given, Lane, Origin, Overrides, PROFILES, Planned, Prepared, Ran, Refused, SCENARIO_FILE,
+    Selector, Status, Summary, Variant,
 };
 
 /// A scenario as one set of files has it. It stays usable after its [`crate::Engine`] has opened another.
@@ -32,6 +32,8 @@ pub struct Scenario {
     pub services: Vec<Service>,
     /// At least one.
     pub variants: Vec<Variant>,
+    /// What was found in and around the folder, if the overrides asked for that.
+    pub discoveries: Vec<Discovery>,
     pub(super) file: Option<FileId>,
     pub(super) cache: Rc<Cache>,
     /// Not in the shared cache, because their blocks have places in this one text of `scenario.hcl`.
@@ -68,7 +70,7 @@ impl Scenario {
                 format!("It uses edition {profiles} of the profiles, and this release knows up to {PROFILES}.");
             return Err(vec![Diagnostic::error("Scenario needs a newer planground", detail)]);
         }
-        Ok(Scenario {
+        let mut scenario = Scenario {
             title: root.text("title"),
             seed: overrides.seed.or(root.number("seed").map(|seed| seed as u64)).unwrap_or_default(),
             format: root.count("format").unwrap_or_default(),
@@ -76,12 +78,18 @@ impl Scenario {
             simulate: root.nested("simulate").cloned().collect(),
             services: root.nested("service").map(Service::new).collect(),
             variants: Variant::all(&root, overrides).map_err(|error| vec![error])?,
+            discoveries: Vec::new(),
             prepared: Recent::default(),
             sources,
             root,
             file,
             cache,
-        })
+        };
+        if let Some(environment) = &overrides.environment {
+            scenario.discover(environment).map_err(|error| vec![error])?;
+        }
+        scenario.check_workspaces().map_err(|error| vec![error])?;
+        Ok(scenario)
     }
 
     /// The variant of this name, or else the first. The error names the nearest.

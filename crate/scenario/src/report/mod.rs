@@ -2,6 +2,7 @@
 
 mod comparison;
 mod diagnostics;
+mod discoveries;
 mod drawing;
 mod graph;
 mod log;
@@ -14,6 +15,7 @@ mod words;
 
 pub use comparison::{ComparisonJson, comparison_markdown, comparison_text};
 pub use diagnostics::{DiagnosticJson, diagnostics_text};
+pub use discoveries::{what_was_read, why_no_state_was_read};
 pub use graph::OperationGraph;
 pub use log::{LogLine, apply_events, apply_log};
 pub use plan::plan_text;

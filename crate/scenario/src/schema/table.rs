@@ -75,6 +75,12 @@ pub static CHANGE: BlockSpec = BlockSpec {
         S::optional("source", Kind::Path, "\"./v2\"", "The folder of the configuration.").or("\".\""),
         VARIABLES,
         VAR_FILES,
+        S::optional(
+            "workspace",
+            Kind::Text,
+            "\"prod\"",
+            "The value of `terraform.workspace`, also for `before`. By default it is the selected one, or `default`.",
+        ),
         S::optional("destroy", Kind::Flag, "true", "Destroys everything, as `-destroy` does.").or("false"),
         S::optional(
             "target",

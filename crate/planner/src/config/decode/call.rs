@@ -112,7 +112,7 @@ impl Decoder<'_> {
         }
     }
 
-    /// Only the sources of providers matter. Versions, backends and the like change nothing in a simulation.
+    /// Only the sources of providers matter. Their versions change nothing in a simulation.
     pub(super) fn requirements(&mut self, block: &Block, sources: &mut FxHashMap<Rc<str>, Rc<str>>) {
         let lists = block.body.blocks.iter().filter(|nested| &*nested.kind == "required_providers");
         for requirement in lists.flat_map(|list| &list.body.attributes) {

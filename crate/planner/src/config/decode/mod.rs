@@ -17,7 +17,7 @@ use super::{
     expr::Expr,
     model::{Local, Module, Names},
 };
-use crate::{Mode, ResourceName, builtin::Builtin, problems::Problems};
+use crate::{Backend, Mode, ResourceName, builtin::Builtin, problems::Problems};
 use resolve::{Context, Resolver, Shape};
 
 /// Each kind of top-level block, with what its labels are.
@@ -54,7 +54,7 @@ pub(super) fn decode(mut blocks: Vec<Block>, evaluator: &Evaluator, problems: &m
     let mut declared = Declared::default();
     blocks.retain_mut(|block| has_valid_header(block, problems) && declared.add(block, problems));
     let Declared { names, shapes, .. } = declared;
-    let mut module = Module::default();
+    let mut module = Module { backend: Backend::among(&blocks), ..Module::default() };
     let mut decoder = Decoder { resolver: Resolver::new(&names, &shapes), evaluator, problems };
     for block in blocks {
         match &*block.kind {
