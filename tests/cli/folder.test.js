@@ -294,3 +294,9 @@ resource "terraform_data" "a" {
     expect(input((await run(sandbox({ ...files, "scenario.hcl": scenario }))).plan)).toEqual({ zone: "given" });
   });
 });
+
+test("with exists = false, a local state is not read", async () => {
+  const files = { "main.tf": MAIN, "terraform.tfstate": state(1) };
+  expect(existing((await run(sandbox(files))).plan)).toBe(1);
+  expect(existing((await run(sandbox({ ...files, "scenario.hcl": "before {\n  exists = false\n}\n" }))).plan)).toBe(0);
+});

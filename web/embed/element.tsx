@@ -3,6 +3,7 @@ import { render } from "preact";
 import { embedEngine } from "../engine/index.ts";
 import type { LaneResult, PlanGroundElement as Promised } from "../package/element.js";
 import { messageOf, Runner } from "../page/workspace/runner.ts";
+import { listenForUndo } from "../page/workspace/undo-keys.ts";
 import { Workspace } from "../page/workspace/workspace.ts";
 import type { Clock } from "../viewer/index.ts";
 import viewerStyles from "../viewer/styles/viewer.css?inline";
@@ -151,7 +152,9 @@ export class PlanGroundElement extends HTMLElement implements Omit<Promised, key
         const rest = effect(() => {
           runner.viewer.clock.resting.value = !this.#inView.value;
         });
-        current.closers.push(rest, emitEvents(runner, this.#emit), () => runner.dispose());
+        current.closers.push(rest, emitEvents(runner, this.#emit), listenForUndo(this.#root, runner), () =>
+          runner.dispose(),
+        );
         this.#showing.value = { kind: "open", runner, loaded };
       },
       (error: unknown) => {

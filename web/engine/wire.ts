@@ -372,6 +372,10 @@ export type Controls = { seed: number,
  */
 hasBefore: boolean,
 /**
+ * The state file that says what exists. Variables then have no value before the change.
+ */
+beforeState: string | null,
+/**
  * Whether an imported log gives times, which hold in place of the profiles'.
  */
 hasLoggedTimes: boolean,
@@ -389,6 +393,10 @@ variants: Array<VariantControls>,
 cloud: Array<SettingsBlock>, };
 
 export type Variable = { name: string, description: string,
+/**
+ * Such as `list(string)`, or `any` where none is declared.
+ */
+declaredType: string,
 /**
  * HCL text, as are the next two.
  */
@@ -475,7 +483,7 @@ export type BlockName = { name: string, label: string | null, };
 /**
  * A change to `scenario.hcl`. Missing blocks are created on the way.
  */
-export type Edit = { "kind": "set", path: Array<BlockName>, name: string, value: SettingValue, } | { "kind": "unset", path: Array<BlockName>, name: string, } | { "kind": "removeBlock", path: Array<BlockName>, } | { "kind": "addVariant", name: string, copy: string | null, } | { "kind": "renameVariant", name: string, to: string, } | { "kind": "removeVariant", name: string, } | { "kind": "setVariable", stage: Stage, name: string, value: SettingValue | null, };
+export type Edit = { "kind": "set", path: Array<BlockName>, name: string, value: SettingValue, } | { "kind": "unset", path: Array<BlockName>, name: string, } | { "kind": "removeBlock", path: Array<BlockName>, } | { "kind": "addVariant", name: string, copy: string | null, } | { "kind": "renameVariant", name: string, to: string, } | { "kind": "removeVariant", name: string, } | { "kind": "setVariable", stage: Stage, name: string, typed: string | null, } | { "kind": "setExists", exists: boolean, };
 
 export type Stage = "before" | "change";
 

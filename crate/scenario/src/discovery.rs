@@ -55,7 +55,7 @@ impl Scenario {
             if variant.change.get("workspace").is_none() {
                 self.discover_workspace(variant, &folder, &backend)?;
             }
-            if variant.before.is_none() {
+            if variant.before.is_none() && !variant.starts_from_nothing {
                 self.discover_state(variant, &folder, &backend)?;
             }
         }

@@ -39,6 +39,8 @@ pub struct Variant {
     /// `parallelism`, `stock`, `dependencies`, `order`, `dialect` and `unknowns`. It holds no nested blocks.
     pub settings: Block,
     pub before: Option<Block>,
+    /// The scenario says `exists = false`, so no local state may take the place of `before`.
+    pub starts_from_nothing: bool,
     pub change: Block,
     /// Variables from the command line.
     pub inputs: Vec<Input>,
@@ -66,7 +68,8 @@ impl Variant {
         Variant {
             name: block.label.clone(),
             settings: Block { blocks: Vec::new(), ..block.clone() },
-            before: layered("before"),
+            before: layered("before").filter(|before| before.flag("exists")),
+            starts_from_nothing: layered("before").is_some_and(|before| !before.flag("exists")),
             change: layered("change").unwrap_or_else(|| Block::new(&CHANGE, Origin::Default)),
             inputs: Vec::new(),
             environment: Environment::default(),
@@ -164,9 +167,10 @@ impl Variant {
 /// A variant's `before` or `change` over the scenario's, setting by setting.
 fn overlay(mut base: Block, over: Block) -> Block {
     let is_state = |setting: &crate::Setting| setting.spec.name == "state";
-    if let Some(first) = over.settings.first() {
+    let is_switch = |setting: &crate::Setting| setting.spec.name == "exists";
+    if let Some(first) = over.settings.iter().find(|setting| !is_switch(setting)) {
         // A state file and a configuration are two ways to say what exists, so the one given later holds alone.
-        base.settings.retain(|setting| is_state(setting) == is_state(first));
+        base.settings.retain(|setting| is_switch(setting) || is_state(setting) == is_state(first));
     }
     over.settings.into_iter().for_each(|setting| base.put(setting));
     Block { header: over.header, origin: over.origin, ..base }

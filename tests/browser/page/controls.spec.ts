@@ -3,7 +3,9 @@ import {
   button,
   choose,
   durations,
+  enter,
   expect,
+  field,
   lane,
   open,
   openFiles,
@@ -15,13 +17,6 @@ import {
 } from "./support";
 
 const ETCD = readFileSync("web/examples/etcd/scenario.hcl", "utf8");
-
-async function enter(page, name, text) {
-  const field = page.getByRole("textbox", { name, exact: true });
-  await field.fill(text);
-  await field.press("Enter");
-  await settled(page);
-}
 
 test("results follow a slider while it is held; it changes one value, and undoes in one step", async ({ page }) => {
   await open(page);
@@ -134,4 +129,108 @@ test("a control says why it cannot change a broken scenario.hcl, and leaves it a
   await expect(page.getByRole("alert")).toContainText("scenario.hcl");
   await expect(slider(page, "parallelism in today")).toHaveValue("1");
   expect(await textOf(page, "scenario.hcl")).toBe(ETCD.replace('variant "today" {', 'variant "today {'));
+});
+
+test("unticking what exists keeps its settings, and ticking it brings them back", async ({ page }) => {
+  await open(page);
+  const before = await durations(page);
+  await page.getByRole("tab", { name: "Variables" }).click();
+  const exists = page.getByRole("checkbox", { name: "It exists already" });
+  await exists.uncheck();
+  expect(await durations(page)).not.toEqual(before);
+  await expect(field(page, "image before")).toHaveCount(0);
+
+  await exists.check();
+  expect(await durations(page)).toEqual(before);
+  await expect(field(page, "image before")).toHaveValue('"etcd-3.5"');
+  expect(await textOf(page, "scenario.hcl")).toBe(ETCD);
+});
+
+const TYPED = `
+variable "release" {
+  type    = string
+  default = "1.9"
+}
+variable "accounts" {
+  type    = list(string)
+  default = []
+}
+variable "size" {
+  type    = number
+  default = 1
+}
+resource "acme_vm" "a" {
+  count    = var.size
+  release  = var.release
+  accounts = var.accounts
+}
+`;
+
+test("a variable's declared type decides what typed text means", async ({ page }) => {
+  await openFiles(page, { "main.tf": TYPED });
+  await page.getByRole("tab", { name: "Variables" }).click();
+  await enter(page, "release after", "1.10");
+  await enter(page, "accounts after", "[012345678901]");
+  await expect(field(page, "release after")).toHaveValue('"1.10"');
+
+  await page.getByRole("tab", { name: "Plan" }).click();
+  await expect(page.getByRole("tabpanel", { name: "Plan" })).toContainText('"1.10"');
+  await expect(page.getByRole("tabpanel", { name: "Plan" })).toContainText('"012345678901"');
+});
+
+test("refused text stays in its field, marked, until it is corrected or given up", async ({ page }) => {
+  await openFiles(page, { "main.tf": TYPED });
+  await page.getByRole("tab", { name: "Variables" }).click();
+  await field(page, "accounts after").fill('["a", "b"');
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("alert")).toContainText("accounts has the type list(string)");
+  await expect(field(page, "accounts after")).toHaveAttribute("aria-invalid", "true");
+
+  await field(page, "accounts after").press("End");
+  await page.keyboard.type("]\n");
+  await expect(page.getByRole("alert")).toHaveText("");
+  await expect(field(page, "accounts after")).toHaveValue('["a", "b"]');
+
+  await enter(page, "size after", "many");
+  await expect(field(page, "size after")).toHaveAttribute("aria-invalid", "true");
+  await page.keyboard.press("Escape");
+  await expect(field(page, "size after")).toHaveValue("");
+});
+
+const SPREAD = `simulate "acme_vm" {
+  create = { min = "30s", max = "90s" }
+
+  rate_limit {
+    per_second = 5
+    burst      = 7
+  }
+}
+`;
+
+test("a drag that passes zero or the end of a slider loses no setting on the way", async ({ page }) => {
+  await openFiles(page, { "main.tf": 'resource "acme_vm" "a" {}\n', "scenario.hcl": SPREAD });
+  const dragThrough = async (name, shares) => {
+    await slider(page, name).scrollIntoViewIfNeeded();
+    const { x, y, width, height } = await slider(page, name).boundingBox();
+    await page.mouse.move(x + width / 2, y + height / 2);
+    await page.mouse.down();
+    for (const share of shares) {
+      await page.mouse.move(x + width * share, y + height / 2);
+      await settled(page);
+    }
+    await page.mouse.up();
+  };
+  await dragThrough("create latency of acme_vm", [0, 0.75]);
+  await dragThrough("rate limit /s of acme_vm", [1, 0.8]);
+
+  const text = await textOf(page, "scenario.hcl");
+  expect(text).toMatch(/create = \{ min = "\w+", max = "\w+" \}/);
+  expect(text).not.toContain('"30s"');
+  expect(text).toMatch(/per_second = \d0\n {4}burst {6}= 7/);
+});
+
+test("a number typed for a time is that many seconds exactly", async ({ page }) => {
+  await openFiles(page, { "main.tf": 'resource "acme_vm" "a" {}\n', "scenario.hcl": SPREAD });
+  await enter(page, "Exact create latency of acme_vm", "45");
+  expect(await durations(page)).toEqual({ default: 45_000 });
 });

@@ -33,7 +33,7 @@ test("files are added in folders, renamed, deleted and restored", async ({ page 
   await expect(lane(page, "default")).toHaveAttribute("data-duration-ms", "2000");
   await button(page, "Delete app").click();
   await expect(page.locator(".editor-problems")).toContainText("1 error");
-  await button(page, "Restore").click();
+  await button(page, "Undo deleting app").click();
   await expect(page.locator(".editor-problems")).toHaveCount(0);
 });
 

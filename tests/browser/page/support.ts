@@ -23,6 +23,7 @@ export const lane = (page, name) => page.locator(`[data-variant="${name}"]`);
 export const editor = (page) => page.locator(".cm-content");
 export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
 export const slider = (scope, name) => scope.getByRole("slider", { name, exact: true });
+export const field = (scope, name) => scope.getByRole("textbox", { name, exact: true });
 export const problems = (page) => page.getByRole("region", { name: "Problems" });
 
 export async function settled(page) {
@@ -67,6 +68,13 @@ export async function reach(page, target, key = "Enter", move = "Tab") {
 export async function choose(page, menu, item) {
   await button(page, menu).click();
   await page.getByRole("menuitem", { name: item }).first().click();
+}
+
+/** Types into a value field, and presses Enter. */
+export async function enter(page, name, text) {
+  await field(page, name).fill(text);
+  await field(page, name).press("Enter");
+  await settled(page);
 }
 
 /** Each lane's duration in milliseconds, by name. */

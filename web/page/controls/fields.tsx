@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useRef, useState } from "preact/hooks";
+import { undoCommandOf } from "../workspace/undo-keys";
 
 interface TextFieldProps {
   label: string;
@@ -7,44 +8,85 @@ interface TextFieldProps {
   /** Stands for a long value until the field has the focus. */
   brief?: string;
   placeholder?: string;
-  onCommit: (text: string) => void;
+  /** Resolves to false if the text was refused. */
+  onCommit: (text: string) => Promise<boolean>;
 }
 
-/** A field that takes effect on Enter or on leaving it. Escape gives up what was typed. */
+/** Text in a field that is not in force: it has not been entered yet, or it was refused. */
+interface Typed {
+  text: string;
+  /** The value that was in force when the text was refused. */
+  refusedOver?: string;
+}
+
+/**
+ * A field that takes effect on Enter or on leaving it. Refused text stays in the field, marked, to be corrected.
+ * Escape or Undo gives up text that is not in force. Otherwise Undo is that of the whole scenario.
+ */
 export function TextField({ label, value, brief, placeholder, onCommit }: TextFieldProps): JSX.Element {
-  const [typed, setTyped] = useState<string>();
+  const [held, setTyped] = useState<Typed>();
   const [focused, setFocused] = useState(false);
-  const commit = (): void => {
-    if (typed !== undefined && typed.trim() !== value) onCommit(typed.trim());
+  /** What Undo took out of the field, for Redo to put back. */
+  const givenUp = useRef<Typed>(undefined);
+
+  // Refused text gives way once the value is changed by other means, such as the slider beside the field.
+  const refused = held?.refusedOver === value;
+  const typed = refused || held?.refusedOver === undefined ? held : undefined;
+
+  const commit = async (): Promise<void> => {
+    givenUp.current = undefined;
+    if (!typed) return;
     setTyped(undefined);
+    const text = typed.text.trim();
+    if (text !== value && !(await onCommit(text))) setTyped((newer) => newer ?? { text, refusedOver: value });
   };
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    // Enter and Escape also end the composition of a character, which is not yet the end of typing.
+    if (event.isComposing) return;
+    if (event.key === "Enter") void commit();
+    if (event.key === "Escape") setTyped(undefined);
+
+    const command = undoCommandOf(event);
+    if (command === "undo" && typed) {
+      givenUp.current = typed;
+      setTyped(undefined);
+      event.preventDefault();
+    } else if (command === "redo" && (typed || givenUp.current)) {
+      setTyped(typed ?? givenUp.current);
+      event.preventDefault();
+    } else if (command) {
+      givenUp.current = undefined;
+    }
+  };
+
   return (
     <input
       type="text"
       class="control-field"
       aria-label={label}
-      value={typed ?? (focused ? value : (brief ?? value))}
+      aria-invalid={refused}
+      value={typed?.text ?? (focused ? value : (brief ?? value))}
       data-brief={brief !== undefined}
-      title={value}
+      data-undoable
+      data-unentered={typed !== undefined}
+      title={refused ? `This was refused. In force: ${value || placeholder}` : value}
       placeholder={placeholder}
       autocomplete="off"
       autocapitalize="off"
       spellcheck={false}
-      onInput={(event) => setTyped(event.currentTarget.value)}
+      onInput={(event) => setTyped({ text: event.currentTarget.value })}
       onFocus={(event) => {
         // At once, or selecting the text on the way in would select the brief one.
-        event.currentTarget.value = value;
+        event.currentTarget.value = typed?.text ?? value;
         event.currentTarget.select();
         setFocused(true);
       }}
       onBlur={() => {
-        commit();
+        if (!refused) void commit();
         setFocused(false);
       }}
-      onKeyDown={({ key }) => {
-        if (key === "Enter") commit();
-        if (key === "Escape") setTyped(undefined);
-      }}
+      onKeyDown={onKeyDown}
     />
   );
 }

@@ -7,41 +7,27 @@ import { TextField } from "./fields";
 import { typedValue } from "./scales";
 import { usePending } from "./use-pending";
 
-const BEFORE = [{ name: "before", label: null }];
 const MOST_VARIABLES = 500;
 
 /** What exists before the change, the variables on either side of it, and the seed. */
 export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.Element {
-  const { variables, seed } = run.controls;
+  const { variables, beforeState } = run.controls;
   const [pendingBefore, changeBefore] = usePending<boolean>(runner);
   const hasBefore = pendingBefore ?? run.controls.hasBefore;
-  const toggleBefore: Edit = hasBefore
-    ? { kind: "removeBlock", path: BEFORE }
-    : { kind: "set", path: BEFORE, name: "source", value: { text: "." } };
-  const setSeed = (typed: string): void => {
-    const edit: Edit = typed
-      ? { kind: "set", path: [], name: "seed", value: typedValue(typed) }
-      : { kind: "unset", path: [], name: "seed" };
-    void runner.change([edit]);
-  };
-  const field = ({ name, before, after, default: fallback }: Variable, stage: Stage): JSX.Element => (
-    <td>
-      <TextField
-        label={`${name} ${stage === "before" ? "before" : "after"}`}
-        value={(stage === "before" ? before : after) ?? ""}
-        placeholder={fallback ?? "no default"}
-        onCommit={(typed) =>
-          runner.change([{ kind: "setVariable", stage, name, value: typed ? typedValue(typed) : null }])
-        }
-      />
-    </td>
-  );
+  const hasTwoValues = hasBefore && beforeState === null;
+  const toggleBefore = (): void => void changeBefore(!hasBefore, [{ kind: "setExists", exists: !hasBefore }]);
+
   return (
     <div class="control-panel">
       <label class="ui-row control-check">
-        <input type="checkbox" checked={hasBefore} onChange={() => changeBefore(!hasBefore, [toggleBefore])} />
+        <input type="checkbox" checked={hasBefore} onChange={toggleBefore} />
         It exists already, and this run changes it
       </label>
+      {hasBefore && beforeState !== null && (
+        <p class="ui-muted">
+          What exists is read from <span class="ui-mono">{beforeState}</span>.
+        </p>
+      )}
       {variables.length === 0 ? (
         <p class="ui-muted">The configuration has no variables.</p>
       ) : (
@@ -49,18 +35,16 @@ export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.
           <thead>
             <tr>
               <th scope="col">Variable</th>
-              {hasBefore && <th scope="col">Before</th>}
-              <th scope="col">{hasBefore ? "After" : "Value"}</th>
+              {hasTwoValues && <th scope="col">Before</th>}
+              <th scope="col">{hasTwoValues ? "After" : "Value"}</th>
             </tr>
           </thead>
           <tbody>
             {variables.slice(0, MOST_VARIABLES).map((variable) => (
               <tr key={variable.name}>
-                <th scope="row" class="ui-mono ui-clip" title={variable.description || variable.name}>
-                  {variable.name}
-                </th>
-                {hasBefore && field(variable, "before")}
-                {field(variable, "change")}
+                <VariableName variable={variable} />
+                {hasTwoValues && <VariableField key="before" runner={runner} variable={variable} stage="before" />}
+                <VariableField key="change" runner={runner} variable={variable} stage="change" />
               </tr>
             ))}
           </tbody>
@@ -69,12 +53,50 @@ export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.
       {variables.length > MOST_VARIABLES && (
         <p class="ui-muted">And {formatCount(variables.length - MOST_VARIABLES)} more. Set those in scenario.hcl.</p>
       )}
-      <div class="ui-row control-seed">
-        <span>Seed</span>
-        <TextField label="Seed" value={String(seed)} onCommit={setSeed} />
-        <IconButton icon="shuffle" label="Next seed" onClick={() => setSeed(String(seed + 1))} />
-        <span class="ui-grow ui-muted">Decides random times and failures.</span>
-      </div>
+      <SeedRow runner={runner} seed={run.controls.seed} />
+    </div>
+  );
+}
+
+function VariableName({ variable: { name, description, declaredType } }: { variable: Variable }): JSX.Element {
+  return (
+    <th scope="row" class="ui-mono ui-clip" title={`${name}: ${declaredType}\n${description}`.trim()}>
+      {name} {declaredType !== "any" && <span class="ui-muted">{declaredType}</span>}
+    </th>
+  );
+}
+
+function VariableField({ runner, variable, stage }: { runner: Runner; variable: Variable; stage: Stage }): JSX.Element {
+  const { name, before, after } = variable;
+  const [pending, change] = usePending<string>(runner);
+  return (
+    <td>
+      <TextField
+        label={`${name} ${stage === "before" ? "before" : "after"}`}
+        value={pending ?? (stage === "before" ? before : after) ?? ""}
+        placeholder={variable.default ?? "no default"}
+        onCommit={(typed) => change(typed, [{ kind: "setVariable", stage, name, typed: typed || null }])}
+      />
+    </td>
+  );
+}
+
+function SeedRow({ runner, seed }: { runner: Runner; seed: number }): JSX.Element {
+  const [pending, change] = usePending<string>(runner);
+  const shown = pending ?? String(seed);
+  const setSeed = (typed: string): Promise<boolean> => {
+    const edit: Edit = typed
+      ? { kind: "set", path: [], name: "seed", value: typedValue(typed) }
+      : { kind: "unset", path: [], name: "seed" };
+    return change(typed, [edit]);
+  };
+
+  return (
+    <div class="ui-row control-seed">
+      <span>Seed</span>
+      <TextField label="Seed" value={shown} onCommit={setSeed} />
+      <IconButton icon="shuffle" label="Next seed" onClick={() => setSeed(String((Number(shown) || seed) + 1))} />
+      <span class="ui-grow ui-muted">Decides random times and failures.</span>
     </div>
   );
 }

@@ -64,13 +64,14 @@ export function sliderValue({ kind }: Setting, value: number): { text: string; v
   return { text: String(value), value: { number: value } };
 }
 
-/** What the user typed in a field: a number, HCL such as a list, or else text that needs no quotes. */
+/** What the user typed in a setting's field: a number, HCL such as a list, or else text that needs no quotes. */
 export function typedValue(typed: string, kind?: Setting["kind"]): SettingValue {
   // A distribution can be typed as it is shown.
   const [, first, joint, second] = (kind === "duration" && /^([\w.]+)( to |,? p95 )([\w.]+)$/.exec(typed)) || [];
   if (joint === " to ") return { hcl: `{ min = "${first}", max = "${second}" }` };
   if (joint) return { hcl: `{ median = "${first}", p95 = "${second}" }` };
   const isNumber = /^-?\d+(\.\d+)?$/.test(typed);
-  if (isNumber && kind === "duration") return { durationMs: Math.round(Number(typed) * SECOND) };
+  if (isNumber && kind === "duration") return { text: `${typed}s` };
+  if (isNumber && kind === "text") return { text: typed };
   return isNumber || /^([[{"]|(true|false|null)$)/.test(typed) ? { hcl: typed } : { text: typed };
 }

@@ -3,7 +3,7 @@ import { useId, useRef } from "preact/hooks";
 import type { Edit, Setting, SettingsBlock, SettingValue } from "../../engine";
 import { formatDuration } from "../../viewer";
 import { IconButton } from "../ui/icon";
-import type { Runner } from "../workspace/runner";
+import type { Gesture, Runner } from "../workspace/runner";
 import { TextField } from "./fields";
 import { isWrittenIn, removal, switchingOff } from "./inheritance";
 import { type Scale, scaleOf, sliderValue, typedValue } from "./scales";
@@ -28,34 +28,42 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
   const id = useId();
   const [pending, change] = usePending<Pick<Setting, "number" | "text">>(runner);
   /** A drag, or a held key. Its scale stays as it was, or the thumb would slip from under the pointer. */
-  const gesture = useRef<{ scale: Scale; inherited: boolean }>(undefined);
+  const gesture = useRef<Gesture & { scale: Scale; inherited: boolean }>(undefined);
   const { number, text } = pending ?? setting;
   const name = `${labelOf(setting.name)} ${of}`;
   const written = isWrittenIn(block, setting, runner.run.value?.controls.cloud ?? []);
   const scale = gesture.current?.scale ?? scaleOf(setting, size ?? block.matches);
 
   const set = (value: SettingValue): Edit[] => [{ kind: "set", path: block.path, name: setting.name, value }];
-  const unset = (): void => change({ number: null, text: "" }, [removal(block, setting)], gesture.current);
+  const unset = (): Promise<boolean> => change({ number: null, text: "" }, [removal(block, setting)], gesture.current);
+  const writtenOut = (): Edit[] => {
+    const inheritsValue = !written && (setting.origin !== "default" || block.origin === "configuration");
+    return inheritsValue && setting.number !== null ? set(sliderValue(setting, setting.number).value) : [];
+  };
   const slide = (position: number, scale: Scale): void => {
-    gesture.current ??= { scale, inherited: setting.number !== null && !written };
+    gesture.current ??= { scale, inherited: setting.number !== null && !written, preparation: writtenOut() };
     const number = scale.valueAt(position);
     const next = number === null ? undefined : sliderValue(setting, number);
     if (next) change({ number, text: next.text }, set(next.value), gesture.current);
     else if (gesture.current.inherited) change({ number, text: "" }, [switchingOff(block, setting)], gesture.current);
     else unset();
   };
-  const type = (typed: string): void =>
+  // A drag that ends where it began fires no change event, so leaving the slider ends it too.
+  const endGesture = (): void => {
+    gesture.current = undefined;
+  };
+  const type = (typed: string): Promise<boolean> =>
     typed === "" ? unset() : change({ number, text: typed }, set(typedValue(typed, setting.kind)));
 
   const control = (): JSX.Element => {
     if (setting.kind === "flag") {
-      const toggle = (flag: boolean): void => change({ number: Number(flag), text: String(flag) }, set({ flag }));
+      const toggle = (flag: boolean): void => void change({ number: Number(flag), text: String(flag) }, set({ flag }));
       return (
         <input id={id} type="checkbox" aria-label={name} checked={number === 1} onChange={() => toggle(number !== 1)} />
       );
     }
     if (setting.kind === "choice") {
-      const choose = (text: string): void => change({ number, text }, set({ text }));
+      const choose = (text: string): void => void change({ number, text }, set({ text }));
       return (
         <select id={id} class="pg-input" aria-label={name} value={text} onChange={(e) => choose(e.currentTarget.value)}>
           {setting.choices.map((choice) => (
@@ -82,9 +90,8 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
             "--fill": `${number === null ? 0 : (100 * (position - scale.least)) / (scale.most - scale.least)}%`,
           }}
           onInput={(event) => slide(event.currentTarget.valueAsNumber, scale)}
-          onChange={() => {
-            gesture.current = undefined;
-          }}
+          onChange={endGesture}
+          onBlur={endGesture}
         />
         <TextField
           label={`Exact ${name}`}

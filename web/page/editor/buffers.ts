@@ -1,20 +1,29 @@
-import { history, isolateHistory, redo, undo } from "@codemirror/commands";
-import { EditorState, type Extension, Transaction } from "@codemirror/state";
+import { type ChangeSet, EditorState, type Extension, Transaction } from "@codemirror/state";
 import type { EditorView } from "@codemirror/view";
 import { signal } from "@preact/signals";
-import type { Splice, Workspace, WorkspaceEvent } from "../workspace/workspace";
+import { applySplices, difference, type Splice } from "../workspace/splice";
+import type { Workspace, WorkspaceEvent } from "../workspace/workspace";
 import { markEdit } from "./marks";
-import { toEditorPosition } from "./offsets";
+import { toEditorPosition, toTextOffset } from "./offsets";
 
-/** Each file's editor state, with its cursor and undo history, whether or not it is on screen. */
+/** A longer pause in typing starts a new step of undo. */
+const TYPING_PAUSE_MS = 500;
+
+/** Keystrokes that follow each other in one place, and undo together. */
+interface Burst {
+  path: string;
+  lastTime: number;
+  /** Where the last keystroke left off. */
+  end: number;
+}
+
+/** Each file's editor state, whether or not it is on screen. The workspace keeps the undo history. */
 export class Buffers {
   readonly #workspace: Workspace;
   readonly #extensions: (path: string) => Extension;
   readonly #states = new Map<string, EditorState>();
   #shown: { view: EditorView; path: string } | undefined;
-  #gesture: object | undefined;
-  /** The file that changed last, which Undo applies to outside the editor. */
-  #lastChanged: string | undefined;
+  #burst: Burst | undefined;
   /** Rises when a state is thrown away, so that the view fetches its file again. */
   readonly generation = signal(0);
   readonly dispose: () => void;
@@ -35,81 +44,89 @@ export class Buffers {
   dispatchFromView(transactions: readonly Transaction[], view: EditorView): void {
     view.update(transactions);
     if (!this.#shown) return;
-    this.#states.set(this.#shown.path, view.state);
-    if (transactions.some(({ docChanged }) => docChanged)) this.#publish(this.#shown.path);
+
+    const { path } = this.#shown;
+    this.#states.set(path, view.state);
+    for (const transaction of transactions.filter(({ docChanged }) => docChanged)) {
+      const splices = toSplices(transaction.changes, this.#workspace.text(path));
+      this.#workspace.type(path, splices, this.#burstOf(transaction, path));
+    }
   }
 
-  undo(): void {
-    this.#run(undo);
-  }
+  /** The burst that a transaction continues or starts. Pasting, completing and replacing are steps of their own. */
+  #burstOf(transaction: Transaction, path: string): object {
+    const isKeystroke = ["input.type", "delete.backward", "delete.forward"].some((kind) =>
+      transaction.isUserEvent(kind),
+    );
+    const isLineBreak = transaction.annotation(Transaction.userEvent) === "input";
+    if (!isKeystroke && !isLineBreak) {
+      this.#burst = undefined;
+      return {};
+    }
 
-  redo(): void {
-    this.#run(redo);
-  }
+    const time = transaction.annotation(Transaction.time) ?? 0;
+    const last = this.#burst;
+    const followsOn = last && time - last.lastTime < TYPING_PAUSE_MS && transaction.changes.touchesRange(last.end);
+    // A character that is being composed stays one step, however long that takes.
+    const isComposing = transaction.annotation(Transaction.userEvent) === "input.type.compose";
+    const continues = last?.path === path && (isComposing || followsOn);
 
-  #run(command: typeof undo): void {
-    const path = this.#lastChanged;
-    if (path === undefined || !this.#states.has(path)) return;
-    const dispatch = (transaction: Transaction): void => this.#apply(path, transaction);
-    if (command({ state: this.#state(path), dispatch })) this.#publish(path);
+    const reached = { path, lastTime: time, end: transaction.newSelection.main.head };
+    this.#burst = continues ? Object.assign(last, reached) : reached;
+    return this.#burst;
   }
 
   #state(path: string): EditorState {
     const state =
       this.#states.get(path) ??
-      EditorState.create({
-        doc: this.#workspace.text(path),
-        extensions: [history(), this.#extensions(path)],
-      });
+      EditorState.create({ doc: this.#workspace.text(path), extensions: this.#extensions(path) });
     this.#states.set(path, state);
     return state;
   }
 
-  #apply(path: string, transaction: Transaction): void {
-    this.#states.set(path, transaction.state);
-    if (this.#shown?.path === path) this.#shown.view.update([transaction]);
-  }
-
-  #publish(path: string): void {
-    const lineEnding = this.#workspace.text(path).includes("\r\n") ? "\r\n" : "\n";
-    const { doc } = this.#state(path);
-    this.#gesture = undefined;
-    this.#lastChanged = path;
-    this.#workspace.write(path, doc.sliceString(0, doc.length, lineEnding));
-  }
-
   #follow(event: WorkspaceEvent): void {
-    if (event.kind === "revealed") return;
-    if (event.kind === "spliced") {
-      this.#splice(event.path, event.splices, event.gesture);
-      return;
-    }
-    this.#states.delete(event.kind === "moved" ? event.from : event.path);
+    if (event.kind === "spliced") this.#splice(event.path, event.splices);
+    if (event.kind !== "replaced") return;
+
+    for (const path of event.paths) this.#states.delete(path);
     this.#shown = undefined;
     this.generation.value = this.generation.peek() + 1;
   }
 
-  #splice(path: string, splices: readonly Splice[], gesture: object | undefined): void {
+  /** Shows a change that was made elsewhere, with the cursor after it. */
+  #splice(path: string, splices: readonly Splice[]): void {
     const text = this.#workspace.text(path);
-    const continues = gesture !== undefined && gesture === this.#gesture;
     const state = this.#state(path);
+    const wanted = state.toText(applySplices(text, splices));
+
+    // A lone splice may come from comparing two texts, and then begin or end in the middle of a CRLF.
     const changes = state.changes(
-      splices.map(({ from, to, insert }) => ({
-        from: toEditorPosition(text, from),
-        to: toEditorPosition(text, to),
-        insert,
-      })),
+      splices.length === 1
+        ? difference(state.doc.toString(), wanted.toString())
+        : splices.map(({ from, to, insert }) => ({
+            from: toEditorPosition(text, from),
+            to: toEditorPosition(text, to),
+            insert,
+          })),
     );
-    const transaction = state.update({
-      changes,
-      effects: markEdit(changes),
-      // History always joins a composition to the step before, however slow or far apart.
-      annotations: continues
-        ? Transaction.userEvent.of("input.type.compose")
-        : [isolateHistory.of("before"), Transaction.userEvent.of("control")],
+    let anchor = state.selection.main.head;
+    changes.iterChangedRanges((_from, _to, _newFrom, newTo) => {
+      anchor = newTo;
     });
-    this.#gesture = gesture;
-    this.#lastChanged = path;
-    this.#apply(path, transaction);
+
+    const transaction = state.update({ changes, selection: { anchor }, effects: markEdit(changes) });
+    this.#states.set(path, transaction.state);
+    if (this.#shown?.path === path) this.#shown.view.update([transaction]);
   }
+}
+
+/** The editor's changes in terms of the file's own text, so that lines which were not touched keep their endings. */
+function toSplices(changes: ChangeSet, text: string): Splice[] {
+  const lineEnding = text.includes("\r\n") ? "\r\n" : "\n";
+  const splices: Splice[] = [];
+  changes.iterChanges((from, to, _newFrom, _newTo, inserted) => {
+    const insert = inserted.sliceString(0, inserted.length, lineEnding);
+    splices.push({ from: toTextOffset(text, from), to: toTextOffset(text, to), insert });
+  });
+  return splices;
 }

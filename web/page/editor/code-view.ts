@@ -30,7 +30,10 @@ export class CodeView {
       effect(() => this.#underline()),
       effect(() => this.#linkSelection()),
       runner.viewer.selection.subscribe(() => this.#followSelection()),
-      workspace.subscribe((event) => event.kind === "revealed" && this.#reveal(event.from, event.to)),
+      workspace.subscribe((event) => {
+        if (event.kind === "revealed") this.#reveal(event.from, event.to);
+        if (event.kind === "undone" || event.kind === "redone") this.#scrollToCursor();
+      }),
     ];
   }
 
@@ -95,6 +98,12 @@ export class CodeView {
       effects: [linkLines.of([range]), EditorView.scrollIntoView(range.from, { y: "center" })],
     });
     this.#view.focus();
+  }
+
+  /** Undo leaves the cursor at what it changed, which may be in a file that was not on screen. */
+  #scrollToCursor(): void {
+    untracked(() => this.#showOpenFile());
+    this.#view.dispatch({ effects: scrollEditorTo(this.#view.state.selection.main.head) });
   }
 
   #range(from: number, to: number): { from: number; to: number } {

@@ -7,6 +7,7 @@ import { CodeView } from "./code-view";
 import { FileList } from "./file-list";
 import { FileTabs } from "./file-tabs";
 import { Problems } from "./problems";
+import { UndoButtons } from "./undo-buttons";
 
 /** The files, the editor and its problems. */
 export function EditorPane({ runner }: { runner: Runner }): JSX.Element {
@@ -20,21 +21,7 @@ export function EditorPane({ runner }: { runner: Runner }): JSX.Element {
     if (!parent.current) return;
     const view = new CodeView(parent.current, runner);
     code.current = view;
-    // Ctrl+Z on a slider undoes it too. A text field has an undo of its own.
-    const root = parent.current.getRootNode();
-    const onKeyDown = (event: Event): void => {
-      const { key, ctrlKey, metaKey, shiftKey, target } = event as KeyboardEvent;
-      const letter = key?.toLowerCase();
-      if (!(ctrlKey || metaKey) || (letter !== "z" && letter !== "y") || takesText(target)) return;
-      event.preventDefault();
-      if (shiftKey || letter === "y") view.buffers.redo();
-      else view.buffers.undo();
-    };
-    root.addEventListener("keydown", onKeyDown);
-    return () => {
-      root.removeEventListener("keydown", onKeyDown);
-      view.dispose();
-    };
+    return () => view.dispose();
   }, [runner]);
 
   // An empty file has just been made, and is there to be typed or pasted in.
@@ -49,12 +36,11 @@ export function EditorPane({ runner }: { runner: Runner }): JSX.Element {
         <FileTabs runner={runner} />
         <IconButton icon="plus" label="New file" onClick={() => setDialog("new")} />
         <IconButton icon="folder" label="All files" onClick={() => setDialog("files")} />
-        <IconButton icon="undo" label="Undo" onClick={() => code.current?.buffers.undo()} />
-        <IconButton icon="redo" label="Redo" onClick={() => code.current?.buffers.redo()} />
+        <UndoButtons runner={runner} />
       </div>
       <div ref={parent} class="editor-code" />
       <Problems runner={runner} />
-      {dialog === "files" && <FileList workspace={workspace} onClose={close} />}
+      {dialog === "files" && <FileList runner={runner} onClose={close} />}
       {dialog === "new" && (
         <NameDialog
           title="New file"
@@ -66,12 +52,5 @@ export function EditorPane({ runner }: { runner: Runner }): JSX.Element {
         />
       )}
     </div>
-  );
-}
-
-function takesText(target: EventTarget | null): boolean {
-  return (
-    target instanceof Element &&
-    target.closest(".cm-editor, textarea, dialog, input[type=text], input[type=search]") !== null
   );
 }

@@ -3,48 +3,41 @@ import { useRef, useState } from "preact/hooks";
 import { Dialog, NameDialog } from "../ui/dialog";
 import { Icon, IconButton } from "../ui/icon";
 import { baseName, folderOf, sortPaths } from "../workspace/paths";
-import type { Files, Workspace } from "../workspace/workspace";
+import type { Runner } from "../workspace/runner";
 
 /** More rows than this are reached by filtering. */
 const MOST_ROWS = 200;
 const FILTER_FROM = 12;
 
 interface FileListProps {
-  workspace: Workspace;
+  runner: Runner;
   onClose: () => void;
 }
 
 /** Every file and folder, to open, rename or delete. */
-export function FileList({ workspace, onClose }: FileListProps): JSX.Element {
+export function FileList({ runner, onClose }: FileListProps): JSX.Element {
+  const { workspace } = runner;
   const [filter, setFilter] = useState("");
   const [renaming, setRenaming] = useState<string>();
-  const [deleted, setDeleted] = useState<{ path: string; files: Files }[]>([]);
   const list = useRef<HTMLUListElement>(null);
   const all = sortPaths(workspace.files.value.keys());
   const matching = all.filter((path) => path.toLowerCase().includes(filter.toLowerCase()));
-  const lastDeleted = deleted.at(-1);
+  const lastStep = workspace.history.undoable.value;
 
-  const remove = (path: string): void => {
+  // The row or the button that has the focus may be about to go.
+  const keepingFocus = (act: () => void): void => {
     list.current?.focus();
-    setDeleted([...deleted, { path, files: workspace.remove(path) }]);
-  };
-  const restore = (): void => {
-    list.current?.focus();
-    for (const [path, text] of lastDeleted?.files ?? []) {
-      // Its name may have been taken since.
-      if (workspace.add(path, text)) workspace.add(`restored/${path}`, text);
-    }
-    setDeleted(deleted.slice(0, -1));
+    act();
   };
   const actions = (path: string): JSX.Element => (
     <>
       <IconButton icon="pencil" label={`Rename ${path}`} onClick={() => setRenaming(path)} />
-      <IconButton icon="trash" label={`Delete ${path}`} onClick={() => remove(path)} />
+      <IconButton icon="trash" label={`Delete ${path}`} onClick={() => keepingFocus(() => workspace.remove(path))} />
     </>
   );
 
   return (
-    <Dialog title="Files" onClose={onClose}>
+    <Dialog title="Files" undoable onClose={onClose}>
       <div class="ui-stack">
         {(all.length >= FILTER_FROM || filter !== "") && (
           <input
@@ -92,13 +85,11 @@ export function FileList({ workspace, onClose }: FileListProps): JSX.Element {
           <p class="ui-muted">{matching.length - MOST_ROWS} more. Filter to find them.</p>
         )}
         <div role="status">
-          {lastDeleted && (
-            <div class="ui-row">
-              <span class="ui-grow ui-clip">Deleted {lastDeleted.path}.</span>
-              <button type="button" class="pg-button" onClick={restore}>
-                Restore
-              </button>
-            </div>
+          {lastStep && (
+            <button type="button" class="pg-button editor-undo" onClick={() => keepingFocus(() => runner.undo())}>
+              <Icon name="undo" />
+              <span class="ui-clip">Undo {lastStep.label}</span>
+            </button>
           )}
         </div>
       </div>

@@ -32,7 +32,7 @@ export async function openPicked(page: Page, picking: Promise<PickedFile[]> | Pi
   }
 }
 
-/** A configuration opens by itself. Other files, such as tfvars or a scenario.hcl, join a copy of the open one. */
+/** A configuration opens by itself. Other files, such as tfvars or a scenario.hcl, join the open one. */
 function openOrAdd(page: Page, files: Files, folder: string | undefined): void {
   const paths = [...files.keys()];
   const opened = page.opened.peek();
@@ -42,9 +42,12 @@ function openOrAdd(page: Page, files: Files, folder: string | undefined): void {
   } else if (roots.length === 1) {
     openAt(page, files, roots[0], folder ?? listed(paths));
   } else if (folder === undefined && opened && paths.length > 0) {
-    page.openFiles(new Map([...opened.runner.workspace.files.peek(), ...files]), opened.title);
-    page.opened.peek()?.runner.workspace.reveal({ file: paths[0], from: 0, to: 0 });
-    page.notify("info", `Added ${listed(paths)} to a copy of the scenario that was open. Back returns to that one.`);
+    const { workspace } = opened.runner;
+    const replaced = paths.filter((path) => workspace.files.peek().has(path));
+    workspace.put(files);
+    workspace.reveal({ file: paths[0], from: 0, to: 0 });
+    const replacement = replaced.length > 0 ? `, in place of the earlier ${listed(replaced)}` : "";
+    page.notify("info", `Added ${listed(paths)} to this scenario${replacement}. Undo takes that back.`);
   } else {
     throw new Error(
       `There is no .tf or .tofu file in ${folder ?? "that"}. Choose the folder that you run Terraform in.`,

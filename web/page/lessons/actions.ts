@@ -5,7 +5,7 @@ import { selectionByAddress } from "../../viewer/selection.ts";
 import type { Page } from "../session/page";
 import { entryRoute } from "../session/route";
 import type { Runner } from "../workspace/runner";
-import type { Files, Splice } from "../workspace/workspace";
+import type { Files } from "../workspace/workspace";
 import { LESSONS_ID, type Lesson, withDiffs } from "./lesson";
 import type { Diff } from "./markup";
 import { literal } from "./measure";
@@ -30,11 +30,12 @@ export async function load(page: Page, lesson: Lesson, diffs: readonly Diff[]): 
   const runner = opened();
   if (!runner) return undefined;
   const { workspace } = runner;
+  const oneStep = {};
   batch(() => {
     for (const [path, text] of withDiffs(lesson.files, diffs)) {
       if (text === workspace.text(path)) continue;
       if (diffs.some(({ file }) => file === path)) workspace.openPath.value = path;
-      workspace.splice(path, [difference(workspace.text(path), String(text))]);
+      workspace.rewrite(path, String(text), oneStep);
     }
   });
   await runner.whenSettled();
@@ -71,13 +72,4 @@ export function show(page: Page, { viewer }: Runner, target: string): void {
 /** On a phone the runs lie below the text. They may be about to lose their veil, hence the frame's wait. */
 function bringIntoView(selector: string): void {
   requestAnimationFrame(() => document.querySelector(selector)?.scrollIntoView({ block: "nearest" }));
-}
-
-/** One splice that spares what the texts share at either end, so that the editor marks only what changed. */
-function difference(from: string, to: string): Splice {
-  const most = Math.min(from.length, to.length);
-  let [head, tail] = [0, 0];
-  while (head < most && from[head] === to[head]) head++;
-  while (head + tail < most && from.at(-1 - tail) === to.at(-1 - tail)) tail++;
-  return { from: head, to: from.length - tail, insert: to.slice(head, to.length - tail) };
 }

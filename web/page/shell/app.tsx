@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { SettingsPane } from "../controls/settings-pane";
 import { EditorPane } from "../editor/editor-pane";
 import { DropZone } from "../files/drop-zone";
 import type { Opened, Page } from "../session/page";
 import { Splitter } from "../ui/splitter";
+import { listenForUndo } from "../workspace/undo-keys";
 import { FreshStart } from "./fresh-start";
 import { Header } from "./header";
 import { Notices } from "./notices";
@@ -45,6 +46,8 @@ export function App({ page }: { page: Page }): JSX.Element {
 
 function Source({ page, opened }: { page: Page; opened: Opened }): JSX.Element {
   const { runner } = opened;
+  useLayoutEffect(() => listenForUndo(document, runner), [runner]);
+
   // Whatever points at a line or a setting brings the pane back.
   useEffect(() => {
     const show = (): void => {

@@ -5,12 +5,16 @@ import { IconButton } from "./icon";
 interface DialogProps {
   title: string;
   wide?: boolean;
+  /** Ctrl+Z in it undoes changes to the scenario, because it shows their effect. */
+  undoable?: boolean;
+  /** It holds what the user typed or chose, so a stray click beside it does not close it. */
+  holdsInput?: boolean;
   onClose: () => void;
   children: ComponentChildren;
 }
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, wide, onClose, children }: DialogProps): JSX.Element {
+export function Dialog({ title, wide, undoable, holdsInput, onClose, children }: DialogProps): JSX.Element {
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -24,8 +28,9 @@ export function Dialog({ title, wide, onClose, children }: DialogProps): JSX.Ele
       ref={element}
       class={wide ? "ui-dialog ui-wide" : "ui-dialog"}
       aria-labelledby={titleId}
+      data-undoable={undoable || undefined}
       onCancel={(event) => event.target === element.current && onClose()}
-      onPointerDown={(event) => event.target === element.current && onClose()}
+      onPointerDown={(event) => event.target === element.current && !holdsInput && onClose()}
     >
       <div class="ui-dialog-body">
         <h2 id={titleId}>{title}</h2>
@@ -61,7 +66,7 @@ export function NameDialog(props: NameDialogProps): JSX.Element {
     if (!refusal) onClose();
   };
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={title} holdsInput onClose={onClose}>
       <form class="ui-stack" onSubmit={submit}>
         <label class="ui-stack ui-tight">
           {label}

@@ -37,12 +37,23 @@ export function Icon({ name }: { name: IconName }): JSX.Element {
 interface IconButtonProps {
   icon: IconName;
   label: string;
+  /** Says more than the label, which it is by default. */
+  tooltip?: string;
+  /** The button looks idle and says so, but keeps the focus and still reports clicks. */
+  disabled?: boolean;
   onClick: () => void;
 }
 
-export function IconButton({ icon, label, onClick }: IconButtonProps): JSX.Element {
+export function IconButton({ icon, label, tooltip = label, disabled, onClick }: IconButtonProps): JSX.Element {
   return (
-    <button type="button" class="ui-icon-button" aria-label={label} title={label} onClick={onClick}>
+    <button
+      type="button"
+      class="ui-icon-button"
+      aria-label={label}
+      aria-disabled={disabled}
+      title={tooltip}
+      onClick={onClick}
+    >
       <Icon name={icon} />
     </button>
   );

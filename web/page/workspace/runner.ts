@@ -22,10 +22,22 @@ export interface Findings {
   diagnostics: readonly Diagnostic[];
 }
 
-interface PendingEdit {
-  edits: Edit[];
-  gesture: object | undefined;
-  done: (refusal: string | undefined) => void;
+/**
+ * One drag of a slider. Its edits undo together, and each applies to the text as the drag found it. So the values that
+ * the thumb passes on its way, such as zero or "none", leave no trace.
+ */
+export interface Gesture {
+  /** Writes out what the setting inherits, before the drag hides it. */
+  preparation: Edit[];
+  /** The text that each edit starts from, and the text that the last one left. The runner keeps these. */
+  texts?: { start: string; latest: string };
+}
+
+/** An edit, an undo or a redo. They wait in one line, so that Undo never overtakes the edit that it is meant for. */
+interface Task {
+  perform: () => void | Promise<void>;
+  gesture?: Gesture;
+  done?: (refusal: string | undefined) => void;
 }
 
 /** Keeps a viewer showing the run of a workspace's files, and turns controls into changes of their text. */
@@ -48,7 +60,7 @@ export class Runner {
 
   readonly #answered = signal<Files | null>(null);
   readonly #editing = signal(false);
-  readonly #edits: PendingEdit[] = [];
+  readonly #tasks: Task[] = [];
   readonly #stop: () => void;
   readonly #onFirstRun: (viewer: Viewer) => void;
   #errorTimer: ReturnType<typeof setTimeout> | undefined;
@@ -91,19 +103,26 @@ export class Runner {
    * Changes `scenario.hcl`. Resolves to the reason if the engine refuses. Edits with one `gesture`, such as a drag,
    * undo together, and a later one takes the place of one that still waits.
    */
-  edit(edits: Edit[], gesture?: object): Promise<string | undefined> {
+  edit(edits: Edit[], gesture?: Gesture): Promise<string | undefined> {
     return new Promise((done) => {
-      if (gesture && this.#edits.at(-1)?.gesture === gesture) this.#edits.pop()?.done(undefined);
-      this.#edits.push({ edits, gesture, done });
-      if (!this.#editing.peek()) void this.#makeEdits();
+      if (gesture && this.#tasks.at(-1)?.gesture === gesture) this.#tasks.pop()?.done?.(undefined);
+      this.#enqueue({ perform: () => this.#makeEdit(edits, gesture), gesture, done });
     });
   }
 
   /** As `edit`, for a control that has no place of its own to show a refusal. */
-  async change(edits: Edit[], gesture?: object): Promise<boolean> {
+  async change(edits: Edit[], gesture?: Gesture): Promise<boolean> {
     const refusal = await this.edit(edits, gesture);
     this.refusal.value = refusal ?? null;
     return refusal === undefined;
+  }
+
+  undo(): void {
+    this.#afterEdits(() => this.workspace.undo());
+  }
+
+  redo(): void {
+    this.#afterEdits(() => this.workspace.redo());
   }
 
   dispose(): void {
@@ -113,21 +132,49 @@ export class Runner {
     this.session.close();
   }
 
-  async #makeEdits(): Promise<void> {
+  #afterEdits(perform: () => void): void {
+    this.refusal.value = null;
+    if (this.#editing.peek()) this.#enqueue({ perform });
+    else perform();
+  }
+
+  #enqueue(task: Task): void {
+    this.#tasks.push(task);
+    if (!this.#editing.peek()) void this.#performTasks();
+  }
+
+  async #performTasks(): Promise<void> {
     this.#editing.value = true;
-    for (let next = this.#edits.shift(); next; next = this.#edits.shift()) {
-      next.done(await this.#makeEdit(next).catch(messageOf));
+    for (let task = this.#tasks.shift(); task; task = this.#tasks.shift()) {
+      try {
+        await task.perform();
+        task.done?.(undefined);
+      } catch (error) {
+        task.done?.(messageOf(error));
+      }
     }
     this.#editing.value = false;
   }
 
-  async #makeEdit(pending: PendingEdit): Promise<undefined> {
+  async #makeEdit(edits: Edit[], gesture: Gesture | undefined): Promise<void> {
     const text = this.workspace.text(SCENARIO_FILE);
-    const edited = await this.session.edit(text, pending.edits);
+    const start = gesture ? await this.#startOf(gesture, text) : text;
+    const edited = await this.session.edit(start, edits);
+
     // Typing in the meantime has moved the positions.
-    if (this.workspace.text(SCENARIO_FILE) !== text) return this.#makeEdit(pending);
-    if (edited) this.workspace.splice(SCENARIO_FILE, edited.changes, pending.gesture);
-    return undefined;
+    if (this.workspace.text(SCENARIO_FILE) !== text) return this.#makeEdit(edits, gesture);
+    if (!edited) return;
+
+    if (gesture) gesture.texts = { start, latest: edited.text };
+    if (start === text) this.workspace.splice(SCENARIO_FILE, edited.changes, gesture);
+    else this.workspace.rewrite(SCENARIO_FILE, edited.text, gesture);
+  }
+
+  /** The text that a drag's next edit applies to. The drag starts afresh if something else has changed the file. */
+  async #startOf({ texts, preparation }: Gesture, text: string): Promise<string> {
+    if (texts?.latest === text) return texts.start;
+    if (preparation.length === 0) return text;
+    return (await this.session.edit(text, preparation))?.text ?? text;
   }
 
   async #update(files: Files): Promise<void> {

@@ -24,9 +24,10 @@ test.each([
   expect(workspace.files.value).toBe(before);
 });
 
-test("removing a folder returns its files and opens another", () => {
+test("removing a folder removes its files and opens another", () => {
   const workspace = make();
   workspace.openPath.value = "modules/app/x.tf";
-  expect([...workspace.remove("modules").keys()]).toEqual(["modules/app/main.tf", "modules/app/x.tf"]);
+  workspace.remove("modules");
+  expect([...workspace.files.value.keys()]).toEqual(["main.tf"]);
   expect(workspace.openPath.value).toBe("main.tf");
 });

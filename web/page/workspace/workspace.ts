@@ -1,5 +1,9 @@
 import { batch, type ReadonlySignal, signal } from "@preact/signals";
+import { History, type Snapshot, type Versions } from "./history";
 import { isInside, pathProblem } from "./paths";
+import { applySplices, difference, type Splice } from "./splice";
+
+export type { Splice };
 
 /** Text, or the bytes of a file that only functions such as `filebase64` read. */
 export type Content = string | Uint8Array;
@@ -7,30 +11,28 @@ export type Content = string | Uint8Array;
 /** A scenario: each file, by its path from the scenario's folder. */
 export type Files = ReadonlyMap<string, Content>;
 
-/** Replaces a range of a file, counted in UTF-16 units. */
-export interface Splice {
-  from: number;
-  to: number;
-  insert: string;
-}
-
 export type WorkspaceEvent =
-  /** Splices with one `gesture`, such as one drag of a slider, undo together. */
-  | { kind: "spliced"; path: string; splices: readonly Splice[]; gesture: object | undefined }
-  | { kind: "moved"; from: string; to: string }
-  | { kind: "removed"; path: string }
+  /** Something other than the editor is about to change a part of a file's text. */
+  | { kind: "spliced"; path: string; splices: readonly Splice[] }
+  /** These files have been added, removed or given other contents as a whole. */
+  | { kind: "replaced"; paths: readonly string[] }
+  /** Undo or Redo has changed the files. `label` names the step. */
+  | { kind: "undone" | "redone"; label: string }
   | { kind: "revealed"; path: string; from: number; to: number };
 
 export const SCENARIO_FILE = "scenario.hcl";
 
 /**
- * The files being edited: the only state of a scenario. It knows no editor, so that the controls
- * work without downloading one.
+ * The files being edited, which are the only state of a scenario, and their history. Every change passes through
+ * here, so every change can be undone. It knows no editor, so that the controls work without downloading one.
+ *
+ * Successive changes that are given the same `gesture` object undo together.
  */
 export class Workspace {
   readonly #files = signal<Files>(new Map());
   readonly #listeners = new Set<(event: WorkspaceEvent) => void>();
   readonly files: ReadonlySignal<Files> = this.#files;
+  readonly history = new History();
   /** The file in the editor. */
   readonly openPath = signal("");
 
@@ -49,67 +51,84 @@ export class Workspace {
     return typeof content === "string" ? content : "";
   }
 
-  /** For the editor, which keeps its undo history itself. Others use `splice` or `add`. */
-  write(path: string, content: Content): void {
-    this.#files.value = new Map(this.#files.peek()).set(path, content);
+  /** Takes over what was typed in the editor, which shows it already. */
+  type(path: string, splices: readonly Splice[], gesture: object): void {
+    const versions = new Map([[path, applySplices(this.text(path), splices)]]);
+    batch(() => {
+      this.#record(`typing in ${path}`, versions, { before: path, after: path }, gesture);
+      this.#store(versions);
+    });
   }
 
   /** Applies splices that all refer to the file's present text. Creates the file if need be. */
   splice(path: string, splices: readonly Splice[], gesture?: object): void {
-    const before = this.text(path);
-    const after = applySplices(before, splices);
-    if (after === before) return;
+    const text = applySplices(this.text(path), splices);
+    if (text === this.text(path)) return;
+
+    const versions = new Map([[path, text]]);
     batch(() => {
-      // Listeners come first, since the splices' positions are those of the old text.
-      this.#emit({ kind: "spliced", path, splices, gesture });
-      this.write(path, after);
-      if (this.openPath.peek() === "") this.openPath.value = path;
+      this.#record(`the change to ${path}`, versions, { before: path, after: path }, gesture);
+      this.#apply({ versions, openPath: this.openPath.peek() }, splices);
     });
   }
 
-  /** Adds a file and opens it. Returns why not, if it cannot. */
-  add(path: string, content: Content = ""): string | undefined {
+  /** Gives a file another text. */
+  rewrite(path: string, text: string, gesture?: object): void {
+    this.splice(path, [difference(this.text(path), text)], gesture);
+  }
+
+  /** Adds an empty file and opens it. Returns why not, if it cannot. */
+  add(path: string): string | undefined {
     const problem = pathProblem(path, this.#files.peek().keys());
-    if (problem) return problem;
-    batch(() => {
-      this.write(path, content);
-      this.openPath.value = path;
-    });
-    return undefined;
+    if (!problem) this.put(new Map([[path, ""]]));
+    return problem;
+  }
+
+  /** Adds files, in place of any with the same paths, and opens the first. */
+  put(files: Files): void {
+    const [first] = files.keys();
+    this.#change(`adding ${files.size === 1 ? first : `${files.size} files`}`, files, first);
   }
 
   /** Renames a file, or a folder with all in it. Returns why not, if it cannot. */
   rename(from: string, to: string): string | undefined {
-    const files = new Map(this.#files.peek());
-    const moving = [...files].filter(([path]) => isInside(path, from));
-    for (const [path] of moving) files.delete(path);
-    const destination = (path: string): string => to + path.slice(from.length);
-    const staying = [...files.keys()];
-    for (const [path, text] of moving) {
+    const destination = (path: string): string => (isInside(path, from) ? to + path.slice(from.length) : path);
+    const versions = this.#removalOf(from);
+    const staying = [...this.#files.peek().keys()].filter((path) => !versions.has(path));
+
+    for (const [path, content] of this.#files.peek()) {
+      if (!isInside(path, from)) continue;
       const problem = pathProblem(destination(path), staying);
       if (problem) return problem;
-      files.set(destination(path), text);
+      versions.set(destination(path), content);
     }
-    batch(() => {
-      this.#files.value = files;
-      for (const [path] of moving) this.#emit({ kind: "moved", from: path, to: destination(path) });
-      const open = this.openPath.peek();
-      if (isInside(open, from)) this.openPath.value = destination(open);
-    });
+
+    this.#change(`renaming ${from} to ${to}`, versions, destination(this.openPath.peek()));
     return undefined;
   }
 
-  /** Removes a file or a folder, and returns what went, so that it can be put back. */
-  remove(target: string): Files {
-    const all = [...this.#files.peek()];
-    const removed = new Map(all.filter(([path]) => isInside(path, target)));
-    const kept = new Map(all.filter(([path]) => !removed.has(path)));
+  /** Removes a file, or a folder with all in it. */
+  remove(target: string): void {
+    this.#change(`deleting ${target}`, this.#removalOf(target), this.openPath.peek());
+  }
+
+  /** Takes back the last step, whichever file it was in, and opens the file that shows the result. */
+  undo(): void {
     batch(() => {
-      this.#files.value = kept;
-      if (removed.has(this.openPath.peek())) this.openPath.value = firstFile(kept);
-      for (const path of removed.keys()) this.#emit({ kind: "removed", path });
+      const step = this.history.back();
+      if (!step) return;
+      this.#apply(step.before);
+      this.#emit({ kind: "undone", label: step.label });
     });
-    return removed;
+  }
+
+  redo(): void {
+    batch(() => {
+      const step = this.history.forward();
+      if (!step) return;
+      this.#apply(step.after);
+      this.#emit({ kind: "redone", label: step.label });
+    });
   }
 
   /** Opens a file at a range. */
@@ -119,19 +138,59 @@ export class Workspace {
     this.#emit({ kind: "revealed", path: file, from, to });
   }
 
+  #removalOf(target: string): Map<string, Content | undefined> {
+    const paths = [...this.#files.peek().keys()].filter((path) => isInside(path, target));
+    return new Map(paths.map((path) => [path, undefined]));
+  }
+
+  /** Makes and records a change to whole files. */
+  #change(label: string, versions: Versions, openPath: string): void {
+    const files = this.#files.peek();
+    if ([...versions].every(([path, content]) => files.get(path) === content)) return;
+
+    // Undoing it opens a file that comes back, so that the user sees what happened.
+    const open = this.openPath.peek();
+    const returning = versions.has(open) ? open : [...versions.keys()].find((path) => files.has(path));
+    batch(() => {
+      this.#record(label, versions, { before: returning ?? open, after: openPath });
+      this.#apply({ versions, openPath });
+    });
+  }
+
+  #record(label: string, versions: Versions, open: { before: string; after: string }, gesture?: object): void {
+    const present = new Map([...versions.keys()].map((path) => [path, this.#files.peek().get(path)]));
+    const before = { versions: present, openPath: open.before };
+    this.history.record({ label, before, after: { versions, openPath: open.after } }, gesture);
+  }
+
+  /** Changes the files and tells the listeners. `splices` say exactly how a single text changes, where that is known. */
+  #apply({ versions, openPath }: Snapshot, splices?: readonly Splice[]): void {
+    const replaced: string[] = [];
+    for (const [path, content] of versions) {
+      const present = this.#files.peek().get(path);
+      if (typeof present !== "string" || typeof content !== "string") replaced.push(path);
+      // Listeners hear of splices first, since their positions are those of the old text.
+      else this.#emit({ kind: "spliced", path, splices: splices ?? [difference(present, content)] });
+    }
+
+    this.#store(versions);
+    const files = this.#files.peek();
+    this.openPath.value = [openPath, this.openPath.peek()].find((path) => files.has(path)) ?? firstFile(files);
+    if (replaced.length > 0) this.#emit({ kind: "replaced", paths: replaced });
+  }
+
+  #store(versions: Versions): void {
+    const files = new Map(this.#files.peek());
+    for (const [path, content] of versions) {
+      if (content === undefined) files.delete(path);
+      else files.set(path, content);
+    }
+    this.#files.value = files;
+  }
+
   #emit(event: WorkspaceEvent): void {
     for (const listener of this.#listeners) listener(event);
   }
-}
-
-function applySplices(text: string, splices: readonly Splice[]): string {
-  let result = "";
-  let copied = 0;
-  for (const { from, to, insert } of [...splices].sort((a, b) => a.from - b.from)) {
-    result += text.slice(copied, from) + insert;
-    copied = to;
-  }
-  return result + text.slice(copied);
 }
 
 function firstFile(files: Files): string {

@@ -14,7 +14,7 @@ pub(crate) mod tree;
 use std::rc::Rc;
 
 use petgraph::{Direction::Incoming, visit::EdgeRef};
-use planground_lang::{Diagnostic, Expression, Sources, Span};
+use planground_lang::{Diagnostic, Expression, Sources, Span, Type};
 
 use crate::{
     Address, CycleStep, Dialect, EdgeKind, Key, ModulePath, ProviderAddress, Refusal, ResourceName, cycle,
@@ -47,6 +47,8 @@ pub struct RootVariable {
     pub name: Rc<str>,
     pub span: Span,
     pub description: Option<Rc<str>>,
+    /// `Type::Dynamic` where the variable declares no type.
+    pub declared_type: Type,
     pub default: Option<Expression>,
     pub sensitive: bool,
 }
@@ -96,6 +98,7 @@ impl Configuration {
             name: variable.name.clone(),
             span: variable.header,
             description: variable.description.clone(),
+            declared_type: variable.constraint.as_ref().map_or(Type::Dynamic, |constraint| constraint.ty().clone()),
             default: variable.default.as_ref().map(|(written, _)| written.clone()),
             sensitive: variable.sensitive,
         };

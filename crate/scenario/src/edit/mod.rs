@@ -11,6 +11,7 @@ mod references;
 mod setting;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod variables;
 
 pub(crate) use complete::complete;
@@ -38,13 +39,16 @@ pub(crate) fn apply(text: &str, edits: &[Edit], shown: Option<&Shown>) -> Result
             Edit::AddVariant { name, copy } => add_variant(&mut document, name, copy.as_deref()),
             Edit::RenameVariant { name, to } => rename_variant(&mut document, name, to),
             Edit::RemoveVariant { name } => remove_block(&mut document, &[variant(name)]),
-            Edit::SetVariable { stage, name, value } => {
+            Edit::SetVariable { stage, name, typed } => {
                 let path = [BlockName::new(if *stage == Stage::Before { "before" } else { "change" }, None)];
-                match value {
-                    Some(value) => variables::set(&mut document, &path, name, &setting::expression(value)?),
+                let declared = shown.map(|shown| shown.declared_variables(*stage)).unwrap_or_default();
+                let variable = declared.iter().find(|variable| *variable.name == **name);
+                match typed {
+                    Some(typed) => variables::set(&mut document, &path, name, &typed::expression(typed, variable)?),
                     None => variables::remove(&mut document, &path, name),
                 }
             }
+            Edit::SetExists { exists } => set_exists(&mut document, *exists, shown),
         }?;
     }
     Ok(document.finish())
@@ -83,6 +87,24 @@ fn not_written(block: &BlockName) -> Refused {
 fn remove_block(document: &mut Document, path: &[BlockName]) -> Result<(), Refused> {
     let (name, outer) = path.split_last().ok_or("No block was named.")?;
     document.remove(outer, document.block(path).ok_or_else(|| not_written(name))?.span)
+}
+
+/// Switches the `before` block off or on, so that its settings are still there when it is switched on again.
+fn set_exists(document: &mut Document, exists: bool, shown: Option<&Shown>) -> Result<(), Refused> {
+    let path = [BlockName::new("before", None)];
+    if !exists {
+        // A local state is found only while there is no block, so the new block has to name it.
+        let state = shown.and_then(|shown| shown.shared_before()?.text("state"));
+        if let (None, Some(state)) = (document.block(&path), state) {
+            document.set(&path, "state", &quote(&state))?;
+        }
+        return document.set(&path, "exists", "false");
+    }
+
+    match document.attribute(&path, "exists") {
+        Some(switch) => document.remove(&path, switch.span),
+        None => document.create_block(&path),
+    }
 }
 
 fn write_implicit_variant(document: &mut Document) -> Result<(), Refused> {

@@ -19,8 +19,8 @@ fn unset(blocks: &[&str], name: &str) -> Value {
     json!({ "kind": "unset", "path": path(blocks), "name": name })
 }
 
-fn variable(name: &str, value: Value) -> Value {
-    json!({ "kind": "setVariable", "stage": "before", "name": name, "value": value })
+fn variable(name: &str, typed: Value) -> Value {
+    json!({ "kind": "setVariable", "stage": "before", "name": name, "typed": typed })
 }
 
 fn edited(playground: &Playground, text: &str, edits: &[Value]) -> Result<String, String> {
@@ -109,7 +109,7 @@ fn variants_are_added_copied_renamed_and_removed() {
 
 #[test]
 fn variables_are_set_and_removed_within_their_object() {
-    let one = json!({ "hcl": "1 # one" });
+    let one = json!("1");
     check(
         "",
         &[variable("a", one.clone()), variable("for", one.clone())],
@@ -128,6 +128,113 @@ fn variables_are_set_and_removed_within_their_object() {
         "before {\n  variables = {\n    image = \"v1\", # old\n    n     = 1\n  }\n}\n",
     );
     check("before {\n  variables = { a = 0 }\n}\n", &[variable("a", Value::Null)], "before {}\n");
+    check(
+        "before {\n  variables = {\n    # b = 1\n    a = 0\n  }\n}\n",
+        &[variable("a", Value::Null)],
+        "before {\n  variables = {\n    # b = 1\n  }\n}\n",
+    );
+}
+
+/// What is written for text that is typed into the field of a variable with this body.
+fn written_for(declaration: &str, typed: &str) -> Result<String, String> {
+    let configuration = format!("variable \"v\" {{\n{declaration}\n}}\n");
+    let (playground, _) = open(&[("main.tf", &configuration), ("terraform.tfvars", "v = null")]);
+    let text = edited(&playground, "", &[variable("v", json!(typed))])?;
+    Ok(text["before {\n  variables = { v = ".len()..text.len() - " }\n}\n".len()].to_owned())
+}
+
+#[test]
+fn the_declared_type_decides_what_typed_text_means() {
+    let cases = [
+        ("type = string", "1.10", r#""1.10""#),
+        ("type = string", "012345678901", r#""012345678901""#),
+        ("type = string", "true", r#""true""#),
+        ("type = string", r#"{"a": 1}"#, r#""{\"a\": 1}""#),
+        ("type = string", "[beta] ${x} # 1", r#""[beta] $${x} # 1""#),
+        ("type = string", r#"" padded ""#, r#"" padded ""#),
+        ("type = string", r#""a" # or "b""#, r#""\"a\" # or \"b\"""#),
+        ("type = string", "null", "null"),
+        ("type = number", "1.10", "1.10"),
+        ("type = number", "-2e3", "-2e3"),
+        ("type = number", "12345678901234567890123", "12345678901234567890123"),
+        ("type = bool", "true", "true"),
+        ("type = list(string)", r#"[1.10, -007, "a", 1 + 1]"#, r#"["1.10", "-007", "a", 1 + 1]"#),
+        ("type = list(number)", "[1.10]", "[1.10]"),
+        ("type = map(set(string))", "{ a = [010] }", r#"{ a = ["010"] }"#),
+        ("type = map(number)", "{ 012 = 1 }", r#"{ "012" = 1 }"#),
+        ("type = tuple([number, string])", "[1.10, 1.10]", r#"[1.10, "1.10"]"#),
+        ("type = object({ id = string, n = number })", "{ n = 01, id = 01 }", r#"{ n = 01, id = "01" }"#),
+        ("default = \"1.9\"", "2", r#""2""#),
+        ("default = \"1.9\"", "[1]", "[1]"),
+        ("default = 1.9", "1.10", "1.10"),
+        ("default = 1.9", "large", r#""large""#),
+        ("", "3", "3"),
+        ("", "false", "false"),
+        ("", "1.10", r#""1.10""#),
+        ("", "[012345678901, 5]", r#"["012345678901", 5]"#),
+        ("type = any", "3.0-rc", r#""3.0-rc""#),
+    ];
+    for (declaration, typed, expected) in cases {
+        assert_eq!(written_for(declaration, typed).as_deref(), Ok(expected), "{typed} for {declaration}");
+    }
+}
+
+#[test]
+fn typed_text_that_does_not_fit_the_declared_type_is_refused() {
+    let cases = [
+        ("type = number", "1,000", "v has the type number"),
+        ("type = bool", "yes", "true or false"),
+        ("type = list(string)", "a, b", "in brackets"),
+        ("type = map(string)", "[1]", "in braces"),
+        ("", "[1, 2", "not a complete HCL value"),
+    ];
+    for (declaration, typed, expected) in cases {
+        let refusal = written_for(declaration, typed).unwrap_err();
+        assert!(refusal.contains(expected), "{refusal}");
+    }
+}
+
+#[test]
+fn a_value_before_the_change_is_read_by_the_earlier_configuration() {
+    let scenario = "before {\n  source = \"./v1\"\n}\n";
+    let (playground, _) = open(&[
+        ("main.tf", "variable \"v\" {\n type = number\n default = 1\n}"),
+        ("v1/main.tf", "variable \"v\" {\n type = string\n default = 1\n}"),
+        ("scenario.hcl", scenario),
+    ]);
+    assert!(edited(&playground, scenario, &[variable("v", json!("1.10"))]).unwrap().contains("v = \"1.10\""));
+}
+
+#[test]
+fn switching_off_what_exists_keeps_its_settings() {
+    let exists = |exists: bool| json!({ "kind": "setExists", "exists": exists });
+    let on = "before {\n  # Last week's.\n  variables = { image = \"v1\" }\n}\n";
+    let off = "before {\n  # Last week's.\n  variables = { image = \"v1\" }\n  exists    = false\n}\n";
+    check(on, &[exists(false)], off);
+    check(off, &[exists(true)], on);
+    check("", &[exists(true)], "before {}\n");
+}
+
+#[test]
+fn nothing_exists_while_before_is_switched_off() {
+    let scenario = r#"
+        before {
+          state  = "missing.tfstate"
+          exists = false
+        }
+        variant "plain" {}
+        variant "own" {
+          before { variables = {} }
+        }
+        variant "switched_on" {
+          before {
+            exists    = true
+            variables = {}
+          }
+        }"#;
+    let (_, run) = open(&[("main.tf", "resource \"acme_vm\" \"a\" {}"), ("scenario.hcl", scenario)]);
+    assert!(!run.controls.has_before);
+    assert_eq!(run.lanes.iter().map(|lane| lane.operations.cell.len()).collect::<Vec<_>>(), [1, 1, 0]);
 }
 
 #[test]

@@ -48,10 +48,17 @@ pub fn set(document: &mut Document, path: &[BlockName], name: &str, value: &str)
 pub fn remove(document: &mut Document, path: &[BlockName], name: &str) -> Result<(), Refused> {
     let entries = entries(document, path)?;
     let Some(index) = entries.iter().rposition(|entry| entry.name.as_deref() == Some(name)) else { return Ok(()) };
-    if let (1, Some(attribute)) = (entries.len(), document.attribute(path, VARIABLES)) {
-        return document.remove(path, attribute.span);
-    }
     let (text, whole) = (document.text(), &entries[index].whole);
+
+    // The attribute goes with its last entry, unless that would take comments with it.
+    if let (1, Some(attribute)) = (entries.len(), document.attribute(path, VARIABLES)) {
+        let object = document.value_range(attribute);
+        let around = [&text[object.start..whole.start], &text[whole.end..object.end]];
+        if !around.iter().any(|part| part.contains(['#', '/'])) {
+            return document.remove(path, attribute.span);
+        }
+    }
+
     let end = with_comma(text, whole.end);
     let before = text[..whole.start].trim_end_matches([' ', '\t']);
     let range = if starts_line(text, whole.start) && next_line(text, end).is_some() {

@@ -60,8 +60,15 @@ pub static BEFORE: BlockSpec = BlockSpec {
             "state",
             Kind::Path,
             "\"terraform.tfstate\"",
-            "A version 4 state file, instead of the other settings.",
+            "A version 4 state file, instead of the settings above.",
         ),
+        S::optional(
+            "exists",
+            Kind::Flag,
+            "false",
+            "`false` plans from nothing, and keeps the other settings for later.",
+        )
+        .or("true"),
     ],
     blocks: &[],
 };

@@ -6,7 +6,7 @@ use planground_planner::RootVariable;
 use planground_sim::{Amount, Latency};
 
 use super::shown::Shown;
-use super::wire::{BlockName, Controls, Origin, Setting, SettingKind, SettingsBlock, Variable, VariantControls};
+use super::wire::{BlockName, Controls, Origin, Setting, SettingKind, SettingsBlock, Stage, Variable, VariantControls};
 use crate::import::Recording;
 use crate::schema::{Kind, SettingSpec};
 use crate::{Block, Given, Lane, format_duration};
@@ -33,19 +33,38 @@ pub fn path_of(block: &Block, variant: &str) -> Vec<BlockName> {
 
 impl Shown {
     pub(super) fn controls(&self) -> Controls {
-        // The variables in the outline of an imported plan have no values.
-        let mut evaluated = self.lanes.iter().filter(|lane| lane.variant.change.get("plan").is_none());
-        let configuration = evaluated.find_map(|lane| self.scenario.configuration(&lane.variant).ok());
-        let variables = configuration.map(|configuration| configuration.variables()).unwrap_or_default();
+        let variables = self.declared_variables(Stage::Change);
+        let before = self.shared_before();
         Controls {
             seed: self.scenario.seed as f64,
-            has_before: self.scenario.root.nested("before").next().is_some(),
+            has_before: before.is_some_and(|before| before.flag("exists")),
+            before_state: before.and_then(|before| before.text("state")).map(|path| path.to_string()),
             has_logged_times: (self.lanes.iter().filter_map(|lane| lane.planned.as_ref()?.recording.as_ref()))
                 .any(Recording::has_times),
             variables: variables.iter().map(|variable| self.variable(variable)).collect(),
             variants: self.lanes.iter().map(|lane| self.variant(lane)).collect(),
             cloud: self.shared_cloud(),
         }
+    }
+
+    /// The scenario's own `before` block, or else the one that stands for a local state which was found.
+    pub(crate) fn shared_before(&self) -> Option<&Block> {
+        let written = self.scenario.root.nested("before").next().map(|before| &**before);
+        let mut in_force = self.lanes.iter().filter_map(|lane| lane.variant.before.as_ref());
+        written.or_else(|| in_force.find(|before| before.origin == crate::Origin::Override))
+    }
+
+    /// The root module's variables. What exists before the change may have a configuration of its own.
+    pub(crate) fn declared_variables(&self, stage: Stage) -> Vec<RootVariable> {
+        let configuration_of = |lane: &Lane| {
+            let before = lane.variant.before.as_ref().filter(|_| stage == Stage::Before);
+            let block = before.map_or(&lane.variant.change, |before| lane.variant.source_of(before));
+            self.scenario.load(block, lane.variant.dialect()).ok()
+        };
+
+        // The variables in the outline of an imported plan have no values.
+        let mut evaluated = self.lanes.iter().filter(|lane| lane.variant.change.get("plan").is_none());
+        evaluated.find_map(configuration_of).map(|configuration| configuration.variables()).unwrap_or_default()
     }
 
     fn variable(&self, variable: &RootVariable) -> Variable {
@@ -59,6 +78,7 @@ impl Shown {
         Variable {
             name: variable.name.to_string(),
             description: variable.description.as_deref().unwrap_or_default().to_owned(),
+            declared_type: variable.declared_type.to_string(),
             default: variable.default.as_ref().map(|default| sources.snippet(default.span())),
             before: set_in("before"),
             after: set_in("change"),

@@ -8,6 +8,8 @@ wire! { Serialize:
         pub seed: f64,
         /// Whether anything exists before the change.
         pub has_before: bool,
+        /// The state file that says what exists. Variables then have no value before the change.
+        pub before_state: Option<String>,
         /// Whether an imported log gives times, which hold in place of the profiles'.
         pub has_logged_times: bool,
         /// The root module's variables.
@@ -21,6 +23,8 @@ wire! { Serialize:
     pub struct Variable {
         pub name: String,
         pub description: String,
+        /// Such as `list(string)`, or `any` where none is declared.
+        pub declared_type: String,
         /// HCL text, as are the next two.
         pub default: Option<String>,
         /// As `scenario.hcl` sets it.

@@ -23,8 +23,11 @@ wire! { Deserialize:
         AddVariant { name: String, copy: Option<String> },
         RenameVariant { name: String, to: String },
         RemoveVariant { name: String },
-        /// Sets a variable for all variants, or with no value removes it.
-        SetVariable { stage: Stage, name: String, value: Option<SettingValue> },
+        /// Sets a variable for all variants to what the user typed, which is read by the variable's declared type.
+        /// With no text, it removes the variable.
+        SetVariable { stage: Stage, name: String, typed: Option<String> },
+        /// Says whether anything exists before the change. The settings of the `before` block stay either way.
+        SetExists { exists: bool },
     }
 
     #[derive(Copy, Eq)]

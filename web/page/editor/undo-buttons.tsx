@@ -1,0 +1,46 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { IconButton } from "../ui/icon";
+import type { Runner } from "../workspace/runner";
+import type { Workspace } from "../workspace/workspace";
+
+/** Undo and Redo. Each names its step in a tooltip, and a screen reader hears what was done. */
+export function UndoButtons({ runner }: { runner: Runner }): JSX.Element {
+  const { undoable, redoable } = runner.workspace.history;
+  const lastMove = useLastMove(runner.workspace);
+  return (
+    <>
+      <IconButton
+        icon="undo"
+        label="Undo"
+        tooltip={undoable.value ? `Undo ${undoable.value.label}` : "Nothing to undo"}
+        disabled={!undoable.value}
+        onClick={() => runner.undo()}
+      />
+      <IconButton
+        icon="redo"
+        label="Redo"
+        tooltip={redoable.value ? `Redo ${redoable.value.label}` : "Nothing to redo"}
+        disabled={!redoable.value}
+        onClick={() => runner.redo()}
+      />
+      <span class="pg-unseen" aria-live="polite">
+        {lastMove}
+      </span>
+    </>
+  );
+}
+
+/** A sentence about the last undo or redo. */
+function useLastMove(workspace: Workspace): string {
+  const [sentence, setSentence] = useState("");
+  useEffect(
+    () =>
+      workspace.subscribe((event) => {
+        if (event.kind === "undone") setSentence(`Undid ${event.label}.`);
+        if (event.kind === "redone") setSentence(`Redid ${event.label}.`);
+      }),
+    [workspace],
+  );
+  return sentence;
+}
