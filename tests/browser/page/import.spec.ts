@@ -1,11 +1,12 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import {
   button,
   choose,
   chooseFiles,
+  drop,
   durations,
   expect,
   lane,
@@ -80,4 +81,48 @@ test("the wrong file says how to make the right one, and names can be replaced",
   await finish(page);
   await page.getByRole("tab", { name: "Plan" }).click();
   await expect(page.getByRole("tabpanel", { name: "Plan" })).toContainText(/aws_\w+\.r\d+/);
+});
+
+const slot = (page, label) =>
+  dialog(page)
+    .getByRole("listitem")
+    .filter({ hasText: new RegExp(`^${label}`) });
+const asFile = (name, buffer) => ({ name, mimeType: "", buffer });
+
+test("a folder or a drop never replaces what was chosen, and offers what it holds", async ({ page }) => {
+  await open(page);
+  await choose(page, "Open", "A real plan");
+  await pick(
+    page,
+    "plan",
+    asFile("mine.json", Buffer.from(JSON.stringify(JSON.parse(recorded("plan.json")), null, 3))),
+  );
+  await pick(page, "log", asFile("mine.log", recorded("apply.txt")));
+  await pick(page, "folder", STACK);
+  await expect(dialog(page)).toContainText("Exact, from the configuration's files.");
+  await expect(slot(page, "Plan")).toContainText(/mine\.json.*Also found: plan\.json/);
+  await expect(slot(page, "Log")).toContainText(/mine\.log.*Also found: apply\.jsonl/);
+
+  await button(dialog(page), "Use that log instead").click();
+  await expect(slot(page, "Log")).toHaveText(/real timesapply\.jsonlChoose/);
+  await drop(page, resolve("README.md"));
+  await expect(slot(page, "Log")).toContainText(/apply\.jsonl.*Also found: README\.md/);
+
+  await page.mouse.click(5, 5);
+  await expect(slot(page, "Plan")).toContainText("mine.json");
+});
+
+test("a folder fills the empty slots, and one without a configuration changes nothing", async ({ page }) => {
+  await open(page);
+  await choose(page, "Open", "A real plan");
+  await pick(page, "plan", asFile("copy.json", recorded("plan.json")));
+  await pick(page, "folder", STACK);
+  await expect(dialog(page)).toContainText("The log covers 23 of 23 operations.");
+  await expect(slot(page, "Plan")).toContainText("copy.json");
+  await expect(dialog(page)).not.toContainText("Also found");
+
+  await pick(page, "folder", ".github");
+  await expect(dialog(page)).toContainText("There is no .tf or .tofu file in that folder.");
+  await expect(dialog(page)).toContainText("Exact, from the configuration's files.");
+  await expect(slot(page, "Log")).toContainText("apply.jsonl");
 });

@@ -14,7 +14,7 @@ export interface Chosen {
   folder?: { path: string; files: Files };
 }
 
-/** Only the parts that these files have, so that they can be laid over earlier ones. */
+/** The parts that these files have. */
 export async function chooseFrom(engine: Engine, files: Files): Promise<Chosen> {
   const { plan, log, folder } = await engine.selectImport(Object.fromEntries(files));
   const chosen: Chosen = {};

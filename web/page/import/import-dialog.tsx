@@ -1,21 +1,22 @@
-import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ImportNote } from "../../engine";
 import { countOf } from "../../viewer";
 import type { PickedFile } from "../files/gather";
 import { openPicked } from "../files/open";
+import { openAt } from "../files/root";
 import type { Page } from "../session/page";
 import { Dialog } from "../ui/dialog";
 import { Icon } from "../ui/icon";
 import { Note } from "../ui/note";
 import { useAnswer } from "../ui/use-answer";
 import { messageOf } from "../workspace/runner";
-import type { Files } from "../workspace/workspace";
+import type { Choice, Part } from "./choice";
 import { type Chosen, runImport } from "./chosen";
 import { Slot } from "./slot";
 
-export function ImportDialog({ page, chosen }: { page: Page; chosen: Signal<Chosen> }): JSX.Element {
+export function ImportDialog({ page, choice }: { page: Page; choice: Choice }): JSX.Element {
+  const { chosen, offered } = choice;
   const { plan, log, folder } = chosen.value;
   const [anonymize, setAnonymize] = useState(false);
   const answer = useAnswer(() => runImport(page.engine, chosen.value, anonymize), [chosen.value, anonymize]);
@@ -25,57 +26,45 @@ export function ImportDialog({ page, chosen }: { page: Page; chosen: Signal<Chos
   const pick = (part: "plan" | "log") => (picked: PickedFile[]) => {
     const [{ path, file }] = picked;
     file.arrayBuffer().then(
-      (bytes) => {
-        chosen.value = { ...chosen.value, [part]: { path, content: new Uint8Array(bytes) } };
-      },
+      (bytes) => choice.set(part, { path, content: new Uint8Array(bytes) }),
       (problem) => page.notify("error", messageOf(problem)),
     );
   };
-  const remove = (part: keyof Chosen) => () => {
-    chosen.value = { ...chosen.value, [part]: undefined };
-  };
-  const open = (files: Files, title: string): void => {
-    page.closeDialog();
-    page.openFiles(files, title);
+  const slotOf = (part: Part) => ({
+    chosen: describe(chosen.value[part]),
+    offered: describe(offered.value[part]),
+    onAccept: () => choice.set(part, offered.value[part]),
+    onRemove: () => choice.set(part, undefined),
+  });
+  const finish = (): void => {
+    if (imported && answer.current) page.openFiles(new Map(Object.entries(imported.files)), "Imported plan");
   };
 
   return (
-    <Dialog title="Import a real plan" wide onClose={page.closeDialog}>
+    <Dialog title="Import a real plan" wide holdsInput={Boolean(plan || log || folder)} onClose={page.closeDialog}>
       <div class="ui-stack">
         <p class="ui-muted">Drop or choose what Terraform printed. Nothing leaves your browser.</p>
         <ul class="ui-list import-slots">
-          <Slot
-            label="Plan"
-            gives="for the actions"
-            chosen={plan?.path}
-            onPick={pick("plan")}
-            onRemove={remove("plan")}
-          >
+          <Slot label="Plan" gives="for the actions" onPick={pick("plan")} {...slotOf("plan")}>
             <code>terraform plan -out=tfplan</code>
             <code>terraform show -json tfplan &gt; plan.json</code>
           </Slot>
-          <Slot
-            label="Log"
-            gives="optional, for real times"
-            chosen={log?.path}
-            onPick={pick("log")}
-            onRemove={remove("log")}
-          >
+          <Slot label="Log" gives="optional, for real times" onPick={pick("log")} {...slotOf("log")}>
             <code>terraform apply -json tfplan &gt; apply.jsonl</code>
             <span class="ui-muted">The ordinary text, from a terminal or from CI, works too.</span>
           </Slot>
           <Slot
             label="Folder"
             gives="optional, for exact edges"
-            chosen={folder && countOf(folder.files.size, "file")}
             folder
-            onPick={(picked) => void openPicked(page, picked)}
-            onRemove={remove("folder")}
+            onPick={(picked) => void choice.pickFolder(() => openPicked(page, picked))}
+            {...slotOf("folder")}
           >
             <span class="ui-muted">Where you ran Terraform. Only names and references are kept.</span>
           </Slot>
         </ul>
         <div aria-live="polite" aria-busy={plan !== undefined && !answer.current}>
+          {choice.problem.value && <Note tone="warning">{choice.problem.value}</Note>}
           {error && <Note tone="error">{error}</Note>}
           {imported && <Notes notes={imported.notes} />}
           {plan && !imported && !error && <p class="ui-muted">Reading…</p>}
@@ -86,7 +75,11 @@ export function ImportDialog({ page, chosen }: { page: Page; chosen: Signal<Chos
         </label>
         <div class="ui-row ui-end import-actions">
           {folder && (
-            <button type="button" class="pg-button" onClick={() => open(folder.files, "Configuration")}>
+            <button
+              type="button"
+              class="pg-button"
+              onClick={() => openAt(page, folder.files, folder.path, "Configuration")}
+            >
               Open the folder instead
             </button>
           )}
@@ -95,7 +88,7 @@ export function ImportDialog({ page, chosen }: { page: Page; chosen: Signal<Chos
             class="pg-button pg-primary"
             autofocus={plan !== undefined}
             aria-disabled={!imported || !answer.current}
-            onClick={() => imported && answer.current && open(new Map(Object.entries(imported.files)), "Imported plan")}
+            onClick={finish}
           >
             Import
           </button>
@@ -103,6 +96,10 @@ export function ImportDialog({ page, chosen }: { page: Page; chosen: Signal<Chos
       </div>
     </Dialog>
   );
+}
+
+function describe(part: Chosen[Part]): string | undefined {
+  return part && ("files" in part ? countOf(part.files.size, "file") : part.path);
 }
 
 function Notes({ notes }: { notes: readonly ImportNote[] }): JSX.Element {

@@ -9,21 +9,31 @@ interface SlotProps {
   gives: string;
   /** What has been chosen, in words. */
   chosen?: string;
+  /** What else was found for this slot, in words. It is used only if the user accepts it. */
+  offered?: string;
   folder?: boolean;
   onPick: (picked: PickedFile[]) => void;
+  onAccept: () => void;
   onRemove: () => void;
   /** How to get it, shown until it is there. */
   children: ComponentChildren;
 }
 
 /** One of the three things that an import can be given. */
-export function Slot({ label, gives, chosen, folder, onPick, onRemove, children }: SlotProps): JSX.Element {
+export function Slot(props: SlotProps): JSX.Element {
+  const { label, gives, chosen, offered, folder, onPick, onAccept, onRemove, children } = props;
+  const chooser = useRef<HTMLButtonElement>(null);
   const input = useRef<HTMLInputElement>(null);
   const onChange = (event: Event): void => {
     const field = event.currentTarget as HTMLInputElement;
     const picked = chosenFiles(field.files ?? []);
     if (picked.length > 0) onPick(picked);
     field.value = "";
+  };
+  const accept = (): void => {
+    // The button that has the focus is about to go.
+    chooser.current?.focus();
+    onAccept();
   };
   return (
     <li class="import-slot" data-filled={chosen !== undefined}>
@@ -32,11 +42,24 @@ export function Slot({ label, gives, chosen, folder, onPick, onRemove, children 
           <strong>{label}</strong> <span class="ui-muted">{gives}</span>
         </span>
         {chosen === undefined ? children : <span class="ui-mono">{chosen}</span>}
+        <span class="import-offer" aria-live="polite">
+          {offered !== undefined && (
+            <>
+              <span class="ui-muted">
+                Your choice was kept. Also found: <span class="ui-mono">{offered}</span>
+              </span>
+              <button type="button" class="ui-link" onClick={accept}>
+                Use that {label.toLowerCase()} instead
+              </button>
+            </>
+          )}
+        </span>
       </div>
       {chosen !== undefined && (
         <IconButton icon="trash" label={`Remove the ${label.toLowerCase()}`} onClick={onRemove} />
       )}
       <button
+        ref={chooser}
         type="button"
         class="pg-button"
         aria-label={`Choose the ${label.toLowerCase()}`}
