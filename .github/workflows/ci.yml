@@ -26,6 +26,11 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 20
+      # .ci/run gets Terraform and OpenTofu from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        if: matrix.command == '.ci/run'
+        with:
+          init-shell: none
       # In a container, the checkout belongs to another user.
       - run: git config --global --add safe.directory '*'
       - run: ${{ matrix.command }}

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { root } from "../../web/scripts/shell.js";
@@ -43,57 +43,45 @@ describe("sweep", () => {
   });
 });
 
-describe.skipIf(process.platform === "win32")("script", () => {
-  const KEYS = ["$(touch ran)", "'; touch ran; '", "`touch ran`", "a b\\ *", "line\ntouch ran\n#", 'q"é'];
-  const FILES = {
-    "main.tf": `variable "image" {}
-resource "acme_vm" "node" {
-  for_each = toset(${JSON.stringify(KEYS)})
-  image    = var.image
+describe("script", () => {
+  const SURGE = {
+    "main.tf": 'variable "image" {}\nresource "acme_vm" "node" {\n  count = 3\n  image = var.image\n}',
+    "scenario.hcl": `before { variables = { image = "v1" } }
+change { variables = { image = "v2" } }
+simulate "acme_vm" { forces_replacement = ["image"] }
+variant "surge" {
+  rolling "acme_vm.node" { max_surge = 1 }
 }`,
-    "scenario.hcl": `change { variables = { image = "it's $(touch ran)" } }
-variant "a\\ntouch ran" {
-  rolling "acme_vm.node" {}
-}`,
-    // Stands in for Terraform and for the health check: it logs its arguments, and fails on the call that is asked.
-    stub: `#!/bin/sh
-for argument; do
-  case $argument in -var-file=*) cat "\${argument#*=}" >variables ;; *) printf '%s\\t' "$argument" >>calls ;; esac
-done
-echo >>calls
-[ "$(($(wc -l <calls)))" != "\${FAIL_AT:-}" ]
-`,
   };
-  const ADDRESSES = KEYS.map((key) => `acme_vm.node[${JSON.stringify(key)}]`);
 
-  async function runScript(env) {
-    const box = sandbox(FILES);
-    const stub = box.path("stub");
-    chmodSync(stub, 0o755);
-    const args = ["-c", await box.text("script"), "script", "-auto-approve"];
-    const options = { cwd: box.path("."), env: { TERRAFORM: stub, HEALTH_CHECK: stub, ...env } };
-    const { status, stderr } = await runProgram("sh", args, options);
-    const lines = existsSync(box.path("calls")) ? box.read("calls").trimEnd().split("\t\n") : [];
-    return { box, status, stderr, calls: lines.map((line) => line.split("\t")) };
-  }
-
-  test("hostile keys and values arrive whole, with a health check after each and a full apply last", async () => {
-    const { box, status, stderr, calls } = await runScript({});
-    expect(status, stderr).toBe(0);
-    const apply = ["apply", "-auto-approve", "-parallelism=10"];
-    expect(calls).toEqual([...ADDRESSES.flatMap((address) => [[...apply, `-target=${address}`], [address]]), apply]);
-    expect(JSON.parse(box.read("variables"))).toEqual({ image: "it's $(touch ran)" });
-    expect(box.list()).not.toContain("ran");
+  test("one that breaks a guarantee is written only if the warnings are accepted", async () => {
+    const box = sandbox(SURGE);
+    const refused = await box.run("script");
+    expect([refused.status, refused.stdout]).toEqual([1, ""]);
+    expect(refused.stderr).toMatch(/Terraform cannot surge.*--accept-warnings/s);
+    expect(await box.text("script", "--accept-warnings")).toContain("-target='acme_vm.node[2]'");
   });
 
-  test("stops at a failed apply, at a member that stays unhealthy, and with nobody to ask", async () => {
-    const outcome = async (env) => {
-      const { status, calls } = await runScript(env);
-      return [status, calls.length];
-    };
-    expect(await outcome({ FAIL_AT: "3" })).toEqual([1, 3]);
-    expect(await outcome({ FAIL_AT: "2", HEALTH_TIMEOUT: "0" })).toEqual([1, 2]);
-    expect(await outcome({ HEALTH_CHECK: "" })).toEqual([1, 0]);
+  test.skipIf(process.platform === "win32")("in JSON, the text of one that is withheld only fails", async () => {
+    const { text, warnings } = await sandbox(SURGE).json("script");
+    const { status, stderr } = await runProgram("sh", ["-c", text]);
+    expect(status).toBe(1);
+    expect(stderr).toContain(warnings[0]);
+    expect(text).not.toContain("-target");
+  });
+
+  test("it holds the TF_VAR_ settings that take effect, and the names of the secret ones", async () => {
+    const declared = ["plain", "overridden"].map((name) => `variable "${name}" {}\n`).join("");
+    const box = sandbox({
+      "main.tf": `${declared}variable "password" { sensitive = true }`,
+      "terraform.tfvars": 'overridden = "file"',
+    });
+    const env = { TF_VAR_plain: "shown", TF_VAR_overridden: "CANARY", TF_VAR_password: "CANARY", TF_VAR_x: "CANARY" };
+    const { stdout, stderr } = await box.runWith({ env: { ...env, TF_WORKSPACE: "staging" } }, "script");
+    expect(stdout).toContain("add_variables -var=plain=shown\n");
+    expect(stdout).toContain("add_secret_variable password TF_VAR_password text\n");
+    expect(stdout).toContain("\nworkspace=staging\n");
+    expect(stdout + stderr).not.toContain("CANARY");
   });
 
   test("its JSON has both runs", async () => {

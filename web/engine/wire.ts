@@ -732,7 +732,7 @@ adds_ms: number, };
 
 export type Script = {
 /**
- * POSIX shell.
+ * POSIX shell. If there are warnings that were not accepted, it only prints them and fails.
  */
 text: string, applies: Array<ScriptApply>,
 /**

@@ -71,6 +71,7 @@ pub fn advise(runs: u32) -> Answer {
     to_js(&Advised { advice: &advice, additions: additions.collect() })
 }
 
+/// The text is there even if the script has warnings. The page shows it only once the user has accepted those.
 #[wasm_bindgen(js_name = writeScript)]
 pub fn write_script() -> Answer {
     #[derive(Serialize)]
@@ -82,6 +83,6 @@ pub fn write_script() -> Answer {
         let error = refused.diagnostics.into_iter().find(Diagnostic::is_error);
         error.unwrap_or_else(|| Diagnostic::error("The variant is refused", ""))
     };
-    let script = with_study(|study| study.script().map_err(first_error))?;
+    let script = with_study(|study| study.script_despite_warnings().map_err(first_error))?;
     to_js(&Scripted { script: &script, timelines: [&script.variant.timeline, &script.script.timeline] })
 }

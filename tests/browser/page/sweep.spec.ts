@@ -71,7 +71,46 @@ test("advice becomes a variant, and that a script", async ({ page }) => {
   await expect(panel(page).getByRole("region", { name: "script, 4 applies" })).toContainText("etcd up, lowest 2");
   const { name, content } = await downloadOf(page, () => button(panel(page), "Download").click());
   expect(name).toBe("roll-an-etcd-cluster.sh");
-  expect(String(content)).toContain("-target='acme_vm.etcd[2]'\n# HEALTH WAIT");
+  expect(String(content)).toContain("stage 3 -parallelism=10 -target='acme_vm.etcd[2]'\n");
+});
+
+test("a script is shown only for its own variant and files, and an unsafe one only on request", async ({ page }) => {
+  await openFiles(page, {
+    "main.tf": 'variable "image" {}\nresource "acme_vm" "node" {\n  count = 3\n  image = var.image\n}',
+    "scenario.hcl": `before { variables = { image = "v1" } }
+change { variables = { image = "v2" } }
+simulate "acme_vm" { forces_replacement = ["image"] }
+variant "careful" {
+  rolling "acme_vm.node" { max_unavailable = 1 }
+}
+variant "surge" {
+  rolling "acme_vm.node" { max_surge = 1 }
+}`,
+  });
+  const text = panel(page).getByRole("textbox", { name: "Script" });
+  const tick = panel(page).getByText("keeps the variant's guarantees");
+  const expectNoScript = async () => {
+    for (const part of [text, tick, button(panel(page), "Download"), button(panel(page), "Copy")])
+      await expect(part).toBeHidden();
+  };
+
+  await use(page, "Script", "Write the script");
+  await expect(text).toHaveValue(/variant "careful"/);
+  await expect(tick).toBeVisible();
+
+  await lane(page, "surge").locator(".pg-lane-name").click();
+  await expect(panel(page)).toContainText("Write the script again");
+  await expectNoScript();
+
+  await use(page, "Script", "Write the script");
+  await expect(panel(page)).toContainText("Terraform cannot surge");
+  await expectNoScript();
+  await panel(page).getByLabel("Show this one anyway").check();
+  await expect(text).toHaveValue(/variant "surge"/);
+
+  await replaceInEditor(page, "scenario.hcl", "max_surge = 1", "max_surge = 2");
+  await expect(panel(page)).toContainText("Write the script again");
+  await expectNoScript();
 });
 
 for (const [colorScheme, width] of [

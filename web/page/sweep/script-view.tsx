@@ -4,14 +4,16 @@ import { formatDuration } from "../../viewer";
 import { Icon } from "../ui/icon";
 import { Note } from "../ui/note";
 
-/** The script beside its variant, on one time axis, and its text. */
-export function ScriptView({
-  name,
-  scripted: { script, timelines },
-}: {
+interface ScriptViewProps {
   name: string;
   scripted: Scripted;
-}): JSX.Element {
+  /** Null while the script has warnings that the user has not accepted. */
+  text: string | null;
+  onAccept(accepts: boolean): void;
+}
+
+/** The script beside its variant, on one time axis, and its text. */
+export function ScriptView({ name, scripted: { script, timelines }, text, onAccept }: ScriptViewProps): JSX.Element {
   const end = Math.max(1, ...timelines.map(({ end_ms }) => end_ms));
   const peak = timelines.flatMap(({ load }) => load).reduce((most, [, count]) => Math.max(most, count), 1);
   const count = script.applies.length;
@@ -38,11 +40,19 @@ export function ScriptView({
             {warning}
           </Note>
         ))}
+        {script.warnings.length > 0 && (
+          <label class="ui-row control-check">
+            <input type="checkbox" checked={text !== null} onChange={() => onAccept(text === null)} />
+            No safe script exists for this variant. Show this one anyway.
+          </label>
+        )}
         <p class="sweep-small ui-muted">
           Height is operations in flight, and a wait lasts until its members are healthy. {script.notes.join(" ")}
         </p>
       </div>
-      <textarea class="ui-mono" aria-label="Script" readOnly spellcheck={false} wrap="off" value={script.text} />
+      {text !== null && (
+        <textarea class="ui-mono" aria-label="Script" readOnly spellcheck={false} wrap="off" value={text} />
+      )}
     </div>
   );
 }

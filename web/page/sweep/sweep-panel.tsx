@@ -5,6 +5,7 @@ import type { PanelProps } from "../extension";
 import { download } from "../share/download";
 import { CopyButton } from "../ui/copy-button";
 import { Icon } from "../ui/icon";
+import { Note } from "../ui/note";
 import { AdviceView } from "./advice-view";
 import { axesOf, keyOf, PARALLELISM } from "./axes";
 import { Chart } from "./chart";
@@ -136,29 +137,50 @@ function AdviceTool({ runner, tuning }: ToolProps): JSX.Element {
   );
 }
 
+const SCRIPT_PURPOSE =
+  "Terraform has no limits or rollouts. This writes the variant as a shell script of targeted applies, and simulates that script. Nothing is run.";
+
+/** A script acts on real infrastructure, so it is shown only for the variant and the files that it was written from. */
 function ScriptTool({ page, tuning }: ToolProps): JSX.Element {
-  const [job, scripted] = [tuning.script, tuning.script.result.value];
+  const [job, basis] = [tuning.script, tuning.script.basis.value];
+  const isCurrent = tuning.isCurrent(basis) && basis?.variant === tuning.present().variant;
+  const scripted = isCurrent ? job.result.value : null;
+  const isAccepted = scripted !== null && tuning.acceptedScript.value === scripted;
+  const text = scripted && (scripted.script.warnings.length === 0 || isAccepted) ? scripted.script.text : null;
+
   return (
     <>
       <div class="sweep-bar">
         <Starter job={job} label="Write the script" onStart={() => tuning.startScript()} />
-        {scripted && (
+        {text !== null && (
           <>
-            <CopyButton label="Copy" text={() => scripted.script.text} />
-            <button type="button" class="pg-button" onClick={() => download(page, ".sh", scripted.script.text)}>
+            <CopyButton label="Copy" text={() => text} />
+            <button type="button" class="pg-button" onClick={() => download(page, ".sh", text)}>
               <Icon name="download" />
               Download
             </button>
           </>
         )}
       </div>
-      <Outcome
-        tuning={tuning}
-        job={job}
-        purpose="Terraform has no limits or rollouts. This writes the variant as a shell script of targeted applies, and simulates that script. Nothing is run."
-      >
-        {scripted && <ScriptView name={job.basis.value?.variant ?? ""} scripted={scripted} />}
-      </Outcome>
+      {isCurrent || !basis ? (
+        <Outcome tuning={tuning} job={job} purpose={SCRIPT_PURPOSE}>
+          {scripted && (
+            <ScriptView
+              name={basis?.variant ?? ""}
+              scripted={scripted}
+              text={text}
+              onAccept={(accepts) => (tuning.acceptedScript.value = accepts ? scripted : null)}
+            />
+          )}
+        </Outcome>
+      ) : (
+        <div class="sweep-outcome" aria-busy={false}>
+          <div role="status">
+            <Note tone="info">The variant or the scenario has changed. Write the script again.</Note>
+          </div>
+          <p class="ui-muted">{SCRIPT_PURPOSE}</p>
+        </div>
+      )}
     </>
   );
 }

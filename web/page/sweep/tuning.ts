@@ -27,6 +27,8 @@ export class Tuning {
   readonly sweep = new Job<Sweep>();
   readonly advice = new Job<Advised>();
   readonly script = new Job<Scripted>();
+  /** The script whose warnings the user has accepted. */
+  readonly acceptedScript = signal<Scripted | null>(null);
   /** The variant that was added from a result, with the files before and after. */
   readonly #added = signal<{ to: Files; files: Files; variant: string } | null>(null);
   readonly #runner: Runner;

@@ -23,6 +23,9 @@ pub struct Script {
     /// The variant to write [default: the first]
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
+    /// Write the script even if it does not keep the variant's guarantees
+    #[arg(long)]
+    accept_warnings: bool,
     #[command(flatten)]
     scenario: ScenarioFlags,
 }
@@ -35,13 +38,23 @@ impl Script {
             let detail = "A script names its files from the scenario's folder, and this one has no path from there.";
             return Err(Diagnostic::error("Invalid --var-file", detail).hint("Copy it into that folder.").into());
         }
-        let script = opened.accept(opened.scenario.script(variant))?;
+
+        let script = opened.accept(match self.accept_warnings {
+            true => opened.scenario.script_despite_warnings(variant),
+            false => opened.scenario.script(variant),
+        })?;
         if terminal.json {
             terminal.print_json(&script);
-        } else {
-            terminal.print_line(script.text.trim_end());
-            terminal.remark(&script_text(&script));
+            return Ok(ExitCode::SUCCESS);
         }
+
+        terminal.remark(&script_text(&script));
+        if !script.warnings.is_empty() && !self.accept_warnings {
+            let detail = "The script would not keep the variant's guarantees, for the reasons above.";
+            let hint = "Change the variant, or pass --accept-warnings to write the script as it was simulated.";
+            return Err(Diagnostic::error("The variant has no safe script", detail).hint(hint).into());
+        }
+        terminal.print_line(script.text.trim_end());
         Ok(ExitCode::SUCCESS)
     }
 }

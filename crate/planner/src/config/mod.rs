@@ -51,6 +51,9 @@ pub struct RootVariable {
     pub declared_type: Type,
     pub default: Option<Expression>,
     pub sensitive: bool,
+    pub ephemeral: bool,
+    /// Whether a value from `-var` or `TF_VAR_` is read as an expression, and not as plain text.
+    pub takes_expression: bool,
 }
 
 impl Configuration {
@@ -101,8 +104,23 @@ impl Configuration {
             declared_type: variable.constraint.as_ref().map_or(Type::Dynamic, |constraint| constraint.ty().clone()),
             default: variable.default.as_ref().map(|(written, _)| written.clone()),
             sensitive: variable.sensitive,
+            ephemeral: variable.ephemeral,
+            takes_expression: variable.takes_expression(),
         };
         self.sites[0].module.variables.iter().map(describe).collect()
+    }
+
+    /// Where a proposed `parallelism` or `rolling` is written, which Terraform would refuse.
+    pub fn first_proposal(&self) -> Option<Span> {
+        let mut written = self.sites.iter().flat_map(|Site { module, .. }| {
+            (module.resources.iter().filter_map(|block| Some(&block.lifecycle.as_ref()?.proposed)))
+                .chain(module.calls.iter().map(|call| &call.proposed))
+                .chain(module.providers.iter().map(|block| &block.proposed))
+        });
+        written.find_map(|proposed| {
+            let parallelism = proposed.parallelism.as_ref().map(|argument| argument.name_span);
+            parallelism.or(proposed.rolling.as_ref().map(|(_, span)| *span))
+        })
     }
 
     /// Whether any block has OpenTofu's `enabled`, which Terraform would refuse.

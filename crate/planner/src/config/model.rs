@@ -106,6 +106,15 @@ pub(crate) struct Variable {
     pub validations: Vec<Condition>,
 }
 
+impl Variable {
+    /// Whether a value from the command line or the environment is read as an expression, and not as plain text.
+    pub fn takes_expression(&self) -> bool {
+        use planground_lang::Type;
+        let declared = self.constraint.as_ref().map(TypeConstraint::ty);
+        !matches!(declared, None | Some(Type::String | Type::Number | Type::Bool))
+    }
+}
+
 pub(crate) struct Local {
     pub name: Rc<str>,
     pub value: Expr,

@@ -150,14 +150,7 @@ fn creates_first(given: &GivenChange) -> bool {
 }
 
 fn ignored_proposals(configuration: &Configuration) -> Option<Diagnostic> {
-    let mut written = configuration.sites.iter().flat_map(|site| {
-        let module = &site.module;
-        (module.resources.iter().filter_map(|block| Some(&block.lifecycle.as_ref()?.proposed)))
-            .chain(module.calls.iter().map(|call| &call.proposed))
-            .chain(module.providers.iter().map(|block| &block.proposed))
-    });
-    let span =
-        written.find_map(|it| it.parallelism.as_ref().map(|it| it.name_span).or(it.rolling.as_ref().map(|it| it.1)))?;
+    let span = configuration.first_proposal()?;
     let warning = Diagnostic::warning("Setting ignored", "The configuration of an imported plan is not evaluated.");
     Some(warning.at(span).hint("Put a limit or a rolling block in a variant."))
 }

@@ -25,10 +25,10 @@ pub(crate) fn check_settings(variant: &Variant) -> Result<(), Diagnostic> {
 }
 
 pub(crate) fn load(sources: &Sources, path: &str, outline: &Rc<Configuration>) -> Result<(Plan, Recording), Refusal> {
-    let instances =
+    let (header, instances) =
         stored::read(sources, path).map_err(|error| Refusal { diagnostics: vec![error], cycle: Vec::new() })?;
     let plan = plan(outline, &instances)?;
-    let recording = Recording::new(&plan, &instances);
+    let recording = Recording::new(&plan, header, &instances);
     Ok((plan, recording))
 }
 

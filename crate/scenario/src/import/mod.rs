@@ -39,7 +39,7 @@ use names::Names;
 use real::RealPlan;
 use report::Findings;
 use settings::Settings;
-use stored::Instance;
+use stored::{Header, Instance};
 use throttling::Throttling;
 
 /// The name that an import gives to the file with the changes.
@@ -77,7 +77,7 @@ pub fn import(request: &Request<'_>) -> Result<Imported, Diagnostic> {
     let document = recognize::open_plan(&request.plan)?;
     let mut plan = RealPlan::read(&document, request.plan.name)?;
     let log = request.log.as_ref().map(recognize::open_log).transpose()?;
-    let mut findings = Findings { is_anonymous: request.anonymize, ..Findings::default() };
+    let mut findings = Findings { is_anonymous: request.anonymize, is_partial: plan.is_partial, ..Findings::default() };
 
     let index = pairing::Index::new(&plan);
     let (mut outline, hidden) = outline::from_plan(&document, &plan.instances);
@@ -111,7 +111,8 @@ pub fn import(request: &Request<'_>) -> Result<Imported, Diagnostic> {
         settings.replays = findings.out_of_order.is_empty() && evidence::is_whole_run(&ordered, &plan.instances);
     }
 
-    let mut files = write(&outline, &plan.instances, request.anonymize);
+    let header = Header { partial: plan.is_partial, anonymized: request.anonymize };
+    let mut files = write(&outline, header, &plan.instances);
     findings.real_run = matches.and_then(|matches| settings.fit(&files, &plan.instances, matches.peak()));
     findings.throttling = throttling.as_ref().map(|it| (it, settings.fit_rate_limit(&files, it)));
     findings.uses_profiles = settings.profiles;
@@ -120,16 +121,16 @@ pub fn import(request: &Request<'_>) -> Result<Imported, Diagnostic> {
     Ok(Imported { files, report })
 }
 
-fn write(outline: &Outline, instances: &[Instance], anonymize: bool) -> MemoryFiles {
+fn write(outline: &Outline, header: Header, instances: &[Instance]) -> MemoryFiles {
     let write_with = |names: &Names| {
         let mut files = MemoryFiles::new();
         outline::write(outline, names, &mut files);
-        files.insert(PLAN_FILE, stored::write(instances, names));
+        files.insert(PLAN_FILE, stored::write(header, instances, names));
         files
     };
     let names = Names::default();
     let files = write_with(&names);
-    if anonymize { write_with(&names.anonymous()) } else { files }
+    if header.anonymized { write_with(&names.anonymous()) } else { files }
 }
 
 fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {

@@ -4,13 +4,15 @@ use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Json, JsonKind, Member};
 use planground_planner::{Action, ActionReason, Address, Dialect, Mode, Target, limits::MAX_INSTANCES};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::stored::Instance;
 
 /// A plan as Terraform made it.
 pub(super) struct RealPlan<'a> {
     pub dialect: Dialect,
+    /// Whether it was made with `-target` or `-exclude`.
+    pub is_partial: bool,
     /// In address order, with a deposed object after its instance. Data sources that are read already are left out.
     pub instances: Vec<Instance>,
     /// One for each instance.
@@ -105,8 +107,33 @@ impl<'a> RealPlan<'a> {
         }
         planground_lang::sort::by(&mut found, |(a, _), (b, _)| a.place().cmp(&b.place()));
         let (instances, objects) = found.into_iter().unzip();
-        Ok(RealPlan { dialect: dialect(document), instances, objects })
+        Ok(RealPlan { dialect: dialect(document), is_partial: is_partial(document), instances, objects })
     }
+}
+
+/// Terraform has said so since 1.8. OpenTofu does not, but a whole plan has an entry for every object that exists, and
+/// for every block that is not repeated, unless it is a destroy.
+fn is_partial(document: &Json) -> bool {
+    if let Some(is_complete) = document.get("complete").and_then(Json::as_bool) {
+        return !is_complete;
+    }
+
+    let entries = items(document, "resource_changes");
+    let listed: FxHashSet<Address> =
+        entries.iter().filter_map(|entry| parse_address(text(entry, "address")?)).collect();
+    let is_left_out = |address: &Address| address.resource.mode == Mode::Managed && !listed.contains(address);
+    if prior_objects(document).any(|((address, _), _)| is_left_out(&address)) {
+        return true;
+    }
+
+    let only_destroys = entries.iter().all(|entry| entry.get("change").and_then(action) == Some(Action::Delete));
+    let root = document.get("configuration").and_then(|configuration| configuration.get("root_module"));
+    let is_single = |block: &&Json| {
+        ["count_expression", "for_each_expression", "enabled_expression"].iter().all(|name| block.get(name).is_none())
+    };
+    let single_blocks = root.map_or(&[][..], |root| items(root, "resources")).iter().filter(is_single);
+    !only_destroys
+        && single_blocks.filter_map(|block| parse_address(text(block, "address")?)).any(|address| is_left_out(&address))
 }
 
 fn action(change: &Json) -> Option<Action> {

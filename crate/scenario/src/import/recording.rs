@@ -1,13 +1,13 @@
-//! What an imported plan tells the simulator beyond its changes: the times of the real run.
+//! What an imported plan tells the simulator beyond its changes: how it was made, and the times of the real run.
 
 use std::rc::Rc;
 
 use planground_lang::Diagnostic;
-use planground_planner::Plan;
+use planground_planner::{Action, Mode, Plan};
 use planground_sim::{Behaviour, Millis, OperationId, OperationSettings, Settings, Work};
 use rustc_hash::FxHashMap;
 
-use super::stored::{Instance, Time};
+use super::stored::{Header, Instance, Time};
 use crate::cloud::Assignment;
 use crate::{Lane, Origin, Planned, Rules, Status, Variant, report::count_of};
 
@@ -16,11 +16,27 @@ pub(crate) struct Recording {
     times: Vec<Time>,
     /// Instances that are paired with others by key alone.
     guessed: usize,
+    /// Whether the plan was made with `-destroy`.
+    pub is_destroy: bool,
+    /// Whether the plan was made with `-target` or `-exclude`.
+    pub is_partial: bool,
+    pub is_anonymized: bool,
 }
 
 impl Recording {
-    pub(super) fn new(plan: &Plan, instances: &[Instance]) -> Recording {
+    pub(super) fn new(plan: &Plan, header: Header, instances: &[Instance]) -> Recording {
+        // An ordinary plan gives a reason for each destroy, such as a block that is gone. A destroy plan needs none.
+        let managed = || instances.iter().filter(|instance| instance.address.resource.mode == Mode::Managed);
+        let is_destroy = managed()
+            .all(|instance| matches!(instance.action, Action::Delete | Action::Forget | Action::NoOp))
+            && managed().any(|instance| {
+                instance.action == Action::Delete && instance.reason.is_none() && instance.deposed.is_none()
+            });
+
         Recording {
+            is_destroy,
+            is_partial: header.partial || (is_destroy && managed().any(|instance| instance.action == Action::NoOp)),
+            is_anonymized: header.anonymized,
             times: plan.operations.iter().map(|it| instances[it.change.0 as usize].time(it.kind)).collect(),
             guessed: instances.iter().filter(|instance| instance.uses.iter().any(|used| used.guessed)).count(),
         }

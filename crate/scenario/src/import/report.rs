@@ -87,6 +87,7 @@ pub(super) struct Findings<'a> {
     pub throttling: Option<(&'a Throttling, Option<f64>)>,
     pub uses_profiles: bool,
     pub is_anonymous: bool,
+    pub is_partial: bool,
 }
 
 fn note(topic: &'static str, caution: bool, text: impl Into<String>, examples: &[String]) -> Note {
@@ -105,6 +106,10 @@ impl Findings<'_> {
         let paired = |guessed| instances.iter().filter(|it| it.uses.iter().any(|used| used.guessed == guessed)).count();
         let pairing = Pairing { by_id: paired(false) as u32, by_key: paired(true) as u32 };
         let mut notes = vec![note("Plan", false, changes(instances, operations), &[])];
+        if self.is_partial {
+            let text = "The plan leaves out part of the configuration, as with -target. So does a script for it.";
+            notes.push(note("Scope", false, text, &[]));
+        }
         notes.extend(self.edge_notes(instances));
         notes.extend(pairing_note(pairing));
         notes.extend(self.time_notes(operations));

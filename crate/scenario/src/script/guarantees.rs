@@ -27,6 +27,9 @@ pub(super) fn broken(model: &Ran, rehearsal: &Rehearsal<'_>, variant: &ScriptLan
             ));
         }
     }
+    warnings.extend(rehearsal.stray_change().map(|(number, step)| {
+        format!("Apply {number} changes {}, which the variant leaves alone. Its targets pull that in.", step.address)
+    }));
     warnings.extend(rollouts(model, rehearsal));
     warnings.extend(early_destroy(model, rehearsal));
     warnings.extend(repeated(model, rehearsal));
@@ -34,7 +37,7 @@ pub(super) fn broken(model: &Ran, rehearsal: &Rehearsal<'_>, variant: &ScriptLan
 }
 
 /// For each instance, its rollout and the first instance of its member.
-fn membership(model: &Ran) -> Vec<Option<(usize, InstanceId)>> {
+pub(super) fn membership(model: &Ran) -> Vec<Option<(usize, InstanceId)>> {
     let mut members = vec![None; model.prepared.planned.plan.changes.len()];
     for (id, rollout) in model.run.simulation().graph().variant().rollouts.iter().enumerate() {
         for member in &rollout.members {

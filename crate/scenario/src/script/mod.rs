@@ -1,23 +1,33 @@
 //! A variant as a shell script of ordinary applies, and a simulation of that script. It is only ever written.
+//!
+//! The script checks every real plan against the simulated one before it applies it. The shell and awk code that does so
+//! is in `runtime/`, and is the same in every script.
 
+mod changes;
 mod guarantees;
 mod lane;
+mod progress;
+mod refusals;
 mod rehearsal;
+mod scope;
 mod shell;
 mod stages;
 mod targeted;
 #[cfg(test)]
 mod tests;
+mod variables;
 
 use planground_lang::Diagnostic;
 use planground_sim::{Dependencies, Millis, Order};
 use serde::Serialize;
 
 pub use lane::{ScriptLane, ScriptService, Timeline};
+use progress::Progress;
 use rehearsal::Rehearsal;
+use scope::Scope;
 pub(crate) use stages::reach;
 
-use crate::{Refused, Scenario, Stage, Variant};
+use crate::{Ran, Refused, Scenario, Stage, Variant};
 
 /// The most applies in one script.
 pub const MAX_APPLIES: usize = 500;
@@ -27,7 +37,7 @@ const MAX_PLANNED: usize = 2_000_000;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Script {
-    /// POSIX shell.
+    /// POSIX shell. If there are warnings that were not accepted, it only prints them and fails.
     pub text: String,
     pub applies: Vec<ScriptApply>,
     /// The run of the variant itself.
@@ -62,41 +72,79 @@ pub struct ScriptApply {
 
 impl Scenario {
     /// Writes the script and simulates it, planning each apply with its targets from the state that the last one left.
+    /// A script that does not keep the variant's guarantees is withheld: its text only says why.
     pub fn script(&self, variant: &Variant) -> Result<Script, Refused> {
+        let mut script = self.script_despite_warnings(variant)?;
+        if !script.warnings.is_empty() {
+            script.text = shell::write_refusal(&script.warnings);
+        }
+        Ok(script)
+    }
+
+    /// Like [`Scenario::script`], for a user who has accepted whatever warnings there are.
+    pub fn script_despite_warnings(&self, variant: &Variant) -> Result<Script, Refused> {
+        let progress = Progress::read(self, variant);
+        let variant = &progress.with_owed_replacements(variant)?;
         let model = self.run(variant).result?;
-        let mut stages = stages::for_rollouts(&model);
+        refusals::check(&model, variant).map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
+
+        let scope = Scope::of(&model, variant);
+        let rehearsal = self.best_rehearsal(variant, &model, &scope)?;
+        let (own, script) = (lane::Record::of_variant(&model).lane(&model), rehearsal.record.lane(&model));
+        let warnings = guarantees::broken(&model, &rehearsal, &own, &script);
+
+        let text = shell::write(&shell::Contents {
+            variant,
+            scope: &scope,
+            variables: &variables::of(self, model.prepared.planned.plan.configuration(), variant),
+            changes: &changes::list(&model, &rehearsal),
+            applies: &rehearsal.applies,
+            warnings: &warnings,
+            finished_script: progress.finished_script(),
+        });
+        let notes = notes(variant, &scope, &progress);
+        Ok(Script { text, applies: rehearsal.applies, variant: own, script, warnings, notes })
+    }
+
+    fn best_rehearsal<'a>(
+        &'a self,
+        variant: &Variant,
+        model: &'a Ran,
+        scope: &'a Scope,
+    ) -> Result<Rehearsal<'a>, Refused> {
+        let mut stages = stages::for_rollouts(model);
         let most = MAX_APPLIES.min(MAX_PLANNED / (model.prepared.planned.plan.changes.len() + 1));
         if stages.len() > most {
             let detail = format!("It would take {} applies, and a plan of this size may take {most}.", stages.len());
             let error = Diagnostic::error("The script would be too long", detail);
             return Err(Refused::new(Stage::Ordering, vec![error.hint("Raise max_unavailable in the rollouts.")]));
         }
-        let mut best = Rehearsal::run(self, variant, &model, &stages)?;
-        // Limits hold either way: with a low parallelism throughout, or with applies of their own.
-        let for_limits = stages::for_limits(&model, variant);
-        if !for_limits.is_empty() && stages.len() + for_limits.len() <= most {
-            stages.extend(for_limits);
-            if let Ok(apart) = Rehearsal::run(self, variant, &model, &stages)
-                && apart.cost() < best.cost()
-            {
-                best = apart;
-            }
-        }
+        let together = Rehearsal::run(self, variant, model, scope, &stages)?;
 
-        let (own, script) = (lane::Record::of_variant(&model).lane(&model), best.record.lane(&model));
-        let warnings = guarantees::broken(&model, &best, &own, &script);
-        let mut notes = vec![
-            "Each apply also plans and refreshes first, which takes time that the simulation leaves out.".to_owned(),
-        ];
-        if variant.dependencies() == Dependencies::Instance || variant.order() == Order::CriticalPath {
-            notes.push("Terraform keeps its own dependencies and start order, whatever the variant sets.".to_owned());
+        // Limits hold either way: with a low parallelism throughout, or with applies of their own.
+        let for_limits = stages::for_limits(model, variant, scope);
+        if for_limits.is_empty() || stages.len() + for_limits.len() > most {
+            return Ok(together);
         }
-        if model.prepared.planned.recording.is_some() {
-            let note = "An imported plan cannot be planned again, so what each target pulls in follows its edges. \
-                        Give the script the flags that made the plan, such as -var-file or -destroy.";
-            notes.push(note.to_owned());
-        }
-        let text = shell::write(variant, &best.applies, &warnings);
-        Ok(Script { text, applies: best.applies, variant: own, script, warnings, notes })
+        stages.extend(for_limits);
+        Ok(match Rehearsal::run(self, variant, model, scope, &stages) {
+            Ok(apart) if apart.cost() < together.cost() => apart,
+            _ => together,
+        })
     }
+}
+
+fn notes(variant: &Variant, scope: &Scope, progress: &Progress) -> Vec<String> {
+    let mut notes =
+        vec!["Each apply also plans and refreshes first, which takes time that the simulation leaves out.".to_owned()];
+    if variant.dependencies() == Dependencies::Instance || variant.order() == Order::CriticalPath {
+        notes.push("Terraform keeps its own dependencies and start order, whatever the variant sets.".to_owned());
+    }
+    if scope.is_imported {
+        let note =
+            "An imported plan keeps no values, so give the script the -var and -var-file flags that made the plan.";
+        notes.push(note.to_owned());
+    }
+    notes.extend(progress.note());
+    notes
 }

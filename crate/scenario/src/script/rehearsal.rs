@@ -3,21 +3,24 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Value, sort};
-use planground_planner::{ActionReason, Ending, State, Target, Targets};
+use planground_planner::{Action as PlannedAction, ActionReason, Change, Ending, OperationId, State, Target, Targets};
 use planground_sim::{self as sim, Action, InstanceId, Millis, Order};
 use rustc_hash::FxHashSet;
 
 use super::ScriptApply;
+use super::changes::Step;
 use super::lane::Record;
+use super::scope::Scope;
 use super::stages::Stage;
 use super::targeted;
 use crate::sweep::reason;
-use crate::{Given, Prepared, Ran, Refused, Scenario, Variant};
+use crate::{Prepared, Ran, Refused, Scenario, Variant};
 
 /// Instances are numbered as in the variant's own plan.
 pub(super) struct Rehearsal<'a> {
     scenario: &'a Scenario,
     model: &'a Ran,
+    scope: &'a Scope,
     /// The variant as Terraform runs it.
     stock: Variant,
     /// The limits that select each instance.
@@ -31,6 +34,10 @@ pub(super) struct Rehearsal<'a> {
     pub applies: Vec<ScriptApply>,
     /// For each apply, its creates, updates and destroys, in address order.
     pub changed: Vec<Vec<(InstanceId, Action)>>,
+    /// For each apply, what its real plan must list.
+    pub listed: Vec<Vec<Step>>,
+    /// For each apply, the members to wait for afterwards.
+    pub awaited: Vec<Vec<Target>>,
     pub record: Record,
 }
 
@@ -50,7 +57,13 @@ fn texts(targets: &[Target]) -> Vec<String> {
 
 impl<'a> Rehearsal<'a> {
     /// These stages, then the full apply.
-    pub fn run(scenario: &'a Scenario, variant: &Variant, model: &'a Ran, stages: &[Stage]) -> Result<Self, Refused> {
+    pub fn run(
+        scenario: &'a Scenario,
+        variant: &Variant,
+        model: &'a Ran,
+        scope: &'a Scope,
+        stages: &[Stage],
+    ) -> Result<Self, Refused> {
         let (planned, simulation) = (&model.prepared.planned, model.run.simulation());
         let mut limits = vec![Vec::new(); planned.plan.changes.len()];
         for (id, limit) in (0..).zip(&simulation.settings().limits) {
@@ -61,11 +74,11 @@ impl<'a> Rehearsal<'a> {
             }
         }
         let asked = (planned.plan.changes.iter())
-            .filter(|change| matches!(change.reason, Some(ActionReason::ByRequest | ActionReason::ByTriggers)))
-            .filter(|change| !stages.is_empty() || change.reason == Some(ActionReason::ByRequest));
+            .filter(|change| matches!(change.reason, Some(ActionReason::ByRequest | ActionReason::ByTriggers)));
         let mut rehearsal = Rehearsal {
             scenario,
             model,
+            scope,
             stock: stock(variant).map_err(|error| Refused::new(crate::Stage::Ordering, vec![error]))?,
             is_done: vec![false; simulation.graph().work().operations.len()],
             limits,
@@ -74,6 +87,8 @@ impl<'a> Rehearsal<'a> {
             now: 0,
             applies: Vec::new(),
             changed: Vec::new(),
+            listed: Vec::new(),
+            awaited: Vec::new(),
             record: Record::default(),
         };
         if !stages.is_empty() && planned.plan.changes.iter().any(|change| change.moved_from.is_some()) {
@@ -86,29 +101,41 @@ impl<'a> Rehearsal<'a> {
     }
 
     /// Lower is better.
-    pub fn cost(&self) -> (bool, Millis, Millis) {
+    pub fn cost(&self) -> (bool, bool, Millis, Millis) {
         let lane = self.record.lane(self.model);
-        (!lane.succeeded, lane.services.iter().map(|service| service.downtime_ms).sum(), lane.duration_ms)
+        (
+            self.stray_change().is_some(),
+            !lane.succeeded,
+            lane.services.iter().map(|service| service.downtime_ms).sum(),
+            lane.duration_ms,
+        )
     }
 
-    fn is_imported(&self) -> bool {
-        self.model.prepared.planned.recording.is_some()
+    /// The first change to an instance that the variant leaves alone, with the number of its apply.
+    pub fn stray_change(&self) -> Option<(usize, &Step)> {
+        let whole = &self.model.prepared.planned.plan;
+        let changing: FxHashSet<_> = whole.changes.iter().filter_map(Step::of).map(|step| step.address).collect();
+        (1..)
+            .zip(&self.listed)
+            .find_map(|(number, steps)| Some((number, steps.iter().find(|step| !changing.contains(&step.address))?)))
     }
 
     fn record_moves(&mut self) {
-        if !self.is_imported() {
+        if !self.scope.is_imported {
             self.state = Rc::new(self.model.prepared.planned.plan.state_after(&|_| Ending::Skipped));
         }
         let parallelism = self.stock.parallelism();
         self.applies.push(ScriptApply { refresh_only: true, parallelism, span_ms: Some((0, 0)), ..Default::default() });
         self.changed.push(Vec::new());
+        self.listed.push(Vec::new());
+        self.awaited.push(Vec::new());
     }
 
     /// The plan of one apply, and which of its operations run.
     fn plan(&self, targets: &[Target]) -> Result<(Rc<Prepared>, Vec<bool>), Refused> {
-        if self.is_imported() {
+        if self.scope.is_imported {
             let prepared = self.scenario.prepare(&self.stock)?;
-            let covered = targeted::covered(&prepared, &self.stock, targets);
+            let covered = targeted::covered(&prepared, self.scope, targets);
             let runs = covered.iter().zip(&self.is_done).map(|(covered, done)| *covered && !done).collect();
             return Ok((prepared, runs));
         }
@@ -128,7 +155,8 @@ impl<'a> Rehearsal<'a> {
             operations.filter(|(_, runs)| **runs).map(|(it, _)| (it.instance, it.action)).collect();
         let changes = operations.iter().filter(|(_, action)| !matches!(action, Action::Read | Action::Refresh));
         let changed: Vec<_> = changes.filter_map(|&(id, action)| Some((in_whole[id as usize]?, action))).collect();
-        if changed.is_empty() && !stage.targets.is_empty() {
+        let listed = self.steps(&prepared, &runs);
+        if listed.is_empty() && !stage.targets.is_empty() {
             return Ok(());
         }
         let mut instances: Vec<InstanceId> = operations.iter().map(|(instance, _)| *instance).collect();
@@ -144,13 +172,10 @@ impl<'a> Rehearsal<'a> {
         let replaced = instances.iter().map(|id| &plan.changes[*id as usize]).filter(|it| it.action.is_replacement());
         let replaced: FxHashSet<Target> = replaced.map(|change| (&change.address).into()).collect();
         let replace: Vec<Target> = self.to_replace.extract_if(.., |target| replaced.contains(target)).collect();
-        let own_targets = match self.stock.change.value("target") {
-            Some(Given::Addresses(targets)) if stage.targets.is_empty() => targets,
-            _ => stage.targets.clone(),
-        };
+        let own_targets = if stage.targets.is_empty() { &self.scope.targets } else { &stage.targets };
         let summary = run.summary();
         self.applies.push(ScriptApply {
-            targets: texts(&own_targets),
+            targets: texts(own_targets),
             replace: texts(&replace),
             parallelism,
             refresh_only: false,
@@ -165,13 +190,27 @@ impl<'a> Rehearsal<'a> {
             self.now += self.healthy_at(&run, &prepared, &stage.wait_for) + stage.pause;
         }
         self.changed.push(changed);
-        if self.is_imported() {
+        self.listed.push(listed);
+        self.awaited.push(stage.wait_for.clone());
+        if self.scope.is_imported {
             self.is_done.iter_mut().zip(&runs).for_each(|(done, runs)| *done |= runs);
         } else if !stage.targets.is_empty() {
             // The rest of the script is written for the case that this apply succeeds.
             self.state = Rc::new(plan.state_after(&|_| Ending::Completed));
         }
         Ok(())
+    }
+
+    /// What a real plan lists for an apply that runs these operations.
+    fn steps(&self, prepared: &Prepared, runs: &[bool]) -> Vec<Step> {
+        let is_run = |operation: Option<OperationId>| operation.is_some_and(|id| runs[id.0 as usize]);
+        let step = |change: &Change| match (is_run(change.apply), is_run(change.delete)) {
+            (false, false) => None,
+            // In an imported plan, an earlier apply has made the new object, and only the old one is left.
+            (false, true) if change.action == PlannedAction::CreateThenDelete => Some(Step::destroying_deposed(change)),
+            _ => Step::of(change),
+        };
+        prepared.planned.plan.changes.iter().filter_map(step).collect()
     }
 
     /// The highest parallelism at which an apply of these instances cannot exceed any limit.
@@ -199,6 +238,11 @@ impl<'a> Rehearsal<'a> {
             stage.targets.first().map_or("The full apply".to_owned(), |it| format!("The apply that targets {it}"));
         let detail = format!("{which} would be refused. {}", reason(&refused.diagnostics));
         let span = refused.diagnostics.iter().find(|it| it.is_error()).and_then(|error| error.span);
-        Refused::new(refused.stage, vec![Diagnostic::error("The variant has no script", detail).at(span)])
+        let mut error = Diagnostic::error("The variant has no script", detail).at(span);
+        if self.scope.is_destroy {
+            // A destroy plan does not list its moves, so the script cannot record them first.
+            error = error.hint("If something has moved, record that first with terraform apply -refresh-only.");
+        }
+        Refused::new(refused.stage, vec![error])
     }
 }

@@ -4,9 +4,10 @@ use petgraph::Direction;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use planground_lang::sort;
-use planground_planner::{Action, EdgeKind, Graph, Key, Plan, Target};
+use planground_planner::{Action, Change, EdgeKind, Graph, Key, Plan, Target};
 use planground_sim::{self as sim, InstanceId, Millis, Step};
 
+use super::scope::Scope;
 use crate::{Ran, Variant};
 
 /// One targeted apply, as it is meant. What it pulls in shows once it is planned.
@@ -76,7 +77,7 @@ fn stage(model: &Ran, batch: &[Step]) -> Stage {
 }
 
 /// For the limits of each size: first what their resources need, so that it is not slowed with them, then those.
-pub(super) fn for_limits(model: &Ran, variant: &Variant) -> Vec<Stage> {
+pub(super) fn for_limits(model: &Ran, variant: &Variant, scope: &Scope) -> Vec<Stage> {
     let (plan, simulation) = (&model.prepared.planned.plan, model.run.simulation());
     let resource_of = |id: &u32| model.prepared.operation(*id).0.resource.0 as usize;
     let mut limits: Vec<&sim::Limit> = simulation.settings().limits.iter().collect();
@@ -86,30 +87,30 @@ pub(super) fn for_limits(model: &Ran, variant: &Variant) -> Vec<Stage> {
     let mut groups: Vec<Vec<u32>> = limits.chunk_by(|a, b| a.parallelism == b.parallelism).map(operations).collect();
     sort::by_key(&mut groups, |group| group.iter().map(|id| model.run.trace().ended[*id as usize]).max());
 
-    let (graph, needs) = (plan.resource_graph(), pull(variant));
+    let (graph, needs) = (plan.resource_graph(), scope.pull());
     let mut stages = Vec::new();
     for group in groups {
         let mut is_limited = vec![false; plan.resources.len()];
         group.iter().for_each(|id| is_limited[resource_of(id)] = true);
         let (needed, following) = (reach(&graph, &is_limited, needs), reach(&graph, &is_limited, needs.opposite()));
-        stages.push(whole_resources(plan, &|resource| needed[resource] && !following[resource]));
-        stages.push(whole_resources(plan, &|resource| is_limited[resource]));
+        stages.push(whole_resources(plan, scope, &|resource| needed[resource] && !following[resource]));
+        stages.push(whole_resources(plan, scope, &|resource| is_limited[resource]));
     }
     stages.retain(|stage| !stage.targets.is_empty());
     stages
 }
 
-fn whole_resources(plan: &Plan, is_wanted: &dyn Fn(usize) -> bool) -> Stage {
+fn whole_resources(plan: &Plan, scope: &Scope, is_wanted: &dyn Fn(usize) -> bool) -> Stage {
     let changes =
         plan.changes.iter().filter(|it| it.apply.or(it.delete).is_some() && is_wanted(it.resource.0 as usize));
-    let mut targets: Vec<Target> = changes.map(|it| Target { key: Key::None, ..Target::from(&it.address) }).collect();
+    // In a partial plan, a target for the whole block would also cover instances that the plan leaves alone.
+    let target = |change: &Change| match scope.is_partial() {
+        true => Target::from(&change.address),
+        false => Target { key: Key::None, ..Target::from(&change.address) },
+    };
+    let mut targets: Vec<Target> = changes.map(target).collect();
     targets.dedup();
     Stage { targets, ..Stage::default() }
-}
-
-/// Where the things are that a target pulls in: its dependencies, or in a destroy its dependents.
-pub(super) fn pull(variant: &Variant) -> Direction {
-    if variant.change.flag("destroy") { Direction::Outgoing } else { Direction::Incoming }
 }
 
 /// For each node, whether it is one of these or can be reached from one.

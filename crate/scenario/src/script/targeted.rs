@@ -5,13 +5,14 @@ use std::sync::Arc;
 use planground_planner::{Change, Target, Targets};
 use planground_sim::{Action, Edge, Graph, Settings, Simulation, Work};
 
-use super::stages::{pull, reach};
-use crate::{Prepared, Variant};
+use super::scope::Scope;
+use super::stages::reach;
+use crate::Prepared;
 
 /// For a plan that cannot be made again: which of its operations an apply with these targets runs. It covers every
 /// instance of the blocks that they depend on, unless a target names the block and so picks among them. Of what is
 /// only pulled in, an object that is destroyed last stays for a later apply.
-pub(super) fn covered(prepared: &Prepared, variant: &Variant, targets: &[Target]) -> Vec<bool> {
+pub(super) fn covered(prepared: &Prepared, scope: &Scope, targets: &[Target]) -> Vec<bool> {
     let (plan, operations) = (&prepared.planned.plan, 0..prepared.simulation.graph().work().operations.len() as u32);
     if targets.is_empty() {
         return vec![true; operations.len()];
@@ -19,10 +20,12 @@ pub(super) fn covered(prepared: &Prepared, variant: &Variant, targets: &[Target]
     let targets = Targets::new(targets);
     let is_named: Vec<bool> =
         plan.resources.iter().map(|resource| targets.naming(&resource.address).next().is_some()).collect();
-    let is_needed = reach(&plan.resource_graph(), &is_named, pull(variant));
+    let is_needed = reach(&plan.resource_graph(), &is_named, scope.pull());
     let runs = |(change, action): (&Change, Action)| match change.resource.0 as usize {
         resource if is_named[resource] => targets.contain(&change.address),
-        resource => is_needed[resource] && !(action == Action::Delete && change.create_before_destroy),
+        resource => {
+            is_needed[resource] && (scope.is_destroy || !(action == Action::Delete && change.create_before_destroy))
+        }
     };
     operations.map(|id| runs(prepared.operation(id))).collect()
 }

@@ -5,7 +5,7 @@ const ROLLING: &str = "rolling \"acme_vm.node\" { max_unavailable = 1 }";
 
 fn script(configuration: &str, cloud: &str, settings: &str) -> Script {
     let scenario = open(configuration, &format!("{cloud}\nvariant \"v\" {{\n{settings}\n}}"));
-    scenario.script(&scenario.variants[0]).unwrap()
+    scenario.script_despite_warnings(&scenario.variants[0]).unwrap()
 }
 
 /// Each apply as `targets !replaced /parallelism =operations`.
@@ -15,6 +15,13 @@ fn outline(script: &Script) -> Vec<String> {
         format!("{}{replace} /{} ={}", apply.targets.join(" "), apply.parallelism, apply.operations)
     };
     script.applies.iter().map(line).collect()
+}
+
+/// The list of changes, with single spaces between its columns.
+fn rows(script: &Script) -> Vec<String> {
+    let lines = script.text.lines().skip_while(|line| !line.ends_with("<<'CHANGES'")).skip(1);
+    let single_spaced = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+    lines.take_while(|line| *line != "CHANGES").map(single_spaced).collect()
 }
 
 #[track_caller]
@@ -33,12 +40,9 @@ fn a_rollout_becomes_one_apply_a_member_and_keeps_the_quorum() {
     assert_eq!(script.applies[1].span_ms, Some((95_000, 165_000)));
     assert_eq!((script.script.duration_ms, &script.script.services), (260_000, &script.variant.services));
     assert_eq!((script.script.services[0].lowest_healthy, script.warnings.len()), (2, 0));
-    assert!(
-        script
-            .text
-            .contains("-target='acme_vm.node[0]'\n# HEALTH WAIT\nwait_until_healthy 'acme_vm.node[0]'\nsleep 5\n")
-    );
-    assert!(script.text.ends_with("\napply \"$@\" -parallelism=10\n"));
+    assert!(script.text.contains("  stage 1 -parallelism=10 -target='acme_vm.node[0]'\n  pause 5\n"));
+    assert!(script.text.contains("  stage 4 -parallelism=10\n}"));
+    assert_eq!(rows(&script)[..2], ["1 planned replace acme_vm.node[0]", "1 planned await acme_vm.node[0]"]);
 }
 
 #[test]
@@ -140,7 +144,7 @@ fn moves_are_recorded_first() {
             .collect();
     let scenario = crate::Engine::new().open(std::rc::Rc::new(files), &crate::Overrides::default()).ok().unwrap();
     let script = scenario.script(&scenario.variants[0]).unwrap();
-    assert!(script.applies[0].refresh_only && script.text.contains("apply \"$@\" -refresh-only"));
+    assert!(script.applies[0].refresh_only && script.text.contains("stage 1 -parallelism=10 -refresh-only"));
     assert_eq!((script.applies.len(), script.warnings.len()), (5, 0));
 }
 
@@ -150,4 +154,38 @@ fn a_failure_ends_the_lane_but_not_the_text() {
     let ran: Vec<bool> = script.applies.iter().map(|apply| apply.span_ms.is_some()).collect();
     assert_eq!(ran, [true, true, false, false]);
     assert_warns(&script, "apply 2 fails");
+}
+
+#[test]
+fn a_script_with_warnings_is_withheld() {
+    let scenario =
+        open(ETCD, &format!("{ETCD_CLOUD}variant \"v\" {{\n rolling \"acme_vm.node\" {{ max_surge = 2 }}\n}}"));
+    let script = scenario.script(&scenario.variants[0]).unwrap();
+    assert_warns(&script, "Terraform cannot surge");
+    assert!(script.text.ends_with("exit 1\n") && !script.text.contains("-target"));
+}
+
+#[test]
+fn a_target_that_pulls_in_more_than_the_variant_changes_is_told() {
+    let disks = "resource \"acme_disk\" \"d\" {\n count = 2\n image = var.image\n}";
+    let configuration = format!("{}\n{disks}", ETCD.replace("count = 3", "count = 3\n depends_on = [acme_disk.d]"));
+    let change = "change { target = [\"acme_vm.node\", \"acme_disk.d[0]\"] }";
+    assert_warns(&script(&configuration, ETCD_CLOUD, &format!("{change}\n{ROLLING}")), "changes acme_disk.d[1], which");
+}
+
+#[test]
+fn a_member_that_does_not_change_must_exist_and_be_healthy() {
+    let script = script(&ETCD.replace("= var.image", "= count.index == 0 ? \"v1\" : var.image"), ETCD_CLOUD, ROLLING);
+    assert_eq!(rows(&script)[..2], ["0 planned keep acme_vm.node[0]", "0 planned await acme_vm.node[0]"]);
+}
+
+#[test]
+fn what_terraform_would_refuse_has_no_script() {
+    let refusal = |body: &str, settings: &str| {
+        let scenario = open(&format!("resource \"acme_vm\" \"a\" {{\n{body}\n}}"), settings);
+        scenario.script(&scenario.variants[0]).unwrap_err().diagnostics.remove(0).detail.to_string()
+    };
+    assert!(refusal("count = 0\nlifecycle { parallelism = 1 }", "").contains("proposal"));
+    assert!(refusal("lifecycle { enabled = true }", "").contains("enabled"));
+    assert!(refusal("", "change { exclude = [\"acme_vm.a\"] }").contains("-exclude"));
 }

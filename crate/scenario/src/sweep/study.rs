@@ -98,9 +98,9 @@ impl Study {
         self.scenario().seed
     }
 
-    /// See [`Scenario::script`].
-    pub fn script(&self) -> Result<Script, Refused> {
-        self.scenario().script(&Variant { name: self.name.as_str().into(), ..self.variant().clone() })
+    /// See [`Scenario::script_despite_warnings`].
+    pub fn script_despite_warnings(&self) -> Result<Script, Refused> {
+        self.scenario().script_despite_warnings(&Variant { name: self.name.as_str().into(), ..self.variant().clone() })
     }
 
     pub(crate) fn scenario(&self) -> &Scenario {

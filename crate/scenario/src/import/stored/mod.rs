@@ -12,7 +12,16 @@ pub(super) use read::read;
 pub(super) use write::write;
 
 /// The latest version of the format.
-const FORMAT: i64 = 1;
+const FORMAT: i64 = 2;
+
+/// What an imported plan says about itself as a whole. Format 2 added it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Header {
+    /// It was made with `-target` or `-exclude`, so it may leave changes out.
+    pub partial: bool,
+    /// Its addresses are not the real ones.
+    pub anonymized: bool,
+}
 
 const ACTIONS: [(&str, Action); 8] = [
     ("none", Action::NoOp),

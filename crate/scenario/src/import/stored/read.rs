@@ -7,21 +7,24 @@ use planground_planner::{Action, ActionReason, Address, Mode, Target, limits::MA
 use planground_sim::{MAX_TIME, Millis};
 use rustc_hash::FxHashMap;
 
-use super::{ACTIONS, FORMAT, Instance, Time, Use, Values, field_of};
+use super::{ACTIONS, FORMAT, Header, Instance, Time, Use, Values, field_of};
 
 type Read<T> = Result<T, Diagnostic>;
 
 const FIELDS: &str = "address deposed action create update read destroy reason forced_by moved_from importing tainted \
                       create_before_destroy provider stored_dependencies uses guessed_uses before after unknown";
 
-/// The instances, sorted.
-pub(in crate::import) fn read(sources: &Sources, path: &str) -> Read<Vec<Instance>> {
+/// The instances come sorted.
+pub(in crate::import) fn read(sources: &Sources, path: &str) -> Read<(Header, Vec<Instance>)> {
     let document = json::parse(sources, sources.load(path)?)?;
     check_format(&document, path)?;
     let (mut entries, mut by_block) = (&[][..], FxHashMap::default());
+    let mut header = Header::default();
     for member in object(&document)? {
         match &*member.key {
             "format" => {}
+            "partial" => header.partial = flag(&member.value)?,
+            "anonymized" => header.anonymized = flag(&member.value)?,
             "instances" => entries = array(&member.value)?,
             "stored_dependencies" => {
                 for block in object(&member.value)? {
@@ -29,7 +32,7 @@ pub(in crate::import) fn read(sources: &Sources, path: &str) -> Read<Vec<Instanc
                     by_block.insert(address, Rc::<[Address]>::from(each(&block.value, address_in)?));
                 }
             }
-            _ => return Err(unknown_field(member, "format instances stored_dependencies")),
+            _ => return Err(unknown_field(member, "format partial anonymized instances stored_dependencies")),
         }
     }
     if entries.len() > MAX_INSTANCES {
@@ -40,14 +43,14 @@ pub(in crate::import) fn read(sources: &Sources, path: &str) -> Read<Vec<Instanc
     planground_lang::sort::by(&mut instances, |(a, _), (b, _)| a.place().cmp(&b.place()));
     match instances.windows(2).find(|pair| pair[0].0.place() == pair[1].0.place()) {
         Some([_, (twin, entry)]) => Err(invalid(entry, &format!("{} is listed twice.", twin.address))),
-        _ => Ok(instances.into_iter().map(|(instance, _)| instance).collect()),
+        _ => Ok((header, instances.into_iter().map(|(instance, _)| instance).collect())),
     }
 }
 
 fn check_format(document: &Json, path: &str) -> Read<()> {
     match document.get("format").and_then(Json::as_i64) {
         Some(1..=FORMAT) => Ok(()),
-        Some(later @ 2..) => {
+        Some(later @ 1..) => {
             let detail = format!("{path} is in format {later}, and this release knows up to {FORMAT}.");
             Err(Diagnostic::error("Scenario needs a newer planground", detail).hint("Open it with a newer version."))
         }

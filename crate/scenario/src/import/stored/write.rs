@@ -7,10 +7,10 @@ use planground_lang::json::quote;
 use planground_planner::{Action, Address};
 use rustc_hash::FxHashMap;
 
-use super::{ACTIONS, FORMAT, Instance, Time, Values, field_of};
+use super::{ACTIONS, FORMAT, Header, Instance, Time, Values, field_of};
 use crate::import::names::Names;
 
-pub(in crate::import) fn write(instances: &[Instance], names: &Names) -> String {
+pub(in crate::import) fn write(header: Header, instances: &[Instance], names: &Names) -> String {
     let mut by_block: FxHashMap<Address, &Rc<[Address]>> = FxHashMap::default();
     for instance in instances.iter().filter(|instance| needs_dependencies(instance)) {
         by_block.entry(instance.address.without_keys()).or_insert(&instance.dependencies);
@@ -26,7 +26,15 @@ pub(in crate::import) fn write(instances: &[Instance], names: &Names) -> String 
         line(instance, differs, names)
     });
     let (shared, lines) = (indented(shared), indented(lines));
-    format!("{{\n  \"format\": {FORMAT},\n  \"instances\": [{lines}],\n  \"stored_dependencies\": {{{shared}}}\n}}\n")
+
+    // A plan that needs nothing of the latest format stays readable by the first release.
+    let format = if header == Header::default() { 1 } else { FORMAT };
+    let flags = [("partial", header.partial), ("anonymized", header.anonymized)];
+    let flags: String =
+        flags.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| format!("\n  \"{name}\": true,")).collect();
+    format!(
+        "{{\n  \"format\": {format},{flags}\n  \"instances\": [{lines}],\n  \"stored_dependencies\": {{{shared}}}\n}}\n"
+    )
 }
 
 /// Those of an unchanged instance are the configured ones.

@@ -87,13 +87,25 @@ fn format_1_opens_and_is_written_back_unchanged() {
     // web[1] is destroyed (1s), the network updated (0.5s), and web[0] created (3s) and then destroyed (0.2s).
     assert_eq!((summary.completed, summary.duration_ms), (7, 4700));
     let sources = planground_lang::Sources::new(Rc::new([("p", FORMAT_1)].into_iter().collect::<MemoryFiles>()));
-    assert_eq!(stored::write(&stored::read(&sources, "p").unwrap(), &Names::default()), FORMAT_1);
+    let (header, instances) = stored::read(&sources, "p").unwrap();
+    assert_eq!(stored::write(header, &instances, &Names::default()), FORMAT_1);
+}
+
+#[test]
+fn format_2_opens_with_the_same_figures_and_is_written_back_unchanged() {
+    let text = FORMAT_1.replace("\"format\": 1,", "\"format\": 2,\n  \"partial\": true,\n  \"anonymized\": true,");
+    assert_eq!(with_plan_file(&text).summary.duration_ms, 4700);
+
+    let sources = planground_lang::Sources::new(Rc::new([("p", &*text)].into_iter().collect::<MemoryFiles>()));
+    let (header, instances) = stored::read(&sources, "p").unwrap();
+    assert_eq!(header, Header { partial: true, anonymized: true });
+    assert_eq!(stored::write(header, &instances, &Names::default()), text);
 }
 
 #[test]
 fn an_edited_plan_file_gets_a_located_error() {
     let cases = [
-        ("\"format\": 1", "\"format\": 2", "format 2"),
+        ("\"format\": 1", "\"format\": 3", "format 3"),
         ("\"format\": 1", "\"format_version\": \"1.2\"", "not written by an import"),
         ("\"tainted\"", "\"taintd\"", "no field \"taintd\""),
         ("\"took_ms\": 40", "\"took_ms\": -4", "whole milliseconds"),

@@ -82,7 +82,7 @@ impl Imported {
     }
 
     fn instances(&self) -> Vec<Instance> {
-        stored::read(&planground_lang::Sources::new(Rc::new(self.files.clone())), PLAN_FILE).unwrap()
+        stored::read(&planground_lang::Sources::new(Rc::new(self.files.clone())), PLAN_FILE).unwrap().1
     }
 
     fn note(&self, topic: &str) -> &Note {
