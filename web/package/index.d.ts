@@ -47,7 +47,30 @@ export interface Focus {
 export interface Plan {
   resource_changes: ResourceChange[];
   output_changes: Record<string, Change>;
-  planned_values: { outputs: Record<string, { sensitive: boolean; type?: unknown; value?: unknown }> };
+  planned_values: { outputs: Record<string, OutputValue>; root_module: ModuleValues };
+  variables: Record<string, { value: unknown }>;
+  /** Absent if nothing exists before the change. */
+  prior_state?: { values: { outputs?: Record<string, OutputValue>; root_module: ModuleValues } };
+  /** The blocks as they are written, in Terraform's configuration representation. */
+  configuration: { provider_config?: Record<string, unknown>; root_module: Record<string, unknown> };
+  /** Whether an apply would do anything. */
+  applyable: boolean;
+}
+
+export interface OutputValue {
+  sensitive: boolean;
+  type?: unknown;
+  value?: unknown;
+}
+
+/** The objects of one module instance. Each sensitive part of `values` is the text `(sensitive value)`. */
+export interface ModuleValues {
+  address?: string;
+  resources?: (Pick<ResourceChange, "address" | "mode" | "type" | "name" | "index" | "provider_name"> & {
+    values: Record<string, unknown>;
+    sensitive_values: Record<string, unknown>;
+  })[];
+  child_modules?: ModuleValues[];
 }
 
 export interface ResourceChange {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Type, Value};
+use planground_lang::{Diagnostic, Type, Value};
 
 use crate::{Mode, ResourceName};
 
@@ -12,6 +12,13 @@ pub(crate) enum Builtin {
     NullResource,
     NullDataSource,
     TimeSleep,
+}
+
+impl ResourceName {
+    /// Whether the planner itself knows the type's arguments, and which of them replace an object.
+    pub fn has_schema(&self) -> bool {
+        Builtin::of(self).is_some()
+    }
 }
 
 impl Builtin {
@@ -106,6 +113,34 @@ impl Builtin {
             (shared_name(name), value)
         }))
     }
+}
+
+/// Refuses a type that its provider is known to have only in another kind of block. The error has no place.
+pub(crate) fn check_type(provider_source: &str, name: &ResourceName) -> Result<(), Diagnostic> {
+    let provider = provider_source.split_once('/').map_or("", |(_, rest)| rest);
+    let only_mode = match (provider, &*name.kind) {
+        ("builtin/terraform", "terraform_data")
+        | ("hashicorp/null", "null_resource")
+        | ("hashicorp/time", "time_offset" | "time_rotating" | "time_sleep" | "time_static") => Some(Mode::Managed),
+        ("builtin/terraform", "terraform_remote_state") | ("hashicorp/null", "null_data_source") => Some(Mode::Data),
+        ("builtin/terraform", _) => None,
+        _ => return Ok(()),
+    };
+    if only_mode == Some(name.mode) {
+        return Ok(());
+    }
+
+    let what = match name.mode {
+        Mode::Managed => "resource type",
+        Mode::Data => "data source",
+        Mode::Ephemeral => "ephemeral resource",
+    };
+    let detail = format!("The provider {provider} has no {what} \"{}\".", name.kind);
+    let hint = match only_mode {
+        Some(mode) => format!("Declare it in a {} block.", mode.prefix().unwrap_or("resource")),
+        None => "It has the resource type terraform_data and the data source terraform_remote_state.".to_owned(),
+    };
+    Err(Diagnostic::error(format!("Invalid {what}"), detail).hint(hint))
 }
 
 /// What a new object's generated values derive from.

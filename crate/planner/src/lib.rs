@@ -30,9 +30,11 @@ pub use address::{
 pub use config::{
     Configuration, RootVariable,
     backend::{Backend, LocalBackend},
+    folder::refuse_terragrunt,
 };
 pub use given::{GivenChange, ValueSource, outline, plan_given};
 pub use graph::{CycleStep, EdgeKind, Graph, Operation, OperationId, OperationKind, Reason};
+pub use object::difference::{Difference, DifferingPart};
 pub use options::{DEFAULT_WORKSPACE, Dialect, Input, Options, Surroundings};
 pub use plan::{
     Action, ActionReason, Cause, Change, ChangeId, Doom, Ending, ModuleCall, Outcome, OutputChange, Plan, PlanText,

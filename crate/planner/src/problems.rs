@@ -39,6 +39,18 @@ impl Problems {
         result.map_err(|error| self.add(error)).ok()
     }
 
+    /// Takes out all that was found so far, so that what comes next can be told apart. See [`Problems::restore`].
+    pub fn set_aside(&mut self) -> Problems {
+        let searching = std::mem::take(&mut self.searching);
+        std::mem::replace(self, Problems { searching, ..Problems::default() })
+    }
+
+    /// Goes back to what was set aside, and gives what was found since.
+    pub fn restore(&mut self, earlier: Problems) -> Vec<Diagnostic> {
+        let searching = std::mem::take(&mut self.searching);
+        std::mem::replace(self, Problems { searching, ..earlier }).into_sorted()
+    }
+
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::Value;
 
-use crate::{Address, ProviderAddress};
+use crate::{Address, Difference, ProviderAddress};
 
 /// The instance that a question is about.
 pub struct Subject<'a> {
@@ -28,7 +28,7 @@ pub struct Verdict {
 /// `time_sleep`, and asks only for their `values`.
 pub trait Providers {
     /// Asked for each argument that differs from the stored object. The new value may be unknown.
-    fn forces_replacement(&self, subject: &Subject<'_>, argument: &str, before: &Value, after: &Value) -> Verdict;
+    fn forces_replacement(&self, subject: &Subject<'_>, argument: &str, difference: &Difference<'_>) -> Verdict;
 
     /// What a data source answers, or a new object's computed attributes. Any others are made up.
     fn values(&self, subject: &Subject<'_>) -> Vec<(Rc<str>, Value)>;
@@ -43,7 +43,7 @@ pub trait Providers {
 pub struct NoProviders;
 
 impl Providers for NoProviders {
-    fn forces_replacement(&self, _: &Subject<'_>, _: &str, _: &Value, _: &Value) -> Verdict {
+    fn forces_replacement(&self, _: &Subject<'_>, _: &str, _: &Difference<'_>) -> Verdict {
         Verdict { replaces: false, guessed: true }
     }
 

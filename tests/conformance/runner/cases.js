@@ -25,9 +25,7 @@ export class Case {
 
   /** The arguments of each step, split as a shell would. */
   steps() {
-    return this.all("step").map((line) =>
-      (line.match(/(?:'[^']*'|"[^"]*"|[^\s'"])+/g) ?? []).map((word) => word.replace(/'([^']*)'|"([^"]*)"/g, "$1$2")),
-    );
+    return this.all("step").map(shellWords);
   }
 
   /**
@@ -40,6 +38,16 @@ export class Case {
       if (Number(since) === step) writeFile(join(folder, path), text);
     }
   }
+}
+
+/**
+ * The words of a line, split as a shell would.
+ * @param {string} line
+ */
+export function shellWords(line) {
+  return (line.match(/(?:'[^']*'|"[^"]*"|[^\s'"])+/g) ?? []).map((word) =>
+    word.replace(/'([^']*)'|"([^"]*)"/g, "$1$2"),
+  );
 }
 
 /**

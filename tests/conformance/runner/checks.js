@@ -3,6 +3,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { Case, expressionConfiguration, inScratchFolder, readExpressions, recordingOf, writeFile } from "./cases.js";
+import { checkCommands } from "./commands.js";
 import { firstDifference, parse, parseLines, stringify } from "./json.js";
 import { planground } from "./programs.js";
 import { summarizeErrors, summarizeGraph, summarizePlan, summarizeResult, summarizeState } from "./summaries.js";
@@ -166,6 +167,7 @@ export function checksIn(root) {
   return filesIn(root).flatMap((path) => {
     const name = basename(path);
     if (name.endsWith(".case")) return { name, run: async () => checkPlan(path) };
+    if (name.endsWith(".run")) return { name, run: async () => checkCommands(path) };
     if (name.endsWith(".sim")) return { name, run: async () => checkSimulation(path) };
     if (name === "plan.json") return { name: basename(dirname(path)), run: async () => checkImport(dirname(path)) };
     if (!name.endsWith(".exprs")) return [];

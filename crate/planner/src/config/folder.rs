@@ -1,6 +1,6 @@
 //! Reads the configuration files of one folder into one list of blocks.
 
-use planground_lang::{Block, Body, Diagnostic, Entry, Sources, parse_file, path};
+use planground_lang::{Block, Body, Diagnostic, Entry, Files, Sources, parse_file, path};
 
 use super::{json, overrides};
 use crate::{Dialect, problems::Problems};
@@ -67,6 +67,28 @@ pub(super) fn read(sources: &Sources, folder: &str, dialect: Dialect, problems: 
     }
     overrides::apply(&mut blocks, overriding, problems);
     (!files.is_empty()).then_some(blocks)
+}
+
+/// The error for a root module's folder that holds no configuration file.
+pub(super) fn nothing_in(folder: &str) -> Diagnostic {
+    Diagnostic::error("No configuration files", format!("There is no .tf file in {}.", in_words(folder)))
+        .hint("Add a main.tf, or name the folder that holds the configuration.")
+}
+
+/// The error for a folder with no configuration file, if that is because the folder is meant for Terragrunt.
+pub fn refuse_terragrunt(files: &dyn Files, folder: &str) -> Option<Diagnostic> {
+    const NAMES: [&str; 3] = ["terragrunt.hcl", "terragrunt.hcl.json", "terragrunt.stack.hcl"];
+
+    let file = files.list(folder).into_iter().find(|entry| NAMES.contains(&entry.name.as_str()))?;
+    let detail = format!("There is a {} in {}, but no .tf file.", file.name, in_words(folder));
+    let error = Diagnostic::error("Terragrunt is not supported", detail)
+        .hint("Run terragrunt plan -out=tfplan and terragrunt show -json tfplan > plan.json, then import plan.json.")
+        .hint("Or open the Terraform module that its source names, and give the inputs as variables.");
+    Some(error)
+}
+
+fn in_words(folder: &str) -> &str {
+    if folder == "." { "this folder" } else { folder }
 }
 
 fn refuse_arguments(body: &Body, problems: &mut Problems) {

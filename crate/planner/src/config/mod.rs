@@ -4,6 +4,7 @@ pub(crate) mod backend;
 mod decode;
 pub(crate) mod expr;
 pub(crate) mod folder;
+mod installed;
 mod json;
 pub(crate) mod links;
 pub(crate) mod model;

@@ -1,8 +1,8 @@
 //! What one folder declares, with references resolved.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
-use planground_lang::{Expression, Span, Step, TypeConstraint, Value};
+use planground_lang::{Block, Diagnostic, Expression, Span, Step, TypeConstraint, Value};
 use rustc_hash::FxHashMap;
 
 use super::expr::Expr;
@@ -28,6 +28,8 @@ pub(crate) struct Module {
     pub imports: Vec<Import>,
     /// From `required_providers`, by local name.
     pub provider_sources: FxHashMap<Rc<str>, Rc<str>>,
+    /// Each local name in `required_providers`, with its version constraint if it has one.
+    pub provider_versions: BTreeMap<Rc<str>, Option<Rc<str>>>,
     /// It counts only in the root module.
     pub backend: Option<Backend>,
 }
@@ -123,6 +125,7 @@ pub(crate) struct Local {
 pub(crate) struct Output {
     pub name: Rc<str>,
     pub header: Span,
+    pub description: Option<Rc<str>>,
     pub value: Expr,
     pub constraint: Option<TypeConstraint>,
     pub sensitive: bool,
@@ -188,6 +191,8 @@ pub(crate) struct Nested {
     /// Set for a `dynamic` block.
     pub for_each: Option<Expr>,
     pub template: Template,
+    /// What is wrong in a `dynamic` block's content. Terraform reports it only once it makes a block from that.
+    pub errors: Vec<Diagnostic>,
 }
 
 impl Template {
@@ -197,6 +202,13 @@ impl Template {
             nested.for_each.iter().for_each(&mut *visit);
             nested.template.visit(visit);
         }
+    }
+
+    /// Whether the names lead through nested blocks to a block or an argument.
+    pub fn has(&self, names: &[&str]) -> bool {
+        let Some((first, rest)) = names.split_first() else { return true };
+        (rest.is_empty() && self.arguments.iter().any(|argument| *argument.name == **first))
+            || self.blocks.iter().any(|nested| *nested.name == **first && nested.template.has(rest))
     }
 
     /// Where an argument or the first nested block of that name is written.
@@ -240,6 +252,8 @@ pub(crate) struct ResourceBlock {
     pub depends_on: Vec<Expr>,
     /// Every expression in `provisioner` and `connection` blocks that run on creation.
     pub provisioners: Vec<Expr>,
+    /// The `provisioner` blocks as they are written, for the JSON plan.
+    pub provisioner_blocks: Vec<Block>,
     /// Most blocks have none.
     pub lifecycle: Option<Box<Lifecycle>>,
     /// Whether it is a data source inside a `check` block.
@@ -283,6 +297,9 @@ pub(crate) struct Call {
     pub span: Span,
     pub source: Rc<str>,
     pub source_span: Span,
+    /// Variables may decide these two, so the installed copy is held to them again once those have values.
+    pub source_expr: Expr,
+    pub version: Option<Expr>,
     pub repetition: Repetition,
     pub arguments: Vec<Argument>,
     pub depends_on: Vec<Expr>,

@@ -81,9 +81,17 @@ fn merge(base: &mut Body, other: Body, problems: &mut Problems) {
     if let Some(attribute) = other.attribute("depends_on") {
         problems.error(attribute.span, "Unsupported override", "depends_on cannot be overridden.");
     }
+    let repeats_twice = |body: &Body| body.attribute("count").is_some() && body.attribute("for_each").is_some();
+    let was_invalid = repeats_twice(base) || repeats_twice(&other);
+
     let replaced: FxHashSet<Rc<str>> = other.attributes.iter().map(|new| new.name.clone()).collect();
     base.attributes.retain(|old| !replaced.contains(&old.name));
     base.attributes.extend(other.attributes);
+    // Terraform refuses the two only within one block. Where merging brings them together, it goes by the count.
+    if repeats_twice(base) && !was_invalid {
+        base.attributes.retain(|attribute| &*attribute.name != "for_each");
+    }
+
     let replaced: FxHashSet<Rc<str>> = other.blocks.iter().map(|new| generated_kind(new).clone()).collect();
     base.blocks.retain(|old| &*old.kind == "lifecycle" || !replaced.contains(generated_kind(old)));
     let lifecycle = base.blocks.iter().position(|old| &*old.kind == "lifecycle");

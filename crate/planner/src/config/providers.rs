@@ -10,7 +10,7 @@ use super::{
     model::{Item, Module, ProviderName},
     tree::{Site, SiteId},
 };
-use crate::{ProviderAddress, address::full_source, problems::Problems};
+use crate::{ProviderAddress, address::full_source, builtin::check_type, problems::Problems};
 
 /// A provider configuration, and its block unless it is the empty default.
 #[derive(Clone)]
@@ -93,11 +93,33 @@ pub(super) fn resolve_all(sites: &[Site], problems: &mut Problems) -> Vec<Option
             let block = &site.module.resources[index as usize];
             let resolve =
                 || problems.take(resolve(sites, id, &block.provider).map_err(|error| error.at(block.provider_span)));
-            known.entry(&block.provider).or_insert_with(resolve).clone()
+            let configured = known.entry(&block.provider).or_insert_with(resolve).clone()?;
+            problems.take(check_type(&configured.address.source, &block.name).map_err(|error| error.at(block.header)));
+            Some(configured)
         }));
+        check_passed_providers(sites, site, problems);
         check_callers(sites, site, problems);
     }
     found
+}
+
+/// A module must be given a configuration of the very provider that its own name for it stands for.
+fn check_passed_providers(sites: &[Site], site: &Site, problems: &mut Problems) {
+    let Some((parent, call)) = site.parent else { return };
+    let caller = &sites[parent as usize].module;
+
+    for (inside, outside, span) in &caller.calls[call as usize].providers {
+        let expected = identity(&source_of(&site.module, &inside.name), None);
+        let given = identity(&source_of(caller, &outside.name), None);
+        if expected != given {
+            let (expected, given) = (expected.trim_end(), given.trim_end());
+            let detail =
+                format!("{} is {given} here, but {} in {} is {expected}.", outside.name, inside.name, site.path);
+            let hint =
+                format!("Pass a configuration of {expected}, or give both the same source in required_providers.");
+            problems.add(Diagnostic::error("Provider type mismatch", detail).at(*span).hint(hint));
+        }
+    }
 }
 
 fn check_callers(sites: &[Site], site: &Site, problems: &mut Problems) {

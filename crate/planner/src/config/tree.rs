@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Evaluator, Settings, Sources, json, path};
+use planground_lang::{Diagnostic, Evaluator, Settings, Sources, path};
 use rustc_hash::FxHashMap;
 
 use super::{
     NodeId,
     decode::decode,
     folder,
+    installed::{Installed, read_manifest},
     model::{Call, Item, Module},
 };
 use crate::{
@@ -16,8 +17,6 @@ use crate::{
     limits::{MAX_DECLARATIONS, MAX_MODULE_DEPTH},
     problems::Problems,
 };
-
-const MANIFEST: &str = ".terraform/modules/modules.json";
 
 pub(crate) type SiteId = u32;
 
@@ -27,6 +26,8 @@ pub(crate) struct Site {
     /// With no keys.
     pub path: ModulePath,
     pub folder: String,
+    /// What `terraform init` recorded of a module that is not local.
+    pub installed: Option<Installed>,
     /// The calling site, and which of its calls this is.
     pub parent: Option<(SiteId, u32)>,
     /// One for each call, once everything has loaded.
@@ -53,8 +54,8 @@ struct Loader<'a> {
     dialect: Dialect,
     root: &'a str,
     modules: FxHashMap<String, Option<Rc<Module>>>,
-    /// The folder of each installed module by its key, once it has been needed.
-    manifest: Option<FxHashMap<String, String>>,
+    /// Each installed module by its key, once one has been needed.
+    manifest: Option<FxHashMap<String, Installed>>,
     problems: &'a mut Problems,
 }
 
@@ -63,14 +64,21 @@ pub(super) fn load(sources: &Rc<Sources>, root: &str, dialect: Dialect, problems
     let evaluator = Evaluator::new(sources.clone(), Settings::default());
     let mut loader = Loader { evaluator, dialect, root, modules: FxHashMap::default(), manifest: None, problems };
     let Some(module) = loader.module(root) else {
-        let place = if root == "." { "this folder".to_owned() } else { root.to_owned() };
-        let error = Diagnostic::error("No configuration files", format!("There is no .tf file in {place}."));
-        problems.add(error.hint("Add a main.tf, or name the folder that holds the configuration."));
+        problems.add(folder::refuse_terragrunt(&**sources.files(), root).unwrap_or_else(|| folder::nothing_in(root)));
         return Vec::new();
     };
     let mut nodes = module.slots();
     let (path, folder) = (ModulePath::default(), root.to_owned());
-    let mut sites = vec![Site { module, path, folder, parent: None, children: vec![], inputs: vec![], first_node: 0 }];
+    let mut sites = vec![Site {
+        module,
+        path,
+        folder,
+        installed: None,
+        parent: None,
+        children: vec![],
+        inputs: vec![],
+        first_node: 0,
+    }];
     let mut next = 0;
     while let Some(module) = sites.get(next).map(|site| site.module.clone()) {
         for (index, call) in module.calls.iter().enumerate() {
@@ -112,7 +120,7 @@ impl Loader<'_> {
         let caller = &sites[parent.0 as usize];
         let call = &caller.module.calls[parent.1 as usize];
         let path = caller.path.child(call.name.clone(), Key::None);
-        let folder = self.locate(caller, call, &path)?;
+        let (folder, installed) = self.locate(caller, call, &path)?;
         if caller.and_callers(sites).any(|site| site.folder == folder) {
             let detail = format!("{path} leads back to {folder}, so the calls would never end.");
             self.problems.error(call.source_span, "Module calls itself", detail);
@@ -133,13 +141,13 @@ impl Loader<'_> {
         for import in &module.imports {
             self.problems.error(import.header, "Invalid import configuration", "Only the root module can import.");
         }
-        Some(Site { module, path, folder, parent: Some(parent), children: Vec::new(), inputs, first_node })
+        Some(Site { module, path, folder, installed, parent: Some(parent), children: Vec::new(), inputs, first_node })
     }
 
-    fn locate(&mut self, caller: &Site, call: &Call, module: &ModulePath) -> Option<String> {
+    fn locate(&mut self, caller: &Site, call: &Call, module: &ModulePath) -> Option<(String, Option<Installed>)> {
         let source = call.source.replace('\\', "/");
         if source.starts_with("./") || source.starts_with("../") || matches!(&*source, "." | "..") {
-            return Some(self.evaluator.sources().real_folder(&path::join(&caller.folder, &source)));
+            return Some((self.evaluator.sources().real_folder(&path::join(&caller.folder, &source)), None));
         }
         let key: Vec<&str> = module.steps().iter().map(|step| &*step.name).collect();
         let installed = self.manifest().get(&key.join(".")).cloned();
@@ -150,23 +158,21 @@ impl Loader<'_> {
                 error = error.hint(format!("A local path starts with ./ : write \"./{source}\"."));
             }
             let copy = format!("Or copy the module into the scenario, and set source = \"./modules/{}\".", call.name);
-            self.problems.add(error.hint("Run terraform get, and include the .terraform/modules folder.").hint(copy));
+            self.problems.add(
+                error
+                    .hint("Run terraform init or terraform get, and include the .terraform/modules folder.")
+                    .hint(copy),
+            );
         }
-        installed
+
+        let installed = installed?;
+        self.problems.take(installed.check(module, call, &|expr| expr.syntax.as_literal().cloned()))?;
+        Some((installed.folder.clone(), Some(installed)))
     }
 
-    fn manifest(&mut self) -> &FxHashMap<String, String> {
+    fn manifest(&mut self) -> &FxHashMap<String, Installed> {
         self.manifest.get_or_insert_with(|| {
-            let (sources, file) = (self.evaluator.sources(), path::join(self.root, MANIFEST));
-            let is_there = sources.files().read(&file).is_some();
-            let read = || self.problems.take(sources.load(&file).and_then(|file| json::parse(sources, file)));
-            let document = is_there.then(read).flatten();
-            let entries = document.as_ref().and_then(|document| document.get("Modules")?.as_array());
-            let entry = |entry: &json::Json| {
-                let folder = entry.get("Dir")?.as_str()?.replace('\\', "/");
-                Some((entry.get("Key")?.as_str()?.to_owned(), path::join(self.root, &folder)))
-            };
-            entries.unwrap_or_default().iter().filter_map(entry).collect()
+            self.problems.take(read_manifest(self.evaluator.sources(), self.root)).unwrap_or_default()
         })
     }
 

@@ -31,6 +31,10 @@ pub(crate) fn differs(object: &Object, name: &str, arguments: &Value) -> bool {
     let present = |value: &&Value| !value.is_null();
     match (object.attributes.get(name), arguments.get(name).filter(present)) {
         (_, Some(new)) if !new.is_wholly_known() => true,
+        (Some(old), None) if old.is_null() && is_builtin && Builtin::type_of(name) == Type::Dynamic => {
+            // The state keeps the type of such an argument, so a null of another type is a change.
+            old.written_type() != arguments.get(name).map_or(Type::Dynamic, Value::written_type)
+        }
         (old, None) => old.filter(present).is_some(),
         // Real providers keep some arguments to themselves.
         (None, Some(_)) => !is_real,
@@ -96,7 +100,7 @@ fn as_text(value: &Value) -> Option<Rc<str>> {
 
 /// Whether a real provider might have stored `stored` for `configured`. It adds defaults, sorts sets, writes empty for
 /// null and reformats JSON, and what the simulation made up stands for anything.
-fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
+pub(super) fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
     let is_empty = |value: &Value| {
         value.is_null()
             || value.as_str() == Some("")

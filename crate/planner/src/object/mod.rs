@@ -1,6 +1,7 @@
 //! What an object looks like to the expressions that read it: before it exists, once made, and when it is kept.
 
 pub(crate) mod diff;
+pub(crate) mod difference;
 pub(crate) mod ignore;
 
 use std::rc::Rc;
@@ -62,6 +63,15 @@ impl Shaper<'_> {
                 ("output", None) if diff::differs(object, "input", arguments) => {
                     let ty = arguments.get("input").map_or(Type::Dynamic, Value::ty);
                     Value::unknown(ty).because(self.origin, shared_name(name))
+                }
+                // Without a replacement, this happens only when a null changes its type.
+                ("id", _)
+                    if builtin == Builtin::TerraformData && diff::differs(object, "triggers_replace", arguments) =>
+                {
+                    generated.map_or_else(
+                        || self.unknown(builtin, name, arguments),
+                        |_| builtin.compute(name, arguments, generated),
+                    )
                 }
                 ("output", Some(_)) => builtin.compute(name, arguments, generated),
                 _ => stored.get(name).cloned().unwrap_or_else(Value::null),

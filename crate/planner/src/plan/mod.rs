@@ -117,6 +117,13 @@ impl Plan {
             || self.outputs.iter().any(|output| output.action != Action::NoOp)
     }
 
+    /// Whether an instance's block has an argument or a nested block at a path such as `node.0.spot`, whatever its value.
+    pub fn writes_argument(&self, change: ChangeId, path: &str) -> bool {
+        let block = self.basis.details[change.0 as usize].node.and_then(|node| self.configuration().block(node));
+        let names: Vec<&str> = path.split('.').filter(|step| step.parse::<u64>().is_err()).collect();
+        block.is_some_and(|block| block.template.has(&names))
+    }
+
     pub fn find(&self, address: &Address) -> Option<ChangeId> {
         let index = self.changes.partition_point(|change| change.address < *address);
         (self.changes.get(index)?.address == *address).then_some(ChangeId(index as u32))

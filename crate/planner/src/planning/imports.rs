@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Dependencies, Existing, Planner, resources::Visit, targeting::Coverage};
 use crate::{
-    Address, Configuration, Key, Target,
+    Address, Configuration, Dialect, Key, Target,
     builtin::{Builtin, shared_name},
     config::{NodeId, expr::Expr, links::missing_import_target, model::Import},
     problems::Problems,
@@ -16,8 +16,18 @@ use crate::{
 };
 
 pub(super) struct Requested {
-    pub id: Rc<str>,
+    id: Rc<str>,
+    is_secret: bool,
     span: Span,
+}
+
+impl Requested {
+    /// The id as plans, logs and the imported object have it. Terraform prints a sensitive one, but here a made-up id
+    /// stands in for it. Marking it instead would make everything that uses the object's id sensitive too.
+    pub fn shown_id(&self, address: &Address) -> Rc<str> {
+        let stand_in = self.is_secret.then(|| Value::made_up(derive(0, address), "sensitive"));
+        stand_in.as_ref().and_then(Value::as_rc_str).unwrap_or(&self.id).clone()
+    }
 }
 
 pub(super) struct Imports {
@@ -45,12 +55,13 @@ impl Imports {
                 let place = Place { instance: Some(&instance), ..walker.place(0) };
                 let address = address(&place, import)?;
                 let id = known(&place, &import.id, "id")?;
+                let is_secret = id.contains_sensitive() || id.contains_ephemeral();
                 let id = id
                     .convert(&Type::String)
                     .ok()
                     .and_then(|id| id.as_rc_str().cloned())
                     .unwrap_or_else(|| id.to_string().into());
-                let requested = Requested { id, span: import.to_span };
+                let requested = Requested { id, is_secret, span: import.to_span };
                 if coverage.covers(node, &address) && self.requested.insert(address.clone(), requested).is_some() {
                     let detail = format!("Another import block already imports into {address}.");
                     return Err(Diagnostic::error("Duplicate import configuration", detail).at(import.to_span));
@@ -73,10 +84,11 @@ impl Imports {
 
 fn known(place: &Place<'_>, expr: &Expr, what: &str) -> Result<Value, Diagnostic> {
     let value = place.evaluate(expr)?;
+    let may_be_secret = what == "id" && place.walker.configuration.dialect == Dialect::Terraform;
     let fault = match value.as_str() {
         _ if !value.is_known() || (what != "for_each" && !value.is_wholly_known()) => "must be known while planning",
         _ if value.is_null() => "cannot be null",
-        _ if value.is_sensitive() || value.is_ephemeral() => "cannot be sensitive or ephemeral",
+        _ if !may_be_secret && (value.is_sensitive() || value.is_ephemeral()) => "cannot be sensitive or ephemeral",
         Some("") if what == "id" => "cannot be empty",
         _ => return Ok(value),
     };
@@ -127,7 +139,7 @@ impl Planner<'_> {
         requested: &Requested,
         arguments: &Value,
     ) -> Result<u32, Diagnostic> {
-        let id = Value::string(requested.id.clone());
+        let id = Value::string(requested.shown_id(&visit.address));
         let kind = &visit.address.resource.kind;
         let attributes = match visit.shaper.block.builtin {
             Some(Builtin::NullResource) => {

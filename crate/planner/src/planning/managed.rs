@@ -8,7 +8,7 @@ use super::{
     resources::{Visit, check_may_destroy},
 };
 use crate::{
-    Action, ActionReason, Cause, Change, ChangeId, EdgeKind, Key, Subject, Verdict,
+    Action, ActionReason, Cause, Change, ChangeId, Difference, EdgeKind, Key, Subject, Verdict,
     builtin::Builtin,
     config::model::{Item, Trigger},
     object::{
@@ -74,7 +74,7 @@ impl Planner<'_> {
         change.after = Some(value.clone());
         change.tainted = object.tainted;
         change.moved_from = existing.moved_from.clone();
-        change.importing = importing.map(|import| import.id);
+        change.importing = importing.map(|import| import.shown_id(&visit.address));
         let existing = &mut self.existing[position as usize];
         existing.object.create_before_destroy = creates_first;
         existing.dependencies = match change.action {
@@ -112,14 +112,16 @@ impl Planner<'_> {
                 let provider_arguments = &visit.place.walker.provider_arguments(visit.place.frame, visit.node);
                 let subject =
                     Subject { address: &visit.address, provider: &provider.address, arguments, provider_arguments };
-                self.providers.forces_replacement(&subject, name, before, after)
+                let difference = Difference { before, after, is_real: object.computed.is_none() };
+                self.providers.forces_replacement(&subject, name, &difference)
             }
             (builtin, _) => {
                 // The null and time providers let an absent map become an empty one.
                 let becomes_empty = builtin != Some(Builtin::TerraformData)
                     && before.is_null()
                     && after.entries().is_some_and(<[_]>::is_empty);
-                Verdict { replaces: Builtin::forces_replacement(name) && !becomes_empty, guessed: false }
+                let stays_null = before.is_null() && after.is_null();
+                Verdict { replaces: Builtin::forces_replacement(name) && !becomes_empty && !stays_null, guessed: false }
             }
         }
     }

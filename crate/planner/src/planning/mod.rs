@@ -227,10 +227,26 @@ impl Planner<'_> {
         }
     }
 
+    /// Loading checked each `source` and `version` that is a literal. Those that variables decide have values only now.
+    fn check_installed_modules(&mut self, walker: &Walker<'_>) {
+        for site in &self.configuration.sites {
+            let (Some(installed), Some((caller, _)), Some(call)) =
+                (&site.installed, site.parent, self.configuration.call_of(site))
+            else {
+                continue;
+            };
+            if let Some(frame) = walker.layout.by_site[caller as usize].clone().next() {
+                self.problems.take(installed.check(&site.path, call, &|expr| walker.place(frame).evaluate(expr).ok()));
+            }
+        }
+    }
+
     fn check_after_walk(&mut self, walker: &Walker<'_>, statements: &[moves::Statement]) {
         if self.problems.has_errors() {
             return;
         }
+        self.check_installed_modules(walker);
+
         let declared =
             || self.changes.iter().filter(|(_, detail)| detail.frame.is_some()).map(|(change, _)| &change.address);
         let planned = std::cell::LazyCell::new(|| declared().collect::<FxHashSet<_>>());

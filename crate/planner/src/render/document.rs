@@ -25,6 +25,11 @@ impl Document {
         if let Some(json) = json { self.raw(name, json) } else { self }
     }
 
+    /// Adds an object or a list, unless it is empty.
+    pub fn filled(&mut self, name: &str, json: String) -> &mut Self {
+        self.raw_if(name, Some(json).filter(|json| json != "{}" && json != "[]"))
+    }
+
     pub fn text(&mut self, name: &str, text: impl Display) -> &mut Self {
         write_quoted(self.name(name), &text.to_string());
         self

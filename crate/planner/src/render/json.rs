@@ -2,8 +2,9 @@
 
 use planground_lang::{Value, json::quote};
 
+use super::configuration::configuration_json;
 use super::document::{Document, joined};
-use crate::{Action, Change, Mode, Plan};
+use crate::{Action, Address, Change, Mode, Plan};
 
 impl Action {
     /// As the JSON plan format lists it.
@@ -44,9 +45,14 @@ impl Plan {
             .filter(|change| change.address.resource.mode == Mode::Managed || change.action != Action::NoOp);
         let mut plan = Document::default();
         plan.text("format_version", "1.2").text("terraform_version", crate::TERRAFORM_VERSION);
-        plan.raw("planned_values", Document::default().raw("outputs", planned.finish()).finish());
+        plan.raw("variables", self.variables_json());
+        let mut planned_values = Document::default();
+        planned_values.raw("outputs", planned.finish()).raw("root_module", self.planned_module_json());
+        plan.raw("planned_values", planned_values.finish());
         plan.raw("resource_changes", joined(listed.map(|change| self.resource_change(change))));
-        plan.raw("output_changes", changed.finish()).raw("errored", false).finish()
+        plan.raw("output_changes", changed.finish()).raw_if("prior_state", self.prior_state_json());
+        plan.raw("configuration", configuration_json(self.configuration()));
+        plan.raw("applyable", self.has_changes()).raw("errored", false).finish()
     }
 
     fn resource_change(&self, change: &Change) -> String {
@@ -61,16 +67,21 @@ impl Plan {
         body.raw_if("replace_paths", forcing.map(|names| joined(names.iter().map(|name| format!("[{name}]")))));
         body.raw_if("guessed_arguments", arguments(|cause| cause.guessed).map(|names| joined(names.iter())));
         body.raw_if("importing", change.importing.as_ref().map(|id| Document::default().text("id", id).finish()));
-        let mut entry = Document::default();
-        entry.text("address", address).text_if("previous_address", change.moved_from.as_ref());
+        let mut entry = instance(address, &self.resources[change.resource.0 as usize].provider.source);
+        entry.text_if("previous_address", change.moved_from.as_ref());
         entry.text_if("module_address", (!address.module.is_root()).then_some(&address.module));
-        entry.text("mode", address.resource.mode.prefix().unwrap_or("managed"));
-        entry.text("type", &address.resource.kind).text("name", &address.resource.name);
-        entry.raw_if("index", address.key.to_value().map(|key| key.to_json()));
-        entry.text("provider_name", &self.resources[change.resource.0 as usize].provider.source);
         entry.text_if("deposed", change.deposed.as_ref()).raw("change", body.finish());
         entry.text_if("action_reason", change.reason.map(|reason| reason.name())).finish()
     }
+}
+
+/// The members that say which instance an entry is about.
+pub(super) fn instance(address: &Address, provider_source: &str) -> Document {
+    let mut entry = Document::default();
+    entry.text("address", address).text("mode", address.resource.mode.prefix().unwrap_or("managed"));
+    entry.text("type", &address.resource.kind).text("name", &address.resource.name);
+    entry.raw_if("index", address.key.to_value().map(|key| key.to_json())).text("provider_name", provider_source);
+    entry
 }
 
 fn difference(action: Action, before: Option<&Value>, after: Option<&Value>) -> Document {
@@ -86,7 +97,7 @@ fn difference(action: Action, before: Option<&Value>, after: Option<&Value>) -> 
 }
 
 /// Unknown entries are left out, and unknown elements are null.
-fn known_parts(value: &Value) -> String {
+pub(super) fn known_parts(value: &Value) -> String {
     match (value.entries(), value.elements()) {
         _ if value.is_wholly_known() => value.to_json(),
         (Some(entries), _) => {
@@ -102,7 +113,7 @@ fn known_parts(value: &Value) -> String {
 }
 
 /// The shape of a value, with `true` where the test holds.
-fn mask(value: &Value, test: fn(&Value) -> bool) -> String {
+pub(super) fn mask(value: &Value, test: fn(&Value) -> bool) -> String {
     match (value.entries(), value.elements()) {
         _ if test(value) => "true".into(),
         (Some(entries), _) => {

@@ -1,8 +1,11 @@
 //! A plan as text and as JSON.
 
 mod causes;
+mod configuration;
 pub(crate) mod document;
+mod expressions;
 mod json;
+mod json_values;
 mod size;
 mod text;
 mod values;

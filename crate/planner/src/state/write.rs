@@ -57,7 +57,7 @@ impl State {
     }
 
     /// Each set that an object has, as a JSON list.
-    fn flat_dependencies(&self) -> Option<FxHashMap<SetId, (usize, String)>> {
+    pub(crate) fn flat_dependencies(&self) -> Option<FxHashMap<SetId, (usize, String)>> {
         let (mut lists, mut total) = (FxHashMap::default(), 0);
         for set in self.objects.iter().filter_map(|object| object.dependencies) {
             let flatten = || {

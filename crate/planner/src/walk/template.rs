@@ -33,17 +33,20 @@ struct Rules {
     builtin: bool,
     /// Whether the arguments end up in a plan or a state.
     stored: bool,
+    /// This is the content of a `dynamic` block whose `for_each` is unknown. It may make no block, so its errors wait.
+    is_tentative: bool,
 }
 
 impl Place<'_> {
     /// An object without origins. Nested blocks are tuples of objects.
     pub fn arguments(&self, block: &ResourceBlock, uses: &mut Uses) -> Result<Value, Diagnostic> {
-        let rules = Rules { builtin: block.builtin.is_some(), stored: block.name.mode != Mode::Ephemeral };
+        let rules =
+            Rules { builtin: block.builtin.is_some(), stored: block.name.mode != Mode::Ephemeral, is_tentative: false };
         self.body(&block.template, rules, uses)
     }
 
     pub(super) fn provider_arguments(&self, template: &Template) -> Result<Value, Diagnostic> {
-        self.body(template, Rules { builtin: false, stored: false }, &mut Uses::default())
+        self.body(template, Rules { builtin: false, stored: false, is_tentative: false }, &mut Uses::default())
     }
 
     pub fn evaluate_used(&self, expr: &Expr, uses: &mut Uses) -> Result<Value, Diagnostic> {
@@ -58,6 +61,7 @@ impl Place<'_> {
         for argument in &template.arguments {
             match self.argument(argument, rules, uses) {
                 Ok(value) => entries.extend(value.map(|value| (argument.name.clone(), value))),
+                Err(error) if rules.is_tentative && !error.is_exhaustion => {}
                 Err(error) if failure.is_some() => self.walker.remarks.borrow_mut().add(error),
                 Err(error) => failure = Some(error),
             }
@@ -66,7 +70,10 @@ impl Place<'_> {
         // `None` stands for a number of blocks that is not known yet.
         let mut groups: Vec<(&Rc<str>, Option<Vec<Value>>)> = Vec::new();
         for nested in &template.blocks {
-            let blocks = self.nested(nested, rules, uses)?;
+            let blocks = match self.nested(nested, rules, uses) {
+                Err(error) if rules.is_tentative && !error.is_exhaustion => None,
+                blocks => blocks?,
+            };
             match groups.iter_mut().find(|(name, _)| **name == nested.name) {
                 Some((_, group)) => match (group.as_mut(), blocks) {
                     (Some(earlier), Some(more)) => earlier.extend(more),
@@ -109,7 +116,12 @@ impl Place<'_> {
         let Some(expr) = &nested.for_each else { return Ok(Some(vec![self.body(&nested.template, rules, uses)?])) };
         let collection = self.evaluate(expr)?;
         uses.add(collection.own_origins(), EdgeKind::Reference, expr.span());
+        let rules = Rules { is_tentative: rules.is_tentative || !collection.is_known(), ..rules };
         let inside = |key: Value, value: Value, uses: &mut Uses| {
+            if let Some((first, others)) = nested.errors.split_first().filter(|_| !rules.is_tentative) {
+                self.walker.remarks.borrow_mut().extend(others.iter().cloned());
+                return Err(first.clone());
+            }
             let iterator = Value::object([(shared_name("key"), key), (shared_name("value"), value)]);
             let iterators = [self.iterators, &[iterator]].concat();
             Place { iterators: &iterators, ..*self }.body(&nested.template, rules, uses)

@@ -2,13 +2,15 @@ use std::{collections::BTreeSet, rc::Rc};
 
 use petgraph::{Direction::Incoming, graph::NodeIndex, visit::EdgeRef};
 use planground_lang::{Diagnostic, MemoryFiles, Sources, Value};
-use planground_planner::{Action, Configuration, Dialect, EdgeKind, Options, Plan, Providers, State, Subject, Verdict};
+use planground_planner::{
+    Action, Configuration, Dialect, Difference, EdgeKind, Options, Plan, Providers, State, Subject, Verdict,
+};
 
 /// Changing `image` replaces, and `acme_zones` lists two zones.
 pub struct Acme;
 
 impl Providers for Acme {
-    fn forces_replacement(&self, _: &Subject<'_>, argument: &str, _: &Value, _: &Value) -> Verdict {
+    fn forces_replacement(&self, _: &Subject<'_>, argument: &str, _: &Difference<'_>) -> Verdict {
         Verdict { replaces: argument == "image", guessed: argument != "image" }
     }
 

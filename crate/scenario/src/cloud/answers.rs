@@ -4,9 +4,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use planground_lang::{self as lang, Diagnostic, Evaluator, Reference, Scope, Value};
-use planground_planner::{AddressIndex, Mode, ProviderAddress, Providers, Subject, Verdict};
+use planground_planner::{AddressIndex, Difference, DifferingPart, Mode, ProviderAddress, Providers, Subject, Verdict};
 use rustc_hash::FxHashMap;
 
+use super::argument_path::ArgumentPath;
 use super::{Cloud, from_profile};
 use crate::{Block, Formula, Given, Origin, Setting};
 
@@ -112,12 +113,15 @@ impl Answers {
         evaluators[position].evaluate(&formula.expression, &Arguments(subject))
     }
 
-    fn lists(&self, setting: &Setting, subject: &Subject<'_>, argument: &str) -> bool {
-        let is_it = |name: &str| name == argument || name == "*";
+    /// The names in a `forces_replacement` or `updates_in_place` setting that bear on one argument.
+    fn paths_into(&self, setting: &Setting, subject: &Subject<'_>, argument: &str) -> Vec<ArgumentPath> {
         match &setting.value {
-            Given::Names(names) => names.iter().any(|name| is_it(name)),
-            _ => (self.evaluate(setting, subject))
-                .is_some_and(|list| list.elements().unwrap_or_default().iter().filter_map(Value::as_str).any(is_it)),
+            Given::Names(names) => names.iter().filter_map(|name| ArgumentPath::new(name, argument)).collect(),
+            _ => {
+                let list = self.evaluate(setting, subject).unwrap_or_else(Value::null);
+                let names = list.elements().unwrap_or_default().iter().filter_map(Value::as_str);
+                names.filter_map(|name| ArgumentPath::new(name, argument)).collect()
+            }
         }
     }
 }
@@ -128,19 +132,26 @@ fn strongest<'a>(blocks: &'a [Rc<Block>], name: &str) -> Option<(usize, &'a Sett
 }
 
 impl Providers for Answers {
-    fn forces_replacement(&self, subject: &Subject<'_>, argument: &str, _: &Value, _: &Value) -> Verdict {
+    fn forces_replacement(&self, subject: &Subject<'_>, argument: &str, difference: &Difference<'_>) -> Verdict {
         let blocks = self.selecting(subject);
         let forces = strongest(&blocks, "forces_replacement");
         // An exception does not reach into a stronger block's list.
-        let exception = strongest(&blocks, "updates_in_place")
-            .filter(|(position, _)| forces.is_none_or(|(other, _)| *position <= other))
-            .filter(|(_, setting)| self.lists(setting, subject, argument));
-        match (exception, forces) {
-            (Some((_, setting)), _) => Verdict { replaces: false, guessed: setting.assumed },
-            (None, Some((_, setting))) => {
-                Verdict { replaces: self.lists(setting, subject, argument), guessed: setting.assumed }
-            }
-            (None, None) => Verdict { replaces: false, guessed: true },
+        let exceptions = strongest(&blocks, "updates_in_place")
+            .filter(|(position, _)| forces.is_none_or(|(other, _)| *position <= other));
+        let [forcing, excepted] = [forces, exceptions]
+            .map(|list| list.map(|(_, setting)| self.paths_into(setting, subject, argument)).unwrap_or_default());
+
+        // Finding the parts that differ takes time, and only a path into the argument needs them.
+        let mut parts = match forcing.iter().chain(&excepted).all(ArgumentPath::is_whole) {
+            true => vec![DifferingPart { path: Vec::new(), is_unknown: false }],
+            false => difference.parts(),
+        };
+        parts.retain(|part| !excepted.iter().any(|path| path.covers(part)));
+
+        let deciding = if parts.is_empty() { exceptions } else { forces };
+        Verdict {
+            replaces: parts.iter().any(|part| forcing.iter().any(|path| path.may_cover(part))),
+            guessed: deciding.is_none_or(|(_, setting)| setting.assumed),
         }
     }
 

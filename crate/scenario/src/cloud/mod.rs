@@ -1,6 +1,7 @@
 //! Which `simulate` settings hold for what.
 
 mod answers;
+mod argument_path;
 mod profiles;
 mod rules;
 
@@ -11,6 +12,7 @@ use planground_sim::InstanceId;
 use rustc_hash::FxHashMap;
 
 pub(crate) use answers::Answers;
+pub(crate) use argument_path::leads_to_a_value;
 pub use profiles::Profile;
 pub use rules::{Applied, Rules, action_name};
 

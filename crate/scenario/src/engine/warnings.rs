@@ -3,10 +3,11 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Value, nearest};
-use planground_planner::ChangeId;
+use planground_planner::{ChangeId, Plan};
 use rustc_hash::FxHashMap;
 
 use crate::bridge::attribute;
+use crate::cloud::leads_to_a_value;
 use crate::selector::unmatched;
 use crate::{Block, Given, Planned, Scenario, Selector, Setting, Variant};
 
@@ -55,36 +56,54 @@ fn of_block(block: &Block, plans: &[&Planned]) -> Vec<Diagnostic> {
 }
 
 fn absent_attributes(selector: &Selector, setting: &Setting, plans: &[&Planned]) -> Vec<Diagnostic> {
-    let (names, is_needed) = match (setting.spec.name, &setting.value) {
-        ("per" | "conflicts_on" | "locks_on" | "unique", Given::Names(names)) => (names, true),
-        // These lists rightly name arguments that a configuration leaves out.
-        ("forces_replacement" | "updates_in_place", Given::Names(names)) => (names, false),
+    let (names, lists_arguments) = match (setting.spec.name, &setting.value) {
+        ("per" | "conflicts_on" | "locks_on" | "unique", Given::Names(names)) => (names, false),
+        ("forces_replacement" | "updates_in_place", Given::Names(names)) => (names, true),
         _ => return Vec::new(),
     };
-    let objects: Vec<&Value> = (plans.iter())
-        .flat_map(|planned| planned.select(selector).into_iter().map(move |instance| (&planned.plan, instance)))
-        .flat_map(|(plan, instance)| {
-            [plan.changes[instance as usize].before.as_ref(), plan.outcome().value(ChangeId(instance))]
+    let instances: Vec<(&Plan, ChangeId)> = (plans.iter())
+        .flat_map(|planned| {
+            planned.select(selector).into_iter().map(move |instance| (&planned.plan, ChangeId(instance)))
         })
+        .collect();
+
+    let has_schema = |(plan, id): &(&Plan, ChangeId)| plan.changes[id.0 as usize].address.resource.has_schema();
+    if lists_arguments && !instances.is_empty() && instances.iter().all(has_schema) {
+        let detail =
+            format!("What {selector} selects plans as the real type does, whatever {} says.", setting.spec.name);
+        return vec![Diagnostic::warning("Setting has no effect", detail).at(setting.span).hint("Remove it.")];
+    }
+
+    let objects: Vec<&Value> = (instances.iter())
+        .flat_map(|(plan, id)| [plan.changes[id.0 as usize].before.as_ref(), plan.outcome().value(*id)])
         .flatten()
         .collect();
-    let lack = |objects: &[&Value], name: &str| objects.iter().all(|object| attribute(object, name).is_none());
-    let sample = &objects[..objects.len().min(SAMPLE)];
+    let is_present = |name: &str| match lists_arguments {
+        // An argument that is written may be null in every variant.
+        true => {
+            objects.iter().any(|object| leads_to_a_value(object, name))
+                || instances.iter().any(|(plan, id)| plan.writes_argument(*id, name))
+        }
+        false => objects.iter().any(|object| attribute(object, name).is_some()),
+    };
+
+    let present = objects.iter().take(SAMPLE).flat_map(|object| object.entries().unwrap_or_default());
+    let mut others: Vec<&str> = present.map(|(name, _)| &**name).collect();
+    others.retain(|other| !names.iter().any(|name| **name == **other));
+    others.sort_unstable();
+    others.dedup();
+
     let warn = |name: &Rc<str>| {
-        let present = sample.iter().flat_map(|object| object.entries().unwrap_or_default()).map(|(name, _)| &**name);
-        let mut present: Vec<&str> = present.filter(|other| !names.iter().any(|it| **it == **other)).collect();
-        planground_lang::sort::ascending(&mut present);
-        present.dedup();
-        let hint = match nearest(name, present.iter().copied()) {
+        let hint = match nearest(name, others.iter().copied()) {
             Some(close) => format!("Did you mean \"{close}\"?"),
-            None if is_needed && !present.is_empty() => format!("It has: {}.", present.join(", ")),
-            None => return None,
+            None if others.is_empty() => "Correct the name, or remove it.".to_owned(),
+            None => format!("It has: {}.", others.join(", ")),
         };
         let detail = format!("Nothing that {selector} selects has \"{name}\".");
-        let warning = Diagnostic::warning("Attribute not found", detail).hint(hint);
-        lack(&objects, name).then_some(warning.at(setting.span))
+        Diagnostic::warning("Attribute not found", detail).at(setting.span).hint(hint)
     };
-    names.iter().take(SAMPLE).filter(|name| &***name != "*" && lack(sample, name)).filter_map(warn).collect()
+    let absent = names.iter().take(SAMPLE).filter(|name| &***name != "*" && !objects.is_empty() && !is_present(name));
+    absent.take(MOST_WARNINGS).map(warn).collect()
 }
 
 /// Settings that a later block with the same selector sets again.

@@ -5,6 +5,7 @@ mod cloud;
 mod profiles;
 mod reading;
 mod reference;
+mod replacement;
 mod selectors;
 mod support;
 mod variants;

@@ -125,5 +125,5 @@ fn a_misspelt_attribute_or_a_shadowed_setting_is_a_warning() {
     let scenario = open("resource \"acme_vm\" \"a\" { image = \"v1\" }\n", text);
     let warnings = show(&scenario.sources, &scenario.compare().warnings);
     assert_mentions(&warnings, &["has \"imgae\". Did you mean \"image\"?", "has \"name\".", "sets unique again"]);
-    assert!(!warnings.contains("has \"unused\""));
+    assert!(warnings.contains("has \"unused\""));
 }

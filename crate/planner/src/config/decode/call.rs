@@ -20,10 +20,11 @@ impl Decoder<'_> {
         let mut fields = Fields::new(block);
         let header = fields.header;
         let source_span = fields.body.attribute("source").map_or(header, |source| source.value.span());
+        let is_written = fields.body.attribute("source").is_some();
+        let source_expr = self.required_expr(&mut fields, "source", &Context::default());
         // One that is computed from variables is found through the manifest, like any that is not local.
-        let source: Option<Rc<str>> =
-            self.required(&mut fields, "source").map(|source| source.as_string().unwrap_or("(computed)").into());
-        fields.argument("version");
+        let source: Option<Rc<str>> = is_written.then(|| source_expr.syntax.as_string().unwrap_or("(computed)").into());
+        let version = fields.argument("version").map(|version| self.expr(version.value, &Context::default()));
         fields.argument("ignore_nested_deprecations");
         let (mut repetition, context) = self.repetition(&mut fields, &Context::default());
         let depends_on = self.depends_on(&mut fields, &context);
@@ -58,7 +59,20 @@ impl Decoder<'_> {
             self.problems.error(source_span, "Invalid module source address", detail);
         }
         let source = source.unwrap_or_default();
-        Call { name, header, span, source, source_span, repetition, arguments, depends_on, providers, proposed }
+        Call {
+            name,
+            header,
+            span,
+            source,
+            source_span,
+            source_expr,
+            version,
+            repetition,
+            arguments,
+            depends_on,
+            providers,
+            proposed,
+        }
     }
 
     pub(super) fn provider(&mut self, block: Block) -> ProviderBlock {
@@ -112,15 +126,18 @@ impl Decoder<'_> {
         }
     }
 
-    /// Only the sources of providers matter. Their versions change nothing in a simulation.
-    pub(super) fn requirements(&mut self, block: &Block, sources: &mut FxHashMap<Rc<str>, Rc<str>>) {
+    pub(super) fn requirements(&mut self, block: &Block, module: &mut Module) {
         let lists = block.body.blocks.iter().filter(|nested| &*nested.kind == "required_providers");
         for requirement in lists.flat_map(|list| &list.body.attributes) {
             let entries = requirement.value.as_object().unwrap_or_default();
-            let source = entries.iter().find(|(key, _)| key.as_string() == Some("source"));
-            if let Some(source) = source.and_then(|(_, value)| value.as_string()) {
-                sources.insert(requirement.name.clone(), full_source(&source.to_lowercase()));
+            let text = |name: &str| entries.iter().find(|(key, _)| key.as_string() == Some(name))?.1.as_string();
+            if let Some(source) = text("source") {
+                module.provider_sources.insert(requirement.name.clone(), full_source(&source.to_lowercase()));
             }
+
+            // Before Terraform 0.13, a requirement was only a version constraint.
+            let version = text("version").or(requirement.value.as_string());
+            module.provider_versions.insert(requirement.name.clone(), version.map(Into::into));
         }
     }
 }

@@ -64,7 +64,7 @@ pub(super) fn decode(mut blocks: Vec<Block>, evaluator: &Evaluator, problems: &m
             "module" => module.calls.push(decoder.call(block)),
             "provider" => module.providers.push(decoder.provider(block)),
             "check" => decoder.check(block, &mut module),
-            "terraform" => decoder.requirements(&block, &mut module.provider_sources),
+            "terraform" => decoder.requirements(&block, &mut module),
             "moved" => module.moves.extend(decoder.moved(block)),
             "removed" => module.removals.extend(decoder.removed(block)),
             "import" => module.imports.extend(decoder.import(block)),

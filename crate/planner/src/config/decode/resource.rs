@@ -44,6 +44,8 @@ impl Decoder<'_> {
                 self.problems.error(span, "Duplicate parallelism", "The lifecycle block sets it too. Keep one.");
             }
         }
+        let provisioner_blocks =
+            fields.body.blocks.iter().filter(|block| &*block.kind == "provisioner").cloned().collect();
         let provisioners =
             if name.mode == Mode::Managed { self.provisioners(&mut fields, &context) } else { Vec::new() };
         let body = match builtin {
@@ -63,6 +65,7 @@ impl Decoder<'_> {
             template,
             depends_on,
             provisioners,
+            provisioner_blocks,
             lifecycle,
             in_check,
         }
@@ -84,7 +87,7 @@ impl Decoder<'_> {
             "dynamic" => self.dynamic(block, context),
             _ => {
                 let template = self.template(block.body, context);
-                Some(Nested { name: block.kind, header: block.header, for_each: None, template })
+                Some(Nested { name: block.kind, header: block.header, for_each: None, template, errors: Vec::new() })
             }
         };
         let template = Template { arguments, blocks: body.blocks.into_iter().filter_map(nested).collect() };
@@ -123,7 +126,12 @@ impl Decoder<'_> {
         self.finish(fields, "A dynamic block", &[]);
         let mut context = outer.clone();
         context.iterators.push(iterator?);
-        Some(Nested { name, header, for_each, template: self.template(content?.body, &context) })
+        let body = content?.body;
+
+        let outside = self.problems.set_aside();
+        let template = self.template(body, &context);
+        let errors = self.problems.restore(outside);
+        Some(Nested { name, header, for_each, template, errors })
     }
 
     /// The expressions that run on creation. Those that run on destruction may refer to nothing else.

@@ -73,6 +73,7 @@ impl Decoder<'_> {
         let output = Output {
             name,
             header: fields.header,
+            description: fields.argument("description").and_then(|text| text.value.as_string().map(Into::into)),
             value: self.required_expr(&mut fields, "value", &context),
             constraint: self.constraint(&mut fields),
             sensitive: self.flag(&mut fields, "sensitive").unwrap_or(false),
@@ -80,9 +81,7 @@ impl Decoder<'_> {
             depends_on: self.depends_on(&mut fields, &context),
             preconditions: self.conditions(&mut fields, "precondition", &context),
         };
-        for ignored in ["description", "deprecated"] {
-            fields.argument(ignored);
-        }
+        fields.argument("deprecated");
         self.finish(fields, "An output", &[]);
         output
     }
