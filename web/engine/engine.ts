@@ -1,6 +1,15 @@
 import { Connection, type Line } from "./connection.ts";
 import { EngineError } from "./error.ts";
-import type { Files, Imported, ImportRequest, ImportSelection, Platform, Report, Shared } from "./protocol.ts";
+import type {
+  Files,
+  FolderReading,
+  Imported,
+  ImportRequest,
+  ImportSelection,
+  Platform,
+  Report,
+  Shared,
+} from "./protocol.ts";
 import { Session, type SessionListener } from "./session.ts";
 import { Study } from "./study.ts";
 import type { Focus } from "./wire.ts";
@@ -55,6 +64,11 @@ export class Engine {
   compareReport(files: Files, seed?: number): Promise<Report> {
     const entries = Object.entries(files);
     return this.#once((line) => line.call("compareReport", entries, seed));
+  }
+
+  /** Finds a folder's selected workspace and its local state. Rejects a folder that is meant for Terragrunt. */
+  readFolder(files: Files): Promise<FolderReading> {
+    return this.#once((line) => line.call("readFolder", Object.entries(files)));
   }
 
   /** Finds a real plan, an apply log and a configuration among files, by their contents. */

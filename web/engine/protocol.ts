@@ -35,6 +35,9 @@ export type Progress = { phase: Phase; variant: string };
 
 export type PhaseTiming = Progress & { ms: number };
 
+/** What Terraform would pick up in a folder: a new text for `scenario.hcl` that names it, and what to tell the user. */
+export type FolderReading = { scenario: string | null; note: string | null; warning: string | null };
+
 /** The paths of what an import can use among some files. `folder` holds a configuration. */
 export type ImportSelection = { plan: string | null; log: string | null; folder: string | null };
 
@@ -80,6 +83,7 @@ export interface Calls {
   sweepPoint(axis: Axis, value: string, runs: number): Swept;
   advise(runs: number): Advised;
   writeScript(): Scripted;
+  readFolder(files: FileEntries): FolderReading;
   selectImport(files: FileEntries): ImportSelection;
   importPlan(files: FileEntries, request: ImportRequest): { files: FileEntries; notes: ImportNote[] };
 }

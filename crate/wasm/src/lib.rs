@@ -3,6 +3,7 @@
 //! `web/engine/protocol.ts` has the types of these functions. One that declines throws a plain string.
 
 mod files;
+mod folder;
 mod import;
 #[cfg(target_arch = "wasm32")]
 mod memory;

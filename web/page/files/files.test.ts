@@ -21,7 +21,13 @@ test("an archive is not text", () => {
 });
 
 test("litter and providers are left out, and downloaded modules are kept", () => {
-  const kept = ["x/main.tf", "x/.terraform/modules/modules.json", "x/.terraform/modules/vpc/main.tf"];
+  const kept = [
+    "x/main.tf",
+    "x/.terraform/modules/modules.json",
+    "x/.terraform/modules/vpc/main.tf",
+    "x/.terraform/environment",
+    "x/.auto.tfvars",
+  ];
   const litter = ["x/._main.tf", "x/main.tf~", "x/.main.tf.swp", "x/.git/config", "x/.terraform/providers/a/b"];
   expect([...litter, ...kept].filter((path) => !isLitter(path))).toEqual(kept);
 });

@@ -4,17 +4,34 @@ export interface PickedFile {
   file: Blob;
 }
 
-const LITTER_FOLDERS = new Set([".git", ".hg", ".svn", ".idea", ".vscode", "__MACOSX", "node_modules"]);
+const LITTER_FOLDERS = new Set([
+  ".git",
+  ".hg",
+  ".svn",
+  ".idea",
+  ".vscode",
+  "__MACOSX",
+  "node_modules",
+  ".terragrunt-cache",
+]);
 const LITTER_FILE =
   /^(\.DS_Store|Thumbs\.db|desktop\.ini|\.terraform\.lock\.hcl|\._.*|\.#.*|#.*#|.*~|\..*\.sw[a-p]|.*\.tfstate\.backup)$/;
 
-/** Whether a file or folder is left out unread. Of `.terraform`, only the modules matter. */
+/** The records of `terraform init` that say which workspace is selected and where its state is. */
+const INIT_RECORDS = ["environment", "terraform.tfstate"];
+
+/** Whether a file or folder is left out unread. Of `.terraform`, only the modules and two records matter. */
 export function isLitter(path: string): boolean {
   const parts = path.split("/");
-  return parts.some(
-    (part, index) =>
-      LITTER_FOLDERS.has(part) || LITTER_FILE.test(part) || (parts[index - 1] === ".terraform" && part !== "modules"),
-  );
+  const isUnusedData = (part: string, index: number): boolean =>
+    parts[index - 1] === ".terraform" && part !== "modules" && !INIT_RECORDS.includes(part);
+  return parts.some((part, index) => LITTER_FOLDERS.has(part) || LITTER_FILE.test(part) || isUnusedData(part, index));
+}
+
+/** Whether a file matters only while its folder is opened. The record of a backend can hold credentials. */
+export function isInitRecord(path: string): boolean {
+  const [name, folder] = path.split("/").reverse();
+  return folder === ".terraform" && INIT_RECORDS.includes(name);
 }
 
 export function chosenFiles(list: Iterable<File>): PickedFile[] {

@@ -23,9 +23,16 @@ export async function openPicked(page: Page, picking: Promise<PickedFile[]> | Pi
     if (files.size === 0) throw new Error(`There is no text in ${listed(skipped)}. ${BINARY_PLAN}`);
     for (const opener of page.extensions.openers) if (await opener(files, page)) return;
     const folder = inFolder[0].path === picked[0].path ? undefined : picked[0].path.split("/")[0];
-    openOrAdd(page, files, folder);
+    const earlierNotice = page.notice.peek();
+    await openOrAdd(page, files, folder);
     if (skipped.length > 0) {
-      page.notify("warning", `Left out ${countOf(skipped.length, "binary file")} over 4 MB: ${listed(skipped)}.`);
+      // The page has room for one notice, and opening may have just given one.
+      const notice = page.notice.peek();
+      const said = notice && notice !== earlierNotice ? `${notice.text} ` : "";
+      page.notify(
+        "warning",
+        `${said}Left out ${countOf(skipped.length, "binary file")} over 4 MB: ${listed(skipped)}.`,
+      );
     }
   } catch (error) {
     page.notify("error", messageOf(error));
@@ -33,14 +40,17 @@ export async function openPicked(page: Page, picking: Promise<PickedFile[]> | Pi
 }
 
 /** A configuration opens by itself. Other files, such as tfvars or a scenario.hcl, join the open one. */
-function openOrAdd(page: Page, files: Files, folder: string | undefined): void {
+async function openOrAdd(page: Page, files: Files, folder: string | undefined): Promise<void> {
   const paths = [...files.keys()];
   const opened = page.opened.peek();
   const roots = possibleRoots(files);
+  // The engine rejects files that are meant for Terragrunt, and says what to do instead.
+  if (roots.length === 0) await page.engine.readFolder(Object.fromEntries(files));
+
   if (roots.length > 1) {
     askForRoot(page, files, roots);
   } else if (roots.length === 1) {
-    openAt(page, files, roots[0], folder ?? listed(paths));
+    await openAt(page, files, roots[0], folder ?? listed(paths));
   } else if (folder === undefined && opened && paths.length > 0) {
     const { workspace } = opened.runner;
     const replaced = paths.filter((path) => workspace.files.peek().has(path));

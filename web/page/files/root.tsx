@@ -5,7 +5,9 @@ import type { Page } from "../session/page";
 import { Dialog } from "../ui/dialog";
 import { Icon } from "../ui/icon";
 import { folderOf, isConfiguration, seenFrom } from "../workspace/paths";
+import { messageOf } from "../workspace/runner";
 import { type Files, SCENARIO_FILE } from "../workspace/workspace";
+import { isInitRecord } from "./gather";
 
 /** `planground unpack` writes this where modules lie outside the scenario's folder. */
 const POINTER_FILE = ".scenario-folder";
@@ -22,9 +24,18 @@ export function possibleRoots(files: Files): string[] {
   return [...folders].sort((a, b) => isModule(a) - isModule(b) || a.localeCompare(b));
 }
 
-export function openAt(page: Page, files: Files, root: string, title: string): void {
-  const moved = [...files].filter(([path]) => path !== POINTER_FILE);
-  page.openFiles(new Map(moved.map(([path, content]) => [seenFrom(root, path), content])), title);
+/** Opens the folder `root` as Terraform would read it, and says what that found. */
+export async function openAt(page: Page, files: Files, root: string, title: string): Promise<void> {
+  const kept = [...files].filter(([path]) => path !== POINTER_FILE);
+  const moved = kept.map(([path, content]) => [seenFrom(root, path), content] as const);
+  const { scenario, note, warning } = await page.engine.readFolder(Object.fromEntries(moved));
+
+  const opened = new Map(moved.filter(([path]) => !isInitRecord(path)));
+  if (scenario !== null) opened.set(SCENARIO_FILE, scenario);
+  page.openFiles(opened, title);
+
+  const said = [note, warning].filter((sentence) => sentence !== null);
+  if (said.length > 0) page.notify(warning === null ? "info" : "warning", said.join(" "));
 }
 
 export function askForRoot(page: Page, files: Files, roots: readonly string[]): void {
@@ -32,6 +43,10 @@ export function askForRoot(page: Page, files: Files, roots: readonly string[]): 
 }
 
 function RootDialog({ page, files, roots }: { page: Page; files: Files; roots: readonly string[] }): JSX.Element {
+  const choose = (root: string): void => {
+    page.closeDialog();
+    openAt(page, files, root, root).catch((error) => page.notify("error", messageOf(error)));
+  };
   return (
     <Dialog title="Where do you run Terraform?" onClose={page.closeDialog}>
       <div class="ui-stack">
@@ -39,7 +54,7 @@ function RootDialog({ page, files, roots }: { page: Page; files: Files; roots: r
         <ul class="ui-list ui-entries">
           {roots.map((root) => (
             <li key={root}>
-              <button type="button" class="ui-entry ui-grow ui-row" onClick={() => openAt(page, files, root, root)}>
+              <button type="button" class="ui-entry ui-grow ui-row" onClick={() => choose(root)}>
                 <Icon name="folder" />
                 <span class="ui-clip ui-mono">{root}</span>
               </button>

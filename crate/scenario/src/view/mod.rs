@@ -3,6 +3,7 @@
 mod cloud;
 mod controls;
 pub(crate) mod edges;
+mod folder;
 mod lane;
 mod picture;
 mod places;
@@ -18,6 +19,7 @@ pub mod wire;
 pub(crate) use controls::{latency_text, path_of};
 pub(crate) use edges::Reasoned;
 
+pub use folder::{FolderReading, read_folder};
 pub(crate) use picture::Placement;
 pub(crate) use places::{byte_offset, utf16_length};
 pub use playground::Playground;
