@@ -66,6 +66,7 @@ pub struct Sources {
     sources: RefCell<Vec<Rc<Source>>>,
     loaded: RefCell<BTreeMap<String, FileId>>,
     read: RefCell<BTreeSet<String>>,
+    read_by_calls: RefCell<BTreeSet<(Span, String)>>,
     bytes: Cell<usize>,
     marks: Cell<usize>,
 }
@@ -77,6 +78,7 @@ impl Sources {
             sources: RefCell::default(),
             loaded: RefCell::default(),
             read: RefCell::default(),
+            read_by_calls: RefCell::default(),
             bytes: 0.into(),
             marks: 0.into(),
         }
@@ -170,6 +172,20 @@ impl Sources {
 
     pub(crate) fn note_read(&self, path: String) {
         self.read.borrow_mut().insert(path);
+    }
+
+    pub(crate) fn note_read_by(&self, call: Span, path: &str) {
+        self.read_by_calls.borrow_mut().insert((call, path.to_owned()));
+    }
+
+    /// Each function call that has read the contents of a file, with the file's path.
+    pub fn paths_read_by_calls(&self) -> Vec<(Span, String)> {
+        self.read_by_calls.borrow().iter().cloned().collect()
+    }
+
+    /// Every text that was loaded or added so far.
+    pub fn file_ids(&self) -> impl Iterator<Item = FileId> + use<> {
+        (0..self.sources.borrow().len() as u32).map(FileId)
     }
 
     /// The sorted paths of every file that was loaded, or read or found by a function.

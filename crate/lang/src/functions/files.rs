@@ -54,7 +54,9 @@ pub(super) fn unreadable(mut error: Diagnostic) -> Failure {
 }
 
 pub(super) fn read(call: &mut Call) -> Result<Vec<u8>, Failure> {
-    let bytes = call.run.evaluator.sources().read(&located(call)?).map_err(unreadable)?;
+    let (path, sources) = (located(call)?, call.run.evaluator.sources());
+    let bytes = sources.read(&path).map_err(unreadable)?;
+    sources.note_read_by(call.node.span, &path);
     call.spend(bytes.len() as u64 / limits::ELEMENT_SIZE)?;
     Ok(bytes)
 }

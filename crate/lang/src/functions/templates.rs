@@ -51,6 +51,7 @@ fn within(call: &Call, error: Diagnostic) -> Diagnostic {
 
 fn template_file(call: &mut Call) -> Outcome {
     let (path, evaluator) = (located(call)?, call.run.evaluator);
+    evaluator.sources().note_read_by(call.node.span, &path);
     let cached = evaluator.caches.templates.borrow().get(&path).cloned();
     let template = match cached {
         Some(template) => template,

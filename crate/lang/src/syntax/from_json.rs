@@ -13,6 +13,25 @@ impl Expression {
         let root = lower(&sources.text(json.span.file), json, &mut references)?;
         Ok(Expression::new(root, references, true))
     }
+
+    /// JSON in which strings are plain text, as in a variable file. Each value keeps its own place.
+    pub fn from_json_data(json: &Json) -> Expression {
+        Expression::new(lower_data(json), Vec::new(), false)
+    }
+}
+
+fn lower_data(json: &Json) -> Node {
+    match &json.kind {
+        JsonKind::Array(elements) => Node::tuple(elements.iter().map(lower_data).collect(), json.span),
+        JsonKind::Object(members) => {
+            let items = members.iter().flat_map(|member| {
+                let key = Node::leaf(Form::Literal(Value::string(member.key.clone())), member.key_span);
+                [key, lower_data(&member.value)]
+            });
+            Node::object(items.collect(), json.span)
+        }
+        _ => Node::leaf(Form::Literal(json.to_value()), json.span),
+    }
 }
 
 fn lower(file: &str, json: &Json, references: &mut Vec<Reference>) -> Result<Node, Diagnostic> {

@@ -6,6 +6,7 @@
 
 mod body;
 mod expression;
+mod flow;
 mod from_json;
 mod legacy_text;
 mod literal;
@@ -18,6 +19,7 @@ use hcl::edit::parser;
 
 pub use body::{Attribute, Block, Body, Label, parse_file};
 pub use expression::{Expression, Reference, Step, TraversalStep};
+pub use flow::{Ingredient, Landmark, Part, PartKey};
 pub(crate) use legacy_text::decode_but_for_comments;
 use lower::Lowering;
 use scan::Scanner;

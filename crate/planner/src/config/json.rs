@@ -64,7 +64,7 @@ impl Reader<'_> {
             }
             let is_literal = matches!((kind, &**key), ("variable", "default") | ("variable" | "output", "description"));
             let expression = match is_literal {
-                true => Some(Expression::literal(value.to_value(), value.span)),
+                true => Some(Expression::from_json_data(value)),
                 false => self.problems.take(Expression::from_json(self.sources, value)),
             };
             let (name, name_span, span) = (key.clone(), *key_span, key_span.to(value.span));
