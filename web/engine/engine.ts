@@ -12,7 +12,12 @@ import type {
 } from "./protocol.ts";
 import { Session, type SessionListener } from "./session.ts";
 import { Study } from "./study.ts";
-import type { Focus } from "./wire.ts";
+import type { Focus, Packed, ShareChoices } from "./wire.ts";
+
+const NO_FOCUS: Focus = { atMs: null, variant: null, selection: null };
+
+/** Every secret is replaced with a stand-in. */
+export const NO_CHOICES: ShareChoices = { includeAll: false, included: [], leftOut: [], allowDifferentRun: false };
 
 export interface EngineOptions {
   /** How long an outdated update may keep a newer one waiting before the worker is restarted. */
@@ -37,10 +42,16 @@ export class Engine {
     return new Study(this.#connection, files, variant);
   }
 
-  /** The text that goes after a link's `#`. `Session.bundle` says which files a scenario needs. */
-  encodeLink(files: Files, focus: Partial<Focus> = {}): Promise<string> {
-    const whole = { atMs: null, variant: null, selection: null, ...focus };
-    return this.#once((line) => line.call("encodeLink", Object.entries(files), whole));
+  /** Makes a link of the files that the scenario uses, and says what became of each secret in them. */
+  packLink(files: Files, focus: Partial<Focus> = {}, choices: Partial<ShareChoices> = {}): Promise<Packed> {
+    const request = [Object.entries(files), { ...NO_FOCUS, ...focus }, { ...NO_CHOICES, ...choices }] as const;
+    return this.#once((line) => line.call("packLink", ...request));
+  }
+
+  /** The text that goes after a link's `#`, with all the files. Rejects if a secret decides the run. */
+  encodeLink(files: Files, focus: Partial<Focus> = {}, choices: Partial<ShareChoices> = {}): Promise<string> {
+    const request = [Object.entries(files), { ...NO_FOCUS, ...focus }, { ...NO_CHOICES, ...choices }] as const;
+    return this.#once((line) => line.call("encodeLink", ...request));
   }
 
   /** Takes a whole URL or its fragment. Rejects with a `refused` error that says what is wrong with it. */

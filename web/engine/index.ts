@@ -1,7 +1,7 @@
 /** The engine as the page and the embed see it. */
 
 export { createEngine, embedEngine, sharedEngine } from "./browser.ts";
-export type { Engine } from "./engine.ts";
+export { type Engine, NO_CHOICES } from "./engine.ts";
 export type {
   Addition,
   Advised,

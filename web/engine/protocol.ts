@@ -12,10 +12,12 @@ import type {
   ExportFormat,
   Focus,
   Log,
+  Packed,
   Phase,
   PlanText,
   Script,
   SettingsBlock,
+  ShareChoices,
   Subject,
   SweepPoint,
   Timeline,
@@ -70,10 +72,11 @@ export interface Calls {
   log(session: number, lane: number): Log;
   exportText(session: number, format: ExportFormat, lane: number, link: string): string;
   cloud(session: number, selector: string): SettingsBlock;
-  bundle(session: number): Bundle;
+  review(session: number, files: FileEntries): Bundle;
   edit(session: number, text: string, edits: Edit[]): Edited;
   complete(session: number, file: string, text: string, offset: number): Completions;
-  encodeLink(files: FileEntries, focus: Focus): string;
+  packLink(files: FileEntries, focus: Focus, choices: ShareChoices): Packed;
+  encodeLink(files: FileEntries, focus: Focus, choices: ShareChoices): string;
   decodeLink(link: string): { files: FileEntries; focus: Focus };
   decodeFile(bytes: Uint8Array): string;
   planReport(files: FileEntries, variant: string | undefined): Report;

@@ -105,9 +105,10 @@ export class Session {
     return this.#ask(run, `cloud ${selector}`, (line) => line.call("cloud", this.#id, selector));
   }
 
-  /** The files that a link to this run needs, with warnings. */
-  bundle(run: Run): Promise<Bundle | null> {
-    return this.#ask(run, undefined, (line) => line.call("bundle", this.#id));
+  /** Which of these files the scenario uses, with errors or not, and the secrets in those. */
+  review(files: Files): Promise<Bundle | null> {
+    const entries = Object.entries(files);
+    return this.#connection.enqueue((line) => line.call("review", this.#id, entries));
   }
 
   /**

@@ -595,22 +595,54 @@ at: Float64Array,
  */
 operation: Uint32Array, };
 
-/**
- * What a link would hold.
- */
-export type Bundle = {
-/**
- * The files that the scenario uses.
- */
-files: Array<BundledFile>, };
-
-export type BundledFile = { name: string, bytes: number,
-/**
- * Why to think twice before sharing it.
- */
-warnings: Array<string>, };
-
 export type ExportFormat = "dot" | "mermaid" | "markdown";
+
+/**
+ * The files that a scenario uses, and the secrets in them.
+ */
+export type Bundle = { files: Array<BundledFile>, secrets: Array<Secret>,
+/**
+ * With errors, the files are those that the root module refers to.
+ */
+hasErrors: boolean, };
+
+export type BundledFile = { name: string, bytes: number, };
+
+/**
+ * One secret value. Nothing here gives the value away.
+ */
+export type Secret = {
+/**
+ * Names it in `ShareChoices.included`.
+ */
+id: string,
+/**
+ * Its first place, such as `terraform.tfvars:3`.
+ */
+location: string,
+/**
+ * Every file that holds it.
+ */
+files: Array<string>,
+/**
+ * Why it counts as a secret, as a phrase.
+ */
+reason: string, };
+
+/**
+ * A link, and what became of the secrets.
+ */
+export type Packed = { bundle: Bundle,
+/**
+ * What goes after the `#`. Absent while a secret decides the run and the sender has not chosen.
+ */
+fragment: string | null,
+/**
+ * One for each of the bundle's secrets.
+ */
+treatments: Array<Treatment>, isSameRun: boolean, };
+
+export type Treatment = "replaced" | "replacedInForm" | "decidesRun" | "included" | "leftOut";
 
 /**
  * What a link points at, besides the scenario.
@@ -620,6 +652,20 @@ export type Focus = { atMs: number | null, variant: string | null,
  * The address of a frame, a box or a cell.
  */
 selection: string | null, };
+
+export type ShareChoices = { includeAll: boolean,
+/**
+ * The secrets to leave in, each as `FILE`, `FILE:LINE` or an id.
+ */
+included: Array<string>,
+/**
+ * The paths of files to leave out.
+ */
+leftOut: Array<string>,
+/**
+ * Whether to replace a secret even though its value decides the run.
+ */
+allowDifferentRun: boolean, };
 
 /**
  * A numeric setting.

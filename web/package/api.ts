@@ -29,10 +29,17 @@ export function createApi(engine: Engine): Omit<typeof Contract, "PlangroundErro
       return resultOf(await answerOf(engine.compareReport(checked(files), options.seed ?? undefined)));
     },
 
-    async encodeLink(files, focus = {}) {
-      checkOptions(focus, { atMs: WHOLE_NUMBER, variant: TEXT, selection: TEXT });
-      const { atMs = null, variant = null, selection = null } = focus;
-      return answerOf(engine.encodeLink(checked(files), { atMs, variant, selection }));
+    async encodeLink(files, options = {}) {
+      const kinds = { atMs: WHOLE_NUMBER, variant: TEXT, selection: TEXT };
+      checkOptions(options, { ...kinds, includeSecrets: FLAG_OR_PLACES, allowDifferentRun: FLAG });
+
+      const { atMs = null, variant = null, selection = null, includeSecrets, allowDifferentRun } = options;
+      const choices = {
+        includeAll: includeSecrets === true,
+        included: Array.isArray(includeSecrets) ? [...includeSecrets] : [],
+        allowDifferentRun: allowDifferentRun ?? false,
+      };
+      return answerOf(engine.encodeLink(checked(files), { atMs, variant, selection }, choices));
     },
 
     async decodeLink(link) {
@@ -48,6 +55,11 @@ interface Kind {
 }
 
 const TEXT: Kind = { words: "a string", holds: (value) => typeof value === "string" };
+const FLAG: Kind = { words: "true or false", holds: (value) => typeof value === "boolean" };
+const FLAG_OR_PLACES: Kind = {
+  words: 'true, false, or a list of places such as ["terraform.tfvars:3"]',
+  holds: (value) => FLAG.holds(value) || (Array.isArray(value) && value.every(TEXT.holds)),
+};
 const WHOLE_NUMBER: Kind = {
   words: "a whole number, 0 or more",
   holds: (value) => Number.isSafeInteger(value) && Number(value) >= 0,

@@ -9,8 +9,11 @@ export function plan(files: Files, options?: PlanOptions): Promise<Plan>;
 /** Runs every variant, as `planground compare --json` does. One that fails or is refused is a result, not an error. */
 export function compare(files: Files, options?: CompareOptions): Promise<Comparison>;
 
-/** The text that goes after a link's `#`. It holds every file given, compressed and not encrypted. */
-export function encodeLink(files: Files, focus?: Partial<Focus>): Promise<string>;
+/**
+ * The text that goes after a link's `#`. It holds every file given, compressed and not encrypted, with a stand-in in
+ * place of each secret that is found. Rejects if no stand-in gives the same run and the options do not say what to do.
+ */
+export function encodeLink(files: Files, options?: LinkOptions): Promise<string>;
 
 /** Takes a whole address or its fragment. A file comes back as a string if it is UTF-8 text, and else as bytes. */
 export function decodeLink(link: string): Promise<{ files: Files; focus: Focus }>;
@@ -32,6 +35,13 @@ export interface PlanOptions {
 export interface CompareOptions {
   /** Decides every random draw. Default: the scenario's. */
   seed?: number;
+}
+
+export interface LinkOptions extends Partial<Focus> {
+  /** Leaves secrets in the link: all of them, or those at these places, each as `FILE` or `FILE:LINE`. */
+  includeSecrets?: boolean | readonly string[];
+  /** Replaces a secret even if its value decides the run. */
+  allowDifferentRun?: boolean;
 }
 
 /** What a link points at. */

@@ -5,6 +5,7 @@ mod disk;
 mod environment;
 mod failure;
 mod flags;
+mod sharing;
 mod source;
 mod spelling;
 mod terminal;

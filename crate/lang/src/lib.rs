@@ -25,7 +25,8 @@ pub use json::{Json, JsonKind, Member};
 pub use sources::{FOLDER_NAME_FILE, FileId, LINK_TARGET_FILE, Location, Sources, Span, decode};
 pub use spelling::nearest;
 pub use syntax::{
-    Attribute, Block, Body, Expression, Ingredient, Label, Landmark, Part, PartKey, Reference, Step, TraversalStep, parse_expression, parse_file,
+    Attribute, Block, Body, Expression, Ingredient, Label, Landmark, Part, PartKey, Reference, Step, TraversalStep,
+    parse_expression, parse_file,
 };
 pub use types::{Type, TypeConstraint};
 pub use value::{Cause, OriginUnion, Origins, Quoted, Rest, Value, is_identifier, quote};

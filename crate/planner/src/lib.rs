@@ -7,6 +7,7 @@ mod address;
 mod apply;
 mod builtin;
 mod config;
+mod credentials;
 mod cycle;
 mod effort;
 mod given;
@@ -32,6 +33,8 @@ pub use config::{
     backend::{Backend, LocalBackend},
     folder::refuse_terragrunt,
 };
+pub use config::{folder::is_configuration_file, json::parse_json_configuration, tree::module_folder};
+pub use credentials::{is_credential_attribute, is_credential_name};
 pub use given::{GivenChange, ValueSource, outline, plan_given};
 pub use graph::{CycleStep, EdgeKind, Graph, Operation, OperationId, OperationKind, Reason};
 pub use object::difference::{Difference, DifferingPart};

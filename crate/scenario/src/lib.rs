@@ -16,6 +16,7 @@ pub mod link;
 pub mod report;
 pub mod schema;
 pub mod script;
+pub mod secrets;
 mod selector;
 mod settings;
 pub mod sweep;

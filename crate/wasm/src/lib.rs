@@ -16,8 +16,8 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use js_sys::Array;
-use planground_scenario::view::Playground;
 use planground_scenario::view::wire::{self, Edit};
+use planground_scenario::view::{Playground, sharing};
 use planground_scenario::{lang, link};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -108,8 +108,9 @@ pub fn cloud(session: u32, selector: &str) -> Answer {
 }
 
 #[wasm_bindgen]
-pub fn bundle(session: u32) -> Answer {
-    to_js(&with_session(session, |playground| playground.bundle())?)
+pub fn review(session: u32, entries: &Array) -> Answer {
+    let files = files::from_entries(entries)?.into_iter().collect();
+    to_js(&with_session(session, |playground| playground.review(files)))
 }
 
 #[wasm_bindgen]
@@ -123,12 +124,16 @@ pub fn complete(session: u32, file: &str, text: &str, offset: u32) -> Answer {
     to_js(&with_session(session, |playground| playground.complete(file, text, offset)))
 }
 
-#[wasm_bindgen(js_name = encodeLink)]
-pub fn encode_link(entries: &Array, focus: JsValue) -> Result<String, String> {
-    let wire::Focus { at_ms, variant, selection } = from_js(focus)?;
-    let focus = link::Focus { at_ms: at_ms.map(|ms| ms as u64), variant, selection };
+#[wasm_bindgen(js_name = packLink)]
+pub fn pack_link(entries: &Array, focus: JsValue, choices: JsValue) -> Answer {
     let files = files::from_entries(entries)?.into_iter().collect();
-    link::encode(&link::Shared { focus, ..link::Shared::new(files) }).map_err(in_words)
+    to_js(&sharing::pack_used(files, from_js(focus)?, from_js(choices)?).map_err(in_words)?)
+}
+
+#[wasm_bindgen(js_name = encodeLink)]
+pub fn encode_link(entries: &Array, focus: JsValue, choices: JsValue) -> Result<String, String> {
+    let files = files::from_entries(entries)?.into_iter().collect();
+    sharing::pack_all(files, from_js(focus)?, from_js(choices)?).map_err(in_words)
 }
 
 #[wasm_bindgen(js_name = decodeLink)]

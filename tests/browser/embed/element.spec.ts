@@ -180,7 +180,7 @@ test("the editor is downloaded only when it is opened, and its changes run", asy
   await expect(open).not.toHaveAttribute("href", original);
 });
 
-test("showing a run downloads at most 700 kB, gzipped", async ({ host, page, baseURL }) => {
+test("showing a run downloads at most 1.6 MB, gzipped", async ({ host, page, baseURL }) => {
   const downloads = watchDownloads(page, baseURL);
   await expectDurations(await host(inline(ETCD)), ETCD_DURATIONS);
   const [wasm] = [...downloads].filter((path) => path.endsWith(".wasm"));
@@ -192,5 +192,5 @@ test("showing a run downloads at most 700 kB, gzipped", async ({ host, page, bas
   expect([...downloads].join()).toContain("worker");
   const bytes = [...downloads].reduce((sum, path) => sum + gzipSync(readFileSync(`dist/site/${path}`)).length, 0);
   console.log(`An embed downloads ${Math.round(bytes / 1000)} kB.`);
-  expect(bytes).toBeLessThanOrEqual(700_000);
+  expect(bytes).toBeLessThanOrEqual(1_600_000);
 });

@@ -1,36 +1,10 @@
 import type { JSX } from "preact";
 import { countOf, formatCount } from "../../viewer";
 import { Note } from "../ui/note";
-import type { Packed } from "./pack";
+import { Secrets } from "./secrets";
+import { type LinkDraft, withItem } from "./use-link";
 
 const MOST_ROWS = 200;
-
-/** What deserves a second thought before a link goes out. */
-export function Warnings({ packed }: { packed: Packed }): JSX.Element {
-  const risky = packed.files.filter(({ warnings }) => warnings.length > 0);
-  return (
-    <>
-      {packed.broken && (
-        <Note tone="warning">
-          The scenario has errors, so files that it needs may be left out, and new text has not been checked for
-          credentials. Look it over first.
-        </Note>
-      )}
-      {risky.length > 0 && (
-        <Note tone="warning">
-          <div>
-            <strong>Whoever gets the link can read all of this.</strong>
-            {risky.slice(0, MOST_ROWS).map(({ name, warnings }) => (
-              <p key={name}>
-                <span class="ui-mono">{name}</span>: {warnings.join(" ")}
-              </p>
-            ))}
-          </div>
-        </Note>
-      )}
-    </>
-  );
-}
 
 /** A link names the site that it was made on, which others cannot reach if it is served from this machine. */
 export function LocalSite(): JSX.Element | null {
@@ -42,29 +16,52 @@ export function LocalSite(): JSX.Element | null {
   );
 }
 
-/** The files in a link, and those left out. */
-export function Contents({ packed: { files, unused } }: { packed: Packed }): JSX.Element {
+/** All that a link holds: its secrets, its files, and the files left out. */
+export function Contents({ link }: { link: LinkDraft }): JSX.Element | null {
+  const { packed, unused, choices, choose } = link;
+  if (!packed) return null;
+
+  const { files, hasErrors } = packed.bundle;
+  const leftOut = unused.length + choices.leftOut.length;
   return (
-    <details class="share-contents" open={files.length + unused.length <= 8}>
-      <summary>
-        Includes {countOf(files.length, "file")}
-        {unused.length > 0 && `, and leaves out ${formatCount(unused.length)} not in use`}
-      </summary>
-      <ul class="ui-list">
-        {files.slice(0, MOST_ROWS).map(({ name, bytes }) => (
-          <li key={name} class="ui-row">
-            <span class="ui-grow ui-clip ui-mono">{name}</span>
-            <span class="ui-muted">{bytes < 1000 ? `${bytes} B` : `${formatCount(Math.round(bytes / 1000))} kB`}</span>
-          </li>
-        ))}
-        {files.length > MOST_ROWS && <li class="ui-muted">And {formatCount(files.length - MOST_ROWS)} more.</li>}
-        {unused.slice(0, MOST_ROWS).map((name) => (
-          <li key={name} class="ui-row ui-muted">
-            <s class="ui-grow ui-clip ui-mono">{name}</s>
-            left out
-          </li>
-        ))}
-      </ul>
-    </details>
+    <>
+      <Secrets link={link} />
+      <details class="share-contents" open={files.length + unused.length <= 8}>
+        <summary>
+          Includes {countOf(files.length - choices.leftOut.length, "file")}
+          {leftOut > 0 && `, and leaves out ${formatCount(leftOut)}`}
+        </summary>
+        <ul class="ui-list">
+          {files.slice(0, MOST_ROWS).map(({ name, bytes }) => (
+            <li key={name}>
+              <label class="ui-row control-check">
+                <input
+                  type="checkbox"
+                  aria-label={`Include ${name}`}
+                  checked={!choices.leftOut.includes(name)}
+                  onChange={(event) =>
+                    choose({ leftOut: withItem(choices.leftOut, name, !event.currentTarget.checked) })
+                  }
+                />
+                <span class="ui-grow ui-clip ui-mono">{name}</span>
+                <span class="ui-muted">
+                  {bytes < 1000 ? `${bytes} B` : `${formatCount(Math.round(bytes / 1000))} kB`}
+                </span>
+              </label>
+            </li>
+          ))}
+          {files.length > MOST_ROWS && <li class="ui-muted">And {formatCount(files.length - MOST_ROWS)} more.</li>}
+          {unused.slice(0, MOST_ROWS).map((name) => (
+            <li key={name} class="ui-row ui-muted">
+              <s class="ui-grow ui-clip ui-mono">{name}</s>
+              not in use
+            </li>
+          ))}
+        </ul>
+        {hasErrors && (
+          <p class="ui-muted">The scenario has errors, so these are the files that its root module refers to.</p>
+        )}
+      </details>
+    </>
   );
 }

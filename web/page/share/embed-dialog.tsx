@@ -7,9 +7,9 @@ import { siteAddress } from "../session/route";
 import { CopyButton } from "../ui/copy-button";
 import { Dialog } from "../ui/dialog";
 import { Note } from "../ui/note";
-import { useAnswer } from "../ui/use-answer";
-import { Contents, LocalSite, Warnings } from "./contents";
-import { LONGEST_LINK, pack } from "./pack";
+import { Contents, LocalSite } from "./contents";
+import { Verdict } from "./secrets";
+import { LONGEST_LINK, useLink } from "./use-link";
 
 const FORMS = { element: "Script and element", iframe: "iframe" } as const;
 const THEMES = { auto: "The reader's", page: "The page's", light: "Light", dark: "Dark" } as const;
@@ -26,17 +26,16 @@ export function EmbedDialog({ page, runner }: PanelProps): JSX.Element {
   const [theme, setTheme] = useState<keyof typeof THEMES>("auto");
   const [view, setView] = useState<keyof typeof VIEWS>("all");
   const [autoplay, setAutoplay] = useState(true);
-  const { value: packed, error } = useAnswer(() => pack(page, runner), []);
+  const link = useLink({ page, runner });
   const title = runner.run.value?.title ?? undefined;
-  const tooLong = form === "iframe" && (packed?.fragment.length ?? 0) > LONGEST_LINK;
+  const tooLong = form === "iframe" && (link.fragment?.length ?? 0) > LONGEST_LINK;
   const options = { ...SHOWN[view], theme: theme === "auto" ? undefined : theme, autoplay, title };
-  const snippet = packed && !tooLong ? embedSnippet(form, siteAddress(), packed.fragment, options) : undefined;
+  const snippet = link.fragment && !tooLong ? embedSnippet(form, siteAddress(), link.fragment, options) : undefined;
   return (
     <Dialog title="Embed" wide onClose={page.closeDialog}>
       <div class="ui-stack">
         <p class="ui-muted">Paste this into any web page or documentation site. It holds the whole scenario.</p>
-        {error && <Note tone="error">{error}</Note>}
-        {packed && <Warnings packed={packed} />}
+        <Verdict link={link} />
         <div class="ui-row share-options">
           <Choice label="Form" choices={FORMS} value={form} onChoose={setForm} />
           <Choice label="Show" choices={VIEWS} value={view} onChoose={setView} />
@@ -49,7 +48,7 @@ export function EmbedDialog({ page, runner }: PanelProps): JSX.Element {
         {tooLong && <Note tone="info">This scenario is too big for an iframe's address. The element can hold it.</Note>}
         <textarea class="share-text" aria-label="Snippet" readOnly rows={7} value={snippet ?? ""} />
         <LocalSite />
-        {packed && <Contents packed={packed} />}
+        <Contents link={link} />
         <div class="ui-row ui-end">
           <CopyButton class="pg-button pg-primary" label="Copy snippet" text={snippet ? () => snippet : undefined} />
         </div>

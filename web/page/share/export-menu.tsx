@@ -10,9 +10,10 @@ import { Menu, type MenuItem } from "../ui/menu";
 import { Note } from "../ui/note";
 import { useAnswer } from "../ui/use-answer";
 import { messageOf } from "../workspace/runner";
-import { Warnings } from "./contents";
+import { Contents } from "./contents";
 import { download } from "./download";
-import { LONGEST_LINK, pack } from "./pack";
+import { Verdict } from "./secrets";
+import { type LinkDraft, LONGEST_LINK, useLink } from "./use-link";
 
 const TEXTS: Record<ExportFormat, { label: string; suffix: string }> = {
   dot: { label: "Graph as DOT", suffix: ".dot" },
@@ -33,7 +34,9 @@ export function ExportMenu({ page, runner }: PanelProps): JSX.Element {
   const text = (format: ExportFormat): MenuItem => ({
     label: `${TEXTS[format].label}…`,
     onChoose: () => {
-      page.dialog.value = <TextExport page={page} runner={runner} format={format} />;
+      // A link to text with errors would not give the table above it.
+      const Export = format === "markdown" && !runner.viewer.stale.peek() ? LinkedExport : TextExport;
+      page.dialog.value = <Export page={page} runner={runner} format={format} />;
     },
   });
   const items = (): MenuItem[] => [
@@ -48,40 +51,51 @@ export function ExportMenu({ page, runner }: PanelProps): JSX.Element {
   return <Menu label="Export" items={() => (runner.run.value ? items() : [])} empty="There is no run to export yet." />;
 }
 
-function TextExport({ page, runner, format }: PanelProps & { format: ExportFormat }): JSX.Element {
+interface TextExportProps extends PanelProps {
+  format: ExportFormat;
+  /** The link that the text ends with. */
+  link?: LinkDraft;
+}
+
+function LinkedExport(props: TextExportProps): JSX.Element {
+  return <TextExport {...props} link={useLink(props)} />;
+}
+
+function TextExport({ page, runner, format, link }: TextExportProps): JSX.Element {
   const { label, suffix } = TEXTS[format];
   const run = runner.run.value;
   const lane = runner.viewer.activeLane.value;
-  const { value, error } = useAnswer(async () => {
-    // A link to text with errors would not give the table above it.
-    const packed = format === "markdown" && !runner.viewer.stale.peek() ? await pack(page, runner) : undefined;
-    const linked = packed && packed.fragment.length <= LONGEST_LINK ? packed : undefined;
-    const link = linked && `${siteAddress()}#${linked.fragment}`;
-    const text = run && (await runner.session.exportText(run, format, lane, link));
-    return text === null ? null : { text, linked };
-  }, [run, lane]);
+  const fragment = link?.fragment;
+  const url = fragment && fragment.length <= LONGEST_LINK ? `${siteAddress()}#${fragment}` : undefined;
+  const isPacking = link !== undefined && !link.isSettled;
+
+  const write = (): Promise<string | null> | undefined =>
+    run && !isPacking ? runner.session.exportText(run, format, lane, url) : undefined;
+  const { value, current, error } = useAnswer(write, [run, lane, url, isPacking]);
+  const text = current ? value : undefined;
   return (
     <Dialog title={label} wide onClose={page.closeDialog}>
       <div class="ui-stack">
         {error && <Note tone="error">{error}</Note>}
-        {value?.linked && <Warnings packed={value.linked} />}
+        {link && <Verdict link={link} />}
         <textarea
           class="share-text"
           aria-label={label}
           readOnly
           rows={12}
           wrap="off"
-          value={value?.text.slice(0, LONGEST_PREVIEW) ?? ""}
+          value={text?.slice(0, LONGEST_PREVIEW) ?? ""}
         />
+        {link && <Contents link={link} />}
         <div class="ui-row">
           <span class="ui-grow ui-muted">
             {format !== "markdown" && `The operations of the variant ${run?.lanes[lane].name}.`}
           </span>
-          <button type="button" class="pg-button" onClick={() => value && download(page, suffix, value.text)}>
+          <button type="button" class="pg-button" onClick={() => text && download(page, suffix, text)}>
             <Icon name="download" />
             Download
           </button>
-          <CopyButton class="pg-button pg-primary" label="Copy" text={value && (() => value.text)} />
+          <CopyButton class="pg-button pg-primary" label="Copy" text={text ? () => text : undefined} />
         </div>
       </div>
     </Dialog>

@@ -7,10 +7,10 @@ import { CopyButton } from "../ui/copy-button";
 import { Dialog } from "../ui/dialog";
 import { Icon } from "../ui/icon";
 import { Note } from "../ui/note";
-import { useAnswer } from "../ui/use-answer";
-import { Contents, LocalSite, Warnings } from "./contents";
+import { Contents, LocalSite } from "./contents";
 import { download, SCENARIO_EXTENSION } from "./download";
-import { LONGEST_LINK, pack } from "./pack";
+import { Verdict } from "./secrets";
+import { LONGEST_LINK, useLink } from "./use-link";
 
 /** Chat programs and issue trackers start to cut messages off at about this length. */
 const LONG_LINK = 4000;
@@ -22,9 +22,9 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
     const { playing, time, end } = runner.viewer.clock;
     return !playing.peek() && time.peek() > 0 && time.peek() < end.peek();
   });
-  const { value: packed, current, error } = useAnswer(() => pack(page, runner, pointing ? focus : {}), [pointing]);
-  const link = packed && current ? `${siteAddress()}#${packed.fragment}` : undefined;
-  const length = packed ? siteAddress().length + 1 + packed.fragment.length : 0;
+  const draft = useLink({ page, runner }, pointing ? focus : undefined);
+  const link = draft.fragment && `${siteAddress()}#${draft.fragment}`;
+  const length = draft.packed?.fragment ? siteAddress().length + 1 + draft.packed.fragment.length : 0;
   const fits = length <= LONGEST_LINK;
   const field = useRef<HTMLInputElement>(null);
   // The field has the focus before it has the link, which should be ready for Ctrl+C.
@@ -35,9 +35,10 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
   return (
     <Dialog title="Share" wide onClose={page.closeDialog}>
       <div class="ui-stack">
-        <p class="ui-muted">The whole scenario is in the link, so no server sees it. It gives everyone the same run.</p>
-        {error && <Note tone="error">{error}</Note>}
-        {packed && <Warnings packed={packed} />}
+        <p class="ui-muted">
+          The whole scenario is in the link, so no server sees it. Whoever has it can read its files.
+        </p>
+        <Verdict link={draft} />
         {fits ? (
           <div class="ui-row">
             <input
@@ -47,7 +48,7 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
               aria-label="Link"
               readOnly
               value={link ?? ""}
-              placeholder="Packing…"
+              placeholder={draft.packed?.fragment === null ? "No link until you choose" : "Packing…"}
               onFocus={(event) => event.currentTarget.select()}
             />
             <CopyButton class="pg-button pg-primary" label="Copy link" text={link ? () => link : undefined} />
@@ -70,10 +71,10 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
             )}
           </span>
         </label>
-        {packed && <Contents packed={packed} />}
+        <Contents link={draft} />
         <div class="ui-row share-foot">
           <span class="ui-grow ui-muted">
-            {packed && fits && `${formatCount(length)} characters.`}
+            {length > 0 && fits && `${formatCount(length)} characters.`}
             {fits && length > LONG_LINK && " A chat program may cut it off; a file is safer."}
           </span>
           <button

@@ -1,11 +1,12 @@
 use std::process::ExitCode;
 
+use planground_scenario::lang::Severity;
 use planground_scenario::report::{ComparisonJson, Styled, Tone, comparison_markdown, comparison_text};
 use planground_scenario::{Comparison, link};
 
-use super::share::{Site, describe, pack};
 use crate::failure::{Failure, Outcome};
 use crate::flags::ScenarioFlags;
+use crate::sharing::LinkFlags;
 use crate::source::Opened;
 use crate::terminal::Terminal;
 
@@ -27,9 +28,9 @@ pub struct Compare {
     #[arg(long, default_value = "text", conflicts_with = "json")]
     format: Format,
     #[command(flatten)]
-    site: Site,
-    #[command(flatten)]
     scenario: ScenarioFlags,
+    #[command(flatten)]
+    link: LinkFlags,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -63,12 +64,21 @@ impl Compare {
             terminal.remark(&Styled::new(Tone::Caution, format_args!("The table has no link, since {reason}.\n")));
             Ok(String::new())
         };
-        let (bundle, fragment) = pack(opened, link::Focus::default())?;
-        if fragment.len() > link::MAX_LINK_CHARACTERS {
-            return without("the scenario is too big for one. Use planground share --out FILE");
+        let link = self.link.pack(opened, link::Focus::default())?;
+        match link.fragment() {
+            Ok(fragment) if fragment.len() > link::MAX_LINK_CHARACTERS => {
+                without("the scenario is too big for one. Use planground share --out FILE")
+            }
+            Ok(fragment) => {
+                terminal.remark(&link.describe());
+                Ok(self.link.url(fragment))
+            }
+            Err(mut undecided) => {
+                undecided.severity = Severity::Warning;
+                opened.remark(terminal, [&undecided]);
+                Ok(String::new())
+            }
         }
-        terminal.remark(&describe(&bundle));
-        Ok(self.site.url(&fragment))
     }
 }
 

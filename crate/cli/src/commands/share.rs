@@ -2,13 +2,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use planground_scenario::lang::Diagnostic;
-use planground_scenario::link::{self, Bundle, BundledFile, Focus, Shared};
-use planground_scenario::report::{Styled, Tone, count_of};
+use planground_scenario::link::{self, Focus};
+use planground_scenario::report::Tone;
 use planground_scenario::{Status, parse_duration};
-use serde_json::json;
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::ScenarioFlags;
+use crate::sharing::LinkFlags;
 use crate::source::Opened;
 use crate::terminal::Terminal;
 use crate::writing::write_new_file;
@@ -20,14 +20,12 @@ Examples:
   planground share --out stack.planground
 
 The link goes to standard output, and what it holds to standard error. The effect of flags and of the
-environment is written into the link's scenario.hcl.";
+environment is written into the link's scenario.hcl. Secrets are replaced with stand-ins that give the same run.";
 
 /// Print a link that holds the whole scenario
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Share {
-    #[command(flatten)]
-    site: Site,
     /// Write one new file instead, for a scenario that is too big for a link
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -42,28 +40,19 @@ pub struct Share {
     select: Option<String>,
     #[command(flatten)]
     scenario: ScenarioFlags,
-}
-
-#[derive(clap::Args)]
-pub struct Site {
-    /// The playground that the link opens
-    #[arg(long, value_name = "URL", env = "PLANGROUND_BASE", default_value = "http://localhost:4173/")]
-    base: String,
-}
-
-impl Site {
-    pub fn url(&self, fragment: &str) -> String {
-        format!("{}#{fragment}", self.base.split('#').next().unwrap_or_default().trim())
-    }
+    #[command(flatten)]
+    link: LinkFlags,
 }
 
 impl Share {
     pub fn run(&self, terminal: &Terminal) -> Outcome {
         let opened = self.scenario.open()?;
         let lanes = opened.compare(&[])?.lanes;
-        let (bundle, fragment) = pack(opened, self.focus(opened)?)?;
+        let link = self.link.pack(opened, self.focus(opened)?)?;
+        let fragment = link.fragment()?;
+
         if let Some(path) = &self.out {
-            write_new_file(path, link::to_file(&fragment).as_bytes())?;
+            write_new_file(path, link::to_file(fragment).as_bytes())?;
         } else if fragment.len() > link::MAX_LINK_CHARACTERS {
             let (length, most) = (fragment.len(), link::MAX_LINK_CHARACTERS);
             let detail = format!("The link would have {length} characters, and the limit is {most}.");
@@ -71,19 +60,20 @@ impl Share {
             return Err(Diagnostic::error("The scenario is too big for a link", detail).hint(hint).into());
         }
 
-        let url = self.out.is_none().then(|| self.site.url(&fragment));
+        let url = self.out.is_none().then(|| self.link.url(fragment));
         if terminal.json {
-            let file = |it: BundledFile| json!({"name": it.name, "bytes": it.bytes, "warnings": it.warnings});
-            terminal
-                .print_json(&json!({"link": url, "files": Vec::from_iter(bundle.contents().into_iter().map(file))}));
+            let mut report = link.to_json();
+            report["link"] = url.into();
+            terminal.print_json(&report);
             return Ok(ExitCode::SUCCESS);
         }
-        let mut text = describe(&bundle);
+
+        let mut text = link.describe();
         for lane in lanes.iter().filter(|lane| lane.summary.status == Status::Refused) {
             let name = &lane.summary.name;
             text.push(Tone::Caution, "Warning: ");
             text.plain(format_args!(
-                "variant \"{name}\" is refused, so files that it would read later are left out.\n"
+                "variant \"{name}\" is refused, so a file whose path it would compute is left out.\n"
             ));
         }
         terminal.remark(&text);
@@ -107,27 +97,4 @@ impl Share {
             selection: self.select.clone().or(earlier.selection),
         })
     }
-}
-
-/// The files that the variants use, and the fragment that holds them.
-pub fn pack(opened: &Opened, focus: Focus) -> Result<(Bundle, String), Failure> {
-    let scenario = &opened.scenario;
-    let bundle = Bundle { files: opened.portable_files()? };
-    // Edition 0 turns the profiles off, which only scenario.hcl can ask for, and then the link's edition is not used.
-    let shared =
-        Shared { files: bundle.files.clone(), focus, format: scenario.format, profiles: scenario.profiles.max(1) };
-    Ok((bundle, link::encode(&shared)?))
-}
-
-pub fn describe(bundle: &Bundle) -> Styled {
-    let contents = bundle.contents();
-    let mut text = Styled::default();
-    text.plain(format_args!("Whoever gets this can read {}:\n", count_of(contents.len() as u64, "file")));
-    for BundledFile { name, bytes, warnings } in &contents {
-        text.plain(format_args!("  {name}  ")).push(Tone::Faint, count_of(*bytes as u64, "byte")).plain('\n');
-        for warning in warnings {
-            text.push(Tone::Caution, "    Warning: ").plain(warning).plain('\n');
-        }
-    }
-    text
 }

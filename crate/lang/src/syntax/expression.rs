@@ -21,6 +21,16 @@ pub enum Step {
     Index(Value),
 }
 
+impl Step {
+    /// The attribute that it takes, or the key if that is a string.
+    pub fn name(&self) -> Option<&Rc<str>> {
+        match self {
+            Step::Attribute(name) => Some(name),
+            Step::Index(key) => key.as_rc_str(),
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum TraversalStep {
     Attribute(Rc<str>),

@@ -112,10 +112,8 @@ impl Part {
     /// The same part, seen from the value that these steps start at.
     #[must_use]
     pub fn after(&self, steps: &[Step]) -> Part {
-        steps.iter().rev().fold(self.clone(), |part, step| match step {
-            Step::Attribute(name) => part.under(PartKey::Name(name.clone())),
-            Step::Index(key) => part.under(key_of(Some(key))),
-        })
+        let key = |step: &Step| step.name().cloned().map_or(PartKey::Any, PartKey::Name);
+        steps.iter().rev().fold(self.clone(), |part, step| part.under(key(step)))
     }
 
     /// Whether the part may lie in the entry of this name.
@@ -126,8 +124,8 @@ impl Part {
 
 /// Something that a value is made from.
 pub enum Ingredient<'a> {
-    /// A string, a number or a stretch of a template. If it is decoded later, `part` says what is taken from it.
-    Literal { span: Span, value: &'a Value, part: Part },
+    /// A string, a number or a stretch of a template.
+    Literal { span: Span, value: &'a Value },
     /// The name of an entry, where the whole object is followed.
     Key { span: Span, name: &'a str },
     /// `part` is seen from the end of the reference's own steps.
@@ -200,16 +198,9 @@ impl Expression {
         paths
     }
 
-    /// Every attribute name that the expression takes from some value, literal string indexes included.
-    pub fn attribute_names(&self) -> Vec<Rc<str>> {
-        let steps = self.references().iter().flat_map(|reference| &reference.steps);
-        let mut names: Vec<Rc<str>> = steps
-            .filter_map(|step| match step {
-                Step::Attribute(name) => Some(name.clone()),
-                Step::Index(key) => key.as_rc_str().cloned(),
-            })
-            .collect();
-
+    /// The attribute names and literal keys that the expression takes from values other than its references.
+    pub fn selected_names(&self) -> Vec<Rc<str>> {
+        let mut names = Vec::new();
         self.root().walk(&mut |node| {
             let key = || node.children.get(1)?.literal()?.as_rc_str().cloned();
             match &node.form {
@@ -241,7 +232,7 @@ impl<'a, 'r> Follower<'a, 'r> {
     fn follow(&mut self, node: &'a Node, part: &Part, bindings: &Bindings<'a>) {
         let children = &node.children;
         match &node.form {
-            Form::Literal(value) => (self.report)(Ingredient::Literal { span: node.span, value, part: part.clone() }),
+            Form::Literal(value) => (self.report)(Ingredient::Literal { span: node.span, value }),
             Form::Reference(index) => {
                 let reference = &self.expression.references()[*index];
                 (self.report)(Ingredient::Reference { reference, part: part.clone() });

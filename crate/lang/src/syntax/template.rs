@@ -26,9 +26,12 @@ struct Literals<'a> {
     strip_next: bool,
 }
 
+/// The final text of each literal element, in order, with the range that it is written in.
+type Texts = std::vec::IntoIter<(String, Range<usize>)>;
+
 enum Piece {
-    /// The start of a literal element, whose lines follow.
-    Start,
+    /// The start of a literal element, whose lines follow. The range leaves out a heredoc's opening and closing words.
+    Start(Range<usize>),
     Line(String),
     Interpolation,
 }
@@ -51,13 +54,14 @@ impl<'a> Literals<'a> {
 
     fn text(&mut self, range: Range<usize>) {
         let clip = |at: usize| at.clamp(self.inside.start, self.inside.end);
-        let text = literal::decode(&self.source[clip(range.start)..clip(range.end)], self.style == Style::Quoted);
+        let range = clip(range.start)..clip(range.end);
+        let text = literal::decode(&self.source[range.clone()], self.style == Style::Quoted);
         let lines: Vec<String> = match self.style {
             Style::Quoted => vec![text.into_owned()],
             Style::File => text.split_inclusive('\n').map(str::to_owned).collect(),
             _ => text.split_inclusive('\n').map(|line| line.replace("\r\n", "\n")).collect(),
         };
-        self.pieces.push(Piece::Start);
+        self.pieces.push(Piece::Start(range));
         for line in lines {
             let strip = std::mem::take(&mut self.strip_next);
             self.pieces.push(Piece::Line(if strip { line.trim_start().to_owned() } else { line }));
@@ -102,7 +106,7 @@ impl<'a> Literals<'a> {
         let (mut indented, mut shared, mut starts_line) = (Vec::new(), usize::MAX, true);
         for piece in &mut self.pieces {
             match piece {
-                Piece::Start => {}
+                Piece::Start(_) => {}
                 Piece::Interpolation if std::mem::take(&mut starts_line) => shared = 0,
                 Piece::Interpolation => {}
                 Piece::Line(line) => {
@@ -119,16 +123,15 @@ impl<'a> Literals<'a> {
         }
     }
 
-    /// The final text of each literal element, in order.
-    fn finish(mut self) -> std::vec::IntoIter<String> {
+    fn finish(mut self) -> Texts {
         if self.style == Style::IndentedHeredoc {
             self.dedent();
         }
-        let mut texts: Vec<String> = Vec::new();
+        let mut texts: Vec<(String, Range<usize>)> = Vec::new();
         for piece in self.pieces {
             match (piece, texts.last_mut()) {
-                (Piece::Start, _) => texts.push(String::new()),
-                (Piece::Line(line), Some(text)) => text.push_str(&line),
+                (Piece::Start(range), _) => texts.push((String::new(), range)),
+                (Piece::Line(line), Some((text, _))) => text.push_str(&line),
                 _ => {}
             }
         }
@@ -140,7 +143,8 @@ impl Lowering<'_> {
     pub fn plain_heredoc(&mut self, whole: Range<usize>) -> Lowered {
         let mut literals = Literals::within(self.text.content, whole.clone());
         literals.text(whole.clone());
-        Ok(Node::leaf(Form::Literal(Value::string(literals.finish().collect::<String>())), self.text.span(whole)))
+        let text: String = literals.finish().map(|(text, _)| text).collect();
+        Ok(Node::leaf(Form::Literal(Value::string(text)), self.text.span(whole)))
     }
 
     pub fn string_template(&mut self, template: &StringTemplate, whole: Range<usize>) -> Lowered {
@@ -161,12 +165,15 @@ impl Lowering<'_> {
         self.parts(template, &mut literals.finish(), span)
     }
 
-    fn parts(&mut self, template: &Template, texts: &mut std::vec::IntoIter<String>, span: Span) -> Lowered {
+    fn parts(&mut self, template: &Template, texts: &mut Texts, span: Span) -> Lowered {
         let mut parts = Vec::with_capacity(template.len());
         for element in template.iter() {
             let span = self.span(element);
             parts.push(match element {
-                Element::Literal(_) => Node::leaf(Form::Literal(Value::string(texts.next().unwrap_or_default())), span),
+                Element::Literal(_) => {
+                    let (text, range) = texts.next().unwrap_or_default();
+                    Node::leaf(Form::Literal(Value::string(text)), self.text.span(range))
+                }
                 Element::Interpolation(interpolation) => self.node(&interpolation.expr)?,
                 Element::Directive(directive) => self.directive(directive, texts, span)?,
             });
@@ -178,7 +185,7 @@ impl Lowering<'_> {
         })
     }
 
-    fn directive(&mut self, directive: &Directive, texts: &mut std::vec::IntoIter<String>, span: Span) -> Lowered {
+    fn directive(&mut self, directive: &Directive, texts: &mut Texts, span: Span) -> Lowered {
         match directive {
             Directive::If(choice) => {
                 let condition = self.node(&choice.if_expr.cond_expr)?;

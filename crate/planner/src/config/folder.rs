@@ -20,6 +20,12 @@ fn classify(name: &str) -> Option<(&str, bool, bool)> {
     }
 }
 
+/// Whether Terraform or OpenTofu would read the file at this path as configuration.
+pub fn is_configuration_file(path: &str) -> bool {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    !is_litter(name) && classify(name).is_some()
+}
+
 /// `None` if the folder holds no configuration file. Files with syntax errors leave `problems` with errors.
 pub(super) fn read(sources: &Sources, folder: &str, dialect: Dialect, problems: &mut Problems) -> Option<Vec<Block>> {
     let entries = sources.files().list(folder);

@@ -12,6 +12,12 @@ pub(super) fn read(sources: &Sources, file: FileId, problems: &mut Problems) -> 
     Reader { sources, problems }.body("", &document)
 }
 
+/// The blocks of a `.tf.json` file, and whether it has errors. A part with an error is left out.
+pub fn parse_json_configuration(sources: &Sources, file: FileId) -> (Body, bool) {
+    let mut problems = Problems::default();
+    (read(sources, file, &mut problems), problems.has_errors())
+}
+
 /// How many labels `name` has if it is a block inside `parent`, which is empty at the top level.
 fn labels_of(parent: &str, name: &str) -> Option<usize> {
     match (parent, name) {

@@ -5,7 +5,7 @@ mod decode;
 pub(crate) mod expr;
 pub(crate) mod folder;
 mod installed;
-mod json;
+pub(crate) mod json;
 pub(crate) mod links;
 pub(crate) mod model;
 mod overrides;

@@ -204,3 +204,20 @@ impl Loader<'_> {
         inputs
     }
 }
+
+/// The folder that a call from the module in `caller` leads to, whatever errors the configuration has. `calls` names
+/// each call on the way from the root module.
+pub fn module_folder(sources: &Sources, root: &str, caller: &str, calls: &[Rc<str>], source: &str) -> Option<String> {
+    let source = source.replace('\\', "/");
+    if source.starts_with("./") || source.starts_with("../") || matches!(&*source, "." | "..") {
+        return Some(sources.real_folder(&path::join(caller, &source)));
+    }
+    let document = json::parse(sources, sources.load(&path::join(root, MANIFEST)).ok()?).ok()?;
+    let key = calls.join(".");
+    let entry = document
+        .get("Modules")?
+        .as_array()?
+        .iter()
+        .find(|entry| entry.get("Key").and_then(json::Json::as_str) == Some(&key))?;
+    Some(path::join(root, &entry.get("Dir")?.as_str()?.replace('\\', "/")))
+}

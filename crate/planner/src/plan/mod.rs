@@ -129,6 +129,12 @@ impl Plan {
         (self.changes.get(index)?.address == *address).then_some(ChangeId(index as u32))
     }
 
+    /// The arguments that the configuration gives an instance, as an object. Nothing stored is mixed in.
+    pub fn configured_arguments(&self, change: ChangeId) -> Option<&Value> {
+        let detail = &self.basis.details[change.0 as usize];
+        detail.before_ignoring.as_deref().or(detail.arguments.as_ref())
+    }
+
     /// The change that a number in a value's origins or causes stands for.
     pub fn origin(&self, number: u32) -> Option<ChangeId> {
         *self.basis.planning_order.get(number as usize)?

@@ -63,6 +63,7 @@ impl Planner<'_> {
             None if change.causes.is_empty() => Action::NoOp,
             None => Action::Update,
         };
+        let before_ignoring = block.lifecycle.as_ref().map(|_| Box::new(arguments.clone()));
         let (value, arguments) = match change.action.is_replacement() {
             true => (shaper.pending(&arguments), arguments),
             false => (shaper.kept(object, &kept, None), kept),
@@ -85,7 +86,9 @@ impl Planner<'_> {
         if let Some(provider) = self.configuration.provider_of(visit.node) {
             existing.object.provider = provider.address.clone();
         }
-        Ok((change, Detail { existing: Some(position), arguments: Some(arguments), ..Detail::default() }, value))
+        let detail =
+            Detail { existing: Some(position), arguments: Some(arguments), before_ignoring, ..Detail::default() };
+        Ok((change, detail, value))
     }
 
     fn differences(&self, visit: &Visit<'_>, object: &Object, arguments: &Value) -> Vec<Cause> {

@@ -66,6 +66,8 @@ pub(crate) struct Detail {
     pub existing: Option<u32>,
     /// As planned, with ignored changes undone.
     pub arguments: Option<Value>,
+    /// As configured, where `ignore_changes` may have made those differ.
+    pub before_ignoring: Option<Box<Value>>,
     pub uses: Uses,
     /// A data source repeats what a real state says.
     pub answer_is_real: bool,

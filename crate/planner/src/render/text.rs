@@ -2,9 +2,10 @@
 
 use planground_lang::{Value, quote};
 
-use super::values::{paired, write_entries};
+use super::values::{paired, without_credentials, write_entries};
+use crate::builtin::Builtin;
 use crate::limits::{MAX_SHOWN_BYTES, MAX_TEXT_BYTES};
-use crate::{Action, ActionReason, Cause, Change, ChangeId, Mode, Plan, PlanText};
+use crate::{Action, ActionReason, Cause, Change, ChangeId, Mode, Plan, PlanText, is_credential_attribute};
 
 impl Plan {
     /// The plan as Terraform prints it, with the cause of each replacement.
@@ -111,7 +112,12 @@ impl Plan {
         };
         let after = if change.action == Action::Forget { &change.before } else { &change.after };
         if has_room && change.before.iter().chain(after).all(|value| value.size() <= MAX_SHOWN_BYTES) {
-            write_entries(lines, 1, paired((change.before.as_ref(), after.as_ref())), &note);
+            let shown = |value: &Value| match Builtin::of(&address.resource) {
+                Some(_) => value.clone(),
+                None => without_credentials(value, &|name| is_credential_attribute(&address.resource.kind, name)),
+            };
+            let (before, after) = (change.before.as_ref().map(shown), after.as_ref().map(shown));
+            write_entries(lines, 1, paired((before.as_ref(), after.as_ref())), &note);
         } else {
             lines.push("        # (values hidden, since they would make the plan too long)".into());
         }

@@ -52,9 +52,9 @@ pub fn portable_files(
 /// What the variants read, and the variable files and states that a refused variant did not get as far as.
 fn used_files(scenario: &Scenario, files: &dyn Files) -> MemoryFiles {
     // Some files are read only during the apply.
-    scenario.compare();
+    let lanes = scenario.compare().lanes;
 
-    let mut paths: BTreeSet<String> = BTreeSet::new();
+    let mut paths = crate::link::used_paths(scenario.sources.files(), &scenario.sources, &lanes);
     for variant in scenario.variants.iter().filter(|variant| variant.change.get("plan").is_none()) {
         let state = variant.before.as_ref().and_then(|before| before.text("state"));
         let before = variant.before.as_ref().filter(|_| state.is_none());

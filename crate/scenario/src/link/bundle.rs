@@ -1,48 +1,76 @@
 //! What a link would hold, for its sender to look over first.
 
-use planground_lang::{Files, MemoryFiles, decode};
+use std::collections::BTreeSet;
+use std::rc::Rc;
 
-use super::secrets;
+use planground_lang::{Files, MemoryFiles, Sources};
+use planground_planner::Key;
+use rustc_hash::FxHashSet;
 
-/// The files that a scenario uses.
-#[derive(Clone, Debug)]
+use super::trial::Trial;
+use crate::secrets::{Reason, Secrets, referred_paths};
+use crate::{Lane, Overrides};
+
+/// Some files of a scenario as they are, and the secrets in them. [`Bundle::pack`] replaces those.
 pub struct Bundle {
     pub files: MemoryFiles,
-}
-
-/// One file of a [`Bundle`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct BundledFile {
-    pub name: String,
-    pub bytes: usize,
-    /// Why to think twice before sharing it. These never quote the file.
-    pub warnings: Vec<String>,
+    pub secrets: Secrets,
+    /// Whether the scenario cannot be read, or some variant is refused.
+    pub has_errors: bool,
+    /// The edition of the profiles for a scenario that names none.
+    pub(super) profiles: Option<u32>,
 }
 
 impl Bundle {
-    /// `used` is what the engine read while it ran every variant.
-    pub fn new(files: &dyn Files, used: &[String]) -> Self {
-        Self { files: used.iter().filter_map(|path| Some((path, files.read(path)?))).collect() }
+    /// Runs the scenario, and takes the files that it uses.
+    pub fn of_used(files: Rc<dyn Files>) -> Bundle {
+        let trial = Trial::run(files.clone(), &Overrides::default());
+        Bundle::of_run(files, &trial.sources, &trial.lanes)
     }
 
-    pub fn contents(&self) -> Vec<BundledFile> {
-        let describe = |(name, contents): (&str, &[u8])| BundledFile {
-            name: name.to_owned(),
-            bytes: contents.len(),
-            warnings: warnings(name, contents),
-        };
-        self.files.iter().map(describe).collect()
+    /// Takes the files that a run used. A scenario that could not be read has no lanes.
+    pub fn of_run(files: Rc<dyn Files>, sources: &Sources, lanes: &[Lane]) -> Bundle {
+        let used = used_paths(&files, sources, lanes);
+        let used = used.iter().filter_map(|path| Some((path, files.read(path)?))).collect();
+        Bundle::search(used, None, sources, lanes)
+    }
+
+    /// Takes all the files, whether the scenario uses them or not.
+    pub fn of_all(files: MemoryFiles, profiles: Option<u32>) -> Bundle {
+        let trial = Trial::run(Rc::new(files.clone()), &Overrides { profiles, ..Overrides::default() });
+        Bundle::search(files, profiles, &trial.sources, &trial.lanes)
+    }
+
+    fn search(files: MemoryFiles, profiles: Option<u32>, sources: &Sources, lanes: &[Lane]) -> Bundle {
+        let paths: Vec<String> = files.iter().map(|(path, _)| path.to_owned()).collect();
+        let mut secrets = Secrets::find(Rc::new(files.clone()), &paths, Some(sources));
+
+        // Terraform lets a key of a sensitive map name an instance only if the configuration has declared it harmless.
+        if secrets.all.iter().any(|secret| secret.reason == Reason::SensitiveKey) {
+            let keys = instance_keys(lanes);
+            secrets.all.retain(|secret| secret.reason != Reason::SensitiveKey || !keys.contains(&secret.text));
+        }
+        Bundle { files, secrets, has_errors: has_errors(lanes), profiles }
     }
 }
 
-fn warnings(name: &str, contents: &[u8]) -> Vec<String> {
-    let text = decode(contents.to_vec()).unwrap_or_else(|_| String::from_utf8_lossy(contents).into_owned());
-    let mut warnings = Vec::new();
-    if name.contains(".tfstate") || (text.contains("\"lineage\"") && text.contains("\"serial\"")) {
-        warnings.push("A state file holds every attribute in plain text, sensitive ones included.".to_owned());
-    } else if name.ends_with(".tfvars") || name.ends_with(".tfvars.json") {
-        warnings.push("Variable files often hold passwords and tokens.".to_owned());
+/// The paths that a run read. Errors stop a run early, so then the files that its root refers to are added.
+pub(crate) fn used_paths(files: &Rc<dyn Files>, sources: &Sources, lanes: &[Lane]) -> BTreeSet<String> {
+    let mut paths = BTreeSet::from_iter(sources.paths_read());
+    paths.insert(crate::SCENARIO_FILE.to_owned());
+    if has_errors(lanes) {
+        paths.extend(referred_paths(files.clone()));
     }
-    warnings.extend(secrets::find(&text));
-    warnings
+    paths
+}
+
+fn has_errors(lanes: &[Lane]) -> bool {
+    lanes.is_empty() || lanes.iter().any(|lane| lane.result.is_err())
+}
+
+fn instance_keys(lanes: &[Lane]) -> FxHashSet<Rc<str>> {
+    let changes = lanes.iter().filter_map(|lane| lane.planned.as_ref()).flat_map(|planned| &planned.plan.changes);
+    let keys = changes
+        .flat_map(|change| change.address.module.steps().iter().map(|step| &step.key).chain([&change.address.key]));
+    keys.filter_map(|key| if let Key::Name(name) = key { Some(name.clone()) } else { None }).collect()
 }

@@ -2,17 +2,23 @@
 
 mod archive;
 mod bundle;
+mod counterparts;
 mod digits;
 mod envelope;
 mod layout;
-mod secrets;
+mod pack;
+mod rewrite;
+mod stand_in;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 use planground_lang::{Diagnostic, MemoryFiles};
 
-pub use bundle::{Bundle, BundledFile};
+pub use bundle::Bundle;
+pub(crate) use bundle::used_paths;
 pub use layout::Layout;
+pub use pack::{Choices, Packed, Treatment};
 
 /// The link format that this release writes. It reads every one up to this.
 pub const VERSION: u32 = 1;

@@ -23,9 +23,10 @@ struct VariantJson<'a> {
 
 impl<'a> ComparisonJson<'a> {
     pub fn new(comparison: &'a crate::Comparison, sources: &Sources) -> Self {
+        let mask = crate::secrets::Mask::new(sources);
         let variant = |lane: &'a Lane| {
             let errors = lane.result.as_ref().map(crate::Ran::errors).unwrap_or_default();
-            let diagnostics = lane.diagnostics.iter().chain(&errors).map(|it| DiagnosticJson::new(it, sources));
+            let diagnostics = lane.diagnostics.iter().chain(&errors).map(|found| DiagnosticJson::new(found, &mask));
             VariantJson { summary: &lane.summary, diagnostics: diagnostics.collect() }
         };
         let variants = comparison.lanes.iter().map(variant).collect();

@@ -4,6 +4,7 @@ use planground_lang::{Diagnostic, Location, Sources, Span};
 use serde::Serialize;
 
 use super::{Styled, Tone};
+use crate::secrets::{Mask, MaskedLine};
 
 /// Diagnostics that are written out in full. JSON has them all.
 const MAX_SHOWN: usize = 50;
@@ -15,11 +16,11 @@ const LEAD: usize = 40;
 /// Each diagnostic with its source line and hints. Errors come last, where a terminal keeps them in view.
 pub fn diagnostics_text(diagnostics: &[Diagnostic], sources: &Sources) -> Styled {
     let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|diagnostic| diagnostic.is_error());
-    let mut text = Styled::default();
+    let (mut text, mask) = (Styled::default(), Mask::new(sources));
     for (group, tone, title) in [(warnings, Tone::Caution, "Warning"), (errors, Tone::Bad, "Error")] {
         for diagnostic in group.iter().take(MAX_SHOWN) {
             text.push(tone, format_args!("{title}: ")).push(Tone::Strong, &diagnostic.summary).plain("\n\n");
-            write_body(&mut text, diagnostic, tone, sources);
+            write_body(&mut text, &mask.messages(diagnostic), tone, &mask);
         }
         if group.len() > MAX_SHOWN {
             text.push(tone, format_args!("{title}s not shown: {}", group.len() - MAX_SHOWN)).plain("\n\n");
@@ -28,39 +29,42 @@ pub fn diagnostics_text(diagnostics: &[Diagnostic], sources: &Sources) -> Styled
     text
 }
 
-fn write_body(text: &mut Styled, diagnostic: &Diagnostic, tone: Tone, sources: &Sources) {
+fn write_body(text: &mut Styled, diagnostic: &Diagnostic, tone: Tone, mask: &Mask<'_>) {
     if let Some(span) = diagnostic.span {
-        write_excerpt(text, span, "", tone, sources);
+        write_excerpt(text, span, "", tone, mask);
     }
     if !diagnostic.detail.is_empty() {
         text.plain(&diagnostic.detail).plain("\n\n");
     }
     for (span, note) in diagnostic.related.iter().take(MAX_SHOWN) {
-        write_excerpt(text, *span, note, Tone::Strong, sources);
+        write_excerpt(text, *span, note, Tone::Strong, mask);
     }
     for hint in &diagnostic.hints {
         text.push(Tone::Good, "Hint: ").plain(hint.trim_end()).plain("\n\n");
     }
 }
 
-fn write_excerpt(text: &mut Styled, span: Span, note: &str, tone: Tone, sources: &Sources) {
-    let Location { line, column } = sources.locate(span);
-    let before = column as usize - 1;
+fn write_excerpt(text: &mut Styled, span: Span, note: &str, tone: Tone, mask: &Mask<'_>) {
+    let Location { line, column } = mask.sources().locate(span);
+    text.plain(format_args!("  {}:{line}:{column}\n", mask.sources().name(span.file)));
+    let Some(MaskedLine { text: source, marked }) = mask.line(span) else {
+        text.plain(if note.is_empty() { "\n".to_owned() } else { format!("  {note}\n\n") });
+        return;
+    };
+
+    let before = source.get(..marked.start).unwrap_or_default().chars().count();
     let skipped = if before > LINE_WIDTH - LEAD { before - LEAD } else { 0 };
-    let source = sources.text(span.file);
-    let whole_line = sources.line(span.file, line);
-    let mut characters = source[whole_line.range()].chars().skip(skipped);
+    let mut characters = source.chars().skip(skipped);
     let shown: String = characters.by_ref().take(LINE_WIDTH).collect();
     let (head, tail) = (if skipped > 0 { "…" } else { "" }, if characters.next().is_some() { "…" } else { "" });
 
     // Tabs are kept, so that the marks line up however wide a tab is.
     let indent = head.chars().chain(shown.chars().take(before - skipped));
     let indent: String = indent.map(|character| if character == '\t' { '\t' } else { ' ' }).collect();
-    let marked = source.get(span.start as usize..span.end.min(whole_line.end) as usize).unwrap_or_default();
+    let marked = source.get(marked).unwrap_or_default();
     let marks = "^".repeat(marked.chars().take(LINE_WIDTH - (before - skipped)).count().max(1));
 
     let number = format!("{line:>4}");
-    text.plain(format_args!("  {}:{line}:{column}\n", sources.name(span.file)));
     text.push(Tone::Faint, format_args!("{number} | ")).plain(format_args!("{head}{shown}{tail}\n"));
     text.push(Tone::Faint, format_args!("{} | ", " ".repeat(number.len()))).plain(indent);
     text.push(tone, format!("{marks} {note}").trim_end()).plain("\n\n");
@@ -98,7 +102,8 @@ struct Related {
 }
 
 impl DiagnosticJson {
-    pub fn new(diagnostic: &Diagnostic, sources: &Sources) -> Self {
+    pub fn new(diagnostic: &Diagnostic, mask: &Mask<'_>) -> Self {
+        let (diagnostic, sources) = (mask.messages(diagnostic), mask.sources());
         let range = |span: Span| {
             let [start, end] = [span.start, span.end].map(|offset| {
                 let Location { line, column } = sources.locate_offset(span.file, offset);
@@ -118,7 +123,8 @@ impl DiagnosticJson {
     }
 
     pub fn all(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Self> {
-        diagnostics.iter().map(|diagnostic| Self::new(diagnostic, sources)).collect()
+        let mask = Mask::new(sources);
+        diagnostics.iter().map(|diagnostic| Self::new(diagnostic, &mask)).collect()
     }
 }
 

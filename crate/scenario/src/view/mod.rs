@@ -9,6 +9,7 @@ mod picture;
 mod places;
 mod playground;
 mod series;
+pub mod sharing;
 mod shown;
 #[cfg(test)]
 pub(crate) mod tests;

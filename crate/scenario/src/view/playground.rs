@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::places::Places;
 use super::shown::Shown;
 use super::wire::{
-    Bundle, BundledFile, Completions, Diagnostic, Edit, Edited, Explanation, ExportFormat, Log, NONE, Phase, PlanText,
+    Bundle, Completions, Diagnostic, Edit, Edited, Explanation, ExportFormat, Log, NONE, Phase, PlanText,
     SettingsBlock, Subject, Update,
 };
 use crate::{Comparison, Engine, Lane, Overrides, Selector, Stage, Variant, edit, explain, link, report};
@@ -108,16 +108,15 @@ impl Playground {
         Ok(self.shown()?.cloud(None, selector))
     }
 
-    /// The files that the run on screen was made from.
-    pub fn bundle(&self) -> Result<Bundle, String> {
-        let shown = self.shown()?;
-        let contents = link::Bundle::new(&*shown.files, &shown.scenario.paths_read()).contents();
-        let file = |file: link::BundledFile| BundledFile {
-            name: file.name,
-            bytes: file.bytes as u32,
-            warnings: file.warnings,
+    /// Which of these files the scenario uses, with errors or not, and the secrets in those.
+    pub fn review(&mut self, files: MemoryFiles) -> Bundle {
+        let files: Rc<dyn Files> = Rc::new(files);
+        // These are usually the files of the last update, which has left every stage in the engine's cache.
+        let bundle = match self.engine.open(files.clone(), &Overrides::default()) {
+            Ok(scenario) => link::Bundle::of_run(files, &scenario.sources, &scenario.compare().lanes),
+            Err(unreadable) => link::Bundle::of_run(files, &unreadable.sources, &[]),
         };
-        Ok(Bundle { files: contents.into_iter().map(file).collect() })
+        super::sharing::describe(&bundle)
     }
 
     /// How the edits change this text of `scenario.hcl`. Inherited values are those of the run on screen.

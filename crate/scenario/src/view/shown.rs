@@ -10,7 +10,6 @@ use super::wire::{self, RunUpdate};
 use crate::{Lane, Planned, Pool, Ran, Scenario};
 
 pub struct Shown {
-    pub files: Rc<dyn Files>,
     pub scenario: Scenario,
     pub lanes: Vec<Lane>,
     pub places: Places,
@@ -32,7 +31,7 @@ fn plans_of(lanes: &[Lane]) -> Vec<Rc<Planned>> {
 
 impl Shown {
     pub fn new(files: Rc<dyn Files>, scenario: Scenario, lanes: Vec<Lane>, previous: Option<&Shown>) -> Self {
-        let places = Places::new(scenario.sources.clone(), files.clone());
+        let places = Places::new(scenario.sources.clone(), files);
         let plans = plans_of(&lanes);
         let previous = previous.filter(|previous| previous.drawing.is_of(&plans));
         let drawing = previous.map_or_else(|| Rc::new(Drawing::new(&plans)), |previous| previous.drawing.clone());
@@ -42,7 +41,7 @@ impl Shown {
             wire::Lane { proposals: super::lane::proposals(&scenario, lane), ..drawn }
         };
         let drawn = lanes.iter().map(draw).collect();
-        Self { files, scenario, lanes, places, drawing, drawn }
+        Self { scenario, lanes, places, drawing, drawn }
     }
 
     fn drawn_before(&self, lane: &Lane) -> Option<&wire::Lane> {

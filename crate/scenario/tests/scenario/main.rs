@@ -6,6 +6,7 @@ mod profiles;
 mod reading;
 mod reference;
 mod replacement;
+mod secrets;
 mod selectors;
 mod support;
 mod variants;

@@ -29,17 +29,19 @@ pub fn apply_events<'a>(
         let version = format!("planground {}, simulating Terraform {TERRAFORM_VERSION}", env!("CARGO_PKG_VERSION"));
         let version =
             json!({"@message": version, "terraform": TERRAFORM_VERSION, "ui": LOG_VERSION, "simulated": true});
+        let mask = std::rc::Rc::new(crate::secrets::Mask::new(sources));
         let diagnostic = move |at, diagnostic: &Diagnostic| {
             let (level, title) = if diagnostic.is_error() { ("error", "Error") } else { ("warn", "Warning") };
             let message = format!("{title}: {}", diagnostic.summary);
-            let details = DiagnosticJson::new(diagnostic, sources);
+            let details = DiagnosticJson::new(diagnostic, &mask);
             event(at, "diagnostic", json!({"@level": level, "@message": message, "diagnostic": details}))
         };
+        let warning_event = diagnostic.clone();
         let planned = Counts::of(ran, |_| true);
 
         let opening = [event(0, "version", version)]
             .into_iter()
-            .chain(lane.diagnostics.iter().chain(warnings).map(move |warning| diagnostic(0, warning)))
+            .chain(lane.diagnostics.iter().chain(warnings).map(move |warning| warning_event(0, warning)))
             .chain(ran.prepared.planned.plan.changes.iter().filter_map(planned_change))
             .chain([change_summary(0, planned, "plan", planned.as_planned())]);
         let running = happenings(ran).into_iter().map(|(at, happening)| hook(ran, at, happening));

@@ -46,6 +46,7 @@ mod edit;
 mod explanation;
 mod lane;
 mod picture;
+mod sharing;
 mod source;
 mod text;
 #[cfg(test)]
@@ -57,6 +58,7 @@ pub use edit::*;
 pub use explanation::*;
 pub use lane::*;
 pub use picture::*;
+pub use sharing::*;
 pub use source::*;
 pub use text::*;
 

@@ -23,19 +23,6 @@ wire! { Serialize:
         #[cfg_attr(test, ts(type = "Uint32Array"))]
         pub operation: Column<u32>,
     }
-
-    /// What a link would hold.
-    pub struct Bundle {
-        /// The files that the scenario uses.
-        pub files: Vec<BundledFile>,
-    }
-
-    pub struct BundledFile {
-        pub name: String,
-        pub bytes: u32,
-        /// Why to think twice before sharing it.
-        pub warnings: Vec<String>,
-    }
 }
 
 wire! { Deserialize:
@@ -45,14 +32,5 @@ wire! { Deserialize:
         Mermaid,
         /// The comparison of all lanes.
         Markdown,
-    }
-
-    /// What a link points at, besides the scenario.
-    #[derive(serde::Serialize, Default)]
-    pub struct Focus {
-        pub at_ms: Option<f64>,
-        pub variant: Option<String>,
-        /// The address of a frame, a box or a cell.
-        pub selection: Option<String>,
     }
 }

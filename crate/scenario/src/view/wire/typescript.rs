@@ -42,7 +42,8 @@ fn typescript() -> String {
         Controls Variable VariantControls SettingsBlock Setting SettingKind Origin
         BlockName Edit Stage SettingValue Edited TextChange Completions Completion CompletionKind
         Subject SubjectKind Explanation Section Topic Episode Sentence Part Link
-        PlanText Log Bundle BundledFile ExportFormat Focus
+        PlanText Log ExportFormat
+        Bundle BundledFile Secret Packed Treatment Focus ShareChoices
         Axis SweepPoint Spread Advice Recommendation RecommendationKind SlowDependency
         Script ScriptApply ScriptLane ScriptService Timeline
     };

@@ -1,0 +1,46 @@
+import { useState } from "preact/hooks";
+import { type Focus, NO_CHOICES, type Packed, type ShareChoices } from "../../engine";
+import type { PanelProps } from "../extension";
+import { useAnswer } from "../ui/use-answer";
+
+/** Safari takes addresses of 80,000 characters; the other browsers, more. */
+export const LONGEST_LINK = 64_000;
+
+/** A link in the making, with the choices that its sender has made so far. */
+export interface LinkDraft {
+  /** The latest answer. It stays on screen while the next is worked out. */
+  packed?: Packed;
+  /** What goes after the `#`. It is absent unless it reflects the present choices, so no stale link can be copied. */
+  fragment?: string;
+  /** Whether the engine has answered for the present choices, with a link or without one. */
+  isSettled: boolean;
+  error?: string;
+  /** Files of the workspace that the scenario does not use. */
+  unused: string[];
+  choices: ShareChoices;
+  choose: (changes: Partial<ShareChoices>) => void;
+}
+
+/** Packs the scenario as it stands. Choices last only as long as the dialog, so each link starts without secrets. */
+export function useLink({ page, runner }: PanelProps, focus?: Partial<Focus>): LinkDraft {
+  const [choices, setChoices] = useState(NO_CHOICES);
+  const files = runner.workspace.files.value;
+  const pack = (): Promise<Packed> => page.engine.packLink(Object.fromEntries(files), focus, choices);
+  const { value: packed, current, error } = useAnswer(pack, [files, focus, choices]);
+
+  const used = new Set(packed?.bundle.files.map(({ name }) => name));
+  return {
+    packed,
+    fragment: (current && packed?.fragment) || undefined,
+    isSettled: current,
+    error,
+    unused: [...files.keys()].filter((name) => !used.has(name)),
+    choices,
+    choose: (changes) => setChoices({ ...choices, ...changes }),
+  };
+}
+
+/** The list with the item added, or without it. */
+export function withItem(list: string[], item: string, isIn: boolean): string[] {
+  return [...list.filter((other) => other !== item), ...(isIn ? [item] : [])];
+}
