@@ -146,8 +146,8 @@ impl Loader<'_> {
 
     fn locate(&mut self, caller: &Site, call: &Call, module: &ModulePath) -> Option<(String, Option<Installed>)> {
         let source = call.source.replace('\\', "/");
-        if source.starts_with("./") || source.starts_with("../") || matches!(&*source, "." | "..") {
-            return Some((self.evaluator.sources().real_folder(&path::join(&caller.folder, &source)), None));
+        if let Some(folder) = local_folder(self.evaluator.sources(), &caller.folder, &source) {
+            return Some((folder, None));
         }
         let key: Vec<&str> = module.steps().iter().map(|step| &*step.name).collect();
         let installed = self.manifest().get(&key.join(".")).cloned();
@@ -208,16 +208,13 @@ impl Loader<'_> {
 /// The folder that a call from the module in `caller` leads to, whatever errors the configuration has. `calls` names
 /// each call on the way from the root module.
 pub fn module_folder(sources: &Sources, root: &str, caller: &str, calls: &[Rc<str>], source: &str) -> Option<String> {
+    let installed = || Some(read_manifest(sources, root).ok()?.remove(&calls.join("."))?.folder);
+    local_folder(sources, caller, source).or_else(installed)
+}
+
+/// The folder that a module's source names, if the source is a local path.
+fn local_folder(sources: &Sources, caller: &str, source: &str) -> Option<String> {
     let source = source.replace('\\', "/");
-    if source.starts_with("./") || source.starts_with("../") || matches!(&*source, "." | "..") {
-        return Some(sources.real_folder(&path::join(caller, &source)));
-    }
-    let document = json::parse(sources, sources.load(&path::join(root, MANIFEST)).ok()?).ok()?;
-    let key = calls.join(".");
-    let entry = document
-        .get("Modules")?
-        .as_array()?
-        .iter()
-        .find(|entry| entry.get("Key").and_then(json::Json::as_str) == Some(&key))?;
-    Some(path::join(root, &entry.get("Dir")?.as_str()?.replace('\\', "/")))
+    let is_local = source.starts_with("./") || source.starts_with("../") || matches!(&*source, "." | "..");
+    is_local.then(|| sources.real_folder(&path::join(caller, &source)))
 }

@@ -3,9 +3,10 @@
 use std::rc::Rc;
 
 use planground_lang::Value;
-use planground_planner::{Configuration, Input, RootVariable, automatic_variable_files};
+use planground_planner::{Configuration, Input, automatic_variable_files};
 use rustc_hash::FxHashSet;
 
+use crate::secrets::{Secrets, looks_secret};
 use crate::{Given, Scenario, Variant};
 
 pub(super) struct Variables {
@@ -33,27 +34,24 @@ pub(super) enum Source {
     },
 }
 
-/// Whether a root variable's value must stay out of the script.
-fn is_secret(variable: &RootVariable) -> bool {
-    variable.sensitive || variable.ephemeral
-}
-
 pub(super) fn of(scenario: &Scenario, configuration: &Configuration, variant: &Variant) -> Variables {
     let declared = configuration.variables();
+    let secret_variables = Secrets::of_run(&scenario.sources).variables;
     let source = |input: Input| {
         let variable = |name: &str| declared.iter().find(|variable| *variable.name == *name);
-        let has_secret = |name: &str| variable(name).is_some_and(is_secret);
+        let has_secret = |name: &str, text: &str| secret_variables.contains(name) || looks_secret(text);
         let takes_expression = |name: &str| variable(name).is_some_and(|variable| variable.takes_expression);
 
         // The script takes an empty environment variable for a missing one, so an empty value is written out.
         match input {
             Input::File(path) => Source::File(path),
-            Input::Text { name, text } if has_secret(&name) && !text.is_empty() => {
+            Input::Text { name, text } if has_secret(&name, &text) && !text.is_empty() => {
                 Source::Secret { is_expression: takes_expression(&name), name }
             }
             Input::Text { name, text } => Source::Text { name, text },
             Input::Value { name, value, .. }
-                if (has_secret(&name) || value.contains_sensitive())
+                if (has_secret(&name, &value.as_str().map_or_else(|| value.to_json(), str::to_owned))
+                    || value.contains_sensitive())
                     && !value.is_null()
                     && value.as_str() != Some("") =>
             {

@@ -4,18 +4,14 @@ use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, FileId, MemoryFiles, Sources, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
+use planground_lang::{Diagnostic, FileId, Sources, Span};
+use rustc_hash::FxHashMap;
 
 use super::findings::Distinctive;
-use super::program::{Program, Role};
-use super::{Reason, Secrets, Spelling};
+use super::{Reason, Secrets, Spelling, VALUE_OF_FLAG};
 
 /// Stands in place of a secret, whatever its length.
 const HIDDEN: &str = "(hidden)";
-
-/// How the planner starts the name of a text that `--var` or the environment gives to a variable.
-const VALUE_OF_FLAG: &str = "<value for var.";
 
 /// Searching more text than this would keep an error waiting for seconds, so no source line is shown instead.
 const MOST_SEARCHED_BYTES: usize = 8 << 20;
@@ -105,28 +101,12 @@ impl<'a> Mask<'a> {
 
 impl Found {
     fn among(sources: &Sources) -> Option<Found> {
-        // Of several texts with one name, the last is the one in force.
         let latest: FxHashMap<Rc<str>, FileId> = sources.file_ids().map(|file| (sources.name(file), file)).collect();
         if latest.values().map(|file| sources.text(*file).len()).sum::<usize>() > MOST_SEARCHED_BYTES {
             return None;
         }
 
-        let files: MemoryFiles =
-            latest.iter().map(|(name, file)| (name, sources.text(*file).as_bytes().to_vec())).collect();
-        let paths: Vec<String> = files.iter().map(|(path, _)| path.to_owned()).collect();
-        let mut program = Program::load(Rc::new(files)).with_files(&paths);
-
-        // A flag can name any file as a variable file, so each that has no other purpose is taken for one.
-        let templates: FxHashSet<String> = sources.paths_read_by_calls().into_iter().map(|(_, path)| path).collect();
-        for path in paths.iter().filter(|path| !templates.contains(*path) && !path.starts_with(VALUE_OF_FLAG)) {
-            let text = latest.get(path.as_str()).map(|file| sources.text(*file)).unwrap_or_default();
-            let is_engine_data = ["\"lineage\"", "\"instances\"", "\"Modules\""].iter().any(|mark| text.contains(mark));
-            if program.role_of(path) == Role::Other && !is_engine_data {
-                program.load_variable_file(path);
-            }
-        }
-        let secrets = Secrets::search(program, &paths, Some(sources));
-
+        let secrets = Secrets::of_run(sources);
         let mut places: FxHashMap<_, Vec<_>> = latest.keys().map(|name| (name.clone(), Vec::new())).collect();
         let hidden = || secrets.all.iter().filter(|secret| secret.reason != Reason::RestOfState);
         for secret in hidden() {

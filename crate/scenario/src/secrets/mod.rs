@@ -18,14 +18,14 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use planground_lang::{Files, Sources};
+use planground_lang::{Files, MemoryFiles, Sources};
 use rustc_hash::FxHashSet;
 
 pub use mask::{Mask, MaskedLine};
 pub use reason::Reason;
 
 use findings::Findings;
-use program::Program;
+use program::{Program, Role};
 use sinks::Index;
 use state::StateFile;
 
@@ -34,6 +34,9 @@ pub(crate) const STAND_IN: &str = "stand-in-";
 
 /// How a stand-in ends that has to meet rules for passwords.
 pub(crate) const STRONG_ENDING: &str = "-Ab1!Cd2!Ef3";
+
+/// How the planner starts the name of a text that `--var` or the environment gives to a variable.
+const VALUE_OF_FLAG: &str = "<value for var.";
 
 /// One secret value, with every place that holds it.
 #[derive(Clone, Debug)]
@@ -87,6 +90,27 @@ impl Secrets {
         Secrets::search(Program::load(files).with_files(paths), paths, run)
     }
 
+    /// Searches the texts that a run has loaded.
+    pub fn of_run(sources: &Sources) -> Secrets {
+        // Of several texts with one name, the last is the one in force.
+        let texts = sources.file_ids().map(|file| (sources.name(file), sources.text(file).as_bytes().to_vec()));
+        let files = Rc::new(MemoryFiles::from_iter(texts));
+        let paths: Vec<String> = files.iter().map(|(path, _)| path.to_owned()).collect();
+        let mut program = Program::load(files.clone()).with_files(&paths);
+
+        // A flag can name any file as a variable file, so each that has no other purpose is taken for one.
+        let templates: FxHashSet<String> = sources.paths_read_by_calls().into_iter().map(|(_, path)| path).collect();
+        for (path, contents) in files.iter() {
+            let text = String::from_utf8_lossy(contents);
+            let is_engine_data = ["\"lineage\"", "\"instances\"", "\"Modules\""].iter().any(|mark| text.contains(mark));
+            let has_purpose = is_engine_data || templates.contains(path) || path.starts_with(VALUE_OF_FLAG);
+            if !has_purpose && program.role_of(path) == Role::Other {
+                program.load_variable_file(path);
+            }
+        }
+        Secrets::search(program, &paths, Some(sources))
+    }
+
     fn search(program: Program, paths: &[String], run: Option<&Sources>) -> Secrets {
         let mut findings = Findings::new(&program.sources, paths);
         let attribute_names = program.attribute_names();
@@ -113,6 +137,13 @@ impl Secrets {
 /// The files that a scenario's root refers to, as far as its text tells. A scenario with errors reads fewer.
 pub fn referred_paths(files: Rc<dyn Files>) -> Vec<String> {
     Program::load(files).referred_paths()
+}
+
+/// Whether some part of a text looks like a credential.
+pub(crate) fn looks_secret(text: &str) -> bool {
+    let mut is_found = false;
+    appearance::search(text, Role::Other, &mut |_, _| is_found = true);
+    is_found
 }
 
 /// Whether a text is a stand-in from an earlier link.
