@@ -71,7 +71,7 @@ test("advice becomes a variant, and that a script", async ({ page }) => {
   await expect(panel(page).getByRole("region", { name: "script, 4 applies" })).toContainText("etcd up, lowest 2");
   const { name, content } = await downloadOf(page, () => button(panel(page), "Download").click());
   expect(name).toBe("roll-an-etcd-cluster.sh");
-  expect(String(content)).toContain("stage 3 -parallelism=10 -target='acme_vm.etcd[2]'\n");
+  expect(String(content)).toContain("stage 3 -parallelism=1 -target='acme_vm.etcd[2]'\n");
 });
 
 test("a script is shown only for its own variant and files, and an unsafe one only on request", async ({ page }) => {
@@ -98,7 +98,7 @@ variant "surge" {
   await expect(text).toHaveValue(/variant "careful"/);
   await expect(tick).toBeVisible();
 
-  await lane(page, "surge").locator(".pg-lane-name").click();
+  await page.getByRole("combobox", { name: "Variant whose details" }).selectOption("surge");
   await expect(panel(page)).toContainText("Write the script again");
   await expectNoScript();
 

@@ -1,9 +1,9 @@
-# Saves a plan with these flags and with -replace for the set "to_replace".
+# Takes the -parallelism flag and then any others, and saves a plan with those and with -replace for the set "to_replace".
 save_plan() {
   while IFS= read -r address; do
     set -- "$@" "-replace=$address"
   done <"$scratch/to_replace"
-  case $1 in
+  case ${2:-} in
     -refresh-only) ;;
     *) set -- ${mode_flag:+"$mode_flag"} ${refresh_flag:+"$refresh_flag"} "$@" ;;
   esac
@@ -65,12 +65,12 @@ check_whole_plan() {
 stage() {
   number=$1
   parallelism=$2
-  shift 2
+  shift
 
   if [ "$number" -ge "$resume_at" ]; then
     say '' "Stage $number of $stage_count"
     listed "$number" '.*' 'create|replace.*|destroy|forget' | only_in owed >"$scratch/to_replace"
-    save_plan "$@" "$parallelism" || stop "The plan of stage $number failed."
+    save_plan "$@" || stop "The plan of stage $number failed."
     summarize_plan
     compare_plan "$number" "The real plan of stage $number"
 
