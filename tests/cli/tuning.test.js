@@ -44,26 +44,22 @@ describe("sweep", () => {
 });
 
 describe("script", () => {
+  const etcd = (name) => readFileSync(join(example("etcd"), name), "utf8");
   const SURGE = {
-    "main.tf": 'variable "image" {}\nresource "acme_vm" "node" {\n  count = 3\n  image = var.image\n}',
-    "scenario.hcl": `before { variables = { image = "v1" } }
-change { variables = { image = "v2" } }
-simulate "acme_vm" { forces_replacement = ["image"] }
-variant "surge" {
-  rolling "acme_vm.node" { max_surge = 1 }
-}`,
+    "main.tf": etcd("main.tf"),
+    "scenario.hcl": etcd("scenario.hcl").replace("max_unavailable = 1", "max_surge = 1"),
   };
 
   test("one that breaks a guarantee is written only if the warnings are accepted", async () => {
     const box = sandbox(SURGE);
-    const refused = await box.run("script");
+    const refused = await box.run("script", "--variant=rolling");
     expect([refused.status, refused.stdout]).toEqual([1, ""]);
     expect(refused.stderr).toMatch(/Terraform cannot surge.*--accept-warnings/s);
-    expect(await box.text("script", "--accept-warnings")).toContain("-target='acme_vm.node[2]'");
+    expect(await box.text("script", "--variant=rolling", "--accept-warnings")).toContain("-target='acme_vm.etcd[2]'");
   });
 
   test.skipIf(process.platform === "win32")("in JSON, the text of one that is withheld only fails", async () => {
-    const { text, warnings } = await sandbox(SURGE).json("script");
+    const { text, warnings } = await sandbox(SURGE).json("script", "--variant=rolling");
     const { status, stderr } = await runProgram("sh", ["-c", text]);
     expect(status).toBe(1);
     expect(stderr).toContain(warnings[0]);
