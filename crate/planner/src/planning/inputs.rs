@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planground_lang::{
-    Diagnostic, Evaluator, Expression, Files, Settings, Span, Type, Value, json, parse_expression, parse_file, path,
+    Diagnostic, Evaluator, Expression, Files, Settings, Span, Value, json, parse_expression, parse_file, path,
 };
 
 use crate::{Configuration, Input, Options, config::model::Module, problems::Problems, walk::RootValue};
@@ -149,16 +149,14 @@ impl<'a> Gatherer<'a> {
 
     fn text(&mut self, name: &str, text: &Rc<str>) -> Option<Value> {
         let variable = self.module.names.variables.get(name).map(|index| &self.module.variables[*index as usize]);
-        let ty = variable.and_then(|variable| Some(variable.constraint.as_ref()?.ty()));
-        match ty {
-            None | Some(Type::String | Type::Number | Type::Bool) => Some(Value::string(text.clone())),
-            Some(_) => {
-                let sources = self.evaluator.sources();
-                let file = sources.add(&format!("<value for var.{name}>"), text.clone());
-                let expression = self.problems.take(parse_expression(sources, sources.whole(file)));
-                expression.and_then(|expression| self.literal(&expression))
-            }
+        if !variable.is_some_and(|variable| variable.takes_expression()) {
+            return Some(Value::string(text.clone()));
         }
+
+        let sources = self.evaluator.sources();
+        let file = sources.add(&format!("<value for var.{name}>"), text.clone());
+        let expression = self.problems.take(parse_expression(sources, sources.whole(file)));
+        expression.and_then(|expression| self.literal(&expression))
     }
 
     fn file(&mut self, path: &str) {
