@@ -89,7 +89,11 @@ describe.skipIf(lacksRealTools)("a script resumes", () => {
     box.write("broken", "");
     await box.stops("Stage 2 failed");
     box.remove("broken");
-    expect(changesIn(await box.finishes())).toEqual(["create member[1]", "delete member[1]", "delete member[1]"]);
+    expect(box.read("terraform.tfstate")).toContain('"deposed"');
+
+    // Terraform's log can show two concurrent destroys at one address as one, so the plan tells that both are done.
+    expect(new Set(changesIn(await box.finishes()))).toEqual(new Set(["create member[1]", "delete member[1]"]));
+    expect(await box.terraform("plan", "-var=image=v2")).toContain("No changes.");
   });
 
   test("no member goes down while one from an earlier run is unhealthy, even for another image", async () => {
