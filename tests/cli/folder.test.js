@@ -300,3 +300,27 @@ test("with exists = false, a local state is not read", async () => {
   expect(existing((await run(sandbox(files))).plan)).toBe(1);
   expect(existing((await run(sandbox({ ...files, "scenario.hcl": "before {\n  exists = false\n}\n" }))).plan)).toBe(0);
 });
+
+test.runIf(unix)("a file at an absolute path is never taken for absent", async () => {
+  const main = 'variable "p" {}\noutput "o" {\n  value = [fileexists(var.p), try(file(var.p), "none")]\n}\n';
+  const box = sandbox({ "app/main.tf": main, "home/key.pub": "sesame" });
+  const plan = (...args) => box.runWith({ env: { HOME: box.path("home") } }, "plan", "app", ...args);
+
+  for (const path of [box.path("home/key.pub"), "~/key.pub"]) {
+    const { status, stderr } = await plan(`--var=p=${path}`);
+    expect([status, stderr]).toEqual([1, expect.stringContaining(`Cannot read ${path}`)]);
+    expect((await plan(`--var=p=${path}`, "--isolated")).stdout).toContain('"none"');
+    expect((await plan(`--var=p=${path}.absent`)).stdout).toContain('"none"');
+  }
+});
+
+test("what Terraform compressed into a real state is no change", async () => {
+  const attributes = { id: "a", user_data: "H4sIAAAAAAAA/0okEgAAAAD//wEAAP//JYpbySgAAAA=" };
+  const resources = [{ mode: "managed", type: "acme_vm", name: "a", instances: [{ attributes }] }];
+  const box = sandbox({
+    "main.tf": 'variable "text" {}\nresource "acme_vm" "a" {\n  user_data = base64gzip(var.text)\n}\n',
+    "terraform.tfstate": JSON.stringify({ version: 4, resources }),
+  });
+  expect(await box.text("plan", `--var=text=${"a".repeat(40)}`)).toContain("No changes");
+  expect(await box.text("plan", `--var=text=${"b".repeat(40)}`)).toContain("1 to change");
+});

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
-use planground_scenario::lang::{Diagnostic, Entry, FOLDER_NAME_FILE, Files, LINK_TARGET_FILE, limits};
+use planground_scenario::lang::{Diagnostic, Entry, FOLDER_NAME_FILE, Files, HOME, LINK_TARGET_FILE, limits};
 use planground_scenario::{DATA_FOLDER, Environment};
 
 use crate::environment;
@@ -59,10 +59,38 @@ impl Disk {
                 Component::Normal(name) => place.push(name),
                 Component::ParentDir => drop(place.pop()),
                 Component::CurDir => {}
-                Component::RootDir | Component::Prefix(_) => return None,
+                Component::RootDir | Component::Prefix(_) => {
+                    self.note_if_present(path);
+                    return None;
+                }
             }
         }
         Some(place)
+    }
+
+    /// Terraform would find what lies at an absolute path. Taking it for absent would let `fileexists`, `fileset` and
+    /// `try` give another plan without a word.
+    fn note_if_present(&self, path: &str) {
+        let in_home = path.strip_prefix(HOME).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+        let (shown, place) = match in_home.zip(std::env::home_dir()) {
+            Some((rest, home)) => (format!("~{rest}"), home.join(rest.trim_start_matches('/'))),
+            None => (path.to_owned(), PathBuf::from(path)),
+        };
+
+        if !self.is_isolated && place.exists() {
+            let detail =
+                "Terraform would read it, but planground reads no absolute path, since no link could carry one.";
+            let fault = Diagnostic::error(format!("Cannot read {shown}"), detail)
+                .hint("Name it by a path from the root module, or pass --isolated to plan as if it were not there.");
+            self.note(fault);
+        }
+    }
+
+    fn note(&self, fault: Diagnostic) {
+        let mut faults = self.faults.borrow_mut();
+        if !faults.contains(&fault) {
+            faults.push(fault);
+        }
     }
 
     /// The root module's folder and the record's name, if the path is that of a record of `terraform init`.
@@ -90,10 +118,8 @@ impl Disk {
     fn unless_faulty<T>(&self, path: &str, result: io::Result<T>) -> Option<T> {
         let note = |error: &io::Error| {
             let absent = [ErrorKind::NotFound, ErrorKind::NotADirectory, ErrorKind::InvalidFilename];
-            let fault = cannot("read", path, error);
-            let mut faults = self.faults.borrow_mut();
-            if !absent.contains(&error.kind()) && error.kind() != ErrorKind::InvalidInput && !faults.contains(&fault) {
-                faults.push(fault);
+            if !absent.contains(&error.kind()) && error.kind() != ErrorKind::InvalidInput {
+                self.note(cannot("read", path, error));
             }
         };
         result.inspect_err(note).ok()

@@ -20,7 +20,7 @@ mod work;
 pub use diagnostic::{Diagnostic, Message, Severity};
 pub use eval::{DEFAULT_TIME, Evaluator, Memo, Scope, Settings};
 pub use files::{Entry, Files, MemoryFiles};
-pub use functions::{function_names, rfc3339};
+pub use functions::{HOME, function_names, is_same_gzip, rfc3339};
 pub use json::{Json, JsonKind, Member};
 pub use sources::{FOLDER_NAME_FILE, FileId, LINK_TARGET_FILE, Location, Sources, Span, decode};
 pub use spelling::nearest;

@@ -138,7 +138,7 @@ impl Sources {
         let path = path::normalize(path);
         let Some(bytes) = self.files.read(&path) else {
             let folder = path::parent(&path);
-            let beside = self.files.list(&folder);
+            let beside = if path.starts_with('/') { Vec::new() } else { self.files.list(&folder) };
             let beside: Vec<String> = beside.iter().map(|Entry { name, .. }| path::join(&folder, name)).collect();
             return Err(Diagnostic::error("File not found", format!("There is no file {path}."))
                 .suggest(&path, beside.iter().map(String::as_str).filter(|other| *other != path)));

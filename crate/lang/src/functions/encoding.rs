@@ -117,6 +117,17 @@ fn gzip(call: &mut Call) -> Outcome {
     to_base64(&[&output[..], &EMPTY_LAST_BLOCK, &checksum.to_le_bytes(), &(input.len() as u32).to_le_bytes()].concat())
 }
 
+/// Whether two results of `base64gzip` hold the same text, going by the checksum and the length at their ends. Go's
+/// compressor gives other bytes than this one.
+pub fn is_same_gzip(left: &str, right: &str) -> bool {
+    const ENCODED_HEADER: &str = "H4sI";
+    let trailer = |text: &str| decode_base64(text)?.last_chunk::<8>().copied();
+
+    left.starts_with(ENCODED_HEADER)
+        && right.starts_with(ENCODED_HEADER)
+        && trailer(left).is_some_and(|checksum| Some(checksum) == trailer(right))
+}
+
 enum Charset {
     Utf8,
     Utf16 {

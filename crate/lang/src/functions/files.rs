@@ -7,7 +7,7 @@ use super::{Call, Failure, Outcome, glob};
 use crate::{Diagnostic, LINK_TARGET_FILE, Type, Value, limits, path};
 
 /// Where the user's home pretends to be, so that results are the same on every machine.
-const HOME: &str = "/home/user";
+pub const HOME: &str = "/home/user";
 
 const PATH: &[Parameter] = &[STRING];
 

@@ -24,6 +24,8 @@ mod time;
 mod yaml_decode;
 mod yaml_encode;
 
+pub use encoding::is_same_gzip;
+pub use files::HOME;
 pub use time::rfc3339;
 
 use std::cell::RefCell;

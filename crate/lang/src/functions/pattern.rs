@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
+
 pub(super) fn translate(pattern: &str) -> Result<String, String> {
     let mut translator = Translator { rest: pattern, out: String::new(), folding: false };
     while let Some(character) = translator.next() {
@@ -105,18 +107,43 @@ impl Translator<'_> {
         let open = if self.take("^") { "[^" } else { "[" };
         self.out.push_str(open);
         loop {
+            let start = self.out.len();
             if let Some((name, rest)) = self.rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]")) {
                 let _ = write!(self.out, "[:{name}:]");
                 self.rest = rest;
             } else if self.class_member()? && !self.rest.starts_with("-]") && self.take("-") {
                 self.out.push('-');
                 self.class_member()?;
+                self.fold_range(start)?;
             }
             if self.take("]") {
                 self.out.push(']');
                 return Ok(());
             }
         }
+    }
+
+    /// Adds the other cases of the range that was written from `start` on, if case is ignored and it leaves ASCII.
+    fn fold_range(&mut self, start: usize) -> Result<(), String> {
+        let range = self.folding.then(|| parse_class(&format!("[{}]", &self.out[start..]))).flatten();
+        match range.filter(|range| !range.is_ascii()) {
+            Some(range) => self.write_ranges(&with_all_cases(range)),
+            None => Ok(()),
+        }
+    }
+
+    fn write_ranges(&mut self, class: &ClassUnicode) -> Result<(), String> {
+        const LONGEST: usize = 1 << 20;
+        if self.out.len() > LONGEST {
+            return Err("it is too large".to_owned());
+        }
+
+        for range in class.ranges() {
+            self.literal(range.start(), false);
+            self.out.push('-');
+            self.literal(range.end(), false);
+        }
+        Ok(())
     }
 
     /// True if it is one character, and so can start a range.
@@ -164,9 +191,8 @@ impl Translator<'_> {
         Ok(())
     }
 
-    /// Spells out `\p{…}` as ranges, from what the standard library knows of characters.
+    /// Spells out `\p{…}` as ranges, since regex-lite has no tables of characters.
     fn unicode_class(&mut self, negated: bool, in_class: bool) -> Result<(), String> {
-        const LONGEST: usize = 1 << 20;
         let name;
         (name, self.rest) = match self.rest.strip_prefix('{') {
             Some(rest) => rest.split_once('}'),
@@ -174,50 +200,39 @@ impl Translator<'_> {
         }
         .ok_or("\\p lacks the name of a class")?;
         let (name, negated) = name.strip_prefix('^').map_or((name, negated), |name| (name, !negated));
-        let test = class_test(name).ok_or_else(|| format!("the class \\p{{{name}}} is not supported here"))?;
-        if self.out.len() > LONGEST {
-            return Err("it is too large".to_owned());
+
+        let is_plain_name = name.chars().all(|character| character.is_ascii_alphabetic() || character == '_');
+        let class = is_plain_name.then(|| parse_class(&format!("\\p{{{name}}}"))).flatten();
+        let class = class.ok_or_else(|| format!("\\p{{{name}}} is no Unicode category or script"))?;
+        let mut class = if self.folding { with_all_cases(class) } else { class };
+        if negated {
+            class.negate();
         }
+
         self.out.push_str(if in_class { "" } else { "[" });
-        let mut start = None;
-        // Nothing beyond these planes is in any class that is supported.
-        for character in ('\0'..='\u{323af}').chain([char::MAX]) {
-            match (start, test(character) != negated) {
-                (None, true) => start = Some(character),
-                (Some(first), inside) if !inside || character == char::MAX => {
-                    let last = if inside { character } else { ('\0'..character).next_back().unwrap_or(first) };
-                    let _ = write!(self.out, "\\x{{{:x}}}-\\x{{{:x}}}", u32::from(first), u32::from(last));
-                    start = None;
-                }
-                _ => {}
-            }
-        }
+        self.write_ranges(&class)?;
         self.out.push_str(if in_class { "" } else { "]" });
         Ok(())
     }
 }
 
-fn class_test(name: &str) -> Option<fn(char) -> bool> {
-    fn is_combining_mark(c: char) -> bool {
-        matches!(u32::from(c), 0x300..=0x36f | 0x1ab0..=0x1aff | 0x1dc0..=0x1dff | 0x20d0..=0x20ff | 0xfe00..=0xfe0f)
-    }
-    Some(match name {
-        "Any" => |_| true,
-        "L" => |c| c.is_alphabetic() && !c.is_numeric() && !is_combining_mark(c),
-        "Lu" => char::is_uppercase,
-        "Ll" => char::is_lowercase,
-        "M" => is_combining_mark,
-        "N" | "Nd" => char::is_numeric,
-        "Z" | "Zs" => |c| c.is_whitespace() && !c.is_control(),
-        "C" | "Cc" => char::is_control,
-        "P" => {
-            |c| (c.is_ascii_punctuation() && !"$+<=>^`|~".contains(c)) || matches!(c, '‐'..='‧' | '¡' | '«' | '»' | '¿')
+/// The characters that a pattern of one class matches.
+fn parse_class(pattern: &str) -> Option<ClassUnicode> {
+    match regex_syntax::parse(pattern).ok()?.into_kind() {
+        HirKind::Class(Class::Unicode(class)) => Some(class),
+        HirKind::Literal(literal) => {
+            let only = str::from_utf8(&literal.0).ok()?.chars().next()?;
+            Some(ClassUnicode::new([ClassUnicodeRange::new(only, only)]))
         }
-        "S" => |c| "$+<=>^`|~¢£¤¥©®°±×÷".contains(c) || matches!(c, '₠'..='⃀' | '←'..='⋿' | '🌀'..='🫿'),
-        "Latin" => |c| c.is_alphabetic() && matches!(c, 'A'..='z' | 'À'..='ʸ' | 'Ḁ'..='ỿ'),
-        "Greek" => |c| c.is_alphabetic() && matches!(c, 'Ͱ'..='Ͽ' | 'ἀ'..='ῼ'),
-        "Cyrillic" => |c| matches!(c, 'Ѐ'..='ԯ'),
-        "Han" => |c| matches!(c, '㐀'..='䶿' | '一'..='鿿' | '\u{20000}'..='\u{323af}'),
-        _ => return None,
-    })
+        _ => None,
+    }
+}
+
+fn with_all_cases(mut class: ClassUnicode) -> ClassUnicode {
+    // Folding visits every character, and none beyond the first two planes has a case.
+    let mut cased = ClassUnicode::new([ClassUnicodeRange::new('\0', '\u{1ffff}')]);
+    cased.intersect(&class);
+    cased.case_fold_simple();
+    class.union(&cased);
+    class
 }

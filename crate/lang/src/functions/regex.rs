@@ -24,7 +24,9 @@ fn compile(call: &mut Call, written: &str, position: usize, bytes: usize) -> Res
     let regex = match known {
         Some(regex) => regex,
         None => {
-            let classes = written.matches("\\p").count() + written.matches("\\P").count();
+            let may_fold_ranges = written.contains("(?") && (!written.is_ascii() || written.contains("\\x"));
+            let ranges = if may_fold_ranges { written.matches('-').count() } else { 0 };
+            let classes = written.matches("\\p").count() + written.matches("\\P").count() + ranges;
             call.spend(50 + 4 * written.len() as u64 + 20_000 * classes as u64)?;
             let built = pattern::translate(written).and_then(|translated| {
                 RegexBuilder::new(&translated).size_limit(COMPILED_BYTES).build().map_err(|error| error.to_string())

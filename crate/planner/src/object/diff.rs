@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planground_lang::{MemoryFiles, Sources, Type, Value, json};
+use planground_lang::{MemoryFiles, Sources, Type, Value, is_same_gzip, json};
 
 use crate::{
     builtin::{Builtin, shared_name},
@@ -124,6 +124,7 @@ pub(super) fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
         }
         _ => {
             is_equivalent(configured, stored)
+                || configured.as_str().zip(stored.as_str()).is_some_and(|(a, b)| is_same_gzip(a, b))
                 || as_document(configured).zip(as_document(stored)).is_some_and(|(a, b)| is_equivalent(&a, &b))
         }
     }

@@ -46,7 +46,7 @@ pub static BEFORE: BlockSpec = BlockSpec {
     name: "before",
     label: Label::None,
     repeats: false,
-    doc: "What exists already. It is applied instantly, with no faults. Without this block, nothing exists.",
+    doc: "What exists already. It is applied instantly, with no faults.",
     settings: &[
         S::optional(
             "source",
