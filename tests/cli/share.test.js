@@ -59,19 +59,65 @@ test("a link sees none of the files where it is opened", async () => {
   expect(plan.planned_values.outputs.o.value).toBe("none");
 });
 
-test("the sender is shown what is included, and warned", async () => {
+test("the sender is shown what the link holds and what was replaced", async () => {
   const box = sandbox({ "main.tf": `${PAIRS}locals {\n  password = "sesame"\n}\n`, "terraform.tfvars": "n = 2" });
-  await box.text("apply", "--state-out=before.json");
-  const withState = sandbox({
-    ...Object.fromEntries(box.list().map((name) => [name, box.read(name)])),
-    "scenario.hcl": 'before {\n  state = "before.json"\n}',
-  });
-  const { stdout, stderr } = await withState.run("share");
+  await box.text("apply", "--state-out=terraform.tfstate");
+
+  const { stdout, stderr } = await box.run("share");
   expect(stdout).toMatch(/^\S+\n$/);
-  expect(stderr).toMatch(/before\.json.*\n.*state file/);
-  expect(stderr).toMatch(/terraform\.tfvars.*\n.*Variable files/);
-  expect(stderr).toMatch(/main\.tf.*\n.*Line 19 seems to hold a password/);
+  expect(stderr).toMatch(/can read 4 files:\n +main\.tf/);
+  expect(stderr).toMatch(/2 secrets, and the run is the same:\n +main\.tf:19 +a value of password/);
+  expect(stderr).toMatch(/terraform\.tfstate +every stored value that the run does not need/);
+  expect(stderr).toContain("search can miss things");
   expect(stderr).not.toContain("sesame");
+  expect((await sandbox().json("compare", stdout)).variants).toEqual((await box.json("compare")).variants);
+});
+
+const TWO_SECRETS = `variable "tier" {
+  sensitive = true
+}
+variable "token" {}
+resource "acme_vm" "a" {
+  count = nonsensitive(var.tier == lower("GOLD") ? 3 : 1)
+}
+`;
+
+async function unpackedValues(link) {
+  const box = sandbox();
+  await box.text("unpack", link, "--out", "out");
+  return box.read("out/terraform.tfvars");
+}
+
+test("a secret that decides the run stops the link until the sender chooses", async () => {
+  const box = sandbox({ "main.tf": TWO_SECRETS, "terraform.tfvars": 'tier = "gold"\ntoken = "sesame"\n' });
+  const [error] = await box.refusal("share");
+  expect(error.summary).toBe("A secret decides the run");
+  expect(error.hints[0]).toContain("--include-secrets=terraform.tfvars:1");
+
+  const markdown = await box.run("compare", "--format", "markdown");
+  expect([markdown.status, markdown.stdout.includes("pg1.")]).toEqual([0, false]);
+  expect(markdown.stderr).toContain("A secret decides the run");
+
+  const one = await box.json("share", "--include-secrets=terraform.tfvars:1");
+  expect(await unpackedValues(one.link)).toBe('tier = "gold"\ntoken = "stand-in-2"\n');
+  expect(one).toMatchObject({ same_run: true, secrets: [{ replaced: false }, { line: 2, replaced: true }] });
+  expect(one.files[1].warnings).toEqual(["Line 1 holds a value of the sensitive variable tier."]);
+
+  const none = await box.json("share", "--allow-different-run");
+  expect([none.same_run, await unpackedValues(none.link)]).toEqual([
+    false,
+    'tier = "stand-in-1"\ntoken = "stand-in-2"\n',
+  ]);
+  expect(await unpackedValues(await box.text("share", "--include-secrets", "."))).toBe(box.read("terraform.tfvars"));
+  expect((await box.refusal("share", "--include-secrets=main.tf"))[0].summary).toBe("No such secret");
+});
+
+test("secrets from flags and from the environment are replaced like those in files", async () => {
+  const box = sandbox({ "main.tf": TWO_SECRETS });
+  const { stdout } = await box.runWith({ env: { TF_VAR_token: "sesame" } }, "share", "--var", "tier=silver");
+  await box.text("unpack", stdout, "--out", "out");
+  expect(box.read("out/scenario.hcl")).toContain("stand-in-2");
+  expect(box.read("out/scenario.hcl")).not.toMatch(/sesame|silver/);
 });
 
 test("a link carries its focus and its editions, also through mail", async () => {

@@ -7,7 +7,7 @@ import { summarizeGraph } from "./runner/summaries.js";
 
 const cases = join(root, "tests/conformance");
 const known = readJson(join(cases, "known-differences.json"));
-const folders = ["plans", "expressions", "simulations", "timings", "imports", "commands"].map((name) => [
+const folders = ["plans", "expressions", "simulations", "timings", "imports", "commands", "secrets"].map((name) => [
   name,
   checksIn(join(cases, name)),
 ]);

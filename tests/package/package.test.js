@@ -96,6 +96,22 @@ describe("the functions", () => {
     expect(await sandbox().json("compare", link)).toEqual(await api.compare(files));
   });
 
+  test("links replace secrets, in files that the scenario does not use too, unless asked not to", async () => {
+    const files = {
+      "main.tf": 'variable "pin" { default = "77" }\nresource "acme_vm" "a" { count = var.pin > 70 ? 2 : 1 }',
+      "unused.tfvars": 'login = "sesame"',
+    };
+    const shared = async (options) => (await api.decodeLink(await api.encodeLink(files, options))).files;
+
+    expect((await rejection(shared())).message).toMatch(/decides the run.*main\.tf:1.*includeSecrets/s);
+    expect(await shared({ includeSecrets: true })).toEqual(files);
+    expect(await shared({ includeSecrets: ["main.tf:1"] })).toEqual({
+      ...files,
+      "unused.tfvars": 'login = "stand-in-2"',
+    });
+    expect((await shared({ allowDifferentRun: true }))["main.tf"]).not.toContain('"77"');
+  });
+
   test.each(["plan", "compare"])("%s rejects files with errors as the command line does", async (name) => {
     const error = await rejection(api[name](TYPO));
     expect(error).toBeInstanceOf(api.PlangroundError);

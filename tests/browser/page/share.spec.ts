@@ -17,32 +17,95 @@ import {
   test,
 } from "./support";
 
-test("Share lists what is included, warns of tfvars, and leaves out what is not used", async ({ page }) => {
-  await openFiles(page, {
-    "main.tf": 'variable "token" {}\nresource "acme_vm" "a" {\n  token = var.token\n}\n',
-    "terraform.tfvars": 'token = "example"\n',
-    "notes.txt": "private",
-  });
+const WITH_SECRETS = {
+  "main.tf": `variable "token" {}
+variable "tier" {
+  sensitive = true
+}
+resource "acme_vm" "a" {
+  count = nonsensitive(var.tier == lower("GOLD") ? 3 : 1)
+  token = var.token
+}
+`,
+  "terraform.tfvars": 'token = "sesame"\ntier  = "silver"\n',
+  "notes.txt": "private",
+};
+
+/** The values in the link that a text holds, as the command line reads them. */
+function sharedValues(text) {
+  const { variables } = JSON.parse(native("plan", /pg1\.\w+/.exec(text)[0], "--json"));
+  return variables.token.value;
+}
+
+test("Share replaces secrets, lists them, and leaves out what is not used", async ({ page }) => {
+  await openFiles(page, WITH_SECRETS);
   await button(page, "Share").click();
   const dialog = page.getByRole("dialog");
-  await expect(dialog.locator(".ui-note[data-tone=warning]")).toContainText("terraform.tfvars");
+  await expect(dialog).toContainText("2 secrets found, replaced with stand-ins. The run is the same.");
+  await expect(dialog).toContainText("The search can miss things");
   await expect(dialog).toContainText("Includes 2 files, and leaves out 1");
+  await expect(dialog).not.toContainText("sesame");
+
   await page.goto(await dialog.getByRole("textbox", { name: "Link" }).inputValue());
-  await expect(page.getByRole("navigation", { name: "Files" }).getByRole("button")).toHaveText([
-    "main.tf",
-    "terraform.tfvars",
-  ]);
+  const files = page.getByRole("navigation", { name: "Files" }).getByRole("button");
+  await expect(files).toHaveText(["main.tf", "terraform.tfvars"]);
+  await files.last().click();
+  await expect(editor(page)).toContainText('token = "stand-in-1"');
 });
 
-test("while there are errors, Share includes the configuration and what the last good run read", async ({ page }) => {
+test("a secret can be put back for one link, and a file left out", async ({ page }) => {
+  await openFiles(page, WITH_SECRETS);
+  await button(page, "Share").click();
+  const [dialog, link] = [page.getByRole("dialog"), page.getByRole("textbox", { name: "Link" })];
+  await dialog.getByRole("checkbox", { name: "Put back the secret at terraform.tfvars:1" }).check();
+  await expect(dialog).toContainText("can read the 1 secret that you put back");
+  expect(sharedValues(await link.inputValue())).toBe("sesame");
+
+  await dialog.getByRole("checkbox", { name: "Include terraform.tfvars" }).uncheck();
+  await expect(dialog).toContainText("The scenario needs a file that you left out");
+  const { files } = JSON.parse(native("share", await link.inputValue(), "--json"));
+  expect(files.map(({ name }) => name)).toEqual(["main.tf"]);
+
+  await page.keyboard.press("Escape");
+  expect(sharedValues(await shareLink(page))).toBe("stand-in-1");
+});
+
+test("there is no link while a secret decides the run and the sender has not chosen", async ({ page }) => {
+  await openFiles(page, { ...WITH_SECRETS, "terraform.tfvars": 'token = "sesame"\ntier  = "gold"\n' });
+  await button(page, "Share").click();
+  const [dialog, link] = [page.getByRole("dialog"), page.getByRole("textbox", { name: "Link" })];
+  await expect(dialog.locator("[data-treatment=decidesRun]")).toContainText("terraform.tfvars:2");
+  await expect(link).toHaveValue("");
+  await expect(button(page, "Download as a file")).toBeDisabled();
+
+  await dialog.getByRole("checkbox", { name: "Replace anyway" }).check();
+  await expect(link).toHaveValue(/#pg1/);
+  expect(sharedValues(await link.inputValue())).toBe("stand-in-1");
+});
+
+test("the Embed snippet and the Markdown export hold stand-ins too", async ({ page }) => {
+  await openFiles(page, WITH_SECRETS);
+  for (const show of [() => button(page, "Embed").click(), () => choose(page, "Export", "Markdown")]) {
+    await show();
+    const field = page.getByRole("dialog").getByRole("textbox");
+    await expect(field).toHaveValue(/pg1\./);
+    expect(sharedValues(await field.inputValue())).toBe("stand-in-1");
+    await page.keyboard.press("Escape");
+  }
+});
+
+test("while there are errors, Share includes only what the root refers to", async ({ page }) => {
   await openFiles(page, {
-    "main.tf": 'resource "acme_vm" "a" {\n  script = file("boot.sh")\n}\n',
+    "main.tf": 'variable "size" {}\nresource "acme_vm" "a" {\n  script = file("boot.sh")\n}\nlocals { a = 1 }\n',
+    "terraform.tfvars": "size = 1",
     "boot.sh": "true",
+    "prod/main.tf": 'resource "acme_vm" "private" {}',
     ".env": "private",
   });
-  await replaceInEditor(page, "main.tf", "}", "");
+  await replaceInEditor(page, "main.tf", "a = 1", "a = ");
   await page.goto(await shareLink(page));
-  await expect(page.getByRole("navigation", { name: "Files" }).locator(".ui-clip")).toHaveText(["boot.sh", "main.tf"]);
+  const names = page.getByRole("navigation", { name: "Files" }).locator(".ui-clip");
+  await expect(names).toHaveText(["boot.sh", "main.tf", "terraform.tfvars"]);
 });
 
 test("a link carries the moment, the variant and the selection", async ({ page, browser }) => {

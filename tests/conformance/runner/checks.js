@@ -6,6 +6,7 @@ import { Case, expressionConfiguration, inScratchFolder, readExpressions, record
 import { checkCommands } from "./commands.js";
 import { firstDifference, parse, parseLines, stringify } from "./json.js";
 import { planground } from "./programs.js";
+import { checkSecrets } from "./secrets.js";
 import { summarizeErrors, summarizeGraph, summarizePlan, summarizeResult, summarizeState } from "./summaries.js";
 
 /** The sensitive value in the imported plans. */
@@ -168,6 +169,7 @@ export function checksIn(root) {
     const name = basename(path);
     if (name.endsWith(".case")) return { name, run: async () => checkPlan(path) };
     if (name.endsWith(".run")) return { name, run: async () => checkCommands(path) };
+    if (name.endsWith(".secret")) return { name, run: async () => checkSecrets(path) };
     if (name.endsWith(".sim")) return { name, run: async () => checkSimulation(path) };
     if (name === "plan.json") return { name: basename(dirname(path)), run: async () => checkImport(dirname(path)) };
     if (!name.endsWith(".exprs")) return [];

@@ -1,8 +1,8 @@
 //! The questions that the page asks about a scenario.
 
 use planground_scenario::lang::MemoryFiles;
-use planground_scenario::view::Playground;
-use planground_scenario::view::wire::{Edit, ExportFormat, SettingValue, Subject, SubjectKind};
+use planground_scenario::view::wire::{Edit, ExportFormat, Focus, SettingValue, ShareChoices, Subject, SubjectKind};
+use planground_scenario::view::{Playground, sharing};
 
 /// Of each kind of subject, which is enough for the small plans that a fuzzer makes.
 const SUBJECTS: u32 = 6;
@@ -19,8 +19,11 @@ pub fn ask_everything(files: &MemoryFiles) {
             page.edit(text, &[seed, Edit::AddVariant { name: "added".into(), copy: None }]).ok();
         }
     }
+    page.review(files.clone());
+    let choices = ShareChoices { include_all: false, included: vec![], left_out: vec![], allow_different_run: true };
+    sharing::pack_used(files.clone(), Focus::default(), choices).ok();
+
     let Some(run) = update.run else { return };
-    page.bundle().ok();
     for (lane, shown) in (0..).zip(&run.lanes) {
         page.plan_text(lane).ok();
         page.log(lane).ok();

@@ -4,6 +4,7 @@ mod causes;
 mod configuration;
 pub(crate) mod document;
 mod expressions;
+mod hidden;
 mod json;
 mod json_values;
 mod size;

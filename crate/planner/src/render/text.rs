@@ -2,21 +2,22 @@
 
 use planground_lang::{Value, quote};
 
-use super::values::{paired, without_credentials, write_entries};
-use crate::builtin::Builtin;
+use super::hidden::Hidden;
+use super::values::{paired, write_entries};
 use crate::limits::{MAX_SHOWN_BYTES, MAX_TEXT_BYTES};
-use crate::{Action, ActionReason, Cause, Change, ChangeId, Mode, Plan, PlanText, is_credential_attribute};
+use crate::{Action, ActionReason, Cause, Change, ChangeId, Mode, Plan, PlanText};
 
 impl Plan {
     /// The plan as Terraform prints it, with the cause of each replacement.
     pub fn to_text(&self) -> PlanText {
         let (mut lines, mut sections) = (vec!["Terraform will perform the following actions:".to_owned()], Vec::new());
+        let hidden = Hidden::in_plan(self);
         let (first_causes, mut room) = (self.first_causes(), MAX_TEXT_BYTES);
         for (id, change) in (0..).map(ChangeId).zip(&self.changes) {
             if !change.leaves_all_as_it_is() {
                 lines.push(String::new());
                 let start = lines.len() as u32;
-                self.write_change(&mut lines, change, first_causes[id.0 as usize], room > 0);
+                self.write_change(&mut lines, change, first_causes[id.0 as usize], &hidden, room > 0);
                 room = room.saturating_sub(lines[start as usize..].iter().map(String::len).sum());
                 sections.push((id, start..lines.len() as u32));
             }
@@ -73,7 +74,14 @@ impl Plan {
         }
     }
 
-    fn write_change(&self, lines: &mut Vec<String>, change: &Change, first_cause: ChangeId, has_room: bool) {
+    fn write_change(
+        &self,
+        lines: &mut Vec<String>,
+        change: &Change,
+        first_cause: ChangeId,
+        hidden: &Hidden,
+        has_room: bool,
+    ) {
         let address = &change.address;
         let (sign, verb) = match (change.action, change.reason) {
             (Action::NoOp, _) => ("   ", "will be imported"),
@@ -112,10 +120,7 @@ impl Plan {
         };
         let after = if change.action == Action::Forget { &change.before } else { &change.after };
         if has_room && change.before.iter().chain(after).all(|value| value.size() <= MAX_SHOWN_BYTES) {
-            let shown = |value: &Value| match Builtin::of(&address.resource) {
-                Some(_) => value.clone(),
-                None => without_credentials(value, &|name| is_credential_attribute(&address.resource.kind, name)),
-            };
+            let shown = |object: &Value| hidden.mark(&address.resource, object);
             let (before, after) = (change.before.as_ref().map(shown), after.as_ref().map(shown));
             write_entries(lines, 1, paired((before.as_ref(), after.as_ref())), &note);
         } else {

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use planground_lang::{Value, is_identifier, quote, sort};
 
-use crate::is_credential_name;
 use crate::object::diff::is_equivalent;
 
 /// Longer lists are cut, so that n instances that each hold n ids print in linear space.
@@ -25,19 +24,6 @@ pub(super) fn paired<'a>((before, after): Pair<'a>) -> Vec<(&'a Rc<str>, Pair<'a
 
 fn is_unchanged(pair: Pair<'_>) -> bool {
     matches!(pair, (Some(before), Some(after)) if before.is_sensitive() == after.is_sensitive() && is_equivalent(before, after))
-}
-
-/// Hides each entry that `is_secret` names, and of each entry within that is named like a credential.
-/// A real provider's schema would mark these, and `true`, `false` and unknown values give nothing away.
-pub(super) fn without_credentials(value: &Value, is_secret: &dyn Fn(&str) -> bool) -> Value {
-    let mut names = value.entries().unwrap_or_default().iter().map(|(name, _)| name);
-    value.map_children(&mut |child| {
-        let tells_something = child.is_known() && !child.is_null() && child.as_bool().is_none();
-        match names.next() {
-            Some(name) if tells_something && is_secret(name) => child.clone().sensitive(),
-            _ => without_credentials(child, &is_credential_name),
-        }
-    })
 }
 
 /// Writes each entry that differs on a line of its own, with the remark that `note` gives for it.

@@ -27,7 +27,7 @@ struct Finding {
     spelling: Spelling,
     text: Rc<str>,
     reason: Reason,
-    /// A stretch of a template, such as `postgres://`, is replaced where it stands but nowhere else.
+    /// A stretch of a template, such as `;User=`, is replaced where it stands but nowhere else.
     is_whole_value: bool,
 }
 
@@ -81,7 +81,7 @@ impl<'a> Findings<'a> {
                 reason: reason.clone(),
                 is_whole_value: true,
             });
-        } else if text.contains(char::is_alphanumeric) {
+        } else if text.contains(char::is_alphanumeric) && !is_url_scheme(text) {
             let start = span.end as usize - written.trim_start().len();
             let (range, text) = (start..start + written.trim().len(), written.trim().into());
             let reason = reason.clone();
@@ -235,6 +235,10 @@ impl<Tag> Distinctive<Tag> {
         }
         found
     }
+}
+
+fn is_url_scheme(text: &str) -> bool {
+    text.strip_suffix("://").is_some_and(|scheme| scheme.bytes().all(|byte| byte.is_ascii_lowercase()))
 }
 
 fn line_starts(text: &str) -> Vec<usize> {

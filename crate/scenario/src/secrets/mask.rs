@@ -13,6 +13,11 @@ use super::{Reason, Secrets, Spelling, VALUE_OF_FLAG};
 /// Stands in place of a secret, whatever its length.
 const HIDDEN: &str = "(hidden)";
 
+const SHORTEST_UNQUOTED: usize = 5;
+
+/// A span that covers more secrets than this is a whole collection, which no message repeats.
+const MOST_POINTED_AT: usize = 100;
+
 /// Searching more text than this would keep an error waiting for seconds, so no source line is shown instead.
 const MOST_SEARCHED_BYTES: usize = 8 << 20;
 
@@ -80,9 +85,10 @@ impl<'a> Mask<'a> {
             for (range, ()) in found.distinctive.matches(text).into_iter().rev() {
                 text.replace_range(range, HIDDEN);
             }
-            // A short secret would match ordinary words, so it is hidden only where the message quotes it.
-            for (_, secret) in self.within(span).into_iter().flatten().take(100) {
-                *text = text.replace(&format!("\"{secret}\""), &format!("\"{HIDDEN}\""));
+            // A shorter secret is hidden where the diagnostic points at it. The shortest need quotes to be told apart.
+            for (_, secret) in self.within(span).into_iter().flatten().take(MOST_POINTED_AT) {
+                let quote = if secret.len() < SHORTEST_UNQUOTED { "\"" } else { "" };
+                *text = text.replace(&format!("{quote}{secret}{quote}"), &format!("{quote}{HIDDEN}{quote}"));
             }
         }
         masked

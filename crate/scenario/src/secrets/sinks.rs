@@ -11,9 +11,9 @@ use super::program::{ModuleId, ParsedFile, Program};
 
 /// Settings of providers and backends that say where and how to work, and never who is working.
 const PLAIN_SETTINGS: &str = "alias api_version billing_project command config_context config_path default_labels \
-    default_tags encrypt environment features ignore_tags insecure lifecycle location max_retries namespace \
-    organization owner parallelism path port profile project region retry_mode session_name source sslmode version \
-    workspace_dir workspace_key_prefix workspaces zone";
+    default_tags encrypt environment features ignore_annotations ignore_labels ignore_tags insecure lifecycle \
+    location max_retries namespace organization owner parallelism path port profile project region retry_mode \
+    session_name source sslmode version workspace_dir workspace_key_prefix workspaces zone";
 
 /// Arguments of a `module` block that are not values for the module's variables.
 const CALL_SETTINGS: [&str; 6] = ["source", "version", "providers", "count", "for_each", "depends_on"];
