@@ -3,7 +3,7 @@ import type { DefaultTheme } from "vitepress";
 
 /** A page that is named nowhere joins the last group. */
 const GROUPS: Record<string, string[]> = {
-  Guide: ["index", "install", "playground", "lanes", "lessons", "import", "tuning", "links", "embedding"],
+  Guide: ["index", "install", "playground", "lanes", "lessons", "import", "tuning", "links", "secrets", "embedding"],
   "How it works": ["ordering", "planning", "simulation", "proposal"],
   Reference: ["scenario", "profiles", "language", "command-line", "api", "limits"],
   "The project": ["speed", "architecture", "development"],

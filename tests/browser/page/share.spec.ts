@@ -99,7 +99,7 @@ test("while there are errors, Share includes only what the root refers to", asyn
     "main.tf": 'variable "size" {}\nresource "acme_vm" "a" {\n  script = file("boot.sh")\n}\nlocals { a = 1 }\n',
     "terraform.tfvars": "size = 1",
     "boot.sh": "true",
-    "prod/main.tf": 'resource "acme_vm" "private" {}',
+    "prod/other.tf": 'resource "acme_vm" "private" {}',
     ".env": "private",
   });
   await replaceInEditor(page, "main.tf", "a = 1", "a = ");

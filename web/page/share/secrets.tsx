@@ -30,8 +30,8 @@ export function Verdict({ link: { packed, error, choices, choose } }: { link: Li
               {deciding === 1 ? "A secret decides the run." : `${formatCount(deciding)} secrets decide the run.`}
             </strong>
             <p>
-              With any stand-in, the link would show something else than you see here.
-              {!choices.allowDifferentRun && " There is no link until you put the value back below, or accept that."}
+              With any stand-in, the link would show a different run from yours.
+              {!choices.allowDifferentRun && " To get a link, put the value back below or replace it anyway."}
             </p>
             <label class="ui-row control-check">
               <input
