@@ -68,7 +68,7 @@ impl Files for MemoryFiles {
             .filter(|(name, _)| !matches!(*name, "" | ".."))
             .map(|(name, is_folder)| Entry { name: name.to_owned(), is_folder })
             .collect();
-        crate::sort::ascending(&mut entries);
+        entries.sort();
         entries.dedup();
         entries
     }

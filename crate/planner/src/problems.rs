@@ -74,7 +74,7 @@ impl Problems {
 
     /// Errors first, each kind in the order of the source.
     pub fn into_sorted(mut self) -> Vec<Diagnostic> {
-        planground_lang::sort::by_key(&mut self.found, |diagnostic| (diagnostic.severity, diagnostic.span));
+        self.found.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
         self.found
     }
 

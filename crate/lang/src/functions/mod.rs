@@ -79,7 +79,7 @@ pub(crate) fn find(name: &str) -> Option<&'static Function> {
 /// Every built-in function's name, sorted.
 pub fn function_names() -> Vec<&'static str> {
     let mut names: Vec<&str> = BY_NAME.keys().copied().filter(|name| !name.contains("::")).collect();
-    crate::sort::ascending(&mut names);
+    names.sort();
     names
 }
 

@@ -80,7 +80,7 @@ impl Origins {
                 _ => {}
             }
         }
-        crate::sort::ascending(&mut instances);
+        instances.sort();
         instances.dedup();
         instances
     }

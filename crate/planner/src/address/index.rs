@@ -116,7 +116,7 @@ impl AddressIndex {
                 }
             }
         }
-        planground_lang::sort::ascending(&mut found);
+        found.sort();
         found.dedup();
         (found, visited)
     }

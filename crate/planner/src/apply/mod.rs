@@ -73,7 +73,7 @@ pub(crate) fn outcome(plan: &Plan) -> Outcome {
         .into_iter()
         .filter(|remark| !remark.is_error() && !plan.warnings.contains(remark))
         .collect();
-    planground_lang::sort::by_key(&mut outcome.dooms, |(operation, ..)| *operation);
+    outcome.dooms.sort_by_key(|(operation, ..)| *operation);
     outcome
 }
 

@@ -56,7 +56,7 @@ impl GivenChange {
 
 /// The plan's changes are in the order of their addresses, as `given` is once sorted.
 pub fn plan_given(configuration: &Rc<Configuration>, mut given: Vec<GivenChange>) -> Result<Plan, Refusal> {
-    planground_lang::sort::by(&mut given, |a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
+    given.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
     let nodes: Vec<Option<NodeId>> = given.iter().map(|change| configuration.node_of(&change.address)).collect();
     let mut problems = Problems::default();
     let needs_block = |change: &GivenChange| change.is_declared() && change.action != Action::NoOp;

@@ -154,7 +154,7 @@ impl Outliner<'_> {
         let resources = module.resources.iter().map(|block| self.resource(block));
         let blocks = configured.chain(variables).chain(locals).chain(calls).chain(resources).chain(outputs).collect();
         let mut providers: Vec<_> = module.provider_sources.clone().into_iter().collect();
-        planground_lang::sort::ascending(&mut providers);
+        providers.sort();
         Module { path: self.site.path.clone(), providers, blocks }
     }
 

@@ -153,7 +153,7 @@ fn others(block: &ResourceBlock) -> impl Iterator<Item = &Expr> {
 }
 
 fn distinct(mut sources: Vec<Source>) -> Vec<Source> {
-    planground_lang::sort::ascending(&mut sources);
+    sources.sort();
     sources.dedup();
     sources
 }

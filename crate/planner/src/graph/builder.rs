@@ -70,9 +70,7 @@ impl Builder {
         self.contract(order.iter().copied(), false);
         self.contract(order.iter().rev().copied(), true);
         self.contract(order.iter().copied(), false);
-        planground_lang::sort::by_key(&mut self.edges, |(earlier, later, reason)| {
-            (*later, *earlier, reason.kind == EdgeKind::Join)
-        });
+        self.edges.sort_by_key(|(earlier, later, reason)| (*later, *earlier, reason.kind == EdgeKind::Join));
         self.edges.dedup_by_key(|(earlier, later, _)| (*earlier, *later));
         let mut numbers: Vec<Option<Node>> = (0..self.nodes).map(|node| (node < self.own).then_some(node)).collect();
         self.nodes = self.own;
@@ -104,7 +102,7 @@ impl Builder {
         flip(&mut self.edges);
         let mut into_joins: Vec<(Node, Node, Reason)> =
             self.edges.iter().filter(|edge| edge.1 >= self.own).copied().collect();
-        planground_lang::sort::by_key(&mut into_joins, |edge| edge.1);
+        into_joins.sort_by_key(|edge| edge.1);
         // The reason that is nearest to the one who waits explains a path best.
         let combine = |far: Reason, near: Reason| {
             let (first, second) = if backwards { (far, near) } else { (near, far) };

@@ -1,6 +1,5 @@
 //! The order of creates, updates and reads: that of the configuration's references.
 
-use planground_lang::sort;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -183,7 +182,7 @@ impl Orderer<'_> {
         if references.is_empty() {
             return;
         }
-        sort::by(&mut references, |a, b| a.0.cmp(&b.0));
+        references.sort_by(|a, b| a.0.cmp(&b.0));
         references.dedup_by(|a, b| a.0 == b.0);
         let naming = |key: &Key| references.binary_search_by(|(other, _)| other.cmp(key)).ok();
         // A key that takes no part stands for all of them.

@@ -101,7 +101,7 @@ impl<'a> StoredOnly<'a> {
                     found.retain(|resource| !known.contains(resource));
                 }
             }
-            planground_lang::sort::ascending(&mut found);
+            found.sort();
             found
         })
     }

@@ -19,7 +19,7 @@ pub(crate) fn argument_names(object: &Object, arguments: &Value) -> Vec<Rc<str>>
     let mut all = names(arguments);
     if let Some(computed) = &object.computed {
         all.extend(names(&object.attributes).into_iter().filter(|name| !computed.contains(name)));
-        planground_lang::sort::ascending(&mut all);
+        all.sort();
         all.dedup();
     }
     all
@@ -90,7 +90,7 @@ pub(crate) fn is_equivalent(a: &Value, b: &Value) -> bool {
 
 fn sorted_json(values: &[Value]) -> Vec<String> {
     let mut texts: Vec<String> = values.iter().map(Value::to_json).collect();
-    planground_lang::sort::ascending(&mut texts);
+    texts.sort();
     texts
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Value, hash::derive, quote, sort};
+use planground_lang::{Diagnostic, Value, hash::derive, quote};
 use rustc_hash::FxHashMap;
 
 use super::Detail;
@@ -72,13 +72,13 @@ pub(super) fn avoidable_destroys(plan: &Plan) -> Vec<Diagnostic> {
         new.push(((&*change.address.resource.kind, known), change));
     }
     const GROUPS: usize = 64;
-    sort::by(&mut new, |a, b| a.0.cmp(&b.0));
+    new.sort_by(|a, b| a.0.cmp(&b.0));
     let mut found = Vec::new();
     for group in new.chunk_by(|a, b| a.0 == b.0).take(GROUPS) {
         let ((kind, names), successors) = (&group[0].0, group.iter().map(|(_, change)| *change).collect::<Vec<_>>());
         found.extend(pairs(&old[kind], &successors, names));
     }
-    sort::by(&mut found, |a, b| a.1.address.cmp(&b.1.address));
+    found.sort_by(|a, b| a.1.address.cmp(&b.1.address));
     let is_same_block = |a: &Change, b: &Change| a.resource == b.resource && a.address.module == b.address.module;
     found.chunk_by(|a, b| is_same_block(a.1, b.1)).filter_map(|pairs| warning(plan, pairs)).take(MAX_ERRORS).collect()
 }

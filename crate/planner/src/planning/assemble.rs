@@ -62,7 +62,7 @@ impl Plan {
     fn sort_in(&mut self, changes: Vec<(Change, Detail)>) {
         let mut order: Vec<u32> = (0..changes.len() as u32).collect();
         let sort_key = |origin: &u32| (&changes[*origin as usize].0.address, &changes[*origin as usize].0.deposed);
-        planground_lang::sort::by(&mut order, |a, b| sort_key(a).cmp(&sort_key(b)));
+        order.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
         let mut ids = vec![None; changes.len()];
         (0..).zip(&order).for_each(|(id, origin)| ids[*origin as usize] = Some(ChangeId(id)));
         let mut changes: Vec<_> = changes.into_iter().map(Some).collect();
@@ -113,7 +113,7 @@ impl Plan {
                 ));
             }
         }
-        planground_lang::sort::by(&mut found, |a, b| a.0.address.cmp(&b.0.address));
+        found.sort_by(|a, b| a.0.address.cmp(&b.0.address));
         let mut by_node = vec![None; configuration.links.node_count()];
         for (id, (resource, node)) in (0..).map(ResourceId).zip(&found) {
             match node {

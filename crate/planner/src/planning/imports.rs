@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Span, Type, Value, hash::derive, sort};
+use planground_lang::{Diagnostic, Span, Type, Value, hash::derive};
 use rustc_hash::FxHashMap;
 
 use super::{Dependencies, Existing, Planner, resources::Visit, targeting::Coverage};
@@ -77,7 +77,7 @@ impl Imports {
 
     pub fn check_all_found(&self, problems: &mut Problems) {
         let mut left: Vec<_> = self.requested.iter().collect();
-        sort::by_key(&mut left, |(address, _)| *address);
+        left.sort_by_key(|(address, _)| *address);
         problems.extend(left.into_iter().map(|(address, requested)| missing_import_target(address, requested.span)));
     }
 }

@@ -30,6 +30,6 @@ pub(super) fn changes(walker: &Walker<'_>, state: &State, destroy: bool, coverag
             });
         }
     }
-    planground_lang::sort::by(&mut changes, |a, b| a.name.cmp(&b.name));
+    changes.sort_by(|a, b| a.name.cmp(&b.name));
     changes
 }

@@ -119,7 +119,7 @@ impl Coverage {
         let existing = stored[objects_of(stored, whole)].iter().map(|existing| &existing.object);
         let passed_over = existing.filter(|object| object.deposed.is_none() && !self.asks_for(&object.address));
         values.extend(passed_over.map(|object| (object.address.key.clone(), object.attributes.clone())));
-        planground_lang::sort::by(&mut values, |a, b| a.0.cmp(&b.0));
+        values.sort_by(|a, b| a.0.cmp(&b.0));
         let unknown = || Value::unknown(Type::Dynamic);
         match repetition {
             Repetition::Count(_) => {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Value, is_identifier, quote, sort};
+use planground_lang::{Value, is_identifier, quote};
 
 use crate::object::diff::is_equivalent;
 
@@ -16,7 +16,7 @@ pub(super) fn paired<'a>((before, after): Pair<'a>) -> Vec<(&'a Rc<str>, Pair<'a
     let entries = |value: Option<&'a Value>| value.and_then(Value::entries).unwrap_or_default().iter();
     let present = |value: Option<&'a Value>, name: &str| value?.get(name).filter(|part| !part.is_null());
     let mut names: Vec<&Rc<str>> = entries(before).chain(entries(after)).map(|(name, _)| name).collect();
-    sort::ascending(&mut names);
+    names.sort();
     names.dedup();
     let pairs = names.into_iter().map(|name| (name, (present(before, name), present(after, name))));
     pairs.filter(|(_, (before, after))| before.is_some() || after.is_some()).collect()

@@ -40,7 +40,7 @@ impl Ancestry {
 
     /// `None` is the empty set.
     pub fn union(&mut self, mut parts: Vec<SetId>) -> Option<SetId> {
-        planground_lang::sort::by_key(&mut parts, |part| (self.set(*part).fingerprint, std::cmp::Reverse(*part)));
+        parts.sort_by_key(|part| (self.set(*part).fingerprint, std::cmp::Reverse(*part)));
         parts.dedup_by_key(|part| self.set(*part).fingerprint);
         if parts.len() > 1 { Some(self.add(None, parts)) } else { parts.pop() }
     }

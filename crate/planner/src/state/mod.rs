@@ -76,5 +76,5 @@ impl Object {
 }
 
 pub(crate) fn sort(objects: &mut [Object]) {
-    planground_lang::sort::by(objects, Object::compare_places);
+    objects.sort_by(Object::compare_places);
 }

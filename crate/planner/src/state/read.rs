@@ -206,6 +206,6 @@ fn attributes(instance: &Json, builtin: Option<Builtin>) -> Result<Value, Diagno
     let key = |step: &Json| Key::from_value(&step.get("value").map(|key| key.get("value").unwrap_or(key))?.to_value());
     let path = |steps: &Json| steps.as_array().filter(|steps| !steps.is_empty())?.iter().map(key).collect();
     let mut paths: Vec<Vec<Key>> = list(Some(instance), "sensitive_attributes")?.iter().filter_map(path).collect();
-    planground_lang::sort::ascending(&mut paths);
+    paths.sort();
     Ok(mark_sensitive(&value, &paths, 0))
 }

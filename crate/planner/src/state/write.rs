@@ -63,7 +63,7 @@ impl State {
             let flatten = || {
                 let mut names: Vec<String> =
                     self.ancestry.resources(set, |_| true).iter().map(ToString::to_string).collect();
-                planground_lang::sort::ascending(&mut names);
+                names.sort();
                 names.dedup();
                 (names.len(), joined(names.iter().map(|name| quote(name))))
             };

@@ -98,6 +98,6 @@ fn each(collection: &Value) -> Result<Vec<Instance>, (String, &'static str)> {
         None => Err((format!("The set holds {}, not strings.", value.ty().describe()), "Use a map, or tostring(…).")),
     };
     let mut instances = members.iter().map(member).collect::<Result<Vec<_>, _>>()?;
-    planground_lang::sort::by(&mut instances, |a, b| a.key.cmp(&b.key));
+    instances.sort_by(|a, b| a.key.cmp(&b.key));
     Ok(instances)
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use petgraph::Direction;
-use planground_lang::{Value, sort};
+use planground_lang::Value;
 use planground_planner::{Action, Target};
 use planground_sim::{Before, EventKind, InstanceId};
 
@@ -88,7 +88,7 @@ pub(super) fn limits_for_pressure(open: &Rc<Prepared>, seed: u64) -> Vec<Rc<Bloc
             }
         }
     }
-    sort::by_key(&mut found, |(_, count)| usize::MAX - count);
+    found.sort_by_key(|(_, count)| usize::MAX - count);
     found.into_iter().map(|(block, _)| Rc::new(block)).collect()
 }
 

@@ -1,6 +1,6 @@
 //! What holds a variant back, once its settings are the best.
 
-use planground_lang::{Span, sort};
+use planground_lang::Span;
 use planground_planner::EdgeKind;
 use planground_sim::{Bound, Cause, Millis, OperationId};
 use serde::Serialize;
@@ -128,7 +128,7 @@ pub(super) fn slow_dependencies(study: &Study, trial: &Trial, ran: &Ran, seeds: 
         Some(SlowDependency { on, file: file.to_string(), line, adds_ms: saved / seeds.len() as u64 })
     };
     let mut found: Vec<SlowDependency> = spans.into_iter().filter_map(examine).collect();
-    sort::by_key(&mut found, |slow| Millis::MAX - slow.adds_ms);
+    found.sort_by_key(|slow| Millis::MAX - slow.adds_ms);
     found
 }
 

@@ -140,7 +140,7 @@ impl<'a> Bridge<'a> {
         let select = |selector| self.matching.select(&self.planned, Some(selector), &service.block);
         let mut members: Vec<_> = service.members.iter().flat_map(select).collect();
         members.retain(|member| self.planned.plan.changes[*member as usize].address.resource.mode == Mode::Managed);
-        planground_lang::sort::ascending(&mut members);
+        members.sort();
         members.dedup();
         sim::Service { members, min_healthy: service.min_healthy }
     }

@@ -51,7 +51,7 @@ pub(super) fn holdings(plan: &Plan, assignment: &Assignment) -> Vec<Holding> {
         let before = held_by(change.before.as_ref(), &locked);
         let after = held_by(plan.outcome().value(ChangeId(holder)), &locked);
         let mut all = [&before[..], &after[..]].concat();
-        planground_lang::sort::ascending(&mut all);
+        all.sort();
         all.dedup();
         holdings.extend(all.into_iter().filter(|held| *held != holder).map(|held| Holding {
             holder,
@@ -60,7 +60,7 @@ pub(super) fn holdings(plan: &Plan, assignment: &Assignment) -> Vec<Holding> {
             after: after.binary_search(&held).is_ok(),
         }));
     }
-    planground_lang::sort::by_key(&mut holdings, |holding| holding.held);
+    holdings.sort_by_key(|holding| holding.held);
     holdings
 }
 
@@ -73,6 +73,6 @@ fn held_by(object: Option<&Value>, locked: &FxHashMap<&str, InstanceId>) -> Vec<
         pending.extend(value.elements().unwrap_or_default());
         pending.extend(value.entries().unwrap_or_default().iter().map(|(_, value)| value));
     }
-    planground_lang::sort::ascending(&mut held);
+    held.sort();
     held
 }

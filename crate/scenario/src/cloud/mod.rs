@@ -33,7 +33,7 @@ pub(crate) struct Assignment {
 
 /// Keeps the order of equals, so that the later block wins a tie.
 fn weakest_first(mut blocks: Vec<Rc<Block>>) -> Vec<Rc<Block>> {
-    planground_lang::sort::by_key(&mut blocks, |block| block.selector.as_ref().map(Selector::specificity));
+    blocks.sort_by_key(|block| block.selector.as_ref().map(Selector::specificity));
     blocks
 }
 

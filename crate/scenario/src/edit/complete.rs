@@ -1,6 +1,6 @@
 //! What could be typed at the cursor.
 
-use planground_lang::{Files, path, quote, sort};
+use planground_lang::{Files, path, quote};
 
 use super::outline::{Outline, Outlined, Position, is_word};
 use super::references::{self, labels_of, module_texts};
@@ -123,7 +123,7 @@ fn selectors(picture: &Picture) -> Vec<Completion> {
     broad.extend(
         picture.boxes.iter().flat_map(|drawn| [(drawn.type_selector(), "type"), (drawn.provider.clone(), "provider")]),
     );
-    sort::ascending(&mut broad);
+    broad.sort();
     broad.dedup();
     let broad = broad.iter().map(|(label, detail)| option(CompletionKind::Selector, label, detail));
     broad.chain(addresses(picture)).collect()

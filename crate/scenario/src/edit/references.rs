@@ -1,6 +1,6 @@
 //! Completion in a configuration: references, functions and the language's own blocks.
 
-use planground_lang::{Files, decode, function_names, path, sort};
+use planground_lang::{Files, decode, function_names, path};
 
 use super::complete::{block, option, setting};
 use super::outline::{Outline, Outlined};
@@ -132,7 +132,7 @@ pub fn members(files: &dyn Files, folder: &str, module: &[Outline], owner: &str)
             (arguments.chain(["id"]).map(str::to_owned).collect(), "attribute")
         }
     };
-    sort::ascending(&mut names);
+    names.sort();
     Some(names.iter().map(|name| option(CompletionKind::Reference, name, detail)).collect())
 }
 

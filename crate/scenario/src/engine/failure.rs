@@ -124,7 +124,7 @@ impl Ran {
         let outcomes = (0..).zip(&trace.outcome);
         let mut failed: Vec<OperationId> =
             outcomes.filter(|(_, it)| matches!(it, Outcome::Failed(_))).map(|(id, _)| id).collect();
-        planground_lang::sort::by_key(&mut failed, |operation| trace.ended[*operation as usize]);
+        failed.sort_by_key(|operation| trace.ended[*operation as usize]);
         let mut errors: Vec<Diagnostic> = failed.into_iter().filter_map(|operation| self.failure(operation)).collect();
         errors.extend(self.prepared.planned.standing_errors().cloned());
         distinct(errors)

@@ -59,7 +59,7 @@ impl Scenario {
         let mut reader = Reader::new(&sources);
         let root = file.map_or_else(|| Block::new(&ROOT, Origin::Default), |file| reader.file(file, Origin::Scenario));
         if reader.diagnostics.iter().any(Diagnostic::is_error) {
-            planground_lang::sort::by_key(&mut reader.diagnostics, |diagnostic| diagnostic.span);
+            reader.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
             reader.diagnostics.truncate(planground_planner::limits::MAX_ERRORS);
             return Err(reader.diagnostics);
         }

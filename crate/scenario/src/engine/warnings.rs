@@ -33,7 +33,7 @@ impl Scenario {
             let of_blocks = self.simulate.iter().flat_map(|block| of_block(block, &distinct));
             warnings.extend(of_services.chain(of_blocks).take(MOST_WARNINGS));
         }
-        planground_lang::sort::by_key(&mut warnings, |warning| warning.span);
+        warnings.sort_by_key(|warning| warning.span);
         warnings
     }
 }

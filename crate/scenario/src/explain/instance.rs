@@ -1,6 +1,5 @@
 //! Everything about one instance, or one of its operations.
 
-use planground_lang::sort;
 use planground_planner::{Action, ChangeId};
 use planground_sim::{Millis, NEVER, OperationId};
 
@@ -25,7 +24,7 @@ pub fn cell(shown: &Shown, lane: usize, index: u32, at: Millis) -> Option<Explan
         Some(played) => {
             let own = (0..).zip(played.drawn.operations.cell.iter()).filter(|(_, cell)| **cell == index);
             let mut operations: Vec<OperationId> = own.map(|(id, _)| id).collect();
-            sort::by_key(&mut operations, |id| played.run.trace().started[*id as usize]);
+            operations.sort_by_key(|id| played.run.trace().started[*id as usize]);
             played.tell(&mut answer, current, &operations, &changes, at);
         }
         None => scene.tell_changes(&mut answer, &changes),
@@ -99,7 +98,7 @@ impl Played<'_> {
             told_until = if ended == NEVER { since } else { since.max(ended as f64) };
             answer.changes_at(&self.drawn.operations.tracks.at[self.drawn.operations.tracks.segments(id)], at);
         }
-        sort::by(&mut answer.history, |a, b| a.from_ms.total_cmp(&b.from_ms));
+        answer.history.sort_by(|a, b| a.from_ms.total_cmp(&b.from_ms));
         // Who holds a slot, and which dependency is awaited, can change with any event.
         if self.run.cause_at(current, at).is_some_and(|cause| cause != planground_sim::Cause::Working) {
             answer.changes_at(&self.drawn.event_times, at);

@@ -1,6 +1,5 @@
 //! Why one thing comes after another.
 
-use planground_lang::sort;
 use planground_planner::{self as planner, EdgeKind};
 use planground_sim::{Action, NEVER, OperationId, Reason};
 
@@ -150,7 +149,7 @@ impl Played<'_> {
         } else if direct.is_empty() {
             sentences.push(say!("The {} waits for no other operation.", noun));
         }
-        sort::by_key(&mut direct, group);
+        direct.sort_by_key(group);
         let groups: Vec<_> = direct.chunk_by(|a, b| group(a) == group(b)).collect();
         let tell = |edges: &&[Reasoned<Reason>]| {
             let Reasoned { from, reason, .. } = edges[0];

@@ -15,7 +15,7 @@ fn least_beside(plan: &Plan, backwards: bool, mark: impl Fn(&Operation) -> Optio
     }
     let mut marked: Vec<(u32, usize)> =
         plan.operations.iter().zip(0..).filter_map(|(it, at)| Some((mark(it)?, at))).collect();
-    planground_lang::sort::ascending(&mut marked);
+    marked.sort();
     let mut least = vec![u32::MAX; next.len()];
     for (mark, operation) in marked {
         let mut pending = next[operation].clone();

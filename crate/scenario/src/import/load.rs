@@ -83,7 +83,7 @@ fn nest(mut leaves: Vec<(&str, Value)>, depth: usize) -> Value {
     fn split(path: &str, depth: usize) -> (&str, Option<&str>) {
         path.split_once('.').filter(|_| depth > 0).map_or((path, None), |(first, rest)| (first, Some(rest)))
     }
-    planground_lang::sort::by(&mut leaves, |a, b| split(a.0, depth).cmp(&split(b.0, depth)));
+    leaves.sort_by(|a, b| split(a.0, depth).cmp(&split(b.0, depth)));
     Value::object(leaves.chunk_by(|a, b| split(a.0, depth).0 == split(b.0, depth).0).map(|group| {
         let inner: Vec<_> =
             group.iter().filter_map(|(path, value)| Some((split(path, depth).1?, value.clone()))).collect();

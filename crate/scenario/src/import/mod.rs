@@ -134,7 +134,7 @@ fn write(outline: &Outline, header: Header, instances: &[Instance]) -> MemoryFil
 }
 
 fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
-    planground_lang::sort::ascending(&mut items);
+    items.sort();
     items.dedup();
     items
 }

@@ -32,7 +32,7 @@ impl Names {
     pub fn anonymous(self) -> Names {
         let mut known = self.known.into_inner();
         let mut entries: Vec<_> = known.iter_mut().collect();
-        planground_lang::sort::by(&mut entries, |a, b| a.0.cmp(b.0));
+        entries.sort_by(|a, b| a.0.cmp(b.0));
         for group in entries.chunk_by_mut(|a, b| a.0.0 == b.0.0) {
             let width = group.len().to_string().len();
             for (number, ((namespace, _), name)) in (1..).zip(group) {

@@ -132,9 +132,7 @@ impl<'a> Index<'a> {
             }
         }
         for instance in &mut plan.instances {
-            planground_lang::sort::by(&mut instance.uses, |a, b| {
-                (&a.argument, &a.address).cmp(&(&b.argument, &b.address))
-            });
+            instance.uses.sort_by(|a, b| (&a.argument, &a.address).cmp(&(&b.argument, &b.address)));
             instance.uses.dedup_by(|a, b| a.argument == b.argument && a.address == b.address);
         }
     }
@@ -144,7 +142,7 @@ impl<'a> Index<'a> {
         let named =
             |object: Option<&Json>| self.named_in(object.and_then(|it| it.get(&source.argument)), &source.block);
         let mut found = [named(objects.before), named(objects.after)].concat();
-        planground_lang::sort::ascending(&mut found);
+        found.sort();
         found.dedup();
         // An unknown value may be about to take in a new instance, whose id nobody has yet.
         let is_replaced = |at: &usize| plan.instances[*at].action.is_replacement();

@@ -105,7 +105,7 @@ impl<'a> RealPlan<'a> {
         if found.len() > MAX_INSTANCES {
             return Err(Diagnostic::exhaustion("Too many instances", format!("{name} has more than {MAX_INSTANCES}.")));
         }
-        planground_lang::sort::by(&mut found, |(a, _), (b, _)| a.place().cmp(&b.place()));
+        found.sort_by(|(a, _), (b, _)| a.place().cmp(&b.place()));
         let (instances, objects) = found.into_iter().unzip();
         Ok(RealPlan { dialect: dialect(document), is_partial: is_partial(document), instances, objects })
     }
@@ -160,7 +160,7 @@ fn describe<'a>(instance: &mut Instance, entry: &'a Json, change: &'a Json) -> O
     instance.importing = change.get("importing").is_some_and(|importing| !importing.is_null());
     let forcing = items(change, "replace_paths").iter().filter_map(|path| path.as_array()?.first()?.as_str());
     instance.forced_by = forcing.map(Rc::from).collect();
-    planground_lang::sort::ascending(&mut instance.forced_by);
+    instance.forced_by.sort();
     instance.forced_by.dedup();
     let object = |name| change.get(name).filter(|object| !object.is_null());
     Objects {

@@ -91,7 +91,7 @@ impl Recording {
             Some([(start, if took == 0 { 1 } else { 3 }, 1), (start + took, if took == 0 { 1 } else { 0 }, -1)])
         });
         let mut steps: Vec<(Millis, u8, i32)> = steps.flatten().collect();
-        planground_lang::sort::by_key(&mut steps, |(at, turn, _)| (*at, *turn));
+        steps.sort_by_key(|(at, turn, _)| (*at, *turn));
         let running = steps.iter().scan(0, |running, (.., step)| {
             *running += step;
             Some(*running)

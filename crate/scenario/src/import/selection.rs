@@ -24,7 +24,7 @@ impl<'a> Selection<'a> {
         let mut all: Vec<Input<'a>> = files.iter().map(|(name, bytes)| Input { name, bytes }).collect();
         // Installed modules bring fixtures of their own.
         all.retain(|file| !file.name.split('/').any(|part| part == ".terraform"));
-        planground_lang::sort::by_key(&mut all, |file| file.name.matches('/').count());
+        all.sort_by_key(|file| file.name.matches('/').count());
         let folder = all
             .iter()
             .find(|file| is_configuration(file.name))

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use planground_lang::sort;
 use planground_planner::{Mode, OperationKind};
 use planground_sim::Millis;
 
@@ -40,7 +39,7 @@ fn type_of(logged: &Logged) -> String {
 /// The time below which one part in so many lie.
 fn quantile(times: impl Iterator<Item = Millis>, parts: usize) -> Option<Millis> {
     let mut times: Vec<Millis> = times.collect();
-    sort::ascending(&mut times);
+    times.sort();
     times.get(times.len() / parts).copied()
 }
 

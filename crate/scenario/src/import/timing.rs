@@ -64,7 +64,7 @@ impl<'a> Matches<'a> {
     pub fn peak(&self) -> u32 {
         let ended = self.found.values().filter_map(|logged| Some([(logged.start?.line, 1), (logged.end?.line, -1)]));
         let mut steps: Vec<(u32, i32)> = ended.flatten().collect();
-        planground_lang::sort::ascending(&mut steps);
+        steps.sort();
         let running = steps.iter().scan(0, |running, (_, step)| {
             *running += step;
             Some(*running)
@@ -85,7 +85,7 @@ impl<'a> Matches<'a> {
                 samples.entry((group, kind)).or_default().extend(time.expected());
             }
         }
-        samples.values_mut().for_each(|times| planground_lang::sort::ascending(times));
+        samples.values_mut().for_each(|times| times.sort());
         let mut coverage = Coverage::default();
         for (index, instance) in plan.instances.iter_mut().enumerate() {
             for &kind in instance.operations() {

@@ -1,6 +1,6 @@
 //! Which paths a link may hold, and where its files go within one folder.
 
-use planground_lang::{Diagnostic, MemoryFiles, path, sort};
+use planground_lang::{Diagnostic, MemoryFiles, path};
 use rustc_hash::FxHashSet;
 
 const MAX_PATH_BYTES: usize = 1024;
@@ -46,7 +46,7 @@ pub(super) fn check_paths(paths: &[&str]) -> Result<(), Diagnostic> {
         Diagnostic::error("A link cannot hold this file", format!("The path {shown:?} {fault}."))
     };
     let mut sorted = paths.to_vec();
-    sort::ascending(&mut sorted);
+    sorted.sort();
     for (index, &path) in sorted.iter().enumerate() {
         if let Some(fault) = fault(path) {
             return Err(refuse(path, fault));

@@ -1,6 +1,5 @@
 //! The order of a variant's operations.
 
-use planground_lang::sort;
 use planground_planner::{Change, OperationKind, Plan};
 use planground_sim::{Dependencies, Node as SimNode, Place};
 use serde::Serialize;
@@ -69,7 +68,7 @@ impl OperationGraph {
             Node::Operation { address: address.to_string(), action: operation.kind, deposed }
         });
         let nodes = operations.chain(std::iter::repeat(Node::Join {})).take(node_count).collect();
-        sort::ascending(&mut edges);
+        edges.sort();
         edges.dedup();
         Self { nodes, edges }
     }

@@ -1,6 +1,5 @@
 //! The same order in fewer edges, for drawing.
 
-use planground_lang::sort;
 use rustc_hash::FxHashSet;
 
 use crate::view::edges::{Reasoned, reduce, through_joins};
@@ -52,12 +51,12 @@ fn without_needless_joins(operations: u32, nodes: usize, edges: &[(u32, u32)]) -
         }
         // Sorted, here and below, so that the picture does not depend on the order of a hash set.
         let mut neighbours: Vec<u32> = sources.into_iter().chain(targets).filter(|node| *node >= operations).collect();
-        sort::ascending(&mut neighbours);
+        neighbours.sort();
         pending.extend(neighbours);
     }
     let mut kept: Vec<(u32, u32)> =
         (0..).zip(after).flat_map(|(earlier, all)| all.into_iter().map(move |later| (earlier, later))).collect();
-    sort::ascending(&mut kept);
+    kept.sort();
     kept
 }
 

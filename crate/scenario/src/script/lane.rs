@@ -1,6 +1,5 @@
 //! The runs of several applies, joined into one lane.
 
-use planground_lang::sort;
 use planground_sim::{Before, Instance, InstanceId, Millis, Run};
 use serde::Serialize;
 
@@ -94,7 +93,7 @@ impl Record {
             self.shifts.extend(number.map(|number| (start + point.at, number, shift)));
         }
         // An object that nothing waits for may become healthy during a later apply.
-        sort::by_key(&mut self.shifts, |(at, ..)| *at);
+        self.shifts.sort_by_key(|(at, ..)| *at);
     }
 
     pub fn lane(&self, model: &Ran) -> ScriptLane {

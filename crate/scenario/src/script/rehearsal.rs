@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Value, sort};
+use planground_lang::{Diagnostic, Value};
 use planground_planner::{Action as PlannedAction, ActionReason, Change, Ending, OperationId, State, Target, Targets};
 use planground_sim::{self as sim, Action, InstanceId, Millis, Order};
 use rustc_hash::FxHashSet;
@@ -160,7 +160,7 @@ impl<'a> Rehearsal<'a> {
             return Ok(());
         }
         let mut instances: Vec<InstanceId> = operations.iter().map(|(instance, _)| *instance).collect();
-        sort::ascending(&mut instances);
+        instances.sort();
         instances.dedup();
         let parallelism = self.parallelism(&mut instances.iter().filter_map(|id| in_whole[*id as usize]));
         let simulation = targeted::restricted(&prepared.simulation, &runs, parallelism);

@@ -3,7 +3,6 @@
 use petgraph::Direction;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
-use planground_lang::sort;
 use planground_planner::{Action, Change, EdgeKind, Graph, Key, Plan, Target};
 use planground_sim::{self as sim, InstanceId, Millis, Step};
 
@@ -24,7 +23,7 @@ pub(super) fn for_rollouts(model: &Ran) -> Vec<Stage> {
     let (graph, trace) = (model.run.simulation().graph(), model.run.trace());
     let mut rollouts: Vec<&[Step]> = graph.steps().chunk_by(|a, b| a.rollout == b.rollout).collect();
     // Targeting a dependent would pull in all of its dependency, so that comes first, as it ended first.
-    sort::by_key(&mut rollouts, |steps| {
+    rollouts.sort_by_key(|steps| {
         let end =
             |id: &u32| (graph.work().operations[*id as usize].action != sim::Action::Delete, trace.ended[*id as usize]);
         steps.iter().flat_map(|step| &step.operations).map(end).max()
@@ -82,10 +81,10 @@ pub(super) fn for_limits(model: &Ran, variant: &Variant, scope: &Scope) -> Vec<S
     let resource_of = |id: &u32| model.prepared.operation(*id).0.resource.0 as usize;
     let mut limits: Vec<&sim::Limit> = simulation.settings().limits.iter().collect();
     limits.retain(|limit| limit.parallelism < variant.parallelism().min(limit.operations.len() as u32));
-    sort::by_key(&mut limits, |limit| limit.parallelism);
+    limits.sort_by_key(|limit| limit.parallelism);
     let operations = |limits: &[&sim::Limit]| limits.iter().flat_map(|it| it.operations.clone()).collect::<Vec<_>>();
     let mut groups: Vec<Vec<u32>> = limits.chunk_by(|a, b| a.parallelism == b.parallelism).map(operations).collect();
-    sort::by_key(&mut groups, |group| group.iter().map(|id| model.run.trace().ended[*id as usize]).max());
+    groups.sort_by_key(|group| group.iter().map(|id| model.run.trace().ended[*id as usize]).max());
 
     let (graph, needs) = (plan.resource_graph(), scope.pull());
     let mut stages = Vec::new();

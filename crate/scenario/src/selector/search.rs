@@ -47,7 +47,7 @@ impl Index {
         selected.for_each(|group| instances.extend_from_slice(group));
         // The stable sort merges runs that are in order already.
         if !instances.is_sorted() {
-            planground_lang::sort::ascending(&mut instances);
+            instances.sort();
         }
         instances
     }

@@ -35,7 +35,7 @@ pub(crate) fn unmatched(selector: &Selector, span: Option<Span>, plans: &[&Plann
     if candidates.is_empty() {
         candidates.extend(resources().flat_map(spellings));
     }
-    planground_lang::sort::ascending(&mut candidates);
+    candidates.sort();
     candidates.dedup();
     let text = selector.to_string();
     let names = || candidates.iter().map(String::as_str);

@@ -72,7 +72,7 @@ impl Given {
             Given::Latency(Latency::Uniform { min, max }) => min.midpoint(*max) as f64,
             Given::Latency(Latency::Samples(samples)) => {
                 let mut sorted = samples.clone();
-                planground_lang::sort::ascending(&mut sorted);
+                sorted.sort();
                 sorted.get(sorted.len() / 2)?.midpoint(sorted[(sorted.len() - 1) / 2]) as f64
             }
             _ => return None,

@@ -1,6 +1,6 @@
 //! Which setting a sweep varies, and over which values unless they are given.
 
-use planground_lang::{Diagnostic, Value, sort};
+use planground_lang::{Diagnostic, Value};
 use planground_planner::Input;
 use serde::{Deserialize, Serialize};
 
@@ -113,7 +113,7 @@ impl Study {
             _ => around(4.0).map(f64::ceil).to_vec(),
         };
         values.extend(current);
-        sort::by(&mut values, f64::total_cmp);
+        values.sort_by(f64::total_cmp);
         values.dedup();
         let is_time = matches!(kind, Kind::Duration { .. } | Kind::Latency);
         Ok(values

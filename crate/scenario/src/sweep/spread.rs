@@ -1,6 +1,5 @@
 //! The figures of many runs of one variant.
 
-use planground_lang::sort;
 use planground_sim::{Behaviour, Jitter, Latency, Millis, Order};
 use serde::Serialize;
 
@@ -44,8 +43,8 @@ impl Spread {
             bounds.push(summary.lower_bound_ms);
         }
         let mut times = if succeeded.is_empty() { all } else { succeeded };
-        sort::ascending(&mut times);
-        sort::ascending(&mut bounds);
+        times.sort();
+        bounds.sort();
         let median_ms = percentile(&times, 50).0;
         Ok(Spread {
             runs,

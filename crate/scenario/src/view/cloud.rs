@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use planground_lang::sort;
 use planground_sim::Action;
 use rustc_hash::FxHashSet;
 
@@ -63,7 +62,7 @@ impl Shown {
         }
         let boxes = self.drawing.picture.boxes.iter().zip(busy).filter(|(_, is_busy)| *is_busy);
         let mut types: Vec<String> = boxes.map(|(drawn, _)| drawn.type_selector()).collect();
-        sort::ascending(&mut types);
+        types.sort();
         let mut seen = FxHashSet::default();
         let labels = self.scenario.simulate.iter().map(|block| block.label.to_string()).chain(types);
         self.clouds(None, &mut labels.filter(|label| seen.insert(label.clone())))

@@ -6,7 +6,6 @@ use std::ops::Range;
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, EdgeRef};
-use planground_lang::sort;
 
 /// The most edges visited in one pass. Past it, a huge graph is drawn with some edges missing or redundant.
 const MAX_VISITS: usize = 10_000_000;
@@ -81,7 +80,7 @@ pub fn reduce<R: Copy>(nodes: u32, edges: &[Reasoned<R>]) -> Vec<Reasoned<R>> {
         kept.extend_from_slice(&direct);
         incoming[to as usize] = direct;
     }
-    sort::by_key(&mut kept, |edge| (edge.to, edge.from));
+    kept.sort_by_key(|edge| (edge.to, edge.from));
     kept
 }
 

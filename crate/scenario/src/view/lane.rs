@@ -1,6 +1,5 @@
 //! One variant's run, as the page draws it.
 
-use planground_lang::sort;
 use planground_planner::{self as planner, Plan};
 use planground_sim::{self as sim, Before, Dependencies, Order, Run};
 
@@ -94,7 +93,7 @@ fn health_changes(run: &Run, cell_of_instance: &[u32]) -> Vec<HealthChange> {
         let cell = cell_of_instance[point.instance as usize];
         changes.push(HealthChange { cell, at: point.at as f64, healthy: now.0 - old.0, objects: now.1 - old.1 });
     }
-    sort::by_key(&mut changes, |change| change.cell);
+    changes.sort_by_key(|change| change.cell);
     changes
 }
 

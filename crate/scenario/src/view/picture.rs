@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use petgraph::visit::EdgeRef;
-use planground_lang::{Span, sort};
+use planground_lang::Span;
 use planground_planner::{self as planner, Address, Mode, ModulePath, Reason, Resource};
 use rustc_hash::FxHashMap;
 
@@ -36,7 +36,7 @@ pub struct Placement {
 impl Drawing {
     pub fn new(plans: &[Rc<Planned>]) -> Self {
         let mut resources: Vec<&Resource> = plans.iter().flat_map(|planned| &planned.plan.resources).collect();
-        sort::by(&mut resources, |a, b| a.address.cmp(&b.address));
+        resources.sort_by(|a, b| a.address.cmp(&b.address));
         resources.dedup_by(|a, b| a.address == b.address);
         let box_of = |own: &Resource| resources.partition_point(|other| other.address < own.address) as u32;
         let place = |planned: &Rc<Planned>| Placement {
@@ -66,7 +66,7 @@ impl Drawing {
         let boxes: Vec<ResourceBox> = (0..).zip(&resources).map(draw).collect();
 
         let mut dependencies: Vec<_> = placements.iter().flat_map(|placed| placed.dependencies(boxes.len())).collect();
-        sort::by_key(&mut dependencies, |edge| (edge.to, edge.from, edge.reason.kind == planner::EdgeKind::Stored));
+        dependencies.sort_by_key(|edge| (edge.to, edge.from, edge.reason.kind == planner::EdgeKind::Stored));
         dependencies.dedup_by_key(|edge| (edge.to, edge.from));
         let drawn = |edge: Reasoned<Reason>| Edge { from: edge.from, to: edge.to, kind: edge_kind(edge.reason.kind) };
         let edges = reduce(boxes.len() as u32, &dependencies).into_iter().map(drawn).collect();
@@ -136,7 +136,7 @@ fn assign_cells(plans: &[Rc<Planned>], placements: &mut [Placement]) -> (Vec<Add
             instances.push((r#box, &change.address, plan_index, index));
         }
     }
-    sort::by_key(&mut instances, |(r#box, address, ..)| (*r#box, *address));
+    instances.sort_by_key(|(r#box, address, ..)| (*r#box, *address));
     let (mut addresses, mut cells) = (Vec::new(), Cells::default());
     for (r#box, address, plan_index, index) in instances {
         if addresses.last() != Some(address) {

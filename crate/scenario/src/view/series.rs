@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use planground_lang::sort;
 use planground_sim::{Bucket, Point};
 
 use super::wire::{Column, Series, SeriesKind};
@@ -18,7 +17,7 @@ pub fn series(ran: &Ran, cell_of_instance: &[u32]) -> Vec<Series> {
         let points =
             run.health(index).iter().map(|point| Point { at: point.at, value: point.healthy.into() }).collect();
         let mut members: Column<u32> = service.members.iter().map(|id| cell_of_instance[*id as usize]).collect();
-        sort::ascending(&mut members);
+        members.sort();
         members.dedup();
         all.push(Series { members, ..chart(SeriesKind::Healthy, named.name.to_string(), service.min_healthy, points) });
     }
@@ -39,9 +38,9 @@ pub fn series(ran: &Ran, cell_of_instance: &[u32]) -> Vec<Series> {
 /// The indices of the greatest counts above zero, in their order.
 fn busiest(counts: impl Iterator<Item = usize>) -> Vec<usize> {
     let mut ranked: Vec<_> = counts.enumerate().filter(|(_, count)| *count > 0).collect();
-    sort::by_key(&mut ranked, |(_, count)| Reverse(*count));
+    ranked.sort_by_key(|(_, count)| Reverse(*count));
     let mut indices: Vec<usize> = ranked.iter().take(MAX_CHARTS).map(|(index, _)| *index).collect();
-    sort::ascending(&mut indices);
+    indices.sort();
     indices
 }
 

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use planground_lang::sort;
 use planground_sim::{self as sim, EventKind, Millis, NEVER, Outcome, Run};
 
 use super::wire::{Action, Column, Health, LaneCells, NONE, Operations, State, Tracks};
@@ -97,7 +96,7 @@ fn attempts(run: &Run) -> Vec<(u32, Millis)> {
             attempts.push((id, event.at));
         }
     }
-    sort::by_key(&mut attempts, |(id, _)| *id);
+    attempts.sort_by_key(|(id, _)| *id);
     attempts
 }
 
@@ -123,7 +122,7 @@ pub struct HealthChange {
 pub fn cells(actions: &[Option<Action>], operations: &Operations, mut health: &[HealthChange]) -> LaneCells {
     let mut by_cell: Vec<u32> = (0..operations.cell.len() as u32).collect();
     // Among equals, the operation that starts first is shown.
-    sort::by_key(&mut by_cell, |id| (operations.cell[*id as usize], operations.start[*id as usize].to_bits()));
+    by_cell.sort_by_key(|id| (operations.cell[*id as usize], operations.start[*id as usize].to_bits()));
     let mut by_cell = &by_cell[..];
     let mut cells = LaneCells { tracks: Tracks::empty(), ..LaneCells::default() };
     let mut moments = Vec::new();
@@ -134,7 +133,7 @@ pub fn cells(actions: &[Option<Action>], operations: &Operations, mut health: &[
         moments.push(0.0);
         moments.extend(changes.iter().map(|change| change.at));
         own.iter().for_each(|id| moments.extend_from_slice(&operations.tracks.at[operations.tracks.segments(*id)]));
-        sort::by(&mut moments, f64::total_cmp);
+        moments.sort_by(f64::total_cmp);
         moments.dedup();
 
         let idle = if action.is_some() { State::Unchanged } else { State::Absent };

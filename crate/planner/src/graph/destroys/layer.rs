@@ -86,7 +86,7 @@ impl<'a> Layer<'a, '_> {
             }
         }
         let mut inside: Vec<SetId> = candidates.into_iter().collect();
-        planground_lang::sort::ascending(&mut inside);
+        inside.sort();
         let mut nodes: FxHashMap<SetId, Option<Node>> = FxHashMap::default();
         inside.retain(|id| {
             let set = ancestry.set(*id);
@@ -95,7 +95,7 @@ impl<'a> Layer<'a, '_> {
             reaches && nodes.insert(*id, None).is_none()
         });
         let mut dependents = dependents.to_vec();
-        planground_lang::sort::by_key(&mut dependents, |(node, _)| &destroys.change(*node).address.module);
+        dependents.sort_by_key(|(node, _)| &destroys.change(*node).address.module);
         for instance in
             dependents.chunk_by(|a, b| destroys.change(a.0).address.module == destroys.change(b.0).address.module)
         {

@@ -175,7 +175,7 @@ impl<'a> Destroys<'a> {
             .copied()
             .filter(is_linked)
             .collect();
-        planground_lang::sort::ascending(&mut found);
+        found.sort();
         found.dedup();
         found
     }

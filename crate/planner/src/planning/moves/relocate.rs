@@ -54,7 +54,7 @@ pub(in crate::planning) fn apply(
             relocate(configuration, existing, address);
         }
     }
-    planground_lang::sort::by(objects, |a, b| a.object.compare_places(&b.object));
+    objects.sort_by(|a, b| a.object.compare_places(&b.object));
 }
 
 /// What an object at this address takes up, so that the statement can move no other there.

@@ -29,9 +29,7 @@ pub(in crate::import) fn recover(
             .filter(|(_, it)| !matches!(it.action, Action::Delete | Action::Forget))
             .map(|(at, it)| (it.address.without_keys(), at)),
     );
-    planground_lang::sort::by_key(&mut witnesses, |(block, at)| {
-        (block.clone(), plan.instances[*at].action != Action::NoOp)
-    });
+    witnesses.sort_by_key(|(block, at)| (block.clone(), plan.instances[*at].action != Action::NoOp));
     witnesses.dedup_by(|a, b| a.0 == b.0);
     if witnesses.is_empty() {
         return Ok(0);

@@ -40,7 +40,7 @@ pub(in crate::import) fn read(sources: &Sources, path: &str) -> Read<(Header, Ve
     }
     let mut instances =
         entries.iter().map(|entry| Ok((instance(entry, &by_block)?, entry))).collect::<Read<Vec<_>>>()?;
-    planground_lang::sort::by(&mut instances, |(a, _), (b, _)| a.place().cmp(&b.place()));
+    instances.sort_by(|(a, _), (b, _)| a.place().cmp(&b.place()));
     match instances.windows(2).find(|pair| pair[0].0.place() == pair[1].0.place()) {
         Some([_, (twin, entry)]) => Err(invalid(entry, &format!("{} is listed twice.", twin.address))),
         _ => Ok((header, instances.into_iter().map(|(instance, _)| instance).collect())),

@@ -16,7 +16,7 @@ pub(in crate::import) fn write(header: Header, instances: &[Instance], names: &N
         by_block.entry(instance.address.without_keys()).or_insert(&instance.dependencies);
     }
     let mut shared: Vec<_> = by_block.iter().filter(|(_, dependencies)| !dependencies.is_empty()).collect();
-    planground_lang::sort::by(&mut shared, |a, b| a.0.cmp(b.0));
+    shared.sort_by(|a, b| a.0.cmp(b.0));
     let shared = shared.into_iter().map(|(block, dependencies)| {
         format!("{}: {}", address(block, names), array(dependencies.iter().map(|it| address(it, names))))
     });

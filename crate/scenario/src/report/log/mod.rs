@@ -3,7 +3,7 @@
 mod json;
 mod text;
 
-use planground_lang::{Value, sort};
+use planground_lang::Value;
 use planground_planner::{Change, ChangeId};
 use planground_sim::{Action, EventKind, Millis, NEVER, OperationId, Outcome, Place, StepId};
 
@@ -82,7 +82,7 @@ fn happenings(ran: &Ran) -> Vec<(Millis, Happening)> {
         let moments = (1..).map(|tick| started + tick * interval).take_while(|at| at < ended);
         all.extend(moments.map(|at| (at, Happening::Progress(operation))));
     }
-    sort::by_key(&mut all, |(at, _)| *at);
+    all.sort_by_key(|(at, _)| *at);
     all
 }
 
