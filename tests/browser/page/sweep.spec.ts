@@ -136,3 +136,14 @@ for (const [colorScheme, width] of [
     }
   });
 }
+
+test("each axis keeps the values that were typed for it", async ({ page }) => {
+  await open(page);
+  await page.getByRole("tab", { name: "Sweep" }).click();
+  const [axis, values] = [panel(page).getByLabel("Axis"), panel(page).getByLabel("Values")];
+  await values.fill("2, 3, 5");
+  await axis.selectOption({ index: 1 });
+  await expect(values).toHaveValue("");
+  await axis.selectOption({ index: 0 });
+  await expect(values).toHaveValue("2, 3, 5");
+});

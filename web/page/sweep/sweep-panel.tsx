@@ -71,10 +71,7 @@ function ChartTool({ runner, tuning, run }: ToolProps): JSX.Element {
           class="pg-select"
           aria-label="Axis"
           value={keyOf(chosen.axis)}
-          onChange={({ currentTarget }) => {
-            tuning.axis.value = (find(currentTarget.value) ?? PARALLELISM).axis;
-            tuning.values.value = "";
-          }}
+          onChange={({ currentTarget }) => tuning.chooseAxis((find(currentTarget.value) ?? PARALLELISM).axis)}
         >
           {groups.map(({ label, choices }) => (
             <optgroup key={label} label={label}>

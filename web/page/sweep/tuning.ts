@@ -2,8 +2,8 @@ import { batch, signal } from "@preact/signals";
 import type { Addition, Advised, Axis, Scripted, Swept } from "../../engine";
 import type { Page } from "../session/page";
 import type { Runner } from "../workspace/runner";
-import { type Files, SCENARIO_FILE, type Splice } from "../workspace/workspace";
-import type { AxisChoice } from "./axes";
+import { type Files, SCENARIO_FILE } from "../workspace/workspace";
+import { type AxisChoice, keyOf } from "./axes";
 import { type Basis, Job } from "./job";
 
 export type Tool = "chart" | "advice" | "script";
@@ -32,6 +32,8 @@ export class Tuning {
   /** The variant that was added from a result, with the files before and after. */
   readonly #added = signal<{ to: Files; files: Files; variant: string } | null>(null);
   readonly #runner: Runner;
+  /** The values that were typed for the axes that are not chosen now. */
+  readonly #valuesByAxis = new Map<string, string>();
 
   static of(page: Page, runner: Runner): Tuning {
     const tuning = tunings.get(runner) ?? new Tuning(page, runner);
@@ -63,6 +65,13 @@ export class Tuning {
     const added = this.#added.value;
     const isIntact = added?.files === this.#runner.workspace.files.value && added.to === basis?.files;
     return isIntact ? added.variant : undefined;
+  }
+
+  /** Each axis keeps the values that were typed for it. */
+  chooseAxis(axis: Axis): void {
+    this.#valuesByAxis.set(keyOf(this.axis.peek()), this.values.peek());
+    this.axis.value = axis;
+    this.values.value = this.#valuesByAxis.get(keyOf(axis)) ?? "";
   }
 
   startSweep({ axis, label }: AxisChoice): void {
@@ -108,18 +117,9 @@ export class Tuning {
       : await session.edit(scenario, [{ kind: "set", path: [], name: "seed", value: { number: seed } }]);
     if (!this.isCurrent(basis) || text !== workspace.text(SCENARIO_FILE)) return;
     batch(() => {
-      workspace.splice(SCENARIO_FILE, [difference(text, seeded?.text ?? scenario)]);
+      workspace.rewrite(SCENARIO_FILE, seeded?.text ?? scenario);
       this.#added.value = { to: basis.files, files: workspace.files.peek(), variant };
       viewer.activeVariant.value = variant;
     });
   }
-}
-
-/** One splice that leaves the common start and end alone, and with them the cursor. */
-function difference(before: string, after: string): Splice {
-  const most = Math.min(before.length, after.length);
-  let [start, end] = [0, 0];
-  while (start < most && before[start] === after[start]) start++;
-  while (start + end < most && before.at(-end - 1) === after.at(-end - 1)) end++;
-  return { from: start, to: before.length - end, insert: after.slice(start, after.length - end) };
 }

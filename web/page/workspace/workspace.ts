@@ -3,8 +3,6 @@ import { History, type Snapshot, type Versions } from "./history";
 import { isInside, pathProblem } from "./paths";
 import { applySplices, difference, type Splice } from "./splice";
 
-export type { Splice };
-
 /** Text, or the bytes of a file that only functions such as `filebase64` read. */
 export type Content = string | Uint8Array;
 
