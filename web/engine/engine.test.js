@@ -65,7 +65,7 @@ test("an error leaves the last good run to be explained, and sessions do not mix
   expect(broken.run).toBe(run);
   expect((await session.explain(run, 0, CELL, 0)).title).toBe("acme_vm.web[2]");
   expect((await session.log(run, 0)).lines).toContain("acme_vm.web[2]: Creating...");
-  expect((await session.review(machines(3))).files.map((file) => file.name)).toEqual(["main.tf", "scenario.hcl"]);
+  expect((await engine.review(machines(3))).paths).toEqual(["main.tf", "scenario.hcl"]);
   expect(await session.exportText(run, "dot", 0)).toContain("acme_vm.web");
 });
 

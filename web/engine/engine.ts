@@ -12,7 +12,7 @@ import type {
 } from "./protocol.ts";
 import { Session, type SessionListener } from "./session.ts";
 import { Study } from "./study.ts";
-import type { Focus, Packed, ShareChoices } from "./wire.ts";
+import type { DraftReview, Focus, Packed, ShareChoices } from "./wire.ts";
 
 const NO_FOCUS: Focus = { atMs: null, variant: null, selection: null };
 
@@ -46,6 +46,11 @@ export class Engine {
   packLink(files: Files, focus: Partial<Focus> = {}, choices: Partial<ShareChoices> = {}): Promise<Packed> {
     const request = [Object.entries(files), { ...NO_FOCUS, ...focus }, { ...NO_CHOICES, ...choices }] as const;
     return this.#once((line) => line.call("packLink", ...request));
+  }
+
+  /** The files that the scenario uses, with errors or not, those in `alsoKept`, and the secrets in all of these. */
+  review(files: Files, alsoKept: readonly string[] = []): Promise<DraftReview> {
+    return this.#once((line) => line.call("review", Object.entries(files), alsoKept));
   }
 
   /** The text that goes after a link's `#`, with all the files. Rejects if a secret decides the run. */

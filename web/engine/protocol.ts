@@ -4,8 +4,8 @@ import type { EngineErrorKind } from "./error.ts";
 import type {
   Advice,
   Axis,
-  Bundle,
   Completions,
+  DraftReview,
   Edit,
   Edited,
   Explanation,
@@ -72,7 +72,7 @@ export interface Calls {
   log(session: number, lane: number): Log;
   exportText(session: number, format: ExportFormat, lane: number, link: string): string;
   cloud(session: number, selector: string): SettingsBlock;
-  review(session: number, files: FileEntries): Bundle;
+  review(files: FileEntries, alsoKept: readonly string[]): DraftReview;
   edit(session: number, text: string, edits: Edit[]): Edited;
   complete(session: number, file: string, text: string, offset: number): Completions;
   packLink(files: FileEntries, focus: Focus, choices: ShareChoices): Packed;

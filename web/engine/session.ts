@@ -1,7 +1,6 @@
 import type { Connection, Line } from "./connection.ts";
 import type { FileEntries, Files, PhaseTiming, Progress } from "./protocol.ts";
 import type {
-  Bundle,
   Completions,
   Controls,
   Diagnostic,
@@ -103,12 +102,6 @@ export class Session {
   /** The `simulate` settings in force for any selector, as in `Controls.cloud`. */
   cloud(run: Run, selector: string): Promise<SettingsBlock | null> {
     return this.#ask(run, `cloud ${selector}`, (line) => line.call("cloud", this.#id, selector));
-  }
-
-  /** Which of these files the scenario uses, with errors or not, and the secrets in those. */
-  review(files: Files): Promise<Bundle | null> {
-    const entries = Object.entries(files);
-    return this.#connection.enqueue((line) => line.call("review", this.#id, entries));
   }
 
   /**

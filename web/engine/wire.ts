@@ -408,7 +408,15 @@ before: string | null,
 /**
  * As `scenario.hcl` sets it.
  */
-after: string | null, };
+after: string | null,
+/**
+ * The variable file whose value holds before the change, unless `scenario.hcl` sets one.
+ */
+fileBefore: string | null,
+/**
+ * Likewise for the change.
+ */
+fileAfter: string | null, };
 
 export type VariantControls = {
 /**
@@ -666,6 +674,31 @@ leftOut: Array<string>,
  * Whether to replace a secret even though its value decides the run.
  */
 allowDifferentRun: boolean, };
+
+/**
+ * The files that a draft would hold, and the secrets in them.
+ */
+export type DraftReview = { paths: Array<string>, secrets: Array<DraftSecret>,
+/**
+ * With errors, the paths are those that the root module refers to.
+ */
+hasErrors: boolean, };
+
+export type DraftSecret = {
+/**
+ * Its first place, such as `terraform.tfvars:3`.
+ */
+location: string,
+/**
+ * Why it counts as a secret, as a phrase.
+ */
+reason: string,
+/**
+ * The value, by which the page tells whether the browser holds it already. It is never shown.
+ */
+text: string, certainty: Certainty, };
+
+export type Certainty = "likely" | "undeclared" | "unparsed";
 
 /**
  * A numeric setting.

@@ -108,9 +108,9 @@ pub fn cloud(session: u32, selector: &str) -> Answer {
 }
 
 #[wasm_bindgen]
-pub fn review(session: u32, entries: &Array) -> Answer {
+pub fn review(entries: &Array, also_kept: Vec<String>) -> Answer {
     let files = files::from_entries(entries)?.into_iter().collect();
-    to_js(&with_session(session, |playground| playground.review(files)))
+    to_js(&planground_scenario::view::review::review(files, &also_kept))
 }
 
 #[wasm_bindgen]

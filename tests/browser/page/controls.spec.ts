@@ -234,3 +234,23 @@ test("a number typed for a time is that many seconds exactly", async ({ page }) 
   await enter(page, "Exact create latency of acme_vm", "45");
   expect(await durations(page)).toEqual({ default: 45_000 });
 });
+
+test("an empty field names the variable file that is in force, and not the default", async ({ page }) => {
+  await openFiles(page, { "main.tf": TYPED, "terraform.tfvars": "size = 2\n", "z.auto.tfvars": "size = 3\n" });
+  await page.getByRole("tab", { name: "Variables" }).click();
+  await expect(field(page, "size after")).toHaveAttribute("placeholder", "from z.auto.tfvars");
+  await expect(field(page, "release after")).toHaveAttribute("placeholder", '"1.9"');
+});
+
+test("a state that says what exists is named, and is still there after unticking", async ({ page }) => {
+  const resources = [{ mode: "managed", type: "acme_vm", name: "a", instances: [{ attributes: { id: "i-1" } }] }];
+  const state = JSON.stringify({ version: 4, serial: 1, resources });
+  await openFiles(page, { "main.tf": 'resource "acme_vm" "a" {}\n', "terraform.tfstate": state });
+  await page.getByRole("tab", { name: "Variables" }).click();
+  await expect(page.getByRole("region", { name: "Settings" })).toContainText("read from terraform.tfstate");
+
+  await page.getByRole("checkbox", { name: "It exists already" }).uncheck();
+  expect(await durations(page)).toEqual({ default: 1000 });
+  await page.getByRole("checkbox", { name: "It exists already" }).check();
+  expect(await durations(page)).toEqual({ default: 0 });
+});

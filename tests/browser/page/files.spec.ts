@@ -13,6 +13,7 @@ import {
   openFiles,
   problems,
   replaceInEditor,
+  saved,
   shareLink,
   test,
 } from "./support";
@@ -71,8 +72,10 @@ test("a dropped folder opens, as Windows and macOS leave one, with a binary file
   await drop(page, folder);
   // Twelve instances, ten at a time.
   await expect(lane(page, "default")).toHaveAttribute("data-duration-ms", "2000");
+  await button(page, "Add variant").click();
+  await saved(page);
   await page.reload();
-  expect(await durations(page)).toEqual({ default: 2000 });
+  expect(await durations(page)).toEqual({ default: 2000, variant_2: 2000 });
 });
 
 test("a large binary plan that is dropped on the import says what to bring instead", async ({ page }, info) => {
@@ -106,6 +109,7 @@ test("a configuration pasted over an example can be run without the example's se
   await button(page, "Run it alone").click();
   await expect(lane(page, "tuned")).toHaveAttribute("data-duration-ms", "1000");
   await expect(problems(page)).toHaveText("");
+  await saved(page);
 });
 
 test("a tfvars file joins the open scenario", async ({ page }) => {
@@ -124,6 +128,7 @@ test("a draft survives a reload, a link and an example; Back and Forward pass th
   await editor(page).press("ControlOrMeta+Home");
   await page.keyboard.type("# all mine\n");
   expect(await page.evaluate(() => history.length)).toBe(entries + 1);
+  await saved(page);
   await page.reload();
   await expect(editor(page)).toContainText("# all mine");
 
@@ -151,10 +156,12 @@ test("a draft survives a reload, a link and an example; Back and Forward pass th
 test("two tabs on one draft do not overwrite each other", async ({ page, context }) => {
   await open(page);
   await replaceInEditor(page, "main.tf", "count = 3", "count = 4");
+  await saved(page);
   const other = await context.newPage();
   await open(other);
   const address = page.url();
   await replaceInEditor(other, "main.tf", "count = 4", "count = 5");
+  await saved(other);
   await other.reload();
   await replaceInEditor(page, "main.tf", "count = 4", "count = 6");
   await expect(page).not.toHaveURL(address);

@@ -33,6 +33,10 @@ small("out of memory, the page says so, keeps the draft and runs the next edit",
   await replaceInEditor(page, "main.tf", "count = 3", "count = 400000");
   await expect(page.getByRole("alert")).toContainText("ran out of memory and was restarted", PATIENCE);
   await expect(lane(page, "today")).toHaveAttribute("data-duration-ms", String(before.today));
+  // The check for secrets runs out of memory too, so the page asks.
+  await expect(page.getByRole("alert")).toContainText("could not be checked", PATIENCE);
+  await button(page, "Save with secrets").click();
+  await expect(page.getByText("Draft, kept in this browser")).toBeVisible(PATIENCE);
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("ran out of memory", PATIENCE);
   await replaceInEditor(page, "main.tf", "count = 400000", "count = 6");

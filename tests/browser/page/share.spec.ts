@@ -13,6 +13,7 @@ import {
   open,
   openFiles,
   replaceInEditor,
+  saved,
   shareLink,
   test,
 } from "./support";
@@ -136,6 +137,7 @@ test("a link that was cut off says so, and leaves the draft alone", async ({ pag
   await open(page);
   const link = await shareLink(page);
   await replaceInEditor(page, "main.tf", "count = 3", "count = 4");
+  await saved(page);
   await page.goto(link.slice(0, -40));
   await expect(page.getByRole("alert")).toContainText(/cut off/i);
   await expect(editor(page)).toContainText("count = 4");

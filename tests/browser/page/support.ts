@@ -87,7 +87,7 @@ export async function durations(page) {
 }
 
 export async function textOf(page, file) {
-  await page.getByRole("navigation", { name: "Files" }).getByRole("button", { name: file }).click();
+  await page.getByRole("navigation", { name: "Files" }).getByTitle(file, { exact: true }).click();
   await expect(editor(page)).toHaveAccessibleName(file);
   // The editor draws only the lines in view.
   const size = page.viewportSize();
@@ -126,8 +126,22 @@ export async function drop(page, path) {
 export async function openFiles(page, files) {
   await open(page);
   await chooseFiles(page, files);
-  await expect(page).toHaveURL(/#\/drafts\//);
+  await expect(page).toHaveURL(/#\/opened\//);
   await settled(page);
+}
+
+/** Waits until the latest change has been checked for secrets and stored. */
+export async function saved(page) {
+  await settled(page);
+  await expect(page.locator(".page-draft")).toContainText("Draft, kept in this browser");
+}
+
+/** What local storage holds of each draft, by id. */
+export async function storedDrafts(page) {
+  const prefix = "planground.draft.";
+  const entries = await page.evaluate(() => Object.entries(localStorage));
+  const drafts = entries.filter(([key]) => key.startsWith(prefix));
+  return Object.fromEntries(drafts.map(([key, json]) => [key.slice(prefix.length), JSON.parse(json)]));
 }
 
 export async function shareLink(page) {

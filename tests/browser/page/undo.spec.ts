@@ -1,5 +1,6 @@
 import {
   button,
+  choose,
   chooseFiles,
   durations,
   editor,
@@ -9,6 +10,7 @@ import {
   lane,
   open,
   replaceInEditor,
+  settled,
   slider,
   test,
   textOf,
@@ -123,4 +125,19 @@ test("a file that a chosen one replaces comes back with undo", async ({ page }) 
   await expect(lane(page, "other")).toBeVisible();
   await button(page, "Undo").click();
   expect(await textOf(page, "scenario.hcl")).toBe(text);
+});
+
+test("a scenario keeps its history while another one is open", async ({ page }) => {
+  await open(page);
+  await button(page, "All files").click();
+  await button(page, "Delete scenario.hcl").click();
+  await page.keyboard.press("Escape");
+  await choose(page, "Examples", "Stay under a rate limit");
+  await expect(lane(page, "limited")).toBeVisible();
+  await expect(button(page, "Undo")).toBeDisabled();
+
+  await page.goBack();
+  await settled(page);
+  await button(page, "Undo").click();
+  await expect(lane(page, "rolling")).toBeVisible();
 });

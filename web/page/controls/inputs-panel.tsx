@@ -67,14 +67,16 @@ function VariableName({ variable: { name, description, declaredType } }: { varia
 }
 
 function VariableField({ runner, variable, stage }: { runner: Runner; variable: Variable; stage: Stage }): JSX.Element {
-  const { name, before, after } = variable;
+  const { name } = variable;
+  const [written, file] =
+    stage === "before" ? [variable.before, variable.fileBefore] : [variable.after, variable.fileAfter];
   const [pending, change] = usePending<string>(runner);
   return (
     <td>
       <TextField
         label={`${name} ${stage === "before" ? "before" : "after"}`}
-        value={pending ?? (stage === "before" ? before : after) ?? ""}
-        placeholder={variable.default ?? "no default"}
+        value={pending ?? written ?? ""}
+        placeholder={file ? `from ${file}` : (variable.default ?? "no default")}
         onCommit={(typed) => change(typed, [{ kind: "setVariable", stage, name, typed: typed || null }])}
       />
     </td>

@@ -27,7 +27,7 @@ let latest: Visit | undefined;
 
 export function LessonPanel({ page, runner, entry }: PanelProps & { entry: CollectionEntry }): JSX.Element {
   const lesson = entry as Lesson;
-  const isDraft = page.draftId.value !== null;
+  const isDraft = page.opened.value?.autosave.isDraft.value === true;
   if (latest?.lesson !== lesson) latest = { lesson, step: signal(isDraft ? "goal" : "predict"), guess: signal(null) };
   const visit = latest;
   const { step, guess } = visit;

@@ -1,5 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Drafts } from "./drafts";
+import { Shelf } from "./shelf";
 
 function storageWith(entries = {}) {
   const items = new Map(Object.entries(entries));
@@ -51,11 +52,82 @@ test("damaged drafts and those of a later release are not listed, and stay store
   expect(storage.items.size).toBe(3);
 });
 
-test("without storage a draft is held in memory, and known to be at risk", () => {
+test("without storage, writing says that it failed", () => {
   const drafts = new Drafts(() => {
     throw new Error("blocked");
   });
-  drafts.write(draft);
-  expect(drafts.read("a")).toEqual(draft);
-  expect(drafts.atRisk.value).toBe(true);
+  expect(drafts.write(draft)).toBe(false);
+  expect(drafts.list()).toEqual([]);
+});
+
+/** Finds the word "secret", and answers only when the test lets it. */
+function slowReviewer() {
+  const waiting = [];
+  const review = (files) => {
+    const holdsSecret = files.get("main.tf").includes("secret");
+    const secrets = holdsSecret ? [{ location: "main.tf:1", reason: "", text: "secret", certainty: "likely" }] : [];
+    return new Promise((resolve) => waiting.push(() => resolve({ paths: ["main.tf"], secrets, hasErrors: false })));
+  };
+  const answer = async () => {
+    await vi.waitUntil(() => waiting.length > 0, { interval: 1 });
+    waiting.shift()();
+  };
+  return { review, answer };
+}
+
+function begin(storage, review) {
+  const shelf = new Shelf(new Drafts(() => storage), review);
+  return { shelf, autosave: shelf.begin({ files: new Map([["main.tf", ""]]), title: "Mine", provenance: "disk" }) };
+}
+
+const storedText = (storage) => [...storage.items.values()].join();
+
+test("what is stored is the version that was checked, not what was typed during the check", async () => {
+  const [storage, { review, answer }] = [storageWith(), slowReviewer()];
+  const { autosave } = begin(storage, review);
+  autosave.workspace.rewrite("main.tf", "harmless");
+  const first = autosave.flush();
+  await answer();
+  autosave.workspace.rewrite("main.tf", "harmless secret");
+  expect(storedText(storage)).toBe("");
+
+  await answer();
+  await first;
+  expect(storedText(storage)).toContain('"harmless"');
+  expect(autosave.isUnsaved.value).toBe(true);
+
+  await Promise.all([autosave.flush(), answer()]);
+  expect(autosave.obstacle.value).toBe("secrets");
+  expect(storedText(storage)).toContain('"harmless"');
+});
+
+test("files that cannot be checked are stored only with consent", async () => {
+  const storage = storageWith();
+  const { autosave } = begin(storage, () => Promise.reject(new Error("out of memory")));
+  autosave.workspace.rewrite("main.tf", "anything");
+  await autosave.flush();
+  expect([autosave.obstacle.value, storedText(storage)]).toEqual(["unchecked", ""]);
+
+  await autosave.decide(true);
+  expect(storedText(storage)).toContain("anything");
+  await autosave.decide(false);
+  expect(storedText(storage)).toBe("");
+});
+
+test("a draft that full storage refused is stored once another is deleted", async () => {
+  const storage = storageWith({ "planground.draft.a": VERSION_1 });
+  storage.setItem = (key, value) => {
+    if (storage.items.size > 0) throw new Error("full");
+    return storage.items.set(key, value);
+  };
+  const { shelf, autosave } = begin(storage, async () => ({ paths: ["main.tf"], secrets: [], hasErrors: false }));
+  autosave.workspace.rewrite("main.tf", "new work");
+  await autosave.flush();
+  expect(shelf.list().map(({ isUnsaved }) => isUnsaved)).toEqual([true, false]);
+
+  await shelf.remove(draft);
+  await vi.waitUntil(() => shelf.unsaved.value.length === 0);
+  expect(storedText(storage)).toContain("new work");
+  expect(shelf.restore(shelf.deleted.value[0])).toBe(false);
+  expect(shelf.deleted.value).toHaveLength(1);
 });

@@ -1,4 +1,3 @@
-import { signal } from "@preact/signals";
 import type { Content, Files } from "../workspace/workspace";
 
 /** The stored form is read by every later release: add fields, or raise the version. */
@@ -13,19 +12,15 @@ export interface Draft {
   savedAt: number;
   openPath: string;
   files: Files;
+  /** The user has agreed that this draft may hold secrets. */
+  storesSecrets?: true;
 }
 
 export type DraftSummary = Pick<Draft, "id" | "title" | "savedAt">;
 
-/**
- * The user's drafts, one storage key each. A draft that storage refuses is held in memory for as
- * long as the page is open.
- */
+/** The stored drafts, one storage key each. */
 export class Drafts {
   readonly #storage: () => Storage;
-  readonly #unstored = new Map<string, Draft>();
-  /** Whether some draft would be lost by closing the page. */
-  readonly atRisk = signal(false);
 
   /** Takes a function, because merely reading `localStorage` throws where it is blocked. */
   constructor(storage: () => Storage = () => localStorage) {
@@ -37,34 +32,30 @@ export class Drafts {
     const stored = this.#attempt((storage) =>
       Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? ""),
     );
-    const ids = new Set(this.#unstored.keys());
-    for (const key of stored ?? []) if (key.startsWith(PREFIX)) ids.add(key.slice(PREFIX.length));
-    return [...ids]
-      .flatMap((id) => this.read(id) ?? [])
+    return (stored ?? [])
+      .filter((key) => key.startsWith(PREFIX))
+      .flatMap((key) => this.read(key.slice(PREFIX.length)) ?? [])
       .map(({ id, title, savedAt }) => ({ id, title, savedAt }))
       .sort((a, b) => b.savedAt - a.savedAt);
   }
 
   /** Nothing if it is absent, damaged or from a later release. Those are left as they are. */
   read(id: string): Draft | undefined {
-    return this.#unstored.get(id) ?? this.#attempt((storage) => parseDraft(id, storage.getItem(PREFIX + id) ?? "null"));
+    return this.#attempt((storage) => parseDraft(id, storage.getItem(PREFIX + id) ?? "null"));
   }
 
-  write(draft: Draft): void {
+  /** Returns false if storage is blocked or full. */
+  write(draft: Draft): boolean {
     const { id, files, ...rest } = draft;
     const stored = this.#attempt((storage) => {
       storage.setItem(PREFIX + id, JSON.stringify({ version: VERSION, ...rest, files: [...files].map(toStored) }));
       return true;
     });
-    if (stored) this.#unstored.delete(id);
-    else this.#unstored.set(id, draft);
-    this.atRisk.value = this.#unstored.size > 0;
+    return stored ?? false;
   }
 
   remove(id: string): void {
-    this.#unstored.delete(id);
     this.#attempt((storage) => storage.removeItem(PREFIX + id));
-    this.atRisk.value = this.#unstored.size > 0;
   }
 
   #attempt<T>(use: (storage: Storage) => T): T | undefined {
@@ -93,7 +84,7 @@ function fromStored([path, content, encoding]: StoredFile): [string, Content] {
 }
 
 function parseDraft(id: string, json: string): Draft | undefined {
-  const { version, title, origin, savedAt, openPath, files } = JSON.parse(json) ?? {};
+  const { version, title, origin, savedAt, openPath, files, storesSecrets } = JSON.parse(json) ?? {};
   const isFile = (entry: unknown): boolean =>
     Array.isArray(entry) && typeof entry[0] === "string" && typeof entry[1] === "string";
   if (version !== VERSION || !Array.isArray(files) || !files.every(isFile)) return undefined;
@@ -104,5 +95,6 @@ function parseDraft(id: string, json: string): Draft | undefined {
     savedAt: Number(savedAt) || 0,
     openPath: String(openPath ?? ""),
     files: new Map(files.map(fromStored)),
+    ...(storesSecrets === true && { storesSecrets }),
   };
 }

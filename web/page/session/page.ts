@@ -1,13 +1,15 @@
-import { batch, signal } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { type Engine, type Focus, sharedEngine } from "../../engine";
 import type { Collection, CollectionEntry, Extensions } from "../extension";
 import type { Tone } from "../ui/note";
 import { messageOf, Runner } from "../workspace/runner";
-import { type Files, Workspace } from "../workspace/workspace";
-import { Autosave } from "./autosave";
-import { type Draft, Drafts } from "./drafts";
-import { draftRoute, entryRoute, parseRoute } from "./route";
+import type { Files } from "../workspace/workspace";
+import type { Autosave, Beginning } from "./autosave";
+import { Drafts } from "./drafts";
+import { createReviewer } from "./review";
+import { draftRoute, entryRoute, openedRoute, parseRoute } from "./route";
+import { Shelf } from "./shelf";
 
 /** In pixels: enough for two lanes with their timelines, and the details. */
 const ROOMY_HEIGHT = 820;
@@ -17,6 +19,7 @@ export interface Opened {
   /** Differs from one opening to the next. */
   key: number;
   runner: Runner;
+  autosave: Autosave;
   /** For a scenario that gives itself no title. */
   title: string;
   /** The example or lesson that it is, or began as. */
@@ -28,20 +31,20 @@ export interface Notice {
   text: string;
 }
 
-interface Opening {
-  files: Files;
-  title: string;
-  origin?: string;
-  draft?: Draft;
-  focus?: Focus;
-}
+const NOT_FOUND = {
+  draft:
+    "This address names a draft that is not in this browser. It may not have been saved. Drafts stay where they " +
+    "were written: to pass one on, use Share there.",
+  opened: "Files that you open are not stored until you change them, so they do not outlast the page. Open them again.",
+};
 
 /** The page's state: what is open, how it relates to the address and the drafts, and what is said about it. */
 export class Page {
   readonly opened = signal<Opened | null>(null);
-  /** The draft that the open scenario is kept in, once it has been changed. */
-  readonly draftId = signal<string | null>(null);
+  readonly shelf: Shelf;
   readonly notice = signal<Notice | null>(null);
+  /** The scenario that was open before this one, if its changes could not be saved. */
+  readonly leftUnsaved = signal<Autosave | null>(null);
   readonly dialog = signal<ComponentChildren>(null);
   /** The id of the current tab under the lanes. */
   readonly resultTab = signal("");
@@ -51,7 +54,7 @@ export class Page {
   readonly veil = signal<string | null>(null);
   /** On a short screen the tabs under the lanes stay folded until they have been asked something. */
   readonly detailsFolded = signal(innerHeight < ROOMY_HEIGHT);
-  #autosave: Autosave | undefined;
+  #stopFollowingDraft = (): void => {};
   /** The fragment of what is open. */
   #route = "";
   /** Rises with each navigation, so that a slow one can tell that it was overtaken. */
@@ -61,36 +64,48 @@ export class Page {
     readonly extensions: Extensions,
     readonly engine: Engine = sharedEngine(),
     readonly drafts = new Drafts(),
-  ) {}
+  ) {
+    this.shelf = new Shelf(drafts, createReviewer());
+  }
 
   /** Opens what the address names, now and whenever it changes. */
   start(): void {
     const follow = (): void => void this.#follow(location.hash.slice(1) || (history.state?.route ?? ""));
     addEventListener("popstate", follow);
-    addEventListener("pagehide", () => this.#autosave?.flush());
-    document.addEventListener("visibilitychange", () => this.#autosave?.flush());
+    document.addEventListener("visibilitychange", () => this.shelf.flush());
     addEventListener("beforeunload", (event) => {
-      this.#autosave?.flush();
-      if (this.drafts.atRisk.peek()) event.preventDefault();
+      this.shelf.flush();
+      const hasUnenteredText = document.querySelector("[data-unentered=true]") !== null;
+      if (this.shelf.unsaved.peek().length > 0 || hasUnenteredText) event.preventDefault();
     });
     follow();
   }
 
   /** Goes to a draft, an example or a lesson. */
   go(route: string): void {
-    this.#autosave?.flush();
     this.#record(route, route === this.#route ? "replaceState" : "pushState");
     void this.#follow(route);
   }
 
-  /** Opens files as a new draft. */
+  /** Opens files from the disk. Nothing is stored until they are changed. */
   openFiles(files: Files, title: string, focus?: Focus): void {
-    this.#open({ files, title, focus });
-    this.sourceHidden.value = false;
-    this.#autosave?.save();
+    this.#openNew(this.shelf.begin({ files, title, provenance: "disk" }), focus);
   }
 
-  /** Opens a link that came some other way than through the address, as a new draft. Rejects if it is damaged. */
+  /** Opens the present files, edits included, as a scenario that no longer belongs to its example or lesson. */
+  openApart(title: string): void {
+    const { autosave: earlier, source } = this.opened.peek() ?? {};
+    if (!earlier) return;
+
+    const files = earlier.workspace.files.peek();
+    const autosave = this.shelf.begin({ files, title, original: source?.entry.files, provenance: "browser" });
+    autosave.storesSecrets.value = earlier.storesSecrets.peek();
+    // The new scenario takes over the changes that could not be saved, and the question about them.
+    if (earlier.obstacle.peek()) this.shelf.release(earlier);
+    this.#openNew(autosave);
+  }
+
+  /** Opens a link that came from a file, and not through the address. Rejects if it is damaged. */
   async openLink(link: string): Promise<void> {
     const { files, title, focus } = await this.#decode(link);
     this.openFiles(files, title, focus);
@@ -106,21 +121,21 @@ export class Page {
 
   async #follow(fragment: string): Promise<void> {
     const visit = ++this.#visit;
-    this.#autosave?.flush();
     const route = parseRoute(fragment);
     if (route.kind === "home") {
       this.#goHome();
       return;
     }
     try {
-      const opening = route.kind === "link" ? await this.#decode(fragment) : this.#find(fragment);
+      const linked = route.kind === "link" ? await this.#decode(fragment) : undefined;
       if (visit !== this.#visit) return;
+      const autosave = linked ? this.shelf.begin(linked) : this.#find(fragment);
       this.#route = fragment;
-      this.#open(opening);
+      this.#open(autosave, linked?.focus);
     } catch (error) {
       if (visit !== this.#visit) return;
       if (!this.opened.peek()) this.#goHome();
-      this.notify("error", messageOf(error));
+      this.notify(route.kind === "opened" ? "info" : "error", messageOf(error));
     }
   }
 
@@ -134,18 +149,17 @@ export class Page {
     this.#open(this.#find(this.#route));
   }
 
-  #find(fragment: string): Opening {
+  #find(fragment: string): Autosave {
     const route = parseRoute(fragment);
-    if (route.kind === "draft") {
-      const draft = this.drafts.read(route.id);
-      if (draft) return { files: draft.files, title: draft.title, origin: draft.origin, draft };
-      throw new Error(
-        "This address names a draft that is not in this browser. Drafts stay where they were written: " +
-          "to pass one on, use Share there.",
-      );
+    if (route.kind === "draft" || route.kind === "opened") {
+      const autosave = this.shelf.find(route.id);
+      if (autosave) return autosave;
+      throw new Error(NOT_FOUND[route.kind]);
     }
+
     const entry = this.#sourceOf(fragment)?.entry;
-    if (entry) return { files: entry.files, title: entry.title, origin: fragment };
+    if (entry)
+      return this.shelf.begin({ files: entry.files, title: entry.title, origin: fragment, provenance: "browser" });
     throw new Error(`There is nothing at #${fragment}. Choose a scenario from the menus above.`);
   }
 
@@ -157,32 +171,57 @@ export class Page {
     return collection && entry && { collection, entry };
   }
 
-  async #decode(link: string): Promise<Opening> {
+  async #decode(link: string): Promise<Beginning & { focus: Focus }> {
     const { files, focus } = await this.engine.decodeLink(link);
-    return { files: new Map(Object.entries(files)), title: "Shared scenario", focus };
+    return { files: new Map(Object.entries(files)), title: "Shared scenario", provenance: "address", focus };
   }
 
-  #open({ files, title, origin = "", draft, focus }: Opening): void {
-    this.#autosave?.dispose();
-    this.opened.peek()?.runner.dispose();
-    const source = this.#sourceOf(origin);
-    const runner = new Runner(new Workspace(files, draft?.openPath), this.engine, (viewer) => {
+  #openNew(autosave: Autosave, focus?: Focus): void {
+    this.#route = openedRoute(autosave.id.peek());
+    this.#record(this.#route, "pushState");
+    this.#open(autosave, focus);
+    this.sourceHidden.value = false;
+  }
+
+  #open(autosave: Autosave, focus?: Focus): void {
+    const left = this.opened.peek();
+    this.#stopFollowingDraft();
+    left?.runner.dispose();
+
+    const source = this.#sourceOf(autosave.origin);
+    const runner = new Runner(autosave.workspace, this.engine, (viewer) => {
       viewer.reset(focus);
       if (focus?.atMs == null && !source?.collection.Panel) viewer.clock.autoplay();
     });
-    const onNewDraft = (id: string): void => {
-      // Back from the first change finds the example or link as it was.
-      this.#record(draftRoute(id), this.draftId.peek() === null ? "pushState" : "replaceState");
-      this.#route = draftRoute(id);
-      this.draftId.value = id;
-    };
-    this.#autosave = new Autosave(this.drafts, runner, { origin, draft, title, onNewDraft });
     batch(() => {
-      this.opened.value = { key: ++this.#visit, runner, title, source };
-      this.draftId.value = draft?.id ?? null;
+      this.opened.value = { key: ++this.#visit, runner, autosave, title: autosave.title, source };
       this.notice.value = null;
+      this.leftUnsaved.value = null;
       this.dialog.value = null;
     });
+    this.#stopFollowingDraft = effect(() => this.#followDraft(autosave, runner));
+
+    if (left && left.autosave !== autosave) void this.#leave(left.autosave);
+  }
+
+  /** Gives the draft the scenario's title, and the address the draft's name. */
+  #followDraft(autosave: Autosave, runner: Runner): void {
+    autosave.title = runner.run.value?.title ?? autosave.title;
+    const route = draftRoute(autosave.id.value);
+    if (!autosave.isDraft.value || route === this.#route) return;
+
+    // Back from the first change finds the example or link as it was.
+    const { kind } = parseRoute(this.#route);
+    this.#record(route, kind === "entry" || kind === "link" ? "pushState" : "replaceState");
+    this.#route = route;
+  }
+
+  /** Saves the scenario that was open, or says that it could not be saved. */
+  async #leave(autosave: Autosave): Promise<void> {
+    if (!autosave.isDraft.peek() && autosave.provenance !== "disk") this.shelf.release(autosave);
+
+    await autosave.flush();
+    if (autosave.isUnsaved.peek() && autosave !== this.opened.peek()?.autosave) this.leftUnsaved.value = autosave;
   }
 
   #record(route: string, method: "pushState" | "replaceState", address = `#${route}`): void {

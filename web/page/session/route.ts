@@ -2,6 +2,8 @@
 export type Route =
   | { kind: "home" }
   | { kind: "draft"; id: string }
+  /** Files from the disk that have not been changed, and so are not stored. */
+  | { kind: "opened"; id: string }
   | { kind: "entry"; collection: string; name: string }
   | { kind: "link"; fragment: string };
 
@@ -9,11 +11,16 @@ export function parseRoute(fragment: string): Route {
   if (fragment === "" || fragment === "/") return { kind: "home" };
   if (!fragment.startsWith("/")) return { kind: "link", fragment };
   const [, collection, name = ""] = fragment.split("/");
+  if (collection === "opened") return { kind: "opened", id: name };
   return collection === "drafts" ? { kind: "draft", id: name } : { kind: "entry", collection, name };
 }
 
 export function draftRoute(id: string): string {
   return `/drafts/${id}`;
+}
+
+export function openedRoute(id: string): string {
+  return `/opened/${id}`;
 }
 
 export function entryRoute(collection: string, name: string): string {

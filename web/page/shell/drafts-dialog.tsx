@@ -1,60 +1,74 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import type { Draft } from "../session/drafts";
 import type { Page } from "../session/page";
 import { draftRoute } from "../session/route";
+import type { Deleted, ShelfEntry } from "../session/shelf";
 import { Dialog } from "../ui/dialog";
 import { IconButton } from "../ui/icon";
+import { Note } from "../ui/note";
+import { undoCommandOf } from "../workspace/undo-keys";
 
-/** The drafts in this browser, to open or delete. */
+/** The drafts in this browser, to open, delete or restore. */
 export function DraftsDialog({ page }: { page: Page }): JSX.Element {
-  const [deleted, setDeleted] = useState<Draft[]>([]);
+  const { shelf } = page;
+  const [hasNoRoom, setHasNoRoom] = useState(false);
   const list = useRef<HTMLUListElement>(null);
-  const drafts = page.drafts.list();
-  const lastDeleted = deleted.at(-1);
-  const remove = (id: string): void => {
+  const [drafts, deleted] = [shelf.list(), shelf.deleted.value];
+
+  // The button that has the focus is about to go.
+  const remove = (draft: ShelfEntry): void => {
     list.current?.focus();
-    setDeleted(deleted.concat(page.drafts.read(id) ?? []));
-    page.drafts.remove(id);
+    void shelf.remove(draft);
   };
-  const restore = (draft: Draft): void => {
+  const restore = (draft: Deleted): void => {
     list.current?.focus();
-    page.drafts.write(draft);
-    setDeleted(deleted.slice(0, -1));
+    setHasNoRoom(!shelf.restore(draft));
   };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const last = deleted.at(-1);
+    if (last && undoCommandOf(event) === "undo") restore(last);
+  };
+
   return (
-    <Dialog title="Drafts" onClose={page.closeDialog}>
+    <Dialog title="Drafts" onClose={page.closeDialog} onKeyDown={onKeyDown}>
       <div class="ui-stack">
         <p class="ui-muted">Whatever you change is kept as a draft, in this browser only.</p>
         <ul ref={list} class="ui-list ui-entries" tabIndex={-1}>
-          {drafts.map(({ id, title, savedAt }) => (
-            <li key={id}>
-              <button type="button" class="ui-entry ui-grow ui-row" onClick={() => page.go(draftRoute(id))}>
-                <span class="ui-grow ui-clip">{title}</span>
-                <span class="ui-muted">
-                  {new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
-                </span>
-              </button>
-              {id === page.draftId.value ? (
+          {drafts.map((draft) => (
+            <li key={draft.id}>
+              <DraftButton page={page} draft={draft} />
+              {draft.id === page.opened.value?.autosave.id.value ? (
                 <span class="page-draft-open ui-muted">open</span>
               ) : (
-                <IconButton icon="trash" label={`Delete the draft ${title}`} onClick={() => remove(id)} />
+                <IconButton icon="trash" label={`Delete the draft ${draft.title}`} onClick={() => remove(draft)} />
               )}
             </li>
           ))}
         </ul>
         {drafts.length === 0 && <p>There are none yet.</p>}
-        <div role="status">
-          {lastDeleted && (
-            <div class="ui-row">
-              <span class="ui-grow ui-clip">Deleted {lastDeleted.title}.</span>
-              <button type="button" class="pg-button" onClick={() => restore(lastDeleted)}>
+        <div role="status" class="ui-stack ui-tight">
+          {deleted.map((draft, index) => (
+            <div key={index} class="ui-row">
+              <span class="ui-grow ui-clip">Deleted {draft.title}.</span>
+              <button type="button" class="pg-button" onClick={() => restore(draft)}>
                 Restore
               </button>
             </div>
-          )}
+          ))}
+          {deleted.length > 0 && <p class="ui-muted">A deleted draft can be restored until you close this page.</p>}
+          {hasNoRoom && <Note tone="error">This browser's storage is full. Delete another draft first.</Note>}
         </div>
       </div>
     </Dialog>
+  );
+}
+
+function DraftButton({ page, draft }: { page: Page; draft: ShelfEntry }): JSX.Element {
+  const time = new Date(draft.savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return (
+    <button type="button" class="ui-entry ui-grow ui-row" onClick={() => page.go(draftRoute(draft.id))}>
+      <span class="ui-grow ui-clip">{draft.title}</span>
+      <span class={draft.isUnsaved ? "ui-warn" : "ui-muted"}>{draft.isUnsaved ? "Not saved" : time}</span>
+    </button>
   );
 }

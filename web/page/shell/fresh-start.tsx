@@ -1,14 +1,20 @@
 import type { JSX } from "preact";
 import type { Opened, Page } from "../session/page";
 import { Note } from "../ui/note";
-import { type Files, SCENARIO_FILE } from "../workspace/workspace";
+import { SCENARIO_FILE } from "../workspace/workspace";
 
 /** Two lanes from the start: one to leave as it is, and one to try things in. */
 const PLAIN_SCENARIO = 'variant "today" {}\n\nvariant "tuned" {}\n';
 
-/** Opens a configuration, by default an empty one, as a new draft with no settings. */
-export function startFresh(page: Page, files: Files = new Map([["main.tf", ""]])): void {
-  page.openFiles(new Map(files).set(SCENARIO_FILE, PLAIN_SCENARIO), "Untitled");
+/** Opens an empty configuration with no settings. */
+export function startFresh(page: Page): void {
+  page.openFiles(new Map(Object.entries({ "main.tf": "", [SCENARIO_FILE]: PLAIN_SCENARIO })), "Untitled");
+}
+
+/** Opens the files apart from their example. Replacing the settings is an edit, so that a draft starts at once. */
+function runAlone(page: Page): void {
+  page.openApart("Untitled");
+  page.opened.peek()?.runner.workspace.rewrite(SCENARIO_FILE, PLAIN_SCENARIO);
 }
 
 /** For someone who has pasted their own configuration over an example, whose settings then name what is gone. */
@@ -24,11 +30,7 @@ export function FreshStart({ page, opened: { runner, source } }: { page: Page; o
   return (
     <Note tone="info">
       <span class="ui-grow">scenario.hcl was written for the example. Is this your own configuration?</span>
-      <button
-        type="button"
-        class="pg-button pg-primary"
-        onClick={() => startFresh(page, runner.workspace.files.peek())}
-      >
+      <button type="button" class="pg-button pg-primary" onClick={() => runAlone(page)}>
         Run it alone
       </button>
     </Note>

@@ -2,11 +2,12 @@ import type { JSX } from "preact";
 import type { Page } from "../session/page";
 import { IconButton } from "../ui/icon";
 import { Note } from "../ui/note";
+import { SecretsQuestion } from "./draft-status";
 
 /** Messages that belong to no line of text. Each stays until it is dismissed or no longer true. */
 export function Notices({ page }: { page: Page }): JSX.Element {
-  const runner = page.opened.value?.runner;
-  const notice = page.notice.value;
+  const { runner, autosave } = page.opened.value ?? {};
+  const [notice, left] = [page.notice.value, page.leftUnsaved.value];
   const dismiss = (message: { value: unknown }): JSX.Element => (
     <IconButton
       icon="close"
@@ -24,6 +25,14 @@ export function Notices({ page }: { page: Page }): JSX.Element {
           {dismiss(page.notice)}
         </Note>
       )}
+      {left && page.shelf.unsaved.value.includes(left) && (
+        <Note tone="warning">
+          <span class="ui-grow">
+            Your changes to “{left.title}” are not saved. They stay under Open › Drafts until you close this page.
+          </span>
+          {dismiss(page.leftUnsaved)}
+        </Note>
+      )}
       {runner?.refusal.value && (
         <Note tone="warning">
           <span class="ui-grow">{runner.refusal.value}</span>
@@ -39,6 +48,7 @@ export function Notices({ page }: { page: Page }): JSX.Element {
           </button>
         </Note>
       )}
+      {autosave && <SecretsQuestion page={page} autosave={autosave} />}
     </div>
   );
 }

@@ -7,10 +7,11 @@ import { AddVariant, VariantMenu } from "../controls/variant-actions";
 import { VariantPicker } from "../controls/variant-picker";
 import type { PanelProps } from "../extension";
 import type { Opened, Page } from "../session/page";
-import { Icon, IconButton } from "../ui/icon";
+import { IconButton } from "../ui/icon";
 import { Splitter } from "../ui/splitter";
 import { Tabs } from "../ui/tabs";
 import type { Runner } from "../workspace/runner";
+import { DraftStatus } from "./draft-status";
 
 const PHASES: Record<Progress["phase"], string> = {
   planning: "Planning",
@@ -68,9 +69,9 @@ export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.E
   );
 }
 
-function Caption({ page, opened: { runner, source, title } }: { page: Page; opened: Opened }): JSX.Element {
+function Caption({ page, opened: { runner, autosave, source, title } }: { page: Page; opened: Opened }): JSX.Element {
   const progress = runner.progress.value;
-  const isDraft = page.draftId.value !== null;
+  const isDraft = autosave.isDraft.value;
   return (
     <div class="page-caption">
       <IconButton
@@ -86,13 +87,7 @@ function Caption({ page, opened: { runner, source, title } }: { page: Page; open
       <span class="page-progress" role="status">
         {progress && `${PHASES[progress.phase]} ${progress.variant}…`}
       </span>
-      {isDraft && page.drafts.atRisk.value && (
-        <span class="page-draft ui-warn">
-          <Icon name="warning" />
-          Not saved: this browser's storage is blocked or full. Share keeps a copy.
-        </span>
-      )}
-      {isDraft && !page.drafts.atRisk.value && <span class="page-draft ui-muted">Draft, kept in this browser</span>}
+      <DraftStatus page={page} autosave={autosave} />
     </div>
   );
 }

@@ -10,11 +10,12 @@ interface DialogProps {
   /** It holds what the user typed or chose, so a stray click beside it does not close it. */
   holdsInput?: boolean;
   onClose: () => void;
+  onKeyDown?: (event: KeyboardEvent) => void;
   children: ComponentChildren;
 }
 
 /** A modal dialog, open for as long as it is rendered. */
-export function Dialog({ title, wide, undoable, holdsInput, onClose, children }: DialogProps): JSX.Element {
+export function Dialog({ title, wide, undoable, holdsInput, onClose, onKeyDown, children }: DialogProps): JSX.Element {
   const element = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   useLayoutEffect(() => {
@@ -29,6 +30,7 @@ export function Dialog({ title, wide, undoable, holdsInput, onClose, children }:
       class={wide ? "ui-dialog ui-wide" : "ui-dialog"}
       aria-labelledby={titleId}
       data-undoable={undoable || undefined}
+      onKeyDown={onKeyDown}
       onCancel={(event) => event.target === element.current && onClose()}
       onPointerDown={(event) => event.target === element.current && !holdsInput && onClose()}
     >

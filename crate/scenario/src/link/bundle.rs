@@ -24,15 +24,17 @@ pub struct Bundle {
 impl Bundle {
     /// Runs the scenario, and takes the files that it uses.
     pub fn of_used(files: Rc<dyn Files>) -> Bundle {
-        let trial = Trial::run(files.clone(), &Overrides::default());
-        Bundle::of_run(files, &trial.sources, &trial.lanes)
+        Bundle::of_used_and(files, &[])
     }
 
-    /// Takes the files that a run used. A scenario that could not be read has no lanes.
-    pub fn of_run(files: Rc<dyn Files>, sources: &Sources, lanes: &[Lane]) -> Bundle {
-        let used = used_paths(&files, sources, lanes);
-        let used = used.iter().filter_map(|path| Some((path, files.read(path)?))).collect();
-        Bundle::search(used, None, sources, lanes)
+    /// Takes the files that the scenario uses, together with those at the paths in `others`.
+    pub fn of_used_and(files: Rc<dyn Files>, others: &[String]) -> Bundle {
+        let trial = Trial::run(files.clone(), &Overrides::default());
+        let mut paths = used_paths(&files, &trial.sources, &trial.lanes);
+        paths.extend(others.iter().cloned());
+
+        let taken = paths.iter().filter_map(|path| Some((path, files.read(path)?))).collect();
+        Bundle::search(taken, None, &trial.sources, &trial.lanes)
     }
 
     /// Takes all the files, whether the scenario uses them or not.

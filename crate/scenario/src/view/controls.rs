@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
-use planground_planner::RootVariable;
 use planground_sim::{Amount, Latency};
 
 use super::shown::Shown;
-use super::wire::{BlockName, Controls, Origin, Setting, SettingKind, SettingsBlock, Stage, Variable, VariantControls};
+use super::wire::{BlockName, Controls, Origin, Setting, SettingKind, SettingsBlock, VariantControls};
 use crate::import::Recording;
 use crate::schema::{Kind, SettingSpec};
 use crate::{Block, Given, Lane, format_duration};
@@ -33,7 +32,6 @@ pub fn path_of(block: &Block, variant: &str) -> Vec<BlockName> {
 
 impl Shown {
     pub(super) fn controls(&self) -> Controls {
-        let variables = self.declared_variables(Stage::Change);
         let before = self.shared_before();
         Controls {
             seed: self.scenario.seed as f64,
@@ -41,7 +39,7 @@ impl Shown {
             before_state: before.and_then(|before| before.text("state")).map(|path| path.to_string()),
             has_logged_times: (self.lanes.iter().filter_map(|lane| lane.planned.as_ref()?.recording.as_ref()))
                 .any(Recording::has_times),
-            variables: variables.iter().map(|variable| self.variable(variable)).collect(),
+            variables: self.variable_controls(),
             variants: self.lanes.iter().map(|lane| self.variant(lane)).collect(),
             cloud: self.shared_cloud(),
         }
@@ -52,37 +50,6 @@ impl Shown {
         let written = self.scenario.root.nested("before").next().map(|before| &**before);
         let mut in_force = self.lanes.iter().filter_map(|lane| lane.variant.before.as_ref());
         written.or_else(|| in_force.find(|before| before.origin == crate::Origin::Override))
-    }
-
-    /// The root module's variables. What exists before the change may have a configuration of its own.
-    pub(crate) fn declared_variables(&self, stage: Stage) -> Vec<RootVariable> {
-        let configuration_of = |lane: &Lane| {
-            let before = lane.variant.before.as_ref().filter(|_| stage == Stage::Before);
-            let block = before.map_or(&lane.variant.change, |before| lane.variant.source_of(before));
-            self.scenario.load(block, lane.variant.dialect()).ok()
-        };
-
-        // The variables in the outline of an imported plan have no values.
-        let mut evaluated = self.lanes.iter().filter(|lane| lane.variant.change.get("plan").is_none());
-        evaluated.find_map(configuration_of).map(|configuration| configuration.variables()).unwrap_or_default()
-    }
-
-    fn variable(&self, variable: &RootVariable) -> Variable {
-        let sources = self.places.sources();
-        let set_in = |stage: &str| {
-            let Given::Variables(all) = &self.scenario.root.nested(stage).next()?.get("variables")?.value else {
-                return None;
-            };
-            all.iter().rfind(|(name, ..)| *name == variable.name).map(|(_, value, _)| value.to_string())
-        };
-        Variable {
-            name: variable.name.to_string(),
-            description: variable.description.as_deref().unwrap_or_default().to_owned(),
-            declared_type: variable.declared_type.to_string(),
-            default: variable.default.as_ref().map(|default| sources.snippet(default.span())),
-            before: set_in("before"),
-            after: set_in("change"),
-        }
     }
 
     fn variant(&self, lane: &Lane) -> VariantControls {

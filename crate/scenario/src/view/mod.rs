@@ -8,12 +8,14 @@ mod lane;
 mod picture;
 mod places;
 mod playground;
+pub mod review;
 mod series;
 pub mod sharing;
 mod shown;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tracks;
+mod variables;
 mod waits;
 pub mod wire;
 

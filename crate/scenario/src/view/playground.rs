@@ -8,10 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::places::Places;
 use super::shown::Shown;
 use super::wire::{
-    Bundle, Completions, Diagnostic, Edit, Edited, Explanation, ExportFormat, Log, NONE, Phase, PlanText,
-    SettingsBlock, Subject, Update,
+    Completions, Diagnostic, Edit, Edited, Explanation, ExportFormat, Log, NONE, Phase, PlanText, SettingsBlock,
+    Subject, Update,
 };
-use crate::{Comparison, Engine, Lane, Overrides, Selector, Stage, Variant, edit, explain, link, report};
+use crate::{Comparison, Engine, Lane, Overrides, Selector, Stage, Variant, edit, explain, report};
 
 /// Takes files as they change, and answers questions about the last run that they gave.
 ///
@@ -106,17 +106,6 @@ impl Playground {
     pub fn cloud(&self, selector: &str) -> Result<SettingsBlock, String> {
         Selector::parse(selector)?;
         Ok(self.shown()?.cloud(None, selector))
-    }
-
-    /// Which of these files the scenario uses, with errors or not, and the secrets in those.
-    pub fn review(&mut self, files: MemoryFiles) -> Bundle {
-        let files: Rc<dyn Files> = Rc::new(files);
-        // These are usually the files of the last update, which has left every stage in the engine's cache.
-        let bundle = match self.engine.open(files.clone(), &Overrides::default()) {
-            Ok(scenario) => link::Bundle::of_run(files, &scenario.sources, &scenario.compare().lanes),
-            Err(unreadable) => link::Bundle::of_run(files, &unreadable.sources, &[]),
-        };
-        super::sharing::describe(&bundle)
     }
 
     /// How the edits change this text of `scenario.hcl`. Inherited values are those of the run on screen.

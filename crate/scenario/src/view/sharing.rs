@@ -47,7 +47,7 @@ fn encode(files: MemoryFiles, wire::Focus { at_ms, variant, selection }: wire::F
     link::encode(&Shared { focus, ..Shared::new(files) })
 }
 
-pub(super) fn describe(bundle: &Bundle) -> wire::Bundle {
+fn describe(bundle: &Bundle) -> wire::Bundle {
     let file = |(name, contents): (&str, &[u8])| BundledFile { name: name.to_owned(), bytes: contents.len() as u32 };
     let secret = |secret: &Secret| {
         let files: BTreeSet<String> = secret.places.iter().map(|place| place.file.to_string()).collect();

@@ -31,6 +31,10 @@ wire! { Serialize:
         pub before: Option<String>,
         /// As `scenario.hcl` sets it.
         pub after: Option<String>,
+        /// The variable file whose value holds before the change, unless `scenario.hcl` sets one.
+        pub file_before: Option<String>,
+        /// Likewise for the change.
+        pub file_after: Option<String>,
     }
 
     pub struct VariantControls {

@@ -43,7 +43,7 @@ fn typescript() -> String {
         BlockName Edit Stage SettingValue Edited TextChange Completions Completion CompletionKind
         Subject SubjectKind Explanation Section Topic Episode Sentence Part Link
         PlanText Log ExportFormat
-        Bundle BundledFile Secret Packed Treatment Focus ShareChoices
+        Bundle BundledFile Secret Packed Treatment Focus ShareChoices DraftReview DraftSecret Certainty
         Axis SweepPoint Spread Advice Recommendation RecommendationKind SlowDependency
         Script ScriptApply ScriptLane ScriptService Timeline
     };

@@ -1,0 +1,142 @@
+// Whether the open scenario is saved, and the question whether its draft may hold secrets.
+
+import type { JSX } from "preact";
+import { countOf } from "../../viewer";
+import type { Autosave, Obstacle } from "../session/autosave";
+import type { Page } from "../session/page";
+import { Dialog } from "../ui/dialog";
+import { Icon } from "../ui/icon";
+import { Note } from "../ui/note";
+
+const MOST_LISTED = 50;
+
+const WHY_NOT_SAVED: Record<Obstacle, string> = {
+  secrets: "Not saved: it holds secrets",
+  syntax: "Not saved until the syntax error is fixed",
+  unchecked: "Not saved: it could not be checked for secrets",
+  storage: "Not saved: this browser's storage is blocked or full. Share keeps a copy.",
+};
+
+interface DraftProps {
+  page: Page;
+  autosave: Autosave;
+}
+
+function showSecrets({ page, autosave }: DraftProps): void {
+  if (!autosave.isUnsaved.peek()) void autosave.findSecrets();
+  page.dialog.value = <SecretsDialog page={page} autosave={autosave} />;
+}
+
+/** A few words beside the title. Where the user has a choice, they lead to it. */
+export function DraftStatus({ page, autosave }: DraftProps): JSX.Element | null {
+  const obstacle = autosave.obstacle.value;
+  const button = (text: string): JSX.Element => (
+    <button type="button" class="ui-link" onClick={() => showSecrets({ page, autosave })}>
+      {text}
+    </button>
+  );
+
+  if (!autosave.isDraft.value) {
+    const isOnlyHere = autosave.provenance === "disk";
+    return isOnlyHere ? <span class="page-draft ui-muted">A draft starts at your first edit</span> : null;
+  }
+  if (obstacle) {
+    return (
+      // A syntax error comes and goes while typing, so it gets no warning colour.
+      <span class={obstacle === "syntax" ? "page-draft ui-muted" : "page-draft ui-warn"}>
+        <Icon name="warning" />
+        {WHY_NOT_SAVED[obstacle]} {obstacle !== "storage" && button("Save…")}
+      </span>
+    );
+  }
+
+  const storesSecrets = autosave.storesSecrets.value === true;
+  const saved = storesSecrets ? "Draft, kept in this browser with its secrets" : "Draft, kept in this browser";
+  return (
+    <span class="page-draft ui-muted">
+      <span class="page-draft-text" data-widest={saved}>
+        {autosave.isUnsaved.value ? "Saving…" : saved}
+      </span>{" "}
+      {storesSecrets && button("Change…")}
+    </span>
+  );
+}
+
+/** Asks once, in a bar and not a dialog, because the user may be in the middle of typing. */
+export function SecretsQuestion({ page, autosave }: DraftProps): JSX.Element | null {
+  const obstacle = autosave.obstacle.value;
+  if (autosave.storesSecrets.value !== undefined || (obstacle !== "secrets" && obstacle !== "unchecked")) return null;
+
+  const secrets = autosave.secrets.value;
+  return (
+    <Note tone="warning">
+      <div class="page-question ui-grow">
+        {obstacle === "secrets" ? (
+          <span>
+            <strong>Save a draft with secrets in it?</strong> This browser would keep{" "}
+            <button type="button" class="ui-link" onClick={() => showSecrets({ page, autosave })}>
+              {countOf(secrets.length, "secret")}
+            </button>{" "}
+            unencrypted.
+          </span>
+        ) : (
+          <span>
+            <strong>Save a draft that may have secrets in it?</strong> The files could not be checked.
+          </span>
+        )}
+        <Answers onAnswer={(storesSecrets) => autosave.decide(storesSecrets)} />
+      </div>
+    </Note>
+  );
+}
+
+function SecretsDialog({ page, autosave }: DraftProps): JSX.Element {
+  const secrets = autosave.secrets.value;
+  const isStoring = autosave.storesSecrets.value === true;
+  const answer = (storesSecrets: boolean): void => {
+    void autosave.decide(storesSecrets);
+    page.closeDialog();
+  };
+
+  return (
+    <Dialog title="Secrets in this draft" onClose={page.closeDialog}>
+      <div class="ui-stack">
+        <p>
+          A draft is stored in this browser, unencrypted. It is never uploaded, but anyone who uses this browser profile
+          can read it, and so can other pages on {location.host}.
+        </p>
+        {secrets.length > 0 && (
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+          <ul class="ui-list page-secrets" aria-label="Secrets" tabIndex={0}>
+            {secrets.slice(0, MOST_LISTED).map(({ location, reason }, index) => (
+              <li key={index}>
+                <span class="ui-mono">{location}</span>
+                <span class="ui-muted">{reason}</span>
+              </li>
+            ))}
+            {secrets.length > MOST_LISTED && <li class="ui-muted">And {secrets.length - MOST_LISTED} more.</li>}
+          </ul>
+        )}
+        {autosave.obstacle.value === "unchecked" && <p>The latest changes could not be checked for secrets.</p>}
+        <p class="ui-muted">
+          Unless you save them, your changes last until you close this page. Saving starts again by itself once the
+          secrets are gone. The search for secrets can miss some.
+        </p>
+        <Answers isStoring={isStoring} onAnswer={answer} />
+      </div>
+    </Dialog>
+  );
+}
+
+function Answers({ isStoring, onAnswer }: { isStoring?: boolean; onAnswer: (save: boolean) => void }): JSX.Element {
+  return (
+    <div class="ui-row ui-end">
+      <button type="button" class="pg-button" onClick={() => onAnswer(false)}>
+        {isStoring ? "Remove from this browser" : "Don't save"}
+      </button>
+      <button type="button" class="pg-button" onClick={() => onAnswer(true)}>
+        {isStoring ? "Keep saving" : "Save with secrets"}
+      </button>
+    </div>
+  );
+}
