@@ -67,18 +67,24 @@ variable "short_lived" {
   default   = "CANARY-ephemeral"
   ephemeral = true
 }
+variable "login" {}
+variable "db_password" {
+  default = "CANARY-named"
+}
 provider "acme" {
   region  = "north"
+  user    = var.login
   app_key = "CANARY-provider"
   login {
-    region = "CANARY-nested"
+    phrase = "CANARY-nested"
   }
 }
 resource "terraform_data" "a" {
   input = { plain = "shown", given = var.given, inline = sensitive("CANARY-function") }
 }
 resource "acme_db" "a" {
-  pin_wo = "CANARY-write-only"
+  pin_wo   = "CANARY-write-only"
+  password = var.db_password
 }
 module "m" {
   source = "git::https://me:CANARY-url@example.com/m.git?ref=v1&sshkey=CANARY-key"
@@ -91,14 +97,14 @@ output "o" {
 `,
     ".terraform/modules/modules.json": '{"Modules": [{"Key": "m", "Dir": "m"}]}',
     "m/main.tf": 'variable "inner" {\n  sensitive = true\n}\n',
-    "terraform.tfvars": 'given = "CANARY-given"',
+    "terraform.tfvars": 'given = "CANARY-given"\nlogin = "CANARY-login"',
     "scenario.hcl": "before {}",
   });
   const { variables, planned_values, prior_state, configuration } = await box.json("plan");
   expect(JSON.stringify([variables, planned_values.root_module, prior_state, configuration])).not.toContain("CANARY");
 
   const data = planned_values.root_module.resources.find(({ type }) => type === "terraform_data");
-  expect(data.values.output).toEqual({ plain: "shown", given: HIDDEN, inline: HIDDEN });
+  expect(data.values.input).toEqual({ plain: "shown", given: HIDDEN, inline: HIDDEN });
   expect(data.sensitive_values.input).toEqual({ given: true, inline: true });
   expect(configuration.provider_config.acme.expressions.region).toEqual({ constant_value: "north" });
   expect(configuration.root_module.module_calls.m.source).toBe("git::https://example.com/m.git?ref=v1");

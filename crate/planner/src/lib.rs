@@ -46,6 +46,7 @@ pub use plan::{
 pub use planning::{inputs::automatic_variable_files, plan};
 pub use proposals::{Owner, Proposal, Rolling, Setting};
 pub use providers::{NoProviders, Providers, Subject, Verdict};
+pub use render::known_secrets::KnownSecrets;
 pub use state::State;
 
 /// The release of Terraform whose behaviour the planner is held to.

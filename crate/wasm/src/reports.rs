@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use js_sys::Array;
 use planground_scenario::lang::{Diagnostic, MemoryFiles, Sources};
-use planground_scenario::report::{ComparisonJson, DiagnosticJson};
+use planground_scenario::report::{ComparisonJson, DiagnosticJson, plan_json};
 use planground_scenario::{Engine, Overrides, Scenario};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
@@ -24,8 +24,7 @@ pub fn plan_report(entries: &Array, variant: Option<String>) -> Answer {
     report(entries, &Overrides::default(), &|scenario| {
         let variant = scenario.variant(variant.as_deref()).map_err(|error| vec![error])?;
         let planned = scenario.plan(variant).map_err(|refused| refused.diagnostics)?;
-        planned.plan.check_json_size().map_err(|error| vec![error])?;
-        Ok(planned.plan.to_json())
+        plan_json(&planned.plan, &scenario.sources).map_err(|error| vec![error])
     })
 }
 

@@ -79,7 +79,7 @@ fn print_lane(lane: &Lane, scenario: &Scenario) {
     print(&lane.diagnostics, &scenario.sources);
     if let Some(planned) = &lane.planned {
         report::plan_text(&planned.plan);
-        planned.plan.to_json();
+        drop(report::plan_json(&planned.plan, &scenario.sources));
     }
     let Ok(ran) = &lane.result else {
         return assert!(lane.diagnostics.iter().any(Diagnostic::is_error), "a refusal says why");

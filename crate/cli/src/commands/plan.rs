@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use planground_scenario::report::plan_text;
+use planground_scenario::report::{plan_json, plan_text};
 
 use crate::failure::Outcome;
 use crate::flags::ScenarioFlags;
@@ -34,8 +34,7 @@ impl Plan {
         let opened = self.scenario.open_for_plan()?;
         let planned = opened.accept(opened.scenario.plan(opened.variant(self.variant.as_deref())?))?;
         if terminal.json {
-            planned.plan.check_json_size()?;
-            terminal.print_line(planned.plan.to_json().trim_end());
+            terminal.print_line(plan_json(&planned.plan, &opened.scenario.sources)?.trim_end());
         } else {
             terminal.print(&plan_text(&planned.plan));
         }

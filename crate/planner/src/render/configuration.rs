@@ -6,10 +6,10 @@ use planground_lang::{Block, Evaluator, Settings, json::quote};
 use rustc_hash::FxHashMap;
 
 use super::document::{Document, joined};
-use super::expressions::{body, expression};
+use super::expressions::Expressions;
 use super::json_values::hidden_if;
 use crate::{
-    Configuration, Mode,
+    Configuration, KnownSecrets, Mode,
     config::{
         expr::Expr,
         model::{Call, Item, Output, ProviderName, Repetition, ResourceBlock, Variable},
@@ -18,12 +18,10 @@ use crate::{
     },
 };
 
-/// The settings of a provider that are shown. Any other may be a credential.
-const PLAIN_SETTINGS: [&str; 7] = ["default_tags", "location", "profile", "project", "region", "tags", "zone"];
-
-pub(super) fn configuration_json(configuration: &Configuration) -> String {
+pub(super) fn configuration_json(configuration: &Configuration, secrets: &KnownSecrets) -> String {
     let evaluator = Evaluator::new(configuration.sources.clone(), Settings::default());
-    let mut writer = Writer { configuration, evaluator, providers: BTreeMap::new() };
+    let mut writer =
+        Writer { configuration, expressions: Expressions { evaluator, secrets }, providers: BTreeMap::new() };
     let root = writer.module(&configuration.sites[0]);
 
     let mut providers = Document::default();
@@ -35,7 +33,7 @@ pub(super) fn configuration_json(configuration: &Configuration) -> String {
 
 struct Writer<'a> {
     configuration: &'a Configuration,
-    evaluator: Evaluator,
+    expressions: Expressions<'a>,
     /// The entries of `provider_config`, by key.
     providers: BTreeMap<String, String>,
 }
@@ -67,7 +65,7 @@ impl Writer<'_> {
             calls.raw(&call.name, self.call(call, &self.configuration.sites[*child as usize]));
         }
         for declared in &module.variables {
-            variables.raw(&declared.name, variable(declared));
+            variables.raw(&declared.name, variable(declared, self.expressions.secrets));
         }
 
         let mut entry = Document::default();
@@ -90,8 +88,7 @@ impl Writer<'_> {
         entry.text_if("version_constraint", module.provider_versions.get(&name.name).cloned().flatten());
         entry.text_if("module_address", site.parent.map(|_| &site.path));
         if let Some(block) = module.providers.iter().find(|block| block.name == *name) {
-            entry
-                .filled("expressions", body(&self.evaluator, &block.template, &|name| !PLAIN_SETTINGS.contains(&name)));
+            entry.filled("expressions", self.expressions.body(&block.template));
         }
         self.providers.insert(key.clone(), entry.finish());
         key
@@ -123,8 +120,7 @@ impl Writer<'_> {
         entry.text("provider_config_key", provider_key);
         entry.filled("provisioners", joined(block.provisioner_blocks.iter().map(|block| self.provisioner(block))));
 
-        // No plan holds the value of a write-only argument.
-        entry.filled("expressions", body(&self.evaluator, &block.template, &|name| name.ends_with("_wo")));
+        entry.filled("expressions", self.expressions.body(&block.template));
         self.add_repetition(entry.raw("schema_version", 0), &block.repetition);
         entry.filled("depends_on", addresses(&block.depends_on)).finish()
     }
@@ -134,8 +130,7 @@ impl Writer<'_> {
         for argument in
             block.body.attributes.iter().filter(|argument| !matches!(&*argument.name, "when" | "on_failure"))
         {
-            let is_secret = &*argument.name == "environment";
-            expressions.raw(&argument.name, expression(&self.evaluator, &argument.value, is_secret));
+            expressions.raw(&argument.name, self.expressions.expression(&argument.value, false));
         }
 
         let mut entry = Document::default();
@@ -147,7 +142,7 @@ impl Writer<'_> {
         let mut entry = Document::default();
         entry.raw_if("sensitive", output.sensitive.then_some(true));
         entry
-            .raw("expression", expression(&self.evaluator, &output.value.syntax, output.sensitive || output.ephemeral));
+            .raw("expression", self.expressions.expression(&output.value.syntax, output.sensitive || output.ephemeral));
         entry.filled("depends_on", addresses(&output.depends_on)).text_if("description", output.description.as_ref());
         entry.finish()
     }
@@ -157,7 +152,7 @@ impl Writer<'_> {
         for (variable, position) in child.module.variables.iter().zip(&child.inputs) {
             if let Some(argument) = position.map(|position| &call.arguments[position as usize]) {
                 arguments
-                    .raw(&argument.name, expression(&self.evaluator, &argument.value.syntax, variable.is_secret()));
+                    .raw(&argument.name, self.expressions.expression(&argument.value.syntax, variable.is_secret()));
             }
         }
 
@@ -175,12 +170,14 @@ impl Writer<'_> {
             Repetition::ForEach(expr) => ("for_each_expression", expr),
             Repetition::Single | Repetition::Enabled(_) => return,
         };
-        entry.filled(name, expression(&self.evaluator, &expr.syntax, false));
+        entry.filled(name, self.expressions.expression(&expr.syntax, false));
     }
 }
 
-fn variable(variable: &Variable) -> String {
-    let default = variable.default.as_ref().map(|(_, value)| hidden_if(variable.is_secret(), value).to_json());
+fn variable(variable: &Variable, secrets: &KnownSecrets) -> String {
+    let default = variable.default.as_ref().map(|(written, value)| {
+        hidden_if(variable.is_secret() || secrets.has_any_within(written.span()), value).to_json()
+    });
     let mut entry = Document::default();
     entry.raw_if("default", default).text_if("description", variable.description.as_ref());
     entry.raw_if("sensitive", variable.sensitive.then_some(true)).finish()

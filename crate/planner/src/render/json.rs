@@ -4,7 +4,8 @@ use planground_lang::{Value, json::quote};
 
 use super::configuration::configuration_json;
 use super::document::{Document, joined};
-use crate::{Action, Address, Change, Mode, Plan};
+use super::hidden::Hidden;
+use crate::{Action, Address, Change, KnownSecrets, Mode, Plan};
 
 impl Action {
     /// As the JSON plan format lists it.
@@ -24,7 +25,7 @@ impl Action {
 
 impl Plan {
     /// Terraform's JSON plan format. `guessed_arguments` is an addition: whether these force replacement is a guess.
-    pub fn to_json(&self) -> String {
+    pub fn to_json(&self, secrets: &KnownSecrets) -> String {
         let (mut planned, mut changed) = (Document::default(), Document::default());
         for output in &self.outputs {
             let marked = |value: &Value| if output.sensitive { value.clone().sensitive() } else { value.clone() };
@@ -43,15 +44,17 @@ impl Plan {
             .changes
             .iter()
             .filter(|change| change.address.resource.mode == Mode::Managed || change.action != Action::NoOp);
+
+        let hidden = Hidden::in_plan(self);
         let mut plan = Document::default();
         plan.text("format_version", "1.2").text("terraform_version", crate::TERRAFORM_VERSION);
-        plan.raw("variables", self.variables_json());
+        plan.raw("variables", self.variables_json(secrets));
         let mut planned_values = Document::default();
-        planned_values.raw("outputs", planned.finish()).raw("root_module", self.planned_module_json());
+        planned_values.raw("outputs", planned.finish()).raw("root_module", self.planned_module_json(&hidden));
         plan.raw("planned_values", planned_values.finish());
         plan.raw("resource_changes", joined(listed.map(|change| self.resource_change(change))));
-        plan.raw("output_changes", changed.finish()).raw_if("prior_state", self.prior_state_json());
-        plan.raw("configuration", configuration_json(self.configuration()));
+        plan.raw("output_changes", changed.finish()).raw_if("prior_state", self.prior_state_json(&hidden));
+        plan.raw("configuration", configuration_json(self.configuration(), secrets));
         plan.raw("applyable", self.has_changes()).raw("errored", false).finish()
     }
 

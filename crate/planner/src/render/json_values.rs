@@ -5,14 +5,9 @@ use std::collections::BTreeMap;
 use planground_lang::Value;
 
 use super::document::{Document, joined};
+use super::hidden::Hidden;
 use super::json::{instance, known_parts, mask};
-use crate::{
-    Action, Address, Key, Mode, ModulePath, Plan,
-    builtin::Builtin,
-    config::model::Variable,
-    planning::Existing,
-    state::marks::{mark_sensitive, sensitive_paths},
-};
+use crate::{Action, Address, KnownSecrets, Mode, ModulePath, Plan, config::model::Variable, planning::Existing};
 
 /// Stands in for a secret. It is not null, so that a policy can still tell that the value is set.
 const HIDDEN: &str = "(sensitive value)";
@@ -44,11 +39,14 @@ pub(super) fn hidden_if(is_secret: bool, value: &Value) -> Value {
 
 impl Plan {
     /// As in Terraform, each value is as it was given, before it is converted to the variable's type.
-    pub(super) fn variables_json(&self) -> String {
+    pub(super) fn variables_json(&self, secrets: &KnownSecrets) -> String {
         let mut all = Document::default();
         for (variable, given) in self.configuration().sites[0].module.variables.iter().zip(&self.basis.roots) {
             if let Some(value) = given.value.as_ref().or(variable.default.as_ref().map(|(_, default)| default)) {
-                let shown = hidden_if(variable.is_secret(), value);
+                let written = given.span.or(variable.default.as_ref().map(|(default, _)| default.span()));
+                let is_found =
+                    secrets.has_variable(&variable.name) || written.is_some_and(|span| secrets.has_any_within(span));
+                let shown = hidden_if(variable.is_secret() || is_found, value);
                 all.raw(&variable.name, Document::default().value("value", &shown).finish());
             }
         }
@@ -56,33 +54,33 @@ impl Plan {
     }
 
     /// Every object that is left after the apply, and the data sources that it reads.
-    pub(super) fn planned_module_json(&self) -> String {
+    pub(super) fn planned_module_json(&self, hidden: &Hidden) -> String {
         let mut tree = ModuleTree::default();
         for change in &self.changes {
             let is_read_already = change.address.resource.mode != Mode::Managed && change.action == Action::NoOp;
             let is_gone = matches!(change.action, Action::Delete | Action::Forget) || change.deposed.is_some();
             if let Some(after) = change.after.as_ref().filter(|_| !is_read_already && !is_gone) {
                 let provider = &self.resources[change.resource.0 as usize].provider.source;
-                tree.add(&change.address, object(&change.address, provider, after).finish());
+                tree.add(&change.address, object(hidden, &change.address, provider, after).finish());
             }
         }
         tree.finish(&ModulePath::default())
     }
 
     /// What exists, under the addresses that it moves to, and the data sources that were read while planning.
-    pub(super) fn prior_state_json(&self) -> Option<String> {
+    pub(super) fn prior_state_json(&self, hidden: &Hidden) -> Option<String> {
         let state = &self.basis.state;
         let mut tree = ModuleTree::default();
         for change in self.changes.iter().filter(|change| change.address.resource.mode == Mode::Data) {
             if let Some(answer) = change.after.as_ref().filter(|_| change.action == Action::NoOp) {
                 let provider = &self.resources[change.resource.0 as usize].provider.source;
-                tree.add(&change.address, object(&change.address, provider, answer).finish());
+                tree.add(&change.address, object(hidden, &change.address, provider, answer).finish());
             }
         }
 
         let dependencies = state.flat_dependencies().unwrap_or_default();
         for Existing { object: stored, .. } in &self.basis.existing {
-            let mut entry = object(&stored.address, &stored.provider.source, &stored.attributes);
+            let mut entry = object(hidden, &stored.address, &stored.provider.source, &stored.attributes);
             entry.raw_if("depends_on", stored.dependencies.and_then(|set| Some(&dependencies.get(&set)?.1)));
             entry.raw_if("tainted", stored.tainted.then_some(true)).text_if("deposed_key", stored.deposed.as_ref());
             tree.add(&stored.address, entry.finish());
@@ -107,24 +105,12 @@ impl Plan {
     }
 }
 
-fn object(address: &Address, provider_source: &str, attributes: &Value) -> Document {
-    let shown = without_secrets(&with_copies_marked(address, attributes));
+fn object(hidden: &Hidden, address: &Address, provider_source: &str, attributes: &Value) -> Document {
+    let marked = hidden.mark(&address.resource, attributes);
     let mut entry = instance(address, provider_source);
-    entry.raw("schema_version", 0).raw("values", known_parts(&shown));
-    entry.raw("sensitive_values", mask(attributes, Value::is_sensitive));
+    entry.raw("schema_version", 0).raw("values", known_parts(&without_secrets(&marked)));
+    entry.raw("sensitive_values", mask(&marked, Value::is_sensitive));
     entry
-}
-
-/// Two built-in types copy an argument to an attribute, and drop its marks on the way.
-fn with_copies_marked(address: &Address, attributes: &Value) -> Value {
-    let (original, copy) = match Builtin::of(&address.resource) {
-        Some(Builtin::TerraformData) => ("input", "output"),
-        Some(Builtin::NullDataSource) => ("inputs", "outputs"),
-        _ => return attributes.clone(),
-    };
-    let paths = attributes.get(original).map(sensitive_paths).unwrap_or_default();
-    let in_copy = |path: Vec<Key>| [vec![Key::Name(copy.into())], path].concat();
-    mark_sensitive(attributes, &paths.into_iter().map(in_copy).collect::<Vec<_>>(), 0)
 }
 
 /// The entries of one module instance and of those below it.

@@ -7,6 +7,7 @@ mod expressions;
 mod hidden;
 mod json;
 mod json_values;
+pub(crate) mod known_secrets;
 mod size;
 mod text;
 mod values;

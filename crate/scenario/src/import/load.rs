@@ -11,7 +11,7 @@ use crate::{Given, Setting, Variant};
 
 /// The changes are given, so nothing that would decide them applies.
 pub(crate) fn check_settings(variant: &Variant) -> Result<(), Diagnostic> {
-    let names = ["variables", "var_files", "destroy", "target", "exclude", "replace"];
+    let names = ["variables", "var_files", "workspace", "destroy", "target", "exclude", "replace"];
     let is_off = |setting: &&Setting| matches!(setting.value, Given::Flag(false));
     let setting = names.iter().find_map(|name| Some((*name, variant.change.get(name).filter(|it| !is_off(it))?.span)));
     let before = variant.before.as_ref().map(|block| ("before", block.header));

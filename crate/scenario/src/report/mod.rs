@@ -18,7 +18,7 @@ pub use diagnostics::{DiagnosticJson, diagnostics_text};
 pub use discoveries::{what_was_read, why_no_state_was_read};
 pub use graph::OperationGraph;
 pub use log::{LogLine, apply_events, apply_log};
-pub use plan::plan_text;
+pub use plan::{plan_json, plan_text};
 pub use styled::{Styled, Tone};
 pub use tuning::{advice_text, script_text, sweep_text};
 pub use words::{count_of, duration};

@@ -1,8 +1,22 @@
-//! The planner's text, in Terraform's colours.
+//! A plan as JSON, and as text in Terraform's colours.
 
-use planground_planner::Plan;
+use planground_lang::{Diagnostic, Sources, Span};
+use planground_planner::{KnownSecrets, Plan};
+use rustc_hash::FxHashMap;
 
 use super::{Styled, Tone};
+use crate::secrets::Secrets;
+
+/// Terraform's JSON plan. Its variables and its configuration hide all that a link would hide.
+pub fn plan_json(plan: &Plan, sources: &Sources) -> Result<String, Diagnostic> {
+    plan.check_json_size()?;
+
+    let found = Secrets::of_run(sources);
+    let files: FxHashMap<_, _> = sources.file_ids().map(|file| (sources.name(file), file)).collect();
+    let places = found.all.iter().flat_map(|secret| &secret.places);
+    let spans = places.filter_map(|place| Some(Span::new(*files.get(&place.file)?, place.range.clone())));
+    Ok(plan.to_json(&KnownSecrets::new(found.variables.clone(), spans)))
+}
 
 pub fn plan_text(plan: &Plan) -> Styled {
     let mut text = Styled::default();

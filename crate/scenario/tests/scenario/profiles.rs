@@ -144,8 +144,10 @@ fn a_real_stack_plans_the_actions_that_the_real_provider_did() {
     for (case, scenario) in cases {
         let lane = web_stack(case, scenario);
         assert_eq!(lane.summary.status, Status::Succeeded, "{case} {scenario}");
-        let (ours, real) =
-            (actions(&lane.planned.unwrap().plan.to_json()), actions(&recorded(&format!("{case}/plan.json"))));
+        let (ours, real) = (
+            actions(&lane.planned.unwrap().plan.to_json(&Default::default())),
+            actions(&recorded(&format!("{case}/plan.json"))),
+        );
         assert_eq!(ours.symmetric_difference(&real).collect::<Vec<_>>(), Vec::<&String>::new(), "{case} {scenario}");
     }
 }
