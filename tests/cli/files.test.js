@@ -26,6 +26,11 @@ describe("reading", () => {
     }
   });
 
+  test("UTF-16 without a byte order mark is refused, with that as the cause", async () => {
+    const [error] = await sandbox({ "main.tf": Buffer.from('output "o" { value = 1 }', "utf16le") }).refusal("plan");
+    expect(error.detail).toMatch(/^main\.tf .* lacks a byte order mark/);
+  });
+
   test("as in Terraform, only comments may be in a legacy encoding", async () => {
     const legacy = (value) => {
       const text = `# Größe\n/* é */\noutput "o" { // ü\n  value = "${value}"\n}\n`;

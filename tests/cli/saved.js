@@ -11,7 +11,6 @@ export const SAVED = {
   "no last line break": (text) => text.trimEnd(),
   "UTF-16, as PowerShell redirects": (text) => Buffer.from(`\ufeff${crlf(text)}`, "utf16le"),
   "big-endian UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
-  "UTF-16 without a mark": (text) => Buffer.from(text, "utf16le"),
 };
 
 export const saveAll = (files, save) =>

@@ -11,3 +11,9 @@ test.each(readdirSync(golden))("%s opens as on the day it was made", async (name
   expect(opened).toMatchObject(promised);
   expect(opened.files).toEqual(promised.files);
 });
+
+test("a released link whose UTF-16 file has no byte order mark still runs", async () => {
+  const link =
+    "pg1.8EuDISoMdmX05LXfX0I7rk004ub41YkIl0ln5I6aWHLm5LuME7DfUCJ5fxxALptIt57Tc8ldGrVVu8555F75dSgRJ8ruMvKrswgFx6Rpj2BaVgBn6Tf2XCjjs";
+  expect((await openLink(link)).variants).toMatchObject([{ status: "succeeded", completed: 12, duration_ms: 2000 }]);
+});

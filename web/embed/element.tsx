@@ -1,6 +1,6 @@
 import { effect, signal } from "@preact/signals";
 import { render } from "preact";
-import { embedEngine } from "../engine/index.ts";
+import { sharedEngine } from "../engine/index.ts";
 import type { LaneResult, PlanGroundElement as Promised } from "../package/element.js";
 import { messageOf, Runner } from "../page/workspace/runner.ts";
 import { listenForUndo } from "../page/workspace/undo-keys.ts";
@@ -13,6 +13,9 @@ import { OPTION_NAMES, readOptions } from "./options.ts";
 import { Player, type Showing } from "./player.tsx";
 import { load, sourceOf } from "./source.ts";
 import { adoptStyles } from "./styles.ts";
+
+/** How far from the viewport an embed starts to load, so that it is usually ready by the time it is seen. */
+const LOADING_DISTANCE = "600px";
 
 /** The folder that the playground is served from. */
 let site = "";
@@ -34,10 +37,13 @@ export class PlanGroundElement extends HTMLElement implements Omit<Promised, key
   readonly #inView = signal(false);
   readonly #sight = new IntersectionObserver((entries) => {
     this.#inView.value = entries[entries.length - 1].isIntersecting;
-    if (this.#inView.peek()) this.#want();
   });
+  readonly #approach = new IntersectionObserver(
+    (entries) => entries.some((entry) => entry.isIntersecting) && this.#want(),
+    { rootMargin: LOADING_DISTANCE },
+  );
   readonly #children = new MutationObserver(() => this.#follow());
-  /** Whether it has been seen or asked for. Until then it downloads and computes nothing. */
+  /** Whether it has come near the viewport, or been asked for. Until then it downloads and computes nothing. */
   #wanted = false;
   /** The source that is open or being opened, and how to close it. */
   #current: { key: string; closers: (() => void)[] } | undefined;
@@ -89,6 +95,7 @@ export class PlanGroundElement extends HTMLElement implements Omit<Promised, key
     adoptStyles(this.#root, viewerStyles, embedStyles);
     render(<Player showing={this.#showing} options={this.#options} site={site} />, this.#root);
     this.#sight.observe(this);
+    this.#approach.observe(this);
     this.#children.observe(this, { childList: true, characterData: true, subtree: true });
     this.#follow();
   }
@@ -98,6 +105,7 @@ export class PlanGroundElement extends HTMLElement implements Omit<Promised, key
     queueMicrotask(() => {
       if (this.isConnected) return;
       this.#sight.disconnect();
+      this.#approach.disconnect();
       this.#children.disconnect();
       render(null, this.#root);
       this.#close();
@@ -142,10 +150,10 @@ export class PlanGroundElement extends HTMLElement implements Omit<Promised, key
     this.#close();
     const current = { key, closers: [] as (() => void)[] };
     this.#current = current;
-    load(source, embedEngine()).then(
+    load(source, sharedEngine()).then(
       (loaded) => {
         if (this.#current !== current) return;
-        const runner = new Runner(new Workspace(loaded.files), embedEngine(), (viewer) => {
+        const runner = new Runner(new Workspace(loaded.files), sharedEngine(), (viewer) => {
           viewer.reset(loaded.focus);
           this.#start(viewer.clock, loaded.focus?.atMs != null);
         });

@@ -1,7 +1,7 @@
 import type { ReadonlySignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { embedEngine } from "../engine/index.ts";
+import { sharedEngine, watchDownload } from "../engine/index.ts";
 import type { Runner } from "../page/workspace/runner.ts";
 import { Lanes, type Part, Transport } from "../viewer/index.ts";
 import { Problem } from "../viewer/lanes/refusal.tsx";
@@ -68,9 +68,14 @@ function Result({ runner, options: { panels, controls } }: { runner: Runner; opt
 }
 
 function Waiting(): JSX.Element {
+  const [bytes, setBytes] = useState<number>();
+  useEffect(() => watchDownload(setBytes), []);
+
+  // A server that compresses the engine does not say how large it is unpacked, so the bar has no end to fill up to.
   return (
     <p class="embed-waiting" aria-busy="true">
-      Planning…
+      {bytes === undefined ? "Planning…" : `Loading the planner… ${(bytes / 1e6).toFixed(1)} MB`}
+      <progress aria-label="Loading" />
     </p>
   );
 }
@@ -107,7 +112,7 @@ function OpenLink({ runner, loaded, site }: { runner: Runner; loaded: Loaded; si
     if (files === loaded.files && loaded.fragment) return setFragment(loaded.fragment);
     let outdated = false;
     const show = (encoded?: string): void => void (outdated || setFragment(encoded));
-    embedEngine()
+    sharedEngine()
       .encodeLink(Object.fromEntries(files))
       .then(show, () => show());
     return () => {

@@ -1,7 +1,7 @@
 /** Where an embed's scenario comes from: a link, files to fetch, or text inside the element. */
 
 import type { Engine, Focus } from "../engine/index.ts";
-import { decodeText } from "../page/files/decode.ts";
+import { contentOf } from "../page/files/content.ts";
 import { type Content, type Files, SCENARIO_FILE } from "../page/workspace/workspace.ts";
 import { splitSections } from "./sections.ts";
 
@@ -47,24 +47,25 @@ async function fetchScenario(src: string, engine: Engine): Promise<Loaded> {
   const [first] = addresses;
   if (addresses.length > 1) {
     const names = namesOf(addresses);
-    const contents = await Promise.all(addresses.map(fetchNeeded));
+    const contents = await Promise.all(addresses.map((address) => fetchNeeded(address, engine)));
     return { files: new Map(contents.map((content, at) => [names[at], content])) };
   }
-  if (first.pathname.endsWith("/")) return fetchFolder(first, await fetchFile(new URL(SCENARIO_FILE, first)));
+  if (first.pathname.endsWith("/"))
+    return fetchFolder(first, await fetchFile(new URL(SCENARIO_FILE, first), engine), engine);
 
   const [name] = namesOf(addresses);
-  const content = await fetchNeeded(first);
+  const content = await fetchNeeded(first, engine);
   if (typeof content !== "string") throw new Error(`${first.href} is not a text file.`);
-  if (name === SCENARIO_FILE) return fetchFolder(first, content);
+  if (name === SCENARIO_FILE) return fetchFolder(first, content, engine);
   // A scenario file holds a link. HCL may mention one in a comment, but has braces too.
   if (/(^|#)pg\d+\./m.test(content) && !content.includes("{")) return load({ link: content }, engine);
   const isConfiguration = /\.(tf|tofu)(\.json)?$/.test(name);
-  return { files: new Map(splitSections(content, isConfiguration ? name : MAIN_FILE)) };
+  return { files: new Map(splitSections(content.replace(/^\ufeff/, ""), isConfiguration ? name : MAIN_FILE)) };
 }
 
 /** A server does not list a folder, so only its two usual files are fetched. */
-async function fetchFolder(folder: URL, scenario: Content | null): Promise<Loaded> {
-  const files = new Map([[MAIN_FILE, await fetchNeeded(new URL(MAIN_FILE, folder))]]);
+async function fetchFolder(folder: URL, scenario: Content | null, engine: Engine): Promise<Loaded> {
+  const files = new Map([[MAIN_FILE, await fetchNeeded(new URL(MAIN_FILE, folder), engine)]]);
   return { files: scenario === null ? files : files.set(SCENARIO_FILE, scenario) };
 }
 
@@ -76,14 +77,14 @@ function namesOf(addresses: readonly URL[]): string[] {
   return paths.map((path) => path.slice(shared).join("/"));
 }
 
-async function fetchNeeded(address: URL): Promise<Content> {
-  const content = await fetchFile(address);
+async function fetchNeeded(address: URL, engine: Engine): Promise<Content> {
+  const content = await fetchFile(address, engine);
   if (content === null) throw new Error(`There is no file at ${address.href}. Check the src attribute.`);
   return content;
 }
 
 /** Null if there is no such file. */
-async function fetchFile(address: URL): Promise<Content | null> {
+async function fetchFile(address: URL, engine: Engine): Promise<Content | null> {
   const response = await fetch(address).catch(() => {
     const advice =
       "Check the connection, the page's connect-src policy and, on another origin, the server's CORS headers.";
@@ -91,8 +92,9 @@ async function fetchFile(address: URL): Promise<Content | null> {
   });
   if (response.status === 404) return null;
   if (!response.ok) throw new Error(`${address.href} answered ${response.status}.`);
-  const bytes = new Uint8Array(await response.arrayBuffer());
-  const text = decodeText(bytes);
+  const content = await contentOf(engine, address.pathname, new Uint8Array(await response.arrayBuffer()));
+
   // Documentation sites answer an unknown address with their own page.
-  return /^\s*<!doctype html/i.test(text ?? "") && /\.(tf|hcl)$/.test(address.pathname) ? null : (text ?? bytes);
+  const isPage = typeof content === "string" && /^\s*<!doctype html/i.test(content);
+  return isPage && /\.(tf|hcl)$/.test(address.pathname) ? null : content;
 }

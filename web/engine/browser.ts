@@ -1,14 +1,37 @@
 /** Loads the wasm and starts the worker, wherever this script was served from. */
 
 import { Engine } from "./engine.ts";
-import embedAddress from "./generated/planground_embed.wasm?url";
-import wholeAddress from "./generated/planground_wasm_bg.wasm?url";
+import wasmAddress from "./generated/planground_wasm_bg.wasm?url";
 import type { Reply, Spawn } from "./protocol.ts";
 import workerAddress from "./worker.ts?worker&url";
 
-async function load(wasmAddress: string): Promise<WebAssembly.Module> {
+/** Hears how many bytes of the engine have arrived, and nothing once the download has ended. */
+type DownloadListener = (bytes: number | undefined) => void;
+
+const downloadListeners = new Set<DownloadListener>();
+
+/** Gives the function that stops listening. */
+export function watchDownload(listener: DownloadListener): () => void {
+  downloadListeners.add(listener);
+  return () => downloadListeners.delete(listener);
+}
+
+async function reportDownload(response: Response): Promise<void> {
+  let bytes = 0;
+  const write = (chunk: Uint8Array): void => {
+    bytes += chunk.length;
+    for (const listener of downloadListeners) listener(bytes);
+  };
+  // A failure also reaches the compiler, which reads the same response and reports it.
+  await response.body?.pipeTo(new WritableStream({ write })).catch(() => {});
+  for (const listener of downloadListeners) listener(undefined);
+}
+
+async function load(): Promise<WebAssembly.Module> {
   const response = await fetch(new URL(wasmAddress, import.meta.url));
   if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
+  void reportDownload(response.clone());
+
   // Streaming needs the right content type, which not every static host sends.
   return response.headers.get("content-type") === "application/wasm"
     ? WebAssembly.compileStreaming(response)
@@ -37,24 +60,14 @@ const spawn: Spawn = (onReply, onFailure) => {
 };
 
 /** An engine with a worker of its own. */
-export function createEngine(wasmAddress = wholeAddress): Engine {
-  return new Engine({ load: () => load(wasmAddress), spawn });
+export function createEngine(): Engine {
+  return new Engine({ load, spawn });
 }
 
-const engines = new Map<string, Engine>();
+let shared: Engine | undefined;
 
-function engineOf(wasmAddress: string): Engine {
-  const engine = engines.get(wasmAddress) ?? createEngine(wasmAddress);
-  engines.set(wasmAddress, engine);
-  return engine;
-}
-
-/** The one engine that everything in the playground shares. */
+/** The one engine that the playground uses, or that all the embeds on a page share. */
 export function sharedEngine(): Engine {
-  return engineOf(wholeAddress);
-}
-
-/** The one that a page's embeds share. It is a smaller download, with only the calls that `wasm.js` lists for it. */
-export function embedEngine(): Engine {
-  return engineOf(embedAddress);
+  shared ??= createEngine();
+  return shared;
 }

@@ -108,8 +108,7 @@ export class Connection {
         (reply) => generation === this.#generation && this.#receive(reply),
         (message) => generation === this.#generation && this.#stop(lost(this.#started, message)),
       );
-      const unpacked = await this.#send({ type: "start", module: await Promise.race([this.#module, failure]) });
-      this.#module = Promise.resolve(unpacked as WebAssembly.Module);
+      await this.#send({ type: "start", module: await Promise.race([this.#module, failure]) });
       this.#started = true;
     } catch (error) {
       this.#module?.catch(() => {});

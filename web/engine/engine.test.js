@@ -84,12 +84,19 @@ test("an edit is counted in UTF-16 units, and a refusal restarts nothing", async
 
 test("a link gives its files back byte for byte", async () => {
   start();
-  const files = { "main.tf": "\ufeff# é😀\r\n", "../a.bin": Uint8Array.of(255, 0), "utf16.tf": Uint8Array.of(35, 0) };
+  const files = { "main.tf": "\ufeff# é😀\r\n", "../a.bin": Uint8Array.of(255, 0), "utf16.txt": Uint8Array.of(35, 0) };
   const focus = { atMs: 72_000, variant: "a", selection: 'a.b["c"]' };
   const link = await engine.encodeLink(files, focus);
   expect(await engine.decodeLink(`https://example.com/#${link}`)).toEqual({ files, focus });
   await expect(engine.decodeLink(link.slice(0, -9))).rejects.toMatchObject({ kind: "refused" });
-  expect(await engine.decodeText(Uint8Array.of(255, 254, 35, 0))).toBe("#");
+});
+
+test("only source files are decoded, and only by their byte order mark", async () => {
+  start();
+  const marked = Uint8Array.of(255, 254, 35, 0);
+  expect(await engine.decodeSource("main.tf", marked)).toBe("#");
+  expect(await engine.decodeSource("main.tf", marked.slice(2))).toBeUndefined();
+  expect(await engine.decodeSource("boot.ps1", marked)).toBeUndefined();
 });
 
 test("after the wasm is cut short, a new worker answers about the same run", async () => {

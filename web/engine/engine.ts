@@ -65,9 +65,9 @@ export class Engine {
     return { files: Object.fromEntries(files), focus };
   }
 
-  /** A file's text, read as the engine reads it: UTF-8 or UTF-16, without a byte order mark. */
-  decodeText(bytes: Uint8Array): Promise<string> {
-    return this.#once((line) => line.call("decodeFile", bytes));
+  /** The text of a source file in any encoding that the engine reads. Other files, and invalid text, give nothing. */
+  decodeSource(path: string, bytes: Uint8Array): Promise<string | undefined> {
+    return this.#once((line) => line.call("decodeSource", path, bytes));
   }
 
   /** As `planground plan --json`. */

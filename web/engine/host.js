@@ -2,7 +2,6 @@
 
 import { reviveColumns } from "./columns.js";
 import init, * as wasm from "./generated/planground_wasm.js";
-import { unpack } from "./unpack.js";
 
 /** @import { Calls, Reply, Request } from "./protocol.ts" */
 
@@ -21,9 +20,8 @@ export async function answer(request) {
   const transfer = [];
   try {
     if (request.type === "start") {
-      const module = await unpack(request.module);
-      ({ memory } = await init({ module_or_path: module }));
-      return { reply: { type: "result", value: module }, transfer };
+      ({ memory } = await init({ module_or_path: request.module }));
+      return { reply: { type: "result", value: null }, transfer };
     }
     const method = /** @type {(...args: unknown[]) => unknown} */ (calls[request.method]);
     return { reply: { type: "result", value: reviveColumns(method(...request.args), transfer) }, transfer };

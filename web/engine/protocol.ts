@@ -78,7 +78,7 @@ export interface Calls {
   packLink(files: FileEntries, focus: Focus, choices: ShareChoices): Packed;
   encodeLink(files: FileEntries, focus: Focus, choices: ShareChoices): string;
   decodeLink(link: string): { files: FileEntries; focus: Focus };
-  decodeFile(bytes: Uint8Array): string;
+  decodeSource(path: string, bytes: Uint8Array): string | undefined;
   planReport(files: FileEntries, variant: string | undefined): Report;
   compareReport(files: FileEntries, seed: number | undefined): Report;
   openStudy(files: FileEntries, variant: string): void;

@@ -11,6 +11,6 @@ await main(async () => {
   const { values } = parseArgs({ options: { quick: { type: "boolean" }, "wasm-only": { type: "boolean" } } });
   ensurePackages();
   ensureRust();
-  await buildWasm({ quick: values.quick ?? false });
+  buildWasm({ quick: values.quick ?? false });
   if (!values["wasm-only"]) buildSite();
 });

@@ -8,6 +8,6 @@ import { buildWasm } from "./wasm.js";
 await main(async () => {
   ensurePackages();
   ensureRust();
-  await buildWasm({ quick: true });
+  buildWasm({ quick: true });
   runTool("vite", "vite", process.argv.slice(2));
 });

@@ -1,7 +1,6 @@
 // Running other programs, and ending a script with a message that a person can act on.
 
-import { spawn, spawnSync } from "node:child_process";
-import { once } from "node:events";
+import { spawnSync } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -53,16 +52,6 @@ export function attempt(program, args) {
  */
 export function run(program, args) {
   if (!attempt(program, args)) throw new Failure(`Failed: ${[program, ...args].join(" ")}`);
-}
-
-/**
- * Like `run`, but other work can go on meanwhile.
- * @param {string} program
- * @param {string[]} args
- */
-export async function runBeside(program, args) {
-  const [status] = await once(spawn(program, args, { cwd: root, stdio: "inherit" }), "exit").catch(() => [null]);
-  if (status !== 0) throw new Failure(`Failed: ${[program, ...args].join(" ")}`);
 }
 
 /**

@@ -21,7 +21,7 @@ await main(async () => {
   if (!values["no-build"]) {
     ensurePackages();
     ensureRust();
-    await buildWasm({ quick: values.quick });
+    buildWasm({ quick: values.quick });
     buildSite();
   }
   await serveForUser("dist/site", values);

@@ -103,7 +103,7 @@ pub fn read_link(argument: &Path) -> Result<Shared, Diagnostic> {
     } else {
         File::open(argument).and_then(read_limited)
     };
-    let text = lang::decode(bytes.map_err(|error| cannot("open", argument, &error))?).unwrap_or_default();
+    let text = lang::decode(&bytes.map_err(|error| cannot("open", argument, &error))?);
     if link::is_link(&text) || written == "-" {
         return link::decode(&text);
     }

@@ -39,15 +39,7 @@ pub fn mix(mut bits: u64) -> u64 {
     bits ^ (bits >> 31)
 }
 
-/// The checksum of gzip and PNG.
-pub fn crc32(bytes: &[u8]) -> u32 {
-    let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xedb8_8320);
-    let table: [u32; 256] = std::array::from_fn(|byte| (0..8).fold(byte as u32, shift));
-    !bytes.iter().fold(!0, |crc, byte| (crc >> 8) ^ table[usize::from(crc as u8 ^ byte)])
-}
-
 #[test]
-fn they_give_the_published_check_values() {
+fn fnv_gives_the_published_check_value() {
     assert_eq!(fnv("foobar"), 0x8594_4171_f739_67e8);
-    assert_eq!(crc32(b"123456789"), 0xcbf4_3926);
 }

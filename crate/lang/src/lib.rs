@@ -13,6 +13,7 @@ pub mod sort;
 mod sources;
 mod spelling;
 mod syntax;
+mod text;
 mod types;
 mod value;
 mod work;
@@ -22,11 +23,12 @@ pub use eval::{DEFAULT_TIME, Evaluator, Memo, Scope, Settings};
 pub use files::{Entry, Files, MemoryFiles};
 pub use functions::{HOME, function_names, is_same_gzip, rfc3339};
 pub use json::{Json, JsonKind, Member};
-pub use sources::{FOLDER_NAME_FILE, FileId, LINK_TARGET_FILE, Location, Sources, Span, decode};
+pub use sources::{FOLDER_NAME_FILE, FileId, LINK_TARGET_FILE, Location, Sources, Span};
 pub use spelling::nearest;
 pub use syntax::{
     Attribute, Block, Body, Expression, Ingredient, Label, Landmark, Part, PartKey, Reference, Step, TraversalStep,
     parse_expression, parse_file,
 };
+pub use text::{decode, decode_file, is_source_file};
 pub use types::{Type, TypeConstraint};
 pub use value::{Cause, OriginUnion, Origins, Quoted, Rest, Value, is_identifier, quote};

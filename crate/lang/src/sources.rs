@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::syntax::decode_but_for_comments;
-use crate::{Diagnostic, Entry, Files, limits, path};
+use crate::{Diagnostic, Entry, Files, decode_file, is_source_file, limits, path};
 
 /// Holds the name of the scenario's folder, so that a link gives the same `path.cwd` as the folder that it came from.
 pub const FOLDER_NAME_FILE: &str = ".folder-name";
@@ -88,7 +87,7 @@ impl Sources {
         &self.files
     }
 
-    /// Reads a file once, as UTF-8 or UTF-16, leaving out a byte order mark. An error has no span.
+    /// Reads and decodes a file once. An error has no span.
     pub fn load(&self, path: &str) -> Result<FileId, Diagnostic> {
         let path = path::normalize(path);
         if let Some(id) = self.loaded.borrow().get(&path) {
@@ -99,8 +98,7 @@ impl Sources {
             let detail = format!("With {path}, the files hold more than {} MB in all.", limits::SOURCE_BYTES >> 20);
             return Err(Diagnostic::exhaustion("Too much source text", detail));
         }
-        let is_configuration = |name: &str| [".tf", ".tofu", ".tfvars", ".hcl"].iter().any(|end| name.ends_with(end));
-        let marks = count_marks(&bytes) / if is_configuration(path.trim_end_matches(".json")) { 1 } else { 4 };
+        let marks = count_marks(&bytes) / if is_source_file(&path) { 1 } else { 4 };
         if self.marks.get() + marks > limits::SOURCE_MARKS {
             let detail = format!(
                 "With {path}, the files hold more than {} operators, commas and brackets.",
@@ -110,18 +108,7 @@ impl Sources {
         }
         self.bytes.set(self.bytes.get() + bytes.len());
         self.marks.set(self.marks.get() + marks);
-        let text = match is_configuration(&path) && utf16_form(&bytes).is_none() && str::from_utf8(&bytes).is_err() {
-            true => decode_but_for_comments(&bytes),
-            false => decode(bytes),
-        };
-        let text = text.map_err(|line| {
-            Diagnostic::error(
-                "Invalid character encoding",
-                format!("Line {line} of {path} is not UTF-8 or UTF-16 text."),
-            )
-            .hint("Save the file as UTF-8.")
-        })?;
-        let id = self.add(&path, text);
+        let id = self.add(&path, decode_file(&path, &bytes)?);
         self.loaded.borrow_mut().insert(path, id);
         Ok(id)
     }
@@ -257,38 +244,4 @@ fn count_marks(bytes: &[u8]) -> usize {
         table
     };
     bytes.windows(2).filter(|pair| IS_MARK[usize::from(pair[1])] & (pair[0] != pair[1])).count()
-}
-
-/// Decodes UTF-8 or UTF-16 text, with or without a byte order mark. An error is the number of the first bad line.
-pub fn decode(mut bytes: Vec<u8>) -> Result<String, usize> {
-    let Some((little_endian, mark)) = utf16_form(&bytes) else {
-        if bytes.starts_with(b"\xef\xbb\xbf") {
-            bytes.drain(..3);
-        }
-        return String::from_utf8(bytes).map_err(|error| {
-            error.as_bytes()[..error.utf8_error().valid_up_to()].split(|byte| *byte == b'\n').count()
-        });
-    };
-    let units = bytes[mark..].chunks(2).map(|pair| match *pair {
-        [a, b] if little_endian => u16::from_le_bytes([a, b]),
-        [a, b] => u16::from_be_bytes([a, b]),
-        // Half a unit is as invalid as half a surrogate pair.
-        _ => 0xd800,
-    });
-    let mut text = String::with_capacity(bytes.len() / 2);
-    for character in char::decode_utf16(units) {
-        text.push(character.map_err(|_| text.split('\n').count())?);
-    }
-    Ok(text)
-}
-
-/// Whether UTF-16 text is little-endian, and the length of its byte order mark.
-fn utf16_form(bytes: &[u8]) -> Option<(bool, usize)> {
-    match bytes {
-        [0xff, 0xfe, ..] => Some((true, 2)),
-        [0xfe, 0xff, ..] => Some((false, 2)),
-        [1..=127, 0, ..] => Some((true, 0)),
-        [0, 1..=127, ..] => Some((false, 0)),
-        _ => None,
-    }
 }

@@ -125,7 +125,7 @@ impl Scenario {
     /// Reads a file without making it part of the scenario. A link holds what such a file says, never the file: the
     /// record of a backend has its credentials.
     fn peek(&self, file: &str) -> Option<String> {
-        decode(self.sources.files().read(file)?).ok()
+        Some(decode(&self.sources.files().read(file)?))
     }
 
     fn discover_workspace(&mut self, variant: &mut Variant, folder: &str, backend: &Backend) -> Result<(), Diagnostic> {

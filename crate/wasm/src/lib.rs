@@ -151,9 +151,11 @@ pub fn decode_link(text: &str) -> Answer {
     to_js(&Shared { files, focus })
 }
 
-#[wasm_bindgen(js_name = decodeFile)]
-pub fn decode_file(bytes: Vec<u8>) -> Result<String, String> {
-    lang::decode(bytes).map_err(|line| format!("Line {line} is not UTF-8 or UTF-16 text. Save the file as UTF-8."))
+/// The text of a source file or a scenario file. Any other file, and one that is not valid text, gives nothing.
+#[wasm_bindgen(js_name = decodeSource)]
+pub fn decode_source(path: &str, bytes: &[u8]) -> Option<String> {
+    let is_source = lang::is_source_file(path) || path.contains(&format!(".{}", link::FILE_EXTENSION));
+    is_source.then(|| lang::decode_file(path, bytes).ok()).flatten()
 }
 
 fn in_words(error: lang::Diagnostic) -> String {

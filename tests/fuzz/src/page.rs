@@ -19,7 +19,7 @@ pub fn ask_everything(files: &MemoryFiles) {
             page.edit(text, &[seed, Edit::AddVariant { name: "added".into(), copy: None }]).ok();
         }
     }
-    page.review(files.clone());
+    planground_scenario::view::review::review(files.clone(), &[]);
     let choices = ShareChoices { include_all: false, included: vec![], left_out: vec![], allow_different_run: true };
     sharing::pack_used(files.clone(), Focus::default(), choices).ok();
 

@@ -1,23 +1,24 @@
 import { expect, test } from "vitest";
-import { decodeText } from "./decode";
+import { contentOf, isBinary } from "./content";
 import { isLitter } from "./gather";
 
 const text = 'name = "café"\r\n';
 const utf16 = (text) => Buffer.from(text, "utf16le");
 
+const engine = { decodeSource: async () => undefined };
+
 test.each([
-  ["UTF-8", Buffer.from(text)],
-  ["UTF-8 with a byte order mark", Buffer.from(`\ufeff${text}`)],
-  ["UTF-16LE", utf16(`\ufeff${text}`)],
-  ["UTF-16LE without a byte order mark", utf16(text)],
-  ["UTF-16BE", utf16(`\ufeff${text}`).swap16()],
-  ["Windows-1252", Buffer.from(text, "latin1")],
-])("%s gives the same text", (_, bytes) => {
-  expect(decodeText(bytes)).toBe(text);
+  ["UTF-8", Buffer.from(text), "string"],
+  ["UTF-8 with a byte order mark", Buffer.from(`\ufeff${text}`), "string"],
+  ["UTF-16", utf16(`\ufeff${text}`), "object"],
+  ["Windows-1252", Buffer.from(text, "latin1"), "object"],
+])("a script in %s keeps its bytes", async (_, bytes, type) => {
+  const content = await contentOf(engine, "boot.ps1", bytes);
+  expect([typeof content, Buffer.from(content)]).toEqual([type, bytes]);
 });
 
-test("an archive is not text", () => {
-  expect(decodeText(new Uint8Array([0x50, 0x4b, 3, 4, 0, 0]))).toBeUndefined();
+test("an archive is binary, and UTF-16 text is not", () => {
+  expect([isBinary(Uint8Array.of(0x50, 0x4b, 3, 4, 0, 0)), isBinary(utf16(`\ufeff${text}`))]).toEqual([true, false]);
 });
 
 test("litter and providers are left out, and downloaded modules are kept", () => {

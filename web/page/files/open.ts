@@ -2,7 +2,7 @@ import { countOf } from "../../viewer";
 import type { Page } from "../session/page";
 import { messageOf } from "../workspace/runner";
 import type { Content, Files } from "../workspace/workspace";
-import { decodeText } from "./decode";
+import { contentOf, isBinary } from "./content";
 import { type PickedFile, withoutCommonFolder } from "./gather";
 import { askForRoot, openAt, possibleRoots } from "./root";
 
@@ -19,7 +19,7 @@ export async function openPicked(page: Page, picking: Promise<PickedFile[]> | Pi
     const picked = await picking;
     if (picked.length === 0) throw new Error("There are no files in that. Choose a folder with .tf files in it.");
     const inFolder = withoutCommonFolder(picked);
-    const { files, skipped } = await read(inFolder);
+    const { files, skipped } = await read(page, inFolder);
     if (files.size === 0) throw new Error(`There is no text in ${listed(skipped)}. ${BINARY_PLAN}`);
     for (const opener of page.extensions.openers) if (await opener(files, page)) return;
     const folder = inFolder[0].path === picked[0].path ? undefined : picked[0].path.split("/")[0];
@@ -65,12 +65,12 @@ async function openOrAdd(page: Page, files: Files, folder: string | undefined): 
   }
 }
 
-async function read(picked: readonly PickedFile[]): Promise<{ files: Files; skipped: string[] }> {
+async function read({ engine }: Page, picked: readonly PickedFile[]): Promise<{ files: Files; skipped: string[] }> {
   const files = new Map<string, Content>();
   const skipped: string[] = [];
   let total = 0;
   for (const { path, file } of picked) {
-    if (file.size > LARGEST_BINARY && decodeText(await bytesOf(file.slice(0, 4096))) === undefined) {
+    if (file.size > LARGEST_BINARY && isBinary(await bytesOf(file.slice(0, 4096)))) {
       skipped.push(path);
       continue;
     }
@@ -79,7 +79,7 @@ async function read(picked: readonly PickedFile[]): Promise<{ files: Files; skip
       throw new Error("Those files come to over 256 MB. Choose only the configuration's folder.");
     const bytes = await bytesOf(file);
     // macOS may give a name with its accents apart, while every string in a configuration is composed.
-    files.set(path.normalize("NFC"), decodeText(bytes) ?? bytes);
+    files.set(path.normalize("NFC"), await contentOf(engine, path, bytes));
   }
   return { files, skipped };
 }

@@ -113,7 +113,7 @@ fn gzip(call: &mut Call) -> Outcome {
         output.extend_from_slice(bytes);
         true
     });
-    let checksum = crate::hash::crc32(input);
+    let checksum = crc32fast::hash(input);
     to_base64(&[&output[..], &EMPTY_LAST_BLOCK, &checksum.to_le_bytes(), &(input.len() as u32).to_le_bytes()].concat())
 }
 

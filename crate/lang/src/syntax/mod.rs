@@ -20,7 +20,7 @@ use hcl::edit::parser;
 pub use body::{Attribute, Block, Body, Label, parse_file};
 pub use expression::{Expression, Reference, Step, TraversalStep};
 pub use flow::{Ingredient, Landmark, Part, PartKey};
-pub(crate) use legacy_text::decode_but_for_comments;
+pub(crate) use legacy_text::first_outside_comments;
 use lower::Lowering;
 use scan::Scanner;
 pub(crate) use tree::{Form, Loop, Node, Operator};

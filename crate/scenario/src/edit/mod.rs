@@ -61,7 +61,7 @@ pub fn self_contained(shared: &Shared) -> MemoryFiles {
     let editions = [("format", shared.format, FORMAT), ("profiles", shared.profiles, PROFILES)];
     for (name, edition, _) in editions.into_iter().filter(|(_, edition, latest)| edition != latest) {
         // A file with errors stays as it is, for the run to report them.
-        let Ok(text) = decode(files.read(SCENARIO_FILE).unwrap_or_default()) else { continue };
+        let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
         let Ok(mut document) = Document::new(&text) else { continue };
         let value = if edition == 0 { "false".to_owned() } else { edition.to_string() };
         if document.attribute(&[], name).is_none() && document.set(&[], name, &value).is_ok() {

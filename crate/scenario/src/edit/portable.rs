@@ -31,7 +31,7 @@ pub fn portable_files(
         moved.push((outside, inside));
     }
 
-    let text = decode(files.read(SCENARIO_FILE).unwrap_or_default()).unwrap_or_default();
+    let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
     let edited = with_overrides(&text, scenario, overrides, &moved)?;
     if edited != text {
         portable.insert(SCENARIO_FILE, edited);

@@ -70,7 +70,7 @@ pub fn names(path: &[&Outlined]) -> Vec<Completion> {
 pub fn module_texts(files: &dyn Files, folder: &str, except: &str) -> Vec<String> {
     let names = files.list(folder).into_iter().map(|entry| path::join(folder, &entry.name));
     let configuration = names.filter(|name| (name.ends_with(".tf") || name.ends_with(".tofu")) && name != except);
-    configuration.filter_map(|name| decode(files.read(&name)?).ok()).collect()
+    configuration.filter_map(|name| Some(decode(&files.read(&name)?))).collect()
 }
 
 /// How an expression refers to a top-level block.

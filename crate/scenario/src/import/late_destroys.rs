@@ -7,10 +7,10 @@ use planground_planner::{Action, Address, Configuration, OperationKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evidence::breaches;
+use super::load;
 use super::real::{RealPlan, items, text};
 use super::stored::Instance;
 use super::timing::Matches;
-use super::{load, log};
 
 fn is_plain(instance: &Instance) -> bool {
     instance.action == Action::Delete && instance.deposed.is_none()
@@ -76,7 +76,7 @@ fn stored_flags(folder: &dyn Files) -> FxHashMap<String, (i64, bool)> {
         folder.list(".").iter().filter(|entry| is_state(&entry.name)).filter_map(|entry| folder.read(&entry.name))
     {
         let sources = Sources::new(Rc::new(MemoryFiles::new()));
-        let Ok(state) = json::parse(&sources, sources.add("state", log::decode(&bytes))) else { continue };
+        let Ok(state) = json::parse(&sources, sources.add("state", planground_lang::decode(&bytes))) else { continue };
         let serial = state.get("serial").and_then(Json::as_i64).unwrap_or(0);
         for resource in items(&state, "resources") {
             let name = |field| text(resource, field).unwrap_or_default();

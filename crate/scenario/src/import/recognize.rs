@@ -25,7 +25,7 @@ pub(super) fn recognize(bytes: &[u8]) -> Kind {
     if is_binary_plan(bytes) {
         return Kind::BinaryPlan;
     }
-    let text = log::decode(bytes);
+    let text = planground_lang::decode(bytes);
     let has = |name: &str| text.contains(&format!("\"{name}\""));
     if document_start(&text).is_some() && has("terraform_version") {
         if has("format_version") && (has("planned_values") || has("resource_changes") || has("configuration")) {
@@ -82,7 +82,7 @@ pub(super) fn open_plan(input: &Input<'_>) -> Result<Json, Diagnostic> {
 /// The error says what is wrong with the JSON, unless there is none at all.
 fn parse(input: &Input<'_>) -> Result<Json, Option<String>> {
     let sources = Sources::new(Rc::new(MemoryFiles::new()));
-    let file = sources.add(input.name, log::decode(input.bytes));
+    let file = sources.add(input.name, planground_lang::decode(input.bytes));
     let text = sources.text(file);
     let start = document_start(&text).ok_or(None)?;
     let parse_to = |end: usize| json::parse_span(&sources, Span::new(file, start..end));
@@ -109,7 +109,7 @@ fn check_version(name: &str, document: &Json) -> Result<(), Diagnostic> {
 
 fn not_a_plan(input: &Input<'_>, damage: Option<String>) -> Diagnostic {
     let name = input.name;
-    let text = log::decode(input.bytes);
+    let text = planground_lang::decode(input.bytes);
     let error = |summary: &str, what: &str| Diagnostic::error(summary, format!("{name} {what}"));
     let is_event_stream = text.contains("\"@module\"");
     let error = match (recognize(input.bytes), damage) {
@@ -137,7 +137,7 @@ fn shell_word(text: &str) -> String {
 pub(super) fn open_log(input: &Input<'_>) -> Result<Vec<log::Logged>, Diagnostic> {
     check_size(input)?;
     let logged = log::read(input.bytes);
-    if logged.is_empty() && !log::decode(input.bytes).contains(" complete! Resources: ") {
+    if logged.is_empty() && !planground_lang::decode(input.bytes).contains(" complete! Resources: ") {
         let detail = format!("{} has no line such as \"aws_instance.web: Creation complete after 12s\".", input.name);
         return Err(Diagnostic::error("Not an apply log", detail)
             .hint("Save one with: terraform apply -json tfplan > apply.jsonl")

@@ -5,6 +5,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use planground_lang::{Diagnostic, MemoryFiles};
 
 use super::layout::check_paths;
+use super::migrate::with_byte_order_mark;
 use super::{Focus, MAX_FILES, MAX_UNPACKED_BYTES, Shared, damaged, needs_newer_version};
 use crate::{FORMAT, PROFILES};
 
@@ -72,6 +73,7 @@ pub fn unpack(contents: &[u8]) -> Result<Shared, Diagnostic> {
             _ => drop(body.bytes()?),
         }
     }
+    let files = files.into_iter().map(|(path, contents)| (path, with_byte_order_mark(path, contents)));
     Ok(Shared { files: MemoryFiles::from_iter(files), focus, format, profiles })
 }
 

@@ -1,7 +1,7 @@
 //! The outside of a link: its version, length and checksum, and finding it again in mangled text.
 
+use crc32fast::hash as crc32;
 use planground_lang::Diagnostic;
-use planground_lang::hash::crc32;
 
 use super::digits::{GROUP_BYTES, GROUP_DIGITS, read_group, write_group};
 use super::{MAX_UNPACKED_BYTES, VERSION, damaged, needs_newer_version};

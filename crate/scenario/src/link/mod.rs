@@ -6,6 +6,7 @@ mod counterparts;
 mod digits;
 mod envelope;
 mod layout;
+mod migrate;
 mod pack;
 mod rewrite;
 mod stand_in;

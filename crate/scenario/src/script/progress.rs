@@ -32,7 +32,7 @@ impl Progress {
 
         // The script checks the file again when it runs, and stops at any line that is passed over here.
         let mut progress = Progress { path, ..Progress::default() };
-        for line in String::from_utf8_lossy(&bytes).lines() {
+        for line in planground_lang::decode(&bytes).lines() {
             match line.split_once('\t') {
                 Some(("script", id)) => progress.script = id.to_owned(),
                 Some(("owed", address)) => progress.owed.extend(Target::parse(address)),

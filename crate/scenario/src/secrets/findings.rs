@@ -37,9 +37,7 @@ impl<'a> Findings<'a> {
         let text_of = |path: &str| match sources.load(path) {
             Ok(file) => Some(sources.text(file)),
             // A file that is too large to run, or is not valid text, may still hold readable secrets.
-            Err(_) => sources.files().read(path).map(|bytes| {
-                decode(bytes.clone()).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned()).into()
-            }),
+            Err(_) => sources.files().read(path).map(|bytes| decode(&bytes).into()),
         };
         let texts = paths.iter().filter_map(|path| Some((path.as_str().into(), text_of(path)?))).collect();
         Findings { sources, texts, found: Vec::new() }

@@ -28,9 +28,14 @@ pub struct Mask<'a> {
 }
 
 struct Found {
-    /// For each file by name, the ranges to hide in order, each with its secret.
-    places: FxHashMap<Rc<str>, Vec<(Range<usize>, Rc<str>)>>,
+    /// For each file by name, what to hide, in order. A file that is absent cannot be shown at all.
+    places: FxHashMap<Rc<str>, Vec<HiddenText>>,
     distinctive: Distinctive<()>,
+}
+
+struct HiddenText {
+    range: Range<usize>,
+    secret: Rc<str>,
 }
 
 /// A source line without its secrets.
@@ -57,7 +62,8 @@ impl<'a> Mask<'a> {
 
         let (mut text, mut marked, mut at) = (String::new(), 0..0, line.start as usize);
         let line_end = line.end as usize..line.end as usize;
-        for (hidden, is_secret) in self.within(line)?.map(|(range, _)| (range.clone(), true)).chain([(line_end, false)])
+        for (hidden, is_secret) in
+            self.within(line)?.map(|hidden| (hidden.range.clone(), true)).chain([(line_end, false)])
         {
             let shown = at..hidden.start.max(at);
             if start >= at {
@@ -86,7 +92,7 @@ impl<'a> Mask<'a> {
                 text.replace_range(range, HIDDEN);
             }
             // A shorter secret is hidden where the diagnostic points at it. The shortest need quotes to be told apart.
-            for (_, secret) in self.within(span).into_iter().flatten().take(MOST_POINTED_AT) {
+            for HiddenText { secret, .. } in self.within(span).into_iter().flatten().take(MOST_POINTED_AT) {
                 let quote = if secret.len() < SHORTEST_UNQUOTED { "\"" } else { "" };
                 *text = text.replace(&format!("{quote}{secret}{quote}"), &format!("{quote}{HIDDEN}{quote}"));
             }
@@ -94,10 +100,10 @@ impl<'a> Mask<'a> {
         masked
     }
 
-    fn within(&self, span: Span) -> Option<impl Iterator<Item = &(Range<usize>, Rc<str>)>> {
+    fn within(&self, span: Span) -> Option<impl Iterator<Item = &HiddenText>> {
         let places = self.found()?.places.get(&self.sources.name(span.file))?;
-        let first = places.partition_point(|(range, _)| range.end <= span.start as usize);
-        Some(places[first..].iter().take_while(move |(range, _)| range.start < span.end as usize))
+        let first = places.partition_point(|hidden| hidden.range.end <= span.start as usize);
+        Some(places[first..].iter().take_while(move |hidden| hidden.range.start < span.end as usize))
     }
 
     fn found(&self) -> Option<&Found> {
@@ -120,10 +126,10 @@ impl Found {
                 let is_quoted = matches!(place.spelling, Spelling::Hcl | Spelling::Json)
                     && secrets.texts[&place.file][place.range.clone()].starts_with('"');
                 let range = place.range.start + usize::from(is_quoted)..place.range.end - usize::from(is_quoted);
-                places.entry(place.file.clone()).or_default().push((range, secret.text.clone()));
+                places.entry(place.file.clone()).or_default().push(HiddenText { range, secret: secret.text.clone() });
             }
         }
-        places.values_mut().for_each(|places| places.sort_by_key(|(range, _)| range.start));
+        places.values_mut().for_each(|places| places.sort_by_key(|hidden| hidden.range.start));
 
         // Any value of a state may be a secret that nothing marks.
         for state in &secrets.states {

@@ -101,7 +101,7 @@ impl Secrets {
         // A flag can name any file as a variable file, so each that has no other purpose is taken for one.
         let templates: FxHashSet<String> = sources.paths_read_by_calls().into_iter().map(|(_, path)| path).collect();
         for (path, contents) in files.iter() {
-            let text = String::from_utf8_lossy(contents);
+            let text = planground_lang::decode(contents);
             let is_engine_data = ["\"lineage\"", "\"instances\"", "\"Modules\""].iter().any(|mark| text.contains(mark));
             let has_purpose = is_engine_data || templates.contains(path) || path.starts_with(VALUE_OF_FLAG);
             if !has_purpose && program.role_of(path) == Role::Other {

@@ -42,7 +42,8 @@ impl StateFile {
     pub(super) fn read(program: &Program, path: &str, findings: &mut Findings<'_>) -> Option<StateFile> {
         let text = findings.text(path)?;
         let has_name = path.contains(".tfstate") || program.state_paths.iter().any(|named| named == path);
-        if !has_name && !(text.trim_start().starts_with('{') && text.contains("\"lineage\"")) {
+        let has_form = text.trim_start().starts_with('{') && text.contains("\"lineage\"");
+        if !has_name && !has_form {
             return None;
         }
 

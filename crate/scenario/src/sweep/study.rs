@@ -70,8 +70,7 @@ impl Study {
     /// Studies the variant of this name, or else the first that is simulated. Errors have no span.
     pub fn open(files: Rc<dyn Files>, overrides: &Overrides, variant: Option<&str>) -> Result<Study, Diagnostic> {
         let mut engine = Engine::new();
-        let text = decode(files.read(SCENARIO_FILE).unwrap_or_default())
-            .map_err(|line| invalid(format!("Line {line} of {SCENARIO_FILE} is not text.")))?;
+        let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
         let original = Trial::open(&mut engine, &files, overrides, text)?;
         let name = original.scenario.simulated_variant(variant)?.name.to_string();
 

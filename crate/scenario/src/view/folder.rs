@@ -28,7 +28,7 @@ pub fn read_folder(files: MemoryFiles) -> Result<FolderReading, Diagnostic> {
         return Err(error);
     }
 
-    let text = decode(files.read(SCENARIO_FILE).unwrap_or_default()).unwrap_or_default();
+    let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
     let overrides = Overrides { environment: Some(Environment::default()), ..Overrides::default() };
     let opened = Engine::new().open(Rc::new(files), &overrides).map_err(|unreadable| unreadable.diagnostics);
     let found = opened

@@ -16,7 +16,6 @@ use rustc_hash::FxHashMap;
 use clock::Clock;
 use errors::Errors;
 use line::{Event, Step};
-pub(super) use text::decode;
 
 /// How far a stated time may lie from the true one: Terraform rounds both of its ends to whole seconds.
 const ROUNDING: Millis = 1500;

@@ -1,25 +1,11 @@
 //! From the bytes of a saved log to plain text.
 
-/// UTF-8 or UTF-16. Bad bytes are replaced, since a log may be cut anywhere and hold any program's output.
-pub(in crate::import) fn decode(bytes: &[u8]) -> String {
-    let head = &bytes[..bytes.len().min(512)];
-    let zeros_at = |parity: usize| head.iter().skip(parity).step_by(2).filter(|byte| **byte == 0).count();
-    let little_endian = match bytes {
-        [0xff, 0xfe, ..] => true,
-        [0xfe, 0xff, ..] => false,
-        _ if zeros_at(1) > head.len() / 4 => true,
-        _ if zeros_at(0) > head.len() / 4 => false,
-        _ => return String::from_utf8_lossy(bytes).replace('\u{feff}', ""),
-    };
-    let unit = if little_endian { u16::from_le_bytes } else { u16::from_be_bytes };
-    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).filter(|unit| *unit != 0xfeff);
-    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
-}
+use planground_lang::decode;
 
 /// The log as Terraform printed it, but for prefixes and other programs' lines.
 pub(super) fn plain(bytes: &[u8]) -> String {
     // Copying from a web page gives spaces that do not break. Terraform escapes any in a key.
-    let text = without_escapes(&decode(bytes)).replace('\u{a0}', " ").replace('\0', "");
+    let text = without_escapes(&decode(bytes)).replace('\u{a0}', " ").replace(['\0', '\u{feff}'], "");
     let start = text.trim_start();
     let is_list = start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
     if is_list || start.starts_with("{\n") || start.starts_with("{\r") { one_object_a_line(start) } else { text }

@@ -16,7 +16,7 @@ fn operations(case: &str, log: &[u8]) -> Vec<(String, Option<u64>, bool)> {
 
 fn spellings(log: &str) -> Vec<(&'static str, Vec<u8>)> {
     let each = |change: &dyn Fn(&str) -> String| log.lines().map(|line| change(line) + "\n").collect::<String>();
-    let plain = log::decode(log.as_bytes()).replace('\u{1b}', "\0");
+    let plain = planground_lang::decode(log.as_bytes()).replace('\u{1b}', "\0");
     let windows = format!("\u{feff}{}", log.replace('\n', "\r\n"));
     let texts = [
         ("colours", each(&|line| format!("\u{1b}[0m\u{1b}[1m{line}\u{1b}[0m\u{1b}[0m"))),
