@@ -126,3 +126,12 @@ test("a folder fills the empty slots, and one without a configuration changes no
   await expect(dialog(page)).toContainText("Exact, from the configuration's files.");
   await expect(slot(page, "Log")).toContainText("apply.jsonl");
 });
+
+test("the folder of an import can be opened by itself", async ({ page }) => {
+  await open(page);
+  await choose(page, "Open", "A real plan");
+  await pick(page, "folder", "web/examples/rate-limit");
+  await button(dialog(page), "Open the folder instead").click();
+  await expect(lane(page, "limited")).toBeVisible();
+  await expect(dialog(page)).toHaveCount(0);
+});

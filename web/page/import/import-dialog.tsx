@@ -36,6 +36,12 @@ export function ImportDialog({ page, choice }: { page: Page; choice: Choice }): 
     onAccept: () => choice.set(part, offered.value[part]),
     onRemove: () => choice.set(part, undefined),
   });
+  const openFolder = ({ files, path }: NonNullable<Chosen["folder"]>): void => {
+    // The engine calls the top folder ".", and the page gives it no name.
+    openAt(page, files, path === "." ? "" : path, "Configuration").catch((problem) => {
+      choice.problem.value = messageOf(problem);
+    });
+  };
   const finish = (): void => {
     if (imported && answer.current) page.openFiles(new Map(Object.entries(imported.files)), "Imported plan");
   };
@@ -75,11 +81,7 @@ export function ImportDialog({ page, choice }: { page: Page; choice: Choice }): 
         </label>
         <div class="ui-row ui-end import-actions">
           {folder && (
-            <button
-              type="button"
-              class="pg-button"
-              onClick={() => openAt(page, folder.files, folder.path, "Configuration")}
-            >
+            <button type="button" class="pg-button" onClick={() => openFolder(folder)}>
               Open the folder instead
             </button>
           )}

@@ -46,7 +46,7 @@ impl Shown {
     fn variable_files(&self, stage: Stage) -> FxHashMap<Rc<str>, String> {
         let Some((block, configuration)) = self.stage(stage) else { return FxHashMap::default() };
         let automatic = automatic_variable_files(&**self.scenario.sources.files(), configuration.folder());
-        let named = block.names("var_files").unwrap_or_default().into_iter().map(|path| path.to_string());
+        let named = block.names("var_files").unwrap_or_default().iter().map(|path| path.to_string());
 
         let mut files = FxHashMap::default();
         for path in automatic.into_iter().chain(named) {
