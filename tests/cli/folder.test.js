@@ -324,3 +324,21 @@ test("what Terraform compressed into a real state is no change", async () => {
   expect(await box.text("plan", `--var=text=${"a".repeat(40)}`)).toContain("No changes");
   expect(await box.text("plan", `--var=text=${"b".repeat(40)}`)).toContain("1 to change");
 });
+
+test("a real state's line endings and absolute paths are no change", async () => {
+  const attributes = { id: "a", boot: "one\r\ntwo\r\n", command: "sh C:/Users/me/stack/run.sh /srv/stacks" };
+  const resources = [{ mode: "managed", type: "acme_vm", name: "a", instances: [{ attributes }] }];
+  const main = (script) =>
+    `resource "acme_vm" "a" {\n  boot = <<EOT\none\ntwo\nEOT\n  command = "sh \${abspath("${script}")} /srv/stacks"\n}\n`;
+  const changed = async (text) => {
+    const box = sandbox({
+      "stack/main.tf": text,
+      "stack/terraform.tfstate": JSON.stringify({ version: 4, resources }),
+    });
+    return (await box.json("plan", "stack")).resource_changes[0].change.guessed_arguments;
+  };
+
+  expect(await changed(main("run.sh").replaceAll("\n", "\r\n"))).toBeUndefined();
+  expect(await changed(main("other.sh").replaceAll("\n", "\r\n"))).toEqual(["command"]);
+  expect(await changed(main("run.sh"))).toEqual(["boot"]);
+});

@@ -157,6 +157,12 @@ impl Sources {
         path::join("/", text.as_deref().map_or("scenario", str::trim))
     }
 
+    /// The same, but only if some expression has asked for it so far.
+    pub fn absolute_root_if_used(&self) -> Option<String> {
+        let is_used = self.loaded.borrow().contains_key(FOLDER_NAME_FILE);
+        is_used.then(|| self.absolute_root())
+    }
+
     pub(crate) fn note_read(&self, path: String) {
         self.read.borrow_mut().insert(path);
     }

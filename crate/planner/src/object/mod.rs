@@ -3,6 +3,7 @@
 pub(crate) mod diff;
 pub(crate) mod difference;
 pub(crate) mod ignore;
+pub(crate) mod portable;
 
 use std::rc::Rc;
 

@@ -14,6 +14,7 @@ use crate::{
     object::{
         diff,
         ignore::{copies_needed, ignoring_changes},
+        portable::without_machine,
     },
     state::Object,
 };
@@ -94,7 +95,9 @@ impl Planner<'_> {
     fn differences(&self, visit: &Visit<'_>, object: &Object, arguments: &Value) -> Vec<Cause> {
         let mut causes = Vec::new();
         for name in diff::argument_names(object, arguments) {
-            let verdict = if diff::differs(object, &name, arguments) {
+            let differs = |object: &Object| diff::differs(object, &name, arguments);
+            let portable = || without_machine(object, &name, &self.configuration.sources, visit.shaper.block.header);
+            let verdict = if differs(object) && portable().is_none_or(|portable| differs(&portable)) {
                 self.verdict(visit, object, &name, arguments)
             } else if diff::marks_differ(object, &name, arguments) {
                 Verdict { replaces: false, guessed: false }
