@@ -31,6 +31,14 @@ jobs:
         if: matrix.command == '.ci/run'
         with:
           init-shell: none
+      - uses: actions/cache@v4
+        with:
+          path: |
+            /usr/local/cargo/registry
+            ~/.npm
+            target
+          key: ${{ matrix.command }}-${{ hashFiles('Cargo.lock', 'package-lock.json') }}
+          restore-keys: ${{ matrix.command }}-
       # In a container, the checkout belongs to another user.
       - run: git config --global --add safe.directory '*'
       - run: ${{ matrix.command }}

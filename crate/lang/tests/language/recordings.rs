@@ -19,7 +19,7 @@ impl Scope for NewResource {
         match (&*reference.root, reference.steps.get(1)) {
             ("terraform_data", Some(Step::Attribute(name))) => Ok((resource.attribute(name)?, 2)),
             ("terraform_data", _) => Ok((resource, 1)),
-            _ => Err(Diagnostic::error("Undeclared", reference.to_string())),
+            _ => Err(Diagnostic::error("Reference to undeclared input variable", reference.to_string())),
         }
     }
 }
@@ -53,11 +53,36 @@ fn matches(recorded: &Json, value: &Value) -> bool {
     }
 }
 
+/// Terraform's summary of an error, and the summaries here that may stand for it.
+const OTHER_WORDING: [(&str, &[&str]); 17] = [
+    ("Error in function call", &["Invalid function argument", "Call to unknown function"]),
+    ("Error in function call", &["Not enough function arguments", "Too many function arguments"]),
+    ("Incorrect key type", &["Invalid object key"]),
+    ("Invalid character", &["Invalid expression"]),
+    ("Invalid expression", &["Invalid heredoc"]),
+    ("Invalid expression", &["Unterminated comment"]),
+    ("Invalid function argument", &["Error in function call"]),
+    ("Invalid multi-line string", &["Unclosed template interpolation sequence"]),
+    ("Invalid reference", &["Invalid function argument"]),
+    ("Invalid template control keyword", &["Invalid template directive"]),
+    ("Invalid type specification", &["Invalid function argument"]),
+    ("Not enough function arguments", &["Invalid function call"]),
+    ("Null value as key", &["Invalid object key"]),
+    ("Too many function arguments", &["Invalid function call"]),
+    ("Unexpected else directive", &["Unexpected directive"]),
+    ("Unexpected endfor directive", &["Unexpected directive"]),
+    ("Unexpected endif directive", &["Unexpected directive"]),
+];
+
+fn is_same_error(recorded: &str, found: &str) -> bool {
+    recorded == found || OTHER_WORDING.iter().any(|(theirs, ours)| *theirs == recorded && ours.contains(&found))
+}
+
 fn difference(recording: &Json) -> Option<String> {
     let expression = recording.get("expression")?.as_str()?;
     let ty = recording.get("type").and_then(|ty| Type::from_json(ty).ok());
     let found = match (evaluate(expression, u64::MAX), recording.get("value")) {
-        (Err(_), None) => return None,
+        (Err(error), None) if is_same_error(recording.get("error")?.as_str()?, &error.summary) => return None,
         (Ok(value), Some(recorded)) if matches(recorded, &value) && ty.as_ref().is_none_or(|ty| *ty == value.ty()) => {
             return None;
         }
@@ -96,8 +121,17 @@ fn expressions_give_what_terraform_gave() {
         let name_ends = format!(": {}", expression_of(recording));
         known.as_object().unwrap().iter().any(|known| known.key.ends_with(&name_ends))
     };
-    let differences: Vec<_> = recordings().iter().filter(|it| !is_known(it)).filter_map(difference).collect();
+    let (known_to_differ, others): (Vec<_>, Vec<_>) = recordings().into_iter().partition(is_known);
+
+    let differences: Vec<_> = others.iter().filter_map(difference).collect();
     assert!(differences.is_empty(), "{} differ:\n{}", differences.len(), differences.join("\n"));
+
+    // The list of known differences must stay true and short.
+    assert_eq!(known_to_differ.len(), known.as_object().unwrap().len());
+    assert!(known_to_differ.len() <= others.len() / 100);
+    for recording in &known_to_differ {
+        assert!(difference(recording).is_some(), "{} no longer differs", expression_of(recording));
+    }
 }
 
 /// Conversions and numbers give up in the middle when the steps run out, and `try` must not take that for an answer.
