@@ -5,9 +5,12 @@ import { expect, test } from "vitest";
 const LIMIT_FILES = ["lang", "planner", "scenario"].map((crate) => `crate/${crate}/src/limits.rs`);
 const OTHER_FILES = [
   "crate/sim/src/engine/mod.rs",
-  ...["import/mod", "link/mod", "link/layout", "script/mod", "settings/convert", "sweep/mod"].map(
-    (name) => `crate/scenario/src/${name}.rs`,
-  ),
+  "crate/import/src/lib.rs",
+  "crate/link/src/lib.rs",
+  "crate/link/src/layout.rs",
+  "crate/scenario/src/settings/convert.rs",
+  "crate/tune/src/script/mod.rs",
+  "crate/tune/src/sweep/mod.rs",
   "web/page/files/open.ts",
 ];
 const UNITS = { "": 1, MB: 2 ** 20, years: 365 * 24 * 3_600_000 };

@@ -9,6 +9,9 @@ import { announce, executableName, Failure, findProgram, main, root } from "../.
 import { ensureRust } from "../../web/scripts/toolchain.js";
 import { install, OUTSIDE, pack, runIn, startServer, temporaryFolder } from "./project.js";
 
+/** The crates that are published together with the command line. */
+const LIBRARIES = ["import", "lang", "link", "planner", "report", "scenario", "secrets", "sim", "tune"];
+
 /** It uses a built-in profile, so a package that lacks its data files cannot give these results. */
 const GOLDEN = JSON.parse(readFileSync(join(root, "tests/links/golden/v1-aws-profile.json"), "utf8"));
 
@@ -79,7 +82,7 @@ const CHECKS = {
 
   "cargo-git"({ clone, folder, env, cargoInstall }) {
     // Cargo takes files in its own folder for unchanged, so it would use libraries built from an earlier commit.
-    const libraries = ["lang", "planner", "sim", "scenario"].flatMap((name) => ["--package", `planground-${name}`]);
+    const libraries = LIBRARIES.flatMap((name) => ["--package", `planground-${name}`]);
     const profile = cargoInstall.includes("--debug") ? "dev" : "release";
     runIn(clone, ["cargo", "clean", "--profile", profile, "--package", "planground", ...libraries], env);
     runIn(folder, [...cargoInstall, "--locked", "--git", pathToFileURL(clone).href, "planground"], env);

@@ -1,5 +1,5 @@
-// Generated from crate/scenario/src/view/wire by:
-// UPDATE_WIRE=1 cargo test -p planground-scenario --lib typescript
+// Generated from crate/playground/src/wire by:
+// UPDATE_WIRE=1 cargo test -p planground-playground typescript
 
 /** Stands for "no index" in a column of indices. */
 export const NONE = 0xffffffff;

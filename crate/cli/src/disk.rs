@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
-use planground_scenario::lang::{Diagnostic, Entry, FOLDER_NAME_FILE, Files, HOME, LINK_TARGET_FILE, limits};
+use planground_lang::{Diagnostic, Entry, FOLDER_NAME_FILE, Files, HOME, LINK_TARGET_FILE, limits};
 use planground_scenario::{DATA_FOLDER, Environment};
 
 use crate::environment;

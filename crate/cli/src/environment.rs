@@ -3,8 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
+use planground_lang::Diagnostic;
 use planground_scenario::Environment;
-use planground_scenario::lang::Diagnostic;
 
 /// The settings that bear on a run in this folder, which is an absolute path.
 pub fn read(folder: &Path) -> Environment {

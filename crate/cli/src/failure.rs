@@ -3,8 +3,8 @@
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use planground_scenario::lang::{Diagnostic, MemoryFiles, Sources};
-use planground_scenario::report::{DiagnosticJson, Styled, diagnostics_text};
+use planground_lang::{Diagnostic, MemoryFiles, Sources};
+use planground_report::{DiagnosticJson, Styled, diagnostics_text};
 use serde_json::json;
 
 use crate::terminal::Terminal;

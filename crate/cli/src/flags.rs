@@ -4,9 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{ArgAction, ArgMatches, Args, CommandFactory, FromArgMatches, Parser, ValueEnum};
-use planground_scenario::lang::Diagnostic;
-use planground_scenario::planner::{Dialect, Input};
-use planground_scenario::report::{what_was_read, why_no_state_was_read};
+use planground_lang::Diagnostic;
+use planground_planner::{Dialect, Input};
+use planground_report::{what_was_read, why_no_state_was_read};
 use planground_scenario::{Discovery, Overrides};
 
 use crate::environment;

@@ -1,9 +1,10 @@
 //! Making a link on the command line: its flags, and the account of what it holds.
 
-use planground_scenario::lang::Diagnostic;
-use planground_scenario::link::{self, Bundle, Choices, Focus, Packed, Shared, Treatment};
-use planground_scenario::report::{Styled, Tone, count_of};
-use planground_scenario::secrets::Secret;
+use planground_lang::Diagnostic;
+use planground_link::{self as link, Bundle, Choices, Focus, Packed, Shared, Treatment};
+use planground_report::{Styled, Tone};
+use planground_scenario::words::count_of;
+use planground_secrets::Secret;
 use serde_json::{Value as Json, json};
 
 use crate::failure::Failure;

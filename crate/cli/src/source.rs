@@ -5,11 +5,10 @@ use std::io;
 use std::path::Path;
 use std::rc::Rc;
 
-pub use planground_scenario::edit::OUTSIDE;
-use planground_scenario::edit::portable_files;
-use planground_scenario::lang::{self, Diagnostic, Entry, Files, MemoryFiles};
-use planground_scenario::link::{self, Shared};
-use planground_scenario::report::{Styled, diagnostics_text};
+use planground_lang::{self as lang, Diagnostic, Entry, Files, MemoryFiles};
+pub use planground_link::OUTSIDE;
+use planground_link::{self as link, Shared, portable_files};
+use planground_report::{Styled, diagnostics_text};
 use planground_scenario::{Comparison, Engine, Overrides, Refused, Scenario, Unreadable, Variant};
 
 use crate::disk::{Disk, cannot, read_limited};

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
-use planground_scenario::report::{Styled, Tone};
+use planground_report::{Styled, Tone};
 use serde::Serialize;
 
 /// Results go to standard output, and remarks to standard error.

@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-use planground_scenario::lang::{Diagnostic, Files, MemoryFiles};
-use planground_scenario::planner::State;
+use planground_lang::{Diagnostic, Files, MemoryFiles};
+use planground_planner::State;
 
 use crate::disk::{cannot, read_limited, stays_inside};
 

@@ -1,9 +1,9 @@
 //! Holds the order of an imported plan against the order in its log.
 
 use planground_planner::{Operation, OperationKind, Plan};
+use planground_scenario::imported::Instance;
 
-use super::stored::Instance;
-use super::timing::Matches;
+use crate::timing::Matches;
 
 /// For each operation, the least mark among those that wait for it, directly or only through joins. With `backwards`,
 /// among those that it waits for.

@@ -4,13 +4,12 @@ use std::rc::Rc;
 
 use planground_lang::{Files, Json, MemoryFiles, Sources, json};
 use planground_planner::{Action, Address, Configuration, OperationKind};
+use planground_scenario::imported::{self, Instance};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::evidence::breaches;
-use super::load;
-use super::real::{RealPlan, items, text};
-use super::stored::Instance;
-use super::timing::Matches;
+use crate::evidence::breaches;
+use crate::real::{RealPlan, items, text};
+use crate::timing::Matches;
 
 fn is_plain(instance: &Instance) -> bool {
     instance.action == Action::Delete && instance.deposed.is_none()
@@ -52,7 +51,7 @@ pub(super) fn mark(
         for instance in instances.iter_mut().filter(|instance| is_plain(instance)) {
             instance.create_before_destroy = late.contains(&instance.address.without_keys());
         }
-        let plan = load::plan(configuration, instances).ok()?;
+        let plan = imported::plan(configuration, instances).ok()?;
         let found = matches.map(|matches| breaches(&plan, matches, |kind| kind != OperationKind::Delete).concat());
         let breaching = found.into_iter().flatten().map(|operation| &instances[operation.change.0 as usize]);
         Some(breaching.filter(|it| is_plain(it)).map(|it| it.address.without_keys()).collect::<FxHashSet<_>>())

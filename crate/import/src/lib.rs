@@ -5,41 +5,36 @@
 
 mod evidence;
 mod late_destroys;
-mod load;
 mod log;
 mod names;
 mod outline;
 mod pairing;
 mod real;
 mod recognize;
-mod recording;
 mod report;
 mod selection;
 mod settings;
-mod stored;
 #[cfg(test)]
 mod tests;
 mod throttling;
 mod timing;
 mod values;
+mod write_plan;
 
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Files, MemoryFiles};
 use planground_planner::outline::Outline;
+use planground_scenario::SCENARIO_FILE;
+use planground_scenario::imported::{self, Header, Instance};
 
-pub(crate) use load::{check_settings, load};
-pub(crate) use recording::{Recording, check_replay, simulation_error};
 pub use report::{Coverage, Edges, Note, Pairing, RealRun, Report};
 pub use selection::{Selection, within};
-pub(crate) use stored::Time;
 
-use crate::SCENARIO_FILE;
 use names::Names;
 use real::RealPlan;
 use report::Findings;
 use settings::Settings;
-use stored::{Header, Instance};
 use throttling::Throttling;
 
 /// The name that an import gives to the file with the changes.
@@ -103,7 +98,7 @@ pub fn import(request: &Request<'_>) -> Result<Imported, Diagnostic> {
         findings.foreign = matches.foreign.iter().map(|logged| logged.address.to_string()).collect();
     }
     late_destroys::mark(&configuration, &mut plan, request.configuration.as_deref(), matches.as_ref());
-    let ordered = load::plan(&configuration, &plan.instances).map_err(|refusal| unusable(refusal.diagnostics))?;
+    let ordered = imported::plan(&configuration, &plan.instances).map_err(|refusal| unusable(refusal.diagnostics))?;
     let throttling = matches.as_ref().and_then(|matches| Throttling::of(&matches.all()));
     let mut settings = Settings::new(plan.dialect, ordered.operations.len());
     if let Some(matches) = &matches {
@@ -125,7 +120,7 @@ fn write(outline: &Outline, header: Header, instances: &[Instance]) -> MemoryFil
     let write_with = |names: &Names| {
         let mut files = MemoryFiles::new();
         outline::write(outline, names, &mut files);
-        files.insert(PLAN_FILE, stored::write(header, instances, names));
+        files.insert(PLAN_FILE, write_plan::write(header, instances, names));
         files
     };
     let names = Names::default();

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use planground_lang::Json;
 use planground_planner::{Action, Address, Key, ValueSource};
+use planground_scenario::imported::Use;
 use rustc_hash::FxHashMap;
 
-use super::real::{RealPlan, leaves, text};
-use super::stored::Use;
+use crate::real::{RealPlan, leaves, text};
 
 /// The attributes by which one object names another.
 const IDENTIFYING: [&str; 7] = ["id", "arn", "self_link", "name", "private_ip", "public_ip", "output"];

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Json, JsonKind, Member};
-use planground_planner::{Action, ActionReason, Address, Dialect, Mode, Target, limits::MAX_INSTANCES};
+use planground_planner::limits::MAX_INSTANCES;
+use planground_planner::{Action, ActionReason, Address, Dialect, Mode, Target};
+use planground_scenario::imported::Instance;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::stored::Instance;
 
 /// A plan as Terraform made it.
 pub(super) struct RealPlan<'a> {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Json, MemoryFiles, Sources, Span, json};
 
-use super::{Input, MAX_INPUT_BYTES, log};
+use crate::{Input, MAX_INPUT_BYTES, log};
 
 const MAKE_PLAN: &str =
     "Make the right file with: terraform plan -out=tfplan && terraform show -json tfplan > plan.json";

@@ -1,12 +1,13 @@
 //! What an import made of its inputs, and what it had to assume.
 
 use planground_planner::Action;
+use planground_scenario as scenario;
+use planground_scenario::imported::Instance;
+use planground_scenario::words::{count_of, duration};
 use planground_sim::Millis;
 use serde::Serialize;
 
-use super::stored::Instance;
-use super::throttling::Throttling;
-use crate::report::{count_of, duration};
+use crate::throttling::Throttling;
 
 const MOST_EXAMPLES: usize = 8;
 
@@ -202,7 +203,7 @@ impl Findings<'_> {
             };
             return note("Real run", true, text, &[]);
         };
-        let error = super::recording::error_percent(simulated, duration_ms);
+        let error = scenario::imported::error_percent(simulated, duration_ms);
         let profiles =
             if self.uses_profiles { "" } else { " The built-in profiles are off, since they made it worse." };
         let text = format!(

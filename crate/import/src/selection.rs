@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use planground_lang::{Entry, Files, MemoryFiles, path};
 
-use super::recognize::{Kind, recognize};
-use super::{Input, log};
+use crate::recognize::{Kind, recognize};
+use crate::{Input, log};
 
 /// What an import would use of files that were dropped together.
 #[derive(Default)]

@@ -5,12 +5,13 @@ use std::rc::Rc;
 
 use planground_lang::MemoryFiles;
 use planground_planner::Dialect;
+use planground_scenario::imported::Instance;
+use planground_scenario::words::count_of;
+use planground_scenario::{Engine, FORMAT, Overrides, SCENARIO_FILE, Status, Summary};
 use planground_sim::Millis;
 
-use super::stored::Instance;
-use super::throttling::{RATES, Throttling};
-use super::{Note, PLAN_FILE, RealRun};
-use crate::{Engine, FORMAT, Overrides, SCENARIO_FILE, Status, Summary, report::count_of};
+use crate::throttling::{RATES, Throttling};
+use crate::{Note, PLAN_FILE, RealRun};
 
 const DEFAULT_PARALLELISM: u32 = 10;
 const COMMENT_WIDTH: usize = 48;

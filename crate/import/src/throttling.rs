@@ -3,11 +3,11 @@
 use std::fmt::Write;
 
 use planground_planner::{Mode, OperationKind};
+use planground_scenario::format_duration;
 use planground_sim::Millis;
 
-use super::distinct;
-use super::log::Logged;
-use crate::format_duration;
+use crate::distinct;
+use crate::log::Logged;
 
 /// Requests a second, from generous to strict.
 pub(super) const RATES: [f64; 18] =

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use planground_planner::{Address, OperationKind, ResourceName};
+use planground_scenario::imported::Time;
 use planground_sim::{MAX_TIME, Millis};
 use rustc_hash::FxHashMap;
 
-use super::log::Logged;
-use super::real::{RealPlan, text};
-use super::report::Coverage;
-use super::stored::Time;
+use crate::log::Logged;
+use crate::real::{RealPlan, text};
+use crate::report::Coverage;
 
 /// The log's entry for each instance's operations.
 pub(super) struct Matches<'a> {

@@ -7,13 +7,13 @@ use std::rc::Rc;
 
 use planground_lang::Json;
 use planground_planner::{Action, Address};
+use planground_scenario::imported::{Instance, Values};
+use planground_scenario::{PROFILES, Profile, format_duration, parse_duration};
 use rustc_hash::FxHashMap;
 
-use super::distinct;
-use super::pairing::{Index, Sources};
-use super::real::{Objects, RealPlan, leaves, text};
-use super::stored::{Instance, Values};
-use crate::{PROFILES, Profile, format_duration, parse_duration};
+use crate::distinct;
+use crate::pairing::{Index, Sources};
+use crate::real::{Objects, RealPlan, leaves, text};
 
 const TIMES: [&str; 7] = [
     "create_duration",

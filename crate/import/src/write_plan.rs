@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use planground_lang::json::quote;
 use planground_planner::{Action, Address};
+use planground_scenario::imported::{ACTIONS, FORMAT, Header, Instance, Time, Values, field_of};
 use rustc_hash::FxHashMap;
 
-use super::{ACTIONS, FORMAT, Header, Instance, Time, Values, field_of};
-use crate::import::names::Names;
+use crate::names::Names;
 
-pub(in crate::import) fn write(header: Header, instances: &[Instance], names: &Names) -> String {
+pub(crate) fn write(header: Header, instances: &[Instance], names: &Names) -> String {
     let mut by_block: FxHashMap<Address, &Rc<[Address]>> = FxHashMap::default();
     for instance in instances.iter().filter(|instance| needs_dependencies(instance)) {
         by_block.entry(instance.address.without_keys()).or_insert(&instance.dependencies);

@@ -3,11 +3,11 @@
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use planground_lang::{Diagnostic, MemoryFiles};
+use planground_scenario::{FORMAT, PROFILES};
 
-use super::layout::check_paths;
-use super::migrate::with_byte_order_mark;
-use super::{Focus, MAX_FILES, MAX_UNPACKED_BYTES, Shared, damaged, needs_newer_version};
-use crate::{FORMAT, PROFILES};
+use crate::layout::check_paths;
+use crate::migrate::with_byte_order_mark;
+use crate::{Focus, MAX_FILES, MAX_UNPACKED_BYTES, Shared, damaged, needs_newer_version};
 
 const MOMENT: u64 = 1;
 const VARIANT: u64 = 2;

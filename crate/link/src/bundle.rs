@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use planground_lang::{Files, MemoryFiles, Sources};
 use planground_planner::Key;
+use planground_scenario::{self as scenario, Lane, Overrides};
+use planground_secrets::{Reason, Secrets, referred_paths};
 use rustc_hash::FxHashSet;
 
-use super::trial::Trial;
-use crate::secrets::{Reason, Secrets, referred_paths};
-use crate::{Lane, Overrides};
+use crate::trial::Trial;
 
 /// Some files of a scenario as they are, and the secrets in them. [`Bundle::pack`] replaces those.
 pub struct Bundle {
@@ -59,7 +59,7 @@ impl Bundle {
 /// The paths that a run read. Errors stop a run early, so then the files that its root refers to are added.
 pub(crate) fn used_paths(files: &Rc<dyn Files>, sources: &Sources, lanes: &[Lane]) -> BTreeSet<String> {
     let mut paths = BTreeSet::from_iter(sources.paths_read());
-    paths.insert(crate::SCENARIO_FILE.to_owned());
+    paths.insert(scenario::SCENARIO_FILE.to_owned());
     if has_errors(lanes) {
         paths.extend(referred_paths(files.clone()));
     }

@@ -10,7 +10,7 @@ use planground_lang::{Type, Value};
 use planground_planner::{ChangeId, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::trial::Trial;
+use crate::trial::Trial;
 
 /// Stands where a resource type would, for the outputs of a root module.
 pub(super) const OUTPUT: &str = "output";

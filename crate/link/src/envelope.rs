@@ -3,8 +3,8 @@
 use crc32fast::hash as crc32;
 use planground_lang::Diagnostic;
 
-use super::digits::{GROUP_BYTES, GROUP_DIGITS, read_group, write_group};
-use super::{MAX_UNPACKED_BYTES, VERSION, damaged, needs_newer_version};
+use crate::digits::{GROUP_BYTES, GROUP_DIGITS, read_group, write_group};
+use crate::{MAX_UNPACKED_BYTES, VERSION, damaged, needs_newer_version};
 
 const MARK: &str = "pg";
 

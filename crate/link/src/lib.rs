@@ -8,6 +8,7 @@ mod envelope;
 mod layout;
 mod migrate;
 mod pack;
+mod portable;
 mod rewrite;
 mod stand_in;
 #[cfg(test)]
@@ -15,11 +16,12 @@ mod tests;
 mod trial;
 
 use planground_lang::{Diagnostic, MemoryFiles};
+use planground_scenario as scenario;
 
 pub use bundle::Bundle;
-pub(crate) use bundle::used_paths;
 pub use layout::Layout;
 pub use pack::{Choices, Packed, Treatment};
+pub use portable::{OUTSIDE, portable_files, self_contained};
 
 /// The link format that this release writes. It reads every one up to this.
 pub const VERSION: u32 = 1;
@@ -51,7 +53,7 @@ pub struct Shared {
 impl Shared {
     /// Files as this release reads them, pointing at nothing in particular.
     pub fn new(files: MemoryFiles) -> Self {
-        Self { files, focus: Focus::default(), format: crate::FORMAT, profiles: crate::PROFILES }
+        Self { files, focus: Focus::default(), format: scenario::FORMAT, profiles: scenario::PROFILES }
     }
 }
 

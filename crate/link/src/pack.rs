@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Files, MemoryFiles};
+use planground_scenario::Overrides;
+use planground_secrets::{STAND_IN, Secret};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Bundle;
-use super::counterparts::{Counterparts, configured_names};
-use super::rewrite::{Replacements, Rewriter};
-use super::stand_in::Style;
-use super::trial::Trial;
-use crate::Overrides;
-use crate::secrets::{STAND_IN, Secret};
+use crate::Bundle;
+use crate::counterparts::{Counterparts, configured_names};
+use crate::rewrite::{Replacements, Rewriter};
+use crate::stand_in::Style;
+use crate::trial::Trial;
 
 /// How often a state is adjusted to the stand-ins. Each round follows a secret through one more stored object.
 const MOST_ROUNDS: usize = 8;

@@ -5,9 +5,11 @@ use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Files, MemoryFiles, decode};
 use planground_planner::{Input, automatic_variable_files};
+use planground_scenario::edit::{with_default, with_overrides};
+use planground_scenario::{Engine, FORMAT, Origin, Overrides, PROFILES, SCENARIO_FILE, Scenario};
 
-use super::overrides::with_overrides;
-use crate::{Engine, Origin, Overrides, SCENARIO_FILE, Scenario};
+use crate::Shared;
+use crate::bundle::used_paths;
 
 /// How the name starts of a file that a flag names, and that has no path from the scenario.
 pub const OUTSIDE: &str = "(flag ";
@@ -54,7 +56,7 @@ fn used_files(scenario: &Scenario, files: &dyn Files) -> MemoryFiles {
     // Some files are read only during the apply.
     let lanes = scenario.compare().lanes;
 
-    let mut paths = crate::link::used_paths(scenario.sources.files(), &scenario.sources, &lanes);
+    let mut paths = used_paths(scenario.sources.files(), &scenario.sources, &lanes);
     for variant in scenario.variants.iter().filter(|variant| variant.change.get("plan").is_none()) {
         let state = variant.before.as_ref().and_then(|before| before.text("state"));
         let before = variant.before.as_ref().filter(|_| state.is_none());
@@ -96,4 +98,20 @@ fn free_path(files: &MemoryFiles, outside: &str) -> String {
     // A folder that the scenario already uses may be a module, or may be searched by `fileset`.
     let folder = folders.find(|folder| files.read(folder).is_none() && files.list(folder).is_empty());
     format!("{}/{name}", folder.unwrap_or_default())
+}
+
+/// The files of a link, made to say what only the link did: in which format and with which profiles they were written.
+/// They come back as they are while those are this release's own.
+pub fn self_contained(shared: &Shared) -> MemoryFiles {
+    let mut files = shared.files.clone();
+    let editions = [("format", shared.format, FORMAT), ("profiles", shared.profiles, PROFILES)];
+    for (name, edition, _) in editions.into_iter().filter(|(_, edition, latest)| edition != latest) {
+        // A file with errors stays as it is, for the run to report them.
+        let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
+        let value = if edition == 0 { "false".to_owned() } else { edition.to_string() };
+        if let Some(pinned) = with_default(&text, name, &value) {
+            files.insert(SCENARIO_FILE, pinned);
+        }
+    }
+    files
 }

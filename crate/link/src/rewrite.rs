@@ -6,12 +6,12 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use planground_lang::{Files, MemoryFiles, json, quote};
+use planground_secrets::state::{StateFile, StoredValue};
+use planground_secrets::{self as secrets, Secrets, Spelling};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::counterparts::{Counterparts, OUTPUT, canonical, text_of};
-use super::stand_in;
-use crate::secrets::state::{StateFile, StoredValue};
-use crate::secrets::{Secrets, Spelling};
+use crate::counterparts::{Counterparts, OUTPUT, canonical, text_of};
+use crate::stand_in;
 
 /// Attributes whose stored values the simulation itself reads.
 const ALWAYS_NEEDED: [&str; 4] = ["id", "timeouts", "create_duration", "destroy_duration"];
@@ -115,7 +115,7 @@ impl Rewriter<'_> {
 
         let mut numbers = FxHashMap::default();
         for text in stored().filter_map(|stored| stored.value.as_rc_str()) {
-            if !needed.contains(&**text) && !crate::secrets::is_stand_in(text) {
+            if !needed.contains(&**text) && !secrets::is_stand_in(text) {
                 let next = first + numbers.len();
                 numbers.entry(text.clone()).or_insert(next);
             }

@@ -2,9 +2,8 @@
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use planground_secrets::{STAND_IN, STRONG_ENDING};
 use serde_json::Value as Json;
-
-use crate::secrets::{STAND_IN, STRONG_ENDING};
 
 /// Configurations validate and decode their secrets, so a plain stand-in does not always do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

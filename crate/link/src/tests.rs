@@ -1,7 +1,10 @@
+use planground_lang::Files;
+use planground_scenario::SCENARIO_FILE;
+
 use miniz_oxide::deflate::compress_to_vec;
 
-use super::archive::{write_bytes, write_number};
 use super::*;
+use crate::archive::{write_bytes, write_number};
 
 fn sample() -> Shared {
     let files: [(&str, &[u8]); 4] = [
@@ -147,4 +150,12 @@ fn files_above_the_scenario_stay_within_the_folder() {
         ["main.tf", "parent/Scenario/main.tf", "parent/scenario-2/main.tf"]
     );
     assert_eq!(Layout::new(&MemoryFiles::from_iter([("a/main.tf", "")])).place("a/main.tf"), "a/main.tf");
+}
+
+#[test]
+fn a_link_of_another_edition_says_so_in_its_scenario() {
+    let shared = Shared::new([(SCENARIO_FILE, "seed = 2")].into_iter().collect());
+    assert_eq!(self_contained(&shared), shared.files);
+    let pinned = self_contained(&Shared { profiles: 0, ..shared });
+    assert_eq!(pinned.read(SCENARIO_FILE).unwrap(), b"seed = 2\nprofiles = false\n");
 }

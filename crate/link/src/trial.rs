@@ -4,8 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Files, Sources};
 use planground_planner::{Change, Plan};
-
-use crate::{Engine, Lane, Overrides};
+use planground_scenario::{Engine, Lane, Overrides};
 
 pub(super) struct Trial {
     pub sources: Rc<Sources>,

@@ -5,10 +5,9 @@ use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Files, MemoryFiles, decode, path};
 use planground_planner::refuse_terragrunt;
+use planground_report::{what_was_read, why_no_state_was_read};
+use planground_scenario::{Engine, Environment, Overrides, SCENARIO_FILE, edit};
 use serde::Serialize;
-
-use crate::report::{what_was_read, why_no_state_was_read};
-use crate::{Engine, Environment, Overrides, SCENARIO_FILE, edit};
 
 /// What Terraform would pick up in a folder.
 #[derive(Debug, Default, Serialize)]

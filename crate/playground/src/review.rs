@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use planground_lang::MemoryFiles;
+use planground_link::Bundle;
+use planground_secrets::{Reason, Secret};
 
-use super::wire::{Certainty, DraftReview, DraftSecret};
-use crate::link::Bundle;
-use crate::secrets::{Reason, Secret};
+use crate::wire::{Certainty, DraftReview, DraftSecret};
 
 /// Which of the files the scenario uses, with errors or not, and the secrets in them. The files at `also_kept` are
 /// included and searched even if the scenario does not use them.

@@ -3,15 +3,18 @@
 use std::rc::Rc;
 
 use planground_lang::{self as lang, Files, MemoryFiles, path};
+use planground_report as report;
+use planground_scenario::{Comparison, Engine, Lane, Overrides, Selector, Stage, Variant};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::places::Places;
-use super::shown::Shown;
-use super::wire::{
+use crate::complete::complete;
+use crate::edit;
+use crate::explain;
+use crate::view::{Places, Shown};
+use crate::wire::{
     Completions, Diagnostic, Edit, Edited, Explanation, ExportFormat, Log, NONE, Phase, PlanText, SettingsBlock,
     Subject, Update,
 };
-use crate::{Comparison, Engine, Lane, Overrides, Selector, Stage, Variant, edit, explain, report};
 
 /// Takes files as they change, and answers questions about the last run that they gave.
 ///
@@ -110,12 +113,12 @@ impl Playground {
 
     /// How the edits change this text of `scenario.hcl`. Inherited values are those of the run on screen.
     pub fn edit(&self, text: &str, edits: &[Edit]) -> Result<Edited, String> {
-        edit::apply(text, edits, self.shown.as_ref())
+        edit::apply(text, edits, self.shown.as_ref().map(Shown::in_force))
     }
 
     /// What could be typed at an offset, in UTF-16 units, of this text of a file.
     pub fn complete(&self, file: &str, text: &str, offset: u32) -> Completions {
-        edit::complete(&*self.files, self.shown.as_ref().map(|shown| &shown.drawing.picture), file, text, offset)
+        complete(&*self.files, self.shown.as_ref().map(|shown| &shown.drawing.picture), file, text, offset)
     }
 
     fn shown(&self) -> Result<&Shown, String> {

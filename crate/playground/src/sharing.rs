@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, MemoryFiles};
+use planground_link::{self as link, Bundle, Choices, Shared, Treatment};
+use planground_secrets::Secret;
 
-use super::wire::{self, BundledFile, ShareChoices};
-use crate::link::{self, Bundle, Choices, Shared, Treatment};
-use crate::secrets::Secret;
+use crate::wire::{self, BundledFile, ShareChoices};
 
 /// Packs the files that the scenario uses.
 pub fn pack_used(files: MemoryFiles, focus: wire::Focus, choices: ShareChoices) -> Result<wire::Packed, Diagnostic> {

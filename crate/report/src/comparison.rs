@@ -1,10 +1,15 @@
 //! Variants side by side.
 
+use std::rc::Rc;
+
 use planground_lang::Sources;
+use planground_scenario::imported::error_percent;
+use planground_scenario::words::duration;
+use planground_scenario::{self as scenario, Lane, Status, Summary};
+use planground_secrets as secrets;
 use serde::Serialize;
 
-use super::{DiagnosticJson, Styled, Tone, duration, timeline};
-use crate::{Lane, Status, Summary};
+use crate::{DiagnosticJson, Styled, Tone, timeline};
 
 /// What `planground compare --json` prints.
 #[derive(Serialize)]
@@ -22,10 +27,10 @@ struct VariantJson<'a> {
 }
 
 impl<'a> ComparisonJson<'a> {
-    pub fn new(comparison: &'a crate::Comparison, sources: &Sources) -> Self {
-        let mask = crate::secrets::Mask::new(sources);
+    pub fn new(comparison: &'a scenario::Comparison, sources: &Sources) -> Self {
+        let mask = secrets::Mask::new(sources);
         let variant = |lane: &'a Lane| {
-            let errors = lane.result.as_ref().map(crate::Ran::errors).unwrap_or_default();
+            let errors = lane.result.as_ref().map(scenario::Ran::errors).unwrap_or_default();
             let diagnostics = lane.diagnostics.iter().chain(&errors).map(|found| DiagnosticJson::new(found, &mask));
             VariantJson { summary: &lane.summary, diagnostics: diagnostics.collect() }
         };
@@ -113,7 +118,7 @@ pub fn comparison_text(title: Option<&str>, lanes: &[Lane]) -> Styled {
             text.plain(if is_last { "\n" } else { "  " });
         }
     }
-    for error in lanes.iter().filter_map(|lane| crate::import::simulation_error(lane, lanes)) {
+    for error in lanes.iter().filter_map(|lane| simulation_error(lane, lanes)) {
         text.plain(format_args!("\nAgainst the real run, {error}.\n"));
     }
     write_timelines(&mut text, lanes);
@@ -187,4 +192,19 @@ fn markdown_text(text: &str) -> String {
         _ => character.to_string(),
     };
     text.chars().map(escape).collect()
+}
+
+/// For a real run: how far off the first lane is that simulates it with the same settings, in words.
+fn simulation_error(real: &Lane, lanes: &[Lane]) -> Option<String> {
+    let succeeded = |lane: &Lane| lane.summary.status == Status::Succeeded && lane.summary.duration_ms > 0;
+    let is_twin = |Lane { variant, planned, .. }: &Lane| {
+        !variant.replays()
+            && variant.settings.fingerprint() == real.variant.settings.fingerprint()
+            && variant.limits.len() + variant.rollouts.len() + variant.simulate.len() == 0
+            && planned.as_ref().map(Rc::as_ptr) == real.planned.as_ref().map(Rc::as_ptr)
+    };
+    let twin =
+        lanes.iter().find(|lane| real.variant.replays() && succeeded(real) && succeeded(lane) && is_twin(lane))?;
+    let error = error_percent(twin.summary.duration_ms, real.summary.duration_ms);
+    Some(format!("\"{}\" is off by {error:+.1}%", twin.variant.name))
 }

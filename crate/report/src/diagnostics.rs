@@ -1,10 +1,10 @@
 //! Errors and warnings for people, with their source lines, and for programs, in Terraform's JSON form.
 
 use planground_lang::{Diagnostic, Location, Sources, Span};
+use planground_secrets::{Mask, MaskedLine};
 use serde::Serialize;
 
-use super::{Styled, Tone};
-use crate::secrets::{Mask, MaskedLine};
+use crate::{Styled, Tone};
 
 /// Diagnostics that are written out in full. JSON has them all.
 const MAX_SHOWN: usize = 50;

@@ -1,8 +1,7 @@
 //! What was found in and around a folder, in words.
 
 use planground_lang::quote;
-
-use crate::Discovery;
+use planground_scenario::Discovery;
 
 /// One sentence that lists what was read, if anything was.
 pub fn what_was_read(discoveries: &[Discovery]) -> Option<String> {

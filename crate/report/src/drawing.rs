@@ -2,8 +2,8 @@
 
 use planground_planner::OperationKind;
 
-use super::graph::{Node, OperationGraph};
-use super::simplify::fewer_edges;
+use crate::graph::{Node, OperationGraph};
+use crate::simplify::fewer_edges;
 
 /// Each action with its fill and its outline.
 const COLOURS: [(OperationKind, &str, &str); 4] = [

@@ -1,10 +1,9 @@
 //! The order of a variant's operations.
 
 use planground_planner::{Change, OperationKind, Plan};
+use planground_scenario::{Ran, Refused, Scenario, Variant};
 use planground_sim::{Dependencies, Node as SimNode, Place};
 use serde::Serialize;
-
-use crate::{Ran, Refused, Scenario, Variant};
 
 /// Operations come first, then joins. It serialises as `planground graph --json` prints it.
 #[derive(Clone, Debug, Serialize)]

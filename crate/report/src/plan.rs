@@ -2,10 +2,10 @@
 
 use planground_lang::{Diagnostic, Sources, Span};
 use planground_planner::{KnownSecrets, Plan};
+use planground_secrets::Secrets;
 use rustc_hash::FxHashMap;
 
-use super::{Styled, Tone};
-use crate::secrets::Secrets;
+use crate::{Styled, Tone};
 
 /// Terraform's JSON plan. Its variables and its configuration hide all that a link would hide.
 pub fn plan_json(plan: &Plan, sources: &Sources) -> Result<String, Diagnostic> {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::view::edges::{Reasoned, reduce, through_joins};
+use crate::edges::{Reasoned, reduce, through_joins};
 
 /// Up to this many operations, a picture without joins is tried. It is taken if it has few edges for each.
 const SMALL_PLAN: u32 = 300;

@@ -1,9 +1,11 @@
 //! Sweeps, advice and simulated scripts, for a terminal.
 
-use super::{Styled, Tone, duration, timeline};
-use crate::advice::{Advice, RecommendationKind};
-use crate::script::Script;
-use crate::sweep::{Axis, Spread, SweepPoint};
+use planground_scenario::words::duration;
+use planground_tune::advice::{Advice, RecommendationKind};
+use planground_tune::script::Script;
+use planground_tune::sweep::{Axis, Spread, SweepPoint};
+
+use crate::{Styled, Tone, timeline};
 
 const BAR: u64 = 32;
 

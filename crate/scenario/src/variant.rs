@@ -6,8 +6,8 @@ use planground_lang::{Diagnostic, Value};
 use planground_planner::{Dialect, Input, Surroundings};
 use planground_sim::{Dependencies, Order};
 
-use crate::schema::{BEFORE, CHANGE, VARIANT};
-use crate::{Block, Environment, Origin};
+use crate::file::{BEFORE, CHANGE, VARIANT};
+use crate::{Block, Origin};
 
 /// Command-line flags. Each wins over `scenario.hcl`, in every variant.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +30,17 @@ pub struct Overrides {
     /// Set for a folder, which is then read as Terraform would read it. Unlike flags, what that finds gives way to
     /// `scenario.hcl`. A link has none, so that it runs alike everywhere.
     pub environment: Option<Environment>,
+}
+
+/// What a process would tell Terraform. A folder that is dropped on the page has the default, which holds nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Environment {
+    /// The name, without its prefix, and the text of each `TF_VAR_` setting.
+    pub variables: Vec<(Rc<str>, Rc<str>)>,
+    /// `TF_WORKSPACE`
+    pub workspace: Option<Rc<str>>,
+    /// The absolute path of the scenario's folder, with forward slashes, if it lies on a disk.
+    pub folder: Option<String>,
 }
 
 /// Plain data: to try other settings, change a clone and give it to [`crate::Scenario::prepare`].
@@ -108,7 +119,7 @@ impl Variant {
     }
 
     /// The block whose `source` is the folder of the earlier configuration.
-    pub(crate) fn source_of<'a>(&'a self, before: &'a Block) -> &'a Block {
+    pub fn source_of<'a>(&'a self, before: &'a Block) -> &'a Block {
         if before.get("source").is_some() { before } else { &self.change }
     }
 
@@ -145,7 +156,7 @@ impl Variant {
         if self.chooses("dialect", "opentofu") { Dialect::OpenTofu } else { Dialect::Terraform }
     }
 
-    pub(crate) fn has_legacy_unknowns(&self) -> bool {
+    pub fn has_legacy_unknowns(&self) -> bool {
         self.chooses("unknowns", "legacy")
     }
 
@@ -155,7 +166,7 @@ impl Variant {
     }
 
     /// Whether it shows an imported plan's real run, and simulates nothing.
-    pub(crate) fn replays(&self) -> bool {
+    pub fn replays(&self) -> bool {
         self.change.flag("replay")
     }
 

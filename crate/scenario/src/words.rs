@@ -1,5 +1,6 @@
-//! Times and amounts in words.
+//! Times, amounts and errors in words, for the messages of this crate and of those above it.
 
+use planground_lang::Diagnostic;
 use planground_sim::Millis;
 
 /// A simulated time, rounded down: `350ms`, `4.5s`, `1m12s`, `2h5m`.
@@ -20,6 +21,12 @@ pub fn duration(time: Millis) -> String {
 /// `1 file`, `2 files`.
 pub fn count_of(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first error, in words.
+pub fn first_error(diagnostics: &[Diagnostic]) -> String {
+    let error = diagnostics.iter().find(|diagnostic| diagnostic.is_error());
+    error.map(|error| format!("{}. {}", error.summary, error.detail)).unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use planground_planner::is_credential_name;
 
-use super::Reason;
-use super::program::Role;
+use crate::Reason;
+use crate::program::Role;
 
 /// How a kind of token starts, the fewest characters that follow, and its name.
 const TOKENS: [(&[&str], usize, &str); 10] = [

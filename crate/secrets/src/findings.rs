@@ -7,7 +7,7 @@ use std::rc::Rc;
 use planground_lang::{Sources, Span, Value, decode};
 use rustc_hash::FxHashMap;
 
-use super::{Place, Reason, Secret, Spelling, is_stand_in};
+use crate::{Place, Reason, Secret, Spelling, is_stand_in};
 
 /// A shorter secret is not looked for within other text, where it would match by chance.
 const SHORTEST_DISTINCTIVE: usize = 8;

@@ -11,7 +11,7 @@ mod meaning;
 mod program;
 mod reason;
 mod sinks;
-pub(crate) mod state;
+pub mod state;
 mod unparsed;
 
 use std::collections::BTreeMap;
@@ -30,10 +30,10 @@ use sinks::Index;
 use state::StateFile;
 
 /// How every stand-in for text starts. Such text is never a secret, so sharing a link again changes nothing.
-pub(crate) const STAND_IN: &str = "stand-in-";
+pub const STAND_IN: &str = "stand-in-";
 
 /// How a stand-in ends that has to meet rules for passwords.
-pub(crate) const STRONG_ENDING: &str = "-Ab1!Cd2!Ef3";
+pub const STRONG_ENDING: &str = "-Ab1!Cd2!Ef3";
 
 /// How the planner starts the name of a text that `--var` or the environment gives to a variable.
 const VALUE_OF_FLAG: &str = "<value for var.";
@@ -41,7 +41,7 @@ const VALUE_OF_FLAG: &str = "<value for var.";
 /// One secret value, with every place that holds it.
 #[derive(Clone, Debug)]
 pub struct Secret {
-    pub(crate) text: Rc<str>,
+    pub text: Rc<str>,
     pub reason: Reason,
     /// At least one. The first is where the search met the value.
     pub places: Vec<Place>,
@@ -54,13 +54,13 @@ pub struct Place {
     pub line: u32,
     pub column: u32,
     /// Bytes of the file's decoded text.
-    pub(crate) range: Range<usize>,
-    pub(crate) spelling: Spelling,
+    pub range: Range<usize>,
+    pub spelling: Spelling,
 }
 
 /// How the value is written at a place, and so how another value must be written there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Spelling {
+pub enum Spelling {
     /// A whole string of HCL, with its quotes, or a heredoc.
     Hcl,
     /// A whole string of JSON, with its quotes.
@@ -76,10 +76,10 @@ pub struct Secrets {
     /// In the order of their files and lines, with what only states hold last.
     pub all: Vec<Secret>,
     /// The text of each file that was searched, which the places refer to.
-    pub(crate) texts: BTreeMap<Rc<str>, Rc<str>>,
-    pub(crate) states: Vec<StateFile>,
+    pub texts: BTreeMap<Rc<str>, Rc<str>>,
+    pub states: Vec<StateFile>,
     /// Every attribute name that some expression takes from a value.
-    pub(crate) attribute_names: FxHashSet<Rc<str>>,
+    pub attribute_names: FxHashSet<Rc<str>>,
     /// The variables of root modules that hold a secret, or part of one, whatever value they are given.
     pub variables: FxHashSet<Rc<str>>,
 }
@@ -140,14 +140,14 @@ pub fn referred_paths(files: Rc<dyn Files>) -> Vec<String> {
 }
 
 /// Whether some part of a text looks like a credential.
-pub(crate) fn looks_secret(text: &str) -> bool {
+pub fn looks_secret(text: &str) -> bool {
     let mut is_found = false;
     appearance::search(text, Role::Other, &mut |_, _| is_found = true);
     is_found
 }
 
 /// Whether a text is a stand-in from an earlier link.
-pub(crate) fn is_stand_in(text: &str) -> bool {
+pub fn is_stand_in(text: &str) -> bool {
     let rest = text.strip_prefix(STAND_IN).map(|rest| rest.trim_end_matches(STRONG_ENDING));
     rest.is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'))
 }

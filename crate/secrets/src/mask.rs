@@ -7,8 +7,8 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, FileId, Sources, Span};
 use rustc_hash::FxHashMap;
 
-use super::findings::Distinctive;
-use super::{Reason, Secrets, Spelling, VALUE_OF_FLAG};
+use crate::findings::Distinctive;
+use crate::{Reason, Secrets, Spelling, VALUE_OF_FLAG};
 
 /// Stands in place of a secret, whatever its length.
 const HIDDEN: &str = "(hidden)";

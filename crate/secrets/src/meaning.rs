@@ -6,11 +6,11 @@ use std::rc::Rc;
 use planground_lang::{Expression, Ingredient, Landmark, Part, PartKey, Reference, Sources, Span, Value, json};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::findings::Findings;
-use super::program::{ModuleId, PATH_SETTINGS, Program, Role};
-use super::sinks::{Index, Name, Scope, Sink, SiteId, by_name};
-use super::unparsed::LooseLine;
-use super::{Reason, appearance};
+use crate::findings::Findings;
+use crate::program::{ModuleId, PATH_SETTINGS, Program, Role};
+use crate::sinks::{Index, Name, Scope, Sink, SiteId, by_name};
+use crate::unparsed::LooseLine;
+use crate::{Reason, appearance};
 
 /// How many different parts of one value are followed before the whole value is followed instead.
 const PARTS_PER_VALUE: usize = 32;

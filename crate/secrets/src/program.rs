@@ -7,10 +7,10 @@ use planground_lang::{
     Attribute, Block, Body, Expression, FOLDER_NAME_FILE, FileId, Files, Sources, Span, Step, json, parse_file, path,
 };
 use planground_planner as planner;
+use planground_scenario::SCENARIO_FILE;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::unparsed::{LooseLine, loose_lines};
-use crate::SCENARIO_FILE;
+use crate::unparsed::{LooseLine, loose_lines};
 
 /// The settings of `before` and `change` that name a folder or files.
 pub(super) const PATH_SETTINGS: [&str; 4] = ["source", "var_files", "state", "plan"];

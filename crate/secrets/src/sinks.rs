@@ -6,8 +6,8 @@ use planground_lang::{Attribute, Block, Body, Expression, Part, PartKey};
 use planground_planner::{is_credential_attribute, is_credential_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Reason;
-use super::program::{ModuleId, ParsedFile, Program};
+use crate::Reason;
+use crate::program::{ModuleId, ParsedFile, Program};
 
 /// Settings of providers and backends that say where and how to work, and never who is working.
 const PLAIN_SETTINGS: &str = "alias api_version billing_project command config_context config_path default_labels \

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use planground_lang::{Json, JsonKind, Part, Span, Value, json};
 use planground_planner::{is_credential_attribute, is_credential_name};
 
-use super::findings::Findings;
-use super::meaning::Flow;
-use super::program::Program;
-use super::{Reason, appearance};
+use crate::findings::Findings;
+use crate::meaning::Flow;
+use crate::program::Program;
+use crate::{Reason, appearance};
 
 /// A version 4 state.
-pub(crate) struct StateFile {
+pub struct StateFile {
     pub path: Rc<str>,
     pub values: Vec<StoredValue>,
     /// Data that only providers and Terraform itself read, such as each object's `private`.
@@ -20,7 +20,7 @@ pub(crate) struct StateFile {
 }
 
 /// A string or a number, at any depth of an attribute or an output.
-pub(crate) struct StoredValue {
+pub struct StoredValue {
     pub span: Span,
     pub value: Value,
     /// The resource as references spell it, without its module. None for an output.

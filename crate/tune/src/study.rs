@@ -6,11 +6,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Entry, Files, decode};
+use planground_scenario::Lane;
+use planground_scenario::edit::{self, BlockName, Edit, InForce, SettingValue};
+use planground_scenario::words::first_error;
+use planground_scenario::{Engine, Overrides, Prepared, Refused, SCENARIO_FILE, Scenario, Variant};
 
 use crate::script::Script;
-use crate::view::Shown;
-use crate::view::wire::{BlockName, Edit, SettingValue};
-use crate::{Engine, Overrides, Prepared, Refused, SCENARIO_FILE, Scenario, Variant, edit};
 
 /// One variant of a scenario, open for sweeps and advice.
 pub struct Study {
@@ -21,8 +22,9 @@ pub struct Study {
     overrides: Overrides,
     /// `scenario.hcl` with the copy in it.
     text: String,
+    scenario: Scenario,
     /// The run of the copy alone.
-    pub(super) shown: Shown,
+    pub(crate) lane: Lane,
 }
 
 /// The scenario with an edited copy of the variant, which is its last.
@@ -52,7 +54,7 @@ impl Files for Changed {
 impl Trial {
     fn open(engine: &mut Engine, files: &Rc<dyn Files>, flags: &Overrides, text: String) -> Result<Trial, Diagnostic> {
         let files = Rc::new(Changed { files: files.clone(), path: SCENARIO_FILE.into(), text: text.clone() });
-        let scenario = engine.open(files, flags).map_err(|unreadable| invalid(reason(&unreadable.diagnostics)))?;
+        let scenario = engine.open(files, flags).map_err(|unreadable| invalid(first_error(&unreadable.diagnostics)))?;
         let name = scenario.variants[scenario.variants.len() - 1].name.to_string();
         Ok(Trial { scenario, text, name })
     }
@@ -87,28 +89,39 @@ impl Study {
         let trial = Trial::open(&mut engine, &files, &overrides, text)?;
         let lane = trial.scenario.run(trial.variant());
         if lane.planned.is_none() {
-            return Err(Diagnostic::error("The variant has no plan", reason(&lane.diagnostics)));
+            return Err(Diagnostic::error("The variant has no plan", first_error(&lane.diagnostics)));
         }
-        let shown = Shown::new(files.clone(), trial.scenario, vec![lane], None);
-        Ok(Study { name, engine: RefCell::new(engine), files, overrides, text: trial.text, shown })
+        Ok(Study {
+            name,
+            engine: RefCell::new(engine),
+            files,
+            overrides,
+            text: trial.text,
+            scenario: trial.scenario,
+            lane,
+        })
     }
 
     pub fn seed(&self) -> u64 {
         self.scenario().seed
     }
 
-    /// See [`Scenario::script_despite_warnings`].
+    /// See [`Script::despite_warnings`].
     pub fn script_despite_warnings(&self) -> Result<Script, Refused> {
-        self.scenario().script_despite_warnings(&Variant { name: self.name.as_str().into(), ..self.variant().clone() })
+        Script::despite_warnings(&self.scenario, &Variant { name: self.name.as_str().into(), ..self.variant().clone() })
     }
 
     pub(crate) fn scenario(&self) -> &Scenario {
-        &self.shown.scenario
+        &self.scenario
+    }
+
+    pub(crate) fn in_force(&self) -> InForce<'_> {
+        InForce { scenario: &self.scenario, lanes: std::slice::from_ref(&self.lane) }
     }
 
     /// The copy, before any experiment.
     pub(crate) fn variant(&self) -> &Variant {
-        &self.shown.lanes[0].variant
+        &self.lane.variant
     }
 
     pub(super) fn overrides(&self) -> &Overrides {
@@ -124,7 +137,7 @@ impl Study {
     /// Edits the copy, and gives it this name or one like it.
     pub(crate) fn trial(&self, mut edits: Vec<Edit>, name: &str) -> Result<Trial, Diagnostic> {
         edits.push(Edit::RenameVariant { name: self.variant().name.to_string(), to: free_name(self.scenario(), name) });
-        let text = edit::apply(&self.text, &edits, Some(&self.shown)).map_err(invalid)?.text;
+        let text = edit::apply(&self.text, &edits, Some(self.in_force())).map_err(invalid)?.text;
         Trial::open(&mut self.engine.borrow_mut(), &self.files, &self.overrides, text)
     }
 
@@ -132,19 +145,6 @@ impl Study {
     pub(crate) fn with_file(&self, trial: &Trial, path: Rc<str>, text: String) -> Result<Trial, Diagnostic> {
         let files: Rc<dyn Files> = Rc::new(Changed { files: self.files.clone(), path, text });
         Trial::open(&mut Engine::new(), &files, &self.overrides, trial.text.clone())
-    }
-}
-
-impl Scenario {
-    /// The variant of this name, or else the first that is no replay of a real run.
-    pub fn simulated_variant(&self, name: Option<&str>) -> Result<&Variant, Diagnostic> {
-        let first = self.variants.iter().find(|variant| !variant.replays()).map(|variant| &*variant.name);
-        let variant = self.variant(name.or(first))?;
-        if variant.replays() {
-            let detail = format!("\"{}\" shows a real run, which no setting changes.", variant.name);
-            return Err(Diagnostic::error("The variant is not simulated", detail).hint("Choose another variant."));
-        }
-        Ok(variant)
     }
 }
 
@@ -159,10 +159,4 @@ fn free_name(scenario: &Scenario, wanted: &str) -> String {
 
 fn invalid(detail: String) -> Diagnostic {
     Diagnostic::error("Invalid setting", detail)
-}
-
-/// The first error, in words.
-pub(crate) fn reason(diagnostics: &[Diagnostic]) -> String {
-    let error = diagnostics.iter().find(|diagnostic| diagnostic.is_error());
-    error.map(|error| format!("{}. {}", error.summary, error.detail)).unwrap_or_default()
 }

@@ -1,7 +1,7 @@
 //! Files as JavaScript holds them: `[name, string | Uint8Array]` pairs.
 
 use js_sys::{Array, Uint8Array};
-use planground_scenario::lang::MemoryFiles;
+use planground_lang::MemoryFiles;
 use wasm_bindgen::prelude::*;
 
 pub fn from_entries(entries: &Array) -> Result<Vec<(String, Vec<u8>)>, String> {

@@ -1,8 +1,8 @@
 //! Real plans and logs, as files that were dropped on the page.
 
 use js_sys::Array;
-use planground_scenario::import::{self, Input, Note, Selection};
-use planground_scenario::lang::{Files, MemoryFiles};
+use planground_import::{self as import, Input, Note, Selection};
+use planground_lang::{Files, MemoryFiles};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 

@@ -16,9 +16,10 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use js_sys::Array;
-use planground_scenario::view::wire::{self, Edit};
-use planground_scenario::view::{Playground, sharing};
-use planground_scenario::{lang, link};
+use planground_lang as lang;
+use planground_link as link;
+use planground_playground::wire::{self, Edit};
+use planground_playground::{Playground, sharing};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -110,7 +111,7 @@ pub fn cloud(session: u32, selector: &str) -> Answer {
 #[wasm_bindgen]
 pub fn review(entries: &Array, also_kept: Vec<String>) -> Answer {
     let files = files::from_entries(entries)?.into_iter().collect();
-    to_js(&planground_scenario::view::review::review(files, &also_kept))
+    to_js(&planground_playground::review::review(files, &also_kept))
 }
 
 #[wasm_bindgen]
@@ -145,7 +146,7 @@ pub fn decode_link(text: &str) -> Answer {
         focus: wire::Focus,
     }
     let shared = link::decode(text).map_err(in_words)?;
-    let files = files::to_entries(&planground_scenario::edit::self_contained(&shared));
+    let files = files::to_entries(&planground_link::self_contained(&shared));
     let link::Focus { at_ms, variant, selection } = shared.focus;
     let focus = wire::Focus { at_ms: at_ms.map(|ms| ms as f64), variant, selection };
     to_js(&Shared { files, focus })

@@ -1,6 +1,6 @@
 //! Times the phases of an update, and reports them while the worker is too busy to return.
 
-use planground_scenario::view::wire::Phase;
+use planground_playground::wire::Phase;
 use serde::Serialize;
 use wasm_bindgen::JsCast;
 use web_sys::{DedicatedWorkerGlobalScope, Performance};

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use js_sys::Array;
-use planground_scenario::lang::{Diagnostic, MemoryFiles, Sources};
-use planground_scenario::report::{ComparisonJson, DiagnosticJson, plan_json};
+use planground_lang::{Diagnostic, MemoryFiles, Sources};
+use planground_report::{ComparisonJson, DiagnosticJson, plan_json};
 use planground_scenario::{Engine, Overrides, Scenario};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;

@@ -4,12 +4,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::Array;
-use planground_scenario::advice::Advice;
-use planground_scenario::lang::{Diagnostic, MemoryFiles};
-use planground_scenario::script::{Script, Timeline};
-use planground_scenario::sweep::{Study, SweepPoint};
-use planground_scenario::view::wire::Phase;
+use planground_lang::{Diagnostic, MemoryFiles};
+use planground_playground::wire::Phase;
 use planground_scenario::{Overrides, Refused};
+use planground_tune::Study;
+use planground_tune::advice::Advice;
+use planground_tune::script::{Script, Timeline};
+use planground_tune::sweep::SweepPoint;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 

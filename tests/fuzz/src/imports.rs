@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use planground_scenario::import::{self, Input, Request, Selection};
-use planground_scenario::lang::{Files, MemoryFiles};
+use planground_import::{self as import, Input, Request, Selection};
+use planground_lang::{Files, MemoryFiles};
 use planground_scenario::{Engine, Overrides};
 
 const PLANS: [&[u8]; 3] = [

@@ -7,9 +7,9 @@ mod page;
 
 use std::rc::Rc;
 
-use planground_scenario::lang::{Diagnostic, MemoryFiles, Sources};
-use planground_scenario::planner::{State, Target};
-use planground_scenario::report::{self, ComparisonJson, DiagnosticJson};
+use planground_lang::{Diagnostic, MemoryFiles, Sources};
+use planground_planner::{State, Target};
+use planground_report::{self as report, ComparisonJson, DiagnosticJson};
 use planground_scenario::{Engine, Lane, Overrides, Scenario, Selector};
 
 /// The function behind each name that `run.js` knows.

@@ -1,7 +1,6 @@
 //! Links, from the outside and from the inside.
 
-use planground_scenario::edit::self_contained;
-use planground_scenario::link::{self, Shared};
+use planground_link::{self as link, Shared, self_contained};
 
 /// Tries the input as the text of a link, as what a link holds before compression, and as files to share.
 pub fn link(input: &[u8]) {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use planground_scenario::lang::function_names;
+use planground_lang::function_names;
 
 const NUMBERS: &str = "0 1 2 3 -1 0.5 7 32 64 128 255 1e-9 1e18 1e400 2147483648 4294967295 4294967296 \
                        9007199254740993 9223372036854775807 -9223372036854775808 18446744073709551616";

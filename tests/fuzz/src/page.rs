@@ -1,8 +1,9 @@
 //! The questions that the page asks about a scenario.
 
-use planground_scenario::lang::MemoryFiles;
-use planground_scenario::view::wire::{Edit, ExportFormat, Focus, SettingValue, ShareChoices, Subject, SubjectKind};
-use planground_scenario::view::{Playground, sharing};
+use planground_lang::MemoryFiles;
+use planground_playground::review::review;
+use planground_playground::wire::{Edit, ExportFormat, Focus, SettingValue, ShareChoices, Subject, SubjectKind};
+use planground_playground::{Playground, sharing};
 
 /// Of each kind of subject, which is enough for the small plans that a fuzzer makes.
 const SUBJECTS: u32 = 6;
@@ -19,7 +20,7 @@ pub fn ask_everything(files: &MemoryFiles) {
             page.edit(text, &[seed, Edit::AddVariant { name: "added".into(), copy: None }]).ok();
         }
     }
-    planground_scenario::view::review::review(files.clone(), &[]);
+    review(files.clone(), &[]);
     let choices = ShareChoices { include_all: false, included: vec![], left_out: vec![], allow_different_run: true };
     sharing::pack_used(files.clone(), Focus::default(), choices).ok();
 

@@ -1,5 +1,5 @@
-use planground_scenario::sim::Action;
 use planground_scenario::{Origin, Status};
+use planground_sim::Action;
 
 use crate::support::*;
 

@@ -1,4 +1,4 @@
-//! The crate as its users see it: files in, runs and diagnostics out.
+//! The crates as their users see them: files in, runs and diagnostics out.
 
 mod caching;
 mod cloud;

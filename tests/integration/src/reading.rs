@@ -1,5 +1,5 @@
-use planground_scenario::lang::{Evaluator, Settings, parse_expression};
-use planground_scenario::schema::{BlockSpec, ROOT};
+use planground_lang::{Evaluator, Settings, parse_expression};
+use planground_scenario::file::{BlockSpec, ROOT};
 use planground_scenario::{Block, Engine, Origin, Overrides};
 
 use crate::support::*;
@@ -87,7 +87,7 @@ fn files_read_alike_however_they_were_saved() {
     let text = "title = \"Größe\"\r\nseed = 9\r\n";
     let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
     for bytes in [utf16, format!("\u{feff}{text}").into_bytes()] {
-        let files = planground_scenario::lang::MemoryFiles::from_iter([("scenario.hcl", bytes)]);
+        let files = planground_lang::MemoryFiles::from_iter([("scenario.hcl", bytes)]);
         let scenario = Engine::new().open(std::rc::Rc::new(files), &Overrides::default()).ok().unwrap();
         assert_eq!((scenario.title.as_deref(), scenario.seed), (Some("Größe"), 9));
     }

@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use planground_scenario::schema::{BlockSpec, ROOT};
-use planground_scenario::sim::Latency;
+use planground_scenario::file::{BlockSpec, ROOT};
 use planground_scenario::{Block, Given, PROFILES, Profile, format_duration};
+use planground_sim::Latency;
 
 use crate::support::*;
 
-const REGENERATE: &str = "UPDATE_DOCS=1 cargo test -p planground-scenario reference";
+const REGENERATE: &str = "UPDATE_DOCS=1 cargo test -p planground-integration reference";
 
 fn read(page: &str) -> (std::path::PathBuf, String) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs").join(page);

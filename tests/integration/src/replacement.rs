@@ -1,6 +1,6 @@
 //! `forces_replacement` and `updates_in_place`, with paths into arguments.
 
-use planground_scenario::planner::Action;
+use planground_planner::Action;
 
 use crate::support::*;
 

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use planground_scenario::lang::{Files, MemoryFiles};
-use planground_scenario::link::{Bundle, Choices, Packed, Treatment};
-use planground_scenario::report::{DiagnosticJson, diagnostics_text};
+use planground_lang::{Files, MemoryFiles};
+use planground_link::{Bundle, Choices, Packed, Treatment};
+use planground_report::{DiagnosticJson, diagnostics_text};
 use planground_scenario::{Engine, Overrides};
 
 use crate::support::{assert_mentions, changes, files, lanes, open_with};

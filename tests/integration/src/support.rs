@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use planground_scenario::lang::{Diagnostic, MemoryFiles, Sources};
+use planground_lang::{Diagnostic, MemoryFiles, Sources};
 use planground_scenario::{Engine, Lane, Overrides, Scenario};
 
 pub fn files(files: &[(&str, &str)]) -> Rc<MemoryFiles> {

@@ -1,5 +1,5 @@
-use planground_scenario::lang::Value;
-use planground_scenario::planner::Input;
+use planground_lang::Value;
+use planground_planner::Input;
 use planground_scenario::{Engine, Overrides, Scenario, Stage, Status};
 
 use crate::support::*;

@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use planground_scenario::lang::Diagnostic;
-use planground_scenario::report::{Styled, Tone, apply_events, apply_log};
-use planground_scenario::sim::Millis;
+use planground_lang::Diagnostic;
+use planground_report::{Styled, Tone, apply_events, apply_log};
 use planground_scenario::{Lane, Status};
+use planground_sim::Millis;
 
 use crate::failure::Outcome;
 use crate::flags::ScenarioFlags;

@@ -1,8 +1,9 @@
 use std::process::ExitCode;
 
-use planground_scenario::lang::Severity;
-use planground_scenario::report::{ComparisonJson, Styled, Tone, comparison_markdown, comparison_text};
-use planground_scenario::{Comparison, link};
+use planground_lang::Severity;
+use planground_link as link;
+use planground_report::{ComparisonJson, Styled, Tone, comparison_markdown, comparison_text};
+use planground_scenario::Comparison;
 
 use crate::failure::{Failure, Outcome};
 use crate::flags::ScenarioFlags;

@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use planground_scenario::report::OperationGraph;
+use planground_report::OperationGraph;
 
 use crate::failure::Outcome;
 use crate::flags::ScenarioFlags;

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use planground_scenario::import::{self, Imported, Input, MAX_INPUT_BYTES, Request};
-use planground_scenario::lang::{Diagnostic, Files};
-use planground_scenario::report::{Styled, Tone, count_of};
+use planground_import::{self as import, Imported, Input, MAX_INPUT_BYTES, Request};
+use planground_lang::{Diagnostic, Files};
+use planground_report::{Styled, Tone};
+use planground_scenario::words::count_of;
 use serde_json::json;
 
 use crate::disk::{Disk, cannot};

@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use planground_scenario::report::{plan_json, plan_text};
+use planground_report::{plan_json, plan_text};
 
 use crate::failure::Outcome;
 use crate::flags::ScenarioFlags;

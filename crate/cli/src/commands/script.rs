@@ -1,8 +1,9 @@
 use std::process::ExitCode;
 
-use planground_scenario::lang::Diagnostic;
-use planground_scenario::planner::Input;
-use planground_scenario::report::script_text;
+use planground_lang::Diagnostic;
+use planground_planner::Input;
+use planground_report::script_text;
+use planground_tune::script;
 
 use crate::failure::Outcome;
 use crate::flags::ScenarioFlags;
@@ -40,8 +41,8 @@ impl Script {
         }
 
         let script = opened.accept(match self.accept_warnings {
-            true => opened.scenario.script_despite_warnings(variant),
-            false => opened.scenario.script(variant),
+            true => script::Script::despite_warnings(&opened.scenario, variant),
+            false => script::Script::new(&opened.scenario, variant),
         })?;
         if terminal.json {
             terminal.print_json(&script);

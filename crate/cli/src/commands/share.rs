@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use planground_scenario::lang::Diagnostic;
-use planground_scenario::link::{self, Focus};
-use planground_scenario::report::Tone;
+use planground_lang::Diagnostic;
+use planground_link::{self as link, Focus};
+use planground_report::Tone;
 use planground_scenario::{Status, parse_duration};
 
 use crate::failure::{Failure, Outcome};
@@ -87,7 +87,7 @@ impl Share {
     /// Where a link that is shared again pointed, unless flags say otherwise.
     fn focus(&self, opened: &Opened) -> Result<Focus, Failure> {
         opened.variant(self.variant.as_deref())?;
-        if let Some(Err(reason)) = self.select.as_deref().map(planground_scenario::planner::Target::parse) {
+        if let Some(Err(reason)) = self.select.as_deref().map(planground_planner::Target::parse) {
             return Err(Diagnostic::error("Invalid address for --select", reason).into());
         }
         let earlier = opened.source.link().map(|shared| shared.focus.clone()).unwrap_or_default();

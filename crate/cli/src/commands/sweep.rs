@@ -1,8 +1,10 @@
 use std::process::ExitCode;
 
-use planground_scenario::advice::Advice;
-use planground_scenario::report::{Styled, Tone, advice_text, count_of, sweep_text};
-use planground_scenario::sweep::{Axis, MAX_RUNS, Study, SweepPoint};
+use planground_report::{Styled, Tone, advice_text, sweep_text};
+use planground_scenario::words::count_of;
+use planground_tune::Study;
+use planground_tune::advice::Advice;
+use planground_tune::sweep::{Axis, MAX_RUNS, SweepPoint};
 use serde::Serialize;
 
 use crate::failure::Outcome;

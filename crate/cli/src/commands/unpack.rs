@@ -1,9 +1,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use planground_scenario::lang::MemoryFiles;
-use planground_scenario::link::{Focus, Layout, Shared};
-use planground_scenario::report::{Styled, Tone, count_of};
+use planground_lang::MemoryFiles;
+use planground_link::{Focus, Layout, Shared};
+use planground_report::{Styled, Tone};
+use planground_scenario::words::count_of;
 use planground_scenario::{PROFILES, format_duration};
 use serde_json::json;
 

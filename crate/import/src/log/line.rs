@@ -5,10 +5,10 @@ use std::rc::Rc;
 use planground_lang::{Json, Sources, Span, json};
 use planground_planner::OperationKind::{self, Create, Delete, Read, Update};
 use planground_planner::{Address, Target};
+use planground_scenario::parse_duration;
 use planground_sim::{MAX_TIME, Millis};
 
 use super::errors::{Errors, blamed_in};
-use crate::parse_duration;
 
 /// How far into a line Terraform's own words may start. It bounds the search for them.
 const LONGEST_HEAD: usize = 2000;

@@ -2,10 +2,10 @@
 
 use planground_planner::outline::{Block, Declaration, Module, Outline, Reference};
 use planground_planner::{Action, Address, Key, Mode, ModulePath, ResourceName};
+use planground_scenario::imported::Instance;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::import::distinct;
-use crate::import::stored::Instance;
+use crate::distinct;
 
 /// A `count` or `for_each` is left out of a plan when it calls a function and refers to nothing, as `toset(["a"])`
 /// does. The keys of instances and of references show it.

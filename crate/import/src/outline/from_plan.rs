@@ -5,14 +5,14 @@ use std::rc::Rc;
 use planground_lang::{Json, is_identifier};
 use planground_planner::outline::{Block, Declaration, Module, Outline, Provider, Reference};
 use planground_planner::{Action, ActionReason, Address, Key, ModulePath, ResourceName, Target};
+use planground_scenario::imported::Instance;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::complete::{add_repetition, close};
-use crate::import::real::{items, members, parse_address, text};
-use crate::import::stored::Instance;
+use crate::real::{items, members, parse_address, text};
 
 /// The outline, and the locals that it refers to but cannot look into.
-pub(in crate::import) fn from_plan(document: &Json, instances: &[Instance]) -> (Outline, Vec<String>) {
+pub(crate) fn from_plan(document: &Json, instances: &[Instance]) -> (Outline, Vec<String>) {
     let section = document.get("configuration");
     let blocks_where = |test: fn(&Instance) -> bool| {
         instances.iter().filter(|instance| test(instance)).map(|instance| instance.address.without_keys()).collect()

@@ -12,7 +12,7 @@ use planground_planner::outline::{Declaration, Outline};
 use planground_planner::{Configuration, Dialect, Mode};
 use rustc_hash::FxHashSet;
 
-use super::names::Names;
+use crate::names::Names;
 pub(super) use from_plan::from_plan;
 pub(super) use recover::recover;
 pub(super) use write::write;

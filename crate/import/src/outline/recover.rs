@@ -5,22 +5,18 @@ use std::rc::Rc;
 use planground_lang::Diagnostic;
 use planground_planner::outline::{Block, Declaration, Outline, Reference};
 use planground_planner::{Action, ActionReason, Address, Key, ModulePath};
+use planground_scenario::imported::Instance;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::import::pairing::Index;
-use crate::import::real::RealPlan;
-use crate::import::stored::Instance;
+use crate::pairing::Index;
+use crate::real::RealPlan;
 
 /// Returns how many references were added.
 ///
 /// The state may also remember a dependency that this very change removes. So it is believed only for an instance
 /// that is unchanged, whose stored dependencies are the configured ones, or for a block that is known to depend on
 /// something hidden: a local, or a trigger of replacement.
-pub(in crate::import) fn recover(
-    outline: &mut Outline,
-    plan: &RealPlan<'_>,
-    index: &Index<'_>,
-) -> Result<u32, Diagnostic> {
+pub(crate) fn recover(outline: &mut Outline, plan: &RealPlan<'_>, index: &Index<'_>) -> Result<u32, Diagnostic> {
     let mut witnesses: Vec<(Address, usize)> = Vec::new();
     let existing =
         plan.instances.iter().enumerate().filter(|(_, it)| !it.dependencies.is_empty() && it.deposed.is_none());

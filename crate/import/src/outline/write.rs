@@ -7,7 +7,7 @@ use planground_planner::outline::{Block, Declaration, Module, Outline, Provider,
 use planground_planner::{Key, Mode, ResourceName};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::import::names::{Names, Namespace};
+use crate::names::{Names, Namespace};
 
 const HEADING: &str = "\
 # The outline of an imported configuration.
@@ -17,7 +17,7 @@ const HEADING: &str = "\
 ";
 
 /// The root goes to `main.tf`, and each distinct module to `modules/NAME/main.tf`.
-pub(in crate::import) fn write(outline: &Outline, names: &Names, files: &mut MemoryFiles) {
+pub(crate) fn write(outline: &Outline, names: &Names, files: &mut MemoryFiles) {
     let mut folders = vec![String::new(); outline.len()];
     let mut by_text: FxHashMap<String, String> = FxHashMap::default();
     let mut taken: FxHashMap<String, u32> = FxHashMap::default();

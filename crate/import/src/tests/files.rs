@@ -87,8 +87,8 @@ fn format_1_opens_and_is_written_back_unchanged() {
     // web[1] is destroyed (1s), the network updated (0.5s), and web[0] created (3s) and then destroyed (0.2s).
     assert_eq!((summary.completed, summary.duration_ms), (7, 4700));
     let sources = planground_lang::Sources::new(Rc::new([("p", FORMAT_1)].into_iter().collect::<MemoryFiles>()));
-    let (header, instances) = stored::read(&sources, "p").unwrap();
-    assert_eq!(stored::write(header, &instances, &Names::default()), FORMAT_1);
+    let (header, instances) = imported::read(&sources, "p").unwrap();
+    assert_eq!(write_plan::write(header, &instances, &Names::default()), FORMAT_1);
 }
 
 #[test]
@@ -97,9 +97,9 @@ fn format_2_opens_with_the_same_figures_and_is_written_back_unchanged() {
     assert_eq!(with_plan_file(&text).summary.duration_ms, 4700);
 
     let sources = planground_lang::Sources::new(Rc::new([("p", &*text)].into_iter().collect::<MemoryFiles>()));
-    let (header, instances) = stored::read(&sources, "p").unwrap();
+    let (header, instances) = imported::read(&sources, "p").unwrap();
     assert_eq!(header, Header { partial: true, anonymized: true });
-    assert_eq!(stored::write(header, &instances, &Names::default()), text);
+    assert_eq!(write_plan::write(header, &instances, &Names::default()), text);
 }
 
 #[test]

@@ -7,8 +7,9 @@ mod scenarios;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use planground_scenario::{Engine, Lane, Overrides, Scenario};
+
 use super::*;
-use crate::{Engine, Lane, Overrides, Scenario};
 
 const SECRET: &str = "hunter2-not-a-real-secret";
 
@@ -82,7 +83,7 @@ impl Imported {
     }
 
     fn instances(&self) -> Vec<Instance> {
-        stored::read(&planground_lang::Sources::new(Rc::new(self.files.clone())), PLAN_FILE).unwrap().1
+        imported::read(&planground_lang::Sources::new(Rc::new(self.files.clone())), PLAN_FILE).unwrap().1
     }
 
     fn note(&self, topic: &str) -> &Note {

@@ -1,5 +1,7 @@
+use planground_scenario::Status;
+use planground_tune as tune;
+
 use super::*;
-use crate::Status;
 
 const CASES: [&str; 4] = ["aws-web-create", "aws-web-change", "replacements", "tofu-modules"];
 
@@ -169,7 +171,7 @@ fn an_apply_that_died_of_throttling_is_advised_to_slow_down() {
         // A fourth operation fails for another reason.
         assert!(note.text.contains("throttled 3 operations") && note.examples == ["null_resource"], "{log}: {note:?}");
         assert_eq!(imported.open().compare().lanes[0].summary.failed, 3, "{log}");
-        let study = crate::sweep::Study::open(Rc::new(imported.files.clone()), &Overrides::default(), None).unwrap();
+        let study = tune::Study::open(Rc::new(imported.files.clone()), &Overrides::default(), None).unwrap();
         let advice = study.advise(1, &mut |_| {}).unwrap();
         assert!(advice.summary.starts_with("The variant fails") && !advice.picks.is_empty(), "{log}: {advice:#?}");
     }

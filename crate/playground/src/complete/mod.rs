@@ -1,24 +1,27 @@
 //! What could be typed at the cursor.
 
-use planground_lang::{Files, path, quote};
+mod references;
+mod sketch;
 
-use super::outline::{Outline, Outlined, Position, is_word};
-use super::references::{self, labels_of, module_texts};
-use crate::SCENARIO_FILE;
-use crate::schema::{BlockSpec, Kind, Label, ROOT};
-use crate::view::wire::{Completion, CompletionKind, Completions, Picture};
+use planground_lang::{Files, path, quote};
+use planground_scenario::SCENARIO_FILE;
+use planground_scenario::file::{BlockSpec, Kind, Label, ROOT};
+
 use crate::view::{byte_offset, utf16_length};
+use crate::wire::{Completion, CompletionKind, Completions, Picture};
+use references::{labels_of, module_texts};
+use sketch::{Position, Sketch, SketchedBlock, is_word};
 
 /// `picture` is that of the last good run, which knows the resources of every module.
 pub fn complete(files: &dyn Files, picture: Option<&Picture>, file: &str, text: &str, offset: u32) -> Completions {
     let before = &text[..byte_offset(text, offset)];
-    let (file, outline) = (path::normalize(file), Outline::of(before));
+    let (file, sketch) = (path::normalize(file), Sketch::of(before));
     let word = before.trim_end_matches(is_word).len();
     let (from, options) = if file == SCENARIO_FILE {
-        in_scenario(files, picture, &outline, word).unwrap_or_default()
+        in_scenario(files, picture, &sketch, word).unwrap_or_default()
     } else if file.ends_with(".tf") || file.ends_with(".tofu") {
-        in_configuration(files, &file, text, before, &outline)
-    } else if file.ends_with(".tfvars") && outline.position == Position::Name {
+        in_configuration(files, &file, text, before, &sketch)
+    } else if file.ends_with(".tfvars") && sketch.position == Position::Name {
         (word, variables(files, &path::parent(&file)))
     } else {
         Default::default()
@@ -31,22 +34,22 @@ fn in_configuration(
     file: &str,
     text: &str,
     before: &str,
-    outline: &Outline,
+    sketch: &Sketch,
 ) -> (usize, Vec<Completion>) {
     let word = before.trim_end_matches(is_word).len();
-    match outline.position {
-        Position::Name => (word, without_written(references::names(&outline.path()), &outline.blocks[outline.open])),
+    match sketch.position {
+        Position::Name => (word, without_written(references::names(&sketch.path()), &sketch.blocks[sketch.open])),
         Position::Expression { .. } => {
             let (folder, others) = (path::parent(file), module_texts(files, &path::parent(file), file));
-            let module: Vec<Outline> =
-                [text].into_iter().chain(others.iter().map(String::as_str)).map(Outline::of).collect();
+            let module: Vec<Sketch> =
+                [text].into_iter().chain(others.iter().map(String::as_str)).map(Sketch::of).collect();
             let members = owner(&before[..word]).and_then(|owner| references::members(files, &folder, &module, owner));
             if let Some(members) = members {
                 return (word, members);
             }
             // Both readings number their blocks alike, and only the whole text has the lines below the cursor.
             let top_level =
-                outline.blocks.iter().rposition(|block| block.parent == Some(0)).filter(|_| outline.open != 0);
+                sketch.blocks.iter().rposition(|block| block.parent == Some(0)).filter(|_| sketch.open != 0);
             (dotted_start(before), references::starts(&module, top_level.and_then(|index| module[0].blocks.get(index))))
         }
         _ => Default::default(),
@@ -67,13 +70,13 @@ fn owner(text: &str) -> Option<&str> {
 fn in_scenario(
     files: &dyn Files,
     picture: Option<&Picture>,
-    outline: &Outline,
+    sketch: &Sketch,
     word: usize,
 ) -> Option<(usize, Vec<Completion>)> {
-    let spec = outline.path().iter().try_fold(&ROOT, |outer, block| outer.block(block.kind))?;
+    let spec = sketch.path().iter().try_fold(&ROOT, |outer, block| outer.block(block.kind))?;
     let value = |text: &str| option(CompletionKind::Value, text, "");
-    Some(match outline.position {
-        Position::Name => (word, without_written(names(spec), &outline.blocks[outline.open])),
+    Some(match sketch.position {
+        Position::Name => (word, without_written(names(spec), &sketch.blocks[sketch.open])),
         Position::Label { kind, from } if spec.block(kind)?.label == Label::Selector => (from, selectors(picture?)),
         Position::Quoted { attribute, from } => match spec.setting(attribute)?.kind {
             Kind::Choice(choices) | Kind::Choices(choices) => (from, choices.iter().copied().map(value).collect()),
@@ -103,7 +106,7 @@ fn names(spec: &BlockSpec) -> Vec<Completion> {
     spec.settings.iter().map(|spec| setting(spec.name, spec.doc)).chain(blocks).collect()
 }
 
-fn without_written(mut options: Vec<Completion>, block: &Outlined) -> Vec<Completion> {
+fn without_written(mut options: Vec<Completion>, block: &SketchedBlock) -> Vec<Completion> {
     options.retain(|option| !block.attributes.iter().any(|(name, _)| *name == option.label));
     options
 }

@@ -2,9 +2,9 @@
 
 use planground_lang::{Files, decode, function_names, path};
 
-use super::complete::{block, option, setting};
-use super::outline::{Outline, Outlined};
-use crate::view::wire::{Completion, CompletionKind};
+use super::sketch::{Sketch, SketchedBlock};
+use super::{block, option, setting};
+use crate::wire::{Completion, CompletionKind};
 
 /// Each with what follows its name.
 const TOP_LEVEL: [(&str, &str, &str); 11] = [
@@ -44,7 +44,7 @@ const ROLLING: [(&str, &str); 4] = [
 ];
 
 /// What a line can start with, inside these blocks.
-pub fn names(path: &[&Outlined]) -> Vec<Completion> {
+pub fn names(path: &[&SketchedBlock]) -> Vec<Completion> {
     let settings = |list: &[(&str, &str)]| list.iter().map(|(name, about)| setting(name, about)).collect::<Vec<_>>();
     let lifecycle = || vec![block("lifecycle", "", "How it is created, replaced and destroyed")];
     match path.iter().map(|block| block.kind).collect::<Vec<_>>()[..] {
@@ -74,7 +74,7 @@ pub fn module_texts(files: &dyn Files, folder: &str, except: &str) -> Vec<String
 }
 
 /// How an expression refers to a top-level block.
-pub fn address(block: &Outlined) -> Option<String> {
+pub fn address(block: &SketchedBlock) -> Option<String> {
     match (block.kind, &block.labels[..]) {
         ("resource", [kind, name]) => Some(format!("{kind}.{name}")),
         ("data", [kind, name]) => Some(format!("data.{kind}.{name}")),
@@ -85,11 +85,11 @@ pub fn address(block: &Outlined) -> Option<String> {
 }
 
 /// What an expression can start with, in the top-level block `within`.
-pub fn starts(module: &[Outline], within: Option<&Outlined>) -> Vec<Completion> {
+pub fn starts(module: &[Sketch], within: Option<&SketchedBlock>) -> Vec<Completion> {
     let reference = |label: &str, detail: &str| option(CompletionKind::Reference, label, detail);
     let own = within.and_then(address);
     let mut options = Vec::new();
-    for block in module.iter().flat_map(Outline::top_level) {
+    for block in module.iter().flat_map(Sketch::top_level) {
         match address(block) {
             Some(address) if Some(&address) != own.as_ref() || block.kind == "variable" => {
                 options.push(reference(&address, block.kind));
@@ -117,8 +117,8 @@ pub fn starts(module: &[Outline], within: Option<&Outlined>) -> Vec<Completion> 
 }
 
 /// What can follow `owner` and a dot: a module's outputs, or an object's id and configured arguments.
-pub fn members(files: &dyn Files, folder: &str, module: &[Outline], owner: &str) -> Option<Vec<Completion>> {
-    let block = module.iter().flat_map(Outline::top_level).find(|block| address(block).as_deref() == Some(owner))?;
+pub fn members(files: &dyn Files, folder: &str, module: &[Sketch], owner: &str) -> Option<Vec<Completion>> {
+    let block = module.iter().flat_map(Sketch::top_level).find(|block| address(block).as_deref() == Some(owner))?;
     let (mut names, detail): (Vec<String>, _) = match block.kind {
         "variable" => (Vec::new(), ""),
         "module" => {
@@ -138,7 +138,7 @@ pub fn members(files: &dyn Files, folder: &str, module: &[Outline], owner: &str)
 
 /// The names of a text's top-level blocks of one kind.
 pub fn labels_of(text: &str, kind: &str) -> Vec<String> {
-    let outline = Outline::of(text);
-    let blocks = outline.top_level().filter(|block| block.kind == kind);
+    let sketch = Sketch::of(text);
+    let blocks = sketch.top_level().filter(|block| block.kind == kind);
     blocks.filter_map(|block| Some((*block.labels.first()?).to_owned())).collect()
 }

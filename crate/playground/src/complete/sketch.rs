@@ -2,7 +2,7 @@
 
 /// A block, complete or not.
 #[derive(Debug, Default)]
-pub struct Outlined<'a> {
+pub struct SketchedBlock<'a> {
     pub kind: &'a str,
     /// As written, without quotes.
     pub labels: Vec<&'a str>,
@@ -26,9 +26,9 @@ pub enum Position<'a> {
     Elsewhere,
 }
 
-pub struct Outline<'a> {
+pub struct Sketch<'a> {
     /// The file itself comes first, with an empty kind.
-    pub blocks: Vec<Outlined<'a>>,
+    pub blocks: Vec<SketchedBlock<'a>>,
     /// The block that is open at the end of the text.
     pub open: usize,
     pub position: Position<'a>,
@@ -47,7 +47,7 @@ enum Nesting<'a> {
 struct Reader<'a> {
     text: &'a str,
     at: usize,
-    blocks: Vec<Outlined<'a>>,
+    blocks: Vec<SketchedBlock<'a>>,
     open: usize,
     /// The words and labels that this line has started with.
     words: Vec<&'a str>,
@@ -60,9 +60,9 @@ pub fn is_word(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '-')
 }
 
-impl<'a> Outline<'a> {
+impl<'a> Sketch<'a> {
     pub fn of(text: &'a str) -> Self {
-        let mut reader = Reader { text, blocks: vec![Outlined::default()], ..Reader::default() };
+        let mut reader = Reader { text, blocks: vec![SketchedBlock::default()], ..Reader::default() };
         while let Some(character) = reader.rest().chars().next() {
             match reader.nesting.last() {
                 Some(Nesting::Quote { .. } | Nesting::Heredoc { .. }) => reader.template(character),
@@ -73,7 +73,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The open blocks, outermost first.
-    pub fn path(&self) -> Vec<&Outlined<'a>> {
+    pub fn path(&self) -> Vec<&SketchedBlock<'a>> {
         let inner = std::iter::successors(Some(self.open), |index| self.blocks[*index].parent);
         let mut path: Vec<_> = inner.map(|index| &self.blocks[index]).collect();
         path.pop();
@@ -81,7 +81,7 @@ impl<'a> Outline<'a> {
         path
     }
 
-    pub fn top_level(&self) -> impl Iterator<Item = &Outlined<'a>> {
+    pub fn top_level(&self) -> impl Iterator<Item = &SketchedBlock<'a>> {
         self.blocks.iter().filter(|block| block.parent == Some(0))
     }
 }
@@ -184,7 +184,7 @@ impl<'a> Reader<'a> {
             ('{', None) if self.attribute.is_none() => {
                 let mut words = self.words.drain(..);
                 let (kind, labels) = (words.next().unwrap_or_default(), words.collect());
-                self.blocks.push(Outlined { kind, labels, parent: Some(self.open), attributes: Vec::new() });
+                self.blocks.push(SketchedBlock { kind, labels, parent: Some(self.open), attributes: Vec::new() });
                 self.open = self.blocks.len() - 1;
             }
             ('{', _) => self.nesting.push(Nesting::Brace { at_key: true }),

@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
-use super::*;
-use crate::view::Playground;
+use crate::Playground;
 use crate::view::tests::{ETCD, open};
+use crate::wire::Edit;
 
 fn path(blocks: &[&str]) -> Value {
     let block = |text: &&str| {
@@ -50,6 +50,17 @@ fn a_value_is_replaced_and_nothing_else() {
         &[set(&["variant a"], "parallelism", json!({ "number": 4 }))],
         "# é😀\nseed = 1 + /* odd */\t2\nvariant \"a\" {\n  parallelism   = /* was 9 */ 4 # slow\n}\n",
     );
+}
+
+#[test]
+fn changes_are_counted_in_utf16_units() {
+    let text = "# é😀\ntitle = \"😀\"\nseed = 1\n";
+    let edits = json!([set(&[], "seed", json!({ "number": 2 })), set(&[], "title", json!({ "text": "a" }))]);
+    let edits: Vec<Edit> = serde_json::from_value(edits).unwrap();
+
+    let changes = Playground::default().edit(text, &edits).unwrap().changes;
+    let changes: Vec<_> = changes.iter().map(|change| (change.from, change.to, &*change.insert)).collect();
+    assert_eq!(changes, [(14, 18, "\"a\""), (26, 27, "2")]);
 }
 
 #[test]
@@ -292,14 +303,6 @@ fn a_bad_edit_is_refused_with_the_reason() {
         refusal("before {\n variables = merge({})\n}", variable("a", Value::Null))
             .contains("computed by an expression")
     );
-}
-
-#[test]
-fn a_link_of_another_edition_says_so_in_its_scenario() {
-    let shared = Shared::new([(SCENARIO_FILE, "seed = 2")].into_iter().collect());
-    assert_eq!(self_contained(&shared), shared.files);
-    let pinned = self_contained(&Shared { profiles: 0, ..shared });
-    assert_eq!(pinned.read(SCENARIO_FILE).unwrap(), b"seed = 2\nprofiles = false\n");
 }
 
 /// The options that match what is typed before the `|`.

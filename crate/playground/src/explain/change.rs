@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::scene::Scene;
 use super::sentence::{code, count, excerpt, list, say};
-use crate::view::wire::Sentence;
+use crate::wire::Sentence;
 
 /// Of a longer chain of causes, this many links are told at each end.
 const CHAIN_ENDS: usize = 3;

@@ -1,14 +1,14 @@
 //! Which setting of the simulated cloud is behind a figure.
 
 use planground_planner::ChangeId;
+use planground_scenario::imported::{Recording, Time};
+use planground_scenario::{Applied, Given, Rules};
 use planground_sim::{Latency, OperationId};
 
 use super::scene::Played;
 use super::sentence::{code, duration, say};
-use crate::import::{Recording, Time};
 use crate::view::latency_text;
-use crate::view::wire::Sentence;
-use crate::{Applied, Given, Rules};
+use crate::wire::Sentence;
 
 impl Played<'_> {
     fn rules(&self, id: OperationId) -> &Rules {

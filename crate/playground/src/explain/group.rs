@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 use planground_planner::{Action, ChangeId};
+use planground_report::edges::Reasoned;
 use planground_sim::Millis;
 
 use super::instance;
 use super::scene::{Played, Scene};
 use super::sentence::{count, grouped, list, moment, say};
-use crate::view::wire::{Explanation, NONE, Sentence, State, Topic};
-use crate::view::{Reasoned, Shown};
+use crate::view::Shown;
+use crate::wire::{Explanation, NONE, Sentence, State, Topic};
 
 /// The most dependencies that are told, each way.
 const MAX_EDGES: usize = 8;

@@ -6,7 +6,7 @@ use planground_sim::{Millis, NEVER, OperationId};
 use super::scene::{Played, Scene};
 use super::sentence::{code, duration, percent, say};
 use crate::view::Shown;
-use crate::view::wire::{Explanation, NONE, Sentence, State, Topic};
+use crate::wire::{Explanation, NONE, Sentence, State, Topic};
 
 pub fn cell(shown: &Shown, lane: usize, index: u32, at: Millis) -> Option<Explanation> {
     let mut answer = about(shown, index)?;

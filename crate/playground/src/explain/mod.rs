@@ -15,7 +15,7 @@ mod waiting;
 use planground_sim::Millis;
 
 use crate::view::Shown;
-use crate::view::wire::{Explanation, Place, Section, Sentence, Subject, SubjectKind, Topic};
+use crate::wire::{Explanation, Place, Section, Sentence, Subject, SubjectKind, Topic};
 
 /// `None` if the run has no such subject.
 pub(crate) fn explain(shown: &Shown, lane: usize, Subject { kind, index }: Subject, at: Millis) -> Option<Explanation> {

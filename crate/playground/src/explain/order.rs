@@ -1,12 +1,14 @@
 //! Why one thing comes after another.
 
 use planground_planner::{self as planner, EdgeKind};
+use planground_report::edges::Reasoned;
+use planground_scenario::planned_reason;
 use planground_sim::{Action, NEVER, OperationId, Reason};
 
 use super::scene::{Played, Scene};
 use super::sentence::{code, count, excerpt, list, moment, say};
-use crate::view::wire::{Explanation, Sentence, Topic};
-use crate::view::{Reasoned, Shown, planned_reason, waits};
+use crate::view::{Shown, waits};
+use crate::wire::{Explanation, Sentence, Topic};
 
 /// The most groups of dependencies that are told.
 const MAX_GROUPS: usize = 8;

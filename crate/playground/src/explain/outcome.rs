@@ -1,12 +1,12 @@
 //! A whole lane: how it ended, where its time went and what bounds it, or why it was refused.
 
+use planground_scenario::{self as scenario, Refused};
 use planground_sim::{Bound, Cause, CriticalLink, Millis, OperationId, Outcome};
 
 use super::scene::{Played, Scene};
 use super::sentence::{code, count, duration, list, moment, percent, say};
-use crate::Refused;
 use crate::view::Shown;
-use crate::view::wire::{Explanation, Sentence, TimeSpent, Topic};
+use crate::wire::{Explanation, Sentence, TimeSpent, Topic};
 
 /// Of a longer critical path or cycle, this many links are told at each end.
 const CHAIN_ENDS: usize = 6;
@@ -176,7 +176,7 @@ impl Played<'_> {
                 _ => "",
             };
             let (started, ended) = (trace.started[operation as usize], trace.ended[operation as usize]);
-            let is_brief = crate::report::duration(started) == crate::report::duration(ended);
+            let is_brief = scenario::words::duration(started) == scenario::words::duration(ended);
             let when = if is_brief { moment(started) } else { say!("{} to {}", moment(started), moment(ended)) };
             say!("{}: {}{}.", when, self.operation(operation), after)
         };

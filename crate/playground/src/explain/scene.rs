@@ -4,12 +4,12 @@ use std::ops::Deref;
 
 use planground_lang::Span;
 use planground_planner::{Change, ChangeId, Plan, ResourceId};
+use planground_scenario::{self as scenario, Block, Lane, Origin, Ran};
 use planground_sim::{Action, OperationId, Run};
 
 use super::sentence::{code, excerpt, say};
-use crate::view::wire::{self, Link, Sentence, Subject, SubjectKind};
 use crate::view::{Placement, Shown, path_of};
-use crate::{Block, Lane, Origin, Ran};
+use crate::wire::{self, Link, Sentence, Subject, SubjectKind};
 
 /// A lane that has a plan.
 #[derive(Clone, Copy)]
@@ -121,7 +121,7 @@ impl Played<'_> {
     pub fn noun(&self, id: OperationId) -> &'static str {
         match self.action(id) {
             Action::Refresh => "refresh",
-            action => crate::action_name(action),
+            action => scenario::action_name(action),
         }
     }
 

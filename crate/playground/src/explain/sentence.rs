@@ -1,7 +1,8 @@
 //! Sentences from templates. Only a template has markup, so a user's text always stays text.
 
-use crate::report;
-use crate::view::wire::{Link, Part, Sentence};
+use planground_scenario::words;
+
+use crate::wire::{Link, Part, Sentence};
 
 /// The most items that a list names before it counts the rest.
 const LISTED: usize = 4;
@@ -11,7 +12,7 @@ const QUOTED: usize = 60;
 /// A sentence or a phrase. Each `{}` takes an argument, and backticks enclose code.
 macro_rules! say {
     ($template:expr $(, $argument:expr)* $(,)?) => {
-        $crate::explain::sentence::fill($template, &[$($crate::view::wire::Sentence::from($argument)),*])
+        $crate::explain::sentence::fill($template, &[$($crate::wire::Sentence::from($argument)),*])
     };
 }
 pub(crate) use say;
@@ -98,7 +99,7 @@ pub fn excerpt(text: &str) -> Sentence {
 }
 
 pub fn duration(ms: u64) -> Sentence {
-    report::duration(ms).into()
+    words::duration(ms).into()
 }
 
 /// A time that the clock can be set to.

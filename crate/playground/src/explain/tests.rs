@@ -1,6 +1,6 @@
-use crate::view::Playground;
+use crate::Playground;
 use crate::view::tests::{ETCD, cases, open};
-use crate::view::wire::*;
+use crate::wire::*;
 
 #[test]
 fn every_subject_of_every_case_is_explained_for_as_long_as_it_says() {

@@ -5,7 +5,7 @@ use planground_sim::{Action, Cause, Millis, NEVER, OperationId, Outcome, Segment
 
 use super::scene::Played;
 use super::sentence::{code, count, duration, list, moment, say};
-use crate::view::wire::{Episode, Sentence, State};
+use crate::wire::{Episode, Sentence, State};
 
 /// Of a longer history, this many episodes are told at each end.
 const HISTORY_ENDS: usize = 10;

@@ -1,15 +1,12 @@
 //! Which `simulate` settings are in force for a selector, and where each comes from.
 
-use std::rc::Rc;
-
-use planground_sim::Action;
+use planground_scenario::file::{SIMULATE, SettingSpec};
+use planground_scenario::{self as scenario, Given};
 use rustc_hash::FxHashSet;
 
 use super::controls::origin;
 use super::shown::Shown;
-use super::wire::{BlockName, Origin, SettingsBlock};
-use crate::schema::{SIMULATE, SettingSpec};
-use crate::{Applied, Block, Given, Rules, Selector, action_name};
+use crate::wire::{BlockName, Origin, SettingsBlock};
 
 /// A generated scenario may have a block for each resource. Those that are not listed can still be asked for.
 const MOST_LISTED: usize = 500;
@@ -28,30 +25,6 @@ const RARE: [&str; 11] = [
     "error",
     "growth",
 ];
-
-/// What a `simulate` block, written or not, stands on.
-pub struct Inherited {
-    /// The block itself, and the weaker ones that select all that it does.
-    pub rules: Rules,
-    pub written: Option<Rc<Block>>,
-    pub matches: u32,
-}
-
-impl Inherited {
-    /// The setting that holds. An action's time may come from `latency`.
-    pub fn setting(&self, name: &str) -> Option<Applied<'_>> {
-        let actions = [Action::Create, Action::Update, Action::Delete, Action::Read];
-        match actions.into_iter().find(|action| action_name(*action) == name) {
-            Some(action) => self.rules.time(action),
-            None => self.rules.setting(name),
-        }
-    }
-
-    /// The first `rate_limit`, `retry` or `fail` block of the strongest block that has one.
-    pub fn nested<'a>(&'a self, name: &'a str) -> Option<&'a Rc<Block>> {
-        self.rules.blocks.iter().find_map(|block| block.nested(name).next()).filter(|nested| !nested.off)
-    }
-}
 
 impl Shown {
     /// The scenario's own blocks, then one for each type that has something to do and no block.
@@ -72,42 +45,10 @@ impl Shown {
         labels.take(MOST_LISTED).map(|label| self.cloud(variant, &label)).collect()
     }
 
-    /// For the block with this label in a variant, or at the top level.
-    pub(crate) fn inherited(&self, variant: Option<&str>, label: &str) -> Inherited {
-        let mut lanes = self.lanes.iter().filter(|lane| variant.is_none_or(|name| *lane.variant.name == *name));
-        let own = match variant {
-            Some(_) => lanes.clone().next().map_or(&[][..], |lane| &lane.variant.simulate),
-            None => &self.scenario.simulate,
-        };
-        let written = own.iter().rfind(|block| *block.label == *label).cloned();
-        let in_force = Selector::parse(label).ok().and_then(|selector| {
-            lanes.find_map(|lane| {
-                let prepared = &lane.result.as_ref().ok()?.prepared;
-                let (plan, selected) = (&prepared.planned.plan, prepared.planned.select(&selector));
-                let selects_all = |other: &Selector| {
-                    let mut changes = selected.iter().map(|instance| &plan.changes[*instance as usize]);
-                    changes.all(|change| {
-                        other.selects(&change.address, &plan.resources[change.resource.0 as usize].provider)
-                    })
-                };
-                let is_beneath = |block: &&Rc<Block>| match (block.origin, &block.selector) {
-                    (_, None) => false,
-                    (crate::Origin::Variant, _) if variant.is_none() => false,
-                    (crate::Origin::Profile(_), Some(other)) => selects_all(other),
-                    (_, Some(other)) => other.specificity() <= selector.specificity() && selects_all(other),
-                };
-                let blocks = prepared.rules(*selected.first()?).blocks.iter().filter(is_beneath).cloned().collect();
-                Some((blocks, selected.len() as u32))
-            })
-        });
-        let (blocks, matches) = in_force.unwrap_or_else(|| (written.iter().cloned().collect(), 0));
-        Inherited { rules: Rules { blocks }, written, matches }
-    }
-
-    pub(super) fn cloud(&self, variant: Option<&str>, label: &str) -> SettingsBlock {
-        let inherited = self.inherited(variant, label);
+    pub fn cloud(&self, variant: Option<&str>, label: &str) -> SettingsBlock {
+        let inherited = self.in_force().inherited(variant, label);
         let mut settings = Vec::new();
-        let mut list = |name: String, spec: &SettingSpec, given: Option<&crate::Setting>, implied: Option<Given>| {
+        let mut list = |name: String, spec: &SettingSpec, given: Option<&scenario::Setting>, implied: Option<Given>| {
             if spec.name != "assumed" && (given.is_some() || !RARE.contains(&spec.name)) {
                 settings.push(self.setting(name, spec, given, implied));
             }
@@ -115,7 +56,7 @@ impl Shown {
         let default_time = SIMULATE.setting("latency").and_then(SettingSpec::default_value);
         for spec in SIMULATE.settings {
             let implied =
-                if spec.kind == crate::schema::Kind::Latency { default_time.clone() } else { spec.default_value() };
+                if spec.kind == scenario::file::Kind::Latency { default_time.clone() } else { spec.default_value() };
             list(spec.name.to_owned(), spec, inherited.setting(spec.name).map(|applied| applied.setting), implied);
         }
         for kind in SIMULATE.blocks {
@@ -128,7 +69,7 @@ impl Shown {
                 list(format!("{}.{}", kind.name, spec.name), spec, nested.and_then(|it| it.get(spec.name)), implied);
             }
         }
-        let profile = inherited.rules.blocks.iter().any(|block| matches!(block.origin, crate::Origin::Profile(_)));
+        let profile = inherited.rules.blocks.iter().any(|block| matches!(block.origin, scenario::Origin::Profile(_)));
         let outer = variant.map(|name| BlockName::new("variant", Some(name)));
         SettingsBlock {
             label: label.to_owned(),

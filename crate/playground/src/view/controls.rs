@@ -2,22 +2,16 @@
 
 use std::rc::Rc;
 
+use planground_scenario::file::{Kind, SettingSpec};
+use planground_scenario::imported::Recording;
+use planground_scenario::{self as scenario, Block, Given, Lane, format_duration};
 use planground_sim::{Amount, Latency};
 
 use super::shown::Shown;
-use super::wire::{BlockName, Controls, Origin, Setting, SettingKind, SettingsBlock, VariantControls};
-use crate::import::Recording;
-use crate::schema::{Kind, SettingSpec};
-use crate::{Block, Given, Lane, format_duration};
+use crate::wire::{BlockName, Controls, Origin, Setting, SettingKind, SettingsBlock, VariantControls};
 
 /// A limit in a repeated module is one block for each instance of the module. No more than this are listed.
 const MAX_BLOCKS: usize = 50;
-
-impl BlockName {
-    pub(crate) fn new(name: &str, label: Option<&str>) -> Self {
-        Self { name: name.to_owned(), label: label.map(str::to_owned) }
-    }
-}
 
 /// Where a control writes a block's settings, for this variant.
 pub fn path_of(block: &Block, variant: &str) -> Vec<BlockName> {
@@ -25,14 +19,14 @@ pub fn path_of(block: &Block, variant: &str) -> Vec<BlockName> {
         (BlockName::new("variant", Some(variant)), BlockName::new(block.spec.name, Some(&block.label)));
     match block.spec.name {
         "variant" => vec![variant],
-        "simulate" | "service" if block.origin != crate::Origin::Variant => vec![own],
+        "simulate" | "service" if block.origin != scenario::Origin::Variant => vec![own],
         _ => vec![variant, own],
     }
 }
 
 impl Shown {
     pub(super) fn controls(&self) -> Controls {
-        let before = self.shared_before();
+        let before = self.in_force().shared_before();
         Controls {
             seed: self.scenario.seed as f64,
             has_before: before.is_some_and(|before| before.flag("exists")),
@@ -43,13 +37,6 @@ impl Shown {
             variants: self.lanes.iter().map(|lane| self.variant(lane)).collect(),
             cloud: self.shared_cloud(),
         }
-    }
-
-    /// The scenario's own `before` block, or else the one that stands for a local state which was found.
-    pub(crate) fn shared_before(&self) -> Option<&Block> {
-        let written = self.scenario.root.nested("before").next().map(|before| &**before);
-        let mut in_force = self.lanes.iter().filter_map(|lane| lane.variant.before.as_ref());
-        written.or_else(|| in_force.find(|before| before.origin == crate::Origin::Override))
     }
 
     fn variant(&self, lane: &Lane) -> VariantControls {
@@ -98,7 +85,7 @@ impl Shown {
         &self,
         name: String,
         spec: &SettingSpec,
-        given: Option<&crate::Setting>,
+        given: Option<&scenario::Setting>,
         implied: Option<Given>,
     ) -> Setting {
         let value = given.map(|given| &given.value).filter(|value| !matches!(value, Given::Off)).or(implied.as_ref());
@@ -118,14 +105,14 @@ impl Shown {
     }
 }
 
-pub fn origin(origin: crate::Origin, assumed: bool) -> Origin {
+pub fn origin(origin: scenario::Origin, assumed: bool) -> Origin {
     match origin {
-        crate::Origin::Default => Origin::Default,
-        crate::Origin::Profile(_) if assumed => Origin::Assumed,
-        crate::Origin::Profile(_) => Origin::Profile,
-        crate::Origin::Configuration => Origin::Configuration,
-        crate::Origin::Scenario => Origin::Scenario,
-        crate::Origin::Variant | crate::Origin::Override => Origin::Variant,
+        scenario::Origin::Default => Origin::Default,
+        scenario::Origin::Profile(_) if assumed => Origin::Assumed,
+        scenario::Origin::Profile(_) => Origin::Profile,
+        scenario::Origin::Configuration => Origin::Configuration,
+        scenario::Origin::Scenario => Origin::Scenario,
+        scenario::Origin::Variant | scenario::Origin::Override => Origin::Variant,
     }
 }
 

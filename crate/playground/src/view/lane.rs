@@ -1,6 +1,8 @@
 //! One variant's run, as the page draws it.
 
 use planground_planner::{self as planner, Plan};
+use planground_scenario::words;
+use planground_scenario::{self as scenario, Ran, Scenario};
 use planground_sim::{self as sim, Before, Dependencies, Order, Run};
 
 use super::picture::{Drawing, Placement, edge_kind};
@@ -8,18 +10,17 @@ use super::places::Places;
 use super::series::series;
 use super::tracks::{self, HealthChange};
 use super::waits::operation_edges;
-use super::wire::{Action, Column, CycleStep, Lane, ServiceSummary, Status, Summary, TimeCause, TimeSpent, Verdict};
-use crate::{Ran, Scenario, report};
+use crate::wire::{Action, Column, CycleStep, Lane, ServiceSummary, Status, Summary, TimeCause, TimeSpent, Verdict};
 
 /// All but its `proposals`, which can change while the run does not.
-pub fn lane(lane: &crate::Lane, drawing: &Drawing, places: &Places) -> Lane {
+pub fn lane(lane: &scenario::Lane, drawing: &Drawing, places: &Places) -> Lane {
     let mut actions = vec![None; drawing.addresses.len()];
     let mut drawn = Lane {
         name: lane.variant.name.to_string(),
         status: match lane.summary.status {
-            crate::Status::Succeeded => Status::Succeeded,
-            crate::Status::Failed => Status::Failed,
-            crate::Status::Refused => Status::Refused,
+            scenario::Status::Succeeded => Status::Succeeded,
+            scenario::Status::Failed => Status::Failed,
+            scenario::Status::Refused => Status::Refused,
         },
         verdict: verdict(lane),
         summary: summary(&lane.summary, lane.planned.as_ref().map(|planned| &planned.plan)),
@@ -110,10 +111,10 @@ fn action(action: planner::Action) -> Action {
     }
 }
 
-fn summary(summary: &crate::Summary, plan: Option<&Plan>) -> Summary {
+fn summary(summary: &scenario::Summary, plan: Option<&Plan>) -> Summary {
     let operations = plan.map(|plan| &plan.operations[..]).unwrap_or_default();
     let count = |kind| operations.iter().filter(|operation| operation.kind == kind).count() as u32;
-    let service = |service: &crate::ServiceSummary| ServiceSummary {
+    let service = |service: &scenario::ServiceSummary| ServiceSummary {
         name: service.name.clone(),
         min_healthy: service.min_healthy,
         lowest_healthy: service.lowest_healthy,
@@ -137,27 +138,27 @@ fn summary(summary: &crate::Summary, plan: Option<&Plan>) -> Summary {
     }
 }
 
-fn verdict(lane: &crate::Lane) -> Verdict {
+fn verdict(lane: &scenario::Lane) -> Verdict {
     let summary = &lane.summary;
     let mut faults = Vec::new();
     match &lane.result {
         Err(refused) if refused.cycle.is_empty() => faults.push("refused".to_owned()),
         Err(_) => faults.push("refused: a cycle".to_owned()),
         Ok(_) if summary.failed > 0 => faults.push(format!("{} failed", summary.failed)),
-        Ok(_) if summary.status == crate::Status::Failed => faults.push("failed".to_owned()),
+        Ok(_) if summary.status == scenario::Status::Failed => faults.push("failed".to_owned()),
         Ok(_) => {}
     }
     if summary.skipped > 0 {
         faults.push(format!("{} skipped", summary.skipped));
     }
     let down = summary.services.iter().filter(|service| service.downtime_ms > 0);
-    faults.extend(down.map(|service| format!("{} down {}", service.name, report::duration(service.downtime_ms))));
+    faults.extend(down.map(|service| format!("{} down {}", service.name, words::duration(service.downtime_ms))));
     let text = match &summary.services[..] {
         _ if !faults.is_empty() => faults.join(", "),
         _ if summary.completed == 0 => "nothing to do".to_owned(),
         [] if lane.variant.replays() => "as it really ran".to_owned(),
         [] if summary.throttled > 0 => {
-            format!("done, throttled {}", report::count_of(summary.throttled.into(), "time"))
+            format!("done, throttled {}", words::count_of(summary.throttled.into(), "time"))
         }
         [] => "done".to_owned(),
         [service] => format!("{} stays up", service.name),
@@ -167,7 +168,7 @@ fn verdict(lane: &crate::Lane) -> Verdict {
 }
 
 /// What the variant uses that today's Terraform lacks.
-pub fn proposals(scenario: &Scenario, lane: &crate::Lane) -> Vec<String> {
+pub fn proposals(scenario: &Scenario, lane: &scenario::Lane) -> Vec<String> {
     let (variant, planned) = (&lane.variant, lane.planned.as_deref());
     let uses = [
         (planned.is_some_and(|planned| !planned.limits(variant).is_empty()), "a limit"),

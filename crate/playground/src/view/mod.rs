@@ -1,30 +1,21 @@
-//! Everything that the page shows, worked out so that the page needs no planning or scheduling rule.
+//! A run as the page draws it: the picture, the lanes and the controls.
 
 mod cloud;
 mod controls;
-pub(crate) mod edges;
-mod folder;
 mod lane;
 mod picture;
 mod places;
-mod playground;
-pub mod review;
 mod series;
-pub mod sharing;
 mod shown;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tracks;
 mod variables;
 mod waits;
-pub mod wire;
 
 pub(crate) use controls::{latency_text, path_of};
-pub(crate) use edges::Reasoned;
 
-pub use folder::{FolderReading, read_folder};
 pub(crate) use picture::Placement;
-pub(crate) use places::{byte_offset, utf16_length};
-pub use playground::Playground;
+pub(crate) use places::{Places, byte_offset, utf16_length};
 pub(crate) use shown::Shown;
-pub(crate) use waits::{planned_reason, waits};
+pub(crate) use waits::waits;

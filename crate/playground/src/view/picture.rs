@@ -5,12 +5,12 @@ use std::rc::Rc;
 use petgraph::visit::EdgeRef;
 use planground_lang::Span;
 use planground_planner::{self as planner, Address, Mode, ModulePath, Reason, Resource};
+use planground_report::edges::{Reasoned, reduce, through_joins};
+use planground_scenario::{Planned, Selector};
 use rustc_hash::FxHashMap;
 
-use super::edges::{Reasoned, reduce, through_joins};
 use super::places::Places;
-use super::wire::{Cells, Edge, EdgeKind, Frame, Picture, PicturePlaces, ResourceBox};
-use crate::{Planned, Selector};
+use crate::wire::{Cells, Edge, EdgeKind, Frame, Picture, PicturePlaces, ResourceBox};
 
 /// A [`Picture`], with what ties it to the plans.
 pub struct Drawing {

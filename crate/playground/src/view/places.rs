@@ -6,7 +6,7 @@ use std::rc::Rc;
 use planground_lang::{self as lang, FileId, Files, Sources, Span};
 use rustc_hash::FxHashMap;
 
-use super::wire::{Diagnostic, Place, RelatedPlace, Severity};
+use crate::wire::{Diagnostic, Place, RelatedPlace, Severity};
 
 pub fn utf16_length(text: &str) -> u32 {
     text.chars().map(|character| character.len_utf16() as u32).sum()

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
+use planground_scenario::Ran;
 use planground_sim::{Bucket, Point};
 
-use super::wire::{Column, Series, SeriesKind};
-use crate::Ran;
+use crate::wire::{Column, Series, SeriesKind};
 
 /// Of more limits, or more buckets, only the busiest are charted.
 const MAX_CHARTS: usize = 6;

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use planground_lang::Files;
+use planground_scenario::edit::InForce;
+use planground_scenario::{Lane, Planned, Pool, Ran, Scenario};
 
 use super::picture::Drawing;
 use super::places::Places;
-use super::wire::{self, RunUpdate};
-use crate::{Lane, Planned, Pool, Ran, Scenario};
+use crate::wire::{self, RunUpdate};
 
 pub struct Shown {
     pub scenario: Scenario,
@@ -42,6 +43,10 @@ impl Shown {
         };
         let drawn = lanes.iter().map(draw).collect();
         Self { scenario, lanes, places, drawing, drawn }
+    }
+
+    pub fn in_force(&self) -> InForce<'_> {
+        InForce { scenario: &self.scenario, lanes: &self.lanes }
     }
 
     fn drawn_before(&self, lane: &Lane) -> Option<&wire::Lane> {

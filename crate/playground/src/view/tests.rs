@@ -1,6 +1,5 @@
-use super::Playground;
-use super::wire::*;
-use crate::sweep::tests::etcd_cloud;
+use crate::Playground;
+use crate::wire::*;
 
 pub const ETCD: [(&str, &str); 2] = [
     (
@@ -9,14 +8,22 @@ pub const ETCD: [(&str, &str); 2] = [
     ),
     (
         "scenario.hcl",
-        concat!(
-            etcd_cloud!(),
-            r#"variant "today" { parallelism = 1 }
+        r#"before { variables = { image = "v1" } }
+simulate "acme_vm" {
+  create             = "60s"
+  destroy            = "10s"
+  ready_after        = "20s"
+  forces_replacement = ["image"]
+}
+service "etcd" {
+  members     = "acme_vm.node"
+  min_healthy = 2
+}
+variant "today" { parallelism = 1 }
 variant "rolling" {
   rolling "acme_vm.node" {}
 }
-"#
-        ),
+"#,
     ),
 ];
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use planground_sim::{self as sim, EventKind, Millis, NEVER, Outcome, Run};
 
-use super::wire::{Action, Column, Health, LaneCells, NONE, Operations, State, Tracks};
+use crate::wire::{Action, Column, Health, LaneCells, NONE, Operations, State, Tracks};
 
 /// Of a cell's operations, the one whose state comes first here is shown.
 const MOST_TELLING: [State; 9] = [

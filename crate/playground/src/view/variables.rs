@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use planground_planner::{Configuration, RootVariable, automatic_variable_files};
+use planground_planner::{RootVariable, automatic_variable_files};
+use planground_scenario::Given;
+use planground_scenario::edit::Side;
 use rustc_hash::FxHashMap;
 
 use super::shown::Shown;
-use super::wire::{Stage, Variable};
-use crate::{Block, Given, Lane};
+use crate::wire::Variable;
 
 impl Shown {
     pub(super) fn variable_controls(&self) -> Vec<Variable> {
-        let files_before = self.variable_files(Stage::Before);
-        let files_after = self.variable_files(Stage::Change);
+        let files_before = self.variable_files(Side::Before);
+        let files_after = self.variable_files(Side::Change);
 
         let describe = |variable: RootVariable| Variable {
             name: variable.name.to_string(),
@@ -24,27 +25,12 @@ impl Shown {
             file_before: files_before.get(&variable.name).cloned(),
             file_after: files_after.get(&variable.name).cloned(),
         };
-        self.declared_variables(Stage::Change).into_iter().map(describe).collect()
-    }
-
-    pub(crate) fn declared_variables(&self, stage: Stage) -> Vec<RootVariable> {
-        self.stage(stage).map(|(_, configuration)| configuration.variables()).unwrap_or_default()
-    }
-
-    /// The settings and the configuration of a stage. What exists before may have a configuration of its own.
-    fn stage(&self, stage: Stage) -> Option<(&Block, Rc<Configuration>)> {
-        // The variables in the outline of an imported plan have no values.
-        let mut evaluated = self.lanes.iter().filter(|lane| lane.variant.change.get("plan").is_none());
-
-        evaluated.find_map(|Lane { variant, .. }| {
-            let block = variant.before.as_ref().filter(|_| stage == Stage::Before).unwrap_or(&variant.change);
-            Some((block, self.scenario.load(variant.source_of(block), variant.dialect()).ok()?))
-        })
+        self.in_force().declared_variables(Side::Change).into_iter().map(describe).collect()
     }
 
     /// For each variable that a variable file sets, the file that wins.
-    fn variable_files(&self, stage: Stage) -> FxHashMap<Rc<str>, String> {
-        let Some((block, configuration)) = self.stage(stage) else { return FxHashMap::default() };
+    fn variable_files(&self, side: Side) -> FxHashMap<Rc<str>, String> {
+        let Some((block, configuration)) = self.in_force().side(side) else { return FxHashMap::default() };
         let automatic = automatic_variable_files(&**self.scenario.sources.files(), configuration.folder());
         let named = block.names("var_files").unwrap_or_default().iter().map(|path| path.to_string());
 

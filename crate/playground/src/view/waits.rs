@@ -2,29 +2,17 @@
 
 use std::ops::Range;
 
-use petgraph::graph::EdgeIndex;
-use planground_planner::{self as planner, Plan};
+use planground_planner::{self as planner};
+use planground_report::edges::{Reasoned, reduce, through_joins};
+use planground_scenario::Ran;
+use planground_scenario::planned_reason;
 use planground_sim::{EventKind, Node, NodeId, OperationId, Place, Reason};
 
-use super::edges::{Reasoned, reduce, through_joins};
 use super::picture::edge_kind;
-use super::wire::{Edge, EdgeKind};
-use crate::Ran;
+use crate::wire::{Edge, EdgeKind};
 
 /// A plan with more operations is not offered unfolded.
 const MAX_UNFOLDED: u32 = 400;
-
-/// The planner's reason behind one of the simulator's.
-pub fn planned_reason(plan: &Plan, reason: Reason) -> Option<planner::Reason> {
-    let (graph, edge) = match reason {
-        Reason::Terraform(edge) => (&plan.graph, edge),
-        Reason::Uses(edge) | Reason::DestroyOrder(edge) | Reason::DestroyFirst(edge) | Reason::MovedOver(edge) => {
-            (plan.uses(), edge)
-        }
-        _ => return None,
-    };
-    graph.edge_weight(EdgeIndex::from(edge)).copied()
-}
 
 /// All that these operations wait for directly, with the steps of rollouts as they followed each other in this run.
 pub fn waits(ran: &Ran, operations: Range<OperationId>) -> Vec<Reasoned<Reason>> {

@@ -88,3 +88,9 @@ wire! { Serialize:
         Function,
     }
 }
+
+impl BlockName {
+    pub(crate) fn new(name: &str, label: Option<&str>) -> Self {
+        Self { name: name.to_owned(), label: label.map(str::to_owned) }
+    }
+}

@@ -20,7 +20,7 @@ macro_rules! codes {
         #[repr(u8)]
         pub enum $name { $($(#[doc = $variant_doc])* $variant,)* }
 
-        impl $crate::view::wire::Element for $name {
+        impl $crate::wire::Element for $name {
             const ARRAY: &str = "$u8";
             fn write(self, bytes: &mut Vec<u8>) {
                 bytes.push(self as u8);
@@ -30,7 +30,7 @@ macro_rules! codes {
         #[cfg(test)]
         impl $name {
             pub(crate) fn declaration() -> String {
-                $crate::view::wire::typescript::codes(
+                $crate::wire::typescript::codes(
                     stringify!($name),
                     concat!($($doc),*),
                     &[$((stringify!($variant), concat!($($variant_doc),*))),*],

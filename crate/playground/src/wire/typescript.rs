@@ -3,14 +3,14 @@
 use std::fmt::Write;
 use std::path::Path;
 
+use planground_tune::advice::{Advice, Recommendation, RecommendationKind, SlowDependency};
+use planground_tune::script::{Script, ScriptApply, ScriptLane, ScriptService, Timeline};
+use planground_tune::sweep::{Axis, Spread, SweepPoint};
 use ts_rs::{Config, TS};
 
 use super::*;
-use crate::advice::{Advice, Recommendation, RecommendationKind, SlowDependency};
-use crate::script::{Script, ScriptApply, ScriptLane, ScriptService, Timeline};
-use crate::sweep::{Axis, Spread, SweepPoint};
 
-const REGENERATE: &str = "UPDATE_WIRE=1 cargo test -p planground-scenario --lib typescript";
+const REGENERATE: &str = "UPDATE_WIRE=1 cargo test -p planground-playground typescript";
 
 /// An enum of byte codes, as a constant object and a type of the same name.
 pub(crate) fn codes(name: &str, doc: &str, variants: &[(&str, &str)]) -> String {
@@ -48,7 +48,7 @@ fn typescript() -> String {
         Script ScriptApply ScriptLane ScriptService Timeline
     };
     let head = [
-        format!("// Generated from crate/scenario/src/view/wire by:\n// {REGENERATE}\n"),
+        format!("// Generated from crate/playground/src/wire by:\n// {REGENERATE}\n"),
         format!("/** Stands for \"no index\" in a column of indices. */\nexport const NONE = {NONE:#x};\n"),
         State::declaration(),
         Action::declaration(),

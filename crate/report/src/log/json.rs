@@ -2,15 +2,15 @@
 
 use chrono::{DateTime, SecondsFormat};
 use planground_lang::{Diagnostic, Sources, Value};
-use planground_planner::{Action as PlannedAction, ActionReason, Address, Change, Key};
+use planground_planner::{Action as PlannedAction, ActionReason, Address, Change, Key, TERRAFORM_VERSION};
+use planground_scenario::{Lane, Ran, Status};
+use planground_secrets as secrets;
 use planground_sim::{Action, Millis};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use super::{Aside, Counts, Happening, elapsed_seconds, happenings, message, name, outputs, shown_id};
-use crate::planner::TERRAFORM_VERSION;
-use crate::report::DiagnosticJson;
-use crate::{Lane, Ran, Status};
+use crate::DiagnosticJson;
 
 /// The version of the log that [`TERRAFORM_VERSION`] writes.
 const LOG_VERSION: &str = "1.3";
@@ -29,7 +29,7 @@ pub fn apply_events<'a>(
         let version = format!("planground {}, simulating Terraform {TERRAFORM_VERSION}", env!("CARGO_PKG_VERSION"));
         let version =
             json!({"@message": version, "terraform": TERRAFORM_VERSION, "ui": LOG_VERSION, "simulated": true});
-        let mask = std::rc::Rc::new(crate::secrets::Mask::new(sources));
+        let mask = std::rc::Rc::new(secrets::Mask::new(sources));
         let diagnostic = move |at, diagnostic: &Diagnostic| {
             let (level, title) = if diagnostic.is_error() { ("error", "Error") } else { ("warn", "Warning") };
             let message = format!("{title}: {}", diagnostic.summary);

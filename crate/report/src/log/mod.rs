@@ -5,12 +5,11 @@ mod text;
 
 use planground_lang::Value;
 use planground_planner::{Change, ChangeId};
+use planground_scenario::Ran;
 use planground_sim::{Action, EventKind, Millis, NEVER, OperationId, Outcome, Place, StepId};
 
 pub use json::apply_events;
 pub use text::{LogLine, apply_log};
-
-use crate::Ran;
 
 /// How often Terraform says that an operation is still running.
 const PROGRESS_INTERVAL: Millis = 10_000;

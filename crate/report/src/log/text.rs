@@ -1,10 +1,11 @@
 //! The log for people.
 
+use planground_scenario::words::{count_of, duration};
+use planground_scenario::{Lane, Ran, Status};
 use planground_sim::{Millis, OperationId};
 
 use super::{Aside, Counts, Happening, happenings, message, outputs};
-use crate::report::{Tone, count_of, duration};
-use crate::{Lane, Ran, Status};
+use crate::Tone;
 
 /// One line, which may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -12,6 +12,7 @@ mod planned;
 mod pools;
 mod prepared;
 mod proposals;
+mod ran;
 mod refusal;
 mod rollouts;
 
@@ -27,10 +28,12 @@ pub(crate) use attributes::{attribute, object_of};
 pub use planned::Planned;
 pub use pools::Pool;
 pub use prepared::Prepared;
+pub use ran::{Ran, planned_reason};
 pub use rollouts::Rollout;
 
 use crate::cloud::{Assignment, Cloud};
-use crate::{Refused, Service, Stage, Variant, import};
+use crate::imported;
+use crate::{Refused, Service, Stage, Variant};
 use behaviour::Behaviours;
 use matching::Matching;
 use planned::Needs;
@@ -58,13 +61,22 @@ impl<'a> Bridge<'a> {
             block.check_together().map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
         }
         if variant.replays() {
-            import::check_replay(&planned, variant).map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
+            imported::check_replay(planned.recording.as_ref(), variant)
+                .map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
         }
         let matching = Matching::default();
         let (members, rollouts) =
             planned.rollouts(variant).iter().flat_map(|block| rollouts::rollouts(&planned, block, &matching)).unzip();
         matching.check()?;
-        Ok(Bridge { assignment: cloud.assign(&planned), planned, variant, services, members, rollouts, matching })
+        Ok(Bridge {
+            assignment: cloud.assign(&planned.plan, &planned.index),
+            planned,
+            variant,
+            services,
+            members,
+            rollouts,
+            matching,
+        })
     }
 
     /// What the graph is made from.

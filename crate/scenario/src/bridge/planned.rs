@@ -10,7 +10,7 @@ use planground_planner::{Change, Doom, EdgeKind, Graph, Mode, OperationKind, Pla
 use planground_sim::{Action, Before, Condition, Edge, Instance, InstanceId, JOIN, Operation, Use, Work};
 
 use super::proposals::Proposals;
-use crate::import::Recording;
+use crate::imported::Recording;
 use crate::selector::Index;
 use crate::{Block, Refused, Selector, Stage, Variant};
 
@@ -20,7 +20,7 @@ pub struct Planned {
     /// What exists before the change.
     pub before: Rc<State>,
     /// For an imported plan.
-    pub(crate) recording: Option<Recording>,
+    pub recording: Option<Recording>,
     pub(crate) index: Index,
     proposals: Proposals,
     /// One for each [`Needs`].
@@ -46,7 +46,7 @@ impl Planned {
         self.index.select(&self.plan, selector)
     }
 
-    pub(crate) fn selected_by(&self, block: &Block) -> Vec<InstanceId> {
+    pub fn selected_by(&self, block: &Block) -> Vec<InstanceId> {
         block.selector.as_ref().map(|selector| self.select(selector)).unwrap_or_default()
     }
 

@@ -23,7 +23,7 @@ pub struct Prepared {
     pub rollouts: Vec<Rollout>,
     pub services: Vec<Service>,
     /// Whether it is an imported plan's real run.
-    pub(crate) replays: bool,
+    pub replays: bool,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(super) assignment: Assignment,
 }
@@ -36,7 +36,7 @@ impl Prepared {
     }
 
     /// The resource instance or module instance that a step of a rollout changes.
-    pub(crate) fn member(&self, step: &sim::Step) -> Target {
+    pub fn member(&self, step: &sim::Step) -> Target {
         let address = &self.planned.plan.changes[step.member.start as usize].address;
         let rolling = &self.rollouts[step.rollout as usize].target;
         if rolling.resource.is_some() {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, Span};
 use planground_planner::{AddressIndex, Key, Owner, Proposal, Setting};
 
-use crate::schema::{BlockSpec, LIMIT, ROLLING};
+use crate::file::{BlockSpec, LIMIT, ROLLING};
 use crate::{Block, Origin, Selector, Variant};
 
 #[derive(Default)]

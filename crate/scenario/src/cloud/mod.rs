@@ -7,7 +7,7 @@ mod rules;
 
 use std::rc::Rc;
 
-use planground_planner::{ProviderAddress, ResourceName};
+use planground_planner::{Plan, ProviderAddress, ResourceName};
 use planground_sim::InstanceId;
 use rustc_hash::FxHashMap;
 
@@ -16,7 +16,8 @@ pub(crate) use argument_path::leads_to_a_value;
 pub use profiles::Profile;
 pub use rules::{Applied, Rules, action_name};
 
-use crate::{Block, Planned, Selector};
+use crate::selector::Index;
+use crate::{Block, Selector};
 
 /// The `simulate` blocks of one variant.
 pub(crate) struct Cloud {
@@ -51,18 +52,17 @@ impl Cloud {
     }
 
     /// Takes time in proportion to what the blocks select.
-    pub fn assign(&self, planned: &Planned) -> Assignment {
-        let plan = &planned.plan;
+    pub fn assign(&self, plan: &Plan, index: &Index) -> Assignment {
         let mut assignment = Assignment { class_of: vec![0; plan.changes.len()], classes: Vec::new() };
         let Assignment { class_of, classes } = &mut assignment;
-        for group in &planned.index.groups {
+        for group in &index.groups {
             let resource = &plan.resources[plan.changes[group[0] as usize].resource.0 as usize];
             group.iter().for_each(|instance| class_of[*instance as usize] = classes.len() as u32);
             classes.push(Rules { blocks: from_profile(self.edition, &resource.provider, &resource.address.resource) });
         }
         for block in &self.blocks {
             let mut with_block = FxHashMap::default();
-            for instance in planned.selected_by(block) {
+            for instance in block.selector.iter().flat_map(|selector| index.select(plan, selector)) {
                 let class = &mut class_of[instance as usize];
                 *class = *with_block.entry(*class).or_insert_with(|| {
                     let weaker = &classes[*class as usize].blocks;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planground_sim::Action;
 
-use crate::schema::SIMULATE;
+use crate::file::SIMULATE;
 use crate::{Block, Given, Origin, Setting};
 
 const ACTIONS: [Action; 4] = [Action::Create, Action::Update, Action::Delete, Action::Read];

@@ -2,8 +2,19 @@
 
 use std::ops::Range;
 
-use crate::view::utf16_length;
-use crate::view::wire::{Edited, TextChange};
+/// The result of edits.
+pub struct Edited {
+    /// In ascending order, and apart from each other.
+    pub changes: Vec<TextChange>,
+    /// The whole new text.
+    pub text: String,
+}
+
+pub struct TextChange {
+    /// The bytes of the original text that are replaced.
+    pub range: Range<usize>,
+    pub insert: String,
+}
 
 /// A stretch of the original text, and the number of bytes that stand in its place now.
 struct Replaced {
@@ -55,14 +66,13 @@ impl<'a> ChangedText<'a> {
 
     pub fn finish(self) -> Edited {
         let mut changes = Vec::new();
-        let (mut original_at, mut current_at, mut units) = (0, 0, 0);
+        let (mut original_at, mut current_at) = (0, 0);
         for Replaced { original, length } in &self.replaced {
-            let from = units + utf16_length(&self.original[original_at..original.start]);
             let start = current_at + original.start - original_at;
             let (removed, insert) = (&self.original[original.clone()], &self.text[start..start + length]);
-            (original_at, current_at, units) = (original.end, start + length, from + utf16_length(removed));
+            (original_at, current_at) = (original.end, start + length);
             if removed != insert {
-                changes.push(TextChange { from, to: units, insert: insert.to_owned() });
+                changes.push(TextChange { range: original.clone(), insert: insert.to_owned() });
             }
         }
         Edited { changes, text: self.text }
@@ -91,12 +101,12 @@ mod tests {
                 changed.splice(stops[start]..stops[end], ["", "x", "😀ü", "longer"][below(4)]);
             }
             let edited = changed.finish();
-            assert!(edited.changes.windows(2).all(|pair| pair[0].to < pair[1].from));
-            let mut units: Vec<u16> = original.encode_utf16().collect();
+            assert!(edited.changes.windows(2).all(|pair| pair[0].range.end < pair[1].range.start));
+            let mut text = original.to_owned();
             for change in edited.changes.iter().rev() {
-                units.splice(change.from as usize..change.to as usize, change.insert.encode_utf16());
+                text.replace_range(change.range.clone(), &change.insert);
             }
-            assert_eq!(String::from_utf16(&units).unwrap(), edited.text);
+            assert_eq!(text, edited.text);
         }
     }
 }

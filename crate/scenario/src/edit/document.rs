@@ -7,7 +7,7 @@ use planground_lang::{Attribute, Block, Body, MemoryFiles, Sources, Span, parse_
 
 use super::changes::ChangedText;
 use super::layout::{indentation, line_start, next_line, removal, skip_blanks, start_with_comments, starts_line};
-use crate::view::wire::{BlockName, Edited};
+use super::{BlockName, Edited};
 
 /// A new block follows the last one that is not later in this list.
 const BLOCK_ORDER: [&str; 7] = ["before", "change", "simulate", "service", "limit", "rolling", "variant"];

@@ -1,74 +1,62 @@
-//! Edits to a scenario's text that keep its comments and layout, and completion.
+//! Edits to a scenario's text that keep its comments and layout.
 
 mod changes;
-mod complete;
 mod document;
+mod in_force;
 mod layout;
-mod outline;
 mod overrides;
-mod portable;
-mod references;
+mod request;
 mod setting;
-#[cfg(test)]
-mod tests;
 mod typed;
 mod variables;
 
-pub(crate) use complete::complete;
-use document::{Document, Refused};
-pub use overrides::with_overrides;
-use planground_lang::{Files, MemoryFiles, decode, quote};
-pub use portable::{OUTSIDE, portable_files};
+use planground_lang::quote;
 
-use crate::link::Shared;
-use crate::view::Shown;
-use crate::view::wire::{BlockName, Edit, Edited, Stage};
-use crate::{FORMAT, PROFILES, SCENARIO_FILE};
+pub use changes::{Edited, TextChange};
+pub use in_force::{InForce, Inherited};
+pub use overrides::with_overrides;
+pub use request::{BlockName, Edit, SettingValue, Side};
+
+use document::{Document, Refused};
 
 /// The variant that a scenario has while it names none.
 const IMPLICIT_VARIANT: &str = "default";
 
-/// Makes all the edits in turn, or none. `shown` has the values that a new block inherits.
-pub(crate) fn apply(text: &str, edits: &[Edit], shown: Option<&Shown>) -> Result<Edited, Refused> {
+/// Makes all the edits in turn, or none. `in_force` has the values that a new block inherits.
+pub fn apply(text: &str, edits: &[Edit], in_force: Option<InForce<'_>>) -> Result<Edited, Refused> {
     let mut document = Document::new(text)?;
     for edit in edits {
         match edit {
-            Edit::Set { path, name, value } => setting::set(&mut document, path, name, value, shown),
+            Edit::Set { path, name, value } => setting::set(&mut document, path, name, value, in_force),
             Edit::Unset { path, name } => setting::unset(&mut document, path, name),
             Edit::RemoveBlock { path } => remove_block(&mut document, path),
             Edit::AddVariant { name, copy } => add_variant(&mut document, name, copy.as_deref()),
             Edit::RenameVariant { name, to } => rename_variant(&mut document, name, to),
             Edit::RemoveVariant { name } => remove_block(&mut document, &[variant(name)]),
-            Edit::SetVariable { stage, name, typed } => {
-                let path = [BlockName::new(if *stage == Stage::Before { "before" } else { "change" }, None)];
-                let declared = shown.map(|shown| shown.declared_variables(*stage)).unwrap_or_default();
+            Edit::SetVariable { side, name, typed } => {
+                let path = [BlockName::new(if *side == Side::Before { "before" } else { "change" }, None)];
+                let declared = in_force.map(|in_force| in_force.declared_variables(*side)).unwrap_or_default();
                 let variable = declared.iter().find(|variable| *variable.name == **name);
                 match typed {
                     Some(typed) => variables::set(&mut document, &path, name, &typed::expression(typed, variable)?),
                     None => variables::remove(&mut document, &path, name),
                 }
             }
-            Edit::SetExists { exists } => set_exists(&mut document, *exists, shown),
+            Edit::SetExists { exists } => set_exists(&mut document, *exists, in_force),
         }?;
     }
     Ok(document.finish())
 }
 
-/// The files of a link, made to say what only the link did: in which format and with which profiles they were written.
-/// They come back as they are while those are this release's own.
-pub fn self_contained(shared: &Shared) -> MemoryFiles {
-    let mut files = shared.files.clone();
-    let editions = [("format", shared.format, FORMAT), ("profiles", shared.profiles, PROFILES)];
-    for (name, edition, _) in editions.into_iter().filter(|(_, edition, latest)| edition != latest) {
-        // A file with errors stays as it is, for the run to report them.
-        let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
-        let Ok(mut document) = Document::new(&text) else { continue };
-        let value = if edition == 0 { "false".to_owned() } else { edition.to_string() };
-        if document.attribute(&[], name).is_none() && document.set(&[], name, &value).is_ok() {
-            files.insert(SCENARIO_FILE, document.finish().text);
-        }
+/// The text with a top-level setting added, unless it has that setting already or has errors.
+pub fn with_default(text: &str, name: &str, expression: &str) -> Option<String> {
+    let mut document = Document::new(text).ok()?;
+    if document.attribute(&[], name).is_some() {
+        return None;
     }
-    files
+
+    document.set(&[], name, expression).ok()?;
+    Some(document.finish().text)
 }
 
 fn variant(name: &str) -> BlockName {
@@ -90,11 +78,11 @@ fn remove_block(document: &mut Document, path: &[BlockName]) -> Result<(), Refus
 }
 
 /// Switches the `before` block off or on, so that its settings are still there when it is switched on again.
-fn set_exists(document: &mut Document, exists: bool, shown: Option<&Shown>) -> Result<(), Refused> {
+fn set_exists(document: &mut Document, exists: bool, in_force: Option<InForce<'_>>) -> Result<(), Refused> {
     let path = [BlockName::new("before", None)];
     if !exists {
         // A local state is found only while there is no block, so the new block has to name it.
-        let state = shown.and_then(|shown| shown.shared_before()?.text("state"));
+        let state = in_force.and_then(|in_force| in_force.shared_before()?.text("state"));
         if let (None, Some(state)) = (document.block(&path), state) {
             document.set(&path, "state", &quote(&state))?;
         }

@@ -7,9 +7,8 @@ use planground_lang::{Diagnostic, Value, quote};
 use planground_planner::{Configuration, Input, automatic_variable_files};
 
 use super::document::{Document, Refused};
-use super::{remove_block, variables, write_implicit_variant};
-use crate::schema::ROOT;
-use crate::view::wire::BlockName;
+use super::{BlockName, remove_block, variables, write_implicit_variant};
+use crate::file::ROOT;
 use crate::{Block, Given, Origin, Overrides, Scenario, Variant};
 
 /// The new expression of each variable, or `None` for one whose entry has to go.

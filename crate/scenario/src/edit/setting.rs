@@ -5,10 +5,10 @@ use std::rc::Rc;
 use planground_lang::{Value, quote};
 use planground_sim::{Latency, Millis};
 
+use super::InForce;
 use super::document::{Document, Refused, parse};
-use crate::schema::{BlockSpec, Kind, Label, RATE_LIMIT, ROOT};
-use crate::view::Shown;
-use crate::view::wire::{BlockName, SettingValue};
+use super::{BlockName, SettingValue};
+use crate::file::{BlockSpec, Kind, Label, RATE_LIMIT, ROOT};
 use crate::{Block, Given, Origin, Selector, format_duration};
 
 pub fn set(
@@ -16,7 +16,7 @@ pub fn set(
     path: &[BlockName],
     name: &str,
     value: &SettingValue,
-    shown: Option<&Shown>,
+    in_force: Option<InForce<'_>>,
 ) -> Result<(), Refused> {
     let (path, name) = with_nested(path, name);
     let spec = spec_of(&path)?;
@@ -27,7 +27,7 @@ pub fn set(
     }
     check(spec, name, &text)?;
     if let (SettingValue::DurationMs(ms), Some(Kind::Latency)) = (value, spec.setting(name).map(|spec| spec.kind))
-        && let Some(scaled) = current(document, spec, &path, name, shown).and_then(|it| scale(&it, ms.round()))
+        && let Some(scaled) = current(document, spec, &path, name, in_force).and_then(|it| scale(&it, ms.round()))
     {
         text = Given::Latency(scaled).to_string();
     }
@@ -36,7 +36,8 @@ pub fn set(
         if let Some(turned_off) = document.attribute(outer, &own.name) {
             document.remove(outer, turned_off.span)?;
         }
-        for setting in shown.and_then(|shown| replaced(shown, &path)).iter().flat_map(|block| &block.settings) {
+        for setting in in_force.and_then(|in_force| replaced(in_force, &path)).iter().flat_map(|block| &block.settings)
+        {
             document.set(&path, setting.spec.name, &setting.value.to_string())?;
         }
     }
@@ -169,13 +170,13 @@ fn current(
     spec: &'static BlockSpec,
     path: &[BlockName],
     name: &str,
-    shown: Option<&Shown>,
+    in_force: Option<InForce<'_>>,
 ) -> Option<Given> {
     if let Some(written) = document.attribute(path, name) {
         return given(spec, name, written.value.as_literal()?).ok()?;
     }
     let (variant, label) = labels(path)?;
-    Some(shown?.inherited(variant, label).setting(name)?.setting.value.clone())
+    Some(in_force?.inherited(variant, label).setting(name)?.setting.value.clone())
 }
 
 /// The same distribution around another median.
@@ -200,16 +201,15 @@ fn scale(current: &Given, median: f64) -> Option<Latency> {
 }
 
 /// The block whose place a new one at this path takes whole: a profile's `retry`, the configuration's `rolling`.
-fn replaced(shown: &Shown, path: &[BlockName]) -> Option<Rc<Block>> {
+fn replaced(in_force: InForce<'_>, path: &[BlockName]) -> Option<Rc<Block>> {
     let (own, outer) = path.split_last()?;
     if outer.last().is_some_and(|outer| outer.name == "simulate") {
         let (variant, label) = labels(outer)?;
-        return shown.inherited(variant, label).nested(&own.name).cloned();
+        return in_force.inherited(variant, label).nested(&own.name).cloned();
     }
     let (variant, label) = labels(path)?;
-    let lane = shown.lanes.iter().find(|lane| Some(&*lane.variant.name) == variant)?;
+    let lane = in_force.lanes.iter().find(|lane| Some(&*lane.variant.name) == variant)?;
     let planned = lane.planned.as_ref()?;
-    let mut in_force = planned.limits(&lane.variant).into_iter().chain(planned.rollouts(&lane.variant));
-    in_force
-        .find(|block| block.origin == Origin::Configuration && block.spec.name == own.name && *block.label == *label)
+    let mut blocks = planned.limits(&lane.variant).into_iter().chain(planned.rollouts(&lane.variant));
+    blocks.find(|block| block.origin == Origin::Configuration && block.spec.name == own.name && *block.label == *label)
 }

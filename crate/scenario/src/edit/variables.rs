@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use planground_lang::{is_identifier, quote};
 
+use super::BlockName;
 use super::document::{Document, Refused};
 use super::layout::{indentation, next_line, removal, skip_blanks, starts_line};
-use crate::view::wire::BlockName;
 
 const VARIABLES: &str = "variables";
 

@@ -6,6 +6,13 @@ mod table;
 pub use simulate::{FAIL, RATE_LIMIT, RETRY, SIMULATE};
 pub use table::{BEFORE, CHANGE, LIMIT, ROLLING, ROOT, SERVICE, VARIANT};
 
+/// The name of a scenario's own file.
+pub const SCENARIO_FILE: &str = "scenario.hcl";
+/// The latest version of that file's format.
+pub const FORMAT: u32 = 1;
+/// The latest edition of the built-in profiles.
+pub const PROFILES: u32 = 1;
+
 /// One kind of block.
 #[derive(Debug)]
 pub struct BlockSpec {

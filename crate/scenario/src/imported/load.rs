@@ -5,8 +5,8 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, Sources, Type, Value};
 use planground_planner::{self as planner, Action, Configuration, GivenChange, Plan, Refusal};
 
-use super::Recording;
-use super::stored::{self, Instance, Values};
+use super::read::read;
+use super::{Instance, Recording, Values};
 use crate::{Given, Setting, Variant};
 
 /// The changes are given, so nothing that would decide them applies.
@@ -26,14 +26,14 @@ pub(crate) fn check_settings(variant: &Variant) -> Result<(), Diagnostic> {
 
 pub(crate) fn load(sources: &Sources, path: &str, outline: &Rc<Configuration>) -> Result<(Plan, Recording), Refusal> {
     let (header, instances) =
-        stored::read(sources, path).map_err(|error| Refusal { diagnostics: vec![error], cycle: Vec::new() })?;
+        read(sources, path).map_err(|error| Refusal { diagnostics: vec![error], cycle: Vec::new() })?;
     let plan = plan(outline, &instances)?;
     let recording = Recording::new(&plan, header, &instances);
     Ok((plan, recording))
 }
 
 /// A change has the position of its instance.
-pub(super) fn plan(outline: &Rc<Configuration>, instances: &[Instance]) -> Result<Plan, Refusal> {
+pub fn plan(outline: &Rc<Configuration>, instances: &[Instance]) -> Result<Plan, Refusal> {
     planner::plan_given(outline, instances.iter().map(given).collect())
 }
 

@@ -1,29 +1,35 @@
 //! The imported plan as a scenario keeps it. This is a released format: see `docs/import.md`.
+//!
+//! The `import` crate writes it, and this module reads it for a run.
 
+mod load;
 mod read;
-mod write;
+mod recording;
 
 use std::rc::Rc;
 
 use planground_planner::{Action, ActionReason, Address, OperationKind};
 use planground_sim::Millis;
 
-pub(super) use read::read;
-pub(super) use write::write;
+pub use load::plan;
+pub(crate) use load::{check_settings, load};
+pub use read::read;
+pub(crate) use recording::check_replay;
+pub use recording::{Recording, error_percent};
 
 /// The latest version of the format.
-const FORMAT: i64 = 2;
+pub const FORMAT: i64 = 2;
 
 /// What an imported plan says about itself as a whole. Format 2 added it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Header {
+pub struct Header {
     /// It was made with `-target` or `-exclude`, so it may leave changes out.
     pub partial: bool,
     /// Its addresses are not the real ones.
     pub anonymized: bool,
 }
 
-const ACTIONS: [(&str, Action); 8] = [
+pub const ACTIONS: [(&str, Action); 8] = [
     ("none", Action::NoOp),
     ("create", Action::Create),
     ("read", Action::Read),
@@ -36,7 +42,7 @@ const ACTIONS: [(&str, Action); 8] = [
 
 /// One instance, or one deposed object of it.
 #[derive(Clone, Debug)]
-pub(super) struct Instance {
+pub struct Instance {
     pub address: Address,
     pub deposed: Option<Rc<str>>,
     pub action: Action,
@@ -62,7 +68,7 @@ pub(super) struct Instance {
 
 /// An argument takes its value from this instance, and not from all of its block.
 #[derive(Clone, Debug)]
-pub(super) struct Use {
+pub struct Use {
     pub argument: Rc<str>,
     pub address: Address,
     /// Paired by key, for want of an id.
@@ -70,11 +76,11 @@ pub(super) struct Use {
 }
 
 /// Stand-ins or times, by attribute path. Several make a list.
-pub(super) type Values = Vec<(Rc<str>, Vec<Rc<str>>)>;
+pub type Values = Vec<(Rc<str>, Vec<Rc<str>>)>;
 
 /// What the log says about one operation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Time {
+pub struct Time {
     /// From the start of the first operation.
     pub start: Option<Millis>,
     pub took: Option<Millis>,
@@ -139,6 +145,6 @@ impl Instance {
 }
 
 /// The field that holds an operation's time.
-fn field_of(kind: OperationKind) -> &'static str {
+pub fn field_of(kind: OperationKind) -> &'static str {
     if kind == OperationKind::Delete { "destroy" } else { kind.name() }
 }

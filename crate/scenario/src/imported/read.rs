@@ -15,7 +15,7 @@ const FIELDS: &str = "address deposed action create update read destroy reason f
                       create_before_destroy provider stored_dependencies uses guessed_uses before after unknown";
 
 /// The instances come sorted.
-pub(in crate::import) fn read(sources: &Sources, path: &str) -> Read<(Header, Vec<Instance>)> {
+pub fn read(sources: &Sources, path: &str) -> Read<(Header, Vec<Instance>)> {
     let document = json::parse(sources, sources.load(path)?)?;
     check_format(&document, path)?;
     let (mut entries, mut by_block) = (&[][..], FxHashMap::default());

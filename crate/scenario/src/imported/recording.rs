@@ -1,17 +1,16 @@
 //! What an imported plan tells the simulator beyond its changes: how it was made, and the times of the real run.
 
-use std::rc::Rc;
-
 use planground_lang::Diagnostic;
 use planground_planner::{Action, Mode, Plan};
 use planground_sim::{Behaviour, Millis, OperationId, OperationSettings, Settings, Work};
 use rustc_hash::FxHashMap;
 
-use super::stored::{Header, Instance, Time};
+use super::{Header, Instance, Time};
 use crate::cloud::Assignment;
-use crate::{Lane, Origin, Planned, Rules, Status, Variant, report::count_of};
+use crate::words::count_of;
+use crate::{Origin, Rules, Variant};
 
-pub(crate) struct Recording {
+pub struct Recording {
     /// One for each of the plan's operations.
     times: Vec<Time>,
     /// Instances that are paired with others by key alone.
@@ -55,7 +54,7 @@ impl Recording {
         self.times.iter().any(|time| time.expected().is_some())
     }
 
-    pub fn set_durations(&self, work: &Work, assignment: &Assignment, settings: &mut Settings) {
+    pub(crate) fn set_durations(&self, work: &Work, assignment: &Assignment, settings: &mut Settings) {
         let mut by_class = FxHashMap::default();
         for ((time, operation), own) in self.times.iter().zip(&work.operations).zip(&mut settings.operations) {
             let holds = || Recording::holds_under(assignment.rules(operation.instance), operation.action);
@@ -112,8 +111,8 @@ impl Recording {
     }
 }
 
-pub(crate) fn check_replay(planned: &Planned, variant: &Variant) -> Result<(), Diagnostic> {
-    let has_run = planned.recording.iter().flat_map(|recording| &recording.times).any(|time| time.start.is_some());
+pub(crate) fn check_replay(recording: Option<&Recording>, variant: &Variant) -> Result<(), Diagnostic> {
+    let has_run = recording.iter().flat_map(|recording| &recording.times).any(|time| time.start.is_some());
     let error = match has_run {
         false => {
             Diagnostic::error("Nothing to replay", "replay needs a plan that was imported with a timestamped log.")
@@ -127,21 +126,7 @@ pub(crate) fn check_replay(planned: &Planned, variant: &Variant) -> Result<(), D
     Err(error.at(variant.change.get("replay").and_then(|setting| setting.span)))
 }
 
-/// For a real run: how far off the first lane is that simulates it with the same settings, in words.
-pub(crate) fn simulation_error(real: &Lane, lanes: &[Lane]) -> Option<String> {
-    let succeeded = |lane: &Lane| lane.summary.status == Status::Succeeded && lane.summary.duration_ms > 0;
-    let is_twin = |Lane { variant, planned, .. }: &Lane| {
-        !variant.replays()
-            && variant.settings.fingerprint() == real.variant.settings.fingerprint()
-            && variant.limits.len() + variant.rollouts.len() + variant.simulate.len() == 0
-            && planned.as_ref().map(Rc::as_ptr) == real.planned.as_ref().map(Rc::as_ptr)
-    };
-    let twin =
-        lanes.iter().find(|lane| real.variant.replays() && succeeded(real) && succeeded(lane) && is_twin(lane))?;
-    let error = error_percent(twin.summary.duration_ms, real.summary.duration_ms);
-    Some(format!("\"{}\" is off by {error:+.1}%", twin.variant.name))
-}
-
-pub(super) fn error_percent(simulated: Millis, real: Millis) -> f64 {
+/// How far a simulated duration is off the real one.
+pub fn error_percent(simulated: Millis, real: Millis) -> f64 {
     (simulated as f64 - real as f64) * 100.0 / real.max(1) as f64
 }

@@ -6,22 +6,12 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, MemoryFiles, Sources, Value, decode, json, path, quote};
 use planground_planner::{Backend, DEFAULT_WORKSPACE, LocalBackend, automatic_variable_files};
 
-use crate::schema::BEFORE;
+use crate::Environment;
+use crate::file::BEFORE;
 use crate::{Block, Origin, Scenario, Variant};
 
 /// Where `terraform init` keeps its records, within the root module's folder.
 pub const DATA_FOLDER: &str = ".terraform";
-
-/// What a process would tell Terraform. A folder that is dropped on the page has the default, which holds nothing.
-#[derive(Clone, Debug, Default)]
-pub struct Environment {
-    /// The name, without its prefix, and the text of each `TF_VAR_` setting.
-    pub variables: Vec<(Rc<str>, Rc<str>)>,
-    /// `TF_WORKSPACE`
-    pub workspace: Option<Rc<str>>,
-    /// The absolute path of the scenario's folder, with forward slashes, if it lies on a disk.
-    pub folder: Option<String>,
-}
 
 /// Something that bears on the run, and that neither `scenario.hcl` nor a flag names.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,11 +1,13 @@
-//! Opens scenarios, and keeps what the next edit may not change.
+//! Opens scenarios and runs their variants, and keeps the results that the next edit may leave alone.
 
 mod cache;
 mod comparing;
+mod discovery;
 mod failure;
 mod lane;
 mod planning;
 mod scenario;
+mod unmatched;
 mod warnings;
 mod watched;
 
@@ -14,8 +16,9 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, FileId, Files, MemoryFiles, Sources};
 
 pub use comparing::Comparison;
-pub use lane::{Lane, Ran, Refused, ServiceSummary, Stage, Status, Summary};
-pub use scenario::{Scenario, Service};
+pub use discovery::{DATA_FOLDER, Discovery};
+pub use lane::Lane;
+pub use scenario::Scenario;
 
 use crate::{Overrides, SCENARIO_FILE};
 use cache::Cache;

@@ -10,8 +10,9 @@ use planground_planner::{self as planner, Configuration, Dialect, Input, Options
 
 use super::cache::{Recent, Request};
 use crate::cloud::{Answers, Cloud};
+use crate::imported;
 use crate::settings::fingerprint;
-use crate::{Block, Given, Planned, Refused, Scenario, Stage, Variant, import};
+use crate::{Block, Given, Planned, Refused, Scenario, Stage, Variant};
 
 impl Scenario {
     /// The variant's configuration, even where it cannot be planned.
@@ -37,9 +38,9 @@ impl Scenario {
     }
 
     fn load_imported(&self, variant: &Variant, path: &str) -> Result<Planned, Refused> {
-        import::check_settings(variant).map_err(|error| Refused::new(Stage::Reading, vec![error]))?;
+        imported::check_settings(variant).map_err(|error| Refused::new(Stage::Reading, vec![error]))?;
         let (plan, recording) =
-            import::load(&self.sources, path, &self.configuration(variant)?).map_err(|refusal| Refused {
+            imported::load(&self.sources, path, &self.configuration(variant)?).map_err(|refusal| Refused {
                 cycle: refusal.cycle,
                 ..unreadable(refusal.diagnostics, span_of(&variant.change, "plan"))
             })?;
@@ -61,7 +62,7 @@ impl Scenario {
     }
 
     /// Plans the change from another state. Any targets take the place of its own targets and exclusions.
-    pub(crate) fn plan_again(
+    pub fn plan_again(
         &self,
         variant: &Variant,
         state: Rc<State>,

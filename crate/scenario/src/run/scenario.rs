@@ -7,13 +7,14 @@ use planground_lang::{Diagnostic, FileId, Sources};
 use planground_sim::{self as sim, Graph, Simulation};
 
 use super::cache::{Cache, Recent};
+use crate::Service;
 use crate::bridge::{self, Bridge};
 use crate::cloud::Cloud;
-use crate::schema::ROOT;
-use crate::settings::Reader;
+use crate::file::ROOT;
+use crate::settings::{Reader, check_size};
 use crate::{
-    Block, Discovery, Given, Lane, Origin, Overrides, PROFILES, Planned, Prepared, Ran, Refused, SCENARIO_FILE,
-    Selector, Status, Summary, Variant,
+    Block, Discovery, Lane, Origin, Overrides, PROFILES, Planned, Prepared, Ran, Refused, SCENARIO_FILE, Status,
+    Summary, Variant,
 };
 
 /// A scenario as one set of files has it. It stays usable after its [`crate::Engine`] has opened another.
@@ -40,15 +41,6 @@ pub struct Scenario {
     prepared: Recent<(String, Vec<Rc<Block>>), Rc<Prepared>>,
 }
 
-/// What must stay up.
-#[derive(Clone, Debug)]
-pub struct Service {
-    pub name: Rc<str>,
-    pub members: Vec<Selector>,
-    pub min_healthy: u32,
-    pub block: Rc<Block>,
-}
-
 impl Scenario {
     pub(super) fn read(
         sources: Rc<Sources>,
@@ -63,7 +55,7 @@ impl Scenario {
             reader.diagnostics.truncate(planground_planner::limits::MAX_ERRORS);
             return Err(reader.diagnostics);
         }
-        crate::limits::check(&root).map_err(|error| vec![error])?;
+        check_size(&root).map_err(|error| vec![error])?;
         let profiles = root.count("profiles").or(overrides.profiles).unwrap_or(PROFILES);
         if profiles > PROFILES {
             let detail =
@@ -102,6 +94,17 @@ impl Scenario {
         })
     }
 
+    /// The variant of this name, or else the first that is no replay of a real run.
+    pub fn simulated_variant(&self, name: Option<&str>) -> Result<&Variant, Diagnostic> {
+        let first = self.variants.iter().find(|variant| !variant.replays()).map(|variant| &*variant.name);
+        let variant = self.variant(name.or(first))?;
+        if variant.replays() {
+            let detail = format!("\"{}\" shows a real run, which no setting changes.", variant.name);
+            return Err(Diagnostic::error("The variant is not simulated", detail).hint("Choose another variant."));
+        }
+        Ok(variant)
+    }
+
     pub(super) fn cloud(&self, variant: &Variant) -> Cloud {
         Cloud::new(self.simulate.iter().chain(&variant.simulate).cloned().collect(), self.profiles)
     }
@@ -111,7 +114,7 @@ impl Scenario {
         self.prepare_planned(variant, self.plan(variant)?)
     }
 
-    pub(crate) fn prepare_planned(&self, variant: &Variant, planned: Rc<Planned>) -> Result<Rc<Prepared>, Refused> {
+    pub fn prepare_planned(&self, variant: &Variant, planned: Rc<Planned>) -> Result<Rc<Prepared>, Refused> {
         let text = format!(
             "{} {} {:?}",
             variant.name,
@@ -179,13 +182,5 @@ impl Scenario {
             paths.insert(position, SCENARIO_FILE.to_owned());
         }
         paths
-    }
-}
-
-impl Service {
-    fn new(block: &Rc<Block>) -> Service {
-        let members = if let Some(Given::Selectors(members)) = block.value("members") { members } else { Vec::new() };
-        let min_healthy = block.count("min_healthy").unwrap_or_default();
-        Service { name: block.label.clone(), members, min_healthy, block: block.clone() }
     }
 }

@@ -3,8 +3,8 @@
 use planground_lang::{Diagnostic, Span, nearest};
 use planground_planner::{Key, Resource};
 
-use super::Selector;
 use crate::Planned;
+use crate::selector::Selector;
 
 /// A warning that names the nearest match, unless the selector picks something in one of the plans. A block with no
 /// instances counts, since a `count` of zero is no mistake.

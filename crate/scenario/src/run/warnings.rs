@@ -6,9 +6,9 @@ use planground_lang::{Diagnostic, Value, nearest};
 use planground_planner::{ChangeId, Plan};
 use rustc_hash::FxHashMap;
 
+use super::unmatched::unmatched;
 use crate::bridge::attribute;
 use crate::cloud::leads_to_a_value;
-use crate::selector::unmatched;
 use crate::{Block, Given, Planned, Scenario, Selector, Setting, Variant};
 
 /// Finding the nearest match reads the whole plan, so it is not done for more selectors than anyone would read.

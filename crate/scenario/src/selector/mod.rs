@@ -1,7 +1,6 @@
 //! The one way in which `simulate`, `limit`, `rolling` and `members` pick resources.
 
 mod search;
-mod unmatched;
 
 use std::fmt::{self, Display};
 use std::rc::Rc;
@@ -9,9 +8,7 @@ use std::rc::Rc;
 use planground_lang::is_identifier;
 use planground_planner::{Address, Key, Mode, ProviderAddress, ResourceName, Target};
 
-use crate::Block;
 pub(crate) use search::{Index, runs};
-pub(crate) use unmatched::unmatched;
 
 /// From least to most specific.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -80,7 +77,7 @@ impl Selector {
     }
 
     /// False if no resource of this name is selected, whatever its module, key and provider.
-    pub(crate) fn may_select(&self, resource: &ResourceName) -> bool {
+    pub fn may_select(&self, resource: &ResourceName) -> bool {
         match self {
             Selector::Types { mode, prefix } => *mode == resource.mode && resource.kind.starts_with(&**prefix),
             Selector::Type { mode, kind } => *mode == resource.mode && *kind == resource.kind,
@@ -103,13 +100,6 @@ impl Selector {
                 (rank, steps.len(), steps.iter().filter(|step| step.key != Key::None).count())
             }
         }
-    }
-}
-
-impl Block {
-    /// Its selector, if that is an address.
-    pub(crate) fn address(&self) -> Option<&Target> {
-        if let Some(Selector::Address(target)) = &self.selector { Some(target) } else { None }
     }
 }
 

@@ -8,8 +8,8 @@ use planground_sim::{Amount, Latency, Millis};
 
 use super::{Given, parse_duration};
 use crate::Selector;
+use crate::file::{Kind, SettingSpec};
 use crate::limits::{MAX_KEY_ATTRIBUTES, MAX_LISTED_NAMES};
-use crate::schema::{Kind, SettingSpec};
 
 /// The largest whole number that JavaScript holds exactly.
 const MAX_SEED: u64 = (1 << 53) - 1;

@@ -1,22 +1,25 @@
-//! Blocks and settings that have been checked against the [`crate::schema`], each with where it came from.
+//! Blocks and settings that have been checked against the [`crate::file`], each with where it came from.
 
 mod convert;
 mod duration;
 mod given;
 mod read;
+mod size;
 
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span, Value};
+use planground_planner::Target;
 use planground_sim::Millis;
 
 pub use duration::{format_duration, parse_duration};
 pub(crate) use given::fingerprint;
 pub use given::{Formula, Given};
 pub(crate) use read::Reader;
+pub(crate) use size::check_size;
 
 use crate::Selector;
-use crate::schema::{BlockSpec, SettingSpec};
+use crate::file::{BlockSpec, SettingSpec};
 
 /// Where a block or a setting comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,6 +67,11 @@ pub struct Block {
 }
 
 impl Block {
+    /// Its selector, if that is an address.
+    pub(crate) fn address(&self) -> Option<&Target> {
+        if let Some(Selector::Address(target)) = &self.selector { Some(target) } else { None }
+    }
+
     /// An empty block with no label.
     pub fn new(spec: &'static BlockSpec, origin: Origin) -> Block {
         let (settings, blocks) = Default::default();
@@ -71,7 +79,7 @@ impl Block {
     }
 
     /// An empty `simulate`, `limit` or `rolling` block.
-    pub(crate) fn selecting(spec: &'static BlockSpec, selector: Selector, origin: Origin) -> Block {
+    pub fn selecting(spec: &'static BlockSpec, selector: Selector, origin: Origin) -> Block {
         Block { label: selector.to_string().into(), selector: Some(selector), ..Block::new(spec, origin) }
     }
 
@@ -126,7 +134,7 @@ impl Block {
     }
 
     /// Text that differs wherever the block's own settings do.
-    pub(crate) fn fingerprint(&self) -> String {
+    pub fn fingerprint(&self) -> String {
         self.fingerprint_of(|_| true)
     }
 

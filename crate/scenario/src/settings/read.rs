@@ -5,9 +5,10 @@ use std::rc::Rc;
 use planground_lang::{self as lang, Attribute, Body, Diagnostic, Evaluator, Expression, Sources, Span};
 use rustc_hash::FxHashMap;
 
-use super::{Block, Formula, Given, Origin, Setting, convert::convert};
+use super::convert::convert;
+use super::{Block, Formula, Given, Origin, Setting};
 use crate::Selector;
-use crate::schema::{BlockSpec, Kind, Label, ROOT, SIMULATE, SettingSpec, VARIANT};
+use crate::file::{BlockSpec, Kind, Label, ROOT, SIMULATE, SettingSpec, VARIANT};
 
 /// Reads one file, and gathers all that is wrong with it.
 pub(crate) struct Reader {

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use petgraph::Direction;
 use planground_lang::Value;
 use planground_planner::{Action, Target};
+use planground_scenario::file::{LIMIT, ROLLING};
+use planground_scenario::{Block, Given, Origin, Planned, Prepared, Selector};
 use planground_sim::{Before, EventKind, InstanceId};
 
-use crate::schema::{LIMIT, ROLLING};
 use crate::script::reach;
-use crate::{Block, Given, Origin, Planned, Prepared, Selector};
 
 pub(super) fn changing(planned: &Planned, block: &Block) -> Vec<InstanceId> {
     let mut instances = planned.selected_by(block);

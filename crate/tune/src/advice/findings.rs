@@ -2,14 +2,13 @@
 
 use planground_lang::Span;
 use planground_planner::EdgeKind;
+use planground_scenario::words::{count_of, duration};
+use planground_scenario::{Prepared, Ran, action_name, planned_reason};
 use planground_sim::{Bound, Cause, Millis, OperationId};
 use serde::Serialize;
 
 use super::search::Score;
-use crate::report::{count_of, duration};
-use crate::sweep::{Study, Trial};
-use crate::view::planned_reason;
-use crate::{Prepared, Ran, action_name};
+use crate::study::{Study, Trial};
 
 /// Each `depends_on` that is examined costs a plan, so their number shrinks as plans grow.
 const MAX_EXAMINED: usize = 24;
@@ -19,7 +18,7 @@ const TIGHT: u64 = 60;
 
 /// An entry of a `depends_on` list without which the run is shorter.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct SlowDependency {
     /// As written.
     pub on: String,

@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use planground_lang::Value;
+use planground_scenario::edit::{BlockName, Edit, SettingValue};
+use planground_scenario::file::LIMIT;
+use planground_scenario::{Block, Given, Origin, Prepared, Variant};
 use planground_sim::InstanceId;
 
 use super::candidates::{changing, limits_for_pressure, rollout_of_source, rollouts_for_services};
-use crate::schema::LIMIT;
-use crate::sweep::{Study, ladder};
-use crate::view::wire::{BlockName, Edit, SettingValue};
-use crate::{Block, Given, Origin, Prepared, Variant};
+use crate::study::Study;
+use crate::sweep::ladder;
 
 /// Up to here every whole number is tried.
 const DENSE: usize = 12;

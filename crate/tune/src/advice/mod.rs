@@ -10,6 +10,8 @@ mod tests;
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Value};
+use planground_scenario::words::{count_of, duration, first_error};
+use planground_scenario::{Prepared, Refused};
 use serde::Serialize;
 
 pub use findings::SlowDependency;
@@ -17,9 +19,8 @@ use findings::percent;
 use knobs::{Choice, Knobs};
 use search::Search;
 
-use crate::report::{count_of, duration};
-use crate::sweep::{MAX_RUNS, Spread, Study, Trial, has_chance, reason};
-use crate::{Prepared, Refused};
+use crate::study::{Study, Trial};
+use crate::sweep::{MAX_RUNS, Spread, has_chance};
 
 const SEARCH_SEEDS: u64 = 8;
 /// A pick that meets trouble on fresh seeds sends the search round again with that seed, at most this often.
@@ -31,7 +32,7 @@ const MAX_CHOICES: usize = 2000;
 const WORTHWHILE: u64 = 100;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Advice {
     /// The verdict, in a sentence or two.
     pub summary: String,
@@ -48,7 +49,7 @@ pub struct Advice {
 
 /// Settings that had no failure and no downtime, also on seeds that the search did not use.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Recommendation {
     pub kind: RecommendationKind,
     /// What differs from the variant, for reading.
@@ -66,7 +67,7 @@ pub struct Recommendation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum RecommendationKind {
     Fastest,
@@ -103,7 +104,7 @@ struct Adviser<'a> {
 }
 
 fn refusal(refused: Refused) -> Diagnostic {
-    Diagnostic::error("The variant cannot be run", reason(&refused.diagnostics))
+    Diagnostic::error("The variant cannot be run", first_error(&refused.diagnostics))
 }
 
 impl Study {
@@ -210,12 +211,12 @@ impl Adviser<'_> {
     fn obstacle(&self, unchanged: &Trial, current: Option<&Spread>) -> String {
         let seed = current.and_then(|spread| spread.trouble_seed).or(self.search.seeds.last().copied());
         let cause = match unchanged.prepared().and_then(|prepared| prepared.run(seed.unwrap_or_default())) {
-            Err(refused) => reason(&refused.diagnostics),
+            Err(refused) => first_error(&refused.diagnostics),
             Ok(ran) => {
                 let services = ran.prepared.summary(ran.run.summary()).services;
                 let down = services.iter().find(|service| service.downtime_ms > 0);
                 let down = down.map(|it| format!("{} is down for {}.", it.name, duration(it.downtime_ms)));
-                Some(reason(&ran.errors())).filter(|it| !it.is_empty()).or(down).unwrap_or_default()
+                Some(first_error(&ran.errors())).filter(|it| !it.is_empty()).or(down).unwrap_or_default()
             }
         };
         let verdict =

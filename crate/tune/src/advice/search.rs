@@ -1,10 +1,11 @@
 //! Looks for the best choice: through all of them if they are few, and else one knob at a time from several starts.
 
+use planground_scenario::{Prepared, Status};
 use rustc_hash::FxHashMap;
 
 use super::knobs::{Choice, Knobs};
-use crate::sweep::{Study, is_down};
-use crate::{Prepared, Status};
+use crate::study::Study;
+use crate::sweep::is_down;
 
 /// Lower is better, in the order of the fields.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,5 +1,7 @@
+use planground_scenario::Status;
+
 use super::*;
-use crate::Status;
+use crate::script::Script;
 use crate::sweep::is_down;
 use crate::sweep::tests::{ETCD, ETCD_CLOUD, open, study};
 
@@ -93,7 +95,7 @@ fn members_roll_along_with_what_they_are_made_from() {
     let advice = advise(&configuration, &cloud);
     assert_eq!(advice.picks[0].changes, ["rolling \"acme_vm.node\" { max_surge = 3 }"]);
     let careful = open(&configuration, &advice.picks[1].scenario);
-    assert_eq!(careful.script(careful.variant(Some("no_surge")).unwrap()).unwrap().warnings, [""; 0]);
+    assert_eq!(Script::new(&careful, careful.variant(Some("no_surge")).unwrap()).unwrap().warnings, [""; 0]);
 
     let written = advise(&configuration, &format!("{cloud}variant \"a\" {{\n rolling \"acme_vm.node\" {{}}\n}}"));
     assert_eq!((written.picks[0].spread.median_ms, written.notes.len()), (advice.picks[0].spread.median_ms, 1));

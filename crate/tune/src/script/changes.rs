@@ -3,11 +3,11 @@
 use std::fmt::Display;
 
 use planground_planner::{Action, ActionReason, Address, Change, Mode, Target};
+use planground_scenario::Ran;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::guarantees::membership;
 use super::rehearsal::Rehearsal;
-use crate::Ran;
 
 /// A create, update, replacement or destroy, as `runtime/read_plan.awk` names it.
 #[derive(Clone, PartialEq, Eq, Hash)]

@@ -2,14 +2,14 @@
 
 use petgraph::Direction;
 use planground_planner::Action;
+use planground_scenario::Ran;
+use planground_scenario::words::{count_of, duration};
 use planground_sim::{self as sim, InstanceId};
 
 use super::ScriptLane;
 use super::lane::first_counts;
 use super::rehearsal::Rehearsal;
 use super::stages::reach;
-use crate::Ran;
-use crate::report::{count_of, duration};
 
 pub(super) fn broken(model: &Ran, rehearsal: &Rehearsal<'_>, variant: &ScriptLane, script: &ScriptLane) -> Vec<String> {
     let mut warnings = Vec::new();

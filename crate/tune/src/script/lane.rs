@@ -1,12 +1,11 @@
 //! The runs of several applies, joined into one lane.
 
+use planground_scenario::{Ran, Status};
 use planground_sim::{Before, Instance, InstanceId, Millis, Run};
 use serde::Serialize;
 
-use crate::{Ran, Status};
-
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ScriptLane {
     pub succeeded: bool,
     /// When the last operation ends.
@@ -17,7 +16,7 @@ pub struct ScriptLane {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ScriptService {
     pub name: String,
     pub min_healthy: u32,
@@ -27,7 +26,7 @@ pub struct ScriptService {
 
 /// Each figure holds from its moment until the next.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Timeline {
     /// When the last operation has ended and the last object is healthy.
     pub end_ms: Millis,

@@ -18,6 +18,7 @@ mod tests;
 mod variables;
 
 use planground_lang::Diagnostic;
+use planground_scenario::{Ran, Refused, Scenario, Stage, Variant};
 use planground_sim::{Dependencies, Millis, Order};
 use serde::Serialize;
 
@@ -27,15 +28,13 @@ use rehearsal::Rehearsal;
 use scope::Scope;
 pub(crate) use stages::reach;
 
-use crate::{Ran, Refused, Scenario, Stage, Variant};
-
 /// The most applies in one script.
 pub const MAX_APPLIES: usize = 500;
 /// Each apply is planned, so this bounds the applies times the instances.
 const MAX_PLANNED: usize = 2_000_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Script {
     /// POSIX shell. If there are warnings that were not accepted, it only prints them and fails.
     pub text: String,
@@ -52,7 +51,7 @@ pub struct Script {
 
 /// One call of `terraform apply`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct ScriptApply {
     /// Empty for an apply of everything.
     pub targets: Vec<String>,
@@ -70,33 +69,33 @@ pub struct ScriptApply {
     pub span_ms: Option<(Millis, Millis)>,
 }
 
-impl Scenario {
+impl Script {
     /// Writes the script and simulates it, planning each apply with its targets from the state that the last one left.
     /// A script that does not keep the variant's guarantees is withheld: its text only says why.
-    pub fn script(&self, variant: &Variant) -> Result<Script, Refused> {
-        let mut script = self.script_despite_warnings(variant)?;
+    pub fn new(scenario: &Scenario, variant: &Variant) -> Result<Script, Refused> {
+        let mut script = Script::despite_warnings(scenario, variant)?;
         if !script.warnings.is_empty() {
             script.text = shell::write_refusal(&script.warnings);
         }
         Ok(script)
     }
 
-    /// Like [`Scenario::script`], for a user who has accepted whatever warnings there are.
-    pub fn script_despite_warnings(&self, variant: &Variant) -> Result<Script, Refused> {
-        let progress = Progress::read(self, variant);
+    /// Like [`Script::new`], for a user who has accepted whatever warnings there are.
+    pub fn despite_warnings(scenario: &Scenario, variant: &Variant) -> Result<Script, Refused> {
+        let progress = Progress::read(scenario, variant);
         let variant = &progress.with_owed_replacements(variant)?;
-        let model = self.run(variant).result?;
+        let model = scenario.run(variant).result?;
         refusals::check(&model, variant).map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
 
         let scope = Scope::of(&model, variant);
-        let rehearsal = self.best_rehearsal(variant, &model, &scope)?;
+        let rehearsal = best_rehearsal(scenario, variant, &model, &scope)?;
         let (own, script) = (lane::Record::of_variant(&model).lane(&model), rehearsal.record.lane(&model));
         let warnings = guarantees::broken(&model, &rehearsal, &own, &script);
 
         let text = shell::write(&shell::Contents {
             variant,
             scope: &scope,
-            variables: &variables::of(self, model.prepared.planned.plan.configuration(), variant),
+            variables: &variables::of(scenario, model.prepared.planned.plan.configuration(), variant),
             changes: &changes::list(&model, &rehearsal),
             applies: &rehearsal.applies,
             warnings: &warnings,
@@ -105,33 +104,33 @@ impl Scenario {
         let notes = notes(variant, &scope, &progress);
         Ok(Script { text, applies: rehearsal.applies, variant: own, script, warnings, notes })
     }
+}
 
-    fn best_rehearsal<'a>(
-        &'a self,
-        variant: &Variant,
-        model: &'a Ran,
-        scope: &'a Scope,
-    ) -> Result<Rehearsal<'a>, Refused> {
-        let mut stages = stages::for_rollouts(model);
-        let most = MAX_APPLIES.min(MAX_PLANNED / (model.prepared.planned.plan.changes.len() + 1));
-        if stages.len() > most {
-            let detail = format!("It would take {} applies, and a plan of this size may take {most}.", stages.len());
-            let error = Diagnostic::error("The script would be too long", detail);
-            return Err(Refused::new(Stage::Ordering, vec![error.hint("Raise max_unavailable in the rollouts.")]));
-        }
-        let together = Rehearsal::run(self, variant, model, scope, &stages)?;
-
-        // Limits hold either way: with a low parallelism throughout, or with applies of their own.
-        let for_limits = stages::for_limits(model, variant, scope);
-        if for_limits.is_empty() || stages.len() + for_limits.len() > most {
-            return Ok(together);
-        }
-        stages.extend(for_limits);
-        Ok(match Rehearsal::run(self, variant, model, scope, &stages) {
-            Ok(apart) if apart.cost() < together.cost() => apart,
-            _ => together,
-        })
+fn best_rehearsal<'a>(
+    scenario: &'a Scenario,
+    variant: &Variant,
+    model: &'a Ran,
+    scope: &'a Scope,
+) -> Result<Rehearsal<'a>, Refused> {
+    let mut stages = stages::for_rollouts(model);
+    let most = MAX_APPLIES.min(MAX_PLANNED / (model.prepared.planned.plan.changes.len() + 1));
+    if stages.len() > most {
+        let detail = format!("It would take {} applies, and a plan of this size may take {most}.", stages.len());
+        let error = Diagnostic::error("The script would be too long", detail);
+        return Err(Refused::new(Stage::Ordering, vec![error.hint("Raise max_unavailable in the rollouts.")]));
     }
+    let together = Rehearsal::run(scenario, variant, model, scope, &stages)?;
+
+    // Limits hold either way: with a low parallelism throughout, or with applies of their own.
+    let for_limits = stages::for_limits(model, variant, scope);
+    if for_limits.is_empty() || stages.len() + for_limits.len() > most {
+        return Ok(together);
+    }
+    stages.extend(for_limits);
+    Ok(match Rehearsal::run(scenario, variant, model, scope, &stages) {
+        Ok(apart) if apart.cost() < together.cost() => apart,
+        _ => together,
+    })
 }
 
 fn notes(variant: &Variant, scope: &Scope, progress: &Progress) -> Vec<String> {

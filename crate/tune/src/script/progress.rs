@@ -5,11 +5,11 @@
 
 use planground_lang::{Value, path};
 use planground_planner::Target;
+use planground_scenario::words::count_of;
+use planground_scenario::{Refused, Scenario, Stage, Variant};
 
 use super::scope::addresses;
 use super::shell::workspace;
-use crate::report::count_of;
-use crate::{Refused, Scenario, Stage, Variant};
 
 #[derive(Default)]
 pub(super) struct Progress {

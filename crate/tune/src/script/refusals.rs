@@ -2,9 +2,9 @@
 
 use planground_lang::Diagnostic;
 use planground_planner::Dialect;
+use planground_scenario::{Ran, Variant};
 
 use super::scope::addresses;
-use crate::{Ran, Variant};
 
 const USE_OPENTOFU: &str =
     "If you run OpenTofu, set dialect = \"opentofu\" in the variant, or pass --dialect opentofu.";

@@ -4,17 +4,16 @@ use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Value};
 use planground_planner::{Action as PlannedAction, ActionReason, Change, Ending, OperationId, State, Target, Targets};
+use planground_scenario::words::first_error;
+use planground_scenario::{self as scenario, Prepared, Ran, Refused, Scenario, Variant};
 use planground_sim::{self as sim, Action, InstanceId, Millis, Order};
 use rustc_hash::FxHashSet;
 
-use super::ScriptApply;
 use super::changes::Step;
 use super::lane::Record;
 use super::scope::Scope;
 use super::stages::Stage;
-use super::targeted;
-use crate::sweep::reason;
-use crate::{Prepared, Ran, Refused, Scenario, Variant};
+use super::{ScriptApply, targeted};
 
 /// Instances are numbered as in the variant's own plan.
 pub(super) struct Rehearsal<'a> {
@@ -79,7 +78,7 @@ impl<'a> Rehearsal<'a> {
             scenario,
             model,
             scope,
-            stock: stock(variant).map_err(|error| Refused::new(crate::Stage::Ordering, vec![error]))?,
+            stock: stock(variant).map_err(|error| Refused::new(scenario::Stage::Ordering, vec![error]))?,
             is_done: vec![false; simulation.graph().work().operations.len()],
             limits,
             state: planned.before.clone(),
@@ -166,7 +165,7 @@ impl<'a> Rehearsal<'a> {
         let simulation = targeted::restricted(&prepared.simulation, &runs, parallelism);
         let Some(run) = simulation.and_then(|simulation| simulation.run(self.scenario.seed).ok()) else {
             let error = Diagnostic::error("Simulation stopped", "The apply goes past the limits of the simulation.");
-            return Err(Refused::new(crate::Stage::Running, vec![error]));
+            return Err(Refused::new(scenario::Stage::Running, vec![error]));
         };
 
         let replaced = instances.iter().map(|id| &plan.changes[*id as usize]).filter(|it| it.action.is_replacement());
@@ -236,7 +235,7 @@ impl<'a> Rehearsal<'a> {
     fn cannot_plan(&self, stage: &Stage, refused: Refused) -> Refused {
         let which =
             stage.targets.first().map_or("The full apply".to_owned(), |it| format!("The apply that targets {it}"));
-        let detail = format!("{which} would be refused. {}", reason(&refused.diagnostics));
+        let detail = format!("{which} would be refused. {}", first_error(&refused.diagnostics));
         let span = refused.diagnostics.iter().find(|it| it.is_error()).and_then(|error| error.span);
         let mut error = Diagnostic::error("The variant has no script", detail).at(span);
         if self.scope.is_destroy {

@@ -2,8 +2,7 @@
 
 use petgraph::Direction;
 use planground_planner::{Action, Mode, Plan, Target};
-
-use crate::{Given, Ran, Variant};
+use planground_scenario::{Given, Ran, Variant};
 
 pub(super) struct Scope {
     pub is_imported: bool,

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use planground_lang::{Value, hash, quote};
 use planground_planner::{DEFAULT_WORKSPACE, Dialect};
+use planground_scenario::Variant;
 
 use super::ScriptApply;
 use super::changes::{Mark, Row, When};
 use super::scope::Scope;
 use super::variables::{Source, Variables};
-use crate::Variant;
 
 const USAGE: &str = include_str!("runtime/usage.txt");
 const FUNCTIONS: [&str; 4] = [

@@ -4,10 +4,10 @@ use petgraph::Direction;
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 use planground_planner::{Action, Change, EdgeKind, Graph, Key, Plan, Target};
+use planground_scenario::{Ran, Variant};
 use planground_sim::{self as sim, InstanceId, Millis, Step};
 
 use super::scope::Scope;
-use crate::{Ran, Variant};
 
 /// One targeted apply, as it is meant. What it pulls in shows once it is planned.
 #[derive(Clone, Default)]

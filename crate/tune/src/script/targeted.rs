@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use planground_planner::{Change, Target, Targets};
+use planground_scenario::Prepared;
 use planground_sim::{Action, Edge, Graph, Settings, Simulation, Work};
 
 use super::scope::Scope;
 use super::stages::reach;
-use crate::Prepared;
 
 /// For a plan that cannot be made again: which of its operations an apply with these targets runs. It covers every
 /// instance of the blocks that they depend on, unless a target names the block and so picks among them. Of what is

@@ -1,3 +1,5 @@
+use planground_scenario as scenario;
+
 use super::*;
 use crate::sweep::tests::{ETCD, ETCD_CLOUD, open};
 
@@ -5,7 +7,7 @@ const ROLLING: &str = "rolling \"acme_vm.node\" { max_unavailable = 1 }";
 
 fn script(configuration: &str, cloud: &str, settings: &str) -> Script {
     let scenario = open(configuration, &format!("{cloud}\nvariant \"v\" {{\n{settings}\n}}"));
-    scenario.script_despite_warnings(&scenario.variants[0]).unwrap()
+    Script::despite_warnings(&scenario, &scenario.variants[0]).unwrap()
 }
 
 /// Each apply as `targets !replaced /parallelism =operations`.
@@ -49,7 +51,7 @@ fn a_rollout_becomes_one_apply_a_member_and_keeps_the_quorum() {
 fn a_lane_has_the_figures_of_the_simulator() {
     let scenario = open(ETCD, ETCD_CLOUD);
     let (summary, script) =
-        (scenario.run(&scenario.variants[0]).summary, scenario.script(&scenario.variants[0]).unwrap());
+        (scenario.run(&scenario.variants[0]).summary, Script::new(&scenario, &scenario.variants[0]).unwrap());
     let (expected, found) = (&summary.services[0], &script.script.services[0]);
     assert_eq!((found.downtime_ms, found.lowest_healthy), (expected.downtime_ms, 0));
     assert_eq!((script.applies.len(), script.script.duration_ms), (1, summary.duration_ms));
@@ -142,8 +144,8 @@ fn moves_are_recorded_first() {
         [("main.tf", &*format!("{ETCD}\n{moved}")), ("v1/main.tf", &before), ("scenario.hcl", &settings)]
             .into_iter()
             .collect();
-    let scenario = crate::Engine::new().open(std::rc::Rc::new(files), &crate::Overrides::default()).ok().unwrap();
-    let script = scenario.script(&scenario.variants[0]).unwrap();
+    let scenario = scenario::Engine::new().open(std::rc::Rc::new(files), &scenario::Overrides::default()).ok().unwrap();
+    let script = Script::new(&scenario, &scenario.variants[0]).unwrap();
     assert!(script.applies[0].refresh_only && script.text.contains("stage 1 -parallelism=10 -refresh-only"));
     assert_eq!((script.applies.len(), script.warnings.len()), (5, 0));
 }
@@ -160,7 +162,7 @@ fn a_failure_ends_the_lane_but_not_the_text() {
 fn a_script_with_warnings_is_withheld() {
     let scenario =
         open(ETCD, &format!("{ETCD_CLOUD}variant \"v\" {{\n rolling \"acme_vm.node\" {{ max_surge = 2 }}\n}}"));
-    let script = scenario.script(&scenario.variants[0]).unwrap();
+    let script = Script::new(&scenario, &scenario.variants[0]).unwrap();
     assert_warns(&script, "Terraform cannot surge");
     assert!(script.text.ends_with("exit 1\n") && !script.text.contains("-target"));
 }
@@ -183,7 +185,7 @@ fn a_member_that_does_not_change_must_exist_and_be_healthy() {
 fn what_terraform_would_refuse_has_no_script() {
     let refusal = |body: &str, settings: &str| {
         let scenario = open(&format!("resource \"acme_vm\" \"a\" {{\n{body}\n}}"), settings);
-        scenario.script(&scenario.variants[0]).unwrap_err().diagnostics.remove(0).detail.to_string()
+        Script::new(&scenario, &scenario.variants[0]).unwrap_err().diagnostics.remove(0).detail.to_string()
     };
     assert!(refusal("count = 0\nlifecycle { parallelism = 1 }", "").contains("proposal"));
     assert!(refusal("lifecycle { enabled = true }", "").contains("enabled"));

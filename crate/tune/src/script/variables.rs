@@ -4,10 +4,9 @@ use std::rc::Rc;
 
 use planground_lang::Value;
 use planground_planner::{Configuration, Input, automatic_variable_files};
+use planground_scenario::{Given, Scenario, Variant};
+use planground_secrets::{Secrets, looks_secret};
 use rustc_hash::FxHashSet;
-
-use crate::secrets::{Secrets, looks_secret};
-use crate::{Given, Scenario, Variant};
 
 pub(super) struct Variables {
     /// Later ones win.

@@ -2,16 +2,17 @@
 
 use planground_lang::{Diagnostic, Value};
 use planground_planner::Input;
+use planground_scenario::edit::{BlockName, Edit, SettingValue};
+use planground_scenario::file::{BlockSpec, Kind, LIMIT, ROLLING, SERVICE, SIMULATE, VARIANT};
+use planground_scenario::{Given, Selector, format_duration, parse_duration};
 use serde::{Deserialize, Serialize};
 
-use super::{MAX_VALUES, Study};
-use crate::schema::{BlockSpec, Kind, LIMIT, ROLLING, SERVICE, SIMULATE, VARIANT};
-use crate::view::wire::{BlockName, Edit, SettingValue};
-use crate::{Given, Selector, format_duration, parse_duration};
+use super::MAX_VALUES;
+use crate::study::Study;
 
 /// A numeric setting.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Axis {
     /// Its name in `scenario.hcl`, such as `max_surge` or `rate_limit.per_second`, or `var.NAME`.
     pub setting: String,
@@ -128,7 +129,7 @@ impl Study {
             return Ok((Kind::Count { min: 0 }, self.current_variable(name)?, None));
         }
         let ((block, kind), name, variant) = (axis.block()?, axis.setting.as_str(), self.variant());
-        let Some(planned) = &self.shown.lanes[0].planned else { return Ok((kind, None, None)) };
+        let Some(planned) = &self.lane.planned else { return Ok((kind, None, None)) };
         let changing = |selector: &Selector| {
             let changes = planned.select(selector).into_iter().map(|id| &planned.plan.changes[id as usize]);
             changes.filter(|change| change.apply.or(change.delete).is_some()).count()
@@ -147,7 +148,7 @@ impl Study {
             return Err(invalid(format!("{label} selects nothing that this plan changes.")));
         }
         if block.name == SIMULATE.name {
-            let inherited = self.shown.inherited(Some(&variant.name), label);
+            let inherited = self.in_force().inherited(Some(&variant.name), label);
             let current = match name.split_once('.') {
                 Some((nested, name)) => inherited.nested(nested).and_then(|nested| nested.number(name)),
                 None => inherited.setting(name).and_then(|applied| applied.setting.value.number()),

@@ -2,19 +2,19 @@
 
 mod axis;
 mod spread;
-mod study;
 #[cfg(test)]
 pub(crate) mod tests;
 
 use planground_lang::Diagnostic;
+use planground_scenario::words::first_error;
 use serde::Serialize;
 
 pub use axis::Axis;
 pub(crate) use axis::ladder;
 pub use spread::Spread;
 pub(crate) use spread::{has_chance, is_down};
-pub use study::Study;
-pub(crate) use study::{Trial, reason};
+
+use crate::Study;
 
 /// The most values on one axis.
 pub const MAX_VALUES: usize = 100;
@@ -23,7 +23,7 @@ pub const MAX_RUNS: u32 = 10_000;
 
 /// The runs at one value of the axis.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct SweepPoint {
     /// As it was given: `4`, `30s` or `25%`.
     pub value: String,
@@ -49,7 +49,7 @@ impl Study {
         let trial = self.trial(vec![self.edit_for(axis, value)?], &name)?;
         let (spread, refusal) = match trial.prepared().and_then(|it| Spread::of(&it, self.seed(), runs)) {
             Ok(spread) => (Some(spread), None),
-            Err(refused) => (None, Some(reason(&refused.diagnostics))),
+            Err(refused) => (None, Some(first_error(&refused.diagnostics))),
         };
         Ok(SweepPoint { value: value.to_owned(), spread, refusal, scenario: trial.text, variant: trial.name })
     }

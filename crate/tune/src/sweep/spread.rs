@@ -1,13 +1,12 @@
 //! The figures of many runs of one variant.
 
+use planground_scenario::{Prepared, Refused, Status, Summary};
 use planground_sim::{Behaviour, Jitter, Latency, Millis, Order};
 use serde::Serialize;
 
-use crate::{Prepared, Refused, Status, Summary};
-
 /// A run that fails may end early, so the times are of the runs that succeed, unless none does.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(test, derive(ts_rs::TS))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Spread {
     pub runs: u32,
     /// Runs in which the apply fails.

@@ -1,9 +1,9 @@
 use std::rc::Rc;
 
 use planground_lang::MemoryFiles;
+use planground_scenario::{Engine, Overrides, Scenario, Status};
 
 use super::*;
-use crate::{Engine, Overrides, Scenario, Status};
 
 pub(crate) fn files(configuration: &str, scenario: &str) -> Rc<MemoryFiles> {
     Rc::new([("main.tf", configuration), ("scenario.hcl", scenario)].into_iter().collect())
@@ -11,7 +11,7 @@ pub(crate) fn files(configuration: &str, scenario: &str) -> Rc<MemoryFiles> {
 
 pub(crate) fn open(configuration: &str, scenario: &str) -> Scenario {
     let opened = Engine::new().open(files(configuration, scenario), &Overrides::default());
-    opened.unwrap_or_else(|it| panic!("{}\n{scenario}", reason(&it.diagnostics)))
+    opened.unwrap_or_else(|it| panic!("{}\n{scenario}", first_error(&it.diagnostics)))
 }
 
 pub(crate) fn study(configuration: &str, scenario: &str) -> Study {
@@ -25,9 +25,8 @@ resource "acme_vm" "node" {
   image = var.image
 }"#;
 
-macro_rules! etcd_cloud {
-    () => {
-        r#"before { variables = { image = "v1" } }
+pub(crate) const ETCD_CLOUD: &str = r#"
+before { variables = { image = "v1" } }
 simulate "acme_vm" {
   create             = "60s"
   destroy            = "10s"
@@ -38,12 +37,7 @@ service "etcd" {
   members     = "acme_vm.node"
   min_healthy = 2
 }
-"#
-    };
-}
-pub(crate) use etcd_cloud;
-
-pub(crate) const ETCD_CLOUD: &str = concat!("\n", etcd_cloud!());
+"#;
 
 const FLEET: &str = "variable \"n\" { default = 12 }\nresource \"acme_vm\" \"web\" { count = var.n }";
 
