@@ -32,7 +32,6 @@ fn spellings(log: &str) -> Vec<(&'static str, Vec<u8>)> {
     let bytes = [
         ("powershell", utf16(&windows, u16::to_le_bytes)),
         ("big-endian", utf16(&windows, u16::to_be_bytes)),
-        ("no mark", utf16(log, u16::to_le_bytes)),
         ("other encodings within", [b"Gr\xf6\xdfe\n", log.as_bytes()].concat()),
     ];
     texts.into_iter().map(|(name, text)| (name, text.into_bytes())).chain(bytes).collect()
@@ -102,11 +101,17 @@ fn stamps_on_buffered_output_are_not_believed() {
 }
 
 #[test]
+fn utf16_without_a_byte_order_mark_is_refused() {
+    let bytes = utf16(&recorded("replacements", "apply.txt"), u16::to_le_bytes);
+    assert!(recognize::open_log(&Input { name: "apply.txt", bytes: &bytes }).is_err());
+}
+
+#[test]
 fn a_log_cut_anywhere_gives_a_part_of_the_whole() {
     for name in ["apply.txt", "apply.jsonl"] {
         let log = recorded("tofu-modules", name);
         let whole = operations("tofu-modules", log.as_bytes());
-        for bytes in [log.clone().into_bytes(), utf16(&log, u16::to_le_bytes)] {
+        for bytes in [log.clone().into_bytes(), utf16(&format!("\u{feff}{log}"), u16::to_le_bytes)] {
             let parts =
                 (0..bytes.len()).step_by((bytes.len() / 40) | 1).map(|end| operations("tofu-modules", &bytes[..end]));
             let counts: Vec<_> =
