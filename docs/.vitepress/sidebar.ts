@@ -3,9 +3,10 @@ import type { DefaultTheme } from "vitepress";
 
 /** A page that is named nowhere joins the last group. */
 const GROUPS: Record<string, string[]> = {
-  Guide: ["index", "install", "playground", "lanes", "lessons", "import", "tuning", "links", "secrets", "embedding"],
+  "Getting started": ["index", "tutorial", "glossary"],
+  Guides: ["playground", "lessons", "import", "tuning", "links", "embedding"],
   "How it works": ["ordering", "planning", "simulation", "proposal"],
-  Reference: ["scenario", "profiles", "language", "command-line", "api", "limits"],
+  Reference: ["scenario", "profiles", "command-line", "api", "limits"],
   "The project": ["speed", "architecture", "development"],
 };
 

@@ -6,6 +6,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { serve } from "../../web/scripts/server.js";
 import { ETCD_DURATIONS, expectDurations } from "./embed/host.ts";
+import { choose, editor, lane, shareLink, textOf } from "./page/support.ts";
 
 const PAGES = readdirSync("docs").flatMap((file) => /^(.*)\.md$/.exec(file)?.[1] ?? []);
 const LIVE = /^\[[^\]]+\]\(\.\.\/web\/(examples|lessons)\/[\w-]+\/?\)$/gm;
@@ -91,6 +92,50 @@ test("a reader plays an embed, changes theme and page, searches, and goes on to 
   await page.getByRole("link", { name: "Playground", exact: true }).click();
   await expect(page).toHaveURL(site);
   await expectDurations(page, ETCD_DURATIONS);
+});
+
+test("the tutorial's steps give the figures that it states", async ({ page, site }) => {
+  const tutorial = readFileSync("docs/tutorial.md", "utf8").replaceAll("\r", "");
+  const [configuration, scenario, rollout] = [...tutorial.matchAll(/^```hcl\n(.*?)^```/gms)].map(([, text]) => text);
+  const prose = tutorial.replaceAll("\n", " ");
+
+  const paste = async (text) => {
+    await editor(page).focus();
+    await page.keyboard.press("ControlOrMeta+a");
+    await page.keyboard.insertText(text);
+  };
+  const expectOutage = async (duration, downtime) => {
+    expect(prose).toContain(`apply takes ${duration}, and the shop is down for ${downtime}.`);
+    await expect(lane(page, "today")).toContainText(duration);
+    await expect(lane(page, "today")).toContainText(`shop down ${downtime}`);
+  };
+
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto(site);
+  await choose(page, "Open", "New scenario");
+  await expect(editor(page)).toBeFocused();
+  await paste(configuration);
+  await expectDurations(page, { today: 2000, tuned: 2000 });
+
+  await textOf(page, "scenario.hcl");
+  await paste(scenario);
+  await expectOutage("50s", "1m10s");
+
+  const parallelism = lane(page, "today").getByRole("textbox", { name: /parallelism/ });
+  await parallelism.fill("1");
+  await parallelism.press("Enter");
+  await expectOutage("2m30s", "2m");
+
+  await choose(page, "Add a rollout to tuned", "acme_vm.web");
+  await expect(lane(page, "tuned")).toContainText("shop stays up");
+  expect(prose).toContain("takes 3m10s, and the shop stays up");
+  expect(await textOf(page, "scenario.hcl")).toContain(rollout.trim());
+
+  // Leaving the page first shows that the link alone brings the comparison back.
+  const link = await shareLink(page);
+  await page.goto("about:blank");
+  await page.goto(link);
+  await expectDurations(page, { today: 150_000, tuned: 190_000 });
 });
 
 for (const [colorScheme, width] of [

@@ -17,7 +17,7 @@ Usage: npx planground [--port N] [--base /PATH/]
   -V, --version  Show the version
 
 Commands such as plan and compare belong to the native program, which cargo installs:
-${join(root, "docs/install.md")}`;
+${join(root, "docs/index.md")}`;
 
 await main(async () => {
   const { values, positionals } = parseArgs({

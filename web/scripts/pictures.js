@@ -1,6 +1,7 @@
-// npm run pictures: remakes the screenshot and the animation in docs/images/ from the built site.
+// npm run pictures: remakes the pictures in docs/images/ from the built site.
+// Name `overview` or `tutorial` after `--` to remake only that set.
 
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
@@ -11,6 +12,9 @@ import { Failure, main, root } from "./shell.js";
 /** @type {typeof import("@pdf-lib/upng")} */
 const upng = createRequire(import.meta.url)("@pdf-lib/upng").default;
 
+/** @typedef {import("@playwright/test").Page} Page */
+/** @typedef {(viewport: { width: number, height: number }, deviceScaleFactor: number) => Promise<Page>} OpenPage */
+
 const FRAMES = 72;
 const FRAME_MS = 110;
 const LAST_FRAME_MS = 2500;
@@ -20,7 +24,7 @@ const SCREENSHOT_AT = 0.3;
 
 /**
  * Moves the clock to a share of the run, and waits until that is drawn.
- * @param {import("@playwright/test").Page} page
+ * @param {Page} page
  * @param {number} share
  */
 async function seek(page, share) {
@@ -28,6 +32,20 @@ async function seek(page, share) {
   await time.fill(String(Math.round(share * Number(await time.getAttribute("max")))));
   await time.blur();
   await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn))));
+}
+
+/**
+ * Selects an instance in a lane. The graph is a canvas, so this clicks the instance in the table view instead.
+ * @param {Page} page
+ * @param {string} variant
+ * @param {string} instance
+ */
+async function select(page, variant, instance) {
+  await page.getByRole("button", { name: "Table", exact: true }).click();
+  await page.locator(`[data-variant=${variant}]`).getByRole("button", { name: instance }).first().click();
+  await page.getByRole("button", { name: "Resources", exact: true }).click();
+  await page.mouse.move(0, 0);
+  await page.getByRole("tabpanel", { name: "Why?" }).getByText(instance).first().waitFor();
 }
 
 /**
@@ -45,36 +63,103 @@ function save(name, screenshots) {
   console.log(`docs/images/${name}: ${Math.round(png.byteLength / 1000)} kB`);
 }
 
+/**
+ * The screenshot and the animation of the etcd example, for the README and the page about the playground.
+ * @param {OpenPage} openPage
+ */
+async function overviewPictures(openPage) {
+  const still = await openPage({ width: 1440, height: 900 }, 2);
+  await seek(still, SCREENSHOT_AT);
+  await select(still, "rolling", "etcd[1]");
+  await seek(still, SCREENSHOT_AT);
+  save("playground.png", [await still.screenshot()]);
+
+  const moving = await openPage({ width: 1440, height: 900 }, 1);
+  const frames = [];
+  for (let frame = 0; frame < FRAMES; frame++) {
+    await seek(moving, frame / (FRAMES - 1));
+    frames.push(await moving.getByRole("region", { name: "Runs" }).screenshot());
+  }
+  save("rolling.png", frames);
+}
+
+/**
+ * Follows docs/tutorial.md step by step. The files are read from that page, so the pictures show what it says to paste.
+ * @param {OpenPage} openPage
+ */
+async function tutorialPictures(openPage) {
+  const tutorial = readFileSync(join(root, "docs/tutorial.md"), "utf8").replaceAll("\r", "");
+  const [configuration, scenario] = [...tutorial.matchAll(/^```hcl\n(.*?)^```/gms)].map(([, text]) => text);
+  const page = await openPage({ width: 1280, height: 900 }, 1);
+  await page.emulateMedia({ reducedMotion: "reduce" });
+
+  /** @param {string} name */
+  const button = (name) => page.getByRole("button", { name, exact: true });
+  /** @param {string} text */
+  const replaceFile = async (text) => {
+    await page.locator(".cm-content").focus();
+    await page.keyboard.press("ControlOrMeta+a");
+    await page.keyboard.insertText(text);
+    await page.keyboard.press("ControlOrMeta+Home");
+  };
+  /** @param {string} variant @param {number} durationMs */
+  const waitForRun = (variant, durationMs) =>
+    page.locator(`[data-variant=${variant}][data-duration-ms="${durationMs}"]`).waitFor();
+
+  await button("Open").click();
+  await page.getByRole("menuitem", { name: "New scenario" }).click();
+  await page.locator("[data-variant=rolling]").waitFor({ state: "detached" });
+  await replaceFile(configuration);
+  await waitForRun("today", 2000);
+  await seek(page, 0.75);
+  save("tutorial-first-run.png", [await page.screenshot()]);
+
+  await page.getByRole("navigation", { name: "Files" }).getByRole("button", { name: "scenario.hcl" }).click();
+  await replaceFile(scenario);
+  await waitForRun("today", 50_000);
+  await seek(page, 0.4);
+  save("tutorial-outage.png", [await page.screenshot()]);
+
+  const parallelism = page.locator("[data-variant=today]").getByRole("textbox", { name: /parallelism/ });
+  await parallelism.fill("1");
+  await parallelism.press("Enter");
+  await waitForRun("today", 150_000);
+  await select(page, "today", "web[2]");
+  await seek(page, 0.3);
+  save("tutorial-why.png", [await page.screenshot()]);
+
+  await button("Add a rollout to tuned").click();
+  await page.getByRole("menuitem", { name: "acme_vm.web" }).first().click();
+  await waitForRun("tuned", 190_000);
+  await seek(page, 0.4);
+  save("tutorial-rollout.png", [await page.screenshot()]);
+
+  await button("Share").click();
+  await button("Copy link").click({ trial: true });
+  save("tutorial-share.png", [await page.getByRole("dialog").screenshot()]);
+}
+
 await main(async () => {
   const site = join(root, "dist/site");
   if (!existsSync(site)) throw new Failure("There is no site to take pictures of. Run npm run build first.");
+
+  const chosen = process.argv[2];
+  const sets = Object.entries({ overview: overviewPictures, tutorial: tutorialPictures });
+  const wanted = sets.filter(([name]) => chosen === undefined || name === chosen);
+  if (wanted.length === 0) throw new Failure(`There are no pictures called "${chosen}". Name overview or tutorial.`);
+
   const { server, port } = await serve(site);
   const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
-  /** @param {number} deviceScaleFactor */
-  const open = async (deviceScaleFactor) => {
-    const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, deviceScaleFactor });
+  /** @type {OpenPage} */
+  const openPage = async (viewport, deviceScaleFactor) => {
+    const page = await browser.newPage({ viewport, deviceScaleFactor });
     await page.goto(`http://127.0.0.1:${port}/`);
     await page.locator("[data-variant=rolling]").waitFor();
     return page;
   };
-  try {
-    const still = await open(2);
-    await seek(still, SCREENSHOT_AT);
-    await still.getByRole("button", { name: "Table", exact: true }).click();
-    await still.locator("[data-variant=rolling]").getByRole("button", { name: "etcd[1]" }).first().click();
-    await still.getByRole("button", { name: "Resources", exact: true }).click();
-    await still.mouse.move(0, 0);
-    await still.getByRole("tabpanel", { name: "Why?" }).getByText("etcd[1]").first().waitFor();
-    await seek(still, SCREENSHOT_AT);
-    save("playground.png", [await still.screenshot()]);
 
-    const moving = await open(1);
-    const frames = [];
-    for (let frame = 0; frame < FRAMES; frame++) {
-      await seek(moving, frame / (FRAMES - 1));
-      frames.push(await moving.getByRole("region", { name: "Runs" }).screenshot());
-    }
-    save("rolling.png", frames);
+  try {
+    for (const [, takePictures] of wanted) await takePictures(openPage);
   } finally {
     await browser.close();
     server.close();
