@@ -26,8 +26,7 @@ export default defineConfig({
     anchor: { slugify: headingId },
     // `{…}` and `:name:` are plain text in these pages.
     attrs: { disable: true },
-    emoji: { enabled: ["none"] },
-    config: (markdown) => markdown.use(live).use(asOnGitHub),
+    config: (markdown) => markdown.disable("emoji").use(live).use(asOnGitHub),
   },
   themeConfig: {
     // The playground is not one of VitePress's pages, so its router must leave this link alone.
