@@ -40,12 +40,15 @@ async function open(page, address) {
 
 test("every page opens with its scenarios running, and no link or anchor is dead", async ({ page, site }) => {
   test.setTimeout(PAGES.length * 60_000);
-  const anchors = new Set([site, `${site}docs/`]);
+  const anchors = new Set([site]);
   const links = new Map();
   for (const name of PAGES) {
-    const address = `${site}docs/${name}.html`;
+    // VitePress links to the overview by its folder, and not as index.html.
+    const address = name === "index" ? `${site}docs/` : `${site}docs/${name}.html`;
     await open(page, address);
     await expect(page.locator(".VPSidebarItem.is-active"), name).toHaveCount(1);
+    // A misconfigured Markdown plugin writes this word into the text without failing the build.
+    await expect(page.locator("main"), name).not.toContainText("undefined");
     const embeds = page.locator("plan-ground");
     await expect(embeds, name).toHaveCount(readFileSync(`docs/${name}.md`, "utf8").match(LIVE)?.length ?? 0);
     for (const embed of await embeds.all()) {

@@ -19,6 +19,8 @@ const FRAMES = 72;
 const FRAME_MS = 110;
 const LAST_FRAME_MS = 2500;
 const COLOURS = 256;
+/** The Why? tab and the draft's status come from workers, so they follow a little after the drawings. */
+const SETTLE_MS = 2000;
 /** The first lane has lost its quorum by then, and the second has not. */
 const SCREENSHOT_AT = 0.3;
 
@@ -105,34 +107,36 @@ async function tutorialPictures(openPage) {
   /** @param {string} variant @param {number} durationMs */
   const waitForRun = (variant, durationMs) =>
     page.locator(`[data-variant=${variant}][data-duration-ms="${durationMs}"]`).waitFor();
+  /** @param {number} share @param {string} name */
+  const saveAt = async (share, name) => {
+    await seek(page, share);
+    await page.waitForTimeout(SETTLE_MS);
+    save(name, [await page.screenshot()]);
+  };
 
   await button("Open").click();
   await page.getByRole("menuitem", { name: "New scenario" }).click();
   await page.locator("[data-variant=rolling]").waitFor({ state: "detached" });
   await replaceFile(configuration);
   await waitForRun("today", 2000);
-  await seek(page, 0.75);
-  save("tutorial-first-run.png", [await page.screenshot()]);
+  await saveAt(0.75, "tutorial-first-run.png");
 
   await page.getByRole("navigation", { name: "Files" }).getByRole("button", { name: "scenario.hcl" }).click();
   await replaceFile(scenario);
   await waitForRun("today", 50_000);
-  await seek(page, 0.4);
-  save("tutorial-outage.png", [await page.screenshot()]);
+  await saveAt(0.4, "tutorial-outage.png");
 
   const parallelism = page.locator("[data-variant=today]").getByRole("textbox", { name: /parallelism/ });
   await parallelism.fill("1");
   await parallelism.press("Enter");
   await waitForRun("today", 150_000);
   await select(page, "today", "web[2]");
-  await seek(page, 0.3);
-  save("tutorial-why.png", [await page.screenshot()]);
+  await saveAt(0.3, "tutorial-why.png");
 
   await button("Add a rollout to tuned").click();
   await page.getByRole("menuitem", { name: "acme_vm.web" }).first().click();
   await waitForRun("tuned", 190_000);
-  await seek(page, 0.4);
-  save("tutorial-rollout.png", [await page.screenshot()]);
+  await saveAt(0.4, "tutorial-rollout.png");
 
   await button("Share").click();
   await button("Copy link").click({ trial: true });
