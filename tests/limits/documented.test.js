@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 /** Every constant in these is a limit. */
 const LIMIT_FILES = ["lang", "planner", "scenario"].map((crate) => `crate/${crate}/src/limits.rs`);
 const OTHER_FILES = [
-  "crate/sim/src/engine/mod.rs",
+  "crate/sim/src/scheduler/mod.rs",
   "crate/import/src/lib.rs",
   "crate/link/src/lib.rs",
   "crate/link/src/layout.rs",

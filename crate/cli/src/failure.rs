@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::terminal::Terminal;
 
-pub type Outcome = Result<ExitCode, Failure>;
+pub type CommandResult = Result<ExitCode, Failure>;
 
 /// Errors in the input, and any warnings that came with them.
 pub struct Failure {

@@ -3,27 +3,33 @@
 //! [`Configuration::load`] reads a root module and what it calls. [`plan`] compares that with a [`State`] and gives a
 //! [`Plan`]: the changes, their operations, and Terraform's order of those.
 
+mod actions;
 mod address;
-mod apply;
 mod builtin;
 mod config;
 mod credentials;
 mod cycle;
+mod dependency;
+mod diff;
 mod effort;
-mod given;
-mod graph;
+mod eval;
+mod imported;
+mod json_document;
 pub mod limits;
+mod load;
 mod object;
 mod options;
+mod order;
+mod outcome;
 mod plan;
-mod planning;
 mod problems;
 mod proposals;
 mod providers;
 mod render;
 mod state;
-mod walk;
+mod targeting;
 
+pub use actions::{inputs::automatic_variable_files, plan};
 pub use address::{
     Address, Key, Mode, ModulePath, ModuleStep, ProviderAddress, ResourceName, Target, index::AddressIndex,
     targets::Targets,
@@ -35,15 +41,15 @@ pub use config::{
 };
 pub use config::{folder::is_configuration_file, json::parse_json_configuration, tree::module_folder};
 pub use credentials::{is_credential_attribute, is_credential_name};
-pub use given::{GivenChange, ValueSource, outline, plan_given};
-pub use graph::{CycleStep, EdgeKind, Graph, Operation, OperationId, OperationKind, Reason};
-pub use object::difference::{Difference, DifferingPart};
+pub use dependency::{CycleStep, EdgeKind, Graph, Reason};
+pub use diff::difference::{Difference, DifferingPart};
+pub use imported::{GivenChange, ValueSource, outline, plan_given};
 pub use options::{DEFAULT_WORKSPACE, Dialect, Input, Options, Surroundings};
 pub use plan::{
-    Action, ActionReason, Cause, Change, ChangeId, Doom, Ending, ModuleCall, Outcome, OutputChange, Plan, PlanText,
-    Refusal, Resource, ResourceId,
+    Action, ActionReason, Cause, Change, ChangeId, Doom, Ending, ModuleCall, Operation, OperationId, OperationKind,
+    Outcome, OutputChange, Plan, PlanText, Resource, ResourceId,
 };
-pub use planning::{inputs::automatic_variable_files, plan};
+pub use problems::Refusal;
 pub use proposals::{Owner, Proposal, Rolling, Setting};
 pub use providers::{NoProviders, Providers, Subject, Verdict};
 pub use render::known_secrets::KnownSecrets;

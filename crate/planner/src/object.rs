@@ -1,14 +1,10 @@
 //! What an object looks like to the expressions that read it: before it exists, once made, and when it is kept.
 
-pub(crate) mod diff;
-pub(crate) mod difference;
-pub(crate) mod ignore;
-pub(crate) mod portable;
-
 use std::rc::Rc;
 
 use planground_lang::{Rest, Type, Value, hash::derive};
 
+use crate::diff;
 use crate::{
     builtin::{Builtin, Generated, shared_name},
     config::model::{ResourceBlock, Template},

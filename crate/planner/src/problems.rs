@@ -3,7 +3,16 @@
 use planground_lang::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
-use crate::{CycleStep, Refusal, effort::Effort, limits::MAX_ERRORS};
+use crate::{CycleStep, effort::Effort, limits::MAX_ERRORS};
+
+/// Why there is no plan.
+#[derive(Clone, Debug, Default)]
+pub struct Refusal {
+    /// At least one error, and any warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The loop, if one of the errors is a cycle.
+    pub cycle: Vec<CycleStep>,
+}
 
 #[derive(Default)]
 pub(crate) struct Problems {

@@ -4,7 +4,6 @@ use std::cell::LazyCell;
 
 use planground_lang::{Diagnostic, Type, Value};
 
-use super::{Existing, objects_of};
 use crate::{
     Address, Configuration, Key, Options, Target, Targets,
     config::{
@@ -12,9 +11,10 @@ use crate::{
         links::Strength,
         model::{Item, Repetition},
     },
+    eval::collect,
     limits::MAX_INSTANCES,
     problems::Problems,
-    walk::collect,
+    state::existing::{Existing, objects_of},
 };
 
 /// A state file can hold any index.
@@ -32,7 +32,7 @@ pub(crate) struct Coverage {
     pub creates_first: Vec<Option<NodeId>>,
 }
 
-pub(super) fn check_flags(options: &Options, problems: &mut Problems) {
+pub(crate) fn check_flags(options: &Options, problems: &mut Problems) {
     let mut refuse = |detail: String| problems.add(Diagnostic::error("Invalid combination of arguments", detail));
     if !options.targets.is_empty() && !options.excludes.is_empty() {
         refuse("A plan has either targets or exclusions. Drop one of the two.".into());

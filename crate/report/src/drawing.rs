@@ -2,7 +2,7 @@
 
 use planground_planner::OperationKind;
 
-use crate::graph::{Node, OperationGraph};
+use crate::graph::{DrawnNode, OperationGraph};
 use crate::simplify::fewer_edges;
 
 /// Each action with its fill and its outline.
@@ -51,8 +51,8 @@ impl OperationGraph {
     }
 
     /// The same order in fewer edges, and without the joins that no longer have any.
-    fn drawn(&self) -> (impl Iterator<Item = (usize, &Node)>, Vec<(u32, u32)>) {
-        let operations = self.nodes.partition_point(|node| matches!(node, Node::Operation { .. }));
+    fn drawn(&self) -> (impl Iterator<Item = (usize, &DrawnNode)>, Vec<(u32, u32)>) {
+        let operations = self.nodes.partition_point(|node| matches!(node, DrawnNode::Operation { .. }));
         let edges = fewer_edges(operations as u32, self.nodes.len(), &self.edges);
         let mut is_drawn: Vec<bool> = (0..self.nodes.len()).map(|id| id < operations).collect();
         edges.iter().for_each(|(earlier, _)| is_drawn[*earlier as usize] = true);
@@ -61,8 +61,8 @@ impl OperationGraph {
     }
 }
 
-fn label(node: &Node) -> Option<(OperationKind, String)> {
-    let Node::Operation { address, action, deposed } = node else { return None };
+fn label(node: &DrawnNode) -> Option<(OperationKind, String)> {
+    let DrawnNode::Operation { address, action, deposed } = node else { return None };
     Some((*action, if deposed.is_some() { format!("{address} (deposed)") } else { address.clone() }))
 }
 

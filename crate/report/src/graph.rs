@@ -2,20 +2,20 @@
 
 use planground_planner::{Change, OperationKind, Plan};
 use planground_scenario::{Ran, Refused, Scenario, Variant};
-use planground_sim::{Dependencies, Node as SimNode, Place};
+use planground_sim::{Dependencies, Node, Place};
 use serde::Serialize;
 
 /// Operations come first, then joins. It serialises as `planground graph --json` prints it.
 #[derive(Clone, Debug, Serialize)]
 pub struct OperationGraph {
-    pub(super) nodes: Vec<Node>,
+    pub(super) nodes: Vec<DrawnNode>,
     /// Earlier, then later.
     pub(super) edges: Vec<(u32, u32)>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(untagged)]
-pub(super) enum Node {
+pub(super) enum DrawnNode {
     Operation {
         address: String,
         #[serde(serialize_with = "by_name")]
@@ -51,8 +51,8 @@ impl OperationGraph {
                 .is_some_and(|step| ran.run.trace().steps[step as usize].place == Some(Place::Surge))
         };
         let applies = |node: u32| match graph.nodes()[node as usize] {
-            SimNode::IfSurge(operation) => surged(operation),
-            SimNode::IfUnavailable(operation) => !surged(operation),
+            Node::IfSurge(operation) => surged(operation),
+            Node::IfUnavailable(operation) => !surged(operation),
             _ => true,
         };
         let edges = graph.links().iter().map(|link| (link.earlier, link.later));
@@ -64,9 +64,9 @@ impl OperationGraph {
         let operations = plan.operations.iter().map(|operation| {
             let Change { address, deposed, .. } = &plan.changes[operation.change.0 as usize];
             let deposed = deposed.as_deref().map(str::to_owned);
-            Node::Operation { address: address.to_string(), action: operation.kind, deposed }
+            DrawnNode::Operation { address: address.to_string(), action: operation.kind, deposed }
         });
-        let nodes = operations.chain(std::iter::repeat(Node::Join {})).take(node_count).collect();
+        let nodes = operations.chain(std::iter::repeat(DrawnNode::Join {})).take(node_count).collect();
         edges.sort();
         edges.dedup();
         Self { nodes, edges }

@@ -50,8 +50,8 @@ fn by_name<Out: serde::Serializer>(services: &[ServiceSummary], out: Out) -> Res
 }
 
 impl Summary {
-    pub(crate) fn new(name: &str, status: Status, services: &[Service], figures: &sim::Summary) -> Summary {
-        let measured = figures.services.iter().copied().chain(std::iter::repeat(sim::ServiceSummary::default()));
+    pub(crate) fn new(name: &str, status: Status, services: &[Service], figures: &sim::Figures) -> Summary {
+        let measured = figures.services.iter().copied().chain(std::iter::repeat(sim::ServiceFigures::default()));
         let services = services.iter().zip(measured).map(|(service, measured)| ServiceSummary {
             name: service.name.to_string(),
             min_healthy: service.min_healthy,

@@ -5,30 +5,33 @@
 //!
 //! 1. [`Work`]: what a plan asks for.
 //! 2. [`Graph`]: the order of that work under a [`Variant`], or the [`Refusal`] of a rollout that could get stuck.
-//! 3. [`Simulation`]: a graph under [`Settings`], which gives a [`Summary`] or a whole [`Run`] for any seed.
+//! 3. [`Simulation`]: a graph under [`Settings`], which gives [`Figures`] or a whole [`Run`] for any seed.
 //!
 //! Every id is an index into the list that it names. An id that is out of range is a bug in the caller, and panics.
 
 mod analysis;
-mod engine;
 mod graph;
 mod lists;
 mod refusal;
+mod scheduler;
 mod settings;
 mod trace;
 mod variant;
 mod window;
 mod work;
 
-pub use analysis::{Bound, Cause, CriticalLink, HealthPoint, ObjectPoint, Point, Run, Segment, TimeSpent};
-pub use engine::{MAX_ATTEMPTS, MAX_ATTEMPTS_PER_OPERATION, MAX_TIME, Simulation, Stopped};
+pub use analysis::{Cause, CriticalLink, ObjectPoint, Point, Run, Segment, TimeSpent};
 pub use graph::{Graph, Link, Node, Reason, Step};
 pub use refusal::{Obstacle, Refusal};
+pub use scheduler::{MAX_ATTEMPTS, MAX_ATTEMPTS_PER_OPERATION, MAX_TIME, Simulation, Stopped};
 pub use settings::{
     Behaviour, Bucket, Growth, Holding, Jitter, Latency, Limit, ObjectSettings, OperationSettings, Order, Retry,
     Service, Settings,
 };
-pub use trace::{Blame, Event, EventKind, Failure, NEVER, Outcome, ServiceSummary, StepRecord, Summary, Trace};
+pub use trace::{
+    Blame, Bound, Event, EventKind, Failure, Figures, HealthPoint, NEVER, OperationResult, ServiceFigures, StepRecord,
+    Trace,
+};
 pub use variant::{Amount, Dependencies, Place, Places, Rollout, Variant};
 pub use work::{Action, Before, Condition, Edge, Instance, JOIN, Operation, Use, Work};
 

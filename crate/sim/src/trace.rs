@@ -7,7 +7,7 @@ pub const NEVER: Millis = Millis::MAX;
 
 /// The figures of one run.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Summary {
+pub struct Figures {
     /// When the last operation ends.
     pub duration: Millis,
     /// When the last operation ends or the last object becomes healthy.
@@ -24,17 +24,17 @@ pub struct Summary {
     pub timeouts: u32,
     pub peak_in_flight: u32,
     /// In the order of [`crate::Settings::services`].
-    pub services: Vec<ServiceSummary>,
+    pub services: Vec<ServiceFigures>,
 }
 
-impl Summary {
+impl Figures {
     pub fn succeeded(&self) -> bool {
         self.failed == 0 && self.skipped == 0
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ServiceSummary {
+pub struct ServiceFigures {
     pub lowest_healthy: u32,
     pub most_objects: u32,
     pub downtime: Millis,
@@ -52,7 +52,7 @@ pub struct Trace {
     pub ended: Vec<Millis>,
     /// When the object that it created or restarted became healthy.
     pub healthy: Vec<Millis>,
-    pub outcome: Vec<Outcome>,
+    pub outcome: Vec<OperationResult>,
     /// Why it was skipped.
     pub blame: Vec<Option<Blame>>,
     /// One for each of [`crate::Graph::nodes`]: when it let go of what waits for it.
@@ -66,7 +66,7 @@ pub struct Trace {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum OperationResult {
     Completed,
     Failed(Failure),
     Skipped,
@@ -141,7 +141,7 @@ impl Trace {
             accepted: never.clone(),
             ended: never.clone(),
             healthy: never,
-            outcome: vec![Outcome::Skipped; operations],
+            outcome: vec![OperationResult::Skipped; operations],
             blame: vec![None; operations],
             passed: vec![NEVER; nodes],
             released_by: vec![None; nodes],
@@ -164,8 +164,31 @@ impl Trace {
     }
 
     pub(crate) fn record_blame(&mut self, operation: OperationId, blame: Blame) {
-        if self.outcome[operation as usize] == Outcome::Skipped {
+        if self.outcome[operation as usize] == OperationResult::Skipped {
             self.blame[operation as usize] = Some(blame);
         }
     }
+}
+
+/// What sets the lower bound.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Bound {
+    /// The longest chain, from first to last.
+    Chain(Vec<OperationId>),
+    /// The total work over the global parallelism.
+    Parallelism,
+    /// The work under this limit over its parallelism.
+    Limit(u32),
+    /// The work in this pool over its capacity.
+    Capacity(u32),
+    /// The time for which the steps of this rollout hold a place, over its places.
+    Rollout(u32),
+}
+
+/// A service's members from this moment until the next point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HealthPoint {
+    pub at: Millis,
+    pub healthy: u32,
+    pub objects: u32,
 }

@@ -6,7 +6,7 @@ use planground_report::{Styled, Tone, apply_events, apply_log};
 use planground_scenario::{Lane, Status};
 use planground_sim::Millis;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::flags::ScenarioFlags;
 use crate::terminal::Terminal;
 use crate::writing::StateFile;
@@ -33,7 +33,7 @@ pub struct Apply {
 }
 
 impl Apply {
-    pub fn run(&self, terminal: &Terminal) -> Outcome {
+    pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let state_file = self.state_out.as_deref().map(StateFile::claim).transpose()?;
         let opened = self.scenario.open()?;
         let lane = opened.scenario.run(opened.variant(self.variant.as_deref())?);

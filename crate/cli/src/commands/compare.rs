@@ -5,7 +5,7 @@ use planground_link as link;
 use planground_report::{ComparisonJson, Styled, Tone, comparison_markdown, comparison_text};
 use planground_scenario::Comparison;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::flags::ScenarioFlags;
 use crate::sharing::LinkFlags;
 use crate::source::Opened;
@@ -41,7 +41,7 @@ enum Format {
 }
 
 impl Compare {
-    pub fn run(&self, terminal: &Terminal) -> Outcome {
+    pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open()?;
         let comparison = opened.compare(&self.variant)?;
         let title = opened.scenario.title.as_deref();

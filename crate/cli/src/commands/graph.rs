@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use planground_report::OperationGraph;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::flags::ScenarioFlags;
 use crate::terminal::Terminal;
 
@@ -35,7 +35,7 @@ enum Format {
 }
 
 impl Graph {
-    pub fn run(&self, terminal: &Terminal) -> Outcome {
+    pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open()?;
         let graph = opened.accept(OperationGraph::new(&opened.scenario, opened.variant(self.variant.as_deref())?))?;
         match self.format {

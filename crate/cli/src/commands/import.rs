@@ -11,7 +11,7 @@ use planground_scenario::words::count_of;
 use serde_json::json;
 
 use crate::disk::{Disk, cannot};
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::terminal::Terminal;
 use crate::writing::write_new_folder;
 
@@ -72,7 +72,7 @@ impl Saved {
 }
 
 impl Import {
-    pub fn run(&self, terminal: &Terminal) -> Outcome {
+    pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let plan = Saved::read(&self.plan)?;
         let log = self.log.as_deref().map(Saved::read).transpose()?;
         let open = |folder: &Path| Disk::new(folder, true).map_err(|error| cannot("open", folder, &error));

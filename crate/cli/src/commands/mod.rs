@@ -10,7 +10,7 @@ mod share;
 mod sweep;
 mod unpack;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::terminal::Terminal;
 
 #[derive(clap::Subcommand)]
@@ -27,7 +27,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(&self, terminal: &Terminal) -> Outcome {
+    pub fn run(&self, terminal: &Terminal) -> CommandResult {
         match self {
             Command::Plan(command) => command.run(terminal),
             Command::Graph(command) => command.run(terminal),

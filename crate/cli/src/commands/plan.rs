@@ -2,7 +2,7 @@ use std::process::ExitCode;
 
 use planground_report::{plan_json, plan_text};
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::flags::ScenarioFlags;
 use crate::terminal::Terminal;
 
@@ -30,7 +30,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn run(&self, terminal: &Terminal) -> Outcome {
+    pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open_for_plan()?;
         let planned = opened.accept(opened.scenario.plan(opened.variant(self.variant.as_deref())?))?;
         if terminal.json {

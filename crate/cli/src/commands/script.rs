@@ -5,7 +5,7 @@ use planground_planner::Input;
 use planground_report::script_text;
 use planground_tune::script;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::flags::ScenarioFlags;
 use crate::source::OUTSIDE;
 use crate::terminal::Terminal;
@@ -32,7 +32,7 @@ pub struct Script {
 }
 
 impl Script {
-    pub fn run(&self, terminal: &Terminal) -> Outcome {
+    pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open()?;
         let variant = opened.scenario.simulated_variant(self.variant.as_deref())?;
         if variant.inputs.iter().any(|input| matches!(input, Input::File(path) if path.starts_with(OUTSIDE))) {

@@ -6,7 +6,7 @@ use planground_link::{self as link, Focus};
 use planground_report::Tone;
 use planground_scenario::{Status, parse_duration};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::{CommandResult, Failure};
 use crate::flags::ScenarioFlags;
 use crate::sharing::LinkFlags;
 use crate::source::Opened;
@@ -45,7 +45,7 @@ pub struct Share {
 }
 
 impl Share {
-    pub fn run(&self, terminal: &Terminal) -> Outcome {
+    pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open()?;
         let lanes = opened.compare(&[])?.lanes;
         let link = self.link.pack(opened, self.focus(opened)?)?;

@@ -7,7 +7,7 @@ use planground_tune::advice::Advice;
 use planground_tune::sweep::{Axis, MAX_RUNS, SweepPoint};
 use serde::Serialize;
 
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::flags::ScenarioFlags;
 use crate::terminal::Terminal;
 
@@ -55,7 +55,7 @@ struct Json<'a> {
 }
 
 impl Sweep {
-    pub fn run(&self, terminal: &Terminal) -> Outcome {
+    pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open()?;
         let variant = opened.scenario.simulated_variant(self.variant.as_deref())?;
         // A study reports errors without their places.

@@ -9,7 +9,7 @@ use planground_scenario::{PROFILES, format_duration};
 use serde_json::json;
 
 use crate::disk::POINTER_FILE;
-use crate::failure::Outcome;
+use crate::failure::CommandResult;
 use crate::source::read_link;
 use crate::terminal::Terminal;
 use crate::writing::write_new_folder;
@@ -32,7 +32,7 @@ pub struct Unpack {
 }
 
 impl Unpack {
-    pub fn run(&self, terminal: &Terminal) -> Outcome {
+    pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let Shared { files, focus: Focus { at_ms, variant, selection }, format, profiles } = read_link(&self.link)?;
         let layout = Layout::new(&files);
         let names: Vec<String> = files.iter().map(|(name, _)| layout.place(name)).collect();

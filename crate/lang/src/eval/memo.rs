@@ -10,10 +10,10 @@ use crate::{Diagnostic, Expression, Value};
 pub struct Memo {
     /// Keeps the nodes alive, since their addresses are the keys.
     _expression: Option<Expression>,
-    slots: FxHashMap<*const Node, Option<Outcome>>,
+    slots: FxHashMap<*const Node, Option<Evaluated>>,
 }
 
-pub(super) type Outcome = (Value, Option<Diagnostic>);
+pub(super) type Evaluated = (Value, Option<Diagnostic>);
 
 /// What the value of a node depends on.
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ impl Memo {
         }
     }
 
-    pub(super) fn slot(&mut self, node: &Node) -> Option<&mut Option<Outcome>> {
+    pub(super) fn slot(&mut self, node: &Node) -> Option<&mut Option<Evaluated>> {
         self.slots.get_mut(&std::ptr::from_ref(node))
     }
 }

@@ -3,7 +3,7 @@
 //! A node that fails still has a value, an unknown of as exact a type as possible, because the type of a conditional
 //! depends on its untaken branch even if that fails.
 
-use super::memo::Outcome;
+use super::memo::Evaluated;
 use super::{Evaluator, Memo, Scope};
 use crate::syntax::{Form, Node};
 use crate::value::Miss;
@@ -145,7 +145,7 @@ impl<'a> Run<'a> {
         if !self.spend(1, node.span) {
             return anything();
         }
-        let (value, error): Outcome = match self.memo.slot(node) {
+        let (value, error): Evaluated = match self.memo.slot(node) {
             None => return self.compute_within_limits(node),
             Some(Some(remembered)) => remembered.clone(),
             Some(None) => {

@@ -16,7 +16,7 @@ pub(crate) struct Call<'c, 'r> {
     pub run: &'c mut Run<'r>,
 }
 
-pub(crate) type Outcome = Result<Value, Failure>;
+pub(crate) type CallResult = Result<Value, Failure>;
 
 /// Reasons are half sentences: the caller says which function and where.
 pub(crate) enum Failure {
@@ -57,11 +57,11 @@ impl std::ops::Index<usize> for Call<'_, '_> {
     }
 }
 
-pub(super) fn text(text: impl Into<Rc<str>>) -> Outcome {
+pub(super) fn text(text: impl Into<Rc<str>>) -> CallResult {
     Ok(Value::string(text))
 }
 
-pub(super) fn strings<T: Into<Rc<str>>>(texts: impl IntoIterator<Item = T>) -> Outcome {
+pub(super) fn strings<T: Into<Rc<str>>>(texts: impl IntoIterator<Item = T>) -> CallResult {
     Ok(Value::list_of(Type::String, texts.into_iter().map(Value::string).collect()))
 }
 
@@ -140,7 +140,7 @@ impl Call<'_, '_> {
         "a limit was reached".into()
     }
 
-    pub fn convert(&self, position: usize, ty: &Type) -> Outcome {
+    pub fn convert(&self, position: usize, ty: &Type) -> CallResult {
         self[position].convert_if_needed(ty).map_err(|why| Failure::argument(position, why))
     }
 

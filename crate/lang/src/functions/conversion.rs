@@ -1,7 +1,7 @@
 //! Types, marks and catching errors.
 
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::value::Flags;
 use crate::{Type, Value};
 
@@ -26,7 +26,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     marking("sensitive", |call| Ok(call[0].clone().sensitive())),
 ];
 
-const fn marking(name: &'static str, compute: fn(&mut Call) -> Outcome) -> Function {
+const fn marking(name: &'static str, compute: fn(&mut Call) -> CallResult) -> Function {
     function(name, ANYTHING, ANY, compute).picking().nullable()
 }
 
@@ -35,13 +35,13 @@ const fn conversion(name: &'static str, to: Parameter) -> Function {
     function(name, ANYTHING, to, convert).picking().nullable()
 }
 
-fn convert(call: &mut Call) -> Outcome {
+fn convert(call: &mut Call) -> CallResult {
     let Returns::Fixed(to) = call.function.returns else { return Ok(call[0].clone()) };
     let converted = call.convert(0, &to.ty())?;
     Ok(if call[0].is_known() { converted } else { call[0].unknown_part(to.ty()) })
 }
 
-fn is_sensitive(call: &mut Call) -> Outcome {
+fn is_sensitive(call: &mut Call) -> CallResult {
     Ok(match call[0].is_sensitive() || call[0].is_known() {
         true => Value::bool(call[0].is_sensitive()),
         false => call.unknown(Type::Bool),

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use super::signature::*;
-use super::{Call, Outcome};
+use super::{Call, CallResult};
 use crate::value::normalized;
 use crate::{Type, Value};
 
 pub(super) const FUNCTIONS: &[Function] = &[function("csvdecode", &[STRING], ANY, decode).weighing(4)];
 
-fn decode(call: &mut Call) -> Outcome {
+fn decode(call: &mut Call) -> CallResult {
     call.spend(call.text(0).bytes().filter(|byte| matches!(byte, b',' | b'\n')).count() as u64)?;
     let text = call.text(0).replace("\r\n", "\n");
     let mut rest = text.strip_suffix('\r').unwrap_or(&text);

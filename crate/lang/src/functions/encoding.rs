@@ -8,7 +8,7 @@ use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output
 
 use super::call::text;
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::{Type, Value, json};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -27,7 +27,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 const BASE64: GeneralPurpose =
     GeneralPurpose::new(&base64::alphabet::STANDARD, GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true));
 
-pub(super) fn to_base64(bytes: &[u8]) -> Outcome {
+pub(super) fn to_base64(bytes: &[u8]) -> CallResult {
     text(BASE64.encode(bytes))
 }
 
@@ -55,7 +55,7 @@ pub(super) fn json_text(value: &Value) -> Result<String, String> {
     Ok(escaped)
 }
 
-fn json_encode(call: &mut Call) -> Outcome {
+fn json_encode(call: &mut Call) -> CallResult {
     if call[0].is_settled() {
         return text(json_text(&call[0])?);
     }
@@ -74,7 +74,7 @@ fn json_encode(call: &mut Call) -> Outcome {
     Ok(call.unknown(Type::String).starting_with(start))
 }
 
-fn json_decode(call: &mut Call) -> Outcome {
+fn json_decode(call: &mut Call) -> CallResult {
     if !call[0].is_known() {
         return Ok(call.unknown(match call[0].prefix().trim_start().bytes().next() {
             None | Some(b'{' | b'[' | b'n') => Type::Dynamic,
@@ -91,7 +91,7 @@ fn json_decode(call: &mut Call) -> Outcome {
     })
 }
 
-fn url_encode(call: &mut Call) -> Outcome {
+fn url_encode(call: &mut Call) -> CallResult {
     let mut encoded = String::new();
     for byte in call.text(0).bytes() {
         match byte {
@@ -103,7 +103,7 @@ fn url_encode(call: &mut Call) -> Outcome {
     text(encoded)
 }
 
-fn gzip(call: &mut Call) -> Outcome {
+fn gzip(call: &mut Call) -> CallResult {
     const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
     const EMPTY_LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];
     call.spend(200 + call.text(0).len() as u64)?;
@@ -168,7 +168,7 @@ fn byte_table(last: u8, from_0x80: &str) -> Vec<char> {
     table
 }
 
-fn text_encode(call: &mut Call) -> Outcome {
+fn text_encode(call: &mut Call) -> CallResult {
     let given = call.text(0);
     let bytes: Option<Vec<u8>> = match charset(call)? {
         Charset::Utf8 => Some(given.into()),
@@ -189,7 +189,7 @@ fn text_encode(call: &mut Call) -> Outcome {
     to_base64(&bytes.ok_or_else(|| Failure::argument(0, "it has characters that this character set lacks"))?)
 }
 
-fn text_decode(call: &mut Call) -> Outcome {
+fn text_decode(call: &mut Call) -> CallResult {
     let bytes = from_base64(call)?;
     let decoded: Option<String> = match charset(call)? {
         Charset::Utf8 => String::from_utf8(bytes).ok(),

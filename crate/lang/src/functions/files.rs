@@ -3,7 +3,7 @@
 use super::call::text;
 use super::encoding::to_base64;
 use super::signature::*;
-use super::{Call, Failure, Outcome, glob};
+use super::{Call, CallResult, Failure, glob};
 use crate::{Diagnostic, LINK_TARGET_FILE, Type, Value, limits, path};
 
 /// Where the user's home pretends to be, so that results are the same on every machine.
@@ -27,7 +27,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("pathexpand", PATH, STRING, |call| text(expand(call.text(0))?)),
 ];
 
-fn base_name(call: &mut Call) -> Outcome {
+fn base_name(call: &mut Call) -> CallResult {
     match call.text(0).trim_end_matches('/').rsplit('/').next().unwrap_or_default() {
         "" => text(if call.text(0).is_empty() { "." } else { "/" }),
         name => text(name),
@@ -61,7 +61,7 @@ pub(super) fn read(call: &mut Call) -> Result<Vec<u8>, Failure> {
     Ok(bytes)
 }
 
-fn exists(call: &mut Call) -> Outcome {
+fn exists(call: &mut Call) -> CallResult {
     let (path, sources) = (located(call)?, call.run.evaluator.sources());
     let Some(bytes) = sources.files().read(&path) else {
         let is_folder = path == "." || !sources.files().list(&path).is_empty();
@@ -72,7 +72,7 @@ fn exists(call: &mut Call) -> Outcome {
     Ok(Value::bool(true))
 }
 
-fn matching(call: &mut Call) -> Outcome {
+fn matching(call: &mut Call) -> CallResult {
     let (root, pattern) = (located(call)?, path::normalize(call.text(1)));
     let sources = call.run.evaluator.sources().clone();
     let regex = glob::compile(&pattern).map_err(|why| Failure::argument(1, why))?;

@@ -1,7 +1,7 @@
 //! `format` and `formatlist`.
 
 use super::signature::*;
-use super::{Call, Failure, Outcome, encoding, strings};
+use super::{Call, CallResult, Failure, encoding, strings};
 use crate::number::Number;
 use crate::value::Notes;
 use crate::{Type, Value, limits};
@@ -13,7 +13,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("formatlist", PARAMETERS, STRINGS, format_list).at_least(1).moving(),
 ];
 
-fn format(call: &mut Call) -> Outcome {
+fn format(call: &mut Call) -> CallResult {
     if !call.arguments.iter().all(Value::is_settled) {
         return Ok(call.unknown(Type::String).starting_with(call.text(0).split('%').next().unwrap_or_default()));
     }
@@ -21,7 +21,7 @@ fn format(call: &mut Call) -> Outcome {
     write(call, &arguments)
 }
 
-fn format_list(call: &mut Call) -> Outcome {
+fn format_list(call: &mut Call) -> CallResult {
     let arguments = call.arguments[1..].to_vec();
     let mut lengths =
         arguments.iter().filter(|list| list.has_length()).filter_map(|list| list.elements().map(<[_]>::len));
@@ -48,7 +48,7 @@ fn format_list(call: &mut Call) -> Outcome {
     Ok(Value::list_of(Type::String, rows.collect::<Result<_, Failure>>()?))
 }
 
-fn write(call: &mut Call, arguments: &[Value]) -> Outcome {
+fn write(call: &mut Call, arguments: &[Value]) -> CallResult {
     let pattern = call[0].clone();
     let (mut rest, mut out) = (pattern.as_str().unwrap_or_default(), String::new());
     call.spend(pattern.size() / limits::ELEMENT_SIZE)?;

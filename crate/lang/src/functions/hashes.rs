@@ -8,7 +8,7 @@ use super::call::text;
 use super::encoding::{decode_base64, to_base64};
 use super::files::read;
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::hash::invent;
 use crate::{Type, Value};
 
@@ -31,7 +31,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("uuidv5", &[STRING, STRING], STRING, named_uuid).weighing(4),
 ];
 
-const fn hash(name: &'static str, compute: fn(&mut Call) -> Outcome) -> Function {
+const fn hash(name: &'static str, compute: fn(&mut Call) -> CallResult) -> Function {
     function(name, &[STRING], STRING, compute).weighing(2)
 }
 
@@ -43,7 +43,7 @@ fn hex(bytes: &[u8]) -> String {
         .collect()
 }
 
-fn decrypt(call: &mut Call) -> Outcome {
+fn decrypt(call: &mut Call) -> CallResult {
     decode_base64(call.text(0)).ok_or_else(|| Failure::argument(0, "it is not valid Base64"))?;
     if !call.text(1).contains("PRIVATE KEY-----") {
         return Err(Failure::argument(1, "it is not a private key in PEM format"));
@@ -51,13 +51,13 @@ fn decrypt(call: &mut Call) -> Outcome {
     Ok(call.not_simulated("decrypts nothing here"))
 }
 
-fn bcrypt(call: &mut Call) -> Outcome {
+fn bcrypt(call: &mut Call) -> CallResult {
     let made_up = call.not_simulated("hashes nothing here");
     Ok(if call.run.evaluator.settings.applying { made_up } else { Value::unknown(Type::String) })
 }
 
 /// A UUID of that version, from the SHA-1 digest of the input.
-fn uuid(input: &[u8], version: u8) -> Outcome {
+fn uuid(input: &[u8], version: u8) -> CallResult {
     let mut bytes = Sha1::digest(input);
     bytes[6] = bytes[6] & 0x0f | version << 4;
     bytes[8] = bytes[8] & 0x3f | 0x80;
@@ -65,7 +65,7 @@ fn uuid(input: &[u8], version: u8) -> Outcome {
 }
 
 /// Depends only on where the call is and how often it has been evaluated.
-fn random_uuid(call: &mut Call) -> Outcome {
+fn random_uuid(call: &mut Call) -> CallResult {
     let (evaluator, span) = (call.run.evaluator, call.node.span);
     if !evaluator.settings.applying {
         return Ok(Value::unknown(Type::String));
@@ -76,7 +76,7 @@ fn random_uuid(call: &mut Call) -> Outcome {
     uuid(&[place.to_le_bytes(), draw.to_le_bytes()].concat(), 4)
 }
 
-fn named_uuid(call: &mut Call) -> Outcome {
+fn named_uuid(call: &mut Call) -> CallResult {
     const DNS: u128 = 0x6ba7b810_9dad_11d1_80b4_00c04fd430c8;
     let namespace = match call.text(0) {
         "dns" => Some(DNS),

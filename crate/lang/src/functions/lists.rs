@@ -1,7 +1,7 @@
 //! Functions that make lists of lists.
 
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::types::unify;
 use crate::value::{Flags, Kind, Members, Notes};
 use crate::{Type, Value};
@@ -25,14 +25,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 /// A list or tuple like `model`, with other elements. A set gives a list.
-fn like(model: &Value, elements: Vec<Value>) -> Outcome {
+fn like(model: &Value, elements: Vec<Value>) -> CallResult {
     Ok(match model.kind() {
         Some(Kind::Uniform(ty)) => Value::list_of(ty.element().cloned().unwrap_or(Type::Dynamic), elements),
         _ => Value::tuple(elements),
     })
 }
 
-fn chunks(call: &mut Call) -> Outcome {
+fn chunks(call: &mut Call) -> CallResult {
     let size = usize::try_from(call.whole(1)?).map_err(|_| "the size must not be negative")?;
     call.spend_on_parts(0)?;
     let chunks = call.elements(0)?.chunks(if size == 0 { usize::MAX } else { size });
@@ -40,7 +40,7 @@ fn chunks(call: &mut Call) -> Outcome {
     Ok(Value::list_of(call[0].ty(), chunks.collect::<Result<_, _>>()?))
 }
 
-fn compact(call: &mut Call) -> Outcome {
+fn compact(call: &mut Call) -> CallResult {
     call.spend_on_parts(0)?;
     like(&call[0], call[0].children().filter(|text| !text.as_str().unwrap_or_default().is_empty()).cloned().collect())
 }
@@ -58,7 +58,7 @@ fn concat_type(call: &mut Call) -> Result<Type, Failure> {
     }))
 }
 
-fn concat(call: &mut Call) -> Outcome {
+fn concat(call: &mut Call) -> CallResult {
     let count = (0..call.arguments.len()).map(|at| Ok(call.ordered(at)?.len() as u64)).sum::<Result<u64, Failure>>()?;
     call.spend(count)?;
     let all_lists = call.arguments.iter().all(|argument| argument.kind() != Some(&Kind::Mixed));
@@ -80,7 +80,7 @@ fn concat(call: &mut Call) -> Outcome {
     })
 }
 
-fn distinct(call: &mut Call) -> Outcome {
+fn distinct(call: &mut Call) -> CallResult {
     call.spend_on(0)?;
     let Members(mut members) = Members::of(call.elements(0)?.to_vec());
     members.dedup_by(|repeat, first| first.compare(repeat).is_eq());
@@ -118,7 +118,7 @@ impl Flattened {
     }
 }
 
-fn flatten(call: &mut Call) -> Outcome {
+fn flatten(call: &mut Call) -> CallResult {
     call.elements(0)?;
     let mut flattened = Flattened::default();
     let known = flattened.add(&call[0], &Notes::default());
@@ -126,7 +126,7 @@ fn flatten(call: &mut Call) -> Outcome {
     Ok(if known { Value::tuple(flattened.elements) } else { call.unknown(Type::Dynamic) }.noted(&flattened.secrecy))
 }
 
-fn match_keys(call: &mut Call) -> Outcome {
+fn match_keys(call: &mut Call) -> CallResult {
     let ty = unify([&call[1].ty(), &call[2].ty()]).ok_or("the keys and the search set must be of one type")?;
     if call[0].children().len() != call[1].children().len() {
         return Err("there must be as many keys as values".into());
@@ -151,7 +151,7 @@ fn reverse_type(call: &mut Call) -> Result<Type, Failure> {
     }
 }
 
-fn reverse(call: &mut Call) -> Outcome {
+fn reverse(call: &mut Call) -> CallResult {
     like(&call[0], call.elements(0)?.iter().rev().cloned().collect())
 }
 
@@ -177,12 +177,12 @@ fn slice_type(call: &mut Call) -> Result<Type, Failure> {
     }
 }
 
-fn slice(call: &mut Call) -> Outcome {
+fn slice(call: &mut Call) -> CallResult {
     let elements = call.ordered(0)?;
     like(&call[0], elements[slice_range(call, elements.len())?].to_vec())
 }
 
-fn sort(call: &mut Call) -> Outcome {
+fn sort(call: &mut Call) -> CallResult {
     if !call[0].is_wholly_known() {
         return Ok(call.unknown(Type::list(Type::String)).not_null().bounded(call[0].bounds()));
     }

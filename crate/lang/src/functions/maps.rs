@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::value::{Data, Kind};
 use crate::{Type, Value, sort};
 
@@ -27,7 +27,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("zipmap", &[STRINGS.marked(), MAPPING], ANY, zip).typed(zip_type).moving(),
 ];
 
-fn keys(call: &mut Call) -> Outcome {
+fn keys(call: &mut Call) -> CallResult {
     let name = |name: &Rc<str>| Value::from(Data::String(name.clone()));
     if let Some(entries) = call[0].entries() {
         let names = entries.iter().map(|(key, _)| name(key)).collect();
@@ -51,7 +51,7 @@ fn values_type(call: &mut Call) -> Result<Type, Failure> {
     }
 }
 
-fn values(call: &mut Call) -> Outcome {
+fn values(call: &mut Call) -> CallResult {
     let values = call.entries(0)?.iter().map(|(_, value)| value.clone()).collect();
     Ok(match call[0].kind() {
         Some(Kind::Uniform(Type::Map(element))) => Value::list_of((**element).clone(), values),
@@ -76,7 +76,7 @@ fn no_such_key(call: &Call) -> Failure {
     Failure::argument(0, format!("it has no key {}, and no default is given", call[1].brief()))
 }
 
-fn lookup(call: &mut Call) -> Outcome {
+fn lookup(call: &mut Call) -> CallResult {
     if !call[0].is_known() || !call[1].is_known() {
         return lookup_type(call).map(|ty| call.unknown(ty).inherit(&call[0]).inherit(&call[1]));
     }
@@ -109,7 +109,7 @@ fn merge_type(call: &mut Call) -> Result<Type, Failure> {
     Ok(Type::object(attributes))
 }
 
-fn merge(call: &mut Call) -> Outcome {
+fn merge(call: &mut Call) -> CallResult {
     let count = call.arguments.iter().fold(0usize, |count, map| count.saturating_add(map.children().len()));
     call.spend(count as u64)?;
     let mut entries = Vec::new();
@@ -132,7 +132,7 @@ fn merge(call: &mut Call) -> Outcome {
     Ok(Value::mapping(shared.map(Kind::Uniform).or(rest.map(Kind::Open)).unwrap_or(Kind::Mixed), entries))
 }
 
-fn transpose(call: &mut Call) -> Outcome {
+fn transpose(call: &mut Call) -> CallResult {
     let mut pairs = Vec::new();
     for (key, list) in call.entries(0)? {
         for element in list.elements().ok_or("a list is null")? {
@@ -155,7 +155,7 @@ fn zip_type(call: &mut Call) -> Result<Type, Failure> {
     }
 }
 
-fn zip(call: &mut Call) -> Outcome {
+fn zip(call: &mut Call) -> CallResult {
     call.spend_on_parts(0)?;
     let (keys, values) = (call.elements(0)?, call.ordered(1)?);
     if keys.len() != values.len() {

@@ -32,7 +32,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-pub(crate) use call::{Call, Failure, Outcome};
+pub(crate) use call::{Call, CallResult, Failure};
 use rustc_hash::FxHashMap;
 pub(crate) use signature::{Body, Catch, Function, Parameter, Parts, Returns};
 

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 
 use super::call::{strings, text};
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("cidrhost", &[STRING, NUMBER], STRING, host).weighing(6),
@@ -78,7 +78,7 @@ impl Network {
     }
 }
 
-fn host(call: &mut Call) -> Outcome {
+fn host(call: &mut Call) -> CallResult {
     let network = Network::of(call)?;
     let number = call.number(1).as_big().ok_or_else(|| call.unfit(1, "a whole number"))?;
     let offset = if call.number(1).signum() < 0 { number + network.host_mask() + 1u32 } else { number };
@@ -87,14 +87,14 @@ fn host(call: &mut Call) -> Outcome {
     text(network.address(network.first | offset))
 }
 
-fn netmask(call: &mut Call) -> Outcome {
+fn netmask(call: &mut Call) -> CallResult {
     match Network::of(call)? {
         network @ Network { bits: 32, .. } => text(network.address(!network.host_mask())),
         _ => Err("only an IPv4 range has a netmask".into()),
     }
 }
 
-fn subnet(call: &mut Call) -> Outcome {
+fn subnet(call: &mut Call) -> CallResult {
     let network = Network::of(call)?;
     let subnet = network.extended(call, 1)?;
     let last = ones(subnet.prefix - network.prefix);
@@ -104,7 +104,7 @@ fn subnet(call: &mut Call) -> Outcome {
     text(Network { first: network.first | number.unbounded_shl(subnet.bits - subnet.prefix), ..subnet }.written())
 }
 
-fn subnets(call: &mut Call) -> Outcome {
+fn subnets(call: &mut Call) -> CallResult {
     let network = Network::of(call)?;
     let (mut free, mut found) = (Some(network.first), Vec::new());
     for position in 1..call.arguments.len() {

@@ -3,7 +3,7 @@
 use num_bigint::{BigInt, Sign};
 
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::number::{Arithmetic, Number};
 use crate::{Type, Value, limits};
 
@@ -23,21 +23,21 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("sum", &[ANY], NUMBER, sum).typed(|_| Ok(Type::Number)),
 ];
 
-fn number(result: Arithmetic) -> Outcome {
+fn number(result: Arithmetic) -> CallResult {
     Ok(Value::number(result?))
 }
 
-fn on_floats(call: &Call, compute: fn(f64, f64) -> f64) -> Outcome {
+fn on_floats(call: &Call, compute: fn(f64, f64) -> f64) -> CallResult {
     number(Number::from_f64(compute(call.number(0).to_f64(), call.number(1).to_f64())))
 }
 
-fn extreme(call: &Call, wanted: std::cmp::Ordering) -> Outcome {
+fn extreme(call: &Call, wanted: std::cmp::Ordering) -> CallResult {
     let numbers = (1..call.arguments.len()).map(|at| call.number(at));
     let best = numbers.fold(call.number(0), |best, next| if next.compare(best) == wanted { next } else { best });
     Ok(Value::number(best.clone()))
 }
 
-fn parse_int(call: &mut Call) -> Outcome {
+fn parse_int(call: &mut Call) -> CallResult {
     let written = call[0].as_str().ok_or_else(|| call.unfit(0, "a string"))?;
     let base = u32::try_from(call.whole(1)?).ok().filter(|base| (2..=62).contains(base));
     let base = base.ok_or_else(|| call.unfit(1, "a base from 2 to 62"))?;
@@ -53,7 +53,7 @@ fn parse_int(call: &mut Call) -> Outcome {
     number(Number::from_big(whole.ok_or_else(why)?))
 }
 
-fn range(call: &mut Call) -> Outcome {
+fn range(call: &mut Call) -> CallResult {
     const MOST: usize = 1024;
     let (mut next, end) = match call.arguments.len() {
         1 => (Number::Int(0), call.number(0)),
@@ -76,7 +76,7 @@ fn range(call: &mut Call) -> Outcome {
     Ok(Value::list_of(Type::Number, numbers))
 }
 
-fn sum(call: &mut Call) -> Outcome {
+fn sum(call: &mut Call) -> CallResult {
     let mut total: Option<Number> = None;
     for element in call.elements(0)? {
         let element = element.convert(&Type::Number).map_err(|why| Failure::argument(0, why))?;

@@ -6,7 +6,7 @@ use regex_lite::{Captures, Regex, RegexBuilder};
 
 use super::call::text;
 use super::signature::*;
-use super::{Call, Failure, Outcome, pattern};
+use super::{Call, CallResult, Failure, pattern};
 use crate::{Type, Value};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -88,14 +88,14 @@ fn captured(captures: &Captures, ty: &Type) -> Value {
     }
 }
 
-fn first_match(call: &mut Call) -> Outcome {
+fn first_match(call: &mut Call) -> CallResult {
     let (regex, ty) = compile_first(call)?;
     let captures =
         regex.captures(call.text(1)).ok_or_else(|| format!("the pattern does not match {}", call[1].brief()))?;
     Ok(captured(&captures, &ty))
 }
 
-fn all_matches(call: &mut Call) -> Outcome {
+fn all_matches(call: &mut Call) -> CallResult {
     let ((regex, ty), subject, mut matches) = (compile_first(call)?, call[1].clone(), Vec::new());
     let subject = subject.as_str().unwrap_or_default();
     for captures in regex.captures_iter(subject) {
@@ -110,7 +110,7 @@ fn search_work(captures: &Captures, subject: &str) -> u64 {
     (4 * captures.len() + subject.len() / 1024) as u64
 }
 
-fn replace(call: &mut Call) -> Outcome {
+fn replace(call: &mut Call) -> CallResult {
     let arguments = call.arguments.clone();
     let [subject, search, replacement] = [0, 1, 2].map(|at| arguments[at].as_str().unwrap_or_default());
     let Some(written) = search.strip_prefix('/').and_then(|search| search.strip_suffix('/')) else {

@@ -1,7 +1,7 @@
 //! Functions that find or pick one thing in a collection, without going through it where they can.
 
 use super::signature::*;
-use super::{Call, Failure, Outcome, strings};
+use super::{Call, CallResult, Failure, strings};
 use crate::number::Number;
 use crate::types::unify;
 use crate::value::{Bounds, Data, Flags, Notes};
@@ -23,14 +23,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("one", &[ANY.partly_known()], ANY, one).typed(one_type).picking().nullable(),
 ];
 
-fn all_true(call: &mut Call) -> Outcome {
+fn all_true(call: &mut Call) -> CallResult {
     Ok(match call[0].children().find(|element| element.as_bool() != Some(true)) {
         Some(first) if !first.is_known() => call.unknown(Type::Bool),
         first => Value::bool(first.is_none()),
     })
 }
 
-fn any_true(call: &mut Call) -> Outcome {
+fn any_true(call: &mut Call) -> CallResult {
     let found = call[0].children().any(|element| element.as_bool() == Some(true));
     Ok(if found || call[0].is_wholly_known() { Value::bool(found) } else { call.unknown(Type::Bool) })
 }
@@ -40,7 +40,7 @@ fn undecided(call: &Call, first: usize, ty: Type) -> Value {
     Value::unknown_from(ty, &call.arguments[first..])
 }
 
-fn coalesce(call: &mut Call) -> Outcome {
+fn coalesce(call: &mut Call) -> CallResult {
     let types: Vec<Type> = call.arguments.iter().map(Value::ty).collect();
     let untyped = call.arguments.iter().any(|argument| argument.has(Flags::UNTYPED));
     let ty = unify(&types).or(untyped.then_some(Type::Dynamic)).ok_or("all arguments must be of one type")?;
@@ -55,7 +55,7 @@ fn coalesce(call: &mut Call) -> Outcome {
     Err("every argument is null or an empty string".into())
 }
 
-fn coalesce_list(call: &mut Call) -> Outcome {
+fn coalesce_list(call: &mut Call) -> CallResult {
     for (at, candidate) in call.arguments.iter().enumerate() {
         match candidate.ty() {
             _ if !candidate.is_known() => break,
@@ -98,7 +98,7 @@ fn find(call: &mut Call, exhaustive: bool) -> Result<Found, Failure> {
     Ok(otherwise)
 }
 
-fn contains(call: &mut Call) -> Outcome {
+fn contains(call: &mut Call) -> CallResult {
     call.elements(0)?;
     Ok(match find(call, true)? {
         Found::At(at) => found(call, at, Value::bool(true))?,
@@ -107,11 +107,11 @@ fn contains(call: &mut Call) -> Outcome {
     })
 }
 
-fn found(call: &Call, at: usize, result: Value) -> Outcome {
+fn found(call: &Call, at: usize, result: Value) -> CallResult {
     Ok(result.inherit(&call[0]).noted(&Notes::within([&call.elements(0)?[at], &call[1]])))
 }
 
-fn index(call: &mut Call) -> Outcome {
+fn index(call: &mut Call) -> CallResult {
     call.ordered(0)?;
     match find(call, false)? {
         Found::At(at) => found(call, at, Value::int(at as i64)),
@@ -135,12 +135,12 @@ fn element_type(call: &mut Call) -> Result<Type, Failure> {
     }
 }
 
-fn element(call: &mut Call) -> Outcome {
+fn element(call: &mut Call) -> CallResult {
     let elements = call.ordered(0)?;
     Ok(elements[wrapped(call, elements.len())?].clone().inherit(&call[0]).inherit(&call[1]))
 }
 
-fn length(call: &mut Call) -> Outcome {
+fn length(call: &mut Call) -> CallResult {
     call.spend(call[0].as_str().map_or(0, str::len) as u64 / crate::limits::ELEMENT_SIZE)?;
     let value = &call[0];
     let bounds = match (value.as_str(), value.kind()) {
@@ -168,7 +168,7 @@ fn one_type(call: &mut Call) -> Result<Type, Failure> {
     }
 }
 
-fn one(call: &mut Call) -> Outcome {
+fn one(call: &mut Call) -> CallResult {
     match call.elements(0)? {
         [only] => Ok(only.clone().inherit(&call[0])),
         [] => Ok(Value::null_of(one_type(call)?).inherit(&call[0])),

@@ -1,7 +1,7 @@
 //! Functions of sets.
 
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::types::unify;
 use crate::value::{Flags, Members};
 use crate::{Type, Value, limits};
@@ -40,13 +40,13 @@ fn converted(call: &mut Call) -> Result<(Type, Vec<Value>), Failure> {
     Ok((ty.element().cloned().unwrap_or(Type::Dynamic), sets))
 }
 
-fn union(call: &mut Call) -> Outcome {
+fn union(call: &mut Call) -> CallResult {
     let (element, sets) = converted(call)?;
     Ok(Value::set_of(element, sets.iter().flat_map(Value::children).cloned().collect()))
 }
 
 /// The elements of the first set that are in all the others, or in none.
-fn filter(call: &mut Call, in_others: bool) -> Outcome {
+fn filter(call: &mut Call, in_others: bool) -> CallResult {
     let (element, sets) = converted(call)?;
     let mut kept: Vec<Value> = sets[0].children().cloned().collect();
     for set in &sets[1..] {
@@ -72,7 +72,7 @@ fn product_type(call: &mut Call) -> Result<Type, Failure> {
     Ok(if types.iter().any(|ty| matches!(ty, Type::Set(_))) { Type::set(combination) } else { Type::list(combination) })
 }
 
-fn product(call: &mut Call) -> Outcome {
+fn product(call: &mut Call) -> CallResult {
     let ty = product_type(call)?;
     if !call.arguments.iter().all(Value::has_length) {
         return Ok(call.unknown(ty));

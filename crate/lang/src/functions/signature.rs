@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::{Diagnostic, Type};
 
 /// The types that parameters and results have.
@@ -107,7 +107,7 @@ pub(crate) enum Parts {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Body {
-    Eager(fn(&mut Call) -> Outcome),
+    Eager(fn(&mut Call) -> CallResult),
     /// Takes expressions, not values.
     Lazy(Catch),
 }
@@ -136,7 +136,7 @@ pub(super) const fn function(
     name: &'static str,
     parameters: &'static [Parameter],
     returns: Parameter,
-    compute: fn(&mut Call) -> Outcome,
+    compute: fn(&mut Call) -> CallResult,
 ) -> Function {
     Function { returns: Returns::Fixed(returns), body: Body::Eager(compute), ..lazy(name, Catch::Try) }
         .taking(parameters)

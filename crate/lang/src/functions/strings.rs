@@ -4,7 +4,7 @@ use unicode_segmentation::{GraphemeIndices, UnicodeSegmentation};
 
 use super::call::{strings, text};
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::{Type, Value, limits, work};
 
 const ONE: &[Parameter] = &[STRING];
@@ -38,7 +38,7 @@ fn characters(text: &str) -> GraphemeIndices<'_> {
     text.grapheme_indices(true)
 }
 
-fn reverse(call: &mut Call) -> Outcome {
+fn reverse(call: &mut Call) -> CallResult {
     text(match call.text(0) {
         plain if is_plain(plain) => plain.chars().rev().collect::<String>(),
         other => characters(other).rev().map(|(_, character)| character).collect(),
@@ -71,7 +71,7 @@ fn lower(character: char) -> char {
     character.to_lowercase().next().unwrap_or(character)
 }
 
-fn title(call: &mut Call) -> Outcome {
+fn title(call: &mut Call) -> CallResult {
     let mut starts_word = true;
     let titled = call.text(0).chars().map(|character| {
         let separates = match character.is_ascii() {
@@ -90,12 +90,12 @@ fn title(call: &mut Call) -> Outcome {
     text(titled.collect::<String>())
 }
 
-fn trim(call: &mut Call) -> Outcome {
+fn trim(call: &mut Call) -> CallResult {
     let unwanted: rustc_hash::FxHashSet<char> = call.text(1).chars().collect();
     text(call.text(0).trim_matches(|character| unwanted.contains(&character)))
 }
 
-fn indent(call: &mut Call) -> Outcome {
+fn indent(call: &mut Call) -> CallResult {
     let spaces = usize::try_from(call.whole(0)?).map_err(|_| call.unfit(0, "a count of zero or more"))?;
     if spaces > limits::FORMAT_WIDTH {
         return Err(call.refuse(format!("indent adds at most {} spaces.", limits::FORMAT_WIDTH)));
@@ -104,7 +104,7 @@ fn indent(call: &mut Call) -> Outcome {
     text(call.text(1).replace('\n', &format!("\n{}", " ".repeat(spaces))))
 }
 
-fn join(call: &mut Call) -> Outcome {
+fn join(call: &mut Call) -> CallResult {
     let count: usize = call.arguments.iter().map(|list| list.children().len()).sum();
     call.allow_text(count.saturating_mul(call.text(0).len()))?;
     let mut parts = Vec::with_capacity(count);
@@ -116,7 +116,7 @@ fn join(call: &mut Call) -> Outcome {
     text(parts.join(call.text(0)))
 }
 
-fn split(call: &mut Call) -> Outcome {
+fn split(call: &mut Call) -> CallResult {
     call.spend(call.text(1).matches(call.text(0)).count() as u64)?;
     match call.text(0) {
         "" => strings(call.text(1).chars().map(String::from)),
@@ -124,13 +124,13 @@ fn split(call: &mut Call) -> Outcome {
     }
 }
 
-fn starts_with(call: &mut Call) -> Outcome {
+fn starts_with(call: &mut Call) -> CallResult {
     let (known, wanted) = (call[0].as_str().unwrap_or(call[0].prefix()), call.text(1));
     let decided = call[0].is_known() || known.len() >= wanted.len();
     Ok(if decided { Value::bool(known.starts_with(wanted)) } else { call.unknown(Type::Bool) })
 }
 
-fn substring(call: &mut Call) -> Outcome {
+fn substring(call: &mut Call) -> CallResult {
     let (whole, offset, count) = (call.text(0), call.whole(1)?, call.whole(2)?);
     // Terraform reads a length of zero as "to the end" when it counts from the end.
     let count = if offset < 0 && count == 0 { -1 } else { count };

@@ -2,7 +2,7 @@
 
 use super::files::{located, unreadable};
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::syntax::{Form, Node, Text};
 use crate::{Diagnostic, Expression, Reference, Scope, Type, Value, is_identifier};
 
@@ -19,7 +19,7 @@ impl Scope for Variables {
     }
 }
 
-fn render(call: &mut Call, template: &Expression) -> Outcome {
+fn render(call: &mut Call, template: &Expression) -> CallResult {
     call.spend_on_parts(1)?;
     call.spend(template.references().len() as u64)?;
     let variables = call.entries(1)?;
@@ -49,7 +49,7 @@ fn within(call: &Call, error: Diagnostic) -> Diagnostic {
         .fold(outer, |e, span| e.related(span, "in the template"))
 }
 
-fn template_file(call: &mut Call) -> Outcome {
+fn template_file(call: &mut Call) -> CallResult {
     let (path, evaluator) = (located(call)?, call.run.evaluator);
     evaluator.sources().note_read_by(call.node.span, &path);
     let cached = evaluator.caches.templates.borrow().get(&path).cloned();
@@ -74,7 +74,7 @@ fn is_reference(node: &Node) -> bool {
     }
 }
 
-fn template_string(call: &mut Call) -> Outcome {
+fn template_string(call: &mut Call) -> CallResult {
     if !is_reference(&call.node.children[0]) {
         return Err(Failure::argument(0, "it must refer to a string from elsewhere, such as a local value"));
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::call::text;
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::eval::NoReferences;
 use crate::syntax::Text;
 use crate::{Value, is_identifier, quote};
@@ -20,7 +20,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("provider::terraform::encode_tfvars", &[ANY], STRING, encode).weighing(3),
 ];
 
-fn encode(call: &mut Call) -> Outcome {
+fn encode(call: &mut Call) -> CallResult {
     let (entries, mut out) = (call.entries(0)?, String::new());
     if let Some((name, _)) = entries.iter().find(|(name, _)| !is_identifier(name)) {
         return Err(Failure::argument(0, format!("{} cannot be the name of a variable", quote(name))));
@@ -74,7 +74,7 @@ fn write_value(value: &Value, indent: usize, out: &mut String) {
     }
 }
 
-fn decode(call: &mut Call) -> Outcome {
+fn decode(call: &mut Call) -> CallResult {
     call.spend(32 + call.text(0).len() as u64)?;
     let (body, errors) = Text::computed(call.text(0), call.node.span).parse_body();
     let invalid = |why: &str| Failure::argument(0, why.trim_end_matches('.'));

@@ -6,7 +6,7 @@ use chrono::{DateTime, Datelike, FixedOffset, TimeDelta, Timelike};
 
 use super::call::text;
 use super::signature::*;
-use super::{Call, Failure, Outcome};
+use super::{Call, CallResult, Failure};
 use crate::{Type, Value};
 
 /// A time in seconds since 1970, as `timestamp` writes it.
@@ -65,7 +65,7 @@ fn timestamp(call: &Call, position: usize) -> Result<Time, Failure> {
     parse(call.text(position)).ok_or_else(|| Failure::argument(position, why()))
 }
 
-fn add(call: &mut Call) -> Outcome {
+fn add(call: &mut Call) -> CallResult {
     let why = || format!("{} is not a duration such as \"1h30m\"", call[1].brief());
     let duration = nanoseconds(call.text(1)).ok_or_else(|| Failure::argument(1, why()))?;
     let sum = timestamp(call, 0)?.checked_add_signed(TimeDelta::nanoseconds(duration));

@@ -7,7 +7,7 @@ use yaml_rust2::parser::{Event, Parser, Tag};
 use yaml_rust2::scanner::{ScanError, TScalarStyle};
 
 use super::signature::*;
-use super::{Call, Failure, Outcome, encoding, time};
+use super::{Call, CallResult, Failure, encoding, time};
 use crate::number::Number;
 use crate::{Type, Value, limits, work};
 
@@ -22,7 +22,7 @@ struct Decoder {
     anchors: FxHashMap<usize, Value>,
 }
 
-fn decode(call: &mut Call) -> Outcome {
+fn decode(call: &mut Call) -> CallResult {
     let events = events(call)?.into_iter();
     let mut decoder = Decoder { events, anchors: FxHashMap::default() };
     let mut document = None;

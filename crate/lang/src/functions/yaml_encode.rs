@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::call::text;
 use super::signature::*;
-use super::{Call, Outcome};
+use super::{Call, CallResult};
 use crate::Value;
 use crate::number::Number;
 
@@ -14,7 +14,7 @@ pub(super) const FUNCTIONS: &[Function] =
 const WIDTH: usize = 80;
 const LONGEST_SIMPLE_KEY: usize = 128;
 
-fn encode(call: &mut Call) -> Outcome {
+fn encode(call: &mut Call) -> CallResult {
     // Indentation makes deep values longer.
     call.spend(call[0].size() / crate::limits::ELEMENT_SIZE * u64::from(call[0].extent().1 / 4))?;
     let mut writer = Writer::default();

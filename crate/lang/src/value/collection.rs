@@ -23,7 +23,7 @@ pub(crate) enum Kind {
 pub(crate) struct Collection<Item> {
     pub kind: Kind,
     pub items: Vec<Item>,
-    pub summary: Summary,
+    pub summary: Measures,
     cache: OnceCell<Box<Cache>>,
 }
 
@@ -32,7 +32,7 @@ pub(crate) type Sequence = Collection<Value>;
 pub(crate) type Mapping = Collection<(Rc<str>, Value)>;
 
 #[derive(Debug, Default)]
-pub(crate) struct Summary {
+pub(crate) struct Measures {
     pub size: u64,
     pub depth: u32,
     pub flags: Flags,
@@ -50,7 +50,7 @@ struct Cache {
 
 impl<Item> Collection<Item> {
     fn new(mut kind: Kind, items: Vec<Item>, part: fn(&Item) -> (&str, &Value)) -> Rc<Self> {
-        let mut summary = Summary { depth: 1, ..Summary::default() };
+        let mut summary = Measures { depth: 1, ..Measures::default() };
         match &mut kind {
             Kind::Open(Rest::Unknown { .. }) => summary.flags = Flags::UNTYPED | Flags::UNKNOWN_REST,
             Kind::Open(_) => summary.flags = Flags::UNTYPED,
@@ -183,7 +183,7 @@ impl Value {
         }
     }
 
-    pub(super) fn summary(&self) -> Option<&Summary> {
+    pub(super) fn summary(&self) -> Option<&Measures> {
         match &self.data {
             Data::Sequence(sequence) => Some(&sequence.summary),
             Data::Mapping(mapping) => Some(&mapping.summary),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, Value, hash::derive, quote};
 use rustc_hash::FxHashMap;
 
-use super::Detail;
+use crate::plan::Detail;
 use crate::{Action, Address, Change, Configuration, Key, Mode, Plan, Target, limits::MAX_ERRORS};
 
 /// Names the attribute behind a value that had to be known, and says how to get it known.

@@ -2,10 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Detail, advice};
+use super::advice;
 use crate::{
     Action, Address, Change, ChangeId, ModuleCall, Operation, OperationId, OperationKind, OutputChange, Plan, Proposal,
-    Refusal, Resource, ResourceId, config::NodeId, graph::order::Order, plan::Basis, problems::Problems,
+    Refusal, Resource, ResourceId,
+    config::NodeId,
+    order::operations::Order,
+    plan::{Basis, Detail},
+    problems::Problems,
 };
 
 /// `changes` are in the order of planning, and so are the sources of their causes.

@@ -2,14 +2,10 @@
 
 use planground_lang::{Diagnostic, Value, hash::derive};
 
-use super::{Detail, Planner, remote_state, resources::Visit};
+use super::{Planner, remote_state, resources::Visit};
 use crate::{
-    Action, ActionReason, Address, Cause, Change, ChangeId, Providers, Subject,
-    builtin::Generated,
-    config::NodeId,
-    object::{Shaper, diff},
-    state::Object,
-    walk::Place,
+    Action, ActionReason, Address, Cause, Change, ChangeId, Providers, Subject, builtin::Generated, config::NodeId,
+    diff, eval::Place, object::Shaper, plan::Detail, state::Object,
 };
 
 /// Reads a data source or creates an object, with what its provider answers.

@@ -5,14 +5,18 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, Span, Type, Value, hash::derive};
 use rustc_hash::FxHashMap;
 
-use super::{Dependencies, Existing, Planner, resources::Visit, targeting::Coverage};
+use super::{Planner, resources::Visit};
 use crate::{
     Address, Configuration, Dialect, Key, Target,
     builtin::{Builtin, shared_name},
     config::{NodeId, expr::Expr, links::missing_import_target, model::Import},
+    eval::{Instance, Phase, Place, Walker},
     problems::Problems,
-    state::Object,
-    walk::{Instance, Phase, Place, Walker},
+    state::{
+        Object,
+        existing::{Dependencies, Existing},
+    },
+    targeting::Coverage,
 };
 
 pub(super) struct Requested {

@@ -6,7 +6,7 @@ use planground_lang::{
     Diagnostic, Evaluator, Expression, Files, Settings, Span, Value, json, parse_expression, parse_file, path,
 };
 
-use crate::{Configuration, Input, Options, config::model::Module, problems::Problems, walk::RootValue};
+use crate::{Configuration, Input, Options, config::model::Module, eval::RootValue, problems::Problems};
 
 /// What the strongest source so far says of a variable.
 #[derive(Clone)]

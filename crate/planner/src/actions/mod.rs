@@ -5,73 +5,33 @@ pub(crate) mod assemble;
 pub(crate) mod data;
 mod imports;
 pub(crate) mod inputs;
-mod managed;
 mod moves;
 mod orphans;
 mod outputs;
 mod pending;
 mod remote_state;
 pub(crate) mod resources;
-pub(crate) mod targeting;
+mod update_or_replace;
 
-use std::{ops::Range, rc::Rc};
+use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Value};
+use planground_lang::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
     Address, Change, Configuration, Options, Plan, Providers, Refusal, State, Target,
     config::{NodeId, links::Strength},
+    eval::{Phase, Walker, validate},
+    plan::Detail,
     problems::Problems,
-    state::Object,
-    walk::{FrameId, Phase, Uses, Walker, validate},
+    state::{
+        Object,
+        existing::{Dependencies, Existing},
+    },
+    targeting::{self, Coverage},
 };
 use imports::Imports;
 use pending::Pending;
-use targeting::Coverage;
-
-/// An object of the state, as the plan finds it.
-pub(crate) struct Existing {
-    pub object: Object,
-    pub moved_from: Option<Rc<Address>>,
-    /// Its block, if there still is one.
-    pub node: Option<NodeId>,
-    pub dependencies: Dependencies,
-}
-
-/// Where the objects of a block in one module instance are, among objects in address order.
-fn objects_of(all: &[Existing], whole: &Address) -> Range<usize> {
-    let start = all.partition_point(|existing| existing.object.address < *whole);
-    let is_member = |Existing { object, .. }: &Existing| {
-        object.address.resource == whole.resource && object.address.module == whole.module
-    };
-    start..start + all[start..].iter().take_while(|existing| is_member(existing)).count()
-}
-
-/// Which dependencies order an object's destroy, and stay in the state if nothing is done to it.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Dependencies {
-    Stored,
-    Configured,
-    Both,
-}
-
-/// What the later stages need of a change, beyond what a plan shows.
-#[derive(Default)]
-pub(crate) struct Detail {
-    pub node: Option<NodeId>,
-    /// Set if the configuration declares the instance.
-    pub frame: Option<FrameId>,
-    /// An index into the existing objects.
-    pub existing: Option<u32>,
-    /// As planned, with ignored changes undone.
-    pub arguments: Option<Value>,
-    /// As configured, where `ignore_changes` may have made those differ.
-    pub before_ignoring: Option<Box<Value>>,
-    pub uses: Uses,
-    /// A data source repeats what a real state says.
-    pub answer_is_real: bool,
-}
 
 struct Planner<'a> {
     configuration: &'a Configuration,

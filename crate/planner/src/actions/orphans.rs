@@ -3,10 +3,12 @@
 use planground_lang::Diagnostic;
 use rustc_hash::FxHashSet;
 
-use super::{Detail, Existing, Planner, resources::check_may_destroy};
+use super::{Planner, resources::check_may_destroy};
 use crate::{
     Action, ActionReason, AddressIndex, Change, Configuration, Dialect, Key, Target,
     config::model::{Item, Repetition, ResourceBlock},
+    plan::Detail,
+    state::existing::Existing,
 };
 
 /// What `removed` blocks take out of the state without destroying it.

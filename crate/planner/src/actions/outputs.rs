@@ -1,7 +1,6 @@
 //! What a plan does to the root module's outputs.
 
-use super::targeting::Coverage;
-use crate::{Action, OutputChange, State, config::model::Item, object::diff::is_identical, walk::Walker};
+use crate::{Action, OutputChange, State, config::model::Item, diff::is_identical, eval::Walker, targeting::Coverage};
 
 pub(super) fn changes(walker: &Walker<'_>, state: &State, destroy: bool, coverage: &Coverage) -> Vec<OutputChange> {
     let root = &walker.configuration.sites[0];

@@ -5,7 +5,6 @@ use std::ops::Range;
 use planground_lang::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Detail;
 use crate::{
     Action, Change, Configuration, EdgeKind, Mode,
     config::{
@@ -15,7 +14,8 @@ use crate::{
         tree::SiteId,
     },
     effort::Effort,
-    walk::FrameId,
+    eval::FrameId,
+    plan::Detail,
 };
 
 /// Changing instances of up to two different modules, which is enough to find one outside any given module.

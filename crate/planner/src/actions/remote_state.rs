@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span, Value};
 
-use crate::{Address, DEFAULT_WORKSPACE, LocalBackend, Mode, State, walk::Walker};
+use crate::{Address, DEFAULT_WORKSPACE, LocalBackend, Mode, State, eval::Walker};
 
 /// Whether an instance is a remote state whose file can be named.
 pub(super) fn is_local(address: &Address, arguments: &Value) -> bool {

@@ -5,12 +5,13 @@ use std::ops::Range;
 use planground_lang::{Diagnostic, Origins, Rest, Value, hash::derive};
 use rustc_hash::FxHashMap;
 
-use super::{Planner, managed::Triggers, objects_of};
+use super::{Planner, update_or_replace::Triggers};
 use crate::{
     Action, Address, Cause, ChangeId, EdgeKind, Key, Mode, Owner, Target,
     config::{NodeId, model::ResourceBlock},
+    eval::{Checking, FrameId, GATE, Instance, Memos, Place, Uses, Walker},
     object::Shaper,
-    walk::{Checking, FrameId, GATE, Instance, Memos, Place, Uses, Walker},
+    state::existing::objects_of,
 };
 
 /// One instance that is being planned.

@@ -4,19 +4,20 @@ use planground_lang::{Diagnostic, Origins, Value};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Dependencies, Detail, Planner,
+    Planner,
     resources::{Visit, check_may_destroy},
 };
 use crate::{
     Action, ActionReason, Cause, Change, ChangeId, Difference, EdgeKind, Key, Subject, Verdict,
     builtin::Builtin,
     config::model::{Item, Trigger},
-    object::{
-        diff,
+    diff::{
+        self,
         ignore::{copies_needed, ignoring_changes},
         portable::without_machine,
     },
-    state::Object,
+    plan::Detail,
+    state::{Object, existing::Dependencies},
 };
 
 /// For each resource that is a trigger as a whole: the instance that fires it, and all its instances.

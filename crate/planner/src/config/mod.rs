@@ -58,8 +58,13 @@ pub struct RootVariable {
 }
 
 impl Configuration {
-    /// Loads the module in `folder`, and reports every error that needs no values.
-    pub fn load(sources: &Rc<Sources>, folder: &str, dialect: Dialect) -> Result<Rc<Configuration>, Refusal> {
+    /// Reads and links the module in `folder`. The problems that come with it may hold errors, but none that keeps it
+    /// from being evaluated.
+    pub(crate) fn read(
+        sources: &Rc<Sources>,
+        folder: &str,
+        dialect: Dialect,
+    ) -> Result<(Configuration, Problems), Refusal> {
         let mut problems = Problems::default();
         let sites = tree::load(sources, &sources.real_folder(folder), dialect, &mut problems);
         let is_whole = |site: &Site| !site.module.is_broken && site.children.len() == site.module.calls.len();
@@ -82,14 +87,7 @@ impl Configuration {
             Some(order) => order,
             None => return Err(problems.refuse_cycle(configuration.cycle(), "Remove one of these references.")),
         };
-        if problems.has_errors() {
-            // Nothing will be planned, so this is the one chance to report the errors that need evaluation.
-            crate::walk::validate(&configuration, &vec![false; configuration.order.len()], &mut problems);
-            return Err(problems.refuse());
-        }
-
-        configuration.warnings = problems.into_sorted();
-        Ok(Rc::new(configuration))
+        Ok((configuration, problems))
     }
 
     /// The root module's folder, with symbolic links followed.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use planground_lang::Value;
 
-use super::diff::{could_be_stored_as, is_equivalent};
+use super::{could_be_stored_as, is_equivalent};
 use crate::{Key, state::marks::part};
 
 /// The stored and the configured value of an argument that has changed.

@@ -2,7 +2,7 @@
 
 use planground_lang::{Step, Type, Value};
 
-use super::diff::argument_names;
+use super::argument_names;
 use crate::{
     Key,
     config::model::ResourceBlock,

@@ -1,5 +1,9 @@
 //! Whether configured arguments differ from a stored object's.
 
+pub(crate) mod difference;
+pub(crate) mod ignore;
+pub(crate) mod portable;
+
 use std::rc::Rc;
 
 use planground_lang::{MemoryFiles, Sources, Type, Value, is_same_gzip, json};
@@ -100,7 +104,7 @@ fn as_text(value: &Value) -> Option<Rc<str>> {
 
 /// Whether a real provider might have stored `stored` for `configured`. It adds defaults, sorts sets, writes empty for
 /// null and reformats JSON, and what the simulation made up stands for anything.
-pub(super) fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
+pub(crate) fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
     let is_empty = |value: &Value| {
         value.is_null()
             || value.as_str() == Some("")

@@ -9,8 +9,8 @@ use crate::{
         links::Strength,
         model::{Item, ResourceBlock},
     },
+    eval::{Checking, Phase, Uses, Walker},
     problems::Problems,
-    walk::{Checking, Phase, Uses, Walker},
 };
 
 /// `evaluated` is by node.

@@ -14,11 +14,16 @@ pub use sources::ValueSource;
 use crate::{
     Action, ActionReason, Address, Cause, Change, ChangeId, Configuration, NoProviders, Options, Outcome, Plan,
     ProviderAddress, Refusal,
+    actions::assemble::assemble,
     config::{NodeId, model::ResourceBlock},
-    plan::Basis,
-    planning::{Dependencies, Detail, Existing, assemble::assemble, targeting::Coverage},
+    plan::{Basis, Detail},
     problems::Problems,
-    state::{Object, State, ancestry::SetId},
+    state::{
+        Object, State,
+        ancestry::SetId,
+        existing::{Dependencies, Existing},
+    },
+    targeting::Coverage,
 };
 use origins::Finder;
 use sources::Tracer;

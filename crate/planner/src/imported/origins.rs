@@ -12,7 +12,7 @@ use super::{
 use crate::{
     Action, Address, ChangeId, Configuration, Key, ModulePath, ModuleStep,
     config::{NodeId, model::Repetition},
-    walk::{Frame, FrameId, GATE, Instance, Layout},
+    eval::{Frame, FrameId, GATE, Instance, Layout},
 };
 
 /// Some instances, and the first of them that changes.

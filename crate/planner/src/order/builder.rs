@@ -2,34 +2,34 @@
 
 use petgraph::graph::NodeIndex;
 
-use super::{EdgeKind, Graph, Reason};
+use crate::{EdgeKind, Graph, Reason};
 
-pub(super) type Node = u32;
+pub(super) type Vertex = u32;
 
 #[derive(Clone)]
 pub(super) struct Builder {
     /// Nodes below this are the graph's own, and the rest are joins.
-    own: Node,
-    nodes: Node,
-    pub edges: Vec<(Node, Node, Reason)>,
+    own: Vertex,
+    nodes: Vertex,
+    pub edges: Vec<(Vertex, Vertex, Reason)>,
 }
 
 impl Builder {
     pub fn new(own: usize) -> Builder {
-        Builder { own: own as Node, nodes: own as Node, edges: Vec::new() }
+        Builder { own: own as Vertex, nodes: own as Vertex, edges: Vec::new() }
     }
 
-    pub fn join(&mut self) -> Node {
+    pub fn join(&mut self) -> Vertex {
         self.nodes += 1;
         self.nodes - 1
     }
 
-    pub fn edge(&mut self, earlier: Node, later: Node, reason: Reason) {
+    pub fn edge(&mut self, earlier: Vertex, later: Vertex, reason: Reason) {
         self.edges.push((earlier, later, reason));
     }
 
     /// A node that follows all of these, if there are any.
-    pub fn after(&mut self, earlier: impl IntoIterator<Item = (Node, Reason)>) -> Option<Node> {
+    pub fn after(&mut self, earlier: impl IntoIterator<Item = (Vertex, Reason)>) -> Option<Vertex> {
         let mut earlier = earlier.into_iter().peekable();
         let (first, reason) = earlier.next()?;
         if earlier.peek().is_none() && reason == Reason::JOIN {
@@ -40,12 +40,12 @@ impl Builder {
         Some(join)
     }
 
-    pub fn after_all(&mut self, earlier: impl IntoIterator<Item = Node>) -> Option<Node> {
+    pub fn after_all(&mut self, earlier: impl IntoIterator<Item = Vertex>) -> Option<Vertex> {
         self.after(earlier.into_iter().map(|node| (node, Reason::JOIN)))
     }
 
     /// A node that precedes all of these, if there are any.
-    pub fn before_all(&mut self, later: &[Node]) -> Option<Node> {
+    pub fn before_all(&mut self, later: &[Vertex]) -> Option<Vertex> {
         if later.len() < 2 {
             return later.first().copied();
         }
@@ -72,7 +72,7 @@ impl Builder {
         self.contract(order.iter().copied(), false);
         self.edges.sort_by_key(|(earlier, later, reason)| (*later, *earlier, reason.kind == EdgeKind::Join));
         self.edges.dedup_by_key(|(earlier, later, _)| (*earlier, *later));
-        let mut numbers: Vec<Option<Node>> = (0..self.nodes).map(|node| (node < self.own).then_some(node)).collect();
+        let mut numbers: Vec<Option<Vertex>> = (0..self.nodes).map(|node| (node < self.own).then_some(node)).collect();
         self.nodes = self.own;
         for node in self.edges.iter_mut().flat_map(|(earlier, later, _)| [earlier, later]) {
             *node = *numbers[*node as usize].get_or_insert_with(|| {
@@ -83,24 +83,24 @@ impl Builder {
         self.graph()
     }
 
-    fn joins_in_order(&self) -> Vec<Node> {
+    fn joins_in_order(&self) -> Vec<Vertex> {
         let between = self.edges.iter().filter(|(earlier, later, _)| *earlier >= self.own && *later >= self.own);
         let edges = between.map(|(earlier, later, reason)| (earlier - self.own, later - self.own, *reason)).collect();
         let joins = Builder { own: 0, nodes: self.nodes - self.own, edges }.graph();
         crate::cycle::sorted(&joins)
             .unwrap_or_default()
             .into_iter()
-            .map(|join| join.index() as Node + self.own)
+            .map(|join| join.index() as Vertex + self.own)
             .collect()
     }
 
     /// Removes each join that has at most one edge coming in, or with `backwards`, going out.
-    fn contract(&mut self, joins: impl Iterator<Item = Node>, backwards: bool) {
-        let flip = |edges: &mut Vec<(Node, Node, Reason)>| {
+    fn contract(&mut self, joins: impl Iterator<Item = Vertex>, backwards: bool) {
+        let flip = |edges: &mut Vec<(Vertex, Vertex, Reason)>| {
             edges.iter_mut().filter(|_| backwards).for_each(|edge| (edge.0, edge.1) = (edge.1, edge.0))
         };
         flip(&mut self.edges);
-        let mut into_joins: Vec<(Node, Node, Reason)> =
+        let mut into_joins: Vec<(Vertex, Vertex, Reason)> =
             self.edges.iter().filter(|edge| edge.1 >= self.own).copied().collect();
         into_joins.sort_by_key(|edge| edge.1);
         // The reason that is nearest to the one who waits explains a path best.
@@ -108,11 +108,11 @@ impl Builder {
             let (first, second) = if backwards { (far, near) } else { (near, far) };
             if first.kind == EdgeKind::Join { second } else { first }
         };
-        let mut stand_ins: Vec<Option<(Node, Reason)>> =
+        let mut stand_ins: Vec<Option<(Vertex, Reason)>> =
             (0..self.nodes).map(|node| Some((node, Reason::JOIN))).collect();
         for join in joins {
             let incoming = &into_joins[into_joins.partition_point(|edge| edge.1 < join)..];
-            let resolve = |edge: &(Node, Node, Reason)| {
+            let resolve = |edge: &(Vertex, Vertex, Reason)| {
                 stand_ins[edge.0 as usize].map(|(node, far)| (node, combine(far, edge.2)))
             };
             let mut sources = incoming.iter().take_while(|edge| edge.1 == join).filter_map(resolve);

@@ -2,29 +2,26 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    EdgeKind, Reason,
-    builder::{Builder, Node},
-};
+use super::builder::{Builder, Vertex};
 use crate::{
-    Action, Change, ChangeId, Dialect, Key, Plan,
+    Action, Change, ChangeId, Dialect, EdgeKind, Key, Plan, Reason,
     config::{
         NodeId,
         expr::Symbol,
         links::{Link, Strength, referent},
         model::{Condition, Item, ResourceBlock},
     },
-    walk::FrameId,
+    eval::FrameId,
 };
 
 /// Where each declaration stands in the graph, if anything comes before or with it.
 pub(super) struct Stations {
     /// By node: after everything that the declaration waits for.
-    pub entries: Vec<Option<Node>>,
+    pub entries: Vec<Option<Vertex>>,
     /// By node: also after its own operations.
-    pub exits: Vec<Option<Node>>,
+    pub exits: Vec<Option<Vertex>>,
     /// The unchanged instances that have conditions to check.
-    pub checked: Vec<(ChangeId, Node)>,
+    pub checked: Vec<(ChangeId, Vertex)>,
 }
 
 /// An instance that takes part in the apply: it has an operation, or conditions to check.
@@ -32,7 +29,7 @@ pub(super) struct Stations {
 struct Member<'a> {
     change: &'a Change,
     frame: Option<FrameId>,
-    node: Node,
+    node: Vertex,
 }
 
 struct Orderer<'a> {
@@ -42,7 +39,7 @@ struct Orderer<'a> {
     /// By node, in address order.
     members: FxHashMap<NodeId, Vec<Member<'a>>>,
     /// The instances of a resource by key, or in OpenTofu also by module instance. Built on first use.
-    groups: FxHashMap<NodeId, FxHashMap<(Option<FrameId>, Key), Node>>,
+    groups: FxHashMap<NodeId, FxHashMap<(Option<FrameId>, Key), Vertex>>,
     /// By node, in OpenTofu only.
     in_use: Vec<bool>,
 }
@@ -102,7 +99,7 @@ impl Orderer<'_> {
     }
 
     /// With `within`, references to resources of the same module stay in that instance of it.
-    fn after_links(&mut self, node: NodeId, links: &[(NodeId, &Link)], within: Option<FrameId>) -> Option<Node> {
+    fn after_links(&mut self, node: NodeId, links: &[(NodeId, &Link)], within: Option<FrameId>) -> Option<Vertex> {
         let declarations = &self.plan.basis.configuration.links;
         let (site, item) = declarations[node];
         let mut waits = Vec::with_capacity(links.len());
@@ -139,13 +136,13 @@ impl Orderer<'_> {
     }
 
     /// What a reference waits for. A literal key narrows it only if that instance takes part.
-    fn referred(&mut self, node: NodeId, key: &Key, within: Option<FrameId>) -> Option<Node> {
+    fn referred(&mut self, node: NodeId, key: &Key, within: Option<FrameId>) -> Option<Vertex> {
         let (Some(members), true) = (self.members.get(&node), *key != Key::None || within.is_some()) else {
             return self.stations.exits[node.index()];
         };
         let is_apart = self.plan.basis.configuration.dialect == Dialect::OpenTofu;
         let groups = self.groups.entry(node).or_insert_with(|| {
-            let mut lists: FxHashMap<(Option<FrameId>, Key), Vec<Node>> = FxHashMap::default();
+            let mut lists: FxHashMap<(Option<FrameId>, Key), Vec<Vertex>> = FxHashMap::default();
             let mut order = Vec::new();
             for Member { change, frame, node } in members {
                 let key = &change.address.key;
@@ -206,12 +203,12 @@ impl Orderer<'_> {
     /// The data source of a `check` block is read after every other operation.
     fn order_checks(&mut self) {
         let Plan { operations, basis, .. } = self.plan;
-        let is_checking = |index: &Node| {
+        let is_checking = |index: &Vertex| {
             let node = basis.details[operations[*index as usize].change.0 as usize].node;
             node.and_then(|node| basis.configuration.block(node)).is_some_and(|block| block.in_check)
         };
         if basis.configuration.sites.iter().any(|site| !site.module.checks.is_empty()) {
-            let (reads, others): (Vec<Node>, Vec<Node>) = (0..operations.len() as Node).partition(is_checking);
+            let (reads, others): (Vec<Vertex>, Vec<Vertex>) = (0..operations.len() as Vertex).partition(is_checking);
             if let Some(done) = self.builder.after_all(others) {
                 reads
                     .iter()

@@ -7,13 +7,12 @@ use petgraph::{
 use rustc_hash::FxHashSet;
 
 use super::{
-    CycleStep, EdgeKind, Graph, Reason,
-    builder::{Builder, Node},
+    builder::{Builder, Vertex},
     creates::{self, Stations},
     destroys::Destroys,
     steps::Steps,
 };
-use crate::{Address, ChangeId, Dialect, Key, Plan, cycle};
+use crate::{Address, ChangeId, CycleStep, Dialect, EdgeKind, Graph, Key, Plan, Reason, cycle};
 
 /// The order before it is checked for loops.
 pub(crate) struct Order {
@@ -22,7 +21,7 @@ pub(crate) struct Order {
 }
 
 /// Whether each node is one of `starts`, or comes before one. With `forwards`, after one.
-fn reach(graph: &Graph, starts: impl Iterator<Item = Node>, forwards: bool) -> Vec<bool> {
+fn reach(graph: &Graph, starts: impl Iterator<Item = Vertex>, forwards: bool) -> Vec<bool> {
     let mut search = Dfs::empty(graph);
     search.stack.extend(starts.map(|node| NodeIndex::new(node as usize)));
     let mut reached = vec![false; graph.node_count()];
@@ -39,7 +38,7 @@ impl Order {
         // The forgets become the first joins.
         steps.all().skip(plan.operations.len()).for_each(|_| _ = builder.join());
         let stations = creates::add(plan, &mut builder);
-        let deletes: Vec<Node> = steps.all().filter(|step| steps.removes(*step)).collect();
+        let deletes: Vec<Vertex> = steps.all().filter(|step| steps.removes(*step)).collect();
         if deletes.is_empty() {
             return Order { builder, stations };
         }
@@ -66,7 +65,7 @@ impl Order {
         let coverage = Some(&plan.basis.coverage).filter(|coverage| coverage.is_partial())?;
         let steps = Steps::new(plan);
         let named = steps.all().filter(|step| coverage.names(&steps.change(*step).address));
-        let mut starts: Vec<Node> = named.collect();
+        let mut starts: Vec<Vertex> = named.collect();
         let configuration = &plan.basis.configuration;
         // Terraform's apply reaches back from a targeted block, and OpenTofu's only from instances with work to do.
         match configuration.dialect {
@@ -93,7 +92,7 @@ impl Order {
             return Ok(self.builder.finish());
         }
         let steps = Steps::new(plan);
-        let step_at = |node: NodeIndex| Some(node.index() as Node).filter(|node| steps.all().contains(node));
+        let step_at = |node: NodeIndex| Some(node.index() as Vertex).filter(|node| steps.all().contains(node));
         let mut path: Vec<CycleStep> = Vec::new();
         for edge in cycle::find(&graph, |node| step_at(node).is_some()) {
             let edge = &graph.raw_edges()[edge.index()];
@@ -113,7 +112,7 @@ impl Order {
 }
 
 /// A targeted data source has nothing to destroy, but what depended on it goes all the same.
-fn dependents_of_targeted_data(steps: &Steps<'_>) -> Vec<Node> {
+fn dependents_of_targeted_data(steps: &Steps<'_>) -> Vec<Vertex> {
     let (basis, remembered) = (&steps.plan.basis, steps.plan.remembered());
     let readings = basis.readings.iter().map(|reading| &reading.object.address);
     let targeted: Vec<&Address> = readings.filter(|address| basis.coverage.names(address)).collect();
@@ -121,7 +120,7 @@ fn dependents_of_targeted_data(steps: &Steps<'_>) -> Vec<Node> {
     let places: FxHashSet<Address> =
         targeted.into_iter().map(|address| Address { key: Key::None, ..address.clone() }).collect();
     let holds = remembered.ancestry.holding(&blocks);
-    let depends = |step: &Node| {
+    let depends = |step: &Vertex| {
         let Some(set) = remembered.of_change(steps.detail(*step)).filter(|set| holds[*set as usize]) else {
             return false;
         };
@@ -138,7 +137,11 @@ fn dependents_of_targeted_data(steps: &Steps<'_>) -> Vec<Node> {
 
 /// A destroy is not ordered before another provider's operation where that would close a loop, as it does when a
 /// provider is configured from a resource. Gives the destroys on such loops, and the pairs that remain of them.
-fn untangle_providers(steps: &Steps<'_>, creates: &Builder, deletes: &[Node]) -> (FxHashSet<Node>, Vec<(Node, Node)>) {
+fn untangle_providers(
+    steps: &Steps<'_>,
+    creates: &Builder,
+    deletes: &[Vertex],
+) -> (FxHashSet<Vertex>, Vec<(Vertex, Vertex)>) {
     if steps.all().all(|step| steps.resource(step).provider == steps.resource(0).provider) {
         return Default::default();
     }
@@ -147,7 +150,7 @@ fn untangle_providers(steps: &Steps<'_>, creates: &Builder, deletes: &[Node]) ->
     let mut trial = creates.clone();
     destroys.add(&mut trial, &FxHashSet::default());
     let looping = cycle::tangled(&trial.graph());
-    let tangled: Vec<Node> = deletes.iter().copied().filter(|delete| looping[*delete as usize]).collect();
+    let tangled: Vec<Vertex> = deletes.iter().copied().filter(|delete| looping[*delete as usize]).collect();
     let left_out = tangled.iter().copied().collect();
     if tangled.is_empty() {
         return Default::default();

@@ -2,23 +2,20 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{
-    EdgeKind, Graph, Reason,
-    builder::{Builder, Node},
-};
+use super::builder::{Builder, Vertex};
 use crate::{
-    Address, Plan, ResourceId,
+    Address, EdgeKind, Graph, Plan, Reason, ResourceId,
     config::{NodeId, links::Strength},
-    planning::Detail,
+    plan::Detail,
     state::ancestry::SetId,
 };
 
 pub(super) const STORED: Reason = Reason { kind: EdgeKind::Stored, span: None };
 
 /// Follows the configuration's references. `members` gives the graph's own nodes for a block.
-fn configured<'a>(plan: &Plan, builder: &mut Builder, members: impl Fn(NodeId) -> &'a [Node]) {
+fn configured<'a>(plan: &Plan, builder: &mut Builder, members: impl Fn(NodeId) -> &'a [Vertex]) {
     let configuration = &plan.basis.configuration;
-    let mut exits: Vec<Option<Node>> = vec![None; configuration.links.node_count()];
+    let mut exits: Vec<Option<Vertex>> = vec![None; configuration.links.node_count()];
     for &node in &configuration.order {
         let links = configuration.dependencies(node, Strength::Orders);
         let mut waits: Vec<_> = links.filter_map(|(other, link)| Some((exits[other.index()]?, link.reason))).collect();
@@ -33,7 +30,7 @@ fn configured<'a>(plan: &Plan, builder: &mut Builder, members: impl Fn(NodeId) -
 
 pub(crate) fn resources(plan: &Plan) -> Graph {
     let mut builder = Builder::new(plan.resources.len());
-    let own: Vec<Option<Node>> = plan.resource_of_node.iter().map(|resource| resource.map(|id| id.0)).collect();
+    let own: Vec<Option<Vertex>> = plan.resource_of_node.iter().map(|resource| resource.map(|id| id.0)).collect();
     configured(plan, &mut builder, |node| own[node.index()].as_slice());
     let mut stale = StoredOnly::new(plan);
     let mut seen = FxHashSet::default();
@@ -49,7 +46,7 @@ pub(crate) fn resources(plan: &Plan) -> Graph {
 
 pub(crate) fn refresh(plan: &Plan) -> Graph {
     let mut builder = Builder::new(plan.changes.len());
-    let mut members: FxHashMap<NodeId, Vec<Node>> = FxHashMap::default();
+    let mut members: FxHashMap<NodeId, Vec<Vertex>> = FxHashMap::default();
     for (id, detail) in (0..).zip(&plan.basis.details) {
         detail.node.into_iter().for_each(|node| members.entry(node).or_default().push(id));
     }

@@ -1,7 +1,7 @@
 //! What takes a place in the order.
 
-use super::{OperationKind, builder::Node};
-use crate::{Action, Change, ChangeId, Dialect, Plan, Resource, planning::Detail};
+use super::builder::Vertex;
+use crate::{Action, Change, ChangeId, Dialect, OperationKind, Plan, Resource, plan::Detail};
 
 /// The operations, and then the forgets. Terraform orders a forget as a destroy, though it calls no provider.
 pub(super) struct Steps<'a> {
@@ -16,34 +16,34 @@ impl<'a> Steps<'a> {
         Steps { plan, forgets: forgets.map(|(id, _)| ChangeId(id)).collect() }
     }
 
-    pub fn all(&self) -> std::ops::Range<Node> {
-        0..(self.plan.operations.len() + self.forgets.len()) as Node
+    pub fn all(&self) -> std::ops::Range<Vertex> {
+        0..(self.plan.operations.len() + self.forgets.len()) as Vertex
     }
 
-    pub fn change_id(&self, step: Node) -> ChangeId {
+    pub fn change_id(&self, step: Vertex) -> ChangeId {
         let operations = &self.plan.operations;
         operations
             .get(step as usize)
             .map_or_else(|| self.forgets[step as usize - operations.len()], |found| found.change)
     }
 
-    pub fn change(&self, step: Node) -> &'a Change {
+    pub fn change(&self, step: Vertex) -> &'a Change {
         &self.plan.changes[self.change_id(step).0 as usize]
     }
 
-    pub fn detail(&self, step: Node) -> &'a Detail {
+    pub fn detail(&self, step: Vertex) -> &'a Detail {
         &self.plan.basis.details[self.change_id(step).0 as usize]
     }
 
-    pub fn resource(&self, step: Node) -> &'a Resource {
+    pub fn resource(&self, step: Vertex) -> &'a Resource {
         &self.plan.resources[self.change(step).resource.0 as usize]
     }
 
-    pub fn removes(&self, step: Node) -> bool {
+    pub fn removes(&self, step: Vertex) -> bool {
         self.plan.operations.get(step as usize).is_none_or(|operation| operation.kind == OperationKind::Delete)
     }
 
-    pub fn name(&self, step: Node) -> String {
+    pub fn name(&self, step: Vertex) -> String {
         let change = self.change(step);
         match change.action {
             Action::Forget => format!("{} (forget)", change.address),

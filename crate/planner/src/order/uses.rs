@@ -5,19 +5,18 @@ use planground_lang::Origins;
 use rustc_hash::FxHashMap;
 
 use super::{
-    EdgeKind, Graph, Reason,
-    builder::{Builder, Node},
+    builder::{Builder, Vertex},
     creates::own_references,
     overview::{STORED, StoredOnly},
 };
 use crate::{
-    Address, Key, ModulePath, Plan, ResourceId,
+    Address, EdgeKind, Graph, Key, ModulePath, Plan, Reason, ResourceId,
     config::{
         NodeId,
         links::{Link, Strength},
         model::{Item, Repetition},
     },
-    walk::{FrameId, GATE},
+    eval::{FrameId, GATE},
 };
 
 /// What of a declaration, in one module instance, a join stands for.
@@ -32,11 +31,11 @@ enum Extent {
 struct Linker<'a> {
     plan: &'a Plan,
     builder: Builder,
-    declarations: FxHashMap<(FrameId, NodeId, Extent), Node>,
-    unions: FxHashMap<usize, Node>,
+    declarations: FxHashMap<(FrameId, NodeId, Extent), Vertex>,
+    unions: FxHashMap<usize, Vertex>,
     /// Joins that have no edges yet. Working through these lists takes the place of recursion.
-    open_declarations: Vec<(FrameId, NodeId, Extent, Node)>,
-    open_unions: Vec<(&'a [Origins], Node)>,
+    open_declarations: Vec<(FrameId, NodeId, Extent, Vertex)>,
+    open_unions: Vec<(&'a [Origins], Vertex)>,
 }
 
 pub(crate) fn build(plan: &Plan) -> Graph {
@@ -76,7 +75,7 @@ pub(crate) fn build(plan: &Plan) -> Graph {
 }
 
 impl<'a> Linker<'a> {
-    fn link_origins(&mut self, origins: &'a Origins, later: Node, reason: Reason) {
+    fn link_origins(&mut self, origins: &'a Origins, later: Vertex, reason: Reason) {
         let basis = &self.plan.basis;
         let earlier = match origins {
             Origins::None => None,
@@ -94,7 +93,7 @@ impl<'a> Linker<'a> {
         earlier.into_iter().for_each(|earlier| self.builder.edge(earlier, later, reason));
     }
 
-    fn declaration(&mut self, frame: FrameId, node: NodeId, extent: Extent) -> Node {
+    fn declaration(&mut self, frame: FrameId, node: NodeId, extent: Extent) -> Vertex {
         *self.declarations.entry((frame, node, extent)).or_insert_with(|| {
             let join = self.builder.join();
             self.open_declarations.push((frame, node, extent, join));
@@ -103,7 +102,7 @@ impl<'a> Linker<'a> {
     }
 
     /// The changes of a resource in one module instance, or those with one key.
-    fn instances(&self, frame: FrameId, node: NodeId, key: &Key) -> std::ops::Range<Node> {
+    fn instances(&self, frame: FrameId, node: NodeId, key: &Key) -> std::ops::Range<Vertex> {
         let Plan { changes, basis, .. } = self.plan;
         let Some(block) = basis.configuration.block(node) else { return 0..0 };
         let first =
@@ -114,10 +113,10 @@ impl<'a> Linker<'a> {
                 && address.resource == first.resource
                 && (*key == Key::None || address.key == *key)
         };
-        start as Node..(start + changes[start..].partition_point(|change| is_member(&change.address))) as Node
+        start as Vertex..(start + changes[start..].partition_point(|change| is_member(&change.address))) as Vertex
     }
 
-    fn fill(&mut self, frame: FrameId, node: NodeId, extent: Extent, join: Node) {
+    fn fill(&mut self, frame: FrameId, node: NodeId, extent: Extent, join: Vertex) {
         let basis = &self.plan.basis;
         let configuration = &*basis.configuration;
         if extent == Extent::Whole {
@@ -166,7 +165,7 @@ impl<'a> Linker<'a> {
         }
     }
 
-    fn link_whole(&mut self, from: FrameId, node: NodeId, link: &Link, later: Node) {
+    fn link_whole(&mut self, from: FrameId, node: NodeId, link: &Link, later: Vertex) {
         let basis = &self.plan.basis;
         let (site, _) = basis.configuration.links[node];
         let frames = match (basis.layout.enclosing(from, site), basis.configuration.sites[site as usize].parent) {
@@ -202,7 +201,7 @@ fn add_stored(plan: &Plan, builder: &mut Builder) {
     let mut stale = StoredOnly::new(plan);
     let mut by_resource = vec![Vec::new(); plan.resources.len()];
     (0..).zip(&plan.changes).for_each(|(id, change)| by_resource[change.resource.0 as usize].push(id));
-    let mut groups: FxHashMap<(ResourceId, ModulePath), Option<Node>> = FxHashMap::default();
+    let mut groups: FxHashMap<(ResourceId, ModulePath), Option<Vertex>> = FxHashMap::default();
     let mut joins = FxHashMap::default();
     for (id, (change, detail)) in (0..).zip(plan.changes.iter().zip(&plan.basis.details)) {
         let Some(key) = stale.key(detail, detail.frame.and(detail.node)) else { continue };
@@ -214,8 +213,8 @@ fn add_stored(plan: &Plan, builder: &mut Builder) {
                     module.steps().iter().zip(theirs).take_while(|(own, other)| own.name == other.name).count();
                 let prefix: ModulePath = module.steps()[..shared].iter().cloned().collect();
                 *groups.entry((resource, prefix)).or_insert_with(|| {
-                    let all: &[Node] = &by_resource[resource.0 as usize];
-                    let side = |other: &Node| {
+                    let all: &[Vertex] = &by_resource[resource.0 as usize];
+                    let side = |other: &Vertex| {
                         plan.changes[*other as usize].address.module.steps()[..shared].cmp(&module.steps()[..shared])
                     };
                     let within = all.partition_point(|other| side(other).is_lt())
@@ -224,7 +223,7 @@ fn add_stored(plan: &Plan, builder: &mut Builder) {
                 })
             };
             let others = stale.resources(key).iter().filter(|other| **other != change.resource);
-            let parts: Vec<Node> = others.filter_map(|other| group(*other)).collect();
+            let parts: Vec<Vertex> = others.filter_map(|other| group(*other)).collect();
             builder.after_all(parts)
         });
         join.into_iter().for_each(|join| builder.edge(join, id, STORED));

@@ -9,19 +9,27 @@ use rustc_hash::FxHashMap;
 
 use crate::{
     Action, Address, Change, ChangeId, Doom, Key, Mode, Outcome, Plan,
+    actions::{
+        data::{make, read_seed},
+        resources::open_ephemeral,
+    },
     builtin::Generated,
     config::{
         NodeId,
         links::Strength,
         model::{Item, ResourceBlock},
     },
-    object::{Shaper, ignore::ignoring_changes},
-    planning::{
-        data::{make, read_seed},
-        resources::open_ephemeral,
-    },
-    walk::{Checking, Memos, Phase, Place, Uses, Walker},
+    diff::ignore::ignoring_changes,
+    eval::{Checking, Memos, Phase, Place, Uses, Walker},
+    object::Shaper,
 };
+
+impl Plan {
+    /// Final values and failing conditions. Worked out on first use.
+    pub fn outcome(&self) -> &Outcome {
+        self.outcome.get_or_init(|| work_out(self))
+    }
+}
 
 struct Applier<'a> {
     plan: &'a Plan,
@@ -37,7 +45,7 @@ fn seed_of(plan: &Plan, address: &Address) -> u64 {
     derive(plan.basis.state.serial, address)
 }
 
-pub(crate) fn outcome(plan: &Plan) -> Outcome {
+fn work_out(plan: &Plan) -> Outcome {
     let basis = &plan.basis;
     let configuration = &*basis.configuration;
     let values = plan.changes.iter().map(|change| change.after.clone()).collect();

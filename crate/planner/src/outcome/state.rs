@@ -32,7 +32,7 @@ impl Plan {
             ending,
             dooms: self.outcome().dooms.iter().map(|(operation, doom, _)| (*operation, *doom)).collect(),
         };
-        let refreshed = |(existing, dependencies): (&crate::planning::Existing, _)| {
+        let refreshed = |(existing, dependencies): (&crate::state::existing::Existing, _)| {
             Some(Object { dependencies, ..existing.object.clone() })
         };
         let mut old: Vec<Option<Object>> =

@@ -2,14 +2,18 @@
 
 use std::rc::Rc;
 
+use planground_lang::Value;
 use rustc_hash::FxHashMap;
 
 use crate::{
     ChangeId, Configuration, Providers, State, Surroundings,
     config::{NodeId, model::Item},
-    planning::{Dependencies, Detail, Existing, targeting::Coverage},
-    state::ancestry::{Ancestry, SetId},
-    walk::{Layout, RootValue},
+    eval::{FrameId, Layout, RootValue, Uses},
+    state::{
+        ancestry::{Ancestry, SetId},
+        existing::{Dependencies, Existing},
+    },
+    targeting::Coverage,
 };
 
 pub(crate) struct Basis {
@@ -28,6 +32,23 @@ pub(crate) struct Basis {
     pub details: Vec<Detail>,
     /// The change of each origin.
     pub planning_order: Vec<Option<ChangeId>>,
+}
+
+/// What the later stages need of a change, beyond what a plan shows.
+#[derive(Default)]
+pub(crate) struct Detail {
+    pub node: Option<NodeId>,
+    /// Set if the configuration declares the instance.
+    pub frame: Option<FrameId>,
+    /// An index into the existing objects.
+    pub existing: Option<u32>,
+    /// As planned, with ignored changes undone.
+    pub arguments: Option<Value>,
+    /// As configured, where `ignore_changes` may have made those differ.
+    pub before_ignoring: Option<Box<Value>>,
+    pub uses: Uses,
+    /// A data source repeats what a real state says.
+    pub answer_is_real: bool,
 }
 
 /// Stored and configured dependencies together.

@@ -1,25 +1,18 @@
-//! A finished plan.
+//! What a finished plan holds. The modules that make a plan, order it and apply it all build on these types.
 
 mod basis;
 mod change;
+mod operation;
 
 use std::cell::OnceCell;
 
 use planground_lang::{Diagnostic, Value};
 
-pub(crate) use basis::{Basis, Remembered};
+pub(crate) use basis::{Basis, Detail, Remembered};
 pub use change::{Action, ActionReason, Cause, Change, ChangeId, ModuleCall, OutputChange, Resource, ResourceId};
+pub use operation::{Operation, OperationId, OperationKind};
 
-use crate::{Address, Configuration, CycleStep, Graph, Operation, OperationId, Proposal, graph};
-
-/// Why there is no plan.
-#[derive(Clone, Debug, Default)]
-pub struct Refusal {
-    /// At least one error, and any warnings.
-    pub diagnostics: Vec<Diagnostic>,
-    /// The loop, if one of the errors is a cycle.
-    pub cycle: Vec<CycleStep>,
-}
+use crate::{Address, Configuration, Graph, Proposal};
 
 pub struct Plan {
     pub resources: Vec<Resource>,
@@ -36,7 +29,7 @@ pub struct Plan {
     pub(crate) basis: Basis,
     pub(crate) resource_of_node: Vec<Option<ResourceId>>,
     remembered: OnceCell<Remembered>,
-    uses: OnceCell<Graph>,
+    pub(crate) uses: OnceCell<Graph>,
     pub(crate) outcome: OnceCell<Outcome>,
 }
 
@@ -138,27 +131,6 @@ impl Plan {
     /// The change that a number in a value's origins or causes stands for.
     pub fn origin(&self, number: u32) -> Option<ChangeId> {
         *self.basis.planning_order.get(number as usize)?
-    }
-
-    /// Which instance uses which, over `changes`: narrowed by where values came from, and whole within a module
-    /// instance otherwise. It is acyclic without its [`crate::EdgeKind::Stored`] edges. Built on first use.
-    pub fn uses(&self) -> &Graph {
-        self.uses.get_or_init(|| graph::uses::build(self))
-    }
-
-    /// Which block depends on which, over `resources`. It is acyclic without its [`crate::EdgeKind::Stored`] edges.
-    pub fn resource_graph(&self) -> Graph {
-        graph::overview::resources(self)
-    }
-
-    /// Terraform's order of reading every existing object, over `changes`.
-    pub fn refresh_graph(&self) -> Graph {
-        graph::overview::refresh(self)
-    }
-
-    /// Final values and failing conditions. Worked out on first use.
-    pub fn outcome(&self) -> &Outcome {
-        self.outcome.get_or_init(|| crate::apply::outcome(self))
     }
 
     pub(crate) fn remembered(&self) -> &Remembered {

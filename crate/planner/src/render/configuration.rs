@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use planground_lang::{Block, Evaluator, Settings, json::quote};
 use rustc_hash::FxHashMap;
 
-use super::document::{Document, joined};
 use super::expressions::Expressions;
 use super::json_values::hidden_if;
 use crate::{
@@ -16,6 +15,7 @@ use crate::{
         providers::source_of,
         tree::Site,
     },
+    json_document::{Document, joined},
 };
 
 pub(super) fn configuration_json(configuration: &Configuration, secrets: &KnownSecrets) -> String {

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use planground_lang::{Evaluator, Expression, Reference, Step, json::quote};
 
-use super::document::{Document, joined};
 use super::json_values::hidden_if;
-use crate::KnownSecrets;
 use crate::config::{expr::resource_steps, model::Template};
+use crate::{
+    KnownSecrets,
+    json_document::{Document, joined},
+};
 
 pub(super) struct Expressions<'a> {
     pub evaluator: Evaluator,

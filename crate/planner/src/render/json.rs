@@ -3,9 +3,11 @@
 use planground_lang::{Value, json::quote};
 
 use super::configuration::configuration_json;
-use super::document::{Document, joined};
 use super::hidden::Hidden;
-use crate::{Action, Address, Change, KnownSecrets, Mode, Plan};
+use crate::{
+    Action, Address, Change, KnownSecrets, Mode, Plan,
+    json_document::{Document, joined},
+};
 
 impl Action {
     /// As the JSON plan format lists it.

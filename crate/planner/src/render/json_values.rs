@@ -4,10 +4,14 @@ use std::collections::BTreeMap;
 
 use planground_lang::Value;
 
-use super::document::{Document, joined};
 use super::hidden::Hidden;
 use super::json::{instance, known_parts, mask};
-use crate::{Action, Address, KnownSecrets, Mode, ModulePath, Plan, config::model::Variable, planning::Existing};
+use crate::{
+    Action, Address, KnownSecrets, Mode, ModulePath, Plan,
+    config::model::Variable,
+    json_document::{Document, joined},
+    state::existing::Existing,
+};
 
 /// Stands in for a secret. It is not null, so that a policy can still tell that the value is set.
 const HIDDEN: &str = "(sensitive value)";

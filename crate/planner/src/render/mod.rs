@@ -2,7 +2,6 @@
 
 mod causes;
 mod configuration;
-pub(crate) mod document;
 mod expressions;
 mod hidden;
 mod json;

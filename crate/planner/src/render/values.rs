@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::{Value, is_identifier, quote};
 
-use crate::object::diff::is_equivalent;
+use crate::diff::is_equivalent;
 
 /// Longer lists are cut, so that n instances that each hold n ids print in linear space.
 const SHOWN_ELEMENTS: usize = 40;

@@ -1,6 +1,7 @@
 //! What exists.
 
 pub(crate) mod ancestry;
+pub(crate) mod existing;
 pub(crate) mod marks;
 mod read;
 mod write;

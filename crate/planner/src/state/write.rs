@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Key, TERRAFORM_VERSION,
     builtin::Builtin,
-    render::document::{Document, joined},
+    json_document::{Document, joined},
 };
 
 /// With more stored dependencies than this in all, objects refer to shared sets instead of listing them.

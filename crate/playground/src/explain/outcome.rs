@@ -1,7 +1,7 @@
 //! A whole lane: how it ended, where its time went and what bounds it, or why it was refused.
 
 use planground_scenario::{self as scenario, Refused};
-use planground_sim::{Bound, Cause, CriticalLink, Millis, OperationId, Outcome};
+use planground_sim::{Bound, Cause, CriticalLink, Millis, OperationId, OperationResult};
 
 use super::scene::{Played, Scene};
 use super::sentence::{code, count, duration, list, moment, percent, say};
@@ -82,7 +82,7 @@ impl Played<'_> {
             ),
         }];
         let trace = self.run.trace();
-        let failed = (0..).zip(&trace.outcome).filter(|(_, outcome)| matches!(outcome, Outcome::Failed(_)));
+        let failed = (0..).zip(&trace.outcome).filter(|(_, outcome)| matches!(outcome, OperationResult::Failed(_)));
         let first = failed.map(|(id, _): (OperationId, _)| id).min_by_key(|id| trace.ended[*id as usize]);
         match first {
             Some(id) => sentences.extend(self.now(id, self.operation(id), summary.duration_ms)),

@@ -1,7 +1,7 @@
 //! What an operation is doing or waiting for.
 
 use planground_planner::ChangeId;
-use planground_sim::{Action, Cause, Millis, NEVER, OperationId, Outcome, Segment, StepId};
+use planground_sim::{Action, Cause, Millis, NEVER, OperationId, OperationResult, Segment, StepId};
 
 use super::scene::Played;
 use super::sentence::{code, count, duration, list, moment, say};
@@ -24,7 +24,7 @@ impl Played<'_> {
             sentences
                 .push(say!("It {}.", self.doing(id, Cause::Skipped { failed: blame.failed, halted: blame.halted })));
         } else if ended != NEVER {
-            let verb = if trace.outcome[id as usize] == Outcome::Completed { "ends" } else { "fails" };
+            let verb = if trace.outcome[id as usize] == OperationResult::Completed { "ends" } else { "fails" };
             sentences.push(say!("It started at {} and {} at {}.", moment(started), verb, moment(ended)));
         }
         sentences

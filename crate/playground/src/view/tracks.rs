@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use planground_sim::{self as sim, EventKind, Millis, NEVER, Outcome, Run};
+use planground_sim::{self as sim, EventKind, Millis, NEVER, OperationResult, Run};
 
 use crate::wire::{Action, Column, Health, LaneCells, NONE, Operations, State, Tracks};
 
@@ -54,10 +54,10 @@ pub fn operations(run: &Run, cell_of_instance: &[u32]) -> Operations {
     for (id, outcome) in trace.outcome.iter().enumerate() {
         let (ended, healthy) = (trace.ended[id], trace.healthy[id]);
         let ending = match outcome {
-            Outcome::Completed if healthy == NEVER => (ended, State::Done),
-            Outcome::Completed => (healthy, State::Done),
-            Outcome::Failed(_) => (ended, State::Failed),
-            Outcome::Skipped => (run.skipped_at(id as u32), State::Skipped),
+            OperationResult::Completed if healthy == NEVER => (ended, State::Done),
+            OperationResult::Completed => (healthy, State::Done),
+            OperationResult::Failed(_) => (ended, State::Failed),
+            OperationResult::Skipped => (run.skipped_at(id as u32), State::Skipped),
         };
         stages.clear();
         stages.extend([(0, State::Waiting), (trace.ready[id], State::Ready), (trace.started[id], State::Locked)]);

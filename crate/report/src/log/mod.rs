@@ -6,7 +6,7 @@ mod text;
 use planground_lang::Value;
 use planground_planner::{Change, ChangeId};
 use planground_scenario::Ran;
-use planground_sim::{Action, EventKind, Millis, NEVER, OperationId, Outcome, Place, StepId};
+use planground_sim::{Action, EventKind, Millis, NEVER, OperationId, OperationResult, Place, StepId};
 
 pub use json::apply_events;
 pub use text::{LogLine, apply_log};
@@ -62,7 +62,9 @@ fn happenings(ran: &Ran) -> Vec<(Millis, Happening)> {
     for event in &trace.events {
         let happening = match event.kind {
             EventKind::Started(operation) => Happening::Started(operation),
-            EventKind::Ended(it) if trace.outcome[it as usize] == Outcome::Completed => Happening::Completed(it),
+            EventKind::Ended(it) if trace.outcome[it as usize] == OperationResult::Completed => {
+                Happening::Completed(it)
+            }
             EventKind::Ended(operation) => Happening::Failed(operation),
             EventKind::Throttled(it) => Happening::Aside(Aside::Throttled { operation: it, attempt: next_attempt(it) }),
             EventKind::Conflicted(it) => Happening::Aside(Aside::Conflict { operation: it, attempt: next_attempt(it) }),
@@ -180,7 +182,7 @@ struct Counts {
 }
 
 impl Counts {
-    fn of(ran: &Ran, counted: impl Fn(Outcome) -> bool) -> Counts {
+    fn of(ran: &Ran, counted: impl Fn(OperationResult) -> bool) -> Counts {
         let operations = &ran.prepared.simulation.graph().work().operations;
         let count = |action| {
             let all = operations.iter().zip(&ran.run.trace().outcome);
@@ -191,7 +193,7 @@ impl Counts {
     }
 
     fn completed(ran: &Ran) -> Counts {
-        Counts::of(ran, |outcome| outcome == Outcome::Completed)
+        Counts::of(ran, |outcome| outcome == OperationResult::Completed)
     }
 
     fn as_planned(self) -> String {

@@ -61,7 +61,7 @@ impl Prepared {
     }
 
     /// The simulator's figures for a run of this variant, with their names.
-    pub fn summary(&self, figures: &sim::Summary) -> Summary {
+    pub fn summary(&self, figures: &sim::Figures) -> Summary {
         let succeeded = figures.succeeded() && self.planned.plan.outcome().errors.is_empty();
         Summary::new(&self.name, if succeeded { Status::Succeeded } else { Status::Failed }, &self.services, figures)
     }

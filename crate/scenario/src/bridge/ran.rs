@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planground_planner::{self as planner, Ending, Plan, State};
-use planground_sim::{self as sim, Failure, Outcome, Reason, Run};
+use planground_sim::{self as sim, Failure, OperationResult, Reason, Run};
 
 use crate::Prepared;
 
@@ -20,11 +20,13 @@ impl Ran {
     pub fn state_after(&self) -> State {
         let trace = self.run.trace();
         self.prepared.planned.plan.state_after(&|operation| match trace.outcome[operation.0 as usize] {
-            Outcome::Completed => Ending::Completed,
-            Outcome::Skipped => Ending::Skipped,
+            OperationResult::Completed => Ending::Completed,
+            OperationResult::Skipped => Ending::Skipped,
             // An operation that ran out of time before the cloud accepted it has left nothing.
-            Outcome::Failed(Failure::Timeout) if trace.accepted[operation.0 as usize] != sim::NEVER => Ending::TimedOut,
-            Outcome::Failed(_) => Ending::Failed,
+            OperationResult::Failed(Failure::Timeout) if trace.accepted[operation.0 as usize] != sim::NEVER => {
+                Ending::TimedOut
+            }
+            OperationResult::Failed(_) => Ending::Failed,
         })
     }
 }

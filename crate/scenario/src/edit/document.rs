@@ -13,7 +13,7 @@ use super::{BlockName, Edited};
 const BLOCK_ORDER: [&str; 7] = ["before", "change", "simulate", "service", "limit", "rolling", "variant"];
 
 /// Why an edit was not made, in words for the user.
-pub type Refused = String;
+pub type EditError = String;
 
 pub struct Document<'a> {
     changed: ChangedText<'a>,
@@ -36,7 +36,7 @@ pub fn parse(text: &str) -> Result<Body, (u32, String)> {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(text: &'a str) -> Result<Self, Refused> {
+    pub fn new(text: &'a str) -> Result<Self, EditError> {
         let body = parse(text).map_err(|(line, summary)| {
             format!("Line {line} of scenario.hcl has an error ({summary}). Fix it, and the controls work again.")
         })?;
@@ -82,7 +82,7 @@ impl<'a> Document<'a> {
     }
 
     /// Replaces a range, and refuses a result that does not parse.
-    pub fn splice(&mut self, range: Range<usize>, insert: &str) -> Result<(), Refused> {
+    pub fn splice(&mut self, range: Range<usize>, insert: &str) -> Result<(), EditError> {
         self.changed.splice(range, insert);
         self.body = parse(self.text()).map_err(|(line, summary)| {
             format!("That would leave an error on line {line} of scenario.hcl ({summary}), so nothing was changed.")
@@ -91,7 +91,7 @@ impl<'a> Document<'a> {
     }
 
     /// Sets an attribute to an expression, creating the blocks on its path.
-    pub fn set(&mut self, path: &[BlockName], name: &str, value: &str) -> Result<(), Refused> {
+    pub fn set(&mut self, path: &[BlockName], name: &str, value: &str) -> Result<(), EditError> {
         if let Some(attribute) = self.attribute(path, name) {
             return self.splice(self.value_range(attribute), value);
         }
@@ -112,7 +112,7 @@ impl<'a> Document<'a> {
     }
 
     /// Creates the blocks of a path that are not there yet.
-    pub fn create_block(&mut self, path: &[BlockName]) -> Result<(), Refused> {
+    pub fn create_block(&mut self, path: &[BlockName]) -> Result<(), EditError> {
         for depth in 0..path.len() {
             if self.block(&path[..=depth]).is_none() {
                 self.add_block(&path[..depth], &path[depth], "{}")?;
@@ -122,7 +122,7 @@ impl<'a> Document<'a> {
     }
 
     /// Adds a block to an existing body. `braces` is its text from the opening brace on.
-    pub fn add_block(&mut self, outer: &[BlockName], name: &BlockName, braces: &str) -> Result<(), Refused> {
+    pub fn add_block(&mut self, outer: &[BlockName], name: &BlockName, braces: &str) -> Result<(), EditError> {
         self.unfold(outer)?;
         let (text, newline, indent) = (self.text(), self.newline, self.inner_indentation(outer));
         let label = name.label.as_deref().map(|label| quote(label) + " ").unwrap_or_default();
@@ -144,7 +144,7 @@ impl<'a> Document<'a> {
     }
 
     /// Removes an attribute or a block of the body at `path`, with the comments on its own lines.
-    pub fn remove(&mut self, path: &[BlockName], item: Span) -> Result<(), Refused> {
+    pub fn remove(&mut self, path: &[BlockName], item: Span) -> Result<(), EditError> {
         self.splice(removal(self.text(), item.range()), "")?;
         match self.block(path).map(|block| self.inside(block)) {
             Some(inside) if self.text()[inside.clone()].trim().is_empty() => self.splice(inside, ""),
@@ -158,7 +158,7 @@ impl<'a> Document<'a> {
     }
 
     /// Gives each brace of a one-line block a line of its own, since such a block holds one attribute at most.
-    fn unfold(&mut self, path: &[BlockName]) -> Result<(), Refused> {
+    fn unfold(&mut self, path: &[BlockName]) -> Result<(), EditError> {
         let Some(block) = self.block(path) else { return Ok(()) };
         let (text, inside) = (self.text(), self.inside(block));
         if next_line(text, inside.start).is_some() && starts_line(text, inside.end) {
@@ -190,7 +190,7 @@ impl<'a> Document<'a> {
     }
 
     /// Inserts whole lines, after ending the line before them if the text had left it open.
-    fn insert_lines(&mut self, at: usize, lines: &str) -> Result<(), Refused> {
+    fn insert_lines(&mut self, at: usize, lines: &str) -> Result<(), EditError> {
         let ending = if line_start(self.text(), at) == at { "" } else { self.newline };
         self.splice(at..at, &format!("{ending}{lines}"))
     }

@@ -17,13 +17,13 @@ pub use in_force::{InForce, Inherited};
 pub use overrides::with_overrides;
 pub use request::{BlockName, Edit, SettingValue, Side};
 
-use document::{Document, Refused};
+use document::{Document, EditError};
 
 /// The variant that a scenario has while it names none.
 const IMPLICIT_VARIANT: &str = "default";
 
 /// Makes all the edits in turn, or none. `in_force` has the values that a new block inherits.
-pub fn apply(text: &str, edits: &[Edit], in_force: Option<InForce<'_>>) -> Result<Edited, Refused> {
+pub fn apply(text: &str, edits: &[Edit], in_force: Option<InForce<'_>>) -> Result<Edited, EditError> {
     let mut document = Document::new(text)?;
     for edit in edits {
         match edit {
@@ -63,7 +63,7 @@ fn variant(name: &str) -> BlockName {
     BlockName::new("variant", Some(name))
 }
 
-fn not_written(block: &BlockName) -> Refused {
+fn not_written(block: &BlockName) -> EditError {
     let title = format!("{} {}", block.name, block.label.as_deref().map(quote).unwrap_or_default());
     let hint = match block.name.as_str() {
         "limit" | "rolling" => " If it is in the configuration, remove it there, or set stock = true in the variant.",
@@ -72,13 +72,13 @@ fn not_written(block: &BlockName) -> Refused {
     format!("There is no {} block in scenario.hcl.{hint}", title.trim_end())
 }
 
-fn remove_block(document: &mut Document, path: &[BlockName]) -> Result<(), Refused> {
+fn remove_block(document: &mut Document, path: &[BlockName]) -> Result<(), EditError> {
     let (name, outer) = path.split_last().ok_or("No block was named.")?;
     document.remove(outer, document.block(path).ok_or_else(|| not_written(name))?.span)
 }
 
 /// Switches the `before` block off or on, so that its settings are still there when it is switched on again.
-fn set_exists(document: &mut Document, exists: bool, in_force: Option<InForce<'_>>) -> Result<(), Refused> {
+fn set_exists(document: &mut Document, exists: bool, in_force: Option<InForce<'_>>) -> Result<(), EditError> {
     let path = [BlockName::new("before", None)];
     if !exists {
         // A local state is found only while there is no block, so the new block has to name it.
@@ -95,12 +95,12 @@ fn set_exists(document: &mut Document, exists: bool, in_force: Option<InForce<'_
     }
 }
 
-fn write_implicit_variant(document: &mut Document) -> Result<(), Refused> {
+fn write_implicit_variant(document: &mut Document) -> Result<(), EditError> {
     let has_variant = document.body(&[]).is_some_and(|body| body.blocks.iter().any(|block| &*block.kind == "variant"));
     if has_variant { Ok(()) } else { document.create_block(&[variant(IMPLICIT_VARIANT)]) }
 }
 
-fn check_name_is_free(document: &Document, name: &str) -> Result<(), Refused> {
+fn check_name_is_free(document: &Document, name: &str) -> Result<(), EditError> {
     if name.trim().is_empty() {
         return Err("A variant needs a name.".to_owned());
     }
@@ -108,7 +108,7 @@ fn check_name_is_free(document: &Document, name: &str) -> Result<(), Refused> {
     taken.map_or(Ok(()), |_| Err(format!("There is already a variant {}. Choose another name.", quote(name))))
 }
 
-fn add_variant(document: &mut Document, name: &str, copy: Option<&str>) -> Result<(), Refused> {
+fn add_variant(document: &mut Document, name: &str, copy: Option<&str>) -> Result<(), EditError> {
     write_implicit_variant(document)?;
     check_name_is_free(document, name)?;
     let inside = match copy.map(variant) {
@@ -121,7 +121,7 @@ fn add_variant(document: &mut Document, name: &str, copy: Option<&str>) -> Resul
     document.add_block(&[], &variant(name), &format!("{{{inside}}}"))
 }
 
-fn rename_variant(document: &mut Document, name: &str, to: &str) -> Result<(), Refused> {
+fn rename_variant(document: &mut Document, name: &str, to: &str) -> Result<(), EditError> {
     if name == to {
         return Ok(());
     }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, Value, quote};
 use planground_planner::{Configuration, Input, automatic_variable_files};
 
-use super::document::{Document, Refused};
+use super::document::{Document, EditError};
 use super::{BlockName, remove_block, variables, write_implicit_variant};
 use crate::file::ROOT;
 use crate::{Block, Given, Origin, Overrides, Scenario, Variant};
@@ -53,7 +53,8 @@ pub fn with_overrides(
         write_blocks(&mut document, scenario, "change", &change)?;
         Ok(document.finish().text)
     };
-    write().map_err(|reason: Refused| vec![Diagnostic::error("The flags cannot be written into scenario.hcl", reason)])
+    write()
+        .map_err(|reason: EditError| vec![Diagnostic::error("The flags cannot be written into scenario.hcl", reason)])
 }
 
 struct EditFinder<'a> {
@@ -166,7 +167,7 @@ impl EditFinder<'_> {
 }
 
 /// Writes the flags that are settings of the file or of each variant, and clears the way for `--state`.
-fn write_flags(document: &mut Document, scenario: &Scenario, overrides: &Overrides) -> Result<(), Refused> {
+fn write_flags(document: &mut Document, scenario: &Scenario, overrides: &Overrides) -> Result<(), EditError> {
     if let Some(seed) = overrides.seed {
         document.set(&[], "seed", &seed.to_string())?;
     }
@@ -195,7 +196,12 @@ fn own_block(variant: &Variant, kind: &str) -> [BlockName; 2] {
 
 /// Makes each variant's edits to its `before` or `change`: once at the top level if that reaches all of them alike, and
 /// otherwise in each variant's own block.
-fn write_blocks(document: &mut Document, scenario: &Scenario, kind: &str, edits: &[BlockEdits]) -> Result<(), Refused> {
+fn write_blocks(
+    document: &mut Document,
+    scenario: &Scenario,
+    kind: &str,
+    edits: &[BlockEdits],
+) -> Result<(), EditError> {
     let shared = [BlockName::new(kind, None)];
     let hides_shared = |variant: &Variant, edits: &BlockEdits| {
         let Some(own) = document.body(&own_block(variant, kind)) else { return false };
@@ -231,7 +237,7 @@ fn variables_text(document: &Document, path: &[BlockName]) -> Option<String> {
     Some(document.text()[document.value_range(document.attribute(path, "variables")?)].to_owned())
 }
 
-fn write_block(document: &mut Document, path: &[BlockName], edits: &BlockEdits) -> Result<(), Refused> {
+fn write_block(document: &mut Document, path: &[BlockName], edits: &BlockEdits) -> Result<(), EditError> {
     for (name, expression) in &edits.settings {
         document.set(path, name, expression)?;
     }

@@ -6,7 +6,7 @@ use planground_lang::{Value, quote};
 use planground_sim::{Latency, Millis};
 
 use super::InForce;
-use super::document::{Document, Refused, parse};
+use super::document::{Document, EditError, parse};
 use super::{BlockName, SettingValue};
 use crate::file::{BlockSpec, Kind, Label, RATE_LIMIT, ROOT};
 use crate::{Block, Given, Origin, Selector, format_duration};
@@ -17,7 +17,7 @@ pub fn set(
     name: &str,
     value: &SettingValue,
     in_force: Option<InForce<'_>>,
-) -> Result<(), Refused> {
+) -> Result<(), EditError> {
     let (path, name) = with_nested(path, name);
     let spec = spec_of(&path)?;
     let mut text = expression(value)?;
@@ -56,7 +56,7 @@ pub fn set(
 }
 
 /// A rollout that loses its last place of one kind gets one of the other.
-fn keep_a_place(document: &mut Document, path: &[BlockName], changed: &str, other: &str) -> Result<(), Refused> {
+fn keep_a_place(document: &mut Document, path: &[BlockName], changed: &str, other: &str) -> Result<(), EditError> {
     let is_zero = |name| {
         let written = document.attribute(path, name).map(|attribute| &document.text()[document.value_range(attribute)]);
         matches!(written, None | Some("0" | "\"0%\""))
@@ -65,7 +65,7 @@ fn keep_a_place(document: &mut Document, path: &[BlockName], changed: &str, othe
 }
 
 /// A rate limit takes either `per_second`, or `window` with `burst`.
-fn keep_one_rate(document: &mut Document, path: &[BlockName], changed: &str) -> Result<(), Refused> {
+fn keep_one_rate(document: &mut Document, path: &[BlockName], changed: &str) -> Result<(), EditError> {
     let rival = if changed == "window" { "per_second" } else { "window" };
     if let ("window" | "per_second", Some(rival)) = (changed, document.attribute(path, rival)) {
         document.remove(path, rival.span)?;
@@ -77,7 +77,7 @@ fn keep_one_rate(document: &mut Document, path: &[BlockName], changed: &str) -> 
     }
 }
 
-pub fn unset(document: &mut Document, path: &[BlockName], name: &str) -> Result<(), Refused> {
+pub fn unset(document: &mut Document, path: &[BlockName], name: &str) -> Result<(), EditError> {
     let (path, name) = with_nested(path, name);
     let spec = spec_of(&path)?;
     let nested = [&path[..], &[BlockName::new(name, None)]].concat();
@@ -103,7 +103,7 @@ fn with_nested<'a>(path: &[BlockName], name: &'a str) -> (Vec<BlockName>, &'a st
     }
 }
 
-fn spec_of(path: &[BlockName]) -> Result<&'static BlockSpec, Refused> {
+fn spec_of(path: &[BlockName]) -> Result<&'static BlockSpec, EditError> {
     path.iter().try_fold(&ROOT, |outer, BlockName { name, label }| {
         let spec = outer.block(name).ok_or_else(|| format!("A scenario has no {name} block there."))?;
         match (spec.label, label) {
@@ -117,7 +117,7 @@ fn spec_of(path: &[BlockName]) -> Result<&'static BlockSpec, Refused> {
 }
 
 /// A value as HCL.
-pub fn expression(value: &SettingValue) -> Result<String, Refused> {
+pub fn expression(value: &SettingValue) -> Result<String, EditError> {
     match value {
         SettingValue::Number(number) | SettingValue::DurationMs(number) if !number.is_finite() => {
             Err("That is not a number.".to_owned())
@@ -143,14 +143,14 @@ pub fn expression(value: &SettingValue) -> Result<String, Refused> {
     }
 }
 
-fn given(spec: &'static BlockSpec, name: &str, value: &Value) -> Result<Option<Given>, Refused> {
+fn given(spec: &'static BlockSpec, name: &str, value: &Value) -> Result<Option<Given>, EditError> {
     let mut block = Block::new(spec, Origin::Override);
     block.set(name, value).map_err(|error| error.advice())?;
     Ok(block.value(name))
 }
 
 /// Refuses a name or a plain value that the scenario would. Anything computed is judged when it runs.
-fn check(spec: &'static BlockSpec, name: &str, text: &str) -> Result<(), Refused> {
+fn check(spec: &'static BlockSpec, name: &str, text: &str) -> Result<(), EditError> {
     let body = parse(&format!("x = {text}\n")).unwrap_or_default();
     match body.attributes.first().and_then(|only| only.value.as_literal()).filter(|value| !value.is_null()) {
         Some(value) => given(spec, name, value).map(drop),

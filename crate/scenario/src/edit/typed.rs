@@ -6,13 +6,13 @@ use std::ops::Range;
 use planground_lang::{Expression, Type, quote};
 use planground_planner::RootVariable;
 
-use super::document::{Refused, parse};
+use super::document::{EditError, parse};
 
 /// The parser reads whole files, so typed text is parsed as the value of this attribute.
 const PREFIX: &str = "x = ";
 
 /// The HCL to write for typed text. A variable that is not declared takes any type.
-pub fn expression(typed: &str, variable: Option<&RootVariable>) -> Result<String, Refused> {
+pub fn expression(typed: &str, variable: Option<&RootVariable>) -> Result<String, EditError> {
     let typed = typed.trim();
     if typed == "null" {
         return Ok(typed.to_owned());
@@ -128,7 +128,7 @@ fn is_exact_number(text: &str) -> bool {
     is_number(text) && printed().as_deref() == Some(digits)
 }
 
-fn misfit(name: &str, declared: &Type) -> Refused {
+fn misfit(name: &str, declared: &Type) -> EditError {
     let advice = match declared {
         Type::Number => "Type a number, such as 3 or 0.5.",
         Type::Bool => "Type true or false.",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use planground_lang::{is_identifier, quote};
 
 use super::BlockName;
-use super::document::{Document, Refused};
+use super::document::{Document, EditError};
 use super::layout::{indentation, next_line, removal, skip_blanks, starts_line};
 
 const VARIABLES: &str = "variables";
@@ -17,7 +17,7 @@ struct Entry {
 }
 
 /// Sets a variable of the `before` or `change` block at `path` to an expression.
-pub fn set(document: &mut Document, path: &[BlockName], name: &str, value: &str) -> Result<(), Refused> {
+pub fn set(document: &mut Document, path: &[BlockName], name: &str, value: &str) -> Result<(), EditError> {
     let entries = entries(document, path)?;
     if let Some(entry) = entries.iter().rfind(|entry| entry.name.as_deref() == Some(name)) {
         return document.splice(entry.value.clone(), value);
@@ -45,7 +45,7 @@ pub fn set(document: &mut Document, path: &[BlockName], name: &str, value: &str)
     }
 }
 
-pub fn remove(document: &mut Document, path: &[BlockName], name: &str) -> Result<(), Refused> {
+pub fn remove(document: &mut Document, path: &[BlockName], name: &str) -> Result<(), EditError> {
     let entries = entries(document, path)?;
     let Some(index) = entries.iter().rposition(|entry| entry.name.as_deref() == Some(name)) else { return Ok(()) };
     let (text, whole) = (document.text(), &entries[index].whole);
@@ -77,7 +77,7 @@ fn with_comma(text: &str, end: usize) -> usize {
     if text[next..].starts_with(',') { next + 1 } else { end }
 }
 
-fn entries(document: &Document, path: &[BlockName]) -> Result<Vec<Entry>, Refused> {
+fn entries(document: &Document, path: &[BlockName]) -> Result<Vec<Entry>, EditError> {
     let Some(attribute) = document.attribute(path, VARIABLES) else { return Ok(Vec::new()) };
     let entries = attribute.value.as_object().ok_or(
         "The variables in scenario.hcl are computed by an expression. Change them there, or write them as { name = value }.",

@@ -69,7 +69,7 @@ impl Scenario {
         Lane {
             variant: variant.clone(),
             planned: None,
-            summary: Summary::new(&variant.name, Status::Refused, &self.services, &sim::Summary::default()),
+            summary: Summary::new(&variant.name, Status::Refused, &self.services, &sim::Figures::default()),
             diagnostics: vec![error.clone()],
             result: Err(Refused::new(Stage::Running, vec![error])),
         }

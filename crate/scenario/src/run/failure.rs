@@ -1,7 +1,7 @@
 //! Why an operation failed, in words.
 
 use planground_lang::Diagnostic;
-use planground_sim::{Failure, InstanceId, NEVER, OperationId, Outcome};
+use planground_sim::{Failure, InstanceId, NEVER, OperationId, OperationResult};
 
 use crate::bridge::{attribute, distinct, object_of};
 use crate::{Applied, Given, Ran, action_name, format_duration};
@@ -9,7 +9,7 @@ use crate::{Applied, Given, Ran, action_name, format_duration};
 impl Ran {
     /// Why an operation failed, with the setting behind it and what to try. `None` if it did not.
     pub fn failure(&self, operation: OperationId) -> Option<Diagnostic> {
-        let Outcome::Failed(failure) = self.run.trace().outcome[operation as usize] else { return None };
+        let OperationResult::Failed(failure) = self.run.trace().outcome[operation as usize] else { return None };
         let plan = &self.prepared.planned.plan;
         if let Failure::Condition(_) = failure {
             let outcome = plan.outcome();
@@ -106,8 +106,9 @@ impl Ran {
     /// One of the objects that had the id of `held` when its destroy failed.
     fn holder(&self, destroy: OperationId, held: InstanceId) -> String {
         let (changes, trace) = (&self.prepared.planned.plan.changes, self.run.trace());
-        let is_done =
-            |id: usize| trace.outcome[id] == Outcome::Completed && trace.ended[id] <= trace.ended[destroy as usize];
+        let is_done = |id: usize| {
+            trace.outcome[id] == OperationResult::Completed && trace.ended[id] <= trace.ended[destroy as usize]
+        };
         let holdings = &self.run.simulation().settings().holdings;
         let of_held = holdings[holdings.partition_point(|it| it.held < held)..].iter().take_while(|it| it.held == held);
         let mut holders = of_held.filter_map(|holding| {
@@ -123,7 +124,7 @@ impl Ran {
         let trace = self.run.trace();
         let outcomes = (0..).zip(&trace.outcome);
         let mut failed: Vec<OperationId> =
-            outcomes.filter(|(_, it)| matches!(it, Outcome::Failed(_))).map(|(id, _)| id).collect();
+            outcomes.filter(|(_, it)| matches!(it, OperationResult::Failed(_))).map(|(id, _)| id).collect();
         failed.sort_by_key(|operation| trace.ended[*operation as usize]);
         let mut errors: Vec<Diagnostic> = failed.into_iter().filter_map(|operation| self.failure(operation)).collect();
         errors.extend(self.prepared.planned.standing_errors().cloned());

@@ -154,7 +154,7 @@ impl Scenario {
         let (summary, mut diagnostics) = match &result {
             Ok(ran) => (ran.prepared.summary(ran.run.summary()), ran.prepared.warnings.clone()),
             Err(refused) => {
-                let nothing = sim::Summary::default();
+                let nothing = sim::Figures::default();
                 (Summary::new(&variant.name, Status::Refused, &self.services, &nothing), refused.diagnostics.clone())
             }
         };

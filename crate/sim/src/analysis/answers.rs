@@ -72,34 +72,11 @@ pub struct TimeSpent {
     pub backoff: Millis,
 }
 
-/// What sets the lower bound.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Bound {
-    /// The longest chain, from first to last.
-    Chain(Vec<OperationId>),
-    /// The total work over the global parallelism.
-    Parallelism,
-    /// The work under this limit over its parallelism.
-    Limit(u32),
-    /// The work in this pool over its capacity.
-    Capacity(u32),
-    /// The time for which the steps of this rollout hold a place, over its places.
-    Rollout(u32),
-}
-
 /// A value from this moment until the next point. Tokens change linearly between points instead.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point {
     pub at: Millis,
     pub value: f64,
-}
-
-/// A service's members from this moment until the next point.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct HealthPoint {
-    pub at: Millis,
-    pub healthy: u32,
-    pub objects: u32,
 }
 
 /// How many objects one instance has from this moment on. A replacement that creates first has two for a while.

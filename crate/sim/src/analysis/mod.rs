@@ -9,32 +9,36 @@ mod waits;
 
 use std::sync::{Arc, OnceLock};
 
-pub use answers::{Bound, Cause, CriticalLink, HealthPoint, ObjectPoint, Point, Segment, TimeSpent};
+pub use answers::{Cause, CriticalLink, ObjectPoint, Point, Segment, TimeSpent};
 use index::Index;
 
-use crate::engine::Chains;
-use crate::{Graph, Simulation, Summary, Trace};
+use crate::scheduler::Chains;
+use crate::{Bound, Figures, Graph, Simulation, Stopped, Trace};
 
 /// One finished run.
 #[derive(Debug)]
 pub struct Run {
     simulation: Arc<Simulation>,
     seed: u64,
-    summary: Summary,
+    summary: Figures,
     trace: Trace,
     index: OnceLock<Index>,
 }
 
-impl Run {
-    pub(crate) fn new(simulation: Arc<Simulation>, seed: u64, summary: Summary, trace: Trace) -> Self {
-        Self { simulation, seed, summary, trace, index: OnceLock::new() }
+impl Simulation {
+    /// Runs, and keeps the trace for the questions that a [`Run`] answers.
+    pub fn run(self: &Arc<Self>, seed: u64) -> Result<Run, Stopped> {
+        let (summary, trace) = self.trace(seed)?;
+        Ok(Run { simulation: Arc::clone(self), seed, summary, trace, index: OnceLock::new() })
     }
+}
 
+impl Run {
     pub fn simulation(&self) -> &Simulation {
         &self.simulation
     }
 
-    pub fn summary(&self) -> &Summary {
+    pub fn summary(&self) -> &Figures {
         &self.summary
     }
 
@@ -42,7 +46,7 @@ impl Run {
         &self.trace
     }
 
-    /// What sets [`Summary::lower_bound`].
+    /// What sets [`Figures::lower_bound`].
     pub fn bound(&self) -> Bound {
         let durations = self.simulation.durations(self.seed);
         let chains = Chains::new(&self.simulation, &durations);

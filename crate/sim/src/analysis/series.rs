@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{HealthPoint, ObjectPoint, Point, Run};
-use crate::engine::{Shift, Tokens};
-use crate::{Bucket, EventKind, InstanceId, Millis, NEVER, OperationId};
+use super::{ObjectPoint, Point, Run};
+use crate::scheduler::{Shift, Tokens};
+use crate::{Bucket, EventKind, HealthPoint, InstanceId, Millis, NEVER, OperationId};
 
 impl Run {
     /// For each operation, the lowest global slot that was free when it started.

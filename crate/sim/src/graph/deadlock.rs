@@ -12,7 +12,7 @@ use crate::lists::Lists;
 use crate::window::Window;
 use crate::{Action, Node, NodeId, Obstacle, Operation, OperationId, Place, Refusal, StepId, Variant, Work};
 
-pub(super) struct Rehearsal<'a> {
+pub(super) struct DeadlockCheck<'a> {
     work: &'a Work,
     variant: &'a Variant,
     steps: &'a Steps,
@@ -25,7 +25,7 @@ pub(super) struct Rehearsal<'a> {
     places: Vec<Place>,
 }
 
-impl<'a> Rehearsal<'a> {
+impl<'a> DeadlockCheck<'a> {
     pub fn new(work: &'a Work, variant: &'a Variant, steps: &'a Steps, layout: Layout, graph: &'a Builder) -> Self {
         let nodes = graph.nodes.as_slice();
         let count = nodes.len() as NodeId;

@@ -2,10 +2,10 @@
 
 mod builder;
 mod changes;
+mod deadlock;
 mod edges;
 mod network;
 mod parts;
-mod rehearsal;
 mod roles;
 mod sharing;
 mod steps;
@@ -14,10 +14,10 @@ use std::sync::Arc;
 
 use builder::{Builder, Rule};
 use changes::Changes;
+use deadlock::DeadlockCheck;
 use edges::Edges;
 use network::{Flow, Network};
 pub use parts::{Link, Node, Reason, Step};
-use rehearsal::Rehearsal;
 use roles::Roles;
 use sharing::Sharing;
 use steps::Steps;
@@ -68,7 +68,7 @@ impl Graph {
         variant.restarting.iter().for_each(|&instance| restarts[instance as usize] = true);
         let layout = Layout { operations: work.operations.len() as u32 };
         let (mut graph, steps, healthy) = build(&work, &variant, &restarts, layout)?;
-        Rehearsal::new(&work, &variant, &steps, layout, &graph).finish()?;
+        DeadlockCheck::new(&work, &variant, &steps, layout, &graph).finish()?;
         link_single_places(&mut graph, &steps, layout);
 
         let Builder { nodes, links } = graph;

@@ -1,9 +1,9 @@
 //! What the provider and the cloud do with an operation that holds its slots.
 
 use super::agenda::Due;
-use super::scheduler::{Scheduler, Stage};
+use super::event_loop::{Scheduler, TaskState};
 use super::{MAX_ATTEMPTS, MAX_ATTEMPTS_PER_OPERATION, Shift, Stopped};
-use crate::{EventKind, Failure, Millis, NEVER, OperationId, OperationSettings, Outcome};
+use crate::{EventKind, Failure, Millis, NEVER, OperationId, OperationResult, OperationSettings};
 
 impl Scheduler<'_> {
     pub(super) fn take_lock(&mut self, operation: OperationId) -> Result<(), Stopped> {
@@ -15,7 +15,7 @@ impl Scheduler<'_> {
                 return Ok(());
             }
         }
-        self.tasks[operation as usize].stage = Stage::Trying;
+        self.tasks[operation as usize].stage = TaskState::Trying;
         self.attempt(operation)
     }
 
@@ -42,7 +42,7 @@ impl Scheduler<'_> {
             return self.fail(operation, failure);
         }
 
-        self.tasks[operation as usize].stage = Stage::Working;
+        self.tasks[operation as usize].stage = TaskState::Working;
         self.record(EventKind::Accepted(operation));
         self.health.shift(self.now, operation, Shift::accepted(self.graph, operation));
         if let Some(key) = own.conflict {
@@ -120,12 +120,12 @@ impl Scheduler<'_> {
     }
 
     /// Gives back what an ending operation holds of the provider and the cloud.
-    pub(super) fn leave_cloud(&mut self, operation: OperationId, outcome: Outcome) {
+    pub(super) fn leave_cloud(&mut self, operation: OperationId, outcome: OperationResult) {
         let (own, stage) = (self.simulation.settings_of(operation), self.tasks[operation as usize].stage);
-        if let Some(key) = own.lock.filter(|_| stage != Stage::Queueing) {
+        if let Some(key) = own.lock.filter(|_| stage != TaskState::Queueing) {
             self.hand_over_lock(key);
         }
-        if stage != Stage::Working {
+        if stage != TaskState::Working {
             return;
         }
         if let Some(key) = own.conflict {
@@ -133,7 +133,7 @@ impl Scheduler<'_> {
         }
         if let Some(pool) = self.simulation.behaviour(operation).capacity {
             self.pools[pool as usize]
-                .leave(self.now, |id| id == operation || self.tasks[id as usize].stage == Stage::Ended);
+                .leave(self.now, |id| id == operation || self.tasks[id as usize].stage == TaskState::Ended);
             self.watch_pool(pool);
         }
         self.objects.settle(self.graph.operation(operation), outcome);
@@ -144,8 +144,8 @@ impl Scheduler<'_> {
         let lock = &mut self.locks[key as usize];
         while let Some(next) = lock.queue.pop_front() {
             let task = &mut self.tasks[next as usize];
-            if task.stage == Stage::Queueing {
-                task.stage = Stage::Trying;
+            if task.stage == TaskState::Queueing {
+                task.stage = TaskState::Trying;
                 self.agenda.add(self.now, Due::Attempt, task.turn, next);
                 return;
             }

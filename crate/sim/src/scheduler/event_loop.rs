@@ -12,12 +12,13 @@ use super::progress::Progress;
 use super::queue::{Queue, Turn};
 use super::{Chains, MAX_TIME, Shift, Simulation, Stopped, Tokens};
 use crate::{
-    Blame, Condition, Event, EventKind, Failure, Graph, Millis, NEVER, OperationId, Order, Outcome, Summary, Trace,
+    Blame, Condition, Event, EventKind, Failure, Figures, Graph, Millis, NEVER, OperationId, OperationResult, Order,
+    Trace,
 };
 
 /// Where an operation is. It only moves down this list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum TaskState {
     /// It waits for its dependencies or its slots.
     #[default]
     Waiting,
@@ -32,7 +33,7 @@ pub(super) enum Stage {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Task {
-    pub stage: Stage,
+    pub stage: TaskState,
     /// How many started before it. Attempts in one instant are made in this order.
     pub turn: u32,
     pub attempts: u32,
@@ -56,7 +57,7 @@ pub(super) struct Scheduler<'a> {
     pub durations: &'a [Millis],
     chains: &'a Chains<'a>,
     pub trace: Option<&'a mut Trace>,
-    pub summary: Summary,
+    pub summary: Figures,
 
     pub now: Millis,
     pub agenda: Agenda,
@@ -79,7 +80,7 @@ pub(super) struct Scheduler<'a> {
 }
 
 impl Scheduler<'_> {
-    pub fn run(simulation: &Simulation, seed: u64, trace: Option<&mut Trace>) -> Result<Summary, Stopped> {
+    pub fn run(simulation: &Simulation, seed: u64, trace: Option<&mut Trace>) -> Result<Figures, Stopped> {
         let (graph, settings) = (simulation.graph(), simulation.settings());
         let durations = &simulation.durations(seed);
         let chains = &Chains::new(simulation, durations);
@@ -90,7 +91,7 @@ impl Scheduler<'_> {
             durations,
             chains,
             trace,
-            summary: Summary { lower_bound: chains.lower_bound().0, ..Summary::default() },
+            summary: Figures { lower_bound: chains.lower_bound().0, ..Figures::default() },
             now: 0,
             agenda: Agenda::default(),
             progress: Progress::new(graph),
@@ -110,7 +111,7 @@ impl Scheduler<'_> {
         scheduler.begin();
         scheduler.drain()?;
         let Scheduler { summary, health, started, .. } = scheduler;
-        Ok(Summary { skipped: durations.len() as u32 - started, services: health.finish(summary.settled), ..summary })
+        Ok(Figures { skipped: durations.len() as u32 - started, services: health.finish(summary.settled), ..summary })
     }
 
     /// Within an instant: endings and readiness, then steps open, then retries, then starts. Each start goes back to
@@ -145,7 +146,7 @@ impl Scheduler<'_> {
             }
             Due::Pool => self.look_at_pool(subject)?,
             Due::Healthy => self.become_healthy(subject)?,
-            _ if self.tasks[subject as usize].stage == Stage::Ended => {}
+            _ if self.tasks[subject as usize].stage == TaskState::Ended => {}
             Due::Finish => self.finish(subject)?,
             Due::Timeout => self.fail(subject, Failure::Timeout)?,
             Due::Attempt => self.attempt(subject)?,
@@ -190,7 +191,7 @@ impl Scheduler<'_> {
         let timeout = own.timeout.or(self.simulation.behaviour(operation).timeout);
         let deadline = timeout.map_or(NEVER, |timeout| self.now.saturating_add(timeout));
         self.tasks[operation as usize] =
-            Task { stage: Stage::Queueing, turn: self.started, deadline, ..Task::default() };
+            Task { stage: TaskState::Queueing, turn: self.started, deadline, ..Task::default() };
         self.started += 1;
         self.in_flight += 1;
         self.summary.peak_in_flight = self.summary.peak_in_flight.max(self.in_flight);
@@ -209,19 +210,19 @@ impl Scheduler<'_> {
         }
         match self.graph.operation(operation).failing {
             Some(condition) => self.fail(operation, Failure::Condition(condition)),
-            None => self.end(operation, Outcome::Completed),
+            None => self.end(operation, OperationResult::Completed),
         }
     }
 
     pub fn fail(&mut self, operation: OperationId, failure: Failure) -> Result<(), Stopped> {
         self.summary.timeouts += u32::from(failure == Failure::Timeout);
-        self.end(operation, Outcome::Failed(failure))
+        self.end(operation, OperationResult::Failed(failure))
     }
 
-    fn end(&mut self, operation: OperationId, outcome: Outcome) -> Result<(), Stopped> {
+    fn end(&mut self, operation: OperationId, outcome: OperationResult) -> Result<(), Stopped> {
         self.check_time(operation)?;
         self.leave_cloud(operation, outcome);
-        self.tasks[operation as usize].stage = Stage::Ended;
+        self.tasks[operation as usize].stage = TaskState::Ended;
         self.in_flight -= 1;
         self.queue.release(operation);
         (self.summary.duration, self.summary.settled) = (self.now, self.now);
@@ -229,7 +230,7 @@ impl Scheduler<'_> {
         if let Some(trace) = &mut self.trace {
             trace.outcome[operation as usize] = outcome;
         }
-        if outcome == Outcome::Completed {
+        if outcome == OperationResult::Completed {
             self.summary.completed += 1;
             self.pass(operation);
         } else {

@@ -1,7 +1,9 @@
 //! How many members of each service exist and are healthy.
 
 use super::Simulation;
-use crate::{Action, Before, Graph, HealthPoint, InstanceId, Millis, OperationId, Outcome, Service, ServiceSummary};
+use crate::{
+    Action, Before, Graph, HealthPoint, InstanceId, Millis, OperationId, OperationResult, Service, ServiceFigures,
+};
 
 /// What one event does to the members of a service.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,7 +26,7 @@ impl Shift {
     }
 
     /// For an operation that was accepted.
-    pub fn ended(graph: &Graph, id: OperationId, outcome: Outcome) -> Self {
+    pub fn ended(graph: &Graph, id: OperationId, outcome: OperationResult) -> Self {
         Self { healthy: 0, objects: -i32::from(outcome.removes_object(graph.operation(id).action)) }
     }
 }
@@ -56,14 +58,14 @@ impl HealthPoint {
 #[derive(Debug)]
 pub(super) struct Health<'a> {
     simulation: &'a Simulation,
-    services: Vec<(HealthPoint, ServiceSummary)>,
+    services: Vec<(HealthPoint, ServiceFigures)>,
 }
 
 impl<'a> Health<'a> {
     pub fn new(simulation: &'a Simulation) -> Self {
         let at_first = |service: &Service| {
             let point = HealthPoint::at_first(simulation.graph(), &service.members);
-            (point, ServiceSummary { lowest_healthy: point.healthy, most_objects: point.objects, downtime: 0 })
+            (point, ServiceFigures { lowest_healthy: point.healthy, most_objects: point.objects, downtime: 0 })
         };
         Self { simulation, services: simulation.settings().services.iter().map(at_first).collect() }
     }
@@ -76,7 +78,7 @@ impl<'a> Health<'a> {
         }
     }
 
-    pub fn finish(mut self, settled: Millis) -> Vec<ServiceSummary> {
+    pub fn finish(mut self, settled: Millis) -> Vec<ServiceFigures> {
         (0..self.services.len()).for_each(|service| self.shift_service(service, settled, Shift::default()));
         self.services.into_iter().map(|(_, summary)| summary).collect()
     }

@@ -3,28 +3,28 @@
 mod agenda;
 mod attempts;
 mod backoff;
-mod bucket;
 mod capacity;
 mod chains;
 mod chance;
+mod event_loop;
 mod health;
 mod objects;
 mod progress;
 mod queue;
-mod scheduler;
+mod rate_limit;
 
 use std::sync::Arc;
 
-pub(crate) use bucket::Tokens;
 pub(crate) use chains::Chains;
 use chance::Dice;
+use event_loop::Scheduler;
 pub(crate) use health::Shift;
 use queue::Lanes;
-use scheduler::Scheduler;
+pub(crate) use rate_limit::Tokens;
 
 use crate::lists::{Lists, positions};
 use crate::{
-    Behaviour, Graph, Latency, Millis, OperationId, OperationSettings, Rollout, Run, Settings, StepId, Summary, Trace,
+    Behaviour, Figures, Graph, Latency, Millis, OperationId, OperationSettings, Rollout, Settings, StepId, Trace,
 };
 
 /// The most attempts in a run, besides those for each operation. Every other event is bounded by the size of the plan.
@@ -95,15 +95,15 @@ impl Simulation {
     }
 
     /// Runs without keeping a trace, for sweeps.
-    pub fn summarize(&self, seed: u64) -> Result<Summary, Stopped> {
+    pub fn summarize(&self, seed: u64) -> Result<Figures, Stopped> {
         Scheduler::run(self, seed, None)
     }
 
     /// Runs and keeps the trace.
-    pub fn run(self: &Arc<Self>, seed: u64) -> Result<Run, Stopped> {
+    pub(crate) fn trace(&self, seed: u64) -> Result<(Figures, Trace), Stopped> {
         let mut trace = Trace::blank(&self.graph);
         let summary = Scheduler::run(self, seed, Some(&mut trace))?;
-        Ok(Run::new(Arc::clone(self), seed, summary, trace))
+        Ok((summary, trace))
     }
 
     pub(crate) fn settings_of(&self, id: OperationId) -> &OperationSettings {

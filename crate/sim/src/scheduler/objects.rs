@@ -1,9 +1,9 @@
 //! The objects that exist, and the quotas, names and holders that follow from them.
 
 use super::Simulation;
-use crate::{Action, Before, Condition, Failure, InstanceId, ObjectSettings, Operation, Outcome};
+use crate::{Action, Before, Condition, Failure, InstanceId, ObjectSettings, Operation, OperationResult};
 
-impl Outcome {
+impl OperationResult {
     /// Whether the operation did to its object what it set out to do.
     pub(crate) fn took_effect(self) -> bool {
         matches!(self, Self::Completed | Self::Failed(Failure::Condition(Condition::Postcondition)))
@@ -67,7 +67,7 @@ impl<'a> Objects<'a> {
     }
 
     /// Ends an operation that was admitted.
-    pub fn settle(&mut self, operation: Operation, outcome: Outcome) {
+    pub fn settle(&mut self, operation: Operation, outcome: OperationResult) {
         let (object, action) = (self.rules(operation.instance), operation.action);
         if outcome.removes_object(action) {
             self.count(object.quota, if action == Action::Create { object.new_name } else { object.old_name }, -1);

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use super::agenda::Due;
-use super::scheduler::Scheduler;
+use super::event_loop::Scheduler;
 use crate::window::Window;
 use crate::{Blame, Condition, EventKind, Graph, Node, NodeId, Place, StepId};
 

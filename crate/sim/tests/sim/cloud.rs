@@ -27,7 +27,7 @@ fn retries_go_on_until_the_deadline() {
     });
     let throttled = run.trace().events.iter().filter(|event| event.kind == EventKind::Throttled(1));
     assert_eq!(throttled.map(|event| event.at).collect::<Vec<_>>(), [0, 500, 1500, 3000, 5500]);
-    assert_eq!((run.trace().outcome[1], run.trace().ended[1]), (Outcome::Failed(Failure::Timeout), 9000));
+    assert_eq!((run.trace().outcome[1], run.trace().ended[1]), (OperationResult::Failed(Failure::Timeout), 9000));
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_lock_is_queued_for_in_the_slot_with_the_timeout_running() {
     });
     assert_eq!(starts(&run), "+0@0 +1@0 +2@0 +3@1");
     assert_eq!(run.trace().accepted, [0, 1000, NEVER, 1000]);
-    assert_eq!(run.trace().outcome[1..3], [Outcome::Completed, Outcome::Failed(Failure::Timeout)]);
+    assert_eq!(run.trace().outcome[1..3], [OperationResult::Completed, OperationResult::Failed(Failure::Timeout)]);
 }
 
 #[test]

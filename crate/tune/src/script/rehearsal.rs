@@ -5,14 +5,14 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, Value};
 use planground_planner::{Action as PlannedAction, ActionReason, Change, Ending, OperationId, State, Target, Targets};
 use planground_scenario::words::first_error;
-use planground_scenario::{self as scenario, Prepared, Ran, Refused, Scenario, Variant};
+use planground_scenario::{Prepared, Ran, Refused, Scenario, Stage, Variant};
 use planground_sim::{self as sim, Action, InstanceId, Millis, Order};
 use rustc_hash::FxHashSet;
 
 use super::changes::Step;
 use super::lane::Record;
 use super::scope::Scope;
-use super::stages::Stage;
+use super::stages::ScriptStage;
 use super::{ScriptApply, targeted};
 
 /// Instances are numbered as in the variant's own plan.
@@ -61,7 +61,7 @@ impl<'a> Rehearsal<'a> {
         variant: &Variant,
         model: &'a Ran,
         scope: &'a Scope,
-        stages: &[Stage],
+        stages: &[ScriptStage],
     ) -> Result<Self, Refused> {
         let (planned, simulation) = (&model.prepared.planned, model.run.simulation());
         let mut limits = vec![Vec::new(); planned.plan.changes.len()];
@@ -78,7 +78,7 @@ impl<'a> Rehearsal<'a> {
             scenario,
             model,
             scope,
-            stock: stock(variant).map_err(|error| Refused::new(scenario::Stage::Ordering, vec![error]))?,
+            stock: stock(variant).map_err(|error| Refused::new(Stage::Ordering, vec![error]))?,
             is_done: vec![false; simulation.graph().work().operations.len()],
             limits,
             state: planned.before.clone(),
@@ -93,7 +93,7 @@ impl<'a> Rehearsal<'a> {
         if !stages.is_empty() && planned.plan.changes.iter().any(|change| change.moved_from.is_some()) {
             rehearsal.record_moves();
         }
-        for stage in stages.iter().chain([&Stage::default()]) {
+        for stage in stages.iter().chain([&ScriptStage::default()]) {
             rehearsal.apply(stage).map_err(|refused| rehearsal.cannot_plan(stage, refused))?;
         }
         Ok(rehearsal)
@@ -144,7 +144,7 @@ impl<'a> Rehearsal<'a> {
         Ok((prepared, all))
     }
 
-    fn apply(&mut self, stage: &Stage) -> Result<(), Refused> {
+    fn apply(&mut self, stage: &ScriptStage) -> Result<(), Refused> {
         let (prepared, runs) = self.plan(&stage.targets)?;
         let (plan, whole) = (&prepared.planned.plan, &self.model.prepared.planned.plan);
         let in_whole: Vec<Option<InstanceId>> =
@@ -165,7 +165,7 @@ impl<'a> Rehearsal<'a> {
         let simulation = targeted::restricted(&prepared.simulation, &runs, parallelism);
         let Some(run) = simulation.and_then(|simulation| simulation.run(self.scenario.seed).ok()) else {
             let error = Diagnostic::error("Simulation stopped", "The apply goes past the limits of the simulation.");
-            return Err(Refused::new(scenario::Stage::Running, vec![error]));
+            return Err(Refused::new(Stage::Running, vec![error]));
         };
 
         let replaced = instances.iter().map(|id| &plan.changes[*id as usize]).filter(|it| it.action.is_replacement());
@@ -232,7 +232,7 @@ impl<'a> Rehearsal<'a> {
         awaited.map(|(_, healthy)| *healthy).fold(run.summary().duration, Millis::max)
     }
 
-    fn cannot_plan(&self, stage: &Stage, refused: Refused) -> Refused {
+    fn cannot_plan(&self, stage: &ScriptStage, refused: Refused) -> Refused {
         let which =
             stage.targets.first().map_or("The full apply".to_owned(), |it| format!("The apply that targets {it}"));
         let detail = format!("{which} would be refused. {}", first_error(&refused.diagnostics));

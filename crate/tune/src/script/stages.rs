@@ -11,7 +11,7 @@ use super::scope::Scope;
 
 /// One targeted apply, as it is meant. What it pulls in shows once it is planned.
 #[derive(Clone, Default)]
-pub(super) struct Stage {
+pub(super) struct ScriptStage {
     pub targets: Vec<Target>,
     /// The members to wait for afterwards.
     pub wait_for: Vec<Target>,
@@ -19,7 +19,7 @@ pub(super) struct Stage {
 }
 
 /// The rollouts one after the other, each in batches.
-pub(super) fn for_rollouts(model: &Ran) -> Vec<Stage> {
+pub(super) fn for_rollouts(model: &Ran) -> Vec<ScriptStage> {
     let (graph, trace) = (model.run.simulation().graph(), model.run.trace());
     let mut rollouts: Vec<&[Step]> = graph.steps().chunk_by(|a, b| a.rollout == b.rollout).collect();
     // Targeting a dependent would pull in all of its dependency, so that comes first, as it ended first.
@@ -31,7 +31,7 @@ pub(super) fn for_rollouts(model: &Ran) -> Vec<Stage> {
     let mut stages = Vec::new();
     for steps in rollouts {
         let pause = graph.variant().rollouts[steps[0].rollout as usize].pause;
-        stages.extend(steps.chunks(batch_size(model, steps)).map(|batch| Stage { pause, ..stage(model, batch) }));
+        stages.extend(steps.chunks(batch_size(model, steps)).map(|batch| ScriptStage { pause, ..stage(model, batch) }));
         stages.last_mut().into_iter().for_each(|last| last.pause = 0);
     }
     stages
@@ -59,9 +59,9 @@ fn restarts(model: &Ran, instance: InstanceId) -> bool {
     model.run.simulation().graph().variant().restarting.binary_search(&instance).is_ok()
 }
 
-fn stage(model: &Ran, batch: &[Step]) -> Stage {
+fn stage(model: &Ran, batch: &[Step]) -> ScriptStage {
     let (plan, work) = (&model.prepared.planned.plan, model.run.simulation().graph().work());
-    let mut stage = Stage::default();
+    let mut stage = ScriptStage::default();
     for step in batch {
         let member = model.prepared.member(step);
         let operations = step.operations.iter().map(|id| work.operations[*id as usize]);
@@ -76,7 +76,7 @@ fn stage(model: &Ran, batch: &[Step]) -> Stage {
 }
 
 /// For the limits of each size: first what their resources need, so that it is not slowed with them, then those.
-pub(super) fn for_limits(model: &Ran, variant: &Variant, scope: &Scope) -> Vec<Stage> {
+pub(super) fn for_limits(model: &Ran, variant: &Variant, scope: &Scope) -> Vec<ScriptStage> {
     let (plan, simulation) = (&model.prepared.planned.plan, model.run.simulation());
     let resource_of = |id: &u32| model.prepared.operation(*id).0.resource.0 as usize;
     let mut limits: Vec<&sim::Limit> = simulation.settings().limits.iter().collect();
@@ -99,7 +99,7 @@ pub(super) fn for_limits(model: &Ran, variant: &Variant, scope: &Scope) -> Vec<S
     stages
 }
 
-fn whole_resources(plan: &Plan, scope: &Scope, is_wanted: &dyn Fn(usize) -> bool) -> Stage {
+fn whole_resources(plan: &Plan, scope: &Scope, is_wanted: &dyn Fn(usize) -> bool) -> ScriptStage {
     let changes =
         plan.changes.iter().filter(|it| it.apply.or(it.delete).is_some() && is_wanted(it.resource.0 as usize));
     // In a partial plan, a target for the whole block would also cover instances that the plan leaves alone.
@@ -109,7 +109,7 @@ fn whole_resources(plan: &Plan, scope: &Scope, is_wanted: &dyn Fn(usize) -> bool
     };
     let mut targets: Vec<Target> = changes.map(target).collect();
     targets.dedup();
-    Stage { targets, ..Stage::default() }
+    ScriptStage { targets, ..ScriptStage::default() }
 }
 
 /// For each node, whether it is one of these or can be reached from one.

@@ -6,7 +6,7 @@ use super::Statement;
 use crate::{
     Configuration, Dialect, Key, ModulePath, Target,
     config::{model::Repetition, tree::SiteId},
-    planning::Existing,
+    state::existing::Existing,
 };
 
 /// To index 0 when `count` is added, and from it when `count` is removed.

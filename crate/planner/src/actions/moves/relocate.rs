@@ -11,15 +11,15 @@ use crate::{
     address::index::Pattern,
     builtin::{Builtin, shared_name},
     effort::Effort,
-    planning::Existing,
     problems::Problems,
+    state::existing::Existing,
 };
 
 /// What giving one object a new address costs.
 const COMPARISONS_PER_MOVE: usize = 5;
 
 /// Leaves the objects in address order.
-pub(in crate::planning) fn apply(
+pub(in crate::actions) fn apply(
     configuration: &Configuration,
     explicit: &[Statement],
     objects: &mut [Existing],

@@ -10,12 +10,12 @@ use crate::{
     builtin::Builtin,
     cycle,
     effort::Effort,
+    eval::{FrameId, Layout},
     problems::Problems,
-    walk::{FrameId, Layout},
 };
 
 /// Every `moved` block, each after those that bring objects to it.
-pub(in crate::planning) fn statements(configuration: &Configuration, problems: &mut Problems) -> Vec<Statement> {
+pub(in crate::actions) fn statements(configuration: &Configuration, problems: &mut Problems) -> Vec<Statement> {
     let mut all = Vec::new();
     for (id, site) in (0..).zip(&configuration.sites) {
         let (mut destinations, mut sources) = (FxHashMap::default(), FxHashMap::default());
@@ -87,7 +87,7 @@ fn in_order(all: Vec<Statement>) -> Result<Vec<Statement>, Diagnostic> {
 }
 
 /// Refuses a move from something that the configuration still declares. `is_planned` tells that of an instance.
-pub(in crate::planning) fn check_sources(
+pub(in crate::actions) fn check_sources(
     configuration: &Configuration,
     statements: &[Statement],
     layout: &Layout,

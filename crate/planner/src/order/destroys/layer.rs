@@ -5,12 +5,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Destroys, Rule};
 use crate::{
     Address, ModulePath, Reason,
-    graph::builder::{Builder, Node},
+    order::builder::{Builder, Vertex},
     state::ancestry::SetId,
 };
 
 /// Orders each of the `dependents` against the operations of the resources in its set.
-pub(super) fn add(destroys: &Destroys<'_>, rule: &Rule, builder: &mut Builder, dependents: &[(Node, SetId)]) {
+pub(super) fn add(destroys: &Destroys<'_>, rule: &Rule, builder: &mut Builder, dependents: &[(Vertex, SetId)]) {
     Layer { destroys, rule, builder, whole: Vec::new() }.add(dependents);
 }
 
@@ -19,11 +19,11 @@ struct Layer<'a, 'b> {
     rule: &'b Rule,
     builder: &'b mut Builder,
     /// By set: the node that stands for the operations of all its resources.
-    whole: Vec<Option<Node>>,
+    whole: Vec<Option<Vertex>>,
 }
 
 impl<'a> Layer<'a, '_> {
-    fn add(mut self, dependents: &[(Node, SetId)]) {
+    fn add(mut self, dependents: &[(Vertex, SetId)]) {
         let destroys = self.destroys;
         let reached = destroys.ancestry.reachable(dependents.iter().map(|(_, set)| *set));
         let mut groups = FxHashMap::default();
@@ -33,7 +33,7 @@ impl<'a> Layer<'a, '_> {
                 .as_ref()
                 .filter(|_| is_reached)
                 .and_then(|address| *groups.entry(address).or_insert_with(|| self.group(address, None)));
-            let parts: Vec<Node> = set
+            let parts: Vec<Vertex> = set
                 .parts
                 .iter()
                 .filter(|_| is_reached)
@@ -43,7 +43,7 @@ impl<'a> Layer<'a, '_> {
             let node = self.gather(&parts);
             self.whole.push(node);
         }
-        let mut apart: Vec<(&ModulePath, Vec<(Node, SetId)>)> = Vec::new();
+        let mut apart: Vec<(&ModulePath, Vec<(Vertex, SetId)>)> = Vec::new();
         let mut positions = FxHashMap::default();
         for &(node, set) in dependents {
             let module = &destroys.block(node).module;
@@ -73,8 +73,8 @@ impl<'a> Layer<'a, '_> {
         &mut self,
         module: &ModulePath,
         first_set: SetId,
-        dependents: &[(Node, SetId)],
-        groups: &FxHashMap<&'a Address, Option<Node>>,
+        dependents: &[(Vertex, SetId)],
+        groups: &FxHashMap<&'a Address, Option<Vertex>>,
     ) {
         let destroys = self.destroys;
         let ancestry = destroys.ancestry;
@@ -87,7 +87,7 @@ impl<'a> Layer<'a, '_> {
         }
         let mut inside: Vec<SetId> = candidates.into_iter().collect();
         inside.sort();
-        let mut nodes: FxHashMap<SetId, Option<Node>> = FxHashMap::default();
+        let mut nodes: FxHashMap<SetId, Option<Vertex>> = FxHashMap::default();
         inside.retain(|id| {
             let set = ancestry.set(*id);
             let reaches = set.resource.as_ref().is_some_and(|address| address.module == *module)
@@ -105,7 +105,7 @@ impl<'a> Layer<'a, '_> {
                 let own = set.resource.as_ref().and_then(|address| {
                     if address.module == *module { self.group(address, Some(path)) } else { groups[address] }
                 });
-                let parts: Vec<Node> = set
+                let parts: Vec<Vertex> = set
                     .parts
                     .iter()
                     .filter_map(|part| *nodes.get(part).unwrap_or(&self.whole[*part as usize]))
@@ -120,15 +120,15 @@ impl<'a> Layer<'a, '_> {
     }
 
     /// The node for the operations of a resource that the rule is about.
-    fn group(&mut self, resource: &Address, within: Option<&ModulePath>) -> Option<Node> {
+    fn group(&mut self, resource: &Address, within: Option<&ModulePath>) -> Option<Vertex> {
         let destroys = self.destroys;
         let mut all = destroys.by_resource.get(resource)?.as_slice();
         if let Some(path) = within {
-            let module = |node: &Node| &destroys.change(*node).address.module;
+            let module = |node: &Vertex| &destroys.change(*node).address.module;
             all =
                 &all[all.partition_point(|node| module(node) < path)..all.partition_point(|node| module(node) <= path)];
         }
-        let chosen: Vec<Node> = all
+        let chosen: Vec<Vertex> = all
             .iter()
             .copied()
             .filter(|node| self.rule.dependencies.contains(&destroys.roles[*node as usize]))
@@ -136,7 +136,7 @@ impl<'a> Layer<'a, '_> {
         self.gather(&chosen)
     }
 
-    fn gather(&mut self, nodes: &[Node]) -> Option<Node> {
+    fn gather(&mut self, nodes: &[Vertex]) -> Option<Vertex> {
         if self.rule.dependent_first {
             self.builder.before_all(nodes)
         } else {
@@ -144,7 +144,7 @@ impl<'a> Layer<'a, '_> {
         }
     }
 
-    fn link(&mut self, dependent: Node, dependencies: Option<Node>) {
+    fn link(&mut self, dependent: Vertex, dependencies: Option<Vertex>) {
         let reason = Reason { kind: self.rule.kind, span: None };
         match dependencies {
             Some(others) if self.rule.dependent_first => self.builder.edge(dependent, others, reason),

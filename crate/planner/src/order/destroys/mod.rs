@@ -5,12 +5,11 @@ mod layer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    EdgeKind, Reason,
-    builder::{Builder, Node},
+    builder::{Builder, Vertex},
     steps::Steps,
 };
 use crate::{
-    Action, Address, Change, ModulePath,
+    Action, Address, Change, EdgeKind, ModulePath, Reason,
     state::ancestry::{Ancestry, SetId},
 };
 
@@ -69,7 +68,7 @@ pub(super) struct Destroys<'a> {
     roles: Vec<Role>,
     sets: Vec<Option<SetId>>,
     /// The operations of each resource, by its address without keys.
-    by_resource: FxHashMap<&'a Address, Vec<Node>>,
+    by_resource: FxHashMap<&'a Address, Vec<Vertex>>,
     /// Modules whose operations are in several instances. Each instance is ordered apart from the others.
     repeated: FxHashSet<&'a ModulePath>,
 }
@@ -109,21 +108,21 @@ impl<'a> Destroys<'a> {
         Destroys { steps, ancestry: &remembered.ancestry, roles, sets, by_resource, repeated }
     }
 
-    fn change(&self, step: Node) -> &'a Change {
+    fn change(&self, step: Vertex) -> &'a Change {
         self.steps.change(step)
     }
 
-    fn block(&self, step: Node) -> &'a Address {
+    fn block(&self, step: Vertex) -> &'a Address {
         &self.steps.resource(step).address
     }
 
     /// Adds every edge, except those from the dependencies of the destroys that are `left_out`.
-    pub fn add(&self, builder: &mut Builder, left_out: &FxHashSet<Node>) {
+    pub fn add(&self, builder: &mut Builder, left_out: &FxHashSet<Vertex>) {
         self.add_replacements(builder);
         for rule in &RULES {
             let is_dependent =
-                |node: &Node| rule.dependents.contains(&self.roles[*node as usize]) && !left_out.contains(node);
-            let dependents: Vec<(Node, SetId)> = (0..self.roles.len() as Node)
+                |node: &Vertex| rule.dependents.contains(&self.roles[*node as usize]) && !left_out.contains(node);
+            let dependents: Vec<(Vertex, SetId)> = (0..self.roles.len() as Vertex)
                 .filter(is_dependent)
                 .filter_map(|node| Some((node, self.sets[node as usize]?)))
                 .collect();
@@ -135,7 +134,7 @@ impl<'a> Destroys<'a> {
 
     /// Between the old objects of an instance and its new one.
     fn add_replacements(&self, builder: &mut Builder) {
-        let destroys = (0..self.roles.len() as Node).filter(|node| self.roles[*node as usize] != Role::Apply);
+        let destroys = (0..self.roles.len() as Vertex).filter(|node| self.roles[*node as usize] != Role::Apply);
         for destroy in destroys {
             let change = self.change(destroy);
             let current = if change.deposed.is_some() {
@@ -150,7 +149,7 @@ impl<'a> Destroys<'a> {
     }
 
     /// Orders a destroy before another operation, or after it where `create_before_destroy` says so.
-    pub fn link(&self, builder: &mut Builder, destroy: Node, other: Node, kind: EdgeKind) {
+    pub fn link(&self, builder: &mut Builder, destroy: Vertex, other: Vertex, kind: EdgeKind) {
         match (self.roles[destroy as usize], self.roles[other as usize]) {
             (Role::LateDestroy, Role::Apply) => {
                 builder.edge(other, destroy, Reason { kind: EdgeKind::CreateBeforeDestroy, span: None })
@@ -161,14 +160,14 @@ impl<'a> Destroys<'a> {
     }
 
     /// Every operation of what a destroy's object depends on, one by one.
-    pub fn dependencies(&self, destroy: Node) -> Vec<Node> {
+    pub fn dependencies(&self, destroy: Vertex) -> Vec<Vertex> {
         let resources =
             self.sets[destroy as usize].map(|set| self.ancestry.resources(set, |_| true)).unwrap_or_default();
-        let is_linked = |other: &Node| {
+        let is_linked = |other: &Vertex| {
             self.block(*other).module != self.block(destroy).module
                 || self.change(*other).address.module == self.change(destroy).address.module
         };
-        let mut found: Vec<Node> = resources
+        let mut found: Vec<Vertex> = resources
             .into_iter()
             .filter_map(|address| self.by_resource.get(address))
             .flatten()

@@ -74,7 +74,10 @@ fn check_answers(case: &Case) {
                 _ if throttled => Throttled(id),
                 _ if meets => Conflicted(id),
                 Some(failure) => {
-                    assert_eq!((trace.outcome[index], trace.ended[index]), (Outcome::Failed(failure), event.at));
+                    assert_eq!(
+                        (trace.outcome[index], trace.ended[index]),
+                        (OperationResult::Failed(failure), event.at)
+                    );
                     Rejected(id)
                 }
                 None => Accepted(id),
@@ -101,7 +104,7 @@ fn check_answers(case: &Case) {
             (Healthy(_), Some(at)) => objects[at].healthy = true,
             (Ended(_), Some(at)) => match (action, case.took_effect(index)) {
                 (Action::Create | Action::Update, true) => objects[at].written = true,
-                (Action::Create, _) if trace.outcome[index] == Outcome::Failed(Failure::Timeout) => {}
+                (Action::Create, _) if trace.outcome[index] == OperationResult::Failed(Failure::Timeout) => {}
                 (Action::Create, false) | (Action::Delete, true) => _ = objects.remove(at),
                 _ => {}
             },
@@ -113,7 +116,7 @@ fn check_answers(case: &Case) {
         history.push((event.at, census(&objects)));
     }
     let below = history.windows(2).filter(|pair| pair[0].1.0 < service.min_healthy);
-    let expected = ServiceSummary {
+    let expected = ServiceFigures {
         lowest_healthy: history.iter().map(|(_, census)| census.0).min().unwrap(),
         most_objects: history.iter().map(|(_, census)| census.1).max().unwrap(),
         downtime: below.map(|pair| pair[1].0 - pair[0].0).sum(),
@@ -150,14 +153,14 @@ fn check_attempts(case: &Case, id: usize) {
     let attempts: Vec<&Event> = trace.events.iter().filter(|event| answers.contains(&event.kind)).collect();
     let deadline = own.timeout.or(behaviour.timeout).map_or(NEVER, |timeout| trace.started[id] + timeout);
     assert!(trace.ended[id] <= deadline, "operation {id} outlives its timeout");
-    assert!(trace.outcome[id] != Outcome::Failed(Failure::Timeout) || trace.ended[id] == deadline);
+    assert!(trace.outcome[id] != OperationResult::Failed(Failure::Timeout) || trace.ended[id] == deadline);
     if let Some(first) = attempts.first().filter(|first| first.at > trace.started[id]) {
         let hands_over =
             |other: usize| case.settings.operations[other].lock == own.lock && trace.ended[other] == first.at;
         assert!(own.lock.is_some() && case.operations().any(hands_over), "operation {id} waits at a free lock");
     }
     let most = behaviour.retry.map_or(Some(1), |retry| retry.attempts).map_or(usize::MAX, |most| most as usize);
-    let gave_up = matches!(trace.outcome[id], Outcome::Failed(Failure::Throttled | Failure::Conflict));
+    let gave_up = matches!(trace.outcome[id], OperationResult::Failed(Failure::Throttled | Failure::Conflict));
     assert!(attempts.len() <= most && (!gave_up || attempts.len() == most), "operation {id} miscounts its attempts");
     let (mut growth, mut next_term) = (1.0, 2.0);
     for pair in attempts.windows(2) {
@@ -198,7 +201,7 @@ fn check_work(case: &Case, id: usize) {
         (f64::from(case.settings.capacities[pool as usize]) / running.count() as f64).min(1.0)
     };
     let work: f64 = moments.windows(2).map(|pair| (pair[1] - pair[0]) as f64 * speed(pair[0])).sum();
-    if trace.outcome[id] == Outcome::Failed(Failure::Timeout) {
+    if trace.outcome[id] == OperationResult::Failed(Failure::Timeout) {
         assert!(work < longest as f64 - 1e-6, "operation {id} times out although it is done");
     } else {
         assert!(work > shortest as f64 - 1e-6 && work < longest as f64 + 1.0, "operation {id} works {work}");

@@ -119,7 +119,7 @@ fn check_places(case: &Case, steps: &[Step], rollout: usize) {
                     open.retain(|&other| other != id as usize);
                     down -= usize::from(is_down(&steps[id as usize].member));
                 }
-                EventKind::Ended(id) if trace.outcome[id as usize] != Outcome::Completed => {
+                EventKind::Ended(id) if trace.outcome[id as usize] != OperationResult::Completed => {
                     halted |= own.iter().any(|&step| steps[step].operations.contains(&(id as usize)));
                 }
                 _ => {}

@@ -1,0 +1,22 @@
+//! Loads a configuration, and reports every error that needs no values.
+
+use std::rc::Rc;
+
+use planground_lang::Sources;
+
+use crate::{Configuration, Dialect, Refusal, eval::validate};
+
+impl Configuration {
+    /// Loads the module in `folder`, with all the modules that it calls.
+    pub fn load(sources: &Rc<Sources>, folder: &str, dialect: Dialect) -> Result<Rc<Configuration>, Refusal> {
+        let (mut configuration, mut problems) = Configuration::read(sources, folder, dialect)?;
+        if problems.has_errors() {
+            // Nothing will be planned, so this is the one chance to report the errors that need evaluation.
+            validate(&configuration, &vec![false; configuration.order.len()], &mut problems);
+            return Err(problems.refuse());
+        }
+
+        configuration.warnings = problems.into_sorted();
+        Ok(Rc::new(configuration))
+    }
+}
