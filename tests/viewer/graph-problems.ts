@@ -1,8 +1,8 @@
-import type { Run } from "../../engine/session.ts";
-import { layoutProblems } from "../layout/check.ts";
-import { arrange } from "./arrange.ts";
-import { canUnfold, operationGraph } from "./operations.ts";
-import { resourceGraph } from "./resources.ts";
+import type { Run } from "../../web/engine/session.ts";
+import { arrange } from "../../web/viewer/graph/arrange.ts";
+import { canUnfold, operationGraph } from "../../web/viewer/graph/operations.ts";
+import { resourceGraph } from "../../web/viewer/graph/resources.ts";
+import { layoutProblems } from "./layout-problems.ts";
 
 const LANES = [
   { width: 350, height: 200 },

@@ -1,5 +1,5 @@
-import { contains, inflate, intersects, sampleRoute } from "./geometry.ts";
-import { type Layout, type LayoutGraph, type Rect, ROOT } from "./types.ts";
+import { contains, inflate, intersects, sampleRoute } from "../../web/viewer/layout/geometry.ts";
+import { type Layout, type LayoutGraph, type Rect, ROOT } from "../../web/viewer/layout/types.ts";
 
 const TOLERANCE = 0.01;
 

@@ -1,8 +1,8 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import type { Runner } from "../page/workspace/runner.ts";
 import { Why } from "../viewer/index.ts";
+import type { Runner } from "../workbench/workspace/runner.ts";
 import { Lazy, loadEditor, loadExtras } from "./lazy.tsx";
 import type { Panel } from "./options.ts";
 import { VariantChoice } from "./variant-choice.tsx";

@@ -1,8 +1,8 @@
 /** The editor, which an embed downloads only when a reader opens it. */
 
-import editor from "../page/editor/editor.css?inline";
-import overlays from "../page/ui/overlays.css?inline";
-import ui from "../page/ui/ui.css?inline";
+import editor from "../workbench/editor/editor.css?inline";
+import overlays from "../workbench/ui/overlays.css?inline";
+import ui from "../workbench/ui/ui.css?inline";
 
-export { EditorPane } from "../page/editor/editor-pane.tsx";
+export { EditorPane } from "../workbench/editor/editor-pane.tsx";
 export const styles = [ui, overlays, editor];

@@ -1,7 +1,7 @@
 import { computed, effect, type ReadonlySignal, untracked } from "@preact/signals";
 import type { Diagnostic, Run } from "../engine/index.ts";
 import type { EventDetails, LaneResult } from "../package/element.js";
-import type { Runner } from "../page/workspace/runner.ts";
+import type { Runner } from "../workbench/workspace/runner.ts";
 
 export type Emit = <Name extends keyof EventDetails>(name: Name, detail: EventDetails[Name]) => void;
 

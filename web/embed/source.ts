@@ -1,8 +1,8 @@
 /** Where an embed's scenario comes from: a link, files to fetch, or text inside the element. */
 
 import type { Engine, Focus } from "../engine/index.ts";
-import { contentOf } from "../page/files/content.ts";
-import { type Content, type Files, SCENARIO_FILE } from "../page/workspace/workspace.ts";
+import { contentOf } from "../workbench/workspace/content.ts";
+import { type Content, type Files, SCENARIO_FILE } from "../workbench/workspace/workspace.ts";
 import { splitSections } from "./sections.ts";
 
 const MAIN_FILE = "main.tf";

@@ -1,9 +1,9 @@
 // What a feature in its own folder can add to the page. Each is listed in main.tsx.
 
 import type { ComponentType } from "preact";
+import type { Runner } from "../workbench/workspace/runner";
+import type { Files } from "../workbench/workspace/workspace";
 import type { Page } from "./session/page";
-import type { Runner } from "./workspace/runner";
-import type { Files } from "./workspace/workspace";
 
 export interface Extensions {
   collections: readonly Collection[];

@@ -1,5 +1,5 @@
+import { SCENARIO_FILE } from "../workbench/workspace/workspace";
 import type { CollectionEntry } from "./extension";
-import { SCENARIO_FILE } from "./workspace/workspace";
 
 /** Groups the files that a glob found under `root` by folder. The comment that opens a scenario.hcl is its summary. */
 export function readFolders(sources: Record<string, string>, root: string): CollectionEntry[] {

@@ -1,8 +1,8 @@
 import { afterAll, expect, test } from "vitest";
+import { graphProblems } from "../../tests/viewer/graph-problems.ts";
 import { Action } from "../engine/index.ts";
 import { createEngine } from "../engine/node.ts";
 import { examples } from "../page/examples.ts";
-import { graphProblems } from "./graph/check.ts";
 import { Viewer } from "./viewer.ts";
 
 const engine = createEngine();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { contentOf, isBinary } from "./content";
+import { contentOf, isBinary } from "../../workbench/workspace/content";
 import { isLitter } from "./gather";
 
 const text = 'name = "café"\r\n';

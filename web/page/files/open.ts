@@ -1,8 +1,8 @@
 import { countOf } from "../../viewer";
+import { contentOf, isBinary } from "../../workbench/workspace/content";
+import { messageOf } from "../../workbench/workspace/runner";
+import type { Content, Files } from "../../workbench/workspace/workspace";
 import type { Page } from "../session/page";
-import { messageOf } from "../workspace/runner";
-import type { Content, Files } from "../workspace/workspace";
-import { contentOf, isBinary } from "./content";
 import { type PickedFile, withoutCommonFolder } from "./gather";
 import { askForRoot, openAt, possibleRoots } from "./root";
 

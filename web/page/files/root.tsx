@@ -1,12 +1,12 @@
 // Which of the picked folders is the scenario, as in a repository with envs/prod beside modules/.
 
 import type { JSX } from "preact";
+import { Dialog } from "../../workbench/ui/dialog";
+import { Icon } from "../../workbench/ui/icon";
+import { folderOf, isConfiguration, seenFrom } from "../../workbench/workspace/paths";
+import { messageOf } from "../../workbench/workspace/runner";
+import { type Files, SCENARIO_FILE } from "../../workbench/workspace/workspace";
 import type { Page } from "../session/page";
-import { Dialog } from "../ui/dialog";
-import { Icon } from "../ui/icon";
-import { folderOf, isConfiguration, seenFrom } from "../workspace/paths";
-import { messageOf } from "../workspace/runner";
-import { type Files, SCENARIO_FILE } from "../workspace/workspace";
 import { isInitRecord } from "./gather";
 
 /** `planground unpack` writes this where modules lie outside the scenario's folder. */

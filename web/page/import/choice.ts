@@ -1,5 +1,5 @@
 import { batch, signal } from "@preact/signals";
-import type { Content, Files } from "../workspace/workspace";
+import type { Content, Files } from "../../workbench/workspace/workspace";
 import type { Chosen } from "./chosen";
 
 export type Part = keyof Chosen;

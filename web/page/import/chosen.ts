@@ -1,5 +1,5 @@
 import type { Engine, Imported } from "../../engine";
-import type { Content, Files } from "../workspace/workspace";
+import type { Content, Files } from "../../workbench/workspace/workspace";
 
 interface ChosenFile {
   path: string;

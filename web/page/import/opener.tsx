@@ -1,7 +1,7 @@
 import { isValidElement } from "preact";
+import { SCENARIO_FILE } from "../../workbench/workspace/workspace";
 import type { Opener } from "../extension";
 import type { Page } from "../session/page";
-import { SCENARIO_FILE } from "../workspace/workspace";
 import { Choice } from "./choice";
 import { type Chosen, chooseFrom } from "./chosen";
 import { ImportDialog } from "./import-dialog";

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
+import { IconButton } from "../../workbench/ui/icon";
 import { chosenFiles, type PickedFile } from "../files/gather";
-import { IconButton } from "../ui/icon";
 
 interface SlotProps {
   label: string;

@@ -2,10 +2,10 @@
 
 import { batch } from "@preact/signals";
 import { selectionByAddress } from "../../viewer/selection.ts";
+import type { Runner } from "../../workbench/workspace/runner";
+import type { Files } from "../../workbench/workspace/workspace";
 import type { Page } from "../session/page";
 import { entryRoute } from "../session/route";
-import type { Runner } from "../workspace/runner";
-import type { Files } from "../workspace/workspace";
 import { LESSONS_ID, type Lesson, withDiffs } from "./lesson";
 import type { Diff } from "./markup";
 import { literal } from "./measure";

@@ -1,6 +1,6 @@
+import type { Files } from "../../workbench/workspace/workspace";
 import type { CollectionEntry } from "../extension";
 import { readFolders } from "../folders";
-import type { Files } from "../workspace/workspace";
 import { type Diff, linksIn, parseMarkup, type Section } from "./markup";
 
 export const LESSONS_ID = "lessons";

@@ -2,9 +2,9 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { afterAll, describe, expect, test } from "vitest";
+import { graphProblems } from "../../../tests/viewer/graph-problems.ts";
 import { createEngine } from "../../engine/node.ts";
 import { formatDuration } from "../../viewer/format.ts";
-import { graphProblems } from "../../viewer/graph/check.ts";
 import { selectionByAddress, subjectOf } from "../../viewer/selection.ts";
 import { parseSight } from "./actions";
 import { judge } from "./goal";

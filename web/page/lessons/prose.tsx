@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
+import { Icon } from "../../workbench/ui/icon";
 import type { PanelProps } from "../extension";
-import { Icon } from "../ui/icon";
 import { hasFiles, load, play, show } from "./actions";
 import { type Lesson, withDiffs } from "./lesson";
 import { type Diff, type Line, linksIn, type Section } from "./markup";

@@ -2,8 +2,8 @@
 
 import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { Icon } from "../../workbench/ui/icon";
 import { entryRoute } from "../session/route";
-import { Icon } from "../ui/icon";
 import { hasFiles, load } from "./actions";
 import type { Verdict } from "./goal";
 import { LESSONS, LESSONS_ID, STOCK_LABELS } from "./lesson";

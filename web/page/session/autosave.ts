@@ -1,6 +1,6 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { DraftSecret } from "../../engine";
-import { type Files, Workspace } from "../workspace/workspace";
+import { type Files, Workspace } from "../../workbench/workspace/workspace";
 import { type Contents, contains, DraftContents, type Provenance } from "./draft-contents";
 import { type Draft, type Drafts, newDraftId } from "./drafts";
 import type { Reviewer } from "./review";

@@ -1,5 +1,5 @@
 import type { DraftReview, DraftSecret } from "../../engine";
-import type { Files } from "../workspace/workspace";
+import type { Files } from "../../workbench/workspace/workspace";
 import type { Reviewer } from "./review";
 
 /** Where a scenario's files came from. */

@@ -1,4 +1,4 @@
-import type { Content, Files } from "../workspace/workspace";
+import type { Content, Files } from "../../workbench/workspace/workspace";
 
 /** The stored form is read by every later release: add fields, or raise the version. */
 const VERSION = 1;

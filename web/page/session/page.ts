@@ -1,10 +1,10 @@
 import { batch, effect, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { type Engine, type Focus, sharedEngine } from "../../engine";
+import type { Tone } from "../../workbench/ui/note";
+import { messageOf, Runner } from "../../workbench/workspace/runner";
+import type { Files } from "../../workbench/workspace/workspace";
 import type { Collection, CollectionEntry, Extensions } from "../extension";
-import type { Tone } from "../ui/note";
-import { messageOf, Runner } from "../workspace/runner";
-import type { Files } from "../workspace/workspace";
 import type { Autosave, Beginning } from "./autosave";
 import { Drafts } from "./drafts";
 import { createReviewer } from "./review";

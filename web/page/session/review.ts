@@ -1,5 +1,5 @@
 import { createEngine, type DraftReview } from "../../engine";
-import type { Files } from "../workspace/workspace";
+import type { Files } from "../../workbench/workspace/workspace";
 
 /** Answers which files a scenario needs, together with those in `alsoKept`, and which secrets those files hold. */
 export type Reviewer = (files: Files, alsoKept: readonly string[]) => Promise<DraftReview>;

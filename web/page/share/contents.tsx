@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { countOf, formatCount } from "../../viewer";
-import { Note } from "../ui/note";
+import { Note } from "../../workbench/ui/note";
 import { Secrets } from "./secrets";
 import { type LinkDraft, withItem } from "./use-link";
 

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import type { Secret, Treatment } from "../../engine";
 import { countOf, formatCount } from "../../viewer";
-import { Note } from "../ui/note";
+import { Note } from "../../workbench/ui/note";
 import { type LinkDraft, withItem } from "./use-link";
 
 const MOST_ROWS = 200;

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatCount, formatDuration } from "../../viewer";
+import { CopyButton } from "../../workbench/ui/copy-button";
+import { Dialog } from "../../workbench/ui/dialog";
+import { Icon } from "../../workbench/ui/icon";
+import { Note } from "../../workbench/ui/note";
 import type { PanelProps } from "../extension";
 import { siteAddress } from "../session/route";
-import { CopyButton } from "../ui/copy-button";
-import { Dialog } from "../ui/dialog";
-import { Icon } from "../ui/icon";
-import { Note } from "../ui/note";
 import { Contents, LocalSite } from "./contents";
 import { download, SCENARIO_EXTENSION } from "./download";
 import { Verdict } from "./secrets";

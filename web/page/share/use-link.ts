@@ -1,7 +1,7 @@
 import { useState } from "preact/hooks";
 import { type Focus, NO_CHOICES, type Packed, type ShareChoices } from "../../engine";
+import { useAnswer } from "../../workbench/ui/use-answer";
 import type { PanelProps } from "../extension";
-import { useAnswer } from "../ui/use-answer";
 
 /** Safari takes addresses of 80,000 characters; the other browsers, more. */
 export const LONGEST_LINK = 64_000;

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
-import { SettingsPane } from "../controls/settings-pane";
-import { EditorPane } from "../editor/editor-pane";
+import { SettingsPane } from "../../workbench/controls/settings-pane";
+import { EditorPane } from "../../workbench/editor/editor-pane";
+import { Splitter } from "../../workbench/ui/splitter";
+import { listenForUndo } from "../../workbench/workspace/undo-keys";
 import { DropZone } from "../files/drop-zone";
 import type { Opened, Page } from "../session/page";
-import { Splitter } from "../ui/splitter";
-import { listenForUndo } from "../workspace/undo-keys";
 import { FreshStart } from "./fresh-start";
 import { Header } from "./header";
 import { Notices } from "./notices";

@@ -2,11 +2,11 @@
 
 import type { JSX } from "preact";
 import { countOf } from "../../viewer";
+import { Dialog } from "../../workbench/ui/dialog";
+import { Icon } from "../../workbench/ui/icon";
+import { Note } from "../../workbench/ui/note";
 import type { Autosave, Obstacle } from "../session/autosave";
 import type { Page } from "../session/page";
-import { Dialog } from "../ui/dialog";
-import { Icon } from "../ui/icon";
-import { Note } from "../ui/note";
 
 const MOST_LISTED = 50;
 

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
+import { Dialog } from "../../workbench/ui/dialog";
+import { IconButton } from "../../workbench/ui/icon";
+import { Note } from "../../workbench/ui/note";
+import { undoCommandOf } from "../../workbench/workspace/undo-keys";
 import type { Page } from "../session/page";
 import { draftRoute } from "../session/route";
 import type { Deleted, ShelfEntry } from "../session/shelf";
-import { Dialog } from "../ui/dialog";
-import { IconButton } from "../ui/icon";
-import { Note } from "../ui/note";
-import { undoCommandOf } from "../workspace/undo-keys";
 
 /** The drafts in this browser, to open, delete or restore. */
 export function DraftsDialog({ page }: { page: Page }): JSX.Element {

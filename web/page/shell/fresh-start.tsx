@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
+import { Note } from "../../workbench/ui/note";
+import { SCENARIO_FILE } from "../../workbench/workspace/workspace";
 import type { Opened, Page } from "../session/page";
-import { Note } from "../ui/note";
-import { SCENARIO_FILE } from "../workspace/workspace";
 
 /** Two lanes from the start: one to leave as it is, and one to try things in. */
 const PLAIN_SCENARIO = 'variant "today" {}\n\nvariant "tuned" {}\n';

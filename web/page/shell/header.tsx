@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
+import { Icon } from "../../workbench/ui/icon";
+import { Menu, type MenuItem } from "../../workbench/ui/menu";
 import type { Collection } from "../extension";
 import type { Page } from "../session/page";
 import { entryRoute } from "../session/route";
 import { EmbedDialog } from "../share/embed-dialog";
 import { ExportMenu } from "../share/export-menu";
 import { ShareDialog } from "../share/share-dialog";
-import { Icon } from "../ui/icon";
-import { Menu, type MenuItem } from "../ui/menu";
 import { OpenMenu } from "./open-menu";
 import { ThemeMenu } from "./theme-menu";
 

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
+import { IconButton } from "../../workbench/ui/icon";
+import { Note } from "../../workbench/ui/note";
 import type { Page } from "../session/page";
-import { IconButton } from "../ui/icon";
-import { Note } from "../ui/note";
 import { SecretsQuestion } from "./draft-status";
 
 /** Messages that belong to no line of text. Each stays until it is dismissed or no longer true. */

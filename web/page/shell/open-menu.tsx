@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
+import { Menu, type MenuItem } from "../../workbench/ui/menu";
 import { chosenFiles } from "../files/gather";
 import { openPicked } from "../files/open";
 import { showImport } from "../import/opener";
 import type { Page } from "../session/page";
-import { Menu, type MenuItem } from "../ui/menu";
 import { DraftsDialog } from "./drafts-dialog";
 import { startFresh } from "./fresh-start";
 

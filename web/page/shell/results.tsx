@@ -2,15 +2,15 @@ import { useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Progress } from "../../engine";
 import { Lanes, Transport } from "../../viewer";
-import { LaneControls } from "../controls/lane-controls";
-import { AddVariant, VariantMenu } from "../controls/variant-actions";
-import { VariantPicker } from "../controls/variant-picker";
+import { LaneControls } from "../../workbench/controls/lane-controls";
+import { AddVariant, VariantMenu } from "../../workbench/controls/variant-actions";
+import { VariantPicker } from "../../workbench/controls/variant-picker";
+import { IconButton } from "../../workbench/ui/icon";
+import { Splitter } from "../../workbench/ui/splitter";
+import { Tabs } from "../../workbench/ui/tabs";
+import type { Runner } from "../../workbench/workspace/runner";
 import type { PanelProps } from "../extension";
 import type { Opened, Page } from "../session/page";
-import { IconButton } from "../ui/icon";
-import { Splitter } from "../ui/splitter";
-import { Tabs } from "../ui/tabs";
-import type { Runner } from "../workspace/runner";
 import { DraftStatus } from "./draft-status";
 
 const PHASES: Record<Progress["phase"], string> = {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { Menu } from "../ui/menu";
+import { Menu } from "../../workbench/ui/menu";
 
 const KEY = "planground.theme";
 const THEMES = { system: "As the system", light: "Light", dark: "Dark" };

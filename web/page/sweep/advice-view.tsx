@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import type { Advised, RecommendationKind } from "../../engine";
 import { formatDuration } from "../../viewer";
-import { Icon } from "../ui/icon";
-import { Note } from "../ui/note";
-import type { Runner } from "../workspace/runner";
+import { Icon } from "../../workbench/ui/icon";
+import { Note } from "../../workbench/ui/note";
+import type { Runner } from "../../workbench/workspace/runner";
 import { bandOf } from "./parts";
 import type { Tuning } from "./tuning";
 

@@ -1,5 +1,5 @@
 import type { Axis, Controls, SettingKind, SettingsBlock } from "../../engine";
-import { labelOf } from "../controls/wording";
+import { labelOf } from "../../workbench/controls/wording";
 
 export interface AxisChoice {
   axis: Axis;

@@ -1,7 +1,7 @@
 import { batch, signal } from "@preact/signals";
 import { createEngine, type Engine, type Study } from "../../engine";
-import { messageOf } from "../workspace/runner";
-import type { Files } from "../workspace/workspace";
+import { messageOf } from "../../workbench/workspace/runner";
+import type { Files } from "../../workbench/workspace/workspace";
 
 /** What a result was worked out from. */
 export interface Basis {

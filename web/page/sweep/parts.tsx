@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Spread } from "../../engine";
 import { formatDuration } from "../../viewer";
-import { Note } from "../ui/note";
+import { Note } from "../../workbench/ui/note";
 import type { Job } from "./job";
 import type { Tuning } from "./tuning";
 

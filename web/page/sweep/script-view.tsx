@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import type { ScriptApply, Scripted, ScriptLane, Timeline } from "../../engine";
 import { formatDuration } from "../../viewer";
-import { Icon } from "../ui/icon";
-import { Note } from "../ui/note";
+import { Icon } from "../../workbench/ui/icon";
+import { Note } from "../../workbench/ui/note";
 
 interface ScriptViewProps {
   name: string;

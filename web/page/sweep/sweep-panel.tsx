@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import type { Run } from "../../engine";
 import { Choice } from "../../viewer/parts/choice";
+import { CopyButton } from "../../workbench/ui/copy-button";
+import { Icon } from "../../workbench/ui/icon";
+import { Note } from "../../workbench/ui/note";
 import type { PanelProps } from "../extension";
 import { download } from "../share/download";
-import { CopyButton } from "../ui/copy-button";
-import { Icon } from "../ui/icon";
-import { Note } from "../ui/note";
 import { AdviceView } from "./advice-view";
 import { axesOf, keyOf, PARALLELISM } from "./axes";
 import { Chart } from "./chart";

@@ -1,8 +1,8 @@
 import { batch, signal } from "@preact/signals";
 import type { Addition, Advised, Axis, Scripted, Swept } from "../../engine";
+import type { Runner } from "../../workbench/workspace/runner";
+import { type Files, SCENARIO_FILE } from "../../workbench/workspace/workspace";
 import type { Page } from "../session/page";
-import type { Runner } from "../workspace/runner";
-import { type Files, SCENARIO_FILE } from "../workspace/workspace";
 import { type AxisChoice, keyOf } from "./axes";
 import { type Basis, Job } from "./job";
 

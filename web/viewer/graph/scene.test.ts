@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { layoutProblems } from "../layout/check.ts";
+import { layoutProblems } from "../../../tests/viewer/layout-problems.ts";
 import { arrange } from "./arrange.ts";
 import { hitAt } from "./hit.ts";
 import { resourceGraph } from "./resources.ts";

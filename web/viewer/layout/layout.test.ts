@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { layoutProblems } from "./check.ts";
+import { layoutProblems } from "../../../tests/viewer/layout-problems.ts";
 import { layoutToFit } from "./layout.ts";
 import { type LayoutEdge, type LayoutGraph, type LayoutNode, ROOT } from "./types.ts";
 

@@ -4,14 +4,14 @@ import { useMemo } from "preact/hooks";
 import { NONE } from "../../engine";
 import { formatDuration } from "../../viewer";
 import { countUpTo } from "../../viewer/collections";
-import type { PanelProps } from "../extension";
 import { CopyButton } from "../ui/copy-button";
 import { useAnswer } from "../ui/use-answer";
+import type { Runner } from "../workspace/runner";
 import { LineView } from "./line-view";
 import { selectedCells } from "./selected-cells";
 
 /** The active variant's apply log, up to the clock's moment. */
-export function LogPanel({ runner }: Pick<PanelProps, "runner">): JSX.Element {
+export function LogPanel({ runner }: { runner: Runner }): JSX.Element {
   const { viewer, session } = runner;
   const run = runner.run.value;
   const lane = viewer.activeLane.value;

@@ -1,16 +1,16 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import { NONE } from "../../engine";
-import type { PanelProps } from "../extension";
 import { CopyButton } from "../ui/copy-button";
 import { useAnswer } from "../ui/use-answer";
+import type { Runner } from "../workspace/runner";
 import { LineView } from "./line-view";
 import { selectedCells } from "./selected-cells";
 
 const SIGNS: Record<string, string> = { "+": "ui-good", "-": "ui-bad", "~": "ui-warn", "<=": "ui-accent" };
 
 /** The active variant's plan, as Terraform prints it. */
-export function PlanPanel({ runner }: Pick<PanelProps, "runner">): JSX.Element {
+export function PlanPanel({ runner }: { runner: Runner }): JSX.Element {
   const { viewer, session } = runner;
   const run = runner.run.value;
   const lane = viewer.activeLane.value;

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { Why } from "../../viewer";
 import { SelectionActions } from "../controls/rule-menu";
-import type { PanelProps } from "../extension";
+import type { Runner } from "../workspace/runner";
 
-export function WhyPanel({ runner }: PanelProps): JSX.Element {
+export function WhyPanel({ runner }: { runner: Runner }): JSX.Element {
   return <Why viewer={runner.viewer} actions={<SelectionActions runner={runner} />} />;
 }

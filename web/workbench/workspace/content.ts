@@ -1,5 +1,5 @@
 import type { Engine } from "../../engine";
-import type { Content } from "../workspace/workspace";
+import type { Content } from "./workspace";
 
 const UTF_8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
