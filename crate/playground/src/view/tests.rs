@@ -8,22 +8,14 @@ pub const ETCD: [(&str, &str); 2] = [
     ),
     (
         "scenario.hcl",
-        r#"before { variables = { image = "v1" } }
-simulate "acme_vm" {
-  create             = "60s"
-  destroy            = "10s"
-  ready_after        = "20s"
-  forces_replacement = ["image"]
-}
-service "etcd" {
-  members     = "acme_vm.node"
-  min_healthy = 2
-}
-variant "today" { parallelism = 1 }
+        concat!(
+            include_str!("../../../tune/src/sweep/etcd-cloud.hcl"),
+            r#"variant "today" { parallelism = 1 }
 variant "rolling" {
   rolling "acme_vm.node" {}
 }
-"#,
+"#
+        ),
     ),
 ];
 

@@ -25,19 +25,7 @@ resource "acme_vm" "node" {
   image = var.image
 }"#;
 
-pub(crate) const ETCD_CLOUD: &str = r#"
-before { variables = { image = "v1" } }
-simulate "acme_vm" {
-  create             = "60s"
-  destroy            = "10s"
-  ready_after        = "20s"
-  forces_replacement = ["image"]
-}
-service "etcd" {
-  members     = "acme_vm.node"
-  min_healthy = 2
-}
-"#;
+pub(crate) const ETCD_CLOUD: &str = concat!("\n", include_str!("etcd-cloud.hcl"));
 
 const FLEET: &str = "variable \"n\" { default = 12 }\nresource \"acme_vm\" \"web\" { count = var.n }";
 
