@@ -109,7 +109,10 @@ fn check_version(name: &str, document: &Json) -> Result<(), Diagnostic> {
 
 fn not_a_plan(input: &Input<'_>, damage: Option<String>) -> Diagnostic {
     let name = input.name;
-    let text = planground_lang::decode(input.bytes);
+    let text = match planground_lang::decode_file(name, input.bytes) {
+        Ok(text) => text,
+        Err(invalid) => return invalid.hint(MAKE_PLAN),
+    };
     let error = |summary: &str, what: &str| Diagnostic::error(summary, format!("{name} {what}"));
     let is_event_stream = text.contains("\"@module\"");
     let error = match (recognize(input.bytes), damage) {
@@ -138,6 +141,9 @@ pub(super) fn open_log(input: &Input<'_>) -> Result<Vec<log::Logged>, Diagnostic
     check_size(input)?;
     let logged = log::read(input.bytes);
     if logged.is_empty() && !planground_lang::decode(input.bytes).contains(" complete! Resources: ") {
+        // A log may hold any program's bytes, so its encoding is questioned only if nothing could be read from it.
+        planground_lang::decode_file(input.name, input.bytes)?;
+
         let detail = format!("{} has no line such as \"aws_instance.web: Creation complete after 12s\".", input.name);
         return Err(Diagnostic::error("Not an apply log", detail)
             .hint("Save one with: terraform apply -json tfplan > apply.jsonl")

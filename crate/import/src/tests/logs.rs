@@ -103,7 +103,8 @@ fn stamps_on_buffered_output_are_not_believed() {
 #[test]
 fn utf16_without_a_byte_order_mark_is_refused() {
     let bytes = utf16(&recorded("replacements", "apply.txt"), u16::to_le_bytes);
-    assert!(recognize::open_log(&Input { name: "apply.txt", bytes: &bytes }).is_err());
+    let error = recognize::open_log(&Input { name: "apply.txt", bytes: &bytes }).err().unwrap();
+    assert!(error.detail.contains("lacks a byte order mark"), "{error}");
 }
 
 #[test]
