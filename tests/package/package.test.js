@@ -44,12 +44,13 @@ describe("the promise", () => {
 
   test("the types describe real results", async () => {
     const files = simulation("rolling-that-cannot-finish-is-refused");
-    const { resource_changes, output_changes, planned_values } = await api.plan({
+    const { format_version, terraform_version, errored, ...plan } = await api.plan({
       ...files,
       "x.tf": 'output "x" { value = 1 }',
     });
+    expect([format_version, typeof terraform_version, errored]).toEqual(["1.2", "string", false]);
     const samples = {
-      Plan: { resource_changes, output_changes, planned_values },
+      Plan: plan,
       Comparison: await api.compare(files),
       "Diagnostic[]": (await rejection(api.plan(TYPO))).diagnostics,
     };

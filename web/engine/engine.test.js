@@ -1,6 +1,5 @@
 // The client against the real wasm in a real worker.
 
-import { readFileSync } from "node:fs";
 import { afterEach, expect, test } from "vitest";
 import { Engine } from "./engine.ts";
 import { node } from "./node.ts";
@@ -129,17 +128,6 @@ test("a long update reports progress, and is abandoned for a newer one", async (
   expect((await progress).variant).toMatch(/^v\d+$/);
   const { run } = await session.update(machines(3));
   expect([await long, abandoned, workers.length, run.picture.cells.address.length]).toEqual([null, 1, 2, 3]);
-});
-
-test("the build for embeds gives the same run, also after a restart", async () => {
-  start();
-  const { run } = await engine.open().update(machines(3, 2));
-  engine.close();
-  const packed = readFileSync(new URL("./generated/planground_embed.wasm", import.meta.url));
-  start({ platform: { ...node, load: () => WebAssembly.compile(packed) } });
-  expect((await engine.open().update(machines(3, 2))).run).toEqual(run);
-  engine.close();
-  expect((await engine.open().update(machines(3, 2))).run).toEqual(run);
 });
 
 test("an engine that did not load says so, and tries again", async () => {

@@ -77,6 +77,7 @@ export interface OutputValue {
 export interface ModuleValues {
   address?: string;
   resources?: (Pick<ResourceChange, "address" | "mode" | "type" | "name" | "index" | "provider_name"> & {
+    schema_version: number;
     values: Record<string, unknown>;
     sensitive_values: Record<string, unknown>;
   })[];
