@@ -32,10 +32,10 @@ resource "acme_vm" "a" {
   "notes.txt": "private",
 };
 
-/** The values in the link that a text holds, as the command line reads them. */
-function sharedValues(text) {
-  const { variables } = JSON.parse(native("plan", /pg1\.\w+/.exec(text)[0], "--json"));
-  return variables.token.value;
+/** The token that the run gets from the link in a text, as the command line reads it. */
+function sharedToken(text) {
+  const { resource_changes } = JSON.parse(native("plan", /pg1\.\w+/.exec(text)[0], "--json"));
+  return resource_changes[0].change.after.token;
 }
 
 test("Share replaces secrets, lists them, and leaves out what is not used", async ({ page }) => {
@@ -60,7 +60,7 @@ test("a secret can be put back for one link, and a file left out", async ({ page
   const [dialog, link] = [page.getByRole("dialog"), page.getByRole("textbox", { name: "Link" })];
   await dialog.getByRole("checkbox", { name: "Put back the secret at terraform.tfvars:1" }).check();
   await expect(dialog).toContainText("can read the 1 secret that you put back");
-  expect(sharedValues(await link.inputValue())).toBe("sesame");
+  expect(sharedToken(await link.inputValue())).toBe("sesame");
 
   await dialog.getByRole("checkbox", { name: "Include terraform.tfvars" }).uncheck();
   await expect(dialog).toContainText("The scenario needs a file that you left out");
@@ -68,7 +68,7 @@ test("a secret can be put back for one link, and a file left out", async ({ page
   expect(files.map(({ name }) => name)).toEqual(["main.tf"]);
 
   await page.keyboard.press("Escape");
-  expect(sharedValues(await shareLink(page))).toBe("stand-in-1");
+  expect(sharedToken(await shareLink(page))).toBe("stand-in-1");
 });
 
 test("there is no link while a secret decides the run and the sender has not chosen", async ({ page }) => {
@@ -81,7 +81,7 @@ test("there is no link while a secret decides the run and the sender has not cho
 
   await dialog.getByRole("checkbox", { name: "Replace anyway" }).check();
   await expect(link).toHaveValue(/#pg1/);
-  expect(sharedValues(await link.inputValue())).toBe("stand-in-1");
+  expect(sharedToken(await link.inputValue())).toBe("stand-in-1");
 });
 
 test("the Embed snippet and the Markdown export hold stand-ins too", async ({ page }) => {
@@ -90,7 +90,7 @@ test("the Embed snippet and the Markdown export hold stand-ins too", async ({ pa
     await show();
     const field = page.getByRole("dialog").getByRole("textbox");
     await expect(field).toHaveValue(/pg1\./);
-    expect(sharedValues(await field.inputValue())).toBe("stand-in-1");
+    expect(sharedToken(await field.inputValue())).toBe("stand-in-1");
     await page.keyboard.press("Escape");
   }
 });
