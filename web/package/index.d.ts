@@ -80,6 +80,10 @@ export interface ModuleValues {
     schema_version: number;
     values: Record<string, unknown>;
     sensitive_values: Record<string, unknown>;
+    /** These three appear only in `prior_state`. */
+    depends_on?: string[];
+    tainted?: boolean;
+    deposed_key?: string;
   })[];
   child_modules?: ModuleValues[];
 }
