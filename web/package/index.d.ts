@@ -60,7 +60,11 @@ export interface Plan {
   planned_values: { outputs: Record<string, OutputValue>; root_module: ModuleValues };
   variables: Record<string, { value: unknown }>;
   /** Absent if nothing exists before the change. */
-  prior_state?: { values: { outputs?: Record<string, OutputValue>; root_module: ModuleValues } };
+  prior_state?: {
+    format_version: string;
+    terraform_version: string;
+    values: { outputs?: Record<string, OutputValue>; root_module: ModuleValues };
+  };
   /** The blocks as they are written, in Terraform's configuration representation. */
   configuration: { provider_config?: Record<string, unknown>; root_module: Record<string, unknown> };
   /** Whether an apply would do anything. */

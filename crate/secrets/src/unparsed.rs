@@ -69,10 +69,11 @@ impl Reader {
                 self.name = text_of(sign.checked_sub(1).and_then(|before| tokens.get(before)));
             }
 
+            // In `a ? "b" : "c"`, a colon follows a value and not a key.
+            let has_conditional = line.contains('?');
             let is_header = opens_block && tokens.first().is_some_and(|token| token.kind == Kind::Word);
             for (position, token) in tokens.iter().enumerate().skip(sign.unwrap_or(0)).filter(|_| !is_header) {
-                let is_key =
-                    tokens.get(position + 1).is_some_and(|next| next.kind == Kind::Sign) && !line.contains('?');
+                let is_key = tokens.get(position + 1).is_some_and(|next| next.kind == Kind::Sign) && !has_conditional;
                 let range = offset + token.range.start..offset + token.range.end;
                 match (token.kind, line[token.range.clone()].strip_prefix("<<")) {
                     (Kind::Word, Some(end)) => self.heredoc = Some(end.trim_start_matches('-').to_owned()),
