@@ -45,7 +45,7 @@ impl Bundle {
 
     fn search(files: MemoryFiles, profiles: Option<u32>, sources: &Sources, lanes: &[Lane]) -> Bundle {
         let paths: Vec<String> = files.iter().map(|(path, _)| path.to_owned()).collect();
-        let mut secrets = Secrets::find(Rc::new(files.clone()), &paths, Some(sources));
+        let mut secrets = Secrets::find(Rc::new(files.clone()), &paths, sources);
 
         // Terraform lets a key of a sensitive map name an instance only if the configuration has declared it harmless.
         if secrets.all.iter().any(|secret| secret.reason == Reason::SensitiveKey) {

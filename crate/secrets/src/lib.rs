@@ -85,8 +85,8 @@ pub struct Secrets {
 }
 
 impl Secrets {
-    /// Searches the files at `paths`. The sources of a run, if there was one, tell which files its functions read.
-    pub fn find(files: Rc<dyn Files>, paths: &[String], run: Option<&Sources>) -> Secrets {
+    /// Searches the files at `paths`. The sources of a run of those files tell which files its functions read.
+    pub fn find(files: Rc<dyn Files>, paths: &[String], run: &Sources) -> Secrets {
         Secrets::search(Program::load(files).with_files(paths), paths, run)
     }
 
@@ -108,10 +108,10 @@ impl Secrets {
                 program.load_variable_file(path);
             }
         }
-        Secrets::search(program, &paths, Some(sources))
+        Secrets::search(program, &paths, sources)
     }
 
-    fn search(program: Program, paths: &[String], run: Option<&Sources>) -> Secrets {
+    fn search(program: Program, paths: &[String], run: &Sources) -> Secrets {
         let mut findings = Findings::new(&program.sources, paths);
         let attribute_names = program.attribute_names();
         let flow = meaning::search(&program, &Index::new(&program), &attribute_names, run, &mut findings);

@@ -29,7 +29,7 @@ pub(super) fn search(
     program: &Program,
     index: &Index,
     attribute_names: &FxHashSet<Rc<str>>,
-    run: Option<&Sources>,
+    run: &Sources,
     findings: &mut Findings<'_>,
 ) -> Flow {
     let mut search = Search {
@@ -275,11 +275,11 @@ impl Search<'_, '_> {
 }
 
 /// The files that each call reads: those that the run saw it read, and one whose path is written out.
-fn files_read_by_calls(program: &Program, index: &Index, run: Option<&Sources>) -> FxHashMap<Span, Vec<String>> {
+fn files_read_by_calls(program: &Program, index: &Index, run: &Sources) -> FxHashMap<Span, Vec<String>> {
     let mut calls: FxHashMap<Span, Vec<String>> = FxHashMap::default();
-    for (call, path) in run.iter().flat_map(|run| run.paths_read_by_calls()) {
+    for (call, path) in run.paths_read_by_calls() {
         // The run numbers its files otherwise.
-        if let Some(file) = run.and_then(|run| program.sources.load(&run.name(call.file)).ok()) {
+        if let Ok(file) = program.sources.load(&run.name(call.file)) {
             calls.entry(Span { file, ..call }).or_default().push(path);
         }
     }
