@@ -1,4 +1,5 @@
-//! Does what the `wasm-bindgen` command does, at the version in the lock file, so that nobody has to install it.
+//! Does what the `wasm-bindgen` command does, at the version in the lock file, so that nobody has
+//! to install it.
 
 use std::{env, error::Error};
 
@@ -9,6 +10,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [wasm, folder] = arguments.as_slice() else {
         return Err("usage: planground-bindgen MODULE.wasm FOLDER".into());
     };
-    Bindgen::new().input_path(wasm).web(true)?.typescript(true).omit_default_module_path(false).generate(folder)?;
+    Bindgen::new()
+        .input_path(wasm)
+        .web(true)?
+        .typescript(true)
+        .omit_default_module_path(false)
+        .generate(folder)?;
     Ok(())
 }

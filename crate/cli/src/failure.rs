@@ -20,7 +20,10 @@ pub struct Failure {
 /// For a diagnostic that has no place in a file.
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostics: vec![diagnostic], sources: Rc::new(Sources::new(Rc::new(MemoryFiles::new()))) }
+        Self {
+            diagnostics: vec![diagnostic],
+            sources: Rc::new(Sources::new(Rc::new(MemoryFiles::new()))),
+        }
     }
 }
 
@@ -31,7 +34,9 @@ impl Failure {
 
     pub fn report(&self, terminal: &Terminal) {
         if terminal.json {
-            terminal.print_json(&json!({"diagnostics": DiagnosticJson::all(&self.diagnostics, &self.sources)}));
+            terminal.print_json(
+                &json!({"diagnostics": DiagnosticJson::all(&self.diagnostics, &self.sources)}),
+            );
         } else {
             terminal.remark(&self.text());
         }

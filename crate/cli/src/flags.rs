@@ -22,7 +22,8 @@ pub struct ScenarioFlags {
     /// A scenario's folder, a link, a .planground file, or - for a link on standard input
     #[arg(default_value = ".")]
     pub path: PathBuf,
-    /// Ignore TF_VAR_ and other TF_ settings, .auto.tfvars, the selected workspace and its local state
+    /// Ignore TF_VAR_ and other TF_ settings, .auto.tfvars, the selected workspace and its local
+    /// state
     #[arg(long)]
     isolated: bool,
     #[command(flatten)]
@@ -87,11 +88,17 @@ enum DialectName {
 }
 
 impl ScenarioFlags {
-    /// Opens the scenario for a command that simulates an apply. Someone who sets flags only for `terraform plan`
-    /// applies the saved plan, so those count where there are none for `terraform apply`.
+    /// Opens the scenario for a command that simulates an apply. Someone who sets flags only for
+    /// `terraform plan` applies the saved plan, so those count where there are none for
+    /// `terraform apply`.
     pub fn open(&self) -> Result<&'static Opened, Failure> {
-        let has_own_flags = environment::words("TF_CLI_ARGS_apply").is_ok_and(|words| !words.is_empty());
-        self.open_with(if has_own_flags { "TF_CLI_ARGS_apply" } else { "TF_CLI_ARGS_plan" })
+        let has_own_flags =
+            environment::words("TF_CLI_ARGS_apply").is_ok_and(|words| !words.is_empty());
+        self.open_with(if has_own_flags {
+            "TF_CLI_ARGS_apply"
+        } else {
+            "TF_CLI_ARGS_plan"
+        })
     }
 
     pub fn open_for_plan(&self) -> Result<&'static Opened, Failure> {
@@ -120,13 +127,21 @@ impl ScenarioFlags {
 }
 
 fn say_what_was_read(settings: &[&str], discoveries: &[Discovery]) {
-    let flags = (!settings.is_empty()).then(|| format!("Read flags from {}.", settings.join(" and ")));
-    let read: Vec<String> = flags.into_iter().chain(what_was_read(discoveries)).collect();
+    let flags =
+        (!settings.is_empty()).then(|| format!("Read flags from {}.", settings.join(" and ")));
+    let read: Vec<String> = flags
+        .into_iter()
+        .chain(what_was_read(discoveries))
+        .collect();
 
     // With standard error gone, there is nobody left to tell.
     let mut stderr = std::io::stderr();
     if !read.is_empty() {
-        let _ = writeln!(stderr, "{} To ignore that, pass --isolated.", read.join(" "));
+        let _ = writeln!(
+            stderr,
+            "{} To ignore that, pass --isolated.",
+            read.join(" ")
+        );
     }
     if let Some(reason) = why_no_state_was_read(discoveries) {
         let advice = "To start from it, run terraform state pull > current.tfstate and pass --state current.tfstate.";
@@ -135,17 +150,25 @@ fn say_what_was_read(settings: &[&str], discoveries: &[Discovery]) {
 }
 
 impl OverrideFlags {
-    /// The flags in a setting such as `TF_CLI_ARGS`, if it has any that bear on a run. The others, such as
-    /// `-lock-timeout`, are meant for Terraform alone.
+    /// The flags in a setting such as `TF_CLI_ARGS`, if it has any that bear on a run. The others,
+    /// such as `-lock-timeout`, are meant for Terraform alone.
     fn from_environment(setting: &str) -> Result<Option<OverrideFlags>, Diagnostic> {
         let command = OverrideFlags::command();
-        let is_known = |name: &str| command.get_arguments().any(|argument| argument.get_long() == Some(name));
+        let is_known = |name: &str| {
+            command
+                .get_arguments()
+                .any(|argument| argument.get_long() == Some(name))
+        };
 
         let (mut kept, mut is_kept) = (Vec::new(), false);
         for word in environment::words(setting)? {
             // A word with no dash is the value of the flag before it.
             if word.starts_with('-') {
-                is_kept = word.trim_start_matches('-').split('=').next().is_some_and(is_known);
+                is_kept = word
+                    .trim_start_matches('-')
+                    .split('=')
+                    .next()
+                    .is_some_and(is_known);
             }
             if is_kept {
                 kept.push(word.into());
@@ -156,10 +179,15 @@ impl OverrideFlags {
         }
 
         // The parser's own message would quote the words, which may hold a secret.
-        OverrideFlags::try_parse_from(accept_single_dashes(kept)).map(Some).map_err(|error| {
-            Diagnostic::error(format!("Invalid {setting}"), format!("In this environment variable: {}.", error.kind()))
+        OverrideFlags::try_parse_from(accept_single_dashes(kept))
+            .map(Some)
+            .map_err(|error| {
+                Diagnostic::error(
+                    format!("Invalid {setting}"),
+                    format!("In this environment variable: {}.", error.kind()),
+                )
                 .hint("Correct it, or pass --isolated to ignore the environment.")
-        })
+            })
     }
 
     /// These flags as if they were written after the `weaker` ones.
@@ -195,7 +223,11 @@ impl OverrideFlags {
                 DialectName::Terraform => Dialect::Terraform,
                 DialectName::Opentofu => Dialect::OpenTofu,
             }),
-            state: self.state.as_deref().map(|path| source.include(path)).transpose()?,
+            state: self
+                .state
+                .as_deref()
+                .map(|path| source.include(path))
+                .transpose()?,
             seed: self.seed,
             ..Overrides::default()
         })
@@ -204,11 +236,15 @@ impl OverrideFlags {
 
 fn assignment(text: &str) -> Result<Input, Diagnostic> {
     match text.split_once('=') {
-        Some((name, text)) if !name.trim().is_empty() => {
-            Ok(Input::Text { name: name.trim().into(), text: text.into() })
-        }
-        _ => Err(Diagnostic::error("Invalid --var", format!("{text:?} is not a name, an equals sign and a value."))
-            .hint("Write it as --var size=large.")),
+        Some((name, text)) if !name.trim().is_empty() => Ok(Input::Text {
+            name: name.trim().into(),
+            text: text.into(),
+        }),
+        _ => Err(Diagnostic::error(
+            "Invalid --var",
+            format!("{text:?} is not a name, an equals sign and a value."),
+        )
+        .hint("Write it as --var size=large.")),
     }
 }
 
@@ -224,11 +260,25 @@ enum Variable {
 
 impl Args for Variables {
     fn augment_args(command: clap::Command) -> clap::Command {
-        let flag = |name| clap::Arg::new(name).long(name).action(ArgAction::Append).help_heading(HEADING);
+        let flag = |name| {
+            clap::Arg::new(name)
+                .long(name)
+                .action(ArgAction::Append)
+                .help_heading(HEADING)
+        };
         let path = clap::value_parser!(PathBuf);
         command
-            .arg(flag("var").value_name("NAME=VALUE").help("Set a variable of the change"))
-            .arg(flag("var-file").value_name("FILE").value_parser(path).help("Set variables from a .tfvars file"))
+            .arg(
+                flag("var")
+                    .value_name("NAME=VALUE")
+                    .help("Set a variable of the change"),
+            )
+            .arg(
+                flag("var-file")
+                    .value_name("FILE")
+                    .value_parser(path)
+                    .help("Set variables from a .tfvars file"),
+            )
     }
 
     fn augment_args_for_update(command: clap::Command) -> clap::Command {
@@ -239,11 +289,26 @@ impl Args for Variables {
 impl FromArgMatches for Variables {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let positions = |name| matches.indices_of(name).into_iter().flatten();
-        let texts = matches.get_many("var").into_iter().flatten().cloned().map(Variable::Text);
-        let files = matches.get_many("var-file").into_iter().flatten().cloned().map(Variable::File);
-        let mut all: Vec<_> = positions("var").zip(texts).chain(positions("var-file").zip(files)).collect();
+        let texts = matches
+            .get_many("var")
+            .into_iter()
+            .flatten()
+            .cloned()
+            .map(Variable::Text);
+        let files = matches
+            .get_many("var-file")
+            .into_iter()
+            .flatten()
+            .cloned()
+            .map(Variable::File);
+        let mut all: Vec<_> = positions("var")
+            .zip(texts)
+            .chain(positions("var-file").zip(files))
+            .collect();
         all.sort_by_key(|(position, _)| *position);
-        Ok(Self(all.into_iter().map(|(_, variable)| variable).collect()))
+        Ok(Self(
+            all.into_iter().map(|(_, variable)| variable).collect(),
+        ))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -64,25 +64,43 @@ fn main() -> ExitCode {
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
         // With this flag, the usual status of wrong usage would read as a plan that has changes.
-        Err(error) if error.use_stderr() && words.iter().any(|word| asks_for_detailed_status(word)) => {
+        Err(error)
+            if error.use_stderr() && words.iter().any(|word| asks_for_detailed_status(word)) =>
+        {
             let _ = error.print();
             return ExitCode::FAILURE;
         }
         Err(error) => error.exit(),
     };
 
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| run(arguments));
-    thread.expect("no thread could be started").join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    let thread = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(|| run(arguments));
+    thread
+        .expect("no thread could be started")
+        .join()
+        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn asks_for_detailed_status(word: &OsStr) -> bool {
     word.as_encoded_bytes().starts_with(b"--detailed-exit")
 }
 
-fn run(Arguments { command, json, no_color, chdir }: Arguments) -> ExitCode {
+fn run(
+    Arguments {
+        command,
+        json,
+        no_color,
+        chdir,
+    }: Arguments,
+) -> ExitCode {
     let terminal = Terminal::new(json, no_color);
-    let entered = chdir.map_or(Ok(()), |dir| std::env::set_current_dir(&dir).map_err(|it| cannot("open", dir, &it)));
-    let outcome = entered.map_err(Failure::from).and_then(|()| command.run(&terminal));
+    let entered = chdir.map_or(Ok(()), |dir| {
+        std::env::set_current_dir(&dir).map_err(|it| cannot("open", dir, &it))
+    });
+    let outcome = entered
+        .map_err(Failure::from)
+        .and_then(|()| command.run(&terminal));
     if let Err(failure) = &outcome {
         failure.report(&terminal);
     }

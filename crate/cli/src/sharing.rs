@@ -19,7 +19,12 @@ const MOST_LISTED: usize = 40;
 #[command(next_help_heading = HEADING)]
 pub struct LinkFlags {
     /// The playground that the link opens
-    #[arg(long, value_name = "URL", env = "PLANGROUND_BASE", default_value = "http://localhost:4173/")]
+    #[arg(
+        long,
+        value_name = "URL",
+        env = "PLANGROUND_BASE",
+        default_value = "http://localhost:4173/"
+    )]
     base: String,
     /// Leave secrets in the link: all of them, or those at these places, each as FILE or FILE:LINE
     #[arg(long, value_name = "PLACES", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
@@ -43,23 +48,44 @@ pub struct Link {
 
 impl LinkFlags {
     pub fn url(&self, fragment: &str) -> String {
-        format!("{}#{fragment}", self.base.split('#').next().unwrap_or_default().trim())
+        format!(
+            "{}#{fragment}",
+            self.base.split('#').next().unwrap_or_default().trim()
+        )
     }
 
     /// Packs the files that the variants use, with stand-ins for their secrets.
     pub fn pack(&self, opened: &Opened, focus: Focus) -> Result<Link, Failure> {
         let bundle = Bundle::of_all(opened.portable_files()?, opened.overrides.profiles);
         let packed = bundle.pack(&Choices {
-            include_all: self.include_secrets.iter().any(|place| place == ALL_SECRETS),
-            included: self.include_secrets.iter().filter(|place| *place != ALL_SECRETS).cloned().collect(),
+            include_all: self
+                .include_secrets
+                .iter()
+                .any(|place| place == ALL_SECRETS),
+            included: self
+                .include_secrets
+                .iter()
+                .filter(|place| *place != ALL_SECRETS)
+                .cloned()
+                .collect(),
             left_out: Vec::new(),
             allow_different_run: self.allow_different_run,
         })?;
 
-        // Edition 0 turns the profiles off. Only scenario.hcl can ask for that, and then the link's edition is unused.
+        // Edition 0 turns the profiles off. Only scenario.hcl can ask for that, and then the link's
+        // edition is unused.
         let (format, profiles) = (opened.scenario.format, opened.scenario.profiles.max(1));
-        let shared = packed.files.clone().map(|files| Shared { files, focus, format, profiles });
-        Ok(Link { fragment: shared.as_ref().map(link::encode).transpose()?, bundle, packed })
+        let shared = packed.files.clone().map(|files| Shared {
+            files,
+            focus,
+            format,
+            profiles,
+        });
+        Ok(Link {
+            fragment: shared.as_ref().map(link::encode).transpose()?,
+            bundle,
+            packed,
+        })
     }
 }
 
@@ -67,11 +93,18 @@ impl Link {
     /// What goes after the `#`, or else why there is no link and what to choose.
     pub fn fragment(&self) -> Result<&str, Diagnostic> {
         self.fragment.as_deref().ok_or_else(|| {
-            let mut deciding = self.secrets().filter(|(_, treatment)| **treatment == Treatment::DecidesRun);
-            let example = deciding.next().map(|(secret, _)| secret.location()).unwrap_or_default();
+            let mut deciding = self
+                .secrets()
+                .filter(|(_, treatment)| **treatment == Treatment::DecidesRun);
+            let example = deciding
+                .next()
+                .map(|(secret, _)| secret.location())
+                .unwrap_or_default();
             let error = self.bundle.undecided(&self.packed);
             error
-                .hint(format!("To share a value as it is, name its place: --include-secrets={example}"))
+                .hint(format!(
+                    "To share a value as it is, name its place: --include-secrets={example}"
+                ))
                 .hint("To replace it anyway, pass --allow-different-run.")
         })
     }
@@ -79,17 +112,25 @@ impl Link {
     /// The files that the link holds, and what became of each secret.
     pub fn describe(&self) -> Styled {
         let mut text = Styled::default();
-        text.plain(format_args!("Whoever gets this can read {}:\n", count_of(self.files().count() as u64, "file")));
+        text.plain(format_args!(
+            "Whoever gets this can read {}:\n",
+            count_of(self.files().count() as u64, "file")
+        ));
         for (name, contents) in self.files() {
             text.plain(format_args!("  {name}  "))
                 .push(Tone::Faint, count_of(contents.len() as u64, "byte"))
                 .plain('\n');
         }
 
-        let (included, replaced): (Vec<_>, Vec<_>) = self.secrets().partition(|(_, how)| **how == Treatment::Included);
+        let (included, replaced): (Vec<_>, Vec<_>) = self
+            .secrets()
+            .partition(|(_, how)| **how == Treatment::Included);
         if !replaced.is_empty() {
-            let run =
-                if self.packed.is_same_run { "and the run is the same" } else { "and the link gives another run" };
+            let run = if self.packed.is_same_run {
+                "and the run is the same"
+            } else {
+                "and the link gives another run"
+            };
             text.plain(format_args!(
                 "\nStand-ins take the place of {}, {run}:\n",
                 count_of(replaced.len() as u64, "secret")
@@ -98,11 +139,20 @@ impl Link {
         }
         if !included.is_empty() {
             let count = count_of(included.len() as u64, "secret");
-            text.plain('\n').push(Tone::Caution, format_args!("As you asked, the link holds {count}:")).plain('\n');
+            text.plain('\n')
+                .push(
+                    Tone::Caution,
+                    format_args!("As you asked, the link holds {count}:"),
+                )
+                .plain('\n');
             list(&mut text, &included);
         }
 
-        let found = if self.bundle.secrets.all.is_empty() { "No secret was found, but the" } else { "The" };
+        let found = if self.bundle.secrets.all.is_empty() {
+            "No secret was found, but the"
+        } else {
+            "The"
+        };
         text.plain(format_args!(
             "\n{found} search can miss things. To read what the link holds, use planground unpack.\n"
         ));
@@ -112,7 +162,9 @@ impl Link {
     /// The fields `files`, `secrets` and `same_run`.
     pub fn to_json(&self) -> Json {
         let file = |(name, contents): (&str, &[u8])| {
-            let included = self.secrets().filter(|(_, treatment)| **treatment == Treatment::Included);
+            let included = self
+                .secrets()
+                .filter(|(_, treatment)| **treatment == Treatment::Included);
             let warnings = included.filter_map(|(secret, _)| {
                 let place = secret.places.iter().find(|place| *place.file == *name)?;
                 Some(format!("Line {} holds {}.", place.line, secret.reason))
@@ -145,7 +197,11 @@ impl Link {
 
 fn list(text: &mut Styled, secrets: &[(&Secret, &Treatment)]) {
     let listed = &secrets[..secrets.len().min(MOST_LISTED)];
-    let width = listed.iter().map(|(secret, _)| secret.location().chars().count()).max().unwrap_or(0);
+    let width = listed
+        .iter()
+        .map(|(secret, _)| secret.location().chars().count())
+        .max()
+        .unwrap_or(0);
 
     for (secret, treatment) in listed {
         let remark = match treatment {
@@ -155,11 +211,18 @@ fn list(text: &mut Styled, secrets: &[(&Secret, &Treatment)]) {
             Treatment::DecidesRun => " (its value decides the run)",
             _ => "",
         };
-        text.plain(format_args!("  {:width$}  {}", secret.location(), secret.reason))
-            .push(Tone::Caution, remark)
-            .plain('\n');
+        text.plain(format_args!(
+            "  {:width$}  {}",
+            secret.location(),
+            secret.reason
+        ))
+        .push(Tone::Caution, remark)
+        .plain('\n');
     }
     if secrets.len() > listed.len() {
-        text.plain(format_args!("  and {} more\n", secrets.len() - listed.len()));
+        text.plain(format_args!(
+            "  and {} more\n",
+            secrets.len() - listed.len()
+        ));
     }
 }

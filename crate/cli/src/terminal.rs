@@ -1,4 +1,5 @@
-//! Standard output and standard error: colour only on a terminal, and no complaint about a closed pipe.
+//! Standard output and standard error: colour only on a terminal, and no complaint about a closed
+//! pipe.
 
 use std::cell::RefCell;
 use std::fmt::Display;
@@ -15,7 +16,8 @@ pub struct Terminal {
     pub json: bool,
     colour_out: bool,
     colour_error: bool,
-    /// After the first fault, the rest is dropped. The command still finishes, so that its exit status is its own.
+    /// After the first fault, the rest is dropped. The command still finishes, so that its exit
+    /// status is its own.
     out: RefCell<io::Result<BufWriter<StdoutLock<'static>>>>,
 }
 
@@ -50,7 +52,11 @@ impl Terminal {
     pub fn remark(&self, text: &Styled) {
         self.write(Write::flush);
         // With standard error gone, there is nobody left to tell.
-        let _ = paint(&mut BufWriter::new(io::stderr().lock()), text, self.colour_error);
+        let _ = paint(
+            &mut BufWriter::new(io::stderr().lock()),
+            text,
+            self.colour_error,
+        );
     }
 
     /// The fault that lost some output, unless the reader simply had enough.

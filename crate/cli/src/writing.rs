@@ -15,7 +15,11 @@ pub struct StateFile(PathBuf);
 impl StateFile {
     pub fn claim(path: &Path) -> Result<Self, Diagnostic> {
         // Following a symbolic link keeps it in place.
-        let file = Self(if path.is_symlink() { path.canonicalize().unwrap_or(path.into()) } else { path.into() });
+        let file = Self(if path.is_symlink() {
+            path.canonicalize().unwrap_or(path.into())
+        } else {
+            path.into()
+        });
         file.check()?;
         Ok(file)
     }
@@ -25,15 +29,19 @@ impl StateFile {
         let is_simulated = match fs::symlink_metadata(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
             Ok(found) if !found.is_file() => Ok(false),
-            _ => File::open(path).and_then(read_limited).map(|bytes| State::is_simulated(&bytes)),
+            _ => File::open(path)
+                .and_then(read_limited)
+                .map(|bytes| State::is_simulated(&bytes)),
         };
         if is_simulated.map_err(|error| cannot("read", path, &error))? {
             return Ok(());
         }
         let detail = "It is not marked as a simulated state. Simulated ids in a real state would make Terraform lose \
                       track of real infrastructure.";
-        Err(Diagnostic::error(format!("Refusing to overwrite {}", path.display()), detail)
-            .hint("Give --state-out a new name, such as simulated.tfstate."))
+        Err(
+            Diagnostic::error(format!("Refusing to overwrite {}", path.display()), detail)
+                .hint("Give --state-out a new name, such as simulated.tfstate."),
+        )
     }
 
     /// A reader sees the old state or the new one, never a part.
@@ -44,9 +52,13 @@ impl StateFile {
         draft.push(format!(".{}.tmp", std::process::id()));
         let replace = || {
             let mut file = create_private(draft.as_ref())?;
-            let written = file.write_all(state.to_json().as_bytes()).and_then(|()| file.sync_all());
+            let written = file
+                .write_all(state.to_json().as_bytes())
+                .and_then(|()| file.sync_all());
             drop(file);
-            written.and_then(|()| fs::rename(&draft, &self.0)).inspect_err(|_| drop(fs::remove_file(&draft)))
+            written
+                .and_then(|()| fs::rename(&draft, &self.0))
+                .inspect_err(|_| drop(fs::remove_file(&draft)))
         };
         replace().map_err(|error| cannot("write", &self.0, &error))
     }
@@ -73,8 +85,11 @@ pub fn write_new_folder(folder: &Path, files: &MemoryFiles) -> Result<(), Diagno
     let existed = folder.exists();
     if existed && fs::read_dir(folder).map_or(true, |mut entries| entries.next().is_some()) {
         let summary = format!("{} exists already", folder.display());
-        return Err(Diagnostic::error(summary, "Files are written only into a new or empty folder.")
-            .hint("Give --out another name."));
+        return Err(Diagnostic::error(
+            summary,
+            "Files are written only into a new or empty folder.",
+        )
+        .hint("Give --out another name."));
     }
     fs::create_dir_all(folder).map_err(|error| cannot("create", folder, &error))?;
     let written = files.iter().try_for_each(|(name, contents)| {
@@ -82,13 +97,18 @@ pub fn write_new_folder(folder: &Path, files: &MemoryFiles) -> Result<(), Diagno
             return Err(cannot("create", name, &ErrorKind::InvalidFilename.into()));
         }
         let path = folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(folder)).map_err(|error| cannot("create", &path, &error))?;
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .map_err(|error| cannot("create", &path, &error))?;
         write_new_file(&path, contents)
     });
     if written.is_err() {
         for entry in files.list(".") {
             let path = folder.join(entry.name);
-            let _ = if entry.is_folder { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+            let _ = if entry.is_folder {
+                fs::remove_dir_all(path)
+            } else {
+                fs::remove_file(path)
+            };
         }
         if !existed {
             let _ = fs::remove_dir(folder);

@@ -1,7 +1,8 @@
 //! Turns a real plan, and the log of its apply, into an ordinary scenario.
 //!
-//! The scenario has the plan's changes in [`PLAN_FILE`], and an outline of the configuration from which the planner
-//! orders them. Neither holds a value from the plan, the log or the user's files, but for lengths of time.
+//! The scenario has the plan's changes in [`PLAN_FILE`], and an outline of the configuration from
+//! which the planner orders them. Neither holds a value from the plan, the log or the user's files,
+//! but for lengths of time.
 
 mod evidence;
 mod late_destroys;
@@ -72,11 +73,19 @@ pub fn import(request: &Request<'_>) -> Result<Imported, Diagnostic> {
     let document = recognize::open_plan(&request.plan)?;
     let mut plan = RealPlan::read(&document, request.plan.name)?;
     let log = request.log.as_ref().map(recognize::open_log).transpose()?;
-    let mut findings = Findings { is_anonymous: request.anonymize, is_partial: plan.is_partial, ..Findings::default() };
+    let mut findings = Findings {
+        is_anonymous: request.anonymize,
+        is_partial: plan.is_partial,
+        ..Findings::default()
+    };
 
     let index = pairing::Index::new(&plan);
     let (mut outline, hidden) = outline::from_plan(&document, &plan.instances);
-    match request.configuration.clone().map(|files| outline::from_files(files, plan.dialect, &outline)) {
+    match request
+        .configuration
+        .clone()
+        .map(|files| outline::from_files(files, plan.dialect, &outline))
+    {
         Some(Ok(exact)) => (outline, findings.edges.exact) = (exact, true),
         refused => {
             findings.configuration_problem = refused.and_then(Result::err);
@@ -85,31 +94,53 @@ pub fn import(request: &Request<'_>) -> Result<Imported, Diagnostic> {
         }
     }
     let configuration = outline::load(&outline, plan.dialect)?;
-    let sources = configuration.value_sources(plan.instances.iter().map(|instance| &instance.address));
+    let sources =
+        configuration.value_sources(plan.instances.iter().map(|instance| &instance.address));
     index.pair(&mut plan, &sources);
     values::keep(&mut plan, &index, &sources, request.keep);
     for instance in &mut plan.instances {
-        instance.provider.take_if(|_| configuration.declares(&instance.address));
+        instance
+            .provider
+            .take_if(|_| configuration.declares(&instance.address));
     }
 
     let matches = log.as_ref().map(|log| timing::Matches::new(&plan, log));
     if let Some(matches) = &matches {
         findings.coverage = Some(matches.write_times(&mut plan));
-        findings.foreign = matches.foreign.iter().map(|logged| logged.address.to_string()).collect();
+        findings.foreign = matches
+            .foreign
+            .iter()
+            .map(|logged| logged.address.to_string())
+            .collect();
     }
-    late_destroys::mark(&configuration, &mut plan, request.configuration.as_deref(), matches.as_ref());
-    let ordered = imported::plan(&configuration, &plan.instances).map_err(|refusal| unusable(refusal.diagnostics))?;
-    let throttling = matches.as_ref().and_then(|matches| Throttling::of(&matches.all()));
+    late_destroys::mark(
+        &configuration,
+        &mut plan,
+        request.configuration.as_deref(),
+        matches.as_ref(),
+    );
+    let ordered = imported::plan(&configuration, &plan.instances)
+        .map_err(|refusal| unusable(refusal.diagnostics))?;
+    let throttling = matches
+        .as_ref()
+        .and_then(|matches| Throttling::of(&matches.all()));
     let mut settings = Settings::new(plan.dialect, ordered.operations.len());
     if let Some(matches) = &matches {
         findings.out_of_order = evidence::out_of_order(&ordered, matches);
-        settings.replays = findings.out_of_order.is_empty() && evidence::is_whole_run(&ordered, &plan.instances);
+        settings.replays =
+            findings.out_of_order.is_empty() && evidence::is_whole_run(&ordered, &plan.instances);
     }
 
-    let header = Header { partial: plan.is_partial, anonymized: request.anonymize };
+    let header = Header {
+        partial: plan.is_partial,
+        anonymized: request.anonymize,
+    };
     let mut files = write(&outline, header, &plan.instances);
-    findings.real_run = matches.and_then(|matches| settings.fit(&files, &plan.instances, matches.peak()));
-    findings.throttling = throttling.as_ref().map(|it| (it, settings.fit_rate_limit(&files, it)));
+    findings.real_run =
+        matches.and_then(|matches| settings.fit(&files, &plan.instances, matches.peak()));
+    findings.throttling = throttling
+        .as_ref()
+        .map(|it| (it, settings.fit_rate_limit(&files, it)));
     findings.uses_profiles = settings.profiles;
     let report = findings.report(&plan.instances);
     files.insert(SCENARIO_FILE, settings.text(&report.notes));
@@ -125,7 +156,11 @@ fn write(outline: &Outline, header: Header, instances: &[Instance]) -> MemoryFil
     };
     let names = Names::default();
     let files = write_with(&names);
-    if header.anonymized { write_with(&names.anonymous()) } else { files }
+    if header.anonymized {
+        write_with(&names.anonymous())
+    } else {
+        files
+    }
 }
 
 fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
@@ -136,7 +171,10 @@ fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
 
 /// For a plan that no valid configuration could have given.
 fn unusable(diagnostics: Vec<Diagnostic>) -> Diagnostic {
-    let first = diagnostics.into_iter().find(Diagnostic::is_error).map(|error| error.to_string());
+    let first = diagnostics
+        .into_iter()
+        .find(Diagnostic::is_error)
+        .map(|error| error.to_string());
     Diagnostic::error("The plan cannot be ordered", first.unwrap_or_default())
         .hint("Import it together with the configuration that it was made from.")
 }

@@ -28,7 +28,8 @@ pub(super) struct Names {
 }
 
 impl Names {
-    /// Numbers the names seen so far in their order, so that instances which tie start in the order they did.
+    /// Numbers the names seen so far in their order, so that instances which tie start in the order
+    /// they did.
     pub fn anonymous(self) -> Names {
         let mut known = self.known.into_inner();
         let mut entries: Vec<_> = known.iter_mut().collect();
@@ -39,26 +40,48 @@ impl Names {
                 **name = format!("{}{number:0width$}", namespace.prefix()).into();
             }
         }
-        Names { known: RefCell::new(known), is_anonymous: true }
+        Names {
+            known: RefCell::new(known),
+            is_anonymous: true,
+        }
     }
 
     pub fn name(&self, namespace: Namespace, name: &Rc<str>) -> Rc<str> {
-        let unseen = || if self.is_anonymous { namespace.prefix().into() } else { name.clone() };
-        self.known.borrow_mut().entry((namespace, name.clone())).or_insert_with(unseen).clone()
+        let unseen = || {
+            if self.is_anonymous {
+                namespace.prefix().into()
+            } else {
+                name.clone()
+            }
+        };
+        self.known
+            .borrow_mut()
+            .entry((namespace, name.clone()))
+            .or_insert_with(unseen)
+            .clone()
     }
 
     pub fn key(&self, key: &Key) -> Key {
-        if let Key::Name(name) = key { Key::Name(self.name(Namespace::Key, name)) } else { key.clone() }
+        if let Key::Name(name) = key {
+            Key::Name(self.name(Namespace::Key, name))
+        } else {
+            key.clone()
+        }
     }
 
     /// The type stays, since profiles and selectors need it.
     pub fn resource(&self, resource: &ResourceName) -> ResourceName {
-        ResourceName { name: self.name(Namespace::Resource, &resource.name), ..resource.clone() }
+        ResourceName {
+            name: self.name(Namespace::Resource, &resource.name),
+            ..resource.clone()
+        }
     }
 
     pub fn address(&self, address: &Address) -> Address {
-        let step =
-            |step: &ModuleStep| ModuleStep { name: self.name(Namespace::Module, &step.name), key: self.key(&step.key) };
+        let step = |step: &ModuleStep| ModuleStep {
+            name: self.name(Namespace::Module, &step.name),
+            key: self.key(&step.key),
+        };
         Address {
             module: address.module.steps().iter().map(step).collect(),
             resource: Rc::new(self.resource(&address.resource)),
@@ -66,8 +89,8 @@ impl Names {
         }
     }
 
-    /// A provider's source without its public registry. Its host and owner may name a company, so they go too when
-    /// names are replaced.
+    /// A provider's source without its public registry. Its host and owner may name a company, so
+    /// they go too when names are replaced.
     pub fn provider<'a>(&self, source: &'a str) -> &'a str {
         let public = ["registry.terraform.io/", "registry.opentofu.org/"];
         match public.iter().find_map(|host| source.strip_prefix(host)) {

@@ -13,7 +13,8 @@ pub(super) struct RealPlan<'a> {
     pub dialect: Dialect,
     /// Whether it was made with `-target` or `-exclude`.
     pub is_partial: bool,
-    /// In address order, with a deposed object after its instance. Data sources that are read already are left out.
+    /// In address order, with a deposed object after its instance. Data sources that are read
+    /// already are left out.
     pub instances: Vec<Instance>,
     /// One for each instance.
     pub objects: Vec<Objects<'a>>,
@@ -43,7 +44,9 @@ impl Objects<'_> {
 fn marks(mask: Option<&Json>, attribute: &str) -> bool {
     let Some(mask) = mask else { return false };
     mask.as_bool() == Some(true)
-        || mask.get(attribute).is_some_and(|inner| leaves(inner).any(|leaf| leaf.as_bool() == Some(true)))
+        || mask
+            .get(attribute)
+            .is_some_and(|inner| leaves(inner).any(|leaf| leaf.as_bool() == Some(true)))
 }
 
 pub(super) fn items<'a>(json: &'a Json, name: &str) -> &'a [Json] {
@@ -66,7 +69,9 @@ pub(super) fn leaves(json: &Json) -> impl Iterator<Item = &Json> {
             let next = pending.pop()?;
             match &next.kind {
                 JsonKind::Array(elements) => pending.extend(elements.iter().rev()),
-                JsonKind::Object(members) => pending.extend(members.iter().rev().map(|member| &member.value)),
+                JsonKind::Object(members) => {
+                    pending.extend(members.iter().rev().map(|member| &member.value))
+                }
                 _ => return Some(next),
             }
         }
@@ -81,59 +86,95 @@ type Place = (Address, Option<Rc<str>>);
 
 impl<'a> RealPlan<'a> {
     pub fn read(document: &'a Json, name: &str) -> Result<RealPlan<'a>, Diagnostic> {
-        let mut found: FxHashMap<Place, (Instance, Objects<'a>)> = prior_objects(document).collect();
+        let mut found: FxHashMap<Place, (Instance, Objects<'a>)> =
+            prior_objects(document).collect();
         for (position, entry) in items(document, "resource_changes").iter().enumerate() {
             let damaged = |what: &str| {
                 Diagnostic::error("Plan not understood", format!("In {name}, resource_changes[{position}] {what}."))
                     .hint("Make the file again with terraform show -json. If it is unchanged, use a newer planground.")
             };
-            let address =
-                text(entry, "address").and_then(parse_address).ok_or_else(|| damaged("has no valid address"))?;
+            let address = text(entry, "address")
+                .and_then(parse_address)
+                .ok_or_else(|| damaged("has no valid address"))?;
             if address.resource.mode != Mode::Ephemeral {
-                let change = entry.get("change").ok_or_else(|| damaged("has no change"))?;
-                let action = action(change).ok_or_else(|| damaged("has actions that this release does not know"))?;
+                let change = entry
+                    .get("change")
+                    .ok_or_else(|| damaged("has no change"))?;
+                let action = action(change)
+                    .ok_or_else(|| damaged("has actions that this release does not know"))?;
                 let place = (address.clone(), text(entry, "deposed").map(Rc::from));
-                let (instance, objects) =
-                    found.entry(place).or_insert_with(|| (Instance::new(address), Objects::default()));
+                let (instance, objects) = found
+                    .entry(place)
+                    .or_insert_with(|| (Instance::new(address), Objects::default()));
                 instance.action = action;
                 *objects = describe(instance, entry, change);
             }
         }
-        let is_read =
-            |instance: &Instance| instance.address.resource.mode == Mode::Data && instance.action != Action::Read;
-        let mut found: Vec<_> = found.into_values().filter(|(instance, _)| !is_read(instance)).collect();
+        let is_read = |instance: &Instance| {
+            instance.address.resource.mode == Mode::Data && instance.action != Action::Read
+        };
+        let mut found: Vec<_> = found
+            .into_values()
+            .filter(|(instance, _)| !is_read(instance))
+            .collect();
         if found.len() > MAX_INSTANCES {
-            return Err(Diagnostic::exhaustion("Too many instances", format!("{name} has more than {MAX_INSTANCES}.")));
+            return Err(Diagnostic::exhaustion(
+                "Too many instances",
+                format!("{name} has more than {MAX_INSTANCES}."),
+            ));
         }
         found.sort_by(|(a, _), (b, _)| a.place().cmp(&b.place()));
         let (instances, objects) = found.into_iter().unzip();
-        Ok(RealPlan { dialect: dialect(document), is_partial: is_partial(document), instances, objects })
+        Ok(RealPlan {
+            dialect: dialect(document),
+            is_partial: is_partial(document),
+            instances,
+            objects,
+        })
     }
 }
 
-/// Terraform has said so since 1.8. OpenTofu does not, but a whole plan has an entry for every object that exists, and
-/// for every block that is not repeated, unless it is a destroy.
+/// Terraform has said so since 1.8. OpenTofu does not, but a whole plan has an entry for every
+/// object that exists, and for every block that is not repeated, unless it is a destroy.
 fn is_partial(document: &Json) -> bool {
     if let Some(is_complete) = document.get("complete").and_then(Json::as_bool) {
         return !is_complete;
     }
 
     let entries = items(document, "resource_changes");
-    let listed: FxHashSet<Address> =
-        entries.iter().filter_map(|entry| parse_address(text(entry, "address")?)).collect();
-    let is_left_out = |address: &Address| address.resource.mode == Mode::Managed && !listed.contains(address);
+    let listed: FxHashSet<Address> = entries
+        .iter()
+        .filter_map(|entry| parse_address(text(entry, "address")?))
+        .collect();
+    let is_left_out =
+        |address: &Address| address.resource.mode == Mode::Managed && !listed.contains(address);
     if prior_objects(document).any(|((address, _), _)| is_left_out(&address)) {
         return true;
     }
 
-    let only_destroys = entries.iter().all(|entry| entry.get("change").and_then(action) == Some(Action::Delete));
-    let root = document.get("configuration").and_then(|configuration| configuration.get("root_module"));
+    let only_destroys = entries
+        .iter()
+        .all(|entry| entry.get("change").and_then(action) == Some(Action::Delete));
+    let root = document
+        .get("configuration")
+        .and_then(|configuration| configuration.get("root_module"));
     let is_single = |block: &&Json| {
-        ["count_expression", "for_each_expression", "enabled_expression"].iter().all(|name| block.get(name).is_none())
+        [
+            "count_expression",
+            "for_each_expression",
+            "enabled_expression",
+        ]
+        .iter()
+        .all(|name| block.get(name).is_none())
     };
-    let single_blocks = root.map_or(&[][..], |root| items(root, "resources")).iter().filter(is_single);
+    let single_blocks = root
+        .map_or(&[][..], |root| items(root, "resources"))
+        .iter()
+        .filter(is_single);
     !only_destroys
-        && single_blocks.filter_map(|block| parse_address(text(block, "address")?)).any(|address| is_left_out(&address))
+        && single_blocks
+            .filter_map(|block| parse_address(text(block, "address")?))
+            .any(|address| is_left_out(&address))
 }
 
 fn action(change: &Json) -> Option<Action> {
@@ -157,8 +198,12 @@ fn describe<'a>(instance: &mut Instance, entry: &'a Json, change: &'a Json) -> O
     instance.provider = text(entry, "provider_name").map(Rc::from);
     instance.reason = text(entry, "action_reason").and_then(ActionReason::named);
     instance.moved_from = text(entry, "previous_address").and_then(parse_address);
-    instance.importing = change.get("importing").is_some_and(|importing| !importing.is_null());
-    let forcing = items(change, "replace_paths").iter().filter_map(|path| path.as_array()?.first()?.as_str());
+    instance.importing = change
+        .get("importing")
+        .is_some_and(|importing| !importing.is_null());
+    let forcing = items(change, "replace_paths")
+        .iter()
+        .filter_map(|path| path.as_array()?.first()?.as_str());
     instance.forced_by = forcing.map(Rc::from).collect();
     instance.forced_by.sort();
     instance.forced_by.dedup();
@@ -167,40 +212,67 @@ fn describe<'a>(instance: &mut Instance, entry: &'a Json, change: &'a Json) -> O
         before: object("before"),
         after: object("after"),
         unknown: change.get("after_unknown"),
-        sensitive: [change.get("before_sensitive"), change.get("after_sensitive")],
+        sensitive: [
+            change.get("before_sensitive"),
+            change.get("after_sensitive"),
+        ],
     }
 }
 
-/// The prior state's objects, as unchanged instances. A targeted plan lists many of them nowhere else.
+/// The prior state's objects, as unchanged instances. A targeted plan lists many of them nowhere
+/// else.
 fn prior_objects(document: &Json) -> impl Iterator<Item = (Place, (Instance, Objects<'_>))> {
-    let root = document.get("prior_state").and_then(|state| state.get("values")?.get("root_module"));
+    let root = document
+        .get("prior_state")
+        .and_then(|state| state.get("values")?.get("root_module"));
     let mut pending = Vec::from_iter(root);
-    let modules =
-        std::iter::from_fn(move || pending.pop().inspect(|module| pending.extend(items(module, "child_modules"))));
+    let modules = std::iter::from_fn(move || {
+        pending
+            .pop()
+            .inspect(|module| pending.extend(items(module, "child_modules")))
+    });
     let mut shared: FxHashMap<Vec<&str>, Rc<[Address]>> = FxHashMap::default();
-    modules.flat_map(|module| items(module, "resources")).filter_map(move |entry| {
-        let address = parse_address(text(entry, "address")?)?;
-        let written = items(entry, "depends_on").iter().filter_map(Json::as_str).collect();
-        let parse_all = |written: &Vec<&str>| written.iter().copied().filter_map(parse_address).collect();
-        let instance = Instance {
-            deposed: text(entry, "deposed_key").map(Rc::from),
-            provider: text(entry, "provider_name").map(Rc::from),
-            tainted: entry.get("tainted").and_then(Json::as_bool) == Some(true),
-            dependencies: shared.entry(written).or_insert_with_key(parse_all).clone(),
-            ..Instance::new(address.clone())
-        };
-        let (values, sensitive) = (entry.get("values"), [entry.get("sensitive_values"), None]);
-        let objects = Objects { before: values, after: values, unknown: None, sensitive };
-        Some(((address, instance.deposed.clone()), (instance, objects)))
-    })
+    modules
+        .flat_map(|module| items(module, "resources"))
+        .filter_map(move |entry| {
+            let address = parse_address(text(entry, "address")?)?;
+            let written = items(entry, "depends_on")
+                .iter()
+                .filter_map(Json::as_str)
+                .collect();
+            let parse_all =
+                |written: &Vec<&str>| written.iter().copied().filter_map(parse_address).collect();
+            let instance = Instance {
+                deposed: text(entry, "deposed_key").map(Rc::from),
+                provider: text(entry, "provider_name").map(Rc::from),
+                tainted: entry.get("tainted").and_then(Json::as_bool) == Some(true),
+                dependencies: shared.entry(written).or_insert_with_key(parse_all).clone(),
+                ..Instance::new(address.clone())
+            };
+            let (values, sensitive) = (entry.get("values"), [entry.get("sensitive_values"), None]);
+            let objects = Objects {
+                before: values,
+                after: values,
+                unknown: None,
+                sensitive,
+            };
+            Some(((address, instance.deposed.clone()), (instance, objects)))
+        })
 }
 
-/// A plan does not name its tool. Terraform has written `applyable` since 1.8, and OpenTofu has not. Before that, only
-/// the registry tells them apart.
+/// A plan does not name its tool. Terraform has written `applyable` since 1.8, and OpenTofu has
+/// not. Before that, only the registry tells them apart.
 fn dialect(document: &Json) -> Dialect {
-    let minor = text(document, "terraform_version").and_then(|version| version.split('.').nth(1)?.parse::<u32>().ok());
-    let mut providers = items(document, "resource_changes").iter().filter_map(|entry| text(entry, "provider_name"));
+    let minor = text(document, "terraform_version")
+        .and_then(|version| version.split('.').nth(1)?.parse::<u32>().ok());
+    let mut providers = items(document, "resource_changes")
+        .iter()
+        .filter_map(|entry| text(entry, "provider_name"));
     let is_tofu = (minor >= Some(8) && document.get("applyable").is_none())
         || providers.any(|source| source.starts_with("registry.opentofu.org/"));
-    if is_tofu { Dialect::OpenTofu } else { Dialect::Terraform }
+    if is_tofu {
+        Dialect::OpenTofu
+    } else {
+        Dialect::Terraform
+    }
 }

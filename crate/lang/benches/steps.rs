@@ -1,14 +1,14 @@
 //! What a step of evaluation costs: `cargo bench -p planground-lang [-- WORD...]`.
 //!
-//! The limits on work count steps, so they bound time only while no step is dear. This tries every function and
-//! operator on large arguments of many shapes, and prints the dearest use of each.
+//! The limits on work count steps, so they bound time only while no step is dear. This tries every
+//! function and operator on large arguments of many shapes, and prints the dearest use of each.
 
 use std::rc::Rc;
 use std::time::Instant;
 
 use planground_lang::{
-    Diagnostic, Evaluator, Expression, MemoryFiles, Reference, Scope, Settings, Sources, Type, Value, function_names,
-    limits, parse_expression,
+    Diagnostic, Evaluator, Expression, MemoryFiles, Reference, Scope, Settings, Sources, Type,
+    Value, function_names, limits, parse_expression,
 };
 
 /// Enough for any one use of a shape, and little enough that the uses which multiply end soon.
@@ -32,10 +32,16 @@ const SHAPES: &[(&str, &str)] = &[
     ("pattern", r#""(.)""#),
     ("few", r#"["a"]"#),
     ("small", "{ a = 1 }"),
-    ("numbers", "flatten([for a in range(16) : [for b in range(1024) : (a * 1024 + b) * 7919 % 16384]])"),
+    (
+        "numbers",
+        "flatten([for a in range(16) : [for b in range(1024) : (a * 1024 + b) * 7919 % 16384]])",
+    ),
     ("thirds", "[for n in slice(numbers, 0, 1024) : n / 3]"),
     ("names", r#"[for n in numbers : "n${n}"]"#),
-    ("paths", r#"[for n in numbers : "a/long/start/that/all/share/${n}"]"#),
+    (
+        "paths",
+        r#"[for n in numbers : "a/long/start/that/all/share/${n}"]"#,
+    ),
     ("list", "tolist(names)"),
     ("set", "toset(names)"),
     ("object", "zipmap(names, numbers)"),
@@ -49,7 +55,10 @@ const SHAPES: &[(&str, &str)] = &[
     ("secrets", "[for name in names : sensitive(name)]"),
     ("partly_known", "concat(names, [unknown])"),
     ("unknown_list", "unknown ? list : list"),
-    ("unknown_tuple", "unknown ? slice(names, 0, 4000) : slice(names, 0, 4000)"),
+    (
+        "unknown_tuple",
+        "unknown ? slice(names, 0, 4000) : slice(names, 0, 4000)",
+    ),
     ("words", r#"join(" ", names)"#),
     ("lines", r#"join("\n", names)"#),
     ("accents", r#"replace(words, "n", "éééé")"#),
@@ -60,8 +69,14 @@ const SHAPES: &[(&str, &str)] = &[
     ("exponent", r#""1e-999""#),
     ("base64", "base64encode(words)"),
     ("json", r#""{${join(",", formatlist("%q:1", names))}}""#),
-    ("json_exponents", r#""[${join(",", [for n in range(1000) : "1e-999"])}]""#),
-    ("json_fractions", r#""[${join(",", formatlist("%d.1", numbers))}]""#),
+    (
+        "json_exponents",
+        r#""[${join(",", [for n in range(1000) : "1e-999"])}]""#,
+    ),
+    (
+        "json_fractions",
+        r#""[${join(",", formatlist("%d.1", numbers))}]""#,
+    ),
     ("yaml", r#"join("\n", formatlist("%s: 1", names))"#),
     ("tfvars", r#"join("\n", formatlist("%s = 1", names))"#),
     ("header", r#""${join(",", names)}\n${join(",", names)}""#),
@@ -109,13 +124,22 @@ struct Shapes(Vec<(&'static str, Value)>);
 
 impl Scope for Shapes {
     fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
-        Ok((self.0.iter().find(|(name, _)| **name == *reference.root).expect("a shape").1.clone(), 0))
+        Ok((
+            self.0
+                .iter()
+                .find(|(name, _)| **name == *reference.root)
+                .expect("a shape")
+                .1
+                .clone(),
+            0,
+        ))
     }
 }
 
 fn prepare(text: &str) -> (Evaluator, Expression) {
     let sources = Rc::new(Sources::new(Rc::new(MemoryFiles::new())));
-    let expression = parse_expression(&sources, sources.whole(sources.add("use", text))).expect("an expression");
+    let expression =
+        parse_expression(&sources, sources.whole(sources.add("use", text))).expect("an expression");
     (Evaluator::new(sources, Settings::default()), expression)
 }
 
@@ -134,37 +158,63 @@ fn uses(pattern: &str, shapes: &Shapes) -> Vec<String> {
     let names = || shapes.0.iter().map(|(name, _)| *name);
     let pairs = names().flat_map(|a| names().map(move |b| (a, b)));
     let triples = pairs.flat_map(|(a, b)| [[a, b, b], [a, b, a], [a, a, b]]);
-    let mut uses: Vec<_> = triples.map(|[a, b, c]| pattern.replace('A', a).replace('B', b).replace('C', c)).collect();
+    let mut uses: Vec<_> = triples
+        .map(|[a, b, c]| pattern.replace('A', a).replace('B', b).replace('C', c))
+        .collect();
     uses.sort();
     uses.dedup();
     uses
 }
 
 fn main() {
-    let mut shapes = Shapes(vec![("unknown", Value::unknown(Type::Dynamic)), ("made_up", Value::made_up(0, "id"))]);
+    let mut shapes = Shapes(vec![
+        ("unknown", Value::unknown(Type::Dynamic)),
+        ("made_up", Value::made_up(0, "id")),
+    ]);
     for (name, text) in SHAPES {
         let (evaluator, expression) = prepare(text);
-        shapes.0.push((name, evaluator.evaluate(&expression, &shapes).expect(name)));
+        shapes
+            .0
+            .push((name, evaluator.evaluate(&expression, &shapes).expect(name)));
     }
     let takes = |call: &String| {
         let (evaluator, expression) = prepare(&call.replace(['A', 'B', 'C'], "1"));
-        !evaluator.constant(&expression).is_err_and(|error| error.summary.ends_with("function arguments"))
+        !evaluator
+            .constant(&expression)
+            .is_err_and(|error| error.summary.ends_with("function arguments"))
     };
     let calls = |name| ["A", "A, B", "A, B, C"].map(|arguments| format!("{name}({arguments})"));
-    let patterns = function_names().into_iter().filter(|name| *name != "convert").flat_map(calls).filter(takes);
-    let words: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with("--")).collect();
-    let is_wanted = |pattern: &String| words.is_empty() || words.iter().any(|word| pattern.contains(word));
+    let patterns = function_names()
+        .into_iter()
+        .filter(|name| *name != "convert")
+        .flat_map(calls)
+        .filter(takes);
+    let words: Vec<String> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with("--"))
+        .collect();
+    let is_wanted =
+        |pattern: &String| words.is_empty() || words.iter().any(|word| pattern.contains(word));
 
     println!("| the dearest use | nanoseconds a step |\n| --- | --- |");
-    for pattern in patterns.chain(OPERATORS.iter().map(|pattern| pattern.to_string())).filter(is_wanted) {
-        let mut prices: Vec<_> = uses(&pattern, &shapes).into_iter().map(|it| (price(&it, &shapes), it)).collect();
+    for pattern in patterns
+        .chain(OPERATORS.iter().map(|pattern| pattern.to_string()))
+        .filter(is_wanted)
+    {
+        let mut prices: Vec<_> = uses(&pattern, &shapes)
+            .into_iter()
+            .map(|it| (price(&it, &shapes), it))
+            .collect();
         prices.sort_by(|a, b| b.0.total_cmp(&a.0));
         // A single timing may be noise, so the dearest are timed again.
         prices.truncate(20);
         for (least, text) in &mut prices {
             *least = (0..4).map(|_| price(text, &shapes)).fold(*least, f64::min);
         }
-        let (price, text) = prices.iter().max_by(|a, b| a.0.total_cmp(&b.0)).expect("a use");
+        let (price, text) = prices
+            .iter()
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .expect("a use");
         println!("| `{text}` | {price:.0} |");
     }
 }

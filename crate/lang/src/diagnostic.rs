@@ -11,7 +11,8 @@ pub enum Severity {
     Warning,
 }
 
-/// Boxed, since nearly every function can return one, and would otherwise copy it whole at each `?`.
+/// Boxed, since nearly every function can return one, and would otherwise copy it whole at each
+/// `?`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic(Box<Message>);
 
@@ -61,7 +62,15 @@ impl Diagnostic {
 
     fn new(severity: Severity, summary: String, detail: String) -> Self {
         let (hints, related) = (Vec::new(), Vec::new());
-        Self(Box::new(Message { severity, summary, detail, span: None, hints, related, is_exhaustion: false }))
+        Self(Box::new(Message {
+            severity,
+            summary,
+            detail,
+            span: None,
+            hints,
+            related,
+            is_exhaustion: false,
+        }))
     }
 
     /// Sets the place.
@@ -109,7 +118,9 @@ impl Diagnostic {
 
     /// The detail and the hints, as one paragraph.
     pub fn advice(&self) -> String {
-        self.hints.iter().fold(self.detail.clone(), |text, hint| text + " " + hint)
+        self.hints
+            .iter()
+            .fold(self.detail.clone(), |text, hint| text + " " + hint)
     }
 
     pub fn is_error(&self) -> bool {

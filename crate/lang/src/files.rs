@@ -37,7 +37,9 @@ impl MemoryFiles {
 
     /// Every path with its contents, sorted by path.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
-        self.files.iter().map(|(path, contents)| (path.as_str(), contents.as_slice()))
+        self.files
+            .iter()
+            .map(|(path, contents)| (path.as_str(), contents.as_slice()))
     }
 }
 
@@ -64,9 +66,15 @@ impl Files for MemoryFiles {
         };
         let mut entries: Vec<Entry> = (self.files.range(prefix.clone()..))
             .map_while(|(path, _)| path.strip_prefix(&prefix))
-            .map(|rest| rest.split_once('/').map_or((rest, false), |(name, _)| (name, true)))
+            .map(|rest| {
+                rest.split_once('/')
+                    .map_or((rest, false), |(name, _)| (name, true))
+            })
             .filter(|(name, _)| !matches!(*name, "" | ".."))
-            .map(|(name, is_folder)| Entry { name: name.to_owned(), is_folder })
+            .map(|(name, is_folder)| Entry {
+                name: name.to_owned(),
+                is_folder,
+            })
             .collect();
         entries.sort();
         entries.dedup();

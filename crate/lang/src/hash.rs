@@ -1,4 +1,5 @@
-//! Hashes that are the same on every machine. Stored states and links depend on them, so they never change.
+//! Hashes that are the same on every machine. Stored states and links depend on them, so they never
+//! change.
 
 use std::fmt::{Display, Write};
 
@@ -13,7 +14,9 @@ fn fnv_from(start: u64, text: impl Display) -> u64 {
     struct Fnv(u64);
     impl Write for Fnv {
         fn write_str(&mut self, text: &str) -> std::fmt::Result {
-            self.0 = text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+            self.0 = text.bytes().fold(self.0, |hash, byte| {
+                (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
+            });
             Ok(())
         }
     }

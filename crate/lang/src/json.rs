@@ -38,40 +38,71 @@ impl Json {
             JsonKind::Bool(value) => Value::bool(*value),
             JsonKind::Number(number) => number.clone(),
             JsonKind::String(text) => Value::string(text.clone()),
-            JsonKind::Array(elements) => Value::tuple(elements.iter().map(Json::to_value).collect()),
-            JsonKind::Object(members) => {
-                Value::object(members.iter().map(|member| (normalized(member.key.clone()), member.value.to_value())))
+            JsonKind::Array(elements) => {
+                Value::tuple(elements.iter().map(Json::to_value).collect())
             }
+            JsonKind::Object(members) => Value::object(
+                members
+                    .iter()
+                    .map(|member| (normalized(member.key.clone()), member.value.to_value())),
+            ),
         }
     }
 
     /// The last member of that name.
     pub fn get(&self, key: &str) -> Option<&Json> {
-        self.as_object()?.iter().rfind(|member| &*member.key == key).map(|member| &member.value)
+        self.as_object()?
+            .iter()
+            .rfind(|member| &*member.key == key)
+            .map(|member| &member.value)
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let JsonKind::String(text) = &self.kind { Some(text) } else { None }
+        if let JsonKind::String(text) = &self.kind {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn as_bool(&self) -> Option<bool> {
-        if let JsonKind::Bool(value) = self.kind { Some(value) } else { None }
+        if let JsonKind::Bool(value) = self.kind {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     pub fn as_i64(&self) -> Option<i64> {
-        if let JsonKind::Number(number) = &self.kind { number.as_i64() } else { None }
+        if let JsonKind::Number(number) = &self.kind {
+            number.as_i64()
+        } else {
+            None
+        }
     }
 
     pub fn as_f64(&self) -> Option<f64> {
-        if let JsonKind::Number(number) = &self.kind { number.as_f64() } else { None }
+        if let JsonKind::Number(number) = &self.kind {
+            number.as_f64()
+        } else {
+            None
+        }
     }
 
     pub fn as_array(&self) -> Option<&[Json]> {
-        if let JsonKind::Array(elements) = &self.kind { Some(elements) } else { None }
+        if let JsonKind::Array(elements) = &self.kind {
+            Some(elements)
+        } else {
+            None
+        }
     }
 
     pub fn as_object(&self) -> Option<&[Member]> {
-        if let JsonKind::Object(members) = &self.kind { Some(members) } else { None }
+        if let JsonKind::Object(members) = &self.kind {
+            Some(members)
+        } else {
+            None
+        }
     }
 
     pub fn is_null(&self) -> bool {
@@ -86,13 +117,24 @@ pub fn parse(sources: &Sources, file: FileId) -> Result<Json, Diagnostic> {
 /// A stretch of a file, such as one line of a log.
 pub fn parse_span(sources: &Sources, span: Span) -> Result<Json, Diagnostic> {
     let text = sources.text(span.file);
-    Reader { text: &text[..span.end as usize], at: span.start as usize, file: span.file, deepest: limits::JSON_DEPTH }
-        .document()
+    Reader {
+        text: &text[..span.end as usize],
+        at: span.start as usize,
+        file: span.file,
+        deepest: limits::JSON_DEPTH,
+    }
+    .document()
 }
 
 /// Text that is in no file. Only the offsets of the spans mean anything.
 pub(crate) fn parse_text(text: &str) -> Result<Json, Diagnostic> {
-    Reader { text, at: 0, file: FileId::default(), deepest: limits::VALUE_DEPTH }.document()
+    Reader {
+        text,
+        at: 0,
+        file: FileId::default(),
+        deepest: limits::VALUE_DEPTH,
+    }
+    .document()
 }
 
 /// A JSON string, with quotes.
@@ -105,7 +147,11 @@ pub fn quote(text: &str) -> String {
 pub fn write_quoted(out: &mut String, text: &str) {
     out.push('"');
     let mut written = 0;
-    for (at, byte) in text.bytes().enumerate().filter(|(_, byte)| matches!(byte, ..0x20 | b'"' | b'\\')) {
+    for (at, byte) in text
+        .bytes()
+        .enumerate()
+        .filter(|(_, byte)| matches!(byte, ..0x20 | b'"' | b'\\'))
+    {
         out.push_str(&text[written..at]);
         written = at + 1;
         match ESCAPES.iter().find(|(_, meaning)| *meaning == byte) {
@@ -118,8 +164,16 @@ pub fn write_quoted(out: &mut String, text: &str) {
 }
 
 /// The letter after a backslash, and what it stands for.
-const ESCAPES: [(u8, u8); 8] =
-    [(b'"', b'"'), (b'\\', b'\\'), (b'/', b'/'), (b'b', 8), (b'f', 12), (b'n', b'\n'), (b'r', b'\r'), (b't', b'\t')];
+const ESCAPES: [(u8, u8); 8] = [
+    (b'"', b'"'),
+    (b'\\', b'\\'),
+    (b'/', b'/'),
+    (b'b', 8),
+    (b'f', 12),
+    (b'n', b'\n'),
+    (b'r', b'\r'),
+    (b't', b'\t'),
+];
 
 struct Reader<'a> {
     text: &'a str,
@@ -145,7 +199,10 @@ impl Reader<'_> {
     /// The next byte that is not white space.
     fn peek(&mut self) -> Option<u8> {
         let rest = &self.text.as_bytes()[self.at..];
-        self.at += rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n')).count();
+        self.at += rest
+            .iter()
+            .take_while(|byte| matches!(byte, b' ' | b'\t' | b'\r' | b'\n'))
+            .count();
         self.text.as_bytes().get(self.at).copied()
     }
 
@@ -160,7 +217,10 @@ impl Reader<'_> {
         let start = self.at;
         let kind = match first {
             Some(b'[' | b'{') if depth >= self.deepest => {
-                return Err(self.error(start, format!("Values are nested more than {} deep.", self.deepest)));
+                return Err(self.error(
+                    start,
+                    format!("Values are nested more than {} deep.", self.deepest),
+                ));
             }
             Some(b'[') => JsonKind::Array(self.items(b']', |reader| reader.value(depth + 1))?),
             Some(b'{') => JsonKind::Object(self.items(b'}', |reader| reader.member(depth + 1))?),
@@ -168,18 +228,36 @@ impl Reader<'_> {
             Some(_) => self.word()?,
             None => return Err(self.error(start, "The text ends where a value should be.")),
         };
-        Ok(Json { span: Span::new(self.file, start..self.at), kind })
+        Ok(Json {
+            span: Span::new(self.file, start..self.at),
+            kind,
+        })
     }
 
-    fn items<T>(&mut self, close: u8, item: impl Fn(&mut Self) -> Result<T, Diagnostic>) -> Result<Vec<T>, Diagnostic> {
+    fn items<T>(
+        &mut self,
+        close: u8,
+        item: impl Fn(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<Vec<T>, Diagnostic> {
         let (open, mut items) = (self.at, Vec::new());
         self.at += 1;
         while !self.take(close) {
             let comma = self.at;
             match (items.is_empty() || self.take(b','), self.peek()) {
-                (_, None) => return Err(self.error(open, format!("This is never closed with {}.", close as char))),
-                (false, _) => return Err(self.error(comma, format!("A comma or {} is missing.", close as char))),
-                (_, Some(next)) if next == close => return Err(self.error(comma, "JSON allows no comma at the end.")),
+                (_, None) => {
+                    return Err(self.error(
+                        open,
+                        format!("This is never closed with {}.", close as char),
+                    ));
+                }
+                (false, _) => {
+                    return Err(
+                        self.error(comma, format!("A comma or {} is missing.", close as char))
+                    );
+                }
+                (_, Some(next)) if next == close => {
+                    return Err(self.error(comma, "JSON allows no comma at the end."));
+                }
                 _ => items.push(item(self)?),
             }
         }
@@ -196,12 +274,19 @@ impl Reader<'_> {
         if !self.take(b':') {
             return Err(self.error(self.at, "A colon should follow the key."));
         }
-        Ok(Member { key, key_span, value: self.value(depth)? })
+        Ok(Member {
+            key,
+            key_span,
+            value: self.value(depth)?,
+        })
     }
 
     fn word(&mut self) -> Result<JsonKind, Diagnostic> {
         let start = self.at;
-        self.at += self.text[start..].bytes().take_while(|b| b.is_ascii_alphanumeric() || b"+-.".contains(b)).count();
+        self.at += self.text[start..]
+            .bytes()
+            .take_while(|b| b.is_ascii_alphanumeric() || b"+-.".contains(b))
+            .count();
         match &self.text[start..self.at] {
             "null" => Ok(JsonKind::Null),
             "true" => Ok(JsonKind::Bool(true)),
@@ -210,7 +295,10 @@ impl Reader<'_> {
                 Ok(number) => Ok(JsonKind::Number(Value::number(number))),
                 Err(why) => Err(self.error(start, format!("This number cannot be read: {why}."))),
             },
-            _ => Err(self.error(start, "A string, number, object, array, true, false or null should be here.")),
+            _ => Err(self.error(
+                start,
+                "A string, number, object, array, true, false or null should be here.",
+            )),
         }
     }
 
@@ -219,7 +307,10 @@ impl Reader<'_> {
         self.at += 1;
         loop {
             let rest = &self.text[self.at..];
-            let plain = &rest[..rest.bytes().take_while(|byte| !matches!(byte, ..0x20 | b'"' | b'\\')).count()];
+            let plain = &rest[..rest
+                .bytes()
+                .take_while(|byte| !matches!(byte, ..0x20 | b'"' | b'\\'))
+                .count()];
             self.at += plain.len() + 1;
             match rest.as_bytes().get(plain.len()) {
                 Some(b'"') if decoded.is_empty() => return Ok(plain.into()),
@@ -227,10 +318,20 @@ impl Reader<'_> {
                 Some(b'\\') => {
                     decoded.push_str(plain);
                     let backslash = self.at - 1;
-                    decoded.push(self.escape().ok_or_else(|| self.error(backslash, "JSON has no such escape."))?);
+                    decoded.push(
+                        self.escape()
+                            .ok_or_else(|| self.error(backslash, "JSON has no such escape."))?,
+                    );
                 }
-                None | Some(b'\r' | b'\n') => return Err(self.error(open, "This string is not closed on its line.")),
-                Some(_) => return Err(self.error(self.at - 1, "A control character in a string must be escaped.")),
+                None | Some(b'\r' | b'\n') => {
+                    return Err(self.error(open, "This string is not closed on its line."));
+                }
+                Some(_) => {
+                    return Err(self.error(
+                        self.at - 1,
+                        "A control character in a string must be escaped.",
+                    ));
+                }
             }
         }
     }
@@ -242,20 +343,32 @@ impl Reader<'_> {
             return Some(*meaning as char);
         }
         let unit = |at: usize| {
-            let digits = self.text.get(at..at + 6)?.strip_prefix("\\u").filter(|digits| !digits.starts_with('+'))?;
+            let digits = self
+                .text
+                .get(at..at + 6)?
+                .strip_prefix("\\u")
+                .filter(|digits| !digits.starts_with('+'))?;
             u16::from_str_radix(digits, 16).ok()
         };
         let units = [unit(self.at - 1)?, unit(self.at + 5).unwrap_or(0)];
-        let character = char::decode_utf16(units).next()?.unwrap_or(char::REPLACEMENT_CHARACTER);
+        let character = char::decode_utf16(units)
+            .next()?
+            .unwrap_or(char::REPLACEMENT_CHARACTER);
         self.at += 6 * character.len_utf16() - 1;
         Some(character)
     }
 }
 
-/// JSON is stricter than Terraform's own numbers: no plus, no leading zero, and digits on both sides of a point.
+/// JSON is stricter than Terraform's own numbers: no plus, no leading zero, and digits on both
+/// sides of a point.
 fn is_number(word: &str) -> bool {
     let unsigned = word.strip_prefix('-').unwrap_or(word).as_bytes();
-    let after_point = unsigned.iter().position(|byte| *byte == b'.').map_or(0, |point| point + 1);
-    [0, after_point].iter().all(|at| unsigned.get(*at).is_some_and(u8::is_ascii_digit))
+    let after_point = unsigned
+        .iter()
+        .position(|byte| *byte == b'.')
+        .map_or(0, |point| point + 1);
+    [0, after_point]
+        .iter()
+        .all(|at| unsigned.get(*at).is_some_and(u8::is_ascii_digit))
         && !matches!(unsigned, [b'0', b'0'..=b'9', ..])
 }

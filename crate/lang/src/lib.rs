@@ -1,4 +1,5 @@
-//! Terraform's expression language: sources, syntax, values, types, unknowns and functions. It knows no resources.
+//! Terraform's expression language: sources, syntax, values, types, unknowns and functions. It
+//! knows no resources.
 
 mod diagnostic;
 mod eval;
@@ -26,8 +27,8 @@ pub use json::{Json, JsonKind, Member};
 pub use sources::{FOLDER_NAME_FILE, FileId, LINK_TARGET_FILE, Location, Sources, Span};
 pub use spelling::nearest;
 pub use syntax::{
-    Attribute, Block, Body, Expression, Ingredient, Label, Landmark, Part, PartKey, Reference, Step, TraversalStep,
-    parse_expression, parse_file,
+    Attribute, Block, Body, Expression, Ingredient, Label, Landmark, Part, PartKey, Reference,
+    Step, TraversalStep, parse_expression, parse_file,
 };
 pub use text::{decode, decode_file, is_source_file};
 pub use types::{Type, TypeConstraint};

@@ -6,41 +6,46 @@ pub const FILE_BYTES: usize = 128 << 20;
 /// Bytes in all the files of one [`Sources`](crate::Sources).
 pub const SOURCE_BYTES: usize = 256 << 20;
 
-/// Marks in all those files. Parsing takes time and memory for each, and dense text has one in every other byte.
-/// Ordinary configuration has one in twelve. Outside configuration, as in a state, four count as one.
+/// Marks in all those files. Parsing takes time and memory for each, and dense text has one in
+/// every other byte. Ordinary configuration has one in twelve. Outside configuration, as in a
+/// state, four count as one.
 pub const SOURCE_MARKS: usize = 4_000_000;
 
 /// Levels of brackets, blocks and templates within each other in source text.
 pub const SYNTAX_DEPTH: usize = 64;
 
-/// Levels of collections within each other in a value, or in the JSON or YAML that a function decodes.
+/// Levels of collections within each other in a value, or in the JSON or YAML that a function
+/// decodes.
 pub const VALUE_DEPTH: usize = 128;
 
-/// Levels in a JSON file. A state must hold the type of any value, which takes two for each of the value's.
+/// Levels in a JSON file. A state must hold the type of any value, which takes two for each of the
+/// value's.
 pub const JSON_DEPTH: usize = 300;
 
-/// The size of one value, in bytes of text plus [`ELEMENT_SIZE`] for each element.
-/// A part that is shared counts as often as it appears, since that is what printing the value costs.
+/// The size of one value, in bytes of text plus [`ELEMENT_SIZE`] for each element. A part that is
+/// shared counts as often as it appears, since that is what printing the value costs.
 pub const VALUE_SIZE: u64 = 256 << 20;
 
 /// What each element of a collection adds to the size of a value.
 pub const ELEMENT_SIZE: u64 = 16;
 
-/// Attributes and elements, at all depths, in the type of an unknown, a null or an empty collection.
-/// A larger type is forgotten, which is no error.
+/// Attributes and elements, at all depths, in the type of an unknown, a null or an empty
+/// collection. A larger type is forgotten, which is no error.
 pub const TYPE_PARTS: usize = 4096;
 
 /// Bytes in one string.
 pub const STRING_BYTES: usize = 32 << 20;
 
-/// Steps that evaluating one expression may take. A step is about a subexpression, an element, or 16 bytes of text.
-/// Dearer work counts as more, so that all steps take a similar time. `benches/steps.rs` measures that.
+/// Steps that evaluating one expression may take. A step is about a subexpression, an element, or
+/// 16 bytes of text. Dearer work counts as more, so that all steps take a similar time.
+/// `benches/steps.rs` measures that.
 pub const EXPRESSION_WORK: u64 = 10_000_000;
 
 /// Steps that one [`Evaluator`](crate::Evaluator) may take in all, besides [`WORK_PER_EXPRESSION`].
 pub const TOTAL_WORK: u64 = 20_000_000;
 
-/// Steps that each evaluated expression adds to [`TOTAL_WORK`], so that large plans of plain expressions pass.
+/// Steps that each evaluated expression adds to [`TOTAL_WORK`], so that large plans of plain
+/// expressions pass.
 pub const WORK_PER_EXPRESSION: u64 = 32;
 
 /// Steps that the default of an optional attribute may take, for each byte of its `optional(…)`.

@@ -1,4 +1,5 @@
-//! Paths as text: forward slashes, relative to the scenario, whose own folder is `.`. They may start with `../`.
+//! Paths as text: forward slashes, relative to the scenario, whose own folder is `.`. They may
+//! start with `../`.
 
 /// Removes `.` and empty segments, and resolves `..` as far as possible.
 pub fn normalize(path: &str) -> String {
@@ -22,7 +23,11 @@ pub fn normalize(path: &str) -> String {
 
 /// The normalized path of `path` as seen from `folder`. An absolute `path` stays as it is.
 pub fn join(folder: &str, path: &str) -> String {
-    if path.starts_with('/') || folder.is_empty() { normalize(path) } else { normalize(&format!("{folder}/{path}")) }
+    if path.starts_with('/') || folder.is_empty() {
+        normalize(path)
+    } else {
+        normalize(&format!("{folder}/{path}"))
+    }
 }
 
 /// The folder that holds `path`.
@@ -30,14 +35,29 @@ pub fn parent(path: &str) -> String {
     join(path, "..")
 }
 
-/// The path that leads from `folder` to `target`. Both are normalized, and seen from the same place.
+/// The path that leads from `folder` to `target`. Both are normalized, and seen from the same
+/// place.
 pub fn relative(folder: &str, target: &str) -> String {
     fn segments(path: &str) -> Vec<&str> {
-        path.split('/').filter(|name| !matches!(*name, "" | ".")).collect()
+        path.split('/')
+            .filter(|name| !matches!(*name, "" | "."))
+            .collect()
     }
 
     let (folder, target) = (segments(folder), segments(target));
-    let shared = folder.iter().zip(&target).take_while(|(left, right)| left == right).count();
-    let steps: Vec<&str> = folder[shared..].iter().map(|_| "..").chain(target[shared..].iter().copied()).collect();
-    if steps.is_empty() { ".".to_owned() } else { steps.join("/") }
+    let shared = folder
+        .iter()
+        .zip(&target)
+        .take_while(|(left, right)| left == right)
+        .count();
+    let steps: Vec<&str> = folder[shared..]
+        .iter()
+        .map(|_| "..")
+        .chain(target[shared..].iter().copied())
+        .collect();
+    if steps.is_empty() {
+        ".".to_owned()
+    } else {
+        steps.join("/")
+    }
 }

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 
 use crate::work;
 
-/// The order of `str::cmp`. Names are short and often shared, so a call of `memcmp` would be most of the cost.
+/// The order of `str::cmp`. Names are short and often shared, so a call of `memcmp` would be most
+/// of the cost.
 #[inline]
 pub fn compare_names(a: &str, b: &str) -> Ordering {
     const SHORT: usize = 32;
@@ -25,8 +26,13 @@ pub(crate) fn ticks_to_compare(text: &str) -> u64 {
     text.len() as u64 / 32
 }
 
-/// Counts by what each item costs to compare. Which comparisons a sort makes differs between builds, and steps must not.
-pub(crate) fn counted<T>(items: &mut [T], ticks: impl Fn(&T) -> u64, compare: impl FnMut(&T, &T) -> Ordering) {
+/// Counts by what each item costs to compare. Which comparisons a sort makes differs between
+/// builds, and steps must not.
+pub(crate) fn counted<T>(
+    items: &mut [T],
+    ticks: impl Fn(&T) -> u64,
+    compare: impl FnMut(&T, &T) -> Ordering,
+) {
     work::spend_ticks(items.iter().map(ticks).sum::<u64>() * doublings(items.len()));
     work::uncounted(|| items.sort_by(compare));
 }
@@ -34,7 +40,11 @@ pub(crate) fn counted<T>(items: &mut [T], ticks: impl Fn(&T) -> u64, compare: im
 /// Sorts by a text, and counts the work.
 pub(crate) fn by_text<T>(items: &mut [T], text: impl Fn(&T) -> &str) {
     work::spend_ticks(12 * items.len() as u64 * doublings_past_caches(items.len()));
-    counted(items, |item| 2 + ticks_to_compare(text(item)), |a, b| compare_names(text(a), text(b)));
+    counted(
+        items,
+        |item| 2 + ticks_to_compare(text(item)),
+        |a, b| compare_names(text(a), text(b)),
+    );
 }
 
 /// Counts a binary search among so many names.
@@ -58,7 +68,9 @@ fn doublings(count: usize) -> u64 {
 #[test]
 fn steps_do_not_depend_on_the_comparisons_that_a_sort_makes() {
     let steps_left = |stride: usize| {
-        let mut texts: Vec<String> = (0..31).map(|index| format!("{:0500}", index * stride % 31)).collect();
+        let mut texts: Vec<String> = (0..31)
+            .map(|index| format!("{:0500}", index * stride % 31))
+            .collect();
         work::within(10_000, || by_text(&mut texts, |text| text)).1
     };
     assert!(steps_left(1).is_some_and(|left| left < 10_000));

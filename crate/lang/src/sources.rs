@@ -7,11 +7,13 @@ use std::rc::Rc;
 
 use crate::{Diagnostic, Entry, Files, decode_file, is_source_file, limits, path};
 
-/// Holds the name of the scenario's folder, so that a link gives the same `path.cwd` as the folder that it came from.
+/// Holds the name of the scenario's folder, so that a link gives the same `path.cwd` as the folder
+/// that it came from.
 pub const FOLDER_NAME_FILE: &str = ".folder-name";
 
-/// In a folder that is reached through a symbolic link, this file holds the path from there to the real folder. The
-/// command line makes it up, so that a shared scenario can carry a symbolic link as an ordinary file.
+/// In a folder that is reached through a symbolic link, this file holds the path from there to the
+/// real folder. The command line makes it up, so that a shared scenario can carry a symbolic link
+/// as an ordinary file.
 pub const LINK_TARGET_FILE: &str = ".link-target";
 
 /// A text within one [`Sources`].
@@ -28,7 +30,11 @@ pub struct Span {
 
 impl Span {
     pub fn new(file: FileId, range: Range<usize>) -> Self {
-        Self { file, start: range.start as u32, end: range.end as u32 }
+        Self {
+            file,
+            start: range.start as u32,
+            end: range.end as u32,
+        }
     }
 
     pub fn range(self) -> Range<usize> {
@@ -42,7 +48,10 @@ impl Span {
     /// From the start of this span to the end of `other`.
     #[must_use]
     pub fn to(self, other: Span) -> Span {
-        Span { end: other.end, ..self }
+        Span {
+            end: other.end,
+            ..self
+        }
     }
 }
 
@@ -95,7 +104,10 @@ impl Sources {
         }
         let bytes = self.read(&path)?;
         if self.bytes.get() + bytes.len() > limits::SOURCE_BYTES {
-            let detail = format!("With {path}, the files hold more than {} MB in all.", limits::SOURCE_BYTES >> 20);
+            let detail = format!(
+                "With {path}, the files hold more than {} MB in all.",
+                limits::SOURCE_BYTES >> 20
+            );
             return Err(Diagnostic::exhaustion("Too much source text", detail));
         }
         let marks = count_marks(&bytes) / if is_source_file(&path) { 1 } else { 4 };
@@ -116,7 +128,11 @@ impl Sources {
     /// Keeps a text that is not a file, such as a command-line argument.
     pub fn add(&self, name: &str, text: impl Into<Rc<str>>) -> FileId {
         let mut sources = self.sources.borrow_mut();
-        sources.push(Rc::new(Source { name: name.into(), text: text.into(), line_starts: OnceCell::new() }));
+        sources.push(Rc::new(Source {
+            name: name.into(),
+            text: text.into(),
+            line_starts: OnceCell::new(),
+        }));
         FileId(sources.len() as u32 - 1)
     }
 
@@ -125,13 +141,30 @@ impl Sources {
         let path = path::normalize(path);
         let Some(bytes) = self.files.read(&path) else {
             let folder = path::parent(&path);
-            let beside = if path.starts_with('/') { Vec::new() } else { self.files.list(&folder) };
-            let beside: Vec<String> = beside.iter().map(|Entry { name, .. }| path::join(&folder, name)).collect();
-            return Err(Diagnostic::error("File not found", format!("There is no file {path}."))
-                .suggest(&path, beside.iter().map(String::as_str).filter(|other| *other != path)));
+            let beside = if path.starts_with('/') {
+                Vec::new()
+            } else {
+                self.files.list(&folder)
+            };
+            let beside: Vec<String> = beside
+                .iter()
+                .map(|Entry { name, .. }| path::join(&folder, name))
+                .collect();
+            return Err(
+                Diagnostic::error("File not found", format!("There is no file {path}.")).suggest(
+                    &path,
+                    beside
+                        .iter()
+                        .map(String::as_str)
+                        .filter(|other| *other != path),
+                ),
+            );
         };
         if bytes.len() > limits::FILE_BYTES {
-            let detail = format!("{path} is larger than the limit of {} MB.", limits::FILE_BYTES >> 20);
+            let detail = format!(
+                "{path} is larger than the limit of {} MB.",
+                limits::FILE_BYTES >> 20
+            );
             return Err(Diagnostic::error("File too large", detail));
         }
         self.note_read(path);
@@ -141,13 +174,18 @@ impl Sources {
     /// Where a folder really is, once symbolic links are followed.
     pub fn real_folder(&self, folder: &str) -> String {
         let pointer = path::join(folder, LINK_TARGET_FILE);
-        match self.files.read(&pointer).and_then(|_| self.load(&pointer).ok()) {
+        match self
+            .files
+            .read(&pointer)
+            .and_then(|_| self.load(&pointer).ok())
+        {
             Some(file) => path::join(folder, self.text(file).trim_end_matches(['\r', '\n'])),
             None => path::normalize(folder),
         }
     }
 
-    /// Where the scenario pretends to be. Only its folder's name is real, since configurations name things after it.
+    /// Where the scenario pretends to be. Only its folder's name is real, since configurations name
+    /// things after it.
     pub(crate) fn absolute_root(&self) -> String {
         let text = self
             .files
@@ -168,7 +206,9 @@ impl Sources {
     }
 
     pub(crate) fn note_read_by(&self, call: Span, path: &str) {
-        self.read_by_calls.borrow_mut().insert((call, path.to_owned()));
+        self.read_by_calls
+            .borrow_mut()
+            .insert((call, path.to_owned()));
     }
 
     /// Each function call that has read the contents of a file, with the file's path.
@@ -205,7 +245,11 @@ impl Sources {
 
     /// The text that a span covers.
     pub fn snippet(&self, span: Span) -> String {
-        self.source(span.file).text.get(span.range()).unwrap_or_default().to_owned()
+        self.source(span.file)
+            .text
+            .get(span.range())
+            .unwrap_or_default()
+            .to_owned()
     }
 
     /// Where a span starts.
@@ -217,30 +261,44 @@ impl Sources {
     pub fn locate_offset(&self, file: FileId, offset: u32) -> Location {
         let source = self.source(file);
         let offset = offset.min(source.text.len() as u32);
-        let line = source.line_starts().partition_point(|start| *start <= offset);
-        let before = &source.text.as_bytes()[source.line_starts()[line - 1] as usize..offset as usize];
+        let line = source
+            .line_starts()
+            .partition_point(|start| *start <= offset);
+        let before =
+            &source.text.as_bytes()[source.line_starts()[line - 1] as usize..offset as usize];
         let characters = before.iter().filter(|byte| **byte & 0xc0 != 0x80).count();
-        Location { line: line as u32, column: characters as u32 + 1 }
+        Location {
+            line: line as u32,
+            column: characters as u32 + 1,
+        }
     }
 
     /// The span of a line, counted from 1, without its ending. Empty past the last line.
     pub fn line(&self, file: FileId, line: u32) -> Span {
         let source = self.source(file);
-        let start =
-            source.line_starts().get(line.saturating_sub(1) as usize).map_or(source.text.len(), |s| *s as usize);
-        Span::new(file, start..start + source.text[start..].lines().next().map_or(0, str::len))
+        let start = source
+            .line_starts()
+            .get(line.saturating_sub(1) as usize)
+            .map_or(source.text.len(), |s| *s as usize);
+        Span::new(
+            file,
+            start..start + source.text[start..].lines().next().map_or(0, str::len),
+        )
     }
 }
 
 impl Source {
     fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {
-            std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect()
+            std::iter::once(0)
+                .chain(self.text.match_indices('\n').map(|(at, _)| at as u32 + 1))
+                .collect()
         })
     }
 }
 
-/// Every part of a syntax tree needs one of these bytes. A line of dashes, as in a comment, counts once.
+/// Every part of a syntax tree needs one of these bytes. A line of dashes, as in a comment, counts
+/// once.
 fn count_marks(bytes: &[u8]) -> usize {
     const IS_MARK: [bool; 256] = {
         let (mut table, mut marks) = ([false; 256], b",=:.([{+-*/%<>&|?!".as_slice());
@@ -249,5 +307,8 @@ fn count_marks(bytes: &[u8]) -> usize {
         }
         table
     };
-    bytes.windows(2).filter(|pair| IS_MARK[usize::from(pair[1])] & (pair[0] != pair[1])).count()
+    bytes
+        .windows(2)
+        .filter(|pair| IS_MARK[usize::from(pair[1])] & (pair[0] != pair[1]))
+        .count()
 }

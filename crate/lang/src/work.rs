@@ -1,7 +1,8 @@
 //! The steps that the running evaluation may still take.
 //!
-//! Whatever takes time in proportion to its input counts here itself, as sorting, converting and comparing types do, so
-//! no function that uses it can forget to. Outside an evaluation, nothing runs out.
+//! Whatever takes time in proportion to its input counts here itself, as sorting, converting and
+//! comparing types do, so no function that uses it can forget to. Outside an evaluation, nothing
+//! runs out.
 
 use std::cell::Cell;
 
@@ -33,13 +34,19 @@ pub(crate) fn is_used_up() -> bool {
     LEFT.get() < 0
 }
 
-/// Counts steps beforehand, for work that can give up. Nobody reads the reason: the evaluation ends with its own.
+/// Counts steps beforehand, for work that can give up. Nobody reads the reason: the evaluation ends
+/// with its own.
 pub(crate) fn allow(steps: u64) -> Result<(), &'static str> {
     spend(steps);
-    if is_used_up() { Err("a limit was reached") } else { Ok(()) }
+    if is_used_up() {
+        Err("a limit was reached")
+    } else {
+        Ok(())
+    }
 }
 
-/// Allows so many steps, or fewer if the work around it has fewer left. Also gives how many remain, unless it ran out.
+/// Allows so many steps, or fewer if the work around it has fewer left. Also gives how many remain,
+/// unless it ran out.
 pub(crate) fn within<T>(steps: u64, work: impl FnOnce() -> T) -> (T, Option<u64>) {
     let outer = LEFT.get();
     let allowed = outer.min((steps * TICKS) as i64);
@@ -66,7 +73,10 @@ fn with_left<T>(ticks: i64, work: impl FnOnce() -> T) -> T {
 
 #[test]
 fn inner_work_counts_for_the_work_around_it() {
-    assert_eq!(within(10, || within(100, || spend(4)).1), (Some(96), Some(6)));
+    assert_eq!(
+        within(10, || within(100, || spend(4)).1),
+        (Some(96), Some(6))
+    );
     assert_eq!(within(10, || within(100, || spend(11)).1), (None, None));
     assert_eq!(within(10, || within(2, || spend(3)).1), (None, Some(7)));
     assert_eq!(within(10, || uncounted(|| allow(1000))), (Ok(()), Some(10)));

@@ -13,7 +13,8 @@ const MOMENT: u64 = 1;
 const VARIANT: u64 = 2;
 const SELECTION: u64 = 3;
 
-/// Beyond this size the best compression takes seconds, for a result that no link could hold anyway.
+/// Beyond this size the best compression takes seconds, for a result that no link could hold
+/// anyway.
 const BEST_COMPRESSION_BYTES: usize = 1 << 20;
 
 pub fn pack(shared: &Shared) -> Result<Vec<u8>, Diagnostic> {
@@ -29,9 +30,17 @@ pub fn pack(shared: &Shared) -> Result<Vec<u8>, Diagnostic> {
         write_bytes(&mut body, path.as_bytes());
         write_bytes(&mut body, contents);
     }
-    let Focus { at_ms, variant, selection } = &shared.focus;
+    let Focus {
+        at_ms,
+        variant,
+        selection,
+    } = &shared.focus;
     let moment = at_ms.map(|at| at.to_string());
-    for (tag, text) in [(MOMENT, &moment), (VARIANT, variant), (SELECTION, selection)] {
+    for (tag, text) in [
+        (MOMENT, &moment),
+        (VARIANT, variant),
+        (SELECTION, selection),
+    ] {
         if let Some(text) = text {
             write_number(&mut body, tag);
             write_bytes(&mut body, text.as_bytes());
@@ -44,7 +53,14 @@ pub fn pack(shared: &Shared) -> Result<Vec<u8>, Diagnostic> {
     let mut contents = Vec::new();
     write_number(&mut contents, shared.format.into());
     write_number(&mut contents, shared.profiles.into());
-    contents.extend(compress_to_vec(&body, if body.len() <= BEST_COMPRESSION_BYTES { 10 } else { 4 }));
+    contents.extend(compress_to_vec(
+        &body,
+        if body.len() <= BEST_COMPRESSION_BYTES {
+            10
+        } else {
+            4
+        },
+    ));
     Ok(contents)
 }
 
@@ -52,15 +68,22 @@ pub fn unpack(contents: &[u8]) -> Result<Shared, Diagnostic> {
     let mut header = Reader(contents);
     let format = header.edition("scenario format", FORMAT)?;
     let profiles = header.edition("profile edition", PROFILES)?;
-    let body = decompress_to_vec_with_limit(header.0, MAX_UNPACKED_BYTES)
-        .map_err(|error| if error.status == TINFLStatus::HasMoreOutput { too_big() } else { damaged() })?;
+    let body = decompress_to_vec_with_limit(header.0, MAX_UNPACKED_BYTES).map_err(|error| {
+        if error.status == TINFLStatus::HasMoreOutput {
+            too_big()
+        } else {
+            damaged()
+        }
+    })?;
 
     let mut body = Reader(&body);
     let count = body.number()?;
     if count > MAX_FILES as u64 {
         return Err(too_big());
     }
-    let files = (0..count).map(|_| Ok((body.text()?, body.bytes()?))).collect::<Result<Vec<_>, Diagnostic>>()?;
+    let files = (0..count)
+        .map(|_| Ok((body.text()?, body.bytes()?)))
+        .collect::<Result<Vec<_>, Diagnostic>>()?;
     check_paths(&files.iter().map(|(path, _)| *path).collect::<Vec<_>>())?;
 
     let mut focus = Focus::default();
@@ -73,13 +96,22 @@ pub fn unpack(contents: &[u8]) -> Result<Shared, Diagnostic> {
             _ => drop(body.bytes()?),
         }
     }
-    let files = files.into_iter().map(|(path, contents)| (path, with_byte_order_mark(path, contents)));
-    Ok(Shared { files: MemoryFiles::from_iter(files), focus, format, profiles })
+    let files = files
+        .into_iter()
+        .map(|(path, contents)| (path, with_byte_order_mark(path, contents)));
+    Ok(Shared {
+        files: MemoryFiles::from_iter(files),
+        focus,
+        format,
+        profiles,
+    })
 }
 
 fn too_big() -> Diagnostic {
     let megabytes = MAX_UNPACKED_BYTES >> 20;
-    let detail = format!("A link or a scenario file holds at most {megabytes} MB, in at most {MAX_FILES} files.");
+    let detail = format!(
+        "A link or a scenario file holds at most {megabytes} MB, in at most {MAX_FILES} files."
+    );
     Diagnostic::error("The scenario is too big to share", detail).hint("Send its folder instead.")
 }
 

@@ -33,31 +33,62 @@ impl Bundle {
         let mut paths = used_paths(&files, &trial.sources, &trial.lanes);
         paths.extend(others.iter().cloned());
 
-        let taken = paths.iter().filter_map(|path| Some((path, files.read(path)?))).collect();
+        let taken = paths
+            .iter()
+            .filter_map(|path| Some((path, files.read(path)?)))
+            .collect();
         Bundle::search(taken, None, &trial.sources, &trial.lanes)
     }
 
     /// Takes all the files, whether the scenario uses them or not.
     pub fn of_all(files: MemoryFiles, profiles: Option<u32>) -> Bundle {
-        let trial = Trial::run(Rc::new(files.clone()), &Overrides { profiles, ..Overrides::default() });
+        let trial = Trial::run(
+            Rc::new(files.clone()),
+            &Overrides {
+                profiles,
+                ..Overrides::default()
+            },
+        );
         Bundle::search(files, profiles, &trial.sources, &trial.lanes)
     }
 
-    fn search(files: MemoryFiles, profiles: Option<u32>, sources: &Sources, lanes: &[Lane]) -> Bundle {
+    fn search(
+        files: MemoryFiles,
+        profiles: Option<u32>,
+        sources: &Sources,
+        lanes: &[Lane],
+    ) -> Bundle {
         let paths: Vec<String> = files.iter().map(|(path, _)| path.to_owned()).collect();
         let mut secrets = Secrets::find(Rc::new(files.clone()), &paths, sources);
 
-        // Terraform lets a key of a sensitive map name an instance only if the configuration has declared it harmless.
-        if secrets.all.iter().any(|secret| secret.reason == Reason::SensitiveKey) {
+        // Terraform lets a key of a sensitive map name an instance only if the configuration has
+        // declared it harmless.
+        if secrets
+            .all
+            .iter()
+            .any(|secret| secret.reason == Reason::SensitiveKey)
+        {
             let keys = instance_keys(lanes);
-            secrets.all.retain(|secret| secret.reason != Reason::SensitiveKey || !keys.contains(&secret.text));
+            secrets.all.retain(|secret| {
+                secret.reason != Reason::SensitiveKey || !keys.contains(&secret.text)
+            });
         }
-        Bundle { files, secrets, has_errors: has_errors(lanes), profiles }
+        Bundle {
+            files,
+            secrets,
+            has_errors: has_errors(lanes),
+            profiles,
+        }
     }
 }
 
-/// The paths that a run read. Errors stop a run early, so then the files that its root refers to are added.
-pub(crate) fn used_paths(files: &Rc<dyn Files>, sources: &Sources, lanes: &[Lane]) -> BTreeSet<String> {
+/// The paths that a run read. Errors stop a run early, so then the files that its root refers to
+/// are added.
+pub(crate) fn used_paths(
+    files: &Rc<dyn Files>,
+    sources: &Sources,
+    lanes: &[Lane],
+) -> BTreeSet<String> {
     let mut paths = BTreeSet::from_iter(sources.paths_read());
     paths.insert(scenario::SCENARIO_FILE.to_owned());
     if has_errors(lanes) {
@@ -71,8 +102,25 @@ fn has_errors(lanes: &[Lane]) -> bool {
 }
 
 fn instance_keys(lanes: &[Lane]) -> FxHashSet<Rc<str>> {
-    let changes = lanes.iter().filter_map(|lane| lane.planned.as_ref()).flat_map(|planned| &planned.plan.changes);
-    let keys = changes
-        .flat_map(|change| change.address.module.steps().iter().map(|step| &step.key).chain([&change.address.key]));
-    keys.filter_map(|key| if let Key::Name(name) = key { Some(name.clone()) } else { None }).collect()
+    let changes = lanes
+        .iter()
+        .filter_map(|lane| lane.planned.as_ref())
+        .flat_map(|planned| &planned.plan.changes);
+    let keys = changes.flat_map(|change| {
+        change
+            .address
+            .module
+            .steps()
+            .iter()
+            .map(|step| &step.key)
+            .chain([&change.address.key])
+    });
+    keys.filter_map(|key| {
+        if let Key::Name(name) = key {
+            Some(name.clone())
+        } else {
+            None
+        }
+    })
+    .collect()
 }

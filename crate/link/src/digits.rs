@@ -1,4 +1,5 @@
-//! Base 62. Base64's `-` and `_` are dashes and emphasis to chat programs, which rewrite or drop them.
+//! Base 62. Base64's `-` and `_` are dashes and emphasis to chat programs, which rewrite or drop
+//! them.
 
 const ALPHABET: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 

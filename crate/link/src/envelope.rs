@@ -13,7 +13,10 @@ const ENCODING_LAYERS: usize = 3;
 
 pub fn seal(contents: &[u8]) -> String {
     let mut text = format!("{MARK}{VERSION}.");
-    write_group((u64::from(crc32(contents)) << 32 | contents.len() as u64).to_be_bytes(), &mut text);
+    write_group(
+        (u64::from(crc32(contents)) << 32 | contents.len() as u64).to_be_bytes(),
+        &mut text,
+    );
     for bytes in contents.chunks(GROUP_BYTES) {
         let mut group = [0; GROUP_BYTES];
         group[..bytes.len()].copy_from_slice(bytes);
@@ -25,16 +28,28 @@ pub fn seal(contents: &[u8]) -> String {
 pub fn open(text: &str) -> Result<Vec<u8>, Diagnostic> {
     let text = tidy(text);
     let (version, rest) = find_mark(&text).ok_or_else(|| {
-        let detail = format!("A link's scenario starts with #{MARK}{VERSION}. and this text has no such part.");
+        let detail = format!(
+            "A link's scenario starts with #{MARK}{VERSION}. and this text has no such part."
+        );
         Diagnostic::error("This is not a planground link, or it was cut off", detail)
             .hint("Copy the whole link, with everything after the #.")
     })?;
     if version > VERSION.into() {
         return Err(needs_newer_version("link format", version, VERSION));
     }
-    let digits: Vec<u8> = rest.iter().copied().filter(u8::is_ascii_alphanumeric).collect();
-    let (header, digits) = digits.split_at_checked(GROUP_DIGITS).ok_or_else(|| cut_off("Nearly all of it is"))?;
-    let header = u64::from_be_bytes(read_group(header).filter(|_| version > 0).ok_or_else(damaged)?);
+    let digits: Vec<u8> = rest
+        .iter()
+        .copied()
+        .filter(u8::is_ascii_alphanumeric)
+        .collect();
+    let (header, digits) = digits
+        .split_at_checked(GROUP_DIGITS)
+        .ok_or_else(|| cut_off("Nearly all of it is"))?;
+    let header = u64::from_be_bytes(
+        read_group(header)
+            .filter(|_| version > 0)
+            .ok_or_else(damaged)?,
+    );
     let (checksum, length) = ((header >> 32) as u32, header as u32 as usize);
     if length > 2 * MAX_UNPACKED_BYTES {
         return Err(damaged());
@@ -42,16 +57,22 @@ pub fn open(text: &str) -> Result<Vec<u8>, Diagnostic> {
 
     // The length says where the link ends, so whatever follows it does no harm.
     let wanted = length.div_ceil(GROUP_BYTES) * GROUP_DIGITS;
-    let digits = digits.get(..wanted).ok_or_else(|| match wanted - digits.len() {
-        1 => cut_off("One character is"),
-        missing => cut_off(&format!("{missing} characters are")),
-    })?;
+    let digits = digits
+        .get(..wanted)
+        .ok_or_else(|| match wanted - digits.len() {
+            1 => cut_off("One character is"),
+            missing => cut_off(&format!("{missing} characters are")),
+        })?;
     let mut contents = Vec::with_capacity(length + GROUP_BYTES);
     for group in digits.chunks(GROUP_DIGITS) {
         contents.extend(read_group(group).ok_or_else(damaged)?);
     }
     let padded_with_zeros = contents.drain(length..).all(|byte| byte == 0);
-    if padded_with_zeros && crc32(&contents) == checksum { Ok(contents) } else { Err(damaged()) }
+    if padded_with_zeros && crc32(&contents) == checksum {
+        Ok(contents)
+    } else {
+        Err(damaged())
+    }
 }
 
 pub fn is_marked(text: &str) -> bool {
@@ -83,7 +104,11 @@ fn percent_decode(mut rest: &[u8]) -> Vec<u8> {
         rest = after;
         match (first, after) {
             (b'%', [high, low, after @ ..]) if hex(*high).and(hex(*low)).is_some() => {
-                bytes.extend(hex(*high).zip(hex(*low)).map(|(high, low)| (high * 16 + low) as u8));
+                bytes.extend(
+                    hex(*high)
+                        .zip(hex(*low))
+                        .map(|(high, low)| (high * 16 + low) as u8),
+                );
                 rest = after;
             }
             _ => bytes.push(*first),
@@ -92,12 +117,23 @@ fn percent_decode(mut rest: &[u8]) -> Vec<u8> {
     bytes
 }
 
-/// The version and what follows its dot. The mark follows a `#`, or is the first word of a bare fragment.
+/// The version and what follows its dot. The mark follows a `#`, or is the first word of a bare
+/// fragment.
 fn find_mark(text: &[u8]) -> Option<(u64, &[u8])> {
-    let after_hashes = text.iter().enumerate().filter(|(_, byte)| **byte == b'#').map(|(at, _)| at + 1);
-    after_hashes.chain(text.iter().position(u8::is_ascii_alphanumeric)).find_map(|start| {
-        let rest = text[start..].strip_prefix(MARK.as_bytes())?;
-        let (number, rest) = rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
-        Some((str::from_utf8(number).ok()?.parse().ok()?, rest.strip_prefix(b".")?))
-    })
+    let after_hashes = text
+        .iter()
+        .enumerate()
+        .filter(|(_, byte)| **byte == b'#')
+        .map(|(at, _)| at + 1);
+    after_hashes
+        .chain(text.iter().position(u8::is_ascii_alphanumeric))
+        .find_map(|start| {
+            let rest = text[start..].strip_prefix(MARK.as_bytes())?;
+            let (number, rest) =
+                rest.split_at(rest.iter().take_while(|byte| byte.is_ascii_digit()).count());
+            Some((
+                str::from_utf8(number).ok()?.parse().ok()?,
+                rest.strip_prefix(b".")?,
+            ))
+        })
 }

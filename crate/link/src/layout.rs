@@ -6,8 +6,9 @@ use rustc_hash::FxHashSet;
 const MAX_PATH_BYTES: usize = 1024;
 const MAX_LEVELS_UP: usize = 32;
 
-/// Places a link's files within one folder. Where some lie outside the scenario's own folder, the scenario moves
-/// down by as many levels, so that its `../` paths still hold and nothing lands outside.
+/// Places a link's files within one folder. Where some lie outside the scenario's own folder, the
+/// scenario moves down by as many levels, so that its `../` paths still hold and nothing lands
+/// outside.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
     levels: Vec<String>,
@@ -18,14 +19,31 @@ impl Layout {
         let paths: Vec<(usize, &str)> = files.iter().map(|(path, _)| split_up(path)).collect();
         let depth = paths.iter().map(|(up, _)| *up).max().unwrap_or(0);
         // Some file systems ignore case.
-        let taken: FxHashSet<(usize, String)> =
-            paths.iter().map(|(up, rest)| (*up, rest.split('/').next().unwrap_or(rest).to_ascii_lowercase())).collect();
+        let taken: FxHashSet<(usize, String)> = paths
+            .iter()
+            .map(|(up, rest)| {
+                (
+                    *up,
+                    rest.split('/').next().unwrap_or(rest).to_ascii_lowercase(),
+                )
+            })
+            .collect();
         let levels = (1..=depth).rev().map(|up| {
             let stem = if up == 1 { "scenario" } else { "parent" };
-            let mut names = (1..).map(|n| if n == 1 { stem.to_owned() } else { format!("{stem}-{n}") });
-            names.find(|name| !taken.contains(&(up, name.clone()))).unwrap_or_default()
+            let mut names = (1..).map(|n| {
+                if n == 1 {
+                    stem.to_owned()
+                } else {
+                    format!("{stem}-{n}")
+                }
+            });
+            names
+                .find(|name| !taken.contains(&(up, name.clone())))
+                .unwrap_or_default()
         });
-        Self { levels: levels.collect() }
+        Self {
+            levels: levels.collect(),
+        }
     }
 
     /// The scenario's own folder: `.` unless some files lie outside it.
@@ -39,11 +57,15 @@ impl Layout {
     }
 }
 
-/// Refuses paths that could not be written side by side into a new folder, or that would act once they were.
+/// Refuses paths that could not be written side by side into a new folder, or that would act once
+/// they were.
 pub(super) fn check_paths(paths: &[&str]) -> Result<(), Diagnostic> {
     let refuse = |path: &str, fault: &str| {
         let shown: String = path.chars().take(100).collect();
-        Diagnostic::error("A link cannot hold this file", format!("The path {shown:?} {fault}."))
+        Diagnostic::error(
+            "A link cannot hold this file",
+            format!("The path {shown:?} {fault}."),
+        )
     };
     let mut sorted = paths.to_vec();
     sorted.sort();
@@ -67,13 +89,21 @@ fn fault(path: &str) -> Option<&'static str> {
     let (up, rest) = split_up(path);
     if path.len() > MAX_PATH_BYTES || up > MAX_LEVELS_UP {
         Some("is too long")
-    } else if path.starts_with('/') || matches!(path.as_bytes(), [drive, b':', ..] if drive.is_ascii_alphabetic()) {
+    } else if path.starts_with('/')
+        || matches!(path.as_bytes(), [drive, b':', ..] if drive.is_ascii_alphabetic())
+    {
         Some("is absolute")
     } else if path.contains(|character: char| character.is_control() || character == '\\') {
         Some("holds a backslash or a control character")
-    } else if rest.split('/').any(|name| name.trim_end_matches(['.', ' ']).is_empty()) {
+    } else if rest
+        .split('/')
+        .any(|name| name.trim_end_matches(['.', ' ']).is_empty())
+    {
         Some("is not in its shortest form")
-    } else if rest.split('/').any(|name| name.trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git")) {
+    } else if rest.split('/').any(|name| {
+        name.trim_end_matches(['.', ' '])
+            .eq_ignore_ascii_case(".git")
+    }) {
         Some("lies in .git, whose files can run commands")
     } else {
         None

@@ -26,7 +26,8 @@ pub use portable::{OUTSIDE, portable_files, self_contained};
 /// The link format that this release writes. It reads every one up to this.
 pub const VERSION: u32 = 1;
 
-/// The longest fragment that is offered as a link. A bigger scenario travels as a file: see [`to_file`].
+/// The longest fragment that is offered as a link. A bigger scenario travels as a file: see
+/// [`to_file`].
 pub const MAX_LINK_CHARACTERS: usize = 64_000;
 
 /// Bytes that a link or a scenario file may unpack to.
@@ -46,14 +47,20 @@ pub struct Shared {
     pub focus: Focus,
     /// The scenario format in which to read the files, unless `scenario.hcl` names one.
     pub format: u32,
-    /// The edition of the built-in profiles with which to run them, unless `scenario.hcl` names one.
+    /// The edition of the built-in profiles with which to run them, unless `scenario.hcl` names
+    /// one.
     pub profiles: u32,
 }
 
 impl Shared {
     /// Files as this release reads them, pointing at nothing in particular.
     pub fn new(files: MemoryFiles) -> Self {
-        Self { files, focus: Focus::default(), format: scenario::FORMAT, profiles: scenario::PROFILES }
+        Self {
+            files,
+            focus: Focus::default(),
+            format: scenario::FORMAT,
+            profiles: scenario::PROFILES,
+        }
     }
 }
 
@@ -71,7 +78,8 @@ pub fn encode(shared: &Shared) -> Result<String, Diagnostic> {
     Ok(envelope::seal(&archive::pack(shared)?))
 }
 
-/// Reads a whole URL, its fragment or the text of a scenario file, as a chat program or a mail may have left it.
+/// Reads a whole URL, its fragment or the text of a scenario file, as a chat program or a mail may
+/// have left it.
 pub fn decode(text: &str) -> Result<Shared, Diagnostic> {
     archive::unpack(&envelope::open(text)?)
 }
@@ -83,7 +91,9 @@ pub fn is_link(text: &str) -> bool {
 
 /// The text of a scenario file, for a fragment that [`encode`] gave.
 pub fn to_file(fragment: &str) -> String {
-    let mut text = "A planground scenario. Open it in the playground, or run: planground compare FILE\n\n#".to_owned();
+    let mut text =
+        "A planground scenario. Open it in the playground, or run: planground compare FILE\n\n#"
+            .to_owned();
     for line in fragment.as_bytes().chunks(100) {
         text.push_str(&String::from_utf8_lossy(line));
         text.push('\n');
@@ -92,8 +102,11 @@ pub fn to_file(fragment: &str) -> String {
 }
 
 fn damaged() -> Diagnostic {
-    Diagnostic::error("The link is damaged", "Some of its characters were changed or lost on the way.")
-        .hint("Ask for it again, in a code block or as a file.")
+    Diagnostic::error(
+        "The link is damaged",
+        "Some of its characters were changed or lost on the way.",
+    )
+    .hint("Ask for it again, in a code block or as a file.")
 }
 
 fn needs_newer_version(what: &str, found: u64, known: u32) -> Diagnostic {

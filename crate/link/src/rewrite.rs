@@ -40,18 +40,31 @@ impl Rewriter<'_> {
     pub fn rewrite(&self, replacements: &Replacements, counterparts: &Counterparts) -> MemoryFiles {
         let mut splices: BTreeMap<&str, Vec<Splice>> = BTreeMap::new();
         for state in &self.secrets.states {
-            splices.insert(&state.path, self.state_splices(state, replacements, counterparts));
+            splices.insert(
+                &state.path,
+                self.state_splices(state, replacements, counterparts),
+            );
         }
 
-        for secret in self.secrets.all.iter().filter(|secret| !secret.is_rest_of_state()) {
-            let Some(stand_in) = replacements.stand_ins.get(&secret.text) else { continue };
+        for secret in self
+            .secrets
+            .all
+            .iter()
+            .filter(|secret| !secret.is_rest_of_state())
+        {
+            let Some(stand_in) = replacements.stand_ins.get(&secret.text) else {
+                continue;
+            };
             for place in &secret.places {
                 let written = match place.spelling {
                     Spelling::Hcl => quote(stand_in),
                     Spelling::Json => json::quote(stand_in),
                     Spelling::Bare | Spelling::File => stand_in.to_string(),
                 };
-                splices.entry(&place.file).or_default().push((place.range.clone(), written));
+                splices
+                    .entry(&place.file)
+                    .or_default()
+                    .push((place.range.clone(), written));
             }
         }
 
@@ -72,19 +85,31 @@ impl Rewriter<'_> {
     ) -> Vec<Splice> {
         let is_reduced = replacements.reduced_states.contains(&state.path);
         let by_text = counterparts.by_text();
-        let secret_texts: FxHashSet<&str> = self.secrets.all.iter().map(|secret| &*secret.text).collect();
+        let secret_texts: FxHashSet<&str> = self
+            .secrets
+            .all
+            .iter()
+            .map(|secret| &*secret.text)
+            .collect();
 
         let mut splices = Vec::new();
         for stored in &state.values {
-            let Some(text) = text_of(&stored.value) else { continue };
+            let Some(text) = text_of(&stored.value) else {
+                continue;
+            };
             let configured = counterparts.of(&stored.attribute, &text);
             let is_string = stored.value.as_str().is_some();
 
-            // An unchanged argument must match the configuration, and any copy of its value must match it in turn.
+            // An unchanged argument must match the configuration, and any copy of its value must
+            // match it in turn.
             let replacement = match configured {
                 Some(counterpart) => counterpart.clone(),
                 None if !is_string || matches!(&*text, "" | "true" | "false") => continue,
-                None => match replacements.stand_ins.get(&text).or_else(|| by_text.get(&canonical(&text))) {
+                None => match replacements
+                    .stand_ins
+                    .get(&text)
+                    .or_else(|| by_text.get(&canonical(&text)))
+                {
                     Some(counterpart) => counterpart.clone(),
                     None if !is_reduced || secret_texts.contains(&*text) => continue,
                     None => match self.stored_numbers.get(&text) {
@@ -96,22 +121,32 @@ impl Rewriter<'_> {
 
             let written = match canonical(&replacement) == canonical(&text) {
                 true => self.secrets.texts[&state.path][stored.span.range()].to_owned(),
-                false if is_string || replacement.parse::<f64>().is_err() => json::quote(&replacement),
+                false if is_string || replacement.parse::<f64>().is_err() => {
+                    json::quote(&replacement)
+                }
                 false => replacement.to_string(),
             };
             splices.push((stored.span.range(), written));
         }
 
-        splices.extend(state.unread.iter().filter(|_| is_reduced).map(|range| (range.clone(), "null".to_owned())));
+        splices.extend(
+            state
+                .unread
+                .iter()
+                .filter(|_| is_reduced)
+                .map(|range| (range.clone(), "null".to_owned())),
+        );
         splices
     }
 
-    /// Numbers the texts of the states that the run does not need, from `first` on. Equal texts get one number, so that
-    /// objects which share a network or a name still do.
+    /// Numbers the texts of the states that the run does not need, from `first` on. Equal texts get
+    /// one number, so that objects which share a network or a name still do.
     pub fn number_stored_texts(&mut self, first: usize) {
         let stored = || self.secrets.states.iter().flat_map(|state| &state.values);
-        let needed: FxHashSet<&str> =
-            stored().filter(|stored| self.is_needed(stored)).filter_map(|stored| stored.value.as_str()).collect();
+        let needed: FxHashSet<&str> = stored()
+            .filter(|stored| self.is_needed(stored))
+            .filter_map(|stored| stored.value.as_str())
+            .collect();
 
         let mut numbers = FxHashMap::default();
         for text in stored().filter_map(|stored| stored.value.as_rc_str()) {
@@ -123,16 +158,20 @@ impl Rewriter<'_> {
         self.stored_numbers = numbers;
     }
 
-    /// Whether the run reads a value that only a provider, or another root module, could have given.
+    /// Whether the run reads a value that only a provider, or another root module, could have
+    /// given.
     fn is_needed(&self, stored: &StoredValue) -> bool {
-        let configured = self.configured.get(stored.resource_type().unwrap_or(OUTPUT));
+        let configured = self
+            .configured
+            .get(stored.resource_type().unwrap_or(OUTPUT));
         let is_computed = configured.is_some_and(|names| !names.contains(&stored.attribute));
         ALWAYS_NEEDED.contains(&&*stored.attribute)
             || (is_computed && self.secrets.attribute_names.contains(&stored.attribute))
     }
 }
 
-/// Of splices that overlap, the one that starts first wins, then the longer one, and then the one that was made first.
+/// Of splices that overlap, the one that starts first wins, then the longer one, and then the one
+/// that was made first.
 fn spliced(text: &str, mut splices: Vec<Splice>) -> String {
     splices.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
 

@@ -1,4 +1,5 @@
-//! The text that takes a secret's place. None is computed from the secret, so none can be used to test a guess.
+//! The text that takes a secret's place. None is computed from the secret, so none can be used to
+//! test a guess.
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
@@ -17,34 +18,57 @@ pub(super) enum Style {
     Document,
     /// Letters and digits, as many as the secret has characters.
     SameLength,
-    /// A letter for each letter and a digit for each digit, with the separators kept, as for a UUID or an address.
+    /// A letter for each letter and a digit for each digit, with the separators kept, as for a UUID
+    /// or an address.
     SamePattern,
 }
 
 impl Style {
     /// From the one that tells least about the secret to the one that tells most.
-    pub const ALL: [Style; 6] =
-        [Style::Plain, Style::Strong, Style::Base64, Style::Document, Style::SameLength, Style::SamePattern];
+    pub const ALL: [Style; 6] = [
+        Style::Plain,
+        Style::Strong,
+        Style::Base64,
+        Style::Document,
+        Style::SameLength,
+        Style::SamePattern,
+    ];
 
     /// Whether a reader learns something of the secret's length or form.
     pub fn keeps_form(self) -> bool {
-        matches!(self, Style::Document | Style::SameLength | Style::SamePattern)
+        matches!(
+            self,
+            Style::Document | Style::SameLength | Style::SamePattern
+        )
     }
 
     /// The stand-in with this number. None if the style does not suit the secret.
     pub fn write(self, secret: &str, number: usize) -> Option<String> {
-        let is_number =
-            secret.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') && secret.parse::<f64>().is_ok();
+        let is_number = secret
+            .bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'.')
+            && secret.parse::<f64>().is_ok();
         match self {
             Style::Plain if is_number => Some(same_pattern(secret, number)),
             Style::Plain => Some(plain(number)),
             _ if is_number => None,
             Style::Strong => Some(format!("{}{STRONG_ENDING}", plain(number))),
-            Style::Base64 => STANDARD.decode(secret).is_ok().then(|| STANDARD.encode(plain(number))),
+            Style::Base64 => STANDARD
+                .decode(secret)
+                .is_ok()
+                .then(|| STANDARD.encode(plain(number))),
             Style::Document => document(secret, number),
             Style::SameLength => {
                 let filler = "Ab1".chars().cycle();
-                Some(number.to_string().chars().rev().chain(filler).take(secret.chars().count()).collect())
+                Some(
+                    number
+                        .to_string()
+                        .chars()
+                        .rev()
+                        .chain(filler)
+                        .take(secret.chars().count())
+                        .collect(),
+                )
             }
             Style::SamePattern => Some(same_pattern(secret, number)),
         }
@@ -55,7 +79,8 @@ pub(super) fn plain(number: usize) -> String {
     format!("{STAND_IN}{number}")
 }
 
-/// The number is spread over the last characters. Letters stay within `a` to `f`, so that hexadecimal stays valid.
+/// The number is spread over the last characters. Letters stay within `a` to `f`, so that
+/// hexadecimal stays valid.
 fn same_pattern(secret: &str, mut number: usize) -> String {
     let mut next = |first: u8, choices: usize| {
         let character = char::from(first + (number % choices) as u8);
@@ -87,17 +112,39 @@ fn document(secret: &str, number: usize) -> Option<String> {
     }
 
     let mut has_keys = false;
-    let lines = secret.lines().filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
+    let lines = secret
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.trim_start().starts_with('#'));
     let lines = lines.map(|line| {
         let (lead, rest) = line.split_at(line.len() - line.trim_start_matches([' ', '-']).len());
-        let is_key = |key: &str| key.chars().all(|character| character.is_alphanumeric() || "_-.".contains(character));
-        match rest.split_once(':').filter(|(key, value)| is_key(key) && (value.is_empty() || value.starts_with(' '))) {
+        let is_key = |key: &str| {
+            key.chars()
+                .all(|character| character.is_alphanumeric() || "_-.".contains(character))
+        };
+        match rest
+            .split_once(':')
+            .filter(|(key, value)| is_key(key) && (value.is_empty() || value.starts_with(' ')))
+        {
             Some((key, value)) => {
                 has_keys = true;
                 let opens_block = matches!(value.trim(), "" | "|" | "|-" | ">" | ">-");
-                format!("{lead}{key}: {}\n", if opens_block { value.trim().to_owned() } else { next() })
+                format!(
+                    "{lead}{key}: {}\n",
+                    if opens_block {
+                        value.trim().to_owned()
+                    } else {
+                        next()
+                    }
+                )
             }
-            None => format!("{lead}{}\n", if rest.is_empty() { String::new() } else { next() }),
+            None => format!(
+                "{lead}{}\n",
+                if rest.is_empty() {
+                    String::new()
+                } else {
+                    next()
+                }
+            ),
         }
     });
     let text: String = lines.collect();
@@ -106,8 +153,12 @@ fn document(secret: &str, number: usize) -> Option<String> {
 
 fn replace_leaves(json: &mut Json, next: &mut dyn FnMut() -> String) {
     match json {
-        Json::Object(members) => members.values_mut().for_each(|value| replace_leaves(value, next)),
-        Json::Array(elements) => elements.iter_mut().for_each(|element| replace_leaves(element, next)),
+        Json::Object(members) => members
+            .values_mut()
+            .for_each(|value| replace_leaves(value, next)),
+        Json::Array(elements) => elements
+            .iter_mut()
+            .for_each(|element| replace_leaves(element, next)),
         Json::String(text) => *text = next(),
         Json::Number(number) => *number = 1.into(),
         Json::Bool(_) | Json::Null => {}

@@ -8,13 +8,23 @@ use crate::archive::{write_bytes, write_number};
 
 fn sample() -> Shared {
     let files: [(&str, &[u8]); 4] = [
-        ("main.tf", "\u{feff}resource \"a_b\" \"größe\" {}\r\n".as_bytes()),
+        (
+            "main.tf",
+            "\u{feff}resource \"a_b\" \"größe\" {}\r\n".as_bytes(),
+        ),
         ("../../modules/x/main.tf", b"output \"x\" { value = 1 }"),
         ("empty.tf", b""),
         ("logo.bin", &[0, 255, 254, 128]),
     ];
-    let focus = Focus { at_ms: Some(72_000), variant: Some("rolling".into()), selection: Some("a_b.c[\"]\"]".into()) };
-    Shared { focus, ..Shared::new(MemoryFiles::from_iter(files)) }
+    let focus = Focus {
+        at_ms: Some(72_000),
+        variant: Some("rolling".into()),
+        selection: Some("a_b.c[\"]\"]".into()),
+    };
+    Shared {
+        focus,
+        ..Shared::new(MemoryFiles::from_iter(files))
+    }
 }
 
 fn refusal(text: &str) -> String {
@@ -39,9 +49,18 @@ fn body_with_paths(paths: &[&str]) -> Vec<u8> {
 #[test]
 fn everything_comes_back_byte_for_byte() {
     let fragment = encode(&sample()).unwrap();
-    assert!(fragment.strip_prefix("pg1.").unwrap().bytes().all(|byte| byte.is_ascii_alphanumeric()));
+    assert!(
+        fragment
+            .strip_prefix("pg1.")
+            .unwrap()
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric())
+    );
     assert_eq!(decode(&fragment).unwrap(), sample());
-    assert_eq!(decode(&to_file(&fragment).replace('\n', "\r\n")).unwrap(), sample());
+    assert_eq!(
+        decode(&to_file(&fragment).replace('\n', "\r\n")).unwrap(),
+        sample()
+    );
 }
 
 #[test]
@@ -55,9 +74,17 @@ fn what_chat_and_mail_do_is_tolerated() {
     let fragment = encode(&sample()).unwrap();
     let url = format!("https://pg2.example.com/play/?a=1#{fragment}");
     let broken = |width: usize, joint: &str| {
-        url.as_bytes().chunks(width).map(|line| str::from_utf8(line).unwrap()).collect::<Vec<_>>().join(joint)
+        url.as_bytes()
+            .chunks(width)
+            .map(|line| str::from_utf8(line).unwrap())
+            .collect::<Vec<_>>()
+            .join(joint)
     };
-    let percent = |text: &str| text.bytes().map(|byte| format!("%{byte:02X}")).collect::<String>();
+    let percent = |text: &str| {
+        text.bytes()
+            .map(|byte| format!("%{byte:02X}"))
+            .collect::<String>()
+    };
     for text in [
         format!("#{fragment}"),
         format!("`{fragment}`"),
@@ -86,28 +113,62 @@ fn every_cut_and_every_changed_character_is_noticed() {
     for at in 0..fragment.len() {
         assert!(refusal(&fragment[..at]).contains("cut off"), "cut at {at}");
         let other = if &fragment[at..=at] == "7" { "8" } else { "7" };
-        assert!(decode(&[&fragment[..at], other, &fragment[at + 1..]].concat()).is_err(), "change at {at}");
+        assert!(
+            decode(&[&fragment[..at], other, &fragment[at + 1..]].concat()).is_err(),
+            "change at {at}"
+        );
     }
     assert!(refusal(&fragment[..fragment.len() - 30]).contains("30 characters are missing"));
-    assert!(refusal(&[&fragment[..20], &fragment[20..].to_lowercase()].concat()).contains("damaged"));
+    assert!(
+        refusal(&[&fragment[..20], &fragment[20..].to_lowercase()].concat()).contains("damaged")
+    );
 }
 
 #[test]
 fn later_editions_ask_for_a_newer_version() {
     for (link, what) in [
         ("#pg2.~whatever~".to_owned(), "link format 2"),
-        (encode(&Shared { format: 99, ..sample() }).unwrap(), "scenario format 99"),
-        (encode(&Shared { profiles: 300, ..sample() }).unwrap(), "profile edition 300"),
+        (
+            encode(&Shared {
+                format: 99,
+                ..sample()
+            })
+            .unwrap(),
+            "scenario format 99",
+        ),
+        (
+            encode(&Shared {
+                profiles: 300,
+                ..sample()
+            })
+            .unwrap(),
+            "profile edition 300",
+        ),
     ] {
         let message = refusal(&link);
-        assert!(message.contains("newer version") && message.contains(what), "{message}");
+        assert!(
+            message.contains("newer version") && message.contains(what),
+            "{message}"
+        );
     }
 }
 
 #[test]
 fn a_focus_from_a_later_release_is_skipped() {
-    let body = [&body_with_paths(&["main.tf"])[..], &[9, 2, 0xff, 0xff], &[2, 1, b'a']].concat();
-    assert_eq!(decode(&link_with_body(&body)).unwrap().focus.variant.as_deref(), Some("a"));
+    let body = [
+        &body_with_paths(&["main.tf"])[..],
+        &[9, 2, 0xff, 0xff],
+        &[2, 1, b'a'],
+    ]
+    .concat();
+    assert_eq!(
+        decode(&link_with_body(&body))
+            .unwrap()
+            .focus
+            .variant
+            .as_deref(),
+        Some("a")
+    );
 }
 
 #[test]
@@ -135,7 +196,10 @@ fn paths_that_could_escape_or_collide_are_refused() {
         &["a", "a"],
         &["a", "a.tf", "a/b"],
     ] {
-        assert!(refusal(&link_with_body(&body_with_paths(paths))).contains("cannot hold"), "{paths:?}");
+        assert!(
+            refusal(&link_with_body(&body_with_paths(paths))).contains("cannot hold"),
+            "{paths:?}"
+        );
     }
     assert!(encode(&Shared::new(MemoryFiles::from_iter([("/a", "")]))).is_err());
 }
@@ -147,15 +211,28 @@ fn files_above_the_scenario_stay_within_the_folder() {
     assert_eq!(layout.scenario(), "parent/scenario-2");
     assert_eq!(
         paths.map(|path| layout.place(path)),
-        ["main.tf", "parent/Scenario/main.tf", "parent/scenario-2/main.tf"]
+        [
+            "main.tf",
+            "parent/Scenario/main.tf",
+            "parent/scenario-2/main.tf"
+        ]
     );
-    assert_eq!(Layout::new(&MemoryFiles::from_iter([("a/main.tf", "")])).place("a/main.tf"), "a/main.tf");
+    assert_eq!(
+        Layout::new(&MemoryFiles::from_iter([("a/main.tf", "")])).place("a/main.tf"),
+        "a/main.tf"
+    );
 }
 
 #[test]
 fn a_link_of_another_edition_says_so_in_its_scenario() {
     let shared = Shared::new([(SCENARIO_FILE, "seed = 2")].into_iter().collect());
     assert_eq!(self_contained(&shared), shared.files);
-    let pinned = self_contained(&Shared { profiles: 0, ..shared });
-    assert_eq!(pinned.read(SCENARIO_FILE).unwrap(), b"seed = 2\nprofiles = false\n");
+    let pinned = self_contained(&Shared {
+        profiles: 0,
+        ..shared
+    });
+    assert_eq!(
+        pinned.read(SCENARIO_FILE).unwrap(),
+        b"seed = 2\nprofiles = false\n"
+    );
 }

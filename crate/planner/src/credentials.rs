@@ -1,8 +1,10 @@
 //! Which names stand for credentials.
 //!
-//! No provider's schema says here what is sensitive, so names have to. The rules err towards calling a name secret.
+//! No provider's schema says here what is sensitive, so names have to. The rules err towards
+//! calling a name secret.
 
-/// How a credential's name ends once its words are joined. `secret_name` and `token_ttl` end otherwise.
+/// How a credential's name ends once its words are joined. `secret_name` and `token_ttl` end
+/// otherwise.
 const ENDINGS: [&str; 32] = [
     "accesskey",
     "accountkey",
@@ -39,23 +41,51 @@ const ENDINGS: [&str; 32] = [
 ];
 
 /// Abbreviations that count only as a whole last word, since `bypass` and `compat` are harmless.
-const LAST_WORDS: [&str; 9] = ["creds", "dsn", "pass", "pat", "pin", "psk", "pw", "pwd", "sensitive"];
+const LAST_WORDS: [&str; 9] = [
+    "creds",
+    "dsn",
+    "pass",
+    "pat",
+    "pin",
+    "psk",
+    "pw",
+    "pwd",
+    "sensitive",
+];
 
 /// Last words that only say in which form the value is written, as in `private_key_pem`.
 const FORMS: [&str; 14] = [
-    "b64", "base64", "binary", "content", "data", "hash", "json", "openssh", "pem", "pkcs8", "raw", "string", "value",
-    "wo",
+    "b64", "base64", "binary", "content", "data", "hash", "json", "openssh", "pem", "pkcs8", "raw",
+    "string", "value", "wo",
 ];
 
-/// Tokens that only make a request repeatable, and a setting that takes a keyword, unlike the `Authorization` header.
+/// Tokens that only make a request repeatable, and a setting that takes a keyword, unlike the
+/// `Authorization` header.
 const HARMLESS: [&str; 3] = ["creation_token", "idempotency_token", "authorization"];
 
-/// Words in the name of a type whose objects exist to hold a secret, and the attributes in which they hold it.
-const SECRET_TYPES: [&str; 5] = ["secret", "password", "sensitive", "ssm_parameter", "credential"];
-const PAYLOADS: [&str; 9] =
-    ["value", "values", "data", "data_json", "binary_data", "result", "content", "content_base64", "payload"];
+/// Words in the name of a type whose objects exist to hold a secret, and the attributes in which
+/// they hold it.
+const SECRET_TYPES: [&str; 5] = [
+    "secret",
+    "password",
+    "sensitive",
+    "ssm_parameter",
+    "credential",
+];
+const PAYLOADS: [&str; 9] = [
+    "value",
+    "values",
+    "data",
+    "data_json",
+    "binary_data",
+    "result",
+    "content",
+    "content_base64",
+    "payload",
+];
 
-/// Whether an argument, variable or key of this name is likely to hold a credential, in any style of writing names.
+/// Whether an argument, variable or key of this name is likely to hold a credential, in any style
+/// of writing names.
 pub fn is_credential_name(name: &str) -> bool {
     if HARMLESS.contains(&name) {
         return false;
@@ -68,7 +98,9 @@ pub fn is_credential_name(name: &str) -> bool {
 
     while let Some(last) = words.last() {
         let joined = words.concat();
-        if LAST_WORDS.contains(&last.as_str()) || ENDINGS.iter().any(|ending| joined.ends_with(ending)) {
+        if LAST_WORDS.contains(&last.as_str())
+            || ENDINGS.iter().any(|ending| joined.ends_with(ending))
+        {
             return true;
         }
         if !FORMS.contains(&last.as_str()) {
@@ -79,18 +111,22 @@ pub fn is_credential_name(name: &str) -> bool {
     false
 }
 
-/// Whether a top-level attribute of a resource or data source of this type is likely to hold a credential.
+/// Whether a top-level attribute of a resource or data source of this type is likely to hold a
+/// credential.
 pub fn is_credential_attribute(resource_type: &str, attribute: &str) -> bool {
     let is_payload = PAYLOADS.contains(&attribute.trim_end_matches("_wo"));
-    (is_payload && SECRET_TYPES.iter().any(|word| resource_type.contains(word))) || is_credential_name(attribute)
+    (is_payload && SECRET_TYPES.iter().any(|word| resource_type.contains(word)))
+        || is_credential_name(attribute)
 }
 
-/// The lower-case words of `db_password`, `db-password`, `dbPassword` or `DB_PASSWORD2`. A closing number is dropped.
+/// The lower-case words of `db_password`, `db-password`, `dbPassword` or `DB_PASSWORD2`. A closing
+/// number is dropped.
 fn words_of(name: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous = '_';
     for character in name.chars() {
-        let starts_word = !previous.is_alphanumeric() || (character.is_uppercase() && previous.is_lowercase());
+        let starts_word =
+            !previous.is_alphanumeric() || (character.is_uppercase() && previous.is_lowercase());
         match words.last_mut() {
             _ if !character.is_alphanumeric() => {}
             Some(word) if !starts_word => word.push(character.to_ascii_lowercase()),
@@ -99,8 +135,14 @@ fn words_of(name: &str) -> Vec<String> {
         previous = character;
     }
 
-    if let Some(last) = words.last_mut().filter(|last| !FORMS.contains(&last.as_str())) {
-        last.truncate(last.trim_end_matches(|character: char| character.is_ascii_digit()).len());
+    if let Some(last) = words
+        .last_mut()
+        .filter(|last| !FORMS.contains(&last.as_str()))
+    {
+        last.truncate(
+            last.trim_end_matches(|character: char| character.is_ascii_digit())
+                .len(),
+        );
     }
     words.retain(|word| !word.is_empty());
     words

@@ -1,4 +1,5 @@
-//! Why one thing waits for another. Edges point from what comes first to what waits, and each has a reason.
+//! Why one thing waits for another. Edges point from what comes first to what waits, and each has a
+//! reason.
 
 use planground_lang::Span;
 
@@ -19,7 +20,8 @@ pub enum EdgeKind {
     Check,
     /// A replacement destroys the old object before it creates the new one.
     Replace,
-    /// With `create_before_destroy`, the destroy waits for its successor and for what it is linked to.
+    /// With `create_before_destroy`, the destroy waits for its successor and for what it is linked
+    /// to.
     CreateBeforeDestroy,
     /// A dependent is destroyed before what it depends on.
     DestroyOrder,
@@ -27,7 +29,8 @@ pub enum EdgeKind {
     DependencyDestroyed,
     /// A create or update waits for the destroy of something that depends on it.
     DependentDestroyed,
-    /// In [`crate::Plan::uses`]: only the state knows this dependency, so it binds the old object alone.
+    /// In [`crate::Plan::uses`]: only the state knows this dependency, so it binds the old object
+    /// alone.
     Stored,
 }
 
@@ -42,11 +45,21 @@ impl EdgeKind {
             EdgeKind::Provider => format!("has a provider that needs {earlier}"),
             EdgeKind::Trigger => format!("has replace_triggered_by {earlier}"),
             EdgeKind::Check => format!("is in a check block, so it follows {earlier}"),
-            EdgeKind::Replace => format!("takes the place of the old object, so it follows {earlier}"),
-            EdgeKind::CreateBeforeDestroy => format!("has create_before_destroy, so it follows {earlier}"),
-            EdgeKind::DestroyOrder => format!("must outlast its dependent, so it follows {earlier}"),
-            EdgeKind::DependencyDestroyed => format!("waits until its old dependency is gone: {earlier}"),
-            EdgeKind::DependentDestroyed => format!("waits until its old dependent is gone: {earlier}"),
+            EdgeKind::Replace => {
+                format!("takes the place of the old object, so it follows {earlier}")
+            }
+            EdgeKind::CreateBeforeDestroy => {
+                format!("has create_before_destroy, so it follows {earlier}")
+            }
+            EdgeKind::DestroyOrder => {
+                format!("must outlast its dependent, so it follows {earlier}")
+            }
+            EdgeKind::DependencyDestroyed => {
+                format!("waits until its old dependency is gone: {earlier}")
+            }
+            EdgeKind::DependentDestroyed => {
+                format!("waits until its old dependent is gone: {earlier}")
+            }
             EdgeKind::Stored => format!("depends on {earlier} according to the state"),
         }
     }
@@ -59,11 +72,15 @@ pub struct Reason {
 }
 
 impl Reason {
-    pub(crate) const JOIN: Reason = Reason { kind: EdgeKind::Join, span: None };
+    pub(crate) const JOIN: Reason = Reason {
+        kind: EdgeKind::Join,
+        span: None,
+    };
 }
 
-/// An acyclic graph whose first nodes are operations, or changes, in their order. The rest are joins, which do no
-/// work and keep n × m dependencies at n + m edges. An edge's index can serve as the number of its reason.
+/// An acyclic graph whose first nodes are operations, or changes, in their order. The rest are
+/// joins, which do no work and keep n × m dependencies at n + m edges. An edge's index can serve as
+/// the number of its reason.
 pub type Graph = petgraph::graph::DiGraph<(), Reason>;
 
 /// One step of a cycle: `name` waits for the next step, and the last for the first.

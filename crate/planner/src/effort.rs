@@ -1,4 +1,5 @@
-//! Bounds a task that relates many things to many others, which no index makes fast for every input.
+//! Bounds a task that relates many things to many others, which no index makes fast for every
+//! input.
 
 use std::cell::Cell;
 
@@ -21,7 +22,9 @@ impl Effort {
         if self.allows(comparisons) {
             return Ok(());
         }
-        let detail = format!("Working out the {what} takes more than {MAX_COMPARISONS} comparisons.");
-        Err(Diagnostic::exhaustion(&format!("Too many {what}"), detail).hint("Merge or remove some."))
+        let detail =
+            format!("Working out the {what} takes more than {MAX_COMPARISONS} comparisons.");
+        Err(Diagnostic::exhaustion(&format!("Too many {what}"), detail)
+            .hint("Merge or remove some."))
     }
 }

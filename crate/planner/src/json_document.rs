@@ -22,7 +22,11 @@ impl Document {
     }
 
     pub fn raw_if(&mut self, name: &str, json: Option<impl Display>) -> &mut Self {
-        if let Some(json) = json { self.raw(name, json) } else { self }
+        if let Some(json) = json {
+            self.raw(name, json)
+        } else {
+            self
+        }
     }
 
     /// Adds an object or a list, unless it is empty.
@@ -36,7 +40,11 @@ impl Document {
     }
 
     pub fn text_if(&mut self, name: &str, text: Option<impl Display>) -> &mut Self {
-        if let Some(text) = text { self.text(name, text) } else { self }
+        if let Some(text) = text {
+            self.text(name, text)
+        } else {
+            self
+        }
     }
 
     pub fn value(&mut self, name: &str, value: &Value) -> &mut Self {
@@ -46,7 +54,11 @@ impl Document {
 
     pub fn finish(&mut self) -> String {
         let members = std::mem::take(&mut self.0);
-        if members.is_empty() { "{}".into() } else { members + "}" }
+        if members.is_empty() {
+            "{}".into()
+        } else {
+            members + "}"
+        }
     }
 }
 

@@ -1,7 +1,8 @@
-//! Plans Terraform configuration and orders its operations, without providers. It knows nothing of time.
+//! Plans Terraform configuration and orders its operations, without providers. It knows nothing of
+//! time.
 //!
-//! [`Configuration::load`] reads a root module and what it calls. [`plan`] compares that with a [`State`] and gives a
-//! [`Plan`]: the changes, their operations, and Terraform's order of those.
+//! [`Configuration::load`] reads a root module and what it calls. [`plan`] compares that with a
+//! [`State`] and gives a [`Plan`]: the changes, their operations, and Terraform's order of those.
 
 mod actions;
 mod address;
@@ -31,23 +32,25 @@ mod targeting;
 
 pub use actions::{inputs::automatic_variable_files, plan};
 pub use address::{
-    Address, Key, Mode, ModulePath, ModuleStep, ProviderAddress, ResourceName, Target, index::AddressIndex,
-    targets::Targets,
+    Address, Key, Mode, ModulePath, ModuleStep, ProviderAddress, ResourceName, Target,
+    index::AddressIndex, targets::Targets,
 };
 pub use config::{
     Configuration, RootVariable,
     backend::{Backend, LocalBackend},
     folder::refuse_terragrunt,
 };
-pub use config::{folder::is_configuration_file, json::parse_json_configuration, tree::module_folder};
+pub use config::{
+    folder::is_configuration_file, json::parse_json_configuration, tree::module_folder,
+};
 pub use credentials::{is_credential_attribute, is_credential_name};
 pub use dependency::{CycleStep, EdgeKind, Graph, Reason};
 pub use diff::difference::{Difference, DifferingPart};
 pub use imported::{GivenChange, ValueSource, outline, plan_given};
 pub use options::{DEFAULT_WORKSPACE, Dialect, Input, Options, Surroundings};
 pub use plan::{
-    Action, ActionReason, Cause, Change, ChangeId, Doom, Ending, ModuleCall, Operation, OperationId, OperationKind,
-    Outcome, OutputChange, Plan, PlanText, Resource, ResourceId,
+    Action, ActionReason, Cause, Change, ChangeId, Doom, Ending, ModuleCall, Operation,
+    OperationId, OperationKind, Outcome, OutputChange, Plan, PlanText, Resource, ResourceId,
 };
 pub use problems::Refusal;
 pub use proposals::{Owner, Proposal, Rolling, Setting};

@@ -9,7 +9,8 @@ pub const MAX_MODULE_DEPTH: usize = 64;
 /// Declarations in the whole configuration, with a module's counted once for each call of it.
 pub const MAX_DECLARATIONS: usize = 1_000_000;
 
-/// Evaluations of a declaration in a module instance: declarations multiplied through repeated modules.
+/// Evaluations of a declaration in a module instance: declarations multiplied through repeated
+/// modules.
 pub const MAX_EVALUATIONS: usize = 4_000_000;
 
 /// Blocks that the `dynamic` blocks of one plan may generate.
@@ -21,7 +22,8 @@ pub const MAX_ARGUMENTS: u64 = 10_000_000;
 /// Different arguments and kinds of nested block that one block gives to its provider.
 pub const MAX_BLOCK_NAMES: usize = 500;
 
-/// Comparisons for each task that relates many things to many others, such as `moved` blocks to objects.
+/// Comparisons for each task that relates many things to many others, such as `moved` blocks to
+/// objects.
 pub const MAX_COMPARISONS: usize = 5_000_000;
 
 /// The size of all instances' arguments, with a shared value counted for each.

@@ -8,11 +8,20 @@ use crate::{Configuration, Dialect, Refusal, eval::validate};
 
 impl Configuration {
     /// Loads the module in `folder`, with all the modules that it calls.
-    pub fn load(sources: &Rc<Sources>, folder: &str, dialect: Dialect) -> Result<Rc<Configuration>, Refusal> {
+    pub fn load(
+        sources: &Rc<Sources>,
+        folder: &str,
+        dialect: Dialect,
+    ) -> Result<Rc<Configuration>, Refusal> {
         let (mut configuration, mut problems) = Configuration::read(sources, folder, dialect)?;
         if problems.has_errors() {
-            // Nothing will be planned, so this is the one chance to report the errors that need evaluation.
-            validate(&configuration, &vec![false; configuration.order.len()], &mut problems);
+            // Nothing will be planned, so this is the one chance to report the errors that need
+            // evaluation.
+            validate(
+                &configuration,
+                &vec![false; configuration.order.len()],
+                &mut problems,
+            );
             return Err(problems.refuse());
         }
 

@@ -13,7 +13,8 @@ pub enum Dialect {
     OpenTofu,
 }
 
-/// One source of root variable values. These come after `terraform.tfvars` and `*.auto.tfvars`, and later ones win.
+/// One source of root variable values. These come after `terraform.tfvars` and `*.auto.tfvars`, and
+/// later ones win.
 #[derive(Clone, Debug)]
 pub enum Input {
     /// `-var name=text`: read as an expression or as plain text, depending on the variable's type.
@@ -21,18 +22,23 @@ pub enum Input {
     /// `-var-file path`
     File(Rc<str>),
     /// A value that is already evaluated, and where it was written.
-    Value { name: Rc<str>, value: Value, span: Option<Span> },
+    Value {
+        name: Rc<str>,
+        value: Value,
+        span: Option<Span>,
+    },
 }
 
 /// What Terraform takes from the place where it runs, rather than from flags.
 #[derive(Clone, Debug, Default)]
 pub struct Surroundings {
-    /// The name and text of each `TF_VAR_` setting. Every other source wins over them, and undeclared ones are ignored.
+    /// The name and text of each `TF_VAR_` setting. Every other source wins over them, and
+    /// undeclared ones are ignored.
     pub variables: Vec<(Rc<str>, Rc<str>)>,
     /// `None` is the default workspace.
     pub workspace: Option<Rc<str>>,
-    /// Whether the files are all that Terraform would see. A shared scenario or a dropped folder is only a part of a
-    /// disk, so there a remote state that cannot be found may still exist.
+    /// Whether the files are all that Terraform would see. A shared scenario or a dropped folder is
+    /// only a part of a disk, so there a remote state that cannot be found may still exist.
     pub is_whole_disk: bool,
 }
 
@@ -47,8 +53,10 @@ pub struct Options {
     pub targets: Vec<Target>,
     pub excludes: Vec<Target>,
     pub replace: Vec<Target>,
-    /// `-refresh=false`. Simulated objects never drift, but a refresh also merges stored and configured dependencies.
+    /// `-refresh=false`. Simulated objects never drift, but a refresh also merges stored and
+    /// configured dependencies.
     pub skip_refresh: bool,
-    /// As before Terraform 0.12: a function that is given a partly unknown value returns an unknown one.
+    /// As before Terraform 0.12: a function that is given a partly unknown value returns an unknown
+    /// one.
     pub legacy_unknowns: bool,
 }

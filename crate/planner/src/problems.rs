@@ -17,7 +17,8 @@ pub struct Refusal {
 #[derive(Default)]
 pub(crate) struct Problems {
     found: Vec<Diagnostic>,
-    /// A module that is called twice, or a block with many instances, would otherwise repeat itself.
+    /// A module that is called twice, or a block with many instances, would otherwise repeat
+    /// itself.
     seen: FxHashSet<(Option<Span>, String, String)>,
     errors: usize,
     warnings: usize,
@@ -26,9 +27,17 @@ pub(crate) struct Problems {
 
 impl Problems {
     pub fn add(&mut self, diagnostic: Diagnostic) {
-        let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
+        let count = if diagnostic.is_error() {
+            &mut self.errors
+        } else {
+            &mut self.warnings
+        };
         if *count < MAX_ERRORS
-            && self.seen.insert((diagnostic.span, diagnostic.summary.clone(), diagnostic.detail.clone()))
+            && self.seen.insert((
+                diagnostic.span,
+                diagnostic.summary.clone(),
+                diagnostic.detail.clone(),
+            ))
         {
             *count += 1;
             self.found.push(diagnostic);
@@ -36,7 +45,9 @@ impl Problems {
     }
 
     pub fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
-        diagnostics.into_iter().for_each(|diagnostic| self.add(diagnostic));
+        diagnostics
+            .into_iter()
+            .for_each(|diagnostic| self.add(diagnostic));
     }
 
     pub fn error(&mut self, span: Span, summary: &str, detail: impl Into<String>) {
@@ -48,16 +59,30 @@ impl Problems {
         result.map_err(|error| self.add(error)).ok()
     }
 
-    /// Takes out all that was found so far, so that what comes next can be told apart. See [`Problems::restore`].
+    /// Takes out all that was found so far, so that what comes next can be told apart. See
+    /// [`Problems::restore`].
     pub fn set_aside(&mut self) -> Problems {
         let searching = std::mem::take(&mut self.searching);
-        std::mem::replace(self, Problems { searching, ..Problems::default() })
+        std::mem::replace(
+            self,
+            Problems {
+                searching,
+                ..Problems::default()
+            },
+        )
     }
 
     /// Goes back to what was set aside, and gives what was found since.
     pub fn restore(&mut self, earlier: Problems) -> Vec<Diagnostic> {
         let searching = std::mem::take(&mut self.searching);
-        std::mem::replace(self, Problems { searching, ..earlier }).into_sorted()
+        std::mem::replace(
+            self,
+            Problems {
+                searching,
+                ..earlier
+            },
+        )
+        .into_sorted()
     }
 
     pub fn has_errors(&self) -> bool {
@@ -69,26 +94,40 @@ impl Problems {
         self.errors >= MAX_ERRORS
     }
 
-    /// Whether to look among so many names for one that was meant. Of many errors among many names, only the first do.
+    /// Whether to look among so many names for one that was meant. Of many errors among many names,
+    /// only the first do.
     pub fn may_search(&self, names: usize) -> bool {
         const COMPARISONS_PER_NAME: usize = 20;
         self.searching.allows(names * COMPARISONS_PER_NAME)
     }
 
     /// Adds a diagnostic about a name that is not among the `known` ones.
-    pub fn add_misspelt<'a>(&mut self, found: Diagnostic, name: &str, known: impl ExactSizeIterator<Item = &'a str>) {
-        let count = if self.may_search(known.len()) { known.len() } else { 0 };
+    pub fn add_misspelt<'a>(
+        &mut self,
+        found: Diagnostic,
+        name: &str,
+        known: impl ExactSizeIterator<Item = &'a str>,
+    ) {
+        let count = if self.may_search(known.len()) {
+            known.len()
+        } else {
+            0
+        };
         self.add(found.suggest(name, known.take(count)));
     }
 
     /// Errors first, each kind in the order of the source.
     pub fn into_sorted(mut self) -> Vec<Diagnostic> {
-        self.found.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
+        self.found
+            .sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
         self.found
     }
 
     pub fn refuse(self) -> Refusal {
-        Refusal { diagnostics: self.into_sorted(), cycle: Vec::new() }
+        Refusal {
+            diagnostics: self.into_sorted(),
+            cycle: Vec::new(),
+        }
     }
 
     /// Refuses because of a loop, which the error shows as a path.
@@ -105,11 +144,16 @@ impl Problems {
         for step in cycle.iter().take(SHOWN) {
             error = match (step.reason.span, error.span) {
                 (Some(span), None) => error.at(span),
-                (Some(span), Some(_)) => error.related(span, format!("{} {}", step.name, step.explanation)),
+                (Some(span), Some(_)) => {
+                    error.related(span, format!("{} {}", step.name, step.explanation))
+                }
                 (None, _) => error,
             };
         }
         self.add(error);
-        Refusal { diagnostics: self.into_sorted(), cycle }
+        Refusal {
+            diagnostics: self.into_sorted(),
+            cycle,
+        }
     }
 }

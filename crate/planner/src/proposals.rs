@@ -1,4 +1,5 @@
-//! The `parallelism` and `rolling` settings in a configuration. They are this project's proposal, not Terraform's.
+//! The `parallelism` and `rolling` settings in a configuration. They are this project's proposal,
+//! not Terraform's.
 
 use planground_lang::{Span, Value};
 
@@ -7,7 +8,8 @@ use crate::{ProviderAddress, Target};
 /// What a setting is written on.
 #[derive(Clone, Debug)]
 pub enum Owner {
-    /// A resource or a module call, within one instance of the module that holds it. The last key is never set.
+    /// A resource or a module call, within one instance of the module that holds it. The last key
+    /// is never set.
     Block(Target),
     Provider(ProviderAddress),
 }

@@ -10,7 +10,8 @@ use crate::{Address, Difference, ProviderAddress};
 pub struct Subject<'a> {
     pub address: &'a Address,
     pub provider: &'a ProviderAddress,
-    /// The instance's arguments, as an object. Nested blocks are tuples of objects, and null arguments are left out.
+    /// The instance's arguments, as an object. Nested blocks are tuples of objects, and null
+    /// arguments are left out.
     pub arguments: &'a Value,
     /// The arguments of its `provider` block, likewise. Empty if there is no block.
     pub provider_arguments: &'a Value,
@@ -24,16 +25,22 @@ pub struct Verdict {
     pub guessed: bool,
 }
 
-/// Stands in for the providers. The planner itself knows `terraform_data`, `null_resource`, `null_data_source` and
-/// `time_sleep`, and asks only for their `values`.
+/// Stands in for the providers. The planner itself knows `terraform_data`, `null_resource`,
+/// `null_data_source` and `time_sleep`, and asks only for their `values`.
 pub trait Providers {
     /// Asked for each argument that differs from the stored object. The new value may be unknown.
-    fn forces_replacement(&self, subject: &Subject<'_>, argument: &str, difference: &Difference<'_>) -> Verdict;
+    fn forces_replacement(
+        &self,
+        subject: &Subject<'_>,
+        argument: &str,
+        difference: &Difference<'_>,
+    ) -> Verdict;
 
     /// What a data source answers, or a new object's computed attributes. Any others are made up.
     fn values(&self, subject: &Subject<'_>) -> Vec<(Rc<str>, Value)>;
 
-    /// Whether nobody chose the `values` of a data source, so that its answer in a real state comes first.
+    /// Whether nobody chose the `values` of a data source, so that its answer in a real state comes
+    /// first.
     fn values_are_defaults(&self, _: &Subject<'_>) -> bool {
         true
     }
@@ -44,7 +51,10 @@ pub struct NoProviders;
 
 impl Providers for NoProviders {
     fn forces_replacement(&self, _: &Subject<'_>, _: &str, _: &Difference<'_>) -> Verdict {
-        Verdict { replaces: false, guessed: true }
+        Verdict {
+            replaces: false,
+            guessed: true,
+        }
     }
 
     fn values(&self, _: &Subject<'_>) -> Vec<(Rc<str>, Value)> {

@@ -33,7 +33,12 @@ pub(crate) struct Coverage {
 }
 
 pub(crate) fn check_flags(options: &Options, problems: &mut Problems) {
-    let mut refuse = |detail: String| problems.add(Diagnostic::error("Invalid combination of arguments", detail));
+    let mut refuse = |detail: String| {
+        problems.add(Diagnostic::error(
+            "Invalid combination of arguments",
+            detail,
+        ))
+    };
     if !options.targets.is_empty() && !options.excludes.is_empty() {
         refuse("A plan has either targets or exclusions. Drop one of the two.".into());
     }
@@ -41,8 +46,14 @@ pub(crate) fn check_flags(options: &Options, problems: &mut Problems) {
         refuse("A destroy replaces nothing. Drop one of the two.".into());
     }
     for address in &options.replace {
-        if address.resource.as_ref().is_none_or(|resource| resource.mode != crate::Mode::Managed) {
-            let detail = format!("Only an instance of a resource can be replaced, and {address} is not one.");
+        if address
+            .resource
+            .as_ref()
+            .is_none_or(|resource| resource.mode != crate::Mode::Managed)
+        {
+            let detail = format!(
+                "Only an instance of a resource can be replaced, and {address} is not one."
+            );
             problems.add(Diagnostic::error("Invalid force-replace address", detail));
         }
     }
@@ -52,9 +63,19 @@ impl Coverage {
     pub fn new(configuration: &Configuration, options: &Options) -> Coverage {
         let nodes = configuration.links.node_count();
         let is_targeted = !options.targets.is_empty();
-        let flags = Targets::new(if is_targeted { &options.targets } else { &options.excludes });
+        let flags = Targets::new(if is_targeted {
+            &options.targets
+        } else {
+            &options.excludes
+        });
         let (included, named) = (vec![true; nodes], vec![false; nodes]);
-        let mut coverage = Coverage { flags, is_targeted, included, named, creates_first: Vec::new() };
+        let mut coverage = Coverage {
+            flags,
+            is_targeted,
+            included,
+            named,
+            creates_first: Vec::new(),
+        };
         if coverage.is_partial() {
             let is_named = |node| coverage.naming(configuration, node).next().is_some();
             coverage.named = configuration.links.node_indices().map(is_named).collect();
@@ -67,7 +88,8 @@ impl Coverage {
             coverage.add_outputs(configuration);
             coverage.add_dependencies(configuration);
         }
-        coverage.creates_first = configuration.spread_create_before_destroy(&|node| coverage.includes(node));
+        coverage.creates_first =
+            configuration.spread_create_before_destroy(&|node| coverage.includes(node));
         coverage
     }
 
@@ -102,9 +124,9 @@ impl Coverage {
         !self.names_block(node) || self.asks_for(address)
     }
 
-    /// What a reference to the `whole` block gives. `values` are its planned instances, and `stored` all
-    /// objects of its mode in address order.
-    /// Of the instances that the flags pass over, a reference sees exactly those that exist.
+    /// What a reference to the `whole` block gives. `values` are its planned instances, and
+    /// `stored` all objects of its mode in address order. Of the instances that the flags pass
+    /// over, a reference sees exactly those that exist.
     pub fn collect(
         &self,
         node: NodeId,
@@ -116,29 +138,43 @@ impl Coverage {
         if !self.names_block(node) {
             return collect(repetition, values.into_iter());
         }
-        let existing = stored[objects_of(stored, whole)].iter().map(|existing| &existing.object);
-        let passed_over = existing.filter(|object| object.deposed.is_none() && !self.asks_for(&object.address));
-        values.extend(passed_over.map(|object| (object.address.key.clone(), object.attributes.clone())));
+        let existing = stored[objects_of(stored, whole)]
+            .iter()
+            .map(|existing| &existing.object);
+        let passed_over =
+            existing.filter(|object| object.deposed.is_none() && !self.asks_for(&object.address));
+        values.extend(
+            passed_over.map(|object| (object.address.key.clone(), object.attributes.clone())),
+        );
         values.sort_by(|a, b| a.0.cmp(&b.0));
         let unknown = || Value::unknown(Type::Dynamic);
         match repetition {
             Repetition::Count(_) => {
                 let mut elements = Vec::new();
                 for (key, value) in values {
-                    let Key::Index(index @ ..MAX_INDEX) = key else { continue };
+                    let Key::Index(index @ ..MAX_INDEX) = key else {
+                        continue;
+                    };
                     elements.resize_with(index as usize, unknown);
                     elements.push(value);
                 }
                 Value::tuple(elements)
             }
-            Repetition::Single | Repetition::Enabled(_) if values.is_empty() && !self.asks_for(whole) => unknown(),
+            Repetition::Single | Repetition::Enabled(_)
+                if values.is_empty() && !self.asks_for(whole) =>
+            {
+                unknown()
+            }
             _ => collect(repetition, values.into_iter()),
         }
     }
 
     /// The flags that name a block, whatever their keys.
     fn naming(&self, configuration: &Configuration, node: NodeId) -> impl Iterator<Item = &Target> {
-        configuration.address_of(node).into_iter().flat_map(|block| self.flags.naming(&block))
+        configuration
+            .address_of(node)
+            .into_iter()
+            .flat_map(|block| self.flags.naming(&block))
     }
 
     fn drop_dependents(&mut self, configuration: &Configuration) {
@@ -147,7 +183,9 @@ impl Coverage {
             let mut dependencies = configuration.dependencies(node, Strength::Remembered);
             let follows = dependencies.any(|(dependency, _)| dropped[dependency.index()]);
             dropped[node.index()] = follows || self.names_block(node);
-            let is_whole = |target: &Target| target.key == Key::None && target.module == target.module.without_keys();
+            let is_whole = |target: &Target| {
+                target.key == Key::None && target.module == target.module.without_keys()
+            };
             let is_kept = !follows && !self.naming(configuration, node).any(is_whole);
             self.included[node.index()] = is_kept && configuration.block(node).is_some();
         }
@@ -165,16 +203,25 @@ impl Coverage {
 
     /// A root output is kept if it depends on resources, and on none that is left out.
     fn add_outputs(&mut self, configuration: &Configuration) {
-        // By node: whether any resource is among it and its dependencies, and whether one of those is left out.
+        // By node: whether any resource is among it and its dependencies, and whether one of those
+        // is left out.
         let mut upstream = vec![(false, false); self.named.len()];
         for &node in &configuration.order {
             let is_resource = configuration.block(node).is_some();
             let is_excluded = !self.is_targeted() && self.names_block(node);
-            let own = (is_resource, is_resource && (!self.includes(node) || is_excluded));
-            let (any, missing) =
-                configuration.dependencies(node, Strength::Remembered).fold(own, |(any, missing), (other, _)| {
-                    (any || upstream[other.index()].0, missing || upstream[other.index()].1)
-                });
+            let own = (
+                is_resource,
+                is_resource && (!self.includes(node) || is_excluded),
+            );
+            let (any, missing) = configuration.dependencies(node, Strength::Remembered).fold(
+                own,
+                |(any, missing), (other, _)| {
+                    (
+                        any || upstream[other.index()].0,
+                        missing || upstream[other.index()].1,
+                    )
+                },
+            );
             upstream[node.index()] = (any, missing);
             if matches!(configuration.links[node], (0, Item::Output(_))) {
                 self.included[node.index()] = any && !missing;
@@ -190,22 +237,51 @@ impl Coverage {
         problems: &mut Problems,
     ) {
         let is_configured = |target: &Target| {
-            !self.is_targeted() && configuration.find_block(&target.module, target.resource.as_deref()).is_some()
+            !self.is_targeted()
+                && configuration
+                    .find_block(&target.module, target.resource.as_deref())
+                    .is_some()
         };
         let mut is_matched = vec![false; self.flags.all().len()];
         for address in known {
-            self.flags.containing(address).for_each(|position| is_matched[position] = true);
+            self.flags
+                .containing(address)
+                .for_each(|position| is_matched[position] = true);
         }
-        let blocks = configuration.links.node_indices().filter_map(|node| configuration.address_of(node));
-        let names = LazyCell::new(|| blocks.map(|address| address.to_string()).collect::<Vec<_>>());
-        for (target, _) in
-            self.flags.all().iter().zip(is_matched).filter(|(target, matched)| !matched && !is_configured(target))
+        let blocks = configuration
+            .links
+            .node_indices()
+            .filter_map(|node| configuration.address_of(node));
+        let names = LazyCell::new(|| {
+            blocks
+                .map(|address| address.to_string())
+                .collect::<Vec<_>>()
+        });
+        for (target, _) in self
+            .flags
+            .all()
+            .iter()
+            .zip(is_matched)
+            .filter(|(target, matched)| !matched && !is_configured(target))
         {
-            let warning = Diagnostic::warning("Address matches nothing", format!("No instance is at or in {target}."));
+            let warning = Diagnostic::warning(
+                "Address matches nothing",
+                format!("No instance is at or in {target}."),
+            );
             // A block with no instances is spelt correctly.
-            let is_block = configuration.find_block(&target.module, target.resource.as_deref()).is_some();
-            let candidates = if is_block && target.key == Key::None { &[] } else { &names[..] };
-            problems.add_misspelt(warning, &target.to_string(), candidates.iter().map(String::as_str));
+            let is_block = configuration
+                .find_block(&target.module, target.resource.as_deref())
+                .is_some();
+            let candidates = if is_block && target.key == Key::None {
+                &[]
+            } else {
+                &names[..]
+            };
+            problems.add_misspelt(
+                warning,
+                &target.to_string(),
+                candidates.iter().map(String::as_str),
+            );
         }
     }
 }

@@ -12,8 +12,8 @@ use serde::Serialize;
 /// What Terraform would pick up in a folder.
 #[derive(Debug, Default, Serialize)]
 pub struct FolderReading {
-    /// A new text for `scenario.hcl`, if it has to name a workspace or a state. The page then needs no hidden state of
-    /// its own, and the user can see and undo what was found.
+    /// A new text for `scenario.hcl`, if it has to name a workspace or a state. The page then needs
+    /// no hidden state of its own, and the user can see and undo what was found.
     pub scenario: Option<String>,
     /// Says what was read.
     pub note: Option<String>,
@@ -21,47 +21,72 @@ pub struct FolderReading {
     pub warning: Option<String>,
 }
 
-/// Finds the selected workspace and its local state. A folder that is meant for Terragrunt is an error.
+/// Finds the selected workspace and its local state. A folder that is meant for Terragrunt is an
+/// error.
 pub fn read_folder(files: MemoryFiles) -> Result<FolderReading, Diagnostic> {
     if let Some(error) = terragrunt_only(&files) {
         return Err(error);
     }
 
     let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
-    let overrides = Overrides { environment: Some(Environment::default()), ..Overrides::default() };
-    let opened = Engine::new().open(Rc::new(files), &overrides).map_err(|unreadable| unreadable.diagnostics);
-    let found = opened
-        .and_then(|scenario| Ok((edit::with_overrides(&text, &scenario, &overrides, &[])?, scenario.discoveries)));
+    let overrides = Overrides {
+        environment: Some(Environment::default()),
+        ..Overrides::default()
+    };
+    let opened = Engine::new()
+        .open(Rc::new(files), &overrides)
+        .map_err(|unreadable| unreadable.diagnostics);
+    let found = opened.and_then(|scenario| {
+        Ok((
+            edit::with_overrides(&text, &scenario, &overrides, &[])?,
+            scenario.discoveries,
+        ))
+    });
 
     Ok(match found {
         Ok((edited, discoveries)) => {
             let scenario = (edited != text).then_some(edited);
-            let ending = if scenario.is_some() { " To plan without that, edit scenario.hcl." } else { "" };
+            let ending = if scenario.is_some() {
+                " To plan without that, edit scenario.hcl."
+            } else {
+                ""
+            };
             let advice = "To start from it, run terraform state pull > current.tfstate, add that file, and write \
                           before { state = \"current.tfstate\" } in scenario.hcl.";
             FolderReading {
                 scenario,
                 note: what_was_read(&discoveries).map(|read| read + ending),
-                warning: why_no_state_was_read(&discoveries).map(|reason| format!("{reason} {advice}")),
+                warning: why_no_state_was_read(&discoveries)
+                    .map(|reason| format!("{reason} {advice}")),
             }
         }
         Err(errors) => {
             let reason = errors.first().map(ToString::to_string).unwrap_or_default();
-            let warning = format!("No workspace or state was read. {reason} Correct that, and open the folder again.");
-            FolderReading { warning: Some(warning), ..FolderReading::default() }
+            let warning = format!(
+                "No workspace or state was read. {reason} Correct that, and open the folder again."
+            );
+            FolderReading {
+                warning: Some(warning),
+                ..FolderReading::default()
+            }
         }
     })
 }
 
 fn terragrunt_only(files: &MemoryFiles) -> Option<Diagnostic> {
-    let is_configuration =
-        |name: &str| [".tf", ".tofu"].iter().any(|end| name.trim_end_matches(".json").ends_with(end));
+    let is_configuration = |name: &str| {
+        [".tf", ".tofu"]
+            .iter()
+            .any(|end| name.trim_end_matches(".json").ends_with(end))
+    };
     if files.iter().any(|(name, _)| is_configuration(name)) {
         return None;
     }
 
     let folders: BTreeSet<String> = files.iter().map(|(name, _)| path::parent(name)).collect();
-    folders.iter().find_map(|folder| refuse_terragrunt(files, folder))
+    folders
+        .iter()
+        .find_map(|folder| refuse_terragrunt(files, folder))
 }
 
 #[cfg(test)]
@@ -80,15 +105,25 @@ mod tests {
         let state = "terraform.tfstate.d/dev/terraform.tfstate";
         let reading = read(&[MAIN, (".terraform/environment", "dev"), (state, STATE)]).unwrap();
 
-        let expected = format!("before {{\n  state = \"{state}\"\n}}\n\nchange {{\n  workspace = \"dev\"\n}}\n");
+        let expected = format!(
+            "before {{\n  state = \"{state}\"\n}}\n\nchange {{\n  workspace = \"dev\"\n}}\n"
+        );
         assert_eq!(reading.scenario, Some(expected));
         assert!(reading.note.unwrap().contains(state));
     }
 
     #[test]
     fn a_scenario_that_says_what_exists_is_left_alone() {
-        let reading = read(&[MAIN, ("terraform.tfstate", STATE), (SCENARIO_FILE, "before {}")]).unwrap();
-        assert_eq!((reading.scenario, reading.note, reading.warning), (None, None, None));
+        let reading = read(&[
+            MAIN,
+            ("terraform.tfstate", STATE),
+            (SCENARIO_FILE, "before {}"),
+        ])
+        .unwrap();
+        assert_eq!(
+            (reading.scenario, reading.note, reading.warning),
+            (None, None, None)
+        );
     }
 
     #[test]
@@ -101,7 +136,8 @@ mod tests {
     #[test]
     fn a_state_that_was_not_dropped_is_a_warning() {
         for backend in ["\"s3\" {}", "\"local\" { path = \"../all.tfstate\" }"] {
-            let reading = read(&[("main.tf", &format!("terraform {{\n backend {backend}\n}}"))]).unwrap();
+            let reading =
+                read(&[("main.tf", &format!("terraform {{\n backend {backend}\n}}"))]).unwrap();
             assert!(reading.warning.unwrap().contains("plans from nothing"));
         }
     }
@@ -109,7 +145,10 @@ mod tests {
     #[test]
     fn terragrunt_is_refused_unless_there_is_a_configuration() {
         let terragrunt = ("live/prod/terragrunt.hcl", "");
-        assert_eq!(read(&[terragrunt]).unwrap_err().summary, "Terragrunt is not supported");
+        assert_eq!(
+            read(&[terragrunt]).unwrap_err().summary,
+            "Terragrunt is not supported"
+        );
         assert!(read(&[terragrunt, MAIN]).is_ok());
     }
 }

@@ -1,7 +1,8 @@
-//! Everything that the page shows, worked out so that the page needs no planning or scheduling rule.
+//! Everything that the page shows, worked out so that the page needs no planning or scheduling
+//! rule.
 //!
-//! A [`Playground`] holds one open scenario. This is the only crate that knows the [`wire`] types, which cross to
-//! JavaScript, and only the `wasm` crate is built on it.
+//! A [`Playground`] holds one open scenario. This is the only crate that knows the [`wire`] types,
+//! which cross to JavaScript, and only the `wasm` crate is built on it.
 
 mod complete;
 mod edit;

@@ -10,7 +10,11 @@ use planground_secrets::Secret;
 use crate::wire::{self, BundledFile, ShareChoices};
 
 /// Packs the files that the scenario uses.
-pub fn pack_used(files: MemoryFiles, focus: wire::Focus, choices: ShareChoices) -> Result<wire::Packed, Diagnostic> {
+pub fn pack_used(
+    files: MemoryFiles,
+    focus: wire::Focus,
+    choices: ShareChoices,
+) -> Result<wire::Packed, Diagnostic> {
     let bundle = Bundle::of_used(Rc::new(files));
     let packed = bundle.pack(&choices.into())?;
 
@@ -29,8 +33,13 @@ pub fn pack_used(files: MemoryFiles, focus: wire::Focus, choices: ShareChoices) 
     })
 }
 
-/// Packs all the files. It is an error if a secret decides the run and the choices do not say what to do.
-pub fn pack_all(files: MemoryFiles, focus: wire::Focus, choices: ShareChoices) -> Result<String, Diagnostic> {
+/// Packs all the files. It is an error if a secret decides the run and the choices do not say what
+/// to do.
+pub fn pack_all(
+    files: MemoryFiles,
+    focus: wire::Focus,
+    choices: ShareChoices,
+) -> Result<String, Diagnostic> {
     if choices.include_all {
         return encode(files, focus);
     }
@@ -42,17 +51,43 @@ pub fn pack_all(files: MemoryFiles, focus: wire::Focus, choices: ShareChoices) -
     encode(packed.files.ok_or(undecided)?, focus)
 }
 
-fn encode(files: MemoryFiles, wire::Focus { at_ms, variant, selection }: wire::Focus) -> Result<String, Diagnostic> {
-    let focus = link::Focus { at_ms: at_ms.map(|ms| ms as u64), variant, selection };
-    link::encode(&Shared { focus, ..Shared::new(files) })
+fn encode(
+    files: MemoryFiles,
+    wire::Focus {
+        at_ms,
+        variant,
+        selection,
+    }: wire::Focus,
+) -> Result<String, Diagnostic> {
+    let focus = link::Focus {
+        at_ms: at_ms.map(|ms| ms as u64),
+        variant,
+        selection,
+    };
+    link::encode(&Shared {
+        focus,
+        ..Shared::new(files)
+    })
 }
 
 fn describe(bundle: &Bundle) -> wire::Bundle {
-    let file = |(name, contents): (&str, &[u8])| BundledFile { name: name.to_owned(), bytes: contents.len() as u32 };
+    let file = |(name, contents): (&str, &[u8])| BundledFile {
+        name: name.to_owned(),
+        bytes: contents.len() as u32,
+    };
     let secret = |secret: &Secret| {
-        let files: BTreeSet<String> = secret.places.iter().map(|place| place.file.to_string()).collect();
+        let files: BTreeSet<String> = secret
+            .places
+            .iter()
+            .map(|place| place.file.to_string())
+            .collect();
         let (id, location, reason) = (secret.id(), secret.location(), secret.reason.to_string());
-        wire::Secret { id, location, files: files.into_iter().collect(), reason }
+        wire::Secret {
+            id,
+            location,
+            files: files.into_iter().collect(),
+            reason,
+        }
     };
     wire::Bundle {
         files: bundle.files.iter().map(file).collect(),
@@ -62,7 +97,19 @@ fn describe(bundle: &Bundle) -> wire::Bundle {
 }
 
 impl From<ShareChoices> for Choices {
-    fn from(ShareChoices { include_all, included, left_out, allow_different_run }: ShareChoices) -> Choices {
-        Choices { include_all, included, left_out, allow_different_run }
+    fn from(
+        ShareChoices {
+            include_all,
+            included,
+            left_out,
+            allow_different_run,
+        }: ShareChoices,
+    ) -> Choices {
+        Choices {
+            include_all,
+            included,
+            left_out,
+            allow_different_run,
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Errors and warnings for people, with their source lines, and for programs, in Terraform's JSON form.
+//! Errors and warnings for people, with their source lines, and for programs, in Terraform's JSON
+//! form.
 
 use planground_lang::{Diagnostic, Location, Sources, Span};
 use planground_secrets::{Mask, MaskedLine};
@@ -13,17 +14,29 @@ const MAX_SHOWN: usize = 50;
 const LINE_WIDTH: usize = 120;
 const LEAD: usize = 40;
 
-/// Each diagnostic with its source line and hints. Errors come last, where a terminal keeps them in view.
+/// Each diagnostic with its source line and hints. Errors come last, where a terminal keeps them in
+/// view.
 pub fn diagnostics_text(diagnostics: &[Diagnostic], sources: &Sources) -> Styled {
-    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|diagnostic| diagnostic.is_error());
+    let (errors, warnings): (Vec<_>, Vec<_>) = diagnostics
+        .iter()
+        .partition(|diagnostic| diagnostic.is_error());
     let (mut text, mask) = (Styled::default(), Mask::new(sources));
-    for (group, tone, title) in [(warnings, Tone::Caution, "Warning"), (errors, Tone::Bad, "Error")] {
+    for (group, tone, title) in [
+        (warnings, Tone::Caution, "Warning"),
+        (errors, Tone::Bad, "Error"),
+    ] {
         for diagnostic in group.iter().take(MAX_SHOWN) {
-            text.push(tone, format_args!("{title}: ")).push(Tone::Strong, &diagnostic.summary).plain("\n\n");
+            text.push(tone, format_args!("{title}: "))
+                .push(Tone::Strong, &diagnostic.summary)
+                .plain("\n\n");
             write_body(&mut text, &mask.messages(diagnostic), tone, &mask);
         }
         if group.len() > MAX_SHOWN {
-            text.push(tone, format_args!("{title}s not shown: {}", group.len() - MAX_SHOWN)).plain("\n\n");
+            text.push(
+                tone,
+                format_args!("{title}s not shown: {}", group.len() - MAX_SHOWN),
+            )
+            .plain("\n\n");
         }
     }
     text
@@ -40,34 +53,73 @@ fn write_body(text: &mut Styled, diagnostic: &Diagnostic, tone: Tone, mask: &Mas
         write_excerpt(text, *span, note, Tone::Strong, mask);
     }
     for hint in &diagnostic.hints {
-        text.push(Tone::Good, "Hint: ").plain(hint.trim_end()).plain("\n\n");
+        text.push(Tone::Good, "Hint: ")
+            .plain(hint.trim_end())
+            .plain("\n\n");
     }
 }
 
 fn write_excerpt(text: &mut Styled, span: Span, note: &str, tone: Tone, mask: &Mask<'_>) {
     let Location { line, column } = mask.sources().locate(span);
-    text.plain(format_args!("  {}:{line}:{column}\n", mask.sources().name(span.file)));
-    let Some(MaskedLine { text: source, marked }) = mask.line(span) else {
-        text.plain(if note.is_empty() { "\n".to_owned() } else { format!("  {note}\n\n") });
+    text.plain(format_args!(
+        "  {}:{line}:{column}\n",
+        mask.sources().name(span.file)
+    ));
+    let Some(MaskedLine {
+        text: source,
+        marked,
+    }) = mask.line(span)
+    else {
+        text.plain(if note.is_empty() {
+            "\n".to_owned()
+        } else {
+            format!("  {note}\n\n")
+        });
         return;
     };
 
-    let before = source.get(..marked.start).unwrap_or_default().chars().count();
-    let skipped = if before > LINE_WIDTH - LEAD { before - LEAD } else { 0 };
+    let before = source
+        .get(..marked.start)
+        .unwrap_or_default()
+        .chars()
+        .count();
+    let skipped = if before > LINE_WIDTH - LEAD {
+        before - LEAD
+    } else {
+        0
+    };
     let mut characters = source.chars().skip(skipped);
     let shown: String = characters.by_ref().take(LINE_WIDTH).collect();
-    let (head, tail) = (if skipped > 0 { "…" } else { "" }, if characters.next().is_some() { "…" } else { "" });
+    let (head, tail) = (
+        if skipped > 0 { "…" } else { "" },
+        if characters.next().is_some() {
+            "…"
+        } else {
+            ""
+        },
+    );
 
     // Tabs are kept, so that the marks line up however wide a tab is.
     let indent = head.chars().chain(shown.chars().take(before - skipped));
-    let indent: String = indent.map(|character| if character == '\t' { '\t' } else { ' ' }).collect();
+    let indent: String = indent
+        .map(|character| if character == '\t' { '\t' } else { ' ' })
+        .collect();
     let marked = source.get(marked).unwrap_or_default();
-    let marks = "^".repeat(marked.chars().take(LINE_WIDTH - (before - skipped)).count().max(1));
+    let marks = "^".repeat(
+        marked
+            .chars()
+            .take(LINE_WIDTH - (before - skipped))
+            .count()
+            .max(1),
+    );
 
     let number = format!("{line:>4}");
-    text.push(Tone::Faint, format_args!("{number} | ")).plain(format_args!("{head}{shown}{tail}\n"));
-    text.push(Tone::Faint, format_args!("{} | ", " ".repeat(number.len()))).plain(indent);
-    text.push(tone, format!("{marks} {note}").trim_end()).plain("\n\n");
+    text.push(Tone::Faint, format_args!("{number} | "))
+        .plain(format_args!("{head}{shown}{tail}\n"));
+    text.push(Tone::Faint, format_args!("{} | ", " ".repeat(number.len())))
+        .plain(indent);
+    text.push(tone, format!("{marks} {note}").trim_end())
+        .plain("\n\n");
 }
 
 /// A diagnostic as Terraform's JSON has it, and its hints and related places.
@@ -109,11 +161,22 @@ impl DiagnosticJson {
                 let Location { line, column } = sources.locate_offset(span.file, offset);
                 Position { line, column }
             });
-            Range { filename: sources.name(span.file).to_string(), start, end }
+            Range {
+                filename: sources.name(span.file).to_string(),
+                start,
+                end,
+            }
         };
-        let related = |(span, note): &(Span, String)| Related { message: note.clone(), range: range(*span) };
+        let related = |(span, note): &(Span, String)| Related {
+            message: note.clone(),
+            range: range(*span),
+        };
         Self {
-            severity: if diagnostic.is_error() { "error" } else { "warning" },
+            severity: if diagnostic.is_error() {
+                "error"
+            } else {
+                "warning"
+            },
             summary: diagnostic.summary.clone(),
             detail: diagnostic.detail.clone(),
             range: diagnostic.span.map(range),
@@ -124,7 +187,10 @@ impl DiagnosticJson {
 
     pub fn all(diagnostics: &[Diagnostic], sources: &Sources) -> Vec<Self> {
         let mask = Mask::new(sources);
-        diagnostics.iter().map(|diagnostic| Self::new(diagnostic, &mask)).collect()
+        diagnostics
+            .iter()
+            .map(|diagnostic| Self::new(diagnostic, &mask))
+            .collect()
     }
 }
 
@@ -140,7 +206,13 @@ mod tests {
         let sources = Sources::new(Rc::new(MemoryFiles::new()));
         let start = source.rfind(fault).unwrap();
         let span = Span::new(sources.add("main.tf", source), start..start + fault.len());
-        diagnostics_text(&[Diagnostic::error("Bad", "It is bad.").at(span).hint("Mend it.")], &sources).to_string()
+        diagnostics_text(
+            &[Diagnostic::error("Bad", "It is bad.")
+                .at(span)
+                .hint("Mend it.")],
+            &sources,
+        )
+        .to_string()
     }
 
     #[test]
@@ -153,9 +225,15 @@ mod tests {
 
     #[test]
     fn a_long_line_is_cut_around_the_fault() {
-        let text = render(&format!("{}fault{}", "é".repeat(5000), "b".repeat(5000)), "fault");
+        let text = render(
+            &format!("{}fault{}", "é".repeat(5000), "b".repeat(5000)),
+            "fault",
+        );
         let lines: Vec<&str> = text.lines().collect();
-        assert_eq!(lines[3], format!("   1 | …{}fault{}…", "é".repeat(40), "b".repeat(75)));
+        assert_eq!(
+            lines[3],
+            format!("   1 | …{}fault{}…", "é".repeat(40), "b".repeat(75))
+        );
         assert_eq!(lines[4], format!("     | {}^^^^^", " ".repeat(41)));
     }
 

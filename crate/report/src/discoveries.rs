@@ -8,7 +8,9 @@ pub fn what_was_read(discoveries: &[Discovery]) -> Option<String> {
     let describe = |discovery: &Discovery| match discovery {
         Discovery::Variable(name) => Some(format!("TF_VAR_{name}")),
         Discovery::HiddenVariableFile(file) => Some(file.clone()),
-        Discovery::Workspace { name, selected_by } => Some(format!("the workspace {} from {selected_by}", quote(name))),
+        Discovery::Workspace { name, selected_by } => {
+            Some(format!("the workspace {} from {selected_by}", quote(name)))
+        }
         Discovery::State(file) => Some(format!("the state in {file}")),
         Discovery::RemoteBackend(_) | Discovery::StateOutOfReach(_) => None,
     };
@@ -27,5 +29,7 @@ pub fn why_no_state_was_read(discoveries: &[Discovery]) -> Option<String> {
         Discovery::StateOutOfReach(file) => Some(format!("outside the folder, in {}", quote(file))),
         _ => None,
     })?;
-    Some(format!("The state is kept {place}, which planground does not read, so this plans from nothing."))
+    Some(format!(
+        "The state is kept {place}, which planground does not read, so this plans from nothing."
+    ))
 }

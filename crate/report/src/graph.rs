@@ -26,29 +26,44 @@ pub(super) enum DrawnNode {
     Join {},
 }
 
-fn by_name<Out: serde::Serializer>(action: &OperationKind, out: Out) -> Result<Out::Ok, Out::Error> {
+fn by_name<Out: serde::Serializer>(
+    action: &OperationKind,
+    out: Out,
+) -> Result<Out::Ok, Out::Error> {
     out.serialize_str(action.name())
 }
 
 impl OperationGraph {
-    /// Terraform's order, unless the variant changes it with a rollout or with instance dependencies.
+    /// Terraform's order, unless the variant changes it with a rollout or with instance
+    /// dependencies.
     pub fn new(scenario: &Scenario, variant: &Variant) -> Result<Self, Refused> {
         let planned = scenario.plan(variant)?;
-        if variant.dependencies() == Dependencies::Instance || !planned.rollouts(variant).is_empty() {
-            return scenario.run(variant).result.map(|ran| Self::as_it_ran(&ran));
+        if variant.dependencies() == Dependencies::Instance || !planned.rollouts(variant).is_empty()
+        {
+            return scenario
+                .run(variant)
+                .result
+                .map(|ran| Self::as_it_ran(&ran));
         }
         let graph = &planned.plan.graph;
-        let edges = graph.raw_edges().iter().map(|edge| (edge.source().index() as u32, edge.target().index() as u32));
-        Ok(Self::with_edges(&planned.plan, graph.node_count(), edges.collect()))
+        let edges = graph
+            .raw_edges()
+            .iter()
+            .map(|edge| (edge.source().index() as u32, edge.target().index() as u32));
+        Ok(Self::with_edges(
+            &planned.plan,
+            graph.node_count(),
+            edges.collect(),
+        ))
     }
 
     /// Which half of a replacement comes first depends on the place that its step got.
     fn as_it_ran(ran: &Ran) -> Self {
         let graph = ran.prepared.simulation.graph();
         let surged = |operation| {
-            graph
-                .step_of(operation)
-                .is_some_and(|step| ran.run.trace().steps[step as usize].place == Some(Place::Surge))
+            graph.step_of(operation).is_some_and(|step| {
+                ran.run.trace().steps[step as usize].place == Some(Place::Surge)
+            })
         };
         let applies = |node: u32| match graph.nodes()[node as usize] {
             Node::IfSurge(operation) => surged(operation),
@@ -57,16 +72,29 @@ impl OperationGraph {
         };
         let edges = graph.links().iter().map(|link| (link.earlier, link.later));
         let edges = edges.filter(|(earlier, later)| applies(*earlier) && applies(*later));
-        Self::with_edges(&ran.prepared.planned.plan, graph.nodes().len(), edges.collect())
+        Self::with_edges(
+            &ran.prepared.planned.plan,
+            graph.nodes().len(),
+            edges.collect(),
+        )
     }
 
     fn with_edges(plan: &Plan, node_count: usize, mut edges: Vec<(u32, u32)>) -> Self {
         let operations = plan.operations.iter().map(|operation| {
-            let Change { address, deposed, .. } = &plan.changes[operation.change.0 as usize];
+            let Change {
+                address, deposed, ..
+            } = &plan.changes[operation.change.0 as usize];
             let deposed = deposed.as_deref().map(str::to_owned);
-            DrawnNode::Operation { address: address.to_string(), action: operation.kind, deposed }
+            DrawnNode::Operation {
+                address: address.to_string(),
+                action: operation.kind,
+                deposed,
+            }
         });
-        let nodes = operations.chain(std::iter::repeat(DrawnNode::Join {})).take(node_count).collect();
+        let nodes = operations
+            .chain(std::iter::repeat(DrawnNode::Join {}))
+            .take(node_count)
+            .collect();
         edges.sort();
         edges.dedup();
         Self { nodes, edges }

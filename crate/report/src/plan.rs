@@ -12,9 +12,13 @@ pub fn plan_json(plan: &Plan, sources: &Sources) -> Result<String, Diagnostic> {
     plan.check_json_size()?;
 
     let found = Secrets::of_run(sources);
-    let files: FxHashMap<_, _> = sources.file_ids().map(|file| (sources.name(file), file)).collect();
+    let files: FxHashMap<_, _> = sources
+        .file_ids()
+        .map(|file| (sources.name(file), file))
+        .collect();
     let places = found.all.iter().flat_map(|secret| &secret.places);
-    let spans = places.filter_map(|place| Some(Span::new(*files.get(&place.file)?, place.range.clone())));
+    let spans =
+        places.filter_map(|place| Some(Span::new(*files.get(&place.file)?, place.range.clone())));
     Ok(plan.to_json(&KnownSecrets::new(found.variables.clone(), spans)))
 }
 
@@ -30,7 +34,10 @@ pub fn plan_text(plan: &Plan) -> Styled {
             "-/+" | "+/-" => (Tone::Bad, 3),
             _ => (Tone::Plain, 0),
         };
-        text.plain(indent).push(tone, &rest[..length]).plain(&rest[length..]).plain('\n');
+        text.plain(indent)
+            .push(tone, &rest[..length])
+            .plain(&rest[length..])
+            .plain('\n');
     }
     text
 }

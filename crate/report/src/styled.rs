@@ -15,7 +15,8 @@ pub enum Tone {
     Bad,
 }
 
-/// Text for people. It holds no control character but line breaks and tabs, whatever a scenario contains.
+/// Text for people. It holds no control character but line breaks and tabs, whatever a scenario
+/// contains.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Styled {
     text: String,
@@ -33,7 +34,8 @@ impl Styled {
         let start = self.text.len();
         // Writing to a string cannot fail.
         let _ = write!(self.text, "{text}");
-        let is_hidden = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
+        let is_hidden =
+            |character: char| character.is_control() && !matches!(character, '\n' | '\t');
         if self.text[start..].contains(is_hidden) {
             let visible = self.text.split_off(start).replace(is_hidden, "\u{fffd}");
             self.text.push_str(&visible);
@@ -57,7 +59,9 @@ impl Styled {
     }
 
     pub fn parts(&self) -> impl Iterator<Item = (Tone, &str)> {
-        self.parts.iter().map(|(tone, range)| (*tone, &self.text[range.clone()]))
+        self.parts
+            .iter()
+            .map(|(tone, range)| (*tone, &self.text[range.clone()]))
     }
 
     pub fn as_str(&self) -> &str {

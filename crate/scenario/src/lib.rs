@@ -1,7 +1,7 @@
 //! Reads a scenario, runs its variants, and edits its `scenario.hcl`.
 //!
-//! An [`Engine`] opens a [`Scenario`], which takes each [`Variant`] through three cached stages: [`Planned`],
-//! [`Prepared`] and [`Ran`]. This crate knows no file system, DOM or terminal.
+//! An [`Engine`] opens a [`Scenario`], which takes each [`Variant`] through three cached stages:
+//! [`Planned`], [`Prepared`] and [`Ran`]. This crate knows no file system, DOM or terminal.
 
 mod bridge;
 mod cloud;

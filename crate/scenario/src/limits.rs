@@ -1,4 +1,5 @@
-//! What one `scenario.hcl` may hold, so that applying its blocks to a plan takes bounded time and memory.
+//! What one `scenario.hcl` may hold, so that applying its blocks to a plan takes bounded time and
+//! memory.
 
 pub const MAX_VARIANTS: usize = 100;
 
@@ -8,10 +9,12 @@ pub const MAX_SERVICES: usize = 100;
 /// Instances in the plans of all variants that run together.
 pub const MAX_COMPARED_INSTANCES: usize = 1_000_000;
 
-/// Variants whose runs may each use up a limit. None runs after those, or after a plan that uses one up.
+/// Variants whose runs may each use up a limit. None runs after those, or after a plan that uses
+/// one up.
 pub const MAX_EXHAUSTED_VARIANTS: usize = 2;
 
-/// Selectors other than the address of a resource or an instance, at the top level or in one variant.
+/// Selectors other than the address of a resource or an instance, at the top level or in one
+/// variant.
 pub const MAX_WIDE_SELECTORS: usize = 500;
 
 /// Uses of one selector, at the top level or in one variant.

@@ -29,6 +29,10 @@ pub enum Stage {
 
 impl Refused {
     pub fn new(stage: Stage, diagnostics: Vec<Diagnostic>) -> Refused {
-        Refused { stage, diagnostics, cycle: Vec::new() }
+        Refused {
+            stage,
+            diagnostics,
+            cycle: Vec::new(),
+        }
     }
 }

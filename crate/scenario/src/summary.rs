@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use crate::{Block, Given, Selector};
 
-/// The figures of one run. It serialises as `planground compare --json` prints it, but for the diagnostics.
+/// The figures of one run. It serialises as `planground compare --json` prints it, but for the
+/// diagnostics.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Summary {
     pub name: String,
@@ -45,20 +46,35 @@ pub struct ServiceSummary {
     pub downtime_ms: Millis,
 }
 
-fn by_name<Out: serde::Serializer>(services: &[ServiceSummary], out: Out) -> Result<Out::Ok, Out::Error> {
+fn by_name<Out: serde::Serializer>(
+    services: &[ServiceSummary],
+    out: Out,
+) -> Result<Out::Ok, Out::Error> {
     out.collect_map(services.iter().map(|service| (&service.name, service)))
 }
 
 impl Summary {
-    pub(crate) fn new(name: &str, status: Status, services: &[Service], figures: &sim::Figures) -> Summary {
-        let measured = figures.services.iter().copied().chain(std::iter::repeat(sim::ServiceFigures::default()));
-        let services = services.iter().zip(measured).map(|(service, measured)| ServiceSummary {
-            name: service.name.to_string(),
-            min_healthy: service.min_healthy,
-            lowest_healthy: measured.lowest_healthy,
-            most_objects: measured.most_objects,
-            downtime_ms: measured.downtime,
-        });
+    pub(crate) fn new(
+        name: &str,
+        status: Status,
+        services: &[Service],
+        figures: &sim::Figures,
+    ) -> Summary {
+        let measured = figures
+            .services
+            .iter()
+            .copied()
+            .chain(std::iter::repeat(sim::ServiceFigures::default()));
+        let services = services
+            .iter()
+            .zip(measured)
+            .map(|(service, measured)| ServiceSummary {
+                name: service.name.to_string(),
+                min_healthy: service.min_healthy,
+                lowest_healthy: measured.lowest_healthy,
+                most_objects: measured.most_objects,
+                downtime_ms: measured.downtime,
+            });
         Summary {
             name: name.to_owned(),
             status,
@@ -87,8 +103,17 @@ pub struct Service {
 
 impl Service {
     pub(crate) fn new(block: &Rc<Block>) -> Service {
-        let members = if let Some(Given::Selectors(members)) = block.value("members") { members } else { Vec::new() };
+        let members = if let Some(Given::Selectors(members)) = block.value("members") {
+            members
+        } else {
+            Vec::new()
+        };
         let min_healthy = block.count("min_healthy").unwrap_or_default();
-        Service { name: block.label.clone(), members, min_healthy, block: block.clone() }
+        Service {
+            name: block.label.clone(),
+            members,
+            min_healthy,
+            block: block.clone(),
+        }
     }
 }

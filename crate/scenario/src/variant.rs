@@ -12,7 +12,8 @@ use crate::{Block, Origin};
 /// Command-line flags. Each wins over `scenario.hcl`, in every variant.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
-    /// `--var` and `--var-file`, in the order given. They come on top of the change's own variables.
+    /// `--var` and `--var-file`, in the order given. They come on top of the change's own
+    /// variables.
     pub inputs: Vec<Input>,
     /// Unless it is empty, each list of addresses takes the place of the change's.
     pub targets: Vec<String>,
@@ -27,12 +28,13 @@ pub struct Overrides {
     pub seed: Option<u64>,
     /// The edition of the profiles for a scenario that names none, as a link records it.
     pub profiles: Option<u32>,
-    /// Set for a folder, which is then read as Terraform would read it. Unlike flags, what that finds gives way to
-    /// `scenario.hcl`. A link has none, so that it runs alike everywhere.
+    /// Set for a folder, which is then read as Terraform would read it. Unlike flags, what that
+    /// finds gives way to `scenario.hcl`. A link has none, so that it runs alike everywhere.
     pub environment: Option<Environment>,
 }
 
-/// What a process would tell Terraform. A folder that is dropped on the page has the default, which holds nothing.
+/// What a process would tell Terraform. A folder that is dropped on the page has the default, which
+/// holds nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Environment {
     /// The name, without its prefix, and the text of each `TF_VAR_` setting.
@@ -47,7 +49,8 @@ pub struct Environment {
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub name: Rc<str>,
-    /// `parallelism`, `stock`, `dependencies`, `order`, `dialect` and `unknowns`. It holds no nested blocks.
+    /// `parallelism`, `stock`, `dependencies`, `order`, `dialect` and `unknowns`. It holds no
+    /// nested blocks.
     pub settings: Block,
     pub before: Option<Block>,
     /// The scenario says `exists = false`, so no local state may take the place of `before`.
@@ -69,16 +72,30 @@ impl Variant {
     pub(crate) fn all(root: &Block, overrides: &Overrides) -> Result<Vec<Variant>, Diagnostic> {
         let mut written: Vec<Rc<Block>> = root.nested("variant").cloned().collect();
         if written.is_empty() {
-            written.push(Rc::new(Block { label: "default".into(), ..Block::new(&VARIANT, Origin::Default) }));
+            written.push(Rc::new(Block {
+                label: "default".into(),
+                ..Block::new(&VARIANT, Origin::Default)
+            }));
         }
-        written.iter().map(|block| Variant::new(root, block).overridden(overrides)).collect()
+        written
+            .iter()
+            .map(|block| Variant::new(root, block).overridden(overrides))
+            .collect()
     }
 
     fn new(root: &Block, block: &Block) -> Variant {
-        let layered = |name| root.nested(name).chain(block.nested(name)).map(|it| Block::clone(it)).reduce(overlay);
+        let layered = |name| {
+            root.nested(name)
+                .chain(block.nested(name))
+                .map(|it| Block::clone(it))
+                .reduce(overlay)
+        };
         Variant {
             name: block.label.clone(),
-            settings: Block { blocks: Vec::new(), ..block.clone() },
+            settings: Block {
+                blocks: Vec::new(),
+                ..block.clone()
+            },
             before: layered("before").filter(|before| before.flag("exists")),
             starts_from_nothing: layered("before").is_some_and(|before| !before.flag("exists")),
             change: layered("change").unwrap_or_else(|| Block::new(&CHANGE, Origin::Default)),
@@ -91,14 +108,34 @@ impl Variant {
     }
 
     fn overridden(mut self, overrides: &Overrides) -> Result<Variant, Diagnostic> {
-        let Overrides { inputs, targets, excludes, replace, destroy, refresh, parallelism, dialect, state, .. } =
-            overrides;
+        let Overrides {
+            inputs,
+            targets,
+            excludes,
+            replace,
+            destroy,
+            refresh,
+            parallelism,
+            dialect,
+            state,
+            ..
+        } = overrides;
         self.inputs.clone_from(inputs);
-        for (name, addresses) in [("target", targets), ("exclude", excludes), ("replace", replace)] {
+        for (name, addresses) in [
+            ("target", targets),
+            ("exclude", excludes),
+            ("replace", replace),
+        ] {
             if !addresses.is_empty() {
-                let list = Value::tuple(addresses.iter().map(|address| Value::string(address.as_str())).collect());
-                let as_flag =
-                    |error: Diagnostic| Diagnostic::error(format!("Invalid address for --{name}"), &error.detail);
+                let list = Value::tuple(
+                    addresses
+                        .iter()
+                        .map(|address| Value::string(address.as_str()))
+                        .collect(),
+                );
+                let as_flag = |error: Diagnostic| {
+                    Diagnostic::error(format!("Invalid address for --{name}"), &error.detail)
+                };
                 self.change.set(name, &list).map_err(as_flag)?;
             }
         }
@@ -106,21 +143,32 @@ impl Variant {
             flag.map_or(Ok(()), |flag| self.change.set(name, &Value::bool(flag)))?;
         }
         if let Some(parallelism) = parallelism {
-            self.settings.set("parallelism", &Value::int((*parallelism).into()))?;
+            self.settings
+                .set("parallelism", &Value::int((*parallelism).into()))?;
         }
         if let Some(dialect) = dialect {
-            let name = if *dialect == Dialect::OpenTofu { "opentofu" } else { "terraform" };
+            let name = if *dialect == Dialect::OpenTofu {
+                "opentofu"
+            } else {
+                "terraform"
+            };
             self.settings.set("dialect", &Value::string(name))?;
         }
         if let Some(state) = state {
-            self.before.insert(Block::new(&BEFORE, Origin::Override)).set("state", &Value::string(state.as_str()))?;
+            self.before
+                .insert(Block::new(&BEFORE, Origin::Override))
+                .set("state", &Value::string(state.as_str()))?;
         }
         Ok(self)
     }
 
     /// The block whose `source` is the folder of the earlier configuration.
     pub fn source_of<'a>(&'a self, before: &'a Block) -> &'a Block {
-        if before.get("source").is_some() { before } else { &self.change }
+        if before.get("source").is_some() {
+            before
+        } else {
+            &self.change
+        }
     }
 
     /// What both the change and `before` take from outside their own settings.
@@ -141,7 +189,11 @@ impl Variant {
     }
 
     pub fn dependencies(&self) -> Dependencies {
-        if self.chooses("dependencies", "instance") { Dependencies::Instance } else { Dependencies::Resource }
+        if self.chooses("dependencies", "instance") {
+            Dependencies::Instance
+        } else {
+            Dependencies::Resource
+        }
     }
 
     pub fn order(&self) -> Order {
@@ -153,7 +205,11 @@ impl Variant {
     }
 
     pub fn dialect(&self) -> Dialect {
-        if self.chooses("dialect", "opentofu") { Dialect::OpenTofu } else { Dialect::Terraform }
+        if self.chooses("dialect", "opentofu") {
+            Dialect::OpenTofu
+        } else {
+            Dialect::Terraform
+        }
     }
 
     pub fn has_legacy_unknowns(&self) -> bool {
@@ -180,9 +236,17 @@ fn overlay(mut base: Block, over: Block) -> Block {
     let is_state = |setting: &crate::Setting| setting.spec.name == "state";
     let is_switch = |setting: &crate::Setting| setting.spec.name == "exists";
     if let Some(first) = over.settings.iter().find(|setting| !is_switch(setting)) {
-        // A state file and a configuration are two ways to say what exists, so the one given later holds alone.
-        base.settings.retain(|setting| is_switch(setting) || is_state(setting) == is_state(first));
+        // A state file and a configuration are two ways to say what exists, so the one given later
+        // holds alone.
+        base.settings
+            .retain(|setting| is_switch(setting) || is_state(setting) == is_state(first));
     }
-    over.settings.into_iter().for_each(|setting| base.put(setting));
-    Block { header: over.header, origin: over.origin, ..base }
+    over.settings
+        .into_iter()
+        .for_each(|setting| base.put(setting));
+    Block {
+        header: over.header,
+        origin: over.origin,
+        ..base
+    }
 }

@@ -1,4 +1,5 @@
-//! Finds text that looks like a credential, in any kind of file, in comments and inside longer strings.
+//! Finds text that looks like a credential, in any kind of file, in comments and inside longer
+//! strings.
 
 use std::ops::Range;
 
@@ -10,7 +11,11 @@ use crate::program::Role;
 /// How a kind of token starts, the fewest characters that follow, and its name.
 const TOKENS: [(&[&str], usize, &str); 10] = [
     (&["AKIA", "ASIA"], 16, "an AWS access key"),
-    (&["ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_"], 20, "a GitHub token"),
+    (
+        &["ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_"],
+        20,
+        "a GitHub token",
+    ),
     (&["glpat-"], 16, "a GitLab token"),
     (&["xoxb-", "xoxp-", "xoxa-"], 10, "a Slack token"),
     (&["AIza", "ya29.", "GOCSPX-"], 24, "a Google key"),
@@ -37,9 +42,15 @@ pub(super) fn search(text: &str, role: Role, report: Report<'_>) {
     }
 
     // In a variable file, people keep the previous password in a comment above the present one.
-    let is_wanted = |name: &str, is_comment: bool| is_credential_name(name) || (is_comment && role == Role::Variables);
+    let is_wanted = |name: &str, is_comment: bool| {
+        is_credential_name(name) || (is_comment && role == Role::Variables)
+    };
     for Assignment { name, value } in assignments(text, role, &is_wanted) {
-        let reason = if is_credential_name(name) { Reason::CredentialName } else { Reason::Undeclared };
+        let reason = if is_credential_name(name) {
+            Reason::CredentialName
+        } else {
+            Reason::Undeclared
+        };
         report(value, reason(name.into()));
     }
 }
@@ -50,10 +61,15 @@ pub(super) fn credentials(text: &str) -> Vec<(Range<usize>, &'static str)> {
     found.extend(private_keys(text).map(|range| (range, "a private key")));
     found.extend(url_passwords(text).map(|range| (range, "a password in a URL")));
 
-    let token_length = |from: usize| text[from..].find(|c| !is_token_character(c)).unwrap_or(text.len() - from);
+    let token_length = |from: usize| {
+        text[from..]
+            .find(|c| !is_token_character(c))
+            .unwrap_or(text.len() - from)
+    };
     for (starts, shortest, kind) in TOKENS {
         for (at, start) in starts.iter().flat_map(|start| text.match_indices(start)) {
-            let is_word_start = !text[..at].ends_with(is_token_character) || text[..at].ends_with("\\n");
+            let is_word_start =
+                !text[..at].ends_with(is_token_character) || text[..at].ends_with("\\n");
             if is_word_start && token_length(at) >= start.len() + shortest {
                 found.push((at..at + token_length(at), kind));
             }
@@ -62,12 +78,20 @@ pub(super) fn credentials(text: &str) -> Vec<(Range<usize>, &'static str)> {
 
     for (lead_in, shortest, kind) in LEAD_INS {
         let mut searched = 0;
-        for start in text.match_indices(lead_in).map(|(at, _)| at + lead_in.len()) {
+        for start in text
+            .match_indices(lead_in)
+            .map(|(at, _)| at + lead_in.len())
+        {
             if start >= searched {
-                let is_inside = |c: char| is_token_character(c) || matches!(c, '/' | '+' | '=' | '%');
-                searched = text[start..].find(|c| !is_inside(c)).map_or(text.len(), |length| start + length);
+                let is_inside =
+                    |c: char| is_token_character(c) || matches!(c, '/' | '+' | '=' | '%');
+                searched = text[start..]
+                    .find(|c| !is_inside(c))
+                    .map_or(text.len(), |length| start + length);
                 let secret = text[start..searched].trim_end_matches('%');
-                found.extend((secret.len() >= shortest).then_some((start..start + secret.len(), kind)));
+                found.extend(
+                    (secret.len() >= shortest).then_some((start..start + secret.len(), kind)),
+                );
             }
         }
     }
@@ -98,45 +122,66 @@ fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// A name with a value that is written out: `name = "value"`, `"name": "value"`, `NAME=value` or `name: value`.
+/// A name with a value that is written out: `name = "value"`, `"name": "value"`, `NAME=value` or
+/// `name: value`.
 pub(super) struct Assignment<'a> {
     pub name: &'a str,
     pub value: Range<usize>,
 }
 
-/// `is_wanted` is given each name, and whether the name is in a comment that sets it with an equals sign.
+/// `is_wanted` is given each name, and whether the name is in a comment that sets it with an equals
+/// sign.
 pub(super) fn assignments<'a>(
     text: &'a str,
     role: Role,
     is_wanted: &dyn Fn(&str, bool) -> bool,
 ) -> Vec<Assignment<'a>> {
-    /// Values are looked for within this many bytes, so that a long line of signs takes linear time.
+    /// Values are looked for within this many bytes, so that a long line of signs takes linear
+    /// time.
     const REACH: usize = 16_384;
 
     let mut found: Vec<Assignment<'_>> = Vec::new();
     let mut line_start = 0;
     for line in text.split_inclusive('\n') {
-        let comment_start = [line.find('#'), line.find("// ")].into_iter().flatten().min();
-        let comment_start = if line.trim_start().starts_with("//") { Some(0) } else { comment_start };
+        let comment_start = [line.find('#'), line.find("// ")]
+            .into_iter()
+            .flatten()
+            .min();
+        let comment_start = if line.trim_start().starts_with("//") {
+            Some(0)
+        } else {
+            comment_start
+        };
         for (at, sign) in line.match_indices(['=', ':']) {
-            let before = line[..at].trim_end().trim_end_matches(['"', '\'']).trim_end_matches('\\');
-            let name = before.rsplit(|character| !is_name_character(character)).next().unwrap_or_default();
+            let before = line[..at]
+                .trim_end()
+                .trim_end_matches(['"', '\''])
+                .trim_end_matches('\\');
+            let name = before
+                .rsplit(|character| !is_name_character(character))
+                .next()
+                .unwrap_or_default();
             let is_comment = sign == "=" && comment_start.is_some_and(|start| start < at);
-            let is_within_value = found.last().is_some_and(|last| line_start + at < last.value.end);
+            let is_within_value = found
+                .last()
+                .is_some_and(|last| line_start + at < last.value.end);
             if name.is_empty() || is_within_value || !is_wanted(name, is_comment) {
                 continue;
             }
 
-            // Without quotes, HCL's `name = value` and `a ? b : c` are code. Scripts and YAML space theirs otherwise.
+            // Without quotes, HCL's `name = value` and `a ? b : c` are code. Scripts and YAML space
+            // theirs otherwise.
             let after = &line[at + 1..];
-            let is_spaced_as_code = line[..at].ends_with(' ') || (sign == "=" && after.starts_with(' '));
+            let is_spaced_as_code =
+                line[..at].ends_with(' ') || (sign == "=" && after.starts_with(' '));
             let may_be_bare = role == Role::Other || !is_spaced_as_code;
 
             let start = line_start + at + 1 + after.len() - after.trim_start().len();
             let value = after.trim().get(..REACH).unwrap_or(after.trim());
             let range = match value {
                 "|" | "|-" | ">" | ">-" if sign == ":" => indented_block(text, line_start, line),
-                _ => written_value(value, may_be_bare, role).map(|range| start + range.start..start + range.end),
+                _ => written_value(value, may_be_bare, role)
+                    .map(|range| start + range.start..start + range.end),
             };
             found.extend(range.map(|value| Assignment { name, value }));
         }
@@ -147,7 +192,10 @@ pub(super) fn assignments<'a>(
 
 /// The value at the start of `text`, without its quotes.
 fn written_value(text: &str, may_be_bare: bool, role: Role) -> Option<Range<usize>> {
-    if let Some(quote) = ["\\\"", "\"", "'"].into_iter().find(|quote| text.starts_with(quote)) {
+    if let Some(quote) = ["\\\"", "\"", "'"]
+        .into_iter()
+        .find(|quote| text.starts_with(quote))
+    {
         let inside = &text[quote.len()..];
         let mut ends = inside.match_indices(quote).map(|(at, _)| at);
         let end = ends.find(|at| quote != "\"" || !inside[..*at].ends_with('\\'))?;
@@ -158,34 +206,51 @@ fn written_value(text: &str, may_be_bare: bool, role: Role) -> Option<Range<usiz
         return None;
     }
 
-    let (word, rest) =
-        text.split_at(text.find(|c: char| c.is_whitespace() || "\"'\\;,&}([{".contains(c)).unwrap_or(text.len()));
+    let (word, rest) = text.split_at(
+        text.find(|c: char| c.is_whitespace() || "\"'\\;,&}([{".contains(c))
+            .unwrap_or(text.len()),
+    );
     let is_reference = role != Role::Other
         && word.split_once('.').is_some_and(|(root, _)| {
-            root.contains('_') || matches!(root, "var" | "local" | "data" | "module" | "each" | "self")
+            root.contains('_')
+                || matches!(root, "var" | "local" | "data" | "module" | "each" | "self")
         });
     let is_code = is_reference || rest.starts_with(['(', '[']);
     let is_keyword = matches!(word, "null" | "string" | "number" | "bool" | "any");
-    literal_length(word).filter(|length| *length >= 4 && !is_code && !is_keyword).map(|length| 0..length)
+    literal_length(word)
+        .filter(|length| *length >= 4 && !is_code && !is_keyword)
+        .map(|length| 0..length)
 }
 
 /// The lines of a YAML block scalar, which are indented further than the line that opens it.
 fn indented_block(text: &str, line_start: usize, line: &str) -> Option<Range<usize>> {
     let indent = |line: &str| line.len() - line.trim_start().len();
     let rest = &text[line_start + line.len()..];
-    let length: usize = rest.split_inclusive('\n').take_while(|next| indent(next) > indent(line)).map(str::len).sum();
+    let length: usize = rest
+        .split_inclusive('\n')
+        .take_while(|next| indent(next) > indent(line))
+        .map(str::len)
+        .sum();
 
     let start = line_start + line.len() + indent(&rest[..length]);
     literal_length(rest[..length].trim()).map(|length| start..start + length)
 }
 
-/// How much of a value is written out, before a template's first placeholder. A shell's `$NAME` has none.
+/// How much of a value is written out, before a template's first placeholder. A shell's `$NAME` has
+/// none.
 fn literal_length(value: &str) -> Option<usize> {
-    let length = ["${", "%{", "{{", "$("].iter().filter_map(|mark| value.find(mark)).min().unwrap_or(value.len());
+    let length = ["${", "%{", "{{", "$("]
+        .iter()
+        .filter_map(|mark| value.find(mark))
+        .min()
+        .unwrap_or(value.len());
     let written = value[..length].trim_end_matches('$');
-    let is_variable = written.strip_prefix('$').is_some_and(|name| name.chars().all(|c| c.is_alphabetic() || c == '_'));
+    let is_variable = written
+        .strip_prefix('$')
+        .is_some_and(|name| name.chars().all(|c| c.is_alphabetic() || c == '_'));
     let is_format_verb = matches!(written, "%s" | "%v" | "%q");
-    (written.contains(char::is_alphanumeric) && !is_variable && !is_format_verb).then_some(written.len())
+    (written.contains(char::is_alphanumeric) && !is_variable && !is_format_verb)
+        .then_some(written.len())
 }
 
 fn is_name_character(character: char) -> bool {

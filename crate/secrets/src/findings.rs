@@ -36,17 +36,30 @@ impl<'a> Findings<'a> {
     pub fn new(sources: &'a Sources, paths: &[String]) -> Self {
         let text_of = |path: &str| match sources.load(path) {
             Ok(file) => Some(sources.text(file)),
-            // A file that is too large to run, or is not valid text, may still hold readable secrets.
-            Err(_) => sources.files().read(path).map(|bytes| decode(&bytes).into()),
+            // A file that is too large to run, or is not valid text, may still hold readable
+            // secrets.
+            Err(_) => sources
+                .files()
+                .read(path)
+                .map(|bytes| decode(&bytes).into()),
         };
-        let texts = paths.iter().filter_map(|path| Some((path.as_str().into(), text_of(path)?))).collect();
-        Findings { sources, texts, found: Vec::new() }
+        let texts = paths
+            .iter()
+            .filter_map(|path| Some((path.as_str().into(), text_of(path)?)))
+            .collect();
+        Findings {
+            sources,
+            texts,
+            found: Vec::new(),
+        }
     }
 
     /// The files that hold text. Replacing part of an archive or a picture would only break it.
     pub fn texts(&self) -> Vec<(Rc<str>, Rc<str>)> {
         let readable = self.texts.iter().filter(|(_, text)| !text.contains('\0'));
-        readable.map(|(path, text)| (path.clone(), text.clone())).collect()
+        readable
+            .map(|(path, text)| (path.clone(), text.clone()))
+            .collect()
     }
 
     pub fn text(&self, path: &str) -> Option<Rc<str>> {
@@ -65,11 +78,17 @@ impl<'a> Findings<'a> {
             return;
         };
 
-        // A stretch of a template can start with the same characters as a whole string, but then its value does too.
-        let is_quoted = written.starts_with('"') && (!text.starts_with('"') || written.starts_with("\"\\"));
+        // A stretch of a template can start with the same characters as a whole string, but then
+        // its value does too.
+        let is_quoted =
+            written.starts_with('"') && (!text.starts_with('"') || written.starts_with("\"\\"));
         let is_heredoc = written.starts_with("<<") && !text.starts_with("<<");
         if is_quoted || is_heredoc {
-            let spelling = if file.ends_with(".json") { Spelling::Json } else { Spelling::Hcl };
+            let spelling = if file.ends_with(".json") {
+                Spelling::Json
+            } else {
+                Spelling::Hcl
+            };
             let range = span.start as usize..span.start as usize + written.trim_end().len();
             self.add(Finding {
                 file,
@@ -83,20 +102,41 @@ impl<'a> Findings<'a> {
             let start = span.end as usize - written.trim_start().len();
             let (range, text) = (start..start + written.trim().len(), written.trim().into());
             let reason = reason.clone();
-            self.add(Finding { file, range, spelling: Spelling::Bare, text, reason, is_whole_value: false });
+            self.add(Finding {
+                file,
+                range,
+                spelling: Spelling::Bare,
+                text,
+                reason,
+                is_whole_value: false,
+            });
         }
     }
 
     /// Adds a string or a number of a JSON document, whatever the name of its file.
     pub fn add_json_value(&mut self, span: Span, value: &Value, reason: &Reason) {
-        let Some(text) = value.as_rc_str().cloned() else { return self.add_literal(span, value, reason) };
+        let Some(text) = value.as_rc_str().cloned() else {
+            return self.add_literal(span, value, reason);
+        };
         let (file, reason) = (self.sources.name(span.file), reason.clone());
-        self.add(Finding { file, range: span.range(), spelling: Spelling::Json, text, reason, is_whole_value: true });
+        self.add(Finding {
+            file,
+            range: span.range(),
+            spelling: Spelling::Json,
+            text,
+            reason,
+            is_whole_value: true,
+        });
     }
 
     /// Adds a value that is written as it is, without quotes or escapes.
     pub fn add_stretch(&mut self, path: &str, range: Range<usize>, reason: Reason) {
-        if let Some(text) = self.texts.get(path).and_then(|text| text.get(range.clone())).map(Rc::from) {
+        if let Some(text) = self
+            .texts
+            .get(path)
+            .and_then(|text| text.get(range.clone()))
+            .map(Rc::from)
+        {
             self.add(Finding {
                 file: path.into(),
                 range,
@@ -110,7 +150,11 @@ impl<'a> Findings<'a> {
 
     /// Adds all that a file holds, apart from a closing line break.
     pub fn add_file(&mut self, path: &str, reason: Reason) {
-        if let Some(text) = self.texts.get(path).map(|text| Rc::<str>::from(text.trim_end())) {
+        if let Some(text) = self
+            .texts
+            .get(path)
+            .map(|text| Rc::<str>::from(text.trim_end()))
+        {
             let range = 0..text.len();
             self.add(Finding {
                 file: path.into(),
@@ -125,7 +169,10 @@ impl<'a> Findings<'a> {
 
     fn add(&mut self, finding: Finding) {
         let text = finding.text.trim();
-        if self.texts.contains_key(&finding.file) && !is_stand_in(text) && !matches!(text, "" | "true" | "false") {
+        if self.texts.contains_key(&finding.file)
+            && !is_stand_in(text)
+            && !matches!(text, "" | "true" | "false")
+        {
             self.found.push(finding);
         }
     }
@@ -135,35 +182,65 @@ impl<'a> Findings<'a> {
         let originals = self.found.len();
         self.add_copies();
         let copies = self.found.split_off(originals);
-        let copies: Vec<Finding> = copies.into_iter().filter(|copy| !self.is_covered(copy)).collect();
+        let copies: Vec<Finding> = copies
+            .into_iter()
+            .filter(|copy| !self.is_covered(copy))
+            .collect();
 
-        // A value that a state shares with the configuration is listed under the configuration, where it is written.
-        self.found.sort_by_key(|finding| matches!(finding.reason, Reason::StoredIn(_) | Reason::RestOfState));
+        // A value that a state shares with the configuration is listed under the configuration,
+        // where it is written.
+        self.found.sort_by_key(|finding| {
+            matches!(finding.reason, Reason::StoredIn(_) | Reason::RestOfState)
+        });
         let (mut secrets, mut positions) = (Vec::<Secret>::new(), FxHashMap::default());
         let mut lines = FxHashMap::default();
-        for Finding { file, range, spelling, text, reason, .. } in self.found.into_iter().chain(copies) {
+        for Finding {
+            file,
+            range,
+            spelling,
+            text,
+            reason,
+            ..
+        } in self.found.into_iter().chain(copies)
+        {
             let source = &self.texts[&file];
-            let starts: &Vec<usize> = lines.entry(file.clone()).or_insert_with(|| line_starts(source));
+            let starts: &Vec<usize> = lines
+                .entry(file.clone())
+                .or_insert_with(|| line_starts(source));
             let line = starts.partition_point(|start| *start <= range.start);
             let column = range.start - starts[line - 1] + 1;
 
             let position = *positions.entry(text.clone()).or_insert_with(|| {
-                secrets.push(Secret { text, reason, places: Vec::new() });
+                secrets.push(Secret {
+                    text,
+                    reason,
+                    places: Vec::new(),
+                });
                 secrets.len() - 1
             });
-            secrets[position].places.push(Place { file, line: line as u32, column: column as u32, range, spelling });
+            secrets[position].places.push(Place {
+                file,
+                line: line as u32,
+                column: column as u32,
+                range,
+                spelling,
+            });
         }
         (secrets, self.texts)
     }
 
-    /// Sorts the findings, and drops each that lies within another. The first reason for a place wins.
+    /// Sorts the findings, and drops each that lies within another. The first reason for a place
+    /// wins.
     fn drop_nested(&mut self) {
-        self.found.sort_by(|a, b| (&a.file, a.range.start, b.range.end).cmp(&(&b.file, b.range.start, a.range.end)));
+        self.found.sort_by(|a, b| {
+            (&a.file, a.range.start, b.range.end).cmp(&(&b.file, b.range.start, a.range.end))
+        });
 
         let mut outer: Option<(Rc<str>, usize)> = None;
         self.found.retain(|finding| {
-            let is_nested =
-                outer.as_ref().is_some_and(|(file, end)| *file == finding.file && finding.range.end <= *end);
+            let is_nested = outer
+                .as_ref()
+                .is_some_and(|(file, end)| *file == finding.file && finding.range.end <= *end);
             if !is_nested && finding.reason != Reason::RestOfState {
                 outer = Some((finding.file.clone(), finding.range.end));
             }
@@ -173,19 +250,26 @@ impl<'a> Findings<'a> {
 
     /// Whether one of the sorted findings holds all of this one.
     fn is_covered(&self, inner: &Finding) -> bool {
-        let before =
-            self.found.partition_point(|outer| (&outer.file, outer.range.start) <= (&inner.file, inner.range.start));
+        let before = self.found.partition_point(|outer| {
+            (&outer.file, outer.range.start) <= (&inner.file, inner.range.start)
+        });
         self.found[..before].last().is_some_and(|outer| {
-            outer.file == inner.file && inner.range.end <= outer.range.end && outer.reason != Reason::RestOfState
+            outer.file == inner.file
+                && inner.range.end <= outer.range.end
+                && outer.reason != Reason::RestOfState
         })
     }
 
-    /// Adds every other appearance of a distinctive secret, as in a comment, a script or a connection string.
+    /// Adds every other appearance of a distinctive secret, as in a comment, a script or a
+    /// connection string.
     fn add_copies(&mut self) {
         let sure = self.found.iter().filter(|finding| {
-            finding.is_whole_value && finding.reason.covers_copies() && finding.reason != Reason::RestOfState
+            finding.is_whole_value
+                && finding.reason.covers_copies()
+                && finding.reason != Reason::RestOfState
         });
-        let wanted = Distinctive::new(sure.map(|finding| (finding.text.clone(), finding.reason.clone())));
+        let wanted =
+            Distinctive::new(sure.map(|finding| (finding.text.clone(), finding.reason.clone())));
 
         for (path, text) in self.texts() {
             for (range, reason) in wanted.matches(&text) {
@@ -201,13 +285,19 @@ pub(super) struct Distinctive<Tag> {
 }
 
 impl<Tag> Distinctive<Tag> {
-    /// Short secrets are left out, and so are single words such as `postgres`, which other text has by chance.
+    /// Short secrets are left out, and so are single words such as `postgres`, which other text has
+    /// by chance.
     pub fn new(secrets: impl Iterator<Item = (Rc<str>, Tag)>) -> Self {
         let mut by_start: FxHashMap<_, BTreeMap<Rc<str>, Tag>> = FxHashMap::default();
         for (text, tag) in secrets {
-            let is_word = text.len() < 2 * SHORTEST_DISTINCTIVE && text.bytes().all(|byte| byte.is_ascii_lowercase());
+            let is_word = text.len() < 2 * SHORTEST_DISTINCTIVE
+                && text.bytes().all(|byte| byte.is_ascii_lowercase());
             if let Some(start) = text.as_bytes().first_chunk().filter(|_| !is_word) {
-                by_start.entry(*start).or_default().entry(text.clone()).or_insert(tag);
+                by_start
+                    .entry(*start)
+                    .or_default()
+                    .entry(text.clone())
+                    .or_insert(tag);
             }
         }
         Distinctive { by_start }
@@ -216,12 +306,20 @@ impl<Tag> Distinctive<Tag> {
     /// The matches in order. None overlaps another, and the longest secret wins.
     pub fn matches(&self, text: &str) -> Vec<(Range<usize>, &Tag)> {
         let (mut found, mut at) = (Vec::new(), 0);
-        while let Some(start) = text.as_bytes()[at..].first_chunk().filter(|_| !self.by_start.is_empty()) {
+        while let Some(start) = text.as_bytes()[at..]
+            .first_chunk()
+            .filter(|_| !self.by_start.is_empty())
+        {
             let longest = self.by_start.get(start).and_then(|candidates| {
-                // Secrets that start alike, such as ARNs, can be thousands, so only those that sort near are tried.
+                // Secrets that start alike, such as ARNs, can be thousands, so only those that sort
+                // near are tried.
                 let rest = &text[at..];
                 let upto = (std::ops::Bound::Unbounded, std::ops::Bound::Included(rest));
-                candidates.range::<str, _>(upto).rev().take(16).find(|(secret, _)| rest.starts_with(&***secret))
+                candidates
+                    .range::<str, _>(upto)
+                    .rev()
+                    .take(16)
+                    .find(|(secret, _)| rest.starts_with(&***secret))
             });
             match longest {
                 Some((secret, tag)) => {
@@ -236,9 +334,12 @@ impl<Tag> Distinctive<Tag> {
 }
 
 fn is_url_scheme(text: &str) -> bool {
-    text.strip_suffix("://").is_some_and(|scheme| scheme.bytes().all(|byte| byte.is_ascii_lowercase()))
+    text.strip_suffix("://")
+        .is_some_and(|scheme| scheme.bytes().all(|byte| byte.is_ascii_lowercase()))
 }
 
 fn line_starts(text: &str) -> Vec<usize> {
-    std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect()
+    std::iter::once(0)
+        .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+        .collect()
 }

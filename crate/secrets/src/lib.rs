@@ -1,8 +1,9 @@
 //! Finds the secrets in a scenario's files.
 //!
-//! The search reads the files and evaluates nothing, so it also covers branches that no variant takes and files that
-//! have errors. It has four parts: [`meaning`] follows values back from the places that need secrets, [`unparsed`]
-//! covers text with syntax errors, [`state`] reads state files, and [`appearance`] looks at all text.
+//! The search reads the files and evaluates nothing, so it also covers branches that no variant
+//! takes and files that have errors. It has four parts: [`meaning`] follows values back from the
+//! places that need secrets, [`unparsed`] covers text with syntax errors, [`state`] reads state
+//! files, and [`appearance`] looks at all text.
 
 mod appearance;
 mod findings;
@@ -29,7 +30,8 @@ use program::{Program, Role};
 use sinks::Index;
 use state::StateFile;
 
-/// How every stand-in for text starts. Such text is never a secret, so sharing a link again changes nothing.
+/// How every stand-in for text starts. Such text is never a secret, so sharing a link again changes
+/// nothing.
 pub const STAND_IN: &str = "stand-in-";
 
 /// How a stand-in ends that has to meet rules for passwords.
@@ -80,12 +82,14 @@ pub struct Secrets {
     pub states: Vec<StateFile>,
     /// Every attribute name that some expression takes from a value.
     pub attribute_names: FxHashSet<Rc<str>>,
-    /// The variables of root modules that hold a secret, or part of one, whatever value they are given.
+    /// The variables of root modules that hold a secret, or part of one, whatever value they are
+    /// given.
     pub variables: FxHashSet<Rc<str>>,
 }
 
 impl Secrets {
-    /// Searches the files at `paths`. The sources of a run of those files tell which files its functions read.
+    /// Searches the files at `paths`. The sources of a run of those files tell which files its
+    /// functions read.
     pub fn find(files: Rc<dyn Files>, paths: &[String], run: &Sources) -> Secrets {
         Secrets::search(Program::load(files).with_files(paths), paths, run)
     }
@@ -93,17 +97,27 @@ impl Secrets {
     /// Searches the texts that a run has loaded.
     pub fn of_run(sources: &Sources) -> Secrets {
         // Of several texts with one name, the last is the one in force.
-        let texts = sources.file_ids().map(|file| (sources.name(file), sources.text(file).as_bytes().to_vec()));
+        let texts = sources
+            .file_ids()
+            .map(|file| (sources.name(file), sources.text(file).as_bytes().to_vec()));
         let files = Rc::new(MemoryFiles::from_iter(texts));
         let paths: Vec<String> = files.iter().map(|(path, _)| path.to_owned()).collect();
         let mut program = Program::load(files.clone()).with_files(&paths);
 
-        // A flag can name any file as a variable file, so each that has no other purpose is taken for one.
-        let templates: FxHashSet<String> = sources.paths_read_by_calls().into_iter().map(|(_, path)| path).collect();
+        // A flag can name any file as a variable file, so each that has no other purpose is taken
+        // for one.
+        let templates: FxHashSet<String> = sources
+            .paths_read_by_calls()
+            .into_iter()
+            .map(|(_, path)| path)
+            .collect();
         for (path, contents) in files.iter() {
             let text = planground_lang::decode(contents);
-            let is_engine_data = ["\"lineage\"", "\"instances\"", "\"Modules\""].iter().any(|mark| text.contains(mark));
-            let has_purpose = is_engine_data || templates.contains(path) || path.starts_with(VALUE_OF_FLAG);
+            let is_engine_data = ["\"lineage\"", "\"instances\"", "\"Modules\""]
+                .iter()
+                .any(|mark| text.contains(mark));
+            let has_purpose =
+                is_engine_data || templates.contains(path) || path.starts_with(VALUE_OF_FLAG);
             if !has_purpose && program.role_of(path) == Role::Other {
                 program.load_variable_file(path);
             }
@@ -114,9 +128,17 @@ impl Secrets {
     fn search(program: Program, paths: &[String], run: &Sources) -> Secrets {
         let mut findings = Findings::new(&program.sources, paths);
         let attribute_names = program.attribute_names();
-        let flow = meaning::search(&program, &Index::new(&program), &attribute_names, run, &mut findings);
+        let flow = meaning::search(
+            &program,
+            &Index::new(&program),
+            &attribute_names,
+            run,
+            &mut findings,
+        );
 
-        let states = paths.iter().filter_map(|path| StateFile::read(&program, path, &mut findings));
+        let states = paths
+            .iter()
+            .filter_map(|path| StateFile::read(&program, path, &mut findings));
         let states: Vec<StateFile> = states.collect();
         for state in &states {
             state.search(&flow, &mut findings);
@@ -125,16 +147,25 @@ impl Secrets {
         for (path, text) in findings.texts() {
             if !states.iter().any(|state| state.path == path) {
                 let role = program.role_of(&path);
-                appearance::search(&text, role, &mut |range, reason| findings.add_stretch(&path, range, reason));
+                appearance::search(&text, role, &mut |range, reason| {
+                    findings.add_stretch(&path, range, reason)
+                });
             }
         }
 
         let (all, texts) = findings.finish();
-        Secrets { all, texts, states, attribute_names, variables: flow.root_variables }
+        Secrets {
+            all,
+            texts,
+            states,
+            attribute_names,
+            variables: flow.root_variables,
+        }
     }
 }
 
-/// The files that a scenario's root refers to, as far as its text tells. A scenario with errors reads fewer.
+/// The files that a scenario's root refers to, as far as its text tells. A scenario with errors
+/// reads fewer.
 pub fn referred_paths(files: Rc<dyn Files>) -> Vec<String> {
     Program::load(files).referred_paths()
 }
@@ -148,8 +179,13 @@ pub fn looks_secret(text: &str) -> bool {
 
 /// Whether a text is a stand-in from an earlier link.
 pub fn is_stand_in(text: &str) -> bool {
-    let rest = text.strip_prefix(STAND_IN).map(|rest| rest.trim_end_matches(STRONG_ENDING));
-    rest.is_some_and(|rest| rest.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-'))
+    let rest = text
+        .strip_prefix(STAND_IN)
+        .map(|rest| rest.trim_end_matches(STRONG_ENDING));
+    rest.is_some_and(|rest| {
+        rest.bytes()
+            .all(|byte| byte.is_ascii_digit() || byte == b'-')
+    })
 }
 
 impl Secret {
@@ -160,19 +196,32 @@ impl Secret {
 
     /// Where it is, for people: `FILE:LINE`, or only the file if it is all of that.
     pub fn location(&self) -> String {
-        let Place { file, line, spelling, .. } = &self.places[0];
-        if *spelling == Spelling::File { file.to_string() } else { format!("{file}:{line}") }
+        let Place {
+            file,
+            line,
+            spelling,
+            ..
+        } = &self.places[0];
+        if *spelling == Spelling::File {
+            file.to_string()
+        } else {
+            format!("{file}:{line}")
+        }
     }
 
-    /// Where it is, as `FILE:LINE:COLUMN`. [`Secret::is_named_by`] accepts this for no other secret.
+    /// Where it is, as `FILE:LINE:COLUMN`. [`Secret::is_named_by`] accepts this for no other
+    /// secret.
     pub fn id(&self) -> String {
-        let Place { file, line, column, .. } = &self.places[0];
+        let Place {
+            file, line, column, ..
+        } = &self.places[0];
         format!("{file}:{line}:{column}")
     }
 
     /// Whether `FILE`, `FILE:LINE` or `FILE:LINE:COLUMN` names a place that holds it.
     pub fn is_named_by(&self, name: &str) -> bool {
-        let is_at = |Place { file, line, .. }: &Place| **file == *name || format!("{file}:{line}") == name;
+        let is_at =
+            |Place { file, line, .. }: &Place| **file == *name || format!("{file}:{line}") == name;
         self.id() == name || self.places.iter().any(is_at)
     }
 }

@@ -1,9 +1,12 @@
-//! Follows values back from the places that need secrets, through variables, locals, outputs and resources.
+//! Follows values back from the places that need secrets, through variables, locals, outputs and
+//! resources.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use planground_lang::{Expression, Ingredient, Landmark, Part, PartKey, Reference, Sources, Span, Value, json};
+use planground_lang::{
+    Expression, Ingredient, Landmark, Part, PartKey, Reference, Sources, Span, Value, json,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::findings::Findings;
@@ -19,7 +22,8 @@ const PARTS_PER_VALUE: usize = 32;
 #[derive(Default)]
 pub(super) struct Flow {
     pub root_variables: FxHashSet<Rc<str>>,
-    /// For each resource, as references spell it, the parts of its objects that reach a place which needs a secret.
+    /// For each resource, as references spell it, the parts of its objects that reach a place which
+    /// needs a secret.
     pub resources: FxHashMap<Rc<str>, Vec<Part>>,
     /// The same for the outputs that any `terraform_remote_state` reads.
     pub remote_outputs: Vec<Part>,
@@ -69,7 +73,8 @@ struct Search<'a, 'f> {
     findings: &'a mut Findings<'f>,
     read_by_calls: FxHashMap<Span, Vec<String>>,
     attribute_names: &'a FxHashSet<Rc<str>>,
-    /// Each value that is still to be followed. The nearest go first, so that a secret gets its most direct reason.
+    /// Each value that is still to be followed. The nearest go first, so that a secret gets its
+    /// most direct reason.
     pending: VecDeque<(Target, Part, Reason)>,
     followed: FxHashMap<(Target, bool), FxHashSet<Part>>,
     flow: Flow,
@@ -80,7 +85,8 @@ impl Search<'_, '_> {
         self.queue(target, Part::whole(), reason);
     }
 
-    /// Starts at each `sensitive(…)`, and at each entry of an object that is named like a credential.
+    /// Starts at each `sensitive(…)`, and at each entry of an object that is named like a
+    /// credential.
     fn start_within_expressions(&mut self) {
         let choose = |landmark| match landmark {
             Landmark::Call("sensitive" | "core::sensitive") => Some(Reason::SensitiveCall),
@@ -88,30 +94,46 @@ impl Search<'_, '_> {
             Landmark::Entry(name) | Landmark::NamedValue(name) => by_name(name),
         };
         for site in &self.index.sites {
-            site.expression.ingredients_at(&choose, &mut |reason, found| self.take(found, &site.scope, reason));
+            site.expression
+                .ingredients_at(&choose, &mut |reason, found| {
+                    self.take(found, &site.scope, reason)
+                });
         }
     }
 
-    /// Nothing can be followed through text with a syntax error, so whatever might be a secret there counts as one.
+    /// Nothing can be followed through text with a syntax error, so whatever might be a secret
+    /// there counts as one.
     fn start_at_loose_lines(&mut self) {
         let program = self.program;
         for (id, module) in program.modules.iter().enumerate() {
             for line in module.files.iter().flat_map(|file| &file.loose_lines) {
-                let is_ordinary = matches!(&*line.item, "resource" | "data" | "moved" | "removed" | "import" | "check");
-                let is_label = matches!(&*line.name, "source" | "version" | "description" | "error_message");
-                let is_marked =
-                    by_name(&line.name).is_some() || program.sources.snippet(line.span).contains("sensitive(");
+                let is_ordinary = matches!(
+                    &*line.item,
+                    "resource" | "data" | "moved" | "removed" | "import" | "check"
+                );
+                let is_label = matches!(
+                    &*line.name,
+                    "source" | "version" | "description" | "error_message"
+                );
+                let is_marked = by_name(&line.name).is_some()
+                    || program.sources.snippet(line.span).contains("sensitive(");
                 if is_marked || !(is_ordinary || is_label) {
                     self.take_loose_line(line, Some(ModuleId(id)));
                 }
             }
         }
 
-        for line in program.variable_files.iter().flat_map(|file| &file.loose_lines) {
+        for line in program
+            .variable_files
+            .iter()
+            .flat_map(|file| &file.loose_lines)
+        {
             self.take_loose_line(line, None);
         }
         for line in program.scenario.iter().flat_map(|file| &file.loose_lines) {
-            if matches!(&*line.item, "before" | "change" | "variant") && !PATH_SETTINGS.contains(&&*line.name) {
+            if matches!(&*line.item, "before" | "change" | "variant")
+                && !PATH_SETTINGS.contains(&&*line.name)
+            {
                 self.take_loose_line(line, program.roots.first().copied());
             }
         }
@@ -121,26 +143,43 @@ impl Search<'_, '_> {
     fn take_loose_line(&mut self, line: &LooseLine, module: Option<ModuleId>) {
         let sources = &self.program.sources;
         let reason = by_name(&line.name).unwrap_or(Reason::Unparsed);
-        let words = if module.is_none() { &line.words[..] } else { &[] };
+        let words = if module.is_none() {
+            &line.words[..]
+        } else {
+            &[]
+        };
         for range in line.strings.iter().chain(words) {
-            self.findings.add_stretch(&sources.name(line.span.file), range.clone(), reason.clone());
+            self.findings
+                .add_stretch(&sources.name(line.span.file), range.clone(), reason.clone());
         }
 
         let text = sources.snippet(line.span);
-        for word in text.split(|character: char| !character.is_alphanumeric() && !"_-.".contains(character)) {
+        for word in
+            text.split(|character: char| !character.is_alphanumeric() && !"_-.".contains(character))
+        {
             let name = match word.split('.').collect::<Vec<_>>()[..] {
                 ["var", name, ..] => Name::Variable(name.into()),
                 ["local", name, ..] => Name::Local(name.into()),
                 _ => continue,
             };
-            module.into_iter().for_each(|module| self.start_at(Target::Name(module, name.clone()), &reason));
+            module
+                .into_iter()
+                .for_each(|module| self.start_at(Target::Name(module, name.clone()), &reason));
         }
     }
 
     fn queue(&mut self, target: Target, part: Part, reason: &Reason) {
-        // A value is followed once more for a surer reason, since only such a reason makes its copies secret.
-        let followed = self.followed.entry((target.clone(), reason.covers_copies())).or_default();
-        let part = if followed.len() < PARTS_PER_VALUE { part } else { Part::whole() };
+        // A value is followed once more for a surer reason, since only such a reason makes its
+        // copies secret.
+        let followed = self
+            .followed
+            .entry((target.clone(), reason.covers_copies()))
+            .or_default();
+        let part = if followed.len() < PARTS_PER_VALUE {
+            part
+        } else {
+            Part::whole()
+        };
         if !followed.contains(&Part::whole()) && followed.insert(part.clone()) {
             self.pending.push_back((target, part, reason.clone()));
         }
@@ -152,7 +191,8 @@ impl Search<'_, '_> {
             match target {
                 Target::Site(site) => {
                     let site = &index.sites[site.0];
-                    site.expression.ingredients(&part, &mut |found| self.take(found, &site.scope, &reason));
+                    site.expression
+                        .ingredients(&part, &mut |found| self.take(found, &site.scope, &reason));
                 }
                 Target::Name(module, name) => self.follow_name(module, name, part, &reason),
             }
@@ -162,26 +202,53 @@ impl Search<'_, '_> {
     fn follow_name(&mut self, module: ModuleId, name: Name, part: Part, reason: &Reason) {
         let (program, index, key) = (self.program, self.index, (module, name));
         // The first key picks an instance, and all instances come from the same expressions.
-        let part = if index.repeated.contains(&key) { part.rest() } else { part };
+        let part = if index.repeated.contains(&key) {
+            part.rest()
+        } else {
+            part
+        };
 
         match &key.1 {
             Name::Variable(name) if program.roots.contains(&module) => {
                 self.flow.root_variables.insert(name.clone());
             }
             Name::Call(call) => {
-                for child in program.modules[module.0].children.get(call).into_iter().flatten() {
-                    for output in index.outputs.get(child).into_iter().flatten().filter(|name| part.may_be_in(name)) {
-                        self.queue(Target::Name(*child, Name::Output(output.clone())), part.rest(), reason);
+                for child in program.modules[module.0]
+                    .children
+                    .get(call)
+                    .into_iter()
+                    .flatten()
+                {
+                    for output in index
+                        .outputs
+                        .get(child)
+                        .into_iter()
+                        .flatten()
+                        .filter(|name| part.may_be_in(name))
+                    {
+                        self.queue(
+                            Target::Name(*child, Name::Output(output.clone())),
+                            part.rest(),
+                            reason,
+                        );
                     }
                 }
             }
             Name::Resource(resource) => {
-                self.flow.resources.entry(resource.clone()).or_default().push(part.clone());
-                if resource.starts_with("data.terraform_remote_state.") && part.may_be_in("outputs") {
+                self.flow
+                    .resources
+                    .entry(resource.clone())
+                    .or_default()
+                    .push(part.clone());
+                if resource.starts_with("data.terraform_remote_state.") && part.may_be_in("outputs")
+                {
                     self.flow.remote_outputs.push(part.rest());
                 }
                 if part.first().is_some() {
-                    index.answers.iter().for_each(|answer| self.queue(Target::Site(*answer), part.clone(), reason));
+                    index
+                        .answers
+                        .iter()
+                        .for_each(|answer| self.queue(Target::Site(*answer), part.clone(), reason));
                 }
             }
             _ => {}
@@ -198,19 +265,25 @@ impl Search<'_, '_> {
         match ingredient {
             Ingredient::Literal { span, value } => self.findings.add_literal(span, value, reason),
             Ingredient::Key { span, name } => {
-                // Most keys are names that the configuration needs. A sensitive map may be keyed by its secrets.
+                // Most keys are names that the configuration needs. A sensitive map may be keyed by
+                // its secrets.
                 let is_name = self.attribute_names.contains(name)
                     || self.index.typed_names.contains(name)
                     || by_name(name).is_some();
-                if matches!(reason, Reason::SensitiveVariable(_)) && scope.module.is_none() && !is_name {
-                    self.findings.add_literal(span, &Value::string(name), &Reason::SensitiveKey);
+                if matches!(reason, Reason::SensitiveVariable(_))
+                    && scope.module.is_none()
+                    && !is_name
+                {
+                    self.findings
+                        .add_literal(span, &Value::string(name), &Reason::SensitiveKey);
                 }
             }
             Ingredient::Reference { reference, part } => match scope.module {
                 Some(module) => self.take_reference(reference, part, module, scope, reason),
                 None => {
                     let file = self.program.sources.name(reference.span.file);
-                    self.findings.add_stretch(&file, reference.span.range(), reason.clone());
+                    self.findings
+                        .add_stretch(&file, reference.span.range(), reason.clone());
                 }
             },
             Ingredient::File { call, part } => {
@@ -221,7 +294,14 @@ impl Search<'_, '_> {
         }
     }
 
-    fn take_reference(&mut self, reference: &Reference, part: Part, module: ModuleId, scope: &Scope, reason: &Reason) {
+    fn take_reference(
+        &mut self,
+        reference: &Reference,
+        part: Part,
+        module: ModuleId,
+        scope: &Scope,
+        reason: &Reason,
+    ) {
         let step = |position: usize| reference.steps.get(position)?.name().cloned();
         let after = |taken: usize| part.after(&reference.steps[taken..]);
         let root = &*reference.root;
@@ -248,7 +328,8 @@ impl Search<'_, '_> {
         self.queue(Target::Name(module, name), after(taken), reason);
     }
 
-    /// Takes a file that is read into a secret. If only some entry of a JSON or YAML file is, the rest stays.
+    /// Takes a file that is read into a secret. If only some entry of a JSON or YAML file is, the
+    /// rest stays.
     fn take_file(&mut self, path: &str, part: &Part, reason: &Reason) {
         let sources = &self.program.sources;
         let last_name = part.keys().iter().rev().find_map(|key| match key {
@@ -259,7 +340,10 @@ impl Search<'_, '_> {
             return self.findings.add_file(path, reason.clone());
         };
 
-        if let Ok(document) = sources.load(path).and_then(|file| json::parse(sources, file)) {
+        if let Ok(document) = sources
+            .load(path)
+            .and_then(|file| json::parse(sources, file))
+        {
             let mut take = |found: Ingredient<'_>| self.take(found, &Scope::default(), reason);
             return Expression::from_json_data(&document).ingredients(part, &mut take);
         }
@@ -274,8 +358,13 @@ impl Search<'_, '_> {
     }
 }
 
-/// The files that each call reads: those that the run saw it read, and one whose path is written out.
-fn files_read_by_calls(program: &Program, index: &Index, run: &Sources) -> FxHashMap<Span, Vec<String>> {
+/// The files that each call reads: those that the run saw it read, and one whose path is written
+/// out.
+fn files_read_by_calls(
+    program: &Program,
+    index: &Index,
+    run: &Sources,
+) -> FxHashMap<Span, Vec<String>> {
     let mut calls: FxHashMap<Span, Vec<String>> = FxHashMap::default();
     for (call, path) in run.paths_read_by_calls() {
         // The run numbers its files otherwise.
@@ -286,8 +375,9 @@ fn files_read_by_calls(program: &Program, index: &Index, run: &Sources) -> FxHas
 
     for site in &index.sites {
         let module = site.scope.module.or(program.roots.first().copied());
-        for (call, path) in
-            module.iter().flat_map(|id| program.written_file_paths(&program.modules[id.0], &site.expression))
+        for (call, path) in module
+            .iter()
+            .flat_map(|id| program.written_file_paths(&program.modules[id.0], &site.expression))
         {
             calls.entry(call).or_default().push(path);
         }

@@ -1,10 +1,12 @@
-//! A scenario's files as syntax: its own file, its modules and its variable files, read in spite of any errors.
+//! A scenario's files as syntax: its own file, its modules and its variable files, read in spite of
+//! any errors.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use planground_lang::{
-    Attribute, Block, Body, Expression, FOLDER_NAME_FILE, FileId, Files, Sources, Span, Step, json, parse_file, path,
+    Attribute, Block, Body, Expression, FOLDER_NAME_FILE, FileId, Files, Sources, Span, Step, json,
+    parse_file, path,
 };
 use planground_planner as planner;
 use planground_scenario::SCENARIO_FILE;
@@ -44,7 +46,8 @@ pub(super) struct Program {
 pub(super) struct Module {
     pub folder: String,
     pub files: Vec<ParsedFile>,
-    /// The modules that each call leads to. Calls from different roots can lead to different installed copies.
+    /// The modules that each call leads to. Calls from different roots can lead to different
+    /// installed copies.
     pub children: FxHashMap<Rc<str>, Vec<ModuleId>>,
 }
 
@@ -60,7 +63,10 @@ impl Program {
     pub fn load(files: Rc<dyn Files>) -> Program {
         let sources = Sources::new(files);
         let mut program = Program {
-            scenario: sources.load(SCENARIO_FILE).ok().map(|file| ParsedFile::new(&sources, file, Role::Configuration)),
+            scenario: sources
+                .load(SCENARIO_FILE)
+                .ok()
+                .map(|file| ParsedFile::new(&sources, file, Role::Configuration)),
             sources,
             modules: Vec::new(),
             roots: Vec::new(),
@@ -103,25 +109,43 @@ impl Program {
         for module in &self.modules {
             for file in &module.files {
                 visit_expressions(&file.body, &mut |expression| {
-                    named.extend(self.written_file_paths(module, expression).into_iter().map(|(_, path)| path));
-                    let uses_folder_name = expression.references().iter().any(|found| found.to_string() == "path.cwd");
+                    named.extend(
+                        self.written_file_paths(module, expression)
+                            .into_iter()
+                            .map(|(_, path)| path),
+                    );
+                    let uses_folder_name = expression
+                        .references()
+                        .iter()
+                        .any(|found| found.to_string() == "path.cwd");
                     named.extend(uses_folder_name.then(|| FOLDER_NAME_FILE.to_owned()));
                 });
             }
         }
 
         named.retain(|path| self.sources.files().read(path).is_some());
-        BTreeSet::from_iter(named.into_iter().chain(self.sources.paths_read())).into_iter().collect()
+        BTreeSet::from_iter(named.into_iter().chain(self.sources.paths_read()))
+            .into_iter()
+            .collect()
     }
 
-    /// The files that an expression of a module reads by a path that is written out, each with the call's span.
-    pub fn written_file_paths(&self, module: &Module, expression: &Expression) -> Vec<(Span, String)> {
-        // A path without `path.module` starts from the root. The module's own folder is made absolute to stay as it is.
+    /// The files that an expression of a module reads by a path that is written out, each with the
+    /// call's span.
+    pub fn written_file_paths(
+        &self,
+        module: &Module,
+        expression: &Expression,
+    ) -> Vec<(Span, String)> {
+        // A path without `path.module` starts from the root. The module's own folder is made
+        // absolute to stay as it is.
         const MODULE: &str = "/module";
         let mut found = Vec::new();
         for (call, written) in expression.written_file_paths(MODULE) {
             match written.strip_prefix(MODULE) {
-                Some(rest) => found.push((call, path::join(&module.folder, rest.trim_start_matches('/')))),
+                Some(rest) => found.push((
+                    call,
+                    path::join(&module.folder, rest.trim_start_matches('/')),
+                )),
                 None => {
                     let roots = self.roots.iter().map(|root| &self.modules[root.0].folder);
                     found.extend(roots.map(|folder| (call, path::join(folder, &written))));
@@ -157,7 +181,14 @@ impl Program {
                         "data" | "ephemeral" => 2,
                         _ => 1,
                     };
-                    names.extend(reference.steps.iter().skip(naming).filter_map(Step::name).cloned());
+                    names.extend(
+                        reference
+                            .steps
+                            .iter()
+                            .skip(naming)
+                            .filter_map(Step::name)
+                            .cloned(),
+                    );
                 }
             });
         }
@@ -178,30 +209,47 @@ impl Program {
         if !changes.any(|block| block.body.attribute("source").is_some()) {
             folders.insert(".".to_owned());
         }
-        folders.iter().map(|folder| self.sources.real_folder(folder)).collect()
+        folders
+            .iter()
+            .map(|folder| self.sources.real_folder(folder))
+            .collect()
     }
 
     /// The paths that a setting of `before` or `change` names anywhere in `scenario.hcl`.
     fn scenario_paths(&self, setting: &str) -> Vec<String> {
-        let written = self.stages().filter_map(|block| block.body.attribute(setting));
-        let parsed = written.flat_map(|Attribute { value, .. }| value.as_list().unwrap_or_else(|| vec![value.clone()]));
-        let mut paths: Vec<String> = parsed.filter_map(|value| value.as_string().map(str::to_owned)).collect();
+        let written = self
+            .stages()
+            .filter_map(|block| block.body.attribute(setting));
+        let parsed = written.flat_map(|Attribute { value, .. }| {
+            value.as_list().unwrap_or_else(|| vec![value.clone()])
+        });
+        let mut paths: Vec<String> = parsed
+            .filter_map(|value| value.as_string().map(str::to_owned))
+            .collect();
 
         let loose = self.scenario.iter().flat_map(|file| &file.loose_lines);
-        paths.extend(loose.filter(|line| line.name == setting).flat_map(|line| self.strings_of(line)));
+        paths.extend(
+            loose
+                .filter(|line| line.name == setting)
+                .flat_map(|line| self.strings_of(line)),
+        );
         paths.iter().map(|path| path::normalize(path)).collect()
     }
 
     fn strings_of(&self, line: &LooseLine) -> Vec<String> {
         let text = self.sources.text(line.span.file);
-        line.strings.iter().map(|range| text[range.clone()].to_owned()).collect()
+        line.strings
+            .iter()
+            .map(|range| text[range.clone()].to_owned())
+            .collect()
     }
 
     pub fn load_variable_file(&mut self, path: &str) {
         if let Ok(file) = self.sources.load(path)
             && self.role_of(path) != Role::Variables
         {
-            self.variable_files.push(ParsedFile::new(&self.sources, file, Role::Variables));
+            self.variable_files
+                .push(ParsedFile::new(&self.sources, file, Role::Variables));
         }
     }
 
@@ -214,12 +262,18 @@ impl Program {
             for (name, source) in self.calls_of(caller) {
                 let call_names = [call_names.clone(), vec![name.clone()]].concat();
                 let from = &self.modules[caller.0].folder;
-                let Some(found) = planner::module_folder(&self.sources, folder, from, &call_names, &source) else {
+                let Some(found) =
+                    planner::module_folder(&self.sources, folder, from, &call_names, &source)
+                else {
                     continue;
                 };
 
                 let child = self.load_module(&found);
-                self.modules[caller.0].children.entry(name).or_default().push(child);
+                self.modules[caller.0]
+                    .children
+                    .entry(name)
+                    .or_default()
+                    .push(child);
                 if seen.insert(child) {
                     pending.push((child, call_names));
                 }
@@ -234,12 +288,21 @@ impl Program {
         }
 
         let entries = self.sources.files().list(folder);
-        let names = entries.iter().filter(|entry| !entry.is_folder && planner::is_configuration_file(&entry.name));
-        let loaded = names.filter_map(|entry| self.sources.load(&path::join(folder, &entry.name)).ok());
-        let files = loaded.map(|file| ParsedFile::new(&self.sources, file, Role::Configuration)).collect();
+        let names = entries
+            .iter()
+            .filter(|entry| !entry.is_folder && planner::is_configuration_file(&entry.name));
+        let loaded =
+            names.filter_map(|entry| self.sources.load(&path::join(folder, &entry.name)).ok());
+        let files = loaded
+            .map(|file| ParsedFile::new(&self.sources, file, Role::Configuration))
+            .collect();
 
         let id = ModuleId(self.modules.len());
-        self.modules.push(Module { folder: folder.to_owned(), files, children: FxHashMap::default() });
+        self.modules.push(Module {
+            folder: folder.to_owned(),
+            files,
+            children: FxHashMap::default(),
+        });
         self.by_folder.insert(folder.to_owned(), id);
         id
     }
@@ -248,12 +311,34 @@ impl Program {
     fn calls_of(&self, module: ModuleId) -> Vec<(Rc<str>, String)> {
         let mut calls = Vec::new();
         for file in &self.modules[module.0].files {
-            for block in file.body.blocks.iter().filter(|block| &*block.kind == "module") {
-                let source = block.body.attribute("source").and_then(|source| source.value.as_string());
-                calls.extend(block.labels.first().zip(source).map(|(name, source)| (name.text.clone(), source.into())));
+            for block in file
+                .body
+                .blocks
+                .iter()
+                .filter(|block| &*block.kind == "module")
+            {
+                let source = block
+                    .body
+                    .attribute("source")
+                    .and_then(|source| source.value.as_string());
+                calls.extend(
+                    block
+                        .labels
+                        .first()
+                        .zip(source)
+                        .map(|(name, source)| (name.text.clone(), source.into())),
+                );
             }
-            for line in file.loose_lines.iter().filter(|line| line.item == "module" && line.name == "source") {
-                calls.extend(self.strings_of(line).into_iter().map(|source| (line.label.as_str().into(), source)));
+            for line in file
+                .loose_lines
+                .iter()
+                .filter(|line| line.item == "module" && line.name == "source")
+            {
+                calls.extend(
+                    self.strings_of(line)
+                        .into_iter()
+                        .map(|source| (line.label.as_str().into(), source)),
+                );
             }
         }
         calls
@@ -273,7 +358,11 @@ impl ParsedFile {
         };
 
         let loose = || loose_lines(&sources.text(file), sources.whole(file), &body);
-        ParsedFile { path, loose_lines: if has_errors { loose() } else { Vec::new() }, body }
+        ParsedFile {
+            path,
+            loose_lines: if has_errors { loose() } else { Vec::new() },
+            body,
+        }
     }
 }
 
@@ -290,10 +379,20 @@ fn json_variables(sources: &Sources, file: FileId) -> (Body, bool) {
         span: member.key_span.to(member.value.span),
         value: Expression::from_json_data(&member.value),
     });
-    (Body { attributes: attributes.collect(), blocks: Vec::new() }, false)
+    (
+        Body {
+            attributes: attributes.collect(),
+            blocks: Vec::new(),
+        },
+        false,
+    )
 }
 
 fn visit_expressions(body: &Body, visit: &mut dyn FnMut(&Expression)) {
-    body.attributes.iter().for_each(|attribute| visit(&attribute.value));
-    body.blocks.iter().for_each(|block| visit_expressions(&block.body, visit));
+    body.attributes
+        .iter()
+        .for_each(|attribute| visit(&attribute.value));
+    body.blocks
+        .iter()
+        .for_each(|block| visit_expressions(&block.body, visit));
 }

@@ -29,15 +29,23 @@ pub enum Reason {
 }
 
 impl Reason {
-    /// Whether the value is surely meant to stay private, so that its copies in other text are secret too.
-    /// Provider settings and unused variables are often ordinary words, such as a cluster's name.
+    /// Whether the value is surely meant to stay private, so that its copies in other text are
+    /// secret too. Provider settings and unused variables are often ordinary words, such as a
+    /// cluster's name.
     pub(super) fn covers_copies(&self) -> bool {
-        !matches!(self, Reason::Provider(_) | Reason::Backend | Reason::Undeclared(_) | Reason::Unparsed)
+        !matches!(
+            self,
+            Reason::Provider(_) | Reason::Backend | Reason::Undeclared(_) | Reason::Unparsed
+        )
     }
 
-    /// Whether even a small number is secret. Elsewhere it is a count, a port or a step of arithmetic.
+    /// Whether even a small number is secret. Elsewhere it is a count, a port or a step of
+    /// arithmetic.
     pub(super) fn covers_small_numbers(&self) -> bool {
-        matches!(self, Reason::SensitiveVariable(_) | Reason::SensitiveCall | Reason::Undeclared(_))
+        matches!(
+            self,
+            Reason::SensitiveVariable(_) | Reason::SensitiveCall | Reason::Undeclared(_)
+        )
     }
 }
 
@@ -45,14 +53,20 @@ impl Reason {
 impl fmt::Display for Reason {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Reason::SensitiveVariable(name) => write!(out, "a value of the sensitive variable {name}"),
+            Reason::SensitiveVariable(name) => {
+                write!(out, "a value of the sensitive variable {name}")
+            }
             Reason::SensitiveOutput(name) => write!(out, "a value of the sensitive output {name}"),
             Reason::SensitiveKey => write!(out, "a key of a sensitive map"),
             Reason::SensitiveCall => write!(out, "a value given to sensitive()"),
-            Reason::CredentialName(name) => write!(out, "a value of {name}, which is named like a credential"),
+            Reason::CredentialName(name) => {
+                write!(out, "a value of {name}, which is named like a credential")
+            }
             Reason::Provider(name) => write!(out, "a setting of the provider {name}"),
             Reason::Backend => write!(out, "a setting of a backend"),
-            Reason::Undeclared(name) => write!(out, "a value of {name}, which no variable declares"),
+            Reason::Undeclared(name) => {
+                write!(out, "a value of {name}, which no variable declares")
+            }
             Reason::Unparsed => write!(out, "text next to a syntax error, which may be a secret"),
             Reason::Appearance(kind) => write!(out, "text that looks like {kind}"),
             Reason::StoredIn(name) => write!(out, "the stored value of {name}"),

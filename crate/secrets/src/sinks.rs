@@ -1,4 +1,5 @@
-//! Lists a program's expressions by what they define, and notes those whose values must stay secret.
+//! Lists a program's expressions by what they define, and notes those whose values must stay
+//! secret.
 
 use std::rc::Rc;
 
@@ -16,7 +17,14 @@ const PLAIN_SETTINGS: &str = "alias api_version billing_project command config_c
     session_name source sslmode version workspace_dir workspace_key_prefix workspaces zone";
 
 /// Arguments of a `module` block that are not values for the module's variables.
-const CALL_SETTINGS: [&str; 6] = ["source", "version", "providers", "count", "for_each", "depends_on"];
+const CALL_SETTINGS: [&str; 6] = [
+    "source",
+    "version",
+    "providers",
+    "count",
+    "for_each",
+    "depends_on",
+];
 
 /// An index into [`Index::sites`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -30,9 +38,11 @@ pub(super) struct Site {
 
 #[derive(Clone, Default)]
 pub(super) struct Scope {
-    /// None in `scenario.hcl` and in variable files, where a bare word is text that lacks its quotes.
+    /// None in `scenario.hcl` and in variable files, where a bare word is text that lacks its
+    /// quotes.
     pub module: Option<ModuleId>,
-    /// The collection behind `each`, and behind the iterator of each `dynamic` block around the expression.
+    /// The collection behind `each`, and behind the iterator of each `dynamic` block around the
+    /// expression.
     pub iterators: Vec<(Rc<str>, SiteId)>,
 }
 
@@ -43,7 +53,8 @@ pub(super) enum Name {
     Local(Rc<str>),
     Output(Rc<str>),
     Call(Rc<str>),
-    /// A resource or a data source, as references spell it: `aws_vpc.main` or `data.aws_ami.ubuntu`.
+    /// A resource or a data source, as references spell it: `aws_vpc.main` or
+    /// `data.aws_ami.ubuntu`.
     Resource(Rc<str>),
 }
 
@@ -91,10 +102,20 @@ pub(super) struct Index {
 impl Index {
     pub fn new(program: &Program) -> Index {
         let mut index = Index::default();
-        let modules = || program.modules.iter().enumerate().map(|(id, module)| (ModuleId(id), module));
+        let modules = || {
+            program
+                .modules
+                .iter()
+                .enumerate()
+                .map(|(id, module)| (ModuleId(id), module))
+        };
         let blocks = || {
             modules().flat_map(|(id, module)| {
-                module.files.iter().flat_map(|file| &file.body.blocks).map(move |block| (id, block))
+                module
+                    .files
+                    .iter()
+                    .flat_map(|file| &file.body.blocks)
+                    .map(move |block| (id, block))
             })
         };
 
@@ -128,94 +149,175 @@ impl Index {
 
         // A block is a mistake here, such as `db { password = … }` without its equals sign.
         for block in &file.body.blocks {
-            self.add_body(&block.body, &Scope::default(), &|_| Some(Reason::Undeclared(block.kind.clone())));
+            self.add_body(&block.body, &Scope::default(), &|_| {
+                Some(Reason::Undeclared(block.kind.clone()))
+            });
         }
     }
 
     fn add_site(&mut self, expression: &Expression, scope: &Scope) -> SiteId {
-        self.sites.push(Site { expression: expression.clone(), scope: scope.clone() });
+        self.sites.push(Site {
+            expression: expression.clone(),
+            scope: scope.clone(),
+        });
         SiteId(self.sites.len() - 1)
     }
 
     fn define(&mut self, module: ModuleId, name: Name, site: SiteId, kind: DefinitionKind) {
-        self.definitions.entry((module, name)).or_default().push(Definition { site, kind });
+        self.definitions
+            .entry((module, name))
+            .or_default()
+            .push(Definition { site, kind });
     }
 
     fn add_variable(&mut self, program: &Program, module: ModuleId, block: &Block) {
-        let Some(name) = block.labels.first().map(|label| label.text.clone()) else { return };
-        let scope = Scope { module: Some(module), ..Scope::default() };
+        let Some(name) = block.labels.first().map(|label| label.text.clone()) else {
+            return;
+        };
+        let scope = Scope {
+            module: Some(module),
+            ..Scope::default()
+        };
         self.declared.insert((module, name.clone()));
 
-        for (setting, kind) in [("default", DefinitionKind::Value), ("type", DefinitionKind::Type)] {
+        for (setting, kind) in [
+            ("default", DefinitionKind::Value),
+            ("type", DefinitionKind::Type),
+        ] {
             if let Some(attribute) = block.body.attribute(setting) {
-                // A default cannot refer to anything, so a bare word there is text that lacks its quotes.
-                let scope = if setting == "default" { &Scope::default() } else { &scope };
+                // A default cannot refer to anything, so a bare word there is text that lacks its
+                // quotes.
+                let scope = if setting == "default" {
+                    &Scope::default()
+                } else {
+                    &scope
+                };
                 let site = self.add_site(&attribute.value, scope);
                 self.define(module, Name::Variable(name.clone()), site, kind);
             }
         }
 
-        let written_type = block.body.attribute("type").map(|written| program.sources.snippet(written.value.span()));
-        let words =
-            written_type.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)));
+        let written_type = block
+            .body
+            .attribute("type")
+            .map(|written| program.sources.snippet(written.value.span()));
+        let words = written_type
+            .iter()
+            .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)));
         self.typed_names.extend(words.map(str::to_owned));
 
-        let reason = is_marked(block).then(|| Reason::SensitiveVariable(name.clone())).or_else(|| by_name(&name));
-        self.sinks.extend(reason.map(|reason| (Sink::Name(module, Name::Variable(name)), reason)));
+        let reason = is_marked(block)
+            .then(|| Reason::SensitiveVariable(name.clone()))
+            .or_else(|| by_name(&name));
+        self.sinks
+            .extend(reason.map(|reason| (Sink::Name(module, Name::Variable(name)), reason)));
     }
 
     fn add_block(&mut self, program: &Program, module: ModuleId, block: &Block) {
-        let mut scope = Scope { module: Some(module), ..Scope::default() };
+        let mut scope = Scope {
+            module: Some(module),
+            ..Scope::default()
+        };
         if let Some(collection) = block.body.attribute("for_each") {
             let site = self.add_site(&collection.value, &scope);
             scope.iterators.push(("each".into(), site));
         }
 
-        let labels: Vec<Rc<str>> = block.labels.iter().map(|label| label.text.clone()).collect();
+        let labels: Vec<Rc<str>> = block
+            .labels
+            .iter()
+            .map(|label| label.text.clone())
+            .collect();
         match (&*block.kind, &labels[..]) {
             ("locals", _) => {
                 for Attribute { name, value, .. } in &block.body.attributes {
                     let site = self.add_site(value, &scope);
-                    self.define(module, Name::Local(name.clone()), site, DefinitionKind::Value);
-                    self.sinks.extend(by_name(name).map(|reason| (Sink::Site(site), reason)));
+                    self.define(
+                        module,
+                        Name::Local(name.clone()),
+                        site,
+                        DefinitionKind::Value,
+                    );
+                    self.sinks
+                        .extend(by_name(name).map(|reason| (Sink::Site(site), reason)));
                 }
             }
             ("output", [name]) => self.add_output(module, name, block, &scope),
             ("module", [name]) => self.add_call(program, module, name, block, &scope),
             ("resource" | "data" | "ephemeral", [kind, name]) => {
-                let prefix = if &*block.kind == "resource" { String::new() } else { format!("{}.", block.kind) };
-                self.add_resource(module, Name::Resource(format!("{prefix}{kind}.{name}").into()), block, &scope);
+                let prefix = if &*block.kind == "resource" {
+                    String::new()
+                } else {
+                    format!("{}.", block.kind)
+                };
+                self.add_resource(
+                    module,
+                    Name::Resource(format!("{prefix}{kind}.{name}").into()),
+                    block,
+                    &scope,
+                );
             }
-            ("provider", [name, ..]) => self.add_settings(&block.body, &scope, &Reason::Provider(name.clone())),
+            ("provider", [name, ..]) => {
+                self.add_settings(&block.body, &scope, &Reason::Provider(name.clone()))
+            }
             ("terraform", _) => self.add_terraform(&block.body, &scope),
             _ => drop(self.add_body(&block.body, &scope, &by_name)),
         }
     }
 
     fn add_output(&mut self, module: ModuleId, name: &Rc<str>, block: &Block, scope: &Scope) {
-        let Some(value) = block.body.attribute("value") else { return };
+        let Some(value) = block.body.attribute("value") else {
+            return;
+        };
         let site = self.add_site(&value.value, scope);
-        self.define(module, Name::Output(name.clone()), site, DefinitionKind::Value);
+        self.define(
+            module,
+            Name::Output(name.clone()),
+            site,
+            DefinitionKind::Value,
+        );
         self.outputs.entry(module).or_default().push(name.clone());
 
-        let reason = is_marked(block).then(|| Reason::SensitiveOutput(name.clone())).or_else(|| by_name(name));
-        self.sinks.extend(reason.map(|reason| (Sink::Site(site), reason)));
+        let reason = is_marked(block)
+            .then(|| Reason::SensitiveOutput(name.clone()))
+            .or_else(|| by_name(name));
+        self.sinks
+            .extend(reason.map(|reason| (Sink::Site(site), reason)));
     }
 
-    fn add_call(&mut self, program: &Program, module: ModuleId, call: &Rc<str>, block: &Block, scope: &Scope) {
+    fn add_call(
+        &mut self,
+        program: &Program,
+        module: ModuleId,
+        call: &Rc<str>,
+        block: &Block,
+        scope: &Scope,
+    ) {
         self.note_repetition(module, Name::Call(call.clone()), block);
-        let children = program.modules[module.0].children.get(call).map_or(&[][..], Vec::as_slice);
+        let children = program.modules[module.0]
+            .children
+            .get(call)
+            .map_or(&[][..], Vec::as_slice);
 
         for Attribute { name, value, .. } in &block.body.attributes {
             if CALL_SETTINGS.contains(&&**name) {
                 continue;
             }
             let site = self.add_site(value, scope);
-            self.sinks.extend(by_name(name).map(|reason| (Sink::Site(site), reason)));
+            self.sinks
+                .extend(by_name(name).map(|reason| (Sink::Site(site), reason)));
 
             for child in children {
-                self.define(*child, Name::Variable(name.clone()), site, DefinitionKind::Value);
-                let is_broken = program.modules[child.0].files.iter().any(|file| !file.loose_lines.is_empty());
+                self.define(
+                    *child,
+                    Name::Variable(name.clone()),
+                    site,
+                    DefinitionKind::Value,
+                );
+                let is_broken = program.modules[child.0]
+                    .files
+                    .iter()
+                    .any(|file| !file.loose_lines.is_empty());
                 if is_broken && !self.declared.contains(&(*child, name.clone())) {
                     self.sinks.push((Sink::Site(site), Reason::Unparsed));
                 }
@@ -237,41 +339,74 @@ impl Index {
             }
 
             let site = self.add_site(value, scope);
-            self.define(module, resource.clone(), site, DefinitionKind::Argument(name.clone()));
+            self.define(
+                module,
+                resource.clone(),
+                site,
+                DefinitionKind::Argument(name.clone()),
+            );
             if &**kind == "terraform_data" && &**name == "input" {
-                self.define(module, resource.clone(), site, DefinitionKind::Argument("output".into()));
+                self.define(
+                    module,
+                    resource.clone(),
+                    site,
+                    DefinitionKind::Argument("output".into()),
+                );
             }
             if is_credential_attribute(kind, name) {
-                self.sinks.push((Sink::Site(site), Reason::CredentialName(name.clone())));
+                self.sinks
+                    .push((Sink::Site(site), Reason::CredentialName(name.clone())));
             }
         }
 
         for nested in &block.body.blocks {
             let sites = self.add_nested(nested, scope, &by_name);
-            if !matches!(&*nested.kind, "lifecycle" | "timeouts" | "provisioner" | "connection") {
+            if !matches!(
+                &*nested.kind,
+                "lifecycle" | "timeouts" | "provisioner" | "connection"
+            ) {
                 for site in sites {
-                    self.define(module, resource.clone(), site, DefinitionKind::InBlock(block_name(nested).clone()));
+                    self.define(
+                        module,
+                        resource.clone(),
+                        site,
+                        DefinitionKind::InBlock(block_name(nested).clone()),
+                    );
                 }
             }
         }
     }
 
     fn note_repetition(&mut self, module: ModuleId, name: Name, block: &Block) {
-        if ["count", "for_each"].iter().any(|setting| block.body.attribute(setting).is_some()) {
+        if ["count", "for_each"]
+            .iter()
+            .any(|setting| block.body.attribute(setting).is_some())
+        {
             self.repeated.insert((module, name));
         }
     }
 
-    /// Adds every expression of a body, at any depth. `judge` says by a name why its value is secret.
-    fn add_body(&mut self, body: &Body, scope: &Scope, judge: &dyn Fn(&str) -> Option<Reason>) -> Vec<SiteId> {
-        // Helm's `set` blocks and containers' `env` blocks give the name and the value as two arguments.
-        let given_name = body.attribute("name").and_then(|name| name.value.as_string());
+    /// Adds every expression of a body, at any depth. `judge` says by a name why its value is
+    /// secret.
+    fn add_body(
+        &mut self,
+        body: &Body,
+        scope: &Scope,
+        judge: &dyn Fn(&str) -> Option<Reason>,
+    ) -> Vec<SiteId> {
+        // Helm's `set` blocks and containers' `env` blocks give the name and the value as two
+        // arguments.
+        let given_name = body
+            .attribute("name")
+            .and_then(|name| name.value.as_string());
 
         let mut sites = Vec::new();
         for Attribute { name, value, .. } in &body.attributes {
             let site = self.add_site(value, scope);
-            let reason = judge(name).or_else(|| by_name(given_name.filter(|_| &**name == "value")?));
-            self.sinks.extend(reason.map(|reason| (Sink::Site(site), reason)));
+            let reason =
+                judge(name).or_else(|| by_name(given_name.filter(|_| &**name == "value")?));
+            self.sinks
+                .extend(reason.map(|reason| (Sink::Site(site), reason)));
             sites.push(site);
         }
         for nested in &body.blocks {
@@ -280,45 +415,89 @@ impl Index {
         sites
     }
 
-    fn add_nested(&mut self, block: &Block, scope: &Scope, judge: &dyn Fn(&str) -> Option<Reason>) -> Vec<SiteId> {
+    fn add_nested(
+        &mut self,
+        block: &Block,
+        scope: &Scope,
+        judge: &dyn Fn(&str) -> Option<Reason>,
+    ) -> Vec<SiteId> {
         let (bodies, scope) = self.expand(block, scope);
-        // A block such as `secret` or `set_sensitive` also has arguments that only name or locate the secret.
+        // A block such as `secret` or `set_sensitive` also has arguments that only name or locate
+        // the secret.
         let whole = by_name(block_name(block));
         let judge = |name: &str| judge(name).or_else(|| whole.clone().filter(|_| name == "value"));
-        bodies.into_iter().flat_map(|body| self.add_body(body, &scope, &judge)).collect()
+        bodies
+            .into_iter()
+            .flat_map(|body| self.add_body(body, &scope, &judge))
+            .collect()
     }
 
-    /// The bodies that a nested block stands for, and their scope. They differ from its own if it is `dynamic`.
+    /// The bodies that a nested block stands for, and their scope. They differ from its own if it
+    /// is `dynamic`.
     fn expand<'b>(&mut self, block: &'b Block, scope: &Scope) -> (Vec<&'b Body>, Scope) {
         let mut scope = scope.clone();
-        let Some(collection) = block.body.attribute("for_each").filter(|_| &*block.kind == "dynamic") else {
+        let Some(collection) = block
+            .body
+            .attribute("for_each")
+            .filter(|_| &*block.kind == "dynamic")
+        else {
             return (vec![&block.body], scope);
         };
 
-        let iterator = block.body.attribute("iterator").and_then(|iterator| iterator.value.as_reference());
+        let iterator = block
+            .body
+            .attribute("iterator")
+            .and_then(|iterator| iterator.value.as_reference());
         let site = self.add_site(&collection.value, &scope);
-        scope.iterators.push((iterator.map_or(block_name(block), |iterator| &iterator.root).clone(), site));
-        (block.body.blocks.iter().map(|content| &content.body).collect(), scope)
+        scope.iterators.push((
+            iterator
+                .map_or(block_name(block), |iterator| &iterator.root)
+                .clone(),
+            site,
+        ));
+        (
+            block
+                .body
+                .blocks
+                .iter()
+                .map(|content| &content.body)
+                .collect(),
+            scope,
+        )
     }
 
     fn add_terraform(&mut self, body: &Body, scope: &Scope) {
-        let is_backend = |name: &str| matches!(name, "backend" | "cloud" | "encryption" | "state_store");
+        let is_backend =
+            |name: &str| matches!(name, "backend" | "cloud" | "encryption" | "state_store");
         for block in body.blocks.iter().filter(|block| is_backend(&block.kind)) {
             self.add_settings(&block.body, scope, &Reason::Backend);
         }
         // In JSON syntax the same blocks read as attributes.
-        for attribute in body.attributes.iter().filter(|attribute| is_backend(&attribute.name)) {
+        for attribute in body
+            .attributes
+            .iter()
+            .filter(|attribute| is_backend(&attribute.name))
+        {
             self.add_setting(&attribute.value, scope, &Reason::Backend);
         }
     }
 
-    /// Adds the settings of a provider or a backend, which are all secret unless they are plainly not.
+    /// Adds the settings of a provider or a backend, which are all secret unless they are plainly
+    /// not.
     fn add_settings(&mut self, body: &Body, scope: &Scope, reason: &Reason) {
-        for Attribute { name, value, .. } in body.attributes.iter().filter(|attribute| &*attribute.name != "for_each") {
+        for Attribute { name, value, .. } in body
+            .attributes
+            .iter()
+            .filter(|attribute| &*attribute.name != "for_each")
+        {
             if is_plain_setting(name) {
                 self.add_site(value, scope);
             } else {
-                self.add_setting(value, scope, &by_name(name).unwrap_or_else(|| reason.clone()));
+                self.add_setting(
+                    value,
+                    scope,
+                    &by_name(name).unwrap_or_else(|| reason.clone()),
+                );
             }
         }
 
@@ -327,7 +506,9 @@ impl Index {
                 self.add_nested(block, scope, &by_name);
             } else {
                 let (bodies, scope) = self.expand(block, scope);
-                bodies.into_iter().for_each(|body| self.add_settings(body, &scope, reason));
+                bodies
+                    .into_iter()
+                    .for_each(|body| self.add_settings(body, &scope, reason));
             }
         }
     }
@@ -341,7 +522,11 @@ impl Index {
         for (key, value) in entries {
             let name = key.as_string().unwrap_or_default();
             if !is_plain_setting(name) {
-                self.add_setting(&value, scope, &by_name(name).unwrap_or_else(|| reason.clone()));
+                self.add_setting(
+                    &value,
+                    scope,
+                    &by_name(name).unwrap_or_else(|| reason.clone()),
+                );
             }
         }
     }
@@ -349,29 +534,51 @@ impl Index {
     /// Adds a value that is given to the variable `name` of whichever of these modules declares it.
     fn add_root_value(&mut self, modules: &[ModuleId], name: &Rc<str>, value: &Expression) {
         let site = self.add_site(value, &Scope::default());
-        let declaring = modules.iter().filter(|module| self.declared.contains(&(**module, name.clone())));
+        let declaring = modules
+            .iter()
+            .filter(|module| self.declared.contains(&(**module, name.clone())));
         let declaring: Vec<ModuleId> = declaring.copied().collect();
 
         if declaring.is_empty() {
-            self.sinks.push((Sink::Site(site), by_name(name).unwrap_or_else(|| Reason::Undeclared(name.clone()))));
+            self.sinks.push((
+                Sink::Site(site),
+                by_name(name).unwrap_or_else(|| Reason::Undeclared(name.clone())),
+            ));
         }
         for module in declaring {
-            self.define(module, Name::Variable(name.clone()), site, DefinitionKind::Value);
+            self.define(
+                module,
+                Name::Variable(name.clone()),
+                site,
+                DefinitionKind::Value,
+            );
         }
     }
 
     fn add_scenario(&mut self, program: &Program) {
-        for Attribute { value, .. } in program.stages().filter_map(|stage| stage.body.attribute("variables")) {
-            let entries = value.as_object().filter(|entries| entries.iter().all(|(key, _)| key.as_string().is_some()));
+        for Attribute { value, .. } in program
+            .stages()
+            .filter_map(|stage| stage.body.attribute("variables"))
+        {
+            let entries = value
+                .as_object()
+                .filter(|entries| entries.iter().all(|(key, _)| key.as_string().is_some()));
             match entries {
                 Some(entries) => {
                     for (key, value) in entries {
-                        self.add_root_value(&program.roots, &key.as_string().unwrap_or_default().into(), &value);
+                        self.add_root_value(
+                            &program.roots,
+                            &key.as_string().unwrap_or_default().into(),
+                            &value,
+                        );
                     }
                 }
                 None => {
                     let site = self.add_site(value, &Scope::default());
-                    let of_roots = self.declared.iter().filter(|(module, _)| program.roots.contains(module));
+                    let of_roots = self
+                        .declared
+                        .iter()
+                        .filter(|(module, _)| program.roots.contains(module));
                     for (module, name) in of_roots.cloned().collect::<Vec<_>>() {
                         self.define(module, Name::Variable(name), site, DefinitionKind::Entry);
                     }
@@ -382,9 +589,15 @@ impl Index {
         let top = program.scenario.iter().flat_map(|file| &file.body.blocks);
         let blocks = top.flat_map(|block| std::iter::once(block).chain(&block.body.blocks));
         for values in blocks.filter_map(|block| block.body.attribute("values")) {
-            // These may refer to `self` and `provider`, which a scope without a module would take for text.
-            let site =
-                self.add_site(&values.value, &Scope { module: program.roots.first().copied(), iterators: vec![] });
+            // These may refer to `self` and `provider`, which a scope without a module would take
+            // for text.
+            let site = self.add_site(
+                &values.value,
+                &Scope {
+                    module: program.roots.first().copied(),
+                    iterators: vec![],
+                },
+            );
             self.answers.push(site);
         }
     }
@@ -394,9 +607,13 @@ impl Definition {
     /// The part of the expression that gives this part of the name's value, if it gives any of it.
     pub fn source_of(&self, name: &Name, part: &Part) -> Option<Part> {
         match (&self.kind, name) {
-            (DefinitionKind::Entry, Name::Variable(name)) => Some(part.under(PartKey::Name(name.clone()))),
+            (DefinitionKind::Entry, Name::Variable(name)) => {
+                Some(part.under(PartKey::Name(name.clone())))
+            }
             (DefinitionKind::Type, _) => part.first().is_none().then(Part::whole),
-            (DefinitionKind::Argument(argument), _) => part.may_be_in(argument).then(|| part.rest()),
+            (DefinitionKind::Argument(argument), _) => {
+                part.may_be_in(argument).then(|| part.rest())
+            }
             (DefinitionKind::InBlock(block), _) => part.may_be_in(block).then(Part::whole),
             _ => Some(part.clone()),
         }
@@ -413,11 +630,17 @@ fn is_plain_setting(name: &str) -> bool {
 
 /// Whether a variable or an output is sensitive or ephemeral. Anything but a plain `false` counts.
 fn is_marked(block: &Block) -> bool {
-    let mut marks = ["sensitive", "ephemeral"].into_iter().filter_map(|name| block.body.attribute(name));
+    let mut marks = ["sensitive", "ephemeral"]
+        .into_iter()
+        .filter_map(|name| block.body.attribute(name));
     marks.any(|mark| mark.value.as_literal().and_then(|value| value.as_bool()) != Some(false))
 }
 
 /// The kind of block that a nested block is or, if it is `dynamic`, makes.
 fn block_name(block: &Block) -> &Rc<str> {
-    block.labels.first().filter(|_| &*block.kind == "dynamic").map_or(&block.kind, |label| &label.text)
+    block
+        .labels
+        .first()
+        .filter(|_| &*block.kind == "dynamic")
+        .map_or(&block.kind, |label| &label.text)
 }

@@ -54,15 +54,25 @@ pub(crate) enum First {
 }
 
 /// The nodes with each after all that point to it. Those on or behind a cycle are left out.
-pub(crate) fn topological(count: usize, edges: impl Iterator<Item = (u32, u32)> + Clone, first: First) -> Vec<u32> {
+pub(crate) fn topological(
+    count: usize,
+    edges: impl Iterator<Item = (u32, u32)> + Clone,
+    first: First,
+) -> Vec<u32> {
     let mut pending = vec![0u32; count];
     for (_, later) in edges.clone() {
         pending[later as usize] += 1;
     }
     let successors = Lists::new(count, edges);
-    let mut free: VecDeque<u32> = (0..count as u32).filter(|&node| pending[node as usize] == 0).collect();
+    let mut free: VecDeque<u32> = (0..count as u32)
+        .filter(|&node| pending[node as usize] == 0)
+        .collect();
     let mut order = Vec::with_capacity(count);
-    while let Some(node) = if first == First::Depth { free.pop_back() } else { free.pop_front() } {
+    while let Some(node) = if first == First::Depth {
+        free.pop_back()
+    } else {
+        free.pop_front()
+    } {
         order.push(node);
         for &later in &successors[node] {
             pending[later as usize] -= 1;

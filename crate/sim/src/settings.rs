@@ -1,7 +1,7 @@
 //! The third layer of input: limits, and how the cloud behaves.
 //!
-//! Keys (`conflict`, `lock`, names) are small numbers that the caller hands out from zero, one for each distinct value
-//! within a pool.
+//! Keys (`conflict`, `lock`, names) are small numbers that the caller hands out from zero, one for
+//! each distinct value within a pool.
 
 use crate::{InstanceId, Millis, OperationId};
 
@@ -57,7 +57,8 @@ pub enum Order {
     CriticalPath,
 }
 
-/// At most `parallelism` of these operations hold a slot at once. A limit per key is one of these for each key.
+/// At most `parallelism` of these operations hold a slot at once. A limit per key is one of these
+/// for each key.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Limit {
     pub parallelism: u32,
@@ -92,7 +93,8 @@ pub struct OperationSettings {
     pub timeout: Option<Millis>,
     /// An attempt is refused while another with the same key runs.
     pub conflict: Option<u32>,
-    /// The provider's own lock. The operation queues for it in its slot, and keeps it through its retries.
+    /// The provider's own lock. The operation queues for it in its slot, and keeps it through its
+    /// retries.
     pub lock: Option<u32>,
     /// It becomes ready no sooner than this, as when a recorded run is replayed.
     pub not_before: Option<Millis>,
@@ -161,7 +163,8 @@ pub struct Retry {
     /// Caps the wait before jitter is drawn.
     pub max_delay: Option<Millis>,
     pub jitter: Jitter,
-    /// A throttled attempt waits just until its bucket has a token again, as told by a `Retry-After` header.
+    /// A throttled attempt waits just until its bucket has a token again, as told by a
+    /// `Retry-After` header.
     pub retry_after: bool,
 }
 

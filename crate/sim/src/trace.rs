@@ -40,7 +40,8 @@ pub struct ServiceFigures {
     pub downtime: Millis,
 }
 
-/// Everything that happened. The columns have one entry for each operation, and hold [`NEVER`] where it did not.
+/// Everything that happened. The columns have one entry for each operation, and hold [`NEVER`]
+/// where it did not.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trace {
     /// When its dependencies had ended and its step was open.
@@ -57,7 +58,8 @@ pub struct Trace {
     pub blame: Vec<Option<Blame>>,
     /// One for each of [`crate::Graph::nodes`]: when it let go of what waits for it.
     pub passed: Vec<Millis>,
-    /// One for each of [`crate::Graph::nodes`]: the link that held it longest, or through which a failure reached it.
+    /// One for each of [`crate::Graph::nodes`]: the link that held it longest, or through which a
+    /// failure reached it.
     pub released_by: Vec<Option<u32>>,
     /// One for each of [`crate::Graph::steps`].
     pub steps: Vec<StepRecord>,
@@ -145,7 +147,14 @@ impl Trace {
             blame: vec![None; operations],
             passed: vec![NEVER; nodes],
             released_by: vec![None; nodes],
-            steps: vec![StepRecord { opened: NEVER, closed: NEVER, place: None }; graph.steps().len()],
+            steps: vec![
+                StepRecord {
+                    opened: NEVER,
+                    closed: NEVER,
+                    place: None
+                };
+                graph.steps().len()
+            ],
             events: Vec::with_capacity(4 * operations),
         }
     }

@@ -26,8 +26,8 @@ pub enum Dependencies {
 /// A limit on the members of one resource or module call that are in progress.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rollout {
-    /// In address order, unchanged members included. A member is a resource instance with its deposed objects, or
-    /// everything in a module instance.
+    /// In address order, unchanged members included. A member is a resource instance with its
+    /// deposed objects, or everything in a module instance.
     pub members: Vec<Range<InstanceId>>,
     pub max_unavailable: Option<Amount>,
     pub max_surge: Option<Amount>,
@@ -74,6 +74,13 @@ impl Rollout {
         };
         let surge = resolve(self.max_surge, |share| libm::ceil(share - NOISE));
         let unavailable = resolve(self.max_unavailable, |share| libm::floor(share + NOISE));
-        Places { surge, unavailable: if surge == 0 { unavailable.max(1) } else { unavailable } }
+        Places {
+            surge,
+            unavailable: if surge == 0 {
+                unavailable.max(1)
+            } else {
+                unavailable
+            },
+        }
     }
 }

@@ -61,7 +61,8 @@ impl Window {
         if !needs.restarts && self.in_surge < self.places.surge {
             return Some(Place::Surge);
         }
-        self.fits_unavailable(needs, self.in_unavailable, self.taken_down).then_some(Place::Unavailable)
+        self.fits_unavailable(needs, self.in_unavailable, self.taken_down)
+            .then_some(Place::Unavailable)
     }
 
     /// Whether a place is free however the open steps were assigned to theirs.
@@ -69,7 +70,9 @@ impl Window {
         let surge = if needs.restarts { 0 } else { self.places.surge };
         match self.open_steps().checked_sub(surge) {
             None => true,
-            Some(unavailable) => self.fits_unavailable(needs, unavailable, unavailable.min(self.were_up)),
+            Some(unavailable) => {
+                self.fits_unavailable(needs, unavailable, unavailable.min(self.were_up))
+            }
         }
     }
 

@@ -5,31 +5,42 @@ use crate::{InstanceId, NodeId};
 /// The instances and operations of one plan, with the two graphs that order them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Work {
-    /// Every instance in address order, unchanged ones included. A deposed object is an entry of its own, right after
-    /// its instance.
+    /// Every instance in address order, unchanged ones included. A deposed object is an entry of
+    /// its own, right after its instance.
     pub instances: Vec<Instance>,
     /// In any order. An instance has at most one delete and one create, update or read.
     pub operations: Vec<Operation>,
-    /// Terraform's order. Nodes below `operations.len()` are operations, and any higher number is a join.
+    /// Terraform's order. Nodes below `operations.len()` are operations, and any higher number is a
+    /// join.
     pub order: Vec<Edge>,
-    /// Which instance uses which. Nodes below `instances.len()` are instances, and any higher number is a join.
+    /// Which instance uses which. Nodes below `instances.len()` are instances, and any higher
+    /// number is a join.
     pub uses: Vec<Use>,
     /// Terraform's order of refreshes. Its nodes are numbered as those of `uses`.
     pub refresh_order: Vec<Edge>,
 }
 
-/// The `reason` of an edge that only gathers a group at a join. It comes back as [`crate::Reason::Join`].
+/// The `reason` of an edge that only gathers a group at a join. It comes back as
+/// [`crate::Reason::Join`].
 pub const JOIN: u32 = u32::MAX;
 
 impl Work {
-    /// Appends an [`Action::Refresh`] for every object that exists. Operations keep their ids, and joins move up.
+    /// Appends an [`Action::Refresh`] for every object that exists. Operations keep their ids, and
+    /// joins move up.
     pub fn add_refresh(&mut self, order: Vec<Edge>) {
         self.refresh_order = order;
         let planned = self.operations.len() as u32;
-        let existing = (0..).zip(&self.instances).filter(|(_, instance)| instance.before != Before::Absent);
-        self.operations.extend(existing.map(|(instance, _)| Operation::new(instance, Action::Refresh)));
+        let existing = (0..)
+            .zip(&self.instances)
+            .filter(|(_, instance)| instance.before != Before::Absent);
+        self.operations
+            .extend(existing.map(|(instance, _)| Operation::new(instance, Action::Refresh)));
         let added = self.operations.len() as u32 - planned;
-        for node in self.order.iter_mut().flat_map(|edge| [&mut edge.earlier, &mut edge.later]) {
+        for node in self
+            .order
+            .iter_mut()
+            .flat_map(|edge| [&mut edge.earlier, &mut edge.later])
+        {
             if *node >= planned {
                 *node += added;
             }
@@ -45,7 +56,8 @@ pub struct Instance {
     /// The same small number for all instances of one resource block.
     pub resource: u32,
     pub before: Before,
-    /// Whether its destroy comes after the creates and updates around it, inherited or not. True when deposed.
+    /// Whether its destroy comes after the creates and updates around it, inherited or not. True
+    /// when deposed.
     pub create_before_destroy: bool,
 }
 
@@ -74,7 +86,11 @@ pub struct Operation {
 impl Operation {
     /// An operation whose conditions hold.
     pub fn new(instance: InstanceId, action: Action) -> Self {
-        Self { instance, action, failing: None }
+        Self {
+            instance,
+            action,
+            failing: None,
+        }
     }
 }
 
@@ -113,7 +129,8 @@ pub struct Edge {
 pub struct Use {
     pub dependency: NodeId,
     pub dependent: NodeId,
-    /// The caller's own number, handed back in the [`crate::Reason`] of each edge that follows from this one.
+    /// The caller's own number, handed back in the [`crate::Reason`] of each edge that follows from
+    /// this one.
     pub reason: u32,
     /// Known only from state, so it binds the old object and not the new one.
     pub state_only: bool,

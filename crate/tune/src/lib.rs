@@ -1,7 +1,8 @@
 //! Finds better settings for a variant, and turns a variant into a script for the real Terraform.
 //!
-//! A [`Study`] is a copy of one variant to experiment on. A [`sweep`] varies one of its settings, and [`advice`]
-//! searches for the fastest safe ones. A [`script`] carries out a variant's rollouts with ordinary applies.
+//! A [`Study`] is a copy of one variant to experiment on. A [`sweep`] varies one of its settings,
+//! and [`advice`] searches for the fastest safe ones. A [`script`] carries out a variant's rollouts
+//! with ordinary applies.
 
 pub mod advice;
 pub mod script;

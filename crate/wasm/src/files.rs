@@ -9,9 +9,15 @@ pub fn from_entries(entries: &Array) -> Result<Vec<(String, Vec<u8>)>, String> {
         let entry = Array::from(&entry);
         let name = entry.get(0).as_string().unwrap_or_default();
         let contents = entry.get(1);
-        match contents.as_string().map(String::into_bytes).or_else(|| contents.dyn_ref().map(Uint8Array::to_vec)) {
+        match contents
+            .as_string()
+            .map(String::into_bytes)
+            .or_else(|| contents.dyn_ref().map(Uint8Array::to_vec))
+        {
             Some(bytes) => Ok((name, bytes)),
-            None => Err(format!("The contents of {name} must be a string or a Uint8Array.")),
+            None => Err(format!(
+                "The contents of {name} must be a string or a Uint8Array."
+            )),
         }
     };
     entries.iter().map(file).collect()
@@ -23,5 +29,8 @@ pub fn to_entries(files: &MemoryFiles) -> Array {
         Ok(text) if !text.contains('\0') => JsValue::from_str(text),
         _ => Uint8Array::from(bytes).into(),
     };
-    files.iter().map(|(name, bytes)| Array::of2(&name.into(), &contents(bytes))).collect()
+    files
+        .iter()
+        .map(|(name, bytes)| Array::of2(&name.into(), &contents(bytes)))
+        .collect()
 }

@@ -18,7 +18,11 @@ pub fn select_import(entries: &Array) -> Answer {
     }
     let files: MemoryFiles = files::from_entries(entries)?.into_iter().collect();
     let Selection { plan, log, folder } = Selection::of(&files);
-    to_js(&Paths { plan: plan.map(|file| file.name), log: log.map(|file| file.name), folder })
+    to_js(&Paths {
+        plan: plan.map(|file| file.name),
+        log: log.map(|file| file.name),
+        folder,
+    })
 }
 
 #[wasm_bindgen(js_name = importPlan)]
@@ -37,18 +41,40 @@ pub fn import_plan(entries: &Array, request: JsValue) -> Answer {
         files: Array,
         notes: Vec<Note>,
     }
-    let Request { plan, log, folder, anonymize, keep } = from_js(request)?;
+    let Request {
+        plan,
+        log,
+        folder,
+        anonymize,
+        keep,
+    } = from_js(request)?;
     let files: MemoryFiles = files::from_entries(entries)?.into_iter().collect();
-    let read = |path: &String| files.read(path).ok_or_else(|| format!("There is no {path} among the files."));
+    let read = |path: &String| {
+        files
+            .read(path)
+            .ok_or_else(|| format!("There is no {path} among the files."))
+    };
     let (plan_bytes, log_bytes) = (read(&plan)?, log.as_ref().map(read).transpose()?);
     let name = |path| str::rsplit(path, '/').next().unwrap_or_default();
     let imported = import::import(&import::Request {
-        plan: Input { name: name(&plan), bytes: &plan_bytes },
-        log: log.as_deref().zip(log_bytes.as_deref()).map(|(path, bytes)| Input { name: name(path), bytes }),
+        plan: Input {
+            name: name(&plan),
+            bytes: &plan_bytes,
+        },
+        log: log
+            .as_deref()
+            .zip(log_bytes.as_deref())
+            .map(|(path, bytes)| Input {
+                name: name(path),
+                bytes,
+            }),
         configuration: folder.map(|folder| import::within(files, &folder)),
         anonymize,
         keep: &keep,
     })
     .map_err(in_words)?;
-    to_js(&Imported { files: files::to_entries(&imported.files), notes: imported.report.notes })
+    to_js(&Imported {
+        files: files::to_entries(&imported.files),
+        notes: imported.report.notes,
+    })
 }

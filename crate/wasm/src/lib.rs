@@ -1,6 +1,8 @@
-//! The planground engine for browsers and Node: conversions around [`Playground`], and nothing else.
+//! The planground engine for browsers and Node: conversions around [`Playground`], and nothing
+//! else.
 //!
-//! `web/engine/protocol.ts` has the types of these functions. One that declines throws a plain string.
+//! `web/engine/protocol.ts` has the types of these functions. One that declines throws a plain
+//! string.
 
 mod files;
 mod folder;
@@ -50,11 +52,14 @@ pub fn last_panic() -> Option<String> {
 
 fn to_js(value: &impl Serialize) -> Answer {
     let serializer = serde_wasm_bindgen::Serializer::new().serialize_missing_as_null(true);
-    value.serialize(&serializer).map_err(|error| error.to_string())
+    value
+        .serialize(&serializer)
+        .map_err(|error| error.to_string())
 }
 
 fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
-    serde_wasm_bindgen::from_value(value).map_err(|error| format!("The request is malformed. {error}"))
+    serde_wasm_bindgen::from_value(value)
+        .map_err(|error| format!("The request is malformed. {error}"))
 }
 
 fn with_session<T>(session: u32, work: impl FnOnce(&mut Playground) -> T) -> T {
@@ -71,9 +76,14 @@ pub fn update(session: u32, changed: &Array, removed: Vec<String>) -> Answer {
     let changed = files::from_entries(changed)?;
     let mut progress = Progress::start();
     let update = with_session(session, |playground| {
-        playground.update(changed, &removed, &mut |phase, variant| progress.enter(phase, variant))
+        playground.update(changed, &removed, &mut |phase, variant| {
+            progress.enter(phase, variant)
+        })
     });
-    to_js(&Timed { update, timings: progress.finish() })
+    to_js(&Timed {
+        update,
+        timings: progress.finish(),
+    })
 }
 
 #[wasm_bindgen]
@@ -84,12 +94,16 @@ pub fn close(session: u32) {
 #[wasm_bindgen]
 pub fn explain(session: u32, lane: u32, subject: JsValue, at_ms: f64) -> Answer {
     let subject = from_js(subject)?;
-    to_js(&with_session(session, |playground| playground.explain(lane, subject, at_ms as u64))?)
+    to_js(&with_session(session, |playground| {
+        playground.explain(lane, subject, at_ms as u64)
+    })?)
 }
 
 #[wasm_bindgen(js_name = planText)]
 pub fn plan_text(session: u32, lane: u32) -> Answer {
-    to_js(&with_session(session, |playground| playground.plan_text(lane))?)
+    to_js(&with_session(session, |playground| {
+        playground.plan_text(lane)
+    })?)
 }
 
 #[wasm_bindgen(js_name = log)]
@@ -100,12 +114,16 @@ pub fn apply_log(session: u32, lane: u32) -> Answer {
 #[wasm_bindgen(js_name = exportText)]
 pub fn export_text(session: u32, format: JsValue, lane: u32, link: &str) -> Result<String, String> {
     let format = from_js(format)?;
-    with_session(session, |playground| playground.export_text(format, lane, link))
+    with_session(session, |playground| {
+        playground.export_text(format, lane, link)
+    })
 }
 
 #[wasm_bindgen]
 pub fn cloud(session: u32, selector: &str) -> Answer {
-    to_js(&with_session(session, |playground| playground.cloud(selector))?)
+    to_js(&with_session(session, |playground| {
+        playground.cloud(selector)
+    })?)
 }
 
 #[wasm_bindgen]
@@ -117,12 +135,16 @@ pub fn review(entries: &Array, also_kept: Vec<String>) -> Answer {
 #[wasm_bindgen]
 pub fn edit(session: u32, text: &str, edits: JsValue) -> Answer {
     let edits: Vec<Edit> = from_js(edits)?;
-    to_js(&with_session(session, |playground| playground.edit(text, &edits))?)
+    to_js(&with_session(session, |playground| {
+        playground.edit(text, &edits)
+    })?)
 }
 
 #[wasm_bindgen]
 pub fn complete(session: u32, file: &str, text: &str, offset: u32) -> Answer {
-    to_js(&with_session(session, |playground| playground.complete(file, text, offset)))
+    to_js(&with_session(session, |playground| {
+        playground.complete(file, text, offset)
+    }))
 }
 
 #[wasm_bindgen(js_name = packLink)]
@@ -147,16 +169,28 @@ pub fn decode_link(text: &str) -> Answer {
     }
     let shared = link::decode(text).map_err(in_words)?;
     let files = files::to_entries(&planground_link::self_contained(&shared));
-    let link::Focus { at_ms, variant, selection } = shared.focus;
-    let focus = wire::Focus { at_ms: at_ms.map(|ms| ms as f64), variant, selection };
+    let link::Focus {
+        at_ms,
+        variant,
+        selection,
+    } = shared.focus;
+    let focus = wire::Focus {
+        at_ms: at_ms.map(|ms| ms as f64),
+        variant,
+        selection,
+    };
     to_js(&Shared { files, focus })
 }
 
-/// The text of a source file or a scenario file. Any other file, and one that is not valid text, gives nothing.
+/// The text of a source file or a scenario file. Any other file, and one that is not valid text,
+/// gives nothing.
 #[wasm_bindgen(js_name = decodeSource)]
 pub fn decode_source(path: &str, bytes: &[u8]) -> Option<String> {
-    let is_source = lang::is_source_file(path) || path.contains(&format!(".{}", link::FILE_EXTENSION));
-    is_source.then(|| lang::decode_file(path, bytes).ok()).flatten()
+    let is_source =
+        lang::is_source_file(path) || path.contains(&format!(".{}", link::FILE_EXTENSION));
+    is_source
+        .then(|| lang::decode_file(path, bytes).ok())
+        .flatten()
 }
 
 fn in_words(error: lang::Diagnostic) -> String {

@@ -1,8 +1,12 @@
 //! The allocator: talc, over memory that grows by a share of its size.
 //!
-//! Each `memory.grow` can cost the host a garbage collection. Page by page, that is most of a large plan's time.
+//! Each `memory.grow` can cost the host a garbage collection. Page by page, that is most of a large
+//! plan's time.
 
-#![allow(unsafe_code, reason = "an allocator's source of memory cannot be written without it")]
+#![allow(
+    unsafe_code,
+    reason = "an allocator's source of memory cannot be written without it"
+)]
 
 use std::alloc::Layout;
 use std::arch::wasm32::{memory_grow, memory_size};
@@ -29,14 +33,21 @@ unsafe impl Source for Growth {
     fn acquire<Bins: Binning>(talc: &mut Talc<Self, Bins>, layout: Layout) -> Result<(), ()> {
         // One page rounds up, and one holds talc's own records.
         let needed = layout.size().saturating_add(layout.align()) / PAGE_BYTES + 2;
-        let grow = |pages| Some((memory_grow::<0>(pages), pages)).filter(|(first, _)| *first != usize::MAX);
-        let (first, pages) = grow(needed.max(memory_size::<0>() / 2)).or_else(|| grow(needed)).ok_or(())?;
+        let grow = |pages| {
+            Some((memory_grow::<0>(pages), pages)).filter(|(first, _)| *first != usize::MAX)
+        };
+        let (first, pages) = grow(needed.max(memory_size::<0>() / 2))
+            .or_else(|| grow(needed))
+            .ok_or(())?;
         let start = with_exposed_provenance_mut::<u8>(first * PAGE_BYTES);
         // The last page of all ends one byte past the highest address.
         let bytes = (pages * PAGE_BYTES).min(usize::MAX - start.addr());
         talc.source.end = match talc.source.end {
-            // SAFETY: the pages are new, so nothing else uses them, and they follow the heap that ends at `end`.
-            Some(end) if end.as_ptr() == start => Some(unsafe { talc.extend(end, start.wrapping_add(bytes)) }),
+            // SAFETY: the pages are new, so nothing else uses them, and they follow the heap that
+            // ends at `end`.
+            Some(end) if end.as_ptr() == start => {
+                Some(unsafe { talc.extend(end, start.wrapping_add(bytes)) })
+            }
             // SAFETY: the pages are new, so nothing else uses them.
             _ => unsafe { talc.claim(start, bytes) },
         };

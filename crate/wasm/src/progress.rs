@@ -30,12 +30,21 @@ impl Progress {
     pub fn start() -> Self {
         // Unchecked, since a worker in Node has the methods that are used here but not the class.
         let worker: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
-        Self { clock: worker.performance(), worker, phase_started: 0.0, timings: Vec::new() }
+        Self {
+            clock: worker.performance(),
+            worker,
+            phase_started: 0.0,
+            timings: Vec::new(),
+        }
     }
 
     pub fn enter(&mut self, phase: Phase, variant: &str) {
         self.end_phase();
-        self.timings.push(Timing { phase, variant: variant.to_owned(), ms: 0.0 });
+        self.timings.push(Timing {
+            phase,
+            variant: variant.to_owned(),
+            ms: 0.0,
+        });
         if let Ok(message) = crate::to_js(&Message { phase, variant }) {
             // Outside a worker nobody listens, which is no reason to stop.
             self.worker.post_message(&message).ok();

@@ -35,7 +35,9 @@ fn with_study<T>(work: impl FnOnce(&Study) -> Result<T, Diagnostic>) -> Result<T
 #[wasm_bindgen(js_name = openStudy)]
 pub fn open_study(entries: &Array, variant: &str) -> Result<(), String> {
     let files: MemoryFiles = files::from_entries(entries)?.into_iter().collect();
-    STUDY.set(Some(Study::open(Rc::new(files), &Overrides::default(), Some(variant)).map_err(in_words)?));
+    STUDY.set(Some(
+        Study::open(Rc::new(files), &Overrides::default(), Some(variant)).map_err(in_words)?,
+    ));
     Ok(())
 }
 
@@ -54,7 +56,13 @@ pub fn sweep_point(axis: JsValue, value: &str, runs: u32) -> Answer {
     }
     let axis = from_js(axis)?;
     let point = with_study(|study| study.point(&axis, value, runs))?;
-    to_js(&Swept { point: &point, addition: Addition { scenario: &point.scenario, variant: &point.variant } })
+    to_js(&Swept {
+        point: &point,
+        addition: Addition {
+            scenario: &point.scenario,
+            variant: &point.variant,
+        },
+    })
 }
 
 /// Its progress has the number of combinations tried in place of a variant's name.
@@ -66,13 +74,23 @@ pub fn advise(runs: u32) -> Answer {
         additions: Vec<Addition<'a>>,
     }
     let mut progress = Progress::start();
-    let advice =
-        with_study(|study| study.advise(runs, &mut |tried| progress.enter(Phase::Simulating, &tried.to_string())))?;
-    let additions = advice.picks.iter().map(|pick| Addition { scenario: &pick.scenario, variant: &pick.variant });
-    to_js(&Advised { advice: &advice, additions: additions.collect() })
+    let advice = with_study(|study| {
+        study.advise(runs, &mut |tried| {
+            progress.enter(Phase::Simulating, &tried.to_string())
+        })
+    })?;
+    let additions = advice.picks.iter().map(|pick| Addition {
+        scenario: &pick.scenario,
+        variant: &pick.variant,
+    });
+    to_js(&Advised {
+        advice: &advice,
+        additions: additions.collect(),
+    })
 }
 
-/// The text is there even if the script has warnings. The page shows it only once the user has accepted those.
+/// The text is there even if the script has warnings. The page shows it only once the user has
+/// accepted those.
 #[wasm_bindgen(js_name = writeScript)]
 pub fn write_script() -> Answer {
     #[derive(Serialize)]
@@ -85,5 +103,8 @@ pub fn write_script() -> Answer {
         error.unwrap_or_else(|| Diagnostic::error("The variant is refused", ""))
     };
     let script = with_study(|study| study.script_despite_warnings().map_err(first_error))?;
-    to_js(&Scripted { script: &script, timelines: [&script.variant.timeline, &script.script.timeline] })
+    to_js(&Scripted {
+        script: &script,
+        timelines: [&script.variant.timeline, &script.script.timeline],
+    })
 }

@@ -1,4 +1,5 @@
-//! What the fuzzer runs. A target may refuse any input, but must not panic, and what it writes must read back.
+//! What the fuzzer runs. A target may refuse any input, but must not panic, and what it writes must
+//! read back.
 
 mod imports;
 mod links;
@@ -30,17 +31,28 @@ pub fn target(name: &str) -> Option<fn(&[u8])> {
 fn files_in(input: &[u8]) -> MemoryFiles {
     let mut files = vec![("main.tf", Vec::new())];
     for line in input.split_inclusive(|byte| *byte == b'\n') {
-        match str::from_utf8(line).ok().and_then(|line| line.strip_prefix("-- ")?.strip_suffix(" --\n")) {
+        match str::from_utf8(line)
+            .ok()
+            .and_then(|line| line.strip_prefix("-- ")?.strip_suffix(" --\n"))
+        {
             Some(path) => files.push((path, Vec::new())),
-            None => files.last_mut().expect("there is always one").1.extend(line),
+            None => files
+                .last_mut()
+                .expect("there is always one")
+                .1
+                .extend(line),
         }
     }
     files.into_iter().collect()
 }
 
 fn expression(input: &[u8]) {
-    let head = b"resource \"terraform_data\" \"new\" {}\noutput \"result\" {\nsensitive = true\nvalue = ";
-    command_line(MemoryFiles::from_iter([("main.tf", [head, input, b"\n}\n"].concat())]));
+    let head =
+        b"resource \"terraform_data\" \"new\" {}\noutput \"result\" {\nsensitive = true\nvalue = ";
+    command_line(MemoryFiles::from_iter([(
+        "main.tf",
+        [head, input, b"\n}\n"].concat(),
+    )]));
 }
 
 fn state(input: &[u8]) {
@@ -50,7 +62,9 @@ fn state(input: &[u8]) {
 }
 
 fn address(input: &[u8]) {
-    let Ok(text) = str::from_utf8(input) else { return };
+    let Ok(text) = str::from_utf8(input) else {
+        return;
+    };
     if let Ok(target) = Target::parse(text) {
         assert_eq!(Target::parse(&target.to_string()), Ok(target));
     }
@@ -71,8 +85,12 @@ fn command_line(files: MemoryFiles) {
     };
     let comparison = scenario.compare();
     print(&comparison.warnings, &scenario.sources);
-    serde_json::to_string(&ComparisonJson::new(&comparison, &scenario.sources)).expect("a comparison is JSON");
-    comparison.lanes.iter().for_each(|lane| print_lane(lane, &scenario));
+    serde_json::to_string(&ComparisonJson::new(&comparison, &scenario.sources))
+        .expect("a comparison is JSON");
+    comparison
+        .lanes
+        .iter()
+        .for_each(|lane| print_lane(lane, &scenario));
 }
 
 fn print_lane(lane: &Lane, scenario: &Scenario) {
@@ -82,10 +100,15 @@ fn print_lane(lane: &Lane, scenario: &Scenario) {
         drop(report::plan_json(&planned.plan, &scenario.sources));
     }
     let Ok(ran) = &lane.result else {
-        return assert!(lane.diagnostics.iter().any(Diagnostic::is_error), "a refusal says why");
+        return assert!(
+            lane.diagnostics.iter().any(Diagnostic::is_error),
+            "a refusal says why"
+        );
     };
     print(&ran.errors(), &scenario.sources);
-    report::apply_events(lane, &[], &scenario.sources).take(1000).for_each(drop);
+    report::apply_events(lane, &[], &scenario.sources)
+        .take(1000)
+        .for_each(drop);
     // An imported plan has stand-ins for values, so the command line writes no state for it.
     if lane.variant.change.get("plan").is_some() {
         return;

@@ -1,4 +1,5 @@
-//! The libFuzzer program. `FUZZ_TARGET` names the target, and `FUZZ_FINDINGS` the folder for inputs that panic.
+//! The libFuzzer program. `FUZZ_TARGET` names the target, and `FUZZ_FINDINGS` the folder for inputs
+//! that panic.
 #![no_main]
 
 use std::path::PathBuf;
@@ -13,17 +14,26 @@ use planground_fuzz::mutate::{Chance, mutate};
 const SLOW: Duration = Duration::from_secs(1);
 
 static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| {
-    env::var("FUZZ_TARGET").ok().and_then(|name| planground_fuzz::target(&name)).expect("FUZZ_TARGET names a target")
+    env::var("FUZZ_TARGET")
+        .ok()
+        .and_then(|name| planground_fuzz::target(&name))
+        .expect("FUZZ_TARGET names a target")
 });
 
 static INPUT: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
-/// Keeps the shortest input for each place that panics, so that one fault does not end the run or hide the next.
+/// Keeps the shortest input for each place that panics, so that one fault does not end the run or
+/// hide the next.
 fn keep_finding(panic: &panic::PanicHookInfo<'_>) {
-    let place = panic.location().map_or_else(String::new, |at| format!("{}-{}", at.file(), at.line()));
+    let place = panic
+        .location()
+        .map_or_else(String::new, |at| format!("{}-{}", at.file(), at.line()));
     let name = place.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
-    let path = PathBuf::from(env::var_os("FUZZ_FINDINGS").unwrap_or_default()).join(format!("panic-{name}"));
-    let input = INPUT.lock().expect("nothing panics while it holds the input");
+    let path = PathBuf::from(env::var_os("FUZZ_FINDINGS").unwrap_or_default())
+        .join(format!("panic-{name}"));
+    let input = INPUT
+        .lock()
+        .expect("nothing panics while it holds the input");
     if fs::metadata(&path).map_or(true, |known| known.len() > input.len() as u64) {
         eprintln!("{panic}");
         fs::write(path, &*input).expect("the folder for findings can be written");
@@ -51,7 +61,9 @@ fn write(mutated: Option<Vec<u8>>, out: &mut [u8]) -> Option<usize> {
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     let mut chance = Chance(seed.into());
-    let mutated = (chance.below(3) > 0).then(|| mutate(&data[..size], &data[..size], &mut chance)).flatten();
+    let mutated = (chance.below(3) > 0)
+        .then(|| mutate(&data[..size], &data[..size], &mut chance))
+        .flatten();
     write(mutated, &mut data[..max_size]).unwrap_or_else(|| fuzzer_mutate(data, size, max_size))
 });
 

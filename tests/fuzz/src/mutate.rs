@@ -61,11 +61,19 @@ pub fn mutate(input: &[u8], donor: &[u8], chance: &mut Chance) -> Option<Vec<u8>
     let pieces = [words, words, strings, brackets, lines][chance.below(5)];
     let place = chance.pick(&pieces(input))?;
     let old = &input[place.clone()];
-    let donated = chance.pick(&pieces(donor)).map_or(&[][..], |range| &donor[range]);
+    let donated = chance
+        .pick(&pieces(donor))
+        .map_or(&[][..], |range| &donor[range]);
     let new = match chance.below(8) {
-        _ if old.ends_with(b"\n") => chance.pick(&[Vec::new(), [old, donated].concat(), donated.to_vec()])?,
-        1.. if old[0].is_ascii_digit() => chance.pick(&NUMBERS.split(' ').collect::<Vec<_>>())?.into(),
-        1.. if old[0].is_ascii_lowercase() && input.get(place.end) == Some(&b'(') => chance.pick(&FUNCTIONS)?.into(),
+        _ if old.ends_with(b"\n") => {
+            chance.pick(&[Vec::new(), [old, donated].concat(), donated.to_vec()])?
+        }
+        1.. if old[0].is_ascii_digit() => {
+            chance.pick(&NUMBERS.split(' ').collect::<Vec<_>>())?.into()
+        }
+        1.. if old[0].is_ascii_lowercase() && input.get(place.end) == Some(&b'(') => {
+            chance.pick(&FUNCTIONS)?.into()
+        }
         0 | 1 => chance.pick(VALUES)?.into(),
         2 => [chance.pick(&FUNCTIONS)?.as_bytes(), b"(", old, b")"].concat(),
         _ => donated.to_vec(),
@@ -74,12 +82,16 @@ pub fn mutate(input: &[u8], donor: &[u8], chance: &mut Chance) -> Option<Vec<u8>
 }
 
 fn ranges<'a>(pieces: impl Iterator<Item = &'a [u8]>) -> impl Iterator<Item = Range<usize>> {
-    pieces.scan(0, |start, piece| Some(std::mem::replace(start, *start + piece.len())..*start))
+    pieces.scan(0, |start, piece| {
+        Some(std::mem::replace(start, *start + piece.len())..*start)
+    })
 }
 
 fn words(text: &[u8]) -> Vec<Range<usize>> {
     let is_letter = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    ranges(text.chunk_by(|a, b| is_letter(a) == is_letter(b))).filter(|word| is_letter(&text[word.start])).collect()
+    ranges(text.chunk_by(|a, b| is_letter(a) == is_letter(b)))
+        .filter(|word| is_letter(&text[word.start]))
+        .collect()
 }
 
 fn lines(text: &[u8]) -> Vec<Range<usize>> {
@@ -89,7 +101,10 @@ fn lines(text: &[u8]) -> Vec<Range<usize>> {
 fn strings(text: &[u8]) -> Vec<Range<usize>> {
     let is_quote = |at: &usize| text[*at] == b'"' && !text[..*at].ends_with(b"\\");
     let quotes: Vec<usize> = (0..text.len()).filter(is_quote).collect();
-    quotes.chunks_exact(2).map(|pair| pair[0]..pair[1] + 1).collect()
+    quotes
+        .chunks_exact(2)
+        .map(|pair| pair[0]..pair[1] + 1)
+        .collect()
 }
 
 fn brackets(text: &[u8]) -> Vec<Range<usize>> {

@@ -2,7 +2,9 @@
 
 use planground_lang::MemoryFiles;
 use planground_playground::review::review;
-use planground_playground::wire::{Edit, ExportFormat, Focus, SettingValue, ShareChoices, Subject, SubjectKind};
+use planground_playground::wire::{
+    Edit, ExportFormat, Focus, SettingValue, ShareChoices, Subject, SubjectKind,
+};
 use planground_playground::{Playground, sharing};
 
 /// Of each kind of subject, which is enough for the small plans that a fuzzer makes.
@@ -10,25 +12,53 @@ const SUBJECTS: u32 = 6;
 
 pub fn ask_everything(files: &MemoryFiles) {
     let mut page = Playground::default();
-    let all = files.iter().map(|(name, bytes)| (name.to_owned(), bytes.to_vec())).collect();
+    let all = files
+        .iter()
+        .map(|(name, bytes)| (name.to_owned(), bytes.to_vec()))
+        .collect();
     let update = page.update(all, &[], &mut |_, _| {});
     for (name, bytes) in files.iter() {
-        let Ok(text) = str::from_utf8(bytes) else { continue };
+        let Ok(text) = str::from_utf8(bytes) else {
+            continue;
+        };
         page.complete(name, text, text.len() as u32 / 2);
         if name == "scenario.hcl" {
-            let seed = Edit::Set { path: Vec::new(), name: "seed".into(), value: SettingValue::Number(2.0) };
-            page.edit(text, &[seed, Edit::AddVariant { name: "added".into(), copy: None }]).ok();
+            let seed = Edit::Set {
+                path: Vec::new(),
+                name: "seed".into(),
+                value: SettingValue::Number(2.0),
+            };
+            page.edit(
+                text,
+                &[
+                    seed,
+                    Edit::AddVariant {
+                        name: "added".into(),
+                        copy: None,
+                    },
+                ],
+            )
+            .ok();
         }
     }
     review(files.clone(), &[]);
-    let choices = ShareChoices { include_all: false, included: vec![], left_out: vec![], allow_different_run: true };
+    let choices = ShareChoices {
+        include_all: false,
+        included: vec![],
+        left_out: vec![],
+        allow_different_run: true,
+    };
     sharing::pack_used(files.clone(), Focus::default(), choices).ok();
 
     let Some(run) = update.run else { return };
     for (lane, shown) in (0..).zip(&run.lanes) {
         page.plan_text(lane).ok();
         page.log(lane).ok();
-        for format in [ExportFormat::Dot, ExportFormat::Mermaid, ExportFormat::Markdown] {
+        for format in [
+            ExportFormat::Dot,
+            ExportFormat::Mermaid,
+            ExportFormat::Markdown,
+        ] {
             page.export_text(format, lane, "").ok();
         }
         use SubjectKind::*;

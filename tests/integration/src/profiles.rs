@@ -6,7 +6,12 @@ use serde_json::json;
 use crate::support::*;
 
 fn output(configuration: &str, expression: &str) -> serde_json::Value {
-    let planned = run(&format!("{configuration}\noutput \"o\" {{\nvalue = {expression}\n}}\n"), "").planned.unwrap();
+    let planned = run(
+        &format!("{configuration}\noutput \"o\" {{\nvalue = {expression}\n}}\n"),
+        "",
+    )
+    .planned
+    .unwrap();
     let value = planned.plan.outputs[0].after.as_ref().unwrap();
     assert!(!value.contains_made_up(), "{expression} is made up");
     serde_json::from_str(&value.to_json()).unwrap()
@@ -19,7 +24,8 @@ fn every_profile_is_a_valid_scenario() {
         assert_eq!(open("", profile.text).simulate.len(), profile.blocks.len());
         for block in &profile.blocks {
             for name in block.names("assumed").unwrap_or_default() {
-                let is_set = block.settings.iter().any(|it| it.spec.name == &**name) || block.nested(name).count() > 0;
+                let is_set = block.settings.iter().any(|it| it.spec.name == &**name)
+                    || block.nested(name).count() > 0;
                 assert!(is_set, "{} does not set {name}", block.describe());
             }
         }
@@ -31,10 +37,18 @@ fn every_profile_is_a_valid_scenario() {
 fn every_data_source_formula_evaluates() {
     for provider in Profile::providers(PROFILES) {
         let profile = Profile::of(provider, PROFILES).unwrap();
-        let kinds = profile.blocks.iter().filter_map(|block| block.label.strip_prefix("data."));
+        let kinds = profile
+            .blocks
+            .iter()
+            .filter_map(|block| block.label.strip_prefix("data."));
         let arguments = "name = \"n\"\narn = \"a\"\nservice_name = \"s\"";
-        let configuration: String = kinds.map(|kind| format!("data \"{kind}\" \"it\" {{\n{arguments}\n}}\n")).collect();
-        assert_eq!(run(&configuration, profile.text).summary.status, Status::Succeeded);
+        let configuration: String = kinds
+            .map(|kind| format!("data \"{kind}\" \"it\" {{\n{arguments}\n}}\n"))
+            .collect();
+        assert_eq!(
+            run(&configuration, profile.text).summary.status,
+            Status::Succeeded
+        );
     }
 }
 
@@ -45,10 +59,18 @@ fn data_sources_follow_the_providers_region() {
     let all = "[data.aws_partition.p.partition, data.aws_region.r.region, data.aws_availability_zones.z.names, data.aws_availability_zones.z.zone_ids]";
     assert_eq!(
         output(aws, all),
-        json!(["aws-cn", "cn-north-1", ["cn-north-1a", "cn-north-1c"], ["cnn1-az1", "cnn1-az3"]])
+        json!([
+            "aws-cn",
+            "cn-north-1",
+            ["cn-north-1a", "cn-north-1c"],
+            ["cnn1-az1", "cnn1-az3"]
+        ])
     );
     let google = "data \"google_compute_zones\" \"z\" {\nprovider = google-beta\nregion = \"asia-east1\"\n}\nprovider \"google-beta\" {}";
-    assert_eq!(output(google, "data.google_compute_zones.z.names[0]"), json!("asia-east1-a"));
+    assert_eq!(
+        output(google, "data.google_compute_zones.z.names[0]"),
+        json!("asia-east1-a")
+    );
 }
 
 #[test]
@@ -75,8 +97,14 @@ data "aws_iam_policy_document" "it" {
         "Sid": "Old", "Effect": "Allow", "Action": "a:B", "Resource": ["x", "y"],
         "Principal": { "Service": "ec2.amazonaws.com" }, "Condition": { "Bool": { "aws:SecureTransport": "true" } },
     });
-    let document = output(configuration, "jsondecode(data.aws_iam_policy_document.it.json)");
-    assert_eq!(document, json!({ "Version": "2012-10-17", "Statement": [{ "Effect": "Deny" }, statement] }));
+    let document = output(
+        configuration,
+        "jsondecode(data.aws_iam_policy_document.it.json)",
+    );
+    assert_eq!(
+        document,
+        json!({ "Version": "2012-10-17", "Statement": [{ "Effect": "Deny" }, statement] })
+    );
 }
 
 #[test]
@@ -84,11 +112,21 @@ fn ec2_throttles_and_the_provider_retries() {
     let configuration = "resource \"aws_instance\" \"a\" { count = 10 }\n";
     let summary = run(configuration, "").summary;
     assert!(
-        summary.status == Status::Succeeded && summary.throttled >= 5 && summary.duration_ms >= 12_000,
+        summary.status == Status::Succeeded
+            && summary.throttled >= 5
+            && summary.duration_ms >= 12_000,
         "{summary:?}"
     );
-    assert_eq!(run(configuration, "simulate \"*\" {\nrate_limit = null\n}\n").summary.throttled, 0);
-    assert_eq!(run(configuration, "profiles = false\n").summary.duration_ms, 1000);
+    assert_eq!(
+        run(configuration, "simulate \"*\" {\nrate_limit = null\n}\n")
+            .summary
+            .throttled,
+        0
+    );
+    assert_eq!(
+        run(configuration, "profiles = false\n").summary.duration_ms,
+        1000
+    );
 }
 
 #[test]
@@ -100,30 +138,58 @@ fn azure_subnets_queue_for_their_network() {
 
 #[test]
 fn a_name_is_unique_within_one_provider_configuration() {
-    let role =
-        |name, provider| format!("resource \"aws_iam_role\" \"{name}\" {{\nname = \"x\"\nprovider = {provider}\n}}\n");
-    let with = |second| format!("provider \"aws\" {{ alias = \"other\" }}\n{}{}", role("a", "aws"), role("b", second));
-    assert_eq!(run(&with("aws.other"), "").summary.status, Status::Succeeded);
+    let role = |name, provider| {
+        format!(
+            "resource \"aws_iam_role\" \"{name}\" {{\nname = \"x\"\nprovider = {provider}\n}}\n"
+        )
+    };
+    let with = |second| {
+        format!(
+            "provider \"aws\" {{ alias = \"other\" }}\n{}{}",
+            role("a", "aws"),
+            role("b", second)
+        )
+    };
+    assert_eq!(
+        run(&with("aws.other"), "").summary.status,
+        Status::Succeeded
+    );
     let errors = run(&with("aws"), "").result.unwrap().errors();
-    assert_mentions(&errors[0].hints.join(" "), &["simulate \"aws_iam_role\" in the built-in aws profile"]);
+    assert_mentions(
+        &errors[0].hints.join(" "),
+        &["simulate \"aws_iam_role\" in the built-in aws profile"],
+    );
 }
 
 fn recorded(path: &str) -> String {
-    std::fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/conformance/imports").join(path))
-        .unwrap()
+    std::fs::read_to_string(
+        Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("../../tests/conformance/imports")
+            .join(path),
+    )
+    .unwrap()
 }
 
 fn web_stack(case: &str, scenario: &str) -> Lane {
     let read = [
         ("main.tf", format!("{case}/main.tf")),
-        ("modules/network/main.tf", format!("{case}/modules/network/main.tf")),
+        (
+            "modules/network/main.tf",
+            format!("{case}/modules/network/main.tf"),
+        ),
         ("v1/main.tf", "aws-web-create/main.tf".into()),
-        ("v1/modules/network/main.tf", "aws-web-create/modules/network/main.tf".into()),
+        (
+            "v1/modules/network/main.tf",
+            "aws-web-create/modules/network/main.tf".into(),
+        ),
         ("before.tfstate", "aws-web-change/before.tfstate".into()),
     ]
     .map(|(name, path)| (name, recorded(&path)));
-    let all: Vec<_> =
-        read.iter().map(|(name, text)| (*name, text.as_str())).chain([("scenario.hcl", scenario)]).collect();
+    let all: Vec<_> = read
+        .iter()
+        .map(|(name, text)| (*name, text.as_str()))
+        .chain([("scenario.hcl", scenario)])
+        .collect();
     lanes(&open_with(&mut Engine::new(), &all, &Overrides::default())).remove(0)
 }
 
@@ -139,7 +205,10 @@ fn a_real_stack_plans_the_actions_that_the_real_provider_did() {
     let cases = [
         ("aws-web-create", ""),
         ("aws-web-change", "before {\nsource = \"./v1\"\n}\n"),
-        ("aws-web-change", "before {\nstate = \"before.tfstate\"\n}\n"),
+        (
+            "aws-web-change",
+            "before {\nstate = \"before.tfstate\"\n}\n",
+        ),
     ];
     for (case, scenario) in cases {
         let lane = web_stack(case, scenario);
@@ -148,15 +217,23 @@ fn a_real_stack_plans_the_actions_that_the_real_provider_did() {
             actions(&lane.planned.unwrap().plan.to_json(&Default::default())),
             actions(&recorded(&format!("{case}/plan.json"))),
         );
-        assert_eq!(ours.symmetric_difference(&real).collect::<Vec<_>>(), Vec::<&String>::new(), "{case} {scenario}");
+        assert_eq!(
+            ours.symmetric_difference(&real).collect::<Vec<_>>(),
+            Vec::<&String>::new(),
+            "{case} {scenario}"
+        );
     }
 }
 
 #[test]
 fn a_real_state_answers_for_data_sources_unless_the_scenario_does() {
     let before = "before {\nstate = \"before.tfstate\"\n}\n";
-    assert_eq!(changes(&web_stack("aws-web-create", before)), Vec::<String>::new());
-    let newer_image = format!("{before}simulate \"data.aws_ami\" {{\nvalues = {{ id = \"ami-2\" }}\n}}\n");
+    assert_eq!(
+        changes(&web_stack("aws-web-create", before)),
+        Vec::<String>::new()
+    );
+    let newer_image =
+        format!("{before}simulate \"data.aws_ami\" {{\nvalues = {{ id = \"ami-2\" }}\n}}\n");
     assert_mentions(
         &changes(&web_stack("aws-web-create", &newer_image)).join("\n"),
         &["aws_instance.web[0] DeleteThenCreate"],

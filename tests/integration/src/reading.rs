@@ -18,52 +18,131 @@ fn refuses(block: &str, body: &str, parts: &[&str]) {
 
 #[test]
 fn a_misspelt_name_gets_the_nearest() {
-    refuses("simulate \"*\"", "latancy = \"1s\"", &["scenario.hcl:2 «latancy»", "Did you mean \"latency\"?"]);
-    refuses("simulate \"*\"", "delete = \"1s\"", &["Did you mean \"destroy\"?"]);
-    refuses("varient \"a\"", "", &["scenario.hcl:1", "Did you mean \"variant\"?"]);
-    refuses("variant \"a\"", "order = \"critical-path\"", &["Did you mean \"critical_path\"?"]);
+    refuses(
+        "simulate \"*\"",
+        "latancy = \"1s\"",
+        &["scenario.hcl:2 «latancy»", "Did you mean \"latency\"?"],
+    );
+    refuses(
+        "simulate \"*\"",
+        "delete = \"1s\"",
+        &["Did you mean \"destroy\"?"],
+    );
+    refuses(
+        "varient \"a\"",
+        "",
+        &["scenario.hcl:1", "Did you mean \"variant\"?"],
+    );
+    refuses(
+        "variant \"a\"",
+        "order = \"critical-path\"",
+        &["Did you mean \"critical_path\"?"],
+    );
 }
 
 #[test]
 fn a_misplaced_name_is_told_where_it_belongs() {
-    assert_mentions(&errors("parallelism = 2\n"), &["It belongs in a variant block."]);
-    refuses("limit \"*\"", "parallelism = 2", &["It belongs in a variant block."]);
-    refuses("simulate \"*\"", "retry = { attempts = 2 }", &["It is a block"]);
+    assert_mentions(
+        &errors("parallelism = 2\n"),
+        &["It belongs in a variant block."],
+    );
+    refuses(
+        "limit \"*\"",
+        "parallelism = 2",
+        &["It belongs in a variant block."],
+    );
+    refuses(
+        "simulate \"*\"",
+        "retry = { attempts = 2 }",
+        &["It is a block"],
+    );
     refuses("change", "variables {\n}", &["It is a setting"]);
     refuses("resource \"a\" \"b\"", "", &["belongs in a .tf file"]);
-    refuses("service \"a\"", "members = acme_vm.node", &["put it in quotes: \"acme_vm.node\""]);
+    refuses(
+        "service \"a\"",
+        "members = acme_vm.node",
+        &["put it in quotes: \"acme_vm.node\""],
+    );
 }
 
 #[test]
 fn impossible_values_are_refused_at_their_place() {
-    refuses("simulate \"*\"", "create = \"-1s\"", &["«\"-1s\"»", "cannot be negative"]);
+    refuses(
+        "simulate \"*\"",
+        "create = \"-1s\"",
+        &["«\"-1s\"»", "cannot be negative"],
+    );
     refuses("simulate \"*\"", "create = 60", &["write \"60s\""]);
     refuses("simulate \"*\"", "create = []", &["must not be empty"]);
-    refuses("simulate \"*\"", "create = { min = \"2s\", max = \"1s\" }", &["min must not be longer"]);
+    refuses(
+        "simulate \"*\"",
+        "create = { min = \"2s\", max = \"1s\" }",
+        &["min must not be longer"],
+    );
     refuses("simulate \"*\"", "timeout = \"0s\"", &["longer than zero"]);
-    refuses("simulate \"*\"", "fail {\nrate = 2\n}", &["scenario.hcl:3", "from 0 to 1"]);
-    refuses("simulate \"*\"", "rate_limit {\nper_second = 0\n}", &["«0»"]);
+    refuses(
+        "simulate \"*\"",
+        "fail {\nrate = 2\n}",
+        &["scenario.hcl:3", "from 0 to 1"],
+    );
+    refuses(
+        "simulate \"*\"",
+        "rate_limit {\nper_second = 0\n}",
+        &["«0»"],
+    );
     refuses("variant \"a\"", "parallelism = 0", &["«0»", "at least 1"]);
     refuses("variant \"a\"", "parallelism = 1.5", &["whole number"]);
     refuses("variant \"a\"", "parallelism = 1e12", &["at most"]);
-    refuses("variant \"a\"", "rolling \"*\" {\nmax_surge = \"150%\"\n}", &["\"100%\""]);
-    refuses("simulate \"acme_vm.node.3\"", "", &["Invalid selector", "acme_vm.node[3]"]);
+    refuses(
+        "variant \"a\"",
+        "rolling \"*\" {\nmax_surge = \"150%\"\n}",
+        &["\"100%\""],
+    );
+    refuses(
+        "simulate \"acme_vm.node.3\"",
+        "",
+        &["Invalid selector", "acme_vm.node[3]"],
+    );
     refuses("change", "target = [\"acme_vm\"]", &["a type and a name"]);
 }
 
 #[test]
 fn settings_are_checked_together() {
-    refuses("variant \"a\"", "limit \"*\" {\n}", &["scenario.hcl:2", "needs parallelism"]);
-    refuses("variant \"a\"", "rolling \"*\" {\nmax_unavailable = 0\n}", &["scenario.hcl:3", "no places"]);
-    refuses("simulate \"*\"", "rate_limit {\nburst = 3\n}", &["needs per_second"]);
-    refuses("before", "source = \"./v1\"\nstate = \"a.tfstate\"", &["not both"]);
+    refuses(
+        "variant \"a\"",
+        "limit \"*\" {\n}",
+        &["scenario.hcl:2", "needs parallelism"],
+    );
+    refuses(
+        "variant \"a\"",
+        "rolling \"*\" {\nmax_unavailable = 0\n}",
+        &["scenario.hcl:3", "no places"],
+    );
+    refuses(
+        "simulate \"*\"",
+        "rate_limit {\nburst = 3\n}",
+        &["needs per_second"],
+    );
+    refuses(
+        "before",
+        "source = \"./v1\"\nstate = \"a.tfstate\"",
+        &["not both"],
+    );
     refuses("variant", "", &["takes one label"]);
-    assert_mentions(&errors("variant \"a\" {}\nvariant \"a\" {}\n"), &["scenario.hcl:2", "Duplicate block"]);
+    assert_mentions(
+        &errors("variant \"a\" {}\nvariant \"a\" {}\n"),
+        &["scenario.hcl:2", "Duplicate block"],
+    );
 }
 
 #[test]
 fn every_error_is_reported_at_once() {
-    assert_eq!(errors("sead = 1\ntitle = 2\nvariant \"a\" {\nstock = 1\n}\n").lines().count(), 3);
+    assert_eq!(
+        errors("sead = 1\ntitle = 2\nvariant \"a\" {\nstock = 1\n}\n")
+            .lines()
+            .count(),
+        3
+    );
 }
 
 #[test]
@@ -76,20 +155,36 @@ fn a_later_format_is_the_only_error() {
 
 #[test]
 fn a_zero_limit_in_the_configuration_is_located() {
-    let scenario = open("resource \"acme_vm\" \"a\" {\ncount = 2\nparallelism = 0\n}\n", "");
+    let scenario = open(
+        "resource \"acme_vm\" \"a\" {\ncount = 2\nparallelism = 0\n}\n",
+        "",
+    );
     let lane = scenario.compare().lanes.remove(0);
     assert!(lane.result.is_err());
-    assert_mentions(&show(&scenario.sources, &lane.diagnostics), &["main.tf:3 «0»"]);
+    assert_mentions(
+        &show(&scenario.sources, &lane.diagnostics),
+        &["main.tf:3 «0»"],
+    );
 }
 
 #[test]
 fn files_read_alike_however_they_were_saved() {
     let text = "title = \"Größe\"\r\nseed = 9\r\n";
-    let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}"
+        .encode_utf16()
+        .chain(text.encode_utf16())
+        .flat_map(u16::to_le_bytes)
+        .collect();
     for bytes in [utf16, format!("\u{feff}{text}").into_bytes()] {
         let files = planground_lang::MemoryFiles::from_iter([("scenario.hcl", bytes)]);
-        let scenario = Engine::new().open(std::rc::Rc::new(files), &Overrides::default()).ok().unwrap();
-        assert_eq!((scenario.title.as_deref(), scenario.seed), (Some("Größe"), 9));
+        let scenario = Engine::new()
+            .open(std::rc::Rc::new(files), &Overrides::default())
+            .ok()
+            .unwrap();
+        assert_eq!(
+            (scenario.title.as_deref(), scenario.seed),
+            (Some("Größe"), 9)
+        );
     }
 }
 
@@ -98,9 +193,12 @@ fn every_example_and_default_in_the_table_is_valid_and_prints_as_it_reads() {
     let sources = open("", "").sources;
     let evaluator = Evaluator::new(sources.clone(), Settings::default());
     let read = |block: &'static BlockSpec, name: &str, text: &str| {
-        let expression = parse_expression(&sources, sources.whole(sources.add("example", text))).unwrap();
+        let expression =
+            parse_expression(&sources, sources.whole(sources.add("example", text))).unwrap();
         let mut block = Block::new(block, Origin::Scenario);
-        block.set(name, &evaluator.constant(&expression).unwrap()).unwrap();
+        block
+            .set(name, &evaluator.constant(&expression).unwrap())
+            .unwrap();
         block.value(name).unwrap().to_string()
     };
     let mut pending = vec![&ROOT];
@@ -109,7 +207,13 @@ fn every_example_and_default_in_the_table_is_valid_and_prints_as_it_reads() {
         for setting in block.settings {
             let printed = read(block, setting.name, setting.example);
             assert_eq!(read(block, setting.name, &printed), printed);
-            assert_eq!(setting.default_value().map(|value| value.to_string()).as_deref(), setting.default);
+            assert_eq!(
+                setting
+                    .default_value()
+                    .map(|value| value.to_string())
+                    .as_deref(),
+                setting.default
+            );
         }
     }
 }
@@ -121,7 +225,18 @@ fn too_many_blocks_are_refused() {
         &errors(&blocks(101, |n| format!("variant \"v{n}\" {{}}\n"))),
         &["scenario.hcl:101", "100 variants"],
     );
-    assert_mentions(&errors(&blocks(33, |_| "simulate \"*\" {}\n".into())), &["scenario.hcl:33", "32 times"]);
-    assert_mentions(&errors(&blocks(501, |n| format!("simulate \"t{n}\" {{}}\n"))), &["scenario.hcl:501"]);
-    assert_eq!(open("", &blocks(600, |n| format!("simulate \"t.r{n}\" {{}}\n"))).simulate.len(), 600);
+    assert_mentions(
+        &errors(&blocks(33, |_| "simulate \"*\" {}\n".into())),
+        &["scenario.hcl:33", "32 times"],
+    );
+    assert_mentions(
+        &errors(&blocks(501, |n| format!("simulate \"t{n}\" {{}}\n"))),
+        &["scenario.hcl:501"],
+    );
+    assert_eq!(
+        open("", &blocks(600, |n| format!("simulate \"t.r{n}\" {{}}\n")))
+            .simulate
+            .len(),
+        600
+    );
 }

@@ -11,8 +11,9 @@ fn action(body: &str, settings: &str) -> Action {
          resource \"terraform_data\" \"fresh\" {{ triggers_replace = var.new }}\n\
          resource \"acme_pool\" \"a\" {{\n{body}\n}}"
     );
-    let scenario =
-        format!("before {{}}\nchange {{ variables = {{ new = true }} }}\nsimulate \"acme_pool\" {{\n{settings}\n}}");
+    let scenario = format!(
+        "before {{}}\nchange {{ variables = {{ new = true }} }}\nsimulate \"acme_pool\" {{\n{settings}\n}}"
+    );
     let scenario = open(&configuration, &scenario);
     scenario.plan(&scenario.variants[0]).unwrap().plan.changes[0].action
 }
@@ -35,7 +36,14 @@ fn a_path_replaces_only_for_a_change_at_that_place() {
         ("node.0.spot", false),
         ("node.team", false),
     ] {
-        assert_eq!(replaces(SECOND_NODE_CHANGES, &format!("forces_replacement = [\"{path}\"]")), expected, "{path}");
+        assert_eq!(
+            replaces(
+                SECOND_NODE_CHANGES,
+                &format!("forces_replacement = [\"{path}\"]")
+            ),
+            expected,
+            "{path}"
+        );
     }
 }
 
@@ -54,26 +62,46 @@ fn a_block_that_appears_or_is_unknown_changes_what_it_may_hold() {
 
     let unknown = "tags = zipmap([terraform_data.fresh.id], [1])";
     assert!(replaces(unknown, "forces_replacement = [\"tags.Name\"]"));
-    assert!(replaces(unknown, "forces_replacement = [\"*\"]\nupdates_in_place = [\"tags.Name\"]"));
+    assert!(replaces(
+        unknown,
+        "forces_replacement = [\"*\"]\nupdates_in_place = [\"tags.Name\"]"
+    ));
 }
 
 #[test]
 fn an_exception_holds_only_if_nothing_else_changes() {
     let settings = "forces_replacement = [\"*\"]\nupdates_in_place = [\"node.spot\"]";
     assert!(!replaces(SECOND_NODE_CHANGES, settings));
-    assert!(replaces("node {\nspot = var.new\nteam = var.new\n}", settings));
+    assert!(replaces(
+        "node {\nspot = var.new\nteam = var.new\n}",
+        settings
+    ));
 }
 
 fn warnings(selector: &str, names: &str) -> Vec<String> {
     let configuration = "resource \"acme_pool\" \"a\" {\nsize = null\ntags = { a = 1 }\nnode {\nspot = true\n}\n}\n\
                          resource \"terraform_data\" \"b\" { input = 1 }";
-    let scenario = open(configuration, &format!("simulate \"{selector}\" {{ forces_replacement = {names} }}"));
-    scenario.compare().warnings.iter().map(|warning| warning.detail.clone()).collect()
+    let scenario = open(
+        configuration,
+        &format!("simulate \"{selector}\" {{ forces_replacement = {names} }}"),
+    );
+    scenario
+        .compare()
+        .warnings
+        .iter()
+        .map(|warning| warning.detail.clone())
+        .collect()
 }
 
 #[test]
 fn a_name_that_matches_no_argument_is_a_warning() {
-    assert_eq!(warnings("acme_pool", r#"["size", "tags.a", "node.0.spot", "node.spot", "*"]"#), [""; 0]);
+    assert_eq!(
+        warnings(
+            "acme_pool",
+            r#"["size", "tags.a", "node.0.spot", "node.spot", "*"]"#
+        ),
+        [""; 0]
+    );
     for name in ["unrelated", "tags.b", "node.0.team"] {
         let expected = format!("Nothing that acme_pool selects has \"{name}\".");
         assert_eq!(warnings("acme_pool", &format!("[\"{name}\"]")), [expected]);

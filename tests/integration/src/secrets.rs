@@ -1,4 +1,5 @@
-//! What a link holds of a scenario's secrets. Every secret here has `CANARY` in it, and what must stay has `public`.
+//! What a link holds of a scenario's secrets. Every secret here has `CANARY` in it, and what must
+//! stay has `public`.
 
 use std::rc::Rc;
 
@@ -18,23 +19,39 @@ fn pack(all: Texts, choices: &Choices) -> (Bundle, Packed) {
 }
 
 fn text_of(files: &MemoryFiles) -> String {
-    files.iter().map(|(path, bytes)| format!("-- {path} --\n{}\n", String::from_utf8_lossy(bytes))).collect()
+    files
+        .iter()
+        .map(|(path, bytes)| format!("-- {path} --\n{}\n", String::from_utf8_lossy(bytes)))
+        .collect()
 }
 
 /// The shared files as one text, after checking that they hold no secret and all that is public.
 #[track_caller]
 fn shared(all: Texts) -> String {
     let (bundle, packed) = pack(all, &Choices::default());
-    let text = text_of(packed.files.as_ref().unwrap_or_else(|| panic!("{}", bundle.undecided(&packed))));
+    let text = text_of(
+        packed
+            .files
+            .as_ref()
+            .unwrap_or_else(|| panic!("{}", bundle.undecided(&packed))),
+    );
     assert!(!text.contains("CANARY"), "{text}");
-    assert_eq!(text.matches("public").count(), text_of(&bundle.files).matches("public").count(), "{text}");
+    assert_eq!(
+        text.matches("public").count(),
+        text_of(&bundle.files).matches("public").count(),
+        "{text}"
+    );
     assert!(packed.is_same_run);
     text
 }
 
 #[track_caller]
 fn shared_configuration(main: &str) -> String {
-    lanes(&open_with(&mut Engine::new(), &[("main.tf", main)], &Overrides::default()));
+    lanes(&open_with(
+        &mut Engine::new(),
+        &[("main.tf", main)],
+        &Overrides::default(),
+    ));
     shared(&[("main.tf", main)])
 }
 
@@ -42,7 +59,14 @@ fn shared_configuration(main: &str) -> String {
 fn shared_changes(all: Texts) -> Vec<String> {
     shared(all);
     let files = Rc::new(pack(all, &Choices::default()).1.files.unwrap());
-    changes(&lanes(&Engine::new().open(files, &Overrides::default()).ok().unwrap())[0])
+    changes(
+        &lanes(
+            &Engine::new()
+                .open(files, &Overrides::default())
+                .ok()
+                .unwrap(),
+        )[0],
+    )
 }
 
 #[test]
@@ -154,7 +178,11 @@ fn variable_files_lose_sensitive_unused_and_commented_values() {
     let main = "variable \"db\" { sensitive = true }\nvariable \"size\" {}\nvariable \"by_key\" { sensitive = true }";
     let native = "# db = \"CANARY-1\"\ndb = [\"CANARY-2\", 987654]\nsize = \"public\"\nold = { a = \"CANARY-3\" }\n";
     let json = r#"{"db": "CANARY-4", "by_key": {"CANARY-5": true}, "size": "public"}"#;
-    let text = shared(&[("main.tf", main), ("terraform.tfvars", native), ("a.auto.tfvars.json", json)]);
+    let text = shared(&[
+        ("main.tf", main),
+        ("terraform.tfvars", native),
+        ("a.auto.tfvars.json", json),
+    ]);
     assert!(!text.contains("987654"));
 }
 
@@ -187,7 +215,12 @@ resource "acme_vm" "a" {
 "#;
     let settings = "nodes: 2\nname: public\ndb:\n  code: CANARY-2\n";
     let vault = r#"{"db": {"code": "CANARY-3"}}"#;
-    shared(&[("main.tf", main), ("login.txt", "CANARY-1\n"), ("settings.yaml", settings), ("vault.json", vault)]);
+    shared(&[
+        ("main.tf", main),
+        ("login.txt", "CANARY-1\n"),
+        ("settings.yaml", settings),
+        ("vault.json", vault),
+    ]);
 }
 
 #[test]
@@ -238,7 +271,14 @@ resource "acme_db" "b" {
 }
 "#,
     );
-    assert_mentions(&text, &["connect -p stand-in-1 public", "engine   = \"postgres\"", "password = \"stand-in-2\""]);
+    assert_mentions(
+        &text,
+        &[
+            "connect -p stand-in-1 public",
+            "engine   = \"postgres\"",
+            "password = \"stand-in-2\"",
+        ],
+    );
 }
 
 #[test]
@@ -252,17 +292,30 @@ fn a_stand_in_meets_the_rules_that_the_configuration_has_for_the_secret() {
     };
     let main = [
         variable("plain", "CANARY-1", "IT != \"\""),
-        variable("strong", "CANARY-2-long-enough!", "length(IT) >= 16 && can(regex(\"[A-Z]\", IT))"),
+        variable(
+            "strong",
+            "CANARY-2-long-enough!",
+            "length(IT) >= 16 && can(regex(\"[A-Z]\", IT))",
+        ),
         variable("exact", "CANARY3", "length(IT) == 7"),
-        variable("pattern", "CANARY-44-z", "can(regex(\"^[A-Z]+-[0-9]{2}-[a-z]$\", IT))"),
+        variable(
+            "pattern",
+            "CANARY-44-z",
+            "can(regex(\"^[A-Z]+-[0-9]{2}-[a-z]$\", IT))",
+        ),
         variable("encoded", "Q0FOQVJZ", "can(base64decode(IT))"),
     ]
     .concat();
 
     assert!(!shared_configuration(&main).contains("Q0FOQVJZ"));
     let keeps_form = |keeps_form| Treatment::Replaced { keeps_form };
-    let treatments = pack(&[("main.tf", &main)], &Choices::default()).1.treatments;
-    assert_eq!(treatments, [false, false, true, true, false].map(keeps_form));
+    let treatments = pack(&[("main.tf", &main)], &Choices::default())
+        .1
+        .treatments;
+    assert_eq!(
+        treatments,
+        [false, false, true, true, false].map(keeps_form)
+    );
 }
 
 const DECIDING: &str = r#"
@@ -281,52 +334,119 @@ resource "acme_vm" "a" { count = nonsensitive(startswith(var.tier, "CAN") ? 3 : 
 fn a_secret_that_decides_the_run_is_named_and_there_is_no_link() {
     let (bundle, packed) = pack(&[("main.tf", DECIDING)], &Choices::default());
     assert!(packed.files.is_none());
-    assert_eq!(packed.treatments, [Treatment::DecidesRun, Treatment::Replaced { keeps_form: false }]);
+    assert_eq!(
+        packed.treatments,
+        [
+            Treatment::DecidesRun,
+            Treatment::Replaced { keeps_form: false }
+        ]
+    );
 
     let error = bundle.undecided(&packed).to_string();
     assert_mentions(&error, &["main.tf:4", "sensitive variable tier"]);
-    assert!(!error.contains("CANARY") && !error.contains("main.tf:8"), "{error}");
+    assert!(
+        !error.contains("CANARY") && !error.contains("main.tf:8"),
+        "{error}"
+    );
 }
 
 #[test]
 fn the_sender_can_put_a_secret_back_or_accept_another_run() {
-    let packed =
-        pack(&[("main.tf", DECIDING)], &Choices { included: vec!["main.tf:4".into()], ..Choices::default() }).1;
+    let packed = pack(
+        &[("main.tf", DECIDING)],
+        &Choices {
+            included: vec!["main.tf:4".into()],
+            ..Choices::default()
+        },
+    )
+    .1;
     let text = text_of(&packed.files.unwrap());
     assert!(packed.is_same_run && text.contains("CANARY-1") && !text.contains("CANARY-2"));
 
-    let packed = pack(&[("main.tf", DECIDING)], &Choices { allow_different_run: true, ..Choices::default() }).1;
+    let packed = pack(
+        &[("main.tf", DECIDING)],
+        &Choices {
+            allow_different_run: true,
+            ..Choices::default()
+        },
+    )
+    .1;
     assert!(!packed.is_same_run && !text_of(&packed.files.unwrap()).contains("CANARY"));
 
-    let mistaken = Choices { included: vec!["main.tf:5".into()], ..Choices::default() };
-    assert!(Bundle::of_used(files(&[("main.tf", DECIDING)])).pack(&mistaken).is_err());
+    let mistaken = Choices {
+        included: vec!["main.tf:5".into()],
+        ..Choices::default()
+    };
+    assert!(
+        Bundle::of_used(files(&[("main.tf", DECIDING)]))
+            .pack(&mistaken)
+            .is_err()
+    );
 }
 
 #[test]
 fn a_file_can_be_left_out() {
-    let all = [("main.tf", "variable \"token\" {}"), ("terraform.tfvars", "token = \"CANARY\"")];
-    let packed = pack(&all, &Choices { left_out: vec!["terraform.tfvars".into()], ..Choices::default() }).1;
+    let all = [
+        ("main.tf", "variable \"token\" {}"),
+        ("terraform.tfvars", "token = \"CANARY\""),
+    ];
+    let packed = pack(
+        &all,
+        &Choices {
+            left_out: vec!["terraform.tfvars".into()],
+            ..Choices::default()
+        },
+    )
+    .1;
     assert_eq!(packed.treatments, [Treatment::LeftOut]);
     assert!(!packed.is_same_run && packed.files.unwrap().read("terraform.tfvars").is_none());
 }
 
 #[test]
 fn sharing_again_changes_nothing_and_new_secrets_get_new_stand_ins() {
-    let first = pack(&[("main.tf", "provider \"a\" { key = \"CANARY-1\" }\n")], &Choices::default()).1.files.unwrap();
-    assert!(Bundle::of_used(Rc::new(first.clone())).secrets.all.is_empty());
+    let first = pack(
+        &[("main.tf", "provider \"a\" { key = \"CANARY-1\" }\n")],
+        &Choices::default(),
+    )
+    .1
+    .files
+    .unwrap();
+    assert!(
+        Bundle::of_used(Rc::new(first.clone()))
+            .secrets
+            .all
+            .is_empty()
+    );
 
-    let main = String::from_utf8(first.read("main.tf").unwrap()).unwrap() + "provider \"b\" { key = \"CANARY-2\" }\n";
-    assert_mentions(&shared(&[("main.tf", &main)]), &["\"stand-in-1\"", "\"stand-in-2\""]);
+    let main = String::from_utf8(first.read("main.tf").unwrap()).unwrap()
+        + "provider \"b\" { key = \"CANARY-2\" }\n";
+    assert_mentions(
+        &shared(&[("main.tf", &main)]),
+        &["\"stand-in-1\"", "\"stand-in-2\""],
+    );
 }
 
 #[test]
 fn a_file_saved_as_utf16_with_windows_line_endings_loses_its_secrets() {
     let text = "\u{feff}size = \"é\"\r\ntoken = \"CANARY-1\"\r\n";
-    let mut all = MemoryFiles::from_iter([("main.tf", "variable \"token\" {}\nvariable \"size\" {}")]);
-    all.insert("terraform.tfvars", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    let mut all =
+        MemoryFiles::from_iter([("main.tf", "variable \"token\" {}\nvariable \"size\" {}")]);
+    all.insert(
+        "terraform.tfvars",
+        text.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>(),
+    );
 
-    let shared = Bundle::of_used(Rc::new(all)).pack(&Choices::default()).unwrap().files.unwrap();
-    assert_eq!(shared.read("terraform.tfvars").unwrap(), "size = \"é\"\r\ntoken = \"stand-in-1\"\r\n".as_bytes());
+    let shared = Bundle::of_used(Rc::new(all))
+        .pack(&Choices::default())
+        .unwrap()
+        .files
+        .unwrap();
+    assert_eq!(
+        shared.read("terraform.tfvars").unwrap(),
+        "size = \"é\"\r\ntoken = \"stand-in-1\"\r\n".as_bytes()
+    );
 }
 
 #[test]
@@ -342,20 +462,42 @@ provider "acme" {
 "#;
     let text = shared(&[
         ("main.tf", main),
-        ("terraform.tfvars", "login = \"CANARY-2\"\nsize = \"public\"\n"),
-        ("app/main.tf", "resource \"acme_vm\" \"a\" {\n  name = \"public\"\n  password = \"CANARY-3\n}\n"),
+        (
+            "terraform.tfvars",
+            "login = \"CANARY-2\"\nsize = \"public\"\n",
+        ),
+        (
+            "app/main.tf",
+            "resource \"acme_vm\" \"a\" {\n  name = \"public\"\n  password = \"CANARY-3\n}\n",
+        ),
         ("boot.sh", "true"),
         ("../prod/main.tf", "# CANARY-4"),
         ("prod.tfvars", "login = \"CANARY-5\""),
     ]);
-    let names: Vec<&str> = text.lines().filter(|line| line.starts_with("-- ")).collect();
-    assert_eq!(names, ["-- app/main.tf --", "-- boot.sh --", "-- main.tf --", "-- terraform.tfvars --"]);
+    let names: Vec<&str> = text
+        .lines()
+        .filter(|line| line.starts_with("-- "))
+        .collect();
+    assert_eq!(
+        names,
+        [
+            "-- app/main.tf --",
+            "-- boot.sh --",
+            "-- main.tf --",
+            "-- terraform.tfvars --"
+        ]
+    );
 }
 
 #[test]
 fn a_broken_scenario_file_keeps_its_paths_and_loses_its_values() {
-    let scenario = "change {\n  var_files = [\"public.tfvars\"]\n  variables = { login = \"CANARY-1\" \n";
-    let all = [("main.tf", "variable \"a\" {}"), ("scenario.hcl", scenario), ("public.tfvars", "a = \"public\"")];
+    let scenario =
+        "change {\n  var_files = [\"public.tfvars\"]\n  variables = { login = \"CANARY-1\" \n";
+    let all = [
+        ("main.tf", "variable \"a\" {}"),
+        ("scenario.hcl", scenario),
+        ("public.tfvars", "a = \"public\""),
+    ];
     assert_mentions(&shared(&all), &["-- main.tf --", "-- public.tfvars --"]);
 }
 
@@ -368,7 +510,10 @@ fn state(resources: &[(&str, &str, &str)], outputs: &str) -> String {
         )
     };
     let resources: Vec<String> = resources.iter().map(resource).collect();
-    format!(r#"{{"version": 4, "lineage": "CANARY", "outputs": {outputs}, "resources": [{}]}}"#, resources.join(","))
+    format!(
+        r#"{{"version": 4, "lineage": "CANARY", "outputs": {outputs}, "resources": [{}]}}"#,
+        resources.join(",")
+    )
 }
 
 const FROM_STATE: (&str, &str) = ("scenario.hcl", "before { state = \"terraform.tfstate\" }");
@@ -390,12 +535,27 @@ resource "acme_vm" "a" {
     let vm = r#"{"id": "public-vm", "network": "10.0.1.0/24", "boot": "connect CANARY-1", "script": "CANARY-2",
         "policy": "{ \"a\": 1, \"b\": \"public\" }", "notes": "CANARY-3", "config": {"inner": ["CANARY-4"]}}"#;
     let resources = [
-        ("random_password", "db", r#"{"id": "none", "length": 16, "result": "CANARY-1"}"#),
-        ("acme_net", "main", r#"{"id": "public-net", "range": "10.0.0.0/16", "zones": ["public-a", "public-b"]}"#),
+        (
+            "random_password",
+            "db",
+            r#"{"id": "none", "length": 16, "result": "CANARY-1"}"#,
+        ),
+        (
+            "acme_net",
+            "main",
+            r#"{"id": "public-net", "range": "10.0.0.0/16", "zones": ["public-a", "public-b"]}"#,
+        ),
         ("acme_vm", "a", vm),
-        ("acme_old", "gone", r#"{"id": "public-old", "range": "CANARY-5"}"#),
+        (
+            "acme_old",
+            "gone",
+            r#"{"id": "public-old", "range": "CANARY-5"}"#,
+        ),
     ];
-    let state = state(&resources, r#"{"old": {"value": "CANARY-6", "type": "string"}}"#);
+    let state = state(
+        &resources,
+        r#"{"old": {"value": "CANARY-6", "type": "string"}}"#,
+    );
 
     let changes = shared_changes(&[("main.tf", main), ("terraform.tfstate", &state), FROM_STATE]);
     assert_eq!(changes, ["acme_old.gone Delete", "acme_vm.a Update"]);
@@ -411,7 +571,10 @@ resource "terraform_data" "b" { triggers_replace = terraform_data.a.output }
     let encoded = r#"{"value": "a2V5PUNBTkFSWS0x", "type": "string"}"#;
     let a = format!(r#"{{"id": "a", "input": {encoded}, "output": {encoded}}}"#);
     let b = format!(r#"{{"id": "b", "triggers_replace": {encoded}}}"#);
-    let state = state(&[("terraform_data", "a", &a), ("terraform_data", "b", &b)], "{}");
+    let state = state(
+        &[("terraform_data", "a", &a), ("terraform_data", "b", &b)],
+        "{}",
+    );
 
     let all = [("main.tf", main), ("terraform.tfstate", &state), FROM_STATE];
     assert_eq!(shared_changes(&all), [""; 0]);
@@ -422,12 +585,18 @@ resource "terraform_data" "b" { triggers_replace = terraform_data.a.output }
 #[track_caller]
 fn diagnostics(all: Texts) -> String {
     let (diagnostics, sources) = match Engine::new().open(files(all), &Overrides::default()) {
-        Ok(scenario) => (scenario.compare().lanes.remove(0).diagnostics, scenario.sources),
+        Ok(scenario) => (
+            scenario.compare().lanes.remove(0).diagnostics,
+            scenario.sources,
+        ),
         Err(unreadable) => (unreadable.diagnostics, unreadable.sources),
     };
     let json = serde_json::to_string(&DiagnosticJson::all(&diagnostics, &sources)).unwrap();
     let text = format!("{}{json}", diagnostics_text(&diagnostics, &sources));
-    assert!(!diagnostics.is_empty() && !text.contains("CANARY"), "{text}");
+    assert!(
+        !diagnostics.is_empty() && !text.contains("CANARY"),
+        "{text}"
+    );
     text
 }
 
@@ -436,21 +605,42 @@ fn diagnostics_hide_the_secrets_in_their_lines_and_messages() {
     let main = "variable \"pin\" {\n  sensitive = true\n  type = number\n}\nvariable \"size\" { type = number }";
     let with = |values| diagnostics(&[("main.tf", main), ("terraform.tfvars", values)]);
 
-    assert_mentions(&with("pin = \"CANARY\"\nsize = 1"), &["pin = \"(hidden)\"\n     |       ^^^^^^^^^^\n"]);
+    assert_mentions(
+        &with("pin = \"CANARY\"\nsize = 1"),
+        &["pin = \"(hidden)\"\n     |       ^^^^^^^^^^\n"],
+    );
     assert_mentions(&with("pin = 1\nsize = \"large\""), &["size = \"large\""]);
     assert_mentions(&with("pin = CANARY\nsize = 1"), &["put it in quotes"]);
     with("pin = CANARY!x\nsize = 1");
     with("pin = \"CANARY\nsize = 1");
     with("pin = 1\nsize = 1\nold = <<EOT\nCANARY\n");
 
-    diagnostics(&[("main.tf", "variable \"a\" {\n  sensitive = true\n  type = number\n  default = \"CANARY\"\n}")]);
-    diagnostics(&[("main.tf", "provider \"a\" { key = [\"CANARY\", var.missing] }")]);
-    diagnostics(&[("main.tf", main), ("scenario.hcl", "change { variables = { pin = \"CANARY\", size = 1 } }")]);
-    diagnostics(&[("main.tf", main), ("terraform.tfvars.json", r#"{"pin": "CANARY", "size": 1,}"#)]);
+    diagnostics(&[(
+        "main.tf",
+        "variable \"a\" {\n  sensitive = true\n  type = number\n  default = \"CANARY\"\n}",
+    )]);
+    diagnostics(&[(
+        "main.tf",
+        "provider \"a\" { key = [\"CANARY\", var.missing] }",
+    )]);
+    diagnostics(&[
+        ("main.tf", main),
+        (
+            "scenario.hcl",
+            "change { variables = { pin = \"CANARY\", size = 1 } }",
+        ),
+    ]);
+    diagnostics(&[
+        ("main.tf", main),
+        ("terraform.tfvars.json", r#"{"pin": "CANARY", "size": 1,}"#),
+    ]);
     diagnostics(&[
         ("main.tf", ""),
         FROM_STATE,
-        ("terraform.tfstate", r#"{"version": 4, "a": "CANARY", "resources": 1}"#),
+        (
+            "terraform.tfstate",
+            r#"{"version": 4, "a": "CANARY", "resources": 1}"#,
+        ),
     ]);
 }
 
@@ -458,12 +648,23 @@ fn diagnostics_hide_the_secrets_in_their_lines_and_messages() {
 fn a_plan_hides_credentials_and_the_old_value_of_a_sensitive_argument() {
     let main = "resource \"acme_db\" \"a\" {\n  boot = sensitive(\"CANARY-1\")\n  user { password = \"CANARY-2\" }\n}";
     let stored = r#"{"id": "public", "boot": "CANARY-3", "user": [{"password": "CANARY-4"}]}"#;
-    let state =
-        state(&[("acme_db", "a", stored), ("acme_secret", "gone", r#"{"id": "x", "value": "CANARY-5"}"#)], "{}");
+    let state = state(
+        &[
+            ("acme_db", "a", stored),
+            ("acme_secret", "gone", r#"{"id": "x", "value": "CANARY-5"}"#),
+        ],
+        "{}",
+    );
 
     let all = [("main.tf", main), ("terraform.tfstate", &state), FROM_STATE];
     let scenario = open_with(&mut Engine::new(), &all, &Overrides::default());
-    let text = scenario.plan(&scenario.variants[0]).ok().unwrap().plan.to_text().text;
+    let text = scenario
+        .plan(&scenario.variants[0])
+        .ok()
+        .unwrap()
+        .plan
+        .to_text()
+        .text;
     assert!(!text.contains("CANARY"), "{text}");
     assert_mentions(&text, &["public", "~ password = (sensitive value)"]);
 }

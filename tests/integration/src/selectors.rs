@@ -53,15 +53,27 @@ fn selectors_pick_what_they_name() {
     ];
     for (text, count) in cases {
         let selector = Selector::parse(text).unwrap();
-        let one_by_one = (0..)
-            .zip(&plan.changes)
-            .filter(|(_, it)| selector.selects(&it.address, &plan.resources[it.resource.0 as usize].provider));
-        assert_eq!(planned.select(&selector), one_by_one.map(|(instance, _)| instance).collect::<Vec<u32>>(), "{text}");
+        let one_by_one = (0..).zip(&plan.changes).filter(|(_, it)| {
+            selector.selects(
+                &it.address,
+                &plan.resources[it.resource.0 as usize].provider,
+            )
+        });
+        assert_eq!(
+            planned.select(&selector),
+            one_by_one
+                .map(|(instance, _)| instance)
+                .collect::<Vec<u32>>(),
+            "{text}"
+        );
         assert_eq!(planned.select(&selector).len(), count, "{text}");
         assert_eq!(Selector::parse(&selector.to_string()), Ok(selector));
     }
     for (instance, change) in (0..).zip(&plan.changes) {
-        assert_eq!(planned.select(&Selector::parse(&change.address.to_string()).unwrap()), [instance]);
+        assert_eq!(
+            planned.select(&Selector::parse(&change.address.to_string()).unwrap()),
+            [instance]
+        );
     }
 }
 
@@ -88,7 +100,12 @@ fn specificity_rises_as_the_reference_says() {
 fn warnings(text: &str) -> String {
     let scenario = stack(text);
     let mut comparison = scenario.compare();
-    comparison.warnings.extend(comparison.lanes.into_iter().flat_map(|lane| lane.diagnostics));
+    comparison.warnings.extend(
+        comparison
+            .lanes
+            .into_iter()
+            .flat_map(|lane| lane.diagnostics),
+    );
     show(&scenario.sources, &comparison.warnings)
 }
 
@@ -108,15 +125,24 @@ fn a_selector_that_matches_nothing_names_the_nearest() {
             &["scenario.hcl:1", &format!("match is {right}.")],
         );
     }
-    assert_mentions(&warnings("service \"a\" {\nmembers = \"acme_vm.wbe\"\n}\n"), &["scenario.hcl:2", "acme_vm.web."]);
-    assert_mentions(&warnings("variant \"a\" {\nrolling \"acme_vm.wbe\" {}\n}\n"), &["scenario.hcl:2", "acme_vm.web."]);
+    assert_mentions(
+        &warnings("service \"a\" {\nmembers = \"acme_vm.wbe\"\n}\n"),
+        &["scenario.hcl:2", "acme_vm.web."],
+    );
+    assert_mentions(
+        &warnings("variant \"a\" {\nrolling \"acme_vm.wbe\" {}\n}\n"),
+        &["scenario.hcl:2", "acme_vm.web."],
+    );
 }
 
 #[test]
 fn no_warning_for_a_zero_count_or_a_match_in_another_variant() {
     assert_eq!(warnings("simulate \"acme_vm.none\" {}\n"), "");
     let other = "variant \"a\" {}\nvariant \"b\" {\nchange {\nsource = \"./app/db\"\n}\n}\n";
-    assert_eq!(warnings(&format!("simulate \"acme_disk.data\" {{}}\n{other}")), "");
+    assert_eq!(
+        warnings(&format!("simulate \"acme_disk.data\" {{}}\n{other}")),
+        ""
+    );
 }
 
 #[test]
@@ -124,6 +150,13 @@ fn a_misspelt_attribute_or_a_shadowed_setting_is_a_warning() {
     let text = "simulate \"*\" {\nforces_replacement = [\"imgae\", \"unused\"]\nunique = \"name\"\n}\nsimulate \"*\" {\nunique = \"image\"\n}\n";
     let scenario = open("resource \"acme_vm\" \"a\" { image = \"v1\" }\n", text);
     let warnings = show(&scenario.sources, &scenario.compare().warnings);
-    assert_mentions(&warnings, &["has \"imgae\". Did you mean \"image\"?", "has \"name\".", "sets unique again"]);
+    assert_mentions(
+        &warnings,
+        &[
+            "has \"imgae\". Did you mean \"image\"?",
+            "has \"name\".",
+            "sets unique again",
+        ],
+    );
     assert!(warnings.contains("has \"unused\""));
 }

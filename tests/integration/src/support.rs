@@ -8,18 +8,28 @@ pub fn files(files: &[(&str, &str)]) -> Rc<MemoryFiles> {
 }
 
 pub fn open_with(engine: &mut Engine, all: &[(&str, &str)], overrides: &Overrides) -> Scenario {
-    engine.open(files(all), overrides).unwrap_or_else(|it| panic!("{}", show(&it.sources, &it.diagnostics)))
+    engine
+        .open(files(all), overrides)
+        .unwrap_or_else(|it| panic!("{}", show(&it.sources, &it.diagnostics)))
 }
 
 pub fn open(configuration: &str, scenario: &str) -> Scenario {
-    open_with(&mut Engine::new(), &[("main.tf", configuration), ("scenario.hcl", scenario)], &Overrides::default())
+    open_with(
+        &mut Engine::new(),
+        &[("main.tf", configuration), ("scenario.hcl", scenario)],
+        &Overrides::default(),
+    )
 }
 
 /// Every variant's lane, none of them refused.
 pub fn lanes(scenario: &Scenario) -> Vec<Lane> {
     let lanes = scenario.compare().lanes;
     for lane in &lanes {
-        assert!(lane.result.is_ok(), "{}", show(&scenario.sources, &lane.diagnostics));
+        assert!(
+            lane.result.is_ok(),
+            "{}",
+            show(&scenario.sources, &lane.diagnostics)
+        );
     }
     lanes
 }
@@ -30,23 +40,40 @@ pub fn run(configuration: &str, scenario: &str) -> Lane {
 
 /// Each variant's duration in seconds.
 pub fn seconds(scenario: &Scenario) -> Vec<f64> {
-    lanes(scenario).iter().map(|lane| lane.summary.duration_ms as f64 / 1000.0).collect()
+    lanes(scenario)
+        .iter()
+        .map(|lane| lane.summary.duration_ms as f64 / 1000.0)
+        .collect()
 }
 
 /// `address Action` for everything that changes.
 pub fn changes(lane: &Lane) -> Vec<String> {
-    let changes = lane.planned.iter().flat_map(|planned| &planned.plan.changes);
+    let changes = lane
+        .planned
+        .iter()
+        .flat_map(|planned| &planned.plan.changes);
     let changing = changes.filter(|change| change.apply.or(change.delete).is_some());
-    changing.map(|change| format!("{} {:?}", change.address, change.action)).collect()
+    changing
+        .map(|change| format!("{} {:?}", change.address, change.action))
+        .collect()
 }
 
 /// One line for each: `file:line «what it points at» summary: detail hints`.
 pub fn show(sources: &Sources, diagnostics: &[Diagnostic]) -> String {
     let line = |diagnostic: &Diagnostic| {
         let place = diagnostic.span.map(|span| {
-            format!("{}:{} «{}» ", sources.name(span.file), sources.locate(span).line, sources.snippet(span))
+            format!(
+                "{}:{} «{}» ",
+                sources.name(span.file),
+                sources.locate(span).line,
+                sources.snippet(span)
+            )
         });
-        format!("{}{diagnostic} {}", place.unwrap_or_default(), diagnostic.hints.join(" "))
+        format!(
+            "{}{diagnostic} {}",
+            place.unwrap_or_default(),
+            diagnostic.hints.join(" ")
+        )
     };
     diagnostics.iter().map(line).collect::<Vec<_>>().join("\n")
 }

@@ -7,18 +7,32 @@ use crate::support::*;
 const SIZED: &str = "variable \"n\" {\ntype = number\ndefault = 1\n}\nresource \"acme_vm\" \"a\" { count = var.n }\n";
 
 fn sized(scenario: &str, more: &[(&str, &str)], overrides: &Overrides) -> Scenario {
-    open_with(&mut Engine::new(), &[&[("main.tf", SIZED), ("scenario.hcl", scenario)], more].concat(), overrides)
+    open_with(
+        &mut Engine::new(),
+        &[&[("main.tf", SIZED), ("scenario.hcl", scenario)], more].concat(),
+        overrides,
+    )
 }
 
 fn completed(scenario: &Scenario) -> Vec<u32> {
-    lanes(scenario).iter().map(|lane| lane.summary.completed).collect()
+    lanes(scenario)
+        .iter()
+        .map(|lane| lane.summary.completed)
+        .collect()
 }
 
 #[test]
 fn a_folder_without_a_scenario_has_one_variant() {
-    let scenario = open_with(&mut Engine::new(), &[("main.tf", SIZED)], &Overrides::default());
+    let scenario = open_with(
+        &mut Engine::new(),
+        &[("main.tf", SIZED)],
+        &Overrides::default(),
+    );
     let summary = lanes(&scenario).remove(0).summary;
-    assert_eq!((&*summary.name, summary.status, summary.duration_ms), ("default", Status::Succeeded, 1000));
+    assert_eq!(
+        (&*summary.name, summary.status, summary.duration_ms),
+        ("default", Status::Succeeded, 1000)
+    );
     assert_eq!(scenario.paths_read(), ["main.tf"]);
 }
 
@@ -27,8 +41,17 @@ fn later_sources_of_variables_win() {
     let more = [("terraform.tfvars", "n = 2\n"), ("big.tfvars", "n = 3\n")];
     let text = "variant \"auto\" {}\nvariant \"file\" {\nchange {\nvar_files = [\"big.tfvars\"]\n}\n}\n\
                 variant \"value\" {\nchange {\nvariables = { n = 4 }\nvar_files = [\"big.tfvars\"]\n}\n}\n";
-    assert_eq!(completed(&sized(text, &more, &Overrides::default())), [2, 3, 4]);
-    let flags = Overrides { inputs: vec![Input::Text { name: "n".into(), text: "5".into() }], ..Overrides::default() };
+    assert_eq!(
+        completed(&sized(text, &more, &Overrides::default())),
+        [2, 3, 4]
+    );
+    let flags = Overrides {
+        inputs: vec![Input::Text {
+            name: "n".into(),
+            text: "5".into(),
+        }],
+        ..Overrides::default()
+    };
     assert_eq!(completed(&sized(text, &more, &flags)), [5, 5, 5]);
 }
 
@@ -36,7 +59,10 @@ fn later_sources_of_variables_win() {
 fn a_variant_overrides_setting_by_setting() {
     let text = "before {\nvariables = { n = 2 }\n}\nchange {\nvariables = { n = 5 }\n}\nvariant \"grow\" {}\n\
                 variant \"one\" {\nchange {\ntarget = [\"acme_vm.a[4]\"]\n}\n}\nvariant \"more\" {\nbefore {\nvariables = { n = 1 }\n}\n}\n";
-    assert_eq!(completed(&sized(text, &[], &Overrides::default())), [3, 1, 4]);
+    assert_eq!(
+        completed(&sized(text, &[], &Overrides::default())),
+        [3, 1, 4]
+    );
 }
 
 #[test]
@@ -45,36 +71,68 @@ fn the_state_after_a_run_can_be_the_next_before() {
     let failing = format!("{text}simulate \"acme_vm.a[1]\" {{\nfail {{}}\n}}\n");
     let state = run(SIZED, &failing).result.unwrap().state_after().to_json();
     let more = [("left.tfstate", &*state)];
-    let by_block = format!("{text}before {{}}\nvariant \"a\" {{\nbefore {{\nstate = \"left.tfstate\"\n}}\n}}\n");
-    let by_flag = Overrides { state: Some("./left.tfstate".into()), ..Overrides::default() };
-    for scenario in [sized(&by_block, &more, &Overrides::default()), sized(text, &more, &by_flag)] {
+    let by_block = format!(
+        "{text}before {{}}\nvariant \"a\" {{\nbefore {{\nstate = \"left.tfstate\"\n}}\n}}\n"
+    );
+    let by_flag = Overrides {
+        state: Some("./left.tfstate".into()),
+        ..Overrides::default()
+    };
+    for scenario in [
+        sized(&by_block, &more, &Overrides::default()),
+        sized(text, &more, &by_flag),
+    ] {
         assert_eq!(changes(&lanes(&scenario)[0]), ["acme_vm.a[1] Create"]);
-        assert_eq!(scenario.paths_read(), ["left.tfstate", "main.tf", "scenario.hcl"]);
+        assert_eq!(
+            scenario.paths_read(),
+            ["left.tfstate", "main.tf", "scenario.hcl"]
+        );
     }
 }
 
 #[test]
 fn a_missing_file_or_folder_points_at_its_setting() {
-    for text in
-        ["before {\nstate = \"gone\"\n}\n", "before {\nsource = \"gone\"\n}\n", "change {\nvar_files = \"gone\"\n}\n"]
-    {
+    for text in [
+        "before {\nstate = \"gone\"\n}\n",
+        "before {\nsource = \"gone\"\n}\n",
+        "change {\nvar_files = \"gone\"\n}\n",
+    ] {
         let scenario = open(SIZED, text);
         let refused = scenario.plan(&scenario.variants[0]).err().unwrap();
         assert_eq!(refused.stage, Stage::Reading);
-        assert_mentions(&show(&scenario.sources, &refused.diagnostics), &["scenario.hcl:2 «\"gone\"»"]);
+        assert_mentions(
+            &show(&scenario.sources, &refused.diagnostics),
+            &["scenario.hcl:2 «\"gone\"»"],
+        );
     }
 }
 
 #[test]
 fn flags_win_and_are_checked() {
-    let flags = Overrides { parallelism: Some(2), seed: Some(8), ..Overrides::default() };
-    let scenario =
-        sized("seed = 3\nchange {\nvariables = { n = 4 }\n}\nvariant \"a\" {\nparallelism = 1\n}\n", &[], &flags);
+    let flags = Overrides {
+        parallelism: Some(2),
+        seed: Some(8),
+        ..Overrides::default()
+    };
+    let scenario = sized(
+        "seed = 3\nchange {\nvariables = { n = 4 }\n}\nvariant \"a\" {\nparallelism = 1\n}\n",
+        &[],
+        &flags,
+    );
     assert_eq!((seconds(&scenario), scenario.seed), (vec![2.0], 8));
-    assert_mentions(&scenario.variant(Some("b")).unwrap_err().to_string(), &["This scenario has: a."]);
+    assert_mentions(
+        &scenario.variant(Some("b")).unwrap_err().to_string(),
+        &["This scenario has: a."],
+    );
     for wrong in [
-        Overrides { parallelism: Some(0), ..Overrides::default() },
-        Overrides { targets: vec!["a.b[".into()], ..flags },
+        Overrides {
+            parallelism: Some(0),
+            ..Overrides::default()
+        },
+        Overrides {
+            targets: vec!["a.b[".into()],
+            ..flags
+        },
     ] {
         assert!(Engine::new().open(files(&[]), &wrong).is_err());
     }
@@ -83,18 +141,26 @@ fn flags_win_and_are_checked() {
 #[test]
 fn a_variants_block_replaces_the_configurations_for_the_same_address() {
     let inner = "resource \"acme_vm\" \"a\" {\ncount = 4\nlifecycle {\nparallelism = 1\n}\n}\n";
-    let limit = |name, selector| format!("variant \"{name}\" {{\nlimit \"{selector}\" {{\nparallelism = 4\n}}\n}}\n");
+    let limit = |name, selector| {
+        format!("variant \"{name}\" {{\nlimit \"{selector}\" {{\nparallelism = 4\n}}\n}}\n")
+    };
     let text = format!(
         "variant \"own\" {{}}\nvariant \"stock\" {{\nstock = true\n}}\n{}{}",
         limit("same", "module.m.acme_vm.a"),
         limit("type", "acme_vm")
     );
     let all = [
-        ("main.tf", "module \"m\" {\nsource = \"./m\"\ncount = 2\n}\n"),
+        (
+            "main.tf",
+            "module \"m\" {\nsource = \"./m\"\ncount = 2\n}\n",
+        ),
         ("m/main.tf", inner),
         ("scenario.hcl", &text),
     ];
-    assert_eq!(seconds(&open_with(&mut Engine::new(), &all, &Overrides::default())), [4.0, 1.0, 2.0, 4.0]);
+    assert_eq!(
+        seconds(&open_with(&mut Engine::new(), &all, &Overrides::default())),
+        [4.0, 1.0, 2.0, 4.0]
+    );
 }
 
 #[test]
@@ -107,23 +173,44 @@ fn a_provider_blocks_limit_leaves_its_aliases_alone() {
 
 #[test]
 fn each_selected_resource_rolls_separately_and_only_once() {
-    let configuration = "resource \"acme_vm\" \"a\" { count = 3 }\nresource \"acme_vm\" \"b\" { count = 3 }\n";
+    let configuration =
+        "resource \"acme_vm\" \"a\" { count = 3 }\nresource \"acme_vm\" \"b\" { count = 3 }\n";
     let text = "service \"s\" {\nmembers = \"*\"\n}\nvariant \"type\" {\nrolling \"acme_vm\" {}\n}\n\
                 variant \"twice\" {\nrolling \"acme_vm\" {}\nrolling \"acme_vm.b\" {}\n}\n";
     let scenario = open(configuration, text);
-    let [apart, twice] = &scenario.compare().lanes[..] else { panic!() };
-    assert_eq!((apart.summary.duration_ms, apart.summary.peak_in_flight), (3000, 2));
-    assert_eq!((twice.summary.status, twice.summary.services.len()), (Status::Refused, 1));
-    assert_mentions(&show(&scenario.sources, &twice.diagnostics), &["two rollouts", "acme_vm.b[0]"]);
+    let [apart, twice] = &scenario.compare().lanes[..] else {
+        panic!()
+    };
+    assert_eq!(
+        (apart.summary.duration_ms, apart.summary.peak_in_flight),
+        (3000, 2)
+    );
+    assert_eq!(
+        (twice.summary.status, twice.summary.services.len()),
+        (Status::Refused, 1)
+    );
+    assert_mentions(
+        &show(&scenario.sources, &twice.diagnostics),
+        &["two rollouts", "acme_vm.b[0]"],
+    );
 }
 
 #[test]
 fn a_failing_output_fails_a_run_whose_operations_all_complete() {
     let output = "output \"o\" {\nvalue = 1\nprecondition {\ncondition = terraform_data.a.output == \"x\"\nerror_message = \"Not x.\"\n}\n}\n";
-    let scenario = open(&format!("resource \"terraform_data\" \"a\" {{ input = \"y\" }}\n{output}"), "");
+    let scenario = open(
+        &format!("resource \"terraform_data\" \"a\" {{ input = \"y\" }}\n{output}"),
+        "",
+    );
     let lane = lanes(&scenario).remove(0);
-    assert_eq!((lane.summary.status, lane.summary.completed), (Status::Failed, 1));
-    assert_mentions(&show(&scenario.sources, &lane.result.unwrap().errors()), &["Not x."]);
+    assert_eq!(
+        (lane.summary.status, lane.summary.completed),
+        (Status::Failed, 1)
+    );
+    assert_mentions(
+        &show(&scenario.sources, &lane.result.unwrap().errors()),
+        &["Not x."],
+    );
 }
 
 #[test]
@@ -134,21 +221,44 @@ fn a_changed_clone_runs_with_any_seed() {
     );
     let mut serial = scenario.variants[0].clone();
     serial.settings.set("parallelism", &Value::int(1)).unwrap();
-    let (parallel, serial) = (scenario.prepare(&scenario.variants[0]).unwrap(), scenario.prepare(&serial).unwrap());
-    assert_eq!(parallel.summarize(scenario.seed).unwrap(), lanes(&scenario)[0].summary);
-    assert_ne!(serial.summarize(1).unwrap().duration_ms, serial.summarize(2).unwrap().duration_ms);
+    let (parallel, serial) = (
+        scenario.prepare(&scenario.variants[0]).unwrap(),
+        scenario.prepare(&serial).unwrap(),
+    );
+    assert_eq!(
+        parallel.summarize(scenario.seed).unwrap(),
+        lanes(&scenario)[0].summary
+    );
+    assert_ne!(
+        serial.summarize(1).unwrap().duration_ms,
+        serial.summarize(2).unwrap().duration_ms
+    );
     let durations = |prepared: &std::rc::Rc<planground_scenario::Prepared>| {
         let run = prepared.run(5).unwrap().run;
-        run.trace().ended.iter().zip(&run.trace().started).map(|(end, start)| end - start).collect::<Vec<_>>()
+        run.trace()
+            .ended
+            .iter()
+            .zip(&run.trace().started)
+            .map(|(end, start)| end - start)
+            .collect::<Vec<_>>()
     };
     assert_eq!(durations(&parallel), durations(&serial));
-    assert_eq!(serial.summarize(5).unwrap().duration_ms, durations(&serial).iter().sum::<u64>());
+    assert_eq!(
+        serial.summarize(5).unwrap().duration_ms,
+        durations(&serial).iter().sum::<u64>()
+    );
 }
 
 #[test]
 fn before_does_not_share_the_variables_of_the_change() {
-    let scenario = open("variable \"n\" {}\n", "before {}\nchange {\nvariables = { n = 1 }\n}\n");
+    let scenario = open(
+        "variable \"n\" {}\n",
+        "before {}\nchange {\nvariables = { n = 1 }\n}\n",
+    );
     let refused = scenario.plan(&scenario.variants[0]).err().unwrap();
     assert_eq!(refused.stage, Stage::Before);
-    assert_mentions(&show(&scenario.sources, &refused.diagnostics), &["main.tf:1", "variables of the before block"]);
+    assert_mentions(
+        &show(&scenario.sources, &refused.diagnostics),
+        &["main.tf:1", "variables of the before block"],
+    );
 }

@@ -34,37 +34,70 @@ pub struct Apply {
 
 impl Apply {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
-        let state_file = self.state_out.as_deref().map(StateFile::claim).transpose()?;
+        let state_file = self
+            .state_out
+            .as_deref()
+            .map(StateFile::claim)
+            .transpose()?;
         let opened = self.scenario.open()?;
-        let lane = opened.scenario.run(opened.variant(self.variant.as_deref())?);
+        let lane = opened
+            .scenario
+            .run(opened.variant(self.variant.as_deref())?);
         let ran = opened.accept(lane.result.clone())?;
         if let Some(file) = state_file {
             if lane.variant.change.get("plan").is_some() {
                 let detail = "An import keeps only stand-ins for values, so no later plan could start from its state.";
-                return Err(Diagnostic::error("An imported plan leaves no state", detail)
-                    .hint("Remove --state-out.")
-                    .into());
+                return Err(
+                    Diagnostic::error("An imported plan leaves no state", detail)
+                        .hint("Remove --state-out.")
+                        .into(),
+                );
             }
             file.write(&ran.state_after())?;
         }
         let warnings = opened.scenario.warnings(&[&ran.prepared.planned]);
         if terminal.json {
-            apply_events(&lane, &warnings, &opened.scenario.sources).for_each(|event| terminal.print_line(event));
+            apply_events(&lane, &warnings, &opened.scenario.sources)
+                .for_each(|event| terminal.print_line(event));
         } else {
             print_log(&lane, terminal);
-            opened.remark(terminal, lane.diagnostics.iter().chain(&warnings).chain(&ran.errors()));
+            opened.remark(
+                terminal,
+                lane.diagnostics
+                    .iter()
+                    .chain(&warnings)
+                    .chain(&ran.errors()),
+            );
         }
-        Ok(if lane.summary.status == Status::Succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(if lane.summary.status == Status::Succeeded {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
     }
 }
 
 fn print_log(lane: &Lane, terminal: &Terminal) {
     for line in apply_log(lane) {
-        let stamp = if line.is_closing { String::new() } else { format!("[{}] ", clock(line.at)) };
-        terminal.print(Styled::new(Tone::Faint, stamp).push(line.tone, line.text).plain('\n'));
+        let stamp = if line.is_closing {
+            String::new()
+        } else {
+            format!("[{}] ", clock(line.at))
+        };
+        terminal.print(
+            Styled::new(Tone::Faint, stamp)
+                .push(line.tone, line.text)
+                .plain('\n'),
+        );
     }
 }
 
 fn clock(at: Millis) -> String {
-    format!("{:02}:{:02}:{:02}.{:03}", at / 3_600_000, at / 60_000 % 60, at / 1000 % 60, at % 1000)
+    format!(
+        "{:02}:{:02}:{:02}.{:03}",
+        at / 3_600_000,
+        at / 60_000 % 60,
+        at / 1000 % 60,
+        at % 1000
+    )
 }

@@ -46,10 +46,13 @@ impl Compare {
         let comparison = opened.compare(&self.variant)?;
         let title = opened.scenario.title.as_deref();
         match self.format {
-            _ if terminal.json => terminal.print_json(&ComparisonJson::new(&comparison, &opened.scenario.sources)),
+            _ if terminal.json => {
+                terminal.print_json(&ComparisonJson::new(&comparison, &opened.scenario.sources))
+            }
             Format::Text => terminal.print(&comparison_text(title, &comparison.lanes)),
             Format::Markdown => {
-                let table = comparison_markdown(title, &comparison.lanes, &self.link(opened, terminal)?);
+                let table =
+                    comparison_markdown(title, &comparison.lanes, &self.link(opened, terminal)?);
                 terminal.print_line(table.trim_end());
             }
         }
@@ -62,7 +65,10 @@ impl Compare {
     /// Empty where no link would show what the table does.
     fn link(&self, opened: &Opened, terminal: &Terminal) -> Result<String, Failure> {
         let without = |reason: &str| {
-            terminal.remark(&Styled::new(Tone::Caution, format_args!("The table has no link, since {reason}.\n")));
+            terminal.remark(&Styled::new(
+                Tone::Caution,
+                format_args!("The table has no link, since {reason}.\n"),
+            ));
             Ok(String::new())
         };
         let link = self.link.pack(opened, link::Focus::default())?;
@@ -87,17 +93,26 @@ impl Compare {
 fn explain(opened: &Opened, Comparison { lanes, warnings }: &Comparison, terminal: &Terminal) {
     let mut all = warnings.clone();
     for lane in lanes {
-        let errors = lane.result.as_ref().map(|ran| ran.errors()).unwrap_or_default();
+        let errors = lane
+            .result
+            .as_ref()
+            .map(|ran| ran.errors())
+            .unwrap_or_default();
         let name = &lane.summary.name;
         for diagnostic in lane.diagnostics.iter().chain(errors.first()) {
             let mut diagnostic = diagnostic.clone();
-            if diagnostic.is_error() && !lanes.iter().all(|lane| lane.diagnostics.contains(&diagnostic)) {
+            if diagnostic.is_error()
+                && !lanes
+                    .iter()
+                    .all(|lane| lane.diagnostics.contains(&diagnostic))
+            {
                 diagnostic.summary += &format!(" (variant \"{name}\")");
             }
             if diagnostic.is_error() && errors.len() > 1 {
                 let count = errors.len();
-                diagnostic =
-                    diagnostic.hint(format!("This is the first of {count} errors. planground apply shows more."));
+                diagnostic = diagnostic.hint(format!(
+                    "This is the first of {count} errors. planground apply shows more."
+                ));
             }
             all.push(diagnostic);
         }

@@ -37,7 +37,10 @@ enum Format {
 impl Graph {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open()?;
-        let graph = opened.accept(OperationGraph::new(&opened.scenario, opened.variant(self.variant.as_deref())?))?;
+        let graph = opened.accept(OperationGraph::new(
+            &opened.scenario,
+            opened.variant(self.variant.as_deref())?,
+        ))?;
         match self.format {
             _ if terminal.json => terminal.print_json(&graph),
             Format::Dot => terminal.print_line(graph.to_dot().trim_end()),

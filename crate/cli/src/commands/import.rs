@@ -58,16 +58,33 @@ impl Saved {
     fn read(path: &Path) -> Result<Saved, Diagnostic> {
         let is_input = path == Path::new("-");
         let read = || {
-            let source: Box<dyn Read> = if is_input { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+            let source: Box<dyn Read> = if is_input {
+                Box::new(io::stdin())
+            } else {
+                Box::new(File::open(path)?)
+            };
             let mut bytes = Vec::new();
-            source.take(MAX_INPUT_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+            source
+                .take(MAX_INPUT_BYTES as u64 + 1)
+                .read_to_end(&mut bytes)
+                .map(|_| bytes)
         };
-        let name = if is_input { "standard input".to_owned() } else { path.display().to_string() };
-        Ok(Saved { bytes: read().map_err(|error| cannot("read", &name, &error))?, name })
+        let name = if is_input {
+            "standard input".to_owned()
+        } else {
+            path.display().to_string()
+        };
+        Ok(Saved {
+            bytes: read().map_err(|error| cannot("read", &name, &error))?,
+            name,
+        })
     }
 
     fn input(&self) -> Input<'_> {
-        Input { name: &self.name, bytes: &self.bytes }
+        Input {
+            name: &self.name,
+            bytes: &self.bytes,
+        }
     }
 }
 
@@ -75,11 +92,17 @@ impl Import {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let plan = Saved::read(&self.plan)?;
         let log = self.log.as_deref().map(Saved::read).transpose()?;
-        let open = |folder: &Path| Disk::new(folder, true).map_err(|error| cannot("open", folder, &error));
+        let open =
+            |folder: &Path| Disk::new(folder, true).map_err(|error| cannot("open", folder, &error));
         let Imported { files, report } = import::import(&Request {
             plan: plan.input(),
             log: log.as_ref().map(Saved::input),
-            configuration: self.config.as_deref().map(open).transpose()?.map(|disk| Rc::new(disk) as Rc<dyn Files>),
+            configuration: self
+                .config
+                .as_deref()
+                .map(open)
+                .transpose()?
+                .map(|disk| Rc::new(disk) as Rc<dyn Files>),
             anonymize: self.anonymize,
             keep: &self.keep,
         })?;
@@ -87,19 +110,32 @@ impl Import {
 
         let names: Vec<&str> = files.iter().map(|(name, _)| name).collect();
         if terminal.json {
-            terminal.print_json(&json!({"scenario": self.out.to_string_lossy(), "files": names, "report": report}));
+            terminal.print_json(
+                &json!({"scenario": self.out.to_string_lossy(), "files": names, "report": report}),
+            );
             return Ok(ExitCode::SUCCESS);
         }
         let mut text = Styled::default();
         for note in &report.notes {
-            text.push(if note.caution { Tone::Caution } else { Tone::Strong }, format_args!("{:9}", note.topic));
+            text.push(
+                if note.caution {
+                    Tone::Caution
+                } else {
+                    Tone::Strong
+                },
+                format_args!("{:9}", note.topic),
+            );
             text.plain(format_args!(" {}\n", note.text));
             for example in &note.examples {
                 text.push(Tone::Faint, format_args!("{:12}{example}\n", ""));
             }
         }
-        text.plain(format_args!("\nWrote {} to ", count_of(names.len() as u64, "file")));
-        text.push(Tone::Strong, self.out.display()).plain(". Run planground compare on it, or drop it on the page.\n");
+        text.plain(format_args!(
+            "\nWrote {} to ",
+            count_of(names.len() as u64, "file")
+        ));
+        text.push(Tone::Strong, self.out.display())
+            .plain(". Run planground compare on it, or drop it on the page.\n");
         terminal.print(&text);
         Ok(ExitCode::SUCCESS)
     }

@@ -21,7 +21,8 @@ pub struct Plan {
     /// The variant to plan [default: the first]
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
-    /// Exit with 2 if the plan has changes, 0 if it has none, and 1 for any error, wrong usage included
+    /// Exit with 2 if the plan has changes, 0 if it has none, and 1 for any error, wrong usage
+    /// included
     #[arg(long, value_name = "BOOL", default_value = "false", hide_default_value = true, action = clap::ArgAction::Set)]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
     detailed_exitcode: bool,
@@ -32,13 +33,28 @@ pub struct Plan {
 impl Plan {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open_for_plan()?;
-        let planned = opened.accept(opened.scenario.plan(opened.variant(self.variant.as_deref())?))?;
+        let planned = opened.accept(
+            opened
+                .scenario
+                .plan(opened.variant(self.variant.as_deref())?),
+        )?;
         if terminal.json {
             terminal.print_line(plan_json(&planned.plan, &opened.scenario.sources)?.trim_end());
         } else {
             terminal.print(&plan_text(&planned.plan));
         }
-        opened.remark(terminal, planned.plan.warnings.iter().chain(&opened.scenario.warnings(&[&planned])));
-        Ok(if self.detailed_exitcode && planned.plan.has_changes() { ExitCode::from(2) } else { ExitCode::SUCCESS })
+        opened.remark(
+            terminal,
+            planned
+                .plan
+                .warnings
+                .iter()
+                .chain(&opened.scenario.warnings(&[&planned])),
+        );
+        Ok(if self.detailed_exitcode && planned.plan.has_changes() {
+            ExitCode::from(2)
+        } else {
+            ExitCode::SUCCESS
+        })
     }
 }

@@ -35,9 +35,15 @@ impl Script {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open()?;
         let variant = opened.scenario.simulated_variant(self.variant.as_deref())?;
-        if variant.inputs.iter().any(|input| matches!(input, Input::File(path) if path.starts_with(OUTSIDE))) {
+        if variant
+            .inputs
+            .iter()
+            .any(|input| matches!(input, Input::File(path) if path.starts_with(OUTSIDE)))
+        {
             let detail = "A script names its files from the scenario's folder, and this one has no path from there.";
-            return Err(Diagnostic::error("Invalid --var-file", detail).hint("Copy it into that folder.").into());
+            return Err(Diagnostic::error("Invalid --var-file", detail)
+                .hint("Copy it into that folder.")
+                .into());
         }
 
         let script = opened.accept(match self.accept_warnings {
@@ -51,9 +57,12 @@ impl Script {
 
         terminal.remark(&script_text(&script));
         if !script.warnings.is_empty() && !self.accept_warnings {
-            let detail = "The script would not keep the variant's guarantees, for the reasons above.";
+            let detail =
+                "The script would not keep the variant's guarantees, for the reasons above.";
             let hint = "Change the variant, or pass --accept-warnings to write the script as it was simulated.";
-            return Err(Diagnostic::error("The variant has no safe script", detail).hint(hint).into());
+            return Err(Diagnostic::error("The variant has no safe script", detail)
+                .hint(hint)
+                .into());
         }
         terminal.print_line(script.text.trim_end());
         Ok(ExitCode::SUCCESS)

@@ -55,9 +55,17 @@ impl Share {
             write_new_file(path, link::to_file(fragment).as_bytes())?;
         } else if fragment.len() > link::MAX_LINK_CHARACTERS {
             let (length, most) = (fragment.len(), link::MAX_LINK_CHARACTERS);
-            let detail = format!("The link would have {length} characters, and the limit is {most}.");
-            let hint = format!("Send it as one file: planground share --out scenario.{}", link::FILE_EXTENSION);
-            return Err(Diagnostic::error("The scenario is too big for a link", detail).hint(hint).into());
+            let detail =
+                format!("The link would have {length} characters, and the limit is {most}.");
+            let hint = format!(
+                "Send it as one file: planground share --out scenario.{}",
+                link::FILE_EXTENSION
+            );
+            return Err(
+                Diagnostic::error("The scenario is too big for a link", detail)
+                    .hint(hint)
+                    .into(),
+            );
         }
 
         let url = self.out.is_none().then(|| self.link.url(fragment));
@@ -69,7 +77,10 @@ impl Share {
         }
 
         let mut text = link.describe();
-        for lane in lanes.iter().filter(|lane| lane.summary.status == Status::Refused) {
+        for lane in lanes
+            .iter()
+            .filter(|lane| lane.summary.status == Status::Refused)
+        {
             let name = &lane.summary.name;
             text.push(Tone::Caution, "Warning: ");
             text.plain(format_args!(
@@ -79,7 +90,9 @@ impl Share {
         terminal.remark(&text);
         match (url, &self.out) {
             (Some(url), _) => terminal.print_line(url),
-            (None, path) => path.iter().for_each(|path| terminal.print_line(format_args!("Wrote {}", path.display()))),
+            (None, path) => path
+                .iter()
+                .for_each(|path| terminal.print_line(format_args!("Wrote {}", path.display()))),
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -87,10 +100,18 @@ impl Share {
     /// Where a link that is shared again pointed, unless flags say otherwise.
     fn focus(&self, opened: &Opened) -> Result<Focus, Failure> {
         opened.variant(self.variant.as_deref())?;
-        if let Some(Err(reason)) = self.select.as_deref().map(planground_planner::Target::parse) {
+        if let Some(Err(reason)) = self
+            .select
+            .as_deref()
+            .map(planground_planner::Target::parse)
+        {
             return Err(Diagnostic::error("Invalid address for --select", reason).into());
         }
-        let earlier = opened.source.link().map(|shared| shared.focus.clone()).unwrap_or_default();
+        let earlier = opened
+            .source
+            .link()
+            .map(|shared| shared.focus.clone())
+            .unwrap_or_default();
         Ok(Focus {
             at_ms: self.at.or(earlier.at_ms),
             variant: self.variant.clone().or(earlier.variant),

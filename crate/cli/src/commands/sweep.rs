@@ -60,17 +60,39 @@ impl Sweep {
         let variant = opened.scenario.simulated_variant(self.variant.as_deref())?;
         // A study reports errors without their places.
         let planned = opened.accept(opened.scenario.plan(variant))?;
-        let study = Study::open(opened.source.clone(), &opened.overrides, Some(&variant.name))?;
-        let axis = Axis { setting: self.axis.clone(), on: self.on.clone() };
+        let study = Study::open(
+            opened.source.clone(),
+            &opened.overrides,
+            Some(&variant.name),
+        )?;
+        let axis = Axis {
+            setting: self.axis.clone(),
+            on: self.on.clone(),
+        };
         let values = study.values(&axis, &self.values)?;
-        let points = values.iter().map(|value| study.point(&axis, value, self.runs)).collect::<Result<Vec<_>, _>>()?;
-        let advise = || (!self.no_advice).then(|| study.advise(self.runs, &mut |_| {})).transpose();
+        let points = values
+            .iter()
+            .map(|value| study.point(&axis, value, self.runs))
+            .collect::<Result<Vec<_>, _>>()?;
+        let advise = || {
+            (!self.no_advice)
+                .then(|| study.advise(self.runs, &mut |_| {}))
+                .transpose()
+        };
         if terminal.json {
-            terminal.print_json(&Json { variant: &study.name, axis, points, advice: advise()? });
+            terminal.print_json(&Json {
+                variant: &study.name,
+                axis,
+                points,
+                advice: advise()?,
+            });
             return Ok(ExitCode::SUCCESS);
         }
         let runs = count_of(self.runs.into(), "run");
-        let mut table = Styled::new(Tone::Strong, format_args!("Variant \"{}\", {runs} a value\n\n", study.name));
+        let mut table = Styled::new(
+            Tone::Strong,
+            format_args!("Variant \"{}\", {runs} a value\n\n", study.name),
+        );
         terminal.print(table.append(&sweep_text(&axis, &points)));
         // This shows the table while the search goes on.
         terminal.remark(&Styled::default());

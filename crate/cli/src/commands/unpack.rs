@@ -33,10 +33,23 @@ pub struct Unpack {
 
 impl Unpack {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
-        let Shared { files, focus: Focus { at_ms, variant, selection }, format, profiles } = read_link(&self.link)?;
+        let Shared {
+            files,
+            focus:
+                Focus {
+                    at_ms,
+                    variant,
+                    selection,
+                },
+            format,
+            profiles,
+        } = read_link(&self.link)?;
         let layout = Layout::new(&files);
         let names: Vec<String> = files.iter().map(|(name, _)| layout.place(name)).collect();
-        let mut placed: MemoryFiles = names.iter().zip(files.iter().map(|(_, contents)| contents)).collect();
+        let mut placed: MemoryFiles = names
+            .iter()
+            .zip(files.iter().map(|(_, contents)| contents))
+            .collect();
         if layout.scenario() != "." {
             placed.insert(POINTER_FILE, layout.scenario() + "\n");
         }
@@ -46,25 +59,39 @@ impl Unpack {
         let scenario = scenario.to_string_lossy();
         if terminal.json {
             let focus = json!({"at_ms": at_ms, "variant": variant, "selection": selection});
-            let all =
-                json!({"scenario": scenario, "files": names, "format": format, "profiles": profiles, "focus": focus});
+            let all = json!({"scenario": scenario, "files": names, "format": format, "profiles": profiles, "focus": focus});
             terminal.print_json(&all);
             return Ok(ExitCode::SUCCESS);
         }
 
         let mut text = Styled::default();
-        text.plain(format_args!("Wrote {} to {}:\n", count_of(names.len() as u64, "file"), self.out.display()));
+        text.plain(format_args!(
+            "Wrote {} to {}:\n",
+            count_of(names.len() as u64, "file"),
+            self.out.display()
+        ));
         for name in names {
             text.plain(format_args!("  {name}\n"));
         }
-        text.plain(format_args!("Scenario format {format}, profiles edition {profiles}.\n"));
+        text.plain(format_args!(
+            "Scenario format {format}, profiles edition {profiles}.\n"
+        ));
         if profiles != PROFILES {
-            text.push(Tone::Caution, format_args!("For the same run, scenario.hcl must say: profiles = {profiles}\n"));
+            text.push(
+                Tone::Caution,
+                format_args!("For the same run, scenario.hcl must say: profiles = {profiles}\n"),
+            );
         }
         let variant = variant.map(|name| format!("variant \"{name}\""));
-        let pointers: Vec<String> = [selection, variant, at_ms.map(format_duration)].into_iter().flatten().collect();
+        let pointers: Vec<String> = [selection, variant, at_ms.map(format_duration)]
+            .into_iter()
+            .flatten()
+            .collect();
         if !pointers.is_empty() {
-            text.plain(format_args!("The link points at {}.\n", pointers.join(", ")));
+            text.plain(format_args!(
+                "The link points at {}.\n",
+                pointers.join(", ")
+            ));
         }
         if layout.scenario() != "." {
             text.plain("It uses files outside its own folder, so the scenario itself is in ");

@@ -5,15 +5,24 @@ use planground_lang::decode;
 /// The log as Terraform printed it, but for prefixes and other programs' lines.
 pub(super) fn plain(bytes: &[u8]) -> String {
     // Copying from a web page gives spaces that do not break. Terraform escapes any in a key.
-    let text = without_escapes(&decode(bytes)).replace('\u{a0}', " ").replace(['\0', '\u{feff}'], "");
+    let text = without_escapes(&decode(bytes))
+        .replace('\u{a0}', " ")
+        .replace(['\0', '\u{feff}'], "");
     let start = text.trim_start();
-    let is_list = start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with('{'));
-    if is_list || start.starts_with("{\n") || start.starts_with("{\r") { one_object_a_line(start) } else { text }
+    let is_list = start
+        .strip_prefix('[')
+        .is_some_and(|rest| rest.trim_start().starts_with('{'));
+    if is_list || start.starts_with("{\n") || start.starts_with("{\r") {
+        one_object_a_line(start)
+    } else {
+        text
+    }
 }
 
 /// For JSON events that `jq` has indented, or gathered into a list.
 fn one_object_a_line(text: &str) -> String {
-    let (mut lines, mut depth, mut in_string, mut is_escaped) = (String::new(), 0_usize, false, false);
+    let (mut lines, mut depth, mut in_string, mut is_escaped) =
+        (String::new(), 0_usize, false, false);
     for character in text.chars() {
         depth += usize::from(!in_string && character == '{');
         if depth > 0 && (in_string || !character.is_whitespace()) {
@@ -43,8 +52,13 @@ pub(super) fn without_escapes(text: &str) -> String {
             Some(after) if before.ends_with('^') => (&rest[..=bracket], after),
             _ => (before, after),
         };
-        let parameters = after.bytes().take_while(|byte| byte.is_ascii_digit() || matches!(byte, b';' | b'?')).count();
-        let without_escape = ESCAPES.iter().find_map(|escape| before.strip_suffix(escape));
+        let parameters = after
+            .bytes()
+            .take_while(|byte| byte.is_ascii_digit() || matches!(byte, b';' | b'?'))
+            .count();
+        let without_escape = ESCAPES
+            .iter()
+            .find_map(|escape| before.strip_suffix(escape));
         let is_code = match after.as_bytes().get(parameters) {
             Some(letter) if without_escape.is_some() => letter.is_ascii_alphabetic(),
             // Without its escape, only Terraform's own reset and bold can be told from text.

@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::distinct;
 
-/// A `count` or `for_each` is left out of a plan when it calls a function and refers to nothing, as `toset(["a"])`
-/// does. The keys of instances and of references show it.
+/// A `count` or `for_each` is left out of a plan when it calls a function and refers to nothing, as
+/// `toset(["a"])` does. The keys of instances and of references show it.
 pub(super) fn add_repetition(outline: &mut Outline, instances: &[Instance]) {
     let mut keyed: FxHashMap<(ModulePath, Reference), &'static str> = FxHashMap::default();
     let mut note = |module: &ModulePath, reference: &Reference| {
@@ -20,18 +20,41 @@ pub(super) fn add_repetition(outline: &mut Outline, instances: &[Instance]) {
         if *key != Key::None {
             keyed.insert(
                 (module.without_keys(), block),
-                if matches!(key, Key::Index(_)) { "count" } else { "for_each" },
+                if matches!(key, Key::Index(_)) {
+                    "count"
+                } else {
+                    "for_each"
+                },
             );
         }
     };
     for module in outline.iter_mut() {
-        module.blocks.iter_mut().flat_map(Block::references_mut).flatten().for_each(|it| note(&module.path, it));
+        module
+            .blocks
+            .iter_mut()
+            .flat_map(Block::references_mut)
+            .flatten()
+            .for_each(|it| note(&module.path, it));
     }
-    for Address { module, resource, key } in
-        instances.iter().filter(|it| it.action != Action::Delete).map(|it| &it.address)
+    for Address {
+        module,
+        resource,
+        key,
+    } in instances
+        .iter()
+        .filter(|it| it.action != Action::Delete)
+        .map(|it| &it.address)
     {
-        note(module, &Reference::Resource(ResourceName::clone(resource), key.clone()));
-        for (depth, step) in module.steps().iter().enumerate().filter(|(_, step)| step.key != Key::None) {
+        note(
+            module,
+            &Reference::Resource(ResourceName::clone(resource), key.clone()),
+        );
+        for (depth, step) in module
+            .steps()
+            .iter()
+            .enumerate()
+            .filter(|(_, step)| step.key != Key::None)
+        {
             note(
                 &module.steps()[..depth].iter().cloned().collect(),
                 &Reference::Call(step.name.clone(), step.key.clone(), None),
@@ -39,8 +62,13 @@ pub(super) fn add_repetition(outline: &mut Outline, instances: &[Instance]) {
         }
     }
     for module in outline {
-        for block in module.blocks.iter_mut().filter(|block| block.repetition.is_none()) {
-            let found = reference_to(block).and_then(|reference| keyed.get(&(module.path.clone(), reference)));
+        for block in module
+            .blocks
+            .iter_mut()
+            .filter(|block| block.repetition.is_none())
+        {
+            let found = reference_to(block)
+                .and_then(|reference| keyed.get(&(module.path.clone(), reference)));
             block.repetition = found.map(|name| (*name, Vec::new()));
         }
     }
@@ -55,8 +83,8 @@ fn reference_to(block: &Block) -> Option<Reference> {
     }
 }
 
-/// Declares the locals that a module refers to, and drops references to anything else that the plan left out.
-/// Returns the names of both.
+/// Declares the locals that a module refers to, and drops references to anything else that the plan
+/// left out. Returns the names of both.
 pub(super) fn close(module: &mut Module) -> Vec<String> {
     let declared: FxHashSet<Reference> = module.blocks.iter().filter_map(reference_to).collect();
     let (mut locals, mut hidden) = (Vec::new(), Vec::new());
@@ -69,19 +97,30 @@ pub(super) fn close(module: &mut Module) -> Vec<String> {
             }
             Reference::Resource(name, _) => {
                 let is_declared = declared.contains(&Reference::Resource(name.clone(), Key::None));
-                hidden.extend((!is_declared && name.mode == Mode::Ephemeral).then(|| module.path.qualify(name)));
+                hidden.extend(
+                    (!is_declared && name.mode == Mode::Ephemeral)
+                        .then(|| module.path.qualify(name)),
+                );
                 is_declared
             }
-            Reference::Call(name, ..) => declared.contains(&Reference::Call(name.clone(), Key::None, None)),
+            Reference::Call(name, ..) => {
+                declared.contains(&Reference::Call(name.clone(), Key::None, None))
+            }
             Reference::Variable(_) => declared.contains(reference),
             Reference::OwnKey | Reference::EachValue => true,
         });
     }
-    let position = module
-        .blocks
-        .partition_point(|block| matches!(block.declaration, Declaration::Provider(_) | Declaration::Variable(_)));
-    module
-        .blocks
-        .splice(position..position, distinct(locals).into_iter().map(|name| Block::new(Declaration::Local(name))));
+    let position = module.blocks.partition_point(|block| {
+        matches!(
+            block.declaration,
+            Declaration::Provider(_) | Declaration::Variable(_)
+        )
+    });
+    module.blocks.splice(
+        position..position,
+        distinct(locals)
+            .into_iter()
+            .map(|name| Block::new(Declaration::Local(name))),
+    );
     distinct(hidden)
 }

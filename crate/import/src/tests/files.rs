@@ -3,54 +3,114 @@ use super::*;
 #[test]
 fn the_wrong_file_gets_the_command_for_the_right_one() {
     let plan = recorded("replacements", "plan.json");
-    let shown_state = r#"{"format_version":"1.0","terraform_version":"1.15.5","values":{"root_module":{}}}"#;
+    let shown_state =
+        r#"{"format_version":"1.0","terraform_version":"1.15.5","values":{"root_module":{}}}"#;
     let stream = r#"{"@module":"terraform.ui","type":"version"}"#;
     let cases: [(Vec<u8>, &str); 11] = [
-        (b"PK\x03\x04\x14\0\x08\0tfplan\xff\xfe".into(), "Binary plan file"),
-        (recorded("aws-web-change", "terraform.tfstate").into(), "A state, not a plan"),
+        (
+            b"PK\x03\x04\x14\0\x08\0tfplan\xff\xfe".into(),
+            "Binary plan file",
+        ),
+        (
+            recorded("aws-web-change", "terraform.tfstate").into(),
+            "A state, not a plan",
+        ),
         (shown_state.into(), "A state, not a plan"),
-        (plan.replacen("\"1.2\"", "\"2.0\"", 1).into(), "Plan in a later format"),
-        (plan.replace("\"errored\":false", "\"errored\":true").into(), "Incomplete plan"),
-        (plan.replace("[\"update\"]", "[\"mend\"]").into(), "Plan not understood"),
+        (
+            plan.replacen("\"1.2\"", "\"2.0\"", 1).into(),
+            "Plan in a later format",
+        ),
+        (
+            plan.replace("\"errored\":false", "\"errored\":true").into(),
+            "Incomplete plan",
+        ),
+        (
+            plan.replace("[\"update\"]", "[\"mend\"]").into(),
+            "Plan not understood",
+        ),
         (plan[..plan.len() / 2].into(), "Damaged plan"),
-        (recorded("replacements", "apply.jsonl").into(), "A log, not a plan"),
+        (
+            recorded("replacements", "apply.jsonl").into(),
+            "A log, not a plan",
+        ),
         (format!("{stream}\n{stream}\n").into(), "A log, not a plan"),
-        ("Terraform will perform the following actions:".into(), "A plan in text"),
+        (
+            "Terraform will perform the following actions:".into(),
+            "A plan in text",
+        ),
         (Vec::new(), "Empty plan file"),
     ];
     for (plan, summary) in cases {
-        let error = Brought { plan, ..Brought::default() }.try_import().err().unwrap();
+        let error = Brought {
+            plan,
+            ..Brought::default()
+        }
+        .try_import()
+        .err()
+        .unwrap();
         assert_eq!(error.summary, summary);
-        assert!(error.hints.concat().contains("terraform show -json"), "{summary}");
-        assert!(error.detail.contains("my plan") && !format!("{error:?}").contains(SECRET) && error.span.is_none());
+        assert!(
+            error.hints.concat().contains("terraform show -json"),
+            "{summary}"
+        );
+        assert!(
+            error.detail.contains("my plan")
+                && !format!("{error:?}").contains(SECRET)
+                && error.span.is_none()
+        );
     }
-    let error = Brought::plan("replacements").with_log(plan).try_import().err().unwrap();
+    let error = Brought::plan("replacements")
+        .with_log(plan)
+        .try_import()
+        .err()
+        .unwrap();
     assert_eq!(error.summary, "Not an apply log");
 }
 
 #[test]
 fn a_plan_reads_alike_however_it_was_saved() {
     let plan = recorded("tofu-modules", "plan.json");
-    let pretty = serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(&plan).unwrap()).unwrap();
-    let of = |plan: Vec<u8>| Brought { plan, ..Brought::default() }.import().text(PLAN_FILE);
+    let pretty =
+        serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(&plan).unwrap())
+            .unwrap();
+    let of = |plan: Vec<u8>| {
+        Brought {
+            plan,
+            ..Brought::default()
+        }
+        .import()
+        .text(PLAN_FILE)
+    };
     let saved = [
-        utf16(&format!("\u{feff}{}", pretty.replace('\n', "\r\n")), u16::to_le_bytes),
+        utf16(
+            &format!("\u{feff}{}", pretty.replace('\n', "\r\n")),
+            u16::to_le_bytes,
+        ),
         format!("\u{feff}{plan}").into(),
-        format!("[command]/opt/terraform-bin show -json tfplan\n{plan}::debug::exitcode: 0\n").into(),
+        format!("[command]/opt/terraform-bin show -json tfplan\n{plan}::debug::exitcode: 0\n")
+            .into(),
         plan.replacen("\"1.2\"", "\"1.9\",\"news\":[]", 1).into(),
     ];
-    saved.into_iter().for_each(|bytes| assert_eq!(of(bytes), of(plan.clone().into())));
+    saved
+        .into_iter()
+        .for_each(|bytes| assert_eq!(of(bytes), of(plan.clone().into())));
 }
 
 #[test]
 fn finds_its_files_among_others() {
     let nested = |(name, bytes): (&str, &[u8])| (format!("envs/prod/{name}"), bytes.to_vec());
     let mut files: MemoryFiles = files_of("aws-web-change").iter().map(nested).collect();
-    files.insert(".terraform/modules/vpc/plan.json", recorded("replacements", "plan.json"));
+    files.insert(
+        ".terraform/modules/vpc/plan.json",
+        recorded("replacements", "plan.json"),
+    );
     files.insert("tfplan", b"PK\x03\x04tfplan");
     let Selection { plan, log, folder } = Selection::of(&files);
     let found = [plan.unwrap().name, log.unwrap().name, folder.unwrap()];
-    assert_eq!(found, ["envs/prod/plan.json", "envs/prod/apply.jsonl", "envs/prod"]);
+    assert_eq!(
+        found,
+        ["envs/prod/plan.json", "envs/prod/apply.jsonl", "envs/prod"]
+    );
     let only_binary: MemoryFiles = [("tfplan", b"PK\x03\x04tfplan")].into_iter().collect();
     assert_eq!(Selection::of(&only_binary).plan.unwrap().name, "tfplan");
 }
@@ -76,47 +136,91 @@ const FORMAT_1: &str = r##"{
 fn with_plan_file(text: &str) -> Lane {
     let outline = "resource \"acme_net\" \"main\" { for_each = [] }\ndata \"acme_image\" \"base\" {}\n\
                    resource \"acme_vm\" \"web\" {\n  count = []\n  net = [acme_net.main, count.index]\n}\n";
-    let files = [("main.tf", outline), ("p.json", text), (SCENARIO_FILE, "change { plan = \"p.json\" }\n")];
-    let scenario = Engine::new().open(Rc::new(files.into_iter().collect::<MemoryFiles>()), &Overrides::default());
+    let files = [
+        ("main.tf", outline),
+        ("p.json", text),
+        (SCENARIO_FILE, "change { plan = \"p.json\" }\n"),
+    ];
+    let scenario = Engine::new().open(
+        Rc::new(files.into_iter().collect::<MemoryFiles>()),
+        &Overrides::default(),
+    );
     scenario.ok().unwrap().compare().lanes.remove(0)
 }
 
 #[test]
 fn format_1_opens_and_is_written_back_unchanged() {
     let summary = with_plan_file(FORMAT_1).summary;
-    // web[1] is destroyed (1s), the network updated (0.5s), and web[0] created (3s) and then destroyed (0.2s).
+    // web[1] is destroyed (1s), the network updated (0.5s), and web[0] created (3s) and then
+    // destroyed (0.2s).
     assert_eq!((summary.completed, summary.duration_ms), (7, 4700));
-    let sources = planground_lang::Sources::new(Rc::new([("p", FORMAT_1)].into_iter().collect::<MemoryFiles>()));
+    let sources = planground_lang::Sources::new(Rc::new(
+        [("p", FORMAT_1)].into_iter().collect::<MemoryFiles>(),
+    ));
     let (header, instances) = imported::read(&sources, "p").unwrap();
-    assert_eq!(write_plan::write(header, &instances, &Names::default()), FORMAT_1);
+    assert_eq!(
+        write_plan::write(header, &instances, &Names::default()),
+        FORMAT_1
+    );
 }
 
 #[test]
 fn format_2_opens_with_the_same_figures_and_is_written_back_unchanged() {
-    let text = FORMAT_1.replace("\"format\": 1,", "\"format\": 2,\n  \"partial\": true,\n  \"anonymized\": true,");
+    let text = FORMAT_1.replace(
+        "\"format\": 1,",
+        "\"format\": 2,\n  \"partial\": true,\n  \"anonymized\": true,",
+    );
     assert_eq!(with_plan_file(&text).summary.duration_ms, 4700);
 
-    let sources = planground_lang::Sources::new(Rc::new([("p", &*text)].into_iter().collect::<MemoryFiles>()));
+    let sources = planground_lang::Sources::new(Rc::new(
+        [("p", &*text)].into_iter().collect::<MemoryFiles>(),
+    ));
     let (header, instances) = imported::read(&sources, "p").unwrap();
-    assert_eq!(header, Header { partial: true, anonymized: true });
-    assert_eq!(write_plan::write(header, &instances, &Names::default()), text);
+    assert_eq!(
+        header,
+        Header {
+            partial: true,
+            anonymized: true
+        }
+    );
+    assert_eq!(
+        write_plan::write(header, &instances, &Names::default()),
+        text
+    );
 }
 
 #[test]
 fn an_edited_plan_file_gets_a_located_error() {
     let cases = [
         ("\"format\": 1", "\"format\": 3", "format 3"),
-        ("\"format\": 1", "\"format_version\": \"1.2\"", "not written by an import"),
+        (
+            "\"format\": 1",
+            "\"format_version\": \"1.2\"",
+            "not written by an import",
+        ),
         ("\"tainted\"", "\"taintd\"", "no field \"taintd\""),
         ("\"took_ms\": 40", "\"took_ms\": -4", "whole milliseconds"),
-        ("\"action\": \"update\"", "\"action\": \"create\"", "has no update"),
-        ("\"action\": \"forget\"", "\"action\": \"read\"", "can only be read"),
+        (
+            "\"action\": \"update\"",
+            "\"action\": \"create\"",
+            "has no update",
+        ),
+        (
+            "\"action\": \"forget\"",
+            "\"action\": \"read\"",
+            "can only be read",
+        ),
         ("acme_vm.web[1]", "acme_vm.web[0]", "listed twice"),
         ("acme_vm.web[1]", "acme_vm.web.1", "brackets"),
         ("acme_vm.web[1]", "acme_vm.other", "acme_vm.other"),
     ];
     for (from, to, expected) in cases {
-        let error = with_plan_file(&FORMAT_1.replace(from, to)).diagnostics.remove(0);
-        assert!(error.detail.contains(expected) && error.span.is_some(), "{to}: {error}");
+        let error = with_plan_file(&FORMAT_1.replace(from, to))
+            .diagnostics
+            .remove(0);
+        assert!(
+            error.detail.contains(expected) && error.span.is_some(),
+            "{to}: {error}"
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! Imports of the recordings in `tests/conformance/imports`. The conformance checker holds their order and times.
+//! Imports of the recordings in `tests/conformance/imports`. The conformance checker holds their
+//! order and times.
 
 mod files;
 mod logs;
@@ -14,7 +15,9 @@ use super::*;
 const SECRET: &str = "hunter2-not-a-real-secret";
 
 fn folder(case: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/conformance/imports").join(case)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../../tests/conformance/imports")
+        .join(case)
 }
 
 fn recorded(case: &str, name: &str) -> String {
@@ -27,7 +30,11 @@ fn files_of(case: &str) -> MemoryFiles {
         match fs::read_dir(&path) {
             Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
             Err(_) => {
-                let name = path.strip_prefix(folder(case)).unwrap().to_string_lossy().replace('\\', "/");
+                let name = path
+                    .strip_prefix(folder(case))
+                    .unwrap()
+                    .to_string_lossy()
+                    .replace('\\', "/");
                 files.insert(&name, fs::read(&path).unwrap());
             }
         }
@@ -47,21 +54,36 @@ struct Brought {
 
 impl Brought {
     fn plan(case: &str) -> Brought {
-        Brought { plan: recorded(case, "plan.json").into(), ..Brought::default() }
+        Brought {
+            plan: recorded(case, "plan.json").into(),
+            ..Brought::default()
+        }
     }
 
     fn all(case: &str) -> Brought {
-        Brought { folder: Some(files_of(case)), ..Brought::plan(case).with_log(recorded(case, "apply.jsonl")) }
+        Brought {
+            folder: Some(files_of(case)),
+            ..Brought::plan(case).with_log(recorded(case, "apply.jsonl"))
+        }
     }
 
     fn with_log(self, log: impl Into<Vec<u8>>) -> Brought {
-        Brought { log: Some(log.into()), ..self }
+        Brought {
+            log: Some(log.into()),
+            ..self
+        }
     }
 
     fn try_import(&self) -> Result<Imported, Diagnostic> {
         import(&Request {
-            plan: Input { name: "my plan", bytes: &self.plan },
-            log: self.log.as_deref().map(|bytes| Input { name: "my log", bytes }),
+            plan: Input {
+                name: "my plan",
+                bytes: &self.plan,
+            },
+            log: self.log.as_deref().map(|bytes| Input {
+                name: "my log",
+                bytes,
+            }),
             configuration: self.folder.clone().map(|files| within(files, ".")),
             anonymize: self.anonymize,
             keep: &self.keep,
@@ -79,15 +101,27 @@ impl Imported {
     }
 
     fn all_text(&self) -> String {
-        self.files.iter().map(|(name, _)| format!("{name}\n{}", self.text(name))).collect()
+        self.files
+            .iter()
+            .map(|(name, _)| format!("{name}\n{}", self.text(name)))
+            .collect()
     }
 
     fn instances(&self) -> Vec<Instance> {
-        imported::read(&planground_lang::Sources::new(Rc::new(self.files.clone())), PLAN_FILE).unwrap().1
+        imported::read(
+            &planground_lang::Sources::new(Rc::new(self.files.clone())),
+            PLAN_FILE,
+        )
+        .unwrap()
+        .1
     }
 
     fn note(&self, topic: &str) -> &Note {
-        self.report.notes.iter().find(|note| note.topic == topic).unwrap()
+        self.report
+            .notes
+            .iter()
+            .find(|note| note.topic == topic)
+            .unwrap()
     }
 
     fn open(&self) -> Scenario {
@@ -98,12 +132,19 @@ impl Imported {
     fn edited(&self, name: &str, edit: impl Fn(String) -> String) -> Imported {
         let mut files = self.files.clone();
         files.insert(name, edit(self.text(name)));
-        Imported { files, report: self.report.clone() }
+        Imported {
+            files,
+            report: self.report.clone(),
+        }
     }
 
     /// The run of a further variant with this body.
     fn run_with(&self, body: &str) -> Lane {
-        let scenario = self.edited(SCENARIO_FILE, |text| format!("{text}variant \"test\" {{\n{body}\n}}\n")).open();
+        let scenario = self
+            .edited(SCENARIO_FILE, |text| {
+                format!("{text}variant \"test\" {{\n{body}\n}}\n")
+            })
+            .open();
         scenario.run(scenario.variants.last().unwrap())
     }
 
@@ -115,7 +156,11 @@ impl Imported {
         for first in graph.node_indices().take(count) {
             let mut pending = vec![first];
             while let Some(node) = pending.pop() {
-                pending.extend(graph.neighbors(node).filter(|next| pairs.insert((first.index(), next.index()))));
+                pending.extend(
+                    graph
+                        .neighbors(node)
+                        .filter(|next| pairs.insert((first.index(), next.index()))),
+                );
             }
         }
         pairs.retain(|(_, later)| *later < count);

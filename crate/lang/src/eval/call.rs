@@ -1,4 +1,5 @@
-//! Function calls. Arity, conversion, null, unknown, marks and made-up values are handled here, once for all functions.
+//! Function calls. Arity, conversion, null, unknown, marks and made-up values are handled here,
+//! once for all functions.
 
 use super::Run;
 use super::run::anything;
@@ -15,54 +16,83 @@ impl Run<'_> {
         expands: bool,
         node: &Node,
     ) -> Value {
-        if let Some(Body::Lazy(catch)) = function.map(|function| function.body).filter(|_| !expands) {
-            return if catch == Catch::Try { self.try_each(node) } else { self.can(node) };
+        if let Some(Body::Lazy(catch)) = function.map(|function| function.body).filter(|_| !expands)
+        {
+            return if catch == Catch::Try {
+                self.try_each(node)
+            } else {
+                self.can(node)
+            };
         }
         if function.is_none() && !name.starts_with("provider::") {
             return self.fail(node.span, || functions::not_found(name));
         }
         let failures = self.failures;
-        let mut arguments: Vec<Value> = node.children.iter().map(|argument| self.evaluate(argument)).collect();
+        let mut arguments: Vec<Value> = node
+            .children
+            .iter()
+            .map(|argument| self.evaluate(argument))
+            .collect();
         if self.failures > failures || self.is_aborted() {
             return anything();
         }
         if expands && let Err(instead) = self.expand(&mut arguments, node) {
             return instead;
         }
-        let Some(function) = function else { return self.provider_function(name, &arguments, node.span) };
+        let Some(function) = function else {
+            return self.provider_function(name, &arguments, node.span);
+        };
         if let Err(error) = function.check_arity(arguments.len()) {
             return self.fail(node.span, || error);
         }
-        invoke(Call { function, arguments, node, run: self })
+        invoke(Call {
+            function,
+            arguments,
+            node,
+            run: self,
+        })
     }
 
     /// Replaces the last argument with its elements. An error is the value of the whole call.
     fn expand(&mut self, arguments: &mut Vec<Value>, node: &Node) -> Result<(), Value> {
-        let Some(last) = arguments.pop() else { return Ok(()) };
+        let Some(last) = arguments.pop() else {
+            return Ok(());
+        };
         if let Some(elements) = last.elements() {
             self.spend(elements.len() as u64, node.span);
-            arguments.extend(elements.iter().map(|element| element.clone().inherit(&last)));
+            arguments.extend(
+                elements
+                    .iter()
+                    .map(|element| element.clone().inherit(&last)),
+            );
             return Ok(());
         }
         let all = std::iter::once(&last).chain(&*arguments);
         Err(match last.ty() {
-            ty if !last.is_known() && !ty.is_primitive() => Value::unknown_from(Type::Dynamic, all).inherit(&last),
+            ty if !last.is_known() && !ty.is_primitive() => {
+                Value::unknown_from(Type::Dynamic, all).inherit(&last)
+            }
             _ if last.is_made_up() => Value::made_up_from("result", all),
             _ => self.fail(node.span, || {
-                let detail = format!("What comes before ... must be a list or set, not {}.", last.describe());
+                let detail = format!(
+                    "What comes before ... must be a list or set, not {}.",
+                    last.describe()
+                );
                 Diagnostic::error("Invalid expanding argument value", detail)
             }),
         })
     }
 
     fn provider_function(&mut self, name: &str, arguments: &[Value], span: Span) -> Value {
-        let detail = format!("{name} belongs to a provider, and no provider runs here. Its result is made up.");
-        self.evaluator.warn(Diagnostic::warning("Function is not simulated", detail).at(span));
+        let detail = format!(
+            "{name} belongs to a provider, and no provider runs here. Its result is made up."
+        );
+        self.evaluator
+            .warn(Diagnostic::warning("Function is not simulated", detail).at(span));
         match arguments.iter().all(Value::is_settled) {
             true => Value::made_up_from(name.rsplit(':').next().unwrap_or(name), arguments),
-            false => {
-                Value::unknown_from(Type::Dynamic, arguments).noted(&Notes::within(arguments).only(Flags::SECRECY))
-            }
+            false => Value::unknown_from(Type::Dynamic, arguments)
+                .noted(&Notes::within(arguments).only(Flags::SECRECY)),
         }
     }
 
@@ -75,7 +105,11 @@ impl Run<'_> {
             if !attempt.failed {
                 // What is unknown may yet fail, so the result is not known at all.
                 let unknown = Value::unknown_from(Type::Dynamic, [&attempt.value]);
-                return if attempt.value.is_known() { unknown.lost_in("try") } else { unknown };
+                return if attempt.value.is_known() {
+                    unknown.lost_in("try")
+                } else {
+                    unknown
+                };
             }
             if let Some(last) = attempt.error {
                 let detail = format!("Every argument of try failed. The last: {}", last.detail);
@@ -83,12 +117,19 @@ impl Run<'_> {
                 return self.fail(node.span, || error.with_hints_of(&last));
             }
         }
-        self.fail(node.span, || Diagnostic::error("Not enough function arguments", "try needs something to try."))
+        self.fail(node.span, || {
+            Diagnostic::error(
+                "Not enough function arguments",
+                "try needs something to try.",
+            )
+        })
     }
 
     fn can(&mut self, node: &Node) -> Value {
         let [argument] = &*node.children else {
-            return self.fail(node.span, || Diagnostic::error("Invalid function call", "can takes one argument."));
+            return self.fail(node.span, || {
+                Diagnostic::error("Invalid function call", "can takes one argument.")
+            });
         };
         let attempt = self.attempt(argument, false);
         match attempt.failed || attempt.value.is_wholly_known() {
@@ -108,10 +149,14 @@ impl Run<'_> {
             return value.unknown_part(constraint.ty().clone());
         }
         let converted = constraint.convert(value.without_marks());
-        converted.map(|result| result.noted(&secrecy)).unwrap_or_else(|why| {
-            let error = || Diagnostic::error("Invalid function argument", format!("In convert, {why}."));
-            self.discreetly(!secrecy.is_empty(), |run| run.fail(node.span, error))
-        })
+        converted
+            .map(|result| result.noted(&secrecy))
+            .unwrap_or_else(|why| {
+                let error = || {
+                    Diagnostic::error("Invalid function argument", format!("In convert, {why}."))
+                };
+                self.discreetly(!secrecy.is_empty(), |run| run.fail(node.span, error))
+            })
     }
 }
 
@@ -119,21 +164,31 @@ fn invoke(mut call: Call<'_, '_>) -> Value {
     let function = call.function;
     work::spend(2);
     let mut secrecy = Notes::default();
-    let outcome = prepare(&mut call, &mut secrecy).and_then(|()| outcome(&mut call).or_else(|why| excuse(&call, why)));
+    let outcome = prepare(&mut call, &mut secrecy)
+        .and_then(|()| outcome(&mut call).or_else(|why| excuse(&call, why)));
     let result = match (outcome, function.parts) {
-        (Ok(result), Parts::Used) if result.is_known() => result.noted(&Notes::within(&call.arguments)),
-        (Ok(result), Parts::Moved) if result.is_known() => call.arguments.iter().fold(result, Value::inherit),
+        (Ok(result), Parts::Used) if result.is_known() => {
+            result.noted(&Notes::within(&call.arguments))
+        }
+        (Ok(result), Parts::Moved) if result.is_known() => {
+            call.arguments.iter().fold(result, Value::inherit)
+        }
         (Ok(result), _) => result,
         (Err(failure), _) => return failed(call, failure, !secrecy.is_empty()).noted(&secrecy),
     };
-    let result = if function.may_be_null { result } else { result.not_null() };
+    let result = if function.may_be_null {
+        result
+    } else {
+        result.not_null()
+    };
     let made = match function.parts {
         Parts::Used => result.size() / limits::ELEMENT_SIZE,
         Parts::Moved => result.children().len() as u64,
         Parts::Picked => 0,
     };
     call.run.spend(made, call.node.span);
-    call.run.allow_text(result.as_str().map_or(0, str::len), call.node.span);
+    call.run
+        .allow_text(result.as_str().map_or(0, str::len), call.node.span);
     result.noted(&secrecy)
 }
 
@@ -163,27 +218,37 @@ fn outcome(call: &mut Call<'_, '_>) -> Result<Value, Failure> {
         }
         parameter => !argument.is_known() && !parameter.takes(Parameter::UNKNOWN),
     };
-    let refused_null =
-        |(at, argument): (usize, &Value)| argument.is_null() && !function.parameter(at).takes(Parameter::NULL);
+    let refused_null = |(at, argument): (usize, &Value)| {
+        argument.is_null() && !function.parameter(at).takes(Parameter::NULL)
+    };
     if call.arguments.iter().enumerate().any(refused_null) {
         return Err("a guess made an argument null".into());
     }
     if call.arguments.iter().enumerate().any(blocks) {
         let ty = match function.returns {
-            Returns::Computed(_) if call.arguments.iter().any(Value::is_untyped_unknown) => Type::Dynamic,
+            Returns::Computed(_) if call.arguments.iter().any(Value::is_untyped_unknown) => {
+                Type::Dynamic
+            }
             Returns::Computed(result_type) => result_type(call)?,
             Returns::Fixed(ty) => ty.ty(),
         };
         return Ok(call.unknown(ty));
     }
     if function.parts == Parts::Used {
-        let size = call.arguments.iter().fold(0u64, |size, argument| size.saturating_add(argument.size()));
+        let size = call
+            .arguments
+            .iter()
+            .fold(0u64, |size, argument| size.saturating_add(argument.size()));
         call.spend((1 + size / limits::ELEMENT_SIZE).saturating_mul(function.weight.into()))?;
     }
     match function.body {
         Body::Eager(compute) => compute(call),
         // Arguments that were expanded with `...` cannot fail any more.
-        Body::Lazy(Catch::Try) => Ok(call.arguments.first().ok_or("there is nothing to try")?.clone()),
+        Body::Lazy(Catch::Try) => Ok(call
+            .arguments
+            .first()
+            .ok_or("there is nothing to try")?
+            .clone()),
         Body::Lazy(Catch::Can) => Ok(Value::bool(true)),
     }
 }
@@ -198,16 +263,27 @@ fn excuse(call: &Call<'_, '_>, failure: Failure) -> Result<Value, Failure> {
 }
 
 fn failed(call: Call<'_, '_>, failure: Failure, secret: bool) -> Value {
-    let Call { function, node, run, .. } = call;
+    let Call {
+        function,
+        node,
+        run,
+        ..
+    } = call;
     work::spend(work::MESSAGE);
     let name = function.name;
     let explain = || match failure {
         Failure::Argument(at, why) => {
-            let span = node.children.get(at).or(node.children.last()).map_or(node.span, |argument| argument.span);
+            let span = node
+                .children
+                .get(at)
+                .or(node.children.last())
+                .map_or(node.span, |argument| argument.span);
             let detail = format!("Argument {} of {name} does not fit: {why}.", at + 1);
             Diagnostic::error("Invalid function argument", detail).at(span)
         }
-        Failure::Call(why) => Diagnostic::error("Error in function call", format!("{name} failed: {why}.")),
+        Failure::Call(why) => {
+            Diagnostic::error("Error in function call", format!("{name} failed: {why}."))
+        }
         Failure::Other(error) => error,
     };
     run.discreetly(secret, |run| run.fail(node.span, explain))

@@ -8,25 +8,42 @@ use crate::{Diagnostic, Type, Value};
 
 impl Run<'_> {
     /// A bool, or an unknown if it is one or fails. The summaries are for null and for other types.
-    pub(super) fn condition(&mut self, value: Value, node: &Node, [null, mistyped]: [&str; 2]) -> Value {
-        value.convert(&Type::Bool).ok().filter(|value| !value.is_null()).unwrap_or_else(|| {
-            self.fail(node.span, || {
-                let detail = format!("A condition must be true or false, not {}.", value.brief());
-                Diagnostic::error(if value.is_null() { null } else { mistyped }, detail)
+    pub(super) fn condition(
+        &mut self,
+        value: Value,
+        node: &Node,
+        [null, mistyped]: [&str; 2],
+    ) -> Value {
+        value
+            .convert(&Type::Bool)
+            .ok()
+            .filter(|value| !value.is_null())
+            .unwrap_or_else(|| {
+                self.fail(node.span, || {
+                    let detail =
+                        format!("A condition must be true or false, not {}.", value.brief());
+                    Diagnostic::error(if value.is_null() { null } else { mistyped }, detail)
+                })
             })
-        })
     }
 
     pub(super) fn conditional(&mut self, node: &Node) -> Value {
         let mut condition = self.evaluate(&node.children[0]);
         if condition.is_known() {
-            condition = self.condition(condition, &node.children[0], ["Null condition", "Incorrect condition type"]);
+            condition = self.condition(
+                condition,
+                &node.children[0],
+                ["Null condition", "Incorrect condition type"],
+            );
         }
         let mut choice = condition.as_bool();
         let mut yes = self.attempt(&node.children[1], choice == Some(true));
         let mut no = self.attempt(&node.children[2], choice == Some(false));
         // A guess that leads to an error was the wrong guess.
-        if choice.is_some() && yes.failed != no.failed && condition.has(Flags::MADE_UP | Flags::ASSUMED) {
+        if choice.is_some()
+            && yes.failed != no.failed
+            && condition.has(Flags::MADE_UP | Flags::ASSUMED)
+        {
             choice = Some(no.failed);
         }
         match choice {
@@ -50,7 +67,9 @@ impl Run<'_> {
             }
         };
         let mut secrecy = Notes::default();
-        [yes, no].iter().for_each(|result| secrecy.add(&result.notes.only(Flags::SECRECY)));
+        [yes, no]
+            .iter()
+            .for_each(|result| secrecy.add(&result.notes.only(Flags::SECRECY)));
         result.inherit(&condition).noted(&secrecy)
     }
 }
@@ -62,7 +81,8 @@ fn result_type(yes: &Value, no: &Value) -> Option<Type> {
         (Type::Dynamic, _) | (_, Type::Dynamic) => Some(Type::Dynamic),
         (a, b) if a == b => Some(a),
         // With a schema the types might have agreed.
-        (a, b) => unify([&a, &b]).or((yes.has(Flags::UNTYPED) || no.has(Flags::UNTYPED)).then_some(Type::Dynamic)),
+        (a, b) => unify([&a, &b])
+            .or((yes.has(Flags::UNTYPED) || no.has(Flags::UNTYPED)).then_some(Type::Dynamic)),
     }
 }
 
@@ -73,8 +93,16 @@ fn unknown_choice(condition: &Value, yes: &Value, no: &Value, ty: Type) -> Value
     }
     let bounded = yes.ty() == no.ty() && (ty == Type::Number || ty.element().is_some());
     let unknown = Value::unknown_from(ty, [condition, yes, no]);
-    let unknown = if yes.is_never_null() && no.is_never_null() { unknown.not_null() } else { unknown };
-    if bounded { unknown.bounded(yes.bounds().or(no.bounds())) } else { unknown }
+    let unknown = if yes.is_never_null() && no.is_never_null() {
+        unknown.not_null()
+    } else {
+        unknown
+    };
+    if bounded {
+        unknown.bounded(yes.bounds().or(no.bounds()))
+    } else {
+        unknown
+    }
 }
 
 fn inconsistent(yes: &Value, no: &Value) -> Diagnostic {
@@ -83,7 +111,11 @@ fn inconsistent(yes: &Value, no: &Value) -> Diagnostic {
         ty if ty.extent().0 <= SHOWN && !value.is_sensitive() => ty.to_string(),
         ty => ty.describe(),
     };
-    let detail = format!("Both results must fit one type, but they are {} and {}.", describe(yes), describe(no));
+    let detail = format!(
+        "Both results must fit one type, but they are {} and {}.",
+        describe(yes),
+        describe(no)
+    );
     Diagnostic::error("Inconsistent conditional result types", detail)
         .hint("Give both the same shape, or use null for the one that means nothing.")
 }

@@ -40,8 +40,17 @@ impl Run<'_> {
                 break;
             }
         }
-        let Results { values, keys, notes, undecided } = results;
-        let known = if form.keyed { self.gather(form, node, &keys, values) } else { Value::tuple(values) };
+        let Results {
+            values,
+            keys,
+            notes,
+            undecided,
+        } = results;
+        let known = if form.keyed {
+            self.gather(form, node, &keys, values)
+        } else {
+            Value::tuple(values)
+        };
         let result = match undecided.is_empty() {
             true => known,
             false => Value::unknown_from(Type::Dynamic, undecided.iter().chain([&known])),
@@ -49,25 +58,40 @@ impl Run<'_> {
         result.noted(&notes).inherit(&collection)
     }
 
-    /// The result of a loop over something unknown or made up comes from all that its body refers to, too.
+    /// The result of a loop over something unknown or made up comes from all that its body refers
+    /// to, too.
     fn loop_without_elements(&mut self, form: Loop, node: &Node, collection: &Value) -> Value {
         let span = node.children[0].span;
         if collection.is_null() {
-            let error = || Diagnostic::error("Iteration over null value", "A for cannot go through null.");
-            return self.fail(span, || error().hint("Give it an empty collection instead: coalesce(…, [])."));
+            let error =
+                || Diagnostic::error("Iteration over null value", "A for cannot go through null.");
+            return self.fail(span, || {
+                error().hint("Give it an empty collection instead: coalesce(…, []).")
+            });
         }
         if collection.ty().is_primitive() && !collection.is_made_up() {
-            let detail = || format!("A for needs a list, set, map or object, not {}.", collection.describe());
-            return self.fail(span, || Diagnostic::error("Iteration over non-iterable value", detail()));
+            let detail = || {
+                format!(
+                    "A for needs a list, set, map or object, not {}.",
+                    collection.describe()
+                )
+            };
+            return self.fail(span, || {
+                Diagnostic::error("Iteration over non-iterable value", detail())
+            });
         }
         let (mut results, element) = (Results::default(), anything());
         self.isolated(true, |run| {
             run.turn(form, node, [element.clone(), element.clone()], &mut results);
             element
         });
-        let inputs = std::iter::once(collection).chain(&results.undecided).chain(&results.keys).chain(&results.values);
+        let inputs = std::iter::once(collection)
+            .chain(&results.undecided)
+            .chain(&results.keys)
+            .chain(&results.values);
         match collection.is_known() {
-            true => Value::made_up_from("list", [collection]).noted(&Notes::within(inputs).only(Flags::ORIGINS)),
+            true => Value::made_up_from("list", [collection])
+                .noted(&Notes::within(inputs).only(Flags::ORIGINS)),
             false => Value::unknown_from(Type::Dynamic, inputs).inherit(collection),
         }
     }
@@ -82,7 +106,11 @@ impl Run<'_> {
     fn filter(&mut self, node: &Node) -> Value {
         let condition = &node.children[node.children.len() - 1];
         let value = self.evaluate(condition);
-        self.condition(value, condition, ["Condition is null", "Invalid 'for' condition"])
+        self.condition(
+            value,
+            condition,
+            ["Condition is null", "Invalid 'for' condition"],
+        )
     }
 
     fn turn(&mut self, form: Loop, node: &Node, bindings: [Value; 2], results: &mut Results) {
@@ -97,7 +125,9 @@ impl Run<'_> {
         let mut origins = Notes::default();
         if form.filtered {
             let condition = self.filter(node);
-            results.notes.add(&condition.notes.only(Flags::SECRECY | Flags::MADE_UP));
+            results
+                .notes
+                .add(&condition.notes.only(Flags::SECRECY | Flags::MADE_UP));
             origins = condition.notes.only(Flags::ORIGINS);
             match condition.as_bool() {
                 Some(true) => {}
@@ -105,24 +135,35 @@ impl Run<'_> {
                 None => {
                     let parts = &node.children[1..node.children.len() - 1];
                     results.undecided.push(condition);
-                    return results.undecided.extend(parts.iter().map(|part| self.attempt(part, false).value));
+                    return results
+                        .undecided
+                        .extend(parts.iter().map(|part| self.attempt(part, false).value));
                 }
             }
         }
         if form.keyed {
             let key = self.evaluate(&node.children[2]);
-            let key = if key.is_known() { self.key(key, &node.children[2]) } else { key };
+            let key = if key.is_known() {
+                self.key(key, &node.children[2])
+            } else {
+                key
+            };
             results.notes.add(&key.notes.only(Flags::SECRECY));
             if !key.is_known() {
-                return results.undecided.extend([key, self.attempt(&node.children[1], false).value]);
+                return results
+                    .undecided
+                    .extend([key, self.attempt(&node.children[1], false).value]);
             }
             results.keys.push(key);
         }
-        results.values.push(self.evaluate(&node.children[1]).noted(&origins));
+        results
+            .values
+            .push(self.evaluate(&node.children[1]).noted(&origins));
     }
 
     fn gather(&mut self, form: Loop, node: &Node, keys: &[Value], values: Vec<Value>) -> Value {
-        let mut positions: FxHashMap<&str, usize> = FxHashMap::with_capacity_and_hasher(keys.len(), FxBuildHasher);
+        let mut positions: FxHashMap<&str, usize> =
+            FxHashMap::with_capacity_and_hasher(keys.len(), FxBuildHasher);
         let (mut entries, mut groups) = (Vec::with_capacity(keys.len()), Vec::<Vec<Value>>::new());
         for (key, value) in keys.iter().zip(values) {
             let Some(name) = key.as_str() else { continue };

@@ -24,7 +24,10 @@ struct Needs {
 }
 
 impl Needs {
-    const NOTHING: Needs = Needs { varying: false, local: usize::MAX };
+    const NOTHING: Needs = Needs {
+        varying: false,
+        local: usize::MAX,
+    };
 
     fn is_constant(self, locals: usize) -> bool {
         !self.varying && self.local >= locals
@@ -32,9 +35,13 @@ impl Needs {
 }
 
 impl Memo {
-    /// `varies` says of each of the expression's references whether it may differ between evaluations.
+    /// `varies` says of each of the expression's references whether it may differ between
+    /// evaluations.
     pub fn new(expression: &Expression, varies: impl Fn(usize) -> bool) -> Memo {
-        let mut memo = Memo { _expression: Some(expression.clone()), slots: FxHashMap::default() };
+        let mut memo = Memo {
+            _expression: Some(expression.clone()),
+            slots: FxHashMap::default(),
+        };
         if memo.mark(expression.root(), 0, &varies).is_constant(0) {
             memo.keep(expression.root());
         }
@@ -42,26 +49,47 @@ impl Memo {
     }
 
     pub(crate) fn for_one_use(expression: &Expression) -> Memo {
-        if expression.has_loops() { Memo::new(expression, |_| false) } else { Memo::default() }
+        if expression.has_loops() {
+            Memo::new(expression, |_| false)
+        } else {
+            Memo::default()
+        }
     }
 
     /// Gives a slot to each constant node that is evaluated more often than it changes.
     fn mark(&mut self, node: &Node, locals: usize, varies: &dyn Fn(usize) -> bool) -> Needs {
         let mut needs = match &node.form {
             _ if node.literal().is_some() => return Needs::NOTHING,
-            Form::Reference(index) => Needs { varying: varies(*index), ..Needs::NOTHING },
-            Form::Local(slot) => Needs { local: *slot, ..Needs::NOTHING },
-            Form::Call { function: Some(function), .. } => {
-                Needs { varying: function.differs_each_time, ..Needs::NOTHING }
-            }
+            Form::Reference(index) => Needs {
+                varying: varies(*index),
+                ..Needs::NOTHING
+            },
+            Form::Local(slot) => Needs {
+                local: *slot,
+                ..Needs::NOTHING
+            },
+            Form::Call {
+                function: Some(function),
+                ..
+            } => Needs {
+                varying: function.differs_each_time,
+                ..Needs::NOTHING
+            },
             _ => Needs::NOTHING,
         };
         let mut constant = Vec::new();
         for (at, child) in node.children.iter().enumerate() {
             let repeated = at > 0 && node.form.binds() > 0;
-            let locals = if repeated { locals + node.form.binds() } else { locals };
+            let locals = if repeated {
+                locals + node.form.binds()
+            } else {
+                locals
+            };
             let child_needs = self.mark(child, locals, varies);
-            needs = Needs { varying: needs.varying || child_needs.varying, local: needs.local.min(child_needs.local) };
+            needs = Needs {
+                varying: needs.varying || child_needs.varying,
+                local: needs.local.min(child_needs.local),
+            };
             if child_needs.is_constant(locals) {
                 constant.push((child, repeated));
             }

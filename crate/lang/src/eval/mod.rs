@@ -16,15 +16,18 @@ pub use memo::Memo;
 pub(crate) use run::Run;
 
 use crate::functions::Caches;
-use crate::{Diagnostic, Expression, Reference, Sources, Span, TypeConstraint, Value, limits, path, work};
+use crate::{
+    Diagnostic, Expression, Reference, Sources, Span, TypeConstraint, Value, limits, path, work,
+};
 
-/// 2026-01-01T00:00:00Z. The wall clock is never read, so a run gives the same result whenever it is made.
+/// 2026-01-01T00:00:00Z. The wall clock is never read, so a run gives the same result whenever it
+/// is made.
 pub const DEFAULT_TIME: i64 = 1_767_225_600;
 
 /// Gives references their values.
 pub trait Scope {
-    /// The value of `references()[index]`, and how many of its steps that value already accounts for.
-    /// An error from here is never caught by `try`, `can` or an untaken branch.
+    /// The value of `references()[index]`, and how many of its steps that value already accounts
+    /// for. An error from here is never caught by `try`, `can` or an untaken branch.
     fn lookup(&self, index: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic>;
 }
 
@@ -53,9 +56,14 @@ pub(crate) struct NoReferences;
 
 impl Scope for NoReferences {
     fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
-        let error =
-            Diagnostic::error("Variables not allowed", format!("Nothing can be referred to here: {reference}."));
-        Err(error.hint(format!("If it is meant as text, put it in quotes: {}.", crate::quote(&reference.to_string()))))
+        let error = Diagnostic::error(
+            "Variables not allowed",
+            format!("Nothing can be referred to here: {reference}."),
+        );
+        Err(error.hint(format!(
+            "If it is meant as text, put it in quotes: {}.",
+            crate::quote(&reference.to_string())
+        )))
     }
 }
 
@@ -72,7 +80,8 @@ impl Evaluator {
         }
     }
 
-    /// Makes file functions read relative paths from this folder, as Terraform does from the root module's.
+    /// Makes file functions read relative paths from this folder, as Terraform does from the root
+    /// module's.
     pub fn set_folder(&self, folder: &str) {
         self.folder.replace(path::normalize(folder));
     }
@@ -90,7 +99,8 @@ impl Evaluator {
         path::join(&self.folder.borrow(), path)
     }
 
-    /// Where a path that the configuration gives leads, within the files. It undoes [`Evaluator::absolute`].
+    /// Where a path that the configuration gives leads, within the files. It undoes
+    /// [`Evaluator::absolute`].
     pub fn locate(&self, path: &str) -> String {
         let resolved = self.resolve(path);
         if !resolved.starts_with('/') {
@@ -98,7 +108,9 @@ impl Evaluator {
         }
 
         match resolved.strip_prefix(&self.sources.absolute_root()) {
-            Some(rest) if rest.is_empty() || rest.starts_with('/') => path::normalize(&format!(".{rest}")),
+            Some(rest) if rest.is_empty() || rest.starts_with('/') => {
+                path::normalize(&format!(".{rest}"))
+            }
             _ => resolved,
         }
     }
@@ -108,7 +120,11 @@ impl Evaluator {
         path::join(&self.sources.absolute_root(), &self.resolve(path))
     }
 
-    pub fn evaluate(&self, expression: &Expression, scope: &dyn Scope) -> Result<Value, Diagnostic> {
+    pub fn evaluate(
+        &self,
+        expression: &Expression,
+        scope: &dyn Scope,
+    ) -> Result<Value, Diagnostic> {
         match expression.as_literal() {
             Some(value) => Ok(value.clone()),
             None => self.evaluate_repeated(expression, scope, &mut Memo::for_one_use(expression)),
@@ -127,18 +143,29 @@ impl Evaluator {
 
     /// Converts to the type of a variable or an output, within the limits of an expression.
     /// The inner error says why the value does not fit.
-    pub fn convert(&self, value: Value, to: &TypeConstraint, span: Span) -> Result<Result<Value, String>, Diagnostic> {
+    pub fn convert(
+        &self,
+        value: Value,
+        to: &TypeConstraint,
+        span: Span,
+    ) -> Result<Result<Value, String>, Diagnostic> {
         self.count(|| {
             let converted = to.convert(value);
-            if work::is_used_up() { Err(self.too_much_work().at(span)) } else { Ok(converted) }
+            if work::is_used_up() {
+                Err(self.too_much_work().at(span))
+            } else {
+                Ok(converted)
+            }
         })
     }
 
     fn count<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.work_left.update(|left| left + limits::WORK_PER_EXPRESSION);
+        self.work_left
+            .update(|left| left + limits::WORK_PER_EXPRESSION);
         let allowed = self.work_left.get().min(limits::EXPRESSION_WORK);
         let (result, unused) = work::within(allowed, work);
-        self.work_left.update(|left| left.saturating_sub(allowed - unused.unwrap_or(0)));
+        self.work_left
+            .update(|left| left.saturating_sub(allowed - unused.unwrap_or(0)));
         result
     }
 
@@ -154,8 +181,14 @@ impl Evaluator {
 
     fn too_much_work(&self) -> Diagnostic {
         let detail = match self.work_left.get() >= limits::EXPRESSION_WORK {
-            true => format!("This expression takes more than {} steps.", limits::EXPRESSION_WORK),
-            false => format!("The expressions take more than {} steps in all.", limits::TOTAL_WORK),
+            true => format!(
+                "This expression takes more than {} steps.",
+                limits::EXPRESSION_WORK
+            ),
+            false => format!(
+                "The expressions take more than {} steps in all.",
+                limits::TOTAL_WORK
+            ),
         };
         Diagnostic::exhaustion("Too much work to evaluate", detail)
             .hint("Look for loops within loops over large collections.")

@@ -7,7 +7,10 @@ use crate::value::{Data, Flags, Notes};
 use crate::{Diagnostic, Type, Value};
 
 fn operation_failed(why: &str) -> Diagnostic {
-    Diagnostic::error("Operation failed", format!("This cannot be computed: {why}."))
+    Diagnostic::error(
+        "Operation failed",
+        format!("This cannot be computed: {why}."),
+    )
 }
 
 const NULL_OPERAND: &str = "an operand is null";
@@ -16,7 +19,9 @@ const NULL_OPERAND: &str = "an operand is null";
 fn computed(result: Option<Value>, ty: Type, operands: [&Value; 2]) -> Value {
     match result {
         Some(value) => value.noted(&Notes::within(operands)),
-        None => Value::unknown_from(ty, operands).not_null().noted(&Notes::within(operands).only(Flags::SECRECY)),
+        None => Value::unknown_from(ty, operands)
+            .not_null()
+            .noted(&Notes::within(operands).only(Flags::SECRECY)),
     }
 }
 
@@ -26,9 +31,14 @@ impl Run<'_> {
         self.spend_on(value, node.span);
         let fail = |why: String| {
             self.fail(node.span, || {
-                let error = Diagnostic::error("Invalid operand", format!("This operand does not fit: {why}."));
+                let error = Diagnostic::error(
+                    "Invalid operand",
+                    format!("This operand does not fit: {why}."),
+                );
                 match value.ty() {
-                    Type::String if *ty == Type::Number => error.hint("To join strings, write \"${a}${b}\"."),
+                    Type::String if *ty == Type::Number => {
+                        error.hint("To join strings, write \"${a}${b}\".")
+                    }
                     _ => error,
                 }
             })
@@ -37,13 +47,21 @@ impl Run<'_> {
     }
 
     pub(super) fn unary(&mut self, node: &Node) -> Value {
-        let ty = if matches!(node.form, Form::Not) { Type::Bool } else { Type::Number };
+        let ty = if matches!(node.form, Form::Not) {
+            Type::Bool
+        } else {
+            Type::Number
+        };
         let given = self.evaluate(&node.children[0]);
-        let Some(operand) = self.operand(&given, &ty, &node.children[0]) else { return Value::unknown(ty) };
+        let Some(operand) = self.operand(&given, &ty, &node.children[0]) else {
+            return Value::unknown(ty);
+        };
         match &operand.data {
             Data::Bool(value) => Value::bool(!value).inherit(&operand),
             Data::Number(number) => Value::number(number.negated()).inherit(&operand),
-            Data::Null(_) => self.fail(node.span, || operation_failed(NULL_OPERAND)).retyped(ty),
+            Data::Null(_) => self
+                .fail(node.span, || operation_failed(NULL_OPERAND))
+                .retyped(ty),
             _ => operand.retyped(ty).not_null(),
         }
     }
@@ -53,14 +71,26 @@ impl Run<'_> {
         if let And | Or = operator {
             return self.logic(operator == Or, node);
         }
-        let (left, right) = (self.evaluate(&node.children[0]), self.evaluate(&node.children[1]));
+        let (left, right) = (
+            self.evaluate(&node.children[0]),
+            self.evaluate(&node.children[1]),
+        );
         if let Eq | NotEq = operator {
-            self.spend(left.size().min(right.size()) / crate::limits::ELEMENT_SIZE, node.span);
+            self.spend(
+                left.size().min(right.size()) / crate::limits::ELEMENT_SIZE,
+                node.span,
+            );
             return equality(operator == Eq, &left, &right);
         }
-        let ty = if let Less | LessEq | Greater | GreaterEq = operator { Type::Bool } else { Type::Number };
+        let ty = if let Less | LessEq | Greater | GreaterEq = operator {
+            Type::Bool
+        } else {
+            Type::Number
+        };
         let left = self.operand(&left, &Type::Number, &node.children[0]);
-        let (Some(left), Some(right)) = (left, self.operand(&right, &Type::Number, &node.children[1])) else {
+        let (Some(left), Some(right)) =
+            (left, self.operand(&right, &Type::Number, &node.children[1]))
+        else {
             return Value::unknown(ty);
         };
         let result = match (left.as_number(), right.as_number()) {
@@ -70,18 +100,24 @@ impl Run<'_> {
         };
         match result {
             Ok(result) => computed(result, ty, [&left, &right]),
-            Err(_) if left.is_made_up() || right.is_made_up() => Value::made_up_from("number", [&left, &right]),
+            Err(_) if left.is_made_up() || right.is_made_up() => {
+                Value::made_up_from("number", [&left, &right])
+            }
             Err(why) => self.fail(node.span, || operation_failed(why)).retyped(ty),
         }
     }
 
-    /// Either side can decide alone, and then errors on the other side do not count. Null counts as false.
+    /// Either side can decide alone, and then errors on the other side do not count. Null counts as
+    /// false.
     fn logic(&mut self, deciding: bool, node: &Node) -> Value {
         let mut left = self.attempt(&node.children[0], true);
         let decided = left.value.as_bool() == Some(deciding);
         let mut right = self.attempt(&node.children[1], !decided);
         let first = self.operand(&left.value, &Type::Bool, &node.children[0]);
-        let (Some(first), Some(second)) = (first, self.operand(&right.value, &Type::Bool, &node.children[1])) else {
+        let (Some(first), Some(second)) = (
+            first,
+            self.operand(&right.value, &Type::Bool, &node.children[1]),
+        ) else {
             return Value::unknown(Type::Bool);
         };
         let truth = |value: &Value| value.is_known().then(|| value.as_bool() == Some(true));
@@ -96,9 +132,18 @@ impl Run<'_> {
             self.rethrow(&mut right);
         }
         self.rethrow(&mut left);
-        match (first.is_known() && second.is_known(), first.is_null() || second.is_null()) {
-            (true, true) => self.fail(node.span, || operation_failed(NULL_OPERAND)).retyped(Type::Bool),
-            (known, _) => computed(known.then(|| Value::bool(!deciding)), Type::Bool, [&first, &second]),
+        match (
+            first.is_known() && second.is_known(),
+            first.is_null() || second.is_null(),
+        ) {
+            (true, true) => self
+                .fail(node.span, || operation_failed(NULL_OPERAND))
+                .retyped(Type::Bool),
+            (known, _) => computed(
+                known.then(|| Value::bool(!deciding)),
+                Type::Bool,
+                [&first, &second],
+            ),
         }
     }
 }
@@ -111,7 +156,9 @@ fn equality(wanted: bool, left: &Value, right: &Value) -> Value {
     // That something is there may decide a count, whatever was made up for it.
     let tests_presence = |a: &Value, b: &Value| is_nothing(a) && !a.is_made_up() && is_something(b);
     match result.is_made_up() && (tests_presence(left, right) || tests_presence(right, left)) {
-        true if left.is_made_up() || right.is_made_up() => result.without_own(Flags::MADE_UP).noted(&Notes::assumed()),
+        true if left.is_made_up() || right.is_made_up() => {
+            result.without_own(Flags::MADE_UP).noted(&Notes::assumed())
+        }
         true => result.without_own(Flags::MADE_UP),
         false => result,
     }

@@ -1,7 +1,7 @@
 //! One evaluation of one expression.
 //!
-//! A node that fails still has a value, an unknown of as exact a type as possible, because the type of a conditional
-//! depends on its untaken branch even if that fails.
+//! A node that fails still has a value, an unknown of as exact a type as possible, because the type
+//! of a conditional depends on its untaken branch even if that fails.
 
 use super::memo::Evaluated;
 use super::{Evaluator, Memo, Scope};
@@ -21,7 +21,8 @@ pub(crate) struct Run<'a> {
     pub(super) failures: u32,
     /// Nobody will read the message of an error here.
     quiet: bool,
-    /// A message here could show part of a sensitive collection, whose elements are not marked themselves.
+    /// A message here could show part of a sensitive collection, whose elements are not marked
+    /// themselves.
     secret: bool,
     /// An error that nothing catches.
     fatal: Option<Diagnostic>,
@@ -44,18 +45,42 @@ impl<'a> Run<'a> {
     ) -> Self {
         let (locals, error, fatal) = (Vec::new(), None, None);
         let (failures, quiet, secret, depth, templates) = (0, false, false, 0, 0);
-        Run { evaluator, expression, scope, memo, locals, error, failures, quiet, secret, fatal, depth, templates }
+        Run {
+            evaluator,
+            expression,
+            scope,
+            memo,
+            locals,
+            error,
+            failures,
+            quiet,
+            secret,
+            fatal,
+            depth,
+            templates,
+        }
     }
 
     pub(super) fn finish(&mut self) -> Result<Value, Diagnostic> {
         let value = self.evaluate(self.expression.root());
-        self.fatal.take().or(self.error.take()).map_or(Ok(value), Err)
+        self.fatal
+            .take()
+            .or(self.error.take())
+            .map_or(Ok(value), Err)
     }
 
     /// Evaluates a template that a function has read, within this run's limits.
-    pub fn render(&mut self, template: &Expression, scope: &dyn Scope, span: Span) -> Result<Value, Diagnostic> {
+    pub fn render(
+        &mut self,
+        template: &Expression,
+        scope: &dyn Scope,
+        span: Span,
+    ) -> Result<Value, Diagnostic> {
         if self.templates >= limits::TEMPLATE_DEPTH {
-            let detail = format!("Templates render each other more than {} deep.", limits::TEMPLATE_DEPTH);
+            let detail = format!(
+                "Templates render each other more than {} deep.",
+                limits::TEMPLATE_DEPTH
+            );
             return Ok(self.abort(Diagnostic::error("Template calls itself", detail).at(span)));
         }
         let mut memo = Memo::for_one_use(template);
@@ -81,7 +106,11 @@ impl<'a> Run<'a> {
     }
 
     /// Hides the reasons for errors while `evaluate` runs, if `secret` is set.
-    pub(super) fn discreetly<T>(&mut self, secret: bool, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn discreetly<T>(
+        &mut self,
+        secret: bool,
+        evaluate: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.secret;
         self.secret |= secret;
         let result = evaluate(self);
@@ -115,22 +144,34 @@ impl<'a> Run<'a> {
     /// Refuses text of that length if it is too long. Call it before building the text.
     pub fn allow_text(&mut self, bytes: usize, span: Span) -> bool {
         if bytes > limits::STRING_BYTES {
-            let detail = format!("The string would be longer than the limit of {} MB.", limits::STRING_BYTES >> 20);
+            let detail = format!(
+                "The string would be longer than the limit of {} MB.",
+                limits::STRING_BYTES >> 20
+            );
             self.abort(Diagnostic::error("Value too large", detail).at(span));
         }
         !self.is_aborted()
     }
 
-    /// Evaluates and catches errors. Gives the message of one only if `explain` is set and somebody may read it.
+    /// Evaluates and catches errors. Gives the message of one only if `explain` is set and somebody
+    /// may read it.
     pub(super) fn attempt(&mut self, node: &Node, explain: bool) -> Attempt {
         let quiet = self.quiet || !explain;
         self.isolated(quiet, |run| run.evaluate(node))
     }
 
-    pub(super) fn isolated(&mut self, quiet: bool, evaluate: impl FnOnce(&mut Self) -> Value) -> Attempt {
+    pub(super) fn isolated(
+        &mut self,
+        quiet: bool,
+        evaluate: impl FnOnce(&mut Self) -> Value,
+    ) -> Attempt {
         let outer = (self.error.take(), self.failures, self.quiet);
         (self.failures, self.quiet) = (0, quiet);
-        let attempt = Attempt { value: evaluate(self), failed: self.failures > 0, error: self.error.take() };
+        let attempt = Attempt {
+            value: evaluate(self),
+            failed: self.failures > 0,
+            error: self.error.take(),
+        };
         (self.error, self.failures, self.quiet) = outer;
         attempt
     }
@@ -149,7 +190,8 @@ impl<'a> Run<'a> {
             None => return self.compute_within_limits(node),
             Some(Some(remembered)) => remembered.clone(),
             Some(None) => {
-                let Attempt { value, error, .. } = self.isolated(false, |run| run.compute_within_limits(node));
+                let Attempt { value, error, .. } =
+                    self.isolated(false, |run| run.compute_within_limits(node));
                 let aborted = self.is_aborted();
                 if let Some(slot) = self.memo.slot(node).filter(|_| !aborted) {
                     *slot = Some((value.clone(), error.clone()));
@@ -168,7 +210,10 @@ impl<'a> Run<'a> {
             return value.clone();
         }
         if self.depth >= limits::EVALUATION_DEPTH {
-            let detail = format!("Expressions are nested more than {} deep.", limits::EVALUATION_DEPTH);
+            let detail = format!(
+                "Expressions are nested more than {} deep.",
+                limits::EVALUATION_DEPTH
+            );
             return self.abort(Diagnostic::error("Nested too deeply", detail).at(node.span));
         }
         self.depth += 1;
@@ -177,7 +222,9 @@ impl<'a> Run<'a> {
         // What gave up for want of steps has left a wrong value or error.
         self.spend(0, node.span);
         match value.check_limits() {
-            Err(error) if !matches!(node.form, Form::Reference(_)) => self.abort(error.at(node.span)),
+            Err(error) if !matches!(node.form, Form::Reference(_)) => {
+                self.abort(error.at(node.span))
+            }
             _ => value,
         }
     }
@@ -189,7 +236,12 @@ impl<'a> Run<'a> {
             Form::Reference(index) => self.reference(*index),
             Form::Local(slot) => self.locals[*slot].clone(),
             Form::Group => self.evaluate(&node.children[0]),
-            Form::Tuple(_) => Value::tuple(node.children.iter().map(|element| self.evaluate(element)).collect()),
+            Form::Tuple(_) => Value::tuple(
+                node.children
+                    .iter()
+                    .map(|element| self.evaluate(element))
+                    .collect(),
+            ),
             Form::Object(_) => self.object(node),
             Form::Template => self.template(node),
             Form::Join => self.join(node),
@@ -198,7 +250,10 @@ impl<'a> Run<'a> {
                 self.attribute(&container, name, node.span)
             }
             Form::Index => {
-                let (container, key) = (self.evaluate(&node.children[0]), self.evaluate(&node.children[1]));
+                let (container, key) = (
+                    self.evaluate(&node.children[0]),
+                    self.evaluate(&node.children[1]),
+                );
                 self.index(&container, &key, node.span)
             }
             Form::Splat | Form::For(_) => {
@@ -211,7 +266,11 @@ impl<'a> Run<'a> {
             Form::Negate | Form::Not => self.unary(node),
             Form::Binary(operator) => self.binary(*operator, node),
             Form::Conditional => self.conditional(node),
-            Form::Call { name, function, expands } => self.call(name, *function, *expands, node),
+            Form::Call {
+                name,
+                function,
+                expands,
+            } => self.call(name, *function, *expands, node),
             Form::Convert(constraint) => self.convert_call(constraint, node),
         }
     }
@@ -222,10 +281,14 @@ impl<'a> Run<'a> {
             Ok(found) => found,
             Err(error) => return self.abort(error.or_at(reference.span)),
         };
-        reference.steps.iter().skip(taken).fold(value, |container, step| match step {
-            Step::Attribute(name) => self.attribute(&container, name, reference.span),
-            Step::Index(key) => self.index(&container, key, reference.span),
-        })
+        reference
+            .steps
+            .iter()
+            .skip(taken)
+            .fold(value, |container, step| match step {
+                Step::Attribute(name) => self.attribute(&container, name, reference.span),
+                Step::Index(key) => self.index(&container, key, reference.span),
+            })
     }
 
     fn attribute(&mut self, container: &Value, name: &str, span: Span) -> Value {
@@ -235,7 +298,9 @@ impl<'a> Run<'a> {
     }
 
     fn index(&mut self, container: &Value, key: &Value, span: Span) -> Value {
-        container.try_index(key).unwrap_or_else(|miss| self.fail(span, || miss.of_index(container, key)))
+        container
+            .try_index(key)
+            .unwrap_or_else(|miss| self.fail(span, || miss.of_index(container, key)))
     }
 }
 

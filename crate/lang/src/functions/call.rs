@@ -62,7 +62,10 @@ pub(super) fn text(text: impl Into<Rc<str>>) -> CallResult {
 }
 
 pub(super) fn strings<T: Into<Rc<str>>>(texts: impl IntoIterator<Item = T>) -> CallResult {
-    Ok(Value::list_of(Type::String, texts.into_iter().map(Value::string).collect()))
+    Ok(Value::list_of(
+        Type::String,
+        texts.into_iter().map(Value::string).collect(),
+    ))
 }
 
 impl Call<'_, '_> {
@@ -75,29 +78,41 @@ impl Call<'_, '_> {
     }
 
     pub fn whole(&self, position: usize) -> Result<i64, Failure> {
-        self[position].as_i64().ok_or_else(|| self.unfit(position, "a whole number"))
+        self[position]
+            .as_i64()
+            .ok_or_else(|| self.unfit(position, "a whole number"))
     }
 
     /// The elements of a list, set or tuple.
     pub fn elements(&self, position: usize) -> Result<&[Value], Failure> {
-        self[position].elements().ok_or_else(|| self.unfit(position, "a list or set"))
+        self[position]
+            .elements()
+            .ok_or_else(|| self.unfit(position, "a list or set"))
     }
 
     /// The elements of a list or tuple.
     pub fn ordered(&self, position: usize) -> Result<&[Value], Failure> {
         match self[position].elements() {
-            Some(_) if self[position].is_set() => Err(self.unfit(position, "a list (tolist makes one of a set)")),
+            Some(_) if self[position].is_set() => {
+                Err(self.unfit(position, "a list (tolist makes one of a set)"))
+            }
             elements => elements.ok_or_else(|| self.unfit(position, "a list")),
         }
     }
 
     pub fn entries(&self, position: usize) -> Result<&[(Rc<str>, Value)], Failure> {
-        self[position].entries().ok_or_else(|| self.unfit(position, "a map or object"))
+        self[position]
+            .entries()
+            .ok_or_else(|| self.unfit(position, "a map or object"))
     }
 
     pub fn unfit(&self, position: usize, required: &str) -> Failure {
         let given = &self[position];
-        let given = if given.as_number().is_some() { given.brief() } else { given.describe() };
+        let given = if given.as_number().is_some() {
+            given.brief()
+        } else {
+            given.describe()
+        };
         Failure::argument(position, format!("{required} is required, not {given}"))
     }
 
@@ -105,11 +120,19 @@ impl Call<'_, '_> {
     pub fn unknown(&self, ty: Type) -> Value {
         let unknown = Value::unknown_from(ty, &self.arguments);
         let partly_known = |argument: &Value| argument.is_known() && !argument.is_settled();
-        if self.arguments.iter().any(partly_known) { unknown.lost_in(self.function.name) } else { unknown }
+        if self.arguments.iter().any(partly_known) {
+            unknown.lost_in(self.function.name)
+        } else {
+            unknown
+        }
     }
 
     fn stopped(&self, allowed: bool) -> Result<(), Failure> {
-        if allowed { Ok(()) } else { Err("a limit was reached".into()) }
+        if allowed {
+            Ok(())
+        } else {
+            Err("a limit was reached".into())
+        }
     }
 
     pub fn spend(&mut self, steps: u64) -> Result<(), Failure> {
@@ -136,18 +159,23 @@ impl Call<'_, '_> {
 
     /// Ends the whole evaluation, even within `try`, since Terraform would have gone on.
     pub fn refuse(&mut self, detail: String) -> Failure {
-        self.run.abort(Diagnostic::error("Value too large", detail).at(self.node.span));
+        self.run
+            .abort(Diagnostic::error("Value too large", detail).at(self.node.span));
         "a limit was reached".into()
     }
 
     pub fn convert(&self, position: usize, ty: &Type) -> CallResult {
-        self[position].convert_if_needed(ty).map_err(|why| Failure::argument(position, why))
+        self[position]
+            .convert_if_needed(ty)
+            .map_err(|why| Failure::argument(position, why))
     }
 
     /// Stands in for a result that cannot be computed here, and says so.
     pub fn not_simulated(&self, why: &str) -> Value {
         let detail = format!("{} {why}. Its result is made up.", self.function.name);
-        self.run.evaluator.warn(Diagnostic::warning("Function is not simulated", detail).at(self.node.span));
+        self.run
+            .evaluator
+            .warn(Diagnostic::warning("Function is not simulated", detail).at(self.node.span));
         let made_up = Value::made_up_from(self.function.name, &self.arguments);
         made_up.convert(&Type::String).unwrap_or(made_up)
     }

@@ -7,14 +7,23 @@ use super::{Call, CallResult};
 use crate::value::normalized;
 use crate::{Type, Value};
 
-pub(super) const FUNCTIONS: &[Function] = &[function("csvdecode", &[STRING], ANY, decode).weighing(4)];
+pub(super) const FUNCTIONS: &[Function] =
+    &[function("csvdecode", &[STRING], ANY, decode).weighing(4)];
 
 fn decode(call: &mut Call) -> CallResult {
-    call.spend(call.text(0).bytes().filter(|byte| matches!(byte, b',' | b'\n')).count() as u64)?;
+    call.spend(
+        call.text(0)
+            .bytes()
+            .filter(|byte| matches!(byte, b',' | b'\n'))
+            .count() as u64,
+    )?;
     let text = call.text(0).replace("\r\n", "\n");
     let mut rest = text.strip_suffix('\r').unwrap_or(&text);
     let header = record(&mut rest)?.ok_or("there is no header line")?;
-    let names: Vec<Rc<str>> = header.into_iter().map(|name| normalized(name.into())).collect();
+    let names: Vec<Rc<str>> = header
+        .into_iter()
+        .map(|name| normalized(name.into()))
+        .collect();
     let ty = Type::object(names.iter().map(|name| (name.clone(), Type::String)));
     if ty.parts().count() < names.len() {
         return Err("two columns have the same name".into());
@@ -22,9 +31,20 @@ fn decode(call: &mut Call) -> CallResult {
     let mut rows = Vec::new();
     while let Some(fields) = record(&mut rest)? {
         if fields.len() != names.len() {
-            return Err(format!("row {} has {} fields, not {}", rows.len() + 1, fields.len(), names.len()).into());
+            return Err(format!(
+                "row {} has {} fields, not {}",
+                rows.len() + 1,
+                fields.len(),
+                names.len()
+            )
+            .into());
         }
-        rows.push(Value::object(names.iter().cloned().zip(fields.into_iter().map(Value::string))));
+        rows.push(Value::object(
+            names
+                .iter()
+                .cloned()
+                .zip(fields.into_iter().map(Value::string)),
+        ));
     }
     Ok(Value::list_of(ty, rows))
 }
@@ -57,7 +77,9 @@ fn field(rest: &mut &str) -> Result<String, &'static str> {
     let mut stretches = Vec::new();
     while let Some(inside) = rest.strip_prefix('"') {
         let stretch;
-        (stretch, *rest) = inside.split_once('"').ok_or("a quoted field is never closed")?;
+        (stretch, *rest) = inside
+            .split_once('"')
+            .ok_or("a quoted field is never closed")?;
         stretches.push(stretch);
     }
     Ok(stretches.join("\""))

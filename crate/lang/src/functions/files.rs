@@ -12,23 +12,41 @@ pub const HOME: &str = "/home/user";
 const PATH: &[Parameter] = &[STRING];
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("abspath", PATH, STRING, |call| text(call.run.evaluator.absolute(call.text(0)))),
+    function("abspath", PATH, STRING, |call| {
+        text(call.run.evaluator.absolute(call.text(0)))
+    }),
     function("basename", PATH, STRING, base_name),
     function("dirname", PATH, STRING, |call| {
-        text(path::normalize(&call.text(0)[..call.text(0).rfind('/').map_or(0, |slash| slash + 1)]))
+        text(path::normalize(
+            &call.text(0)[..call.text(0).rfind('/').map_or(0, |slash| slash + 1)],
+        ))
     }),
     function("file", PATH, STRING, |call| {
-        let not_text = |_| Failure::argument(0, "the file is not UTF-8 text; filebase64 reads any file");
+        let not_text =
+            |_| Failure::argument(0, "the file is not UTF-8 text; filebase64 reads any file");
         text(String::from_utf8(read(call)?).map_err(not_text)?)
     }),
     function("filebase64", PATH, STRING, |call| to_base64(&read(call)?)),
     function("fileexists", PATH, BOOL, exists),
-    function("fileset", &[STRING, STRING], Parameter::of(Simple::Set(&Simple::String)), matching),
-    function("pathexpand", PATH, STRING, |call| text(expand(call.text(0))?)),
+    function(
+        "fileset",
+        &[STRING, STRING],
+        Parameter::of(Simple::Set(&Simple::String)),
+        matching,
+    ),
+    function("pathexpand", PATH, STRING, |call| {
+        text(expand(call.text(0))?)
+    }),
 ];
 
 fn base_name(call: &mut Call) -> CallResult {
-    match call.text(0).trim_end_matches('/').rsplit('/').next().unwrap_or_default() {
+    match call
+        .text(0)
+        .trim_end_matches('/')
+        .rsplit('/')
+        .next()
+        .unwrap_or_default()
+    {
         "" => text(if call.text(0).is_empty() { "." } else { "/" }),
         name => text(name),
     }
@@ -37,7 +55,9 @@ fn base_name(call: &mut Call) -> CallResult {
 fn expand(given: &str) -> Result<String, Failure> {
     match given.strip_prefix('~') {
         None => Ok(given.to_owned()),
-        Some(rest) if rest.is_empty() || rest.starts_with('/') => Ok(path::normalize(&format!("{HOME}{rest}"))),
+        Some(rest) if rest.is_empty() || rest.starts_with('/') => {
+            Ok(path::normalize(&format!("{HOME}{rest}")))
+        }
         Some(_) => Err("the home of another user cannot be named".into()),
     }
 }
@@ -50,7 +70,9 @@ pub(super) fn located(call: &Call) -> Result<String, Failure> {
 /// Says what to do about a file that is not there.
 pub(super) fn unreadable(mut error: Diagnostic) -> Failure {
     error.summary = "Invalid function argument".to_owned();
-    error.hint("File functions see only the files that are part of the scenario.").into()
+    error
+        .hint("File functions see only the files that are part of the scenario.")
+        .into()
 }
 
 pub(super) fn read(call: &mut Call) -> Result<Vec<u8>, Failure> {
@@ -65,7 +87,11 @@ fn exists(call: &mut Call) -> CallResult {
     let (path, sources) = (located(call)?, call.run.evaluator.sources());
     let Some(bytes) = sources.files().read(&path) else {
         let is_folder = path == "." || !sources.files().list(&path).is_empty();
-        return if is_folder { Err(format!("{path} is a folder").into()) } else { Ok(Value::bool(false)) };
+        return if is_folder {
+            Err(format!("{path} is a folder").into())
+        } else {
+            Ok(Value::bool(false))
+        };
     };
     sources.note_read(path);
     call.spend(bytes.len() as u64 / limits::ELEMENT_SIZE)?;
@@ -85,7 +111,10 @@ fn matching(call: &mut Call) -> CallResult {
             let relative = path::join(&folder, &entry.name);
             if entry.is_folder && levels > 0 {
                 folders.push((relative, levels - 1));
-            } else if !entry.is_folder && entry.name != LINK_TARGET_FILE && regex.is_match(&relative) {
+            } else if !entry.is_folder
+                && entry.name != LINK_TARGET_FILE
+                && regex.is_match(&relative)
+            {
                 sources.note_read(path::join(&root, &relative));
                 found.push(Value::string(relative));
             }

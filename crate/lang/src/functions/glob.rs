@@ -7,15 +7,25 @@ const DEEPEST: usize = 32;
 
 /// The folder below which all matches lie, and how many levels of folders they can be below it.
 pub(super) fn reach(pattern: &str) -> (&str, usize) {
-    let plain = pattern.find(['*', '?', '[', '{', '\\']).unwrap_or(pattern.len());
+    let plain = pattern
+        .find(['*', '?', '[', '{', '\\'])
+        .unwrap_or(pattern.len());
     let (folder, rest) = pattern.split_at(pattern[..plain].rfind('/').map_or(0, |slash| slash + 1));
-    (folder, if rest.contains("**") { DEEPEST } else { rest.matches('/').count() })
+    (
+        folder,
+        if rest.contains("**") {
+            DEEPEST
+        } else {
+            rest.matches('/').count()
+        },
+    )
 }
 
 pub(super) fn compile(pattern: &str) -> Result<Regex, &'static str> {
     let (mut regex, mut rest, mut braces) = (String::from("(?s)^"), pattern, 0);
     while let Some(character) = rest.chars().next() {
-        let starts_segment = rest.len() == pattern.len() || pattern[..pattern.len() - rest.len()].ends_with('/');
+        let starts_segment =
+            rest.len() == pattern.len() || pattern[..pattern.len() - rest.len()].ends_with('/');
         rest = &rest[character.len_utf8()..];
         match character {
             '*' if starts_segment && (rest == "*" || rest.starts_with("*/")) => {
@@ -27,8 +37,13 @@ pub(super) fn compile(pattern: &str) -> Result<Regex, &'static str> {
             '[' => {
                 let class;
                 (class, rest) = rest.split_once(']').ok_or("a [ is never closed")?;
-                let (negation, class) = class.strip_prefix(['^', '!']).map_or(("", class), |class| ("^/", class));
-                regex += &format!("[{negation}{}]", class.split('-').map(escape).collect::<Vec<_>>().join("-"));
+                let (negation, class) = class
+                    .strip_prefix(['^', '!'])
+                    .map_or(("", class), |class| ("^/", class));
+                regex += &format!(
+                    "[{negation}{}]",
+                    class.split('-').map(escape).collect::<Vec<_>>().join("-")
+                );
             }
             '{' => {
                 braces += 1;

@@ -1,4 +1,5 @@
-//! Terraform's built-in functions. Each file declares some in a table, and `eval::call` checks their arguments.
+//! Terraform's built-in functions. Each file declares some in a table, and `eval::call` checks
+//! their arguments.
 
 mod call;
 mod conversion;
@@ -60,8 +61,14 @@ const TABLES: &[&[Function]] = &[
     yaml_encode::FUNCTIONS,
 ];
 
-static BY_NAME: LazyLock<FxHashMap<&str, &Function>> =
-    LazyLock::new(|| TABLES.iter().copied().flatten().map(|function| (function.name, function)).collect());
+static BY_NAME: LazyLock<FxHashMap<&str, &Function>> = LazyLock::new(|| {
+    TABLES
+        .iter()
+        .copied()
+        .flatten()
+        .map(|function| (function.name, function))
+        .collect()
+});
 
 /// What functions keep between calls.
 #[derive(Default)]
@@ -73,18 +80,27 @@ pub(crate) struct Caches {
 }
 
 pub(crate) fn find(name: &str) -> Option<&'static Function> {
-    BY_NAME.get(name.strip_prefix("core::").unwrap_or(name)).copied()
+    BY_NAME
+        .get(name.strip_prefix("core::").unwrap_or(name))
+        .copied()
 }
 
 /// Every built-in function's name, sorted.
 pub fn function_names() -> Vec<&'static str> {
-    let mut names: Vec<&str> = BY_NAME.keys().copied().filter(|name| !name.contains("::")).collect();
+    let mut names: Vec<&str> = BY_NAME
+        .keys()
+        .copied()
+        .filter(|name| !name.contains("::"))
+        .collect();
     names.sort();
     names
 }
 
 pub(crate) fn not_found(name: &str) -> Diagnostic {
-    let error = Diagnostic::error("Call to unknown function", format!("There is no function named \"{name}\"."));
+    let error = Diagnostic::error(
+        "Call to unknown function",
+        format!("There is no function named \"{name}\"."),
+    );
     match name {
         "list" => error.hint("It was removed in Terraform 0.15. Write tolist([…])."),
         "map" => error.hint("It was removed in Terraform 0.15. Write tomap({ … })."),

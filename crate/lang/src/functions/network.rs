@@ -12,7 +12,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("cidrhost", &[STRING, NUMBER], STRING, host).weighing(6),
     function("cidrnetmask", &[STRING], STRING, netmask).weighing(6),
     function("cidrsubnet", &[STRING, NUMBER, NUMBER], STRING, subnet).weighing(6),
-    function("cidrsubnets", &[STRING, NUMBER], STRINGS, subnets).weighing(6).at_least(1),
+    function("cidrsubnets", &[STRING, NUMBER], STRINGS, subnets)
+        .weighing(6)
+        .at_least(1),
 ];
 
 #[derive(Clone, Copy)]
@@ -39,15 +41,27 @@ impl Network {
         let (address, bits) = if address.contains(':') {
             (address.parse::<Ipv6Addr>().ok()?.to_bits(), 128)
         } else {
-            let octets: Option<Vec<u8>> = address.split('.').map(|octet| decimal(octet)?.try_into().ok()).collect();
+            let octets: Option<Vec<u8>> = address
+                .split('.')
+                .map(|octet| decimal(octet)?.try_into().ok())
+                .collect();
             (u32::from_be_bytes(octets?.try_into().ok()?).into(), 32)
         };
         let prefix = decimal(prefix).filter(|prefix| *prefix <= bits)?;
-        Some(Network { first: address & !ones(bits - prefix), prefix, bits })
+        Some(Network {
+            first: address & !ones(bits - prefix),
+            prefix,
+            bits,
+        })
     }
 
     fn of(call: &Call) -> Result<Network, Failure> {
-        let why = || format!("{} is not an address range such as \"10.0.0.0/16\"", call[0].brief());
+        let why = || {
+            format!(
+                "{} is not an address range such as \"10.0.0.0/16\"",
+                call[0].brief()
+            )
+        };
         Network::parse(call.text(0)).ok_or_else(|| Failure::argument(0, why()))
     }
 
@@ -66,24 +80,52 @@ impl Network {
     fn written(self) -> String {
         let address = self.address(self.first);
         let mapped = self.bits == 128 && !address.contains(':');
-        format!("{address}/{}", if mapped { self.prefix - 96 } else { self.prefix })
+        format!(
+            "{address}/{}",
+            if mapped {
+                self.prefix - 96
+            } else {
+                self.prefix
+            }
+        )
     }
 
     /// The first subnet whose prefix is longer by the argument at that position.
     fn extended(self, call: &Call, position: usize) -> Result<Network, Failure> {
         let room = self.bits - self.prefix;
-        let more = u32::try_from(call.whole(position)?).ok().filter(|more| *more <= room);
-        let more = more.ok_or_else(|| call.unfit(position, &format!("a number of bits from 0 to {room}")))?;
-        Ok(Network { prefix: self.prefix + more, ..self })
+        let more = u32::try_from(call.whole(position)?)
+            .ok()
+            .filter(|more| *more <= room);
+        let more = more
+            .ok_or_else(|| call.unfit(position, &format!("a number of bits from 0 to {room}")))?;
+        Ok(Network {
+            prefix: self.prefix + more,
+            ..self
+        })
     }
 }
 
 fn host(call: &mut Call) -> CallResult {
     let network = Network::of(call)?;
-    let number = call.number(1).as_big().ok_or_else(|| call.unfit(1, "a whole number"))?;
-    let offset = if call.number(1).signum() < 0 { number + network.host_mask() + 1u32 } else { number };
-    let offset = offset.to_u128().filter(|offset| *offset <= network.host_mask());
-    let offset = offset.ok_or_else(|| format!("{} has no host number {}", network.written(), call[1].brief()))?;
+    let number = call
+        .number(1)
+        .as_big()
+        .ok_or_else(|| call.unfit(1, "a whole number"))?;
+    let offset = if call.number(1).signum() < 0 {
+        number + network.host_mask() + 1u32
+    } else {
+        number
+    };
+    let offset = offset
+        .to_u128()
+        .filter(|offset| *offset <= network.host_mask());
+    let offset = offset.ok_or_else(|| {
+        format!(
+            "{} has no host number {}",
+            network.written(),
+            call[1].brief()
+        )
+    })?;
     text(network.address(network.first | offset))
 }
 
@@ -98,10 +140,24 @@ fn subnet(call: &mut Call) -> CallResult {
     let network = Network::of(call)?;
     let subnet = network.extended(call, 1)?;
     let last = ones(subnet.prefix - network.prefix);
-    let number = call.number(2).as_big().and_then(|number| number.to_u128()).filter(|number| *number <= last);
-    let number =
-        number.ok_or_else(|| format!("the subnets are numbered 0 to {last}, so none is {}", call[2].brief()))?;
-    text(Network { first: network.first | number.unbounded_shl(subnet.bits - subnet.prefix), ..subnet }.written())
+    let number = call
+        .number(2)
+        .as_big()
+        .and_then(|number| number.to_u128())
+        .filter(|number| *number <= last);
+    let number = number.ok_or_else(|| {
+        format!(
+            "the subnets are numbered 0 to {last}, so none is {}",
+            call[2].brief()
+        )
+    })?;
+    text(
+        Network {
+            first: network.first | number.unbounded_shl(subnet.bits - subnet.prefix),
+            ..subnet
+        }
+        .written(),
+    )
 }
 
 fn subnets(call: &mut Call) -> CallResult {
@@ -112,9 +168,13 @@ fn subnets(call: &mut Call) -> CallResult {
         if !(1..=32).contains(&(subnet.prefix - network.prefix)) {
             return Err(call.unfit(position, "a number of bits from 1 to 32"));
         }
-        let first = free.and_then(|free| free.checked_add(subnet.host_mask())).map(|at| at & !subnet.host_mask());
+        let first = free
+            .and_then(|free| free.checked_add(subnet.host_mask()))
+            .map(|at| at & !subnet.host_mask());
         let first = first.filter(|first| first & !network.host_mask() == network.first);
-        let first = first.ok_or_else(|| Failure::argument(position, "no room is left for a subnet of this size"))?;
+        let first = first.ok_or_else(|| {
+            Failure::argument(position, "no room is left for a subnet of this size")
+        })?;
         free = (first | subnet.host_mask()).checked_add(1);
         found.push(Network { first, ..subnet }.written());
     }

@@ -5,7 +5,11 @@ use std::fmt::Write;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, HirKind};
 
 pub(super) fn translate(pattern: &str) -> Result<String, String> {
-    let mut translator = Translator { rest: pattern, out: String::new(), folding: false };
+    let mut translator = Translator {
+        rest: pattern,
+        out: String::new(),
+        folding: false,
+    };
     while let Some(character) = translator.next() {
         match character {
             '\\' => translator.escape(false)?,
@@ -43,12 +47,18 @@ impl Translator<'_> {
     }
 
     fn take(&mut self, wanted: &str) -> bool {
-        self.rest.strip_prefix(wanted).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .strip_prefix(wanted)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     fn literal(&mut self, character: char, all_cases: bool) {
         let cases = character.to_lowercase().chain(character.to_uppercase());
-        for character in cases.filter(|other| all_cases && !other.is_ascii()).chain([character]) {
+        for character in cases
+            .filter(|other| all_cases && !other.is_ascii())
+            .chain([character])
+        {
             match character.is_alphanumeric() {
                 true => self.out.push(character),
                 false => drop(write!(self.out, "\\x{{{:x}}}", u32::from(character))),
@@ -60,9 +70,15 @@ impl Translator<'_> {
         self.out.push('(');
         if self.take("?") {
             self.out.push('?');
-            let flags = self.rest.split([':', ')', '<', 'P']).next().unwrap_or_default();
+            let flags = self
+                .rest
+                .split([':', ')', '<', 'P'])
+                .next()
+                .unwrap_or_default();
             if !flags.chars().all(|flag| "imsU-".contains(flag)) {
-                return Err("lookaround and flags other than i, m, s and U are not supported".to_owned());
+                return Err(
+                    "lookaround and flags other than i, m, s and U are not supported".to_owned(),
+                );
             }
             if let Some(at) = flags.find('i') {
                 self.folding = !flags[..at].contains('-');
@@ -74,14 +90,20 @@ impl Translator<'_> {
     /// A brace that starts no count stands for itself.
     fn repetition(&mut self) -> Result<(), String> {
         const MOST: u32 = 1000;
-        let length = self.rest.bytes().take_while(|byte| byte.is_ascii_digit() || *byte == b',').count();
+        let length = self
+            .rest
+            .bytes()
+            .take_while(|byte| byte.is_ascii_digit() || *byte == b',')
+            .count();
         let (counts, after) = self.rest.split_at(length);
         let (least, most) = counts.split_once(',').unwrap_or((counts, ""));
         if least.is_empty() || most.contains(',') || !after.starts_with('}') {
             self.literal('{', false);
             return Ok(());
         }
-        if [least, most].iter().any(|count| !count.is_empty() && count.parse().map_or(true, |count: u32| count > MOST))
+        if [least, most]
+            .iter()
+            .any(|count| !count.is_empty() && count.parse().map_or(true, |count: u32| count > MOST))
         {
             return Err(format!("a count can be at most {MOST}"));
         }
@@ -94,8 +116,10 @@ impl Translator<'_> {
         if self.take("?") {
             self.out.push('?');
         }
-        let counted =
-            self.rest.strip_prefix('{').is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
+        let counted = self
+            .rest
+            .strip_prefix('{')
+            .is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
         if counted || self.rest.starts_with(['*', '+', '?']) {
             Err("a repetition follows another".to_owned())
         } else {
@@ -108,7 +132,11 @@ impl Translator<'_> {
         self.out.push_str(open);
         loop {
             let start = self.out.len();
-            if let Some((name, rest)) = self.rest.strip_prefix("[:").and_then(|rest| rest.split_once(":]")) {
+            if let Some((name, rest)) = self
+                .rest
+                .strip_prefix("[:")
+                .and_then(|rest| rest.split_once(":]"))
+            {
                 let _ = write!(self.out, "[:{name}:]");
                 self.rest = rest;
             } else if self.class_member()? && !self.rest.starts_with("-]") && self.take("-") {
@@ -123,9 +151,13 @@ impl Translator<'_> {
         }
     }
 
-    /// Adds the other cases of the range that was written from `start` on, if case is ignored and it leaves ASCII.
+    /// Adds the other cases of the range that was written from `start` on, if case is ignored and
+    /// it leaves ASCII.
     fn fold_range(&mut self, start: usize) -> Result<(), String> {
-        let range = self.folding.then(|| parse_class(&format!("[{}]", &self.out[start..]))).flatten();
+        let range = self
+            .folding
+            .then(|| parse_class(&format!("[{}]", &self.out[start..])))
+            .flatten();
         match range.filter(|range| !range.is_ascii()) {
             Some(range) => self.write_ranges(&with_all_cases(range)),
             None => Ok(()),
@@ -150,11 +182,16 @@ impl Translator<'_> {
     fn class_member(&mut self) -> Result<bool, String> {
         match self.next().ok_or("a [ is never closed")? {
             '\\' => {
-                let single = !self.rest.starts_with(['d', 'D', 's', 'S', 'w', 'W', 'p', 'P']);
+                let single = !self
+                    .rest
+                    .starts_with(['d', 'D', 's', 'S', 'w', 'W', 'p', 'P']);
                 self.escape(true).map(|()| single)
             }
             character => {
-                self.literal(character, self.folding && !self.rest.starts_with('-') && !self.out.ends_with('-'));
+                self.literal(
+                    character,
+                    self.folding && !self.rest.starts_with('-') && !self.out.ends_with('-'),
+                );
                 Ok(true)
             }
         }
@@ -165,27 +202,50 @@ impl Translator<'_> {
             'Q' if !in_class => {
                 let quoted;
                 (quoted, self.rest) = self.rest.split_once("\\E").unwrap_or((self.rest, ""));
-                quoted.chars().for_each(|character| self.literal(character, false));
+                quoted
+                    .chars()
+                    .for_each(|character| self.literal(character, false));
             }
             letter @ ('p' | 'P') => self.unicode_class(letter == 'P', in_class)?,
-            first @ '0'..='7' if first == '0' || self.rest.starts_with(|next: char| next.is_digit(8)) => {
-                let more = self.rest.bytes().take(2).take_while(|digit| matches!(digit, b'0'..=b'7')).count();
-                let code = u32::from_str_radix(&format!("{first}{}", &self.rest[..more]), 8).unwrap_or(0);
+            first @ '0'..='7'
+                if first == '0' || self.rest.starts_with(|next: char| next.is_digit(8)) =>
+            {
+                let more = self
+                    .rest
+                    .bytes()
+                    .take(2)
+                    .take_while(|digit| matches!(digit, b'0'..=b'7'))
+                    .count();
+                let code =
+                    u32::from_str_radix(&format!("{first}{}", &self.rest[..more]), 8).unwrap_or(0);
                 self.rest = &self.rest[more..];
                 self.literal(char::from_u32(code).unwrap_or_default(), false);
             }
             'x' => {
-                let length = if self.rest.starts_with('{') { self.rest.find('}').map(|end| end + 1) } else { Some(2) };
+                let length = if self.rest.starts_with('{') {
+                    self.rest.find('}').map(|end| end + 1)
+                } else {
+                    Some(2)
+                };
                 let code;
-                (code, self.rest) =
-                    length.and_then(|at| self.rest.split_at_checked(at)).ok_or("\\x lacks its digits")?;
+                (code, self.rest) = length
+                    .and_then(|at| self.rest.split_at_checked(at))
+                    .ok_or("\\x lacks its digits")?;
                 let _ = write!(self.out, "\\x{code}");
             }
             // Without the vertical tab.
-            's' => self.out.push_str(if in_class { "\\t\\n\\f\\r " } else { "[\\t\\n\\f\\r ]" }),
-            'S' => self.out.push_str(if in_class { "\\S\\v" } else { "[\\S\\v]" }),
+            's' => self.out.push_str(if in_class {
+                "\\t\\n\\f\\r "
+            } else {
+                "[\\t\\n\\f\\r ]"
+            }),
+            'S' => self
+                .out
+                .push_str(if in_class { "\\S\\v" } else { "[\\S\\v]" }),
             letter if "aftnrvAzbBdDwW".contains(letter) => self.out.extend(['\\', letter]),
-            other if other.is_ascii() && !other.is_ascii_alphanumeric() => self.literal(other, false),
+            other if other.is_ascii() && !other.is_ascii_alphanumeric() => {
+                self.literal(other, false)
+            }
             other => return Err(format!("\\{other} is not an escape that it knows")),
         }
         Ok(())
@@ -199,12 +259,23 @@ impl Translator<'_> {
             None => self.rest.split_at_checked(1),
         }
         .ok_or("\\p lacks the name of a class")?;
-        let (name, negated) = name.strip_prefix('^').map_or((name, negated), |name| (name, !negated));
+        let (name, negated) = name
+            .strip_prefix('^')
+            .map_or((name, negated), |name| (name, !negated));
 
-        let is_plain_name = name.chars().all(|character| character.is_ascii_alphabetic() || character == '_');
-        let class = is_plain_name.then(|| parse_class(&format!("\\p{{{name}}}"))).flatten();
-        let class = class.ok_or_else(|| format!("\\p{{{name}}} is no Unicode category or script"))?;
-        let mut class = if self.folding { with_all_cases(class) } else { class };
+        let is_plain_name = name
+            .chars()
+            .all(|character| character.is_ascii_alphabetic() || character == '_');
+        let class = is_plain_name
+            .then(|| parse_class(&format!("\\p{{{name}}}")))
+            .flatten();
+        let class =
+            class.ok_or_else(|| format!("\\p{{{name}}} is no Unicode category or script"))?;
+        let mut class = if self.folding {
+            with_all_cases(class)
+        } else {
+            class
+        };
         if negated {
             class.negate();
         }

@@ -14,25 +14,55 @@ const SEARCH: &[Parameter] = &[ANY.partly_known(), ANY.partly_known()];
 pub(super) const FUNCTIONS: &[Function] = &[
     function("alltrue", BOOLS, BOOL, all_true),
     function("anytrue", BOOLS, BOOL, any_true),
-    function("coalesce", CANDIDATES, ANY, coalesce).at_least(1).picking(),
-    function("coalescelist", CANDIDATES, ANY, coalesce_list).at_least(1).picking(),
-    function("contains", SEARCH, BOOL, contains).typed(|_| Ok(Type::Bool)).picking(),
-    function("element", &[ANY.partly_known().marked(), NUMBER], ANY, element).typed(element_type).picking().nullable(),
-    function("index", SEARCH, NUMBER, index).typed(|_| Ok(Type::Number)).picking(),
+    function("coalesce", CANDIDATES, ANY, coalesce)
+        .at_least(1)
+        .picking(),
+    function("coalescelist", CANDIDATES, ANY, coalesce_list)
+        .at_least(1)
+        .picking(),
+    function("contains", SEARCH, BOOL, contains)
+        .typed(|_| Ok(Type::Bool))
+        .picking(),
+    function(
+        "element",
+        &[ANY.partly_known().marked(), NUMBER],
+        ANY,
+        element,
+    )
+    .typed(element_type)
+    .picking()
+    .nullable(),
+    function("index", SEARCH, NUMBER, index)
+        .typed(|_| Ok(Type::Number))
+        .picking(),
     function("length", &[ANY.or_unknown().marked()], NUMBER, length).picking(),
-    function("one", &[ANY.partly_known()], ANY, one).typed(one_type).picking().nullable(),
+    function("one", &[ANY.partly_known()], ANY, one)
+        .typed(one_type)
+        .picking()
+        .nullable(),
 ];
 
 fn all_true(call: &mut Call) -> CallResult {
-    Ok(match call[0].children().find(|element| element.as_bool() != Some(true)) {
-        Some(first) if !first.is_known() => call.unknown(Type::Bool),
-        first => Value::bool(first.is_none()),
-    })
+    Ok(
+        match call[0]
+            .children()
+            .find(|element| element.as_bool() != Some(true))
+        {
+            Some(first) if !first.is_known() => call.unknown(Type::Bool),
+            first => Value::bool(first.is_none()),
+        },
+    )
 }
 
 fn any_true(call: &mut Call) -> CallResult {
-    let found = call[0].children().any(|element| element.as_bool() == Some(true));
-    Ok(if found || call[0].is_wholly_known() { Value::bool(found) } else { call.unknown(Type::Bool) })
+    let found = call[0]
+        .children()
+        .any(|element| element.as_bool() == Some(true));
+    Ok(if found || call[0].is_wholly_known() {
+        Value::bool(found)
+    } else {
+        call.unknown(Type::Bool)
+    })
 }
 
 /// An unknown candidate may turn out empty, so the result comes from those after it too.
@@ -42,13 +72,19 @@ fn undecided(call: &Call, first: usize, ty: Type) -> Value {
 
 fn coalesce(call: &mut Call) -> CallResult {
     let types: Vec<Type> = call.arguments.iter().map(Value::ty).collect();
-    let untyped = call.arguments.iter().any(|argument| argument.has(Flags::UNTYPED));
-    let ty = unify(&types).or(untyped.then_some(Type::Dynamic)).ok_or("all arguments must be of one type")?;
+    let untyped = call
+        .arguments
+        .iter()
+        .any(|argument| argument.has(Flags::UNTYPED));
+    let ty = unify(&types)
+        .or(untyped.then_some(Type::Dynamic))
+        .ok_or("all arguments must be of one type")?;
     for at in 0..call.arguments.len() {
         match call.convert(at, &ty)? {
             candidate if !candidate.is_known() => return Ok(undecided(call, at, ty)),
-            candidate if candidate.is_null() || (candidate.as_str() == Some("") && (ty == Type::String || untyped)) => {
-            }
+            candidate
+                if candidate.is_null()
+                    || (candidate.as_str() == Some("") && (ty == Type::String || untyped)) => {}
             candidate => return Ok(candidate),
         }
     }
@@ -64,9 +100,18 @@ fn coalesce_list(call: &mut Call) -> CallResult {
             _ => return Err(call.unfit(at, "a list")),
         }
     }
-    let is_empty = |list: &Value| list.is_null() || list.elements().is_some_and(<[Value]>::is_empty);
-    let at = call.arguments.iter().position(|list| !is_empty(list)).ok_or("every argument is empty")?;
-    Ok(if call[at].is_known() { call[at].clone() } else { undecided(call, at, Type::Dynamic) })
+    let is_empty =
+        |list: &Value| list.is_null() || list.elements().is_some_and(<[Value]>::is_empty);
+    let at = call
+        .arguments
+        .iter()
+        .position(|list| !is_empty(list))
+        .ok_or("every argument is empty")?;
+    Ok(if call[at].is_known() {
+        call[at].clone()
+    } else {
+        undecided(call, at, Type::Dynamic)
+    })
 }
 
 enum Found {
@@ -75,7 +120,8 @@ enum Found {
     Undecided,
 }
 
-/// Looks for the second argument in the first. Unless `exhaustive`, an unknown element ends the search.
+/// Looks for the second argument in the first. Unless `exhaustive`, an unknown element ends the
+/// search.
 fn find(call: &mut Call, exhaustive: bool) -> Result<Found, Failure> {
     const WORTH_AN_INDEX: usize = 32;
     if let (Data::Sequence(sequence), Some(wanted)) = (&call[0].data, call[1].as_str())
@@ -83,7 +129,9 @@ fn find(call: &mut Call, exhaustive: bool) -> Result<Found, Failure> {
         && let Some(positions) = sequence.positions()
     {
         work::spend_ticks(wanted.len() as u64);
-        return Ok(positions.get(wanted).map_or(Found::Nowhere, |at| Found::At(*at)));
+        return Ok(positions
+            .get(wanted)
+            .map_or(Found::Nowhere, |at| Found::At(*at)));
     }
     call.spend_on(0)?;
     let mut otherwise = Found::Nowhere;
@@ -108,14 +156,18 @@ fn contains(call: &mut Call) -> CallResult {
 }
 
 fn found(call: &Call, at: usize, result: Value) -> CallResult {
-    Ok(result.inherit(&call[0]).noted(&Notes::within([&call.elements(0)?[at], &call[1]])))
+    Ok(result
+        .inherit(&call[0])
+        .noted(&Notes::within([&call.elements(0)?[at], &call[1]])))
 }
 
 fn index(call: &mut Call) -> CallResult {
     call.ordered(0)?;
     match find(call, false)? {
         Found::At(at) => found(call, at, Value::int(at as i64)),
-        Found::Nowhere if call[0].contains_made_up() => Ok(Value::int(0).noted(&Notes::within(&call.arguments))),
+        Found::Nowhere if call[0].contains_made_up() => {
+            Ok(Value::int(0).noted(&Notes::within(&call.arguments)))
+        }
         Found::Nowhere => Err(format!("the list does not hold {}", call[1].brief()).into()),
         Found::Undecided => Ok(call.unknown(Type::Number)),
     }
@@ -123,7 +175,10 @@ fn index(call: &mut Call) -> CallResult {
 
 /// An index beyond either end wraps around.
 fn wrapped(call: &Call, length: usize) -> Result<usize, Failure> {
-    Ok(call.whole(1)?.checked_rem_euclid(length as i64).ok_or("the list is empty")? as usize)
+    Ok(call
+        .whole(1)?
+        .checked_rem_euclid(length as i64)
+        .ok_or("the list is empty")? as usize)
 }
 
 fn element_type(call: &mut Call) -> Result<Type, Failure> {
@@ -137,7 +192,10 @@ fn element_type(call: &mut Call) -> Result<Type, Failure> {
 
 fn element(call: &mut Call) -> CallResult {
     let elements = call.ordered(0)?;
-    Ok(elements[wrapped(call, elements.len())?].clone().inherit(&call[0]).inherit(&call[1]))
+    Ok(elements[wrapped(call, elements.len())?]
+        .clone()
+        .inherit(&call[0])
+        .inherit(&call[1]))
 }
 
 fn length(call: &mut Call) -> CallResult {
@@ -148,7 +206,10 @@ fn length(call: &mut Call) -> CallResult {
         (_, Some(_)) => value.bounds(),
         _ => match value.ty() {
             Type::Dynamic => return Ok(call.unknown(Type::Number).inherit(value)),
-            Type::String => Bounds { low: Number::Int(strings::length(value.prefix()) as i64), ..value.bounds() },
+            Type::String => Bounds {
+                low: Number::Int(strings::length(value.prefix()) as i64),
+                ..value.bounds()
+            },
             Type::Number | Type::Bool => return Err(call.unfit(0, "a string or a collection")),
             _ => value.bounds(),
         },
@@ -163,7 +224,9 @@ fn length(call: &mut Call) -> CallResult {
 fn one_type(call: &mut Call) -> Result<Type, Failure> {
     match call[0].ty() {
         Type::List(element) | Type::Set(element) => Ok((*element).clone()),
-        Type::Tuple(types) if types.len() < 2 => Ok(types.first().cloned().unwrap_or(Type::Dynamic)),
+        Type::Tuple(types) if types.len() < 2 => {
+            Ok(types.first().cloned().unwrap_or(Type::Dynamic))
+        }
         _ => Err(call.unfit(0, "a list of at most one element")),
     }
 }
@@ -173,6 +236,9 @@ fn one(call: &mut Call) -> CallResult {
         [only] => Ok(only.clone().inherit(&call[0])),
         [] => Ok(Value::null_of(one_type(call)?).inherit(&call[0])),
         _ if !call[0].has_length() => one_type(call).map(|ty| call.unknown(ty)),
-        several => Err(Failure::argument(0, format!("at most one element is allowed, not {}", several.len()))),
+        several => Err(Failure::argument(
+            0,
+            format!("at most one element is allowed, not {}", several.len()),
+        )),
     }
 }

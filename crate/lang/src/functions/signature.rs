@@ -57,7 +57,10 @@ impl Parameter {
     }
 
     const fn taking(self, more: u8) -> Parameter {
-        Parameter { takes: self.takes | more, ..self }
+        Parameter {
+            takes: self.takes | more,
+            ..self
+        }
     }
 
     pub const fn or_null(self) -> Parameter {
@@ -126,7 +129,8 @@ pub(crate) struct Function {
     pub returns: Returns,
     pub body: Body,
     pub parts: Parts,
-    /// For a function that uses its arguments: the steps for the call, and for each step of their size.
+    /// For a function that uses its arguments: the steps for the call, and for each step of their
+    /// size.
     pub weight: u8,
     pub may_be_null: bool,
     pub differs_each_time: bool,
@@ -138,8 +142,12 @@ pub(super) const fn function(
     returns: Parameter,
     compute: fn(&mut Call) -> CallResult,
 ) -> Function {
-    Function { returns: Returns::Fixed(returns), body: Body::Eager(compute), ..lazy(name, Catch::Try) }
-        .taking(parameters)
+    Function {
+        returns: Returns::Fixed(returns),
+        body: Body::Eager(compute),
+        ..lazy(name, Catch::Try)
+    }
+    .taking(parameters)
 }
 
 pub(super) const fn lazy(name: &'static str, catch: Catch) -> Function {
@@ -158,7 +166,11 @@ pub(super) const fn lazy(name: &'static str, catch: Catch) -> Function {
 
 impl Function {
     const fn taking(self, parameters: &'static [Parameter]) -> Function {
-        Function { parameters, arity: (parameters.len(), parameters.len()), ..self }
+        Function {
+            parameters,
+            arity: (parameters.len(), parameters.len()),
+            ..self
+        }
     }
 
     pub(super) const fn at_least(self, least: usize) -> Function {
@@ -166,19 +178,34 @@ impl Function {
     }
 
     pub(super) const fn between(self, least: usize, most: usize) -> Function {
-        Function { arity: (least, most), ..self }
+        Function {
+            arity: (least, most),
+            ..self
+        }
     }
 
-    pub(super) const fn typed(self, result_type: fn(&mut Call) -> Result<Type, Failure>) -> Function {
-        Function { returns: Returns::Computed(result_type), ..self }
+    pub(super) const fn typed(
+        self,
+        result_type: fn(&mut Call) -> Result<Type, Failure>,
+    ) -> Function {
+        Function {
+            returns: Returns::Computed(result_type),
+            ..self
+        }
     }
 
     pub(super) const fn moving(self) -> Function {
-        Function { parts: Parts::Moved, ..self }
+        Function {
+            parts: Parts::Moved,
+            ..self
+        }
     }
 
     pub(super) const fn picking(self) -> Function {
-        Function { parts: Parts::Picked, ..self }
+        Function {
+            parts: Parts::Picked,
+            ..self
+        }
     }
 
     /// `cargo bench -p planground-lang` shows which functions need it.
@@ -188,15 +215,25 @@ impl Function {
 
     /// An unknown result is not known to be other than null.
     pub(super) const fn nullable(self) -> Function {
-        Function { may_be_null: true, ..self }
+        Function {
+            may_be_null: true,
+            ..self
+        }
     }
 
     pub(super) const fn random(self) -> Function {
-        Function { differs_each_time: true, ..self }
+        Function {
+            differs_each_time: true,
+            ..self
+        }
     }
 
     pub fn parameter(&self, position: usize) -> Parameter {
-        self.parameters.get(position).or(self.parameters.last()).copied().unwrap_or(ANY)
+        self.parameters
+            .get(position)
+            .or(self.parameters.last())
+            .copied()
+            .unwrap_or(ANY)
     }
 
     pub fn check_arity(&self, given: usize) -> Result<(), Diagnostic> {
@@ -206,8 +243,17 @@ impl Function {
             _ if given > most => ("Too many function arguments", "at most ", most),
             _ => return Ok(()),
         };
-        let (bound, plural) = (if least == most { "" } else { bound }, if count == 1 { "" } else { "s" });
-        Err(Diagnostic::error(summary, format!("{} takes {bound}{count} argument{plural}, not {given}.", self.name)))
+        let (bound, plural) = (
+            if least == most { "" } else { bound },
+            if count == 1 { "" } else { "s" },
+        );
+        Err(Diagnostic::error(
+            summary,
+            format!(
+                "{} takes {bound}{count} argument{plural}, not {given}.",
+                self.name
+            ),
+        ))
     }
 }
 

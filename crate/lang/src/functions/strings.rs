@@ -11,22 +11,50 @@ const ONE: &[Parameter] = &[STRING];
 const TWO: &[Parameter] = &[STRING, STRING];
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("chomp", ONE, STRING, |call| text(call.text(0).trim_end_matches(['\r', '\n']))),
-    function("endswith", TWO, BOOL, |call| Ok(Value::bool(call.text(0).ends_with(call.text(1))))),
+    function("chomp", ONE, STRING, |call| {
+        text(call.text(0).trim_end_matches(['\r', '\n']))
+    }),
+    function("endswith", TWO, BOOL, |call| {
+        Ok(Value::bool(call.text(0).ends_with(call.text(1))))
+    }),
     function("indent", &[NUMBER, STRING], STRING, indent),
     function("join", &[STRING, STRINGS], STRING, join).at_least(2),
-    function("lower", ONE, STRING, |call| text(call.text(0).chars().map(lower).collect::<String>())),
+    function("lower", ONE, STRING, |call| {
+        text(call.text(0).chars().map(lower).collect::<String>())
+    }),
     function("split", TWO, STRINGS, split),
-    function("startswith", &[STRING.or_unknown(), STRING], BOOL, starts_with),
-    function("strcontains", TWO, BOOL, |call| Ok(Value::bool(call.text(0).contains(call.text(1))))).nullable(),
+    function(
+        "startswith",
+        &[STRING.or_unknown(), STRING],
+        BOOL,
+        starts_with,
+    ),
+    function("strcontains", TWO, BOOL, |call| {
+        Ok(Value::bool(call.text(0).contains(call.text(1))))
+    })
+    .nullable(),
     function("strrev", ONE, STRING, reverse),
     function("substr", &[STRING, NUMBER, NUMBER], STRING, substring),
     function("title", ONE, STRING, title),
     function("trim", TWO, STRING, trim),
-    function("trimprefix", TWO, STRING, |call| text(call.text(0).strip_prefix(call.text(1)).unwrap_or(call.text(0)))),
+    function("trimprefix", TWO, STRING, |call| {
+        text(
+            call.text(0)
+                .strip_prefix(call.text(1))
+                .unwrap_or(call.text(0)),
+        )
+    }),
     function("trimspace", ONE, STRING, |call| text(call.text(0).trim())),
-    function("trimsuffix", TWO, STRING, |call| text(call.text(0).strip_suffix(call.text(1)).unwrap_or(call.text(0)))),
-    function("upper", ONE, STRING, |call| text(call.text(0).chars().map(upper).collect::<String>())),
+    function("trimsuffix", TWO, STRING, |call| {
+        text(
+            call.text(0)
+                .strip_suffix(call.text(1))
+                .unwrap_or(call.text(0)),
+        )
+    }),
+    function("upper", ONE, STRING, |call| {
+        text(call.text(0).chars().map(upper).collect::<String>())
+    }),
 ];
 
 fn is_plain(text: &str) -> bool {
@@ -41,17 +69,28 @@ fn characters(text: &str) -> GraphemeIndices<'_> {
 fn reverse(call: &mut Call) -> CallResult {
     text(match call.text(0) {
         plain if is_plain(plain) => plain.chars().rev().collect::<String>(),
-        other => characters(other).rev().map(|(_, character)| character).collect(),
+        other => characters(other)
+            .rev()
+            .map(|(_, character)| character)
+            .collect(),
     })
 }
 
 pub(super) fn length(text: &str) -> usize {
-    if is_plain(text) { text.len() } else { characters(text).count() }
+    if is_plain(text) {
+        text.len()
+    } else {
+        characters(text).count()
+    }
 }
 
 /// Splits after so many characters, or at the end.
 pub(super) fn split_after(text: &str, count: usize) -> (&str, &str) {
-    let at = if is_plain(text) { Some(count) } else { characters(text).nth(count).map(|(at, _)| at) };
+    let at = if is_plain(text) {
+        Some(count)
+    } else {
+        characters(text).nth(count).map(|(at, _)| at)
+    };
     text.split_at(at.map_or(text.len(), |at| at.min(text.len())))
 }
 
@@ -92,25 +131,43 @@ fn title(call: &mut Call) -> CallResult {
 
 fn trim(call: &mut Call) -> CallResult {
     let unwanted: rustc_hash::FxHashSet<char> = call.text(1).chars().collect();
-    text(call.text(0).trim_matches(|character| unwanted.contains(&character)))
+    text(
+        call.text(0)
+            .trim_matches(|character| unwanted.contains(&character)),
+    )
 }
 
 fn indent(call: &mut Call) -> CallResult {
-    let spaces = usize::try_from(call.whole(0)?).map_err(|_| call.unfit(0, "a count of zero or more"))?;
+    let spaces =
+        usize::try_from(call.whole(0)?).map_err(|_| call.unfit(0, "a count of zero or more"))?;
     if spaces > limits::FORMAT_WIDTH {
-        return Err(call.refuse(format!("indent adds at most {} spaces.", limits::FORMAT_WIDTH)));
+        return Err(call.refuse(format!(
+            "indent adds at most {} spaces.",
+            limits::FORMAT_WIDTH
+        )));
     }
     call.allow_text(call.text(1).matches('\n').count().saturating_mul(spaces))?;
-    text(call.text(1).replace('\n', &format!("\n{}", " ".repeat(spaces))))
+    text(
+        call.text(1)
+            .replace('\n', &format!("\n{}", " ".repeat(spaces))),
+    )
 }
 
 fn join(call: &mut Call) -> CallResult {
-    let count: usize = call.arguments.iter().map(|list| list.children().len()).sum();
+    let count: usize = call
+        .arguments
+        .iter()
+        .map(|list| list.children().len())
+        .sum();
     call.allow_text(count.saturating_mul(call.text(0).len()))?;
     let mut parts = Vec::with_capacity(count);
     for (position, list) in call.arguments.iter().enumerate() {
         for (at, element) in list.children().enumerate() {
-            parts.push(element.as_str().ok_or_else(|| Failure::argument(position, format!("element {at} is null")))?);
+            parts.push(
+                element
+                    .as_str()
+                    .ok_or_else(|| Failure::argument(position, format!("element {at} is null")))?,
+            );
         }
     }
     text(parts.join(call.text(0)))
@@ -127,14 +184,22 @@ fn split(call: &mut Call) -> CallResult {
 fn starts_with(call: &mut Call) -> CallResult {
     let (known, wanted) = (call[0].as_str().unwrap_or(call[0].prefix()), call.text(1));
     let decided = call[0].is_known() || known.len() >= wanted.len();
-    Ok(if decided { Value::bool(known.starts_with(wanted)) } else { call.unknown(Type::Bool) })
+    Ok(if decided {
+        Value::bool(known.starts_with(wanted))
+    } else {
+        call.unknown(Type::Bool)
+    })
 }
 
 fn substring(call: &mut Call) -> CallResult {
     let (whole, offset, count) = (call.text(0), call.whole(1)?, call.whole(2)?);
     // Terraform reads a length of zero as "to the end" when it counts from the end.
     let count = if offset < 0 && count == 0 { -1 } else { count };
-    let offset = if offset < 0 { (offset + length(whole) as i64).max(0) } else { offset };
+    let offset = if offset < 0 {
+        (offset + length(whole) as i64).max(0)
+    } else {
+        offset
+    };
     let as_count = |count: i64| usize::try_from(count).unwrap_or(usize::MAX);
     text(split_after(split_after(whole, as_count(offset)).1, as_count(count)).0)
 }

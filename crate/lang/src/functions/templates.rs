@@ -7,8 +7,21 @@ use crate::syntax::{Form, Node, Text};
 use crate::{Diagnostic, Expression, Reference, Scope, Type, Value, is_identifier};
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("templatefile", &[STRING, ANY.partly_known()], ANY, template_file).picking().nullable(),
-    function("templatestring", &[ANY, ANY.partly_known()], STRING, template_string).picking(),
+    function(
+        "templatefile",
+        &[STRING, ANY.partly_known()],
+        ANY,
+        template_file,
+    )
+    .picking()
+    .nullable(),
+    function(
+        "templatestring",
+        &[ANY, ANY.partly_known()],
+        STRING,
+        template_string,
+    )
+    .picking(),
 ];
 
 struct Variables(Value);
@@ -24,23 +37,44 @@ fn render(call: &mut Call, template: &Expression) -> CallResult {
     call.spend(template.references().len() as u64)?;
     let variables = call.entries(1)?;
     if let Some((name, _)) = variables.iter().find(|(name, _)| !is_identifier(name)) {
-        return Err(Failure::argument(1, format!("{} cannot be the name of a variable", crate::quote(name))));
+        return Err(Failure::argument(
+            1,
+            format!("{} cannot be the name of a variable", crate::quote(name)),
+        ));
     }
-    if let Some(missing) = template.references().iter().find(|used| call[1].try_attribute(&used.root).is_err()) {
-        let detail = format!("The template uses {}, which is not among the variables given to it.", missing.root);
-        let error = Diagnostic::error("Invalid function argument", detail).related(missing.span, "used here");
-        return Err(error.suggest(&missing.root, variables.iter().map(|(name, _)| &**name)).into());
+    if let Some(missing) = template
+        .references()
+        .iter()
+        .find(|used| call[1].try_attribute(&used.root).is_err())
+    {
+        let detail = format!(
+            "The template uses {}, which is not among the variables given to it.",
+            missing.root
+        );
+        let error = Diagnostic::error("Invalid function argument", detail)
+            .related(missing.span, "used here");
+        return Err(error
+            .suggest(&missing.root, variables.iter().map(|(name, _)| &**name))
+            .into());
     }
-    let rendered = call.run.render(template, &Variables(call[1].clone()), call.node.span);
-    Ok(rendered.map_err(|error| within(call, error))?.inherit(&call[0]))
+    let rendered = call
+        .run
+        .render(template, &Variables(call[1].clone()), call.node.span);
+    Ok(rendered
+        .map_err(|error| within(call, error))?
+        .inherit(&call[0]))
 }
 
-/// An error in a template is reported at the call, as Terraform does, with its place in the template beside it.
+/// An error in a template is reported at the call, as Terraform does, with its place in the
+/// template beside it.
 fn within(call: &Call, error: Diagnostic) -> Diagnostic {
     if error.summary == "Error in function call" && !error.related.is_empty() {
         return error.at(None);
     }
-    let outer = Diagnostic::error("Error in function call", format!("The template failed. {error}"));
+    let outer = Diagnostic::error(
+        "Error in function call",
+        format!("The template failed. {error}"),
+    );
     let outer = outer.with_hints_of(&error);
     error
         .span
@@ -59,8 +93,14 @@ fn template_file(call: &mut Call) -> CallResult {
             let file = evaluator.sources().load(&path).map_err(unreadable)?;
             let content = evaluator.sources().text(file);
             call.spend((content.len() / 8 + 8 * content.matches('{').count()) as u64)?;
-            let template = Text::in_file(file, 0, &content).parse_template().map_err(|error| within(call, error))?;
-            evaluator.caches.templates.borrow_mut().insert(path, template.clone());
+            let template = Text::in_file(file, 0, &content)
+                .parse_template()
+                .map_err(|error| within(call, error))?;
+            evaluator
+                .caches
+                .templates
+                .borrow_mut()
+                .insert(path, template.clone());
             template
         }
     };
@@ -76,14 +116,22 @@ fn is_reference(node: &Node) -> bool {
 
 fn template_string(call: &mut Call) -> CallResult {
     if !is_reference(&call.node.children[0]) {
-        return Err(Failure::argument(0, "it must refer to a string from elsewhere, such as a local value"));
+        return Err(Failure::argument(
+            0,
+            "it must refer to a string from elsewhere, such as a local value",
+        ));
     }
     if call[0].as_str().is_none() {
         return Err(call.unfit(0, "a string"));
     }
     call.spend(32 + call.text(0).len() as u64)?;
-    let template =
-        Text::computed(call.text(0), call.node.span).parse_template().map_err(|error| within(call, error))?;
+    let template = Text::computed(call.text(0), call.node.span)
+        .parse_template()
+        .map_err(|error| within(call, error))?;
     let rendered = render(call, &template)?.convert(&Type::String)?;
-    if rendered.is_null() { Err("the template gives null".into()) } else { Ok(rendered) }
+    if rendered.is_null() {
+        Err("the template gives null".into())
+    } else {
+        Ok(rendered)
+    }
 }

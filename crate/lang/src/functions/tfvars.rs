@@ -23,24 +23,45 @@ pub(super) const FUNCTIONS: &[Function] = &[
 fn encode(call: &mut Call) -> CallResult {
     let (entries, mut out) = (call.entries(0)?, String::new());
     if let Some((name, _)) = entries.iter().find(|(name, _)| !is_identifier(name)) {
-        return Err(Failure::argument(0, format!("{} cannot be the name of a variable", quote(name))));
+        return Err(Failure::argument(
+            0,
+            format!("{} cannot be the name of a variable", quote(name)),
+        ));
     }
     write_entries(entries, 0, &mut out);
     text(out)
 }
 
 fn takes_several_lines(value: &Value) -> bool {
-    value.entries().is_some_and(|entries| !entries.is_empty()) || value.children().any(takes_several_lines)
+    value.entries().is_some_and(|entries| !entries.is_empty())
+        || value.children().any(takes_several_lines)
 }
 
 /// As `terraform fmt` does, lines up the `=` of neighbours that take one line each.
 fn write_entries(entries: &[(Rc<str>, Value)], indent: usize, out: &mut String) {
-    let key = |name: &str| if is_identifier(name) { name.to_owned() } else { quote(name) };
-    for neighbours in entries.chunk_by(|a, b| !takes_several_lines(&a.1) && !takes_several_lines(&b.1)) {
-        let width = neighbours.iter().map(|(name, _)| key(name).chars().count()).max().unwrap_or(0);
+    let key = |name: &str| {
+        if is_identifier(name) {
+            name.to_owned()
+        } else {
+            quote(name)
+        }
+    };
+    for neighbours in
+        entries.chunk_by(|a, b| !takes_several_lines(&a.1) && !takes_several_lines(&b.1))
+    {
+        let width = neighbours
+            .iter()
+            .map(|(name, _)| key(name).chars().count())
+            .max()
+            .unwrap_or(0);
         for (name, value) in neighbours {
             let key = key(name);
-            out.extend([&" ".repeat(indent), &key, &" ".repeat((width - key.chars().count()).min(1000)), " = "]);
+            out.extend([
+                &" ".repeat(indent),
+                &key,
+                &" ".repeat((width - key.chars().count()).min(1000)),
+                " = ",
+            ]);
             write_value(value, indent, out);
             out.push('\n');
         }
@@ -82,11 +103,22 @@ fn decode(call: &mut Call) -> CallResult {
         return Err(invalid(&error.detail));
     }
     let expressions = || body.attributes.iter().map(|attribute| &attribute.value);
-    if !body.blocks.is_empty() || expressions().any(|e| !e.references().is_empty() || !e.called_functions().is_empty())
+    if !body.blocks.is_empty()
+        || expressions().any(|e| !e.references().is_empty() || !e.called_functions().is_empty())
     {
-        return Err(invalid("it can hold only values, with no blocks, references or function calls"));
+        return Err(invalid(
+            "it can hold only values, with no blocks, references or function calls",
+        ));
     }
-    let values = expressions().map(|expression| call.run.render(expression, &NoReferences, call.node.span));
-    let values: Vec<Value> = values.collect::<Result<_, _>>().map_err(|error| invalid(&error.detail))?;
-    Ok(Value::object(body.attributes.iter().map(|attribute| attribute.name.clone()).zip(values)))
+    let values =
+        expressions().map(|expression| call.run.render(expression, &NoReferences, call.node.span));
+    let values: Vec<Value> = values
+        .collect::<Result<_, _>>()
+        .map_err(|error| invalid(&error.detail))?;
+    Ok(Value::object(
+        body.attributes
+            .iter()
+            .map(|attribute| attribute.name.clone())
+            .zip(values),
+    ))
 }

@@ -11,7 +11,11 @@ use crate::{Type, Value};
 
 /// A time in seconds since 1970, as `timestamp` writes it.
 pub fn rfc3339(seconds: i64) -> String {
-    write(&DateTime::from_timestamp(seconds, 0).unwrap_or_default().fixed_offset())
+    write(
+        &DateTime::from_timestamp(seconds, 0)
+            .unwrap_or_default()
+            .fixed_offset(),
+    )
 }
 
 const MONTHS: [&str; 12] = [
@@ -28,16 +32,28 @@ const MONTHS: [&str; 12] = [
     "November",
     "December",
 ];
-const DAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+const DAYS: [&str; 7] = [
+    "Monday",
+    "Tuesday",
+    "Wednesday",
+    "Thursday",
+    "Friday",
+    "Saturday",
+    "Sunday",
+];
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("formatdate", &[STRING, STRING], STRING, |call| {
         text(format(call.text(0), &timestamp(call, 1)?).map_err(|why| Failure::argument(0, why))?)
     }),
-    function("plantimestamp", &[], STRING, |call| text(rfc3339(call.run.evaluator.time.get()))),
+    function("plantimestamp", &[], STRING, |call| {
+        text(rfc3339(call.run.evaluator.time.get()))
+    }),
     function("timeadd", &[STRING, STRING], STRING, add).nullable(),
     function("timecmp", &[STRING, STRING], NUMBER, |call| {
-        Ok(Value::int(timestamp(call, 0)?.cmp(&timestamp(call, 1)?) as i64))
+        Ok(Value::int(
+            timestamp(call, 0)?.cmp(&timestamp(call, 1)?) as i64
+        ))
     }),
     function("timestamp", &[], STRING, |call| {
         if call.run.evaluator.settings.applying {
@@ -53,7 +69,9 @@ pub(super) type Time = DateTime<FixedOffset>;
 /// Stricter than chrono: a capital T and Z, and no leap second.
 pub(super) fn parse(written: &str) -> Option<Time> {
     let strict = written.is_ascii() && written.get(10..11) == Some("T") && !written.ends_with('z');
-    DateTime::parse_from_rfc3339(written).ok().filter(|time| strict && time.nanosecond() < 1_000_000_000)
+    DateTime::parse_from_rfc3339(written)
+        .ok()
+        .filter(|time| strict && time.nanosecond() < 1_000_000_000)
 }
 
 pub(super) fn write(time: &Time) -> String {
@@ -61,7 +79,12 @@ pub(super) fn write(time: &Time) -> String {
 }
 
 fn timestamp(call: &Call, position: usize) -> Result<Time, Failure> {
-    let why = || format!("{} is not a timestamp such as \"2026-01-01T00:00:00Z\"", call[position].brief());
+    let why = || {
+        format!(
+            "{} is not a timestamp such as \"2026-01-01T00:00:00Z\"",
+            call[position].brief()
+        )
+    };
     parse(call.text(position)).ok_or_else(|| Failure::argument(position, why()))
 }
 
@@ -98,7 +121,11 @@ fn nanoseconds(written: &str) -> Option<i64> {
         let amount = digits.checked_mul(unit.into())? / 10i128.pow(fraction.len() as u32);
         total = total.checked_add(amount.try_into().ok()?)?;
     }
-    Some(if written.starts_with('-') { -total } else { total })
+    Some(if written.starts_with('-') {
+        -total
+    } else {
+        total
+    })
 }
 
 fn format(mut pattern: &str, time: &Time) -> Result<String, String> {
@@ -108,8 +135,12 @@ fn format(mut pattern: &str, time: &Time) -> Result<String, String> {
             '\'' => quoted(pattern, &mut out).ok_or("a ' is never closed")?,
             _ if first.is_ascii_alphabetic() => {
                 let run = pattern.len() - pattern.trim_start_matches(first).len();
-                let unknown =
-                    || format!("{} means nothing in a date; put plain letters in '…'", &pattern[..run.min(9)]);
+                let unknown = || {
+                    format!(
+                        "{} means nothing in a date; put plain letters in '…'",
+                        &pattern[..run.min(9)]
+                    )
+                };
                 field(first, run, time, &mut out).ok_or_else(unknown)?;
                 run
             }
@@ -142,10 +173,18 @@ fn quoted(pattern: &str, out: &mut String) -> Option<usize> {
 }
 
 fn field(letter: char, width: usize, time: &Time, out: &mut String) -> Option<()> {
-    let (month, day) = (MONTHS[time.month0() as usize], DAYS[time.weekday().num_days_from_monday() as usize]);
+    let (month, day) = (
+        MONTHS[time.month0() as usize],
+        DAYS[time.weekday().num_days_from_monday() as usize],
+    );
     let minutes = time.offset().local_minus_utc() / 60;
     let zone = |colon: &str| {
-        format!("{}{:02}{colon}{:02}", if minutes < 0 { '-' } else { '+' }, minutes.abs() / 60, minutes.abs() % 60)
+        format!(
+            "{}{:02}{colon}{:02}",
+            if minutes < 0 { '-' } else { '+' },
+            minutes.abs() / 60,
+            minutes.abs() % 60
+        )
     };
     let (afternoon, hour) = time.hour12();
     match (letter, width) {

@@ -11,7 +11,8 @@ use super::{Call, CallResult, Failure, encoding, time};
 use crate::number::Number;
 use crate::{Type, Value, limits, work};
 
-pub(super) const FUNCTIONS: &[Function] = &[function("yamldecode", &[STRING], ANY, decode).nullable()];
+pub(super) const FUNCTIONS: &[Function] =
+    &[function("yamldecode", &[STRING], ANY, decode).nullable()];
 
 type Decoded<T = Value> = Result<T, String>;
 
@@ -24,23 +25,31 @@ struct Decoder {
 
 fn decode(call: &mut Call) -> CallResult {
     let events = events(call)?.into_iter();
-    let mut decoder = Decoder { events, anchors: FxHashMap::default() };
+    let mut decoder = Decoder {
+        events,
+        anchors: FxHashMap::default(),
+    };
     let mut document = None;
     loop {
         match decoder.next()? {
             Event::StreamEnd => return Ok(document.ok_or("there is no YAML document")?),
-            Event::DocumentStart if document.is_some() => return Err("there is more than one YAML document".into()),
+            Event::DocumentStart if document.is_some() => {
+                return Err("there is more than one YAML document".into());
+            }
             Event::StreamStart | Event::DocumentStart | Event::DocumentEnd => {}
             event => document = Some(decoder.value(event, 0)?),
         }
     }
 }
 
-/// Within brackets and quotes, Terraform does not mind indentation, and it allows a tab after a colon.
-/// Each such place that the parser refuses is mended, and the text is read again.
+/// Within brackets and quotes, Terraform does not mind indentation, and it allows a tab after a
+/// colon. Each such place that the parser refuses is mended, and the text is read again.
 fn events(call: &mut Call) -> Result<Vec<Event>, Failure> {
     let mut text = call.text(0).trim_start_matches('\u{feff}').to_owned();
-    let deepest = text.lines().map(|line| line.len() - line.trim_start_matches([' ', '-']).len()).max();
+    let deepest = text
+        .lines()
+        .map(|line| line.len() - line.trim_start_matches([' ', '-']).len())
+        .max();
     let padding = " ".repeat(deepest.unwrap_or(0) + 2);
     loop {
         call.spend(24 + text.len() as u64 / 2)?;
@@ -49,17 +58,32 @@ fn events(call: &mut Call) -> Result<Vec<Event>, Failure> {
             Err(error) => error,
         };
         if error.info().starts_with("':' must be followed") {
-            let before = text.char_indices().nth(error.marker().index()).map_or(text.len(), |(at, _)| at);
+            let before = text
+                .char_indices()
+                .nth(error.marker().index())
+                .map_or(text.len(), |(at, _)| at);
             if let Some(colon) = text[..before].rfind(":\t") {
                 text.replace_range(colon..colon + 2, ": ");
                 continue;
             }
         }
         let line = error.marker().line() + usize::from(error.info().contains("quoted"));
-        let mut starts = text.match_indices('\n').map(|(at, _)| at + 1).skip(line.saturating_sub(2));
+        let mut starts = text
+            .match_indices('\n')
+            .map(|(at, _)| at + 1)
+            .skip(line.saturating_sub(2));
         match starts.find(|at| !text[*at..].starts_with(&padding)) {
-            Some(at) if error.info().starts_with("invalid indentation") => text.insert_str(at, &padding),
-            _ => return Err(format!("line {} is not YAML: {}", error.marker().line(), error.info()).into()),
+            Some(at) if error.info().starts_with("invalid indentation") => {
+                text.insert_str(at, &padding)
+            }
+            _ => {
+                return Err(format!(
+                    "line {} is not YAML: {}",
+                    error.marker().line(),
+                    error.info()
+                )
+                .into());
+            }
         }
     }
 }
@@ -70,10 +94,15 @@ fn parse(text: &str) -> Result<Vec<Event>, ScanError> {
         events.push(parser.next_token()?.0);
     }
     // The parser ends a block scalar with a line break even where the text has none.
-    if let Some(Event::Scalar(last, TScalarStyle::Literal | TScalarStyle::Folded, ..)) =
-        events.iter_mut().rfind(|event| matches!(event, Event::Scalar(..)))
+    if let Some(Event::Scalar(last, TScalarStyle::Literal | TScalarStyle::Folded, ..)) = events
+        .iter_mut()
+        .rfind(|event| matches!(event, Event::Scalar(..)))
         && let Some(unended) = last.strip_suffix('\n')
-        && text.rsplit('\n').next().map(str::trim_start).is_some_and(|line| !line.is_empty() && unended.ends_with(line))
+        && text
+            .rsplit('\n')
+            .next()
+            .map(str::trim_start)
+            .is_some_and(|line| !line.is_empty() && unended.ends_with(line))
     {
         last.pop();
     }
@@ -88,7 +117,11 @@ impl Decoder {
     fn value(&mut self, event: Event, depth: usize) -> Decoded {
         let (value, anchor) = match event {
             Event::Alias(anchor) => {
-                return Ok(self.anchors.get(&anchor).ok_or("an alias is within its own anchor")?.clone());
+                return Ok(self
+                    .anchors
+                    .get(&anchor)
+                    .ok_or("an alias is within its own anchor")?
+                    .clone());
             }
             Event::Scalar(text, style, anchor, tag) => (scalar(&text, style, tag)?, anchor),
             Event::SequenceStart(_, Some(tag)) | Event::MappingStart(_, Some(tag))
@@ -96,9 +129,18 @@ impl Decoder {
             {
                 return Err(unsupported(&tag));
             }
-            Event::SequenceStart(anchor, _) if depth < limits::VALUE_DEPTH => (self.sequence(depth + 1)?, anchor),
-            Event::MappingStart(anchor, _) if depth < limits::VALUE_DEPTH => (self.mapping(depth + 1)?, anchor),
-            _ => return Err(format!("it is nested more than {} deep", limits::VALUE_DEPTH)),
+            Event::SequenceStart(anchor, _) if depth < limits::VALUE_DEPTH => {
+                (self.sequence(depth + 1)?, anchor)
+            }
+            Event::MappingStart(anchor, _) if depth < limits::VALUE_DEPTH => {
+                (self.mapping(depth + 1)?, anchor)
+            }
+            _ => {
+                return Err(format!(
+                    "it is nested more than {} deep",
+                    limits::VALUE_DEPTH
+                ));
+            }
         };
         if value.size() > limits::VALUE_SIZE || value.extent().1 as usize > limits::VALUE_DEPTH {
             return Err("its aliases make it too large".to_owned());
@@ -126,11 +168,16 @@ impl Decoder {
             let merges = matches!(&event, Event::Scalar(key, ..) if key == "<<");
             let key = match event {
                 Event::MappingEnd => return Ok(Value::object(entries)),
-                event => self.value(event, depth)?.convert(&Type::String).map_err(|why| format!("for a key, {why}"))?,
+                event => self
+                    .value(event, depth)?
+                    .convert(&Type::String)
+                    .map_err(|why| format!("for a key, {why}"))?,
             };
             let value = self.next().and_then(|event| self.value(event, depth))?;
             if merges {
-                let merged = value.entries().ok_or("only a mapping can be merged with <<")?;
+                let merged = value
+                    .entries()
+                    .ok_or("only a mapping can be merged with <<")?;
                 work::allow(merged.len() as u64)?;
                 entries.extend_from_slice(merged);
             } else {
@@ -141,7 +188,10 @@ impl Decoder {
 }
 
 fn unsupported(tag: &Tag) -> String {
-    format!("the tag {} is not supported, or does not fit its value", tag.suffix)
+    format!(
+        "the tag {} is not supported, or does not fit its value",
+        tag.suffix
+    )
 }
 
 fn scalar(text: &str, style: TScalarStyle, tag: Option<Tag>) -> Decoded {
@@ -150,7 +200,11 @@ fn scalar(text: &str, style: TScalarStyle, tag: Option<Tag>) -> Decoded {
         if is_plain && matches!(text, ".nan" | ".NaN" | ".NAN") {
             return Err("Terraform has no NaN".to_owned());
         }
-        return Ok(if is_plain { plain(text) } else { Value::string(text) });
+        return Ok(if is_plain {
+            plain(text)
+        } else {
+            Value::string(text)
+        });
     };
     let value = match tag.suffix.as_str() {
         _ if tag.handle != CORE_TAGS => None,
@@ -167,8 +221,12 @@ fn scalar(text: &str, style: TScalarStyle, tag: Option<Tag>) -> Decoded {
 fn plain(text: &str) -> Value {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::null(),
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => Value::bool(true),
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => Value::bool(false),
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
+            Value::bool(true)
+        }
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+            Value::bool(false)
+        }
         _ => number(text)
             .map(Value::number)
             .or_else(|| timestamp(text).map(Value::string))
@@ -178,13 +236,20 @@ fn plain(text: &str) -> Value {
 
 fn number(text: &str) -> Option<Number> {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let in_base =
-        |digits: &str, base| u64::from_str_radix(digits, base).ok().and_then(|n| Number::from_big(n.into()).ok());
+    let in_base = |digits: &str, base| {
+        u64::from_str_radix(digits, base)
+            .ok()
+            .and_then(|n| Number::from_big(n.into()).ok())
+    };
     match (unsigned, text.get(..2)) {
-        (".inf" | ".Inf" | ".INF", _) => Some(Number::Infinite { negative: text.starts_with('-') }),
+        (".inf" | ".Inf" | ".INF", _) => Some(Number::Infinite {
+            negative: text.starts_with('-'),
+        }),
         (_, Some("0x")) => in_base(&text[2..], 16),
         (_, Some("0o")) => in_base(&text[2..], 8),
-        _ if unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') => Number::parse(text).ok(),
+        _ if unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') => {
+            Number::parse(text).ok()
+        }
         _ => None,
     }
 }
@@ -203,5 +268,10 @@ fn timestamp(text: &str) -> Option<String> {
         return None;
     }
     let zone = if zone.is_empty() { "Z" } else { zone };
-    time::parse(&format!("{}T{}{zone}", padded(date, "-"), padded(clock, ":"))).map(|time| time::write(&time))
+    time::parse(&format!(
+        "{}T{}{zone}",
+        padded(date, "-"),
+        padded(clock, ":")
+    ))
+    .map(|time| time::write(&time))
 }

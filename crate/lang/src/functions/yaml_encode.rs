@@ -9,7 +9,9 @@ use crate::Value;
 use crate::number::Number;
 
 pub(super) const FUNCTIONS: &[Function] =
-    &[function("yamlencode", &[ANY.or_null()], STRING, encode).weighing(3).nullable()];
+    &[function("yamlencode", &[ANY.or_null()], STRING, encode)
+        .weighing(3)
+        .nullable()];
 
 const WIDTH: usize = 80;
 const LONGEST_SIMPLE_KEY: usize = 128;
@@ -74,15 +76,23 @@ impl Writer {
             (Some([]), ..) => self.word("[]"),
             (_, Some([]), _) => self.word("{}"),
             (Some(elements), ..) => {
-                let indent = if after_key { outer.unwrap_or(0) } else { indent };
+                let indent = if after_key {
+                    outer.unwrap_or(0)
+                } else {
+                    indent
+                };
                 for element in elements {
                     self.marked("-", element, indent);
                 }
             }
-            (_, Some(entries), _) => entries.iter().for_each(|(key, value)| self.entry(key, value, indent)),
+            (_, Some(entries), _) => entries
+                .iter()
+                .for_each(|(key, value)| self.entry(key, value, indent)),
             (_, _, Some(text)) => self.string(text, indent.max(2)),
             _ => match value.as_number() {
-                Some(Number::Infinite { negative }) => self.word(if *negative { "-Inf" } else { "+Inf" }),
+                Some(Number::Infinite { negative }) => {
+                    self.word(if *negative { "-Inf" } else { "+Inf" })
+                }
                 _ => self.word(&value.to_json()),
             },
         }
@@ -115,7 +125,11 @@ impl Writer {
     }
 
     fn literal(&mut self, text: &str, indent: usize) {
-        self.word(if text.starts_with([' ', '\n']) { "|2" } else { "|" });
+        self.word(if text.starts_with([' ', '\n']) {
+            "|2"
+        } else {
+            "|"
+        });
         self.put(match text.strip_suffix('\n') {
             None => "-",
             Some(before) if before.is_empty() || before.ends_with('\n') => "+",
@@ -135,14 +149,22 @@ impl Writer {
     fn quoted(&mut self, text: &str, fold_to: Option<usize>) {
         self.word("\"");
         for (at, character) in text.char_indices() {
-            let folds = character == ' ' && self.column > WIDTH && (1..text.len() - 1).contains(&at);
+            let folds =
+                character == ' ' && self.column > WIDTH && (1..text.len() - 1).contains(&at);
             match fold_to.filter(|_| folds && !text[..at].ends_with(' ')) {
                 Some(indent) => {
                     self.start_line(indent);
-                    self.put(if text[at + 1..].starts_with(' ') { "\\" } else { "" });
+                    self.put(if text[at + 1..].starts_with(' ') {
+                        "\\"
+                    } else {
+                        ""
+                    });
                     self.has_content = true;
                 }
-                None if is_printable(character) && !is_break(character) && !matches!(character, '"' | '\\') => {
+                None if is_printable(character)
+                    && !is_break(character)
+                    && !matches!(character, '"' | '\\') =>
+                {
                     self.put(character.encode_utf8(&mut [0; 4]));
                 }
                 None => self.put(&escape(character)),
@@ -156,7 +178,10 @@ fn escape(character: char) -> String {
     const NAMED: &str = "\0\x07\x08\t\n\x0b\x0c\r\x1b\"\\\u{85}\u{2028}\u{2029}";
     let mut escaped = String::from("\\");
     let _ = match (
-        NAMED.chars().zip("0abtnvfre\"\\NLP".chars()).find(|(named, _)| *named == character),
+        NAMED
+            .chars()
+            .zip("0abtnvfre\"\\NLP".chars())
+            .find(|(named, _)| *named == character),
         u32::from(character),
     ) {
         (Some((_, letter)), _) => escaped.write_char(letter),

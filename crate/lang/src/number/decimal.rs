@@ -22,13 +22,18 @@ pub(super) fn parse(text: &str) -> Result<Float, &'static str> {
     if !digits.bytes().all(|digit| digit.is_ascii_digit()) {
         return Err(MALFORMED);
     }
-    let exponent = i64::from(exponent.parse::<i32>().map_err(|_| MALFORMED)?) - fraction.len() as i64;
+    let exponent =
+        i64::from(exponent.parse::<i32>().map_err(|_| MALFORMED)?) - fraction.len() as i64;
     if exponent.abs().max(digits.len() as i64) > 2 * limits::NUMBER_EXPONENT {
         return Err(OUT_OF_RANGE);
     }
     work::allow(24 + (exponent.unsigned_abs() + digits.len() as u64) / 16)?;
     let magnitude = BigInt::parse_bytes(digits.as_bytes(), 10).ok_or(MALFORMED)?;
-    let mantissa = if text.starts_with('-') { -magnitude } else { magnitude };
+    let mantissa = if text.starts_with('-') {
+        -magnitude
+    } else {
+        magnitude
+    };
     let fives = BigInt::from(5).pow(exponent.unsigned_abs() as u32);
     Ok(match exponent {
         0.. => Float::rounded(mantissa * fives, exponent, PRECISION),
@@ -49,8 +54,17 @@ fn digits_of(whole: &BigUint) -> Vec<u8> {
 impl Decimal {
     fn new(negative: bool, mut digits: Vec<u8>, scale: i64) -> Decimal {
         let point = digits.len() as i64 + scale;
-        digits.truncate(digits.iter().rposition(|digit| *digit != b'0').map_or(0, |last| last + 1));
-        Decimal { negative, point: if digits.is_empty() { 1 } else { point }, digits }
+        digits.truncate(
+            digits
+                .iter()
+                .rposition(|digit| *digit != b'0')
+                .map_or(0, |last| last + 1),
+        );
+        Decimal {
+            negative,
+            point: if digits.is_empty() { 1 } else { point },
+            digits,
+        }
     }
 
     pub(super) fn exact(float: &Float) -> Decimal {
@@ -64,14 +78,21 @@ impl Decimal {
         let exponent = float.exponent - spare as i64;
         let half = decimal_unit(exponent);
         let middle = (float.mantissa.magnitude() << spare) * &half;
-        let decimal = |whole: &BigUint| Decimal::new(float.is_negative(), digits_of(whole), exponent.min(0));
+        let decimal =
+            |whole: &BigUint| Decimal::new(float.is_negative(), digits_of(whole), exponent.min(0));
         let exact = decimal(&middle);
         if exact.digits.is_empty() {
             return exact;
         }
         let (low, high) = (decimal(&(&middle - &half)), decimal(&(&middle + &half)));
-        let within = |candidate: &Decimal| low.key() < candidate.key() && candidate.key() < high.key();
-        let shared = low.digits.iter().zip(&high.digits).take_while(|(a, b)| a == b).count();
+        let within =
+            |candidate: &Decimal| low.key() < candidate.key() && candidate.key() < high.key();
+        let shared = low
+            .digits
+            .iter()
+            .zip(&high.digits)
+            .take_while(|(a, b)| a == b)
+            .count();
         (shared.max(1) as i64..exact.digits.len() as i64)
             .map(|count| exact.rounded(count))
             .find(within)
@@ -85,11 +106,18 @@ impl Decimal {
 
     /// Rounded to so many significant digits, ties to even.
     fn rounded(&self, count: i64) -> Decimal {
-        let Ok(count) = usize::try_from(count) else { return Decimal::new(self.negative, Vec::new(), 0) };
-        let Some((kept, rest)) = self.digits.split_at_checked(count) else { return self.clone() };
+        let Ok(count) = usize::try_from(count) else {
+            return Decimal::new(self.negative, Vec::new(), 0);
+        };
+        let Some((kept, rest)) = self.digits.split_at_checked(count) else {
+            return self.clone();
+        };
         let mut digits = kept.to_vec();
         if rest > &b"5"[..] || (rest == b"5" && kept.last().is_some_and(|digit| digit % 2 == 1)) {
-            let nines = digits.iter().rposition(|digit| *digit != b'9').map_or(0, |last| last + 1);
+            let nines = digits
+                .iter()
+                .rposition(|digit| *digit != b'9')
+                .map_or(0, |last| last + 1);
             digits[nines..].fill(b'0');
             match nines {
                 0 => digits.insert(0, b'1'),
@@ -101,10 +129,20 @@ impl Decimal {
 
     /// Without an exponent, with so many places or as many as there are.
     pub fn plain(&self, places: Option<usize>) -> String {
-        let number = places.map_or_else(|| self.clone(), |places| self.rounded(self.point + places as i64));
-        let places = places.map_or(number.digits.len() as i64 - number.point, |places| places as i64);
+        let number = places.map_or_else(
+            || self.clone(),
+            |places| self.rounded(self.point + places as i64),
+        );
+        let places = places.map_or(number.digits.len() as i64 - number.point, |places| {
+            places as i64
+        });
         work::spend_ticks(32 + number.point.unsigned_abs() + places.unsigned_abs());
-        let digit = |at: i64| usize::try_from(at).ok().and_then(|at| number.digits.get(at)).map_or('0', |d| *d as char);
+        let digit = |at: i64| {
+            usize::try_from(at)
+                .ok()
+                .and_then(|at| number.digits.get(at))
+                .map_or('0', |d| *d as char)
+        };
         let mut text = String::from(if self.negative { "-" } else { "" });
         text.extend((0.min(number.point - 1)..number.point).map(digit));
         if places > 0 {
@@ -118,10 +156,14 @@ impl Decimal {
     pub fn scientific(&self, places: Option<usize>) -> String {
         let number = places.map_or_else(|| self.clone(), |places| self.rounded(places as i64 + 1));
         let exponent = number.point - 1;
-        format!("{}e{exponent:+03}", Decimal { point: 1, ..number }.plain(places))
+        format!(
+            "{}e{exponent:+03}",
+            Decimal { point: 1, ..number }.plain(places)
+        )
     }
 
-    /// Scientific for very large and very small numbers, else plain, with at most so many significant digits.
+    /// Scientific for very large and very small numbers, else plain, with at most so many
+    /// significant digits.
     pub fn general(&self, significant: Option<usize>) -> String {
         let significant = significant.map(|count| count.max(1) as i64);
         let number = significant.map_or_else(|| self.clone(), |count| self.rounded(count));

@@ -40,7 +40,8 @@ impl Float {
 
     /// `numerator / denominator × 2^exponent`.
     pub fn ratio(numerator: &BigInt, denominator: &BigInt, exponent: i64, precision: u32) -> Float {
-        let shift = (u64::from(precision) + 2 + denominator.bits()).saturating_sub(numerator.bits());
+        let shift =
+            (u64::from(precision) + 2 + denominator.bits()).saturating_sub(numerator.bits());
         let scaled = numerator.magnitude() << shift;
         let quotient = &scaled / denominator.magnitude();
         // One more bit tells a remainder from a tie.
@@ -53,12 +54,19 @@ impl Float {
     pub fn from_f64(value: f64) -> Float {
         let (fraction, exponent) = libm::frexp(value);
         let mantissa = libm::scalbn(fraction, F64_PRECISION as i32) as i64;
-        Float::rounded(mantissa.into(), i64::from(exponent) - i64::from(F64_PRECISION), F64_PRECISION)
+        Float::rounded(
+            mantissa.into(),
+            i64::from(exponent) - i64::from(F64_PRECISION),
+            F64_PRECISION,
+        )
     }
 
     pub fn to_f64(&self) -> f64 {
         let short = Float::rounded(self.mantissa.clone(), self.exponent, F64_PRECISION);
-        libm::scalbn(short.mantissa.to_i64().unwrap_or(0) as f64, short.exponent as i32)
+        libm::scalbn(
+            short.mantissa.to_i64().unwrap_or(0) as f64,
+            short.exponent as i32,
+        )
     }
 
     /// The least power of two that exceeds the absolute value.
@@ -76,7 +84,11 @@ impl Float {
 
     pub fn floor(&self) -> BigInt {
         let shift = self.exponent.unsigned_abs();
-        if self.is_whole() { &self.mantissa << shift } else { &self.mantissa >> shift }
+        if self.is_whole() {
+            &self.mantissa << shift
+        } else {
+            &self.mantissa >> shift
+        }
     }
 
     pub fn truncated(&self) -> BigInt {
@@ -100,20 +112,36 @@ impl Float {
 
     pub fn add(&self, other: &Float) -> Float {
         let sum = self.aligned(other) + other.aligned(self);
-        Float::rounded(sum, self.exponent.min(other.exponent), self.precision.max(other.precision))
+        Float::rounded(
+            sum,
+            self.exponent.min(other.exponent),
+            self.precision.max(other.precision),
+        )
     }
 
     /// The product keeps up to `most` bits, and has at least the precision of its factors.
     pub fn multiply(&self, other: &Float, most: u32) -> Float {
-        let mut product = Float::rounded(&self.mantissa * &other.mantissa, self.exponent + other.exponent, most);
-        product.precision = self.precision.max(other.precision).max(product.mantissa.bits() as u32);
+        let mut product = Float::rounded(
+            &self.mantissa * &other.mantissa,
+            self.exponent + other.exponent,
+            most,
+        );
+        product.precision = self
+            .precision
+            .max(other.precision)
+            .max(product.mantissa.bits() as u32);
         product
     }
 
     pub fn divide(&self, other: &Float) -> Float {
         debug_assert!(!other.mantissa.is_zero());
         let precision = self.precision.max(other.precision);
-        Float::ratio(&self.mantissa, &other.mantissa, self.exponent - other.exponent, precision)
+        Float::ratio(
+            &self.mantissa,
+            &other.mantissa,
+            self.exponent - other.exponent,
+            precision,
+        )
     }
 
     pub fn shortest(&self) -> &Decimal {

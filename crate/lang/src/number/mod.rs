@@ -1,4 +1,5 @@
-//! Numbers as Terraform has them: binary floating point with 512 bits, and a fast path for whole numbers.
+//! Numbers as Terraform has them: binary floating point with 512 bits, and a fast path for whole
+//! numbers.
 
 mod decimal;
 mod float;
@@ -38,7 +39,9 @@ impl Number {
             return Ok(Number::Int(whole));
         }
         match text.strip_prefix(['+', '-']).unwrap_or(text) {
-            "Inf" | "inf" => Ok(Number::Infinite { negative: text.starts_with('-') }),
+            "Inf" | "inf" => Ok(Number::Infinite {
+                negative: text.starts_with('-'),
+            }),
             _ => Number::from_float(decimal::parse(text)?),
         }
     }
@@ -46,7 +49,9 @@ impl Number {
     pub fn from_f64(value: f64) -> Arithmetic {
         match value {
             _ if value.is_nan() => Err(UNDEFINED),
-            _ if value.is_infinite() => Ok(Number::Infinite { negative: value < 0.0 }),
+            _ if value.is_infinite() => Ok(Number::Infinite {
+                negative: value < 0.0,
+            }),
             _ => Number::from_float(Float::from_f64(value)),
         }
     }
@@ -86,7 +91,9 @@ impl Number {
 
     /// The number, if it is whole.
     pub fn as_big(&self) -> Option<BigInt> {
-        self.float().filter(|float| float.is_whole()).map(|float| float.truncated())
+        self.float()
+            .filter(|float| float.is_whole())
+            .map(|float| float.truncated())
     }
 
     pub fn to_f64(&self) -> f64 {
@@ -106,7 +113,8 @@ impl Number {
         }
     }
 
-    /// What the number adds to the size of a value: roughly what it costs to compute with or to print.
+    /// What the number adds to the size of a value: roughly what it costs to compute with or to
+    /// print.
     pub fn size(&self) -> u64 {
         match self {
             Number::Float(float) => 256 + 8 * float.magnitude().unsigned_abs(),
@@ -119,12 +127,18 @@ impl Number {
             Number::Int(whole) if *whole != i64::MIN => Number::Int(-whole),
             _ => match self.float() {
                 Some(float) => Number::Float(Rc::new(float.negated())),
-                None => Number::Infinite { negative: self.signum() > 0 },
+                None => Number::Infinite {
+                    negative: self.signum() > 0,
+                },
             },
         }
     }
 
-    fn both_whole(&self, other: &Number, operation: impl Fn(i64, i64) -> Option<i64>) -> Option<Number> {
+    fn both_whole(
+        &self,
+        other: &Number,
+        operation: impl Fn(i64, i64) -> Option<i64>,
+    ) -> Option<Number> {
         match (self, other) {
             (Number::Int(a), Number::Int(b)) => operation(*a, *b).map(Number::Int),
             _ => None,
@@ -159,7 +173,9 @@ impl Number {
     }
 
     pub fn divide(&self, other: &Number) -> Arithmetic {
-        if let Some(quotient) = self.both_whole(other, |a, b| (a.checked_rem(b)? == 0).then(|| a / b)) {
+        if let Some(quotient) =
+            self.both_whole(other, |a, b| (a.checked_rem(b)? == 0).then(|| a / b))
+        {
             return Ok(quotient);
         }
         match (self.float(), other.float()) {
@@ -167,7 +183,9 @@ impl Number {
             (Some(a), Some(b)) if other.signum() != 0 => Number::from_float(a.divide(&b)),
             (None, None) => Err(UNDEFINED),
             _ if self.signum() == 0 => Err("zero cannot be divided by zero"),
-            _ => Ok(Number::Infinite { negative: (self.signum() < 0) != (other.signum() < 0) }),
+            _ => Ok(Number::Infinite {
+                negative: (self.signum() < 0) != (other.signum() < 0),
+            }),
         }
     }
 
@@ -194,7 +212,13 @@ impl Number {
         if let (Number::Int(a), Number::Int(b)) = (self, other) {
             return a.cmp(b);
         }
-        let beyond = |number: &Number| if matches!(number, Number::Infinite { .. }) { number.signum() } else { 0 };
+        let beyond = |number: &Number| {
+            if matches!(number, Number::Infinite { .. }) {
+                number.signum()
+            } else {
+                0
+            }
+        };
         match (self.float(), other.float()) {
             (Some(a), Some(b)) => a.difference(&b).cmp(&BigInt::zero()),
             _ => beyond(self).cmp(&beyond(other)),

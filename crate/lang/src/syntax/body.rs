@@ -42,11 +42,14 @@ pub struct Label {
 
 impl Body {
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
-        self.attributes.iter().find(|attribute| &*attribute.name == name)
+        self.attributes
+            .iter()
+            .find(|attribute| &*attribute.name == name)
     }
 }
 
-/// Parses native syntax. A top-level block or attribute with an error is left out, and the rest is read.
+/// Parses native syntax. A top-level block or attribute with an error is left out, and the rest is
+/// read.
 pub fn parse_file(sources: &Sources, file: FileId) -> (Body, Vec<Diagnostic>) {
     let content = sources.text(file);
     let text = Text::in_file(file, 0, &content);
@@ -71,8 +74,13 @@ impl Text<'_> {
                 Ok(()) => {
                     at += scanner.position();
                     lowering.text = text;
-                    let parsed = parser::parse_body(&scanner.finish()).map_err(|error| text.refused(&error));
-                    errors.extend(parsed.and_then(|parsed| lowering.add_structures(&parsed, &mut body)).err());
+                    let parsed =
+                        parser::parse_body(&scanner.finish()).map_err(|error| text.refused(&error));
+                    errors.extend(
+                        parsed
+                            .and_then(|parsed| lowering.add_structures(&parsed, &mut body))
+                            .err(),
+                    );
                 }
                 Err(error) => {
                     let offset = error.span.map_or(0, |span| span.start - text.span.start);
@@ -87,15 +95,22 @@ impl Text<'_> {
     }
 }
 
-/// Where to go on after an error: the next line that is not indented and looks like the start of an item.
+/// Where to go on after an error: the next line that is not indented and looks like the start of an
+/// item.
 fn next_item(content: &str, error: usize, was_block: bool) -> usize {
     let starts_item = |line: &str| {
         let code = line.split('#').next().unwrap_or_default().trim_end();
-        let is_block = code.split_once('{').is_some_and(|(header, _)| !header.contains(['=', '(', '$', ':', '.']));
+        let is_block = code
+            .split_once('{')
+            .is_some_and(|(header, _)| !header.contains(['=', '(', '$', ':', '.']));
         code.starts_with(char::is_alphabetic) && (is_block || (!was_block && code.contains('=')))
     };
-    let mut lines = content[error..].match_indices('\n').map(|(at, _)| error + at + 1);
-    lines.find(|at| content[*at..].lines().next().is_some_and(starts_item)).unwrap_or(content.len())
+    let mut lines = content[error..]
+        .match_indices('\n')
+        .map(|(at, _)| error + at + 1);
+    lines
+        .find(|at| content[*at..].lines().next().is_some_and(starts_item))
+        .unwrap_or(content.len())
 }
 
 fn remove_repeats(attributes: &mut Vec<Attribute>) -> Vec<Diagnostic> {
@@ -103,7 +118,9 @@ fn remove_repeats(attributes: &mut Vec<Attribute>) -> Vec<Diagnostic> {
     attributes.retain(|attribute| {
         let first = seen.get(&attribute.name).copied();
         match first {
-            Some(first) => errors.push(super::scan::redefined(&attribute.name, first).at(attribute.name_span)),
+            Some(first) => {
+                errors.push(super::scan::redefined(&attribute.name, first).at(attribute.name_span))
+            }
             None => drop(seen.insert(attribute.name.clone(), attribute.name_span)),
         }
         first.is_none()
@@ -112,14 +129,23 @@ fn remove_repeats(attributes: &mut Vec<Attribute>) -> Vec<Diagnostic> {
 }
 
 impl Lowering<'_> {
-    fn add_structures(&mut self, parsed: &structure::Body, body: &mut Body) -> Result<(), Diagnostic> {
+    fn add_structures(
+        &mut self,
+        parsed: &structure::Body,
+        body: &mut Body,
+    ) -> Result<(), Diagnostic> {
         for structure in parsed.iter() {
             match structure {
                 Structure::Attribute(attribute) => {
                     let value = self.expression(&attribute.value)?;
                     let name_span = self.span(&attribute.key);
                     let name = self.name(&attribute.key);
-                    body.attributes.push(Attribute { name, name_span, span: name_span.to(value.span()), value });
+                    body.attributes.push(Attribute {
+                        name,
+                        name_span,
+                        span: name_span.to(value.span()),
+                        value,
+                    });
                 }
                 Structure::Block(block) => body.blocks.push(self.block(block)?),
             }
@@ -131,9 +157,14 @@ impl Lowering<'_> {
         let labels = block.labels.iter().map(|label| {
             let text = match label {
                 BlockLabel::Ident(word) => self.name(word),
-                BlockLabel::String(_) => self.name(&literal::quoted(&self.text.content[range(label)])),
+                BlockLabel::String(_) => {
+                    self.name(&literal::quoted(&self.text.content[range(label)]))
+                }
             };
-            Label { text, span: self.span(label) }
+            Label {
+                text,
+                span: self.span(label),
+            }
         });
         let labels: Vec<Label> = labels.collect();
         let kind_span = self.span(&block.ident);
@@ -142,6 +173,12 @@ impl Lowering<'_> {
         self.add_structures(&block.body, &mut body)?;
         body.attributes.shrink_to_fit();
         body.blocks.shrink_to_fit();
-        Ok(Block { kind: self.name(&block.ident), labels, body, header, span: self.span(block) })
+        Ok(Block {
+            kind: self.name(&block.ident),
+            labels,
+            body,
+            header,
+            span: self.span(block),
+        })
     }
 }

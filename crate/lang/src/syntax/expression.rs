@@ -1,4 +1,5 @@
-//! Expressions as their users see them: what they refer to, and what can be read from them without evaluating.
+//! Expressions as their users see them: what they refer to, and what can be read from them without
+//! evaluating.
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -64,7 +65,13 @@ impl Expression {
     pub(super) fn new(root: Node, references: Vec<Reference>, from_json: bool) -> Expression {
         let mut loops = false;
         root.walk(&mut |node| loops |= matches!(node.form, Form::For(_)));
-        Expression(Rc::new(Tree { root, references: references.into(), from_json, loops, native: OnceCell::new() }))
+        Expression(Rc::new(Tree {
+            root,
+            references: references.into(),
+            from_json,
+            loops,
+            native: OnceCell::new(),
+        }))
     }
 
     pub fn literal(value: Value, span: Span) -> Expression {
@@ -97,23 +104,41 @@ impl Expression {
             }
             _ => node.form.clone(),
         };
-        Node::new(form, node.children.iter().map(|child| self.copy(child, references)).collect(), node.span)
+        Node::new(
+            form,
+            node.children
+                .iter()
+                .map(|child| self.copy(child, references))
+                .collect(),
+            node.span,
+        )
     }
 
     fn part(&self, node: &Node) -> Expression {
         let mut references = Vec::new();
-        Expression::new(self.copy(node, &mut references), references, self.0.from_json)
+        Expression::new(
+            self.copy(node, &mut references),
+            references,
+            self.0.from_json,
+        )
     }
 
     fn parts(&self) -> Vec<Expression> {
-        self.root().children.iter().map(|child| self.part(child)).collect()
+        self.root()
+            .children
+            .iter()
+            .map(|child| self.part(child))
+            .collect()
     }
 
     /// A bare key, or a string in a JSON file, read as native syntax.
     pub(crate) fn native(&self) -> Option<&Expression> {
         let readable = self.0.from_json || matches!(self.root().form, Form::BareKey(_));
         let text = self.as_string().filter(|_| readable)?;
-        self.0.native.get_or_init(|| Text::computed(text, self.span()).parse_expression().ok()).as_ref()
+        self.0
+            .native
+            .get_or_init(|| Text::computed(text, self.span()).parse_expression().ok())
+            .as_ref()
     }
 
     /// The reference that is the whole expression.
@@ -131,7 +156,10 @@ impl Expression {
     pub(crate) fn as_keyword(&self) -> Option<&str> {
         match &self.root().form {
             Form::BareKey(word) => word.as_str(),
-            _ => self.as_reference().filter(|reference| reference.steps.is_empty()).map(|reference| &*reference.root),
+            _ => self
+                .as_reference()
+                .filter(|reference| reference.steps.is_empty())
+                .map(|reference| &*reference.root),
         }
     }
 
@@ -140,16 +168,26 @@ impl Expression {
         matches!(self.root().form, Form::Tuple(_)).then(|| self.parts())
     }
 
-    /// A bare key gives both `as_string()` and `as_reference()`; so does a key like `aws.west` the latter.
+    /// A bare key gives both `as_string()` and `as_reference()`; so does a key like `aws.west` the
+    /// latter.
     pub fn as_object(&self) -> Option<Vec<(Expression, Expression)>> {
-        let items = matches!(self.root().form, Form::Object(_)).then(|| self.root().children.chunks(2))?;
-        Some(items.map(|item| (self.part(&item[0]), self.part(&item[1]))).collect())
+        let items =
+            matches!(self.root().form, Form::Object(_)).then(|| self.root().children.chunks(2))?;
+        Some(
+            items
+                .map(|item| (self.part(&item[0]), self.part(&item[1])))
+                .collect(),
+        )
     }
 
     /// The name and the arguments of a function call.
     pub(crate) fn as_call(&self) -> Option<(Rc<str>, Vec<Expression>)> {
         match &self.root().form {
-            Form::Call { name, expands: false, .. } => Some((name.clone(), self.parts())),
+            Form::Call {
+                name,
+                expands: false,
+                ..
+            } => Some((name.clone(), self.parts())),
             _ => None,
         }
     }
@@ -164,7 +202,8 @@ impl Expression {
         self.root().literal()
     }
 
-    /// A name followed by attributes and indexes, which may be any expressions: `aws_instance.web[count.index].id`.
+    /// A name followed by attributes and indexes, which may be any expressions:
+    /// `aws_instance.web[count.index].id`.
     pub fn as_traversal(&self) -> Option<(Rc<str>, Vec<TraversalStep>)> {
         if let Some(native) = self.native() {
             return native.as_traversal();
@@ -181,7 +220,9 @@ impl Expression {
         };
         steps.extend(reference.steps.iter().rev().map(|step| match step {
             Step::Attribute(name) => TraversalStep::Attribute(name.clone()),
-            Step::Index(key) => TraversalStep::Index(Expression::literal(key.clone(), reference.span)),
+            Step::Index(key) => {
+                TraversalStep::Index(Expression::literal(key.clone(), reference.span))
+            }
         }));
         steps.reverse();
         Some((reference.root.clone(), steps))

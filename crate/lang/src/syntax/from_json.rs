@@ -6,8 +6,9 @@ use super::{Expression, Form, Node, Reference, Text};
 use crate::{Diagnostic, Json, JsonKind, Sources, Span, Value};
 
 impl Expression {
-    /// Strings are templates. `as_reference`, `as_traversal` and `TypeConstraint::parse` read a JSON string as native
-    /// syntax, as Terraform does for `depends_on` and `type` (`references()` is still that of the template).
+    /// Strings are templates. `as_reference`, `as_traversal` and `TypeConstraint::parse` read a
+    /// JSON string as native syntax, as Terraform does for `depends_on` and `type` (`references()`
+    /// is still that of the template).
     pub fn from_json(sources: &Sources, json: &Json) -> Result<Expression, Diagnostic> {
         let mut references = Vec::new();
         let root = lower(&sources.text(json.span.file), json, &mut references)?;
@@ -22,10 +23,15 @@ impl Expression {
 
 fn lower_data(json: &Json) -> Node {
     match &json.kind {
-        JsonKind::Array(elements) => Node::tuple(elements.iter().map(lower_data).collect(), json.span),
+        JsonKind::Array(elements) => {
+            Node::tuple(elements.iter().map(lower_data).collect(), json.span)
+        }
         JsonKind::Object(members) => {
             let items = members.iter().flat_map(|member| {
-                let key = Node::leaf(Form::Literal(Value::string(member.key.clone())), member.key_span);
+                let key = Node::leaf(
+                    Form::Literal(Value::string(member.key.clone())),
+                    member.key_span,
+                );
                 [key, lower_data(&member.value)]
             });
             Node::object(items.collect(), json.span)
@@ -46,7 +52,12 @@ fn lower(file: &str, json: &Json, references: &mut Vec<Reference>) -> Result<Nod
         }
         JsonKind::Object(members) => {
             for member in members {
-                children.push(lower_string(file, &member.key, member.key_span, references)?);
+                children.push(lower_string(
+                    file,
+                    &member.key,
+                    member.key_span,
+                    references,
+                )?);
                 children.push(lower(file, &member.value, references)?);
             }
             Ok(Node::object(children, json.span))
@@ -55,13 +66,25 @@ fn lower(file: &str, json: &Json, references: &mut Vec<Reference>) -> Result<Nod
     }
 }
 
-fn lower_string(file: &str, text: &Rc<str>, span: Span, references: &mut Vec<Reference>) -> Result<Node, Diagnostic> {
+fn lower_string(
+    file: &str,
+    text: &Rc<str>,
+    span: Span,
+    references: &mut Vec<Reference>,
+) -> Result<Node, Diagnostic> {
     if !text.contains("${") && !text.contains("%{") {
         return Ok(Node::leaf(Form::Literal(Value::string(text.clone())), span));
     }
     let start = span.start as usize + 1;
     let unescaped = file.get(start..start + text.len()) == Some(text);
-    let template = if unescaped { Text::in_file(span.file, start, text) } else { Text::computed(text, span) };
+    let template = if unescaped {
+        Text::in_file(span.file, start, text)
+    } else {
+        Text::computed(text, span)
+    };
     let template = template.parse_template()?;
-    Ok(Node { span, ..template.copy(template.root(), references) })
+    Ok(Node {
+        span,
+        ..template.copy(template.root(), references)
+    })
 }

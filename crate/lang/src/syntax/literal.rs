@@ -5,8 +5,13 @@ use std::borrow::Cow;
 /// The character of the escape at the start of `text`, and the escape's length.
 pub(super) fn escape(text: &str) -> Option<(char, usize)> {
     let code = |length: usize| {
-        let digits = text.get(2..length).filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
-        Some((char::from_u32(u32::from_str_radix(digits, 16).ok()?)?, length))
+        let digits = text
+            .get(2..length)
+            .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
+        Some((
+            char::from_u32(u32::from_str_radix(digits, 16).ok()?)?,
+            length,
+        ))
     };
     match text.as_bytes().get(1)? {
         b'n' => Some(('\n', 2)),

@@ -28,7 +28,12 @@ pub(super) fn range(parsed: &impl hcl::edit::Span) -> Range<usize> {
 
 impl<'a> Lowering<'a> {
     pub fn new(text: Text<'a>) -> Self {
-        Lowering { text, references: Vec::new(), locals: Vec::new(), names: FxHashSet::default() }
+        Lowering {
+            text,
+            references: Vec::new(),
+            locals: Vec::new(),
+            names: FxHashSet::default(),
+        }
     }
 
     pub fn span(&self, parsed: &impl hcl::edit::Span) -> Span {
@@ -50,18 +55,29 @@ impl<'a> Lowering<'a> {
     }
 
     /// Makes an expression with references and local names of its own.
-    pub fn separately(&mut self, lower: impl FnOnce(&mut Self) -> Lowered) -> Result<Expression, Diagnostic> {
-        let outer = (std::mem::take(&mut self.references), std::mem::take(&mut self.locals));
+    pub fn separately(
+        &mut self,
+        lower: impl FnOnce(&mut Self) -> Lowered,
+    ) -> Result<Expression, Diagnostic> {
+        let outer = (
+            std::mem::take(&mut self.references),
+            std::mem::take(&mut self.locals),
+        );
         let root = lower(self);
         let references = std::mem::take(&mut self.references);
         (self.references, self.locals) = outer;
         match root? {
-            root if root.height as usize >= limits::EVALUATION_DEPTH => Err(scan::too_deep().at(root.span)),
+            root if root.height as usize >= limits::EVALUATION_DEPTH => {
+                Err(scan::too_deep().at(root.span))
+            }
             root => Ok(Expression::new(root, references, false)),
         }
     }
 
-    fn nodes<'p>(&mut self, parsed: impl IntoIterator<Item = &'p Parsed>) -> Result<Vec<Node>, Diagnostic> {
+    fn nodes<'p>(
+        &mut self,
+        parsed: impl IntoIterator<Item = &'p Parsed>,
+    ) -> Result<Vec<Node>, Diagnostic> {
         parsed.into_iter().map(|parsed| self.node(parsed)).collect()
     }
 
@@ -71,51 +87,75 @@ impl<'a> Lowering<'a> {
             Parsed::Null(_) => (Form::Literal(Value::null()), Vec::new()),
             Parsed::Bool(value) => (Form::Literal(Value::bool(**value)), Vec::new()),
             Parsed::Number(number) => {
-                let digits = number.as_repr().map_or(0, |stand_in| stand_in.bytes().filter(|b| *b == b'0').count());
+                let digits = number.as_repr().map_or(0, |stand_in| {
+                    stand_in.bytes().filter(|b| *b == b'0').count()
+                });
                 let number = self.number(range(parsed).end - digits..range(parsed).end)?;
-                let number = if source.starts_with('-') { number.negated() } else { number };
+                let number = if source.starts_with('-') {
+                    number.negated()
+                } else {
+                    number
+                };
                 (Form::Literal(Value::number(number)), Vec::new())
             }
-            Parsed::String(_) if source.starts_with('"') => {
-                (Form::Literal(Value::string(literal::quoted(source))), Vec::new())
-            }
+            Parsed::String(_) if source.starts_with('"') => (
+                Form::Literal(Value::string(literal::quoted(source))),
+                Vec::new(),
+            ),
             Parsed::String(_) => return self.plain_heredoc(range(parsed)),
-            Parsed::StringTemplate(template) => return self.string_template(template, range(parsed)),
+            Parsed::StringTemplate(template) => {
+                return self.string_template(template, range(parsed));
+            }
             Parsed::Array(items) if source.starts_with('{') => return self.object(items, span),
             Parsed::Array(elements) => return Ok(Node::tuple(self.nodes(elements.iter())?, span)),
             Parsed::Parenthesis(inner) => (Form::Group, self.nodes([inner.inner()])?),
             Parsed::Variable(name) => (self.variable(name, span), Vec::new()),
-            Parsed::Conditional(choice) => {
-                (Form::Conditional, self.nodes([&choice.cond_expr, &choice.true_expr, &choice.false_expr])?)
-            }
+            Parsed::Conditional(choice) => (
+                Form::Conditional,
+                self.nodes([&choice.cond_expr, &choice.true_expr, &choice.false_expr])?,
+            ),
             Parsed::UnaryOp(operation) => match *operation.operator {
                 UnaryOperator::Neg => (Form::Negate, self.nodes([&operation.expr])?),
                 UnaryOperator::Not => (Form::Not, self.nodes([&operation.expr])?),
             },
-            Parsed::BinaryOp(operation) => {
-                (Form::Binary(*operation.operator), self.nodes([&operation.lhs_expr, &operation.rhs_expr])?)
-            }
+            Parsed::BinaryOp(operation) => (
+                Form::Binary(*operation.operator),
+                self.nodes([&operation.lhs_expr, &operation.rhs_expr])?,
+            ),
             Parsed::FuncCall(call) => return self.call(call, span),
             Parsed::Traversal(traversal) => return self.traversal(traversal),
             Parsed::ForExpr(parsed) => return self.for_expression(parsed, span),
-            Parsed::Object(_) | Parsed::HeredocTemplate(_) => unreachable!("stand-in text has neither"),
+            Parsed::Object(_) | Parsed::HeredocTemplate(_) => {
+                unreachable!("stand-in text has neither")
+            }
         };
         Ok(Node::new(form, children, span))
     }
 
     fn number(&self, range: Range<usize>) -> Result<Number, Diagnostic> {
         Number::parse(&self.text.content[range.clone()]).map_err(|why| {
-            Diagnostic::error("Invalid number literal", format!("This cannot be read: {why}."))
-                .at(self.text.span(range))
+            Diagnostic::error(
+                "Invalid number literal",
+                format!("This cannot be read: {why}."),
+            )
+            .at(self.text.span(range))
         })
     }
 
     fn variable(&mut self, name: &str, span: Span) -> Form {
         let root = self.name(name);
-        match self.locals.iter().rposition(|local| local.as_ref() == Some(&root)) {
+        match self
+            .locals
+            .iter()
+            .rposition(|local| local.as_ref() == Some(&root))
+        {
             Some(slot) => Form::Local(slot),
             None => {
-                self.references.push(Reference { root, steps: Vec::new(), span });
+                self.references.push(Reference {
+                    root,
+                    steps: Vec::new(),
+                    span,
+                });
                 Form::Reference(self.references.len() - 1)
             }
         }
@@ -123,8 +163,13 @@ impl<'a> Lowering<'a> {
 
     /// The stand-in for an object is a list of its keys and values.
     fn object(&mut self, items: &expr::Array, span: Span) -> Lowered {
-        let items =
-            items.iter().enumerate().map(|(at, item)| if at % 2 == 0 { self.key(item) } else { self.node(item) });
+        let items = items.iter().enumerate().map(|(at, item)| {
+            if at % 2 == 0 {
+                self.key(item)
+            } else {
+                self.node(item)
+            }
+        });
         Ok(Node::object(items.collect::<Result<_, _>>()?, span))
     }
 
@@ -132,38 +177,73 @@ impl<'a> Lowering<'a> {
         let span = self.span(parsed);
         let fixed = |operator: &Decorated<TraversalOperator>| match operator.value() {
             TraversalOperator::Index(key) => matches!(key, Parsed::Number(_) | Parsed::String(_)),
-            other => matches!(other, TraversalOperator::GetAttr(_) | TraversalOperator::LegacyIndex(_)),
+            other => matches!(
+                other,
+                TraversalOperator::GetAttr(_) | TraversalOperator::LegacyIndex(_)
+            ),
         };
         match parsed {
-            Parsed::Variable(_) | Parsed::Null(_) | Parsed::Bool(_) => {
-                Ok(Node::leaf(Form::BareKey(Value::string(self.name(&self.text.content[range(parsed)]))), span))
-            }
-            Parsed::Traversal(path) if path.expr.is_variable() && path.operators.iter().all(fixed) => {
-                Ok(Node::new(Form::AmbiguousKey, vec![self.node(parsed)?], span))
+            Parsed::Variable(_) | Parsed::Null(_) | Parsed::Bool(_) => Ok(Node::leaf(
+                Form::BareKey(Value::string(self.name(&self.text.content[range(parsed)]))),
+                span,
+            )),
+            Parsed::Traversal(path)
+                if path.expr.is_variable() && path.operators.iter().all(fixed) =>
+            {
+                Ok(Node::new(
+                    Form::AmbiguousKey,
+                    vec![self.node(parsed)?],
+                    span,
+                ))
             }
             _ => self.node(parsed),
         }
     }
 
     fn call(&mut self, call: &expr::FuncCall, span: Span) -> Lowered {
-        let name = call.name.namespace.iter().fold(String::new(), |prefix, part| prefix + part.as_str() + "::");
+        let name = call
+            .name
+            .namespace
+            .iter()
+            .fold(String::new(), |prefix, part| prefix + part.as_str() + "::");
         let name = self.name(&(name + call.name.name.as_str()));
         let (function, expands) = (functions::find(&name), call.args.expand_final());
-        if let (Some("convert"), Some(value), Some(ty), 2) =
-            (function.map(|function| function.name), call.args.get(0), call.args.get(1), call.args.len())
-        {
-            // A type that cannot be read is an error only when the call is evaluated, so it stays a call.
+        if let (Some("convert"), Some(value), Some(ty), 2) = (
+            function.map(|function| function.name),
+            call.args.get(0),
+            call.args.get(1),
+            call.args.len(),
+        ) {
+            // A type that cannot be read is an error only when the call is evaluated, so it stays a
+            // call.
             let constraint = TypeConstraint::parse_strictly(&self.expression(ty)?);
             let children = vec![self.node(value)?];
             return Ok(match constraint {
                 Ok(constraint) => Node::new(Form::Convert(Rc::new(constraint)), children, span),
                 Err(error) => {
-                    let why = Node::leaf(Form::Literal(Value::string(&*error.detail)), self.span(ty));
-                    Node::new(Form::Call { name, function, expands }, [children, vec![why]].concat(), span)
+                    let why =
+                        Node::leaf(Form::Literal(Value::string(&*error.detail)), self.span(ty));
+                    Node::new(
+                        Form::Call {
+                            name,
+                            function,
+                            expands,
+                        },
+                        [children, vec![why]].concat(),
+                        span,
+                    )
                 }
             });
         }
-        Ok(Node::new(Form::Call { name, function, expands }, self.nodes(call.args.iter())?, span))
+        Ok(Node::new(
+            Form::Call {
+                name,
+                function,
+                expands,
+            },
+            self.nodes(call.args.iter())?,
+            span,
+        ))
     }
 
     fn traversal(&mut self, traversal: &expr::Traversal) -> Lowered {
@@ -189,21 +269,36 @@ impl<'a> Lowering<'a> {
                 }
                 TraversalOperator::LegacyIndex(_) => {
                     let Range { start, end } = range(operator);
-                    let digits = self.text.content[start..end].bytes().rev().take_while(u8::is_ascii_digit).count();
-                    let key = Node::leaf(Form::Literal(Value::number(self.number(end - digits..end)?)), span);
+                    let digits = self.text.content[start..end]
+                        .bytes()
+                        .rev()
+                        .take_while(u8::is_ascii_digit)
+                        .count();
+                    let key = Node::leaf(
+                        Form::Literal(Value::number(self.number(end - digits..end)?)),
+                        span,
+                    );
                     self.step(node, Form::Index, Some(key), span)
                 }
-                TraversalOperator::FullSplat(_) => self.splat(node, std::mem::take(&mut operators), span)?,
+                TraversalOperator::FullSplat(_) => {
+                    self.splat(node, std::mem::take(&mut operators), span)?
+                }
                 TraversalOperator::AttrSplat(_) => {
                     // The older splat reaches only as far as the dots do.
                     let dotted = rest.iter().take_while(|next| {
-                        matches!(next.value(), TraversalOperator::GetAttr(_) | TraversalOperator::LegacyIndex(_))
+                        matches!(
+                            next.value(),
+                            TraversalOperator::GetAttr(_) | TraversalOperator::LegacyIndex(_)
+                        )
                     });
                     let (each, after) = rest.split_at(dotted.count());
-                    if let Some(next) = after.first().filter(|next| matches!(***next, TraversalOperator::AttrSplat(_)))
+                    if let Some(next) = after
+                        .first()
+                        .filter(|next| matches!(***next, TraversalOperator::AttrSplat(_)))
                     {
                         let detail = "A .* cannot follow another .* in one expression.";
-                        let error = Diagnostic::error("Nested splat expression not allowed", detail);
+                        let error =
+                            Diagnostic::error("Nested splat expression not allowed", detail);
                         return Err(error.at(self.span(next)).hint("Write [*] for both."));
                     }
                     operators = after;
@@ -232,29 +327,51 @@ impl<'a> Lowering<'a> {
         Node::new(form, std::iter::once(base).chain(key).collect(), span)
     }
 
-    fn splat(&mut self, source: Node, operators: &[Decorated<TraversalOperator>], span: Span) -> Lowered {
+    fn splat(
+        &mut self,
+        source: Node,
+        operators: &[Decorated<TraversalOperator>],
+        span: Span,
+    ) -> Lowered {
         if self.locals.len() >= 2 * limits::SYNTAX_DEPTH {
             return Err(scan::too_deep().at(span));
         }
         self.locals.push(None);
-        let each = self.steps(Node::leaf(Form::Local(self.locals.len() - 1), span), operators)?;
+        let each = self.steps(
+            Node::leaf(Form::Local(self.locals.len() - 1), span),
+            operators,
+        )?;
         self.locals.pop();
         let span = each.span;
         Ok(Node::new(Form::Splat, vec![source, each], span))
     }
 
     fn for_expression(&mut self, parsed: &expr::ForExpr, span: Span) -> Lowered {
-        let (intro, condition) = (&parsed.intro, parsed.cond.as_ref().map(|condition| &condition.expr));
+        let (intro, condition) = (
+            &parsed.intro,
+            parsed.cond.as_ref().map(|condition| &condition.expr),
+        );
         let mut children = vec![self.node(&intro.collection_expr)?];
-        let parts = std::iter::once(&parsed.value_expr).chain(&parsed.key_expr).chain(condition);
+        let parts = std::iter::once(&parsed.value_expr)
+            .chain(&parsed.key_expr)
+            .chain(condition);
         let key = intro.key_var.as_ref().map(|name| name.as_str());
         children.extend(self.binding(key, &intro.value_var, |lowering| lowering.nodes(parts))?);
-        let form = Loop { keyed: parsed.key_expr.is_some(), grouped: parsed.grouping, filtered: condition.is_some() };
+        let form = Loop {
+            keyed: parsed.key_expr.is_some(),
+            grouped: parsed.grouping,
+            filtered: condition.is_some(),
+        };
         Ok(Node::new(Form::For(form), children, span))
     }
 
     /// Lowers with the names of a loop bound.
-    pub fn binding<T>(&mut self, key: Option<&str>, value: &str, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn binding<T>(
+        &mut self,
+        key: Option<&str>,
+        value: &str,
+        lower: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let names = [key.map(|key| self.name(key)), Some(self.name(value))];
         self.locals.extend(names);
         let lowered = lower(self);

@@ -16,7 +16,8 @@ enum Style {
     File,
 }
 
-/// The literal text of a template, in pieces that end at line breaks, since `~` and `<<-` work line by line.
+/// The literal text of a template, in pieces that end at line breaks, since `~` and `<<-` work line
+/// by line.
 struct Literals<'a> {
     source: &'a str,
     /// The part of the source that is the template's text.
@@ -30,7 +31,8 @@ struct Literals<'a> {
 type Texts = std::vec::IntoIter<(String, Range<usize>)>;
 
 enum Piece {
-    /// The start of a literal element, whose lines follow. The range leaves out a heredoc's opening and closing words.
+    /// The start of a literal element, whose lines follow. The range leaves out a heredoc's opening
+    /// and closing words.
     Start(Range<usize>),
     Line(String),
     Interpolation,
@@ -38,7 +40,13 @@ enum Piece {
 
 impl<'a> Literals<'a> {
     fn new(source: &'a str, inside: Range<usize>, style: Style) -> Self {
-        Literals { source, inside, style, pieces: Vec::new(), strip_next: false }
+        Literals {
+            source,
+            inside,
+            style,
+            pieces: Vec::new(),
+            strip_next: false,
+        }
     }
 
     /// For the string or heredoc at that range.
@@ -48,8 +56,16 @@ impl<'a> Literals<'a> {
             return Literals::new(source, whole.start + 1..whole.end - 1, Style::Quoted);
         }
         let after = |newline: Option<usize>| whole.start + newline.map_or(0, |at| at + 1);
-        let style = if text.starts_with("<<-") { Style::IndentedHeredoc } else { Style::Heredoc };
-        Literals::new(source, after(text.find('\n'))..after(text.rfind('\n')), style)
+        let style = if text.starts_with("<<-") {
+            Style::IndentedHeredoc
+        } else {
+            Style::Heredoc
+        };
+        Literals::new(
+            source,
+            after(text.find('\n'))..after(text.rfind('\n')),
+            style,
+        )
     }
 
     fn text(&mut self, range: Range<usize>) {
@@ -59,12 +75,19 @@ impl<'a> Literals<'a> {
         let lines: Vec<String> = match self.style {
             Style::Quoted => vec![text.into_owned()],
             Style::File => text.split_inclusive('\n').map(str::to_owned).collect(),
-            _ => text.split_inclusive('\n').map(|line| line.replace("\r\n", "\n")).collect(),
+            _ => text
+                .split_inclusive('\n')
+                .map(|line| line.replace("\r\n", "\n"))
+                .collect(),
         };
         self.pieces.push(Piece::Start(range));
         for line in lines {
             let strip = std::mem::take(&mut self.strip_next);
-            self.pieces.push(Piece::Line(if strip { line.trim_start().to_owned() } else { line }));
+            self.pieces.push(Piece::Line(if strip {
+                line.trim_start().to_owned()
+            } else {
+                line
+            }));
         }
     }
 
@@ -111,7 +134,9 @@ impl<'a> Literals<'a> {
                 Piece::Interpolation => {}
                 Piece::Line(line) => {
                     let ends_line = line.ends_with('\n');
-                    if std::mem::replace(&mut starts_line, ends_line) && !(ends_line && line.trim().is_empty()) {
+                    if std::mem::replace(&mut starts_line, ends_line)
+                        && !(ends_line && line.trim().is_empty())
+                    {
                         shared = shared.min(line.chars().take_while(|c| c.is_whitespace()).count());
                         indented.push(line);
                     }
@@ -119,7 +144,12 @@ impl<'a> Literals<'a> {
             }
         }
         for line in indented {
-            line.drain(..line.char_indices().nth(shared).map_or(line.len(), |(at, _)| at));
+            line.drain(
+                ..line
+                    .char_indices()
+                    .nth(shared)
+                    .map_or(line.len(), |(at, _)| at),
+            );
         }
     }
 
@@ -144,11 +174,18 @@ impl Lowering<'_> {
         let mut literals = Literals::within(self.text.content, whole.clone());
         literals.text(whole.clone());
         let text: String = literals.finish().map(|(text, _)| text).collect();
-        Ok(Node::leaf(Form::Literal(Value::string(text)), self.text.span(whole)))
+        Ok(Node::leaf(
+            Form::Literal(Value::string(text)),
+            self.text.span(whole),
+        ))
     }
 
     pub fn string_template(&mut self, template: &StringTemplate, whole: Range<usize>) -> Lowered {
-        self.template(template, Literals::within(self.text.content, whole.clone()), self.text.span(whole))
+        self.template(
+            template,
+            Literals::within(self.text.content, whole.clone()),
+            self.text.span(whole),
+        )
     }
 
     pub fn whole_template(&mut self, template: &Template) -> Result<Expression, Diagnostic> {
@@ -180,7 +217,10 @@ impl Lowering<'_> {
         }
         Ok(match &parts[..] {
             [] => Node::leaf(Form::Literal(Value::string("")), span),
-            [only] if only.literal().is_some_and(|text| text.as_str().is_some()) => Node { span, ..only.clone() },
+            [only] if only.literal().is_some_and(|text| text.as_str().is_some()) => Node {
+                span,
+                ..only.clone()
+            },
             _ => Node::new(Form::Template, parts, span),
         })
     }
@@ -191,14 +231,23 @@ impl Lowering<'_> {
                 let condition = self.node(&choice.if_expr.cond_expr)?;
                 let then = self.parts(&choice.if_expr.template, texts, span)?;
                 let nothing = Template::new();
-                let otherwise = choice.else_expr.as_ref().map_or(&nothing, |otherwise| &otherwise.template);
-                Ok(Node::new(Form::Conditional, vec![condition, then, self.parts(otherwise, texts, span)?], span))
+                let otherwise = choice
+                    .else_expr
+                    .as_ref()
+                    .map_or(&nothing, |otherwise| &otherwise.template);
+                Ok(Node::new(
+                    Form::Conditional,
+                    vec![condition, then, self.parts(otherwise, texts, span)?],
+                    span,
+                ))
             }
             Directive::For(repeat) => {
                 let repeat = &repeat.for_expr;
                 let collection = self.node(&repeat.collection_expr)?;
                 let key = repeat.key_var.as_ref().map(|name| name.as_str());
-                let each = self.binding(key, &repeat.value_var, |inner| inner.parts(&repeat.template, texts, span))?;
+                let each = self.binding(key, &repeat.value_var, |inner| {
+                    inner.parts(&repeat.template, texts, span)
+                })?;
                 let repeat = Node::new(Form::For(Loop::default()), vec![collection, each], span);
                 Ok(Node::new(Form::Join, vec![repeat], span))
             }

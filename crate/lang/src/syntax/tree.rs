@@ -49,7 +49,8 @@ pub(crate) enum Form {
     Binary(Operator),
     /// The condition and the two results.
     Conditional,
-    /// The collection, the value, then the key and the condition if it has them. Binds a key and a value.
+    /// The collection, the value, then the key and the condition if it has them. Binds a key and a
+    /// value.
     For(Loop),
     /// The arguments.
     Call {
@@ -81,8 +82,17 @@ impl Form {
 
 impl Node {
     pub fn new(form: Form, children: Vec<Node>, span: Span) -> Node {
-        let height = children.iter().map(|child| child.height + 1).max().unwrap_or(0);
-        Node { form, children: children.into(), span, height }
+        let height = children
+            .iter()
+            .map(|child| child.height + 1)
+            .max()
+            .unwrap_or(0);
+        Node {
+            form,
+            children: children.into(),
+            span,
+            height,
+        }
     }
 
     pub fn leaf(form: Form, span: Span) -> Node {
@@ -90,12 +100,20 @@ impl Node {
     }
 
     pub fn tuple(elements: Vec<Node>, span: Span) -> Node {
-        let values = elements.iter().map(|element| element.literal().cloned()).collect::<Option<_>>();
+        let values = elements
+            .iter()
+            .map(|element| element.literal().cloned())
+            .collect::<Option<_>>();
         Node::new(Form::Tuple(values.map(Value::tuple)), elements, span)
     }
 
     pub fn object(items: Vec<Node>, span: Span) -> Node {
-        let entry = |item: &[Node]| Some((item[0].literal()?.as_rc_str()?.clone(), item[1].literal()?.clone()));
+        let entry = |item: &[Node]| {
+            Some((
+                item[0].literal()?.as_rc_str()?.clone(),
+                item[1].literal()?.clone(),
+            ))
+        };
         let entries = items.chunks(2).map(entry).collect::<Option<Vec<_>>>();
         Node::new(Form::Object(entries.map(Value::object)), items, span)
     }

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::Type;
-use crate::{Diagnostic, Evaluator, Expression, MemoryFiles, Settings, Sources, Value, limits, work};
+use crate::{
+    Diagnostic, Evaluator, Expression, MemoryFiles, Settings, Sources, Value, limits, work,
+};
 
 /// A type, and what to fill in before converting to it.
 #[derive(Clone, Debug)]
@@ -22,7 +24,10 @@ struct Part {
 
 impl From<Type> for TypeConstraint {
     fn from(ty: Type) -> Self {
-        TypeConstraint { ty, parts: Vec::new() }
+        TypeConstraint {
+            ty,
+            parts: Vec::new(),
+        }
     }
 }
 
@@ -50,13 +55,21 @@ impl TypeConstraint {
             return Self::parse_keyword(expression, keyword).map(Self::from);
         }
         let Some((name, arguments)) = expression.as_call() else {
-            let error = invalid(expression, "A type is a keyword such as string, or a call such as list(string).");
+            let error = invalid(
+                expression,
+                "A type is a keyword such as string, or a call such as list(string).",
+            );
             return Err(match expression.as_string() {
                 Some(text) => error.hint(format!("Write {text} without quotes.")),
                 None => error,
             });
         };
-        let required = |part: &Expression| Ok(Part { constraint: Self::parse_strictly(part)?, default: None });
+        let required = |part: &Expression| {
+            Ok(Part {
+                constraint: Self::parse_strictly(part)?,
+                default: None,
+            })
+        };
         let (ty, parts) = match (&*name, &arguments[..]) {
             ("list" | "set" | "map", [element]) => {
                 let part = required(element)?;
@@ -69,22 +82,49 @@ impl TypeConstraint {
             }
             ("tuple", [elements]) => {
                 let elements = elements.as_list();
-                let elements = elements.ok_or_else(|| invalid(expression, "Write tuple([string, number])."))?;
-                let parts: Vec<Part> = elements.iter().map(required).collect::<Result<_, Diagnostic>>()?;
-                (Type::Tuple(parts.iter().map(|part| part.constraint.ty.clone()).collect()), parts)
+                let elements = elements
+                    .ok_or_else(|| invalid(expression, "Write tuple([string, number])."))?;
+                let parts: Vec<Part> = elements
+                    .iter()
+                    .map(required)
+                    .collect::<Result<_, Diagnostic>>()?;
+                (
+                    Type::Tuple(
+                        parts
+                            .iter()
+                            .map(|part| part.constraint.ty.clone())
+                            .collect(),
+                    ),
+                    parts,
+                )
             }
             ("object", [attributes]) => Self::parse_attributes(attributes)?,
             ("list" | "set" | "map" | "tuple" | "object", _) => {
-                return Err(invalid(expression, format!("The {name} type takes exactly one argument.")));
+                return Err(invalid(
+                    expression,
+                    format!("The {name} type takes exactly one argument."),
+                ));
             }
-            ("optional", _) => return Err(invalid(expression, "Only an attribute of an object type can be optional.")),
+            ("optional", _) => {
+                return Err(invalid(
+                    expression,
+                    "Only an attribute of an object type can be optional.",
+                ));
+            }
             _ => {
                 let error = invalid(expression, format!("There is no type {name}(…)."));
-                return Err(error.suggest(&name, ["list", "set", "map", "tuple", "object", "optional"]));
+                return Err(
+                    error.suggest(&name, ["list", "set", "map", "tuple", "object", "optional"])
+                );
             }
         };
-        let fills = parts.iter().any(|part| part.default.is_some() || !part.constraint.parts.is_empty());
-        Ok(TypeConstraint { ty, parts: if fills { parts } else { Vec::new() } })
+        let fills = parts
+            .iter()
+            .any(|part| part.default.is_some() || !part.constraint.parts.is_empty());
+        Ok(TypeConstraint {
+            ty,
+            parts: if fills { parts } else { Vec::new() },
+        })
     }
 
     fn parse_keyword(expression: &Expression, keyword: &str) -> Result<Type, Diagnostic> {
@@ -93,48 +133,77 @@ impl TypeConstraint {
             "string" => Ok(Type::String),
             "number" => Ok(Type::Number),
             "bool" => Ok(Type::Bool),
-            "list" | "set" | "map" | "tuple" | "object" => {
-                Err(invalid(expression, format!("The {keyword} type must say what it holds, as list(string) does.")))
-            }
+            "list" | "set" | "map" | "tuple" | "object" => Err(invalid(
+                expression,
+                format!("The {keyword} type must say what it holds, as list(string) does."),
+            )),
             _ => Err(invalid(expression, format!("There is no type {keyword}."))
                 .hint("The simple types are string, number, bool and any.")),
         }
     }
 
     fn parse_attributes(expression: &Expression) -> Result<(Type, Vec<Part>), Diagnostic> {
-        let items = expression.as_object().ok_or_else(|| invalid(expression, "Write object({ name = string })."))?;
+        let items = expression
+            .as_object()
+            .ok_or_else(|| invalid(expression, "Write object({ name = string })."))?;
         let mut attributes: Vec<(Rc<str>, Part)> = Vec::new();
         for (key, value) in &items {
-            let name = key.as_keyword().ok_or_else(|| invalid(key, "The name of an attribute is a bare word."))?;
+            let name = key
+                .as_keyword()
+                .ok_or_else(|| invalid(key, "The name of an attribute is a bare word."))?;
             attributes.push((name.into(), Self::parse_attribute(value)?));
         }
         let attributes = crate::value::sort_entries(attributes);
         if attributes.len() < items.len() {
-            return Err(invalid(expression, "Each attribute can be declared only once."));
+            return Err(invalid(
+                expression,
+                "Each attribute can be declared only once.",
+            ));
         }
-        let types = attributes.iter().map(|(name, part)| (name.clone(), part.constraint.ty.clone()));
-        Ok((Type::Object(types.collect()), attributes.into_iter().map(|(_, part)| part).collect()))
+        let types = attributes
+            .iter()
+            .map(|(name, part)| (name.clone(), part.constraint.ty.clone()));
+        Ok((
+            Type::Object(types.collect()),
+            attributes.into_iter().map(|(_, part)| part).collect(),
+        ))
     }
 
     fn parse_attribute(expression: &Expression) -> Result<Part, Diagnostic> {
-        let Some((_, arguments)) = expression.as_call().filter(|(name, _)| &**name == "optional") else {
-            return Ok(Part { constraint: Self::parse_strictly(expression)?, default: None });
+        let Some((_, arguments)) = expression
+            .as_call()
+            .filter(|(name, _)| &**name == "optional")
+        else {
+            return Ok(Part {
+                constraint: Self::parse_strictly(expression)?,
+                default: None,
+            });
         };
         if !(1..=2).contains(&arguments.len()) {
-            return Err(invalid(expression, "Write optional(type) or optional(type, default)."));
+            return Err(invalid(
+                expression,
+                "Write optional(type) or optional(type, default).",
+            ));
         }
         let constraint = Self::parse_strictly(&arguments[0])?;
         let default = match arguments.get(1) {
             None => Value::null_of(constraint.ty.clone()),
-            Some(default) => constraint.convert_default(default, expression.span().range().len())?,
+            Some(default) => {
+                constraint.convert_default(default, expression.span().range().len())?
+            }
         };
-        Ok(Part { constraint, default: Some(default) })
+        Ok(Part {
+            constraint,
+            default: Some(default),
+        })
     }
 
     /// Defaults within defaults multiply, so the work is bounded by the text that declares them.
     fn convert_default(&self, default: &Expression, bytes: usize) -> Result<Value, Diagnostic> {
         let allowed = limits::EXPRESSION_WORK.min(bytes as u64 * limits::DEFAULT_WORK_PER_BYTE);
-        let (converted, left) = work::within(allowed, || evaluate_default(default).map(|value| self.convert(value)));
+        let (converted, left) = work::within(allowed, || {
+            evaluate_default(default).map(|value| self.convert(value))
+        });
         let error = match left {
             None => Diagnostic::exhaustion(
                 "Too much work to evaluate",
@@ -162,25 +231,46 @@ impl TypeConstraint {
     }
 
     fn fill(&self, value: &Value) -> Value {
-        if self.parts.is_empty() || work::allow((3 * self.parts.len()).max(value.children().len()) as u64).is_err() {
+        if self.parts.is_empty()
+            || work::allow((3 * self.parts.len()).max(value.children().len()) as u64).is_err()
+        {
             return value.clone();
         }
-        let part = |at: usize| self.parts.get(if self.ty.element().is_some() { 0 } else { at });
-        let fill =
-            |at: usize, child: &Value| part(at).map_or_else(|| child.clone(), |part| part.constraint.fill(child));
+        let part = |at: usize| {
+            self.parts
+                .get(if self.ty.element().is_some() { 0 } else { at })
+        };
+        let fill = |at: usize, child: &Value| {
+            part(at).map_or_else(|| child.clone(), |part| part.constraint.fill(child))
+        };
         let filled = match (&self.ty, value.elements(), value.entries()) {
-            (Type::Object(attributes), _, Some(_)) => {
-                Value::object(attributes.iter().zip(&self.parts).filter_map(|((name, _), part)| {
-                    let given = value.member(name).filter(|given| !given.is_null() || !part.has_default());
-                    Some((name.clone(), part.constraint.fill(given.as_ref().or(part.default.as_ref())?)))
-                }))
-            }
-            (Type::Map(_), _, Some(entries)) => {
-                Value::object(entries.iter().map(|(name, child)| (name.clone(), fill(0, child))))
-            }
-            (ty, Some(elements), _) if ty.is_sequence() => {
-                Value::tuple(elements.iter().enumerate().map(|(at, child)| fill(at, child)).collect())
-            }
+            (Type::Object(attributes), _, Some(_)) => Value::object(
+                attributes
+                    .iter()
+                    .zip(&self.parts)
+                    .filter_map(|((name, _), part)| {
+                        let given = value
+                            .member(name)
+                            .filter(|given| !given.is_null() || !part.has_default());
+                        Some((
+                            name.clone(),
+                            part.constraint
+                                .fill(given.as_ref().or(part.default.as_ref())?),
+                        ))
+                    }),
+            ),
+            (Type::Map(_), _, Some(entries)) => Value::object(
+                entries
+                    .iter()
+                    .map(|(name, child)| (name.clone(), fill(0, child))),
+            ),
+            (ty, Some(elements), _) if ty.is_sequence() => Value::tuple(
+                elements
+                    .iter()
+                    .enumerate()
+                    .map(|(at, child)| fill(at, child))
+                    .collect(),
+            ),
             _ if value.ty().is_primitive() => return value.clone(),
             // Its type may lack the optional attributes.
             _ if value.is_null() => Value::null(),
@@ -193,7 +283,9 @@ impl TypeConstraint {
 
 impl Part {
     fn has_default(&self) -> bool {
-        self.default.as_ref().is_some_and(|default| !default.is_null())
+        self.default
+            .as_ref()
+            .is_some_and(|default| !default.is_null())
     }
 }
 
@@ -205,5 +297,9 @@ fn evaluate_default(expression: &Expression) -> Result<Value, Diagnostic> {
         let detail = format!("The default of an optional attribute cannot call {name}.");
         return Err(Diagnostic::error("Function calls not allowed", detail).at(*span));
     }
-    Evaluator::new(Rc::new(Sources::new(Rc::new(MemoryFiles::new()))), Settings::default()).constant(expression)
+    Evaluator::new(
+        Rc::new(Sources::new(Rc::new(MemoryFiles::new()))),
+        Settings::default(),
+    )
+    .constant(expression)
 }

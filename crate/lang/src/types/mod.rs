@@ -31,7 +31,9 @@ pub enum Type {
 impl PartialEq for Type {
     fn eq(&self, other: &Type) -> bool {
         match (self, other) {
-            (Type::List(a), Type::List(b)) | (Type::Set(a), Type::Set(b)) | (Type::Map(a), Type::Map(b)) => a == b,
+            (Type::List(a), Type::List(b))
+            | (Type::Set(a), Type::Set(b))
+            | (Type::Map(a), Type::Map(b)) => a == b,
             (Type::Tuple(a), Type::Tuple(b)) => Rc::ptr_eq(a, b) || same_parts(a, b),
             (Type::Object(a), Type::Object(b)) => Rc::ptr_eq(a, b) || same_parts(a, b),
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
@@ -40,7 +42,11 @@ impl PartialEq for Type {
 }
 
 fn same_parts<Part: PartialEq>(a: &[Part], b: &[Part]) -> bool {
-    a.len() == b.len() && a.iter().zip(b).inspect(|_| work::spend_ticks(2)).all(|(a, b)| a == b)
+    a.len() == b.len()
+        && a.iter()
+            .zip(b)
+            .inspect(|_| work::spend_ticks(2))
+            .all(|(a, b)| a == b)
 }
 
 impl Type {
@@ -91,9 +97,14 @@ impl Type {
     }
 
     pub(crate) fn attribute(&self, name: &str) -> Option<&Type> {
-        let Type::Object(attributes) = self else { return None };
+        let Type::Object(attributes) = self else {
+            return None;
+        };
         spend_on_search(attributes.len());
-        attributes.binary_search_by(|(other, _)| compare_names(other, name)).ok().map(|at| &attributes[at].1)
+        attributes
+            .binary_search_by(|(other, _)| compare_names(other, name))
+            .ok()
+            .map(|at| &attributes[at].1)
     }
 
     /// The types directly within this one.
@@ -103,7 +114,10 @@ impl Type {
             Type::Object(attributes) => (&[], attributes),
             _ => (self.element().map_or(&[], std::slice::from_ref), &[]),
         };
-        elements.iter().chain(attributes.iter().map(|(_, ty)| ty)).inspect(|_| work::spend_ticks(3))
+        elements
+            .iter()
+            .chain(attributes.iter().map(|(_, ty)| ty))
+            .inspect(|_| work::spend_ticks(3))
     }
 
     pub(crate) fn has_dynamic(&self) -> bool {
@@ -126,22 +140,34 @@ impl Type {
     pub(crate) fn could_be(&self, other: &Type) -> bool {
         self.is_dynamic()
             || other.is_dynamic()
-            || (self.same_shape(other) && self.parts().zip(other.parts()).all(|(a, b)| a.could_be(b)))
+            || (self.same_shape(other)
+                && self.parts().zip(other.parts()).all(|(a, b)| a.could_be(b)))
     }
 
     /// This type, or dynamic if it is too large to carry around without a value that pays for it.
     pub(crate) fn or_dynamic_if_huge(self) -> Type {
         fn fits(ty: &Type, left: &mut usize) -> bool {
-            ty.parts().all(|part| left.checked_sub(1).map(|less| *left = less).is_some() && fits(part, left))
+            ty.parts().all(|part| {
+                left.checked_sub(1).map(|less| *left = less).is_some() && fits(part, left)
+            })
         }
-        if self.is_primitive() || fits(&self, &mut { limits::TYPE_PARTS }) { self } else { Type::Dynamic }
+        if self.is_primitive() || fits(&self, &mut { limits::TYPE_PARTS }) {
+            self
+        } else {
+            Type::Dynamic
+        }
     }
 
     /// The size and depth that a value of this type has at least.
     pub(crate) fn extent(&self) -> (u64, u32) {
-        self.parts().map(Type::extent).fold((0, 0), |(size, depth), (part_size, part_depth)| {
-            (size + part_size + limits::ELEMENT_SIZE, depth.max(part_depth + 1))
-        })
+        self.parts()
+            .map(Type::extent)
+            .fold((0, 0), |(size, depth), (part_size, part_depth)| {
+                (
+                    size + part_size + limits::ELEMENT_SIZE,
+                    depth.max(part_depth + 1),
+                )
+            })
     }
 
     fn keyword(&self) -> &'static str {
@@ -161,7 +187,9 @@ impl Type {
     /// In words: "list of string", "object".
     pub fn describe(&self) -> String {
         match self.element() {
-            Some(element) if !element.is_dynamic() => format!("{} of {}", self.keyword(), element.describe()),
+            Some(element) if !element.is_dynamic() => {
+                format!("{} of {}", self.keyword(), element.describe())
+            }
             _ => self.keyword().to_owned(),
         }
     }
@@ -178,9 +206,18 @@ impl Type {
     /// JSON text, such as `["list","string"]`.
     pub fn to_json(&self) -> String {
         let inner = match self {
-            Type::Tuple(elements) => format!("[{}]", elements.iter().map(Type::to_json).collect::<Vec<_>>().join(",")),
+            Type::Tuple(elements) => format!(
+                "[{}]",
+                elements
+                    .iter()
+                    .map(Type::to_json)
+                    .collect::<Vec<_>>()
+                    .join(",")
+            ),
             Type::Object(attributes) => {
-                let members = attributes.iter().map(|(name, ty)| format!("{}:{}", json::quote(name), ty.to_json()));
+                let members = attributes
+                    .iter()
+                    .map(|(name, ty)| format!("{}:{}", json::quote(name), ty.to_json()));
                 format!("{{{}}}", members.collect::<Vec<_>>().join(","))
             }
             _ => match self.element() {
@@ -197,41 +234,69 @@ impl Type {
             Some([keyword, inner, ..]) => (keyword.as_str(), Some(inner)),
             _ => (json.as_str(), None),
         };
-        Ok(match (keyword.unwrap_or_default(), inner, inner.map(|inner| &inner.kind)) {
-            ("dynamic", None, _) => Type::Dynamic,
-            ("string", None, _) => Type::String,
-            ("number", None, _) => Type::Number,
-            ("bool", None, _) => Type::Bool,
-            ("list", Some(element), _) => Type::list(Type::from_json(element)?),
-            ("set", Some(element), _) => Type::set(Type::from_json(element)?),
-            ("map", Some(element), _) => Type::map(Type::from_json(element)?),
-            ("tuple", _, Some(JsonKind::Array(elements))) => {
-                Type::Tuple(elements.iter().map(Type::from_json).collect::<Result<Vec<_>, _>>()?.into())
-            }
-            ("object", _, Some(JsonKind::Object(members))) => {
-                let attributes = members.iter().map(|member| Ok((member.key.clone(), Type::from_json(&member.value)?)));
-                Type::object(attributes.collect::<Result<Vec<_>, Diagnostic>>()?)
-            }
-            _ => {
-                let detail = "A type is written like \"string\" or [\"list\", \"string\"].";
-                return Err(Diagnostic::error("Invalid type", detail).at(json.span));
-            }
-        })
+        Ok(
+            match (
+                keyword.unwrap_or_default(),
+                inner,
+                inner.map(|inner| &inner.kind),
+            ) {
+                ("dynamic", None, _) => Type::Dynamic,
+                ("string", None, _) => Type::String,
+                ("number", None, _) => Type::Number,
+                ("bool", None, _) => Type::Bool,
+                ("list", Some(element), _) => Type::list(Type::from_json(element)?),
+                ("set", Some(element), _) => Type::set(Type::from_json(element)?),
+                ("map", Some(element), _) => Type::map(Type::from_json(element)?),
+                ("tuple", _, Some(JsonKind::Array(elements))) => Type::Tuple(
+                    elements
+                        .iter()
+                        .map(Type::from_json)
+                        .collect::<Result<Vec<_>, _>>()?
+                        .into(),
+                ),
+                ("object", _, Some(JsonKind::Object(members))) => {
+                    let attributes = members
+                        .iter()
+                        .map(|member| Ok((member.key.clone(), Type::from_json(&member.value)?)));
+                    Type::object(attributes.collect::<Result<Vec<_>, Diagnostic>>()?)
+                }
+                _ => {
+                    let detail = "A type is written like \"string\" or [\"list\", \"string\"].";
+                    return Err(Diagnostic::error("Invalid type", detail).at(json.span));
+                }
+            },
+        )
     }
 }
 
 /// As a constraint: `list(string)`.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.is_dynamic() { "any" } else { self.keyword() })?;
+        f.write_str(if self.is_dynamic() {
+            "any"
+        } else {
+            self.keyword()
+        })?;
         match self {
             Type::Tuple(elements) => {
-                write!(f, "([{}])", elements.iter().map(Type::to_string).collect::<Vec<_>>().join(", "))
+                write!(
+                    f,
+                    "([{}])",
+                    elements
+                        .iter()
+                        .map(Type::to_string)
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                )
             }
             Type::Object(attributes) => {
                 f.write_str("({")?;
                 for (at, (name, ty)) in attributes.iter().enumerate() {
-                    let name = if is_identifier(name) { name.to_string() } else { quote(name) };
+                    let name = if is_identifier(name) {
+                        name.to_string()
+                    } else {
+                        quote(name)
+                    };
                     write!(f, "{} {name} = {ty}", if at > 0 { "," } else { "" })?;
                 }
                 if !attributes.is_empty() {
@@ -239,7 +304,9 @@ impl fmt::Display for Type {
                 }
                 f.write_str("})")
             }
-            _ => self.element().map_or(Ok(()), |element| write!(f, "({element})")),
+            _ => self
+                .element()
+                .map_or(Ok(()), |element| write!(f, "({element})")),
         }
     }
 }

@@ -10,24 +10,26 @@ pub(crate) fn convertible(from: &Type, to: &Type) -> bool {
         (Type::Dynamic, _) | (_, Type::Dynamic) => true,
         (Type::String, _) => to.is_primitive(),
         (Type::Number | Type::Bool, _) => *to == Type::String || to == from,
-        (Type::List(a) | Type::Set(a), Type::List(b) | Type::Set(b)) | (Type::Map(a), Type::Map(b)) => {
-            convertible(a, b)
-        }
+        (Type::List(a) | Type::Set(a), Type::List(b) | Type::Set(b))
+        | (Type::Map(a), Type::Map(b)) => convertible(a, b),
         (Type::Tuple(parts), Type::List(element) | Type::Set(element)) if element.is_dynamic() => {
-            parts.iter().all(Type::is_dynamic) || unify(parts.iter()).is_some_and(|common| !common.is_dynamic())
+            parts.iter().all(Type::is_dynamic)
+                || unify(parts.iter()).is_some_and(|common| !common.is_dynamic())
         }
         (Type::Object(parts), Type::Map(element)) if element.is_dynamic() => {
             parts.is_empty() || unify(from.parts()).is_some()
         }
-        (Type::Tuple(_), Type::List(element) | Type::Set(element)) | (Type::Object(_), Type::Map(element)) => {
+        (Type::Tuple(_), Type::List(element) | Type::Set(element))
+        | (Type::Object(_), Type::Map(element)) => {
             from.parts().all(|part| convertible(part, element))
         }
         (Type::Tuple(a), Type::Tuple(b)) => {
             a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| convertible(a, b))
         }
-        (Type::Object(_), Type::Object(wanted)) => {
-            wanted.iter().all(|(name, ty)| from.attribute(name).is_some_and(|given| convertible(given, ty)))
-        }
+        (Type::Object(_), Type::Object(wanted)) => wanted.iter().all(|(name, ty)| {
+            from.attribute(name)
+                .is_some_and(|given| convertible(given, ty))
+        }),
         (Type::Map(element), Type::Object(_)) => to.parts().all(|part| convertible(element, part)),
         _ => false,
     }
@@ -52,10 +54,16 @@ fn unify_distinct(types: &[&Type]) -> Option<Type> {
     }
     work::allow(2 * types.len() as u64).ok()?;
     let first = *types.iter().find(|ty| !ty.is_dynamic())?;
-    let same_kind = |ty: &&Type| ty.is_dynamic() || std::mem::discriminant(*ty) == std::mem::discriminant(first);
+    let same_kind = |ty: &&Type| {
+        ty.is_dynamic() || std::mem::discriminant(*ty) == std::mem::discriminant(first)
+    };
     if !first.is_primitive() && types.iter().all(same_kind) {
         let unsettled = types.iter().any(|ty| ty.is_dynamic());
-        return if unsettled { Some(Type::Dynamic) } else { unify_one_kind(first, types) };
+        return if unsettled {
+            Some(Type::Dynamic)
+        } else {
+            unify_one_kind(first, types)
+        };
     }
     let has = |test: fn(&Type) -> bool| types.iter().any(|ty| test(ty));
     if has(|ty| matches!(ty, Type::Tuple(_))) && has(|ty| matches!(ty, Type::Object(_))) {
@@ -69,10 +77,22 @@ fn unify_one_kind(first: &Type, types: &[&Type]) -> Option<Type> {
         return as_collection(types);
     }
     let mut rows: Vec<_> = types.iter().map(|ty| ty.parts()).collect();
-    let parts = first.parts().map(|_| unify(rows.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>()));
+    let parts = first.parts().map(|_| {
+        unify(
+            rows.iter_mut()
+                .filter_map(Iterator::next)
+                .collect::<Vec<_>>(),
+        )
+    });
     let parts: Vec<Type> = parts.collect::<Option<_>>()?;
     Some(match first {
-        Type::Object(attributes) => Type::Object(attributes.iter().map(|(name, _)| name.clone()).zip(parts).collect()),
+        Type::Object(attributes) => Type::Object(
+            attributes
+                .iter()
+                .map(|(name, _)| name.clone())
+                .zip(parts)
+                .collect(),
+        ),
         _ => Type::Tuple(parts.into()),
     })
 }
@@ -84,16 +104,26 @@ fn as_collection(types: &[&Type]) -> Option<Type> {
         Type::Object(_) => Type::map(element),
         first => first.with_element(element),
     };
-    types.iter().all(|ty| convertible(ty, &collection)).then_some(collection)
+    types
+        .iter()
+        .all(|ty| convertible(ty, &collection))
+        .then_some(collection)
 }
 
 /// Tuples among lists become a list first, and objects among maps a map.
 fn unify_with_collections(types: &[&Type]) -> Option<Type> {
-    let lists = types.iter().all(|ty| matches!(ty, Type::List(_) | Type::Tuple(_)));
-    if !lists && !types.iter().all(|ty| matches!(ty, Type::Map(_) | Type::Object(_))) {
+    let lists = types
+        .iter()
+        .all(|ty| matches!(ty, Type::List(_) | Type::Tuple(_)));
+    if !lists
+        && !types
+            .iter()
+            .all(|ty| matches!(ty, Type::Map(_) | Type::Object(_)))
+    {
         return None;
     }
-    let (mut collections, others): (Vec<&Type>, Vec<&Type>) = types.iter().partition(|ty| ty.element().is_some());
+    let (mut collections, others): (Vec<&Type>, Vec<&Type>) =
+        types.iter().partition(|ty| ty.element().is_some());
     let gathered = as_collection(&others)?;
     collections.push(&gathered);
     as_collection(&collections)
@@ -111,7 +141,13 @@ fn most_general(types: &[&Type]) -> Option<Type> {
     }
     const CANDIDATES: usize = 16;
     let ranked = (0..16).flat_map(|wanted| {
-        types.iter().filter(move |ty| rank(ty) * 4 + ty.element().map_or(0, rank) == wanted).take(CANDIDATES)
+        types
+            .iter()
+            .filter(move |ty| rank(ty) * 4 + ty.element().map_or(0, rank) == wanted)
+            .take(CANDIDATES)
     });
-    ranked.copied().find(|candidate| types.iter().all(|ty| convertible(ty, candidate))).cloned()
+    ranked
+        .copied()
+        .find(|candidate| types.iter().all(|ty| convertible(ty, candidate)))
+        .cloned()
 }

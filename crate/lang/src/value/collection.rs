@@ -1,4 +1,5 @@
-//! Tuples, lists, sets, objects and maps. Each sums up its contents once, so that questions about them are cheap.
+//! Tuples, lists, sets, objects and maps. Each sums up its contents once, so that questions about
+//! them are cheap.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -50,12 +51,21 @@ struct Cache {
 
 impl<Item> Collection<Item> {
     fn new(mut kind: Kind, items: Vec<Item>, part: fn(&Item) -> (&str, &Value)) -> Rc<Self> {
-        let mut summary = Measures { depth: 1, ..Measures::default() };
+        let mut summary = Measures {
+            depth: 1,
+            ..Measures::default()
+        };
         match &mut kind {
-            Kind::Open(Rest::Unknown { .. }) => summary.flags = Flags::UNTYPED | Flags::UNKNOWN_REST,
+            Kind::Open(Rest::Unknown { .. }) => {
+                summary.flags = Flags::UNTYPED | Flags::UNKNOWN_REST
+            }
             Kind::Open(_) => summary.flags = Flags::UNTYPED,
             Kind::Uniform(ty) if items.is_empty() => {
-                *ty = ty.with_element(ty.element().cloned().map_or(Type::Dynamic, Type::or_dynamic_if_huge));
+                *ty = ty.with_element(
+                    ty.element()
+                        .cloned()
+                        .map_or(Type::Dynamic, Type::or_dynamic_if_huge),
+                );
                 (summary.size, summary.depth) = ty.extent();
             }
             _ => {}
@@ -63,7 +73,10 @@ impl<Item> Collection<Item> {
         for (at, item) in items.iter().enumerate() {
             let (name, value) = part(item);
             let (size, depth) = value.extent();
-            summary.size = summary.size.saturating_add(size).saturating_add(name.len() as u64 + limits::ELEMENT_SIZE);
+            summary.size = summary
+                .size
+                .saturating_add(size)
+                .saturating_add(name.len() as u64 + limits::ELEMENT_SIZE);
             summary.depth = summary.depth.max(depth + 1);
             if !summary.flags.has(Flags::UNKNOWN) {
                 summary.first_unknown = at as u32;
@@ -71,7 +84,12 @@ impl<Item> Collection<Item> {
             summary.flags = summary.flags | value.flags();
             summary.has_infinity |= value.contains_infinity();
         }
-        Rc::new(Collection { kind, items, summary, cache: OnceCell::new() })
+        Rc::new(Collection {
+            kind,
+            items,
+            summary,
+            cache: OnceCell::new(),
+        })
     }
 
     fn cache(&self) -> &Cache {
@@ -99,14 +117,28 @@ impl Sequence {
 
     /// Where each element first is, if all are strings.
     pub fn positions(&self) -> Option<&FxHashMap<Rc<str>, usize>> {
-        let index = || self.items.iter().enumerate().rev().map(|(at, v)| Some((v.as_rc_str()?.clone(), at))).collect();
+        let index = || {
+            self.items
+                .iter()
+                .enumerate()
+                .rev()
+                .map(|(at, v)| Some((v.as_rc_str()?.clone(), at)))
+                .collect()
+        };
         self.cache().positions.get_or_init(index).as_ref()
     }
 }
 
 impl Mapping {
     pub fn ty(&self) -> &Type {
-        self.type_or(|| Type::Object(self.items.iter().map(|(name, value)| (name.clone(), value.ty())).collect()))
+        self.type_or(|| {
+            Type::Object(
+                self.items
+                    .iter()
+                    .map(|(name, value)| (name.clone(), value.ty()))
+                    .collect(),
+            )
+        })
     }
 }
 
@@ -130,7 +162,11 @@ pub(crate) fn sort_entries<T>(mut entries: Vec<(Rc<str>, T)>) -> Vec<(Rc<str>, T
 pub(super) fn shared_type<'a>(values: impl IntoIterator<Item = &'a Value>) -> Type {
     let mut types = values.into_iter().map(Value::ty);
     let first = types.next().unwrap_or(Type::Dynamic);
-    if types.all(|ty| ty == first) { first } else { Type::Dynamic }
+    if types.all(|ty| ty == first) {
+        first
+    } else {
+        Type::Dynamic
+    }
 }
 
 impl Value {
@@ -139,7 +175,12 @@ impl Value {
     }
 
     pub(crate) fn mapping(kind: Kind, entries: Vec<(Rc<str>, Value)>) -> Value {
-        Data::Mapping(Mapping::new(kind, sort_entries(entries), |(name, value)| (name, value))).into()
+        Data::Mapping(Mapping::new(
+            kind,
+            sort_entries(entries),
+            |(name, value)| (name, value),
+        ))
+        .into()
     }
 
     pub fn tuple(elements: Vec<Value>) -> Value {
@@ -191,7 +232,8 @@ impl Value {
         }
     }
 
-    /// The elements of a tuple, list or set as stored: without the container's own marks and origin. See `inherit`.
+    /// The elements of a tuple, list or set as stored: without the container's own marks and
+    /// origin. See `inherit`.
     pub fn elements(&self) -> Option<&[Value]> {
         match &self.data {
             Data::Sequence(sequence) => Some(&sequence.items),
@@ -209,15 +251,22 @@ impl Value {
 
     /// The elements, or the values of the entries.
     pub(crate) fn children(&self) -> impl ExactSizeIterator<Item = &Value> + Clone {
-        let (elements, entries) = (self.elements().unwrap_or_default(), self.entries().unwrap_or_default());
-        (0..elements.len() + entries.len()).map(move |at| elements.get(at).unwrap_or_else(|| &entries[at].1))
+        let (elements, entries) = (
+            self.elements().unwrap_or_default(),
+            self.entries().unwrap_or_default(),
+        );
+        (0..elements.len() + entries.len())
+            .map(move |at| elements.get(at).unwrap_or_else(|| &entries[at].1))
     }
 
     /// A stored entry.
     pub fn get(&self, name: &str) -> Option<&Value> {
         let entries = self.entries()?;
         sort::spend_on_search(entries.len());
-        entries.binary_search_by(|(other, _)| compare_names(other, name)).ok().map(|at| &entries[at].1)
+        entries
+            .binary_search_by(|(other, _)| compare_names(other, name))
+            .ok()
+            .map(|at| &entries[at].1)
     }
 
     pub fn rest(&self) -> Option<Rest> {
@@ -231,24 +280,37 @@ impl Value {
         matches!(self.kind(), Some(Kind::Uniform(Type::Set(_))))
     }
 
-    /// Rebuilds a collection of the same kind with each direct element replaced. Other values are returned as they are.
+    /// Rebuilds a collection of the same kind with each direct element replaced. Other values are
+    /// returned as they are.
     pub fn map_children(&self, change: &mut dyn FnMut(&Value) -> Value) -> Value {
-        let Some(kind) = self.kind() else { return self.clone() };
+        let Some(kind) = self.kind() else {
+            return self.clone();
+        };
         let children: Vec<Value> = self.children().map(change).collect();
         let kind = match kind {
-            Kind::Uniform(ty) if !children.is_empty() => Kind::Uniform(ty.with_element(shared_type(&children))),
+            Kind::Uniform(ty) if !children.is_empty() => {
+                Kind::Uniform(ty.with_element(shared_type(&children)))
+            }
             _ => kind.clone(),
         };
         self.with_children(kind, children).inherit(self)
     }
 
-    /// A collection of that kind, with the names of this one if it has any, and no notes of its own.
+    /// A collection of that kind, with the names of this one if it has any, and no notes of its
+    /// own.
     pub(crate) fn with_children(&self, kind: Kind, children: Vec<Value>) -> Value {
         match (self.entries(), kind) {
-            (Some(entries), kind) => {
-                Value::mapping(kind, entries.iter().map(|(name, _)| name.clone()).zip(children).collect())
+            (Some(entries), kind) => Value::mapping(
+                kind,
+                entries
+                    .iter()
+                    .map(|(name, _)| name.clone())
+                    .zip(children)
+                    .collect(),
+            ),
+            (None, Kind::Uniform(Type::Set(element))) => {
+                Value::set_of((*element).clone(), children)
             }
-            (None, Kind::Uniform(Type::Set(element))) => Value::set_of((*element).clone(), children),
             (None, kind) => Value::sequence(kind, children),
         }
     }

@@ -16,11 +16,17 @@ impl Value {
             | (Data::Bool(_), Type::Bool) => Ok(self.clone()),
             (Data::MadeUp(_), _) => Ok(self.made_up_of(ty)),
             _ => match self.converted(ty) {
-                Err(_) if self.is_made_up() && self.is_known() && !(self.kind().is_some() && ty.is_primitive()) => {
+                Err(_)
+                    if self.is_made_up()
+                        && self.is_known()
+                        && !(self.kind().is_some() && ty.is_primitive()) =>
+                {
                     Ok(self.made_up_of(ty))
                 }
                 Err(_) if self.kind().is_some() && (self.is_sensitive() || self.is_ephemeral()) => {
-                    Err(format!("{ty} is required, which this secret value does not fit"))
+                    Err(format!(
+                        "{ty} is required, which this secret value does not fit"
+                    ))
                 }
                 outcome => outcome,
             },
@@ -46,15 +52,20 @@ impl Value {
                 Value::string(number.to_string())
             }
             (Data::Bool(value), Type::String) => Value::string(value.to_string()),
-            (Data::String(text), Type::Number) => Value::number(Number::parse(text).map_err(|_| self.unfit(ty))?),
+            (Data::String(text), Type::Number) => {
+                Value::number(Number::parse(text).map_err(|_| self.unfit(ty))?)
+            }
             (Data::String(text), Type::Bool) => match &**text {
                 "true" | "1" => Value::bool(true),
                 "false" | "0" => Value::bool(false),
                 _ => return Err(self.unfit(ty)),
             },
             (Data::Null(from), _) if convertible(from, ty) => Value::null_of(resolve(ty, from)),
-            (Data::Unknown(unknown), _) if convertible(&unknown.ty, ty) => return Ok(self.convert_unknown(ty)),
-            (Data::Sequence(_), Type::List(element) | Type::Set(element)) | (Data::Mapping(_), Type::Map(element)) => {
+            (Data::Unknown(unknown), _) if convertible(&unknown.ty, ty) => {
+                return Ok(self.convert_unknown(ty));
+            }
+            (Data::Sequence(_), Type::List(element) | Type::Set(element))
+            | (Data::Mapping(_), Type::Map(element)) => {
                 return self.convert_collection(ty, element);
             }
             (Data::Sequence(sequence), Type::Tuple(types))
@@ -62,14 +73,22 @@ impl Value {
             {
                 work::allow(types.len() as u64)?;
                 let elements = sequence.items.iter().zip(types.iter()).enumerate();
-                let elements = elements.map(|(at, (element, ty))| element.convert(ty).map_err(self.at(at)));
+                let elements =
+                    elements.map(|(at, (element, ty))| element.convert(ty).map_err(self.at(at)));
                 Value::tuple(elements.collect::<Result<_, _>>()?)
             }
             (Data::Mapping(_), Type::Object(attributes)) => {
                 work::allow(attributes.len() as u64)?;
                 let entries = attributes.iter().map(|(name, ty)| {
-                    let given = self.member(name).ok_or_else(|| format!("attribute {} is required", quote(name)))?;
-                    Ok((name.clone(), given.convert(ty).map_err(|why| format!("attribute {}: {why}", quote(name)))?))
+                    let given = self
+                        .member(name)
+                        .ok_or_else(|| format!("attribute {} is required", quote(name)))?;
+                    Ok((
+                        name.clone(),
+                        given
+                            .convert(ty)
+                            .map_err(|why| format!("attribute {}: {why}", quote(name)))?,
+                    ))
                 });
                 Value::mapping(Kind::Mixed, entries.collect::<Result<_, String>>()?)
             }
@@ -84,7 +103,11 @@ impl Value {
             (Data::String(_), Type::Number | Type::Bool) => self.brief(),
             (Data::Null(ty), _) => format!("{} that is null", ty.with_article()),
             (Data::Sequence(sequence), Type::Tuple(types)) if sequence.kind == Kind::Mixed => {
-                return format!("a tuple of {} elements is required, not of {}", types.len(), sequence.items.len());
+                return format!(
+                    "a tuple of {} elements is required, not of {}",
+                    types.len(),
+                    sequence.items.len()
+                );
             }
             _ => self.describe(),
         };
@@ -109,7 +132,10 @@ impl Value {
         let unknown = self.retyped(to);
         match ty {
             _ if from.is_dynamic() => unknown,
-            Type::Set(_) => unknown.bounded(Bounds { low: Number::Int(low.signum()), high }),
+            Type::Set(_) => unknown.bounded(Bounds {
+                low: Number::Int(low.signum()),
+                high,
+            }),
             Type::List(_) | Type::Map(_) => unknown.bounded(Bounds { low, high }),
             _ => unknown,
         }
@@ -130,7 +156,9 @@ impl Value {
         work::allow(self.children().len() as u64)?;
         let mut children = self.convert_each(self.children(), element)?;
         let element = match self.kind() {
-            Some(Kind::Uniform(from)) if children.is_empty() => resolve(element, from.element().unwrap_or(from)),
+            Some(Kind::Uniform(from)) if children.is_empty() => {
+                resolve(element, from.element().unwrap_or(from))
+            }
             _ if children.is_empty() || !element.has_dynamic() => element.clone(),
             Some(Kind::Uniform(Type::List(own) | Type::Set(own)))
                 if element.is_dynamic() && !own.has_dynamic() && !self.has(Flags::UNTYPED) =>
@@ -147,18 +175,32 @@ impl Value {
                 Err(why) => return Err(why),
             },
         };
-        Ok(self.with_children(Kind::Uniform(ty.with_element(element)), children).inherit(self))
+        Ok(self
+            .with_children(Kind::Uniform(ty.with_element(element)), children)
+            .inherit(self))
     }
 
-    fn convert_each<'a>(&self, children: impl Iterator<Item = &'a Value>, ty: &Type) -> Result<Vec<Value>, String> {
-        children.enumerate().map(|(at, child)| child.convert(ty).map_err(self.at(at))).collect()
+    fn convert_each<'a>(
+        &self,
+        children: impl Iterator<Item = &'a Value>,
+        ty: &Type,
+    ) -> Result<Vec<Value>, String> {
+        children
+            .enumerate()
+            .map(|(at, child)| child.convert(ty).map_err(self.at(at)))
+            .collect()
     }
 
     /// Converts the children to the one type that they have in common.
     fn make_uniform(&self, children: &[Value], wanted: &Type) -> Result<Vec<Value>, String> {
         let mixed = || "all elements must have the same type".to_owned();
         // The type of a collection lies apart from it in memory.
-        work::spend(4 * children.iter().filter(|child| child.kind().is_some()).count() as u64);
+        work::spend(
+            4 * children
+                .iter()
+                .filter(|child| child.kind().is_some())
+                .count() as u64,
+        );
         let types: Vec<Type> = children.iter().map(Value::ty).collect();
         if types.iter().all(|ty| *ty == types[0]) {
             return Ok(children.to_vec());
@@ -172,7 +214,11 @@ impl Value {
         if typed.is_dynamic() || children.iter().any(|child| child.rest().is_some()) {
             return Err(mixed());
         }
-        if common.is_dynamic() { self.convert_each(children.iter(), &typed) } else { Ok(children) }
+        if common.is_dynamic() {
+            self.convert_each(children.iter(), &typed)
+        } else {
+            Ok(children)
+        }
     }
 }
 
@@ -181,15 +227,28 @@ fn resolve(wanted: &Type, given: &Type) -> Type {
     match (wanted, given) {
         (Type::Dynamic, _) => given.clone(),
         (_, Type::Dynamic) => wanted.clone(),
-        (Type::Tuple(wanted), Type::Tuple(given)) => {
-            Type::Tuple(wanted.iter().zip(given.iter()).map(|(wanted, given)| resolve(wanted, given)).collect())
-        }
-        (Type::Object(attributes), _) => Type::Object(
-            (attributes.iter())
-                .map(|(name, ty)| (name.clone(), resolve(ty, given.attribute(name).or(given.element()).unwrap_or(ty))))
+        (Type::Tuple(wanted), Type::Tuple(given)) => Type::Tuple(
+            wanted
+                .iter()
+                .zip(given.iter())
+                .map(|(wanted, given)| resolve(wanted, given))
                 .collect(),
         ),
-        _ => match wanted.element().filter(|element| element.has_dynamic()).zip(unify(given.parts())) {
+        (Type::Object(attributes), _) => Type::Object(
+            (attributes.iter())
+                .map(|(name, ty)| {
+                    (
+                        name.clone(),
+                        resolve(ty, given.attribute(name).or(given.element()).unwrap_or(ty)),
+                    )
+                })
+                .collect(),
+        ),
+        _ => match wanted
+            .element()
+            .filter(|element| element.has_dynamic())
+            .zip(unify(given.parts()))
+        {
             Some((element, given)) => wanted.with_element(resolve(element, &given)),
             None => wanted.clone(),
         },

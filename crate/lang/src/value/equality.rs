@@ -6,7 +6,8 @@ use super::{Data, Flags, Value};
 use crate::Type;
 
 impl Value {
-    /// Whether both would be stored alike. Notes and types are left aside, and an unknown is the same as nothing.
+    /// Whether both would be stored alike. Notes and types are left aside, and an unknown is the
+    /// same as nothing.
     pub fn same_as(&self, other: &Value) -> bool {
         match (&self.data, &other.data) {
             (Data::Null(_), Data::Null(_)) => true,
@@ -15,7 +16,13 @@ impl Value {
             (Data::String(a) | Data::MadeUp(a), Data::String(b) | Data::MadeUp(b)) => a == b,
             (Data::Sequence(a), Data::Sequence(b)) if Rc::ptr_eq(a, b) => self.is_wholly_known(),
             (Data::Mapping(a), Data::Mapping(b)) if Rc::ptr_eq(a, b) => self.is_wholly_known(),
-            _ => self.same_keys(other) && self.children().zip(other.children()).all(|(a, b)| a.same_as(b)),
+            _ => {
+                self.same_keys(other)
+                    && self
+                        .children()
+                        .zip(other.children())
+                        .all(|(a, b)| a.same_as(b))
+            }
         }
     }
 
@@ -23,7 +30,8 @@ impl Value {
         match (&self.data, &other.data) {
             (Data::Sequence(a), Data::Sequence(b)) => a.items.len() == b.items.len(),
             (Data::Mapping(a), Data::Mapping(b)) => {
-                a.items.len() == b.items.len() && a.items.iter().zip(&b.items).all(|(a, b)| a.0 == b.0)
+                a.items.len() == b.items.len()
+                    && a.items.iter().zip(&b.items).all(|(a, b)| a.0 == b.0)
             }
             _ => false,
         }
@@ -39,7 +47,11 @@ impl Value {
             _ => {
                 let untyped = self.has(Flags::UNTYPED) || other.has(Flags::UNTYPED);
                 let (ours, theirs) = (self.ty(), other.ty());
-                match if untyped { ours.could_be(&theirs) } else { ours == theirs } {
+                match if untyped {
+                    ours.could_be(&theirs)
+                } else {
+                    ours == theirs
+                } {
                     true if untyped && !(self.is_wholly_known() && other.is_wholly_known()) => None,
                     true => self.equal_contents(other),
                     false => Some(false),

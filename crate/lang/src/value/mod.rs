@@ -1,4 +1,5 @@
-//! Values: cheap to clone, typed, perhaps unknown at any depth, and with notes on where they came from.
+//! Values: cheap to clone, typed, perhaps unknown at any depth, and with notes on where they came
+//! from.
 
 mod access;
 mod collection;
@@ -50,7 +51,10 @@ pub(crate) enum Data {
 
 impl From<Data> for Value {
     fn from(data: Data) -> Value {
-        Value { data, notes: Notes::default() }
+        Value {
+            data,
+            notes: Notes::default(),
+        }
     }
 }
 
@@ -94,16 +98,22 @@ impl Value {
         }
     }
 
-    /// The type of what `to_json` writes: open objects as objects, made-up values as strings, and a collection whose
-    /// elements differ in type as a tuple or an object.
+    /// The type of what `to_json` writes: open objects as objects, made-up values as strings, and a
+    /// collection whose elements differ in type as a tuple or an object.
     pub fn written_type(&self) -> Type {
         match &self.data {
             Data::MadeUp(_) => Type::String,
             _ if !self.has(Flags::UNTYPED) && self.fits_own_type() => self.ty(),
-            Data::Sequence(sequence) => Type::Tuple(sequence.items.iter().map(Value::written_type).collect()),
-            Data::Mapping(mapping) => {
-                Type::Object(mapping.items.iter().map(|(name, value)| (name.clone(), value.written_type())).collect())
+            Data::Sequence(sequence) => {
+                Type::Tuple(sequence.items.iter().map(Value::written_type).collect())
             }
+            Data::Mapping(mapping) => Type::Object(
+                mapping
+                    .items
+                    .iter()
+                    .map(|(name, value)| (name.clone(), value.written_type()))
+                    .collect(),
+            ),
             _ => self.ty(),
         }
     }
@@ -112,7 +122,13 @@ impl Value {
     fn fits_own_type(&self) -> bool {
         match self.kind() {
             Some(Kind::Uniform(ty)) if !ty.has_dynamic() => true,
-            Some(Kind::Uniform(ty)) if self.children().any(|child| Some(&child.ty()) != ty.element()) => false,
+            Some(Kind::Uniform(ty))
+                if self
+                    .children()
+                    .any(|child| Some(&child.ty()) != ty.element()) =>
+            {
+                false
+            }
             _ => self.children().all(Value::fits_own_type),
         }
     }
@@ -164,18 +180,24 @@ impl Value {
         self.as_number().map(Number::to_f64)
     }
 
-    /// Bytes of text plus a fixed amount for each element, with shared parts counted each time they appear.
+    /// Bytes of text plus a fixed amount for each element, with shared parts counted each time they
+    /// appear.
     pub fn size(&self) -> u64 {
         self.extent().0
     }
 
-    /// Refuses a value that is too large or too deep. An expression does that for what it builds, but not for what it
-    /// only refers to.
+    /// Refuses a value that is too large or too deep. An expression does that for what it builds,
+    /// but not for what it only refers to.
     #[inline]
     pub fn check_limits(&self) -> Result<(), Diagnostic> {
         let detail = match self.extent() {
-            (size, _) if size > VALUE_SIZE => format!("The value is larger than the limit of {} MB.", VALUE_SIZE >> 20),
-            (_, depth) if depth as usize > VALUE_DEPTH => format!("The value is nested more than {VALUE_DEPTH} deep."),
+            (size, _) if size > VALUE_SIZE => format!(
+                "The value is larger than the limit of {} MB.",
+                VALUE_SIZE >> 20
+            ),
+            (_, depth) if depth as usize > VALUE_DEPTH => {
+                format!("The value is nested more than {VALUE_DEPTH} deep.")
+            }
             _ => return Ok(()),
         };
         Err(Diagnostic::error("Value too large", detail))

@@ -1,4 +1,5 @@
-//! What travels with a value without being part of it: secrecy (sensitive, ephemeral) and provenance (origins, made up).
+//! What travels with a value without being part of it: secrecy (sensitive, ephemeral) and
+//! provenance (origins, made up).
 
 use std::rc::Rc;
 
@@ -14,12 +15,14 @@ impl Flags {
     pub const MADE_UP: Flags = Flags(4);
     pub const ORIGINS: Flags = Flags(8);
     pub const UNKNOWN: Flags = Flags(16);
-    /// An open object, a bare made-up value or an unknown of unknown type: a schema would have given it a type.
+    /// An open object, a bare made-up value or an unknown of unknown type: a schema would have
+    /// given it a type.
     pub const UNTYPED: Flags = Flags(32);
     /// An open object whose other attributes are unknown.
     pub const UNKNOWN_REST: Flags = Flags(64);
 
-    /// It rests on the assumption that a made-up value is neither null nor empty. Weaker than being made up.
+    /// It rests on the assumption that a made-up value is neither null nor empty. Weaker than being
+    /// made up.
     pub const ASSUMED: Flags = Flags(128);
 
     pub const SECRECY: Flags = Flags(Self::SENSITIVE.0 | Self::EPHEMERAL.0);
@@ -56,7 +59,13 @@ struct Contents {
 
 impl Notes {
     fn new(flags: Flags, origins: Origins, made_up_cause: Option<Rc<Cause>>) -> Notes {
-        Notes((flags != Flags::default()).then(|| Rc::new(Contents { flags, origins, made_up_cause })))
+        Notes((flags != Flags::default()).then(|| {
+            Rc::new(Contents {
+                flags,
+                origins,
+                made_up_cause,
+            })
+        }))
     }
 
     pub(super) fn made_up(cause: Option<Cause>) -> Notes {
@@ -72,22 +81,39 @@ impl Notes {
     }
 
     fn flags(&self) -> Flags {
-        self.0.as_ref().map_or(Flags::default(), |contents| contents.flags)
+        self.0
+            .as_ref()
+            .map_or(Flags::default(), |contents| contents.flags)
     }
 
     fn origins(&self) -> Origins {
-        self.0.as_ref().map_or(Origins::None, |contents| contents.origins.clone())
+        self.0
+            .as_ref()
+            .map_or(Origins::None, |contents| contents.origins.clone())
     }
 
     /// The notes of those kinds alone.
     pub fn only(&self, kinds: Flags) -> Notes {
-        let Some(contents) = &self.0 else { return Notes::default() };
+        let Some(contents) = &self.0 else {
+            return Notes::default();
+        };
         let flags = Flags(contents.flags.0 & kinds.0);
         if flags == contents.flags {
             return self.clone();
         }
-        let origins = if flags.has(Flags::ORIGINS) { contents.origins.clone() } else { Origins::None };
-        Notes::new(flags, origins, contents.made_up_cause.clone().filter(|_| flags.has(Flags::MADE_UP)))
+        let origins = if flags.has(Flags::ORIGINS) {
+            contents.origins.clone()
+        } else {
+            Origins::None
+        };
+        Notes::new(
+            flags,
+            origins,
+            contents
+                .made_up_cause
+                .clone()
+                .filter(|_| flags.has(Flags::MADE_UP)),
+        )
     }
 
     pub fn add(&mut self, other: &Notes) {
@@ -97,7 +123,11 @@ impl Notes {
             (Some(own), Some(others)) if Rc::ptr_eq(own, others) => {}
             (Some(own), Some(others)) => {
                 let origins = Origins::union([own.origins.clone(), others.origins.clone()]);
-                let cause = own.made_up_cause.as_ref().or(others.made_up_cause.as_ref()).cloned();
+                let cause = own
+                    .made_up_cause
+                    .as_ref()
+                    .or(others.made_up_cause.as_ref())
+                    .cloned();
                 *self = Notes::new(own.flags | others.flags, origins, cause);
             }
         }
@@ -106,8 +136,12 @@ impl Notes {
     /// The notes of all the values, at any depth.
     pub fn within<'a>(values: impl IntoIterator<Item = &'a Value>) -> Notes {
         let mut noted = values.into_iter().filter_map(|value| value.deep_notes().0);
-        let Some(first) = noted.next() else { return Notes::default() };
-        let Some(second) = noted.next() else { return Notes(Some(first)) };
+        let Some(first) = noted.next() else {
+            return Notes::default();
+        };
+        let Some(second) = noted.next() else {
+            return Notes(Some(first));
+        };
         let (mut flags, mut cause) = (Flags::default(), None);
         let origins = Origins::union([first, second].into_iter().chain(noted).map(|contents| {
             flags = flags | contents.flags;
@@ -122,10 +156,14 @@ impl Value {
     pub(crate) fn flags(&self) -> Flags {
         self.notes.flags()
             | match &self.data {
-                Data::Unknown(unknown) if unknown.ty.is_dynamic() => Flags::UNKNOWN | Flags::UNTYPED,
+                Data::Unknown(unknown) if unknown.ty.is_dynamic() => {
+                    Flags::UNKNOWN | Flags::UNTYPED
+                }
                 Data::Unknown(_) => Flags::UNKNOWN,
                 Data::MadeUp(_) => Flags::UNTYPED,
-                _ => self.summary().map_or(Flags::default(), |summary| summary.flags),
+                _ => self
+                    .summary()
+                    .map_or(Flags::default(), |summary| summary.flags),
             }
     }
 
@@ -137,7 +175,10 @@ impl Value {
     /// The value's own notes together with those of everything within it.
     pub(crate) fn deep_notes(&self) -> Notes {
         let mut notes = self.notes.clone();
-        if self.summary().is_some_and(|summary| summary.flags.has(Flags::NOTES)) {
+        if self
+            .summary()
+            .is_some_and(|summary| summary.flags.has(Flags::NOTES))
+        {
             let gather = || Notes::within(self.children());
             match &self.data {
                 Data::Sequence(sequence) => notes.add(sequence.inner_notes(gather)),
@@ -161,13 +202,18 @@ impl Value {
 
     /// Drops the value's own notes of those kinds.
     pub(crate) fn without_own(&self, kinds: Flags) -> Value {
-        Value { data: self.data.clone(), notes: self.notes.only(Flags::NOTES.without(kinds)) }
+        Value {
+            data: self.data.clone(),
+            notes: self.notes.only(Flags::NOTES.without(kinds)),
+        }
     }
 
     /// Drops notes of those kinds at every depth.
     pub(crate) fn without(&self, kinds: Flags) -> Value {
         let value = self.without_own(kinds);
-        let Some(kind) = value.kind().filter(|_| value.has(kinds)) else { return value };
+        let Some(kind) = value.kind().filter(|_| value.has(kinds)) else {
+            return value;
+        };
         let children = value.children().map(|child| child.without(kinds)).collect();
         match value.elements() {
             Some(_) => Value::sequence(kind.clone(), children).inherit(&value),
@@ -229,10 +275,15 @@ impl Value {
 
     #[must_use]
     pub fn with_origins(self, origins: Origins) -> Value {
-        if origins.is_none() { self } else { self.noted(&Notes::new(Flags::ORIGINS, origins, None)) }
+        if origins.is_none() {
+            self
+        } else {
+            self.noted(&Notes::new(Flags::ORIGINS, origins, None))
+        }
     }
 
-    /// Drops origins at every depth: use it on arguments before they become attributes of an instance.
+    /// Drops origins at every depth: use it on arguments before they become attributes of an
+    /// instance.
     #[must_use]
     pub fn without_origins(&self) -> Value {
         self.without(Flags::ORIGINS)

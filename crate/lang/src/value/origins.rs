@@ -33,7 +33,8 @@ impl Drop for Members {
 }
 
 impl OriginUnion {
-    /// The same for every clone, and distinct among unions that are alive (keep a clone beside it in your map).
+    /// The same for every clone, and distinct among unions that are alive (keep a clone beside it
+    /// in your map).
     pub fn id(&self) -> usize {
         Rc::as_ptr(&self.0) as usize
     }
@@ -50,8 +51,12 @@ impl std::ops::Deref for OriginUnion {
 impl Origins {
     pub fn union(parts: impl IntoIterator<Item = Origins>) -> Origins {
         let mut parts = parts.into_iter().filter(|part| !part.is_none());
-        let Some(first) = parts.next() else { return Origins::None };
-        let Some(second) = parts.find(|part| !part.is(&first)) else { return first };
+        let Some(first) = parts.next() else {
+            return Origins::None;
+        };
+        let Some(second) = parts.find(|part| !part.is(&first)) else {
+            return first;
+        };
         let mut members = vec![first, second];
         members.extend(parts);
         members.dedup_by(|a, b| a.is(b));

@@ -18,7 +18,9 @@ impl fmt::Display for Quoted<'_> {
                 '\n' => out.write_str("\\n")?,
                 '\r' => out.write_str("\\r")?,
                 '\t' => out.write_str("\\t")?,
-                '$' | '%' if self.0[offset + 1..].starts_with('{') => write!(out, "{character}{character}")?,
+                '$' | '%' if self.0[offset + 1..].starts_with('{') => {
+                    write!(out, "{character}{character}")?
+                }
                 _ if character.is_control() => write!(out, "\\u{:04x}", u32::from(character))?,
                 _ => out.write_char(character)?,
             }
@@ -38,7 +40,9 @@ pub fn is_identifier(text: &str) -> bool {
         [] => false,
         [first, ..] if text.is_ascii() => {
             (first.is_ascii_alphabetic() || *first == b'_')
-                && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
+                && text
+                    .bytes()
+                    .all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-'))
         }
         _ => hcl::edit::Ident::try_new(text).is_ok(),
     }
@@ -54,7 +58,9 @@ impl Value {
 
     pub fn write_json(&self, out: &mut String) {
         match &self.data {
-            Data::Null(_) | Data::Unknown(_) | Data::Number(Number::Infinite { .. }) => out.push_str("null"),
+            Data::Null(_) | Data::Unknown(_) | Data::Number(Number::Infinite { .. }) => {
+                out.push_str("null")
+            }
             Data::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
             Data::Number(number) => drop(write!(out, "{number}")),
             Data::String(text) | Data::MadeUp(text) => json::write_quoted(out, text),
@@ -87,7 +93,11 @@ impl Value {
 
     /// The value if it is short, else what kind it is: for messages.
     pub(crate) fn brief(&self) -> String {
-        if self.size() <= 80 { self.to_string() } else { self.describe() }
+        if self.size() <= 80 {
+            self.to_string()
+        } else {
+            self.describe()
+        }
     }
 }
 

@@ -19,7 +19,10 @@ impl Value {
     /// A set is sensitive as a whole if any element is.
     pub(crate) fn set_of(element: Type, mut elements: Vec<Value>) -> Value {
         let mut secrecy = Notes::default();
-        for element in elements.iter_mut().filter(|element| element.has(Flags::SECRECY)) {
+        for element in elements
+            .iter_mut()
+            .filter(|element| element.has(Flags::SECRECY))
+        {
             secrecy.add(&element.deep_notes().only(Flags::SECRECY));
             *element = element.without(Flags::SECRECY);
         }
@@ -45,7 +48,9 @@ impl Members {
         if members.is_sorted_by(|a, b| a.compare(b).is_le()) {
             return Members(members);
         }
-        if members.iter().all(|it| it.value.as_str().is_some()) || members.iter().all(|it| !it.spelling.is_empty()) {
+        if members.iter().all(|it| it.value.as_str().is_some())
+            || members.iter().all(|it| !it.spelling.is_empty())
+        {
             sort::by_text(&mut members, Member::text);
         } else {
             sort::counted(&mut members, Member::ticks_to_compare, Member::compare);
@@ -57,8 +62,13 @@ impl Members {
     pub fn are_among(&self, others: &Members) -> Vec<bool> {
         let (mut found, mut others) = (vec![false; self.0.len()], others.0.iter().peekable());
         for member in &self.0 {
-            while others.next_if(|other| other.compare(member).is_lt()).is_some() {}
-            found[member.position as usize] = others.peek().is_some_and(|other| other.compare(member).is_eq());
+            while others
+                .next_if(|other| other.compare(member).is_lt())
+                .is_some()
+            {}
+            found[member.position as usize] = others
+                .peek()
+                .is_some_and(|other| other.compare(member).is_eq());
         }
         found
     }
@@ -83,7 +93,11 @@ impl Member {
             spell(&value, &mut spelling, &mut lost_digits);
             spelling += &lost_digits;
         }
-        Member { value, position, spelling }
+        Member {
+            value,
+            position,
+            spelling,
+        }
     }
 
     fn text(&self) -> &str {
@@ -93,8 +107,11 @@ impl Member {
     fn ticks_to_compare(&self) -> u64 {
         // Fractions are aligned first, as big integers.
         const FRACTION_TICKS: u64 = 64;
-        let is_fraction = matches!(&self.value.data, Data::Number(number) if !matches!(number, Number::Int(_)));
-        COMPARISON_TICKS + FRACTION_TICKS * u64::from(is_fraction) + sort::ticks_to_compare(self.text())
+        let is_fraction =
+            matches!(&self.value.data, Data::Number(number) if !matches!(number, Number::Int(_)));
+        COMPARISON_TICKS
+            + FRACTION_TICKS * u64::from(is_fraction)
+            + sort::ticks_to_compare(self.text())
     }
 
     /// Unknowns come after known values, and nulls last.
@@ -111,8 +128,12 @@ impl Member {
         match (&self.value.data, &other.value.data) {
             (Data::Bool(a), Data::Bool(b)) => a.cmp(b),
             (Data::Number(a), Data::Number(b)) => a.compare(b),
-            (Data::String(a) | Data::MadeUp(a), Data::String(b) | Data::MadeUp(b)) => sort::compare_names(a, b),
-            _ => rank(&self.value).cmp(&rank(&other.value)).then(sort::compare_names(&self.spelling, &other.spelling)),
+            (Data::String(a) | Data::MadeUp(a), Data::String(b) | Data::MadeUp(b)) => {
+                sort::compare_names(a, b)
+            }
+            _ => rank(&self.value)
+                .cmp(&rank(&other.value))
+                .then(sort::compare_names(&self.spelling, &other.spelling)),
         }
     }
 }
@@ -147,7 +168,9 @@ fn spell(value: &Value, out: &mut String, lost_digits: &mut String) {
 /// Only ten digits decide the order. The others still tell numbers apart.
 fn spell_number(number: &Number, out: &mut String, lost_digits: &mut String) {
     let _ = match number {
-        Number::Int(-9_999_999_999..=9_999_999_999) | Number::Infinite { .. } => write!(out, "{number}"),
+        Number::Int(-9_999_999_999..=9_999_999_999) | Number::Infinite { .. } => {
+            write!(out, "{number}")
+        }
         _ => {
             out.extend(number.shortest().map(|digits| digits.general(Some(10))));
             write!(lost_digits, " {number}")

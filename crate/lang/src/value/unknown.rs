@@ -1,4 +1,5 @@
-//! Values that only the apply will tell, with what is known of them already and why they are unknown.
+//! Values that only the apply will tell, with what is known of them already and why they are
+//! unknown.
 
 use std::rc::Rc;
 
@@ -44,7 +45,10 @@ impl Bounds {
     const ENDLESS: Number = Number::Infinite { negative: false };
 
     pub fn between(low: usize, high: usize) -> Bounds {
-        Bounds { low: Number::Int(low as i64), high: Number::Int(high as i64) }
+        Bounds {
+            low: Number::Int(low as i64),
+            high: Number::Int(high as i64),
+        }
     }
 
     /// The narrowest bounds that hold both.
@@ -67,13 +71,28 @@ impl Bounds {
 impl Value {
     pub fn unknown(ty: Type) -> Value {
         let ty = ty.or_dynamic_if_huge();
-        Data::Unknown(Rc::new(Unknown { ty, not_null: false, range: None, cause: None })).into()
+        Data::Unknown(Rc::new(Unknown {
+            ty,
+            not_null: false,
+            range: None,
+            cause: None,
+        }))
+        .into()
     }
 
-    /// An unknown that goes back to the first unknown among `inputs`, and comes from all that is in them.
-    pub(crate) fn unknown_from<'a>(ty: Type, inputs: impl IntoIterator<Item = &'a Value> + Clone) -> Value {
+    /// An unknown that goes back to the first unknown among `inputs`, and comes from all that is in
+    /// them.
+    pub(crate) fn unknown_from<'a>(
+        ty: Type,
+        inputs: impl IntoIterator<Item = &'a Value> + Clone,
+    ) -> Value {
         let cause = inputs.clone().into_iter().find_map(Value::unknown_cause);
-        let cause = cause.or_else(|| inputs.clone().into_iter().find_map(Value::unknown_rest_cause));
+        let cause = cause.or_else(|| {
+            inputs
+                .clone()
+                .into_iter()
+                .find_map(Value::unknown_rest_cause)
+        });
         Value::unknown(ty)
             .refined(|unknown| unknown.cause = cause)
             .noted(&Notes::within(inputs).only(Flags::PROVENANCE))
@@ -101,7 +120,8 @@ impl Value {
 
     /// The same unknown, as another type.
     pub(crate) fn retyped(&self, ty: Type) -> Value {
-        self.clone().refined(|unknown| (unknown.ty, unknown.range) = (ty.or_dynamic_if_huge(), None))
+        self.clone()
+            .refined(|unknown| (unknown.ty, unknown.range) = (ty.or_dynamic_if_huge(), None))
     }
 
     /// An unknown part of this unknown.
@@ -112,7 +132,11 @@ impl Value {
     /// For an unknown or a made-up value.
     #[must_use]
     pub fn because(mut self, instance: u32, attribute: Rc<str>) -> Value {
-        let cause = Some(Cause { instance, attribute, function: None });
+        let cause = Some(Cause {
+            instance,
+            attribute,
+            function: None,
+        });
         if self.is_known() && self.is_made_up() {
             let others = std::mem::replace(&mut self.notes, Notes::made_up(cause));
             return self.noted(&others);
@@ -129,11 +153,14 @@ impl Value {
         })
     }
 
-    /// Says what an unknown string starts with. The last character is left out if what follows could combine with it.
+    /// Says what an unknown string starts with. The last character is left out if what follows
+    /// could combine with it.
     pub(crate) fn starting_with(self, text: &str) -> Value {
         const LONGEST: usize = 128;
         const NEVER_COMBINE: &str = "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'";
-        let end = (0..=text.len().min(LONGEST)).rfind(|end| text.is_char_boundary(*end)).unwrap_or(0);
+        let end = (0..=text.len().min(LONGEST))
+            .rfind(|end| text.is_char_boundary(*end))
+            .unwrap_or(0);
         let text = normalized(text[..end].into());
         let prefix = match text.grapheme_indices(true).next_back() {
             Some((at, last)) if last.len() > 1 || !NEVER_COMBINE.contains(last) => &text[..at],
@@ -144,24 +171,33 @@ impl Value {
 
     /// What an unknown string is known to start with.
     pub(crate) fn prefix(&self) -> &str {
-        match self.as_unknown().and_then(|unknown| unknown.range.as_deref()) {
+        match self
+            .as_unknown()
+            .and_then(|unknown| unknown.range.as_deref())
+        {
             Some(Range::Prefix(prefix)) => prefix,
             _ => "",
         }
     }
 
-    /// Limits an unknown number or length. If that leaves one possibility, the value is known that far.
+    /// Limits an unknown number or length. If that leaves one possibility, the value is known that
+    /// far.
     pub(crate) fn bounded(self, bounds: Bounds) -> Value {
         if self.is_never_null() && bounds.low == bounds.high {
             let ty = self.ty();
             let part = || self.unknown_part(ty.element().cloned().unwrap_or(Type::Dynamic));
             let known = match (&ty, bounds.low.as_i64()) {
                 (Type::Number, _) => Some(Value::number(bounds.low.clone())),
-                (Type::Map(_), Some(0)) => Some(Value::mapping(Kind::Uniform(ty.clone()), Vec::new())),
+                (Type::Map(_), Some(0)) => {
+                    Some(Value::mapping(Kind::Uniform(ty.clone()), Vec::new()))
+                }
                 (Type::List(_), Some(length)) | (Type::Set(_), Some(length @ 0..=1)) => {
                     work::spend(2 * length as u64);
                     let part = part().without_own(Flags::SECRECY);
-                    Some(Value::sequence(Kind::Uniform(ty.clone()), vec![part; length as usize]))
+                    Some(Value::sequence(
+                        Kind::Uniform(ty.clone()),
+                        vec![part; length as usize],
+                    ))
                 }
                 _ => None,
             };
@@ -174,17 +210,33 @@ impl Value {
 
     /// Limits on a number, or on the length of a collection, whether or not it is known.
     pub(crate) fn bounds(&self) -> Bounds {
-        if let Some(Range::Bounds(bounds)) = self.as_unknown().and_then(|unknown| unknown.range.as_deref()) {
+        if let Some(Range::Bounds(bounds)) = self
+            .as_unknown()
+            .and_then(|unknown| unknown.range.as_deref())
+        {
             return bounds.clone();
         }
         let length = self.children().len();
         match &self.data {
-            Data::Number(number) => Bounds { low: number.clone(), high: number.clone() },
-            Data::Sequence(_) | Data::Mapping(_) => Bounds::between(if self.has_length() { length } else { 1 }, length),
+            Data::Number(number) => Bounds {
+                low: number.clone(),
+                high: number.clone(),
+            },
+            Data::Sequence(_) | Data::Mapping(_) => {
+                Bounds::between(if self.has_length() { length } else { 1 }, length)
+            }
             _ => match self.ty() {
-                Type::Number => Bounds { low: Bounds::ENDLESS.negated(), high: Bounds::ENDLESS },
-                ty @ (Type::Tuple(_) | Type::Object(_)) => Bounds::between(ty.parts().count(), ty.parts().count()),
-                _ => Bounds { low: Number::Int(0), high: Bounds::ENDLESS },
+                Type::Number => Bounds {
+                    low: Bounds::ENDLESS.negated(),
+                    high: Bounds::ENDLESS,
+                },
+                ty @ (Type::Tuple(_) | Type::Object(_)) => {
+                    Bounds::between(ty.parts().count(), ty.parts().count())
+                }
+                _ => Bounds {
+                    low: Number::Int(0),
+                    high: Bounds::ENDLESS,
+                },
             },
         }
     }
@@ -195,7 +247,8 @@ impl Value {
     }
 
     pub(crate) fn is_never_null(&self) -> bool {
-        self.as_unknown().map_or(!self.is_null(), |unknown| unknown.not_null)
+        self.as_unknown()
+            .map_or(!self.is_null(), |unknown| unknown.not_null)
     }
 
     pub fn is_known(&self) -> bool {
@@ -204,7 +257,8 @@ impl Value {
 
     /// Not even the type is known.
     pub(crate) fn is_untyped_unknown(&self) -> bool {
-        self.as_unknown().is_some_and(|unknown| unknown.ty.is_dynamic())
+        self.as_unknown()
+            .is_some_and(|unknown| unknown.ty.is_dynamic())
     }
 
     /// Looks only at the entries of an open object, not at its rest.
@@ -219,7 +273,11 @@ impl Value {
 
     /// The attribute that the first unknown part goes back to.
     pub fn unknown_cause(&self) -> Option<Cause> {
-        let at = || self.summary().filter(|_| !self.is_wholly_known()).map(|summary| summary.first_unknown as usize);
+        let at = || {
+            self.summary()
+                .filter(|_| !self.is_wholly_known())
+                .map(|summary| summary.first_unknown as usize)
+        };
         match &self.data {
             Data::Unknown(unknown) => unknown.cause.clone(),
             Data::Sequence(sequence) => sequence.items[at()?].unknown_cause(),
@@ -230,8 +288,14 @@ impl Value {
 
     fn unknown_rest_cause(&self) -> Option<Cause> {
         match self.rest() {
-            Some(Rest::Unknown { instance }) => Some(Cause { instance, attribute: "id".into(), function: None }),
-            _ if self.has(Flags::UNKNOWN_REST) => self.children().find_map(Value::unknown_rest_cause),
+            Some(Rest::Unknown { instance }) => Some(Cause {
+                instance,
+                attribute: "id".into(),
+                function: None,
+            }),
+            _ if self.has(Flags::UNKNOWN_REST) => {
+                self.children().find_map(Value::unknown_rest_cause)
+            }
             _ => None,
         }
     }

@@ -8,7 +8,10 @@ fn outcome(text: &str) -> String {
 
 /// Applies a step to a value again and again, as a chain of locals would, until that fails.
 fn repeated(step: &str) -> String {
-    let (evaluator, mut value) = (Evaluator::new(sources_of(&[]), Settings::default()), Value::string("ab"));
+    let (evaluator, mut value) = (
+        Evaluator::new(sources_of(&[]), Settings::default()),
+        Value::string("ab"),
+    );
     for _ in 0..200 {
         let names = Names(vec![("x", value), ("unknown", Value::unknown(Type::Bool))]);
         match evaluate_in(&evaluator, step, &names) {
@@ -37,7 +40,10 @@ fn deep_syntax_is_refused() {
         assert_eq!(outcome(&text), "Nested too deeply", "{open}{close}");
     }
     assert_eq!(outcome(&vec!["1"; 50_000].join("+")), "Expression too long");
-    assert_eq!(outcome(&format!("{}1{}", "abs(".repeat(60), ")".repeat(60))), "1");
+    assert_eq!(
+        outcome(&format!("{}1{}", "abs(".repeat(60), ")".repeat(60))),
+        "1"
+    );
 }
 
 #[test]
@@ -45,8 +51,15 @@ fn values_that_keep_growing_are_refused() {
     for step in ["\"${x}${x}\"", "[x, x]", "[x]", "{ a = x, b = x }"] {
         assert_eq!(repeated(step), "Value too large", "{step}");
     }
-    assert_eq!(repeated("unknown ? [x, x] : [x, x]"), "no limit", "a type that keeps growing is forgotten");
-    assert_eq!(repeated("length(tostring(x)) == 2 ? 100 : x * x"), "Operation failed");
+    assert_eq!(
+        repeated("unknown ? [x, x] : [x, x]"),
+        "no limit",
+        "a type that keeps growing is forgotten"
+    );
+    assert_eq!(
+        repeated("length(tostring(x)) == 2 ? 100 : x * x"),
+        "Operation failed"
+    );
 }
 
 #[test]
@@ -66,8 +79,7 @@ fn functions_refuse_before_they_build() {
 
 #[test]
 fn endless_work_is_refused_even_within_try() {
-    let text =
-        "try([for a in range(1000) : [for b in range(1000) : length([for c in range(1000) : 1 if a + b < c])]], 1)";
+    let text = "try([for a in range(1000) : [for b in range(1000) : length([for c in range(1000) : 1 if a + b < c])]], 1)";
     assert_eq!(outcome(text), "Too much work to evaluate");
 }
 

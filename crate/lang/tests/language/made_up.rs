@@ -3,7 +3,13 @@ use planground_lang::*;
 use crate::{Names, evaluate, evaluate_in, shown, sources_of};
 
 fn data(seed: u64) -> Names {
-    Names(vec![("d", Value::open_object([("name".into(), Value::string("x"))], Rest::MadeUp { seed, instance: 3 }))])
+    Names(vec![(
+        "d",
+        Value::open_object(
+            [("name".into(), Value::string("x"))],
+            Rest::MadeUp { seed, instance: 3 },
+        ),
+    )])
 }
 
 #[test]
@@ -38,8 +44,19 @@ fn anything_can_be_done_with_a_made_up_value() {
         "\"%{ for x in d.a }${x}%{ endfor }\"",
     ] {
         let value = evaluate(text, &data(1)).unwrap_or_else(|error| panic!("{text}: {error}"));
-        assert!(value.is_made_up() && value.is_wholly_known(), "{text}: {value}");
-        assert_eq!(value.made_up_cause(), Some(Cause { instance: 3, attribute: "a".into(), function: None }), "{text}");
+        assert!(
+            value.is_made_up() && value.is_wholly_known(),
+            "{text}: {value}"
+        );
+        assert_eq!(
+            value.made_up_cause(),
+            Some(Cause {
+                instance: 3,
+                attribute: "a".into(),
+                function: None
+            }),
+            "{text}"
+        );
     }
 }
 
@@ -64,40 +81,86 @@ fn how_many_there_are_is_no_guess_just_because_they_are_made_up() {
     ] {
         assert!(!evaluate(text, &data(1)).unwrap().is_made_up(), "{text}");
     }
-    assert!(evaluate("{ (d.a) = 1 }.other", &data(1)).unwrap().is_made_up());
+    assert!(
+        evaluate("{ (d.a) = 1 }.other", &data(1))
+            .unwrap()
+            .is_made_up()
+    );
 }
 
 #[test]
 fn mistakes_beside_a_made_up_value_are_still_errors() {
-    assert_eq!(shown(evaluate("{ a = d.a }.b", &data(1))), "Unsupported attribute");
-    assert_eq!(shown(evaluate("d.name.b", &data(1))), "Unsupported attribute");
-    assert_eq!(shown(evaluate("lookup({ a = d.a }, \"b\")", &data(1))), "Invalid function argument");
-    assert_eq!(shown(evaluate("one([d.a, d.b])", &data(1))), "Invalid function argument");
-    assert_eq!(shown(evaluate("replace(d.a, null, \"\")", &data(1))), "Invalid function argument");
+    assert_eq!(
+        shown(evaluate("{ a = d.a }.b", &data(1))),
+        "Unsupported attribute"
+    );
+    assert_eq!(
+        shown(evaluate("d.name.b", &data(1))),
+        "Unsupported attribute"
+    );
+    assert_eq!(
+        shown(evaluate("lookup({ a = d.a }, \"b\")", &data(1))),
+        "Invalid function argument"
+    );
+    assert_eq!(
+        shown(evaluate("one([d.a, d.b])", &data(1))),
+        "Invalid function argument"
+    );
+    assert_eq!(
+        shown(evaluate("replace(d.a, null, \"\")", &data(1))),
+        "Invalid function argument"
+    );
 }
 
 #[test]
 fn what_cannot_be_simulated_is_made_up_with_a_warning() {
-    let applying = Evaluator::new(sources_of(&[]), Settings { applying: true, ..Settings::default() });
+    let applying = Evaluator::new(
+        sources_of(&[]),
+        Settings {
+            applying: true,
+            ..Settings::default()
+        },
+    );
     for text in ["bcrypt(\"a\")", "provider::aws::arn_parse(\"a\").region"] {
-        assert!(evaluate_in(&applying, text, &Names::default()).unwrap().is_made_up());
-        assert_eq!(applying.take_warnings()[0].summary, "Function is not simulated");
+        assert!(
+            evaluate_in(&applying, text, &Names::default())
+                .unwrap()
+                .is_made_up()
+        );
+        assert_eq!(
+            applying.take_warnings()[0].summary,
+            "Function is not simulated"
+        );
     }
 }
 
 #[test]
 fn what_is_wrong_whatever_was_made_up_reaches_try() {
-    for text in
-        ["try(jsondecode([d.a]), 1)", "try(jsondecode(d.a ? [] : []), 1)", "try((d.a ? { a = 2 } : { a = 3 }).b, 1)"]
-    {
+    for text in [
+        "try(jsondecode([d.a]), 1)",
+        "try(jsondecode(d.a ? [] : []), 1)",
+        "try((d.a ? { a = 2 } : { a = 3 }).b, 1)",
+    ] {
         assert_eq!(shown(evaluate(text, &data(1))), "1", "{text}");
     }
 }
 
 #[test]
 fn a_guess_that_leads_to_an_error_is_taken_back() {
-    assert_eq!(shown(evaluate("try(d.block[0], null) != null && true ? [][0] : 1", &data(1))), "1");
+    assert_eq!(
+        shown(evaluate(
+            "try(d.block[0], null) != null && true ? [][0] : 1",
+            &data(1)
+        )),
+        "1"
+    );
     assert_eq!(shown(evaluate("d.a ? [][0] : 1", &data(1))), "1");
-    assert_eq!(shown(evaluate("d.a ? [][0] : {}.a", &data(1))), "Invalid index");
-    assert_eq!(shown(evaluate("[d.a] != null ? [][0] : 1", &data(1))), "Invalid index");
+    assert_eq!(
+        shown(evaluate("d.a ? [][0] : {}.a", &data(1))),
+        "Invalid index"
+    );
+    assert_eq!(
+        shown(evaluate("[d.a] != null ? [][0] : 1", &data(1))),
+        "Invalid index"
+    );
 }

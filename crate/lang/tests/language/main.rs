@@ -21,12 +21,16 @@ struct Names(Vec<(&'static str, Value)>);
 impl Scope for Names {
     fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
         let found = self.0.iter().find(|(name, _)| **name == *reference.root);
-        found.map(|(_, value)| (value.clone(), 0)).ok_or_else(|| Diagnostic::error("Undeclared", reference.to_string()))
+        found
+            .map(|(_, value)| (value.clone(), 0))
+            .ok_or_else(|| Diagnostic::error("Undeclared", reference.to_string()))
     }
 }
 
 fn sources_of(files: &[(&str, &str)]) -> Rc<Sources> {
-    Rc::new(Sources::new(Rc::new(files.iter().copied().collect::<MemoryFiles>())))
+    Rc::new(Sources::new(Rc::new(
+        files.iter().copied().collect::<MemoryFiles>(),
+    )))
 }
 
 fn parse(sources: &Sources, text: &str) -> Result<Expression, Diagnostic> {
@@ -38,7 +42,11 @@ fn evaluate_in(evaluator: &Evaluator, text: &str, names: &Names) -> Result<Value
 }
 
 fn evaluate(text: &str, names: &Names) -> Result<Value, Diagnostic> {
-    evaluate_in(&Evaluator::new(sources_of(&[]), Settings::default()), text, names)
+    evaluate_in(
+        &Evaluator::new(sources_of(&[]), Settings::default()),
+        text,
+        names,
+    )
 }
 
 /// The value as text, or the summary of the error.

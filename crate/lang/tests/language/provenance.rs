@@ -8,11 +8,18 @@ fn names() -> Names {
         let rest = if number == 2 {
             Rest::Unknown { instance: 2 }
         } else {
-            Rest::MadeUp { seed: number.into(), instance: number }
+            Rest::MadeUp {
+                seed: number.into(),
+                instance: number,
+            }
         };
-        Value::open_object([("name".into(), Value::string(format!("n{number}")))], rest).with_origin(number)
+        Value::open_object([("name".into(), Value::string(format!("n{number}")))], rest)
+            .with_origin(number)
     };
-    Names(vec![("vm", Value::tuple((0..3).map(instance).collect())), ("net", instance(7))])
+    Names(vec![
+        ("vm", Value::tuple((0..3).map(instance).collect())),
+        ("net", instance(7)),
+    ])
 }
 
 #[test]
@@ -40,7 +47,11 @@ fn origins_narrow_to_the_instances_that_were_used() {
         ("[for x in vm[0].list : \"${x}${net.id}\"]", &[0, 7]),
         ("length(vm)", &[]),
     ] {
-        assert_eq!(evaluate(text, &names()).unwrap().origins().instances(), expected, "{text}");
+        assert_eq!(
+            evaluate(text, &names()).unwrap().origins().instances(),
+            expected,
+            "{text}"
+        );
     }
 }
 
@@ -49,29 +60,59 @@ fn an_unknown_names_its_attribute_and_the_function_that_lost_the_rest() {
     for (text, attribute, function) in [
         ("\"a-${upper(vm[2].arn)}\"", "arn", None),
         ("{ a = [1, vm[2].disk[0].size + 1] }", "disk", None),
-        ("length(compact(vm[*].id)) > 1 ? 1 : 0", "id", Some("compact")),
+        (
+            "length(compact(vm[*].id)) > 1 ? 1 : 0",
+            "id",
+            Some("compact"),
+        ),
         ("jsonencode(vm[2])", "id", Some("jsonencode")),
     ] {
         let cause = evaluate(text, &names()).unwrap().unknown_cause();
-        assert_eq!(cause, Some(Cause { instance: 2, attribute: attribute.into(), function }), "{text}");
+        assert_eq!(
+            cause,
+            Some(Cause {
+                instance: 2,
+                attribute: attribute.into(),
+                function
+            }),
+            "{text}"
+        );
     }
 }
 
 #[test]
 fn legacy_functions_lose_what_is_known() {
-    let legacy = Evaluator::new(sources_of(&[]), Settings { legacy_unknowns: true, ..Settings::default() });
-    assert!(evaluate("element(vm[*].id, 0)", &names()).unwrap().is_known());
+    let legacy = Evaluator::new(
+        sources_of(&[]),
+        Settings {
+            legacy_unknowns: true,
+            ..Settings::default()
+        },
+    );
+    assert!(
+        evaluate("element(vm[*].id, 0)", &names())
+            .unwrap()
+            .is_known()
+    );
     let lost = evaluate_in(&legacy, "element(vm[*].id, 0)", &names()).unwrap();
     assert_eq!(lost.unknown_cause().unwrap().function, Some("element"));
-    assert!(evaluate_in(&legacy, "vm[0].id", &names()).unwrap().is_known());
-    assert!(evaluate_in(&legacy, "element(vm[*].name, 0)", &names()).unwrap().is_known());
+    assert!(
+        evaluate_in(&legacy, "vm[0].id", &names())
+            .unwrap()
+            .is_known()
+    );
+    assert!(
+        evaluate_in(&legacy, "element(vm[*].name, 0)", &names())
+            .unwrap()
+            .is_known()
+    );
 }
 
 #[test]
 fn users_of_one_collection_share_its_origins() {
     let names = Names(vec![("all", evaluate("vm[*].name", &names()).unwrap())]);
-    let [Origins::Union(a), Origins::Union(b)] =
-        ["yamlencode(all)", "jsonencode(all)"].map(|text| evaluate(text, &names).unwrap().origins())
+    let [Origins::Union(a), Origins::Union(b)] = ["yamlencode(all)", "jsonencode(all)"]
+        .map(|text| evaluate(text, &names).unwrap().origins())
     else {
         panic!("three instances make a union")
     };
@@ -80,7 +121,9 @@ fn users_of_one_collection_share_its_origins() {
 
 #[test]
 fn a_long_chain_of_origins_needs_no_stack() {
-    let chain = (0..200_000).fold(Origins::None, |chain, next| Origins::union([chain, Origins::One(next)]));
+    let chain = (0..200_000).fold(Origins::None, |chain, next| {
+        Origins::union([chain, Origins::One(next)])
+    });
     assert_eq!(chain.instances().len(), 200_000);
 }
 
@@ -101,7 +144,14 @@ fn no_message_shows_a_sensitive_value() {
         "convert({ (s) = \"x\" }, map(number))",
         "{ (s) = 1 }.hunter",
     ] {
-        let error = evaluate(text, &Names(vec![("s", Value::string("hunter2").sensitive())])).unwrap_err();
-        assert!(!format!("{error:?}").contains("hunter2"), "{text}: {error:?}");
+        let error = evaluate(
+            text,
+            &Names(vec![("s", Value::string("hunter2").sensitive())]),
+        )
+        .unwrap_err();
+        assert!(
+            !format!("{error:?}").contains("hunter2"),
+            "{text}: {error:?}"
+        );
     }
 }

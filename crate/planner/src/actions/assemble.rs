@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::advice;
 use crate::{
-    Action, Address, Change, ChangeId, ModuleCall, Operation, OperationId, OperationKind, OutputChange, Plan, Proposal,
-    Refusal, Resource, ResourceId,
+    Action, Address, Change, ChangeId, ModuleCall, Operation, OperationId, OperationKind,
+    OutputChange, Plan, Proposal, Refusal, Resource, ResourceId,
     config::NodeId,
     order::operations::Order,
     plan::{Basis, Detail},
@@ -28,7 +28,12 @@ pub(crate) fn assemble(
             span: call.span,
         })
     };
-    let mut plan = Plan::new(basis, outputs, proposals, configuration.sites.iter().filter_map(call).collect());
+    let mut plan = Plan::new(
+        basis,
+        outputs,
+        proposals,
+        configuration.sites.iter().filter_map(call).collect(),
+    );
     plan.sort_in(changes);
     plan.list_resources();
     plan.number_operations(|_, _| true);
@@ -44,7 +49,11 @@ pub(crate) fn assemble(
         .filter(|(change, _)| plan.basis.destroy && change.deposed.is_none())
     {
         if let Some(block) = change.1.node.and_then(|node| configuration.block(node)) {
-            problems.take(super::resources::check_may_destroy(block, &change.0.address, "destroy"));
+            problems.take(super::resources::check_may_destroy(
+                block,
+                &change.0.address,
+                "destroy",
+            ));
         }
     }
     if problems.has_errors() {
@@ -65,13 +74,27 @@ pub(crate) fn assemble(
 impl Plan {
     fn sort_in(&mut self, changes: Vec<(Change, Detail)>) {
         let mut order: Vec<u32> = (0..changes.len() as u32).collect();
-        let sort_key = |origin: &u32| (&changes[*origin as usize].0.address, &changes[*origin as usize].0.deposed);
+        let sort_key = |origin: &u32| {
+            (
+                &changes[*origin as usize].0.address,
+                &changes[*origin as usize].0.deposed,
+            )
+        };
         order.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
         let mut ids = vec![None; changes.len()];
-        (0..).zip(&order).for_each(|(id, origin)| ids[*origin as usize] = Some(ChangeId(id)));
+        (0..)
+            .zip(&order)
+            .for_each(|(id, origin)| ids[*origin as usize] = Some(ChangeId(id)));
         let mut changes: Vec<_> = changes.into_iter().map(Some).collect();
-        (self.changes, self.basis.details) = order.iter().filter_map(|origin| changes[*origin as usize].take()).unzip();
-        for cause in self.changes.iter_mut().flat_map(|change| &mut change.causes) {
+        (self.changes, self.basis.details) = order
+            .iter()
+            .filter_map(|origin| changes[*origin as usize].take())
+            .unzip();
+        for cause in self
+            .changes
+            .iter_mut()
+            .flat_map(|change| &mut change.causes)
+        {
             cause.source = cause.source.and_then(|origin| ids[origin.0 as usize]);
         }
         self.basis.planning_order = ids;
@@ -79,19 +102,38 @@ impl Plan {
 
     /// Every block, then every resource that only the state knows, in address order together.
     fn list_resources(&mut self) {
-        let Basis { configuration, details, existing, coverage, .. } = &self.basis;
+        let Basis {
+            configuration,
+            details,
+            existing,
+            coverage,
+            ..
+        } = &self.basis;
         let mut found: Vec<(Resource, Option<NodeId>)> = Vec::new();
         for node in configuration.links.node_indices() {
-            let Some(((block, address), provider)) =
-                configuration.block(node).zip(configuration.address_of(node)).zip(configuration.provider_of(node))
+            let Some(((block, address), provider)) = configuration
+                .block(node)
+                .zip(configuration.address_of(node))
+                .zip(configuration.provider_of(node))
             else {
                 continue;
             };
-            let create_before_destroy =
-                coverage.creates_first[node.index()].is_some() && block.name.mode == crate::Mode::Managed;
-            let (header, span, provider) = (Some(block.header), Some(block.span), provider.address.clone());
+            let create_before_destroy = coverage.creates_first[node.index()].is_some()
+                && block.name.mode == crate::Mode::Managed;
+            let (header, span, provider) = (
+                Some(block.header),
+                Some(block.span),
+                provider.address.clone(),
+            );
             found.push((
-                Resource { address, provider, header, span, create_before_destroy, inherited_from: None },
+                Resource {
+                    address,
+                    provider,
+                    header,
+                    span,
+                    create_before_destroy,
+                    inherited_from: None,
+                },
                 Some(node),
             ));
         }
@@ -102,8 +144,12 @@ impl Plan {
             .filter_map(|detail| Some(&existing[detail.existing? as usize].object))
         {
             let address = object.address.without_keys();
-            if unconfigured.insert(address.clone(), ResourceId(0)).is_none() {
-                let (provider, create_before_destroy) = (object.provider.clone(), object.create_before_destroy);
+            if unconfigured
+                .insert(address.clone(), ResourceId(0))
+                .is_none()
+            {
+                let (provider, create_before_destroy) =
+                    (object.provider.clone(), object.create_before_destroy);
                 found.push((
                     Resource {
                         address,
@@ -126,13 +172,17 @@ impl Plan {
             }
         }
         for (resource, node) in &mut found {
-            let origin = node.and_then(|node| coverage.creates_first[node.index()].filter(|origin| *origin != node));
-            resource.inherited_from =
-                origin.and_then(|origin| by_node[origin.index()]).filter(|_| resource.create_before_destroy);
+            let origin = node.and_then(|node| {
+                coverage.creates_first[node.index()].filter(|origin| *origin != node)
+            });
+            resource.inherited_from = origin
+                .and_then(|origin| by_node[origin.index()])
+                .filter(|_| resource.create_before_destroy);
         }
         for (change, detail) in self.changes.iter_mut().zip(details) {
             let configured = detail.node.and_then(|node| by_node[node.index()]);
-            change.resource = configured.unwrap_or_else(|| unconfigured[&change.address.without_keys()]);
+            change.resource =
+                configured.unwrap_or_else(|| unconfigured[&change.address.without_keys()]);
         }
         self.resources = found.into_iter().map(|(resource, _)| resource).collect();
         self.resource_of_node = by_node;
@@ -153,24 +203,36 @@ impl Plan {
             };
             let (mut apply, mut delete) = (None, None);
             for &kind in kinds.iter().filter(|kind| runs(change, **kind)) {
-                *(if kind == Delete { &mut delete } else { &mut apply }) =
-                    Some(OperationId(self.operations.len() as u32));
+                *(if kind == Delete {
+                    &mut delete
+                } else {
+                    &mut apply
+                }) = Some(OperationId(self.operations.len() as u32));
                 self.operations.push(Operation { change: id, kind });
             }
             (change.apply, change.delete) = (apply, delete);
         }
     }
 
-    /// Keeps only the operations that run. A destroy plan also forgets the changes, as Terraform's does.
+    /// Keeps only the operations that run. A destroy plan also forgets the changes, as Terraform's
+    /// does.
     fn narrow(&mut self, runs: &[bool]) {
-        let is_run = |operation: Option<OperationId>| operation.is_some_and(|id| runs[id.0 as usize]);
+        let is_run =
+            |operation: Option<OperationId>| operation.is_some_and(|id| runs[id.0 as usize]);
         if self.basis.destroy {
-            let all = std::mem::take(&mut self.changes).into_iter().zip(std::mem::take(&mut self.basis.details));
-            (self.changes, self.basis.details) = all.filter(|(change, _)| is_run(change.delete)).unzip();
+            let all = std::mem::take(&mut self.changes)
+                .into_iter()
+                .zip(std::mem::take(&mut self.basis.details));
+            (self.changes, self.basis.details) =
+                all.filter(|(change, _)| is_run(change.delete)).unzip();
             self.basis.planning_order.clear();
         }
         self.number_operations(|change, kind| {
-            is_run(if kind == OperationKind::Delete { change.delete } else { change.apply })
+            is_run(if kind == OperationKind::Delete {
+                change.delete
+            } else {
+                change.apply
+            })
         });
     }
 }

@@ -84,7 +84,11 @@ pub fn plan(
         return Err(problems.refuse());
     }
     let (time, nodes) = (state.apply_time(), configuration.links.node_count());
-    let phase = if options.destroy { Phase::Refresh } else { Phase::Plan };
+    let phase = if options.destroy {
+        Phase::Refresh
+    } else {
+        Phase::Plan
+    };
     let mut walker = Walker::new(configuration, &roots, phase, options.legacy_unknowns, time);
     walker.surroundings = Some(&options.surroundings);
     let mut planner = Planner {
@@ -92,7 +96,11 @@ pub fn plan(
         options,
         providers: &*providers,
         coverage: &coverage,
-        to_replace: options.replace.iter().filter_map(Target::instance).collect(),
+        to_replace: options
+            .replace
+            .iter()
+            .filter_map(Target::instance)
+            .collect(),
         stored: existing.len(),
         settled: vec![false; existing.len()],
         existing,
@@ -105,7 +113,8 @@ pub fn plan(
         time,
     };
     let by_node = planner.find_blocks();
-    // Terraform destroys what it finds after a plan that only refreshes, unless there is nothing to refresh.
+    // Terraform destroys what it finds after a plan that only refreshes, unless there is nothing to
+    // refresh.
     if !options.destroy || (!options.skip_refresh && planner.stored > 0) {
         planner.plan_unconfigured();
         planner.walk(&mut walker, &by_node);
@@ -119,8 +128,16 @@ pub fn plan(
         planner.plan_destroy();
     }
     let outputs = outputs::changes(&walker, state, options.destroy, &coverage);
-    let Planner { existing, readings, changes, problems, .. } = planner;
-    let Walker { layout, proposals, .. } = walker;
+    let Planner {
+        existing,
+        readings,
+        changes,
+        problems,
+        ..
+    } = planner;
+    let Walker {
+        layout, proposals, ..
+    } = walker;
     if problems.has_errors() {
         return Err(problems.refuse());
     }
@@ -146,16 +163,28 @@ fn check_moves_are_covered<'a>(
     coverage: &Coverage,
     problems: &mut Problems,
 ) {
-    for Existing { object, moved_from, .. } in existing {
+    for Existing {
+        object, moved_from, ..
+    } in existing
+    {
         let Some(old) = moved_from else { continue };
-        if let Some(missing) = [&**old, &object.address].into_iter().find(|address| !coverage.asks_for(address)) {
-            let detail = format!("{old} moves to {}, and a plan must cover both ends of a move.", object.address);
+        if let Some(missing) = [&**old, &object.address]
+            .into_iter()
+            .find(|address| !coverage.asks_for(address))
+        {
+            let detail = format!(
+                "{old} moves to {}, and a plan must cover both ends of a move.",
+                object.address
+            );
             let hint = if coverage.is_targeted() {
                 format!("Also target {missing}.")
             } else {
                 format!("Do not exclude {missing}.")
             };
-            problems.add(Diagnostic::error("Moved resource instances excluded by targeting", detail).hint(hint));
+            problems.add(
+                Diagnostic::error("Moved resource instances excluded by targeting", detail)
+                    .hint(hint),
+            );
         }
     }
 }
@@ -164,20 +193,36 @@ impl Planner<'_> {
     fn walk(&mut self, walker: &mut Walker<'_>, by_node: &FxHashMap<NodeId, Vec<u32>>) {
         let configuration = self.configuration;
         let mut failed = vec![false; configuration.links.node_count()];
-        for &node in configuration.order.iter().filter(|node| self.coverage.includes(**node)) {
-            if configuration.dependencies(node, Strength::Evaluated).any(|(other, _)| failed[other.index()]) {
+        for &node in configuration
+            .order
+            .iter()
+            .filter(|node| self.coverage.includes(**node))
+        {
+            if configuration
+                .dependencies(node, Strength::Evaluated)
+                .any(|(other, _)| failed[other.index()])
+            {
                 failed[node.index()] = true;
                 continue;
             }
             let result = match configuration.block(node) {
-                Some(block) => self.resource(walker, node, block, by_node.get(&node).map_or(&[], Vec::as_slice)),
-                None => walker.visit(node).map(|()| self.evaluated[node.index()] = !walker.frames(node).is_empty()),
+                Some(block) => self.resource(
+                    walker,
+                    node,
+                    block,
+                    by_node.get(&node).map_or(&[], Vec::as_slice),
+                ),
+                None => walker
+                    .visit(node)
+                    .map(|()| self.evaluated[node.index()] = !walker.frames(node).is_empty()),
             };
             self.pending.pass_on(node);
             if let Err(error) = result {
                 failed[node.index()] = true;
                 let error = match walker.undecided.take() {
-                    Some(value) => advice::explain_undecided(error, &value, configuration, &self.changes),
+                    Some(value) => {
+                        advice::explain_undecided(error, &value, configuration, &self.changes)
+                    }
                     None => error,
                 };
                 let is_limit = error.is_exhaustion;
@@ -189,16 +234,22 @@ impl Planner<'_> {
         }
     }
 
-    /// Loading checked each `source` and `version` that is a literal. Those that variables decide have values only now.
+    /// Loading checked each `source` and `version` that is a literal. Those that variables decide
+    /// have values only now.
     fn check_installed_modules(&mut self, walker: &Walker<'_>) {
         for site in &self.configuration.sites {
-            let (Some(installed), Some((caller, _)), Some(call)) =
-                (&site.installed, site.parent, self.configuration.call_of(site))
-            else {
+            let (Some(installed), Some((caller, _)), Some(call)) = (
+                &site.installed,
+                site.parent,
+                self.configuration.call_of(site),
+            ) else {
                 continue;
             };
             if let Some(frame) = walker.layout.by_site[caller as usize].clone().next() {
-                self.problems.take(installed.check(&site.path, call, &|expr| walker.place(frame).evaluate(expr).ok()));
+                self.problems
+                    .take(installed.check(&site.path, call, &|expr| {
+                        walker.place(frame).evaluate(expr).ok()
+                    }));
             }
         }
     }
@@ -209,8 +260,12 @@ impl Planner<'_> {
         }
         self.check_installed_modules(walker);
 
-        let declared =
-            || self.changes.iter().filter(|(_, detail)| detail.frame.is_some()).map(|(change, _)| &change.address);
+        let declared = || {
+            self.changes
+                .iter()
+                .filter(|(_, detail)| detail.frame.is_some())
+                .map(|(change, _)| &change.address)
+        };
         let planned = std::cell::LazyCell::new(|| declared().collect::<FxHashSet<_>>());
         moves::check_sources(
             self.configuration,
@@ -220,12 +275,21 @@ impl Planner<'_> {
             &mut self.problems,
         );
         self.imports.check_all_found(&mut self.problems);
-        let known = declared().chain(self.existing.iter().map(|existing| &existing.object.address));
-        self.coverage.check_matches(self.configuration, known, &mut self.problems);
+        let known = declared().chain(
+            self.existing
+                .iter()
+                .map(|existing| &existing.object.address),
+        );
+        self.coverage
+            .check_matches(self.configuration, known, &mut self.problems);
         for address in self.options.replace.iter().filter_map(Target::instance) {
             if !planned.contains(&address) {
-                let warning = Diagnostic::warning("Nothing to replace", format!("The plan has no instance {address}."));
-                self.problems.add(warning.hint("Name one instance, with its key if it has one."));
+                let warning = Diagnostic::warning(
+                    "Nothing to replace",
+                    format!("The plan has no instance {address}."),
+                );
+                self.problems
+                    .add(warning.hint("Name one instance, with its key if it has one."));
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Which resources have a change to come, and so which data sources must wait for the apply. Numbers are origins.
+//! Which resources have a change to come, and so which data sources must wait for the apply.
+//! Numbers are origins.
 
 use std::ops::Range;
 
@@ -18,7 +19,8 @@ use crate::{
     plan::Detail,
 };
 
-/// Changing instances of up to two different modules, which is enough to find one outside any given module.
+/// Changing instances of up to two different modules, which is enough to find one outside any given
+/// module.
 type Witnesses = [Option<(SiteId, u32)>; 2];
 
 pub(super) struct Pending<'a> {
@@ -29,7 +31,8 @@ pub(super) struct Pending<'a> {
     /// By node: in it, or in anything that it depends on.
     upstream: Vec<Witnesses>,
     effort: Effort,
-    /// The declared instances of each block in the order of their keys, and where the surplus ones after them end.
+    /// The declared instances of each block in the order of their keys, and where the surplus ones
+    /// after them end.
     pub planned: FxHashMap<(NodeId, FrameId), (Range<u32>, u32)>,
 }
 
@@ -47,20 +50,29 @@ impl<'a> Pending<'a> {
     }
 
     /// Takes note of the changes from `first` on.
-    pub fn note(&mut self, node: NodeId, frame: Option<FrameId>, first: u32, changes: &[(Change, Detail)]) {
+    pub fn note(
+        &mut self,
+        node: NodeId,
+        frame: Option<FrameId>,
+        first: u32,
+        changes: &[(Change, Detail)],
+    ) {
         let is_pending = |(change, _): &(Change, Detail)| {
             change.action != Action::NoOp && change.address.resource.mode == Mode::Managed
         };
         if let Some(offset) = changes[first as usize..].iter().position(is_pending) {
             let origin = first + offset as u32;
             self.anywhere[node.index()].get_or_insert(origin);
-            self.in_frame.extend(frame.map(|frame| ((node, frame), origin)));
+            self.in_frame
+                .extend(frame.map(|frame| ((node, frame), origin)));
         }
     }
 
     /// Call it for each node in order, once that is planned.
     pub fn pass_on(&mut self, node: NodeId) {
-        let inherited = self.dependencies(node).flat_map(|other| self.upstream[other.index()]);
+        let inherited = self
+            .dependencies(node)
+            .flat_map(|other| self.upstream[other.index()]);
         let mut all = [self.own(node)].into_iter().chain(inherited).flatten();
         let first = all.next();
         let second = first.and_then(|(site, _)| all.find(|other| other.0 != site));
@@ -68,16 +80,30 @@ impl<'a> Pending<'a> {
         self.upstream[node.index()] = [first, second];
     }
 
-    /// A change that a data block waits for, in one module instance. One in the same module counts only in the same
-    /// instance of it.
-    pub fn awaited(&self, node: NodeId, block: &ResourceBlock, frame: FrameId) -> Result<Option<u32>, Diagnostic> {
-        let spend =
-            |nodes| self.effort.spend(nodes, "dependencies of data sources").map_err(|error| error.at(block.header));
+    /// A change that a data block waits for, in one module instance. One in the same module counts
+    /// only in the same instance of it.
+    pub fn awaited(
+        &self,
+        node: NodeId,
+        block: &ResourceBlock,
+        frame: FrameId,
+    ) -> Result<Option<u32>, Diagnostic> {
+        let spend = |nodes| {
+            self.effort
+                .spend(nodes, "dependencies of data sources")
+                .map_err(|error| error.at(block.header))
+        };
         let (direct, mut deep) = self.starting_points(node, block);
         spend(direct.len() + deep.len())?;
         let site = self.configuration.links[node].0;
         let witnesses = direct.iter().rev().map(|other| self.own(*other));
-        let mut witnesses = witnesses.chain(deep.iter().rev().flat_map(|other| self.upstream[other.index()])).flatten();
+        let mut witnesses = witnesses
+            .chain(
+                deep.iter()
+                    .rev()
+                    .flat_map(|other| self.upstream[other.index()]),
+            )
+            .flatten();
         let nearby = |other: &NodeId| self.in_frame.get(&(*other, frame)).copied();
         let mut found = witnesses
             .find(|other| other.0 != site)
@@ -95,8 +121,9 @@ impl<'a> Pending<'a> {
         Ok(found)
     }
 
-    /// A resource counts if the block names it: those come first. Everything upstream counts behind the second: the
-    /// `depends_on` of a module, a `depends_on` that names no resource, and whatever a block with conditions names.
+    /// A resource counts if the block names it: those come first. Everything upstream counts behind
+    /// the second: the `depends_on` of a module, a `depends_on` that names no resource, and
+    /// whatever a block with conditions names.
     fn starting_points(&self, node: NodeId, block: &ResourceBlock) -> (Vec<NodeId>, Vec<NodeId>) {
         let (configuration, mut direct, mut deep) = (self.configuration, Vec::new(), Vec::new());
         for (other, link) in configuration.dependencies(node, Strength::Orders) {
@@ -107,9 +134,16 @@ impl<'a> Pending<'a> {
                 direct.push(other);
             }
         }
-        for site in configuration.site_of(node).and_callers(&configuration.sites) {
+        for site in configuration
+            .site_of(node)
+            .and_callers(&configuration.sites)
+        {
             let links = configuration.dependencies(site.node(Item::Start), Strength::Orders);
-            deep.extend(links.filter(|(_, link)| link.reason.kind == EdgeKind::DependsOn).map(|(other, _)| other));
+            deep.extend(
+                links
+                    .filter(|(_, link)| link.reason.kind == EdgeKind::DependsOn)
+                    .map(|(other, _)| other),
+            );
         }
         (direct, deep)
     }
@@ -119,6 +153,8 @@ impl<'a> Pending<'a> {
     }
 
     fn dependencies(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
-        self.configuration.dependencies(node, Strength::Remembered).map(|(other, _)| other)
+        self.configuration
+            .dependencies(node, Strength::Remembered)
+            .map(|(other, _)| other)
     }
 }

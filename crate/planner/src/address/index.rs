@@ -22,11 +22,25 @@ pub(crate) struct Pattern(Vec<Part>);
 impl Pattern {
     /// `is_free` is asked of each key, with the number of names before its own.
     pub fn new(target: &Target, is_free: &dyn Fn(usize, &Key) -> bool) -> Pattern {
-        let modules = target.module.steps().iter().map(|step| (Part::Module(step.name.clone()), &step.key));
-        let resource = target.resource.clone().map(|name| (Part::Resource(name), &target.key));
+        let modules = target
+            .module
+            .steps()
+            .iter()
+            .map(|step| (Part::Module(step.name.clone()), &step.key));
+        let resource = target
+            .resource
+            .clone()
+            .map(|name| (Part::Resource(name), &target.key));
         let mut parts = Vec::with_capacity(2 * target.module.steps().len() + 2);
         for (depth, (name, key)) in modules.chain(resource).enumerate() {
-            parts.extend([name, if is_free(depth, key) { Part::AnyKey } else { Part::Key(key.clone()) }]);
+            parts.extend([
+                name,
+                if is_free(depth, key) {
+                    Part::AnyKey
+                } else {
+                    Part::Key(key.clone())
+                },
+            ]);
         }
         Pattern(parts)
     }
@@ -42,12 +56,18 @@ impl Pattern {
 
     /// Whether some instance could be in both.
     pub fn overlaps(&self, other: &Pattern) -> bool {
-        self.0.iter().zip(&other.0).all(|(a, b)| a == b || *a == Part::AnyKey || *b == Part::AnyKey)
+        self.0
+            .iter()
+            .zip(&other.0)
+            .all(|(a, b)| a == b || *a == Part::AnyKey || *b == Part::AnyKey)
     }
 
     /// Of two that overlap, the one with less stands for fewer instances.
     pub fn breadth(&self) -> impl Ord + use<> {
-        (std::cmp::Reverse(self.0.len()), self.0.iter().filter(|part| **part == Part::AnyKey).count())
+        (
+            std::cmp::Reverse(self.0.len()),
+            self.0.iter().filter(|part| **part == Part::AnyKey).count(),
+        )
     }
 }
 
@@ -70,20 +90,30 @@ impl AddressIndex {
         AddressIndex::new(&mut addresses.map(Pattern::loosely))
     }
 
-    /// The items whose address has an instance in common with this one, in order. Here too, no key stands for any.
+    /// The items whose address has an instance in common with this one, in order. Here too, no key
+    /// stands for any.
     pub fn near(&self, address: &Target) -> Vec<u32> {
         self.overlapping(&Pattern::loosely(address)).0
     }
 
     /// The items whose address covers this instance, in order.
     pub fn covering(&self, instance: &Address) -> Vec<u32> {
-        if self.children.is_empty() { Vec::new() } else { self.overlapping(&Pattern::exactly(instance)).0 }
+        if self.children.is_empty() {
+            Vec::new()
+        } else {
+            self.overlapping(&Pattern::exactly(instance)).0
+        }
     }
 
     /// The items are the positions of the patterns.
     pub(crate) fn new(patterns: &mut dyn Iterator<Item = Pattern>) -> AddressIndex {
-        let mut index = AddressIndex { branches: vec![Branch::default()], children: FxHashMap::default() };
-        (0..).zip(patterns).for_each(|(item, pattern)| index.add(item, pattern));
+        let mut index = AddressIndex {
+            branches: vec![Branch::default()],
+            children: FxHashMap::default(),
+        };
+        (0..)
+            .zip(patterns)
+            .for_each(|(item, pattern)| index.add(item, pattern));
         index
     }
 
@@ -108,10 +138,16 @@ impl AddressIndex {
             found.extend(&branch.items);
             visited += 1 + branch.items.len();
             match pattern.0.get(depth) {
-                None | Some(Part::AnyKey) => open.extend(branch.children.iter().map(|child| (*child, depth + 1))),
+                None | Some(Part::AnyKey) => {
+                    open.extend(branch.children.iter().map(|child| (*child, depth + 1)))
+                }
                 Some(part) => {
                     for part in [part.clone(), Part::AnyKey] {
-                        open.extend(self.children.get(&(at, part)).map(|child| (*child, depth + 1)));
+                        open.extend(
+                            self.children
+                                .get(&(at, part))
+                                .map(|child| (*child, depth + 1)),
+                        );
                     }
                 }
             }

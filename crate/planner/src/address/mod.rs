@@ -75,17 +75,31 @@ impl ModulePath {
     }
 
     pub fn child(&self, name: Rc<str>, key: Key) -> ModulePath {
-        self.0.iter().cloned().chain([ModuleStep { name, key }]).collect()
+        self.0
+            .iter()
+            .cloned()
+            .chain([ModuleStep { name, key }])
+            .collect()
     }
 
     /// The same path with no keys: the module as the configuration names it.
     pub fn without_keys(&self) -> ModulePath {
-        self.0.iter().map(|step| ModuleStep { name: step.name.clone(), key: Key::None }).collect()
+        self.0
+            .iter()
+            .map(|step| ModuleStep {
+                name: step.name.clone(),
+                key: Key::None,
+            })
+            .collect()
     }
 
     /// `module.a.module.b.name`, or just the name in the root module.
     pub fn qualify(&self, name: impl Display) -> String {
-        if self.is_root() { name.to_string() } else { format!("{self}.{name}") }
+        if self.is_root() {
+            name.to_string()
+        } else {
+            format!("{self}.{name}")
+        }
     }
 }
 
@@ -98,7 +112,13 @@ impl FromIterator<ModuleStep> for ModulePath {
 impl Display for ModulePath {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (position, step) in self.0.iter().enumerate() {
-            write!(out, "{}module.{}{}", if position == 0 { "" } else { "." }, step.name, step.key)?;
+            write!(
+                out,
+                "{}module.{}{}",
+                if position == 0 { "" } else { "." },
+                step.name,
+                step.key
+            )?;
         }
         Ok(())
     }
@@ -153,8 +173,16 @@ impl Address {
     /// The address of the block: no key on any module or on the resource.
     pub fn without_keys(&self) -> Address {
         let keyless = self.module.steps().iter().all(|step| step.key == Key::None);
-        let module = if keyless { self.module.clone() } else { self.module.without_keys() };
-        Address { module, resource: self.resource.clone(), key: Key::None }
+        let module = if keyless {
+            self.module.clone()
+        } else {
+            self.module.without_keys()
+        };
+        Address {
+            module,
+            resource: self.resource.clone(),
+            key: Key::None,
+        }
     }
 
     /// What follows the first `depth` module steps, as three words and two keys.
@@ -170,10 +198,18 @@ impl Address {
 
 impl Ord for Address {
     fn cmp(&self, other: &Self) -> Ordering {
-        if Rc::ptr_eq(&self.module.0, &other.module.0) && Rc::ptr_eq(&self.resource, &other.resource) {
+        if Rc::ptr_eq(&self.module.0, &other.module.0)
+            && Rc::ptr_eq(&self.resource, &other.resource)
+        {
             return self.key.cmp(&other.key);
         }
-        let shared = self.module.steps().iter().zip(other.module.steps()).take_while(|(a, b)| a == b).count();
+        let shared = self
+            .module
+            .steps()
+            .iter()
+            .zip(other.module.steps())
+            .take_while(|(a, b)| a == b)
+            .count();
         let depths = || self.module.steps().len().cmp(&other.module.steps().len());
         let (own, others) = (self.segments_at(shared), other.segments_at(shared));
         compare_names(own.0, others.0)

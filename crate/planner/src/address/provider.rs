@@ -20,9 +20,14 @@ pub struct ProviderAddress {
 }
 
 impl ProviderAddress {
-    /// The root module's configuration without an alias. The source may lack its host and its owner.
+    /// The root module's configuration without an alias. The source may lack its host and its
+    /// owner.
     pub(crate) fn default_of(source: &str) -> ProviderAddress {
-        ProviderAddress { module: ModulePath::default(), source: full_source(source), alias: None }
+        ProviderAddress {
+            module: ModulePath::default(),
+            source: full_source(source),
+            alias: None,
+        }
     }
     /// The last part of the source, such as `aws`.
     pub fn name(&self) -> &str {
@@ -35,22 +40,39 @@ impl ProviderAddress {
         while let Some(step) = rest.strip_prefix("module.") {
             let (name, after) = target::read_name(step);
             let (key, after) = target::read_key(after).ok().filter(|_| !name.is_empty())?;
-            steps.push(ModuleStep { name: name.into(), key });
+            steps.push(ModuleStep {
+                name: name.into(),
+                key,
+            });
             rest = after.strip_prefix('.')?;
         }
         let (source, alias) = target::read_quoted(rest.strip_prefix("provider[\"")?)?;
-        let alias = alias.strip_prefix(']').filter(|alias| alias.is_empty() || alias.starts_with('.'))?;
+        let alias = alias
+            .strip_prefix(']')
+            .filter(|alias| alias.is_empty() || alias.starts_with('.'))?;
         // OpenTofu adds an instance key to an alias that has for_each.
-        let alias = alias.strip_prefix('.').and_then(|alias| alias.split('[').next());
+        let alias = alias
+            .strip_prefix('.')
+            .and_then(|alias| alias.split('[').next());
         let alias = alias.filter(|alias| planground_lang::is_identifier(alias));
-        Some(ProviderAddress { module: steps.into_iter().collect(), source: source.into(), alias: alias.map(Rc::from) })
+        Some(ProviderAddress {
+            module: steps.into_iter().collect(),
+            source: source.into(),
+            alias: alias.map(Rc::from),
+        })
     }
 }
 
 impl Display for ProviderAddress {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.module.qualify(format_args!("provider[{}]", Quoted(&self.source))))?;
-        self.alias.as_ref().map_or(Ok(()), |alias| write!(out, ".{alias}"))
+        out.write_str(
+            &self
+                .module
+                .qualify(format_args!("provider[{}]", Quoted(&self.source))),
+        )?;
+        self.alias
+            .as_ref()
+            .map_or(Ok(()), |alias| write!(out, ".{alias}"))
     }
 }
 

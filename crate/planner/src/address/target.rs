@@ -27,18 +27,31 @@ impl Target {
         loop {
             let (name, after) = read_name(rest);
             if !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_digit()) {
-                let before = text.trim().strip_suffix(rest).unwrap_or_default().trim_end_matches('.');
-                return Err(format!("An index goes in brackets: write {before}[{name}]{after}."));
+                let before = text
+                    .trim()
+                    .strip_suffix(rest)
+                    .unwrap_or_default()
+                    .trim_end_matches('.');
+                return Err(format!(
+                    "An index goes in brackets: write {before}[{name}]{after}."
+                ));
             }
             if name.is_empty() {
-                return Err("A name is missing. An address looks like aws_instance.web[0] or module.app.".into());
+                return Err(
+                    "A name is missing. An address looks like aws_instance.web[0] or module.app."
+                        .into(),
+                );
             }
             let (key, after) = read_key(after)?;
             segments.push((Rc::from(name), key));
             match after.strip_prefix('.') {
                 Some(next) => rest = next,
                 None if after.is_empty() => return Target::from_segments(&segments),
-                None => return Err(format!("Expected a dot or the end of the address, but found {after}.")),
+                None => {
+                    return Err(format!(
+                        "Expected a dot or the end of the address, but found {after}."
+                    ));
+                }
             }
         }
     }
@@ -48,12 +61,21 @@ impl Target {
         while let [(word, Key::None), (name, key), rest @ ..] = segments
             && &**word == "module"
         {
-            steps.push(ModuleStep { name: name.clone(), key: key.clone() });
+            steps.push(ModuleStep {
+                name: name.clone(),
+                key: key.clone(),
+            });
             segments = rest;
         }
         let module: ModulePath = steps.into_iter().collect();
         let (mode, segments) = match segments {
-            [] if !module.is_root() => return Ok(Target { module, resource: None, key: Key::None }),
+            [] if !module.is_root() => {
+                return Ok(Target {
+                    module,
+                    resource: None,
+                    key: Key::None,
+                });
+            }
             [(word, Key::None), rest @ ..] if &**word == "data" => (Mode::Data, rest),
             [(word, Key::None), rest @ ..] if &**word == "ephemeral" => (Mode::Ephemeral, rest),
             _ => (Mode::Managed, segments),
@@ -70,17 +92,39 @@ impl Target {
 
     /// The single instance that this names, unless it is a module.
     pub fn instance(&self) -> Option<Address> {
-        Some(Address { module: self.module.clone(), resource: self.resource.clone()?, key: self.key.clone() })
+        Some(Address {
+            module: self.module.clone(),
+            resource: self.resource.clone()?,
+            key: self.key.clone(),
+        })
     }
 
     /// The module instance that holds an instance, so many calls down from the root.
     pub fn module_around(instance: &Address, depth: usize) -> Target {
-        Target { module: instance.module.steps().iter().take(depth).cloned().collect(), resource: None, key: Key::None }
+        Target {
+            module: instance
+                .module
+                .steps()
+                .iter()
+                .take(depth)
+                .cloned()
+                .collect(),
+            resource: None,
+            key: Key::None,
+        }
     }
 
     /// This address, written inside `module`, as the root module would write it.
     pub(crate) fn within(&self, module: &ModulePath) -> Target {
-        Target { module: module.steps().iter().chain(self.module.steps()).cloned().collect(), ..self.clone() }
+        Target {
+            module: module
+                .steps()
+                .iter()
+                .chain(self.module.steps())
+                .cloned()
+                .collect(),
+            ..self.clone()
+        }
     }
 
     /// Whether `-target` with this address covers the instance. Only the last key may be left out.
@@ -89,7 +133,8 @@ impl Target {
         self.matches(address, |depth| self.resource.is_none() && depth == last)
     }
 
-    /// Like [`Target::contains`], but any module written without a key stands for all its instances.
+    /// Like [`Target::contains`], but any module written without a key stands for all its
+    /// instances.
     pub fn selects(&self, address: &Address) -> bool {
         self.matches(address, |_| true)
     }
@@ -97,27 +142,45 @@ impl Target {
     /// Whether this names the block at all, whatever the keys.
     pub fn names_block(&self, module: &ModulePath, resource: &ResourceName) -> bool {
         let (wanted, found) = (self.module.steps(), module.steps());
-        let inside = wanted.len() <= found.len() && wanted.iter().zip(found).all(|(a, b)| a.name == b.name);
-        inside && self.resource.as_ref().is_none_or(|name| **name == *resource && wanted.len() == found.len())
+        let inside =
+            wanted.len() <= found.len() && wanted.iter().zip(found).all(|(a, b)| a.name == b.name);
+        inside
+            && self
+                .resource
+                .as_ref()
+                .is_none_or(|name| **name == *resource && wanted.len() == found.len())
     }
 
     fn matches(&self, address: &Address, key_is_optional: impl Fn(usize) -> bool) -> bool {
-        let mut steps = self.module.steps().iter().zip(address.module.steps()).enumerate();
+        let mut steps = self
+            .module
+            .steps()
+            .iter()
+            .zip(address.module.steps())
+            .enumerate();
         self.names_block(&address.module, &address.resource)
             && (self.key == Key::None || self.key == address.key)
-            && steps.all(|(depth, (a, b))| a.key == b.key || (a.key == Key::None && key_is_optional(depth)))
+            && steps.all(|(depth, (a, b))| {
+                a.key == b.key || (a.key == Key::None && key_is_optional(depth))
+            })
     }
 }
 
 pub(super) fn read_name(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '-')).unwrap_or(text.len()))
+    text.split_at(
+        text.find(|c: char| !(c.is_alphanumeric() || c == '_' || c == '-'))
+            .unwrap_or(text.len()),
+    )
 }
 
 pub(super) fn read_key(text: &str) -> Result<(Key, &str), String> {
-    let Some(inside) = text.strip_prefix('[').map(str::trim_start) else { return Ok((Key::None, text)) };
+    let Some(inside) = text.strip_prefix('[').map(str::trim_start) else {
+        return Ok((Key::None, text));
+    };
     let (key, rest) = match inside.strip_prefix('"') {
         Some(quoted) => {
-            let (name, rest) = read_quoted(quoted).ok_or("A quoted key is not closed, or has an invalid escape.")?;
+            let (name, rest) = read_quoted(quoted)
+                .ok_or("A quoted key is not closed, or has an invalid escape.")?;
             (Key::Name(name.into()), rest)
         }
         None => {
@@ -128,10 +191,18 @@ pub(super) fn read_key(text: &str) -> Result<(Key, &str), String> {
                      In a shell, put the whole address in single quotes."
                 )
             };
-            (Key::Index(digits.trim_end().parse().map_err(|_| advice())?), rest)
+            (
+                Key::Index(digits.trim_end().parse().map_err(|_| advice())?),
+                rest,
+            )
         }
     };
-    Ok((key, rest.trim_start().strip_prefix(']').ok_or("A key has no closing bracket.")?))
+    Ok((
+        key,
+        rest.trim_start()
+            .strip_prefix(']')
+            .ok_or("A key has no closing bracket.")?,
+    ))
 }
 
 /// Reads up to the closing quote.
@@ -150,7 +221,10 @@ pub(super) fn read_quoted(mut rest: &str) -> Option<(String, &str)> {
                 't' => '\t',
                 plain @ ('"' | '\\') => plain,
                 size @ ('u' | 'U') => {
-                    let (digits, after) = characters.as_str().split_at_checked(if size == 'u' { 4 } else { 8 })?;
+                    let (digits, after) =
+                        characters
+                            .as_str()
+                            .split_at_checked(if size == 'u' { 4 } else { 8 })?;
                     characters = after.chars();
                     char::from_u32(u32::from_str_radix(digits, 16).ok()?)?
                 }
@@ -165,7 +239,11 @@ pub(super) fn read_quoted(mut rest: &str) -> Option<(String, &str)> {
 
 impl From<&Address> for Target {
     fn from(address: &Address) -> Target {
-        Target { module: address.module.clone(), resource: Some(address.resource.clone()), key: address.key.clone() }
+        Target {
+            module: address.module.clone(),
+            resource: Some(address.resource.clone()),
+            key: address.key.clone(),
+        }
     }
 }
 

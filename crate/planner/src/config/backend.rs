@@ -11,7 +11,8 @@ use crate::{Configuration, DEFAULT_WORKSPACE, Dialect, problems::Problems};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Backend {
     Local(LocalBackend),
-    /// `kind` is the backend's type, such as `s3`, or `cloud`. A `cloud` block can name the one `workspace` to use.
+    /// `kind` is the backend's type, such as `s3`, or `cloud`. A `cloud` block can name the one
+    /// `workspace` to use.
     Remote {
         kind: Rc<str>,
         workspace: Option<Rc<str>>,
@@ -30,16 +31,33 @@ impl LocalBackend {
 
     /// Takes the settings from an object that holds them by name.
     pub fn new(settings: &Value) -> LocalBackend {
-        let text = |name: &str| settings.get(name)?.as_rc_str().filter(|text| !text.is_empty()).cloned();
-        LocalBackend { path: text("path"), workspace_dir: text("workspace_dir") }
+        let text = |name: &str| {
+            settings
+                .get(name)?
+                .as_rc_str()
+                .filter(|text| !text.is_empty())
+                .cloned()
+        };
+        LocalBackend {
+            path: text("path"),
+            workspace_dir: text("workspace_dir"),
+        }
     }
 
     /// The state file of a workspace, as seen from the root module's folder.
     pub fn state_file(&self, workspace: &str) -> String {
         let file = if workspace == DEFAULT_WORKSPACE {
-            self.path.as_deref().unwrap_or("terraform.tfstate").to_owned()
+            self.path
+                .as_deref()
+                .unwrap_or("terraform.tfstate")
+                .to_owned()
         } else {
-            format!("{}/{workspace}/terraform.tfstate", self.workspace_dir.as_deref().unwrap_or("terraform.tfstate.d"))
+            format!(
+                "{}/{workspace}/terraform.tfstate",
+                self.workspace_dir
+                    .as_deref()
+                    .unwrap_or("terraform.tfstate.d")
+            )
         };
         path::normalize(&file.replace('\\', "/"))
     }
@@ -48,13 +66,21 @@ impl LocalBackend {
 impl Backend {
     /// The backend of a folder whose configuration has errors, as far as its files can be parsed.
     pub fn read(sources: &Sources, folder: &str, dialect: Dialect) -> Option<Backend> {
-        Backend::among(&folder::read(sources, folder, dialect, &mut Problems::default())?)
+        Backend::among(&folder::read(
+            sources,
+            folder,
+            dialect,
+            &mut Problems::default(),
+        )?)
     }
 
     /// The last one holds, since the blocks of override files come last.
     pub(super) fn among(blocks: &[Block]) -> Option<Backend> {
         let settings = blocks.iter().filter(|block| &*block.kind == "terraform");
-        settings.flat_map(|block| &block.body.blocks).filter_map(Backend::of_block).next_back()
+        settings
+            .flat_map(|block| &block.body.blocks)
+            .filter_map(Backend::of_block)
+            .next_back()
     }
 
     fn of_block(block: &Block) -> Option<Backend> {
@@ -62,11 +88,22 @@ impl Backend {
             ("backend", Some(label)) if &*label.text == "local" => {
                 Some(Backend::Local(LocalBackend::new(&literal_arguments(block))))
             }
-            ("backend", Some(label)) => Some(Backend::Remote { kind: label.text.clone(), workspace: None }),
+            ("backend", Some(label)) => Some(Backend::Remote {
+                kind: label.text.clone(),
+                workspace: None,
+            }),
             ("cloud", _) => {
-                let workspaces = block.body.blocks.iter().find(|nested| &*nested.kind == "workspaces");
-                let workspace = workspaces.and_then(|nested| nested.body.attribute("name")?.value.as_string());
-                Some(Backend::Remote { kind: block.kind.clone(), workspace: workspace.map(Rc::from) })
+                let workspaces = block
+                    .body
+                    .blocks
+                    .iter()
+                    .find(|nested| &*nested.kind == "workspaces");
+                let workspace =
+                    workspaces.and_then(|nested| nested.body.attribute("name")?.value.as_string());
+                Some(Backend::Remote {
+                    kind: block.kind.clone(),
+                    workspace: workspace.map(Rc::from),
+                })
             }
             _ => None,
         }
@@ -75,7 +112,11 @@ impl Backend {
 
 fn literal_arguments(block: &Block) -> Value {
     let arguments = block.body.attributes.iter();
-    Value::object(arguments.filter_map(|argument| Some((argument.name.clone(), argument.value.as_literal()?.clone()))))
+    Value::object(
+        arguments.filter_map(|argument| {
+            Some((argument.name.clone(), argument.value.as_literal()?.clone()))
+        }),
+    )
 }
 
 impl Configuration {

@@ -45,13 +45,20 @@ pub(crate) enum Symbol {
 
 impl Symbol {
     pub fn varies(self) -> bool {
-        matches!(self, Self::CountIndex | Self::EachKey | Self::EachValue | Self::Itself | Self::Iterator(_))
+        matches!(
+            self,
+            Self::CountIndex | Self::EachKey | Self::EachValue | Self::Itself | Self::Iterator(_)
+        )
     }
 }
 
 /// How many steps of a reference to a resource make up its name.
 pub(crate) fn resource_steps(reference: &Reference) -> usize {
-    if matches!(&*reference.root, "data" | "ephemeral" | "resource") { 2 } else { 1 }
+    if matches!(&*reference.root, "data" | "ephemeral" | "resource") {
+        2
+    } else {
+        1
+    }
 }
 
 /// The instance key that a step spells out, if it is one.

@@ -1,6 +1,9 @@
-//! Reads Terraform's JSON syntax as blocks. Without schemas, a provider's nested blocks read as arguments.
+//! Reads Terraform's JSON syntax as blocks. Without schemas, a provider's nested blocks read as
+//! arguments.
 
-use planground_lang::{Attribute, Block, Body, Expression, FileId, Json, JsonKind, Label, Member, Sources, json};
+use planground_lang::{
+    Attribute, Block, Body, Expression, FileId, Json, JsonKind, Label, Member, Sources, json,
+};
 
 use crate::problems::Problems;
 
@@ -8,7 +11,9 @@ pub(super) fn read(sources: &Sources, file: FileId, problems: &mut Problems) -> 
     if sources.text(file).trim().is_empty() {
         return Body::default();
     }
-    let Some(document) = problems.take(json::parse(sources, file)) else { return Body::default() };
+    let Some(document) = problems.take(json::parse(sources, file)) else {
+        return Body::default();
+    };
     Reader { sources, problems }.body("", &document)
 }
 
@@ -52,9 +57,15 @@ impl Reader<'_> {
         let mut members = Vec::new();
         for part in json.as_array().unwrap_or(std::slice::from_ref(json)) {
             match &part.kind {
-                JsonKind::Object(found) => members.extend(found.iter().filter(|member| &*member.key != "//")),
+                JsonKind::Object(found) => {
+                    members.extend(found.iter().filter(|member| &*member.key != "//"))
+                }
                 JsonKind::Null => {}
-                _ => self.problems.error(part.span, "Incorrect JSON value type", "A block is written as an object."),
+                _ => self.problems.error(
+                    part.span,
+                    "Incorrect JSON value type",
+                    "A block is written as an object.",
+                ),
             }
         }
         members
@@ -63,33 +74,74 @@ impl Reader<'_> {
     fn body(&mut self, kind: &str, json: &Json) -> Body {
         let mut body = Body::default();
         for member in self.members(json) {
-            let Member { key, key_span, value } = member;
+            let Member {
+                key,
+                key_span,
+                value,
+            } = member;
             if let Some(count) = labels_of(kind, key) {
                 self.blocks(member, count, Vec::new(), value, &mut body.blocks);
                 continue;
             }
-            let is_literal = matches!((kind, &**key), ("variable", "default") | ("variable" | "output", "description"));
+            let is_literal = matches!(
+                (kind, &**key),
+                ("variable", "default") | ("variable" | "output", "description")
+            );
             let expression = match is_literal {
                 true => Some(Expression::from_json_data(value)),
-                false => self.problems.take(Expression::from_json(self.sources, value)),
+                false => self
+                    .problems
+                    .take(Expression::from_json(self.sources, value)),
             };
             let (name, name_span, span) = (key.clone(), *key_span, key_span.to(value.span));
-            body.attributes.extend(expression.map(|value| Attribute { name, name_span, span, value }));
+            body.attributes.extend(expression.map(|value| Attribute {
+                name,
+                name_span,
+                span,
+                value,
+            }));
         }
         body
     }
 
-    fn blocks(&mut self, kind: &Member, count: usize, labels: Vec<Label>, json: &Json, blocks: &mut Vec<Block>) {
+    fn blocks(
+        &mut self,
+        kind: &Member,
+        count: usize,
+        labels: Vec<Label>,
+        json: &Json,
+        blocks: &mut Vec<Block>,
+    ) {
         if labels.len() < count {
-            for Member { key, key_span, value } in self.members(json) {
-                let labels = labels.iter().cloned().chain([Label { text: key.clone(), span: *key_span }]).collect();
+            for Member {
+                key,
+                key_span,
+                value,
+            } in self.members(json)
+            {
+                let labels = labels
+                    .iter()
+                    .cloned()
+                    .chain([Label {
+                        text: key.clone(),
+                        span: *key_span,
+                    }])
+                    .collect();
                 self.blocks(kind, count, labels, value, blocks);
             }
             return;
         }
-        for part in json.as_array().unwrap_or(std::slice::from_ref(json)).iter().filter(|part| !part.is_null()) {
+        for part in json
+            .as_array()
+            .unwrap_or(std::slice::from_ref(json))
+            .iter()
+            .filter(|part| !part.is_null())
+        {
             let start = labels.last().map_or(kind.key_span, |label| label.span);
-            let header = planground_lang::Span { end: part.span.start + 1, ..part.span };
+            let header = planground_lang::Span {
+                end: part.span.start + 1,
+                ..part.span
+            };
             let body = self.body(&kind.key, part);
             blocks.push(Block {
                 kind: kind.key.clone(),

@@ -32,17 +32,26 @@ pub(crate) enum Strength {
 }
 
 /// The node that a reference in a site waits for.
-pub(crate) fn referent(sites: &[Site], site: &Site, symbol: Symbol, reference: &Reference) -> Option<(NodeId, Key)> {
+pub(crate) fn referent(
+    sites: &[Site],
+    site: &Site,
+    symbol: Symbol,
+    reference: &Reference,
+) -> Option<(NodeId, Key)> {
     match symbol {
         Symbol::Variable(index) => Some((site.node(Item::Variable(index)), Key::None)),
         Symbol::Local(index) => Some((site.node(Item::Local(index)), Key::None)),
-        Symbol::Resource(index) => {
-            Some((site.node(Item::Resource(index)), literal_key(reference.steps.get(resource_steps(reference)))))
-        }
+        Symbol::Resource(index) => Some((
+            site.node(Item::Resource(index)),
+            literal_key(reference.steps.get(resource_steps(reference))),
+        )),
         Symbol::Call(index) => {
             let child = &sites[site.children[index as usize] as usize];
             Some((
-                child.node(named_output(child, reference).map_or(Item::End, |(index, _)| Item::Output(index))),
+                child.node(
+                    named_output(child, reference)
+                        .map_or(Item::End, |(index, _)| Item::Output(index)),
+                ),
                 Key::None,
             ))
         }
@@ -61,7 +70,12 @@ pub(crate) fn named_output(child: &Site, reference: &Reference) -> Option<(u32, 
 }
 
 pub(super) fn build(configuration: &Configuration, problems: &mut Problems) -> Links {
-    let mut linker = Linker { sites: &configuration.sites, links: Links::new(), node: NodeId::new(0), problems };
+    let mut linker = Linker {
+        sites: &configuration.sites,
+        links: Links::new(),
+        node: NodeId::new(0),
+        problems,
+    };
     for (id, site) in configuration.sites.iter().enumerate() {
         for item in site.module.items() {
             linker.links.add_node((id as SiteId, item));
@@ -78,18 +92,25 @@ pub(super) fn build(configuration: &Configuration, problems: &mut Problems) -> L
         match configuration.find_block(&import.target.module, import.target.resource.as_deref()) {
             Some(node) => {
                 linker.node = node;
-                import.exprs().for_each(|expr| linker.link(root, expr, EdgeKind::Reference, Strength::Remembered));
+                import.exprs().for_each(|expr| {
+                    linker.link(root, expr, EdgeKind::Reference, Strength::Remembered)
+                });
             }
-            None => linker.problems.add(missing_import_target(&import.target, import.to_span)),
+            None => linker
+                .problems
+                .add(missing_import_target(&import.target, import.to_span)),
         }
     }
     linker.links
 }
 
 pub(crate) fn missing_import_target(target: &dyn std::fmt::Display, span: Span) -> Diagnostic {
-    Diagnostic::error("Configuration for import target does not exist", format!("Nothing declares {target}."))
-        .at(span)
-        .hint("Add its resource block, or correct the address.")
+    Diagnostic::error(
+        "Configuration for import target does not exist",
+        format!("Nothing declares {target}."),
+    )
+    .at(span)
+    .hint("Add its resource block, or correct the address.")
 }
 
 struct Linker<'a> {
@@ -102,7 +123,15 @@ struct Linker<'a> {
 
 impl Linker<'_> {
     fn join(&mut self, earlier: NodeId, later: NodeId, reason: Reason) {
-        self.links.add_edge(earlier, later, Link { reason, key: Key::None, strength: Strength::Orders });
+        self.links.add_edge(
+            earlier,
+            later,
+            Link {
+                reason,
+                key: Key::None,
+                strength: Strength::Orders,
+            },
+        );
     }
 
     /// References to the dependent itself are left out.
@@ -111,8 +140,19 @@ impl Linker<'_> {
             if let Some((node, key)) =
                 referent(self.sites, site, symbol, reference).filter(|(node, _)| *node != self.node)
             {
-                let reason = Reason { kind, span: Some(reference.span) };
-                self.links.add_edge(node, self.node, Link { reason, key, strength });
+                let reason = Reason {
+                    kind,
+                    span: Some(reference.span),
+                };
+                self.links.add_edge(
+                    node,
+                    self.node,
+                    Link {
+                        reason,
+                        key,
+                        strength,
+                    },
+                );
             }
         }
     }
@@ -120,29 +160,52 @@ impl Linker<'_> {
     /// For an expression that must be evaluated before the dependent has a value.
     fn link_value(&mut self, site: &Site, expr: &Expr, kind: EdgeKind) {
         for (symbol, reference) in expr.references() {
-            if referent(self.sites, site, symbol, reference).is_some_and(|(node, _)| node == self.node) {
-                let detail = format!("{reference} is part of what is being defined here, so it has no value yet.");
-                let hint =
-                    "Instances of one block cannot read each other. Split it, or move the value to another local.";
-                self.problems.add(Diagnostic::error("Self-referential block", detail).at(reference.span).hint(hint));
+            if referent(self.sites, site, symbol, reference)
+                .is_some_and(|(node, _)| node == self.node)
+            {
+                let detail = format!(
+                    "{reference} is part of what is being defined here, so it has no value yet."
+                );
+                let hint = "Instances of one block cannot read each other. Split it, or move the value to another local.";
+                self.problems.add(
+                    Diagnostic::error("Self-referential block", detail)
+                        .at(reference.span)
+                        .hint(hint),
+                );
             }
         }
         self.link(site, expr, kind, Strength::Orders);
     }
 
-    fn link_all<'e>(&mut self, site: &Site, exprs: impl IntoIterator<Item = &'e Expr>, kind: EdgeKind) {
-        exprs.into_iter().for_each(|expr| self.link(site, expr, kind, Strength::Orders));
+    fn link_all<'e>(
+        &mut self,
+        site: &Site,
+        exprs: impl IntoIterator<Item = &'e Expr>,
+        kind: EdgeKind,
+    ) {
+        exprs
+            .into_iter()
+            .for_each(|expr| self.link(site, expr, kind, Strength::Orders));
     }
 
-    fn link_conditions<'e>(&mut self, site: &Site, conditions: impl IntoIterator<Item = &'e Condition>) {
+    fn link_conditions<'e>(
+        &mut self,
+        site: &Site,
+        conditions: impl IntoIterator<Item = &'e Condition>,
+    ) {
         let exprs = conditions.into_iter().flat_map(Condition::exprs);
         self.link_all(site, exprs, EdgeKind::Reference);
     }
 
     fn link_proposed(&mut self, site: &Site, proposed: &Proposed) {
-        proposed
-            .arguments()
-            .for_each(|argument| self.link(site, &argument.value, EdgeKind::Reference, Strength::Evaluated));
+        proposed.arguments().for_each(|argument| {
+            self.link(
+                site,
+                &argument.value,
+                EdgeKind::Reference,
+                Strength::Evaluated,
+            )
+        });
     }
 
     fn item(&mut self, configuration: &Configuration, site: &Site, item: Item) {
@@ -153,8 +216,11 @@ impl Linker<'_> {
         });
         if let Some((parent, _)) = caller {
             // The root module has one instance and no dependents, so it needs neither end.
-            let (around, inside) =
-                if matches!(item, Item::Start | Item::End) { (parent, parent.parent.is_some()) } else { (site, true) };
+            let (around, inside) = if matches!(item, Item::Start | Item::End) {
+                (parent, parent.parent.is_some())
+            } else {
+                (site, true)
+            };
             if inside && item != Item::End {
                 self.join(around.node(Item::Start), self.node, Reason::JOIN);
             }
@@ -172,12 +238,17 @@ impl Linker<'_> {
             (Item::Start | Item::End, _) => {}
             (Item::Variable(index), _) => {
                 if let Some((parent, call)) = caller {
-                    let argument = site.inputs[index as usize].map(|position| &call.arguments[position as usize].value);
+                    let argument = site.inputs[index as usize]
+                        .map(|position| &call.arguments[position as usize].value);
                     self.link_all(parent, argument, EdgeKind::Reference);
                 }
                 self.link_conditions(site, &module.variables[index as usize].validations);
             }
-            (Item::Local(index), _) => self.link_value(site, &module.locals[index as usize].value, EdgeKind::Reference),
+            (Item::Local(index), _) => self.link_value(
+                site,
+                &module.locals[index as usize].value,
+                EdgeKind::Reference,
+            ),
             (Item::Output(index), _) => {
                 let output = &module.outputs[index as usize];
                 self.link_all(site, [&output.value], EdgeKind::Reference);
@@ -186,21 +257,31 @@ impl Linker<'_> {
             }
             (Item::Resource(index), _) => {
                 let block = &module.resources[index as usize];
-                if let Some(provider) = configuration.provider_of(self.node).and_then(|provider| provider.block) {
+                if let Some(provider) = configuration
+                    .provider_of(self.node)
+                    .and_then(|provider| provider.block)
+                {
                     self.join(
                         provider,
                         self.node,
-                        Reason { kind: EdgeKind::Provider, span: Some(block.provider_span) },
+                        Reason {
+                            kind: EdgeKind::Provider,
+                            span: Some(block.provider_span),
+                        },
                     );
                 }
                 self.resource(site, block);
             }
             (Item::Provider(index), _) => {
                 let block = &module.providers[index as usize];
-                block.template.visit(&mut |expr| self.link(site, expr, EdgeKind::Provider, Strength::Orders));
+                block
+                    .template
+                    .visit(&mut |expr| self.link(site, expr, EdgeKind::Provider, Strength::Orders));
                 self.link_proposed(site, &block.proposed);
             }
-            (Item::Check(index), _) => self.link_conditions(site, &module.checks[index as usize].assertions),
+            (Item::Check(index), _) => {
+                self.link_conditions(site, &module.checks[index as usize].assertions)
+            }
         }
     }
 
@@ -208,7 +289,9 @@ impl Linker<'_> {
         if let Some(expr) = block.repetition.expr() {
             self.link_value(site, expr, EdgeKind::Repetition);
         }
-        block.template.visit(&mut |expr| self.link_value(site, expr, EdgeKind::Reference));
+        block
+            .template
+            .visit(&mut |expr| self.link_value(site, expr, EdgeKind::Reference));
         self.link_all(site, &block.depends_on, EdgeKind::DependsOn);
         self.link_all(site, &block.provisioners, EdgeKind::Reference);
         if let Some(lifecycle) = &block.lifecycle {
@@ -216,7 +299,10 @@ impl Linker<'_> {
                 self.link_value(site, expr, EdgeKind::Reference);
             }
             self.link_conditions(site, &lifecycle.postconditions);
-            lifecycle.triggers.iter().for_each(|trigger| self.link_value(site, &trigger.expr, EdgeKind::Trigger));
+            lifecycle
+                .triggers
+                .iter()
+                .for_each(|trigger| self.link_value(site, &trigger.expr, EdgeKind::Trigger));
             self.link_proposed(site, &lifecycle.proposed);
         }
     }

@@ -18,8 +18,8 @@ use petgraph::{Direction::Incoming, visit::EdgeRef};
 use planground_lang::{Diagnostic, Expression, Sources, Span, Type};
 
 use crate::{
-    Address, CycleStep, Dialect, EdgeKind, Key, ModulePath, ProviderAddress, Refusal, ResourceName, cycle,
-    problems::Problems,
+    Address, CycleStep, Dialect, EdgeKind, Key, ModulePath, ProviderAddress, Refusal, ResourceName,
+    cycle, problems::Problems,
 };
 use links::{Link, Links, Strength};
 use model::{Call, Item, ResourceBlock};
@@ -58,16 +58,22 @@ pub struct RootVariable {
 }
 
 impl Configuration {
-    /// Reads and links the module in `folder`. The problems that come with it may hold errors, but none that keeps it
-    /// from being evaluated.
+    /// Reads and links the module in `folder`. The problems that come with it may hold errors, but
+    /// none that keeps it from being evaluated.
     pub(crate) fn read(
         sources: &Rc<Sources>,
         folder: &str,
         dialect: Dialect,
     ) -> Result<(Configuration, Problems), Refusal> {
         let mut problems = Problems::default();
-        let sites = tree::load(sources, &sources.real_folder(folder), dialect, &mut problems);
-        let is_whole = |site: &Site| !site.module.is_broken && site.children.len() == site.module.calls.len();
+        let sites = tree::load(
+            sources,
+            &sources.real_folder(folder),
+            dialect,
+            &mut problems,
+        );
+        let is_whole =
+            |site: &Site| !site.module.is_broken && site.children.len() == site.module.calls.len();
         if sites.is_empty() || !sites.iter().all(is_whole) {
             return Err(problems.refuse());
         }
@@ -85,7 +91,11 @@ impl Configuration {
         configuration.check_removals(&mut problems);
         configuration.order = match cycle::sorted(&configuration.links) {
             Some(order) => order,
-            None => return Err(problems.refuse_cycle(configuration.cycle(), "Remove one of these references.")),
+            None => {
+                return Err(
+                    problems.refuse_cycle(configuration.cycle(), "Remove one of these references.")
+                );
+            }
         };
         Ok((configuration, problems))
     }
@@ -100,33 +110,54 @@ impl Configuration {
             name: variable.name.clone(),
             span: variable.header,
             description: variable.description.clone(),
-            declared_type: variable.constraint.as_ref().map_or(Type::Dynamic, |constraint| constraint.ty().clone()),
-            default: variable.default.as_ref().map(|(written, _)| written.clone()),
+            declared_type: variable
+                .constraint
+                .as_ref()
+                .map_or(Type::Dynamic, |constraint| constraint.ty().clone()),
+            default: variable
+                .default
+                .as_ref()
+                .map(|(written, _)| written.clone()),
             sensitive: variable.sensitive,
             ephemeral: variable.ephemeral,
             takes_expression: variable.takes_expression(),
         };
-        self.sites[0].module.variables.iter().map(describe).collect()
+        self.sites[0]
+            .module
+            .variables
+            .iter()
+            .map(describe)
+            .collect()
     }
 
     /// Where a proposed `parallelism` or `rolling` is written, which Terraform would refuse.
     pub fn first_proposal(&self) -> Option<Span> {
         let mut written = self.sites.iter().flat_map(|Site { module, .. }| {
-            (module.resources.iter().filter_map(|block| Some(&block.lifecycle.as_ref()?.proposed)))
-                .chain(module.calls.iter().map(|call| &call.proposed))
-                .chain(module.providers.iter().map(|block| &block.proposed))
+            (module
+                .resources
+                .iter()
+                .filter_map(|block| Some(&block.lifecycle.as_ref()?.proposed)))
+            .chain(module.calls.iter().map(|call| &call.proposed))
+            .chain(module.providers.iter().map(|block| &block.proposed))
         });
         written.find_map(|proposed| {
-            let parallelism = proposed.parallelism.as_ref().map(|argument| argument.name_span);
+            let parallelism = proposed
+                .parallelism
+                .as_ref()
+                .map(|argument| argument.name_span);
             parallelism.or(proposed.rolling.as_ref().map(|(_, span)| *span))
         })
     }
 
     /// Whether any block has OpenTofu's `enabled`, which Terraform would refuse.
     pub fn uses_enabled(&self) -> bool {
-        let is_enabled = |repetition: &model::Repetition| matches!(repetition, model::Repetition::Enabled(_));
+        let is_enabled =
+            |repetition: &model::Repetition| matches!(repetition, model::Repetition::Enabled(_));
         self.sites.iter().any(|Site { module, .. }| {
-            module.resources.iter().any(|block| is_enabled(&block.repetition))
+            module
+                .resources
+                .iter()
+                .any(|block| is_enabled(&block.repetition))
                 || module.calls.iter().any(|call| is_enabled(&call.repetition))
         })
     }
@@ -145,11 +176,16 @@ impl Configuration {
     /// A resource's address, with no keys.
     pub(crate) fn address_of(&self, node: NodeId) -> Option<Address> {
         let resource = self.block(node)?.name.clone();
-        Some(Address { module: self.site_of(node).path.clone(), resource, key: Key::None })
+        Some(Address {
+            module: self.site_of(node).path.clone(),
+            resource,
+            key: Key::None,
+        })
     }
 
     pub(crate) fn call_of(&self, site: &Site) -> Option<&Call> {
-        site.parent.map(|(parent, call)| &self.sites[parent as usize].module.calls[call as usize])
+        site.parent
+            .map(|(parent, call)| &self.sites[parent as usize].module.calls[call as usize])
     }
 
     pub(crate) fn provider_of(&self, node: NodeId) -> Option<&Configured> {
@@ -157,12 +193,23 @@ impl Configuration {
     }
 
     pub(crate) fn stored_provider(&self, address: &ProviderAddress) -> Option<Configured> {
-        providers::stored(self.find_site(&address.module).map(|site| &self.sites[site as usize]), address)
+        providers::stored(
+            self.find_site(&address.module)
+                .map(|site| &self.sites[site as usize]),
+            address,
+        )
     }
 
     /// What a node depends on, at least so strongly.
-    pub(crate) fn dependencies(&self, node: NodeId, least: Strength) -> impl Iterator<Item = (NodeId, &Link)> {
-        let edges = self.links.edges_directed(node, Incoming).filter(move |edge| edge.weight().strength >= least);
+    pub(crate) fn dependencies(
+        &self,
+        node: NodeId,
+        least: Strength,
+    ) -> impl Iterator<Item = (NodeId, &Link)> {
+        let edges = self
+            .links
+            .edges_directed(node, Incoming)
+            .filter(move |edge| edge.weight().strength >= least);
         edges.map(|edge| (edge.source(), edge.weight()))
     }
 
@@ -175,7 +222,11 @@ impl Configuration {
     }
 
     /// The node of a resource, or without one, the start of the module.
-    pub(crate) fn find_block(&self, module: &ModulePath, resource: Option<&ResourceName>) -> Option<NodeId> {
+    pub(crate) fn find_block(
+        &self,
+        module: &ModulePath,
+        resource: Option<&ResourceName>,
+    ) -> Option<NodeId> {
         let site = &self.sites[self.find_site(module)? as usize];
         Some(site.node(match resource {
             Some(name) => Item::Resource(*site.module.names.resources.get(name)?),
@@ -193,29 +244,47 @@ impl Configuration {
             Item::Local(index) => format!("local.{}", module.locals[index as usize].name),
             Item::Output(index) => format!("output.{}", module.outputs[index as usize].name),
             Item::Resource(index) => module.resources[index as usize].name.to_string(),
-            Item::Provider(index) => format!("provider.{}", module.providers[index as usize].name.name),
+            Item::Provider(index) => {
+                format!("provider.{}", module.providers[index as usize].name.name)
+            }
             Item::Check(index) => format!("check.{}", module.checks[index as usize].name),
         })
     }
 
     fn cycle(&self) -> Vec<CycleStep> {
         let step = |edge| {
-            let (edge, links) = (&self.links.raw_edges()[petgraph::graph::EdgeIndex::index(edge)], &self.links);
+            let (edge, links) = (
+                &self.links.raw_edges()[petgraph::graph::EdgeIndex::index(edge)],
+                &self.links,
+            );
             let (reason, earlier) = (edge.weight.reason, self.name_of(edge.source()));
             let explanation = match (reason.kind, links[edge.target()].1) {
                 (EdgeKind::Join, Item::End) => format!("includes {earlier}"),
                 (kind, _) => kind.explain(&earlier),
             };
-            CycleStep { name: self.name_of(edge.target()), reason, explanation }
+            CycleStep {
+                name: self.name_of(edge.target()),
+                reason,
+                explanation,
+            }
         };
-        cycle::find(&self.links, |node| self.block(node).is_some()).into_iter().map(step).collect()
+        cycle::find(&self.links, |node| self.block(node).is_some())
+            .into_iter()
+            .map(step)
+            .collect()
     }
 
     /// By node: the resource whose `create_before_destroy` holds for it, which may be itself.
-    pub(crate) fn spread_create_before_destroy(&self, includes: &dyn Fn(NodeId) -> bool) -> Vec<Option<NodeId>> {
+    pub(crate) fn spread_create_before_destroy(
+        &self,
+        includes: &dyn Fn(NodeId) -> bool,
+    ) -> Vec<Option<NodeId>> {
         let mut origins = vec![None; self.links.node_count()];
         for &node in self.order.iter().rev().filter(|node| includes(**node)) {
-            if self.block(node).and_then(|block| block.lifecycle.as_ref()).is_some_and(|set| set.create_before_destroy)
+            if self
+                .block(node)
+                .and_then(|block| block.lifecycle.as_ref())
+                .is_some_and(|set| set.create_before_destroy)
             {
                 origins[node.index()] = Some(node);
             }
@@ -232,13 +301,20 @@ impl Configuration {
         for site in &self.sites {
             for removal in &site.module.removals {
                 let from = removal.from.within(&site.path);
-                let Some(node) = self.find_block(&from.module, from.resource.as_deref()) else { continue };
+                let Some(node) = self.find_block(&from.module, from.resource.as_deref()) else {
+                    continue;
+                };
                 let header = self
                     .block(node)
                     .map(|block| block.header)
                     .or(self.call_of(self.site_of(node)).map(|call| call.header));
-                let error = Diagnostic::error("Removed object still exists", format!("A removed block names {from}."));
-                let error = error.at(header.unwrap_or(removal.header)).related(removal.header, "It is removed here.");
+                let error = Diagnostic::error(
+                    "Removed object still exists",
+                    format!("A removed block names {from}."),
+                );
+                let error = error
+                    .at(header.unwrap_or(removal.header))
+                    .related(removal.header, "It is removed here.");
                 problems.add(error.hint("Delete one of the two blocks."));
             }
         }

@@ -109,11 +109,15 @@ pub(crate) struct Variable {
 }
 
 impl Variable {
-    /// Whether a value from the command line or the environment is read as an expression, and not as plain text.
+    /// Whether a value from the command line or the environment is read as an expression, and not
+    /// as plain text.
     pub fn takes_expression(&self) -> bool {
         use planground_lang::Type;
         let declared = self.constraint.as_ref().map(TypeConstraint::ty);
-        !matches!(declared, None | Some(Type::String | Type::Number | Type::Bool))
+        !matches!(
+            declared,
+            None | Some(Type::String | Type::Number | Type::Bool)
+        )
     }
 }
 
@@ -163,7 +167,9 @@ impl Repetition {
     pub fn expr(&self) -> Option<&Expr> {
         match self {
             Repetition::Single => None,
-            Repetition::Count(expr) | Repetition::ForEach(expr) | Repetition::Enabled(expr) => Some(expr),
+            Repetition::Count(expr) | Repetition::ForEach(expr) | Repetition::Enabled(expr) => {
+                Some(expr)
+            }
         }
     }
 
@@ -191,13 +197,16 @@ pub(crate) struct Nested {
     /// Set for a `dynamic` block.
     pub for_each: Option<Expr>,
     pub template: Template,
-    /// What is wrong in a `dynamic` block's content. Terraform reports it only once it makes a block from that.
+    /// What is wrong in a `dynamic` block's content. Terraform reports it only once it makes a
+    /// block from that.
     pub errors: Vec<Diagnostic>,
 }
 
 impl Template {
     pub fn visit<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
-        self.arguments.iter().for_each(|argument| visit(&argument.value));
+        self.arguments
+            .iter()
+            .for_each(|argument| visit(&argument.value));
         for nested in &self.blocks {
             nested.for_each.iter().for_each(&mut *visit);
             nested.template.visit(visit);
@@ -206,17 +215,34 @@ impl Template {
 
     /// Whether the names lead through nested blocks to a block or an argument.
     pub fn has(&self, names: &[&str]) -> bool {
-        let Some((first, rest)) = names.split_first() else { return true };
-        (rest.is_empty() && self.arguments.iter().any(|argument| *argument.name == **first))
-            || self.blocks.iter().any(|nested| *nested.name == **first && nested.template.has(rest))
+        let Some((first, rest)) = names.split_first() else {
+            return true;
+        };
+        (rest.is_empty()
+            && self
+                .arguments
+                .iter()
+                .any(|argument| *argument.name == **first))
+            || self
+                .blocks
+                .iter()
+                .any(|nested| *nested.name == **first && nested.template.has(rest))
     }
 
     /// Where an argument or the first nested block of that name is written.
     pub fn span_of(&self, name: &str) -> Option<Span> {
-        let argument = self.arguments.iter().find(|argument| *argument.name == *name);
+        let argument = self
+            .arguments
+            .iter()
+            .find(|argument| *argument.name == *name);
         argument
             .map(|argument| argument.name_span.to(argument.value.span()))
-            .or_else(|| self.blocks.iter().find(|nested| *nested.name == *name).map(|nested| nested.header))
+            .or_else(|| {
+                self.blocks
+                    .iter()
+                    .find(|nested| *nested.name == *name)
+                    .map(|nested| nested.header)
+            })
     }
 }
 
@@ -229,7 +255,9 @@ pub(crate) struct Proposed {
 
 impl Proposed {
     pub fn arguments(&self) -> impl Iterator<Item = &Argument> {
-        self.parallelism.iter().chain(self.rolling.iter().flat_map(|(arguments, _)| arguments))
+        self.parallelism
+            .iter()
+            .chain(self.rolling.iter().flat_map(|(arguments, _)| arguments))
     }
 }
 
@@ -274,7 +302,12 @@ pub(crate) struct Lifecycle {
 
 impl ResourceBlock {
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
-        self.lifecycle.iter().flat_map(|lifecycle| lifecycle.preconditions.iter().chain(&lifecycle.postconditions))
+        self.lifecycle.iter().flat_map(|lifecycle| {
+            lifecycle
+                .preconditions
+                .iter()
+                .chain(&lifecycle.postconditions)
+        })
     }
 
     pub fn has_conditions(&self) -> bool {
@@ -297,7 +330,8 @@ pub(crate) struct Call {
     pub span: Span,
     pub source: Rc<str>,
     pub source_span: Span,
-    /// Variables may decide these two, so the installed copy is held to them again once those have values.
+    /// Variables may decide these two, so the installed copy is held to them again once those have
+    /// values.
     pub source_expr: Expr,
     pub version: Option<Expr>,
     pub repetition: Repetition,
@@ -343,6 +377,10 @@ pub(crate) struct Import {
 
 impl Import {
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        self.to.iter().filter_map(|(_, key)| key.as_ref()).chain([&self.id]).chain(&self.for_each)
+        self.to
+            .iter()
+            .filter_map(|(_, key)| key.as_ref())
+            .chain([&self.id])
+            .chain(&self.for_each)
     }
 }

@@ -15,7 +15,13 @@ pub(super) fn apply(blocks: &mut Vec<Block>, overriding: Vec<Block>, problems: &
     let (mut named, mut locals) = (FxHashMap::default(), FxHashMap::default());
     for (position, block) in blocks.iter().enumerate().rev() {
         named.insert(name(block), position);
-        for (at, local) in block.body.attributes.iter().enumerate().filter(|_| &*block.kind == "locals") {
+        for (at, local) in block
+            .body
+            .attributes
+            .iter()
+            .enumerate()
+            .filter(|_| &*block.kind == "locals")
+        {
             locals.insert(local.name.clone(), (position, at));
         }
     }
@@ -65,39 +71,73 @@ fn alias(block: &Block) -> Option<&str> {
 fn name(block: &Block) -> Rc<str> {
     let labels = block.labels.iter().map(|label| &*label.text);
     let words = labels.chain(alias(block).filter(|_| &*block.kind == "provider"));
-    words.fold(block.kind.to_string(), |name, word| name + " " + word).into()
+    words
+        .fold(block.kind.to_string(), |name, word| name + " " + word)
+        .into()
 }
 
 fn size(body: &Body) -> usize {
-    body.attributes.len() + body.blocks.iter().map(|block| 1 + size(&block.body)).sum::<usize>()
+    body.attributes.len()
+        + body
+            .blocks
+            .iter()
+            .map(|block| 1 + size(&block.body))
+            .sum::<usize>()
 }
 
 /// The type of block that a nested block is, or generates.
 fn generated_kind(block: &Block) -> &Rc<str> {
-    block.labels.first().filter(|_| &*block.kind == "dynamic").map_or(&block.kind, |label| &label.text)
+    block
+        .labels
+        .first()
+        .filter(|_| &*block.kind == "dynamic")
+        .map_or(&block.kind, |label| &label.text)
 }
 
 fn merge(base: &mut Body, other: Body, problems: &mut Problems) {
     if let Some(attribute) = other.attribute("depends_on") {
-        problems.error(attribute.span, "Unsupported override", "depends_on cannot be overridden.");
+        problems.error(
+            attribute.span,
+            "Unsupported override",
+            "depends_on cannot be overridden.",
+        );
     }
-    let repeats_twice = |body: &Body| body.attribute("count").is_some() && body.attribute("for_each").is_some();
+    let repeats_twice =
+        |body: &Body| body.attribute("count").is_some() && body.attribute("for_each").is_some();
     let was_invalid = repeats_twice(base) || repeats_twice(&other);
 
-    let replaced: FxHashSet<Rc<str>> = other.attributes.iter().map(|new| new.name.clone()).collect();
+    let replaced: FxHashSet<Rc<str>> = other
+        .attributes
+        .iter()
+        .map(|new| new.name.clone())
+        .collect();
     base.attributes.retain(|old| !replaced.contains(&old.name));
     base.attributes.extend(other.attributes);
-    // Terraform refuses the two only within one block. Where merging brings them together, it goes by the count.
+    // Terraform refuses the two only within one block. Where merging brings them together, it goes
+    // by the count.
     if repeats_twice(base) && !was_invalid {
-        base.attributes.retain(|attribute| &*attribute.name != "for_each");
+        base.attributes
+            .retain(|attribute| &*attribute.name != "for_each");
     }
 
-    let replaced: FxHashSet<Rc<str>> = other.blocks.iter().map(|new| generated_kind(new).clone()).collect();
-    base.blocks.retain(|old| &*old.kind == "lifecycle" || !replaced.contains(generated_kind(old)));
+    let replaced: FxHashSet<Rc<str>> = other
+        .blocks
+        .iter()
+        .map(|new| generated_kind(new).clone())
+        .collect();
+    base.blocks
+        .retain(|old| &*old.kind == "lifecycle" || !replaced.contains(generated_kind(old)));
     let lifecycle = base.blocks.iter().position(|old| &*old.kind == "lifecycle");
     for block in other.blocks {
-        if matches!(&*block.kind, "validation" | "precondition" | "postcondition") {
-            problems.error(block.header, "Unsupported override", format!("A {} cannot be overridden.", block.kind));
+        if matches!(
+            &*block.kind,
+            "validation" | "precondition" | "postcondition"
+        ) {
+            problems.error(
+                block.header,
+                "Unsupported override",
+                format!("A {} cannot be overridden.", block.kind),
+            );
         }
         match lifecycle.filter(|_| &*block.kind == "lifecycle") {
             Some(position) => merge(&mut base.blocks[position].body, block.body, problems),

@@ -28,9 +28,17 @@ impl Difference<'_> {
     /// At least one. Lists are compared position by position.
     pub fn parts(&self) -> Vec<DifferingPart> {
         let mut found = Vec::new();
-        self.collect(Some(self.before), Some(self.after), &mut Vec::new(), &mut found);
+        self.collect(
+            Some(self.before),
+            Some(self.after),
+            &mut Vec::new(),
+            &mut found,
+        );
         if found.is_empty() {
-            found.push(DifferingPart { path: Vec::new(), is_unknown: false });
+            found.push(DifferingPart {
+                path: Vec::new(),
+                is_unknown: false,
+            });
         }
         found
     }
@@ -45,7 +53,8 @@ impl Difference<'_> {
     ) {
         let null = Value::null();
         let (old, new) = (before.unwrap_or(&null), after.unwrap_or(&null));
-        // In a real object, an entry that is not configured may be a default. An element that is gone is a change.
+        // In a real object, an entry that is not configured may be a default. An element that is
+        // gone is a change.
         let is_same = match self.is_real && !self.is_gone(path) {
             true => new.is_wholly_known() && could_be_stored_as(new, old),
             false => is_equivalent(old, new),
@@ -56,7 +65,10 @@ impl Difference<'_> {
 
         let keys: BTreeSet<Key> = keys_of(old).chain(keys_of(new)).collect();
         if keys.is_empty() || !new.is_known() {
-            return found.push(DifferingPart { path: path.clone(), is_unknown: !new.is_known() });
+            return found.push(DifferingPart {
+                path: path.clone(),
+                is_unknown: !new.is_known(),
+            });
         }
         for key in keys {
             path.push(key.clone());
@@ -67,12 +79,22 @@ impl Difference<'_> {
 
     /// Whether the path leads through an element that the new value no longer has.
     fn is_gone(&self, path: &[Key]) -> bool {
-        let first_missing = path.iter().try_fold(self.after, |value, key| part(value, key).ok_or(key));
+        let first_missing = path
+            .iter()
+            .try_fold(self.after, |value, key| part(value, key).ok_or(key));
         matches!(first_missing, Err(Key::Index(_)))
     }
 }
 
 fn keys_of(value: &Value) -> impl Iterator<Item = Key> {
-    let names = value.entries().unwrap_or_default().iter().map(|(name, _)| Key::Name(name.clone()));
-    names.chain((0..).map(Key::Index).take(value.elements().unwrap_or_default().len()))
+    let names = value
+        .entries()
+        .unwrap_or_default()
+        .iter()
+        .map(|(name, _)| Key::Name(name.clone()));
+    names.chain(
+        (0..)
+            .map(Key::Index)
+            .take(value.elements().unwrap_or_default().len()),
+    )
 }

@@ -16,13 +16,27 @@ use crate::{
 /// The names of the arguments that were or are set, sorted.
 pub(crate) fn argument_names(object: &Object, arguments: &Value) -> Vec<Rc<str>> {
     if let Some(builtin) = Builtin::of(&object.address.resource) {
-        return builtin.arguments().iter().map(|name| shared_name(name)).collect();
+        return builtin
+            .arguments()
+            .iter()
+            .map(|name| shared_name(name))
+            .collect();
     }
-    let names =
-        |value: &Value| value.entries().unwrap_or_default().iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
+    let names = |value: &Value| {
+        value
+            .entries()
+            .unwrap_or_default()
+            .iter()
+            .map(|(name, _)| name.clone())
+            .collect::<Vec<_>>()
+    };
     let mut all = names(arguments);
     if let Some(computed) = &object.computed {
-        all.extend(names(&object.attributes).into_iter().filter(|name| !computed.contains(name)));
+        all.extend(
+            names(&object.attributes)
+                .into_iter()
+                .filter(|name| !computed.contains(name)),
+        );
         all.sort();
         all.dedup();
     }
@@ -33,11 +47,19 @@ pub(crate) fn differs(object: &Object, name: &str, arguments: &Value) -> bool {
     let is_builtin = Builtin::of(&object.address.resource).is_some();
     let is_real = object.computed.is_none();
     let present = |value: &&Value| !value.is_null();
-    match (object.attributes.get(name), arguments.get(name).filter(present)) {
+    match (
+        object.attributes.get(name),
+        arguments.get(name).filter(present),
+    ) {
         (_, Some(new)) if !new.is_wholly_known() => true,
-        (Some(old), None) if old.is_null() && is_builtin && Builtin::type_of(name) == Type::Dynamic => {
+        (Some(old), None)
+            if old.is_null() && is_builtin && Builtin::type_of(name) == Type::Dynamic =>
+        {
             // The state keeps the type of such an argument, so a null of another type is a change.
-            old.written_type() != arguments.get(name).map_or(Type::Dynamic, Value::written_type)
+            old.written_type()
+                != arguments
+                    .get(name)
+                    .map_or(Type::Dynamic, Value::written_type)
         }
         (old, None) => old.filter(present).is_some(),
         // Real providers keep some arguments to themselves.
@@ -51,7 +73,8 @@ pub(crate) fn differs(object: &Object, name: &str, arguments: &Value) -> bool {
 /// Whether an argument becomes sensitive, or stops being so. That alone is an update.
 pub(crate) fn marks_differ(object: &Object, name: &str, arguments: &Value) -> bool {
     // A real state also marks what the provider's schema calls sensitive.
-    let is_comparable = object.computed.is_some() || Builtin::of(&object.address.resource).is_some();
+    let is_comparable =
+        object.computed.is_some() || Builtin::of(&object.address.resource).is_some();
     let paths = |value: &Value| value.get(name).map(sensitive_paths).unwrap_or_default();
     is_comparable && paths(&object.attributes) != paths(arguments)
 }
@@ -64,7 +87,11 @@ pub(crate) fn is_identical(a: &Value, b: &Value) -> bool {
     let is_open = a.ty() != a.written_type() || b.ty() != b.written_type();
     a.is_wholly_known()
         && b.is_wholly_known()
-        && if is_open { is_equivalent(a, b) } else { a.ty() == b.ty() && a.same_as(b) }
+        && if is_open {
+            is_equivalent(a, b)
+        } else {
+            a.ty() == b.ty() && a.same_as(b)
+        }
 }
 
 /// Equal once converted to whatever type a schema would give both.
@@ -88,7 +115,11 @@ pub(crate) fn is_equivalent(a: &Value, b: &Value) -> bool {
                         && b.is_wholly_known()
                         && sorted_json(left) == sorted_json(right))
         }
-        _ => a.same_as(b) || (a.is_null() && b.is_null()) || as_text(a).is_some_and(|text| Some(text) == as_text(b)),
+        _ => {
+            a.same_as(b)
+                || (a.is_null() && b.is_null())
+                || as_text(a).is_some_and(|text| Some(text) == as_text(b))
+        }
     }
 }
 
@@ -102,8 +133,9 @@ fn as_text(value: &Value) -> Option<Rc<str>> {
     value.convert(&Type::String).ok()?.as_rc_str().cloned()
 }
 
-/// Whether a real provider might have stored `stored` for `configured`. It adds defaults, sorts sets, writes empty for
-/// null and reformats JSON, and what the simulation made up stands for anything.
+/// Whether a real provider might have stored `stored` for `configured`. It adds defaults, sorts
+/// sets, writes empty for null and reformats JSON, and what the simulation made up stands for
+/// anything.
 pub(crate) fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
     let is_empty = |value: &Value| {
         value.is_null()
@@ -111,32 +143,51 @@ pub(crate) fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
             || value.entries().is_some_and(<[_]>::is_empty)
             || value.elements().is_some_and(<[_]>::is_empty)
     };
-    if configured.is_made_up() || configured.is_null() || (is_empty(configured) && is_empty(stored)) {
+    if configured.is_made_up() || configured.is_null() || (is_empty(configured) && is_empty(stored))
+    {
         return true;
     }
-    match (configured.entries(), configured.elements(), stored.elements()) {
-        (Some(entries), ..) if stored.entries().is_some() => {
-            entries.iter().all(|(name, value)| could_be_stored_as(value, stored.get(name).unwrap_or(&Value::null())))
-        }
+    match (
+        configured.entries(),
+        configured.elements(),
+        stored.elements(),
+    ) {
+        (Some(entries), ..) if stored.entries().is_some() => entries.iter().all(|(name, value)| {
+            could_be_stored_as(value, stored.get(name).unwrap_or(&Value::null()))
+        }),
         (Some(_), _, Some([only])) => could_be_stored_as(configured, only),
         (_, Some([only]), None) if stored.entries().is_some() => could_be_stored_as(only, stored),
         (_, Some(elements), Some(kept)) => {
             let has_match = |(position, element): (usize, &Value)| {
-                kept[position..].iter().chain(&kept[..position]).any(|other| could_be_stored_as(element, other))
+                kept[position..]
+                    .iter()
+                    .chain(&kept[..position])
+                    .any(|other| could_be_stored_as(element, other))
             };
             elements.len() == kept.len() && elements.iter().enumerate().all(has_match)
         }
         _ => {
             is_equivalent(configured, stored)
-                || configured.as_str().zip(stored.as_str()).is_some_and(|(a, b)| is_same_gzip(a, b))
-                || as_document(configured).zip(as_document(stored)).is_some_and(|(a, b)| is_equivalent(&a, &b))
+                || configured
+                    .as_str()
+                    .zip(stored.as_str())
+                    .is_some_and(|(a, b)| is_same_gzip(a, b))
+                || as_document(configured)
+                    .zip(as_document(stored))
+                    .is_some_and(|(a, b)| is_equivalent(&a, &b))
         }
     }
 }
 
 /// The JSON object or array that a string holds.
 fn as_document(value: &Value) -> Option<Value> {
-    let text = value.as_rc_str().filter(|text| text.trim_start().starts_with(['{', '[']))?;
+    let text = value
+        .as_rc_str()
+        .filter(|text| text.trim_start().starts_with(['{', '[']))?;
     let sources = Sources::new(Rc::new(MemoryFiles::new()));
-    Some(json::parse(&sources, sources.add("", text.clone())).ok()?.to_value())
+    Some(
+        json::parse(&sources, sources.add("", text.clone()))
+            .ok()?
+            .to_value(),
+    )
 }

@@ -1,7 +1,7 @@
 //! Evaluates a configuration, one declaration at a time in all instances of its module.
 //!
-//! Validating, planning and applying each drive a [`Walker`] through the nodes in order. They differ in what they do
-//! with resources; everything else is evaluated here.
+//! Validating, planning and applying each drive a [`Walker`] through the nodes in order. They
+//! differ in what they do with resources; everything else is evaluated here.
 
 mod budget;
 mod conditions;
@@ -81,13 +81,15 @@ impl Layout {
     /// The instance with this key of one call in a frame.
     pub fn child(&self, parent: FrameId, call: u32, key: &Key) -> Option<FrameId> {
         let Range { start, end } = self.frame(parent).children[call as usize];
-        let position = self.frames[start as usize..end as usize].binary_search_by(|frame| frame.instance.key.cmp(key));
+        let position = self.frames[start as usize..end as usize]
+            .binary_search_by(|frame| frame.instance.key.cmp(key));
         position.ok().map(|position| start + position as FrameId)
     }
 
     /// The frame itself, or the one around it, that is an instance of `site`.
     pub fn enclosing(&self, from: FrameId, site: SiteId) -> Option<FrameId> {
-        std::iter::successors(Some(from), |id| self.frame(*id).parent).find(|id| self.frame(*id).site == site)
+        std::iter::successors(Some(from), |id| self.frame(*id).parent)
+            .find(|id| self.frame(*id).site == site)
     }
 }
 
@@ -122,8 +124,10 @@ impl<'a> Walker<'a> {
         legacy: bool,
         time: i64,
     ) -> Self {
-        let settings =
-            Settings { legacy_unknowns: legacy && phase != Phase::Validate, applying: phase == Phase::Apply };
+        let settings = Settings {
+            legacy_unknowns: legacy && phase != Phase::Validate,
+            applying: phase == Phase::Apply,
+        };
         let evaluator = Evaluator::new(configuration.sources.clone(), settings);
         evaluator.set_folder(&configuration.sites[0].folder);
         evaluator.set_time(time);
@@ -131,7 +135,10 @@ impl<'a> Walker<'a> {
             configuration,
             evaluator,
             phase,
-            layout: Layout { by_site: vec![0..0; configuration.sites.len()], ..Layout::default() },
+            layout: Layout {
+                by_site: vec![0..0; configuration.sites.len()],
+                ..Layout::default()
+            },
             proposals: Vec::new(),
             remarks: RefCell::default(),
             undecided: RefCell::default(),
@@ -175,8 +182,10 @@ impl<'a> Walker<'a> {
     /// The arguments of the provider block that a resource uses.
     pub fn provider_arguments(&self, frame: FrameId, resource: NodeId) -> Value {
         let configured = || {
-            let (site, item) = self.configuration.links[self.configuration.provider_of(resource)?.block?];
-            self.value(self.layout.enclosing(frame, site)?, item).cloned()
+            let (site, item) =
+                self.configuration.links[self.configuration.provider_of(resource)?.block?];
+            self.value(self.layout.enclosing(frame, site)?, item)
+                .cloned()
         };
         configured().unwrap_or_else(|| Value::object([]))
     }
@@ -197,9 +206,16 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn add_frame(&mut self, site: SiteId, path: ModulePath, parent: Option<FrameId>, instance: Instance) {
+    fn add_frame(
+        &mut self,
+        site: SiteId,
+        path: ModulePath,
+        parent: Option<FrameId>,
+        instance: Instance,
+    ) {
         let module = &self.configuration.sites[site as usize].module;
-        self.values.push(vec![None; module.slots() + module.calls.len()]);
+        self.values
+            .push(vec![None; module.slots() + module.calls.len()]);
         let origins = instance.each.as_ref().map(Value::origins);
         self.layout.frames.push(Frame {
             site,
@@ -213,7 +229,8 @@ impl<'a> Walker<'a> {
 
     fn start(&mut self, id: SiteId) -> Result<(), Diagnostic> {
         let site = &self.configuration.sites[id as usize];
-        let (Some((caller, index)), Some(call)) = (site.parent, self.configuration.call_of(site)) else {
+        let (Some((caller, index)), Some(call)) = (site.parent, self.configuration.call_of(site))
+        else {
             return Ok(());
         };
         let first = self.layout.frames.len() as FrameId;
@@ -221,7 +238,9 @@ impl<'a> Walker<'a> {
             let instances = self.place(parent).expand(&call.repetition)?;
             self.evaluations += instances.len() * site.module.slots();
             if self.evaluations > MAX_EVALUATIONS {
-                let detail = format!("The module instances hold more than {MAX_EVALUATIONS} declarations in all.");
+                let detail = format!(
+                    "The module instances hold more than {MAX_EVALUATIONS} declarations in all."
+                );
                 return Err(Diagnostic::exhaustion("Too many instances", detail)
                     .at(call.header)
                     .hint("Lower a count."));
@@ -237,9 +256,15 @@ impl<'a> Walker<'a> {
             self.propose(parent, &call.proposed, owner)?;
             let start = self.layout.frames.len() as FrameId;
             for instance in instances {
-                self.add_frame(id, around.child(call.name.clone(), instance.key.clone()), Some(parent), instance);
+                self.add_frame(
+                    id,
+                    around.child(call.name.clone(), instance.key.clone()),
+                    Some(parent),
+                    instance,
+                );
             }
-            self.layout.frames[parent as usize].children[index as usize] = start..self.layout.frames.len() as FrameId;
+            self.layout.frames[parent as usize].children[index as usize] =
+                start..self.layout.frames.len() as FrameId;
         }
         self.layout.by_site[id as usize] = first..self.layout.frames.len() as FrameId;
         Ok(())
@@ -247,16 +272,24 @@ impl<'a> Walker<'a> {
 
     fn end(&mut self, id: SiteId) {
         let site = &self.configuration.sites[id as usize];
-        let (Some((caller, index)), Some(call)) = (site.parent, self.configuration.call_of(site)) else { return };
+        let (Some((caller, index)), Some(call)) = (site.parent, self.configuration.call_of(site))
+        else {
+            return;
+        };
         for parent in self.layout.by_site[caller as usize].clone() {
             let instance = |frame: FrameId| {
                 let outputs = (0..).zip(&site.module.outputs).map(|(output, declared)| {
                     (
                         declared.name.clone(),
-                        self.value(frame, Item::Output(output)).cloned().unwrap_or_else(place::unknown),
+                        self.value(frame, Item::Output(output))
+                            .cloned()
+                            .unwrap_or_else(place::unknown),
                     )
                 });
-                (self.layout.frame(frame).instance.key.clone(), Value::object(outputs))
+                (
+                    self.layout.frame(frame).instance.key.clone(),
+                    Value::object(outputs),
+                )
             };
             let frames = self.layout.frame(parent).children[index as usize].clone();
             let value = collect(&call.repetition, frames.map(instance));
@@ -283,9 +316,14 @@ impl<'a> Walker<'a> {
 }
 
 /// What a reference to a whole resource or module call gives.
-pub(crate) fn collect(repetition: &Repetition, mut instances: impl Iterator<Item = (Key, Value)>) -> Value {
+pub(crate) fn collect(
+    repetition: &Repetition,
+    mut instances: impl Iterator<Item = (Key, Value)>,
+) -> Value {
     match repetition {
-        Repetition::Single | Repetition::Enabled(_) => instances.next().map_or_else(Value::null, |(_, value)| value),
+        Repetition::Single | Repetition::Enabled(_) => instances
+            .next()
+            .map_or_else(Value::null, |(_, value)| value),
         Repetition::Count(_) => Value::tuple(instances.map(|(_, value)| value).collect()),
         Repetition::ForEach(_) => Value::object(instances.filter_map(|(key, value)| match key {
             Key::Name(name) => Some((name, value)),

@@ -1,4 +1,5 @@
-//! Finds the errors in what the plan did not evaluate: blocks with no instances, and whatever targeting left out.
+//! Finds the errors in what the plan did not evaluate: blocks with no instances, and whatever
+//! targeting left out.
 
 use planground_lang::Diagnostic;
 
@@ -15,7 +16,8 @@ use crate::{
 
 /// `evaluated` is by node.
 pub(crate) fn validate(configuration: &Configuration, evaluated: &[bool], problems: &mut Problems) {
-    // Resources are unknown here whatever they depend on, so only other declarations need to be evaluated again.
+    // Resources are unknown here whatever they depend on, so only other declarations need to be
+    // evaluated again.
     let mut needed: Vec<bool> = evaluated.iter().map(|evaluated| !evaluated).collect();
     for &node in configuration.order.iter().rev() {
         if needed[node.index()] {
@@ -26,7 +28,11 @@ pub(crate) fn validate(configuration: &Configuration, evaluated: &[bool], proble
         }
     }
     let mut walker = Walker::new(configuration, &[], Phase::Validate, false, 0);
-    for &node in configuration.order.iter().filter(|node| needed[node.index()]) {
+    for &node in configuration
+        .order
+        .iter()
+        .filter(|node| needed[node.index()])
+    {
         let result = match configuration.block(node) {
             Some(block) => resource(&walker, node, block),
             None if configuration.links[node].1 == Item::End => Ok(()),
@@ -34,7 +40,12 @@ pub(crate) fn validate(configuration: &Configuration, evaluated: &[bool], proble
         };
         problems.take(result);
     }
-    problems.extend(walker.take_remarks().into_iter().filter(Diagnostic::is_error));
+    problems.extend(
+        walker
+            .take_remarks()
+            .into_iter()
+            .filter(Diagnostic::is_error),
+    );
 }
 
 fn resource(walker: &Walker<'_>, node: NodeId, block: &ResourceBlock) -> Result<(), Diagnostic> {

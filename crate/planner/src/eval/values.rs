@@ -25,13 +25,24 @@ impl Walker<'_> {
         let site = self.configuration.site_of(node);
         let variable = &site.module.variables[index as usize];
         let Some((parent, call)) = site.parent else {
-            let RootValue { value, span } = self.roots.get(index as usize).cloned().unwrap_or_default();
+            let RootValue { value, span } =
+                self.roots.get(index as usize).cloned().unwrap_or_default();
 
-            let value = if self.phase == Phase::Validate { Some(unknown_of(variable)) } else { value };
+            let value = if self.phase == Phase::Validate {
+                Some(unknown_of(variable))
+            } else {
+                value
+            };
             let span = span.unwrap_or(variable.header);
-            return self.assign(0, index, accept(&self.evaluator, variable, value, span)?, span);
+            return self.assign(
+                0,
+                index,
+                accept(&self.evaluator, variable, value, span)?,
+                span,
+            );
         };
-        let arguments = &self.configuration.sites[parent as usize].module.calls[call as usize].arguments;
+        let arguments =
+            &self.configuration.sites[parent as usize].module.calls[call as usize].arguments;
         let expr = site.inputs[index as usize].map(|position| &arguments[position as usize].value);
         let span = expr.map_or(variable.header, |expr| expr.span());
         for caller in self.layout.by_site[parent as usize].clone() {
@@ -43,10 +54,14 @@ impl Walker<'_> {
                     Some(value) => value,
                     None => {
                         let own = self.layout.frame(frame);
-                        let place =
-                            Place { instance: Some(&own.instance), memos: memos.as_ref(), ..self.place(caller) };
+                        let place = Place {
+                            instance: Some(&own.instance),
+                            memos: memos.as_ref(),
+                            ..self.place(caller)
+                        };
                         // A missing argument is reported already.
-                        let missing = || (self.phase == Phase::Validate).then(|| unknown_of(variable));
+                        let missing =
+                            || (self.phase == Phase::Validate).then(|| unknown_of(variable));
                         let given = expr.map(|expr| place.evaluate(expr)).transpose()?;
                         accept(&self.evaluator, variable, given.or_else(missing), span)?
                     }
@@ -58,17 +73,29 @@ impl Walker<'_> {
         Ok(())
     }
 
-    fn assign(&mut self, frame: FrameId, index: u32, mut value: Value, given: Span) -> Result<(), Diagnostic> {
+    fn assign(
+        &mut self,
+        frame: FrameId,
+        index: u32,
+        mut value: Value,
+        given: Span,
+    ) -> Result<(), Diagnostic> {
         let validations = &self.site(frame).module.variables[index as usize].validations;
         let mut symbols = validations.iter().flat_map(|rule| &rule.test.symbols);
         if symbols.any(|symbol| *symbol != Symbol::Variable(index)) {
             value = value.with_origins(self.gate(frame, Item::Variable(index)));
         }
         self.set(frame, Item::Variable(index), value);
-        let result = self.place(frame).check(validations, Checking::Variable(given), &mut Uses::default());
+        let result =
+            self.place(frame)
+                .check(validations, Checking::Variable(given), &mut Uses::default());
         // A constant is held to the variable's own rules, but its readers must suit any value.
         if self.phase == Phase::Validate {
-            self.set(frame, Item::Variable(index), unknown_of(&self.site(frame).module.variables[index as usize]));
+            self.set(
+                frame,
+                Item::Variable(index),
+                unknown_of(&self.site(frame).module.variables[index as usize]),
+            );
         }
         result
     }
@@ -76,18 +103,33 @@ impl Walker<'_> {
     pub(super) fn visit_in(&mut self, frame: FrameId, item: Item) -> Result<(), Diagnostic> {
         let site = self.site(frame);
         let value = match item {
-            Item::Local(index) => self.place(frame).evaluate(&site.module.locals[index as usize].value)?,
+            Item::Local(index) => self
+                .place(frame)
+                .evaluate(&site.module.locals[index as usize].value)?,
             Item::Output(index) => self.output(frame, index)?,
             Item::Provider(index) => {
                 let block = &site.module.providers[index as usize];
-                let (source, alias) = (source_of(&site.module, &block.name.name), block.name.alias.clone());
-                let owner = || Owner::Provider(ProviderAddress { module: site.path.clone(), source, alias });
+                let (source, alias) = (
+                    source_of(&site.module, &block.name.name),
+                    block.name.alias.clone(),
+                );
+                let owner = || {
+                    Owner::Provider(ProviderAddress {
+                        module: site.path.clone(),
+                        source,
+                        alias,
+                    })
+                };
                 self.propose(frame, &block.proposed, owner)?;
                 self.place(frame).provider_arguments(&block.template)?
             }
             Item::Check(index) => {
                 let assertions = &site.module.checks[index as usize].assertions;
-                return self.place(frame).check(assertions, Checking::Assertion, &mut Uses::default());
+                return self.place(frame).check(
+                    assertions,
+                    Checking::Assertion,
+                    &mut Uses::default(),
+                );
             }
             _ => return Ok(()),
         };
@@ -99,12 +141,24 @@ impl Walker<'_> {
         let site = self.site(frame);
         let output = &site.module.outputs[index as usize];
         let (place, span) = (self.place(frame), output.value.span());
-        place.check(&output.preconditions, Checking::Output, &mut Uses::default())?;
+        place.check(
+            &output.preconditions,
+            Checking::Output,
+            &mut Uses::default(),
+        )?;
         let mut value = place.evaluate(&output.value)?;
         value.check_limits().map_err(|error| error.at(span))?;
         if let Some(constraint) = &output.constraint {
-            let invalid = |why| Diagnostic::error("Invalid output value", format!("It does not suit the type: {why}."));
-            value = self.evaluator.convert(value, constraint, span)?.map_err(|why| invalid(why).at(span))?;
+            let invalid = |why| {
+                Diagnostic::error(
+                    "Invalid output value",
+                    format!("It does not suit the type: {why}."),
+                )
+            };
+            value = self
+                .evaluator
+                .convert(value, constraint, span)?
+                .map_err(|why| invalid(why).at(span))?;
         }
         if site.parent.is_none() && value.contains_infinity() {
             return Err(infinite().at(span));
@@ -119,18 +173,28 @@ impl Walker<'_> {
         if site.parent.is_none() {
             if !output.sensitive && value.contains_sensitive() && self.phase != Phase::Validate {
                 let detail = format!("Output \"{}\" would show a sensitive value.", output.name);
-                let error = Diagnostic::error("Output refers to sensitive values", detail).at(output.header);
-                return Err(error.hint("Add sensitive = true, or wrap the value in nonsensitive(…)."));
+                let error = Diagnostic::error("Output refers to sensitive values", detail)
+                    .at(output.header);
+                return Err(
+                    error.hint("Add sensitive = true, or wrap the value in nonsensitive(…).")
+                );
             }
             return Ok(value);
         }
         let mut sites = site.and_callers(&self.configuration.sites);
         let is_held_back = |site| {
             self.configuration.call_of(site).is_some_and(|call| {
-                !call.depends_on.is_empty() || call.repetition.expr().is_some_and(|expr| !expr.symbols.is_empty())
+                !call.depends_on.is_empty()
+                    || call
+                        .repetition
+                        .expr()
+                        .is_some_and(|expr| !expr.symbols.is_empty())
             })
         };
-        if !output.depends_on.is_empty() || !output.preconditions.is_empty() || sites.any(is_held_back) {
+        if !output.depends_on.is_empty()
+            || !output.preconditions.is_empty()
+            || sites.any(is_held_back)
+        {
             value = value.with_origins(self.gate(frame, Item::Output(index)));
         }
         Ok(marked(value, output.sensitive, output.ephemeral))
@@ -148,29 +212,50 @@ impl Walker<'_> {
         {
             return Ok(());
         }
-        let setting = |Argument { name, name_span, value: expr }: &Argument| {
+        let setting = |Argument {
+                           name,
+                           name_span,
+                           value: expr,
+                       }: &Argument| {
             let value = self.place(frame).evaluate(expr)?;
             if !value.is_wholly_known() {
                 self.undecided.replace(Some(value));
                 let detail = format!("\"{name}\" must be known while planning, but is not.");
-                return Err(Diagnostic::error(format!("Invalid {name} argument"), detail).at(expr.span()));
+                return Err(
+                    Diagnostic::error(format!("Invalid {name} argument"), detail).at(expr.span()),
+                );
             }
-            Ok(Setting { name: name.to_string(), name_span: *name_span, value, span: expr.span() })
+            Ok(Setting {
+                name: name.to_string(),
+                name_span: *name_span,
+                value,
+                span: expr.span(),
+            })
         };
         let parallelism = proposed.parallelism.as_ref().map(setting).transpose()?;
         let rolling = match &proposed.rolling {
-            Some((arguments, span)) => {
-                Some(Rolling { settings: arguments.iter().map(setting).collect::<Result<_, _>>()?, span: *span })
-            }
+            Some((arguments, span)) => Some(Rolling {
+                settings: arguments.iter().map(setting).collect::<Result<_, _>>()?,
+                span: *span,
+            }),
             None => None,
         };
-        self.proposals.push(Proposal { owner: owner(), parallelism, rolling });
+        self.proposals.push(Proposal {
+            owner: owner(),
+            parallelism,
+            rolling,
+        });
         Ok(())
     }
 }
 
 fn unknown_of(variable: &Variable) -> Value {
-    Value::unknown(variable.constraint.as_ref().map_or(Type::Dynamic, |constraint| constraint.ty().clone()))
+    Value::unknown(
+        variable
+            .constraint
+            .as_ref()
+            .map_or(Type::Dynamic, |constraint| constraint.ty().clone()),
+    )
 }
 
 fn marked(value: Value, sensitive: bool, ephemeral: bool) -> Value {
@@ -179,18 +264,32 @@ fn marked(value: Value, sensitive: bool, ephemeral: bool) -> Value {
 }
 
 pub(super) fn infinite() -> Diagnostic {
-    Diagnostic::error("Infinite number", "A plan cannot hold infinity.").hint("Look for a division by zero.")
+    Diagnostic::error("Infinite number", "A plan cannot hold infinity.")
+        .hint("Look for a division by zero.")
 }
 
 fn not_ephemeral(what: &str) -> Diagnostic {
-    Diagnostic::error("Ephemeral value not allowed", format!("The value is ephemeral, but the {what} is not."))
-        .hint(format!("Set ephemeral = true on the {what}, or use ephemeralasnull(…)."))
+    Diagnostic::error(
+        "Ephemeral value not allowed",
+        format!("The value is ephemeral, but the {what} is not."),
+    )
+    .hint(format!(
+        "Set ephemeral = true on the {what}, or use ephemeralasnull(…)."
+    ))
 }
 
 /// The value that a variable takes when it is given `given`.
-fn accept(evaluator: &Evaluator, variable: &Variable, given: Option<Value>, span: Span) -> Result<Value, Diagnostic> {
+fn accept(
+    evaluator: &Evaluator,
+    variable: &Variable,
+    given: Option<Value>,
+    span: Span,
+) -> Result<Value, Diagnostic> {
     let name = &variable.name;
-    let value = match (given.filter(|value| variable.nullable || !value.is_null()), &variable.default) {
+    let value = match (
+        given.filter(|value| variable.nullable || !value.is_null()),
+        &variable.default,
+    ) {
         (Some(value), _) if !variable.ephemeral && value.contains_ephemeral() => {
             return Err(not_ephemeral("variable").at(span));
         }
@@ -198,13 +297,18 @@ fn accept(evaluator: &Evaluator, variable: &Variable, given: Option<Value>, span
             Some(constraint) => evaluator.convert(value, constraint, span)?.map_err(|why| {
                 let detail = format!("The value does not suit var.{name}: {why}.");
                 let error = Diagnostic::error("Invalid value for input variable", detail).at(span);
-                if span == variable.header { error } else { error.related(variable.header, "It is declared here.") }
+                if span == variable.header {
+                    error
+                } else {
+                    error.related(variable.header, "It is declared here.")
+                }
             })?,
             None => value,
         },
         (None, Some((_, default))) => default.clone(),
         (None, None) => {
-            let detail = format!("var.{name} is given null, but it is not nullable and has no default.");
+            let detail =
+                format!("var.{name} is given null, but it is not nullable and has no default.");
             return Err(Diagnostic::error("Required variable not set", detail).at(span));
         }
     };

@@ -1,4 +1,5 @@
-//! Plans whose changes are given, as by a real Terraform, and are only ordered here. Nothing is evaluated.
+//! Plans whose changes are given, as by a real Terraform, and are only ordered here. Nothing is
+//! evaluated.
 
 mod origins;
 pub mod outline;
@@ -12,8 +13,8 @@ use rustc_hash::FxHashMap;
 pub use sources::ValueSource;
 
 use crate::{
-    Action, ActionReason, Address, Cause, Change, ChangeId, Configuration, NoProviders, Options, Outcome, Plan,
-    ProviderAddress, Refusal,
+    Action, ActionReason, Address, Cause, Change, ChangeId, Configuration, NoProviders, Options,
+    Outcome, Plan, ProviderAddress, Refusal,
     actions::assemble::assemble,
     config::{NodeId, model::ResourceBlock},
     plan::{Basis, Detail},
@@ -41,7 +42,8 @@ pub struct GivenChange {
     pub tainted: bool,
     /// For a plain destroy.
     pub create_before_destroy: bool,
-    /// The provider's source, for an object whose block is gone. It may lack its host and its owner.
+    /// The provider's source, for an object whose block is gone. It may lack its host and its
+    /// owner.
     pub provider: Option<Rc<str>>,
     /// The blocks that the refreshed state says it depends on.
     pub dependencies: Rc<[Address]>,
@@ -60,14 +62,30 @@ impl GivenChange {
 }
 
 /// The plan's changes are in the order of their addresses, as `given` is once sorted.
-pub fn plan_given(configuration: &Rc<Configuration>, mut given: Vec<GivenChange>) -> Result<Plan, Refusal> {
+pub fn plan_given(
+    configuration: &Rc<Configuration>,
+    mut given: Vec<GivenChange>,
+) -> Result<Plan, Refusal> {
     given.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
-    let nodes: Vec<Option<NodeId>> = given.iter().map(|change| configuration.node_of(&change.address)).collect();
+    let nodes: Vec<Option<NodeId>> = given
+        .iter()
+        .map(|change| configuration.node_of(&change.address))
+        .collect();
     let mut problems = Problems::default();
     let needs_block = |change: &GivenChange| change.is_declared() && change.action != Action::NoOp;
-    if let Some((change, _)) = given.iter().zip(&nodes).find(|(change, node)| node.is_none() && needs_block(change)) {
-        let detail = format!("The plan changes {}, and the configuration has no block for it.", change.address);
-        problems.add(Diagnostic::error("Resource not declared", detail).hint("Add the block. It may be empty."));
+    if let Some((change, _)) = given
+        .iter()
+        .zip(&nodes)
+        .find(|(change, node)| node.is_none() && needs_block(change))
+    {
+        let detail = format!(
+            "The plan changes {}, and the configuration has no block for it.",
+            change.address
+        );
+        problems.add(
+            Diagnostic::error("Resource not declared", detail)
+                .hint("Add the block. It may be empty."),
+        );
         return Err(problems.refuse());
     }
 
@@ -78,17 +96,32 @@ pub fn plan_given(configuration: &Rc<Configuration>, mut given: Vec<GivenChange>
     let mut changes = Vec::with_capacity(given.len());
     for (change, &node) in given.iter().zip(&nodes) {
         let existing = prior.add(configuration, change, node);
-        let mut detail = Detail { node, existing, ..Detail::default() };
+        let mut detail = Detail {
+            node,
+            existing,
+            ..Detail::default()
+        };
         let mut behind = Vec::new();
         if let Some(node) = node.filter(|_| change.is_declared()) {
             detail.frame = finder.frame_of(node, &change.address);
-            for argument in arguments.entry(node).or_insert_with(|| tracer.arguments(node)).iter() {
+            for argument in arguments
+                .entry(node)
+                .or_insert_with(|| tracer.arguments(node))
+                .iter()
+            {
                 let found = finder.find(change, argument);
                 behind.extend(argument.name.clone().zip(found.changing));
                 detail.uses.add(found.origins, argument.kind, argument.span);
             }
         }
-        changes.push((describe(change, node.and_then(|node| configuration.block(node)), &behind), detail));
+        changes.push((
+            describe(
+                change,
+                node.and_then(|node| configuration.block(node)),
+                &behind,
+            ),
+            detail,
+        ));
     }
 
     let basis = Basis {
@@ -107,34 +140,62 @@ pub fn plan_given(configuration: &Rc<Configuration>, mut given: Vec<GivenChange>
     };
     let mut plan = assemble(basis, changes, Vec::new(), Vec::new(), problems)?;
     // Advice that compares values would mislead, since few of them are given.
-    plan.warnings = configuration.warnings.iter().cloned().chain(ignored_proposals(configuration)).collect();
+    plan.warnings = configuration
+        .warnings
+        .iter()
+        .cloned()
+        .chain(ignored_proposals(configuration))
+        .collect();
     let values = given.into_iter().map(|change| change.applied).collect();
-    plan.outcome = Outcome { values, ..Outcome::default() }.into();
+    plan.outcome = Outcome {
+        values,
+        ..Outcome::default()
+    }
+    .into();
     Ok(plan)
 }
 
 /// `behind` has, for each argument, a changing instance that it comes from.
-fn describe(given: &GivenChange, block: Option<&ResourceBlock>, behind: &[(Rc<str>, ChangeId)]) -> Change {
+fn describe(
+    given: &GivenChange,
+    block: Option<&ResourceBlock>,
+    behind: &[(Rc<str>, ChangeId)],
+) -> Change {
     let cause = |(name, after): &(Rc<str>, Value)| {
         let before = given.before.as_ref().and_then(|before| before.get(name));
-        let (unknown, forces_replacement) = (!after.is_wholly_known(), given.forced_by.contains(name));
+        let (unknown, forces_replacement) =
+            (!after.is_wholly_known(), given.forced_by.contains(name));
         let is_cause = match given.action {
             Action::Create | Action::NoOp => false,
             Action::Read => unknown,
-            _ => unknown || forces_replacement || before.is_none_or(|before| !before.same_as(after)),
+            _ => {
+                unknown || forces_replacement || before.is_none_or(|before| !before.same_as(after))
+            }
         };
         is_cause.then(|| Cause {
             argument: Some(name.clone()),
             span: block.and_then(|block| block.template.span_of(name)),
             forces_replacement,
             unknown,
-            source: behind.iter().find(|(argument, _)| argument == name && unknown).map(|(_, source)| *source),
+            source: behind
+                .iter()
+                .find(|(argument, _)| argument == name && unknown)
+                .map(|(_, source)| *source),
             ..Cause::default()
         })
     };
-    let entries = given.after.as_ref().and_then(Value::entries).unwrap_or_default();
+    let entries = given
+        .after
+        .as_ref()
+        .and_then(Value::entries)
+        .unwrap_or_default();
     let is_removed = |name: &&Rc<str>| entries.iter().all(|(other, _)| other != *name);
-    let removed: Vec<_> = given.forced_by.iter().filter(is_removed).map(|name| (name.clone(), Value::null())).collect();
+    let removed: Vec<_> = given
+        .forced_by
+        .iter()
+        .filter(is_removed)
+        .map(|name| (name.clone(), Value::null()))
+        .collect();
     Change {
         reason: given.reason,
         causes: entries.iter().chain(&removed).filter_map(cause).collect(),
@@ -151,13 +212,21 @@ fn describe(given: &GivenChange, block: Option<&ResourceBlock>, behind: &[(Rc<st
 
 fn creates_first(given: &GivenChange) -> bool {
     given.action == Action::CreateThenDelete
-        || (given.action == Action::Delete && (given.create_before_destroy || given.deposed.is_some()))
+        || (given.action == Action::Delete
+            && (given.create_before_destroy || given.deposed.is_some()))
 }
 
 fn ignored_proposals(configuration: &Configuration) -> Option<Diagnostic> {
     let span = configuration.first_proposal()?;
-    let warning = Diagnostic::warning("Setting ignored", "The configuration of an imported plan is not evaluated.");
-    Some(warning.at(span).hint("Put a limit or a rolling block in a variant."))
+    let warning = Diagnostic::warning(
+        "Setting ignored",
+        "The configuration of an imported plan is not evaluated.",
+    );
+    Some(
+        warning
+            .at(span)
+            .hint("Put a limit or a rolling block in a variant."),
+    )
 }
 
 /// What exists before the changes.
@@ -171,24 +240,40 @@ struct Prior {
 }
 
 impl Prior {
-    fn add(&mut self, configuration: &Configuration, change: &GivenChange, node: Option<NodeId>) -> Option<u32> {
+    fn add(
+        &mut self,
+        configuration: &Configuration,
+        change: &GivenChange,
+        node: Option<NodeId>,
+    ) -> Option<u32> {
         let attributes = change.before.clone()?;
         let (ancestry, block) = (&mut self.state.ancestry, change.address.without_keys());
-        let dependencies = *self.sets.entry((change.dependencies.as_ptr(), block.clone())).or_insert_with(|| {
-            let others = change.dependencies.iter().filter(|other| **other != block);
-            let single = |other: &Address| {
-                *self.single.entry(other.clone()).or_insert_with(|| ancestry.add(Some(other.clone()), Vec::new()))
-            };
-            let parts = others.map(single).collect();
-            ancestry.union(parts)
-        });
+        let dependencies = *self
+            .sets
+            .entry((change.dependencies.as_ptr(), block.clone()))
+            .or_insert_with(|| {
+                let others = change.dependencies.iter().filter(|other| **other != block);
+                let single = |other: &Address| {
+                    *self
+                        .single
+                        .entry(other.clone())
+                        .or_insert_with(|| ancestry.add(Some(other.clone()), Vec::new()))
+                };
+                let parts = others.map(single).collect();
+                ancestry.union(parts)
+            });
         let configured = node.and_then(|node| configuration.provider_of(node));
-        let source = change.provider.as_deref().unwrap_or(change.address.resource.implied_provider());
+        let source = change
+            .provider
+            .as_deref()
+            .unwrap_or(change.address.resource.implied_provider());
         let object = Object {
             address: change.address.clone(),
             deposed: change.deposed.clone(),
-            provider: configured
-                .map_or_else(|| Rc::new(ProviderAddress::default_of(source)), |provider| provider.address.clone()),
+            provider: configured.map_or_else(
+                || Rc::new(ProviderAddress::default_of(source)),
+                |provider| provider.address.clone(),
+            ),
             attributes,
             computed: None,
             seed: 0,
@@ -197,8 +282,17 @@ impl Prior {
             create_before_destroy: creates_first(change),
         };
         let is_unchanged = change.action == Action::NoOp && node.is_some();
-        let dependencies = if is_unchanged { Dependencies::Configured } else { Dependencies::Stored };
-        self.existing.push(Existing { object, moved_from: None, node, dependencies });
+        let dependencies = if is_unchanged {
+            Dependencies::Configured
+        } else {
+            Dependencies::Stored
+        };
+        self.existing.push(Existing {
+            object,
+            moved_from: None,
+            node,
+            dependencies,
+        });
         Some(self.existing.len() as u32 - 1)
     }
 }

@@ -92,20 +92,38 @@ impl Block {
     pub fn references_mut(&mut self) -> impl Iterator<Item = &mut Vec<Reference>> {
         (self.repetition.iter_mut().map(|(_, references)| references))
             .chain(self.arguments.iter_mut().map(|(_, references)| references))
-            .chain([&mut self.depends_on, &mut self.triggers, &mut self.conditions, &mut self.provisioners])
+            .chain([
+                &mut self.depends_on,
+                &mut self.triggers,
+                &mut self.conditions,
+                &mut self.provisioners,
+            ])
     }
 }
 
 impl Configuration {
     /// Written out again, the outline orders operations as this configuration does.
     pub fn outline(&self) -> Outline {
-        self.sites.iter().map(|site| Outliner { sites: &self.sites, site }.module()).collect()
+        self.sites
+            .iter()
+            .map(|site| {
+                Outliner {
+                    sites: &self.sites,
+                    site,
+                }
+                .module()
+            })
+            .collect()
     }
 }
 
 /// The expressions of each argument, and of all nested blocks of each name.
 pub(super) fn arguments_of(template: &Template) -> Vec<(&Rc<str>, Vec<&Expr>)> {
-    let mut all: Vec<_> = template.arguments.iter().map(|argument| (&argument.name, vec![&argument.value])).collect();
+    let mut all: Vec<_> = template
+        .arguments
+        .iter()
+        .map(|argument| (&argument.name, vec![&argument.value]))
+        .collect();
     let mut positions = rustc_hash::FxHashMap::default();
     for nested in &template.blocks {
         let position = *positions.entry(&nested.name).or_insert_with(|| {
@@ -150,33 +168,62 @@ impl Outliner<'_> {
             conditions: self.conditions(&output.preconditions),
             ..Block::new(Declaration::Output(output.name.clone()))
         });
-        let calls = module.calls.iter().zip(&self.site.children).map(|(call, child)| self.call(call, *child as usize));
+        let calls = module
+            .calls
+            .iter()
+            .zip(&self.site.children)
+            .map(|(call, child)| self.call(call, *child as usize));
         let resources = module.resources.iter().map(|block| self.resource(block));
-        let blocks = configured.chain(variables).chain(locals).chain(calls).chain(resources).chain(outputs).collect();
+        let blocks = configured
+            .chain(variables)
+            .chain(locals)
+            .chain(calls)
+            .chain(resources)
+            .chain(outputs)
+            .collect();
         let mut providers: Vec<_> = module.provider_sources.clone().into_iter().collect();
         providers.sort();
-        Module { path: self.site.path.clone(), providers, blocks }
+        Module {
+            path: self.site.path.clone(),
+            providers,
+            blocks,
+        }
     }
 
     fn call(&self, call: &model::Call, module: usize) -> Block {
-        let providers =
-            call.providers.iter().map(|(inside, outside, _)| (provider(inside), provider(outside))).collect();
-        let argument = |argument: &model::Argument| (argument.name.clone(), self.references([&argument.value]));
+        let providers = call
+            .providers
+            .iter()
+            .map(|(inside, outside, _)| (provider(inside), provider(outside)))
+            .collect();
+        let argument = |argument: &model::Argument| {
+            (argument.name.clone(), self.references([&argument.value]))
+        };
         Block {
             repetition: self.repetition(&call.repetition),
             arguments: call.arguments.iter().map(argument).collect(),
             depends_on: self.references(&call.depends_on),
-            ..Block::new(Declaration::Call { name: call.name.clone(), module, providers })
+            ..Block::new(Declaration::Call {
+                name: call.name.clone(),
+                module,
+                providers,
+            })
         }
     }
 
     fn resource(&self, block: &model::ResourceBlock) -> Block {
-        let triggers = block.lifecycle.iter().flat_map(|lifecycle| &lifecycle.triggers);
+        let triggers = block
+            .lifecycle
+            .iter()
+            .flat_map(|lifecycle| &lifecycle.triggers);
         Block {
             declaration: Declaration::Resource {
                 name: ResourceName::clone(&block.name),
                 provider: provider(&block.provider),
-                create_before_destroy: block.lifecycle.as_ref().is_some_and(|it| it.create_before_destroy),
+                create_before_destroy: block
+                    .lifecycle
+                    .as_ref()
+                    .is_some_and(|it| it.create_before_destroy),
                 in_check: block.in_check,
             },
             repetition: self.repetition(&block.repetition),
@@ -199,37 +246,55 @@ impl Outliner<'_> {
     }
 
     fn arguments(&self, template: &Template) -> Vec<(Rc<str>, Vec<Reference>)> {
-        arguments_of(template).into_iter().map(|(name, exprs)| (name.clone(), self.references(exprs))).collect()
+        arguments_of(template)
+            .into_iter()
+            .map(|(name, exprs)| (name.clone(), self.references(exprs)))
+            .collect()
     }
 
-    fn conditions<'c>(&self, conditions: impl IntoIterator<Item = &'c Condition>) -> Vec<Reference> {
+    fn conditions<'c>(
+        &self,
+        conditions: impl IntoIterator<Item = &'c Condition>,
+    ) -> Vec<Reference> {
         self.references(conditions.into_iter().flat_map(Condition::exprs))
     }
 
     fn references<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Reference> {
         let module = &self.site.module;
-        let found = exprs.into_iter().flat_map(Expr::references).filter_map(|(symbol, written)| {
-            let key_at = |position| literal_key(written.steps.get(position));
-            Some(match symbol {
-                Symbol::Variable(index) => Reference::Variable(module.variables[index as usize].name.clone()),
-                Symbol::Local(index) => Reference::Local(module.locals[index as usize].name.clone()),
-                Symbol::Resource(index) => {
-                    let name = ResourceName::clone(&module.resources[index as usize].name);
-                    Reference::Resource(name, key_at(resource_steps(written)))
-                }
-                Symbol::Call(index) => {
-                    let child = &self.sites[self.site.children[index as usize] as usize];
-                    let output =
-                        named_output(child, written).map(|(at, _)| child.module.outputs[at as usize].name.clone());
-                    let call = &module.calls[index as usize];
-                    let is_key = call.repetition.has_keys() && matches!(written.steps.get(1), Some(Step::Index(_)));
-                    Reference::Call(call.name.clone(), if is_key { key_at(1) } else { Key::None }, output)
-                }
-                Symbol::CountIndex | Symbol::EachKey => Reference::OwnKey,
-                Symbol::EachValue => Reference::EachValue,
-                _ => return None,
-            })
-        });
+        let found = exprs
+            .into_iter()
+            .flat_map(Expr::references)
+            .filter_map(|(symbol, written)| {
+                let key_at = |position| literal_key(written.steps.get(position));
+                Some(match symbol {
+                    Symbol::Variable(index) => {
+                        Reference::Variable(module.variables[index as usize].name.clone())
+                    }
+                    Symbol::Local(index) => {
+                        Reference::Local(module.locals[index as usize].name.clone())
+                    }
+                    Symbol::Resource(index) => {
+                        let name = ResourceName::clone(&module.resources[index as usize].name);
+                        Reference::Resource(name, key_at(resource_steps(written)))
+                    }
+                    Symbol::Call(index) => {
+                        let child = &self.sites[self.site.children[index as usize] as usize];
+                        let output = named_output(child, written)
+                            .map(|(at, _)| child.module.outputs[at as usize].name.clone());
+                        let call = &module.calls[index as usize];
+                        let is_key = call.repetition.has_keys()
+                            && matches!(written.steps.get(1), Some(Step::Index(_)));
+                        Reference::Call(
+                            call.name.clone(),
+                            if is_key { key_at(1) } else { Key::None },
+                            output,
+                        )
+                    }
+                    Symbol::CountIndex | Symbol::EachKey => Reference::OwnKey,
+                    Symbol::EachValue => Reference::EachValue,
+                    _ => return None,
+                })
+            });
         found.collect()
     }
 }

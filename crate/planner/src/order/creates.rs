@@ -38,7 +38,8 @@ struct Orderer<'a> {
     stations: Stations,
     /// By node, in address order.
     members: FxHashMap<NodeId, Vec<Member<'a>>>,
-    /// The instances of a resource by key, or in OpenTofu also by module instance. Built on first use.
+    /// The instances of a resource by key, or in OpenTofu also by module instance. Built on first
+    /// use.
     groups: FxHashMap<NodeId, FxHashMap<(Option<FrameId>, Key), Vertex>>,
     /// By node, in OpenTofu only.
     in_use: Vec<bool>,
@@ -48,11 +49,18 @@ pub(super) fn add(plan: &Plan, builder: &mut Builder) -> Stations {
     let configuration = &*plan.basis.configuration;
     let mut members: FxHashMap<NodeId, Vec<Member<'_>>> = FxHashMap::default();
     let mut checked = Vec::new();
-    for ((id, change), detail) in (0..).map(ChangeId).zip(&plan.changes).zip(&plan.basis.details) {
+    for ((id, change), detail) in (0..)
+        .map(ChangeId)
+        .zip(&plan.changes)
+        .zip(&plan.basis.details)
+    {
         let Some(node) = detail.node else { continue };
         let own = if let Some(operation) = change.apply {
             operation.0
-        } else if change.action == Action::NoOp && configuration.block(node).is_some_and(ResourceBlock::has_conditions)
+        } else if change.action == Action::NoOp
+            && configuration
+                .block(node)
+                .is_some_and(ResourceBlock::has_conditions)
         {
             let own = builder.join();
             checked.push((id, own));
@@ -60,16 +68,34 @@ pub(super) fn add(plan: &Plan, builder: &mut Builder) -> Stations {
         } else {
             continue;
         };
-        members.entry(node).or_default().push(Member { change, frame: detail.frame, node: own });
+        members.entry(node).or_default().push(Member {
+            change,
+            frame: detail.frame,
+            node: own,
+        });
     }
     let nodes = configuration.links.node_count();
-    let stations = Stations { entries: vec![None; nodes], exits: vec![None; nodes], checked };
-    let mut orderer = Orderer { plan, builder, stations, members, groups: FxHashMap::default(), in_use: Vec::new() };
+    let stations = Stations {
+        entries: vec![None; nodes],
+        exits: vec![None; nodes],
+        checked,
+    };
+    let mut orderer = Orderer {
+        plan,
+        builder,
+        stations,
+        members,
+        groups: FxHashMap::default(),
+        in_use: Vec::new(),
+    };
     if !orderer.members.is_empty() {
         if configuration.dialect == Dialect::OpenTofu {
             orderer.find_in_use();
         }
-        configuration.order.iter().for_each(|node| orderer.place(*node));
+        configuration
+            .order
+            .iter()
+            .for_each(|node| orderer.place(*node));
         orderer.order_checks();
     }
     orderer.stations
@@ -78,15 +104,23 @@ pub(super) fn add(plan: &Plan, builder: &mut Builder) -> Stations {
 impl Orderer<'_> {
     fn place(&mut self, node: NodeId) {
         let configuration = &*self.plan.basis.configuration;
-        let mut links: Vec<(NodeId, &Link)> = configuration.dependencies(node, Strength::Orders).collect();
+        let mut links: Vec<(NodeId, &Link)> =
+            configuration.dependencies(node, Strength::Orders).collect();
         links.reverse();
         let members = self.members.get(&node).cloned().unwrap_or_default();
         let entry = self.after_links(node, &links, None);
-        // In Terraform an instance waits for whatever its block does. In OpenTofu it follows the references itself.
+        // In Terraform an instance waits for whatever its block does. In OpenTofu it follows the
+        // references itself.
         let is_apart = configuration.dialect == Dialect::OpenTofu;
         for group in members.chunk_by(|a, b| !is_apart || a.frame == b.frame) {
-            if let Some(start) = if is_apart { self.after_links(node, &links, group[0].frame) } else { entry } {
-                group.iter().for_each(|member| self.builder.edge(start, member.node, Reason::JOIN));
+            if let Some(start) = if is_apart {
+                self.after_links(node, &links, group[0].frame)
+            } else {
+                entry
+            } {
+                group
+                    .iter()
+                    .for_each(|member| self.builder.edge(start, member.node, Reason::JOIN));
             }
         }
         if let Some(block) = configuration.block(node).filter(|_| members.len() > 1) {
@@ -94,25 +128,35 @@ impl Orderer<'_> {
         }
         let own = members.iter().map(|member| member.node);
         self.stations.entries[node.index()] = entry;
-        self.stations.exits[node.index()] =
-            self.builder.after_all(own.chain(entry.filter(|_| is_apart || members.is_empty())));
+        self.stations.exits[node.index()] = self
+            .builder
+            .after_all(own.chain(entry.filter(|_| is_apart || members.is_empty())));
     }
 
     /// With `within`, references to resources of the same module stay in that instance of it.
-    fn after_links(&mut self, node: NodeId, links: &[(NodeId, &Link)], within: Option<FrameId>) -> Option<Vertex> {
+    fn after_links(
+        &mut self,
+        node: NodeId,
+        links: &[(NodeId, &Link)],
+        within: Option<FrameId>,
+    ) -> Option<Vertex> {
         let declarations = &self.plan.basis.configuration.links;
         let (site, item) = declarations[node];
         let mut waits = Vec::with_capacity(links.len());
         for (other, link) in links {
             if item != Item::End || self.in_use.get(other.index()) != Some(&false) {
                 let within = within.filter(|_| declarations[*other].0 == site);
-                waits.extend(self.referred(*other, &link.key, within).map(|earlier| (earlier, link.reason)));
+                waits.extend(
+                    self.referred(*other, &link.key, within)
+                        .map(|earlier| (earlier, link.reason)),
+                );
             }
         }
         self.builder.after(waits)
     }
 
-    /// OpenTofu drops every declaration that no operation needs, so the end of a module does not wait for it.
+    /// OpenTofu drops every declaration that no operation needs, so the end of a module does not
+    /// wait for it.
     fn find_in_use(&mut self) {
         let configuration = &*self.plan.basis.configuration;
         self.in_use = vec![false; configuration.links.node_count()];
@@ -122,7 +166,9 @@ impl Orderer<'_> {
             let is_used = match item {
                 Item::End | Item::Check(_) => true,
                 Item::Output(_) => {
-                    site == 0 || is_named[node.index()] || is_named[configuration.site_of(node).node(Item::End).index()]
+                    site == 0
+                        || is_named[node.index()]
+                        || is_named[configuration.site_of(node).node(Item::End).index()]
                 }
                 _ => is_named[node.index()] || self.members.contains_key(&node),
             };
@@ -137,16 +183,26 @@ impl Orderer<'_> {
 
     /// What a reference waits for. A literal key narrows it only if that instance takes part.
     fn referred(&mut self, node: NodeId, key: &Key, within: Option<FrameId>) -> Option<Vertex> {
-        let (Some(members), true) = (self.members.get(&node), *key != Key::None || within.is_some()) else {
+        let (Some(members), true) = (
+            self.members.get(&node),
+            *key != Key::None || within.is_some(),
+        ) else {
             return self.stations.exits[node.index()];
         };
         let is_apart = self.plan.basis.configuration.dialect == Dialect::OpenTofu;
         let groups = self.groups.entry(node).or_insert_with(|| {
             let mut lists: FxHashMap<(Option<FrameId>, Key), Vec<Vertex>> = FxHashMap::default();
             let mut order = Vec::new();
-            for Member { change, frame, node } in members {
+            for Member {
+                change,
+                frame,
+                node,
+            } in members
+            {
                 let key = &change.address.key;
-                let by_frame = [(*frame, key.clone()), (*frame, Key::None)].into_iter().filter(|_| is_apart);
+                let by_frame = [(*frame, key.clone()), (*frame, Key::None)]
+                    .into_iter()
+                    .filter(|_| is_apart);
                 for group in by_frame.chain([(None, key.clone())]) {
                     lists
                         .entry(group.clone())
@@ -159,15 +215,25 @@ impl Orderer<'_> {
             }
             order
                 .into_iter()
-                .filter_map(|group| Some((group.clone(), self.builder.after_all(lists.remove(&group)?)?)))
+                .filter_map(|group| {
+                    Some((
+                        group.clone(),
+                        self.builder.after_all(lists.remove(&group)?)?,
+                    ))
+                })
                 .collect()
         });
-        let key = if groups.contains_key(&(None, key.clone())) { key.clone() } else { Key::None };
+        let key = if groups.contains_key(&(None, key.clone())) {
+            key.clone()
+        } else {
+            Key::None
+        };
         match (within, &key) {
             (None, Key::None) => self.stations.exits[node.index()],
             (_, Key::None) => {
                 let own = groups.get(&(within, key)).copied();
-                self.builder.after_all(own.into_iter().chain(self.stations.entries[node.index()]))
+                self.builder
+                    .after_all(own.into_iter().chain(self.stations.entries[node.index()]))
             }
             _ => groups.get(&(within, key)).copied(),
         }
@@ -181,7 +247,11 @@ impl Orderer<'_> {
         }
         references.sort_by(|a, b| a.0.cmp(&b.0));
         references.dedup_by(|a, b| a.0 == b.0);
-        let naming = |key: &Key| references.binary_search_by(|(other, _)| other.cmp(key)).ok();
+        let naming = |key: &Key| {
+            references
+                .binary_search_by(|(other, _)| other.cmp(key))
+                .ok()
+        };
         // A key that takes no part stands for all of them.
         let mut is_whole = vec![true; references.len()];
         members
@@ -190,47 +260,95 @@ impl Orderer<'_> {
             .for_each(|at| is_whole[at] = references[at].0 == Key::None);
         let whole = is_whole.iter().position(|is_whole| *is_whole);
         for group in members.chunk_by(|a, b| a.frame == b.frame) {
-            let awaited =
-                group.iter().filter_map(|member| Some((member, naming(&member.change.address.key).or(whole)?)));
+            let awaited = group
+                .iter()
+                .filter_map(|member| Some((member, naming(&member.change.address.key).or(whole)?)));
             // Siblings that are awaited wait for each other, and two are enough to show that loop.
             for (earlier, reference) in awaited.take(2) {
                 let others = group.iter().filter(|later| later.node != earlier.node);
-                others.for_each(|later| self.builder.edge(earlier.node, later.node, references[reference].1));
+                others.for_each(|later| {
+                    self.builder
+                        .edge(earlier.node, later.node, references[reference].1)
+                });
             }
         }
     }
 
     /// The data source of a `check` block is read after every other operation.
     fn order_checks(&mut self) {
-        let Plan { operations, basis, .. } = self.plan;
+        let Plan {
+            operations, basis, ..
+        } = self.plan;
         let is_checking = |index: &Vertex| {
             let node = basis.details[operations[*index as usize].change.0 as usize].node;
-            node.and_then(|node| basis.configuration.block(node)).is_some_and(|block| block.in_check)
+            node.and_then(|node| basis.configuration.block(node))
+                .is_some_and(|block| block.in_check)
         };
-        if basis.configuration.sites.iter().any(|site| !site.module.checks.is_empty()) {
-            let (reads, others): (Vec<Vertex>, Vec<Vertex>) = (0..operations.len() as Vertex).partition(is_checking);
+        if basis
+            .configuration
+            .sites
+            .iter()
+            .any(|site| !site.module.checks.is_empty())
+        {
+            let (reads, others): (Vec<Vertex>, Vec<Vertex>) =
+                (0..operations.len() as Vertex).partition(is_checking);
             if let Some(done) = self.builder.after_all(others) {
-                reads
-                    .iter()
-                    .for_each(|read| self.builder.edge(done, *read, Reason { kind: EdgeKind::Check, span: None }));
+                reads.iter().for_each(|read| {
+                    self.builder.edge(
+                        done,
+                        *read,
+                        Reason {
+                            kind: EdgeKind::Check,
+                            span: None,
+                        },
+                    )
+                });
             }
         }
     }
 }
 
 /// The keys by which a block names its own instances.
-pub(super) fn own_references(plan: &Plan, node: NodeId, block: &ResourceBlock) -> Vec<(Key, Reason)> {
+pub(super) fn own_references(
+    plan: &Plan,
+    node: NodeId,
+    block: &ResourceBlock,
+) -> Vec<(Key, Reason)> {
     let configuration = &*plan.basis.configuration;
-    let Item::Resource(index) = configuration.links[node].1 else { return Vec::new() };
+    let Item::Resource(index) = configuration.links[node].1 else {
+        return Vec::new();
+    };
     let conditions = block.conditions().flat_map(Condition::exprs);
-    let others = block.provisioners.iter().chain(conditions).map(|expr| (expr, EdgeKind::Reference));
-    let exprs = block.depends_on.iter().map(|expr| (expr, EdgeKind::DependsOn)).chain(others);
+    let others = block
+        .provisioners
+        .iter()
+        .chain(conditions)
+        .map(|expr| (expr, EdgeKind::Reference));
+    let exprs = block
+        .depends_on
+        .iter()
+        .map(|expr| (expr, EdgeKind::DependsOn))
+        .chain(others);
     let mut found = Vec::new();
     for (expr, kind) in exprs {
-        for (symbol, reference) in expr.references().filter(|(symbol, _)| *symbol == Symbol::Resource(index)) {
-            let key =
-                referent(&configuration.sites, configuration.site_of(node), symbol, reference).map(|(_, key)| key);
-            found.push((key.unwrap_or_default(), Reason { kind, span: Some(reference.span) }));
+        for (symbol, reference) in expr
+            .references()
+            .filter(|(symbol, _)| *symbol == Symbol::Resource(index))
+        {
+            let key = referent(
+                &configuration.sites,
+                configuration.site_of(node),
+                symbol,
+                reference,
+            )
+            .map(|(_, key)| key);
+            found.push((
+                key.unwrap_or_default(),
+                Reason {
+                    kind,
+                    span: Some(reference.span),
+                },
+            ));
         }
     }
     found

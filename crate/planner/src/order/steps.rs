@@ -3,7 +3,8 @@
 use super::builder::Vertex;
 use crate::{Action, Change, ChangeId, Dialect, OperationKind, Plan, Resource, plan::Detail};
 
-/// The operations, and then the forgets. Terraform orders a forget as a destroy, though it calls no provider.
+/// The operations, and then the forgets. Terraform orders a forget as a destroy, though it calls no
+/// provider.
 pub(super) struct Steps<'a> {
     pub plan: &'a Plan,
     forgets: Vec<ChangeId>,
@@ -12,8 +13,13 @@ pub(super) struct Steps<'a> {
 impl<'a> Steps<'a> {
     pub fn new(plan: &'a Plan) -> Steps<'a> {
         let is_ordered = plan.basis.configuration.dialect == Dialect::Terraform;
-        let forgets = (0..).zip(&plan.changes).filter(|(_, change)| is_ordered && change.action == Action::Forget);
-        Steps { plan, forgets: forgets.map(|(id, _)| ChangeId(id)).collect() }
+        let forgets = (0..)
+            .zip(&plan.changes)
+            .filter(|(_, change)| is_ordered && change.action == Action::Forget);
+        Steps {
+            plan,
+            forgets: forgets.map(|(id, _)| ChangeId(id)).collect(),
+        }
     }
 
     pub fn all(&self) -> std::ops::Range<Vertex> {
@@ -22,9 +28,10 @@ impl<'a> Steps<'a> {
 
     pub fn change_id(&self, step: Vertex) -> ChangeId {
         let operations = &self.plan.operations;
-        operations
-            .get(step as usize)
-            .map_or_else(|| self.forgets[step as usize - operations.len()], |found| found.change)
+        operations.get(step as usize).map_or_else(
+            || self.forgets[step as usize - operations.len()],
+            |found| found.change,
+        )
     }
 
     pub fn change(&self, step: Vertex) -> &'a Change {
@@ -40,7 +47,10 @@ impl<'a> Steps<'a> {
     }
 
     pub fn removes(&self, step: Vertex) -> bool {
-        self.plan.operations.get(step as usize).is_none_or(|operation| operation.kind == OperationKind::Delete)
+        self.plan
+            .operations
+            .get(step as usize)
+            .is_none_or(|operation| operation.kind == OperationKind::Delete)
     }
 
     pub fn name(&self, step: Vertex) -> String {

@@ -1,4 +1,5 @@
-//! Works out what an apply produces. Generated values do not depend on timing, so this is done once for all runs.
+//! Works out what an apply produces. Generated values do not depend on timing, so this is done once
+//! for all runs.
 
 mod state;
 
@@ -48,18 +49,29 @@ fn seed_of(plan: &Plan, address: &Address) -> u64 {
 fn work_out(plan: &Plan) -> Outcome {
     let basis = &plan.basis;
     let configuration = &*basis.configuration;
-    let values = plan.changes.iter().map(|change| change.after.clone()).collect();
+    let values = plan
+        .changes
+        .iter()
+        .map(|change| change.after.clone())
+        .collect();
     let time = basis.state.apply_time();
     let mut applier = Applier {
         plan,
-        outcome: Outcome { values, ..Outcome::default() },
+        outcome: Outcome {
+            values,
+            ..Outcome::default()
+        },
         stopped: FxHashMap::default(),
         unvisited: basis.planning_order.iter().peekable(),
         time,
     };
     let mut walker = Walker::new(configuration, &basis.roots, Phase::Apply, false, time);
     walker.surroundings = Some(&basis.surroundings);
-    for &node in configuration.order.iter().filter(|node| !basis.destroy && basis.coverage.includes(**node)) {
+    for &node in configuration
+        .order
+        .iter()
+        .filter(|node| !basis.destroy && basis.coverage.includes(**node))
+    {
         let blocker = applier.blocker(node);
         let result = match (configuration.block(node), configuration.links[node].1) {
             (Some(block), _) => applier.resource(&mut walker, node, block, blocker),
@@ -73,8 +85,12 @@ fn work_out(plan: &Plan) -> Outcome {
     let mut outcome = applier.outcome;
     let root = &configuration.sites[0];
     for (index, output) in (0..).zip(&root.module.outputs) {
-        let value = walker.value(0, Item::Output(index)).map(Value::without_origins);
-        outcome.outputs.extend(value.map(|value| (root.node(Item::Output(index)), output.name.clone(), value)));
+        let value = walker
+            .value(0, Item::Output(index))
+            .map(Value::without_origins);
+        outcome.outputs.extend(
+            value.map(|value| (root.node(Item::Output(index)), output.name.clone(), value)),
+        );
     }
     outcome.warnings = walker
         .take_remarks()
@@ -96,8 +112,12 @@ impl Applier<'_> {
 
     /// The error that keeps a declaration from being reached.
     fn blocker(&self, node: NodeId) -> Option<usize> {
-        let links =
-            self.plan.basis.configuration.dependencies(node, Strength::Orders).filter(|_| !self.stopped.is_empty());
+        let links = self
+            .plan
+            .basis
+            .configuration
+            .dependencies(node, Strength::Orders)
+            .filter(|_| !self.stopped.is_empty());
         links.into_iter().find_map(|(other, link)| {
             let mut errors = self.stopped.get(&other)?.iter();
             errors
@@ -120,32 +140,55 @@ impl Applier<'_> {
         };
         for frame in walker.frames(node) {
             let module = walker.layout.frame(frame).path.clone();
-            let whole = Address { module, resource: block.name.clone(), key: Key::None };
+            let whole = Address {
+                module,
+                resource: block.name.clone(),
+                key: Key::None,
+            };
             let instances = walker.place(frame).expand(&block.repetition)?;
             let memos = (instances.len() > 1).then(Memos::default);
             let mut values = Vec::with_capacity(instances.len());
             for instance in &instances {
-                let address = Address { key: instance.key.clone(), ..whole.clone() };
-                let place = Place { instance: Some(instance), memos: memos.as_ref(), ..walker.place(frame) };
+                let address = Address {
+                    key: instance.key.clone(),
+                    ..whole.clone()
+                };
+                let place = Place {
+                    instance: Some(instance),
+                    memos: memos.as_ref(),
+                    ..walker.place(frame)
+                };
                 let value = match self.declared(&address) {
                     Some(id) => self.instance(&place, node, block, id, blocker),
-                    None if block.name.mode == Mode::Ephemeral => open_ephemeral(&place, block, &address)?,
+                    None if block.name.mode == Mode::Ephemeral => {
+                        open_ephemeral(&place, block, &address)?
+                    }
                     None => continue,
                 };
                 values.push((instance.key.clone(), value));
             }
-            let value = plan.basis.coverage.collect(node, &whole, &block.repetition, values, stored);
+            let value =
+                plan.basis
+                    .coverage
+                    .collect(node, &whole, &block.repetition, values, stored);
             walker.set(frame, plan.basis.configuration.links[node].1, value);
         }
         Ok(())
     }
 
-    /// The change of a declared instance. They come up in the order of planning, which mostly saves the search.
+    /// The change of a declared instance. They come up in the order of planning, which mostly saves
+    /// the search.
     fn declared(&mut self, address: &Address) -> Option<ChangeId> {
         let plan = self.plan;
         let is_declared = |id: &ChangeId| plan.basis.details[id.0 as usize].frame.is_some();
-        while self.unvisited.next_if(|id| !id.as_ref().is_some_and(is_declared)).is_some() {}
-        let next = self.unvisited.next_if(|id| id.is_some_and(|id| plan.changes[id.0 as usize].address == *address));
+        while self
+            .unvisited
+            .next_if(|id| !id.as_ref().is_some_and(is_declared))
+            .is_some()
+        {}
+        let next = self
+            .unvisited
+            .next_if(|id| id.is_some_and(|id| plan.changes[id.0 as usize].address == *address));
         next.map_or_else(|| plan.find(address).filter(is_declared), |id| *id)
     }
 
@@ -160,17 +203,31 @@ impl Applier<'_> {
         let change = &self.plan.changes[id.0 as usize];
         // Past a limit, every later instance would do its work only to fail alike.
         let errors = &self.outcome.errors;
-        let exhausted = errors.last().filter(|error| error.is_exhaustion).map(|_| errors.len() - 1);
+        let exhausted = errors
+            .last()
+            .filter(|error| error.is_exhaustion)
+            .map(|_| errors.len() - 1);
         let failure = match blocker.or(exhausted) {
             Some(error) => Some((Doom::Blocked, error)),
-            None => self.run(place, node, block, id).err().map(|(doom, error)| (doom, self.error(error))),
+            None => self
+                .run(place, node, block, id)
+                .err()
+                .map(|(doom, error)| (doom, self.error(error))),
         };
         match (failure, change.apply) {
-            (Some((doom, error)), Some(operation)) => self.outcome.dooms.push((operation, doom, error)),
-            (Some((_, error)), None) => self.stopped.entry(node).or_default().push((change.address.key.clone(), error)),
+            (Some((doom, error)), Some(operation)) => {
+                self.outcome.dooms.push((operation, doom, error))
+            }
+            (Some((_, error)), None) => self
+                .stopped
+                .entry(node)
+                .or_default()
+                .push((change.address.key.clone(), error)),
             (None, _) => {}
         }
-        self.outcome.values[id.0 as usize].clone().unwrap_or_else(Value::null)
+        self.outcome.values[id.0 as usize]
+            .clone()
+            .unwrap_or_else(Value::null)
     }
 
     fn run(
@@ -188,11 +245,16 @@ impl Applier<'_> {
                 .map_err(|error| (Doom::Before, error))?;
         }
         if change.apply.is_some() {
-            self.outcome.values[id.0 as usize] =
-                Some(self.final_value(place, node, block, id).map_err(|error| (Doom::Before, error))?);
+            self.outcome.values[id.0 as usize] = Some(
+                self.final_value(place, node, block, id)
+                    .map_err(|error| (Doom::Before, error))?,
+            );
         }
         if let Some(lifecycle) = &block.lifecycle {
-            let place = Place { itself: self.outcome.values[id.0 as usize].as_ref(), ..*place };
+            let place = Place {
+                itself: self.outcome.values[id.0 as usize].as_ref(),
+                ..*place
+            };
             place
                 .check(&lifecycle.postconditions, Checking::Postcondition, uses)
                 .map_err(|error| (Doom::After, error))?;
@@ -208,8 +270,15 @@ impl Applier<'_> {
         id: ChangeId,
     ) -> Result<Value, Diagnostic> {
         let basis = &self.plan.basis;
-        let (Change { address, action, .. }, detail) =
-            (&self.plan.changes[id.0 as usize], &basis.details[id.0 as usize]);
+        let (
+            Change {
+                address, action, ..
+            },
+            detail,
+        ) = (
+            &self.plan.changes[id.0 as usize],
+            &basis.details[id.0 as usize],
+        );
         let kept = detail
             .existing
             .filter(|_| *action == Action::Update)
@@ -218,16 +287,38 @@ impl Applier<'_> {
             Some(known) => known,
             None => {
                 let arguments = place.arguments(block, &mut Uses::default())?;
-                if let Some(object) = kept { ignoring_changes(block, object, arguments) } else { arguments }
+                if let Some(object) = kept {
+                    ignoring_changes(block, object, arguments)
+                } else {
+                    arguments
+                }
             }
         };
         // No plan follows to read a cause from these values.
-        let shaper = Shaper { block, origin: u32::MAX };
-        let seed = if *action == Action::Read { read_seed(address, &arguments) } else { seed_of(self.plan, address) };
-        let generated = Generated { seed, time: self.time };
+        let shaper = Shaper {
+            block,
+            origin: u32::MAX,
+        };
+        let seed = if *action == Action::Read {
+            read_seed(address, &arguments)
+        } else {
+            seed_of(self.plan, address)
+        };
+        let generated = Generated {
+            seed,
+            time: self.time,
+        };
         Ok(match kept {
             Some(object) => shaper.kept(object, &arguments, Some(generated)),
-            None => make(&*basis.providers, place, node, shaper, address, &arguments, generated)?,
+            None => make(
+                &*basis.providers,
+                place,
+                node,
+                shaper,
+                address,
+                &arguments,
+                generated,
+            )?,
         })
     }
 }

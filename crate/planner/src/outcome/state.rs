@@ -20,7 +20,9 @@ struct Endings<'a> {
 
 impl Endings<'_> {
     fn of(&self, operation: Option<OperationId>) -> (Ending, Option<Doom>) {
-        operation.map_or((Ending::Skipped, None), |id| ((self.ending)(id), self.dooms.get(&id).copied()))
+        operation.map_or((Ending::Skipped, None), |id| {
+            ((self.ending)(id), self.dooms.get(&id).copied())
+        })
     }
 }
 
@@ -30,19 +32,35 @@ impl Plan {
         let (basis, remembered) = (&self.basis, self.remembered());
         let endings = Endings {
             ending,
-            dooms: self.outcome().dooms.iter().map(|(operation, doom, _)| (*operation, *doom)).collect(),
+            dooms: self
+                .outcome()
+                .dooms
+                .iter()
+                .map(|(operation, doom, _)| (*operation, *doom))
+                .collect(),
         };
         let refreshed = |(existing, dependencies): (&crate::state::existing::Existing, _)| {
-            Some(Object { dependencies, ..existing.object.clone() })
+            Some(Object {
+                dependencies,
+                ..existing.object.clone()
+            })
         };
-        let mut old: Vec<Option<Object>> =
-            basis.existing.iter().zip(remembered.existing.iter().copied()).map(refreshed).collect();
+        let mut old: Vec<Option<Object>> = basis
+            .existing
+            .iter()
+            .zip(remembered.existing.iter().copied())
+            .map(refreshed)
+            .collect();
         let mut objects = Vec::new();
         let mut computed = Rc::default();
-        for (id, change) in
-            (0..).map(ChangeId).zip(&self.changes).filter(|(_, change)| change.address.resource.mode == Mode::Managed)
+        for (id, change) in (0..)
+            .map(ChangeId)
+            .zip(&self.changes)
+            .filter(|(_, change)| change.address.resource.mode == Mode::Managed)
         {
-            let mut previous = basis.details[id.0 as usize].existing.and_then(|existing| old[existing as usize].take());
+            let mut previous = basis.details[id.0 as usize]
+                .existing
+                .and_then(|existing| old[existing as usize].take());
             let (applied, doom) = endings.of(change.apply);
             let is_made = match applied {
                 Ending::Completed => true,
@@ -51,7 +69,14 @@ impl Plan {
                 Ending::Skipped => false,
             };
             let new = is_made
-                .then(|| self.new_object(id, previous.as_ref(), applied == Ending::TimedOut, &mut computed))
+                .then(|| {
+                    self.new_object(
+                        id,
+                        previous.as_ref(),
+                        applied == Ending::TimedOut,
+                        &mut computed,
+                    )
+                })
                 .flatten();
             if change.action == Action::Forget
                 || endings.of(change.delete).0 == Ending::Completed
@@ -71,33 +96,56 @@ impl Plan {
         }
         objects.extend(old.into_iter().flatten());
         state::sort(&mut objects);
-        let mut sets: Vec<_> = objects.iter_mut().filter_map(|object| object.dependencies.as_mut()).collect();
+        let mut sets: Vec<_> = objects
+            .iter_mut()
+            .filter_map(|object| object.dependencies.as_mut())
+            .collect();
         let ancestry = remembered.ancestry.keep_only(&mut sets);
         let (readings, outputs) = (self.readings_after(&endings), self.outputs_after(&endings));
-        State { objects, readings, ancestry, outputs, serial: basis.state.serial + 1 }
+        State {
+            objects,
+            readings,
+            ancestry,
+            outputs,
+            serial: basis.state.serial + 1,
+        }
     }
 
-    /// A data source keeps its old answer if it is left out of the plan, or its read does not complete.
+    /// A data source keeps its old answer if it is left out of the plan, or its read does not
+    /// complete.
     fn readings_after(&self, endings: &Endings<'_>) -> Vec<Object> {
         let basis = &self.basis;
-        let is_read =
-            |change: &Change| change.action == Action::NoOp || endings.of(change.apply).0 == Ending::Completed;
+        let is_read = |change: &Change| {
+            change.action == Action::NoOp || endings.of(change.apply).0 == Ending::Completed
+        };
         let stays = |address: &Address| match self.find(address) {
             Some(id) => !is_read(&self.changes[id.0 as usize]),
             None if !basis.coverage.is_partial() => false,
-            None => match basis.configuration.find_block(&address.module, Some(&address.resource)) {
-                Some(node) if !basis.destroy => !basis.coverage.includes(node) || !basis.coverage.covers(node, address),
+            None => match basis
+                .configuration
+                .find_block(&address.module, Some(&address.resource))
+            {
+                Some(node) if !basis.destroy => {
+                    !basis.coverage.includes(node) || !basis.coverage.covers(node, address)
+                }
                 _ => !basis.coverage.asks_for(address),
             },
         };
-        let old = basis.readings.iter().map(|reading| &reading.object).filter(|object| stays(&object.address));
-        let (mut readings, mut computed): (Vec<Object>, _) = (old.cloned().collect(), Rc::default());
+        let old = basis
+            .readings
+            .iter()
+            .map(|reading| &reading.object)
+            .filter(|object| stays(&object.address));
+        let (mut readings, mut computed): (Vec<Object>, _) =
+            (old.cloned().collect(), Rc::default());
         for (id, change) in (0..).map(ChangeId).zip(&self.changes) {
             if change.address.resource.mode == Mode::Data && is_read(change) {
                 readings.extend(self.new_object(id, None, false, &mut computed));
             }
         }
-        readings.iter_mut().for_each(|reading| reading.dependencies = None);
+        readings
+            .iter_mut()
+            .for_each(|reading| reading.dependencies = None);
         state::sort(&mut readings);
         readings
     }
@@ -110,19 +158,32 @@ impl Plan {
         tainted: bool,
         shared: &mut Rc<[Rc<str>]>,
     ) -> Option<Object> {
-        let (change, detail) = (&self.changes[id.0 as usize], &self.basis.details[id.0 as usize]);
+        let (change, detail) = (
+            &self.changes[id.0 as usize],
+            &self.basis.details[id.0 as usize],
+        );
         let (node, attributes) = (detail.node?, self.outcome().value(id)?.clone());
         let kept = previous.filter(|_| change.action == Action::Update);
         let block = self.basis.configuration.block(node)?;
         let is_set = |name: &str| {
             block.template.span_of(name).is_some()
-                && detail.arguments.as_ref().is_some_and(|planned| planned.get(name).is_some())
+                && detail
+                    .arguments
+                    .as_ref()
+                    .is_some_and(|planned| planned.get(name).is_some())
         };
         let is_computed = |name: &&Rc<str>| match kept.and_then(|object| object.computed.as_ref()) {
             Some(before) => before.contains(name) && !is_set(name),
             None => !is_set(name),
         };
-        let names = || attributes.entries().unwrap_or_default().iter().map(|(name, _)| name).filter(is_computed);
+        let names = || {
+            attributes
+                .entries()
+                .unwrap_or_default()
+                .iter()
+                .map(|(name, _)| name)
+                .filter(is_computed)
+        };
         if block.builtin.is_none() && !names().eq(shared.iter()) {
             *shared = names().cloned().collect();
         }
@@ -140,13 +201,23 @@ impl Plan {
         })
     }
 
-    /// An output is stored once everything that it waits for has completed, and otherwise keeps its old value.
-    fn outputs_after(&self, endings: &Endings<'_>) -> std::collections::BTreeMap<Rc<str>, StoredOutput> {
+    /// An output is stored once everything that it waits for has completed, and otherwise keeps its
+    /// old value.
+    fn outputs_after(
+        &self,
+        endings: &Endings<'_>,
+    ) -> std::collections::BTreeMap<Rc<str>, StoredOutput> {
         let configuration = &*self.basis.configuration;
         let mut unfinished: FxHashSet<(NodeId, Key)> = FxHashSet::default();
         let mut finished = FxHashSet::default();
-        for (Change { address, apply, .. }, detail) in self.changes.iter().zip(&self.basis.details) {
-            let Some(node) = detail.node.filter(|_| apply.is_some() && !self.outputs.is_empty()) else { continue };
+        for (Change { address, apply, .. }, detail) in self.changes.iter().zip(&self.basis.details)
+        {
+            let Some(node) = detail
+                .node
+                .filter(|_| apply.is_some() && !self.outputs.is_empty())
+            else {
+                continue;
+            };
             if endings.of(*apply).0 == Ending::Completed {
                 finished.insert((node, &address.key));
             } else {
@@ -154,11 +225,22 @@ impl Plan {
             }
         }
         let mut waiting = vec![false; configuration.links.node_count()];
-        for &node in configuration.order.iter().filter(|_| !unfinished.is_empty()) {
-            waiting[node.index()] = configuration.dependencies(node, Strength::Orders).any(|(other, link)| {
-                let key = if finished.contains(&(other, &link.key)) { link.key.clone() } else { Key::None };
-                waiting[other.index()] || unfinished.contains(&(other, key))
-            });
+        for &node in configuration
+            .order
+            .iter()
+            .filter(|_| !unfinished.is_empty())
+        {
+            waiting[node.index()] =
+                configuration
+                    .dependencies(node, Strength::Orders)
+                    .any(|(other, link)| {
+                        let key = if finished.contains(&(other, &link.key)) {
+                            link.key.clone()
+                        } else {
+                            Key::None
+                        };
+                        waiting[other.index()] || unfinished.contains(&(other, key))
+                    });
         }
         let mut outputs = self.basis.state.outputs.clone();
         self.outputs
@@ -166,8 +248,15 @@ impl Plan {
             .filter(|output| output.action == Action::Delete)
             .for_each(|output| _ = outputs.remove(&output.name));
         // What the plan already knows is stored before the apply begins.
-        let planned = self.outputs.iter().filter_map(|output| Some((&output.name, output.after.as_ref()?)));
-        let reached = self.outcome().outputs.iter().filter(|(node, ..)| !waiting[node.index()]);
+        let planned = self
+            .outputs
+            .iter()
+            .filter_map(|output| Some((&output.name, output.after.as_ref()?)));
+        let reached = self
+            .outcome()
+            .outputs
+            .iter()
+            .filter(|(node, ..)| !waiting[node.index()]);
         let known = planned.filter(|(_, value)| value.is_wholly_known());
         for (name, value) in known.chain(reached.map(|(_, name, value)| (name, value))) {
             let root = &configuration.sites[0].module;
@@ -191,7 +280,8 @@ impl Plan {
     }
 }
 
-/// What depends on something that was never made stays unknown, and a state holds null in its place.
+/// What depends on something that was never made stays unknown, and a state holds null in its
+/// place.
 fn without_unknowns(value: &Value) -> Value {
     match value.is_known() {
         _ if value.is_wholly_known() => value.clone(),

@@ -67,13 +67,24 @@ impl Remembered {
         let configured = ancestry.add_configuration(configuration, &FxHashMap::default());
         // While planning, a module still includes the resources that are leaving it.
         let mut leaving: FxHashMap<NodeId, Vec<SetId>> = FxHashMap::default();
-        for Existing { object, .. } in basis.existing.iter().filter(|existing| existing.node.is_none()) {
-            if let Some(site) = configuration.find_site(&object.address.module).filter(|site| *site != 0) {
+        for Existing { object, .. } in basis
+            .existing
+            .iter()
+            .filter(|existing| existing.node.is_none())
+        {
+            if let Some(site) = configuration
+                .find_site(&object.address.module)
+                .filter(|site| *site != 0)
+            {
                 let end = configuration.sites[site as usize].node(Item::End);
-                leaving.entry(end).or_default().push(ancestry.add(Some(object.address.without_keys()), Vec::new()));
+                leaving
+                    .entry(end)
+                    .or_default()
+                    .push(ancestry.add(Some(object.address.without_keys()), Vec::new()));
             }
         }
-        let refreshed = (!leaving.is_empty()).then(|| ancestry.add_configuration(configuration, &leaving));
+        let refreshed =
+            (!leaving.is_empty()).then(|| ancestry.add_configuration(configuration, &leaving));
         let (mut unions, mut without_own) = (FxHashMap::default(), FxHashMap::default());
         let set = |existing: &Existing| {
             let mut stored = existing.object.dependencies;
@@ -85,9 +96,13 @@ impl Remembered {
                     .is_some_and(|old| old.without_keys() != existing.object.address.without_keys())
             }) {
                 let own = existing.object.address.without_keys();
-                stored = *without_own.entry((set, own.clone())).or_insert_with(|| ancestry.without(set, &own));
+                stored = *without_own
+                    .entry((set, own.clone()))
+                    .or_insert_with(|| ancestry.without(set, &own));
             }
-            let configured = existing.node.and_then(|node| refreshed.as_ref().unwrap_or(&configured)[node.index()]);
+            let configured = existing
+                .node
+                .and_then(|node| refreshed.as_ref().unwrap_or(&configured)[node.index()]);
             match existing.dependencies {
                 Dependencies::Stored => stored,
                 Dependencies::Configured => configured,
@@ -98,7 +113,11 @@ impl Remembered {
             }
         };
         let existing = basis.existing.iter().map(set).collect();
-        Remembered { ancestry, configured, existing }
+        Remembered {
+            ancestry,
+            configured,
+            existing,
+        }
     }
 
     /// The dependencies that order a change against destroys.

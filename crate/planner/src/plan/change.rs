@@ -24,7 +24,8 @@ pub struct Resource {
     pub header: Option<Span>,
     pub span: Option<Span>,
     pub create_before_destroy: bool,
-    /// The dependent from which `create_before_destroy` spread, if the block does not set it itself.
+    /// The dependent from which `create_before_destroy` spread, if the block does not set it
+    /// itself.
     pub inherited_from: Option<ResourceId>,
 }
 
@@ -73,33 +74,49 @@ const REASON_NAMES: [(ActionReason, &str); 14] = [
     (ActionReason::CannotUpdate, "replace_because_cannot_update"),
     (ActionReason::ByRequest, "replace_by_request"),
     (ActionReason::ByTriggers, "replace_by_triggers"),
-    (ActionReason::NoResourceConfig, "delete_because_no_resource_config"),
+    (
+        ActionReason::NoResourceConfig,
+        "delete_because_no_resource_config",
+    ),
     (ActionReason::NoMoveTarget, "delete_because_no_move_target"),
     (ActionReason::NoModule, "delete_because_no_module"),
-    (ActionReason::WrongRepetition, "delete_because_wrong_repetition"),
+    (
+        ActionReason::WrongRepetition,
+        "delete_because_wrong_repetition",
+    ),
     (ActionReason::CountIndex, "delete_because_count_index"),
     (ActionReason::EachKey, "delete_because_each_key"),
     (ActionReason::EnabledFalse, "delete_because_enabled_false"),
     (ActionReason::ConfigUnknown, "read_because_config_unknown"),
-    (ActionReason::DependencyPending, "read_because_dependency_pending"),
+    (
+        ActionReason::DependencyPending,
+        "read_because_dependency_pending",
+    ),
     (ActionReason::CheckNested, "read_because_check_nested"),
 ];
 
 impl ActionReason {
     /// The one that the JSON plan format spells so.
     pub fn named(name: &str) -> Option<ActionReason> {
-        REASON_NAMES.into_iter().find(|(_, other)| *other == name).map(|(reason, _)| reason)
+        REASON_NAMES
+            .into_iter()
+            .find(|(_, other)| *other == name)
+            .map(|(reason, _)| reason)
     }
     /// As the JSON plan format spells it.
     pub fn name(self) -> &'static str {
-        REASON_NAMES.into_iter().find(|(reason, _)| *reason == self).map_or("", |(_, name)| name)
+        REASON_NAMES
+            .into_iter()
+            .find(|(reason, _)| *reason == self)
+            .map_or("", |(_, name)| name)
     }
 }
 
 /// One thing that makes an instance change.
 #[derive(Clone, Debug, Default)]
 pub struct Cause {
-    /// The argument that differs, or that is unknown for a deferred read. None for a trigger or a pending dependency.
+    /// The argument that differs, or that is unknown for a deferred read. None for a trigger or a
+    /// pending dependency.
     pub argument: Option<Rc<str>>,
     pub span: Option<Span>,
     pub forces_replacement: bool,
@@ -146,7 +163,8 @@ impl Change {
         self.action == Action::NoOp && self.moved_from.is_none() && self.importing.is_none()
     }
 
-    /// A change with nothing more to say. Its resource and operations are set when the plan is assembled.
+    /// A change with nothing more to say. Its resource and operations are set when the plan is
+    /// assembled.
     pub(crate) fn new(address: Address, action: Action) -> Change {
         Change {
             address,

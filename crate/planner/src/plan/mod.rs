@@ -1,4 +1,5 @@
-//! What a finished plan holds. The modules that make a plan, order it and apply it all build on these types.
+//! What a finished plan holds. The modules that make a plan, order it and apply it all build on
+//! these types.
 
 mod basis;
 mod change;
@@ -9,7 +10,9 @@ use std::cell::OnceCell;
 use planground_lang::{Diagnostic, Value};
 
 pub(crate) use basis::{Basis, Detail, Remembered};
-pub use change::{Action, ActionReason, Cause, Change, ChangeId, ModuleCall, OutputChange, Resource, ResourceId};
+pub use change::{
+    Action, ActionReason, Cause, Change, ChangeId, ModuleCall, OutputChange, Resource, ResourceId,
+};
 pub use operation::{Operation, OperationId, OperationKind};
 
 use crate::{Address, Configuration, Graph, Proposal};
@@ -104,28 +107,44 @@ impl Plan {
         &self.basis.configuration
     }
 
-    /// Whether an apply would do anything, if only to move or import an object or to change an output.
+    /// Whether an apply would do anything, if only to move or import an object or to change an
+    /// output.
     pub fn has_changes(&self) -> bool {
         !self.changes.iter().all(Change::leaves_all_as_it_is)
-            || self.outputs.iter().any(|output| output.action != Action::NoOp)
+            || self
+                .outputs
+                .iter()
+                .any(|output| output.action != Action::NoOp)
     }
 
-    /// Whether an instance's block has an argument or a nested block at a path such as `node.0.spot`, whatever its value.
+    /// Whether an instance's block has an argument or a nested block at a path such as
+    /// `node.0.spot`, whatever its value.
     pub fn writes_argument(&self, change: ChangeId, path: &str) -> bool {
-        let block = self.basis.details[change.0 as usize].node.and_then(|node| self.configuration().block(node));
-        let names: Vec<&str> = path.split('.').filter(|step| step.parse::<u64>().is_err()).collect();
+        let block = self.basis.details[change.0 as usize]
+            .node
+            .and_then(|node| self.configuration().block(node));
+        let names: Vec<&str> = path
+            .split('.')
+            .filter(|step| step.parse::<u64>().is_err())
+            .collect();
         block.is_some_and(|block| block.template.has(&names))
     }
 
     pub fn find(&self, address: &Address) -> Option<ChangeId> {
-        let index = self.changes.partition_point(|change| change.address < *address);
+        let index = self
+            .changes
+            .partition_point(|change| change.address < *address);
         (self.changes.get(index)?.address == *address).then_some(ChangeId(index as u32))
     }
 
-    /// The arguments that the configuration gives an instance, as an object. Nothing stored is mixed in.
+    /// The arguments that the configuration gives an instance, as an object. Nothing stored is
+    /// mixed in.
     pub fn configured_arguments(&self, change: ChangeId) -> Option<&Value> {
         let detail = &self.basis.details[change.0 as usize];
-        detail.before_ignoring.as_deref().or(detail.arguments.as_ref())
+        detail
+            .before_ignoring
+            .as_deref()
+            .or(detail.arguments.as_ref())
     }
 
     /// The change that a number in a value's origins or causes stands for.

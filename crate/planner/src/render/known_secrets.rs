@@ -14,9 +14,15 @@ pub struct KnownSecrets {
 }
 
 impl KnownSecrets {
-    /// `variables` are the root variables that hold a secret, and `places` are where secrets are written.
+    /// `variables` are the root variables that hold a secret, and `places` are where secrets are
+    /// written.
     pub fn new(variables: FxHashSet<Rc<str>>, places: impl Iterator<Item = Span>) -> KnownSecrets {
-        let mut starts: Vec<Span> = places.map(|place| Span { end: place.start, ..place }).collect();
+        let mut starts: Vec<Span> = places
+            .map(|place| Span {
+                end: place.start,
+                ..place
+            })
+            .collect();
         starts.sort();
         KnownSecrets { variables, starts }
     }
@@ -26,7 +32,11 @@ impl KnownSecrets {
     }
 
     pub(super) fn has_any_within(&self, span: Span) -> bool {
-        let first = self.starts.partition_point(|start| (start.file, start.start) < (span.file, span.start));
-        self.starts.get(first).is_some_and(|start| span.contains(*start))
+        let first = self
+            .starts
+            .partition_point(|start| (start.file, start.start) < (span.file, span.start));
+        self.starts
+            .get(first)
+            .is_some_and(|start| span.contains(*start))
     }
 }

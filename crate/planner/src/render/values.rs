@@ -13,13 +13,22 @@ pub(super) type Pair<'a> = (Option<&'a Value>, Option<&'a Value>);
 
 /// The entries of both objects by name. A null counts as absent.
 pub(super) fn paired<'a>((before, after): Pair<'a>) -> Vec<(&'a Rc<str>, Pair<'a>)> {
-    let entries = |value: Option<&'a Value>| value.and_then(Value::entries).unwrap_or_default().iter();
-    let present = |value: Option<&'a Value>, name: &str| value?.get(name).filter(|part| !part.is_null());
-    let mut names: Vec<&Rc<str>> = entries(before).chain(entries(after)).map(|(name, _)| name).collect();
+    let entries =
+        |value: Option<&'a Value>| value.and_then(Value::entries).unwrap_or_default().iter();
+    let present =
+        |value: Option<&'a Value>, name: &str| value?.get(name).filter(|part| !part.is_null());
+    let mut names: Vec<&Rc<str>> = entries(before)
+        .chain(entries(after))
+        .map(|(name, _)| name)
+        .collect();
     names.sort();
     names.dedup();
-    let pairs = names.into_iter().map(|name| (name, (present(before, name), present(after, name))));
-    pairs.filter(|(_, (before, after))| before.is_some() || after.is_some()).collect()
+    let pairs = names
+        .into_iter()
+        .map(|name| (name, (present(before, name), present(after, name))));
+    pairs
+        .filter(|(_, (before, after))| before.is_some() || after.is_some())
+        .collect()
 }
 
 fn is_unchanged(pair: Pair<'_>) -> bool {
@@ -34,12 +43,32 @@ pub(super) fn write_entries(
     note: &dyn Fn(&str) -> &'static str,
 ) {
     let total = pairs.len();
-    let shown: Vec<_> =
-        pairs.into_iter().filter(|(name, pair)| !is_unchanged(*pair) || (depth == 1 && &***name == "id")).collect();
-    let label = |name: &str| if is_identifier(name) { name.to_owned() } else { quote(name) };
-    let width = shown.iter().map(|(name, _)| label(name).chars().count()).max().unwrap_or(0).min(60);
+    let shown: Vec<_> = pairs
+        .into_iter()
+        .filter(|(name, pair)| !is_unchanged(*pair) || (depth == 1 && &***name == "id"))
+        .collect();
+    let label = |name: &str| {
+        if is_identifier(name) {
+            name.to_owned()
+        } else {
+            quote(name)
+        }
+    };
+    let width = shown
+        .iter()
+        .map(|(name, _)| label(name).chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(60);
     for (name, pair) in &shown {
-        write(lines, depth, &format!("{:width$} = ", label(name)), *pair, note(name), "");
+        write(
+            lines,
+            depth,
+            &format!("{:width$} = ", label(name)),
+            *pair,
+            note(name),
+            "",
+        );
     }
     write_hidden(lines, depth, total - shown.len(), "unchanged attribute");
 }
@@ -54,7 +83,14 @@ fn write_hidden(lines: &mut Vec<String>, depth: usize, count: usize, what: &str)
     }
 }
 
-fn write(lines: &mut Vec<String>, depth: usize, label: &str, pair: Pair<'_>, note: &str, ending: &str) {
+fn write(
+    lines: &mut Vec<String>,
+    depth: usize,
+    label: &str,
+    pair: Pair<'_>,
+    note: &str,
+    ending: &str,
+) {
     let sign = match pair {
         (None, _) => '+',
         (_, None) => '-',
@@ -64,7 +100,8 @@ fn write(lines: &mut Vec<String>, depth: usize, label: &str, pair: Pair<'_>, not
     let indent = "    ".repeat(depth);
     let sides = || pair.0.into_iter().chain(pair.1);
     let opens = |parts: fn(&Value) -> Option<usize>| {
-        sides().all(|side| !side.is_sensitive() && parts(side).is_some()) && sides().any(|side| parts(side) > Some(0))
+        sides().all(|side| !side.is_sensitive() && parts(side).is_some())
+            && sides().any(|side| parts(side) > Some(0))
     };
     if opens(|side| side.entries().map(<[_]>::len)) {
         lines.push(format!("{indent}  {sign} {label}{{{note}"));
@@ -77,11 +114,21 @@ fn write(lines: &mut Vec<String>, depth: usize, label: &str, pair: Pair<'_>, not
     } else {
         let text = match pair {
             // A value that only one side marks may be the same on the other, or its predecessor.
-            (Some(before), Some(after)) if after.contains_sensitive() != before.contains_sensitive() => {
-                let hidden = |value: &Value| if value.is_known() { value.clone().sensitive() } else { value.clone() };
+            (Some(before), Some(after))
+                if after.contains_sensitive() != before.contains_sensitive() =>
+            {
+                let hidden = |value: &Value| {
+                    if value.is_known() {
+                        value.clone().sensitive()
+                    } else {
+                        value.clone()
+                    }
+                };
                 format!("{} -> {}", hidden(before), hidden(after))
             }
-            (Some(before), Some(after)) if sign == '~' => format!("{} -> {}", brief(before), brief(after)),
+            (Some(before), Some(after)) if sign == '~' => {
+                format!("{} -> {}", brief(before), brief(after))
+            }
             (Some(before), None) if ending.is_empty() => format!("{} -> null", brief(before)),
             (before, after) => after.or(before).map(brief).unwrap_or_default(),
         };
@@ -90,23 +137,36 @@ fn write(lines: &mut Vec<String>, depth: usize, label: &str, pair: Pair<'_>, not
 }
 
 fn brief(value: &Value) -> String {
-    match value.elements().filter(|elements| elements.len() > SHOWN_ELEMENTS && !value.is_sensitive()) {
+    match value
+        .elements()
+        .filter(|elements| elements.len() > SHOWN_ELEMENTS && !value.is_sensitive())
+    {
         Some(elements) => format!("[{} elements]", elements.len()),
         None => value.to_string(),
     }
 }
 
 fn write_elements(lines: &mut Vec<String>, depth: usize, (before, after): Pair<'_>) {
-    let (before, after) =
-        (before.and_then(Value::elements).unwrap_or_default(), after.and_then(Value::elements).unwrap_or_default());
+    let (before, after) = (
+        before.and_then(Value::elements).unwrap_or_default(),
+        after.and_then(Value::elements).unwrap_or_default(),
+    );
     let length = before.len().max(after.len());
-    let differing = (0..length).map(|index| (before.get(index), after.get(index))).filter(|pair| !is_unchanged(*pair));
+    let differing = (0..length)
+        .map(|index| (before.get(index), after.get(index)))
+        .filter(|pair| !is_unchanged(*pair));
     let shown: Vec<_> = differing.take(SHOWN_ELEMENTS).collect();
-    shown.iter().for_each(|pair| write(lines, depth, "", *pair, "", ","));
+    shown
+        .iter()
+        .for_each(|pair| write(lines, depth, "", *pair, "", ","));
     write_hidden(
         lines,
         depth,
         length - shown.len(),
-        if shown.len() < SHOWN_ELEMENTS { "unchanged element" } else { "more element" },
+        if shown.len() < SHOWN_ELEMENTS {
+            "unchanged element"
+        } else {
+            "more element"
+        },
     );
 }

@@ -1,5 +1,5 @@
-//! The dependencies that a state remembers. They are transitive, so sets share their parts: flat lists for a chain of
-//! n resources would hold n²/2 addresses.
+//! The dependencies that a state remembers. They are transitive, so sets share their parts: flat
+//! lists for a chain of n resources would hold n²/2 addresses.
 
 use planground_lang::hash::{derive, mix};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,9 +32,17 @@ impl Ancestry {
     }
 
     pub fn add(&mut self, resource: Option<Address>, parts: Vec<SetId>) -> SetId {
-        let of_parts = parts.iter().fold(0u64, |sum, part| sum.wrapping_add(mix(self.set(*part).fingerprint)));
-        let fingerprint = resource.as_ref().map_or(mix(of_parts), |address| derive(of_parts, address));
-        self.sets.push(Set { resource, parts: parts.into(), fingerprint });
+        let of_parts = parts.iter().fold(0u64, |sum, part| {
+            sum.wrapping_add(mix(self.set(*part).fingerprint))
+        });
+        let fingerprint = resource
+            .as_ref()
+            .map_or(mix(of_parts), |address| derive(of_parts, address));
+        self.sets.push(Set {
+            resource,
+            parts: parts.into(),
+            fingerprint,
+        });
         self.sets.len() as SetId - 1
     }
 
@@ -42,10 +50,15 @@ impl Ancestry {
     pub fn union(&mut self, mut parts: Vec<SetId>) -> Option<SetId> {
         parts.sort_by_key(|part| (self.set(*part).fingerprint, std::cmp::Reverse(*part)));
         parts.dedup_by_key(|part| self.set(*part).fingerprint);
-        if parts.len() > 1 { Some(self.add(None, parts)) } else { parts.pop() }
+        if parts.len() > 1 {
+            Some(self.add(None, parts))
+        } else {
+            parts.pop()
+        }
     }
 
-    /// Adds what each node of a configuration depends on, and gives those sets by node. Some nodes have `extra` ones.
+    /// Adds what each node of a configuration depends on, and gives those sets by node. Some nodes
+    /// have `extra` ones.
     pub fn add_configuration(
         &mut self,
         configuration: &Configuration,
@@ -56,7 +69,11 @@ impl Ancestry {
         for &node in &configuration.order {
             let dependencies = configuration.dependencies(node, Strength::Remembered);
             let parts = dependencies.filter_map(|(dependency, _)| including[dependency.index()]);
-            let set = self.union(parts.chain(extra.get(&node).into_iter().flatten().copied()).collect());
+            let set = self.union(
+                parts
+                    .chain(extra.get(&node).into_iter().flatten().copied())
+                    .collect(),
+            );
             before[node.index()] = set;
             including[node.index()] = match configuration.address_of(node) {
                 Some(address) if configuration.links.neighbors(node).next().is_some() => {
@@ -68,9 +85,13 @@ impl Ancestry {
         before
     }
 
-    /// The resources of a set, in no order and perhaps repeated. Where `goes_on` is false, a resource's own
-    /// dependencies are left out.
-    pub fn resources(&self, set: SetId, mut goes_on: impl FnMut(&Address) -> bool) -> Vec<&Address> {
+    /// The resources of a set, in no order and perhaps repeated. Where `goes_on` is false, a
+    /// resource's own dependencies are left out.
+    pub fn resources(
+        &self,
+        set: SetId,
+        mut goes_on: impl FnMut(&Address) -> bool,
+    ) -> Vec<&Address> {
         let (mut found, mut seen, mut stack) = (Vec::new(), FxHashSet::from_iter([set]), vec![set]);
         while let Some(id) = stack.pop() {
             let set = self.set(id);
@@ -88,8 +109,11 @@ impl Ancestry {
         if !all.contains(resource) {
             return Some(set);
         }
-        let rest =
-            all.into_iter().filter(|other| other != resource).map(|other| self.add(Some(other), vec![])).collect();
+        let rest = all
+            .into_iter()
+            .filter(|other| other != resource)
+            .map(|other| self.add(Some(other), vec![]))
+            .collect();
         self.union(rest)
     }
 
@@ -97,7 +121,10 @@ impl Ancestry {
     pub fn holding(&self, resources: &FxHashSet<Address>) -> Vec<bool> {
         let mut holds = Vec::with_capacity(self.sets.len());
         for set in &self.sets {
-            let is_one = set.resource.as_ref().is_some_and(|resource| resources.contains(resource));
+            let is_one = set
+                .resource
+                .as_ref()
+                .is_some_and(|resource| resources.contains(resource));
             holds.push(is_one || set.parts.iter().any(|part| holds[*part as usize]));
         }
         holds
@@ -109,7 +136,9 @@ impl Ancestry {
         roots.for_each(|root| reached[root as usize] = true);
         for (id, set) in self.sets.iter().enumerate().rev() {
             if reached[id] {
-                set.parts.iter().for_each(|part| reached[*part as usize] = true);
+                set.parts
+                    .iter()
+                    .for_each(|part| reached[*part as usize] = true);
             }
         }
         reached
@@ -121,10 +150,20 @@ impl Ancestry {
         let (mut kept, mut renumbered) = (Ancestry::default(), vec![0; self.sets.len()]);
         for (id, set) in self.sets.iter().enumerate().filter(|(id, _)| reached[*id]) {
             renumbered[id] = kept.sets.len() as SetId;
-            let parts = set.parts.iter().map(|part| renumbered[*part as usize]).collect();
-            kept.sets.push(Set { parts, resource: set.resource.clone(), fingerprint: set.fingerprint });
+            let parts = set
+                .parts
+                .iter()
+                .map(|part| renumbered[*part as usize])
+                .collect();
+            kept.sets.push(Set {
+                parts,
+                resource: set.resource.clone(),
+                fingerprint: set.fingerprint,
+            });
         }
-        roots.iter_mut().for_each(|root| **root = renumbered[**root as usize]);
+        roots
+            .iter_mut()
+            .for_each(|root| **root = renumbered[**root as usize]);
         kept
     }
 }

@@ -20,7 +20,12 @@ pub(crate) fn objects_of(all: &[Existing], whole: &Address) -> Range<usize> {
     let is_member = |Existing { object, .. }: &Existing| {
         object.address.resource == whole.resource && object.address.module == whole.module
     };
-    start..start + all[start..].iter().take_while(|existing| is_member(existing)).count()
+    start
+        ..start
+            + all[start..]
+                .iter()
+                .take_while(|existing| is_member(existing))
+                .count()
 }
 
 /// Which dependencies order an object's destroy, and stay in the state if nothing is done to it.

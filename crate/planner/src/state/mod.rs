@@ -44,7 +44,8 @@ pub(crate) struct Object {
     pub deposed: Option<Rc<str>>,
     pub provider: Rc<ProviderAddress>,
     pub attributes: Value,
-    /// Which attributes the provider set. `None` for an object that a real provider made, where nobody can tell.
+    /// Which attributes the provider set. `None` for an object that a real provider made, where
+    /// nobody can tell.
     pub computed: Option<Rc<[Rc<str>]>>,
     /// What its made-up attributes derive from.
     pub seed: u64,
@@ -60,7 +61,9 @@ impl State {
     }
     /// Each root output's name and value, and whether it is sensitive.
     pub fn outputs(&self) -> impl Iterator<Item = (&str, &Value, bool)> {
-        self.outputs.iter().map(|(name, output)| (&**name, &output.value, output.sensitive))
+        self.outputs
+            .iter()
+            .map(|(name, output)| (&**name, &output.value, output.sensitive))
     }
 
     /// The address of every object, deposed ones included.

@@ -16,7 +16,12 @@ resource "acme_dns" "a" {
   label  = uper("a")
 }"#,
     );
-    let hints = ["main.tf:5 ", "Did you mean var.size?", "Did you mean local.name?", "Did you mean acme_vm.web?"];
+    let hints = [
+        "main.tf:5 ",
+        "Did you mean var.size?",
+        "Did you mean local.name?",
+        "Did you mean acme_vm.web?",
+    ];
     assert_holds(&errors, &hints);
     assert_holds(&errors, &["acme_vm.web[0].id", "Did you mean \"upper\"?"]);
     assert_eq!(errors.lines().count(), 5);
@@ -26,7 +31,10 @@ resource "acme_dns" "a" {
 fn a_type_cannot_be_a_word_that_starts_other_addresses() {
     for word in ["data", "ephemeral", "module"] {
         let errors = refusal(&format!(r#"resource "{word}" "a" {{}}"#));
-        assert_holds(&errors, &["main.tf:1 Invalid resource type", "as in aws_instance"]);
+        assert_holds(
+            &errors,
+            &["main.tf:1 Invalid resource type", "as in aws_instance"],
+        );
     }
 }
 
@@ -49,8 +57,13 @@ fn a_cycle_among_destroys_names_them() {
         )
     };
     let state = applied(&stack(1, "", "depends_on = [acme_vm.a]"));
-    let errors = try_plan(state, &stack(2, "depends_on = [acme_vm.b]", "")).err().unwrap();
-    assert_holds(&errors, &["acme_vm.a (destroy) must outlast its dependent, so it follows acme_vm.b (destroy)"]);
+    let errors = try_plan(state, &stack(2, "depends_on = [acme_vm.b]", ""))
+        .err()
+        .unwrap();
+    assert_holds(
+        &errors,
+        &["acme_vm.a (destroy) must outlast its dependent, so it follows acme_vm.b (destroy)"],
+    );
 }
 
 #[test]
@@ -60,7 +73,15 @@ fn an_unknown_count_names_the_attribute_and_the_function() {
 locals { addresses = compact(acme_vm.a[*].address) }
 resource "acme_dns" "b" { count = length(local.addresses) }"#,
     );
-    assert_holds(&errors, &["main.tf:3 Invalid count", "acme_vm.a[0].address", "compact()", "-target=acme_vm.a[0]"]);
+    assert_holds(
+        &errors,
+        &[
+            "main.tf:3 Invalid count",
+            "acme_vm.a[0].address",
+            "compact()",
+            "-target=acme_vm.a[0]",
+        ],
+    );
 }
 
 #[test]
@@ -68,7 +89,13 @@ fn a_made_up_count_gives_the_block_to_paste() {
     let errors = refusal(
         "data \"acme_racks\" \"all\" {}\nresource \"acme_vm\" \"a\" { count = length(data.acme_racks.all.ids) }",
     );
-    assert_holds(&errors, &["main.tf:2 ", "simulate \"data.acme_racks.all\" {\n  values = { ids = "]);
+    assert_holds(
+        &errors,
+        &[
+            "main.tf:2 ",
+            "simulate \"data.acme_racks.all\" {\n  values = { ids = ",
+        ],
+    );
 }
 
 #[test]
@@ -77,7 +104,10 @@ fn a_missing_module_says_how_to_supply_it() {
         &refusal("module \"a\" { source = \"acme/vpc/aws\" }"),
         &["main.tf:1 Module not installed", "terraform get"],
     );
-    assert_holds(&refusal("module \"a\" { source = \"./vpc\" }"), &["main.tf:1 Module not found", "vpc/main.tf"]);
+    assert_holds(
+        &refusal("module \"a\" { source = \"./vpc\" }"),
+        &["main.tf:1 Module not found", "vpc/main.tf"],
+    );
 }
 
 #[test]
@@ -87,7 +117,10 @@ fn an_installed_module_is_found_through_the_manifest() {
 {"Modules": [{"Key": "a", "Dir": ".terraform/modules/a"}]}
 -- .terraform/modules/a/main.tf --
 resource "acme_net" "this" {}"#;
-    assert_eq!(plan(State::default(), text).changes[0].address.to_string(), "module.a.acme_net.this");
+    assert_eq!(
+        plan(State::default(), text).changes[0].address.to_string(),
+        "module.a.acme_net.this"
+    );
 }
 
 fn warnings(before: &str, after: &str) -> String {
@@ -98,27 +131,43 @@ fn warnings(before: &str, after: &str) -> String {
 
 #[test]
 fn what_is_not_simulated_says_so_at_its_line() {
-    assert_holds(&warnings("", "\naction \"acme_reboot\" \"all\" {}"), &["main.tf:2 Actions are not simulated"]);
+    assert_holds(
+        &warnings("", "\naction \"acme_reboot\" \"all\" {}"),
+        &["main.tf:2 Actions are not simulated"],
+    );
 }
 
 #[test]
 fn a_rename_gives_the_moved_block_that_avoids_it() {
-    let named = |name: &str| format!("resource \"acme_vm\" \"{name}\" {{\ncount = 2\nimage = \"a\"\n}}\n");
+    let named =
+        |name: &str| format!("resource \"acme_vm\" \"{name}\" {{\ncount = 2\nimage = \"a\"\n}}\n");
     let block = "moved {\n  from = acme_vm.old\n  to   = acme_vm.new\n}";
     assert_holds(&warnings(&named("old"), &named("new")), &[block]);
     assert_eq!(warnings(&named("old"), &(named("new") + block)), "");
-    assert_eq!(warnings(&named("old"), &named("new").replace("\"a\"", "\"b\"")), "");
+    assert_eq!(
+        warnings(&named("old"), &named("new").replace("\"a\"", "\"b\"")),
+        ""
+    );
 }
 
 #[test]
 fn a_shifted_index_gives_moves_to_keys() {
     let listing = |names: &str| {
-        format!("resource \"acme_vm\" \"a\" {{\ncount = length({names})\nimage = {names}[count.index]\n}}")
+        format!(
+            "resource \"acme_vm\" \"a\" {{\ncount = length({names})\nimage = {names}[count.index]\n}}"
+        )
     };
     let found = warnings(&listing(r#"["x", "y", "z"]"#), &listing(r#"["y", "z"]"#));
     assert_holds(
         &found,
-        &["shifted count index", "from = acme_vm.a[1]\n  to   = acme_vm.a[\"y\"]", "to   = acme_vm.a[\"z\"]"],
+        &[
+            "shifted count index",
+            "from = acme_vm.a[1]\n  to   = acme_vm.a[\"y\"]",
+            "to   = acme_vm.a[\"z\"]",
+        ],
     );
-    assert_eq!(warnings(&listing(r#"["x", "y", "z"]"#), &listing(r#"["x", "y"]"#)), "");
+    assert_eq!(
+        warnings(&listing(r#"["x", "y", "z"]"#), &listing(r#"["x", "y"]"#)),
+        ""
+    );
 }

@@ -1,4 +1,5 @@
-//! What the recorded cases cannot show: types without schemas, diagnostics, instance edges, state files and limits.
+//! What the recorded cases cannot show: types without schemas, diagnostics, instance edges, state
+//! files and limits.
 
 mod diagnostics;
 mod limits;

@@ -23,7 +23,10 @@ output "kind" { value = acme_vm.a.disk[0].kind }"#;
 fn a_real_state_matches_the_configuration_that_made_it() {
     let plan = plan(read_state(REAL).unwrap(), STACK);
     assert_eq!(actions(&plan), [""; 0]);
-    assert_eq!(plan.outputs[0].after.as_ref().unwrap().as_str(), Some("ssd"));
+    assert_eq!(
+        plan.outputs[0].after.as_ref().unwrap().as_str(),
+        Some("ssd")
+    );
 }
 
 #[test]
@@ -31,46 +34,75 @@ fn a_real_object_stays_comparable_after_a_simulated_update() {
     let changed = STACK.replace("\"2\"", "4");
     let first = plan(read_state(REAL).unwrap(), &changed);
     assert_eq!(actions(&first), ["update acme_vm.a"]);
-    assert_eq!(actions(&plan(read_state(&first.applied().unwrap().to_json()).unwrap(), &changed)), [""; 0]);
+    assert_eq!(
+        actions(&plan(
+            read_state(&first.applied().unwrap().to_json()).unwrap(),
+            &changed
+        )),
+        [""; 0]
+    );
 }
 
 #[test]
 fn only_simulated_states_carry_the_mark() {
     assert!(State::is_simulated(applied(STACK).to_json().as_bytes()));
     assert!(!State::is_simulated(REAL.as_bytes()));
-    assert!(!State::is_simulated(br#"{"outputs": {"planground": {"simulated": true}}}"#));
+    assert!(!State::is_simulated(
+        br#"{"outputs": {"planground": {"simulated": true}}}"#
+    ));
 }
 
 #[test]
 fn what_is_not_a_state_says_what_to_do() {
     let error = |json: &str| read_state(json).err().unwrap();
-    assert_holds(&error(r#"{"format_version": "1.0"}"#), &["terraform show", "terraform state pull"]);
+    assert_holds(
+        &error(r#"{"format_version": "1.0"}"#),
+        &["terraform show", "terraform state pull"],
+    );
     assert_holds(&error(r#"{"version": 3}"#), &["Only version 4"]);
-    assert_holds(&error(r#"{"version": 4, "planground": {"format": 2}}"#), &["Update planground"]);
-    assert_holds(&error(&REAL.replace("\"name\": \"a\",", "")), &["main.tf:4 ", "\"name\" is missing"]);
+    assert_holds(
+        &error(r#"{"version": 4, "planground": {"format": 2}}"#),
+        &["Update planground"],
+    );
+    assert_holds(
+        &error(&REAL.replace("\"name\": \"a\",", "")),
+        &["main.tf:4 ", "\"name\" is missing"],
+    );
 }
 
 #[test]
 fn a_create_that_times_out_is_tainted_and_one_that_fails_leaves_the_old_object() {
     let stack = |image: u8| {
-        format!("resource \"acme_vm\" \"a\" {{\nimage = {image}\nlifecycle {{ create_before_destroy = true }}\n}}")
+        format!(
+            "resource \"acme_vm\" \"a\" {{\nimage = {image}\nlifecycle {{ create_before_destroy = true }}\n}}"
+        )
     };
     let next = |create: Ending| {
         let replacing = plan(applied(&stack(1)), &stack(2));
-        let ending = |id: planground_planner::OperationId| match replacing.operations[id.0 as usize].kind {
-            OperationKind::Create => create,
-            _ => Ending::Skipped,
-        };
-        actions(&plan(read_state(&replacing.state_after(&ending).to_json()).unwrap(), &stack(2)))
+        let ending =
+            |id: planground_planner::OperationId| match replacing.operations[id.0 as usize].kind {
+                OperationKind::Create => create,
+                _ => Ending::Skipped,
+            };
+        actions(&plan(
+            read_state(&replacing.state_after(&ending).to_json()).unwrap(),
+            &stack(2),
+        ))
     };
     assert_eq!(next(Ending::Failed), ["create+delete acme_vm.a"]);
     assert_eq!(next(Ending::Completed), ["delete acme_vm.a"]);
-    assert_eq!(next(Ending::TimedOut), ["create+delete acme_vm.a", "delete acme_vm.a"]);
+    assert_eq!(
+        next(Ending::TimedOut),
+        ["create+delete acme_vm.a", "delete acme_vm.a"]
+    );
 }
 
 /// The first release wrote this. Every later one must find that nothing has changed.
 #[test]
 fn a_released_state_still_opens() {
     let state = read_state(include_str!("released/format-1.json")).unwrap();
-    assert_eq!(actions(&plan(state, include_str!("released/format-1.tf"))), [""; 0]);
+    assert_eq!(
+        actions(&plan(state, include_str!("released/format-1.tf"))),
+        [""; 0]
+    );
 }

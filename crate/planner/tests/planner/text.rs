@@ -13,9 +13,20 @@ resource "acme_vm" "web" {{
         )
     };
     let plan = plan(applied(&stack(1)), &stack(2));
-    let id = |index: usize| plan.changes[index].before.as_ref().unwrap().get("id").unwrap().to_string();
+    let id = |index: usize| {
+        plan.changes[index]
+            .before
+            .as_ref()
+            .unwrap()
+            .get("id")
+            .unwrap()
+            .to_string()
+    };
     assert_eq!(
-        plan.to_text().text.replace(&id(0), "IMAGE").replace(&id(1), "VM"),
+        plan.to_text()
+            .text
+            .replace(&id(0), "IMAGE")
+            .replace(&id(1), "VM"),
         r#"Terraform will perform the following actions:
 
   # acme_image.base must be replaced

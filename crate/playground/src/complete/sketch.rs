@@ -1,4 +1,5 @@
-//! A rough reading of HCL that is being typed. It never fails, which the parser does on nearly every keystroke.
+//! A rough reading of HCL that is being typed. It never fails, which the parser does on nearly
+//! every keystroke.
 
 /// A block, complete or not.
 #[derive(Debug, Default)]
@@ -62,14 +63,22 @@ pub fn is_word(character: char) -> bool {
 
 impl<'a> Sketch<'a> {
     pub fn of(text: &'a str) -> Self {
-        let mut reader = Reader { text, blocks: vec![SketchedBlock::default()], ..Reader::default() };
+        let mut reader = Reader {
+            text,
+            blocks: vec![SketchedBlock::default()],
+            ..Reader::default()
+        };
         while let Some(character) = reader.rest().chars().next() {
             match reader.nesting.last() {
                 Some(Nesting::Quote { .. } | Nesting::Heredoc { .. }) => reader.template(character),
                 _ => reader.code(character),
             }
         }
-        Self { position: reader.position(), blocks: reader.blocks, open: reader.open }
+        Self {
+            position: reader.position(),
+            blocks: reader.blocks,
+            open: reader.open,
+        }
     }
 
     /// The open blocks, outermost first.
@@ -96,14 +105,21 @@ impl<'a> Reader<'a> {
     }
 
     fn position(&self) -> Position<'a> {
-        match (self.nesting.last().copied(), self.attribute, &self.words[..]) {
+        match (
+            self.nesting.last().copied(),
+            self.attribute,
+            &self.words[..],
+        ) {
             _ if self.ends_in_comment => Position::Elsewhere,
             (Some(Nesting::Heredoc { .. }), ..) => Position::Elsewhere,
-            (Some(Nesting::Quote { from }), Some(attribute), _) => Position::Quoted { attribute, from },
-            (Some(Nesting::Quote { from }), None, [kind]) => Position::Label { kind, from },
-            (open, Some(attribute), _) => {
-                Position::Expression { attribute, is_key: matches!(open, Some(Nesting::Brace { at_key: true })) }
+            (Some(Nesting::Quote { from }), Some(attribute), _) => {
+                Position::Quoted { attribute, from }
             }
+            (Some(Nesting::Quote { from }), None, [kind]) => Position::Label { kind, from },
+            (open, Some(attribute), _) => Position::Expression {
+                attribute,
+                is_key: matches!(open, Some(Nesting::Brace { at_key: true })),
+            },
             (None, None, []) => Position::Name,
             (None, None, [_]) if self.text.ends_with(is_word) => Position::Name,
             _ => Position::Elsewhere,
@@ -123,7 +139,9 @@ impl<'a> Reader<'a> {
         }
         self.at += character.len_utf8();
         match (open, character) {
-            (Nesting::Quote { .. }, '\\') => self.at += usize::from(self.rest().starts_with(['"', '\\'])),
+            (Nesting::Quote { .. }, '\\') => {
+                self.at += usize::from(self.rest().starts_with(['"', '\\']))
+            }
             (Nesting::Quote { from }, '"') => {
                 self.nesting.pop();
                 if self.attribute.is_none() {
@@ -151,7 +169,9 @@ impl<'a> Reader<'a> {
         } else if rest.starts_with("<<") {
             let line = self.rest_of_line();
             self.at += line.len();
-            self.nesting.push(Nesting::Heredoc { delimiter: line.trim_start_matches(['<', '-']).trim() });
+            self.nesting.push(Nesting::Heredoc {
+                delimiter: line.trim_start_matches(['<', '-']).trim(),
+            });
         } else if is_word(character) {
             let word = rest.split(|next| !is_word(next)).next().unwrap_or(rest);
             self.at += word.len();
@@ -177,14 +197,22 @@ impl<'a> Reader<'a> {
             ('\n' | ',', Some(Nesting::Brace { at_key })) => *at_key = true,
             ('=' | ':', Some(Nesting::Brace { at_key })) => *at_key = false,
             ('=', None) if self.attribute.is_none() => {
-                let (name, value) = (self.words.first().copied().unwrap_or_default(), self.rest_of_line().trim());
+                let (name, value) = (
+                    self.words.first().copied().unwrap_or_default(),
+                    self.rest_of_line().trim(),
+                );
                 self.blocks[self.open].attributes.push((name, value));
                 self.attribute = Some(name);
             }
             ('{', None) if self.attribute.is_none() => {
                 let mut words = self.words.drain(..);
                 let (kind, labels) = (words.next().unwrap_or_default(), words.collect());
-                self.blocks.push(SketchedBlock { kind, labels, parent: Some(self.open), attributes: Vec::new() });
+                self.blocks.push(SketchedBlock {
+                    kind,
+                    labels,
+                    parent: Some(self.open),
+                    attributes: Vec::new(),
+                });
                 self.open = self.blocks.len() - 1;
             }
             ('{', _) => self.nesting.push(Nesting::Brace { at_key: true }),
@@ -207,6 +235,8 @@ impl<'a> Reader<'a> {
 
 fn starts_top_level_block(line: &str) -> bool {
     let (word, rest) = line.split_once(' ').unwrap_or_default();
-    matches!(word, "resource" | "data" | "variable" | "output" | "module" | "locals" | "variant" | "service")
-        && rest.starts_with(['"', '{'])
+    matches!(
+        word,
+        "resource" | "data" | "variable" | "output" | "module" | "locals" | "variant" | "service"
+    ) && rest.starts_with(['"', '{'])
 }

@@ -1,4 +1,5 @@
-//! Passes the page's edits to the scenario crate, and answers in the UTF-16 units that an editor counts.
+//! Passes the page's edits to the scenario crate, and answers in the UTF-16 units that an editor
+//! counts.
 
 #[cfg(test)]
 mod tests;
@@ -8,7 +9,11 @@ use planground_scenario::edit::{self, BlockName, Edit, InForce, SettingValue, Si
 use crate::view::utf16_length;
 use crate::wire;
 
-pub fn apply(text: &str, edits: &[wire::Edit], in_force: Option<InForce<'_>>) -> Result<wire::Edited, String> {
+pub fn apply(
+    text: &str,
+    edits: &[wire::Edit],
+    in_force: Option<InForce<'_>>,
+) -> Result<wire::Edited, String> {
     let edits: Vec<Edit> = edits.iter().cloned().map(edit_from_wire).collect();
     let edited = edit::apply(text, &edits, in_force)?;
 
@@ -20,21 +25,35 @@ pub fn apply(text: &str, edits: &[wire::Edit], in_force: Option<InForce<'_>>) ->
         changes.push(wire::TextChange { from, to, insert });
         (bytes_passed, units_passed) = (range.end, to);
     }
-    Ok(wire::Edited { changes, text: edited.text })
+    Ok(wire::Edited {
+        changes,
+        text: edited.text,
+    })
 }
 
 fn edit_from_wire(edit: wire::Edit) -> Edit {
     match edit {
-        wire::Edit::Set { path, name, value } => {
-            Edit::Set { path: path_from_wire(path), name, value: value_from_wire(value) }
-        }
-        wire::Edit::Unset { path, name } => Edit::Unset { path: path_from_wire(path), name },
-        wire::Edit::RemoveBlock { path } => Edit::RemoveBlock { path: path_from_wire(path) },
+        wire::Edit::Set { path, name, value } => Edit::Set {
+            path: path_from_wire(path),
+            name,
+            value: value_from_wire(value),
+        },
+        wire::Edit::Unset { path, name } => Edit::Unset {
+            path: path_from_wire(path),
+            name,
+        },
+        wire::Edit::RemoveBlock { path } => Edit::RemoveBlock {
+            path: path_from_wire(path),
+        },
         wire::Edit::AddVariant { name, copy } => Edit::AddVariant { name, copy },
         wire::Edit::RenameVariant { name, to } => Edit::RenameVariant { name, to },
         wire::Edit::RemoveVariant { name } => Edit::RemoveVariant { name },
         wire::Edit::SetVariable { stage, name, typed } => {
-            let side = if stage == wire::Stage::Before { Side::Before } else { Side::Change };
+            let side = if stage == wire::Stage::Before {
+                Side::Before
+            } else {
+                Side::Change
+            };
             Edit::SetVariable { side, name, typed }
         }
         wire::Edit::SetExists { exists } => Edit::SetExists { exists },
@@ -42,7 +61,9 @@ fn edit_from_wire(edit: wire::Edit) -> Edit {
 }
 
 fn path_from_wire(path: Vec<wire::BlockName>) -> Vec<BlockName> {
-    path.into_iter().map(|wire::BlockName { name, label }| BlockName { name, label }).collect()
+    path.into_iter()
+        .map(|wire::BlockName { name, label }| BlockName { name, label })
+        .collect()
 }
 
 fn value_from_wire(value: wire::SettingValue) -> SettingValue {

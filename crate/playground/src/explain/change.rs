@@ -15,14 +15,27 @@ impl Scene<'_> {
     /// What happens to the instance, then to the one behind that, and so on.
     pub(super) fn why_changed(&self, id: ChangeId) -> Vec<Sentence> {
         let mut seen = FxHashSet::from_iter([id]);
-        let behind = |id: &ChangeId| main_cause(self.change(*id))?.source.filter(|source| seen.insert(*source));
+        let behind = |id: &ChangeId| {
+            main_cause(self.change(*id))?
+                .source
+                .filter(|source| seen.insert(*source))
+        };
         let chain: Vec<ChangeId> = std::iter::successors(Some(id), behind).collect();
         let mut sentences = Vec::new();
         for (depth, &link) in chain.iter().enumerate() {
             let is_first_cause = depth > 0 && depth + 1 == chain.len();
             if depth < CHAIN_ENDS || chain.len() - depth <= CHAIN_ENDS {
-                let opening = if is_first_cause { "The first cause: " } else { "" };
-                sentences.push(say!("{}{} {}.", opening, self.instance(link), self.fate(self.change(link))));
+                let opening = if is_first_cause {
+                    "The first cause: "
+                } else {
+                    ""
+                };
+                sentences.push(say!(
+                    "{}{} {}.",
+                    opening,
+                    self.instance(link),
+                    self.fate(self.change(link))
+                ));
                 sentences.extend(self.notes_on_cause(link));
             } else if depth == CHAIN_ENDS {
                 let skipped = count(chain.len() - 2 * CHAIN_ENDS, "more instance");
@@ -39,8 +52,12 @@ impl Scene<'_> {
             Action::NoOp if change.address.resource.mode == Mode::Data => {
                 return say!("is read while planning, which takes no time on the clock");
             }
-            Action::NoOp => return say!("already matches its configuration, so nothing is done to it"),
-            Action::Create => return say!("is created, because no object exists at this address yet"),
+            Action::NoOp => {
+                return say!("already matches its configuration, so nothing is done to it");
+            }
+            Action::Create => {
+                return say!("is created, because no object exists at this address yet");
+            }
             Action::Forget => return say!("leaves the state, and its object is not destroyed"),
             Action::Read => "is not read until the apply",
             Action::Update => "is updated in place",
@@ -52,31 +69,57 @@ impl Scene<'_> {
 
     fn ground(&self, change: &Change) -> Sentence {
         let cause = main_cause(change);
-        let source = cause.and_then(|cause| cause.source).map(|source| self.instance(source));
+        let source = cause
+            .and_then(|cause| cause.source)
+            .map(|source| self.instance(source));
         let at = self.at(cause.and_then(|cause| cause.span));
         match (change.reason, source) {
-            _ if change.deposed.is_some() => say!("it is an old object that an earlier replacement left behind"),
-            (Some(ActionReason::Tainted), _) => say!("its object is tainted: its create did not end well"),
+            _ if change.deposed.is_some() => {
+                say!("it is an old object that an earlier replacement left behind")
+            }
+            (Some(ActionReason::Tainted), _) => {
+                say!("its object is tainted: its create did not end well")
+            }
             (Some(ActionReason::ByRequest), _) => say!("the `replace` option asks for it"),
             (Some(ActionReason::ByTriggers), source) => {
-                say!("`replace_triggered_by`{} names {}, which changes", at, source.unwrap_or("something".into()))
+                say!(
+                    "`replace_triggered_by`{} names {}, which changes",
+                    at,
+                    source.unwrap_or("something".into())
+                )
             }
-            (Some(ActionReason::NoResourceConfig), _) => say!("its block is no longer in the configuration"),
-            (Some(ActionReason::NoMoveTarget), _) => say!("it was moved to an address that is not configured"),
-            (Some(ActionReason::NoModule), _) => say!("{} is no longer there", code(&change.address.module)),
+            (Some(ActionReason::NoResourceConfig), _) => {
+                say!("its block is no longer in the configuration")
+            }
+            (Some(ActionReason::NoMoveTarget), _) => {
+                say!("it was moved to an address that is not configured")
+            }
+            (Some(ActionReason::NoModule), _) => {
+                say!("{} is no longer there", code(&change.address.module))
+            }
             (Some(ActionReason::WrongRepetition), _) => {
-                say!("its block gained or lost `count` or `for_each`, which changed the addresses of its instances")
+                say!(
+                    "its block gained or lost `count` or `for_each`, which changed the addresses of its instances"
+                )
             }
             (Some(ActionReason::CountIndex), _) => say!("its index is beyond the new `count`"),
             (Some(ActionReason::EachKey), _) => say!("its key is no longer in `for_each`"),
             (Some(ActionReason::EnabledFalse), _) => say!("`enabled` is false"),
-            (Some(ActionReason::CheckNested), _) => say!("it is in a `check` block, which runs last"),
+            (Some(ActionReason::CheckNested), _) => {
+                say!("it is in a `check` block, which runs last")
+            }
             (Some(ActionReason::DependencyPending), source) => {
-                say!("it depends on {}{}, which has changes pending", source.unwrap_or("something".into()), at)
+                say!(
+                    "it depends on {}{}, which has changes pending",
+                    source.unwrap_or("something".into()),
+                    at
+                )
             }
             _ => match cause {
                 Some(cause) => self.difference(change, cause),
-                None if change.action == Action::Delete => say!("this plan destroys what it selects"),
+                None if change.action == Action::Delete => {
+                    say!("this plan destroys what it selects")
+                }
                 None => say!("its configuration changed"),
             },
         }
@@ -93,7 +136,12 @@ impl Scene<'_> {
         let difference = match (value(&change.before), value(&change.after)) {
             _ if cause.unknown => say!("{} is not known until the apply", argument),
             (Some(old), Some(new)) if quoted(old.clone()) != quoted(new.clone()) => {
-                say!("{} changes from {} to {}", argument, quoted(old), quoted(new))
+                say!(
+                    "{} changes from {} to {}",
+                    argument,
+                    quoted(old),
+                    quoted(new)
+                )
             }
             (None, Some(new)) => say!("{} is now set to {}", argument, quoted(new)),
             (Some(_), None) => say!("{} is no longer set", argument),
@@ -108,7 +156,9 @@ impl Scene<'_> {
 
     fn notes_on_cause(&self, id: ChangeId) -> Vec<Sentence> {
         let change = self.change(id);
-        let Some(cause) = main_cause(change) else { return Vec::new() };
+        let Some(cause) = main_cause(change) else {
+            return Vec::new();
+        };
         let mut notes = Vec::new();
         if let (Some(source), Some(_)) = (cause.source, &cause.argument) {
             let origin = self.attribute(source, cause.source_attribute.as_deref());
@@ -126,7 +176,11 @@ impl Scene<'_> {
             let note = say!(
                 "That a change to {} {} is a guess, since there is no schema for {}. Set `forces_replacement` in a `simulate` block to settle it.",
                 code(argument),
-                if cause.forces_replacement { "forces replacement" } else { "can be made in place" },
+                if cause.forces_replacement {
+                    "forces replacement"
+                } else {
+                    "can be made in place"
+                },
                 code(&change.address.resource.kind),
             );
             notes.push(note.guessed(true));
@@ -137,8 +191,11 @@ impl Scene<'_> {
     fn notes_on_change(&self, change: &Change) -> Vec<Sentence> {
         let mut notes = Vec::new();
         let main = main_cause(change).and_then(|cause| cause.argument.as_ref());
-        let others =
-            change.causes.iter().filter_map(|cause| cause.argument.as_ref()).filter(|name| Some(*name) != main);
+        let others = change
+            .causes
+            .iter()
+            .filter_map(|cause| cause.argument.as_ref())
+            .filter(|name| Some(*name) != main);
         let others: Vec<_> = others.collect();
         if !others.is_empty() && change.before.is_some() && change.action != Action::Read {
             notes.push(say!("Also changing: {}.", list(&others, |name| code(name))));
@@ -153,7 +210,10 @@ impl Scene<'_> {
             });
         }
         if let Some(old) = &change.moved_from {
-            notes.push(say!("Its object moves here from {}, which changes only the state.", code(old)));
+            notes.push(say!(
+                "Its object moves here from {}, which changes only the state.",
+                code(old)
+            ));
         }
         if let Some(id) = &change.importing {
             notes.push(say!("An `import` block adopts the object {}.", excerpt(id)));
@@ -164,10 +224,16 @@ impl Scene<'_> {
     /// Each argument that the plan shows as known after apply, with what it waits for.
     pub(super) fn why_unknown(&self, id: ChangeId) -> Vec<Sentence> {
         let change = self.change(id);
-        let entries = change.after.as_ref().and_then(Value::entries).unwrap_or_default();
+        let entries = change
+            .after
+            .as_ref()
+            .and_then(Value::entries)
+            .unwrap_or_default();
         let (mut sentences, mut computed) = (Vec::new(), Vec::new());
         for (name, value) in entries.iter().filter(|(_, value)| !value.is_wholly_known()) {
-            let cause = value.unknown_cause().and_then(|cause| Some((self.plan.origin(cause.instance)?, cause)));
+            let cause = value
+                .unknown_cause()
+                .and_then(|cause| Some((self.plan.origin(cause.instance)?, cause)));
             let Some((source, cause)) = cause else {
                 sentences.push(say!("{} is computed during the apply.", code(name)));
                 continue;
@@ -179,7 +245,11 @@ impl Scene<'_> {
             sentences.push(say!(
                 "{} is {} because it comes from {}, which has no value until that instance is {}.",
                 code(name),
-                if value.is_known() { "partly unknown" } else { "unknown" },
+                if value.is_known() {
+                    "partly unknown"
+                } else {
+                    "unknown"
+                },
                 self.attribute(source, Some(&cause.attribute)),
                 filled_in_when(self.change(source).action),
             ));
@@ -187,7 +257,11 @@ impl Scene<'_> {
         }
         if !computed.is_empty() {
             let when = filled_in_when(change.action);
-            sentences.push(say!("The provider fills in {} when it is {}.", list(&computed, |name| code(name)), when));
+            sentences.push(say!(
+                "The provider fills in {} when it is {}.",
+                list(&computed, |name| code(name)),
+                when
+            ));
         }
         sentences
     }
@@ -200,13 +274,23 @@ impl Scene<'_> {
     }
 }
 
-/// The cause that decides the action. One that is certain and needs no other instance is the plainest.
+/// The cause that decides the action. One that is certain and needs no other instance is the
+/// plainest.
 fn main_cause(change: &Change) -> Option<&Cause> {
-    change.causes.iter().min_by_key(|cause| (!cause.forces_replacement, cause.guessed, cause.source.is_some()))
+    change.causes.iter().min_by_key(|cause| {
+        (
+            !cause.forces_replacement,
+            cause.guessed,
+            cause.source.is_some(),
+        )
+    })
 }
 
 fn lost_in(function: &str) -> Sentence {
-    say!("{} was given a value that is only partly unknown, and its result is wholly unknown.", code(function))
+    say!(
+        "{} was given a value that is only partly unknown, and its result is wholly unknown.",
+        code(function)
+    )
 }
 
 fn filled_in_when(action: Action) -> &'static str {

@@ -37,18 +37,29 @@ impl<'a> Deref for Played<'a> {
 }
 
 pub fn subject(name: Sentence, kind: SubjectKind, index: u32) -> Sentence {
-    name.linked(Link::Subject { subject: Subject { kind, index } })
+    name.linked(Link::Subject {
+        subject: Subject { kind, index },
+    })
 }
 
 impl Shown {
     /// ` (main.tf:7)`, or nothing.
     pub(super) fn at(&self, span: Option<Span>) -> Sentence {
-        let Some(place) = span.map(|span| self.places.of(span)) else { return Sentence::default() };
-        say!(" ({})", Sentence::from(format!("{}:{}", place.file, place.line)).linked(Link::Source { place }))
+        let Some(place) = span.map(|span| self.places.of(span)) else {
+            return Sentence::default();
+        };
+        say!(
+            " ({})",
+            Sentence::from(format!("{}:{}", place.file, place.line)).linked(Link::Source { place })
+        )
     }
 
     pub(super) fn r#box(&self, index: u32) -> Sentence {
-        subject(code(&self.drawing.picture.boxes[index as usize].address), SubjectKind::Box, index)
+        subject(
+            code(&self.drawing.picture.boxes[index as usize].address),
+            SubjectKind::Box,
+            index,
+        )
     }
 }
 
@@ -67,7 +78,11 @@ impl<'a> Scene<'a> {
 
     pub fn played(self) -> Option<Played<'a>> {
         let ran = self.lane.result.as_ref().ok()?;
-        Some(Played { scene: self, ran, run: &ran.run })
+        Some(Played {
+            scene: self,
+            ran,
+            run: &ran.run,
+        })
     }
 
     pub fn at(&self, span: Option<Span>) -> Sentence {
@@ -79,7 +94,11 @@ impl<'a> Scene<'a> {
     }
 
     pub fn instance(&self, id: ChangeId) -> Sentence {
-        subject(code(&self.change(id).address), SubjectKind::Cell, self.placed.cells[id.0 as usize])
+        subject(
+            code(&self.change(id).address),
+            SubjectKind::Cell,
+            self.placed.cells[id.0 as usize],
+        )
     }
 
     pub fn resource(&self, id: ResourceId) -> Sentence {
@@ -88,8 +107,16 @@ impl<'a> Scene<'a> {
 
     /// `parallelism = 10`, linked to its control.
     pub fn setting(&self, block: &Block, name: &str) -> Sentence {
-        let value = block.value(name).map(|value| format!(" = {value}")).unwrap_or_default();
-        self.control(excerpt(&format!("{name}{value}")), block, name, block.get(name).and_then(|given| given.span))
+        let value = block
+            .value(name)
+            .map(|value| format!(" = {value}"))
+            .unwrap_or_default();
+        self.control(
+            excerpt(&format!("{name}{value}")),
+            block,
+            name,
+            block.get(name).and_then(|given| given.span),
+        )
     }
 
     /// `limit "aws_instance"`, linked to the control of one of its settings.
@@ -102,9 +129,19 @@ impl<'a> Scene<'a> {
         }
     }
 
-    pub fn control(&self, text: Sentence, block: &Block, name: &str, span: Option<Span>) -> Sentence {
+    pub fn control(
+        &self,
+        text: Sentence,
+        block: &Block,
+        name: &str,
+        span: Option<Span>,
+    ) -> Sentence {
         let place = span.map(|span| self.shown.places.of(span));
-        text.linked(Link::Setting { path: path_of(block, &self.lane.variant.name), name: name.to_owned(), place })
+        text.linked(Link::Setting {
+            path: path_of(block, &self.lane.variant.name),
+            name: name.to_owned(),
+            place,
+        })
     }
 }
 
@@ -128,16 +165,25 @@ impl Played<'_> {
     /// `the create of acme_vm.node[0]`
     pub fn operation(&self, id: OperationId) -> Sentence {
         let change = self.change(self.change_of(id));
-        let object = if change.deposed.is_some() { "a deposed object of " } else { "" };
+        let object = if change.deposed.is_some() {
+            "a deposed object of "
+        } else {
+            ""
+        };
         say!("the {} of {}{}", self.noun(id), object, self.named(id))
     }
 
     /// The operation's address alone.
     pub fn named(&self, id: OperationId) -> Sentence {
-        subject(code(&self.change(self.change_of(id)).address), SubjectKind::Operation, id)
+        subject(
+            code(&self.change(self.change_of(id)).address),
+            SubjectKind::Operation,
+            id,
+        )
     }
 
-    /// As [`Self::operation`], but just `its destroy` if it belongs to the same instance as `speaking_of`.
+    /// As [`Self::operation`], but just `its destroy` if it belongs to the same instance as
+    /// `speaking_of`.
     pub fn other_operation(&self, id: OperationId, speaking_of: OperationId) -> Sentence {
         if self.change_of(id) == self.change_of(speaking_of) {
             subject(say!("its {}", self.noun(id)), SubjectKind::Operation, id)

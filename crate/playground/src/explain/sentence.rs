@@ -18,15 +18,26 @@ macro_rules! say {
 pub(crate) use say;
 
 pub fn fill(template: &str, arguments: &[Sentence]) -> Sentence {
-    debug_assert_eq!(template.matches("{}").count(), arguments.len(), "{template}");
+    debug_assert_eq!(
+        template.matches("{}").count(),
+        arguments.len(),
+        "{template}"
+    );
     let mut sentence = Sentence::default();
     for (index, literal) in template.split("{}").enumerate() {
         for (position, text) in literal.split('`').enumerate() {
-            sentence.push(Part { text: text.to_owned(), code: position % 2 == 1, link: None });
+            sentence.push(Part {
+                text: text.to_owned(),
+                code: position % 2 == 1,
+                link: None,
+            });
         }
         if let Some(argument) = arguments.get(index) {
             sentence.guess |= argument.guess;
-            argument.parts.iter().for_each(|part| sentence.push(part.clone()));
+            argument
+                .parts
+                .iter()
+                .for_each(|part| sentence.push(part.clone()));
         }
     }
     sentence
@@ -43,17 +54,27 @@ impl Sentence {
     }
 
     pub(crate) fn linked(mut self, link: Link) -> Self {
-        self.parts.iter_mut().for_each(|part| part.link = Some(link.clone()));
+        self.parts
+            .iter_mut()
+            .for_each(|part| part.link = Some(link.clone()));
         self
     }
 
     pub(crate) fn guessed(self, guess: bool) -> Self {
-        Self { guess: self.guess || guess, ..self }
+        Self {
+            guess: self.guess || guess,
+            ..self
+        }
     }
 
     /// With a capital, unless it starts with code.
     pub(crate) fn capitalized(mut self) -> Self {
-        if let Some(first) = self.parts.first_mut().filter(|part| !part.code).and_then(|part| part.text.get_mut(..1)) {
+        if let Some(first) = self
+            .parts
+            .first_mut()
+            .filter(|part| !part.code)
+            .and_then(|part| part.text.get_mut(..1))
+        {
             first.make_ascii_uppercase();
         }
         self
@@ -63,13 +84,27 @@ impl Sentence {
 /// As plain text, with code in backticks.
 impl std::fmt::Display for Sentence {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.parts.iter().try_for_each(|part| write!(out, "{1}{0}{1}", part.text, if part.code { "`" } else { "" }))
+        self.parts.iter().try_for_each(|part| {
+            write!(
+                out,
+                "{1}{0}{1}",
+                part.text,
+                if part.code { "`" } else { "" }
+            )
+        })
     }
 }
 
 impl From<String> for Sentence {
     fn from(text: String) -> Self {
-        Self { parts: vec![Part { text, code: false, link: None }], guess: false }
+        Self {
+            parts: vec![Part {
+                text,
+                code: false,
+                link: None,
+            }],
+            guess: false,
+        }
     }
 }
 
@@ -86,7 +121,14 @@ impl From<u32> for Sentence {
 }
 
 pub fn code(text: impl ToString) -> Sentence {
-    Sentence { parts: vec![Part { text: text.to_string(), code: true, link: None }], guess: false }
+    Sentence {
+        parts: vec![Part {
+            text: text.to_string(),
+            code: true,
+            link: None,
+        }],
+        guess: false,
+    }
 }
 
 /// Code on one line, cut short if it is long.
@@ -109,17 +151,29 @@ pub fn moment(ms: u64) -> Sentence {
 
 /// `1,200`, as the page writes its own figures.
 pub fn grouped(number: usize) -> String {
-    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
 }
 
 /// `1 operation`, `1,200 operations`.
 pub fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(number), if number == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        grouped(number),
+        if number == 1 { "" } else { "s" }
+    )
 }
 
 /// `a`, `a and b`, `a, b, c, d and 7 more`.
 pub fn list<T>(items: &[T], name: impl Fn(&T) -> Sentence) -> Sentence {
-    let named = if items.len() <= LISTED + 1 { items.len() } else { LISTED };
+    let named = if items.len() <= LISTED + 1 {
+        items.len()
+    } else {
+        LISTED
+    };
     let mut names: Vec<Sentence> = items[..named].iter().map(name).collect();
     if named < items.len() {
         names.push(format!("{} more", grouped(items.len() - named)).into());
@@ -129,7 +183,10 @@ pub fn list<T>(items: &[T], name: impl Fn(&T) -> Sentence) -> Sentence {
 
 fn join(mut names: Vec<Sentence>) -> Sentence {
     let last = names.pop().unwrap_or_default();
-    match names.into_iter().reduce(|head, next| say!("{}, {}", head, next)) {
+    match names
+        .into_iter()
+        .reduce(|head, next| say!("{}, {}", head, next))
+    {
         Some(head) => say!("{} and {}", head, last),
         None => last,
     }

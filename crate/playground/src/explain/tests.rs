@@ -14,19 +14,41 @@ fn every_subject_of_every_case_is_explained_for_as_long_as_it_says() {
                 (SubjectKind::Cell, picture.cells.address.len()),
                 (SubjectKind::Edge, picture.edges.len()),
                 (SubjectKind::Operation, drawn.operations.cell.len()),
-                (SubjectKind::OperationEdge, drawn.operation_edges.as_ref().map_or(0, Vec::len)),
+                (
+                    SubjectKind::OperationEdge,
+                    drawn.operation_edges.as_ref().map_or(0, Vec::len),
+                ),
             ];
             for (kind, count) in counts {
                 assert!(
-                    playground.explain(lane, Subject { kind, index: count as u32 }, 0).is_err()
+                    playground
+                        .explain(
+                            lane,
+                            Subject {
+                                kind,
+                                index: count as u32
+                            },
+                            0
+                        )
+                        .is_err()
                         || kind == SubjectKind::Lane
                 );
                 for index in (0..count as u32).step_by(count / 4 + 1) {
-                    let ask = |at: f64| playground.explain(lane, Subject { kind, index }, at as u64).unwrap();
-                    for at in drawn.event_times.iter().step_by(drawn.event_times.len() / 4 + 1) {
+                    let ask = |at: f64| {
+                        playground
+                            .explain(lane, Subject { kind, index }, at as u64)
+                            .unwrap()
+                    };
+                    for at in drawn
+                        .event_times
+                        .iter()
+                        .step_by(drawn.event_times.len() / 4 + 1)
+                    {
                         let answer = ask(*at);
                         assert!(!answer.sections.is_empty(), "{name} {kind:?} {index}");
-                        let last = answer.valid_until_ms.map_or(drawn.end_ms + 1000.0, |until| until - 1.0);
+                        let last = answer
+                            .valid_until_ms
+                            .map_or(drawn.end_ms + 1000.0, |until| until - 1.0);
                         assert_eq!(
                             [&ask(answer.valid_from_ms), &ask(last)],
                             [&answer; 2],
@@ -40,16 +62,39 @@ fn every_subject_of_every_case_is_explained_for_as_long_as_it_says() {
 }
 
 /// The sentences of one topic, a line each, with guesses marked.
-fn said(playground: &Playground, lane: u32, (kind, index): (SubjectKind, u32), seconds: u64, topic: Topic) -> String {
-    let answer = playground.explain(lane, Subject { kind, index }, seconds * 1000).unwrap();
-    let sentences = answer.sections.iter().filter(|section| section.topic == topic).flat_map(|it| &it.sentences);
-    sentences.map(|it| format!("{it}{}", if it.guess { " (?)" } else { "" })).collect::<Vec<_>>().join("\n")
+fn said(
+    playground: &Playground,
+    lane: u32,
+    (kind, index): (SubjectKind, u32),
+    seconds: u64,
+    topic: Topic,
+) -> String {
+    let answer = playground
+        .explain(lane, Subject { kind, index }, seconds * 1000)
+        .unwrap();
+    let sentences = answer
+        .sections
+        .iter()
+        .filter(|section| section.topic == topic)
+        .flat_map(|it| &it.sentences);
+    sentences
+        .map(|it| format!("{it}{}", if it.guess { " (?)" } else { "" }))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 #[test]
 fn a_wait_names_its_cause_and_its_end() {
     let (playground, _) = open(&ETCD);
-    let now = |lane, seconds| said(&playground, lane, (SubjectKind::Cell, 1), seconds, Topic::Now);
+    let now = |lane, seconds| {
+        said(
+            &playground,
+            lane,
+            (SubjectKind::Cell, 1),
+            seconds,
+            Topic::Now,
+        )
+    };
     assert_eq!(
         now(0, 5),
         "The destroy is ready, but every slot of `parallelism = 1` is taken.\n\
@@ -74,8 +119,12 @@ fn a_wait_names_its_cause_and_its_end() {
 
 #[test]
 fn a_throttled_attempt_names_the_bucket_and_starts_a_segment() {
-    let scenario = "simulate \"*\" {\n rate_limit { per_second = 0.25 }\n retry { attempts = 9 }\n}";
-    let (playground, run) = open(&[("main.tf", "resource \"x\" \"a\" { count = 2 }"), ("scenario.hcl", scenario)]);
+    let scenario =
+        "simulate \"*\" {\n rate_limit { per_second = 0.25 }\n retry { attempts = 9 }\n}";
+    let (playground, run) = open(&[
+        ("main.tf", "resource \"x\" \"a\" { count = 2 }"),
+        ("scenario.hcl", scenario),
+    ]);
     assert_eq!(
         said(&playground, 0, (SubjectKind::Cell, 1), 2, Topic::Now),
         "The create backs off, because attempt 2 was throttled.\n\
@@ -85,7 +134,10 @@ fn a_throttled_attempt_names_the_bucket_and_starts_a_segment() {
          It started at 0s and ends at 8s."
     );
     let tracks = &run.lanes[0].cells.tracks;
-    assert_eq!(tracks.at[tracks.segments(1)], [0.0, 1000.0, 3000.0, 7000.0, 8000.0]);
+    assert_eq!(
+        tracks.at[tracks.segments(1)],
+        [0.0, 1000.0, 3000.0, 7000.0, 8000.0]
+    );
 }
 
 #[test]
@@ -93,8 +145,7 @@ fn a_replacement_is_traced_to_its_first_cause() {
     let main = r#"variable "cidr" { default = "b" }
 resource "x_net" "a" { cidr = var.cidr }
 resource "x_vm" "a" { nets = join(",", [x_net.a.id, "other"]) }"#;
-    let scenario =
-        "before { variables = { cidr = \"a\" } }\nsimulate \"*\" { forces_replacement = [\"cidr\", \"nets\"] }";
+    let scenario = "before { variables = { cidr = \"a\" } }\nsimulate \"*\" { forces_replacement = [\"cidr\", \"nets\"] }";
     let (playground, _) = open(&[("main.tf", main), ("scenario.hcl", scenario)]);
     let about = |subject, topic| said(&playground, 0, subject, 0, topic);
     assert_eq!(
@@ -137,10 +188,19 @@ resource "x" "d" {
 #[test]
 fn only_a_wait_for_every_instance_is_put_down_to_whole_resources() {
     let now = |ids: &str| {
-        let main = format!("resource \"x\" \"a\" {{ count = 3 }}\nresource \"x\" \"b\" {{ ids = {ids} }}");
-        said(&open(&[("main.tf", &main)]).0, 0, (SubjectKind::Cell, 3), 0, Topic::Now)
+        let main =
+            format!("resource \"x\" \"a\" {{ count = 3 }}\nresource \"x\" \"b\" {{ ids = {ids} }}");
+        said(
+            &open(&[("main.tf", &main)]).0,
+            0,
+            (SubjectKind::Cell, 3),
+            0,
+            Topic::Now,
+        )
     };
-    assert!(now("x.a[*].id").contains("not single instances, so it waits for all 3 creates of `x.a`."));
+    assert!(
+        now("x.a[*].id").contains("not single instances, so it waits for all 3 creates of `x.a`.")
+    );
     assert!(!now("[x.a[0].id, x.a[1].id]").contains("whole resources"));
 }
 
@@ -148,43 +208,99 @@ fn only_a_wait_for_every_instance_is_put_down_to_whole_resources() {
 fn a_data_source_is_neither_created_nor_destroyed() {
     let main = "resource \"x\" \"a\" {}\ndata \"x\" \"b\" { a = x.a.id }\nresource \"x\" \"c\" { b = data.x.b.id }";
     let (playground, _) = open(&[("main.tf", main)]);
-    let told = [0, 1].map(|edge| said(&playground, 0, (SubjectKind::Edge, edge), 0, Topic::Order)).join("\n");
-    assert!(told.contains("So if `data.x.b` is read during the apply, it waits for `x.a`."), "{told}");
-    assert!(told.contains("So `x.c` waits for `data.x.b` if that is read during the apply"), "{told}");
+    let told = [0, 1]
+        .map(|edge| said(&playground, 0, (SubjectKind::Edge, edge), 0, Topic::Order))
+        .join("\n");
+    assert!(
+        told.contains("So if `data.x.b` is read during the apply, it waits for `x.a`."),
+        "{told}"
+    );
+    assert!(
+        told.contains("So `x.c` waits for `data.x.b` if that is read during the apply"),
+        "{told}"
+    );
 }
 
 #[test]
 fn figures_are_grouped_and_never_rounded_to_all_or_nothing() {
     use super::sentence::{count, percent};
-    assert_eq!([count(1, "try"), count(1_002_003, "run")], ["1 try", "1,002,003 runs"]);
-    assert_eq!([0, 1, 500, 999, 1000].map(|part| percent(part, 1000)), ["0%", "under 1%", "50%", "over 99%", "100%"]);
+    assert_eq!(
+        [count(1, "try"), count(1_002_003, "run")],
+        ["1 try", "1,002,003 runs"]
+    );
+    assert_eq!(
+        [0, 1, 500, 999, 1000].map(|part| percent(part, 1000)),
+        ["0%", "under 1%", "50%", "over 99%", "100%"]
+    );
 }
 
 #[test]
 fn a_guess_is_marked_and_a_secret_is_not_told() {
-    let main =
-        "variable \"v\" {\n default = \"new secret\"\n sensitive = true\n}\nresource \"x\" \"a\" { key = var.v }";
-    let (playground, _) = open(&[("main.tf", main), ("scenario.hcl", "before { variables = { v = \"old secret\" } }")]);
+    let main = "variable \"v\" {\n default = \"new secret\"\n sensitive = true\n}\nresource \"x\" \"a\" { key = var.v }";
+    let (playground, _) = open(&[
+        ("main.tf", main),
+        (
+            "scenario.hcl",
+            "before { variables = { v = \"old secret\" } }",
+        ),
+    ]);
     let change = said(&playground, 0, (SubjectKind::Cell, 0), 0, Topic::Change);
-    assert!(change.contains("is a guess, since there is no schema for `x`") && change.ends_with("(?)"), "{change}");
+    assert!(
+        change.contains("is a guess, since there is no schema for `x`") && change.ends_with("(?)"),
+        "{change}"
+    );
     assert!(!change.contains("secret"), "{change}");
-    assert!(said(&playground, 0, (SubjectKind::Cell, 0), 0, Topic::Cloud).ends_with("a second is assumed. (?)"));
+    assert!(
+        said(&playground, 0, (SubjectKind::Cell, 0), 0, Topic::Cloud)
+            .ends_with("a second is assumed. (?)")
+    );
 }
 
 #[test]
 fn a_cycle_is_told_edge_by_edge() {
-    let main = "resource \"x\" \"a\" { peer = x.b.id }\nresource \"x\" \"b\" { depends_on = [x.a] }";
+    let main =
+        "resource \"x\" \"a\" { peer = x.b.id }\nresource \"x\" \"b\" { depends_on = [x.a] }";
     let (playground, run) = open(&[("main.tf", main)]);
     let cycle = run.lanes[0].cycle.as_ref().unwrap();
-    let steps: Vec<_> = cycle.iter().map(|step| (&*step.label, step.kind, step.place.as_ref().unwrap().line)).collect();
-    assert_eq!(steps, [("x.a", EdgeKind::Reference, 1), ("x.b", EdgeKind::DependsOn, 2)]);
-    assert!(said(&playground, 0, (SubjectKind::Lane, 0), 0, Topic::Order).contains("`x.a` refers to x.b (main.tf:1)."));
+    let steps: Vec<_> = cycle
+        .iter()
+        .map(|step| (&*step.label, step.kind, step.place.as_ref().unwrap().line))
+        .collect();
+    assert_eq!(
+        steps,
+        [
+            ("x.a", EdgeKind::Reference, 1),
+            ("x.b", EdgeKind::DependsOn, 2)
+        ]
+    );
+    assert!(
+        said(&playground, 0, (SubjectKind::Lane, 0), 0, Topic::Order)
+            .contains("`x.a` refers to x.b (main.tf:1).")
+    );
 }
 
 #[test]
 fn markup_in_a_key_stays_one_piece_of_code() {
-    let (playground, _) = open(&[("main.tf", "resource \"x\" \"a\" { for_each = toset([\"`{}`<b>\"]) }")]);
-    let answer = playground.explain(0, Subject { kind: SubjectKind::Cell, index: 0 }, 0).unwrap();
-    let first = &answer.sections.iter().find(|section| section.topic == Topic::Change).unwrap().sentences[0].parts[0];
+    let (playground, _) = open(&[(
+        "main.tf",
+        "resource \"x\" \"a\" { for_each = toset([\"`{}`<b>\"]) }",
+    )]);
+    let answer = playground
+        .explain(
+            0,
+            Subject {
+                kind: SubjectKind::Cell,
+                index: 0,
+            },
+            0,
+        )
+        .unwrap();
+    let first = &answer
+        .sections
+        .iter()
+        .find(|section| section.topic == Topic::Change)
+        .unwrap()
+        .sentences[0]
+        .parts[0];
     assert_eq!((&*first.text, first.code), ("x.a[\"`{}`<b>\"]", true));
 }

@@ -10,7 +10,9 @@ use super::places::Places;
 use super::series::series;
 use super::tracks::{self, HealthChange};
 use super::waits::operation_edges;
-use crate::wire::{Action, Column, CycleStep, Lane, ServiceSummary, Status, Summary, TimeCause, TimeSpent, Verdict};
+use crate::wire::{
+    Action, Column, CycleStep, Lane, ServiceSummary, Status, Summary, TimeCause, TimeSpent, Verdict,
+};
 
 /// All but its `proposals`, which can change while the run does not.
 pub fn lane(lane: &scenario::Lane, drawing: &Drawing, places: &Places) -> Lane {
@@ -23,7 +25,10 @@ pub fn lane(lane: &scenario::Lane, drawing: &Drawing, places: &Places) -> Lane {
             scenario::Status::Refused => Status::Refused,
         },
         verdict: verdict(lane),
-        summary: summary(&lane.summary, lane.planned.as_ref().map(|planned| &planned.plan)),
+        summary: summary(
+            &lane.summary,
+            lane.planned.as_ref().map(|planned| &planned.plan),
+        ),
         proposals: Vec::new(),
         diagnostics: Vec::new(),
         cycle: None,
@@ -42,15 +47,22 @@ pub fn lane(lane: &scenario::Lane, drawing: &Drawing, places: &Places) -> Lane {
         Ok(ran) => {
             let placed = drawing.placement(&ran.prepared.planned);
             animate(&mut drawn, ran, placed);
-            // An instance's own change comes before those of its deposed objects, and is the one to show.
+            // An instance's own change comes before those of its deposed objects, and is the one to
+            // show.
             for (change, cell) in ran.prepared.planned.plan.changes.iter().zip(&placed.cells) {
                 let shown = &mut actions[*cell as usize];
-                *shown = shown.filter(|shown| *shown != Action::Nothing).or(Some(action(change.action)));
+                *shown = shown
+                    .filter(|shown| *shown != Action::Nothing)
+                    .or(Some(action(change.action)));
             }
             health = health_changes(&ran.run, &placed.cells);
         }
         Err(refused) => {
-            drawn.diagnostics = refused.diagnostics.iter().map(|diagnostic| places.diagnostic(diagnostic)).collect();
+            drawn.diagnostics = refused
+                .diagnostics
+                .iter()
+                .map(|diagnostic| places.diagnostic(diagnostic))
+                .collect();
             let step = |step: &planner::CycleStep| CycleStep {
                 label: step.name.clone(),
                 r#box: drawing.box_named(&step.name),
@@ -58,7 +70,8 @@ pub fn lane(lane: &scenario::Lane, drawing: &Drawing, places: &Places) -> Lane {
                 reason: step.explanation.clone(),
                 place: step.reason.span.map(|span| places.of(span)),
             };
-            drawn.cycle = (!refused.cycle.is_empty()).then(|| refused.cycle.iter().map(step).collect());
+            drawn.cycle =
+                (!refused.cycle.is_empty()).then(|| refused.cycle.iter().map(step).collect());
         }
     }
     drawn.cells = tracks::cells(&actions, &drawn.operations, &health);
@@ -69,9 +82,15 @@ fn animate(drawn: &mut Lane, ran: &Ran, placed: &Placement) {
     let run = &ran.run;
     drawn.end_ms = run.summary().settled as f64;
     drawn.operations = tracks::operations(run, &placed.cells);
-    drawn.critical_path = run.critical_path().iter().map(|link| link.operation).collect();
+    drawn.critical_path = run
+        .critical_path()
+        .iter()
+        .map(|link| link.operation)
+        .collect();
     let moments = run.trace().events.iter().map(|event| event.at as f64);
-    drawn.event_times.extend(moments.filter(|at| *at <= drawn.end_ms));
+    drawn
+        .event_times
+        .extend(moments.filter(|at| *at <= drawn.end_ms));
     drawn.event_times.dedup();
     drawn.series = series(ran, &placed.cells);
     drawn.operation_edges = operation_edges(ran);
@@ -84,15 +103,33 @@ fn health_changes(run: &Run, cell_of_instance: &[u32]) -> Vec<HealthChange> {
         Before::Tainted => (0, 1),
         Before::Healthy | Before::Deposed => (1, 1),
     };
-    let mut counts: Vec<(i32, i32)> = run.simulation().graph().work().instances.iter().map(at_first).collect();
+    let mut counts: Vec<(i32, i32)> = run
+        .simulation()
+        .graph()
+        .work()
+        .instances
+        .iter()
+        .map(at_first)
+        .collect();
     let initial = counts.iter().zip(cell_of_instance);
-    let mut changes: Vec<_> =
-        initial.map(|(&(healthy, objects), &cell)| HealthChange { cell, at: 0.0, healthy, objects }).collect();
+    let mut changes: Vec<_> = initial
+        .map(|(&(healthy, objects), &cell)| HealthChange {
+            cell,
+            at: 0.0,
+            healthy,
+            objects,
+        })
+        .collect();
     for point in run.objects() {
         let now = (i32::from(point.healthy), i32::from(point.objects));
         let old = std::mem::replace(&mut counts[point.instance as usize], now);
         let cell = cell_of_instance[point.instance as usize];
-        changes.push(HealthChange { cell, at: point.at as f64, healthy: now.0 - old.0, objects: now.1 - old.1 });
+        changes.push(HealthChange {
+            cell,
+            at: point.at as f64,
+            healthy: now.0 - old.0,
+            objects: now.1 - old.1,
+        });
     }
     changes.sort_by_key(|change| change.cell);
     changes
@@ -113,7 +150,12 @@ fn action(action: planner::Action) -> Action {
 
 fn summary(summary: &scenario::Summary, plan: Option<&Plan>) -> Summary {
     let operations = plan.map(|plan| &plan.operations[..]).unwrap_or_default();
-    let count = |kind| operations.iter().filter(|operation| operation.kind == kind).count() as u32;
+    let count = |kind| {
+        operations
+            .iter()
+            .filter(|operation| operation.kind == kind)
+            .count() as u32
+    };
     let service = |service: &scenario::ServiceSummary| ServiceSummary {
         name: service.name.clone(),
         min_healthy: service.min_healthy,
@@ -151,36 +193,80 @@ fn verdict(lane: &scenario::Lane) -> Verdict {
     if summary.skipped > 0 {
         faults.push(format!("{} skipped", summary.skipped));
     }
-    let down = summary.services.iter().filter(|service| service.downtime_ms > 0);
-    faults.extend(down.map(|service| format!("{} down {}", service.name, words::duration(service.downtime_ms))));
+    let down = summary
+        .services
+        .iter()
+        .filter(|service| service.downtime_ms > 0);
+    faults.extend(down.map(|service| {
+        format!(
+            "{} down {}",
+            service.name,
+            words::duration(service.downtime_ms)
+        )
+    }));
     let text = match &summary.services[..] {
         _ if !faults.is_empty() => faults.join(", "),
         _ if summary.completed == 0 => "nothing to do".to_owned(),
         [] if lane.variant.replays() => "as it really ran".to_owned(),
         [] if summary.throttled > 0 => {
-            format!("done, throttled {}", words::count_of(summary.throttled.into(), "time"))
+            format!(
+                "done, throttled {}",
+                words::count_of(summary.throttled.into(), "time")
+            )
         }
         [] => "done".to_owned(),
         [service] => format!("{} stays up", service.name),
         _ => "all services stay up".to_owned(),
     };
-    Verdict { good: faults.is_empty(), text }
+    Verdict {
+        good: faults.is_empty(),
+        text,
+    }
 }
 
 /// What the variant uses that today's Terraform lacks.
 pub fn proposals(scenario: &Scenario, lane: &scenario::Lane) -> Vec<String> {
     let (variant, planned) = (&lane.variant, lane.planned.as_deref());
     let uses = [
-        (planned.is_some_and(|planned| !planned.limits(variant).is_empty()), "a limit"),
-        (planned.is_some_and(|planned| !planned.rollouts(variant).is_empty()), "a rollout"),
-        (variant.dependencies() == Dependencies::Instance, "dependencies between instances"),
-        (variant.order() == Order::CriticalPath, "critical-path order"),
-        (scenario.configuration(variant).is_ok_and(|configuration| configuration.uses_enabled()), "OpenTofu's enabled"),
-        (variant.change.get("exclude").is_some(), "OpenTofu's exclude"),
-        (variant.dialect() == planner::Dialect::OpenTofu, "OpenTofu's rules"),
-        (variant.has_legacy_unknowns(), "unknown values as before version 0.12"),
+        (
+            planned.is_some_and(|planned| !planned.limits(variant).is_empty()),
+            "a limit",
+        ),
+        (
+            planned.is_some_and(|planned| !planned.rollouts(variant).is_empty()),
+            "a rollout",
+        ),
+        (
+            variant.dependencies() == Dependencies::Instance,
+            "dependencies between instances",
+        ),
+        (
+            variant.order() == Order::CriticalPath,
+            "critical-path order",
+        ),
+        (
+            scenario
+                .configuration(variant)
+                .is_ok_and(|configuration| configuration.uses_enabled()),
+            "OpenTofu's enabled",
+        ),
+        (
+            variant.change.get("exclude").is_some(),
+            "OpenTofu's exclude",
+        ),
+        (
+            variant.dialect() == planner::Dialect::OpenTofu,
+            "OpenTofu's rules",
+        ),
+        (
+            variant.has_legacy_unknowns(),
+            "unknown values as before version 0.12",
+        ),
     ];
-    uses.into_iter().filter(|(is_used, _)| *is_used).map(|(_, name)| name.to_owned()).collect()
+    uses.into_iter()
+        .filter(|(is_used, _)| *is_used)
+        .map(|(_, name)| name.to_owned())
+        .collect()
 }
 
 /// The causes that took any time.
@@ -188,8 +274,16 @@ fn time_spent(run: &Run) -> Vec<TimeSpent> {
     let by_cause = |time: sim::TimeSpent| {
         [
             (TimeCause::Working, "working", time.working),
-            (TimeCause::Dependency, "waiting for a dependency", time.dependency),
-            (TimeCause::Rollout, "waiting for a rollout's step", time.rollout),
+            (
+                TimeCause::Dependency,
+                "waiting for a dependency",
+                time.dependency,
+            ),
+            (
+                TimeCause::Rollout,
+                "waiting for a rollout's step",
+                time.rollout,
+            ),
             (TimeCause::Slot, "waiting for a slot", time.slot),
             (TimeCause::Limit, "waiting for a limit", time.limit),
             (TimeCause::BackingOff, "backing off", time.backoff),
@@ -197,7 +291,9 @@ fn time_spent(run: &Run) -> Vec<TimeSpent> {
             (TimeCause::WarmingUp, "waiting for health", time.warming_up),
         ]
     };
-    let both = by_cause(run.time_spent()).into_iter().zip(by_cause(run.critical_time()));
+    let both = by_cause(run.time_spent())
+        .into_iter()
+        .zip(by_cause(run.critical_time()));
     let spent = both.filter(|((.., total), (.., critical))| total + critical > 0);
     spent
         .map(|((cause, label, total), (.., critical))| TimeSpent {

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use crate::wire::{Diagnostic, Place, RelatedPlace, Severity};
 
 pub fn utf16_length(text: &str) -> u32 {
-    text.chars().map(|character| character.len_utf16() as u32).sum()
+    text.chars()
+        .map(|character| character.len_utf16() as u32)
+        .sum()
 }
 
 /// The byte at which a count of UTF-16 units ends, rounded up to a whole character.
@@ -28,14 +30,21 @@ struct FileIndex {
     /// 1 if the file starts with a byte order mark, which its decoded text lacks.
     mark: u32,
     line_starts: Vec<u32>,
-    /// After each character outside ASCII: the byte offset, and by how much it exceeds the count of units.
+    /// After each character outside ASCII: the byte offset, and by how much it exceeds the count of
+    /// units.
     excess: Vec<(u32, u32)>,
 }
 
 impl FileIndex {
     fn new(sources: &Sources, given: &dyn Files, file: FileId) -> Self {
-        let has_mark = given.read(&sources.name(file)).is_some_and(|b| b.starts_with("\u{feff}".as_bytes()));
-        let mut index = Self { mark: has_mark.into(), line_starts: vec![0], excess: Vec::new() };
+        let has_mark = given
+            .read(&sources.name(file))
+            .is_some_and(|b| b.starts_with("\u{feff}".as_bytes()));
+        let mut index = Self {
+            mark: has_mark.into(),
+            line_starts: vec![0],
+            excess: Vec::new(),
+        };
         let mut excess = 0;
         for (at, character) in sources.text(file).char_indices() {
             let end = (at + character.len_utf8()) as u32;
@@ -64,7 +73,11 @@ pub struct Places {
 
 impl Places {
     pub fn new(sources: Rc<Sources>, given: Rc<dyn Files>) -> Self {
-        Self { sources, given, files: RefCell::default() }
+        Self {
+            sources,
+            given,
+            files: RefCell::default(),
+        }
     }
 
     pub fn sources(&self) -> &Sources {
@@ -73,8 +86,12 @@ impl Places {
 
     pub fn of(&self, span: Span) -> Place {
         let mut files = self.files.borrow_mut();
-        let index = files.entry(span.file).or_insert_with(|| FileIndex::new(&self.sources, &*self.given, span.file));
-        let line = index.line_starts.partition_point(|start| *start <= span.start);
+        let index = files
+            .entry(span.file)
+            .or_insert_with(|| FileIndex::new(&self.sources, &*self.given, span.file));
+        let line = index
+            .line_starts
+            .partition_point(|start| *start <= span.start);
         let from = index.units(span.start);
         Place {
             file: self.sources.name(span.file).to_string(),
@@ -86,10 +103,16 @@ impl Places {
     }
 
     pub fn diagnostic(&self, diagnostic: &lang::Diagnostic) -> Diagnostic {
-        let related =
-            |(span, message): &(Span, String)| RelatedPlace { message: message.clone(), place: self.of(*span) };
+        let related = |(span, message): &(Span, String)| RelatedPlace {
+            message: message.clone(),
+            place: self.of(*span),
+        };
         Diagnostic {
-            severity: if diagnostic.is_error() { Severity::Error } else { Severity::Warning },
+            severity: if diagnostic.is_error() {
+                Severity::Error
+            } else {
+                Severity::Warning
+            },
             summary: diagnostic.summary.clone(),
             detail: diagnostic.detail.clone(),
             place: diagnostic.span.map(|span| self.of(span)),

@@ -1,4 +1,5 @@
-//! The run that is on screen, kept for the questions about it and for what the next run can take over.
+//! The run that is on screen, kept for the questions about it and for what the next run can take
+//! over.
 
 use std::rc::Rc;
 
@@ -31,35 +32,61 @@ fn plans_of(lanes: &[Lane]) -> Vec<Rc<Planned>> {
 }
 
 impl Shown {
-    pub fn new(files: Rc<dyn Files>, scenario: Scenario, lanes: Vec<Lane>, previous: Option<&Shown>) -> Self {
+    pub fn new(
+        files: Rc<dyn Files>,
+        scenario: Scenario,
+        lanes: Vec<Lane>,
+        previous: Option<&Shown>,
+    ) -> Self {
         let places = Places::new(scenario.sources.clone(), files);
         let plans = plans_of(&lanes);
         let previous = previous.filter(|previous| previous.drawing.is_of(&plans));
-        let drawing = previous.map_or_else(|| Rc::new(Drawing::new(&plans)), |previous| previous.drawing.clone());
+        let drawing = previous.map_or_else(
+            || Rc::new(Drawing::new(&plans)),
+            |previous| previous.drawing.clone(),
+        );
         let draw = |lane: &Lane| {
-            let unchanged = previous.and_then(|previous| previous.drawn_before(lane)).cloned();
+            let unchanged = previous
+                .and_then(|previous| previous.drawn_before(lane))
+                .cloned();
             let drawn = unchanged.unwrap_or_else(|| super::lane::lane(lane, &drawing, &places));
-            wire::Lane { proposals: super::lane::proposals(&scenario, lane), ..drawn }
+            wire::Lane {
+                proposals: super::lane::proposals(&scenario, lane),
+                ..drawn
+            }
         };
         let drawn = lanes.iter().map(draw).collect();
-        Self { scenario, lanes, places, drawing, drawn }
+        Self {
+            scenario,
+            lanes,
+            places,
+            drawing,
+            drawn,
+        }
     }
 
     pub fn in_force(&self) -> InForce<'_> {
-        InForce { scenario: &self.scenario, lanes: &self.lanes }
+        InForce {
+            scenario: &self.scenario,
+            lanes: &self.lanes,
+        }
     }
 
     fn drawn_before(&self, lane: &Lane) -> Option<&wire::Lane> {
         let ran = lane.result.as_ref().ok()?;
         let chart_labels = |ran: &Ran| -> Vec<String> {
-            ran.prepared.limits.iter().chain(&ran.prepared.buckets).map(Pool::label).collect()
+            ran.prepared
+                .limits
+                .iter()
+                .chain(&ran.prepared.buckets)
+                .map(Pool::label)
+                .collect()
         };
         let is_same = |old: &Lane| {
             old.summary == lane.summary
-                && old
-                    .result
-                    .as_ref()
-                    .is_ok_and(|old| Rc::ptr_eq(&old.run, &ran.run) && chart_labels(old) == chart_labels(ran))
+                && old.result.as_ref().is_ok_and(|old| {
+                    Rc::ptr_eq(&old.run, &ran.run) && chart_labels(old) == chart_labels(ran)
+                })
         };
         Some(&self.drawn[self.lanes.iter().position(is_same)?])
     }
@@ -67,14 +94,20 @@ impl Shown {
     /// What the page needs if it has `previous` already.
     pub fn update(&self, previous: Option<&Shown>) -> RunUpdate {
         let picture = &self.drawing.picture;
-        let has_drawing = previous.is_some_and(|previous| Rc::ptr_eq(&previous.drawing, &self.drawing));
-        let has_picture = has_drawing || previous.is_some_and(|previous| previous.drawing.picture == *picture);
+        let has_drawing =
+            previous.is_some_and(|previous| Rc::ptr_eq(&previous.drawing, &self.drawing));
+        let has_picture =
+            has_drawing || previous.is_some_and(|previous| previous.drawing.picture == *picture);
         RunUpdate {
             title: self.scenario.title.as_deref().map(str::to_owned),
             picture: (!has_picture).then(|| picture.clone()),
             places: (!has_drawing).then(|| self.drawing.places(&self.places)),
             lanes: self.drawn.clone(),
-            end_ms: self.drawn.iter().map(|lane| lane.end_ms).fold(0.0, f64::max),
+            end_ms: self
+                .drawn
+                .iter()
+                .map(|lane| lane.end_ms)
+                .fold(0.0, f64::max),
             controls: self.controls(),
         }
     }

@@ -24,7 +24,10 @@ const MAX_BACKOFFS: u8 = 20;
 
 impl Tracks {
     fn empty() -> Self {
-        Self { first: Column(vec![0]), ..Self::default() }
+        Self {
+            first: Column(vec![0]),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn segments(&self, item: u32) -> Range<usize> {
@@ -34,7 +37,10 @@ impl Tracks {
     /// The index of an item's segment at a moment.
     pub(crate) fn segment_at(&self, item: u32, at: f64) -> usize {
         let segments = self.segments(item);
-        segments.start + self.at[segments].partition_point(|start| *start <= at).saturating_sub(1)
+        segments.start
+            + self.at[segments]
+                .partition_point(|start| *start <= at)
+                .saturating_sub(1)
     }
 
     pub(crate) fn state_at(&self, item: u32, at: f64) -> State {
@@ -60,10 +66,18 @@ pub fn operations(run: &Run, cell_of_instance: &[u32]) -> Operations {
             OperationResult::Skipped => (run.skipped_at(id as u32), State::Skipped),
         };
         stages.clear();
-        stages.extend([(0, State::Waiting), (trace.ready[id], State::Ready), (trace.started[id], State::Locked)]);
+        stages.extend([
+            (0, State::Waiting),
+            (trace.ready[id], State::Ready),
+            (trace.started[id], State::Locked),
+        ]);
         let own = take_while(&mut attempts, |(operation, _)| *operation as usize == id);
         stages.extend(own.iter().map(|(_, at)| (*at, State::BackingOff)));
-        stages.extend([(trace.accepted[id], State::Running), (ended, State::WarmingUp), ending]);
+        stages.extend([
+            (trace.accepted[id], State::Running),
+            (ended, State::WarmingUp),
+            ending,
+        ]);
         // A stage that a later one reaches back to took no time, or never came.
         for (index, &(at, state)) in stages.iter().enumerate() {
             if stages[index + 1..].iter().all(|(later, _)| at < *later) {
@@ -73,11 +87,26 @@ pub fn operations(run: &Run, cell_of_instance: &[u32]) -> Operations {
         }
         tracks.end_item();
     }
-    let moments = |column: &[Millis]| column.iter().map(|at| if *at == NEVER { -1.0 } else { *at as f64 }).collect();
+    let moments = |column: &[Millis]| {
+        column
+            .iter()
+            .map(|at| if *at == NEVER { -1.0 } else { *at as f64 })
+            .collect()
+    };
     Operations {
-        cell: planned.iter().map(|operation| cell_of_instance[operation.instance as usize]).collect(),
-        action: planned.iter().map(|operation| action(operation.action)).collect(),
-        slot: run.slot_rows().into_iter().map(|row| row.unwrap_or(NONE)).collect(),
+        cell: planned
+            .iter()
+            .map(|operation| cell_of_instance[operation.instance as usize])
+            .collect(),
+        action: planned
+            .iter()
+            .map(|operation| action(operation.action))
+            .collect(),
+        slot: run
+            .slot_rows()
+            .into_iter()
+            .map(|row| row.unwrap_or(NONE))
+            .collect(),
         start: moments(&trace.started),
         end: moments(&trace.ended),
         tracks,
@@ -118,13 +147,26 @@ pub struct HealthChange {
     pub objects: i32,
 }
 
-/// `actions` has `None` for a cell that is not in the plan. `health` is sorted by cell, then by time.
-pub fn cells(actions: &[Option<Action>], operations: &Operations, mut health: &[HealthChange]) -> LaneCells {
+/// `actions` has `None` for a cell that is not in the plan. `health` is sorted by cell, then by
+/// time.
+pub fn cells(
+    actions: &[Option<Action>],
+    operations: &Operations,
+    mut health: &[HealthChange],
+) -> LaneCells {
     let mut by_cell: Vec<u32> = (0..operations.cell.len() as u32).collect();
     // Among equals, the operation that starts first is shown.
-    by_cell.sort_by_key(|id| (operations.cell[*id as usize], operations.start[*id as usize].to_bits()));
+    by_cell.sort_by_key(|id| {
+        (
+            operations.cell[*id as usize],
+            operations.start[*id as usize].to_bits(),
+        )
+    });
     let mut by_cell = &by_cell[..];
-    let mut cells = LaneCells { tracks: Tracks::empty(), ..LaneCells::default() };
+    let mut cells = LaneCells {
+        tracks: Tracks::empty(),
+        ..LaneCells::default()
+    };
     let mut moments = Vec::new();
     for (cell, action) in (0..).zip(actions) {
         let own = take_while(&mut by_cell, |id| operations.cell[*id as usize] == cell);
@@ -132,11 +174,17 @@ pub fn cells(actions: &[Option<Action>], operations: &Operations, mut health: &[
         moments.clear();
         moments.push(0.0);
         moments.extend(changes.iter().map(|change| change.at));
-        own.iter().for_each(|id| moments.extend_from_slice(&operations.tracks.at[operations.tracks.segments(*id)]));
+        own.iter().for_each(|id| {
+            moments.extend_from_slice(&operations.tracks.at[operations.tracks.segments(*id)])
+        });
         moments.sort_by(f64::total_cmp);
         moments.dedup();
 
-        let idle = if action.is_some() { State::Unchanged } else { State::Absent };
+        let idle = if action.is_some() {
+            State::Unchanged
+        } else {
+            State::Absent
+        };
         let (mut healthy, mut objects, mut previous) = (0, 0, None);
         for &at in &moments {
             for change in take_while(&mut changes, |change| change.at <= at) {
@@ -151,7 +199,10 @@ pub fn cells(actions: &[Option<Action>], operations: &Operations, mut health: &[
             let segment = operation.map(|id| operations.tracks.segment_at(id, at));
             if previous.replace((segment, health)) != Some((segment, health)) {
                 cells.tracks.at.push(at);
-                cells.tracks.state.push(segment.map_or(idle, |segment| operations.tracks.state[segment]));
+                cells
+                    .tracks
+                    .state
+                    .push(segment.map_or(idle, |segment| operations.tracks.state[segment]));
                 cells.segment_operation.push(operation.unwrap_or(NONE));
                 cells.segment_health.push(health);
             }
@@ -178,5 +229,8 @@ fn take_while<'a, T>(items: &mut &'a [T], belongs: impl Fn(&T) -> bool) -> &'a [
 
 /// The operations of a lane that was refused.
 pub fn no_operations() -> Operations {
-    Operations { tracks: Tracks::empty(), ..Operations::default() }
+    Operations {
+        tracks: Tracks::empty(),
+        ..Operations::default()
+    }
 }

@@ -14,7 +14,8 @@ use crate::wire::{Edge, EdgeKind};
 /// A plan with more operations is not offered unfolded.
 const MAX_UNFOLDED: u32 = 400;
 
-/// All that these operations wait for directly, with the steps of rollouts as they followed each other in this run.
+/// All that these operations wait for directly, with the steps of rollouts as they followed each
+/// other in this run.
 pub fn waits(ran: &Ran, operations: Range<OperationId>) -> Vec<Reasoned<Reason>> {
     let (graph, trace) = (ran.run.simulation().graph(), ran.run.trace());
     let place_of = |operation| trace.steps[graph.step_of(operation)? as usize].place;
@@ -27,10 +28,21 @@ pub fn waits(ran: &Ran, operations: Range<OperationId>) -> Vec<Reasoned<Reason>>
         Some(planned) => planned.kind != planner::EdgeKind::Join,
         None => !matches!(reason, Reason::Rollout | Reason::Join),
     };
-    let links = graph.links().iter().filter(|link| held(link.earlier) && held(link.later));
-    let links =
-        links.map(|link| Reasoned { from: link.earlier, to: link.later, reason: Some(link.reason).filter(is_telling) });
-    through_joins(trace.outcome.len() as u32, operations, links.chain(handovers(ran)), Reason::Rollout)
+    let links = graph
+        .links()
+        .iter()
+        .filter(|link| held(link.earlier) && held(link.later));
+    let links = links.map(|link| Reasoned {
+        from: link.earlier,
+        to: link.later,
+        reason: Some(link.reason).filter(is_telling),
+    });
+    through_joins(
+        trace.outcome.len() as u32,
+        operations,
+        links.chain(handovers(ran)),
+        Reason::Rollout,
+    )
 }
 
 /// From the closing of a step to the opening of the one that took its place.
@@ -53,7 +65,11 @@ fn handovers(ran: &Ran) -> Vec<Reasoned<Option<Reason>>> {
         }
         EventKind::Opened(step) => {
             let (closed, _) = last_closed[rollout(step)].filter(|(_, at)| *at == event.at)?;
-            Some(Reasoned { from: closes[closed as usize], to: opens[step as usize], reason: Some(Reason::Rollout) })
+            Some(Reasoned {
+                from: closes[closed as usize],
+                to: opens[step as usize],
+                reason: Some(Reason::Rollout),
+            })
         }
         _ => None,
     };
@@ -61,10 +77,13 @@ fn handovers(ran: &Ran) -> Vec<Reasoned<Option<Reason>>> {
 }
 
 pub fn operation_edges(ran: &Ran) -> Option<Vec<Edge>> {
-    let count = Some(ran.run.trace().outcome.len() as u32).filter(|count| *count <= MAX_UNFOLDED)?;
+    let count =
+        Some(ran.run.trace().outcome.len() as u32).filter(|count| *count <= MAX_UNFOLDED)?;
     let kind = |reason: Reason| match reason {
-        Reason::Terraform(_) | Reason::Uses(_) | Reason::Join => planned_reason(&ran.prepared.planned.plan, reason)
-            .map_or(EdgeKind::Reference, |planned| edge_kind(planned.kind)),
+        Reason::Terraform(_) | Reason::Uses(_) | Reason::Join => {
+            planned_reason(&ran.prepared.planned.plan, reason)
+                .map_or(EdgeKind::Reference, |planned| edge_kind(planned.kind))
+        }
         Reason::DestroyOrder(_) | Reason::DestroyFirst(_) => EdgeKind::DestroyOrder,
         Reason::MovedOver(_) | Reason::CreateFirst => EdgeKind::CreateBeforeDestroy,
         Reason::Replacement => EdgeKind::Replacement,
@@ -72,5 +91,14 @@ pub fn operation_edges(ran: &Ran) -> Option<Vec<Edge>> {
         Reason::Refresh => EdgeKind::State,
     };
     let edges = reduce(count, &waits(ran, 0..count));
-    Some(edges.iter().map(|edge| Edge { from: edge.from, to: edge.to, kind: kind(edge.reason) }).collect())
+    Some(
+        edges
+            .iter()
+            .map(|edge| Edge {
+                from: edge.from,
+                to: edge.to,
+                kind: kind(edge.reason),
+            })
+            .collect(),
+    )
 }

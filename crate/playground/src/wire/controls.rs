@@ -16,7 +16,8 @@ wire! { Serialize:
         pub variables: Vec<Variable>,
         /// One a lane.
         pub variants: Vec<VariantControls>,
-        /// The scenario's own `simulate` blocks, then one for each type in the plan that has no block.
+        /// The scenario's own `simulate` blocks, then one for each type in the plan that has no
+        /// block.
         pub cloud: Vec<SettingsBlock>,
     }
 
@@ -44,7 +45,8 @@ wire! { Serialize:
         pub variant: SettingsBlock,
         /// `parallelism` and `per`. Those in the configuration are included.
         pub limits: Vec<SettingsBlock>,
-        /// `max_unavailable`, `max_surge`, `pause` and `batch`. Those in the configuration are included.
+        /// `max_unavailable`, `max_surge`, `pause` and `batch`. Those in the configuration are
+        /// included.
         pub rollouts: Vec<SettingsBlock>,
         /// The variant's own `simulate` blocks.
         pub cloud: Vec<SettingsBlock>,
@@ -67,10 +69,11 @@ wire! { Serialize:
         /// To pass to an `Edit`. A dot leads into a nested block: `rate_limit.per_second`.
         pub name: String,
         pub kind: SettingKind,
-        /// For a slider: durations in milliseconds (the median, of a distribution), flags as 0 or 1.
-        /// Absent when nothing is set and there is no default, as with no rate limit.
+        /// For a slider: durations in milliseconds (the median, of a distribution), flags as 0 or
+        /// 1. Absent when nothing is set and there is no default, as with no rate limit.
         pub number: Option<f64>,
-        /// For display: `90s`, `25%`, `critical_path`. Empty when nothing is set and there is no default.
+        /// For display: `90s`, `25%`, `critical_path`. Empty when nothing is set and there is no
+        /// default.
         pub text: String,
         /// The allowed values of a `choice`.
         pub choices: Vec<String>,

@@ -7,7 +7,8 @@ wire! { Deserialize:
     #[derive(serde::Serialize, Copy, Eq)]
     pub struct Subject {
         pub kind: SubjectKind,
-        /// Into the picture's list of that kind, or the lane's for operations and their edges. 0 for the lane.
+        /// Into the picture's list of that kind, or the lane's for operations and their edges. 0
+        /// for the lane.
         pub index: u32,
     }
 

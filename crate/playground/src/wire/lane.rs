@@ -65,7 +65,8 @@ wire! { Serialize:
         pub status: Status,
         pub verdict: Verdict,
         pub summary: Summary,
-        /// What it uses that stock Terraform lacks, such as `a rollout`. Empty: Terraform does this today.
+        /// What it uses that stock Terraform lacks, such as `a rollout`. Empty: Terraform does this
+        /// today.
         pub proposals: Vec<String>,
         /// Why it was refused.
         pub diagnostics: Vec<Diagnostic>,
@@ -138,8 +139,8 @@ wire! { Serialize:
         pub place: Option<Place>,
     }
 
-    /// States over time. Item `i` has the segments `first[i]` up to `first[i + 1]`: at least one, the first at 0.
-    /// Each lasts until the next starts, and the last for ever.
+    /// States over time. Item `i` has the segments `first[i]` up to `first[i + 1]`: at least one,
+    /// the first at 0. Each lasts until the next starts, and the last for ever.
     #[derive(Default)]
     pub struct Tracks {
         #[cfg_attr(test, ts(type = "Uint32Array"))]

@@ -1,6 +1,8 @@
-//! What crosses to JavaScript. `web/engine/wire.ts` is generated from these types; see `typescript.rs`.
+//! What crosses to JavaScript. `web/engine/wire.ts` is generated from these types; see
+//! `typescript.rs`.
 //!
-//! Times are whole milliseconds of the virtual clock, held as `f64` because that is JavaScript's number.
+//! Times are whole milliseconds of the virtual clock, held as `f64` because that is JavaScript's
+//! number.
 
 /// Declares types that are serialised with camel-case names and appear in the TypeScript file.
 macro_rules! wire {
@@ -69,7 +71,8 @@ wire! { Serialize:
     pub struct Update {
         /// Every error and warning, each once, those of single variants included.
         pub diagnostics: Vec<Diagnostic>,
-        /// Absent when the files have errors that leave nothing to show. The last good run then stays current.
+        /// Absent when the files have errors that leave nothing to show. The last good run then
+        /// stays current.
         pub run: Option<RunUpdate>,
     }
 

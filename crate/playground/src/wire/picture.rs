@@ -10,13 +10,15 @@ wire! { Serialize:
         /// In address order.
         pub boxes: Vec<ResourceBox>,
         pub cells: Cells,
-        /// Transitively reduced. They form no cycle unless variants, or state and configuration, disagree.
+        /// Transitively reduced. They form no cycle unless variants, or state and configuration,
+        /// disagree.
         pub edges: Vec<Edge>,
     }
 
     /// A module call, standing for all of its instances.
     pub struct Frame {
-        /// `module.app.module.db`: also its selector, and its identity from one picture to the next.
+        /// `module.app.module.db`: also its selector, and its identity from one picture to the
+        /// next.
         pub address: String,
         /// `db`
         pub name: String,
@@ -25,7 +27,8 @@ wire! { Serialize:
 
     /// A `resource` or `data` block, standing for its instances in all instances of its module.
     pub struct ResourceBox {
-        /// `module.app.aws_instance.web`: also its selector, and its identity from one picture to the next.
+        /// `module.app.aws_instance.web`: also its selector, and its identity from one picture to
+        /// the next.
         pub address: String,
         /// `aws_instance`
         pub resource_type: String,
@@ -74,7 +77,8 @@ wire! { Serialize:
         Rollout,
     }
 
-    /// Where the picture's parts are written. Kept apart from it, since typing moves these and not the picture.
+    /// Where the picture's parts are written. Kept apart from it, since typing moves these and not
+    /// the picture.
     #[derive(Default)]
     pub struct PicturePlaces {
         /// The whole block of each frame. Absent when only the state knows it.

@@ -14,7 +14,8 @@ wire! { Serialize:
         pub location: String,
         /// Why it counts as a secret, as a phrase.
         pub reason: String,
-        /// The value, by which the page tells whether the browser holds it already. It is never shown.
+        /// The value, by which the page tells whether the browser holds it already. It is never
+        /// shown.
         pub text: String,
         pub certainty: Certainty,
     }

@@ -29,7 +29,8 @@ wire! { Serialize:
     /// A link, and what became of the secrets.
     pub struct Packed {
         pub bundle: Bundle,
-        /// What goes after the `#`. Absent while a secret decides the run and the sender has not chosen.
+        /// What goes after the `#`. Absent while a secret decides the run and the sender has not
+        /// chosen.
         pub fragment: Option<String>,
         /// One for each of the bundle's secrets.
         pub treatments: Vec<Treatment>,
@@ -39,7 +40,8 @@ wire! { Serialize:
     #[derive(Copy, Eq)]
     pub enum Treatment {
         Replaced,
-        /// Replaced by a stand-in of the same length or form, because the configuration checks those.
+        /// Replaced by a stand-in of the same length or form, because the configuration checks
+        /// those.
         ReplacedInForm,
         /// No stand-in gives the same run.
         DecidesRun,

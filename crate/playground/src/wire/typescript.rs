@@ -25,9 +25,14 @@ pub(crate) fn codes(name: &str, doc: &str, variants: &[(&str, &str)]) -> String 
 }
 
 fn declaration<T: TS>() -> String {
-    let text =
-        format!("{}export {}", T::docs().unwrap_or_default(), T::decl(&Config::default().with_large_int("number")));
-    text.lines().map(|line| format!("{}\n", line.trim_end())).collect()
+    let text = format!(
+        "{}export {}",
+        T::docs().unwrap_or_default(),
+        T::decl(&Config::default().with_large_int("number"))
+    );
+    text.lines()
+        .map(|line| format!("{}\n", line.trim_end()))
+        .collect()
 }
 
 fn typescript() -> String {
@@ -49,7 +54,9 @@ fn typescript() -> String {
     };
     let head = [
         format!("// Generated from crate/playground/src/wire by:\n// {REGENERATE}\n"),
-        format!("/** Stands for \"no index\" in a column of indices. */\nexport const NONE = {NONE:#x};\n"),
+        format!(
+            "/** Stands for \"no index\" in a column of indices. */\nexport const NONE = {NONE:#x};\n"
+        ),
         State::declaration(),
         Action::declaration(),
         Health::declaration(),
@@ -63,6 +70,11 @@ fn the_committed_types_are_current() {
     if std::env::var_os("UPDATE_WIRE").is_some() {
         std::fs::write(&path, typescript()).unwrap();
     }
-    let committed = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    assert!(committed == typescript(), "web/engine/wire.ts is stale. Run: {REGENERATE}");
+    let committed = std::fs::read_to_string(&path)
+        .unwrap()
+        .replace("\r\n", "\n");
+    assert!(
+        committed == typescript(),
+        "web/engine/wire.ts is stale. Run: {REGENERATE}"
+    );
 }

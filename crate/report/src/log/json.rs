@@ -2,14 +2,18 @@
 
 use chrono::{DateTime, SecondsFormat};
 use planground_lang::{Diagnostic, Sources, Value};
-use planground_planner::{Action as PlannedAction, ActionReason, Address, Change, Key, TERRAFORM_VERSION};
+use planground_planner::{
+    Action as PlannedAction, ActionReason, Address, Change, Key, TERRAFORM_VERSION,
+};
 use planground_scenario::{Lane, Ran, Status};
 use planground_secrets as secrets;
 use planground_sim::{Action, Millis};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use super::{Aside, Counts, Happening, elapsed_seconds, happenings, message, name, outputs, shown_id};
+use super::{
+    Aside, Counts, Happening, elapsed_seconds, happenings, message, name, outputs, shown_id,
+};
 use crate::DiagnosticJson;
 
 /// The version of the log that [`TERRAFORM_VERSION`] writes.
@@ -18,7 +22,8 @@ const LOG_VERSION: &str = "1.3";
 /// The virtual clock starts at 2000-01-01T00:00:00Z, so that a log is the same whenever it is made.
 const CLOCK_START: Millis = 946_684_800_000;
 
-/// One event a line, without line endings. `warnings` are the scenario's. A refused variant has no events.
+/// One event a line, without line endings. `warnings` are the scenario's. A refused variant has no
+/// events.
 pub fn apply_events<'a>(
     lane: &'a Lane,
     warnings: &'a [Diagnostic],
@@ -75,17 +80,33 @@ fn change_summary(at: Millis, counts: Counts, operation: &str, message: String) 
         counts: Counts,
         operation: &'a str,
     }
-    event(at, "change_summary", json!({"@message": message, "changes": Changes { counts, operation }}))
+    event(
+        at,
+        "change_summary",
+        json!({"@message": message, "changes": Changes { counts, operation }}),
+    )
 }
 
 fn outputs_event(ran: &Ran, at: Millis) -> String {
     // A JSON value of serde's would round long numbers, so the language writes these itself.
     let output = |(name, value, sensitive): (String, Value, bool)| {
-        let shown = if sensitive { String::new() } else { format!(r#","value":{}"#, value.to_json()) };
-        format!(r#"{}:{{"sensitive":{sensitive},"type":{}{shown}}}"#, Json::from(name), value.written_type().to_json())
+        let shown = if sensitive {
+            String::new()
+        } else {
+            format!(r#","value":{}"#, value.to_json())
+        };
+        format!(
+            r#"{}:{{"sensitive":{sensitive},"type":{}{shown}}}"#,
+            Json::from(name),
+            value.written_type().to_json()
+        )
     };
     let outputs: Vec<String> = outputs(ran).into_iter().map(output).collect();
-    let mut line = event(at, "outputs", json!({"@message": format!("Outputs: {}", outputs.len())}));
+    let mut line = event(
+        at,
+        "outputs",
+        json!({"@message": format!("Outputs: {}", outputs.len())}),
+    );
     line.pop();
     format!(r#"{line},"outputs":{{{}}}}}"#, outputs.join(","))
 }
@@ -138,8 +159,14 @@ fn hook(ran: &Ran, at: Millis, happening: Happening) -> String {
                 Aside::Opened(_) => "step_opened",
                 Aside::Closed(_) => "step_closed",
             };
-            let subject = happening.operation().map(|it| resource(&ran.prepared.operation(it).0.address));
-            return event(at, "log", json!({"@message": message, "simulation": {"event": kind, "resource": subject}}));
+            let subject = happening
+                .operation()
+                .map(|it| resource(&ran.prepared.operation(it).0.address));
+            return event(
+                at,
+                "log",
+                json!({"@message": message, "simulation": {"event": kind, "resource": subject}}),
+            );
         }
     };
     let (change, action) = ran.prepared.operation(operation);
@@ -158,11 +185,19 @@ fn hook(ran: &Ran, at: Millis, happening: Happening) -> String {
     if stage != "start" {
         hook["elapsed_seconds"] = elapsed_seconds(ran, operation, at).into();
     }
-    event(at, &format!("{phase}_{stage}"), json!({"@message": message, "hook": hook}))
+    event(
+        at,
+        &format!("{phase}_{stage}"),
+        json!({"@message": message, "hook": hook}),
+    )
 }
 
 fn resource(address: &Address) -> Json {
-    let Address { module, resource, key } = address;
+    let Address {
+        module,
+        resource,
+        key,
+    } = address;
     json!({
         "addr": address.to_string(),
         "module": module.to_string(),

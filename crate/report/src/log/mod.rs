@@ -6,7 +6,9 @@ mod text;
 use planground_lang::Value;
 use planground_planner::{Change, ChangeId};
 use planground_scenario::Ran;
-use planground_sim::{Action, EventKind, Millis, NEVER, OperationId, OperationResult, Place, StepId};
+use planground_sim::{
+    Action, EventKind, Millis, NEVER, OperationId, OperationResult, Place, StepId,
+};
 
 pub use json::apply_events;
 pub use text::{LogLine, apply_log};
@@ -30,8 +32,14 @@ enum Happening {
 
 #[derive(Clone, Copy)]
 enum Aside {
-    Throttled { operation: OperationId, attempt: u32 },
-    Conflict { operation: OperationId, attempt: u32 },
+    Throttled {
+        operation: OperationId,
+        attempt: u32,
+    },
+    Conflict {
+        operation: OperationId,
+        attempt: u32,
+    },
     Healthy(OperationId),
     Opened(StepId),
     Closed(StepId),
@@ -45,7 +53,9 @@ impl Happening {
             | Self::Completed(operation)
             | Self::Failed(operation)
             | Self::Aside(Aside::Healthy(operation))
-            | Self::Aside(Aside::Throttled { operation, .. } | Aside::Conflict { operation, .. }) => Some(operation),
+            | Self::Aside(Aside::Throttled { operation, .. } | Aside::Conflict { operation, .. }) => {
+                Some(operation)
+            }
             Self::Aside(Aside::Opened(_) | Aside::Closed(_)) => None,
         }
     }
@@ -66,9 +76,17 @@ fn happenings(ran: &Ran) -> Vec<(Millis, Happening)> {
                 Happening::Completed(it)
             }
             EventKind::Ended(operation) => Happening::Failed(operation),
-            EventKind::Throttled(it) => Happening::Aside(Aside::Throttled { operation: it, attempt: next_attempt(it) }),
-            EventKind::Conflicted(it) => Happening::Aside(Aside::Conflict { operation: it, attempt: next_attempt(it) }),
-            EventKind::Healthy(it) if event.at > trace.ended[it as usize] => Happening::Aside(Aside::Healthy(it)),
+            EventKind::Throttled(it) => Happening::Aside(Aside::Throttled {
+                operation: it,
+                attempt: next_attempt(it),
+            }),
+            EventKind::Conflicted(it) => Happening::Aside(Aside::Conflict {
+                operation: it,
+                attempt: next_attempt(it),
+            }),
+            EventKind::Healthy(it) if event.at > trace.ended[it as usize] => {
+                Happening::Aside(Aside::Healthy(it))
+            }
             EventKind::Opened(step) => Happening::Aside(Aside::Opened(step)),
             EventKind::Closed(step) => Happening::Aside(Aside::Closed(step)),
             _ => continue,
@@ -76,11 +94,19 @@ fn happenings(ran: &Ran) -> Vec<(Millis, Happening)> {
         all.push((event.at, happening));
     }
 
-    let spans = || (0..).zip(trace.started.iter().zip(&trace.ended)).filter(|(_, (started, _))| **started != NEVER);
-    let lines: u64 = spans().map(|(_, (started, ended))| (ended - started) / PROGRESS_INTERVAL).sum();
+    let spans = || {
+        (0..)
+            .zip(trace.started.iter().zip(&trace.ended))
+            .filter(|(_, (started, _))| **started != NEVER)
+    };
+    let lines: u64 = spans()
+        .map(|(_, (started, ended))| (ended - started) / PROGRESS_INTERVAL)
+        .sum();
     let interval = PROGRESS_INTERVAL * lines.div_ceil(MAX_PROGRESS_LINES).max(1);
     for (operation, (started, ended)) in spans() {
-        let moments = (1..).map(|tick| started + tick * interval).take_while(|at| at < ended);
+        let moments = (1..)
+            .map(|tick| started + tick * interval)
+            .take_while(|at| at < ended);
         all.extend(moments.map(|at| (at, Happening::Progress(operation))));
     }
     all.sort_by_key(|(at, _)| *at);
@@ -91,7 +117,10 @@ fn happenings(ran: &Ran) -> Vec<(Millis, Happening)> {
 fn message(ran: &Ran, at: Millis, happening: Happening) -> String {
     let operation = match happening {
         Happening::Aside(aside) => return aside_message(ran, aside),
-        Happening::Started(it) | Happening::Progress(it) | Happening::Completed(it) | Happening::Failed(it) => it,
+        Happening::Started(it)
+        | Happening::Progress(it)
+        | Happening::Completed(it)
+        | Happening::Failed(it) => it,
     };
     let (change, action) = ran.prepared.operation(operation);
     let (doing, noun) = match action {
@@ -108,16 +137,25 @@ fn message(ran: &Ran, at: Millis, happening: Happening) -> String {
         Happening::Completed(_) => format!("{noun} complete after {elapsed}"),
         _ => format!("{noun} errored after {elapsed}"),
     };
-    let id = shown_id(ran, happening).map(|id| format!(" [id={}]", id.replace('\n', "\\n"))).unwrap_or_default();
+    let id = shown_id(ran, happening)
+        .map(|id| format!(" [id={}]", id.replace('\n', "\\n")))
+        .unwrap_or_default();
     format!("{}: {words}{id}", name(change))
 }
 
 fn aside_message(ran: &Ran, aside: Aside) -> String {
     let subject = |operation| name(ran.prepared.operation(operation).0);
-    let step_name = |step: StepId| ran.prepared.member(&ran.prepared.simulation.graph().steps()[step as usize]);
+    let step_name = |step: StepId| {
+        ran.prepared
+            .member(&ran.prepared.simulation.graph().steps()[step as usize])
+    };
     match aside {
-        Aside::Throttled { operation, attempt } => format!("{}: Attempt {attempt} was throttled", subject(operation)),
-        Aside::Conflict { operation, attempt } => format!("{}: Attempt {attempt} met a conflict", subject(operation)),
+        Aside::Throttled { operation, attempt } => {
+            format!("{}: Attempt {attempt} was throttled", subject(operation))
+        }
+        Aside::Conflict { operation, attempt } => {
+            format!("{}: Attempt {attempt} met a conflict", subject(operation))
+        }
         Aside::Healthy(operation) => format!("{}: Healthy", subject(operation)),
         Aside::Opened(step) => {
             let surged = ran.run.trace().steps[step as usize].place == Some(Place::Surge);
@@ -135,20 +173,32 @@ fn name(change: &Change) -> String {
     }
 }
 
-/// Terraform names the old object when it starts on one, and the new object when it has finished one.
+/// Terraform names the old object when it starts on one, and the new object when it has finished
+/// one.
 fn shown_id(ran: &Ran, happening: Happening) -> Option<&str> {
     let operation = happening.operation()?;
     let (change, action) = ran.prepared.operation(operation);
     let object = match (happening, action) {
-        (Happening::Started(_), Action::Update | Action::Delete | Action::Refresh) => change.before.as_ref(),
+        (Happening::Started(_), Action::Update | Action::Delete | Action::Refresh) => {
+            change.before.as_ref()
+        }
         (Happening::Completed(_), Action::Create | Action::Update | Action::Read) => {
-            let instance = ran.prepared.simulation.graph().work().operations[operation as usize].instance;
-            ran.prepared.planned.plan.outcome().value(ChangeId(instance))
+            let instance =
+                ran.prepared.simulation.graph().work().operations[operation as usize].instance;
+            ran.prepared
+                .planned
+                .plan
+                .outcome()
+                .value(ChangeId(instance))
         }
         _ => None,
     };
     let is_public = |value: &&Value| !value.is_sensitive();
-    object.filter(is_public)?.get("id").filter(is_public)?.as_str()
+    object
+        .filter(is_public)?
+        .get("id")
+        .filter(is_public)?
+        .as_str()
 }
 
 fn elapsed_seconds(ran: &Ran, operation: OperationId, at: Millis) -> u64 {
@@ -169,7 +219,10 @@ fn outputs(ran: &Ran) -> Vec<(String, Value, bool)> {
     if ran.prepared.planned.plan.outputs.is_empty() {
         return Vec::new();
     }
-    ran.state_after().outputs().map(|(name, value, sensitive)| (name.to_owned(), value.clone(), sensitive)).collect()
+    ran.state_after()
+        .outputs()
+        .map(|(name, value, sensitive)| (name.to_owned(), value.clone(), sensitive))
+        .collect()
 }
 
 /// What a plan would do, or an apply did.
@@ -186,10 +239,23 @@ impl Counts {
         let operations = &ran.prepared.simulation.graph().work().operations;
         let count = |action| {
             let all = operations.iter().zip(&ran.run.trace().outcome);
-            all.filter(|(operation, outcome)| operation.action == action && counted(**outcome)).count()
+            all.filter(|(operation, outcome)| operation.action == action && counted(**outcome))
+                .count()
         };
-        let import = ran.prepared.planned.plan.changes.iter().filter(|change| change.importing.is_some()).count();
-        Counts { add: count(Action::Create), change: count(Action::Update), import, remove: count(Action::Delete) }
+        let import = ran
+            .prepared
+            .planned
+            .plan
+            .changes
+            .iter()
+            .filter(|change| change.importing.is_some())
+            .count();
+        Counts {
+            add: count(Action::Create),
+            change: count(Action::Update),
+            import,
+            remove: count(Action::Delete),
+        }
     }
 
     fn completed(ran: &Ran) -> Counts {
@@ -197,14 +263,32 @@ impl Counts {
     }
 
     fn as_planned(self) -> String {
-        let Counts { add, change, import, remove } = self;
-        let imports = if import > 0 { format!("{import} to import, ") } else { String::new() };
+        let Counts {
+            add,
+            change,
+            import,
+            remove,
+        } = self;
+        let imports = if import > 0 {
+            format!("{import} to import, ")
+        } else {
+            String::new()
+        };
         format!("Plan: {imports}{add} to add, {change} to change, {remove} to destroy.")
     }
 
     fn as_applied(self) -> String {
-        let Counts { add, change, import, remove } = self;
-        let imports = if import > 0 { format!("{import} imported, ") } else { String::new() };
+        let Counts {
+            add,
+            change,
+            import,
+            remove,
+        } = self;
+        let imports = if import > 0 {
+            format!("{import} imported, ")
+        } else {
+            String::new()
+        };
         format!("Resources: {imports}{add} added, {change} changed, {remove} destroyed.")
     }
 }

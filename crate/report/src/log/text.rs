@@ -30,13 +30,29 @@ pub fn apply_log(lane: &Lane) -> impl Iterator<Item = LogLine> {
                 Happening::Aside(Aside::Throttled { .. } | Aside::Conflict { .. }) => Tone::Caution,
                 Happening::Progress(_) | Happening::Aside(_) => Tone::Faint,
             };
-            let mark = if matches!(happening, Happening::Aside(_)) { "# " } else { "" };
+            let mark = if matches!(happening, Happening::Aside(_)) {
+                "# "
+            } else {
+                ""
+            };
             let text = format!("{mark}{}", message(ran, at, happening));
-            LogLine { at, operation: happening.operation(), is_closing: false, tone, text }
+            LogLine {
+                at,
+                operation: happening.operation(),
+                is_closing: false,
+                tone,
+                text,
+            }
         });
         let at = ran.run.trace().events.last().map_or(0, |event| event.at);
         let closing = closing(lane, ran).into_iter();
-        events.chain(closing.map(move |(tone, text)| LogLine { at, operation: None, is_closing: true, tone, text }))
+        events.chain(closing.map(move |(tone, text)| LogLine {
+            at,
+            operation: None,
+            is_closing: true,
+            tone,
+            text,
+        }))
     })
 }
 
@@ -49,21 +65,52 @@ fn closing(lane: &Lane, ran: &Ran) -> Vec<(Tone, String)> {
         (Tone::Good, format!("Apply complete! {resources}"))
     } else {
         let failed = count_of(summary.failed.into(), "operation");
-        (Tone::Bad, format!("Apply failed: {failed} failed, {} skipped. {resources}", summary.skipped))
+        (
+            Tone::Bad,
+            format!(
+                "Apply failed: {failed} failed, {} skipped. {resources}",
+                summary.skipped
+            ),
+        )
     });
-    lines
-        .push((Tone::Faint, format!("# Simulated time: {}. Nothing real was changed.", duration(summary.duration_ms))));
-    for service in summary.services.iter().filter(|service| service.downtime_ms > 0) {
+    lines.push((
+        Tone::Faint,
+        format!(
+            "# Simulated time: {}. Nothing real was changed.",
+            duration(summary.duration_ms)
+        ),
+    ));
+    for service in summary
+        .services
+        .iter()
+        .filter(|service| service.downtime_ms > 0)
+    {
         let (name, down) = (&service.name, duration(service.downtime_ms));
-        lines.push((Tone::Bad, format!("# {name} had fewer than {} healthy for {down}.", service.min_healthy)));
+        lines.push((
+            Tone::Bad,
+            format!(
+                "# {name} had fewer than {} healthy for {down}.",
+                service.min_healthy
+            ),
+        ));
     }
-    let outputs = if summary.status == Status::Succeeded { outputs(ran) } else { Vec::new() };
+    let outputs = if summary.status == Status::Succeeded {
+        outputs(ran)
+    } else {
+        Vec::new()
+    };
     if !outputs.is_empty() {
         lines.extend([blank(), (Tone::Good, "Outputs:".to_owned()), blank()]);
     }
     for (name, value, sensitive) in outputs {
-        lines
-            .push((Tone::Plain, if sensitive { format!("{name} = <sensitive>") } else { format!("{name} = {value}") }));
+        lines.push((
+            Tone::Plain,
+            if sensitive {
+                format!("{name} = <sensitive>")
+            } else {
+                format!("{name} = {value}")
+            },
+        ));
     }
     lines
 }

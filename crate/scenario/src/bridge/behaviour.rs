@@ -5,7 +5,8 @@ use std::rc::Rc;
 use planground_lang::Diagnostic;
 use planground_planner::{Mode, Plan, Resource, Target};
 use planground_sim::{
-    Action, Behaviour, Bucket, Growth, Jitter, Latency, Millis, Operation, OperationSettings, Retry, Work,
+    Action, Behaviour, Bucket, Growth, Jitter, Latency, Millis, Operation, OperationSettings,
+    Retry, Work,
 };
 use rustc_hash::FxHashMap;
 
@@ -25,24 +26,34 @@ pub(super) struct Behaviours {
 }
 
 impl Behaviours {
-    pub fn new(plan: &Plan, work: &Work, assignment: &Assignment, matching: &Matching) -> Behaviours {
+    pub fn new(
+        plan: &Plan,
+        work: &Work,
+        assignment: &Assignment,
+        matching: &Matching,
+    ) -> Behaviours {
         let mut all = Behaviours::default();
         let (mut conflicts, mut locks) = (Numbering::default(), Numbering::default());
         let mut by_class = FxHashMap::default();
         for operation in &work.operations {
-            let Operation { instance, action, .. } = *operation;
+            let Operation {
+                instance, action, ..
+            } = *operation;
             let resource = &plan.resources[plan.changes[instance as usize].resource.0 as usize];
             let class = (assignment.class_of[instance as usize], action);
-            let (behaviour, conflicts_on, locks_on, sleeps) = *by_class.entry(class).or_insert_with(|| {
-                let rules = assignment.rules(instance);
-                let locks_on = rules.setting("locks_on").filter(|_| !matches!(action, Action::Read | Action::Refresh));
-                (
-                    all.add(rules, resource, action),
-                    rules.setting("conflicts_on"),
-                    locks_on,
-                    sleeps(rules, resource, action),
-                )
-            });
+            let (behaviour, conflicts_on, locks_on, sleeps) =
+                *by_class.entry(class).or_insert_with(|| {
+                    let rules = assignment.rules(instance);
+                    let locks_on = rules
+                        .setting("locks_on")
+                        .filter(|_| !matches!(action, Action::Read | Action::Refresh));
+                    (
+                        all.add(rules, resource, action),
+                        rules.setting("conflicts_on"),
+                        locks_on,
+                        sleeps(rules, resource, action),
+                    )
+                });
             let object = object_of(plan, *operation);
             let mut time = |path: &str| all.time_in(&attribute(object?, path)?, path, resource);
             let (sleep, timeout) = match action {
@@ -56,9 +67,14 @@ impl Behaviours {
                 not_before: None,
                 behaviour,
                 duration: sleeps.then(|| sleep.and_then(&mut time).unwrap_or(0)),
-                timeout: has_timeouts.then(|| time(timeout).or_else(|| time("timeouts.default"))).flatten(),
-                conflict: conflicts_on.and_then(|applied| conflicts.key(applied, &resource.provider, object, matching)),
-                lock: locks_on.and_then(|applied| locks.key(applied, &resource.provider, object, matching)),
+                timeout: has_timeouts
+                    .then(|| time(timeout).or_else(|| time("timeouts.default")))
+                    .flatten(),
+                conflict: conflicts_on.and_then(|applied| {
+                    conflicts.key(applied, &resource.provider, object, matching)
+                }),
+                lock: locks_on
+                    .and_then(|applied| locks.key(applied, &resource.provider, object, matching)),
             };
             all.operations.push(settings);
         }
@@ -66,7 +82,9 @@ impl Behaviours {
     }
 
     fn add(&mut self, rules: &Rules, resource: &Resource, action: Action) -> u32 {
-        let time = |applied: Option<crate::Applied<'_>>| applied?.setting.value.number().map(|time| time as Millis);
+        let time = |applied: Option<crate::Applied<'_>>| {
+            applied?.setting.value.number().map(|time| time as Millis)
+        };
         let nested = |name| rules.nested(name, action).map(|(_, inner)| inner);
         let behaviour = Behaviour {
             latency: match rules.time(action).map(|applied| &applied.setting.value) {
@@ -76,7 +94,9 @@ impl Behaviours {
             bucket: rules
                 .nested("rate_limit", action)
                 .map(|(block, limit)| self.bucket(block, limit, resource, action)),
-            capacity: rules.setting("capacity").and_then(|applied| self.capacities.pool(applied, &resource.provider)),
+            capacity: rules
+                .setting("capacity")
+                .and_then(|applied| self.capacities.pool(applied, &resource.provider)),
             retry: nested("retry").map(|block| retry(block)),
             timeout: time(rules.timeout(action)),
             fail_rate: nested("fail")
@@ -89,34 +109,72 @@ impl Behaviours {
         self.behaviours.len() as u32 - 1
     }
 
-    fn bucket(&mut self, block: &Rc<Block>, limit: &Rc<Block>, resource: &Resource, action: Action) -> u32 {
-        let splits = |by: &str| limit.names("split").unwrap_or_default().iter().any(|name| **name == *by);
+    fn bucket(
+        &mut self,
+        block: &Rc<Block>,
+        limit: &Rc<Block>,
+        resource: &Resource,
+        action: Action,
+    ) -> u32 {
+        let splits = |by: &str| {
+            limit
+                .names("split")
+                .unwrap_or_default()
+                .iter()
+                .any(|name| **name == *by)
+        };
         let of_type = splits("type").then(|| resource.address.resource.kind.to_string());
         let actions = match splits("action") {
             true => Some(action_name(action).to_owned()),
             false => limit.names("actions").map(|names| names.join(", ")),
         };
-        let part = of_type.into_iter().chain(actions).collect::<Vec<_>>().join(" ");
-        self.buckets.number(limit, &resource.provider, part.clone(), || {
-            let per_second = limit.number("per_second").unwrap_or(1.0);
-            let burst = limit.count("burst").unwrap_or(per_second.ceil() as u32);
-            let bucket = match limit.duration("window") {
-                Some(window) => Bucket::Window { requests: burst, window },
-                None => Bucket::Continuous { per_second, burst },
-            };
-            (bucket, Pool { block: block.clone(), part: Some(part).filter(|part| !part.is_empty()) })
-        })
+        let part = of_type
+            .into_iter()
+            .chain(actions)
+            .collect::<Vec<_>>()
+            .join(" ");
+        self.buckets
+            .number(limit, &resource.provider, part.clone(), || {
+                let per_second = limit.number("per_second").unwrap_or(1.0);
+                let burst = limit.count("burst").unwrap_or(per_second.ceil() as u32);
+                let bucket = match limit.duration("window") {
+                    Some(window) => Bucket::Window {
+                        requests: burst,
+                        window,
+                    },
+                    None => Bucket::Continuous { per_second, burst },
+                };
+                (
+                    bucket,
+                    Pool {
+                        block: block.clone(),
+                        part: Some(part).filter(|part| !part.is_empty()),
+                    },
+                )
+            })
     }
 
     /// Reads a time that the configuration gives, and warns about the first that is none.
-    fn time_in(&mut self, value: &planground_lang::Value, path: &str, resource: &Resource) -> Option<Millis> {
+    fn time_in(
+        &mut self,
+        value: &planground_lang::Value,
+        path: &str,
+        resource: &Resource,
+    ) -> Option<Millis> {
         let problem = match parse_duration(value.as_str().unwrap_or_default()) {
             Ok(time) => return Some(time),
             Err(problem) => problem,
         };
         if self.warnings.is_empty() && !value.is_made_up() {
-            let detail = format!("{path} of {} is {value}, so the simulation ignores it.", resource.address);
-            self.warnings.push(Diagnostic::warning("Invalid time", detail).hint(problem).at(resource.header));
+            let detail = format!(
+                "{path} of {} is {value}, so the simulation ignores it.",
+                resource.address
+            );
+            self.warnings.push(
+                Diagnostic::warning("Invalid time", detail)
+                    .hint(problem)
+                    .at(resource.header),
+            );
         }
         None
     }
@@ -125,9 +183,22 @@ impl Behaviours {
 /// A `time_sleep` takes the time that it says, unless a block names its type or its address.
 fn sleeps(rules: &Rules, resource: &Resource, action: Action) -> bool {
     let name = &resource.address.resource;
-    let selector = || rules.time(action).and_then(|applied| applied.block.selector.as_ref());
+    let selector = || {
+        rules
+            .time(action)
+            .and_then(|applied| applied.block.selector.as_ref())
+    };
     (name.mode, &*name.kind) == (Mode::Managed, "time_sleep")
-        && !matches!(selector(), Some(Selector::Type { .. } | Selector::Address(Target { resource: Some(_), .. })))
+        && !matches!(
+            selector(),
+            Some(
+                Selector::Type { .. }
+                    | Selector::Address(Target {
+                        resource: Some(_),
+                        ..
+                    })
+            )
+        )
 }
 
 fn retry(block: &Block) -> Retry {

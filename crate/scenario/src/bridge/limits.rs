@@ -25,11 +25,17 @@ pub(super) fn limits(
         let instances = matching.select(planned, block.selector.as_ref(), &block);
         let mut operations = Vec::with_capacity(instances.len());
         for instance in instances {
-            operations_of[instance as usize].iter().flatten().for_each(|operation| operations.push(*operation));
+            operations_of[instance as usize]
+                .iter()
+                .flatten()
+                .for_each(|operation| operations.push(*operation));
         }
         let parallelism = block.count("parallelism").unwrap_or(1);
         let Some(names) = block.names("per") else {
-            limits.push(Limit { parallelism, operations });
+            limits.push(Limit {
+                parallelism,
+                operations,
+            });
             pools.push(Pool { block, part: None });
             continue;
         };
@@ -37,11 +43,21 @@ pub(super) fn limits(
         let mut by_key = FxHashMap::default();
         for operation in operations {
             let object = attributes::object_of(&planned.plan, work.operations[operation as usize]);
-            let key = object.and_then(|object| attributes::key(object, names, &|steps| matching.allows(steps, &block)));
+            let key = object.and_then(|object| {
+                attributes::key(object, names, &|steps| matching.allows(steps, &block))
+            });
             let limit = *by_key.entry(key).or_insert_with(|| {
-                let part = matching.allows(STEPS_FOR_A_LIMIT, &block).then(|| attributes::describe(object, names));
-                limits.push(Limit { parallelism, operations: Vec::new() });
-                pools.push(Pool { block: block.clone(), part });
+                let part = matching
+                    .allows(STEPS_FOR_A_LIMIT, &block)
+                    .then(|| attributes::describe(object, names));
+                limits.push(Limit {
+                    parallelism,
+                    operations: Vec::new(),
+                });
+                pools.push(Pool {
+                    block: block.clone(),
+                    part,
+                });
                 limits.len() - 1
             });
             limits[limit].operations.push(operation);

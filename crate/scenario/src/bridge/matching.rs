@@ -1,4 +1,5 @@
-//! The work of matching a variant's blocks to instances, which many blocks and large values multiply.
+//! The work of matching a variant's blocks to instances, which many blocks and large values
+//! multiply.
 
 use std::cell::Cell;
 
@@ -20,7 +21,8 @@ impl Matching {
         self.steps.get() <= MAX_MATCHING_STEPS
     }
 
-    /// Charges for work on a block. Once this is false, the work is left out and [`Self::check`] refuses.
+    /// Charges for work on a block. Once this is false, the work is left out and [`Self::check`]
+    /// refuses.
     pub fn allows(&self, steps: u64, block: &Block) -> bool {
         if self.is_within_limit() {
             self.steps.update(|total| total.saturating_add(steps));
@@ -30,8 +32,16 @@ impl Matching {
     }
 
     /// The instances that one of a block's selectors picks.
-    pub fn select(&self, planned: &Planned, selector: Option<&Selector>, block: &Block) -> Vec<InstanceId> {
-        let selected = selector.filter(|_| self.is_within_limit()).map(|it| planned.select(it)).unwrap_or_default();
+    pub fn select(
+        &self,
+        planned: &Planned,
+        selector: Option<&Selector>,
+        block: &Block,
+    ) -> Vec<InstanceId> {
+        let selected = selector
+            .filter(|_| self.is_within_limit())
+            .map(|it| planned.select(it))
+            .unwrap_or_default();
         self.allows(selected.len() as u64, block);
         selected
     }
@@ -40,7 +50,9 @@ impl Matching {
         if self.is_within_limit() {
             return Ok(());
         }
-        let detail = format!("Matching a variant's blocks to instances takes at most {MAX_MATCHING_STEPS} steps.");
+        let detail = format!(
+            "Matching a variant's blocks to instances takes at most {MAX_MATCHING_STEPS} steps."
+        );
         let error = Diagnostic::exhaustion("Too much to match", detail).at(self.latest.get());
         let hint = "Use fewer blocks that select the same instances, or tell objects apart by a shorter attribute.";
         Err(Refused::new(Stage::Ordering, vec![error.hint(hint)]))

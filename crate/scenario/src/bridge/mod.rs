@@ -1,7 +1,8 @@
 //! From a plan to the simulator's input.
 //!
 //! An instance has the number of its change, and an operation that of the plan's. A reason in
-//! [`planground_sim::Reason::Terraform`] is an edge index of the plan's `graph`, and any other one of its `uses()`.
+//! [`planground_sim::Reason::Terraform`] is an edge index of the plan's `graph`, and any other one
+//! of its `uses()`.
 
 mod attributes;
 mod behaviour;
@@ -58,15 +59,20 @@ impl<'a> Bridge<'a> {
     ) -> Result<Self, Refused> {
         // Blocks that were built in code have not been through the reader.
         for block in variant.limits.iter().chain(&variant.rollouts) {
-            block.check_together().map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
+            block
+                .check_together()
+                .map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
         }
         if variant.replays() {
             imported::check_replay(planned.recording.as_ref(), variant)
                 .map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
         }
         let matching = Matching::default();
-        let (members, rollouts) =
-            planned.rollouts(variant).iter().flat_map(|block| rollouts::rollouts(&planned, block, &matching)).unzip();
+        let (members, rollouts) = planned
+            .rollouts(variant)
+            .iter()
+            .flat_map(|block| rollouts::rollouts(&planned, block, &matching))
+            .unzip();
         matching.check()?;
         Ok(Bridge {
             assignment: cloud.assign(&planned.plan, &planned.index),
@@ -87,15 +93,35 @@ impl<'a> Bridge<'a> {
             Dependencies::Resource if self.rollouts.is_empty() => Needs::Order,
             _ => Needs::Uses,
         };
-        let mut restarts = self.assignment.per_class(|rules| rules.flag("update_restarts"));
-        let updated = (0..).zip(&self.planned.plan.changes).filter(|(_, change)| change.action == Action::Update);
-        let restarting = updated.map(|(instance, _)| instance).filter(|instance| restarts(*instance)).collect();
-        (self.planned.work(needs), sim::Variant { dependencies, rollouts: self.members.clone(), restarting })
+        let mut restarts = self
+            .assignment
+            .per_class(|rules| rules.flag("update_restarts"));
+        let updated = (0..)
+            .zip(&self.planned.plan.changes)
+            .filter(|(_, change)| change.action == Action::Update);
+        let restarting = updated
+            .map(|(instance, _)| instance)
+            .filter(|instance| restarts(*instance))
+            .collect();
+        (
+            self.planned.work(needs),
+            sim::Variant {
+                dependencies,
+                rollouts: self.members.clone(),
+                restarting,
+            },
+        )
     }
 
     pub fn refused(&self, work: &Work, refusal: &sim::Refusal) -> Refused {
-        let names = refusal::Names { plan: &self.planned.plan, work };
-        Refused::new(Stage::Ordering, vec![names.refusal(refusal, &self.rollouts)])
+        let names = refusal::Names {
+            plan: &self.planned.plan,
+            work,
+        };
+        Refused::new(
+            Stage::Ordering,
+            vec![names.refusal(refusal, &self.rollouts)],
+        )
     }
 
     pub fn finish(
@@ -105,7 +131,8 @@ impl<'a> Bridge<'a> {
     ) -> Result<Prepared, Refused> {
         let plan = &self.planned.plan;
         let behaviours = Behaviours::new(plan, work, &self.assignment, &self.matching);
-        let (limit_settings, limits) = limits::limits(&self.planned, self.variant, work, &self.matching);
+        let (limit_settings, limits) =
+            limits::limits(&self.planned, self.variant, work, &self.matching);
         let (objects, quotas) = objects::objects(plan, &self.assignment, &self.matching);
         let (quota_sizes, quotas) = quotas.into_iter().unzip();
         let (bucket_settings, buckets) = behaviours.buckets.items.into_iter().unzip();
@@ -121,7 +148,11 @@ impl<'a> Bridge<'a> {
             buckets: bucket_settings,
             capacities: capacity_sizes,
             quotas: quota_sizes,
-            services: self.services.iter().map(|service| self.service(service)).collect(),
+            services: self
+                .services
+                .iter()
+                .map(|service| self.service(service))
+                .collect(),
         };
         self.matching.check()?;
         let mut warnings = behaviours.warnings;
@@ -149,12 +180,24 @@ impl<'a> Bridge<'a> {
     }
 
     fn service(&self, service: &Service) -> sim::Service {
-        let select = |selector| self.matching.select(&self.planned, Some(selector), &service.block);
+        let select = |selector| {
+            self.matching
+                .select(&self.planned, Some(selector), &service.block)
+        };
         let mut members: Vec<_> = service.members.iter().flat_map(select).collect();
-        members.retain(|member| self.planned.plan.changes[*member as usize].address.resource.mode == Mode::Managed);
+        members.retain(|member| {
+            self.planned.plan.changes[*member as usize]
+                .address
+                .resource
+                .mode
+                == Mode::Managed
+        });
         members.sort();
         members.dedup();
-        sim::Service { members, min_healthy: service.min_healthy }
+        sim::Service {
+            members,
+            min_healthy: service.min_healthy,
+        }
     }
 }
 

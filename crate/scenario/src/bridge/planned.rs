@@ -7,7 +7,9 @@ use std::sync::Arc;
 use planground_lang::Diagnostic;
 use planground_lang::hash::fnv;
 use planground_planner::{Change, Doom, EdgeKind, Graph, Mode, OperationKind, Plan, State};
-use planground_sim::{Action, Before, Condition, Edge, Instance, InstanceId, JOIN, Operation, Use, Work};
+use planground_sim::{
+    Action, Before, Condition, Edge, Instance, InstanceId, JOIN, Operation, Use, Work,
+};
 
 use super::proposals::Proposals;
 use crate::imported::Recording;
@@ -37,8 +39,16 @@ pub(super) enum Needs {
 
 impl Planned {
     pub(crate) fn new(plan: Plan, before: Rc<State>) -> Result<Planned, Refused> {
-        let proposals = Proposals::read(&plan.proposals).map_err(|errors| Refused::new(Stage::Planning, errors))?;
-        Ok(Planned { index: Index::new(&plan), proposals, work: Default::default(), recording: None, plan, before })
+        let proposals = Proposals::read(&plan.proposals)
+            .map_err(|errors| Refused::new(Stage::Planning, errors))?;
+        Ok(Planned {
+            index: Index::new(&plan),
+            proposals,
+            work: Default::default(),
+            recording: None,
+            plan,
+            before,
+        })
     }
 
     /// The instances that a selector picks, in address order.
@@ -47,10 +57,15 @@ impl Planned {
     }
 
     pub fn selected_by(&self, block: &Block) -> Vec<InstanceId> {
-        block.selector.as_ref().map(|selector| self.select(selector)).unwrap_or_default()
+        block
+            .selector
+            .as_ref()
+            .map(|selector| self.select(selector))
+            .unwrap_or_default()
     }
 
-    /// The `limit` blocks in force: the variant's, then those of the configuration that it does not replace or ignore.
+    /// The `limit` blocks in force: the variant's, then those of the configuration that it does not
+    /// replace or ignore.
     pub fn limits(&self, variant: &Variant) -> Vec<Rc<Block>> {
         Proposals::in_force(variant, &variant.limits, &self.proposals.limits)
     }
@@ -64,12 +79,22 @@ impl Planned {
     pub(crate) fn standing_errors(&self) -> impl Iterator<Item = &Diagnostic> {
         let outcome = self.plan.outcome();
         let mut is_reported = vec![false; outcome.errors.len()];
-        outcome.dooms.iter().for_each(|(_, doom, error)| is_reported[*error] |= *doom != Doom::Blocked);
-        outcome.errors.iter().zip(is_reported).filter(|(_, is_reported)| !is_reported).map(|(error, _)| error)
+        outcome
+            .dooms
+            .iter()
+            .for_each(|(_, doom, error)| is_reported[*error] |= *doom != Doom::Blocked);
+        outcome
+            .errors
+            .iter()
+            .zip(is_reported)
+            .filter(|(_, is_reported)| !is_reported)
+            .map(|(error, _)| error)
     }
 
     pub(super) fn work(&self, needs: Needs) -> Arc<Work> {
-        self.work[needs as usize].get_or_init(|| Arc::new(work(&self.plan, needs))).clone()
+        self.work[needs as usize]
+            .get_or_init(|| Arc::new(work(&self.plan, needs)))
+            .clone()
     }
 }
 
@@ -83,12 +108,22 @@ fn work(plan: &Plan, needs: Needs) -> Work {
         };
         Operation::new(operation.change.0, action)
     });
-    let uses = (0..).zip(if needs == Needs::Order { &[] } else { plan.uses().raw_edges() }).map(|(reason, edge)| Use {
-        dependency: edge.source().index() as u32,
-        dependent: edge.target().index() as u32,
-        reason: if edge.weight.kind == EdgeKind::Join { JOIN } else { reason },
-        state_only: edge.weight.kind == EdgeKind::Stored,
-    });
+    let uses = (0..)
+        .zip(if needs == Needs::Order {
+            &[]
+        } else {
+            plan.uses().raw_edges()
+        })
+        .map(|(reason, edge)| Use {
+            dependency: edge.source().index() as u32,
+            dependent: edge.target().index() as u32,
+            reason: if edge.weight.kind == EdgeKind::Join {
+                JOIN
+            } else {
+                reason
+            },
+            state_only: edge.weight.kind == EdgeKind::Stored,
+        });
     let instances = plan.changes.iter().map(instance).collect();
     let mut work = Work {
         instances,
@@ -114,7 +149,11 @@ fn edges(graph: &Graph) -> Vec<Edge> {
     let edges = (0..).zip(graph.raw_edges()).map(|(reason, edge)| Edge {
         earlier: edge.source().index() as u32,
         later: edge.target().index() as u32,
-        reason: if edge.weight.kind == EdgeKind::Join { JOIN } else { reason },
+        reason: if edge.weight.kind == EdgeKind::Join {
+            JOIN
+        } else {
+            reason
+        },
     });
     edges.collect()
 }
@@ -123,11 +162,22 @@ fn instance(change: &Change) -> Instance {
     let before = match change {
         Change { before: None, .. } => Before::Absent,
         _ if change.address.resource.mode != Mode::Managed => Before::Absent,
-        Change { deposed: Some(_), .. } => Before::Deposed,
+        Change {
+            deposed: Some(_), ..
+        } => Before::Deposed,
         Change { tainted: true, .. } => Before::Tainted,
         _ => Before::Healthy,
     };
-    let hash = fnv(format_args!("{}{}", change.address, change.deposed.as_deref().unwrap_or_default()));
+    let hash = fnv(format_args!(
+        "{}{}",
+        change.address,
+        change.deposed.as_deref().unwrap_or_default()
+    ));
     let create_before_destroy = change.create_before_destroy || change.deposed.is_some();
-    Instance { hash, resource: change.resource.0, before, create_before_destroy }
+    Instance {
+        hash,
+        resource: change.resource.0,
+        before,
+        create_before_destroy,
+    }
 }

@@ -14,7 +14,8 @@ use crate::{Applied, Block, Given, Origin};
 pub struct Pool {
     /// The `limit` or `simulate` block that it comes from.
     pub block: Rc<Block>,
-    /// Which of that block's pools it is, if there can be several: `network_id = "net-1"`, or `aws_instance create`.
+    /// Which of that block's pools it is, if there can be several: `network_id = "net-1"`, or
+    /// `aws_instance create`.
     pub part: Option<String>,
 }
 
@@ -36,12 +37,16 @@ pub(super) struct Numbering<Item> {
 
 impl<Item> Default for Numbering<Item> {
     fn default() -> Self {
-        Self { numbers: FxHashMap::default(), items: Vec::new() }
+        Self {
+            numbers: FxHashMap::default(),
+            items: Vec::new(),
+        }
     }
 }
 
 impl<Item> Numbering<Item> {
-    /// A profile's block counts once for each provider configuration, which stands for an account and a region.
+    /// A profile's block counts once for each provider configuration, which stands for an account
+    /// and a region.
     pub fn number(
         &mut self,
         block: &Rc<Block>,
@@ -50,10 +55,13 @@ impl<Item> Numbering<Item> {
         item: impl FnOnce() -> Item,
     ) -> u32 {
         let provider = matches!(block.origin, Origin::Profile(_)).then(|| provider.clone());
-        *self.numbers.entry((Rc::as_ptr(block), provider, part)).or_insert_with(|| {
-            self.items.push(item());
-            self.items.len() as u32 - 1
-        })
+        *self
+            .numbers
+            .entry((Rc::as_ptr(block), provider, part))
+            .or_insert_with(|| {
+                self.items.push(item());
+                self.items.len() as u32 - 1
+            })
     }
 }
 
@@ -61,7 +69,15 @@ impl Numbering<(u32, Pool)> {
     /// The pool of a `capacity` or a `quota`.
     pub fn pool(&mut self, applied: Applied<'_>, provider: &Rc<ProviderAddress>) -> Option<u32> {
         let size = applied.setting.value.number()? as u32;
-        let pool = || (size, Pool { block: applied.block.clone(), part: None });
+        let pool = || {
+            (
+                size,
+                Pool {
+                    block: applied.block.clone(),
+                    part: None,
+                },
+            )
+        };
         Some(self.number(applied.block, provider, String::new(), pool))
     }
 }
@@ -76,7 +92,9 @@ impl Numbering<()> {
         matching: &Matching,
     ) -> Option<u32> {
         let key = match &applied.setting.value {
-            Given::Names(names) => attributes::key(object?, names, &|steps| matching.allows(steps, applied.block))?,
+            Given::Names(names) => attributes::key(object?, names, &|steps| {
+                matching.allows(steps, applied.block)
+            })?,
             Given::Flag(true) => String::new(),
             _ => return None,
         };

@@ -11,7 +11,8 @@ use super::refusal::Names;
 use crate::cloud::Assignment;
 use crate::{Planned, Pool, Ran, Refused, Rollout, Rules, Service, Stage, Status, Summary};
 
-/// A variant that is ready to run with any seed. Its lists are numbered as those of the simulator's input.
+/// A variant that is ready to run with any seed. Its lists are numbered as those of the simulator's
+/// input.
 pub struct Prepared {
     pub name: Rc<str>,
     pub planned: Rc<Planned>,
@@ -32,7 +33,10 @@ impl Prepared {
     /// The change that an operation belongs to, and what it does. Refreshes are included.
     pub fn operation(&self, operation: OperationId) -> (&Change, Action) {
         let operation = self.simulation.graph().work().operations[operation as usize];
-        (&self.planned.plan.changes[operation.instance as usize], operation.action)
+        (
+            &self.planned.plan.changes[operation.instance as usize],
+            operation.action,
+        )
     }
 
     /// The resource instance or module instance that a step of a rollout changes.
@@ -52,22 +56,43 @@ impl Prepared {
 
     /// Runs without a trace. This is all that a sweep over seeds repeats.
     pub fn summarize(&self, seed: u64) -> Result<Summary, Refused> {
-        self.simulation.summarize(seed).map(|figures| self.summary(&figures)).map_err(|stopped| self.stopped(stopped))
+        self.simulation
+            .summarize(seed)
+            .map(|figures| self.summary(&figures))
+            .map_err(|stopped| self.stopped(stopped))
     }
 
     pub fn run(self: &Rc<Self>, seed: u64) -> Result<Ran, Refused> {
-        let run = self.simulation.run(seed).map_err(|stopped| self.stopped(stopped))?;
-        Ok(Ran { prepared: self.clone(), run: Rc::new(run) })
+        let run = self
+            .simulation
+            .run(seed)
+            .map_err(|stopped| self.stopped(stopped))?;
+        Ok(Ran {
+            prepared: self.clone(),
+            run: Rc::new(run),
+        })
     }
 
     /// The simulator's figures for a run of this variant, with their names.
     pub fn summary(&self, figures: &sim::Figures) -> Summary {
         let succeeded = figures.succeeded() && self.planned.plan.outcome().errors.is_empty();
-        Summary::new(&self.name, if succeeded { Status::Succeeded } else { Status::Failed }, &self.services, figures)
+        Summary::new(
+            &self.name,
+            if succeeded {
+                Status::Succeeded
+            } else {
+                Status::Failed
+            },
+            &self.services,
+            figures,
+        )
     }
 
     fn stopped(&self, stopped: Stopped) -> Refused {
-        let names = Names { plan: &self.planned.plan, work: self.simulation.graph().work() };
+        let names = Names {
+            plan: &self.planned.plan,
+            work: self.simulation.graph().work(),
+        };
         Refused::new(Stage::Running, vec![names.stopped(stopped)])
     }
 }

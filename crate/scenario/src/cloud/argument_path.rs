@@ -1,6 +1,8 @@
-//! The names in `forces_replacement` and `updates_in_place`: an argument, or a path into one such as `node.0.spot`.
+//! The names in `forces_replacement` and `updates_in_place`: an argument, or a path into one such
+//! as `node.0.spot`.
 //!
-//! A path may leave out a list's index, and then stands for every element. A map's key may itself hold dots.
+//! A path may leave out a list's index, and then stands for every element. A map's key may itself
+//! hold dots.
 
 use planground_lang::Value;
 use planground_planner::{DifferingPart, Key};
@@ -11,7 +13,11 @@ pub(super) struct ArgumentPath(String);
 impl ArgumentPath {
     /// `None` if the name is about another argument.
     pub fn new(name: &str, argument: &str) -> Option<ArgumentPath> {
-        let rest = if name == "*" { "" } else { after_step(name, argument)? };
+        let rest = if name == "*" {
+            ""
+        } else {
+            after_step(name, argument)?
+        };
         Some(ArgumentPath(rest.to_owned()))
     }
 
@@ -26,7 +32,8 @@ impl ArgumentPath {
 
     /// Whether it covers the part, or leads into one that is not known yet.
     pub fn may_cover(&self, part: &DifferingPart) -> bool {
-        self.beyond(part).is_some_and(|rest| rest.is_empty() || part.is_unknown)
+        self.beyond(part)
+            .is_some_and(|rest| rest.is_empty() || part.is_unknown)
     }
 
     /// What is left of this path after the part's keys. `None` if the two lead to different places.
@@ -41,13 +48,25 @@ pub(crate) fn leads_to_a_value(value: &Value, path: &str) -> bool {
         return !value.is_null();
     }
 
-    let entries = value.entries().unwrap_or_default().iter().map(|(name, part)| (Key::Name(name.clone()), part));
-    let elements = (0..).map(Key::Index).zip(value.elements().unwrap_or_default());
-    entries.chain(elements).any(|(key, part)| after_key(path, &key).is_some_and(|rest| leads_to_a_value(part, rest)))
+    let entries = value
+        .entries()
+        .unwrap_or_default()
+        .iter()
+        .map(|(name, part)| (Key::Name(name.clone()), part));
+    let elements = (0..)
+        .map(Key::Index)
+        .zip(value.elements().unwrap_or_default());
+    entries
+        .chain(elements)
+        .any(|(key, part)| after_key(path, &key).is_some_and(|rest| leads_to_a_value(part, rest)))
 }
 
 fn after_key<'a>(path: &'a str, key: &Key) -> Option<&'a str> {
-    let names_an_index = || path.split('.').next().is_some_and(|step| step.parse::<u64>().is_ok());
+    let names_an_index = || {
+        path.split('.')
+            .next()
+            .is_some_and(|step| step.parse::<u64>().is_ok())
+    };
     match key {
         _ if path.is_empty() => Some(path),
         Key::Name(name) => after_step(path, name),
@@ -58,5 +77,9 @@ fn after_key<'a>(path: &'a str, key: &Key) -> Option<&'a str> {
 
 fn after_step<'a>(path: &'a str, step: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(step)?;
-    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
+    if rest.is_empty() {
+        Some(rest)
+    } else {
+        rest.strip_prefix('.')
+    }
 }

@@ -26,7 +26,8 @@ pub(crate) struct Cloud {
     edition: u32,
 }
 
-/// The rules of every instance of a plan. Instances of one class share their type, their provider and their rules.
+/// The rules of every instance of a plan. Instances of one class share their type, their provider
+/// and their rules.
 pub(crate) struct Assignment {
     pub class_of: Vec<u32>,
     pub classes: Vec<Rules>,
@@ -39,34 +40,67 @@ fn weakest_first(mut blocks: Vec<Rc<Block>>) -> Vec<Rc<Block>> {
 }
 
 /// The blocks of the provider's profile for this type, strongest first.
-fn from_profile(edition: u32, provider: &ProviderAddress, resource: &ResourceName) -> Vec<Rc<Block>> {
-    let Some(profile) = Profile::of(provider.name(), edition) else { return Vec::new() };
-    let selects = |block: &&Rc<Block>| block.selector.as_ref().is_some_and(|selector| selector.may_select(resource));
-    profile.blocks.iter().rev().filter(selects).cloned().collect()
+fn from_profile(
+    edition: u32,
+    provider: &ProviderAddress,
+    resource: &ResourceName,
+) -> Vec<Rc<Block>> {
+    let Some(profile) = Profile::of(provider.name(), edition) else {
+        return Vec::new();
+    };
+    let selects = |block: &&Rc<Block>| {
+        block
+            .selector
+            .as_ref()
+            .is_some_and(|selector| selector.may_select(resource))
+    };
+    profile
+        .blocks
+        .iter()
+        .rev()
+        .filter(selects)
+        .cloned()
+        .collect()
 }
 
 impl Cloud {
     /// The scenario's blocks, then the variant's, each in the order written.
     pub fn new(blocks: Vec<Rc<Block>>, edition: u32) -> Cloud {
-        Cloud { blocks: weakest_first(blocks), edition }
+        Cloud {
+            blocks: weakest_first(blocks),
+            edition,
+        }
     }
 
     /// Takes time in proportion to what the blocks select.
     pub fn assign(&self, plan: &Plan, index: &Index) -> Assignment {
-        let mut assignment = Assignment { class_of: vec![0; plan.changes.len()], classes: Vec::new() };
+        let mut assignment = Assignment {
+            class_of: vec![0; plan.changes.len()],
+            classes: Vec::new(),
+        };
         let Assignment { class_of, classes } = &mut assignment;
         for group in &index.groups {
             let resource = &plan.resources[plan.changes[group[0] as usize].resource.0 as usize];
-            group.iter().for_each(|instance| class_of[*instance as usize] = classes.len() as u32);
-            classes.push(Rules { blocks: from_profile(self.edition, &resource.provider, &resource.address.resource) });
+            group
+                .iter()
+                .for_each(|instance| class_of[*instance as usize] = classes.len() as u32);
+            classes.push(Rules {
+                blocks: from_profile(self.edition, &resource.provider, &resource.address.resource),
+            });
         }
         for block in &self.blocks {
             let mut with_block = FxHashMap::default();
-            for instance in block.selector.iter().flat_map(|selector| index.select(plan, selector)) {
+            for instance in block
+                .selector
+                .iter()
+                .flat_map(|selector| index.select(plan, selector))
+            {
                 let class = &mut class_of[instance as usize];
                 *class = *with_block.entry(*class).or_insert_with(|| {
                     let weaker = &classes[*class as usize].blocks;
-                    classes.push(Rules { blocks: [block].into_iter().chain(weaker).cloned().collect() });
+                    classes.push(Rules {
+                        blocks: [block].into_iter().chain(weaker).cloned().collect(),
+                    });
                     classes.len() as u32 - 1
                 });
             }
@@ -87,7 +121,8 @@ impl Assignment {
     ) -> impl FnMut(InstanceId) -> Found + 'a {
         let mut known = vec![None; self.classes.len()];
         move |instance| {
-            *known[self.class_of[instance as usize] as usize].get_or_insert_with(|| find(self.rules(instance)))
+            *known[self.class_of[instance as usize] as usize]
+                .get_or_insert_with(|| find(self.rules(instance)))
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The built-in profiles: files of `simulate` blocks, one for each provider.
 //!
-//! Links name the edition that they were made with, so a released edition never changes. New figures go into a new
-//! folder, with new rows in [`FILES`].
+//! Links name the edition that they were made with, so a released edition never changes. New
+//! figures go into a new folder, with new rows in [`FILES`].
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -13,7 +13,14 @@ use crate::{Block, Origin};
 
 /// The edition, the provider and the text.
 const FILES: [(u32, &str, &str); 5] = [
-    (1, "aws", concat!(include_str!("../../profiles/1/aws.hcl"), include_str!("../../profiles/1/aws-data.hcl"))),
+    (
+        1,
+        "aws",
+        concat!(
+            include_str!("../../profiles/1/aws.hcl"),
+            include_str!("../../profiles/1/aws-data.hcl")
+        ),
+    ),
     (1, "azurerm", include_str!("../../profiles/1/azurerm.hcl")),
     (1, "github", include_str!("../../profiles/1/github.hcl")),
     (1, "google", include_str!("../../profiles/1/google.hcl")),
@@ -37,14 +44,27 @@ pub struct Profile {
 impl Profile {
     /// The providers that an edition has a profile for.
     pub fn providers(edition: u32) -> impl Iterator<Item = &'static str> {
-        FILES.iter().filter(move |file| file.0 == edition).map(|file| file.1)
+        FILES
+            .iter()
+            .filter(move |file| file.0 == edition)
+            .map(|file| file.1)
     }
 
     pub fn of(provider: &str, edition: u32) -> Option<Rc<Profile>> {
-        let provider = if provider == "google-beta" { "google" } else { provider };
-        let position = FILES.iter().position(|file| file.0 == edition && file.1 == provider)?;
+        let provider = if provider == "google-beta" {
+            "google"
+        } else {
+            provider
+        };
+        let position = FILES
+            .iter()
+            .position(|file| file.0 == edition && file.1 == provider)?;
         let (_, provider, text) = FILES[position];
-        Some(PARSED.with(|parsed| parsed[position].get_or_init(|| Rc::new(Profile::read(provider, text))).clone()))
+        Some(PARSED.with(|parsed| {
+            parsed[position]
+                .get_or_init(|| Rc::new(Profile::read(provider, text)))
+                .clone()
+        }))
     }
 
     fn read(provider: &'static str, text: &'static str) -> Profile {
@@ -52,6 +72,10 @@ impl Profile {
         let mut reader = Reader::new(&sources);
         let root = reader.file(sources.add(provider, text), Origin::Profile(provider));
         debug_assert_eq!(reader.diagnostics, [], "in the {provider} profile");
-        Profile { provider, text, blocks: super::weakest_first(root.blocks) }
+        Profile {
+            provider,
+            text,
+            blocks: super::weakest_first(root.blocks),
+        }
     }
 }

@@ -39,12 +39,16 @@ impl Applied<'_> {
     /// `create`, or `retry.delay`.
     pub fn name(&self) -> String {
         let own = self.setting.spec.name;
-        self.nested.map_or_else(|| own.to_owned(), |nested| format!("{}.{own}", nested.spec.name))
+        self.nested.map_or_else(
+            || own.to_owned(),
+            |nested| format!("{}.{own}", nested.spec.name),
+        )
     }
 }
 
 impl Block {
-    /// `simulate "aws_instance" in the built-in aws profile`, or just the title for one of the user's blocks.
+    /// `simulate "aws_instance" in the built-in aws profile`, or just the title for one of the
+    /// user's blocks.
     pub fn describe(&self) -> String {
         match self.origin {
             Origin::Profile(name) => format!("{} in the built-in {name} profile", self.title()),
@@ -54,7 +58,8 @@ impl Block {
 
     /// Whether the `actions` of a `rate_limit` or `fail` block include this one.
     pub(crate) fn covers(&self, action: Action) -> bool {
-        self.names("actions").is_none_or(|names| names.iter().any(|name| **name == *action_name(action)))
+        self.names("actions")
+            .is_none_or(|names| names.iter().any(|name| **name == *action_name(action)))
     }
 }
 
@@ -65,10 +70,12 @@ impl Rules {
     }
 
     pub fn flag(&self, name: &str) -> bool {
-        self.setting(name).is_some_and(|applied| matches!(applied.setting.value, Given::Flag(true)))
+        self.setting(name)
+            .is_some_and(|applied| matches!(applied.setting.value, Given::Flag(true)))
     }
 
-    /// The time of an action: its own setting or `latency`, from the strongest block that has either.
+    /// The time of an action: its own setting or `latency`, from the strongest block that has
+    /// either.
     pub fn time(&self, action: Action) -> Option<Applied<'_>> {
         self.first_of(&[action_name(action), "latency"])
     }
@@ -80,35 +87,68 @@ impl Rules {
 
     fn first_of(&self, names: &[&str]) -> Option<Applied<'_>> {
         let mut found = self.blocks.iter().flat_map(|block| {
-            names.iter().filter_map(|name| Some(Applied { block, nested: None, setting: block.get(name)? }))
+            names.iter().filter_map(|name| {
+                Some(Applied {
+                    block,
+                    nested: None,
+                    setting: block.get(name)?,
+                })
+            })
         });
-        found.next().filter(|applied| !matches!(applied.setting.value, Given::Off))
+        found
+            .next()
+            .filter(|applied| !matches!(applied.setting.value, Given::Off))
     }
 
-    /// The `rate_limit`, `retry` or `fail` block that holds for an action, after the `simulate` block that it is in.
+    /// The `rate_limit`, `retry` or `fail` block that holds for an action, after the `simulate`
+    /// block that it is in.
     pub fn nested(&self, name: &str, action: Action) -> Option<(&Rc<Block>, &Rc<Block>)> {
-        let applies = |inner: &&Rc<Block>| inner.spec.name == name && (name != "rate_limit" || inner.covers(action));
-        let found = self.blocks.iter().find_map(|block| Some((block, block.blocks.iter().find(applies)?)));
+        let applies = |inner: &&Rc<Block>| {
+            inner.spec.name == name && (name != "rate_limit" || inner.covers(action))
+        };
+        let found = self
+            .blocks
+            .iter()
+            .find_map(|block| Some((block, block.blocks.iter().find(applies)?)));
         found.filter(|(_, inner)| !inner.off)
     }
 
     /// Every setting that holds for some action, each once.
     pub fn all(&self) -> Vec<Applied<'_>> {
         let is_per_action = |name: &str| {
-            name == "latency" || name.ends_with("timeout") || ACTIONS.iter().any(|action| action_name(*action) == name)
+            name == "latency"
+                || name.ends_with("timeout")
+                || ACTIONS.iter().any(|action| action_name(*action) == name)
         };
-        let plain =
-            SIMULATE.settings.iter().map(|spec| spec.name).filter(|name| *name != "assumed" && !is_per_action(name));
-        let nested = SIMULATE.blocks.iter().flat_map(|spec| ACTIONS.map(|action| self.nested(spec.name, action)));
+        let plain = SIMULATE
+            .settings
+            .iter()
+            .map(|spec| spec.name)
+            .filter(|name| *name != "assumed" && !is_per_action(name));
+        let nested = SIMULATE
+            .blocks
+            .iter()
+            .flat_map(|spec| ACTIONS.map(|action| self.nested(spec.name, action)));
         let found = (ACTIONS.into_iter().filter_map(|action| self.time(action)))
-            .chain(ACTIONS.into_iter().filter_map(|action| self.timeout(action)))
+            .chain(
+                ACTIONS
+                    .into_iter()
+                    .filter_map(|action| self.timeout(action)),
+            )
             .chain(plain.filter_map(|name| self.setting(name)))
             .chain(nested.flatten().flat_map(|(block, inner)| {
-                inner.settings.iter().map(move |setting| Applied { block, nested: Some(inner), setting })
+                inner.settings.iter().map(move |setting| Applied {
+                    block,
+                    nested: Some(inner),
+                    setting,
+                })
             }));
         let mut all: Vec<Applied<'_>> = Vec::new();
         for applied in found {
-            if !all.iter().any(|other| std::ptr::eq(other.setting, applied.setting)) {
+            if !all
+                .iter()
+                .any(|other| std::ptr::eq(other.setting, applied.setting))
+            {
                 all.push(applied);
             }
         }

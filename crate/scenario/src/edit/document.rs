@@ -1,4 +1,5 @@
-//! Changes to blocks and attributes, made by splicing text. Whatever a change does not name stays byte for byte.
+//! Changes to blocks and attributes, made by splicing text. Whatever a change does not name stays
+//! byte for byte.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -6,11 +7,15 @@ use std::rc::Rc;
 use planground_lang::{Attribute, Block, Body, MemoryFiles, Sources, Span, parse_file, quote};
 
 use super::changes::ChangedText;
-use super::layout::{indentation, line_start, next_line, removal, skip_blanks, start_with_comments, starts_line};
+use super::layout::{
+    indentation, line_start, next_line, removal, skip_blanks, start_with_comments, starts_line,
+};
 use super::{BlockName, Edited};
 
 /// A new block follows the last one that is not later in this list.
-const BLOCK_ORDER: [&str; 7] = ["before", "change", "simulate", "service", "limit", "rolling", "variant"];
+const BLOCK_ORDER: [&str; 7] = [
+    "before", "change", "simulate", "service", "limit", "rolling", "variant",
+];
 
 /// Why an edit was not made, in words for the user.
 pub type EditError = String;
@@ -27,10 +32,18 @@ pub struct Document<'a> {
 pub fn parse(text: &str) -> Result<Body, (u32, String)> {
     let sources = Sources::new(Rc::new(MemoryFiles::new()));
     // Three spaces are as long as the mark, so spans stay true.
-    let text = text.strip_prefix('\u{feff}').map_or_else(|| text.to_owned(), |rest| format!("   {rest}"));
+    let text = text
+        .strip_prefix('\u{feff}')
+        .map_or_else(|| text.to_owned(), |rest| format!("   {rest}"));
     let (body, diagnostics) = parse_file(&sources, sources.add(crate::SCENARIO_FILE, text));
-    match diagnostics.into_iter().find(|diagnostic| diagnostic.is_error()) {
-        Some(error) => Err((error.span.map_or(1, |span| sources.locate(span).line), error.summary.clone())),
+    match diagnostics
+        .into_iter()
+        .find(|diagnostic| diagnostic.is_error())
+    {
+        Some(error) => Err((
+            error.span.map_or(1, |span| sources.locate(span).line),
+            error.summary.clone(),
+        )),
         None => Ok(body),
     }
 }
@@ -40,10 +53,22 @@ impl<'a> Document<'a> {
         let body = parse(text).map_err(|(line, summary)| {
             format!("Line {line} of scenario.hcl has an error ({summary}). Fix it, and the controls work again.")
         })?;
-        let nested = body.blocks.iter().filter_map(|block| first_item(&block.body));
-        let step = nested.map(|at| indentation(text, at)).find(|step| !step.is_empty()).unwrap_or("  ").to_owned();
+        let nested = body
+            .blocks
+            .iter()
+            .filter_map(|block| first_item(&block.body));
+        let step = nested
+            .map(|at| indentation(text, at))
+            .find(|step| !step.is_empty())
+            .unwrap_or("  ")
+            .to_owned();
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        Ok(Self { changed: ChangedText::new(text), body, newline, step })
+        Ok(Self {
+            changed: ChangedText::new(text),
+            body,
+            newline,
+            step,
+        })
     }
 
     pub fn finish(self) -> Edited {
@@ -61,14 +86,24 @@ impl<'a> Document<'a> {
     pub fn block(&self, path: &[BlockName]) -> Option<&Block> {
         let (name, outer) = path.split_last()?;
         let label = name.label.as_deref();
-        let is_named = |block: &&Block| *block.kind == name.name && block.labels.first().map(|l| &*l.text) == label;
+        let is_named = |block: &&Block| {
+            *block.kind == name.name && block.labels.first().map(|l| &*l.text) == label
+        };
         // Of two blocks with one selector the later wins, and of two rate limits the earlier.
         let mut named = self.body(outer)?.blocks.iter().filter(is_named);
-        if label.is_some() { named.next_back() } else { named.next() }
+        if label.is_some() {
+            named.next_back()
+        } else {
+            named.next()
+        }
     }
 
     pub fn body(&self, path: &[BlockName]) -> Option<&Body> {
-        if path.is_empty() { Some(&self.body) } else { self.block(path).map(|block| &block.body) }
+        if path.is_empty() {
+            Some(&self.body)
+        } else {
+            self.block(path).map(|block| &block.body)
+        }
     }
 
     pub fn attribute(&self, path: &[BlockName], name: &str) -> Option<&Attribute> {
@@ -102,13 +137,23 @@ impl<'a> Document<'a> {
         let (at, width, gap) = match (body.attributes.last(), body.blocks.first()) {
             (Some(last), _) => {
                 let equals = skip_blanks(text, last.name_span.end as usize);
-                let width = text[last.name_span.start as usize..equals].chars().count().saturating_sub(1);
+                let width = text[last.name_span.start as usize..equals]
+                    .chars()
+                    .count()
+                    .saturating_sub(1);
                 (self.line_after(last.span), width, "")
             }
-            (None, Some(first)) => (start_with_comments(text, first.span.start as usize), 0, newline),
+            (None, Some(first)) => (
+                start_with_comments(text, first.span.start as usize),
+                0,
+                newline,
+            ),
             (None, None) => (self.body_end(path), 0, ""),
         };
-        self.insert_lines(at, &format!("{indent}{name:width$} = {value}{newline}{gap}"))
+        self.insert_lines(
+            at,
+            &format!("{indent}{name:width$} = {value}{newline}{gap}"),
+        )
     }
 
     /// Creates the blocks of a path that are not there yet.
@@ -122,14 +167,31 @@ impl<'a> Document<'a> {
     }
 
     /// Adds a block to an existing body. `braces` is its text from the opening brace on.
-    pub fn add_block(&mut self, outer: &[BlockName], name: &BlockName, braces: &str) -> Result<(), EditError> {
+    pub fn add_block(
+        &mut self,
+        outer: &[BlockName],
+        name: &BlockName,
+        braces: &str,
+    ) -> Result<(), EditError> {
         self.unfold(outer)?;
         let (text, newline, indent) = (self.text(), self.newline, self.inner_indentation(outer));
-        let label = name.label.as_deref().map(|label| quote(label) + " ").unwrap_or_default();
+        let label = name
+            .label
+            .as_deref()
+            .map(|label| quote(label) + " ")
+            .unwrap_or_default();
         let block = format!("{indent}{} {label}{braces}{newline}", name.name);
         let body = self.body(outer).unwrap_or(&self.body);
-        let rank = |kind: &str| BLOCK_ORDER.iter().position(|known| *known == kind).unwrap_or(BLOCK_ORDER.len());
-        let earlier = body.blocks.iter().rfind(|other| rank(&other.kind) <= rank(&name.name));
+        let rank = |kind: &str| {
+            BLOCK_ORDER
+                .iter()
+                .position(|known| *known == kind)
+                .unwrap_or(BLOCK_ORDER.len())
+        };
+        let earlier = body
+            .blocks
+            .iter()
+            .rfind(|other| rank(&other.kind) <= rank(&name.name));
         let at = match (earlier, body.blocks.first()) {
             (Some(earlier), _) => self.line_after(earlier.span),
             (None, Some(first)) => {
@@ -138,8 +200,17 @@ impl<'a> Document<'a> {
             }
             (None, None) => self.body_end(outer),
         };
-        let above = text[..at].lines().next_back().unwrap_or_default().trim_start_matches('\u{feff}').trim();
-        let gap = if above.is_empty() || above.ends_with('{') { "" } else { newline };
+        let above = text[..at]
+            .lines()
+            .next_back()
+            .unwrap_or_default()
+            .trim_start_matches('\u{feff}')
+            .trim();
+        let gap = if above.is_empty() || above.ends_with('{') {
+            ""
+        } else {
+            newline
+        };
         self.insert_lines(at, &format!("{gap}{block}"))
     }
 
@@ -147,7 +218,9 @@ impl<'a> Document<'a> {
     pub fn remove(&mut self, path: &[BlockName], item: Span) -> Result<(), EditError> {
         self.splice(removal(self.text(), item.range()), "")?;
         match self.block(path).map(|block| self.inside(block)) {
-            Some(inside) if self.text()[inside.clone()].trim().is_empty() => self.splice(inside, ""),
+            Some(inside) if self.text()[inside.clone()].trim().is_empty() => {
+                self.splice(inside, "")
+            }
             _ => Ok(()),
         }
     }
@@ -157,9 +230,12 @@ impl<'a> Document<'a> {
         skip_blanks(self.text(), block.header.end as usize) + 1..block.span.end as usize - 1
     }
 
-    /// Gives each brace of a one-line block a line of its own, since such a block holds one attribute at most.
+    /// Gives each brace of a one-line block a line of its own, since such a block holds one
+    /// attribute at most.
     fn unfold(&mut self, path: &[BlockName]) -> Result<(), EditError> {
-        let Some(block) = self.block(path) else { return Ok(()) };
+        let Some(block) = self.block(path) else {
+            return Ok(());
+        };
         let (text, inside) = (self.text(), self.inside(block));
         if next_line(text, inside.start).is_some() && starts_line(text, inside.end) {
             return Ok(());
@@ -173,10 +249,16 @@ impl<'a> Document<'a> {
     }
 
     fn inner_indentation(&self, path: &[BlockName]) -> String {
-        let Some(block) = self.block(path) else { return String::new() };
+        let Some(block) = self.block(path) else {
+            return String::new();
+        };
         match first_item(&block.body) {
             Some(at) => indentation(self.text(), at).to_owned(),
-            None => format!("{}{}", indentation(self.text(), block.span.start as usize), self.step),
+            None => format!(
+                "{}{}",
+                indentation(self.text(), block.span.start as usize),
+                self.step
+            ),
         }
     }
 
@@ -186,17 +268,30 @@ impl<'a> Document<'a> {
 
     /// The start of the closing brace's line, or the end of the text.
     fn body_end(&self, path: &[BlockName]) -> usize {
-        self.block(path).map_or(self.text().len(), |block| line_start(self.text(), block.span.end as usize - 1))
+        self.block(path).map_or(self.text().len(), |block| {
+            line_start(self.text(), block.span.end as usize - 1)
+        })
     }
 
     /// Inserts whole lines, after ending the line before them if the text had left it open.
     fn insert_lines(&mut self, at: usize, lines: &str) -> Result<(), EditError> {
-        let ending = if line_start(self.text(), at) == at { "" } else { self.newline };
+        let ending = if line_start(self.text(), at) == at {
+            ""
+        } else {
+            self.newline
+        };
         self.splice(at..at, &format!("{ending}{lines}"))
     }
 }
 
 fn first_item(body: &Body) -> Option<usize> {
-    let starts = [body.attributes.first().map(|first| first.span), body.blocks.first().map(|first| first.span)];
-    starts.into_iter().flatten().map(|span| span.start as usize).min()
+    let starts = [
+        body.attributes.first().map(|first| first.span),
+        body.blocks.first().map(|first| first.span),
+    ];
+    starts
+        .into_iter()
+        .flatten()
+        .map(|span| span.start as usize)
+        .min()
 }

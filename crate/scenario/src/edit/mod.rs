@@ -23,22 +23,42 @@ use document::{Document, EditError};
 const IMPLICIT_VARIANT: &str = "default";
 
 /// Makes all the edits in turn, or none. `in_force` has the values that a new block inherits.
-pub fn apply(text: &str, edits: &[Edit], in_force: Option<InForce<'_>>) -> Result<Edited, EditError> {
+pub fn apply(
+    text: &str,
+    edits: &[Edit],
+    in_force: Option<InForce<'_>>,
+) -> Result<Edited, EditError> {
     let mut document = Document::new(text)?;
     for edit in edits {
         match edit {
-            Edit::Set { path, name, value } => setting::set(&mut document, path, name, value, in_force),
+            Edit::Set { path, name, value } => {
+                setting::set(&mut document, path, name, value, in_force)
+            }
             Edit::Unset { path, name } => setting::unset(&mut document, path, name),
             Edit::RemoveBlock { path } => remove_block(&mut document, path),
             Edit::AddVariant { name, copy } => add_variant(&mut document, name, copy.as_deref()),
             Edit::RenameVariant { name, to } => rename_variant(&mut document, name, to),
             Edit::RemoveVariant { name } => remove_block(&mut document, &[variant(name)]),
             Edit::SetVariable { side, name, typed } => {
-                let path = [BlockName::new(if *side == Side::Before { "before" } else { "change" }, None)];
-                let declared = in_force.map(|in_force| in_force.declared_variables(*side)).unwrap_or_default();
+                let path = [BlockName::new(
+                    if *side == Side::Before {
+                        "before"
+                    } else {
+                        "change"
+                    },
+                    None,
+                )];
+                let declared = in_force
+                    .map(|in_force| in_force.declared_variables(*side))
+                    .unwrap_or_default();
                 let variable = declared.iter().find(|variable| *variable.name == **name);
                 match typed {
-                    Some(typed) => variables::set(&mut document, &path, name, &typed::expression(typed, variable)?),
+                    Some(typed) => variables::set(
+                        &mut document,
+                        &path,
+                        name,
+                        &typed::expression(typed, variable)?,
+                    ),
                     None => variables::remove(&mut document, &path, name),
                 }
             }
@@ -64,21 +84,38 @@ fn variant(name: &str) -> BlockName {
 }
 
 fn not_written(block: &BlockName) -> EditError {
-    let title = format!("{} {}", block.name, block.label.as_deref().map(quote).unwrap_or_default());
+    let title = format!(
+        "{} {}",
+        block.name,
+        block.label.as_deref().map(quote).unwrap_or_default()
+    );
     let hint = match block.name.as_str() {
-        "limit" | "rolling" => " If it is in the configuration, remove it there, or set stock = true in the variant.",
+        "limit" | "rolling" => {
+            " If it is in the configuration, remove it there, or set stock = true in the variant."
+        }
         _ => "",
     };
-    format!("There is no {} block in scenario.hcl.{hint}", title.trim_end())
+    format!(
+        "There is no {} block in scenario.hcl.{hint}",
+        title.trim_end()
+    )
 }
 
 fn remove_block(document: &mut Document, path: &[BlockName]) -> Result<(), EditError> {
     let (name, outer) = path.split_last().ok_or("No block was named.")?;
-    document.remove(outer, document.block(path).ok_or_else(|| not_written(name))?.span)
+    document.remove(
+        outer,
+        document.block(path).ok_or_else(|| not_written(name))?.span,
+    )
 }
 
-/// Switches the `before` block off or on, so that its settings are still there when it is switched on again.
-fn set_exists(document: &mut Document, exists: bool, in_force: Option<InForce<'_>>) -> Result<(), EditError> {
+/// Switches the `before` block off or on, so that its settings are still there when it is switched
+/// on again.
+fn set_exists(
+    document: &mut Document,
+    exists: bool,
+    in_force: Option<InForce<'_>>,
+) -> Result<(), EditError> {
     let path = [BlockName::new("before", None)];
     if !exists {
         // A local state is found only while there is no block, so the new block has to name it.
@@ -96,8 +133,14 @@ fn set_exists(document: &mut Document, exists: bool, in_force: Option<InForce<'_
 }
 
 fn write_implicit_variant(document: &mut Document) -> Result<(), EditError> {
-    let has_variant = document.body(&[]).is_some_and(|body| body.blocks.iter().any(|block| &*block.kind == "variant"));
-    if has_variant { Ok(()) } else { document.create_block(&[variant(IMPLICIT_VARIANT)]) }
+    let has_variant = document
+        .body(&[])
+        .is_some_and(|body| body.blocks.iter().any(|block| &*block.kind == "variant"));
+    if has_variant {
+        Ok(())
+    } else {
+        document.create_block(&[variant(IMPLICIT_VARIANT)])
+    }
 }
 
 fn check_name_is_free(document: &Document, name: &str) -> Result<(), EditError> {
@@ -105,7 +148,12 @@ fn check_name_is_free(document: &Document, name: &str) -> Result<(), EditError> 
         return Err("A variant needs a name.".to_owned());
     }
     let taken = document.block(&[variant(name)]);
-    taken.map_or(Ok(()), |_| Err(format!("There is already a variant {}. Choose another name.", quote(name))))
+    taken.map_or(Ok(()), |_| {
+        Err(format!(
+            "There is already a variant {}. Choose another name.",
+            quote(name)
+        ))
+    })
 }
 
 fn add_variant(document: &mut Document, name: &str, copy: Option<&str>) -> Result<(), EditError> {
@@ -113,7 +161,9 @@ fn add_variant(document: &mut Document, name: &str, copy: Option<&str>) -> Resul
     check_name_is_free(document, name)?;
     let inside = match copy.map(variant) {
         Some(original) => {
-            let block = document.block(std::slice::from_ref(&original)).ok_or_else(|| not_written(&original))?;
+            let block = document
+                .block(std::slice::from_ref(&original))
+                .ok_or_else(|| not_written(&original))?;
             &document.text()[document.inside(block)]
         }
         None => "",
@@ -127,6 +177,14 @@ fn rename_variant(document: &mut Document, name: &str, to: &str) -> Result<(), E
     }
     write_implicit_variant(document)?;
     check_name_is_free(document, to)?;
-    let label = document.block(&[variant(name)]).and_then(|block| block.labels.first());
-    document.splice(label.ok_or_else(|| not_written(&variant(name)))?.span.range(), &quote(to))
+    let label = document
+        .block(&[variant(name)])
+        .and_then(|block| block.labels.first());
+    document.splice(
+        label
+            .ok_or_else(|| not_written(&variant(name)))?
+            .span
+            .range(),
+        &quote(to),
+    )
 }

@@ -22,8 +22,8 @@ struct BlockEdits {
     variables: VariableEdits,
 }
 
-/// The text of a `scenario.hcl` that gives, by itself, what `text` gave with the overrides. `moved` has the old and the
-/// new path of files that the overrides name, and that go elsewhere.
+/// The text of a `scenario.hcl` that gives, by itself, what `text` gave with the overrides. `moved`
+/// has the old and the new path of files that the overrides name, and that go elsewhere.
 pub fn with_overrides(
     text: &str,
     scenario: &Scenario,
@@ -33,7 +33,9 @@ pub fn with_overrides(
     if let Some(seed) = overrides.seed {
         // A flag takes larger seeds than the file does.
         let seed = Value::int(seed.try_into().unwrap_or(i64::MAX));
-        Block::new(&ROOT, Origin::Override).set("seed", &seed).map_err(|error| vec![error])?;
+        Block::new(&ROOT, Origin::Override)
+            .set("seed", &seed)
+            .map_err(|error| vec![error])?;
     }
 
     let finder = EditFinder { scenario, moved };
@@ -53,8 +55,12 @@ pub fn with_overrides(
         write_blocks(&mut document, scenario, "change", &change)?;
         Ok(document.finish().text)
     };
-    write()
-        .map_err(|reason: EditError| vec![Diagnostic::error("The flags cannot be written into scenario.hcl", reason)])
+    write().map_err(|reason: EditError| {
+        vec![Diagnostic::error(
+            "The flags cannot be written into scenario.hcl",
+            reason,
+        )]
+    })
 }
 
 struct EditFinder<'a> {
@@ -63,16 +69,29 @@ struct EditFinder<'a> {
 }
 
 impl EditFinder<'_> {
-    fn edits(&self, variant: &Variant, block: &Block, flags: &[Input]) -> Result<BlockEdits, Vec<Diagnostic>> {
+    fn edits(
+        &self,
+        variant: &Variant,
+        block: &Block,
+        flags: &[Input],
+    ) -> Result<BlockEdits, Vec<Diagnostic>> {
         let mut edits = BlockEdits::default();
-        for setting in block.settings.iter().filter(|setting| setting.origin == Origin::Override) {
+        for setting in block
+            .settings
+            .iter()
+            .filter(|setting| setting.origin == Origin::Override)
+        {
             let expression = match (setting.spec.name, &setting.value) {
                 ("state", Given::Text(path)) => quote(self.new_path(path)),
                 (_, value) => value.to_string(),
             };
             edits.settings.push((setting.spec.name, expression));
         }
-        if block.settings.iter().any(|setting| setting.spec.name == "state") {
+        if block
+            .settings
+            .iter()
+            .any(|setting| setting.spec.name == "state")
+        {
             return Ok(edits);
         }
 
@@ -84,7 +103,9 @@ impl EditFinder<'_> {
             }
         }
         if files.len() > written_files.len() {
-            edits.settings.push(("var_files", Given::Names(files).to_string()));
+            edits
+                .settings
+                .push(("var_files", Given::Names(files).to_string()));
         }
 
         edits.variables = self.variable_edits(variant, block, flags)?;
@@ -92,10 +113,14 @@ impl EditFinder<'_> {
     }
 
     fn new_path<'a>(&'a self, path: &'a str) -> &'a str {
-        self.moved.iter().find(|(old, _)| old == path).map_or(path, |(_, new)| new)
+        self.moved
+            .iter()
+            .find(|(old, _)| old == path)
+            .map_or(path, |(_, new)| new)
     }
 
-    /// In `scenario.hcl`, `variables` wins over every file. So it may hold only the values that won in the run.
+    /// In `scenario.hcl`, `variables` wins over every file. So it may hold only the values that won
+    /// in the run.
     fn variable_edits(
         &self,
         variant: &Variant,
@@ -106,10 +131,15 @@ impl EditFinder<'_> {
             return Ok(VariableEdits::new());
         }
         // A configuration with errors gives the same errors whatever its variables are.
-        let configuration = self.scenario.load(variant.source_of(block), variant.dialect()).ok();
+        let configuration = self
+            .scenario
+            .load(variant.source_of(block), variant.dialect())
+            .ok();
         let configuration = configuration.as_deref();
         let written: BTreeSet<Rc<str>> = match block.value("variables") {
-            Some(Given::Variables(variables)) => variables.into_iter().map(|(name, ..)| name).collect(),
+            Some(Given::Variables(variables)) => {
+                variables.into_iter().map(|(name, ..)| name).collect()
+            }
             _ => BTreeSet::new(),
         };
 
@@ -152,13 +182,25 @@ impl EditFinder<'_> {
         block: &Block,
         configuration: &Configuration,
     ) -> BTreeMap<Rc<str>, Rc<str>> {
-        let declared = variant.environment.variables.iter().filter(|(name, _)| configuration.declares_variable(name));
+        let declared = variant
+            .environment
+            .variables
+            .iter()
+            .filter(|(name, _)| configuration.declares_variable(name));
         let mut texts: BTreeMap<Rc<str>, Rc<str>> = declared.cloned().collect();
 
-        let automatic = automatic_variable_files(&**self.scenario.sources.files(), configuration.folder());
-        let named = block.names("var_files").unwrap_or_default().iter().map(|path| &**path);
-        for name in
-            automatic.iter().map(String::as_str).chain(named).flat_map(|file| configuration.variables_set_by(file))
+        let automatic =
+            automatic_variable_files(&**self.scenario.sources.files(), configuration.folder());
+        let named = block
+            .names("var_files")
+            .unwrap_or_default()
+            .iter()
+            .map(|path| &**path);
+        for name in automatic
+            .iter()
+            .map(String::as_str)
+            .chain(named)
+            .flat_map(|file| configuration.variables_set_by(file))
         {
             texts.remove(&name);
         }
@@ -166,21 +208,38 @@ impl EditFinder<'_> {
     }
 }
 
-/// Writes the flags that are settings of the file or of each variant, and clears the way for `--state`.
-fn write_flags(document: &mut Document, scenario: &Scenario, overrides: &Overrides) -> Result<(), EditError> {
+/// Writes the flags that are settings of the file or of each variant, and clears the way for
+/// `--state`.
+fn write_flags(
+    document: &mut Document,
+    scenario: &Scenario,
+    overrides: &Overrides,
+) -> Result<(), EditError> {
     if let Some(seed) = overrides.seed {
         document.set(&[], "seed", &seed.to_string())?;
     }
 
     for variant in &scenario.variants {
-        for setting in variant.settings.settings.iter().filter(|setting| setting.origin == Origin::Override) {
+        for setting in variant
+            .settings
+            .settings
+            .iter()
+            .filter(|setting| setting.origin == Origin::Override)
+        {
             write_implicit_variant(document)?;
-            document.set(&[super::variant(&variant.name)], setting.spec.name, &setting.value.to_string())?;
+            document.set(
+                &[super::variant(&variant.name)],
+                setting.spec.name,
+                &setting.value.to_string(),
+            )?;
         }
     }
 
     if overrides.state.is_some() {
-        let of_variants = scenario.variants.iter().map(|variant| own_block(variant, "before").to_vec());
+        let of_variants = scenario
+            .variants
+            .iter()
+            .map(|variant| own_block(variant, "before").to_vec());
         for path in of_variants.chain([vec![BlockName::new("before", None)]]) {
             if document.block(&path).is_some() {
                 remove_block(document, &path)?;
@@ -194,8 +253,8 @@ fn own_block(variant: &Variant, kind: &str) -> [BlockName; 2] {
     [super::variant(&variant.name), BlockName::new(kind, None)]
 }
 
-/// Makes each variant's edits to its `before` or `change`: once at the top level if that reaches all of them alike, and
-/// otherwise in each variant's own block.
+/// Makes each variant's edits to its `before` or `change`: once at the top level if that reaches
+/// all of them alike, and otherwise in each variant's own block.
 fn write_blocks(
     document: &mut Document,
     scenario: &Scenario,
@@ -204,9 +263,15 @@ fn write_blocks(
 ) -> Result<(), EditError> {
     let shared = [BlockName::new(kind, None)];
     let hides_shared = |variant: &Variant, edits: &BlockEdits| {
-        let Some(own) = document.body(&own_block(variant, kind)) else { return false };
+        let Some(own) = document.body(&own_block(variant, kind)) else {
+            return false;
+        };
         let variables = (!edits.variables.is_empty()).then_some("variables");
-        let mut names = edits.settings.iter().map(|(name, _)| *name).chain(variables);
+        let mut names = edits
+            .settings
+            .iter()
+            .map(|(name, _)| *name)
+            .chain(variables);
         // A variant's `before` can replace the shared one whole, or have none to inherit from.
         kind == "before" || names.any(|name| own.attribute(name).is_some())
     };
@@ -219,14 +284,18 @@ fn write_blocks(
     for (variant, edits) in variants() {
         // A variant's `variables` replace the shared ones whole, so they start as a copy of those.
         let path = own_block(variant, kind);
-        let needs_copy = !edits.variables.is_empty() && document.attribute(&path, "variables").is_none();
+        let needs_copy =
+            !edits.variables.is_empty() && document.attribute(&path, "variables").is_none();
         if let Some(inherited) = inherited.as_ref().filter(|_| needs_copy) {
             document.set(&path, "variables", inherited)?;
         }
         write_block(document, &path, edits)?;
 
         // Without the setting, the shared variables would show through again.
-        if inherited.is_some() && !edits.variables.is_empty() && document.attribute(&path, "variables").is_none() {
+        if inherited.is_some()
+            && !edits.variables.is_empty()
+            && document.attribute(&path, "variables").is_none()
+        {
             document.set(&path, "variables", "{}")?;
         }
     }
@@ -237,7 +306,11 @@ fn variables_text(document: &Document, path: &[BlockName]) -> Option<String> {
     Some(document.text()[document.value_range(document.attribute(path, "variables")?)].to_owned())
 }
 
-fn write_block(document: &mut Document, path: &[BlockName], edits: &BlockEdits) -> Result<(), EditError> {
+fn write_block(
+    document: &mut Document,
+    path: &[BlockName],
+    edits: &BlockEdits,
+) -> Result<(), EditError> {
     for (name, expression) in &edits.settings {
         document.set(path, name, expression)?;
     }
@@ -245,25 +318,36 @@ fn write_block(document: &mut Document, path: &[BlockName], edits: &BlockEdits) 
         return Ok(());
     }
 
-    let has_plain_entries = document.attribute(path, "variables").is_none_or(|attribute| {
-        attribute.value.as_object().is_some_and(|entries| entries.iter().all(|(key, _)| key.as_string().is_some()))
-    });
+    let has_plain_entries = document
+        .attribute(path, "variables")
+        .is_none_or(|attribute| {
+            attribute
+                .value
+                .as_object()
+                .is_some_and(|entries| entries.iter().all(|(key, _)| key.as_string().is_some()))
+        });
     if let Some(computed) = variables_text(document, path).filter(|_| !has_plain_entries) {
         return document.set(path, "variables", &merged(&computed, &edits.variables));
     }
-    edits.variables.iter().try_for_each(|(name, expression)| match expression {
-        Some(expression) => variables::set(document, path, name, expression),
-        None => variables::remove(document, path, name),
-    })
+    edits
+        .variables
+        .iter()
+        .try_for_each(|(name, expression)| match expression {
+            Some(expression) => variables::set(document, path, name, expression),
+            None => variables::remove(document, path, name),
+        })
 }
 
-/// An expression for variables that are computed, and so have no entries to edit, with the edits made.
+/// An expression for variables that are computed, and so have no entries to edit, with the edits
+/// made.
 fn merged(computed: &str, edits: &VariableEdits) -> String {
     let edited = Given::Names(edits.keys().cloned().collect());
-    let others = format!("{{ for name, value in {computed} : name => value if !contains({edited}, name) }}");
+    let others =
+        format!("{{ for name, value in {computed} : name => value if !contains({edited}, name) }}");
 
-    let entry =
-        |(name, expression): (&Rc<str>, &Option<String>)| Some(format!("{} = {}", quote(name), expression.as_ref()?));
+    let entry = |(name, expression): (&Rc<str>, &Option<String>)| {
+        Some(format!("{} = {}", quote(name), expression.as_ref()?))
+    };
     let entries: Vec<String> = edits.iter().filter_map(entry).collect();
     format!("merge({others}, {{ {} }})", entries.join(", "))
 }

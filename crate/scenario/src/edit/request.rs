@@ -3,16 +3,16 @@
 /// A change to `scenario.hcl`. Missing blocks are created on the way.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
-    /// Sets a setting; the empty path is the top level (`seed`, `title`). A block that takes the place of an
-    /// inherited one (a profile's `retry`, the configuration's `rolling`) starts with the values in force.
-    /// A duration given for a distribution scales it.
+    /// Sets a setting; the empty path is the top level (`seed`, `title`). A block that takes the
+    /// place of an inherited one (a profile's `retry`, the configuration's `rolling`) starts with
+    /// the values in force. A duration given for a distribution scales it.
     Set {
         path: Vec<BlockName>,
         name: String,
         value: SettingValue,
     },
-    /// Removes a setting, or a nested block such as `rate_limit`, so that the inherited one holds again. To
-    /// turn that off as well, set it to the HCL `null`.
+    /// Removes a setting, or a nested block such as `rate_limit`, so that the inherited one holds
+    /// again. To turn that off as well, set it to the HCL `null`.
     Unset {
         path: Vec<BlockName>,
         name: String,
@@ -20,7 +20,8 @@ pub enum Edit {
     RemoveBlock {
         path: Vec<BlockName>,
     },
-    /// Adds an empty variant or a copy. The implicit `default` variant is written out first, so that it stays.
+    /// Adds an empty variant or a copy. The implicit `default` variant is written out first, so
+    /// that it stays.
     AddVariant {
         name: String,
         copy: Option<String>,
@@ -32,14 +33,15 @@ pub enum Edit {
     RemoveVariant {
         name: String,
     },
-    /// Sets a variable for all variants to what the user typed, which is read by the variable's declared type.
-    /// With no text, it removes the variable.
+    /// Sets a variable for all variants to what the user typed, which is read by the variable's
+    /// declared type. With no text, it removes the variable.
     SetVariable {
         side: Side,
         name: String,
         typed: Option<String>,
     },
-    /// Says whether anything exists before the change. The settings of the `before` block stay either way.
+    /// Says whether anything exists before the change. The settings of the `before` block stay
+    /// either way.
     SetExists {
         exists: bool,
     },
@@ -54,7 +56,10 @@ pub struct BlockName {
 
 impl BlockName {
     pub fn new(name: &str, label: Option<&str>) -> Self {
-        Self { name: name.to_owned(), label: label.map(str::to_owned) }
+        Self {
+            name: name.to_owned(),
+            label: label.map(str::to_owned),
+        }
     }
 }
 

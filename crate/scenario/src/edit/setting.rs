@@ -26,8 +26,10 @@ pub fn set(
         return document.set(&path, name, &text);
     }
     check(spec, name, &text)?;
-    if let (SettingValue::DurationMs(ms), Some(Kind::Latency)) = (value, spec.setting(name).map(|spec| spec.kind))
-        && let Some(scaled) = current(document, spec, &path, name, in_force).and_then(|it| scale(&it, ms.round()))
+    if let (SettingValue::DurationMs(ms), Some(Kind::Latency)) =
+        (value, spec.setting(name).map(|spec| spec.kind))
+        && let Some(scaled) =
+            current(document, spec, &path, name, in_force).and_then(|it| scale(&it, ms.round()))
     {
         text = Given::Latency(scaled).to_string();
     }
@@ -36,7 +38,10 @@ pub fn set(
         if let Some(turned_off) = document.attribute(outer, &own.name) {
             document.remove(outer, turned_off.span)?;
         }
-        for setting in in_force.and_then(|in_force| replaced(in_force, &path)).iter().flat_map(|block| &block.settings)
+        for setting in in_force
+            .and_then(|in_force| replaced(in_force, &path))
+            .iter()
+            .flat_map(|block| &block.settings)
         {
             document.set(&path, setting.spec.name, &setting.value.to_string())?;
         }
@@ -56,21 +61,44 @@ pub fn set(
 }
 
 /// A rollout that loses its last place of one kind gets one of the other.
-fn keep_a_place(document: &mut Document, path: &[BlockName], changed: &str, other: &str) -> Result<(), EditError> {
+fn keep_a_place(
+    document: &mut Document,
+    path: &[BlockName],
+    changed: &str,
+    other: &str,
+) -> Result<(), EditError> {
     let is_zero = |name| {
-        let written = document.attribute(path, name).map(|attribute| &document.text()[document.value_range(attribute)]);
+        let written = document
+            .attribute(path, name)
+            .map(|attribute| &document.text()[document.value_range(attribute)]);
         matches!(written, None | Some("0" | "\"0%\""))
     };
-    if is_zero(changed) && is_zero(other) { document.set(path, other, "1") } else { Ok(()) }
+    if is_zero(changed) && is_zero(other) {
+        document.set(path, other, "1")
+    } else {
+        Ok(())
+    }
 }
 
 /// A rate limit takes either `per_second`, or `window` with `burst`.
-fn keep_one_rate(document: &mut Document, path: &[BlockName], changed: &str) -> Result<(), EditError> {
-    let rival = if changed == "window" { "per_second" } else { "window" };
+fn keep_one_rate(
+    document: &mut Document,
+    path: &[BlockName],
+    changed: &str,
+) -> Result<(), EditError> {
+    let rival = if changed == "window" {
+        "per_second"
+    } else {
+        "window"
+    };
     if let ("window" | "per_second", Some(rival)) = (changed, document.attribute(path, rival)) {
         document.remove(path, rival.span)?;
     }
-    let needed = if document.attribute(path, "window").is_some() { "burst" } else { "per_second" };
+    let needed = if document.attribute(path, "window").is_some() {
+        "burst"
+    } else {
+        "per_second"
+    };
     match (document.attribute(path, needed), RATE_LIMIT.setting(needed)) {
         (None, Some(spec)) => document.set(path, needed, spec.example),
         _ => Ok(()),
@@ -86,13 +114,27 @@ pub fn unset(document: &mut Document, path: &[BlockName], name: &str) -> Result<
     }
     if let Some(attribute) = document.attribute(&path, name) {
         // A block cannot stand without these, so it goes with them.
-        let is_needed = spec.setting(name).is_some_and(|spec| spec.required) || matches!(name, "per_second" | "window");
-        if is_needed { super::remove_block(document, &path) } else { document.remove(&path, attribute.span) }?;
+        let is_needed = spec.setting(name).is_some_and(|spec| spec.required)
+            || matches!(name, "per_second" | "window");
+        if is_needed {
+            super::remove_block(document, &path)
+        } else {
+            document.remove(&path, attribute.span)
+        }?;
     }
     // An empty `simulate` block says nothing, unlike an empty `before`, `retry` or `rolling` block.
-    let path = &path[..path.iter().position(|block| block.name == "simulate").map_or(0, |index| index + 1)];
-    let is_empty = document.block(path).is_some_and(|block| document.inside(block).is_empty());
-    if is_empty { super::remove_block(document, path) } else { Ok(()) }
+    let path = &path[..path
+        .iter()
+        .position(|block| block.name == "simulate")
+        .map_or(0, |index| index + 1)];
+    let is_empty = document
+        .block(path)
+        .is_some_and(|block| document.inside(block).is_empty());
+    if is_empty {
+        super::remove_block(document, path)
+    } else {
+        Ok(())
+    }
 }
 
 /// Moves the `retry` of `retry.delay` onto the path.
@@ -104,16 +146,19 @@ fn with_nested<'a>(path: &[BlockName], name: &'a str) -> (Vec<BlockName>, &'a st
 }
 
 fn spec_of(path: &[BlockName]) -> Result<&'static BlockSpec, EditError> {
-    path.iter().try_fold(&ROOT, |outer, BlockName { name, label }| {
-        let spec = outer.block(name).ok_or_else(|| format!("A scenario has no {name} block there."))?;
-        match (spec.label, label) {
-            (Label::None, None) => Ok(spec),
-            (Label::Name, Some(label)) if !label.trim().is_empty() => Ok(spec),
-            (Label::Selector, Some(label)) => Selector::parse(label).map(|_| spec),
-            (Label::None, _) => Err(format!("A {name} block takes no label.")),
-            _ => Err(format!("A {name} block needs a label.")),
-        }
-    })
+    path.iter()
+        .try_fold(&ROOT, |outer, BlockName { name, label }| {
+            let spec = outer
+                .block(name)
+                .ok_or_else(|| format!("A scenario has no {name} block there."))?;
+            match (spec.label, label) {
+                (Label::None, None) => Ok(spec),
+                (Label::Name, Some(label)) if !label.trim().is_empty() => Ok(spec),
+                (Label::Selector, Some(label)) => Selector::parse(label).map(|_| spec),
+                (Label::None, _) => Err(format!("A {name} block takes no label.")),
+                _ => Err(format!("A {name} block needs a label.")),
+            }
+        })
 }
 
 /// A value as HCL.
@@ -124,7 +169,9 @@ pub fn expression(value: &SettingValue) -> Result<String, EditError> {
         }
         SettingValue::DurationMs(ms) if *ms < 0.0 => Err("A time cannot be negative.".to_owned()),
         // Rounded, so that a slider's 0.1 + 0.2 is written as 0.3.
-        SettingValue::Number(number) if number.fract() != 0.0 => Ok(((number * 1e9).round() / 1e9).to_string()),
+        SettingValue::Number(number) if number.fract() != 0.0 => {
+            Ok(((number * 1e9).round() / 1e9).to_string())
+        }
         SettingValue::Number(number) => Ok(number.to_string()),
         SettingValue::DurationMs(ms) => Ok(quote(&format_duration(ms.round() as Millis))),
         SettingValue::Flag(flag) => Ok(flag.to_string()),
@@ -149,19 +196,31 @@ fn given(spec: &'static BlockSpec, name: &str, value: &Value) -> Result<Option<G
     Ok(block.value(name))
 }
 
-/// Refuses a name or a plain value that the scenario would. Anything computed is judged when it runs.
+/// Refuses a name or a plain value that the scenario would. Anything computed is judged when it
+/// runs.
 fn check(spec: &'static BlockSpec, name: &str, text: &str) -> Result<(), EditError> {
     let body = parse(&format!("x = {text}\n")).unwrap_or_default();
-    match body.attributes.first().and_then(|only| only.value.as_literal()).filter(|value| !value.is_null()) {
+    match body
+        .attributes
+        .first()
+        .and_then(|only| only.value.as_literal())
+        .filter(|value| !value.is_null())
+    {
         Some(value) => given(spec, name, value).map(drop),
-        None => spec.setting(name).map(drop).ok_or_else(|| format!("There is no setting {} there.", quote(name))),
+        None => spec
+            .setting(name)
+            .map(drop)
+            .ok_or_else(|| format!("There is no setting {} there.", quote(name))),
     }
 }
 
 /// The variant and the label of the block at the end of a path.
 fn labels(path: &[BlockName]) -> Option<(Option<&str>, &str)> {
     let (own, outer) = path.split_last()?;
-    Some((outer.first().and_then(|variant| variant.label.as_deref()), own.label.as_deref()?))
+    Some((
+        outer.first().and_then(|variant| variant.label.as_deref()),
+        own.label.as_deref()?,
+    ))
 }
 
 /// The time that is written in the block, or else the one that it inherits.
@@ -176,12 +235,20 @@ fn current(
         return given(spec, name, written.value.as_literal()?).ok()?;
     }
     let (variant, label) = labels(path)?;
-    Some(in_force?.inherited(variant, label).setting(name)?.setting.value.clone())
+    Some(
+        in_force?
+            .inherited(variant, label)
+            .setting(name)?
+            .setting
+            .value
+            .clone(),
+    )
 }
 
 /// The same distribution around another median.
 fn scale(current: &Given, median: f64) -> Option<Latency> {
-    let factor = Some(median / current.number()?).filter(|factor| factor.is_finite() && *factor > 0.0)?;
+    let factor =
+        Some(median / current.number()?).filter(|factor| factor.is_finite() && *factor > 0.0)?;
     let scaled = |time: &Millis| {
         let time = *time as f64 * factor;
         let step = if time < 10_000.0 { 1.0 } else { 100.0 };
@@ -190,26 +257,46 @@ fn scale(current: &Given, median: f64) -> Option<Latency> {
     match current {
         Given::Latency(Latency::Uniform { min, .. }) => {
             let min = scaled(min).min(median as Millis);
-            Some(Latency::Uniform { min, max: (median as Millis).saturating_mul(2) - min })
+            Some(Latency::Uniform {
+                min,
+                max: (median as Millis).saturating_mul(2) - min,
+            })
         }
-        Given::Latency(Latency::LogNormal { p95, .. }) => {
-            Some(Latency::LogNormal { median: median as Millis, p95: scaled(p95).max(median as Millis) })
+        Given::Latency(Latency::LogNormal { p95, .. }) => Some(Latency::LogNormal {
+            median: median as Millis,
+            p95: scaled(p95).max(median as Millis),
+        }),
+        Given::Latency(Latency::Samples(samples)) => {
+            Some(Latency::Samples(samples.iter().map(scaled).collect()))
         }
-        Given::Latency(Latency::Samples(samples)) => Some(Latency::Samples(samples.iter().map(scaled).collect())),
         _ => None,
     }
 }
 
-/// The block whose place a new one at this path takes whole: a profile's `retry`, the configuration's `rolling`.
+/// The block whose place a new one at this path takes whole: a profile's `retry`, the
+/// configuration's `rolling`.
 fn replaced(in_force: InForce<'_>, path: &[BlockName]) -> Option<Rc<Block>> {
     let (own, outer) = path.split_last()?;
     if outer.last().is_some_and(|outer| outer.name == "simulate") {
         let (variant, label) = labels(outer)?;
-        return in_force.inherited(variant, label).nested(&own.name).cloned();
+        return in_force
+            .inherited(variant, label)
+            .nested(&own.name)
+            .cloned();
     }
     let (variant, label) = labels(path)?;
-    let lane = in_force.lanes.iter().find(|lane| Some(&*lane.variant.name) == variant)?;
+    let lane = in_force
+        .lanes
+        .iter()
+        .find(|lane| Some(&*lane.variant.name) == variant)?;
     let planned = lane.planned.as_ref()?;
-    let mut blocks = planned.limits(&lane.variant).into_iter().chain(planned.rollouts(&lane.variant));
-    blocks.find(|block| block.origin == Origin::Configuration && block.spec.name == own.name && *block.label == *label)
+    let mut blocks = planned
+        .limits(&lane.variant)
+        .into_iter()
+        .chain(planned.rollouts(&lane.variant));
+    blocks.find(|block| {
+        block.origin == Origin::Configuration
+            && block.spec.name == own.name
+            && *block.label == *label
+    })
 }

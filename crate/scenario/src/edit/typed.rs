@@ -1,5 +1,6 @@
-//! Reads what a user typed into a variable's field. The variable's declared type decides what the text means, so that
-//! a version such as `1.10` or an account such as `012345678901` is never taken for a number and rounded.
+//! Reads what a user typed into a variable's field. The variable's declared type decides what the
+//! text means, so that a version such as `1.10` or an account such as `012345678901` is never taken
+//! for a number and rounded.
 
 use std::ops::Range;
 
@@ -29,16 +30,27 @@ pub fn expression(typed: &str, variable: Option<&RootVariable>) -> Result<String
         _ => as_collection(typed, declared),
     };
 
-    written.ok_or_else(|| misfit(variable.map_or("The variable", |variable| &variable.name), declared))
+    written.ok_or_else(|| {
+        misfit(
+            variable.map_or("The variable", |variable| &variable.name),
+            declared,
+        )
+    })
 }
 
 /// The text itself, unless it is one quoted string already, which is how the field shows a string.
 fn as_string(typed: &str) -> String {
-    let is_quoted = typed.starts_with('"') && parse_whole(typed).is_some_and(|value| value.as_string().is_some());
-    if is_quoted { typed.to_owned() } else { quote(typed) }
+    let is_quoted = typed.starts_with('"')
+        && parse_whole(typed).is_some_and(|value| value.as_string().is_some());
+    if is_quoted {
+        typed.to_owned()
+    } else {
+        quote(typed)
+    }
 }
 
-/// Without a declared type, the default's type is the best guide. Failing that, no digit may be lost.
+/// Without a declared type, the default's type is the best guide. Failing that, no digit may be
+/// lost.
 fn as_untyped(typed: &str, variable: Option<&RootVariable>) -> String {
     let default = variable.and_then(|variable| variable.default.as_ref()?.as_literal());
     let stays_bare = match default.map(|default| default.ty()) {
@@ -47,10 +59,15 @@ fn as_untyped(typed: &str, variable: Option<&RootVariable>) -> String {
         _ => is_bool(typed) || is_exact_number(typed),
     };
 
-    if stays_bare { typed.to_owned() } else { as_string(typed) }
+    if stays_bare {
+        typed.to_owned()
+    } else {
+        as_string(typed)
+    }
 }
 
-/// HCL for a list or an object, with quotes around each bare number that stands where the type has a string.
+/// HCL for a list or an object, with quotes around each bare number that stands where the type has
+/// a string.
 fn as_collection(typed: &str, declared: &Type) -> Option<String> {
     let value = parse_whole(typed)?;
     let is_scalar = is_number(typed) || is_bool(typed) || value.as_string().is_some();
@@ -69,22 +86,33 @@ fn as_collection(typed: &str, declared: &Type) -> Option<String> {
 }
 
 /// Collects, in the order of the text, the numbers that are meant as strings.
-fn find_bare_strings(typed: &str, value: &Expression, wanted: &Type, found: &mut Vec<Range<usize>>) {
+fn find_bare_strings(
+    typed: &str,
+    value: &Expression,
+    wanted: &Type,
+    found: &mut Vec<Range<usize>>,
+) {
     for (index, element) in value.as_list().unwrap_or_default().iter().enumerate() {
         let element_type = match wanted {
             Type::List(element) | Type::Set(element) => Some(&**element),
             Type::Tuple(elements) => elements.get(index),
             _ => None,
         };
-        find_bare_strings(typed, element, element_type.unwrap_or(&Type::Dynamic), found);
+        find_bare_strings(
+            typed,
+            element,
+            element_type.unwrap_or(&Type::Dynamic),
+            found,
+        );
     }
 
     for (key, entry) in value.as_object().unwrap_or_default() {
         let entry_type = match wanted {
             Type::Map(element) => Some(&**element),
-            Type::Object(attributes) => {
-                attributes.iter().find(|(name, _)| Some(&**name) == key.as_string()).map(|(_, attribute)| attribute)
-            }
+            Type::Object(attributes) => attributes
+                .iter()
+                .find(|(name, _)| Some(&**name) == key.as_string())
+                .map(|(_, attribute)| attribute),
             _ => None,
         };
         find_bare_strings(typed, &key, &Type::String, found);
@@ -132,10 +160,14 @@ fn misfit(name: &str, declared: &Type) -> EditError {
     let advice = match declared {
         Type::Number => "Type a number, such as 3 or 0.5.",
         Type::Bool => "Type true or false.",
-        Type::List(_) | Type::Set(_) | Type::Tuple(_) => "Type its elements in brackets, such as [\"a\", \"b\"].",
+        Type::List(_) | Type::Set(_) | Type::Tuple(_) => {
+            "Type its elements in brackets, such as [\"a\", \"b\"]."
+        }
         Type::Map(_) | Type::Object(_) => "Type its entries in braces, such as { name = \"a\" }.",
         Type::String | Type::Dynamic => {
-            return format!("The text for {name} is not a complete HCL value. If it is a string, put it in quotes.");
+            return format!(
+                "The text for {name} is not a complete HCL value. If it is a string, put it in quotes."
+            );
         }
     };
     format!("{name} has the type {declared}. {advice}")

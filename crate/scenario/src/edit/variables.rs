@@ -17,43 +17,81 @@ struct Entry {
 }
 
 /// Sets a variable of the `before` or `change` block at `path` to an expression.
-pub fn set(document: &mut Document, path: &[BlockName], name: &str, value: &str) -> Result<(), EditError> {
+pub fn set(
+    document: &mut Document,
+    path: &[BlockName],
+    name: &str,
+    value: &str,
+) -> Result<(), EditError> {
     let entries = entries(document, path)?;
-    if let Some(entry) = entries.iter().rfind(|entry| entry.name.as_deref() == Some(name)) {
+    if let Some(entry) = entries
+        .iter()
+        .rfind(|entry| entry.name.as_deref() == Some(name))
+    {
         return document.splice(entry.value.clone(), value);
     }
     // A bare `for` would start a loop.
-    let key = if is_identifier(name) && name != "for" { name.to_owned() } else { quote(name) };
+    let key = if is_identifier(name) && name != "for" {
+        name.to_owned()
+    } else {
+        quote(name)
+    };
     let text = document.text();
     let Some(last) = entries.last() else {
-        let opening = document.attribute(path, VARIABLES).map(|attribute| document.value_range(attribute).start);
+        let opening = document
+            .attribute(path, VARIABLES)
+            .map(|attribute| document.value_range(attribute).start);
         return match opening.and_then(|opening| next_line(text, opening + 1)) {
             Some(at) => {
-                let line = format!("{}  {key} = {value}{}", indentation(text, at - 1), document.newline());
+                let line = format!(
+                    "{}  {key} = {value}{}",
+                    indentation(text, at - 1),
+                    document.newline()
+                );
                 document.splice(at..at, &line)
             }
             None => document.set(path, VARIABLES, &format!("{{ {key} = {value} }}")),
         };
     };
-    match next_line(text, with_comma(text, last.whole.end)).filter(|_| starts_line(text, last.whole.start)) {
+    match next_line(text, with_comma(text, last.whole.end))
+        .filter(|_| starts_line(text, last.whole.start))
+    {
         Some(at) => {
-            let width = text[last.whole.start..last.value.start].chars().count().saturating_sub(" = ".len());
-            let line = format!("{}{key:width$} = {value}{}", indentation(text, last.whole.start), document.newline());
+            let width = text[last.whole.start..last.value.start]
+                .chars()
+                .count()
+                .saturating_sub(" = ".len());
+            let line = format!(
+                "{}{key:width$} = {value}{}",
+                indentation(text, last.whole.start),
+                document.newline()
+            );
             document.splice(at..at, &line)
         }
-        None => document.splice(last.whole.end..last.whole.end, &format!(", {key} = {value}")),
+        None => document.splice(
+            last.whole.end..last.whole.end,
+            &format!(", {key} = {value}"),
+        ),
     }
 }
 
 pub fn remove(document: &mut Document, path: &[BlockName], name: &str) -> Result<(), EditError> {
     let entries = entries(document, path)?;
-    let Some(index) = entries.iter().rposition(|entry| entry.name.as_deref() == Some(name)) else { return Ok(()) };
+    let Some(index) = entries
+        .iter()
+        .rposition(|entry| entry.name.as_deref() == Some(name))
+    else {
+        return Ok(());
+    };
     let (text, whole) = (document.text(), &entries[index].whole);
 
     // The attribute goes with its last entry, unless that would take comments with it.
     if let (1, Some(attribute)) = (entries.len(), document.attribute(path, VARIABLES)) {
         let object = document.value_range(attribute);
-        let around = [&text[object.start..whole.start], &text[whole.end..object.end]];
+        let around = [
+            &text[object.start..whole.start],
+            &text[whole.end..object.end],
+        ];
         if !around.iter().any(|part| part.contains(['#', '/'])) {
             return document.remove(path, attribute.span);
         }
@@ -74,11 +112,17 @@ pub fn remove(document: &mut Document, path: &[BlockName], name: &str) -> Result
 /// The end of the comma that follows an entry, or of the entry.
 fn with_comma(text: &str, end: usize) -> usize {
     let next = skip_blanks(text, end);
-    if text[next..].starts_with(',') { next + 1 } else { end }
+    if text[next..].starts_with(',') {
+        next + 1
+    } else {
+        end
+    }
 }
 
 fn entries(document: &Document, path: &[BlockName]) -> Result<Vec<Entry>, EditError> {
-    let Some(attribute) = document.attribute(path, VARIABLES) else { return Ok(Vec::new()) };
+    let Some(attribute) = document.attribute(path, VARIABLES) else {
+        return Ok(Vec::new());
+    };
     let entries = attribute.value.as_object().ok_or(
         "The variables in scenario.hcl are computed by an expression. Change them there, or write them as { name = value }.",
     )?;

@@ -1,4 +1,5 @@
-//! The table of every block and setting of `scenario.hcl`. Reading, completion, controls and the reference follow it.
+//! The table of every block and setting of `scenario.hcl`. Reading, completion, controls and the
+//! reference follow it.
 
 mod simulate;
 mod table;
@@ -62,7 +63,8 @@ pub enum Kind {
     },
     /// A whole number that JavaScript holds exactly.
     Seed,
-    /// A format or an edition, up to the latest that this release knows. If `optional`, `false` gives 0.
+    /// A format or an edition, up to the latest that this release knows. If `optional`, `false`
+    /// gives 0.
     Version {
         latest: u32,
         optional: bool,
@@ -84,7 +86,8 @@ pub enum Kind {
     Choices(&'static [&'static str]),
     /// `true`, `false` or `"half"`.
     Jitter,
-    /// An attribute's name or a list of them. If `or_true`, `true` stands for no attribute: all are alike.
+    /// An attribute's name or a list of them. If `or_true`, `true` stands for no attribute: all are
+    /// alike.
     Attributes {
         or_true: bool,
     },
@@ -113,15 +116,38 @@ impl BlockSpec {
 }
 
 impl SettingSpec {
-    const fn optional(name: &'static str, kind: Kind, example: &'static str, doc: &'static str) -> Self {
-        Self { name, kind, default: None, example, required: false, doc }
+    const fn optional(
+        name: &'static str,
+        kind: Kind,
+        example: &'static str,
+        doc: &'static str,
+    ) -> Self {
+        Self {
+            name,
+            kind,
+            default: None,
+            example,
+            required: false,
+            doc,
+        }
     }
 
-    const fn required(name: &'static str, kind: Kind, example: &'static str, doc: &'static str) -> Self {
-        Self { required: true, ..Self::optional(name, kind, example, doc) }
+    const fn required(
+        name: &'static str,
+        kind: Kind,
+        example: &'static str,
+        doc: &'static str,
+    ) -> Self {
+        Self {
+            required: true,
+            ..Self::optional(name, kind, example, doc)
+        }
     }
 
     const fn or(self, default: &'static str) -> Self {
-        Self { default: Some(default), ..self }
+        Self {
+            default: Some(default),
+            ..self
+        }
     }
 }

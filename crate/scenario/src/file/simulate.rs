@@ -12,23 +12,75 @@ pub static SIMULATE: BlockSpec = BlockSpec {
     repeats: true,
     doc: "How the cloud behaves for what it selects.",
     settings: &[
-        S::optional("latency", Kind::Latency, "\"5s\"", "The time that any action takes.").or("\"1s\""),
-        S::optional("create", Kind::Latency, "\"60s\"", "The time that a create takes."),
-        S::optional("update", Kind::Latency, "\"20s\"", "The time that an update takes."),
-        S::optional("destroy", Kind::Latency, "\"10s\"", "The time that a destroy takes."),
-        S::optional("read", Kind::Latency, "\"500ms\"", "The time that a refresh, or a read during the apply, takes."),
-        S::optional("ready_after", TIME, "\"20s\"", "The time from created to healthy.").or("\"0s\""),
-        S::optional("update_restarts", Kind::Flag, "true", "An update takes the object down until it is ready again.")
-            .or("false"),
+        S::optional(
+            "latency",
+            Kind::Latency,
+            "\"5s\"",
+            "The time that any action takes.",
+        )
+        .or("\"1s\""),
+        S::optional(
+            "create",
+            Kind::Latency,
+            "\"60s\"",
+            "The time that a create takes.",
+        ),
+        S::optional(
+            "update",
+            Kind::Latency,
+            "\"20s\"",
+            "The time that an update takes.",
+        ),
+        S::optional(
+            "destroy",
+            Kind::Latency,
+            "\"10s\"",
+            "The time that a destroy takes.",
+        ),
+        S::optional(
+            "read",
+            Kind::Latency,
+            "\"500ms\"",
+            "The time that a refresh, or a read during the apply, takes.",
+        ),
+        S::optional(
+            "ready_after",
+            TIME,
+            "\"20s\"",
+            "The time from created to healthy.",
+        )
+        .or("\"0s\""),
+        S::optional(
+            "update_restarts",
+            Kind::Flag,
+            "true",
+            "An update takes the object down until it is ready again.",
+        )
+        .or("false"),
         S::optional(
             "timeout",
             SPAN,
             "\"10m\"",
             "Fails any operation this long after its start, retries included. The resource's own `timeouts` block wins.",
         ),
-        S::optional("create_timeout", SPAN, "\"10m\"", "The timeout of a create."),
-        S::optional("update_timeout", SPAN, "\"10m\"", "The timeout of an update."),
-        S::optional("destroy_timeout", SPAN, "\"10m\"", "The timeout of a destroy."),
+        S::optional(
+            "create_timeout",
+            SPAN,
+            "\"10m\"",
+            "The timeout of a create.",
+        ),
+        S::optional(
+            "update_timeout",
+            SPAN,
+            "\"10m\"",
+            "The timeout of an update.",
+        ),
+        S::optional(
+            "destroy_timeout",
+            SPAN,
+            "\"10m\"",
+            "The timeout of a destroy.",
+        ),
         S::optional("read_timeout", SPAN, "\"5m\"", "The timeout of a read."),
         S::optional(
             "conflicts_on",
@@ -48,7 +100,12 @@ pub static SIMULATE: BlockSpec = BlockSpec {
             "2",
             "With more than this many operations running, they share this much speed.",
         ),
-        S::optional("quota", Kind::Count { min: 0 }, "5", "A create fails if this many objects exist."),
+        S::optional(
+            "quota",
+            Kind::Count { min: 0 },
+            "5",
+            "A create fails if this many objects exist.",
+        ),
         S::optional(
             "unique",
             Kind::Attributes { or_true: false },
@@ -68,7 +125,12 @@ pub static SIMULATE: BlockSpec = BlockSpec {
             "[\"image\"]",
             "The arguments whose change replaces the object, or `[\"*\"]` for all. Any other updates in place.",
         ),
-        S::optional("updates_in_place", Kind::Names, "[\"tags\"]", "Exceptions to `forces_replacement`."),
+        S::optional(
+            "updates_in_place",
+            Kind::Names,
+            "[\"tags\"]",
+            "Exceptions to `forces_replacement`.",
+        ),
         S::optional(
             "values",
             Kind::Values,
@@ -91,7 +153,15 @@ pub static RATE_LIMIT: BlockSpec = BlockSpec {
     repeats: true,
     doc: "A token bucket, full at first. Each attempt takes a token or is throttled at once.",
     settings: &[
-        S::optional("per_second", Kind::Number { min: 1e-6, max: 1e9 }, "5", "Tokens added each second, continuously."),
+        S::optional(
+            "per_second",
+            Kind::Number {
+                min: 1e-6,
+                max: 1e9,
+            },
+            "5",
+            "Tokens added each second, continuously.",
+        ),
         S::optional(
             "burst",
             Kind::Count { min: 1 },
@@ -104,15 +174,25 @@ pub static RATE_LIMIT: BlockSpec = BlockSpec {
             "\"1m\"",
             "Instead of `per_second`: fills the bucket to `burst` this often, and not in between.",
         ),
-        S::optional("actions", ACTIONS, "[\"create\"]", "The actions that it covers, by default all."),
+        S::optional(
+            "actions",
+            ACTIONS,
+            "[\"create\"]",
+            "The actions that it covers, by default all.",
+        ),
         S::optional(
             "split",
             Kind::Choices(&["type", "action"]),
             "[\"action\"]",
             "Gives each `\"type\"`, each `\"action\"` or each pair of them a bucket of its own.",
         ),
-        S::optional("error", Kind::Text, "\"503 RequestLimitExceeded\"", "What a throttled attempt is told.")
-            .or("\"429 Too Many Requests\""),
+        S::optional(
+            "error",
+            Kind::Text,
+            "\"503 RequestLimitExceeded\"",
+            "What a throttled attempt is told.",
+        )
+        .or("\"429 Too Many Requests\""),
     ],
     blocks: &[],
 };
@@ -164,8 +244,19 @@ pub static FAIL: BlockSpec = BlockSpec {
     repeats: false,
     doc: "Makes operations fail when their time is up.",
     settings: &[
-        S::optional("actions", ACTIONS, "[\"create\"]", "The actions that fail, by default all."),
-        S::optional("rate", Kind::Number { min: 0.0, max: 1.0 }, "0.1", "The chance of failing, from 0 to 1.").or("1"),
+        S::optional(
+            "actions",
+            ACTIONS,
+            "[\"create\"]",
+            "The actions that fail, by default all.",
+        ),
+        S::optional(
+            "rate",
+            Kind::Number { min: 0.0, max: 1.0 },
+            "0.1",
+            "The chance of failing, from 0 to 1.",
+        )
+        .or("1"),
     ],
     blocks: &[],
 };

@@ -12,16 +12,27 @@ pub static ROOT: BlockSpec = BlockSpec {
     settings: &[
         S::optional(
             "format",
-            Kind::Version { latest: crate::FORMAT, optional: false },
+            Kind::Version {
+                latest: crate::FORMAT,
+                optional: false,
+            },
             "1",
             "The version of this file's format. A later one than the release knows is refused.",
         )
         .or("1"),
-        S::optional("title", Kind::Text, "\"Roll a cluster\"", "Shown above the run."),
+        S::optional(
+            "title",
+            Kind::Text,
+            "\"Roll a cluster\"",
+            "Shown above the run.",
+        ),
         S::optional("seed", Kind::Seed, "7", "Decides every random draw.").or("1"),
         S::optional(
             "profiles",
-            Kind::Version { latest: crate::PROFILES, optional: true },
+            Kind::Version {
+                latest: crate::PROFILES,
+                optional: true,
+            },
             "1",
             "The edition of the built-in profiles, by default the latest. `false` uses none.",
         ),
@@ -79,7 +90,13 @@ pub static CHANGE: BlockSpec = BlockSpec {
     repeats: false,
     doc: "What is planned and applied.",
     settings: &[
-        S::optional("source", Kind::Path, "\"./v2\"", "The folder of the configuration.").or("\".\""),
+        S::optional(
+            "source",
+            Kind::Path,
+            "\"./v2\"",
+            "The folder of the configuration.",
+        )
+        .or("\".\""),
         VARIABLES,
         VAR_FILES,
         S::optional(
@@ -88,7 +105,13 @@ pub static CHANGE: BlockSpec = BlockSpec {
             "\"prod\"",
             "The value of `terraform.workspace`, also for `before`. By default it is the selected one, or `default`.",
         ),
-        S::optional("destroy", Kind::Flag, "true", "Destroys everything, as `-destroy` does.").or("false"),
+        S::optional(
+            "destroy",
+            Kind::Flag,
+            "true",
+            "Destroys everything, as `-destroy` does.",
+        )
+        .or("false"),
         S::optional(
             "target",
             Kind::Addresses,
@@ -107,7 +130,13 @@ pub static CHANGE: BlockSpec = BlockSpec {
             "[\"acme_vm.node[0]\"]",
             "Replaces these instances, as `-replace` does.",
         ),
-        S::optional("refresh", Kind::Flag, "false", "`false` plans as `-refresh=false` does.").or("true"),
+        S::optional(
+            "refresh",
+            Kind::Flag,
+            "false",
+            "`false` plans as `-refresh=false` does.",
+        )
+        .or("true"),
         S::optional(
             "include_refresh",
             Kind::Flag,
@@ -121,8 +150,13 @@ pub static CHANGE: BlockSpec = BlockSpec {
             "\"imported-plan.json\"",
             "The changes of an imported plan. The configuration then only orders them, and is not evaluated.",
         ),
-        S::optional("replay", Kind::Flag, "true", "Runs an imported plan at the very times that its log shows.")
-            .or("false"),
+        S::optional(
+            "replay",
+            Kind::Flag,
+            "true",
+            "Runs an imported plan at the very times that its log shows.",
+        )
+        .or("false"),
     ],
     blocks: &[],
 };
@@ -133,7 +167,12 @@ pub static SERVICE: BlockSpec = BlockSpec {
     repeats: true,
     doc: "What must stay up. Time with too few healthy members counts as downtime.",
     settings: &[
-        S::required("members", Kind::Selectors, "\"acme_vm.node\"", "A selector, or a list of them."),
+        S::required(
+            "members",
+            Kind::Selectors,
+            "\"acme_vm.node\"",
+            "A selector, or a list of them.",
+        ),
         S::optional(
             "min_healthy",
             Kind::Count { min: 0 },
@@ -167,7 +206,12 @@ pub static LIMIT: BlockSpec = BlockSpec {
     repeats: true,
     doc: "A limit on the operations of what it selects. This is a proposal: Terraform has none.",
     settings: &[
-        S::required("parallelism", PARALLELISM, "2", "At most this many operations at once."),
+        S::required(
+            "parallelism",
+            PARALLELISM,
+            "2",
+            "At most this many operations at once.",
+        ),
         S::optional(
             "per",
             Kind::Attributes { or_true: false },
@@ -203,7 +247,13 @@ pub static ROLLING: BlockSpec = BlockSpec {
             "How long a step stays open once its objects are healthy.",
         )
         .or("\"0s\""),
-        S::optional("batch", Kind::Flag, "true", "Opens steps only when all open ones have closed.").or("false"),
+        S::optional(
+            "batch",
+            Kind::Flag,
+            "true",
+            "Opens steps only when all open ones have closed.",
+        )
+        .or("false"),
     ],
     blocks: &[],
 };

@@ -146,5 +146,9 @@ impl Instance {
 
 /// The field that holds an operation's time.
 pub fn field_of(kind: OperationKind) -> &'static str {
-    if kind == OperationKind::Delete { "destroy" } else { kind.name() }
+    if kind == OperationKind::Delete {
+        "destroy"
+    } else {
+        kind.name()
+    }
 }

@@ -13,7 +13,8 @@ use crate::{Planned, Refused};
 /// The most results of one stage, so that a sweep over settings does not keep them all.
 const KEPT: usize = 8;
 
-/// The latest results of one stage. Keys are compared by the caller, as some are large and some are identities.
+/// The latest results of one stage. Keys are compared by the caller, as some are large and some are
+/// identities.
 pub(super) struct Recent<Key, Value> {
     /// Least recently used first, each with whether it was used since the last [`Recent::age`].
     entries: RefCell<Vec<(Key, Value, bool)>>,
@@ -21,14 +22,18 @@ pub(super) struct Recent<Key, Value> {
 
 impl<Key, Value> Default for Recent<Key, Value> {
     fn default() -> Self {
-        Self { entries: RefCell::default() }
+        Self {
+            entries: RefCell::default(),
+        }
     }
 }
 
 impl<Key, Value: Clone> Recent<Key, Value> {
     pub fn find(&self, fits: impl Fn(&Key, &Value) -> bool) -> Option<Value> {
         let mut entries = self.entries.borrow_mut();
-        let position = entries.iter().position(|(key, value, _)| fits(key, value))?;
+        let position = entries
+            .iter()
+            .position(|(key, value, _)| fits(key, value))?;
         let (key, value, _) = entries.remove(position);
         entries.push((key, value.clone(), true));
         Some(value)
@@ -45,14 +50,17 @@ impl<Key, Value: Clone> Recent<Key, Value> {
 
     /// Drops what was not used since the last call.
     fn age(&self) {
-        self.entries.borrow_mut().retain_mut(|(_, _, used)| std::mem::take(used));
+        self.entries
+            .borrow_mut()
+            .retain_mut(|(_, _, used)| std::mem::take(used));
     }
 }
 
 /// What a result was made from, as text.
 pub(super) struct Request {
     pub text: String,
-    /// The one text of `scenario.hcl` for which the result holds, if it has diagnostics that point there.
+    /// The one text of `scenario.hcl` for which the result holds, if it has diagnostics that point
+    /// there.
     pub only_for: Option<FileId>,
 }
 
@@ -68,8 +76,8 @@ pub(super) struct Cache {
 }
 
 impl Cache {
-    /// Drops the large results that the last scenario had no use for. Configurations and states stay: a plan that is
-    /// found does not ask for them, and the next one will.
+    /// Drops the large results that the last scenario had no use for. Configurations and states
+    /// stay: a plan that is found does not ask for them, and the next one will.
     pub fn age(&self) {
         self.plans.age();
         self.graphs.age();

@@ -13,6 +13,7 @@ pub struct Lane {
     pub planned: Option<Rc<Planned>>,
     pub result: Result<Ran, Refused>,
     pub summary: Summary,
-    /// Why it was refused, and the warnings of its plan and its own blocks. See [`Ran::errors`] for why it failed.
+    /// Why it was refused, and the warnings of its plan and its own blocks. See [`Ran::errors`] for
+    /// why it failed.
     pub diagnostics: Vec<Diagnostic>,
 }

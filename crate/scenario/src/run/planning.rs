@@ -1,12 +1,14 @@
 //! Stage one: what exists before, and the plan of the change.
 //!
-//! The later stages, and everything that shows a run, know only the [`Plan`] that [`Scenario::plan`] returns, whether
-//! it was planned or imported.
+//! The later stages, and everything that shows a run, know only the [`Plan`] that
+//! [`Scenario::plan`] returns, whether it was planned or imported.
 
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span};
-use planground_planner::{self as planner, Configuration, Dialect, Input, Options, Plan, State, Target};
+use planground_planner::{
+    self as planner, Configuration, Dialect, Input, Options, Plan, State, Target,
+};
 
 use super::cache::{Recent, Request};
 use crate::cloud::{Answers, Cloud};
@@ -23,10 +25,15 @@ impl Scenario {
     /// Stage one. Variants that plan alike get the same `Rc`, also across edits.
     pub fn plan(&self, variant: &Variant) -> Result<Rc<Planned>, Refused> {
         let cloud = self.cloud(variant);
-        let change = variant.change.fingerprint_of(|name| !matches!(name, "include_refresh" | "replay"));
+        let change = variant
+            .change
+            .fingerprint_of(|name| !matches!(name, "include_refresh" | "replay"));
         let inputs: Vec<String> = variant.inputs.iter().map(input_fingerprint).collect();
-        let request =
-            format!("{} {change} {inputs:?} {}", before_request(variant, &cloud), variant.has_legacy_unknowns());
+        let request = format!(
+            "{} {change} {inputs:?} {}",
+            before_request(variant, &cloud),
+            variant.has_legacy_unknowns()
+        );
         let make = || match variant.change.text("plan") {
             Some(path) => self.load_imported(variant, &path).map(Rc::new),
             None => {
@@ -34,13 +41,16 @@ impl Scenario {
                 Planned::new(plan, before).map(Rc::new)
             }
         };
-        self.cached(&self.cache.plans, request, make, |planned| &planned.plan.warnings)
+        self.cached(&self.cache.plans, request, make, |planned| {
+            &planned.plan.warnings
+        })
     }
 
     fn load_imported(&self, variant: &Variant, path: &str) -> Result<Planned, Refused> {
-        imported::check_settings(variant).map_err(|error| Refused::new(Stage::Reading, vec![error]))?;
-        let (plan, recording) =
-            imported::load(&self.sources, path, &self.configuration(variant)?).map_err(|refusal| Refused {
+        imported::check_settings(variant)
+            .map_err(|error| Refused::new(Stage::Reading, vec![error]))?;
+        let (plan, recording) = imported::load(&self.sources, path, &self.configuration(variant)?)
+            .map_err(|refusal| Refused {
                 cycle: refusal.cycle,
                 ..unreadable(refusal.diagnostics, span_of(&variant.change, "plan"))
             })?;
@@ -54,14 +64,23 @@ impl Scenario {
         let before = match &variant.before {
             Some(before) => {
                 let make = || self.make_before(variant, before, cloud).map(Rc::new);
-                self.cached(&self.cache.states, before_request(variant, cloud), make, |_| &[])?
+                self.cached(
+                    &self.cache.states,
+                    before_request(variant, cloud),
+                    make,
+                    |_| &[],
+                )?
             }
             None => Rc::default(),
         };
-        Ok((plan_with(&configuration, &before, &self.options(variant)?, cloud)?, before))
+        Ok((
+            plan_with(&configuration, &before, &self.options(variant)?, cloud)?,
+            before,
+        ))
     }
 
-    /// Plans the change from another state. Any targets take the place of its own targets and exclusions.
+    /// Plans the change from another state. Any targets take the place of its own targets and
+    /// exclusions.
     pub fn plan_again(
         &self,
         variant: &Variant,
@@ -69,16 +88,33 @@ impl Scenario {
         targets: &[Target],
         replace: &[Target],
     ) -> Result<Planned, Refused> {
-        let mut options = Options { replace: replace.to_vec(), ..self.options(variant)? };
+        let mut options = Options {
+            replace: replace.to_vec(),
+            ..self.options(variant)?
+        };
         if !targets.is_empty() {
             (options.targets, options.excludes) = (targets.to_vec(), Vec::new());
         }
-        Planned::new(plan_with(&self.configuration(variant)?, &state, &options, &self.cloud(variant))?, state)
+        Planned::new(
+            plan_with(
+                &self.configuration(variant)?,
+                &state,
+                &options,
+                &self.cloud(variant),
+            )?,
+            state,
+        )
     }
 
     fn options(&self, variant: &Variant) -> Result<Options, Refused> {
         let change = &variant.change;
-        let addresses = |name| if let Some(Given::Addresses(list)) = change.value(name) { list } else { Vec::new() };
+        let addresses = |name| {
+            if let Some(Given::Addresses(list)) = change.value(name) {
+                list
+            } else {
+                Vec::new()
+            }
+        };
         Ok(Options {
             surroundings: variant.surroundings(),
             inputs: [self.inputs(change)?, variant.inputs.clone()].concat(),
@@ -91,16 +127,26 @@ impl Scenario {
         })
     }
 
-    fn make_before(&self, variant: &Variant, before: &Block, cloud: &Cloud) -> Result<State, Refused> {
+    fn make_before(
+        &self,
+        variant: &Variant,
+        before: &Block,
+        cloud: &Cloud,
+    ) -> Result<State, Refused> {
         if let Some(path) = before.text("state") {
             return State::read(&self.sources, &path)
                 .map_err(|error| unreadable(vec![error], span_of(before, "state")));
         }
         let configuration = self.load(variant.source_of(before), variant.dialect())?;
-        let options =
-            Options { inputs: self.inputs(before)?, surroundings: variant.surroundings(), ..Options::default() };
-        let applied = plan_with(&configuration, &Rc::default(), &options, cloud)
-            .and_then(|plan| plan.applied().map_err(|errors| Refused::new(Stage::Before, errors)));
+        let options = Options {
+            inputs: self.inputs(before)?,
+            surroundings: variant.surroundings(),
+            ..Options::default()
+        };
+        let applied = plan_with(&configuration, &Rc::default(), &options, cloud).and_then(|plan| {
+            plan.applied()
+                .map_err(|errors| Refused::new(Stage::Before, errors))
+        });
         applied.map_err(|refused| {
             let noted = |mut diagnostic: Diagnostic| {
                 for hint in diagnostic.hints.iter_mut().filter(|hint| hint.contains("--var")) {
@@ -120,12 +166,19 @@ impl Scenario {
     }
 
     /// The configuration in the `source` of a `before` or `change` block.
-    pub(crate) fn load(&self, block: &Block, dialect: Dialect) -> Result<Rc<Configuration>, Refused> {
+    pub(crate) fn load(
+        &self,
+        block: &Block,
+        dialect: Dialect,
+    ) -> Result<Rc<Configuration>, Refused> {
         let key = (block.text("source").unwrap_or_else(|| ".".into()), dialect);
         let known = &self.cache.configurations;
         let loaded = known.find(|known, _| *known == key).unwrap_or_else(|| {
             let loaded = Configuration::load(&self.sources, &key.0, dialect);
-            known.keep(key, loaded.map_err(|refusal| refused(Stage::Reading, refusal)))
+            known.keep(
+                key,
+                loaded.map_err(|refusal| refused(Stage::Reading, refusal)),
+            )
         });
         loaded.map_err(|refused| Refused {
             cycle: refused.cycle,
@@ -137,17 +190,28 @@ impl Scenario {
         let mut inputs = Vec::new();
         let paths = block.names("var_files").unwrap_or_default();
         // Of a file that is named again, only the last reading counts.
-        for (_, path) in paths.iter().enumerate().filter(|(at, path)| !paths[at + 1..].contains(path)) {
-            self.sources.load(path).map_err(|error| unreadable(vec![error], span_of(block, "var_files")))?;
+        for (_, path) in paths
+            .iter()
+            .enumerate()
+            .filter(|(at, path)| !paths[at + 1..].contains(path))
+        {
+            self.sources
+                .load(path)
+                .map_err(|error| unreadable(vec![error], span_of(block, "var_files")))?;
             inputs.push(Input::File(path.clone()));
         }
         if let Some(Given::Variables(variables)) = block.value("variables") {
-            inputs.extend(variables.into_iter().map(|(name, value, span)| Input::Value { name, value, span }));
+            inputs.extend(
+                variables
+                    .into_iter()
+                    .map(|(name, value, span)| Input::Value { name, value, span }),
+            );
         }
         Ok(inputs)
     }
 
-    /// A result whose diagnostics point into `scenario.hcl` is not reused once that file has been edited.
+    /// A result whose diagnostics point into `scenario.hcl` is not reused once that file has been
+    /// edited.
     fn cached<Made: Clone>(
         &self,
         known: &Recent<Request, Result<Made, Refused>>,
@@ -155,16 +219,24 @@ impl Scenario {
         make: impl FnOnce() -> Result<Made, Refused>,
         warnings: impl Fn(&Made) -> &[Diagnostic],
     ) -> Result<Made, Refused> {
-        let fits =
-            |request: &Request| request.text == text && request.only_for.is_none_or(|file| Some(file) == self.file);
+        let fits = |request: &Request| {
+            request.text == text && request.only_for.is_none_or(|file| Some(file) == self.file)
+        };
         if let Some(result) = known.find(|request, _| fits(request)) {
             return result;
         }
         let result = make();
-        let diagnostics = result.as_ref().map_or_else(|refused| &refused.diagnostics[..], warnings);
-        let mut places =
-            diagnostics.iter().flat_map(|it| it.span.iter().chain(it.related.iter().map(|(span, _)| span)));
-        let only_for = self.file.filter(|file| places.any(|span| span.file == *file));
+        let diagnostics = result
+            .as_ref()
+            .map_or_else(|refused| &refused.diagnostics[..], warnings);
+        let mut places = diagnostics.iter().flat_map(|it| {
+            it.span
+                .iter()
+                .chain(it.related.iter().map(|(span, _)| span))
+        });
+        let only_for = self
+            .file
+            .filter(|file| places.any(|span| span.file == *file));
         known.keep(Request { text, only_for }, result)
     }
 }
@@ -214,11 +286,19 @@ fn span_of(block: &Block, name: &str) -> Option<Span> {
 }
 
 fn refused(stage: Stage, refusal: planner::Refusal) -> Refused {
-    Refused { stage, diagnostics: refusal.diagnostics, cycle: refusal.cycle }
+    Refused {
+        stage,
+        diagnostics: refusal.diagnostics,
+        cycle: refusal.cycle,
+    }
 }
 
-/// Errors with no place of their own, such as a missing file, get that of the setting which names it.
+/// Errors with no place of their own, such as a missing file, get that of the setting which names
+/// it.
 fn unreadable(diagnostics: Vec<Diagnostic>, setting: Option<Span>) -> Refused {
     let placed = |diagnostic: Diagnostic| diagnostic.or_at(setting);
-    Refused::new(Stage::Reading, diagnostics.into_iter().map(placed).collect())
+    Refused::new(
+        Stage::Reading,
+        diagnostics.into_iter().map(placed).collect(),
+    )
 }

@@ -15,13 +15,25 @@ pub(super) struct Watched {
 
 impl Watched {
     pub fn new(files: Rc<dyn Files>) -> Watched {
-        Watched { files: files.into(), contents: RefCell::default(), listings: RefCell::default() }
+        Watched {
+            files: files.into(),
+            contents: RefCell::default(),
+            listings: RefCell::default(),
+        }
     }
 
     /// Goes on with `files`, if they would have given every answer so far.
     pub fn adopt(&self, files: &Rc<dyn Files>) -> bool {
-        let same = self.listings.borrow().iter().all(|(folder, entries)| listing(&**files, folder) == *entries)
-            && self.contents.borrow().iter().all(|(path, contents)| files.read(path) == *contents);
+        let same = self
+            .listings
+            .borrow()
+            .iter()
+            .all(|(folder, entries)| listing(&**files, folder) == *entries)
+            && self
+                .contents
+                .borrow()
+                .iter()
+                .all(|(path, contents)| files.read(path) == *contents);
         if same {
             self.files.replace(files.clone());
         }
@@ -29,18 +41,30 @@ impl Watched {
     }
 }
 
-/// The first control that is moved creates `scenario.hcl`, which must not count as a change of the configuration.
+/// The first control that is moved creates `scenario.hcl`, which must not count as a change of the
+/// configuration.
 fn listing(files: &dyn Files, folder: &str) -> Vec<Entry> {
-    files.list(folder).into_iter().filter(|entry| entry.name != crate::SCENARIO_FILE).collect()
+    files
+        .list(folder)
+        .into_iter()
+        .filter(|entry| entry.name != crate::SCENARIO_FILE)
+        .collect()
 }
 
 impl Files for Watched {
     fn read(&self, path: &str) -> Option<Vec<u8>> {
-        self.contents.borrow_mut().entry(path.to_owned()).or_insert_with(|| self.files.borrow().read(path)).clone()
+        self.contents
+            .borrow_mut()
+            .entry(path.to_owned())
+            .or_insert_with(|| self.files.borrow().read(path))
+            .clone()
     }
 
     fn list(&self, folder: &str) -> Vec<Entry> {
         let mut listings = self.listings.borrow_mut();
-        listings.entry(folder.to_owned()).or_insert_with(|| listing(&**self.files.borrow(), folder)).clone()
+        listings
+            .entry(folder.to_owned())
+            .or_insert_with(|| listing(&**self.files.borrow(), folder))
+            .clone()
     }
 }

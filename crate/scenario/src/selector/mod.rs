@@ -16,8 +16,12 @@ pub enum Selector {
     /// `*`
     All,
     /// `provider.aws`, with all its aliases, or `provider.aws.west`.
-    Provider { name: Rc<str>, alias: Option<Rc<str>> },
-    /// One `provider` block, as a state file names it: `provider["registry.terraform.io/hashicorp/aws"]`.
+    Provider {
+        name: Rc<str>,
+        alias: Option<Rc<str>>,
+    },
+    /// One `provider` block, as a state file names it:
+    /// `provider["registry.terraform.io/hashicorp/aws"]`.
     ProviderBlock(ProviderAddress),
     /// `aws_iam_*`: the types that start so.
     Types { mode: Mode, prefix: Rc<str> },
@@ -35,19 +39,29 @@ impl Selector {
             return Ok(Selector::ProviderBlock(provider));
         }
         let of_type = |mode, word: &str| match word.strip_suffix('*') {
-            Some(prefix) if prefix.is_empty() || is_identifier(prefix) => {
-                Some(Selector::Types { mode, prefix: prefix.into() })
-            }
-            _ => is_identifier(word).then(|| Selector::Type { mode, kind: word.into() }),
+            Some(prefix) if prefix.is_empty() || is_identifier(prefix) => Some(Selector::Types {
+                mode,
+                prefix: prefix.into(),
+            }),
+            _ => is_identifier(word).then(|| Selector::Type {
+                mode,
+                kind: word.into(),
+            }),
         };
         let simple = match text.split('.').collect::<Vec<_>>()[..] {
             ["*"] => Some(Selector::All),
             ["provider", name, ref alias @ ..]
-                if alias.len() < 2 && [name].iter().chain(alias).all(|word| is_identifier(word)) =>
+                if alias.len() < 2
+                    && [name].iter().chain(alias).all(|word| is_identifier(word)) =>
             {
-                Some(Selector::Provider { name: name.into(), alias: alias.first().map(|alias| Rc::from(*alias)) })
+                Some(Selector::Provider {
+                    name: name.into(),
+                    alias: alias.first().map(|alias| Rc::from(*alias)),
+                })
             }
-            ["provider", ..] => return Err("A provider is selected as provider.aws, or provider.aws.west.".into()),
+            ["provider", ..] => {
+                return Err("A provider is selected as provider.aws, or provider.aws.west.".into());
+            }
             ["data", word] => of_type(Mode::Data, word),
             [word] => of_type(Mode::Managed, word),
             _ => None,
@@ -79,9 +93,14 @@ impl Selector {
     /// False if no resource of this name is selected, whatever its module, key and provider.
     pub fn may_select(&self, resource: &ResourceName) -> bool {
         match self {
-            Selector::Types { mode, prefix } => *mode == resource.mode && resource.kind.starts_with(&**prefix),
+            Selector::Types { mode, prefix } => {
+                *mode == resource.mode && resource.kind.starts_with(&**prefix)
+            }
             Selector::Type { mode, kind } => *mode == resource.mode && *kind == resource.kind,
-            Selector::Address(target) => target.resource.as_deref().is_none_or(|name| name == resource),
+            Selector::Address(target) => target
+                .resource
+                .as_deref()
+                .is_none_or(|name| name == resource),
             _ => true,
         }
     }
@@ -96,8 +115,13 @@ impl Selector {
             Selector::Type { .. } => (3, 0, 0),
             Selector::Address(target) => {
                 let steps = target.module.steps();
-                let rank = 4 + u8::from(target.resource.is_some()) + u8::from(target.key != Key::None);
-                (rank, steps.len(), steps.iter().filter(|step| step.key != Key::None).count())
+                let rank =
+                    4 + u8::from(target.resource.is_some()) + u8::from(target.key != Key::None);
+                (
+                    rank,
+                    steps.len(),
+                    steps.iter().filter(|step| step.key != Key::None).count(),
+                )
             }
         }
     }
@@ -105,7 +129,9 @@ impl Selector {
 
 /// Drops the ` (destroy)` or ` (deposed object 1a2b)` that follows an address in plans and logs.
 fn without_note(text: &str) -> &str {
-    text.strip_suffix(')').and_then(|text| text.rsplit_once(" (")).map_or(text, |(address, _)| address)
+    text.strip_suffix(')')
+        .and_then(|text| text.rsplit_once(" ("))
+        .map_or(text, |(address, _)| address)
 }
 
 impl Display for Selector {
@@ -114,7 +140,10 @@ impl Display for Selector {
         match self {
             Selector::All => out.write_str("*"),
             Selector::Provider { name, alias: None } => write!(out, "provider.{name}"),
-            Selector::Provider { name, alias: Some(alias) } => write!(out, "provider.{name}.{alias}"),
+            Selector::Provider {
+                name,
+                alias: Some(alias),
+            } => write!(out, "provider.{name}.{alias}"),
             Selector::ProviderBlock(provider) => provider.fmt(out),
             Selector::Types { mode, prefix } => write!(out, "{}{prefix}*", data(mode)),
             Selector::Type { mode, kind } => write!(out, "{}{kind}", data(mode)),

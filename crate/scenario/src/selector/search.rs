@@ -1,4 +1,5 @@
-//! Finds what a selector picks in a plan without looking at every instance, since a scenario may have a block for each.
+//! Finds what a selector picks in a plan without looking at every instance, since a scenario may
+//! have a block for each.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -23,11 +24,16 @@ impl Index {
         for (instance, change) in (0..).zip(&plan.changes) {
             let resource = change.resource.0 as usize;
             let group = *group_of_resource[resource].get_or_insert_with(|| {
-                let (name, provider) = (&change.address.resource, Rc::clone(&plan.resources[resource].provider));
-                *numbers.entry((name.mode, name.kind.clone(), provider)).or_insert_with(|| {
-                    groups.push(Vec::new());
-                    groups.len() - 1
-                })
+                let (name, provider) = (
+                    &change.address.resource,
+                    Rc::clone(&plan.resources[resource].provider),
+                );
+                *numbers
+                    .entry((name.mode, name.kind.clone(), provider))
+                    .or_insert_with(|| {
+                        groups.push(Vec::new());
+                        groups.len() - 1
+                    })
             });
             groups[group].push(instance);
         }
@@ -37,11 +43,18 @@ impl Index {
     /// In address order.
     pub fn select(&self, plan: &Plan, selector: &Selector) -> Vec<InstanceId> {
         if let Selector::Address(target) = selector {
-            return under(&plan.changes, target).into_iter().flatten().map(|instance| instance as u32).collect();
+            return under(&plan.changes, target)
+                .into_iter()
+                .flatten()
+                .map(|instance| instance as u32)
+                .collect();
         }
         let selected = self.groups.iter().filter(|group| {
             let change = &plan.changes[group[0] as usize];
-            selector.selects(&change.address, &plan.resources[change.resource.0 as usize].provider)
+            selector.selects(
+                &change.address,
+                &plan.resources[change.resource.0 as usize].provider,
+            )
         });
         let mut instances = Vec::new();
         selected.for_each(|group| instances.extend_from_slice(group));
@@ -80,7 +93,9 @@ fn under(changes: &[Change], target: &Target) -> Vec<Range<usize>> {
             // The next segment is sorted only within one module instance.
             while start < end {
                 let instance = changes[start].address.segments_at(depth).3;
-                let is_same = |change: &Change| depth + 1 == depths || change.address.segments_at(depth).3 == instance;
+                let is_same = |change: &Change| {
+                    depth + 1 == depths || change.address.segments_at(depth).3 == instance
+                };
                 let next = start + changes[start..end].partition_point(is_same);
                 narrowed.push(start..next);
                 start = next;
@@ -97,5 +112,10 @@ pub(crate) fn runs<'a>(
     instances: &'a [InstanceId],
     together: impl Fn(&Address, &Address) -> bool + 'a,
 ) -> impl Iterator<Item = &'a [InstanceId]> {
-    instances.chunk_by(move |a, b| together(&plan.changes[*a as usize].address, &plan.changes[*b as usize].address))
+    instances.chunk_by(move |a, b| {
+        together(
+            &plan.changes[*a as usize].address,
+            &plan.changes[*b as usize].address,
+        )
+    })
 }

@@ -13,7 +13,8 @@ use crate::Selector;
 /// A checked value. Its [`Display`] form is HCL that reads back as the same value.
 #[derive(Clone, Debug)]
 pub enum Given {
-    /// `null` in a `simulate` block: the default holds, whatever less specific blocks and the profiles say.
+    /// `null` in a `simulate` block: the default holds, whatever less specific blocks and the
+    /// profiles say.
     Off,
     Flag(bool),
     Count(u64),
@@ -53,27 +54,33 @@ pub(crate) fn fingerprint(value: &Value) -> String {
 impl Given {
     pub(crate) fn fingerprint(&self) -> String {
         match self {
-            Given::Variables(variables) => {
-                variables.iter().map(|(name, value, _)| format!("{name:?}={},", fingerprint(value))).collect()
-            }
+            Given::Variables(variables) => variables
+                .iter()
+                .map(|(name, value, _)| format!("{name:?}={},", fingerprint(value)))
+                .collect(),
             Given::Values(value) => fingerprint(value),
             _ => self.to_string(),
         }
     }
 
-    /// For a slider: times in milliseconds (a distribution's median), flags as 0 or 1, percentages as written.
+    /// For a slider: times in milliseconds (a distribution's median), flags as 0 or 1, percentages
+    /// as written.
     pub fn number(&self) -> Option<f64> {
         Some(match self {
             Given::Flag(flag) => f64::from(u8::from(*flag)),
             Given::Count(number) | Given::Duration(number) => *number as f64,
             Given::Number(number) | Given::Amount(Amount::Percent(number)) => *number,
             Given::Amount(Amount::Count(count)) => f64::from(*count),
-            Given::Latency(Latency::Fixed(median) | Latency::LogNormal { median, .. }) => *median as f64,
+            Given::Latency(Latency::Fixed(median) | Latency::LogNormal { median, .. }) => {
+                *median as f64
+            }
             Given::Latency(Latency::Uniform { min, max }) => min.midpoint(*max) as f64,
             Given::Latency(Latency::Samples(samples)) => {
                 let mut sorted = samples.clone();
                 sorted.sort();
-                sorted.get(sorted.len() / 2)?.midpoint(sorted[(sorted.len() - 1) / 2]) as f64
+                sorted
+                    .get(sorted.len() / 2)?
+                    .midpoint(sorted[(sorted.len() - 1) / 2]) as f64
             }
             _ => return None,
         })
@@ -85,7 +92,14 @@ fn time(time: Millis) -> String {
 }
 
 fn list<Item: Display>(items: impl IntoIterator<Item = Item>) -> String {
-    format!("[{}]", items.into_iter().map(|item| quote(&item.to_string())).collect::<Vec<_>>().join(", "))
+    format!(
+        "[{}]",
+        items
+            .into_iter()
+            .map(|item| quote(&item.to_string()))
+            .collect::<Vec<_>>()
+            .join(", ")
+    )
 }
 
 impl Display for Given {
@@ -102,16 +116,21 @@ impl Display for Given {
             Given::Latency(Latency::LogNormal { median, p95 }) => {
                 format!("{{ median = {}, p95 = {} }}", time(*median), time(*p95))
             }
-            Given::Latency(Latency::Samples(samples)) => list(samples.iter().copied().map(format_duration)),
+            Given::Latency(Latency::Samples(samples)) => {
+                list(samples.iter().copied().map(format_duration))
+            }
             Given::Amount(Amount::Count(count)) => count.to_string(),
             Given::Amount(Amount::Percent(percent)) => format!("\"{percent}%\""),
             Given::Text(text) => quote(text),
             Given::Names(names) => list(names),
             Given::Selectors(selectors) => list(selectors),
             Given::Addresses(addresses) => list(addresses),
-            Given::Variables(variables) => {
-                Value::object(variables.iter().map(|(name, value, _)| (name.clone(), value.clone()))).to_string()
-            }
+            Given::Variables(variables) => Value::object(
+                variables
+                    .iter()
+                    .map(|(name, value, _)| (name.clone(), value.clone())),
+            )
+            .to_string(),
             Given::Values(value) => value.to_string(),
             Given::Formula(formula) => format!("{formula:?}"),
         })

@@ -1,4 +1,5 @@
-//! Blocks and settings that have been checked against the [`crate::file`], each with where it came from.
+//! Blocks and settings that have been checked against the [`crate::file`], each with where it came
+//! from.
 
 mod convert;
 mod duration;
@@ -69,24 +70,46 @@ pub struct Block {
 impl Block {
     /// Its selector, if that is an address.
     pub(crate) fn address(&self) -> Option<&Target> {
-        if let Some(Selector::Address(target)) = &self.selector { Some(target) } else { None }
+        if let Some(Selector::Address(target)) = &self.selector {
+            Some(target)
+        } else {
+            None
+        }
     }
 
     /// An empty block with no label.
     pub fn new(spec: &'static BlockSpec, origin: Origin) -> Block {
         let (settings, blocks) = Default::default();
-        Block { spec, label: "".into(), selector: None, origin, header: None, settings, blocks, off: false }
+        Block {
+            spec,
+            label: "".into(),
+            selector: None,
+            origin,
+            header: None,
+            settings,
+            blocks,
+            off: false,
+        }
     }
 
     /// An empty `simulate`, `limit` or `rolling` block.
     pub fn selecting(spec: &'static BlockSpec, selector: Selector, origin: Origin) -> Block {
-        Block { label: selector.to_string().into(), selector: Some(selector), ..Block::new(spec, origin) }
+        Block {
+            label: selector.to_string().into(),
+            selector: Some(selector),
+            ..Block::new(spec, origin)
+        }
     }
 
     /// The setting, if it was given.
     pub fn get(&self, name: &str) -> Option<&Setting> {
-        debug_assert!(self.spec.setting(name).is_some(), "{name} is not in the schema");
-        self.settings.iter().find(|setting| setting.spec.name == name)
+        debug_assert!(
+            self.spec.setting(name).is_some(),
+            "{name} is not in the schema"
+        );
+        self.settings
+            .iter()
+            .find(|setting| setting.spec.name == name)
     }
 
     /// The value in force: the given one, or else the default.
@@ -99,10 +122,13 @@ impl Block {
 
     /// The nested blocks of one kind, in the order written.
     pub fn nested<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Rc<Block>> {
-        self.blocks.iter().filter(move |block| block.spec.name == name)
+        self.blocks
+            .iter()
+            .filter(move |block| block.spec.name == name)
     }
 
-    /// Gives a setting a value, which is checked as if it were written in the file. An error has no span.
+    /// Gives a setting a value, which is checked as if it were written in the file. An error has no
+    /// span.
     pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Diagnostic> {
         self.give(name, value, None, Origin::Override)
     }
@@ -114,14 +140,24 @@ impl Block {
         span: Option<Span>,
         origin: Origin,
     ) -> Result<(), Diagnostic> {
-        let spec = self.spec.setting(name).ok_or_else(|| read::unknown_name(self.spec, name, "setting"))?;
+        let spec = self
+            .spec
+            .setting(name)
+            .ok_or_else(|| read::unknown_name(self.spec, name, "setting"))?;
         let value = convert::convert(spec, value)?;
-        self.put(Setting { spec, value, span, origin, assumed: false });
+        self.put(Setting {
+            spec,
+            value,
+            span,
+            origin,
+            assumed: false,
+        });
         Ok(())
     }
 
     pub(crate) fn put(&mut self, setting: Setting) {
-        self.settings.retain(|other| other.spec.name != setting.spec.name);
+        self.settings
+            .retain(|other| other.spec.name != setting.spec.name);
         self.settings.push(setting);
     }
 
@@ -139,8 +175,20 @@ impl Block {
     }
 
     pub(crate) fn fingerprint_of(&self, counts: impl Fn(&str) -> bool) -> String {
-        let settings = self.settings.iter().filter(|setting| counts(setting.spec.name));
-        settings.map(|it| format!("{}={},{};", it.spec.name, it.value.fingerprint(), it.assumed)).collect()
+        let settings = self
+            .settings
+            .iter()
+            .filter(|setting| counts(setting.spec.name));
+        settings
+            .map(|it| {
+                format!(
+                    "{}={},{};",
+                    it.spec.name,
+                    it.value.fingerprint(),
+                    it.assumed
+                )
+            })
+            .collect()
     }
 
     pub fn flag(&self, name: &str) -> bool {
@@ -148,7 +196,11 @@ impl Block {
     }
 
     pub fn count(&self, name: &str) -> Option<u32> {
-        if let Given::Count(count) = self.value(name)? { count.try_into().ok() } else { None }
+        if let Given::Count(count) = self.value(name)? {
+            count.try_into().ok()
+        } else {
+            None
+        }
     }
 
     pub fn number(&self, name: &str) -> Option<f64> {
@@ -156,15 +208,27 @@ impl Block {
     }
 
     pub fn duration(&self, name: &str) -> Option<Millis> {
-        if let Given::Duration(time) = self.value(name)? { Some(time) } else { None }
+        if let Given::Duration(time) = self.value(name)? {
+            Some(time)
+        } else {
+            None
+        }
     }
 
     pub fn text(&self, name: &str) -> Option<Rc<str>> {
-        if let Given::Text(text) = self.value(name)? { Some(text) } else { None }
+        if let Given::Text(text) = self.value(name)? {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn names(&self, name: &str) -> Option<&[Rc<str>]> {
-        if let Given::Names(names) = &self.get(name)?.value { Some(names) } else { None }
+        if let Given::Names(names) = &self.get(name)?.value {
+            Some(names)
+        } else {
+            None
+        }
     }
 }
 

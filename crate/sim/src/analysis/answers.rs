@@ -14,12 +14,14 @@ pub enum Cause {
     WarmingUp {
         operation: OperationId,
     },
-    /// This step, its own or one that it depends on, has no place yet. `after` is the step whose closing frees one.
+    /// This step, its own or one that it depends on, has no place yet. `after` is the step whose
+    /// closing frees one.
     Step {
         step: StepId,
         after: Option<StepId>,
     },
-    /// It is held back until [`crate::OperationSettings::not_before`]. This counts as waiting for a dependency.
+    /// It is held back until [`crate::OperationSettings::not_before`]. This counts as waiting for a
+    /// dependency.
     Recorded,
     /// Every global slot is taken.
     Slot,
@@ -29,13 +31,15 @@ pub enum Cause {
     },
     /// It holds its slots and queues for the provider's lock.
     Lock,
-    /// It holds its slots and sleeps after attempt number `attempt`, which was throttled or else met a conflict.
+    /// It holds its slots and sleeps after attempt number `attempt`, which was throttled or else
+    /// met a conflict.
     Backoff {
         attempt: u32,
         throttled: bool,
     },
     Working,
-    /// It never starts, because this operation failed. If `halted`, that stopped a rollout which it needs.
+    /// It never starts, because this operation failed. If `halted`, that stopped a rollout which it
+    /// needs.
     Skipped {
         failed: OperationId,
         halted: bool,
@@ -79,7 +83,8 @@ pub struct Point {
     pub value: f64,
 }
 
-/// How many objects one instance has from this moment on. A replacement that creates first has two for a while.
+/// How many objects one instance has from this moment on. A replacement that creates first has two
+/// for a while.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ObjectPoint {
     pub at: Millis,
@@ -102,7 +107,9 @@ impl TimeSpent {
 
     pub(super) fn add(&mut self, segment: Segment) {
         *match segment.cause {
-            Cause::Dependency { .. } | Cause::Recorded | Cause::Skipped { .. } => &mut self.dependency,
+            Cause::Dependency { .. } | Cause::Recorded | Cause::Skipped { .. } => {
+                &mut self.dependency
+            }
             Cause::WarmingUp { .. } => &mut self.warming_up,
             Cause::Step { .. } => &mut self.rollout,
             Cause::Slot => &mut self.slot,

@@ -29,7 +29,13 @@ impl Simulation {
     /// Runs, and keeps the trace for the questions that a [`Run`] answers.
     pub fn run(self: &Arc<Self>, seed: u64) -> Result<Run, Stopped> {
         let (summary, trace) = self.trace(seed)?;
-        Ok(Run { simulation: Arc::clone(self), seed, summary, trace, index: OnceLock::new() })
+        Ok(Run {
+            simulation: Arc::clone(self),
+            seed,
+            summary,
+            trace,
+            index: OnceLock::new(),
+        })
     }
 }
 
@@ -61,6 +67,7 @@ impl Run {
     }
 
     fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(&self.simulation, &self.trace))
+        self.index
+            .get_or_init(|| Index::new(&self.simulation, &self.trace))
     }
 }

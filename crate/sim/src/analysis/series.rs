@@ -32,18 +32,32 @@ impl Run {
 
     /// Slots held of one limit.
     pub fn limit_use(&self, limit: u32) -> Vec<Point> {
-        self.slots_held(self.simulation.settings().limits[limit as usize].operations.iter().copied())
+        self.slots_held(
+            self.simulation.settings().limits[limit as usize]
+                .operations
+                .iter()
+                .copied(),
+        )
     }
 
     fn slots_held(&self, operations: impl Iterator<Item = OperationId>) -> Vec<Point> {
-        let spans = operations.map(|id| [(self.trace.started[id as usize], 1), (self.trace.ended[id as usize], -1)]);
-        let mut changes: Vec<(Millis, i32)> = spans.flatten().filter(|&(at, _)| at != NEVER).collect();
+        let spans = operations.map(|id| {
+            [
+                (self.trace.started[id as usize], 1),
+                (self.trace.ended[id as usize], -1),
+            ]
+        });
+        let mut changes: Vec<(Millis, i32)> =
+            spans.flatten().filter(|&(at, _)| at != NEVER).collect();
         changes.push((0, 0));
         changes.sort_unstable();
         let mut held = 0;
         let after = |instant: &[(Millis, i32)]| {
             held += instant.iter().map(|&(_, change)| change).sum::<i32>();
-            Point { at: instant[0].0, value: f64::from(held) }
+            Point {
+                at: instant[0].0,
+                value: f64::from(held),
+            }
         };
         let mut points: Vec<Point> = changes.chunk_by(|a, b| a.0 == b.0).map(after).collect();
         points.dedup_by_key(|point| point.value);
@@ -53,27 +67,45 @@ impl Run {
     /// Tokens left in one bucket, as the corners of a line that lasts until the run has settled.
     pub fn tokens(&self, bucket: u32) -> Vec<Point> {
         let kind = self.simulation.settings().buckets[bucket as usize];
-        let takes = self.trace.events.iter().filter_map(|event| match event.kind {
-            EventKind::Accepted(id) | EventKind::Conflicted(id) | EventKind::Rejected(id) => {
-                (self.simulation.behaviour(id).bucket == Some(bucket)).then_some(event.at)
-            }
-            _ => None,
-        });
+        let takes = self
+            .trace
+            .events
+            .iter()
+            .filter_map(|event| match event.kind {
+                EventKind::Accepted(id) | EventKind::Conflicted(id) | EventKind::Rejected(id) => {
+                    (self.simulation.behaviour(id).bucket == Some(bucket)).then_some(event.at)
+                }
+                _ => None,
+            });
         let takes: Vec<Millis> = takes.collect();
         let mut tokens = Tokens::new(kind);
-        let mut points = vec![Point { at: 0, value: tokens.size() }];
-        let instants = takes.chunk_by(|a, b| a == b).map(|instant| (instant[0], instant.len()));
+        let mut points = vec![Point {
+            at: 0,
+            value: tokens.size(),
+        }];
+        let instants = takes
+            .chunk_by(|a, b| a == b)
+            .map(|instant| (instant[0], instant.len()));
         for (at, count) in instants.chain([(self.summary.settled, 0)]) {
             let (last, full) = (points[points.len() - 1], tokens.time_of(tokens.size()));
             if last.value < tokens.size() && full <= at {
                 if matches!(kind, Bucket::Window { .. }) {
                     points.push(Point { at: full, ..last });
                 }
-                points.push(Point { at: full, value: tokens.size() });
+                points.push(Point {
+                    at: full,
+                    value: tokens.size(),
+                });
             }
-            points.push(Point { at, value: tokens.left(at).max(0.0) });
+            points.push(Point {
+                at,
+                value: tokens.left(at).max(0.0),
+            });
             (0..count).for_each(|_| _ = tokens.take(at));
-            points.push(Point { at, value: tokens.left(at).max(0.0) });
+            points.push(Point {
+                at,
+                value: tokens.left(at).max(0.0),
+            });
         }
         points.dedup();
         points
@@ -95,15 +127,22 @@ impl Run {
         points
     }
 
-    /// Every change to the objects of any instance, in the order in which they happened. Until its first, an instance
-    /// is as [`crate::Instance::before`] says.
+    /// Every change to the objects of any instance, in the order in which they happened. Until its
+    /// first, an instance is as [`crate::Instance::before`] says.
     pub fn objects(&self) -> Vec<ObjectPoint> {
         let instances = 0..self.graph().work().instances.len() as InstanceId;
-        let mut counts: Vec<HealthPoint> = instances.map(|id| HealthPoint::at_first(self.graph(), &[id])).collect();
+        let mut counts: Vec<HealthPoint> = instances
+            .map(|id| HealthPoint::at_first(self.graph(), &[id]))
+            .collect();
         let point = |(at, instance, shift): (Millis, InstanceId, Shift)| {
             let count = &mut counts[instance as usize];
             *count = count.shifted(at, shift);
-            ObjectPoint { at, instance, healthy: count.healthy as u8, objects: count.objects as u8 }
+            ObjectPoint {
+                at,
+                instance,
+                healthy: count.healthy as u8,
+                objects: count.objects as u8,
+            }
         };
         self.shifts().map(point).collect()
     }

@@ -14,7 +14,11 @@ struct Timeline {
 
 impl Timeline {
     fn new(at: Millis, end: Millis) -> Self {
-        Self { at, end, segments: Vec::new() }
+        Self {
+            at,
+            end,
+            segments: Vec::new(),
+        }
     }
 
     fn until(&mut self, to: Millis, cause: Cause) {
@@ -22,7 +26,11 @@ impl Timeline {
         if to > self.at {
             match self.segments.last_mut() {
                 Some(last) if last.cause == cause => last.to = to,
-                _ => self.segments.push(Segment { from: self.at, to, cause }),
+                _ => self.segments.push(Segment {
+                    from: self.at,
+                    to,
+                    cause,
+                }),
             }
             self.at = to;
         }
@@ -41,15 +49,23 @@ impl Run {
             _ if at < self.trace.started[id] => return Some(self.queued_for(operation, at).0),
             _ => self.after_start(operation),
         };
-        segments.into_iter().find(|segment| at < segment.to).map(|segment| segment.cause)
+        segments
+            .into_iter()
+            .find(|segment| at < segment.to)
+            .map(|segment| segment.cause)
     }
 
-    /// The operation's time from zero to its end, without gaps. A skipped one lasts until the run ends.
+    /// The operation's time from zero to its end, without gaps. A skipped one lasts until the run
+    /// ends.
     pub fn segments(&self, operation: OperationId) -> Vec<Segment> {
         let id = operation as usize;
         let segments = self.before_ready(operation);
         let at = segments.last().map_or(0, |last| last.to);
-        let mut timeline = Timeline { at, end: self.summary.duration, segments };
+        let mut timeline = Timeline {
+            at,
+            end: self.summary.duration,
+            segments,
+        };
         if let Some(Blame { failed, halted }) = self.trace.blame[id] {
             timeline.until(NEVER, Cause::Skipped { failed, halted });
         }
@@ -64,30 +80,43 @@ impl Run {
 
     /// When the failure happened that keeps the operation from starting. [`NEVER`] if it started.
     pub fn skipped_at(&self, operation: OperationId) -> Millis {
-        match self.trace.blame[operation as usize].map(|blame| self.trace.ended[blame.failed as usize]) {
+        match self.trace.blame[operation as usize]
+            .map(|blame| self.trace.ended[blame.failed as usize])
+        {
             // What is blocked never ends, and is lost from the outset.
             Some(NEVER) => 0,
             ended => ended.unwrap_or(NEVER),
         }
     }
 
-    /// The operations that keep this one out at that moment: the holders of the slots, limit, lock or conflict key.
+    /// The operations that keep this one out at that moment: the holders of the slots, limit, lock
+    /// or conflict key.
     pub fn holders(&self, operation: OperationId, at: Millis) -> Vec<OperationId> {
         let (trace, settings) = (&self.trace, &self.simulation.settings().operations);
         let own = settings[operation as usize];
         let holding = |since: &[Millis], at: Millis, test: &dyn Fn(OperationId) -> bool| {
-            let holds = |&id: &OperationId| (since[id as usize]..trace.ended[id as usize]).contains(&at) && test(id);
+            let holds = |&id: &OperationId| {
+                (since[id as usize]..trace.ended[id as usize]).contains(&at) && test(id)
+            };
             (0..since.len() as OperationId).filter(holds).collect()
         };
         match self.cause_at(operation, at) {
             Some(Cause::Slot) => holding(&trace.started, at, &|_| true),
-            Some(Cause::Limit { limit }) => holding(&trace.started, at, &|id| self.is_under(id, limit)),
+            Some(Cause::Limit { limit }) => {
+                holding(&trace.started, at, &|id| self.is_under(id, limit))
+            }
             Some(Cause::Lock) => holding(&trace.started, at, &|id| {
                 settings[id as usize].lock == own.lock && self.first_attempt(id) <= at
             }),
-            Some(Cause::Backoff { attempt, throttled: false }) => {
-                let refused = trace.events[self.index().events[operation][attempt as usize] as usize].at;
-                holding(&trace.accepted, refused, &|id| settings[id as usize].conflict == own.conflict)
+            Some(Cause::Backoff {
+                attempt,
+                throttled: false,
+            }) => {
+                let refused =
+                    trace.events[self.index().events[operation][attempt as usize] as usize].at;
+                holding(&trace.accepted, refused, &|id| {
+                    settings[id as usize].conflict == own.conflict
+                })
             }
             _ => Vec::new(),
         }
@@ -96,34 +125,56 @@ impl Run {
     /// Summed over the operations that started. It adds up to the sum of their end times.
     pub fn time_spent(&self) -> TimeSpent {
         let all = 0..self.trace.started.len() as OperationId;
-        let started: Vec<OperationId> = all.filter(|&id| self.trace.started[id as usize] != NEVER).collect();
+        let started: Vec<OperationId> = all
+            .filter(|&id| self.trace.started[id as usize] != NEVER)
+            .collect();
         let mut spent = self.time_from_ready(&started);
-        started.iter().flat_map(|&id| self.before_ready(id)).for_each(|segment| spent.add(segment));
+        started
+            .iter()
+            .flat_map(|&id| self.before_ready(id))
+            .for_each(|segment| spent.add(segment));
         spent
     }
 
     /// The time of operations that started, from when each was ready.
     pub(super) fn time_from_ready(&self, operations: &[OperationId]) -> TimeSpent {
-        let queued = operations.iter().map(|&id| self.trace.started[id as usize] - self.trace.ready[id as usize]);
+        let queued = operations
+            .iter()
+            .map(|&id| self.trace.started[id as usize] - self.trace.ready[id as usize]);
         let limit = self.time_at_limits(operations);
-        let mut spent = TimeSpent { limit, slot: queued.sum::<Millis>() - limit, ..TimeSpent::default() };
-        operations.iter().flat_map(|&id| self.after_start(id)).for_each(|segment| spent.add(segment));
+        let mut spent = TimeSpent {
+            limit,
+            slot: queued.sum::<Millis>() - limit,
+            ..TimeSpent::default()
+        };
+        operations
+            .iter()
+            .flat_map(|&id| self.after_start(id))
+            .for_each(|segment| spent.add(segment));
         spent
     }
 
     pub(super) fn is_under(&self, operation: OperationId, limit: u32) -> bool {
-        self.simulation.lanes.limits(operation).any(|own| own == limit)
+        self.simulation
+            .lanes
+            .limits(operation)
+            .any(|own| own == limit)
     }
 
     /// A full limit comes before the global slots, since more of those would not help.
     pub(super) fn queued_for(&self, operation: OperationId, at: Millis) -> (Cause, Millis) {
         let (limit, until) = self.full_limit(operation, at);
-        (limit.map_or(Cause::Slot, |limit| Cause::Limit { limit }), until)
+        (
+            limit.map_or(Cause::Slot, |limit| Cause::Limit { limit }),
+            until,
+        )
     }
 
     /// When it had the provider's lock. For one that never tried, when it ended.
     pub(super) fn first_attempt(&self, operation: OperationId) -> Millis {
-        self.index().events[operation].get(1).map_or(NEVER, |&event| self.trace.events[event as usize].at)
+        self.index().events[operation]
+            .get(1)
+            .map_or(NEVER, |&event| self.trace.events[event as usize].at)
     }
 
     fn before_ready(&self, operation: OperationId) -> Vec<Segment> {
@@ -136,7 +187,10 @@ impl Run {
         if let Some(origin) = self.index().origins[id] {
             self.wait_for(&mut timeline, origin);
         }
-        let rest = |blame: Blame| Cause::Dependency { operation: blame.failed, reason: Reason::Rollout };
+        let rest = |blame: Blame| Cause::Dependency {
+            operation: blame.failed,
+            reason: Reason::Rollout,
+        };
         timeline.until(NEVER, blame.map_or(Cause::Recorded, rest));
         timeline.segments
     }
@@ -145,8 +199,14 @@ impl Run {
         match self.graph().nodes()[node as usize] {
             Node::Open(step) => self.wait_for_step(timeline, step),
             Node::Operation(operation) | Node::Healthy(operation) => {
-                timeline.until(self.trace.passed[operation as usize], Cause::Dependency { operation, reason });
-                timeline.until(self.trace.passed[node as usize], Cause::WarmingUp { operation });
+                timeline.until(
+                    self.trace.passed[operation as usize],
+                    Cause::Dependency { operation, reason },
+                );
+                timeline.until(
+                    self.trace.passed[node as usize],
+                    Cause::WarmingUp { operation },
+                );
             }
             _ => {}
         }
@@ -154,14 +214,23 @@ impl Run {
 
     /// Until the first step can open, all steps wait for what it does.
     fn wait_for_step(&self, timeline: &mut Timeline, step: StepId) {
-        let first = self.graph().layout.open(self.graph().steps.schedule(step).steps.start);
+        let first = self
+            .graph()
+            .layout
+            .open(self.graph().steps.schedule(step).steps.start);
         if let Some(Origin { node, reason }) = self.index().origins[first as usize]
             && let Node::Operation(operation) = self.graph().nodes()[node as usize]
         {
-            timeline.until(self.trace.passed[node as usize], Cause::Dependency { operation, reason });
+            timeline.until(
+                self.trace.passed[node as usize],
+                Cause::Dependency { operation, reason },
+            );
         }
         let after = self.index().opened_after[step as usize];
-        timeline.until(self.trace.steps[step as usize].opened, Cause::Step { step, after });
+        timeline.until(
+            self.trace.steps[step as usize].opened,
+            Cause::Step { step, after },
+        );
     }
 
     fn after_start(&self, operation: OperationId) -> Vec<Segment> {
@@ -171,8 +240,14 @@ impl Run {
             let event = self.trace.events[event as usize];
             timeline.until(event.at, cause);
             cause = match event.kind {
-                EventKind::Throttled(_) => Cause::Backoff { attempt, throttled: true },
-                EventKind::Conflicted(_) => Cause::Backoff { attempt, throttled: false },
+                EventKind::Throttled(_) => Cause::Backoff {
+                    attempt,
+                    throttled: true,
+                },
+                EventKind::Conflicted(_) => Cause::Backoff {
+                    attempt,
+                    throttled: false,
+                },
                 EventKind::Accepted(_) => Cause::Working,
                 _ => cause,
             };

@@ -78,7 +78,10 @@ impl Edges<'_> {
         }
         let leading = |node| {
             let change = self.changes.of(node);
-            change.apply().or(change.delete).filter(|_| self.roles.of(node).leads)
+            change
+                .apply()
+                .or(change.delete)
+                .filter(|_| self.roles.of(node).leads)
         };
         let rule = Rule {
             network: self.stored,
@@ -89,8 +92,13 @@ impl Edges<'_> {
         };
         let asked: Vec<NodeId> = self.sharing.gates.iter().map(|&(_, node)| node).collect();
         let gathered = graph.connect_and_gather(rule, &asked);
-        let mut gates: Vec<(u32, NodeId)> =
-            self.sharing.gates.iter().zip(gathered).filter_map(|(gate, node)| Some((gate.0, node?))).collect();
+        let mut gates: Vec<(u32, NodeId)> = self
+            .sharing
+            .gates
+            .iter()
+            .zip(gathered)
+            .filter_map(|(gate, node)| Some((gate.0, node?)))
+            .collect();
         gates.sort_unstable();
         gates.dedup();
         for (rollout, node) in gates {
@@ -100,26 +108,44 @@ impl Edges<'_> {
     }
 
     fn add_destroys(&self, graph: &mut Builder) -> Vec<Destroy> {
-        let may_go_first = |node| self.roles.of(node).timing.is_some_and(|timing| timing != Timing::Last);
+        let may_go_first = |node| {
+            self.roles
+                .of(node)
+                .timing
+                .is_some_and(|timing| timing != Timing::Last)
+        };
         let holds_up_a_destroy = self.stored.beyond(Flow::ToDependents, &may_go_first);
         let destroy = |instance: InstanceId| {
             let change = self.changes.of(instance);
             match (change.delete, self.roles.of(instance).timing) {
-                (Some(delete), Some(Timing::First)) => Destroy { early: Some(delete), late: None },
+                (Some(delete), Some(Timing::First)) => Destroy {
+                    early: Some(delete),
+                    late: None,
+                },
                 (Some(delete), Some(Timing::ByPlace(step))) => {
-                    let (early, late) = (graph.add(Node::IfUnavailable(delete)), graph.add(Node::IfSurge(delete)));
+                    let (early, late) = (
+                        graph.add(Node::IfUnavailable(delete)),
+                        graph.add(Node::IfSurge(delete)),
+                    );
                     graph.link(self.layout.open(step), early, Reason::Rollout);
                     graph.link(self.layout.open(step), late, Reason::Rollout);
                     graph.link(delete, early, Reason::Join);
                     graph.link(late, delete, Reason::Join);
-                    Destroy { early: Some(early), late: Some(late) }
+                    Destroy {
+                        early: Some(early),
+                        late: Some(late),
+                    }
                 }
                 // A leftover cannot go last when something that it uses goes first.
-                _ if !change.is_replacement() && holds_up_a_destroy[instance as usize] => Destroy::default(),
+                _ if !change.is_replacement() && holds_up_a_destroy[instance as usize] => {
+                    Destroy::default()
+                }
                 (late, _) => Destroy { early: None, late },
             }
         };
-        (0..self.work.instances.len() as InstanceId).map(destroy).collect()
+        (0..self.work.instances.len() as InstanceId)
+            .map(destroy)
+            .collect()
     }
 
     /// Returns, for each instance with deposed objects, the join that their destroys wait for.
@@ -134,7 +160,9 @@ impl Edges<'_> {
         let mut current = 0;
         for (id, (instance, destroy)) in instances.iter().zip(destroys).enumerate() {
             // A deposed object was succeeded by the current one of its instance.
-            if instance.before != Before::Deposed || instances[current].resource != instance.resource {
+            if instance.before != Before::Deposed
+                || instances[current].resource != instance.resource
+            {
                 current = id;
             }
             if let Some(late) = destroy.late.filter(|_| current != id) {
@@ -142,18 +170,29 @@ impl Edges<'_> {
                 graph.link(moved_over, late, Reason::Join);
             }
             let write = self.changes.of(current as InstanceId).write;
-            let Some(write) = write.filter(|_| self.narrows(id as InstanceId)) else { continue };
+            let Some(write) = write.filter(|_| self.narrows(id as InstanceId)) else {
+                continue;
+            };
             if let Some(early) = destroy.early {
                 graph.link(early, write, Reason::Replacement);
             }
             if let Some(late) = destroy.late {
-                graph.link(healthy[write as usize].unwrap_or(write), late, Reason::CreateFirst);
+                graph.link(
+                    healthy[write as usize].unwrap_or(write),
+                    late,
+                    Reason::CreateFirst,
+                );
             }
         }
         leftovers
     }
 
-    fn link_instances(&self, graph: &mut Builder, destroys: &[Destroy], leftovers: &[Option<NodeId>]) {
+    fn link_instances(
+        &self,
+        graph: &mut Builder,
+        destroys: &[Destroy],
+        leftovers: &[Option<NodeId>],
+    ) {
         use Flow::{ToDependencies, ToDependents};
         let apply = |node| self.changes.of(node).apply();
         let write = |node| self.changes.of(node).write;
@@ -165,22 +204,68 @@ impl Edges<'_> {
         let shared_write = |node| write(node).filter(|_| self.sharing.is_shared(node));
         let early_outside = |node| early(node).filter(|_| !self.roles.of(node).rolls);
 
-        let mut connect = |network, flow, earlier: Pick<'_>, later: Pick<'_>, reason: fn(u32) -> Reason| {
-            let rule = Rule { network, flow, earlier, later, reason };
-            graph.connect(Rule { earlier: &|node| earlier(node).filter(|_| self.narrows(node)), ..rule });
-            graph.connect(Rule {
-                earlier: &|node| earlier(node).filter(|_| !self.narrows(node)),
-                later: &|node| later(node).filter(|_| self.narrows(node)),
-                ..rule
-            });
-        };
+        let mut connect =
+            |network, flow, earlier: Pick<'_>, later: Pick<'_>, reason: fn(u32) -> Reason| {
+                let rule = Rule {
+                    network,
+                    flow,
+                    earlier,
+                    later,
+                    reason,
+                };
+                graph.connect(Rule {
+                    earlier: &|node| earlier(node).filter(|_| self.narrows(node)),
+                    ..rule
+                });
+                graph.connect(Rule {
+                    earlier: &|node| earlier(node).filter(|_| !self.narrows(node)),
+                    later: &|node| later(node).filter(|_| self.narrows(node)),
+                    ..rule
+                });
+            };
         connect(self.configured, ToDependents, &apply, &apply, Reason::Uses);
-        connect(self.stored, ToDependencies, &delete, &delete, Reason::DestroyOrder);
-        connect(self.stored, ToDependents, &early, &write, Reason::DestroyFirst);
-        connect(self.stored, ToDependencies, &early, &own_write, Reason::DestroyFirst);
-        connect(self.stored, ToDependencies, &early_outside, &shared_write, Reason::DestroyFirst);
-        connect(self.stored, ToDependencies, &write, &late, Reason::MovedOver);
-        connect(self.stored, ToDependencies, &write, &|node| *leftovers.get(node as usize)?, Reason::MovedOver);
+        connect(
+            self.stored,
+            ToDependencies,
+            &delete,
+            &delete,
+            Reason::DestroyOrder,
+        );
+        connect(
+            self.stored,
+            ToDependents,
+            &early,
+            &write,
+            Reason::DestroyFirst,
+        );
+        connect(
+            self.stored,
+            ToDependencies,
+            &early,
+            &own_write,
+            Reason::DestroyFirst,
+        );
+        connect(
+            self.stored,
+            ToDependencies,
+            &early_outside,
+            &shared_write,
+            Reason::DestroyFirst,
+        );
+        connect(
+            self.stored,
+            ToDependencies,
+            &write,
+            &late,
+            Reason::MovedOver,
+        );
+        connect(
+            self.stored,
+            ToDependencies,
+            &write,
+            &|node| *leftovers.get(node as usize)?,
+            Reason::MovedOver,
+        );
         connect(self.stored, ToDependents, &write, &late, Reason::MovedOver);
     }
 }

@@ -23,7 +23,10 @@ use sharing::Sharing;
 use steps::Steps;
 
 use crate::lists::{First, Lists, topological};
-use crate::{Action, Dependencies, NodeId, Operation, OperationId, Places, Refusal, StepId, Use, Variant, Work};
+use crate::{
+    Action, Dependencies, NodeId, Operation, OperationId, Places, Refusal, StepId, Use, Variant,
+    Work,
+};
 
 /// The effective order of a plan's operations, with the steps of its rollouts.
 #[derive(Debug)]
@@ -65,22 +68,46 @@ impl Graph {
     /// Orders the work, or refuses a variant that could get stuck.
     pub fn new(work: Arc<Work>, variant: Variant) -> Result<Self, Refusal> {
         let mut restarts = vec![false; work.instances.len()];
-        variant.restarting.iter().for_each(|&instance| restarts[instance as usize] = true);
-        let layout = Layout { operations: work.operations.len() as u32 };
+        variant
+            .restarting
+            .iter()
+            .for_each(|&instance| restarts[instance as usize] = true);
+        let layout = Layout {
+            operations: work.operations.len() as u32,
+        };
         let (mut graph, steps, healthy) = build(&work, &variant, &restarts, layout)?;
         DeadlockCheck::new(&work, &variant, &steps, layout, &graph).finish()?;
         link_single_places(&mut graph, &steps, layout);
 
         let Builder { nodes, links } = graph;
-        let successors = Lists::new(nodes.len(), (0..).zip(&links).map(|(id, link)| (link.earlier, (link.later, id))));
+        let successors = Lists::new(
+            nodes.len(),
+            (0..)
+                .zip(&links)
+                .map(|(id, link)| (link.earlier, (link.later, id))),
+        );
         let mut awaited = vec![0; nodes.len()];
-        links.iter().for_each(|link| awaited[link.later as usize] += 1);
+        links
+            .iter()
+            .for_each(|link| awaited[link.later as usize] += 1);
         let fixed = |node: NodeId| !nodes[node as usize].depends_on_place();
         let ends = links.iter().map(|link| (link.earlier, link.later));
         let ends = ends.filter(|&(earlier, later)| fixed(earlier) && fixed(later));
         let mut sorted = topological(nodes.len(), ends, First::Depth);
         sorted.retain(|&node| fixed(node));
-        Ok(Self { work, variant, nodes, links, restarts, steps, layout, successors, awaited, sorted, healthy })
+        Ok(Self {
+            work,
+            variant,
+            nodes,
+            links,
+            restarts,
+            steps,
+            layout,
+            successors,
+            awaited,
+            sorted,
+            healthy,
+        })
     }
 
     pub fn work(&self) -> &Work {
@@ -107,8 +134,12 @@ impl Graph {
     }
 
     pub fn step_of(&self, operation: OperationId) -> Option<StepId> {
-        let Operation { instance, action, .. } = self.operation(operation);
-        self.steps.of(instance).filter(|_| action != Action::Refresh)
+        let Operation {
+            instance, action, ..
+        } = self.operation(operation);
+        self.steps
+            .of(instance)
+            .filter(|_| action != Action::Refresh)
     }
 
     /// A rollout's places, after rounding.
@@ -131,14 +162,23 @@ impl Graph {
 }
 
 fn has_readiness(operation: Operation, restarts: &[bool]) -> bool {
-    operation.action == Action::Create || (operation.action == Action::Update && restarts[operation.instance as usize])
+    operation.action == Action::Create
+        || (operation.action == Action::Update && restarts[operation.instance as usize])
 }
 
 type Built = (Builder, Steps, Vec<Option<NodeId>>);
 
-fn build(work: &Work, variant: &Variant, restarts: &[bool], layout: Layout) -> Result<Built, Refusal> {
+fn build(
+    work: &Work,
+    variant: &Variant,
+    restarts: &[bool],
+    layout: Layout,
+) -> Result<Built, Refusal> {
     let changes = &Changes::new(work);
-    let mut graph = Builder { nodes: (0..layout.operations).map(Node::Operation).collect(), links: Vec::new() };
+    let mut graph = Builder {
+        nodes: (0..layout.operations).map(Node::Operation).collect(),
+        links: Vec::new(),
+    };
     let dependencies = variant.dependencies;
     if dependencies == Dependencies::Resource && variant.rollouts.is_empty() {
         let steps = Steps::default();
@@ -150,16 +190,31 @@ fn build(work: &Work, variant: &Variant, restarts: &[bool], layout: Layout) -> R
     let (instances, uses) = (work.instances.len(), work.uses.iter().copied());
     let stored = &Network::new(instances, uses.clone());
     let any_stored = work.uses.iter().any(|edge| edge.state_only);
-    let configured = any_stored.then(|| Network::new(instances, uses.filter(|edge| !edge.state_only)));
+    let configured =
+        any_stored.then(|| Network::new(instances, uses.filter(|edge| !edge.state_only)));
     let configured = configured.as_ref().unwrap_or(stored);
     let steps = Steps::new(work, variant, changes, restarts, stored)?;
     let sharing = &Sharing::new(work, variant, &steps, stored);
     let roles = &Roles::new(work, changes, &steps, sharing, stored)?;
-    graph.nodes.extend((0..steps.list.len() as StepId).flat_map(|step| [Node::Open(step), Node::Close(step)]));
-    let edges =
-        Edges { work, dependencies, changes, restarts, steps: &steps, sharing, roles, layout, configured, stored };
+    graph.nodes.extend(
+        (0..steps.list.len() as StepId).flat_map(|step| [Node::Open(step), Node::Close(step)]),
+    );
+    let edges = Edges {
+        work,
+        dependencies,
+        changes,
+        restarts,
+        steps: &steps,
+        sharing,
+        roles,
+        layout,
+        configured,
+        stored,
+    };
     if dependencies == Dependencies::Resource {
-        link_as_terraform(&mut graph, work, &|operation| !edges.narrows(operation.instance));
+        link_as_terraform(&mut graph, work, &|operation| {
+            !edges.narrows(operation.instance)
+        });
     }
     let healthy = edges.link(&mut graph);
     let narrowed = (dependencies == Dependencies::Instance).then_some(configured);
@@ -171,8 +226,15 @@ fn build(work: &Work, variant: &Variant, restarts: &[bool], layout: Layout) -> R
 fn link_as_terraform(graph: &mut Builder, work: &Work, kept: &dyn Fn(&Operation) -> bool) {
     let operations = work.operations.len() as NodeId;
     let shift = graph.nodes.len() as NodeId - operations;
-    let highest = work.order.iter().map(|edge| edge.earlier.max(edge.later) + 1).max().unwrap_or(0);
-    graph.nodes.extend((operations..highest).map(|_| Node::Join));
+    let highest = work
+        .order
+        .iter()
+        .map(|edge| edge.earlier.max(edge.later) + 1)
+        .max()
+        .unwrap_or(0);
+    graph
+        .nodes
+        .extend((operations..highest).map(|_| Node::Join));
     let place = |node: NodeId| match work.operations.get(node as usize) {
         Some(operation) => kept(operation).then_some(node),
         None => Some(node + shift),
@@ -184,7 +246,8 @@ fn link_as_terraform(graph: &mut Builder, work: &Work, kept: &dyn Fn(&Operation)
     }
 }
 
-/// Orders the refreshes, by `narrowed` or else as Terraform does, and has everything else wait for them.
+/// Orders the refreshes, by `narrowed` or else as Terraform does, and has everything else wait for
+/// them.
 fn link_refreshes(
     graph: &mut Builder,
     work: &Work,
@@ -193,7 +256,11 @@ fn link_refreshes(
     layout: Layout,
     steps: &Steps,
 ) {
-    if work.operations.iter().all(|operation| operation.action != Action::Refresh) {
+    if work
+        .operations
+        .iter()
+        .all(|operation| operation.action != Action::Refresh)
+    {
         return;
     }
     let whole;
@@ -212,7 +279,13 @@ fn link_refreshes(
     };
     let refresh = &|node| changes.of(node).refresh;
     let reason = |_| Reason::Refresh;
-    graph.connect(Rule { network, flow: Flow::ToDependents, earlier: refresh, later: refresh, reason });
+    graph.connect(Rule {
+        network,
+        flow: Flow::ToDependents,
+        earlier: refresh,
+        later: refresh,
+        reason,
+    });
     let refreshed = graph.add(Node::Join);
     for (id, operation) in (0..).zip(&work.operations) {
         if operation.action == Action::Refresh {
@@ -221,12 +294,21 @@ fn link_refreshes(
             graph.link(refreshed, id, Reason::Refresh);
         }
     }
-    for schedule in steps.schedules.iter().filter(|schedule| !schedule.steps.is_empty()) {
-        graph.link(refreshed, layout.open(schedule.steps.start), Reason::Refresh);
+    for schedule in steps
+        .schedules
+        .iter()
+        .filter(|schedule| !schedule.steps.is_empty())
+    {
+        graph.link(
+            refreshed,
+            layout.open(schedule.steps.start),
+            Reason::Refresh,
+        );
     }
 }
 
-/// With a single place the order of the steps is certain, so chains and the lower bound can run through them.
+/// With a single place the order of the steps is certain, so chains and the lower bound can run
+/// through them.
 fn link_single_places(graph: &mut Builder, steps: &Steps, layout: Layout) {
     for schedule in &steps.schedules {
         if schedule.places.total() == 1 {

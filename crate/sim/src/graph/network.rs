@@ -66,18 +66,34 @@ pub(super) struct Network {
 
 impl Network {
     pub fn new(instances: usize, uses: impl Iterator<Item = Use> + Clone) -> Self {
-        let highest = uses.clone().map(|edge| edge.dependency.max(edge.dependent) as usize + 1).max();
+        let highest = uses
+            .clone()
+            .map(|edge| edge.dependency.max(edge.dependent) as usize + 1)
+            .max();
         let count = highest.unwrap_or(0).max(instances);
         let mut order = topological(count, uses.clone().map(ends), First::Breadth);
         if order.len() < count {
             order = order_despite_cycles(instances, count, &uses.clone().collect::<Vec<_>>());
         }
         let position = positions(count, &order);
-        let kept = uses.filter(|edge| position[edge.dependency as usize] < position[edge.dependent as usize]);
+        let kept = uses
+            .filter(|edge| position[edge.dependency as usize] < position[edge.dependent as usize]);
         let hop = |from, node, reason| (from, Hop { node, reason });
-        let dependents = Lists::new(count, kept.clone().map(|edge| hop(edge.dependency, edge.dependent, edge.reason)));
-        let dependencies = Lists::new(count, kept.map(|edge| hop(edge.dependent, edge.dependency, edge.reason)));
-        Self { order, position, dependents, dependencies }
+        let dependents = Lists::new(
+            count,
+            kept.clone()
+                .map(|edge| hop(edge.dependency, edge.dependent, edge.reason)),
+        );
+        let dependencies = Lists::new(
+            count,
+            kept.map(|edge| hop(edge.dependent, edge.dependency, edge.reason)),
+        );
+        Self {
+            order,
+            position,
+            dependents,
+            dependencies,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -91,7 +107,13 @@ impl Network {
 
     pub fn walk(&self, flow: Flow) -> impl Iterator<Item = NodeId> {
         let count = self.len();
-        (0..count).map(move |at| self.order[if flow == Flow::ToDependents { at } else { count - 1 - at }])
+        (0..count).map(move |at| {
+            self.order[if flow == Flow::ToDependents {
+                at
+            } else {
+                count - 1 - at
+            }]
+        })
     }
 
     pub fn next(&self, flow: Flow, node: NodeId) -> &[Hop] {
@@ -102,7 +124,12 @@ impl Network {
     }
 
     /// What reaches each node, when each sends on what `send` makes of what reached it.
-    pub fn spread<T: Copy + Default>(&self, flow: Flow, merge: fn(T, T) -> T, send: impl Fn(NodeId, T) -> T) -> Vec<T> {
+    pub fn spread<T: Copy + Default>(
+        &self,
+        flow: Flow,
+        merge: fn(T, T) -> T,
+        send: impl Fn(NodeId, T) -> T,
+    ) -> Vec<T> {
         let mut reached = vec![T::default(); self.len()];
         for node in self.walk(flow) {
             let sent = send(node, reached[node as usize]);
@@ -123,25 +150,39 @@ fn ends(edge: Use) -> (NodeId, NodeId) {
     (edge.dependency, edge.dependent)
 }
 
-/// A dependency that the configuration reverses forms a cycle with the one in state. The old objects were built in
-/// the order of the state, so each cycle is cut at a configured edge.
+/// A dependency that the configuration reverses forms a cycle with the one in state. The old
+/// objects were built in the order of the state, so each cycle is cut at a configured edge.
 fn order_despite_cycles(instances: usize, count: usize, uses: &[Use]) -> Vec<NodeId> {
     let graph = DiGraph::<(), ()>::from_edges(uses.iter().copied().map(ends));
     let mut component = vec![0; count];
     for (index, nodes) in kosaraju_scc(&graph).iter().rev().enumerate() {
-        nodes.iter().for_each(|node| component[node.index()] = index);
+        nodes
+            .iter()
+            .for_each(|node| component[node.index()] = index);
     }
     let mut held_by_state = vec![false; count];
     let mut pending = vec![0u32; count];
     for edge in uses {
         let (dependency, dependent) = (edge.dependency as usize, edge.dependent as usize);
-        held_by_state[dependent] |= edge.state_only && component[dependency] == component[dependent];
+        held_by_state[dependent] |=
+            edge.state_only && component[dependency] == component[dependent];
         pending[dependent] += 1;
     }
-    let configured = uses.iter().copied().filter(|edge| !edge.state_only).map(ends);
+    let configured = uses
+        .iter()
+        .copied()
+        .filter(|edge| !edge.state_only)
+        .map(ends);
     let configured = positions(count, &topological(count, configured, First::Breadth));
     let mut cuts: Vec<usize> = (0..count).collect();
-    cuts.sort_by_key(|&node| (component[node], held_by_state[node], node >= instances, configured[node]));
+    cuts.sort_by_key(|&node| {
+        (
+            component[node],
+            held_by_state[node],
+            node >= instances,
+            configured[node],
+        )
+    });
 
     let dependents = Lists::new(count, uses.iter().copied().map(ends));
     let mut placed = vec![false; count];

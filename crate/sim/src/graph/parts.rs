@@ -28,7 +28,8 @@ pub struct Link {
     pub reason: Reason,
 }
 
-/// Why one node waits for another. A number is the `reason` of a [`crate::Use`], except in `Terraform`.
+/// Why one node waits for another. A number is the `reason` of a [`crate::Use`], except in
+/// `Terraform`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     /// One of [`Work::order`], with its `reason`.
@@ -39,7 +40,8 @@ pub enum Reason {
     DestroyOrder(u32),
     /// A create or update waits for the destroy of a dependency or a dependent.
     DestroyFirst(u32),
-    /// An object that is destroyed last waits for the create or update of a dependent or a dependency.
+    /// An object that is destroyed last waits for the create or update of a dependent or a
+    /// dependency.
     MovedOver(u32),
     /// The create of a replacement waits for its destroy.
     Replacement,
@@ -47,7 +49,8 @@ pub enum Reason {
     CreateFirst,
     /// Something waits for an object to be healthy.
     Health,
-    /// An operation waits for its step to open, a step for its operations, or a step for an earlier one.
+    /// An operation waits for its step to open, a step for its operations, or a step for an earlier
+    /// one.
     Rollout,
     /// The first step waits for a dependency that several members share.
     SharedDependency,
@@ -69,7 +72,10 @@ pub struct Step {
 impl Node {
     /// Whether its links count when its step has this place.
     pub(crate) fn applies_in(self, place: Place) -> bool {
-        !matches!((self, place), (Self::IfSurge(_), Place::Unavailable) | (Self::IfUnavailable(_), Place::Surge))
+        !matches!(
+            (self, place),
+            (Self::IfSurge(_), Place::Unavailable) | (Self::IfUnavailable(_), Place::Surge)
+        )
     }
 
     pub(crate) fn depends_on_place(self) -> bool {

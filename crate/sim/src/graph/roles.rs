@@ -1,4 +1,5 @@
-//! Decides when each object is destroyed, and which instances a rollout takes off Terraform's edges.
+//! Decides when each object is destroyed, and which instances a rollout takes off Terraform's
+//! edges.
 
 use super::changes::Changes;
 use super::network::{Few, Flow, Network};
@@ -58,7 +59,9 @@ impl Roles {
         uses: &Network,
     ) -> Result<Self, Refusal> {
         let users = uses.spread(Flow::ToDependencies, Users::and, |node, users| {
-            let Some(step) = steps.of(node) else { return users };
+            let Some(step) = steps.of(node) else {
+                return users;
+            };
             users.and(Users {
                 destroying: Few::of(changes.of(node).delete.and(Some(step))),
                 any_replaced: changes.of(node).is_replacement(),
@@ -71,18 +74,24 @@ impl Roles {
             let outlives_members = users.destroying != Few::None;
             let timing = change.delete.map(|_| match users.destroying {
                 _ if instance.create_before_destroy => Timing::Last,
-                _ if change.is_replacement() => step.map_or(Timing::First, |step| timing_in(steps, step)),
+                _ if change.is_replacement() => {
+                    step.map_or(Timing::First, |step| timing_in(steps, step))
+                }
                 // What is only destroyed stays until the old objects that use it have gone.
                 _ if shared && outlives_members => Timing::Last,
                 _ if !users.any_replaced => Timing::First,
                 Few::One(user) if step.is_none_or(|step| step == user) => timing_in(steps, user),
                 _ => Timing::Last,
             });
-            if let (true, None, Some(user)) = (shared && change.is_replacement(), step, users.existing)
+            if let (true, None, Some(user)) =
+                (shared && change.is_replacement(), step, users.existing)
                 && timing == Some(Timing::First)
             {
                 let obstacle = Obstacle::SharedDependencyDestroysFirst { dependency: id };
-                return Err(Refusal { rollout: Some(steps.rollout(user)), obstacle });
+                return Err(Refusal {
+                    rollout: Some(steps.rollout(user)),
+                    obstacle,
+                });
             }
             let postponed = timing == Some(Timing::Last) && !instance.create_before_destroy;
             roles.push(Role {
@@ -100,28 +109,53 @@ impl Roles {
         self.0.get(node as usize).copied().unwrap_or_default()
     }
 
-    /// A replacement that creates first cannot use an object that is destroyed first: each would wait for the other.
-    fn refuse_opposite_timings(&self, changes: &Changes, steps: &Steps, uses: &Network) -> Result<(), Refusal> {
+    /// A replacement that creates first cannot use an object that is destroyed first: each would
+    /// wait for the other.
+    fn refuse_opposite_timings(
+        &self,
+        changes: &Changes,
+        steps: &Steps,
+        uses: &Network,
+    ) -> Result<(), Refusal> {
         // Two users that may create first, with different timings if there are such.
         type Witnesses = [Option<(InstanceId, Timing)>; 2];
         let merge = |a: Witnesses, b: Witnesses| {
             let mut all = a.into_iter().chain(b).flatten();
             let first = all.next();
-            [first, all.find(|other| first.is_some_and(|first| first.1 != other.1))]
+            [
+                first,
+                all.find(|other| first.is_some_and(|first| first.1 != other.1)),
+            ]
         };
-        let witnesses = uses.spread(Flow::ToDependencies, merge, |node, found| match self.of(node).timing {
-            Some(timing)
-                if timing != Timing::First && steps.of(node).is_some() && changes.of(node).is_replacement() =>
-            {
-                merge([Some((node, timing)), None], found)
+        let witnesses = uses.spread(Flow::ToDependencies, merge, |node, found| {
+            match self.of(node).timing {
+                Some(timing)
+                    if timing != Timing::First
+                        && steps.of(node).is_some()
+                        && changes.of(node).is_replacement() =>
+                {
+                    merge([Some((node, timing)), None], found)
+                }
+                _ => found,
             }
-            _ => found,
         });
         for ((dependency, role), witnesses) in (0..).zip(&self.0).zip(witnesses) {
-            let Some(timing) = role.timing.filter(|&timing| timing != Timing::Last) else { continue };
-            if let Some((dependent, _)) = witnesses.into_iter().flatten().find(|witness| witness.1 != timing) {
+            let Some(timing) = role.timing.filter(|&timing| timing != Timing::Last) else {
+                continue;
+            };
+            if let Some((dependent, _)) = witnesses
+                .into_iter()
+                .flatten()
+                .find(|witness| witness.1 != timing)
+            {
                 let rollout = steps.of(dependent).map(|step| steps.rollout(step));
-                return Err(Refusal { rollout, obstacle: Obstacle::DependencyDestroysFirst { dependency, dependent } });
+                return Err(Refusal {
+                    rollout,
+                    obstacle: Obstacle::DependencyDestroysFirst {
+                        dependency,
+                        dependent,
+                    },
+                });
             }
         }
         Ok(())

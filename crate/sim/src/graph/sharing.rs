@@ -41,15 +41,24 @@ impl Search<'_> {
         if users.members == Few::None {
             self.frontier.push((self.uses.position(node), node));
         }
-        *users = Users { members: users.members.and(by.members), any_changes: users.any_changes || by.any_changes };
+        *users = Users {
+            members: users.members.and(by.members),
+            any_changes: users.any_changes || by.any_changes,
+        };
     }
 }
 
 impl Sharing {
     pub fn new(work: &Work, variant: &Variant, steps: &Steps, uses: &Network) -> Self {
         let rollout_of = |node| steps.of(node).map(|step| steps.rollout(step));
-        let behind = uses.spread(Flow::ToDependents, Few::and, |node, found| found.and(Few::of(rollout_of(node))));
-        let mut search = Search { uses, users: vec![Users::default(); uses.len()], frontier: BinaryHeap::new() };
+        let behind = uses.spread(Flow::ToDependents, Few::and, |node, found| {
+            found.and(Few::of(rollout_of(node)))
+        });
+        let mut search = Search {
+            uses,
+            users: vec![Users::default(); uses.len()],
+            frontier: BinaryHeap::new(),
+        };
         // What is part of the rollout, or uses a part, cannot come before its first step.
         let mut follows = vec![false; uses.len()];
         let mut gates = Vec::new();
@@ -57,26 +66,51 @@ impl Sharing {
             if schedule.steps.is_empty() || settings.members.len() < 2 {
                 continue;
             }
-            for member in settings.members.iter().filter(|&member| member.clone().all(|i| steps.of(i).is_none())) {
-                let by = Users { members: Few::One(member.start), any_changes: false };
-                member.clone().for_each(|instance| search.reach(instance, by));
+            for member in settings
+                .members
+                .iter()
+                .filter(|&member| member.clone().all(|i| steps.of(i).is_none()))
+            {
+                let by = Users {
+                    members: Few::One(member.start),
+                    any_changes: false,
+                };
+                member
+                    .clone()
+                    .for_each(|instance| search.reach(instance, by));
             }
             let mut earliest = u32::MAX;
-            for step in schedule.steps.clone().map(|step| &steps.list[step as usize]) {
-                let by = Users { members: Few::One(step.member.start), any_changes: true };
-                for instance in step.operations.iter().map(|&id| work.operations[id as usize].instance) {
+            for step in schedule
+                .steps
+                .clone()
+                .map(|step| &steps.list[step as usize])
+            {
+                let by = Users {
+                    members: Few::One(step.member.start),
+                    any_changes: true,
+                };
+                for instance in step
+                    .operations
+                    .iter()
+                    .map(|&id| work.operations[id as usize].instance)
+                {
                     search.reach(instance, by);
                     earliest = earliest.min(uses.position(instance));
                 }
             }
-            let may_follow = |node: NodeId| uses.position(node) > earliest && behind[node as usize].may_hold(rollout);
+            let may_follow = |node: NodeId| {
+                uses.position(node) > earliest && behind[node as usize].may_hold(rollout)
+            };
             let mut visited = Vec::new();
             while let Some((_, node)) = search.frontier.pop() {
                 visited.push(node);
                 let users = search.users[node as usize];
-                // Stopping at a gate keeps many rollouts on one large base from each walking all of it.
+                // Stopping at a gate keeps many rollouts on one large base from each walking all of
+                // it.
                 if !users.share() || rollout_of(node) == Some(rollout) || may_follow(node) {
-                    uses.next(Flow::ToDependencies, node).iter().for_each(|hop| search.reach(hop.node, users));
+                    uses.next(Flow::ToDependencies, node)
+                        .iter()
+                        .for_each(|hop| search.reach(hop.node, users));
                 }
             }
             for &node in visited.iter().rev() {
@@ -92,9 +126,14 @@ impl Sharing {
             }
         }
         let mut shared = vec![false; uses.len()];
-        gates.iter().for_each(|&(_, node)| shared[node as usize] = true);
+        gates
+            .iter()
+            .for_each(|&(_, node)| shared[node as usize] = true);
         let used = uses.beyond(Flow::ToDependencies, &|node| shared[node as usize]);
-        shared.iter_mut().zip(used).for_each(|(shared, used)| *shared |= used);
+        shared
+            .iter_mut()
+            .zip(used)
+            .for_each(|(shared, used)| *shared |= used);
         Self { gates, shared }
     }
 

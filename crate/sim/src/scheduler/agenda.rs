@@ -20,13 +20,22 @@ pub(super) enum Due {
     Attempt,
 }
 
-const KINDS: [Due; 7] = [Due::Finish, Due::Pool, Due::Healthy, Due::Close, Due::Ready, Due::Timeout, Due::Attempt];
+const KINDS: [Due; 7] = [
+    Due::Finish,
+    Due::Pool,
+    Due::Healthy,
+    Due::Close,
+    Due::Ready,
+    Due::Timeout,
+    Due::Attempt,
+];
 
 /// Each entry is one number that sorts by time, kind, turn and subject.
 #[derive(Debug, Default)]
 pub(super) struct Agenda {
     entries: BinaryHeap<Reverse<u128>>,
-    /// The first entry has been taken. Most events lead to another, which takes its place in one step instead of two.
+    /// The first entry has been taken. Most events lead to another, which takes its place in one
+    /// step instead of two.
     first_is_taken: bool,
 }
 
@@ -53,7 +62,8 @@ impl Agenda {
         let entry = self.first()?;
         let when = (entry >> 64) as u64;
         self.first_is_taken = when <= now << 8 | last as u64;
-        self.first_is_taken.then(|| (KINDS[(when & 0xff) as usize], entry as u32))
+        self.first_is_taken
+            .then(|| (KINDS[(when & 0xff) as usize], entry as u32))
     }
 
     fn first(&mut self) -> Option<u128> {

@@ -22,12 +22,22 @@ impl Scheduler<'_> {
     pub(super) fn attempt(&mut self, operation: OperationId) -> Result<(), Stopped> {
         self.check_time(operation)?;
         if self.attempts == MAX_ATTEMPTS + MAX_ATTEMPTS_PER_OPERATION * self.tasks.len() as u32 {
-            return Err(Stopped::TooManyAttempts { operation, at: self.now, attempts: self.attempts });
+            return Err(Stopped::TooManyAttempts {
+                operation,
+                at: self.now,
+                attempts: self.attempts,
+            });
         }
         self.attempts += 1;
         self.tasks[operation as usize].attempts += 1;
-        let (own, behaviour) = (self.simulation.settings_of(operation), self.simulation.behaviour(operation));
-        if behaviour.bucket.is_some_and(|bucket| !self.buckets[bucket as usize].take(self.now)) {
+        let (own, behaviour) = (
+            self.simulation.settings_of(operation),
+            self.simulation.behaviour(operation),
+        );
+        if behaviour
+            .bucket
+            .is_some_and(|bucket| !self.buckets[bucket as usize].take(self.now))
+        {
             self.summary.throttled += 1;
             self.record(EventKind::Throttled(operation));
             return self.back_off(operation, own, Failure::Throttled);
@@ -44,7 +54,8 @@ impl Scheduler<'_> {
 
         self.tasks[operation as usize].stage = TaskState::Working;
         self.record(EventKind::Accepted(operation));
-        self.health.shift(self.now, operation, Shift::accepted(self.graph, operation));
+        self.health
+            .shift(self.now, operation, Shift::accepted(self.graph, operation));
         if let Some(key) = own.conflict {
             self.busy[key as usize] = true;
         }
@@ -60,21 +71,35 @@ impl Scheduler<'_> {
         Ok(())
     }
 
-    fn back_off(&mut self, operation: OperationId, own: &OperationSettings, failure: Failure) -> Result<(), Stopped> {
+    fn back_off(
+        &mut self,
+        operation: OperationId,
+        own: &OperationSettings,
+        failure: Failure,
+    ) -> Result<(), Stopped> {
         let behaviour = &self.simulation.settings().behaviours[own.behaviour as usize];
         let attempts = self.tasks[operation as usize].attempts;
-        let Some(retry) = behaviour.retry.as_ref().filter(|retry| retry.attempts.is_none_or(|most| attempts < most))
+        let Some(retry) = behaviour
+            .retry
+            .as_ref()
+            .filter(|retry| retry.attempts.is_none_or(|most| attempts < most))
         else {
             return self.fail(operation, failure);
         };
         if attempts == 1 {
             self.tasks[operation as usize].dice = self.dice(operation);
         }
-        let again = match behaviour.bucket.filter(|_| retry.retry_after && failure == Failure::Throttled) {
+        let again = match behaviour
+            .bucket
+            .filter(|_| retry.retry_after && failure == Failure::Throttled)
+        {
             Some(bucket) => self.buckets[bucket as usize].time_of(1.0).max(self.now + 1),
             None => {
                 let wait = self.waits[own.behaviour as usize].after(retry, attempts);
-                self.now + self.tasks[operation as usize].dice.jitter(retry.jitter, wait, attempts)
+                self.now
+                    + self.tasks[operation as usize]
+                        .dice
+                        .jitter(retry.jitter, wait, attempts)
             }
         };
         self.plan(operation, Due::Attempt, again);
@@ -94,7 +119,8 @@ impl Scheduler<'_> {
         let task = &mut self.tasks[operation as usize];
         let deadline = std::mem::replace(&mut task.deadline, NEVER);
         if deadline != NEVER {
-            self.agenda.add(deadline, Due::Timeout, task.turn, operation);
+            self.agenda
+                .add(deadline, Due::Timeout, task.turn, operation);
         }
     }
 
@@ -121,7 +147,10 @@ impl Scheduler<'_> {
 
     /// Gives back what an ending operation holds of the provider and the cloud.
     pub(super) fn leave_cloud(&mut self, operation: OperationId, outcome: OperationResult) {
-        let (own, stage) = (self.simulation.settings_of(operation), self.tasks[operation as usize].stage);
+        let (own, stage) = (
+            self.simulation.settings_of(operation),
+            self.tasks[operation as usize].stage,
+        );
         if let Some(key) = own.lock.filter(|_| stage != TaskState::Queueing) {
             self.hand_over_lock(key);
         }
@@ -132,12 +161,18 @@ impl Scheduler<'_> {
             self.busy[key as usize] = false;
         }
         if let Some(pool) = self.simulation.behaviour(operation).capacity {
-            self.pools[pool as usize]
-                .leave(self.now, |id| id == operation || self.tasks[id as usize].stage == TaskState::Ended);
+            self.pools[pool as usize].leave(self.now, |id| {
+                id == operation || self.tasks[id as usize].stage == TaskState::Ended
+            });
             self.watch_pool(pool);
         }
-        self.objects.settle(self.graph.operation(operation), outcome);
-        self.health.shift(self.now, operation, Shift::ended(self.graph, operation, outcome));
+        self.objects
+            .settle(self.graph.operation(operation), outcome);
+        self.health.shift(
+            self.now,
+            operation,
+            Shift::ended(self.graph, operation, outcome),
+        );
     }
 
     fn hand_over_lock(&mut self, key: u32) {

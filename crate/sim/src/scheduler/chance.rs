@@ -1,4 +1,5 @@
-//! Chance as a pure function of the seed and the operation, so that variants differ only by their settings.
+//! Chance as a pure function of the seed and the operation, so that variants differ only by their
+//! settings.
 
 use super::MAX_TIME;
 use crate::{Action, Graph, Jitter, Latency, Millis, OperationId};
@@ -31,7 +32,13 @@ impl Dice {
             Action::Read => 4,
             Action::Refresh => 5,
         };
-        Self(stir(stir(stir(0, seed), graph.work().instances[operation.instance as usize].hash), action))
+        Self(stir(
+            stir(
+                stir(0, seed),
+                graph.work().instances[operation.instance as usize].hash,
+            ),
+            action,
+        ))
     }
 
     pub fn bits(self, draw: Draw) -> u64 {
@@ -55,14 +62,18 @@ impl Dice {
         let fraction = self.fraction(Draw::Latency);
         match *latency {
             Latency::Fixed(time) => time,
-            Latency::Uniform { min, max } => round_up(min as f64 + fraction * max.saturating_sub(min) as f64),
+            Latency::Uniform { min, max } => {
+                round_up(min as f64 + fraction * max.saturating_sub(min) as f64)
+            }
             Latency::LogNormal { median: 0, .. } => 0,
             Latency::LogNormal { median, .. } => {
                 let radius = libm::sqrt(-2.0 * libm::log(1.0 - fraction));
                 let normal = radius * libm::cos(std::f64::consts::TAU * self.fraction(Draw::Angle));
                 round_up(median as f64 * libm::exp(spread * normal))
             }
-            Latency::Samples(ref samples) => samples.get((fraction * samples.len() as f64) as usize).map_or(0, |&t| t),
+            Latency::Samples(ref samples) => samples
+                .get((fraction * samples.len() as f64) as usize)
+                .map_or(0, |&t| t),
         }
     }
 
@@ -79,7 +90,9 @@ impl Dice {
 
 /// The standard deviation of the logarithm of a log-normal latency.
 pub(super) fn spread(latency: &Latency) -> f64 {
-    let Latency::LogNormal { median, p95 } = *latency else { return 0.0 };
+    let Latency::LogNormal { median, p95 } = *latency else {
+        return 0.0;
+    };
     libm::log(p95.max(median) as f64 / median as f64) / Z_95
 }
 

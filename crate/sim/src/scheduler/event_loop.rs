@@ -12,8 +12,8 @@ use super::progress::Progress;
 use super::queue::{Queue, Turn};
 use super::{Chains, MAX_TIME, Shift, Simulation, Stopped, Tokens};
 use crate::{
-    Blame, Condition, Event, EventKind, Failure, Figures, Graph, Millis, NEVER, OperationId, OperationResult, Order,
-    Trace,
+    Blame, Condition, Event, EventKind, Failure, Figures, Graph, Millis, NEVER, OperationId,
+    OperationResult, Order, Trace,
 };
 
 /// Where an operation is. It only moves down this list.
@@ -37,7 +37,8 @@ pub(super) struct Task {
     /// How many started before it. Attempts in one instant are made in this order.
     pub turn: u32,
     pub attempts: u32,
-    /// When it times out, until that is on the agenda. Most operations are known to end sooner, and never add it.
+    /// When it times out, until that is on the agenda. Most operations are known to end sooner, and
+    /// never add it.
     pub deadline: Millis,
     /// Kept from its first backoff on.
     pub dice: Dice,
@@ -80,7 +81,11 @@ pub(super) struct Scheduler<'a> {
 }
 
 impl Scheduler<'_> {
-    pub fn run(simulation: &Simulation, seed: u64, trace: Option<&mut Trace>) -> Result<Figures, Stopped> {
+    pub fn run(
+        simulation: &Simulation,
+        seed: u64,
+        trace: Option<&mut Trace>,
+    ) -> Result<Figures, Stopped> {
         let (graph, settings) = (simulation.graph(), simulation.settings());
         let durations = &simulation.durations(seed);
         let chains = &Chains::new(simulation, durations);
@@ -91,7 +96,10 @@ impl Scheduler<'_> {
             durations,
             chains,
             trace,
-            summary: Figures { lower_bound: chains.lower_bound().0, ..Figures::default() },
+            summary: Figures {
+                lower_bound: chains.lower_bound().0,
+                ..Figures::default()
+            },
             now: 0,
             agenda: Agenda::default(),
             progress: Progress::new(graph),
@@ -110,16 +118,29 @@ impl Scheduler<'_> {
         };
         scheduler.begin();
         scheduler.drain()?;
-        let Scheduler { summary, health, started, .. } = scheduler;
-        Ok(Figures { skipped: durations.len() as u32 - started, services: health.finish(summary.settled), ..summary })
+        let Scheduler {
+            summary,
+            health,
+            started,
+            ..
+        } = scheduler;
+        Ok(Figures {
+            skipped: durations.len() as u32 - started,
+            services: health.finish(summary.settled),
+            ..summary
+        })
     }
 
-    /// Within an instant: endings and readiness, then steps open, then retries, then starts. Each start goes back to
-    /// the top, since what takes no time ends before the next one starts.
+    /// Within an instant: endings and readiness, then steps open, then retries, then starts. Each
+    /// start goes back to the top, since what takes no time ends before the next one starts.
     fn drain(&mut self) -> Result<(), Stopped> {
         let slots = self.simulation.settings().parallelism.max(1);
         loop {
-            let last = if self.progress.has_steps_to_open() { Due::Timeout } else { Due::Attempt };
+            let last = if self.progress.has_steps_to_open() {
+                Due::Timeout
+            } else {
+                Due::Attempt
+            };
             if let Some((due, subject)) = self.agenda.take(self.now, last) {
                 self.handle(due, subject)?;
             } else if self.progress.has_steps_to_open() {
@@ -165,7 +186,11 @@ impl Scheduler<'_> {
     }
 
     pub fn check_time(&self, operation: OperationId) -> Result<(), Stopped> {
-        if self.now > MAX_TIME { Err(Stopped::TooLong { operation }) } else { Ok(()) }
+        if self.now > MAX_TIME {
+            Err(Stopped::TooLong { operation })
+        } else {
+            Ok(())
+        }
     }
 
     pub fn become_ready(&mut self, operation: OperationId) {
@@ -180,7 +205,8 @@ impl Scheduler<'_> {
             Order::Random => (0, self.dice(operation).bits(Draw::Tie) as u32),
             Order::CriticalPath => (self.chains.remaining(operation), rank),
         };
-        self.queue.push(operation, Turn::new(urgency, self.now, tie));
+        self.queue
+            .push(operation, Turn::new(urgency, self.now, tie));
         if let Some(trace) = &mut self.trace {
             trace.ready[operation as usize] = self.now;
         }
@@ -190,8 +216,12 @@ impl Scheduler<'_> {
         let own = self.simulation.settings_of(operation);
         let timeout = own.timeout.or(self.simulation.behaviour(operation).timeout);
         let deadline = timeout.map_or(NEVER, |timeout| self.now.saturating_add(timeout));
-        self.tasks[operation as usize] =
-            Task { stage: TaskState::Queueing, turn: self.started, deadline, ..Task::default() };
+        self.tasks[operation as usize] = Task {
+            stage: TaskState::Queueing,
+            turn: self.started,
+            deadline,
+            ..Task::default()
+        };
         self.started += 1;
         self.in_flight += 1;
         self.summary.peak_in_flight = self.summary.peak_in_flight.max(self.in_flight);
@@ -235,12 +265,20 @@ impl Scheduler<'_> {
             self.pass(operation);
         } else {
             self.summary.failed += 1;
-            self.give_up(operation, Blame { failed: operation, halted: false });
+            self.give_up(
+                operation,
+                Blame {
+                    failed: operation,
+                    halted: false,
+                },
+            );
         }
         if outcome.took_effect() && self.graph.has_readiness(operation) {
             match self.simulation.behaviour(operation).ready_after {
                 0 => self.become_healthy(operation)?,
-                wait => self.agenda.add(self.now.saturating_add(wait), Due::Healthy, 0, operation),
+                wait => self
+                    .agenda
+                    .add(self.now.saturating_add(wait), Due::Healthy, 0, operation),
             }
         }
         Ok(())
@@ -251,7 +289,11 @@ impl Scheduler<'_> {
         self.summary.settled = self.now;
         self.health.shift(self.now, operation, Shift::HEALTHY);
         self.record(EventKind::Healthy(operation));
-        if let Some(node) = self.graph.healthy_node(operation).filter(|&node| self.progress.is_waiting(node)) {
+        if let Some(node) = self
+            .graph
+            .healthy_node(operation)
+            .filter(|&node| self.progress.is_waiting(node))
+        {
             self.pass(node);
         }
         Ok(())

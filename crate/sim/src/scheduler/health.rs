@@ -2,7 +2,8 @@
 
 use super::Simulation;
 use crate::{
-    Action, Before, Graph, HealthPoint, InstanceId, Millis, OperationId, OperationResult, Service, ServiceFigures,
+    Action, Before, Graph, HealthPoint, InstanceId, Millis, OperationId, OperationResult, Service,
+    ServiceFigures,
 };
 
 /// What one event does to the members of a service.
@@ -13,21 +14,33 @@ pub(crate) struct Shift {
 }
 
 impl Shift {
-    pub const HEALTHY: Self = Self { healthy: 1, objects: 0 };
+    pub const HEALTHY: Self = Self {
+        healthy: 1,
+        objects: 0,
+    };
 
     pub fn accepted(graph: &Graph, id: OperationId) -> Self {
         let operation = graph.operation(id);
         if operation.action == Action::Create {
-            return Self { healthy: 0, objects: 1 };
+            return Self {
+                healthy: 0,
+                objects: 1,
+            };
         }
         let goes_down = operation.action == Action::Delete || graph.has_readiness(id);
         let was_up = is_healthy(graph.work().instances[operation.instance as usize].before);
-        Self { healthy: -i32::from(goes_down && was_up), objects: 0 }
+        Self {
+            healthy: -i32::from(goes_down && was_up),
+            objects: 0,
+        }
     }
 
     /// For an operation that was accepted.
     pub fn ended(graph: &Graph, id: OperationId, outcome: OperationResult) -> Self {
-        Self { healthy: 0, objects: -i32::from(outcome.removes_object(graph.operation(id).action)) }
+        Self {
+            healthy: 0,
+            objects: -i32::from(outcome.removes_object(graph.operation(id).action)),
+        }
     }
 }
 
@@ -37,7 +50,9 @@ fn is_healthy(before: Before) -> bool {
 
 impl HealthPoint {
     pub(crate) fn at_first(graph: &Graph, members: &[InstanceId]) -> Self {
-        let members = members.iter().map(|&member| graph.work().instances[member as usize].before);
+        let members = members
+            .iter()
+            .map(|&member| graph.work().instances[member as usize].before);
         Self {
             at: 0,
             healthy: members.clone().filter(|&before| is_healthy(before)).count() as u32,
@@ -65,22 +80,43 @@ impl<'a> Health<'a> {
     pub fn new(simulation: &'a Simulation) -> Self {
         let at_first = |service: &Service| {
             let point = HealthPoint::at_first(simulation.graph(), &service.members);
-            (point, ServiceFigures { lowest_healthy: point.healthy, most_objects: point.objects, downtime: 0 })
+            (
+                point,
+                ServiceFigures {
+                    lowest_healthy: point.healthy,
+                    most_objects: point.objects,
+                    downtime: 0,
+                },
+            )
         };
-        Self { simulation, services: simulation.settings().services.iter().map(at_first).collect() }
+        Self {
+            simulation,
+            services: simulation
+                .settings()
+                .services
+                .iter()
+                .map(at_first)
+                .collect(),
+        }
     }
 
     pub fn shift(&mut self, now: Millis, operation: OperationId, shift: Shift) {
         if !self.services.is_empty() {
-            for &service in &self.simulation.services_of[self.simulation.graph().operation(operation).instance] {
+            for &service in
+                &self.simulation.services_of[self.simulation.graph().operation(operation).instance]
+            {
                 self.shift_service(service as usize, now, shift);
             }
         }
     }
 
     pub fn finish(mut self, settled: Millis) -> Vec<ServiceFigures> {
-        (0..self.services.len()).for_each(|service| self.shift_service(service, settled, Shift::default()));
-        self.services.into_iter().map(|(_, summary)| summary).collect()
+        (0..self.services.len())
+            .for_each(|service| self.shift_service(service, settled, Shift::default()));
+        self.services
+            .into_iter()
+            .map(|(_, summary)| summary)
+            .collect()
     }
 
     fn shift_service(&mut self, service: usize, now: Millis, shift: Shift) {

@@ -24,10 +24,12 @@ pub(crate) use rate_limit::Tokens;
 
 use crate::lists::{Lists, positions};
 use crate::{
-    Behaviour, Figures, Graph, Latency, Millis, OperationId, OperationSettings, Rollout, Settings, StepId, Trace,
+    Behaviour, Figures, Graph, Latency, Millis, OperationId, OperationSettings, Rollout, Settings,
+    StepId, Trace,
 };
 
-/// The most attempts in a run, besides those for each operation. Every other event is bounded by the size of the plan.
+/// The most attempts in a run, besides those for each operation. Every other event is bounded by
+/// the size of the plan.
 pub const MAX_ATTEMPTS: u32 = 4_000_000;
 /// What each operation adds to [`MAX_ATTEMPTS`].
 pub const MAX_ATTEMPTS_PER_OPERATION: u32 = 12;
@@ -38,7 +40,11 @@ pub const MAX_TIME: Millis = 10 * 365 * 24 * 60 * 60 * 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stopped {
     /// More than the `attempts` that [`MAX_ATTEMPTS`] allows this plan.
-    TooManyAttempts { operation: OperationId, at: Millis, attempts: u32 },
+    TooManyAttempts {
+        operation: OperationId,
+        at: Millis,
+        attempts: u32,
+    },
     /// Later than [`MAX_TIME`].
     TooLong { operation: OperationId },
 }
@@ -51,7 +57,8 @@ pub struct Simulation {
     pub(crate) lanes: Lanes,
     /// For each operation, its place in address order.
     rank: Vec<u32>,
-    /// For each operation, the first of its neighbours with the same settings. Reading those spares the cache.
+    /// For each operation, the first of its neighbours with the same settings. Reading those spares
+    /// the cache.
     first_alike: Vec<OperationId>,
     /// For each instance, indices into the settings' lists.
     pub(crate) services_of: Lists<u32>,
@@ -63,24 +70,50 @@ pub struct Simulation {
 impl Simulation {
     pub fn new(graph: Arc<Graph>, settings: Settings) -> Self {
         let (operations, instances) = (graph.work().operations.len(), graph.work().instances.len());
-        assert_eq!(settings.operations.len(), operations, "every operation needs its settings");
+        assert_eq!(
+            settings.operations.len(),
+            operations,
+            "every operation needs its settings"
+        );
         let mut by_address: Vec<OperationId> = (0..operations as OperationId).collect();
         by_address.sort_by_key(|&id| graph.operation(id).instance);
-        let members = (0..).zip(&settings.services).flat_map(|(id, s)| s.members.iter().map(move |&m| (m, id)));
-        let holdings = (0..).zip(&settings.holdings).filter(|(_, holding)| holding.holder != holding.held);
+        let members = (0..)
+            .zip(&settings.services)
+            .flat_map(|(id, s)| s.members.iter().map(move |&m| (m, id)));
+        let holdings = (0..)
+            .zip(&settings.holdings)
+            .filter(|(_, holding)| holding.holder != holding.held);
         let count = |highest: Option<u32>| highest.map_or(0, |key| key as usize + 1);
         let mut first_alike = Vec::with_capacity(operations);
         for alike in settings.operations.chunk_by(PartialEq::eq) {
-            first_alike.resize(first_alike.len() + alike.len(), first_alike.len() as OperationId);
+            first_alike.resize(
+                first_alike.len() + alike.len(),
+                first_alike.len() as OperationId,
+            );
         }
         Self {
             lanes: Lanes::new(operations, &settings.limits),
             rank: positions(operations, &by_address),
             first_alike,
             services_of: Lists::new(instances, members),
-            holdings_of: Lists::new(instances, holdings.map(|(id, holding)| (holding.holder, id))),
-            conflict_keys: count(settings.operations.iter().filter_map(|operation| operation.conflict).max()),
-            lock_keys: count(settings.operations.iter().filter_map(|operation| operation.lock).max()),
+            holdings_of: Lists::new(
+                instances,
+                holdings.map(|(id, holding)| (holding.holder, id)),
+            ),
+            conflict_keys: count(
+                settings
+                    .operations
+                    .iter()
+                    .filter_map(|operation| operation.conflict)
+                    .max(),
+            ),
+            lock_keys: count(
+                settings
+                    .operations
+                    .iter()
+                    .filter_map(|operation| operation.lock)
+                    .max(),
+            ),
             graph,
             settings,
         }
@@ -120,14 +153,22 @@ impl Simulation {
 
     /// How long each operation works at full speed.
     pub(crate) fn durations(&self, seed: u64) -> Vec<Millis> {
-        let spreads: Vec<f64> = self.settings.behaviours.iter().map(|it| chance::spread(&it.latency)).collect();
+        let spreads: Vec<f64> = self
+            .settings
+            .behaviours
+            .iter()
+            .map(|it| chance::spread(&it.latency))
+            .collect();
         let duration = |id: OperationId| {
             let own = self.settings_of(id);
             match (own.duration, &self.behaviour(id).latency) {
                 (Some(time), _) | (None, &Latency::Fixed(time)) => time,
-                (None, latency) => Dice::new(seed, &self.graph, id).latency(latency, spreads[own.behaviour as usize]),
+                (None, latency) => Dice::new(seed, &self.graph, id)
+                    .latency(latency, spreads[own.behaviour as usize]),
             }
         };
-        (0..self.rank.len() as OperationId).map(|id| duration(id).min(MAX_TIME + 1)).collect()
+        (0..self.rank.len() as OperationId)
+            .map(|id| duration(id).min(MAX_TIME + 1))
+            .collect()
     }
 }

@@ -35,7 +35,13 @@ pub(super) struct Progress {
 
 impl Progress {
     pub fn new(graph: &Graph) -> Self {
-        let state = |node: &Node| if node.depends_on_place() { State::Undecided } else { State::Waiting };
+        let state = |node: &Node| {
+            if node.depends_on_place() {
+                State::Undecided
+            } else {
+                State::Waiting
+            }
+        };
         Self {
             states: graph.nodes().iter().map(state).collect(),
             pending: graph.awaited.clone(),
@@ -61,7 +67,13 @@ impl Scheduler<'_> {
         let graph = self.graph;
         for (id, operation) in (0..).zip(&graph.work().operations) {
             if operation.failing == Some(Condition::Blocked) && self.progress.is_waiting(id) {
-                self.give_up(id, Blame { failed: id, halted: false });
+                self.give_up(
+                    id,
+                    Blame {
+                        failed: id,
+                        halted: false,
+                    },
+                );
             }
         }
         for (node, &awaited) in (0..).zip(&graph.awaited) {
@@ -81,7 +93,10 @@ impl Scheduler<'_> {
                 trace.passed[node as usize] = self.now;
             }
             for &(later, link) in &graph.successors[node] {
-                if matches!(self.progress.states[later as usize], State::Passed | State::Lost) {
+                if matches!(
+                    self.progress.states[later as usize],
+                    State::Passed | State::Lost
+                ) {
                     continue;
                 }
                 self.progress.pending[later as usize] -= 1;
@@ -103,9 +118,18 @@ impl Scheduler<'_> {
             Node::Join | Node::IfSurge(_) | Node::IfUnavailable(_) => return true,
             Node::Operation(operation) => self.become_ready(operation),
             Node::Healthy(_) => {}
-            Node::Open(step) => self.progress.stirred.push_back(self.graph.steps.rollout(step)),
+            Node::Open(step) => self
+                .progress
+                .stirred
+                .push_back(self.graph.steps.rollout(step)),
             Node::Close(step) => {
-                self.agenda.add(self.now.saturating_add(self.simulation.rollout_of(step).pause), Due::Close, 0, step);
+                self.agenda.add(
+                    self.now
+                        .saturating_add(self.simulation.rollout_of(step).pause),
+                    Due::Close,
+                    0,
+                    step,
+                );
             }
         }
         false
@@ -117,7 +141,8 @@ impl Scheduler<'_> {
         }
     }
 
-    /// Marks a node and all that waits for it as lost, and halts the rollouts that this leaves with a step open.
+    /// Marks a node and all that waits for it as lost, and halts the rollouts that this leaves with
+    /// a step open.
     pub(super) fn give_up(&mut self, node: NodeId, blame: Blame) {
         let graph = self.graph;
         let mut lost = vec![(node, blame)];
@@ -127,10 +152,16 @@ impl Scheduler<'_> {
         while let Some((node, blame)) = lost.pop().or_else(|| self.next_halt(&mut halts)) {
             let kind = graph.nodes()[node as usize];
             if let Node::Close(step) = kind {
-                let blame = Blame { halted: true, ..blame };
+                let blame = Blame {
+                    halted: true,
+                    ..blame
+                };
                 self.progress.looming.insert(node, blame);
                 let next = self.progress.windows[graph.steps.rollout(step) as usize].next();
-                halts.extend(next.filter(|&next| step < next).map(|next| (graph.layout.open(next), blame)));
+                halts.extend(
+                    next.filter(|&next| step < next)
+                        .map(|next| (graph.layout.open(next), blame)),
+                );
                 continue;
             }
             if let (Node::Operation(id), Some(trace)) = (kind, &mut self.trace) {
@@ -153,7 +184,8 @@ impl Scheduler<'_> {
     }
 
     fn next_halt(&mut self, halts: &mut Vec<(NodeId, Blame)>) -> Option<(NodeId, Blame)> {
-        let halt = std::iter::from_fn(|| halts.pop()).find(|&(open, _)| self.progress.is_waiting(open))?;
+        let halt =
+            std::iter::from_fn(|| halts.pop()).find(|&(open, _)| self.progress.is_waiting(open))?;
         self.progress.states[halt.0 as usize] = State::Lost;
         Some(halt)
     }
@@ -161,7 +193,8 @@ impl Scheduler<'_> {
     pub(super) fn close_step(&mut self, step: StepId) {
         let rollout = self.graph.steps.rollout(step);
         if let Some(place) = self.progress.places[step as usize] {
-            self.progress.windows[rollout as usize].close(self.graph.steps.needs[step as usize], place);
+            self.progress.windows[rollout as usize]
+                .close(self.graph.steps.needs[step as usize], place);
         }
         self.progress.stirred.push_back(rollout);
         self.record(EventKind::Closed(step));
@@ -169,9 +202,18 @@ impl Scheduler<'_> {
     }
 
     pub(super) fn open_steps(&mut self) {
-        let Some(rollout) = self.progress.stirred.pop_front().map(|rollout| rollout as usize) else { return };
+        let Some(rollout) = self
+            .progress
+            .stirred
+            .pop_front()
+            .map(|rollout| rollout as usize)
+        else {
+            return;
+        };
         let graph = self.graph;
-        if graph.variant().rollouts[rollout].batch && self.progress.windows[rollout].open_steps() > 0 {
+        if graph.variant().rollouts[rollout].batch
+            && self.progress.windows[rollout].open_steps() > 0
+        {
             return;
         }
         while let Some(step) = self.progress.windows[rollout].next() {
@@ -184,7 +226,9 @@ impl Scheduler<'_> {
                 return self.give_up(open, blame);
             }
             let place = self.progress.windows[rollout].free_place(needs);
-            let Some(place) = place.filter(|_| self.progress.pending[open as usize] == 0) else { return };
+            let Some(place) = place.filter(|_| self.progress.pending[open as usize] == 0) else {
+                return;
+            };
             self.progress.windows[rollout].open(needs, place);
             self.open_step(step, place);
         }
@@ -202,7 +246,12 @@ impl Scheduler<'_> {
             if self.progress.states[later as usize] == State::Undecided {
                 self.progress.states[later as usize] = State::Waiting;
                 if graph.nodes()[later as usize].applies_in(place) {
-                    lost.extend(self.progress.looming.remove(&later).map(|blame| (later, blame)));
+                    lost.extend(
+                        self.progress
+                            .looming
+                            .remove(&later)
+                            .map(|blame| (later, blame)),
+                    );
                 } else {
                     // All that is left for it to wait for is this opening.
                     self.progress.pending[later as usize] = 1;
@@ -210,6 +259,7 @@ impl Scheduler<'_> {
             }
         }
         self.pass(open);
-        lost.into_iter().for_each(|(node, blame)| self.give_up(node, blame));
+        lost.into_iter()
+            .for_each(|(node, blame)| self.give_up(node, blame));
     }
 }

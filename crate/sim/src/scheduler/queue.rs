@@ -1,7 +1,8 @@
 //! The operations that wait for slots.
 //!
-//! They wait in a tree of lanes. The path to an operation's lane lists its limits, the widest first. A full limit
-//! sets a whole lane aside, so finding the first operation that may start never looks at those that may not.
+//! They wait in a tree of lanes. The path to an operation's lane lists its limits, the widest
+//! first. A full limit sets a whole lane aside, so finding the first operation that may start never
+//! looks at those that may not.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -45,9 +46,17 @@ impl Lanes {
     pub fn new(operations: usize, limits: &[Limit]) -> Self {
         let mut widest_first: Vec<u32> = (0..limits.len() as u32).collect();
         widest_first.sort_by_key(|&limit| Reverse(limits[limit as usize].operations.len()));
-        let selected = |&limit: &u32| limits[limit as usize].operations.iter().map(move |&id| (id, limit));
+        let selected = |&limit: &u32| {
+            limits[limit as usize]
+                .operations
+                .iter()
+                .map(move |&id| (id, limit))
+        };
         let limits_of = Lists::new(operations, widest_first.iter().flat_map(selected));
-        let mut lanes = vec![Lane { parent: ROOT, limit: u32::MAX }];
+        let mut lanes = vec![Lane {
+            parent: ROOT,
+            limit: u32::MAX,
+        }];
         let mut children = FxHashMap::default();
         let mut descend = |parent: u32, &limit: &u32| {
             if lanes[parent as usize].limit == limit {
@@ -58,8 +67,13 @@ impl Lanes {
                 lanes.len() as u32 - 1
             })
         };
-        let of_operation = (0..operations as u32).map(|id| limits_of[id].iter().fold(ROOT, &mut descend)).collect();
-        Self { lanes, of_operation }
+        let of_operation = (0..operations as u32)
+            .map(|id| limits_of[id].iter().fold(ROOT, &mut descend))
+            .collect();
+        Self {
+            lanes,
+            of_operation,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -72,8 +86,11 @@ impl Lanes {
 
     /// The lanes from this one up to the root, which is left out, each with its limit.
     pub fn path(&self, lane: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
-        let upwards = std::iter::successors(Some(lane), |&lane| Some(self.lanes[lane as usize].parent));
-        upwards.take_while(|&lane| lane != ROOT).map(|lane| (lane, self.lanes[lane as usize].limit))
+        let upwards =
+            std::iter::successors(Some(lane), |&lane| Some(self.lanes[lane as usize].parent));
+        upwards
+            .take_while(|&lane| lane != ROOT)
+            .map(|lane| (lane, self.lanes[lane as usize].limit))
     }
 
     /// The limits that select an operation, the narrowest first.
@@ -112,9 +129,11 @@ impl Entries {
     }
 
     fn pop(&mut self) {
-        // Many that arrived out of order are sorted once, which is faster than taking each from a large heap.
+        // Many that arrived out of order are sorted once, which is faster than taking each from a
+        // large heap.
         if self.others.len() > self.in_order.len().max(1024) {
-            self.in_order.extend(self.others.drain().map(|entry| entry.0));
+            self.in_order
+                .extend(self.others.drain().map(|entry| entry.0));
             self.in_order.make_contiguous().sort_unstable();
         }
         if self.in_order.front().copied() == self.first() {
@@ -146,8 +165,13 @@ impl<'a> Queue<'a> {
     pub fn new(lanes: &'a Lanes, limits: &[Limit]) -> Self {
         Self {
             lanes,
-            waiting: std::iter::repeat_with(Waiting::default).take(lanes.len()).collect(),
-            free: limits.iter().map(|limit| limit.parallelism.max(1)).collect(),
+            waiting: std::iter::repeat_with(Waiting::default)
+                .take(lanes.len())
+                .collect(),
+            free: limits
+                .iter()
+                .map(|limit| limit.parallelism.max(1))
+                .collect(),
             set_aside: vec![Vec::new(); limits.len()],
         }
     }
@@ -176,14 +200,17 @@ impl<'a> Queue<'a> {
                 let parent = self.lanes.lanes[lane as usize].parent;
                 let siblings = &mut self.waiting[parent as usize].entries;
                 siblings.pop();
-                turn.into_iter().for_each(|turn| siblings.push((turn, lane | LANE)));
+                turn.into_iter()
+                    .for_each(|turn| siblings.push((turn, lane | LANE)));
                 lane = parent;
                 continue;
             }
             let (_, entry) = first?;
             if entry & LANE == 0 {
                 waiting.entries.pop();
-                self.lanes.limits(entry).for_each(|limit| self.free[limit as usize] -= 1);
+                self.lanes
+                    .limits(entry)
+                    .for_each(|limit| self.free[limit as usize] -= 1);
                 return Some(entry);
             }
             let child = entry & !LANE;
@@ -224,7 +251,9 @@ impl<'a> Queue<'a> {
             }
             waiting.listed = Some(turn);
             let parent = self.lanes.lanes[lane as usize].parent;
-            self.waiting[parent as usize].entries.push((turn, lane | LANE));
+            self.waiting[parent as usize]
+                .entries
+                .push((turn, lane | LANE));
         }
     }
 }

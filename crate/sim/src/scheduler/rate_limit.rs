@@ -16,21 +16,29 @@ pub(crate) struct Tokens {
 
 impl Tokens {
     pub fn new(bucket: Bucket) -> Self {
-        Self { bucket, full_at: 0, taken: 0 }
+        Self {
+            bucket,
+            full_at: 0,
+            taken: 0,
+        }
     }
 
     pub fn size(&self) -> f64 {
-        let (Bucket::Continuous { burst: size, .. } | Bucket::Window { requests: size, .. }) = self.bucket;
+        let (Bucket::Continuous { burst: size, .. } | Bucket::Window { requests: size, .. }) =
+            self.bucket;
         f64::from(size)
     }
 
     pub fn left(&self, now: Millis) -> f64 {
         let refilled = match self.bucket {
-            Bucket::Continuous { per_second, .. } => (now - self.full_at) as f64 * per_second / 1000.0,
+            Bucket::Continuous { per_second, .. } => {
+                (now - self.full_at) as f64 * per_second / 1000.0
+            }
             Bucket::Window { .. } if now >= self.time_of(self.size()) => f64::INFINITY,
             Bucket::Window { .. } => 0.0,
         };
-        self.size().min(self.size() - f64::from(self.taken) + refilled)
+        self.size()
+            .min(self.size() - f64::from(self.taken) + refilled)
     }
 
     pub fn take(&mut self, now: Millis) -> bool {
@@ -47,9 +55,12 @@ impl Tokens {
     pub fn time_of(&self, level: f64) -> Millis {
         match self.bucket {
             Bucket::Continuous { per_second, .. } => {
-                self.full_at + round_up((level - self.size() + f64::from(self.taken)) * 1000.0 / per_second)
+                self.full_at
+                    + round_up((level - self.size() + f64::from(self.taken)) * 1000.0 / per_second)
             }
-            Bucket::Window { window, .. } => (self.full_at / window.max(1) + 1).saturating_mul(window.max(1)),
+            Bucket::Window { window, .. } => {
+                (self.full_at / window.max(1) + 1).saturating_mul(window.max(1))
+            }
         }
     }
 }

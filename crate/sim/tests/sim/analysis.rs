@@ -11,7 +11,10 @@ pub fn check(run: &Run) {
     for id in 0..trace.ended.len() {
         let mut at = 0;
         for segment in run.segments(id as u32) {
-            assert!(segment.from == at && segment.to > at, "operation {id} has a gap at {at}");
+            assert!(
+                segment.from == at && segment.to > at,
+                "operation {id} has a gap at {at}"
+            );
             for moment in [segment.from, segment.to - 1] {
                 assert_eq!(run.cause_at(id as u32, moment), Some(segment.cause));
                 check_cause(run, id, moment, segment.cause);
@@ -21,30 +24,84 @@ pub fn check(run: &Run) {
             }
             at = segment.to;
         }
-        assert_eq!(at, trace.ended[id].min(summary.duration), "the time of operation {id} does not add up");
-        assert_eq!(run.cause_at(id as u32, at).is_none(), trace.started[id] != NEVER);
+        assert_eq!(
+            at,
+            trace.ended[id].min(summary.duration),
+            "the time of operation {id} does not add up"
+        );
+        assert_eq!(
+            run.cause_at(id as u32, at).is_none(),
+            trace.started[id] != NEVER
+        );
     }
     assert_eq!(run.time_spent(), spent);
     assert_eq!(run.critical_time().total(), summary.duration);
 
-    let path: Vec<usize> = run.critical_path().iter().map(|link| link.operation as usize).collect();
-    assert_eq!(path.last().map_or(0, |&last| trace.ended[last]), summary.duration);
-    assert!(path.windows(2).all(|pair| trace.ended[pair[0]] <= trace.accepted[pair[1]].min(trace.ended[pair[1]])));
+    let path: Vec<usize> = run
+        .critical_path()
+        .iter()
+        .map(|link| link.operation as usize)
+        .collect();
+    assert_eq!(
+        path.last().map_or(0, |&last| trace.ended[last]),
+        summary.duration
+    );
+    assert!(
+        path.windows(2)
+            .all(|pair| trace.ended[pair[0]] <= trace.accepted[pair[1]].min(trace.ended[pair[1]]))
+    );
     if let Some(&first) = path.first() {
-        assert!(trace.started[first] == 0 || run.simulation().settings().operations[first].not_before.is_some());
+        assert!(
+            trace.started[first] == 0
+                || run.simulation().settings().operations[first]
+                    .not_before
+                    .is_some()
+        );
     }
     if let (Bound::Chain(chain), true) = (run.bound(), summary.succeeded()) {
-        assert!(chain.windows(2).all(|pair| trace.ended[pair[0] as usize] <= trace.started[pair[1] as usize]));
+        assert!(
+            chain
+                .windows(2)
+                .all(|pair| trace.ended[pair[0] as usize] <= trace.started[pair[1] as usize])
+        );
     }
 
-    assert_eq!(run.slot_rows().iter().flatten().max().map_or(0, |row| row + 1), summary.peak_in_flight);
-    let area: f64 = run.in_flight().windows(2).map(|pair| pair[0].value * (pair[1].at - pair[0].at) as f64).sum();
+    assert_eq!(
+        run.slot_rows()
+            .iter()
+            .flatten()
+            .max()
+            .map_or(0, |row| row + 1),
+        summary.peak_in_flight
+    );
+    let area: f64 = run
+        .in_flight()
+        .windows(2)
+        .map(|pair| pair[0].value * (pair[1].at - pair[0].at) as f64)
+        .sum();
     assert_eq!(area as Millis, spent.working + spent.lock + spent.backoff);
-    let (health, minimum) = (run.health(0), run.simulation().settings().services[0].min_healthy);
-    let ends = health.iter().skip(1).map(|point| point.at).chain([summary.settled]);
-    let down = health.iter().zip(ends).filter(|(point, _)| point.healthy < minimum);
-    assert_eq!(down.map(|(point, end)| end - point.at).sum::<Millis>(), summary.services[0].downtime);
-    assert!([0, 1].iter().all(|&bucket| run.tokens(bucket).is_sorted_by_key(|point| point.at)));
+    let (health, minimum) = (
+        run.health(0),
+        run.simulation().settings().services[0].min_healthy,
+    );
+    let ends = health
+        .iter()
+        .skip(1)
+        .map(|point| point.at)
+        .chain([summary.settled]);
+    let down = health
+        .iter()
+        .zip(ends)
+        .filter(|(point, _)| point.healthy < minimum);
+    assert_eq!(
+        down.map(|(point, end)| end - point.at).sum::<Millis>(),
+        summary.services[0].downtime
+    );
+    assert!(
+        [0, 1]
+            .iter()
+            .all(|&bucket| run.tokens(bucket).is_sorted_by_key(|point| point.at))
+    );
 }
 
 fn share(spent: &mut TimeSpent, cause: Cause) -> &mut Millis {
@@ -77,32 +134,85 @@ fn check_cause(run: &Run, id: usize, at: Millis, cause: Cause) {
         Cause::Working => trace.accepted[id] <= at,
         Cause::Skipped { .. } => trace.started[id] == NEVER,
     };
-    assert!(is_true, "operation {id} does not wait for {cause:?} at {at}");
+    assert!(
+        is_true,
+        "operation {id} does not wait for {cause:?} at {at}"
+    );
 }
 
 fn causes(run: &Run, operation: OperationId) -> Vec<(Millis, Cause)> {
-    run.segments(operation).iter().map(|segment| (segment.to, segment.cause)).collect()
+    run.segments(operation)
+        .iter()
+        .map(|segment| (segment.to, segment.cause))
+        .collect()
 }
 
 #[test]
 fn a_surge_waits_for_its_step_then_its_successor_then_health() {
     let mut stack = Stack::default();
     let nodes = stack.resource(&[Change::Replace; 2]);
-    let rollouts = vec![Rollout { pause: 500, ..rolling(&nodes, 0, 1) }];
-    let graph = stack.graph(Variant { rollouts, ..Variant::default() }).unwrap();
+    let rollouts = vec![Rollout {
+        pause: 500,
+        ..rolling(&nodes, 0, 1)
+    }];
+    let graph = stack
+        .graph(Variant {
+            rollouts,
+            ..Variant::default()
+        })
+        .unwrap();
     let run = run(graph, |settings| settings.behaviours[0].ready_after = 2000);
-    let step = Cause::Step { step: 1, after: Some(0) };
+    let step = Cause::Step {
+        step: 1,
+        after: Some(0),
+    };
     let warming = |operation| Cause::WarmingUp { operation };
-    let successor = Cause::Dependency { operation: 3, reason: Reason::CreateFirst };
-    assert_eq!(causes(&run, 2), [(4500, step), (5500, successor), (7500, warming(3)), (8500, Cause::Working)]);
-    let path: Vec<_> = run.critical_path().iter().map(|link| (link.operation, link.cause)).collect();
-    assert_eq!(path, [(1, None), (0, Some(warming(1))), (3, Some(step)), (2, Some(warming(3)))]);
+    let successor = Cause::Dependency {
+        operation: 3,
+        reason: Reason::CreateFirst,
+    };
+    assert_eq!(
+        causes(&run, 2),
+        [
+            (4500, step),
+            (5500, successor),
+            (7500, warming(3)),
+            (8500, Cause::Working)
+        ]
+    );
+    let path: Vec<_> = run
+        .critical_path()
+        .iter()
+        .map(|link| (link.operation, link.cause))
+        .collect();
+    assert_eq!(
+        path,
+        [
+            (1, None),
+            (0, Some(warming(1))),
+            (3, Some(step)),
+            (2, Some(warming(3)))
+        ]
+    );
     assert_eq!(
         run.critical_time(),
-        TimeSpent { working: 4000, warming_up: 4000, rollout: 500, ..TimeSpent::default() }
+        TimeSpent {
+            working: 4000,
+            warming_up: 4000,
+            rollout: 500,
+            ..TimeSpent::default()
+        }
     );
-    assert_eq!((run.summary().lower_bound, run.bound()), (8500, Bound::Chain(vec![1, 0, 3, 2])));
-    let first: Vec<_> = run.objects().iter().take(4).map(|point| (point.at, point.healthy, point.objects)).collect();
+    assert_eq!(
+        (run.summary().lower_bound, run.bound()),
+        (8500, Bound::Chain(vec![1, 0, 3, 2]))
+    );
+    let first: Vec<_> = run
+        .objects()
+        .iter()
+        .take(4)
+        .map(|point| (point.at, point.healthy, point.objects))
+        .collect();
     assert_eq!(first, [(0, 1, 2), (3000, 2, 2), (3000, 1, 2), (4000, 1, 1)]);
 }
 
@@ -110,33 +220,97 @@ fn a_surge_waits_for_its_step_then_its_successor_then_health() {
 fn the_places_of_a_rollout_bound_its_duration() {
     let mut stack = Stack::default();
     let nodes = stack.resource(&[Change::Replace; 6]);
-    let rollouts = vec![Rollout { pause: 500, ..rolling(&nodes, 1, 1) }];
-    let run = run(stack.graph(Variant { rollouts, ..Variant::default() }).unwrap(), |_| {});
-    assert_eq!((run.summary().duration, run.summary().lower_bound, run.bound()), (7000, 7000, Bound::Rollout(0)));
+    let rollouts = vec![Rollout {
+        pause: 500,
+        ..rolling(&nodes, 1, 1)
+    }];
+    let run = run(
+        stack
+            .graph(Variant {
+                rollouts,
+                ..Variant::default()
+            })
+            .unwrap(),
+        |_| {},
+    );
+    assert_eq!(
+        (
+            run.summary().duration,
+            run.summary().lower_bound,
+            run.bound()
+        ),
+        (7000, 7000, Bound::Rollout(0))
+    );
 }
 
 #[test]
 fn a_full_limit_is_named_before_the_global_slots() {
     let run = run(creates(4), |settings| {
         settings.parallelism = 2;
-        settings.limits.push(Limit { parallelism: 1, operations: vec![0, 1, 3] });
+        settings.limits.push(Limit {
+            parallelism: 1,
+            operations: vec![0, 1, 3],
+        });
     });
-    assert_eq!(causes(&run, 3), [(2000, Cause::Limit { limit: 0 }), (3000, Cause::Working)]);
+    assert_eq!(
+        causes(&run, 3),
+        [(2000, Cause::Limit { limit: 0 }), (3000, Cause::Working)]
+    );
     assert_eq!(run.holders(3, 1500), [1]);
-    assert_eq!(run.critical_path().iter().map(|link| link.operation).collect::<Vec<_>>(), [0, 1, 3]);
-    assert_eq!((run.summary().lower_bound, run.bound()), (3000, Bound::Limit(0)));
-    assert_eq!(run.limit_use(0), [Point { at: 0, value: 1.0 }, Point { at: 3000, value: 0.0 }]);
+    assert_eq!(
+        run.critical_path()
+            .iter()
+            .map(|link| link.operation)
+            .collect::<Vec<_>>(),
+        [0, 1, 3]
+    );
+    assert_eq!(
+        (run.summary().lower_bound, run.bound()),
+        (3000, Bound::Limit(0))
+    );
+    assert_eq!(
+        run.limit_use(0),
+        [
+            Point { at: 0, value: 1.0 },
+            Point {
+                at: 3000,
+                value: 0.0
+            }
+        ]
+    );
 }
 
 #[test]
 fn the_reason_of_a_wait_is_found_across_joins() {
     let mut stack = Stack::default();
-    let (disks, machines) = (stack.resource(&[Change::Replace; 2]), stack.resource(&[Change::Replace]));
+    let (disks, machines) = (
+        stack.resource(&[Change::Replace; 2]),
+        stack.resource(&[Change::Replace]),
+    );
     stack.all_use(&machines, &disks);
-    let graph = stack.graph(Variant { dependencies: Dependencies::Instance, ..Variant::default() }).unwrap();
-    let run = run(graph, |settings| settings.operations[1].duration = Some(5000));
-    assert_eq!(run.cause_at(0, 0), Some(Cause::Dependency { operation: 4, reason: Reason::DestroyOrder(1000) }));
-    assert_eq!(run.cause_at(5, 0), Some(Cause::Dependency { operation: 1, reason: Reason::Uses(1000) }));
+    let graph = stack
+        .graph(Variant {
+            dependencies: Dependencies::Instance,
+            ..Variant::default()
+        })
+        .unwrap();
+    let run = run(graph, |settings| {
+        settings.operations[1].duration = Some(5000)
+    });
+    assert_eq!(
+        run.cause_at(0, 0),
+        Some(Cause::Dependency {
+            operation: 4,
+            reason: Reason::DestroyOrder(1000)
+        })
+    );
+    assert_eq!(
+        run.cause_at(5, 0),
+        Some(Cause::Dependency {
+            operation: 1,
+            reason: Reason::Uses(1000)
+        })
+    );
 }
 
 #[test]
@@ -144,12 +318,30 @@ fn tokens_drop_and_refill() {
     let line = |bucket| {
         let run = run(creates(2), |settings| {
             settings.buckets.push(bucket);
-            settings.behaviours[0] =
-                Behaviour { latency: Latency::Fixed(3000), bucket: Some(0), ..Behaviour::default() };
+            settings.behaviours[0] = Behaviour {
+                latency: Latency::Fixed(3000),
+                bucket: Some(0),
+                ..Behaviour::default()
+            };
         });
-        run.tokens(0).iter().map(|point| (point.at, point.value)).collect::<Vec<_>>()
+        run.tokens(0)
+            .iter()
+            .map(|point| (point.at, point.value))
+            .collect::<Vec<_>>()
     };
-    assert_eq!(line(Bucket::Continuous { per_second: 1.0, burst: 3 }), [(0, 3.0), (0, 1.0), (2000, 3.0), (3000, 3.0)]);
-    let window = line(Bucket::Window { requests: 3, window: 2500 });
-    assert_eq!(window, [(0, 3.0), (0, 1.0), (2500, 1.0), (2500, 3.0), (3000, 3.0)]);
+    assert_eq!(
+        line(Bucket::Continuous {
+            per_second: 1.0,
+            burst: 3
+        }),
+        [(0, 3.0), (0, 1.0), (2000, 3.0), (3000, 3.0)]
+    );
+    let window = line(Bucket::Window {
+        requests: 3,
+        window: 2500,
+    });
+    assert_eq!(
+        window,
+        [(0, 3.0), (0, 1.0), (2500, 1.0), (2500, 3.0), (3000, 3.0)]
+    );
 }

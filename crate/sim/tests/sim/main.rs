@@ -1,4 +1,5 @@
-//! Worked examples, and seeded random cases judged by a checker that shares no code with the scheduler.
+//! Worked examples, and seeded random cases judged by a checker that shares no code with the
+//! scheduler.
 
 mod analysis;
 mod checker;

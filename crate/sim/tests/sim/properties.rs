@@ -10,8 +10,14 @@ use crate::checker::Case;
 use crate::random::Random;
 
 fn for_each_seed(mut test: impl FnMut(u64, Random)) {
-    let number = |name| std::env::var(name).ok().map(|value| value.parse::<u64>().unwrap());
-    for seed in number("SIM_SEED").map_or(0..number("SIM_CASES").unwrap_or(1500), |seed| seed..seed + 1) {
+    let number = |name| {
+        std::env::var(name)
+            .ok()
+            .map(|value| value.parse::<u64>().unwrap())
+    };
+    for seed in number("SIM_SEED").map_or(0..number("SIM_CASES").unwrap_or(1500), |seed| {
+        seed..seed + 1
+    }) {
         let result = catch_unwind(AssertUnwindSafe(|| test(seed, Random::new(seed))));
         assert!(result.is_ok(), "fails with SIM_SEED={seed}");
     }
@@ -23,8 +29,13 @@ fn run(seed: u64, random: &mut Random) -> Result<Run, Refusal> {
     let (work, variant) = random.plan(faults);
     let settings = random.settings(&work, faults);
     let graph = Graph::new(Arc::new(work), variant)?;
-    let run = Arc::new(Simulation::new(Arc::new(graph), settings)).run(seed).unwrap();
-    assert!(faults || run.summary().succeeded(), "a run without faults does not finish");
+    let run = Arc::new(Simulation::new(Arc::new(graph), settings))
+        .run(seed)
+        .unwrap();
+    assert!(
+        faults || run.summary().succeeded(),
+        "a run without faults does not finish"
+    );
     Ok(run)
 }
 
@@ -32,16 +43,28 @@ fn run(seed: u64, random: &mut Random) -> Result<Run, Refusal> {
 fn every_trace_follows_the_rules() {
     let mut seen = BTreeSet::new();
     for_each_seed(|seed, mut random| {
-        let Ok(run) = run(seed, &mut random) else { return };
+        let Ok(run) = run(seed, &mut random) else {
+            return;
+        };
         let (simulation, trace, summary) = (run.simulation(), run.trace(), run.summary());
         let (work, variant) = (simulation.graph().work(), simulation.graph().variant());
-        Case { work, variant, settings: simulation.settings(), trace, summary }.check();
+        Case {
+            work,
+            variant,
+            settings: simulation.settings(),
+            trace,
+            summary,
+        }
+        .check();
         assert_eq!(&simulation.summarize(seed).unwrap(), summary);
         seen.extend(trace.outcome.iter().map(|outcome| format!("{outcome:?}")));
         seen.extend(trace.steps.iter().map(|step| format!("{:?}", step.place)));
     });
     // Nine failures, two other outcomes, two places and none.
-    assert!(seen.len() == 14 || std::env::var("SIM_SEED").is_ok(), "the cases only cover {seen:?}");
+    assert!(
+        seen.len() == 14 || std::env::var("SIM_SEED").is_ok(),
+        "the cases only cover {seen:?}"
+    );
 }
 
 #[test]
@@ -58,8 +81,11 @@ fn a_refusal_names_a_rollout_and_its_advice_helps() {
     for_each_seed(|_, mut random| {
         let (work, mut variant) = random.plan(false);
         let work = Arc::new(work);
-        let Err(refusal) = Graph::new(work.clone(), variant.clone()) else { return };
-        let rollout = &mut variant.rollouts[refusal.rollout.expect("refused without a rollout") as usize];
+        let Err(refusal) = Graph::new(work.clone(), variant.clone()) else {
+            return;
+        };
+        let rollout =
+            &mut variant.rollouts[refusal.rollout.expect("refused without a rollout") as usize];
         match refusal.obstacle {
             Obstacle::AlreadyDown { ref down, .. } => assert!(!down.is_empty()),
             Obstacle::RestartNeedsUnavailable { .. } | Obstacle::WaitsForLaterStep { .. } => {}
@@ -74,15 +100,27 @@ fn a_refusal_names_a_rollout_and_its_advice_helps() {
 #[test]
 fn an_operation_takes_the_same_time_under_any_limits() {
     for_each_seed(|seed, mut random| {
-        let Ok(first) = run(seed & !1, &mut random) else { return };
+        let Ok(first) = run(seed & !1, &mut random) else {
+            return;
+        };
         let (graph, settings) = (first.simulation().graph(), first.simulation().settings());
         let graph = Graph::new(Arc::new(graph.work().clone()), Variant::default()).unwrap();
-        let other = Settings { parallelism: 7, order: Order::Random, limits: Vec::new(), ..settings.clone() };
-        let second = Arc::new(Simulation::new(Arc::new(graph), other)).run(seed & !1).unwrap();
+        let other = Settings {
+            parallelism: 7,
+            order: Order::Random,
+            limits: Vec::new(),
+            ..settings.clone()
+        };
+        let second = Arc::new(Simulation::new(Arc::new(graph), other))
+            .run(seed & !1)
+            .unwrap();
         for (id, own) in settings.operations.iter().enumerate() {
             let worked = |run: &Run| run.trace().ended[id] - run.trace().accepted[id];
             assert!(
-                settings.behaviours[own.behaviour as usize].capacity.is_some() || worked(&first) == worked(&second)
+                settings.behaviours[own.behaviour as usize]
+                    .capacity
+                    .is_some()
+                    || worked(&first) == worked(&second)
             );
         }
     });

@@ -12,7 +12,10 @@ impl Random {
     }
 
     fn below(&mut self, bound: u32) -> u32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         (((self.0 >> 32) * u64::from(bound)) >> 32) as u32
     }
 
@@ -40,20 +43,34 @@ impl Random {
         let mut resources: Vec<Vec<InstanceId>> = Vec::new();
         let (size, rolling) = (2 + self.below(5), self.pick(&[15, 30, 70]));
         for _ in 0..1 + self.below(6) {
-            let changes = [Keep, Create, Update, Update, Replace, Replace, Replace, Delete, Read, Tainted];
+            let changes = [
+                Keep, Create, Update, Update, Replace, Replace, Replace, Delete, Read, Tainted,
+            ];
             let (usual, is_module) = (self.pick(&changes[..9]), self.chance(15));
             let count = self.pick(&[1, 1, 2, size, size, size]) * if is_module { 2 } else { 1 };
-            let own: Vec<_> = (0..count).map(|_| if self.chance(15) { self.pick(&changes) } else { usual }).collect();
+            let own: Vec<_> = (0..count)
+                .map(|_| {
+                    if self.chance(15) {
+                        self.pick(&changes)
+                    } else {
+                        usual
+                    }
+                })
+                .collect();
             let instances = stack.resource(&own);
             if is_module {
-                instances.chunks(2).for_each(|pair| stack.uses(pair[1], pair[0]));
+                instances
+                    .chunks(2)
+                    .for_each(|pair| stack.uses(pair[1], pair[0]));
             }
             for earlier in &resources {
                 match self.below(12) {
                     0..=2 => stack.each_uses_its_own(&instances, earlier),
                     3 => stack.all_use(&instances, earlier),
                     4 if self.chance(30) => stack.used(instances[0], earlier[0]),
-                    5 if self.chance(30) => instances.iter().for_each(|&id| stack.uses(id, self.pick(earlier))),
+                    5 if self.chance(30) => instances
+                        .iter()
+                        .for_each(|&id| stack.uses(id, self.pick(earlier))),
                     _ => {}
                 }
             }
@@ -64,7 +81,9 @@ impl Random {
                 variant.restarting.extend(&instances);
             }
             if self.chance(rolling) {
-                let members = instances.chunks(if is_module { 2 } else { 1 }).map(|ids| ids[0]..ids[ids.len() - 1] + 1);
+                let members = instances
+                    .chunks(if is_module { 2 } else { 1 })
+                    .map(|ids| ids[0]..ids[ids.len() - 1] + 1);
                 variant.rollouts.push(self.rollout(members.collect()));
             }
             resources.push(instances);
@@ -73,7 +92,11 @@ impl Random {
             variant.dependencies = Dependencies::Instance;
         }
         let mut work = stack.work(self.chance(15));
-        let conditions = [Condition::Precondition, Condition::Postcondition, Condition::Blocked];
+        let conditions = [
+            Condition::Precondition,
+            Condition::Postcondition,
+            Condition::Blocked,
+        ];
         for operation in work.operations.iter_mut().filter(|_| faults) {
             operation.failing = self.maybe(2, |random| random.pick(&conditions));
         }
@@ -82,7 +105,16 @@ impl Random {
 
     fn rollout(&mut self, members: Vec<std::ops::Range<InstanceId>>) -> Rollout {
         use Amount::{Count, Percent};
-        let amounts = [Count(0), Count(1), Count(1), Count(2), Count(4), Percent(25.0), Percent(50.0), Percent(100.0)];
+        let amounts = [
+            Count(0),
+            Count(1),
+            Count(1),
+            Count(2),
+            Count(4),
+            Percent(25.0),
+            Percent(50.0),
+            Percent(100.0),
+        ];
         Rollout {
             members,
             max_unavailable: self.maybe(75, |random| random.pick(&amounts)),
@@ -96,15 +128,29 @@ impl Random {
         let (operations, instances) = (work.operations.len() as u32, work.instances.len() as u32);
         let mut settings = Settings::new(operations as usize);
         settings.parallelism = self.pick(&[1, 2, 3, 4, 10, 100]);
-        settings.order = self.pick(&[Order::Ready, Order::Ready, Order::Random, Order::CriticalPath]);
+        settings.order = self.pick(&[
+            Order::Ready,
+            Order::Ready,
+            Order::Random,
+            Order::CriticalPath,
+        ]);
         for _ in 0..self.below(6) {
             let share = self.pick(&[15, 40, 80]);
             let operations = (0..operations).filter(|_| self.chance(share)).collect();
-            settings.limits.push(Limit { parallelism: 1 + self.below(3), operations });
+            settings.limits.push(Limit {
+                parallelism: 1 + self.below(3),
+                operations,
+            });
         }
         settings.buckets = vec![
-            Bucket::Continuous { per_second: self.pick(&[0.1, 0.3, 0.5, 2.0]), burst: 1 + self.below(4) },
-            Bucket::Window { requests: 1 + self.below(4), window: 4000 },
+            Bucket::Continuous {
+                per_second: self.pick(&[0.1, 0.3, 0.5, 2.0]),
+                burst: 1 + self.below(4),
+            },
+            Bucket::Window {
+                requests: 1 + self.below(4),
+                window: 4000,
+            },
         ];
         settings.capacities = vec![1, 2];
         let contended = self.pick(&[0, 0, 40]);
@@ -120,7 +166,10 @@ impl Random {
             };
         }
         let members = (0..instances).filter(|_| self.chance(50)).collect();
-        settings.services.push(Service { members, min_healthy: self.below(instances / 2 + 1) });
+        settings.services.push(Service {
+            members,
+            min_healthy: self.below(instances / 2 + 1),
+        });
         if faults && self.chance(50) {
             self.add_object_rules(&mut settings, work);
         }
@@ -131,15 +180,26 @@ impl Random {
         let retry = Retry {
             attempts: self.maybe(if faults { 60 } else { 0 }, |random| 1 + random.below(5)),
             delay: self.pick(&[300, 1000, 2000]),
-            growth: self.pick(&[Growth::Factor(1.0), Growth::Factor(1.5), Growth::Factor(2.0), Growth::Fibonacci]),
+            growth: self.pick(&[
+                Growth::Factor(1.0),
+                Growth::Factor(1.5),
+                Growth::Factor(2.0),
+                Growth::Fibonacci,
+            ]),
             max_delay: Some(self.pick(&[1500, 20_000])),
             jitter: self.pick(&[Jitter::None, Jitter::None, Jitter::Full, Jitter::Half]),
             retry_after: self.chance(25),
         };
         Behaviour {
             latency: match self.below(6) {
-                0 => Latency::Uniform { min: 500, max: 9000 },
-                1 => Latency::LogNormal { median: 2000, p95: 9000 },
+                0 => Latency::Uniform {
+                    min: 500,
+                    max: 9000,
+                },
+                1 => Latency::LogNormal {
+                    median: 2000,
+                    p95: 9000,
+                },
                 2 => Latency::Samples(vec![0, 1000, 4000]),
                 _ => Latency::Fixed(self.time()),
             },
@@ -147,7 +207,11 @@ impl Random {
             capacity: self.maybe(contended, |random| random.below(2)),
             retry: (!faults || self.chance(85)).then_some(retry),
             timeout: self.maybe(if faults { 25 } else { 0 }, |random| 2000 + random.time()),
-            fail_rate: if faults { self.pick(&[0.0, 0.0, 0.1]) } else { 0.0 },
+            fail_rate: if faults {
+                self.pick(&[0.0, 0.0, 0.1])
+            } else {
+                0.0
+            },
             ready_after: if self.chance(40) { self.time() } else { 0 },
         }
     }
@@ -157,14 +221,27 @@ impl Random {
         settings.quotas = vec![1 + self.below(instances)];
         for _ in 0..instances {
             let old_name = self.maybe(30, |random| random.below(6));
-            let new_name = if self.chance(70) { old_name } else { Some(self.below(6)) };
-            settings.objects.push(ObjectSettings { quota: self.maybe(50, |_| 0), old_name, new_name });
+            let new_name = if self.chance(70) {
+                old_name
+            } else {
+                Some(self.below(6))
+            };
+            settings.objects.push(ObjectSettings {
+                quota: self.maybe(50, |_| 0),
+                old_name,
+                new_name,
+            });
         }
         for _ in 0..3 {
             let (holder, held) = (self.below(instances), self.below(instances));
             let existed = work.instances[holder as usize].before != Before::Absent;
             if holder != held {
-                settings.holdings.push(Holding { holder, held, before: existed, after: self.chance(40) });
+                settings.holdings.push(Holding {
+                    holder,
+                    held,
+                    before: existed,
+                    after: self.chance(40),
+                });
             }
         }
     }

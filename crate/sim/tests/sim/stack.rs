@@ -25,7 +25,11 @@ pub struct Stack {
 
 impl Stack {
     pub fn resource(&mut self, changes: &[Change]) -> Vec<InstanceId> {
-        let resource = self.work.instances.last().map_or(0, |last| last.resource + 1);
+        let resource = self
+            .work
+            .instances
+            .last()
+            .map_or(0, |last| last.resource + 1);
         let add = |change: &Change| {
             let (before, actions): (_, &[Action]) = match change {
                 Change::Keep => (Before::Healthy, &[]),
@@ -37,42 +41,75 @@ impl Stack {
                 Change::Deposed => (Before::Deposed, &[Action::Delete]),
                 Change::Read => (Before::Absent, &[Action::Read]),
             };
-            let (id, create_before_destroy) = (self.work.instances.len() as u32, before == Before::Deposed);
-            self.work.instances.push(Instance { hash: u64::from(id), resource, before, create_before_destroy });
-            self.work.operations.extend(actions.iter().map(|&action| Operation::new(id, action)));
+            let (id, create_before_destroy) =
+                (self.work.instances.len() as u32, before == Before::Deposed);
+            self.work.instances.push(Instance {
+                hash: u64::from(id),
+                resource,
+                before,
+                create_before_destroy,
+            });
+            self.work
+                .operations
+                .extend(actions.iter().map(|&action| Operation::new(id, action)));
             id
         };
         changes.iter().map(add).collect()
     }
 
     pub fn uses(&mut self, dependent: InstanceId, dependency: InstanceId) {
-        self.work.uses.push(Use { dependency, dependent, reason: self.work.uses.len() as u32, state_only: false });
+        self.work.uses.push(Use {
+            dependency,
+            dependent,
+            reason: self.work.uses.len() as u32,
+            state_only: false,
+        });
     }
 
     /// A dependency that only the state knows.
     pub fn used(&mut self, dependent: InstanceId, dependency: InstanceId) {
-        self.work.uses.push(Use { dependency, dependent, reason: self.work.uses.len() as u32, state_only: true });
+        self.work.uses.push(Use {
+            dependency,
+            dependent,
+            reason: self.work.uses.len() as u32,
+            state_only: true,
+        });
     }
 
     pub fn each_uses_its_own(&mut self, dependents: &[InstanceId], dependencies: &[InstanceId]) {
-        dependents.iter().zip(dependencies.iter().cycle()).for_each(|(&dependent, &own)| self.uses(dependent, own));
+        dependents
+            .iter()
+            .zip(dependencies.iter().cycle())
+            .for_each(|(&dependent, &own)| self.uses(dependent, own));
     }
 
     /// Through a join.
     pub fn all_use(&mut self, dependents: &[InstanceId], dependencies: &[InstanceId]) {
-        self.groups.push((dependents.to_vec(), dependencies.to_vec()));
+        self.groups
+            .push((dependents.to_vec(), dependencies.to_vec()));
     }
 
     pub fn create_before_destroy(&mut self, instances: &[InstanceId]) {
-        instances.iter().for_each(|&id| self.work.instances[id as usize].create_before_destroy = true);
+        instances
+            .iter()
+            .for_each(|&id| self.work.instances[id as usize].create_before_destroy = true);
     }
 
     pub fn work(self, refresh: bool) -> Work {
         let mut work = self.work;
         for (join, (dependents, dependencies)) in (work.instances.len() as u32..).zip(self.groups) {
-            let gathering = dependencies.iter().map(|&dependency| (dependency, join, JOIN));
-            for (dependency, dependent, reason) in gathering.chain(dependents.iter().map(|&id| (join, id, 1000))) {
-                work.uses.push(Use { dependency, dependent, reason, state_only: false });
+            let gathering = dependencies
+                .iter()
+                .map(|&dependency| (dependency, join, JOIN));
+            for (dependency, dependent, reason) in
+                gathering.chain(dependents.iter().map(|&id| (join, id, 1000)))
+            {
+                work.uses.push(Use {
+                    dependency,
+                    dependent,
+                    reason,
+                    state_only: false,
+                });
             }
         }
         let (stored, configured) = (whole_resources(&work, true), whole_resources(&work, false));
@@ -82,11 +119,21 @@ impl Stack {
                 work.instances[dependency as usize].create_before_destroy = true;
             }
         }
-        let edge = |&(earlier, later): &(u32, u32)| Edge { earlier, later, reason: 0 };
-        work.order = order(&work, &configured, &stored).iter().map(edge).collect();
+        let edge = |&(earlier, later): &(u32, u32)| Edge {
+            earlier,
+            later,
+            reason: 0,
+        };
+        work.order = order(&work, &configured, &stored)
+            .iter()
+            .map(edge)
+            .collect();
         if refresh {
             work.add_refresh(
-                configured.iter().map(|&(dependent, dependency)| edge(&(dependency, dependent))).collect(),
+                configured
+                    .iter()
+                    .map(|&(dependent, dependency)| edge(&(dependency, dependent)))
+                    .collect(),
             );
         }
         work
@@ -114,15 +161,27 @@ fn closure(instances: u32, direct: &Pairs) -> Pairs {
 }
 
 pub fn instance_pairs(work: &Work, with_state: bool) -> Pairs {
-    let uses = work.uses.iter().filter(|edge| with_state || !edge.state_only);
-    closure(work.instances.len() as u32, &uses.map(|edge| (edge.dependent, edge.dependency)).collect())
+    let uses = work
+        .uses
+        .iter()
+        .filter(|edge| with_state || !edge.state_only);
+    closure(
+        work.instances.len() as u32,
+        &uses.map(|edge| (edge.dependent, edge.dependency)).collect(),
+    )
 }
 
 /// As Terraform sees it: using one instance of another resource is using them all.
 fn whole_resources(work: &Work, with_state: bool) -> Pairs {
-    let (count, resource) = (work.instances.len() as u32, |id: u32| work.instances[id as usize].resource);
+    let (count, resource) = (work.instances.len() as u32, |id: u32| {
+        work.instances[id as usize].resource
+    });
     let mut direct = instance_pairs(work, with_state);
-    let resources: Pairs = direct.iter().map(|&(a, b)| (resource(a), resource(b))).filter(|(a, b)| a != b).collect();
+    let resources: Pairs = direct
+        .iter()
+        .map(|&(a, b)| (resource(a), resource(b)))
+        .filter(|(a, b)| a != b)
+        .collect();
     let all = (0..count).flat_map(|a| (0..count).map(move |b| (a, b)));
     direct.extend(all.filter(|&(a, b)| resources.contains(&(resource(a), resource(b)))));
     closure(count, &direct)
@@ -139,8 +198,12 @@ pub fn order(work: &Work, configured: &Pairs, stored: &Pairs) -> Vec<(OperationI
             let waits = match (first.action, second.action) {
                 (Create | Update | Read, Create | Update | Read) => configured.contains(&(j, i)),
                 (Delete, Delete) => stored.contains(&(i, j)),
-                (Delete, Create | Update) => related && !work.instances[i as usize].create_before_destroy,
-                (Create | Update, Delete) => related && work.instances[j as usize].create_before_destroy,
+                (Delete, Create | Update) => {
+                    related && !work.instances[i as usize].create_before_destroy
+                }
+                (Create | Update, Delete) => {
+                    related && work.instances[j as usize].create_before_destroy
+                }
                 _ => false,
             };
             order.extend(waits.then_some((a, b)));
@@ -179,7 +242,13 @@ pub fn creates(count: usize) -> Graph {
 
 /// The second at which each operation started, as in `-0@0 +0@1 ~1@2 +2 skipped`.
 pub fn starts(run: &Run) -> String {
-    let operations = run.simulation().graph().work().operations.iter().zip(&run.trace().started);
+    let operations = run
+        .simulation()
+        .graph()
+        .work()
+        .operations
+        .iter()
+        .zip(&run.trace().started);
     let words = operations.map(|(operation, &started)| {
         let sign = match operation.action {
             Action::Create => "+",
@@ -187,7 +256,11 @@ pub fn starts(run: &Run) -> String {
             Action::Delete => "-",
             Action::Read | Action::Refresh => "?",
         };
-        let when = if started == NEVER { " skipped".to_owned() } else { format!("@{}", started as f64 / 1000.0) };
+        let when = if started == NEVER {
+            " skipped".to_owned()
+        } else {
+            format!("@{}", started as f64 / 1000.0)
+        };
         format!("{sign}{}{when}", operation.instance)
     });
     words.collect::<Vec<_>>().join(" ")

@@ -36,7 +36,9 @@ pub(super) struct Knobs {
 }
 
 fn values(from: u32, most: usize) -> Vec<u32> {
-    let wide = ladder(most).into_iter().filter(|value| *value as usize > DENSE);
+    let wide = ladder(most)
+        .into_iter()
+        .filter(|value| *value as usize > DENSE);
     (from..=most.clamp(1, DENSE) as u32).chain(wide).collect()
 }
 
@@ -44,31 +46,59 @@ impl Knobs {
     /// `open` is the variant with no limit or rollout, and all the parallelism that it can use.
     pub fn new(study: &Study, open: &Rc<Prepared>) -> Knobs {
         let (planned, variant) = (&*open.planned, study.variant());
-        let mut knobs = Knobs { all: Vec::new(), kept: Vec::new() };
+        let mut knobs = Knobs {
+            all: Vec::new(),
+            kept: Vec::new(),
+        };
         knobs.add_rollouts(open, planned.rollouts(variant));
         let mut labels: Vec<Rc<str>> = Vec::new();
-        for block in planned.limits(variant).into_iter().chain(limits_for_pressure(open, study.seed())) {
+        for block in planned
+            .limits(variant)
+            .into_iter()
+            .chain(limits_for_pressure(open, study.seed()))
+        {
             let selected = changing(planned, &block).len();
             if selected > 1 && !labels.contains(&block.label) && labels.len() < MAX_BLOCKS {
                 labels.push(block.label.clone());
                 let values = values(1, selected);
-                knobs.all.push(Knob { block: Some(block), setting: "parallelism", values });
+                knobs.all.push(Knob {
+                    block: Some(block),
+                    setting: "parallelism",
+                    values,
+                });
             }
         }
         let values = values(1, planned.plan.operations.len());
-        knobs.all.push(Knob { block: None, setting: "parallelism", values });
+        knobs.all.push(Knob {
+            block: None,
+            setting: "parallelism",
+            values,
+        });
         knobs
     }
 
     fn add_rollouts(&mut self, open: &Prepared, written: Vec<Rc<Block>>) {
         let planned = &*open.planned;
         let with_source = |block: Rc<Block>| (rollout_of_source(planned, &block), block);
-        let proposed: Vec<_> = rollouts_for_services(open).into_iter().map(with_source).collect();
+        let proposed: Vec<_> = rollouts_for_services(open)
+            .into_iter()
+            .map(with_source)
+            .collect();
         let (mut protects, mut is_rolled) = (vec![false; planned.plan.changes.len()], Vec::new());
         is_rolled.clone_from(&protects);
-        let served = open.simulation.settings().services.iter().flat_map(|service| service.members.clone());
-        let sources = proposed.iter().flat_map(|(source, _)| source).flat_map(|source| changing(planned, source));
-        served.chain(sources).for_each(|id| protects[id as usize] = true);
+        let served = open
+            .simulation
+            .settings()
+            .services
+            .iter()
+            .flat_map(|service| service.members.clone());
+        let sources = proposed
+            .iter()
+            .flat_map(|(source, _)| source)
+            .flat_map(|source| changing(planned, source));
+        served
+            .chain(sources)
+            .for_each(|id| protects[id as usize] = true);
 
         for block in written {
             let members = changing(planned, &block);
@@ -80,7 +110,10 @@ impl Knobs {
             }
         }
         for (source, block) in proposed {
-            let (members, upstream) = (changing(planned, &block), source.iter().flat_map(|it| changing(planned, it)));
+            let (members, upstream) = (
+                changing(planned, &block),
+                source.iter().flat_map(|it| changing(planned, it)),
+            );
             let all: Vec<InstanceId> = members.iter().copied().chain(upstream).collect();
             if all.iter().any(|id| is_rolled[*id as usize]) {
                 continue;
@@ -91,14 +124,21 @@ impl Knobs {
     }
 
     fn add_rollout(&mut self, block: Rc<Block>, values: Vec<u32>) {
-        let knob = |setting| Knob { block: Some(block.clone()), setting, values: values.clone() };
+        let knob = |setting| Knob {
+            block: Some(block.clone()),
+            setting,
+            values: values.clone(),
+        };
         if self.all.len() < 2 * MAX_BLOCKS {
             self.all.extend(["max_unavailable", "max_surge"].map(knob));
         }
     }
 
     fn turned<'a>(&'a self, choice: &'a Choice) -> impl Iterator<Item = (&'a Knob, u32)> {
-        self.all.iter().zip(choice).filter_map(|(knob, value)| Some((knob, (*value)?)))
+        self.all
+            .iter()
+            .zip(choice)
+            .filter_map(|(knob, value)| Some((knob, (*value)?)))
     }
 
     /// The quick way to a choice's variant. [`Knobs::edits`] gives the same as text.
@@ -108,11 +148,18 @@ impl Knobs {
             let target = match &knob.block {
                 None => &mut variant.settings,
                 Some(block) => {
-                    let own = if block.spec.name == LIMIT.name { &mut variant.limits } else { &mut variant.rollouts };
-                    let position = own.iter().position(|other| other.label == block.label).unwrap_or_else(|| {
-                        own.push(block.clone());
-                        own.len() - 1
-                    });
+                    let own = if block.spec.name == LIMIT.name {
+                        &mut variant.limits
+                    } else {
+                        &mut variant.rollouts
+                    };
+                    let position = own
+                        .iter()
+                        .position(|other| other.label == block.label)
+                        .unwrap_or_else(|| {
+                            own.push(block.clone());
+                            own.len() - 1
+                        });
                     Rc::make_mut(&mut own[position])
                 }
             };
@@ -125,9 +172,16 @@ impl Knobs {
     pub fn edits(&self, study: &Study, choice: &Choice) -> Vec<Edit> {
         let mut edits = Vec::new();
         for (knob, value) in self.turned(choice) {
-            let name = || knob.block.as_ref().map(|block| BlockName::new(block.spec.name, Some(&block.label)));
+            let name = || {
+                knob.block
+                    .as_ref()
+                    .map(|block| BlockName::new(block.spec.name, Some(&block.label)))
+            };
             edits.push(study.set(name(), knob.setting, SettingValue::Number(value.into())));
-            edits.extend(knob.new_per().map(|per| study.set(name(), "per", SettingValue::Hcl(per))));
+            edits.extend(
+                knob.new_per()
+                    .map(|per| study.set(name(), "per", SettingValue::Hcl(per))),
+            );
         }
         edits
     }
@@ -137,7 +191,9 @@ impl Knobs {
         let line = |(knob, value): (&Knob, u32)| match (&knob.block, knob.new_per()) {
             (None, _) => format!("parallelism = {value}"),
             (Some(block), None) => format!("{} {{ {} = {value} }}", block.title(), knob.setting),
-            (Some(block), Some(per)) => format!("{} {{ parallelism = {value}, per = {per} }}", block.title()),
+            (Some(block), Some(per)) => {
+                format!("{} {{ parallelism = {value}, per = {per} }}", block.title())
+            }
         };
         self.turned(choice).map(line).collect()
     }
@@ -146,7 +202,10 @@ impl Knobs {
 impl Knob {
     /// The `per` of a limit that the variant does not have yet.
     fn new_per(&self) -> Option<String> {
-        let block = self.block.as_ref().filter(|it| it.origin == Origin::Override && it.spec.name == LIMIT.name)?;
+        let block = self
+            .block
+            .as_ref()
+            .filter(|it| it.origin == Origin::Override && it.spec.name == LIMIT.name)?;
         Some(match block.names("per")? {
             [only] => planground_lang::quote(only),
             several => Given::Names(several.to_vec()).to_string(),

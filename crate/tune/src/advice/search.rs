@@ -1,4 +1,5 @@
-//! Looks for the best choice: through all of them if they are few, and else one knob at a time from several starts.
+//! Looks for the best choice: through all of them if they are few, and else one knob at a time from
+//! several starts.
 
 use planground_scenario::{Prepared, Status};
 use rustc_hash::FxHashMap;
@@ -31,14 +32,19 @@ impl Score {
             let summary = prepared.summarize(*seed).ok()?;
             score.troubled += u32::from(summary.status != Status::Succeeded || is_down(&summary));
             score.unfinished += u64::from(summary.failed + summary.skipped);
-            score.downtime += summary.services.iter().map(|service| service.downtime_ms).sum::<u64>();
+            score.downtime += summary
+                .services
+                .iter()
+                .map(|service| service.downtime_ms)
+                .sum::<u64>();
             score.duration += summary.duration_ms;
         }
         Some(score)
     }
 }
 
-/// Of equally fast choices, that with the fewest changes wins, and then that with the smallest numbers.
+/// Of equally fast choices, that with the fewest changes wins, and then that with the smallest
+/// numbers.
 type Rank = (Score, usize, u32);
 
 pub(super) struct Search<'a> {
@@ -61,7 +67,16 @@ impl<'a> Search<'a> {
         budget: usize,
         progress: &'a mut dyn FnMut(u32),
     ) -> Self {
-        Search { study, knobs, seeds, budget, scores: FxHashMap::default(), tried: 0, is_exhaustive: true, progress }
+        Search {
+            study,
+            knobs,
+            seeds,
+            budget,
+            scores: FxHashMap::default(),
+            tried: 0,
+            is_exhaustive: true,
+            progress,
+        }
     }
 
     /// From now on, a choice must stand this seed too.
@@ -76,21 +91,34 @@ impl<'a> Search<'a> {
         }
         self.tried += 1;
         (self.progress)(self.tried);
-        let prepared = self.study.scenario().prepare(&self.knobs.apply(self.study.variant(), choice)).ok();
+        let prepared = self
+            .study
+            .scenario()
+            .prepare(&self.knobs.apply(self.study.variant(), choice))
+            .ok();
         let score = prepared.and_then(|prepared| Score::of(&prepared, &self.seeds));
-        let score = score.unwrap_or(Score { is_refused: true, ..Score::default() });
+        let score = score.unwrap_or(Score {
+            is_refused: true,
+            ..Score::default()
+        });
         self.scores.insert(choice.clone(), score);
         score
     }
 
     fn rank(&mut self, choice: &Choice) -> Rank {
-        (self.score(choice), choice.iter().flatten().count(), choice.iter().flatten().sum())
+        (
+            self.score(choice),
+            choice.iter().flatten().count(),
+            choice.iter().flatten().sum(),
+        )
     }
 
     /// The best choice that turns only the knobs of these indices.
     pub fn best(&mut self, free: &[usize]) -> Choice {
         let knobs = self.knobs;
-        let size = free.iter().fold(1_usize, |size, knob| size.saturating_mul(knobs.all[*knob].values.len() + 1));
+        let size = free.iter().fold(1_usize, |size, knob| {
+            size.saturating_mul(knobs.all[*knob].values.len() + 1)
+        });
         let unchanged: Choice = vec![None; knobs.all.len()];
         let mut best = (self.rank(&unchanged), unchanged.clone());
         if size <= self.budget {
@@ -106,7 +134,8 @@ impl<'a> Search<'a> {
             return best.1;
         }
         self.is_exhaustive = false;
-        // Raising one knob is often of no use until another is raised, so two starts have all the parallelism.
+        // Raising one knob is often of no use until another is raised, so two starts have all the
+        // parallelism.
         let is_global = |knob: usize| knobs.all[knob].block.is_none();
         let careful = |knob: usize, values: &[u32]| match knobs.all[knob].setting {
             _ if is_global(knob) => values.last().copied(),
@@ -117,7 +146,11 @@ impl<'a> Search<'a> {
             "max_unavailable" => None,
             _ => values.last().copied(),
         };
-        for start in [self.start(free, &careful), unchanged.clone(), self.start(free, &wide)] {
+        for start in [
+            self.start(free, &careful),
+            unchanged.clone(),
+            self.start(free, &wide),
+        ] {
             let found = self.descend(start, free);
             self.offer(&mut best, found);
         }
@@ -126,7 +159,8 @@ impl<'a> Search<'a> {
 
     fn start(&self, free: &[usize], pick: &dyn Fn(usize, &[u32]) -> Option<u32>) -> Choice {
         let mut choice = vec![None; self.knobs.all.len()];
-        free.iter().for_each(|&knob| choice[knob] = pick(knob, &self.knobs.all[knob].values));
+        free.iter()
+            .for_each(|&knob| choice[knob] = pick(knob, &self.knobs.all[knob].values));
         choice
     }
 
@@ -144,7 +178,13 @@ impl<'a> Search<'a> {
         loop {
             let before = best.0;
             for &knob in free {
-                for value in knobs.all[knob].values.iter().copied().map(Some).chain([None]) {
+                for value in knobs.all[knob]
+                    .values
+                    .iter()
+                    .copied()
+                    .map(Some)
+                    .chain([None])
+                {
                     let mut choice = best.1.clone();
                     choice[knob] = value;
                     self.offer(&mut best, choice);

@@ -1,7 +1,8 @@
-//! A variant as a shell script of ordinary applies, and a simulation of that script. It is only ever written.
+//! A variant as a shell script of ordinary applies, and a simulation of that script. It is only
+//! ever written.
 //!
-//! The script checks every real plan against the simulated one before it applies it. The shell and awk code that does so
-//! is in `runtime/`, and is the same in every script.
+//! The script checks every real plan against the simulated one before it applies it. The shell and
+//! awk code that does so is in `runtime/`, and is the same in every script.
 
 mod changes;
 mod guarantees;
@@ -70,8 +71,9 @@ pub struct ScriptApply {
 }
 
 impl Script {
-    /// Writes the script and simulates it, planning each apply with its targets from the state that the last one left.
-    /// A script that does not keep the variant's guarantees is withheld: its text only says why.
+    /// Writes the script and simulates it, planning each apply with its targets from the state that
+    /// the last one left. A script that does not keep the variant's guarantees is withheld: its
+    /// text only says why.
     pub fn new(scenario: &Scenario, variant: &Variant) -> Result<Script, Refused> {
         let mut script = Script::despite_warnings(scenario, variant)?;
         if !script.warnings.is_empty() {
@@ -85,24 +87,39 @@ impl Script {
         let progress = Progress::read(scenario, variant);
         let variant = &progress.with_owed_replacements(variant)?;
         let model = scenario.run(variant).result?;
-        refusals::check(&model, variant).map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
+        refusals::check(&model, variant)
+            .map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
 
         let scope = Scope::of(&model, variant);
         let rehearsal = best_rehearsal(scenario, variant, &model, &scope)?;
-        let (own, script) = (lane::Record::of_variant(&model).lane(&model), rehearsal.record.lane(&model));
+        let (own, script) = (
+            lane::Record::of_variant(&model).lane(&model),
+            rehearsal.record.lane(&model),
+        );
         let warnings = guarantees::broken(&model, &rehearsal, &own, &script);
 
         let text = shell::write(&shell::Contents {
             variant,
             scope: &scope,
-            variables: &variables::of(scenario, model.prepared.planned.plan.configuration(), variant),
+            variables: &variables::of(
+                scenario,
+                model.prepared.planned.plan.configuration(),
+                variant,
+            ),
             changes: &changes::list(&model, &rehearsal),
             applies: &rehearsal.applies,
             warnings: &warnings,
             finished_script: progress.finished_script(),
         });
         let notes = notes(variant, &scope, &progress);
-        Ok(Script { text, applies: rehearsal.applies, variant: own, script, warnings, notes })
+        Ok(Script {
+            text,
+            applies: rehearsal.applies,
+            variant: own,
+            script,
+            warnings,
+            notes,
+        })
     }
 }
 
@@ -115,9 +132,15 @@ fn best_rehearsal<'a>(
     let mut stages = stages::for_rollouts(model);
     let most = MAX_APPLIES.min(MAX_PLANNED / (model.prepared.planned.plan.changes.len() + 1));
     if stages.len() > most {
-        let detail = format!("It would take {} applies, and a plan of this size may take {most}.", stages.len());
+        let detail = format!(
+            "It would take {} applies, and a plan of this size may take {most}.",
+            stages.len()
+        );
         let error = Diagnostic::error("The script would be too long", detail);
-        return Err(Refused::new(Stage::Ordering, vec![error.hint("Raise max_unavailable in the rollouts.")]));
+        return Err(Refused::new(
+            Stage::Ordering,
+            vec![error.hint("Raise max_unavailable in the rollouts.")],
+        ));
     }
     let together = Rehearsal::run(scenario, variant, model, scope, &stages)?;
 
@@ -127,21 +150,25 @@ fn best_rehearsal<'a>(
         return Ok(together);
     }
     stages.extend(for_limits);
-    Ok(match Rehearsal::run(scenario, variant, model, scope, &stages) {
-        Ok(apart) if apart.cost() < together.cost() => apart,
-        _ => together,
-    })
+    Ok(
+        match Rehearsal::run(scenario, variant, model, scope, &stages) {
+            Ok(apart) if apart.cost() < together.cost() => apart,
+            _ => together,
+        },
+    )
 }
 
 fn notes(variant: &Variant, scope: &Scope, progress: &Progress) -> Vec<String> {
     let mut notes =
         vec!["Each apply also plans and refreshes first, which takes time that the simulation leaves out.".to_owned()];
     if variant.dependencies() == Dependencies::Instance || variant.order() == Order::CriticalPath {
-        notes.push("Terraform keeps its own dependencies and start order, whatever the variant sets.".to_owned());
+        notes.push(
+            "Terraform keeps its own dependencies and start order, whatever the variant sets."
+                .to_owned(),
+        );
     }
     if scope.is_imported {
-        let note =
-            "An imported plan keeps no values, so give the script the -var and -var-file flags that made the plan.";
+        let note = "An imported plan keeps no values, so give the script the -var and -var-file flags that made the plan.";
         notes.push(note.to_owned());
     }
     notes.extend(progress.note());

@@ -1,7 +1,8 @@
-//! The progress file that a script leaves beside the configuration. `runtime/progress.sh` writes it.
+//! The progress file that a script leaves beside the configuration. `runtime/progress.sh` writes
+//! it.
 //!
-//! Once a trigger is used up, no plan shows the replacements that it caused. So a script that is written after another
-//! has stopped learns from this file what is still to be replaced.
+//! Once a trigger is used up, no plan shows the replacements that it caused. So a script that is
+//! written after another has stopped learns from this file what is still to be replaced.
 
 use planground_lang::{Value, path};
 use planground_planner::Target;
@@ -27,11 +28,18 @@ impl Progress {
         }
 
         let folder = variant.change.text("source").unwrap_or_else(|| ".".into());
-        let path = path::join(&folder, &format!(".planground-progress.{}", workspace(variant)));
+        let path = path::join(
+            &folder,
+            &format!(".planground-progress.{}", workspace(variant)),
+        );
         let bytes = scenario.sources.files().read(&path).unwrap_or_default();
 
-        // The script checks the file again when it runs, and stops at any line that is passed over here.
-        let mut progress = Progress { path, ..Progress::default() };
+        // The script checks the file again when it runs, and stops at any line that is passed over
+        // here.
+        let mut progress = Progress {
+            path,
+            ..Progress::default()
+        };
         for line in planground_lang::decode(&bytes).lines() {
             match line.split_once('\t') {
                 Some(("script", id)) => progress.script = id.to_owned(),
@@ -46,7 +54,10 @@ impl Progress {
         let mut variant = variant.clone();
         if !self.owed.is_empty() {
             let requested = addresses(&variant, "replace");
-            let all = requested.iter().chain(&self.owed).map(|address| Value::string(address.to_string()));
+            let all = requested
+                .iter()
+                .chain(&self.owed)
+                .map(|address| Value::string(address.to_string()));
             let outcome = variant.change.set("replace", &Value::tuple(all.collect()));
             outcome.map_err(|error| Refused::new(Stage::Reading, vec![error]))?;
         }
@@ -55,13 +66,20 @@ impl Progress {
 
     /// The id of the last script, if it has made all its replacements.
     pub fn finished_script(&self) -> &str {
-        if self.owed.is_empty() { &self.script } else { "" }
+        if self.owed.is_empty() {
+            &self.script
+        } else {
+            ""
+        }
     }
 
     pub fn note(&self) -> Option<String> {
         let count = count_of(self.owed.len() as u64, "replacement");
         (!self.owed.is_empty()).then(|| {
-            format!("An earlier script stopped with {count} to go, as {} says. This one takes over.", self.path)
+            format!(
+                "An earlier script stopped with {count} to go, as {} says. This one takes over.",
+                self.path
+            )
         })
     }
 }

@@ -17,27 +17,35 @@ pub(super) fn check(model: &Ran, variant: &Variant) -> Result<(), Diagnostic> {
     if let Some(recording) = &planned.recording {
         if recording.is_anonymized {
             let detail = "The plan was imported with its names replaced, so its addresses match nothing that is real.";
-            return Err(refusal(detail).hint("Import the plan again without replacing names, and copy the variant."));
+            return Err(refusal(detail)
+                .hint("Import the plan again without replacing names, and copy the variant."));
         }
         return Ok(());
     }
 
     let configuration = planned.plan.configuration();
     if let Some(span) = configuration.first_proposal() {
-        let detail =
-            "This setting is planground's proposal. Terraform and OpenTofu refuse a configuration that has it.";
+        let detail = "This setting is planground's proposal. Terraform and OpenTofu refuse a configuration that has it.";
         let hint = "Remove it from the configuration, and give the variant a rolling or limit block in scenario.hcl.";
         return Err(refusal(detail).at(span).hint(hint));
     }
 
     if variant.dialect() == Dialect::Terraform {
         if !addresses(variant, "exclude").is_empty() {
-            let span = variant.change.get("exclude").and_then(|setting| setting.span);
+            let span = variant
+                .change
+                .get("exclude")
+                .and_then(|setting| setting.span);
             let error = refusal("Terraform has no -exclude flag.").at(span);
-            return Err(error.hint(USE_OPENTOFU).hint("Otherwise name what should change with target."));
+            return Err(error
+                .hint(USE_OPENTOFU)
+                .hint("Otherwise name what should change with target."));
         }
         if configuration.uses_enabled() {
-            return Err(refusal("Terraform refuses a configuration that has lifecycle { enabled }.").hint(USE_OPENTOFU));
+            return Err(refusal(
+                "Terraform refuses a configuration that has lifecycle { enabled }.",
+            )
+            .hint(USE_OPENTOFU));
         }
     }
     Ok(())

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Value};
-use planground_planner::{Action as PlannedAction, ActionReason, Change, Ending, OperationId, State, Target, Targets};
+use planground_planner::{
+    Action as PlannedAction, ActionReason, Change, Ending, OperationId, State, Target, Targets,
+};
 use planground_scenario::words::first_error;
 use planground_scenario::{Prepared, Ran, Refused, Scenario, Stage, Variant};
 use planground_sim::{self as sim, Action, InstanceId, Millis, Order};
@@ -25,7 +27,8 @@ pub(super) struct Rehearsal<'a> {
     /// The limits that select each instance.
     limits: Vec<Vec<u32>>,
     state: Rc<State>,
-    /// Replacements that must be asked for, because their cause is a flag or may be gone by their turn.
+    /// Replacements that must be asked for, because their cause is a flag or may be gone by their
+    /// turn.
     to_replace: Vec<Target>,
     now: Millis,
     /// For each operation of an imported plan.
@@ -41,9 +44,15 @@ pub(super) struct Rehearsal<'a> {
 }
 
 fn stock(variant: &Variant) -> Result<Variant, Diagnostic> {
-    let mut stock = Variant { limits: Vec::new(), rollouts: Vec::new(), ..variant.clone() };
+    let mut stock = Variant {
+        limits: Vec::new(),
+        rollouts: Vec::new(),
+        ..variant.clone()
+    };
     stock.settings.set("stock", &Value::bool(true))?;
-    stock.settings.set("dependencies", &Value::string("resource"))?;
+    stock
+        .settings
+        .set("dependencies", &Value::string("resource"))?;
     if variant.order() == Order::CriticalPath {
         stock.settings.set("order", &Value::string("ready"))?;
     }
@@ -67,13 +76,17 @@ impl<'a> Rehearsal<'a> {
         let mut limits = vec![Vec::new(); planned.plan.changes.len()];
         for (id, limit) in (0..).zip(&simulation.settings().limits) {
             for operation in &limit.operations {
-                let own: &mut Vec<u32> =
-                    &mut limits[simulation.graph().work().operations[*operation as usize].instance as usize];
+                let own: &mut Vec<u32> = &mut limits
+                    [simulation.graph().work().operations[*operation as usize].instance as usize];
                 own.extend((!own.contains(&id)).then_some(id));
             }
         }
-        let asked = (planned.plan.changes.iter())
-            .filter(|change| matches!(change.reason, Some(ActionReason::ByRequest | ActionReason::ByTriggers)));
+        let asked = (planned.plan.changes.iter()).filter(|change| {
+            matches!(
+                change.reason,
+                Some(ActionReason::ByRequest | ActionReason::ByTriggers)
+            )
+        });
         let mut rehearsal = Rehearsal {
             scenario,
             model,
@@ -90,11 +103,19 @@ impl<'a> Rehearsal<'a> {
             awaited: Vec::new(),
             record: Record::default(),
         };
-        if !stages.is_empty() && planned.plan.changes.iter().any(|change| change.moved_from.is_some()) {
+        if !stages.is_empty()
+            && planned
+                .plan
+                .changes
+                .iter()
+                .any(|change| change.moved_from.is_some())
+        {
             rehearsal.record_moves();
         }
         for stage in stages.iter().chain([&ScriptStage::default()]) {
-            rehearsal.apply(stage).map_err(|refused| rehearsal.cannot_plan(stage, refused))?;
+            rehearsal
+                .apply(stage)
+                .map_err(|refused| rehearsal.cannot_plan(stage, refused))?;
         }
         Ok(rehearsal)
     }
@@ -105,7 +126,10 @@ impl<'a> Rehearsal<'a> {
         (
             self.stray_change().is_some(),
             !lane.succeeded,
-            lane.services.iter().map(|service| service.downtime_ms).sum(),
+            lane.services
+                .iter()
+                .map(|service| service.downtime_ms)
+                .sum(),
             lane.duration_ms,
         )
     }
@@ -113,18 +137,39 @@ impl<'a> Rehearsal<'a> {
     /// The first change to an instance that the variant leaves alone, with the number of its apply.
     pub fn stray_change(&self) -> Option<(usize, &Step)> {
         let whole = &self.model.prepared.planned.plan;
-        let changing: FxHashSet<_> = whole.changes.iter().filter_map(Step::of).map(|step| step.address).collect();
-        (1..)
-            .zip(&self.listed)
-            .find_map(|(number, steps)| Some((number, steps.iter().find(|step| !changing.contains(&step.address))?)))
+        let changing: FxHashSet<_> = whole
+            .changes
+            .iter()
+            .filter_map(Step::of)
+            .map(|step| step.address)
+            .collect();
+        (1..).zip(&self.listed).find_map(|(number, steps)| {
+            Some((
+                number,
+                steps
+                    .iter()
+                    .find(|step| !changing.contains(&step.address))?,
+            ))
+        })
     }
 
     fn record_moves(&mut self) {
         if !self.scope.is_imported {
-            self.state = Rc::new(self.model.prepared.planned.plan.state_after(&|_| Ending::Skipped));
+            self.state = Rc::new(
+                self.model
+                    .prepared
+                    .planned
+                    .plan
+                    .state_after(&|_| Ending::Skipped),
+            );
         }
         let parallelism = self.stock.parallelism();
-        self.applies.push(ScriptApply { refresh_only: true, parallelism, span_ms: Some((0, 0)), ..Default::default() });
+        self.applies.push(ScriptApply {
+            refresh_only: true,
+            parallelism,
+            span_ms: Some((0, 0)),
+            ..Default::default()
+        });
         self.changed.push(Vec::new());
         self.listed.push(Vec::new());
         self.awaited.push(Vec::new());
@@ -135,11 +180,19 @@ impl<'a> Rehearsal<'a> {
         if self.scope.is_imported {
             let prepared = self.scenario.prepare(&self.stock)?;
             let covered = targeted::covered(&prepared, self.scope, targets);
-            let runs = covered.iter().zip(&self.is_done).map(|(covered, done)| *covered && !done).collect();
+            let runs = covered
+                .iter()
+                .zip(&self.is_done)
+                .map(|(covered, done)| *covered && !done)
+                .collect();
             return Ok((prepared, runs));
         }
-        let planned = self.scenario.plan_again(&self.stock, self.state.clone(), targets, &self.to_replace)?;
-        let prepared = self.scenario.prepare_planned(&self.stock, Rc::new(planned))?;
+        let planned =
+            self.scenario
+                .plan_again(&self.stock, self.state.clone(), targets, &self.to_replace)?;
+        let prepared = self
+            .scenario
+            .prepare_planned(&self.stock, Rc::new(planned))?;
         let all = vec![true; prepared.simulation.graph().work().operations.len()];
         Ok((prepared, all))
     }
@@ -147,31 +200,62 @@ impl<'a> Rehearsal<'a> {
     fn apply(&mut self, stage: &ScriptStage) -> Result<(), Refused> {
         let (prepared, runs) = self.plan(&stage.targets)?;
         let (plan, whole) = (&prepared.planned.plan, &self.model.prepared.planned.plan);
-        let in_whole: Vec<Option<InstanceId>> =
-            plan.changes.iter().map(|change| whole.find(&change.address).map(|id| id.0)).collect();
-        let operations = prepared.simulation.graph().work().operations.iter().zip(&runs);
-        let operations: Vec<(InstanceId, Action)> =
-            operations.filter(|(_, runs)| **runs).map(|(it, _)| (it.instance, it.action)).collect();
-        let changes = operations.iter().filter(|(_, action)| !matches!(action, Action::Read | Action::Refresh));
-        let changed: Vec<_> = changes.filter_map(|&(id, action)| Some((in_whole[id as usize]?, action))).collect();
+        let in_whole: Vec<Option<InstanceId>> = plan
+            .changes
+            .iter()
+            .map(|change| whole.find(&change.address).map(|id| id.0))
+            .collect();
+        let operations = prepared
+            .simulation
+            .graph()
+            .work()
+            .operations
+            .iter()
+            .zip(&runs);
+        let operations: Vec<(InstanceId, Action)> = operations
+            .filter(|(_, runs)| **runs)
+            .map(|(it, _)| (it.instance, it.action))
+            .collect();
+        let changes = operations
+            .iter()
+            .filter(|(_, action)| !matches!(action, Action::Read | Action::Refresh));
+        let changed: Vec<_> = changes
+            .filter_map(|&(id, action)| Some((in_whole[id as usize]?, action)))
+            .collect();
         let listed = self.steps(&prepared, &runs);
         if listed.is_empty() && !stage.targets.is_empty() {
             return Ok(());
         }
-        let mut instances: Vec<InstanceId> = operations.iter().map(|(instance, _)| *instance).collect();
+        let mut instances: Vec<InstanceId> =
+            operations.iter().map(|(instance, _)| *instance).collect();
         instances.sort();
         instances.dedup();
-        let parallelism = self.parallelism(&mut instances.iter().filter_map(|id| in_whole[*id as usize]));
+        let parallelism =
+            self.parallelism(&mut instances.iter().filter_map(|id| in_whole[*id as usize]));
         let simulation = targeted::restricted(&prepared.simulation, &runs, parallelism);
-        let Some(run) = simulation.and_then(|simulation| simulation.run(self.scenario.seed).ok()) else {
-            let error = Diagnostic::error("Simulation stopped", "The apply goes past the limits of the simulation.");
+        let Some(run) = simulation.and_then(|simulation| simulation.run(self.scenario.seed).ok())
+        else {
+            let error = Diagnostic::error(
+                "Simulation stopped",
+                "The apply goes past the limits of the simulation.",
+            );
             return Err(Refused::new(Stage::Running, vec![error]));
         };
 
-        let replaced = instances.iter().map(|id| &plan.changes[*id as usize]).filter(|it| it.action.is_replacement());
+        let replaced = instances
+            .iter()
+            .map(|id| &plan.changes[*id as usize])
+            .filter(|it| it.action.is_replacement());
         let replaced: FxHashSet<Target> = replaced.map(|change| (&change.address).into()).collect();
-        let replace: Vec<Target> = self.to_replace.extract_if(.., |target| replaced.contains(target)).collect();
-        let own_targets = if stage.targets.is_empty() { &self.scope.targets } else { &stage.targets };
+        let replace: Vec<Target> = self
+            .to_replace
+            .extract_if(.., |target| replaced.contains(target))
+            .collect();
+        let own_targets = if stage.targets.is_empty() {
+            &self.scope.targets
+        } else {
+            &stage.targets
+        };
         let summary = run.summary();
         self.applies.push(ScriptApply {
             targets: texts(own_targets),
@@ -192,7 +276,10 @@ impl<'a> Rehearsal<'a> {
         self.listed.push(listed);
         self.awaited.push(stage.wait_for.clone());
         if self.scope.is_imported {
-            self.is_done.iter_mut().zip(&runs).for_each(|(done, runs)| *done |= runs);
+            self.is_done
+                .iter_mut()
+                .zip(&runs)
+                .for_each(|(done, runs)| *done |= runs);
         } else if !stage.targets.is_empty() {
             // The rest of the script is written for the case that this apply succeeds.
             self.state = Rc::new(plan.state_after(&|_| Ending::Completed));
@@ -202,45 +289,83 @@ impl<'a> Rehearsal<'a> {
 
     /// What a real plan lists for an apply that runs these operations.
     fn steps(&self, prepared: &Prepared, runs: &[bool]) -> Vec<Step> {
-        let is_run = |operation: Option<OperationId>| operation.is_some_and(|id| runs[id.0 as usize]);
+        let is_run =
+            |operation: Option<OperationId>| operation.is_some_and(|id| runs[id.0 as usize]);
         let step = |change: &Change| match (is_run(change.apply), is_run(change.delete)) {
             (false, false) => None,
-            // In an imported plan, an earlier apply has made the new object, and only the old one is left.
-            (false, true) if change.action == PlannedAction::CreateThenDelete => Some(Step::destroying_deposed(change)),
+            // In an imported plan, an earlier apply has made the new object, and only the old one
+            // is left.
+            (false, true) if change.action == PlannedAction::CreateThenDelete => {
+                Some(Step::destroying_deposed(change))
+            }
             _ => Step::of(change),
         };
-        prepared.planned.plan.changes.iter().filter_map(step).collect()
+        prepared
+            .planned
+            .plan
+            .changes
+            .iter()
+            .filter_map(step)
+            .collect()
     }
 
     /// The highest parallelism at which an apply of these instances cannot exceed any limit.
     fn parallelism(&self, instances: &mut dyn Iterator<Item = InstanceId>) -> u32 {
         let limits = &self.model.run.simulation().settings().limits;
         let mut counts = vec![0; limits.len()];
-        instances.flat_map(|id| &self.limits[id as usize]).for_each(|limit| counts[*limit as usize] += 1);
-        let exceeded = limits.iter().zip(counts).filter(|(limit, count)| *count > limit.parallelism);
-        exceeded.map(|(limit, _)| limit.parallelism).fold(self.stock.parallelism(), u32::min)
+        instances
+            .flat_map(|id| &self.limits[id as usize])
+            .for_each(|limit| counts[*limit as usize] += 1);
+        let exceeded = limits
+            .iter()
+            .zip(counts)
+            .filter(|(limit, count)| *count > limit.parallelism);
+        exceeded
+            .map(|(limit, _)| limit.parallelism)
+            .fold(self.stock.parallelism(), u32::min)
     }
 
     /// When an apply has ended and these members are healthy.
     fn healthy_at(&self, run: &sim::Run, prepared: &Prepared, members: &[Target]) -> Millis {
-        let operations = run.simulation().graph().work().operations.iter().zip(&run.trace().healthy);
+        let operations = run
+            .simulation()
+            .graph()
+            .work()
+            .operations
+            .iter()
+            .zip(&run.trace().healthy);
         let members = Targets::new(members);
         let awaited = operations.filter(|(operation, healthy)| {
             let address = &prepared.planned.plan.changes[operation.instance as usize].address;
             **healthy != sim::NEVER && members.contain(address)
         });
-        awaited.map(|(_, healthy)| *healthy).fold(run.summary().duration, Millis::max)
+        awaited
+            .map(|(_, healthy)| *healthy)
+            .fold(run.summary().duration, Millis::max)
     }
 
     fn cannot_plan(&self, stage: &ScriptStage, refused: Refused) -> Refused {
-        let which =
-            stage.targets.first().map_or("The full apply".to_owned(), |it| format!("The apply that targets {it}"));
-        let detail = format!("{which} would be refused. {}", first_error(&refused.diagnostics));
-        let span = refused.diagnostics.iter().find(|it| it.is_error()).and_then(|error| error.span);
+        let which = stage
+            .targets
+            .first()
+            .map_or("The full apply".to_owned(), |it| {
+                format!("The apply that targets {it}")
+            });
+        let detail = format!(
+            "{which} would be refused. {}",
+            first_error(&refused.diagnostics)
+        );
+        let span = refused
+            .diagnostics
+            .iter()
+            .find(|it| it.is_error())
+            .and_then(|error| error.span);
         let mut error = Diagnostic::error("The variant has no script", detail).at(span);
         if self.scope.is_destroy {
             // A destroy plan does not list its moves, so the script cannot record them first.
-            error = error.hint("If something has moved, record that first with terraform apply -refresh-only.");
+            error = error.hint(
+                "If something has moved, record that first with terraform apply -refresh-only.",
+            );
         }
         Refused::new(refused.stage, vec![error])
     }

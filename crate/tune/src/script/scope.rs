@@ -1,4 +1,5 @@
-//! The flags that decide what the whole change covers, whether the variant sets them or an imported plan implies them.
+//! The flags that decide what the whole change covers, whether the variant sets them or an imported
+//! plan implies them.
 
 use petgraph::Direction;
 use planground_planner::{Action, Mode, Plan, Target};
@@ -18,7 +19,11 @@ impl Scope {
             Some(recording) => Scope {
                 is_imported: true,
                 is_destroy: recording.is_destroy,
-                targets: if recording.is_partial { changed_instances(&planned.plan) } else { Vec::new() },
+                targets: if recording.is_partial {
+                    changed_instances(&planned.plan)
+                } else {
+                    Vec::new()
+                },
                 excludes: Vec::new(),
             },
             None => Scope {
@@ -34,9 +39,14 @@ impl Scope {
         !self.targets.is_empty() || !self.excludes.is_empty()
     }
 
-    /// Where the things are that a target pulls in: its dependencies, or in a destroy its dependents.
+    /// Where the things are that a target pulls in: its dependencies, or in a destroy its
+    /// dependents.
     pub fn pull(&self) -> Direction {
-        if self.is_destroy { Direction::Outgoing } else { Direction::Incoming }
+        if self.is_destroy {
+            Direction::Outgoing
+        } else {
+            Direction::Incoming
+        }
     }
 }
 
@@ -48,12 +58,19 @@ pub(super) fn addresses(variant: &Variant, setting: &str) -> Vec<Target> {
     }
 }
 
-/// A plan does not keep its `-target` flags, so what it changes stands in for them. Terraform wants a target for both
-/// ends of a move.
+/// A plan does not keep its `-target` flags, so what it changes stands in for them. Terraform wants
+/// a target for both ends of a move.
 fn changed_instances(plan: &Plan) -> Vec<Target> {
     let mut targets = Vec::new();
-    for change in plan.changes.iter().filter(|change| change.address.resource.mode == Mode::Managed) {
-        if change.action != Action::NoOp || change.importing.is_some() || change.moved_from.is_some() {
+    for change in plan
+        .changes
+        .iter()
+        .filter(|change| change.address.resource.mode == Mode::Managed)
+    {
+        if change.action != Action::NoOp
+            || change.importing.is_some()
+            || change.moved_from.is_some()
+        {
             targets.extend(change.moved_from.as_deref().map(Target::from));
             targets.push(Target::from(&change.address));
         }

@@ -33,54 +33,92 @@ pub(super) enum Source {
     },
 }
 
-pub(super) fn of(scenario: &Scenario, configuration: &Configuration, variant: &Variant) -> Variables {
+pub(super) fn of(
+    scenario: &Scenario,
+    configuration: &Configuration,
+    variant: &Variant,
+) -> Variables {
     let declared = configuration.variables();
     let secret_variables = Secrets::of_run(&scenario.sources).variables;
     let source = |input: Input| {
         let variable = |name: &str| declared.iter().find(|variable| *variable.name == *name);
-        let has_secret = |name: &str, text: &str| secret_variables.contains(name) || looks_secret(text);
-        let takes_expression = |name: &str| variable(name).is_some_and(|variable| variable.takes_expression);
+        let has_secret =
+            |name: &str, text: &str| secret_variables.contains(name) || looks_secret(text);
+        let takes_expression =
+            |name: &str| variable(name).is_some_and(|variable| variable.takes_expression);
 
-        // The script takes an empty environment variable for a missing one, so an empty value is written out.
+        // The script takes an empty environment variable for a missing one, so an empty value is
+        // written out.
         match input {
             Input::File(path) => Source::File(path),
             Input::Text { name, text } if has_secret(&name, &text) && !text.is_empty() => {
-                Source::Secret { is_expression: takes_expression(&name), name }
+                Source::Secret {
+                    is_expression: takes_expression(&name),
+                    name,
+                }
             }
             Input::Text { name, text } => Source::Text { name, text },
             Input::Value { name, value, .. }
-                if (has_secret(&name, &value.as_str().map_or_else(|| value.to_json(), str::to_owned))
-                    || value.contains_sensitive())
+                if (has_secret(
+                    &name,
+                    &value
+                        .as_str()
+                        .map_or_else(|| value.to_json(), str::to_owned),
+                ) || value.contains_sensitive())
                     && !value.is_null()
                     && value.as_str() != Some("") =>
             {
                 // A variable without a type would take a list or a number for text.
-                Source::Secret { is_expression: takes_expression(&name) || value.as_str().is_none(), name }
+                Source::Secret {
+                    is_expression: takes_expression(&name) || value.as_str().is_none(),
+                    name,
+                }
             }
             Input::Value { name, value, .. } => Source::Value { name, value },
         }
     };
 
     Variables {
-        sources: inputs(scenario, configuration, variant).into_iter().map(source).collect(),
+        sources: inputs(scenario, configuration, variant)
+            .into_iter()
+            .map(source)
+            .collect(),
         has_ephemeral: declared.iter().any(|variable| variable.ephemeral),
     }
 }
 
-/// Everything that gives the variables values, weakest first, but for the files that Terraform finds by itself. A value
-/// that a stronger source overrides is left out. So what is left of the `TF_VAR_` settings can be passed like flags.
+/// Everything that gives the variables values, weakest first, but for the files that Terraform
+/// finds by itself. A value that a stronger source overrides is left out. So what is left of the
+/// `TF_VAR_` settings can be passed like flags.
 fn inputs(scenario: &Scenario, configuration: &Configuration, variant: &Variant) -> Vec<Input> {
     let automatic = automatic_variable_files(&**scenario.sources.files(), configuration.folder());
-    let in_automatic: FxHashSet<Rc<str>> =
-        automatic.iter().flat_map(|path| configuration.variables_set_by(path)).collect();
+    let in_automatic: FxHashSet<Rc<str>> = automatic
+        .iter()
+        .flat_map(|path| configuration.variables_set_by(path))
+        .collect();
     let from_environment = (variant.environment.variables.iter())
         .filter(|(name, _)| configuration.declares_variable(name) && !in_automatic.contains(name))
-        .map(|(name, text)| Input::Text { name: name.clone(), text: text.clone() });
+        .map(|(name, text)| Input::Text {
+            name: name.clone(),
+            text: text.clone(),
+        });
 
     let mut inputs: Vec<Input> = from_environment.collect();
-    inputs.extend(variant.change.names("var_files").unwrap_or_default().iter().cloned().map(Input::File));
+    inputs.extend(
+        variant
+            .change
+            .names("var_files")
+            .unwrap_or_default()
+            .iter()
+            .cloned()
+            .map(Input::File),
+    );
     if let Some(Given::Variables(variables)) = variant.change.value("variables") {
-        inputs.extend(variables.into_iter().map(|(name, value, span)| Input::Value { name, value, span }));
+        inputs.extend(
+            variables
+                .into_iter()
+                .map(|(name, value, span)| Input::Value { name, value, span }),
+        );
     }
     inputs.extend(variant.inputs.iter().cloned());
 

@@ -40,17 +40,33 @@ pub struct SweepPoint {
 }
 
 impl Study {
-    /// Runs the scenario's seed and those after it. An error means that the axis does not take this value.
+    /// Runs the scenario's seed and those after it. An error means that the axis does not take this
+    /// value.
     pub fn point(&self, axis: &Axis, value: &str, runs: u32) -> Result<SweepPoint, Diagnostic> {
         if !(1..=MAX_RUNS).contains(&runs) {
-            return Err(Diagnostic::error("Invalid number of runs", format!("It must be from 1 to {MAX_RUNS}.")));
+            return Err(Diagnostic::error(
+                "Invalid number of runs",
+                format!("It must be from 1 to {MAX_RUNS}."),
+            ));
         }
-        let name = format!("{}_{value}", axis.setting.rsplit('.').next().unwrap_or_default());
+        let name = format!(
+            "{}_{value}",
+            axis.setting.rsplit('.').next().unwrap_or_default()
+        );
         let trial = self.trial(vec![self.edit_for(axis, value)?], &name)?;
-        let (spread, refusal) = match trial.prepared().and_then(|it| Spread::of(&it, self.seed(), runs)) {
+        let (spread, refusal) = match trial
+            .prepared()
+            .and_then(|it| Spread::of(&it, self.seed(), runs))
+        {
             Ok(spread) => (Some(spread), None),
             Err(refused) => (None, Some(first_error(&refused.diagnostics))),
         };
-        Ok(SweepPoint { value: value.to_owned(), spread, refusal, scenario: trial.text, variant: trial.name })
+        Ok(SweepPoint {
+            value: value.to_owned(),
+            spread,
+            refusal,
+            scenario: trial.text,
+            variant: trial.name,
+        })
     }
 }

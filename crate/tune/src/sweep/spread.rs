@@ -28,7 +28,11 @@ impl Spread {
     /// Of `runs` seeds in a row, at least one.
     pub(crate) fn of(prepared: &Prepared, first_seed: u64, runs: u32) -> Result<Spread, Refused> {
         // Without chance, one run stands for all.
-        let (distinct, weight) = if has_chance(prepared) { (runs, 1) } else { (1, runs) };
+        let (distinct, weight) = if has_chance(prepared) {
+            (runs, 1)
+        } else {
+            (1, runs)
+        };
         let (mut failed, mut down, mut trouble_seed) = (0, 0, None);
         let (mut succeeded, mut all, mut bounds) = (Vec::new(), Vec::new(), Vec::new());
         for seed in (0..distinct).map(|offset| first_seed.wrapping_add(offset.into())) {
@@ -65,14 +69,19 @@ fn percentile<T: Copy>(sorted: &[T], percent: usize) -> T {
 }
 
 pub(crate) fn is_down(summary: &Summary) -> bool {
-    summary.services.iter().any(|service| service.downtime_ms > 0)
+    summary
+        .services
+        .iter()
+        .any(|service| service.downtime_ms > 0)
 }
 
 /// Whether the seed can make a difference.
 pub(crate) fn has_chance(prepared: &Prepared) -> bool {
     let draws = |behaviour: &Behaviour| {
         !matches!(behaviour.latency, Latency::Fixed(_))
-            || behaviour.retry.is_some_and(|retry| retry.jitter != Jitter::None)
+            || behaviour
+                .retry
+                .is_some_and(|retry| retry.jitter != Jitter::None)
             || behaviour.fail_rate.fract() != 0.0
     };
     let settings = prepared.simulation.settings();

@@ -2,7 +2,8 @@
 
 use super::{Lines, Scanned, Scanner};
 
-pub(super) const PARENTHESES: &str = "To continue an expression on the next line, put it in parentheses.";
+pub(super) const PARENTHESES: &str =
+    "To continue an expression on the next line, put it in parentheses.";
 const INVALID_FOR: &str = "Invalid 'for' expression";
 
 impl Scanner<'_> {
@@ -16,7 +17,9 @@ impl Scanner<'_> {
             self.operand(lines)?;
             self.steps(lines)?;
             match self.rest() {
-                [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => self.keep(2),
+                [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => {
+                    self.keep(2)
+                }
                 [b'+' | b'-' | b'*' | b'/' | b'%' | b'<' | b'>', ..] => self.keep(1),
                 [b'?', ..] => self.first_result(lines)?,
                 _ => return Ok(()),
@@ -30,8 +33,15 @@ impl Scanner<'_> {
         if self.take(":") {
             return Ok(());
         }
-        let error = self.unexpected("Missing false expression in conditional", "A : and the other result should be");
-        Err(if self.peek() == Some(b'\n') { error.hint(PARENTHESES) } else { error })
+        let error = self.unexpected(
+            "Missing false expression in conditional",
+            "A : and the other result should be",
+        );
+        Err(if self.peek() == Some(b'\n') {
+            error.hint(PARENTHESES)
+        } else {
+            error
+        })
     }
 
     fn operand(&mut self, lines: Lines) -> Scanned {
@@ -50,10 +60,16 @@ impl Scanner<'_> {
     }
 
     fn name_or_call(&mut self, lines: Lines) -> Scanned {
-        self.name("Invalid expression", "A value should start").map_err(|error| {
-            let continued = self.peek() == Some(b'\n') && !self.stand_in.trim_ascii_end().ends_with(b"=");
-            if continued { error.hint(PARENTHESES) } else { error }
-        })?;
+        self.name("Invalid expression", "A value should start")
+            .map_err(|error| {
+                let continued =
+                    self.peek() == Some(b'\n') && !self.stand_in.trim_ascii_end().ends_with(b"=");
+                if continued {
+                    error.hint(PARENTHESES)
+                } else {
+                    error
+                }
+            })?;
         self.skip(lines)?;
         let mut namespaced = false;
         while self.take("::") {
@@ -68,7 +84,10 @@ impl Scanner<'_> {
                 scanner.keep(1);
                 scanner.elements(open, ")", "Missing argument separator")
             }),
-            _ if namespaced => Err(self.unexpected("Missing open parenthesis", "The function's arguments should be")),
+            _ if namespaced => Err(self.unexpected(
+                "Missing open parenthesis",
+                "The function's arguments should be",
+            )),
             _ => Ok(()),
         }
     }
@@ -105,13 +124,20 @@ impl Scanner<'_> {
         self.skip(lines)?;
         if !self.peek().is_some_and(|next| next.is_ascii_digit()) {
             if !self.take("*") {
-                self.name("Invalid attribute name", "The name of an attribute should be")?;
+                self.name(
+                    "Invalid attribute name",
+                    "The name of an attribute should be",
+                )?;
             }
             return Ok(());
         }
         let digits = &self.rest_text()[..self.number_length()];
         if !digits.bytes().all(|digit| digit.is_ascii_digit()) {
-            let error = self.error(self.position(), "Invalid legacy index syntax", "This reads as one number.");
+            let error = self.error(
+                self.position(),
+                "Invalid legacy index syntax",
+                "This reads as one number.",
+            );
             return Err(error.hint(format!("Write [{}].", digits.replace('.', "]["))));
         }
         self.replace(digits.len() - 1, b' ');
@@ -129,7 +155,11 @@ impl Scanner<'_> {
         } else {
             self.nested(|scanner| scanner.expression(Lines::Many))?;
         }
-        if self.take(close) { Ok(()) } else { Err(self.not_closed(open, summary, &format!("A {close} should be"))) }
+        if self.take(close) {
+            Ok(())
+        } else {
+            Err(self.not_closed(open, summary, &format!("A {close} should be")))
+        }
     }
 
     fn list(&mut self) -> Scanned {
@@ -161,14 +191,21 @@ impl Scanner<'_> {
                 return Ok(());
             }
             if expands {
-                return Err(self.unexpected("Missing closing parenthesis", "After ..., the call should end"));
+                return Err(self.unexpected(
+                    "Missing closing parenthesis",
+                    "After ..., the call should end",
+                ));
             }
             // After a trailing comma, the next argument of the block reads as an element.
             if self.peek() == Some(b'=') && self.starts_line(start) {
                 return Err(self.unclosed(open));
             }
             if !self.take(",") {
-                return Err(self.not_closed(open, summary, &format!("A comma or {close} should be")));
+                return Err(self.not_closed(
+                    open,
+                    summary,
+                    &format!("A comma or {close} should be"),
+                ));
             }
         }
     }
@@ -197,14 +234,26 @@ impl Scanner<'_> {
         self.expression(Lines::One)?;
         match self.peek() {
             Some(b'=' | b':') => self.replace(1, b','),
-            Some(b'"' | b'{') if at_margin => return Err(self.unclosed(self.suspect.unwrap_or(open))),
-            _ => return Err(self.unexpected("Missing key/value separator", "An = and a value should be")),
+            Some(b'"' | b'{') if at_margin => {
+                return Err(self.unclosed(self.suspect.unwrap_or(open)));
+            }
+            _ => {
+                return Err(
+                    self.unexpected("Missing key/value separator", "An = and a value should be")
+                );
+            }
         }
         self.expression(Lines::One)?;
         match self.peek() {
             Some(b',' | b'\n') => self.replace(1, b','),
             Some(b'}') => {}
-            _ => return Err(self.not_closed(open, "Missing attribute separator", "A comma or a line break should be")),
+            _ => {
+                return Err(self.not_closed(
+                    open,
+                    "Missing attribute separator",
+                    "A comma or a line break should be",
+                ));
+            }
         }
         Ok(())
     }
@@ -213,9 +262,14 @@ impl Scanner<'_> {
     pub(super) fn for_header(&mut self) -> Scanned {
         self.keep("for".len());
         self.skip(Lines::Many)?;
-        self.name(INVALID_FOR, "A name for each element should be").map_err(|error| {
-            if self.peek() == Some(b'=') { error.hint("A first key named for needs quotes: \"for\".") } else { error }
-        })?;
+        self.name(INVALID_FOR, "A name for each element should be")
+            .map_err(|error| {
+                if self.peek() == Some(b'=') {
+                    error.hint("A first key named for needs quotes: \"for\".")
+                } else {
+                    error
+                }
+            })?;
         self.skip(Lines::Many)?;
         if self.take(",") {
             self.skip(Lines::Many)?;
@@ -242,7 +296,8 @@ impl Scanner<'_> {
                 return Err(error.hint("To make an object, write { for … } in place of [for …]."));
             }
             (_, false) => {
-                let error = self.unexpected(INVALID_FOR, "An object needs key => value, so => should be");
+                let error =
+                    self.unexpected(INVALID_FOR, "An object needs key => value, so => should be");
                 return Err(error.hint("To make a list, write [for …] in place of { for … }."));
             }
             (_, true) => {
@@ -254,6 +309,10 @@ impl Scanner<'_> {
         if self.take_word("if") {
             self.expression(Lines::Many)?;
         }
-        if self.take(close) { Ok(()) } else { Err(self.not_closed(open, INVALID_FOR, &format!("A {close} should be"))) }
+        if self.take(close) {
+            Ok(())
+        } else {
+            Err(self.not_closed(open, INVALID_FOR, &format!("A {close} should be")))
+        }
     }
 }

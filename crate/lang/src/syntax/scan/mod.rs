@@ -35,19 +35,31 @@ enum Lines {
 }
 
 pub(super) fn too_deep() -> Diagnostic {
-    let detail = format!("Blocks, brackets and operators are nested more than {} deep.", limits::SYNTAX_DEPTH);
+    let detail = format!(
+        "Blocks, brackets and operators are nested more than {} deep.",
+        limits::SYNTAX_DEPTH
+    );
     Diagnostic::error("Nested too deeply", detail).hint("Move inner parts into local values.")
 }
 
 pub(super) fn redefined(name: &str, first: Span) -> Diagnostic {
-    Diagnostic::error("Attribute redefined", format!("The argument \"{name}\" is set twice."))
-        .related(first, "first set here")
-        .hint("Remove one of the two.")
+    Diagnostic::error(
+        "Attribute redefined",
+        format!("The argument \"{name}\" is set twice."),
+    )
+    .related(first, "first set here")
+    .hint("Remove one of the two.")
 }
 
 impl<'a> Scanner<'a> {
     pub fn new(text: Text<'a>) -> Self {
-        Scanner { text, stand_in: Vec::with_capacity(256), depth: 0, opened_block: false, suspect: None }
+        Scanner {
+            text,
+            stand_in: Vec::with_capacity(256),
+            depth: 0,
+            opened_block: false,
+            suspect: None,
+        }
     }
 
     pub fn position(&self) -> usize {
@@ -65,7 +77,10 @@ impl<'a> Scanner<'a> {
     pub fn whole_expression(mut self) -> Scanned<String> {
         self.expression(Lines::Many)?;
         match self.peek() {
-            Some(_) => Err(self.unexpected("Extra characters after expression", "The expression should end")),
+            Some(_) => Err(self.unexpected(
+                "Extra characters after expression",
+                "The expression should end",
+            )),
             None => Ok(self.finish()),
         }
     }
@@ -104,10 +119,18 @@ impl<'a> Scanner<'a> {
             let length = match self.rest() {
                 [b' ' | b'\t', ..] | [b'\r', b'\n', ..] => 1,
                 [b'\n', ..] if lines == Lines::Many => 1,
-                rest @ ([b'#', ..] | [b'/', b'/', ..]) => rest.iter().take_while(|byte| **byte != b'\n').count(),
+                rest @ ([b'#', ..] | [b'/', b'/', ..]) => {
+                    rest.iter().take_while(|byte| **byte != b'\n').count()
+                }
                 [b'/', b'*', ..] => match self.rest_text()[2..].find("*/") {
                     Some(end) => end + 4,
-                    None => return Err(self.error(self.position(), "Unterminated comment", "This /* has no */.")),
+                    None => {
+                        return Err(self.error(
+                            self.position(),
+                            "Unterminated comment",
+                            "This /* has no */.",
+                        ));
+                    }
                 },
                 _ => return Ok(()),
             };
@@ -118,13 +141,22 @@ impl<'a> Scanner<'a> {
     /// The identifier that comes next, or nothing.
     fn word(&self) -> &'a str {
         let plain = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-        let (rest, mut end) = (self.rest_text(), self.rest().iter().take_while(plain).count());
+        let (rest, mut end) = (
+            self.rest_text(),
+            self.rest().iter().take_while(plain).count(),
+        );
         if self.rest().get(end).is_some_and(|byte| !byte.is_ascii()) {
             let continues = |character: char| is_identifier(&format!("a{character}"));
-            end = rest.find(|character| !continues(character)).unwrap_or(rest.len());
+            end = rest
+                .find(|character| !continues(character))
+                .unwrap_or(rest.len());
         }
         let first = rest.chars().next().map_or(0, char::len_utf8);
-        if is_identifier(&rest[..first]) { &rest[..end] } else { "" }
+        if is_identifier(&rest[..first]) {
+            &rest[..end]
+        } else {
+            ""
+        }
     }
 
     fn take_word(&mut self, wanted: &str) -> bool {
@@ -134,14 +166,21 @@ impl<'a> Scanner<'a> {
     fn name(&mut self, summary: &str, expected: &str) -> Scanned<&'a str> {
         let word = self.word();
         self.keep(word.len());
-        if word.is_empty() { Err(self.unexpected(summary, expected)) } else { Ok(word) }
+        if word.is_empty() {
+            Err(self.unexpected(summary, expected))
+        } else {
+            Ok(word)
+        }
     }
 
     fn nested<T>(&mut self, scan: impl FnOnce(&mut Self) -> Scanned<T>) -> Scanned<T> {
         if self.depth >= limits::SYNTAX_DEPTH {
             let error = too_deep().at(self.place(self.position()));
             return Err(match self.suspect {
-                Some(open) => error.related(self.place(open), "Going by the indentation, this may lack its }."),
+                Some(open) => error.related(
+                    self.place(open),
+                    "Going by the indentation, this may lack its }.",
+                ),
                 None => error,
             });
         }
@@ -152,7 +191,11 @@ impl<'a> Scanner<'a> {
     }
 
     fn place(&self, at: usize) -> Span {
-        let width = self.text.content[at..].chars().next().filter(|next| *next != '\n').map_or(0, char::len_utf8);
+        let width = self.text.content[at..]
+            .chars()
+            .next()
+            .filter(|next| *next != '\n')
+            .map_or(0, char::len_utf8);
         self.text.span(at..at + width)
     }
 
@@ -162,22 +205,39 @@ impl<'a> Scanner<'a> {
 
     /// An error at what comes next. `expected` is the first half of a sentence.
     fn unexpected(&self, summary: &str, expected: &str) -> Diagnostic {
-        let (at, word, next) = (self.position(), self.word(), self.rest_text().chars().next());
+        let (at, word, next) = (
+            self.position(),
+            self.word(),
+            self.rest_text().chars().next(),
+        );
         let found = match next {
             None => "the text ends".to_owned(),
             Some('\n') => "the line ends".to_owned(),
-            Some(_) if !word.is_empty() => format!("found {}", word.chars().take(40).collect::<String>()),
-            Some(other) if other.is_ascii_graphic() || matches!(other, '‘'..='‟') => format!("found {other}"),
+            Some(_) if !word.is_empty() => {
+                format!("found {}", word.chars().take(40).collect::<String>())
+            }
+            Some(other) if other.is_ascii_graphic() || matches!(other, '‘'..='‟') => {
+                format!("found {other}")
+            }
             Some(other) => format!("found the character U+{:04X}", u32::from(other)),
         };
         let error = Diagnostic::error(summary, format!("{expected} here, but {found}."));
-        let error = error.at(if word.is_empty() { self.place(at) } else { self.text.span(at..at + word.len()) });
+        let error = error.at(if word.is_empty() {
+            self.place(at)
+        } else {
+            self.text.span(at..at + word.len())
+        });
         match next {
-            Some('\'' | '`' | '‘'..='‟') => error.hint("Strings go in straight double quotes: \"text\"."),
+            Some('\'' | '`' | '‘'..='‟') => {
+                error.hint("Strings go in straight double quotes: \"text\".")
+            }
             Some(';') => error.hint("Put each argument on a line of its own, with no semicolon."),
-            Some('$') => error.hint("${…} belongs only within quotes. Elsewhere, write the expression itself."),
+            Some('$') => error
+                .hint("${…} belongs only within quotes. Elsewhere, write the expression itself."),
             Some('&' | '|') => error.hint("The logical operators are && and ||."),
-            Some(other) if !other.is_ascii() && word.is_empty() => error.hint("Delete it, or type it again as ASCII."),
+            Some(other) if !other.is_ascii() && word.is_empty() => {
+                error.hint("Delete it, or type it again as ASCII.")
+            }
             _ => error,
         }
     }
@@ -186,11 +246,17 @@ impl<'a> Scanner<'a> {
         let (summary, close) = match self.text.content.as_bytes()[open] {
             b'(' => ("Unclosed parenthesis", ')'),
             b'[' => ("Unclosed bracket", ']'),
-            b'{' if self.stand_in[open] == b'{' && self.opened_block => ("Unclosed configuration block", '}'),
+            b'{' if self.stand_in[open] == b'{' && self.opened_block => {
+                ("Unclosed configuration block", '}')
+            }
             b'{' => ("Unclosed brace", '}'),
             _ => ("Unclosed template interpolation sequence", '}'),
         };
-        self.error(open, summary, format!("What opens here is never closed with {close}."))
+        self.error(
+            open,
+            summary,
+            format!("What opens here is never closed with {close}."),
+        )
     }
 
     /// The error for finding something else than a separator or the closing of `open`.
@@ -207,18 +273,24 @@ impl<'a> Scanner<'a> {
     }
 
     fn starts_line(&self, at: usize) -> bool {
-        self.text.content[..at].trim_end_matches([' ', '\t']).ends_with('\n')
+        self.text.content[..at]
+            .trim_end_matches([' ', '\t'])
+            .ends_with('\n')
     }
 
     fn indentation(&self, at: usize) -> usize {
-        let line = &self.text.content[self.text.content[..at].rfind('\n').map_or(0, |end| end + 1)..];
+        let line =
+            &self.text.content[self.text.content[..at].rfind('\n').map_or(0, |end| end + 1)..];
         line.len() - line.trim_start_matches([' ', '\t']).len()
     }
 
     /// Takes the `}` for `open`, noting if it is indented like that of something further out.
     fn close_brace(&mut self, open: usize, stand_in: u8) {
         let at = self.position();
-        if self.suspect.is_none() && self.starts_line(at) && self.indentation(at) < self.indentation(open) {
+        if self.suspect.is_none()
+            && self.starts_line(at)
+            && self.indentation(at) < self.indentation(open)
+        {
             self.suspect = Some(open);
         }
         self.replace(1, stand_in);

@@ -12,20 +12,24 @@ impl<'a> Scanner<'a> {
         self.skip(Lines::Many)?;
         match self.peek() {
             None => Ok(()),
-            Some(b'}') => Err(self.error(self.position(), NOT_AN_ITEM, "This } closes nothing.").hint("Remove it.")),
+            Some(b'}') => Err(self
+                .error(self.position(), NOT_AN_ITEM, "This } closes nothing.")
+                .hint("Remove it.")),
             Some(_) => self.item().map(drop),
         }
     }
 
     /// Reads to the end of the item's last line, and gives its name if it is an attribute.
     fn item(&mut self) -> Scanned<Option<&'a str>> {
-        let name = self.name(NOT_AN_ITEM, "The name of an argument or block should be").map_err(|error| match self
-            .peek()
-        {
-            Some(b'"') => error.hint("The name of an argument has no quotes."),
-            Some(b'?' | b':' | b'+' | b'.' | b'&' | b'|') => error.hint(super::expression::PARENTHESES),
-            _ => error,
-        })?;
+        let name = self
+            .name(NOT_AN_ITEM, "The name of an argument or block should be")
+            .map_err(|error| match self.peek() {
+                Some(b'"') => error.hint("The name of an argument has no quotes."),
+                Some(b'?' | b':' | b'+' | b'.' | b'&' | b'|') => {
+                    error.hint(super::expression::PARENTHESES)
+                }
+                _ => error,
+            })?;
         self.skip(Lines::One)?;
         let is_attribute = self.take("=");
         if is_attribute {
@@ -37,7 +41,11 @@ impl<'a> Scanner<'a> {
         if self.take("\n") || self.peek().is_none() {
             return Ok(is_attribute.then_some(name));
         }
-        let summary = if is_attribute { "Missing newline after argument" } else { "Missing newline after block" };
+        let summary = if is_attribute {
+            "Missing newline after argument"
+        } else {
+            "Missing newline after block"
+        };
         let error = self.unexpected(summary, "The line should end");
         Err(match self.peek() {
             Some(b',') => error.hint("Arguments are separated by line breaks, not commas."),
@@ -52,10 +60,11 @@ impl<'a> Scanner<'a> {
                 self.label()?;
             } else {
                 let expected = "An = for an argument, or a { for a block, should be";
-                self.name(NOT_AN_ITEM, expected).map_err(|error| match self.peek() {
-                    Some(b'\n') => error.hint("A block's { goes on the same line as its name."),
-                    _ => error,
-                })?;
+                self.name(NOT_AN_ITEM, expected)
+                    .map_err(|error| match self.peek() {
+                        Some(b'\n') => error.hint("A block's { goes on the same line as its name."),
+                        _ => error,
+                    })?;
             }
             self.skip(Lines::One)?;
         }
@@ -63,14 +72,27 @@ impl<'a> Scanner<'a> {
         self.opened_block = true;
         self.keep(1);
         self.skip(Lines::One)?;
-        self.nested(|scanner| if scanner.take("\n") { scanner.body(open) } else { scanner.one_line_body(open) })
+        self.nested(|scanner| {
+            if scanner.take("\n") {
+                scanner.body(open)
+            } else {
+                scanner.one_line_body(open)
+            }
+        })
     }
 
     fn label(&mut self) -> Scanned {
         let start = self.position();
         self.quoted()?;
-        match self.stand_in[start..].iter().position(|byte| !matches!(byte, b'"' | b'x')) {
-            Some(at) => Err(self.error(start + at, "Invalid string literal", "A block's label cannot be a template.")),
+        match self.stand_in[start..]
+            .iter()
+            .position(|byte| !matches!(byte, b'"' | b'x'))
+        {
+            Some(at) => Err(self.error(
+                start + at,
+                "Invalid string literal",
+                "A block's label cannot be a template.",
+            )),
             None => Ok(()),
         }
     }
@@ -114,7 +136,9 @@ impl<'a> Scanner<'a> {
         match self.peek() {
             None => Err(self.unclosed(open)),
             _ if self.take("}") => Ok(()),
-            _ => Err(self.unexpected(SUMMARY, "The closing } should be").hint(HINT)),
+            _ => Err(self
+                .unexpected(SUMMARY, "The closing } should be")
+                .hint(HINT)),
         }
     }
 }

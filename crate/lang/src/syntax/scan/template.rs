@@ -36,7 +36,9 @@ impl<'a> Scanner<'a> {
         let delimiter = self.word();
         self.replace(delimiter.len(), b'x');
         match self.rest() {
-            _ if delimiter.is_empty() => return Err(self.unexpected("Invalid heredoc", "A word such as EOT should be")),
+            _ if delimiter.is_empty() => {
+                return Err(self.unexpected("Invalid heredoc", "A word such as EOT should be"));
+            }
             [b'\n', ..] => self.replace(1, b'x'),
             [b'\r', b'\n', ..] => self.replace(2, b'x'),
             _ => return Err(self.unexpected("Invalid heredoc", "The line should end")),
@@ -50,7 +52,11 @@ impl<'a> Scanner<'a> {
 
     fn template(&mut self, open: usize, until: Until<'a>) -> Scanned {
         match self.template_parts(open, until)? {
-            Some((at, word)) => Err(self.error(at, "Unexpected directive", format!("This {word} belongs to nothing."))),
+            Some((at, word)) => Err(self.error(
+                at,
+                "Unexpected directive",
+                format!("This {word} belongs to nothing."),
+            )),
             None => Ok(()),
         }
     }
@@ -60,18 +66,32 @@ impl<'a> Scanner<'a> {
         loop {
             if let Until::Line(delimiter) = until
                 && self.text.content.as_bytes()[self.position() - 1] == b'\n'
-                && self.rest_text().lines().next().is_some_and(|line| line.trim() == delimiter)
+                && self
+                    .rest_text()
+                    .lines()
+                    .next()
+                    .is_some_and(|line| line.trim() == delimiter)
             {
                 return Ok(None);
             }
             let special = |byte: &u8| matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n');
-            self.replace(self.rest().iter().position(special).unwrap_or(self.rest().len()), b'x');
+            self.replace(
+                self.rest()
+                    .iter()
+                    .position(special)
+                    .unwrap_or(self.rest().len()),
+                b'x',
+            );
             match (self.rest(), until) {
                 ([b'"', ..], Until::Quote) | ([], Until::EndOfText) => return Ok(None),
-                ([] | [b'\n', ..], Until::Quote) | ([], _) => return Err(self.unterminated(open, until)),
+                ([] | [b'\n', ..], Until::Quote) | ([], _) => {
+                    return Err(self.unterminated(open, until));
+                }
                 ([b'\\', ..], Until::Quote) => self.escape()?,
                 ([b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..], _) => self.replace(3, b'x'),
-                ([b'$', b'{', ..], _) => self.nested(|scanner| scanner.sequence(|s| s.expression(Lines::Many)))?,
+                ([b'$', b'{', ..], _) => {
+                    self.nested(|scanner| scanner.sequence(|s| s.expression(Lines::Many)))?
+                }
                 ([b'%', b'{', ..], _) => {
                     if let Some(closer) = self.nested(|scanner| scanner.directive(open, until))? {
                         return Ok(Some(closer));
@@ -85,10 +105,18 @@ impl<'a> Scanner<'a> {
     fn unterminated(&self, open: usize, until: Until<'_>) -> Diagnostic {
         match until {
             Until::Line(delimiter) => self
-                .error(open, "Unterminated template string", "The heredoc that opens here never ends.")
+                .error(
+                    open,
+                    "Unterminated template string",
+                    "The heredoc that opens here never ends.",
+                )
                 .hint(format!("End it with {delimiter} alone on a line.")),
             _ => {
-                let summary = if self.peek().is_some() { "Invalid multi-line string" } else { "Unterminated string" };
+                let summary = if self.peek().is_some() {
+                    "Invalid multi-line string"
+                } else {
+                    "Unterminated string"
+                };
                 self.error(open, summary, "The string that opens here is not closed on its line.")
                     .hint("Add the closing \". For text of several lines, write \\n or use a heredoc (<<EOT).")
             }
@@ -99,7 +127,9 @@ impl<'a> Scanner<'a> {
         let Some((_, length)) = literal::escape(self.rest_text()) else {
             let detail = "The escapes are \\n, \\r, \\t, \\\", \\\\, \\uNNNN and \\UNNNNNNNN.";
             let error = self.error(self.position(), "Invalid escape sequence", detail);
-            return Err(error.hint("For a backslash itself, as in a regular expression or a path, write \\\\."));
+            return Err(error.hint(
+                "For a backslash itself, as in a regular expression or a path, write \\\\.",
+            ));
         };
         self.replace(length, b'x');
         Ok(())
@@ -118,9 +148,14 @@ impl<'a> Scanner<'a> {
         }
         let error = match self.peek() {
             Some(b'"') => self.unclosed(open),
-            _ => self.not_closed(open, "Extra characters after interpolation expression", "A } should be"),
+            _ => self.not_closed(
+                open,
+                "Extra characters after interpolation expression",
+                "A } should be",
+            ),
         };
-        Err(error.hint("For a ${ or %{ that is meant as text, as in a shell script, write $${ or %%{."))
+        Err(error
+            .hint("For a ${ or %{ that is meant as text, as in a shell script, write $${ or %%{."))
     }
 
     /// Reads a whole `if` or `for`, or else one directive that closes another.
@@ -132,8 +167,10 @@ impl<'a> Scanner<'a> {
                 "for" => scanner.for_header()?,
                 "if" | "else" | "endif" | "endfor" => scanner.keep(keyword.len()),
                 _ => {
-                    let error =
-                        scanner.unexpected("Invalid template directive", "One of if, else, for or end… should be");
+                    let error = scanner.unexpected(
+                        "Invalid template directive",
+                        "One of if, else, for or end… should be",
+                    );
                     return Err(error.hint("For a %{ that is meant as text, write %%{."));
                 }
             }
@@ -151,12 +188,16 @@ impl<'a> Scanner<'a> {
         }
         match closer {
             Some((_, word)) if word.strip_prefix("end") == Some(keyword) => Ok(None),
-            Some((at, word)) => {
-                Err(self.error(at, "Unexpected directive", format!("An end{keyword} should be here, not {word}.")))
-            }
-            None => {
-                Err(self.error(start, "Unexpected end of template", format!("This {keyword} has no end{keyword}.")))
-            }
+            Some((at, word)) => Err(self.error(
+                at,
+                "Unexpected directive",
+                format!("An end{keyword} should be here, not {word}."),
+            )),
+            None => Err(self.error(
+                start,
+                "Unexpected end of template",
+                format!("This {keyword} has no end{keyword}."),
+            )),
         }
     }
 }

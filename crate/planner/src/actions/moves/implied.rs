@@ -10,13 +10,20 @@ use crate::{
 };
 
 /// To index 0 when `count` is added, and from it when `count` is removed.
-pub(super) fn implied(configuration: &Configuration, explicit: &[Statement], objects: &[Existing]) -> Vec<Statement> {
+pub(super) fn implied(
+    configuration: &Configuration,
+    explicit: &[Statement],
+    objects: &[Existing],
+) -> Vec<Statement> {
     let bare = |target: &Target| Target {
         module: target.module.without_keys(),
         resource: target.resource.clone(),
         key: Key::None,
     };
-    let mentioned: FxHashSet<Target> = explicit.iter().flat_map(|each| [bare(&each.from), bare(&each.to)]).collect();
+    let mentioned: FxHashSet<Target> = explicit
+        .iter()
+        .flat_map(|each| [bare(&each.from), bare(&each.to)])
+        .collect();
     let new_key = |repetition: &Repetition, key: &Key| match (repetition, key) {
         (Repetition::Count(_), Key::None) => Some(Key::Index(0)),
         (Repetition::Single | Repetition::Enabled(_), Key::Index(0)) => Some(Key::None),
@@ -30,20 +37,42 @@ pub(super) fn implied(configuration: &Configuration, explicit: &[Statement], obj
         }
     };
     let may_move = |key: &Key| matches!(key, Key::None | Key::Index(0));
-    for address in objects.iter().map(|existing| &existing.object.address).filter(|address| may_move(&address.key)) {
-        let Some(node) = configuration.find_block(&address.module, Some(&address.resource)) else { continue };
-        if let Some(key) = configuration.block(node).and_then(|block| new_key(&block.repetition, &address.key)) {
-            let from = Target { module: ModulePath::default(), ..Target::from(address) };
-            add(from.clone(), Target { key, ..from }, configuration.links[node].0);
+    for address in objects
+        .iter()
+        .map(|existing| &existing.object.address)
+        .filter(|address| may_move(&address.key))
+    {
+        let Some(node) = configuration.find_block(&address.module, Some(&address.resource)) else {
+            continue;
+        };
+        if let Some(key) = configuration
+            .block(node)
+            .and_then(|block| new_key(&block.repetition, &address.key))
+        {
+            let from = Target {
+                module: ModulePath::default(),
+                ..Target::from(address)
+            };
+            add(
+                from.clone(),
+                Target { key, ..from },
+                configuration.links[node].0,
+            );
         }
     }
-    for module in objects.iter().map(|existing| &existing.object.address.module) {
+    for module in objects
+        .iter()
+        .map(|existing| &existing.object.address.module)
+    {
         let mut site = 0;
         for step in module.steps() {
             let around = &configuration.sites[site as usize];
-            let Some(&index) = around.module.names.calls.get(&step.name) else { break };
+            let Some(&index) = around.module.names.calls.get(&step.name) else {
+                break;
+            };
             let repetition = &around.module.calls[index as usize].repetition;
-            let applies = configuration.dialect == Dialect::OpenTofu || matches!(repetition, Repetition::Enabled(_));
+            let applies = configuration.dialect == Dialect::OpenTofu
+                || matches!(repetition, Repetition::Enabled(_));
             if let Some(key) = new_key(repetition, &step.key).filter(|_| applies) {
                 let target = |key| Target {
                     module: ModulePath::default().child(step.name.clone(), key),

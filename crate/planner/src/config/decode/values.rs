@@ -6,14 +6,26 @@ use super::{Context, Decoder, fields::Fields};
 use crate::config::model::{Check, Module, Output, Variable};
 
 /// A module block gives these a meaning of its own.
-const RESERVED: [&str; 8] =
-    ["source", "version", "providers", "count", "for_each", "lifecycle", "depends_on", "locals"];
+const RESERVED: [&str; 8] = [
+    "source",
+    "version",
+    "providers",
+    "count",
+    "for_each",
+    "lifecycle",
+    "depends_on",
+    "locals",
+];
 
 impl Decoder<'_> {
     pub(super) fn variable(&mut self, block: Block) -> Variable {
         let (name, name_span) = (block.labels[0].text.clone(), block.labels[0].span);
         if RESERVED.contains(&&*name) {
-            self.problems.error(name_span, "Invalid variable name", format!("\"{name}\" is reserved. Choose another."));
+            self.problems.error(
+                name_span,
+                "Invalid variable name",
+                format!("\"{name}\" is reserved. Choose another."),
+            );
         }
         let mut fields = Fields::new(block);
         let constraint = self.constraint(&mut fields);
@@ -21,25 +33,39 @@ impl Decoder<'_> {
         let default = fields.argument("default").map(|attribute| {
             // An unknown stands in for one that is reported, or every call would be told to set it.
             let invalid_value = || Value::unknown(Type::Dynamic);
-            let value = self.constant(&attribute, &Type::Dynamic).unwrap_or_else(invalid_value);
+            let value = self
+                .constant(&attribute, &Type::Dynamic)
+                .unwrap_or_else(invalid_value);
             let converted = match &constraint {
-                _ if value.is_null() && !nullable => Err("it is null, but nullable is false".to_owned()),
+                _ if value.is_null() && !nullable => {
+                    Err("it is null, but nullable is false".to_owned())
+                }
                 Some(constraint) => {
-                    let converted = self.evaluator.convert(value, constraint, attribute.value.span());
-                    self.problems.take(converted).unwrap_or_else(|| Ok(invalid_value()))
+                    let converted =
+                        self.evaluator
+                            .convert(value, constraint, attribute.value.span());
+                    self.problems
+                        .take(converted)
+                        .unwrap_or_else(|| Ok(invalid_value()))
                 }
                 None => Ok(value),
             };
             let invalid = |why: String| {
                 let detail = format!("The default does not suit var.{name}: {why}.");
-                Diagnostic::error("Invalid default value for variable", detail).at(attribute.value.span())
+                Diagnostic::error("Invalid default value for variable", detail)
+                    .at(attribute.value.span())
             };
-            let value = self.problems.take(converted.map_err(invalid)).unwrap_or_else(invalid_value);
+            let value = self
+                .problems
+                .take(converted.map_err(invalid))
+                .unwrap_or_else(invalid_value);
             (attribute.value, value)
         });
         let variable = Variable {
             header: fields.header,
-            description: fields.argument("description").and_then(|text| text.value.as_string().map(Into::into)),
+            description: fields
+                .argument("description")
+                .and_then(|text| text.value.as_string().map(Into::into)),
             sensitive: self.flag(&mut fields, "sensitive").unwrap_or(false),
             ephemeral: self.flag(&mut fields, "ephemeral").unwrap_or(false),
             validations: self.conditions(&mut fields, "validation", &Context::default()),
@@ -48,11 +74,16 @@ impl Decoder<'_> {
             default,
             nullable,
         };
-        for test in variable.validations.iter().map(|validation| &validation.test) {
+        for test in variable
+            .validations
+            .iter()
+            .map(|validation| &validation.test)
+        {
             let is_own = |found: &Reference| matches!(found.steps.first(), Some(Step::Attribute(name)) if *name == variable.name);
             if !test.symbols.is_empty() && !test.syntax.references().iter().any(is_own) {
                 let detail = format!("The condition must refer to var.{}.", variable.name);
-                self.problems.error(test.span(), "Invalid variable validation condition", detail);
+                self.problems
+                    .error(test.span(), "Invalid variable validation condition", detail);
             }
         }
         // These change nothing in a plan.
@@ -64,7 +95,8 @@ impl Decoder<'_> {
     }
 
     fn constraint(&mut self, fields: &mut Fields) -> Option<TypeConstraint> {
-        self.problems.take(TypeConstraint::parse(&fields.argument("type")?.value))
+        self.problems
+            .take(TypeConstraint::parse(&fields.argument("type")?.value))
     }
 
     pub(super) fn output(&mut self, block: Block) -> Output {
@@ -73,7 +105,9 @@ impl Decoder<'_> {
         let output = Output {
             name,
             header: fields.header,
-            description: fields.argument("description").and_then(|text| text.value.as_string().map(Into::into)),
+            description: fields
+                .argument("description")
+                .and_then(|text| text.value.as_string().map(Into::into)),
             value: self.required_expr(&mut fields, "value", &context),
             constraint: self.constraint(&mut fields),
             sensitive: self.flag(&mut fields, "sensitive").unwrap_or(false),
@@ -87,17 +121,35 @@ impl Decoder<'_> {
     }
 
     pub(super) fn check(&mut self, block: Block, module: &mut Module) {
-        let (name, check) = (block.labels[0].text.clone(), Some(module.checks.len() as u32));
+        let (name, check) = (
+            block.labels[0].text.clone(),
+            Some(module.checks.len() as u32),
+        );
         let mut fields = Fields::new(block);
         for (position, data) in fields.blocks("data").into_iter().enumerate() {
             if position > 0 {
-                self.problems.error(data.header, "Multiple data resource blocks", "A check holds one data source.");
+                self.problems.error(
+                    data.header,
+                    "Multiple data resource blocks",
+                    "A check holds one data source.",
+                );
             }
             module.resources.push(self.resource(data, check));
         }
-        let assertions = self.conditions(&mut fields, "assert", &Context { check, ..Context::default() });
+        let assertions = self.conditions(
+            &mut fields,
+            "assert",
+            &Context {
+                check,
+                ..Context::default()
+            },
+        );
         if assertions.is_empty() {
-            self.problems.error(fields.header, "Zero assert blocks", "A check needs at least one assert block.");
+            self.problems.error(
+                fields.header,
+                "Zero assert blocks",
+                "A check needs at least one assert block.",
+            );
         }
         self.finish(fields, "A check", &[]);
         module.checks.push(Check { name, assertions });

@@ -1,4 +1,5 @@
-//! The modules that `terraform init` installed, and whether they still are what the configuration asks for.
+//! The modules that `terraform init` installed, and whether they still are what the configuration
+//! asks for.
 
 mod source;
 mod version;
@@ -11,7 +12,8 @@ use crate::ModulePath;
 
 const MANIFEST: &str = ".terraform/modules/modules.json";
 
-const REINSTALL: &str = "Run terraform init, which installs the module that the configuration now asks for.";
+const REINSTALL: &str =
+    "Run terraform init, which installs the module that the configuration now asks for.";
 
 /// What the manifest records of one module call.
 #[derive(Clone)]
@@ -22,8 +24,12 @@ pub(crate) struct Installed {
     version: Option<String>,
 }
 
-/// Each installed module by its key, which is the names of the calls that lead to it with dots between them.
-pub(super) fn read_manifest(sources: &Sources, root: &str) -> Result<FxHashMap<String, Installed>, Diagnostic> {
+/// Each installed module by its key, which is the names of the calls that lead to it with dots
+/// between them.
+pub(super) fn read_manifest(
+    sources: &Sources,
+    root: &str,
+) -> Result<FxHashMap<String, Installed>, Diagnostic> {
     let file = path::join(root, MANIFEST);
     if sources.files().read(&file).is_none() {
         return Ok(FxHashMap::default());
@@ -33,39 +39,73 @@ pub(super) fn read_manifest(sources: &Sources, root: &str) -> Result<FxHashMap<S
     let entry = |entry: &Json| {
         let text = |name: &str| entry.get(name)?.as_str().map(str::to_owned);
         let folder = path::join(root, &text("Dir")?.replace('\\', "/"));
-        Some((text("Key")?, Installed { folder, source: text("Source"), version: text("Version") }))
+        Some((
+            text("Key")?,
+            Installed {
+                folder,
+                source: text("Source"),
+                version: text("Version"),
+            },
+        ))
     };
-    Ok(document.get("Modules").and_then(Json::as_array).unwrap_or_default().iter().filter_map(entry).collect())
+    Ok(document
+        .get("Modules")
+        .and_then(Json::as_array)
+        .unwrap_or_default()
+        .iter()
+        .filter_map(entry)
+        .collect())
 }
 
 impl Installed {
-    /// Holds the installed copy to the call's `source` and `version`, as far as `value_of` knows their values.
+    /// Holds the installed copy to the call's `source` and `version`, as far as `value_of` knows
+    /// their values.
     pub fn check(
         &self,
         module: &ModulePath,
         call: &Call,
         value_of: &dyn Fn(&Expr) -> Option<Value>,
     ) -> Result<(), Diagnostic> {
-        let text_of = |expr| value_of(expr)?.convert(&Type::String).ok()?.as_rc_str().cloned();
+        let text_of = |expr| {
+            value_of(expr)?
+                .convert(&Type::String)
+                .ok()?
+                .as_rc_str()
+                .cloned()
+        };
 
         if let (Some(wanted), Some(installed)) = (text_of(&call.source_expr), &self.source)
             && !source::is_same(&wanted, installed)
         {
             // Neither address is quoted, since one may hold a token.
-            let detail = format!("{module} was installed from another source than the one that it names now.");
-            return Err(Diagnostic::error("Module source has changed", detail).at(call.source_span).hint(REINSTALL));
+            let detail = format!(
+                "{module} was installed from another source than the one that it names now."
+            );
+            return Err(Diagnostic::error("Module source has changed", detail)
+                .at(call.source_span)
+                .hint(REINSTALL));
         }
 
-        let (Some(expr), Some(installed)) = (&call.version, &self.version) else { return Ok(()) };
-        let Some(constraints) = text_of(expr) else { return Ok(()) };
+        let (Some(expr), Some(installed)) = (&call.version, &self.version) else {
+            return Ok(());
+        };
+        let Some(constraints) = text_of(expr) else {
+            return Ok(());
+        };
         let error = match version::allows(&constraints, installed) {
             Some(true) => return Ok(()),
             Some(false) => {
-                let detail = format!("Version {installed} of {module} is installed, which this does not allow.");
-                Diagnostic::error("Module version requirements have changed", detail).hint(REINSTALL)
+                let detail = format!(
+                    "Version {installed} of {module} is installed, which this does not allow."
+                );
+                Diagnostic::error("Module version requirements have changed", detail)
+                    .hint(REINSTALL)
             }
-            None => Diagnostic::error("Invalid version constraint", "This is not a list of version constraints.")
-                .hint("Write it as \"1.2.3\", \"~> 1.2\" or \">= 1.2, < 2\"."),
+            None => Diagnostic::error(
+                "Invalid version constraint",
+                "This is not a list of version constraints.",
+            )
+            .hint("Write it as \"1.2.3\", \"~> 1.2\" or \">= 1.2, < 2\"."),
         };
         Err(error.at(expr.span()))
     }

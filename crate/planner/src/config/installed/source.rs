@@ -1,4 +1,5 @@
-//! Whether two addresses name the same module. The manifest spells out the shorthands that a configuration may use.
+//! Whether two addresses name the same module. The manifest spells out the shorthands that a
+//! configuration may use.
 
 use planground_lang::path;
 
@@ -20,17 +21,31 @@ struct Essence {
 impl Essence {
     fn of(address: &str) -> Essence {
         let (location, query) = address.split_once('?').unwrap_or((address, ""));
-        let mut query: Vec<Vec<u8>> = query.split('&').filter(|setting| !setting.is_empty()).map(unescaped).collect();
+        let mut query: Vec<Vec<u8>> = query
+            .split('&')
+            .filter(|setting| !setting.is_empty())
+            .map(unescaped)
+            .collect();
         query.sort();
 
         let location = location.split_once("::").map_or(location, |(_, rest)| rest);
-        let location = location.split_once("://").map_or(location, |(_, rest)| rest);
+        let location = location
+            .split_once("://")
+            .map_or(location, |(_, rest)| rest);
         // In git@host:path, the colon stands for a slash.
-        let location = path::normalize(&String::from_utf8_lossy(&unescaped(location)).replace([':', '\\'], "/"));
+        let location = path::normalize(
+            &String::from_utf8_lossy(&unescaped(location)).replace([':', '\\'], "/"),
+        );
         let names = location.split('/').filter(|name| !name.is_empty());
-        let mut segments: Vec<String> = names.map(|name| name.trim_end_matches(".git").to_owned()).collect();
+        let mut segments: Vec<String> = names
+            .map(|name| name.trim_end_matches(".git").to_owned())
+            .collect();
 
-        match segments.first().filter(|first| first.contains('.')).map(|host| host.to_lowercase()) {
+        match segments
+            .first()
+            .filter(|first| first.contains('.'))
+            .map(|host| host.to_lowercase())
+        {
             Some(host) if PUBLIC_REGISTRIES.contains(&host.as_str()) => drop(segments.remove(0)),
             Some(host) => drop(segments.splice(..1, host_and_bucket(&host))),
             None => {}
@@ -42,7 +57,9 @@ impl Essence {
 /// An S3 bucket can be written before the host or after it. This puts it after.
 fn host_and_bucket(host: &str) -> Vec<String> {
     match host.split_once('.') {
-        Some((bucket, service)) if service.starts_with("s3") && service.ends_with(".amazonaws.com") => {
+        Some((bucket, service))
+            if service.starts_with("s3") && service.ends_with(".amazonaws.com") =>
+        {
             vec![service.to_owned(), bucket.to_owned()]
         }
         _ => vec![host.to_owned()],
@@ -65,12 +82,27 @@ mod tests {
             ("a/b/aws//x/../y/", "registry.terraform.io/a/b/aws//y"),
             ("App.Example.com/a/b/aws", "app.example.com/a/b/aws"),
             ("github.com/a/b", "git::https://github.com/a/b.git"),
-            ("github.com/a/b/x/y?ref=v1", "git::https://github.com/a/b.git//x/y?ref=v1"),
-            ("git@github.com:a/b.git//x?ref=v1", "git::ssh://git@github.com/a/b.git//x?ref=v1"),
-            ("git::git@example.com:a/b.git?ref=x/y&depth=1", "git::ssh://git@example.com/a/b.git?depth=1&ref=x%2Fy"),
+            (
+                "github.com/a/b/x/y?ref=v1",
+                "git::https://github.com/a/b.git//x/y?ref=v1",
+            ),
+            (
+                "git@github.com:a/b.git//x?ref=v1",
+                "git::ssh://git@github.com/a/b.git//x?ref=v1",
+            ),
+            (
+                "git::git@example.com:a/b.git?ref=x/y&depth=1",
+                "git::ssh://git@example.com/a/b.git?depth=1&ref=x%2Fy",
+            ),
             ("bitbucket.org/a/b", "git::https://bitbucket.org/a/b.git"),
-            ("b.s3.amazonaws.com/x.zip", "s3::https://s3.amazonaws.com/b/x.zip"),
-            ("www.googleapis.com/storage/v1/b/x.zip", "gcs::https://www.googleapis.com/storage/v1/b/x.zip"),
+            (
+                "b.s3.amazonaws.com/x.zip",
+                "s3::https://s3.amazonaws.com/b/x.zip",
+            ),
+            (
+                "www.googleapis.com/storage/v1/b/x.zip",
+                "gcs::https://www.googleapis.com/storage/v1/b/x.zip",
+            ),
             ("/modules/x", "file:///modules/x"),
         ] {
             assert!(is_same(written, recorded), "{written}");
@@ -84,7 +116,10 @@ mod tests {
             ("a/b/aws//x", "registry.terraform.io/a/b/aws"),
             ("example.com/a/b/aws", "registry.terraform.io/a/b/aws"),
             ("a/b/aws", "./modules/b"),
-            ("github.com/a/b?ref=v2", "git::https://github.com/a/b.git?ref=v1"),
+            (
+                "github.com/a/b?ref=v2",
+                "git::https://github.com/a/b.git?ref=v1",
+            ),
             ("github.com/a/b", "git::https://github.com/a/b.git?ref=v1"),
         ] {
             assert!(!is_same(written, recorded), "{written}");

@@ -1,17 +1,25 @@
-//! Version constraints of module calls. Libraries for Cargo's and npm's rules give `~>` and prereleases other meanings.
+//! Version constraints of module calls. Libraries for Cargo's and npm's rules give `~>` and
+//! prereleases other meanings.
 
 use std::cmp::Ordering;
 
 /// Those of two characters come first, so that none is taken for its first character.
 const OPERATORS: [&str; 7] = [">=", "<=", "!=", "~>", ">", "<", "="];
 
-/// Whether a version meets every constraint in a list such as `>= 1.2, < 2`. `None` if either cannot be read.
+/// Whether a version meets every constraint in a list such as `>= 1.2, < 2`. `None` if either
+/// cannot be read.
 pub(super) fn allows(constraints: &str, version: &str) -> Option<bool> {
     let version = Version::parse(version)?;
     let mut is_allowed = true;
     for constraint in constraints.split(',').map(str::trim) {
-        let operator = OPERATORS.into_iter().find(|operator| constraint.starts_with(operator)).unwrap_or_default();
-        is_allowed &= version.meets(operator, &Version::parse(constraint[operator.len()..].trim())?);
+        let operator = OPERATORS
+            .into_iter()
+            .find(|operator| constraint.starts_with(operator))
+            .unwrap_or_default();
+        is_allowed &= version.meets(
+            operator,
+            &Version::parse(constraint[operator.len()..].trim())?,
+        );
     }
     Some(is_allowed)
 }
@@ -25,21 +33,34 @@ struct Version<'a> {
 impl<'a> Version<'a> {
     fn parse(text: &'a str) -> Option<Version<'a>> {
         let text = text.strip_prefix('v').unwrap_or(text);
-        let text = text.split_once('+').map_or(text, |(version, _build)| version);
-        let (numbers, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len()));
+        let text = text
+            .split_once('+')
+            .map_or(text, |(version, _build)| version);
+        let (numbers, rest) = text.split_at(
+            text.find(|c: char| !c.is_ascii_digit() && c != '.')
+                .unwrap_or(text.len()),
+        );
 
         let prerelease = (!rest.is_empty()).then(|| rest.strip_prefix('-').unwrap_or(rest));
         if rest.contains(|c: char| !c.is_ascii_alphanumeric() && !".-~".contains(c)) {
             return None;
         }
-        let numbers = numbers.split('.').map(|number| number.parse().ok()).collect::<Option<_>>()?;
-        Some(Version { numbers, prerelease })
+        let numbers = numbers
+            .split('.')
+            .map(|number| number.parse().ok())
+            .collect::<Option<_>>()?;
+        Some(Version {
+            numbers,
+            prerelease,
+        })
     }
 
     /// Compares the first `count` numbers. Those that are left out are zero.
     fn compare_numbers(&self, other: &Version<'_>, count: usize) -> Ordering {
         let padded = |version: &Version<'_>| -> Vec<u64> {
-            (0..count).map(|position| version.numbers.get(position).copied().unwrap_or(0)).collect()
+            (0..count)
+                .map(|position| version.numbers.get(position).copied().unwrap_or(0))
+                .collect()
         };
         padded(self).cmp(&padded(other))
     }
@@ -52,7 +73,8 @@ impl<'a> Version<'a> {
         });
 
         // A range takes in a prerelease only if its bound is a prerelease of the same release.
-        let can_be_in_range = self.prerelease.is_none() || (bound.prerelease.is_some() && by_numbers.is_eq());
+        let can_be_in_range =
+            self.prerelease.is_none() || (bound.prerelease.is_some() && by_numbers.is_eq());
         match operator {
             "" | "=" => order.is_eq(),
             "!=" => order.is_ne(),
@@ -73,7 +95,9 @@ impl<'a> Version<'a> {
 
 /// The parts of a prerelease, in a form that puts numbers in their order and before words.
 fn identifiers(prerelease: &str) -> impl Iterator<Item = Result<u64, &str>> {
-    prerelease.split('.').map(|part| part.parse().map_err(|_| part))
+    prerelease
+        .split('.')
+        .map(|part| part.parse().map_err(|_| part))
 }
 
 #[cfg(test)]
@@ -89,15 +113,33 @@ mod tests {
     /// The answers are those of Terraform 1.15.5.
     #[test]
     fn a_release_is_allowed_as_terraform_allows_it() {
-        let allowing = ["1.2.3", "v1.2.3", "1.2.3.0", "= 1.2.3+x", "~> 0", "~> 1", "~> 1.1", "~> 1.2.0", ">1.2.3-beta"];
+        let allowing = [
+            "1.2.3",
+            "v1.2.3",
+            "1.2.3.0",
+            "= 1.2.3+x",
+            "~> 0",
+            "~> 1",
+            "~> 1.1",
+            "~> 1.2.0",
+            ">1.2.3-beta",
+        ];
         assert_all("1.2.3", Some(true), &allowing);
-        assert_all("1.2.3", Some(false), &["1.2", "~> 1.1.0", "~> 1.2.4", ">= 1, < 1.2.3", "!= 1.2.3"]);
+        assert_all(
+            "1.2.3",
+            Some(false),
+            &["1.2", "~> 1.1.0", "~> 1.2.4", ">= 1, < 1.2.3", "!= 1.2.3"],
+        );
         assert_all("1.2.3", None, &["", "junk", "=> 1", "^1.2"]);
     }
 
     #[test]
     fn a_prerelease_is_in_no_range_of_releases() {
-        assert_all("1.2.3-beta", Some(true), &["1.2.3-beta", ">= 1.2.3-alpha", "~> 1.2.3-alpha", "!= 1.0.0"]);
+        assert_all(
+            "1.2.3-beta",
+            Some(true),
+            &["1.2.3-beta", ">= 1.2.3-alpha", "~> 1.2.3-alpha", "!= 1.0.0"],
+        );
         assert_all("1.2.3-beta", Some(false), &[">= 1", ">= 1.2.2-alpha"]);
     }
 }

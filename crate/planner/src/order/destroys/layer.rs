@@ -1,4 +1,5 @@
-//! The joins for one rule. They mirror the shared dependency sets, so that a chain costs n edges and not n².
+//! The joins for one rule. They mirror the shared dependency sets, so that a chain costs n edges
+//! and not n².
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,8 +11,19 @@ use crate::{
 };
 
 /// Orders each of the `dependents` against the operations of the resources in its set.
-pub(super) fn add(destroys: &Destroys<'_>, rule: &Rule, builder: &mut Builder, dependents: &[(Vertex, SetId)]) {
-    Layer { destroys, rule, builder, whole: Vec::new() }.add(dependents);
+pub(super) fn add(
+    destroys: &Destroys<'_>,
+    rule: &Rule,
+    builder: &mut Builder,
+    dependents: &[(Vertex, SetId)],
+) {
+    Layer {
+        destroys,
+        rule,
+        builder,
+        whole: Vec::new(),
+    }
+    .add(dependents);
 }
 
 struct Layer<'a, 'b> {
@@ -25,14 +37,20 @@ struct Layer<'a, 'b> {
 impl<'a> Layer<'a, '_> {
     fn add(mut self, dependents: &[(Vertex, SetId)]) {
         let destroys = self.destroys;
-        let reached = destroys.ancestry.reachable(dependents.iter().map(|(_, set)| *set));
+        let reached = destroys
+            .ancestry
+            .reachable(dependents.iter().map(|(_, set)| *set));
         let mut groups = FxHashMap::default();
         for (set, is_reached) in destroys.ancestry.sets.iter().zip(reached) {
             let own = set
                 .resource
                 .as_ref()
                 .filter(|_| is_reached)
-                .and_then(|address| *groups.entry(address).or_insert_with(|| self.group(address, None)));
+                .and_then(|address| {
+                    *groups
+                        .entry(address)
+                        .or_insert_with(|| self.group(address, None))
+                });
             let parts: Vec<Vertex> = set
                 .parts
                 .iter()
@@ -60,10 +78,17 @@ impl<'a> Layer<'a, '_> {
         if !apart.is_empty() {
             let mut first_sets = FxHashMap::default();
             for (id, set) in (0..).zip(&destroys.ancestry.sets) {
-                set.resource.iter().for_each(|address| _ = first_sets.entry(&address.module).or_insert(id));
+                set.resource
+                    .iter()
+                    .for_each(|address| _ = first_sets.entry(&address.module).or_insert(id));
             }
             for (module, dependents) in apart {
-                self.add_apart(module, first_sets.get(module).copied().unwrap_or(SetId::MAX), &dependents, &groups);
+                self.add_apart(
+                    module,
+                    first_sets.get(module).copied().unwrap_or(SetId::MAX),
+                    &dependents,
+                    &groups,
+                );
             }
         }
     }
@@ -90,20 +115,27 @@ impl<'a> Layer<'a, '_> {
         let mut nodes: FxHashMap<SetId, Option<Vertex>> = FxHashMap::default();
         inside.retain(|id| {
             let set = ancestry.set(*id);
-            let reaches = set.resource.as_ref().is_some_and(|address| address.module == *module)
+            let reaches = set
+                .resource
+                .as_ref()
+                .is_some_and(|address| address.module == *module)
                 || set.parts.iter().any(|part| nodes.contains_key(part));
             reaches && nodes.insert(*id, None).is_none()
         });
         let mut dependents = dependents.to_vec();
         dependents.sort_by_key(|(node, _)| &destroys.change(*node).address.module);
-        for instance in
-            dependents.chunk_by(|a, b| destroys.change(a.0).address.module == destroys.change(b.0).address.module)
-        {
+        for instance in dependents.chunk_by(|a, b| {
+            destroys.change(a.0).address.module == destroys.change(b.0).address.module
+        }) {
             let path = &destroys.change(instance[0].0).address.module;
             for id in &inside {
                 let set = ancestry.set(*id);
                 let own = set.resource.as_ref().and_then(|address| {
-                    if address.module == *module { self.group(address, Some(path)) } else { groups[address] }
+                    if address.module == *module {
+                        self.group(address, Some(path))
+                    } else {
+                        groups[address]
+                    }
                 });
                 let parts: Vec<Vertex> = set
                     .parts
@@ -113,9 +145,9 @@ impl<'a> Layer<'a, '_> {
                     .collect();
                 nodes.insert(*id, self.gather(&parts));
             }
-            instance
-                .iter()
-                .for_each(|(node, set)| self.link(*node, *nodes.get(set).unwrap_or(&self.whole[*set as usize])));
+            instance.iter().for_each(|(node, set)| {
+                self.link(*node, *nodes.get(set).unwrap_or(&self.whole[*set as usize]))
+            });
         }
     }
 
@@ -125,13 +157,17 @@ impl<'a> Layer<'a, '_> {
         let mut all = destroys.by_resource.get(resource)?.as_slice();
         if let Some(path) = within {
             let module = |node: &Vertex| &destroys.change(*node).address.module;
-            all =
-                &all[all.partition_point(|node| module(node) < path)..all.partition_point(|node| module(node) <= path)];
+            all = &all[all.partition_point(|node| module(node) < path)
+                ..all.partition_point(|node| module(node) <= path)];
         }
         let chosen: Vec<Vertex> = all
             .iter()
             .copied()
-            .filter(|node| self.rule.dependencies.contains(&destroys.roles[*node as usize]))
+            .filter(|node| {
+                self.rule
+                    .dependencies
+                    .contains(&destroys.roles[*node as usize])
+            })
             .collect();
         self.gather(&chosen)
     }
@@ -145,9 +181,14 @@ impl<'a> Layer<'a, '_> {
     }
 
     fn link(&mut self, dependent: Vertex, dependencies: Option<Vertex>) {
-        let reason = Reason { kind: self.rule.kind, span: None };
+        let reason = Reason {
+            kind: self.rule.kind,
+            span: None,
+        };
         match dependencies {
-            Some(others) if self.rule.dependent_first => self.builder.edge(dependent, others, reason),
+            Some(others) if self.rule.dependent_first => {
+                self.builder.edge(dependent, others, reason)
+            }
             Some(others) => self.builder.edge(others, dependent, reason),
             None => {}
         }

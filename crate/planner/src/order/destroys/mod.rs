@@ -1,4 +1,5 @@
-//! The order of destroys, among themselves and against creates and updates. It follows remembered dependencies.
+//! The order of destroys, among themselves and against creates and updates. It follows remembered
+//! dependencies.
 
 mod layer;
 
@@ -23,7 +24,8 @@ pub(super) enum Role {
     LateDestroy,
 }
 
-/// Orders each operation in one of the `dependents` roles against the operations of what it depends on.
+/// Orders each operation in one of the `dependents` roles against the operations of what it depends
+/// on.
 struct Rule {
     dependents: &'static [Role],
     dependencies: &'static [Role],
@@ -34,7 +36,12 @@ struct Rule {
 const DESTROYS: &[Role] = &[Role::EarlyDestroy, Role::LateDestroy];
 
 const RULES: [Rule; 5] = [
-    Rule { dependents: DESTROYS, dependencies: DESTROYS, dependent_first: true, kind: EdgeKind::DestroyOrder },
+    Rule {
+        dependents: DESTROYS,
+        dependencies: DESTROYS,
+        dependent_first: true,
+        kind: EdgeKind::DestroyOrder,
+    },
     Rule {
         dependents: &[Role::EarlyDestroy],
         dependencies: &[Role::Apply],
@@ -69,7 +76,8 @@ pub(super) struct Destroys<'a> {
     sets: Vec<Option<SetId>>,
     /// The operations of each resource, by its address without keys.
     by_resource: FxHashMap<&'a Address, Vec<Vertex>>,
-    /// Modules whose operations are in several instances. Each instance is ordered apart from the others.
+    /// Modules whose operations are in several instances. Each instance is ordered apart from the
+    /// others.
     repeated: FxHashSet<&'a ModulePath>,
 }
 
@@ -77,10 +85,16 @@ impl<'a> Destroys<'a> {
     /// Without `create_before_destroy`, every destroy is early.
     pub fn new(steps: &'a Steps<'a>, create_before_destroy: bool) -> Destroys<'a> {
         let (plan, remembered) = (steps.plan, steps.plan.remembered());
-        let (mut roles, mut sets, mut lists) = (Vec::new(), Vec::new(), vec![Vec::new(); plan.resources.len()]);
+        let (mut roles, mut sets, mut lists) = (
+            Vec::new(),
+            Vec::new(),
+            vec![Vec::new(); plan.resources.len()],
+        );
         for node in steps.all() {
             let change = steps.change(node);
-            let is_late = create_before_destroy && change.create_before_destroy && change.action != Action::Forget;
+            let is_late = create_before_destroy
+                && change.create_before_destroy
+                && change.action != Action::Forget;
             roles.push(match steps.removes(node) {
                 true if is_late => Role::LateDestroy,
                 true => Role::EarlyDestroy,
@@ -97,7 +111,10 @@ impl<'a> Destroys<'a> {
             .zip(lists)
             .filter(|(_, list)| !list.is_empty())
             .collect();
-        for (address, list) in by_resource.iter().filter(|(address, _)| !address.module.is_root()) {
+        for (address, list) in by_resource
+            .iter()
+            .filter(|(address, _)| !address.module.is_root())
+        {
             for node in [list[0], list[list.len() - 1]] {
                 let instance = &steps.change(node).address.module;
                 if *first_instance.entry(&address.module).or_insert(instance) != instance {
@@ -105,7 +122,14 @@ impl<'a> Destroys<'a> {
                 }
             }
         }
-        Destroys { steps, ancestry: &remembered.ancestry, roles, sets, by_resource, repeated }
+        Destroys {
+            steps,
+            ancestry: &remembered.ancestry,
+            roles,
+            sets,
+            by_resource,
+            repeated,
+        }
     }
 
     fn change(&self, step: Vertex) -> &'a Change {
@@ -120,13 +144,19 @@ impl<'a> Destroys<'a> {
     pub fn add(&self, builder: &mut Builder, left_out: &FxHashSet<Vertex>) {
         self.add_replacements(builder);
         for rule in &RULES {
-            let is_dependent =
-                |node: &Vertex| rule.dependents.contains(&self.roles[*node as usize]) && !left_out.contains(node);
+            let is_dependent = |node: &Vertex| {
+                rule.dependents.contains(&self.roles[*node as usize]) && !left_out.contains(node)
+            };
             let dependents: Vec<(Vertex, SetId)> = (0..self.roles.len() as Vertex)
                 .filter(is_dependent)
                 .filter_map(|node| Some((node, self.sets[node as usize]?)))
                 .collect();
-            if !dependents.is_empty() && self.roles.iter().any(|role| rule.dependencies.contains(role)) {
+            if !dependents.is_empty()
+                && self
+                    .roles
+                    .iter()
+                    .any(|role| rule.dependencies.contains(role))
+            {
                 layer::add(self, rule, builder, &dependents);
             }
         }
@@ -134,11 +164,15 @@ impl<'a> Destroys<'a> {
 
     /// Between the old objects of an instance and its new one.
     fn add_replacements(&self, builder: &mut Builder) {
-        let destroys = (0..self.roles.len() as Vertex).filter(|node| self.roles[*node as usize] != Role::Apply);
+        let destroys = (0..self.roles.len() as Vertex)
+            .filter(|node| self.roles[*node as usize] != Role::Apply);
         for destroy in destroys {
             let change = self.change(destroy);
             let current = if change.deposed.is_some() {
-                self.steps.plan.find(&change.address).map(|id| &self.steps.plan.changes[id.0 as usize])
+                self.steps
+                    .plan
+                    .find(&change.address)
+                    .map(|id| &self.steps.plan.changes[id.0 as usize])
             } else {
                 Some(change)
             };
@@ -148,21 +182,35 @@ impl<'a> Destroys<'a> {
         }
     }
 
-    /// Orders a destroy before another operation, or after it where `create_before_destroy` says so.
+    /// Orders a destroy before another operation, or after it where `create_before_destroy` says
+    /// so.
     pub fn link(&self, builder: &mut Builder, destroy: Vertex, other: Vertex, kind: EdgeKind) {
         match (self.roles[destroy as usize], self.roles[other as usize]) {
-            (Role::LateDestroy, Role::Apply) => {
-                builder.edge(other, destroy, Reason { kind: EdgeKind::CreateBeforeDestroy, span: None })
-            }
+            (Role::LateDestroy, Role::Apply) => builder.edge(
+                other,
+                destroy,
+                Reason {
+                    kind: EdgeKind::CreateBeforeDestroy,
+                    span: None,
+                },
+            ),
             (_, Role::Apply) => builder.edge(destroy, other, Reason { kind, span: None }),
-            _ => builder.edge(destroy, other, Reason { kind: EdgeKind::DestroyOrder, span: None }),
+            _ => builder.edge(
+                destroy,
+                other,
+                Reason {
+                    kind: EdgeKind::DestroyOrder,
+                    span: None,
+                },
+            ),
         }
     }
 
     /// Every operation of what a destroy's object depends on, one by one.
     pub fn dependencies(&self, destroy: Vertex) -> Vec<Vertex> {
-        let resources =
-            self.sets[destroy as usize].map(|set| self.ancestry.resources(set, |_| true)).unwrap_or_default();
+        let resources = self.sets[destroy as usize]
+            .map(|set| self.ancestry.resources(set, |_| true))
+            .unwrap_or_default();
         let is_linked = |other: &Vertex| {
             self.block(*other).module != self.block(destroy).module
                 || self.change(*other).address.module == self.change(destroy).address.module

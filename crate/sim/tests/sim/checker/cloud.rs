@@ -6,11 +6,22 @@ use super::Case;
 
 pub fn check(case: &Case) {
     let events = &case.trace.events;
-    let count = |test: fn(&EventKind) -> bool| events.iter().filter(|event| test(&event.kind)).count() as u32;
-    assert_eq!(case.summary.throttled, count(|kind| matches!(kind, EventKind::Throttled(_))));
-    assert_eq!(case.summary.conflicts, count(|kind| matches!(kind, EventKind::Conflicted(_))));
+    let count = |test: fn(&EventKind) -> bool| {
+        events.iter().filter(|event| test(&event.kind)).count() as u32
+    };
+    assert_eq!(
+        case.summary.throttled,
+        count(|kind| matches!(kind, EventKind::Throttled(_)))
+    );
+    assert_eq!(
+        case.summary.conflicts,
+        count(|kind| matches!(kind, EventKind::Conflicted(_)))
+    );
     check_answers(case);
-    for id in case.operations().filter(|&id| case.trace.started[id] != NEVER) {
+    for id in case
+        .operations()
+        .filter(|&id| case.trace.started[id] != NEVER)
+    {
         check_attempts(case, id);
         check_work(case, id);
     }
@@ -30,12 +41,26 @@ struct Object {
 fn tokens(bucket: Bucket, taken: &[Millis], now: Millis) -> u64 {
     match bucket {
         Bucket::Window { requests, window } => {
-            10_000 * (u64::from(requests) - taken.iter().filter(|&at| at / window == now / window).count() as u64)
+            10_000
+                * (u64::from(requests)
+                    - taken
+                        .iter()
+                        .filter(|&at| at / window == now / window)
+                        .count() as u64)
         }
         Bucket::Continuous { per_second, burst } => {
-            let (rate, full) = ((per_second * 10.0).round() as u64, u64::from(burst) * 10_000);
-            let refill = |(level, since): (u64, Millis), at: Millis| full.min(level + (at - since) * rate);
-            refill(taken.iter().fold((full, 0), |state, &at| (refill(state, at) - 10_000, at)), now)
+            let (rate, full) = (
+                (per_second * 10.0).round() as u64,
+                u64::from(burst) * 10_000,
+            );
+            let refill =
+                |(level, since): (u64, Millis), at: Millis| full.min(level + (at - since) * rate);
+            refill(
+                taken
+                    .iter()
+                    .fold((full, 0), |state, &at| (refill(state, at) - 10_000, at)),
+                now,
+            )
         }
     }
 }
@@ -43,7 +68,9 @@ fn tokens(bucket: Bucket, taken: &[Millis], now: Millis) -> u64 {
 fn check_answers(case: &Case) {
     use EventKind::*;
     let (settings, trace, service) = (case.settings, case.trace, &case.settings.services[0]);
-    let existing = (0..).zip(&case.work.instances).filter(|(_, instance)| instance.before != Before::Absent);
+    let existing = (0..)
+        .zip(&case.work.instances)
+        .filter(|(_, instance)| instance.before != Before::Absent);
     let old = |(id, it): (u32, &Instance)| Object {
         instance: id,
         created: false,
@@ -54,22 +81,36 @@ fn check_answers(case: &Case) {
     let mut taken = vec![Vec::new(); settings.buckets.len()];
     let (mut working, mut trying): (Vec<usize>, Vec<usize>) = Default::default();
     let census = |objects: &[Object]| {
-        let members = objects.iter().filter(|object| service.members.contains(&object.instance));
-        (members.clone().filter(|object| object.healthy).count() as u32, members.count() as u32)
+        let members = objects
+            .iter()
+            .filter(|object| service.members.contains(&object.instance));
+        (
+            members.clone().filter(|object| object.healthy).count() as u32,
+            members.count() as u32,
+        )
     };
     let mut history = vec![(0, census(&objects))];
     for event in &trace.events {
-        let (Throttled(id) | Conflicted(id) | Rejected(id) | Accepted(id) | Ended(id) | Healthy(id)) = event.kind
+        let (Throttled(id) | Conflicted(id) | Rejected(id) | Accepted(id) | Ended(id)
+        | Healthy(id)) = event.kind
         else {
             continue;
         };
         let index = id as usize;
-        let (Operation { instance, action, .. }, own) = (case.work.operations[index], settings.operations[index]);
+        let (
+            Operation {
+                instance, action, ..
+            },
+            own,
+        ) = (case.work.operations[index], settings.operations[index]);
         if !matches!(event.kind, Ended(_) | Healthy(_)) {
             let bucket = case.behaviour(index).bucket.map(|bucket| bucket as usize);
-            let throttled = bucket.is_some_and(|it| tokens(settings.buckets[it], &taken[it], event.at) < 10_000);
-            let meets =
-                own.conflict.is_some() && working.iter().any(|&it| settings.operations[it].conflict == own.conflict);
+            let throttled = bucket
+                .is_some_and(|it| tokens(settings.buckets[it], &taken[it], event.at) < 10_000);
+            let meets = own.conflict.is_some()
+                && working
+                    .iter()
+                    .any(|&it| settings.operations[it].conflict == own.conflict);
             let expected = match rejection(case, &objects, index) {
                 _ if throttled => Throttled(id),
                 _ if meets => Conflicted(id),
@@ -83,39 +124,58 @@ fn check_answers(case: &Case) {
                 None => Accepted(id),
             };
             assert_eq!(event.kind, expected, "the wrong answer at {}", event.at);
-            bucket.filter(|_| !throttled).into_iter().for_each(|bucket| taken[bucket].push(event.at));
-            let shares_lock =
-                |&it: &usize| it != index && own.lock.is_some() && settings.operations[it].lock == own.lock;
-            assert!(!trying.iter().any(shares_lock), "operation {id} ignores its lock");
+            bucket
+                .filter(|_| !throttled)
+                .into_iter()
+                .for_each(|bucket| taken[bucket].push(event.at));
+            let shares_lock = |&it: &usize| {
+                it != index && own.lock.is_some() && settings.operations[it].lock == own.lock
+            };
+            assert!(
+                !trying.iter().any(shares_lock),
+                "operation {id} ignores its lock"
+            );
             trying.push(index);
         }
-        let is_its = |object: &Object| object.instance == instance && object.created == (action == Action::Create);
+        let is_its = |object: &Object| {
+            object.instance == instance && object.created == (action == Action::Create)
+        };
         match (event.kind, objects.iter().position(is_its)) {
             (Accepted(_), at) => {
                 working.push(index);
                 match at {
-                    None if action == Action::Create => {
-                        objects.push(Object { instance, created: true, written: false, healthy: false })
+                    None if action == Action::Create => objects.push(Object {
+                        instance,
+                        created: true,
+                        written: false,
+                        healthy: false,
+                    }),
+                    Some(at) if action == Action::Delete || case.restarts(index) => {
+                        objects[at].healthy = false
                     }
-                    Some(at) if action == Action::Delete || case.restarts(index) => objects[at].healthy = false,
                     _ => {}
                 }
             }
             (Healthy(_), Some(at)) => objects[at].healthy = true,
             (Ended(_), Some(at)) => match (action, case.took_effect(index)) {
                 (Action::Create | Action::Update, true) => objects[at].written = true,
-                (Action::Create, _) if trace.outcome[index] == OperationResult::Failed(Failure::Timeout) => {}
+                (Action::Create, _)
+                    if trace.outcome[index] == OperationResult::Failed(Failure::Timeout) => {}
                 (Action::Create, false) | (Action::Delete, true) => _ = objects.remove(at),
                 _ => {}
             },
             _ => {}
         }
         if event.kind == Ended(id) {
-            [&mut working, &mut trying].into_iter().for_each(|list| list.retain(|&other| other != index));
+            [&mut working, &mut trying]
+                .into_iter()
+                .for_each(|list| list.retain(|&other| other != index));
         }
         history.push((event.at, census(&objects)));
     }
-    let below = history.windows(2).filter(|pair| pair[0].1.0 < service.min_healthy);
+    let below = history
+        .windows(2)
+        .filter(|pair| pair[0].1.0 < service.min_healthy);
     let expected = ServiceFigures {
         lowest_healthy: history.iter().map(|(_, census)| census.0).min().unwrap(),
         most_objects: history.iter().map(|(_, census)| census.1).max().unwrap(),
@@ -125,23 +185,54 @@ fn check_answers(case: &Case) {
 }
 
 fn rejection(case: &Case, objects: &[Object], id: usize) -> Option<Failure> {
-    let (settings, Operation { instance, action, .. }) = (case.settings, case.work.operations[id]);
+    let (
+        settings,
+        Operation {
+            instance, action, ..
+        },
+    ) = (case.settings, case.work.operations[id]);
     let own = *settings.objects.get(instance as usize)?;
     let rules = |object: &Object| settings.objects[object.instance as usize];
     let name = |object: &Object| {
-        if object.created || object.written { rules(object).new_name } else { rules(object).old_name }
+        if object.created || object.written {
+            rules(object).new_name
+        } else {
+            rules(object).old_name
+        }
     };
-    let in_quota = objects.iter().filter(|object| rules(object).quota == own.quota).count() as u32;
+    let in_quota = objects
+        .iter()
+        .filter(|object| rules(object).quota == own.quota)
+        .count() as u32;
     let holds = |holding: &Holding| {
-        let mut holders = objects.iter().filter(|object| object.instance == holding.holder);
-        holders.any(|object| if object.written { holding.after } else { holding.before && !object.created })
+        let mut holders = objects
+            .iter()
+            .filter(|object| object.instance == holding.holder);
+        holders.any(|object| {
+            if object.written {
+                holding.after
+            } else {
+                holding.before && !object.created
+            }
+        })
     };
     match action {
-        Action::Create if own.quota.is_some() && in_quota >= settings.quotas[0] => Some(Failure::Quota),
-        Action::Create if own.new_name.is_some() && objects.iter().any(|it| name(it) == own.new_name) => {
+        Action::Create if own.quota.is_some() && in_quota >= settings.quotas[0] => {
+            Some(Failure::Quota)
+        }
+        Action::Create
+            if own.new_name.is_some() && objects.iter().any(|it| name(it) == own.new_name) =>
+        {
             Some(Failure::NameTaken)
         }
-        Action::Delete if settings.holdings.iter().any(|it| it.held == instance && holds(it)) => Some(Failure::InUse),
+        Action::Delete
+            if settings
+                .holdings
+                .iter()
+                .any(|it| it.held == instance && holds(it)) =>
+        {
+            Some(Failure::InUse)
+        }
         _ => None,
     }
 }
@@ -150,18 +241,47 @@ fn check_attempts(case: &Case, id: usize) {
     use EventKind::*;
     let (trace, own, behaviour) = (case.trace, case.settings.operations[id], case.behaviour(id));
     let answers = [Throttled, Conflicted, Rejected, Accepted].map(|kind| kind(id as u32));
-    let attempts: Vec<&Event> = trace.events.iter().filter(|event| answers.contains(&event.kind)).collect();
-    let deadline = own.timeout.or(behaviour.timeout).map_or(NEVER, |timeout| trace.started[id] + timeout);
-    assert!(trace.ended[id] <= deadline, "operation {id} outlives its timeout");
-    assert!(trace.outcome[id] != OperationResult::Failed(Failure::Timeout) || trace.ended[id] == deadline);
-    if let Some(first) = attempts.first().filter(|first| first.at > trace.started[id]) {
-        let hands_over =
-            |other: usize| case.settings.operations[other].lock == own.lock && trace.ended[other] == first.at;
-        assert!(own.lock.is_some() && case.operations().any(hands_over), "operation {id} waits at a free lock");
+    let attempts: Vec<&Event> = trace
+        .events
+        .iter()
+        .filter(|event| answers.contains(&event.kind))
+        .collect();
+    let deadline = own
+        .timeout
+        .or(behaviour.timeout)
+        .map_or(NEVER, |timeout| trace.started[id] + timeout);
+    assert!(
+        trace.ended[id] <= deadline,
+        "operation {id} outlives its timeout"
+    );
+    assert!(
+        trace.outcome[id] != OperationResult::Failed(Failure::Timeout)
+            || trace.ended[id] == deadline
+    );
+    if let Some(first) = attempts
+        .first()
+        .filter(|first| first.at > trace.started[id])
+    {
+        let hands_over = |other: usize| {
+            case.settings.operations[other].lock == own.lock && trace.ended[other] == first.at
+        };
+        assert!(
+            own.lock.is_some() && case.operations().any(hands_over),
+            "operation {id} waits at a free lock"
+        );
     }
-    let most = behaviour.retry.map_or(Some(1), |retry| retry.attempts).map_or(usize::MAX, |most| most as usize);
-    let gave_up = matches!(trace.outcome[id], OperationResult::Failed(Failure::Throttled | Failure::Conflict));
-    assert!(attempts.len() <= most && (!gave_up || attempts.len() == most), "operation {id} miscounts its attempts");
+    let most = behaviour
+        .retry
+        .map_or(Some(1), |retry| retry.attempts)
+        .map_or(usize::MAX, |most| most as usize);
+    let gave_up = matches!(
+        trace.outcome[id],
+        OperationResult::Failed(Failure::Throttled | Failure::Conflict)
+    );
+    assert!(
+        attempts.len() <= most && (!gave_up || attempts.len() == most),
+        "operation {id} miscounts its attempts"
+    );
     let (mut growth, mut next_term) = (1.0, 2.0);
     for pair in attempts.windows(2) {
         let (retry, waited) = (behaviour.retry.unwrap(), pair[1].at - pair[0].at);
@@ -172,7 +292,10 @@ fn check_attempts(case: &Case, id: usize) {
             Jitter::Full => 0.0,
         };
         let as_told = retry.retry_after && matches!(pair[0].kind, Throttled(_));
-        assert!(as_told || (shortest..=wait.ceil()).contains(&(waited as f64)), "operation {id} backs off {waited}");
+        assert!(
+            as_told || (shortest..=wait.ceil()).contains(&(waited as f64)),
+            "operation {id} backs off {waited}"
+        );
         (growth, next_term) = match retry.growth {
             Growth::Factor(factor) => (growth * factor, 0.0),
             Growth::Fibonacci => (next_term, growth + next_term),
@@ -191,19 +314,35 @@ fn check_work(case: &Case, id: usize) {
         (None, Latency::LogNormal { .. }) => return,
     };
     let span = |id: usize| trace.accepted[id]..trace.ended[id];
-    let mut moments: Vec<Millis> =
-        trace.events.iter().map(|event| event.at).filter(|at| span(id).contains(at)).collect();
+    let mut moments: Vec<Millis> = trace
+        .events
+        .iter()
+        .map(|event| event.at)
+        .filter(|at| span(id).contains(at))
+        .collect();
     moments.push(trace.ended[id]);
     let speed = |at: Millis| {
-        let Some(pool) = behaviour.capacity else { return 1.0 };
-        let running =
-            case.operations().filter(|&it| case.behaviour(it).capacity == Some(pool) && span(it).contains(&at));
+        let Some(pool) = behaviour.capacity else {
+            return 1.0;
+        };
+        let running = case
+            .operations()
+            .filter(|&it| case.behaviour(it).capacity == Some(pool) && span(it).contains(&at));
         (f64::from(case.settings.capacities[pool as usize]) / running.count() as f64).min(1.0)
     };
-    let work: f64 = moments.windows(2).map(|pair| (pair[1] - pair[0]) as f64 * speed(pair[0])).sum();
+    let work: f64 = moments
+        .windows(2)
+        .map(|pair| (pair[1] - pair[0]) as f64 * speed(pair[0]))
+        .sum();
     if trace.outcome[id] == OperationResult::Failed(Failure::Timeout) {
-        assert!(work < longest as f64 - 1e-6, "operation {id} times out although it is done");
+        assert!(
+            work < longest as f64 - 1e-6,
+            "operation {id} times out although it is done"
+        );
     } else {
-        assert!(work > shortest as f64 - 1e-6 && work < longest as f64 + 1.0, "operation {id} works {work}");
+        assert!(
+            work > shortest as f64 - 1e-6 && work < longest as f64 + 1.0,
+            "operation {id} works {work}"
+        );
     }
 }

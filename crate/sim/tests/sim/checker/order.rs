@@ -14,60 +14,129 @@ pub fn check(case: &Case, steps: &[Step]) {
     let narrow = case.variant.dependencies == Dependencies::Instance;
     let mut waits = match narrow || !case.variant.rollouts.is_empty() {
         true => order(work, &configured, &stored),
-        false => work.order.iter().map(|edge| (edge.earlier, edge.later)).collect(),
+        false => work
+            .order
+            .iter()
+            .map(|edge| (edge.earlier, edge.later))
+            .collect(),
     };
     if !steps.is_empty() {
         // Which of a destroy and a create comes first is up to the rollout.
-        waits.retain(|&(earlier, later)| (action(earlier) == Action::Delete) == (action(later) == Action::Delete));
+        waits.retain(|&(earlier, later)| {
+            (action(earlier) == Action::Delete) == (action(later) == Action::Delete)
+        });
     }
     let all = 0..work.operations.len() as u32;
     for refresh in all.clone().filter(|&id| action(id) == Action::Refresh) {
         let follows = |later: u32| match narrow {
             true => configured.contains(&(instance(later), instance(refresh))),
-            false => work.refresh_order.iter().any(|e| (e.earlier, e.later) == (instance(refresh), instance(later))),
+            false => work
+                .refresh_order
+                .iter()
+                .any(|e| (e.earlier, e.later) == (instance(refresh), instance(later))),
         };
-        waits.extend(all.clone().filter(|&id| action(id) != Action::Refresh || follows(id)).map(|id| (refresh, id)));
+        waits.extend(
+            all.clone()
+                .filter(|&id| action(id) != Action::Refresh || follows(id))
+                .map(|id| (refresh, id)),
+        );
     }
     for id in case.operations() {
-        let earlier = waits.iter().filter(|wait| wait.1 == id as u32).map(|wait| case.completed_at(wait.0 as usize));
-        let mut earliest = earlier.max().unwrap_or(0).max(case.settings.operations[id].not_before.unwrap_or(0));
+        let earlier = waits
+            .iter()
+            .filter(|wait| wait.1 == id as u32)
+            .map(|wait| case.completed_at(wait.0 as usize));
+        let mut earliest = earlier
+            .max()
+            .unwrap_or(0)
+            .max(case.settings.operations[id].not_before.unwrap_or(0));
         if work.operations[id].failing == Some(Condition::Blocked) {
             earliest = NEVER;
         }
-        assert!(trace.ready[id] >= earliest, "operation {id} is ready before its dependencies end");
-        assert!(trace.started[id] >= trace.ready[id], "operation {id} starts before it is ready");
+        assert!(
+            trace.ready[id] >= earliest,
+            "operation {id} is ready before its dependencies end"
+        );
+        assert!(
+            trace.started[id] >= trace.ready[id],
+            "operation {id} starts before it is ready"
+        );
         if narrow && steps.is_empty() || case.variant.rollouts.is_empty() {
-            assert_eq!(trace.ready[id], earliest, "operation {id} waits for something that it does not depend on");
+            assert_eq!(
+                trace.ready[id], earliest,
+                "operation {id} waits for something that it does not depend on"
+            );
         }
     }
 
     for step in steps {
-        for &delete in step.operations.iter().filter(|&&id| action(id as u32) == Action::Delete) {
+        for &delete in step
+            .operations
+            .iter()
+            .filter(|&&id| action(id as u32) == Action::Delete)
+        {
             let own = instance(delete as u32);
-            let writes = all.clone().filter(|&id| matches!(action(id), Action::Create | Action::Update));
-            let Some(create) = writes.clone().find(|&id| instance(id) == own).map(|id| id as usize) else { continue };
-            if step.record.place == Some(Place::Surge) || work.instances[own as usize].create_before_destroy {
-                assert!(trace.ready[delete] >= trace.healthy[create], "{delete} goes before its successor is healthy");
+            let writes = all
+                .clone()
+                .filter(|&id| matches!(action(id), Action::Create | Action::Update));
+            let Some(create) = writes
+                .clone()
+                .find(|&id| instance(id) == own)
+                .map(|id| id as usize)
+            else {
+                continue;
+            };
+            if step.record.place == Some(Place::Surge)
+                || work.instances[own as usize].create_before_destroy
+            {
+                assert!(
+                    trace.ready[delete] >= trace.healthy[create],
+                    "{delete} goes before its successor is healthy"
+                );
                 for dependent in writes.filter(|&id| stored.contains(&(instance(id), own))) {
                     let moved = case.completed_at(dependent as usize);
-                    assert!(trace.ready[delete] >= moved, "{delete} goes before {dependent} has moved over");
+                    assert!(
+                        trace.ready[delete] >= moved,
+                        "{delete} goes before {dependent} has moved over"
+                    );
                 }
             } else {
-                assert!(trace.ready[create] >= case.completed_at(delete), "{create} surges in an unavailable place");
+                assert!(
+                    trace.ready[create] >= case.completed_at(delete),
+                    "{create} surges in an unavailable place"
+                );
             }
         }
     }
 
     for rollout in 0..case.variant.rollouts.len() {
-        let steps: Vec<&Step> = steps.iter().filter(|step| step.rollout == rollout).collect();
-        let in_rollout = || steps.iter().flat_map(|step| &step.operations).map(|&id| instance(id as u32));
-        for id in all.clone().filter(|&id| matches!(action(id), Action::Create | Action::Update | Action::Read)) {
+        let steps: Vec<&Step> = steps
+            .iter()
+            .filter(|step| step.rollout == rollout)
+            .collect();
+        let in_rollout = || {
+            steps
+                .iter()
+                .flat_map(|step| &step.operations)
+                .map(|&id| instance(id as u32))
+        };
+        for id in all
+            .clone()
+            .filter(|&id| matches!(action(id), Action::Create | Action::Update | Action::Read))
+        {
             let own = instance(id);
-            let uses_it =
-                |step: &&&Step| step.operations.iter().any(|&user| stored.contains(&(instance(user as u32), own)));
-            let follows = in_rollout().any(|member| member == own || stored.contains(&(own, member)));
+            let uses_it = |step: &&&Step| {
+                step.operations
+                    .iter()
+                    .any(|&user| stored.contains(&(instance(user as u32), own)))
+            };
+            let follows =
+                in_rollout().any(|member| member == own || stored.contains(&(own, member)));
             if steps.iter().filter(uses_it).count() > 1 && !follows {
-                assert!(steps[0].record.opened >= case.completed_at(id as usize), "a step opens before shared {id}");
+                assert!(
+                    steps[0].record.opened >= case.completed_at(id as usize),
+                    "a step opens before shared {id}"
+                );
             }
         }
     }

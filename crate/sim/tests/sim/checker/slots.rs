@@ -8,9 +8,16 @@ pub fn check(case: &Case) {
     let (trace, settings) = (case.trace, case.settings);
     let fits = |holding: &[u32], id: usize| {
         let has_room = |limit: &Limit| {
-            holding.iter().filter(|holder| limit.operations.contains(holder)).count() < limit.parallelism as usize
+            holding
+                .iter()
+                .filter(|holder| limit.operations.contains(holder))
+                .count()
+                < limit.parallelism as usize
         };
-        let mut limits = settings.limits.iter().filter(|limit| limit.operations.contains(&(id as u32)));
+        let mut limits = settings
+            .limits
+            .iter()
+            .filter(|limit| limit.operations.contains(&(id as u32)));
         holding.len() < settings.parallelism as usize && limits.all(has_room)
     };
     let turn = |id: usize| (trace.ready[id], case.work.operations[id].instance, id);
@@ -18,8 +25,11 @@ pub fn check(case: &Case) {
     let mut waiting: Vec<usize> = case.operations().collect();
     for instant in trace.events.chunk_by(|a, b| a.at == b.at) {
         let now = instant[0].at;
-        // Where something ends after a start, the trace does not tell what in this instant was ready before what.
-        let mut after_start = instant.iter().skip_while(|event| !matches!(event.kind, EventKind::Started(_)));
+        // Where something ends after a start, the trace does not tell what in this instant was
+        // ready before what.
+        let mut after_start = instant
+            .iter()
+            .skip_while(|event| !matches!(event.kind, EventKind::Started(_)));
         let is_plain = !after_start.any(|event| matches!(event.kind, EventKind::Ended(_)));
         let mut any_started = false;
         for event in instant {
@@ -28,8 +38,14 @@ pub fn check(case: &Case) {
                     let id = started as usize;
                     assert!(fits(&holding, id), "operation {id} exceeds a limit");
                     waiting.retain(|&other| other != id);
-                    let known = |&&other: &&usize| trace.ready[other] < now || trace.ready[other] == now && is_plain;
-                    for &other in waiting.iter().filter(known).filter(|&&other| fits(&holding, other)) {
+                    let known = |&&other: &&usize| {
+                        trace.ready[other] < now || trace.ready[other] == now && is_plain
+                    };
+                    for &other in waiting
+                        .iter()
+                        .filter(known)
+                        .filter(|&&other| fits(&holding, other))
+                    {
                         let in_turn = match settings.order {
                             Order::Ready => turn(id) < turn(other),
                             Order::Random => trace.ready[id] <= trace.ready[other],
@@ -50,12 +66,26 @@ pub fn check(case: &Case) {
             }
         }
     }
-    let moments = trace.ready.iter().chain(&trace.ended).filter(|&&at| at != NEVER);
+    let moments = trace
+        .ready
+        .iter()
+        .chain(&trace.ended)
+        .filter(|&&at| at != NEVER);
     for &now in moments {
         let holds = |&id: &usize| (trace.started[id]..trace.ended[id]).contains(&now);
-        let holding: Vec<u32> = case.operations().filter(holds).map(|id| id as u32).collect();
-        for id in case.operations().filter(|&id| (trace.ready[id]..trace.started[id]).contains(&now)) {
-            assert!(!fits(&holding, id), "a slot idles at {now} while operation {id} waits");
+        let holding: Vec<u32> = case
+            .operations()
+            .filter(holds)
+            .map(|id| id as u32)
+            .collect();
+        for id in case
+            .operations()
+            .filter(|&id| (trace.ready[id]..trace.started[id]).contains(&now))
+        {
+            assert!(
+                !fits(&holding, id),
+                "a slot idles at {now} while operation {id} waits"
+            );
         }
     }
     assert_eq!(case.summary.peak_in_flight, peak);
