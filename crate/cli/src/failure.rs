@@ -1,5 +1,7 @@
 //! Why a command could not do its work.
 
+use std::io;
+use std::path::Path;
 use std::process::ExitCode;
 use std::rc::Rc;
 
@@ -17,7 +19,7 @@ pub struct Failure {
     pub sources: Rc<Sources>,
 }
 
-/// For a diagnostic that has no place in a file.
+/// A failure that points at no file, and so needs no source text.
 impl From<Diagnostic> for Failure {
     fn from(diagnostic: Diagnostic) -> Self {
         Self {
@@ -34,11 +36,20 @@ impl Failure {
 
     pub fn report(&self, terminal: &Terminal) {
         if terminal.json {
-            terminal.print_json(
-                &json!({"diagnostics": DiagnosticJson::all(&self.diagnostics, &self.sources)}),
-            );
+            let diagnostics = DiagnosticJson::all(&self.diagnostics, &self.sources);
+            terminal.print_json(&json!({"diagnostics": diagnostics}));
         } else {
             terminal.remark(&self.text());
         }
     }
+}
+
+/// An error such as "Cannot read main.tf", with the operating system's reason as its detail.
+pub fn cannot(verb: &str, path: impl AsRef<Path>, error: &io::Error) -> Diagnostic {
+    let reason = error.to_string();
+    let reason = reason.split(" (os error").next().unwrap_or_default();
+    Diagnostic::error(
+        format!("Cannot {verb} {}", path.as_ref().display()),
+        format!("{reason}."),
+    )
 }

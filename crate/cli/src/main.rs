@@ -1,15 +1,17 @@
-//! The command line: files in, text and JSON out, over the same engine as the page.
+//! The `planground` command. It reads files from disk, runs the same engine as the page, and prints
+//! the results as text or JSON.
 
 mod commands;
 mod disk;
 mod environment;
 mod failure;
 mod flags;
+mod opened;
 mod sharing;
 mod source;
-mod spelling;
 mod terminal;
-mod writing;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -18,15 +20,16 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use commands::Command;
-use disk::cannot;
-use failure::Failure;
+use failure::{Failure, cannot};
 use terminal::Terminal;
 
-/// A large plan is millions of small allocations.
+/// A large plan makes millions of small allocations, which this allocator handles faster than the
+/// system's does.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// The engine's limits on nesting are safe within this, also in a debug build.
+/// The engine recurses as deeply as its limits on nesting allow. This is enough stack for that, even
+/// in a debug build.
 const STACK_BYTES: usize = 256 << 20;
 
 const EXAMPLES: &str = "\
@@ -60,7 +63,7 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let words = spelling::accept_single_dashes(std::env::args_os());
+    let words = flags::accept_single_dashes(std::env::args_os());
     let arguments = match Arguments::try_parse_from(&words) {
         Ok(arguments) => arguments,
         // With this flag, the usual status of wrong usage would read as a plan that has changes.
@@ -73,40 +76,45 @@ fn main() -> ExitCode {
         Err(error) => error.exit(),
     };
 
-    let thread = std::thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(|| run(arguments));
-    thread
-        .expect("no thread could be started")
-        .join()
-        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    with_large_stack(|| {
+        let terminal = Terminal::standard(arguments.json, arguments.no_color);
+        run(&arguments, &terminal)
+    })
 }
 
 fn asks_for_detailed_status(word: &OsStr) -> bool {
     word.as_encoded_bytes().starts_with(b"--detailed-exit")
 }
 
-fn run(
-    Arguments {
-        command,
-        json,
-        no_color,
-        chdir,
-    }: Arguments,
-) -> ExitCode {
-    let terminal = Terminal::new(json, no_color);
-    let entered = chdir.map_or(Ok(()), |dir| {
-        std::env::set_current_dir(&dir).map_err(|it| cannot("open", dir, &it))
-    });
-    let outcome = entered
-        .map_err(Failure::from)
-        .and_then(|()| command.run(&terminal));
-    if let Err(failure) = &outcome {
-        failure.report(&terminal);
+/// The size of the main thread's stack cannot be chosen, so the work runs on another thread.
+fn with_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        std::thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, work)
+            .expect("no thread could be started")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// Runs the command, and reports its failure if it fails.
+fn run(arguments: &Arguments, terminal: &Terminal) -> ExitCode {
+    let result = enter_folder(arguments).and_then(|()| arguments.command.run(terminal));
+    if let Err(failure) = &result {
+        failure.report(terminal);
     }
+
     if let Err(error) = terminal.finish() {
         terminal.remark(&Failure::from(cannot("write", "the output", &error)).text());
         return ExitCode::FAILURE;
     }
-    outcome.unwrap_or(ExitCode::FAILURE)
+    result.unwrap_or(ExitCode::FAILURE)
+}
+
+fn enter_folder(arguments: &Arguments) -> Result<(), Failure> {
+    let Some(folder) = &arguments.chdir else {
+        return Ok(());
+    };
+    std::env::set_current_dir(folder).map_err(|error| cannot("open", folder, &error).into())
 }

@@ -8,11 +8,11 @@ use planground_secrets::Secret;
 use serde_json::{Value as Json, json};
 
 use crate::failure::Failure;
-use crate::source::Opened;
+use crate::opened::Opened;
 
 const HEADING: &str = "What the link holds";
 
-/// Secrets that are listed for people. JSON lists them all.
+/// The most secrets that the text lists. The JSON lists them all.
 const MOST_LISTED: usize = 40;
 
 #[derive(clap::Args)]
@@ -27,8 +27,8 @@ pub struct LinkFlags {
     )]
     base: String,
     /// Leave secrets in the link: all of them, or those at these places, each as FILE or FILE:LINE
-    #[arg(long, value_name = "PLACES", num_args = 0..=1, require_equals = true, value_delimiter = ',')]
-    #[arg(default_missing_value = ALL_SECRETS)]
+    #[arg(long, value_name = "PLACES", num_args = 0..=1, require_equals = true)]
+    #[arg(value_delimiter = ',', default_missing_value = ALL_SECRETS)]
     include_secrets: Vec<String>,
     /// Replace a secret even if its value decides the run
     #[arg(long)]
@@ -154,7 +154,8 @@ impl Link {
             "The"
         };
         text.plain(format_args!(
-            "\n{found} search can miss things. To read what the link holds, use planground unpack.\n"
+            "\n{found} search can miss things. To read what the link holds, use planground \
+             unpack.\n"
         ));
         text
     }

@@ -1,3 +1,5 @@
+//! The command `planground apply`.
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -6,10 +8,10 @@ use planground_report::{Styled, Tone, apply_events, apply_log};
 use planground_scenario::{Lane, Status};
 use planground_sim::Millis;
 
+use crate::disk::writing::StateFile;
 use crate::failure::CommandResult;
 use crate::flags::ScenarioFlags;
 use crate::terminal::Terminal;
-use crate::writing::StateFile;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,27 +36,25 @@ pub struct Apply {
 
 impl Apply {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
+        // The path is checked first, so that a mistake in it shows before a long run.
         let state_file = self
             .state_out
             .as_deref()
             .map(StateFile::claim)
             .transpose()?;
-        let opened = self.scenario.open()?;
-        let lane = opened
-            .scenario
-            .run(opened.variant(self.variant.as_deref())?);
+
+        let opened = self.scenario.open(terminal)?;
+        let variant = opened.variant(self.variant.as_deref())?;
+        let lane = opened.scenario.run(variant);
         let ran = opened.accept(lane.result.clone())?;
+
         if let Some(file) = state_file {
             if lane.variant.change.get("plan").is_some() {
-                let detail = "An import keeps only stand-ins for values, so no later plan could start from its state.";
-                return Err(
-                    Diagnostic::error("An imported plan leaves no state", detail)
-                        .hint("Remove --state-out.")
-                        .into(),
-                );
+                return Err(import_leaves_no_state().into());
             }
             file.write(&ran.state_after())?;
         }
+
         let warnings = opened.scenario.warnings(&[&ran.prepared.planned]);
         if terminal.json {
             apply_events(&lane, &warnings, &opened.scenario.sources)
@@ -69,12 +69,19 @@ impl Apply {
                     .chain(&ran.errors()),
             );
         }
+
         Ok(if lane.summary.status == Status::Succeeded {
             ExitCode::SUCCESS
         } else {
             ExitCode::FAILURE
         })
     }
+}
+
+fn import_leaves_no_state() -> Diagnostic {
+    let detail = "An import keeps only stand-ins for values, so no later plan could start from its \
+                  state.";
+    Diagnostic::error("An imported plan leaves no state", detail).hint("Remove --state-out.")
 }
 
 fn print_log(lane: &Lane, terminal: &Terminal) {
@@ -92,6 +99,7 @@ fn print_log(lane: &Lane, terminal: &Terminal) {
     }
 }
 
+/// A time on the virtual clock, as `01:02:03.456`.
 fn clock(at: Millis) -> String {
     format!(
         "{:02}:{:02}:{:02}.{:03}",

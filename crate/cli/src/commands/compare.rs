@@ -1,3 +1,5 @@
+//! The command `planground compare`.
+
 use std::process::ExitCode;
 
 use planground_lang::Severity;
@@ -7,8 +9,8 @@ use planground_scenario::Comparison;
 
 use crate::failure::{CommandResult, Failure};
 use crate::flags::ScenarioFlags;
+use crate::opened::Opened;
 use crate::sharing::LinkFlags;
-use crate::source::Opened;
 use crate::terminal::Terminal;
 
 const EXAMPLES: &str = "\
@@ -42,9 +44,10 @@ enum Format {
 
 impl Compare {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
-        let opened = self.scenario.open()?;
+        let opened = self.scenario.open(terminal)?;
         let comparison = opened.compare(&self.variant)?;
         let title = opened.scenario.title.as_deref();
+
         match self.format {
             _ if terminal.json => {
                 terminal.print_json(&ComparisonJson::new(&comparison, &opened.scenario.sources))
@@ -56,25 +59,23 @@ impl Compare {
                 terminal.print_line(table.trim_end());
             }
         }
+
         if !terminal.json {
-            explain(opened, &comparison, terminal);
+            print_diagnostics(opened, &comparison, terminal);
         }
         Ok(ExitCode::SUCCESS)
     }
 
-    /// Empty where no link would show what the table does.
+    /// The link for the end of the Markdown. If the scenario cannot be shared, this says why and
+    /// returns an empty text.
     fn link(&self, opened: &Opened, terminal: &Terminal) -> Result<String, Failure> {
-        let without = |reason: &str| {
-            terminal.remark(&Styled::new(
-                Tone::Caution,
-                format_args!("The table has no link, since {reason}.\n"),
-            ));
-            Ok(String::new())
-        };
         let link = self.link.pack(opened, link::Focus::default())?;
         match link.fragment() {
             Ok(fragment) if fragment.len() > link::MAX_LINK_CHARACTERS => {
-                without("the scenario is too big for one. Use planground share --out FILE")
+                let reason = "The table has no link, since the scenario is too big for one. Use \
+                              planground share --out FILE.\n";
+                terminal.remark(&Styled::new(Tone::Caution, reason));
+                Ok(String::new())
             }
             Ok(fragment) => {
                 terminal.remark(&link.describe());
@@ -89,33 +90,36 @@ impl Compare {
     }
 }
 
-/// The warnings, why variants were refused, and the first error of each that failed.
-fn explain(opened: &Opened, Comparison { lanes, warnings }: &Comparison, terminal: &Terminal) {
-    let mut all = warnings.clone();
+/// Prints the warnings, the reasons why variants were refused, and the first error of each variant
+/// that failed.
+fn print_diagnostics(opened: &Opened, comparison: &Comparison, terminal: &Terminal) {
+    let lanes = &comparison.lanes;
+    let mut shown = comparison.warnings.clone();
+
     for lane in lanes {
-        let errors = lane
+        let apply_errors = lane
             .result
             .as_ref()
             .map(|ran| ran.errors())
             .unwrap_or_default();
-        let name = &lane.summary.name;
-        for diagnostic in lane.diagnostics.iter().chain(errors.first()) {
+        for diagnostic in lane.diagnostics.iter().chain(apply_errors.first()) {
+            let is_in_every_variant = lanes
+                .iter()
+                .all(|lane| lane.diagnostics.contains(diagnostic));
+
             let mut diagnostic = diagnostic.clone();
-            if diagnostic.is_error()
-                && !lanes
-                    .iter()
-                    .all(|lane| lane.diagnostics.contains(&diagnostic))
-            {
-                diagnostic.summary += &format!(" (variant \"{name}\")");
+            if diagnostic.is_error() && !is_in_every_variant {
+                diagnostic.summary += &format!(" (variant \"{}\")", lane.summary.name);
             }
-            if diagnostic.is_error() && errors.len() > 1 {
-                let count = errors.len();
+            if diagnostic.is_error() && apply_errors.len() > 1 {
+                let count = apply_errors.len();
                 diagnostic = diagnostic.hint(format!(
                     "This is the first of {count} errors. planground apply shows more."
                 ));
             }
-            all.push(diagnostic);
+            shown.push(diagnostic);
         }
     }
-    opened.remark(terminal, &all);
+
+    opened.remark(terminal, &shown);
 }

@@ -1,3 +1,5 @@
+//! The command `planground graph`.
+
 use std::process::ExitCode;
 
 use planground_report::OperationGraph;
@@ -36,11 +38,10 @@ enum Format {
 
 impl Graph {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
-        let opened = self.scenario.open()?;
-        let graph = opened.accept(OperationGraph::new(
-            &opened.scenario,
-            opened.variant(self.variant.as_deref())?,
-        ))?;
+        let opened = self.scenario.open(terminal)?;
+        let variant = opened.variant(self.variant.as_deref())?;
+        let graph = opened.accept(OperationGraph::new(&opened.scenario, variant))?;
+
         match self.format {
             _ if terminal.json => terminal.print_json(&graph),
             Format::Dot => terminal.print_line(graph.to_dot().trim_end()),

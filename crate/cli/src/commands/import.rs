@@ -1,3 +1,5 @@
+//! The command `planground import`.
+
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -10,10 +12,10 @@ use planground_report::{Styled, Tone};
 use planground_scenario::words::count_of;
 use serde_json::json;
 
-use crate::disk::{Disk, cannot};
-use crate::failure::CommandResult;
+use crate::disk::Disk;
+use crate::disk::writing::write_new_folder;
+use crate::failure::{CommandResult, cannot};
 use crate::terminal::Terminal;
-use crate::writing::write_new_folder;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,17 +50,18 @@ pub struct Import {
     keep: Vec<String>,
 }
 
-struct Saved {
+/// A plan or a log, as it was read from a file or from standard input.
+struct InputFile {
     name: String,
     bytes: Vec<u8>,
 }
 
-impl Saved {
+impl InputFile {
     /// Stops one byte past the limit, which is enough for the import to refuse the file.
-    fn read(path: &Path) -> Result<Saved, Diagnostic> {
-        let is_input = path == Path::new("-");
+    fn read(path: &Path) -> Result<InputFile, Diagnostic> {
+        let is_standard_input = path == Path::new("-");
         let read = || {
-            let source: Box<dyn Read> = if is_input {
+            let source: Box<dyn Read> = if is_standard_input {
                 Box::new(io::stdin())
             } else {
                 Box::new(File::open(path)?)
@@ -69,12 +72,12 @@ impl Saved {
                 .read_to_end(&mut bytes)
                 .map(|_| bytes)
         };
-        let name = if is_input {
+        let name = if is_standard_input {
             "standard input".to_owned()
         } else {
             path.display().to_string()
         };
-        Ok(Saved {
+        Ok(InputFile {
             bytes: read().map_err(|error| cannot("read", &name, &error))?,
             name,
         })
@@ -90,19 +93,14 @@ impl Saved {
 
 impl Import {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
-        let plan = Saved::read(&self.plan)?;
-        let log = self.log.as_deref().map(Saved::read).transpose()?;
-        let open =
-            |folder: &Path| Disk::new(folder, true).map_err(|error| cannot("open", folder, &error));
+        let plan = InputFile::read(&self.plan)?;
+        let log = self.log.as_deref().map(InputFile::read).transpose()?;
+        let configuration = self.config.as_deref().map(open_configuration).transpose()?;
+
         let Imported { files, report } = import::import(&Request {
             plan: plan.input(),
-            log: log.as_ref().map(Saved::input),
-            configuration: self
-                .config
-                .as_deref()
-                .map(open)
-                .transpose()?
-                .map(|disk| Rc::new(disk) as Rc<dyn Files>),
+            log: log.as_ref().map(InputFile::input),
+            configuration,
             anonymize: self.anonymize,
             keep: &self.keep,
         })?;
@@ -115,21 +113,21 @@ impl Import {
             );
             return Ok(ExitCode::SUCCESS);
         }
+
         let mut text = Styled::default();
         for note in &report.notes {
-            text.push(
-                if note.caution {
-                    Tone::Caution
-                } else {
-                    Tone::Strong
-                },
-                format_args!("{:9}", note.topic),
-            );
+            let tone = if note.caution {
+                Tone::Caution
+            } else {
+                Tone::Strong
+            };
+            text.push(tone, format_args!("{:9}", note.topic));
             text.plain(format_args!(" {}\n", note.text));
             for example in &note.examples {
                 text.push(Tone::Faint, format_args!("{:12}{example}\n", ""));
             }
         }
+
         text.plain(format_args!(
             "\nWrote {} to ",
             count_of(names.len() as u64, "file")
@@ -138,5 +136,14 @@ impl Import {
             .plain(". Run planground compare on it, or drop it on the page.\n");
         terminal.print(&text);
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// The real plan has already taken the environment into account, so the folder is read without it.
+fn open_configuration(folder: &Path) -> Result<Rc<dyn Files>, Diagnostic> {
+    let is_isolated = true;
+    match Disk::new(folder, is_isolated) {
+        Ok(disk) => Ok(Rc::new(disk)),
+        Err(error) => Err(cannot("open", folder, &error)),
     }
 }

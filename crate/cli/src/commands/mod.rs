@@ -1,4 +1,4 @@
-//! One file for each command, with its flags, its help and its work.
+//! The commands. Each has a file with its flags, its help text and the code that runs it.
 
 mod apply;
 mod compare;

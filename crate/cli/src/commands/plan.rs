@@ -1,3 +1,5 @@
+//! The command `planground plan`.
+
 use std::process::ExitCode;
 
 use planground_report::{plan_json, plan_text};
@@ -23,8 +25,13 @@ pub struct Plan {
     variant: Option<String>,
     /// Exit with 2 if the plan has changes, 0 if it has none, and 1 for any error, wrong usage
     /// included
-    #[arg(long, value_name = "BOOL", default_value = "false", hide_default_value = true, action = clap::ArgAction::Set)]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true", hide_possible_values = true)]
+    #[arg(long, value_name = "BOOL", action = clap::ArgAction::Set)]
+    #[arg(
+        default_value = "false",
+        hide_default_value = true,
+        hide_possible_values = true
+    )]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     detailed_exitcode: bool,
     #[command(flatten)]
     scenario: ScenarioFlags,
@@ -32,25 +39,22 @@ pub struct Plan {
 
 impl Plan {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
-        let opened = self.scenario.open_for_plan()?;
-        let planned = opened.accept(
-            opened
-                .scenario
-                .plan(opened.variant(self.variant.as_deref())?),
-        )?;
+        let opened = self.scenario.open_for_plan(terminal)?;
+        let variant = opened.variant(self.variant.as_deref())?;
+        let planned = opened.accept(opened.scenario.plan(variant))?;
+
         if terminal.json {
             terminal.print_line(plan_json(&planned.plan, &opened.scenario.sources)?.trim_end());
         } else {
             terminal.print(&plan_text(&planned.plan));
         }
+
+        let scenario_warnings = opened.scenario.warnings(&[&planned]);
         opened.remark(
             terminal,
-            planned
-                .plan
-                .warnings
-                .iter()
-                .chain(&opened.scenario.warnings(&[&planned])),
+            planned.plan.warnings.iter().chain(&scenario_warnings),
         );
+
         Ok(if self.detailed_exitcode && planned.plan.has_changes() {
             ExitCode::from(2)
         } else {

@@ -1,3 +1,5 @@
+//! The command `planground script`.
+
 use std::process::ExitCode;
 
 use planground_lang::Diagnostic;
@@ -7,8 +9,8 @@ use planground_tune::script;
 
 use crate::failure::CommandResult;
 use crate::flags::ScenarioFlags;
-use crate::source::OUTSIDE;
 use crate::terminal::Terminal;
+use planground_link::OUTSIDE;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,14 +35,14 @@ pub struct Script {
 
 impl Script {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
-        let opened = self.scenario.open()?;
+        let opened = self.scenario.open(terminal)?;
         let variant = opened.scenario.simulated_variant(self.variant.as_deref())?;
-        if variant
-            .inputs
-            .iter()
-            .any(|input| matches!(input, Input::File(path) if path.starts_with(OUTSIDE)))
-        {
-            let detail = "A script names its files from the scenario's folder, and this one has no path from there.";
+
+        let is_outside =
+            |input: &Input| matches!(input, Input::File(path) if path.starts_with(OUTSIDE));
+        if variant.inputs.iter().any(is_outside) {
+            let detail = "A script names its files from the scenario's folder, and this one has no \
+                          path from there.";
             return Err(Diagnostic::error("Invalid --var-file", detail)
                 .hint("Copy it into that folder.")
                 .into());
@@ -59,7 +61,8 @@ impl Script {
         if !script.warnings.is_empty() && !self.accept_warnings {
             let detail =
                 "The script would not keep the variant's guarantees, for the reasons above.";
-            let hint = "Change the variant, or pass --accept-warnings to write the script as it was simulated.";
+            let hint = "Change the variant, or pass --accept-warnings to write the script as it \
+                        was simulated.";
             return Err(Diagnostic::error("The variant has no safe script", detail)
                 .hint(hint)
                 .into());

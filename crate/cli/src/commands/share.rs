@@ -1,3 +1,5 @@
+//! The command `planground share`.
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -6,12 +8,12 @@ use planground_link::{self as link, Focus};
 use planground_report::Tone;
 use planground_scenario::{Status, parse_duration};
 
+use crate::disk::writing::write_new_file;
 use crate::failure::{CommandResult, Failure};
 use crate::flags::ScenarioFlags;
+use crate::opened::Opened;
 use crate::sharing::LinkFlags;
-use crate::source::Opened;
 use crate::terminal::Terminal;
-use crate::writing::write_new_file;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -46,7 +48,7 @@ pub struct Share {
 
 impl Share {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
-        let opened = self.scenario.open()?;
+        let opened = self.scenario.open(terminal)?;
         let lanes = opened.compare(&[])?.lanes;
         let link = self.link.pack(opened, self.focus(opened)?)?;
         let fragment = link.fragment()?;
@@ -54,18 +56,7 @@ impl Share {
         if let Some(path) = &self.out {
             write_new_file(path, link::to_file(fragment).as_bytes())?;
         } else if fragment.len() > link::MAX_LINK_CHARACTERS {
-            let (length, most) = (fragment.len(), link::MAX_LINK_CHARACTERS);
-            let detail =
-                format!("The link would have {length} characters, and the limit is {most}.");
-            let hint = format!(
-                "Send it as one file: planground share --out scenario.{}",
-                link::FILE_EXTENSION
-            );
-            return Err(
-                Diagnostic::error("The scenario is too big for a link", detail)
-                    .hint(hint)
-                    .into(),
-            );
+            return Err(too_big_for_a_link(fragment.len()).into());
         }
 
         let url = self.out.is_none().then(|| self.link.url(fragment));
@@ -84,20 +75,22 @@ impl Share {
             let name = &lane.summary.name;
             text.push(Tone::Caution, "Warning: ");
             text.plain(format_args!(
-                "variant \"{name}\" is refused, so a file whose path it would compute is left out.\n"
+                "variant \"{name}\" is refused, so a file whose path it would compute is left \
+                 out.\n"
             ));
         }
         terminal.remark(&text);
-        match (url, &self.out) {
-            (Some(url), _) => terminal.print_line(url),
-            (None, path) => path
-                .iter()
-                .for_each(|path| terminal.print_line(format_args!("Wrote {}", path.display()))),
+
+        if let Some(url) = url {
+            terminal.print_line(url);
+        }
+        if let Some(path) = &self.out {
+            terminal.print_line(format_args!("Wrote {}", path.display()));
         }
         Ok(ExitCode::SUCCESS)
     }
 
-    /// Where a link that is shared again pointed, unless flags say otherwise.
+    /// What the link opens on. A link that is shared again keeps whatever the flags do not change.
     fn focus(&self, opened: &Opened) -> Result<Focus, Failure> {
         opened.variant(self.variant.as_deref())?;
         if let Some(Err(reason)) = self
@@ -107,6 +100,7 @@ impl Share {
         {
             return Err(Diagnostic::error("Invalid address for --select", reason).into());
         }
+
         let earlier = opened
             .source
             .link()
@@ -118,4 +112,14 @@ impl Share {
             selection: self.select.clone().or(earlier.selection),
         })
     }
+}
+
+fn too_big_for_a_link(length: usize) -> Diagnostic {
+    let limit = link::MAX_LINK_CHARACTERS;
+    let extension = link::FILE_EXTENSION;
+    let detail = format!("The link would have {length} characters, and the limit is {limit}.");
+
+    Diagnostic::error("The scenario is too big for a link", detail).hint(format!(
+        "Send it as one file: planground share --out scenario.{extension}"
+    ))
 }

@@ -1,3 +1,5 @@
+//! The command `planground sweep`.
+
 use std::process::ExitCode;
 
 use planground_report::{Styled, Tone, advice_text, sweep_text};
@@ -56,15 +58,17 @@ struct Json<'a> {
 
 impl Sweep {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
-        let opened = self.scenario.open()?;
+        let opened = self.scenario.open(terminal)?;
         let variant = opened.scenario.simulated_variant(self.variant.as_deref())?;
-        // A study reports errors without their places.
+
+        // A study's errors do not point at the source, so the variant is planned first.
         let planned = opened.accept(opened.scenario.plan(variant))?;
         let study = Study::open(
             opened.source.clone(),
             &opened.overrides,
             Some(&variant.name),
         )?;
+
         let axis = Axis {
             setting: self.axis.clone(),
             on: self.on.clone(),
@@ -79,6 +83,7 @@ impl Sweep {
                 .then(|| study.advise(self.runs, &mut |_| {}))
                 .transpose()
         };
+
         if terminal.json {
             terminal.print_json(&Json {
                 variant: &study.name,
@@ -88,14 +93,16 @@ impl Sweep {
             });
             return Ok(ExitCode::SUCCESS);
         }
+
         let runs = count_of(self.runs.into(), "run");
         let mut table = Styled::new(
             Tone::Strong,
             format_args!("Variant \"{}\", {runs} a value\n\n", study.name),
         );
         terminal.print(table.append(&sweep_text(&axis, &points)));
-        // This shows the table while the search goes on.
-        terminal.remark(&Styled::default());
+
+        // The search for advice can take a while, so the table is shown first.
+        terminal.flush();
         if let Some(advice) = advise()? {
             terminal.print(Styled::default().plain('\n').append(&advice_text(&advice)));
         }

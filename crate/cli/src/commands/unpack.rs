@@ -1,3 +1,5 @@
+//! The command `planground unpack`.
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -9,10 +11,10 @@ use planground_scenario::{PROFILES, format_duration};
 use serde_json::json;
 
 use crate::disk::POINTER_FILE;
+use crate::disk::writing::write_new_folder;
 use crate::failure::CommandResult;
 use crate::source::read_link;
 use crate::terminal::Terminal;
-use crate::writing::write_new_folder;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,15 +37,16 @@ impl Unpack {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let Shared {
             files,
-            focus:
-                Focus {
-                    at_ms,
-                    variant,
-                    selection,
-                },
+            focus,
             format,
             profiles,
         } = read_link(&self.link)?;
+        let Focus {
+            at_ms,
+            variant,
+            selection,
+        } = focus;
+
         let layout = Layout::new(&files);
         let names: Vec<String> = files.iter().map(|(name, _)| layout.place(name)).collect();
         let mut placed: MemoryFiles = names
@@ -59,8 +62,13 @@ impl Unpack {
         let scenario = scenario.to_string_lossy();
         if terminal.json {
             let focus = json!({"at_ms": at_ms, "variant": variant, "selection": selection});
-            let all = json!({"scenario": scenario, "files": names, "format": format, "profiles": profiles, "focus": focus});
-            terminal.print_json(&all);
+            terminal.print_json(&json!({
+                "scenario": scenario,
+                "files": names,
+                "format": format,
+                "profiles": profiles,
+                "focus": focus,
+            }));
             return Ok(ExitCode::SUCCESS);
         }
 
@@ -73,6 +81,7 @@ impl Unpack {
         for name in names {
             text.plain(format_args!("  {name}\n"));
         }
+
         text.plain(format_args!(
             "Scenario format {format}, profiles edition {profiles}.\n"
         ));
@@ -82,6 +91,7 @@ impl Unpack {
                 format_args!("For the same run, scenario.hcl must say: profiles = {profiles}\n"),
             );
         }
+
         let variant = variant.map(|name| format!("variant \"{name}\""));
         let pointers: Vec<String> = [selection, variant, at_ms.map(format_duration)]
             .into_iter()

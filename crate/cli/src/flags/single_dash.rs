@@ -1,9 +1,9 @@
-//! Terraform writes long flags with one dash.
+//! Accepts long flags with one dash, as Terraform writes them.
 
 use std::ffi::OsString;
 
 /// Gives `-var=n=2` and the like their second dash. The only short flags are `-h` and `-V`, so
-/// nothing is lost.
+/// this cannot be mistaken for several short flags.
 pub fn accept_single_dashes(arguments: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let mut flags_ended = false;
     let respell = |argument: OsString| {

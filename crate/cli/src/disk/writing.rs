@@ -7,9 +7,12 @@ use std::path::{Path, PathBuf};
 use planground_lang::{Diagnostic, Files, MemoryFiles};
 use planground_planner::State;
 
-use crate::disk::{cannot, read_limited, stays_inside};
+use super::paths::stays_inside;
+use super::read_limited;
+use crate::failure::cannot;
 
-/// A place for a simulated state: either nothing is there, or an earlier simulated state is.
+/// A path to which a simulated state may be written, because it holds either nothing or an earlier
+/// simulated state.
 pub struct StateFile(PathBuf);
 
 impl StateFile {
@@ -36,20 +39,23 @@ impl StateFile {
         if is_simulated.map_err(|error| cannot("read", path, &error))? {
             return Ok(());
         }
-        let detail = "It is not marked as a simulated state. Simulated ids in a real state would make Terraform lose \
-                      track of real infrastructure.";
+
+        let detail = "It is not marked as a simulated state. Simulated ids in a real state \
+                      would make Terraform lose track of real infrastructure.";
         Err(
             Diagnostic::error(format!("Refusing to overwrite {}", path.display()), detail)
                 .hint("Give --state-out a new name, such as simulated.tfstate."),
         )
     }
 
-    /// A reader sees the old state or the new one, never a part.
+    /// Writes to a temporary file and then renames it, so that nobody ever reads half a state.
     pub fn write(&self, state: &State) -> Result<(), Diagnostic> {
         self.check()?;
         state.check_json_size()?;
+
         let mut draft = self.0.clone().into_os_string();
         draft.push(format!(".{}.tmp", std::process::id()));
+
         let replace = || {
             let mut file = create_private(draft.as_ref())?;
             let written = file
@@ -64,7 +70,8 @@ impl StateFile {
     }
 }
 
-/// A state may hold secrets from the real one that it started from.
+/// Creates a file that only its owner can read. A simulated state may hold secrets from the real
+/// state that it started from.
 fn create_private(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
@@ -91,28 +98,40 @@ pub fn write_new_folder(folder: &Path, files: &MemoryFiles) -> Result<(), Diagno
         )
         .hint("Give --out another name."));
     }
+
     fs::create_dir_all(folder).map_err(|error| cannot("create", folder, &error))?;
-    let written = files.iter().try_for_each(|(name, contents)| {
-        if !stays_inside(name) {
-            return Err(cannot("create", name, &ErrorKind::InvalidFilename.into()));
-        }
-        let path = folder.join(name);
-        fs::create_dir_all(path.parent().unwrap_or(folder))
-            .map_err(|error| cannot("create", &path, &error))?;
-        write_new_file(&path, contents)
-    });
-    if written.is_err() {
-        for entry in files.list(".") {
-            let path = folder.join(entry.name);
-            let _ = if entry.is_folder {
-                fs::remove_dir_all(path)
-            } else {
-                fs::remove_file(path)
-            };
-        }
+    let result = write_files(folder, files);
+    if result.is_err() {
+        remove_files(folder, files);
         if !existed {
             let _ = fs::remove_dir(folder);
         }
     }
-    written
+    result
+}
+
+fn write_files(folder: &Path, files: &MemoryFiles) -> Result<(), Diagnostic> {
+    for (name, contents) in files.iter() {
+        if !stays_inside(name) {
+            return Err(cannot("create", name, &ErrorKind::InvalidFilename.into()));
+        }
+
+        let path = folder.join(name);
+        fs::create_dir_all(path.parent().unwrap_or(folder))
+            .map_err(|error| cannot("create", &path, &error))?;
+        write_new_file(&path, contents)?;
+    }
+    Ok(())
+}
+
+/// Errors are ignored, since some of the files were never written.
+fn remove_files(folder: &Path, files: &MemoryFiles) {
+    for entry in files.list(".") {
+        let path = folder.join(entry.name);
+        let _ = if entry.is_folder {
+            fs::remove_dir_all(path)
+        } else {
+            fs::remove_file(path)
+        };
+    }
 }

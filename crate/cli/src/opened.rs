@@ -1,0 +1,120 @@
+//! A scenario that has been read, with the steps that all commands share.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use planground_lang::{Diagnostic, MemoryFiles};
+use planground_link::portable_files;
+use planground_report::{Styled, diagnostics_text};
+use planground_scenario::{Comparison, Engine, Overrides, Refused, Scenario, Variant};
+
+use crate::disk::Disk;
+use crate::failure::Failure;
+use crate::source::Source;
+use crate::terminal::Terminal;
+
+pub struct Opened {
+    pub scenario: Scenario,
+    pub source: Rc<Source>,
+    pub overrides: Overrides,
+}
+
+impl Opened {
+    /// The scenario is never freed. The process ends with the command, and freeing a large plan
+    /// would only delay that.
+    pub fn new(source: Source, mut overrides: Overrides) -> Result<&'static Opened, Failure> {
+        overrides.environment = source.disk().and_then(Disk::environment);
+        overrides.profiles = source.link().map(|shared| shared.profiles);
+
+        let source = Rc::new(source);
+        let scenario = Engine::new()
+            .open(source.clone(), &overrides)
+            .map_err(|unreadable| Failure {
+                diagnostics: unreadable.diagnostics,
+                sources: unreadable.sources,
+            })?;
+
+        Ok(Box::leak(Box::new(Opened {
+            scenario,
+            source,
+            overrides,
+        })))
+    }
+
+    /// The variant of this name, or else the first.
+    pub fn variant(&self, name: Option<&str>) -> Result<&Variant, Failure> {
+        self.scenario
+            .variant(name)
+            .map_err(|error| self.fail(vec![error]))
+    }
+
+    /// Passes a result on, unless it was refused or it rests on a file that could not be read.
+    pub fn accept<T>(&self, result: Result<T, Refused>) -> Result<T, Failure> {
+        self.check_files_were_readable()?;
+        result.map_err(|refused| self.fail(refused.diagnostics))
+    }
+
+    /// The engine takes an unreadable file for an absent one, which could give a wrong plan.
+    fn check_files_were_readable(&self) -> Result<(), Failure> {
+        let errors = self
+            .source
+            .disk()
+            .map(Disk::read_errors)
+            .unwrap_or_default();
+        if errors.is_empty() {
+            Ok(())
+        } else {
+            Err(self.fail(errors))
+        }
+    }
+
+    /// Runs the variants of these names, or all variants if no name is given. A refused variant is
+    /// part of the result. The command fails only if the configuration of none could be read.
+    pub fn compare(&self, names: &[String]) -> Result<Comparison, Failure> {
+        let comparison = if names.is_empty() {
+            self.scenario.compare()
+        } else {
+            let variants: Vec<_> = names
+                .iter()
+                .map(|name| self.variant(Some(name)))
+                .collect::<Result<_, _>>()?;
+            self.scenario.compare_these(&variants, &mut |_, _| {})
+        };
+
+        self.accept(comparison.unreadable().cloned().map_or(Ok(()), Err))?;
+        Ok(comparison)
+    }
+
+    /// The files that the run reads, made to give the same run with no flags and no environment.
+    pub fn portable_files(&self) -> Result<MemoryFiles, Failure> {
+        let files = portable_files(&self.scenario, &*self.source, &self.overrides);
+        self.check_files_were_readable()?;
+        files.map_err(|diagnostics| self.fail(diagnostics))
+    }
+
+    pub fn fail(&self, diagnostics: Vec<Diagnostic>) -> Failure {
+        Failure {
+            diagnostics,
+            sources: self.scenario.sources.clone(),
+        }
+    }
+
+    /// Shows diagnostics that do not stop the command, each once.
+    pub fn remark<'a>(
+        &self,
+        terminal: &Terminal,
+        diagnostics: impl IntoIterator<Item = &'a Diagnostic>,
+    ) {
+        let mut seen = HashSet::new();
+        let distinct: Vec<Diagnostic> = diagnostics
+            .into_iter()
+            .filter(|diagnostic| seen.insert(*diagnostic))
+            .cloned()
+            .collect();
+
+        if !distinct.is_empty() {
+            let text = diagnostics_text(&distinct, &self.scenario.sources);
+            terminal.remark(Styled::default().plain('\n').append(&text));
+        }
+    }
+}
