@@ -28,8 +28,8 @@ use terminal::Terminal;
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-/// The engine recurses as deeply as its limits on nesting allow. This is enough stack for that, even
-/// in a debug build.
+/// The engine recurses as deeply as its limits on nesting allow. This is enough stack for that,
+/// even in a debug build.
 const STACK_BYTES: usize = 256 << 20;
 
 const EXAMPLES: &str = "\

@@ -1,11 +1,12 @@
-//! Source text, and places in it.
+//! Keeps the text of every file that has been loaded, so that a span can be turned into a file
+//! name, a line and a column.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::rc::Rc;
 
-use crate::{Diagnostic, Entry, Files, decode_file, is_source_file, limits, path};
+use crate::{Diagnostic, Files, decode_file, is_source_file, limits, path};
 
 /// Holds the name of the scenario's folder, so that a link gives the same `path.cwd` as the folder
 /// that it came from.
@@ -16,7 +17,7 @@ pub const FOLDER_NAME_FILE: &str = ".folder-name";
 /// as an ordinary file.
 pub const LINK_TARGET_FILE: &str = ".link-target";
 
-/// A text within one [`Sources`].
+/// Identifies a text within one [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(pub u32);
 
@@ -75,8 +76,9 @@ pub struct Sources {
     loaded: RefCell<BTreeMap<String, FileId>>,
     read: RefCell<BTreeSet<String>>,
     read_by_calls: RefCell<BTreeSet<(Span, String)>>,
+    /// The totals over all loaded files, which are limited.
     bytes: Cell<usize>,
-    marks: Cell<usize>,
+    punctuation: Cell<usize>,
 }
 
 impl Sources {
@@ -88,7 +90,7 @@ impl Sources {
             read: RefCell::default(),
             read_by_calls: RefCell::default(),
             bytes: 0.into(),
-            marks: 0.into(),
+            punctuation: 0.into(),
         }
     }
 
@@ -96,12 +98,13 @@ impl Sources {
         &self.files
     }
 
-    /// Reads and decodes a file once. An error has no span.
+    /// Reads and decodes a file, unless it is loaded already. The caller gives an error its span.
     pub fn load(&self, path: &str) -> Result<FileId, Diagnostic> {
         let path = path::normalize(path);
         if let Some(id) = self.loaded.borrow().get(&path) {
             return Ok(*id);
         }
+
         let bytes = self.read(&path)?;
         if self.bytes.get() + bytes.len() > limits::SOURCE_BYTES {
             let detail = format!(
@@ -110,16 +113,19 @@ impl Sources {
             );
             return Err(Diagnostic::exhaustion("Too much source text", detail));
         }
-        let marks = count_marks(&bytes) / if is_source_file(&path) { 1 } else { 4 };
-        if self.marks.get() + marks > limits::SOURCE_MARKS {
+
+        // A data file, such as a state, is cheaper to parse than configuration is.
+        let punctuation = count_punctuation(&bytes) / if is_source_file(&path) { 1 } else { 4 };
+        if self.punctuation.get() + punctuation > limits::SOURCE_MARKS {
             let detail = format!(
                 "With {path}, the files hold more than {} operators, commas and brackets.",
                 limits::SOURCE_MARKS
             );
             return Err(Diagnostic::exhaustion("Too much source text", detail));
         }
+
         self.bytes.set(self.bytes.get() + bytes.len());
-        self.marks.set(self.marks.get() + marks);
+        self.punctuation.set(self.punctuation.get() + punctuation);
         let id = self.add(&path, decode_file(&path, &bytes)?);
         self.loaded.borrow_mut().insert(path, id);
         Ok(id)
@@ -136,30 +142,14 @@ impl Sources {
         FileId(sources.len() as u32 - 1)
     }
 
-    /// The bytes of a file as they are, noting that it was read. An error has no span.
+    /// Reads the bytes of a file as they are, and notes that it was read. The caller gives an error
+    /// its span.
     pub fn read(&self, path: &str) -> Result<Vec<u8>, Diagnostic> {
         let path = path::normalize(path);
-        let Some(bytes) = self.files.read(&path) else {
-            let folder = path::parent(&path);
-            let beside = if path.starts_with('/') {
-                Vec::new()
-            } else {
-                self.files.list(&folder)
-            };
-            let beside: Vec<String> = beside
-                .iter()
-                .map(|Entry { name, .. }| path::join(&folder, name))
-                .collect();
-            return Err(
-                Diagnostic::error("File not found", format!("There is no file {path}.")).suggest(
-                    &path,
-                    beside
-                        .iter()
-                        .map(String::as_str)
-                        .filter(|other| *other != path),
-                ),
-            );
-        };
+        let bytes = self
+            .files
+            .read(&path)
+            .ok_or_else(|| self.not_found(&path))?;
         if bytes.len() > limits::FILE_BYTES {
             let detail = format!(
                 "{path} is larger than the limit of {} MB.",
@@ -167,8 +157,28 @@ impl Sources {
             );
             return Err(Diagnostic::error("File too large", detail));
         }
+
         self.note_read(path);
         Ok(bytes)
+    }
+
+    /// The error for a missing file, which suggests a similar name from the same folder.
+    fn not_found(&self, path: &str) -> Diagnostic {
+        let error = Diagnostic::error("File not found", format!("There is no file {path}."));
+        if path.starts_with('/') {
+            return error;
+        }
+
+        let folder = path::parent(path);
+        let entries = self.files.list(&folder);
+        let siblings = Vec::from_iter(entries.iter().map(|entry| path::join(&folder, &entry.name)));
+        error.suggest(
+            path,
+            siblings
+                .iter()
+                .map(String::as_str)
+                .filter(|other| *other != path),
+        )
     }
 
     /// Where a folder really is, once symbolic links are followed.
@@ -184,8 +194,9 @@ impl Sources {
         }
     }
 
-    /// Where the scenario pretends to be. Only its folder's name is real, since configurations name
-    /// things after it.
+    /// The absolute path that expressions such as `path.cwd` see. It is made up, so that a link
+    /// gives the same plan on every machine. Only the folder's own name is real, since
+    /// configurations name things after it.
     pub(crate) fn absolute_root(&self) -> String {
         let text = self
             .files
@@ -195,7 +206,7 @@ impl Sources {
         path::join("/", text.as_deref().map_or("scenario", str::trim))
     }
 
-    /// The same, but only if some expression has asked for it so far.
+    /// The made-up absolute path of the scenario, if an expression has asked for it so far.
     pub fn absolute_root_if_used(&self) -> Option<String> {
         let is_used = self.loaded.borrow().contains_key(FOLDER_NAME_FILE);
         is_used.then(|| self.absolute_root())
@@ -266,6 +277,8 @@ impl Sources {
             .partition_point(|start| *start <= offset);
         let before =
             &source.text.as_bytes()[source.line_starts()[line - 1] as usize..offset as usize];
+
+        // In UTF-8, every byte starts a character unless its first two bits are 10.
         let characters = before.iter().filter(|byte| **byte & 0xc0 != 0x80).count();
         Location {
             line: line as u32,
@@ -297,18 +310,34 @@ impl Source {
     }
 }
 
-/// Every part of a syntax tree needs one of these bytes. A line of dashes, as in a comment, counts
-/// once.
-fn count_marks(bytes: &[u8]) -> usize {
-    const IS_MARK: [bool; 256] = {
-        let (mut table, mut marks) = ([false; 256], b",=:.([{+-*/%<>&|?!".as_slice());
-        while let [mark, rest @ ..] = marks {
-            (table[*mark as usize], marks) = (true, rest);
-        }
-        table
+/// Counts operators, commas and opening brackets. Every node of a syntax tree needs one of them, so
+/// this predicts the cost of parsing better than the length does. A run of the same character, such
+/// as a line of dashes in a comment, counts once.
+fn count_punctuation(bytes: &[u8]) -> usize {
+    let is_punctuation = |byte: u8| {
+        matches!(
+            byte,
+            b',' | b'='
+                | b':'
+                | b'.'
+                | b'('
+                | b'['
+                | b'{'
+                | b'+'
+                | b'-'
+                | b'*'
+                | b'/'
+                | b'%'
+                | b'<'
+                | b'>'
+                | b'&'
+                | b'|'
+                | b'?'
+                | b'!'
+        )
     };
     bytes
         .windows(2)
-        .filter(|pair| IS_MARK[usize::from(pair[1])] & (pair[0] != pair[1]))
+        .filter(|pair| is_punctuation(pair[1]) && pair[0] != pair[1])
         .count()
 }

@@ -1,4 +1,4 @@
-//! Files, blocks and attributes.
+//! Parses a whole file into blocks and attributes, and goes on after a syntax error.
 
 use std::rc::Rc;
 
@@ -10,6 +10,7 @@ use super::lower::{Lowering, range};
 use super::{Expression, Scanner, Text, legacy_text, literal};
 use crate::{Diagnostic, FileId, Sources, Span, limits};
 
+/// The contents of a file or of a block.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     pub attributes: Vec<Attribute>,
@@ -24,13 +25,14 @@ pub struct Attribute {
     pub value: Expression,
 }
 
-/// `header` covers the kind and labels; `span` runs to the closing brace.
 #[derive(Clone, Debug)]
 pub struct Block {
     pub kind: Rc<str>,
     pub labels: Vec<Label>,
     pub body: Body,
+    /// The kind and the labels.
     pub header: Span,
+    /// The whole block, up to its closing brace.
     pub span: Span,
 }
 
@@ -61,42 +63,45 @@ pub fn parse_file(sources: &Sources, file: FileId) -> (Body, Vec<Diagnostic>) {
 
 impl Text<'_> {
     pub(crate) fn parse_body(self) -> (Body, Vec<Diagnostic>) {
-        let (mut body, mut errors, mut at) = (Body::default(), Vec::new(), 0);
+        let mut body = Body::default();
+        let mut errors = Vec::new();
         let mut lowering = Lowering::new(self);
-        // An unclosed block is read to the end of the file, and what follows it is then read again.
-        let mut patience = 3 * self.content.len() + (1 << 20);
-        while at < self.content.len() && errors.len() < limits::SYNTAX_ERRORS && patience > 0 {
-            let text = self.after(at);
-            let mut scanner = Scanner::new(text);
+
+        // An unclosed block is scanned to the end of the file, and the blocks after it are then
+        // scanned again. Many such blocks would take quadratic time, so the total is limited.
+        let mut bytes_left_to_scan = 3 * self.content.len() + (1 << 20);
+
+        let mut at = 0;
+        while at < self.content.len()
+            && errors.len() < limits::SYNTAX_ERRORS
+            && bytes_left_to_scan > 0
+        {
+            let rest = self.after(at);
+            let mut scanner = Scanner::new(rest);
             let scanned = scanner.top_level_item();
-            patience = patience.saturating_sub(scanner.position());
+            bytes_left_to_scan = bytes_left_to_scan.saturating_sub(scanner.position());
+
             match scanned {
                 Ok(()) => {
                     at += scanner.position();
-                    lowering.text = text;
-                    let parsed =
-                        parser::parse_body(&scanner.finish()).map_err(|error| text.refused(&error));
-                    errors.extend(
-                        parsed
-                            .and_then(|parsed| lowering.add_structures(&parsed, &mut body))
-                            .err(),
-                    );
+                    errors.extend(lowering.add_item(rest, &scanner.finish(), &mut body).err());
                 }
                 Err(error) => {
-                    let offset = error.span.map_or(0, |span| span.start - text.span.start);
+                    let offset = error.span.map_or(0, |span| span.start - rest.span.start);
                     at = next_item(self.content, at + offset as usize, scanner.opened_block());
                     errors.push(error);
                 }
             }
         }
+
         errors.extend(remove_repeats(&mut body.attributes));
         errors.truncate(limits::SYNTAX_ERRORS);
         (body, errors)
     }
 }
 
-/// Where to go on after an error: the next line that is not indented and looks like the start of an
-/// item.
+/// Finds where to go on after an error: the next line that is not indented and looks like the start
+/// of a block. If the error was not inside a block, the start of an attribute counts too.
 fn next_item(content: &str, error: usize, was_block: bool) -> usize {
     let starts_item = |line: &str| {
         let code = line.split('#').next().unwrap_or_default().trim_end();
@@ -105,6 +110,7 @@ fn next_item(content: &str, error: usize, was_block: bool) -> usize {
             .is_some_and(|(header, _)| !header.contains(['=', '(', '$', ':', '.']));
         code.starts_with(char::is_alphabetic) && (is_block || (!was_block && code.contains('=')))
     };
+
     let mut lines = content[error..]
         .match_indices('\n')
         .map(|(at, _)| error + at + 1);
@@ -113,22 +119,41 @@ fn next_item(content: &str, error: usize, was_block: bool) -> usize {
         .unwrap_or(content.len())
 }
 
+/// Keeps the first attribute of each name, and returns an error for each later one.
 fn remove_repeats(attributes: &mut Vec<Attribute>) -> Vec<Diagnostic> {
-    let (mut seen, mut errors) = (FxHashMap::default(), Vec::new());
-    attributes.retain(|attribute| {
-        let first = seen.get(&attribute.name).copied();
-        match first {
+    let mut first_spans = FxHashMap::default();
+    let mut errors = Vec::new();
+
+    attributes.retain(
+        |Attribute {
+             name, name_span, ..
+         }| match first_spans.get(name) {
             Some(first) => {
-                errors.push(super::scan::redefined(&attribute.name, first).at(attribute.name_span))
+                errors.push(super::scan::redefined(name, *first).at(*name_span));
+                false
             }
-            None => drop(seen.insert(attribute.name.clone(), attribute.name_span)),
-        }
-        first.is_none()
-    });
+            None => {
+                first_spans.insert(name.clone(), *name_span);
+                true
+            }
+        },
+    );
     errors
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    /// Parses the stand-in for the item at the start of `text`, and adds that item to `body`.
+    fn add_item(
+        &mut self,
+        text: Text<'a>,
+        stand_in: &str,
+        body: &mut Body,
+    ) -> Result<(), Diagnostic> {
+        let parsed = parser::parse_body(stand_in).map_err(|error| text.parser_error(&error))?;
+        self.text = text;
+        self.add_structures(&parsed, body)
+    }
+
     fn add_structures(
         &mut self,
         parsed: &structure::Body,
@@ -167,12 +192,17 @@ impl Lowering<'_> {
             }
         });
         let labels: Vec<Label> = labels.collect();
+
         let kind_span = self.span(&block.ident);
         let header = kind_span.to(labels.last().map_or(kind_span, |label| label.span));
-        let mut body = Body::default();
+
+        // A large configuration has very many small bodies, so none is given spare room.
+        let mut body = Body {
+            attributes: Vec::with_capacity(block.body.attributes().count()),
+            blocks: Vec::with_capacity(block.body.blocks().count()),
+        };
         self.add_structures(&block.body, &mut body)?;
-        body.attributes.shrink_to_fit();
-        body.blocks.shrink_to_fit();
+
         Ok(Block {
             kind: self.name(&block.ident),
             labels,

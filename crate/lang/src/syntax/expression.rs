@@ -1,5 +1,5 @@
-//! Expressions as their users see them: what they refer to, and what can be read from them without
-//! evaluating.
+//! An expression as other crates see it: what it refers to, and what can be read from it without
+//! evaluating it.
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -23,7 +23,7 @@ pub enum Step {
 }
 
 impl Step {
-    /// The attribute that it takes, or the key if that is a string.
+    /// The name of the attribute, or the key if that is a string.
     pub fn name(&self) -> Option<&Rc<str>> {
         match self {
             Step::Attribute(name) => Some(name),
@@ -32,6 +32,7 @@ impl Step {
     }
 }
 
+/// Like a [`Step`], but its index may be any expression.
 #[derive(Clone, Debug)]
 pub enum TraversalStep {
     Attribute(Rc<str>),
@@ -48,7 +49,7 @@ impl fmt::Display for Reference {
     }
 }
 
-/// Cheap to clone.
+/// A parsed expression. Clones share one tree.
 #[derive(Clone, Debug)]
 pub struct Expression(Rc<Tree>);
 
@@ -56,26 +57,39 @@ pub struct Expression(Rc<Tree>);
 struct Tree {
     root: Node,
     references: Box<[Reference]>,
-    from_json: bool,
-    loops: bool,
+    syntax: Syntax,
+    has_loops: bool,
+    /// The cached result of [`Expression::native`].
     native: OnceCell<Option<Expression>>,
 }
 
+/// The syntax in which an expression was written.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Syntax {
+    Native,
+    Json,
+}
+
 impl Expression {
-    pub(super) fn new(root: Node, references: Vec<Reference>, from_json: bool) -> Expression {
-        let mut loops = false;
-        root.walk(&mut |node| loops |= matches!(node.form, Form::For(_)));
+    pub(super) fn new(root: Node, references: Vec<Reference>, syntax: Syntax) -> Expression {
+        let mut has_loops = false;
+        root.walk(&mut |node| has_loops |= matches!(node.form, Form::For(_)));
+
         Expression(Rc::new(Tree {
             root,
             references: references.into(),
-            from_json,
-            loops,
+            syntax,
+            has_loops,
             native: OnceCell::new(),
         }))
     }
 
     pub fn literal(value: Value, span: Span) -> Expression {
-        Expression::new(Node::leaf(Form::Literal(value), span), Vec::new(), false)
+        Expression::new(
+            Node::leaf(Form::Literal(value), span),
+            Vec::new(),
+            Syntax::Native,
+        )
     }
 
     pub(crate) fn root(&self) -> &Node {
@@ -83,7 +97,7 @@ impl Expression {
     }
 
     pub(crate) fn has_loops(&self) -> bool {
-        self.0.loops
+        self.0.has_loops
     }
 
     pub fn span(&self) -> Span {
@@ -95,7 +109,8 @@ impl Expression {
         &self.0.references
     }
 
-    /// A copy of one of its nodes, whose references are added to `references`.
+    /// Copies one of its nodes for use in another expression, whose list of references this
+    /// extends.
     pub(super) fn copy(&self, node: &Node, references: &mut Vec<Reference>) -> Node {
         let form = match node.form {
             Form::Reference(index) => {
@@ -114,13 +129,10 @@ impl Expression {
         )
     }
 
+    /// One of its nodes, as an expression of its own.
     fn part(&self, node: &Node) -> Expression {
         let mut references = Vec::new();
-        Expression::new(
-            self.copy(node, &mut references),
-            references,
-            self.0.from_json,
-        )
+        Expression::new(self.copy(node, &mut references), references, self.0.syntax)
     }
 
     fn parts(&self) -> Vec<Expression> {
@@ -131,9 +143,11 @@ impl Expression {
             .collect()
     }
 
-    /// A bare key, or a string in a JSON file, read as native syntax.
+    /// Parses the text of an unquoted key, or of a string in a JSON file, as native syntax. Any
+    /// other expression gives `None`.
     pub(crate) fn native(&self) -> Option<&Expression> {
-        let readable = self.0.from_json || matches!(self.root().form, Form::BareKey(_));
+        let readable =
+            self.0.syntax == Syntax::Json || matches!(self.root().form, Form::BareKey(_));
         let text = self.as_string().filter(|_| readable)?;
         self.0
             .native
@@ -168,8 +182,8 @@ impl Expression {
         matches!(self.root().form, Form::Tuple(_)).then(|| self.parts())
     }
 
-    /// A bare key gives both `as_string()` and `as_reference()`; so does a key like `aws.west` the
-    /// latter.
+    /// The keys and values of `{…}`. An unquoted key can be read with both `as_string` and
+    /// `as_reference`, and a key such as `aws.west` with `as_reference`.
     pub fn as_object(&self) -> Option<Vec<(Expression, Expression)>> {
         let items =
             matches!(self.root().form, Form::Object(_)).then(|| self.root().children.chunks(2))?;
@@ -208,7 +222,10 @@ impl Expression {
         if let Some(native) = self.native() {
             return native.as_traversal();
         }
-        let (mut node, mut steps) = (self.root(), Vec::new());
+
+        // The last step is at the root of the tree, so the steps are found in reverse order.
+        let mut node = self.root();
+        let mut steps = Vec::new();
         let reference = loop {
             match &node.form {
                 Form::Attribute(name) => steps.push(TraversalStep::Attribute(name.clone())),
@@ -218,6 +235,7 @@ impl Expression {
             }
             node = &node.children[0];
         };
+
         steps.extend(reference.steps.iter().rev().map(|step| match step {
             Step::Attribute(name) => TraversalStep::Attribute(name.clone()),
             Step::Index(key) => {
@@ -228,7 +246,7 @@ impl Expression {
         Some((reference.root.clone(), steps))
     }
 
-    /// The name and place of every function call in it.
+    /// The name and position of every function call in it.
     pub fn called_functions(&self) -> Vec<(Rc<str>, Span)> {
         let mut calls = Vec::new();
         self.root().walk(&mut |node| match &node.form {

@@ -1,23 +1,27 @@
-//! Expressions in `.tf.json` files.
+//! Reads the values in `.tf.json` and `.tfvars.json` files as expressions.
 
 use std::rc::Rc;
 
+use super::expression::Syntax;
 use super::{Expression, Form, Node, Reference, Text};
 use crate::{Diagnostic, Json, JsonKind, Sources, Span, Value};
 
 impl Expression {
-    /// Strings are templates. `as_reference`, `as_traversal` and `TypeConstraint::parse` read a
-    /// JSON string as native syntax, as Terraform does for `depends_on` and `type` (`references()`
-    /// is still that of the template).
+    /// Reads a value in a `.tf.json` file, where every string is a template.
+    ///
+    /// For arguments such as `depends_on` and `type`, Terraform reads a string as native syntax
+    /// instead. `as_reference`, `as_traversal` and `TypeConstraint::parse` do the same, while
+    /// `references` always lists those of the template.
     pub fn from_json(sources: &Sources, json: &Json) -> Result<Expression, Diagnostic> {
         let mut references = Vec::new();
         let root = lower(&sources.text(json.span.file), json, &mut references)?;
-        Ok(Expression::new(root, references, true))
+        Ok(Expression::new(root, references, Syntax::Json))
     }
 
-    /// JSON in which strings are plain text, as in a variable file. Each value keeps its own place.
+    /// Reads a value in a variable file, where strings are plain text. Unlike a plain value, the
+    /// result keeps the position of each of its parts.
     pub fn from_json_data(json: &Json) -> Expression {
-        Expression::new(lower_data(json), Vec::new(), false)
+        Expression::new(lower_data(json), Vec::new(), Syntax::Native)
     }
 }
 
@@ -75,13 +79,16 @@ fn lower_string(
     if !text.contains("${") && !text.contains("%{") {
         return Ok(Node::leaf(Form::Literal(Value::string(text.clone())), span));
     }
+
+    // Errors can point inside the string only if JSON escapes have not changed its offsets.
     let start = span.start as usize + 1;
-    let unescaped = file.get(start..start + text.len()) == Some(text);
-    let template = if unescaped {
+    let is_verbatim = file.get(start..start + text.len()) == Some(text);
+    let template = if is_verbatim {
         Text::in_file(span.file, start, text)
     } else {
         Text::computed(text, span)
     };
+
     let template = template.parse_template()?;
     Ok(Node {
         span,

@@ -1,10 +1,10 @@
-//! Files from editors that write neither UTF-8 nor line feeds.
+//! Checks for files that were saved in an old encoding, or with old line endings.
 
 use super::{Scanner, Text};
 use crate::{Diagnostic, Span};
 
-/// Where a character first stands outside any comment. Past a syntax error, nothing counts as a
-/// comment.
+/// Finds the first occurrence of a character outside all comments. After a syntax error, comments
+/// cannot be recognized, so every occurrence there counts.
 pub(crate) fn first_outside_comments(content: &str, wanted: char) -> Option<usize> {
     let mut scanner = Scanner::new(Text::computed(content, Span::default()));
     while scanner.position() < content.len() && scanner.top_level_item().is_ok() {}
@@ -17,8 +17,8 @@ pub(crate) fn first_outside_comments(content: &str, wanted: char) -> Option<usiz
         .find(|at| scanned.as_bytes().get(*at) != Some(&b' '))
 }
 
-/// With carriage returns alone between its lines, a file's first comment would silently run to its
-/// end.
+/// Refuses a file whose lines end in a carriage return alone. Its first comment would otherwise
+/// silently run to the end of the file.
 pub(super) fn check_line_endings(text: &Text<'_>) -> Result<(), Diagnostic> {
     let content = text.content.trim_end();
     match content.find(['\r', '\n']) {

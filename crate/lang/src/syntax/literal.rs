@@ -1,10 +1,11 @@
-//! The text that a stretch of a string or template stands for.
+//! Decodes the escape sequences in strings and templates.
 
 use std::borrow::Cow;
 
-/// The character of the escape at the start of `text`, and the escape's length.
+/// Reads the backslash escape at the start of `text`. Returns its character and its length in
+/// bytes, or `None` if it is not a valid escape.
 pub(super) fn escape(text: &str) -> Option<(char, usize)> {
-    let code = |length: usize| {
+    let code_point = |length: usize| {
         let digits = text
             .get(2..length)
             .filter(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit()))?;
@@ -13,19 +14,20 @@ pub(super) fn escape(text: &str) -> Option<(char, usize)> {
             length,
         ))
     };
+
     match text.as_bytes().get(1)? {
         b'n' => Some(('\n', 2)),
         b'r' => Some(('\r', 2)),
         b't' => Some(('\t', 2)),
         b'"' => Some(('"', 2)),
         b'\\' => Some(('\\', 2)),
-        b'u' => code(6),
-        b'U' => code(10),
+        b'u' => code_point(6),
+        b'U' => code_point(10),
         _ => None,
     }
 }
 
-/// A string with its quotes and nothing interpolated.
+/// Decodes a string that has no interpolations. `text` includes the quotes.
 pub(super) fn quoted(text: &str) -> Cow<'_, str> {
     decode(&text[1..text.len() - 1], true)
 }
@@ -35,6 +37,7 @@ pub(super) fn decode(mut text: &str, in_quotes: bool) -> Cow<'_, str> {
     if !text.bytes().any(|byte| matches!(byte, b'\\' | b'{')) {
         return text.into();
     }
+
     let mut decoded = String::with_capacity(text.len());
     while let Some(at) = text.find(['\\', '$', '%']) {
         decoded.push_str(&text[..at]);

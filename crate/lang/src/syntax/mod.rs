@@ -1,9 +1,14 @@
-//! From text to bodies and expressions.
+//! Parses Terraform's native syntax into bodies and expressions.
 //!
-//! Each top-level item goes through three steps. [`scan`] checks it, says what is wrong in a user's
-//! terms, and writes a stand-in of the same length in the part of HCL on which `hcl::edit` agrees
-//! with Terraform. `hcl::edit` parses that. [`lower`] makes a compact tree of the result, reading
-//! strings and numbers from the original text.
+//! The parser is that of the hcl-rs library. It differs from Terraform in some corners, and its
+//! errors are worded for the grammar and not for users. So each top-level block or attribute goes
+//! through three steps:
+//!
+//! 1. [`scan`] checks the text and reports mistakes in a user's terms. It also writes a *stand-in*:
+//!    a text of the same length that uses only syntax on which the parser and Terraform agree.
+//! 2. The library parses the stand-in.
+//! 3. [`lower`] turns the result into our own compact tree. Positions are the same in both texts,
+//!    so it can read strings and numbers from the original.
 
 mod body;
 mod expression;
@@ -14,6 +19,7 @@ mod literal;
 mod lower;
 mod scan;
 mod template;
+mod template_text;
 mod tree;
 
 use hcl::edit::parser;
@@ -28,13 +34,13 @@ pub(crate) use tree::{Form, Loop, Node, Operator};
 
 use crate::{Diagnostic, FileId, Sources, Span};
 
-/// Text, and where it is.
+/// A text to parse, with its position in the source.
 #[derive(Clone, Copy)]
 pub(crate) struct Text<'a> {
     content: &'a str,
     span: Span,
-    /// False for text that was decoded or computed: every part of it is then placed at the whole
-    /// span.
+    /// Whether the content is exactly what the file holds at `span`. If it was decoded or computed,
+    /// its offsets mean nothing in the file, so every error points at the whole span.
     verbatim: bool,
 }
 
@@ -55,6 +61,7 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// The position in the source of a range of the content.
     fn span(&self, range: std::ops::Range<usize>) -> Span {
         let start = self.span.start as usize;
         if self.verbatim {
@@ -64,6 +71,7 @@ impl<'a> Text<'a> {
         }
     }
 
+    /// The rest of the text, without its first `skipped` bytes.
     fn after(self, skipped: usize) -> Self {
         Text {
             content: &self.content[skipped..],
@@ -72,14 +80,16 @@ impl<'a> Text<'a> {
         }
     }
 
-    /// What the parser refuses although the scanner let it pass.
-    fn refused(&self, error: &parser::Error) -> Diagnostic {
+    /// The error for text that the scanner accepted but the parser did not, which happens when the
+    /// parser reaches one of its own limits.
+    fn parser_error(&self, error: &parser::Error) -> Diagnostic {
         let at = error.location().offset().min(self.content.len());
         let word = self
             .content
             .get(at..)
             .and_then(|rest| rest.split([' ', '=', '\n']).next())
             .unwrap_or_default();
+
         let found = match error.message() {
             message if message.contains("nested") => scan::too_deep(),
             message if message.contains("chained") => Diagnostic::error(
@@ -96,15 +106,17 @@ impl<'a> Text<'a> {
         let stand_in = Scanner::new(self).whole_expression()?;
         let trimmed = stand_in.trim_start();
         let text = self.after(stand_in.len() - trimmed.len());
+
         let parsed =
-            parser::parse_expr(trimmed.trim_end()).map_err(|error| text.refused(&error))?;
+            parser::parse_expr(trimmed.trim_end()).map_err(|error| text.parser_error(&error))?;
         Lowering::new(text).expression(&parsed)
     }
 
-    /// Text in which only `${` and `%{` mean anything.
+    /// Parses a template, which is plain text apart from its `${…}` and `%{…}` sequences.
     pub fn parse_template(self) -> Result<Expression, Diagnostic> {
         let stand_in = Scanner::new(self).whole_template()?;
-        let parsed = parser::parse_template(&stand_in).map_err(|error| self.refused(&error))?;
+        let parsed =
+            parser::parse_template(&stand_in).map_err(|error| self.parser_error(&error))?;
         Lowering::new(self).whole_template(&parsed)
     }
 }

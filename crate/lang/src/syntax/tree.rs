@@ -1,4 +1,4 @@
-//! The tree that expressions are lowered to.
+//! The syntax tree of an expression, in the form that the evaluator works on.
 
 use std::rc::Rc;
 
@@ -12,65 +12,77 @@ pub(crate) struct Node {
     pub form: Form,
     pub children: Box<[Node]>,
     pub span: Span,
-    /// Levels of nodes below this one.
+    /// How many levels of nodes lie below this one. It is limited, so that walking the tree cannot
+    /// overflow the stack.
     pub height: u32,
 }
 
-/// What a node is. The comments name its children.
+/// The kind of a node.
 #[derive(Clone, Debug)]
 pub(crate) enum Form {
     Literal(Value),
-    /// A word as the key of an object.
+    /// An unquoted word that is the key in an object.
     BareKey(Value),
-    /// The reference, in a key such as `a.b` that could be meant as text.
+    /// An object's key such as `a.b`, which could be meant as a reference or as text. Its child is
+    /// the reference.
     AmbiguousKey,
-    /// By its position among the expression's references.
+    /// The reference at this position in the expression's list of references.
     Reference(usize),
-    /// A name that a loop or splat binds, by its position on the stack of such names.
+    /// A name that an enclosing `for` or splat binds. The number is its position among all such
+    /// names, counted from the outermost.
     Local(usize),
-    /// What is in parentheses, or alone in a template.
+    /// Parentheses, or a template that is only one interpolation. Its child is what is inside.
     Group,
-    /// The elements. With the value, if all are literal.
+    /// `[…]`, whose children are its elements. If they are all literals, it holds its value.
     Tuple(Option<Value>),
-    /// Keys and values in turn. With the value, if all are literal.
+    /// `{…}`, whose children alternate between keys and values. If they are all literals, it holds
+    /// its value.
     Object(Option<Value>),
-    /// The parts to write after each other.
+    /// A string with interpolations. Its children are written one after the other.
     Template,
-    /// A loop, whose results are written after each other.
+    /// A `%{ for }` directive. Its child is the loop, whose results are written one after the
+    /// other.
     Join,
-    /// The container.
+    /// `.name`, whose child is the value that the attribute is taken from.
     Attribute(Rc<str>),
-    /// The container and the key.
+    /// `[key]`, whose children are the collection and the key.
     Index,
-    /// The source, and what to take from each element. Binds the element.
+    /// `[*]`, whose children are the collection and what to take from each element. It binds one
+    /// name, for the element.
     Splat,
     Negate,
     Not,
     Binary(Operator),
-    /// The condition and the two results.
+    /// Its children are the condition and the two results.
     Conditional,
-    /// The collection, the value, then the key and the condition if it has them. Binds a key and a
-    /// value.
+    /// Its children are the collection and the result's value, followed by the result's key and the
+    /// condition if it has them. It binds two names, for the key and the value of each element.
     For(Loop),
-    /// The arguments.
+    /// A function call, whose children are its arguments.
     Call {
         name: Rc<str>,
+        /// `None` if there is no such function, which is an error only when the call is evaluated.
         function: Option<&'static Function>,
+        /// Whether the last argument is followed by `...`.
         expands: bool,
     },
-    /// The value.
+    /// A call of `convert`, whose second argument is a type. Its child is the value to convert.
     Convert(Rc<TypeConstraint>),
 }
 
+/// Which optional parts a `for` expression has.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Loop {
+    /// It has `key =>`, and so makes an object.
     pub keyed: bool,
+    /// Its value is followed by `...`, so values with the same key are gathered in a list.
     pub grouped: bool,
+    /// It has an `if`.
     pub filtered: bool,
 }
 
 impl Form {
-    /// How many names it binds for its children after the first.
+    /// How many names the node binds. They are visible to all its children but the first.
     pub fn binds(&self) -> usize {
         match self {
             Form::Splat => 1,
@@ -118,6 +130,7 @@ impl Node {
         Node::new(Form::Object(entries.map(Value::object)), items, span)
     }
 
+    /// The node's value, if it is known without evaluating anything.
     pub fn literal(&self) -> Option<&Value> {
         match &self.form {
             Form::Literal(value) | Form::BareKey(value) => Some(value),

@@ -1,4 +1,4 @@
-//! Operands, operators, lists, objects and `for`.
+//! Scans expressions. Precedence does not matter here, since the parser builds the tree.
 
 use super::{Lines, Scanned, Scanner};
 
@@ -16,6 +16,7 @@ impl Scanner<'_> {
             }
             self.operand(lines)?;
             self.steps(lines)?;
+
             match self.rest() {
                 [b'=' | b'!' | b'<' | b'>', b'=', ..] | [b'&', b'&', ..] | [b'|', b'|', ..] => {
                     self.keep(2)
@@ -27,12 +28,14 @@ impl Scanner<'_> {
         }
     }
 
+    /// Reads the `? value :` of a conditional.
     fn first_result(&mut self, lines: Lines) -> Scanned {
         self.keep(1);
         self.nested(|scanner| scanner.expression(lines))?;
         if self.take(":") {
             return Ok(());
         }
+
         let error = self.unexpected(
             "Missing false expression in conditional",
             "A : and the other result should be",
@@ -71,6 +74,7 @@ impl Scanner<'_> {
                 }
             })?;
         self.skip(lines)?;
+
         let mut namespaced = false;
         while self.take("::") {
             self.skip(lines)?;
@@ -78,6 +82,7 @@ impl Scanner<'_> {
             self.skip(lines)?;
             namespaced = true;
         }
+
         match self.peek() {
             Some(b'(') => self.nested(|scanner| {
                 let open = scanner.position();
@@ -92,6 +97,8 @@ impl Scanner<'_> {
         }
     }
 
+    /// The length of the number that comes next. A dot belongs to it only if a digit follows later,
+    /// and never if it is part of `...`.
     fn number_length(&self) -> usize {
         let (mut at, mut end) = (0, 0);
         loop {
@@ -106,7 +113,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// Attributes, indexes and splats.
+    /// Reads the attributes, indexes and splats that follow a value.
     fn steps(&mut self, lines: Lines) -> Scanned {
         loop {
             self.skip(lines)?;
@@ -131,6 +138,7 @@ impl Scanner<'_> {
             }
             return Ok(());
         }
+
         let digits = &self.rest_text()[..self.number_length()];
         if !digits.bytes().all(|digit| digit.is_ascii_digit()) {
             let error = self.error(
@@ -140,12 +148,14 @@ impl Scanner<'_> {
             );
             return Err(error.hint(format!("Write [{}].", digits.replace('.', "]["))));
         }
+
+        // The parser refuses leading zeros in such an index, so the stand-in is a single digit.
         self.replace(digits.len() - 1, b' ');
         self.replace(1, b'0');
         Ok(())
     }
 
-    /// One expression in parentheses, or an index or `*` in brackets.
+    /// Reads one expression in parentheses, or an index or `*` in square brackets.
     fn enclosed(&mut self, close: &str, summary: &str) -> Scanned {
         let open = self.position();
         self.keep(1);
@@ -173,7 +183,7 @@ impl Scanner<'_> {
         }
     }
 
-    /// The elements of a list or the arguments of a call.
+    /// Reads the elements of a list or the arguments of a call, and the closing bracket.
     fn elements(&mut self, open: usize, close: &str, summary: &str) -> Scanned {
         loop {
             self.skip(Lines::Many)?;
@@ -183,6 +193,7 @@ impl Scanner<'_> {
             if matches!(self.peek(), None | Some(b')' | b']' | b'}')) {
                 return Err(self.unclosed(open));
             }
+
             let start = self.position();
             self.expression(Lines::Many)?;
             let expands = close == ")" && self.take("...");
@@ -190,13 +201,15 @@ impl Scanner<'_> {
             if self.take(close) {
                 return Ok(());
             }
+
             if expands {
                 return Err(self.unexpected(
                     "Missing closing parenthesis",
                     "After ..., the call should end",
                 ));
             }
-            // After a trailing comma, the next argument of the block reads as an element.
+            // If the closing bracket is missing after a trailing comma, the name of the block's
+            // next argument has just been read as an element.
             if self.peek() == Some(b'=') && self.starts_line(start) {
                 return Err(self.unclosed(open));
             }
@@ -210,6 +223,7 @@ impl Scanner<'_> {
         }
     }
 
+    /// The stand-in for an object is a list in which keys and values alternate.
     fn object(&mut self) -> Scanned {
         let open = self.position();
         self.replace(1, b'[');
@@ -218,9 +232,10 @@ impl Scanner<'_> {
             self.stand_in[open] = b'{';
             return self.for_expression(open, "}");
         }
+
         while self.peek() != Some(b'}') {
             if matches!(self.peek(), None | Some(b')' | b']')) {
-                return Err(self.unclosed(self.suspect.unwrap_or(open)));
+                return Err(self.unclosed(self.likely_unclosed.unwrap_or(open)));
             }
             self.object_item(open)?;
             self.skip(Lines::Many)?;
@@ -235,7 +250,7 @@ impl Scanner<'_> {
         match self.peek() {
             Some(b'=' | b':') => self.replace(1, b','),
             Some(b'"' | b'{') if at_margin => {
-                return Err(self.unclosed(self.suspect.unwrap_or(open)));
+                return Err(self.unclosed(self.likely_unclosed.unwrap_or(open)));
             }
             _ => {
                 return Err(
@@ -243,6 +258,7 @@ impl Scanner<'_> {
                 );
             }
         }
+
         self.expression(Lines::One)?;
         match self.peek() {
             Some(b',' | b'\n') => self.replace(1, b','),
@@ -258,7 +274,7 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    /// `for key, value in collection`, in an expression or a template.
+    /// Reads `for key, value in collection`, in an expression or in a template.
     pub(super) fn for_header(&mut self) -> Scanned {
         self.keep("for".len());
         self.skip(Lines::Many)?;
@@ -271,11 +287,13 @@ impl Scanner<'_> {
                 }
             })?;
         self.skip(Lines::Many)?;
+
         if self.take(",") {
             self.skip(Lines::Many)?;
             self.name(INVALID_FOR, "A name for each value should be")?;
             self.skip(Lines::Many)?;
         }
+
         if !self.take_word("in") {
             return Err(self.unexpected(INVALID_FOR, "The word in should be"));
         }
@@ -288,6 +306,7 @@ impl Scanner<'_> {
             return Err(self.unexpected(INVALID_FOR, "A : should follow the collection"));
         }
         self.expression(Lines::Many)?;
+
         let arrow = self.position();
         match (close, self.take("=>")) {
             ("]", false) => {}
@@ -306,6 +325,7 @@ impl Scanner<'_> {
                 self.skip(Lines::Many)?;
             }
         }
+
         if self.take_word("if") {
             self.expression(Lines::Many)?;
         }

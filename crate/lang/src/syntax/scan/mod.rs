@@ -1,4 +1,7 @@
-//! Checks source text and writes the stand-in that the parser reads, byte for byte.
+//! Checks the syntax of source text, and writes the stand-in text that the parser reads.
+//!
+//! The stand-in has exactly one byte for each byte of the source. It replaces whatever the parser
+//! would read differently from Terraform:
 //!
 //! | in the source | in the stand-in | because the parser |
 //! | --- | --- | --- |
@@ -8,47 +11,38 @@
 //! | a number | zeros | rounds to 64 bits |
 //! | an object | a list of keys and values | refuses repeated keys, and takes quadratic time |
 
+mod errors;
 mod expression;
 mod structure;
 mod template;
 
+pub(super) use errors::{redefined, too_deep};
+
 use super::Text;
-use crate::{Diagnostic, Span, is_identifier, limits};
+use crate::{Diagnostic, is_identifier, limits};
 
 type Scanned<T = ()> = Result<T, Diagnostic>;
 
 pub(super) struct Scanner<'a> {
     text: Text<'a>,
-    /// As long as what has been read.
+    /// The stand-in for what has been read so far. Its length is the position in the source.
     stand_in: Vec<u8>,
+    /// How many brackets, blocks and templates are open.
     depth: usize,
+    /// Whether the `{` of a block has been read.
     opened_block: bool,
-    /// The first opening brace that, going by indentation, was never closed.
-    suspect: Option<usize>,
+    /// The first `{` that, going by indentation, was never closed. A missing `}` shows only at the
+    /// end of the file, and this is a more useful position to report.
+    likely_unclosed: Option<usize>,
 }
 
-/// Whether a line break ends an expression.
+/// What a line break means at the current position.
 #[derive(Clone, Copy, PartialEq)]
 enum Lines {
+    /// It ends the expression, as it does after an argument.
     One,
+    /// It is white space, as it is within parentheses.
     Many,
-}
-
-pub(super) fn too_deep() -> Diagnostic {
-    let detail = format!(
-        "Blocks, brackets and operators are nested more than {} deep.",
-        limits::SYNTAX_DEPTH
-    );
-    Diagnostic::error("Nested too deeply", detail).hint("Move inner parts into local values.")
-}
-
-pub(super) fn redefined(name: &str, first: Span) -> Diagnostic {
-    Diagnostic::error(
-        "Attribute redefined",
-        format!("The argument \"{name}\" is set twice."),
-    )
-    .related(first, "first set here")
-    .hint("Remove one of the two.")
 }
 
 impl<'a> Scanner<'a> {
@@ -58,7 +52,7 @@ impl<'a> Scanner<'a> {
             stand_in: Vec::with_capacity(256),
             depth: 0,
             opened_block: false,
-            suspect: None,
+            likely_unclosed: None,
         }
     }
 
@@ -97,14 +91,17 @@ impl<'a> Scanner<'a> {
         self.rest().first().copied()
     }
 
+    /// Reads `length` bytes, and copies them to the stand-in.
     fn keep(&mut self, length: usize) {
         self.stand_in.extend_from_slice(&self.rest()[..length]);
     }
 
+    /// Reads `length` bytes, and writes another byte in place of each.
     fn replace(&mut self, length: usize, with: u8) {
         self.stand_in.resize(self.position() + length, with);
     }
 
+    /// Reads and keeps `token` if it comes next, and tells whether it did.
     fn take(&mut self, token: &str) -> bool {
         let found = self.rest().starts_with(token.as_bytes());
         if found {
@@ -138,19 +135,20 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// The identifier that comes next, or nothing.
+    /// The identifier that comes next, without reading it. It is empty if there is none.
     fn word(&self) -> &'a str {
         let plain = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-        let (rest, mut end) = (
-            self.rest_text(),
-            self.rest().iter().take_while(plain).count(),
-        );
+        let rest = self.rest_text();
+        let mut end = self.rest().iter().take_while(plain).count();
+
+        // Most names are ASCII, and only the others need the slower Unicode rules.
         if self.rest().get(end).is_some_and(|byte| !byte.is_ascii()) {
             let continues = |character: char| is_identifier(&format!("a{character}"));
             end = rest
                 .find(|character| !continues(character))
                 .unwrap_or(rest.len());
         }
+
         let first = rest.chars().next().map_or(0, char::len_utf8);
         if is_identifier(&rest[..first]) {
             &rest[..end]
@@ -163,6 +161,7 @@ impl<'a> Scanner<'a> {
         self.word() == wanted && self.take(wanted)
     }
 
+    /// Reads an identifier. The arguments word the error if there is none.
     fn name(&mut self, summary: &str, expected: &str) -> Scanned<&'a str> {
         let word = self.word();
         self.keep(word.len());
@@ -173,126 +172,22 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Runs `scan` one level deeper. The limit on depth keeps the stack from overflowing.
     fn nested<T>(&mut self, scan: impl FnOnce(&mut Self) -> Scanned<T>) -> Scanned<T> {
         if self.depth >= limits::SYNTAX_DEPTH {
-            let error = too_deep().at(self.place(self.position()));
-            return Err(match self.suspect {
+            let error = too_deep().at(self.character_at(self.position()));
+            return Err(match self.likely_unclosed {
                 Some(open) => error.related(
-                    self.place(open),
+                    self.character_at(open),
                     "Going by the indentation, this may lack its }.",
                 ),
                 None => error,
             });
         }
+
         self.depth += 1;
         let scanned = scan(self);
         self.depth -= 1;
         scanned
-    }
-
-    fn place(&self, at: usize) -> Span {
-        let width = self.text.content[at..]
-            .chars()
-            .next()
-            .filter(|next| *next != '\n')
-            .map_or(0, char::len_utf8);
-        self.text.span(at..at + width)
-    }
-
-    fn error(&self, at: usize, summary: &str, detail: impl Into<String>) -> Diagnostic {
-        Diagnostic::error(summary, detail).at(self.place(at))
-    }
-
-    /// An error at what comes next. `expected` is the first half of a sentence.
-    fn unexpected(&self, summary: &str, expected: &str) -> Diagnostic {
-        let (at, word, next) = (
-            self.position(),
-            self.word(),
-            self.rest_text().chars().next(),
-        );
-        let found = match next {
-            None => "the text ends".to_owned(),
-            Some('\n') => "the line ends".to_owned(),
-            Some(_) if !word.is_empty() => {
-                format!("found {}", word.chars().take(40).collect::<String>())
-            }
-            Some(other) if other.is_ascii_graphic() || matches!(other, '‘'..='‟') => {
-                format!("found {other}")
-            }
-            Some(other) => format!("found the character U+{:04X}", u32::from(other)),
-        };
-        let error = Diagnostic::error(summary, format!("{expected} here, but {found}."));
-        let error = error.at(if word.is_empty() {
-            self.place(at)
-        } else {
-            self.text.span(at..at + word.len())
-        });
-        match next {
-            Some('\'' | '`' | '‘'..='‟') => {
-                error.hint("Strings go in straight double quotes: \"text\".")
-            }
-            Some(';') => error.hint("Put each argument on a line of its own, with no semicolon."),
-            Some('$') => error
-                .hint("${…} belongs only within quotes. Elsewhere, write the expression itself."),
-            Some('&' | '|') => error.hint("The logical operators are && and ||."),
-            Some(other) if !other.is_ascii() && word.is_empty() => {
-                error.hint("Delete it, or type it again as ASCII.")
-            }
-            _ => error,
-        }
-    }
-
-    fn unclosed(&self, open: usize) -> Diagnostic {
-        let (summary, close) = match self.text.content.as_bytes()[open] {
-            b'(' => ("Unclosed parenthesis", ')'),
-            b'[' => ("Unclosed bracket", ']'),
-            b'{' if self.stand_in[open] == b'{' && self.opened_block => {
-                ("Unclosed configuration block", '}')
-            }
-            b'{' => ("Unclosed brace", '}'),
-            _ => ("Unclosed template interpolation sequence", '}'),
-        };
-        self.error(
-            open,
-            summary,
-            format!("What opens here is never closed with {close}."),
-        )
-    }
-
-    /// The error for finding something else than a separator or the closing of `open`.
-    fn not_closed(&self, open: usize, summary: &str, expected: &str) -> Diagnostic {
-        let after_word = self.rest_text()[self.word().len()..].trim_start_matches(' ');
-        let starts_item = !self.word().is_empty()
-            && self.starts_line(self.position())
-            && (after_word.starts_with(['=', '{', '"']) && !after_word.starts_with("=>"));
-        match self.peek() {
-            None | Some(b')' | b']' | b'}') => self.unclosed(open),
-            _ if starts_item => self.unclosed(open),
-            _ => self.unexpected(summary, expected),
-        }
-    }
-
-    fn starts_line(&self, at: usize) -> bool {
-        self.text.content[..at]
-            .trim_end_matches([' ', '\t'])
-            .ends_with('\n')
-    }
-
-    fn indentation(&self, at: usize) -> usize {
-        let line =
-            &self.text.content[self.text.content[..at].rfind('\n').map_or(0, |end| end + 1)..];
-        line.len() - line.trim_start_matches([' ', '\t']).len()
-    }
-
-    /// Takes the `}` for `open`, noting if it is indented like that of something further out.
-    fn close_brace(&mut self, open: usize, stand_in: u8) {
-        let at = self.position();
-        if self.suspect.is_none()
-            && self.starts_line(at)
-            && self.indentation(at) < self.indentation(open)
-        {
-            self.suspect = Some(open);
-        }
-        self.replace(1, stand_in);
     }
 }

@@ -1,4 +1,4 @@
-//! Attributes and blocks.
+//! Scans attributes and blocks.
 
 use rustc_hash::FxHashMap;
 
@@ -7,7 +7,8 @@ use super::{Lines, Scanned, Scanner, redefined};
 const NOT_AN_ITEM: &str = "Argument or block definition required";
 
 impl<'a> Scanner<'a> {
-    /// One attribute or block with the comments before it, or the comments at the end of the file.
+    /// Reads one attribute or block with the comments before it, or the comments at the end of the
+    /// file.
     pub fn top_level_item(&mut self) -> Scanned {
         self.skip(Lines::Many)?;
         match self.peek() {
@@ -19,7 +20,8 @@ impl<'a> Scanner<'a> {
         }
     }
 
-    /// Reads to the end of the item's last line, and gives its name if it is an attribute.
+    /// Reads an attribute or a block, up to the end of its last line. Returns the name of an
+    /// attribute, so that the caller can find repeated ones.
     fn item(&mut self) -> Scanned<Option<&'a str>> {
         let name = self
             .name(NOT_AN_ITEM, "The name of an argument or block should be")
@@ -31,16 +33,19 @@ impl<'a> Scanner<'a> {
                 _ => error,
             })?;
         self.skip(Lines::One)?;
+
         let is_attribute = self.take("=");
         if is_attribute {
             self.expression(Lines::One)?;
         } else {
             self.block()?;
         }
+
         self.skip(Lines::One)?;
         if self.take("\n") || self.peek().is_none() {
             return Ok(is_attribute.then_some(name));
         }
+
         let summary = if is_attribute {
             "Missing newline after argument"
         } else {
@@ -68,6 +73,7 @@ impl<'a> Scanner<'a> {
             }
             self.skip(Lines::One)?;
         }
+
         let open = self.position();
         self.opened_block = true;
         self.keep(1);
@@ -84,6 +90,8 @@ impl<'a> Scanner<'a> {
     fn label(&mut self) -> Scanned {
         let start = self.position();
         self.quoted()?;
+
+        // The stand-in for plain text is all `x`, so anything else starts an interpolation.
         match self.stand_in[start..]
             .iter()
             .position(|byte| !matches!(byte, b'"' | b'x'))
@@ -97,6 +105,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Reads the items of the block that opens at `open`, and its closing brace.
     fn body(&mut self, open: usize) -> Scanned {
         let mut seen = FxHashMap::default();
         loop {
@@ -104,13 +113,15 @@ impl<'a> Scanner<'a> {
             let at = self.position();
             match self.peek() {
                 Some(b'}') => break,
-                None => return Err(self.unclosed(self.suspect.unwrap_or(open))),
+                None => return Err(self.unclosed(self.likely_unclosed.unwrap_or(open))),
                 Some(_) => {}
             }
-            // What starts at the margin was probably not meant to be in this block.
+
+            // An item that is not indented was probably meant to come after this block.
             if self.text.content[..at].ends_with('\n') {
-                self.suspect.get_or_insert(open);
+                self.likely_unclosed.get_or_insert(open);
             }
+
             if let Some(name) = self.item()? {
                 let span = self.text.span(at..at + name.len());
                 if let Some(first) = seen.insert(name, span) {
@@ -124,7 +135,9 @@ impl<'a> Scanner<'a> {
 
     fn one_line_body(&mut self, open: usize) -> Scanned {
         const SUMMARY: &str = "Invalid single-argument block definition";
-        const HINT: &str = "A block on one line holds at most one argument. Otherwise, break the line after the {.";
+        const HINT: &str = "A block on one line holds at most one argument. Otherwise, break \
+                            the line after the {.";
+
         if !matches!(self.peek(), None | Some(b'}')) {
             self.name(SUMMARY, "The name of an argument should be")?;
             self.skip(Lines::One)?;
@@ -133,6 +146,7 @@ impl<'a> Scanner<'a> {
             }
             self.expression(Lines::One)?;
         }
+
         match self.peek() {
             None => Err(self.unclosed(open)),
             _ if self.take("}") => Ok(()),

@@ -1,4 +1,4 @@
-//! Quoted strings, heredocs and template files.
+//! Scans quoted strings, heredocs and template files.
 
 use super::{Lines, Scanned, Scanner};
 use crate::Diagnostic;
@@ -12,8 +12,11 @@ enum Until<'a> {
     EndOfText,
 }
 
-/// `%{ else }`, `%{ endif }` or `%{ endfor }`, with where it starts.
-type Closer<'a> = Option<(usize, &'a str)>;
+/// A directive that ends part of another one: `%{ else }`, `%{ endif }` or `%{ endfor }`.
+struct Closer<'a> {
+    at: usize,
+    keyword: &'a str,
+}
 
 impl<'a> Scanner<'a> {
     pub fn whole_template(mut self) -> Scanned<String> {
@@ -29,10 +32,12 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
+    /// The stand-in for a heredoc is a quoted string, with the quotes at its two ends.
     pub(super) fn heredoc(&mut self) -> Scanned {
         let open = self.position();
         self.replace(1, b'"');
         self.replace(if self.rest().starts_with(b"<-") { 2 } else { 1 }, b'x');
+
         let delimiter = self.word();
         self.replace(delimiter.len(), b'x');
         match self.rest() {
@@ -43,6 +48,7 @@ impl<'a> Scanner<'a> {
             [b'\r', b'\n', ..] => self.replace(2, b'x'),
             _ => return Err(self.unexpected("Invalid heredoc", "The line should end")),
         }
+
         self.template(open, Until::Line(delimiter))?;
         let line = self.rest_text().lines().next().unwrap_or_default();
         self.replace(line.trim_end().len() - 1, b'x');
@@ -52,17 +58,17 @@ impl<'a> Scanner<'a> {
 
     fn template(&mut self, open: usize, until: Until<'a>) -> Scanned {
         match self.template_parts(open, until)? {
-            Some((at, word)) => Err(self.error(
+            Some(Closer { at, keyword }) => Err(self.error(
                 at,
                 "Unexpected directive",
-                format!("This {word} belongs to nothing."),
+                format!("This {keyword} has no if or for before it."),
             )),
             None => Ok(()),
         }
     }
 
     /// Reads up to the end of the template, or past a directive that closes another.
-    fn template_parts(&mut self, open: usize, until: Until<'a>) -> Scanned<Closer<'a>> {
+    fn template_parts(&mut self, open: usize, until: Until<'a>) -> Scanned<Option<Closer<'a>>> {
         loop {
             if let Until::Line(delimiter) = until
                 && self.text.content.as_bytes()[self.position() - 1] == b'\n'
@@ -74,6 +80,7 @@ impl<'a> Scanner<'a> {
             {
                 return Ok(None);
             }
+
             let special = |byte: &u8| matches!(byte, b'"' | b'\\' | b'$' | b'%' | b'\n');
             self.replace(
                 self.rest()
@@ -82,6 +89,7 @@ impl<'a> Scanner<'a> {
                     .unwrap_or(self.rest().len()),
                 b'x',
             );
+
             match (self.rest(), until) {
                 ([b'"', ..], Until::Quote) | ([], Until::EndOfText) => return Ok(None),
                 ([] | [b'\n', ..], Until::Quote) | ([], _) => {
@@ -89,9 +97,8 @@ impl<'a> Scanner<'a> {
                 }
                 ([b'\\', ..], Until::Quote) => self.escape()?,
                 ([b'$', b'$', b'{', ..] | [b'%', b'%', b'{', ..], _) => self.replace(3, b'x'),
-                ([b'$', b'{', ..], _) => {
-                    self.nested(|scanner| scanner.sequence(|s| s.expression(Lines::Many)))?
-                }
+                ([b'$', b'{', ..], _) => self
+                    .nested(|scanner| scanner.sequence(|inside| inside.expression(Lines::Many)))?,
                 ([b'%', b'{', ..], _) => {
                     if let Some(closer) = self.nested(|scanner| scanner.directive(open, until))? {
                         return Ok(Some(closer));
@@ -117,8 +124,15 @@ impl<'a> Scanner<'a> {
                 } else {
                     "Unterminated string"
                 };
-                self.error(open, summary, "The string that opens here is not closed on its line.")
-                    .hint("Add the closing \". For text of several lines, write \\n or use a heredoc (<<EOT).")
+                self.error(
+                    open,
+                    summary,
+                    "The string that opens here is not closed on its line.",
+                )
+                .hint(
+                    "Add the closing \". For text of several lines, write \\n or use a heredoc \
+                         (<<EOT).",
+                )
             }
         }
     }
@@ -135,7 +149,7 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    /// `${` or `%{`, what `inside` reads, and `}`.
+    /// Reads `${` or `%{`, then whatever `inside` reads, and then the closing `}`.
     fn sequence<T>(&mut self, inside: impl FnOnce(&mut Self) -> Scanned<T>) -> Scanned<T> {
         let open = self.position();
         self.keep(2);
@@ -146,6 +160,7 @@ impl<'a> Scanner<'a> {
         if self.take("~}") || self.take("}") {
             return Ok(scanned);
         }
+
         let error = match self.peek() {
             Some(b'"') => self.unclosed(open),
             _ => self.not_closed(
@@ -159,7 +174,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads a whole `if` or `for`, or else one directive that closes another.
-    fn directive(&mut self, open: usize, until: Until<'a>) -> Scanned<Closer<'a>> {
+    fn directive(&mut self, open: usize, until: Until<'a>) -> Scanned<Option<Closer<'a>>> {
         let start = self.position();
         let keyword = self.sequence(|scanner| {
             let keyword = scanner.word();
@@ -180,18 +195,27 @@ impl<'a> Scanner<'a> {
             Ok(keyword)
         })?;
         if !matches!(keyword, "if" | "for") {
-            return Ok(Some((start, keyword)));
+            return Ok(Some(Closer { at: start, keyword }));
         }
+
         let mut closer = self.template_parts(open, until)?;
-        if keyword == "if" && matches!(closer, Some((_, "else"))) {
+        if keyword == "if"
+            && matches!(
+                closer,
+                Some(Closer {
+                    keyword: "else",
+                    ..
+                })
+            )
+        {
             closer = self.template_parts(open, until)?;
         }
         match closer {
-            Some((_, word)) if word.strip_prefix("end") == Some(keyword) => Ok(None),
-            Some((at, word)) => Err(self.error(
+            Some(closer) if closer.keyword.strip_prefix("end") == Some(keyword) => Ok(None),
+            Some(Closer { at, keyword: found }) => Err(self.error(
                 at,
                 "Unexpected directive",
-                format!("An end{keyword} should be here, not {word}."),
+                format!("An end{keyword} should be here, not {found}."),
             )),
             None => Err(self.error(
                 start,
