@@ -30,7 +30,7 @@ await main(async () => {
   ensureRust();
   if (parts.includes("engine") || parts.includes("page")) {
     await ensureChromium();
-    buildWasm({ quick: false });
+    await buildWasm({ quick: false });
     buildSite();
   }
   for (const part of parts) {

@@ -1,7 +1,6 @@
 // npm run build [-- --quick] [--wasm-only]
 
 import { parseArgs } from "node:util";
-import { ensurePackages } from "./packages.js";
 import { main } from "./shell.js";
 import { buildSite } from "./site.js";
 import { ensureRust } from "./toolchain.js";
@@ -9,8 +8,7 @@ import { buildWasm } from "./wasm.js";
 
 await main(async () => {
   const { values } = parseArgs({ options: { quick: { type: "boolean" }, "wasm-only": { type: "boolean" } } });
-  ensurePackages();
   ensureRust();
-  buildWasm({ quick: values.quick ?? false });
+  await buildWasm({ quick: values.quick ?? false });
   if (!values["wasm-only"]) buildSite();
 });

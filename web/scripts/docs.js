@@ -22,7 +22,7 @@ await main(async () => {
   ensurePackages();
   if (!values["no-build"]) {
     ensureRust();
-    buildWasm({ quick: values.quick });
+    await buildWasm({ quick: values.quick });
     buildSite();
   }
   if (!existsSync(join(root, "dist/node"))) throw new Failure("The site is not built. Leave out --no-build.");

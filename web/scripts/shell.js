@@ -1,6 +1,6 @@
 // Running other programs, and ending a script with a message that a person can act on.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -52,6 +52,21 @@ export function attempt(program, args) {
  */
 export function run(program, args) {
   if (!attempt(program, args)) throw new Failure(`Failed: ${[program, ...args].join(" ")}`);
+}
+
+/**
+ * Like `run`, but other work can go on while the program runs.
+ * @param {string} program
+ * @param {string[]} args
+ * @returns {Promise<void>}
+ */
+export function runInBackground(program, args) {
+  return new Promise((resolve, reject) => {
+    const fail = () => reject(new Failure(`Failed: ${[program, ...args].join(" ")}`));
+    spawn(program, args, { cwd: root, stdio: "inherit" })
+      .on("error", fail)
+      .on("close", (status) => (status === 0 ? resolve() : fail()));
+  });
 }
 
 /**

@@ -1,7 +1,6 @@
 // npm start [-- --port N] [--base /PATH/] [--quick] [--no-build]
 
 import { parseArgs } from "node:util";
-import { ensurePackages } from "./packages.js";
 import { portNumber, SERVING_OPTIONS, serveForUser } from "./server.js";
 import { main } from "./shell.js";
 import { buildSite } from "./site.js";
@@ -19,7 +18,6 @@ await main(async () => {
   // A mistake should show before the build, not after it.
   portNumber(values.port);
   if (!values["no-build"]) {
-    ensurePackages();
     ensureRust();
     buildWasm({ quick: values.quick });
     buildSite();

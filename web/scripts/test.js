@@ -1,61 +1,54 @@
-// npm test [-- STAGE...] [--quick]: every stage runs, even after one has failed, so that one run shows all faults.
+// npm test [-- STAGE...] [--quick]
+//
+// Independent checks run side by side. All of them run even after one has failed, so that one run shows every fault.
 
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { ensureChromium } from "./browsers.js";
-import { ensurePackages, runTool } from "./packages.js";
-import { announce, executableName, Failure, main, run } from "./shell.js";
-import { buildPages, buildSite } from "./site.js";
+import { ensurePackages, toolPath } from "./packages.js";
+import { announce, executableName, Failure, main } from "./shell.js";
+import { runSteps } from "./steps.js";
 import { ensureRust, targetFolder } from "./toolchain.js";
-import { buildWasm } from "./wasm.js";
 
-/** @typedef {() => void | Promise<void>} Step */
+const STAGES = ["lint", "rust", "node", "browser"];
 
-/**
- * A step that several checks need. It runs once, and its failure is theirs.
- * @param {Step} step
- * @returns {Step}
- */
-function shared(step) {
-  /** @type {Promise<void> | undefined} */
-  let outcome;
-  return () => (outcome ??= Promise.resolve().then(step));
-}
+/** Each check uses several cores by itself for part of its time. A second one fills the gaps, and more only compete. */
+const CHECKS_AT_ONCE = 2;
 
 /**
+ * The checks in the order in which they start, which puts the longest first.
  * @param {boolean} quick
- * @returns {{ stage: string, name: string, steps: Step[] }[]}
+ * @returns {(import("./steps.js").Step & { stage: string })[]}
  */
 function allChecks(quick) {
-  /** @type {(...args: string[]) => () => void} */
-  const cargo =
-    (...args) =>
-    () =>
-      run("cargo", args);
-  /** @type {(name: string, program: string, ...args: string[]) => () => void} */
-  const tool =
-    (name, program, ...args) =>
-    () =>
-      runTool(name, program, args);
+  /** @type {(name: string, ...args: string[]) => string[]} */
+  const script = (name, ...args) => [process.execPath, `web/scripts/${name}.js`, ...args];
+  /** @type {(name: string, program: string, ...args: string[]) => string[]} */
+  const tool = (name, program, ...args) => [process.execPath, toolPath(name, program), ...args];
 
-  const wasm = shared(() => buildWasm({ quick }));
-  const binary = shared(() => {
-    run("cargo", ["build", "--workspace", "--all-targets"]);
-    process.env.PLANGROUND_BIN = join(targetFolder(), "debug", executableName("planground"));
-  });
-  const site = shared(buildSite);
-  const pages = () => buildPages("/some/sub-path/");
-  const clippy = cargo("clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings");
-  const playwright = tool("@playwright/test", "playwright", "test");
+  const site = { name: "the site's build", command: script("build", ...(quick ? ["--quick"] : [])) };
+  const binaries = { name: "the native build", command: ["cargo", "build", "--workspace", "--bins", "--tests"] };
+  const docs = { name: "VitePress", command: script("docs", "--no-build", "--base", "/some/sub-path/"), needs: [site] };
+  const clippy = ["cargo", "clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"];
+
   return [
-    { stage: "lint", name: "rustfmt", steps: [cargo("fmt", "--all", "--check")] },
-    { stage: "lint", name: "Biome", steps: [tool("@biomejs/biome", "biome", "check", "--error-on-warnings")] },
-    { stage: "lint", name: "clippy", steps: [clippy] },
-    { stage: "lint", name: "tsc", steps: [wasm, tool("typescript", "tsc")] },
-    { stage: "rust", name: "cargo test", steps: [cargo("test", "--workspace", "--no-fail-fast")] },
-    { stage: "node", name: "vitest", steps: [binary, wasm, site, tool("vitest", "vitest", "run")] },
-    { stage: "browser", name: "VitePress", steps: [wasm, site, pages] },
-    { stage: "browser", name: "Playwright", steps: [binary, wasm, site, playwright] },
+    {
+      stage: "browser",
+      name: "Playwright",
+      command: tool("@playwright/test", "playwright", "test"),
+      needs: [docs, binaries],
+    },
+    { stage: "node", name: "vitest", command: tool("vitest", "vitest", "run"), needs: [site, binaries] },
+    {
+      stage: "rust",
+      name: "cargo test",
+      command: ["cargo", "test", "--workspace", "--tests", "--no-fail-fast"],
+      needs: [binaries],
+    },
+    { stage: "lint", name: "clippy", command: clippy },
+    { stage: "lint", name: "tsc", command: tool("typescript", "tsc"), needs: [site] },
+    { stage: "lint", name: "rustfmt", command: ["cargo", "fmt", "--all", "--check"] },
+    { stage: "lint", name: "Biome", command: tool("@biomejs/biome", "biome", "check", "--error-on-warnings") },
   ];
 }
 
@@ -64,33 +57,19 @@ await main(async () => {
     options: { quick: { type: "boolean", default: false } },
     allowPositionals: true,
   });
-  const all = allChecks(values.quick);
-  const known = [...new Set(all.map((check) => check.stage))];
-  const stages = positionals.length > 0 ? positionals : known;
-  const unknown = stages.find((stage) => !known.includes(stage));
-  if (unknown) throw new Failure(`There is no stage "${unknown}". The stages are: ${known.join(", ")}.`);
+  const stages = positionals.length > 0 ? positionals : STAGES;
+  const unknown = stages.find((stage) => !STAGES.includes(stage));
+  if (unknown) throw new Failure(`There is no stage "${unknown}". The stages are: ${STAGES.join(", ")}.`);
 
   ensurePackages();
   ensureRust({ linters: stages.includes("lint") });
   if (stages.includes("browser")) await ensureChromium();
+  process.env.PLANGROUND_BIN = join(targetFolder(), "debug", executableName("planground"));
 
-  const results = [];
-  for (const { name, steps } of all.filter((check) => stages.includes(check.stage))) {
-    announce(name);
-    const started = Date.now();
-    let passed = true;
-    try {
-      for (const step of steps) await step();
-    } catch (error) {
-      if (!(error instanceof Failure)) throw error;
-      console.error(error.message);
-      passed = false;
-    }
-    results.push({ name, passed, seconds: Math.round((Date.now() - started) / 1000) });
-  }
+  const checks = allChecks(values.quick).filter((check) => stages.includes(check.stage));
+  const results = await runSteps(checks, CHECKS_AT_ONCE);
 
   announce("Results");
-  for (const { name, passed, seconds } of results)
-    console.log(`${passed ? "passed" : "FAILED"}  ${name} (${seconds} s)`);
-  if (results.some((result) => !result.passed)) process.exitCode = 1;
+  for (const { name, status, seconds } of results) console.log(`${status.padEnd(7)} ${name} (${seconds} s)`);
+  if (results.some((result) => result.status !== "passed")) process.exitCode = 1;
 });

@@ -4,8 +4,8 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { runTool } from "./packages.js";
-import { announce, executableName, output, root, run } from "./shell.js";
+import { ensurePackages, runTool } from "./packages.js";
+import { announce, executableName, output, root, run, runInBackground } from "./shell.js";
 import { targetFolder, WASM_TARGET } from "./toolchain.js";
 
 const generated = join(root, "web/engine/generated");
@@ -36,13 +36,21 @@ function registryFolders() {
 }
 
 /**
- * Cargo decides what to compile again; the later steps are skipped while its output is unchanged.
+ * Builds the engine, and installs the npm packages meanwhile. Cargo decides what to compile again, and the later steps
+ * are skipped while its output is unchanged.
  * @param {{ quick: boolean }} options `quick` leaves out every optimisation, for development
  */
-export function buildWasm({ quick }) {
+export async function buildWasm({ quick }) {
   announce(`Building the engine for wasm${quick ? ", unoptimised" : ""}`);
   const optimisation = quick ? [] : ["--profile", "wasm", ...pathRemapping()];
-  run("cargo", ["build", "--package", "planground-wasm", "--target", WASM_TARGET, ...optimisation]);
+
+  // Much of the engine's build can use only one core, so the other jobs run beside it. Selecting the whole workspace
+  // gives the generator's dependencies the features that the tests' build has, so that they are compiled only once.
+  await Promise.all([
+    runInBackground("cargo", ["build", "--package", "planground-wasm", "--target", WASM_TARGET, ...optimisation]),
+    runInBackground("cargo", ["build", "--quiet", "--workspace", "--bin", "planground-bindgen"]),
+    Promise.resolve().then(ensurePackages),
+  ]);
 
   const target = targetFolder();
   const compiled = join(target, WASM_TARGET, quick ? "debug" : "wasm", "planground_wasm.wasm");
@@ -52,8 +60,6 @@ export function buildWasm({ quick }) {
 
   mkdirSync(generated, { recursive: true });
   rmSync(stamp, { force: true });
-  // Selecting the whole workspace gives dependencies the features that the tests' build has, so they are shared.
-  run("cargo", ["build", "--workspace", "--bin", "planground-bindgen"]);
   run(join(target, "debug", executableName("planground-bindgen")), [compiled, generated]);
   if (!quick) {
     announce("Optimising the wasm");
