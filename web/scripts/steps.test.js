@@ -1,7 +1,11 @@
 import { expect, test } from "vitest";
 import { runSteps } from "./steps.js";
 
-const exiting = (name, status, needs) => ({ name, needs, command: [process.execPath, "-e", `process.exit(${status})`] });
+const exiting = (name, status, needs) => ({
+  name,
+  needs,
+  command: [process.execPath, "-e", `process.exit(${status})`],
+});
 const statuses = (results) => results.map(({ name, status }) => `${name} ${status}`);
 
 test("a failure skips what needs it, and nothing else", async () => {
