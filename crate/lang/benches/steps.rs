@@ -6,9 +6,10 @@
 use std::rc::Rc;
 use std::time::Instant;
 
+use planground_lang::budget::{Budget, INCLUDED_STEPS, Work};
 use planground_lang::{
     Diagnostic, Evaluator, Expression, MemoryFiles, Reference, Scope, Settings, Sources, Type,
-    Value, function_names, limits, parse_expression,
+    Value, function_names, parse_expression,
 };
 
 /// Enough for any one use of a shape, and little enough that the uses which multiply end soon.
@@ -143,14 +144,18 @@ fn prepare(text: &str) -> (Evaluator, Expression) {
     (Evaluator::new(sources, Settings::default()), expression)
 }
 
-/// Nanoseconds for each step. `can` keeps a failure from ending a real plan, so failures count too.
+/// Measures the nanoseconds for each step. `can` lets a real plan go on after a failure, so
+/// failures are measured too.
 fn price(text: &str, shapes: &Shapes) -> f64 {
     let (evaluator, expression) = prepare(&format!("can({text})"));
-    evaluator.lower_steps_left(STEPS);
+    let evaluator = evaluator.with_budget(Rc::new(Budget::of(Work::steps(STEPS))));
+
     let start = Instant::now();
     std::hint::black_box(evaluator.evaluate(&expression, shapes).is_ok());
-    let steps = STEPS + limits::WORK_PER_EXPRESSION - evaluator.steps_left();
-    start.elapsed().as_nanos() as f64 / (steps + 4) as f64
+    let nanoseconds = start.elapsed().as_nanos() as f64;
+
+    // Even the shortest expression is paid for with the included steps.
+    nanoseconds / ((STEPS + INCLUDED_STEPS) as f64 - evaluator.budget().left().as_steps())
 }
 
 /// The pattern with every choice of at most two different shapes.

@@ -1,6 +1,7 @@
 //! Terraform's expression language: sources, syntax, values, types, unknowns and functions. It
 //! knows no resources.
 
+pub mod budget;
 mod diagnostic;
 mod eval;
 mod files;
@@ -17,7 +18,6 @@ mod syntax;
 mod text;
 mod types;
 mod value;
-mod work;
 
 pub use diagnostic::{Diagnostic, Message, Severity};
 pub use eval::{DEFAULT_TIME, Evaluator, Memo, Scope, Settings};

@@ -36,21 +36,6 @@ pub const TYPE_PARTS: usize = 4096;
 /// Bytes in one string.
 pub const STRING_BYTES: usize = 32 << 20;
 
-/// Steps that evaluating one expression may take. A step is about a subexpression, an element, or
-/// 16 bytes of text. Dearer work counts as more, so that all steps take a similar time.
-/// `benches/steps.rs` measures that.
-pub const EXPRESSION_WORK: u64 = 10_000_000;
-
-/// Steps that one [`Evaluator`](crate::Evaluator) may take in all, besides [`WORK_PER_EXPRESSION`].
-pub const TOTAL_WORK: u64 = 20_000_000;
-
-/// Steps that each evaluated expression adds to [`TOTAL_WORK`], so that large plans of plain
-/// expressions pass.
-pub const WORK_PER_EXPRESSION: u64 = 32;
-
-/// Steps that the default of an optional attribute may take, for each byte of its `optional(…)`.
-pub const DEFAULT_WORK_PER_BYTE: u64 = 64;
-
 /// Levels of subexpressions being evaluated at once, through templates that call templates.
 pub const EVALUATION_DEPTH: usize = 256;
 

@@ -1,9 +1,11 @@
 //! Paths as text: forward slashes, relative to the scenario, whose own folder is `.`. They may
 //! start with `../`.
 
+use crate::budget::{meter, price};
+
 /// Removes `.` and empty segments, and resolves `..` as far as possible.
 pub fn normalize(path: &str) -> String {
-    crate::work::spend_ticks(64 + 3 * path.len() as u64);
+    meter::spend(price::ITEM + price::PARSED_BYTE * path.len());
     let absolute = path.starts_with('/');
     let mut kept: Vec<&str> = Vec::new();
     for segment in path.split('/') {

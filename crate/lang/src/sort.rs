@@ -1,78 +1,92 @@
-//! Sorts, comparisons and searches that count towards the limit on evaluation work.
+//! The standard library's sorts and searches, with their work counted.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
-use crate::work;
+use crate::budget::{Work, meter, price};
 
-/// The order of `str::cmp`. Names are short and often shared, so a call of `memcmp` would be most
-/// of the cost.
+/// Texts of up to this many bytes take about the same time to compare.
+const SHORT_TEXT_BYTES: usize = 32;
+
+/// Compares like `str::cmp`. Names are mostly short and often shared, so calling `memcmp` would be
+/// most of the cost.
 #[inline]
 pub fn compare_names(a: &str, b: &str) -> Ordering {
-    const SHORT: usize = 32;
-    match a.len().min(b.len()) {
-        _ if std::ptr::eq(a, b) => Ordering::Equal,
-        ..=SHORT => a.bytes().cmp(b.bytes()),
-        _ => compare_long(a, b),
+    if std::ptr::eq(a, b) {
+        Ordering::Equal
+    } else if a.len().min(b.len()) <= SHORT_TEXT_BYTES {
+        a.bytes().cmp(b.bytes())
+    } else {
+        compare_long_texts(a, b)
     }
 }
 
 #[inline(never)]
-fn compare_long(a: &str, b: &str) -> Ordering {
-    work::spend_ticks(ticks_to_compare(a).min(ticks_to_compare(b)));
+fn compare_long_texts(a: &str, b: &str) -> Ordering {
+    meter::spend(price::SHARED_BYTE * a.len().min(b.len()));
     a.cmp(b)
 }
 
-pub(crate) fn ticks_to_compare(text: &str) -> u64 {
-    text.len() as u64 / 32
+/// The work of comparing this text with another.
+pub(crate) fn comparison_work(text: &str) -> Work {
+    price::COMPARISON + price::SHARED_BYTE * text.len().saturating_sub(SHORT_TEXT_BYTES)
 }
 
-/// Counts by what each item costs to compare. Which comparisons a sort makes differs between
-/// builds, and steps must not.
-pub(crate) fn counted<T>(
+/// Sorts the items, given the work of one comparison for each.
+///
+/// The sort pays an estimate, rather than for each comparison that it makes. Those differ between
+/// builds of the standard library, and an input must be accepted or refused alike everywhere.
+pub(crate) fn sort_by<T>(
     items: &mut [T],
-    ticks: impl Fn(&T) -> u64,
+    comparison_work: impl Fn(&T) -> Work,
     compare: impl FnMut(&T, &T) -> Ordering,
 ) {
-    work::spend_ticks(items.iter().map(ticks).sum::<u64>() * doublings(items.len()));
-    work::uncounted(|| items.sort_by(compare));
+    let one_pass: Work = items.iter().map(comparison_work).sum();
+    meter::spend(one_pass * halvings(items.len()) + cache_misses(items.len()) * items.len());
+    meter::uncounted(|| items.sort_by(compare));
 }
 
-/// Sorts by a text, and counts the work.
-pub(crate) fn by_text<T>(items: &mut [T], text: impl Fn(&T) -> &str) {
-    work::spend_ticks(12 * items.len() as u64 * doublings_past_caches(items.len()));
-    counted(
+pub(crate) fn sort_by_text<T>(items: &mut [T], text: impl Fn(&T) -> &str) {
+    sort_by(
         items,
-        |item| 2 + ticks_to_compare(text(item)),
+        |item| comparison_work(text(item)),
         |a, b| compare_names(text(a), text(b)),
     );
 }
 
-/// Counts a binary search among so many names.
+/// Finds an entry by its name, among entries that are sorted by name.
 #[inline]
-pub(crate) fn spend_on_search(count: usize) {
-    work::spend_ticks(4 * doublings(count) + 32 * doublings_past_caches(count));
+pub(crate) fn find_entry<'a, T>(entries: &'a [(Rc<str>, T)], name: &str) -> Option<&'a T> {
+    meter::spend(price::COMPARISON * halvings(entries.len()) + cache_misses(entries.len()));
+    let index = entries.binary_search_by(|(other, _)| compare_names(other, name));
+    index.ok().map(|index| &entries[index].1)
 }
 
-/// Jumping about in a collection gets dearer once it has outgrown the processor's caches.
+/// The extra work of finding one item's position in a collection that has outgrown the processor's
+/// caches.
 #[inline]
-fn doublings_past_caches(count: usize) -> u64 {
-    const CACHED: usize = 8192;
-    doublings(count / CACHED)
+fn cache_misses(count: usize) -> Work {
+    const ITEMS_IN_CACHE: usize = 8192;
+    price::STEP * halvings(count / ITEMS_IN_CACHE)
 }
 
 #[inline]
-fn doublings(count: usize) -> u64 {
+fn halvings(count: usize) -> u64 {
     count.max(1).ilog2().into()
 }
 
 #[test]
-fn steps_do_not_depend_on_the_comparisons_that_a_sort_makes() {
-    let steps_left = |stride: usize| {
+fn work_does_not_depend_on_the_comparisons_that_a_sort_makes() {
+    let work_to_sort = |stride: usize| {
         let mut texts: Vec<String> = (0..31)
             .map(|index| format!("{:0500}", index * stride % 31))
             .collect();
-        work::within(10_000, || by_text(&mut texts, |text| text)).1
+        meter::within(Work::steps(10_000), || {
+            sort_by_text(&mut texts, |text| text)
+        })
+        .1
     };
-    assert!(steps_left(1).is_some_and(|left| left < 10_000));
-    assert_eq!(steps_left(1), steps_left(12));
+
+    assert!(work_to_sort(1) > Work::NONE);
+    assert_eq!(work_to_sort(1), work_to_sort(12));
 }

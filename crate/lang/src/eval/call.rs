@@ -3,10 +3,11 @@
 
 use super::Run;
 use super::run::anything;
+use crate::budget::{Work, meter, price};
 use crate::functions::{self, Body, Call, Catch, Failure, Function, Parameter, Parts, Returns};
 use crate::syntax::Node;
 use crate::value::{Flags, Notes};
-use crate::{Diagnostic, Span, Type, TypeConstraint, Value, limits, work};
+use crate::{Diagnostic, Span, Type, TypeConstraint, Value};
 
 impl Run<'_> {
     pub(super) fn call(
@@ -59,7 +60,7 @@ impl Run<'_> {
             return Ok(());
         };
         if let Some(elements) = last.elements() {
-            self.spend(elements.len() as u64, node.span);
+            self.spend(price::STEP * elements.len(), node.span);
             arguments.extend(
                 elements
                     .iter()
@@ -162,7 +163,7 @@ impl Run<'_> {
 
 fn invoke(mut call: Call<'_, '_>) -> Value {
     let function = call.function;
-    work::spend(2);
+    meter::spend(price::OPERATION);
     let mut secrecy = Notes::default();
     let outcome = prepare(&mut call, &mut secrecy)
         .and_then(|()| outcome(&mut call).or_else(|why| excuse(&call, why)));
@@ -182,9 +183,9 @@ fn invoke(mut call: Call<'_, '_>) -> Value {
         result.not_null()
     };
     let made = match function.parts {
-        Parts::Used => result.size() / limits::ELEMENT_SIZE,
-        Parts::Moved => result.children().len() as u64,
-        Parts::Picked => 0,
+        Parts::Used => price::TEXT_BYTE * result.size(),
+        Parts::Moved => price::STEP * result.children().len(),
+        Parts::Picked => Work::NONE,
     };
     call.run.spend(made, call.node.span);
     call.run
@@ -239,7 +240,7 @@ fn outcome(call: &mut Call<'_, '_>) -> Result<Value, Failure> {
             .arguments
             .iter()
             .fold(0u64, |size, argument| size.saturating_add(argument.size()));
-        call.spend((1 + size / limits::ELEMENT_SIZE).saturating_mul(function.weight.into()))?;
+        call.spend(function.work_to_read(size))?;
     }
     match function.body {
         Body::Eager(compute) => compute(call),
@@ -269,7 +270,7 @@ fn failed(call: Call<'_, '_>, failure: Failure, secret: bool) -> Value {
         run,
         ..
     } = call;
-    work::spend(work::MESSAGE);
+    meter::spend(price::RECORD);
     let name = function.name;
     let explain = || match failure {
         Failure::Argument(at, why) => {

@@ -2,6 +2,7 @@
 
 use super::Run;
 use super::run::anything;
+use crate::budget::price;
 use crate::syntax::Node;
 use crate::value::{Flags, Kind, Notes};
 use crate::{Diagnostic, Type, Value};
@@ -129,7 +130,7 @@ impl Run<'_> {
     }
 
     fn each(&mut self, splat: &Node, element: Value) -> Value {
-        self.spend(1, splat.span);
+        self.spend(price::STEP, splat.span);
         self.locals.push(element);
         let result = self.evaluate(&splat.children[1]);
         self.locals.pop();

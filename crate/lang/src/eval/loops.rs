@@ -4,9 +4,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Run;
 use super::run::anything;
+use crate::budget::price;
 use crate::syntax::{Loop, Node};
 use crate::value::{Data, Flags, Kind, Notes};
-use crate::{Diagnostic, Type, Value, limits};
+use crate::{Diagnostic, Type, Value};
 
 /// What a loop has produced so far.
 #[derive(Default)]
@@ -114,7 +115,7 @@ impl Run<'_> {
     }
 
     fn turn(&mut self, form: Loop, node: &Node, bindings: [Value; 2], results: &mut Results) {
-        self.spend(2, node.span);
+        self.spend(price::OPERATION, node.span);
         self.locals.extend(bindings);
         self.produce(form, node, results);
         self.locals.truncate(self.locals.len() - 2);
@@ -167,7 +168,7 @@ impl Run<'_> {
         let (mut entries, mut groups) = (Vec::with_capacity(keys.len()), Vec::<Vec<Value>>::new());
         for (key, value) in keys.iter().zip(values) {
             let Some(name) = key.as_str() else { continue };
-            if !self.spend(2 + key.size() / limits::ELEMENT_SIZE, node.span) {
+            if !self.spend(price::OPERATION + price::TEXT_BYTE * key.size(), node.span) {
                 return anything();
             }
             let position = *positions.entry(name).or_insert(entries.len());

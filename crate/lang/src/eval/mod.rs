@@ -15,14 +15,18 @@ use std::rc::Rc;
 pub use memo::Memo;
 pub(crate) use run::Run;
 
+use crate::budget::{Budget, Task, meter};
 use crate::functions::Caches;
-use crate::{
-    Diagnostic, Expression, Reference, Sources, Span, TypeConstraint, Value, limits, path, work,
-};
+use crate::{Diagnostic, Expression, Reference, Sources, Span, TypeConstraint, Value, path};
 
 /// 2026-01-01T00:00:00Z. The wall clock is never read, so a run gives the same result whenever it
 /// is made.
 pub const DEFAULT_TIME: i64 = 1_767_225_600;
+
+const EVALUATING: Task = Task {
+    doing: "evaluating this expression",
+    advice: "Look for loops within loops, or for a large value that every instance computes again.",
+};
 
 /// Gives references their values.
 pub trait Scope {
@@ -46,8 +50,7 @@ pub struct Evaluator {
     folder: RefCell<String>,
     /// Seconds since 1970.
     pub(crate) time: Cell<i64>,
-    /// Steps that all further expressions may take together.
-    work_left: Cell<u64>,
+    budget: Rc<Budget>,
     warnings: RefCell<Vec<Diagnostic>>,
     pub(crate) caches: Caches,
 }
@@ -74,10 +77,20 @@ impl Evaluator {
             settings,
             folder: ".".to_owned().into(),
             time: DEFAULT_TIME.into(),
-            work_left: limits::TOTAL_WORK.into(),
+            budget: Rc::default(),
             warnings: RefCell::default(),
             caches: Caches::default(),
         }
+    }
+
+    /// Draws on a budget that others share, rather than on a full one of its own.
+    #[must_use]
+    pub fn with_budget(self, budget: Rc<Budget>) -> Evaluator {
+        Evaluator { budget, ..self }
+    }
+
+    pub fn budget(&self) -> &Budget {
+        &self.budget
     }
 
     /// Makes file functions read relative paths from this folder, as Terraform does from the root
@@ -138,7 +151,8 @@ impl Evaluator {
         scope: &dyn Scope,
         memo: &mut Memo,
     ) -> Result<Value, Diagnostic> {
-        self.count(|| Run::new(self, expression, scope, memo).finish())
+        self.budget
+            .pay_for_expression(|| Run::new(self, expression, scope, memo).finish())
     }
 
     /// Converts to the type of a variable or an output, within the limits of an expression.
@@ -149,49 +163,14 @@ impl Evaluator {
         to: &TypeConstraint,
         span: Span,
     ) -> Result<Result<Value, String>, Diagnostic> {
-        self.count(|| {
+        self.budget.pay_for_expression(|| {
             let converted = to.convert(value);
-            if work::is_used_up() {
-                Err(self.too_much_work().at(span))
+            if meter::is_used_up() {
+                Err(EVALUATING.refusal().at(span))
             } else {
                 Ok(converted)
             }
         })
-    }
-
-    fn count<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.work_left
-            .update(|left| left + limits::WORK_PER_EXPRESSION);
-        let allowed = self.work_left.get().min(limits::EXPRESSION_WORK);
-        let (result, unused) = work::within(allowed, work);
-        self.work_left
-            .update(|left| left.saturating_sub(allowed - unused.unwrap_or(0)));
-        result
-    }
-
-    /// The steps that all further expressions may take together.
-    pub fn steps_left(&self) -> u64 {
-        self.work_left.get()
-    }
-
-    /// For a caller that can wait less long than the limits allow.
-    pub fn lower_steps_left(&self, most: u64) {
-        self.work_left.update(|left| left.min(most));
-    }
-
-    fn too_much_work(&self) -> Diagnostic {
-        let detail = match self.work_left.get() >= limits::EXPRESSION_WORK {
-            true => format!(
-                "This expression takes more than {} steps.",
-                limits::EXPRESSION_WORK
-            ),
-            false => format!(
-                "The expressions take more than {} steps in all.",
-                limits::TOTAL_WORK
-            ),
-        };
-        Diagnostic::exhaustion("Too much work to evaluate", detail)
-            .hint("Look for loops within loops over large collections.")
     }
 
     /// Evaluates an expression that may call functions but refer to nothing.

@@ -1,6 +1,7 @@
 //! Arithmetic, comparison and logic.
 
 use super::Run;
+use crate::budget::price;
 use crate::number::Number;
 use crate::syntax::{Form, Node, Operator};
 use crate::value::{Data, Flags, Notes};
@@ -76,10 +77,7 @@ impl Run<'_> {
             self.evaluate(&node.children[1]),
         );
         if let Eq | NotEq = operator {
-            self.spend(
-                left.size().min(right.size()) / crate::limits::ELEMENT_SIZE,
-                node.span,
-            );
+            self.spend(price::TEXT_BYTE * left.size().min(right.size()), node.span);
             return equality(operator == Eq, &left, &right);
         }
         let ty = if let Less | LessEq | Greater | GreaterEq = operator {

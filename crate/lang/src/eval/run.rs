@@ -4,10 +4,11 @@
 //! of a conditional depends on its untaken branch even if that fails.
 
 use super::memo::Evaluated;
-use super::{Evaluator, Memo, Scope};
+use super::{EVALUATING, Evaluator, Memo, Scope};
+use crate::budget::{Work, meter, price};
 use crate::syntax::{Form, Node};
 use crate::value::Miss;
-use crate::{Diagnostic, Expression, Span, Step, Type, Value, limits, work};
+use crate::{Diagnostic, Expression, Span, Step, Type, Value, limits};
 
 pub(crate) struct Run<'a> {
     pub evaluator: &'a Evaluator,
@@ -128,17 +129,17 @@ impl<'a> Run<'a> {
         self.fatal.is_some()
     }
 
-    /// Counts work. False once there has been too much.
-    pub fn spend(&mut self, steps: u64, span: Span) -> bool {
-        if work::allow(steps).is_err() && !self.is_aborted() {
-            self.abort(self.evaluator.too_much_work().at(span));
+    /// Pays for work. Returns false once there has been too much, and the evaluation is aborted.
+    pub fn spend(&mut self, work: Work, span: Span) -> bool {
+        if meter::try_spend(work).is_err() && !self.is_aborted() {
+            self.abort(EVALUATING.refusal().at(span));
         }
         !self.is_aborted()
     }
 
     /// Counts the work of going through a whole value.
     pub fn spend_on(&mut self, value: &Value, span: Span) -> bool {
-        self.spend(value.size() / limits::ELEMENT_SIZE, span)
+        self.spend(price::TEXT_BYTE * value.size(), span)
     }
 
     /// Refuses text of that length if it is too long. Call it before building the text.
@@ -183,7 +184,7 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn evaluate(&mut self, node: &Node) -> Value {
-        if !self.spend(1, node.span) {
+        if !self.spend(price::STEP, node.span) {
             return anything();
         }
         let (value, error): Evaluated = match self.memo.slot(node) {
@@ -220,7 +221,7 @@ impl<'a> Run<'a> {
         let value = self.compute(node);
         self.depth -= 1;
         // What gave up for want of steps has left a wrong value or error.
-        self.spend(0, node.span);
+        self.spend(Work::NONE, node.span);
         match value.check_limits() {
             Err(error) if !matches!(node.form, Form::Reference(_)) => {
                 self.abort(error.at(node.span))
@@ -277,7 +278,7 @@ impl<'a> Run<'a> {
 
     fn reference(&mut self, index: usize) -> Value {
         let reference = &self.expression.references()[index];
-        let (value, taken) = match work::uncounted(|| self.scope.lookup(index, reference)) {
+        let (value, taken) = match meter::uncounted(|| self.scope.lookup(index, reference)) {
             Ok(found) => found,
             Err(error) => return self.abort(error.or_at(reference.span)),
         };

@@ -1,9 +1,10 @@
 //! Writing the parts of a template after each other.
 
 use super::Run;
+use crate::budget::price;
 use crate::syntax::Node;
 use crate::value::{Flags, Notes};
-use crate::{Diagnostic, Span, Type, Value, limits};
+use crate::{Diagnostic, Span, Type, Value};
 
 impl Run<'_> {
     pub(super) fn template(&mut self, node: &Node) -> Value {
@@ -63,8 +64,7 @@ impl Run<'_> {
     fn concatenate(&mut self, parts: &[Value], span: Span) -> Value {
         let known = || parts.iter().map_while(Value::as_str);
         let length = known().fold(0usize, |length, text| length.saturating_add(text.len()));
-        if !self.allow_text(length, span) || !self.spend(length as u64 / limits::ELEMENT_SIZE, span)
-        {
+        if !self.allow_text(length, span) || !self.spend(price::TEXT_BYTE * length, span) {
             return Value::unknown(Type::String);
         }
         let mut text = String::with_capacity(length);

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Function;
+use crate::budget::{Work, meter, price};
 use crate::eval::Run;
 use crate::number::Number;
 use crate::syntax::Node;
@@ -131,24 +132,24 @@ impl Call<'_, '_> {
         if allowed {
             Ok(())
         } else {
-            Err("a limit was reached".into())
+            Err(meter::STOPPED.into())
         }
     }
 
-    pub fn spend(&mut self, steps: u64) -> Result<(), Failure> {
-        let allowed = self.run.spend(steps, self.node.span);
+    pub fn spend(&mut self, work: Work) -> Result<(), Failure> {
+        let allowed = self.run.spend(work, self.node.span);
         self.stopped(allowed)
     }
 
     /// Counts the work of going through a whole argument.
     pub fn spend_on(&mut self, position: usize) -> Result<(), Failure> {
-        self.spend(self[position].size() / crate::limits::ELEMENT_SIZE)
+        self.spend(price::TEXT_BYTE * self[position].size())
     }
 
     /// Counts the work of going through the direct elements of an argument.
     pub fn spend_on_parts(&mut self, position: usize) -> Result<(), Failure> {
         let count = self[position].children().len();
-        self.spend(count as u64)
+        self.spend(price::STEP * count)
     }
 
     /// Call it before building text that may be much longer than the arguments.
@@ -161,7 +162,7 @@ impl Call<'_, '_> {
     pub fn refuse(&mut self, detail: String) -> Failure {
         self.run
             .abort(Diagnostic::error("Value too large", detail).at(self.node.span));
-        "a limit was reached".into()
+        meter::STOPPED.into()
     }
 
     pub fn convert(&self, position: usize, ty: &Type) -> CallResult {

@@ -4,19 +4,15 @@ use std::rc::Rc;
 
 use super::signature::*;
 use super::{Call, CallResult};
+use crate::budget::price;
 use crate::value::normalized;
 use crate::{Type, Value};
 
-pub(super) const FUNCTIONS: &[Function] =
-    &[function("csvdecode", &[STRING], ANY, decode).weighing(4)];
+pub(super) const FUNCTIONS: &[Function] = &[function("csvdecode", &[STRING], ANY, decode).slow()];
 
 fn decode(call: &mut Call) -> CallResult {
-    call.spend(
-        call.text(0)
-            .bytes()
-            .filter(|byte| matches!(byte, b',' | b'\n'))
-            .count() as u64,
-    )?;
+    let field_count = call.text(0).matches([',', '\n']).count();
+    call.spend(price::STEP * field_count)?;
     let text = call.text(0).replace("\r\n", "\n");
     let mut rest = text.strip_suffix('\r').unwrap_or(&text);
     let header = record(&mut rest)?.ok_or("there is no header line")?;

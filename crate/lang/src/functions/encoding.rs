@@ -11,6 +11,7 @@ use miniz_oxide::deflate::core::{
 use super::call::text;
 use super::signature::*;
 use super::{Call, CallResult, Failure};
+use crate::budget::price;
 use crate::{Type, Value, json};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -31,8 +32,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         STRING,
         json_encode,
     ),
-    function("textdecodebase64", &[STRING, STRING], STRING, text_decode).weighing(4),
-    function("textencodebase64", &[STRING, STRING], STRING, text_encode).weighing(4),
+    function("textdecodebase64", &[STRING, STRING], STRING, text_decode).slow(),
+    function("textencodebase64", &[STRING, STRING], STRING, text_encode).slow(),
     function("urlencode", &[STRING], STRING, url_encode),
 ];
 
@@ -63,7 +64,7 @@ pub(super) fn json_text(value: &Value) -> Result<String, String> {
     for character in plain.chars() {
         match character {
             '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
-                drop(write!(escaped, "\\u{:04x}", u32::from(character)))
+                let _ = write!(escaped, "\\u{:04x}", u32::from(character));
             }
             _ => escaped.push(character),
         }
@@ -102,7 +103,7 @@ fn json_decode(call: &mut Call) -> CallResult {
             }),
         );
     }
-    call.spend(call.text(0).len() as u64 / 4)?;
+    call.spend(price::PARSED_BYTE * call.text(0).len())?;
     json::parse_text(call.text(0))
         .map(|json| json.to_value())
         .map_err(|error| {
@@ -134,7 +135,7 @@ fn url_encode(call: &mut Call) -> CallResult {
 fn gzip(call: &mut Call) -> CallResult {
     const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
     const EMPTY_LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];
-    call.spend(200 + call.text(0).len() as u64)?;
+    call.spend(price::SETUP + price::STEP * call.text(0).len())?;
     let (input, mut output) = (call.text(0).as_bytes(), HEADER.to_vec());
     let mut compressor = CompressorOxide::new(create_comp_flags_from_zip_params(6, -15, 0));
     compress_to_output(&mut compressor, input, TDEFLFlush::Sync, |bytes| {

@@ -4,7 +4,8 @@ use super::call::text;
 use super::encoding::to_base64;
 use super::signature::*;
 use super::{Call, CallResult, Failure, glob};
-use crate::{Diagnostic, LINK_TARGET_FILE, Type, Value, limits, path};
+use crate::budget::price;
+use crate::{Diagnostic, LINK_TARGET_FILE, Type, Value, path};
 
 /// Where the user's home pretends to be, so that results are the same on every machine.
 pub const HOME: &str = "/home/user";
@@ -79,7 +80,7 @@ pub(super) fn read(call: &mut Call) -> Result<Vec<u8>, Failure> {
     let (path, sources) = (located(call)?, call.run.evaluator.sources());
     let bytes = sources.read(&path).map_err(unreadable)?;
     sources.note_read_by(call.node.span, &path);
-    call.spend(bytes.len() as u64 / limits::ELEMENT_SIZE)?;
+    call.spend(price::TEXT_BYTE * bytes.len())?;
     Ok(bytes)
 }
 
@@ -94,7 +95,7 @@ fn exists(call: &mut Call) -> CallResult {
         };
     };
     sources.note_read(path);
-    call.spend(bytes.len() as u64 / limits::ELEMENT_SIZE)?;
+    call.spend(price::TEXT_BYTE * bytes.len())?;
     Ok(Value::bool(true))
 }
 
@@ -106,7 +107,8 @@ fn matching(call: &mut Call) -> CallResult {
     let (mut found, mut folders) = (Vec::new(), vec![(path::normalize(fixed), levels)]);
     while let Some((folder, levels)) = folders.pop() {
         let entries = sources.files().list(&path::join(&root, &folder));
-        call.spend((entries.len() as u64 + 1) * (16 + pattern.len() as u64))?;
+        let each_path = price::RECORD + price::STEP * pattern.len();
+        call.spend(each_path + each_path * entries.len())?;
         for entry in entries {
             let relative = path::join(&folder, &entry.name);
             if entry.is_folder && levels > 0 {

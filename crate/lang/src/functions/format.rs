@@ -2,6 +2,7 @@
 
 use super::signature::*;
 use super::{Call, CallResult, Failure, encoding, strings};
+use crate::budget::price;
 use crate::number::Number;
 use crate::value::Notes;
 use crate::{Type, Value, limits};
@@ -45,11 +46,11 @@ fn format_list(call: &mut Call) -> CallResult {
             .iter()
             .map(|one| one.elements().map_or(one, |all| &all[at]).clone())
             .collect();
-        call.spend(row.len() as u64)?;
+        call.spend(price::STEP * row.len())?;
         match row.iter().all(Value::is_settled) {
             true => {
                 let text = write(call, &row)?;
-                call.spend(text.size() / limits::ELEMENT_SIZE)?;
+                call.spend(price::TEXT_BYTE * text.size())?;
                 Ok(text.noted(&Notes::within(&row)))
             }
             false => Ok(Value::unknown_from(Type::String, &row).not_null()),
@@ -64,7 +65,7 @@ fn format_list(call: &mut Call) -> CallResult {
 fn write(call: &mut Call, arguments: &[Value]) -> CallResult {
     let pattern = call[0].clone();
     let (mut rest, mut out) = (pattern.as_str().unwrap_or_default(), String::new());
-    call.spend(pattern.size() / limits::ELEMENT_SIZE)?;
+    call.spend(price::TEXT_BYTE * pattern.size())?;
     let (mut next, mut used) = (1, 0);
     while let Some((before, after)) = rest.split_once('%') {
         out.push_str(before);
@@ -86,7 +87,7 @@ fn write(call: &mut Call, arguments: &[Value]) -> CallResult {
         let argument = argument
             .ok_or_else(|| format!("there is no value number {position} for %{}", verb.letter))?;
         (next, used) = (position + 1, used.max(position));
-        call.spend(1 + argument.size() / limits::ELEMENT_SIZE)?;
+        call.spend(price::STEP + price::TEXT_BYTE * argument.size())?;
         out.push_str(
             &verb
                 .write(argument)

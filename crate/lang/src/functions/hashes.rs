@@ -36,11 +36,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("bcrypt", &[STRING, NUMBER], STRING, bcrypt).at_least(1),
     function("rsadecrypt", &[STRING, STRING], STRING, decrypt),
     function("uuid", &[], STRING, random_uuid).random(),
-    function("uuidv5", &[STRING, STRING], STRING, named_uuid).weighing(4),
+    function("uuidv5", &[STRING, STRING], STRING, named_uuid).slow(),
 ];
 
 const fn hash(name: &'static str, compute: fn(&mut Call) -> CallResult) -> Function {
-    function(name, &[STRING], STRING, compute).weighing(2)
+    function(name, &[STRING], STRING, compute)
 }
 
 fn hex(bytes: &[u8]) -> String {

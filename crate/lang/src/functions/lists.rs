@@ -2,6 +2,7 @@
 
 use super::signature::*;
 use super::{Call, CallResult, Failure};
+use crate::budget::price;
 use crate::types::unify;
 use crate::value::{Flags, Kind, Members, Notes};
 use crate::{Type, Value};
@@ -105,9 +106,9 @@ fn concat_type(call: &mut Call) -> Result<Type, Failure> {
 
 fn concat(call: &mut Call) -> CallResult {
     let count = (0..call.arguments.len())
-        .map(|at| Ok(call.ordered(at)?.len() as u64))
-        .sum::<Result<u64, Failure>>()?;
-    call.spend(count)?;
+        .map(|at| Ok(call.ordered(at)?.len()))
+        .sum::<Result<usize, Failure>>()?;
+    call.spend(price::STEP * count)?;
     let all_lists = call
         .arguments
         .iter()
@@ -117,7 +118,7 @@ fn concat(call: &mut Call) -> CallResult {
     } else {
         Type::Dynamic
     };
-    let mut elements = Vec::with_capacity(count as usize);
+    let mut elements = Vec::with_capacity(count);
     for at in 0..call.arguments.len() {
         elements.extend(call.convert(at, &ty)?.children().cloned());
     }
@@ -185,7 +186,7 @@ fn flatten(call: &mut Call) -> CallResult {
     call.elements(0)?;
     let mut flattened = Flattened::default();
     let known = flattened.add(&call[0], &Notes::default());
-    call.spend(flattened.visited)?;
+    call.spend(price::STEP * flattened.visited)?;
     Ok(if known {
         Value::tuple(flattened.elements)
     } else {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::signature::*;
 use super::{Call, CallResult, Failure};
+use crate::budget::price;
 use crate::value::{Data, Kind};
 use crate::{Type, Value, sort};
 
@@ -151,7 +152,7 @@ fn merge(call: &mut Call) -> CallResult {
     let count = call.arguments.iter().fold(0usize, |count, map| {
         count.saturating_add(map.children().len())
     });
-    call.spend(count as u64)?;
+    call.spend(price::STEP * count)?;
     let mut entries = Vec::new();
     for (at, argument) in call.arguments.iter().enumerate() {
         match argument.is_null().then(|| argument.ty()) {
@@ -193,7 +194,7 @@ fn transpose(call: &mut Call) -> CallResult {
             pairs.push((element.as_rc_str().ok_or("an element is null")?, key));
         }
     }
-    sort::by_text(&mut pairs, |(name, _)| name);
+    sort::sort_by_text(&mut pairs, |(name, _)| name);
     let entries = pairs.chunk_by(|a, b| a.0 == b.0).map(|pairs| {
         let keys = pairs
             .iter()

@@ -9,11 +9,11 @@ use super::signature::*;
 use super::{Call, CallResult, Failure};
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("cidrhost", &[STRING, NUMBER], STRING, host).weighing(6),
-    function("cidrnetmask", &[STRING], STRING, netmask).weighing(6),
-    function("cidrsubnet", &[STRING, NUMBER, NUMBER], STRING, subnet).weighing(6),
+    function("cidrhost", &[STRING, NUMBER], STRING, host).slow(),
+    function("cidrnetmask", &[STRING], STRING, netmask).slow(),
+    function("cidrsubnet", &[STRING, NUMBER, NUMBER], STRING, subnet).slow(),
     function("cidrsubnets", &[STRING, NUMBER], STRINGS, subnets)
-        .weighing(6)
+        .slow()
         .at_least(1),
 ];
 

@@ -7,6 +7,7 @@ use regex_lite::{Captures, Regex, RegexBuilder};
 use super::call::text;
 use super::signature::*;
 use super::{Call, CallResult, Failure, pattern};
+use crate::budget::{Work, price};
 use crate::{Type, Value};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -39,7 +40,9 @@ fn compile(
                 0
             };
             let classes = written.matches("\\p").count() + written.matches("\\P").count() + ranges;
-            call.spend(50 + 4 * written.len() as u64 + 20_000 * classes as u64)?;
+            call.spend(
+                price::SETUP + price::ITEM * written.len() + price::UNICODE_CLASS * classes,
+            )?;
             let built = pattern::translate(written).and_then(|translated| {
                 RegexBuilder::new(&translated)
                     .size_limit(COMPILED_BYTES)
@@ -58,8 +61,10 @@ fn compile(
             regex
         }
     };
-    let at_once = written.len() as u64 + 4 * repeats(written).min(bytes as u64);
-    call.spend(bytes as u64 * (8 + at_once) / 32)?;
+    // A repeated part is taken to have this many states.
+    const STATES_PER_REPEAT: u64 = 4;
+    let states = written.len() as u64 + STATES_PER_REPEAT * repeats(written).min(bytes as u64);
+    call.spend((price::PARSED_BYTE + price::PATTERN_STATE * states) * bytes)?;
     Ok(regex)
 }
 
@@ -155,8 +160,9 @@ fn all_matches(call: &mut Call) -> CallResult {
 
 /// Each search may look at all the text that is left, so very many matches in a long text count for
 /// more.
-fn search_work(captures: &Captures, subject: &str) -> u64 {
-    (4 * captures.len() + subject.len() / 1024) as u64
+fn search_work(captures: &Captures, subject: &str) -> Work {
+    const BYTES_PER_STEP: usize = 1024;
+    price::ITEM * captures.len() + price::STEP * (subject.len() / BYTES_PER_STEP)
 }
 
 fn replace(call: &mut Call) -> CallResult {
@@ -182,7 +188,7 @@ fn replace(call: &mut Call) -> CallResult {
             .get(0)
             .map_or(copied..copied, |found| found.range());
         call.allow_text(groups.saturating_mul(found.len()).saturating_add(out.len()))?;
-        call.spend(search_work(&captures, subject) + groups as u64)?;
+        call.spend(search_work(&captures, subject) + price::STEP * groups)?;
         out.push_str(&subject[copied..found.start]);
         expand(replacement, &captures, &mut out);
         copied = found.end;

@@ -2,10 +2,11 @@
 
 use super::signature::*;
 use super::{Call, CallResult, Failure, strings};
+use crate::budget::{meter, price};
 use crate::number::Number;
 use crate::types::unify;
 use crate::value::{Bounds, Data, Flags, Notes};
-use crate::{Type, Value, work};
+use crate::{Type, Value};
 
 const BOOLS: &[Parameter] = &[Parameter::of(Simple::List(&Simple::Bool)).partly_known()];
 const CANDIDATES: &[Parameter] = &[ANY.or_null().or_unknown()];
@@ -128,7 +129,7 @@ fn find(call: &mut Call, exhaustive: bool) -> Result<Found, Failure> {
         && sequence.items.len() >= WORTH_AN_INDEX
         && let Some(positions) = sequence.positions()
     {
-        work::spend_ticks(wanted.len() as u64);
+        meter::spend(price::TEXT_BYTE * wanted.len());
         return Ok(positions
             .get(wanted)
             .map_or(Found::Nowhere, |at| Found::At(*at)));
@@ -199,7 +200,7 @@ fn element(call: &mut Call) -> CallResult {
 }
 
 fn length(call: &mut Call) -> CallResult {
-    call.spend(call[0].as_str().map_or(0, str::len) as u64 / crate::limits::ELEMENT_SIZE)?;
+    call.spend(price::TEXT_BYTE * call.text(0).len())?;
     let value = &call[0];
     let bounds = match (value.as_str(), value.kind()) {
         (Some(text), _) => Bounds::between(strings::length(text), strings::length(text)),

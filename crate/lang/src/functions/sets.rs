@@ -2,6 +2,7 @@
 
 use super::signature::*;
 use super::{Call, CallResult, Failure};
+use crate::budget::price;
 use crate::types::unify;
 use crate::value::{Flags, Members};
 use crate::{Type, Value, limits};
@@ -70,7 +71,7 @@ fn filter(call: &mut Call, in_others: bool) -> CallResult {
     let (element, sets) = converted(call)?;
     let mut kept: Vec<Value> = sets[0].children().cloned().collect();
     for set in &sets[1..] {
-        call.spend(kept.len() as u64)?;
+        call.spend(price::STEP * kept.len())?;
         let others = Members::of(set.children().cloned().collect());
         let mut found = Members::of(kept.clone()).are_among(&others).into_iter();
         kept.retain(|_| found.next() == Some(in_others));
@@ -115,16 +116,14 @@ fn product(call: &mut Call) -> CallResult {
     let combination = ty.element().cloned().unwrap_or(Type::Dynamic);
     let mut columns: Vec<Vec<Value>> = Vec::new();
     for (at, element) in combination.parts().enumerate() {
-        let average =
-            call[at].size() / limits::ELEMENT_SIZE / call[at].children().len().max(1) as u64;
-        call.spend(
-            count as u64
-                * if matches!(ty, Type::Set(_)) {
-                    average
-                } else {
-                    1
-                },
-        )?;
+        // A set of combinations is sorted, which reads each element in every one of them.
+        let average_size = call[at].size() / call[at].children().len().max(1) as u64;
+        let each = if matches!(ty, Type::Set(_)) {
+            price::TEXT_BYTE * average_size
+        } else {
+            price::STEP
+        };
+        call.spend(each * count)?;
         call.spend_on(at)?;
         columns.push(
             call[at]

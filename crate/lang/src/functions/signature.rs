@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Call, CallResult, Failure};
+use crate::budget::{Work, price};
 use crate::{Diagnostic, Type};
 
 /// The types that parameters and results have.
@@ -129,9 +130,8 @@ pub(crate) struct Function {
     pub returns: Returns,
     pub body: Body,
     pub parts: Parts,
-    /// For a function that uses its arguments: the steps for the call, and for each step of their
-    /// size.
-    pub weight: u8,
+    /// The function parses or encodes its arguments, rather than copying or scanning them.
+    is_slow: bool,
     pub may_be_null: bool,
     pub differs_each_time: bool,
 }
@@ -158,7 +158,7 @@ pub(super) const fn lazy(name: &'static str, catch: Catch) -> Function {
         returns: Returns::Fixed(ANY),
         body: Body::Lazy(catch),
         parts: Parts::Used,
-        weight: 1,
+        is_slow: false,
         may_be_null: false,
         differs_each_time: false,
     }
@@ -208,9 +208,13 @@ impl Function {
         }
     }
 
-    /// `cargo bench -p planground-lang` shows which functions need it.
-    pub(super) const fn weighing(self, weight: u8) -> Function {
-        Function { weight, ..self }
+    /// Charges more for reading the arguments. `cargo bench -p planground-lang` shows which
+    /// functions need this.
+    pub(super) const fn slow(self) -> Function {
+        Function {
+            is_slow: true,
+            ..self
+        }
     }
 
     /// An unknown result is not known to be other than null.
@@ -225,6 +229,15 @@ impl Function {
         Function {
             differs_each_time: true,
             ..self
+        }
+    }
+
+    /// The work of a call that reads arguments of this total size.
+    pub fn work_to_read(&self, size: u64) -> Work {
+        if self.is_slow {
+            price::ITEM + price::PARSED_BYTE * size
+        } else {
+            price::STEP + price::TEXT_BYTE * size
         }
     }
 

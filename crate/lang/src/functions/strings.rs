@@ -5,7 +5,8 @@ use unicode_segmentation::{GraphemeIndices, UnicodeSegmentation};
 use super::call::{strings, text};
 use super::signature::*;
 use super::{Call, CallResult, Failure};
-use crate::{Type, Value, limits, work};
+use crate::budget::{meter, price};
+use crate::{Type, Value, limits};
 
 const ONE: &[Parameter] = &[STRING];
 const TWO: &[Parameter] = &[STRING, STRING];
@@ -62,7 +63,7 @@ fn is_plain(text: &str) -> bool {
 }
 
 fn characters(text: &str) -> GraphemeIndices<'_> {
-    work::spend_ticks(6 * text.len() as u64);
+    meter::spend(price::PARSED_BYTE * text.len());
     text.grapheme_indices(true)
 }
 
@@ -174,7 +175,7 @@ fn join(call: &mut Call) -> CallResult {
 }
 
 fn split(call: &mut Call) -> CallResult {
-    call.spend(call.text(1).matches(call.text(0)).count() as u64)?;
+    call.spend(price::STEP * call.text(1).matches(call.text(0)).count())?;
     match call.text(0) {
         "" => strings(call.text(1).chars().map(String::from)),
         separator => strings(call.text(1).split(separator)),

@@ -3,6 +3,7 @@
 use super::files::{located, unreadable};
 use super::signature::*;
 use super::{Call, CallResult, Failure};
+use crate::budget::price;
 use crate::syntax::{Form, Node, Text};
 use crate::{Diagnostic, Expression, Reference, Scope, Type, Value, is_identifier};
 
@@ -34,7 +35,7 @@ impl Scope for Variables {
 
 fn render(call: &mut Call, template: &Expression) -> CallResult {
     call.spend_on_parts(1)?;
-    call.spend(template.references().len() as u64)?;
+    call.spend(price::STEP * template.references().len())?;
     let variables = call.entries(1)?;
     if let Some((name, _)) = variables.iter().find(|(name, _)| !is_identifier(name)) {
         return Err(Failure::argument(
@@ -92,7 +93,8 @@ fn template_file(call: &mut Call) -> CallResult {
         None => {
             let file = evaluator.sources().load(&path).map_err(unreadable)?;
             let content = evaluator.sources().text(file);
-            call.spend((content.len() / 8 + 8 * content.matches('{').count()) as u64)?;
+            let interpolations = content.matches('{').count();
+            call.spend(price::TEXT_BYTE * content.len() + price::RECORD * interpolations)?;
             let template = Text::in_file(file, 0, &content)
                 .parse_template()
                 .map_err(|error| within(call, error))?;
@@ -124,7 +126,7 @@ fn template_string(call: &mut Call) -> CallResult {
     if call[0].as_str().is_none() {
         return Err(call.unfit(0, "a string"));
     }
-    call.spend(32 + call.text(0).len() as u64)?;
+    call.spend(price::SETUP + price::STEP * call.text(0).len())?;
     let template = Text::computed(call.text(0), call.node.span)
         .parse_template()
         .map_err(|error| within(call, error))?;

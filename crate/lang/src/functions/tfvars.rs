@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::call::text;
 use super::signature::*;
 use super::{Call, CallResult, Failure};
+use crate::budget::price;
 use crate::eval::NoReferences;
 use crate::syntax::Text;
 use crate::{Value, is_identifier, quote};
@@ -16,8 +17,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         write_value(&call[0], 0, &mut out);
         text(out)
     })
-    .weighing(3),
-    function("provider::terraform::encode_tfvars", &[ANY], STRING, encode).weighing(3),
+    .slow(),
+    function("provider::terraform::encode_tfvars", &[ANY], STRING, encode).slow(),
 ];
 
 fn encode(call: &mut Call) -> CallResult {
@@ -96,7 +97,7 @@ fn write_value(value: &Value, indent: usize, out: &mut String) {
 }
 
 fn decode(call: &mut Call) -> CallResult {
-    call.spend(32 + call.text(0).len() as u64)?;
+    call.spend(price::SETUP + price::STEP * call.text(0).len())?;
     let (body, errors) = Text::computed(call.text(0), call.node.span).parse_body();
     let invalid = |why: &str| Failure::argument(0, why.trim_end_matches('.'));
     if let Some(error) = errors.first() {

@@ -8,11 +8,13 @@ use yaml_rust2::scanner::{ScanError, TScalarStyle};
 
 use super::signature::*;
 use super::{Call, CallResult, Failure, encoding, time};
+use crate::budget::{meter, price};
 use crate::number::Number;
-use crate::{Type, Value, limits, work};
+use crate::{Type, Value, limits};
 
-pub(super) const FUNCTIONS: &[Function] =
-    &[function("yamldecode", &[STRING], ANY, decode).nullable()];
+pub(super) const FUNCTIONS: &[Function] = &[function("yamldecode", &[STRING], ANY, decode)
+    .slow()
+    .nullable()];
 
 type Decoded<T = Value> = Result<T, String>;
 
@@ -52,7 +54,7 @@ fn events(call: &mut Call) -> Result<Vec<Event>, Failure> {
         .max();
     let padding = " ".repeat(deepest.unwrap_or(0) + 2);
     loop {
-        call.spend(24 + text.len() as u64 / 2)?;
+        call.spend(price::SETUP + price::PARSED_BYTE * text.len())?;
         let error = match parse(&text) {
             Ok(events) => return Ok(events),
             Err(error) => error,
@@ -178,7 +180,7 @@ impl Decoder {
                 let merged = value
                     .entries()
                     .ok_or("only a mapping can be merged with <<")?;
-                work::allow(merged.len() as u64)?;
+                meter::try_spend(price::STEP * merged.len())?;
                 entries.extend_from_slice(merged);
             } else {
                 entries.push((key.as_rc_str().ok_or("a key is null")?.clone(), value));

@@ -6,11 +6,12 @@ use super::call::text;
 use super::signature::*;
 use super::{Call, CallResult};
 use crate::Value;
+use crate::budget::price;
 use crate::number::Number;
 
 pub(super) const FUNCTIONS: &[Function] =
     &[function("yamlencode", &[ANY.or_null()], STRING, encode)
-        .weighing(3)
+        .slow()
         .nullable()];
 
 const WIDTH: usize = 80;
@@ -18,7 +19,7 @@ const LONGEST_SIMPLE_KEY: usize = 128;
 
 fn encode(call: &mut Call) -> CallResult {
     // Indentation makes deep values longer.
-    call.spend(call[0].size() / crate::limits::ELEMENT_SIZE * u64::from(call[0].extent().1 / 4))?;
+    call.spend(price::SHARED_BYTE * call[0].size() * u64::from(call[0].extent().1))?;
     let mut writer = Writer::default();
     writer.value(&call[0], None, false);
     writer.start_line(0);

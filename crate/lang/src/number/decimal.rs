@@ -3,7 +3,8 @@
 use num_bigint::{BigInt, BigUint};
 
 use super::{Float, OUT_OF_RANGE, PRECISION};
-use crate::{limits, work};
+use crate::budget::{meter, price};
+use crate::limits;
 
 /// `0.digits × 10^point`, with no zero at either end of the digits.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,7 +28,8 @@ pub(super) fn parse(text: &str) -> Result<Float, &'static str> {
     if exponent.abs().max(digits.len() as i64) > 2 * limits::NUMBER_EXPONENT {
         return Err(OUT_OF_RANGE);
     }
-    work::allow(24 + (exponent.unsigned_abs() + digits.len() as u64) / 16)?;
+    let written_out = exponent.unsigned_abs() + digits.len() as u64;
+    meter::try_spend(price::RECORD + price::TEXT_BYTE * written_out)?;
     let magnitude = BigInt::parse_bytes(digits.as_bytes(), 10).ok_or(MALFORMED)?;
     let mantissa = if text.starts_with('-') {
         -magnitude
@@ -47,7 +49,7 @@ fn decimal_unit(exponent: i64) -> BigUint {
 }
 
 fn digits_of(whole: &BigUint) -> Vec<u8> {
-    work::spend(4 + whole.bits() / 32);
+    meter::spend(price::ITEM + price::PARSED_BYTE * whole.bits().div_ceil(u8::BITS.into()));
     whole.to_str_radix(10).into_bytes()
 }
 
@@ -136,7 +138,8 @@ impl Decimal {
         let places = places.map_or(number.digits.len() as i64 - number.point, |places| {
             places as i64
         });
-        work::spend_ticks(32 + number.point.unsigned_abs() + places.unsigned_abs());
+        let length = number.point.unsigned_abs() + places.unsigned_abs();
+        meter::spend(price::OPERATION + price::TEXT_BYTE * length);
         let digit = |at: i64| {
             usize::try_from(at)
                 .ok()

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, Sign};
 use num_traits::{ToPrimitive, Zero};
 
 use super::Decimal;
-use crate::work;
+use crate::budget::{meter, price};
 
 const F64_PRECISION: u32 = f64::MANTISSA_DIGITS;
 
@@ -101,7 +101,7 @@ impl Float {
 
     /// The mantissa as it would be with the lower of the two exponents.
     fn aligned(&self, other: &Float) -> BigInt {
-        work::spend(2);
+        meter::spend(price::OPERATION);
         &self.mantissa << (self.exponent - other.exponent).max(0) as u64
     }
 

@@ -14,7 +14,8 @@ use num_traits::{ToPrimitive, Zero};
 pub(crate) use decimal::Decimal;
 use float::Float;
 
-use crate::{limits, work};
+use crate::budget::{meter, price};
+use crate::limits;
 
 /// Bits in a number that was written down, and in what is computed from one.
 const PRECISION: u32 = 512;
@@ -34,7 +35,7 @@ pub(crate) enum Number {
 impl Number {
     /// Reads decimal notation with an optional sign, fraction and exponent.
     pub fn parse(text: &str) -> Arithmetic {
-        work::allow(text.len() as u64 / 8)?;
+        meter::try_spend(price::PARSED_BYTE * text.len())?;
         if let Ok(whole) = text.parse() {
             return Ok(Number::Int(whole));
         }

@@ -3,9 +3,8 @@
 use std::rc::Rc;
 
 use super::Type;
-use crate::{
-    Diagnostic, Evaluator, Expression, MemoryFiles, Settings, Sources, Value, limits, work,
-};
+use crate::budget::{EXPRESSION_STEPS, Task, Work, meter, price};
+use crate::{Diagnostic, Evaluator, Expression, MemoryFiles, Settings, Sources, Value};
 
 /// A type, and what to fill in before converting to it.
 #[derive(Clone, Debug)]
@@ -198,27 +197,36 @@ impl TypeConstraint {
         })
     }
 
-    /// Defaults within defaults multiply, so the work is bounded by the text that declares them.
-    fn convert_default(&self, default: &Expression, bytes: usize) -> Result<Value, Diagnostic> {
-        let allowed = limits::EXPRESSION_WORK.min(bytes as u64 * limits::DEFAULT_WORK_PER_BYTE);
-        let (converted, left) = work::within(allowed, || {
-            evaluate_default(default).map(|value| self.convert(value))
-        });
-        let error = match left {
-            None => Diagnostic::exhaustion(
-                "Too much work to evaluate",
-                format!("This default takes more than {allowed} steps."),
-            )
-            .hint("Give the variable a default instead, or use fewer defaults within defaults."),
-            Some(_) => match converted? {
-                Ok(value) => return Ok(value),
-                Err(why) => {
-                    let detail = format!("The default does not fit the attribute's type: {why}.");
-                    Diagnostic::error("Invalid default value for optional attribute", detail)
-                }
-            },
+    /// Evaluates the default of an optional attribute, and converts it to this constraint.
+    ///
+    /// Defaults within defaults multiply. Types are read while parsing, where there is no budget
+    /// yet, so the work is limited by the length of the declaration instead.
+    fn convert_default(
+        &self,
+        default: &Expression,
+        declaration_bytes: usize,
+    ) -> Result<Value, Diagnostic> {
+        const FILLING: Task = Task {
+            doing: "filling in the default of this optional attribute",
+            advice: "Give the variable a default instead, or use fewer defaults within defaults.",
         };
-        Err(error.at(default.span()))
+        const STEPS_PER_BYTE: Work = Work::steps(64);
+
+        let limit = Work::steps(EXPRESSION_STEPS).min(STEPS_PER_BYTE * declaration_bytes);
+        let (converted, _) = meter::within(limit, || {
+            let converted = evaluate_default(default).map(|value| self.convert(value));
+            if meter::is_used_up() {
+                Err(FILLING.refusal().at(default.span()))
+            } else {
+                converted
+            }
+        });
+
+        converted?.map_err(|why| {
+            let detail = format!("The default does not fit the attribute's type: {why}.");
+            Diagnostic::error("Invalid default value for optional attribute", detail)
+                .at(default.span())
+        })
     }
 
     pub fn ty(&self) -> &Type {
@@ -232,7 +240,10 @@ impl TypeConstraint {
 
     fn fill(&self, value: &Value) -> Value {
         if self.parts.is_empty()
-            || work::allow((3 * self.parts.len()).max(value.children().len()) as u64).is_err()
+            || meter::try_spend(
+                (price::OPERATION * self.parts.len()) + price::STEP * value.children().len(),
+            )
+            .is_err()
         {
             return value.clone();
         }

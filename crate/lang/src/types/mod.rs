@@ -9,9 +9,10 @@ use std::rc::Rc;
 pub use constraint::TypeConstraint;
 pub(crate) use unify::{convertible, unify};
 
-use crate::sort::{compare_names, spend_on_search};
+use crate::budget::{meter, price};
+use crate::sort::{compare_names, find_entry};
 use crate::value::sort_entries;
-use crate::{Diagnostic, Json, JsonKind, is_identifier, json, limits, quote, work};
+use crate::{Diagnostic, Json, JsonKind, is_identifier, json, limits, quote};
 
 #[derive(Clone, Debug, Eq)]
 pub enum Type {
@@ -45,7 +46,7 @@ fn same_parts<Part: PartialEq>(a: &[Part], b: &[Part]) -> bool {
     a.len() == b.len()
         && a.iter()
             .zip(b)
-            .inspect(|_| work::spend_ticks(2))
+            .inspect(|_| meter::spend(price::COMPARISON))
             .all(|(a, b)| a == b)
 }
 
@@ -100,11 +101,7 @@ impl Type {
         let Type::Object(attributes) = self else {
             return None;
         };
-        spend_on_search(attributes.len());
-        attributes
-            .binary_search_by(|(other, _)| compare_names(other, name))
-            .ok()
-            .map(|at| &attributes[at].1)
+        find_entry(attributes, name)
     }
 
     /// The types directly within this one.
@@ -117,7 +114,7 @@ impl Type {
         elements
             .iter()
             .chain(attributes.iter().map(|(_, ty)| ty))
-            .inspect(|_| work::spend_ticks(3))
+            .inspect(|_| meter::spend(price::COMPARISON))
     }
 
     pub(crate) fn has_dynamic(&self) -> bool {
@@ -129,7 +126,10 @@ impl Type {
         match (self, other) {
             (Type::Tuple(a), Type::Tuple(b)) => a.len() == b.len(),
             (Type::Object(a), Type::Object(b)) => {
-                let mut pairs = a.iter().zip(b.iter()).inspect(|_| work::spend_ticks(2));
+                let mut pairs = a
+                    .iter()
+                    .zip(b.iter())
+                    .inspect(|_| meter::spend(price::COMPARISON));
                 a.len() == b.len() && pairs.all(|(a, b)| compare_names(&a.0, &b.0).is_eq())
             }
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),

@@ -1,11 +1,11 @@
 //! Which types convert to which, and the one type that several convert to.
 
 use super::Type;
-use crate::work;
+use crate::budget::{meter, price};
 
 /// Whether some values of one type convert to the other.
 pub(crate) fn convertible(from: &Type, to: &Type) -> bool {
-    work::spend_ticks(4);
+    meter::spend(price::COMPARISON);
     match (from, to) {
         (Type::Dynamic, _) | (_, Type::Dynamic) => true,
         (Type::String, _) => to.is_primitive(),
@@ -40,7 +40,7 @@ pub(crate) fn unify<'a>(types: impl IntoIterator<Item = &'a Type>) -> Option<Typ
     // Long lists hold few distinct types, so looking back a little removes nearly every repeat.
     let mut distinct: Vec<&Type> = Vec::new();
     for ty in types {
-        work::spend_ticks(4);
+        meter::spend(price::COMPARISON);
         if !distinct.iter().rev().take(8).any(|seen| *seen == ty) {
             distinct.push(ty);
         }
@@ -52,7 +52,7 @@ fn unify_distinct(types: &[&Type]) -> Option<Type> {
     if types.len() < 2 {
         return types.first().copied().cloned();
     }
-    work::allow(2 * types.len() as u64).ok()?;
+    meter::try_spend(price::OPERATION * types.len()).ok()?;
     let first = *types.iter().find(|ty| !ty.is_dynamic())?;
     let same_kind = |ty: &&Type| {
         ty.is_dynamic() || std::mem::discriminant(*ty) == std::mem::discriminant(first)

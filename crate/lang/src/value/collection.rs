@@ -147,7 +147,7 @@ pub(crate) fn sort_entries<T>(mut entries: Vec<(Rc<str>, T)>) -> Vec<(Rc<str>, T
     if entries.is_sorted_by(|a, b| compare_names(&a.0, &b.0).is_lt()) {
         return entries;
     }
-    sort::by_text(&mut entries, |entry| &entry.0);
+    sort::sort_by_text(&mut entries, |entry| &entry.0);
     entries.dedup_by(|later, earlier| {
         let same = compare_names(&later.0, &earlier.0).is_eq();
         if same {
@@ -261,12 +261,7 @@ impl Value {
 
     /// A stored entry.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        let entries = self.entries()?;
-        sort::spend_on_search(entries.len());
-        entries
-            .binary_search_by(|(other, _)| compare_names(other, name))
-            .ok()
-            .map(|at| &entries[at].1)
+        sort::find_entry(self.entries()?, name)
     }
 
     pub fn rest(&self) -> Option<Rest> {

@@ -2,9 +2,10 @@
 
 use super::collection::shared_type;
 use super::{Bounds, Data, Flags, Kind, Value};
+use crate::budget::{meter, price};
 use crate::number::Number;
 use crate::types::{convertible, unify};
-use crate::{Type, quote, work};
+use crate::{Type, quote};
 
 impl Value {
     /// An error says what is required, and where in the value.
@@ -45,10 +46,10 @@ impl Value {
     }
 
     fn converted(&self, ty: &Type) -> Result<Value, String> {
-        work::allow(2)?;
+        meter::try_spend(price::OPERATION)?;
         let value = match (&self.data, ty) {
             (Data::Number(number), Type::String) => {
-                work::spend(1);
+                meter::spend(price::STEP);
                 Value::string(number.to_string())
             }
             (Data::Bool(value), Type::String) => Value::string(value.to_string()),
@@ -71,14 +72,14 @@ impl Value {
             (Data::Sequence(sequence), Type::Tuple(types))
                 if sequence.kind == Kind::Mixed && sequence.items.len() == types.len() =>
             {
-                work::allow(types.len() as u64)?;
+                meter::try_spend(price::STEP * types.len())?;
                 let elements = sequence.items.iter().zip(types.iter()).enumerate();
                 let elements =
                     elements.map(|(at, (element, ty))| element.convert(ty).map_err(self.at(at)));
                 Value::tuple(elements.collect::<Result<_, _>>()?)
             }
             (Data::Mapping(_), Type::Object(attributes)) => {
-                work::allow(attributes.len() as u64)?;
+                meter::try_spend(price::STEP * attributes.len())?;
                 let entries = attributes.iter().map(|(name, ty)| {
                     let given = self
                         .member(name)
@@ -98,7 +99,7 @@ impl Value {
     }
 
     fn unfit(&self, ty: &Type) -> String {
-        work::spend(work::MESSAGE);
+        meter::spend(price::RECORD);
         let found = match (&self.data, ty) {
             (Data::String(_), Type::Number | Type::Bool) => self.brief(),
             (Data::Null(ty), _) => format!("{} that is null", ty.with_article()),
@@ -153,7 +154,7 @@ impl Value {
                 return Ok(Value::unknown_from(resolve(ty, from), [self]).inherit(self));
             }
         }
-        work::allow(self.children().len() as u64)?;
+        meter::try_spend(price::STEP * self.children().len())?;
         let mut children = self.convert_each(self.children(), element)?;
         let element = match self.kind() {
             Some(Kind::Uniform(from)) if children.is_empty() => {
@@ -195,12 +196,8 @@ impl Value {
     fn make_uniform(&self, children: &[Value], wanted: &Type) -> Result<Vec<Value>, String> {
         let mixed = || "all elements must have the same type".to_owned();
         // The type of a collection lies apart from it in memory.
-        work::spend(
-            4 * children
-                .iter()
-                .filter(|child| child.kind().is_some())
-                .count() as u64,
-        );
+        let collections = children.iter().filter(|child| child.kind().is_some());
+        meter::spend(price::ITEM * collections.count());
         let types: Vec<Type> = children.iter().map(Value::ty).collect();
         if types.iter().all(|ty| *ty == types[0]) {
             return Ok(children.to_vec());

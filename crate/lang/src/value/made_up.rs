@@ -2,8 +2,9 @@
 //! the same answer.
 
 use super::{Data, Flags, Kind, Notes, Value};
+use crate::Type;
+use crate::budget::{meter, price};
 use crate::hash::invent;
-use crate::{Type, work};
 
 /// What the attributes of an open object are, besides those that it stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,11 +77,10 @@ impl Value {
     /// Looks at no more than the start of a large value, so that it takes little time.
     fn fingerprint(&self, seed: u64) -> u64 {
         const WHOLE: u64 = 4096;
-        work::spend_ticks(
-            128 + self
-                .as_str()
-                .map_or(self.size().min(WHOLE), |text| text.len() as u64),
-        );
+        let bytes_read = self
+            .as_str()
+            .map_or(self.size().min(WHOLE), |text| text.len() as u64);
+        meter::spend(price::ITEM + price::TEXT_BYTE * bytes_read);
         match self.as_str() {
             Some(text) => invent(seed, text),
             None if self.size() <= WHOLE => invent(seed, &self.to_json()),
@@ -96,7 +96,7 @@ impl Value {
 
     /// A made-up value of that type, in place of this one.
     pub(super) fn made_up_of(&self, ty: &Type) -> Value {
-        if work::allow(2).is_err() {
+        if meter::try_spend(price::OPERATION).is_err() {
             return self.clone();
         }
         let part = |name: &str, ty: &Type| Value::made_up_from(name, [self]).made_up_of(ty);

@@ -27,6 +27,7 @@ pub(crate) use unknown::{Bounds, Unknown};
 
 use crate::Diagnostic;
 use crate::Type;
+use crate::budget::{meter, price};
 use crate::limits::{VALUE_DEPTH, VALUE_SIZE};
 use crate::number::Number;
 
@@ -221,7 +222,7 @@ pub(crate) fn normalized(text: Rc<str>) -> Rc<str> {
     if text.is_ascii() {
         return text;
     }
-    crate::work::spend_ticks(128 + 4 * text.len() as u64);
+    meter::spend(price::ITEM + price::PARSED_BYTE * text.len());
     composed(&text).into()
 }
 

@@ -5,10 +5,9 @@ use std::fmt::Write;
 
 use super::collection::shared_type;
 use super::{Data, Flags, Kind, Notes, Rest, Value};
+use crate::budget::{Work, meter, price};
 use crate::number::Number;
-use crate::{Type, sort, work};
-
-const COMPARISON_TICKS: u64 = 6;
+use crate::{Type, sort};
 
 impl Value {
     /// The element type is the one that all share, else dynamic. No conversion.
@@ -51,9 +50,9 @@ impl Members {
         if members.iter().all(|it| it.value.as_str().is_some())
             || members.iter().all(|it| !it.spelling.is_empty())
         {
-            sort::by_text(&mut members, Member::text);
+            sort::sort_by_text(&mut members, Member::text);
         } else {
-            sort::counted(&mut members, Member::ticks_to_compare, Member::compare);
+            sort::sort_by(&mut members, Member::comparison_work, Member::compare);
         }
         Members(members)
     }
@@ -86,9 +85,9 @@ pub(crate) struct Member {
 impl Member {
     fn new((value, position): (Value, u32)) -> Member {
         let mut spelling = String::new();
-        work::spend(1);
+        meter::spend(price::STEP);
         if value.kind().is_some() {
-            work::spend_ticks(32 + 2 * value.size());
+            meter::spend(price::OPERATION + price::PARSED_BYTE * value.size());
             let mut lost_digits = String::new();
             spell(&value, &mut spelling, &mut lost_digits);
             spelling += &lost_digits;
@@ -104,14 +103,12 @@ impl Member {
         self.value.as_str().unwrap_or(&self.spelling)
     }
 
-    fn ticks_to_compare(&self) -> u64 {
-        // Fractions are aligned first, as big integers.
-        const FRACTION_TICKS: u64 = 64;
-        let is_fraction =
-            matches!(&self.value.data, Data::Number(number) if !matches!(number, Number::Int(_)));
-        COMPARISON_TICKS
-            + FRACTION_TICKS * u64::from(is_fraction)
-            + sort::ticks_to_compare(self.text())
+    fn comparison_work(&self) -> Work {
+        match &self.value.data {
+            // Fractions are compared as big integers, after they have been aligned.
+            Data::Number(Number::Float(_)) => price::ITEM,
+            _ => sort::comparison_work(self.text()),
+        }
     }
 
     /// Unknowns come after known values, and nulls last.
@@ -124,7 +121,7 @@ impl Member {
             Data::Unknown(_) => 4,
             Data::Null(_) => 5,
         };
-        work::spend_ticks(COMPARISON_TICKS);
+        meter::spend(price::COMPARISON);
         match (&self.value.data, &other.value.data) {
             (Data::Bool(a), Data::Bool(b)) => a.cmp(b),
             (Data::Number(a), Data::Number(b)) => a.compare(b),

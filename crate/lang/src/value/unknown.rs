@@ -6,8 +6,9 @@ use std::rc::Rc;
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Data, Flags, Kind, Notes, Rest, Value, normalized};
+use crate::Type;
+use crate::budget::{meter, price};
 use crate::number::Number;
-use crate::{Type, work};
 
 /// The attribute that an unknown or made-up value goes back to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -192,7 +193,7 @@ impl Value {
                     Some(Value::mapping(Kind::Uniform(ty.clone()), Vec::new()))
                 }
                 (Type::List(_), Some(length)) | (Type::Set(_), Some(length @ 0..=1)) => {
-                    work::spend(2 * length as u64);
+                    meter::spend(price::OPERATION * length as u64);
                     let part = part().without_own(Flags::SECRECY);
                     Some(Value::sequence(
                         Kind::Uniform(ty.clone()),

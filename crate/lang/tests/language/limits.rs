@@ -80,7 +80,7 @@ fn functions_refuse_before_they_build() {
 #[test]
 fn endless_work_is_refused_even_within_try() {
     let text = "try([for a in range(1000) : [for b in range(1000) : length([for c in range(1000) : 1 if a + b < c])]], 1)";
-    assert_eq!(outcome(text), "Too much work to evaluate");
+    assert_eq!(outcome(text), "Too much work");
 }
 
 #[test]

@@ -38,8 +38,8 @@ fn evaluate(expression: &str, steps: u64) -> Result<Value, Diagnostic> {
         ),
     );
     errors.into_iter().next().map_or(Ok(()), Err)?;
-    let evaluator = Evaluator::new(sources, Settings::default());
-    evaluator.lower_steps_left(steps);
+    let budget = budget::Budget::of(budget::Work::steps(steps));
+    let evaluator = Evaluator::new(sources, Settings::default()).with_budget(budget.into());
     let value = evaluator.evaluate(&body.blocks[0].body.attributes[0].value, &NewResource)?;
     if value.contains_infinity() {
         Err(Diagnostic::error("Infinite", ""))
@@ -221,7 +221,7 @@ fn running_out_of_steps_anywhere_gives_that_error_and_no_other_result() {
         let budgets = (0..64).chain((6..24).map(|power| 1 << power));
         let enough = budgets.map(outcome).find(|outcome| {
             refusals += 1;
-            outcome != "Too much work to evaluate"
+            outcome != "Too much work"
         });
         assert_eq!(enough, Some(outcome(u64::MAX)), "{text}");
         refusals -= 1;
