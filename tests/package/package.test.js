@@ -39,7 +39,7 @@ describe("the promise", () => {
 
   test("nothing is exported by accident", () => {
     expect(Object.keys(api).sort()).toEqual(["PlangroundError", "compare", "decodeLink", "encodeLink", "plan"]);
-    expect(() => node("--eval", 'import("planground/web/scripts/server.js")')).toThrow("ERR_PACKAGE_PATH_NOT_EXPORTED");
+    expect(() => node("--eval", 'import("planground/dist/node/bin.js")')).toThrow("ERR_PACKAGE_PATH_NOT_EXPORTED");
   });
 
   test("the types describe real results", async () => {
@@ -169,9 +169,12 @@ describe("npx planground", () => {
 
 test("the package brings no other, and carries the notices of what is compiled into it", () => {
   expect(readdirSync(join(project, "node_modules")).filter((name) => name[0] !== ".")).toEqual(["planground"]);
-  const notices = readFileSync(join(project, "node_modules/planground/dist/site/licenses.md"), "utf8");
-  for (const name of ["preact", "hcl-edit", "petgraph"])
-    expect(notices).toMatch(new RegExp(`^## ${name} - .*\n\n[^#]`, "m"));
+
+  const bundled = { site: ["preact", "markdown-it", "hcl-edit", "petgraph"], node: ["sirv", "mrmime"] };
+  for (const [folder, names] of Object.entries(bundled)) {
+    const notices = readFileSync(join(project, "node_modules/planground/dist", folder, "licenses.md"), "utf8");
+    for (const name of names) expect(notices).toMatch(new RegExp(`^## ${name} - .*\n\n[^#]`, "m"));
+  }
 });
 
 test("installing a checkout's dependencies builds nothing", () => {

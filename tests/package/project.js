@@ -69,7 +69,7 @@ export function projectWithBuiltPackage() {
  * @param {string[]} flags
  */
 export async function startServer(folder, flags = [], env = OUTSIDE) {
-  const program = join(folder, "node_modules/planground/web/package/bin.js");
+  const program = join(folder, "node_modules/planground/dist/node/bin.js");
   const server = spawn(process.execPath, [program, "--port", "0", ...flags], { env, stdio: ["ignore", "pipe", 2] });
   for await (const line of createInterface(/** @type {import("node:stream").Readable} */ (server.stdout))) {
     const address = /http:\S+/.exec(line)?.[0];

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
-// npx planground: serves the site that the package holds.
+// The `npx planground` command, which serves the site in the package. It is built as dist/node/bin.js. That is two
+// folders deep, like web/scripts/, so `root` is the top of the package there too.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";

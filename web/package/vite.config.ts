@@ -1,9 +1,10 @@
-// Builds the package's Node side into dist/node/, once the site is built.
+// Builds the package's Node side into dist/node/: the JavaScript API, and the `npx planground` command. The site must
+// have been built first.
 
 import { readdirSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 
-/** The package holds the engine once: Node reads the site's copy. */
+/** Points the Node code at the site's copy of the engine, so that the package contains the wasm only once. */
 function siteWasm(): Plugin {
   return {
     name: "site-wasm",
@@ -18,10 +19,15 @@ function siteWasm(): Plugin {
 export default defineConfig({
   publicDir: false,
   plugins: [siteWasm()],
+  // The server's libraries are bundled, so that the package has no dependencies.
+  ssr: { noExternal: true },
   build: {
     ssr: true,
     outDir: "dist/node",
     target: "node20",
-    rolldownOptions: { input: { index: "web/package/node.ts", "node-worker": "web/engine/node-worker.js" } },
+    license: { fileName: "licenses.md" },
+    rolldownOptions: {
+      input: { index: "web/package/node.ts", "node-worker": "web/engine/node-worker.js", bin: "web/package/bin.js" },
+    },
   },
 });

@@ -2,57 +2,39 @@
 
 import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
-import { extname, join, posix, sep } from "node:path";
+import { join, posix } from "node:path";
 import { Failure, root } from "./shell.js";
 
-/** @type {Record<string, string>} */
-const CONTENT_TYPES = {
-  ".css": "text/css; charset=utf-8",
-  ".gif": "image/gif",
-  ".html": "text/html; charset=utf-8",
-  ".js": "text/javascript; charset=utf-8",
-  ".json": "application/json",
-  ".png": "image/png",
-  ".svg": "image/svg+xml",
-  ".wasm": "application/wasm",
-  ".woff2": "font/woff2",
-};
-
 /**
- * The file that a request names, if it lies within the folder.
- * @param {string} folder
- * @param {string} base
- * @param {string} url
- */
-async function find(folder, base, url) {
-  const path = decodeURIComponent(new URL(url, "http://localhost").pathname);
-  const file = join(folder, path.slice(base.length), path.endsWith("/") ? "index.html" : "");
-  if (!path.startsWith(base) || !file.startsWith(folder + sep)) return undefined;
-  return { body: await readFile(file), type: CONTENT_TYPES[extname(file)] ?? "text/plain; charset=utf-8" };
-}
-
-/**
+ * Serves a folder until the returned server is closed.
  * @param {string} folder an absolute path
  * @param {{ port?: number, base?: string }} options port 0 is any free one; `base` starts and ends with a slash
  */
 export async function serve(folder, { port = 0, base = "/" } = {}) {
-  const server = createServer(async (request, response) => {
-    const found = await find(folder, base, request.url ?? "/").catch(() => undefined);
-    response.writeHead(found ? 200 : 404, {
-      "content-type": found?.type ?? "text/plain; charset=utf-8",
-      "cache-control": "no-cache",
-      // Pages on other origins load embed.js, the worker and the wasm.
-      "access-control-allow-origin": "*",
-    });
-    response.end(found?.body ?? "Not found\n");
+  // `npm start` loads this module before it has installed the npm packages, so sirv is imported only here.
+  const { default: sirv } = await import("sirv");
+  // With `dev`, sirv looks at the disk for each request, so that a new build is served without a restart.
+  const serveFile = sirv(folder, { dev: true, etag: true });
+  const prefix = encodeURI(base);
+
+  const server = createServer((request, response) => {
+    const notFound = () => void response.writeHead(404, { "content-type": "text/plain" }).end("Not found\n");
+    if (!request.url?.startsWith(prefix)) return notFound();
+
+    // Pages on other origins load embed.js, the worker and the wasm.
+    response.setHeader("access-control-allow-origin", "*");
+    // The site needs only whole files, and sirv would throw on a range that ends before it starts.
+    delete request.headers.range;
+    request.url = request.url.slice(prefix.length - 1);
+    serveFile(request, response, notFound);
   });
+
   await once(server.listen(port, "127.0.0.1"), "listening");
   return { server, port: /** @type {import("node:net").AddressInfo} */ (server.address()).port };
 }
 
-/** For `parseArgs`. `planground share` writes links to the default port unless it is given `--base`. */
+/** The server's flags, for `parseArgs`. `planground share` writes links to the default port unless it has `--base`. */
 export const SERVING_OPTIONS = /** @type {const} */ ({
   port: { type: "string", default: "4173" },
   base: { type: "string", default: "/" },
@@ -83,6 +65,7 @@ export async function serveForUser(folder, flags, page = "") {
   console.log(`\nplanground is at http://localhost:${port}${wanted.base}${page} (Ctrl+C stops it)`);
 }
 
+/** Finds a port of the loopback address that nothing is listening on. */
 export async function freePort() {
   const server = createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");
