@@ -7,8 +7,8 @@ import type { Files } from "../../workbench/workspace/workspace";
 import type { Page } from "../session/page";
 import { entryRoute } from "../session/route";
 import { LESSONS_ID, type Lesson, withDiffs } from "./lesson";
-import type { Diff } from "./markup";
 import { literal } from "./measure";
+import type { Diff } from "./sections";
 
 export function hasFiles({ workspace }: Runner, wanted: Files): boolean {
   const files = workspace.files.value;

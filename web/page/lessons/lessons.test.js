@@ -9,7 +9,7 @@ import { selectionByAddress, subjectOf } from "../../viewer/selection.ts";
 import { parseSight } from "./actions";
 import { judge } from "./goal";
 import { LESSONS, readLesson, withDiffs } from "./lesson";
-import { linksIn } from "./markup";
+import { linksIn } from "./markdown";
 import { evaluate, literal, MEASURES } from "./measure";
 import { Progress } from "./progress";
 
@@ -33,17 +33,26 @@ function figureIn(text) {
 }
 
 /** The lesson as it starts, each experiment and the solution, with the text that speaks of each. */
-function statesOf({ predict, explain, terraform, goal, hint, solution, files }) {
-  const start = [predict, explain, terraform, goal, hint].flatMap(({ paragraphs }) => paragraphs);
-  const answer = predict.items.find(({ checked }) => checked).content;
+function statesOf({ predict, question, answers, explain, terraform, goal, hint, solution, files }) {
+  const start = [predict, explain, terraform, goal, hint].flatMap(({ body }) => body);
+  const answer = answers.find(({ isCorrect }) => isCorrect).content;
   return [
-    { title: "Start", files, lines: [...start, answer] },
-    ...[...explain.subsections, solution].map(({ title, diffs, paragraphs }) => ({
+    { title: "Start", files, nodes: [...start, ...question, ...answer] },
+    ...[...explain.subsections, solution].map(({ title, diffs, body }) => ({
       title,
       files: withDiffs(files, diffs),
-      lines: paragraphs,
+      nodes: body,
     })),
   ];
+}
+
+/** The digits that are not in a checked link, and the links that are broken or of an unknown kind. */
+function uncheckedIn(nodes) {
+  return nodes.flatMap((node) => {
+    if (node.kind === "link") return /^(=|case:|show:)/.test(node.target) ? [] : node;
+    if (node.kind === "text") return /\d|\]\(/.test(node.text.replace(/Terraform 0\.12/g, "")) ? node : [];
+    return uncheckedIn(node.children ?? []);
+  });
 }
 
 test("lessons are numbered without a gap, and docs/lessons.md lists each", () => {
@@ -76,36 +85,32 @@ describe.each(LESSONS)("$name", (lesson) => {
   });
 
   test("what it says of Terraform names a recorded case", () => {
-    const cases = states.flatMap(({ lines }) => linksIn(lines, "case:"));
+    const cases = states.flatMap(({ nodes }) => linksIn(nodes, "case:"));
     expect(cases).not.toEqual([]);
     const recordings = cases.flatMap(({ target }) => [`${target}.case`, `${target}.json`]);
     expect(recordings.filter((file) => !existsSync(`tests/conformance/plans/${file}`))).toEqual([]);
   });
 
-  test.each(states)("$title: the text agrees with the engine, and the layout is sound", async ({ files, lines }) => {
+  test.each(states)("$title: the text agrees with the engine, and the layout is sound", async ({ files, nodes }) => {
     const run = await runOf(files);
     const laneOf = (variant) => {
       expect(run.lanes.map(({ name }) => name)).toContain(variant);
       return run.lanes.findIndex(({ name }) => name === variant);
     };
-    for (const { text, target } of linksIn(lines, "=")) {
+    for (const { text, target } of linksIn(nodes, "=")) {
       const [variant, ...term] = target.split("/");
       const value = evaluate(term.join("/"), run, laneOf(variant));
       // A time is quoted as the page prints it.
       const [actual, quoted] = /^\d.*[a-z]$/.test(text) ? [formatDuration(value), text] : [value, figureIn(text)];
       expect.soft(actual, `[${text}](=${target})`).toBe(quoted);
     }
-    for (const { target } of linksIn(lines, "show:")) {
+    for (const { target } of linksIn(nodes, "show:")) {
       const { variant, address, atMs } = parseSight(target);
       const [lane, selection] = [run.lanes[laneOf(variant)], selectionByAddress(address, run.picture)];
       expect.soft(selection && subjectOf(selection, run.picture, lane), target).toBeTruthy();
       expect.soft(atMs, target).toBeLessThanOrEqual(lane.endMs);
     }
-    const unchecked = lines.flat().filter((inline) => {
-      if (inline.kind === "link") return !/^(=|case:|show:)/.test(inline.target);
-      return inline.kind === "text" && /\d|\]\(/.test(inline.text.replace(/Terraform 0\.12/g, ""));
-    });
-    expect.soft(unchecked, "figures that nothing checks, or broken links").toEqual([]);
+    expect.soft(uncheckedIn(nodes), "figures that nothing checks, or broken links").toEqual([]);
     expect.soft(graphProblems(run)).toEqual([]);
   });
 });

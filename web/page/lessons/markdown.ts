@@ -1,85 +1,91 @@
-// The small part of Markdown that lessons are written in. docs/lessons.md describes it.
+// Parses a lesson's Markdown into a small tree, with markdown-it.
+//
+// A lesson may come from anyone, so the tree can describe only text, links and the elements in `TAGS`. It has no way
+// to hold HTML, an image or an attribute, and markdown-it's own renderer, which writes HTML, is never used.
 
-type Inline = { kind: "text" | "code" | "strong"; text: string } | { kind: "link"; target: string; content: Inline[] };
+import markdownIt, { type Token } from "markdown-it";
 
-export type Line = Inline[];
+const TAGS = ["p", "em", "strong", "ul", "ol", "li", "blockquote", "br", "hr"] as const;
 
-export interface Diff {
-  file: string;
-  /** Each starts with a space, a plus or a minus. */
-  lines: string[];
-}
+export type MarkdownNode =
+  | { kind: "text" | "code"; text: string }
+  /** `info` is what follows the opening fence, such as `diff main.tf`. */
+  | { kind: "codeBlock"; info: string; text: string }
+  | { kind: "heading"; level: number; children: MarkdownNode[] }
+  /** The target is exactly as the author wrote it, and has not been checked. */
+  | { kind: "link"; target: string; children: MarkdownNode[] }
+  | { kind: "element"; tag: (typeof TAGS)[number]; children: MarkdownNode[] };
 
-interface Item {
-  checked: boolean;
-  content: Line;
-}
+/** Deeper formatting is dropped and its text is kept, so that code which walks the tree cannot overflow the stack. */
+const MAX_DEPTH = 30;
 
-export interface Section {
-  title: string;
-  paragraphs: Line[];
-  items: Item[];
-  diffs: Diff[];
-  subsections: Section[];
-}
+const parser = markdownIt("commonmark", { html: false });
+// Most targets are not URLs but name an instance, such as `show:today/acme_vm.web[0]@5s`, and must not be escaped.
+parser.normalizeLink = (target) => target;
 
-export interface Markup {
-  fields: Record<string, string | undefined>;
-  sections: Section[];
-}
+export function parseMarkdown(source: string): MarkdownNode[] {
+  const tokens = parser
+    .parse(source, {})
+    .flatMap((token) => (token.type === "inline" ? (token.children ?? []) : token));
 
-const FRONT_MATTER = /^---\n(.*?)\n---\n/s;
-const BLOCK = /^```diff (?<file>\S+)\n(?<diff>[\s\S]*?)\n```$|^(?<level>#{2,3}) (?<title>.+)|(?<prose>(?:.+\n?)+)/gm;
-const INLINE = /`(?<code>[^`]+)`|\*\*(?<strong>.+?)\*\*|\[(?<label>(?:`[^`]+`|[^\]`])+)\]\((?<target>[^)]+)\)/g;
+  // The tokens are a flat list, in which each container has an opening and a closing token.
+  const document: MarkdownNode[] = [];
+  const openContainers = [document];
+  for (const token of tokens) {
+    const siblings = openContainers[openContainers.length - 1];
 
-export function parseMarkup(source: string): Markup {
-  const text = source.replaceAll("\r\n", "\n");
-  const [head = "", fields = ""] = FRONT_MATTER.exec(text) ?? [];
-  const sections: Section[] = [];
-  let current: Section | undefined;
-  for (const match of text.slice(head.length).matchAll(BLOCK)) {
-    const { file, diff, level, title, prose } = match.groups ?? {};
-    if (title) {
-      current = { title, paragraphs: [], items: [], diffs: [], subsections: [] };
-      (level === "##" ? sections : sections.at(-1)?.subsections)?.push(current);
-    } else if (!current) throw new Error(`This stands before the first heading: ${match[0]}`);
-    else if (file) current.diffs.push({ file, lines: diff.split("\n").map((line) => line || " ") });
-    else if (prose.startsWith("- ")) current.items.push(...prose.split(/^- /m).slice(1).map(parseItem));
-    else current.paragraphs.push(parseLine(prose));
+    if (token.nesting === -1) {
+      openContainers.pop();
+    } else if (token.nesting === 1) {
+      const container = openContainers.length <= MAX_DEPTH ? containerFor(token) : undefined;
+      if (container) siblings.push(container);
+      openContainers.push(container?.children ?? siblings);
+    } else {
+      siblings.push(leafFor(token));
+    }
   }
-  return { fields: Object.fromEntries(fields.split("\n").map((line) => line.split(/: */))), sections };
+  return document;
 }
 
-function plainText(line: Line): string {
-  return line.map((inline) => (inline.kind === "link" ? plainText(inline.content) : inline.text)).join("");
+function containerFor(token: Token): Extract<MarkdownNode, { children: unknown }> | undefined {
+  if (token.type === "link_open") return { kind: "link", target: String(token.attrGet("href")), children: [] };
+  if (token.type === "heading_open") return { kind: "heading", level: Number(token.tag.slice(1)), children: [] };
+
+  // markdown-it marks the paragraphs in a compact list as hidden.
+  const tag = TAGS.find((allowed) => allowed === token.tag);
+  return tag && !token.hidden ? { kind: "element", tag, children: [] } : undefined;
 }
 
-/** What follows `scheme` in each link that has it, with the link's text. */
-export function linksIn(lines: readonly Line[], scheme: string): { text: string; target: string }[] {
-  return lines
-    .flat()
-    .flatMap((inline) =>
-      inline.kind === "link" && inline.target.startsWith(scheme)
-        ? { text: plainText(inline.content), target: inline.target.slice(scheme.length) }
-        : [],
-    );
-}
-
-function parseItem(text: string): Item {
-  return { checked: text.startsWith("[x] "), content: parseLine(text.replace(/^\[[ x]\] /, "")) };
-}
-
-function parseLine(source: string): Line {
-  const text = source.trim().replace(/\s*\n\s*/g, " ");
-  const line: Line = [];
-  let read = 0;
-  for (const match of text.matchAll(INLINE)) {
-    const { code, strong, label, target } = match.groups ?? {};
-    if (match.index > read) line.push({ kind: "text", text: text.slice(read, match.index) });
-    if (target) line.push({ kind: "link", target, content: parseLine(label) });
-    else line.push(code ? { kind: "code", text: code } : { kind: "strong", text: strong });
-    read = match.index + match[0].length;
+function leafFor({ type, content, info }: Token): MarkdownNode {
+  switch (type) {
+    case "code_inline":
+      return { kind: "code", text: content };
+    case "fence":
+    case "code_block":
+      return { kind: "codeBlock", info: info.trim(), text: content };
+    case "softbreak":
+      return { kind: "text", text: " " };
+    case "hardbreak":
+      return { kind: "element", tag: "br", children: [] };
+    case "hr":
+      return { kind: "element", tag: "hr", children: [] };
+    default:
+      // The content of an image is its description, so that is all that remains of it.
+      return { kind: "text", text: content };
   }
-  if (read < text.length) line.push({ kind: "text", text: text.slice(read) });
-  return line;
+}
+
+/** The text of some nodes, without their formatting. */
+export function plainText(nodes: readonly MarkdownNode[]): string {
+  return nodes.map((node) => ("children" in node ? plainText(node.children) : node.text)).join("");
+}
+
+/** The links whose targets start with `prefix`. Each comes with its text, and with the rest of its target. */
+export function linksIn(nodes: readonly MarkdownNode[], prefix: string): { text: string; target: string }[] {
+  return nodes.flatMap((node) => {
+    if (node.kind === "link" && node.target.startsWith(prefix)) {
+      return { text: plainText(node.children), target: node.target.slice(prefix.length) };
+    }
+    return "children" in node ? linksIn(node.children, prefix) : [];
+  });
 }

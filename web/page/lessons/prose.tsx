@@ -1,69 +1,69 @@
-import type { JSX } from "preact";
+// Shows the sections of a lesson: their text with its special links, their diffs and their footnotes.
+
+import type { ComponentChildren, JSX } from "preact";
 import { Icon } from "../../workbench/ui/icon";
 import type { PanelProps } from "../extension";
 import { hasFiles, load, play, show } from "./actions";
 import { type Lesson, withDiffs } from "./lesson";
-import { type Diff, type Line, linksIn, type Section } from "./markup";
+import { linksIn, type MarkdownNode } from "./markdown";
+import { renderMarkdown } from "./render-markdown";
+import type { Diff, Section } from "./sections";
 
 export interface LessonProps extends PanelProps {
   lesson: Lesson;
 }
 
-interface WordsProps {
-  line: Line;
-  /** The recorded cases that the footnotes list. */
+interface LessonTextProps {
+  nodes: readonly MarkdownNode[];
+  /** The test cases that the footnotes list, which give the footnotes their numbers. */
   cases?: readonly string[];
+  /** Receives the target of a `show:` link that was clicked. */
   onShow?: (target: string) => void;
 }
 
 const DIFF_TAGS = { "+": "ins", "-": "del" } as const;
 
-export function Words({ line, cases = [], onShow }: WordsProps): JSX.Element {
-  const words = line.map((inline, at) => {
-    if (inline.kind !== "link") {
-      const Tag = inline.kind === "text" ? "span" : inline.kind;
-      return <Tag key={at}>{inline.text}</Tag>;
-    }
-    const [content, [scheme, target]] = [<Words key={at} line={inline.content} />, inline.target.split(":")];
-    if (scheme === "case") {
+/** Markdown in which a `case:` link is a footnote, and a `show:` link points into the run. */
+export function LessonText({ nodes, cases = [], onShow }: LessonTextProps): JSX.Element {
+  const renderLessonLink = (target: string, content: ComponentChildren): ComponentChildren => {
+    if (target.startsWith("case:")) {
+      const name = target.slice("case:".length);
       return (
-        <span key={at}>
+        <>
           {content}
-          <sup title={`Recorded from the real tool: ${target}`}>{cases.indexOf(target) + 1}</sup>
-        </span>
+          <sup title={`Checked against the real program in the test case ${name}`}>{cases.indexOf(name) + 1}</sup>
+        </>
       );
     }
-    if (scheme !== "show") return content;
-    // A button would not wrap with the words around it.
-    const follow = (event: Event): void => {
-      event.preventDefault();
-      onShow?.(target);
-    };
-    return (
-      <a key={at} class="pg-link" href={location.hash} onClick={follow}>
-        {content}
-      </a>
-    );
-  });
-  return <>{words}</>;
+
+    if (target.startsWith("show:")) {
+      const onClick = (event: Event): void => {
+        event.preventDefault();
+        onShow?.(target.slice("show:".length));
+      };
+      // This is a link and not a button, because a button would not wrap with the words around it.
+      return (
+        <a class="pg-link" href={location.hash} onClick={onClick}>
+          {content}
+        </a>
+      );
+    }
+
+    // A figure, and any link that is not known to be safe, is shown as its text alone.
+    return content;
+  };
+
+  return <>{renderMarkdown(nodes, renderLessonLink)}</>;
 }
 
-/** A section's paragraphs. Its links point into the run that it speaks of, which they bring back if need be. */
-export function Paragraphs({ page, runner, lesson, section, cases }: SectionProps): JSX.Element {
+/** A section's text. Following one of its links first loads the files that the section is about. */
+export function SectionText({ page, runner, lesson, section, cases }: SectionProps): JSX.Element {
   const onShow = async (target: string): Promise<void> => {
     // A hint must not take away the attempt that it is helping with.
     const shown = section === lesson.hint ? runner : await load(page, lesson, section.diffs);
     if (shown) show(page, shown, target);
   };
-  return (
-    <>
-      {section.paragraphs.map((line, at) => (
-        <p key={at}>
-          <Words line={line} cases={cases} onShow={onShow} />
-        </p>
-      ))}
-    </>
-  );
+  return <LessonText nodes={section.body} cases={cases} onShow={onShow} />;
 }
 
 interface SectionProps extends LessonProps {
@@ -71,16 +71,19 @@ interface SectionProps extends LessonProps {
   cases?: readonly string[];
 }
 
-/** An experiment, a hint or a solution: folded, with a button that runs its change if it has one. */
-export function Fold(props: SectionProps): JSX.Element {
+/** An experiment, a hint or a solution. It starts collapsed, and has a button to apply its diffs if it has any. */
+export function CollapsibleSection(props: SectionProps): JSX.Element {
   const { page, runner, lesson, section } = props;
-  const running = section.diffs.length > 0 && hasFiles(runner, withDiffs(lesson.files, section.diffs));
+  const isApplied = section.diffs.length > 0 && hasFiles(runner, withDiffs(lesson.files, section.diffs));
   const toggle = async (): Promise<void> => {
-    const loaded = await load(page, lesson, running ? [] : section.diffs);
+    const loaded = await load(page, lesson, isApplied ? [] : section.diffs);
     if (loaded) play(loaded);
   };
   return (
-    <details class="lesson-fold" ref={(element) => void (element && running && element.toggleAttribute("open", true))}>
+    <details
+      class="lesson-fold"
+      ref={(element) => void (element && isApplied && element.toggleAttribute("open", true))}
+    >
       <summary>
         {section.title}
         <Icon name="chevron" />
@@ -90,10 +93,10 @@ export function Fold(props: SectionProps): JSX.Element {
       ))}
       {section.diffs.length > 0 && (
         <button type="button" class="pg-button" onClick={toggle}>
-          {running ? "Take it back" : "Run this"}
+          {isApplied ? "Undo this change" : "Run this change"}
         </button>
       )}
-      <Paragraphs {...props} />
+      <SectionText {...props} />
     </details>
   );
 }
@@ -112,17 +115,19 @@ function DiffView({ diff: { file, lines } }: { diff: Diff }): JSX.Element {
   );
 }
 
+/** The test cases that some sections cite, in the order of their footnotes. */
 export function casesIn(sections: readonly Section[]): string[] {
-  const lines = sections.flatMap(({ paragraphs }) => paragraphs);
-  return [...new Set(linksIn(lines, "case:").map(({ target }) => target))];
+  const links = sections.flatMap(({ body }) => linksIn(body, "case:"));
+  return [...new Set(links.map(({ target }) => target))];
 }
 
 export function Footnotes({ cases }: { cases: readonly string[] }): JSX.Element {
   return (
     <div class="lesson-notes">
       <p>
-        The cloud and its times are invented for this lesson.
-        {cases.length > 0 && " Numbered statements were recorded from Terraform or OpenTofu, in these test cases:"}
+        The cloud provider and its timings are invented for this lesson.
+        {cases.length > 0 &&
+          " The numbered statements are checked against real Terraform or OpenTofu by these test cases:"}
       </p>
       {cases.length > 0 && (
         <ol>

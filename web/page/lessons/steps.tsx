@@ -1,4 +1,4 @@
-// The three steps of a lesson.
+// The three steps of a lesson: Predict, Explain and Goal.
 
 import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
@@ -7,7 +7,7 @@ import { entryRoute } from "../session/route";
 import { hasFiles, load } from "./actions";
 import type { Verdict } from "./goal";
 import { LESSONS, LESSONS_ID, STOCK_LABELS } from "./lesson";
-import { casesIn, Fold, Footnotes, type LessonProps, Paragraphs, Words } from "./prose";
+import { CollapsibleSection, casesIn, Footnotes, type LessonProps, LessonText, SectionText } from "./prose";
 
 interface StepProps extends LessonProps {
   /** The index of the answer that the learner chose. */
@@ -16,19 +16,19 @@ interface StepProps extends LessonProps {
 }
 
 export function Predict({ guess, onDone, ...props }: StepProps): JSX.Element {
-  const { paragraphs, items } = props.lesson.predict;
+  const { predict, question, answers } = props.lesson;
   const submit = (event: Event): void => {
     event.preventDefault();
     onDone();
   };
   return (
     <form class="lesson-step" onSubmit={submit}>
-      <Paragraphs {...props} section={{ ...props.lesson.predict, paragraphs: paragraphs.slice(0, -1) }} />
+      <SectionText {...props} section={predict} />
       <fieldset class="lesson-answers">
         <legend>
-          <Words line={paragraphs.at(-1) ?? []} />
+          <LessonText nodes={question} />
         </legend>
-        {items.map(({ content }, at) => (
+        {answers.map(({ content }, at) => (
           <label key={at}>
             <input
               type="radio"
@@ -39,7 +39,7 @@ export function Predict({ guess, onDone, ...props }: StepProps): JSX.Element {
               }}
             />
             <span>
-              <Words line={content} />
+              <LessonText nodes={content} />
             </span>
           </label>
         ))}
@@ -53,25 +53,25 @@ export function Predict({ guess, onDone, ...props }: StepProps): JSX.Element {
 
 export function Explain({ guess, onDone, ...props }: StepProps): JSX.Element {
   const { page, runner, lesson } = props;
-  const { explain, terraform, predict } = lesson;
+  const { explain, terraform, answers } = lesson;
   const cases = casesIn([explain, ...explain.subsections, terraform]);
-  const answer = predict.items.findIndex(({ checked }) => checked);
-  const right = guess.value === answer;
+  const answer = answers.findIndex(({ isCorrect }) => isCorrect);
+  const isCorrect = guess.value === answer;
   return (
     <div class="lesson-step">
-      <p class="lesson-banner" data-good={right}>
-        <Icon name={right ? "check" : "info"} />
+      <p class="lesson-banner" data-good={isCorrect}>
+        <Icon name={isCorrect ? "check" : "info"} />
         <span>
           <strong>
-            {guess.value === null ? "The answer:" : right ? "As you predicted:" : "Not quite. The answer:"}
+            {guess.value === null ? "The answer:" : isCorrect ? "As you predicted:" : "Not quite. The answer:"}
           </strong>{" "}
-          <Words line={predict.items[answer].content} />.
+          <LessonText nodes={answers[answer].content} />.
         </span>
       </p>
-      <Paragraphs {...props} section={explain} cases={cases} />
+      <SectionText {...props} section={explain} cases={cases} />
       {explain.subsections.length > 0 && <h3>Experiments</h3>}
       {explain.subsections.map((section) => (
-        <Fold key={section.title} {...props} section={section} cases={cases} />
+        <CollapsibleSection key={section.title} {...props} section={section} cases={cases} />
       ))}
       <h3>
         In Terraform today
@@ -79,7 +79,7 @@ export function Explain({ guess, onDone, ...props }: StepProps): JSX.Element {
           {STOCK_LABELS[lesson.stock]}
         </span>
       </h3>
-      <Paragraphs {...props} section={terraform} cases={cases} />
+      <SectionText {...props} section={terraform} cases={cases} />
       <div class="lesson-buttons">
         <button type="button" class="pg-button pg-primary" onClick={onDone}>
           Your turn
@@ -102,7 +102,7 @@ export function Goal({ verdict, ...props }: LessonProps & { verdict: Verdict | u
   const stale = runner.viewer.stale.value;
   return (
     <div class="lesson-step">
-      <Paragraphs {...props} section={lesson.goal} cases={cases} />
+      <SectionText {...props} section={lesson.goal} cases={cases} />
       {verdict && <Checklist verdict={verdict} named={lesson.variant} stale={stale} />}
       {verdict?.met && !stale && (
         <p class="lesson-banner" data-good="true">
@@ -124,8 +124,8 @@ export function Goal({ verdict, ...props }: LessonProps & { verdict: Verdict | u
           </button>
         )}
       </div>
-      <Fold {...props} section={lesson.hint} cases={cases} />
-      <Fold {...props} section={lesson.solution} cases={cases} />
+      <CollapsibleSection {...props} section={lesson.hint} cases={cases} />
+      <CollapsibleSection {...props} section={lesson.solution} cases={cases} />
       <Footnotes cases={cases} />
     </div>
   );
