@@ -1,6 +1,6 @@
 import type { Run } from "../../web/engine/session.ts";
 import { arrange } from "../../web/viewer/graph/arrange.ts";
-import { canUnfold, operationGraph } from "../../web/viewer/graph/operations.ts";
+import { canShowOperations, operationGraph } from "../../web/viewer/graph/operations.ts";
 import { resourceGraph } from "../../web/viewer/graph/resources.ts";
 import { layoutProblems } from "./layout-problems.ts";
 
@@ -12,9 +12,9 @@ const LANES = [
 
 /** For tests: overlapping boxes and dangling edges in any graph of a run, in a small, a wide and a tall lane. */
 export function graphProblems({ picture, lanes }: Run): string[] {
-  const unfolded = new Map(picture.frames.map(({ address }) => [address, false]));
-  const sketches = [new Map(), unfolded].map((folds) => resourceGraph(picture, folds, null, new Set()));
-  if (canUnfold(lanes)) sketches.push(...lanes.map((lane) => operationGraph(picture, lane, null)));
+  const expanded = new Map(picture.frames.map(({ address }) => [address, false]));
+  const sketches = [new Map(), expanded].map((collapsed) => resourceGraph(picture, collapsed, null, new Set()));
+  if (canShowOperations(lanes)) sketches.push(...lanes.map((lane) => operationGraph(picture, lane, null)));
   const scenes = sketches.flatMap((sketch) => LANES.map((lane) => arrange(sketch, lane)));
   return scenes.flatMap((scene) => layoutProblems(scene, scene.layout));
 }

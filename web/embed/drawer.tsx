@@ -1,3 +1,5 @@
+// The bar under an embed's lanes, and the panel that it opens: Why?, the plan, the log or the editor.
+
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
@@ -17,15 +19,19 @@ interface DrawerProps {
   children: ComponentChildren;
 }
 
-/** The bar under the lanes, and the one panel that it has opened. None is open at first, to keep an embed small. */
+/** No panel is open at first, to keep the embed small. */
 export function Drawer({ runner, panels, children }: DrawerProps): JSX.Element | null {
   const { viewer, workspace } = runner;
   const tabs = (Object.keys(TABS) as Tab[]).filter((tab) => panels.includes(tab));
   const chosen = useSignal<Tab | null>(null);
-  const open = tabs.find((tab) => tab === chosen.value);
+  const openTab = tabs.find((tab) => tab === chosen.value);
+
+  // Selecting something opens Why?, unless another panel is open already.
   useSignalEffect(() => {
     if (viewer.selection.value) chosen.value = chosen.peek() ?? "why";
   });
+
+  // Following a link to a line of source opens the editor.
   useLayoutEffect(
     () =>
       workspace.subscribe(({ kind }) => {
@@ -42,23 +48,23 @@ export function Drawer({ runner, panels, children }: DrawerProps): JSX.Element |
           <button
             key={tab}
             type="button"
-            aria-expanded={tab === open}
+            aria-expanded={tab === openTab}
             onClick={() => {
-              chosen.value = tab === open ? null : tab;
+              chosen.value = tab === openTab ? null : tab;
             }}
           >
             {TABS[tab]}
           </button>
         ))}
-        {open && open !== "editor" && <VariantChoice viewer={viewer} />}
+        {openTab && openTab !== "editor" && <VariantChoice viewer={viewer} />}
         {children}
       </div>
-      {open && (
-        <div key={open} class="embed-drawer" data-panel={open} tabIndex={open === "why" ? 0 : undefined}>
-          {open === "why" && <Why viewer={viewer} />}
-          {open === "plan" && <Lazy load={loadExtras}>{({ PlanPanel }) => <PlanPanel runner={runner} />}</Lazy>}
-          {open === "log" && <Lazy load={loadExtras}>{({ LogPanel }) => <LogPanel runner={runner} />}</Lazy>}
-          {open === "editor" && <Lazy load={loadEditor}>{({ EditorPane }) => <EditorPane runner={runner} />}</Lazy>}
+      {openTab && (
+        <div key={openTab} class="embed-drawer" data-panel={openTab} tabIndex={openTab === "why" ? 0 : undefined}>
+          {openTab === "why" && <Why viewer={viewer} />}
+          {openTab === "plan" && <Lazy load={loadExtras}>{({ PlanPanel }) => <PlanPanel runner={runner} />}</Lazy>}
+          {openTab === "log" && <Lazy load={loadExtras}>{({ LogPanel }) => <LogPanel runner={runner} />}</Lazy>}
+          {openTab === "editor" && <Lazy load={loadEditor}>{({ EditorPane }) => <EditorPane runner={runner} />}</Lazy>}
         </div>
       )}
     </>

@@ -1,4 +1,4 @@
-/** The editor, which an embed downloads only when a reader opens it. */
+// The editor and its styles. This is a separate module, so that an embed downloads it only when a reader opens it.
 
 import editor from "../workbench/editor/editor.css?inline";
 import overlays from "../workbench/ui/overlays.css?inline";

@@ -1,7 +1,10 @@
+// The `<plan-ground>` element, which runs a scenario and shows it in a shadow root. docs/embedding.md describes its
+// attributes, methods and events.
+
 import { effect, signal } from "@preact/signals";
 import { render } from "preact";
 import { sharedEngine } from "../engine/index.ts";
-import type { LaneResult, PlanGroundElement as Promised } from "../package/element.js";
+import type { LaneResult, PlanGroundElement as PublicInterface } from "../package/element.js";
 import type { Clock } from "../viewer/index.ts";
 import viewerStyles from "../viewer/styles/viewer.css?inline";
 import { messageOf, Runner } from "../workbench/workspace/runner.ts";
@@ -10,8 +13,8 @@ import { Workspace } from "../workbench/workspace/workspace.ts";
 import embedStyles from "./embed.css?inline";
 import { type Emit, emitEvents, laneResults } from "./events.ts";
 import { OPTION_NAMES, readOptions } from "./options.ts";
-import { Player, type Showing } from "./player.tsx";
-import { load, sourceOf } from "./source.ts";
+import { Player, type PlayerState } from "./player.tsx";
+import { type LoadedScenario, load, sourceOf } from "./source.ts";
 import { adoptStyles } from "./styles.ts";
 
 /** How far from the viewport an embed starts to load, so that it is usually ready by the time it is seen. */
@@ -27,32 +30,31 @@ export function defineElement(playground: string): void {
   customElements.define("plan-ground", PlanGroundElement);
 }
 
-/** `<plan-ground>`: a scenario, run and shown in a shadow root. docs/embedding.md describes its interface. */
-export class PlanGroundElement extends HTMLElement implements Omit<Promised, keyof HTMLElement> {
+export class PlanGroundElement extends HTMLElement implements Omit<PublicInterface, keyof HTMLElement> {
   static readonly observedAttributes = ["link", "src", ...OPTION_NAMES];
 
   readonly #root = this.attachShadow({ mode: "open" });
   readonly #options = signal(readOptions(() => null));
-  readonly #showing = signal<Showing>({ kind: "waiting" });
+  readonly #state = signal<PlayerState>({ kind: "waiting" });
   readonly #inView = signal(false);
-  readonly #sight = new IntersectionObserver((entries) => {
+  readonly #visibilityObserver = new IntersectionObserver((entries) => {
     this.#inView.value = entries[entries.length - 1].isIntersecting;
   });
-  readonly #approach = new IntersectionObserver(
-    (entries) => entries.some((entry) => entry.isIntersecting) && this.#want(),
+  readonly #proximityObserver = new IntersectionObserver(
+    (entries) => entries.some((entry) => entry.isIntersecting) && this.#startLoading(),
     { rootMargin: LOADING_DISTANCE },
   );
-  readonly #children = new MutationObserver(() => this.#follow());
-  /** Whether it has come near the viewport, or been asked for. Until then it downloads and computes nothing. */
-  #wanted = false;
-  /** The source that is open or being opened, and how to close it. */
-  #current: { key: string; closers: (() => void)[] } | undefined;
-  /** What was asked for before there was a run. */
-  #asked: { playing?: boolean; timeMs?: number } = {};
+  readonly #contentObserver = new MutationObserver(() => this.#openSource());
+  /** Whether the element has come near the viewport, or a script has called it. Until then it downloads nothing. */
+  #shouldLoad = false;
+  /** The source that is open or being opened, and the functions that close it. */
+  #current: { key: string; cleanups: (() => void)[] } | undefined;
+  /** What a script asked for before there was a run. It is carried out when the run arrives. */
+  #earlyRequests: { playing?: boolean; timeMs?: number } = {};
 
   constructor() {
     super();
-    // Outside the shadow root a text field cannot be seen, so a site would take typing for its own shortcuts.
+    // The host page cannot see that the focus is in a text field, so it would take typing for its own shortcuts.
     this.#root.addEventListener("keydown", (event) => {
       if ((event.target as Element).matches("input, [contenteditable]")) event.stopPropagation();
     });
@@ -60,16 +62,19 @@ export class PlanGroundElement extends HTMLElement implements Omit<Promised, key
 
   /** The clock's time, in simulated milliseconds. */
   get timeMs(): number {
-    return Math.round(this.#clock()?.time.peek() ?? this.#asked.timeMs ?? 0);
+    return Math.round(this.#clock()?.time.peek() ?? this.#earlyRequests.timeMs ?? 0);
   }
 
-  /** Where the clock ends: at the last ending or readiness in any lane. 0 until there is a run. */
+  /**
+   * The time at which the last operation ends or the last object becomes healthy, in any lane. It is 0 until there is a
+   * run.
+   */
   get durationMs(): number {
     return this.#clock()?.end.peek() ?? 0;
   }
 
   get playing(): boolean {
-    return this.#clock()?.playing.peek() ?? this.#asked.playing ?? false;
+    return this.#clock()?.playing.peek() ?? this.#earlyRequests.playing ?? false;
   }
 
   get lanes(): LaneResult[] {
@@ -77,50 +82,50 @@ export class PlanGroundElement extends HTMLElement implements Omit<Promised, key
   }
 
   play(): void {
-    this.#ask({ playing: true }, (clock) => clock.play());
+    this.#control({ playing: true }, (clock) => clock.play());
   }
 
   pause(): void {
-    this.#ask({ playing: false }, (clock) => clock.pause());
+    this.#control({ playing: false }, (clock) => clock.pause());
   }
 
   seek(timeMs: number): void {
     if (typeof timeMs !== "number" || Number.isNaN(timeMs)) {
       throw new TypeError("seek takes a number: the simulated time in milliseconds.");
     }
-    this.#ask({ timeMs }, (clock) => clock.seek(timeMs));
+    this.#control({ timeMs }, (clock) => clock.seek(timeMs));
   }
 
   connectedCallback(): void {
     adoptStyles(this.#root, viewerStyles, embedStyles);
-    render(<Player showing={this.#showing} options={this.#options} site={site} />, this.#root);
-    this.#sight.observe(this);
-    this.#approach.observe(this);
-    this.#children.observe(this, { childList: true, characterData: true, subtree: true });
-    this.#follow();
+    render(<Player state={this.#state} options={this.#options} site={site} />, this.#root);
+    this.#visibilityObserver.observe(this);
+    this.#proximityObserver.observe(this);
+    this.#contentObserver.observe(this, { childList: true, characterData: true, subtree: true });
+    this.#openSource();
   }
 
   disconnectedCallback(): void {
-    // An element that is only being moved keeps its run.
+    // Moving an element disconnects it and connects it again at once. It should keep its run, so this waits to see.
     queueMicrotask(() => {
       if (this.isConnected) return;
-      this.#sight.disconnect();
-      this.#approach.disconnect();
-      this.#children.disconnect();
+      this.#visibilityObserver.disconnect();
+      this.#proximityObserver.disconnect();
+      this.#contentObserver.disconnect();
       render(null, this.#root);
       this.#close();
-      this.#wanted = false;
+      this.#shouldLoad = false;
     });
   }
 
   attributeChangedCallback(): void {
     this.#options.value = readOptions((name) => this.getAttribute(name));
-    this.#follow();
+    this.#openSource();
   }
 
   #runner(): Runner | undefined {
-    const showing = this.#showing.peek();
-    return showing.kind === "open" ? showing.runner : undefined;
+    const state = this.#state.peek();
+    return state.kind === "open" ? state.runner : undefined;
   }
 
   #clock(): Clock | undefined {
@@ -128,73 +133,86 @@ export class PlanGroundElement extends HTMLElement implements Omit<Promised, key
     return runner?.run.peek() ? runner.viewer.clock : undefined;
   }
 
-  #ask(wish: { playing?: boolean; timeMs?: number }, act: (clock: Clock) => void): void {
+  /** Acts on the clock if there is a run, and otherwise remembers the request. */
+  #control(request: { playing?: boolean; timeMs?: number }, act: (clock: Clock) => void): void {
     const clock = this.#clock();
     if (clock) act(clock);
-    else Object.assign(this.#asked, wish);
-    this.#want();
+    else Object.assign(this.#earlyRequests, request);
+    this.#startLoading();
   }
 
-  #want(): void {
-    if (this.#wanted) return;
-    this.#wanted = true;
-    this.#follow();
+  #startLoading(): void {
+    if (this.#shouldLoad) return;
+    this.#shouldLoad = true;
+    this.#openSource();
   }
 
   /** Opens the scenario that the element names now, unless that is open already. */
-  #follow(): void {
-    if (!this.#wanted || !this.isConnected) return;
+  #openSource(): void {
+    if (!this.#shouldLoad || !this.isConnected) return;
+
     const source = sourceOf(this);
     const key = JSON.stringify(source);
     if (key === this.#current?.key) return;
+
     this.#close();
-    const current = { key, closers: [] as (() => void)[] };
+    const current = { key, cleanups: [] as (() => void)[] };
     this.#current = current;
+
+    // The source can change again while this one is loading, and its result is then dropped.
     load(source, sharedEngine()).then(
-      (loaded) => {
-        if (this.#current !== current) return;
-        const runner = new Runner(new Workspace(loaded.files), sharedEngine(), (viewer) => {
-          viewer.reset(loaded.focus);
-          this.#start(viewer.clock, loaded.focus?.atMs != null);
-        });
-        const rest = effect(() => {
-          runner.viewer.clock.resting.value = !this.#inView.value;
-        });
-        current.closers.push(rest, emitEvents(runner, this.#emit), listenForUndo(this.#root, runner), () =>
-          runner.dispose(),
-        );
-        this.#showing.value = { kind: "open", runner, loaded };
-      },
-      (error: unknown) => {
-        if (this.#current !== current) return;
-        const retry = (): void => {
-          this.#close();
-          this.#follow();
-        };
-        this.#showing.value = { kind: "failed", message: messageOf(error), retry };
-        this.#emit("error", { message: messageOf(error) });
-      },
+      (loaded) => this.#current === current && current.cleanups.push(...this.#run(loaded)),
+      (error: unknown) => this.#current === current && this.#showFailure(messageOf(error)),
     );
   }
 
-  /** A link that points at a moment stays on it. */
-  #start(clock: Clock, pointsAtMoment: boolean): void {
-    const { playing, timeMs } = this.#asked;
-    this.#asked = {};
+  /** Runs and shows a scenario. Returns the functions that stop it. */
+  #run(loaded: LoadedScenario): (() => void)[] {
+    const runner = new Runner(new Workspace(loaded.files), sharedEngine(), (viewer) => {
+      viewer.reset(loaded.focus);
+      this.#startClock(viewer.clock, loaded);
+    });
+
+    const stopSuspending = effect(() => {
+      runner.viewer.clock.suspended.value = !this.#inView.value;
+    });
+
+    const stopEmitting = emitEvents(runner, this.#emit);
+    const stopListening = listenForUndo(this.#root, runner);
+
+    this.#state.value = { kind: "open", runner, loaded };
+    return [stopSuspending, stopEmitting, stopListening, () => runner.dispose()];
+  }
+
+  #showFailure(message: string): void {
+    const retry = (): void => {
+      this.#close();
+      this.#openSource();
+    };
+    this.#state.value = { kind: "failed", message, retry };
+    this.#emit("error", { message });
+  }
+
+  /** Carries out a script's early requests. `autoplay` applies only if neither they nor the link chose a moment. */
+  #startClock(clock: Clock, { focus }: LoadedScenario): void {
+    const { playing, timeMs } = this.#earlyRequests;
+    this.#earlyRequests = {};
     if (timeMs !== undefined) clock.seek(timeMs);
+
+    const isUndecided = playing === undefined && timeMs === undefined && focus?.atMs == null;
     if (playing) clock.play();
-    else if (playing === undefined && timeMs === undefined && !pointsAtMoment && this.#options.peek().autoplay) {
-      clock.autoplay();
-    }
+    else if (isUndecided && this.#options.peek().autoplay) clock.autoplay();
   }
 
   #close(): void {
-    for (const close of this.#current?.closers ?? []) close();
+    for (const close of this.#current?.cleanups ?? []) close();
     this.#current = undefined;
-    this.#showing.value = { kind: "waiting" };
+    this.#state.value = { kind: "waiting" };
   }
 
-  /** A moment later, so that a listener finds the lanes rendered and may call back into the element. */
+  /**
+   * Events are sent in a later task, so that a listener finds the lanes rendered and may call back into the element.
+   */
   readonly #emit: Emit = (name, detail) => {
     setTimeout(() => this.dispatchEvent(new CustomEvent(name, { detail })));
   };

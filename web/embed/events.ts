@@ -1,3 +1,5 @@
+// The events that `<plan-ground>` sends to its host page.
+
 import { computed, effect, type ReadonlySignal, untracked } from "@preact/signals";
 import type { Diagnostic, Run } from "../engine/index.ts";
 import type { EventDetails, LaneResult } from "../package/element.js";
@@ -14,18 +16,21 @@ export function laneResults(run: Run | null | undefined): LaneResult[] {
   }));
 }
 
-/** Tells the host page of what happens in a runner. Returns a function that stops. */
+/** Emits an event for each change in a runner. Returns a function that stops that. */
 export function emitEvents(runner: Runner, emit: Emit): () => void {
   const { viewer } = runner;
   const { clock } = viewer;
   const now = (): { timeMs: number } => ({ timeMs: Math.round(clock.time.peek()) });
+
   const selected = computed(() => {
     const selection = viewer.selection.value;
     return selection && "address" in selection ? selection.address : null;
   });
+
   const problem = computed(
     () => runner.failure.value ?? (viewer.stale.value ? firstError(runner.findings.value.diagnostics) : null),
   );
+
   const stops = [
     onChange(viewer.run, (run) => run && emit("ready", { lanes: laneResults(run), durationMs: run.endMs })),
     onChange(problem, (message) => message && emit("error", { message })),
@@ -38,6 +43,7 @@ export function emitEvents(runner: Runner, emit: Emit): () => void {
       emit("select", { address, variant: viewer.run.peek()?.lanes[viewer.activeLane.peek()].name ?? "" });
     }),
   ];
+
   return () => {
     for (const stop of stops) stop();
   };
@@ -49,6 +55,7 @@ function firstError(diagnostics: readonly Diagnostic[]): string | null {
   return error.place ? `${error.place.file}:${error.place.line}: ${error.summary}` : error.summary;
 }
 
+/** Calls `react` when a signal changes. Unlike `subscribe`, it does not call it for the first value. */
 function onChange<Value>(source: ReadonlySignal<Value>, react: (value: Value) => void): () => void {
   let previous = source.peek();
   return effect(() => {

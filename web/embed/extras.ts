@@ -1,4 +1,4 @@
-/** The parts of the playground that an embed downloads only if it shows them. */
+// The sliders, the plan and the log. This is a separate module, so that an embed downloads them only if it shows them.
 
 import controls from "../workbench/controls/controls.css?inline";
 import panels from "../workbench/panels/panels.css?inline";

@@ -1,4 +1,4 @@
-/** The iframe form: one element that fills the page, set up from the address. */
+// The script of embed.html, the page for an iframe. It has one element, whose attributes come from the page's address.
 
 import { defineElement } from "./element.tsx";
 import { OPTION_NAMES } from "./options.ts";
@@ -6,11 +6,11 @@ import { OPTION_NAMES } from "./options.ts";
 const element = document.querySelector("plan-ground") as HTMLElement;
 const parameters = new URLSearchParams(location.search);
 for (const name of OPTION_NAMES) {
-  // Whoever writes the address must not choose where a link on this site leads.
+  // Anyone can write the address, so it must not decide where a link on this site leads.
   if (name !== "playground" && parameters.has(name)) element.setAttribute(name, parameters.get(name) ?? "");
 }
 
-const follow = (): void => element.setAttribute("link", location.hash.slice(1));
-addEventListener("hashchange", follow);
-follow();
+const readLink = (): void => element.setAttribute("link", location.hash.slice(1));
+addEventListener("hashchange", readLink);
+readLink();
 defineElement(new URL(".", location.href).href);

@@ -1,3 +1,5 @@
+// Loads the optional parts of an embed on demand.
+
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { adoptStyles } from "./styles.ts";
@@ -20,9 +22,10 @@ export function Lazy<Module extends { styles: string[] }>({ load, children }: La
     load().then(adopt, () => setModule("failed"));
   }, [load]);
   if (typeof module === "object") return <>{children(module)}</>;
+
   return (
     <p ref={placeholder} class="embed-note" role="status">
-      {module ? "This part could not be downloaded. Check the connection and reload the page." : "Loading…"}
+      {module ? "This part could not be downloaded. Check your connection and reload the page." : "Loading…"}
     </p>
   );
 }

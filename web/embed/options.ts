@@ -1,4 +1,5 @@
-/** The attributes of `<plan-ground>`. Released names stay for ever; unknown words are ignored, so newer pages still work. */
+// Reads the attributes of `<plan-ground>`. A name that has been released is never removed, and unknown words are
+// ignored, so that a page written for a newer release still works.
 
 export const PANELS = ["graph", "timeline", "charts", "legend", "why", "plan", "log", "editor"] as const;
 export const CONTROLS = ["toolbar", "transport", "open", "sliders"] as const;
@@ -8,10 +9,10 @@ export type Panel = (typeof PANELS)[number];
 export type Control = (typeof CONTROLS)[number];
 export type Theme = (typeof THEMES)[number];
 
-/** How an embed looks and starts. In the iframe form these are the parameters of the address. */
+/** The attributes that say how an embed looks and starts. In an iframe, they are parameters of the address. */
 export const OPTION_NAMES = ["panels", "controls", "theme", "autoplay", "playground"] as const;
 
-const USUAL_CONTROLS: readonly Control[] = ["toolbar", "transport", "open"];
+const DEFAULT_CONTROLS: readonly Control[] = ["toolbar", "transport", "open"];
 
 export interface Options {
   panels: readonly Panel[];
@@ -25,17 +26,17 @@ export interface Options {
 export function readOptions(attribute: (name: (typeof OPTION_NAMES)[number]) => string | null): Options {
   const autoplay = attribute("autoplay");
   return {
-    panels: chosen(attribute("panels"), PANELS) ?? PANELS,
-    controls: chosen(attribute("controls"), CONTROLS) ?? USUAL_CONTROLS,
-    theme: chosen(attribute("theme"), THEMES)?.[0] ?? "auto",
+    panels: knownWordsIn(attribute("panels"), PANELS) ?? PANELS,
+    controls: knownWordsIn(attribute("controls"), CONTROLS) ?? DEFAULT_CONTROLS,
+    theme: knownWordsIn(attribute("theme"), THEMES)?.[0] ?? "auto",
     // Frameworks write a false property as "false".
     autoplay: autoplay !== null && autoplay !== "false",
     playground: attribute("playground"),
   };
 }
 
-/** Null for an attribute that is absent or bare, so that `controls` alone means what it does on a video. */
-function chosen<Word extends string>(value: string | null, known: readonly Word[]): Word[] | null {
+/** Gives null for an attribute that is absent or empty, so that a bare `controls` means the default, as on a video. */
+function knownWordsIn<Word extends string>(value: string | null, known: readonly Word[]): Word[] | null {
   if (!value?.trim()) return null;
   const words = value.toLowerCase().split(/[\s,]+/);
   return known.filter((word) => words.includes(word));

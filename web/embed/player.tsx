@@ -1,3 +1,5 @@
+// Everything that an embed shows: its progress while loading, its errors, or the lanes with their controls.
+
 import type { ReadonlySignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
@@ -9,34 +11,33 @@ import type { Runner } from "../workbench/workspace/runner.ts";
 import { Drawer } from "./drawer.tsx";
 import { Lazy, loadExtras } from "./lazy.tsx";
 import type { Options } from "./options.ts";
-import type { Loaded } from "./source.ts";
+import type { LoadedScenario } from "./source.ts";
 
-export type Showing =
+export type PlayerState =
   | { kind: "waiting" }
   | { kind: "failed"; message: string; retry: () => void }
-  | { kind: "open"; runner: Runner; loaded: Loaded };
+  | { kind: "open"; runner: Runner; loaded: LoadedScenario };
 
 interface PlayerProps {
-  showing: ReadonlySignal<Showing>;
+  state: ReadonlySignal<PlayerState>;
   options: ReadonlySignal<Options>;
   site: string;
 }
 
 const PARTS: readonly Part[] = ["toolbar", "graph", "timeline", "charts", "legend"];
-const MOST_PROBLEMS = 5;
+const MAX_PROBLEMS = 5;
 
-/** All that an embed shows. */
-export function Player({ showing: { value: showing }, options: { value: options }, site }: PlayerProps): JSX.Element {
+export function Player({ state: { value: state }, options: { value: options }, site }: PlayerProps): JSX.Element {
   const { panels, controls, theme } = options;
   return (
     <div class="embed pg-theme" data-theme={theme}>
-      {showing.kind === "waiting" && <Waiting />}
-      {showing.kind === "failed" && <Failure {...showing} />}
-      {showing.kind === "open" && (
+      {state.kind === "waiting" && <Loading />}
+      {state.kind === "failed" && <Failure {...state} />}
+      {state.kind === "open" && (
         <>
-          <Result runner={showing.runner} options={options} />
-          <Drawer runner={showing.runner} panels={panels}>
-            {controls.includes("open") && <OpenLink {...showing} site={webAddress(options.playground) ?? site} />}
+          <RunView runner={state.runner} options={options} />
+          <Drawer runner={state.runner} panels={panels}>
+            {controls.includes("open") && <OpenLink {...state} site={webAddress(options.playground) ?? site} />}
           </Drawer>
         </>
       )}
@@ -44,15 +45,18 @@ export function Player({ showing: { value: showing }, options: { value: options 
   );
 }
 
-function Result({ runner, options: { panels, controls } }: { runner: Runner; options: Options }): JSX.Element {
+function RunView({ runner, options: { panels, controls } }: { runner: Runner; options: Options }): JSX.Element {
   const { viewer } = runner;
   const failure = runner.failure.value;
   if (failure) return <Failure message={failure} retry={() => runner.retry()} />;
-  if (!runner.run.value) return viewer.stale.value ? <Errors runner={runner} /> : <Waiting />;
+  if (!runner.run.value) return viewer.stale.value ? <Errors runner={runner} /> : <Loading />;
+
   const shown: readonly string[] = [...panels, ...controls];
+
   const sliders = (_: unknown, lane: number): JSX.Element => (
     <Lazy load={loadExtras}>{({ LaneControls }) => <LaneControls runner={runner} lane={lane} />}</Lazy>
   );
+
   return (
     <>
       <div class="embed-lanes">
@@ -67,11 +71,11 @@ function Result({ runner, options: { panels, controls } }: { runner: Runner; opt
   );
 }
 
-function Waiting(): JSX.Element {
+function Loading(): JSX.Element {
   const [bytes, setBytes] = useState<number>();
   useEffect(() => watchDownload(setBytes), []);
 
-  // A server that compresses the engine does not say how large it is unpacked, so the bar has no end to fill up to.
+  // A server that compresses the engine does not say how large it is unpacked, so the bar cannot show a percentage.
   return (
     <p class="embed-waiting" aria-busy="true">
       {bytes === undefined ? "Planning…" : `Loading the planner… ${(bytes / 1e6).toFixed(1)} MB`}
@@ -96,30 +100,45 @@ function Errors({ runner }: { runner: Runner }): JSX.Element {
   const errors = runner.findings.value.diagnostics.filter(({ severity }) => severity === "error");
   return (
     <div class="embed-failure" role="alert">
-      {errors.slice(0, MOST_PROBLEMS).map((diagnostic, at) => (
+      {errors.slice(0, MAX_PROBLEMS).map((diagnostic, at) => (
         <Problem key={at} viewer={runner.viewer} diagnostic={diagnostic} />
       ))}
-      {errors.length > MOST_PROBLEMS && <p>And {errors.length - MOST_PROBLEMS} more.</p>}
+      {errors.length > MAX_PROBLEMS && <p>And {errors.length - MAX_PROBLEMS} more.</p>}
     </div>
   );
 }
 
-/** Leads to the scenario as it is now, a reader's changes included. */
-function OpenLink({ runner, loaded, site }: { runner: Runner; loaded: Loaded; site: string }): JSX.Element | null {
+/** A link that opens the scenario in the playground as it is now, with any changes that the reader has made. */
+function OpenLink({
+  runner,
+  loaded,
+  site,
+}: {
+  runner: Runner;
+  loaded: LoadedScenario;
+  site: string;
+}): JSX.Element | null {
   const files = runner.workspace.files.value;
   const [fragment, setFragment] = useState<string>();
   useEffect(() => {
     if (files === loaded.files && loaded.fragment) return setFragment(loaded.fragment);
-    let outdated = false;
-    const show = (encoded?: string): void => void (outdated || setFragment(encoded));
+
+    let isOutdated = false;
+
+    const show = (encoded?: string): void => {
+      if (!isOutdated) setFragment(encoded);
+    };
+
     sharedEngine()
       .encodeLink(Object.fromEntries(files))
       .then(show, () => show());
+
     return () => {
-      outdated = true;
+      isOutdated = true;
     };
   }, [files, loaded]);
   if (!fragment) return null;
+
   return (
     <a class="embed-open" href={`${site.replace(/#.*/, "")}#${fragment}`} target="_blank" rel="noopener">
       Open in the playground
@@ -128,6 +147,7 @@ function OpenLink({ runner, loaded, site }: { runner: Runner; loaded: Loaded; si
   );
 }
 
+/** Resolves the `playground` attribute. Only http and https are accepted, so that it cannot run a script. */
 function webAddress(text: string | null): string | undefined {
   const address = text && URL.canParse(text, document.baseURI) ? new URL(text, document.baseURI) : undefined;
   return address && /^https?:$/.test(address.protocol) ? address.href : undefined;

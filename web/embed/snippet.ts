@@ -1,3 +1,5 @@
+// Writes the HTML that embeds a scenario, for the playground's Embed dialog.
+
 import type { Control, Panel, Theme } from "./options.ts";
 
 export interface SnippetOptions {
@@ -11,16 +13,16 @@ export interface SnippetOptions {
 
 const FRAME_HEIGHT = 640;
 
-/** The HTML that embeds a scenario. `site` is the address of the playground's folder, and `fragment` a link's. */
+/** `site` is the address of the playground's folder, and `fragment` is the part of a link after its `#`. */
 export function embedSnippet(
   form: "element" | "iframe",
   site: string,
   fragment: string,
   { panels, controls, theme, autoplay, title = "planground" }: SnippetOptions = {},
 ): string {
-  const list = (words?: readonly string[]): string | undefined => words && (words.join(" ") || "none");
-  const all = { panels: list(panels), controls: list(controls), theme, autoplay: autoplay ? "" : undefined };
-  const options = Object.entries(all).filter((entry): entry is [string, string] => entry[1] !== undefined);
+  const wordList = (words?: readonly string[]): string | undefined => words && (words.join(" ") || "none");
+  const values = { panels: wordList(panels), controls: wordList(controls), theme, autoplay: autoplay ? "" : undefined };
+  const options = Object.entries(values).filter((entry): entry is [string, string] => entry[1] !== undefined);
   if (form === "element") {
     const script = attributes([
       ["type", "module"],
@@ -28,9 +30,11 @@ export function embedSnippet(
     ]);
     return `<script${script}></script>\n<plan-ground${attributes([...options, ["link", fragment]])}></plan-ground>`;
   }
+
   const address = new URL("embed.html", site);
   address.search = options.map(([name, value]) => (value ? `${name}=${value.replaceAll(" ", ",")}` : name)).join("&");
   address.hash = fragment;
+
   const frame = {
     title,
     width: "100%",
@@ -39,12 +43,13 @@ export function embedSnippet(
     loading: "lazy",
     src: address.href,
   };
+
   return `<iframe${attributes(Object.entries(frame))}></iframe>`;
 }
 
 function attributes(entries: readonly [string, string][]): string {
-  // Braces too, since MDX, Vue and Jinja would read them.
+  // Braces are escaped too, because MDX, Vue and Jinja would interpret them.
   const escaped = (text: string): string =>
-    text.replace(/[&<>"{}\n]/g, (sign) => (sign === "&" ? "&amp;" : `&#${sign.charCodeAt(0)};`));
+    text.replace(/[&<>"{}\n]/g, (character) => (character === "&" ? "&amp;" : `&#${character.charCodeAt(0)};`));
   return entries.map(([name, value]) => (value ? ` ${name}="${escaped(value)}"` : ` ${name}`)).join("");
 }

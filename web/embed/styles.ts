@@ -1,6 +1,8 @@
+// Gives an embed's shadow root its styles.
+
 const sheets = new Map<string, CSSStyleSheet>();
 
-/** Adds styles to a shadow root. Constructed sheets are parsed once for all embeds, and need no `style-src`. */
+/** Constructed style sheets are parsed once for all embeds, and a content security policy does not block them. */
 export function adoptStyles(root: ShadowRoot, ...styles: string[]): void {
   for (const css of styles) {
     let sheet = sheets.get(css);

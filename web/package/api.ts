@@ -1,4 +1,4 @@
-/** The functions of index.d.ts, over the engine of either platform. */
+// Implements the functions that index.d.ts declares, on top of the engine for a browser or for Node.
 
 import type { Engine } from "../engine/engine.ts";
 import { EngineError } from "../engine/error.ts";
@@ -21,17 +21,17 @@ export function createApi(engine: Engine): Omit<typeof Contract, "PlangroundErro
   return {
     async plan(files, options = {}) {
       checkOptions(options, { variant: TEXT });
-      return resultOf(await answerOf(engine.planReport(checked(files), options.variant ?? undefined)));
+      return parseReport(await withPublicErrors(engine.planReport(checkedCopy(files), options.variant ?? undefined)));
     },
 
     async compare(files, options = {}) {
       checkOptions(options, { seed: WHOLE_NUMBER });
-      return resultOf(await answerOf(engine.compareReport(checked(files), options.seed ?? undefined)));
+      return parseReport(await withPublicErrors(engine.compareReport(checkedCopy(files), options.seed ?? undefined)));
     },
 
     async encodeLink(files, options = {}) {
-      const kinds = { atMs: WHOLE_NUMBER, variant: TEXT, selection: TEXT };
-      checkOptions(options, { ...kinds, includeSecrets: FLAG_OR_PLACES, allowDifferentRun: FLAG });
+      const focusTypes = { atMs: WHOLE_NUMBER, variant: TEXT, selection: TEXT };
+      checkOptions(options, { ...focusTypes, includeSecrets: FLAG_OR_LOCATIONS, allowDifferentRun: FLAG });
 
       const { atMs = null, variant = null, selection = null, includeSecrets, allowDifferentRun } = options;
       const choices = {
@@ -39,49 +39,58 @@ export function createApi(engine: Engine): Omit<typeof Contract, "PlangroundErro
         included: Array.isArray(includeSecrets) ? [...includeSecrets] : [],
         allowDifferentRun: allowDifferentRun ?? false,
       };
-      return answerOf(engine.encodeLink(checked(files), { atMs, variant, selection }, choices));
+
+      return withPublicErrors(engine.encodeLink(checkedCopy(files), { atMs, variant, selection }, choices));
     },
 
     async decodeLink(link) {
       if (typeof link !== "string") throw new TypeError("The link must be a string.");
-      return answerOf(engine.decodeLink(link));
+      return withPublicErrors(engine.decodeLink(link));
     },
   };
 }
 
-interface Kind {
-  words: string;
-  holds(value: unknown): boolean;
+interface OptionType {
+  description: string;
+  accepts(value: unknown): boolean;
 }
 
-const TEXT: Kind = { words: "a string", holds: (value) => typeof value === "string" };
-const FLAG: Kind = { words: "true or false", holds: (value) => typeof value === "boolean" };
-const FLAG_OR_PLACES: Kind = {
-  words: 'true, false, or a list of places such as ["terraform.tfvars:3"]',
-  holds: (value) => FLAG.holds(value) || (Array.isArray(value) && value.every(TEXT.holds)),
+const TEXT: OptionType = { description: "a string", accepts: (value) => typeof value === "string" };
+const FLAG: OptionType = { description: "true or false", accepts: (value) => typeof value === "boolean" };
+const FLAG_OR_LOCATIONS: OptionType = {
+  description: 'true, false, or a list of locations such as ["terraform.tfvars:3"]',
+  accepts: (value) => FLAG.accepts(value) || (Array.isArray(value) && value.every(TEXT.accepts)),
 };
-const WHOLE_NUMBER: Kind = {
-  words: "a whole number, 0 or more",
-  holds: (value) => Number.isSafeInteger(value) && Number(value) >= 0,
+const WHOLE_NUMBER: OptionType = {
+  description: "a whole number, 0 or more",
+  accepts: (value) => Number.isSafeInteger(value) && Number(value) >= 0,
 };
 
-/** Not an array or a Map. Unlike a test of the prototype, this holds for objects from another frame. */
+/**
+ * Accepts a plain object, but not an array, a Map or a promise. Unlike a test of the prototype, this also works for
+ * objects from another frame.
+ */
 function isRecord(value: unknown): boolean {
   return typeof value === "object" && value !== null && !(Symbol.iterator in value) && !("then" in value);
 }
 
-/** A misspelt option would otherwise give the figures of another run. */
-function checkOptions(options: object, kinds: Record<string, Kind>): void {
-  const known = Object.keys(kinds).join(", ");
+/** Unknown options are rejected, because a misspelt one would silently give the figures of a different run. */
+function checkOptions(options: object, optionTypes: Record<string, OptionType>): void {
+  const known = Object.keys(optionTypes).join(", ");
   if (!isRecord(options)) throw new TypeError(`The second argument must be an object. It takes: ${known}.`);
+
   for (const [name, value] of Object.entries(options)) {
-    if (!Object.hasOwn(kinds, name)) throw new TypeError(`There is no option "${name}". This call takes: ${known}.`);
-    if (value != null && !kinds[name].holds(value)) throw new TypeError(`${name} must be ${kinds[name].words}.`);
+    if (!Object.hasOwn(optionTypes, name)) {
+      throw new TypeError(`There is no option "${name}". This call takes: ${known}.`);
+    }
+    if (value != null && !optionTypes[name].accepts(value)) {
+      throw new TypeError(`${name} must be ${optionTypes[name].description}.`);
+    }
   }
 }
 
-/** A copy, since the call may wait its turn while the caller changes its object. */
-function checked(files: Contract.Files): Contract.Files {
+/** Checks the files and copies them, because the call may have to wait its turn while the caller changes its object. */
+function checkedCopy(files: Contract.Files): Contract.Files {
   if (!isRecord(files)) throw new TypeError('The files must be an object such as { "main.tf": "…" }.');
   for (const [name, content] of Object.entries(files)) {
     if (typeof content !== "string" && !(content instanceof Uint8Array)) {
@@ -91,7 +100,8 @@ function checked(files: Contract.Files): Contract.Files {
   return { ...files };
 }
 
-async function answerOf<Answer>(request: Promise<Answer>): Promise<Answer> {
+/** Turns the engine's own errors into the `PlangroundError` that the package documents. */
+async function withPublicErrors<Answer>(request: Promise<Answer>): Promise<Answer> {
   try {
     return await request;
   } catch (error) {
@@ -100,13 +110,17 @@ async function answerOf<Answer>(request: Promise<Answer>): Promise<Answer> {
   }
 }
 
-function resultOf<Result>(report: Report): Result {
+/**
+ * Gives the result in a report. If it has errors instead, this throws one whose message describes the first of them.
+ */
+function parseReport<Result>(report: Report): Result {
   if ("result" in report) return JSON.parse(report.result);
+
   const diagnostics: Contract.Diagnostic[] = JSON.parse(report.diagnostics);
   const [first, ...others] = diagnostics.filter(({ severity }) => severity === "error");
   const { range, summary, detail, hints } = first;
-  const place = range ? `${range.filename}:${range.start.line}:${range.start.column}: ` : "";
+  const location = range ? `${range.filename}:${range.start.line}:${range.start.column}: ` : "";
   const more = others.length > 0 ? `(and ${others.length} more)` : "";
-  const message = [`${place}${summary}.`, detail, ...hints, more].filter(Boolean).join(" ");
+  const message = [`${location}${summary}.`, detail, ...hints, more].filter(Boolean).join(" ");
   throw new PlangroundError("input", message, diagnostics);
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The `npx planground` command, which serves the site in the package. It is built as dist/node/bin.js. That is two
+// The `npx planground` command, which holdsServiceMembers the site in the package. It is built as dist/node/bin.js. That is two
 // folders deep, like web/scripts/, so `root` is the top of the package there too.
 
 import { readFileSync } from "node:fs";

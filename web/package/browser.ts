@@ -1,4 +1,4 @@
-/** The package in a browser. Built as api.js, beside the playground's page. */
+// The package's entry point in a browser. It is built as api.js, beside the playground's page.
 
 import { sharedEngine } from "../engine/browser.ts";
 import { createApi } from "./api.ts";

@@ -1,4 +1,4 @@
-// The interface of `planground/element`. Later releases may add to it, and never rename or remove.
+// The interface of `planground/element`. Later releases may add to it, but never rename or remove anything.
 
 /** One variant's result. */
 export interface LaneResult {
@@ -29,7 +29,10 @@ type Listening<Options> = <Name extends keyof EventDetails>(
 /** `<plan-ground>`, which importing this module defines. Times are simulated milliseconds. */
 export class PlanGroundElement extends HTMLElement {
   readonly timeMs: number;
-  /** The last ending or readiness in any lane. 0 until there is a run. */
+  /**
+   * The time at which the last operation ends or the last object becomes healthy, in any lane. It is 0 until there is a
+   * run.
+   */
   readonly durationMs: number;
   readonly playing: boolean;
   readonly lanes: LaneResult[];

@@ -1,17 +1,23 @@
-// The interface of the npm package. Later releases may add to it, and never rename or remove.
+// The interface of the npm package. Later releases may add to it, but never rename or remove anything.
 
-/** A scenario: its files by path, with forward slashes. The configuration's root is `.`, beside `scenario.hcl`. */
+/**
+ * The files of a scenario, by their paths with forward slashes. The root module is at the top, beside `scenario.hcl`.
+ */
 export type Files = Readonly<Record<string, string | Uint8Array>>;
 
-/** What would be created, changed and destroyed, as `planground plan --json` prints it. */
+/** Plans a scenario, and gives what `planground plan --json` prints. */
 export function plan(files: Files, options?: PlanOptions): Promise<Plan>;
 
-/** Runs every variant, as `planground compare --json` does. One that fails or is refused is a result, not an error. */
+/**
+ * Runs every variant, as `planground compare --json` does. A variant that fails or cannot run is still a result, and
+ * does not reject the call.
+ */
 export function compare(files: Files, options?: CompareOptions): Promise<Comparison>;
 
 /**
- * The text that goes after a link's `#`. It holds every file given, compressed and not encrypted, with a stand-in in
- * place of each secret that is found. Rejects if no stand-in gives the same run and the options do not say what to do.
+ * Gives the text that goes after a link's `#`. It contains all the given files, compressed but not encrypted, with a
+ * stand-in instead of each secret that is found. If a stand-in would change the run, the call is rejected unless
+ * the options say what to do.
  */
 export function encodeLink(files: Files, options?: LinkOptions): Promise<string>;
 
@@ -28,25 +34,25 @@ export class PlangroundError extends Error {
 }
 
 export interface PlanOptions {
-  /** Default: the first. */
+  /** The variant to plan. By default it is the first. */
   variant?: string;
 }
 
 export interface CompareOptions {
-  /** Decides every random draw. Default: the scenario's. */
+  /** Decides everything that is random in the runs. By default it is the scenario's seed. */
   seed?: number;
 }
 
 export interface LinkOptions extends Partial<Focus> {
-  /** Leaves secrets in the link: all of them, or those at these places, each as `FILE` or `FILE:LINE`. */
+  /** Leaves secrets in the link: either all of them, or those at the given locations, each `FILE` or `FILE:LINE`. */
   includeSecrets?: boolean | readonly string[];
-  /** Replaces a secret even if its value decides the run. */
+  /** Replaces a secret even if that changes the run. */
   allowDifferentRun?: boolean;
 }
 
 /** What a link points at. */
 export interface Focus {
-  /** Simulated milliseconds. */
+  /** The moment at which the link opens, in simulated milliseconds. */
   atMs: number | null;
   variant: string | null;
   /** The address of a module, a resource or an instance. */
@@ -115,7 +121,7 @@ export interface Change {
   before_sensitive: unknown;
   after_sensitive: unknown;
   replace_paths?: (string | number)[][];
-  /** Arguments of which it is a guess whether they force a replacement. */
+  /** The arguments for which planground had to guess whether a change forces a replacement. */
   guessed_arguments?: string[];
   importing?: { id: string };
 }
@@ -128,11 +134,11 @@ export interface Comparison {
 
 export interface VariantResult {
   name: string;
-  /** `refused`: it could not be planned or could never finish, and its figures are 0. */
+  /** `refused` means that the variant could not be planned or could never finish. Its figures are then 0. */
   status: "succeeded" | "failed" | "refused";
-  /** When the last operation ends. */
+  /** The time at which the last operation ends. */
   duration_ms: number;
-  /** No order could complete every operation sooner. */
+  /** A duration that no order of the operations could beat. */
   lower_bound_ms: number;
   completed: number;
   /** Operations that failed or timed out. */
@@ -142,10 +148,10 @@ export interface VariantResult {
   throttled: number;
   conflicts: number;
   timeouts: number;
-  /** The most global slots held at once. */
+  /** The most operations that held a parallelism slot at the same time. */
   peak_in_flight: number;
   services: Record<string, ServiceResult>;
-  /** Why it was refused or failed, and its warnings. */
+  /** The reasons why the variant could not run or failed, and its warnings. */
   diagnostics: Diagnostic[];
 }
 

@@ -1,4 +1,4 @@
-/** The package in Node. Built as dist/node/index.js. */
+// The package's entry point in Node. It is built as dist/node/index.js.
 
 import { createEngine } from "../engine/node.ts";
 import { createApi } from "./api.ts";

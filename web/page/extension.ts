@@ -1,4 +1,4 @@
-// What a feature in its own folder can add to the page. Each is listed in main.tsx.
+// The ways in which a feature can add to the page. Each feature has a folder of its own, and is listed in main.tsx.
 
 import type { ComponentType } from "preact";
 import type { Runner } from "../workbench/workspace/runner";
@@ -9,7 +9,7 @@ export interface Extensions {
   collections: readonly Collection[];
   /** The tabs under the lanes, in order. */
   tabs: readonly ResultTab[];
-  /** Asked in order about dropped or chosen files. What none takes opens as a scenario folder. */
+  /** These are offered dropped or chosen files, in order. Files that none accepts are opened as a scenario folder. */
   openers: readonly Opener[];
 }
 
@@ -24,9 +24,12 @@ export interface Collection {
   id: string;
   label: string;
   entries: readonly CollectionEntry[];
-  /** An entry's line in the menu, by default its title. */
+  /** Gives an entry's label in the menu. By default that is its title. */
   labelOf?: (entry: CollectionEntry, index: number) => string;
-  /** Stands before the editor and the lanes, under its own heading, for an entry and its drafts. It decides when to play. */
+  /**
+   * A panel that is shown beside the editor and the lanes, for an entry and for its drafts. It has its own heading, and
+   * it decides when the run plays.
+   */
   Panel?: ComponentType<PanelProps & { entry: CollectionEntry }>;
 }
 
@@ -40,14 +43,14 @@ export interface CollectionEntry {
 interface ResultTab {
   id: string;
   label: string;
-  /** It needs more height than a few lines of text. */
+  /** Whether the tab needs more height than a few lines of text. */
   roomy?: boolean;
   /** Mounted only while its tab is the current one. */
   Panel: ComponentType<PanelProps>;
 }
 
 /**
- * Resolves to true if the files were its business. It opens its result with `page.openFiles` or `page.openLink`, and
- * may ask questions through `page.dialog`. The message of an error that it throws is shown to the user.
+ * Resolves to true if it has dealt with the files. It opens its result with `page.openFiles` or `page.openLink`, and
+ * may ask questions through `page.dialog`. If it throws an error, the message is shown to the user.
  */
 export type Opener = (files: Files, page: Page) => Promise<boolean>;

@@ -1,3 +1,5 @@
+// Turns the folders that are built into the page, of examples or of lessons, into entries of a menu.
+
 import { SCENARIO_FILE } from "../workbench/workspace/workspace";
 import type { CollectionEntry } from "./extension";
 
@@ -8,6 +10,7 @@ export function readFolders(sources: Record<string, string>, root: string): Coll
     const [name, ...path] = source.replace(root, "").split("/");
     folders.set(name, (folders.get(name) ?? new Map()).set(path.join("/"), text));
   }
+
   return [...folders].map(([name, files]) => {
     const scenario = files.get(SCENARIO_FILE) ?? "";
     const comment = /^(?:#.*\r?\n)*/.exec(scenario)?.[0] ?? "";

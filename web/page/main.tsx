@@ -1,3 +1,5 @@
+// The playground's entry point, which lists the page's features and starts it.
+
 import { render } from "preact";
 import "../viewer/styles/viewer.css";
 import "../workbench/ui/ui.css";

@@ -1,14 +1,16 @@
+// The simulated clock, which every lane follows.
+
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 
-/** A run of any length plays in about this long, until the viewer picks a speed. */
+/** A run of any length plays in about this much real time, unless the user chooses a speed. */
 const COMFORTABLE_PLAY_MS = 12_000;
-/** A longer gap between frames is a hidden tab or a stall, and must not skip the show. */
+/** A longer gap between two frames means a hidden tab or a stall. The clock does not jump ahead over it. */
 const LONGEST_FRAME_MS = 250;
 
 /** The speeds on offer, as simulated time over real time. */
 export const SPEEDS: readonly number[] = [0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000, 20000];
 
-/** The one simulated clock that every lane follows. It asks for frames only while it plays. */
+/** It requests animation frames only while it is playing, so a paused page uses no processor time. */
 export class Clock {
   readonly #position = signal(0);
   readonly #playing = signal(false);
@@ -18,12 +20,12 @@ export class Clock {
   readonly time: ReadonlySignal<number> = computed(() => Math.min(this.#position.value, this.end.value));
   readonly playing: ReadonlySignal<boolean> = this.#playing;
   readonly speed: ReadonlySignal<number> = computed(() => this.#chosenSpeed.value ?? speedFor(this.end.value));
-  /** While true, time stands still although `playing` stays as it is: for a viewer out of sight. */
-  readonly resting = signal(false);
+  /** While this is true, time stands still but `playing` keeps its value. An embed sets it while it is out of sight. */
+  readonly suspended = signal(false);
   readonly dispose: () => void;
 
   constructor(readonly end: ReadonlySignal<number>) {
-    const ticking = computed(() => this.#playing.value && !this.resting.value && this.end.value > 0);
+    const ticking = computed(() => this.#playing.value && !this.suspended.value && this.end.value > 0);
     this.dispose = effect(() => (ticking.value ? this.#requestFrames() : undefined));
   }
 
@@ -50,22 +52,28 @@ export class Clock {
     else this.play();
   }
 
-  /** May be called before there is a run. `Infinity` stays at the end of whatever run is shown. */
+  /**
+   * This may be called before there is a run. Seeking to `Infinity` keeps the clock at the end of whatever run is
+   * shown.
+   */
   seek(milliseconds: number): void {
     if (!Number.isNaN(milliseconds)) this.#position.value = Math.max(0, milliseconds);
   }
 
-  /** Null goes back to a speed that suits the length of the run. */
+  /** Passing null goes back to a speed that suits the length of the run. */
   setSpeed(speed: number | null): void {
     this.#chosenSpeed.value = speed;
   }
 
+  /** Advances the clock on every animation frame, and returns a function that stops that. */
   #requestFrames(): () => void {
     let previous: number | undefined;
+
     const tick = (now: number): void => {
       request = requestAnimationFrame(tick);
       const elapsed = Math.min(now - (previous ?? now), LONGEST_FRAME_MS);
       previous = now;
+
       const next = this.time.peek() + elapsed * this.speed.peek();
       const finished = next >= this.end.peek();
       batch(() => {
@@ -73,11 +81,13 @@ export class Clock {
         if (finished) this.#playing.value = false;
       });
     };
+
     let request = requestAnimationFrame(tick);
     return () => cancelAnimationFrame(request);
   }
 }
 
+/** Picks the speed on offer that comes closest to playing the run in `COMFORTABLE_PLAY_MS`. */
 function speedFor(duration: number): number {
   const wanted = Math.max(duration, 1) / COMFORTABLE_PLAY_MS;
   const distance = (speed: number): number => Math.abs(Math.log(speed / wanted));

@@ -1,4 +1,6 @@
-/** How many of the ascending `values` are at most `limit`. */
+// Small helpers for numbers, arrays, maps and sets.
+
+/** Counts the values that are at most `limit`, by binary search. The values must be in ascending order. */
 export function countUpTo(values: ArrayLike<number>, limit: number): number {
   let [low, high] = [0, values.length];
   while (low < high) {
@@ -9,8 +11,8 @@ export function countUpTo(values: ArrayLike<number>, limit: number): number {
   return low;
 }
 
-/** The list that a map holds for a key, added if need be. */
-export function listAt<Key, Item>(lists: Map<Key, Item[]>, key: Key): Item[] {
+/** Gives the list that a map holds for a key, after adding an empty one if there is none. */
+export function getOrAddList<Key, Item>(lists: Map<Key, Item[]>, key: Key): Item[] {
   let list = lists.get(key);
   if (!list) {
     list = [];
@@ -19,8 +21,8 @@ export function listAt<Key, Item>(lists: Map<Key, Item[]>, key: Key): Item[] {
   return list;
 }
 
-export function clamp(value: number, least: number, most: number): number {
-  return Math.max(least, Math.min(most, value));
+export function clamp(value: number, min: number, max: number): number {
+  return Math.max(min, Math.min(max, value));
 }
 
 export function isSameSet<Item>(a: ReadonlySet<Item>, b: ReadonlySet<Item>): boolean {

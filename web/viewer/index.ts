@@ -1,4 +1,4 @@
-/** The viewer as the page and the embed see it. Its styles are in styles/viewer.css. */
+// What the page and the embed use of the viewer, which draws runs. Its styles are in styles/viewer.css.
 
 export { Clock } from "./clock.ts";
 export { exportPicture } from "./export/picture.ts";

@@ -1,19 +1,24 @@
+// Decides how each state of an instance or an operation is shown.
+//
+// A look is a state together with the action where that matters: a running operation looks like "creating" or
+// "destroying". Each look has a label here, a glyph in graph/glyphs.ts and a bar in time/bars.ts.
+
 import { Action, Health, type Lane, NONE, State } from "../engine/wire.ts";
 import type { Color } from "./surface/palette.ts";
 
-/** How a state is shown and named, in the legend's order. `color` stands in where there is no room for a shape. */
+/** The looks, in the order of the legend. `color` is used where there is no room to draw a glyph. */
 export const LOOKS = {
   absent: { label: "not in this variant", color: "sunken" },
   unchanged: { label: "unchanged", color: "hover" },
-  standing: { label: "waiting, still in place", color: "line" },
+  standing: { label: "waiting, object still exists", color: "line" },
   waiting: { label: "waiting", color: "line" },
-  ready: { label: "ready, no free slot", color: "queue" },
+  ready: { label: "waiting for a parallelism slot", color: "queue" },
   destroying: { label: "destroying", color: "special" },
   creating: { label: "creating", color: "accent" },
   updating: { label: "updating", color: "accent" },
   reading: { label: "reading", color: "muted" },
-  backingOff: { label: "backing off", color: "warn" },
-  locked: { label: "queued in the provider", color: "warn" },
+  backingOff: { label: "waiting to retry", color: "warn" },
+  locked: { label: "waiting for a provider lock", color: "warn" },
   warmingUp: { label: "warming up", color: "fresh" },
   done: { label: "done", color: "good" },
   destroyed: { label: "destroyed", color: "lineStrong" },
@@ -30,12 +35,12 @@ export const ACTIONS: Record<Action, { verb: string; sign: string; color: Color 
   [Action.Read]: { verb: "read", sign: "<=", color: "muted" },
   [Action.Refresh]: { verb: "refresh", sign: "<=", color: "muted" },
   [Action.Replace]: { verb: "replace", sign: "−/+", color: "special" },
-  [Action.ReplaceCreateFirst]: { verb: "replace, creating first", sign: "+/−", color: "special" },
+  [Action.ReplaceCreateFirst]: { verb: "replace, creating the new object first", sign: "+/−", color: "special" },
   [Action.Forget]: { verb: "forget", sign: ".", color: "muted" },
   [Action.Nothing]: { verb: "no change", sign: "", color: "muted" },
 };
 
-const BY_STATE: Record<State, Look> = {
+const LOOK_OF_STATE: Record<State, Look> = {
   [State.Absent]: "absent",
   [State.Unchanged]: "unchanged",
   [State.Waiting]: "waiting",
@@ -51,12 +56,12 @@ const BY_STATE: Record<State, Look> = {
 
 export function lookOf(state: number, action: number): Look {
   if (state === State.Done && action === Action.Delete) return "destroyed";
-  if (state !== State.Running || action === Action.Create) return BY_STATE[state as State];
+  if (state !== State.Running || action === Action.Create) return LOOK_OF_STATE[state as State];
   if (action === Action.Delete) return "destroying";
   return action === Action.Update ? "updating" : "reading";
 }
 
-/** The look of a cell during one segment of its track. */
+/** The look of a cell during one segment of its track, which is its list of states over time. */
 export function cellLook({ cells, operations }: Lane, cell: number, segment: number): Look {
   const state = cells.tracks.state[segment];
   if (state === State.Waiting && cells.segmentHealth[segment] !== Health.Missing) return "standing";
@@ -68,7 +73,7 @@ export function operationLook({ operations }: Lane, operation: number, segment: 
   return lookOf(operations.tracks.state[segment], operations.action[operation]);
 }
 
-/** The looks that any instance takes in any of the lanes. */
+/** The looks that any instance has at any time in any of the lanes. */
 export function looksIn(lanes: readonly Lane[]): Look[] {
   const seen = new Set<Look>();
   for (const lane of lanes) {
@@ -78,5 +83,6 @@ export function looksIn(lanes: readonly Lane[]): Look[] {
       for (let segment = first[cell]; segment < first[cell + 1]; segment++) seen.add(cellLook(lane, cell, segment));
     }
   }
+
   return (Object.keys(LOOKS) as Look[]).filter((look) => seen.has(look));
 }

@@ -1,16 +1,17 @@
-/** Shorter forms of addresses, for where room is scarce. */
+// Shorter forms of addresses, for boxes and rows that have little room.
 
 import type { Picture } from "../engine/wire.ts";
 
+/** Matches an instance key such as `[0]` or `["eu"]`, and captures the text of a string key. */
 const KEY = /\[(?:\d+|"((?:[^"\\]|\\.)*)")\]/g;
 
-/** A type without its provider's prefix: `subnet` for `aws_subnet`. */
+/** Drops the provider's prefix from a type, so that `aws_subnet` becomes `subnet`. */
 export function shortType(resourceType: string): string {
   // `data` and `resource` alone would read as keywords.
   return resourceType.replace(/^[a-z0-9]+_(?=.)(?!(data|resource)$)/, "");
 }
 
-/** An instance's address within its module, without its type: `node[0]`. */
+/** Drops the module and the type from an instance's address, which leaves a name such as `node[0]`. */
 export function shortName({ boxes, cells }: Picture, cell: number): string {
   const { resourceType, name } = boxes[cells.box[cell]];
   const address = cells.address[cell];
@@ -19,27 +20,29 @@ export function shortName({ boxes, cells }: Picture, cell: number): string {
   return address.slice(start + resourceType.length + 1);
 }
 
-/** The shortest kind of name that tells the cells apart. */
+/** Names the cells in the shortest of four styles that tells them all apart. */
 export function distinctNames(picture: Picture, cells: readonly number[]): string[] {
-  const short = (cell: number): string => shortName(picture, cell);
-  const typed = (cell: number): string =>
-    `${shortType(picture.boxes[picture.cells.box[cell]].resourceType)}.${short(cell)}`;
-  const whole = (cell: number): string => picture.cells.address[cell].replace(/(^|\.)module\./g, "$1");
-  const inModule = (cell: number): string => {
-    const { resourceType } = picture.boxes[picture.cells.box[cell]];
-    return whole(cell).slice(0, -`${resourceType}.${short(cell)}`.length) + short(cell);
+  const typeOf = (cell: number): string => picture.boxes[picture.cells.box[cell]].resourceType;
+
+  const nameOnly = (cell: number): string => shortName(picture, cell);
+  const withType = (cell: number): string => `${shortType(typeOf(cell))}.${nameOnly(cell)}`;
+  const withModuleAndType = (cell: number): string => picture.cells.address[cell].replace(/(^|\.)module\./g, "$1");
+  const withModule = (cell: number): string =>
+    withModuleAndType(cell).slice(0, -`${typeOf(cell)}.${nameOnly(cell)}`.length) + nameOnly(cell);
+
+  const resourceCount = new Set(cells.map((cell) => picture.cells.box[cell])).size;
+  const cellCount = new Set(cells).size;
+
+  const tellsApart = (style: (cell: number) => string): boolean => {
+    // Names must also differ without their keys, because `web` and `web[0]` would be taken for one resource.
+    const withoutKeys = new Set(cells.map((cell) => style(cell).replace(KEY, "")));
+    return withoutKeys.size === resourceCount && new Set(cells.map(style)).size === cellCount;
   };
-  const stems = (name: (cell: number) => string): number =>
-    new Set(cells.map((cell) => name(cell).replace(KEY, ""))).size;
-  // `web` and `web[0]` differ, but would pass for one resource.
-  const resources = new Set(cells.map((cell) => picture.cells.box[cell])).size;
-  const distinct = new Set(cells).size;
-  const fits = (name: (cell: number) => string): boolean =>
-    stems(name) === resources && new Set(cells.map(name)).size === distinct;
-  return cells.map([short, typed, inModule].find(fits) ?? whole);
+
+  return cells.map([nameOnly, withType, withModule].find(tellsApart) ?? withModuleAndType);
 }
 
-/** The keys in an address, which tell an instance from its siblings: `[0]`, `eu`, `eu [1]`. */
+/** Gives the keys in an address, which tell an instance from its siblings: `[0]`, `eu` or `eu [1]`. */
 export function keysOf(address: string): string {
   return [...address.matchAll(KEY)].map(([whole, text]) => text ?? whole).join(" ");
 }

@@ -1,10 +1,11 @@
-/** What a lane's columns say about one moment. */
+// Reads what is true of a lane at one moment out of the engine's results.
 
 import { segmentAt } from "../engine/tracks.ts";
 import { type Lane, type Series, State } from "../engine/wire.ts";
 import { countUpTo } from "./collections.ts";
 import { formatCount } from "./format.ts";
 
+/** The value of a chart's series at a moment. Between two points it is interpolated, unless the series is stepped. */
 export function valueAt({ at, value, stepped }: Series, ms: number): number {
   const point = Math.max(0, countUpTo(at, ms) - 1);
   if (stepped || point + 1 >= at.length) return value[point] ?? 0;
@@ -20,33 +21,36 @@ export function serviceMembers(lane: Lane): ReadonlySet<number> {
   return found;
 }
 
-/** The first service that is below its minimum, in words. */
+/** A sentence about the first service that has too few healthy members, if any has. */
 export function outageAt(lane: Lane, ms: number): string | null {
   const down = lane.series.find((series) => series.kind === "healthy" && valueAt(series, ms) < series.bound);
   return down ? `${down.label} is down: ${valueAt(down, ms)} healthy, needs ${down.bound}` : null;
 }
 
-const COUNTED: [words: string, ...states: State[]][] = [
-  ["running", State.Running],
-  ["backing off", State.BackingOff],
-  ["queued", State.Ready, State.Locked],
-  ["warming up", State.WarmingUp],
-  ["failed", State.Failed],
-  ["skipped", State.Skipped],
+const COUNTED: { words: string; states: State[] }[] = [
+  { words: "running", states: [State.Running] },
+  { words: "waiting to retry", states: [State.BackingOff] },
+  { words: "queued", states: [State.Ready, State.Locked] },
+  { words: "warming up", states: [State.WarmingUp] },
+  { words: "failed", states: [State.Failed] },
+  { words: "skipped", states: [State.Skipped] },
 ];
 
-/** `4 of 9 done · 2 running · 1 backing off` */
+/** Counts the operations in each state, as in `4 of 9 done · 2 running · 1 waiting to retry`. */
 export function activityAt({ operations }: Lane, ms: number): string {
   const total = operations.cell.length;
   if (total === 0) return "No changes";
+
   const counts = new Uint32Array(Object.keys(State).length);
   for (let operation = 0; operation < total; operation++) {
     counts[operations.tracks.state[segmentAt(operations.tracks, operation, ms)]]++;
   }
-  const parts = COUNTED.flatMap(([words, ...states]) => {
+
+  const parts = COUNTED.flatMap(({ words, states }) => {
     const count = states.reduce<number>((sum, state) => sum + counts[state], 0);
     return count > 0 ? [`${formatCount(count)} ${words}`] : [];
   });
+
   return [`${formatCount(counts[State.Done])} of ${formatCount(total)} done`, ...parts].join(" · ");
 }
 

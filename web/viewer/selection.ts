@@ -1,23 +1,28 @@
+// Converts between the two ways of referring to something in a run.
+//
+// A `Subject` is the engine's way: an index, which is valid for one lane of one run. A `Selection` is an address, so it
+// stays valid after an edit and in every lane. In both, a frame is a module, a box is a resource and a cell is an
+// instance.
+
 import type { Run } from "../engine/session.ts";
 import type { Action, Lane, Picture, Place, Subject } from "../engine/wire.ts";
 
-/** Something that can be selected. It is named by address, so it outlives edits and holds in every lane. */
 export type Selection =
   | { kind: "frame" | "box" | "cell"; address: string }
   | OperationName
   | { kind: "edge"; from: string; to: string }
   | { kind: "operationEdge"; from: OperationName; to: OperationName };
 
-/** `nth` tells apart operations that do the same to one instance, as when deposed objects are destroyed. */
 interface OperationName {
   kind: "operation";
   address: string;
   action: Action;
+  /** Tells apart operations that do the same to one instance, as when several deposed objects are destroyed. */
   nth: number;
 }
 
-/** The lasting name of a subject, whose index holds for one run only. */
-export function nameOf({ kind, index }: Subject, picture: Picture, lane: Lane): Selection | null {
+/** Gives the selection that refers to a subject. A whole lane cannot be selected. */
+export function selectionOf({ kind, index }: Subject, picture: Picture, lane: Lane): Selection | null {
   switch (kind) {
     case "lane":
       return null;
@@ -41,7 +46,9 @@ export function nameOf({ kind, index }: Subject, picture: Picture, lane: Lane): 
   }
 }
 
-/** What a selection is in one lane of a run. An operation that the lane lacks falls back to its instance. */
+/**
+ * Finds a selection in one lane of a run. If the lane lacks a selected operation, it gives that operation's instance.
+ */
 export function subjectOf(selection: Selection, picture: Picture, lane: Lane): Subject | null {
   const found = (index: number): Subject | null => (index < 0 ? null : { kind: selection.kind, index });
   switch (selection.kind) {
@@ -76,12 +83,13 @@ export function selectionByAddress(address: string, picture: Picture): Selection
   return picture.cells.address.includes(address) ? { kind: "cell", address } : null;
 }
 
-/** The module call or resource whose block holds an offset of a file. */
+/** The module call or resource whose block contains an offset of a file. */
 export function selectionAt(file: string, offset: number, { picture, places }: Run): Selection | null {
-  const holds = (place: Place | null): boolean => place?.file === file && place.from <= offset && offset <= place.to;
-  const box = picture.boxes[places.boxes.findIndex(holds)];
+  const containsOffset = (place: Place | null): boolean =>
+    place?.file === file && place.from <= offset && offset <= place.to;
+  const box = picture.boxes[places.boxes.findIndex(containsOffset)];
   if (box) return { kind: "box", address: box.address };
-  const frame = picture.frames[places.frames.findIndex(holds)];
+  const frame = picture.frames[places.frames.findIndex(containsOffset)];
   return frame ? { kind: "frame", address: frame.address } : null;
 }
 
@@ -98,7 +106,8 @@ export function boxOf(subject: Subject | null, picture: Picture, lane: Lane): nu
   return subject?.kind === "box" ? subject.index : null;
 }
 
-function operationsLike(cell: number, action: number, { operations }: Lane): number[] {
+/** The operations that perform this action on this instance. */
+function operationsWith(cell: number, action: number, { operations }: Lane): number[] {
   const found: number[] = [];
   for (let at = operations.cell.indexOf(cell); at >= 0; at = operations.cell.indexOf(cell, at + 1)) {
     if (operations.action[at] === action) found.push(at);
@@ -109,10 +118,10 @@ function operationsLike(cell: number, action: number, { operations }: Lane): num
 function operationName(operation: number, picture: Picture, lane: Lane): OperationName {
   const cell = lane.operations.cell[operation];
   const action = lane.operations.action[operation] as Action;
-  const nth = operationsLike(cell, action, lane).indexOf(operation);
+  const nth = operationsWith(cell, action, lane).indexOf(operation);
   return { kind: "operation", address: picture.cells.address[cell], action, nth };
 }
 
 function operationIndex({ address, action, nth }: OperationName, picture: Picture, lane: Lane): number {
-  return operationsLike(picture.cells.address.indexOf(address), action, lane)[nth] ?? -1;
+  return operationsWith(picture.cells.address.indexOf(address), action, lane)[nth] ?? -1;
 }

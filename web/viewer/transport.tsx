@@ -1,13 +1,15 @@
+// The playback controls under the lanes.
+
 import { useComputed } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { SPEEDS } from "./clock.ts";
 import { formatCount, formatDuration } from "./format.ts";
 import { useBinding } from "./parts/hooks.ts";
-import { Icon, Tool } from "./parts/icon.tsx";
+import { Icon, ToolButton } from "./parts/icon.tsx";
 import type { Viewer } from "./viewer.ts";
 
-/** The share of the run that a key moves the clock by. */
+/** How far each key moves the clock, as a fraction of the whole run. */
 const KEY_STEPS: Record<string, number | undefined> = {
   ArrowLeft: -0.01,
   ArrowDown: -0.01,
@@ -17,12 +19,14 @@ const KEY_STEPS: Record<string, number | undefined> = {
   PageUp: 0.1,
 };
 
-/** Play, pause, step, scrub and speed. Children go at the far end. */
+/** The buttons to play, pause and step, the slider for the time, and the speed. Children go at the far end. */
 export function Transport({ viewer, children }: { viewer: Viewer; children?: ComponentChildren }): JSX.Element {
   const { clock } = viewer;
   const slider = useRef<HTMLInputElement>(null);
   const now = useComputed(() => formatDuration(clock.time.value));
   const finished = useComputed(() => clock.end.value > 0 && clock.time.value >= clock.end.value);
+
+  // The slider moves on every frame, so it is updated directly and not by rendering the component.
   useBinding(
     () => [clock.time.value, clock.end.value],
     ([time, end]) => {
@@ -38,15 +42,17 @@ export function Transport({ viewer, children }: { viewer: Viewer; children?: Com
     clock.pause();
     clock.seek(ms);
   };
+
   const onKeyDown = (event: KeyboardEvent): void => {
-    const share = KEY_STEPS[event.key];
-    if (share) scrubTo(clock.time.peek() + Math.sign(share) * Math.ceil(Math.abs(share) * clock.end.peek()));
+    const fraction = KEY_STEPS[event.key];
+    if (fraction) scrubTo(clock.time.peek() + Math.sign(fraction) * Math.ceil(Math.abs(fraction) * clock.end.peek()));
     else if (event.key === " ") clock.toggle();
     else return;
     event.preventDefault();
   };
-  const empty = clock.end.value === 0;
-  const playing = clock.playing.value && !empty;
+
+  const isEmpty = clock.end.value === 0;
+  const playing = clock.playing.value && !isEmpty;
   const label = playing ? "Pause" : "Play";
 
   return (
@@ -56,13 +62,13 @@ export function Transport({ viewer, children }: { viewer: Viewer; children?: Com
         class="pg-play"
         aria-label={label}
         title={label}
-        aria-disabled={empty || undefined}
-        onClick={() => empty || clock.toggle()}
+        aria-disabled={isEmpty || undefined}
+        onClick={() => isEmpty || clock.toggle()}
       >
         <Icon name={playing ? "pause" : finished.value ? "replay" : "play"} />
       </button>
-      <Tool icon="previous" label="Previous event" onClick={() => viewer.step(-1)} />
-      <Tool icon="next" label="Next event" onClick={() => viewer.step(1)} />
+      <ToolButton icon="previous" label="Previous event" onClick={() => viewer.step(-1)} />
+      <ToolButton icon="next" label="Next event" onClick={() => viewer.step(1)} />
       <div class="pg-live">
         <div>
           <input
@@ -100,7 +106,9 @@ export function Transport({ viewer, children }: { viewer: Viewer; children?: Com
   );
 }
 
-/** Room for any time up to the end, so that the scrubber keeps its length. */
+/** The width, in characters, that fits every time up to the end, so that the slider beside it keeps its length. */
 function clockWidth(endMs: number): number {
-  return endMs < 60_000 ? 5.5 : endMs < 600_000 ? 6 : endMs < 3_600_000 ? 7 : 10;
+  if (endMs < 60_000) return 5.5;
+  if (endMs < 600_000) return 6;
+  return endMs < 3_600_000 ? 7 : 10;
 }

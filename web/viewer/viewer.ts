@@ -1,13 +1,15 @@
+// The state that the lanes, the playback controls and the Why? panel share: the run, the clock and the selection.
+
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Run, Session } from "../engine/session.ts";
 import type { Focus, Link, Place, Subject } from "../engine/wire.ts";
 import { Clock } from "./clock.ts";
 import { countUpTo } from "./collections.ts";
 import { GraphView } from "./graph/view.ts";
-import { boxOf, nameOf, type Selection, selectionAt, selectionByAddress, subjectOf } from "./selection.ts";
+import { boxOf, type Selection, selectionAt, selectionByAddress, selectionOf, subjectOf } from "./selection.ts";
 import type { Palette } from "./surface/palette.ts";
 
-/** What stands in each lane: the graph of resources, that of operations, or a table in place of all drawings. */
+/** What each lane shows: the graph of resources, the graph of operations, or a table in place of all drawings. */
 export type View = "resources" | "operations" | "table";
 
 /** What a row of the timeline stands for. */
@@ -16,21 +18,21 @@ export type Rows = "instances" | "slots";
 /** A link out of the viewer: to source text, or to a setting. */
 export type OutwardLink = Extract<Link, { kind: "source" | "setting" }>;
 
-/** What the lanes, the transport and the Why panel share. Make one for each page or embed. */
+/** Each open scenario has one viewer, in the page and in an embed alike. */
 export class Viewer {
-  /** The engine's last good run. */
+  /** The latest run of files that had no errors. */
   readonly run = signal<Run | null>(null);
-  /** True while the text has moved on from `run`. */
+  /** Whether the files now have errors, so that `run` is that of an earlier version. */
   readonly stale = signal(false);
   readonly selection = signal<Selection | null>(null);
   /** The variant that the selection is explained in; null means the first. */
   readonly activeVariant = signal<string | null>(null);
   readonly view = signal<View>("resources");
-  /** Null leaves the choice to the size of the plan. */
+  /** The user's choice of rows for the timeline. While it is null, the size of the plan decides. */
   readonly rows = signal<Rows | null>(null);
-  /** Only addresses that hold this text stand out. */
+  /** The text in the Find field. Boxes whose addresses do not contain it are faded. */
   readonly search = signal("");
-  /** The theme in force where the lanes are mounted. */
+  /** The colours of the theme that applies where the lanes are shown. */
   readonly palette = signal<Palette | null>(null);
   readonly clock = new Clock(computed(() => this.run.value?.endMs ?? 0));
 
@@ -39,13 +41,14 @@ export class Viewer {
     Math.max(0, this.run.value?.lanes.findIndex(({ name }) => name === this.activeVariant.value) ?? 0),
   );
 
-  /** The selection, in each lane. */
+  /** What the selection refers to in each lane. */
   readonly subjects: ReadonlySignal<(Subject | null)[]> = computed(() => {
-    const [run, selection] = [this.run.value, this.selection.value];
+    const run = this.run.value;
+    const selection = this.selection.value;
     return run?.lanes.map((lane) => selection && subjectOf(selection, run.picture, lane)) ?? [];
   });
 
-  /** The selection, in the active lane. */
+  /** What the selection refers to in the active lane. */
   readonly subject: ReadonlySignal<Subject | null> = computed(() => this.subjects.value[this.activeLane.value] ?? null);
 
   /** The index of the resource that is selected, or whose instance or operation is. */
@@ -56,7 +59,8 @@ export class Viewer {
 
   /** Where the selected module call or resource is written. */
   readonly selectedPlace: ReadonlySignal<Place | null> = computed(() => {
-    const [places, subject] = [this.run.value?.places, this.subject.value];
+    const places = this.run.value?.places;
+    const subject = this.subject.value;
     if (subject?.kind === "frame") return places?.frames[subject.index] ?? null;
     return places?.boxes[this.selectedBox.value ?? -1] ?? null;
   });
@@ -75,19 +79,20 @@ export class Viewer {
     if (!run?.lanes[lane]) return;
     batch(() => {
       this.activeVariant.value = run.lanes[lane].name;
-      this.selection.value = subject && nameOf(subject, run.picture, run.lanes[lane]);
+      this.selection.value = subject && selectionOf(subject, run.picture, run.lanes[lane]);
     });
   }
 
   /** Selects the block around an offset of a file, unless the selection lies in that block already. */
   selectAt(file: string, offset: number): void {
-    const [run, place] = [this.run.peek(), this.selectedPlace.peek()];
+    const run = this.run.peek();
+    const place = this.selectedPlace.peek();
     if (!run || (place?.file === file && place.from <= offset && offset <= place.to)) return;
     const selection = selectionAt(file, offset, run);
     if (selection) this.selection.value = selection;
   }
 
-  /** The moment, variant and selection, as a link holds them. */
+  /** Gives the present moment, variant and selection, in the form that a shared link stores. */
   focus(): Focus {
     const selection = this.selection.peek();
     return {
@@ -97,7 +102,7 @@ export class Viewer {
     };
   }
 
-  /** Starts afresh on the current run: at what a link points at, else from the start. It does not play. */
+  /** Pauses and goes to what a shared link points at, or without one to the start with nothing selected. */
   reset({ atMs, variant, selection }: Partial<Focus> = {}): void {
     const picture = this.run.peek()?.picture;
     batch(() => {
@@ -115,11 +120,12 @@ export class Viewer {
   step(direction: 1 | -1): void {
     const now = this.clock.time.peek();
     const candidates = (this.run.peek()?.lanes ?? []).map(({ eventTimes }) => {
-      const passed = countUpTo(eventTimes, now);
-      if (direction > 0) return eventTimes[passed] ?? this.clock.end.peek();
-      return eventTimes[eventTimes[passed - 1] === now ? passed - 2 : passed - 1] ?? 0;
+      const passedCount = countUpTo(eventTimes, now);
+      if (direction > 0) return eventTimes[passedCount] ?? this.clock.end.peek();
+      return eventTimes[eventTimes[passedCount - 1] === now ? passedCount - 2 : passedCount - 1] ?? 0;
     });
     if (candidates.length === 0) return;
+
     this.clock.pause();
     this.clock.seek(direction > 0 ? Math.min(...candidates) : Math.max(...candidates));
   }
@@ -142,7 +148,7 @@ export class Viewer {
   }
 }
 
-/** What the parts of one lane are given. */
+/** The props of a component that shows a part of one lane. `index` says which lane. */
 export interface LaneProps {
   viewer: Viewer;
   index: number;

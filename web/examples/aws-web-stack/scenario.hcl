@@ -1,6 +1,6 @@
-# A network, servers and a load balancer, timed
-# by the AWS profile. How much does parallelism
-# save?
+# This creates a network, servers and a load
+# balancer, with built-in timings for AWS. How
+# much time does parallelism save?
 title = "Create an AWS web stack"
 
 variant "default" {}

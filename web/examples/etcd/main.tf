@@ -1,5 +1,5 @@
-# Three etcd members. Two must be up to keep
-# the quorum. A new image replaces all three.
+# Two of these three etcd members must be up for
+# it to work. A new image replaces them all.
 
 variable "image" {
   default = "etcd-3.6"

@@ -1,6 +1,6 @@
 # A new image replaces every member. Terraform
-# loses the quorum even at parallelism 1; a
-# rollout keeps it.
+# takes the cluster down even at parallelism 1,
+# but a rollout keeps it up.
 title = "Roll an etcd cluster"
 
 before {

@@ -1,5 +1,5 @@
-# A tenth of the fleet at a time, as a sliding
-# window and in batches that wait for their
+# Replace a tenth of the fleet at a time, either
+# continuously or in batches that wait for their
 # slowest member.
 title = "Roll a thousand workers"
 

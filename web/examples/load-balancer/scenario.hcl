@@ -1,5 +1,5 @@
 # Terraform detaches every server first. A
-# rollout moves each with its attachment.
+# rollout replaces only two at a time.
 title = "Release behind a load balancer"
 
 before {

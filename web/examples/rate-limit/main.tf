@@ -9,7 +9,7 @@ resource "acme_record" "host" {
   name = "host-${count.index}"
 }
 
-# Another provider, with no rate limit.
+# This provider has no rate limit.
 resource "other_bucket" "logs" {
   count = 12
 

@@ -1,5 +1,5 @@
-# One provider answers 429 until retries run out.
-# A limit on that one alone avoids it.
+# One provider is throttled until it runs out of
+# retries. A limit on it alone avoids that.
 title = "Stay under a rate limit"
 
 simulate "provider.acme" {

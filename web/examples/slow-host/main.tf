@@ -1,4 +1,4 @@
-# Clones of one template, all on the same host.
+# These machines are cloned on the same host.
 resource "acme_vm" "clone" {
   count = 3
 

@@ -1,5 +1,6 @@
-# A count grows by one, and an unknown
-# value spreads.
+# A count grows by one, and an
+# unknown value spreads to other
+# resources.
 title = "Adding one more"
 
 before {

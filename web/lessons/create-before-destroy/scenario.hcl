@@ -1,5 +1,6 @@
-# What the flag promises, what it
-# costs, and what it leaves out.
+# Learn what this setting guarantees,
+# what it costs, and what it does not
+# do.
 title = "Create before destroy"
 
 before {

@@ -1,5 +1,5 @@
-# Two security groups that name each
-# other, and a resource that names
+# Two security groups refer to each
+# other, and a resource refers to
 # itself.
 title = "Cycles"
 

@@ -1,5 +1,5 @@
-# One changed line, and the chain of
-# replacements that follows.
+# One changed line causes a whole
+# chain of replacements.
 title = "Destroy runs backwards"
 
 before {
@@ -12,7 +12,7 @@ simulate "provider.acme" {
   forces_replacement = ["*"]
 }
 
-# Left to choose, the cloud picks a.
+# By default the cloud picks zone a.
 simulate "acme_subnet" {
   values = { zone = "a" }
 }

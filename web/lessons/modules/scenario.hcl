@@ -1,5 +1,5 @@
-# depends_on between modules, against
-# passing an output.
+# Compare depends_on between modules
+# with passing an output.
 title = "Waiting for a module"
 
 before {

@@ -1,4 +1,4 @@
-# Add an on/off switch to things
+# Add an on/off switch to resources
 # that exist, and leave it on.
 title = "Optional resources"
 

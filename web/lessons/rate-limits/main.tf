@@ -1,11 +1,11 @@
-# Quick, behind a rate limit.
+# These are quick, but rate-limited.
 resource "acme_record" "host" {
   count = 30
 
   name = "host-${count.index}"
 }
 
-# Slow, with no rate limit.
+# These are slow, with no rate limit.
 resource "other_vm" "worker" {
   count = 6
 

@@ -1,5 +1,5 @@
-# A rate limit, retries, and two
-# providers that want opposite things.
+# One provider has a rate limit, and
+# another needs high parallelism.
 title = "Too many requests"
 
 simulate "provider.acme" {

@@ -1,6 +1,6 @@
-# What decides the order, and how
-# much parallelism can help.
-title = "References are edges"
+# Learn what decides the order, and
+# how much parallelism can help.
+title = "References decide the order"
 
 simulate "acme_network" {
   create = "10s"

@@ -1,5 +1,5 @@
-# Take a name out of a list, with
-# count and with for_each.
+# Take a name out of a list, once
+# with count and once with for_each.
 title = "Removing one from the middle"
 
 before {

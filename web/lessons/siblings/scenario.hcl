@@ -1,5 +1,5 @@
-# Subnets with no edge between them
-# still get in each other's way.
+# Subnets that do not depend on each
+# other can still conflict.
 title = "Siblings that collide"
 
 simulate "acme_network" {

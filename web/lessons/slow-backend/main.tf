@@ -1,11 +1,11 @@
-# All on the same host.
+# These are all on the same host.
 resource "acme_vm" "clone" {
   count = 3
 
   name = "clone-${count.index}"
 }
 
-# Somewhere else entirely.
+# These do not use that host.
 resource "other_bucket" "logs" {
   count = 6
 

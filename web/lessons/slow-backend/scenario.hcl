@@ -1,5 +1,5 @@
 # Three machines share a host that
-# can clone one at full speed.
+# can clone only one at full speed.
 title = "One slow backend"
 
 simulate "acme_vm" {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { contentOf, isBinary } from "../../workbench/workspace/content";
-import { isLitter } from "./gather";
+import { isIgnored } from "./gather";
 
 const text = 'name = "café"\r\n';
 const utf16 = (text) => Buffer.from(text, "utf16le");
@@ -21,7 +21,7 @@ test("an archive is binary, and UTF-16 text is not", () => {
   expect([isBinary(Uint8Array.of(0x50, 0x4b, 3, 4, 0, 0)), isBinary(utf16(`\ufeff${text}`))]).toEqual([true, false]);
 });
 
-test("litter and providers are left out, and downloaded modules are kept", () => {
+test("temporary files and providers are left out, and downloaded modules are kept", () => {
   const kept = [
     "x/main.tf",
     "x/.terraform/modules/modules.json",
@@ -29,6 +29,6 @@ test("litter and providers are left out, and downloaded modules are kept", () =>
     "x/.terraform/environment",
     "x/.auto.tfvars",
   ];
-  const litter = ["x/._main.tf", "x/main.tf~", "x/.main.tf.swp", "x/.git/config", "x/.terraform/providers/a/b"];
-  expect([...litter, ...kept].filter((path) => !isLitter(path))).toEqual(kept);
+  const ignored = ["x/._main.tf", "x/main.tf~", "x/.main.tf.swp", "x/.git/config", "x/.terraform/providers/a/b"];
+  expect([...ignored, ...kept].filter((path) => !isIgnored(path))).toEqual(kept);
 });

@@ -1,10 +1,12 @@
-/** A file that the user dropped or chose, with its path from what they picked. */
+// Collects the files that the user has dropped or chosen, and leaves out those that cannot matter.
+
+/** A file that the user dropped or chose. Its path starts with the name of the folder that was picked, if any. */
 export interface PickedFile {
   path: string;
   file: Blob;
 }
 
-const LITTER_FOLDERS = new Set([
+const IGNORED_FOLDERS = new Set([
   ".git",
   ".hg",
   ".svn",
@@ -14,21 +16,27 @@ const LITTER_FOLDERS = new Set([
   "node_modules",
   ".terragrunt-cache",
 ]);
-const LITTER_FILE =
+/** What operating systems and editors leave behind, and Terraform's lock file and state backups. */
+const IGNORED_FILE =
   /^(\.DS_Store|Thumbs\.db|desktop\.ini|\.terraform\.lock\.hcl|\._.*|\.#.*|#.*#|.*~|\..*\.sw[a-p]|.*\.tfstate\.backup)$/;
 
 /** The records of `terraform init` that say which workspace is selected and where its state is. */
 const INIT_RECORDS = ["environment", "terraform.tfstate"];
 
-/** Whether a file or folder is left out unread. Of `.terraform`, only the modules and two records matter. */
-export function isLitter(path: string): boolean {
+/**
+ * Whether a file or folder is left out without being read. In `.terraform`, only the modules and `INIT_RECORDS` matter.
+ */
+export function isIgnored(path: string): boolean {
   const parts = path.split("/");
   const isUnusedData = (part: string, index: number): boolean =>
     parts[index - 1] === ".terraform" && part !== "modules" && !INIT_RECORDS.includes(part);
-  return parts.some((part, index) => LITTER_FOLDERS.has(part) || LITTER_FILE.test(part) || isUnusedData(part, index));
+  return parts.some((part, index) => IGNORED_FOLDERS.has(part) || IGNORED_FILE.test(part) || isUnusedData(part, index));
 }
 
-/** Whether a file matters only while its folder is opened. The record of a backend can hold credentials. */
+/**
+ * Whether a file is needed only while its folder is being opened. It is not kept, because the record of a backend can
+ * contain credentials.
+ */
 export function isInitRecord(path: string): boolean {
   const [name, folder] = path.split("/").reverse();
   return folder === ".terraform" && INIT_RECORDS.includes(name);
@@ -37,35 +45,39 @@ export function isInitRecord(path: string): boolean {
 export function chosenFiles(list: Iterable<File>): PickedFile[] {
   return [...list]
     .map((file) => ({ path: file.webkitRelativePath || file.name, file }))
-    .filter(({ path }) => !isLitter(path));
+    .filter(({ path }) => !isIgnored(path));
 }
 
-/** Must be called during the drop event, after which the browser empties the transfer. */
+/** This must be called during the drop event, because the browser empties the transfer afterwards. */
 export async function droppedFiles(transfer: DataTransfer): Promise<PickedFile[]> {
   const pending = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
   if (pending.length === 0) return chosenFiles(transfer.files);
+
   const picked: PickedFile[] = [];
   for (let entry = pending.pop(); entry; entry = pending.pop()) {
     const path = entry.fullPath.replace(/^\//, "");
-    if (isLitter(path)) continue;
+    if (isIgnored(path)) continue;
+
     if (entry.isFile) {
       const fileEntry = entry as FileSystemFileEntry;
-      picked.push({ path, file: await new Promise<File>((ok, fail) => fileEntry.file(ok, fail)) });
+      picked.push({ path, file: await new Promise<File>((resolve, reject) => fileEntry.file(resolve, reject)) });
     } else {
       for (const child of await children(entry as FileSystemDirectoryEntry)) pending.push(child);
     }
   }
+
   return picked;
 }
 
 async function children(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
   const reader = folder.createReader();
   const all: FileSystemEntry[] = [];
-  // The browser hands over a hundred or so at a time.
+
+  // The browser gives only about a hundred entries at a time.
   for (;;) {
-    const some = await new Promise<FileSystemEntry[]>((ok, fail) => reader.readEntries(ok, fail));
-    if (some.length === 0) return all;
-    all.push(...some);
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return all;
+    all.push(...batch);
   }
 }
 

@@ -1,9 +1,10 @@
-// Which of the picked folders is the scenario, as in a repository with envs/prod beside modules/.
+// Finds the root module among the picked files. If there are several candidates, as in a repository with envs/prod and
+// envs/test, it asks the user.
 
 import type { JSX } from "preact";
 import { Dialog } from "../../workbench/ui/dialog";
 import { Icon } from "../../workbench/ui/icon";
-import { folderOf, isConfiguration, seenFrom } from "../../workbench/workspace/paths";
+import { folderOf, isConfiguration, relativeTo } from "../../workbench/workspace/paths";
 import { messageOf } from "../../workbench/workspace/runner";
 import { type Files, SCENARIO_FILE } from "../../workbench/workspace/workspace";
 import type { Page } from "../session/page";
@@ -12,7 +13,7 @@ import { isInitRecord } from "./gather";
 /** `planground unpack` writes this where modules lie outside the scenario's folder. */
 const POINTER_FILE = ".scenario-folder";
 
-/** The folders that could be the scenario, the likelier first. "" is the top. */
+/** Gives the folders that could be the root module, the likeliest first. The top folder is "". */
 export function possibleRoots(files: Files): string[] {
   const configured = [...files.keys()].filter((path) => isConfiguration(path) && !path.includes(".terraform/"));
   const folders = new Set(configured.map(folderOf));
@@ -20,22 +21,23 @@ export function possibleRoots(files: Files): string[] {
   if (folders.size === 0) return [];
   if (typeof pointer === "string") return [pointer.trim()];
   if (folders.has("") || files.has(SCENARIO_FILE)) return [""];
+
   const isModule = (folder: string): number => Number(/(^|\/)modules(\/|$)/.test(folder));
   return [...folders].sort((a, b) => isModule(a) - isModule(b) || a.localeCompare(b));
 }
 
-/** Opens the folder `root` as Terraform would read it, and says what that found. */
+/** Opens the folder `root` as Terraform would read it, and tells the user which variable files and state were found. */
 export async function openAt(page: Page, files: Files, root: string, title: string): Promise<void> {
   const kept = [...files].filter(([path]) => path !== POINTER_FILE);
-  const moved = kept.map(([path, content]) => [seenFrom(root, path), content] as const);
+  const moved = kept.map(([path, content]) => [relativeTo(root, path), content] as const);
   const { scenario, note, warning } = await page.engine.readFolder(Object.fromEntries(moved));
 
   const opened = new Map(moved.filter(([path]) => !isInitRecord(path)));
   if (scenario !== null) opened.set(SCENARIO_FILE, scenario);
   page.openFiles(opened, title);
 
-  const said = [note, warning].filter((sentence) => sentence !== null);
-  if (said.length > 0) page.notify(warning === null ? "info" : "warning", said.join(" "));
+  const messages = [note, warning].filter((sentence) => sentence !== null);
+  if (messages.length > 0) page.notify(warning === null ? "info" : "warning", messages.join(" "));
 }
 
 export function askForRoot(page: Page, files: Files, roots: readonly string[]): void {
@@ -50,7 +52,9 @@ function RootDialog({ page, files, roots }: { page: Page; files: Files; roots: r
   return (
     <Dialog title="Where do you run Terraform?" onClose={page.closeDialog}>
       <div class="ui-stack">
-        <p class="ui-muted">Several folders hold a configuration. The one you choose can use the others as modules.</p>
+        <p class="ui-muted">
+          Several folders contain .tf files. Choose the root module. It can use the others as modules.
+        </p>
         <ul class="ui-list ui-entries">
           {roots.map((root) => (
             <li key={root}>

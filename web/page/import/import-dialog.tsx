@@ -1,3 +1,5 @@
+// The dialog that imports a real plan, with its apply log and its configuration.
+
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ImportNote } from "../../engine";
@@ -11,37 +13,40 @@ import type { PickedFile } from "../files/gather";
 import { openPicked } from "../files/open";
 import { openAt } from "../files/root";
 import type { Page } from "../session/page";
-import type { Choice, Part } from "./choice";
-import { type Chosen, runImport } from "./chosen";
-import { Slot } from "./slot";
+import { InputRow } from "./input-row";
+import { type ImportInputs, runImport } from "./inputs";
+import type { ImportSelection, InputName } from "./selection";
 
-export function ImportDialog({ page, choice }: { page: Page; choice: Choice }): JSX.Element {
-  const { chosen, offered } = choice;
+export function ImportDialog({ page, selection }: { page: Page; selection: ImportSelection }): JSX.Element {
+  const { chosen, offered } = selection;
   const { plan, log, folder } = chosen.value;
   const [anonymize, setAnonymize] = useState(false);
   const answer = useAnswer(() => runImport(page.engine, chosen.value, anonymize), [chosen.value, anonymize]);
   const imported = plan && answer.value;
   const error = plan && answer.current ? answer.error : undefined;
 
-  const pick = (part: "plan" | "log") => (picked: PickedFile[]) => {
+  const pick = (input: "plan" | "log") => (picked: PickedFile[]) => {
     const [{ path, file }] = picked;
     file.arrayBuffer().then(
-      (bytes) => choice.set(part, { path, content: new Uint8Array(bytes) }),
+      (bytes) => selection.set(input, { path, content: new Uint8Array(bytes) }),
       (problem) => page.notify("error", messageOf(problem)),
     );
   };
-  const slotOf = (part: Part) => ({
-    chosen: describe(chosen.value[part]),
-    offered: describe(offered.value[part]),
-    onAccept: () => choice.set(part, offered.value[part]),
-    onRemove: () => choice.set(part, undefined),
+
+  const rowProps = (input: InputName) => ({
+    chosen: describe(chosen.value[input]),
+    offered: describe(offered.value[input]),
+    onAccept: () => selection.set(input, offered.value[input]),
+    onRemove: () => selection.set(input, undefined),
   });
-  const openFolder = ({ files, path }: NonNullable<Chosen["folder"]>): void => {
+
+  const openFolder = ({ files, path }: NonNullable<ImportInputs["folder"]>): void => {
     // The engine calls the top folder ".", and the page gives it no name.
     openAt(page, files, path === "." ? "" : path, "Configuration").catch((problem) => {
-      choice.problem.value = messageOf(problem);
+      selection.problem.value = messageOf(problem);
     });
   };
+
   const finish = (): void => {
     if (imported && answer.current) page.openFiles(new Map(Object.entries(imported.files)), "Imported plan");
   };
@@ -49,35 +54,37 @@ export function ImportDialog({ page, choice }: { page: Page; choice: Choice }): 
   return (
     <Dialog title="Import a real plan" wide holdsInput={Boolean(plan || log || folder)} onClose={page.closeDialog}>
       <div class="ui-stack">
-        <p class="ui-muted">Drop or choose what Terraform printed. Nothing leaves your browser.</p>
+        <p class="ui-muted">Drop or choose the files that these commands write. Nothing is uploaded.</p>
         <ul class="ui-list import-slots">
-          <Slot label="Plan" gives="for the actions" onPick={pick("plan")} {...slotOf("plan")}>
+          <InputRow label="Plan" purpose="says what changes" onPick={pick("plan")} {...rowProps("plan")}>
             <code>terraform plan -out=tfplan</code>
             <code>terraform show -json tfplan &gt; plan.json</code>
-          </Slot>
-          <Slot label="Log" gives="optional, for real times" onPick={pick("log")} {...slotOf("log")}>
+          </InputRow>
+          <InputRow label="Log" purpose="optional, gives the real timings" onPick={pick("log")} {...rowProps("log")}>
             <code>terraform apply -json tfplan &gt; apply.jsonl</code>
-            <span class="ui-muted">The ordinary text, from a terminal or from CI, works too.</span>
-          </Slot>
-          <Slot
+            <span class="ui-muted">The ordinary output of an apply, copied from a terminal or from CI, works too.</span>
+          </InputRow>
+          <InputRow
             label="Folder"
-            gives="optional, for exact edges"
+            purpose="optional, gives the exact dependencies"
             folder
-            onPick={(picked) => void choice.pickFolder(() => openPicked(page, picked))}
-            {...slotOf("folder")}
+            onPick={(picked) => void selection.pickFolder(() => openPicked(page, picked))}
+            {...rowProps("folder")}
           >
-            <span class="ui-muted">Where you ran Terraform. Only names and references are kept.</span>
-          </Slot>
+            <span class="ui-muted">
+              The folder where you ran Terraform. Only names and references are kept from it.
+            </span>
+          </InputRow>
         </ul>
         <div aria-live="polite" aria-busy={plan !== undefined && !answer.current}>
-          {choice.problem.value && <Note tone="warning">{choice.problem.value}</Note>}
+          {selection.problem.value && <Note tone="warning">{selection.problem.value}</Note>}
           {error && <Note tone="error">{error}</Note>}
           {imported && <Notes notes={imported.notes} />}
           {plan && !imported && !error && <p class="ui-muted">Reading…</p>}
         </div>
         <label class="ui-row control-check">
           <input type="checkbox" checked={anonymize} onChange={() => setAnonymize(!anonymize)} />
-          <span>Replace names and keys by numbers, for sharing in public</span>
+          <span>Replace resource names and keys with numbers, so that you can share the result in public</span>
         </label>
         <div class="ui-row ui-end import-actions">
           {folder && (
@@ -100,8 +107,8 @@ export function ImportDialog({ page, choice }: { page: Page; choice: Choice }): 
   );
 }
 
-function describe(part: Chosen[Part]): string | undefined {
-  return part && ("files" in part ? countOf(part.files.size, "file") : part.path);
+function describe(input: ImportInputs[InputName]): string | undefined {
+  return input && ("files" in input ? countOf(input.files.size, "file") : input.path);
 }
 
 function Notes({ notes }: { notes: readonly ImportNote[] }): JSX.Element {

@@ -10,34 +10,39 @@ import { LESSONS_ID, type Lesson, withDiffs } from "./lesson";
 import { literal } from "./measure";
 import type { Diff } from "./sections";
 
+/** Whether the open files are exactly these. */
 export function hasFiles({ workspace }: Runner, wanted: Files): boolean {
   const files = workspace.files.value;
   return files.size === wanted.size && [...wanted].every(([path, text]) => files.get(path) === text);
 }
 
 /**
- * Shows the lesson with these diffs, and no other change. If the learner has written something of their own, that
- * stays behind in its draft.
+ * Loads the lesson's files with these diffs and no other change. If the learner has written something of their own,
+ * that stays behind in its draft.
  */
-export async function load(page: Page, lesson: Lesson, diffs: readonly Diff[]): Promise<Runner | undefined> {
+export async function loadLessonFiles(page: Page, lesson: Lesson, diffs: readonly Diff[]): Promise<Runner | undefined> {
   const opened = (): Runner | undefined => page.opened.peek()?.runner;
-  const offered = [[], lesson.solution.diffs, ...lesson.explain.subsections.map((section) => section.diffs)];
-  const before = opened();
-  if (before && !offered.some((known) => hasFiles(before, withDiffs(lesson.files, known)))) {
+  const knownDiffs = [[], lesson.solution.diffs, ...lesson.explain.subsections.map((section) => section.diffs)];
+  const current = opened();
+  if (current && !knownDiffs.some((known) => hasFiles(current, withDiffs(lesson.files, known)))) {
     page.go(entryRoute(LESSONS_ID, lesson.name));
     page.notify("info", "Your own changes are kept as a draft, under Open › Drafts.");
   }
+
   const runner = opened();
   if (!runner) return undefined;
+
   const { workspace } = runner;
-  const oneStep = {};
+  // Changes that share a gesture are one step of undo.
+  const gesture = {};
   batch(() => {
     for (const [path, text] of withDiffs(lesson.files, diffs)) {
       if (text === workspace.text(path)) continue;
       if (diffs.some(({ file }) => file === path)) workspace.openPath.value = path;
-      workspace.rewrite(path, String(text), oneStep);
+      workspace.rewrite(path, String(text), gesture);
     }
   });
+
   await runner.whenSettled();
   return runner;
 }
@@ -48,15 +53,15 @@ export function play({ viewer }: Runner): void {
   bringIntoView(".page-results");
 }
 
-/** Reads `VARIANT/ADDRESS@TIME`. */
-export function parseSight(target: string): { variant: string; address: string; atMs: number } {
+/** Reads the target of a `show:` link, which has the form `VARIANT/ADDRESS@TIME`. */
+export function parseShowTarget(target: string): { variant: string; address: string; atMs: number } {
   const [variant, address, time] = target.split(/[/@]/);
   return { variant, address, atMs: Number(literal(time)) };
 }
 
-/** Pauses at a moment, and asks "Why?" about one instance. */
+/** Follows a `show:` link: pauses at its moment, and opens Why? for its instance. */
 export function show(page: Page, { viewer }: Runner, target: string): void {
-  const { variant, address, atMs } = parseSight(target);
+  const { variant, address, atMs } = parseShowTarget(target);
   const picture = viewer.run.peek()?.picture;
   batch(() => {
     viewer.clock.pause();
@@ -65,11 +70,12 @@ export function show(page: Page, { viewer }: Runner, target: string): void {
     viewer.selection.value = picture ? selectionByAddress(address, picture) : null;
     page.resultTab.value = "why";
   });
+
   viewer.graph.reset();
   bringIntoView(`.pg-lane[data-variant="${CSS.escape(variant)}"]`);
 }
 
-/** On a phone the runs lie below the text. They may be about to lose their veil, hence the frame's wait. */
+/** On a phone the runs are below the text. They may still be hidden, so this waits for the next frame. */
 function bringIntoView(selector: string): void {
   requestAnimationFrame(() => document.querySelector(selector)?.scrollIntoView({ block: "nearest" }));
 }

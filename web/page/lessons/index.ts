@@ -1,3 +1,5 @@
+// Adds the lessons to the page, as a menu and a panel.
+
 import type { Collection } from "../extension";
 import { LESSONS, LESSONS_ID } from "./lesson";
 import { LessonPanel } from "./panel";

@@ -126,7 +126,9 @@ export function withDiffs(files: Files, diffs: readonly Diff[]): Files {
     const text = String(changed.get(file) ?? "").replaceAll("\r\n", "\n");
     const surroundings = text.split(before);
     if (surroundings.length !== 2) throw new Error(`These lines must occur once in ${file}:\n${before}`);
+
     changed.set(file, surroundings.join(after));
   }
+
   return changed;
 }

@@ -6,12 +6,12 @@ import { graphProblems } from "../../../tests/viewer/graph-problems.ts";
 import { createEngine } from "../../engine/node.ts";
 import { formatDuration } from "../../viewer/format.ts";
 import { selectionByAddress, subjectOf } from "../../viewer/selection.ts";
-import { parseSight } from "./actions";
+import { parseShowTarget } from "./actions";
 import { judge } from "./goal";
 import { LESSONS, readLesson, withDiffs } from "./lesson";
 import { linksIn } from "./markdown";
 import { evaluate, literal, MEASURES } from "./measure";
-import { Progress } from "./progress";
+import { LessonProgress } from "./progress";
 
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 const OTHER_WORDS = { no: 0, none: 0, nothing: 0, "only that": 1, "the bucket": 1, both: 2 };
@@ -105,7 +105,7 @@ describe.each(LESSONS)("$name", (lesson) => {
       expect.soft(actual, `[${text}](=${target})`).toBe(quoted);
     }
     for (const { target } of linksIn(nodes, "show:")) {
-      const { variant, address, atMs } = parseSight(target);
+      const { variant, address, atMs } = parseShowTarget(target);
       const [lane, selection] = [run.lanes[laneOf(variant)], selectionByAddress(address, run.picture)];
       expect.soft(selection && subjectOf(selection, run.picture, lane), target).toBeTruthy();
       expect.soft(atMs, target).toBeLessThanOrEqual(lane.endMs);
@@ -152,12 +152,12 @@ test("a lesson that lacks a part says which", () => {
 test("progress is stored, and lasts for the visit where storage is blocked", () => {
   const items = new Map([["planground.lesson.damaged", "{"]]);
   const storage = () => ({ getItem: (key) => items.get(key) ?? null, setItem: (key, text) => items.set(key, text) });
-  new Progress(storage).solve("cycles");
+  new LessonProgress(storage).solve("cycles");
   expect(items.get("planground.lesson.cycles")).toBe('{"version":1,"solved":true}');
-  const later = new Progress(storage);
+  const later = new LessonProgress(storage);
   expect(["cycles", "rolling", "damaged"].map((name) => later.isSolved(name))).toEqual([true, false, false]);
 
-  const blocked = new Progress(() => {
+  const blocked = new LessonProgress(() => {
     throw new Error("blocked");
   });
   blocked.solve("cycles");

@@ -44,6 +44,7 @@ export function parseMarkdown(source: string): MarkdownNode[] {
       siblings.push(leafFor(token));
     }
   }
+
   return document;
 }
 

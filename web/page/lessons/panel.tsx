@@ -1,3 +1,5 @@
+// The panel beside the editor that leads the learner through a lesson.
+
 import { type Signal, signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
@@ -14,43 +16,47 @@ import { LESSONS, LESSONS_ID, type Lesson } from "./lesson";
 import { progress } from "./progress";
 import { Explain, Goal, Predict } from "./steps";
 
+/** How far the learner has got in a lesson. */
 interface Visit {
   lesson: Lesson;
   step: Signal<string>;
   guess: Signal<number | null>;
   /** The run of the lesson as it starts. */
-  original?: Promise<Run | null>;
+  originalRun?: Promise<Run | null>;
 }
 
-/** Outlives the panel, which is mounted anew when a lesson goes back to its own files. */
-let latest: Visit | undefined;
+/** This is kept outside the component, which is mounted again whenever a lesson goes back to its own files. */
+let currentVisit: Visit | undefined;
 
 export function LessonPanel({ page, runner, entry }: PanelProps & { entry: CollectionEntry }): JSX.Element {
   const lesson = entry as Lesson;
   const isDraft = page.opened.value?.autosave.isDraft.value === true;
-  if (latest?.lesson !== lesson) latest = { lesson, step: signal(isDraft ? "goal" : "predict"), guess: signal(null) };
-  const visit = latest;
+  if (currentVisit?.lesson !== lesson) {
+    currentVisit = { lesson, step: signal(isDraft ? "goal" : "predict"), guess: signal(null) };
+  }
+
+  const visit = currentVisit;
   const { step, guess } = visit;
   const element = useRef<HTMLElement>(null);
 
-  // The runs would give the answer away. Once seen, they stay.
-  const seen = useRef(false);
-  seen.current ||= step.value !== "predict" || isDraft;
-  const veiled = !seen.current;
+  // The runs are hidden at first, because they would give the answer away. Once they have been seen, they stay.
+  const hasSeenRuns = useRef(false);
+  hasSeenRuns.current ||= step.value !== "predict" || isDraft;
+  const hidesRuns = !hasSeenRuns.current;
   useLayoutEffect(() => {
-    if (!veiled) return undefined;
-    page.veil.value = "The run is hidden until you have made your prediction.";
+    if (!hidesRuns) return undefined;
+    page.resultsHiddenNote.value = "The run is hidden until you have made your prediction.";
     return () => {
-      page.veil.value = null;
+      page.resultsHiddenNote.value = null;
     };
-  }, [page, veiled]);
+  }, [page, hidesRuns]);
 
-  // The text does the explaining, so the lanes get the room until something is selected.
+  // The lesson's text does the explaining, so the tabs under the lanes stay collapsed until something is selected.
   useLayoutEffect(() => {
-    const before = page.detailsFolded.peek();
-    page.detailsFolded.value = true;
+    const before = page.detailsCollapsed.peek();
+    page.detailsCollapsed.value = true;
     return () => {
-      page.detailsFolded.value = before;
+      page.detailsCollapsed.value = before;
     };
   }, [page]);
 
@@ -58,26 +64,29 @@ export function LessonPanel({ page, runner, entry }: PanelProps & { entry: Colle
     runner.viewer.view.value = lesson.view;
   }, [runner, lesson]);
 
-  const original = useAnswer(() => (visit.original ??= runOnce(page, lesson)), [visit]).value;
+  const originalRun = useAnswer(() => (visit.originalRun ??= runOnce(page, lesson)), [visit]).value;
   const run = runner.run.value;
-  const verdict = run && original ? judge(lesson, run, original) : undefined;
-  const met = verdict?.met === true;
+  const verdict = run && originalRun ? judge(lesson, run, originalRun) : undefined;
+  const isGoalMet = verdict?.met === true;
+
   useEffect(() => {
-    if (met) progress.solve(lesson.name);
-  }, [lesson, met]);
+    if (isGoalMet) progress.solve(lesson.name);
+  }, [lesson, isGoalMet]);
 
   const advance = (to: string): void => {
     step.value = to;
-    // The button that had the focus is about to go.
+    // The button that had the focus is about to disappear.
     requestAnimationFrame(() => {
       element.current?.querySelector<HTMLElement>("[role=tabpanel]")?.focus({ preventScroll: true });
       if (to === "goal") element.current?.scrollIntoView({ block: "start" });
     });
   };
+
   const reveal = (): void => {
     advance("explain");
     play(runner);
   };
+
   const props = { page, runner, lesson };
   const tabs: Tab[] = [
     { id: "predict", label: "Predict", render: () => <Predict {...props} guess={guess} onDone={reveal} /> },
@@ -88,6 +97,7 @@ export function LessonPanel({ page, runner, entry }: PanelProps & { entry: Colle
     },
     { id: "goal", label: "Goal", render: () => <Goal {...props} verdict={verdict} /> },
   ];
+
   return (
     <section ref={element} class="lesson" aria-label="Lesson">
       <Heading page={page} lesson={lesson} />
@@ -95,11 +105,11 @@ export function LessonPanel({ page, runner, entry }: PanelProps & { entry: Colle
         label="Steps of the lesson"
         tabs={tabs}
         current={step}
-        onChoose={() => veiled && step.peek() !== "predict" && runner.viewer.clock.autoplay()}
+        onChoose={() => hidesRuns && step.peek() !== "predict" && runner.viewer.clock.autoplay()}
         aside={
           <span class="lesson-status" role="status">
-            {met && <Icon name="check" />}
-            {met && "Goal met"}
+            {isGoalMet && <Icon name="check" />}
+            {isGoalMet && "Goal met"}
           </span>
         }
       />
@@ -107,7 +117,7 @@ export function LessonPanel({ page, runner, entry }: PanelProps & { entry: Colle
   );
 }
 
-/** The title, under a row of marks that lead to every lesson and show which are solved. */
+/** The lesson's title, under a row of links that lead to every lesson and show which are solved. */
 function Heading({ page, lesson }: { page: Page; lesson: Lesson }): JSX.Element {
   return (
     <div class="lesson-heading">
@@ -116,11 +126,13 @@ function Heading({ page, lesson }: { page: Page; lesson: Lesson }): JSX.Element 
           const solved = progress.isSolved(name);
           const label = `${at + 1}. ${title}${solved ? ", solved" : ""}`;
           const route = entryRoute(LESSONS_ID, name);
+
           const follow = (event: MouseEvent): void => {
             if (event.ctrlKey || event.metaKey || event.shiftKey) return;
             event.preventDefault();
             page.go(route);
           };
+
           return (
             <a
               key={name}

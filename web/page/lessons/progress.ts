@@ -1,21 +1,25 @@
+// Remembers which lessons the user has solved.
+
 import { signal } from "@preact/signals";
 
-/** The stored form is read by every later release: add fields, or raise the version. */
+/** Every later release must read what is stored, so either only add fields, or raise this version. */
 const VERSION = 1;
 const PREFIX = "planground.lesson.";
 
-/** Which lessons are solved: one storage key each, and in memory where storage is blocked or full. */
-export class Progress {
+/**
+ * Each solved lesson has a key in local storage. If that is blocked or full, it is remembered until the page closes.
+ */
+export class LessonProgress {
   readonly #storage: () => Storage;
-  readonly #solvedHere = signal<ReadonlySet<string>>(new Set());
+  readonly #solvedThisVisit = signal<ReadonlySet<string>>(new Set());
 
-  /** Takes a function, because merely reading `localStorage` throws where it is blocked. */
+  /** This takes a function, because even reading `localStorage` throws where storage is blocked. */
   constructor(storage: () => Storage = () => localStorage) {
     this.#storage = storage;
   }
 
   isSolved(name: string): boolean {
-    if (this.#solvedHere.value.has(name)) return true;
+    if (this.#solvedThisVisit.value.has(name)) return true;
     try {
       return JSON.parse(this.#storage().getItem(PREFIX + name) ?? "{}").solved === true;
     } catch {
@@ -25,7 +29,7 @@ export class Progress {
 
   solve(name: string): void {
     if (this.isSolved(name)) return;
-    this.#solvedHere.value = new Set(this.#solvedHere.peek()).add(name);
+    this.#solvedThisVisit.value = new Set(this.#solvedThisVisit.peek()).add(name);
     try {
       this.#storage().setItem(PREFIX + name, JSON.stringify({ version: VERSION, solved: true }));
     } catch {
@@ -34,4 +38,4 @@ export class Progress {
   }
 }
 
-export const progress = new Progress();
+export const progress = new LessonProgress();

@@ -3,7 +3,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { Icon } from "../../workbench/ui/icon";
 import type { PanelProps } from "../extension";
-import { hasFiles, load, play, show } from "./actions";
+import { hasFiles, loadLessonFiles, play, show } from "./actions";
 import { type Lesson, withDiffs } from "./lesson";
 import { linksIn, type MarkdownNode } from "./markdown";
 import { renderMarkdown } from "./render-markdown";
@@ -60,7 +60,7 @@ export function LessonText({ nodes, cases = [], onShow }: LessonTextProps): JSX.
 export function SectionText({ page, runner, lesson, section, cases }: SectionProps): JSX.Element {
   const onShow = async (target: string): Promise<void> => {
     // A hint must not take away the attempt that it is helping with.
-    const shown = section === lesson.hint ? runner : await load(page, lesson, section.diffs);
+    const shown = section === lesson.hint ? runner : await loadLessonFiles(page, lesson, section.diffs);
     if (shown) show(page, shown, target);
   };
   return <LessonText nodes={section.body} cases={cases} onShow={onShow} />;
@@ -75,10 +75,12 @@ interface SectionProps extends LessonProps {
 export function CollapsibleSection(props: SectionProps): JSX.Element {
   const { page, runner, lesson, section } = props;
   const isApplied = section.diffs.length > 0 && hasFiles(runner, withDiffs(lesson.files, section.diffs));
+
   const toggle = async (): Promise<void> => {
-    const loaded = await load(page, lesson, isApplied ? [] : section.diffs);
+    const loaded = await loadLessonFiles(page, lesson, isApplied ? [] : section.diffs);
     if (loaded) play(loaded);
   };
+
   return (
     <details
       class="lesson-fold"

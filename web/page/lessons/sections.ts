@@ -47,6 +47,7 @@ export function readSections(source: string): LessonDocument {
       (current?.body ?? preamble).push(block);
     }
   }
+
   return { frontMatter, preamble, sections };
 }
 
@@ -75,6 +76,7 @@ export function splitClosingList(section: Section): { text: Section; items: Mark
     const blocks = "children" in item ? item.children : [];
     return blocks.flatMap(withoutParagraph);
   });
+
   return { text: { ...section, body: section.body.slice(0, -1) }, items };
 }
 

@@ -4,7 +4,7 @@ import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { Icon } from "../../workbench/ui/icon";
 import { entryRoute } from "../session/route";
-import { hasFiles, load } from "./actions";
+import { hasFiles, loadLessonFiles } from "./actions";
 import type { Verdict } from "./goal";
 import { LESSONS, LESSONS_ID, STOCK_LABELS } from "./lesson";
 import { CollapsibleSection, casesIn, Footnotes, type LessonProps, LessonText, SectionText } from "./prose";
@@ -17,10 +17,12 @@ interface StepProps extends LessonProps {
 
 export function Predict({ guess, onDone, ...props }: StepProps): JSX.Element {
   const { predict, question, answers } = props.lesson;
+
   const submit = (event: Event): void => {
     event.preventDefault();
     onDone();
   };
+
   return (
     <form class="lesson-step" onSubmit={submit}>
       <SectionText {...props} section={predict} />
@@ -57,6 +59,7 @@ export function Explain({ guess, onDone, ...props }: StepProps): JSX.Element {
   const cases = casesIn([explain, ...explain.subsections, terraform]);
   const answer = answers.findIndex(({ isCorrect }) => isCorrect);
   const isCorrect = guess.value === answer;
+
   return (
     <div class="lesson-step">
       <p class="lesson-banner" data-good={isCorrect}>
@@ -85,8 +88,8 @@ export function Explain({ guess, onDone, ...props }: StepProps): JSX.Element {
           Your turn
         </button>
         {!hasFiles(runner, lesson.files) && (
-          <button type="button" class="pg-button" onClick={() => load(page, lesson, [])}>
-            Back to the lesson's files
+          <button type="button" class="pg-button" onClick={() => loadLessonFiles(page, lesson, [])}>
+            Restore the lesson's files
           </button>
         )}
       </div>
@@ -100,15 +103,17 @@ export function Goal({ verdict, ...props }: LessonProps & { verdict: Verdict | u
   const cases = casesIn([lesson.goal, lesson.hint, lesson.solution]);
   const next = LESSONS[LESSONS.indexOf(lesson) + 1];
   const stale = runner.viewer.stale.value;
+
   return (
     <div class="lesson-step">
       <SectionText {...props} section={lesson.goal} cases={cases} />
-      {verdict && <Checklist verdict={verdict} named={lesson.variant} stale={stale} />}
+      {verdict && <Checklist verdict={verdict} requiredVariant={lesson.variant} stale={stale} />}
       {verdict?.met && !stale && (
         <p class="lesson-banner" data-good="true">
           <Icon name="check" />
           <span>
-            <strong>Solved.</strong> {!next && "That was the last lesson. Open takes a configuration of your own."}
+            <strong>Solved.</strong>{" "}
+            {!next && "That was the last lesson. To try a configuration of your own, use the Open menu."}
           </span>
         </p>
       )}
@@ -119,7 +124,7 @@ export function Goal({ verdict, ...props }: LessonProps & { verdict: Verdict | u
           </button>
         )}
         {!hasFiles(runner, lesson.files) && (
-          <button type="button" class="pg-button" onClick={() => load(page, lesson, [])}>
+          <button type="button" class="pg-button" onClick={() => loadLessonFiles(page, lesson, [])}>
             Start again
           </button>
         )}
@@ -131,13 +136,22 @@ export function Goal({ verdict, ...props }: LessonProps & { verdict: Verdict | u
   );
 }
 
-function Checklist({ verdict, named, stale }: { verdict: Verdict; named?: string; stale: boolean }): JSX.Element {
+function Checklist({
+  verdict,
+  requiredVariant,
+  stale,
+}: {
+  verdict: Verdict;
+  requiredVariant?: string;
+  stale: boolean;
+}): JSX.Element {
   const caption = (): JSX.Element => {
-    if (stale) return <>Checked again once the errors are gone.</>;
-    if (verdict.variant === undefined) return <>This goal needs a variant named {named}.</>;
+    if (stale) return <>The goal will be checked again once the errors are fixed.</>;
+    if (verdict.variant === undefined) return <>This goal needs a variant named {requiredVariant}.</>;
+
     return (
       <>
-        {named || verdict.met ? "In the variant" : "Any variant may meet it. The closest is"}{" "}
+        {requiredVariant || verdict.met ? "In the variant" : "Any variant may meet the goal. The closest so far is"}{" "}
         <strong>{verdict.variant}</strong>:
       </>
     );

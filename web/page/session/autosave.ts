@@ -1,20 +1,22 @@
+// Saves the changes to one scenario as a draft, but never a secret that the user has not agreed to store.
+
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { DraftSecret } from "../../engine";
 import { type Files, Workspace } from "../../workbench/workspace/workspace";
-import { type Contents, contains, DraftContents, type Provenance } from "./draft-contents";
-import { type Draft, type Drafts, newDraftId } from "./drafts";
+import { type CheckedFiles, contains, DraftContents, type Provenance } from "./draft-contents";
+import { type Draft, type DraftStorage, newDraftId } from "./draft-storage";
 import type { Reviewer } from "./review";
 
 /** The check for secrets runs the scenario, so it waits for a pause in the changes. */
 const SAVE_DELAY_MS = 300;
 
-/** A scenario as it is opened. */
-export interface Beginning {
+/** What a scenario is opened from. */
+export interface ScenarioStart {
   files: Files;
   provenance: Provenance;
   /** The files before the user's edits, if `files` has some already. */
   original?: Files;
-  /** For a scenario that gives itself no title. */
+  /** The title to use if scenario.hcl has none. */
   title: string;
   /** The route of the example or lesson that it began as. */
   origin?: string;
@@ -23,7 +25,7 @@ export interface Beginning {
 }
 
 /** Why the latest changes were not stored. */
-export type Obstacle =
+export type SaveObstacle =
   /** The draft would hold secrets, and the user has not agreed to that. */
   | "secrets"
   /** New text stands next to a syntax error, so it is not yet known whether it is a secret. */
@@ -41,11 +43,11 @@ export class Autosave {
   readonly workspace: Workspace;
   readonly provenance: Provenance;
   readonly origin: string;
-  /** Names the scenario in the address, and its draft once it has one. */
+  /** Identifies the scenario in the page's address. Its draft gets the same id. */
   readonly id = signal("");
   /** Whether it has been changed, or was read from a draft. */
   readonly isDraft = signal(false);
-  readonly obstacle = signal<Obstacle | null>(null);
+  readonly obstacle = signal<SaveObstacle | null>(null);
   /** The secrets that the user is asked about, or has answered for. */
   readonly secrets = signal<readonly DraftSecret[]>([]);
   /** Whether the draft may hold secrets. Undefined until the user has said. */
@@ -55,19 +57,22 @@ export class Autosave {
   title: string;
   changedAt: number;
 
-  readonly #drafts: Drafts;
+  readonly #drafts: DraftStorage;
   readonly #contents: DraftContents;
   /** The workspace's files when they were opened or last stored. */
-  readonly #safe = signal<Files | null>(null);
+  readonly #savedFiles = signal<Files | null>(null);
   /** What storage holds, as far as this tab knows. */
   #stored: Draft | undefined;
-  /** The draft as it was opened, and its last version without secrets. Declining goes back to one of these. */
+  /**
+   * The draft as it was opened, and its last version without secrets. If the user declines to store secrets, storage
+   * goes back to one of these.
+   */
   readonly #fallbacks: { opened?: Draft; clean?: Draft };
   #timer: ReturnType<typeof setTimeout> | undefined;
   #saving: Promise<void> = Promise.resolve();
 
-  constructor(beginning: Beginning, drafts: Drafts, review: Reviewer) {
-    const { files, provenance, original = files, title, origin = "", draft } = beginning;
+  constructor(start: ScenarioStart, drafts: DraftStorage, review: Reviewer) {
+    const { files, provenance, original = files, title, origin = "", draft } = start;
     this.workspace = new Workspace(files, draft?.openPath);
     this.provenance = provenance;
     this.origin = origin;
@@ -76,11 +81,11 @@ export class Autosave {
     this.id.value = draft?.id ?? newDraftId();
     this.isDraft.value = draft !== undefined;
     this.storesSecrets.value = draft?.storesSecrets;
-    this.isUnsaved = computed(() => this.workspace.files.value !== this.#safe.value);
+    this.isUnsaved = computed(() => this.workspace.files.value !== this.#savedFiles.value);
 
     this.#drafts = drafts;
     this.#contents = new DraftContents(original, provenance, review);
-    this.#safe.value = files;
+    this.#savedFiles.value = files;
     this.#stored = draft;
     this.#fallbacks = { opened: draft?.storesSecrets ? undefined : draft };
 
@@ -88,7 +93,7 @@ export class Autosave {
   }
 
   /** Whether another tab has written to the draft since this one did. */
-  isOvertaken(): boolean {
+  wasChangedInAnotherTab(): boolean {
     const present = this.#drafts.read(this.id.peek());
     return present !== undefined && present.savedAt !== this.#stored?.savedAt;
   }
@@ -100,17 +105,20 @@ export class Autosave {
     return this.#saving;
   }
 
-  /** Records the user's answer, which can be changed at any time. Declining takes stored secrets out again. */
-  decide(storesSecrets: boolean): Promise<void> {
+  /**
+   * Records the user's answer, which can be changed at any time. Declining also removes secrets that were stored
+   * earlier.
+   */
+  setStoresSecrets(storesSecrets: boolean): Promise<void> {
     this.storesSecrets.value = storesSecrets;
-    if (!storesSecrets) this.#withdraw();
+    if (!storesSecrets) this.#removeStoredSecrets();
     return this.flush();
   }
 
   /** Lists the secrets of a draft that was opened with them, and has not been checked since. */
   async findSecrets(): Promise<void> {
     const files = this.workspace.files.peek();
-    const checked = await this.#contents.of(files, this.#stored?.files ?? new Map()).catch(() => undefined);
+    const checked = await this.#contents.check(files, this.#stored?.files ?? new Map()).catch(() => undefined);
     if (checked && files === this.workspace.files.peek()) this.secrets.value = checked.secrets;
   }
 
@@ -123,22 +131,23 @@ export class Autosave {
 
   async #save(): Promise<void> {
     if (!this.isUnsaved.peek()) return;
+
     const files = this.workspace.files.peek();
     const stored = this.#stored?.files ?? new Map();
 
-    // What is stored is this version, which was checked, even if the user has typed more in the meantime.
-    const checked = await this.#contents.of(files, stored).catch(() => undefined);
-    const kept = checked?.files ?? (await this.#contents.unchecked(files, stored));
-    const doubt = doubtAbout(checked);
+    // The check takes time. What gets stored is the version that was checked, even if the user has typed more since.
+    const checked = await this.#contents.check(files, stored).catch(() => undefined);
+    const filesToStore = checked?.files ?? (await this.#contents.unchecked(files, stored));
+    const obstacle = obstacleTo(checked);
 
     batch(() => {
       if (checked) this.secrets.value = checked.secrets;
-      if (doubt && !this.storesSecrets.peek()) {
-        this.obstacle.value = doubt;
-        if (this.storesSecrets.peek() === false) this.#withdraw();
-      } else if (this.#store(kept, doubt === null)) {
+      if (obstacle && !this.storesSecrets.peek()) {
+        this.obstacle.value = obstacle;
+        if (this.storesSecrets.peek() === false) this.#removeStoredSecrets();
+      } else if (this.#store(filesToStore, obstacle === null)) {
         this.obstacle.value = null;
-        this.#safe.value = files;
+        this.#savedFiles.value = files;
       } else {
         this.obstacle.value = "storage";
       }
@@ -147,7 +156,7 @@ export class Autosave {
 
   #store(files: Files, isClean: boolean): boolean {
     // If another tab has written to the draft since, both versions are kept.
-    if (this.isOvertaken()) this.id.value = newDraftId();
+    if (this.wasChangedInAnotherTab()) this.id.value = newDraftId();
 
     const draft: Draft = {
       id: this.id.peek(),
@@ -166,27 +175,30 @@ export class Autosave {
   }
 
   /**
-   * Puts the last version without secrets in place of the stored one, or else removes the draft. A version that passed
-   * the check may hold a value that was only later marked as sensitive.
+   * Replaces the stored draft with its last version without secrets, or removes it if there is none. Even a version
+   * that passed the check is searched again, because one of its values may have been marked as sensitive since.
    */
-  #withdraw(): void {
+  #removeStoredSecrets(): void {
     const secrets = this.secrets.peek().filter(({ certainty }) => certainty !== "unparsed");
     const { clean, opened } = this.#fallbacks;
     const isClean = clean && !secrets.some(({ text }) => contains(clean.files, text));
     const fallback = isClean ? clean : opened;
-    if (!this.#stored || this.isOvertaken() || (fallback === this.#stored && !fallback.storesSecrets)) return;
+
+    if (!this.#stored || this.wasChangedInAnotherTab()) return;
+    // If the stored draft is the fallback itself, there is nothing to remove.
+    if (fallback === this.#stored && !fallback.storesSecrets) return;
 
     const id = this.id.peek();
     const draft = fallback && { ...fallback, id, storesSecrets: undefined };
     this.#stored = draft && this.#drafts.write(draft) ? draft : undefined;
     if (!this.#stored) this.#drafts.remove(id);
     this.#fallbacks.clean = this.#stored;
-    this.#safe.value = null;
+    this.#savedFiles.value = null;
   }
 }
 
-/** What stands in the way of storing these contents without the user's consent. */
-function doubtAbout(contents: Contents | undefined): Obstacle | null {
+/** Tells why these files may not be stored without the user's consent, if they may not. */
+function obstacleTo(contents: CheckedFiles | undefined): SaveObstacle | null {
   if (!contents) return "unchecked";
   if (contents.secrets.length === 0) return null;
   return contents.secrets.every(({ certainty }) => certainty === "unparsed") ? "syntax" : "secrets";

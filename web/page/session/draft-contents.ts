@@ -1,12 +1,14 @@
+// Decides which of a scenario's files go into its draft, and which secrets the user has to be asked about first.
+
 import type { DraftReview, DraftSecret } from "../../engine";
 import type { Files } from "../../workbench/workspace/workspace";
 import type { Reviewer } from "./review";
 
 /** Where a scenario's files came from. */
 export type Provenance =
-  /** An example, a lesson or a stored draft. Its draft keeps every file, and nothing in it is news to this browser. */
+  /** An example, a lesson or a stored draft. The browser has all of it already, so its draft keeps every file. */
   | "browser"
-  /** A draft that was stored with its secrets. They count as news, so that the user can take their consent back. */
+  /** A draft that was stored with its secrets. They count as new, so that the user can withdraw their consent. */
   | "consented"
   /** A link in the address bar. The browser's history holds its text already. */
   | "address"
@@ -14,7 +16,7 @@ export type Provenance =
   | "disk";
 
 /** What a draft would hold. */
-export interface Contents {
+export interface CheckedFiles {
   files: Files;
   /** The secrets in those files that this browser does not hold already. */
   secrets: DraftSecret[];
@@ -27,8 +29,8 @@ export class DraftContents {
   readonly #original: Files;
   readonly #provenance: Provenance;
   readonly #review: Reviewer;
-  #ofOriginal: Promise<DraftReview> | undefined;
-  #latest: DraftReview | undefined;
+  #originalReview: Promise<DraftReview> | undefined;
+  #latestReview: DraftReview | undefined;
 
   constructor(original: Files, provenance: Provenance, review: Reviewer) {
     this.#original = original;
@@ -37,47 +39,54 @@ export class DraftContents {
   }
 
   /** `stored` is what the draft holds so far. Rejects if the engine cannot check the files. */
-  async of(files: Files, stored: Files): Promise<Contents> {
-    this.#ofOriginal ??= this.#review(this.#original, this.#keptAnyway(this.#original, new Map())).catch(
+  async check(files: Files, stored: Files): Promise<CheckedFiles> {
+    this.#originalReview ??= this.#review(this.#original, this.#alwaysKept(this.#original, new Map())).catch(
       () => NOTHING_KNOWN,
     );
-    const original = await this.#ofOriginal;
-    const earlier = this.#latest ?? original;
 
-    const kept = this.#keptAnyway(files, stored);
+    const original = await this.#originalReview;
+    const earlier = this.#latestReview ?? original;
+
+    const kept = this.#alwaysKept(files, stored);
     let review = await this.#review(files, kept);
     if (review.hasErrors) {
-      // An error can hide a module call, or the mark that makes a value sensitive. What was known before still holds.
+      // An error can hide a module call, or the `sensitive` that makes a value a secret. So what was known before the
+      // error still applies.
       const hidden = earlier.paths.filter((path) => files.has(path) && !review.paths.includes(path));
       if (hidden.length > 0) review = await this.#review(files, [...kept, ...hidden]);
       review = withSecretsOf(earlier, review, files);
     }
-    this.#latest = review;
 
-    const secrets = review.secrets.filter((secret) => this.#isNews(secret, original, stored));
-    return { files: only(review.paths, files), secrets };
+    this.#latestReview = review;
+
+    const secrets = review.secrets.filter((secret) => this.#isNewToBrowser(secret, original, stored));
+    return { files: pickFiles(review.paths, files), secrets };
   }
 
   /** The files to store when the engine cannot check them, but the user wants them stored. */
   async unchecked(files: Files, stored: Files): Promise<Files> {
-    const known = this.#latest ?? (await this.#ofOriginal) ?? NOTHING_KNOWN;
-    return known === NOTHING_KNOWN ? files : only([...known.paths, ...this.#keptAnyway(files, stored)], files);
+    const known = this.#latestReview ?? (await this.#originalReview) ?? NOTHING_KNOWN;
+    return known === NOTHING_KNOWN ? files : pickFiles([...known.paths, ...this.#alwaysKept(files, stored)], files);
   }
 
-  /** What the user edited stays, and so does what is stored: after a reload the draft has the page's only copy. */
-  #keptAnyway(files: Files, stored: Files): string[] {
+  /**
+   * A draft always keeps the files that the user edited. It also keeps those that it has already, because after a
+   * reload it holds the page's only copy of them.
+   */
+  #alwaysKept(files: Files, stored: Files): string[] {
     const keepsAll = this.#provenance === "browser" || this.#provenance === "consented";
     const isKept = (path: string): boolean =>
       keepsAll || stored.has(path) || files.get(path) !== this.#original.get(path);
     return [...files.keys()].filter(isKept);
   }
 
-  #isNews({ text, certainty }: DraftSecret, original: DraftReview, stored: Files): boolean {
+  #isNewToBrowser({ text, certainty }: DraftSecret, original: DraftReview, stored: Files): boolean {
     const wasSecret = original.secrets.some((secret) => secret.text === text);
     const isInherited = wasSecret || contains(this.#original, JSON.stringify(text));
     if (isInherited && (this.#provenance === "browser" || this.#provenance === "address")) return false;
 
-    // Half-way through an edit, a syntax error or a renamed variable casts doubt on text that was harmless before.
+    // In the middle of an edit, a syntax error or a renamed variable makes harmless text look suspicious. That is no
+    // reason to ask.
     const wasHarmless = !wasSecret && (contains(this.#original, text) || contains(stored, text));
     return certainty === "likely" || !wasHarmless;
   }
@@ -94,19 +103,19 @@ export function contains(files: Files, text: string): boolean {
   return text !== "" && [...files.values()].some((content) => typeof content === "string" && occursIn(content));
 }
 
-function only(paths: readonly string[], files: Files): Files {
+function pickFiles(paths: readonly string[], files: Files): Files {
   const wanted = new Set(paths);
   return new Map([...files].filter(([path]) => wanted.has(path)));
 }
 
 /** Adds the earlier secrets that are still in the files, with their earlier reasons, which are the better ones. */
 function withSecretsOf(earlier: DraftReview, review: DraftReview, files: Files): DraftReview {
-  const kept = only(review.paths, files);
-  const lasting = earlier.secrets.filter(({ text, certainty }) => certainty === "likely" && contains(kept, text));
+  const kept = pickFiles(review.paths, files);
+  const remaining = earlier.secrets.filter(({ text, certainty }) => certainty === "likely" && contains(kept, text));
   const isFresh = ({ text, certainty }: DraftSecret): boolean =>
-    certainty === "likely" || !lasting.some((secret) => secret.text === text);
+    certainty === "likely" || !remaining.some((secret) => secret.text === text);
 
   const fresh = review.secrets.filter(isFresh);
-  const secrets = [...fresh, ...lasting.filter(({ text }) => !fresh.some((secret) => secret.text === text))];
+  const secrets = [...fresh, ...remaining.filter(({ text }) => !fresh.some((secret) => secret.text === text))];
   return { ...review, secrets };
 }

@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { Drafts } from "./drafts";
-import { Shelf } from "./shelf";
+import { DraftStorage } from "./draft-storage";
+import { DraftRegistry } from "./registry";
 
 function storageWith(entries = {}) {
   const items = new Map(Object.entries(entries));
@@ -33,13 +33,13 @@ const VERSION_1 = String.raw`{"version":1,"title":"Mine","origin":"/examples/etc
 
 test("a draft of version 1 opens whole", () => {
   const storage = storageWith({ "planground.draft.a": VERSION_1 });
-  expect(new Drafts(() => storage).read("a")).toEqual(draft);
+  expect(new DraftStorage(() => storage).read("a")).toEqual(draft);
 });
 
 test("a draft comes back as it was written", () => {
   const storage = storageWith();
-  new Drafts(() => storage).write(draft);
-  expect(new Drafts(() => storage).read("a")).toEqual(draft);
+  new DraftStorage(() => storage).write(draft);
+  expect(new DraftStorage(() => storage).read("a")).toEqual(draft);
 });
 
 test("damaged drafts and those of a later release are not listed, and stay stored", () => {
@@ -48,12 +48,12 @@ test("damaged drafts and those of a later release are not listed, and stay store
     "planground.draft.b": VERSION_1.slice(0, 40),
     "planground.draft.c": VERSION_1.replace('"version":1', '"version":2'),
   });
-  expect(new Drafts(() => storage).list().map(({ id }) => id)).toEqual(["a"]);
+  expect(new DraftStorage(() => storage).list().map(({ id }) => id)).toEqual(["a"]);
   expect(storage.items.size).toBe(3);
 });
 
 test("without storage, writing says that it failed", () => {
-  const drafts = new Drafts(() => {
+  const drafts = new DraftStorage(() => {
     throw new Error("blocked");
   });
   expect(drafts.write(draft)).toBe(false);
@@ -76,8 +76,11 @@ function slowReviewer() {
 }
 
 function begin(storage, review) {
-  const shelf = new Shelf(new Drafts(() => storage), review);
-  return { shelf, autosave: shelf.begin({ files: new Map([["main.tf", ""]]), title: "Mine", provenance: "disk" }) };
+  const registry = new DraftRegistry(new DraftStorage(() => storage), review);
+  return {
+    registry,
+    autosave: registry.begin({ files: new Map([["main.tf", ""]]), title: "Mine", provenance: "disk" }),
+  };
 }
 
 const storedText = (storage) => [...storage.items.values()].join();
@@ -108,9 +111,9 @@ test("files that cannot be checked are stored only with consent", async () => {
   await autosave.flush();
   expect([autosave.obstacle.value, storedText(storage)]).toEqual(["unchecked", ""]);
 
-  await autosave.decide(true);
+  await autosave.setStoresSecrets(true);
   expect(storedText(storage)).toContain("anything");
-  await autosave.decide(false);
+  await autosave.setStoresSecrets(false);
   expect(storedText(storage)).toBe("");
 });
 
@@ -120,14 +123,14 @@ test("a draft that full storage refused is stored once another is deleted", asyn
     if (storage.items.size > 0) throw new Error("full");
     return storage.items.set(key, value);
   };
-  const { shelf, autosave } = begin(storage, async () => ({ paths: ["main.tf"], secrets: [], hasErrors: false }));
+  const { registry, autosave } = begin(storage, async () => ({ paths: ["main.tf"], secrets: [], hasErrors: false }));
   autosave.workspace.rewrite("main.tf", "new work");
   await autosave.flush();
-  expect(shelf.list().map(({ isUnsaved }) => isUnsaved)).toEqual([true, false]);
+  expect(registry.list().map(({ isUnsaved }) => isUnsaved)).toEqual([true, false]);
 
-  await shelf.remove(draft);
-  await vi.waitUntil(() => shelf.unsaved.value.length === 0);
+  await registry.remove(draft);
+  await vi.waitUntil(() => registry.unsaved.value.length === 0);
   expect(storedText(storage)).toContain("new work");
-  expect(shelf.restore(shelf.deleted.value[0])).toBe(false);
-  expect(shelf.deleted.value).toHaveLength(1);
+  expect(registry.restore(registry.deleted.value[0])).toBe(false);
+  expect(registry.deleted.value).toHaveLength(1);
 });

@@ -1,3 +1,6 @@
+// The state of the page: which scenario is open, how it relates to the address and the drafts, and the notices and the
+// dialog that are shown.
+
 import { batch, effect, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { type Engine, type Focus, sharedEngine } from "../../engine";
@@ -5,22 +8,22 @@ import type { Tone } from "../../workbench/ui/note";
 import { messageOf, Runner } from "../../workbench/workspace/runner";
 import type { Files } from "../../workbench/workspace/workspace";
 import type { Collection, CollectionEntry, Extensions } from "../extension";
-import type { Autosave, Beginning } from "./autosave";
-import { Drafts } from "./drafts";
+import type { Autosave, ScenarioStart } from "./autosave";
+import { DraftStorage } from "./draft-storage";
+import { DraftRegistry } from "./registry";
 import { createReviewer } from "./review";
 import { draftRoute, entryRoute, openedRoute, parseRoute } from "./route";
-import { Shelf } from "./shelf";
 
-/** In pixels: enough for two lanes with their timelines, and the details. */
-const ROOMY_HEIGHT = 820;
+/** A window that is this many pixels high has room for the lanes, their timelines and the tabs under them. */
+const MIN_HEIGHT_FOR_DETAILS = 820;
 
 /** The scenario on screen. */
-export interface Opened {
-  /** Differs from one opening to the next. */
+export interface OpenScenario {
+  /** A number that is different each time a scenario is opened, so that its components are mounted afresh. */
   key: number;
   runner: Runner;
   autosave: Autosave;
-  /** For a scenario that gives itself no title. */
+  /** The title to show if scenario.hcl has none. */
   title: string;
   /** The example or lesson that it is, or began as. */
   source?: { collection: Collection; entry: CollectionEntry };
@@ -33,75 +36,78 @@ export interface Notice {
 
 const NOT_FOUND = {
   draft:
-    "This address names a draft that is not in this browser. It may not have been saved. Drafts stay where they " +
-    "were written: to pass one on, use Share there.",
-  opened: "Files that you open are not stored until you change them, so they do not outlast the page. Open them again.",
+    "This address names a draft that is not in this browser. A draft exists only in the browser that saved it. " +
+    "To pass one on, open it there and use Share.",
+  opened:
+    "Files that you open are not stored until you change them, so these were lost when the page was closed or reloaded. Open them again.",
 };
 
-/** The page's state: what is open, how it relates to the address and the drafts, and what is said about it. */
 export class Page {
-  readonly opened = signal<Opened | null>(null);
-  readonly shelf: Shelf;
+  readonly opened = signal<OpenScenario | null>(null);
+  readonly registry: DraftRegistry;
   readonly notice = signal<Notice | null>(null);
   /** The scenario that was open before this one, if its changes could not be saved. */
-  readonly leftUnsaved = signal<Autosave | null>(null);
+  readonly unsavedPrevious = signal<Autosave | null>(null);
   readonly dialog = signal<ComponentChildren>(null);
   /** The id of the current tab under the lanes. */
   readonly resultTab = signal("");
-  /** The editor and the settings have given their room to the lanes. */
+  /** Whether the editor and the settings are hidden, to give the lanes more room. */
   readonly sourceHidden = signal(false);
-  /** While set, this text stands in place of the results. */
-  readonly veil = signal<string | null>(null);
-  /** On a short screen the tabs under the lanes stay folded until they have been asked something. */
-  readonly detailsFolded = signal(innerHeight < ROOMY_HEIGHT);
-  #stopFollowingDraft = (): void => {};
-  /** The fragment of what is open. */
+  /** While this is set, the results are hidden and this text is shown instead. */
+  readonly resultsHiddenNote = signal<string | null>(null);
+  /** In a short window, the tabs under the lanes start collapsed, and open when something is selected. */
+  readonly detailsCollapsed = signal(innerHeight < MIN_HEIGHT_FOR_DETAILS);
+  #stopSyncingDraft = (): void => {};
+  /** The part of the address after the `#` that names what is open. */
   #route = "";
-  /** Rises with each navigation, so that a slow one can tell that it was overtaken. */
-  #visit = 0;
+  /** Counts navigations, so that a slow one can tell that a later one has replaced it. */
+  #navigation = 0;
 
   constructor(
     readonly extensions: Extensions,
     readonly engine: Engine = sharedEngine(),
-    readonly drafts = new Drafts(),
+    readonly drafts = new DraftStorage(),
   ) {
-    this.shelf = new Shelf(drafts, createReviewer());
+    this.registry = new DraftRegistry(drafts, createReviewer());
   }
 
   /** Opens what the address names, now and whenever it changes. */
   start(): void {
-    const follow = (): void => void this.#follow(location.hash.slice(1) || (history.state?.route ?? ""));
-    addEventListener("popstate", follow);
-    document.addEventListener("visibilitychange", () => this.shelf.flush());
+    const navigate = (): void => void this.#navigate(location.hash.slice(1) || (history.state?.route ?? ""));
+    addEventListener("popstate", navigate);
+    document.addEventListener("visibilitychange", () => this.registry.flush());
+
     addEventListener("beforeunload", (event) => {
-      this.shelf.flush();
+      this.registry.flush();
       const hasUnenteredText = document.querySelector("[data-unentered=true]") !== null;
-      if (this.shelf.unsaved.peek().length > 0 || hasUnenteredText) event.preventDefault();
+      if (this.registry.unsaved.peek().length > 0 || hasUnenteredText) event.preventDefault();
     });
-    follow();
+
+    navigate();
   }
 
   /** Goes to a draft, an example or a lesson. */
   go(route: string): void {
-    this.#record(route, route === this.#route ? "replaceState" : "pushState");
-    void this.#follow(route);
+    this.#writeHistory(route, route === this.#route ? "replaceState" : "pushState");
+    void this.#navigate(route);
   }
 
   /** Opens files from the disk. Nothing is stored until they are changed. */
   openFiles(files: Files, title: string, focus?: Focus): void {
-    this.#openNew(this.shelf.begin({ files, title, provenance: "disk" }), focus);
+    this.#openNew(this.registry.begin({ files, title, provenance: "disk" }), focus);
   }
 
-  /** Opens the present files, edits included, as a scenario that no longer belongs to its example or lesson. */
-  openApart(title: string): void {
+  /** Opens the present files, with their edits, as a scenario that no longer belongs to its example or lesson. */
+  openDetached(title: string): void {
     const { autosave: earlier, source } = this.opened.peek() ?? {};
     if (!earlier) return;
 
     const files = earlier.workspace.files.peek();
-    const autosave = this.shelf.begin({ files, title, original: source?.entry.files, provenance: "browser" });
+    const autosave = this.registry.begin({ files, title, original: source?.entry.files, provenance: "browser" });
     autosave.storesSecrets.value = earlier.storesSecrets.peek();
+
     // The new scenario takes over the changes that could not be saved, and the question about them.
-    if (earlier.obstacle.peek()) this.shelf.release(earlier);
+    if (earlier.obstacle.peek()) this.registry.release(earlier);
     this.#openNew(autosave);
   }
 
@@ -119,51 +125,54 @@ export class Page {
     this.dialog.value = null;
   };
 
-  async #follow(fragment: string): Promise<void> {
-    const visit = ++this.#visit;
+  async #navigate(fragment: string): Promise<void> {
+    const navigation = ++this.#navigation;
     const route = parseRoute(fragment);
     if (route.kind === "home") {
       this.#goHome();
       return;
     }
+
     try {
       const linked = route.kind === "link" ? await this.#decode(fragment) : undefined;
-      if (visit !== this.#visit) return;
-      const autosave = linked ? this.shelf.begin(linked) : this.#find(fragment);
+      if (navigation !== this.#navigation) return;
+      const autosave = linked ? this.registry.begin(linked) : this.#find(fragment);
       this.#route = fragment;
       this.#open(autosave, linked?.focus);
     } catch (error) {
-      if (visit !== this.#visit) return;
+      if (navigation !== this.#navigation) return;
       if (!this.opened.peek()) this.#goHome();
       this.notify(route.kind === "opened" ? "info" : "error", messageOf(error));
     }
   }
 
-  /** The bare address shows the latest draft, or to a newcomer the first example. */
+  /** An address without a `#` opens the latest draft, or the first example if there is none. */
   #goHome(): void {
     const [latest] = this.drafts.list();
     const [{ id, entries }] = this.extensions.collections;
     this.#route = latest ? draftRoute(latest.id) : entryRoute(id, entries[0].name);
-    // The address stays as it is, but Back to it finds the same thing again.
-    this.#record(this.#route, "replaceState", location.href);
+    // The address stays as it is, but its history entry remembers what was opened, so that Back finds it again.
+    this.#writeHistory(this.#route, "replaceState", location.href);
     this.#open(this.#find(this.#route));
   }
 
   #find(fragment: string): Autosave {
     const route = parseRoute(fragment);
     if (route.kind === "draft" || route.kind === "opened") {
-      const autosave = this.shelf.find(route.id);
+      const autosave = this.registry.find(route.id);
       if (autosave) return autosave;
       throw new Error(NOT_FOUND[route.kind]);
     }
 
     const entry = this.#sourceOf(fragment)?.entry;
-    if (entry)
-      return this.shelf.begin({ files: entry.files, title: entry.title, origin: fragment, provenance: "browser" });
+    if (entry) {
+      return this.registry.begin({ files: entry.files, title: entry.title, origin: fragment, provenance: "browser" });
+    }
+
     throw new Error(`There is nothing at #${fragment}. Choose a scenario from the menus above.`);
   }
 
-  #sourceOf(origin: string): Opened["source"] {
+  #sourceOf(origin: string): OpenScenario["source"] {
     const route = parseRoute(origin);
     if (route.kind !== "entry") return undefined;
     const collection = this.extensions.collections.find(({ id }) => id === route.collection);
@@ -171,64 +180,66 @@ export class Page {
     return collection && entry && { collection, entry };
   }
 
-  async #decode(link: string): Promise<Beginning & { focus: Focus }> {
+  async #decode(link: string): Promise<ScenarioStart & { focus: Focus }> {
     const { files, focus } = await this.engine.decodeLink(link);
     return { files: new Map(Object.entries(files)), title: "Shared scenario", provenance: "address", focus };
   }
 
   #openNew(autosave: Autosave, focus?: Focus): void {
     this.#route = openedRoute(autosave.id.peek());
-    this.#record(this.#route, "pushState");
+    this.#writeHistory(this.#route, "pushState");
     this.#open(autosave, focus);
     this.sourceHidden.value = false;
   }
 
   #open(autosave: Autosave, focus?: Focus): void {
-    const left = this.opened.peek();
-    this.#stopFollowingDraft();
-    left?.runner.dispose();
+    const previous = this.opened.peek();
+    this.#stopSyncingDraft();
+    previous?.runner.dispose();
 
     const source = this.#sourceOf(autosave.origin);
     const runner = new Runner(autosave.workspace, this.engine, (viewer) => {
       viewer.reset(focus);
       if (focus?.atMs == null && !source?.collection.Panel) viewer.clock.autoplay();
     });
+
     batch(() => {
-      this.opened.value = { key: ++this.#visit, runner, autosave, title: autosave.title, source };
+      this.opened.value = { key: ++this.#navigation, runner, autosave, title: autosave.title, source };
       this.notice.value = null;
-      this.leftUnsaved.value = null;
+      this.unsavedPrevious.value = null;
       this.dialog.value = null;
     });
-    this.#stopFollowingDraft = effect(() => this.#followDraft(autosave, runner));
 
-    if (left && left.autosave !== autosave) void this.#leave(left.autosave);
+    this.#stopSyncingDraft = effect(() => this.#syncDraft(autosave, runner));
+
+    if (previous && previous.autosave !== autosave) void this.#leave(previous.autosave);
   }
 
-  /** Gives the draft the scenario's title, and the address the draft's name. */
-  #followDraft(autosave: Autosave, runner: Runner): void {
+  /** Keeps the draft's title the same as the scenario's, and puts the draft in the address once there is one. */
+  #syncDraft(autosave: Autosave, runner: Runner): void {
     autosave.title = runner.run.value?.title ?? autosave.title;
     const route = draftRoute(autosave.id.value);
     if (!autosave.isDraft.value || route === this.#route) return;
 
-    // Back from the first change finds the example or link as it was.
+    // The first change adds a history entry, so that Back finds the example or the link as it was.
     const { kind } = parseRoute(this.#route);
-    this.#record(route, kind === "entry" || kind === "link" ? "pushState" : "replaceState");
+    this.#writeHistory(route, kind === "entry" || kind === "link" ? "pushState" : "replaceState");
     this.#route = route;
   }
 
   /** Saves the scenario that was open, or says that it could not be saved. */
   async #leave(autosave: Autosave): Promise<void> {
-    if (!autosave.isDraft.peek() && autosave.provenance !== "disk") this.shelf.release(autosave);
+    if (!autosave.isDraft.peek() && autosave.provenance !== "disk") this.registry.release(autosave);
 
     await autosave.flush();
-    if (autosave.isUnsaved.peek() && autosave !== this.opened.peek()?.autosave) this.leftUnsaved.value = autosave;
+    if (autosave.isUnsaved.peek() && autosave !== this.opened.peek()?.autosave) this.unsavedPrevious.value = autosave;
   }
 
-  #record(route: string, method: "pushState" | "replaceState", address = `#${route}`): void {
+  #writeHistory(route: string, method: "pushState" | "replaceState", address = `#${route}`): void {
     try {
       history[method]({ route }, "", address);
     } catch {
-      // Safari caps history writes, and a sandboxed frame forbids them. Only Back is the worse for it.
+      // Safari limits how often the history is written, and a sandboxed frame forbids it. That affects only Back.
     }
   }
 }

@@ -1,3 +1,5 @@
+// Runs the search for secrets that precedes every save of a draft.
+
 import { createEngine, type DraftReview } from "../../engine";
 import type { Files } from "../../workbench/workspace/workspace";
 

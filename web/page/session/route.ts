@@ -1,3 +1,5 @@
+// Reads and writes the part of the page's address after the `#`.
+
 /** What the part of an address after `#` names. The page's own routes start with a slash, and a link never does. */
 export type Route =
   | { kind: "home" }

@@ -1,23 +1,25 @@
+// The part of the Share, Embed and Export dialogs that lists what a link contains.
+
 import type { JSX } from "preact";
 import { countOf, formatCount } from "../../viewer";
 import { Note } from "../../workbench/ui/note";
 import { Secrets } from "./secrets";
-import { type LinkDraft, withItem } from "./use-link";
+import { type PendingLink, withItem } from "./use-link";
 
-const MOST_ROWS = 200;
+const MAX_ROWS = 200;
 
-/** A link names the site that it was made on, which others cannot reach if it is served from this machine. */
-export function LocalSite(): JSX.Element | null {
+/** A link starts with the address of the site that made it, which others cannot reach if that is localhost. */
+export function LocalSiteNote(): JSX.Element | null {
   if (!/^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname)) return null;
   return (
     <Note tone="info">
-      This address works only on this machine. Other people need a published playground's address in its place.
+      This address works only on this machine. For other people, replace it with the address of a published playground.
     </Note>
   );
 }
 
-/** All that a link holds: its secrets, its files, and the files left out. */
-export function Contents({ link }: { link: LinkDraft }): JSX.Element | null {
+/** Lists a link's secrets, its files, and the files that were left out. */
+export function LinkContents({ link }: { link: PendingLink }): JSX.Element | null {
   const { packed, unused, choices, choose } = link;
   if (!packed) return null;
 
@@ -32,7 +34,7 @@ export function Contents({ link }: { link: LinkDraft }): JSX.Element | null {
           {leftOut > 0 && `, and leaves out ${formatCount(leftOut)}`}
         </summary>
         <ul class="ui-list">
-          {files.slice(0, MOST_ROWS).map(({ name, bytes }) => (
+          {files.slice(0, MAX_ROWS).map(({ name, bytes }) => (
             <li key={name}>
               <label class="ui-row control-check">
                 <input
@@ -50,11 +52,11 @@ export function Contents({ link }: { link: LinkDraft }): JSX.Element | null {
               </label>
             </li>
           ))}
-          {files.length > MOST_ROWS && <li class="ui-muted">And {formatCount(files.length - MOST_ROWS)} more.</li>}
-          {unused.slice(0, MOST_ROWS).map((name) => (
+          {files.length > MAX_ROWS && <li class="ui-muted">And {formatCount(files.length - MAX_ROWS)} more.</li>}
+          {unused.slice(0, MAX_ROWS).map((name) => (
             <li key={name} class="ui-row ui-muted">
               <s class="ui-grow ui-clip ui-mono">{name}</s>
-              not in use
+              not used by the scenario
             </li>
           ))}
         </ul>

@@ -1,3 +1,5 @@
+// The Embed dialog, which writes the HTML that shows the scenario in another web page.
+
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { CONTROLS } from "../../embed/options";
@@ -7,14 +9,19 @@ import { Dialog } from "../../workbench/ui/dialog";
 import { Note } from "../../workbench/ui/note";
 import type { PanelProps } from "../extension";
 import { siteAddress } from "../session/route";
-import { Contents, LocalSite } from "./contents";
-import { Verdict } from "./secrets";
-import { LONGEST_LINK, useLink } from "./use-link";
+import { LinkContents, LocalSiteNote } from "./contents";
+import { LinkWarnings } from "./secrets";
+import { MAX_LINK_LENGTH, useLink } from "./use-link";
 
 const FORMS = { element: "Script and element", iframe: "iframe" } as const;
-const THEMES = { auto: "The reader's", page: "The page's", light: "Light", dark: "Dark" } as const;
+const THEMES = {
+  auto: "Follow the reader's system",
+  page: "Follow the surrounding page",
+  light: "Light",
+  dark: "Dark",
+} as const;
 const VIEWS = { all: "Everything", sliders: "Everything, with sliders", graph: "The graph", timeline: "The timeline" };
-const SHOWN: Record<keyof typeof VIEWS, SnippetOptions> = {
+const VIEW_OPTIONS: Record<keyof typeof VIEWS, SnippetOptions> = {
   all: {},
   sliders: { controls: CONTROLS },
   graph: { panels: ["graph", "legend", "why"], controls: ["transport", "open"] },
@@ -28,27 +35,32 @@ export function EmbedDialog({ page, runner }: PanelProps): JSX.Element {
   const [autoplay, setAutoplay] = useState(true);
   const link = useLink({ page, runner });
   const title = runner.run.value?.title ?? undefined;
-  const tooLong = form === "iframe" && (link.fragment?.length ?? 0) > LONGEST_LINK;
-  const options = { ...SHOWN[view], theme: theme === "auto" ? undefined : theme, autoplay, title };
-  const snippet = link.fragment && !tooLong ? embedSnippet(form, siteAddress(), link.fragment, options) : undefined;
+  const isTooLong = form === "iframe" && (link.fragment?.length ?? 0) > MAX_LINK_LENGTH;
+  const options = { ...VIEW_OPTIONS[view], theme: theme === "auto" ? undefined : theme, autoplay, title };
+  const snippet = link.fragment && !isTooLong ? embedSnippet(form, siteAddress(), link.fragment, options) : undefined;
+
   return (
     <Dialog title="Embed" wide onClose={page.closeDialog}>
       <div class="ui-stack">
-        <p class="ui-muted">Paste this into any web page or documentation site. It holds the whole scenario.</p>
-        <Verdict link={link} />
+        <p class="ui-muted">Paste this into any web page or documentation site. It contains the whole scenario.</p>
+        <LinkWarnings link={link} />
         <div class="ui-row share-options">
-          <Choice label="Form" choices={FORMS} value={form} onChoose={setForm} />
-          <Choice label="Show" choices={VIEWS} value={view} onChoose={setView} />
-          <Choice label="Theme" choices={THEMES} value={theme} onChoose={setTheme} />
+          <LabelledSelect label="Form" choices={FORMS} value={form} onChoose={setForm} />
+          <LabelledSelect label="Show" choices={VIEWS} value={view} onChoose={setView} />
+          <LabelledSelect label="Theme" choices={THEMES} value={theme} onChoose={setTheme} />
           <label class="ui-row control-check">
             <input type="checkbox" checked={autoplay} onChange={() => setAutoplay(!autoplay)} />
-            Play when scrolled to
+            Play when scrolled into view
           </label>
         </div>
-        {tooLong && <Note tone="info">This scenario is too big for an iframe's address. The element can hold it.</Note>}
+        {isTooLong && (
+          <Note tone="info">
+            This scenario is too big for an iframe's address. Choose “Script and element” instead.
+          </Note>
+        )}
         <textarea class="share-text" aria-label="Snippet" readOnly rows={7} value={snippet ?? ""} />
-        <LocalSite />
-        <Contents link={link} />
+        <LocalSiteNote />
+        <LinkContents link={link} />
         <div class="ui-row ui-end">
           <CopyButton class="pg-button pg-primary" label="Copy snippet" text={snippet ? () => snippet : undefined} />
         </div>
@@ -57,14 +69,14 @@ export function EmbedDialog({ page, runner }: PanelProps): JSX.Element {
   );
 }
 
-interface ChoiceProps<T extends string> {
+interface LabelledSelectProps<T extends string> {
   label: string;
   choices: Record<T, string>;
   value: T;
   onChoose: (value: T) => void;
 }
 
-function Choice<T extends string>({ label, choices, value, onChoose }: ChoiceProps<T>): JSX.Element {
+function LabelledSelect<T extends string>({ label, choices, value, onChoose }: LabelledSelectProps<T>): JSX.Element {
   return (
     <label class="ui-row">
       {label}

@@ -1,3 +1,5 @@
+// The Export menu, which saves the run as a picture or as text.
+
 import type { JSX } from "preact";
 import type { ExportFormat } from "../../engine";
 import { exportPicture } from "../../viewer";
@@ -10,17 +12,17 @@ import { useAnswer } from "../../workbench/ui/use-answer";
 import { messageOf } from "../../workbench/workspace/runner";
 import type { PanelProps } from "../extension";
 import { siteAddress } from "../session/route";
-import { Contents } from "./contents";
+import { LinkContents } from "./contents";
 import { download } from "./download";
-import { Verdict } from "./secrets";
-import { type LinkDraft, LONGEST_LINK, useLink } from "./use-link";
+import { LinkWarnings } from "./secrets";
+import { MAX_LINK_LENGTH, type PendingLink, useLink } from "./use-link";
 
-const TEXTS: Record<ExportFormat, { label: string; suffix: string }> = {
+const TEXT_FORMATS: Record<ExportFormat, { label: string; suffix: string }> = {
   dot: { label: "Graph as DOT", suffix: ".dot" },
   mermaid: { label: "Graph as Mermaid", suffix: ".mmd" },
   markdown: { label: "Comparison as Markdown", suffix: ".md" },
 };
-const LONGEST_PREVIEW = 100_000;
+const MAX_PREVIEW_LENGTH = 100_000;
 
 export function ExportMenu({ page, runner }: PanelProps): JSX.Element {
   const picture = (part: "graph" | "timeline", format: "svg" | "png"): MenuItem => ({
@@ -31,14 +33,17 @@ export function ExportMenu({ page, runner }: PanelProps): JSX.Element {
         (error) => page.notify("error", messageOf(error)),
       ),
   });
+
   const text = (format: ExportFormat): MenuItem => ({
-    label: `${TEXTS[format].label}…`,
+    label: `${TEXT_FORMATS[format].label}…`,
     onChoose: () => {
-      // A link to text with errors would not give the table above it.
-      const Export = format === "markdown" && !runner.viewer.stale.peek() ? LinkedExport : TextExport;
+      // The Markdown ends with a link. While the files have errors it has none, because the link would not give its
+      // table.
+      const Export = format === "markdown" && !runner.viewer.stale.peek() ? TextExportWithLink : TextExport;
       page.dialog.value = <Export page={page} runner={runner} format={format} />;
     },
   });
+
   const items = (): MenuItem[] => [
     { ...picture("graph", "svg"), heading: "Pictures of every lane, at this moment" },
     picture("graph", "png"),
@@ -48,48 +53,50 @@ export function ExportMenu({ page, runner }: PanelProps): JSX.Element {
     text("mermaid"),
     text("markdown"),
   ];
+
   return <Menu label="Export" items={() => (runner.run.value ? items() : [])} empty="There is no run to export yet." />;
 }
 
 interface TextExportProps extends PanelProps {
   format: ExportFormat;
   /** The link that the text ends with. */
-  link?: LinkDraft;
+  link?: PendingLink;
 }
 
-function LinkedExport(props: TextExportProps): JSX.Element {
+function TextExportWithLink(props: TextExportProps): JSX.Element {
   return <TextExport {...props} link={useLink(props)} />;
 }
 
 function TextExport({ page, runner, format, link }: TextExportProps): JSX.Element {
-  const { label, suffix } = TEXTS[format];
+  const { label, suffix } = TEXT_FORMATS[format];
   const run = runner.run.value;
   const lane = runner.viewer.activeLane.value;
   const fragment = link?.fragment;
-  const url = fragment && fragment.length <= LONGEST_LINK ? `${siteAddress()}#${fragment}` : undefined;
+  const url = fragment && fragment.length <= MAX_LINK_LENGTH ? `${siteAddress()}#${fragment}` : undefined;
   const isPacking = link !== undefined && !link.isSettled;
 
   const write = (): Promise<string | null> | undefined =>
     run && !isPacking ? runner.session.exportText(run, format, lane, url) : undefined;
   const { value, current, error } = useAnswer(write, [run, lane, url, isPacking]);
   const text = current ? value : undefined;
+
   return (
     <Dialog title={label} wide onClose={page.closeDialog}>
       <div class="ui-stack">
         {error && <Note tone="error">{error}</Note>}
-        {link && <Verdict link={link} />}
+        {link && <LinkWarnings link={link} />}
         <textarea
           class="share-text"
           aria-label={label}
           readOnly
           rows={12}
           wrap="off"
-          value={text?.slice(0, LONGEST_PREVIEW) ?? ""}
+          value={text?.slice(0, MAX_PREVIEW_LENGTH) ?? ""}
         />
-        {link && <Contents link={link} />}
+        {link && <LinkContents link={link} />}
         <div class="ui-row">
           <span class="ui-grow ui-muted">
-            {format !== "markdown" && `The operations of the variant ${run?.lanes[lane].name}.`}
+            {format !== "markdown" && `This graph shows the operations of the variant ${run?.lanes[lane].name}.`}
           </span>
           <button type="button" class="pg-button" onClick={() => text && download(page, suffix, text)}>
             <Icon name="download" />

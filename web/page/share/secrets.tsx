@@ -1,26 +1,29 @@
+// Shows the secrets that were found in a link, and lets the sender decide about each.
+
 import type { JSX } from "preact";
 import type { Secret, Treatment } from "../../engine";
 import { countOf, formatCount } from "../../viewer";
 import { Note } from "../../workbench/ui/note";
-import { type LinkDraft, withItem } from "./use-link";
+import { type PendingLink, withItem } from "./use-link";
 
-const MOST_ROWS = 200;
+const MAX_ROWS = 200;
 
 const STATUS: Record<Treatment, string> = {
   replaced: "Replaced",
   replacedInForm: "Replaced, keeping its length or form",
   decidesRun: "Decides the run",
-  included: "In the link",
+  included: "Included in the link",
   leftOut: "Left out with its file",
 };
 
-/** Why there is no link yet, or what the sender's choices have cost. */
-export function Verdict({ link: { packed, error, choices, choose } }: { link: LinkDraft }): JSX.Element | null {
+/** Explains why there is no link yet, or warns of the consequences of the sender's choices. */
+export function LinkWarnings({ link: { packed, error, choices, choose } }: { link: PendingLink }): JSX.Element | null {
   if (error) return <Note tone="error">{error}</Note>;
   if (!packed) return null;
 
   const count = (wanted: Treatment): number => packed.treatments.filter((treatment) => treatment === wanted).length;
-  const [deciding, included] = [count("decidesRun"), count("included")];
+  const deciding = count("decidesRun");
+  const included = count("included");
   return (
     <>
       {deciding > 0 && (
@@ -30,7 +33,7 @@ export function Verdict({ link: { packed, error, choices, choose } }: { link: Li
               {deciding === 1 ? "A secret decides the run." : `${formatCount(deciding)} secrets decide the run.`}
             </strong>
             <p>
-              With any stand-in, the link would show a different run from yours.
+              With a stand-in instead of the real value, the link would show a different run from yours.
               {!choices.allowDifferentRun && " To get a link, put the value back below or replace it anyway."}
             </p>
             <label class="ui-row control-check">
@@ -54,24 +57,26 @@ export function Verdict({ link: { packed, error, choices, choose } }: { link: Li
   );
 }
 
-/** What the search for secrets found, and what becomes of each. */
-export function Secrets({ link }: { link: LinkDraft }): JSX.Element | null {
+/** Lists the secrets that the search found, and what happens to each in the link. */
+export function Secrets({ link }: { link: PendingLink }): JSX.Element | null {
   const { packed } = link;
   if (!packed) return null;
 
   const rows = packed.bundle.secrets.map((secret, index) => ({ secret, treatment: packed.treatments[index] }));
   if (rows.length === 0) {
-    return <p class="ui-muted">No secret was found. The search can miss things, so look the files over first.</p>;
+    return (
+      <p class="ui-muted">No secret was found. The search can miss things, so check the files before you share them.</p>
+    );
   }
 
   // A secret that waits for a choice must not be among the rows that are cut off.
-  const shown = rows.filter(({ treatment }, index) => index < MOST_ROWS || treatment === "decidesRun");
+  const shown = rows.filter(({ treatment }, index) => index < MAX_ROWS || treatment === "decidesRun");
   const replaced = rows.filter(({ treatment }) => treatment.startsWith("replaced")).length;
   return (
     <details class="share-contents share-secrets" open>
       <summary>
         {countOf(rows.length, "secret")} found, {replaced === rows.length ? "" : `${formatCount(replaced)} `}replaced
-        with {replaced === 1 ? "a stand-in" : "stand-ins"}
+        with {replaced === 1 ? "a stand-in value" : "stand-in values"}
         {replaced > 0 && packed.isSameRun && `. The run is the same`}.
       </summary>
       <ul class="ui-list">
@@ -80,13 +85,13 @@ export function Secrets({ link }: { link: LinkDraft }): JSX.Element | null {
         ))}
         {rows.length > shown.length && <li class="ui-muted">And {formatCount(rows.length - shown.length)} more.</li>}
       </ul>
-      <p class="ui-muted">The search can miss things, so look the files over first.</p>
+      <p class="ui-muted">The search can miss things, so check the files before you share them.</p>
     </details>
   );
 }
 
 interface SecretRowProps {
-  link: LinkDraft;
+  link: PendingLink;
   secret: Secret;
   treatment: Treatment;
 }

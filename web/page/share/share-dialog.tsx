@@ -1,3 +1,5 @@
+// The Share dialog, which makes a link or a file of the scenario.
+
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { formatCount, formatDuration } from "../../viewer";
@@ -7,27 +9,29 @@ import { Icon } from "../../workbench/ui/icon";
 import { Note } from "../../workbench/ui/note";
 import type { PanelProps } from "../extension";
 import { siteAddress } from "../session/route";
-import { Contents, LocalSite } from "./contents";
+import { LinkContents, LocalSiteNote } from "./contents";
 import { download, SCENARIO_EXTENSION } from "./download";
-import { Verdict } from "./secrets";
-import { LONGEST_LINK, useLink } from "./use-link";
+import { LinkWarnings } from "./secrets";
+import { MAX_LINK_LENGTH, useLink } from "./use-link";
 
 /** Chat programs and issue trackers start to cut messages off at about this length. */
 const LONG_LINK = 4000;
 
 export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
   const [focus] = useState(() => runner.viewer.focus());
-  // Someone who has paused part of the way through is pointing at something.
-  const [pointing, setPointing] = useState(() => {
+  // Someone who has paused in the middle of the run probably wants to show that moment.
+  const [opensPaused, setOpensPaused] = useState(() => {
     const { playing, time, end } = runner.viewer.clock;
     return !playing.peek() && time.peek() > 0 && time.peek() < end.peek();
   });
-  const draft = useLink({ page, runner }, pointing ? focus : undefined);
-  const link = draft.fragment && `${siteAddress()}#${draft.fragment}`;
-  const length = draft.packed?.fragment ? siteAddress().length + 1 + draft.packed.fragment.length : 0;
-  const fits = length <= LONGEST_LINK;
+
+  const pending = useLink({ page, runner }, opensPaused ? focus : undefined);
+  const link = pending.fragment && `${siteAddress()}#${pending.fragment}`;
+  const length = pending.packed?.fragment ? siteAddress().length + 1 + pending.packed.fragment.length : 0;
+  const fits = length <= MAX_LINK_LENGTH;
   const field = useRef<HTMLInputElement>(null);
-  // The field has the focus before it has the link, which should be ready for Ctrl+C.
+
+  // The field gets the focus before the link is ready. The link is selected when it arrives, ready for Ctrl+C.
   useLayoutEffect(() => {
     if (document.activeElement === field.current) field.current?.setSelectionRange(0, length, "backward");
   }, [link]);
@@ -36,9 +40,10 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
     <Dialog title="Share" wide onClose={page.closeDialog}>
       <div class="ui-stack">
         <p class="ui-muted">
-          The whole scenario is in the link, so no server sees it. Whoever has it can read its files.
+          The link itself contains the whole scenario, so nothing is uploaded. Anyone who has the link can read the
+          files.
         </p>
-        <Verdict link={draft} />
+        <LinkWarnings link={pending} />
         {fits ? (
           <div class="ui-row">
             <input
@@ -48,7 +53,9 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
               aria-label="Link"
               readOnly
               value={link ?? ""}
-              placeholder={draft.packed?.fragment === null ? "No link until you choose" : "Packing…"}
+              placeholder={
+                pending.packed?.fragment === null ? "Decide about the secrets to get a link" : "Making the link…"
+              }
               onFocus={(event) => event.currentTarget.select()}
             />
             <CopyButton class="pg-button pg-primary" label="Copy link" text={link ? () => link : undefined} />
@@ -59,9 +66,9 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
             when dropped on this page.
           </Note>
         )}
-        {fits && <LocalSite />}
+        {fits && <LocalSiteNote />}
         <label class="ui-row control-check">
-          <input type="checkbox" checked={pointing} onChange={() => setPointing(!pointing)} />
+          <input type="checkbox" checked={opensPaused} onChange={() => setOpensPaused(!opensPaused)} />
           <span>
             Open paused at {formatDuration(focus.atMs ?? 0)}
             {focus.selection && (
@@ -71,11 +78,11 @@ export function ShareDialog({ page, runner }: PanelProps): JSX.Element {
             )}
           </span>
         </label>
-        <Contents link={draft} />
+        <LinkContents link={pending} />
         <div class="ui-row share-foot">
           <span class="ui-grow ui-muted">
             {length > 0 && fits && `${formatCount(length)} characters.`}
-            {fits && length > LONG_LINK && " A chat program may cut it off; a file is safer."}
+            {fits && length > LONG_LINK && " A chat program may cut off a link this long, so a file is safer."}
           </span>
           <button
             type="button"

@@ -1,13 +1,15 @@
+// Makes a link of the open scenario, and makes it again whenever the sender changes a choice.
+
 import { useState } from "preact/hooks";
 import { type Focus, NO_CHOICES, type Packed, type ShareChoices } from "../../engine";
 import { useAnswer } from "../../workbench/ui/use-answer";
 import type { PanelProps } from "../extension";
 
-/** Safari takes addresses of 80,000 characters; the other browsers, more. */
-export const LONGEST_LINK = 64_000;
+/** Safari accepts addresses of up to 80,000 characters, and the other browsers accept more. */
+export const MAX_LINK_LENGTH = 64_000;
 
-/** A link in the making, with the choices that its sender has made so far. */
-export interface LinkDraft {
+/** A link that is being made, with the choices that its sender has made so far. */
+export interface PendingLink {
   /** The latest answer. It stays on screen while the next is worked out. */
   packed?: Packed;
   /** What goes after the `#`. It is absent unless it reflects the present choices, so no stale link can be copied. */
@@ -22,7 +24,7 @@ export interface LinkDraft {
 }
 
 /** Packs the scenario as it stands. Choices last only as long as the dialog, so each link starts without secrets. */
-export function useLink({ page, runner }: PanelProps, focus?: Partial<Focus>): LinkDraft {
+export function useLink({ page, runner }: PanelProps, focus?: Partial<Focus>): PendingLink {
   const [choices, setChoices] = useState(NO_CHOICES);
   const files = runner.workspace.files.value;
   const pack = (): Promise<Packed> => page.engine.packLink(Object.fromEntries(files), focus, choices);
@@ -40,7 +42,7 @@ export function useLink({ page, runner }: PanelProps, focus?: Partial<Focus>): L
   };
 }
 
-/** The list with the item added, or without it. */
+/** Gives the list with the item added to it, or removed from it. */
 export function withItem(list: string[], item: string, isIn: boolean): string[] {
   return [...list.filter((other) => other !== item), ...(isIn ? [item] : [])];
 }

@@ -1,3 +1,5 @@
+// The layout of the whole page.
+
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
 import { SettingsPane } from "../../workbench/controls/settings-pane";
@@ -5,14 +7,15 @@ import { EditorPane } from "../../workbench/editor/editor-pane";
 import { Splitter } from "../../workbench/ui/splitter";
 import { listenForUndo } from "../../workbench/workspace/undo-keys";
 import { DropZone } from "../files/drop-zone";
-import type { Opened, Page } from "../session/page";
-import { FreshStart } from "./fresh-start";
+import type { OpenScenario, Page } from "../session/page";
+import { PastedOverExampleNote } from "./fresh-start";
 import { Header } from "./header";
 import { Notices } from "./notices";
 import { Results } from "./results";
 
 export function App({ page }: { page: Page }): JSX.Element {
-  const [opened, veil] = [page.opened.value, page.veil.value];
+  const opened = page.opened.value;
+  const resultsHiddenNote = page.resultsHiddenNote.value;
   const Panel = opened?.source?.collection.Panel;
   return (
     <>
@@ -24,14 +27,19 @@ export function App({ page }: { page: Page }): JSX.Element {
             <Panel page={page} runner={opened.runner} entry={opened.source.entry} />
           </div>
         )}
-        <div key="main" class="page-main" data-source-hidden={page.sourceHidden.value} data-veiled={veil !== null}>
+        <div
+          key="main"
+          class="page-main"
+          data-source-hidden={page.sourceHidden.value}
+          data-veiled={resultsHiddenNote !== null}
+        >
           {opened ? (
             <>
               <Results key={`results ${opened.key}`} page={page} opened={opened} />
-              {veil !== null && <p class="page-veil">{veil}</p>}
+              {resultsHiddenNote !== null && <p class="page-veil">{resultsHiddenNote}</p>}
               <Splitter key={Boolean(Panel)} label="Width of the editor" pane="left" initial={Panel ? 34 : 29} />
-              <Source key={`source ${opened.key}`} page={page} opened={opened} />
-              <Title opened={opened} />
+              <SourcePane key={`source ${opened.key}`} page={page} opened={opened} />
+              <DocumentTitle opened={opened} />
             </>
           ) : (
             <p class="page-nothing">Opening the link…</p>
@@ -44,29 +52,32 @@ export function App({ page }: { page: Page }): JSX.Element {
   );
 }
 
-function Source({ page, opened }: { page: Page; opened: Opened }): JSX.Element {
+function SourcePane({ page, opened }: { page: Page; opened: OpenScenario }): JSX.Element {
   const { runner } = opened;
   useLayoutEffect(() => listenForUndo(document, runner), [runner]);
 
-  // Whatever points at a line or a setting brings the pane back.
+  // If the pane is hidden, it comes back when something points at a line or a setting, or when the files have errors.
   useEffect(() => {
     const show = (): void => {
       page.sourceHidden.value = false;
     };
+
     const stops = [
       runner.workspace.subscribe(({ kind }) => kind === "revealed" && show()),
       runner.wanted.subscribe((wanted) => wanted && show()),
       runner.viewer.stale.subscribe((stale) => stale && show()),
     ];
+
     return () => {
       for (const stop of stops) stop();
     };
   }, [page, runner]);
+
   return (
     <div class="page-source">
       <section class="page-editor" aria-label="Editor">
         <EditorPane runner={runner} />
-        <FreshStart page={page} opened={opened} />
+        <PastedOverExampleNote page={page} opened={opened} />
       </section>
       <Splitter label="Height of the settings" pane="bottom" initial={34} />
       <SettingsPane runner={runner} />
@@ -74,7 +85,7 @@ function Source({ page, opened }: { page: Page; opened: Opened }): JSX.Element {
   );
 }
 
-function Title({ opened }: { opened: Opened }): null {
+function DocumentTitle({ opened }: { opened: OpenScenario }): null {
   const title = opened.runner.run.value?.title ?? opened.title;
   useEffect(() => {
     document.title = `${title} · planground`;

@@ -1,20 +1,20 @@
-// Whether the open scenario is saved, and the question whether its draft may hold secrets.
+// Shows whether the open scenario is saved, and asks whether its draft may contain secrets.
 
 import type { JSX } from "preact";
 import { countOf } from "../../viewer";
 import { Dialog } from "../../workbench/ui/dialog";
 import { Icon } from "../../workbench/ui/icon";
 import { Note } from "../../workbench/ui/note";
-import type { Autosave, Obstacle } from "../session/autosave";
+import type { Autosave, SaveObstacle } from "../session/autosave";
 import type { Page } from "../session/page";
 
-const MOST_LISTED = 50;
+const MAX_LISTED = 50;
 
-const WHY_NOT_SAVED: Record<Obstacle, string> = {
-  secrets: "Not saved: it holds secrets",
+const WHY_NOT_SAVED: Record<SaveObstacle, string> = {
+  secrets: "Not saved: it contains secrets",
   syntax: "Not saved until the syntax error is fixed",
   unchecked: "Not saved: it could not be checked for secrets",
-  storage: "Not saved: this browser's storage is blocked or full. Share keeps a copy.",
+  storage: "Not saved: this browser's storage is blocked or full. Use Share to keep a copy.",
 };
 
 interface DraftProps {
@@ -27,9 +27,10 @@ function showSecrets({ page, autosave }: DraftProps): void {
   page.dialog.value = <SecretsDialog page={page} autosave={autosave} />;
 }
 
-/** A few words beside the title. Where the user has a choice, they lead to it. */
+/** A few words beside the title. If the user has a decision to make, they include a button that leads to it. */
 export function DraftStatus({ page, autosave }: DraftProps): JSX.Element | null {
   const obstacle = autosave.obstacle.value;
+
   const button = (text: string): JSX.Element => (
     <button type="button" class="ui-link" onClick={() => showSecrets({ page, autosave })}>
       {text}
@@ -37,9 +38,10 @@ export function DraftStatus({ page, autosave }: DraftProps): JSX.Element | null 
   );
 
   if (!autosave.isDraft.value) {
-    const isOnlyHere = autosave.provenance === "disk";
-    return isOnlyHere ? <span class="page-draft ui-muted">A draft starts at your first edit</span> : null;
+    const isFromDisk = autosave.provenance === "disk";
+    return isFromDisk ? <span class="page-draft ui-muted">Your first edit saves a draft</span> : null;
   }
+
   if (obstacle) {
     return (
       // A syntax error comes and goes while typing, so it gets no warning colour.
@@ -84,7 +86,7 @@ export function SecretsQuestion({ page, autosave }: DraftProps): JSX.Element | n
             <strong>Save a draft that may have secrets in it?</strong> The files could not be checked.
           </span>
         )}
-        <Answers onAnswer={(storesSecrets) => autosave.decide(storesSecrets)} />
+        <Answers onAnswer={(storesSecrets) => autosave.setStoresSecrets(storesSecrets)} />
       </div>
     </Note>
   );
@@ -93,8 +95,9 @@ export function SecretsQuestion({ page, autosave }: DraftProps): JSX.Element | n
 function SecretsDialog({ page, autosave }: DraftProps): JSX.Element {
   const secrets = autosave.secrets.value;
   const isStoring = autosave.storesSecrets.value === true;
+
   const answer = (storesSecrets: boolean): void => {
-    void autosave.decide(storesSecrets);
+    void autosave.setStoresSecrets(storesSecrets);
     page.closeDialog();
   };
 
@@ -108,19 +111,19 @@ function SecretsDialog({ page, autosave }: DraftProps): JSX.Element {
         {secrets.length > 0 && (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
           <ul class="ui-list page-secrets" aria-label="Secrets" tabIndex={0}>
-            {secrets.slice(0, MOST_LISTED).map(({ location, reason }, index) => (
+            {secrets.slice(0, MAX_LISTED).map(({ location, reason }, index) => (
               <li key={index}>
                 <span class="ui-mono">{location}</span>
                 <span class="ui-muted">{reason}</span>
               </li>
             ))}
-            {secrets.length > MOST_LISTED && <li class="ui-muted">And {secrets.length - MOST_LISTED} more.</li>}
+            {secrets.length > MAX_LISTED && <li class="ui-muted">And {secrets.length - MAX_LISTED} more.</li>}
           </ul>
         )}
         {autosave.obstacle.value === "unchecked" && <p>The latest changes could not be checked for secrets.</p>}
         <p class="ui-muted">
-          Unless you save them, your changes last until you close this page. Saving starts again by itself once the
-          secrets are gone. The search for secrets can miss some.
+          If you do not save them, your changes last only until you close this page. Saving starts again by itself once
+          the secrets are gone. The search for secrets can miss some.
         </p>
         <Answers isStoring={isStoring} onAnswer={answer} />
       </div>

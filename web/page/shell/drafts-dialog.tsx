@@ -1,3 +1,5 @@
+// The dialog that lists the drafts in this browser, to open, delete or restore them.
+
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { Dialog } from "../../workbench/ui/dialog";
@@ -5,25 +7,27 @@ import { IconButton } from "../../workbench/ui/icon";
 import { Note } from "../../workbench/ui/note";
 import { undoCommandOf } from "../../workbench/workspace/undo-keys";
 import type { Page } from "../session/page";
+import type { DeletedDraft, DraftListEntry } from "../session/registry";
 import { draftRoute } from "../session/route";
-import type { Deleted, ShelfEntry } from "../session/shelf";
 
-/** The drafts in this browser, to open, delete or restore. */
 export function DraftsDialog({ page }: { page: Page }): JSX.Element {
-  const { shelf } = page;
+  const { registry } = page;
   const [hasNoRoom, setHasNoRoom] = useState(false);
   const list = useRef<HTMLUListElement>(null);
-  const [drafts, deleted] = [shelf.list(), shelf.deleted.value];
+  const drafts = registry.list();
+  const deleted = registry.deleted.value;
 
-  // The button that has the focus is about to go.
-  const remove = (draft: ShelfEntry): void => {
+  // The button that has the focus is about to disappear, so the focus moves to the list first.
+  const remove = (draft: DraftListEntry): void => {
     list.current?.focus();
-    void shelf.remove(draft);
+    void registry.remove(draft);
   };
-  const restore = (draft: Deleted): void => {
+
+  const restore = (draft: DeletedDraft): void => {
     list.current?.focus();
-    setHasNoRoom(!shelf.restore(draft));
+    setHasNoRoom(!registry.restore(draft));
   };
+
   const onKeyDown = (event: KeyboardEvent): void => {
     const last = deleted.at(-1);
     if (last && undoCommandOf(event) === "undo") restore(last);
@@ -32,7 +36,7 @@ export function DraftsDialog({ page }: { page: Page }): JSX.Element {
   return (
     <Dialog title="Drafts" onClose={page.closeDialog} onKeyDown={onKeyDown}>
       <div class="ui-stack">
-        <p class="ui-muted">Whatever you change is kept as a draft, in this browser only.</p>
+        <p class="ui-muted">Any scenario that you change is saved as a draft, in this browser only.</p>
         <ul ref={list} class="ui-list ui-entries" tabIndex={-1}>
           {drafts.map((draft) => (
             <li key={draft.id}>
@@ -45,7 +49,7 @@ export function DraftsDialog({ page }: { page: Page }): JSX.Element {
             </li>
           ))}
         </ul>
-        {drafts.length === 0 && <p>There are none yet.</p>}
+        {drafts.length === 0 && <p>You have no drafts yet.</p>}
         <div role="status" class="ui-stack ui-tight">
           {deleted.map((draft, index) => (
             <div key={index} class="ui-row">
@@ -63,7 +67,7 @@ export function DraftsDialog({ page }: { page: Page }): JSX.Element {
   );
 }
 
-function DraftButton({ page, draft }: { page: Page; draft: ShelfEntry }): JSX.Element {
+function DraftButton({ page, draft }: { page: Page; draft: DraftListEntry }): JSX.Element {
   const time = new Date(draft.savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   return (
     <button type="button" class="ui-entry ui-grow ui-row" onClick={() => page.go(draftRoute(draft.id))}>

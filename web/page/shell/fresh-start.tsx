@@ -1,37 +1,49 @@
+// Two ways to start on one's own configuration: from an empty editor, or by pasting over an example.
+
 import type { JSX } from "preact";
 import { Note } from "../../workbench/ui/note";
 import { SCENARIO_FILE } from "../../workbench/workspace/workspace";
-import type { Opened, Page } from "../session/page";
+import type { OpenScenario, Page } from "../session/page";
 
-/** Two lanes from the start: one to leave as it is, and one to try things in. */
-const PLAIN_SCENARIO = 'variant "today" {}\n\nvariant "tuned" {}\n';
+/** A new scenario has two variants: one to leave as it is, and one to try settings in. */
+const BLANK_SCENARIO = 'variant "today" {}\n\nvariant "tuned" {}\n';
 
 /** Opens an empty configuration with no settings. */
 export function startFresh(page: Page): void {
-  page.openFiles(new Map(Object.entries({ "main.tf": "", [SCENARIO_FILE]: PLAIN_SCENARIO })), "Untitled");
+  page.openFiles(new Map(Object.entries({ "main.tf": "", [SCENARIO_FILE]: BLANK_SCENARIO })), "Untitled");
 }
 
-/** Opens the files apart from their example. Replacing the settings is an edit, so that a draft starts at once. */
+/** Detaches the files from their example. Replacing the settings counts as an edit, so a draft is saved at once. */
 function runAlone(page: Page): void {
-  page.openApart("Untitled");
-  page.opened.peek()?.runner.workspace.rewrite(SCENARIO_FILE, PLAIN_SCENARIO);
+  page.openDetached("Untitled");
+  page.opened.peek()?.runner.workspace.rewrite(SCENARIO_FILE, BLANK_SCENARIO);
 }
 
-/** For someone who has pasted their own configuration over an example, whose settings then name what is gone. */
-export function FreshStart({ page, opened: { runner, source } }: { page: Page; opened: Opened }): JSX.Element | null {
+/** Offers to drop an example's settings when they name resources that the user has pasted over. */
+export function PastedOverExampleNote({
+  page,
+  opened: { runner, source },
+}: {
+  page: Page;
+  opened: OpenScenario;
+}): JSX.Element | null {
   const { files, diagnostics } = runner.findings.value;
   const original = source?.entry.files;
-  const misfits =
+
+  const settingsNoLongerFit =
     original &&
     files.get(SCENARIO_FILE) === original.get(SCENARIO_FILE) &&
     [...original].some(([path, content]) => files.get(path) !== content) &&
     diagnostics.some(({ place }) => place?.file === SCENARIO_FILE);
-  if (!misfits) return null;
+  if (!settingsNoLongerFit) return null;
+
   return (
     <Note tone="info">
-      <span class="ui-grow">scenario.hcl was written for the example. Is this your own configuration?</span>
+      <span class="ui-grow">
+        The settings in scenario.hcl were written for the example, and do not fit this configuration.
+      </span>
       <button type="button" class="pg-button pg-primary" onClick={() => runAlone(page)}>
-        Run it alone
+        Drop those settings
       </button>
     </Note>
   );

@@ -1,3 +1,5 @@
+// The bar at the top of the page, with its menus.
+
 import type { JSX } from "preact";
 import { Icon } from "../../workbench/ui/icon";
 import { Menu, type MenuItem } from "../../workbench/ui/menu";
@@ -12,15 +14,18 @@ import { ThemeMenu } from "./theme-menu";
 
 export function Header({ page }: { page: Page }): JSX.Element {
   const runner = page.opened.value?.runner;
+
   const itemsOf = ({ id, entries, labelOf }: Collection): MenuItem[] =>
     entries.map((entry, index) => ({
       label: labelOf?.(entry, index) ?? entry.title,
       detail: entry.summary,
       onChoose: () => page.go(entryRoute(id, entry.name)),
     }));
+
   const show = (Dialog: typeof ShareDialog) => (): void => {
     if (runner) page.dialog.value = <Dialog page={page} runner={runner} />;
   };
+
   return (
     <header class="page-header">
       <h1>

@@ -1,13 +1,17 @@
+// The messages under the header, which are about the page as a whole and not about a line of a file.
+
 import type { JSX } from "preact";
 import { IconButton } from "../../workbench/ui/icon";
 import { Note } from "../../workbench/ui/note";
 import type { Page } from "../session/page";
 import { SecretsQuestion } from "./draft-status";
 
-/** Messages that belong to no line of text. Each stays until it is dismissed or no longer true. */
+/** Each notice stays until it is dismissed or is no longer true. */
 export function Notices({ page }: { page: Page }): JSX.Element {
   const { runner, autosave } = page.opened.value ?? {};
-  const [notice, left] = [page.notice.value, page.leftUnsaved.value];
+  const notice = page.notice.value;
+  const previous = page.unsavedPrevious.value;
+
   const dismiss = (message: { value: unknown }): JSX.Element => (
     <IconButton
       icon="close"
@@ -17,6 +21,7 @@ export function Notices({ page }: { page: Page }): JSX.Element {
       }}
     />
   );
+
   return (
     <div class="page-notices" role="alert">
       {notice && (
@@ -25,12 +30,12 @@ export function Notices({ page }: { page: Page }): JSX.Element {
           {dismiss(page.notice)}
         </Note>
       )}
-      {left && page.shelf.unsaved.value.includes(left) && (
+      {previous && page.registry.unsaved.value.includes(previous) && (
         <Note tone="warning">
           <span class="ui-grow">
-            Your changes to “{left.title}” are not saved. They stay under Open › Drafts until you close this page.
+            Your changes to “{previous.title}” are not saved. They stay under Open › Drafts until you close this page.
           </span>
-          {dismiss(page.leftUnsaved)}
+          {dismiss(page.unsavedPrevious)}
         </Note>
       )}
       {runner?.refusal.value && (
@@ -42,7 +47,7 @@ export function Notices({ page }: { page: Page }): JSX.Element {
       {runner?.failure.value && (
         <Note tone="error">
           <span class="ui-grow">{runner.failure.value}</span>
-          <span class="ui-muted">Your files are safe.</span>
+          <span class="ui-muted">Your files are unchanged.</span>
           <button type="button" class="pg-button" onClick={() => runner.retry()}>
             Run again
           </button>

@@ -1,3 +1,5 @@
+// The Open menu.
+
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { Menu, type MenuItem } from "../../workbench/ui/menu";
@@ -11,26 +13,42 @@ import { startFresh } from "./fresh-start";
 export function OpenMenu({ page }: { page: Page }): JSX.Element {
   const files = useRef<HTMLInputElement>(null);
   const folder = useRef<HTMLInputElement>(null);
+
   const onChange = (event: Event): void => {
     const input = event.currentTarget as HTMLInputElement;
     void openPicked(page, chosenFiles(input.files ?? []));
     // Choosing the same files again must count as a change.
     input.value = "";
   };
+
   const showDrafts = (): void => {
     page.dialog.value = <DraftsDialog page={page} />;
   };
+
   const items: MenuItem[] = [
     {
       label: "New scenario",
       detail: "Paste or type a configuration",
       onChoose: () => startFresh(page),
     },
-    { label: "Files…", detail: "Or drop them anywhere on the page", onChoose: () => files.current?.click() },
-    { label: "Folder…", detail: "With its modules. Nothing is uploaded.", onChoose: () => folder.current?.click() },
-    { label: "A real plan…", detail: "With its apply log, to find better settings", onChoose: () => showImport(page) },
-    { label: "Drafts…", detail: "What you changed earlier", heading: "", onChoose: showDrafts },
+    {
+      label: "Files…",
+      detail: "Choose files, or drop them anywhere on the page",
+      onChoose: () => files.current?.click(),
+    },
+    {
+      label: "Folder…",
+      detail: "Open a configuration with its modules. Nothing is uploaded.",
+      onChoose: () => folder.current?.click(),
+    },
+    {
+      label: "A real plan…",
+      detail: "Import a plan and its apply log, to find better settings",
+      onChoose: () => showImport(page),
+    },
+    { label: "Drafts…", detail: "Return to a scenario that you changed earlier", heading: "", onChoose: showDrafts },
   ];
+
   return (
     <>
       <Menu label="Open" items={() => items} />

@@ -1,3 +1,5 @@
+// The part of the page that shows the results: the title, the lanes, the playback controls and the tabs under them.
+
 import { useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import type { Progress } from "../../engine";
@@ -10,66 +12,76 @@ import { Splitter } from "../../workbench/ui/splitter";
 import { Tabs } from "../../workbench/ui/tabs";
 import type { Runner } from "../../workbench/workspace/runner";
 import type { PanelProps } from "../extension";
-import type { Opened, Page } from "../session/page";
+import type { OpenScenario, Page } from "../session/page";
 import { DraftStatus } from "./draft-status";
 
 const PHASES: Record<Progress["phase"], string> = {
   planning: "Planning",
-  ordering: "Ordering",
+  ordering: "Ordering the operations of",
   simulating: "Simulating",
   drawing: "Drawing",
 };
 
-/** The caption, the lanes, the transport and the tabs under them. */
-export function Results({ page, opened }: { page: Page; opened: Opened }): JSX.Element {
+export function Results({ page, opened }: { page: Page; opened: OpenScenario }): JSX.Element {
   const { runner } = opened;
   const tabs = page.extensions.tabs.map(({ id, label, Panel }) => ({
     id,
     label,
     render: () => <Panel page={page} runner={runner} />,
   }));
+
   const isRoomy = page.extensions.tabs.some(({ id, roomy }) => roomy && id === page.resultTab.value);
-  const folded = page.detailsFolded.value;
-  const fold = (value: boolean): void => {
-    page.detailsFolded.value = value;
+  const isCollapsed = page.detailsCollapsed.value;
+
+  const setCollapsed = (value: boolean): void => {
+    page.detailsCollapsed.value = value;
   };
+
   useSignalEffect(() => {
-    if (runner.viewer.selection.value) fold(false);
+    if (runner.viewer.selection.value) setCollapsed(false);
   });
+
   const aside = (
     <>
       <VariantPicker viewer={runner.viewer} label="Variant whose details are shown" />
       <IconButton
         icon="chevron"
-        label={folded ? "Show the details" : "Hide the details"}
-        onClick={() => fold(!folded)}
+        label={isCollapsed ? "Show the details" : "Hide the details"}
+        onClick={() => setCollapsed(!isCollapsed)}
       />
     </>
   );
+
   return (
     <div
       class="page-results"
-      data-folded={folded}
+      data-folded={isCollapsed}
       data-roomy={isRoomy}
       data-selecting={runner.viewer.selection.value !== null}
-      inert={page.veil.value !== null}
+      inert={page.resultsHiddenNote.value !== null}
     >
       <section class="page-stage" aria-label="Runs">
         <Caption page={page} opened={opened} />
-        <Stage page={page} runner={runner} />
+        <LanesArea page={page} runner={runner} />
         <div class="page-transport">
           <Transport viewer={runner.viewer} />
         </div>
       </section>
       <Splitter label="Height of the details" pane="bottom" initial={23} />
       <section class="page-details" aria-label="Details">
-        <Tabs label="Details" tabs={tabs} current={page.resultTab} aside={aside} onChoose={() => fold(false)} />
+        <Tabs label="Details" tabs={tabs} current={page.resultTab} aside={aside} onChoose={() => setCollapsed(false)} />
       </section>
     </div>
   );
 }
 
-function Caption({ page, opened: { runner, autosave, source, title } }: { page: Page; opened: Opened }): JSX.Element {
+function Caption({
+  page,
+  opened: { runner, autosave, source, title },
+}: {
+  page: Page;
+  opened: OpenScenario;
+}): JSX.Element {
   const progress = runner.progress.value;
   const isDraft = autosave.isDraft.value;
   return (
@@ -92,7 +104,7 @@ function Caption({ page, opened: { runner, autosave, source, title } }: { page: 
   );
 }
 
-function Stage({ runner }: PanelProps): JSX.Element {
+function LanesArea({ runner }: PanelProps): JSX.Element {
   const run = runner.run.value;
   return (
     <div class="page-lanes" aria-busy={!runner.settled.value}>
@@ -104,23 +116,26 @@ function Stage({ runner }: PanelProps): JSX.Element {
           toolbarEnd={<AddVariant runner={runner} />}
         />
       ) : (
-        <Nothing runner={runner} />
+        <EmptyState runner={runner} />
       )}
     </div>
   );
 }
 
-function Nothing({ runner }: { runner: Runner }): JSX.Element {
-  const say = (heading: string, text?: string): JSX.Element => (
+function EmptyState({ runner }: { runner: Runner }): JSX.Element {
+  const message = (heading: string, text?: string): JSX.Element => (
     <div class="page-nothing">
       <strong>{heading}</strong>
       {text && <p>{text}</p>}
     </div>
   );
-  if (runner.failure.value) return say("The engine gave no result");
-  if (runner.viewer.stale.value) return say("Nothing to run yet", "The errors under the editor say what to change.");
-  if (!runner.run.value) return say("Planning…");
-  return say(
+  if (runner.failure.value) return message("This scenario could not be run");
+  if (runner.viewer.stale.value) {
+    return message("Nothing to run yet", "The errors under the editor say what to change.");
+  }
+  if (!runner.run.value) return message("Planning…");
+
+  return message(
     "No resources yet",
     "Paste a Terraform configuration into the editor, or drop its folder here. Any provider works, and nothing leaves this browser.",
   );

@@ -1,15 +1,17 @@
+// The menu that chooses the light or the dark theme.
+
 import type { JSX } from "preact";
 import { Menu } from "../../workbench/ui/menu";
 
 const KEY = "planground.theme";
-const THEMES = { system: "As the system", light: "Light", dark: "Dark" };
+const THEMES = { system: "Same as the system", light: "Light", dark: "Dark" };
 
 /** Applies the theme chosen on an earlier visit. */
 export function restoreTheme(): void {
   try {
     document.documentElement.dataset.theme = localStorage.getItem(KEY) ?? "system";
   } catch {
-    // Without storage, the system's theme holds.
+    // Without storage, the system's theme applies.
   }
 }
 

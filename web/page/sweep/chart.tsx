@@ -1,23 +1,31 @@
+// The chart of a sweep: the duration of the apply at each value of a setting, and how often it goes wrong there.
+
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Spread, Swept } from "../../engine";
 import { formatDuration } from "../../viewer";
 import { useSize } from "../../viewer/parts/hooks";
-import { bandOf, shareOf } from "./parts";
+import { bandOf, percentOf } from "./parts";
 import type { Sweep } from "./tuning";
 
-const [LEFT, TOP, AXIS, ROW] = [52, 8, 20, 18];
-/** Narrower columns could not be hit, so the chart scrolls instead. */
-const COLUMN = 38;
-const SECONDS = [0.001, 0.01, 0.1, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400];
-const TROUBLES = [
-  ["failed", "fails"],
-  ["down", "down"],
+const LEFT_MARGIN = 52;
+const TOP_MARGIN = 8;
+const AXIS_HEIGHT = 20;
+const PROBLEM_ROW_HEIGHT = 18;
+/** Narrower columns would be too hard to click, so the chart scrolls instead. */
+const MIN_COLUMN_WIDTH = 38;
+const TICK_STEPS_IN_SECONDS = [
+  0.001, 0.01, 0.1, 0.5, 1, 2, 5, 10, 20, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400,
+];
+/** The rows under the axis, each of which gives the percentage of runs that had one kind of problem. */
+const PROBLEM_ROWS = [
+  { key: "failed", word: "fails" },
+  { key: "down", word: "down" },
 ] as const;
 
 interface ChartProps {
   sweep: Sweep;
-  /** The one that was swept. */
+  /** The variant that was swept. */
   variant: string;
   /** The variant of the point that is open as a lane. */
   opened: string | undefined;
@@ -25,40 +33,48 @@ interface ChartProps {
   onOpen?: (swept: Swept, seed?: number) => void;
 }
 
-/** Round times from zero to at least `longest`. */
-function ticksTo(longest: number, most: number): number[] {
-  const step = 1000 * (SECONDS.find((seconds) => seconds * 1000 * most >= longest) ?? Math.ceil(longest / most / 1000));
+/** Gives round times from zero to at least `longest`, in at most `maxSteps` steps. */
+function ticksTo(longest: number, maxSteps: number): number[] {
+  const step =
+    1000 *
+    (TICK_STEPS_IN_SECONDS.find((seconds) => seconds * 1000 * maxSteps >= longest) ??
+      Math.ceil(longest / maxSteps / 1000));
   return Array.from({ length: Math.max(1, Math.ceil(longest / step)) + 1 }, (_, index) => index * step);
 }
 
 function describe(label: string, { point: { value, spread, refusal } }: Swept): string {
-  if (!spread) return `${label} ${value} is refused. ${refusal}`;
+  if (!spread) return `${label} ${value} cannot run. ${refusal}`;
+
   const parts = [
     `median ${formatDuration(spread.median_ms)}`,
     bandOf(spread) && `5–95% ${bandOf(spread)}`,
     `lower bound ${formatDuration(spread.lower_bound_ms)}`,
-    spread.failed > 0 && `${shareOf(spread.failed, spread.runs)} of runs fail`,
-    spread.down > 0 && `${shareOf(spread.down, spread.runs)} lose a service`,
+    spread.failed > 0 && `${percentOf(spread.failed, spread.runs)} of runs fail`,
+    spread.down > 0 && `${percentOf(spread.down, spread.runs)} have a service down`,
   ];
+
   return `${label} ${value}: ${parts.filter(Boolean).join(", ")}`;
 }
 
-/** Duration against the axis. Values stand at even distances, in the order given. */
+/**
+ * The values stand at equal distances in the order given, whatever their size. A transparent button lies over each
+ * column, for the pointer and the keyboard.
+ */
 export function Chart({ sweep: { label, values, points }, variant, opened, onOpen }: ChartProps): JSX.Element {
   const frame = useRef<HTMLDivElement>(null);
   const size = useSize(frame).value;
   const [pointed, setPointed] = useState<number>();
   const spreads = points.flatMap(({ point: { spread } }, index) => (spread ? [{ spread, index }] : []));
-  const troubles = TROUBLES.filter(([key]) => spreads.some(({ spread }) => spread[key] > 0));
+  const problemRows = PROBLEM_ROWS.filter(({ key }) => spreads.some(({ spread }) => spread[key] > 0));
 
-  const column = Math.max(COLUMN, Math.floor((size.width - LEFT) / values.length));
-  const [width, height] = [LEFT + column * values.length, Math.max(110, Math.floor(size.height))];
-  const floor = height - AXIS - ROW * troubles.length;
+  const columnWidth = Math.max(MIN_COLUMN_WIDTH, Math.floor((size.width - LEFT_MARGIN) / values.length));
+  const [width, height] = [LEFT_MARGIN + columnWidth * values.length, Math.max(110, Math.floor(size.height))];
+  const plotBottom = height - AXIS_HEIGHT - PROBLEM_ROW_HEIGHT * problemRows.length;
   const longest = Math.max(1, ...spreads.flatMap(({ spread }) => [spread.p95_ms, spread.lower_bound_ms]));
-  const ticks = ticksTo(longest, Math.max(2, Math.floor((floor - TOP) / 24)));
-  const x = (index: number): number => LEFT + (index + 0.5) * column;
-  const y = (time: number): number => floor - ((floor - TOP) * time) / ticks[ticks.length - 1];
-  const line = (time: (spread: Spread) => number): string[] =>
+  const ticks = ticksTo(longest, Math.max(2, Math.floor((plotBottom - TOP_MARGIN) / 24)));
+  const x = (index: number): number => LEFT_MARGIN + (index + 0.5) * columnWidth;
+  const y = (time: number): number => plotBottom - ((plotBottom - TOP_MARGIN) * time) / ticks[ticks.length - 1];
+  const pointsOf = (time: (spread: Spread) => number): string[] =>
     spreads.map(({ spread, index }) => `${x(index)},${y(time(spread))}`);
   const shown = points[pointed ?? points.findIndex(({ addition }) => addition.variant === opened)];
   const troubleSeed = shown?.point.spread?.trouble_seed ?? null;
@@ -69,18 +85,18 @@ export function Chart({ sweep: { label, values, points }, variant, opened, onOpe
         <svg width={width} height={height} aria-hidden="true">
           {ticks.map((tick) => (
             <g key={tick}>
-              <line class="sweep-grid" x1={LEFT} x2={width} y1={y(tick)} y2={y(tick)} />
-              <text x={LEFT - 6} y={y(tick)} text-anchor="end">
+              <line class="sweep-grid" x1={LEFT_MARGIN} x2={width} y1={y(tick)} y2={y(tick)} />
+              <text x={LEFT_MARGIN - 6} y={y(tick)} text-anchor="end">
                 {formatDuration(tick)}
               </text>
             </g>
           ))}
           <polygon
             class="sweep-band"
-            points={[...line((it) => it.p95_ms), ...line((it) => it.p5_ms).reverse()].join(" ")}
+            points={[...pointsOf((spread) => spread.p95_ms), ...pointsOf((spread) => spread.p5_ms).reverse()].join(" ")}
           />
-          <polyline class="sweep-bound" points={line((it) => it.lower_bound_ms).join(" ")} />
-          <polyline class="sweep-median" points={line((it) => it.median_ms).join(" ")} />
+          <polyline class="sweep-bound" points={pointsOf((spread) => spread.lower_bound_ms).join(" ")} />
+          <polyline class="sweep-median" points={pointsOf((spread) => spread.median_ms).join(" ")} />
           {spreads.map(({ spread, index }) =>
             spread.trouble_seed === null ? (
               <circle key={index} class="sweep-point" cx={x(index)} cy={y(spread.median_ms)} r={3.5} />
@@ -92,24 +108,30 @@ export function Chart({ sweep: { label, values, points }, variant, opened, onOpe
             <text
               key={index}
               x={x(index)}
-              y={floor + 11}
+              y={plotBottom + 11}
               class={points[index]?.point.refusal ? "sweep-refused" : "sweep-value"}
             >
               {value}
             </text>
           ))}
-          {troubles.map(([key, word], row) => (
-            <g key={key} transform={`translate(0 ${floor + AXIS + ROW * row})`}>
-              <text x={LEFT - 6} y={ROW / 2} text-anchor="end">
+          {problemRows.map(({ key, word }, row) => (
+            <g key={key} transform={`translate(0 ${plotBottom + AXIS_HEIGHT + PROBLEM_ROW_HEIGHT * row})`}>
+              <text x={LEFT_MARGIN - 6} y={PROBLEM_ROW_HEIGHT / 2} text-anchor="end">
                 {word}
               </text>
               {spreads
                 .filter(({ spread }) => spread[key] > 0)
                 .map(({ spread, index }) => (
                   <g key={index} class="sweep-trouble">
-                    <rect x={x(index) - column / 2 + 1} y={1} width={column - 2} height={ROW - 2} rx={3} />
-                    <text x={x(index)} y={ROW / 2}>
-                      {shareOf(spread[key], spread.runs)}
+                    <rect
+                      x={x(index) - columnWidth / 2 + 1}
+                      y={1}
+                      width={columnWidth - 2}
+                      height={PROBLEM_ROW_HEIGHT - 2}
+                      rx={3}
+                    />
+                    <text x={x(index)} y={PROBLEM_ROW_HEIGHT / 2}>
+                      {percentOf(spread[key], spread.runs)}
                     </text>
                   </g>
                 ))}
@@ -120,7 +142,7 @@ export function Chart({ sweep: { label, values, points }, variant, opened, onOpe
           <button
             key={index}
             type="button"
-            style={{ left: `${LEFT + index * column}px`, width: `${column}px`, height: `${height}px` }}
+            style={{ left: `${LEFT_MARGIN + index * columnWidth}px`, width: `${columnWidth}px`, height: `${height}px` }}
             aria-label={describe(label, swept)}
             aria-pressed={swept.addition.variant === opened}
             aria-disabled={!onOpen}
@@ -144,7 +166,7 @@ export function Chart({ sweep: { label, values, points }, variant, opened, onOpe
         <span class="sweep-reading ui-clip">
           {shown
             ? describe(label, shown)
-            : `Duration of “${variant}” by ${label}. Choose a point to open its median run.`}
+            : `Duration of “${variant}” by ${label}. Click a point to open its median run as a variant.`}
         </span>
         {shown && onOpen && troubleSeed !== null && (
           <button type="button" class="ui-link" onClick={() => onOpen(shown, troubleSeed)}>

@@ -1,3 +1,5 @@
+// What the three tools of the Sweep tab have in common.
+
 import type { ComponentChildren, JSX } from "preact";
 import type { Spread } from "../../engine";
 import { formatDuration } from "../../viewer";
@@ -11,7 +13,15 @@ interface JobProps {
 }
 
 /** The button that starts a job and then cancels it, with its progress. */
-export function Starter({ job, label, onStart }: { job: Job<unknown>; label: string; onStart(): void }): JSX.Element {
+export function StartButton({
+  job,
+  label,
+  onStart,
+}: {
+  job: Job<unknown>;
+  label: string;
+  onStart(): void;
+}): JSX.Element {
   const progress = job.progress.value;
   return (
     <>
@@ -32,20 +42,23 @@ export function Starter({ job, label, onStart }: { job: Job<unknown>; label: str
   );
 }
 
-/** A job's result, its error, or until there is either what it is for. */
-export function Outcome({
+/** Shows a job's result or its error. Until there is either, it explains what the job is for. */
+export function JobResult({
   tuning,
   job,
   purpose,
   children,
 }: JobProps & { purpose: string; children: ComponentChildren }): JSX.Element {
-  const [error, hasResult] = [job.error.value, job.result.value !== null];
+  const error = job.error.value;
+  const hasResult = job.result.value !== null;
   return (
     <div class="sweep-outcome" aria-busy={job.progress.value !== null}>
       <div role="status">
         {error && <Note tone="error">{error}</Note>}
         {hasResult && !tuning.isCurrent(job.basis.value) && (
-          <Note tone="warning">The scenario has changed since. Run this again for its present figures.</Note>
+          <Note tone="warning">
+            The scenario has changed since these figures were worked out. Run this again to update them.
+          </Note>
         )}
       </div>
       {hasResult ? children : !error && <p class="ui-muted">{purpose}</p>}
@@ -53,12 +66,15 @@ export function Outcome({
   );
 }
 
-/** Never 0% for something that happened. */
-export function shareOf(count: number, runs: number): string {
+/** Rounds up, so that something that happened is never shown as 0%. */
+export function percentOf(count: number, runs: number): string {
   return `${Math.ceil((100 * count) / runs)}%`;
 }
 
-/** `1m2s to 1m40s`, or nothing where all runs are alike. */
+/**
+ * Gives the range from the 5th to the 95th percentile, such as `1m2s to 1m40s`. It is empty if all runs take the same
+ * time.
+ */
 export function bandOf({ p5_ms, p95_ms }: Spread): string {
   const [low, high] = [formatDuration(p5_ms), formatDuration(p95_ms)];
   return low === high ? "" : `${low} to ${high}`;

@@ -1,3 +1,5 @@
+// Shows an exported script: its text, and its simulated run beside that of the variant that it imitates.
+
 import type { JSX } from "preact";
 import type { ScriptApply, Scripted, ScriptLane, Timeline } from "../../engine";
 import { formatDuration } from "../../viewer";
@@ -12,7 +14,6 @@ interface ScriptViewProps {
   onAccept(accepts: boolean): void;
 }
 
-/** The script beside its variant, on one time axis, and its text. */
 export function ScriptView({ name, scripted: { script, timelines }, text, onAccept }: ScriptViewProps): JSX.Element {
   const end = Math.max(1, ...timelines.map(({ end_ms }) => end_ms));
   const peak = timelines.flatMap(({ load }) => load).reduce((most, [, count]) => Math.max(most, count), 1);
@@ -20,8 +21,8 @@ export function ScriptView({ name, scripted: { script, timelines }, text, onAcce
   return (
     <div class="sweep-script">
       <div class="sweep-outcome">
-        <Lane title={name} lane={script.variant} timeline={timelines[0]} end={end} peak={peak} applies={[]} />
-        <Lane
+        <RunSummary title={name} lane={script.variant} timeline={timelines[0]} end={end} peak={peak} applies={[]} />
+        <RunSummary
           title={`script, ${count} ${count === 1 ? "apply" : "applies"}`}
           lane={script.script}
           timeline={timelines[1]}
@@ -32,7 +33,7 @@ export function ScriptView({ name, scripted: { script, timelines }, text, onAcce
         {script.warnings.length === 0 && (
           <p class="ui-row ui-good">
             <Icon name="check" />
-            In this simulation the script keeps the variant's guarantees.
+            In this simulation, the script keeps the variant's guarantees.
           </p>
         )}
         {script.warnings.map((warning) => (
@@ -47,7 +48,8 @@ export function ScriptView({ name, scripted: { script, timelines }, text, onAcce
           </label>
         )}
         <p class="sweep-small ui-muted">
-          Height is operations in flight, and a wait lasts until its members are healthy. {script.notes.join(" ")}
+          The height of the shaded area is the number of running operations. Each wait lasts until the changed instances
+          are healthy. {script.notes.join(" ")}
         </p>
       </div>
       {text !== null && (
@@ -57,7 +59,7 @@ export function ScriptView({ name, scripted: { script, timelines }, text, onAcce
   );
 }
 
-interface LaneProps {
+interface RunSummaryProps {
   title: string;
   lane: ScriptLane;
   timeline: Timeline;
@@ -66,26 +68,29 @@ interface LaneProps {
   peak: number;
 }
 
-/** A bar has room for little, and the end of an address tells members apart. */
+/** A bar has little room, and it is the end of an address that tells instances apart. */
 function withoutType(address: string): string {
   return address.replace(/^[^.]+\./, "");
 }
 
-function Lane({ title, lane, timeline, applies, end, peak }: LaneProps): JSX.Element {
-  const stretch = (from: number, to: number): { left: string; width: string } => ({
+function RunSummary({ title, lane, timeline, applies, end, peak }: RunSummaryProps): JSX.Element {
+  const spanStyle = (from: number, to: number): { left: string; width: string } => ({
     left: `${(100 * from) / end}%`,
     width: `${(100 * (Math.min(to, timeline.end_ms) - from)) / end}%`,
   });
-  const load = timeline.load.map(([at, count]) => `H${(1000 * at) / end}V${100 - (100 * count) / peak}`).join("");
-  const marks = applies.flatMap(({ span_ms, targets, wait_for }, index) => {
+
+  const loadPath = timeline.load.map(([at, count]) => `H${(1000 * at) / end}V${100 - (100 * count) / peak}`).join("");
+  // Each apply has a bar, and so has the wait between it and the next one.
+  const bars = applies.flatMap(({ span_ms, targets, wait_for }, index) => {
     if (!span_ms) return [];
     const next = applies[index + 1]?.span_ms?.[0] ?? span_ms[1];
-    const what = targets.map(withoutType).join(", ") || "the rest";
+    const targetNames = targets.map(withoutType).join(", ") || "the rest";
     return [
-      { kind: "apply", from: span_ms[0], to: span_ms[1], text: `${index + 1}  ${what}` },
+      { kind: "apply", from: span_ms[0], to: span_ms[1], text: `${index + 1}  ${targetNames}` },
       { kind: "wait", from: span_ms[1], to: next, text: wait_for.length > 0 ? "wait" : "pause" },
     ];
   });
+
   return (
     <section class="sweep-lane" aria-label={title}>
       <header>
@@ -96,13 +101,13 @@ function Lane({ title, lane, timeline, applies, end, peak }: LaneProps): JSX.Ele
         </span>
         {lane.services.map(({ name, downtime_ms, lowest_healthy }) => (
           <span key={name} class={downtime_ms > 0 ? "ui-bad" : "ui-good"}>
-            {name} {downtime_ms > 0 ? `down ${formatDuration(downtime_ms)}` : "up"}, lowest {lowest_healthy}
+            {name} {downtime_ms > 0 ? `down ${formatDuration(downtime_ms)}` : "up"}, fewest healthy {lowest_healthy}
           </span>
         ))}
       </header>
       <div aria-hidden="true">
         <svg viewBox="0 0 1000 100" preserveAspectRatio="none" aria-hidden="true">
-          <path d={`M0 100${load}V100z`} />
+          <path d={`M0 100${loadPath}V100z`} />
         </svg>
         {timeline.health.map((points, service) => (
           <div key={service} class="sweep-health">
@@ -110,17 +115,17 @@ function Lane({ title, lane, timeline, applies, end, peak }: LaneProps): JSX.Ele
               <span
                 key={from}
                 data-down={healthy < lane.services[service].min_healthy}
-                style={stretch(from, points[index + 1]?.[0] ?? end)}
+                style={spanStyle(from, points[index + 1]?.[0] ?? end)}
               />
             ))}
           </div>
         ))}
-        {marks.length > 0 && (
+        {bars.length > 0 && (
           <div class="sweep-applies">
-            {marks
+            {bars
               .filter(({ from, to }) => to > from)
               .map(({ kind, from, to, text }) => (
-                <span key={from} data-kind={kind} title={text} style={stretch(from, to)}>
+                <span key={from} data-kind={kind} title={text} style={spanStyle(from, to)}>
                   {text}
                 </span>
               ))}

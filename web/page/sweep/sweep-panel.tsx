@@ -1,6 +1,9 @@
+// The Sweep tab. Its three tools run the active variant many times: to chart one setting, to recommend settings, and to
+// write a script for today's Terraform.
+
 import type { JSX } from "preact";
 import type { Run } from "../../engine";
-import { Choice } from "../../viewer/parts/choice";
+import { SegmentedControl } from "../../viewer/parts/segmented-control";
 import { CopyButton } from "../../workbench/ui/copy-button";
 import { Icon } from "../../workbench/ui/icon";
 import { Note } from "../../workbench/ui/note";
@@ -9,7 +12,7 @@ import { download } from "../share/download";
 import { AdviceView } from "./advice-view";
 import { axesOf, keyOf, PARALLELISM } from "./axes";
 import { Chart } from "./chart";
-import { Outcome, Starter } from "./parts";
+import { JobResult, StartButton } from "./parts";
 import { ScriptView } from "./script-view";
 import { Tuning } from "./tuning";
 
@@ -18,19 +21,20 @@ const TOOLS = [
   { value: "advice", label: "Advice" },
   { value: "script", label: "Script" },
 ] as const;
-const RUNS = [10, 100, 1000, 10_000];
+const RUN_COUNTS = [10, 100, 1000, 10_000];
 
 type ToolProps = PanelProps & { tuning: Tuning; run: Run };
 
-/** Many runs of the active variant: a chart of one setting, advice on all, and a script for today's Terraform. */
 export function SweepPanel({ page, runner }: PanelProps): JSX.Element {
-  const [tuning, run] = [Tuning.of(page, runner), runner.run.value];
+  const tuning = Tuning.of(page, runner);
+  const run = runner.run.value;
   if (!run) return <p class="ui-empty">There is no run yet.</p>;
+
   const Tool = { chart: ChartTool, advice: AdviceTool, script: ScriptTool }[tuning.tool.value];
   return (
     <div class="sweep-panel">
       <div class="sweep-tools">
-        <Choice
+        <SegmentedControl
           label="Tool"
           value={tuning.tool.value}
           options={TOOLS}
@@ -42,7 +46,7 @@ export function SweepPanel({ page, runner }: PanelProps): JSX.Element {
   );
 }
 
-function Runs({ tuning }: { tuning: Tuning }): JSX.Element {
+function RunCountSelect({ tuning }: { tuning: Tuning }): JSX.Element {
   return (
     <select
       class="pg-select"
@@ -50,9 +54,9 @@ function Runs({ tuning }: { tuning: Tuning }): JSX.Element {
       value={tuning.runs.value}
       onChange={({ currentTarget }) => (tuning.runs.value = Number(currentTarget.value))}
     >
-      {RUNS.map((runs) => (
+      {RUN_COUNTS.map((runs) => (
         <option key={runs} value={runs}>
-          {runs.toLocaleString("en-US")} seeds
+          {runs.toLocaleString("en-US")} runs each
         </option>
       ))}
     </select>
@@ -63,13 +67,16 @@ function ChartTool({ runner, tuning, run }: ToolProps): JSX.Element {
   const groups = axesOf(run.controls, runner.viewer.activeLane.value);
   const find = (key: string) => groups.flatMap(({ choices }) => choices).find(({ axis }) => keyOf(axis) === key);
   const chosen = find(keyOf(tuning.axis.value)) ?? PARALLELISM;
-  const [job, sweep, basis] = [tuning.sweep, tuning.sweep.result.value, tuning.sweep.basis.value];
+  const job = tuning.sweep;
+  const sweep = tuning.sweep.result.value;
+  const basis = tuning.sweep.basis.value;
+
   return (
     <>
       <div class="sweep-bar">
         <select
           class="pg-select"
-          aria-label="Axis"
+          aria-label="Setting to vary"
           value={keyOf(chosen.axis)}
           onChange={({ currentTarget }) => tuning.chooseAxis((find(currentTarget.value) ?? PARALLELISM).axis)}
         >
@@ -87,19 +94,19 @@ function ChartTool({ runner, tuning, run }: ToolProps): JSX.Element {
           type="text"
           class="pg-input"
           aria-label="Values"
-          placeholder="values: automatic"
-          title="With commas between: 2, 10, 30 or 10s, 1m"
+          placeholder="Values (optional)"
+          title="The values to try, separated by commas, such as 2, 10, 30. Leave this empty to have them chosen for you."
           value={tuning.values.value}
           onInput={({ currentTarget }) => (tuning.values.value = currentTarget.value)}
           onKeyDown={({ key }) => key === "Enter" && tuning.startSweep(chosen)}
         />
-        <Runs tuning={tuning} />
-        <Starter job={job} label="Run sweep" onStart={() => tuning.startSweep(chosen)} />
+        <RunCountSelect tuning={tuning} />
+        <StartButton job={job} label="Run sweep" onStart={() => tuning.startSweep(chosen)} />
       </div>
-      <Outcome
+      <JobResult
         tuning={tuning}
         job={job}
-        purpose="Runs this variant with many seeds at each value of one setting, and charts how long it takes and how often it goes wrong."
+        purpose="Varies one setting, and runs this variant many times at each value, with different random timings. The chart shows how long the apply takes, and how often it fails or takes a service down."
       >
         {sweep && (
           <Chart
@@ -109,37 +116,39 @@ function ChartTool({ runner, tuning, run }: ToolProps): JSX.Element {
             onOpen={tuning.isCurrent(basis) ? ({ addition }, seed) => tuning.add(basis, addition, seed) : undefined}
           />
         )}
-      </Outcome>
+      </JobResult>
     </>
   );
 }
 
 function AdviceTool({ runner, tuning }: ToolProps): JSX.Element {
-  const [job, advised] = [tuning.advice, tuning.advice.result.value];
+  const job = tuning.advice;
+  const advised = tuning.advice.result.value;
   return (
     <>
       <div class="sweep-bar">
-        <Runs tuning={tuning} />
-        <Starter job={job} label="Find the best settings" onStart={() => tuning.startAdvice()} />
+        <RunCountSelect tuning={tuning} />
+        <StartButton job={job} label="Find the best settings" onStart={() => tuning.startAdvice()} />
         {advised && <span class="ui-muted ui-clip">From the variant “{job.basis.value?.variant}”</span>}
       </div>
-      <Outcome
+      <JobResult
         tuning={tuning}
         job={job}
-        purpose="Searches parallelism, limits and rollouts for the fastest run of this variant with no failure and no downtime, and confirms it on other seeds."
+        purpose="Tries different parallelism, limits and rollouts, to find the fastest apply of this variant that has no failures and no downtime. It then confirms the result with different random timings."
       >
         {advised && <AdviceView runner={runner} tuning={tuning} advised={advised} />}
-      </Outcome>
+      </JobResult>
     </>
   );
 }
 
 const SCRIPT_PURPOSE =
-  "Terraform has no limits or rollouts. This writes the variant as a shell script of targeted applies, and simulates that script. Nothing is run.";
+  "Today's Terraform has no limits or rollouts. This writes a shell script that imitates them with several terraform apply -target commands, and simulates that script. Nothing is really applied.";
 
 /** A script acts on real infrastructure, so it is shown only for the variant and the files that it was written from. */
 function ScriptTool({ page, tuning }: ToolProps): JSX.Element {
-  const [job, basis] = [tuning.script, tuning.script.basis.value];
+  const job = tuning.script;
+  const basis = tuning.script.basis.value;
   const isCurrent = tuning.isCurrent(basis) && basis?.variant === tuning.present().variant;
   const scripted = isCurrent ? job.result.value : null;
   const isAccepted = scripted !== null && tuning.acceptedScript.value === scripted;
@@ -148,7 +157,7 @@ function ScriptTool({ page, tuning }: ToolProps): JSX.Element {
   return (
     <>
       <div class="sweep-bar">
-        <Starter job={job} label="Write the script" onStart={() => tuning.startScript()} />
+        <StartButton job={job} label="Write the script" onStart={() => tuning.startScript()} />
         {text !== null && (
           <>
             <CopyButton label="Copy" text={() => text} />
@@ -160,7 +169,7 @@ function ScriptTool({ page, tuning }: ToolProps): JSX.Element {
         )}
       </div>
       {isCurrent || !basis ? (
-        <Outcome tuning={tuning} job={job} purpose={SCRIPT_PURPOSE}>
+        <JobResult tuning={tuning} job={job} purpose={SCRIPT_PURPOSE}>
           {scripted && (
             <ScriptView
               name={basis?.variant ?? ""}
@@ -169,7 +178,7 @@ function ScriptTool({ page, tuning }: ToolProps): JSX.Element {
               onAccept={(accepts) => (tuning.acceptedScript.value = accepts ? scripted : null)}
             />
           )}
-        </Outcome>
+        </JobResult>
       ) : (
         <div class="sweep-outcome" aria-busy={false}>
           <div role="status">

@@ -1,3 +1,5 @@
+// The state of the Sweep tab, and the work that its buttons start.
+
 import { batch, signal } from "@preact/signals";
 import type { Addition, Advised, Axis, Scripted, Swept } from "../../engine";
 import type { Runner } from "../../workbench/workspace/runner";
@@ -11,17 +13,17 @@ export type Tool = "chart" | "advice" | "script";
 export interface Sweep {
   label: string;
   values: string[];
-  /** One for each value, as far as the sweep got. */
+  /** There is one point for each value, as far as the sweep has got. */
   points: Swept[];
 }
 
 const tunings = new WeakMap<Runner, Tuning>();
 
-/** The state of the Sweep tab for one open scenario. It outlives the panel, so work goes on behind other tabs. */
+/** Each open scenario has one of these. It outlives the panel, so that work goes on while another tab is shown. */
 export class Tuning {
   readonly tool = signal<Tool>("chart");
   readonly axis = signal<Axis>({ setting: "parallelism", on: null });
-  /** As typed. Empty leaves them to the engine. */
+  /** The values to try, as the user typed them. If this is empty, the engine chooses them. */
   readonly values = signal("");
   readonly runs = signal(100);
   readonly sweep = new Job<Sweep>();
@@ -29,8 +31,8 @@ export class Tuning {
   readonly script = new Job<Scripted>();
   /** The script whose warnings the user has accepted. */
   readonly acceptedScript = signal<Scripted | null>(null);
-  /** The variant that was added from a result, with the files before and after. */
-  readonly #added = signal<{ to: Files; files: Files; variant: string } | null>(null);
+  /** The variant that was last added from a result, with the files before and after it was added. */
+  readonly #added = signal<{ before: Files; after: Files; variant: string } | null>(null);
   readonly #runner: Runner;
   /** The values that were typed for the axes that are not chosen now. */
   readonly #valuesByAxis = new Map<string, string>();
@@ -43,6 +45,7 @@ export class Tuning {
 
   constructor(page: Page, runner: Runner) {
     this.#runner = runner;
+    // Opening another scenario cancels this one's work.
     const stop = page.opened.subscribe((opened) => {
       if (opened?.runner === runner) return;
       for (const job of [this.sweep, this.advice, this.script]) job.cancel();
@@ -56,14 +59,15 @@ export class Tuning {
     return { files: workspace.files.value, variant: run.value?.lanes[viewer.activeLane.value]?.name ?? "" };
   }
 
-  /** Whether the files are still those of a result, but for a variant that was added from it. */
+  /** Whether a result still applies: the files are unchanged, apart from a variant that was added from that result. */
   isCurrent(basis: Basis | null): boolean {
     return basis?.files === this.#runner.workspace.files.value || this.addedFrom(basis) !== undefined;
   }
 
+  /** The name of the variant that was added from a result, if nothing else has changed since. */
   addedFrom(basis: Basis | null): string | undefined {
     const added = this.#added.value;
-    const isIntact = added?.files === this.#runner.workspace.files.value && added.to === basis?.files;
+    const isIntact = added?.after === this.#runner.workspace.files.value && added.before === basis?.files;
     return isIntact ? added.variant : undefined;
   }
 
@@ -75,7 +79,8 @@ export class Tuning {
   }
 
   startSweep({ axis, label }: AxisChoice): void {
-    const [job, runs] = [this.sweep, this.runs.peek()];
+    const job = this.sweep;
+    const runs = this.runs.peek();
     void job.start(this.present(), async (study) => {
       const values = await study.values(axis, this.values.peek().match(/[^\s,]+/g) ?? []);
       const points: Swept[] = [];
@@ -106,19 +111,25 @@ export class Tuning {
     });
   }
 
-  /** Adds a result's variant as a lane, in place of the last one added from it. One undo takes it back. */
+  /** Adds a result's variant as a lane, replacing the last one that was added from it. It is one step of undo. */
   async add(basis: Basis | null, { scenario, variant }: Addition, seed?: number): Promise<void> {
     if (!basis || !this.isCurrent(basis)) return;
+
     const { workspace, viewer, session, run } = this.#runner;
     const text = workspace.text(SCENARIO_FILE);
+
+    // A point of the chart stands for one particular run, so the scenario gets that run's seed.
     const keepsSeed = seed === undefined || (seed === run.peek()?.controls.seed && !this.addedFrom(basis));
     const seeded = keepsSeed
       ? null
       : await session.edit(scenario, [{ kind: "set", path: [], name: "seed", value: { number: seed } }]);
+
+    // The user may have changed the files while the seed was being written.
     if (!this.isCurrent(basis) || text !== workspace.text(SCENARIO_FILE)) return;
+
     batch(() => {
       workspace.rewrite(SCENARIO_FILE, seeded?.text ?? scenario);
-      this.#added.value = { to: basis.files, files: workspace.files.peek(), variant };
+      this.#added.value = { before: basis.files, after: workspace.files.peek(), variant };
       viewer.activeVariant.value = variant;
     });
   }

@@ -1,3 +1,5 @@
+// Panning and zooming: the calculations between the scene's coordinates and the pixels of a lane.
+
 import { clamp } from "../collections.ts";
 import type { Rect, Size } from "../layout/types.ts";
 
@@ -8,14 +10,25 @@ export interface Camera {
   scale: number;
 }
 
+/** A zoom around a point, followed by a pan. Points are in pixels from the middle of the lane. */
+export interface Move {
+  factor?: number;
+  aroundX?: number;
+  aroundY?: number;
+  byX?: number;
+  byY?: number;
+}
+
+/** The pixels that are left free around a graph that is fitted to its lane. */
 const MARGIN = 8;
-const LARGEST_FIT = 1.35;
-const LARGEST_SCALE = 24;
+/** A small graph is not enlarged beyond this to fill its lane. */
+const MAX_FITTED_SCALE = 1.35;
+const MAX_SCALE = 24;
 
 /** The camera that shows all of `rect`. */
-export function cameraOn(rect: Rect, viewport: Size, largest = LARGEST_FIT): Camera {
+export function cameraOn(rect: Rect, viewport: Size, maxScale = MAX_FITTED_SCALE): Camera {
   const room = (length: number): number => Math.max(1, length - 2 * MARGIN);
-  const scale = Math.min(room(viewport.width) / rect.width, room(viewport.height) / rect.height, largest);
+  const scale = Math.min(room(viewport.width) / rect.width, room(viewport.height) / rect.height, maxScale);
   return { x: rect.x + rect.width / 2, y: rect.y + rect.height / 2, scale };
 }
 
@@ -25,19 +38,17 @@ export function visibleRect({ x, y, scale }: Camera, viewport: Size): Rect {
   return { x: x - width / 2, y: y - height / 2, width, height };
 }
 
-/** Zooms around a point given in pixels from the lane's middle, then pans. The scene never leaves the view. */
+/** Applies a move, as far as that keeps the scene in view. `fitScale` is the scale at which the whole scene fits. */
 export function moveCamera(
   { x, y, scale }: Camera,
   { factor = 1, aroundX = 0, aroundY = 0, byX = 0, byY = 0 }: Move,
   scene: Size,
   fitScale: number,
 ): Camera {
-  const next = clamp(scale * factor, fitScale * 0.7, LARGEST_SCALE);
+  const nextScale = clamp(scale * factor, fitScale * 0.7, MAX_SCALE);
   return {
-    x: clamp(x + aroundX / scale - (aroundX + byX) / next, 0, scene.width),
-    y: clamp(y + aroundY / scale - (aroundY + byY) / next, 0, scene.height),
-    scale: next,
+    x: clamp(x + aroundX / scale - (aroundX + byX) / nextScale, 0, scene.width),
+    y: clamp(y + aroundY / scale - (aroundY + byY) / nextScale, 0, scene.height),
+    scale: nextScale,
   };
 }
-
-export type Move = Partial<Record<"factor" | "aroundX" | "aroundY" | "byX" | "byY", number>>;

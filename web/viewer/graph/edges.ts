@@ -1,18 +1,20 @@
+// How each kind of dependency is named and drawn.
+
 import type { EdgeKind } from "../../engine/wire.ts";
 import type { Layout } from "../layout/types.ts";
 import type { Color } from "../surface/palette.ts";
 import type { Pen, Surface } from "../surface/surface.ts";
 
-/** Each kind has a dash pattern of its own. */
+/** Each kind has a dash pattern of its own, so that it can be recognised without its colour. */
 export const EDGE_STYLES: Record<EdgeKind, { label: string; color: Color; dash: number[] }> = {
   reference: { label: "reference", color: "lineStrong", dash: [] },
   dependsOn: { label: "depends_on", color: "warn", dash: [6, 4] },
   provider: { label: "provider", color: "lineStrong", dash: [8, 4, 0.5, 4] },
-  state: { label: "kept in state", color: "lineStrong", dash: [0.5, 6] },
+  state: { label: "dependency stored in state", color: "lineStrong", dash: [0.5, 6] },
   destroyOrder: { label: "destroy order", color: "special", dash: [3.5, 3] },
   replacement: { label: "replacement", color: "special", dash: [1, 2.5] },
   createBeforeDestroy: { label: "create_before_destroy", color: "accent", dash: [5, 3, 0.5, 3, 0.5, 3] },
-  rollout: { label: "rollout step", color: "good", dash: [10, 4] },
+  rollout: { label: "rollout order", color: "good", dash: [10, 4] },
 };
 
 const ARROW_LENGTH = 6;
@@ -34,6 +36,7 @@ export function drawEdges(surface: Surface, layout: Layout, edges: readonly numb
     for (const route of routes) traceRoute(pen, route, rightwards);
   });
   if (!arrows) return;
+
   surface.path({ fill: color }, (pen) => {
     for (const route of routes) traceArrow(pen, route, rightwards, ARROW_LENGTH + line.width);
   });
@@ -51,9 +54,9 @@ function traceRoute(pen: Pen, route: readonly number[], rightwards: boolean): vo
 
 function traceArrow(pen: Pen, route: readonly number[], rightwards: boolean, length: number): void {
   const [x, y] = route.slice(-2);
-  // An edge that closes a cycle runs against the flow.
-  const back = (rightwards ? x >= route[0] : y >= route[1]) ? -length : length;
-  const [dx, dy] = rightwards ? [back, 0] : [0, back];
+  // An edge that closes a cycle points against the direction of the layout.
+  const tailOffset = (rightwards ? x >= route[0] : y >= route[1]) ? -length : length;
+  const [dx, dy] = rightwards ? [tailOffset, 0] : [0, tailOffset];
   pen.moveTo(x, y);
   pen.lineTo(x + dx + dy * 0.45, y + dy + dx * 0.45);
   pen.lineTo(x + dx - dy * 0.45, y + dy - dx * 0.45);

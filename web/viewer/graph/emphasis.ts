@@ -1,3 +1,5 @@
+// Works out which parts of a graph the selection highlights, and which the search fades.
+
 import type { Run } from "../../engine/session.ts";
 import type { Picture, Subject } from "../../engine/wire.ts";
 import { isSameSet } from "../collections.ts";
@@ -6,12 +8,12 @@ import type { Scene, SceneEdge, SceneNode } from "./scene.ts";
 
 /** What stands out in one lane's graph, as indices into the scene. */
 export interface Emphasis {
-  /** What is selected, or holds what is. */
+  /** The nodes that are selected, or that contain what is selected. */
   nodes: ReadonlySet<number>;
   cell: number | null;
-  /** The selected edge, or those of the selected nodes. */
+  /** The selected edge, or the edges of the selected nodes. */
   edges: ReadonlySet<number>;
-  /** Nodes that the search passes over. */
+  /** The nodes that do not match the search. */
   faded: ReadonlySet<number>;
 }
 
@@ -22,12 +24,13 @@ export function isSameEmphasis(a: Emphasis | undefined, b: Emphasis | undefined)
   return a.cell === b.cell && (["nodes", "edges", "faded"] as const).every((part) => isSameSet(a[part], b[part]));
 }
 
-/** Whether an address holds the text searched for, in any case. */
+/** Makes a test of whether an address contains the search text, ignoring case. */
 export function matcher(search: string): (address: string) => boolean {
   const wanted = search.trim().toLowerCase();
   return (address) => wanted === "" || address.toLowerCase().includes(wanted);
 }
 
+/** Gives the emphasis of each lane. `scenes` and `subjects` have one entry for each lane. */
 export function emphasisOf(
   scenes: readonly Scene[],
   run: Run | null,
@@ -35,28 +38,37 @@ export function emphasisOf(
   search: string,
 ): Emphasis[] {
   if (!run) return [];
-  const fadedIn = new Map([...new Set(scenes)].map((scene) => [scene, passedOver(scene, run.picture, search)]));
+
+  // Lanes usually share one scene, which need not be searched more than once.
+  const fadedByScene = new Map(
+    [...new Set(scenes)].map((scene) => [scene, nodesNotMatching(scene, run.picture, search)]),
+  );
+
   return run.lanes.map((lane, laneIndex) => {
-    const [scene, subject] = [scenes[laneIndex], subjects[laneIndex]];
-    const faded = fadedIn.get(scene) ?? NO_EMPHASIS.faded;
+    const scene = scenes[laneIndex];
+    const subject = subjects[laneIndex];
+    const faded = fadedByScene.get(scene) ?? NO_EMPHASIS.faded;
     if (!subject) return { ...NO_EMPHASIS, faded };
+
     const isSubject = ({ subject: own }: SceneNode | SceneEdge): boolean =>
       own?.kind === subject.kind && own.index === subject.index;
-    const [cell, box] = [cellOf(subject, lane), boxOf(subject, run.picture, lane)];
+    const cell = cellOf(subject, lane);
+    const box = boxOf(subject, run.picture, lane);
     const holdsSubject = ({ cells }: SceneNode): boolean =>
       cell === null ? cells.some((other) => run.picture.cells.box[other] === box) : cells.includes(cell);
     let nodes = indicesWhere(scene.nodes, isSubject);
     if (nodes.size === 0 && box !== null) nodes = indicesWhere(scene.nodes, holdsSubject);
+
     const touches = (edge: SceneEdge): boolean => isSubject(edge) || nodes.has(edge.from) || nodes.has(edge.to);
     return { nodes, cell, edges: indicesWhere(scene.edges, touches), faded };
   });
 }
 
-function passedOver({ nodes }: Scene, { cells }: Picture, search: string): Set<number> {
+function nodesNotMatching({ nodes }: Scene, { cells }: Picture, search: string): Set<number> {
   const matches = matcher(search);
-  const found = (node: SceneNode): boolean =>
+  const isMatch = (node: SceneNode): boolean =>
     node.frame || matches(node.address) || node.cells.some((cell) => matches(cells.address[cell]));
-  return indicesWhere(nodes, (node) => !found(node));
+  return indicesWhere(nodes, (node) => !isMatch(node));
 }
 
 function indicesWhere<Item>(items: readonly Item[], test: (item: Item) => boolean): Set<number> {

@@ -1,3 +1,5 @@
+// Turns the mouse, the wheel and touches on a graph into panning, zooming, tapping and hovering.
+
 import type { Move } from "./camera.ts";
 
 /** Points are in pixels from the middle of the element. */
@@ -8,8 +10,8 @@ export interface Gestures {
   hover(point: { x: number; y: number } | null): void;
 }
 
-/** A pointer that strays less than this many pixels taps. */
-const TAP_SLACK = 5;
+/** A press counts as a tap, and not as a drag, if the pointer moves by less than this many pixels. */
+const DRAG_THRESHOLD = 5;
 
 /**
  * Dragging pans; pinching, or the wheel with Ctrl or ⌘, zooms. The plain wheel and one finger moving up or down are
@@ -19,10 +21,13 @@ export function listenForGestures(element: HTMLElement, gestures: Gestures): () 
   const stop = new AbortController();
   const on = <Name extends keyof HTMLElementEventMap>(name: Name, handle: (event: HTMLElementEventMap[Name]) => void) =>
     element.addEventListener(name, handle, { signal: stop.signal, passive: false });
+
   const pointOf = ({ clientX, clientY }: MouseEvent): { x: number; y: number } => {
     const { left, top, width, height } = element.getBoundingClientRect();
     return { x: clientX - left - width / 2, y: clientY - top - height / 2 };
   };
+
+  // The last position of each pointer that is pressed.
   const pointers = new Map<number, { x: number; y: number }>();
   let dragging = false;
 
@@ -32,33 +37,48 @@ export function listenForGestures(element: HTMLElement, gestures: Gestures): () 
     pointers.set(event.pointerId, pointOf(event));
     dragging = pointers.size > 1;
   });
+
   on("pointermove", (event) => {
-    const [from, to] = [pointers.get(event.pointerId), pointOf(event)];
+    const from = pointers.get(event.pointerId);
+    const to = pointOf(event);
     if (!from) return gestures.hover(event.pointerType === "touch" ? null : to);
-    const [byX, byY] = [to.x - from.x, to.y - from.y];
-    // A finger that sets off upwards or downwards is about to scroll the page.
+
+    const byX = to.x - from.x;
+    const byY = to.y - from.y;
+
+    // Only sideways movement counts for a finger, because one that moves up or down is about to scroll the page.
     const travel = event.pointerType === "touch" ? Math.abs(byX) / 2 : Math.hypot(byX, byY);
-    dragging ||= travel > TAP_SLACK;
+    dragging ||= travel > DRAG_THRESHOLD;
     if (!dragging) return;
+
     gestures.hover(null);
     pointers.set(event.pointerId, to);
     const other = [...pointers].find(([id]) => id !== event.pointerId)?.[1];
     if (!other) return gestures.move({ byX, byY });
+
+    // Two fingers zoom around their midpoint. Only one of them has moved, so the midpoint has moved half as far.
     const factor = Math.hypot(to.x - other.x, to.y - other.y) / (Math.hypot(from.x - other.x, from.y - other.y) || 1);
-    const [aroundX, aroundY] = [(from.x + other.x) / 2, (from.y + other.y) / 2];
+    const aroundX = (from.x + other.x) / 2;
+    const aroundY = (from.y + other.y) / 2;
     gestures.move({ factor, aroundX, aroundY, byX: byX / 2, byY: byY / 2 });
   });
+
   on("pointerup", (event) => {
     const { x, y } = pointOf(event);
     if (pointers.delete(event.pointerId) && !dragging) gestures.tap(x, y);
   });
+
   on("pointercancel", (event) => pointers.delete(event.pointerId));
   on("pointerleave", () => gestures.hover(null));
   on("dblclick", (event) => gestures.doubleTap(pointOf(event).x, pointOf(event).y));
+
   on("wheel", (event) => {
     if (!event.ctrlKey && !event.metaKey) return;
+
     event.preventDefault();
     const { x, y } = pointOf(event);
+
+    // Some wheels report lines rather than pixels. A single notch is capped, so that it does not zoom too far.
     const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : event.deltaY * 20;
     gestures.move({
       factor: Math.exp(-Math.sign(pixels) * Math.min(Math.abs(pixels), 25) * 0.01),
@@ -66,5 +86,6 @@ export function listenForGestures(element: HTMLElement, gestures: Gestures): () 
       aroundY: y,
     });
   });
+
   return () => stop.abort();
 }

@@ -1,3 +1,5 @@
+// The glyphs that show the look of each cell in the graph. A glyph is a few layers of filled or stroked shapes.
+
 import type { Look } from "../looks.ts";
 import type { Color, Palette } from "../surface/palette.ts";
 import { type Pen, type Surface, traceCircle } from "../surface/surface.ts";
@@ -9,7 +11,7 @@ export interface Layer {
   shape: Shape;
   fill?: Color;
   stroke?: Color;
-  /** Of the stroke, in units of the outline's width. */
+  /** The width of the stroke, as a multiple of the usual width. */
   weight?: number;
 }
 
@@ -21,7 +23,7 @@ const square: Shape = (pen, x, y, size) => {
 const circle: Shape = (pen, x, y, size) => traceCircle(pen, x + size / 2, y + size / 2, size / 2);
 const dot: Shape = (pen, x, y, size) => traceCircle(pen, x + size / 2, y + size / 2, size * 0.09);
 
-/** Lines through points given as percentages of the square. */
+/** Makes a shape of polylines. Each is a list of x, y pairs, given as percentages of the square. */
 function lines(...strokes: number[][]): Shape {
   return (pen, x, y, size) => {
     for (const points of strokes) {
@@ -33,8 +35,8 @@ function lines(...strokes: number[][]): Shape {
   };
 }
 
-/** The square, filled from the bottom to a level. */
-function level(height: (progress: number) => number): Shape {
+/** Makes a shape that fills the square from the bottom, up to a fraction of its height. */
+function filledTo(height: (progress: number) => number): Shape {
   return (pen, x, y, size, progress) => {
     const inset = size * 0.1;
     const filled = (size - 2 * inset) * height(progress);
@@ -45,8 +47,8 @@ function level(height: (progress: number) => number): Shape {
   };
 }
 
-/** A clock face, swept as far as the progress. */
-const sweep: Shape = (pen, x, y, size, progress) => {
+/** A pie slice that grows clockwise with the progress. */
+const clockFace: Shape = (pen, x, y, size, progress) => {
   const steps = Math.ceil(progress * 32);
   pen.moveTo(x + size / 2, y + size / 2);
   for (let step = 0; step <= steps; step++) {
@@ -58,10 +60,10 @@ const sweep: Shape = (pen, x, y, size, progress) => {
 
 const check = lines([29, 52, 44, 67, 72, 35]);
 const diamond = lines([50, -4, 104, 50, 50, 104, -4, 50, 50, -4]);
-const rising = level((progress) => progress);
-const draining = level((progress) => 1 - progress);
+const rising = filledTo((progress) => progress);
+const draining = filledTo((progress) => 1 - progress);
 
-function working(color: Color, tint: Color, gauge: Shape, sign: Shape): Layer[] {
+function runningGlyph(color: Color, tint: Color, gauge: Shape, sign: Shape): Layer[] {
   return [
     { shape: square, fill: "surface", stroke: color, weight: 1.4 },
     { shape: gauge, fill: tint },
@@ -69,7 +71,7 @@ function working(color: Color, tint: Color, gauge: Shape, sign: Shape): Layer[] 
   ];
 }
 
-/** Every look has a shape of its own, so that none rests on colour. */
+/** Every look has a shape of its own, so that none has to be recognised by its colour alone. */
 export const GLYPHS: Record<Look, Layer[]> = {
   absent: [{ shape: dot, fill: "line" }],
   unchanged: [
@@ -85,10 +87,10 @@ export const GLYPHS: Record<Look, Layer[]> = {
     { shape: square, fill: "warnSoft", stroke: "warn" },
     { shape: lines([40, 34, 40, 66], [60, 34, 60, 66]), stroke: "warn", weight: 1.5 },
   ],
-  destroying: working("special", "specialTint", draining, lines([31, 50, 69, 50])),
-  creating: working("accent", "accentTint", rising, lines([31, 50, 69, 50], [50, 31, 50, 69])),
-  updating: working("accent", "accentTint", rising, lines([28, 56, 41, 42, 59, 58, 72, 44])),
-  reading: working("muted", "line", rising, lines([60, 32, 38, 50, 60, 68])),
+  destroying: runningGlyph("special", "specialTint", draining, lines([31, 50, 69, 50])),
+  creating: runningGlyph("accent", "accentTint", rising, lines([31, 50, 69, 50], [50, 31, 50, 69])),
+  updating: runningGlyph("accent", "accentTint", rising, lines([28, 56, 41, 42, 59, 58, 72, 44])),
+  reading: runningGlyph("muted", "line", rising, lines([60, 32, 38, 50, 60, 68])),
   backingOff: [
     { shape: diamond, fill: "queue", stroke: "warn" },
     { shape: lines([50, 30, 50, 53], [50, 69, 50, 70]), stroke: "text", weight: 1.5 },
@@ -102,7 +104,7 @@ export const GLYPHS: Record<Look, Layer[]> = {
   ],
   warmingUp: [
     { shape: circle, fill: "surface", stroke: "good", weight: 1.4 },
-    { shape: sweep, fill: "fresh" },
+    { shape: clockFace, fill: "fresh" },
   ],
   done: [
     { shape: square, fill: "good" },
@@ -130,24 +132,28 @@ export const GLYPHS: Record<Look, Layer[]> = {
   ],
 };
 
-/** The looks that show how far along they are. */
-export const GAUGED = (Object.keys(GLYPHS) as Look[]).filter((look) =>
-  GLYPHS[look].some(({ shape }) => [rising, draining, sweep].includes(shape)),
+/** The looks whose glyphs show how far the operation has got. */
+export const LOOKS_WITH_PROGRESS = (Object.keys(GLYPHS) as Look[]).filter((look) =>
+  GLYPHS[look].some(({ shape }) => [rising, draining, clockFace].includes(shape)),
 );
 
-/** Draws glyphs of one look and size, with one path a layer. `spots` holds x, y and progress for each. */
+/**
+ * Draws many glyphs of one look and size, with one path for each layer. `positions` holds x, y and progress for each.
+ */
 export function drawGlyphs(
   surface: Surface,
   palette: Palette,
   look: Look,
   size: number,
-  spots: readonly number[],
+  positions: readonly number[],
 ): void {
   const outline = Math.min(1.4, size / 13);
   for (const { shape, fill, stroke, weight = 1 } of GLYPHS[look]) {
     const paint = { fill: fill && palette[fill], stroke: stroke && palette[stroke], width: outline * weight };
     surface.path(paint, (pen) => {
-      for (let at = 0; at < spots.length; at += 3) shape(pen, spots[at], spots[at + 1], size, spots[at + 2]);
+      for (let at = 0; at < positions.length; at += 3) {
+        shape(pen, positions[at], positions[at + 1], size, positions[at + 2]);
+      }
     });
   }
 }

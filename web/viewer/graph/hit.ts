@@ -1,49 +1,69 @@
+// Hit testing: finds what is drawn at a point of a graph.
+
 import type { Subject } from "../../engine/wire.ts";
 import { contains, sampleRoute } from "../layout/geometry.ts";
 import { FRAME_TITLE_HEIGHT } from "../layout/layout.ts";
+import type { Rect } from "../layout/types.ts";
+import { FAR_SCALE } from "./context.ts";
 import { cellRect, type Scene, type SceneNode } from "./scene.ts";
-import { FAR_SCALE } from "./stage.ts";
 
 export interface Hit {
   subject: Subject | null;
   node?: SceneNode;
 }
 
-/** In pixels. */
-const EDGE_REACH = 5;
+/** A point hits an edge if it is within this many pixels of it. */
+const EDGE_TOLERANCE = 5;
 
-/** What lies at a point of the scene: a cell, else a box, else a frame's title, else an edge. */
+/** Finds what lies at a point of the scene. A cell comes before its box, and a box or a frame's title before an edge. */
 export function hitAt(scene: Scene, x: number, y: number, scale: number): Hit | null {
-  const { rects, routes, direction } = scene.layout;
+  const { rects } = scene.layout;
   const index = scene.nodes.findLastIndex(
     ({ frame }, node) => contains(rects[node], x, y) && (!frame || y < rects[node].y + FRAME_TITLE_HEIGHT),
   );
+
   if (index >= 0) {
     const node = scene.nodes[index];
-    const { grid, cells } = node;
-    const corner = cellRect(grid, rects[index], 0);
-    const slack = (grid.pitch - grid.size) / 2;
-    const [column, row] = [x - corner.x, y - corner.y].map((offset) => Math.floor((offset + slack) / grid.pitch));
-    const cell =
-      cells.length > 1 && column >= 0 && column < grid.columns ? cells[row * grid.columns + column] : undefined;
+    const cell = cellAt(node, rects[index], x, y);
     return { node, subject: cell === undefined ? node.subject : { kind: "cell", index: cell } };
   }
-  // From far out, edges lie too close together to aim at.
-  if (scale < FAR_SCALE) return null;
+
+  // When zoomed far out, edges lie too close together to aim at.
+  return scale < FAR_SCALE ? null : nearestEdge(scene, x, y, EDGE_TOLERANCE / scale);
+}
+
+/** The only cell of a box is never hit, because clicking it selects the box. */
+function cellAt({ grid, cells }: SceneNode, rect: Rect, x: number, y: number): number | undefined {
+  if (cells.length <= 1) return undefined;
+
+  const firstCell = cellRect(grid, rect, 0);
+  const halfGap = (grid.pitch - grid.size) / 2;
+  const column = Math.floor((x - firstCell.x + halfGap) / grid.pitch);
+  const row = Math.floor((y - firstCell.y + halfGap) / grid.pitch);
+  return column >= 0 && column < grid.columns ? cells[row * grid.columns + column] : undefined;
+}
+
+function nearestEdge({ edges, layout }: Scene, x: number, y: number, tolerance: number): Hit | null {
   let nearest: Hit | null = null;
-  let reach = EDGE_REACH / scale;
-  scene.edges.forEach((edge, at) => {
-    const route = routes[at];
-    for (let from = 0; from + 3 < route.length; from += 2) {
-      const leg = route.slice(from, from + 4);
-      const between = (value: number, a: number, b: number): boolean =>
-        value >= Math.min(a, b) - reach && value <= Math.max(a, b) + reach;
-      if (!between(x, leg[0], leg[2]) || !between(y, leg[1], leg[3])) continue;
-      sampleRoute(leg, direction, 3, (pointX, pointY) => {
+  let nearestDistance = tolerance;
+  const isNearRange = (value: number, a: number, b: number): boolean =>
+    value >= Math.min(a, b) - nearestDistance && value <= Math.max(a, b) + nearestDistance;
+
+  edges.forEach(({ subject }, index) => {
+    const route = layout.routes[index];
+    for (let start = 0; start + 3 < route.length; start += 2) {
+      // A curve stays within the rectangle of its two ends, so most need not be sampled.
+      const curve = route.slice(start, start + 4);
+      if (!isNearRange(x, curve[0], curve[2]) || !isNearRange(y, curve[1], curve[3])) continue;
+
+      sampleRoute(curve, layout.direction, 3, (pointX, pointY) => {
         const distance = Math.hypot(pointX - x, pointY - y);
-        if (distance < reach) [reach, nearest] = [distance, { subject: edge.subject }];
+        if (distance >= nearestDistance) return;
+        nearestDistance = distance;
+        nearest = { subject };
       });
     }
   });
+
   return nearest;
 }

@@ -1,3 +1,5 @@
+// Makes the sketch of the Operations view, which has a box for each create, update and destroy.
+
 import type { Action, Lane, Picture } from "../../engine/wire.ts";
 import { ROOT } from "../layout/types.ts";
 import { ACTIONS } from "../looks.ts";
@@ -5,22 +7,25 @@ import { distinctNames, shortName } from "../names.ts";
 import type { SceneEdge, Sketch, SketchNode } from "./scene.ts";
 
 /** Whether the plan is small enough for the engine to have sent the edges between operations. */
-export function canUnfold(lanes: readonly Lane[]): boolean {
+export function canShowOperations(lanes: readonly Lane[]): boolean {
   const running = lanes.filter(({ status }) => status !== "refused");
   return running.some(({ operations }) => operations.cell.length > 0) && running.every((lane) => lane.operationEdges);
 }
 
-/** The graph of one lane's operations. `kept` prunes it to those of some boxes. */
-export function operationGraph(picture: Picture, lane: Lane, kept: ReadonlySet<number> | null): Sketch {
+/** If `keptBoxes` is given, only the operations of those resources are included. */
+export function operationGraph(picture: Picture, lane: Lane, keptBoxes: ReadonlySet<number> | null): Sketch {
   const { cell, action } = lane.operations;
-  const shown = [...cell.keys()].filter((operation) => kept?.has(picture.cells.box[cell[operation]]) ?? true);
+  const shown = [...cell.keys()].filter((operation) => keptBoxes?.has(picture.cells.box[cell[operation]]) ?? true);
   const nodeOf = new Map(shown.map((operation, node) => [operation, node]));
+
   const briefs = distinctNames(
     picture,
     shown.map((operation) => cell[operation]),
   );
+
   const nodes = shown.map((index, node): SketchNode => {
-    const [address, name] = [picture.cells.address[cell[index]], shortName(picture, cell[index])];
+    const address = picture.cells.address[cell[index]];
+    const name = shortName(picture, cell[index]);
     const { verb } = ACTIONS[action[index] as Action];
     return {
       kind: "operation",
@@ -34,10 +39,13 @@ export function operationGraph(picture: Picture, lane: Lane, kept: ReadonlySet<n
       subject: { kind: "operation", index },
     };
   });
+
   const edges = (lane.operationEdges ?? []).flatMap((edge, index): SceneEdge[] => {
-    const [from, to] = [nodeOf.get(edge.from), nodeOf.get(edge.to)];
+    const from = nodeOf.get(edge.from);
+    const to = nodeOf.get(edge.to);
     if (from === undefined || to === undefined || from === to) return [];
     return [{ from, to, kind: edge.kind, subject: { kind: "operationEdge", index } }];
   });
+
   return { nodes, edges };
 }

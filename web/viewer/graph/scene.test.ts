@@ -69,13 +69,13 @@ function expectSound(picture, folds) {
 }
 
 describe("no boxes overlap, no edge dangles, and every instance is inside one box", () => {
-  test.each([1, 2])("1,000 resources in nested modules, unfolded and as first shown, seed %i", (seed) => {
+  test.each([1, 2])("1,000 resources in nested modules, expanded and as first shown, seed %i", (seed) => {
     const picture = generate(seed, 1000);
     const whole = expectSound(picture, allOpen(picture));
     expect(whole.nodes.filter(({ kind }) => kind === "resource").length).toBeGreaterThan(800);
     expect(whole.edges.length).toBeGreaterThan(700);
-    // The top level alone is crowded, so every module starts folded.
-    expect(new Set(expectSound(picture).nodes.map(({ kind }) => kind))).toEqual(new Set(["resource", "folded"]));
+    // The top level alone is crowded, so every module starts collapsed.
+    expect(new Set(expectSound(picture).nodes.map(({ kind }) => kind))).toEqual(new Set(["resource", "collapsed"]));
   });
 
   test("small graphs, at every density", () => {
@@ -89,7 +89,7 @@ describe("no boxes overlap, no edge dangles, and every instance is inside one bo
   });
 });
 
-test("a folded module takes over the edges of what it holds", () => {
+test("a collapsed module takes over the edges of what it holds", () => {
   const picture = pictureOf(
     [
       [null, "a", 1],

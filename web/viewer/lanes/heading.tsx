@@ -1,3 +1,5 @@
+// The text at the top of a lane: its outcome, and what is happening at the clock's time.
+
 import { useComputed } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { Action, type Lane } from "../../engine/wire.ts";
@@ -13,7 +15,8 @@ export function Heading({ viewer, index, children }: LaneProps & { children: Com
   const lanes = viewer.run.value?.lanes ?? [];
   const lane = lanes[index];
   if (!lane) return null;
-  const proposed = lane.proposals.length > 0;
+
+  const usesProposals = lane.proposals.length > 0;
   return (
     <div class="pg-heading">
       <div class="pg-heading-line">
@@ -22,8 +25,12 @@ export function Heading({ viewer, index, children }: LaneProps & { children: Com
         </strong>
         <span
           class="pg-tag"
-          data-proposed={proposed || undefined}
-          title={proposed ? `It uses ${lane.proposals.join(" and ")}.` : "Terraform does this today."}
+          data-proposed={usesProposals || undefined}
+          title={
+            usesProposals
+              ? `This variant uses ${lane.proposals.join(" and ")}, which Terraform does not have.`
+              : "Today's Terraform can run this variant."
+          }
         >
           {originOf(lane)}
         </span>
@@ -48,10 +55,14 @@ function totalsOf({ summary: { toAdd, toChange, toDestroy } }: Lane): string {
   return `${formatCount(toAdd)} to add, ${formatCount(toChange)} to change, ${formatCount(toDestroy)} to destroy`;
 }
 
-/** For lanes whose plans differ. One that destroys more can end just as well, and look no worse. */
+/**
+ * The totals of a lane's plan. They are shown if the plans differ, because a lane that destroys more can otherwise look
+ * just as good.
+ */
 function Totals({ lane }: { lane: Lane }): JSX.Element | null {
   const { toAdd, toChange, toDestroy } = lane.summary;
   if (toAdd + toChange + toDestroy === 0) return null;
+
   const total = (action: Action, count: number): JSX.Element | false =>
     count > 0 && (
       <span style={{ color: cssColor(ACTIONS[action].color) }}>
@@ -59,6 +70,7 @@ function Totals({ lane }: { lane: Lane }): JSX.Element | null {
         {formatCount(count)}
       </span>
     );
+
   return (
     <span class="pg-totals" role="img" aria-label={totalsOf(lane)} title={totalsOf(lane)}>
       {total(Action.Create, toAdd)}
@@ -68,7 +80,7 @@ function Totals({ lane }: { lane: Lane }): JSX.Element | null {
   );
 }
 
-/** Only runs that did all their work can be compared by time. */
+/** Compares a lane's duration with the first lane's. That is fair only if both did all their work. */
 function comparison(lane: Lane, first: Lane): string {
   if (lane.status !== "succeeded" || first.status !== "succeeded") return "";
   const difference = lane.summary.durationMs - first.summary.durationMs;
@@ -76,12 +88,13 @@ function comparison(lane: Lane, first: Lane): string {
   return `${formatDuration(Math.abs(difference))} ${difference > 0 ? "longer" : "shorter"}`;
 }
 
-/** What is going on at the clock's time. An outage takes its place. */
+/** Says what the operations are doing at the clock's time, and whether a service is down. */
 export function Activity({ viewer, index }: LaneProps): JSX.Element {
   const lane = useComputed(() => viewer.run.value?.lanes[index]);
-  const moment = useComputed(() => (lane.value ? lastEventAt(lane.value, viewer.clock.time.value) : 0));
-  const outage = useComputed(() => lane.value && outageAt(lane.value, moment.value));
-  const activity = useComputed(() => lane.value && activityAt(lane.value, moment.value));
+  const lastEvent = useComputed(() => (lane.value ? lastEventAt(lane.value, viewer.clock.time.value) : 0));
+  const outage = useComputed(() => lane.value && outageAt(lane.value, lastEvent.value));
+  const activity = useComputed(() => lane.value && activityAt(lane.value, lastEvent.value));
+
   return (
     <p class="pg-activity" data-outage={outage.value ? true : undefined}>
       {outage.value && (

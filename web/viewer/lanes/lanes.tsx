@@ -1,3 +1,5 @@
+// Arranges the lanes, one for each variant, with the toolbar above them and the legend below.
+
 import { useComputed, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
@@ -7,7 +9,7 @@ import { captionOf } from "../parts/caption.ts";
 import { useSize } from "../parts/hooks.ts";
 import { Icon } from "../parts/icon.tsx";
 import { ThemeProbe } from "../parts/theme-probe.tsx";
-import { planTime } from "../time/plan.ts";
+import { layOutTime } from "../time/layout.ts";
 import { TimePanel } from "../time/time-panel.tsx";
 import type { Viewer } from "../viewer.ts";
 import { Activity, Heading } from "./heading.tsx";
@@ -20,7 +22,7 @@ export type Part = "toolbar" | "graph" | "timeline" | "charts" | "legend";
 
 interface LanesProps {
   viewer: Viewer;
-  /** Which parts show. All, unless given. */
+  /** The parts to show. By default all are shown. */
   parts?: readonly Part[];
   /** Shown at the end of a lane's heading. */
   laneActions?: (lane: Lane, index: number) => ComponentChildren;
@@ -29,30 +31,36 @@ interface LanesProps {
   toolbarEnd?: ComponentChildren;
 }
 
-/** In pixels. */
-const NARROWEST_LANE = 250;
+/** A lane is at least this many pixels wide. Lanes that do not fit move to another row. */
+const MIN_LANE_WIDTH = 250;
 
-/** Every variant, side by side where there is room. It fills its parent's height, or else takes what it needs. */
+/** It fills its parent's height if the parent has one, and otherwise takes the height that it needs. */
 export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: LanesProps): JSX.Element {
-  const has = (part: Part): boolean => parts?.includes(part) ?? true;
+  const shows = (part: Part): boolean => parts?.includes(part) ?? true;
   const grid = useRef<HTMLDivElement>(null);
   const size = useSize(grid);
   const columns = useComputed(() => columnsFor(viewer.run.value?.lanes.length ?? 1, size.value.width));
-  const [timeline, charts] = [useSignal(true), useSignal(true)];
-  [timeline.value, charts.value] = [has("timeline"), has("charts")];
-  const plan = useComputed(
+
+  // These props are copied into signals, so that the layout below is computed again only when one of them changes.
+  const timeline = useSignal(true);
+  const charts = useSignal(true);
+  [timeline.value, charts.value] = [shows("timeline"), shows("charts")];
+
+  const timeLayout = useComputed(
     () =>
       viewer.run.value &&
-      planTime(viewer.run.value, viewer.rows.value, { timeline: timeline.value, charts: charts.value }),
+      layOutTime(viewer.run.value, viewer.rows.value, { timeline: timeline.value, charts: charts.value }),
   );
+
   const lanes = viewer.run.value?.lanes ?? [];
-  const tabular = viewer.view.value === "table";
-  const drawsGraph = has("graph") && !tabular;
-  const drawsTime = (has("timeline") || has("charts")) && !(drawsGraph && viewer.graph.enlarged.value);
+  const showsTable = viewer.view.value === "table";
+  const drawsGraph = shows("graph") && !showsTable;
+  const drawsTime = (shows("timeline") || shows("charts")) && !(drawsGraph && viewer.graph.enlarged.value);
 
   const body = (lane: Lane, index: number): ComponentChildren => {
     if (lane.status === "refused") return <Refusal viewer={viewer} index={index} />;
-    if (tabular) return <OperationTable viewer={viewer} index={index} />;
+    if (showsTable) return <OperationTable viewer={viewer} index={index} />;
+
     return (
       <>
         {drawsGraph && (
@@ -61,7 +69,7 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
             <Graph viewer={viewer} index={index} />
           </div>
         )}
-        {drawsTime && <TimePanel viewer={viewer} index={index} plan={plan} />}
+        {drawsTime && <TimePanel viewer={viewer} index={index} layout={timeLayout} />}
       </>
     );
   };
@@ -69,11 +77,11 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
   return (
     <div class="pg-lanes" data-stale={viewer.stale.value || undefined}>
       <ThemeProbe viewer={viewer} />
-      {has("toolbar") && (
+      {shows("toolbar") && (
         <Toolbar
           viewer={viewer}
-          graph={has("graph")}
-          rows={drawsTime && has("timeline") ? plan.value?.rows : undefined}
+          graph={shows("graph")}
+          rows={drawsTime && shows("timeline") ? timeLayout.value?.rows : undefined}
         >
           {toolbarEnd}
         </Toolbar>
@@ -81,7 +89,7 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
       <div role="status">
         {viewer.stale.value && lanes.length > 0 && (
           <p class="pg-stale">
-            <Icon name="warning" /> Out of date: this is the last run before the error.
+            <Icon name="warning" /> Out of date: the files have errors, so this is the last run that worked.
           </p>
         )}
       </div>
@@ -89,7 +97,7 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
         ref={grid}
         class="pg-lane-grid"
         data-stacked={columns.value < lanes.length || undefined}
-        data-flat={!has("graph") || undefined}
+        data-flat={!shows("graph") || undefined}
         style={{ "--pg-columns": String(columns.value), "--pg-graph-height": `${graphHeight(viewer)}px` }}
       >
         {lanes.map((lane, index) => (
@@ -109,23 +117,27 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
           </section>
         ))}
       </div>
-      {has("legend") && !tabular && lanes.some(({ status }) => status !== "refused") && (
-        <Legend viewer={viewer} graph={has("graph")} timeline={drawsTime && has("timeline")} />
+      {shows("legend") && !showsTable && lanes.some(({ status }) => status !== "refused") && (
+        <Legend viewer={viewer} graph={shows("graph")} timeline={drawsTime && shows("timeline")} />
       )}
       <Announcement viewer={viewer} />
     </div>
   );
 }
 
-/** As many as fit, in rows of equal length where possible. */
-function columnsFor(lanes: number, width: number): number {
-  const fitting = width === 0 ? lanes : Math.max(1, Math.floor(width / NARROWEST_LANE));
-  return Math.ceil(lanes / Math.ceil(lanes / Math.min(fitting, 4))) || 1;
+/** Gives as many columns as fit, up to four, and evens them out so that four lanes make two rows of two. */
+function columnsFor(laneCount: number, width: number): number {
+  // The width is zero until it has been measured.
+  const fitting = width === 0 ? laneCount : Math.max(1, Math.floor(width / MIN_LANE_WIDTH));
+  const rowCount = Math.ceil(laneCount / Math.min(fitting, 4));
+  return Math.ceil(laneCount / rowCount) || 1;
 }
 
-/** The height that the graph takes where nothing else decides it: more for more boxes. */
+/** The height of the graph when the parent does not decide it, as in an embed. It grows with the number of boxes. */
 function graphHeight({ run, graph }: Viewer): number {
-  const boxes = graph.unfolded.value ? run.value?.lanes[0].operations.cell.length : run.value?.picture.boxes.length;
+  const boxes = graph.showsOperations.value
+    ? run.value?.lanes[0].operations.cell.length
+    : run.value?.picture.boxes.length;
   return Math.round(Math.min(400, 105 + 58 * Math.sqrt(boxes ?? 1))) + (graph.enlarged.value ? 150 : 0);
 }
 

@@ -1,3 +1,5 @@
+// The legend under the lanes.
+
 import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
 import { countOf } from "../format.ts";
@@ -13,16 +15,16 @@ interface LegendProps {
   timeline: boolean;
 }
 
-/** Explains the marks that occur in this run, and no others. */
+/** Explains the symbols that occur in this run, and no others. */
 export function Legend({ viewer, graph, timeline }: LegendProps): JSX.Element {
   const looks = useComputed(() => looksIn(viewer.run.value?.lanes ?? []));
   const picture = viewer.run.value?.picture;
-  const edges = !graph
-    ? []
-    : viewer.graph.unfolded.value
-      ? viewer.run.value?.lanes.flatMap((lane) => lane.operationEdges ?? [])
-      : picture?.edges;
-  const kinds = new Set(edges?.map(({ kind }) => kind));
+
+  const edges = viewer.graph.showsOperations.value
+    ? viewer.run.value?.lanes.flatMap((lane) => lane.operationEdges ?? [])
+    : picture?.edges;
+
+  const kinds = new Set(graph ? edges?.map(({ kind }) => kind) : []);
   const hidden = graph && picture && hidesEmptyBoxes(picture) ? picture.boxes.filter((box) => box.cellCount === 0) : [];
   return (
     <ul class="pg-legend" aria-label="Legend">
@@ -43,7 +45,7 @@ export function Legend({ viewer, graph, timeline }: LegendProps): JSX.Element {
           <LineSwatch {...EDGE_STYLES[kind]} arrow /> {EDGE_STYLES[kind].label}
         </li>
       ))}
-      {hidden.length > 0 && <li>Not shown: {countOf(hidden.length, "resource")} with no instance</li>}
+      {hidden.length > 0 && <li>Not shown: {countOf(hidden.length, "resource")} without instances</li>}
     </ul>
   );
 }

@@ -1,20 +1,22 @@
+// What a lane shows when its variant cannot run: the errors, and a drawing of the cycle if there is one.
+
 import type { JSX } from "preact";
 import type { CycleStep, Diagnostic, Place } from "../../engine/wire.ts";
 import type { LaneProps, Viewer } from "../viewer.ts";
 import { Linked } from "../why/sentence.tsx";
 
-const MOST_STEPS = 50;
+const MAX_CYCLE_STEPS = 50;
 
-/** Stands in a lane that cannot run, and says why. */
 export function Refusal({ viewer, index }: LaneProps): JSX.Element | null {
   const lane = viewer.run.value?.lanes[index];
   if (!lane) return null;
+
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <div class="pg-refusal" tabIndex={0}>
       {lane.cycle && <Cycle viewer={viewer} steps={lane.cycle} />}
       {lane.diagnostics.map((diagnostic, at) => (
-        <Problem key={at} viewer={viewer} diagnostic={diagnostic} brief={lane.cycle !== null} />
+        <Problem key={at} viewer={viewer} diagnostic={diagnostic} hintsOnly={lane.cycle !== null} />
       ))}
     </div>
   );
@@ -23,19 +25,23 @@ export function Refusal({ viewer, index }: LaneProps): JSX.Element | null {
 interface ProblemProps {
   viewer: Viewer;
   diagnostic: Diagnostic;
-  /** Only the hints: a drawing has said the rest. */
-  brief?: boolean;
+  /** Leaves out the summary and the detail, because the drawing of a cycle has said the same. */
+  hintsOnly?: boolean;
 }
 
-export function Problem({ viewer, diagnostic: { summary, detail, place, hints }, brief }: ProblemProps): JSX.Element {
+export function Problem({
+  viewer,
+  diagnostic: { summary, detail, place, hints },
+  hintsOnly,
+}: ProblemProps): JSX.Element {
   return (
     <div class="pg-problem">
-      {!brief && (
+      {!hintsOnly && (
         <p>
           <strong>{summary}</strong> <PlaceLink viewer={viewer} place={place} />
         </p>
       )}
-      {!brief && detail && <p>{detail}</p>}
+      {!hintsOnly && detail && <p>{detail}</p>}
       {hints.map((hint) => (
         <p key={hint} class="pg-hint">
           {hint}
@@ -50,10 +56,10 @@ function Cycle({ viewer, steps }: { viewer: Viewer; steps: readonly CycleStep[] 
   return (
     <>
       <p>
-        <strong>A cycle: each waits for the next, so none can start.</strong>
+        <strong>There is a dependency cycle. Each of these waits for the next one, so none can start.</strong>
       </p>
       <ol class="pg-cycle">
-        {steps.slice(0, MOST_STEPS).map(({ label, reason, place }, at) => (
+        {steps.slice(0, MAX_CYCLE_STEPS).map(({ label, reason, place }, at) => (
           <li key={at}>
             <code>{label}</code>
             <p>
@@ -61,7 +67,7 @@ function Cycle({ viewer, steps }: { viewer: Viewer; steps: readonly CycleStep[] 
             </p>
           </li>
         ))}
-        {steps.length > MOST_STEPS && <li>and {steps.length - MOST_STEPS} more</li>}
+        {steps.length > MAX_CYCLE_STEPS && <li>and {steps.length - MAX_CYCLE_STEPS} more</li>}
       </ol>
     </>
   );

@@ -1,3 +1,5 @@
+// The Table view, which gives the same information as the drawings in text, for screen readers and the keyboard.
+
 import { useComputed, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { segmentAt } from "../../engine/tracks.ts";
@@ -5,31 +7,35 @@ import type { Action } from "../../engine/wire.ts";
 import { formatCount, formatDuration } from "../format.ts";
 import { matcher } from "../graph/emphasis.ts";
 import { ACTIONS, LOOKS, operationLook } from "../looks.ts";
-import { Tool } from "../parts/icon.tsx";
+import { ToolButton } from "../parts/icon.tsx";
 import { Glyph } from "../parts/swatch.tsx";
 import { activityAt, lastEventAt, outageAt } from "../readings.ts";
 import { chartName, chartReading } from "../time/wording.ts";
 import type { LaneProps } from "../viewer.ts";
 
 const PAGE_LENGTH = 50;
-const MOST_READINGS = 12;
+const MAX_READINGS = 12;
 
-/** Stands in for the drawings: a lane's operations in the order that they start, and the charts' readings. */
+/** Lists a lane's operations in the order in which they start, and the present readings of its charts. */
 export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null {
   const chosenPage = useSignal(0);
   const listed = useComputed(() => {
     const run = viewer.run.value;
     if (!run?.lanes[index]) return null;
-    const [lane, matches] = [run.lanes[index], matcher(viewer.search.value)];
+
+    const lane = run.lanes[index];
+    const matches = matcher(viewer.search.value);
     const { cell, start } = lane.operations;
     const startOf = (operation: number): number => (start[operation] < 0 ? Number.MAX_VALUE : start[operation]);
     const addressOf = (operation: number): string => run.picture.cells.address[cell[operation]];
     const order = [...cell.keys()].filter((at) => matches(addressOf(at))).sort((a, b) => startOf(a) - startOf(b));
+
     return { lane, order, addressOf, critical: new Set(lane.criticalPath) };
   });
-  const moment = useComputed(() => (listed.value ? lastEventAt(listed.value.lane, viewer.clock.time.value) : 0));
+
+  const lastEvent = useComputed(() => (listed.value ? lastEventAt(listed.value.lane, viewer.clock.time.value) : 0));
   const readings = useComputed(() => {
-    const all = listed.value?.lane.series.slice(0, MOST_READINGS) ?? [];
+    const all = listed.value?.lane.series.slice(0, MAX_READINGS) ?? [];
     return all.map((series) => `${chartName(series)}: ${chartReading(series, viewer.clock.time.value)}`).join(" · ");
   });
   if (!listed.value) return null;
@@ -40,16 +46,19 @@ export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null
   const page = Math.min(chosenPage.value, pages - 1);
   const rows = order.slice(page * PAGE_LENGTH, (page + 1) * PAGE_LENGTH);
   const subject = viewer.subjects.value[index];
+
   const isSelected = (operation: number): boolean =>
-    subject?.index === (subject?.kind === "operation" ? operation : subject?.kind === "cell" ? cell[operation] : -1);
-  const turn = (by: number) => (): void => {
+    (subject?.kind === "operation" && subject.index === operation) ||
+    (subject?.kind === "cell" && subject.index === cell[operation]);
+
+  const turnPage = (by: number) => (): void => {
     chosenPage.value = page + by;
   };
 
   return (
     <div class="pg-table">
       <p>
-        <strong>{outageAt(lane, moment.value) ?? activityAt(lane, moment.value)}</strong>
+        <strong>{outageAt(lane, lastEvent.value) ?? activityAt(lane, lastEvent.value)}</strong>
         <br />
         {readings}
       </p>
@@ -58,14 +67,14 @@ export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null
           <thead>
             <tr>
               <th scope="col">Operation</th>
-              <th scope="col">Now</th>
+              <th scope="col">State</th>
               <th scope="col">Starts</th>
-              <th scope="col">Takes</th>
+              <th scope="col">Duration</th>
             </tr>
           </thead>
           <tbody>
             {rows.map((operation) => {
-              const look = operationLook(lane, operation, segmentAt(tracks, operation, moment.value));
+              const look = operationLook(lane, operation, segmentAt(tracks, operation, lastEvent.value));
               const started = start[operation] >= 0;
               return (
                 <tr key={operation} data-selected={isSelected(operation) || undefined}>
@@ -77,7 +86,7 @@ export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null
                     >
                       <span class="pg-muted">
                         {ACTIONS[action[operation] as Action].verb}
-                        {critical.has(operation) && ", critical"}
+                        {critical.has(operation) && ", on the critical path"}
                       </span>{" "}
                       <code>
                         {addressOf(operation)
@@ -99,12 +108,12 @@ export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null
       </div>
       {pages > 1 && (
         <div class="pg-pages">
-          <Tool icon="previous" label="Previous page" disabled={page === 0} onClick={turn(-1)} />
+          <ToolButton icon="previous" label="Previous page" disabled={page === 0} onClick={turnPage(-1)} />
           <span role="status">
             {formatCount(page * PAGE_LENGTH + 1)} to {formatCount(page * PAGE_LENGTH + rows.length)} of{" "}
             {formatCount(order.length)}
           </span>
-          <Tool icon="next" label="Next page" disabled={page === pages - 1} onClick={turn(1)} />
+          <ToolButton icon="next" label="Next page" disabled={page === pages - 1} onClick={turnPage(1)} />
         </div>
       )}
     </div>

@@ -1,11 +1,13 @@
+// The toolbar above the lanes: the choice of view, the search, and the buttons for the graph.
+
 import { useComputed } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { formatCount } from "../format.ts";
 import { matcher } from "../graph/emphasis.ts";
 import { ZOOM_STEP } from "../graph/keys.ts";
-import { canUnfold } from "../graph/operations.ts";
-import { Choice } from "../parts/choice.tsx";
-import { Icon, Tool } from "../parts/icon.tsx";
+import { canShowOperations } from "../graph/operations.ts";
+import { Icon, ToolButton } from "../parts/icon.tsx";
+import { SegmentedControl } from "../parts/segmented-control.tsx";
 import type { Rows, View, Viewer } from "../viewer.ts";
 
 interface ToolbarProps {
@@ -18,26 +20,28 @@ interface ToolbarProps {
 }
 
 export function Toolbar({ viewer, graph, rows, children }: ToolbarProps): JSX.Element {
-  const tabular = viewer.view.value === "table";
-  const unfoldable = canUnfold(viewer.run.value?.lanes ?? []);
-  const unavailable = unfoldable ? undefined : "This plan has no operations, or too many to draw one by one.";
+  const showsTable = viewer.view.value === "table";
+  const hasOperationsView = canShowOperations(viewer.run.value?.lanes ?? []);
+  const unavailable = hasOperationsView ? undefined : "This plan has no operations, or too many to draw one by one.";
+
   const drawings: { value: View; label: string; unavailable?: string }[] = graph
     ? [
         { value: "resources", label: "Resources" },
         { value: "operations", label: "Operations", unavailable },
       ]
     : [{ value: "resources", label: "Timeline" }];
+
   return (
     <div class="pg-toolbar">
-      <Choice<View>
+      <SegmentedControl<View>
         label="View"
-        value={tabular ? "table" : graph && viewer.graph.unfolded.value ? "operations" : "resources"}
+        value={showsTable ? "table" : graph && viewer.graph.showsOperations.value ? "operations" : "resources"}
         options={[...drawings, { value: "table", label: "Table" }]}
         onChange={(view) => {
           viewer.view.value = view;
         }}
       />
-      {rows && !tabular && (
+      {rows && !showsTable && (
         <select
           class="pg-select pg-rows"
           aria-label="Rows of the timeline"
@@ -52,8 +56,8 @@ export function Toolbar({ viewer, graph, rows, children }: ToolbarProps): JSX.El
         </select>
       )}
       <span class="pg-spacer" />
-      {(graph || tabular) && <Search viewer={viewer} />}
-      {graph && !tabular && <GraphTools viewer={viewer} />}
+      {(graph || showsTable) && <Search viewer={viewer} />}
+      {graph && !showsTable && <GraphTools viewer={viewer} />}
       {children}
     </div>
   );
@@ -62,17 +66,17 @@ export function Toolbar({ viewer, graph, rows, children }: ToolbarProps): JSX.El
 function GraphTools({ viewer: { graph } }: { viewer: Viewer }): JSX.Element {
   return (
     <span class="pg-tools">
-      <Tool
+      <ToolButton
         icon="prune"
         label="Show only the selection, what it depends on and what depends on it"
-        pressed={graph.pruned.value}
-        disabled={!graph.pruned.value && graph.pruneTarget.value === null}
-        onClick={() => graph.togglePruned()}
+        pressed={graph.filtered.value}
+        disabled={!graph.filtered.value && graph.filterTarget.value === null}
+        onClick={() => graph.toggleFiltered()}
       />
-      <Tool icon="zoomOut" label="Zoom out" onClick={() => graph.move({ factor: 1 / ZOOM_STEP })} />
-      <Tool icon="zoomIn" label="Zoom in" onClick={() => graph.move({ factor: ZOOM_STEP })} />
-      <Tool icon="fit" label="Fit the graph" onClick={() => graph.fit()} />
-      <Tool
+      <ToolButton icon="zoomOut" label="Zoom out" onClick={() => graph.move({ factor: 1 / ZOOM_STEP })} />
+      <ToolButton icon="zoomIn" label="Zoom in" onClick={() => graph.move({ factor: ZOOM_STEP })} />
+      <ToolButton icon="fit" label="Fit the graph" onClick={() => graph.fit()} />
+      <ToolButton
         icon="enlarge"
         label="Give the graph more room"
         pressed={graph.enlarged.value}
@@ -89,12 +93,15 @@ function Search({ viewer }: { viewer: Viewer }): JSX.Element {
     const matches = matcher(viewer.search.value);
     return viewer.run.value?.picture.cells.address.flatMap((address, cell) => (matches(address) ? [cell] : [])) ?? [];
   });
+
   const selectNext = (step: number): void => {
-    const [cells, subject] = [found.peek() ?? [], viewer.subject.peek()];
+    const cells = found.peek() ?? [];
+    const subject = viewer.subject.peek();
     const current = subject?.kind === "cell" ? cells.indexOf(subject.index) : -1;
     const index = cells.at(current < 0 ? 0 : (current + step) % cells.length);
     if (index !== undefined) viewer.follow({ kind: "subject", subject: { kind: "cell", index } });
   };
+
   return (
     <label class="pg-search">
       <Icon name="search" />

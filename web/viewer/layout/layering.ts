@@ -1,36 +1,49 @@
+// The first step of a layered layout: it breaks cycles, and puts each node in a layer.
+
 /** For each node, the nodes that it points to. */
 export type Successors = readonly (readonly number[])[];
 
-/** Each node's place in an order where only edges that close a cycle point backwards. */
+/**
+ * Gives each node its position in an order where the only edges that point backwards are those that close a cycle.
+ * This is the reverse postorder of a depth-first search, written without recursion because chains can be long.
+ */
 export function acyclicOrder(successors: Successors): Int32Array {
+  const UNVISITED = -1;
   const incoming = countIncoming(successors);
+
+  // Nodes that nothing points to come first.
   const roots = successors.map((_, node) => node).sort((a, b) => Math.sign(incoming[a]) - Math.sign(incoming[b]));
-  const nextChild = new Int32Array(successors.length).fill(-1);
-  const place = new Int32Array(successors.length);
-  let free = successors.length;
+
+  const nextChild = new Int32Array(successors.length).fill(UNVISITED);
+  const position = new Int32Array(successors.length);
+  let unplacedCount = successors.length;
+
   for (const root of roots) {
-    if (nextChild[root] >= 0) continue;
+    if (nextChild[root] !== UNVISITED) continue;
+
     nextChild[root] = 0;
+
     const stack = [root];
     while (stack.length > 0) {
       const node = stack[stack.length - 1];
       const child = successors[node][nextChild[node]++];
       if (child === undefined) {
-        place[node] = --free;
+        position[node] = --unplacedCount;
         stack.pop();
-      } else if (nextChild[child] < 0) {
+      } else if (nextChild[child] === UNVISITED) {
         nextChild[child] = 0;
         stack.push(child);
       }
     }
   }
-  return place;
+
+  return position;
 }
 
 export interface Layering {
   /** Each node's layer, from 0, with none empty. Every edge leads to a later one. */
   layer: Int32Array;
-  /** The nodes depth first, which keeps relatives together. */
+  /** The nodes in depth-first order, which keeps connected nodes close together. */
   order: number[];
 }
 
@@ -42,27 +55,29 @@ export function assignLayers(successors: Successors, breadths: readonly number[]
   const incoming = countIncoming(successors);
   const order = depthFirstOrder(successors, incoming);
   const layer = new Int32Array(successors.length);
-  const used: number[] = [];
-  const fits = (node: number, at: number): boolean => !used[at] || used[at] + breadths[node] <= capacity;
+  const usedBreadth: number[] = [];
+  const fits = (node: number, at: number): boolean => !usedBreadth[at] || usedBreadth[at] + breadths[node] <= capacity;
 
+  // Each node goes in the first layer that comes after its predecessors and has room.
   for (const node of order) {
     while (!fits(node, layer[node])) layer[node]++;
-    used[layer[node]] = (used[layer[node]] ?? 0) + breadths[node];
+    usedBreadth[layer[node]] = (usedBreadth[layer[node]] ?? 0) + breadths[node];
     for (const next of successors[node]) layer[next] = Math.max(layer[next], layer[node] + 1);
   }
 
-  // A node with more edges out than in shortens them by moving up to its successors.
+  // A node with more outgoing than incoming edges moves towards its successors, which makes the edges shorter in total.
   for (const node of [...order].reverse()) {
     if (successors[node].length <= incoming[node]) continue;
-    let latest = successors[node].reduce((least, next) => Math.min(least, layer[next]), used.length) - 1;
+    let latest = successors[node].reduce((least, next) => Math.min(least, layer[next]), usedBreadth.length) - 1;
     while (latest > layer[node] && !fits(node, latest)) latest--;
-    used[layer[node]] -= breadths[node];
-    used[latest] += breadths[node];
+    usedBreadth[layer[node]] -= breadths[node];
+    usedBreadth[latest] += breadths[node];
     layer[node] = latest;
   }
 
-  const occupied = new Map([...new Set(layer)].sort((a, b) => a - b).map((old, index) => [old, index]));
-  return { layer: layer.map((old) => occupied.get(old) ?? 0), order };
+  // That can leave layers empty, so they are numbered again.
+  const renumbered = new Map([...new Set(layer)].sort((a, b) => a - b).map((old, index) => [old, index]));
+  return { layer: layer.map((old) => renumbered.get(old) ?? 0), order };
 }
 
 function countIncoming(successors: Successors): Int32Array {
@@ -71,15 +86,17 @@ function countIncoming(successors: Successors): Int32Array {
   return incoming;
 }
 
-/** A topological order, with unconnected nodes last so that they fill what room is left. */
+/** Gives a topological order. Unconnected nodes come last, so that they fill whatever room is left. */
 function depthFirstOrder(successors: Successors, incoming: Int32Array): number[] {
-  const waiting = incoming.slice();
+  const unvisitedPredecessors = incoming.slice();
   const sources = successors.map((_, node) => node).filter((node) => incoming[node] === 0);
   const stack = sources.filter((node) => successors[node].length > 0).reverse();
   const order: number[] = [];
+
   for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
     order.push(node);
-    for (const next of [...successors[node]].reverse()) if (--waiting[next] === 0) stack.push(next);
+    for (const next of [...successors[node]].reverse()) if (--unvisitedPredecessors[next] === 0) stack.push(next);
   }
+
   return order.concat(sources.filter((node) => successors[node].length === 0));
 }

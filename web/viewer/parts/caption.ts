@@ -1,3 +1,5 @@
+// The short descriptions that tooltips and screen readers give of the parts of a run.
+
 import { segmentAt } from "../../engine/tracks.ts";
 import type { Action, Subject } from "../../engine/wire.ts";
 import { countOf, formatDuration } from "../format.ts";
@@ -5,7 +7,7 @@ import { EDGE_STYLES } from "../graph/edges.ts";
 import { ACTIONS, cellLook, LOOKS, operationLook } from "../looks.ts";
 import type { Viewer } from "../viewer.ts";
 
-/** A subject's name, and a few words on it at a moment. */
+/** Gives a subject's name, and a few words about its state at a moment. */
 export function captionOf(
   viewer: Viewer,
   laneIndex: number,
@@ -14,16 +16,18 @@ export function captionOf(
 ): { title: string; detail: string } {
   const run = viewer.run.peek();
   if (!run) return { title: "", detail: "" };
+
   const { picture } = run;
   const lane = run.lanes[laneIndex];
   const { cells, operations } = lane;
   const verbOf = (operation: number): string => ACTIONS[operations.action[operation] as Action].verb;
   const addressOf = (operation: number): string => picture.cells.address[operations.cell[operation]];
+
   switch (kind) {
     case "lane":
       return { title: lane.name, detail: lane.verdict.text };
     case "frame":
-      return { title: picture.frames[index].address, detail: "Double-click to fold or unfold" };
+      return { title: picture.frames[index].address, detail: "Double-click to collapse or expand this module" };
     case "box":
       return { title: picture.boxes[index].address, detail: countOf(picture.boxes[index].cellCount, "instance") };
     case "cell": {
@@ -35,7 +39,8 @@ export function captionOf(
     }
     case "operation": {
       const { label } = LOOKS[operationLook(lane, index, segmentAt(operations.tracks, index, ms))];
-      const [start, end] = [operations.start[index], operations.end[index]];
+      const start = operations.start[index];
+      const end = operations.end[index];
       const when = start < 0 ? "never starts" : `${formatDuration(start)} to ${formatDuration(end)}`;
       return { title: addressOf(index), detail: `${verbOf(index)}, ${when} · ${label}` };
     }

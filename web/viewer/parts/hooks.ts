@@ -1,3 +1,5 @@
+// Hooks that keep canvases and fast-changing elements up to date without rendering their components again.
+
 import { batch, effect, type ReadonlySignal, useSignal } from "@preact/signals";
 import type { RefObject } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -17,23 +19,25 @@ export function useSize(element: RefObject<HTMLElement | null>, onResize?: (size
         onResize?.(size.peek());
       }),
     );
+
     if (element.current) observer.observe(element.current);
     return () => observer.disconnect();
   }, []);
+
   return size;
 }
 
 /** Runs `update` now and whenever a signal that it read changes, at once and without rendering the component. */
-function useLive(update: () => void): void {
+function useImmediateEffect(update: () => void): void {
   useLayoutEffect(() => effect(update), []);
 }
 
 /**
- * Keeps an element true to some signals without rendering the component. It writes once the canvases are painted,
- * because drawing text makes the browser lay out whatever has changed in the page.
+ * Calls `write` with the value of `read` whenever a signal that `read` uses changes. The write is put off until the
+ * canvases have been painted, because drawing text makes the browser lay out whatever has changed in the page.
  */
 export function useBinding<Value>(read: () => Value, write: (value: Value) => void): void {
-  useLive(() => {
+  useImmediateEffect(() => {
     const value = read();
     queueMicrotask(() => write(value));
   });
@@ -46,7 +50,7 @@ export function usePainting(
   paint: (surface: Surface, palette: Palette, size: Size) => void,
 ): RefObject<HTMLCanvasElement | null> {
   const canvas = useRef<HTMLCanvasElement>(null);
-  useLive(() => {
+  useImmediateEffect(() => {
     const palette = viewer.palette.value;
     if (size.value.width < 1 || size.value.height < 1 || !palette || !canvas.current) return;
     paint(canvasSurface(canvas.current, size.value, Math.min(devicePixelRatio, 2), palette), palette, size.value);

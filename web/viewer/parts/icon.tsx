@@ -1,8 +1,10 @@
+// The viewer's icons, and a button that shows one.
+
 import type { JSX } from "preact";
 
 const LENS = "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9M10.4 10.4l3.1 3.1";
 
-/** Strokes on a 16 by 16 grid. */
+/** Each icon is an SVG path that is stroked on a 16 by 16 grid. */
 const PATHS = {
   play: "M5 3.2v9.6L12.8 8z",
   pause: "M4.5 3.5h1.7v9H4.5zM9.8 3.5h1.7v9H9.8z",
@@ -31,7 +33,7 @@ export function Icon({ name }: { name: IconName }): JSX.Element {
   );
 }
 
-interface ToolProps {
+interface ToolButtonProps {
   icon: IconName;
   label: string;
   onClick: () => void;
@@ -40,7 +42,7 @@ interface ToolProps {
 }
 
 /** A button that shows only an icon. A disabled one keeps the focus, so that the keyboard does not lose its place. */
-export function Tool({ icon, label, onClick, pressed, disabled }: ToolProps): JSX.Element {
+export function ToolButton({ icon, label, onClick, pressed, disabled }: ToolButtonProps): JSX.Element {
   return (
     <button
       type="button"

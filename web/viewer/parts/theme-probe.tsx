@@ -1,3 +1,5 @@
+// Notices a change of theme, so that the canvases can be painted again in the new colours.
+
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { readPalette } from "../surface/palette.ts";
@@ -5,19 +7,23 @@ import type { Viewer } from "../viewer.ts";
 import { useSize } from "./hooks.ts";
 
 /**
- * Keeps the viewer's palette true to the theme in force here. However the theme is switched, the probe's colour
- * changes, and the end of its transition tells of it.
+ * An invisible element that keeps the viewer's palette up to date. However the theme is switched, the element's colour
+ * changes through a CSS transition, and the end of that transition fires an event.
  */
 export function ThemeProbe({ viewer }: { viewer: Viewer }): JSX.Element {
-  const [outer, inner] = [useRef<HTMLSpanElement>(null), useRef<HTMLSpanElement>(null)];
+  const outer = useRef<HTMLSpanElement>(null);
+  const inner = useRef<HTMLSpanElement>(null);
+
   const read = (): void => {
     if (!inner.current?.isConnected) return;
     const palette = readPalette(inner.current);
     if (JSON.stringify(palette) !== JSON.stringify(viewer.palette.peek())) viewer.palette.value = palette;
   };
+
   useLayoutEffect(read, []);
-  // Nothing hidden has transitions, so it looks again on being shown.
+  // A hidden element has no transitions, so the palette is also read when the element is shown and gets a size.
   useSize(outer, read);
+
   return (
     <span ref={outer} class="pg-probe" onTransitionEnd={read}>
       <span ref={inner} />

@@ -1,14 +1,18 @@
+// The `Surface` that draws on a canvas, for the screen and for PNG.
+
 import type { Size } from "../layout/types.ts";
 import type { Palette } from "./palette.ts";
 import type { Surface } from "./surface.ts";
 
-/** Clears `canvas`, sizes it to `ratio` pixels a unit, and returns a surface on it. */
+/** Clears a canvas, resizes it to `ratio` pixels for each unit of `size`, and returns a surface that draws on it. */
 export function canvasSurface(canvas: HTMLCanvasElement, size: Size, ratio: number, palette: Palette): Surface {
   const [width, height] = [Math.round(size.width * ratio), Math.round(size.height * ratio)];
   if (canvas.width !== width) canvas.width = width;
   if (canvas.height !== height) canvas.height = height;
+
   const context = canvas.getContext("2d");
-  if (!context) throw new Error("This browser gave no 2D canvas to draw on.");
+  if (!context) throw new Error("This browser does not provide the 2D canvas that the drawings need.");
+
   context.resetTransform();
   context.clearRect(0, 0, width, height);
   context.scale(ratio, ratio);
@@ -16,17 +20,19 @@ export function canvasSurface(canvas: HTMLCanvasElement, size: Size, ratio: numb
   context.lineCap = "round";
   context.textBaseline = "middle";
 
-  // Parsing a font is the dearest part of drawing text, so it is set only when it changes.
+  // Parsing a font is the most expensive part of drawing text, so the font is set only when it changes.
   let currentFont = "";
   return {
     path({ fill, stroke, width = 1, dash = [], opacity = 1 }, trace) {
       context.beginPath();
       trace(context);
       context.globalAlpha = opacity;
+
       if (fill) {
         context.fillStyle = fill;
         context.fill();
       }
+
       if (stroke) {
         context.strokeStyle = stroke;
         context.lineWidth = width;
@@ -54,6 +60,7 @@ export function canvasSurface(canvas: HTMLCanvasElement, size: Size, ratio: numb
         context.rect(clip.x, clip.y, clip.width, clip.height);
         context.clip();
       }
+
       context.transform(scale, 0, 0, scale, x, y);
       draw();
       context.restore();

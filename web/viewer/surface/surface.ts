@@ -1,3 +1,5 @@
+// The interface that everything is drawn through, so that the screen, PNG and SVG share the same drawing code.
+
 import type { Rect } from "../layout/types.ts";
 
 /** The part of the canvas path API that drawings use. */
@@ -13,7 +15,7 @@ export interface Pen {
 export interface Paint {
   fill?: string;
   stroke?: string;
-  /** Of the stroke. 1 unless given. */
+  /** The width of the stroke, which is 1 by default. */
   width?: number;
   dash?: readonly number[];
   opacity?: number;
@@ -25,11 +27,11 @@ export interface TextStyle {
   bold?: boolean;
   mono?: boolean;
   align?: "start" | "center" | "end";
-  /** A canvas narrows the letters to keep within it. */
+  /** A canvas squeezes the letters to keep the text within this width. */
   maxWidth?: number;
 }
 
-/** Draws shifted by x and y, then scaled. `clip` is in the outer coordinates. */
+/** A shift by x and y, and then a scaling. `clip` is in the coordinates from before the shift. */
 interface Placement {
   x: number;
   y: number;
@@ -37,13 +39,13 @@ interface Placement {
   clip?: Rect;
 }
 
-/** What every picture is drawn on, so that the screen, PNG and SVG share one drawing code. */
 export interface Surface {
   path(paint: Paint, trace: (pen: Pen) => void): void;
-  /** Fills plain rectangles. By the thousand, this is several times faster than a path. */
+  /** Fills plain rectangles. For thousands of them, this is several times faster than a path. */
   rects(fill: string, trace: (pen: Pick<Pen, "rect">) => void): void;
   /** `y` is the middle of the line. */
   text(text: string, x: number, y: number, style: TextStyle): void;
+  /** Runs `draw` with its coordinates transformed. */
   place(placement: Placement, draw: () => void): void;
 }
 

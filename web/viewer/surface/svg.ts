@@ -1,3 +1,5 @@
+// The `Surface` that writes an SVG document.
+
 import type { Size } from "../layout/types.ts";
 import type { Palette } from "./palette.ts";
 import type { Pen, Surface } from "./surface.ts";
@@ -5,7 +7,7 @@ import type { Pen, Surface } from "./surface.ts";
 /** Runs `draw` and returns what it drew as a standalone SVG document. */
 export function renderSvg(title: string, size: Size, palette: Palette, draw: (surface: Surface) => void): string {
   const parts: string[] = [];
-  let clips = 0;
+  let clipCount = 0;
   draw({
     path({ fill = "none", stroke, width, dash, opacity }, trace) {
       const d = pathData(trace);
@@ -28,7 +30,7 @@ export function renderSvg(title: string, size: Size, palette: Palette, draw: (su
     },
     place({ x, y, scale = 1, clip }, drawInside) {
       if (clip) {
-        const id = `clip${++clips}`;
+        const id = `clip${++clipCount}`;
         parts.push(`<clipPath id="${id}"><rect${attributes({ ...clip })}/></clipPath><g clip-path="url(#${id})">`);
       }
       parts.push(`<g transform="translate(${round(x)} ${round(y)}) scale(${scale})">`);
@@ -36,6 +38,7 @@ export function renderSvg(title: string, size: Size, palette: Palette, draw: (su
       parts.push(clip ? "</g></g>" : "</g>");
     },
   });
+
   const root = {
     xmlns: "http://www.w3.org/2000/svg",
     width: size.width,
@@ -46,15 +49,18 @@ export function renderSvg(title: string, size: Size, palette: Palette, draw: (su
     "stroke-linejoin": "round",
     "stroke-linecap": "round",
   };
+
   return [`<svg${attributes(root)}>`, `<title>${escapeXml(title)}</title>`, ...parts, "</svg>\n"].join("\n");
 }
 
-/** SVG path data for whatever `trace` draws. */
+/** Gives the SVG path data for whatever `trace` draws. */
 export function pathData(trace: (pen: Pen) => void): string {
   let data = "";
+
   const add = (command: string, ...values: number[]): void => {
     data += command + values.map(round).join(" ");
   };
+
   trace({
     moveTo: (x, y) => add("M", x, y),
     lineTo: (x, y) => add("L", x, y),
@@ -77,6 +83,7 @@ export function pathData(trace: (pen: Pen) => void): string {
       add("Z");
     },
   });
+
   return data;
 }
 

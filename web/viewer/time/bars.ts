@@ -1,3 +1,5 @@
+// The shape and the colours of the timeline's bar for each look.
+
 import type { Look } from "../looks.ts";
 import type { Color, Palette } from "../surface/palette.ts";
 import type { Paint, Pen } from "../surface/surface.ts";
@@ -19,14 +21,14 @@ export function paintOf({ fill, stroke, width, dash }: BarLayer, palette: Palett
 const bar: Shape = (pen, x, y, width, height) =>
   pen.roundRect(x, y, width, height, Math.min(2.5, width / 2, height / 5));
 
-const middle: Shape = (pen, x, y, width, height) => {
+const centreLine: Shape = (pen, x, y, width, height) => {
   pen.moveTo(x + 1, y + height / 2);
   pen.lineTo(x + width, y + height / 2);
 };
 
 const band: Shape = (pen, x, y, width, height) => pen.rect(x, y + height * 0.36, width, height * 0.28);
 
-/** It rises, as the object comes closer to serving. */
+/** A wedge that rises as the object comes closer to being healthy. */
 const ramp: Shape = (pen, x, y, width, height) => {
   pen.moveTo(x, y + height);
   pen.lineTo(x, y + height * 0.8);
@@ -35,7 +37,7 @@ const ramp: Shape = (pen, x, y, width, height) => {
   pen.closePath();
 };
 
-/** A tick for the attempt that was refused, then a zigzag for the wait. */
+/** A tick for the attempt that was rejected, and then a zigzag for the wait before the next one. */
 const retry: Shape = (pen, x, y, width, height) => {
   pen.moveTo(x + 0.5, y);
   pen.lineTo(x + 0.5, y + height);
@@ -56,9 +58,9 @@ const slash: Shape = (pen, x, y, _, height) => {
   pen.lineTo(x + 8, y + height * 0.15);
 };
 
-const waiting: BarLayer[] = [{ shape: middle, stroke: "lineStrong", width: 1.2, dash: [0.1, 3.5] }];
+const waiting: BarLayer[] = [{ shape: centreLine, stroke: "lineStrong", width: 1.2, dash: [0.1, 3.5] }];
 
-/** How the timeline shows each look. Those that are left out take no room in it. */
+/** Looks that are not listed here, such as "done", draw nothing in the timeline. */
 export const BARS: Partial<Record<Look, BarLayer[]>> = {
   standing: waiting,
   waiting,
@@ -77,7 +79,7 @@ export const BARS: Partial<Record<Look, BarLayer[]>> = {
   skipped: [{ shape: slash, stroke: "muted", width: 1.5 }],
 };
 
-/** What is written in a bar: the word if it fits, else the sign. */
+/** The text in a bar. It is the word if that fits, and otherwise the sign. */
 export const BAR_WORDS: Partial<Record<Look, { word: string; sign: string; color: Color }>> = {
   destroying: { word: "destroy", sign: "−", color: "text" },
   creating: { word: "create", sign: "+", color: "surface" },

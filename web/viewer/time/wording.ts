@@ -1,3 +1,5 @@
+// The names of the charts, and the readings beside them.
+
 import type { Series, SeriesKind } from "../../engine/wire.ts";
 import { formatCount } from "../format.ts";
 import { shortType } from "../names.ts";
@@ -5,25 +7,27 @@ import { valueAt } from "../readings.ts";
 
 const UNITS: Record<SeriesKind, string> = {
   healthy: "healthy",
-  inFlight: "in flight",
-  limit: "in flight",
+  inFlight: "running",
+  limit: "running",
   tokens: "tokens",
 };
 
-/** `etcd healthy`, `aws tokens`, `in flight` */
+/** Gives a name such as `etcd healthy`, `aws tokens` or `running`. */
 export function chartName({ kind, label }: Pick<Series, "kind" | "label">): string {
   const subject = kind === "healthy" ? label : shortType(label).replace(/^provider\./, "");
   return `${subject} ${UNITS[kind]}`.trim();
 }
 
-/** `3 of 10`, or for a service `1, needs 2`. A lane lacks the series of a limit that only others have. */
+/**
+ * Gives a reading such as `3 of 10`, or `1, needs 2` for a service. A lane has no series for another variant's limit.
+ */
 export function chartReading(series: Series | undefined, ms: number): string {
-  if (!series) return "none here";
+  if (!series) return "not set";
   const [value, bound] = [Math.floor(valueAt(series, ms) + 1e-6), series.bound].map(formatCount);
   return series.kind === "healthy" ? `${value}, needs ${bound}` : `${value} of ${bound}`;
 }
 
-/** In place of a reading, for a picture of the whole run. */
+/** Gives the text that replaces the reading in an exported picture, which shows the whole run and not one moment. */
 export function chartSummary(series: Series | undefined): string {
   if (!series) return chartReading(series, 0);
   const bound = formatCount(series.bound);

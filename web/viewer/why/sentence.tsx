@@ -1,3 +1,5 @@
+// Shows the engine's sentences, whose parts can link to an instance, a moment, a setting or a line of source.
+
 import type { ComponentChildren, JSX } from "preact";
 import type { Link, Sentence } from "../../engine/wire.ts";
 import type { Viewer } from "../viewer.ts";
@@ -8,15 +10,17 @@ interface LinkedProps {
   children: ComponentChildren;
 }
 
-/** A link, where there is somewhere for it to lead. */
+/** Shows its children as a link if the link can be followed here, and otherwise as plain text. */
 export function Linked({ viewer, link, children }: LinkedProps): JSX.Element {
-  const outward = link?.kind === "source" || link?.kind === "setting";
-  if (!link || (outward && !viewer.onLink)) return <span>{children}</span>;
+  const leavesViewer = link?.kind === "source" || link?.kind === "setting";
+  if (!link || (leavesViewer && !viewer.onLink)) return <span>{children}</span>;
+
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
     (event.currentTarget as HTMLElement).click();
   };
+
   return (
     // biome-ignore lint/a11y/useSemanticElements: a real button cannot wrap with the sentence around it
     <span role="button" tabIndex={0} class="pg-link" onClick={() => viewer.follow(link)} onKeyDown={onKeyDown}>
@@ -36,7 +40,10 @@ export function SentenceText({ viewer, sentence }: { viewer: Viewer; sentence: S
       {sentence.guess && (
         <>
           {" "}
-          <span class="pg-tag" title="This rests on a guess or an assumed figure.">
+          <span
+            class="pg-tag"
+            title="This depends on a guess about the provider, or on a figure that was not measured."
+          >
             assumed
           </span>
         </>

@@ -1,11 +1,14 @@
+// The bars in the Why? panel that break each variant's duration down by cause.
+
 import type { JSX } from "preact";
 import type { Lane } from "../../engine/wire.ts";
 import { formatDuration } from "../format.ts";
 
-/** Where each lane's time went, along its critical path, on one scale. */
+/** Shows where each lane's time went along its critical path. All lanes share one scale. */
 export function TimeSpent({ lanes }: { lanes: readonly Lane[] }): JSX.Element | null {
   const running = lanes.filter(({ summary }) => summary.durationMs > 0);
   if (running.length === 0) return null;
+
   const longest = Math.max(...running.map(({ summary }) => summary.durationMs));
   return (
     <figure class="pg-spent">

@@ -1,11 +1,13 @@
+// The Why? panel, which shows the engine's explanation of the selection.
+
 import { useComputed, useSignal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Episode, Section } from "../../engine/wire.ts";
 import { formatDuration } from "../format.ts";
-import { toggleFold } from "../graph/keys.ts";
+import { toggleCollapsed } from "../graph/keys.ts";
 import { lookOf } from "../looks.ts";
-import { Tool } from "../parts/icon.tsx";
+import { ToolButton } from "../parts/icon.tsx";
 import { Glyph } from "../parts/swatch.tsx";
 import type { Viewer } from "../viewer.ts";
 import { type Answer, keepExplaining } from "./answer.ts";
@@ -18,46 +20,50 @@ interface WhyProps {
   actions?: ComponentChildren;
 }
 
-/** The engine's reasons for the selection at the clock's time, or for the whole lane. */
+/** Explains the selection at the clock's time, or the whole lane if nothing is selected. */
 export function Why({ viewer, actions }: WhyProps): JSX.Element | null {
   const answer = useSignal<Answer | null>(null);
   useLayoutEffect(() => keepExplaining(viewer, answer), [viewer]);
   const run = viewer.run.value;
   if (!run || !answer.value) return null;
+
   const { explanation, subject } = answer.value;
   if (typeof explanation === "string") return <p class="pg-why">{explanation}</p>;
+
   const { title, place, sections, history } = explanation;
-  const whole = subject.kind === "lane";
+  const isWholeLane = subject.kind === "lane";
 
   return (
-    // Links hold indices into the answer's run, so they rest until the answer for a newer run is here.
+    // Links hold indices into the answer's run, so clicks are ignored until the answer for a newer run has arrived.
     <div class="pg-why" onClickCapture={(event) => answer.peek()?.run !== viewer.run.peek() && event.stopPropagation()}>
       <div class="pg-why-heading">
         <strong class="pg-why-title">{title}</strong>
-        {place && !whole && (
+        {place && !isWholeLane && (
           <Linked viewer={viewer} link={{ kind: "source", place }}>
             {place.file}:{place.line}
           </Linked>
         )}
-        {!whole && run.lanes.length > 1 && (
+        {!isWholeLane && run.lanes.length > 1 && (
           <span class="pg-muted">in {answer.value.run.lanes[answer.value.lane].name}</span>
         )}
-        {whole && <span class="pg-muted">Select anything in a graph or a timeline to see why it waits.</span>}
+        {isWholeLane && (
+          <span class="pg-muted">Click a resource in the graph or a bar in the timeline to see what it waits for.</span>
+        )}
         <span class="pg-spacer" />
-        {subject.kind === "frame" && <FoldButton viewer={viewer} />}
+        {subject.kind === "frame" && <CollapseButton viewer={viewer} />}
         {actions}
-        {!whole && <Tool icon="cross" label="Clear the selection" onClick={() => viewer.select(null)} />}
+        {!isWholeLane && <ToolButton icon="cross" label="Clear the selection" onClick={() => viewer.select(null)} />}
       </div>
       <div class="pg-why-body">
         <Reasons viewer={viewer} sections={sections} />
-        {whole && <TimeSpent lanes={run.lanes} />}
+        {isWholeLane && <TimeSpent lanes={run.lanes} />}
         {history.length > 0 && <History viewer={viewer} answer={answer.value} episodes={history} />}
       </div>
     </div>
   );
 }
 
-/** A new run renders the panel before its answer is here, and the old sentences need not be compared again. */
+/** This is memoised, because a new run renders the panel before its answer arrives, with the same old sentences. */
 function Reasons({ viewer, sections }: { viewer: Viewer; sections: readonly Section[] }): JSX.Element {
   return useMemo(
     () => (
@@ -80,13 +86,14 @@ function Reasons({ viewer, sections }: { viewer: Viewer; sections: readonly Sect
   );
 }
 
-function FoldButton({ viewer }: { viewer: Viewer }): JSX.Element | null {
+function CollapseButton({ viewer }: { viewer: Viewer }): JSX.Element | null {
   const [index = -1] = viewer.graph.emphasis.value[viewer.activeLane.value]?.nodes ?? [];
   const node = viewer.graph.scenes.value[viewer.activeLane.value]?.nodes[index];
   if (!node) return null;
+
   return (
-    <button type="button" class="pg-button" onClick={() => toggleFold(viewer, node)}>
-      {node.frame ? "Fold" : "Unfold"}
+    <button type="button" class="pg-button" onClick={() => toggleCollapsed(viewer, node)}>
+      {node.frame ? "Collapse" : "Expand"}
     </button>
   );
 }
@@ -97,19 +104,22 @@ interface HistoryProps {
   episodes: readonly Episode[];
 }
 
-/** What the selection went through. The episodes at the clock's time are marked. */
+/** Lists the states that the selection goes through, and highlights those that apply at the clock's time. */
 function History({ viewer, answer, episodes }: HistoryProps): JSX.Element {
   const shown = useSignal(episodes);
   shown.value = episodes;
-  const marks = useComputed(() => {
+
+  // One digit for each episode. A string compares by value, so this renders only when the highlight moves.
+  const currentFlags = useComputed(() => {
     const ms = viewer.clock.time.value;
     return shown.value.map(({ fromMs, toMs }) => Number(fromMs <= ms && ms < toMs)).join("");
   });
+
   const { action } = answer.run.lanes[answer.lane].operations;
   return (
     <ol class="pg-history" aria-label="History">
       {episodes.map(({ fromMs, operation, state, sentence }, at) => (
-        <li key={at} aria-current={marks.value[at] === "1" ? "time" : undefined}>
+        <li key={at} aria-current={currentFlags.value[at] === "1" ? "time" : undefined}>
           <Linked viewer={viewer} link={{ kind: "moment", ms: fromMs }}>
             {formatDuration(fromMs)}
           </Linked>

@@ -1,9 +1,11 @@
-// Which resources the Cloud tab shows the settings of.
+// Decides which resources the Cloud tab shows the settings of.
 
 import type { Run } from "../../engine";
 import { typeSelector } from "./targets";
 
-/** The scenario's own block for a resource if it has one, else that resource's type. */
+/**
+ * The selector of the scenario's own `simulate` block for a resource if it has one, and otherwise that resource's type.
+ */
 export function selectorFor({ picture, controls }: Run, boxIndex: number): string {
   const box = picture.boxes[boxIndex];
   const isWritten = (selector: string): boolean =>
@@ -11,7 +13,10 @@ export function selectorFor({ picture, controls }: Run, boxIndex: number): strin
   return [box.address, typeSelector(box), box.provider].find(isWritten) ?? typeSelector(box);
 }
 
-/** The scenario's first block. Without one, that of the slowest operation, whose sliders do the most. */
+/**
+ * The selector to show at first. It is that of the scenario's first `simulate` block. If there is none, it is that of
+ * the slowest operation, because changing its settings has the most effect.
+ */
 export function firstSelector(run: Run): string | null {
   const [first] = run.controls.cloud;
   const { start, end, cell } = run.lanes[0].operations;
@@ -20,7 +25,7 @@ export function firstSelector(run: Run): string | null {
   return selectorFor(run, run.picture.cells.box[cell[slowest]]);
 }
 
-/** False once an edit has taken away all that a selector stood for. */
+/** Whether a selector can still be chosen. It cannot once an edit has removed all the resources that it selected. */
 export function isOnOffer({ picture, controls }: Run, selector: string | null): boolean {
   return (
     selector === "*" ||

@@ -1,3 +1,5 @@
+// The Variables tab: whether anything exists before the apply, the variables before and after it, and the seed.
+
 import type { JSX } from "preact";
 import type { Edit, Run, Stage, Variable } from "../../engine";
 import { formatCount } from "../../viewer";
@@ -7,13 +9,14 @@ import { TextField } from "./fields";
 import { typedValue } from "./scales";
 import { usePending } from "./use-pending";
 
-const MOST_VARIABLES = 500;
+const MAX_VARIABLES = 500;
 
-/** What exists before the change, the variables on either side of it, and the seed. */
 export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.Element {
   const { variables, beforeState } = run.controls;
   const [pendingBefore, changeBefore] = usePending<boolean>(runner);
   const hasBefore = pendingBefore ?? run.controls.hasBefore;
+
+  // If a state file says what exists, there is no earlier apply whose variables could be set.
   const hasTwoValues = hasBefore && beforeState === null;
   const toggleBefore = (): void => void changeBefore(!hasBefore, [{ kind: "setExists", exists: !hasBefore }]);
 
@@ -21,11 +24,11 @@ export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.
     <div class="control-panel">
       <label class="ui-row control-check">
         <input type="checkbox" checked={hasBefore} onChange={toggleBefore} />
-        It exists already, and this run changes it
+        It exists already: plan a change to it, not its first creation
       </label>
       {hasBefore && beforeState !== null && (
         <p class="ui-muted">
-          What exists is read from <span class="ui-mono">{beforeState}</span>.
+          The existing resources are read from <span class="ui-mono">{beforeState}</span>.
         </p>
       )}
       {variables.length === 0 ? (
@@ -40,7 +43,7 @@ export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.
             </tr>
           </thead>
           <tbody>
-            {variables.slice(0, MOST_VARIABLES).map((variable) => (
+            {variables.slice(0, MAX_VARIABLES).map((variable) => (
               <tr key={variable.name}>
                 <VariableName variable={variable} />
                 {hasTwoValues && <VariableField key="before" runner={runner} variable={variable} stage="before" />}
@@ -50,8 +53,8 @@ export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.
           </tbody>
         </table>
       )}
-      {variables.length > MOST_VARIABLES && (
-        <p class="ui-muted">And {formatCount(variables.length - MOST_VARIABLES)} more. Set those in scenario.hcl.</p>
+      {variables.length > MAX_VARIABLES && (
+        <p class="ui-muted">And {formatCount(variables.length - MAX_VARIABLES)} more. Set those in scenario.hcl.</p>
       )}
       <SeedRow runner={runner} seed={run.controls.seed} />
     </div>
@@ -71,6 +74,7 @@ function VariableField({ runner, variable, stage }: { runner: Runner; variable: 
   const [written, file] =
     stage === "before" ? [variable.before, variable.fileBefore] : [variable.after, variable.fileAfter];
   const [pending, change] = usePending<string>(runner);
+
   return (
     <td>
       <TextField
@@ -86,6 +90,7 @@ function VariableField({ runner, variable, stage }: { runner: Runner; variable: 
 function SeedRow({ runner, seed }: { runner: Runner; seed: number }): JSX.Element {
   const [pending, change] = usePending<string>(runner);
   const shown = pending ?? String(seed);
+
   const setSeed = (typed: string): Promise<boolean> => {
     const edit: Edit = typed
       ? { kind: "set", path: [], name: "seed", value: typedValue(typed) }
@@ -98,7 +103,7 @@ function SeedRow({ runner, seed }: { runner: Runner; seed: number }): JSX.Elemen
       <span>Seed</span>
       <TextField label="Seed" value={shown} onCommit={setSeed} />
       <IconButton icon="shuffle" label="Next seed" onClick={() => setSeed(String((Number(shown) || seed) + 1))} />
-      <span class="ui-grow ui-muted">Decides random times and failures.</span>
+      <span class="ui-grow ui-muted">The same seed gives the same random times and failures.</span>
     </div>
   );
 }

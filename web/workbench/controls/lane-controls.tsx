@@ -1,3 +1,5 @@
+// The sliders under a lane's heading, for its parallelism and for its limits and rollouts.
+
 import type { JSX } from "preact";
 import type { Setting, SettingsBlock, VariantControls } from "../../engine";
 import { IconButton } from "../ui/icon";
@@ -6,29 +8,32 @@ import { RuleMenu } from "./rule-menu";
 import { SettingRow } from "./setting-row";
 import { labelOf } from "./wording";
 
-/** Further rows are in the Variant tab. */
-const MOST_ROWS = 3;
+/** A lane has room for this many rows of limits and rollouts. The rest are in the Variant tab. */
+const MAX_ROWS = 3;
 /** Terraform's default must be on the slider, however small the plan. */
-const LEAST_PARALLELISM_RANGE = 20;
+export const MIN_PARALLELISM_RANGE = 20;
 
-/** The sliders under a lane's heading. */
 export function LaneControls({ runner, lane }: { runner: Runner; lane: number }): JSX.Element | null {
   const run = runner.run.value;
   const controls = run?.controls.variants[lane];
   if (!run || !controls) return null;
+
   if (controls.replays) {
     return (
       <div class="control-strip">
-        <div class="ui-muted">Replayed from the log.</div>
+        <div class="ui-muted">This lane replays the real log, so it has no settings.</div>
       </div>
     );
   }
+
   const { variant } = controls;
   const parallelism = variant.settings.find(({ name }) => name === "parallelism");
   const rows = ruleRows(controls);
+
   const showAll = (): void => {
     runner.wanted.value = { path: variant.path };
   };
+
   return (
     <div class="control-strip">
       <div class="control-first">
@@ -38,7 +43,7 @@ export function LaneControls({ runner, lane }: { runner: Runner; lane: number })
             block={variant}
             setting={parallelism}
             of={`in ${variant.label}`}
-            size={Math.max(LEAST_PARALLELISM_RANGE, run.picture.cells.address.length)}
+            size={Math.max(MIN_PARALLELISM_RANGE, run.picture.cells.address.length)}
             end={null}
           />
         )}
@@ -47,7 +52,7 @@ export function LaneControls({ runner, lane }: { runner: Runner; lane: number })
           <RuleMenu runner={runner} run={run} lane={lane} rule="rolling" />
         </div>
       </div>
-      {rows.slice(0, rows.length > MOST_ROWS ? MOST_ROWS - 1 : MOST_ROWS).map(([block, setting]) => (
+      {rows.slice(0, rows.length > MAX_ROWS ? MAX_ROWS - 1 : MAX_ROWS).map(({ block, setting }) => (
         <SettingRow
           key={`${block.label} ${setting.name}`}
           runner={runner}
@@ -65,18 +70,22 @@ export function LaneControls({ runner, lane }: { runner: Runner; lane: number })
           }
         />
       ))}
-      {rows.length > MOST_ROWS && (
+      {rows.length > MAX_ROWS && (
         <button type="button" class="ui-link" onClick={showAll}>
-          {rows.length - MOST_ROWS + 1} more
+          {rows.length - MAX_ROWS + 1} more settings
         </button>
       )}
     </div>
   );
 }
 
-/** A rule in the configuration has no such button: it is removed where it is written, or ignored with `stock`. */
+/**
+ * The button that removes a limit or a rollout. One that is written in the .tf files has none, because the controls
+ * change only scenario.hcl.
+ */
 export function RemoveRule({ runner, block }: { runner: Runner; block: SettingsBlock }): JSX.Element | null {
   if (block.origin === "configuration") return null;
+
   const kind = block.path.at(-1)?.name;
   return (
     <IconButton
@@ -87,10 +96,11 @@ export function RemoveRule({ runner, block }: { runner: Runner; block: SettingsB
   );
 }
 
-function ruleRows({ limits, rollouts }: VariantControls): [SettingsBlock, Setting][] {
+/** The settings of a variant's limits and rollouts that are important enough for a slider in the lane. */
+function ruleRows({ limits, rollouts }: VariantControls): { block: SettingsBlock; setting: Setting }[] {
   const isShown = ({ name, origin }: Setting): boolean =>
     name === "parallelism" || name === "max_unavailable" || (name === "max_surge" && origin !== "default");
   return [...limits, ...rollouts].flatMap((block) =>
-    block.settings.filter(isShown).map((setting): [SettingsBlock, Setting] => [block, setting]),
+    block.settings.filter(isShown).map((setting) => ({ block, setting })),
   );
 }

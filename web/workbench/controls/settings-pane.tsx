@@ -1,3 +1,5 @@
+// The tabs of settings under the editor.
+
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
@@ -9,57 +11,70 @@ import { InputsPanel } from "./inputs-panel";
 import { VariantPanel } from "./variant-panel";
 import { VariantPicker } from "./variant-picker";
 
-/** The controls under the editor. They follow the selection, and links to settings. */
+const TAB_OF_BLOCK: Record<string, string | undefined> = { variant: "variant", simulate: "cloud" };
+
+/** The tabs follow the selection, and open the setting that a link in an explanation points to. */
 export function SettingsPane({ runner }: { runner: Runner }): JSX.Element {
   const { viewer } = runner;
   const element = useRef<HTMLElement>(null);
-  const current = useSignal("cloud");
-  const chosen = useSignal<string | null>(null);
+  const currentTab = useSignal("cloud");
+  const cloudSelector = useSignal<string | null>(null);
   const run = runner.run.value;
-  const wanted = runner.wanted.value;
+  const requested = runner.wanted.value;
 
   useSignalEffect(() => {
     const run = runner.run.value;
-    if (run && !isOnOffer(run, chosen.peek())) chosen.value = firstSelector(run);
+    if (run && !isOnOffer(run, cloudSelector.peek())) cloudSelector.value = firstSelector(run);
   });
+
   useSignalEffect(() => {
-    const [run, box] = [runner.run.peek(), viewer.selectedBox.peek()];
-    if (viewer.selection.value && run && box !== null) chosen.value = selectorFor(run, box);
+    const run = runner.run.peek();
+    const box = viewer.selectedBox.peek();
+    if (viewer.selection.value && run && box !== null) cloudSelector.value = selectorFor(run, box);
   });
 
   useEffect(() => {
-    if (!wanted) return;
-    const [outer] = wanted.path;
+    if (!requested) return;
+
+    const [outer] = requested.path;
     if (outer?.name === "variant") viewer.activeVariant.value = outer.label;
-    if (outer?.name === "simulate") chosen.value = outer.label;
-    current.value = outer?.name === "variant" ? "variant" : outer?.name === "simulate" ? "cloud" : "inputs";
+    if (outer?.name === "simulate") cloudSelector.value = outer.label;
+    currentTab.value = TAB_OF_BLOCK[outer?.name] ?? "inputs";
+
+    // The setting's row exists only once the tab has been rendered.
     const frame = requestAnimationFrame(() => {
       const rows = [...(element.current?.querySelectorAll<HTMLElement>("[data-setting]") ?? [])];
-      const row = rows.find(({ dataset }) => dataset.setting === wanted.name) ?? rows[0];
+      const row = rows.find(({ dataset }) => dataset.setting === requested.name) ?? rows[0];
       row?.querySelector<HTMLElement>("input, select")?.focus();
     });
-    return () => cancelAnimationFrame(frame);
-  }, [wanted]);
 
-  const waiting = <p class="ui-empty">The controls appear once the configuration runs.</p>;
+    return () => cancelAnimationFrame(frame);
+  }, [requested]);
+
+  const noRunYet = (
+    <p class="ui-empty">The settings appear here once the configuration has been planned without errors.</p>
+  );
+
   const tabs: Tab[] = [
     {
       id: "cloud",
       label: "Cloud",
-      render: () => (run ? <CloudPanel runner={runner} run={run} chosen={chosen} /> : waiting),
+      render: () => (run ? <CloudPanel runner={runner} run={run} chosen={cloudSelector} /> : noRunYet),
     },
-    { id: "variant", label: "Variant", render: () => (run ? <VariantPanel runner={runner} run={run} /> : waiting) },
-    { id: "inputs", label: "Variables", render: () => (run ? <InputsPanel runner={runner} run={run} /> : waiting) },
+    { id: "variant", label: "Variant", render: () => (run ? <VariantPanel runner={runner} run={run} /> : noRunYet) },
+    { id: "inputs", label: "Variables", render: () => (run ? <InputsPanel runner={runner} run={run} /> : noRunYet) },
   ];
+
   const aside = (
     <>
-      {run && current.value === "cloud" && <CloudPicker runner={runner} run={run} chosen={chosen} />}
-      {current.value === "variant" && <VariantPicker viewer={viewer} label="Variant whose settings are shown" />}
+      {run && currentTab.value === "cloud" && <CloudPicker runner={runner} run={run} chosen={cloudSelector} />}
+      {currentTab.value === "variant" && <VariantPicker viewer={viewer} label="Variant whose settings are shown" />}
     </>
   );
+
   return (
     <section ref={element} class="page-settings" aria-label="Settings">
-      <Tabs label="Settings" tabs={tabs} current={current} aside={aside} />
+      <Tabs label="Settings" tabs={tabs} current={currentTab} aside={aside} />
     </section>
   );
 }

@@ -1,3 +1,5 @@
+// The controls that add, copy, rename and remove variants.
+
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { NameDialog } from "../ui/dialog";
@@ -8,17 +10,21 @@ import type { Runner } from "../workspace/runner";
 /** The menu in a lane's heading. */
 export function VariantMenu({ runner, name }: { runner: Runner; name: string }): JSX.Element {
   const [renaming, setRenaming] = useState(false);
+
   const showSettings = (): void => {
     runner.wanted.value = { path: [{ name: "variant", label: name }] };
   };
+
   const items: MenuItem[] = [
     { label: "All settings", onChoose: showSettings },
     { label: "Copy", onChoose: () => addVariant(runner, name, name) },
     { label: "Rename…", onChoose: () => setRenaming(true) },
   ];
+
   if ((runner.run.value?.lanes.length ?? 0) > 1) {
     items.push({ label: "Remove", onChoose: () => runner.change([{ kind: "removeVariant", name }]) });
   }
+
   return (
     <>
       <Menu label={`Variant ${name}`} text="" icon="more" items={() => items} />
@@ -51,6 +57,7 @@ export function AddVariant({ runner }: { runner: Runner }): JSX.Element {
   );
 }
 
+/** Adds a variant with an unused name such as `stem_2`. `copy` names the variant to copy, if any. */
 function addVariant(runner: Runner, stem: string, copy: string | null): void {
   const taken = new Set(runner.run.peek()?.lanes.map(({ name }) => name));
   const numbered = (number: number): string => `${stem.replace(/_\d+$/, "")}_${number}`;

@@ -1,13 +1,15 @@
+// The Variant tab, which has every setting of the active variant.
+
 import type { JSX } from "preact";
 import type { Run, SettingsBlock } from "../../engine";
 import type { Runner } from "../workspace/runner";
-import { RemoveRule } from "./lane-controls";
+import { MIN_PARALLELISM_RANGE, RemoveRule } from "./lane-controls";
 import { SettingRow } from "./setting-row";
 
-/** Every setting of the active variant. */
 export function VariantPanel({ runner, run }: { runner: Runner; run: Run }): JSX.Element {
   const { variant, limits, rollouts, cloud } = run.controls.variants[runner.viewer.activeLane.value];
-  const rule = (title: string, block: SettingsBlock, settings = block.settings): JSX.Element => (
+
+  const blockGroup = (title: string, block: SettingsBlock, settings = block.settings): JSX.Element => (
     <div key={`${title} ${block.label}`} class="control-group">
       <div class="ui-row">
         <h3 class="ui-grow ui-clip">
@@ -20,13 +22,14 @@ export function VariantPanel({ runner, run }: { runner: Runner; run: Run }): JSX
       ))}
     </div>
   );
+
   return (
     <div key={variant.label} class="control-panel">
-      {rollouts.map((block) => rule("Rollout of", block))}
-      {limits.map((block) => rule("Limit on", block))}
+      {rollouts.map((block) => blockGroup("Rollout of", block))}
+      {limits.map((block) => blockGroup("Limit on", block))}
       {cloud.map((block) =>
-        rule(
-          "Cloud for",
+        blockGroup(
+          "Cloud settings for",
           block,
           block.settings.filter(({ origin }) => origin === "variant"),
         ),
@@ -39,7 +42,7 @@ export function VariantPanel({ runner, run }: { runner: Runner; run: Run }): JSX
             block={variant}
             setting={setting}
             of="of the variant"
-            size={Math.max(20, run.picture.cells.address.length)}
+            size={Math.max(MIN_PARALLELISM_RANGE, run.picture.cells.address.length)}
           />
         ))}
       </div>

@@ -1,10 +1,12 @@
+// The menu that chooses the active variant, which is the one that the tabs describe.
+
 import type { JSX } from "preact";
 import type { Viewer } from "../../viewer";
 
-/** Chooses the active variant, which the panels speak of. */
 export function VariantPicker({ viewer, label }: { viewer: Viewer; label: string }): JSX.Element | null {
   const lanes = viewer.run.value?.lanes ?? [];
   if (lanes.length < 2) return null;
+
   return (
     <select
       class="pg-input control-picker"

@@ -1,14 +1,15 @@
+// The CodeMirror editor, kept in step with the workspace, the diagnostics and the selection in the graph.
+
 import { diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import { effect, untracked } from "@preact/signals";
 import type { Runner } from "../workspace/runner";
 import { Buffers } from "./buffers";
 import { underlines } from "./diagnostics";
-import { linkLines, scrollEditorTo } from "./marks";
+import { highlightSelectedLines, scrollEditorTo } from "./highlights";
 import { toEditorPosition, toTextOffset } from "./offsets";
 import { extensionsFor } from "./setup";
 
-/** The editor itself, kept in step with the workspace, the diagnostics and the viewer's selection. */
 export class CodeView {
   readonly buffers: Buffers;
   readonly #runner: Runner;
@@ -19,6 +20,7 @@ export class CodeView {
     const { workspace } = runner;
     this.#runner = runner;
     this.buffers = new Buffers(workspace, (path) => extensionsFor(runner, path));
+
     this.#view = new EditorView({
       parent,
       dispatchTransactions: (transactions, view) => {
@@ -26,10 +28,11 @@ export class CodeView {
         if (transactions.some((each) => each.isUserEvent("select.pointer"))) this.#selectAtCursor();
       },
     });
+
     this.#stops = [
-      effect(() => this.#underline()),
-      effect(() => this.#linkSelection()),
-      runner.viewer.selection.subscribe(() => this.#followSelection()),
+      effect(() => this.#underlineProblems()),
+      effect(() => this.#highlightSelection()),
+      runner.viewer.selection.subscribe(() => this.#scrollToSelection()),
       workspace.subscribe((event) => {
         if (event.kind === "revealed") this.#reveal(event.from, event.to);
         if (event.kind === "undone" || event.kind === "redone") this.#scrollToCursor();
@@ -47,7 +50,7 @@ export class CodeView {
     this.#view.destroy();
   }
 
-  /** Shows the open file and returns its path. An effect that calls this runs again when that file is another. */
+  /** Shows the open file and returns its path. An effect that calls this runs again when another file is opened. */
   #showOpenFile(): string {
     const path = this.#runner.workspace.openPath.value;
     void this.buffers.generation.value;
@@ -55,33 +58,37 @@ export class CodeView {
     return path;
   }
 
-  #underline(): void {
+  #underlineProblems(): void {
     const path = this.#showOpenFile();
     const { files, diagnostics } = this.#runner.findings.value;
     const text = this.#runner.workspace.text(path);
-    // Places in older text would be off; the editor moves the underlines that it has.
+
+    // Diagnostics for an older text would be in the wrong positions. Until new ones come, CodeMirror moves the old
+    // underlines along with the text.
     if (files.get(path) !== text) return;
+
     const { state } = this.#view;
     const found = underlines(diagnostics, path, text);
     if (found.length > 0 || diagnosticCount(state) > 0) this.#view.dispatch(setDiagnostics(state, found));
   }
 
-  #linkSelection(): void {
+  #highlightSelection(): void {
     const path = this.#showOpenFile();
     const place = this.#runner.viewer.stale.value ? null : this.#runner.viewer.selectedPlace.value;
-    const ranges = place?.file === path ? [this.#range(place.from, place.to)] : [];
-    this.#view.dispatch({ effects: linkLines.of(ranges) });
+    const ranges = place?.file === path ? [this.#editorRange(place.from, place.to)] : [];
+    this.#view.dispatch({ effects: highlightSelectedLines.of(ranges) });
   }
 
-  #followSelection(): void {
+  #scrollToSelection(): void {
     const { viewer, workspace } = this.#runner;
     const place = viewer.selectedPlace.peek();
     if (!place || this.#view.hasFocus || !workspace.files.peek().has(place.file)) return;
     workspace.openPath.value = place.file;
     untracked(() => this.#showOpenFile());
-    this.#view.dispatch({ effects: scrollEditorTo(this.#range(place.from, place.to).from) });
+    this.#view.dispatch({ effects: scrollEditorTo(this.#editorRange(place.from, place.to).from) });
   }
 
+  /** Selects, in the graph, the resource or module whose block the user has clicked in. */
   #selectAtCursor(): void {
     const { viewer, workspace, settled } = this.#runner;
     const path = workspace.openPath.peek();
@@ -92,10 +99,10 @@ export class CodeView {
 
   #reveal(from: number, to: number): void {
     untracked(() => this.#showOpenFile());
-    const range = this.#range(from, to);
+    const editorRange = this.#editorRange(from, to);
     this.#view.dispatch({
-      selection: { anchor: range.from },
-      effects: [linkLines.of([range]), EditorView.scrollIntoView(range.from, { y: "center" })],
+      selection: { anchor: editorRange.from },
+      effects: [highlightSelectedLines.of([editorRange]), EditorView.scrollIntoView(editorRange.from, { y: "center" })],
     });
     this.#view.focus();
   }
@@ -106,7 +113,8 @@ export class CodeView {
     this.#view.dispatch({ effects: scrollEditorTo(this.#view.state.selection.main.head) });
   }
 
-  #range(from: number, to: number): { from: number; to: number } {
+  /** Converts offsets in the open file to positions in the editor. */
+  #editorRange(from: number, to: number): { from: number; to: number } {
     const text = this.#runner.workspace.text(this.#runner.workspace.openPath.peek());
     const position = (offset: number): number => Math.min(toEditorPosition(text, offset), this.#view.state.doc.length);
     return { from: position(from), to: position(to) };

@@ -1,15 +1,16 @@
+// Turns the engine's diagnostics into CodeMirror's underlines.
+
 import type { Diagnostic as EditorDiagnostic } from "@codemirror/lint";
 import { h, render } from "preact";
 import type { Diagnostic } from "../../engine";
 import { toEditorPosition } from "./offsets";
-import { MOST_PROBLEMS, ProblemText } from "./problems";
+import { MAX_PROBLEMS, ProblemText } from "./problems";
 
-/** The diagnostics of one file, as the editor underlines them. */
 export function underlines(diagnostics: readonly Diagnostic[], path: string, text: string): EditorDiagnostic[] {
   const inFile = diagnostics.flatMap((diagnostic) =>
     diagnostic.place?.file === path ? [{ diagnostic, place: diagnostic.place }] : [],
   );
-  return inFile.slice(0, MOST_PROBLEMS).map(({ diagnostic, place }) => ({
+  return inFile.slice(0, MAX_PROBLEMS).map(({ diagnostic, place }) => ({
     from: toEditorPosition(text, place.from),
     to: toEditorPosition(text, place.to),
     severity: diagnostic.severity,

@@ -1,3 +1,5 @@
+// The editor with everything around it: the file tabs and buttons above, and the list of problems below.
+
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { NameDialog } from "../ui/dialog";
@@ -9,7 +11,6 @@ import { FileTabs } from "./file-tabs";
 import { Problems } from "./problems";
 import { UndoButtons } from "./undo-buttons";
 
-/** The files, the editor and its problems. */
 export function EditorPane({ runner }: { runner: Runner }): JSX.Element {
   const { workspace } = runner;
   const parent = useRef<HTMLDivElement>(null);
@@ -24,7 +25,7 @@ export function EditorPane({ runner }: { runner: Runner }): JSX.Element {
     return () => view.dispose();
   }, [runner]);
 
-  // An empty file has just been made, and is there to be typed or pasted in.
+  // An empty file has usually just been created, so it gets the focus for typing or pasting.
   const openPath = workspace.openPath.value;
   useEffect(() => {
     if (!dialog && workspace.files.peek().get(openPath) === "") code.current?.focus();
@@ -46,7 +47,7 @@ export function EditorPane({ runner }: { runner: Runner }): JSX.Element {
           title="New file"
           label="Path"
           action="Add"
-          hint="Such as network.tf, or modules/app/main.tf to start a folder."
+          hint="For example, network.tf. A path such as modules/app/main.tf also creates its folders."
           onSubmit={(path) => workspace.add(path)}
           onClose={close}
         />

@@ -1,3 +1,5 @@
+// The dialog that lists every file and folder, to open, rename or delete them.
+
 import { Fragment, type JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { Dialog, NameDialog } from "../ui/dialog";
@@ -5,16 +7,15 @@ import { Icon, IconButton } from "../ui/icon";
 import { baseName, folderOf, sortPaths } from "../workspace/paths";
 import type { Runner } from "../workspace/runner";
 
-/** More rows than this are reached by filtering. */
-const MOST_ROWS = 200;
-const FILTER_FROM = 12;
+/** At most this many files are listed. The filter finds the others. */
+const MAX_ROWS = 200;
+const MIN_FILES_FOR_FILTER = 12;
 
 interface FileListProps {
   runner: Runner;
   onClose: () => void;
 }
 
-/** Every file and folder, to open, rename or delete. */
 export function FileList({ runner, onClose }: FileListProps): JSX.Element {
   const { workspace } = runner;
   const [filter, setFilter] = useState("");
@@ -24,11 +25,12 @@ export function FileList({ runner, onClose }: FileListProps): JSX.Element {
   const matching = all.filter((path) => path.toLowerCase().includes(filter.toLowerCase()));
   const lastStep = workspace.history.undoable.value;
 
-  // The row or the button that has the focus may be about to go.
+  // The row or the button that has the focus may be about to disappear, so the focus moves to the list first.
   const keepingFocus = (act: () => void): void => {
     list.current?.focus();
     act();
   };
+
   const actions = (path: string): JSX.Element => (
     <>
       <IconButton icon="pencil" label={`Rename ${path}`} onClick={() => setRenaming(path)} />
@@ -39,7 +41,7 @@ export function FileList({ runner, onClose }: FileListProps): JSX.Element {
   return (
     <Dialog title="Files" undoable onClose={onClose}>
       <div class="ui-stack">
-        {(all.length >= FILTER_FROM || filter !== "") && (
+        {(all.length >= MIN_FILES_FOR_FILTER || filter !== "") && (
           <input
             type="search"
             class="pg-input"
@@ -50,7 +52,7 @@ export function FileList({ runner, onClose }: FileListProps): JSX.Element {
           />
         )}
         <ul ref={list} class="ui-list ui-entries" tabIndex={-1}>
-          {matching.slice(0, MOST_ROWS).map((path, index) => {
+          {matching.slice(0, MAX_ROWS).map((path, index) => {
             const folder = folderOf(path);
             return (
               <Fragment key={path}>
@@ -80,9 +82,9 @@ export function FileList({ runner, onClose }: FileListProps): JSX.Element {
             );
           })}
         </ul>
-        {matching.length === 0 && <p class="ui-muted">No files.</p>}
-        {matching.length > MOST_ROWS && (
-          <p class="ui-muted">{matching.length - MOST_ROWS} more. Filter to find them.</p>
+        {matching.length === 0 && <p class="ui-muted">There are no files to show.</p>}
+        {matching.length > MAX_ROWS && (
+          <p class="ui-muted">And {matching.length - MAX_ROWS} more. Use the filter to find them.</p>
         )}
         <div role="status">
           {lastStep && (
@@ -99,7 +101,7 @@ export function FileList({ runner, onClose }: FileListProps): JSX.Element {
           label="New path"
           action="Rename"
           initial={renaming}
-          hint="A path with / moves it into that folder."
+          hint="To move it into a folder, write a path such as modules/app/main.tf."
           onSubmit={(path) => workspace.rename(renaming, path)}
           onClose={() => setRenaming(undefined)}
         />

@@ -1,3 +1,5 @@
+// The tabs above the editor, one for each file.
+
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../ui/icon";
@@ -6,27 +8,34 @@ import type { Runner } from "../workspace/runner";
 import { SCENARIO_FILE } from "../workspace/workspace";
 
 /** With more files than this, only the first few, scenario.hcl and the open one have tabs. */
-const MOST_TABS = 6;
+const MAX_TABS = 6;
 
 export function FileTabs({ runner }: { runner: Runner }): JSX.Element {
   const { workspace } = runner;
   const open = workspace.openPath.value;
   const list = useRef<HTMLElement>(null);
-  /** A file that a control has changed out of sight. */
-  const [unseen, setUnseen] = useState<string>();
-  useEffect(() => workspace.subscribe((event) => event.kind === "spliced" && setUnseen(event.path)), [workspace]);
+  /** A file that a control has changed while it was not open. Its tab gets a dot. */
+  const [changedUnseen, setChangedUnseen] = useState<string>();
+
+  useEffect(
+    () => workspace.subscribe((event) => event.kind === "spliced" && setChangedUnseen(event.path)),
+    [workspace],
+  );
+
   useLayoutEffect(() => {
-    if (unseen === open) setUnseen(undefined);
+    if (changedUnseen === open) setChangedUnseen(undefined);
     const tab = list.current?.querySelector<HTMLElement>("[aria-current=true]");
     if (tab && list.current) list.current.scrollLeft = tab.offsetLeft + tab.offsetWidth - list.current.clientWidth;
-  }, [open, unseen]);
+  }, [open, changedUnseen]);
 
-  const broken = new Set(
+  const filesWithErrors = new Set(
     runner.findings.value.diagnostics.map(({ severity, place }) => severity === "error" && place?.file),
   );
+
   const paths = sortPaths(workspace.files.value.keys()).filter(
-    (path, index) => index < MOST_TABS || path === SCENARIO_FILE || path === open,
+    (path, index) => index < MAX_TABS || path === SCENARIO_FILE || path === open,
   );
+
   return (
     <nav ref={list} class="ui-tab-list editor-tabs" aria-label="Files">
       {paths.map((path) => (
@@ -41,9 +50,11 @@ export function FileTabs({ runner }: { runner: Runner }): JSX.Element {
           }}
         >
           <span class="ui-clip">{path.split("/").slice(-2).join("/")}</span>
-          {broken.has(path) && <Icon name="error" />}
-          {broken.has(path) && <span class="pg-unseen">has errors</span>}
-          {unseen === path && path !== open && <span class="editor-unseen" title="Changed by a control" />}
+          {filesWithErrors.has(path) && <Icon name="error" />}
+          {filesWithErrors.has(path) && <span class="pg-unseen">has errors</span>}
+          {changedUnseen === path && path !== open && (
+            <span class="editor-unseen" title="A setting that you changed was written to this file" />
+          )}
         </button>
       ))}
     </nav>

@@ -1,4 +1,5 @@
-// The editor counts a CRLF as one character; the engine and the workspace count the file's own text.
+// Converts positions between the editor, which counts a CRLF as one character, and the file's own text, which the
+// engine and the workspace use.
 
 export function toEditorPosition(text: string, offset: number): number {
   let position = Math.min(offset, text.length);

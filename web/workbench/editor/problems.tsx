@@ -1,10 +1,12 @@
+// The list of errors and warnings under the editor.
+
 import type { JSX } from "preact";
 import type { Diagnostic, Place } from "../../engine";
 import { countOf } from "../../viewer";
 import { Icon } from "../ui/icon";
 import type { Runner } from "../workspace/runner";
 
-export const MOST_PROBLEMS = 100;
+export const MAX_PROBLEMS = 100;
 
 export function ProblemText({ diagnostic }: { diagnostic: Diagnostic }): JSX.Element {
   const { summary, detail, hints, variants } = diagnostic;
@@ -22,21 +24,25 @@ export function ProblemText({ diagnostic }: { diagnostic: Diagnostic }): JSX.Ele
   );
 }
 
-/** Every error and warning, under the editor. Errors unfold it; warnings alone do not. */
+/** The list opens by itself if there are errors, but not for warnings alone. */
 export function Problems({ runner }: { runner: Runner }): JSX.Element {
   const { diagnostics } = runner.findings.value;
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   const warnings = diagnostics.filter(({ severity }) => severity !== "error");
+
   const counts = [
     errors.length > 0 && countOf(errors.length, "error"),
     warnings.length > 0 && countOf(warnings.length, "warning"),
   ];
+
   const heading = counts.filter(Boolean).join(", ");
+
   const link = (place: Place): JSX.Element => (
     <button type="button" class="ui-link ui-mono" onClick={() => runner.workspace.reveal(place)}>
       {place.file}:{place.line}:{place.column}
     </button>
   );
+
   return (
     <section aria-label="Problems">
       <span class="pg-unseen" role="status">
@@ -52,7 +58,7 @@ export function Problems({ runner }: { runner: Runner }): JSX.Element {
           </summary>
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
           <ul class="ui-list" tabIndex={0}>
-            {[...errors, ...warnings].slice(0, MOST_PROBLEMS).map((diagnostic, index) => (
+            {[...errors, ...warnings].slice(0, MAX_PROBLEMS).map((diagnostic, index) => (
               <li key={index} data-severity={diagnostic.severity}>
                 <Icon name={diagnostic.severity} />
                 <div class="ui-grow">
@@ -66,7 +72,7 @@ export function Problems({ runner }: { runner: Runner }): JSX.Element {
                 </div>
               </li>
             ))}
-            {diagnostics.length > MOST_PROBLEMS && <li>And {diagnostics.length - MOST_PROBLEMS} more.</li>}
+            {diagnostics.length > MAX_PROBLEMS && <li>And {diagnostics.length - MAX_PROBLEMS} more.</li>}
           </ul>
         </details>
       )}

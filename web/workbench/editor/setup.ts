@@ -1,3 +1,5 @@
+// Chooses CodeMirror's extensions for each file.
+
 import { acceptCompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
@@ -8,12 +10,12 @@ import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, to
 import { hcl } from "codemirror-lang-hcl";
 import type { Runner } from "../workspace/runner";
 import { completion } from "./completion";
-import { marks } from "./marks";
+import { highlights } from "./highlights";
 import { editorTheme } from "./theme";
 
 const HCL_FILE = /\.(tf|tofu|hcl|tfvars)$/;
 
-// Tab is left to the browser, except in the list of completions, so that the editor never traps the keyboard.
+// Tab moves the focus as usual, except in the list of completions, so that the editor never traps the keyboard.
 const common: Extension = [
   lineNumbers(),
   highlightSpecialChars(),
@@ -28,22 +30,22 @@ const common: Extension = [
     ...defaultKeymap,
     ...searchKeymap,
   ]),
-  marks,
+  highlights,
   editorTheme,
 ];
 
-/** How the editor treats one file. */
 export function extensionsFor({ session, workspace }: Runner, path: string): Extension {
-  // The tabindex tells checkers that the scrolling text can be reached, which contenteditable alone does not.
-  const named = [common, EditorView.contentAttributes.of({ "aria-label": path || "No file", tabindex: "0" })];
+  // Accessibility checkers need the tabindex to see that the scrolling text can be reached with the keyboard.
+  const base = [common, EditorView.contentAttributes.of({ "aria-label": path || "No file", tabindex: "0" })];
   const content = workspace.files.peek().get(path);
   if (typeof content !== "string") {
     const note = content
-      ? "This is a binary file. Functions such as filebase64 can read it."
-      : "Add a file with + above.";
-    return [named, EditorState.readOnly.of(true), placeholder(note)];
+      ? "This is a binary file, so it cannot be edited. Functions such as filebase64 can still read it."
+      : "There are no files. Add one with the + button above.";
+    return [base, EditorState.readOnly.of(true), placeholder(note)];
   }
-  if (!HCL_FILE.test(path)) return named;
-  const invitation = path.endsWith(".tf") ? placeholder("Paste or type a Terraform configuration.") : [];
-  return [named, hcl(), completion(session, path), invitation];
+  if (!HCL_FILE.test(path)) return base;
+
+  const emptyFileHint = path.endsWith(".tf") ? placeholder("Paste or type a Terraform configuration.") : [];
+  return [base, hcl(), completion(session, path), emptyFileHint];
 }

@@ -1,9 +1,9 @@
+// The editor's colours and fonts. Every colour is a CSS custom property, so one theme serves for light and for dark.
+
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-
-// Every colour is a token, so one theme serves light and dark, at the tokens' contrast.
 
 const syntax = HighlightStyle.define([
   { tag: [tags.typeName, tags.controlKeyword], color: "var(--pg-special)" },
@@ -28,7 +28,7 @@ const wavy = (colour: string): Record<string, string> => ({
   textUnderlineOffset: "3px",
 });
 
-const chrome = EditorView.theme({
+const interfaceTheme = EditorView.theme({
   "&": { height: "100%", fontSize: "12.5px", color: "var(--pg-text)" },
   "&.cm-focused": { outline: "none" },
   "&.cm-focused::after": {
@@ -86,4 +86,4 @@ const chrome = EditorView.theme({
   },
 });
 
-export const editorTheme: Extension = [chrome, syntaxHighlighting(syntax)];
+export const editorTheme: Extension = [interfaceTheme, syntaxHighlighting(syntax)];

@@ -1,13 +1,15 @@
+// The Undo and Redo buttons above the editor.
+
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { IconButton } from "../ui/icon";
 import type { Runner } from "../workspace/runner";
 import type { Workspace } from "../workspace/workspace";
 
-/** Undo and Redo. Each names its step in a tooltip, and a screen reader hears what was done. */
+/** Each button names its step in a tooltip, and a screen reader is told what was undone or redone. */
 export function UndoButtons({ runner }: { runner: Runner }): JSX.Element {
   const { undoable, redoable } = runner.workspace.history;
-  const lastMove = useLastMove(runner.workspace);
+  const announcement = useAnnouncement(runner.workspace);
   return (
     <>
       <IconButton
@@ -25,14 +27,14 @@ export function UndoButtons({ runner }: { runner: Runner }): JSX.Element {
         onClick={() => runner.redo()}
       />
       <span class="pg-unseen" aria-live="polite">
-        {lastMove}
+        {announcement}
       </span>
     </>
   );
 }
 
 /** A sentence about the last undo or redo. */
-function useLastMove(workspace: Workspace): string {
+function useAnnouncement(workspace: Workspace): string {
   const [sentence, setSentence] = useState("");
   useEffect(
     () =>
@@ -42,5 +44,6 @@ function useLastMove(workspace: Workspace): string {
       }),
     [workspace],
   );
+
   return sentence;
 }

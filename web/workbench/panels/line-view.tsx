@@ -1,10 +1,13 @@
+// A scrolling list of any number of lines. Only those in view exist as elements, so a plan with a million lines is
+// fast.
+
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 const LINE_HEIGHT = 20;
 const PADDING = 8;
-/** Browsers cap an element's height. Past this, a pixel of scrolling moves the text by more than one. */
-const TALLEST = 8_000_000;
+/** Browsers limit an element's height. For a longer text, each pixel of scrolling moves the text by more than one. */
+const MAX_HEIGHT = 8_000_000;
 
 interface LineViewProps {
   label: string;
@@ -18,16 +21,17 @@ interface LineViewProps {
   follow?: boolean;
 }
 
-/** Any number of lines of text, of which only those in view exist as elements. */
 export function LineView({ label, count, render, isSelected, onPick, reveal, follow }: LineViewProps): JSX.Element {
   const scroller = useRef<HTMLDivElement>(null);
   const atEnd = useRef(true);
-  const [{ top, height }, setWindow] = useState({ top: 0, height: 0 });
+  const [{ top, height }, setViewport] = useState({ top: 0, height: 0 });
   const fullHeight = count * LINE_HEIGHT + 2 * PADDING;
-  const ratio = fullHeight > TALLEST ? (fullHeight - height) / (TALLEST - height) : 1;
+  const scrollRatio = fullHeight > MAX_HEIGHT ? (fullHeight - height) / (MAX_HEIGHT - height) : 1;
+
   const measure = (): void => {
-    if (scroller.current) setWindow({ top: scroller.current.scrollTop, height: scroller.current.clientHeight });
+    if (scroller.current) setViewport({ top: scroller.current.scrollTop, height: scroller.current.clientHeight });
   };
+
   const scrollTo = (position: number): void => {
     if (scroller.current) scroller.current.scrollTop = position;
     measure();
@@ -38,16 +42,19 @@ export function LineView({ label, count, render, isSelected, onPick, reveal, fol
     if (scroller.current) observer.observe(scroller.current);
     return () => observer.disconnect();
   }, []);
+
   useLayoutEffect(() => {
-    if (follow && atEnd.current) scrollTo(TALLEST);
+    if (follow && atEnd.current) scrollTo(MAX_HEIGHT);
   }, [follow, count, height]);
+
   useLayoutEffect(() => {
     if (reveal === undefined || reveal < 0) return;
-    const fromTop = reveal * LINE_HEIGHT - top * ratio;
-    if (fromTop < 0 || fromTop > height - 3 * LINE_HEIGHT) scrollTo((reveal * LINE_HEIGHT) / ratio);
+    const fromTop = reveal * LINE_HEIGHT - top * scrollRatio;
+    if (fromTop < 0 || fromTop > height - 3 * LINE_HEIGHT) scrollTo((reveal * LINE_HEIGHT) / scrollRatio);
   }, [reveal]);
 
-  const first = Math.max(0, Math.min(count, Math.floor((top * ratio) / LINE_HEIGHT)) - 5);
+  // A few extra lines are rendered above and below, so that no gap shows while scrolling.
+  const first = Math.max(0, Math.min(count, Math.floor((top * scrollRatio) / LINE_HEIGHT)) - 5);
   const length = Math.min(count - first, Math.ceil(height / LINE_HEIGHT) + 10);
   return (
     <div
@@ -63,8 +70,8 @@ export function LineView({ label, count, render, isSelected, onPick, reveal, fol
         measure();
       }}
     >
-      <div class="lines-all" style={{ height: `${Math.min(fullHeight, TALLEST)}px` }}>
-        <div style={{ translate: `0 ${PADDING + first * LINE_HEIGHT - top * (ratio - 1)}px` }}>
+      <div class="lines-all" style={{ height: `${Math.min(fullHeight, MAX_HEIGHT)}px` }}>
+        <div style={{ translate: `0 ${PADDING + first * LINE_HEIGHT - top * (scrollRatio - 1)}px` }}>
           {Array.from({ length }, (_, offset) => first + offset).map((line) => (
             // biome-ignore lint/a11y: a shortcut for the pointer; the keyboard selects in the graph and the table
             <div key={line} class="line" data-selected={isSelected(line)} onClick={() => onPick(line)}>

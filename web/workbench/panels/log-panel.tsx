@@ -1,3 +1,5 @@
+// The Log tab, which shows the active variant's apply log up to the clock's time.
+
 import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
@@ -10,19 +12,22 @@ import type { Runner } from "../workspace/runner";
 import { LineView } from "./line-view";
 import { selectedCells } from "./selected-cells";
 
-/** The active variant's apply log, up to the clock's moment. */
 export function LogPanel({ runner }: { runner: Runner }): JSX.Element {
   const { viewer, session } = runner;
   const run = runner.run.value;
   const lane = viewer.activeLane.value;
   const { value: log, current, error } = useAnswer(() => (run ? session.log(run, lane) : undefined), [run, lane]);
-  // Frames in which no line appears do not render this.
+
+  // The count is a computed signal, so that the panel renders only when a line appears and not on every frame.
   const count = useMemo(() => computed(() => (log ? countUpTo(log.at, viewer.clock.time.value) : 0)), [log]).value;
-  if (!run || !log) return <p class="ui-empty">{error ?? (run ? "Writing the log…" : "There is no log yet.")}</p>;
+  if (!run || !log) return <p class="ui-empty">{error ?? (run ? "Preparing the log…" : "There is no log yet.")}</p>;
+
   const isSelected = selectedCells(viewer, run);
+
   const pick = (line: number): void => {
     if (current && log.operation[line] !== NONE) viewer.select({ kind: "operation", index: log.operation[line] });
   };
+
   return (
     <div class="lines-panel">
       <LineView
@@ -43,6 +48,7 @@ export function LogPanel({ runner }: { runner: Runner }): JSX.Element {
   );
 }
 
+/** Gives the class that colours a line, as Terraform colours its own output. */
 function toneOf(line: string): string | undefined {
   if (/^\W*Error\b|: \w+ errored/.test(line)) return "ui-bad";
   if (/^\w+ complete!/.test(line)) return "ui-good";

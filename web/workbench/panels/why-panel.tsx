@@ -1,3 +1,5 @@
+// The Why? tab of the page, which adds buttons for a limit and a rollout to the viewer's explanation.
+
 import type { JSX } from "preact";
 import { Why } from "../../viewer";
 import { SelectionActions } from "../controls/rule-menu";

@@ -1,3 +1,5 @@
+// Modal dialogs: a general one, and one that asks for a name.
+
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { IconButton } from "./icon";
@@ -5,9 +7,14 @@ import { IconButton } from "./icon";
 interface DialogProps {
   title: string;
   wide?: boolean;
-  /** Ctrl+Z in it undoes changes to the scenario, because it shows their effect. */
+  /**
+   * Whether Ctrl+Z undoes changes to the scenario while the dialog is open. Set it if the dialog shows their effect.
+   */
   undoable?: boolean;
-  /** It holds what the user typed or chose, so a stray click beside it does not close it. */
+  /**
+   * Whether the dialog contains something that the user typed or chose. If so, a stray click beside it does not close
+   * it.
+   */
   holdsInput?: boolean;
   onClose: () => void;
   onKeyDown?: (event: KeyboardEvent) => void;
@@ -24,6 +31,7 @@ export function Dialog({ title, wide, undoable, holdsInput, onClose, onKeyDown, 
     // Closing before removal hands the focus back to whatever opened it.
     return () => dialog?.close();
   }, []);
+
   return (
     <dialog
       ref={element}
@@ -49,7 +57,7 @@ interface NameDialogProps {
   action: string;
   initial?: string;
   hint?: string;
-  /** Acts on the name, or returns why it will not do. */
+  /** Acts on the name. If the name cannot be used, this returns the reason and the dialog stays open. */
   onSubmit: (name: string) => string | undefined | Promise<string | undefined>;
   onClose: () => void;
 }
@@ -60,6 +68,7 @@ export function NameDialog(props: NameDialogProps): JSX.Element {
   const [problem, setProblem] = useState<string>();
   const noteId = useId();
   useLayoutEffect(() => input.current?.select(), []);
+
   const submit = async (event: Event): Promise<void> => {
     event.preventDefault();
     const name = input.current?.value.trim() ?? "";
@@ -67,6 +76,7 @@ export function NameDialog(props: NameDialogProps): JSX.Element {
     setProblem(refusal);
     if (!refusal) onClose();
   };
+
   return (
     <Dialog title={title} holdsInput onClose={onClose}>
       <form class="ui-stack" onSubmit={submit}>

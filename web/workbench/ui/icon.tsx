@@ -1,6 +1,8 @@
+// The icons of the editor and the page, and a button that shows one.
+
 import type { JSX } from "preact";
 
-/** Strokes on a 16 by 16 grid. */
+/** Each icon is an SVG path that is stroked on a 16 by 16 grid. */
 const PATHS = {
   chevron: "M4.5 6.5 8 10l3.5-3.5",
   close: "m4 4 8 8m0-8-8 8",
@@ -37,9 +39,9 @@ export function Icon({ name }: { name: IconName }): JSX.Element {
 interface IconButtonProps {
   icon: IconName;
   label: string;
-  /** Says more than the label, which it is by default. */
+  /** By default, the tooltip is the label. */
   tooltip?: string;
-  /** The button looks idle and says so, but keeps the focus and still reports clicks. */
+  /** A disabled button looks and is announced as such, but it keeps the focus and still reports clicks. */
   disabled?: boolean;
   onClick: () => void;
 }

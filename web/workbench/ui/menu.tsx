@@ -1,3 +1,5 @@
+// A button that opens a menu.
+
 import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon, type IconName } from "./icon";
@@ -6,35 +8,44 @@ import { nextIndex } from "./roving";
 export interface MenuItem {
   label: string;
   detail?: string;
-  /** Starts a group, under this text. An empty one is only a line. */
+  /** Starts a group of items under this heading. An empty heading is shown as a line. */
   heading?: string;
   onChoose: () => unknown;
 }
 
 interface MenuProps {
   label: string;
-  /** On the button, where it differs from the label. */
+  /** The text on the button, if it differs from the label. */
   text?: string;
   icon?: IconName;
-  /** The items are addresses. */
+  /** Whether the items are addresses, which are shown in a monospaced font. */
   code?: boolean;
   /** Called only while the menu is open. */
   items: () => readonly MenuItem[];
+  /** What the menu says if it has no items. */
   empty?: string;
 }
 
 const MARGIN = 8;
 
-export function Menu({ label, text = label, icon, code, items, empty = "Nothing here." }: MenuProps): JSX.Element {
+export function Menu({
+  label,
+  text = label,
+  icon,
+  code,
+  items,
+  empty = "There is nothing to choose.",
+}: MenuProps): JSX.Element {
   const [open, setOpen] = useState(false);
   const button = useRef<HTMLButtonElement>(null);
   const list = useRef<HTMLDivElement>(null);
   const entries = (): HTMLElement[] => [...(list.current?.querySelectorAll("button") ?? [])];
+
   useLayoutEffect(() => {
     if (!button.current || !list.current) return;
     // As a popover it is above everything, and no scrolling pane clips it.
     list.current.showPopover();
-    place(list.current, button.current.getBoundingClientRect());
+    positionList(list.current, button.current.getBoundingClientRect());
     entries()[0]?.focus({ preventScroll: true });
   }, [open]);
 
@@ -42,6 +53,7 @@ export function Menu({ label, text = label, icon, code, items, empty = "Nothing 
     button.current?.focus({ preventScroll: true });
     setOpen(false);
   };
+
   const onKeyDown = (event: KeyboardEvent): void => {
     const all = entries();
     const next = nextIndex(event.key, all.indexOf(event.target as HTMLElement), all.length, "vertical");
@@ -51,9 +63,11 @@ export function Menu({ label, text = label, icon, code, items, empty = "Nothing 
     event.preventDefault();
     event.stopPropagation();
   };
+
   const onFocusOut = ({ relatedTarget }: FocusEvent): void => {
     if (!list.current?.contains(relatedTarget as Node | null)) setOpen(false);
   };
+
   // Without this, pressing the button or an item would first close the list by taking its focus.
   const keepFocus = (event: Event): void => event.preventDefault();
   const shown = open ? items() : [];
@@ -114,14 +128,15 @@ export function Menu({ label, text = label, icon, code, items, empty = "Nothing 
   );
 }
 
-/** Under the button, or above it where there is more room, and within the window. */
-function place(list: HTMLElement, button: DOMRect): void {
+/** Puts the list under the button, or above it if it does not fit and there is more room there. */
+function positionList(list: HTMLElement, button: DOMRect): void {
   const { clientWidth, clientHeight } = document.documentElement;
-  const below = clientHeight - button.bottom;
-  const up = list.offsetHeight > below && button.top > below;
-  list.style.maxHeight = `${(up ? button.top : below) - 2 * MARGIN}px`;
+  const roomBelow = clientHeight - button.bottom;
+  const opensUpwards = list.offsetHeight > roomBelow && button.top > roomBelow;
+  list.style.maxHeight = `${(opensUpwards ? button.top : roomBelow) - 2 * MARGIN}px`;
+
   const left = Math.max(MARGIN, Math.min(button.left, clientWidth - list.offsetWidth - MARGIN));
-  const top = up ? button.top - list.offsetHeight - 4 : button.bottom + 4;
+  const top = opensUpwards ? button.top - list.offsetHeight - 4 : button.bottom + 4;
   list.style.left = `${left + scrollX}px`;
   list.style.top = `${top + scrollY}px`;
 }

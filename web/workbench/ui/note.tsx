@@ -1,3 +1,5 @@
+// A message with an icon that shows how serious it is.
+
 import type { ComponentChildren, JSX } from "preact";
 import { Icon } from "./icon";
 

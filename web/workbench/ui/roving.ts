@@ -1,4 +1,6 @@
-/** Where an arrow, Home or End key leads in a list of `count` items, if it is one of those. */
+// Keyboard movement within a menu or a row of tabs.
+
+/** Gives the index that an arrow key, Home or End leads to among `count` items, or undefined for any other key. */
 export function nextIndex(
   key: string,
   index: number,

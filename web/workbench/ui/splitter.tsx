@@ -1,23 +1,24 @@
+// The line between two panes, which the user can drag or move with the arrow keys.
+
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-const KEY_STEP = 4;
-const LEAST = 10;
-const MOST = 85;
+const KEY_STEP_PERCENT = 4;
+const MIN_PERCENT = 10;
+const MAX_PERCENT = 85;
 
 interface SplitterProps {
   label: string;
   /** The edge of the parent that the resized pane lies against. */
   pane: "left" | "bottom";
-  /** The pane's share of the parent at first, in percent. The parent gets it as `--split`. */
+  /** The pane's initial size, as a percentage of the parent. The parent gets the size as the CSS property `--split`. */
   initial: number;
 }
 
-/** The line between two panes, to drag or to move with the arrow keys. */
 export function Splitter({ label, pane, initial }: SplitterProps): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const [share, setShare] = useState(initial);
-  const resize = (percent: number): void => setShare(Math.min(MOST, Math.max(LEAST, percent)));
+  const resize = (percent: number): void => setShare(Math.min(MAX_PERCENT, Math.max(MIN_PERCENT, percent)));
   useLayoutEffect(() => element.current?.parentElement?.style.setProperty("--split", `${share}%`), [share]);
 
   const onPointerMove = ({ pointerId, clientX, clientY }: PointerEvent): void => {
@@ -27,12 +28,14 @@ export function Splitter({ label, pane, initial }: SplitterProps): JSX.Element {
       100 * (pane === "left" ? (clientX - parent.left) / parent.width : (parent.bottom - clientY) / parent.height),
     );
   };
+
   const onKeyDown = (event: KeyboardEvent): void => {
     const keys = pane === "left" ? ["ArrowLeft", "ArrowRight"] : ["ArrowDown", "ArrowUp"];
     if (!keys.includes(event.key)) return;
     event.preventDefault();
-    resize(share + (event.key === keys[0] ? -KEY_STEP : KEY_STEP));
+    resize(share + (event.key === keys[0] ? -KEY_STEP_PERCENT : KEY_STEP_PERCENT));
   };
+
   return (
     // biome-ignore lint/a11y/useSemanticElements: an hr cannot be moved
     <div
@@ -42,8 +45,8 @@ export function Splitter({ label, pane, initial }: SplitterProps): JSX.Element {
       tabIndex={0}
       aria-label={label}
       aria-orientation={pane === "left" ? "vertical" : "horizontal"}
-      aria-valuemin={LEAST}
-      aria-valuemax={MOST}
+      aria-valuemin={MIN_PERCENT}
+      aria-valuemax={MAX_PERCENT}
       aria-valuenow={Math.round(share)}
       onPointerDown={(event) => {
         event.preventDefault();

@@ -1,3 +1,5 @@
+// A row of tabs, and the panel of the current one.
+
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren, JSX } from "preact";
 import { useId } from "preact/hooks";
@@ -26,11 +28,14 @@ export function Tabs({ label, tabs, current, aside, onChoose }: TabsProps): JSX.
     0,
     tabs.findIndex(({ id }) => id === current.value),
   );
+
   const shown = tabs[index];
+
   const choose = ({ id }: Tab): void => {
     current.value = id;
     onChoose?.();
   };
+
   const onKeyDown = (event: KeyboardEvent): void => {
     const next = nextIndex(event.key, index, tabs.length, "horizontal");
     if (next === undefined) return;
@@ -38,6 +43,7 @@ export function Tabs({ label, tabs, current, aside, onChoose }: TabsProps): JSX.
     choose(tabs[next]);
     ((event.currentTarget as HTMLElement).children[next] as HTMLElement).focus();
   };
+
   return (
     <div class="ui-tabs">
       <div class="ui-bar">

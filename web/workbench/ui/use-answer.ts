@@ -1,3 +1,5 @@
+// A hook for showing the answer to an asynchronous request.
+
 import { useEffect, useState } from "preact/hooks";
 import { messageOf } from "../workspace/runner";
 
@@ -9,19 +11,24 @@ interface Answer<T> {
   error?: string;
 }
 
-/** Asks the engine again whenever an input changes. A null answer, to a question that was overtaken, is ignored. */
+/**
+ * Asks again whenever an input changes. The engine answers null to a request that a newer one has replaced, and that
+ * answer is ignored.
+ */
 export function useAnswer<T>(ask: () => Promise<T | null> | undefined, inputs: readonly unknown[]): Answer<T> {
   const [answer, setAnswer] = useState<{ value?: T; error?: string; inputs?: readonly unknown[] }>({});
   useEffect(() => {
-    let wanted = true;
+    let isWanted = true;
     ask()?.then(
-      (value) => wanted && value !== null && setAnswer({ value, inputs }),
-      (error) => wanted && setAnswer({ error: messageOf(error), inputs }),
+      (value) => isWanted && value !== null && setAnswer({ value, inputs }),
+      (error) => isWanted && setAnswer({ error: messageOf(error), inputs }),
     );
+
     return () => {
-      wanted = false;
+      isWanted = false;
     };
   }, inputs);
+
   const current = answer.inputs?.every((input, index) => input === inputs[index]) ?? false;
   return { value: answer.value, error: answer.error, current };
 }

@@ -1,3 +1,5 @@
+// Decides whether the workspace holds a file as text or as bytes.
+
 import type { Engine } from "../../engine";
 import type { Content } from "./workspace";
 
@@ -20,7 +22,10 @@ function asUtf8(bytes: Uint8Array): string | undefined {
   }
 }
 
-/** Whether a file that starts with these bytes is no text. UTF-16 has zeros too, but starts with a byte order mark. */
+/**
+ * Whether a file that starts with these bytes is binary. UTF-16 text has zero bytes too, but starts with a byte order
+ * mark.
+ */
 export function isBinary(start: Uint8Array): boolean {
   const hasUtf16Mark = (start[0] === 0xff && start[1] === 0xfe) || (start[0] === 0xfe && start[1] === 0xff);
   return start.includes(0) && !hasUtf16Mark;

@@ -1,10 +1,12 @@
+// The undo history of a workspace.
+
 import { signal } from "@preact/signals";
 import type { Content } from "./workspace";
 
-/** The contents of some files, by path. A file that does not exist has none. */
+/** The contents of some files, by path. The content is undefined for a file that does not exist. */
 export type Versions = ReadonlyMap<string, Content | undefined>;
 
-/** The files that a step touches, and the file to show, at one end of that step. */
+/** The files that a step changes, and the file to show, either before or after that step. */
 export interface Snapshot {
   versions: Versions;
   openPath: string;
@@ -18,12 +20,12 @@ export interface Step {
   after: Snapshot;
 }
 
-/** Steps hold whole versions of files, so the oldest go once they come to this many characters or bytes. */
-const MOST_HELD = 100_000_000;
+/** Steps hold whole versions of files, so the oldest are dropped once they add up to this many characters or bytes. */
+const MAX_TOTAL_SIZE = 100_000_000;
 /** This many steps stay however large their files are. */
-const FEWEST_STEPS = 20;
+const MIN_STEPS_KEPT = 20;
 
-/** The one history of a workspace. Typing, controls, new files, renames and deletions are all steps in it. */
+/** There is one history for all files. Typing, controls, new files, renames and deletions are all steps in it. */
 export class History {
   /** The step that Undo would take back. */
   readonly undoable = signal<Step | undefined>(undefined);
@@ -37,17 +39,22 @@ export class History {
   /** Adds a step. Successive steps of one gesture, such as a drag or a burst of typing, become one. */
   record(step: Step, gesture?: object): void {
     const earlier = gesture !== undefined && gesture === this.#gesture ? this.#done.pop() : undefined;
-    const whole = earlier ? joined(earlier, step) : step;
+    const combined = earlier ? combine(earlier, step) : step;
 
     // A drag that ends where it began leaves nothing to undo.
-    const hasEffect = [...whole.after.versions].some(([path, content]) => whole.before.versions.get(path) !== content);
-    if (hasEffect) this.#done.push(whole);
+    const hasEffect = [...combined.after.versions].some(
+      ([path, content]) => combined.before.versions.get(path) !== content,
+    );
+
+    if (hasEffect) this.#done.push(combined);
     this.#gesture = hasEffect ? gesture : undefined;
     this.#undone = [];
 
-    let held = this.#done.reduce((sum, done) => sum + sizeOf(done), 0);
-    while (held > MOST_HELD && this.#done.length > FEWEST_STEPS) held -= sizeOf(this.#done.splice(0, 1)[0]);
-    this.#publish();
+    let totalSize = this.#done.reduce((sum, done) => sum + sizeOf(done), 0);
+    while (totalSize > MAX_TOTAL_SIZE && this.#done.length > MIN_STEPS_KEPT) {
+      totalSize -= sizeOf(this.#done.splice(0, 1)[0]);
+    }
+    this.#updateSignals();
   }
 
   /** Moves one step back, and returns that step for the workspace to reverse. */
@@ -63,17 +70,17 @@ export class History {
     const step = from.pop();
     if (step) to.push(step);
     this.#gesture = undefined;
-    this.#publish();
+    this.#updateSignals();
     return step;
   }
 
-  #publish(): void {
+  #updateSignals(): void {
     this.undoable.value = this.#done.at(-1);
     this.redoable.value = this.#undone.at(-1);
   }
 }
 
-function joined(earlier: Step, later: Step): Step {
+function combine(earlier: Step, later: Step): Step {
   return {
     label: earlier.label,
     before: { ...earlier.before, versions: new Map([...later.before.versions, ...earlier.before.versions]) },

@@ -1,3 +1,5 @@
+// Helpers for the paths of a scenario's files, which always use forward slashes.
+
 /** Whether `path` is `target` or lies in the folder `target`. */
 export function isInside(path: string, target: string): boolean {
   return path === target || path.startsWith(`${target}/`);
@@ -16,8 +18,8 @@ export function folderOf(path: string): string {
   return path.slice(0, Math.max(0, path.lastIndexOf("/")));
 }
 
-/** The same file's path, starting from `folder`: `../modules/app/main.tf`. */
-export function seenFrom(folder: string, path: string): string {
+/** Gives a file's path relative to `folder`, such as `../modules/app/main.tf`. */
+export function relativeTo(folder: string, path: string): string {
   let up = "";
   for (let shared = folder; shared !== ""; shared = folderOf(shared)) {
     if (path.startsWith(`${shared}/`)) return up + path.slice(shared.length + 1);
@@ -26,29 +28,29 @@ export function seenFrom(folder: string, path: string): string {
   return up + path;
 }
 
-/** Why a new file cannot have this path, if it cannot. */
+/** Gives the reason why a new file cannot have this path, or undefined if it can. */
 export function pathProblem(path: string, existing: Iterable<string>): string | undefined {
   if (path === "") return "Give the file a name, such as network.tf.";
   if (path.includes("\\")) return "Separate folders with /, as in modules/app/main.tf.";
   if (path.endsWith("/")) return `A folder needs a file in it, such as ${path}main.tf.`;
-  if (
-    /\p{Cc}/u.test(path) ||
-    path
-      .replace(/^(\.\.\/)+/, "")
-      .split("/")
-      .some((part) => ["", ".", ".."].includes(part))
-  ) {
+
+  // A path may start with `../`, because modules can lie outside the scenario's folder.
+  const parts = path.replace(/^(\.\.\/)+/, "").split("/");
+  const hasControlCharacter = /\p{Cc}/u.test(path);
+  if (hasControlCharacter || parts.some((part) => ["", ".", ".."].includes(part))) {
     return "Use a path inside the scenario, such as modules/app/main.tf.";
   }
+
   for (const other of existing) {
     if (other === path) return `${path} already exists.`;
     if (isInside(other, path)) return `${path} is a folder.`;
     if (isInside(path, other)) return `${other} is a file, not a folder.`;
   }
+
   return undefined;
 }
 
-/** Top-level files first, then each folder's files together, hidden folders last. */
+/** Sorts the top-level files first, then each folder's files together, and hidden files and folders last. */
 export function sortPaths(paths: Iterable<string>): string[] {
   const rank = (path: string): number => (path.startsWith(".") ? 2 : path.includes("/") ? 1 : 0);
   const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

@@ -1,3 +1,6 @@
+// Connects a workspace to the engine. It runs the files after every change, and turns controls into edits of their
+// text.
+
 import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import {
   type BlockName,
@@ -13,53 +16,52 @@ import {
 import { Viewer } from "../../viewer";
 import { type Files, SCENARIO_FILE, type Workspace } from "./workspace";
 
-/** Half-typed text is nearly always wrong, so its errors wait for a pause. */
+/** Half-typed text nearly always has errors, so they are shown only after a pause of this length. */
 const ERROR_DELAY_MS = 400;
 
-/** Diagnostics, with the files that their places refer to. */
+/** Diagnostics, together with the version of the files that their positions refer to. */
 export interface Findings {
   files: Files;
   diagnostics: readonly Diagnostic[];
 }
 
 /**
- * One drag of a slider. Its edits undo together, and each applies to the text as the drag found it. So the values that
- * the thumb passes on its way, such as zero or "none", leave no trace.
+ * One drag of a slider. Its edits are undone together, and each applies to the text as it was when the drag began. So
+ * the values that the slider passes on its way, such as zero or "none", leave no trace.
  */
 export interface Gesture {
-  /** Writes out what the setting inherits, before the drag hides it. */
+  /** Edits that write the setting's inherited value into the file, so that the drag starts from that value. */
   preparation: Edit[];
   /** The text that each edit starts from, and the text that the last one left. The runner keeps these. */
   texts?: { start: string; latest: string };
 }
 
-/** An edit, an undo or a redo. They wait in one line, so that Undo never overtakes the edit that it is meant for. */
+/** An edit, an undo or a redo. They share one queue, so that an undo never overtakes the edit that it is meant for. */
 interface Task {
   perform: () => void | Promise<void>;
   gesture?: Gesture;
   done?: (refusal: string | undefined) => void;
 }
 
-/** Keeps a viewer showing the run of a workspace's files, and turns controls into changes of their text. */
 export class Runner {
   readonly session: Session;
   readonly viewer: Viewer;
-  /** The last good run. */
+  /** The latest run of files that had no errors. */
   readonly run: ReadonlySignal<Run | null>;
   readonly findings = signal<Findings>({ files: new Map(), diagnostics: [] });
   /** What the engine is doing, once it has taken a noticeable time. */
   readonly progress = signal<Progress | null>(null);
   /** Why the engine gave no answer for the present files: it crashed, or could not be loaded. */
   readonly failure = signal<string | null>(null);
-  /** Why the last control did nothing. */
+  /** Why the engine refused the last edit that a control asked for. */
   readonly refusal = signal<string | null>(null);
-  /** A block or setting to bring into view, as a link in an explanation asks. */
+  /** A block or a setting that a link has asked to be shown. */
   readonly wanted = signal<{ path: readonly BlockName[]; name?: string } | null>(null);
-  /** Whether every edit has been made and answered. */
+  /** Whether every edit has been made, and the engine has answered for the present files. */
   readonly settled: ReadonlySignal<boolean>;
 
-  readonly #answered = signal<Files | null>(null);
-  readonly #editing = signal(false);
+  readonly #answeredFiles = signal<Files | null>(null);
+  readonly #isEditing = signal(false);
   readonly #tasks: Task[] = [];
   readonly #stop: () => void;
   readonly #onFirstRun: (viewer: Viewer) => void;
@@ -76,12 +78,14 @@ export class Runner {
         this.progress.value = progress;
       },
     });
+
     this.viewer = new Viewer(this.session, (link) => {
       if (link.kind === "setting") this.wanted.value = link;
       if (link.place) workspace.reveal(link.place);
     });
+
     this.run = this.viewer.run;
-    this.settled = computed(() => !this.#editing.value && this.#answered.value === workspace.files.value);
+    this.settled = computed(() => !this.#isEditing.value && this.#answeredFiles.value === workspace.files.value);
     this.#stop = effect(() => void this.#update(workspace.files.value));
   }
 
@@ -100,8 +104,8 @@ export class Runner {
   }
 
   /**
-   * Changes `scenario.hcl`. Resolves to the reason if the engine refuses. Edits with one `gesture`, such as a drag,
-   * undo together, and a later one takes the place of one that still waits.
+   * Changes `scenario.hcl`. If the engine refuses, this resolves to the reason. Edits with the same `gesture` are
+   * undone together, and a later one replaces an earlier one that is still waiting.
    */
   edit(edits: Edit[], gesture?: Gesture): Promise<string | undefined> {
     return new Promise((done) => {
@@ -110,7 +114,9 @@ export class Runner {
     });
   }
 
-  /** As `edit`, for a control that has no place of its own to show a refusal. */
+  /**
+   * Does the same as `edit`, for a control that has no room to show a refusal. The page shows it as a notice instead.
+   */
   async change(edits: Edit[], gesture?: Gesture): Promise<boolean> {
     const refusal = await this.edit(edits, gesture);
     this.refusal.value = refusal ?? null;
@@ -134,17 +140,17 @@ export class Runner {
 
   #afterEdits(perform: () => void): void {
     this.refusal.value = null;
-    if (this.#editing.peek()) this.#enqueue({ perform });
+    if (this.#isEditing.peek()) this.#enqueue({ perform });
     else perform();
   }
 
   #enqueue(task: Task): void {
     this.#tasks.push(task);
-    if (!this.#editing.peek()) void this.#performTasks();
+    if (!this.#isEditing.peek()) void this.#performTasks();
   }
 
   async #performTasks(): Promise<void> {
-    this.#editing.value = true;
+    this.#isEditing.value = true;
     for (let task = this.#tasks.shift(); task; task = this.#tasks.shift()) {
       try {
         await task.perform();
@@ -153,7 +159,8 @@ export class Runner {
         task.done?.(messageOf(error));
       }
     }
-    this.#editing.value = false;
+
+    this.#isEditing.value = false;
   }
 
   async #makeEdit(edits: Edit[], gesture: Gesture | undefined): Promise<void> {
@@ -161,7 +168,7 @@ export class Runner {
     const start = gesture ? await this.#startOf(gesture, text) : text;
     const edited = await this.session.edit(start, edits);
 
-    // Typing in the meantime has moved the positions.
+    // If the user has typed in the meantime, the edit's positions are wrong, so it is made again.
     if (this.workspace.text(SCENARIO_FILE) !== text) return this.#makeEdit(edits, gesture);
     if (!edited) return;
 
@@ -182,8 +189,10 @@ export class Runner {
     try {
       const outcome = await this.session.update(Object.fromEntries(files));
       if (!outcome) return;
+
       this.progress.value = null;
-      if (!outcome.stale || this.#answered.peek() === null) this.#show(files, outcome);
+      // A good run is shown at once, and so are the errors of files that have just been opened.
+      if (!outcome.stale || this.#answeredFiles.peek() === null) this.#show(files, outcome);
       else if (files === this.workspace.files.peek()) {
         this.#errorTimer = setTimeout(() => this.#show(files, outcome), ERROR_DELAY_MS);
       }
@@ -198,13 +207,13 @@ export class Runner {
 
   #show(files: Files, { diagnostics, run, stale }: Outcome): void {
     batch(() => {
-      const first = run !== null && this.run.peek() === null;
+      const isFirstRun = run !== null && this.run.peek() === null;
       this.viewer.run.value = run;
-      if (first) this.#onFirstRun(this.viewer);
+      if (isFirstRun) this.#onFirstRun(this.viewer);
       this.viewer.stale.value = stale;
       this.findings.value = { files, diagnostics };
       this.failure.value = null;
-      this.#answered.value = files;
+      this.#answeredFiles.value = files;
     });
   }
 }

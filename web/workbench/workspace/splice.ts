@@ -1,3 +1,5 @@
+// Changes to a part of a text.
+
 /** Replaces a range of a text, counted in UTF-16 units. */
 export interface Splice {
   from: number;
@@ -16,10 +18,14 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
   return result + text.slice(copied);
 }
 
-/** One splice that spares what two texts share at either end, so that the editor marks only what changed. */
+/**
+ * Gives one splice that turns one text into another. It leaves out what they share at both ends, so that the editor
+ * highlights only what changed.
+ */
 export function difference(before: string, after: string): Splice {
   const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shorter && before[head] === after[head]) head++;
   while (head + tail < shorter && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };

@@ -1,12 +1,14 @@
+// The files of an open scenario, and every way of changing them.
+
 import { batch, type ReadonlySignal, signal } from "@preact/signals";
 import { History, type Snapshot, type Versions } from "./history";
 import { isInside, pathProblem } from "./paths";
 import { applySplices, difference, type Splice } from "./splice";
 
-/** Text, or the bytes of a file that only functions such as `filebase64` read. */
+/** The text of a file, or the bytes of one that is not UTF-8 text. */
 export type Content = string | Uint8Array;
 
-/** A scenario: each file, by its path from the scenario's folder. */
+/** The files of a scenario, by their paths from the scenario's folder. */
 export type Files = ReadonlyMap<string, Content>;
 
 export type WorkspaceEvent =
@@ -16,15 +18,17 @@ export type WorkspaceEvent =
   | { kind: "replaced"; paths: readonly string[] }
   /** Undo or Redo has changed the files. `label` names the step. */
   | { kind: "undone" | "redone"; label: string }
+  /** Something has asked for this range of a file to be shown. */
   | { kind: "revealed"; path: string; from: number; to: number };
 
 export const SCENARIO_FILE = "scenario.hcl";
 
 /**
- * The files being edited, which are the only state of a scenario, and their history. Every change passes through
- * here, so every change can be undone. It knows no editor, so that the controls work without downloading one.
+ * The files being edited, which are the only state of a scenario, and their history. Every change passes through here,
+ * so every change can be undone. This class does not depend on the editor, so that an embed's controls work without
+ * downloading one.
  *
- * Successive changes that are given the same `gesture` object undo together.
+ * Successive changes that are given the same `gesture` object are undone together.
  */
 export class Workspace {
   readonly #files = signal<Files>(new Map());
@@ -49,7 +53,7 @@ export class Workspace {
     return typeof content === "string" ? content : "";
   }
 
-  /** Takes over what was typed in the editor, which shows it already. */
+  /** Records what was typed in the editor. Listeners are not told, because the editor shows it already. */
   type(path: string, splices: readonly Splice[], gesture: object): void {
     const versions = new Map([[path, applySplices(this.text(path), splices)]]);
     batch(() => {
@@ -70,12 +74,12 @@ export class Workspace {
     });
   }
 
-  /** Gives a file another text. */
+  /** Replaces the text of a file. */
   rewrite(path: string, text: string, gesture?: object): void {
     this.splice(path, [difference(this.text(path), text)], gesture);
   }
 
-  /** Adds an empty file and opens it. Returns why not, if it cannot. */
+  /** Adds an empty file and opens it. If the path cannot be used, this returns the reason instead. */
   add(path: string): string | undefined {
     const problem = pathProblem(path, this.#files.peek().keys());
     if (!problem) this.put(new Map([[path, ""]]));
@@ -88,15 +92,17 @@ export class Workspace {
     this.#change(`adding ${files.size === 1 ? first : `${files.size} files`}`, files, first);
   }
 
-  /** Renames a file, or a folder with all in it. Returns why not, if it cannot. */
+  /**
+   * Renames a file, or a folder with everything in it. If the new path cannot be used, this returns the reason instead.
+   */
   rename(from: string, to: string): string | undefined {
     const destination = (path: string): string => (isInside(path, from) ? to + path.slice(from.length) : path);
     const versions = this.#removalOf(from);
-    const staying = [...this.#files.peek().keys()].filter((path) => !versions.has(path));
+    const otherPaths = [...this.#files.peek().keys()].filter((path) => !versions.has(path));
 
     for (const [path, content] of this.#files.peek()) {
       if (!isInside(path, from)) continue;
-      const problem = pathProblem(destination(path), staying);
+      const problem = pathProblem(destination(path), otherPaths);
       if (problem) return problem;
       versions.set(destination(path), content);
     }
@@ -105,7 +111,7 @@ export class Workspace {
     return undefined;
   }
 
-  /** Removes a file, or a folder with all in it. */
+  /** Removes a file, or a folder with everything in it. */
   remove(target: string): void {
     this.#change(`deleting ${target}`, this.#removalOf(target), this.openPath.peek());
   }
@@ -146,11 +152,11 @@ export class Workspace {
     const files = this.#files.peek();
     if ([...versions].every(([path, content]) => files.get(path) === content)) return;
 
-    // Undoing it opens a file that comes back, so that the user sees what happened.
+    // Undoing the change will open a file that comes back, so that the user sees what happened.
     const open = this.openPath.peek();
-    const returning = versions.has(open) ? open : [...versions.keys()].find((path) => files.has(path));
+    const restoredPath = versions.has(open) ? open : [...versions.keys()].find((path) => files.has(path));
     batch(() => {
-      this.#record(label, versions, { before: returning ?? open, after: openPath });
+      this.#record(label, versions, { before: restoredPath ?? open, after: openPath });
       this.#apply({ versions, openPath });
     });
   }
@@ -167,7 +173,7 @@ export class Workspace {
     for (const [path, content] of versions) {
       const present = this.#files.peek().get(path);
       if (typeof present !== "string" || typeof content !== "string") replaced.push(path);
-      // Listeners hear of splices first, since their positions are those of the old text.
+      // Listeners are told before the text changes, because a splice's positions refer to the old text.
       else this.#emit({ kind: "spliced", path, splices: splices ?? [difference(present, content)] });
     }
 
@@ -191,6 +197,7 @@ export class Workspace {
   }
 }
 
+/** The file to open if no other is asked for. */
 function firstFile(files: Files): string {
   if (files.has("main.tf")) return "main.tf";
   const paths = [...files.keys()].sort();

@@ -6,7 +6,7 @@ resource "acme_gateway" "vpn" {
   megabits = 100 * var.size
 }
 
-# A machine cannot boot without one.
+# A machine needs a lease to boot.
 resource "acme_lease" "ip" {
   count = var.size
 

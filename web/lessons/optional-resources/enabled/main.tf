@@ -1,4 +1,4 @@
-# OpenTofu only.
+# This works only in OpenTofu.
 
 variable "production" {
   default = true

@@ -1,6 +1,8 @@
+// Reads and writes drafts in the browser's local storage.
+
 import type { Content, Files } from "../../workbench/workspace/workspace";
 
-/** The stored form is read by every later release: add fields, or raise the version. */
+/** Every later release must read what is stored, so either only add fields, or raise this version. */
 const VERSION = 1;
 const PREFIX = "planground.draft.";
 
@@ -18,18 +20,18 @@ export interface Draft {
 
 export type DraftSummary = Pick<Draft, "id" | "title" | "savedAt">;
 
-/** The stored drafts, one storage key each. */
-export class Drafts {
+/** Each draft is stored under a key of its own. No method throws, even if storage is blocked. */
+export class DraftStorage {
   readonly #storage: () => Storage;
 
-  /** Takes a function, because merely reading `localStorage` throws where it is blocked. */
+  /** This takes a function, because even reading `localStorage` throws where storage is blocked. */
   constructor(storage: () => Storage = () => localStorage) {
     this.#storage = storage;
   }
 
-  /** Newest first. */
+  /** Lists the drafts, newest first. */
   list(): DraftSummary[] {
-    const stored = this.#attempt((storage) =>
+    const stored = this.#withStorage((storage) =>
       Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? ""),
     );
     return (stored ?? [])
@@ -39,15 +41,15 @@ export class Drafts {
       .sort((a, b) => b.savedAt - a.savedAt);
   }
 
-  /** Nothing if it is absent, damaged or from a later release. Those are left as they are. */
+  /** Gives undefined for a draft that is absent, damaged or from a later release. Such a draft is left as it is. */
   read(id: string): Draft | undefined {
-    return this.#attempt((storage) => parseDraft(id, storage.getItem(PREFIX + id) ?? "null"));
+    return this.#withStorage((storage) => parseDraft(id, storage.getItem(PREFIX + id) ?? "null"));
   }
 
   /** Returns false if storage is blocked or full. */
   write(draft: Draft): boolean {
     const { id, files, ...rest } = draft;
-    const stored = this.#attempt((storage) => {
+    const stored = this.#withStorage((storage) => {
       storage.setItem(PREFIX + id, JSON.stringify({ version: VERSION, ...rest, files: [...files].map(toStored) }));
       return true;
     });
@@ -55,10 +57,10 @@ export class Drafts {
   }
 
   remove(id: string): void {
-    this.#attempt((storage) => storage.removeItem(PREFIX + id));
+    this.#withStorage((storage) => storage.removeItem(PREFIX + id));
   }
 
-  #attempt<T>(use: (storage: Storage) => T): T | undefined {
+  #withStorage<T>(use: (storage: Storage) => T): T | undefined {
     try {
       return use(this.#storage());
     } catch {
@@ -88,6 +90,7 @@ function parseDraft(id: string, json: string): Draft | undefined {
   const isFile = (entry: unknown): boolean =>
     Array.isArray(entry) && typeof entry[0] === "string" && typeof entry[1] === "string";
   if (version !== VERSION || !Array.isArray(files) || !files.every(isFile)) return undefined;
+
   return {
     id,
     title: String(title ?? ""),

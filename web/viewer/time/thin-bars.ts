@@ -1,7 +1,9 @@
+// Draws the bars that are narrower than a pixel, of which a large run has tens of thousands.
+
 import type { Pen } from "../surface/surface.ts";
 
-/** Bars narrower than a pixel. Each pixel is drawn once, and neighbours together, however many bars fall on them. */
-export class Specks {
+/** Marks the pixels that the bars fall on, and then draws each stretch of marked pixels as one rectangle. */
+export class ThinBars {
   readonly #rows = new Map<number, Uint8Array>();
   readonly #width: number;
 
@@ -13,9 +15,11 @@ export class Specks {
     const top = Math.round(y);
     let row = this.#rows.get(top);
     if (!row) {
+      // The last entry always stays 0, so that every stretch has an end.
       row = new Uint8Array(this.#width + 1);
       this.#rows.set(top, row);
     }
+
     row[Math.min(Math.round(x), this.#width - 1)] = 1;
   }
 

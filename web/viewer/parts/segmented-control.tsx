@@ -1,6 +1,8 @@
+// A row of buttons of which exactly one is pressed.
+
 import type { JSX } from "preact";
 
-interface ChoiceProps<Value> {
+interface SegmentedControlProps<Value> {
   label: string;
   value: Value;
   /** `unavailable` says why an option cannot be chosen. */
@@ -8,8 +10,12 @@ interface ChoiceProps<Value> {
   onChange: (value: Value) => void;
 }
 
-/** A row of buttons of which one is pressed. */
-export function Choice<Value extends string>({ label, value, options, onChange }: ChoiceProps<Value>): JSX.Element {
+export function SegmentedControl<Value extends string>({
+  label,
+  value,
+  options,
+  onChange,
+}: SegmentedControlProps<Value>): JSX.Element {
   return (
     <fieldset class="pg-choice" aria-label={label}>
       {options.map((option) => (

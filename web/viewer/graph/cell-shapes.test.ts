@@ -4,22 +4,22 @@ import { segmentAt } from "../../engine/tracks.ts";
 import { contains } from "../layout/geometry.ts";
 import { cellLook } from "../looks.ts";
 import { Viewer } from "../viewer.ts";
-import { CellMarks } from "./cell-marks.ts";
+import { CellShapes } from "./cell-shapes.ts";
 import { cellRect } from "./scene.ts";
 
 const engine = createEngine();
 afterAll(() => engine.close());
 
 /** Half of 1,000 instances are done, a tenth are running, and the rest wait for a slot. */
-async function marksAt(scale) {
+async function shapesAt(scale) {
   const session = engine.open();
   const viewer = new Viewer(session);
   const files = { "main.tf": 'resource "x" "a" { count = 1000 }', "scenario.hcl": 'variant "a" { parallelism = 100 }' };
   viewer.run.value = (await session.update(files)).run;
   const [[scene], [lane]] = [viewer.graph.scenes.value, viewer.run.value.lanes];
-  const marks = new CellMarks({ scene, lane, scale, view: { ...scene.layout, x: 0, y: 0 } }, 5500);
-  marks.add(0);
-  const blocks = [...marks.blocks].flatMap(([look, list]) =>
+  const shapes = new CellShapes({ scene, lane, scale, view: { ...scene.layout, x: 0, y: 0 } }, 5500);
+  shapes.add(0);
+  const blocks = [...shapes.blocks].flatMap(([look, list]) =>
     Array.from({ length: list.length / 4 }, (_, at) => {
       const [x, y, width, height] = list.slice(4 * at);
       return { look, x, y, width, height };
@@ -29,7 +29,7 @@ async function marksAt(scale) {
 }
 
 test("cells that run together are a few blocks, and each lies under one of its own look", async () => {
-  const { scene, lane, blocks } = await marksAt(0.6);
+  const { scene, lane, blocks } = await shapesAt(0.6);
   expect(blocks.length).toBeLessThan(10);
   for (let cell = 0; cell < 1000; cell++) {
     const { x, y, width, height } = cellRect(scene.nodes[0].grid, scene.layout.rects[0], cell);
@@ -39,7 +39,7 @@ test("cells that run together are a few blocks, and each lies under one of its o
 });
 
 test("a box too small for a grid is filled with an even sample, here of five", async () => {
-  const { scene, blocks } = await marksAt(0.05);
+  const { scene, blocks } = await shapesAt(0.05);
   const shares = blocks.map(({ look, width }) => [look, width / scene.layout.rects[0].width]);
   expect(Object.fromEntries(shares)).toEqual({
     done: expect.closeTo(0.4),

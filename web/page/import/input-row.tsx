@@ -1,45 +1,49 @@
+// One row of the import dialog, for the plan, the log or the folder.
+
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { IconButton } from "../../workbench/ui/icon";
 import { chosenFiles, type PickedFile } from "../files/gather";
 
-interface SlotProps {
+interface InputRowProps {
   label: string;
-  /** What it adds to the import. */
-  gives: string;
+  /** What this input adds to the import. */
+  purpose: string;
   /** What has been chosen, in words. */
   chosen?: string;
-  /** What else was found for this slot, in words. It is used only if the user accepts it. */
+  /** Another candidate that was found for this input, in words. It is used only if the user accepts it. */
   offered?: string;
   folder?: boolean;
   onPick: (picked: PickedFile[]) => void;
   onAccept: () => void;
   onRemove: () => void;
-  /** How to get it, shown until it is there. */
+  /** Instructions for getting this input, which are shown until it has been chosen. */
   children: ComponentChildren;
 }
 
-/** One of the three things that an import can be given. */
-export function Slot(props: SlotProps): JSX.Element {
-  const { label, gives, chosen, offered, folder, onPick, onAccept, onRemove, children } = props;
+export function InputRow(props: InputRowProps): JSX.Element {
+  const { label, purpose, chosen, offered, folder, onPick, onAccept, onRemove, children } = props;
   const chooser = useRef<HTMLButtonElement>(null);
   const input = useRef<HTMLInputElement>(null);
+
   const onChange = (event: Event): void => {
     const field = event.currentTarget as HTMLInputElement;
     const picked = chosenFiles(field.files ?? []);
     if (picked.length > 0) onPick(picked);
     field.value = "";
   };
+
   const accept = (): void => {
-    // The button that has the focus is about to go.
+    // The button that has the focus is about to disappear.
     chooser.current?.focus();
     onAccept();
   };
+
   return (
     <li class="import-slot" data-filled={chosen !== undefined}>
       <div class="import-what">
         <span>
-          <strong>{label}</strong> <span class="ui-muted">{gives}</span>
+          <strong>{label}</strong> <span class="ui-muted">{purpose}</span>
         </span>
         {chosen === undefined ? children : <span class="ui-mono">{chosen}</span>}
         <span class="import-offer" aria-live="polite">

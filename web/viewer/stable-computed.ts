@@ -1,7 +1,9 @@
+// A computed signal that changes only when its value changes in a way that matters.
+
 import { computed, type ReadonlySignal } from "@preact/signals";
 
-/** A computed signal that keeps its old value while the new one is as good, so that what reads it need not run again. */
-export function steady<Value>(
+/** Keeps the old value for as long as `isAsGood` accepts it, so that whatever reads the signal need not run again. */
+export function stableComputed<Value>(
   compute: () => Value,
   isAsGood: (old: Value, fresh: Value) => boolean,
 ): ReadonlySignal<Value> {

@@ -1,3 +1,5 @@
+// Highlights lines in the editor: the block of whatever is selected in the graph, and what a control has just written.
+
 import { type ChangeSet, type Extension, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
 
@@ -6,23 +8,24 @@ interface Range {
   to: number;
 }
 
-/** A longer block is marked at its start only. */
-const MOST_LINES = 500;
+/** Of a longer block, only this many lines are highlighted. */
+const MAX_LINES = 500;
 
-/** Tints the block of whatever is selected in the graph. */
-export const linkLines = StateEffect.define<readonly Range[]>();
-const editedLines = StateEffect.define<readonly Range[]>();
+/** Highlights the block of whatever is selected in the graph. */
+export const highlightSelectedLines = StateEffect.define<readonly Range[]>();
+const highlightEditedLines = StateEffect.define<readonly Range[]>();
 
-/** Tints what a control has just written, and scrolls to it. */
-export function markEdit(changes: ChangeSet): StateEffect<unknown>[] {
+/** Highlights what a control has just written, and scrolls to it. */
+export function highlightEdit(changes: ChangeSet): StateEffect<unknown>[] {
   const ranges: Range[] = [];
   changes.iterChanges((_from, _to, from, to, inserted) => {
     const text = inserted.toString();
     if (text.trim() === "") return;
     ranges.push({ from: to - text.trimStart().length, to: from + text.trimEnd().length });
   });
+
   const scroll = ranges.slice(-1).map(({ to }) => scrollEditorTo(to));
-  return [editedLines.of(ranges), ...scroll];
+  return [highlightEditedLines.of(ranges), ...scroll];
 }
 
 const scrollTo = StateEffect.define<number>();
@@ -40,30 +43,35 @@ const scroller = EditorView.updateListener.of(({ view, transactions }) => {
   if (top < scrollTop || bottom > scrollTop + clientHeight - 40) view.scrollDOM.scrollTop = top - clientHeight / 3;
 });
 
-function lines(doc: Text, ranges: readonly Range[], mark: Decoration): DecorationSet {
+function decorateLines(doc: Text, ranges: readonly Range[], decoration: Decoration): DecorationSet {
   const numbers = new Set<number>();
   for (const { from, to } of ranges) {
     const [first, last] = [from, to].map((position) => doc.lineAt(Math.min(position, doc.length)).number);
-    for (let line = first; line <= Math.min(last, first + MOST_LINES); line++) numbers.add(line);
+    for (let line = first; line <= Math.min(last, first + MAX_LINES); line++) numbers.add(line);
   }
+
   return Decoration.set(
-    [...numbers].map((line) => mark.range(doc.line(line).from)),
+    [...numbers].map((line) => decoration.range(doc.line(line).from)),
     true,
   );
 }
 
-/** Marks that last until the text changes. */
-function tint(setter: typeof linkLines, className: string): Extension {
-  const mark = Decoration.line({ class: className });
+/** Highlights the lines that an effect names, until the next such effect or until the text changes. */
+function lineHighlighter(effectType: typeof highlightSelectedLines, className: string): Extension {
+  const decoration = Decoration.line({ class: className });
   return StateField.define<DecorationSet>({
     create: () => Decoration.none,
-    update(marks, { effects, docChanged, newDoc }) {
-      const set = effects.findLast((effect) => effect.is(setter));
-      if (set) return lines(newDoc, set.value, mark);
-      return docChanged ? Decoration.none : marks;
+    update(highlights, { effects, docChanged, newDoc }) {
+      const set = effects.findLast((effect) => effect.is(effectType));
+      if (set) return decorateLines(newDoc, set.value, decoration);
+      return docChanged ? Decoration.none : highlights;
     },
     provide: (field) => EditorView.decorations.from(field),
   });
 }
 
-export const marks: Extension = [tint(linkLines, "cm-linked"), tint(editedLines, "cm-edited"), scroller];
+export const highlights: Extension = [
+  lineHighlighter(highlightSelectedLines, "cm-linked"),
+  lineHighlighter(highlightEditedLines, "cm-edited"),
+  scroller,
+];

@@ -1,3 +1,5 @@
+// The three inputs of an import, which are a plan, its apply log and the configuration's folder.
+
 import type { Engine, Imported } from "../../engine";
 import type { Content, Files } from "../../workbench/workspace/workspace";
 
@@ -6,35 +8,39 @@ interface ChosenFile {
   content: Content;
 }
 
-/** What the user has brought so far. It stays in memory, and only while the dialog is open. */
-export interface Chosen {
+/** What the user has provided so far. It is kept only in memory, and only while the dialog is open. */
+export interface ImportInputs {
   plan?: ChosenFile;
   log?: ChosenFile;
   /** `path` is the root module's folder among `files`. */
   folder?: { path: string; files: Files };
 }
 
-/** The parts that these files have. */
-export async function chooseFrom(engine: Engine, files: Files): Promise<Chosen> {
+/** Finds the plan, the log and the configuration among some files. */
+export async function findInputs(engine: Engine, files: Files): Promise<ImportInputs> {
   const { plan, log, folder } = await engine.selectImport(Object.fromEntries(files));
-  const chosen: Chosen = {};
+  const inputs: ImportInputs = {};
   for (const [path, content] of files) {
-    if (path === plan) chosen.plan = { path, content };
-    if (path === log) chosen.log = { path, content };
+    if (path === plan) inputs.plan = { path, content };
+    if (path === log) inputs.log = { path, content };
   }
+
   if (folder !== null) {
-    chosen.folder = { path: folder, files: new Map([...files].filter(([path]) => path !== plan && path !== log)) };
+    inputs.folder = { path: folder, files: new Map([...files].filter(([path]) => path !== plan && path !== log)) };
   }
-  return chosen;
+
+  return inputs;
 }
 
-export function runImport(engine: Engine, chosen: Chosen, anonymize: boolean): Promise<Imported> | undefined {
-  const { plan, log, folder } = chosen;
+export function runImport(engine: Engine, inputs: ImportInputs, anonymize: boolean): Promise<Imported> | undefined {
+  const { plan, log, folder } = inputs;
   if (!plan) return undefined;
-  // They come from separate drops, so each has a folder of its own.
+
+  // The inputs were chosen separately and their names may clash, so each is put in a folder of its own.
   const files: [string, Content][] = [[`plan/${plan.path}`, plan.content]];
   if (log) files.push([`log/${log.path}`, log.content]);
   for (const [path, content] of folder?.files ?? []) files.push([`folder/${path}`, content]);
+
   return engine.importPlan(Object.fromEntries(files), {
     plan: `plan/${plan.path}`,
     log: log ? `log/${log.path}` : null,
