@@ -2,9 +2,9 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
 import { serve } from "../../web/scripts/server.js";
+import { accessibilityProblems, SCREENS } from "./axe.ts";
 import { ETCD_DURATIONS, expectDurations } from "./embed/host.ts";
 import { choose, editor, lane, shareLink, textOf } from "./page/support.ts";
 
@@ -40,6 +40,8 @@ async function open(page, address) {
 
 test("every page opens with its scenarios running, and no link or anchor is dead", async ({ page, site }) => {
   test.setTimeout(PAGES.length * 60_000);
+  // Otherwise the embeds would play, and use the processor, while the pages are being checked.
+  await page.emulateMedia({ reducedMotion: "reduce" });
   const anchors = new Set([site]);
   const links = new Map();
   for (const name of PAGES) {
@@ -141,10 +143,7 @@ test("the tutorial's steps give the figures that it states", async ({ page, site
   await expectDurations(page, { today: 150_000, tuned: 190_000 });
 });
 
-for (const [colorScheme, width] of [
-  ["light", 1440],
-  ["dark", 390],
-]) {
+for (const { colorScheme, width } of SCREENS) {
   test(`a page with an embed is accessible and fits, ${colorScheme} at ${width} pixels`, async ({ page, site }) => {
     await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await page.setViewportSize({ width, height: 900 });
@@ -152,7 +151,6 @@ for (const [colorScheme, width] of [
     await page.locator("plan-ground").scrollIntoViewIfNeeded();
     await expectDurations(page.locator("plan-ground"), ETCD_DURATIONS);
     expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(width);
-    const { violations } = await new AxeBuilder({ page }).include("main").analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+    expect(await accessibilityProblems(page, { within: "main" })).toEqual([]);
   });
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import {
   button,
@@ -22,6 +22,11 @@ function watchDownloads(page, baseURL) {
     if (request.url().startsWith(baseURL)) paths.add(request.url().slice(baseURL.length));
   });
   return paths;
+}
+
+/** Whether any of these files of the site contains the text. */
+function anyContains(paths, text) {
+  return [...paths].some((path) => readFileSync(`dist/site/${path}`, "latin1").includes(text));
 }
 
 test("play, pause and seek drive it, and events tell of it", async ({ host, page }) => {
@@ -156,12 +161,15 @@ test("attributes choose the panels, the controls and the theme, also later", asy
   await expect(lane(embed, "today")).toHaveAttribute("data-duration-ms", "70000");
 });
 
-test("the editor is downloaded only when it is opened, and its changes run", async ({ host, page, baseURL }) => {
+test("the editor is downloaded only when it is opened, its changes run, and no Markdown parser comes with it", async ({
+  host,
+  page,
+  baseURL,
+}) => {
   const downloads = watchDownloads(page, baseURL);
   const embed = await host(inline(ETCD));
   await expectDurations(embed, ETCD_DURATIONS);
-  const hasEditor = () =>
-    [...downloads].some((path) => readFileSync(`dist/site/${path}`, "latin1").includes("cm-scroller"));
+  const hasEditor = () => anyContains(downloads, "cm-scroller");
   expect(hasEditor()).toBe(false);
   const open = embed.getByRole("link", { name: "Open in the playground" });
   const original = await open.getAttribute("href");
@@ -178,6 +186,10 @@ test("the editor is downloaded only when it is opened, and its changes run", asy
   await page.keyboard.insertText(ETCD["main.tf"].replace("count = 3", "count = 4"));
   await expect(lane(embed, "today")).toHaveAttribute("data-duration-ms", "280000");
   await expect(open).not.toHaveAttribute("href", original);
+
+  // This is one of markdown-it's options. Finding it in the site shows that the search can succeed.
+  const assets = readdirSync("dist/site/assets").map((name) => `assets/${name}`);
+  expect([anyContains(assets, "maxNesting"), anyContains(downloads, "maxNesting")]).toEqual([true, false]);
 });
 
 test("showing a run downloads at most 1.6 MB, gzipped", async ({ host, page, baseURL }) => {

@@ -3,8 +3,8 @@
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import { accessibilityProblems } from "../axe.ts";
 
 export { expect };
 
@@ -81,25 +81,23 @@ export async function expectDurations(scope, durations) {
 }
 
 export async function expectAccessible(page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
+  expect(await accessibilityProblems(page)).toEqual([]);
 }
 
-/** Counts the frames that the page asks for from now on. */
+/** Gives a function that counts the animation frames that the page asks for while the browser draws ten. */
 export async function countFrames(page) {
   await page.evaluate(() => {
-    const request = window.requestAnimationFrame;
-    window.framesAsked = 0;
+    const request = window.requestAnimationFrame.bind(window);
+    let asked = 0;
     window.requestAnimationFrame = (callback) => {
-      window.framesAsked++;
+      asked++;
       return request(callback);
     };
+    window.countFrames = async () => {
+      asked = 0;
+      for (let frame = 0; frame < 10; frame++) await new Promise(request);
+      return asked;
+    };
   });
-  /** How many it asks for in half a second. */
-  return () =>
-    page.evaluate(async () => {
-      window.framesAsked = 0;
-      await new Promise((resolve) => setTimeout(resolve, 500));
-      return window.framesAsked;
-    });
+  return () => page.evaluate(() => window.countFrames());
 }

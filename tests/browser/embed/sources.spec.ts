@@ -17,25 +17,32 @@ test("bare HCL inside the element runs, and a change to it runs again", async ({
   await expectDurations(embed, { default: 9000 });
 });
 
-for (const [name, html, files] of [
-  ["text with headers", `<plan-ground>${SECTIONS}</plan-ground>`, {}],
-  [
-    "a folder",
-    '<plan-ground src="demo/"></plan-ground>',
-    { "demo/main.tf": ETCD["main.tf"], "demo/scenario.hcl": ETCD["scenario.hcl"] },
-  ],
-  ["a scenario.hcl", '<plan-ground src="scenario.hcl"></plan-ground>', ETCD],
-  ["one file with headers", '<plan-ground src="demo.txt"></plan-ground>', { "demo.txt": SECTIONS }],
-  [
-    "a list of files, one saved as UTF-16",
-    '<plan-ground src="a/nodes.tf a/scenario.hcl"></plan-ground>',
-    { "a/nodes.tf": Buffer.from(`\ufeff${ETCD["main.tf"]}`, "utf16le"), "a/scenario.hcl": ETCD["scenario.hcl"] },
-  ],
-]) {
-  test(`the scenario comes from ${name}`, async ({ host }) => {
-    await expectDurations(await host(html, files), ETCD_DURATIONS);
+test("the scenario comes from text with headers, a folder, a scenario.hcl, one file or a list of files", async ({
+  host,
+}) => {
+  const sources = {
+    "text with headers": `<plan-ground>${SECTIONS}</plan-ground>`,
+    "a folder": '<plan-ground src="demo/"></plan-ground>',
+    "a scenario.hcl": '<plan-ground src="scenario.hcl"></plan-ground>',
+    "one file with headers": '<plan-ground src="demo.txt"></plan-ground>',
+    "a list of files, one saved as UTF-16": '<plan-ground src="a/nodes.tf a/scenario.hcl"></plan-ground>',
+  };
+  const embeds = await host(Object.values(sources).join(""), {
+    ...ETCD,
+    "demo/main.tf": ETCD["main.tf"],
+    "demo/scenario.hcl": ETCD["scenario.hcl"],
+    "demo.txt": SECTIONS,
+    "a/nodes.tf": Buffer.from(`\ufeff${ETCD["main.tf"]}`, "utf16le"),
+    "a/scenario.hcl": ETCD["scenario.hcl"],
   });
-}
+
+  for (const [index, name] of Object.keys(sources).entries()) {
+    await test.step(name, async () => {
+      await embeds.nth(index).scrollIntoViewIfNeeded();
+      await expectDurations(embeds.nth(index), ETCD_DURATIONS);
+    });
+  }
+});
 
 test("its link opens the same run in the playground, an element, a file and an iframe", async ({
   host,

@@ -40,7 +40,7 @@ for (const colorScheme of ["light", "dark"]) {
   }
 }
 
-test("on a short screen the details stay folded until something is selected", async ({ page }) => {
+test("on a short screen the details stay collapsed until something is selected", async ({ page }) => {
   await page.setViewportSize({ width: 1280, height: 680 });
   await open(page);
   await expect(page.getByRole("tabpanel", { name: "Why?" })).toBeHidden();

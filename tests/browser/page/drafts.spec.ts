@@ -57,7 +57,7 @@ async function dropFolder(page, info, files) {
   for (const [path, text] of Object.entries(files)) writeFile(info.outputPath("stack", path), text);
   await open(page);
   await drop(page, info.outputPath("stack"));
-  await expect(status(page)).toHaveText("A draft starts at your first edit");
+  await expect(status(page)).toHaveText("Your first edit saves a draft");
   await settled(page);
 }
 
@@ -161,7 +161,7 @@ test("after declining, nothing is stored, the page says so, and the user can cha
   await replaceInEditor(page, "main.tf", "count = 3", "count = 4");
   await button(page, "Don't save").click();
   await replaceInEditor(page, "main.tf", "count = 4", "count = 5");
-  await expect(status(page)).toContainText("Not saved: it holds secrets");
+  await expect(status(page)).toContainText("Not saved: it contains secrets");
 
   await choose(page, "Examples", "Stay under a rate limit");
   await expect(page.getByRole("alert")).toContainText("are not saved");
@@ -188,7 +188,14 @@ test("no part of a typed secret is ever written, and saving goes on once it is g
   await editor(page).getByText("password").click();
   await page.keyboard.press("End");
   await page.keyboard.press("ArrowLeft");
-  await page.keyboard.type("hunter2", { delay: 400 });
+  for (const character of "hunter2") {
+    await page.keyboard.type(character);
+    // Switching to another tab saves at once, without waiting for a pause in the typing.
+    await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+    await expect(question(page)).toBeVisible();
+    await settled(page);
+    expect(await storage(page)).toBe(before);
+  }
   await button(page, "Don't save").click();
   expect(await storage(page)).toBe(before);
 
@@ -245,7 +252,7 @@ test("secrets that came with a link do not nag, but new ones and those from a fi
   await expect(question(page)).toBeVisible();
 
   await chooseFiles(page, { "stack.planground": link });
-  await expect(status(page)).toHaveText("A draft starts at your first edit");
+  await expect(status(page)).toHaveText("Your first edit saves a draft");
   await replaceInEditor(page, "main.tf", "count = 3", "count = 4");
   await expect(question(page)).toBeVisible();
 });
@@ -255,7 +262,7 @@ test("a configuration that is pasted over an example and run alone is asked abou
   await editor(page).press("ControlOrMeta+a");
   await page.keyboard.insertText(`resource "acme_db" "a" {\n  password = "${PASSWORD}"\n}\n`);
   await expect(question(page)).toBeVisible();
-  await button(page, "Run it alone").click();
+  await button(page, "Drop those settings").click();
   await expect(lane(page, "tuned")).toBeVisible();
   await expect(question(page)).toBeVisible();
   expect(await storage(page)).toBe(NOTHING);

@@ -106,7 +106,7 @@ test("a configuration pasted over an example can be run without the example's se
   await open(page);
   await editor(page).press("ControlOrMeta+a");
   await page.keyboard.insertText(ONE);
-  await button(page, "Run it alone").click();
+  await button(page, "Drop those settings").click();
   await expect(lane(page, "tuned")).toHaveAttribute("data-duration-ms", "1000");
   await expect(problems(page)).toHaveText("");
   await saved(page);

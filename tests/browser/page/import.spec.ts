@@ -1,7 +1,7 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
+import { accessibilityProblems } from "../axe.ts";
 import {
   button,
   choose,
@@ -40,7 +40,7 @@ test("a plan and a log give the command line's lanes, and a link keeps them", as
   await expect(dialog(page)).toContainText("local.app_port");
   await pick(page, "folder", STACK);
   await expect(dialog(page)).toContainText("Exact, from the configuration's files.");
-  expect((await new AxeBuilder({ page }).include("dialog").analyze()).violations).toEqual([]);
+  expect(await accessibilityProblems(page, { within: "dialog" })).toEqual([]);
   await finish(page);
   await expect(lane(page, "real run")).toContainText("as it really ran");
   await expect(lane(page, "real run").getByRole("slider", { name: /^parallelism/ })).toHaveCount(0);
@@ -104,7 +104,7 @@ test("a folder or a drop never replaces what was chosen, and offers what it hold
   await expect(slot(page, "Log")).toContainText(/mine\.log.*Also found: apply\.jsonl/);
 
   await button(dialog(page), "Use that log instead").click();
-  await expect(slot(page, "Log")).toHaveText(/real timesapply\.jsonlChoose/);
+  await expect(slot(page, "Log")).toHaveText(/real timingsapply\.jsonlChoose/);
   await drop(page, resolve("README.md"));
   await expect(slot(page, "Log")).toContainText(/apply\.jsonl.*Also found: README\.md/);
 

@@ -1,3 +1,4 @@
+import { SCREENS } from "../axe.ts";
 import {
   button,
   choose,
@@ -17,10 +18,7 @@ const lesson = (page) => page.getByRole("region", { name: "Lesson", exact: true 
 const tab = (page, name) => page.getByRole("tab", { name, exact: true });
 const unmet = (page) => page.getByRole("list", { name: "Conditions" }).locator("[data-met=false]");
 
-for (const [colorScheme, width] of [
-  ["light", 1440],
-  ["dark", 390],
-]) {
+for (const { colorScheme, width } of SCREENS) {
   test(`a lesson by keyboard alone, with nothing for axe to find, ${colorScheme} at ${width} pixels`, async ({
     page,
   }) => {
@@ -77,13 +75,13 @@ test("neither a lesson nor its solution destroys a draft", async ({ page }) => {
   await expect(page).toHaveURL(/#\/drafts\//);
   const mine = page.url();
 
-  await choose(page, "Lessons", "References are edges");
+  await choose(page, "Lessons", "References decide the order");
   await tab(page, "Goal").click();
   await replaceInEditor(page, "main.tf", "10.0.0.0/16", "10.9.0.0/16");
   await expect(page).toHaveURL(/#\/drafts\//);
   const attempt = page.url();
   await lesson(page).getByText("Solution", { exact: true }).click();
-  await button(page, "Run this").click();
+  await button(page, "Run this change").click();
   await expect(lesson(page)).toContainText("Solved.");
   await expect(editor(page)).toContainText("local.domain");
 
@@ -94,7 +92,7 @@ test("neither a lesson nor its solution destroys a draft", async ({ page }) => {
   await expect(editor(page)).toContainText("count = 7");
 });
 
-test("an experiment runs and is taken back, with storage blocked", async ({ page }) => {
+test("an experiment runs and is undone, with storage blocked", async ({ page }) => {
   await page.addInitScript(() =>
     Object.defineProperty(window, "localStorage", {
       get() {
@@ -105,8 +103,8 @@ test("an experiment runs and is taken back, with storage blocked", async ({ page
   await open(page, "#/lessons/rolling");
   await button(page, "Run it without a guess").click();
   await lesson(page).getByText("Chain them with depends_on").click();
-  await button(page, "Run this").click();
+  await button(page, "Run this change").click();
   await expect(lane(page, "chained")).toHaveAttribute("data-duration-ms", "350000");
-  await button(page, "Take it back").click();
+  await button(page, "Undo this change").click();
   await expect(lane(page, "rolling")).toBeVisible();
 });

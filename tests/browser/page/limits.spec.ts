@@ -1,19 +1,8 @@
 import { findChromium } from "../../../web/scripts/browsers.js";
+import { writeFile } from "../../conformance/runner/cases.js";
 import { excessive } from "../../limits/excessive.js";
 import { ordinary } from "../../limits/ordinary.js";
-import {
-  button,
-  chooseFiles,
-  durations,
-  editor,
-  expect,
-  lane,
-  open,
-  openFiles,
-  problems,
-  replaceInEditor,
-  test,
-} from "./support";
+import { button, durations, editor, expect, lane, open, openFiles, problems, replaceInEditor, test } from "./support";
 
 const PATIENCE = { timeout: 300_000 };
 
@@ -62,14 +51,16 @@ test("after a trap, the page says so, keeps the draft and runs it in a new worke
   expect(page.workers()).not.toContain(worker);
 });
 
-// A browser's worker has less stack than Node's.
-for (const name of ["a count of 10^12", "a deep template that calls itself", "deep blocks", "a long cycle"]) {
-  test(`${name} is refused`, async ({ page }) => {
-    const [summary, files] = excessive[name];
-    await openFiles(page, files());
-    await expect(problems(page)).toContainText(summary);
-  });
-}
+// The engine's own tests have these inputs too, but a browser's worker has less stack than Node's.
+test("inputs past the limits are refused", async ({ page }) => {
+  for (const name of ["a count of 10^12", "a deep template that calls itself", "deep blocks", "a long cycle"]) {
+    await test.step(name, async () => {
+      const [summary, files] = excessive[name];
+      await openFiles(page, files());
+      await expect(problems(page)).toContainText(summary);
+    });
+  }
+});
 
 for (const name of [
   "a chain of 5,000 locals",
@@ -79,10 +70,18 @@ for (const name of [
   "200,000 instances",
   "32 MB of source in one file",
 ]) {
-  test(`${name} can be seen, read and explained`, async ({ page }) => {
+  test(`${name} can be seen, read and explained`, async ({ page }, info) => {
     test.setTimeout(2 * PATIENCE.timeout);
-    await open(page);
-    await chooseFiles(page, ordinary[name][1]());
+
+    // Playwright is slow to send large contents to the browser, so the files go through the disk.
+    const files = Object.entries(ordinary[name][1]());
+    for (const [path, text] of files) writeFile(info.outputPath(path), text);
+    await openFiles(
+      page,
+      files.map(([path]) => info.outputPath(path)),
+      PATIENCE,
+    );
+
     await expect(page.locator('[data-variant="only"], [data-variant="default"]')).toHaveAttribute(
       "data-duration-ms",
       /^[1-9]/,

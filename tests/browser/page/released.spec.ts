@@ -29,6 +29,8 @@ for (const name of readdirSync(FOLDER)) {
     }
 
     await open(page, "#/lessons/cycles");
-    await expect(page.getByRole("link", { name: /, solved$/ })).toHaveAccessibleName("1. References are edges, solved");
+    await expect(page.getByRole("link", { name: /, solved$/ })).toHaveAccessibleName(
+      "1. References decide the order, solved",
+    );
   });
 }

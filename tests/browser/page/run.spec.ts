@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import {
   button,
   choose,
@@ -22,12 +22,6 @@ test("opens on the etcd example, playing in two lanes", async ({ page }) => {
   await expect(lane(page, "today")).toContainText("etcd down");
   await expect(lane(page, "rolling")).not.toContainText("etcd down");
   await expect(button(page, "Pause")).toBeVisible();
-});
-
-test("does not play by itself under reduced motion", async ({ page }) => {
-  await open(page);
-  await expect(lane(page, "today")).toBeVisible();
-  await expect(button(page, "Pause")).toHaveCount(0);
 });
 
 test("an edit and a slider, shared, give another browser and the native binary the same run", async ({
@@ -67,13 +61,21 @@ test("a typo shows a located error with a hint, while the last good run stays", 
   await expect(page.getByRole("region", { name: "Runs" })).not.toContainText("Out of date");
 });
 
-for (const name of readdirSync("web/examples")) {
-  test(`the example ${name} runs without a warning, as it does natively`, async ({ page }) => {
-    await open(page, `#/examples/${name}`);
-    expect(await durations(page)).toEqual(nativeDurations(`web/examples/${name}`));
-    await expect(problems(page)).toHaveText("");
-  });
-}
+test("every example runs without a warning, as it does natively, and under reduced motion does not play", async ({
+  page,
+}) => {
+  for (const name of readdirSync("web/examples")) {
+    await test.step(name, async () => {
+      const [, title] = /^title = "(.*)"/m.exec(readFileSync(`web/examples/${name}/scenario.hcl`, "utf8"));
+      await page.goto(`./#/examples/${name}`);
+      await expect(page.getByRole("heading", { name: title })).toBeVisible();
+
+      expect(await durations(page)).toEqual(nativeDurations(`web/examples/${name}`));
+      await expect(problems(page)).toHaveText("");
+      await expect(button(page, "Play")).toBeVisible();
+    });
+  }
+});
 
 test("the Plan tab shows the plan, and shares the selection", async ({ page }) => {
   await open(page);

@@ -42,7 +42,7 @@ test("Share replaces secrets, lists them, and leaves out what is not used", asyn
   await openFiles(page, WITH_SECRETS);
   await button(page, "Share").click();
   const dialog = page.getByRole("dialog");
-  await expect(dialog).toContainText("2 secrets found, replaced with stand-ins. The run is the same.");
+  await expect(dialog).toContainText("2 secrets found, replaced with stand-in values. The run is the same.");
   await expect(dialog).toContainText("The search can miss things");
   await expect(dialog).toContainText("Includes 2 files, and leaves out 1");
   await expect(dialog).not.toContainText("sesame");
@@ -183,23 +183,6 @@ for (const form of ["element", "iframe"]) {
     await expect(host.locator(".pg-graph")).toHaveCount(0);
   });
 }
-
-test("pictures export as SVG and PNG", async ({ page }) => {
-  await open(page);
-  for (const part of ["Graph", "Timeline"]) {
-    const svg = await downloadOf(page, () => choose(page, "Export", `${part} as SVG`));
-    expect(svg.name).toBe(`roll-an-etcd-cluster-${part.toLowerCase()}.svg`);
-    const text = await page.evaluate(
-      (source) => new DOMParser().parseFromString(source, "image/svg+xml").querySelector("parsererror, svg")?.tagName,
-      svg.content.toString(),
-    );
-    expect(text).toBe("svg");
-    expect(svg.content.toString()).toContain("etcd");
-    const png = await downloadOf(page, () => choose(page, "Export", `${part} as PNG`));
-    expect(png.content.toString("latin1", 1, 4)).toBe("PNG");
-    expect(png.content.readUInt32BE(16)).toBeGreaterThan(400);
-  }
-});
 
 test("text exports are those of the command line, and Markdown links to the run", async ({ page }) => {
   await open(page);

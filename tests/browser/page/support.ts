@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import { accessibilityProblems, TARGET_SIZE } from "../axe.ts";
 
 export { expect };
 
@@ -26,8 +26,8 @@ export const slider = (scope, name) => scope.getByRole("slider", { name, exact: 
 export const field = (scope, name) => scope.getByRole("textbox", { name, exact: true });
 export const problems = (page) => page.getByRole("region", { name: "Problems" });
 
-export async function settled(page) {
-  await expect(page.locator(".page-lanes")).toHaveAttribute("aria-busy", "false");
+export async function settled(page, options = {}) {
+  await expect(page.locator(".page-lanes")).toHaveAttribute("aria-busy", "false", options);
 }
 
 export async function open(page, route = "") {
@@ -37,18 +37,14 @@ export async function open(page, route = "") {
 
 /** axe finds nothing, and nothing sticks out sideways. The test goes on either way, to report every state. */
 export async function expectSound(page, state) {
-  const axe = new AxeBuilder({ page }).options({ rules: { "target-size": { enabled: true } } });
   // What is held in view covers half of something at most scroll positions, and axe would take that for its size.
   const pin = (position) =>
     page.locator(".page-transport, .page-details").evaluateAll((held, position) => {
       for (const { style } of held) style.position = position;
     }, position);
   await pin("static");
-  const { violations } = await axe.analyze();
+  const found = await accessibilityProblems(page, { rules: TARGET_SIZE });
   await pin("");
-  const found = violations.flatMap(({ id, nodes }) =>
-    nodes.map((node) => `${id} ${node.target} ${node.failureSummary}`),
-  );
   expect.soft(found, state).toEqual([]);
   const width = await page.evaluate(() => document.documentElement.scrollWidth);
   expect.soft(width, state).toBeLessThanOrEqual(page.viewportSize().width);
@@ -86,16 +82,23 @@ export async function durations(page) {
   return Object.fromEntries(entries);
 }
 
+/** Opens a file in the editor, and gives its text. */
 export async function textOf(page, file) {
-  await page.getByRole("navigation", { name: "Files" }).getByTitle(file, { exact: true }).click();
-  await expect(editor(page)).toHaveAccessibleName(file);
-  // The editor draws only the lines in view.
+  if ((await editor(page).getAttribute("aria-label")) !== file) {
+    await page.getByRole("navigation", { name: "Files" }).getByTitle(file, { exact: true }).click();
+    await expect(editor(page)).toHaveAccessibleName(file);
+  }
+
+  const readLines = async () => (await page.locator(".cm-line").allTextContents()).join("\n");
+  if ((await page.locator(".cm-gap").count()) === 0) return readLines();
+
+  // The editor leaves a gap for the lines of a long file that are far out of view, so the window has to grow.
   const size = page.viewportSize();
   await page.setViewportSize({ ...size, height: 3000 });
   await expect(page.locator(".cm-gap")).toHaveCount(0);
-  const lines = await page.locator(".cm-line").allTextContents();
+  const text = await readLines();
   await page.setViewportSize(size);
-  return lines.join("\n");
+  return text;
 }
 
 export async function replaceInEditor(page, file, from, to) {
@@ -106,11 +109,16 @@ export async function replaceInEditor(page, file, from, to) {
   await page.keyboard.insertText(text.replace(from, to));
 }
 
+/** Chooses files in Open › Files. They are given as texts by name, or as paths on the disk. */
 export async function chooseFiles(page, files) {
   const chooser = page.waitForEvent("filechooser");
   await choose(page, "Open", "Files");
-  const entries = Object.entries(files);
-  await (await chooser).setFiles(entries.map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) })));
+  await (await chooser).setFiles(asInputFiles(files));
+}
+
+function asInputFiles(files) {
+  if (Array.isArray(files)) return files;
+  return Object.entries(files).map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) }));
 }
 
 /** Drops a file or a folder from the disk on the page. */
@@ -122,12 +130,14 @@ export async function drop(page, path) {
   }
 }
 
-/** Opens the page, then these files. */
-export async function openFiles(page, files) {
-  await open(page);
-  await chooseFiles(page, files);
-  await expect(page).toHaveURL(/#\/opened\//);
-  await settled(page);
+/** Opens a configuration, and loads the page first if need be. It skips the menu, which `chooseFiles` goes through. */
+export async function openFiles(page, files, options = {}) {
+  if (page.url() === "about:blank") await page.goto("./");
+  const before = page.url();
+
+  await page.locator("header input[type=file][multiple]").setInputFiles(asInputFiles(files));
+  await page.waitForURL((url) => url.href !== before && url.hash.startsWith("#/opened/"), options);
+  await settled(page, options);
 }
 
 /** Waits until the latest change has been checked for secrets and stored. */

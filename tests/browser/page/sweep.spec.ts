@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { accessibilityProblems, SCREENS, TARGET_SIZE } from "../axe.ts";
 import { button, downloadOf, durations, expect, lane, native, open, openFiles, replaceInEditor, test } from "./support";
 
 const panel = (page) => page.getByRole("tabpanel", { name: "Sweep" });
@@ -35,7 +35,7 @@ test("a point opens its median run, as the command line measures it", async ({ p
 test("any setting can be the axis, and a wrong value says why", async ({ page }) => {
   await open(page, "#/examples/rate-limit");
   await page.getByRole("tab", { name: "Sweep" }).click();
-  await panel(page).getByLabel("Axis").selectOption({ label: "limit on provider.acme" });
+  await panel(page).getByLabel("Setting to vary").selectOption({ label: "limit on provider.acme" });
   await use(page, "Chart", "Run sweep");
   await expect(panel(page).getByRole("button", { name: /acme 2: median/ })).not.toHaveAccessibleName(/fail/);
   await expect(panel(page).getByRole("button", { name: /acme 41: median/ })).toHaveAccessibleName(/100% of runs fail/);
@@ -51,14 +51,14 @@ test("the lanes answer during a long sweep, and it can be cancelled", async ({ p
   });
   await page.getByRole("tab", { name: "Sweep" }).click();
   await panel(page).getByLabel("Runs").selectOption("10000");
-  await button(panel(page), "Run sweep").click();
+  const [worker] = await Promise.all([page.waitForEvent("worker"), button(panel(page), "Run sweep").click()]);
   await expect(panel(page)).toContainText("Running 1");
   await button(page, "Add variant").click();
   await expect(lane(page, "variant_2")).toBeVisible();
   await expect(panel(page).getByRole("progressbar")).toBeVisible();
   await button(panel(page), "Cancel").click();
   await expect(panel(page).getByRole("progressbar")).toBeHidden();
-  await expect.poll(() => page.workers().length).toBe(1);
+  await expect.poll(() => page.workers().includes(worker)).toBe(false);
 });
 
 test("advice becomes a variant, and that a script", async ({ page }) => {
@@ -68,7 +68,9 @@ test("advice becomes a variant, and that a script", async ({ page }) => {
   await expect(lane(page, "no_surge")).toHaveAttribute("data-duration-ms", "250000");
 
   await use(page, "Script", "Write the script");
-  await expect(panel(page).getByRole("region", { name: "script, 4 applies" })).toContainText("etcd up, lowest 2");
+  await expect(panel(page).getByRole("region", { name: "script, 4 applies" })).toContainText(
+    "etcd up, fewest healthy 2",
+  );
   const { name, content } = await downloadOf(page, () => button(panel(page), "Download").click());
   expect(name).toBe("roll-an-etcd-cluster.sh");
   expect(String(content)).toContain("stage 3 -parallelism=1 -target='acme_vm.etcd[2]'\n");
@@ -113,10 +115,7 @@ variant "surge" {
   await expectNoScript();
 });
 
-for (const [colorScheme, width] of [
-  ["light", 1440],
-  ["dark", 390],
-]) {
+for (const { colorScheme, width } of SCREENS) {
   test(`axe finds nothing in the Sweep tab, ${colorScheme} at ${width} pixels`, async ({ page }) => {
     test.slow();
     await page.setViewportSize({ width, height: 900 });
@@ -125,12 +124,7 @@ for (const [colorScheme, width] of [
     const actions = { Chart: "Run sweep", Advice: "Find the best settings", Script: "Write the script" };
     for (const [tool, action] of Object.entries(actions)) {
       await use(page, tool, action);
-      const axe = new AxeBuilder({ page })
-        .include(".page-details")
-        .options({ rules: { "target-size": { enabled: true } } });
-      const found = (await axe.analyze()).violations.flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id} ${node.target}`),
-      );
+      const found = await accessibilityProblems(page, { within: ".page-details", rules: TARGET_SIZE });
       expect.soft(found, tool).toEqual([]);
       expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), tool).toBeLessThanOrEqual(width);
     }
@@ -140,7 +134,7 @@ for (const [colorScheme, width] of [
 test("each axis keeps the values that were typed for it", async ({ page }) => {
   await open(page);
   await page.getByRole("tab", { name: "Sweep" }).click();
-  const [axis, values] = [panel(page).getByLabel("Axis"), panel(page).getByLabel("Values")];
+  const [axis, values] = [panel(page).getByLabel("Setting to vary"), panel(page).getByLabel("Values")];
   await values.fill("2, 3, 5");
   await axis.selectOption({ index: 1 });
   await expect(values).toHaveValue("");

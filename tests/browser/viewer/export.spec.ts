@@ -1,6 +1,6 @@
 import { choose, downloadOf, expect, open, openFiles, test } from "../page/support.ts";
 
-const exported = async (page, item) => (await downloadOf(page, () => choose(page, "Export", item))).content;
+const exported = (page, item) => downloadOf(page, () => choose(page, "Export", item));
 
 /** The texts of an SVG, as the browser's own XML parser reads them. */
 function textsOf(page, svg) {
@@ -8,7 +8,7 @@ function textsOf(page, svg) {
     const parsed = new DOMParser().parseFromString(source, "image/svg+xml");
     if (parsed.querySelector("parsererror, script, img")) throw new Error(source);
     return [...parsed.querySelectorAll("text")].map(({ textContent }) => textContent);
-  }, svg.toString());
+  }, svg.content.toString());
 }
 
 for (const [kind, words] of [
@@ -16,18 +16,20 @@ for (const [kind, words] of [
   ["Timeline", ["today", "rolling", "etcd[2]", "down for 2m40s", "needs 2"]],
 ]) {
   test(`${kind}: the SVG holds every lane, and the PNG shows the same picture`, async ({ page }) => {
-    await page.emulateMedia({ reducedMotion: "reduce" });
     await open(page, "#/examples/etcd");
     const svg = await exported(page, new RegExp(`${kind}.*SVG`));
     expect(await textsOf(page, svg)).toEqual(expect.arrayContaining(words));
     const png = await exported(page, new RegExp(`${kind}.*PNG`));
+    const stem = `roll-an-etcd-cluster-${kind.toLowerCase()}`;
+    expect([svg.name, png.name]).toEqual([`${stem}.svg`, `${stem}.png`]);
+    expect(png.content.toString("latin1", 1, 4)).toBe("PNG");
+    expect(png.content.readUInt32BE(16), "the width").toBeGreaterThan(400);
 
     const sources = [
-      `data:image/svg+xml;base64,${svg.toString("base64")}`,
-      `data:image/png;base64,${png.toString("base64")}`,
+      `data:image/svg+xml;base64,${svg.content.toString("base64")}`,
+      `data:image/png;base64,${png.content.toString("base64")}`,
     ];
-    const blank = await page.context().newPage();
-    const { inked, differing } = await blank.evaluate(async (both) => {
+    const { inked, differing } = await page.evaluate(async (both) => {
       const images = both.map((src) => Object.assign(new Image(), { src }));
       await Promise.all(images.map((image) => image.decode()));
       const { width, height } = images[1];
@@ -36,10 +38,14 @@ for (const [kind, words] of [
         context.drawImage(image, 0, 0, width, height);
         return context.getImageData(0, 0, width, height).data;
       });
-      return {
-        inked: b.filter((value) => value < 150).length,
-        differing: b.filter((value, at) => Math.abs(value - a[at]) > 105).length,
-      };
+      const counts = { inked: 0, differing: 0 };
+      // Playwright evaluates this in a scope where looking up a global is slow, which adds up over millions of values.
+      const { abs } = Math;
+      for (let at = 0; at < b.length; at++) {
+        if (b[at] < 150) counts.inked++;
+        if (abs(b[at] - a[at]) > 105) counts.differing++;
+      }
+      return counts;
     }, sources);
     expect(inked).toBeGreaterThan(10_000);
     expect(differing / inked).toBeLessThan(0.4);

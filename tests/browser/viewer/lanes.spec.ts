@@ -132,7 +132,7 @@ test("the keyboard reaches every box and instance, and the table stands in for t
   const rows = lane(embed, "rolling").locator("tbody tr");
   await expect(rows).toHaveCount(6);
   await expect(rows.nth(2).locator("th, td")).toHaveText([
-    "destroy, critical acme_vm.etcd[1]",
+    "destroy, on the critical path acme_vm.etcd[1]",
     "destroying",
     "1m30s",
     "10s",
@@ -165,7 +165,10 @@ test("the wheel scrolls the page; with Ctrl it zooms, and all lanes share the ca
   expect(await other()).toBe(fitted);
 });
 
-test("modules fold, search unfolds them, and pruning leaves the selection's lineage", async ({ host, page }) => {
+test("modules collapse, a search expands them, and the filter keeps what the selection is connected to", async ({
+  host,
+  page,
+}) => {
   const embed = await show(host, MODULES);
   const graph = embed.getByRole("application");
   const walk = async () => {
@@ -181,7 +184,7 @@ test("modules fold, search unfolds them, and pruning leaves the selection's line
   await graph.press("Escape");
   while (!(await embed.locator("[aria-live]").first().textContent()).includes("module.app:"))
     await graph.press("ArrowRight");
-  await button(embed, "Fold").click();
+  await button(embed, "Collapse").click();
   expect(await walk()).toEqual(["acme_a.first", "acme_z.apart", "module.app"]);
 
   await embed.getByRole("searchbox").fill("INNER");
@@ -192,10 +195,10 @@ test("modules fold, search unfolds them, and pruning leaves the selection's line
   expect(await walk()).toEqual(["acme_a.first", "module.app", "module.app.acme_b.inner"]);
 });
 
-test("a small plan unfolds into its operations", async ({ host }) => {
+test("a small plan has a graph of its operations", async ({ host }) => {
   const embed = await show(host, ETCD);
   await button(embed, "Operations").click();
-  await expect(embed.getByRole("list", { name: "Legend" })).toContainText("rollout step");
+  await expect(embed.getByRole("list", { name: "Legend" })).toContainText("rollout order");
   await lane(embed, "rolling").getByRole("application").press("ArrowRight");
   await expect(embed.locator("[aria-live]").first()).toContainText("acme_vm.etcd[0]: destroy, 0s to 10s");
 });
@@ -264,7 +267,7 @@ test("a limit has a chart, but a limit for each value does not fill the lane wit
       variant "each" {\n limit "acme_subnet" {\n parallelism = 1\n per = "network"\n }\n}`,
   });
   await expect(lane(embed, "whole").locator(".pg-reading")).toHaveText(["2 of 10", "2 of 2"]);
-  await expect(lane(embed, "each").locator(".pg-reading")).toHaveText(["3 of 10", "none here"]);
+  await expect(lane(embed, "each").locator(".pg-reading")).toHaveText(["3 of 10", "not set"]);
 });
 
 test("two fingers zoom the graph, and one scrolls the page", async ({ host, page }) => {
@@ -293,7 +296,7 @@ test("throttling shows as a chart of tokens, and long tables have pages", async 
   const embed = await show(host, example("rate-limit"));
   await seek(embed, 13_500);
   const today = lane(embed, "today");
-  await expect(today.locator(".pg-activity")).toContainText("backing off");
+  await expect(today.locator(".pg-activity")).toContainText("waiting to retry");
   await expect(today.locator(".pg-reading").nth(1)).toHaveText(/^\d of 4$/);
   await button(embed, "Table").click();
   await button(today, "Next page").click();
