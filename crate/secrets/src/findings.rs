@@ -1,52 +1,51 @@
-//! Collects the places that the searches report, and groups them by value.
+//! Collects what the searches find, adds its copies, and groups everything by value.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
+use index_vec::IndexVec;
 use planground_lang::{Sources, Span, Value, decode};
 use rustc_hash::FxHashMap;
 
-use crate::{Place, Reason, Secret, Spelling, is_stand_in};
-
-/// A shorter secret is not looked for within other text, where it would match by chance.
-const SHORTEST_DISTINCTIVE: usize = 8;
+use crate::matcher::Matcher;
+use crate::{Occurrence, Reason, Secret, SecretId, Spelling, is_stand_in};
 
 /// Numbers with fewer digits are mostly counts and ports.
-const SHORTEST_SECRET_NUMBER: usize = 6;
+const MIN_SECRET_DIGITS: usize = 6;
 
-pub(super) struct Findings<'a> {
+/// The decoded text of each file, by its path.
+type Texts = BTreeMap<Rc<str>, Rc<str>>;
+
+pub(crate) struct Findings<'a> {
     sources: &'a Sources,
-    texts: BTreeMap<Rc<str>, Rc<str>>,
+    texts: Texts,
     found: Vec<Finding>,
 }
 
 struct Finding {
-    file: Rc<str>,
-    range: Range<usize>,
-    spelling: Spelling,
+    /// Its line and column are filled in at the end, by [`locate`].
+    occurrence: Occurrence,
     text: Rc<str>,
     reason: Reason,
-    /// A stretch of a template, such as `;User=`, is replaced where it stands but nowhere else.
-    is_whole_value: bool,
+    /// A piece of a template, such as `;User=`, is replaced where it is found. Its copies are not.
+    is_piece_of_template: bool,
 }
 
 impl<'a> Findings<'a> {
-    /// Only findings in the files at `paths` are kept.
+    /// Findings in files that are not among `paths` will be ignored.
     pub fn new(sources: &'a Sources, paths: &[String]) -> Self {
         let text_of = |path: &str| match sources.load(path) {
             Ok(file) => Some(sources.text(file)),
-            // A file that is too large to run, or is not valid text, may still hold readable
+            // A file that is too large to run, or is not valid text, may still have readable
             // secrets.
-            Err(_) => sources
-                .files()
-                .read(path)
-                .map(|bytes| decode(&bytes).into()),
+            Err(_) => Some(decode(&sources.files().read(path)?).into()),
         };
         let texts = paths
             .iter()
             .filter_map(|path| Some((path.as_str().into(), text_of(path)?)))
             .collect();
+
         Findings {
             sources,
             texts,
@@ -54,292 +53,227 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// The files that hold text. Replacing part of an archive or a picture would only break it.
-    pub fn texts(&self) -> Vec<(Rc<str>, Rc<str>)> {
-        let readable = self.texts.iter().filter(|(_, text)| !text.contains('\0'));
-        readable
-            .map(|(path, text)| (path.clone(), text.clone()))
-            .collect()
+    /// The path and the text of each file that is not binary. Replacing a part of an archive or a
+    /// picture would only break it.
+    pub fn text_files(&self) -> Texts {
+        let mut texts = self.texts.clone();
+        texts.retain(|_, text| !text.contains('\0'));
+        texts
     }
 
     pub fn text(&self, path: &str) -> Option<Rc<str>> {
         self.texts.get(path).cloned()
     }
 
-    /// Adds a literal of HCL or JSON: a string, a number, or a stretch of a template.
+    /// Adds a literal of HCL or JSON: a string, a number, or a piece of a template.
     pub fn add_literal(&mut self, span: Span, value: &Value, reason: &Reason) {
-        let (file, source) = (self.sources.name(span.file), self.sources.text(span.file));
+        let path = self.sources.name(span.file);
+        let source = self.sources.text(span.file);
         let written = &source[span.range()];
+
         let Some(text) = value.as_rc_str() else {
-            let is_long = written.len() >= SHORTEST_SECRET_NUMBER;
+            let is_long = written.len() >= MIN_SECRET_DIGITS;
             if value.as_f64().is_some() && (is_long || reason.covers_small_numbers()) {
-                self.add_stretch(&file, span.range(), reason.clone());
+                self.add_bare(&path, span.range(), reason);
             }
             return;
         };
 
-        // A stretch of a template can start with the same characters as a whole string, but then
-        // its value does too.
-        let is_quoted =
-            written.starts_with('"') && (!text.starts_with('"') || written.starts_with("\"\\"));
-        let is_heredoc = written.starts_with("<<") && !text.starts_with("<<");
-        if is_quoted || is_heredoc {
-            let spelling = if file.ends_with(".json") {
+        let start = span.range().end - written.trim_start().len();
+        let range = start..start + written.trim().len();
+        if is_whole_string(written, text) {
+            let spelling = if path.ends_with(".json") {
                 Spelling::Json
             } else {
                 Spelling::Hcl
             };
-            let range = span.start as usize..span.start as usize + written.trim_end().len();
-            self.add(Finding {
-                file,
-                range,
-                spelling,
-                text: text.clone(),
-                reason: reason.clone(),
-                is_whole_value: true,
-            });
+            self.add(Finding::new(path, range, spelling, text.clone(), reason));
         } else if text.contains(char::is_alphanumeric) && !is_url_scheme(text) {
-            let start = span.end as usize - written.trim_start().len();
-            let (range, text) = (start..start + written.trim().len(), written.trim().into());
-            let reason = reason.clone();
             self.add(Finding {
-                file,
-                range,
-                spelling: Spelling::Bare,
-                text,
-                reason,
-                is_whole_value: false,
+                is_piece_of_template: true,
+                ..Finding::new(path, range, Spelling::Bare, written.trim().into(), reason)
             });
         }
     }
 
-    /// Adds a string or a number of a JSON document, whatever the name of its file.
+    /// Adds a string or a number in a JSON document, whatever the name of its file.
     pub fn add_json_value(&mut self, span: Span, value: &Value, reason: &Reason) {
         let Some(text) = value.as_rc_str().cloned() else {
-            return self.add_literal(span, value, reason);
+            self.add_literal(span, value, reason);
+            return;
         };
-        let (file, reason) = (self.sources.name(span.file), reason.clone());
-        self.add(Finding {
-            file,
-            range: span.range(),
-            spelling: Spelling::Json,
-            text,
-            reason,
-            is_whole_value: true,
-        });
+        let (path, range) = (self.sources.name(span.file), span.range());
+        self.add(Finding::new(path, range, Spelling::Json, text, reason));
     }
 
     /// Adds a value that is written as it is, without quotes or escapes.
-    pub fn add_stretch(&mut self, path: &str, range: Range<usize>, reason: Reason) {
-        if let Some(text) = self
-            .texts
-            .get(path)
-            .and_then(|text| text.get(range.clone()))
-            .map(Rc::from)
+    pub fn add_bare(&mut self, path: &str, range: Range<usize>, reason: &Reason) {
+        if let Some(source) = self.texts.get(path)
+            && let Some(text) = source.get(range.clone())
         {
-            self.add(Finding {
-                file: path.into(),
-                range,
-                spelling: Spelling::Bare,
-                text,
-                reason,
-                is_whole_value: true,
-            });
+            let finding = Finding::new(path.into(), range, Spelling::Bare, text.into(), reason);
+            self.add(finding);
         }
     }
 
-    /// Adds all that a file holds, apart from a closing line break.
-    pub fn add_file(&mut self, path: &str, reason: Reason) {
-        if let Some(text) = self
-            .texts
-            .get(path)
-            .map(|text| Rc::<str>::from(text.trim_end()))
-        {
+    /// Adds a whole file, apart from the white space at its end.
+    pub fn add_file(&mut self, path: &str, reason: &Reason) {
+        if let Some(source) = self.texts.get(path) {
+            let text = source.trim_end();
             let range = 0..text.len();
-            self.add(Finding {
-                file: path.into(),
-                range,
-                spelling: Spelling::File,
-                text,
-                reason,
-                is_whole_value: true,
-            });
+            let finding = Finding::new(path.into(), range, Spelling::File, text.into(), reason);
+            self.add(finding);
         }
     }
 
     fn add(&mut self, finding: Finding) {
         let text = finding.text.trim();
-        if self.texts.contains_key(&finding.file)
-            && !is_stand_in(text)
-            && !matches!(text, "" | "true" | "false")
-        {
+        let is_harmless = is_stand_in(text) || matches!(text, "" | "true" | "false");
+        if !is_harmless && self.texts.contains_key(&finding.occurrence.file) {
             self.found.push(finding);
         }
     }
 
-    pub fn finish(mut self) -> (Vec<Secret>, BTreeMap<Rc<str>, Rc<str>>) {
-        self.drop_nested();
-        let originals = self.found.len();
-        self.add_copies();
-        let copies = self.found.split_off(originals);
-        let copies: Vec<Finding> = copies
-            .into_iter()
-            .filter(|copy| !self.is_covered(copy))
-            .collect();
+    /// Returns the secrets, and the texts that their occurrences refer to.
+    pub fn finish(mut self) -> (IndexVec<SecretId, Secret>, Texts) {
+        let mut originals = without_nested(std::mem::take(&mut self.found));
 
-        // A value that a state shares with the configuration is listed under the configuration,
-        // where it is written.
-        self.found.sort_by_key(|finding| {
+        self.add_copies_of(&originals);
+        let mut copies = self.found;
+        copies.retain(|copy| !is_within_any(copy, &originals));
+
+        locate(&mut originals, &self.texts);
+        locate(&mut copies, &self.texts);
+
+        // A value that is both in the configuration and in a state is listed under the
+        // configuration, because that is where the user wrote it.
+        originals.sort_by_key(|finding| {
             matches!(finding.reason, Reason::StoredIn(_) | Reason::RestOfState)
         });
-        let (mut secrets, mut positions) = (Vec::<Secret>::new(), FxHashMap::default());
-        let mut lines = FxHashMap::default();
-        for Finding {
-            file,
-            range,
-            spelling,
-            text,
-            reason,
-            ..
-        } in self.found.into_iter().chain(copies)
-        {
-            let source = &self.texts[&file];
-            let starts: &Vec<usize> = lines
-                .entry(file.clone())
-                .or_insert_with(|| line_starts(source));
-            let line = starts.partition_point(|start| *start <= range.start);
-            let column = range.start - starts[line - 1] + 1;
+        originals.extend(copies);
+        (group_by_value(originals), self.texts)
+    }
 
-            let position = *positions.entry(text.clone()).or_insert_with(|| {
-                secrets.push(Secret {
-                    text,
-                    reason,
-                    places: Vec::new(),
-                });
-                secrets.len() - 1
-            });
-            secrets[position].places.push(Place {
+    /// Adds every appearance of these secrets in any text, such as a comment or a script.
+    fn add_copies_of(&mut self, originals: &[Finding]) {
+        let wanted = originals
+            .iter()
+            .filter(|finding| !finding.is_piece_of_template && finding.reason.covers_copies())
+            .map(|finding| (finding.text.clone(), &finding.reason));
+        let matcher = Matcher::new(wanted);
+
+        for (path, text) in self.text_files() {
+            for (range, &reason) in matcher.matches(&text) {
+                self.add_bare(&path, range, reason);
+            }
+        }
+    }
+}
+
+impl Finding {
+    fn new(
+        file: Rc<str>,
+        range: Range<usize>,
+        spelling: Spelling,
+        text: Rc<str>,
+        reason: &Reason,
+    ) -> Finding {
+        Finding {
+            occurrence: Occurrence {
                 file,
-                line: line as u32,
-                column: column as u32,
+                line: 0,
+                column: 0,
                 range,
                 spelling,
-            });
+            },
+            text,
+            reason: reason.clone(),
+            is_piece_of_template: false,
         }
-        (secrets, self.texts)
     }
 
-    /// Sorts the findings, and drops each that lies within another. The first reason for a place
-    /// wins.
-    fn drop_nested(&mut self) {
-        self.found.sort_by(|a, b| {
-            (&a.file, a.range.start, b.range.end).cmp(&(&b.file, b.range.start, a.range.end))
-        });
+    /// Findings are sorted by this.
+    fn start(&self) -> (&Rc<str>, usize) {
+        (&self.occurrence.file, self.occurrence.range.start)
+    }
 
-        let mut outer: Option<(Rc<str>, usize)> = None;
-        self.found.retain(|finding| {
-            let is_nested = outer
-                .as_ref()
-                .is_some_and(|(file, end)| *file == finding.file && finding.range.end <= *end);
-            if !is_nested && finding.reason != Reason::RestOfState {
-                outer = Some((finding.file.clone(), finding.range.end));
+    fn end(&self) -> usize {
+        self.occurrence.range.end
+    }
+
+    /// Whether replacing this finding also replaces one that starts at or after its start. The
+    /// rest of a state spans the whole file, but its values are replaced one by one.
+    fn covers(&self, later: &Finding) -> bool {
+        self.occurrence.file == later.occurrence.file
+            && later.end() <= self.end()
+            && self.reason != Reason::RestOfState
+    }
+}
+
+/// Sorts the findings, and drops each one that lies within another. Of two with the same range,
+/// the one that was found first stays.
+fn without_nested(mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.sort_by(|a, b| a.start().cmp(&b.start()).then(b.end().cmp(&a.end())));
+    findings.dedup_by(|later, earlier| earlier.covers(later));
+    findings
+}
+
+fn is_within_any(finding: &Finding, sorted: &[Finding]) -> bool {
+    let starting_before = sorted.partition_point(|other| other.start() <= finding.start());
+    let nearest = sorted[..starting_before].last();
+    nearest.is_some_and(|other| other.covers(finding))
+}
+
+/// Fills in the lines and columns of sorted findings, in one pass over each text.
+///
+/// `Sources::locate` would scan the line again for each finding, which takes quadratic time for a
+/// state that has thousands of secrets on its only line.
+fn locate(sorted: &mut [Finding], texts: &Texts) {
+    for in_file in sorted.chunk_by_mut(|a, b| a.occurrence.file == b.occurrence.file) {
+        let text = &texts[&in_file[0].occurrence.file];
+        let (mut line, mut line_start, mut scanned) = (1, 0, 0);
+
+        for Finding { occurrence, .. } in in_file {
+            let start = occurrence.range.start;
+            for (line_break, _) in text[scanned..start].match_indices('\n') {
+                line += 1;
+                line_start = scanned + line_break + 1;
             }
-            !is_nested
-        });
-    }
+            scanned = start;
 
-    /// Whether one of the sorted findings holds all of this one.
-    fn is_covered(&self, inner: &Finding) -> bool {
-        let before = self.found.partition_point(|outer| {
-            (&outer.file, outer.range.start) <= (&inner.file, inner.range.start)
-        });
-        self.found[..before].last().is_some_and(|outer| {
-            outer.file == inner.file
-                && inner.range.end <= outer.range.end
-                && outer.reason != Reason::RestOfState
-        })
-    }
-
-    /// Adds every other appearance of a distinctive secret, as in a comment, a script or a
-    /// connection string.
-    fn add_copies(&mut self) {
-        let sure = self.found.iter().filter(|finding| {
-            finding.is_whole_value
-                && finding.reason.covers_copies()
-                && finding.reason != Reason::RestOfState
-        });
-        let wanted =
-            Distinctive::new(sure.map(|finding| (finding.text.clone(), finding.reason.clone())));
-
-        for (path, text) in self.texts() {
-            for (range, reason) in wanted.matches(&text) {
-                self.add_stretch(&path, range, reason.clone());
-            }
+            occurrence.line = line;
+            occurrence.column = (start - line_start + 1) as u32;
         }
     }
 }
 
-/// Looks for many secrets in one pass over a text.
-pub(super) struct Distinctive<Tag> {
-    by_start: FxHashMap<[u8; SHORTEST_DISTINCTIVE], BTreeMap<Rc<str>, Tag>>,
+/// Makes one secret of all the findings with the same text. The first of them gives the reason.
+fn group_by_value(findings: Vec<Finding>) -> IndexVec<SecretId, Secret> {
+    let mut secrets: IndexVec<SecretId, Secret> = IndexVec::new();
+    let mut by_text = FxHashMap::default();
+    for finding in findings {
+        let id = *by_text.entry(finding.text.clone()).or_insert_with(|| {
+            secrets.push(Secret {
+                text: finding.text,
+                reason: finding.reason,
+                places: Vec::new(),
+            })
+        });
+        secrets[id].places.push(finding.occurrence);
+    }
+    secrets
 }
 
-impl<Tag> Distinctive<Tag> {
-    /// Short secrets are left out, and so are single words such as `postgres`, which other text has
-    /// by chance.
-    pub fn new(secrets: impl Iterator<Item = (Rc<str>, Tag)>) -> Self {
-        let mut by_start: FxHashMap<_, BTreeMap<Rc<str>, Tag>> = FxHashMap::default();
-        for (text, tag) in secrets {
-            let is_word = text.len() < 2 * SHORTEST_DISTINCTIVE
-                && text.bytes().all(|byte| byte.is_ascii_lowercase());
-            if let Some(start) = text.as_bytes().first_chunk().filter(|_| !is_word) {
-                by_start
-                    .entry(*start)
-                    .or_default()
-                    .entry(text.clone())
-                    .or_insert(tag);
-            }
-        }
-        Distinctive { by_start }
-    }
-
-    /// The matches in order. None overlaps another, and the longest secret wins.
-    pub fn matches(&self, text: &str) -> Vec<(Range<usize>, &Tag)> {
-        let (mut found, mut at) = (Vec::new(), 0);
-        while let Some(start) = text.as_bytes()[at..]
-            .first_chunk()
-            .filter(|_| !self.by_start.is_empty())
-        {
-            let longest = self.by_start.get(start).and_then(|candidates| {
-                // Secrets that start alike, such as ARNs, can be thousands, so only those that sort
-                // near are tried.
-                let rest = &text[at..];
-                let upto = (std::ops::Bound::Unbounded, std::ops::Bound::Included(rest));
-                candidates
-                    .range::<str, _>(upto)
-                    .rev()
-                    .take(16)
-                    .find(|(secret, _)| rest.starts_with(&***secret))
-            });
-            match longest {
-                Some((secret, tag)) => {
-                    found.push((at..at + secret.len(), tag));
-                    at += secret.len();
-                }
-                None => at += 1,
-            }
-        }
-        found
-    }
+/// Whether a literal is a quoted string or a heredoc. A piece of a template can also start with a
+/// quote or with `<<`, but then its value starts with them too.
+fn is_whole_string(written: &str, value: &str) -> bool {
+    let is_quoted =
+        written.starts_with('"') && (!value.starts_with('"') || written.starts_with("\"\\"));
+    let is_heredoc = written.starts_with("<<") && !value.starts_with("<<");
+    is_quoted || is_heredoc
 }
 
 fn is_url_scheme(text: &str) -> bool {
     text.strip_suffix("://")
         .is_some_and(|scheme| scheme.bytes().all(|byte| byte.is_ascii_lowercase()))
-}
-
-fn line_starts(text: &str) -> Vec<usize> {
-    std::iter::once(0)
-        .chain(text.match_indices('\n').map(|(at, _)| at + 1))
-        .collect()
 }

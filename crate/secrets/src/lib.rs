@@ -1,102 +1,73 @@
 //! Finds the secrets in a scenario's files.
 //!
 //! The search reads the files and evaluates nothing, so it also covers branches that no variant
-//! takes and files that have errors. It has four parts: [`meaning`] follows values back from the
-//! places that need secrets, [`unparsed`] covers text with syntax errors, [`state`] reads state
-//! files, and [`appearance`] looks at all text.
+//! takes, and files that have errors. It works in these steps:
+//!
+//! 1. `program` parses the files, and `unparsed` reads the lines that have syntax errors.
+//! 2. `index` lists the expressions, and notes the *sinks*: those whose values must stay secret.
+//! 3. `flow` follows each sink's value backwards, to the text that it is made from.
+//! 4. `state` searches the state files.
+//! 5. `appearance` looks through all other text for anything that looks like a credential.
+//! 6. `findings` adds the copies of what was found, and groups everything by value.
 
 mod appearance;
+mod assignments;
 mod findings;
+mod flow;
+mod index;
 mod mask;
-mod meaning;
+mod matcher;
+mod parsed_file;
 mod program;
 mod reason;
-mod sinks;
+mod secret;
 pub mod state;
 mod unparsed;
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::rc::Rc;
 
+use index_vec::IndexVec;
 use planground_lang::{Files, MemoryFiles, Sources};
 use rustc_hash::FxHashSet;
 
 pub use mask::{Mask, MaskedLine};
 pub use reason::Reason;
+pub use secret::{Occurrence, STAND_IN, STRONG_ENDING, Secret, SecretId, Spelling, is_stand_in};
 
 use findings::Findings;
-use program::{Program, Role};
-use sinks::Index;
+use index::Index;
+use parsed_file::Role;
+use program::Program;
 use state::StateFile;
 
-/// How every stand-in for text starts. Such text is never a secret, so sharing a link again changes
-/// nothing.
-pub const STAND_IN: &str = "stand-in-";
-
-/// How a stand-in ends that has to meet rules for passwords.
-pub const STRONG_ENDING: &str = "-Ab1!Cd2!Ef3";
-
-/// How the planner starts the name of a text that `--var` or the environment gives to a variable.
-const VALUE_OF_FLAG: &str = "<value for var.";
-
-/// One secret value, with every place that holds it.
-#[derive(Clone, Debug)]
-pub struct Secret {
-    pub text: Rc<str>,
-    pub reason: Reason,
-    /// At least one. The first is where the search met the value.
-    pub places: Vec<Place>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place {
-    pub file: Rc<str>,
-    /// Both count from 1.
-    pub line: u32,
-    pub column: u32,
-    /// Bytes of the file's decoded text.
-    pub range: Range<usize>,
-    pub spelling: Spelling,
-}
-
-/// How the value is written at a place, and so how another value must be written there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spelling {
-    /// A whole string of HCL, with its quotes, or a heredoc.
-    Hcl,
-    /// A whole string of JSON, with its quotes.
-    Json,
-    /// A number, or a stretch of some longer text.
-    Bare,
-    /// All of a file.
-    File,
-}
+/// The planner gives the text of a `--var` flag or a `TF_VAR_` variable a name that starts so.
+const FLAG_VALUE_PREFIX: &str = "<value for var.";
 
 /// What the search found.
 pub struct Secrets {
-    /// In the order of their files and lines, with what only states hold last.
-    pub all: Vec<Secret>,
-    /// The text of each file that was searched, which the places refer to.
+    /// The secrets in the order of their files and lines. Those that only a state has come last.
+    pub all: IndexVec<SecretId, Secret>,
+    /// The decoded text of each file that was searched. The occurrences refer to these texts.
     pub texts: BTreeMap<Rc<str>, Rc<str>>,
     pub states: Vec<StateFile>,
-    /// Every attribute name that some expression takes from a value.
+    /// The name of every attribute that some expression reads from a value.
     pub attribute_names: FxHashSet<Rc<str>>,
-    /// The variables of root modules that hold a secret, or part of one, whatever value they are
-    /// given.
+    /// The variables of root modules whose value is a secret or contains one, whatever value they
+    /// are given.
     pub variables: FxHashSet<Rc<str>>,
 }
 
 impl Secrets {
-    /// Searches the files at `paths`. The sources of a run of those files tell which files its
-    /// functions read.
+    /// Searches the files at `paths`. `run` holds the sources of a run of those files, which know
+    /// which file each call of a function such as `file` has read.
     pub fn find(files: Rc<dyn Files>, paths: &[String], run: &Sources) -> Secrets {
         Secrets::search(Program::load(files).with_files(paths), paths, run)
     }
 
     /// Searches the texts that a run has loaded.
     pub fn of_run(sources: &Sources) -> Secrets {
-        // Of several texts with one name, the last is the one in force.
+        // If several texts have the same name, the run uses the last one, and so does this.
         let texts = sources
             .file_ids()
             .map(|file| (sources.name(file), sources.text(file).as_bytes().to_vec()));
@@ -104,52 +75,45 @@ impl Secrets {
         let paths: Vec<String> = files.iter().map(|(path, _)| path.to_owned()).collect();
         let mut program = Program::load(files.clone()).with_files(&paths);
 
-        // A flag can name any file as a variable file, so each that has no other purpose is taken
-        // for one.
-        let templates: FxHashSet<String> = sources
+        // `--var-file` can name any file, so every file that has no other purpose is taken to be a
+        // variable file.
+        let read_by_functions: FxHashSet<String> = sources
             .paths_read_by_calls()
             .into_iter()
             .map(|(_, path)| path)
             .collect();
         for (path, contents) in files.iter() {
-            let text = planground_lang::decode(contents);
-            let is_engine_data = ["\"lineage\"", "\"instances\"", "\"Modules\""]
-                .iter()
-                .any(|mark| text.contains(mark));
-            let has_purpose =
-                is_engine_data || templates.contains(path) || path.starts_with(VALUE_OF_FLAG);
+            let has_purpose = is_generated_json(&planground_lang::decode(contents))
+                || read_by_functions.contains(path)
+                || path.starts_with(FLAG_VALUE_PREFIX);
             if !has_purpose && program.role_of(path) == Role::Other {
                 program.load_variable_file(path);
             }
         }
+
         Secrets::search(program, &paths, sources)
     }
 
     fn search(program: Program, paths: &[String], run: &Sources) -> Secrets {
         let mut findings = Findings::new(&program.sources, paths);
         let attribute_names = program.attribute_names();
-        let flow = meaning::search(
-            &program,
-            &Index::new(&program),
-            &attribute_names,
-            run,
-            &mut findings,
-        );
+        let index = Index::new(&program);
+        let flow = flow::search(&program, &index, &attribute_names, run, &mut findings);
 
-        let states = paths
+        let states: Vec<StateFile> = paths
             .iter()
-            .filter_map(|path| StateFile::read(&program, path, &mut findings));
-        let states: Vec<StateFile> = states.collect();
+            .filter_map(|path| StateFile::read(&program, path, &mut findings))
+            .collect();
         for state in &states {
             state.search(&flow, &mut findings);
         }
 
-        for (path, text) in findings.texts() {
-            if !states.iter().any(|state| state.path == path) {
-                let role = program.role_of(&path);
-                appearance::search(&text, role, &mut |range, reason| {
-                    findings.add_stretch(&path, range, reason)
-                });
+        for (path, text) in findings.text_files() {
+            if states.iter().any(|state| state.path == path) {
+                continue;
+            }
+            for (range, reason) in appearance::search(&text, program.role_of(&path)) {
+                findings.add_bare(&path, range, &reason);
             }
         }
 
@@ -164,64 +128,20 @@ impl Secrets {
     }
 }
 
-/// The files that a scenario's root refers to, as far as its text tells. A scenario with errors
-/// reads fewer.
+/// The files that a scenario refers to, as far as its text tells. A run that stops at an error
+/// reads only some of them.
 pub fn referred_paths(files: Rc<dyn Files>) -> Vec<String> {
     Program::load(files).referred_paths()
 }
 
 /// Whether some part of a text looks like a credential.
 pub fn looks_secret(text: &str) -> bool {
-    let mut is_found = false;
-    appearance::search(text, Role::Other, &mut |_, _| is_found = true);
-    is_found
+    !appearance::search(text, Role::Other).is_empty()
 }
 
-/// Whether a text is a stand-in from an earlier link.
-pub fn is_stand_in(text: &str) -> bool {
-    let rest = text
-        .strip_prefix(STAND_IN)
-        .map(|rest| rest.trim_end_matches(STRONG_ENDING));
-    rest.is_some_and(|rest| {
-        rest.bytes()
-            .all(|byte| byte.is_ascii_digit() || byte == b'-')
-    })
-}
-
-impl Secret {
-    /// Whether this is no single value, but all that a state holds and the run does not need.
-    pub fn is_rest_of_state(&self) -> bool {
-        self.reason == Reason::RestOfState
-    }
-
-    /// Where it is, for people: `FILE:LINE`, or only the file if it is all of that.
-    pub fn location(&self) -> String {
-        let Place {
-            file,
-            line,
-            spelling,
-            ..
-        } = &self.places[0];
-        if *spelling == Spelling::File {
-            file.to_string()
-        } else {
-            format!("{file}:{line}")
-        }
-    }
-
-    /// Where it is, as `FILE:LINE:COLUMN`. [`Secret::is_named_by`] accepts this for no other
-    /// secret.
-    pub fn id(&self) -> String {
-        let Place {
-            file, line, column, ..
-        } = &self.places[0];
-        format!("{file}:{line}:{column}")
-    }
-
-    /// Whether `FILE`, `FILE:LINE` or `FILE:LINE:COLUMN` names a place that holds it.
-    pub fn is_named_by(&self, name: &str) -> bool {
-        let is_at =
-            |Place { file, line, .. }: &Place| **file == *name || format!("{file}:{line}") == name;
-        self.id() == name || self.places.iter().any(is_at)
-    }
+/// Whether a text is a state, an imported plan, or Terraform's list of installed modules.
+fn is_generated_json(text: &str) -> bool {
+    ["\"lineage\"", "\"instances\"", "\"Modules\""]
+        .iter()
+        .any(|key| text.contains(key))
 }

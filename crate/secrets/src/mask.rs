@@ -1,5 +1,5 @@
-//! Hides secrets in diagnostics, which quote source lines and sometimes repeat what is written
-//! there.
+//! Hides secrets in diagnostics, which quote source lines and sometimes repeat values in their
+//! messages.
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -8,32 +8,41 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, FileId, Sources, Span};
 use rustc_hash::FxHashMap;
 
-use crate::findings::Distinctive;
-use crate::{Reason, Secrets, Spelling, VALUE_OF_FLAG};
+use crate::matcher::Matcher;
+use crate::{FLAG_VALUE_PREFIX, Occurrence, Secrets, Spelling};
 
-/// Stands in place of a secret, whatever its length.
+/// The text that is shown instead of a secret, whatever its length.
 const HIDDEN: &str = "(hidden)";
 
-const SHORTEST_UNQUOTED: usize = 5;
+/// A shorter secret is hidden in a message only where it is in quotes, because it could also be a
+/// part of an ordinary word.
+const MIN_UNQUOTED_BYTES: usize = 5;
 
 /// A span that covers more secrets than this is a whole collection, which no message repeats.
-const MOST_POINTED_AT: usize = 100;
+const MAX_SECRETS_IN_SPAN: usize = 100;
 
-/// Searching more text than this would keep an error waiting for seconds, so no source line is
-/// shown instead.
-const MOST_SEARCHED_BYTES: usize = 8 << 20;
+/// Searching more text than this would delay an error by seconds, so no source lines are shown.
+const MAX_SEARCHED_BYTES: usize = 8 << 20;
 
-/// The secrets among the sources of some diagnostics. They are searched for only once a diagnostic
-/// has a place.
+/// Hides the secrets in some sources. It searches for them only when a diagnostic first needs that.
 pub struct Mask<'a> {
     sources: &'a Sources,
-    found: OnceCell<Option<Found>>,
+    /// This holds `None` if the sources are too large to search.
+    secrets: OnceCell<Option<SecretsToHide>>,
 }
 
-struct Found {
-    /// For each file by name, what to hide, in order. A file that is absent cannot be shown at all.
-    places: FxHashMap<Rc<str>, Vec<HiddenText>>,
-    distinctive: Distinctive<()>,
+/// A source line without its secrets.
+pub struct MaskedLine {
+    pub text: String,
+    /// The bytes of `text` that the span covers.
+    pub marked: Range<usize>,
+}
+
+struct SecretsToHide {
+    /// What to hide in each file, in order. A file that is missing here cannot be shown at all.
+    by_file: FxHashMap<Rc<str>, Vec<HiddenText>>,
+    /// The secrets that are hidden wherever a message has them.
+    matcher: Matcher<()>,
 }
 
 struct HiddenText {
@@ -41,18 +50,11 @@ struct HiddenText {
     secret: Rc<str>,
 }
 
-/// A source line without its secrets.
-pub struct MaskedLine {
-    pub text: String,
-    /// The bytes of that text which a span covers.
-    pub marked: Range<usize>,
-}
-
 impl<'a> Mask<'a> {
     pub fn new(sources: &'a Sources) -> Self {
         Mask {
             sources,
-            found: OnceCell::new(),
+            secrets: OnceCell::new(),
         }
     }
 
@@ -60,147 +62,156 @@ impl<'a> Mask<'a> {
         self.sources
     }
 
-    /// The line on which a span starts. None if it cannot be shown safely.
+    /// The line on which a span starts, or `None` if it cannot be shown safely.
     pub fn line(&self, span: Span) -> Option<MaskedLine> {
-        let line = self.sources.line(span.file, self.sources.locate(span).line);
         let source = self.sources.text(span.file);
-        let (start, end) = (
-            span.start.min(line.end) as usize,
-            span.end.min(line.end) as usize,
-        );
+        let line = self.sources.line(span.file, self.sources.locate(span).line);
+        let line_end = line.range().end;
+        let span_start = span.range().start.min(line_end);
+        let span_end = span.range().end.min(line_end);
 
-        let (mut text, mut marked, mut at) = (String::new(), 0..0, line.start as usize);
-        let line_end = line.end as usize..line.end as usize;
-        for (hidden, is_secret) in self
-            .within(line)?
-            .map(|hidden| (hidden.range.clone(), true))
-            .chain([(line_end, false)])
-        {
-            let shown = at..hidden.start.max(at);
-            if start >= at {
-                marked.start = text.len() + start.min(shown.end) - at;
+        // The line alternates between text that is shown and text that is hidden. A last entry,
+        // which hides nothing, takes care of the text after the last secret.
+        let hidden_ranges = self
+            .hidden_within(line)?
+            .map(|hidden| (hidden.range.clone(), HIDDEN))
+            .chain([(line_end..line_end, "")]);
+
+        let mut text = String::new();
+        let mut marked = 0..0;
+        let mut shown_start = line.range().start;
+        for (hidden, replacement) in hidden_ranges {
+            let shown_end = hidden.start.max(shown_start);
+            let masked_offset = |offset: usize| text.len() + offset.min(shown_end) - shown_start;
+
+            // A span that starts or ends within a secret is widened to all of its replacement.
+            if span_start >= shown_start {
+                marked.start = masked_offset(span_start);
             }
-            if end >= at {
-                marked.end = text.len() + end.min(shown.end) - at
-                    + if end > shown.end { HIDDEN.len() } else { 0 };
+            if span_end > shown_end {
+                marked.end = masked_offset(span_end) + replacement.len();
+            } else if span_end >= shown_start {
+                marked.end = masked_offset(span_end);
             }
-            text += &source[shown];
-            text += if is_secret { HIDDEN } else { "" };
-            at = hidden.end.min(line.end as usize);
+
+            text += &source[shown_start..shown_end];
+            text += replacement;
+            shown_start = hidden.end.min(line_end);
         }
         Some(MaskedLine { text, marked })
     }
 
-    /// The diagnostic, with the secrets that its messages repeat hidden.
+    /// A copy of the diagnostic whose detail and hints have no secrets.
     pub fn messages(&self, diagnostic: &Diagnostic) -> Diagnostic {
         let mut masked = diagnostic.clone();
-        // Only errors repeat values, so a run that has just warnings is spared the search.
-        let span = diagnostic.span.filter(|_| diagnostic.is_error());
-        let Some((span, found)) = span.and_then(|span| Some((span, self.found()?))) else {
-            return masked;
-        };
 
-        let message = &mut *masked;
-        for text in std::iter::once(&mut message.detail).chain(&mut message.hints) {
-            for (range, ()) in found.distinctive.matches(text).into_iter().rev() {
-                text.replace_range(range, HIDDEN);
-            }
-            // A shorter secret is hidden where the diagnostic points at it. The shortest need
-            // quotes to be told apart.
-            for HiddenText { secret, .. } in self
-                .within(span)
-                .into_iter()
-                .flatten()
-                .take(MOST_POINTED_AT)
-            {
-                let quote = if secret.len() < SHORTEST_UNQUOTED {
-                    "\""
-                } else {
-                    ""
-                };
-                *text = text.replace(
-                    &format!("{quote}{secret}{quote}"),
-                    &format!("{quote}{HIDDEN}{quote}"),
-                );
+        // Only errors repeat values, so a run that has just warnings is spared the search.
+        if diagnostic.is_error()
+            && let Some(span) = diagnostic.span
+            && let Some(secrets) = self.secrets()
+        {
+            let message = &mut *masked;
+            for text in std::iter::once(&mut message.detail).chain(&mut message.hints) {
+                for (range, ()) in secrets.matcher.matches(text).into_iter().rev() {
+                    text.replace_range(range, HIDDEN);
+                }
+                self.hide_secrets_of_span(text, span);
             }
         }
         masked
     }
 
-    fn within(&self, span: Span) -> Option<impl Iterator<Item = &HiddenText>> {
-        let places = self.found()?.places.get(&self.sources.name(span.file))?;
-        let first = places.partition_point(|hidden| hidden.range.end <= span.start as usize);
-        Some(
-            places[first..]
-                .iter()
-                .take_while(move |hidden| hidden.range.start < span.end as usize),
-        )
+    /// The matcher leaves out short and ordinary-looking secrets. Those are hidden only in the
+    /// messages of a diagnostic that points at them.
+    fn hide_secrets_of_span(&self, text: &mut String, span: Span) {
+        let within_span = self.hidden_within(span).into_iter().flatten();
+        for HiddenText { secret, .. } in within_span.take(MAX_SECRETS_IN_SPAN) {
+            *text = if secret.len() < MIN_UNQUOTED_BYTES {
+                text.replace(&format!("\"{secret}\""), &format!("\"{HIDDEN}\""))
+            } else {
+                text.replace(&**secret, HIDDEN)
+            };
+        }
     }
 
-    fn found(&self) -> Option<&Found> {
-        self.found
-            .get_or_init(|| Found::among(self.sources))
+    /// The hidden texts that overlap a span, or `None` if its file cannot be shown at all.
+    fn hidden_within(&self, span: Span) -> Option<impl Iterator<Item = &HiddenText>> {
+        let in_file = self.secrets()?.by_file.get(&self.sources.name(span.file))?;
+        let Range { start, end } = span.range();
+
+        let first = in_file.partition_point(|hidden| hidden.range.end <= start);
+        let overlapping = in_file[first..]
+            .iter()
+            .take_while(move |hidden| hidden.range.start < end);
+        Some(overlapping)
+    }
+
+    fn secrets(&self) -> Option<&SecretsToHide> {
+        self.secrets
+            .get_or_init(|| SecretsToHide::search(self.sources))
             .as_ref()
     }
 }
 
-impl Found {
-    fn among(sources: &Sources) -> Option<Found> {
-        let latest: FxHashMap<Rc<str>, FileId> = sources
+impl SecretsToHide {
+    fn search(sources: &Sources) -> Option<SecretsToHide> {
+        let latest_by_name: FxHashMap<Rc<str>, FileId> = sources
             .file_ids()
             .map(|file| (sources.name(file), file))
             .collect();
-        if latest
-            .values()
-            .map(|file| sources.text(*file).len())
-            .sum::<usize>()
-            > MOST_SEARCHED_BYTES
-        {
+        let size_of = |file: &FileId| sources.text(*file).len();
+        if latest_by_name.values().map(size_of).sum::<usize>() > MAX_SEARCHED_BYTES {
             return None;
         }
 
         let secrets = Secrets::of_run(sources);
-        let mut places: FxHashMap<_, Vec<_>> = latest
-            .keys()
-            .map(|name| (name.clone(), Vec::new()))
+        let mut by_file: FxHashMap<Rc<str>, Vec<HiddenText>> = latest_by_name
+            .into_keys()
+            .map(|name| (name, Vec::new()))
             .collect();
-        let hidden = || {
-            secrets
-                .all
-                .iter()
-                .filter(|secret| secret.reason != Reason::RestOfState)
-        };
-        for secret in hidden() {
-            for place in &secret.places {
-                let is_quoted = matches!(place.spelling, Spelling::Hcl | Spelling::Json)
-                    && secrets.texts[&place.file][place.range.clone()].starts_with('"');
-                let range = place.range.start + usize::from(is_quoted)
-                    ..place.range.end - usize::from(is_quoted);
-                places
-                    .entry(place.file.clone())
-                    .or_default()
-                    .push(HiddenText {
-                        range,
-                        secret: secret.text.clone(),
-                    });
+        for secret in &secrets.all {
+            if secret.is_rest_of_state() {
+                continue;
+            }
+            for occurrence in &secret.places {
+                let in_file = by_file.entry(occurrence.file.clone()).or_default();
+                in_file.push(HiddenText {
+                    range: without_quotes(occurrence, &secrets.texts[&occurrence.file]),
+                    secret: secret.text.clone(),
+                });
             }
         }
-        places
-            .values_mut()
-            .for_each(|places| places.sort_by_key(|hidden| hidden.range.start));
+        for in_file in by_file.values_mut() {
+            in_file.sort_by_key(|hidden| hidden.range.start);
+        }
 
-        // Any value of a state may be a secret that nothing marks.
+        // Any value in a state may be a secret that nothing marks as one.
         for state in &secrets.states {
-            places.remove(&state.path);
+            by_file.remove(&state.path);
         }
         for name in &secrets.variables {
-            places.remove(format!("{VALUE_OF_FLAG}{name}>").as_str());
+            by_file.remove(format!("{FLAG_VALUE_PREFIX}{name}>").as_str());
         }
 
-        let sure = hidden().filter(|secret| secret.reason.covers_copies());
-        Some(Found {
-            places,
-            distinctive: Distinctive::new(sure.map(|secret| (secret.text.clone(), ()))),
+        let hidden_everywhere = secrets
+            .all
+            .iter()
+            .filter(|secret| secret.reason.covers_copies())
+            .map(|secret| (secret.text.clone(), ()));
+        Some(SecretsToHide {
+            by_file,
+            matcher: Matcher::new(hidden_everywhere),
         })
+    }
+}
+
+/// The quotes of a string stay visible, so that the line still reads as code.
+fn without_quotes(occurrence: &Occurrence, source: &str) -> Range<usize> {
+    let Range { start, end } = occurrence.range;
+    let is_string = matches!(occurrence.spelling, Spelling::Hcl | Spelling::Json);
+    if is_string && source[start..end].starts_with('"') {
+        start + 1..end - 1
+    } else {
+        start..end
     }
 }

@@ -1,40 +1,25 @@
-//! A scenario's files as syntax: its own file, its modules and its variable files, read in spite of
-//! any errors.
+//! Loads the syntax of a whole scenario: `scenario.hcl`, its modules and its variable files.
+//!
+//! The planner's loader stops at errors. This one goes on, because a file with errors can be
+//! shared too, and its secrets must still be found.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use planground_lang::{
-    Attribute, Block, Body, Expression, FOLDER_NAME_FILE, FileId, Files, Sources, Span, Step, json,
-    parse_file, path,
-};
+use index_vec::IndexVec;
+use planground_lang::{Block, Expression, FOLDER_NAME_FILE, Files, Sources, Span, Step, path};
 use planground_planner as planner;
 use planground_scenario::SCENARIO_FILE;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::unparsed::{LooseLine, loose_lines};
+use crate::parsed_file::{ParsedFile, Role};
+use crate::unparsed::UnparsedLine;
 
-/// The settings of `before` and `change` that name a folder or files.
-pub(super) const PATH_SETTINGS: [&str; 4] = ["source", "var_files", "state", "plan"];
-
-/// What a file is to the scenario.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Role {
-    /// Terraform's configuration, or `scenario.hcl`.
-    Configuration,
-    Variables,
-    Other,
-}
-
-/// An index into [`Program::modules`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct ModuleId(pub usize);
-
-pub(super) struct Program {
+pub(crate) struct Program {
     pub sources: Sources,
     pub scenario: Option<ParsedFile>,
-    pub modules: Vec<Module>,
-    /// The modules that `before` and `change` run.
+    pub modules: IndexVec<ModuleId, Module>,
+    /// The root modules, which the `before` and `change` blocks run.
     pub roots: Vec<ModuleId>,
     pub variable_files: Vec<ParsedFile>,
     /// The files that `scenario.hcl` names as states.
@@ -42,33 +27,50 @@ pub(super) struct Program {
     by_folder: FxHashMap<String, ModuleId>,
 }
 
-/// One folder of configuration. It appears once, however often it is called.
-pub(super) struct Module {
-    pub folder: String,
-    pub files: Vec<ParsedFile>,
-    /// The modules that each call leads to. Calls from different roots can lead to different
-    /// installed copies.
-    pub children: FxHashMap<Rc<str>, Vec<ModuleId>>,
+index_vec::define_index_type! {
+    /// A module in [`Program::modules`].
+    pub(crate) struct ModuleId = u32;
 }
 
-pub(super) struct ParsedFile {
-    pub path: Rc<str>,
-    pub body: Body,
-    /// What has a syntax error, and so is not in the body.
-    pub loose_lines: Vec<LooseLine>,
+/// One folder of configuration. It is loaded once, however often it is called.
+pub(crate) struct Module {
+    pub folder: String,
+    pub files: Vec<ParsedFile>,
+    children: FxHashMap<Rc<str>, Vec<ModuleId>>,
+}
+
+/// A `module` block.
+struct ModuleCall {
+    name: Rc<str>,
+    source: String,
+}
+
+impl Module {
+    /// The modules that the `module` block of this name calls. There may be several, because each
+    /// root module has its own installed copies.
+    pub fn called_by_name(&self, call: &str) -> &[ModuleId] {
+        self.children.get(call).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn has_syntax_errors(&self) -> bool {
+        self.files
+            .iter()
+            .any(|file| !file.unparsed_lines.is_empty())
+    }
 }
 
 impl Program {
-    /// Reads `scenario.hcl` and all that it leads to.
+    /// Reads `scenario.hcl` and everything that it leads to.
     pub fn load(files: Rc<dyn Files>) -> Program {
         let sources = Sources::new(files);
+        let scenario = sources
+            .load(SCENARIO_FILE)
+            .ok()
+            .map(|file| ParsedFile::new(&sources, file, Role::Configuration));
         let mut program = Program {
-            scenario: sources
-                .load(SCENARIO_FILE)
-                .ok()
-                .map(|file| ParsedFile::new(&sources, file, Role::Configuration)),
             sources,
-            modules: Vec::new(),
+            scenario,
+            modules: IndexVec::new(),
             roots: Vec::new(),
             variable_files: Vec::new(),
             state_paths: Vec::new(),
@@ -83,14 +85,14 @@ impl Program {
             }
         }
 
-        for path in program.scenario_paths("var_files") {
+        for path in program.paths_in_setting("var_files") {
             program.load_variable_file(&path);
         }
-        program.state_paths = program.scenario_paths("state");
+        program.state_paths = program.paths_in_setting("state");
         program
     }
 
-    /// Also reads the configuration and the variable files among `paths` that nothing refers to.
+    /// Also reads the configuration files and variable files among `paths` that nothing refers to.
     pub fn with_files(mut self, paths: &[String]) -> Program {
         for path in paths {
             let folder = path::parent(path);
@@ -103,56 +105,13 @@ impl Program {
         self
     }
 
-    /// The paths of all that was read, and of the other files whose paths are written out in it.
-    pub fn referred_paths(&self) -> Vec<String> {
-        let mut named = [self.scenario_paths("state"), self.scenario_paths("plan")].concat();
-        for module in &self.modules {
-            for file in &module.files {
-                visit_expressions(&file.body, &mut |expression| {
-                    named.extend(
-                        self.written_file_paths(module, expression)
-                            .into_iter()
-                            .map(|(_, path)| path),
-                    );
-                    let uses_folder_name = expression
-                        .references()
-                        .iter()
-                        .any(|found| found.to_string() == "path.cwd");
-                    named.extend(uses_folder_name.then(|| FOLDER_NAME_FILE.to_owned()));
-                });
-            }
+    pub fn load_variable_file(&mut self, path: &str) {
+        if let Ok(file) = self.sources.load(path)
+            && self.role_of(path) != Role::Variables
+        {
+            let parsed = ParsedFile::new(&self.sources, file, Role::Variables);
+            self.variable_files.push(parsed);
         }
-
-        named.retain(|path| self.sources.files().read(path).is_some());
-        BTreeSet::from_iter(named.into_iter().chain(self.sources.paths_read()))
-            .into_iter()
-            .collect()
-    }
-
-    /// The files that an expression of a module reads by a path that is written out, each with the
-    /// call's span.
-    pub fn written_file_paths(
-        &self,
-        module: &Module,
-        expression: &Expression,
-    ) -> Vec<(Span, String)> {
-        // A path without `path.module` starts from the root. The module's own folder is made
-        // absolute to stay as it is.
-        const MODULE: &str = "/module";
-        let mut found = Vec::new();
-        for (call, written) in expression.written_file_paths(MODULE) {
-            match written.strip_prefix(MODULE) {
-                Some(rest) => found.push((
-                    call,
-                    path::join(&module.folder, rest.trim_start_matches('/')),
-                )),
-                None => {
-                    let roots = self.roots.iter().map(|root| &self.modules[root.0].folder);
-                    found.extend(roots.map(|folder| (call, path::join(folder, &written))));
-                }
-            }
-        }
-        found
     }
 
     pub fn role_of(&self, path: &str) -> Role {
@@ -169,74 +128,131 @@ impl Program {
         self.by_folder.get(folder).copied()
     }
 
+    /// The sorted paths of the files that were loaded, and of the other files that those name with
+    /// a literal path.
+    pub fn referred_paths(&self) -> Vec<String> {
+        let mut paths = BTreeSet::new();
+        paths.extend(self.paths_in_setting("state"));
+        paths.extend(self.paths_in_setting("plan"));
+
+        for module in &self.modules {
+            for file in &module.files {
+                file.visit_expressions(&mut |expression| {
+                    let calls = self.literal_file_paths(module, expression);
+                    paths.extend(calls.into_iter().map(|(_, path)| path));
+
+                    let references = expression.references();
+                    if references.iter().any(|used| used.to_string() == "path.cwd") {
+                        paths.insert(FOLDER_NAME_FILE.to_owned());
+                    }
+                });
+            }
+        }
+
+        paths.retain(|path| self.sources.files().read(path).is_some());
+        paths.extend(self.sources.paths_read());
+        paths.into_iter().collect()
+    }
+
+    /// The calls in an expression that read a file at a literal path, each with that path.
+    pub fn literal_file_paths(
+        &self,
+        module: &Module,
+        expression: &Expression,
+    ) -> Vec<(Span, String)> {
+        // This absolute path stands for `path.module`. A path that does not start with it is
+        // relative to a root module.
+        const PATH_MODULE: &str = "/module";
+
+        let mut found = Vec::new();
+        for (call, written) in expression.written_file_paths(PATH_MODULE) {
+            if let Some(within_module) = written.strip_prefix(PATH_MODULE) {
+                let within_module = within_module.trim_start_matches('/');
+                found.push((call, path::join(&module.folder, within_module)));
+            } else {
+                for &root in &self.roots {
+                    found.push((call, path::join(&self.modules[root].folder, &written)));
+                }
+            }
+        }
+        found
+    }
+
+    /// The name of every attribute that some expression in a module reads from a value.
     pub fn attribute_names(&self) -> FxHashSet<Rc<str>> {
         let mut names = FxHashSet::default();
         for file in self.modules.iter().flat_map(|module| &module.files) {
-            visit_expressions(&file.body, &mut |expression| {
+            file.visit_expressions(&mut |expression| {
                 names.extend(expression.selected_names());
                 for reference in expression.references() {
-                    // The first steps only name the variable, module or resource.
-                    let naming = match &*reference.root {
+                    // The first steps only name the variable, the module or the resource.
+                    let naming_steps = match &*reference.root {
                         "self" => 0,
                         "data" | "ephemeral" => 2,
                         _ => 1,
                     };
-                    names.extend(
-                        reference
-                            .steps
-                            .iter()
-                            .skip(naming)
-                            .filter_map(Step::name)
-                            .cloned(),
-                    );
+                    let attribute_steps = reference.steps.iter().skip(naming_steps);
+                    names.extend(attribute_steps.filter_map(Step::name).cloned());
                 }
             });
         }
         names
     }
 
-    /// The `before` and `change` blocks of `scenario.hcl`, those of its variants included.
-    pub fn stages(&self) -> impl Iterator<Item = &Block> {
-        let top = self.scenario.iter().flat_map(|file| &file.body.blocks);
-        let all = top.flat_map(|block| std::iter::once(block).chain(&block.body.blocks));
-        all.filter(|block| matches!(&*block.kind, "before" | "change"))
+    /// The top-level blocks of `scenario.hcl`, and the blocks directly inside them.
+    pub fn scenario_blocks(&self) -> impl Iterator<Item = &Block> {
+        self.top_level_blocks()
+            .flat_map(|block| std::iter::once(block).chain(&block.body.blocks))
+    }
+
+    /// The `before` and `change` blocks of `scenario.hcl`, including those of its variants.
+    pub fn before_and_change_blocks(&self) -> impl Iterator<Item = &Block> {
+        self.scenario_blocks()
+            .filter(|block| matches!(&*block.kind, "before" | "change"))
+    }
+
+    fn top_level_blocks(&self) -> impl Iterator<Item = &Block> {
+        self.scenario.iter().flat_map(|file| &file.body.blocks)
     }
 
     fn root_folders(&self) -> BTreeSet<String> {
-        let mut folders = BTreeSet::from_iter(self.scenario_paths("source"));
-        let top = self.scenario.iter().flat_map(|file| &file.body.blocks);
-        let mut changes = top.filter(|block| &*block.kind == "change");
-        if !changes.any(|block| block.body.attribute("source").is_some()) {
-            folders.insert(".".to_owned());
+        let mut folders = self.paths_in_setting("source");
+        let change_has_source = self
+            .top_level_blocks()
+            .any(|block| &*block.kind == "change" && block.body.attribute("source").is_some());
+        if !change_has_source {
+            folders.push(".".to_owned());
         }
+
         folders
             .iter()
             .map(|folder| self.sources.real_folder(folder))
             .collect()
     }
 
-    /// The paths that a setting of `before` or `change` names anywhere in `scenario.hcl`.
-    fn scenario_paths(&self, setting: &str) -> Vec<String> {
-        let written = self
-            .stages()
-            .filter_map(|block| block.body.attribute(setting));
-        let parsed = written.flat_map(|Attribute { value, .. }| {
-            value.as_list().unwrap_or_else(|| vec![value.clone()])
-        });
-        let mut paths: Vec<String> = parsed
-            .filter_map(|value| value.as_string().map(str::to_owned))
-            .collect();
+    /// The paths that a setting of `before` or `change` has, anywhere in `scenario.hcl`.
+    fn paths_in_setting(&self, setting: &str) -> Vec<String> {
+        let mut paths = Vec::new();
+        for block in self.before_and_change_blocks() {
+            let Some(attribute) = block.body.attribute(setting) else {
+                continue;
+            };
+            let value = &attribute.value;
+            for element in value.as_list().unwrap_or_else(|| vec![value.clone()]) {
+                paths.extend(element.as_string().map(path::normalize));
+            }
+        }
 
-        let loose = self.scenario.iter().flat_map(|file| &file.loose_lines);
-        paths.extend(
-            loose
-                .filter(|line| line.name == setting)
-                .flat_map(|line| self.strings_of(line)),
-        );
-        paths.iter().map(|path| path::normalize(path)).collect()
+        for line in self.scenario.iter().flat_map(|file| &file.unparsed_lines) {
+            if line.name == setting {
+                let strings = self.strings_in(line);
+                paths.extend(strings.iter().map(|string| path::normalize(string)));
+            }
+        }
+        paths
     }
 
-    fn strings_of(&self, line: &LooseLine) -> Vec<String> {
+    fn strings_in(&self, line: &UnparsedLine) -> Vec<String> {
         let text = self.sources.text(line.span.file);
         line.strings
             .iter()
@@ -244,38 +260,33 @@ impl Program {
             .collect()
     }
 
-    pub fn load_variable_file(&mut self, path: &str) {
-        if let Ok(file) = self.sources.load(path)
-            && self.role_of(path) != Role::Variables
-        {
-            self.variable_files
-                .push(ParsedFile::new(&self.sources, file, Role::Variables));
-        }
-    }
+    /// Loads a root module and every module that it calls, directly or indirectly.
+    fn load_tree(&mut self, root_folder: &str) -> ModuleId {
+        let root = self.load_module(root_folder);
+        let mut seen = FxHashSet::from_iter([root]);
 
-    /// Loads a root module and all that it calls.
-    fn load_tree(&mut self, folder: &str) -> ModuleId {
-        let root = self.load_module(folder);
-        let (mut pending, mut seen) = (vec![(root, Vec::new())], FxHashSet::from_iter([root]));
-
-        while let Some((caller, call_names)) = pending.pop() {
-            for (name, source) in self.calls_of(caller) {
-                let call_names = [call_names.clone(), vec![name.clone()]].concat();
-                let from = &self.modules[caller.0].folder;
-                let Some(found) =
-                    planner::module_folder(&self.sources, folder, from, &call_names, &source)
-                else {
+        // Each module comes with the names of the calls that lead to it, because that is how
+        // Terraform records where it installed a module.
+        let mut pending = vec![(root, Vec::new())];
+        while let Some((caller, path_to_caller)) = pending.pop() {
+            for call in self.calls_in(caller) {
+                let mut call_path = path_to_caller.clone();
+                call_path.push(call.name.clone());
+                let Some(folder) = planner::module_folder(
+                    &self.sources,
+                    root_folder,
+                    &self.modules[caller].folder,
+                    &call_path,
+                    &call.source,
+                ) else {
                     continue;
                 };
 
-                let child = self.load_module(&found);
-                self.modules[caller.0]
-                    .children
-                    .entry(name)
-                    .or_default()
-                    .push(child);
+                let child = self.load_module(&folder);
+                let children = &mut self.modules[caller].children;
+                children.entry(call.name).or_default().push(child);
                 if seen.insert(child) {
-                    pending.push((child, call_names));
+                    pending.push((child, call_path));
                 }
             }
         }
@@ -283,22 +294,19 @@ impl Program {
     }
 
     fn load_module(&mut self, folder: &str) -> ModuleId {
-        if let Some(known) = self.module_in(folder) {
-            return known;
+        if let Some(loaded) = self.module_in(folder) {
+            return loaded;
         }
 
         let entries = self.sources.files().list(folder);
-        let names = entries
+        let files = entries
             .iter()
-            .filter(|entry| !entry.is_folder && planner::is_configuration_file(&entry.name));
-        let loaded =
-            names.filter_map(|entry| self.sources.load(&path::join(folder, &entry.name)).ok());
-        let files = loaded
+            .filter(|entry| !entry.is_folder && planner::is_configuration_file(&entry.name))
+            .filter_map(|entry| self.sources.load(&path::join(folder, &entry.name)).ok())
             .map(|file| ParsedFile::new(&self.sources, file, Role::Configuration))
             .collect();
 
-        let id = ModuleId(self.modules.len());
-        self.modules.push(Module {
+        let id = self.modules.push(Module {
             folder: folder.to_owned(),
             files,
             children: FxHashMap::default(),
@@ -307,92 +315,31 @@ impl Program {
         id
     }
 
-    /// The name and the source of each module call.
-    fn calls_of(&self, module: ModuleId) -> Vec<(Rc<str>, String)> {
+    fn calls_in(&self, module: ModuleId) -> Vec<ModuleCall> {
         let mut calls = Vec::new();
-        for file in &self.modules[module.0].files {
-            for block in file
-                .body
-                .blocks
-                .iter()
-                .filter(|block| &*block.kind == "module")
-            {
-                let source = block
-                    .body
-                    .attribute("source")
-                    .and_then(|source| source.value.as_string());
-                calls.extend(
-                    block
-                        .labels
-                        .first()
-                        .zip(source)
-                        .map(|(name, source)| (name.text.clone(), source.into())),
-                );
+        for file in &self.modules[module].files {
+            for block in &file.body.blocks {
+                if &*block.kind == "module"
+                    && let Some(label) = block.labels.first()
+                    && let Some(source) = block.body.attribute("source")
+                    && let Some(source) = source.value.as_string()
+                {
+                    calls.push(ModuleCall {
+                        name: label.text.clone(),
+                        source: source.to_owned(),
+                    });
+                }
             }
-            for line in file
-                .loose_lines
-                .iter()
-                .filter(|line| line.item == "module" && line.name == "source")
-            {
-                calls.extend(
-                    self.strings_of(line)
-                        .into_iter()
-                        .map(|source| (line.label.as_str().into(), source)),
-                );
+
+            for line in &file.unparsed_lines {
+                if line.block_type == "module" && line.name == "source" {
+                    calls.extend(self.strings_in(line).into_iter().map(|source| ModuleCall {
+                        name: line.block_label.as_str().into(),
+                        source,
+                    }));
+                }
             }
         }
         calls
     }
-}
-
-impl ParsedFile {
-    pub fn new(sources: &Sources, file: FileId, role: Role) -> ParsedFile {
-        let path = sources.name(file);
-        let (body, has_errors) = match (path.ends_with(".json"), role) {
-            (true, Role::Variables) => json_variables(sources, file),
-            (true, _) => planner::parse_json_configuration(sources, file),
-            (false, _) => {
-                let (body, errors) = parse_file(sources, file);
-                (body, !errors.is_empty())
-            }
-        };
-
-        let loose = || loose_lines(&sources.text(file), sources.whole(file), &body);
-        ParsedFile {
-            path,
-            loose_lines: if has_errors { loose() } else { Vec::new() },
-            body,
-        }
-    }
-}
-
-/// The members of a JSON variable file as attributes, and whether it has errors.
-fn json_variables(sources: &Sources, file: FileId) -> (Body, bool) {
-    let document = json::parse(sources, file).ok();
-    let Some(members) = document.as_ref().and_then(|document| document.as_object()) else {
-        return (Body::default(), true);
-    };
-
-    let attributes = members.iter().map(|member| Attribute {
-        name: member.key.clone(),
-        name_span: member.key_span,
-        span: member.key_span.to(member.value.span),
-        value: Expression::from_json_data(&member.value),
-    });
-    (
-        Body {
-            attributes: attributes.collect(),
-            blocks: Vec::new(),
-        },
-        false,
-    )
-}
-
-fn visit_expressions(body: &Body, visit: &mut dyn FnMut(&Expression)) {
-    body.attributes
-        .iter()
-        .for_each(|attribute| visit(&attribute.value));
-    body.blocks
-        .iter()
-        .for_each(|block| visit_expressions(&block.body, visit));
 }

@@ -3,45 +3,60 @@
 use std::fmt;
 use std::rc::Rc;
 
-/// A reason holds names from the configuration, and never a value.
+use planground_planner::is_credential_name;
+
+/// A reason is shown to users, so it may hold names from the configuration but never a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reason {
+    /// The value flows into the sensitive or ephemeral variable of this name.
     SensitiveVariable(Rc<str>),
-    /// It is a key in the value of a sensitive variable.
+    /// The value is a key of a map that is given to a sensitive variable.
     SensitiveKey,
+    /// The value flows into the sensitive or ephemeral output of this name.
     SensitiveOutput(Rc<str>),
+    /// The value flows into a call of `sensitive`.
     SensitiveCall,
-    /// It reaches an argument, variable or key of this name.
+    /// The value flows into an argument, a variable or a key that has this name.
     CredentialName(Rc<str>),
-    /// It reaches a setting of the provider of this name.
+    /// The value flows into a setting of the provider of this name.
     Provider(Rc<str>),
+    /// The value flows into a setting of a backend.
     Backend,
-    /// It is given to a variable of this name, which nothing declares.
+    /// The value is given to a variable of this name, which no module declares.
     Undeclared(Rc<str>),
-    /// It stands in text with a syntax error, whose meaning cannot be told.
+    /// The value is in a block with a syntax error, so there is no telling where it flows.
     Unparsed,
-    /// It looks like this kind of credential, such as "a private key".
+    /// The value looks like this kind of credential, such as "a private key".
     Appearance(&'static str),
-    /// A state holds it in this attribute or output.
+    /// A state has the value in this attribute or output.
     StoredIn(Rc<str>),
     /// This stands for all the values of a state that the run does not need.
     RestOfState,
 }
 
 impl Reason {
-    /// Whether the value is surely meant to stay private, so that its copies in other text are
-    /// secret too. Provider settings and unused variables are often ordinary words, such as a
-    /// cluster's name.
-    pub(super) fn covers_copies(&self) -> bool {
+    /// The reason for a value that has this name, if the name is that of a credential.
+    pub(crate) fn for_name(name: &str) -> Option<Reason> {
+        is_credential_name(name).then(|| Reason::CredentialName(name.into()))
+    }
+
+    /// Whether the value is certainly meant to stay private, so that its copies in other text are
+    /// secrets too. Provider settings and unused variables are often ordinary words, such as the
+    /// name of a cluster.
+    pub(crate) fn covers_copies(&self) -> bool {
         !matches!(
             self,
-            Reason::Provider(_) | Reason::Backend | Reason::Undeclared(_) | Reason::Unparsed
+            Reason::Provider(_)
+                | Reason::Backend
+                | Reason::Undeclared(_)
+                | Reason::Unparsed
+                | Reason::RestOfState
         )
     }
 
-    /// Whether even a small number is secret. Elsewhere it is a count, a port or a step of
-    /// arithmetic.
-    pub(super) fn covers_small_numbers(&self) -> bool {
+    /// Whether even a small number counts as a secret. With the other reasons, a small number is
+    /// most likely a count, a port or a part of a calculation.
+    pub(crate) fn covers_small_numbers(&self) -> bool {
         matches!(
             self,
             Reason::SensitiveVariable(_) | Reason::SensitiveCall | Reason::Undeclared(_)
@@ -49,7 +64,7 @@ impl Reason {
     }
 }
 
-/// A phrase that completes "This is …".
+/// Writes a phrase that completes the sentence "This is …".
 impl fmt::Display for Reason {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

@@ -1,21 +1,26 @@
-//! The values in a state file, and which of them are secrets.
+//! Lists the values in a state file, and decides which of them are secrets.
+//!
+//! Stand-ins are written into the state's own text, so this needs the position of every value. That
+//! is why it uses the language's JSON parser, and not the planner's reader of states.
 
 use std::ops::Range;
 use std::rc::Rc;
 
-use planground_lang::{Json, JsonKind, Part, Span, Value, json};
+use planground_lang::{Json, JsonKind, Member, Part, Span, Type, Value, json};
 use planground_planner::{is_credential_attribute, is_credential_name};
 
 use crate::findings::Findings;
-use crate::meaning::Flow;
+use crate::flow::Flow;
 use crate::program::Program;
 use crate::{Reason, appearance};
 
-/// A version 4 state.
+const REMOTE_STATE: &str = "terraform_remote_state";
+
+/// A state file in version 4 of Terraform's format.
 pub struct StateFile {
     pub path: Rc<str>,
     pub values: Vec<StoredValue>,
-    /// Data that only providers and Terraform itself read, such as each object's `private`.
+    /// The data that only providers and Terraform itself read, such as each object's `private`.
     pub unread: Vec<Range<usize>>,
 }
 
@@ -23,44 +28,52 @@ pub struct StateFile {
 pub struct StoredValue {
     pub span: Span,
     pub value: Value,
-    /// The resource as references spell it, without its module. None for an output.
+    /// The resource as references spell it, without its module. It is `None` for an output.
     pub resource: Option<Rc<str>>,
-    /// The top-level attribute, or the output.
+    /// The name of the top-level attribute, or of the output.
     pub attribute: Rc<str>,
-    /// Whether the state marks it as sensitive, or it has the name of a credential.
-    is_marked: bool,
+    /// Whether the state marks the value as sensitive, or it has the name of a credential.
+    is_sensitive: bool,
 }
 
-impl StoredValue {
-    pub fn resource_type(&self) -> Option<&str> {
-        self.resource.as_ref()?.rsplit('.').nth(1)
-    }
+/// The attribute or output that values are being read from.
+#[derive(Clone, Copy)]
+struct Owner<'a> {
+    resource: Option<&'a Rc<str>>,
+    attribute: &'a Rc<str>,
+}
+
+/// Which parts of a value are sensitive.
+struct Sensitivity<'a> {
+    is_whole: bool,
+    /// The paths of keys that lead from the value to its sensitive parts.
+    paths: Vec<&'a [Value]>,
 }
 
 impl StateFile {
-    /// Reads the file if it is a state. One that cannot be read as such is a secret as a whole.
-    pub(super) fn read(
+    /// Reads the file if it is a state. A state that cannot be read is a secret as a whole.
+    pub(crate) fn read(
         program: &Program,
         path: &str,
         findings: &mut Findings<'_>,
     ) -> Option<StateFile> {
         let text = findings.text(path)?;
-        let has_name =
-            path.contains(".tfstate") || program.state_paths.iter().any(|named| named == path);
-        let has_form = text.trim_start().starts_with('{') && text.contains("\"lineage\"");
-        if !has_name && !has_form {
+        let is_named_as_state =
+            path.contains(".tfstate") || program.state_paths.iter().any(|state| state == path);
+        let looks_like_state = text.trim_start().starts_with('{') && text.contains("\"lineage\"");
+        if !is_named_as_state && !looks_like_state {
             return None;
         }
 
-        let document = program
-            .sources
+        let sources = &program.sources;
+        let document = sources
             .load(path)
-            .and_then(|file| json::parse(&program.sources, file))
-            .ok();
-        let Some(document) =
-            document.filter(|found| found.get("version").and_then(Json::as_i64) == Some(4))
-        else {
-            findings.add_file(path, Reason::StoredIn("a state that cannot be read".into()));
+            .and_then(|file| json::parse(sources, file))
+            .ok()
+            .filter(|document| document.get("version").and_then(Json::as_i64) == Some(4));
+        let Some(document) = document else {
+            let reason = Reason::StoredIn("a state that cannot be read".into());
+            findings.add_file(path, &reason);
             return None;
         };
 
@@ -69,215 +82,208 @@ impl StateFile {
             values: Vec::new(),
             unread: Vec::new(),
         };
-        for member in document.as_object().unwrap_or_default() {
-            match &*member.key {
+        for Member { key, value, .. } in members(Some(&document)) {
+            match &**key {
                 "version" | "terraform_version" | "serial" | "planground" => {}
-                "outputs" => state.read_outputs(&member.value),
+                "outputs" => state.read_outputs(value),
                 "resources" => {
-                    elements(Some(&member.value)).for_each(|resource| state.read_resource(resource))
+                    for resource in elements(Some(value)) {
+                        state.read_resource(resource);
+                    }
                 }
-                _ => state.add_unread(&member.value),
+                _ => state.add_unread(value),
             }
         }
         Some(state)
     }
 
-    fn read_outputs(&mut self, outputs: &Json) {
-        for output in outputs.as_object().unwrap_or_default() {
-            let is_sensitive = output.value.get("sensitive").and_then(Json::as_bool) == Some(true);
-            let owner = Owner {
-                resource: None,
-                attribute: output.key.clone(),
-            };
-            let value = output.value.get("value").unwrap_or(&output.value);
-            self.read_value(
-                value,
-                &owner,
-                is_sensitive || is_credential_name(&output.key),
-                &[],
-            );
-        }
-    }
-
-    fn read_resource(&mut self, resource: &Json) {
-        let text = |name| {
-            resource
-                .get(name)
-                .and_then(Json::as_str)
-                .unwrap_or_default()
-        };
-        let prefix = if text("mode") == "data" { "data." } else { "" };
-        let name: Rc<str> = format!("{prefix}{}.{}", text("type"), text("name")).into();
-
-        for instance in elements(resource.get("instances")) {
-            let paths: Vec<Vec<Value>> = elements(instance.get("sensitive_attributes"))
-                .map(sensitive_path)
-                .collect();
-            let paths: Vec<&[Value]> = paths.iter().map(Vec::as_slice).collect();
-
-            for attribute in instance
-                .get("attributes")
-                .and_then(Json::as_object)
-                .unwrap_or_default()
-            {
-                if text("type") == "terraform_remote_state" && &*attribute.key == "outputs" {
-                    self.read_remote_outputs(&name, &attribute.value);
-                    continue;
-                }
-                let owner = Owner {
-                    resource: Some(name.clone()),
-                    attribute: attribute.key.clone(),
-                };
-                let is_marked = is_credential_attribute(text("type"), &attribute.key);
-                let paths = below(&paths, &Value::string(attribute.key.clone()));
-                self.read_value(&attribute.value, &owner, is_marked, &paths);
-            }
-            for unread in ["private", "identity", "attributes_flat"]
-                .into_iter()
-                .filter_map(|name| instance.get(name))
-            {
-                self.add_unread(unread);
-            }
-        }
-    }
-
-    /// A configuration uses few of another root module's outputs, so each counts as an attribute of
-    /// its own.
-    fn read_remote_outputs(&mut self, resource: &Rc<str>, outputs: &Json) {
-        for output in typed_value(outputs)
-            .unwrap_or(outputs)
-            .as_object()
-            .unwrap_or_default()
-        {
-            let owner = Owner {
-                resource: Some(resource.clone()),
-                attribute: output.key.clone(),
-            };
-            self.read_value(&output.value, &owner, is_credential_name(&output.key), &[]);
-        }
-    }
-
-    /// `paths` lead from this value to its sensitive parts.
-    fn read_value(&mut self, json: &Json, owner: &Owner, is_marked: bool, paths: &[&[Value]]) {
-        let is_marked = is_marked || paths.iter().any(|path| path.is_empty());
-        match &json.kind {
-            JsonKind::Null | JsonKind::Bool(_) => {}
-            JsonKind::Number(_) | JsonKind::String(_) => {
-                let Owner {
-                    resource,
-                    attribute,
-                } = owner.clone();
-                self.values.push(StoredValue {
-                    span: json.span,
-                    value: json.to_value(),
-                    resource,
-                    attribute,
-                    is_marked,
-                });
-            }
-            JsonKind::Array(elements) => {
-                for (position, element) in (0..).zip(elements) {
-                    self.read_value(
-                        element,
-                        owner,
-                        is_marked,
-                        &below(paths, &Value::int(position)),
-                    );
-                }
-            }
-            JsonKind::Object(members) => match typed_value(json) {
-                Some(value) => self.read_value(value, owner, is_marked, paths),
-                None => {
-                    for member in members {
-                        let paths = below(paths, &Value::string(member.key.clone()));
-                        self.read_value(
-                            &member.value,
-                            owner,
-                            is_marked || is_credential_name(&member.key),
-                            &paths,
-                        );
-                    }
-                }
-            },
-        }
-    }
-
-    fn add_unread(&mut self, json: &Json) {
-        self.unread
-            .extend((!json.is_null()).then(|| json.span.range()));
-    }
-
-    pub(super) fn search(&self, flow: &Flow, findings: &mut Findings<'_>) {
-        findings.add_file(&self.path, Reason::RestOfState);
+    /// Adds the state's secrets to `findings`, and the rest of the state as one more.
+    pub(crate) fn search(&self, flow: &Flow, findings: &mut Findings<'_>) {
+        findings.add_file(&self.path, &Reason::RestOfState);
 
         for stored in &self.values {
-            let parts = stored
-                .resource
-                .as_ref()
-                .and_then(|resource| flow.resources.get(resource));
-            let is_remote = stored
-                .resource_type()
-                .is_none_or(|kind| kind == "terraform_remote_state");
-            // Other objects hold an id, so a sensitive output of a whole resource does not make
-            // that secret.
-            let reaches = |part: &Part| {
-                part.may_be_in(&stored.attribute)
-                    && (part.first().is_some() || &*stored.attribute != "id")
-            };
-            let looks_secret = || {
-                stored
-                    .value
-                    .as_str()
-                    .is_some_and(|text| !appearance::credentials(text).is_empty())
-            };
-
-            let is_reached = match is_remote {
-                true => flow
-                    .remote_outputs
-                    .iter()
-                    .any(|part| part.may_be_in(&stored.attribute)),
-                false => parts.is_some_and(|parts| parts.iter().any(reaches)),
-            };
-
-            if stored.is_marked || is_reached || looks_secret() {
+            if stored.is_sensitive || stored.flows_into_sink(flow) || stored.looks_secret() {
                 let owner = stored.resource.as_deref().unwrap_or("output");
                 let reason = Reason::StoredIn(format!("{owner}.{}", stored.attribute).into());
                 findings.add_json_value(stored.span, &stored.value, &reason);
             }
         }
     }
+
+    fn read_outputs(&mut self, outputs: &Json) {
+        for Member { key, value, .. } in members(Some(outputs)) {
+            let owner = Owner {
+                resource: None,
+                attribute: key,
+            };
+            let is_marked = value.get("sensitive").and_then(Json::as_bool) == Some(true);
+            let sensitivity = Sensitivity::whole_if(is_marked || is_credential_name(key));
+            self.read_value(value.get("value").unwrap_or(value), owner, &sensitivity);
+        }
+    }
+
+    fn read_resource(&mut self, resource: &Json) {
+        let field = |name| resource.get(name).and_then(Json::as_str).unwrap_or("");
+        let prefix = if field("mode") == "data" { "data." } else { "" };
+        let resource_type = field("type");
+        let address: Rc<str> = format!("{prefix}{resource_type}.{}", field("name")).into();
+
+        for instance in elements(resource.get("instances")) {
+            let paths: Vec<Vec<Value>> = elements(instance.get("sensitive_attributes"))
+                .iter()
+                .map(sensitive_path)
+                .collect();
+            let of_object = Sensitivity {
+                is_whole: false,
+                paths: paths.iter().map(Vec::as_slice).collect(),
+            };
+
+            for Member { key, value, .. } in members(instance.get("attributes")) {
+                if resource_type == REMOTE_STATE && &**key == "outputs" {
+                    self.read_remote_outputs(&address, value);
+                    continue;
+                }
+
+                let owner = Owner {
+                    resource: Some(&address),
+                    attribute: key,
+                };
+                let mut sensitivity = of_object.at(&Value::string(key.clone()));
+                sensitivity.is_whole |= is_credential_attribute(resource_type, key);
+                self.read_value(value, owner, &sensitivity);
+            }
+
+            for name in ["private", "identity", "attributes_flat"] {
+                if let Some(unread) = instance.get(name) {
+                    self.add_unread(unread);
+                }
+            }
+        }
+    }
+
+    /// A configuration uses only a few of another root module's outputs. So each of them counts as
+    /// an attribute of its own, and the unused ones can be replaced.
+    fn read_remote_outputs(&mut self, resource: &Rc<str>, outputs: &Json) {
+        let outputs = dynamic_value(outputs).unwrap_or(outputs);
+        for Member { key, value, .. } in members(Some(outputs)) {
+            let owner = Owner {
+                resource: Some(resource),
+                attribute: key,
+            };
+            let sensitivity = Sensitivity::whole_if(is_credential_name(key));
+            self.read_value(value, owner, &sensitivity);
+        }
+    }
+
+    fn read_value(&mut self, json: &Json, owner: Owner<'_>, sensitivity: &Sensitivity<'_>) {
+        match &json.kind {
+            JsonKind::Null | JsonKind::Bool(_) => {}
+            JsonKind::Number(_) | JsonKind::String(_) => self.values.push(StoredValue {
+                span: json.span,
+                value: json.to_value(),
+                resource: owner.resource.cloned(),
+                attribute: owner.attribute.clone(),
+                is_sensitive: sensitivity.is_whole,
+            }),
+            JsonKind::Array(elements) => {
+                for (position, element) in (0..).zip(elements) {
+                    self.read_value(element, owner, &sensitivity.at(&Value::int(position)));
+                }
+            }
+            JsonKind::Object(members) => {
+                if let Some(value) = dynamic_value(json) {
+                    self.read_value(value, owner, sensitivity);
+                    return;
+                }
+                for Member { key, value, .. } in members {
+                    let mut sensitivity = sensitivity.at(&Value::string(key.clone()));
+                    sensitivity.is_whole = sensitivity.is_whole || is_credential_name(key);
+                    self.read_value(value, owner, &sensitivity);
+                }
+            }
+        }
+    }
+
+    fn add_unread(&mut self, json: &Json) {
+        if !json.is_null() {
+            self.unread.push(json.span.range());
+        }
+    }
 }
 
-#[derive(Clone)]
-struct Owner {
-    resource: Option<Rc<str>>,
-    attribute: Rc<str>,
+impl StoredValue {
+    pub fn resource_type(&self) -> Option<&str> {
+        self.resource.as_ref()?.rsplit('.').nth(1)
+    }
+
+    fn flows_into_sink(&self, flow: &Flow) -> bool {
+        let is_in = |part: &Part| part.may_be_in(&self.attribute);
+
+        // An output of this state may be what a `terraform_remote_state` reads.
+        let resource = match &self.resource {
+            Some(resource) if self.resource_type() != Some(REMOTE_STATE) => resource,
+            _ => return flow.remote_outputs.iter().any(is_in),
+        };
+
+        // Other objects have this object's id too, so it does not become a secret just because the
+        // whole object flows into a sensitive output.
+        let is_id = &*self.attribute == "id";
+        let mut parts = flow.resources.get(resource).into_iter().flatten();
+        parts.any(|part| is_in(part) && !(is_id && part.first().is_none()))
+    }
+
+    fn looks_secret(&self) -> bool {
+        let text = self.value.as_str();
+        text.is_some_and(|text| !appearance::credentials(text).is_empty())
+    }
 }
 
-fn elements(json: Option<&Json>) -> impl Iterator<Item = &Json> {
-    json.and_then(Json::as_array).unwrap_or_default().iter()
+impl<'a> Sensitivity<'a> {
+    fn whole_if(is_whole: bool) -> Self {
+        Sensitivity {
+            is_whole,
+            paths: Vec::new(),
+        }
+    }
+
+    /// The sensitivity of the element or attribute with this key.
+    fn at(&self, key: &Value) -> Sensitivity<'a> {
+        let paths: Vec<&[Value]> = self
+            .paths
+            .iter()
+            .filter_map(|path| path.split_first())
+            .filter(|(first, _)| first.same_as(key))
+            .map(|(_, rest)| rest)
+            .collect();
+        Sensitivity {
+            is_whole: self.is_whole || paths.iter().any(|path| path.is_empty()),
+            paths,
+        }
+    }
+}
+
+/// The elements of an array. Anything else has none.
+fn elements(json: Option<&Json>) -> &[Json] {
+    json.and_then(Json::as_array).unwrap_or_default()
+}
+
+/// The members of an object. Anything else has none.
+fn members(json: Option<&Json>) -> &[Member] {
+    json.and_then(Json::as_object).unwrap_or_default()
 }
 
 /// The value within `{"value": …, "type": …}`, which is how a state writes an attribute that has no
 /// fixed type.
-fn typed_value(json: &Json) -> Option<&Json> {
-    let is_typed =
-        json.as_object()?.len() == 2 && planground_lang::Type::from_json(json.get("type")?).is_ok();
-    json.get("value").filter(|_| is_typed)
+fn dynamic_value(json: &Json) -> Option<&Json> {
+    let has_type = json.as_object()?.len() == 2 && Type::from_json(json.get("type")?).is_ok();
+    if has_type { json.get("value") } else { None }
 }
 
-/// The keys of one entry of `sensitive_attributes`.
+/// The keys in one entry of `sensitive_attributes`. An index is wrapped in an object with its type.
 fn sensitive_path(steps: &Json) -> Vec<Value> {
-    let keys = elements(Some(steps)).filter_map(|step| step.get("value"));
-    keys.map(|key| key.get("value").unwrap_or(key).to_value())
-        .collect()
-}
-
-/// The rest of each path that starts with `key`.
-fn below<'a>(paths: &[&'a [Value]], key: &Value) -> Vec<&'a [Value]> {
-    let splits = paths.iter().filter_map(|path| path.split_first());
-    splits
-        .filter(|(first, _)| first.same_as(key))
-        .map(|(_, rest)| rest)
+    elements(Some(steps))
+        .iter()
+        .filter_map(|step| step.get("value"))
+        .map(|key| key.get("value").unwrap_or(key).to_value())
         .collect()
 }

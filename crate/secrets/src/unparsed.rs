@@ -1,182 +1,199 @@
-//! Reads, line by line, the text that a syntax error keeps the parser from reading.
+//! Reads, line by line, the text that the parser skipped because of a syntax error.
 
 use std::ops::Range;
 
-use planground_lang::{Body, Span};
+use planground_lang::{Body, FileId, Span};
 
 /// One line of a top-level block or attribute that has a syntax error.
-pub(super) struct LooseLine {
-    /// The first word of the block or attribute that the line is in, such as `provider`.
-    pub item: String,
-    /// That block's first label.
-    pub label: String,
-    /// The name that the line sets, or else the last one before it in the item.
+pub(crate) struct UnparsedLine {
+    /// The type of the top-level block that the line is in, such as `provider`. For a top-level
+    /// attribute, this is its name.
+    pub block_type: String,
+    /// The first label of that block.
+    pub block_label: String,
+    /// The name that the line assigns to. If it has none, it continues the last assignment.
     pub name: String,
     pub span: Span,
-    /// The insides of its strings, or all of it within a heredoc.
+    /// The line's strings without their quotes. Within a heredoc, the whole line is one string.
     pub strings: Vec<Range<usize>>,
-    /// Its other words, after any name and sign.
+    /// The unquoted words in the line's value.
     pub words: Vec<Range<usize>>,
 }
 
-/// The lines of a file that lie outside everything in `parsed`.
-pub(super) fn loose_lines(text: &str, whole: Span, parsed: &Body) -> Vec<LooseLine> {
-    let blocks = parsed.blocks.iter().map(|block| block.span);
-    let mut covered: Vec<Span> = blocks
-        .chain(parsed.attributes.iter().map(|attribute| attribute.span))
-        .collect();
-    covered.sort();
+/// The lines of a file that lie outside every block and attribute of `parsed`.
+pub(crate) fn unparsed_lines(text: &str, file: FileId, parsed: &Body) -> Vec<UnparsedLine> {
+    let mut parsed_spans: Vec<Span> = parsed.blocks.iter().map(|block| block.span).collect();
+    parsed_spans.extend(parsed.attributes.iter().map(|attribute| attribute.span));
+    parsed_spans.sort();
+    // An empty span at the end closes the last gap.
+    parsed_spans.push(Span::new(file, text.len()..text.len()));
 
-    let (mut reader, mut lines, mut start) = (Reader::default(), Vec::new(), 0);
-    for span in covered.into_iter().chain([Span {
-        start: whole.end,
-        ..whole
-    }]) {
-        for line in text
-            .get(start..span.start as usize)
-            .unwrap_or_default()
-            .split_inclusive(['\n', '\r'])
-        {
-            lines.extend(reader.read(line, Span::new(whole.file, start..start + line.len())));
+    let mut reader = LineReader::default();
+    let mut lines = Vec::new();
+    let mut start = 0;
+    for span in parsed_spans {
+        let gap = text.get(start..span.range().start).unwrap_or_default();
+        for line in gap.split_inclusive(['\n', '\r']) {
+            lines.extend(reader.read(line, Span::new(file, start..start + line.len())));
             start += line.len();
         }
-        start = span.end as usize;
+        start = span.range().end;
     }
     lines
 }
 
+/// Remembers from one line to the next what the lines belong to.
 #[derive(Default)]
-struct Reader {
-    item: String,
-    label: String,
+struct LineReader {
+    block_type: String,
+    block_label: String,
     name: String,
-    /// The word that ends the heredoc which the line is in.
-    heredoc: Option<String>,
+    /// Within a heredoc, this is the word that ends it.
+    heredoc_end: Option<String>,
 }
 
-impl Reader {
-    fn read(&mut self, line: &str, span: Span) -> Option<LooseLine> {
-        let offset = span.start as usize;
-        let (mut strings, mut words) = (Vec::new(), Vec::new());
-
-        if let Some(end) = &self.heredoc {
-            let start = offset + line.len() - line.trim_start().len();
-            match line.trim() {
-                text if text == end => self.heredoc = None,
-                text => strings.push(start..start + text.len()),
-            }
+impl LineReader {
+    /// Returns `None` for a line that has no values.
+    fn read(&mut self, line: &str, span: Span) -> Option<UnparsedLine> {
+        let values = if self.heredoc_end.is_some() {
+            Vec::from_iter(self.read_heredoc_line(line))
         } else {
-            let tokens = tokens(line);
-            let text_of = |token: Option<&Token>| {
-                token
-                    .map_or("", |token| &line[token.range.clone()])
-                    .to_owned()
-            };
-            let sign = tokens.iter().position(|token| token.kind == Kind::Sign);
-            let opens_block = sign.is_none() && line.trim_end().ends_with(['{', '}']);
-
-            if line.starts_with(char::is_alphabetic) && (sign.is_some() || opens_block) {
-                (self.item, self.label) = (text_of(tokens.first()), text_of(tokens.get(1)));
-            }
-            if let Some(sign) = sign {
-                self.name = text_of(sign.checked_sub(1).and_then(|before| tokens.get(before)));
-            }
-
-            // In `a ? "b" : "c"`, a colon follows a value and not a key.
-            let has_conditional = line.contains('?');
-            let is_header =
-                opens_block && tokens.first().is_some_and(|token| token.kind == Kind::Word);
-            for (position, token) in tokens
-                .iter()
-                .enumerate()
-                .skip(sign.unwrap_or(0))
-                .filter(|_| !is_header)
-            {
-                let is_key = tokens
-                    .get(position + 1)
-                    .is_some_and(|next| next.kind == Kind::Sign)
-                    && !has_conditional;
-                let range = offset + token.range.start..offset + token.range.end;
-                match (token.kind, line[token.range.clone()].strip_prefix("<<")) {
-                    (Kind::Word, Some(end)) => {
-                        self.heredoc = Some(end.trim_start_matches('-').to_owned())
-                    }
-                    (Kind::String, _) if !is_key => strings.push(range),
-                    (Kind::Word, _) if !is_key => words.push(range),
-                    _ => {}
-                }
-            }
+            self.read_code_line(line)
+        };
+        if values.is_empty() {
+            return None;
         }
 
-        let (item, label, name) = (self.item.clone(), self.label.clone(), self.name.clone());
-        (!strings.is_empty() || !words.is_empty()).then_some(LooseLine {
-            item,
-            label,
-            name,
+        let offset = span.range().start;
+        let ranges_of = |kind: TokenKind| {
+            let tokens = values.iter().filter(|token| token.kind == kind);
+            tokens
+                .map(|token| offset + token.range.start..offset + token.range.end)
+                .collect()
+        };
+        Some(UnparsedLine {
+            block_type: self.block_type.clone(),
+            block_label: self.block_label.clone(),
+            name: self.name.clone(),
             span,
-            strings,
-            words,
+            strings: ranges_of(TokenKind::String),
+            words: ranges_of(TokenKind::Word),
         })
+    }
+
+    fn read_heredoc_line(&mut self, line: &str) -> Option<Token> {
+        let text = line.trim();
+        if self.heredoc_end.as_deref() == Some(text) {
+            self.heredoc_end = None;
+            return None;
+        }
+
+        let start = line.len() - line.trim_start().len();
+        Some(Token {
+            kind: TokenKind::String,
+            range: start..start + text.len(),
+        })
+    }
+
+    /// Returns the tokens that are values, and not names or keys.
+    fn read_code_line(&mut self, line: &str) -> Vec<Token> {
+        let tokens = tokenize(line);
+        let kind_at = |position: usize| tokens.get(position).map(|token| token.kind);
+        let text_at = |position: usize| {
+            let token = tokens.get(position);
+            token.map_or("", |token| &line[token.range.clone()])
+        };
+        let assignment = tokens
+            .iter()
+            .position(|token| token.kind == TokenKind::Assign);
+        let opens_block = assignment.is_none() && line.trim_end().ends_with(['{', '}']);
+
+        // Only top-level blocks and attributes start without indentation.
+        if line.starts_with(char::is_alphabetic) && (assignment.is_some() || opens_block) {
+            self.block_type = text_at(0).to_owned();
+            self.block_label = text_at(1).to_owned();
+        }
+        if let Some(position) = assignment {
+            self.name = position.checked_sub(1).map_or("", text_at).to_owned();
+        }
+        if opens_block && kind_at(0) == Some(TokenKind::Word) {
+            return Vec::new();
+        }
+
+        // In `a ? "b" : "c"`, what comes before the colon is a value and not a key.
+        let has_conditional = line.contains('?');
+        let mut values = Vec::new();
+        for (position, token) in tokens.iter().enumerate().skip(assignment.unwrap_or(0)) {
+            let is_key = kind_at(position + 1) == Some(TokenKind::Assign) && !has_conditional;
+            if token.kind == TokenKind::Word
+                && let Some(end) = text_at(position).strip_prefix("<<")
+            {
+                self.heredoc_end = Some(end.trim_start_matches('-').to_owned());
+            } else if token.kind != TokenKind::Assign && !is_key {
+                values.push(token.clone());
+            }
+        }
+        values
     }
 }
 
+#[derive(Clone)]
 struct Token {
-    kind: Kind,
+    kind: TokenKind,
+    /// The token's bytes within its line.
     range: Range<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    /// The range leaves out the quotes. A string that is never closed runs to the end of the line.
+enum TokenKind {
+    /// A string, whose range leaves out the quotes. One that is never closed ends with its line.
     String,
     Word,
-    /// `=` or `:`, after a name.
-    Sign,
+    /// An `=` or a `:` after a name.
+    Assign,
 }
 
-fn tokens(line: &str) -> Vec<Token> {
+fn tokenize(line: &str) -> Vec<Token> {
     let line = line.trim_end();
     let is_separator =
         |character: char| character.is_whitespace() || "\"[]{}(),".contains(character);
-    let (mut tokens, mut at) = (Vec::<Token>::new(), 0);
 
-    while let Some(first) = line[at..].chars().next() {
-        let rest = &line[at..];
-        // After its sign, a value without quotes may hold further signs, as a URL or base64 text
-        // does.
-        let expects_value = tokens.last().is_some_and(|token| token.kind == Kind::Sign);
-        let is_sign = |character: char| matches!(character, '=' | ':') && !expects_value;
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut offset = 0;
+    while let Some(first) = line[offset..].chars().next() {
+        let rest = &line[offset..];
+        // A value without quotes may itself contain `=`, `:` and `#`, as URLs and base64 text do.
+        let is_value = tokens.last().map(|token| token.kind) == Some(TokenKind::Assign);
+        let is_assign = |character: char| matches!(character, '=' | ':') && !is_value;
 
-        if first == '#' && !expects_value {
+        let (kind, range) = if first == '#' && !is_value {
             break;
         } else if first == '"' {
-            let mut escaped = false;
-            let is_end =
-                |character| !std::mem::replace(&mut escaped, character == '\\') && character == '"';
-            let length = rest[1..].find(is_end).unwrap_or(rest.len() - 1);
-            tokens.push(Token {
-                kind: Kind::String,
-                range: at + 1..at + 1 + length,
-            });
-            at = line.len().min(at + length + 2);
-        } else if is_sign(first) {
-            tokens.push(Token {
-                kind: Kind::Sign,
-                range: at..at + 1,
-            });
-            at += 1;
+            let start = offset + 1;
+            (TokenKind::String, start..start + string_length(&rest[1..]))
+        } else if is_assign(first) {
+            (TokenKind::Assign, offset..offset + 1)
         } else if is_separator(first) {
-            at += first.len_utf8();
+            offset += first.len_utf8();
+            continue;
         } else {
             let length = rest
-                .find(|character| is_separator(character) || is_sign(character))
+                .find(|character| is_separator(character) || is_assign(character))
                 .unwrap_or(rest.len());
-            tokens.push(Token {
-                kind: Kind::Word,
-                range: at..at + length,
-            });
-            at += length;
-        }
+            (TokenKind::Word, offset..offset + length)
+        };
+
+        let closing_quote = usize::from(kind == TokenKind::String);
+        offset = line.len().min(range.end + closing_quote);
+        tokens.push(Token { kind, range });
     }
     tokens
+}
+
+/// The number of bytes before the first quote that has no backslash in front of it.
+fn string_length(text: &str) -> usize {
+    let mut quotes = text.match_indices('"').map(|(offset, _)| offset);
+    quotes
+        .find(|&offset| !text[..offset].ends_with('\\'))
+        .unwrap_or(text.len())
 }
