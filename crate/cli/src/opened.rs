@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, MemoryFiles};
-use planground_link::portable_files;
+use planground_lang::Diagnostic;
+use planground_link::Bundle;
 use planground_report::{Styled, diagnostics_text};
 use planground_scenario::{Comparison, Engine, Overrides, Refused, Scenario, Variant};
 
@@ -86,10 +86,10 @@ impl Opened {
     }
 
     /// The files that the run reads, made to give the same run with no flags and no environment.
-    pub fn portable_files(&self) -> Result<MemoryFiles, Failure> {
-        let files = portable_files(&self.scenario, &*self.source, &self.overrides);
+    pub fn bundle(&self) -> Result<Bundle, Failure> {
+        let bundle = Bundle::of_scenario(&self.scenario, &self.overrides);
         self.check_files_were_readable()?;
-        files.map_err(|diagnostics| self.fail(diagnostics))
+        bundle.map_err(|diagnostics| self.fail(diagnostics))
     }
 
     pub fn fail(&self, diagnostics: Vec<Diagnostic>) -> Failure {

@@ -56,7 +56,7 @@ impl LinkFlags {
 
     /// Packs the files that the variants use, with stand-ins for their secrets.
     pub fn pack(&self, opened: &Opened, focus: Focus) -> Result<Link, Failure> {
-        let bundle = Bundle::of_all(opened.portable_files()?, opened.overrides.profiles);
+        let bundle = opened.bundle()?;
         let packed = bundle.pack(&Choices {
             include_all: self
                 .include_secrets

@@ -1,126 +1,126 @@
-//! What a link would hold, for its sender to look over first.
+//! Collects the files that a link would contain, and searches them for secrets.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use planground_lang::{Files, MemoryFiles, Sources};
+use planground_lang::{Files, MemoryFiles};
 use planground_planner::Key;
-use planground_scenario::{self as scenario, Lane, Overrides};
+use planground_scenario::SCENARIO_FILE;
 use planground_secrets::{Reason, Secrets, referred_paths};
 use rustc_hash::FxHashSet;
 
-use crate::trial::Trial;
+use crate::run_record::RunRecord;
 
-/// Some files of a scenario as they are, and the secrets in them. [`Bundle::pack`] replaces those.
+/// The files of a scenario, still unchanged, and the secrets in them. The sender can look these
+/// over before [`Bundle::pack`] replaces the secrets.
 pub struct Bundle {
     pub files: MemoryFiles,
     pub secrets: Secrets,
-    /// Whether the scenario cannot be read, or some variant is refused.
+    /// Whether `scenario.hcl` cannot be read, or some variant cannot run.
     pub has_errors: bool,
-    /// The edition of the profiles for a scenario that names none.
-    pub(super) profiles: Option<u32>,
+    /// The edition of the profiles, for a scenario that names none.
+    profiles: Option<u32>,
+    /// See [`Bundle::original_run`].
+    original_run: OnceCell<RunRecord>,
 }
 
 impl Bundle {
-    /// Runs the scenario, and takes the files that it uses.
+    /// Takes the files that the scenario uses, which it runs in order to find out.
     pub fn of_used(files: Rc<dyn Files>) -> Bundle {
         Bundle::of_used_and(files, &[])
     }
 
     /// Takes the files that the scenario uses, together with those at the paths in `others`.
     pub fn of_used_and(files: Rc<dyn Files>, others: &[String]) -> Bundle {
-        let trial = Trial::run(files.clone(), &Overrides::default());
-        let mut paths = used_paths(&files, &trial.sources, &trial.lanes);
-        paths.extend(others.iter().cloned());
-
-        let taken = paths
-            .iter()
-            .filter_map(|path| Some((path, files.read(path)?)))
-            .collect();
-        Bundle::search(taken, None, &trial.sources, &trial.lanes)
+        let run = RunRecord::of_files(files.clone(), None);
+        Bundle::of_run(used_files(&run, others), None, run)
     }
 
     /// Takes all the files, whether the scenario uses them or not.
     pub fn of_all(files: MemoryFiles, profiles: Option<u32>) -> Bundle {
-        let trial = Trial::run(
-            Rc::new(files.clone()),
-            &Overrides {
-                profiles,
-                ..Overrides::default()
-            },
-        );
-        Bundle::search(files, profiles, &trial.sources, &trial.lanes)
+        let run = RunRecord::of_files(Rc::new(files.clone()), profiles);
+        let bundle = Bundle::search(files, profiles, &run);
+        Bundle {
+            original_run: run.into(),
+            ..bundle
+        }
     }
 
-    fn search(
-        files: MemoryFiles,
-        profiles: Option<u32>,
-        sources: &Sources,
-        lanes: &[Lane],
-    ) -> Bundle {
+    /// Takes the files that `run` used, although it may have had access to more.
+    pub(crate) fn of_run(used: MemoryFiles, profiles: Option<u32>, run: RunRecord) -> Bundle {
+        let mut bundle = Bundle::search(used, profiles, &run);
+
+        // An error may be about a file that is not in the bundle, such as one that is too large to
+        // read. The bundle's own files would then give another error, and need a run of their own.
+        if !run.has_errors() {
+            bundle.original_run = run.into();
+        }
+        bundle
+    }
+
+    /// The run of the bundle's files with their secrets still in them.
+    pub(crate) fn original_run(&self) -> &RunRecord {
+        self.original_run.get_or_init(|| self.run(&self.files))
+    }
+
+    /// Runs a changed version of the bundle's files.
+    pub(crate) fn run(&self, files: &MemoryFiles) -> RunRecord {
+        RunRecord::of_files(Rc::new(files.clone()), self.profiles)
+    }
+
+    fn search(files: MemoryFiles, profiles: Option<u32>, run: &RunRecord) -> Bundle {
         let paths: Vec<String> = files.iter().map(|(path, _)| path.to_owned()).collect();
-        let mut secrets = Secrets::find(Rc::new(files.clone()), &paths, sources);
+        let mut secrets = Secrets::find(Rc::new(files.clone()), &paths, &run.sources);
 
         // Terraform lets a key of a sensitive map name an instance only if the configuration has
-        // declared it harmless.
-        if secrets
-            .all
-            .iter()
-            .any(|secret| secret.reason == Reason::SensitiveKey)
-        {
-            let keys = instance_keys(lanes);
-            secrets.all.retain(|secret| {
-                secret.reason != Reason::SensitiveKey || !keys.contains(&secret.text)
-            });
-        }
+        // passed it through `nonsensitive`, so such a key is not a secret.
+        let keys = OnceCell::new();
+        secrets.all.retain(|secret| {
+            secret.reason != Reason::SensitiveKey
+                || !keys
+                    .get_or_init(|| instance_keys(run))
+                    .contains(&secret.text)
+        });
+
         Bundle {
             files,
             secrets,
-            has_errors: has_errors(lanes),
+            has_errors: run.has_errors(),
             profiles,
+            original_run: OnceCell::new(),
         }
     }
 }
 
-/// The paths that a run read. Errors stop a run early, so then the files that its root refers to
-/// are added.
-pub(crate) fn used_paths(
-    files: &Rc<dyn Files>,
-    sources: &Sources,
-    lanes: &[Lane],
-) -> BTreeSet<String> {
-    let mut paths = BTreeSet::from_iter(sources.paths_read());
-    paths.insert(scenario::SCENARIO_FILE.to_owned());
-    if has_errors(lanes) {
+/// The files that a run has read, and those at the paths in `others`. An error stops a run before
+/// it has read everything, so then the files that the scenario refers to are added.
+pub(crate) fn used_files(run: &RunRecord, others: &[String]) -> MemoryFiles {
+    let files = run.sources.files();
+
+    let mut paths = BTreeSet::from_iter(run.sources.paths_read());
+    paths.insert(SCENARIO_FILE.to_owned());
+    paths.extend(others.iter().cloned());
+    if run.has_errors() {
         paths.extend(referred_paths(files.clone()));
     }
+
     paths
-}
-
-fn has_errors(lanes: &[Lane]) -> bool {
-    lanes.is_empty() || lanes.iter().any(|lane| lane.result.is_err())
-}
-
-fn instance_keys(lanes: &[Lane]) -> FxHashSet<Rc<str>> {
-    let changes = lanes
         .iter()
-        .filter_map(|lane| lane.planned.as_ref())
-        .flat_map(|planned| &planned.plan.changes);
-    let keys = changes.flat_map(|change| {
-        change
-            .address
-            .module
-            .steps()
-            .iter()
-            .map(|step| &step.key)
-            .chain([&change.address.key])
-    });
-    keys.filter_map(|key| {
-        if let Key::Name(name) = key {
-            Some(name.clone())
-        } else {
-            None
+        .filter_map(|path| Some((path, files.read(path)?)))
+        .collect()
+}
+
+/// The `for_each` keys in the addresses of all planned instances, including those of their modules.
+fn instance_keys(run: &RunRecord) -> FxHashSet<Rc<str>> {
+    let mut names = FxHashSet::default();
+    for change in run.plans().flat_map(|plan| &plan.changes) {
+        let module_keys = change.address.module.steps().iter().map(|step| &step.key);
+        for key in module_keys.chain([&change.address.key]) {
+            if let Key::Name(name) = key {
+                names.insert(name.clone());
+            }
         }
-    })
-    .collect()
+    }
+    names
 }

@@ -1,9 +1,9 @@
-//! What each configured value becomes once the secrets are replaced.
+//! Works out what each configured value becomes once the secrets are replaced.
 //!
-//! A state holds what the configuration made of a secret: a hash of it, or a script that has it
-//! inside. For the run to stay the same, the state must hold what the configuration makes of the
-//! stand-in instead. Planning both and laying the arguments side by side gives these pairs, without
-//! any knowledge of the functions in between.
+//! A state has whatever the configuration made of a secret, such as its hash or a script that
+//! contains it. For the run to stay the same, the state must have what the configuration makes of
+//! the stand-in instead. That value is the *counterpart* of the original. Planning with both and
+//! comparing the arguments gives these pairs, without any knowledge of the functions in between.
 
 use std::rc::Rc;
 
@@ -11,21 +11,25 @@ use planground_lang::{Type, Value};
 use planground_planner::{ChangeId, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::trial::Trial;
+use crate::run_record::RunRecord;
 
-/// Stands where a resource type would, for the outputs of a root module.
-pub(super) const OUTPUT: &str = "output";
+#[derive(Default, PartialEq)]
+pub(crate) struct Counterparts {
+    pairs: FxHashMap<Original, Rc<str>>,
+}
 
-#[derive(Clone, Default, PartialEq)]
-pub(super) struct Counterparts {
-    /// By the name of an argument or an output, and a text within it.
-    pairs: FxHashMap<(Rc<str>, Rc<str>), Rc<str>>,
+/// A string or a number somewhere within an argument or an output.
+#[derive(PartialEq, Eq, Hash)]
+struct Original {
+    argument: Rc<str>,
+    /// The value in its [`canonical`] form.
+    text: Rc<str>,
 }
 
 impl Counterparts {
-    /// Pairs what the two trials have in common. What one of them lacks, or does not know yet, is
-    /// left out.
-    pub fn between(original: &Trial, replaced: &Trial) -> Counterparts {
+    /// Pairs the values that both runs have. A value that one of them lacks, or does not know until
+    /// the apply, is left out.
+    pub fn between(original: &RunRecord, replaced: &RunRecord) -> Counterparts {
         let mut counterparts = Counterparts::default();
         for (original, replaced) in original.lanes.iter().zip(&replaced.lanes) {
             if let (Some(original), Some(replaced)) = (&original.planned, &replaced.planned) {
@@ -35,66 +39,29 @@ impl Counterparts {
         counterparts
     }
 
-    fn add_plans(&mut self, original: &Plan, replaced: &Plan) {
-        for (id, change) in (0..).map(ChangeId).zip(&original.changes) {
-            let theirs = replaced
-                .find(&change.address)
-                .and_then(|id| replaced.configured_arguments(id));
-            for (name, value) in original
-                .configured_arguments(id)
-                .and_then(Value::entries)
-                .unwrap_or_default()
-            {
-                self.add(
-                    name,
-                    Some(value),
-                    theirs.and_then(|arguments| arguments.get(name)),
-                );
-            }
-        }
-        for (ours, theirs) in original.outputs.iter().zip(&replaced.outputs) {
-            self.add(&ours.name, ours.after.as_ref(), theirs.after.as_ref());
-        }
+    /// The counterpart of a text within the argument or output of this name.
+    pub fn of(&self, argument: &Rc<str>, text: &Rc<str>) -> Option<&Rc<str>> {
+        self.pairs.get(&Original::new(argument, text))
     }
 
-    fn add(&mut self, name: &Rc<str>, original: Option<&Value>, replaced: Option<&Value>) {
-        let (Some(original), Some(replaced)) = (original, replaced) else {
-            return;
-        };
+    /// The counterpart of each canonical text, whichever argument it is in. If a text has several,
+    /// one that differs from it wins, because the text may have been derived from a secret.
+    pub fn by_text(&self) -> FxHashMap<Rc<str>, Rc<str>> {
+        let mut pairs: Vec<(Rc<str>, Rc<str>)> = self
+            .pairs
+            .iter()
+            .map(|(original, counterpart)| (original.text.clone(), counterpart.clone()))
+            .collect();
 
-        if let Some(entries) = original.entries() {
-            entries
-                .iter()
-                .for_each(|(key, value)| self.add(name, Some(value), replaced.get(key)));
-        } else if let (Some(ours), Some(theirs)) = (original.elements(), replaced.elements()) {
-            // A set is sorted by its elements, so a stand-in moves. Those that stay the same are
-            // paired first.
-            let texts =
-                |all: &[Value]| -> FxHashSet<String> { all.iter().map(Value::to_json).collect() };
-            let common = if original.is_set() {
-                &texts(ours) & &texts(theirs)
-            } else {
-                FxHashSet::default()
-            };
-            let is_common =
-                |element: &&Value| !common.is_empty() && common.contains(&element.to_json());
-
-            ours.iter()
-                .filter(is_common)
-                .for_each(|element| self.add(name, Some(element), Some(element)));
-            let others = ours.iter().filter(|element| !is_common(element));
-            for (ours, theirs) in others.zip(theirs.iter().filter(|element| !is_common(element))) {
-                self.add(name, Some(ours), Some(theirs));
-            }
-        } else if let (Some(ours), Some(theirs)) = (text_of(original), text_of(replaced)) {
-            self.pairs
-                .entry((name.clone(), canonical(&ours)))
-                .or_insert(theirs);
-        }
+        // Of the pairs with the same text, the last one stays in the map.
+        pairs.sort_by_cached_key(|(text, counterpart)| {
+            (*text != canonical(counterpart), counterpart.clone())
+        });
+        pairs.into_iter().collect()
     }
 
-    /// Makes the counterpart of each secret its stand-in.
-    pub fn replace(&mut self, stand_ins: &FxHashMap<Rc<str>, Rc<str>>) {
+    /// Replaces each counterpart that is a secret with that secret's stand-in.
+    pub fn substitute(&mut self, stand_ins: &FxHashMap<Rc<str>, Rc<str>>) {
         for counterpart in self.pairs.values_mut() {
             if let Some(stand_in) = stand_ins.get(counterpart) {
                 *counterpart = stand_in.clone();
@@ -102,78 +69,100 @@ impl Counterparts {
         }
     }
 
-    /// Takes the other's pairs in place of these, and keeps the rest. Says whether that changed
-    /// anything.
+    /// Adds the newer pairs, overwriting older ones. Returns whether that changed anything.
     pub fn update(&mut self, newer: Counterparts) -> bool {
         let mut has_changed = false;
-        for (key, counterpart) in newer.pairs {
-            has_changed |= self.pairs.insert(key, counterpart.clone()) != Some(counterpart);
+        for (original, counterpart) in newer.pairs {
+            let older = self.pairs.insert(original, counterpart.clone());
+            has_changed |= older != Some(counterpart);
         }
         has_changed
     }
 
-    pub fn of(&self, name: &Rc<str>, text: &Rc<str>) -> Option<&Rc<str>> {
-        self.pairs.get(&(name.clone(), canonical(text)))
-    }
+    fn add_plans(&mut self, original: &Plan, replaced: &Plan) {
+        for (id, change) in (0..).map(ChangeId).zip(&original.changes) {
+            let old_arguments = original.configured_arguments(id).and_then(Value::entries);
+            let new_arguments = replaced
+                .find(&change.address)
+                .and_then(|id| replaced.configured_arguments(id));
 
-    /// The counterpart of each text, whatever holds it. Of several, one that differs from the text
-    /// wins.
-    pub fn by_text(&self) -> FxHashMap<Rc<str>, Rc<str>> {
-        let mut pairs: Vec<_> = self
-            .pairs
-            .iter()
-            .map(|((_, text), counterpart)| (text, counterpart))
-            .collect();
-        pairs.sort_by_cached_key(|(text, counterpart)| {
-            (**text != canonical(counterpart), *counterpart)
-        });
-        pairs
-            .into_iter()
-            .map(|(text, counterpart)| (text.clone(), counterpart.clone()))
-            .collect()
-    }
-}
-
-/// For each resource type that a trial plans, the names of the arguments that the configuration
-/// sets.
-pub(super) fn configured_names(trial: &Trial) -> FxHashMap<Rc<str>, FxHashSet<Rc<str>>> {
-    let mut names: FxHashMap<Rc<str>, FxHashSet<Rc<str>>> = FxHashMap::default();
-    names.entry(OUTPUT.into()).or_default();
-
-    for plan in trial
-        .lanes
-        .iter()
-        .filter_map(|lane| Some(&lane.planned.as_ref()?.plan))
-    {
-        for (id, change) in (0..).map(ChangeId).zip(&plan.changes) {
-            if let Some(arguments) = plan.configured_arguments(id).and_then(Value::entries) {
-                let of_type = names
-                    .entry(change.address.resource.kind.clone())
-                    .or_default();
-                of_type.extend(arguments.iter().map(|(name, _)| name.clone()));
+            for (name, old) in old_arguments.unwrap_or_default() {
+                if let Some(new) = new_arguments.and_then(|arguments| arguments.get(name)) {
+                    self.add_values(name, old, new);
+                }
             }
         }
-        names
-            .entry(OUTPUT.into())
-            .or_default()
-            .extend(plan.outputs.iter().map(|output| output.name.clone()));
+
+        for (original, replaced) in original.outputs.iter().zip(&replaced.outputs) {
+            if let (Some(old), Some(new)) = (&original.after, &replaced.after) {
+                self.add_values(&original.name, old, new);
+            }
+        }
     }
-    names
+
+    fn add_values(&mut self, argument: &Rc<str>, old: &Value, new: &Value) {
+        if let Some(entries) = old.entries() {
+            for (key, old) in entries {
+                if let Some(new) = new.get(key) {
+                    self.add_values(argument, old, new);
+                }
+            }
+        } else if let (Some(old_elements), Some(new_elements)) = (old.elements(), new.elements()) {
+            if old.is_set() {
+                self.add_sets(argument, old_elements, new_elements);
+            } else {
+                for (old, new) in old_elements.iter().zip(new_elements) {
+                    self.add_values(argument, old, new);
+                }
+            }
+        } else if let (Some(old), Some(new)) = (text_of(old), text_of(new)) {
+            let original = Original::new(argument, &old);
+            self.pairs.entry(original).or_insert(new);
+        }
+    }
+
+    /// A set is sorted, so a stand-in may have another position than its secret. The elements that
+    /// both sets have are paired with themselves, and only the others are paired in order.
+    fn add_sets(&mut self, argument: &Rc<str>, old: &[Value], new: &[Value]) {
+        let as_json = |elements: &[Value]| -> FxHashSet<String> {
+            elements.iter().map(Value::to_json).collect()
+        };
+        let common = &as_json(old) & &as_json(new);
+        let is_common = |element: &&Value| common.contains(&element.to_json());
+
+        let (unchanged, only_old): (Vec<&Value>, Vec<&Value>) = old.iter().partition(is_common);
+        for element in unchanged {
+            self.add_values(argument, element, element);
+        }
+
+        let only_new = new.iter().filter(|element| !is_common(element));
+        for (old, new) in only_old.into_iter().zip(only_new) {
+            self.add_values(argument, old, new);
+        }
+    }
 }
 
-/// A string, or a number as a provider that wants a string would store it.
-pub(super) fn text_of(value: &Value) -> Option<Rc<str>> {
+impl Original {
+    fn new(argument: &Rc<str>, text: &Rc<str>) -> Original {
+        Original {
+            argument: argument.clone(),
+            text: canonical(text),
+        }
+    }
+}
+
+/// A string, or a number as a provider that expects a string would store it.
+pub(crate) fn text_of(value: &Value) -> Option<Rc<str>> {
     value.convert(&Type::String).ok()?.as_rc_str().cloned()
 }
 
-/// Providers store a JSON document with their own spacing and order of keys, so documents are
-/// compared without those.
-pub(super) fn canonical(text: &Rc<str>) -> Rc<str> {
-    let document = text
-        .trim_start()
-        .starts_with(['{', '['])
-        .then(|| serde_json::from_str::<serde_json::Value>(text));
-    document
-        .and_then(Result::ok)
-        .map_or_else(|| text.clone(), |document| document.to_string().into())
+/// The form in which texts are compared. Providers store a JSON document with their own spacing and
+/// their own order of keys, so those must not matter.
+pub(crate) fn canonical(text: &Rc<str>) -> Rc<str> {
+    if text.trim_start().starts_with(['{', '['])
+        && let Ok(document) = serde_json::from_str::<serde_json::Value>(text)
+    {
+        return document.to_string().into();
+    }
+    text.clone()
 }

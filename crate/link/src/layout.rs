@@ -1,117 +1,121 @@
-//! Which paths a link may hold, and where its files go within one folder.
+//! Which paths a link may contain, and where its files go when they are unpacked into one folder.
 
 use planground_lang::{Diagnostic, MemoryFiles, path};
 use rustc_hash::FxHashSet;
 
 const MAX_PATH_BYTES: usize = 1024;
+
+/// The most `../` that a path may start with.
 const MAX_LEVELS_UP: usize = 32;
 
-/// Places a link's files within one folder. Where some lie outside the scenario's own folder, the
-/// scenario moves down by as many levels, so that its `../` paths still hold and nothing lands
-/// outside.
+/// Says where a link's files go within one folder. If some of them lie above the scenario's own
+/// folder, the scenario moves down by as many levels. That keeps its `../` paths working, and no
+/// file lands outside the folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
-    levels: Vec<String>,
+    /// The made-up folders that lead down to the scenario.
+    folders: Vec<String>,
 }
 
 impl Layout {
     pub fn new(files: &MemoryFiles) -> Self {
-        let paths: Vec<(usize, &str)> = files.iter().map(|(path, _)| split_up(path)).collect();
-        let depth = paths.iter().map(|(up, _)| *up).max().unwrap_or(0);
-        // Some file systems ignore case.
-        let taken: FxHashSet<(usize, String)> = paths
-            .iter()
-            .map(|(up, rest)| {
-                (
-                    *up,
-                    rest.split('/').next().unwrap_or(rest).to_ascii_lowercase(),
-                )
-            })
-            .collect();
-        let levels = (1..=depth).rev().map(|up| {
-            let stem = if up == 1 { "scenario" } else { "parent" };
-            let mut names = (1..).map(|n| {
-                if n == 1 {
-                    stem.to_owned()
-                } else {
-                    format!("{stem}-{n}")
-                }
-            });
-            names
-                .find(|name| !taken.contains(&(up, name.clone())))
-                .unwrap_or_default()
+        // The names are in lower case, because some file systems ignore case.
+        let mut taken = FxHashSet::default();
+        let mut depth = 0;
+        for (path, _) in files.iter() {
+            let (levels_up, rest) = split_levels_up(path);
+            let first_name = rest.split('/').next().unwrap_or(rest);
+            taken.insert((levels_up, first_name.to_ascii_lowercase()));
+            depth = depth.max(levels_up);
+        }
+
+        let folders = (1..=depth).rev().map(|levels_up| {
+            let name = if levels_up == 1 { "scenario" } else { "parent" };
+            free_name(name, |name| taken.contains(&(levels_up, name.to_owned())))
         });
         Self {
-            levels: levels.collect(),
+            folders: folders.collect(),
         }
     }
 
-    /// The scenario's own folder: `.` unless some files lie outside it.
+    /// The scenario's own folder. It is `.` unless some files lie above it.
     pub fn scenario(&self) -> String {
-        path::normalize(&self.levels.join("/"))
+        path::normalize(&self.folders.join("/"))
     }
 
-    /// Where one of the files goes.
+    /// The path at which one of the link's files goes.
     pub fn place(&self, file: &str) -> String {
         path::join(&self.scenario(), file)
     }
 }
 
-/// Refuses paths that could not be written side by side into a new folder, or that would act once
-/// they were.
-pub(super) fn check_paths(paths: &[&str]) -> Result<(), Diagnostic> {
-    let refuse = |path: &str, fault: &str| {
-        let shown: String = path.chars().take(100).collect();
-        Diagnostic::error(
-            "A link cannot hold this file",
-            format!("The path {shown:?} {fault}."),
-        )
-    };
+/// The first of `name`, `name-2`, `name-3` and so on that is not taken.
+pub(crate) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let mut candidate = name.to_owned();
+    let mut number = 1;
+    while is_taken(&candidate) {
+        number += 1;
+        candidate = format!("{name}-{number}");
+    }
+    candidate
+}
+
+/// Refuses paths that could not all be written into a new folder, or that would be dangerous there.
+pub(crate) fn check_paths(paths: &[&str]) -> Result<(), Diagnostic> {
     let mut sorted = paths.to_vec();
     sorted.sort();
-    for (index, &path) in sorted.iter().enumerate() {
-        if let Some(fault) = fault(path) {
-            return Err(refuse(path, fault));
-        }
-        if sorted.get(index + 1) == Some(&path) {
-            return Err(refuse(path, "appears twice"));
-        }
-        let inside = format!("{path}/");
-        let first_inside = sorted.get(sorted.partition_point(|other| *other < inside.as_str()));
-        if first_inside.is_some_and(|other| other.starts_with(&inside)) {
-            return Err(refuse(path, "is both a file and a folder"));
+
+    for (position, path) in sorted.iter().enumerate() {
+        let later = &sorted[position + 1..];
+        if let Some(problem) = problem_with(path).or_else(|| collision(path, later)) {
+            let shown: String = path.chars().take(100).collect();
+            let detail = format!("The path {shown:?} {problem}.");
+            return Err(Diagnostic::error("A link cannot contain this file", detail));
         }
     }
     Ok(())
 }
 
-fn fault(path: &str) -> Option<&'static str> {
-    let (up, rest) = split_up(path);
-    if path.len() > MAX_PATH_BYTES || up > MAX_LEVELS_UP {
+fn problem_with(path: &str) -> Option<&'static str> {
+    let (levels_up, rest) = split_levels_up(path);
+    let has_drive_letter =
+        matches!(path.as_bytes(), [drive, b':', ..] if drive.is_ascii_alphabetic());
+    // Windows ignores dots and spaces at the end of a name.
+    let names = || {
+        rest.split('/')
+            .map(|name| name.trim_end_matches(['.', ' ']))
+    };
+
+    if path.len() > MAX_PATH_BYTES || levels_up > MAX_LEVELS_UP {
         Some("is too long")
-    } else if path.starts_with('/')
-        || matches!(path.as_bytes(), [drive, b':', ..] if drive.is_ascii_alphabetic())
-    {
-        Some("is absolute")
+    } else if path.starts_with('/') || has_drive_letter {
+        Some("is absolute, and a link's paths must be relative to the scenario's folder")
     } else if path.contains(|character: char| character.is_control() || character == '\\') {
-        Some("holds a backslash or a control character")
-    } else if rest
-        .split('/')
-        .any(|name| name.trim_end_matches(['.', ' ']).is_empty())
-    {
-        Some("is not in its shortest form")
-    } else if rest.split('/').any(|name| {
-        name.trim_end_matches(['.', ' '])
-            .eq_ignore_ascii_case(".git")
-    }) {
-        Some("lies in .git, whose files can run commands")
+        Some("contains a backslash or a control character")
+    } else if names().any(str::is_empty) {
+        Some("has a part that is empty or has only dots and spaces")
+    } else if names().any(|name| name.eq_ignore_ascii_case(".git")) {
+        Some("is inside .git, where a file could make Git run commands")
     } else {
         None
     }
 }
 
-/// How many `../` a path starts with, and the rest.
-fn split_up(path: &str) -> (usize, &str) {
+/// `later` has the paths that sort after `path`, in order.
+fn collision(path: &str, later: &[&str]) -> Option<&'static str> {
+    if later.first() == Some(&path) {
+        return Some("appears twice");
+    }
+
+    let as_folder = format!("{path}/");
+    let first_inside = later.get(later.partition_point(|other| *other < as_folder.as_str()))?;
+    first_inside
+        .starts_with(&as_folder)
+        .then_some("is both a file and a folder")
+}
+
+/// The number of `../` that a path starts with, and the rest of the path.
+fn split_levels_up(path: &str) -> (usize, &str) {
     let rest = path.trim_start_matches("../");
     ((path.len() - rest.len()) / "../".len(), rest)
 }

@@ -1,17 +1,51 @@
-//! Brings the files of a link from an earlier release up to date.
+//! Adapts the files of a link from an earlier release, so that they still give the same run.
 
-use planground_lang::is_source_file;
+use planground_lang::{Files, MemoryFiles, decode, is_source_file};
+use planground_scenario::edit::with_default;
+use planground_scenario::{FORMAT, PROFILES, SCENARIO_FILE};
 
-/// The first release read UTF-16 text that had no byte order mark, so its links may hold some. It
-/// gets the mark here.
-pub(super) fn with_byte_order_mark(path: &str, contents: &[u8]) -> Vec<u8> {
-    let was_decoded = is_source_file(path)
+use crate::Shared;
+
+/// The files of a link, made to give the same run without the link around them. If the link's
+/// scenario format or profile edition is not this release's, it is written into `scenario.hcl`.
+pub fn self_contained(shared: &Shared) -> MemoryFiles {
+    let mut files = shared.files.clone();
+    if shared.format != FORMAT {
+        pin_version(&mut files, "format", shared.format);
+    }
+    if shared.profiles != PROFILES {
+        pin_version(&mut files, "profiles", shared.profiles);
+    }
+    files
+}
+
+/// Adds a top-level setting to `scenario.hcl`, unless the file already has it.
+fn pin_version(files: &mut MemoryFiles, setting: &str, version: u32) {
+    // Edition 0 means that the profiles are turned off.
+    let value = match version {
+        0 => "false".to_owned(),
+        _ => version.to_string(),
+    };
+
+    // A file with syntax errors stays as it is, so that the run can report them.
+    let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
+    if let Some(pinned) = with_default(&text, setting, &value) {
+        files.insert(SCENARIO_FILE, pinned);
+    }
+}
+
+/// The first release recognised UTF-16 text that had no byte order mark, so its links may contain
+/// such files. This adds the mark that later releases need.
+pub(crate) fn with_byte_order_mark(path: &str, contents: &[u8]) -> Vec<u8> {
+    let was_read_as_text = is_source_file(path)
         || [".json", ".tfstate", "tpl", ".tmpl"]
             .iter()
-            .any(|end| path.ends_with(end));
+            .any(|ending| path.ends_with(ending));
+
+    // In UTF-16, one of the two bytes of an ASCII character is zero.
     let mark: &[u8] = match contents {
-        [1..=127, 0, ..] if was_decoded => &[0xff, 0xfe],
-        [0, 1..=127, ..] if was_decoded => &[0xfe, 0xff],
+        [1..=127, 0, ..] if was_read_as_text => &[0xff, 0xfe],
+        [0, 1..=127, ..] if was_read_as_text => &[0xfe, 0xff],
         _ => &[],
     };
     [mark, contents].concat()

@@ -1,176 +1,105 @@
-//! The files of a run that had flags and an environment, made to give the same run without either.
+//! Bundles a scenario that was opened with flags and environment variables, so that its files give
+//! the same run without either.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Files, MemoryFiles, decode};
-use planground_planner::{Input, automatic_variable_files};
-use planground_scenario::edit::{with_default, with_overrides};
-use planground_scenario::{Engine, FORMAT, Origin, Overrides, PROFILES, SCENARIO_FILE, Scenario};
+use planground_planner::Input;
+use planground_scenario::edit::with_overrides;
+use planground_scenario::{Origin, Overrides, SCENARIO_FILE, Scenario};
 
-use crate::Shared;
-use crate::bundle::used_paths;
+use crate::bundle::{Bundle, used_files};
+use crate::layout::free_name;
+use crate::run_record::RunRecord;
 
-/// How the name starts of a file that a flag names, and that has no path from the scenario.
+/// A flag may name a file that has no path from the scenario's folder, for example because the
+/// scenario is a link. Such a file gets a made-up path that starts with this.
 pub const OUTSIDE: &str = "(flag ";
 
-/// Where files go that flags name outside the scenario's folder.
+/// The folder in a link for the files that flags name outside the scenario's folder.
 const INPUTS_FOLDER: &str = "inputs";
 
-/// The files that the variants use, with a `scenario.hcl` that says all that the overrides did.
-/// `files` and `overrides` are what the scenario was opened with. Errors may have places in the
-/// scenario's sources.
-pub fn portable_files(
-    scenario: &Scenario,
-    files: &dyn Files,
-    overrides: &Overrides,
-) -> Result<MemoryFiles, Vec<Diagnostic>> {
-    let mut portable = used_files(scenario, files);
+impl Bundle {
+    /// Takes the files that the variants use, with the effect of the overrides written into
+    /// `scenario.hcl`. `overrides` are those that the scenario was opened with. The spans of errors
+    /// refer to the scenario's sources.
+    pub fn of_scenario(
+        scenario: &Scenario,
+        overrides: &Overrides,
+    ) -> Result<Bundle, Vec<Diagnostic>> {
+        let run = RunRecord::of_scenario(scenario);
 
-    let mut moved: Vec<(String, String)> = Vec::new();
-    for outside in files_from_outside(scenario) {
-        let inside = free_path(&portable, &outside);
-        portable.insert(&inside, files.read(&outside).unwrap_or_default());
-        moved.push((outside, inside));
-    }
+        // If an error stopped the run before it read these, nothing else would tell of them.
+        let from_overrides = files_from_overrides(scenario);
+        let mut files = used_files(&run, &from_overrides);
 
-    let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
-    let edited = with_overrides(&text, scenario, overrides, &moved)?;
-    if edited != text {
-        portable.insert(SCENARIO_FILE, edited);
-    }
-    if moved.is_empty() {
-        return Ok(portable);
-    }
-
-    // A file that has moved stays at its old path only if the scenario also reads it there.
-    let portable = Rc::new(portable);
-    let edition = Overrides {
-        profiles: overrides.profiles,
-        ..Overrides::default()
-    };
-    let reopened = Engine::new()
-        .open(portable.clone(), &edition)
-        .map_err(|unreadable| {
-            unreadable
-                .diagnostics
-                .into_iter()
-                .map(|diagnostic| diagnostic.at(None))
-                .collect::<Vec<_>>()
-        })?;
-    Ok(used_files(&reopened, &*portable))
-}
-
-/// What the variants read, and the variable files and states that a refused variant did not get as
-/// far as.
-fn used_files(scenario: &Scenario, files: &dyn Files) -> MemoryFiles {
-    // Some files are read only during the apply.
-    let lanes = scenario.compare().lanes;
-
-    let mut paths = used_paths(scenario.sources.files(), &scenario.sources, &lanes);
-    for variant in scenario
-        .variants
-        .iter()
-        .filter(|variant| variant.change.get("plan").is_none())
-    {
-        let state = variant
-            .before
-            .as_ref()
-            .and_then(|before| before.text("state"));
-        let before = variant.before.as_ref().filter(|_| state.is_none());
-        paths.extend(state.map(|state| state.to_string()));
-        paths.extend(flag_files(&variant.inputs).map(str::to_owned));
-
-        for block in [&variant.change].into_iter().chain(before) {
-            let folder = scenario
-                .sources
-                .real_folder(&variant.source_of(block).text("source").unwrap_or_default());
-            paths.extend(automatic_variable_files(files, &folder));
-            paths.extend(
-                block
-                    .names("var_files")
-                    .unwrap_or_default()
-                    .iter()
-                    .map(|path| path.to_string()),
-            );
+        // A path outside the folder would tell the link's readers how the sender's disk is laid
+        // out.
+        let mut moved = Vec::new();
+        for outside in from_overrides {
+            if outside.starts_with("../") || outside.starts_with(OUTSIDE) {
+                let inside = path_inside(&files, &outside);
+                files.insert(&inside, files.read(&outside).unwrap_or_default());
+                moved.push((outside, inside));
+            }
         }
-    }
-    paths.extend(scenario.paths_read());
-    paths
-        .iter()
-        .filter_map(|path| Some((path, files.read(path)?)))
-        .collect()
-}
 
-fn flag_files(inputs: &[Input]) -> impl Iterator<Item = &str> {
-    inputs.iter().filter_map(|input| {
-        if let Input::File(path) = input {
-            Some(&**path)
+        let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
+        let edited = with_overrides(&text, scenario, overrides, &moved)?;
+        let is_edited = edited != text;
+        if is_edited {
+            files.insert(SCENARIO_FILE, edited);
+        }
+
+        if !moved.is_empty() {
+            without_old_paths(files, overrides.profiles)
+        } else if is_edited || run.has_errors() {
+            Ok(Bundle::of_all(files, overrides.profiles))
         } else {
-            None
+            Ok(Bundle::of_run(files, overrides.profiles, run))
         }
-    })
+    }
 }
 
-/// The variable files and states outside the folder that only the overrides name. Their paths would
-/// tell a reader of the link how the sender's disk is laid out.
-fn files_from_outside(scenario: &Scenario) -> BTreeSet<String> {
+/// Runs the files again to see which are still used. A file that was moved stays at its old path
+/// only if the scenario itself reads it there.
+fn without_old_paths(files: MemoryFiles, profiles: Option<u32>) -> Result<Bundle, Vec<Diagnostic>> {
+    let run = RunRecord::of_files(Rc::new(files), profiles);
+    if !run.scenario_errors.is_empty() {
+        // Their spans refer to the sources of this run, which the caller does not have.
+        let errors = run.scenario_errors.into_iter();
+        return Err(errors.map(|error| error.at(None)).collect());
+    }
+    Ok(Bundle::of_run(used_files(&run, &[]), profiles, run))
+}
+
+/// The sorted paths of the variable files and states that `scenario.hcl` does not name. They come
+/// from flags, or were found in the folder.
+fn files_from_overrides(scenario: &Scenario) -> Vec<String> {
     let mut paths = BTreeSet::new();
     for variant in &scenario.variants {
-        let before = variant
-            .before
-            .as_ref()
-            .filter(|before| before.origin == Origin::Override);
-        paths.extend(
-            before
-                .and_then(|before| before.text("state"))
-                .map(|state| state.to_string()),
-        );
-        paths.extend(flag_files(&variant.inputs).map(str::to_owned));
+        if let Some(before) = &variant.before
+            && before.origin == Origin::Override
+            && let Some(state) = before.text("state")
+        {
+            paths.insert(state.to_string());
+        }
+        for input in &variant.inputs {
+            if let Input::File(path) = input {
+                paths.insert(path.to_string());
+            }
+        }
     }
-    paths.retain(|path| path.starts_with("../") || path.starts_with(OUTSIDE));
-    paths
+    paths.into_iter().collect()
 }
 
-/// The file keeps its name, whose ending tells its syntax.
-fn free_path(files: &MemoryFiles, outside: &str) -> String {
+/// A new path for a file from outside. It keeps its name, because the extension gives its syntax.
+fn path_inside(files: &MemoryFiles, outside: &str) -> String {
+    // A folder that the scenario already has may be a module, or may be searched by `fileset`.
+    let is_taken = |folder: &str| files.read(folder).is_some() || !files.list(folder).is_empty();
+    let folder = free_name(INPUTS_FOLDER, is_taken);
+
     let name = outside.rsplit('/').next().unwrap_or(outside);
-    let mut folders = (1..).map(|n| {
-        if n == 1 {
-            INPUTS_FOLDER.to_owned()
-        } else {
-            format!("{INPUTS_FOLDER}-{n}")
-        }
-    });
-
-    // A folder that the scenario already uses may be a module, or may be searched by `fileset`.
-    let folder =
-        folders.find(|folder| files.read(folder).is_none() && files.list(folder).is_empty());
-    format!("{}/{name}", folder.unwrap_or_default())
-}
-
-/// The files of a link, made to say what only the link did: in which format and with which profiles
-/// they were written. They come back as they are while those are this release's own.
-pub fn self_contained(shared: &Shared) -> MemoryFiles {
-    let mut files = shared.files.clone();
-    let editions = [
-        ("format", shared.format, FORMAT),
-        ("profiles", shared.profiles, PROFILES),
-    ];
-    for (name, edition, _) in editions
-        .into_iter()
-        .filter(|(_, edition, latest)| edition != latest)
-    {
-        // A file with errors stays as it is, for the run to report them.
-        let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
-        let value = if edition == 0 {
-            "false".to_owned()
-        } else {
-            edition.to_string()
-        };
-        if let Some(pinned) = with_default(&text, name, &value) {
-            files.insert(SCENARIO_FILE, pinned);
-        }
-    }
-    files
+    format!("{folder}/{name}")
 }

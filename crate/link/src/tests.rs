@@ -1,7 +1,11 @@
-use planground_lang::Files;
-use planground_scenario::SCENARIO_FILE;
+//! Tests of the link format and of the choice of files. `tests/integration` covers secrets.
+
+use std::rc::Rc;
 
 use miniz_oxide::deflate::compress_to_vec;
+use planground_lang::Files;
+use planground_planner::Input;
+use planground_scenario::{Engine, Overrides, SCENARIO_FILE};
 
 use super::*;
 use crate::archive::{write_bytes, write_number};
@@ -65,7 +69,7 @@ fn everything_comes_back_byte_for_byte() {
 
 #[test]
 fn the_checksum_is_crc32() {
-    let header = digits::read_group(&envelope::seal(b"123456789").as_bytes()[4..15]).unwrap();
+    let header = base62::read_group(&envelope::seal(b"123456789").as_bytes()[4..15]).unwrap();
     assert_eq!(header, [0xcb, 0xf4, 0x39, 0x26, 0, 0, 0, 9]);
 }
 
@@ -197,7 +201,7 @@ fn paths_that_could_escape_or_collide_are_refused() {
         &["a", "a.tf", "a/b"],
     ] {
         assert!(
-            refusal(&link_with_body(&body_with_paths(paths))).contains("cannot hold"),
+            refusal(&link_with_body(&body_with_paths(paths))).contains("cannot contain"),
             "{paths:?}"
         );
     }
@@ -234,5 +238,37 @@ fn a_link_of_another_edition_says_so_in_its_scenario() {
     assert_eq!(
         pinned.read(SCENARIO_FILE).unwrap(),
         b"seed = 2\nprofiles = false\n"
+    );
+}
+
+#[test]
+fn a_scenario_with_errors_is_bundled_with_the_files_that_it_did_not_reach() {
+    let files = MemoryFiles::from_iter([
+        ("main.tf", "variable \"size\" {"),
+        (SCENARIO_FILE, "change { var_files = [\"named.tfvars\"] }"),
+        ("named.tfvars", "size = 1"),
+        ("a.auto.tfvars", "size = 2"),
+        ("../private/flag.tfvars", "size = 3"),
+        ("old.json", "{}"),
+        ("unused.tfvars", "size = 4"),
+    ]);
+    let overrides = Overrides {
+        inputs: vec![Input::File("../private/flag.tfvars".into())],
+        state: Some("old.json".into()),
+        ..Overrides::default()
+    };
+    let scenario = Engine::new().open(Rc::new(files), &overrides).ok().unwrap();
+
+    let bundle = Bundle::of_scenario(&scenario, &overrides).unwrap();
+    assert_eq!(
+        Vec::from_iter(bundle.files.iter().map(|(path, _)| path)),
+        [
+            "a.auto.tfvars",
+            "inputs/flag.tfvars",
+            "main.tf",
+            "named.tfvars",
+            "old.json",
+            SCENARIO_FILE
+        ]
     );
 }

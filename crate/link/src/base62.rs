@@ -1,10 +1,14 @@
-//! Base 62. Base64's `-` and `_` are dashes and emphasis to chat programs, which rewrite or drop
-//! them.
+//! Writes bytes as letters and digits, in base 62.
+//!
+//! Base64 is not used because chat programs take its `-` and `_` for dashes and emphasis, and
+//! rewrite or drop them.
 
 const ALPHABET: &[u8; 62] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
 
-/// Each group of this many bytes is one big-endian number.
+/// Each group of this many bytes is read as one big-endian number.
 pub const GROUP_BYTES: usize = 8;
+
+/// That number is written with this many digits.
 pub const GROUP_DIGITS: usize = 11;
 
 pub fn write_group(group: [u8; GROUP_BYTES], text: &mut String) {
@@ -17,16 +21,17 @@ pub fn write_group(group: [u8; GROUP_BYTES], text: &mut String) {
     text.extend(digits.map(char::from));
 }
 
-/// `None` for digits that [`write_group`] cannot have written.
+/// Returns `None` for digits that [`write_group`] cannot have written.
 pub fn read_group(digits: &[u8]) -> Option<[u8; GROUP_BYTES]> {
-    let number = digits.iter().try_fold(0u64, |number, digit| {
+    let mut number = 0u64;
+    for digit in digits {
         let value = match digit {
             b'0'..=b'9' => digit - b'0',
             b'A'..=b'Z' => digit - b'A' + 10,
             b'a'..=b'z' => digit - b'a' + 36,
             _ => return None,
         };
-        number.checked_mul(62)?.checked_add(value.into())
-    });
-    number.map(u64::to_be_bytes)
+        number = number.checked_mul(62)?.checked_add(value.into())?;
+    }
+    Some(number.to_be_bytes())
 }
