@@ -24,8 +24,8 @@ test("an import is an ordinary scenario, which a link carries whole", async () =
 test("it reads standard input, and says what it had to assume", async () => {
   const { status, stdout } = await sandbox().runWith({ input: readFileSync(plan) }, "import", "-", "--out", "made");
   expect(status).toBe(0);
-  expect(stdout).toMatch(/Edges +From the plan alone.*\n +local\.app_port\n/);
-  expect(stdout).toMatch(/Times +Estimates from the built-in profiles/);
+  expect(stdout).toMatch(/Edges +The dependencies come from the plan alone.*\n +local\.app_port\n/);
+  expect(stdout).toMatch(/Times +The times are estimates from the built-in profiles/);
 });
 
 test("a refused import writes nothing", async () => {

@@ -1,149 +1,209 @@
-//! Which plain destroys have `create_before_destroy`. Only the state knows, and a plan does not
-//! pass it on.
+//! Works out which plain destroys have `create_before_destroy`, and so come after the related
+//! creates and updates. The state records that, but a JSON plan leaves it out.
 
 use std::rc::Rc;
 
-use planground_lang::{Files, Json, MemoryFiles, Sources, json};
+use planground_lang::{Files, decode};
 use planground_planner::{Action, Address, Configuration, OperationKind};
-use planground_scenario::imported::{self, Instance};
+use planground_scenario::imported;
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Deserialize;
 
-use crate::evidence::breaches;
-use crate::real::{RealPlan, items, text};
-use crate::timing::Matches;
+use crate::logged_order::{overtaken, started_early};
+use crate::real_plan::{
+    InstanceId, RealPlan, is_plain_destroy, mixes_destroys_with_other_operations,
+};
+use crate::timing::MatchedLog;
 
-fn is_plain(instance: &Instance) -> bool {
-    instance.action == Action::Delete && instance.deposed.is_none()
-}
+/// A set of resource blocks, as addresses without keys.
+type Blocks = FxHashSet<Address>;
 
-/// It is likely where the block has it, or a dependent that creates first. A state file in the
-/// folder knows better, and a log settles it where it shows the other order.
-pub(super) fn mark(
+/// Sets `create_before_destroy` for each plain destroy. The configuration gives a first guess, a
+/// state file in the folder overrides that, and the order in the log overrides both.
+pub(crate) fn mark(
     configuration: &Rc<Configuration>,
     plan: &mut RealPlan<'_>,
     folder: Option<&dyn Files>,
-    matches: Option<&Matches<'_>>,
+    log: Option<&MatchedLog<'_>>,
 ) {
-    let RealPlan {
-        instances, objects, ..
-    } = plan;
-    let applies = |instance: &Instance| {
-        instance
-            .operations()
-            .iter()
-            .any(|kind| *kind != OperationKind::Delete)
-    };
-    if !instances.iter().any(is_plain) || !instances.iter().any(applies) {
+    if !mixes_destroys_with_other_operations(&plan.instances.raw) {
         return;
     }
-    let is_set = configuration.creates_before_destroying();
-    let creates_first = |instance: &&Instance| {
-        instance.action == Action::CreateThenDelete || is_set(&instance.address)
-    };
-    let mut late: FxHashSet<Address> = FxHashSet::default();
-    for instance in instances.iter().filter(creates_first) {
-        if late.insert(instance.address.without_keys()) {
-            late.extend(
-                instance
-                    .dependencies
-                    .iter()
-                    .filter(|block| !configuration.declares(block))
-                    .cloned(),
-            );
-        }
+
+    let mut guess = guess_from_configuration(configuration, plan);
+    if let Some(folder) = folder {
+        correct_from_states(&mut guess, plan, folder);
     }
-    let stored = folder.map(stored_flags).unwrap_or_default();
-    for (instance, objects) in instances
+
+    // A wrong guess may cause a cycle, which the real plan cannot have had.
+    let all_destroyed = plan
+        .instances
         .iter()
-        .zip(objects)
-        .filter(|(instance, _)| is_plain(instance))
-    {
-        let (block, id) = (
-            instance.address.without_keys(),
-            objects.before.and_then(|object| text(object, "id")),
-        );
-        match id.and_then(|id| stored.get(&format!("{} {id}", block.resource))) {
-            Some((_, true)) => late.insert(block),
-            Some((_, false)) => late.remove(&block),
-            None => continue,
-        };
-    }
-    let all = instances
-        .iter()
-        .filter(|it| is_plain(it))
-        .map(|it| it.address.without_keys())
+        .filter(|instance| is_plain_destroy(instance))
+        .map(|instance| instance.address.without_keys())
         .collect();
-    // Marks the destroys of these blocks, and gives the blocks whose destroys the log then
-    // contradicts.
-    let mut attempt = |late: &FxHashSet<Address>| {
-        for instance in instances.iter_mut().filter(|instance| is_plain(instance)) {
-            instance.create_before_destroy = late.contains(&instance.address.without_keys());
+    for late in [guess, Blocks::default(), all_destroyed] {
+        let Some(contradicted) = mark_and_check(&late, configuration, plan, log) else {
+            continue;
+        };
+
+        if !contradicted.is_empty() {
+            let corrected = late.symmetric_difference(&contradicted).cloned().collect();
+            if mark_and_check(&corrected, configuration, plan, log).is_none() {
+                set_flags(&late, plan);
+            }
         }
-        let plan = imported::plan(configuration, instances).ok()?;
-        let found = matches
-            .map(|matches| breaches(&plan, matches, |kind| kind != OperationKind::Delete).concat());
-        let breaching = found
-            .into_iter()
-            .flatten()
-            .map(|operation| &instances[operation.change.0 as usize]);
-        Some(
-            breaching
-                .filter(|it| is_plain(it))
-                .map(|it| it.address.without_keys())
-                .collect::<FxHashSet<_>>(),
-        )
-    };
-    // A wrong guess may close a cycle. Real Terraform found none.
-    let Some((late, wrong)) = [late, FxHashSet::default(), all]
-        .into_iter()
-        .find_map(|late| attempt(&late).map(|wrong| (late, wrong)))
-    else {
         return;
-    };
-    if !wrong.is_empty() && attempt(&late.symmetric_difference(&wrong).cloned().collect()).is_none()
-    {
-        attempt(&late);
     }
 }
 
-/// By resource and id: the serial of the latest state in the folder that has the object, and its
-/// flag there.
-fn stored_flags(folder: &dyn Files) -> FxHashMap<String, (i64, bool)> {
-    let mut flags = FxHashMap::default();
-    let is_state = |name: &str| name.ends_with(".tfstate") || name.ends_with(".tfstate.backup");
-    for bytes in folder
-        .list(".")
-        .iter()
-        .filter(|entry| is_state(&entry.name))
-        .filter_map(|entry| folder.read(&entry.name))
-    {
-        let sources = Sources::new(Rc::new(MemoryFiles::new()));
-        let Ok(state) = json::parse(
-            &sources,
-            sources.add("state", planground_lang::decode(&bytes)),
-        ) else {
+/// A block is likely to be destroyed late if it has the setting. A removed block is too if a block
+/// that depended on it has the setting, because Terraform passes it on to dependencies.
+fn guess_from_configuration(configuration: &Configuration, plan: &RealPlan<'_>) -> Blocks {
+    let has_setting = configuration.creates_before_destroying();
+
+    let mut late = Blocks::default();
+    for instance in &plan.instances {
+        let creates_first =
+            instance.action == Action::CreateThenDelete || has_setting(&instance.address);
+        if creates_first && late.insert(instance.address.without_keys()) {
+            let dependencies = instance.dependencies.iter();
+            let removed = dependencies.filter(|block| !configuration.declares(block));
+            late.extend(removed.cloned());
+        }
+    }
+    late
+}
+
+fn correct_from_states(late: &mut Blocks, plan: &RealPlan<'_>, folder: &dyn Files) {
+    let stored = stored_flags(folder);
+    for (instance, values) in plan.instances.iter().zip(&plan.values) {
+        let Some(id) = values.id().filter(|_| is_plain_destroy(instance)) else {
             continue;
         };
-        let serial = state.get("serial").and_then(Json::as_i64).unwrap_or(0);
-        for resource in items(&state, "resources") {
-            let name = |field| text(resource, field).unwrap_or_default();
-            for object in items(resource, "instances") {
-                let Some(id) = object
-                    .get("attributes")
-                    .and_then(|attributes| text(attributes, "id"))
-                else {
+        let object = ObjectKey {
+            resource: instance.address.resource.to_string(),
+            id: id.to_owned(),
+        };
+
+        let block = instance.address.without_keys();
+        match stored.get(&object) {
+            Some(flag) if flag.create_before_destroy => late.insert(block),
+            Some(_) => late.remove(&block),
+            None => continue,
+        };
+    }
+}
+
+fn set_flags(late: &Blocks, plan: &mut RealPlan<'_>) {
+    for instance in &mut plan.instances {
+        if is_plain_destroy(instance) {
+            instance.create_before_destroy = late.contains(&instance.address.without_keys());
+        }
+    }
+}
+
+/// Marks the destroys of these blocks as late, and returns the blocks whose destroys the log then
+/// shows in the wrong order. The result is `None` if the plan can no longer be ordered.
+fn mark_and_check(
+    late: &Blocks,
+    configuration: &Rc<Configuration>,
+    plan: &mut RealPlan<'_>,
+    log: Option<&MatchedLog<'_>>,
+) -> Option<Blocks> {
+    set_flags(late, plan);
+    let ordered = imported::plan(configuration, &plan.instances.raw).ok()?;
+    let Some(log) = log else {
+        return Some(Blocks::default());
+    };
+
+    // The setting changes only how a destroy is ordered relative to creates, updates and reads.
+    let is_not_destroy = |kind| kind != OperationKind::Delete;
+    let mut misplaced = overtaken(&ordered, log, is_not_destroy);
+    misplaced.extend(started_early(&ordered, log, is_not_destroy));
+
+    let blocks = misplaced
+        .iter()
+        .map(|operation| &plan.instances[InstanceId::of(operation)])
+        .filter(|instance| is_plain_destroy(instance))
+        .map(|instance| instance.address.without_keys());
+    Some(blocks.collect())
+}
+
+/// An object by its resource's `TYPE.NAME` and its id.
+#[derive(PartialEq, Eq, Hash)]
+struct ObjectKey {
+    resource: String,
+    id: String,
+}
+
+/// What one state says about an object. A state with a higher serial is newer, and compares
+/// greater.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct StoredFlag {
+    serial: i64,
+    create_before_destroy: bool,
+}
+
+/// The flag of each object in the newest state that has it. After the apply, a destroyed object is
+/// left only in the backup.
+fn stored_flags(folder: &dyn Files) -> FxHashMap<ObjectKey, StoredFlag> {
+    let states = folder
+        .list(".")
+        .into_iter()
+        .filter(|entry| entry.name.ends_with(".tfstate") || entry.name.ends_with(".tfstate.backup"))
+        .filter_map(|entry| folder.read(&entry.name))
+        .filter_map(|bytes| serde_json::from_str::<StateJson>(&decode(&bytes)).ok());
+
+    let mut flags = FxHashMap::default();
+    for state in states {
+        for resource in state.resources {
+            for object in resource.instances {
+                let Some(id) = object.attributes.id.as_str() else {
                     continue;
                 };
-                let found = (
-                    serial,
-                    object.get("create_before_destroy").and_then(Json::as_bool) == Some(true),
-                );
-                let known = flags
-                    .entry(format!("{}.{} {id}", name("type"), name("name")))
-                    .or_insert(found);
-                *known = found.max(*known);
+                let key = ObjectKey {
+                    resource: format!("{}.{}", resource.r#type, resource.name),
+                    id: id.to_owned(),
+                };
+                let flag = StoredFlag {
+                    serial: state.serial,
+                    create_before_destroy: object.create_before_destroy,
+                };
+
+                let newest = flags.entry(key).or_insert(flag);
+                *newest = flag.max(*newest);
             }
         }
     }
     flags
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct StateJson {
+    serial: i64,
+    resources: Vec<ResourceJson>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ResourceJson {
+    r#type: String,
+    name: String,
+    instances: Vec<ObjectJson>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ObjectJson {
+    attributes: AttributesJson,
+    create_before_destroy: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct AttributesJson {
+    /// A few providers have ids that are not strings.
+    id: serde_json::Value,
 }

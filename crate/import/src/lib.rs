@@ -1,26 +1,29 @@
 //! Turns a real plan, and the log of its apply, into an ordinary scenario.
 //!
-//! The scenario has the plan's changes in [`PLAN_FILE`], and an outline of the configuration from
-//! which the planner orders them. Neither holds a value from the plan, the log or the user's files,
-//! but for lengths of time.
+//! The scenario has the plan's changes in [`PLAN_FILE`], and an *outline* of the configuration,
+//! from which the planner works out their order. Apart from durations, neither of them has a value
+//! from the plan, the log or the user's files.
 
-mod evidence;
+mod calibration;
 mod late_destroys;
 mod log;
+mod logged_order;
 mod names;
+mod notes;
 mod outline;
 mod pairing;
-mod real;
+mod plan_file;
+mod plan_json;
+mod real_plan;
 mod recognize;
 mod report;
+mod scenario_file;
 mod selection;
-mod settings;
+mod stand_ins;
 #[cfg(test)]
 mod tests;
 mod throttling;
 mod timing;
-mod values;
-mod write_plan;
 
 use std::rc::Rc;
 
@@ -32,18 +35,23 @@ use planground_scenario::imported::{self, Header, Instance};
 pub use report::{Coverage, Edges, Note, Pairing, RealRun, Report};
 pub use selection::{Selection, within};
 
+use calibration::Calibrator;
 use names::Names;
-use real::RealPlan;
-use report::Findings;
-use settings::Settings;
+use notes::Observations;
+use pairing::InstanceFinder;
+use plan_json::PlanJson;
+use real_plan::RealPlan;
+use scenario_file::ScenarioFile;
 use throttling::Throttling;
+use timing::MatchedLog;
 
-/// The name that an import gives to the file with the changes.
+/// The name of the file in which an import stores the plan's changes.
 pub const PLAN_FILE: &str = "imported-plan.json";
-/// The size of a plan or a log.
+
+/// The largest plan or log that can be imported.
 pub const MAX_INPUT_BYTES: usize = 256 << 20;
 
-/// A file as it was saved.
+/// A file that the user brings, in any encoding.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub name: &'a str,
@@ -53,13 +61,13 @@ pub struct Input<'a> {
 pub struct Request<'a> {
     /// The output of `terraform show -json` for a saved plan.
     pub plan: Input<'a>,
-    /// The output of `terraform apply`, with `-json` or without.
+    /// The output of `terraform apply`, with or without `-json`.
     pub log: Option<Input<'a>>,
-    /// The folder that was planned, for exact edges.
+    /// The folder that the plan was made from, which gives the exact dependencies.
     pub configuration: Option<Rc<dyn Files>>,
-    /// Replaces the names of resources, modules, keys and the like by numbers.
+    /// Whether to replace the names of resources, modules, keys and the like with numbers.
     pub anonymize: bool,
-    /// Further attributes to keep stand-ins for, so that `per` and the like can name them.
+    /// More attributes to keep stand-ins for, so that settings such as `per` can name them.
     pub keep: &'a [String],
 }
 
@@ -68,113 +76,113 @@ pub struct Imported {
     pub report: Report,
 }
 
-/// An error has no span, and no value from the inputs.
+/// Makes a scenario. The inputs may contain secrets, so an error has no span and quotes no value.
 pub fn import(request: &Request<'_>) -> Result<Imported, Diagnostic> {
     let document = recognize::open_plan(&request.plan)?;
     let mut plan = RealPlan::read(&document, request.plan.name)?;
     let log = request.log.as_ref().map(recognize::open_log).transpose()?;
-    let mut findings = Findings {
-        is_anonymous: request.anonymize,
-        is_partial: plan.is_partial,
-        ..Findings::default()
-    };
-
-    let index = pairing::Index::new(&plan);
-    let (mut outline, hidden) = outline::from_plan(&document, &plan.instances);
-    match request
-        .configuration
-        .clone()
-        .map(|files| outline::from_files(files, plan.dialect, &outline))
-    {
-        Some(Ok(exact)) => (outline, findings.edges.exact) = (exact, true),
-        refused => {
-            findings.configuration_problem = refused.and_then(Result::err);
-            findings.edges.recovered = outline::recover(&mut outline, &plan, &index)?;
-            findings.edges.hidden = hidden;
-        }
-    }
-    let configuration = outline::load(&outline, plan.dialect)?;
-    let sources =
-        configuration.value_sources(plan.instances.iter().map(|instance| &instance.address));
-    index.pair(&mut plan, &sources);
-    values::keep(&mut plan, &index, &sources, request.keep);
-    for instance in &mut plan.instances {
-        instance
-            .provider
-            .take_if(|_| configuration.declares(&instance.address));
-    }
-
-    let matches = log.as_ref().map(|log| timing::Matches::new(&plan, log));
-    if let Some(matches) = &matches {
-        findings.coverage = Some(matches.write_times(&mut plan));
-        findings.foreign = matches
-            .foreign
-            .iter()
-            .map(|logged| logged.address.to_string())
-            .collect();
-    }
-    late_destroys::mark(
-        &configuration,
-        &mut plan,
-        request.configuration.as_deref(),
-        matches.as_ref(),
-    );
-    let ordered = imported::plan(&configuration, &plan.instances)
-        .map_err(|refusal| unusable(refusal.diagnostics))?;
-    let throttling = matches
-        .as_ref()
-        .and_then(|matches| Throttling::of(&matches.all()));
-    let mut settings = Settings::new(plan.dialect, ordered.operations.len());
-    if let Some(matches) = &matches {
-        findings.out_of_order = evidence::out_of_order(&ordered, matches);
-        settings.replays =
-            findings.out_of_order.is_empty() && evidence::is_whole_run(&ordered, &plan.instances);
-    }
-
     let header = Header {
         partial: plan.is_partial,
         anonymized: request.anonymize,
     };
-    let mut files = write(&outline, header, &plan.instances);
-    findings.real_run =
-        matches.and_then(|matches| settings.fit(&files, &plan.instances, matches.peak()));
-    findings.throttling = throttling
-        .as_ref()
-        .map(|it| (it, settings.fit_rate_limit(&files, it)));
-    findings.uses_profiles = settings.profiles;
-    let report = findings.report(&plan.instances);
-    files.insert(SCENARIO_FILE, settings.text(&report.notes));
+    let mut observed = Observations {
+        header,
+        ..Observations::default()
+    };
+
+    // Find out what depends on what, and which instance uses which.
+    let finder = InstanceFinder::new(&plan);
+    let outline = choose_outline(request, &document, &plan, &finder, &mut observed)?;
+    let configuration = outline::load(&outline, plan.dialect)?;
+    let addresses = plan.instances.iter().map(|instance| &instance.address);
+    let sources = configuration.value_sources(addresses);
+    finder.pair(&mut plan, &sources);
+
+    // Keep only what a simulation needs. A block in the outline already names its provider.
+    stand_ins::assign(&mut plan, &finder, &sources, request.keep);
+    for instance in &mut plan.instances {
+        if configuration.declares(&instance.address) {
+            instance.provider = None;
+        }
+    }
+
+    // Take the times from the log, and put the operations in order.
+    let log = log.as_ref().map(|log| MatchedLog::new(&plan, log));
+    observed.coverage = log.as_ref().map(|log| log.write_times(&mut plan));
+    let folder = request.configuration.as_deref();
+    late_destroys::mark(&configuration, &mut plan, folder, log.as_ref());
+    let instances = &plan.instances.raw;
+    let ordered = imported::plan(&configuration, instances)
+        .map_err(|refusal| outline::cannot_be_ordered(&refusal.diagnostics))?;
+
+    // Choose the settings under which the simulation is most like the log.
+    let mut files = write_files(&outline, header, instances);
+    let throttling = log.as_ref().and_then(Throttling::find);
+    let mut scenario = ScenarioFile::new(plan.dialect, ordered.operations.len());
+    if let Some(log) = &log {
+        observed.unplanned = log.unplanned_addresses();
+        observed.out_of_order = logged_order::out_of_order(&ordered, log);
+        scenario.has_replay =
+            observed.out_of_order.is_empty() && logged_order::is_whole_run(&ordered, &plan);
+
+        let mut calibrator = Calibrator::new(&files);
+        observed.real_run = calibrator.fit_real_run(&mut scenario, instances, log.peak());
+        if let Some(throttling) = &throttling {
+            scenario.rate_limit = calibrator.fit_rate_limit(&scenario, throttling);
+        }
+    }
+    observed.throttling = throttling.as_ref();
+
+    let report = observed.into_report(instances, &scenario);
+    files.insert(SCENARIO_FILE, scenario.text(&report.notes));
     Ok(Imported { files, report })
 }
 
-fn write(outline: &Outline, header: Header, instances: &[Instance]) -> MemoryFiles {
+/// The outline of the user's own files if they can be used, and otherwise that of the plan.
+fn choose_outline(
+    request: &Request<'_>,
+    document: &PlanJson,
+    plan: &RealPlan<'_>,
+    finder: &InstanceFinder<'_>,
+    observed: &mut Observations<'_>,
+) -> Result<Outline, Diagnostic> {
+    let (mut of_plan, hidden) = outline::from_plan(document.configuration(), &plan.instances.raw);
+
+    if let Some(files) = &request.configuration {
+        match outline::from_files(files.clone(), plan.dialect, &of_plan) {
+            Ok(exact) => {
+                observed.edges.exact = true;
+                return Ok(exact);
+            }
+            Err(problem) => observed.folder_problem = Some(problem),
+        }
+    }
+
+    observed.edges.hidden = hidden;
+    observed.edges.recovered = outline::recover(&mut of_plan, plan, finder)?;
+    Ok(of_plan)
+}
+
+/// Writes the outline and the plan file.
+fn write_files(outline: &Outline, header: Header, instances: &[Instance]) -> MemoryFiles {
     let write_with = |names: &Names| {
-        let mut files = MemoryFiles::new();
-        outline::write(outline, names, &mut files);
-        files.insert(PLAN_FILE, write_plan::write(header, instances, names));
+        let mut files = outline::write(outline, names);
+        files.insert(PLAN_FILE, plan_file::write(header, instances, names));
         files
     };
+
+    // Writing the files once collects all the names, which is needed in order to number them.
     let names = Names::default();
     let files = write_with(&names);
     if header.anonymized {
-        write_with(&names.anonymous())
+        write_with(&names.into_numbered())
     } else {
         files
     }
 }
 
-fn distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
+fn sorted_and_distinct<T: Ord>(mut items: Vec<T>) -> Vec<T> {
     items.sort();
     items.dedup();
     items
-}
-
-/// For a plan that no valid configuration could have given.
-fn unusable(diagnostics: Vec<Diagnostic>) -> Diagnostic {
-    let first = diagnostics
-        .into_iter()
-        .find(Diagnostic::is_error)
-        .map(|error| error.to_string());
-    Diagnostic::error("The plan cannot be ordered", first.unwrap_or_default())
-        .hint("Import it together with the configuration that it was made from.")
 }

@@ -1,4 +1,4 @@
-//! Replaces the names that people chose, for sharing in public.
+//! Replaces the names that people chose with numbers, so that an import can be shared in public.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -6,9 +6,19 @@ use std::rc::Rc;
 use planground_planner::{Address, Key, ModuleStep, ResourceName};
 use rustc_hash::FxHashMap;
 
-/// What a name belongs to. Each has its own numbers.
+const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
+
+/// Says how to write each name. At first it returns every name unchanged and remembers it. After
+/// [`Names::into_numbered`], it returns numbers instead.
+#[derive(Default)]
+pub(crate) struct Names {
+    replacements: RefCell<FxHashMap<Name, Rc<str>>>,
+    is_numbered: bool,
+}
+
+/// The kind of thing that a name belongs to. Each kind is numbered on its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Namespace {
+pub(crate) enum Namespace {
     Resource,
     Module,
     Key,
@@ -18,58 +28,57 @@ pub(super) enum Namespace {
     Alias,
 }
 
-type Name = (Namespace, Rc<str>);
-
-/// Gives each name back as it is, and remembers it, until [`Names::anonymous`] has numbered them.
-#[derive(Default)]
-pub(super) struct Names {
-    known: RefCell<FxHashMap<Name, Rc<str>>>,
-    is_anonymous: bool,
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Name {
+    namespace: Namespace,
+    text: Rc<str>,
 }
 
 impl Names {
-    /// Numbers the names seen so far in their order, so that instances which tie start in the order
-    /// they did.
-    pub fn anonymous(self) -> Names {
-        let mut known = self.known.into_inner();
-        let mut entries: Vec<_> = known.iter_mut().collect();
-        entries.sort_by(|a, b| a.0.cmp(b.0));
-        for group in entries.chunk_by_mut(|a, b| a.0.0 == b.0.0) {
+    /// Numbers the names that have been seen so far. The numbers sort as the names do, because the
+    /// order of addresses decides which of several ready operations starts first.
+    pub fn into_numbered(mut self) -> Names {
+        let mut entries: Vec<_> = self.replacements.get_mut().iter_mut().collect();
+        entries.sort_by_key(|(name, _)| *name);
+
+        for group in entries.chunk_by_mut(|(a, _), (b, _)| a.namespace == b.namespace) {
             let width = group.len().to_string().len();
-            for (number, ((namespace, _), name)) in (1..).zip(group) {
-                **name = format!("{}{number:0width$}", namespace.prefix()).into();
+            for (number, (name, replacement)) in (1..).zip(group) {
+                **replacement = format!("{}{number:0width$}", name.namespace.prefix()).into();
             }
         }
-        Names {
-            known: RefCell::new(known),
-            is_anonymous: true,
-        }
+
+        self.is_numbered = true;
+        self
     }
 
-    pub fn name(&self, namespace: Namespace, name: &Rc<str>) -> Rc<str> {
-        let unseen = || {
-            if self.is_anonymous {
+    pub fn name(&self, namespace: Namespace, text: &Rc<str>) -> Rc<str> {
+        let name = Name {
+            namespace,
+            text: text.clone(),
+        };
+        // Even a name that was not seen before the numbering must not be written as it is.
+        let first_replacement = || {
+            if self.is_numbered {
                 namespace.prefix().into()
             } else {
-                name.clone()
+                text.clone()
             }
         };
-        self.known
-            .borrow_mut()
-            .entry((namespace, name.clone()))
-            .or_insert_with(unseen)
-            .clone()
+
+        let mut replacements = self.replacements.borrow_mut();
+        let replacement = replacements.entry(name).or_insert_with(first_replacement);
+        replacement.clone()
     }
 
     pub fn key(&self, key: &Key) -> Key {
-        if let Key::Name(name) = key {
-            Key::Name(self.name(Namespace::Key, name))
-        } else {
-            key.clone()
+        match key {
+            Key::Name(name) => Key::Name(self.name(Namespace::Key, name)),
+            _ => key.clone(),
         }
     }
 
-    /// The type stays, since profiles and selectors need it.
+    /// The resource's type stays, because profiles and selectors need it.
     pub fn resource(&self, resource: &ResourceName) -> ResourceName {
         ResourceName {
             name: self.name(Namespace::Resource, &resource.name),
@@ -89,14 +98,18 @@ impl Names {
         }
     }
 
-    /// A provider's source without its public registry. Its host and owner may name a company, so
-    /// they go too when names are replaced.
+    /// A provider's source, without the host if that is a public registry. When names are numbered,
+    /// any host and owner are dropped, because they may name a company.
     pub fn provider<'a>(&self, source: &'a str) -> &'a str {
-        let public = ["registry.terraform.io/", "registry.opentofu.org/"];
-        match public.iter().find_map(|host| source.strip_prefix(host)) {
-            _ if source.starts_with("terraform.io/builtin/") => source,
-            _ if self.is_anonymous => source.rsplit('/').next().unwrap_or_default(),
-            short => short.unwrap_or(source),
+        if source.starts_with("terraform.io/builtin/") {
+            source
+        } else if self.is_numbered {
+            source.rsplit('/').next().unwrap_or_default()
+        } else {
+            PUBLIC_REGISTRIES
+                .iter()
+                .find_map(|host| source.strip_prefix(host))
+                .unwrap_or(source)
         }
     }
 }

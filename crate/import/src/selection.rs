@@ -1,72 +1,72 @@
-//! Finds the plan, the log and the configuration among files that come together.
+//! Finds the plan, the log and the configuration among files that the user drops together.
 
 use std::rc::Rc;
 
 use planground_lang::{Entry, Files, MemoryFiles, path};
 
-use crate::recognize::{Kind, recognize};
+use crate::recognize::{FileKind, recognize};
 use crate::{Input, log};
 
-/// What an import would use of files that were dropped together.
+/// The files that an import would use.
 #[derive(Default)]
 pub struct Selection<'a> {
-    /// Failing a JSON plan and a configuration, a binary plan, so that the import can say how to
-    /// convert it.
+    /// The JSON plan. If there is neither that nor a configuration, this may be a binary plan, so
+    /// that the import can say how to convert it.
     pub plan: Option<Input<'a>>,
     pub log: Option<Input<'a>>,
-    /// The shallowest folder with `.tf` files.
+    /// The least deeply nested folder that has configuration files.
     pub folder: Option<&'a str>,
 }
 
 impl<'a> Selection<'a> {
     pub fn of(files: &'a MemoryFiles) -> Selection<'a> {
-        let is_configuration = |name: &str| {
-            [".tf", ".tofu", ".tf.json", ".tofu.json"]
-                .iter()
-                .any(|end| name.ends_with(end))
-        };
-        let mut all: Vec<Input<'a>> = files
+        // Installed modules may bring plans and logs of their own, as test data.
+        let mut candidates: Vec<Input<'a>> = files
             .iter()
+            .filter(|(name, _)| !name.split('/').any(|part| part == ".terraform"))
             .map(|(name, bytes)| Input { name, bytes })
             .collect();
-        // Installed modules bring fixtures of their own.
-        all.retain(|file| !file.name.split('/').any(|part| part == ".terraform"));
-        all.sort_by_key(|file| file.name.matches('/').count());
-        let folder = all
-            .iter()
-            .find(|file| is_configuration(file.name))
-            .map(|file| file.name.rsplit_once('/').map_or(".", |it| it.0));
-        all.retain(|file| !is_configuration(file.name));
-        let kinds: Vec<(Kind, Input<'a>)> = all
-            .into_iter()
-            .map(|file| (recognize(file.bytes), file))
-            .collect();
-        let each = |wanted: Kind| {
-            kinds
-                .iter()
-                .filter(move |(kind, _)| *kind == wanted)
-                .map(|(_, file)| *file)
-        };
-        let mistaken = || each(Kind::BinaryPlan).next().filter(|_| folder.is_none());
-        Selection {
-            plan: each(Kind::Plan).next().or_else(mistaken),
-            // Of two logs of one apply, the one with timestamps says more.
-            log: each(Kind::Log).max_by_key(|file| {
-                let logged = log::read(file.bytes);
-                (
-                    logged
-                        .iter()
-                        .filter(|logged| logged.interval().is_some())
-                        .count(),
-                    logged.len(),
-                )
-            }),
-            folder,
+        candidates.sort_by_key(|file| file.name.matches('/').count());
+
+        let mut selection = Selection::default();
+        let mut binary_plan = None;
+        let mut logs = Vec::new();
+        for file in candidates {
+            if is_configuration(file.name) {
+                let folder = file.name.rsplit_once('/').map_or(".", |(folder, _)| folder);
+                selection.folder.get_or_insert(folder);
+                continue;
+            }
+            match recognize(file.bytes) {
+                FileKind::Plan => selection.plan = selection.plan.or(Some(file)),
+                FileKind::BinaryPlan => binary_plan = binary_plan.or(Some(file)),
+                FileKind::Log => logs.push(file),
+                FileKind::State | FileKind::Other => {}
+            }
         }
+
+        if selection.plan.is_none() && selection.folder.is_none() {
+            selection.plan = binary_plan;
+        }
+
+        // Of two logs of the same apply, the one with timestamps says more.
+        selection.log = logs.into_iter().max_by_key(|file| {
+            let operations = log::read(file.bytes);
+            let with_timestamps = operations.iter().filter_map(|logged| logged.interval());
+            (with_timestamps.count(), operations.len())
+        });
+        selection
     }
 }
 
-/// The files as one of their folders sees them. Modules may lie outside it.
+fn is_configuration(name: &str) -> bool {
+    [".tf", ".tofu", ".tf.json", ".tofu.json"]
+        .iter()
+        .any(|extension| name.ends_with(extension))
+}
+
+/// The same files, with paths relative to one of their folders. Those outside it stay reachable
+/// through `../`, since modules may be there.
 pub fn within(files: MemoryFiles, folder: &str) -> Rc<dyn Files> {
     Rc::new(Within {
         folder: folder.to_owned(),

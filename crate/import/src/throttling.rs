@@ -1,112 +1,95 @@
-//! A rate limit for an apply that died of throttling. Without one, the advice would be to go faster
-//! still.
-
-use std::fmt::Write;
+//! Describes the throttling in the log of a failed apply. The scenario needs a rate limit for it,
+//! because otherwise the advice would be to run even more operations at once.
 
 use planground_planner::{Mode, OperationKind};
-use planground_scenario::format_duration;
 use planground_sim::Millis;
 
-use crate::distinct;
-use crate::log::Logged;
+use crate::log::{ALL_KINDS, LoggedOperation};
+use crate::sorted_and_distinct;
+use crate::timing::MatchedLog;
 
-/// Requests a second, from generous to strict.
-pub(super) const RATES: [f64; 18] = [
-    100.0, 50.0, 30.0, 20.0, 15.0, 10.0, 7.0, 5.0, 4.0, 3.0, 2.0, 1.0, 0.5, 0.2, 0.1, 0.05, 0.02,
-    0.01,
-];
-
-const ACTIONS: [(OperationKind, &str); 4] = [
-    (OperationKind::Create, "create"),
-    (OperationKind::Update, "update"),
-    (OperationKind::Delete, "destroy"),
-    (OperationKind::Read, "read"),
-];
-
-/// What a log shows of throttling.
-pub(super) struct Throttling {
+pub(crate) struct Throttling {
+    /// The number of operations that failed because they were throttled.
     pub failures: u32,
-    /// As selectors.
-    pub types: Vec<String>,
-    /// By type and action. The logged times include backing off, which would hide how fast requests
-    /// really come.
-    unhindered: Vec<(String, &'static str, Millis)>,
-    /// As many as fit, with the default waits, into the time that the provider kept trying.
-    attempts: u32,
+    pub types: Vec<ThrottledType>,
+    /// The number of attempts that fit into the time for which the provider kept trying.
+    pub attempts: u32,
 }
 
-fn type_of(logged: &Logged) -> String {
-    let resource = &logged.address.resource;
-    format!(
-        "{}{}",
-        if resource.mode == Mode::Data {
-            "data."
-        } else {
-            ""
-        },
-        resource.kind
-    )
-}
-
-/// The time below which one part in so many lie.
-fn quantile(times: impl Iterator<Item = Millis>, parts: usize) -> Option<Millis> {
-    let mut times: Vec<Millis> = times.collect();
-    times.sort();
-    times.get(times.len() / parts).copied()
+/// A resource type that had operations which failed because they were throttled.
+pub(crate) struct ThrottledType {
+    pub selector: String,
+    /// How long each throttled kind of operation takes when it needs no retry. The logged times
+    /// include the waits between retries, so with them the requests would come too slowly.
+    pub latencies: Vec<(OperationKind, Millis)>,
 }
 
 impl Throttling {
-    pub fn of(log: &[&Logged]) -> Option<Throttling> {
-        let throttled = || log.iter().filter(|logged| logged.throttled);
-        let kept_trying = quantile(
-            throttled().map(|it| it.took().or(it.stated).unwrap_or(0)),
-            2,
-        )?;
-        let types = distinct(throttled().map(|logged| type_of(logged)).collect());
-        let mut unhindered = Vec::new();
-        for (selector, (kind, action)) in types
-            .iter()
-            .flat_map(|selector| ACTIONS.map(|action| (selector, action)))
-        {
-            let alike = || {
-                log.iter()
-                    .filter(|logged| logged.kind == kind && type_of(logged) == *selector)
-            };
-            let time = quantile(
-                alike().filter(|it| !it.failed).filter_map(|it| it.took()),
-                4,
-            );
-            unhindered.extend(
-                time.filter(|_| alike().any(|it| it.throttled))
-                    .map(|it| (selector.clone(), action, it)),
-            );
-        }
-        let attempts = (kept_trying / 1000 + 1).ilog2() + 1;
+    /// Returns `None` if no operation failed because it was throttled.
+    pub fn find(log: &MatchedLog<'_>) -> Option<Throttling> {
+        let throttled: Vec<&LoggedOperation> =
+            log.operations().filter(|logged| logged.throttled).collect();
+
+        // The default wait before a retry starts at one second, and doubles each time.
+        let times_until_failure = throttled.iter().map(|logged| logged.took_at_least());
+        let seconds_of_trying = median(times_until_failure.collect())? / 1000;
+        let attempts = (seconds_of_trying + 1).ilog2() + 1;
+
+        let selectors = throttled.iter().map(|logged| selector_for(logged));
+        let types = sorted_and_distinct(selectors.collect())
+            .into_iter()
+            .map(|selector| ThrottledType::new(selector, log))
+            .collect();
+
         Some(Throttling {
-            failures: throttled().count() as u32,
+            failures: throttled.len() as u32,
             types,
-            unhindered,
             attempts,
         })
     }
+}
 
-    /// With jitter, a setting that gets through only by luck fails on some seed, and is not
-    /// advised.
-    pub fn write(&self, rate: f64, text: &mut String) {
-        for selector in &self.types {
-            let _ = writeln!(text, "\nsimulate \"{selector}\" {{");
-            for (_, action, time) in self.unhindered.iter().filter(|(of, ..)| of == selector) {
-                let _ = writeln!(text, "  {action:7} = \"{}\"", format_duration(*time));
+impl ThrottledType {
+    fn new(selector: String, log: &MatchedLog<'_>) -> ThrottledType {
+        let of_type: Vec<&LoggedOperation> = log
+            .operations()
+            .filter(|logged| selector_for(logged) == selector)
+            .collect();
+
+        let mut latencies = Vec::new();
+        for kind in ALL_KINDS {
+            let of_kind = || of_type.iter().filter(|logged| logged.kind == kind);
+            let successes = of_kind().filter(|logged| !logged.failed);
+            let times = successes.filter_map(|logged| logged.took()).collect();
+
+            if of_kind().any(|logged| logged.throttled)
+                && let Some(latency) = lower_quartile(times)
+            {
+                latencies.push((kind, latency));
             }
-            let _ = writeln!(
-                text,
-                "  assumed = [\"rate_limit\", \"retry\"]\n\n  rate_limit {{ per_second = {rate} }}\n"
-            );
-            let _ = writeln!(
-                text,
-                "  retry {{\n    attempts = {}\n    jitter   = \"half\"\n  }}\n}}",
-                self.attempts
-            );
+        }
+        ThrottledType {
+            selector,
+            latencies,
         }
     }
+}
+
+/// The selector for all resources of the operation's type.
+fn selector_for(logged: &LoggedOperation) -> String {
+    let resource = &logged.address.resource;
+    match resource.mode {
+        Mode::Data => format!("data.{}", resource.kind),
+        _ => resource.kind.to_string(),
+    }
+}
+
+fn median(mut times: Vec<Millis>) -> Option<Millis> {
+    times.sort();
+    times.get(times.len() / 2).copied()
+}
+
+fn lower_quartile(mut times: Vec<Millis>) -> Option<Millis> {
+    times.sort();
+    times.get(times.len() / 4).copied()
 }

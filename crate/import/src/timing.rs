@@ -1,188 +1,227 @@
-//! Gives the plan's operations their times from the log.
+//! Matches the operations in a log with those of the plan, and gives the plan's operations their
+//! times.
 
 use std::rc::Rc;
 
-use planground_planner::{Address, OperationKind, ResourceName};
+use planground_planner::{Address, Mode, Operation, OperationKind};
 use planground_scenario::imported::Time;
 use planground_sim::{MAX_TIME, Millis};
 use rustc_hash::FxHashMap;
 
-use crate::log::Logged;
-use crate::real::{RealPlan, text};
+use crate::log::{Interval, LineNumber, LoggedOperation};
+use crate::real_plan::{InstanceId, RealPlan};
 use crate::report::Coverage;
 
-/// The log's entry for each instance's operations.
-pub(super) struct Matches<'a> {
-    found: FxHashMap<(usize, OperationKind), &'a Logged>,
-    /// Entries of resources that no operation of the plan accounts for.
-    pub foreign: Vec<&'a Logged>,
+/// A log whose operations have been matched with those of a plan.
+pub(crate) struct MatchedLog<'a> {
+    matched: FxHashMap<(InstanceId, OperationKind), &'a LoggedOperation>,
+    /// The creates, updates and destroys in the log that the plan does not have.
+    unplanned: Vec<&'a LoggedOperation>,
 }
 
-impl<'a> Matches<'a> {
-    pub fn new(plan: &RealPlan<'_>, log: &'a [Logged]) -> Matches<'a> {
-        let mut wanted: FxHashMap<(&Address, OperationKind), Vec<usize>> = FxHashMap::default();
-        for (index, instance) in plan.instances.iter().enumerate() {
-            instance.operations().iter().for_each(|kind| {
-                wanted
-                    .entry((&instance.address, *kind))
+/// Instances whose operations are likely to take about equally long.
+#[derive(PartialEq, Eq, Hash)]
+enum Peers {
+    OfBlock(Address),
+    OfType(Mode, Rc<str>),
+}
+
+/// The sorted times of the successful operations of each kind, in each group of peers.
+type Samples = FxHashMap<(Peers, OperationKind), Vec<Millis>>;
+
+impl<'a> MatchedLog<'a> {
+    pub fn new(plan: &RealPlan<'_>, log: &'a [LoggedOperation]) -> MatchedLog<'a> {
+        // One address can have several destroys, because deposed objects share it.
+        let mut planned: FxHashMap<_, Vec<InstanceId>> = FxHashMap::default();
+        for (id, instance) in plan.instances.iter_enumerated() {
+            for &kind in instance.operations() {
+                planned
+                    .entry((&instance.address, kind))
                     .or_default()
-                    .push(index)
-            });
+                    .push(id);
+            }
         }
-        let mut matches = Matches {
-            found: FxHashMap::default(),
-            foreign: Vec::new(),
+
+        let mut result = MatchedLog {
+            matched: FxHashMap::default(),
+            unplanned: Vec::new(),
         };
         for logged in log {
-            let Some(candidates) = wanted.get(&(&logged.address, logged.kind)) else {
-                // Reads while planning are in most logs, and are no operations.
-                matches
-                    .foreign
-                    .extend((logged.kind != OperationKind::Read).then_some(logged));
+            let candidates = planned.get(&(&logged.address, logged.kind));
+            let Some(id) = candidates.and_then(|ids| result.best_match(plan, ids, logged)) else {
+                // Most logs also show the data sources that were read while planning.
+                if logged.kind != OperationKind::Read {
+                    result.unplanned.push(logged);
+                }
                 continue;
             };
-            let likeness = |index: &&usize| {
-                let id = plan.objects[**index]
-                    .before
-                    .and_then(|object| text(object, "id"));
-                (
-                    logged.deposed.is_some() && logged.deposed == plan.instances[**index].deposed,
-                    logged.id.is_some() && logged.id.as_deref() == id,
-                    !matches.found.contains_key(&(**index, logged.kind)),
-                )
-            };
-            let Some(index) = candidates.iter().rev().max_by_key(likeness) else {
-                continue;
-            };
-            // Where an apply was tried again, the last attempt that completed counts.
-            let known = matches.found.entry((*index, logged.kind)).or_insert(logged);
-            if is_complete(logged) || !is_complete(known) {
+
+            // If the log has several attempts at the apply, the last one that succeeded counts.
+            let known = result.matched.entry((id, logged.kind)).or_insert(logged);
+            if logged.has_succeeded() || !known.has_succeeded() {
                 *known = logged;
             }
         }
-        matches
+        result
     }
 
-    pub fn get(&self, instance: usize, kind: OperationKind) -> Option<&'a Logged> {
-        self.found.get(&(instance, kind)).copied()
+    /// Prefers an object with the same deposed key, then one with the same id, then one that has no
+    /// match yet, and finally the first.
+    fn best_match(
+        &self,
+        plan: &RealPlan<'_>,
+        candidates: &[InstanceId],
+        logged: &LoggedOperation,
+    ) -> Option<InstanceId> {
+        candidates.iter().copied().rev().max_by_key(|&id| {
+            let has_same_key =
+                logged.deposed.is_some() && logged.deposed == plan.instances[id].deposed;
+            let has_same_id = logged.id.is_some() && logged.id.as_deref() == plan.values[id].id();
+            let is_unmatched = self.get(id, logged.kind).is_none();
+            (has_same_key, has_same_id, is_unmatched)
+        })
     }
 
-    pub fn all(&self) -> Vec<&'a Logged> {
-        self.found.values().copied().collect()
+    fn get(&self, instance: InstanceId, kind: OperationKind) -> Option<&'a LoggedOperation> {
+        self.matched.get(&(instance, kind)).copied()
+    }
+
+    /// The logged operations that belong to the plan, in no particular order.
+    pub fn operations(&self) -> impl Iterator<Item = &'a LoggedOperation> {
+        self.matched.values().copied()
+    }
+
+    pub fn unplanned_addresses(&self) -> Vec<String> {
+        let unplanned = self.unplanned.iter();
+        unplanned.map(|logged| logged.address.to_string()).collect()
+    }
+
+    /// The line on which an operation started.
+    pub fn first_line(&self, operation: &Operation) -> Option<LineNumber> {
+        let logged = self.get(InstanceId::of(operation), operation.kind)?;
+        Some(logged.start?.line)
+    }
+
+    /// The line on which an operation ended or, if the log does not show that, started.
+    pub fn last_line(&self, operation: &Operation) -> Option<LineNumber> {
+        let logged = self.get(InstanceId::of(operation), operation.kind)?;
+        Some(logged.end.or(logged.start)?.line)
     }
 
     /// The most operations that the log shows running at once.
     pub fn peak(&self) -> u32 {
-        let ended = self
-            .found
-            .values()
-            .filter_map(|logged| Some([(logged.start?.line, 1), (logged.end?.line, -1)]));
-        let mut steps: Vec<(u32, i32)> = ended.flatten().collect();
-        steps.sort();
-        let running = steps.iter().scan(0, |running, (_, step)| {
-            *running += step;
-            Some(*running)
-        });
-        running.max().unwrap_or(0) as u32
-    }
-
-    pub fn write_times(&self, plan: &mut RealPlan<'_>) -> Coverage {
-        let zero = self
-            .found
-            .values()
-            .filter_map(|logged| Some(interval(logged)?.0))
-            .min()
-            .unwrap_or(0);
-        let mut samples: FxHashMap<_, Vec<Millis>> = FxHashMap::default();
-        for (&(index, kind), logged) in &self.found {
-            let instance = &mut plan.instances[index];
-            let took = if logged.failed {
-                logged.took().or(logged.stated).or(Some(0))
-            } else {
-                logged.took()
-            };
-            let start = interval(logged)
-                .map(|(start, _)| start - zero)
-                .filter(|start| *start < MAX_TIME / 2);
-            let time = Time {
-                start,
-                took: took.map(|took| took.min(MAX_TIME)),
-                failed: logged.failed,
-                assumed: None,
-            };
-            *instance.time_mut(kind) = time;
-            for group in groups(&instance.address) {
-                samples
-                    .entry((group, kind))
-                    .or_default()
-                    .extend(time.expected());
+        let mut changes: Vec<(LineNumber, i32)> = Vec::new();
+        for logged in self.operations() {
+            if let (Some(start), Some(end)) = (logged.start, logged.end) {
+                changes.extend([(start.line, 1), (end.line, -1)]);
             }
         }
-        samples.values_mut().for_each(|times| times.sort());
+        changes.sort();
+
+        let (mut running, mut peak) = (0, 0);
+        for (_, change) in changes {
+            running += change;
+            peak = peak.max(running);
+        }
+        peak as u32
+    }
+
+    /// Sets the time of every operation in the plan, and counts where the times came from.
+    pub fn write_times(&self, plan: &mut RealPlan<'_>) -> Coverage {
+        let samples = self.write_measured_times(plan);
+
         let mut coverage = Coverage::default();
-        for (index, instance) in plan.instances.iter_mut().enumerate() {
+        for (id, instance) in plan.instances.iter_mut_enumerated() {
             for &kind in instance.operations() {
-                coverage.failed += u32::from(instance.time(kind).failed);
-                if instance.time(kind).expected().is_some() {
+                let time = instance.time(kind);
+                coverage.failed += u32::from(time.failed);
+
+                if time.expected().is_some() {
                     coverage.measured += 1;
-                    continue;
-                }
-                let median = |group| {
-                    samples
-                        .get(&(group, kind))
-                        .and_then(|times| times.get(times.len() / 2))
-                        .copied()
-                };
-                // One that the log leaves running took at least as long as it had by then.
-                let at_least = self
-                    .get(index, kind)
-                    .filter(|logged| !logged.failed)
-                    .and_then(|logged| logged.stated);
-                let says_its_time = &*instance.address.resource.kind == "time_sleep";
-                let assumed = groups(&instance.address)
-                    .into_iter()
-                    .find_map(median)
-                    .max(at_least)
-                    .filter(|_| !says_its_time);
-                instance.time_mut(kind).assumed = assumed;
-                *if assumed.is_some() {
-                    &mut coverage.assumed
+                } else if let Some(assumed) = self.assume(id, &instance.address, kind, &samples) {
+                    instance.time_mut(kind).assumed = Some(assumed);
+                    coverage.assumed += 1;
                 } else {
-                    &mut coverage.from_profiles
-                } += 1;
+                    coverage.from_profiles += 1;
+                }
             }
         }
         coverage
     }
+
+    fn write_measured_times(&self, plan: &mut RealPlan<'_>) -> Samples {
+        let starts = self.operations().filter_map(start_time);
+        let first_start = starts.min().unwrap_or(0);
+
+        let mut samples = Samples::default();
+        for (&(id, kind), logged) in &self.matched {
+            let took = if logged.failed {
+                Some(logged.took_at_least())
+            } else {
+                logged.took()
+            };
+            let time = Time {
+                start: start_time(logged)
+                    .map(|start| start - first_start)
+                    .filter(|start| *start < MAX_TIME / 2),
+                took: took.map(|took| took.min(MAX_TIME)),
+                failed: logged.failed,
+                assumed: None,
+            };
+
+            let instance = &mut plan.instances[id];
+            *instance.time_mut(kind) = time;
+            for peers in peers_of(&instance.address) {
+                let of_peers = samples.entry((peers, kind)).or_default();
+                of_peers.extend(time.expected());
+            }
+        }
+
+        for times in samples.values_mut() {
+            times.sort();
+        }
+        samples
+    }
+
+    /// A time for an operation that the log does not show succeeding.
+    fn assume(
+        &self,
+        instance: InstanceId,
+        address: &Address,
+        kind: OperationKind,
+        samples: &Samples,
+    ) -> Option<Millis> {
+        // Its own configuration says how long it takes.
+        if &*address.resource.kind == "time_sleep" {
+            return None;
+        }
+
+        let median = peers_of(address).into_iter().find_map(|peers| {
+            let times = samples.get(&(peers, kind))?;
+            times.get(times.len() / 2).copied()
+        });
+
+        // One that was still running at the end of the log took at least as long as it had by then.
+        let unfinished = self.get(instance, kind).filter(|logged| !logged.failed);
+        median.max(unfinished.and_then(|logged| logged.printed_time))
+    }
 }
 
-fn is_complete(logged: &Logged) -> bool {
-    logged.took().is_some() && !logged.failed
+/// When an operation started, if its timestamps can be trusted. A text log does not say when a
+/// failed operation ended, so its start is taken as it is.
+fn start_time(logged: &LoggedOperation) -> Option<Millis> {
+    match logged.interval() {
+        Some(Interval { start, .. }) => Some(start),
+        None if logged.failed => logged.start?.timestamp,
+        None => None,
+    }
 }
 
-/// A text log does not say when a failed operation ended, so its last sign of life has to do.
-fn interval(logged: &Logged) -> Option<(Millis, Millis)> {
-    let start = logged.start?.at?;
-    logged.interval().or_else(|| {
-        logged
-            .failed
-            .then(|| (start, start + logged.stated.unwrap_or(0)))
-    })
-}
-
-/// The instances that are likely to take as long, nearest first: those of its block, then those of
-/// its type.
-fn groups(address: &Address) -> [Address; 2] {
-    let of_type = Rc::new(ResourceName {
-        name: "".into(),
-        ..ResourceName::clone(&address.resource)
-    });
+/// The groups that an instance belongs to, with the most similar one first.
+fn peers_of(address: &Address) -> [Peers; 2] {
+    let resource = &address.resource;
     [
-        address.without_keys(),
-        Address {
-            module: Default::default(),
-            resource: of_type,
-            key: Default::default(),
-        },
+        Peers::OfBlock(address.without_keys()),
+        Peers::OfType(resource.mode, resource.kind.clone()),
     ]
 }

@@ -39,7 +39,7 @@ test("a plan and a log give the command line's lanes, and a link keeps them", as
   await expect(dialog(page)).toContainText("The log covers 23 of 23 operations.");
   await expect(dialog(page)).toContainText("local.app_port");
   await pick(page, "folder", STACK);
-  await expect(dialog(page)).toContainText("Exact, from the configuration's files.");
+  await expect(dialog(page)).toContainText("The dependencies are exact");
   expect(await accessibilityProblems(page, { within: "dialog" })).toEqual([]);
   await finish(page);
   await expect(lane(page, "real run")).toContainText("as it really ran");
@@ -99,7 +99,7 @@ test("a folder or a drop never replaces what was chosen, and offers what it hold
   );
   await pick(page, "log", asFile("mine.log", recorded("apply.txt")));
   await pick(page, "folder", STACK);
-  await expect(dialog(page)).toContainText("Exact, from the configuration's files.");
+  await expect(dialog(page)).toContainText("The dependencies are exact");
   await expect(slot(page, "Plan")).toContainText(/mine\.json.*Also found: plan\.json/);
   await expect(slot(page, "Log")).toContainText(/mine\.log.*Also found: apply\.jsonl/);
 
@@ -123,7 +123,7 @@ test("a folder fills the empty slots, and one without a configuration changes no
 
   await pick(page, "folder", ".github");
   await expect(dialog(page)).toContainText("There is no .tf or .tofu file in that folder.");
-  await expect(dialog(page)).toContainText("Exact, from the configuration's files.");
+  await expect(dialog(page)).toContainText("The dependencies are exact");
   await expect(slot(page, "Log")).toContainText("apply.jsonl");
 });
 

@@ -1,12 +1,15 @@
-//! The errors at the end of a log, as far as they say why an operation failed.
+//! Reads the errors in a log, to find the operations that failed because they were throttled.
 
-use planground_lang::Json;
-use planground_planner::{Address, Target};
+use planground_planner::Address;
 use rustc_hash::FxHashSet;
 
-/// How the big clouds and GitHub turn a request away. An argument's name, such as
-/// `throttling_rate_limit`, is none.
-const THROTTLING: [&str; 14] = [
+use super::json_line::JsonDiagnostic;
+use super::text_line::address_in_error;
+use crate::real_plan::parse_address;
+
+/// The words with which the big clouds and GitHub reject a request because of a rate limit. Their
+/// case matters, so that the name of an argument such as `throttling_rate_limit` does not match.
+const THROTTLING_PHRASES: [&str; 14] = [
     "Throttling",
     "Throttled",
     "Rate exceeded",
@@ -23,66 +26,60 @@ const THROTTLING: [&str; 14] = [
     "Error 429",
 ];
 
-/// The instance in the line `with ADDRESS,` of an error in text.
-pub(super) fn blamed_in(line: &str) -> Option<Address> {
-    Target::parse(line.split_once("  with ")?.1.trim_end().strip_suffix(',')?)
-        .ok()?
-        .instance()
-}
-
-/// Finds the instances whose errors speak of throttling. In text, the words may come before the
-/// address or after.
 #[derive(Default)]
-pub(super) struct Errors {
-    pub throttled: FxHashSet<Address>,
-    /// Within an error: whom it names, and whether it has had such words.
-    open: Option<(Option<Address>, bool)>,
+pub(super) struct ErrorReader {
+    throttled: FxHashSet<Address>,
+    /// The error in a text log that the current line belongs to.
+    current: Option<TextError>,
 }
 
-impl Errors {
-    pub fn take_text(&mut self, line: &str) {
-        if line.contains("Error: ")
-            && self
-                .open
-                .as_ref()
-                .is_none_or(|(address, _)| address.is_some())
-        {
-            self.open = Some((None, false));
+/// An error takes several lines, and the words about throttling may come before or after the
+/// address.
+#[derive(Default)]
+struct TextError {
+    address: Option<Address>,
+    mentions_throttling: bool,
+}
+
+impl ErrorReader {
+    pub fn was_throttled(&self, address: &Address) -> bool {
+        self.throttled.contains(address)
+    }
+
+    pub fn read_text(&mut self, line: &str) {
+        // Until an error has named its instance, a further "Error: " is a part of its own message.
+        let awaits_address = matches!(self.current, Some(TextError { address: None, .. }));
+        if line.contains("Error: ") && !awaits_address {
+            self.current = Some(TextError::default());
         } else if line.contains('╵') || line.contains("Warning: ") {
-            self.open = None;
+            // Terraform ends the frame around an error with `╵`, unless colours are turned off.
+            self.current = None;
         }
-        let Some((address, is_throttling)) = &mut self.open else {
+
+        let Some(error) = &mut self.current else {
             return;
         };
-        match blamed_in(line) {
-            Some(blamed) => *address = Some(blamed),
-            None => *is_throttling |= speaks_of_throttling(line),
+        match address_in_error(line) {
+            Some(address) => error.address = Some(address),
+            None => error.mentions_throttling |= mentions_throttling(line),
         }
-        self.throttled
-            .extend(address.clone().filter(|_| *is_throttling));
+        if error.mentions_throttling {
+            self.throttled.extend(error.address.clone());
+        }
     }
 
-    pub fn take_json(&mut self, diagnostic: &Json) {
-        let text = |name| {
-            diagnostic
-                .get(name)
-                .and_then(|it| it.as_str())
-                .unwrap_or_default()
-        };
-        if text("severity") == "error"
-            && [text("summary"), text("detail")]
-                .into_iter()
-                .any(speaks_of_throttling)
-        {
-            self.throttled.extend(
-                Target::parse(text("address"))
-                    .ok()
-                    .and_then(|target| target.instance()),
-            );
+    pub fn read_diagnostic(&mut self, diagnostic: &JsonDiagnostic) {
+        let is_error = diagnostic.severity.as_deref() == Some("error");
+        let mut messages = diagnostic.summary.iter().chain(&diagnostic.detail);
+        if is_error && messages.any(|message| mentions_throttling(message)) {
+            let address = diagnostic.address.as_deref().and_then(parse_address);
+            self.throttled.extend(address);
         }
     }
 }
 
-fn speaks_of_throttling(text: &str) -> bool {
-    THROTTLING.iter().any(|words| text.contains(words))
+fn mentions_throttling(text: &str) -> bool {
+    THROTTLING_PHRASES
+        .iter()
+        .any(|phrase| text.contains(phrase))
 }

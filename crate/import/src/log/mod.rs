@@ -1,177 +1,214 @@
-//! The operations in an apply log, whether `-json` or text, and whatever else the file holds.
+//! Reads the operations from the log of an apply. The log may be JSON or text, and it may have the
+//! output of other programs in it.
 
 mod clock;
 mod errors;
-mod line;
+mod event;
+mod json_line;
 mod text;
+mod text_line;
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use planground_lang::{MemoryFiles, Sources, Span};
+use index_vec::IndexVec;
 use planground_planner::{Address, OperationKind};
 use planground_sim::Millis;
 use rustc_hash::FxHashMap;
 
 use clock::Clock;
-use errors::Errors;
-use line::{Event, Step};
+use errors::ErrorReader;
+use event::{Event, Phase, Progress};
+use json_line::JsonLine;
 
-/// How far a stated time may lie from the true one: Terraform rounds both of its ends to whole
-/// seconds.
-const ROUNDING: Millis = 1500;
-/// Destroys of one address at once: the old object and its deposed ones.
-const MOST_OVERLAPPING: usize = 16;
+pub(crate) const ALL_KINDS: [OperationKind; 4] = [
+    OperationKind::Create,
+    OperationKind::Update,
+    OperationKind::Delete,
+    OperationKind::Read,
+];
 
-/// One operation as a log tells it.
+/// The time that Terraform prints may be this far from the true one, because it rounds both the
+/// start and the end to whole seconds.
+const MAX_ROUNDING_ERROR: Millis = 1500;
+
+/// One line is applied to at most this many running destroys of the same address. There are several
+/// if an instance has deposed objects.
+const MAX_OVERLAPPING_DESTROYS: usize = 16;
+
+/// What a log says about one operation.
 #[derive(Clone, Debug)]
-pub(super) struct Logged {
+pub(crate) struct LoggedOperation {
     pub address: Address,
     pub kind: OperationKind,
-    /// Only text logs name a deposed object.
+    /// The key of a deposed object, which only text logs have.
     pub deposed: Option<Rc<str>>,
-    /// The existing object's id, which tells the destroys of one address apart.
+    /// The id of the existing object, which tells apart the destroys of one address.
     pub id: Option<Rc<str>>,
     pub start: Option<Moment>,
     pub end: Option<Moment>,
-    /// The time that Terraform printed at the end, or else in its last "Still creating".
-    pub stated: Option<Millis>,
+    /// The time that Terraform printed at the end, or else in the last "Still creating" line.
+    pub printed_time: Option<Millis>,
     pub failed: bool,
-    /// It failed, with an error that speaks of throttling.
+    /// Whether it failed with an error that indicates throttling.
     pub throttled: bool,
 }
 
-/// A line of the log.
+/// A point in the log.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Moment {
-    pub line: u32,
-    pub at: Option<Millis>,
+pub(crate) struct Moment {
+    pub line: LineNumber,
+    pub timestamp: Option<Millis>,
 }
 
-impl Logged {
-    /// When it started and ended, unless the stamps contradict Terraform, as they do where output
-    /// was buffered.
-    pub fn interval(&self) -> Option<(Millis, Millis)> {
-        let (start, end) = (self.start?.at?, self.end?.at?);
+/// Even without timestamps, the order of the lines shows the order of events.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct LineNumber(usize);
+
+/// The timestamps of an operation's start and end.
+#[derive(Clone, Copy)]
+pub(crate) struct Interval {
+    pub start: Millis,
+    pub end: Millis,
+}
+
+impl LoggedOperation {
+    /// Returns `None` if the timestamps contradict the time that Terraform printed. That happens
+    /// when a CI system adds them to output that was buffered.
+    pub fn interval(&self) -> Option<Interval> {
+        let (start, end) = (self.start?.timestamp?, self.end?.timestamp?);
         let took = end.checked_sub(start)?;
-        self.stated
-            .is_none_or(|stated| stated.abs_diff(took) <= ROUNDING)
-            .then_some((start, end))
+        let is_plausible = self
+            .printed_time
+            .is_none_or(|printed| printed.abs_diff(took) <= MAX_ROUNDING_ERROR);
+        is_plausible.then_some(Interval { start, end })
     }
 
-    /// How long it took, if it ended.
+    /// How long the operation took, if the log shows its end.
     pub fn took(&self) -> Option<Millis> {
-        self.end?;
-        self.interval()
-            .map(|(start, end)| end - start)
-            .or(self.stated)
-    }
-}
-
-/// Every operation, in the order of its first line.
-pub(super) fn read(bytes: &[u8]) -> Vec<Logged> {
-    let sources = Sources::new(Rc::new(MemoryFiles::new()));
-    let file = sources.add("log", text::plain(bytes));
-    let (all, mut offset) = (sources.text(file), 0);
-    let (mut reader, mut clock, mut errors) =
-        (Reader::default(), Clock::default(), Errors::default());
-    for (line, written) in (0..).zip(all.split(['\n', '\r'])) {
-        let span = Span::new(file, offset..offset + written.len());
-        offset += written.len() + 1;
-        if let Some((event, stamp)) = line::read(written, &sources, span, &mut errors) {
-            reader.take(
-                event,
-                Moment {
-                    line,
-                    at: clock.read(&stamp),
-                },
-            );
+        match self.interval() {
+            Some(Interval { start, end }) => Some(end - start),
+            None if self.end.is_some() => self.printed_time,
+            None => None,
         }
     }
-    reader
-        .all
-        .iter_mut()
-        .for_each(|it| it.throttled = it.failed && errors.throttled.contains(&it.address));
-    reader.all
+
+    /// How long the operation is known to have run, even if the log does not show its end.
+    pub fn took_at_least(&self) -> Millis {
+        self.took().or(self.printed_time).unwrap_or(0)
+    }
+
+    pub fn has_succeeded(&self) -> bool {
+        self.took().is_some() && !self.failed
+    }
+}
+
+/// Every operation in a log, in the order of their first lines.
+pub(crate) fn read(bytes: &[u8]) -> Vec<LoggedOperation> {
+    let mut reader = LogReader::default();
+    for (number, line) in text::clean(bytes).split(['\n', '\r']).enumerate() {
+        reader.read_line(line, LineNumber(number));
+    }
+
+    for operation in &mut reader.operations {
+        operation.throttled = operation.failed && reader.errors.was_throttled(&operation.address);
+    }
+    reader.operations.raw
+}
+
+index_vec::define_index_type! {
+    /// An operation in [`LogReader::operations`].
+    struct LoggedId = u32;
 }
 
 #[derive(Default)]
-struct Reader {
-    all: Vec<Logged>,
-    /// Those that have not ended, oldest first.
-    open: FxHashMap<(Address, OperationKind), VecDeque<usize>>,
+struct LogReader {
+    operations: IndexVec<LoggedId, LoggedOperation>,
+    /// The operations that have not ended, with the oldest first.
+    running: FxHashMap<(Address, OperationKind), VecDeque<LoggedId>>,
+    clock: Clock,
+    errors: ErrorReader,
 }
 
-impl Reader {
-    fn take(
-        &mut self,
-        Event {
-            address,
-            kind,
-            step,
-            deposed,
-            id,
-            elapsed,
-        }: Event,
-        moment: Moment,
-    ) {
-        let Some(kind) = kind else {
-            return self.blame(&address);
-        };
-        let open = self.open.entry((address.clone(), kind)).or_default();
-        // Only destroys of one address overlap. Otherwise an earlier start belongs to a run that
-        // was interrupted.
-        if step == Step::Started {
-            open.retain(|index| kind == OperationKind::Delete && self.all[*index].end.is_none());
+impl LogReader {
+    fn read_line(&mut self, line: &str, number: LineNumber) {
+        let json = JsonLine::find_in(line);
+        match json.as_ref().and_then(JsonLine::diagnostic) {
+            Some(diagnostic) => self.errors.read_diagnostic(diagnostic),
+            None => self.errors.read_text(line),
         }
-        if step == Step::Started || open.is_empty() {
-            open.push_back(self.all.len());
-            let start = (step == Step::Started).then_some(moment);
-            let id = id.filter(|_| start.is_some());
-            let (end, stated, failed, throttled) = (None, None, false, false);
-            self.all.push(Logged {
-                address,
-                kind,
-                deposed,
-                id,
-                start,
-                end,
-                stated,
-                failed,
-                throttled,
-            });
-        }
-        let has_ended = matches!(step, Step::Completed | Step::Failed);
-        // Terraform may print one end for destroys that overlap, so it holds for the next until
-        // that has its own.
-        for index in open
-            .iter()
-            .take(if has_ended { MOST_OVERLAPPING } else { 1 })
+
+        if let Some(json) = &json
+            && let Some(event) = json.event()
         {
-            let logged = &mut self.all[*index];
-            logged.stated = elapsed.or(logged.stated);
-            logged.end = has_ended.then_some(moment);
-        }
-        if let Some(index) = open.front().filter(|_| has_ended) {
-            self.all[*index].failed = step == Step::Failed;
-            open.pop_front();
+            self.add_event(event, json.timestamp(), number);
+        } else if !line.contains("\"@message\"")
+            && let Some((event, prefix)) = text_line::read(line)
+        {
+            // A JSON line that was cut off is not read as text. Its message is still escaped, so
+            // the address in it could be misread.
+            self.add_event(event, prefix, number);
         }
     }
 
-    /// A text log has no line for a failure, only an error at the very end that names the instance.
-    fn blame(&mut self, address: &Address) {
-        for kind in [
-            OperationKind::Create,
-            OperationKind::Update,
-            OperationKind::Delete,
-            OperationKind::Read,
-        ] {
-            for index in self
-                .open
-                .remove(&(address.clone(), kind))
-                .unwrap_or_default()
-            {
-                self.all[index].failed = true;
+    /// `stamped_text` is the text that has the event's timestamp, if it has one.
+    fn add_event(&mut self, event: Event, stamped_text: &str, line: LineNumber) {
+        let timestamp = self.clock.read(stamped_text);
+        match event {
+            Event::Progress(progress) => self.add_progress(progress, Moment { line, timestamp }),
+            Event::Error(address) => self.fail_running_operations(&address),
+        }
+    }
+
+    fn add_progress(&mut self, progress: Progress, moment: Moment) {
+        let key = (progress.address.clone(), progress.kind);
+        let running = self.running.entry(key).or_default();
+        let is_start = progress.phase == Phase::Started;
+        let is_end = matches!(progress.phase, Phase::Completed | Phase::Failed);
+
+        // Only destroys of one address can overlap. Any other earlier start belongs to an apply
+        // that was interrupted.
+        if is_start {
+            let may_overlap = progress.kind == OperationKind::Delete;
+            running.retain(|&id| may_overlap && self.operations[id].end.is_none());
+        }
+
+        // If the top of the log was cut off, an operation's first line may not be its start.
+        if is_start || running.is_empty() {
+            running.push_back(self.operations.push(LoggedOperation {
+                address: progress.address,
+                kind: progress.kind,
+                deposed: progress.deposed,
+                id: progress.id.filter(|_| is_start),
+                start: is_start.then_some(moment),
+                end: None,
+                printed_time: None,
+                failed: false,
+                throttled: false,
+            }));
+        }
+
+        // Terraform may print only one end for destroys that overlap. So an end applies to all of
+        // them, until a later one gets an end of its own.
+        let affected = if is_end { MAX_OVERLAPPING_DESTROYS } else { 1 };
+        for &id in running.iter().take(affected) {
+            let operation = &mut self.operations[id];
+            operation.printed_time = progress.elapsed.or(operation.printed_time);
+            operation.end = is_end.then_some(moment);
+        }
+
+        if is_end && let Some(oldest) = running.pop_front() {
+            self.operations[oldest].failed = progress.phase == Phase::Failed;
+        }
+    }
+
+    /// A text log has no line for the moment at which an operation fails. It only has an error at
+    /// the very end, which names the instance.
+    fn fail_running_operations(&mut self, address: &Address) {
+        for kind in ALL_KINDS {
+            let running = self.running.remove(&(address.clone(), kind));
+            for id in running.unwrap_or_default() {
+                self.operations[id].failed = true;
             }
         }
     }

@@ -1,77 +1,101 @@
-//! From the bytes of a saved log to plain text.
+//! Undoes what terminals, editors and other tools have done to a saved log.
 
 use planground_lang::decode;
 
-/// The log as Terraform printed it, but for prefixes and other programs' lines.
-pub(super) fn plain(bytes: &[u8]) -> String {
-    // Copying from a web page gives spaces that do not break. Terraform escapes any in a key.
-    let text = without_escapes(&decode(bytes))
+/// The escape character, and what it becomes on its way through editors, viewers and `cat -v`.
+const ESCAPE_SPELLINGS: [&str; 8] = ["\u{1b}", "^[", "\\x1b", "\\033", "#033", "␛", "←", "ESC"];
+
+/// The log's text as Terraform printed it. Prefixes and other programs' lines are still in it.
+pub(super) fn clean(bytes: &[u8]) -> String {
+    // Copying from a web page gives non-breaking spaces. Terraform escapes any that are in a key,
+    // so replacing them cannot change an address.
+    let text = without_escape_codes(&decode(bytes))
         .replace('\u{a0}', " ")
         .replace(['\0', '\u{feff}'], "");
+
     let start = text.trim_start();
-    let is_list = start
+    let is_json_array = start
         .strip_prefix('[')
         .is_some_and(|rest| rest.trim_start().starts_with('{'));
-    if is_list || start.starts_with("{\n") || start.starts_with("{\r") {
-        one_object_a_line(start)
+    let is_indented_json = start.starts_with("{\n") || start.starts_with("{\r");
+    if is_json_array || is_indented_json {
+        one_object_per_line(start)
     } else {
         text
     }
 }
 
-/// For JSON events that `jq` has indented, or gathered into a list.
-fn one_object_a_line(text: &str) -> String {
-    let (mut lines, mut depth, mut in_string, mut is_escaped) =
-        (String::new(), 0_usize, false, false);
+/// Puts JSON messages back on one line each, after `jq` has indented them or collected them in an
+/// array. It only matches braces, because a JSON parser would reject an array that was cut off.
+fn one_object_per_line(text: &str) -> String {
+    let mut lines = String::new();
+    let mut depth = 0_usize;
+    let mut is_in_string = false;
+    let mut is_escaped = false;
+
     for character in text.chars() {
-        depth += usize::from(!in_string && character == '{');
-        if depth > 0 && (in_string || !character.is_whitespace()) {
+        if character == '{' && !is_in_string {
+            depth += 1;
+        }
+        if depth > 0 && (is_in_string || !character.is_whitespace()) {
             lines.push(character);
         }
-        if !in_string && character == '}' {
+        if character == '}' && !is_in_string {
             depth = depth.saturating_sub(1);
-            lines.extend((depth == 0).then_some('\n'));
+            if depth == 0 {
+                lines.push('\n');
+            }
         }
-        in_string ^= character == '"' && !is_escaped;
+
+        if character == '"' && !is_escaped {
+            is_in_string = !is_in_string;
+        }
         is_escaped = character == '\\' && !is_escaped;
     }
     lines
 }
 
-/// What an escape character becomes on its way through editors, viewers and `cat -v`.
-const ESCAPES: [&str; 8] = ["\u{1b}", "^[", "\\x1b", "\\033", "#033", "␛", "←", "ESC"];
-
-/// Drops colour codes and the like, also where the escape character was spelt out or lost.
-pub(super) fn without_escapes(text: &str) -> String {
+/// Drops terminal codes such as those for colours, even if their escape character was spelled out
+/// or lost.
+pub(super) fn without_escape_codes(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
-    while let Some(bracket) = rest.find('[') {
+
+    while let Some(mut bracket) = rest.find('[') {
+        // In `^[[0m`, the first bracket is a part of the escape character.
+        if rest[..bracket].ends_with('^') && rest[bracket..].starts_with("[[") {
+            bracket += 1;
+        }
         let (before, after) = (&rest[..bracket], &rest[bracket + 1..]);
-        // The bracket of `^[` is not the one that opens the code.
-        let (before, after) = match after.strip_prefix('[') {
-            Some(after) if before.ends_with('^') => (&rest[..=bracket], after),
-            _ => (before, after),
-        };
-        let parameters = after
-            .bytes()
-            .take_while(|byte| byte.is_ascii_digit() || matches!(byte, b';' | b'?'))
-            .count();
-        let without_escape = ESCAPES
+
+        let before_escape = ESCAPE_SPELLINGS
             .iter()
             .find_map(|escape| before.strip_suffix(escape));
-        let is_code = match after.as_bytes().get(parameters) {
-            Some(letter) if without_escape.is_some() => letter.is_ascii_alphabetic(),
-            // Without its escape, only Terraform's own reset and bold can be told from text.
-            Some(b'm') => matches!(&after[..parameters], "0" | "1") && !after[2..].starts_with(']'),
-            _ => false,
+        let after_code = match before_escape {
+            Some(_) => skip_any_code(after),
+            None => skip_reset_or_bold(after),
         };
-        if is_code {
-            plain.push_str(without_escape.unwrap_or(before));
-            rest = &after[parameters + 1..];
+
+        if let Some(after_code) = after_code {
+            plain.push_str(before_escape.unwrap_or(before));
+            rest = after_code;
         } else {
             plain.extend([before, "["]);
             rest = after;
         }
     }
     plain + rest
+}
+
+/// After its bracket, a code has some parameters and ends with a letter.
+fn skip_any_code(text: &str) -> Option<&str> {
+    text.trim_start_matches(|character| matches!(character, '0'..='9' | ';' | '?'))
+        .strip_prefix(|character: char| character.is_ascii_alphabetic())
+}
+
+/// Without an escape character, only the two codes that Terraform uses most can be told from text.
+/// A closing bracket after them shows that they are text after all, as in `[1m]`.
+fn skip_reset_or_bold(text: &str) -> Option<&str> {
+    let rest = text.strip_prefix(['0', '1'])?.strip_prefix('m')?;
+    (!rest.starts_with(']')).then_some(rest)
 }

@@ -1,76 +1,129 @@
-//! Makes a valid configuration of what a plan's `configuration` section gives.
+//! Adds what a plan's `configuration` section lacks, so that its outline is a valid configuration.
 
 use planground_planner::outline::{Block, Declaration, Module, Outline, Reference};
-use planground_planner::{Action, Address, Key, Mode, ModulePath, ResourceName};
+use planground_planner::{Action, Key, Mode, ModulePath, ResourceName};
 use planground_scenario::imported::Instance;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::distinct;
+use crate::sorted_and_distinct;
 
-/// A `count` or `for_each` is left out of a plan when it calls a function and refers to nothing, as
-/// `toset(["a"])` does. The keys of instances and of references show it.
+/// Gives `count` or `for_each` to the blocks whose instances have keys.
+///
+/// A plan leaves out such an argument if it calls a function and refers to nothing, as
+/// `toset(["a"])` does. The keys in addresses and in references still show that it is there.
 pub(super) fn add_repetition(outline: &mut Outline, instances: &[Instance]) {
-    let mut keyed: FxHashMap<(ModulePath, Reference), &'static str> = FxHashMap::default();
-    let mut note = |module: &ModulePath, reference: &Reference| {
-        let (block, key) = match reference {
-            Reference::Resource(name, key) => (Reference::Resource(name.clone(), Key::None), key),
-            Reference::Call(name, key, _) => (Reference::Call(name.clone(), Key::None, None), key),
-            _ => return,
-        };
-        if *key != Key::None {
-            keyed.insert(
-                (module.without_keys(), block),
-                if matches!(key, Key::Index(_)) {
-                    "count"
-                } else {
-                    "for_each"
-                },
-            );
-        }
-    };
+    let mut repeated = RepeatedBlocks::default();
+
     for module in outline.iter_mut() {
-        module
-            .blocks
-            .iter_mut()
-            .flat_map(Block::references_mut)
-            .flatten()
-            .for_each(|it| note(&module.path, it));
-    }
-    for Address {
-        module,
-        resource,
-        key,
-    } in instances
-        .iter()
-        .filter(|it| it.action != Action::Delete)
-        .map(|it| &it.address)
-    {
-        note(
-            module,
-            &Reference::Resource(ResourceName::clone(resource), key.clone()),
-        );
-        for (depth, step) in module
-            .steps()
-            .iter()
-            .enumerate()
-            .filter(|(_, step)| step.key != Key::None)
-        {
-            note(
-                &module.steps()[..depth].iter().cloned().collect(),
-                &Reference::Call(step.name.clone(), step.key.clone(), None),
-            );
+        let references = module.blocks.iter_mut().flat_map(Block::references_mut);
+        for reference in references.flatten() {
+            repeated.note(&module.path, reference);
         }
     }
+
+    // An instance that is destroyed may have its key from an earlier version of the block.
+    for instance in instances {
+        if instance.action == Action::Delete {
+            continue;
+        }
+        let address = &instance.address;
+        let resource = ResourceName::clone(&address.resource);
+        let reference = Reference::Resource(resource, address.key.clone());
+        repeated.note(&address.module, &reference);
+
+        let steps = address.module.steps();
+        for (depth, step) in steps.iter().enumerate() {
+            if step.key != Key::None {
+                let caller = steps[..depth].iter().cloned().collect();
+                let reference = Reference::Call(step.name.clone(), step.key.clone(), None);
+                repeated.note(&caller, &reference);
+            }
+        }
+    }
+
     for module in outline {
-        for block in module
-            .blocks
-            .iter_mut()
-            .filter(|block| block.repetition.is_none())
-        {
-            let found = reference_to(block)
-                .and_then(|reference| keyed.get(&(module.path.clone(), reference)));
-            block.repetition = found.map(|name| (*name, Vec::new()));
+        for block in &mut module.blocks {
+            if block.repetition.is_none() {
+                let argument = repeated.argument_of(&module.path, block);
+                block.repetition = argument.map(|name| (name, Vec::new()));
+            }
         }
+    }
+}
+
+/// Declares the locals that a module refers to, and drops its references to anything else that the
+/// plan left out. Returns the addresses of the locals and of the missing ephemeral resources, since
+/// dependencies may pass through them.
+pub(super) fn resolve_missing_declarations(module: &mut Module) -> Vec<String> {
+    let declared: FxHashSet<Reference> = module.blocks.iter().filter_map(reference_to).collect();
+
+    let mut locals = Vec::new();
+    let mut hidden = Vec::new();
+    for references in module.blocks.iter_mut().flat_map(Block::references_mut) {
+        references.retain(|reference| match reference {
+            Reference::OwnKey | Reference::EachValue => true,
+            Reference::Local(name) => {
+                hidden.push(module.path.qualify(format_args!("local.{name}")));
+                locals.push(name.clone());
+                true
+            }
+            _ if declared.contains(&whole_block(reference)) => true,
+            Reference::Resource(name, _) if name.mode == Mode::Ephemeral => {
+                hidden.push(module.path.qualify(name));
+                false
+            }
+            _ => false,
+        });
+    }
+
+    let after_variables = module.blocks.partition_point(|block| {
+        matches!(
+            block.declaration,
+            Declaration::Provider(_) | Declaration::Variable(_)
+        )
+    });
+    let declarations = sorted_and_distinct(locals)
+        .into_iter()
+        .map(|name| Block::new(Declaration::Local(name)));
+    module
+        .blocks
+        .splice(after_variables..after_variables, declarations);
+
+    sorted_and_distinct(hidden)
+}
+
+/// The name of the argument, `count` or `for_each`, that each block must have.
+#[derive(Default)]
+struct RepeatedBlocks {
+    arguments: FxHashMap<(ModulePath, Reference), &'static str>,
+}
+
+impl RepeatedBlocks {
+    fn note(&mut self, module: &ModulePath, reference: &Reference) {
+        let (Reference::Resource(_, key) | Reference::Call(_, key, _)) = reference else {
+            return;
+        };
+        let argument = match key {
+            Key::None => return,
+            Key::Index(_) => "count",
+            _ => "for_each",
+        };
+        let block = (module.without_keys(), whole_block(reference));
+        self.arguments.insert(block, argument);
+    }
+
+    fn argument_of(&self, module: &ModulePath, block: &Block) -> Option<&'static str> {
+        let block = (module.clone(), reference_to(block)?);
+        self.arguments.get(&block).copied()
+    }
+}
+
+/// The reference without its instance key and its output.
+fn whole_block(reference: &Reference) -> Reference {
+    match reference {
+        Reference::Resource(name, _) => Reference::Resource(name.clone(), Key::None),
+        Reference::Call(name, ..) => Reference::Call(name.clone(), Key::None, None),
+        other => other.clone(),
     }
 }
 
@@ -81,46 +134,4 @@ fn reference_to(block: &Block) -> Option<Reference> {
         Declaration::Call { name, .. } => Some(Reference::Call(name.clone(), Key::None, None)),
         _ => None,
     }
-}
-
-/// Declares the locals that a module refers to, and drops references to anything else that the plan
-/// left out. Returns the names of both.
-pub(super) fn close(module: &mut Module) -> Vec<String> {
-    let declared: FxHashSet<Reference> = module.blocks.iter().filter_map(reference_to).collect();
-    let (mut locals, mut hidden) = (Vec::new(), Vec::new());
-    for references in module.blocks.iter_mut().flat_map(Block::references_mut) {
-        references.retain(|reference| match reference {
-            Reference::Local(name) => {
-                hidden.push(module.path.qualify(format_args!("local.{name}")));
-                locals.push(name.clone());
-                true
-            }
-            Reference::Resource(name, _) => {
-                let is_declared = declared.contains(&Reference::Resource(name.clone(), Key::None));
-                hidden.extend(
-                    (!is_declared && name.mode == Mode::Ephemeral)
-                        .then(|| module.path.qualify(name)),
-                );
-                is_declared
-            }
-            Reference::Call(name, ..) => {
-                declared.contains(&Reference::Call(name.clone(), Key::None, None))
-            }
-            Reference::Variable(_) => declared.contains(reference),
-            Reference::OwnKey | Reference::EachValue => true,
-        });
-    }
-    let position = module.blocks.partition_point(|block| {
-        matches!(
-            block.declaration,
-            Declaration::Provider(_) | Declaration::Variable(_)
-        )
-    });
-    module.blocks.splice(
-        position..position,
-        distinct(locals)
-            .into_iter()
-            .map(|name| Block::new(Declaration::Local(name))),
-    );
-    distinct(hidden)
 }

@@ -1,290 +1,283 @@
-//! The outline in a plan's `configuration` section, which has no locals, dynamic blocks or
-//! lifecycle settings.
+//! Reads an outline from a plan's `configuration` section. That section has no locals, dynamic
+//! blocks or lifecycle settings, so the outline may lack some dependencies.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
 
-use planground_lang::{Json, is_identifier};
-use planground_planner::outline::{Block, Declaration, Module, Outline, Provider, Reference};
+use planground_lang::{Json, Member, is_identifier};
+use planground_planner::outline::{Block, Declaration, Module, Outline, Provider};
 use planground_planner::{Action, ActionReason, Address, Key, ModulePath, ResourceName, Target};
 use planground_scenario::imported::Instance;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::complete::{add_repetition, close};
-use crate::real::{items, members, parse_address, text};
+use super::complete::{add_repetition, resolve_missing_declarations};
+use super::references::{parse_reference, references_in};
+use crate::plan_json::{array_at, string_at};
+use crate::real_plan::parse_address;
 
-/// The outline, and the locals that it refers to but cannot look into.
-pub(crate) fn from_plan(document: &Json, instances: &[Instance]) -> (Outline, Vec<String>) {
-    let section = document.get("configuration");
-    let blocks_where = |test: fn(&Instance) -> bool| {
-        instances
-            .iter()
-            .filter(|instance| test(instance))
-            .map(|instance| instance.address.without_keys())
-            .collect()
-    };
-    let configured = section.map_or(&[][..], |section| members(section, "provider_config"));
-    let mut reader = Reader {
-        outline: vec![Module::default()],
-        callers: vec![None],
-        providers: configured
-            .iter()
-            .map(|member| (&*member.key, &member.value))
-            .collect(),
-        create_first: blocks_where(|instance| instance.action == Action::CreateThenDelete),
-        in_check: blocks_where(|instance| instance.reason == Some(ActionReason::CheckNested)),
-    };
-    let mut bodies = Vec::from_iter(section.and_then(|section| section.get("root_module")));
-    let mut next = 0;
-    while let Some(body) = bodies.get(next) {
-        let called = reader.module(next, body);
-        bodies.extend(called);
-        next += 1;
+/// Returns the outline, and the addresses of the values that it uses but cannot look into, such as
+/// locals.
+pub(crate) fn from_plan(section: Option<&Json>, instances: &[Instance]) -> (Outline, Vec<String>) {
+    let mut reader = Reader::new(instances);
+    if let Some(section) = section {
+        reader.read_section(section);
     }
-    configured
-        .iter()
-        .for_each(|member| reader.provider_block(&member.value));
-    add_repetition(&mut reader.outline, instances);
-    let hidden = reader.outline.iter_mut().flat_map(close).collect();
-    (reader.outline, hidden)
+
+    let mut outline = reader.outline;
+    add_repetition(&mut outline, instances);
+    let hidden = outline
+        .iter_mut()
+        .flat_map(resolve_missing_declarations)
+        .collect();
+    (outline, hidden)
 }
 
+/// Modules are identified by their positions in the outline, as they are in `Declaration::Call`.
 struct Reader<'a> {
     outline: Outline,
-    /// For each module, its caller and the position of the call there.
-    callers: Vec<Option<(usize, usize)>>,
-    providers: FxHashMap<&'a str, &'a Json>,
-    create_first: FxHashSet<Address>,
-    in_check: FxHashSet<Address>,
+    /// The `module` block that calls each module. The root module has none.
+    callers: FxHashMap<usize, CallSite>,
+    /// The modules that have been added to the outline but not yet read.
+    pending: VecDeque<(usize, &'a Json)>,
+    /// The entries of `provider_config`, by the keys with which resources refer to them.
+    provider_configs: FxHashMap<&'a str, &'a Json>,
+    /// The section does not show these two facts about blocks, but the planned changes do.
+    creating_before_destroying: FxHashSet<Address>,
+    in_check_blocks: FxHashSet<Address>,
+}
+
+#[derive(Clone, Copy)]
+struct CallSite {
+    module: usize,
+    block: usize,
+}
+
+/// An entry of `provider_config`.
+struct ProviderConfig {
+    name: Rc<str>,
+    alias: Option<Rc<str>>,
+    /// The module that has the `provider` block.
+    module: ModulePath,
 }
 
 impl<'a> Reader<'a> {
-    /// Returns the bodies of the modules that it calls.
-    fn module(&mut self, index: usize, body: &'a Json) -> Vec<&'a Json> {
-        let path = self.outline[index].path.clone();
-        let named = |name| {
-            members(body, name)
-                .iter()
-                .filter(|member| is_identifier(&member.key))
+    fn new(instances: &[Instance]) -> Self {
+        let blocks_where = |test: fn(&Instance) -> bool| {
+            let matching = instances.iter().filter(|instance| test(instance));
+            matching
+                .map(|instance| instance.address.without_keys())
+                .collect()
         };
-        let mut blocks: Vec<Block> = named("variables")
-            .map(|variable| Block::new(Declaration::Variable(variable.key.clone())))
-            .collect();
-        let mut called = Vec::new();
-        for (name, call, inside) in named("module_calls")
-            .filter_map(|it| Some((&it.key, &it.value, it.value.get("module")?)))
-        {
-            let declaration = Declaration::Call {
-                name: name.clone(),
-                module: self.outline.len(),
-                providers: Vec::new(),
-            };
-            let mut block = read_block(declaration, call);
-            block.arguments.retain(|(name, _)| {
-                inside
-                    .get("variables")
-                    .is_some_and(|all| all.get(name).is_some())
-            });
-            self.outline.push(Module {
-                path: path.child(name.clone(), Key::None),
-                ..Module::default()
-            });
-            self.callers.push(Some((index, blocks.len())));
-            blocks.push(block);
-            called.push(inside);
+        Reader {
+            outline: vec![Module::default()],
+            callers: FxHashMap::default(),
+            pending: VecDeque::new(),
+            provider_configs: FxHashMap::default(),
+            creating_before_destroying: blocks_where(|instance| {
+                instance.action == Action::CreateThenDelete
+            }),
+            in_check_blocks: blocks_where(|instance| {
+                instance.reason == Some(ActionReason::CheckNested)
+            }),
         }
-        blocks.extend(
-            items(body, "resources")
-                .iter()
-                .filter_map(|resource| self.resource(index, resource)),
-        );
-        blocks.extend(named("outputs").map(|output| Block {
-            arguments: vec![("value".into(), references(output.value.get("expression")))],
-            ..read_block(Declaration::Output(output.key.clone()), &output.value)
-        }));
-        self.outline[index].blocks = blocks;
-        called
     }
 
-    fn resource(&mut self, index: usize, resource: &Json) -> Option<Block> {
-        let address = parse_address(text(resource, "address")?)?;
-        let address = Address {
-            module: self.outline[index].path.clone(),
-            ..address
+    fn read_section(&mut self, section: &'a Json) {
+        let provider_configs = members_at(section, "provider_config");
+        for Member { key, value, .. } in provider_configs {
+            self.provider_configs.insert(key, value);
+        }
+
+        if let Some(root) = section.get("root_module") {
+            self.pending.push_back((0, root));
+        }
+        while let Some((module, body)) = self.pending.pop_front() {
+            self.outline[module].blocks = self.read_module(module, body);
+        }
+
+        for config in provider_configs {
+            self.add_provider_block(&config.value);
+        }
+    }
+
+    fn read_module(&mut self, module: usize, body: &'a Json) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        for variable in named_members_at(body, "variables") {
+            blocks.push(Block::new(Declaration::Variable(variable.key.clone())));
+        }
+
+        for call in named_members_at(body, "module_calls") {
+            let site = CallSite {
+                module,
+                block: blocks.len(),
+            };
+            blocks.extend(self.read_call(site, &call.key, &call.value));
+        }
+
+        for resource in array_at(body, "resources") {
+            blocks.extend(self.read_resource(module, resource));
+        }
+
+        for Member { key, value, .. } in named_members_at(body, "outputs") {
+            blocks.push(Block {
+                arguments: vec![("value".into(), references_in(value.get("expression")))],
+                ..read_block(Declaration::Output(key.clone()), value)
+            });
+        }
+        blocks
+    }
+
+    /// Also adds the module that is called, which is read later.
+    fn read_call(&mut self, site: CallSite, name: &Rc<str>, call: &'a Json) -> Option<Block> {
+        let body = call.get("module")?;
+        let called = self.outline.len();
+        let path = self.outline[site.module]
+            .path
+            .child(name.clone(), Key::None);
+        self.outline.push(Module {
+            path,
+            ..Module::default()
+        });
+        self.callers.insert(called, site);
+        self.pending.push_back((called, body));
+
+        let declaration = Declaration::Call {
+            name: name.clone(),
+            module: called,
+            providers: Vec::new(),
         };
+        let mut block = read_block(declaration, call);
+        let variables = body.get("variables");
+        block
+            .arguments
+            .retain(|(name, _)| variables.is_some_and(|declared| declared.get(name).is_some()));
+        Some(block)
+    }
+
+    fn read_resource(&mut self, module: usize, resource: &Json) -> Option<Block> {
+        let address = Address {
+            module: self.outline[module].path.clone(),
+            ..parse_address(string_at(resource, "address")?)?
+        };
+
+        // By default, the first word of a resource's type is the name of its provider.
+        let implied_name = address.resource.kind.split('_').next().unwrap_or_default();
+        let provider = string_at(resource, "provider_config_key")
+            .and_then(|key| self.make_provider_available(module, key))
+            .unwrap_or_else(|| (implied_name.into(), None));
+
         let declaration = Declaration::Resource {
             name: ResourceName::clone(&address.resource),
-            provider: (text(resource, "provider_config_key")
-                .and_then(|key| self.provider(index, key)))
-            .unwrap_or_else(|| {
-                (
-                    address
-                        .resource
-                        .kind
-                        .split('_')
-                        .next()
-                        .unwrap_or_default()
-                        .into(),
-                    None,
-                )
-            }),
-            create_before_destroy: self.create_first.contains(&address),
-            in_check: self.in_check.contains(&address),
+            provider,
+            create_before_destroy: self.creating_before_destroying.contains(&address),
+            in_check: self.in_check_blocks.contains(&address),
         };
-        let provisioners = items(resource, "provisioners")
+        let provisioners = array_at(resource, "provisioners")
             .iter()
-            .map(|provisioner| provisioner.get("expressions"));
+            .flat_map(|provisioner| references_in(provisioner.get("expressions")));
         Some(Block {
-            provisioners: provisioners.flat_map(references).collect(),
+            provisioners: provisioners.collect(),
             ..read_block(declaration, resource)
         })
     }
 
-    /// The plan names the configuration that a resource ends up with, so an alias is passed down to
-    /// it again.
-    fn provider(&mut self, mut index: usize, key: &str) -> Option<Provider> {
-        let configured = *self.providers.get(key)?;
-        let (provider, owner) = identify(configured)?;
-        loop {
-            self.require(index, configured);
-            let is_passed = provider.1.is_some() && self.outline[index].path != owner;
-            let Some((caller, call)) = self.callers[index].filter(|_| is_passed) else {
-                return Some(provider);
-            };
-            if let Declaration::Call { providers, .. } =
-                &mut self.outline[caller].blocks[call].declaration
+    /// The plan names the provider configuration that a resource ends up with, but not how it got
+    /// there. An aliased one is not inherited, so this passes it down through each module call.
+    fn make_provider_available(&mut self, mut module: usize, key: &str) -> Option<Provider> {
+        let json = *self.provider_configs.get(key)?;
+        let config = ProviderConfig::read(json)?;
+        let provider: Provider = (config.name, config.alias.clone());
+
+        self.require_provider(module, json);
+        while config.alias.is_some()
+            && self.outline[module].path != config.module
+            && let Some(&site) = self.callers.get(&module)
+        {
+            let call = &mut self.outline[site.module].blocks[site.block];
+            if let Declaration::Call { providers, .. } = &mut call.declaration
                 && providers.iter().all(|(inside, _)| *inside != provider)
             {
                 providers.push((provider.clone(), provider.clone()));
             }
-            index = caller;
+
+            module = site.module;
+            self.require_provider(module, json);
         }
+        Some(provider)
     }
 
-    fn require(&mut self, index: usize, configured: &Json) {
-        let Some((name, source)) = text(configured, "name").zip(text(configured, "full_name"))
-        else {
-            return;
-        };
-        let required = &mut self.outline[index].providers;
-        if let Err(position) = required.binary_search_by(|(known, _)| (**known).cmp(name)) {
+    /// Adds a provider to the module's `required_providers`, which are kept sorted.
+    fn require_provider(&mut self, module: usize, config: &Json) {
+        let required = &mut self.outline[module].providers;
+        if let Some(name) = string_at(config, "name")
+            && let Some(source) = string_at(config, "full_name")
+            && let Err(position) = required.binary_search_by(|(known, _)| (**known).cmp(name))
+        {
             required.insert(position, (name.into(), source.into()));
         }
     }
 
-    fn provider_block(&mut self, configured: &Json) {
-        let Some((provider, owner)) = identify(configured) else {
+    fn add_provider_block(&mut self, json: &Json) {
+        let Some(config) = ProviderConfig::read(json) else {
             return;
         };
-        let is_written = provider.1.is_some() || !members(configured, "expressions").is_empty();
-        if let Some(index) = self
-            .outline
-            .iter()
-            .position(|module| is_written && module.path == owner)
-        {
-            self.require(index, configured);
-            self.outline[index]
-                .blocks
-                .insert(0, read_block(Declaration::Provider(provider), configured));
+        // The plan also has an entry for each provider that no block configures.
+        if config.alias.is_none() && members_at(json, "expressions").is_empty() {
+            return;
+        }
+
+        let mut modules = self.outline.iter();
+        if let Some(module) = modules.position(|module| module.path == config.module) {
+            self.require_provider(module, json);
+            let block = read_block(Declaration::Provider((config.name, config.alias)), json);
+            self.outline[module].blocks.insert(0, block);
         }
     }
 }
 
-fn identify(configured: &Json) -> Option<(Provider, ModulePath)> {
-    let name = |field| {
-        text(configured, field)
-            .filter(|name| is_identifier(name))
-            .map(Rc::from)
-    };
-    let owner = text(configured, "module_address").and_then(|module| Target::parse(module).ok());
-    Some((
-        (name("name")?, name("alias")),
-        owner.map(|target| target.module).unwrap_or_default(),
-    ))
+impl ProviderConfig {
+    fn read(json: &Json) -> Option<ProviderConfig> {
+        let identifier_at = |field| {
+            let name = string_at(json, field)?;
+            is_identifier(name).then(|| Rc::from(name))
+        };
+        let module = string_at(json, "module_address").and_then(|text| Target::parse(text).ok());
+        Some(ProviderConfig {
+            name: identifier_at("name")?,
+            alias: identifier_at("alias"),
+            module: module.map(|target| target.module).unwrap_or_default(),
+        })
+    }
 }
 
+/// Reads the fields that all kinds of block have in common.
 fn read_block(declaration: Declaration, json: &Json) -> Block {
-    let repeated = [
-        ("count", "count_expression"),
-        ("for_each", "for_each_expression"),
-    ];
-    let arguments = members(json, "expressions")
+    let repetition_from = |argument, field| {
+        let expression = json.get(field)?;
+        Some((argument, references_in(Some(expression))))
+    };
+    let arguments = named_members_at(json, "expressions")
+        .map(|argument| (argument.key.clone(), references_in(Some(&argument.value))));
+    let depends_on = array_at(json, "depends_on")
         .iter()
-        .filter(|member| is_identifier(&member.key));
+        .filter_map(|entry| parse_reference(entry.as_str()?));
+
     Block {
-        repetition: repeated
-            .iter()
-            .find_map(|(name, field)| Some((*name, references(Some(json.get(field)?))))),
-        arguments: arguments
-            .map(|member| (member.key.clone(), references(Some(&member.value))))
-            .collect(),
-        depends_on: items(json, "depends_on")
-            .iter()
-            .filter_map(|entry| parse_reference(entry.as_str()?))
-            .collect(),
+        repetition: repetition_from("count", "count_expression")
+            .or_else(|| repetition_from("for_each", "for_each_expression")),
+        arguments: arguments.collect(),
+        depends_on: depends_on.collect(),
         ..Block::new(declaration)
     }
 }
 
-/// Those of an expression, or of nested blocks at any depth. Constants are never entered.
-fn references(json: Option<&Json>) -> Vec<Reference> {
-    let (mut found, mut pending) = (Vec::new(), Vec::from_iter(json));
-    while let Some(next) = pending.pop() {
-        pending.extend(next.as_array().unwrap_or_default().iter().rev());
-        let inner = next
-            .as_object()
-            .unwrap_or_default()
-            .iter()
-            .rev()
-            .filter(|member| &*member.key != "constant_value");
-        pending.extend(inner.map(|member| &member.value));
-        // Each reference is followed by its own beginnings: `a.b[0].id`, `a.b[0]`, `a.b`.
-        let mut previous = "";
-        for written in items(next, "references").iter().filter_map(Json::as_str) {
-            let is_beginning = previous
-                .strip_prefix(written)
-                .is_some_and(|rest| rest.starts_with(['.', '[']));
-            found.extend(parse_reference(written).filter(|_| !is_beginning));
-            previous = written;
-        }
-    }
-    found
+/// The members of the object with this name. Anything but an object has none.
+fn members_at<'a>(json: &'a Json, name: &str) -> &'a [Member] {
+    json.get(name).and_then(Json::as_object).unwrap_or_default()
 }
 
-fn parse_reference(written: &str) -> Option<Reference> {
-    let word = |text: &str| {
-        text.split(['.', '['])
-            .next()
-            .filter(|word| is_identifier(word))
-            .map(Rc::from)
-    };
-    let (root, rest) = written.split_once('.')?;
-    match root {
-        "var" => return word(rest).map(Reference::Variable),
-        "local" => return word(rest).map(Reference::Local),
-        "each" if rest.starts_with("value") => return Some(Reference::EachValue),
-        "count" | "each" => return Some(Reference::OwnKey),
-        "self" | "path" | "terraform" | "tofu" => return None,
-        _ => {}
-    }
-    let written = written.strip_prefix("resource.").unwrap_or(written);
-    let ends = written
-        .match_indices('.')
-        .map(|(at, _)| at)
-        .chain([written.len()])
-        .take(64);
-    let brackets = written.match_indices('[').map(|(at, _)| at).take(1);
-    let (target, end) = ends
-        .chain(brackets)
-        .find_map(|end| Some((Target::parse(&written[..end]).ok()?, end)))?;
-    Some(match (&target.resource, target.module.steps()) {
-        (Some(name), _) => Reference::Resource(ResourceName::clone(name), target.key),
-        (None, steps) => {
-            let step = steps.first()?;
-            Reference::Call(
-                step.name.clone(),
-                step.key.clone(),
-                written[end..].strip_prefix('.').and_then(word),
-            )
-        }
-    })
+/// The same, but only the members whose keys can be written as names in a `.tf` file.
+fn named_members_at<'a>(json: &'a Json, name: &str) -> impl Iterator<Item = &'a Member> + use<'a> {
+    let members = members_at(json, name).iter();
+    members.filter(|member| is_identifier(&member.key))
 }

@@ -1,82 +1,113 @@
-//! The configuration that an imported scenario keeps: declarations and references, and never a
-//! value.
+//! The outline of a configuration, which is what an import keeps of it: the blocks and what they
+//! refer to, but no values and no expressions.
+//!
+//! The outline comes from the user's files if those can be used. Otherwise it comes from the plan,
+//! and the prior state fills some of its gaps.
 
 mod complete;
 mod from_plan;
+mod hcl;
 mod recover;
+mod references;
 mod write;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Files, MemoryFiles, Sources};
+use planground_lang::{Diagnostic, Files, Sources};
 use planground_planner::outline::{Declaration, Outline};
 use planground_planner::{Configuration, Dialect, Mode};
-use rustc_hash::FxHashSet;
 
 use crate::names::Names;
-pub(super) use from_plan::from_plan;
-pub(super) use recover::recover;
-pub(super) use write::write;
+pub(crate) use from_plan::from_plan;
+pub(crate) use recover::recover;
+pub(crate) use write::write;
 
-/// The outline of the user's own files. The error says why they cannot be used.
-pub(super) fn from_files(
+/// The outline of the user's own files. The error says why they cannot be used, for example because
+/// they do not have the same resources as the outline of the plan.
+pub(crate) fn from_files(
     files: Rc<dyn Files>,
     dialect: Dialect,
     of_plan: &Outline,
 ) -> Result<Outline, String> {
     let sources = Rc::new(Sources::new(files));
-    let configuration = Configuration::load(&sources, ".", dialect).map_err(|refusal| {
-        let error = refusal.diagnostics.into_iter().find(Diagnostic::is_error);
-        let describe = |error: Diagnostic| {
-            let place = error.span.map(|span| {
-                format!(
-                    "{}:{}: ",
-                    sources.name(span.file),
-                    sources.locate(span).line
-                )
-            });
-            format!(
-                "{}{} {}",
-                place.unwrap_or_default(),
-                error.detail,
-                error.hints.first().map_or("", |hint| hint)
-            )
-        };
-        error.map(describe).unwrap_or_default().trim().to_owned()
-    })?;
+    let configuration = Configuration::load(&sources, ".", dialect)
+        .map_err(|refusal| describe_first_error(&refusal.diagnostics, &sources))?;
     let outline = configuration.outline();
-    let (own, planned) = (resources(&outline), resources(of_plan));
-    match (
-        planned.difference(&own).min(),
-        own.difference(&planned).min(),
-    ) {
-        (Some(missing), _) => Err(format!("The plan has {missing}, and these files do not.")),
-        (_, Some(extra)) if !planned.is_empty() => {
-            Err(format!("These files have {extra}, and the plan does not."))
-        }
-        _ => Ok(outline),
+
+    let in_files = resource_addresses(&outline);
+    let in_plan = resource_addresses(of_plan);
+    if let Some(missing) = in_plan.difference(&in_files).next() {
+        return Err(format!(
+            "The plan has {missing}, but the folder's files do not."
+        ));
     }
+    // A plan may lack its `configuration` section altogether.
+    if !in_plan.is_empty()
+        && let Some(extra) = in_files.difference(&in_plan).next()
+    {
+        return Err(format!(
+            "The folder's files have {extra}, but the plan does not."
+        ));
+    }
+    Ok(outline)
 }
 
-fn resources(outline: &Outline) -> FxHashSet<String> {
-    let of_modules = outline.iter().flat_map(|module| {
-        module
-            .blocks
-            .iter()
-            .filter_map(|block| match &block.declaration {
-                Declaration::Resource { name, .. } if name.mode != Mode::Ephemeral => {
-                    Some(module.path.qualify(name))
-                }
-                _ => None,
-            })
-    });
-    of_modules.collect()
+/// Writes an outline and loads it again, as the scenario will.
+pub(crate) fn load(outline: &Outline, dialect: Dialect) -> Result<Rc<Configuration>, Diagnostic> {
+    let files = write(outline, &Names::default());
+    let sources = Rc::new(Sources::new(Rc::new(files)));
+    Configuration::load(&sources, ".", dialect)
+        .map_err(|refusal| cannot_be_ordered(&refusal.diagnostics))
 }
 
-/// Reads an outline back as the scenario will.
-pub(super) fn load(outline: &Outline, dialect: Dialect) -> Result<Rc<Configuration>, Diagnostic> {
-    let mut files = MemoryFiles::new();
-    write(outline, &Names::default(), &mut files);
-    Configuration::load(&Rc::new(Sources::new(Rc::new(files))), ".", dialect)
-        .map_err(|refusal| super::unusable(refusal.diagnostics))
+/// The error for a plan that no valid configuration could have given.
+pub(crate) fn cannot_be_ordered(diagnostics: &[Diagnostic]) -> Diagnostic {
+    let cause = first_error(diagnostics).map(Diagnostic::to_string);
+    let detail = format!(
+        "planground cannot work out the order of the plan's operations. {}",
+        cause.unwrap_or_default()
+    );
+    Diagnostic::error("The plan cannot be ordered", detail)
+        .hint("Import the plan together with the configuration that it was made from.")
+}
+
+fn first_error(diagnostics: &[Diagnostic]) -> Option<&Diagnostic> {
+    diagnostics.iter().find(|diagnostic| diagnostic.is_error())
+}
+
+/// Gives the file and the line number, but not the line itself, which may contain a secret.
+fn describe_first_error(diagnostics: &[Diagnostic], sources: &Sources) -> String {
+    let Some(error) = first_error(diagnostics) else {
+        return String::new();
+    };
+
+    let mut text = match error.span {
+        Some(span) => format!(
+            "{}:{}: ",
+            sources.name(span.file),
+            sources.locate(span).line
+        ),
+        None => String::new(),
+    };
+    text += &error.detail;
+    if let Some(hint) = error.hints.first() {
+        text.extend([" ", hint]);
+    }
+    text.trim().to_owned()
+}
+
+/// Ephemeral resources are left out, because a JSON plan may not list them.
+fn resource_addresses(outline: &Outline) -> BTreeSet<String> {
+    let mut addresses = BTreeSet::new();
+    for module in outline {
+        for block in &module.blocks {
+            if let Declaration::Resource { name, .. } = &block.declaration
+                && name.mode != Mode::Ephemeral
+            {
+                addresses.insert(module.path.qualify(name));
+            }
+        }
+    }
+    addresses
 }

@@ -1,191 +1,235 @@
-//! Puts back, from the prior state, dependencies that a plan's `configuration` section leaves out.
+//! Restores dependencies that a plan's `configuration` section leaves out, from those that the
+//! prior state has stored.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use planground_lang::Diagnostic;
 use planground_planner::outline::{Block, Declaration, Outline, Reference};
-use planground_planner::{Action, ActionReason, Address, Key, ModulePath};
-use planground_scenario::imported::Instance;
+use planground_planner::{
+    Action, ActionReason, Address, Configuration, Key, ModulePath, ModuleStep, ResourceName,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::pairing::Index;
-use crate::real::RealPlan;
+use crate::pairing::InstanceFinder;
+use crate::real_plan::{InstanceId, RealPlan};
 
-/// Returns how many references were added.
-///
-/// The state may also remember a dependency that this very change removes. So it is believed only
-/// for an instance that is unchanged, whose stored dependencies are the configured ones, or for a
-/// block that is known to depend on something hidden: a local, or a trigger of replacement.
+/// For each block, the instance whose stored dependencies are taken to be those of the block.
+type Representatives = BTreeMap<Address, InstanceId>;
+
+/// Adds references to the outline, and returns how many it added.
 pub(crate) fn recover(
     outline: &mut Outline,
     plan: &RealPlan<'_>,
-    index: &Index<'_>,
+    finder: &InstanceFinder<'_>,
 ) -> Result<u32, Diagnostic> {
-    let mut witnesses: Vec<(Address, usize)> = Vec::new();
-    let existing = plan
-        .instances
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| !it.dependencies.is_empty() && it.deposed.is_none());
-    witnesses.extend(
-        existing
-            .filter(|(_, it)| !matches!(it.action, Action::Delete | Action::Forget))
-            .map(|(at, it)| (it.address.without_keys(), at)),
-    );
-    witnesses
-        .sort_by_key(|(block, at)| (block.clone(), plan.instances[*at].action != Action::NoOp));
-    witnesses.dedup_by(|a, b| a.0 == b.0);
-    if witnesses.is_empty() {
+    let representatives = choose_representatives(plan);
+    if representatives.is_empty() {
         return Ok(0);
     }
     let configuration = super::load(outline, plan.dialect)?;
-    let stored: FxHashMap<&Address, &[Address]> = witnesses
-        .iter()
-        .map(|(block, at)| (block, &*plan.instances[*at].dependencies))
-        .collect();
-    let mut additions = Vec::new();
-    for (block, at) in &witnesses {
-        let (known, through_local) = configuration.all_dependencies(block);
-        let Instance { action, reason, .. } = &plan.instances[*at];
-        if !through_local && *action != Action::NoOp && *reason != Some(ActionReason::ByTriggers) {
-            continue;
+
+    let mut router = Router::new(outline.clone());
+    let mut added = 0;
+    for (block, &instance) in &representatives {
+        for dependency in missing_dependencies(block, &configuration, plan, &representatives) {
+            let has_its_id = |argument: &str| {
+                let before = plan.values[instance].before;
+                let value = before.and_then(|object| object.get(argument));
+                value.is_some_and(|value| !finder.named_in(value, dependency).is_empty())
+            };
+            router.connect(block, dependency, has_its_id);
+            added += 1;
         }
-        let is_missing = |other: &&Address| {
-            !known.contains(*other) && *other != block && configuration.declares(other)
-        };
-        let missing: Vec<&Address> = stored[block].iter().filter(is_missing).collect();
-        if missing.is_empty() || !configuration.declares(block) {
-            continue;
-        }
-        // Stored dependencies are transitive, and most of them follow from a few.
-        let of_others = stored[block]
-            .iter()
-            .filter_map(|other| stored.get(other))
-            .flat_map(|theirs| *theirs);
-        let implied: FxHashSet<&Address> = of_others.collect();
-        let is_reversed = |other: &Address| configuration.all_dependencies(other).0.contains(block);
-        additions.extend(
-            missing
-                .into_iter()
-                .filter(|it| !implied.contains(it) && !is_reversed(it))
-                .map(|it| (block, *at, it)),
-        );
     }
 
-    let mut recovered = outline.clone();
-    let mut router = Router::new(&mut recovered);
-    for (block, at, dependency) in &additions {
-        let holds_its_id = |argument: &str| {
-            !index
-                .named_in(
-                    plan.objects[*at]
-                        .before
-                        .and_then(|object| object.get(argument)),
-                    dependency,
-                )
-                .is_empty()
-        };
-        router.connect(block, dependency, holds_its_id);
-    }
-    // Together they may close a cycle, if some are out of date.
-    if additions.is_empty() || super::load(&recovered, plan.dialect).is_err() {
+    // If some stored dependencies are out of date, together they may form a cycle.
+    if added == 0 || super::load(&router.outline, plan.dialect).is_err() {
         return Ok(0);
     }
-    *outline = recovered;
-    Ok(additions.len() as u32)
+    *outline = router.outline;
+    Ok(added)
 }
 
-/// Adds references, with the outputs and variables that take them from one module to another.
-struct Router<'a> {
-    outline: &'a mut Outline,
-    modules: FxHashMap<ModulePath, usize>,
-    /// The position of each resource and call in its module, by its address.
-    blocks: FxHashMap<String, usize>,
-    made: FxHashMap<(usize, Address), Rc<str>>,
-}
-
-impl<'a> Router<'a> {
-    fn new(outline: &'a mut Outline) -> Router<'a> {
-        let mut blocks = FxHashMap::default();
-        for module in outline.iter() {
-            blocks.extend(module.blocks.iter().zip(0..).filter_map(|(block, at)| {
-                match &block.declaration {
-                    Declaration::Resource { name, .. } => Some((module.path.qualify(name), at)),
-                    Declaration::Call { module, .. } => {
-                        Some((outline[*module].path.to_string(), at))
-                    }
-                    _ => None,
-                }
-            }));
+/// Picks each block's first unchanged instance, or else its first instance that goes on existing.
+fn choose_representatives(plan: &RealPlan<'_>) -> Representatives {
+    let mut chosen = Representatives::new();
+    for (id, instance) in plan.instances.iter_enumerated() {
+        let is_leaving = instance.deposed.is_some()
+            || matches!(instance.action, Action::Delete | Action::Forget);
+        if is_leaving || instance.dependencies.is_empty() {
+            continue;
         }
-        let modules = outline
-            .iter()
-            .map(|module| module.path.clone())
-            .zip(0..)
-            .collect();
+
+        let current = chosen.entry(instance.address.without_keys()).or_insert(id);
+        if instance.action == Action::NoOp && plan.instances[*current].action != Action::NoOp {
+            *current = id;
+        }
+    }
+    chosen
+}
+
+/// The stored dependencies of a block that the outline lacks and should have.
+fn missing_dependencies<'a>(
+    block: &Address,
+    configuration: &Configuration,
+    plan: &'a RealPlan<'_>,
+    representatives: &Representatives,
+) -> Vec<&'a Address> {
+    let instance = &plan.instances[representatives[block]];
+    let (in_outline, uses_local) = configuration.all_dependencies(block);
+
+    // The state may also list a dependency that this very change removes. So it is trusted only if
+    // the instance is unchanged, or if it is known to depend on something that the plan hides.
+    let is_trusted = instance.action == Action::NoOp
+        || uses_local
+        || instance.reason == Some(ActionReason::ByTriggers);
+    if !is_trusted || !configuration.declares(block) {
+        return Vec::new();
+    }
+
+    let mut missing: Vec<&Address> = instance.dependencies.iter().collect();
+    missing.retain(|&other| {
+        other != block && !in_outline.contains(other) && configuration.declares(other)
+    });
+    if missing.is_empty() {
+        return missing;
+    }
+
+    // A state also lists indirect dependencies, which need no reference of their own.
+    let indirect: FxHashSet<&Address> = instance
+        .dependencies
+        .iter()
+        .filter_map(|other| representatives.get(other))
+        .flat_map(|&other| plan.instances[other].dependencies.iter())
+        .collect();
+    let now_depends_on_block = |other: &Address| {
+        let (dependencies, _) = configuration.all_dependencies(other);
+        dependencies.contains(block)
+    };
+    missing.retain(|&other| !indirect.contains(other) && !now_depends_on_block(other));
+    missing
+}
+
+/// Adds references to an outline. If the dependency is in another module, it also adds the outputs
+/// and variables that carry the reference there.
+struct Router {
+    outline: Outline,
+    /// The position of each module in the outline.
+    modules: FxHashMap<ModulePath, usize>,
+    /// The position of each resource and module call within its module, by its address.
+    blocks: FxHashMap<String, usize>,
+    /// The name of the output or variable that carries a dependency out of or into a module.
+    carriers: FxHashMap<(usize, Address), Rc<str>>,
+}
+
+impl Router {
+    fn new(outline: Outline) -> Router {
+        let mut modules = FxHashMap::default();
+        let mut blocks = FxHashMap::default();
+        for (module_position, module) in outline.iter().enumerate() {
+            modules.insert(module.path.clone(), module_position);
+
+            for (position, block) in module.blocks.iter().enumerate() {
+                let address = match &block.declaration {
+                    Declaration::Resource { name, .. } => module.path.qualify(name),
+                    Declaration::Call { module, .. } => outline[*module].path.to_string(),
+                    _ => continue,
+                };
+                blocks.insert(address, position);
+            }
+        }
+
         Router {
             outline,
             modules,
             blocks,
-            made: FxHashMap::default(),
+            carriers: FxHashMap::default(),
         }
     }
 
+    /// Makes `block` refer to `dependency`. `has_its_id` says whether the value of one of the
+    /// block's arguments contains the dependency's id.
     fn connect(
         &mut self,
         block: &Address,
         dependency: &Address,
-        holds_its_id: impl Fn(&str) -> bool,
+        has_its_id: impl Fn(&str) -> bool,
     ) {
         let (from, to) = (dependency.module.steps(), block.module.steps());
-        let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-        let mut reference = Reference::Resource((*dependency.resource).clone(), Key::None);
-        for depth in (shared..from.len()).rev() {
-            let module = self.modules[&from[..=depth].iter().cloned().collect()];
-            let (name, is_new) = self.name(module, dependency);
-            let output = Block {
-                arguments: vec![("value".into(), vec![reference])],
-                ..Block::new(Declaration::Output(name.clone()))
-            };
-            self.outline[module].blocks.extend(is_new.then_some(output));
-            reference = Reference::Call(from[depth].name.clone(), Key::None, Some(name));
+        let common_depth = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+
+        // The reference goes up to the module that contains both, and from there down to the block.
+        let resource = ResourceName::clone(&dependency.resource);
+        let mut reference = Reference::Resource(resource, Key::None);
+        for depth in (common_depth..from.len()).rev() {
+            reference = self.carry_out_of(&from[..depth], &from[depth], dependency, reference);
         }
-        for depth in shared..to.len() {
-            let path: ModulePath = to[..=depth].iter().cloned().collect();
-            let (module, caller) = (
-                self.modules[&path],
-                self.modules[&to[..depth].iter().cloned().collect()],
-            );
-            let (name, is_new) = self.name(module, dependency);
-            if is_new {
-                self.outline[module]
-                    .blocks
-                    .push(Block::new(Declaration::Variable(name.clone())));
-                self.outline[caller].blocks[self.blocks[&path.to_string()]]
-                    .arguments
-                    .push((name.clone(), vec![reference]));
-            }
-            reference = Reference::Variable(name);
+        for depth in common_depth..to.len() {
+            reference = self.carry_into(&to[..depth], &to[depth], dependency, reference);
         }
-        let block =
-            &mut self.outline[self.modules[&block.module]].blocks[self.blocks[&block.to_string()]];
-        let argument = block
-            .arguments
-            .iter_mut()
-            .find(|(name, references)| !references.is_empty() && holds_its_id(name));
-        argument
-            .map_or(&mut block.depends_on, |(_, references)| references)
-            .push(reference);
+
+        // In the argument that has the id, the reference also tells which instance uses which.
+        let module = &mut self.outline[self.modules[&block.module]];
+        let block = &mut module.blocks[self.blocks[&block.to_string()]];
+        let mut arguments = block.arguments.iter_mut();
+        match arguments.find(|(name, references)| !references.is_empty() && has_its_id(name)) {
+            Some((_, references)) => references.push(reference),
+            None => block.depends_on.push(reference),
+        }
     }
 
-    /// The output or variable that carries a dependency out of or into a module, and whether it has
-    /// yet to be declared.
-    fn name(&mut self, module: usize, dependency: &Address) -> (Rc<str>, bool) {
-        let count = self.made.len();
-        let name = self
-            .made
-            .entry((module, dependency.clone()))
-            .or_insert_with(|| format!("from_state_{}", count + 1).into());
-        (name.clone(), self.made.len() > count)
+    /// Gives the called module an output for the reference, and returns the caller's reference to
+    /// it.
+    fn carry_out_of(
+        &mut self,
+        caller: &[ModuleStep],
+        call: &ModuleStep,
+        dependency: &Address,
+        reference: Reference,
+    ) -> Reference {
+        let module = self.modules[&caller.iter().chain([call]).cloned().collect()];
+        let (name, is_new) = self.carrier(module, dependency);
+        if is_new {
+            self.outline[module].blocks.push(Block {
+                arguments: vec![("value".into(), vec![reference])],
+                ..Block::new(Declaration::Output(name.clone()))
+            });
+        }
+        Reference::Call(call.name.clone(), Key::None, Some(name))
+    }
+
+    /// Passes the reference to a variable of the called module, and returns a reference to that.
+    fn carry_into(
+        &mut self,
+        caller: &[ModuleStep],
+        call: &ModuleStep,
+        dependency: &Address,
+        reference: Reference,
+    ) -> Reference {
+        let path: ModulePath = caller.iter().chain([call]).cloned().collect();
+        let module = self.modules[&path];
+        let (name, is_new) = self.carrier(module, dependency);
+        if is_new {
+            let variable = Block::new(Declaration::Variable(name.clone()));
+            self.outline[module].blocks.push(variable);
+
+            let caller = &mut self.outline[self.modules[&caller.iter().cloned().collect()]];
+            let call = &mut caller.blocks[self.blocks[&path.to_string()]];
+            call.arguments.push((name.clone(), vec![reference]));
+        }
+        Reference::Variable(name)
+    }
+
+    /// The name that carries a dependency out of or into a module, and whether it is a new one.
+    fn carrier(&mut self, module: usize, dependency: &Address) -> (Rc<str>, bool) {
+        let key = (module, dependency.clone());
+        if let Some(name) = self.carriers.get(&key) {
+            return (name.clone(), false);
+        }
+
+        let name: Rc<str> = format!("from_state_{}", self.carriers.len() + 1).into();
+        self.carriers.insert(key, name.clone());
+        (name, true)
     }
 }

@@ -1,401 +1,370 @@
-//! Writes an outline as `.tf` files.
+//! Writes an outline as `.tf` files, in which each argument is a list of what it refers to.
 
+use std::mem::discriminant;
 use std::rc::Rc;
 
 use planground_lang::{MemoryFiles, quote};
 use planground_planner::outline::{Block, Declaration, Module, Outline, Provider, Reference};
-use planground_planner::{Key, Mode, ResourceName};
+use planground_planner::{Mode, ResourceName};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::hcl::HclBlock;
 use crate::names::{Names, Namespace};
 
 const HEADING: &str = "\
-# The outline of an imported configuration.
+# This is an outline of your configuration.
 # Each argument lists only what it refers to.
-# It gives the edges, and is never evaluated.
-# Remove a reference to see what it costs.
+# planground takes the dependencies from it,
+# and never evaluates it. Delete a reference
+# to see how much time that dependency costs.
 ";
 
-/// The root goes to `main.tf`, and each distinct module to `modules/NAME/main.tf`.
-pub(crate) fn write(outline: &Outline, names: &Names, files: &mut MemoryFiles) {
+/// The expression for a required argument that refers to nothing.
+const NO_REFERENCES: &str = "[]";
+
+/// The root module goes to `main.tf`, and the others to `modules/NAME/main.tf`. Modules that have
+/// the same outline share a folder.
+pub(crate) fn write(outline: &Outline, names: &Names) -> MemoryFiles {
+    let mut files = MemoryFiles::new();
     let mut folders = vec![String::new(); outline.len()];
-    let mut by_text: FxHashMap<String, String> = FxHashMap::default();
-    let mut taken: FxHashMap<String, u32> = FxHashMap::default();
-    for (index, module) in outline.iter().enumerate().rev() {
-        let text = Writer {
+    let mut folder_by_text: FxHashMap<String, String> = FxHashMap::default();
+    let mut uses_of_name: FxHashMap<String, u32> = FxHashMap::default();
+
+    // A caller needs the folders of the modules that it calls, and those come after it.
+    for (position, module) in outline.iter().enumerate().rev() {
+        let call = module.path.steps().last();
+        let writer = ModuleWriter {
             names,
             folders: &folders,
-            is_root: index == 0,
-        }
-        .module(module);
-        let Some(call) = module.path.steps().last() else {
-            return files.insert("main.tf", format!("{HEADING}\n{text}"));
+            is_root: call.is_none(),
         };
-        let new_folder = |text: &String| {
-            // Folders that differ only in case are the same one on some systems.
-            let name = names.name(Namespace::Module, &call.name).to_lowercase();
-            let count = taken
-                .entry(name.clone())
-                .and_modify(|count| *count += 1)
-                .or_insert(1);
-            let folder = if *count == 1 {
-                name
-            } else {
-                format!("{name}.{count}")
-            };
+        let text = writer.module(module);
+
+        let Some(call) = call else {
+            files.insert("main.tf", format!("{HEADING}\n{text}"));
+            continue;
+        };
+        let folder = folder_by_text.entry(text).or_insert_with_key(|text| {
+            // Some file systems ignore the case of names.
+            let mut folder = names.name(Namespace::Module, &call.name).to_lowercase();
+            let uses = uses_of_name.entry(folder.clone()).or_default();
+            *uses += 1;
+            if *uses > 1 {
+                folder += &format!(".{uses}");
+            }
+
             files.insert(&format!("modules/{folder}/main.tf"), text.as_str());
             folder
-        };
-        folders[index] = by_text.entry(text).or_insert_with_key(new_folder).clone();
+        });
+        folders[position] = folder.clone();
     }
+    files
 }
 
-type Argument = (String, String);
-
-/// A block, with its arguments aligned as `terraform fmt` would.
-fn block_text(header: &str, arguments: &[Argument], nested: &[String]) -> String {
-    if arguments.is_empty() && nested.is_empty() {
-        return format!("{header} {{}}\n");
-    }
-    let width = arguments
-        .iter()
-        .map(|(name, _)| name.chars().count())
-        .max()
-        .unwrap_or(0);
-    let own = arguments
-        .iter()
-        .map(|(name, value)| format!("  {name:width$} = {value}\n"));
-    let inner = nested
-        .iter()
-        .flat_map(|block| block.lines())
-        .map(|line| format!("  {line}\n"));
-    format!("{header} {{\n{}}}\n", own.chain(inner).collect::<String>())
-}
-
-fn condition(kind: &str, test: String) -> String {
-    block_text(
-        kind,
-        &[
-            ("condition".into(), test),
-            ("error_message".into(), "\"\"".into()),
-        ],
-        &[],
-    )
-}
-
-struct Writer<'a> {
+struct ModuleWriter<'a> {
     names: &'a Names,
-    /// Of the modules that have been written.
+    /// The folder of each module that has been written, by its position in the outline.
     folders: &'a [String],
     is_root: bool,
 }
 
-impl Writer<'_> {
+impl ModuleWriter<'_> {
     fn module(&self, module: &Module) -> String {
-        let requirement = |(name, source): &(Rc<str>, Rc<str>)| {
-            let source = self.names.provider(source);
-            let is_implied = source.strip_prefix("hashicorp/").unwrap_or(source) == &**name
-                || &**name == "terraform";
-            (!is_implied).then(|| {
-                (
-                    name.to_string(),
-                    format!("{{ source = {} }}", quote(source)),
-                )
-            })
-        };
-        let required: Vec<Argument> = module.providers.iter().filter_map(requirement).collect();
-        let mut texts = Vec::new();
-        if !required.is_empty() {
-            texts.push(block_text(
-                "terraform",
-                &[],
-                &[block_text("required_providers", &required, &[])],
-            ));
+        let mut sections = Vec::new();
+        let terraform = self.terraform_block(module);
+        if !terraform.is_empty() {
+            sections.push(terraform.to_string());
         }
-        let kind = |block: &Block| std::mem::discriminant(&block.declaration);
-        for group in module.blocks.chunk_by(|a, b| kind(a) == kind(b)) {
-            let each = group.iter().filter_map(|block| self.block(block));
+
+        let is_same_kind =
+            |a: &Block, b: &Block| discriminant(&a.declaration) == discriminant(&b.declaration);
+        for group in module.blocks.chunk_by(is_same_kind) {
+            let texts = group.iter().filter_map(|block| self.block(block));
             match group[0].declaration {
-                Declaration::Local(_) => texts.push(self.locals(group)),
-                Declaration::Variable(_) => texts.push(each.collect()),
-                _ => texts.extend(each),
+                Declaration::Local(_) => sections.push(self.locals(group).to_string()),
+                // Most variables take one line, so they get no blank lines between them.
+                Declaration::Variable(_) => sections.push(texts.collect()),
+                _ => sections.extend(texts),
             }
         }
-        texts.join("\n")
+        sections.join("\n")
     }
 
-    fn locals(&self, group: &[Block]) -> String {
-        let local = |block: &Block| match &block.declaration {
-            Declaration::Local(name) => Some((
-                self.names.name(Namespace::Local, name).to_string(),
-                self.value(block),
-            )),
-            _ => None,
-        };
-        block_text(
-            "locals",
-            &group.iter().filter_map(local).collect::<Vec<_>>(),
-            &[],
-        )
+    /// Lists the providers whose source does not follow from their name.
+    fn terraform_block(&self, module: &Module) -> HclBlock {
+        let mut required = HclBlock::new("required_providers");
+        for (name, source) in &module.providers {
+            let source = self.names.provider(source);
+            let implied_name = source.strip_prefix("hashicorp/").unwrap_or(source);
+            if &**name != implied_name && &**name != "terraform" {
+                required.set(name, format!("{{ source = {} }}", quote(source)));
+            }
+        }
+
+        let mut terraform = HclBlock::new("terraform");
+        terraform.nest_unless_empty(required);
+        terraform
     }
 
-    fn value(&self, block: &Block) -> String {
-        block
-            .arguments
-            .first()
-            .and_then(|(_, references)| self.list(references, None))
-            .unwrap_or_else(|| "[]".into())
+    fn locals(&self, group: &[Block]) -> HclBlock {
+        let mut locals = HclBlock::new("locals");
+        for block in group {
+            if let Declaration::Local(name) = &block.declaration {
+                locals.set(&self.names.name(Namespace::Local, name), self.value(block));
+            }
+        }
+        locals
     }
 
+    /// Returns `None` for a declaration that is not written as a block of its own.
     fn block(&self, block: &Block) -> Option<String> {
-        let label = |kind: &str, namespace, name| {
-            format!("{kind} \"{}\"", self.names.name(namespace, name))
-        };
-        let checks = |kind| {
-            Vec::from_iter(
-                self.list(&block.conditions, None)
-                    .map(|test| condition(kind, test)),
-            )
-        };
-        Some(match &block.declaration {
-            Declaration::Variable(name) => {
-                let header = label("variable", Namespace::Variable, name);
-                match block
-                    .conditions
-                    .iter()
-                    .all(|reference| *reference == Reference::Variable(name.clone()))
-                {
-                    true => format!("{header} {{ default = null }}\n"),
-                    false => block_text(
-                        &header,
-                        &[("default".into(), "null".into())],
-                        &checks("validation"),
-                    ),
-                }
-            }
-            // Nothing waits for the root's outputs.
+        let written = match &block.declaration {
+            Declaration::Variable(name) => return Some(self.variable(block, name)),
+            Declaration::Local(_) => return None,
+            // No operation waits for an output of the root module.
             Declaration::Output(_) if self.is_root => return None,
-            Declaration::Output(name) => {
-                let arguments: Vec<_> = [("value".into(), self.value(block))]
-                    .into_iter()
-                    .chain(self.depends_on(block))
-                    .collect();
-                block_text(
-                    &label("output", Namespace::Output, name),
-                    &arguments,
-                    &checks("precondition"),
-                )
-            }
-            Declaration::Provider((name, alias)) => {
-                let alias = alias.iter().map(|alias| {
-                    (
-                        "alias".into(),
-                        quote(&self.names.name(Namespace::Alias, alias)),
-                    )
-                });
-                block_text(
-                    &format!("provider \"{name}\""),
-                    &self.arguments(block, alias.collect()),
-                    &[],
-                )
-            }
+            Declaration::Output(name) => self.output(block, name),
+            Declaration::Provider(provider) => self.provider_block(block, provider),
             Declaration::Call {
                 name,
                 module,
                 providers,
-            } => {
-                let source = format!(
-                    "{}/{}",
-                    if self.is_root { "./modules" } else { ".." },
-                    self.folders[*module]
-                );
-                let mut first = vec![("source".into(), quote(&source))];
-                let pair = |(inside, outside): &_| {
-                    format!("{} = {}", self.provider(inside), self.provider(outside))
-                };
-                let passed: Vec<String> = providers.iter().map(pair).collect();
-                first.extend(
-                    (!passed.is_empty())
-                        .then(|| ("providers".into(), format!("{{ {} }}", passed.join(", ")))),
-                );
-                let nested = Vec::from_iter(self.lifecycle(block, false));
-                block_text(
-                    &label("module", Namespace::Module, name),
-                    &self.arguments(block, first),
-                    &nested,
-                )
-            }
+            } => self.call(block, name, &self.folders[*module], providers),
             Declaration::Resource {
                 name,
                 provider,
-                create_before_destroy,
                 in_check,
+                ..
             } => {
-                let text = self.resource(block, name, provider, *create_before_destroy);
-                let ResourceName { kind, name, .. } = self.names.resource(name);
-                match in_check {
-                    true => block_text(
-                        &format!("check \"{kind}_{name}\""),
-                        &[],
-                        &[text, condition("assert", "true".into())],
-                    ),
-                    false => text,
+                let resource = self.resource(block, name, provider);
+                if *in_check {
+                    self.check_around(resource, name)
+                } else {
+                    resource
                 }
             }
-            Declaration::Local(_) => return None,
-        })
+        };
+        Some(written.to_string())
     }
 
-    fn resource(
+    fn variable(&self, block: &Block, name: &Rc<str>) -> String {
+        let header = self.header("variable", Namespace::Variable, name);
+
+        // A validation adds a dependency only if it refers to something other than its variable.
+        let itself = Reference::Variable(name.clone());
+        if block.conditions.iter().all(|used| *used == itself) {
+            return format!("{header} {{ default = null }}\n");
+        }
+
+        let mut variable = HclBlock::new(header);
+        variable.set("default", "null");
+        variable.nest_unless_empty(condition("validation", self.list(&block.conditions)));
+        variable.to_string()
+    }
+
+    fn output(&self, block: &Block, name: &Rc<str>) -> HclBlock {
+        let mut output = HclBlock::new(self.header("output", Namespace::Output, name));
+        output.set("value", self.value(block));
+        output.set_optional("depends_on", self.list(&block.depends_on));
+        output.nest_unless_empty(condition("precondition", self.list(&block.conditions)));
+        output
+    }
+
+    fn provider_block(&self, block: &Block, (name, alias): &Provider) -> HclBlock {
+        let mut provider = HclBlock::new(format!("provider \"{name}\""));
+        if let Some(alias) = alias {
+            provider.set("alias", quote(&self.names.name(Namespace::Alias, alias)));
+        }
+        self.add_arguments(&mut provider, block);
+        provider
+    }
+
+    fn call(
         &self,
         block: &Block,
-        name: &ResourceName,
-        provider: &Provider,
-        create_first: bool,
-    ) -> String {
-        let is_implied = provider.1.is_none() && name.kind.split('_').next() == Some(&*provider.0);
-        let chosen = (!is_implied).then(|| ("provider".into(), self.provider(provider)));
-        let mut arguments = self.arguments(block, Vec::from_iter(chosen));
-        // The one built-in type with a required argument.
-        if (name.mode, &*name.kind) == (Mode::Managed, "time_sleep")
-            && !arguments
+        name: &Rc<str>,
+        folder: &str,
+        providers: &[(Provider, Provider)],
+    ) -> HclBlock {
+        let mut call = HclBlock::new(self.header("module", Namespace::Module, name));
+        let modules_folder = if self.is_root { "./modules" } else { ".." };
+        call.set("source", quote(&format!("{modules_folder}/{folder}")));
+
+        if !providers.is_empty() {
+            let entries: Vec<String> = providers
                 .iter()
-                .any(|(name, _)| name.ends_with("_duration"))
-        {
-            arguments.push(("create_duration".into(), "[]".into()));
+                .map(|(inside, outside)| {
+                    format!("{} = {}", self.provider(inside), self.provider(outside))
+                })
+                .collect();
+            call.set("providers", format!("{{ {} }}", entries.join(", ")));
         }
-        let provisioner = (self.list(&block.provisioners, None)).map(|list| {
-            block_text(
-                "provisioner \"local-exec\"",
-                &[("command".into(), list)],
-                &[],
-            )
-        });
-        let nested: Vec<String> = provisioner
-            .into_iter()
-            .chain(self.lifecycle(block, create_first))
-            .collect();
+
+        self.add_arguments(&mut call, block);
+        call.nest_unless_empty(self.lifecycle(block));
+        call
+    }
+
+    fn resource(&self, block: &Block, name: &ResourceName, provider: &Provider) -> HclBlock {
         let ResourceName { mode, kind, name } = self.names.resource(name);
-        block_text(
-            &format!(
-                "{} \"{kind}\" \"{name}\"",
-                mode.prefix().unwrap_or("resource")
-            ),
-            &arguments,
-            &nested,
-        )
+        let keyword = mode.prefix().unwrap_or("resource");
+        let mut resource = HclBlock::new(format!("{keyword} \"{kind}\" \"{name}\""));
+
+        let (provider_name, alias) = provider;
+        if alias.is_some() || kind.split('_').next() != Some(&**provider_name) {
+            resource.set("provider", self.provider(provider));
+        }
+        self.add_arguments(&mut resource, block);
+
+        // `time_sleep` is the only built-in type that has a required argument.
+        let is_time_sleep = mode == Mode::Managed && &*kind == "time_sleep";
+        let is_duration = |name: &str| name.ends_with("_duration");
+        if is_time_sleep && !resource.argument_names().any(is_duration) {
+            resource.set("create_duration", NO_REFERENCES);
+        }
+
+        let mut provisioner = HclBlock::new("provisioner \"local-exec\"");
+        provisioner.set_optional("command", self.list(&block.provisioners));
+        resource.nest_unless_empty(provisioner);
+        resource.nest_unless_empty(self.lifecycle(block));
+        resource
     }
 
-    fn lifecycle(&self, block: &Block, create_first: bool) -> Option<String> {
-        let enabled = block
-            .repetition
-            .as_ref()
-            .filter(|(name, _)| *name == "enabled");
-        let arguments = [
-            (
-                "enabled",
-                enabled.map(|(_, references)| {
-                    self.list(references, None).unwrap_or_else(|| "[]".into())
-                }),
-            ),
-            ("create_before_destroy", create_first.then(|| "true".into())),
-            ("replace_triggered_by", self.list(&block.triggers, None)),
-        ];
-        let arguments: Vec<_> = arguments
-            .into_iter()
-            .filter_map(|(name, value)| Some((name.into(), value?)))
-            .collect();
-        let nested = Vec::from_iter(
-            self.list(&block.conditions, None)
-                .map(|test| condition("postcondition", test)),
-        );
-        (!arguments.is_empty() || !nested.is_empty())
-            .then(|| block_text("lifecycle", &arguments, &nested))
+    fn check_around(&self, data_source: HclBlock, name: &ResourceName) -> HclBlock {
+        let ResourceName { kind, name, .. } = self.names.resource(name);
+        let mut check = HclBlock::new(format!("check \"{kind}_{name}\""));
+        check.nest(data_source);
+        check.nest(condition("assert", Some("true".to_owned())));
+        check
     }
 
-    /// Arguments that refer to nothing are left out.
-    fn arguments(&self, block: &Block, mut all: Vec<Argument>) -> Vec<Argument> {
-        let repetition = block
-            .repetition
-            .as_ref()
-            .filter(|(name, _)| *name != "enabled");
-        all.extend(repetition.map(|(name, it)| {
-            (
-                name.to_string(),
-                self.list(it, None).unwrap_or_else(|| "[]".into()),
-            )
-        }));
-        let own_key = repetition.map(|(name, _)| {
-            if *name == "count" {
-                "count.index"
-            } else {
-                "each.key"
-            }
-        });
-        let is_call = matches!(block.declaration, Declaration::Call { .. });
-        all.extend(block.arguments.iter().filter_map(|(name, references)| {
-            let name = if is_call {
-                self.names.name(Namespace::Variable, name)
-            } else {
-                name.clone()
+    fn lifecycle(&self, block: &Block) -> HclBlock {
+        let mut lifecycle = HclBlock::new("lifecycle");
+        if let Some(("enabled", references)) = &block.repetition {
+            lifecycle.set("enabled", self.required_list(references));
+        }
+        if let Declaration::Resource {
+            create_before_destroy: true,
+            ..
+        } = block.declaration
+        {
+            lifecycle.set("create_before_destroy", "true");
+        }
+        lifecycle.set_optional("replace_triggered_by", self.list(&block.triggers));
+        lifecycle.nest_unless_empty(condition("postcondition", self.list(&block.conditions)));
+        lifecycle
+    }
+
+    /// Adds `count` or `for_each`, the arguments that refer to something, and `depends_on`.
+    fn add_arguments(&self, out: &mut HclBlock, block: &Block) {
+        let mut repetition = None;
+        if let Some((name @ ("count" | "for_each"), references)) = &block.repetition {
+            out.set(name, self.required_list(references));
+            repetition = Some(*name);
+        }
+
+        for (name, references) in &block.arguments {
+            let name = match block.declaration {
+                Declaration::Call { .. } => self.names.name(Namespace::Variable, name),
+                _ => name.clone(),
             };
-            Some((name.to_string(), self.list(references, own_key)?))
-        }));
-        all.extend(self.depends_on(block));
-        all
+
+            // The instance's own key matters only as an index into something else.
+            let mut items = self.items(references);
+            if !items.is_empty() {
+                items.extend(own_key_items(references, repetition));
+                out.set(&name, bracketed(&items));
+            }
+        }
+
+        out.set_optional("depends_on", self.list(&block.depends_on));
     }
 
-    fn depends_on(&self, block: &Block) -> Option<Argument> {
-        Some(("depends_on".into(), self.list(&block.depends_on, None)?))
+    fn header(&self, keyword: &str, namespace: Namespace, name: &Rc<str>) -> String {
+        format!("{keyword} \"{}\"", self.names.name(namespace, name))
     }
 
     fn provider(&self, (name, alias): &Provider) -> String {
-        alias.as_ref().map_or(name.to_string(), |alias| {
-            format!("{name}.{}", self.names.name(Namespace::Alias, alias))
-        })
+        match alias {
+            Some(alias) => format!("{name}.{}", self.names.name(Namespace::Alias, alias)),
+            None => name.to_string(),
+        }
     }
 
-    /// `None` if nothing but the block's own key is referred to.
-    fn list(&self, references: &[Reference], own_key: Option<&str>) -> Option<String> {
+    /// The expression of a local or an output.
+    fn value(&self, block: &Block) -> String {
+        match block.arguments.first() {
+            Some((_, references)) => self.required_list(references),
+            None => NO_REFERENCES.to_owned(),
+        }
+    }
+
+    fn required_list(&self, references: &[Reference]) -> String {
+        bracketed(&self.items(references))
+    }
+
+    /// Returns `None` if the list would be empty.
+    fn list(&self, references: &[Reference]) -> Option<String> {
+        let items = self.items(references);
+        (!items.is_empty()).then(|| bracketed(&items))
+    }
+
+    /// The text of each distinct reference, apart from those to `count` and `each`.
+    fn items(&self, references: &[Reference]) -> Vec<String> {
         let mut seen = FxHashSet::default();
-        let distinct = references
+        references
             .iter()
-            .filter(|reference| seen.insert(*reference));
-        let mut written: Vec<String> = distinct
+            .filter(|reference| seen.insert(*reference))
             .filter_map(|reference| self.reference(reference))
-            .collect();
-        written.extend(
-            (own_key == Some("each.key") && references.contains(&Reference::EachValue))
-                .then(|| "each.value".into()),
-        );
-        written.first()?;
-        written.extend(
-            own_key
-                .filter(|_| references.contains(&Reference::OwnKey))
-                .map(String::from),
-        );
-        Some(format!("[{}]", written.join(", ")))
+            .collect()
     }
 
     fn reference(&self, reference: &Reference) -> Option<String> {
         let names = self.names;
-        let key = |key: &Key| names.key(key);
         Some(match reference {
             Reference::Variable(name) => format!("var.{}", names.name(Namespace::Variable, name)),
             Reference::Local(name) => format!("local.{}", names.name(Namespace::Local, name)),
-            Reference::Resource(name, index) => format!("{}{}", names.resource(name), key(index)),
-            Reference::Call(name, index, output) => {
-                let output = output
-                    .as_ref()
-                    .map(|output| format!(".{}", names.name(Namespace::Output, output)));
-                format!(
-                    "module.{}{}{}",
-                    names.name(Namespace::Module, name),
-                    key(index),
-                    output.unwrap_or_default()
-                )
+            Reference::Resource(name, key) => format!("{}{}", names.resource(name), names.key(key)),
+            Reference::Call(name, key, output) => {
+                let name = names.name(Namespace::Module, name);
+                let call = format!("module.{name}{}", names.key(key));
+                match output {
+                    Some(output) => format!("{call}.{}", names.name(Namespace::Output, output)),
+                    None => call,
+                }
             }
             Reference::OwnKey | Reference::EachValue => return None,
         })
     }
+}
+
+/// The references to `count` and `each`. `repetition` names the argument that repeats the block.
+fn own_key_items(references: &[Reference], repetition: Option<&str>) -> Vec<String> {
+    let available: &[(Reference, &str)] = match repetition {
+        Some("count") => &[(Reference::OwnKey, "count.index")],
+        Some(_) => &[
+            (Reference::EachValue, "each.value"),
+            (Reference::OwnKey, "each.key"),
+        ],
+        None => &[],
+    };
+    available
+        .iter()
+        .filter(|(reference, _)| references.contains(reference))
+        .map(|(_, text)| text.to_string())
+        .collect()
+}
+
+/// A block such as `precondition`. It is empty, and so is left out, if there is no expression.
+fn condition(kind: &str, expression: Option<String>) -> HclBlock {
+    let mut block = HclBlock::new(kind);
+    if let Some(expression) = expression {
+        block.set("condition", expression);
+        block.set("error_message", "\"\"");
+    }
+    block
+}
+
+fn bracketed(items: &[String]) -> String {
+    format!("[{}]", items.join(", "))
 }

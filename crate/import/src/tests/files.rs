@@ -41,9 +41,9 @@ fn the_wrong_file_gets_the_command_for_the_right_one() {
         (Vec::new(), "Empty plan file"),
     ];
     for (plan, summary) in cases {
-        let error = Brought {
+        let error = Inputs {
             plan,
-            ..Brought::default()
+            ..Inputs::default()
         }
         .try_import()
         .err()
@@ -59,7 +59,7 @@ fn the_wrong_file_gets_the_command_for_the_right_one() {
                 && error.span.is_none()
         );
     }
-    let error = Brought::plan("replacements")
+    let error = Inputs::plan("replacements")
         .with_log(plan)
         .try_import()
         .err()
@@ -74,9 +74,9 @@ fn a_plan_reads_alike_however_it_was_saved() {
         serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(&plan).unwrap())
             .unwrap();
     let of = |plan: Vec<u8>| {
-        Brought {
+        Inputs {
             plan,
-            ..Brought::default()
+            ..Inputs::default()
         }
         .import()
         .text(PLAN_FILE)
@@ -159,7 +159,7 @@ fn format_1_opens_and_is_written_back_unchanged() {
     ));
     let (header, instances) = imported::read(&sources, "p").unwrap();
     assert_eq!(
-        write_plan::write(header, &instances, &Names::default()),
+        String::from_utf8(plan_file::write(header, &instances, &Names::default())).unwrap(),
         FORMAT_1
     );
 }
@@ -184,7 +184,7 @@ fn format_2_opens_with_the_same_figures_and_is_written_back_unchanged() {
         }
     );
     assert_eq!(
-        write_plan::write(header, &instances, &Names::default()),
+        String::from_utf8(plan_file::write(header, &instances, &Names::default())).unwrap(),
         text
     );
 }
@@ -223,4 +223,78 @@ fn an_edited_plan_file_gets_a_located_error() {
             "{to}: {error}"
         );
     }
+}
+
+fn refusal(plan: &str) -> Diagnostic {
+    let inputs = Inputs {
+        plan: plan.into(),
+        ..Inputs::default()
+    };
+    inputs.try_import().err().unwrap()
+}
+
+#[test]
+fn a_damaged_plan_gets_a_position_and_no_value() {
+    let start = "+ terraform show -json\n{\"format_version\": \"1.2\",\n";
+
+    let error = refusal(&format!("{start}\"größe\": 1 \"{SECRET}\"}}"));
+    assert_eq!(
+        error.detail,
+        "my plan is not valid JSON at line 3, column 12: expected `,` or `}`."
+    );
+
+    let error = refusal(&format!("{start}\"resource_changes\": \"{SECRET}\"}}"));
+    assert_eq!(error.summary, "Plan not understood");
+    assert!(error.detail.contains("line 3, column 47"), "{error}");
+    assert!(!format!("{error:?}").contains(SECRET));
+
+    let later = r#"{"format_version": "2.0", "resource_changes": {"new": "shape"}}"#;
+    assert_eq!(refusal(later).summary, "Plan in a later format");
+}
+
+#[test]
+fn numbers_are_compared_with_all_their_digits() {
+    let plan = r#"{
+        "configuration": {"root_module": {"resources": [{"address": "acme_vm.a"}]}},
+        "resource_changes": [{"address": "acme_vm.a", "change": {
+            "actions": ["update"],
+            "before": {"long": 100000000000000000000001, "same": 1.0},
+            "after": {"long": 100000000000000000000002, "same": 1}
+        }}]
+    }"#;
+    let inputs = Inputs {
+        plan: plan.into(),
+        ..Inputs::default()
+    };
+    let text = inputs.import().text(PLAN_FILE);
+    assert!(
+        text.contains(r##""before": {"long": "#1"}, "after": {"long": "#2"}"##),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_prior_state_may_nest_modules_as_deeply_as_a_configuration() {
+    let plan_with_depth = |depth: usize| {
+        let address = "module.m.".repeat(depth) + "acme_vm.a";
+        let innermost = format!(r#"{{"resources": [{{"address": "{address}"}}]}}"#);
+        let root = "{\"child_modules\": [".repeat(depth) + &innermost + &"]}".repeat(depth);
+        format!(
+            r#"{{"planned_values": {{}}, "prior_state": {{"values": {{"root_module": {root}}}}}}}"#
+        )
+    };
+
+    let deepest = plan_with_depth(64);
+    let input = Input {
+        name: "",
+        bytes: deepest.as_bytes(),
+    };
+    assert_eq!(
+        recognize::open_plan(&input).unwrap().prior_objects().len(),
+        1
+    );
+    assert_eq!(
+        refusal(&plan_with_depth(5000)).summary,
+        "Plan not understood"
+    );
 }

@@ -16,17 +16,24 @@ fn operations(case: &str, log: &[u8]) -> Vec<(String, Option<u64>, bool)> {
     })
     .unwrap();
     let (mut plan, log) = (RealPlan::read(&document, "").unwrap(), log::read(log));
-    let matches = timing::Matches::new(&plan, &log);
-    assert!(matches.foreign.is_empty(), "{:?}", matches.foreign);
-    matches.write_times(&mut plan);
-    let times = plan.instances.iter().flat_map(|it| {
-        it.operations()
+    let matched = MatchedLog::new(&plan, &log);
+    assert_eq!(matched.unplanned_addresses(), [""; 0]);
+    matched.write_times(&mut plan);
+    let times = plan.instances.iter().flat_map(|instance| {
+        instance
+            .operations()
             .iter()
-            .map(move |kind| (it, kind, it.time(*kind)))
+            .map(move |kind| (instance, kind, instance.time(*kind)))
     });
     let logged = times.filter(|(.., time)| time.took.is_some());
     logged
-        .map(|(it, kind, time)| (format!("{kind:?} {:?}", it.place()), time.took, time.failed))
+        .map(|(instance, kind, time)| {
+            (
+                format!("{kind:?} {:?}", instance.place()),
+                time.took,
+                time.failed,
+            )
+        })
         .collect()
 }
 
@@ -83,11 +90,11 @@ fn text_gives_the_operations_that_json_gives() {
             .map(|name| operations(case, recorded(case, name).as_bytes()));
         let names = |all: &[(String, _, bool)]| {
             all.iter()
-                .map(|it| (it.0.clone(), it.2))
+                .map(|(name, _, failed)| (name.clone(), *failed))
                 .collect::<Vec<_>>()
         };
         assert_eq!(names(&text), names(&json), "{case}");
-        let planned = Brought::plan(case).import().report.operations as usize;
+        let planned = Inputs::plan(case).import().report.operations as usize;
         assert_eq!(
             json.len(),
             if case == "failed-apply" { 3 } else { planned },
@@ -133,10 +140,10 @@ fn stamped(case: &str, write: fn(&str, &str) -> String) -> String {
         .lines()
         .map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
     events
-        .map(|it| {
+        .map(|event| {
             write(
-                it["@timestamp"].as_str().unwrap(),
-                it["@message"].as_str().unwrap(),
+                event["@timestamp"].as_str().unwrap(),
+                event["@message"].as_str().unwrap(),
             ) + "\n"
         })
         .collect()
@@ -144,7 +151,11 @@ fn stamped(case: &str, write: fn(&str, &str) -> String) -> String {
 
 #[test]
 fn timestamps_from_ci_are_as_good_as_json() {
-    let writers: [fn(&str, &str) -> String; 4] = [
+    let writers: [fn(&str, &str) -> String; 5] = [
+        |stamp, message| {
+            serde_json::json!({"log": {}, "msg": message, "time": 7, "timestamp": stamp})
+                .to_string()
+        },
         |stamp, message| {
             format!("apply\tTerraform Apply\t{stamp} \u{1b}[0m\u{1b}[1m{message}\u{1b}[0m")
         },
@@ -155,7 +166,7 @@ fn timestamps_from_ci_are_as_good_as_json() {
         },
     ];
     for case in ["aws-web-change", "timed-stack-1"] {
-        let of = |log: String| Brought::plan(case).with_log(log).import().text(PLAN_FILE);
+        let of = |log: String| Inputs::plan(case).with_log(log).import().text(PLAN_FILE);
         let expected = of(recorded(case, "apply.jsonl"));
         assert!(expected.contains("start_ms"));
         writers.iter().for_each(|write| {
@@ -169,7 +180,7 @@ fn stamps_on_buffered_output_are_not_believed() {
     let log = stamped("aws-web-change", |_, message| {
         format!("2026-01-01T10:00:00Z {message}")
     });
-    let imported = Brought::plan("aws-web-change").with_log(log).import();
+    let imported = Inputs::plan("aws-web-change").with_log(log).import();
     assert!(imported.report.real_run.is_none());
     assert!(
         imported
@@ -203,8 +214,8 @@ fn a_log_cut_anywhere_gives_a_part_of_the_whole() {
                 .step_by((bytes.len() / 40) | 1)
                 .map(|end| operations("tofu-modules", &bytes[..end]));
             let counts: Vec<_> = parts
-                .inspect(|part| assert!(part.iter().all(|it| whole.contains(it))))
-                .map(|it| it.len())
+                .inspect(|part| assert!(part.iter().all(|operation| whole.contains(operation))))
+                .map(|part| part.len())
                 .collect();
             assert!(
                 counts.is_sorted() && counts[counts.len() / 2] > 0,
@@ -216,27 +227,31 @@ fn a_log_cut_anywhere_gives_a_part_of_the_whole() {
 
 #[test]
 fn says_what_a_short_log_covers_and_what_is_assumed() {
-    let log = "aws_instance.web[0]: Creating...\naws_instance.web[0]: Creation complete after 1m2s [id=i-1]\n\
-               aws_instance.web[1]: Creating...\naws_instance.web[1]: Still creating... [01m30s elapsed]\n\
-               aws_instance.gone: Destruction complete after 1s\naws_lb.web: Creation complete after 1";
-    let imported = Brought::plan("aws-web-create").with_log(log).import();
+    let log = "aws_instance.web[0]: Creating...\n\
+               aws_instance.web[0]: Creation complete after 1m2s [id=i-1]\n\
+               aws_instance.web[1]: Creating...\n\
+               aws_instance.web[1]: Still creating... [01m30s elapsed]\n\
+               aws_instance.gone: Destruction complete after 1s\n\
+               aws_lb.web: Creation complete after 1";
+    let imported = Inputs::plan("aws-web-create").with_log(log).import();
     assert_eq!(
         imported.note("Times").text,
-        "The log covers 1 of 43 operations. For 2, the median of those like them is assumed. \
-         For 40, an estimate from the built-in profiles, or 1s."
+        "The log covers 1 of 43 operations. For 2 operations, the time is assumed to be the median \
+         of similar ones. For 40 operations, the time is an estimate from the built-in profiles, \
+         or 1s where those have none."
     );
     assert_eq!(imported.note("Log").examples, ["aws_instance.gone"]);
     let servers = imported
         .instances()
         .into_iter()
-        .filter(|it| &*it.address.resource.kind == "aws_instance");
+        .filter(|instance| &*instance.address.resource.kind == "aws_instance");
     assert_eq!(
         servers
-            .map(|it| it.times[0].expected().unwrap())
+            .map(|instance| instance.times[0].expected().unwrap())
             .collect::<Vec<_>>(),
         [62_000, 90_000, 62_000]
     );
-    assert!(!imported.text(SCENARIO_FILE).contains("replay"));
+    assert!(!imported.text(SCENARIO_FILE).contains("replay = true"));
 }
 
 #[test]
@@ -244,7 +259,7 @@ fn a_log_in_another_order_is_not_shown_as_the_real_run() {
     let log = recorded("timed-stack-1", "apply.jsonl");
     let (first, rest): (Vec<&str>, Vec<&str>) =
         log.lines().partition(|line| line.contains("tier0_b[0]"));
-    let imported = Brought::plan("timed-stack-1")
+    let imported = Inputs::plan("timed-stack-1")
         .with_log([rest, first].concat().join("\n"))
         .import();
     assert_eq!(imported.note("Log").examples, ["time_sleep.tier0_b[0]"]);

@@ -1,4 +1,4 @@
-//! Imports of the recordings in `tests/conformance/imports`. The conformance checker holds their
+//! Imports of the recordings in `tests/conformance/imports`. The conformance runner checks their
 //! order and times.
 
 mod files;
@@ -44,7 +44,7 @@ fn files_of(case: &str) -> MemoryFiles {
 
 /// The inputs of one import.
 #[derive(Clone, Default)]
-struct Brought {
+struct Inputs {
     plan: Vec<u8>,
     log: Option<Vec<u8>>,
     folder: Option<MemoryFiles>,
@@ -52,23 +52,23 @@ struct Brought {
     keep: Vec<String>,
 }
 
-impl Brought {
-    fn plan(case: &str) -> Brought {
-        Brought {
+impl Inputs {
+    fn plan(case: &str) -> Inputs {
+        Inputs {
             plan: recorded(case, "plan.json").into(),
-            ..Brought::default()
+            ..Inputs::default()
         }
     }
 
-    fn all(case: &str) -> Brought {
-        Brought {
+    fn all(case: &str) -> Inputs {
+        Inputs {
             folder: Some(files_of(case)),
-            ..Brought::plan(case).with_log(recorded(case, "apply.jsonl"))
+            ..Inputs::plan(case).with_log(recorded(case, "apply.jsonl"))
         }
     }
 
-    fn with_log(self, log: impl Into<Vec<u8>>) -> Brought {
-        Brought {
+    fn with_log(self, log: impl Into<Vec<u8>>) -> Inputs {
+        Inputs {
             log: Some(log.into()),
             ..self
         }

@@ -27,14 +27,14 @@ fn keeps_no_value() {
                 .iter()
                 .any(|value| recorded(case, "plan.json").contains(value))
         );
-        for brought in [
-            Brought {
+        for inputs in [
+            Inputs {
                 keep,
-                ..Brought::all(case)
+                ..Inputs::all(case)
             },
-            Brought::plan(case),
+            Inputs::plan(case),
         ] {
-            let text = brought.import().all_text();
+            let text = inputs.import().all_text();
             for value in [
                 SECRET,
                 "arn:",
@@ -54,15 +54,15 @@ fn keeps_no_value() {
 fn replaced_names_leave_the_run_as_it_was() {
     for case in CASES {
         let [named, anonymous] = [false, true].map(|anonymize| {
-            Brought {
+            Inputs {
                 anonymize,
-                ..Brought::all(case)
+                ..Inputs::all(case)
             }
             .import()
         });
         let text = anonymous.all_text();
         let words: Vec<&str> = text
-            .split(|it: char| !it.is_alphanumeric() && it != '_')
+            .split(|character: char| !character.is_alphanumeric() && character != '_')
             .collect();
         for name in [
             "web",
@@ -89,19 +89,16 @@ fn replaced_names_leave_the_run_as_it_was() {
 
 #[test]
 fn without_the_folder_it_says_which_edges_may_be_missing() {
-    let alone = Brought::plan("aws-web-create").import();
+    let alone = Inputs::plan("aws-web-create").import();
     assert_eq!(alone.report.edges.hidden, ["local.app_port", "local.zones"]);
     assert!(
         alone.note("Edges").caution
-            && !Brought::all("aws-web-create")
-                .import()
-                .note("Edges")
-                .caution
+            && !Inputs::all("aws-web-create").import().note("Edges").caution
     );
     for case in ["aws-web-create", "aws-web-change", "tofu-modules"] {
         assert_eq!(
-            Brought::plan(case).import().order(),
-            Brought::all(case).import().order(),
+            Inputs::plan(case).import().order(),
+            Inputs::all(case).import().order(),
             "{case}"
         );
     }
@@ -109,7 +106,7 @@ fn without_the_folder_it_says_which_edges_may_be_missing() {
 
 #[test]
 fn the_prior_state_gives_back_an_edge_through_a_local() {
-    let imported = Brought::plan("replacements").import();
+    let imported = Inputs::plan("replacements").import();
     assert_eq!(imported.report.edges.recovered, 1);
     assert!(
         imported
@@ -120,25 +117,26 @@ fn the_prior_state_gives_back_an_edge_through_a_local() {
 
 #[test]
 fn a_state_or_a_log_shows_that_a_removed_resource_is_destroyed_late() {
-    let is_late = |brought: Brought| {
-        brought
+    let is_late = |inputs: Inputs| {
+        inputs
             .import()
             .instances()
             .last()
             .unwrap()
             .create_before_destroy
     };
-    let alone = Brought::plan("replacements");
+    let alone = Inputs::plan("replacements");
     let plan: serde_json::Value = serde_json::from_slice(&alone.plan).unwrap();
     let object = plan["resource_changes"].as_array().unwrap().last().unwrap();
-    let instances = [
-        serde_json::json!({"attributes": object["change"]["before"], "create_before_destroy": true}),
-    ];
-    let state = serde_json::json!({"resources": [{"type": "time_sleep", "name": "legacy", "instances": instances}]});
+    let state = serde_json::json!({"resources": [{
+        "type": "time_sleep",
+        "name": "legacy",
+        "instances": [{"attributes": object["change"]["before"], "create_before_destroy": true}],
+    }]});
     let mut folder = files_of("replacements");
     folder.insert("terraform.tfstate.backup", state.to_string());
     assert!(!is_late(alone.clone()));
-    assert!(is_late(Brought {
+    assert!(is_late(Inputs {
         folder: Some(folder),
         ..alone.clone()
     }));
@@ -150,7 +148,7 @@ fn a_state_or_a_log_shows_that_a_removed_resource_is_destroyed_late() {
 #[test]
 fn keys_show_a_for_each_that_the_plan_leaves_out() {
     assert!(
-        Brought::plan("tofu-modules")
+        Inputs::plan("tofu-modules")
             .import()
             .text("main.tf")
             .contains("for_each  = []")
@@ -168,9 +166,9 @@ fn a_folder_that_does_not_fit_is_not_used() {
         ),
         (broken, "other.tf:1: "),
     ] {
-        let imported = Brought {
+        let imported = Inputs {
             folder: Some(folder),
-            ..Brought::plan("replacements")
+            ..Inputs::plan("replacements")
         }
         .import();
         assert!(!imported.report.edges.exact);
@@ -186,7 +184,7 @@ fn uses(imported: &Imported, address: &str) -> Vec<(String, bool)> {
     let instance = imported
         .instances()
         .into_iter()
-        .find(|it| it.address.to_string() == address)
+        .find(|instance| instance.address.to_string() == address)
         .unwrap();
     instance
         .uses
@@ -197,12 +195,12 @@ fn uses(imported: &Imported, address: &str) -> Vec<(String, bool)> {
 
 #[test]
 fn pairs_by_id_where_keys_would_mislead() {
-    let imported = Brought::all("replacements").import();
+    let imported = Inputs::all("replacements").import();
     assert_eq!(
         uses(&imported, "terraform_data.record[0]"),
         [("terraform_data.node[2]".into(), false)]
     );
-    let imported = Brought::all("aws-web-change").import();
+    let imported = Inputs::all("aws-web-change").import();
     assert_eq!(
         uses(&imported, "aws_instance.web[2]"),
         [("module.network.aws_subnet.private[0]".into(), false)]
@@ -211,7 +209,7 @@ fn pairs_by_id_where_keys_would_mislead() {
 
 #[test]
 fn pairs_new_instances_by_key_and_calls_it_a_guess() {
-    let imported = Brought::all("aws-web-create").import();
+    let imported = Inputs::all("aws-web-create").import();
     assert_eq!(
         uses(&imported, "aws_lb_target_group_attachment.web[1]"),
         [("aws_instance.web[1]".into(), true)]
@@ -223,7 +221,7 @@ fn pairs_new_instances_by_key_and_calls_it_a_guess() {
             .run_with(body)
             .diagnostics
             .iter()
-            .any(|it| it.summary.contains("guess"))
+            .any(|warning| warning.summary.contains("guess"))
     };
     assert!(imported.note("Pairing").caution && warns("dependencies = \"instance\"") && !warns(""));
 }
@@ -232,7 +230,7 @@ fn pairs_new_instances_by_key_and_calls_it_a_guess() {
 fn a_rollout_keeps_the_paired_dependents_up() {
     let service =
         "service \"web\" {\n  members = \"terraform_data.record\"\n  min_healthy = 2\n}\n";
-    let imported = Brought::all("replacements")
+    let imported = Inputs::all("replacements")
         .import()
         .edited(SCENARIO_FILE, |text| text + service);
     let lowest = |body| imported.run_with(body).summary.services[0].lowest_healthy;
@@ -245,9 +243,9 @@ fn a_rollout_keeps_the_paired_dependents_up() {
 #[test]
 fn a_limit_can_be_per_an_id_or_a_kept_attribute() {
     let keep = vec!["instance_type".to_owned()];
-    let imported = Brought {
+    let imported = Inputs {
         keep,
-        ..Brought::all("aws-web-change")
+        ..Inputs::all("aws-web-change")
     }
     .import();
     let pools = |per: &str| {
@@ -276,7 +274,7 @@ fn the_real_run_starts_everything_when_the_log_did() {
         ("aws-web-change", 10),
         ("aws-web-create", 10),
     ] {
-        let imported = Brought::all(case).import();
+        let imported = Inputs::all(case).import();
         let (real, lanes) = (
             imported.report.real_run.unwrap(),
             imported.open().compare().lanes,
@@ -293,7 +291,7 @@ fn the_real_run_starts_everything_when_the_log_did() {
             .plan
             .operations
             .iter()
-            .map(|it| instances[it.change.0 as usize].time(it.kind));
+            .map(|operation| instances[operation.change.0 as usize].time(operation.kind));
         assert_eq!(
             ran.run.trace().started,
             logged.map(|time| time.start.unwrap()).collect::<Vec<_>>(),
@@ -304,7 +302,7 @@ fn the_real_run_starts_everything_when_the_log_did() {
 
 #[test]
 fn a_failed_apply_fails_only_in_the_real_run() {
-    let lanes = Brought::all("failed-apply").import().open().compare().lanes;
+    let lanes = Inputs::all("failed-apply").import().open().compare().lanes;
     assert_eq!(lanes[0].summary.status, Status::Succeeded);
     assert_eq!(
         (
@@ -323,7 +321,7 @@ fn a_failed_apply_fails_only_in_the_real_run() {
 
 #[test]
 fn it_can_be_edited() {
-    let imported = Brought::all("timed-stack-1").import();
+    let imported = Inputs::all("timed-stack-1").import();
     let duration = |imported: &Imported, body| imported.run_with(body).summary.duration_ms;
     let operations = u64::from(imported.report.operations);
     assert_eq!(
@@ -335,14 +333,14 @@ fn it_can_be_edited() {
     );
     let freed = imported.edited("main.tf", |text| {
         text.lines()
-            .filter(|it| !it.contains("depends_on"))
+            .filter(|line| !line.contains("depends_on"))
             .collect::<Vec<_>>()
             .join("\n")
     });
     let longest = imported
         .instances()
         .iter()
-        .filter_map(|it| it.times[0].took)
+        .filter_map(|instance| instance.times[0].took)
         .max()
         .unwrap();
     assert_eq!(duration(&freed, "parallelism = 1000"), longest);
@@ -367,7 +365,7 @@ fn it_can_be_edited() {
 #[test]
 fn an_apply_that_died_of_throttling_is_advised_to_slow_down() {
     for log in ["apply.jsonl", "apply.txt"] {
-        let imported = Brought::plan("throttled-apply")
+        let imported = Inputs::plan("throttled-apply")
             .with_log(recorded("throttled-apply", log))
             .import();
         let note = imported.note("Throttled");
@@ -390,7 +388,7 @@ fn an_apply_that_died_of_throttling_is_advised_to_slow_down() {
         );
     }
     assert!(
-        !Brought::all("failed-apply")
+        !Inputs::all("failed-apply")
             .import()
             .text(SCENARIO_FILE)
             .contains("rate_limit")
@@ -400,7 +398,7 @@ fn an_apply_that_died_of_throttling_is_advised_to_slow_down() {
 #[test]
 fn the_prior_state_gives_back_the_edge_of_a_trigger() {
     assert_eq!(
-        Brought::plan("triggered").import().order(),
-        Brought::all("triggered").import().order()
+        Inputs::plan("triggered").import().order(),
+        Inputs::all("triggered").import().order()
     );
 }
