@@ -1,9 +1,9 @@
-//! Real plans and logs. Whatever is imported must then run.
+//! The targets for real plans and logs. Whatever can be imported must then be possible to plan.
 
 use std::rc::Rc;
 
 use planground_import::{self as import, Input, Request, Selection};
-use planground_lang::{Files, MemoryFiles};
+use planground_lang::Files;
 use planground_scenario::{Engine, Overrides};
 
 const PLANS: [&[u8]; 3] = [
@@ -12,56 +12,64 @@ const PLANS: [&[u8]; 3] = [
     include_bytes!("../../conformance/imports/tofu-modules/plan.json"),
 ];
 
-/// `plan.json`, and perhaps its configuration. Or an imported scenario, whose files people can
-/// edit.
+/// The input is a `plan.json`, with or without its configuration. If it has no such file, it is an
+/// imported scenario, whose files people can edit.
 pub fn plan(input: &[u8]) {
     let files = crate::files_in(input);
     Selection::of(&files);
     let Some(plan) = files.read("plan.json") else {
-        return crate::everything(files);
+        crate::page_and_command_line(files);
+        return;
     };
+
     let has_configuration = files.read("main.tf").is_some_and(|text| !text.is_empty());
-    run(
-        &plan,
-        None,
-        has_configuration.then_some(files),
-        input.len().is_multiple_of(2),
-    );
+    import_and_run(&Request {
+        configuration: has_configuration.then(|| Rc::new(files) as Rc<dyn Files>),
+        anonymize: input.len().is_multiple_of(2),
+        ..request_for(&plan)
+    });
 }
 
-/// A digit that picks the plan, then the log.
+/// The first byte of the input picks one of the recorded plans, and the rest is its log.
 pub fn log(input: &[u8]) {
-    let [digit, log @ ..] = input else { return };
-    run(
-        PLANS[usize::from(*digit) % PLANS.len()],
-        Some(log),
-        None,
-        false,
-    );
+    let [choice, log @ ..] = input else {
+        return;
+    };
+    import_and_run(&Request {
+        log: Some(Input {
+            name: "apply.log",
+            bytes: log,
+        }),
+        ..request_for(PLANS[usize::from(*choice) % PLANS.len()])
+    });
 }
 
-fn run(plan: &[u8], log: Option<&[u8]>, configuration: Option<MemoryFiles>, anonymize: bool) {
-    let Ok(imported) = import::import(&Request {
+fn request_for(plan: &[u8]) -> Request<'_> {
+    Request {
         plan: Input {
             name: "plan.json",
             bytes: plan,
         },
-        log: log.map(|bytes| Input {
-            name: "apply.log",
-            bytes,
-        }),
-        configuration: configuration.map(|files| Rc::new(files) as Rc<dyn Files>),
-        anonymize,
+        log: None,
+        configuration: None,
+        anonymize: false,
         keep: &[],
-    }) else {
+    }
+}
+
+fn import_and_run(request: &Request<'_>) {
+    let Ok(imported) = import::import(request) else {
         return;
     };
-    let scenario = (Engine::new().open(Rc::new(imported.files.clone()), &Overrides::default()))
-        .unwrap_or_else(|unreadable| {
-            panic!("an import cannot be opened: {}", unreadable.diagnostics[0])
-        });
+
+    let files = Rc::new(imported.files.clone());
+    let scenario = match Engine::new().open(files, &Overrides::default()) {
+        Ok(scenario) => scenario,
+        Err(unreadable) => panic!("an import cannot be opened: {}", unreadable.diagnostics[0]),
+    };
     if let Err(refused) = scenario.plan(&scenario.variants[0]) {
         panic!("an import cannot be planned: {}", refused.diagnostics[0]);
     }
-    crate::everything(imported.files);
+
+    crate::page_and_command_line(imported.files);
 }

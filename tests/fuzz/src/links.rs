@@ -1,58 +1,53 @@
-//! Links, from the outside and from the inside.
+//! The target for links, which tries its input at each layer of the link format.
 
+use miniz_oxide::deflate::compress_to_vec;
 use planground_link::{self as link, Shared, self_contained};
 
-/// Tries the input as the text of a link, as what a link holds before compression, and as files to
-/// share.
+/// The scenario format and the profile edition, which come before a link's compressed body.
+const VERSIONS: [u8; 2] = [1, 1];
+
+/// Tries the input as the text of a link, as its contents, as its body before compression, and as
+/// files to share.
 pub fn link(input: &[u8]) {
-    let compressed = [
-        &[1, 1],
-        &miniz_oxide::deflate::compress_to_vec(input, 0)[..],
-    ]
-    .concat();
-    for text in [
-        String::from_utf8_lossy(input).into_owned(),
-        seal(input),
-        seal(&compressed),
-    ] {
+    let as_text = String::from_utf8_lossy(input).into_owned();
+    let as_contents = seal(input);
+    let as_body = seal(&[&VERSIONS[..], &compress_to_vec(input, 0)].concat());
+
+    for text in [as_text, as_contents, as_body] {
         link::is_link(&text);
         if let Ok(shared) = link::decode(&text) {
             self_contained(&shared);
-            assert!(survives(&shared), "what was opened can be shared again");
+            let fragment = link::encode(&shared).expect("what was opened can be shared again");
+            assert_opens_as(&fragment, &shared);
         }
     }
-    survives(&Shared::new(crate::files_in(input)));
+
+    let shared = Shared::new(crate::files_in(input));
+    if let Ok(fragment) = link::encode(&shared) {
+        assert_opens_as(&fragment, &shared);
+    }
 }
 
-fn survives(shared: &Shared) -> bool {
-    let Ok(fragment) = link::encode(shared) else {
-        return false;
-    };
-    assert_eq!(link::decode(&link::to_file(&fragment)).as_ref(), Ok(shared));
-    true
+fn assert_opens_as(fragment: &str, shared: &Shared) {
+    assert_eq!(link::decode(&link::to_file(fragment)).as_ref(), Ok(shared));
 }
 
-/// Adds the length and the checksum, which a fuzzer could not guess, as `docs/links.md` specifies
-/// them.
+/// Makes a fragment as `docs/links.md` specifies it. A fuzzer could never guess the checksum.
 fn seal(contents: &[u8]) -> String {
     const DIGITS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-    let shift = |crc: u32, _| (crc >> 1) ^ ((crc & 1) * 0xedb8_8320);
-    let checksum = !contents
-        .iter()
-        .fold(!0, |crc, byte| (0..8).fold(crc ^ u32::from(*byte), shift));
-    let bytes = [
-        &checksum.to_be_bytes()[..],
-        &(contents.len() as u32).to_be_bytes(),
-        contents,
-    ]
-    .concat();
-    let digits = bytes.chunks(8).flat_map(|group| {
-        let number = u64::from_be_bytes(std::array::from_fn(|at| {
-            group.get(at).copied().unwrap_or(0)
-        }));
-        (0..11)
-            .rev()
-            .map(move |place| char::from(DIGITS[(number / 62u64.pow(place) % 62) as usize]))
-    });
-    "pg1.".chars().chain(digits).collect()
+
+    let checksum = crc32fast::hash(contents).to_be_bytes();
+    let length = (contents.len() as u32).to_be_bytes();
+    let mut bytes = [&checksum, &length, contents].concat();
+    bytes.resize(bytes.len().next_multiple_of(8), 0);
+
+    let mut fragment = "pg1.".to_owned();
+    for group in bytes.as_chunks().0 {
+        let number = u64::from_be_bytes(*group);
+        for exponent in (0..11).rev() {
+            let digit = number / 62u64.pow(exponent) % 62;
+            fragment.push(DIGITS[digit as usize].into());
+        }
+    }
+    fragment
 }

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use std::{env, fs, panic};
 
 use libfuzzer_sys::{Corpus, fuzz_crossover, fuzz_mutator, fuzz_target, fuzzer_mutate};
-use planground_fuzz::mutate::{Chance, mutate};
+use planground_fuzz::mutate::{Random, mutate};
 
-/// A large count is valid, but keeping it would slow every input that descends from it.
+/// An input that takes longer than this is not kept. It may be valid, with a large `count` for
+/// example, but every input that is derived from it would be slow too.
 const SLOW: Duration = Duration::from_secs(1);
 
 static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| {
@@ -20,17 +21,20 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| {
         .expect("FUZZ_TARGET names a target")
 });
 
+/// The input that is being run, so that the panic hook can save it.
 static INPUT: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
-/// Keeps the shortest input for each place that panics, so that one fault does not end the run or
-/// hide the next.
+/// Saves the shortest input for each line of code that panics. The run goes on afterwards, so that
+/// one bug does not hide the next.
 fn keep_finding(panic: &panic::PanicHookInfo<'_>) {
-    let place = panic
-        .location()
-        .map_or_else(String::new, |at| format!("{}-{}", at.file(), at.line()));
-    let name = place.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
+    let location = match panic.location() {
+        Some(location) => format!("{}-{}", location.file(), location.line()),
+        None => String::new(),
+    };
+    let name = location.replace(|character: char| !character.is_ascii_alphanumeric(), "-");
     let path = PathBuf::from(env::var_os("FUZZ_FINDINGS").unwrap_or_default())
         .join(format!("panic-{name}"));
+
     let input = INPUT
         .lock()
         .expect("nothing panics while it holds the input");
@@ -53,6 +57,7 @@ fuzz_target!(
     }
 );
 
+/// Copies a mutated input into libFuzzer's buffer, and returns its length if it fits.
 fn write(mutated: Option<Vec<u8>>, out: &mut [u8]) -> Option<usize> {
     let mutated = mutated?;
     out.get_mut(..mutated.len())?.copy_from_slice(&mutated);
@@ -60,13 +65,14 @@ fn write(mutated: Option<Vec<u8>>, out: &mut [u8]) -> Option<usize> {
 }
 
 fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
-    let mut chance = Chance(seed.into());
-    let mutated = (chance.below(3) > 0)
-        .then(|| mutate(&data[..size], &data[..size], &mut chance))
+    // One mutation in three is left to libFuzzer, as is any that fails here.
+    let mut random = Random(seed.into());
+    let mutated = (random.below(3) > 0)
+        .then(|| mutate(&data[..size], &data[..size], &mut random))
         .flatten();
     write(mutated, &mut data[..max_size]).unwrap_or_else(|| fuzzer_mutate(data, size, max_size))
 });
 
 fuzz_crossover!(|input: &[u8], donor: &[u8], out: &mut [u8], seed: u32| {
-    write(mutate(input, donor, &mut Chance(seed.into())), out).unwrap_or(0)
+    write(mutate(input, donor, &mut Random(seed.into())), out).unwrap_or(0)
 });

@@ -1,4 +1,4 @@
-//! The questions that the page asks about a scenario.
+//! Makes every kind of request that the page makes for a scenario.
 
 use planground_lang::MemoryFiles;
 use planground_playground::review::review;
@@ -7,7 +7,8 @@ use planground_playground::wire::{
 };
 use planground_playground::{Playground, sharing};
 
-/// Of each kind of subject, which is enough for the small plans that a fuzzer makes.
+/// The Why? panel is asked about this many subjects of each kind, which is enough for the small
+/// plans that a fuzzer makes.
 const SUBJECTS: u32 = 6;
 
 pub fn ask_everything(files: &MemoryFiles) {
@@ -17,6 +18,8 @@ pub fn ask_everything(files: &MemoryFiles) {
         .map(|(name, bytes)| (name.to_owned(), bytes.to_vec()))
         .collect();
     let update = page.update(all, &[], &mut |_, _| {});
+
+    // The editor completes text, and the controls edit `scenario.hcl`.
     for (name, bytes) in files.iter() {
         let Ok(text) = str::from_utf8(bytes) else {
             continue;
@@ -41,6 +44,8 @@ pub fn ask_everything(files: &MemoryFiles) {
             .ok();
         }
     }
+
+    // The page searches for secrets before it saves a draft or makes a link.
     review(files.clone(), &[]);
     let choices = ShareChoices {
         include_all: false,
@@ -50,6 +55,7 @@ pub fn ask_everything(files: &MemoryFiles) {
     };
     sharing::pack_used(files.clone(), Focus::default(), choices).ok();
 
+    // Each lane has its panels and its exports.
     let Some(run) = update.run else { return };
     for (lane, shown) in (0..).zip(&run.lanes) {
         page.plan_text(lane).ok();
@@ -61,6 +67,7 @@ pub fn ask_everything(files: &MemoryFiles) {
         ] {
             page.export_text(format, lane, "").ok();
         }
+
         use SubjectKind::*;
         for kind in [Lane, Frame, Box, Cell, Edge, Operation, OperationEdge] {
             for index in 0..if kind == Lane { 1 } else { SUBJECTS } {

@@ -1,3 +1,5 @@
+//! Runs the inputs in `fixed/`, each of which once showed a bug.
+
 use std::{fs, panic};
 
 #[test]
