@@ -1,14 +1,15 @@
 //! Parses a whole file into blocks and attributes, and goes on after a syntax error.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use hcl::edit::parser;
-use hcl::edit::structure::{self, BlockLabel, Structure};
 use rustc_hash::FxHashMap;
 
-use super::lower::{Lowering, range};
+use super::lower::Lowering;
+use super::scan::{Item, ScannedBlock};
 use super::{Expression, Scanner, Text, legacy_text, literal};
-use crate::{Diagnostic, FileId, Sources, Span, limits};
+use crate::{Diagnostic, FileId, Sources, Span, Value, limits};
 
 /// The contents of a file or of a block.
 #[derive(Clone, Debug, Default)]
@@ -82,9 +83,15 @@ impl Text<'_> {
             bytes_left_to_scan = bytes_left_to_scan.saturating_sub(scanner.position());
 
             match scanned {
-                Ok(()) => {
+                Ok(None) => break,
+                Ok(Some(item)) => {
                     at += scanner.position();
-                    errors.extend(lowering.add_item(rest, &scanner.finish(), &mut body).err());
+                    let mut reader = ItemReader {
+                        text: rest,
+                        stand_in: &scanner.finish(),
+                        lowering: &mut lowering,
+                    };
+                    errors.extend(reader.add(&item, &mut body).err());
                 }
                 Err(error) => {
                     let offset = error.span.map_or(0, |span| span.start - rest.span.start);
@@ -141,74 +148,86 @@ fn remove_repeats(attributes: &mut Vec<Attribute>) -> Vec<Diagnostic> {
     errors
 }
 
-impl<'a> Lowering<'a> {
-    /// Parses the stand-in for the item at the start of `text`, and adds that item to `body`.
-    fn add_item(
-        &mut self,
-        text: Text<'a>,
-        stand_in: &str,
-        body: &mut Body,
-    ) -> Result<(), Diagnostic> {
-        let parsed = parser::parse_body(stand_in).map_err(|error| text.parser_error(&error))?;
-        self.text = text;
-        self.add_structures(&parsed, body)
-    }
+/// Makes the attributes and blocks of one top-level item from what the scanner found.
+struct ItemReader<'a, 'r> {
+    text: Text<'a>,
+    stand_in: &'r str,
+    lowering: &'r mut Lowering<'a>,
+}
 
-    fn add_structures(
-        &mut self,
-        parsed: &structure::Body,
-        body: &mut Body,
-    ) -> Result<(), Diagnostic> {
-        for structure in parsed.iter() {
-            match structure {
-                Structure::Attribute(attribute) => {
-                    let value = self.expression(&attribute.value)?;
-                    let name_span = self.span(&attribute.key);
-                    let name = self.name(&attribute.key);
-                    body.attributes.push(Attribute {
-                        name,
-                        name_span,
-                        span: name_span.to(value.span()),
-                        value,
-                    });
-                }
-                Structure::Block(block) => body.blocks.push(self.block(block)?),
-            }
+impl ItemReader<'_, '_> {
+    fn add(&mut self, item: &Item, body: &mut Body) -> Result<(), Diagnostic> {
+        match item {
+            Item::Attribute { name, value } => body.attributes.push(Attribute {
+                name: self.name(name),
+                name_span: self.text.span(name.clone()),
+                span: self.text.span(name.start..value.end),
+                value: self.expression(value.clone())?,
+            }),
+            Item::Block(block) => body.blocks.push(self.block(block)?),
         }
         Ok(())
     }
 
-    fn block(&mut self, block: &structure::Block) -> Result<Block, Diagnostic> {
-        let labels = block.labels.iter().map(|label| {
-            let text = match label {
-                BlockLabel::Ident(word) => self.name(word),
-                BlockLabel::String(_) => {
-                    self.name(&literal::quoted(&self.text.content[range(label)]))
-                }
-            };
-            Label {
-                text,
-                span: self.span(label),
-            }
-        });
-        let labels: Vec<Label> = labels.collect();
-
-        let kind_span = self.span(&block.ident);
-        let header = kind_span.to(labels.last().map_or(kind_span, |label| label.span));
+    fn block(&mut self, block: &ScannedBlock) -> Result<Block, Diagnostic> {
+        let ScannedBlock {
+            kind,
+            labels,
+            items,
+            end,
+        } = block;
 
         // A large configuration has very many small bodies, so none is given spare room.
+        let block_count = items
+            .iter()
+            .filter(|item| matches!(item, Item::Block(_)))
+            .count();
         let mut body = Body {
-            attributes: Vec::with_capacity(block.body.attributes().count()),
-            blocks: Vec::with_capacity(block.body.blocks().count()),
+            attributes: Vec::with_capacity(items.len() - block_count),
+            blocks: Vec::with_capacity(block_count),
         };
-        self.add_structures(&block.body, &mut body)?;
+        for item in items {
+            self.add(item, &mut body)?;
+        }
 
+        let label = |range: &Range<usize>| Label {
+            text: self.name(range),
+            span: self.text.span(range.clone()),
+        };
         Ok(Block {
-            kind: self.name(&block.ident),
-            labels,
+            labels: labels.iter().map(label).collect(),
+            kind: self.name(kind),
             body,
-            header,
-            span: self.span(block),
+            header: self
+                .text
+                .span(kind.start..labels.last().unwrap_or(kind).end),
+            span: self.text.span(kind.start..*end),
         })
+    }
+
+    /// An identifier, or the text of a quoted label.
+    fn name(&mut self, range: &Range<usize>) -> Rc<str> {
+        let written = &self.text.content[range.clone()];
+        if written.starts_with('"') {
+            self.lowering.name(&literal::quoted(written))
+        } else {
+            self.lowering.name(written)
+        }
+    }
+
+    fn expression(&mut self, range: Range<usize>) -> Result<Expression, Diagnostic> {
+        let text = self.text.after(range.start);
+        let written = &self.text.content[range.clone()];
+        let stand_in = &self.stand_in[range.clone()];
+
+        // Most arguments are one plain string, which leaves nothing for the parser to do.
+        if written.starts_with('"') && stand_in[1..].trim_start_matches('x') == "\"" {
+            let value = Value::string(literal::quoted(written));
+            return Ok(Expression::literal(value, self.text.span(range)));
+        }
+
+        let parsed = parser::parse_expr(stand_in).map_err(|error| text.parser_error(&error))?;
+        self.lowering.text = text;
+        self.lowering.expression(&parsed)
     }
 }

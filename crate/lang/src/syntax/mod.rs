@@ -4,9 +4,10 @@
 //! errors are worded for the grammar and not for users. So each top-level block or attribute goes
 //! through three steps:
 //!
-//! 1. [`scan`] checks the text and reports mistakes in a user's terms. It also writes a *stand-in*:
-//!    a text of the same length that uses only syntax on which the parser and Terraform agree.
-//! 2. The library parses the stand-in.
+//! 1. [`scan`] checks the text, reports mistakes in a user's terms, and finds where each attribute
+//!    and block is. It also writes a *stand-in*: a text of the same length that uses only syntax on
+//!    which the parser and Terraform agree.
+//! 2. The library parses the stand-in of each expression.
 //! 3. [`lower`] turns the result into our own compact tree. Positions are the same in both texts,
 //!    so it can read strings and numbers from the original.
 

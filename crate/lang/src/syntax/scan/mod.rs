@@ -17,6 +17,7 @@ mod structure;
 mod template;
 
 pub(super) use errors::{redefined, too_deep};
+pub(super) use structure::{Item, ScannedBlock};
 
 use super::Text;
 use crate::{Diagnostic, is_identifier, limits};

@@ -1,4 +1,6 @@
-//! Scans attributes and blocks.
+//! Scans attributes and blocks, and notes where their parts are.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -6,25 +8,42 @@ use super::{Lines, Scanned, Scanner, redefined};
 
 const NOT_AN_ITEM: &str = "Argument or block definition required";
 
-impl<'a> Scanner<'a> {
+/// An attribute or a block. Its ranges are positions in the scanned text.
+pub enum Item {
+    Attribute {
+        name: Range<usize>,
+        value: Range<usize>,
+    },
+    Block(ScannedBlock),
+}
+
+pub struct ScannedBlock {
+    pub kind: Range<usize>,
+    /// Each label, with its quotes if it has any.
+    pub labels: Vec<Range<usize>>,
+    pub items: Vec<Item>,
+    /// The position after the closing brace.
+    pub end: usize,
+}
+
+impl Scanner<'_> {
     /// Reads one attribute or block with the comments before it, or the comments at the end of the
     /// file.
-    pub fn top_level_item(&mut self) -> Scanned {
+    pub fn top_level_item(&mut self) -> Scanned<Option<Item>> {
         self.skip(Lines::Many)?;
         match self.peek() {
-            None => Ok(()),
+            None => Ok(None),
             Some(b'}') => Err(self
                 .error(self.position(), NOT_AN_ITEM, "This } closes nothing.")
                 .hint("Remove it.")),
-            Some(_) => self.item().map(drop),
+            Some(_) => self.item().map(Some),
         }
     }
 
-    /// Reads an attribute or a block, up to the end of its last line. Returns the name of an
-    /// attribute, so that the caller can find repeated ones.
-    fn item(&mut self) -> Scanned<Option<&'a str>> {
-        let name = self
-            .name(NOT_AN_ITEM, "The name of an argument or block should be")
+    /// Reads an attribute or a block, up to the end of its last line.
+    fn item(&mut self) -> Scanned<Item> {
+        let start = self.position();
+        self.name(NOT_AN_ITEM, "The name of an argument or block should be")
             .map_err(|error| match self.peek() {
                 Some(b'"') => error.hint("The name of an argument has no quotes."),
                 Some(b'?' | b':' | b'+' | b'.' | b'&' | b'|') => {
@@ -32,18 +51,19 @@ impl<'a> Scanner<'a> {
                 }
                 _ => error,
             })?;
+        let name = start..self.position();
         self.skip(Lines::One)?;
 
         let is_attribute = self.take("=");
-        if is_attribute {
-            self.expression(Lines::One)?;
+        let item = if is_attribute {
+            self.attribute(name)?
         } else {
-            self.block()?;
-        }
+            self.block(name)?
+        };
 
         self.skip(Lines::One)?;
         if self.take("\n") || self.peek().is_none() {
-            return Ok(is_attribute.then_some(name));
+            return Ok(item);
         }
 
         let summary = if is_attribute {
@@ -59,8 +79,22 @@ impl<'a> Scanner<'a> {
         })
     }
 
-    fn block(&mut self) -> Scanned {
+    /// Reads the value after an attribute's `=`.
+    fn attribute(&mut self, name: Range<usize>) -> Scanned<Item> {
+        self.skip(Lines::One)?;
+        let start = self.position();
+        self.expression(Lines::One)?;
+
+        // Any comment after the value has been read too, and is spaces in the stand-in.
+        let value = start..self.stand_in.trim_ascii_end().len();
+        Ok(Item::Attribute { name, value })
+    }
+
+    /// Reads the labels and the body after a block's kind.
+    fn block(&mut self, kind: Range<usize>) -> Scanned<Item> {
+        let mut labels = Vec::new();
         while self.peek() != Some(b'{') {
+            let start = self.position();
             if self.peek() == Some(b'"') {
                 self.label()?;
             } else {
@@ -71,6 +105,7 @@ impl<'a> Scanner<'a> {
                         _ => error,
                     })?;
             }
+            labels.push(start..self.position());
             self.skip(Lines::One)?;
         }
 
@@ -78,13 +113,20 @@ impl<'a> Scanner<'a> {
         self.opened_block = true;
         self.keep(1);
         self.skip(Lines::One)?;
-        self.nested(|scanner| {
+        let items = self.nested(|scanner| {
             if scanner.take("\n") {
                 scanner.body(open)
             } else {
                 scanner.one_line_body(open)
             }
-        })
+        })?;
+
+        Ok(Item::Block(ScannedBlock {
+            kind,
+            labels,
+            items,
+            end: self.position(),
+        }))
     }
 
     fn label(&mut self) -> Scanned {
@@ -106,7 +148,8 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads the items of the block that opens at `open`, and its closing brace.
-    fn body(&mut self, open: usize) -> Scanned {
+    fn body(&mut self, open: usize) -> Scanned<Vec<Item>> {
+        let mut items = Vec::new();
         let mut seen = FxHashMap::default();
         loop {
             self.skip(Lines::Many)?;
@@ -122,34 +165,42 @@ impl<'a> Scanner<'a> {
                 self.likely_unclosed.get_or_insert(open);
             }
 
-            if let Some(name) = self.item()? {
-                let span = self.text.span(at..at + name.len());
+            let item = self.item()?;
+            if let Item::Attribute { name, .. } = &item {
+                let span = self.text.span(name.clone());
+                let name = &self.text.content[name.clone()];
                 if let Some(first) = seen.insert(name, span) {
                     return Err(redefined(name, first).at(span));
                 }
             }
+            items.push(item);
         }
+
         self.close_brace(open, b'}');
-        Ok(())
+        Ok(items)
     }
 
-    fn one_line_body(&mut self, open: usize) -> Scanned {
+    fn one_line_body(&mut self, open: usize) -> Scanned<Vec<Item>> {
         const SUMMARY: &str = "Invalid single-argument block definition";
         const HINT: &str = "A block on one line holds at most one argument. Otherwise, break \
                             the line after the {.";
 
+        let mut items = Vec::new();
         if !matches!(self.peek(), None | Some(b'}')) {
+            let start = self.position();
             self.name(SUMMARY, "The name of an argument should be")?;
+            let name = start..self.position();
+
             self.skip(Lines::One)?;
             if !self.take("=") {
                 return Err(self.unexpected(SUMMARY, "An = should be").hint(HINT));
             }
-            self.expression(Lines::One)?;
+            items.push(self.attribute(name)?);
         }
 
         match self.peek() {
             None => Err(self.unclosed(open)),
-            _ if self.take("}") => Ok(()),
+            _ if self.take("}") => Ok(items),
             _ => Err(self
                 .unexpected(SUMMARY, "The closing } should be")
                 .hint(HINT)),
