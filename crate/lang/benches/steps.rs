@@ -1,7 +1,8 @@
-//! What a step of evaluation costs: `cargo bench -p planground-lang [-- WORD...]`.
+//! Measures how long a step of evaluation takes: `cargo bench -p planground-lang [-- WORD...]`.
 //!
-//! The limits on work count steps, so they bound time only while no step is dear. This tries every
-//! function and operator on large arguments of many shapes, and prints the dearest use of each.
+//! The budget counts steps, so it limits time only if no kind of step is very slow. This tries
+//! every function and operator on large arguments of many shapes, and prints the slowest use of
+//! each.
 
 use std::rc::Rc;
 use std::time::Instant;
@@ -146,7 +147,7 @@ fn prepare(text: &str) -> (Evaluator, Expression) {
 
 /// Measures the nanoseconds for each step. `can` lets a real plan go on after a failure, so
 /// failures are measured too.
-fn price(text: &str, shapes: &Shapes) -> f64 {
+fn time_per_step(text: &str, shapes: &Shapes) -> f64 {
     let (evaluator, expression) = prepare(&format!("can({text})"));
     let evaluator = evaluator.with_budget(Rc::new(Budget::of(Work::steps(STEPS))));
 
@@ -176,24 +177,28 @@ fn main() {
         ("unknown", Value::unknown(Type::Dynamic)),
         ("made_up", Value::made_up(0, "id")),
     ]);
+
     for (name, text) in SHAPES {
         let (evaluator, expression) = prepare(text);
         shapes
             .0
             .push((name, evaluator.evaluate(&expression, &shapes).expect(name)));
     }
+
     let takes = |call: &String| {
         let (evaluator, expression) = prepare(&call.replace(['A', 'B', 'C'], "1"));
         !evaluator
             .constant(&expression)
             .is_err_and(|error| error.summary.ends_with("function arguments"))
     };
+
     let calls = |name| ["A", "A, B", "A, B, C"].map(|arguments| format!("{name}({arguments})"));
     let patterns = function_names()
         .into_iter()
         .filter(|name| *name != "convert")
         .flat_map(calls)
         .filter(takes);
+
     let words: Vec<String> = std::env::args()
         .skip(1)
         .filter(|word| !word.starts_with("--"))
@@ -201,25 +206,27 @@ fn main() {
     let is_wanted =
         |pattern: &String| words.is_empty() || words.iter().any(|word| pattern.contains(word));
 
-    println!("| the dearest use | nanoseconds a step |\n| --- | --- |");
+    println!("| the slowest use | nanoseconds a step |\n| --- | --- |");
     for pattern in patterns
         .chain(OPERATORS.iter().map(|pattern| pattern.to_string()))
         .filter(is_wanted)
     {
-        let mut prices: Vec<_> = uses(&pattern, &shapes)
+        let mut timings: Vec<_> = uses(&pattern, &shapes)
             .into_iter()
-            .map(|it| (price(&it, &shapes), it))
+            .map(|text| (time_per_step(&text, &shapes), text))
             .collect();
-        prices.sort_by(|a, b| b.0.total_cmp(&a.0));
-        // A single timing may be noise, so the dearest are timed again.
-        prices.truncate(20);
-        for (least, text) in &mut prices {
-            *least = (0..4).map(|_| price(text, &shapes)).fold(*least, f64::min);
+        timings.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // A single timing may be noise, so the slowest are timed again.
+        timings.truncate(20);
+        for (least, text) in &mut timings {
+            *least = (0..4)
+                .map(|_| time_per_step(text, &shapes))
+                .fold(*least, f64::min);
         }
-        let (price, text) = prices
+        let (nanoseconds, text) = timings
             .iter()
             .max_by(|a, b| a.0.total_cmp(&b.0))
             .expect("a use");
-        println!("| `{text}` | {price:.0} |");
+        println!("| `{text}` | {nanoseconds:.0} |");
     }
 }

@@ -1,4 +1,4 @@
-//! Errors and warnings, each with its place.
+//! Errors and warnings, which say what is wrong, where, why, and what to do about it.
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -11,8 +11,10 @@ pub enum Severity {
     Warning,
 }
 
-/// Boxed, since nearly every function can return one, and would otherwise copy it whole at each
-/// `?`.
+/// An error or a warning. It dereferences to its [`Message`].
+///
+/// The message is boxed, because nearly every function can return one, and would otherwise copy all
+/// of it at each `?`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic(Box<Message>);
 
@@ -24,9 +26,9 @@ pub struct Message {
     pub detail: String,
     pub span: Option<Span>,
     pub hints: Vec<String>,
-    /// Other places that bear on it, each with a note.
+    /// Other locations that are involved, each with a note.
     pub related: Vec<(Span, String)>,
-    /// A limit on work or on numbers is used up, so that going on would only repeat this error.
+    /// Whether a limit on the whole plan or run was reached. Going on would only repeat this error.
     pub is_exhaustion: bool,
 }
 
@@ -49,7 +51,7 @@ impl Diagnostic {
         Self::new(Severity::Error, summary.into(), detail.into())
     }
 
-    /// The error for a limit that is used up.
+    /// Makes the error for a limit on the whole plan or run.
     pub fn exhaustion(summary: &str, detail: String) -> Self {
         let mut error = Self::error(summary, detail);
         error.is_exhaustion = true;
@@ -73,14 +75,14 @@ impl Diagnostic {
         }))
     }
 
-    /// Sets the place.
+    /// Sets the location.
     #[must_use]
     pub fn at(mut self, span: impl Into<Option<Span>>) -> Self {
         self.span = span.into();
         self
     }
 
-    /// Sets the place unless there is one already.
+    /// Sets the location, unless there is one already.
     #[must_use]
     pub fn or_at(mut self, span: impl Into<Option<Span>>) -> Self {
         self.span = self.span.or(span.into());
@@ -109,7 +111,7 @@ impl Diagnostic {
         }
     }
 
-    /// Adds another place that bears on this one.
+    /// Adds another location that is involved.
     #[must_use]
     pub fn related(mut self, span: Span, note: impl Into<String>) -> Self {
         self.related.push((span, note.into()));

@@ -1,4 +1,5 @@
-//! The only way in which the language sees files.
+//! The interface through which planground reads files. The command line implements it for the disk,
+//! and the page keeps its files in memory.
 
 use std::collections::BTreeMap;
 
@@ -64,6 +65,7 @@ impl Files for MemoryFiles {
             "/" => "/".to_owned(),
             folder => format!("{folder}/"),
         };
+
         let mut entries: Vec<Entry> = (self.files.range(prefix.clone()..))
             .map_while(|(path, _)| path.strip_prefix(&prefix))
             .map(|rest| {
@@ -76,6 +78,7 @@ impl Files for MemoryFiles {
                 is_folder,
             })
             .collect();
+
         entries.sort();
         entries.dedup();
         entries

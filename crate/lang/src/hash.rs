@@ -1,5 +1,7 @@
-//! Hashes that are the same on every machine. Stored states and links depend on them, so they never
-//! change.
+//! Hashes that are the same on every machine and in every release.
+//!
+//! Made-up ids and simulated durations are derived from them, so stored states and links depend on
+//! their exact results. A library's hasher promises no such stability.
 
 use std::fmt::{Display, Write};
 
@@ -11,6 +13,7 @@ pub fn fnv(text: impl Display) -> u64 {
 }
 
 fn fnv_from(start: u64, text: impl Display) -> u64 {
+    // Hashing the pieces as they are formatted avoids building the whole text.
     struct Fnv(u64);
     impl Write for Fnv {
         fn write_str(&mut self, text: &str) -> std::fmt::Result {
@@ -20,22 +23,24 @@ fn fnv_from(start: u64, text: impl Display) -> u64 {
             Ok(())
         }
     }
+
     let mut hash = Fnv(start);
     let _ = write!(hash, "{text}");
     hash.0
 }
 
-/// A new seed from a seed and a text.
+/// Derives a new seed from a seed and a text.
 pub fn derive(seed: u64, text: impl Display) -> u64 {
     mix(fnv_from(mix(seed) ^ FNV_START, text))
 }
 
-/// Likewise, for the values that the language makes up.
-pub(crate) fn invent(seed: u64, text: &str) -> u64 {
+/// Does the job of [`derive`] for made-up values. It mixes in a slightly different order, and
+/// stored states hold its results, so the two cannot be merged.
+pub(crate) fn derive_for_made_up(seed: u64, text: &str) -> u64 {
     mix(fnv_from(mix(seed ^ FNV_START), text))
 }
 
-/// Spreads each bit over all the others.
+/// Spreads each bit over all the others. This is the finalizer of SplitMix64.
 pub fn mix(mut bits: u64) -> u64 {
     bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -1,5 +1,8 @@
-//! Terraform's expression language: sources, syntax, values, types, unknowns and functions. It
-//! knows no resources.
+//! Terraform's expression language: its syntax, values, types and functions.
+//!
+//! This crate knows nothing about resources or modules. A caller parses files with [`parse_file`],
+//! and evaluates their expressions with an [`Evaluator`] and a [`Scope`] that gives references
+//! their values.
 
 pub mod budget;
 mod diagnostic;

@@ -1,5 +1,7 @@
-//! Paths as text: forward slashes, relative to the scenario, whose own folder is `.`. They may
-//! start with `../`.
+//! Paths as plain text, so that they mean the same on every system.
+//!
+//! A path has forward slashes, and is relative to the scenario's folder, which is `.`. It may start
+//! with `../`.
 
 use crate::budget::{meter, price};
 
@@ -16,6 +18,7 @@ pub fn normalize(path: &str) -> String {
             _ => kept.push(segment),
         }
     }
+
     match (absolute, kept.is_empty()) {
         (true, _) => format!("/{}", kept.join("/")),
         (false, true) => ".".to_owned(),
@@ -37,8 +40,8 @@ pub fn parent(path: &str) -> String {
     join(path, "..")
 }
 
-/// The path that leads from `folder` to `target`. Both are normalized, and seen from the same
-/// place.
+/// The path that leads from `folder` to `target`. Both must be normalized, and relative to the same
+/// folder.
 pub fn relative(folder: &str, target: &str) -> String {
     fn segments(path: &str) -> Vec<&str> {
         path.split('/')
@@ -52,6 +55,7 @@ pub fn relative(folder: &str, target: &str) -> String {
         .zip(&target)
         .take_while(|(left, right)| left == right)
         .count();
+
     let steps: Vec<&str> = folder[shared..]
         .iter()
         .map(|_| "..")

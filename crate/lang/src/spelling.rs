@@ -1,17 +1,19 @@
-//! Finds the name that was probably meant.
+//! Finds the name that was probably meant, for a "Did you mean" hint.
 
-const LONGEST: usize = 256;
+/// Comparing takes quadratic time, so a longer name gets no suggestion.
+const LONGEST_NAME: usize = 256;
 
 /// The candidate that `name` is most likely a misspelling of, if any is close. Their order does not
 /// matter.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if name.len() > LONGEST {
+    if name.len() > LONGEST_NAME {
         return None;
     }
 
     // An edit is an insertion, a deletion, a substitution or a swap of neighbours. Case does not
     // count.
-    let (name, most_edits) = (name.to_ascii_lowercase(), (name.len() / 3).clamp(1, 4));
+    let name = name.to_ascii_lowercase();
+    let most_edits = (name.len() / 3).clamp(1, 4);
     let of_similar_length = candidates
         .into_iter()
         .filter(|other| other.len().abs_diff(name.len()) <= most_edits);
@@ -21,6 +23,7 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
             other,
         )
     });
+
     with_edits
         .filter(|(edits, _)| *edits <= most_edits)
         .min()

@@ -46,7 +46,7 @@ pub fn decode_file(path: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
         (true, false) => text.find(REPLACEMENT_CHARACTER),
         (true, true) => first_outside_comments(&text, REPLACEMENT_CHARACTER),
     };
-    match first_error.map(|at| text[..at].split('\n').count()) {
+    match first_error.map(|index| text[..index].split('\n').count()) {
         Some(line) => Err(invalid(format!(
             "Line {line} of {path} is not UTF-8 or UTF-16 text."
         ))),

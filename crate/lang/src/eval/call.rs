@@ -1,15 +1,21 @@
-//! Function calls. Arity, conversion, null, unknown, marks and made-up values are handled here,
-//! once for all functions.
+//! Evaluates function calls.
+//!
+//! What all functions have in common is handled here: the number and the types of the arguments,
+//! and arguments that are null, unknown, sensitive or made up. A function's own code sees such
+//! arguments only if its signature asks for them.
 
-use super::Run;
-use super::run::anything;
+use super::evaluation::{Evaluation, Messages, untyped_unknown};
 use crate::budget::{Work, meter, price};
-use crate::functions::{self, Body, Call, Catch, Failure, Function, Parameter, Parts, Returns};
+use crate::functions::{
+    self, ArgumentUse, Body, Call, Catch, Failure, Function, Parameter, Returns,
+};
 use crate::syntax::Node;
 use crate::value::{Flags, Notes};
 use crate::{Diagnostic, Span, Type, TypeConstraint, Value};
 
-impl Run<'_> {
+impl Evaluation<'_> {
+    /// Evaluates a call. `function` is `None` if no built-in function has this name, and `expands`
+    /// says whether the last argument is followed by `...`.
     pub(super) fn call(
         &mut self,
         name: &str,
@@ -17,45 +23,42 @@ impl Run<'_> {
         expands: bool,
         node: &Node,
     ) -> Value {
-        if let Some(Body::Lazy(catch)) = function.map(|function| function.body).filter(|_| !expands)
-        {
-            return if catch == Catch::Try {
-                self.try_each(node)
-            } else {
-                self.can(node)
-            };
+        match function.map(|function| function.body) {
+            Some(Body::Lazy(Catch::Try)) if !expands => return self.try_call(node),
+            Some(Body::Lazy(Catch::Can)) if !expands => return self.can_call(node),
+            None if !name.starts_with("provider::") => {
+                return self.fail(node.span, || functions::not_found(name));
+            }
+            _ => {}
         }
-        if function.is_none() && !name.starts_with("provider::") {
-            return self.fail(node.span, || functions::not_found(name));
+
+        let earlier_failures = self.failures;
+        let mut arguments = self.evaluate_children(node);
+        if self.failures > earlier_failures || self.is_aborted() {
+            return untyped_unknown();
         }
-        let failures = self.failures;
-        let mut arguments: Vec<Value> = node
-            .children
-            .iter()
-            .map(|argument| self.evaluate(argument))
-            .collect();
-        if self.failures > failures || self.is_aborted() {
-            return anything();
+        if expands && let Err(result) = self.expand_last(&mut arguments, node) {
+            return result;
         }
-        if expands && let Err(instead) = self.expand(&mut arguments, node) {
-            return instead;
-        }
+
         let Some(function) = function else {
             return self.provider_function(name, &arguments, node.span);
         };
         if let Err(error) = function.check_arity(arguments.len()) {
             return self.fail(node.span, || error);
         }
+
         invoke(Call {
             function,
             arguments,
             node,
-            run: self,
+            evaluation: self,
         })
     }
 
-    /// Replaces the last argument with its elements. An error is the value of the whole call.
-    fn expand(&mut self, arguments: &mut Vec<Value>, node: &Node) -> Result<(), Value> {
+    /// Replaces the last argument with its elements. If it has none to give, the error holds the
+    /// result of the whole call.
+    fn expand_last(&mut self, arguments: &mut Vec<Value>, node: &Node) -> Result<(), Value> {
         let Some(last) = arguments.pop() else {
             return Ok(());
         };
@@ -68,20 +71,22 @@ impl Run<'_> {
             );
             return Ok(());
         }
-        let all = std::iter::once(&last).chain(&*arguments);
-        Err(match last.ty() {
-            ty if !last.is_known() && !ty.is_primitive() => {
-                Value::unknown_from(Type::Dynamic, all).inherit(&last)
-            }
-            _ if last.is_made_up() => Value::made_up_from("result", all),
-            _ => self.fail(node.span, || {
-                let detail = format!(
-                    "What comes before ... must be a list or set, not {}.",
-                    last.describe()
-                );
-                Diagnostic::error("Invalid expanding argument value", detail)
-            }),
-        })
+
+        let inputs = std::iter::once(&last).chain(&*arguments);
+        if !last.is_known() && !last.ty().is_primitive() {
+            return Err(Value::unknown_from(Type::Dynamic, inputs).inherit(&last));
+        }
+        if last.is_made_up() {
+            return Err(Value::made_up_from("result", inputs));
+        }
+
+        Err(self.fail(node.span, || {
+            let detail = format!(
+                "What comes before ... must be a list or set, not {}.",
+                last.describe()
+            );
+            Diagnostic::error("Invalid expanding argument value", detail)
+        }))
     }
 
     fn provider_function(&mut self, name: &str, arguments: &[Value], span: Span) -> Value {
@@ -90,34 +95,30 @@ impl Run<'_> {
         );
         self.evaluator
             .warn(Diagnostic::warning("Function is not simulated", detail).at(span));
-        match arguments.iter().all(Value::is_settled) {
-            true => Value::made_up_from(name.rsplit(':').next().unwrap_or(name), arguments),
-            false => Value::unknown_from(Type::Dynamic, arguments)
-                .noted(&Notes::within(arguments).only(Flags::SECRECY)),
+
+        if arguments.iter().all(Value::is_settled) {
+            let short_name = name.rsplit(':').next().unwrap_or(name);
+            Value::made_up_from(short_name, arguments)
+        } else {
+            Value::unknown_from(Type::Dynamic, arguments).with_secrecy_of(arguments)
         }
     }
 
-    fn try_each(&mut self, node: &Node) -> Value {
-        for (at, argument) in node.children.iter().enumerate() {
-            let attempt = self.attempt(argument, at + 1 == node.children.len());
-            if !attempt.failed && attempt.value.is_wholly_known() {
-                return attempt.value;
-            }
+    fn try_call(&mut self, node: &Node) -> Value {
+        for (index, argument) in node.children.iter().enumerate() {
+            let is_last = index + 1 == node.children.len();
+            let attempt = self.attempt(argument, Messages::needed_if(is_last));
             if !attempt.failed {
-                // What is unknown may yet fail, so the result is not known at all.
-                let unknown = Value::unknown_from(Type::Dynamic, [&attempt.value]);
-                return if attempt.value.is_known() {
-                    unknown.lost_in("try")
-                } else {
-                    unknown
-                };
+                return result_of_try(attempt.value);
             }
+
             if let Some(last) = attempt.error {
                 let detail = format!("Every argument of try failed. The last: {}", last.detail);
                 let error = Diagnostic::error("Error in function call", detail);
                 return self.fail(node.span, || error.with_hints_of(&last));
             }
         }
+
         self.fail(node.span, || {
             Diagnostic::error(
                 "Not enough function arguments",
@@ -126,166 +127,189 @@ impl Run<'_> {
         })
     }
 
-    fn can(&mut self, node: &Node) -> Value {
+    fn can_call(&mut self, node: &Node) -> Value {
         let [argument] = &*node.children else {
             return self.fail(node.span, || {
                 Diagnostic::error("Invalid function call", "can takes one argument.")
             });
         };
-        let attempt = self.attempt(argument, false);
-        match attempt.failed || attempt.value.is_wholly_known() {
-            true => Value::bool(!attempt.failed).noted(&attempt.value.notes.only(Flags::ORIGINS)),
-            false => Value::unknown_from(Type::Bool, [&attempt.value]),
+
+        let attempt = self.attempt(argument, Messages::Discarded);
+        if attempt.failed || attempt.value.is_wholly_known() {
+            Value::bool(!attempt.failed).with_notes(&attempt.value.notes.only(Flags::ORIGINS))
+        } else {
+            Value::unknown_from(Type::Bool, [&attempt.value])
         }
     }
 
+    /// Evaluates `convert(value, type)`, whose type was read while parsing.
     pub(super) fn convert_call(&mut self, constraint: &TypeConstraint, node: &Node) -> Value {
-        let failures = self.failures;
+        let earlier_failures = self.failures;
         let value = self.evaluate(&node.children[0]);
-        if self.failures > failures || !self.spend_on(&value, node.span) {
-            return anything();
+        if self.failures > earlier_failures || !self.spend_on_size(&value, node.span) {
+            return untyped_unknown();
         }
-        let secrecy = value.deep_notes().only(Flags::SECRECY);
         if !value.is_known() {
             return value.unknown_part(constraint.ty().clone());
         }
-        let converted = constraint.convert(value.without_marks());
-        converted
-            .map(|result| result.noted(&secrecy))
-            .unwrap_or_else(|why| {
-                let error = || {
+
+        let secrecy = value.deep_notes().only(Flags::SECRECY);
+        match constraint.convert(value.without_marks()) {
+            Ok(converted) => converted.with_notes(&secrecy),
+            Err(why) => self.hiding_reasons(!secrecy.is_empty(), |evaluation| {
+                evaluation.fail(node.span, || {
                     Diagnostic::error("Invalid function argument", format!("In convert, {why}."))
-                };
-                self.discreetly(!secrecy.is_empty(), |run| run.fail(node.span, error))
-            })
+                })
+            }),
+        }
     }
 }
 
-fn invoke(mut call: Call<'_, '_>) -> Value {
-    let function = call.function;
-    meter::spend(price::OPERATION);
-    let mut secrecy = Notes::default();
-    let outcome = prepare(&mut call, &mut secrecy)
-        .and_then(|()| outcome(&mut call).or_else(|why| excuse(&call, why)));
-    let result = match (outcome, function.parts) {
-        (Ok(result), Parts::Used) if result.is_known() => {
-            result.noted(&Notes::within(&call.arguments))
-        }
-        (Ok(result), Parts::Moved) if result.is_known() => {
-            call.arguments.iter().fold(result, Value::inherit)
-        }
-        (Ok(result), _) => result,
-        (Err(failure), _) => return failed(call, failure, !secrecy.is_empty()).noted(&secrecy),
-    };
-    let result = if function.may_be_null {
-        result
+/// An argument with an unknown part may still fail during the apply. Then `try` would give the next
+/// argument, so nothing at all is known about its result.
+fn result_of_try(value: Value) -> Value {
+    if value.is_wholly_known() {
+        return value;
+    }
+
+    let unknown = Value::unknown_from(Type::Dynamic, [&value]);
+    if value.is_known() {
+        unknown.lost_in("try")
     } else {
-        result.not_null()
-    };
-    let made = match function.parts {
-        Parts::Used => price::TEXT_BYTE * result.size(),
-        Parts::Moved => price::STEP * result.children().len(),
-        Parts::Picked => Work::NONE,
-    };
-    call.run.spend(made, call.node.span);
-    call.run
-        .allow_text(result.as_str().map_or(0, str::len), call.node.span);
-    result.noted(&secrecy)
+        unknown
+    }
 }
 
-/// Converts the arguments, and takes off the marks that go on the result as a whole.
-fn prepare(call: &mut Call<'_, '_>, secrecy: &mut Notes) -> Result<(), Failure> {
-    for at in 0..call.arguments.len() {
-        let (parameter, given) = (call.function.parameter(at), &call.arguments[at]);
-        if given.is_null() && !parameter.takes(Parameter::NULL) && !given.is_made_up() {
-            return Err(Failure::argument(at, "it must not be null"));
+/// Calls a built-in function with evaluated arguments.
+fn invoke(mut call: Call<'_, '_>) -> Value {
+    meter::spend(price::OPERATION);
+
+    let mut secrecy = Notes::default();
+    let outcome = prepare_arguments(&mut call, &mut secrecy)
+        .and_then(|()| compute(&mut call).or_else(|failure| forgive_made_up(&call, failure)));
+
+    let result = match outcome {
+        Ok(result) => finish(call, result),
+        Err(failure) => call
+            .evaluation
+            .hiding_reasons(!secrecy.is_empty(), |evaluation| {
+                meter::spend(price::RECORD);
+                evaluation.fail(call.node.span, || failure.explain(call.function, call.node))
+            }),
+    };
+    result.with_notes(&secrecy)
+}
+
+/// Converts the arguments to the types of the parameters. Their sensitive and ephemeral marks move
+/// to `secrecy`, and later go on the result as a whole.
+fn prepare_arguments(call: &mut Call<'_, '_>, secrecy: &mut Notes) -> Result<(), Failure> {
+    for index in 0..call.arguments.len() {
+        let (parameter, given) = (call.function.parameter(index), &call.arguments[index]);
+        if given.is_null() && !parameter.takes_null && !given.is_made_up() {
+            return Err(Failure::argument(index, "it must not be null"));
         }
-        let mut argument = call.convert(at, &parameter.ty())?;
-        if argument.has(Flags::SECRECY) && !parameter.takes(Parameter::MARKS) {
-            call.run.spend_on(&argument, call.node.span);
+
+        let mut argument = call.convert(index, &parameter.ty())?;
+        if argument.has(Flags::SECRECY) && !parameter.takes_marks {
+            call.evaluation.spend_on_size(&argument, call.node.span);
             secrecy.add(&argument.deep_notes().only(Flags::SECRECY));
             argument = argument.without(Flags::SECRECY);
         }
-        call.arguments[at] = argument;
+        call.arguments[index] = argument;
     }
     Ok(())
 }
 
-fn outcome(call: &mut Call<'_, '_>) -> Result<Value, Failure> {
-    let (function, legacy) = (call.function, call.run.evaluator.settings.legacy_unknowns);
-    let blocks = |(at, argument): (usize, &Value)| match function.parameter(at) {
-        parameter if legacy || !parameter.takes(Parameter::UNKNOWN | Parameter::UNKNOWN_PARTS) => {
-            !argument.is_settled()
-        }
-        parameter => !argument.is_known() && !parameter.takes(Parameter::UNKNOWN),
+/// Runs the function's own code, unless an unknown argument makes the result unknown.
+fn compute(call: &mut Call<'_, '_>) -> Result<Value, Failure> {
+    let function = call.function;
+    let legacy_unknowns = call.evaluation.evaluator.settings.legacy_unknowns;
+    let any_argument = |test: &dyn Fn(Parameter, &Value) -> bool| {
+        let mut arguments = call.arguments.iter().enumerate();
+        arguments.any(|(index, argument)| test(function.parameter(index), argument))
     };
-    let refused_null = |(at, argument): (usize, &Value)| {
-        argument.is_null() && !function.parameter(at).takes(Parameter::NULL)
-    };
-    if call.arguments.iter().enumerate().any(refused_null) {
-        return Err("a guess made an argument null".into());
+
+    // Only a made-up null gets this far, and the failure is then forgiven.
+    if any_argument(&|parameter, argument| argument.is_null() && !parameter.takes_null) {
+        return Err("a made-up value made an argument null".into());
     }
-    if call.arguments.iter().enumerate().any(blocks) {
-        let ty = match function.returns {
-            Returns::Computed(_) if call.arguments.iter().any(Value::is_untyped_unknown) => {
-                Type::Dynamic
-            }
-            Returns::Computed(result_type) => result_type(call)?,
-            Returns::Fixed(ty) => ty.ty(),
-        };
-        return Ok(call.unknown(ty));
+    if any_argument(&|parameter, argument| is_too_unknown(argument, parameter, legacy_unknowns)) {
+        return unknown_result(call);
     }
-    if function.parts == Parts::Used {
+
+    if function.argument_use == ArgumentUse::Computes {
         let size = call
             .arguments
             .iter()
-            .fold(0u64, |size, argument| size.saturating_add(argument.size()));
+            .map(Value::size)
+            .fold(0, u64::saturating_add);
         call.spend(function.work_to_read(size))?;
     }
+
     match function.body {
         Body::Eager(compute) => compute(call),
-        // Arguments that were expanded with `...` cannot fail any more.
-        Body::Lazy(Catch::Try) => Ok(call
-            .arguments
-            .first()
-            .ok_or("there is nothing to try")?
-            .clone()),
+        // These two get here only with `...`, when their arguments have already succeeded.
+        Body::Lazy(Catch::Try) => {
+            let first = call.arguments.first().ok_or("there is nothing to try")?;
+            Ok(first.clone())
+        }
         Body::Lazy(Catch::Can) => Ok(Value::bool(true)),
     }
 }
 
-/// A function does not fail on a made-up argument, since the real one might have done.
-fn excuse(call: &Call<'_, '_>, failure: Failure) -> Result<Value, Failure> {
-    match call.arguments.iter().all(Value::is_wholly_known) {
-        _ if !call.arguments.iter().any(Value::is_made_up) || call.run.is_aborted() => Err(failure),
-        true => Ok(Value::made_up_from(call.function.name, &call.arguments)),
-        false => Ok(Value::unknown_from(Type::Dynamic, &call.arguments)),
+fn is_too_unknown(argument: &Value, parameter: Parameter, legacy_unknowns: bool) -> bool {
+    if legacy_unknowns || !(parameter.takes_unknown || parameter.takes_unknown_parts) {
+        !argument.is_settled()
+    } else {
+        !argument.is_known() && !parameter.takes_unknown
     }
 }
 
-fn failed(call: Call<'_, '_>, failure: Failure, secret: bool) -> Value {
-    let Call {
-        function,
-        node,
-        run,
-        ..
-    } = call;
-    meter::spend(price::RECORD);
-    let name = function.name;
-    let explain = || match failure {
-        Failure::Argument(at, why) => {
-            let span = node
-                .children
-                .get(at)
-                .or(node.children.last())
-                .map_or(node.span, |argument| argument.span);
-            let detail = format!("Argument {} of {name} does not fit: {why}.", at + 1);
-            Diagnostic::error("Invalid function argument", detail).at(span)
+fn unknown_result(call: &mut Call<'_, '_>) -> Result<Value, Failure> {
+    let ty = match call.function.returns {
+        Returns::Fixed(ty) => ty.ty(),
+        Returns::Computed(_) if call.arguments.iter().any(Value::is_untyped_unknown) => {
+            Type::Dynamic
         }
-        Failure::Call(why) => {
-            Diagnostic::error("Error in function call", format!("{name} failed: {why}."))
-        }
-        Failure::Other(error) => error,
+        Returns::Computed(result_type) => result_type(call)?,
     };
-    run.discreetly(secret, |run| run.fail(node.span, explain))
+    Ok(call.unknown(ty))
+}
+
+/// A function must not fail because of a made-up argument, since it might have accepted the real
+/// one. Its result is made up instead.
+fn forgive_made_up(call: &Call<'_, '_>, failure: Failure) -> Result<Value, Failure> {
+    if !call.arguments.iter().any(Value::is_made_up) || call.evaluation.is_aborted() {
+        Err(failure)
+    } else if call.arguments.iter().all(Value::is_wholly_known) {
+        Ok(Value::made_up_from(call.function.name, &call.arguments))
+    } else {
+        Ok(Value::unknown_from(Type::Dynamic, &call.arguments))
+    }
+}
+
+/// Passes the notes of the arguments on to the result, and pays for building it.
+fn finish(call: Call<'_, '_>, mut result: Value) -> Value {
+    let function = call.function;
+    if result.is_known() {
+        result = match function.argument_use {
+            ArgumentUse::Computes => result.with_notes(&Notes::within(&call.arguments)),
+            ArgumentUse::Rearranges => call.arguments.iter().fold(result, Value::inherit),
+            ArgumentUse::Picks => result,
+        };
+    }
+    if !function.may_be_null {
+        result = result.not_null();
+    }
+
+    let work = match function.argument_use {
+        ArgumentUse::Computes => price::TEXT_BYTE * result.size(),
+        ArgumentUse::Rearranges => price::STEP * result.children().len(),
+        ArgumentUse::Picks => Work::NONE,
+    };
+
+    call.evaluation.spend(work, call.node.span);
+    call.evaluation
+        .check_text_length(result.as_str().map_or(0, str::len), call.node.span);
+    result
 }

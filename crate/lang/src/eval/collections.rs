@@ -1,139 +1,139 @@
-//! Object constructors and splats.
+//! Evaluates object constructors and splats.
 
-use super::Run;
-use super::run::anything;
+use super::evaluation::{Evaluation, untyped_unknown};
 use crate::budget::price;
 use crate::syntax::Node;
-use crate::value::{Flags, Kind, Notes};
+use crate::value::{Flags, Kind};
 use crate::{Diagnostic, Type, Value};
 
-impl Run<'_> {
+impl Evaluation<'_> {
+    pub(super) fn object(&mut self, node: &Node) -> Value {
+        let mut items = Vec::with_capacity(node.children.len() / 2);
+        for item in node.children.chunks(2) {
+            let key = self.evaluate(&item[0]);
+            items.push((self.convert_key(key, &item[0]), self.evaluate(&item[1])));
+        }
+
+        if items.iter().all(|(key, _)| key.is_known()) {
+            return Value::from_keyed_items(Kind::Mixed, items);
+        }
+
+        let keys = items.iter().map(|(key, _)| key);
+        let values = items.iter().map(|(_, value)| value);
+        Value::unknown_from(Type::Dynamic, keys.clone().chain(values)).with_secrecy_of(keys)
+    }
+
+    /// Converts a key to a string. The result is unknown if the key is, or if it fails.
+    pub(super) fn convert_key(&mut self, key: Value, node: &Node) -> Value {
+        match key.convert(&Type::String) {
+            Ok(name) if !name.is_null() => name,
+            _ => self.fail(node.span, || {
+                let detail = format!(
+                    "The key of an object must be a string, not {}.",
+                    key.describe()
+                );
+                Diagnostic::error("Invalid object key", detail)
+            }),
+        }
+    }
+
     pub(super) fn ambiguous_key(&mut self, node: &Node) -> Value {
-        let sources = self.evaluator.sources().clone();
+        let sources = self.evaluator.sources();
         self.fail(node.span, || {
             let key = sources.snippet(node.span);
-            Diagnostic::error(
-                "Ambiguous attribute key",
-                "This key could be a reference, or a name with dots in it.",
-            )
-            .hint(format!(
+            let detail = "This key could be a reference, or a name with dots in it.";
+            Diagnostic::error("Ambiguous attribute key", detail).hint(format!(
                 "Write ({key}) for its value, or \"{key}\" for the name."
             ))
         })
     }
 
-    /// The key as a string. Unknown if it is, or if it cannot be a key.
-    pub(super) fn key(&mut self, key: Value, node: &Node) -> Value {
-        key.convert(&Type::String)
-            .ok()
-            .filter(|key| !key.is_null())
-            .unwrap_or_else(|| {
-                let detail = || {
-                    format!(
-                        "The key of an object must be a string, not {}.",
-                        key.describe()
-                    )
-                };
-                self.fail(node.span, || {
-                    Diagnostic::error("Invalid object key", detail())
-                })
-            })
-    }
-
-    pub(super) fn object(&mut self, node: &Node) -> Value {
-        let items = node.children.chunks(2).map(|item| {
-            let key = self.evaluate(&item[0]);
-            (self.key(key, &item[0]), self.evaluate(&item[1]))
-        });
-        let items: Vec<(Value, Value)> = items.collect();
-        if items.iter().all(|(key, _)| key.is_known()) {
-            return Value::keyed(Kind::Mixed, items);
-        }
-        let keys = items.iter().map(|(key, _)| key);
-        let unknown = Value::unknown_from(
-            Type::Dynamic,
-            keys.clone().chain(items.iter().map(|(_, value)| value)),
-        );
-        unknown.noted(&Notes::within(keys).only(Flags::SECRECY))
-    }
-
+    /// Evaluates `source[*].…`.
     pub(super) fn splat(&mut self, node: &Node, source: Value) -> Value {
         if let Some(elements) = source.elements() {
-            let provenance = source.notes.only(Flags::MADE_UP);
-            let results = elements
-                .iter()
-                .map(|element| self.each(node, element.clone().noted(&provenance)));
-            let results: Vec<Value> = results.collect();
-            let result = match source.kind().is_some_and(|kind| *kind != Kind::Mixed) {
-                true if results.is_empty() => {
-                    Value::list_of(self.type_of_each(node, &source.ty()), results)
-                }
-                true => Value::list(results),
-                false => Value::tuple(results),
-            };
-            return result.inherit(&source);
+            return self
+                .splat_elements(node, &source, elements)
+                .inherit(&source);
         }
+
         let ty = source.ty();
-        match (source.is_null(), source.is_known()) {
-            (true, _) if ty.is_sequence() => self.fail(node.span, || {
-                Diagnostic::error(
-                    "Splat of null value",
-                    "This list is null, so it has no elements to go through.",
-                )
-            }),
-            (true, _) => Value::tuple(Vec::new()).inherit(&source),
-            (_, true) if ty.is_dynamic() && source.rest().is_none() => {
-                let each = self.each(node, source.clone());
-                if each.is_known() {
-                    Value::made_up_from("list", [&each])
-                } else {
-                    each
-                }
-            }
-            (_, false) if ty.is_sequence() => self.splat_unknown(node, &source, &ty),
-            _ => {
-                let only = Value::tuple(vec![self.each(node, source.clone())]);
-                let known = if source.is_never_null() {
-                    only
-                } else {
-                    Value::unknown_from(Type::Dynamic, [&source, &only])
-                };
-                known.noted(&source.notes.only(Flags::SECRECY))
-            }
+        if source.is_null() && ty.is_sequence() {
+            self.fail(node.span, || {
+                let detail = "This list is null, so it has no elements to go through.";
+                Diagnostic::error("Splat of null value", detail)
+            })
+        } else if source.is_null() {
+            Value::tuple(Vec::new()).inherit(&source)
+        } else if source.is_known() && ty.is_dynamic() && source.rest().is_none() {
+            self.splat_made_up(node, source)
+        } else if !source.is_known() && ty.is_sequence() {
+            self.splat_unknown_sequence(node, &source, &ty)
+        } else {
+            self.splat_single_value(node, &source)
         }
     }
 
-    fn splat_unknown(&mut self, node: &Node, source: &Value, ty: &Type) -> Value {
-        match ty {
-            Type::Tuple(types) => {
-                let types = types
-                    .iter()
-                    .map(|ty| self.each(node, Value::unknown(ty.clone())).ty());
-                source.retyped(Type::Tuple(types.collect())).not_null()
-            }
-            _ => source
-                .retyped(Type::list(self.type_of_each(node, ty)))
-                .not_null()
-                .bounded(source.bounds()),
+    /// A list or a set gives a list, and a tuple gives a tuple.
+    fn splat_elements(&mut self, node: &Node, source: &Value, elements: &[Value]) -> Value {
+        let made_up = source.notes.only(Flags::MADE_UP);
+        let results: Vec<Value> = elements
+            .iter()
+            .map(|element| self.splat_body(node, element.clone().with_notes(&made_up)))
+            .collect();
+
+        if source.kind() == Some(&Kind::Mixed) {
+            Value::tuple(results)
+        } else if results.is_empty() {
+            Value::list_of(self.splat_body_type(node, &source.ty()), results)
+        } else {
+            Value::list(results)
         }
     }
 
-    fn type_of_each(&mut self, node: &Node, collection: &Type) -> Type {
-        self.each(
-            node,
-            collection
-                .element()
-                .cloned()
-                .map_or_else(anything, Value::unknown),
-        )
-        .ty()
+    /// A made-up value could stand for a list of any length, so the result is made up too.
+    fn splat_made_up(&mut self, node: &Node, source: Value) -> Value {
+        let result = self.splat_body(node, source);
+        if result.is_known() {
+            Value::made_up_from("list", [&result])
+        } else {
+            result
+        }
     }
 
-    fn each(&mut self, splat: &Node, element: Value) -> Value {
-        self.spend(price::STEP, splat.span);
+    fn splat_unknown_sequence(&mut self, node: &Node, source: &Value, ty: &Type) -> Value {
+        if let Type::Tuple(types) = ty {
+            let types = types
+                .iter()
+                .map(|ty| self.splat_body(node, Value::unknown(ty.clone())).ty());
+            return source.retyped(Type::Tuple(types.collect())).not_null();
+        }
+
+        let list = Type::list(self.splat_body_type(node, ty));
+        source.retyped(list).not_null().bounded(source.bounds())
+    }
+
+    /// Any other value counts as a tuple of one element. If it may turn out null, the tuple may be
+    /// empty instead, so the result is unknown.
+    fn splat_single_value(&mut self, node: &Node, source: &Value) -> Value {
+        let mut result = Value::tuple(vec![self.splat_body(node, source.clone())]);
+        if !source.is_never_null() {
+            result = Value::unknown_from(Type::Dynamic, [source, &result]);
+        }
+        result.with_notes(&source.notes.only(Flags::SECRECY))
+    }
+
+    /// Applies what follows the `[*]` to one element.
+    fn splat_body(&mut self, node: &Node, element: Value) -> Value {
+        self.spend(price::STEP, node.span);
         self.locals.push(element);
-        let result = self.evaluate(&splat.children[1]);
+        let result = self.evaluate(&node.children[1]);
         self.locals.pop();
         result
+    }
+
+    fn splat_body_type(&mut self, node: &Node, collection: &Type) -> Type {
+        let element = collection.element().cloned();
+        self.splat_body(node, element.map_or_else(untyped_unknown, Value::unknown))
+            .ty()
     }
 }

@@ -1,26 +1,30 @@
-//! Evaluating expressions.
+//! Evaluates expressions.
+//!
+//! An [`Evaluator`] holds what all the expressions of a plan share. Each evaluation of an
+//! expression has an [`Evaluation`] of its own, whose methods are spread over the other files here
+//! by the kind of node that they handle.
 
 mod call;
 mod collections;
 mod conditional;
+mod evaluation;
 mod loops;
 mod memo;
 mod operators;
-mod run;
 mod template;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+pub(crate) use evaluation::Evaluation;
 pub use memo::Memo;
-pub(crate) use run::Run;
 
 use crate::budget::{Budget, Task, meter};
 use crate::functions::Caches;
 use crate::{Diagnostic, Expression, Reference, Sources, Span, TypeConstraint, Value, path};
 
-/// 2026-01-01T00:00:00Z. The wall clock is never read, so a run gives the same result whenever it
-/// is made.
+/// The time that `timestamp` gives by default, 2026-01-01T00:00:00Z, in seconds since 1970. The
+/// real clock is never read, so that a run gives the same result whenever it is made.
 pub const DEFAULT_TIME: i64 = 1_767_225_600;
 
 const EVALUATING: Task = Task {
@@ -37,24 +41,29 @@ pub trait Scope {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Settings {
-    /// As before Terraform 0.12: a function given a partly unknown value returns unknown.
+    /// Whether a function that is given a partly unknown value returns an unknown one, as it did
+    /// before Terraform 0.12.
     pub legacy_unknowns: bool,
-    /// Functions such as `timestamp` and `uuid` have values only while applying.
+    /// Whether this is the apply. Until then, functions such as `timestamp` and `uuid` are unknown.
     pub applying: bool,
 }
 
-/// Every method takes `&self`, so a `Scope` may call back into it.
+/// Evaluates expressions with the same files, settings and budget.
+///
+/// Evaluating takes `&self`, so that a [`Scope`] can evaluate other expressions during a lookup.
 pub struct Evaluator {
     sources: Rc<Sources>,
     pub(crate) settings: Settings,
+    /// The folder that relative paths start from.
     folder: RefCell<String>,
-    /// Seconds since 1970.
+    /// What `timestamp` gives, in seconds since 1970.
     pub(crate) time: Cell<i64>,
     budget: Rc<Budget>,
     warnings: RefCell<Vec<Diagnostic>>,
     pub(crate) caches: Caches,
 }
 
+/// The scope of an expression that may not refer to anything.
 pub(crate) struct NoReferences;
 
 impl Scope for NoReferences {
@@ -112,7 +121,7 @@ impl Evaluator {
         path::join(&self.folder.borrow(), path)
     }
 
-    /// Where a path that the configuration gives leads, within the files. It undoes
+    /// Turns a path from the configuration into a path within the scenario's files. This undoes
     /// [`Evaluator::absolute`].
     pub fn locate(&self, path: &str) -> String {
         let resolved = self.resolve(path);
@@ -128,7 +137,7 @@ impl Evaluator {
         }
     }
 
-    /// Where a path pretends to be on a disk, as `abspath` and `path.cwd` give it.
+    /// The absolute path that `abspath` and `path.cwd` give. It is the same on every machine.
     pub fn absolute(&self, path: &str) -> String {
         path::join(&self.sources.absolute_root(), &self.resolve(path))
     }
@@ -144,7 +153,8 @@ impl Evaluator {
         }
     }
 
-    /// As `evaluate`, but parts that do not vary are taken from the memo after the first time.
+    /// Evaluates an expression that is evaluated many times, as for each instance of a resource.
+    /// The parts that do not vary come from the memo after the first time.
     pub fn evaluate_repeated(
         &self,
         expression: &Expression,
@@ -152,11 +162,13 @@ impl Evaluator {
         memo: &mut Memo,
     ) -> Result<Value, Diagnostic> {
         self.budget
-            .pay_for_expression(|| Run::new(self, expression, scope, memo).finish())
+            .pay_for_expression(|| Evaluation::new(self, expression, scope, memo).run())
     }
 
-    /// Converts to the type of a variable or an output, within the limits of an expression.
-    /// The inner error says why the value does not fit.
+    /// Converts a value to the type of a variable or an output, and pays for that as for an
+    /// expression.
+    ///
+    /// The outer error means that the work ran out. The inner one says why the value does not fit.
     pub fn convert(
         &self,
         value: Value,
@@ -178,15 +190,15 @@ impl Evaluator {
         self.evaluate(expression, &NoReferences)
     }
 
-    /// The warnings since the last call, each once.
+    /// Takes the warnings that have come up since the last call. Each is given once.
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
         self.warnings.take()
     }
 
     pub(crate) fn warn(&self, warning: Diagnostic) {
-        const MOST: usize = 100;
+        const MOST_WARNINGS: usize = 100;
         let mut warnings = self.warnings.borrow_mut();
-        if warnings.len() < MOST && !warnings.contains(&warning) {
+        if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
             warnings.push(warning);
         }
     }

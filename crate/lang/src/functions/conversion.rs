@@ -1,4 +1,4 @@
-//! Types, marks and catching errors.
+//! Functions that convert types, change marks, or catch errors.
 
 use super::signature::*;
 use super::{Call, CallResult, Failure};
@@ -10,8 +10,8 @@ const ANYTHING: &[Parameter] = &[ANY.or_null().or_unknown().marked()];
 pub(super) const FUNCTIONS: &[Function] = &[
     lazy("can", Catch::Can),
     lazy("try", Catch::Try),
-    // A call with a valid type is lowered to a node of its own. Otherwise the second argument says
-    // what is wrong.
+    // The parser makes a `convert` with a valid type into a node of its own. Only an invalid one
+    // gets here, and the parser has replaced its type with the reason.
     function(
         "convert",
         &[ANY.or_null().or_unknown(), STRING],
@@ -20,12 +20,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     ),
     conversion("tobool", BOOL),
     conversion("tolist", LIST),
-    conversion("tomap", Parameter::of(Simple::Map(&Simple::Any))),
+    conversion("tomap", Parameter::of(SimpleType::Map(&SimpleType::Any))),
     conversion("tonumber", NUMBER),
     conversion("toset", SET),
     conversion("tostring", STRING),
     marking("ephemeralasnull", |call| {
-        call.spend_on(0).map(|()| ephemeral_as_null(&call[0]))
+        call.spend_on_size(0).map(|()| ephemeral_as_null(&call[0]))
     }),
     marking("issensitive", is_sensitive),
     marking("nonsensitive", |call| {
@@ -34,11 +34,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     marking("sensitive", |call| Ok(call[0].clone().sensitive())),
 ];
 
+/// Declares a function that reads or changes marks, and so must see them.
 const fn marking(name: &'static str, compute: fn(&mut Call) -> CallResult) -> Function {
     function(name, ANYTHING, ANY, compute).picking().nullable()
 }
 
-/// An unknown argument gives an unknown of the new type, of which nothing more is known.
+/// Declares a function that converts its argument to the type `to`.
 const fn conversion(name: &'static str, to: Parameter) -> Function {
     function(name, ANYTHING, to, convert).picking().nullable()
 }
@@ -47,6 +48,7 @@ fn convert(call: &mut Call) -> CallResult {
     let Returns::Fixed(to) = call.function.returns else {
         return Ok(call[0].clone());
     };
+    // An unknown argument loses all that was known about it, as in Terraform.
     let converted = call.convert(0, &to.ty())?;
     Ok(if call[0].is_known() {
         converted
@@ -56,9 +58,10 @@ fn convert(call: &mut Call) -> CallResult {
 }
 
 fn is_sensitive(call: &mut Call) -> CallResult {
-    Ok(match call[0].is_sensitive() || call[0].is_known() {
-        true => Value::bool(call[0].is_sensitive()),
-        false => call.unknown(Type::Bool),
+    Ok(if call[0].is_sensitive() || call[0].is_known() {
+        Value::bool(call[0].is_sensitive())
+    } else {
+        call.unknown(Type::Bool)
     })
 }
 

@@ -1,4 +1,4 @@
-//! `csvdecode`.
+//! `csvdecode`, which is as strict about quotes as Go's reader is.
 
 use std::rc::Rc;
 
@@ -20,37 +20,31 @@ fn decode(call: &mut Call) -> CallResult {
         .into_iter()
         .map(|name| normalized(name.into()))
         .collect();
+
     let ty = Type::object(names.iter().map(|name| (name.clone(), Type::String)));
     if ty.parts().count() < names.len() {
         return Err("two columns have the same name".into());
     }
+
     let mut rows = Vec::new();
     while let Some(fields) = record(&mut rest)? {
         if fields.len() != names.len() {
-            return Err(format!(
-                "row {} has {} fields, not {}",
-                rows.len() + 1,
-                fields.len(),
-                names.len()
-            )
-            .into());
+            let (row, found, expected) = (rows.len() + 1, fields.len(), names.len());
+            return Err(format!("row {row} has {found} fields, not {expected}").into());
         }
-        rows.push(Value::object(
-            names
-                .iter()
-                .cloned()
-                .zip(fields.into_iter().map(Value::string)),
-        ));
+        let values = fields.into_iter().map(Value::string);
+        rows.push(Value::object(names.iter().cloned().zip(values)));
     }
     Ok(Value::list_of(ty, rows))
 }
 
-/// The fields of the next line that is not empty.
+/// Consumes the next line that is not empty, and returns its fields.
 fn record(rest: &mut &str) -> Result<Option<Vec<String>>, &'static str> {
     *rest = rest.trim_start_matches('\n');
     if rest.is_empty() {
         return Ok(None);
     }
+
     let mut fields = vec![field(rest)?];
     while let Some(after) = rest.strip_prefix(',') {
         *rest = after;
@@ -63,12 +57,14 @@ fn record(rest: &mut &str) -> Result<Option<Vec<String>>, &'static str> {
     }
 }
 
+/// Consumes one field, which may be quoted.
 fn field(rest: &mut &str) -> Result<String, &'static str> {
     if !rest.starts_with('"') {
         let plain;
         (plain, *rest) = rest.split_at(rest.find([',', '\n', '"']).unwrap_or(rest.len()));
         return Ok(plain.to_owned());
     }
+
     // A doubled quote looks like the end of one quoted stretch and the start of the next.
     let mut stretches = Vec::new();
     while let Some(inside) = rest.strip_prefix('"') {

@@ -1,4 +1,4 @@
-//! JSON, Base64, character sets and URLs.
+//! Functions that encode and decode JSON, Base64, gzip and URLs.
 
 use std::fmt::Write;
 
@@ -16,10 +16,8 @@ use crate::{Type, Value, json};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("base64decode", &[STRING], STRING, |call| {
-        text(
-            String::from_utf8(from_base64(call)?)
-                .map_err(|_| "the decoded bytes are not UTF-8 text")?,
-        )
+        let decoded = String::from_utf8(from_base64(call)?);
+        text(decoded.map_err(|_| "the decoded bytes are not UTF-8 text")?)
     }),
     function("base64encode", &[STRING], STRING, |call| {
         to_base64(call.text(0).as_bytes())
@@ -32,11 +30,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         STRING,
         json_encode,
     ),
-    function("textdecodebase64", &[STRING, STRING], STRING, text_decode).slow(),
-    function("textencodebase64", &[STRING, STRING], STRING, text_encode).slow(),
     function("urlencode", &[STRING], STRING, url_encode),
 ];
 
+/// Like Go's decoder, this does not mind stray bits in the last digit.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true),
@@ -50,15 +47,18 @@ pub(super) fn decode_base64(encoded: &str) -> Option<Vec<u8>> {
     BASE64.decode(encoded.replace(['\r', '\n'], "")).ok()
 }
 
-fn from_base64(call: &Call) -> Result<Vec<u8>, Failure> {
+/// The bytes that the first argument encodes.
+pub(super) fn from_base64(call: &Call) -> Result<Vec<u8>, Failure> {
     decode_base64(call.text(0)).ok_or_else(|| Failure::argument(0, "it is not valid Base64"))
 }
 
-/// JSON as Terraform writes it: safe to put in HTML.
+/// Writes JSON as `jsonencode` does. Like Go, it also escapes the characters that are unsafe in
+/// HTML.
 pub(super) fn json_text(value: &Value) -> Result<String, String> {
     if value.contains_infinity() {
         return Err("JSON has no infinity".to_owned());
     }
+
     let plain = value.to_json();
     let mut escaped = String::with_capacity(plain.len());
     for character in plain.chars() {
@@ -76,46 +76,43 @@ fn json_encode(call: &mut Call) -> CallResult {
     if call[0].is_settled() {
         return text(json_text(&call[0])?);
     }
+
+    // The type of an unknown value tells how its JSON starts.
     let start = match call[0].ty() {
         _ if !call[0].is_never_null() => "",
         Type::String => "\"",
         Type::Map(_) | Type::Object(_) => "{",
-        ty => {
-            if ty.is_sequence() {
-                "["
-            } else {
-                ""
-            }
-        }
+        Type::List(_) | Type::Set(_) | Type::Tuple(_) => "[",
+        _ => "",
     };
     Ok(call.unknown(Type::String).starting_with(start))
 }
 
 fn json_decode(call: &mut Call) -> CallResult {
+    // How an unknown string starts can tell the type of the result.
     if !call[0].is_known() {
-        return Ok(
-            call.unknown(match call[0].prefix().trim_start().bytes().next() {
-                None | Some(b'{' | b'[' | b'n') => Type::Dynamic,
-                Some(b'"') => Type::String,
-                Some(b't' | b'f') => Type::Bool,
-                Some(b'-' | b'.' | b'0'..=b'9') => Type::Number,
-                Some(_) => return Err(Failure::argument(0, "no JSON starts like that")),
-            }),
-        );
+        let ty = match call[0].prefix().trim_start().bytes().next() {
+            None | Some(b'{' | b'[' | b'n') => Type::Dynamic,
+            Some(b'"') => Type::String,
+            Some(b't' | b'f') => Type::Bool,
+            Some(b'-' | b'.' | b'0'..=b'9') => Type::Number,
+            Some(_) => return Err(Failure::argument(0, "no JSON starts like that")),
+        };
+        return Ok(call.unknown(ty));
     }
+
     call.spend(price::PARSED_BYTE * call.text(0).len())?;
-    json::parse_text(call.text(0))
-        .map(|json| json.to_value())
-        .map_err(|error| {
-            let line = call.text(0).as_bytes()[..error.span.map_or(0, |span| span.start as usize)]
-                .split(|b| *b == b'\n');
-            format!(
-                "line {} is not JSON. {}",
-                line.count(),
-                error.detail.trim_end_matches('.')
-            )
-            .into()
-        })
+    match json::parse_text(call.text(0)) {
+        Ok(json) => Ok(json.to_value()),
+        Err(error) => {
+            let offset = error.span.map_or(0, |span| span.start as usize);
+            let line = call.text(0).as_bytes()[..offset]
+                .split(|byte| *byte == b'\n')
+                .count();
+            let why = error.detail.trim_end_matches('.');
+            Err(format!("line {line} is not JSON. {why}").into())
+        }
+    }
 }
 
 fn url_encode(call: &mut Call) -> CallResult {
@@ -132,30 +129,39 @@ fn url_encode(call: &mut Call) -> CallResult {
     text(encoded)
 }
 
+/// Terraform flushes Go's compressor before it closes it, so its output ends with an empty block.
+/// This writes the same framing.
 fn gzip(call: &mut Call) -> CallResult {
     const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
     const EMPTY_LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];
+    const LEVEL: i32 = 6;
+    /// A negative number of bits asks for a stream without zlib's own header.
+    const WINDOW_BITS: i32 = -15;
+
     call.spend(price::SETUP + price::STEP * call.text(0).len())?;
-    let (input, mut output) = (call.text(0).as_bytes(), HEADER.to_vec());
-    let mut compressor = CompressorOxide::new(create_comp_flags_from_zip_params(6, -15, 0));
-    compress_to_output(&mut compressor, input, TDEFLFlush::Sync, |bytes| {
-        output.extend_from_slice(bytes);
-        true
-    });
-    let checksum = crc32fast::hash(input);
-    to_base64(
-        &[
-            &output[..],
-            &EMPTY_LAST_BLOCK,
-            &checksum.to_le_bytes(),
-            &(input.len() as u32).to_le_bytes(),
-        ]
-        .concat(),
-    )
+    let input = call.text(0).as_bytes();
+    let mut output = HEADER.to_vec();
+
+    let flags = create_comp_flags_from_zip_params(LEVEL, WINDOW_BITS, 0);
+    compress_to_output(
+        &mut CompressorOxide::new(flags),
+        input,
+        TDEFLFlush::Sync,
+        |bytes| {
+            output.extend_from_slice(bytes);
+            true
+        },
+    );
+
+    output.extend(EMPTY_LAST_BLOCK);
+    output.extend(crc32fast::hash(input).to_le_bytes());
+    output.extend((input.len() as u32).to_le_bytes());
+    to_base64(&output)
 }
 
 /// Whether two results of `base64gzip` hold the same text, going by the checksum and the length at
-/// their ends. Go's compressor gives other bytes than this one.
+/// their ends. Comparing the results themselves would not do, because Go's compressor gives other
+/// bytes than this one.
 pub fn is_same_gzip(left: &str, right: &str) -> bool {
     const ENCODED_HEADER: &str = "H4sI";
     let trailer = |text: &str| decode_base64(text)?.last_chunk::<8>().copied();
@@ -163,154 +169,4 @@ pub fn is_same_gzip(left: &str, right: &str) -> bool {
     left.starts_with(ENCODED_HEADER)
         && right.starts_with(ENCODED_HEADER)
         && trailer(left).is_some_and(|checksum| Some(checksum) == trailer(right))
-}
-
-enum Charset {
-    Utf8,
-    Utf16 {
-        big_endian: bool,
-        marked: bool,
-    },
-    /// One byte for each character, as in Latin-1 except for the bytes from 0x80 that are listed.
-    Bytes {
-        last: u8,
-        from_0x80: &'static str,
-    },
-    /// Registered, but its tables are too large to ship.
-    Other,
-}
-
-fn charset(call: &Call) -> Result<Charset, Failure> {
-    const WINDOWS: &str = "€\u{fffd}‚ƒ„…†‡ˆ‰Š‹Œ\u{fffd}Ž\u{fffd}\u{fffd}‘’“”•–—˜™š›œ\u{fffd}žŸ";
-    const FAMILIES: [&str; 11] = [
-        "iso-",
-        "iso_",
-        "windows-",
-        "latin",
-        "ibm",
-        "koi8",
-        "gb",
-        "euc-",
-        "big5",
-        "shift_jis",
-        "macintosh",
-    ];
-    Ok(match call.text(1).to_ascii_lowercase().trim() {
-        "utf-8" | "csutf8" => Charset::Utf8,
-        "utf-16" => Charset::Utf16 {
-            big_endian: true,
-            marked: true,
-        },
-        "utf-16be" => Charset::Utf16 {
-            big_endian: true,
-            marked: false,
-        },
-        "utf-16le" => Charset::Utf16 {
-            big_endian: false,
-            marked: false,
-        },
-        "us-ascii" | "us" => Charset::Bytes {
-            last: 0x7f,
-            from_0x80: "",
-        },
-        "iso-8859-1" | "iso_8859-1" | "latin1" | "l1" => Charset::Bytes {
-            last: 0xff,
-            from_0x80: "",
-        },
-        "windows-1252" => Charset::Bytes {
-            last: 0xff,
-            from_0x80: WINDOWS,
-        },
-        name if FAMILIES.iter().any(|family| name.starts_with(family)) => Charset::Other,
-        _ => {
-            return Err(Failure::argument(
-                1,
-                format!("{} is not the name of a character set", call[1].brief()),
-            ));
-        }
-    })
-}
-
-const OTHER_CHARSET: &str = "knows only UTF-8, UTF-16, US-ASCII, ISO-8859-1 and Windows-1252 here";
-
-fn byte_table(last: u8, from_0x80: &str) -> Vec<char> {
-    let mut table: Vec<char> = (0..=last).map(char::from).collect();
-    table
-        .iter_mut()
-        .skip(0x80)
-        .zip(from_0x80.chars())
-        .for_each(|(slot, character)| *slot = character);
-    table
-}
-
-fn text_encode(call: &mut Call) -> CallResult {
-    let given = call.text(0);
-    let bytes: Option<Vec<u8>> = match charset(call)? {
-        Charset::Utf8 => Some(given.into()),
-        Charset::Utf16 { big_endian, marked } => {
-            let units = marked
-                .then_some(0xfeff)
-                .into_iter()
-                .chain(given.encode_utf16());
-            Some(
-                units
-                    .flat_map(if big_endian {
-                        u16::to_be_bytes
-                    } else {
-                        u16::to_le_bytes
-                    })
-                    .collect(),
-            )
-        }
-        Charset::Bytes { last, from_0x80 } => {
-            let table = byte_table(last, from_0x80);
-            let byte = |character: char| {
-                let mut places = [character as usize].into_iter().chain(0x80..0xa0);
-                places
-                    .find(|at| table.get(*at) == Some(&character))
-                    .map(|at| at as u8)
-            };
-            given.chars().map(byte).collect()
-        }
-        Charset::Other => return Ok(call.not_simulated(OTHER_CHARSET)),
-    };
-    to_base64(
-        &bytes.ok_or_else(|| {
-            Failure::argument(0, "it has characters that this character set lacks")
-        })?,
-    )
-}
-
-fn text_decode(call: &mut Call) -> CallResult {
-    let bytes = from_base64(call)?;
-    let decoded: Option<String> = match charset(call)? {
-        Charset::Utf8 => String::from_utf8(bytes).ok(),
-        Charset::Utf16 { big_endian, marked } => {
-            let (big_endian, bytes) = match &bytes[..] {
-                [0xfe, 0xff, rest @ ..] if marked => (true, rest),
-                [0xff, 0xfe, rest @ ..] if marked => (false, rest),
-                all => (big_endian, all),
-            };
-            let unit = if big_endian {
-                u16::from_be_bytes
-            } else {
-                u16::from_le_bytes
-            };
-            let units: Option<Vec<u16>> = bytes
-                .chunks(2)
-                .map(|pair| pair.try_into().ok().map(unit))
-                .collect();
-            units.and_then(|units| String::from_utf16(&units).ok())
-        }
-        Charset::Bytes { last, from_0x80 } => {
-            let table = byte_table(last, from_0x80);
-            bytes
-                .iter()
-                .map(|byte| table.get(usize::from(*byte)))
-                .collect()
-        }
-        Charset::Other => return Ok(call.not_simulated(OTHER_CHARSET)),
-    };
-    let decoded = decoded.filter(|text| !text.contains(char::REPLACEMENT_CHARACTER));
-    text(decoded.ok_or_else(|| Failure::argument(0, "it is not text in this character set"))?)
 }

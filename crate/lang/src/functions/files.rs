@@ -1,7 +1,8 @@
-//! Paths and files. Only the scenario's own files exist.
+//! Functions of paths and files. They see only the scenario's own files.
 
 use super::call::text;
 use super::encoding::to_base64;
+use super::glob::SearchArea;
 use super::signature::*;
 use super::{Call, CallResult, Failure, glob};
 use crate::budget::price;
@@ -14,14 +15,10 @@ const PATH: &[Parameter] = &[STRING];
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("abspath", PATH, STRING, |call| {
-        text(call.run.evaluator.absolute(call.text(0)))
+        text(call.evaluation.evaluator.absolute(call.text(0)))
     }),
     function("basename", PATH, STRING, base_name),
-    function("dirname", PATH, STRING, |call| {
-        text(path::normalize(
-            &call.text(0)[..call.text(0).rfind('/').map_or(0, |slash| slash + 1)],
-        ))
-    }),
+    function("dirname", PATH, STRING, folder_name),
     function("file", PATH, STRING, |call| {
         let not_text =
             |_| Failure::argument(0, "the file is not UTF-8 text; filebase64 reads any file");
@@ -32,7 +29,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function(
         "fileset",
         &[STRING, STRING],
-        Parameter::of(Simple::Set(&Simple::String)),
+        Parameter::of(SimpleType::Set(&SimpleType::String)),
         matching,
     ),
     function("pathexpand", PATH, STRING, |call| {
@@ -41,18 +38,21 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn base_name(call: &mut Call) -> CallResult {
-    match call
-        .text(0)
-        .trim_end_matches('/')
-        .rsplit('/')
-        .next()
-        .unwrap_or_default()
-    {
-        "" => text(if call.text(0).is_empty() { "." } else { "/" }),
-        name => text(name),
+    let path = call.text(0);
+    match path.trim_end_matches('/').rsplit('/').next() {
+        Some(name) if !name.is_empty() => text(name),
+        _ if path.is_empty() => text("."),
+        _ => text("/"),
     }
 }
 
+fn folder_name(call: &mut Call) -> CallResult {
+    let path = call.text(0);
+    let end = path.rfind('/').map_or(0, |slash| slash + 1);
+    text(path::normalize(&path[..end]))
+}
+
+/// Replaces a leading `~` with the home folder.
 fn expand(given: &str) -> Result<String, Failure> {
     match given.strip_prefix('~') {
         None => Ok(given.to_owned()),
@@ -63,9 +63,9 @@ fn expand(given: &str) -> Result<String, Failure> {
     }
 }
 
-/// Where the first argument leads, within the files.
+/// The path that the first argument names, within the scenario's files.
 pub(super) fn located(call: &Call) -> Result<String, Failure> {
-    Ok(call.run.evaluator.locate(&expand(call.text(0))?))
+    Ok(call.evaluation.evaluator.locate(&expand(call.text(0))?))
 }
 
 /// Says what to do about a file that is not there.
@@ -76,8 +76,9 @@ pub(super) fn unreadable(mut error: Diagnostic) -> Failure {
         .into()
 }
 
+/// Reads the file that the first argument names.
 pub(super) fn read(call: &mut Call) -> Result<Vec<u8>, Failure> {
-    let (path, sources) = (located(call)?, call.run.evaluator.sources());
+    let (path, sources) = (located(call)?, call.evaluation.evaluator.sources());
     let bytes = sources.read(&path).map_err(unreadable)?;
     sources.note_read_by(call.node.span, &path);
     call.spend(price::TEXT_BYTE * bytes.len())?;
@@ -85,7 +86,7 @@ pub(super) fn read(call: &mut Call) -> Result<Vec<u8>, Failure> {
 }
 
 fn exists(call: &mut Call) -> CallResult {
-    let (path, sources) = (located(call)?, call.run.evaluator.sources());
+    let (path, sources) = (located(call)?, call.evaluation.evaluator.sources());
     let Some(bytes) = sources.files().read(&path) else {
         let is_folder = path == "." || !sources.files().list(&path).is_empty();
         return if is_folder {
@@ -94,29 +95,35 @@ fn exists(call: &mut Call) -> CallResult {
             Ok(Value::bool(false))
         };
     };
+
     sources.note_read(path);
     call.spend(price::TEXT_BYTE * bytes.len())?;
     Ok(Value::bool(true))
 }
 
 fn matching(call: &mut Call) -> CallResult {
-    let (root, pattern) = (located(call)?, path::normalize(call.text(1)));
-    let sources = call.run.evaluator.sources().clone();
+    let root = located(call)?;
+    let pattern = path::normalize(call.text(1));
     let regex = glob::compile(&pattern).map_err(|why| Failure::argument(1, why))?;
-    let (fixed, levels) = glob::reach(&pattern);
-    let (mut found, mut folders) = (Vec::new(), vec![(path::normalize(fixed), levels)]);
-    while let Some((folder, levels)) = folders.pop() {
+    let sources = call.evaluation.evaluator.sources().clone();
+
+    let mut found = Vec::new();
+    let mut pending = vec![glob::search_area(&pattern)];
+    while let Some(SearchArea { folder, levels }) = pending.pop() {
         let entries = sources.files().list(&path::join(&root, &folder));
         let each_path = price::RECORD + price::STEP * pattern.len();
         call.spend(each_path + each_path * entries.len())?;
+
         for entry in entries {
             let relative = path::join(&folder, &entry.name);
-            if entry.is_folder && levels > 0 {
-                folders.push((relative, levels - 1));
-            } else if !entry.is_folder
-                && entry.name != LINK_TARGET_FILE
-                && regex.is_match(&relative)
-            {
+            if entry.is_folder {
+                if levels > 0 {
+                    pending.push(SearchArea {
+                        folder: relative,
+                        levels: levels - 1,
+                    });
+                }
+            } else if entry.name != LINK_TARGET_FILE && regex.is_match(&relative) {
                 sources.note_read(path::join(&root, &relative));
                 found.push(Value::string(relative));
             }

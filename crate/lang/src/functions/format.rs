@@ -1,4 +1,4 @@
-//! `format` and `formatlist`.
+//! `format` and `formatlist`, which follow Go's `fmt` package as far as Terraform does.
 
 use super::signature::*;
 use super::{Call, CallResult, Failure, encoding, strings};
@@ -13,98 +13,122 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("format", PARAMETERS, STRING, format).at_least(1),
     function("formatlist", PARAMETERS, STRINGS, format_list)
         .at_least(1)
-        .moving(),
+        .rearranging(),
 ];
 
 fn format(call: &mut Call) -> CallResult {
     if !call.arguments.iter().all(Value::is_settled) {
-        return Ok(call
-            .unknown(Type::String)
-            .starting_with(call.text(0).split('%').next().unwrap_or_default()));
+        let before_first_verb = call.text(0).split('%').next().unwrap_or_default();
+        return Ok(call.unknown(Type::String).starting_with(before_first_verb));
     }
+
     let arguments = call.arguments[1..].to_vec();
-    write(call, &arguments)
+    fill_in(call, &arguments)
 }
 
+/// Formats once for each element of the lists among the arguments. Any other argument is used every
+/// time.
 fn format_list(call: &mut Call) -> CallResult {
     let arguments = call.arguments[1..].to_vec();
     let mut lengths = arguments
         .iter()
         .filter(|list| list.has_length())
         .filter_map(|list| list.elements().map(<[_]>::len));
+
     let count = lengths.next().unwrap_or(1);
     if lengths.any(|length| length != count) {
         return Err("all lists must be of the same length".into());
     }
-    let open_ended =
+
+    let has_unknown_length =
         |list: &Value| !list.has_length() && (list.is_untyped_unknown() || list.ty().is_sequence());
-    if arguments.iter().any(open_ended) {
+    if arguments.iter().any(has_unknown_length) {
         return Ok(call.unknown(Type::list(Type::String)));
     }
-    let rows = (0..count).map(|at| {
+
+    let mut results = Vec::new();
+    for index in 0..count {
         let row: Vec<Value> = arguments
             .iter()
-            .map(|one| one.elements().map_or(one, |all| &all[at]).clone())
+            .map(|argument| {
+                argument
+                    .elements()
+                    .map_or(argument, |list| &list[index])
+                    .clone()
+            })
             .collect();
-        call.spend(price::STEP * row.len())?;
-        match row.iter().all(Value::is_settled) {
-            true => {
-                let text = write(call, &row)?;
-                call.spend(price::TEXT_BYTE * text.size())?;
-                Ok(text.noted(&Notes::within(&row)))
-            }
-            false => Ok(Value::unknown_from(Type::String, &row).not_null()),
-        }
-    });
-    Ok(Value::list_of(
-        Type::String,
-        rows.collect::<Result<_, Failure>>()?,
-    ))
+        results.push(format_row(call, &row)?);
+    }
+    Ok(Value::list_of(Type::String, results))
 }
 
-fn write(call: &mut Call, arguments: &[Value]) -> CallResult {
+fn format_row(call: &mut Call, row: &[Value]) -> CallResult {
+    call.spend(price::STEP * row.len())?;
+    if !row.iter().all(Value::is_settled) {
+        return Ok(Value::unknown_from(Type::String, row).not_null());
+    }
+
+    let text = fill_in(call, row)?;
+    call.spend(price::TEXT_BYTE * text.size())?;
+    Ok(text.with_notes(&Notes::within(row)))
+}
+
+/// Replaces the verbs in the call's first argument with these values.
+fn fill_in(call: &mut Call, arguments: &[Value]) -> CallResult {
     let pattern = call[0].clone();
-    let (mut rest, mut out) = (pattern.as_str().unwrap_or_default(), String::new());
     call.spend(price::TEXT_BYTE * pattern.size())?;
-    let (mut next, mut used) = (1, 0);
+
+    let mut rest = pattern.as_str().unwrap_or_default();
+    let mut out = String::new();
+    // Positions count from one, as they do in `%[1]s`.
+    let mut next_position = 1;
+    let mut highest_position = 0;
+
     while let Some((before, after)) = rest.split_once('%') {
         out.push_str(before);
         rest = after;
-        if let Some(after) = rest.strip_prefix('%') {
+        if take_one(&mut rest, '%') {
             out.push('%');
-            rest = after;
             continue;
         }
+
         let verb = Verb::parse(&mut rest)?;
         if verb.width.max(verb.precision.unwrap_or(0)) > limits::FORMAT_WIDTH {
-            return Err(call.refuse(format!(
+            let detail = format!(
                 "A width or precision can be at most {}.",
                 limits::FORMAT_WIDTH
-            )));
+            );
+            return Err(call.refuse(detail));
         }
-        let position = verb.position.unwrap_or(next);
-        let argument = position.checked_sub(1).and_then(|at| arguments.get(at));
-        let argument = argument
-            .ok_or_else(|| format!("there is no value number {position} for %{}", verb.letter))?;
-        (next, used) = (position + 1, used.max(position));
+
+        let position = verb.position.unwrap_or(next_position);
+        let Some(argument) = position
+            .checked_sub(1)
+            .and_then(|index| arguments.get(index))
+        else {
+            return Err(format!("there is no value number {position} for %{}", verb.letter).into());
+        };
+        next_position = position + 1;
+        highest_position = highest_position.max(position);
+
         call.spend(price::STEP + price::TEXT_BYTE * argument.size())?;
-        out.push_str(
-            &verb
-                .write(argument)
-                .map_err(|why| format!("for %{}, {why}", verb.letter))?,
-        );
-        call.allow_text(out.len())?;
+        let formatted = verb
+            .format(argument)
+            .map_err(|why| format!("for %{}, {why}", verb.letter))?;
+        out.push_str(&formatted);
+        call.check_text_length(out.len())?;
     }
-    if used < arguments.len() {
+
+    if highest_position < arguments.len() {
         return Err(Failure::argument(
-            used + 1,
-            "the format has no place for it",
+            highest_position + 1,
+            "the format has no verb for it",
         ));
     }
     Ok(Value::string(out + rest))
 }
 
-/// What follows a `%`.
+/// A placeholder such as `%-5.2[1]f`, with its parts in the order in which they are written.
 struct Verb<'a> {
     flags: &'a str,
     width: usize,
@@ -113,6 +137,7 @@ struct Verb<'a> {
     letter: char,
 }
 
+/// Consumes the characters at the start of `rest` that are `wanted`.
 fn take<'a>(rest: &mut &'a str, wanted: impl Fn(char) -> bool) -> &'a str {
     let taken;
     (taken, *rest) = rest.split_at(
@@ -122,6 +147,7 @@ fn take<'a>(rest: &mut &'a str, wanted: impl Fn(char) -> bool) -> &'a str {
     taken
 }
 
+/// Consumes digits. No digits give zero, and too many give `usize::MAX`.
 fn take_number(rest: &mut &str) -> usize {
     let digits = take(rest, |character| character.is_ascii_digit());
     digits.bytes().fold(0usize, |number, digit| {
@@ -149,6 +175,7 @@ impl<'a> Verb<'a> {
                 take_number(rest)
             }
         });
+
         let closed = position.is_none() || take_one(rest, ']');
         match rest
             .chars()
@@ -172,40 +199,44 @@ impl<'a> Verb<'a> {
         self.flags.contains(flag)
     }
 
-    fn write(&self, value: &Value) -> Result<String, String> {
-        if self.letter == 'v' {
-            return Ok(self.padded(
-                match (value.as_str(), value.as_number().and_then(Number::shortest)) {
-                    (Some(text), _) if !self.has('#') => text.to_owned(),
-                    (_, Some(number)) if !self.has('#') => number.general(None),
-                    _ => encoding::json_text(value)?,
-                },
-            ));
-        }
-        if value.is_null() {
-            return Err("the value must not be null".to_owned());
-        }
+    fn format(&self, value: &Value) -> Result<String, String> {
         match self.letter {
+            'v' => Ok(self.padded(self.any_value(value)?)),
+            _ if value.is_null() => Err("the value must not be null".to_owned()),
             't' => Ok(value.convert(&Type::Bool)?.to_json()),
-            's' | 'q' => {
-                let converted = value.convert(&Type::String)?;
-                let text = converted.as_str().unwrap_or_default();
-                let text = self
-                    .precision
-                    .filter(|most| *most > 0)
-                    .map_or(text, |most| strings::split_after(text, most).0);
-                Ok(self.padded(if self.letter == 'q' {
-                    encoding::json_text(&Value::string(text))?
-                } else {
-                    text.into()
-                }))
+            's' | 'q' => Ok(self.padded(self.string(value)?)),
+            _ => {
+                let converted = value.convert(&Type::Number)?;
+                self.number(converted.as_number().unwrap_or(&Number::Int(0)))
             }
-            _ => self.number(
-                value
-                    .convert(&Type::Number)?
-                    .as_number()
-                    .unwrap_or(&Number::Int(0)),
-            ),
+        }
+    }
+
+    /// `%v` writes a string or a number plainly, and anything else as JSON. `%#v` always writes
+    /// JSON.
+    fn any_value(&self, value: &Value) -> Result<String, String> {
+        if !self.has('#') {
+            if let Some(text) = value.as_str() {
+                return Ok(text.to_owned());
+            }
+            if let Some(number) = value.as_number().and_then(Number::shortest) {
+                return Ok(number.general(None));
+            }
+        }
+        encoding::json_text(value)
+    }
+
+    fn string(&self, value: &Value) -> Result<String, String> {
+        let converted = value.convert(&Type::String)?;
+        let mut text = converted.as_str().unwrap_or_default();
+        if let Some(length @ 1..) = self.precision {
+            (text, _) = strings::split_after(text, length);
+        }
+
+        if self.letter == 'q' {
+            encoding::json_text(&Value::string(text))
+        } else {
+            Ok(text.to_owned())
         }
     }
 
@@ -215,6 +246,7 @@ impl<'a> Verb<'a> {
         } else {
             self.width.saturating_sub(strings::length(&text))
         };
+
         let padding = if self.has('0') { "0" } else { " " }.repeat(missing);
         if self.has('-') {
             text + &padding
@@ -224,41 +256,41 @@ impl<'a> Verb<'a> {
     }
 
     fn number(&self, number: &Number) -> Result<String, String> {
-        let whole = matches!(self.letter, 'b' | 'd' | 'o' | 'x' | 'X');
-        let (prefix, digits) = if whole {
+        let is_integer_verb = matches!(self.letter, 'b' | 'd' | 'o' | 'x' | 'X');
+        let (prefix, digits) = if is_integer_verb {
             self.whole_digits(number)?
         } else {
             ("", self.fraction_digits(number))
         };
-        let sign = if number.signum() < 0 {
-            "-"
-        } else {
-            ["+", " "]
-                .into_iter()
-                .find(|s| self.flags.contains(s))
-                .unwrap_or("")
+
+        let sign = match number.signum() {
+            -1 => "-",
+            _ if self.has('+') => "+",
+            _ if self.has(' ') => " ",
+            _ => "",
         };
+
+        // For an integer, a `-` flag or a precision overrides the `0` flag.
+        let pads_with_zeros =
+            self.has('0') && !(is_integer_verb && (self.has('-') || self.precision.is_some()));
         let missing = self
             .width
             .saturating_sub(sign.len() + prefix.len() + digits.len());
-        let zeros = self.has('0')
-            && if whole {
-                !self.has('-') && self.precision.is_none()
-            } else {
-                true
-            };
-        let text = match (zeros, self.has('-')) {
-            (true, _) => [sign, prefix, &"0".repeat(missing), &digits].concat(),
-            (_, true) => [sign, prefix, &digits, &" ".repeat(missing)].concat(),
-            _ => [&" ".repeat(missing), sign, prefix, &digits].concat(),
-        };
-        Ok(if self.letter.is_ascii_uppercase() {
-            text.to_ascii_uppercase()
+        let mut text = if pads_with_zeros {
+            [sign, prefix, &"0".repeat(missing), &digits].concat()
+        } else if self.has('-') {
+            [sign, prefix, &digits, &" ".repeat(missing)].concat()
         } else {
-            text
-        })
+            [&" ".repeat(missing), sign, prefix, &digits].concat()
+        };
+
+        if self.letter.is_ascii_uppercase() {
+            text.make_ascii_uppercase();
+        }
+        Ok(text)
     }
 
+    /// Returns the prefix that the `#` flag asks for, such as `0x`, and the digits without a sign.
     fn whole_digits(&self, number: &Number) -> Result<(&'static str, String), String> {
         let (base, prefix) = match self.letter {
             'b' => (2, "0b"),
@@ -266,6 +298,7 @@ impl<'a> Verb<'a> {
             'd' => (10, ""),
             _ => (16, "0x"),
         };
+
         let digits = match number {
             Number::Int(0) if self.precision == Some(0) => String::new(),
             Number::Int(whole) if base == 10 => whole.unsigned_abs().to_string(),
@@ -275,10 +308,12 @@ impl<'a> Verb<'a> {
                 .magnitude()
                 .to_str_radix(base),
         };
+
         let zeros = "0".repeat(self.precision.unwrap_or(0).saturating_sub(digits.len()));
         Ok((if self.has('#') { prefix } else { "" }, zeros + &digits))
     }
 
+    /// Returns the digits for `%e`, `%f` or `%g`, without a sign.
     fn fraction_digits(&self, number: &Number) -> String {
         let places = Some(self.precision.unwrap_or(6));
         let text = match (self.letter, self.precision) {

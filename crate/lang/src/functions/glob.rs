@@ -1,33 +1,48 @@
-//! The patterns of `fileset`.
+//! Translates the glob patterns of `fileset` into regular expressions.
 
 use regex_lite::{Regex, escape};
 
-/// How far `**` goes down.
-const DEEPEST: usize = 32;
+use crate::path;
 
-/// The folder below which all matches lie, and how many levels of folders they can be below it.
-pub(super) fn reach(pattern: &str) -> (&str, usize) {
-    let plain = pattern
+/// How many levels of folders `**` goes down.
+const RECURSIVE_LEVELS: usize = 32;
+
+/// Where files that match a pattern can be.
+pub(super) struct SearchArea {
+    pub folder: String,
+    /// How many levels of folders below `folder` need to be searched.
+    pub levels: usize,
+}
+
+pub(super) fn search_area(pattern: &str) -> SearchArea {
+    let first_wildcard = pattern
         .find(['*', '?', '[', '{', '\\'])
         .unwrap_or(pattern.len());
-    let (folder, rest) = pattern.split_at(pattern[..plain].rfind('/').map_or(0, |slash| slash + 1));
-    (
-        folder,
-        if rest.contains("**") {
-            DEEPEST
+    let folder_length = pattern[..first_wildcard]
+        .rfind('/')
+        .map_or(0, |slash| slash + 1);
+    let (folder, rest) = pattern.split_at(folder_length);
+
+    SearchArea {
+        folder: path::normalize(folder),
+        levels: if rest.contains("**") {
+            RECURSIVE_LEVELS
         } else {
             rest.matches('/').count()
         },
-    )
+    }
 }
 
 pub(super) fn compile(pattern: &str) -> Result<Regex, &'static str> {
-    let (mut regex, mut rest, mut braces) = (String::from("(?s)^"), pattern, 0);
+    let mut regex = String::from("(?s)^");
+    let mut rest = pattern;
+    let mut braces = 0;
     while let Some(character) = rest.chars().next() {
         let starts_segment =
             rest.len() == pattern.len() || pattern[..pattern.len() - rest.len()].ends_with('/');
         rest = &rest[character.len_utf8()..];
         match character {
+            // `**` crosses folders only if it is a whole segment of the path.
             '*' if starts_segment && (rest == "*" || rest.starts_with("*/")) => {
                 regex.push_str(if rest == "*" { ".*" } else { "(?:.*/)?" });
                 rest = rest.get(2..).unwrap_or_default();
@@ -40,10 +55,8 @@ pub(super) fn compile(pattern: &str) -> Result<Regex, &'static str> {
                 let (negation, class) = class
                     .strip_prefix(['^', '!'])
                     .map_or(("", class), |class| ("^/", class));
-                regex += &format!(
-                    "[{negation}{}]",
-                    class.split('-').map(escape).collect::<Vec<_>>().join("-")
-                );
+                let between_dashes: Vec<String> = class.split('-').map(escape).collect();
+                regex += &format!("[{negation}{}]", between_dashes.join("-"));
             }
             '{' => {
                 braces += 1;

@@ -1,4 +1,5 @@
-//! Digests, identifiers and the two cryptographic functions that are not simulated.
+//! Functions that hash text and files, or make UUIDs. The results of `bcrypt` and `rsadecrypt` are
+//! made up.
 
 use md5::Md5;
 use sha1::Sha1;
@@ -9,7 +10,7 @@ use super::encoding::{decode_base64, to_base64};
 use super::files::read;
 use super::signature::*;
 use super::{Call, CallResult, Failure};
-use crate::hash::invent;
+use crate::hash::derive_for_made_up;
 use crate::{Type, Value};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -59,12 +60,12 @@ fn decrypt(call: &mut Call) -> CallResult {
             "it is not a private key in PEM format",
         ));
     }
-    Ok(call.not_simulated("decrypts nothing here"))
+    Ok(call.made_up_with_warning("decrypts nothing here"))
 }
 
 fn bcrypt(call: &mut Call) -> CallResult {
-    let made_up = call.not_simulated("hashes nothing here");
-    Ok(if call.run.evaluator.settings.applying {
+    let made_up = call.made_up_with_warning("hashes nothing here");
+    Ok(if call.evaluation.evaluator.settings.applying {
         made_up
     } else {
         Value::unknown(Type::String)
@@ -74,6 +75,7 @@ fn bcrypt(call: &mut Call) -> CallResult {
 /// A UUID of that version, from the SHA-1 digest of the input.
 fn uuid(input: &[u8], version: u8) -> CallResult {
     let mut bytes = Sha1::digest(input);
+    // RFC 4122 keeps four bits for the version, and two for the variant.
     bytes[6] = bytes[6] & 0x0f | version << 4;
     bytes[8] = bytes[8] & 0x3f | 0x80;
     text(
@@ -83,49 +85,48 @@ fn uuid(input: &[u8], version: u8) -> CallResult {
     )
 }
 
-/// Depends only on where the call is and how often it has been evaluated.
+/// A run must be repeatable, so the UUID depends only on the simulated time, on where the call is,
+/// and on how often it has been evaluated.
 fn random_uuid(call: &mut Call) -> CallResult {
-    let (evaluator, span) = (call.run.evaluator, call.node.span);
+    let (evaluator, span) = (call.evaluation.evaluator, call.node.span);
     if !evaluator.settings.applying {
         return Ok(Value::unknown(Type::String));
     }
-    let draw = *evaluator
-        .caches
-        .draws
-        .borrow_mut()
+
+    let mut draws = evaluator.caches.draws.borrow_mut();
+    let draw = *draws
         .entry(span)
-        .and_modify(|draws| *draws += 1)
+        .and_modify(|count| *count += 1)
         .or_insert(0);
-    let place = invent(
-        u64::from(span.start) ^ (evaluator.time.get() as u64) << 32,
-        &evaluator.sources().name(span.file),
-    );
-    uuid(&[place.to_le_bytes(), draw.to_le_bytes()].concat(), 4)
+
+    let offset_and_time = u64::from(span.start) ^ (evaluator.time.get() as u64) << 32;
+    let seed = derive_for_made_up(offset_and_time, &evaluator.sources().name(span.file));
+    uuid(&[seed.to_le_bytes(), draw.to_le_bytes()].concat(), 4)
 }
 
 fn named_uuid(call: &mut Call) -> CallResult {
-    const DNS: u128 = 0x6ba7b810_9dad_11d1_80b4_00c04fd430c8;
+    // The four well-known namespaces are those of RFC 4122.
     let namespace = match call.text(0) {
-        "dns" => Some(DNS),
-        "url" => Some(DNS + (1 << 96)),
-        "oid" => Some(DNS + (2 << 96)),
-        "x500" => Some(DNS + (4 << 96)),
-        other => {
-            let groups = other
-                .trim_start_matches("urn:uuid:")
-                .trim_matches(['{', '}'])
-                .split('-');
-            let lengths: Vec<usize> = groups.clone().map(str::len).collect();
-            let well_formed = matches!(lengths[..], [32] | [8, 4, 4, 4, 12]);
-            u128::from_str_radix(&groups.collect::<String>(), 16)
-                .ok()
-                .filter(|_| well_formed)
-        }
+        "dns" => 0x6ba7b810_9dad_11d1_80b4_00c04fd430c8,
+        "url" => 0x6ba7b811_9dad_11d1_80b4_00c04fd430c8,
+        "oid" => 0x6ba7b812_9dad_11d1_80b4_00c04fd430c8,
+        "x500" => 0x6ba7b814_9dad_11d1_80b4_00c04fd430c8,
+        other => parse_uuid(other)
+            .ok_or_else(|| Failure::argument(0, "dns, url, oid, x500 or a UUID is required"))?,
     };
-    let namespace = namespace
-        .ok_or_else(|| Failure::argument(0, "dns, url, oid, x500 or a UUID is required"))?;
-    uuid(
-        &[&namespace.to_be_bytes(), call.text(1).as_bytes()].concat(),
-        5,
-    )
+
+    let input = [&namespace.to_be_bytes(), call.text(1).as_bytes()].concat();
+    uuid(&input, 5)
+}
+
+fn parse_uuid(text: &str) -> Option<u128> {
+    let groups = text
+        .trim_start_matches("urn:uuid:")
+        .trim_matches(['{', '}'])
+        .split('-');
+    let lengths: Vec<usize> = groups.clone().map(str::len).collect();
+    if !matches!(lengths[..], [32] | [8, 4, 4, 4, 12]) {
+        return None;
+    }
+    u128::from_str_radix(&groups.collect::<String>(), 16).ok()
 }

@@ -1,10 +1,12 @@
-//! Functions that make lists of lists.
+//! Functions that make a list from the elements of other lists.
+
+use std::ops::Range;
 
 use super::signature::*;
 use super::{Call, CallResult, Failure};
 use crate::budget::price;
 use crate::types::unify;
-use crate::value::{Flags, Kind, Members, Notes};
+use crate::value::{Flags, InSetOrder, Kind, Notes};
 use crate::{Type, Value};
 
 const SEQUENCE: Parameter = ANY.partly_known().marked();
@@ -17,16 +19,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
         chunks,
     )
     .typed(|call| Ok(Type::list(call[0].ty())))
-    .moving(),
-    function("compact", &[STRINGS], STRINGS, compact).moving(),
+    .rearranging(),
+    function("compact", &[STRINGS], STRINGS, compact).rearranging(),
     function("concat", &[SEQUENCE], ANY, concat)
         .at_least(1)
         .typed(concat_type)
-        .moving(),
+        .rearranging(),
     function("distinct", &[LIST], ANY, distinct)
         .typed(|call| Ok(call[0].ty()))
-        .moving(),
-    function("flatten", &[SEQUENCE], ANY, flatten).moving(),
+        .rearranging(),
+    function("flatten", &[SEQUENCE], ANY, flatten).rearranging(),
     function(
         "matchkeys",
         &[LIST.partly_known(), LIST, LIST.partly_known()],
@@ -34,18 +36,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
         match_keys,
     )
     .typed(|call| Ok(call[0].ty()))
-    .moving(),
+    .rearranging(),
     function("reverse", &[SEQUENCE], ANY, reverse)
         .typed(reverse_type)
-        .moving(),
+        .rearranging(),
     function("slice", &[SEQUENCE, NUMBER, NUMBER], ANY, slice)
         .typed(slice_type)
-        .moving(),
-    function("sort", &[STRINGS.or_unknown()], STRINGS, sort).moving(),
+        .rearranging(),
+    function("sort", &[STRINGS.or_unknown()], STRINGS, sort).rearranging(),
 ];
 
-/// A list or tuple like `model`, with other elements. A set gives a list.
-fn like(model: &Value, elements: Vec<Value>) -> CallResult {
+/// Makes a tuple of the elements if `model` is a tuple, and otherwise a list with its element type.
+fn sequence_like(model: &Value, elements: Vec<Value>) -> CallResult {
     Ok(match model.kind() {
         Some(Kind::Uniform(ty)) => {
             Value::list_of(ty.element().cloned().unwrap_or(Type::Dynamic), elements)
@@ -55,12 +57,13 @@ fn like(model: &Value, elements: Vec<Value>) -> CallResult {
 }
 
 fn chunks(call: &mut Call) -> CallResult {
-    let size = usize::try_from(call.whole(1)?).map_err(|_| "the size must not be negative")?;
-    call.spend_on_parts(0)?;
+    let size =
+        usize::try_from(call.whole_number(1)?).map_err(|_| "the size must not be negative")?;
+    call.spend_on_elements(0)?;
     let chunks = call
         .elements(0)?
         .chunks(if size == 0 { usize::MAX } else { size });
-    let chunks = chunks.map(|chunk| like(&call[0], chunk.to_vec()));
+    let chunks = chunks.map(|chunk| sequence_like(&call[0], chunk.to_vec()));
     Ok(Value::list_of(
         call[0].ty(),
         chunks.collect::<Result<_, _>>()?,
@@ -68,91 +71,88 @@ fn chunks(call: &mut Call) -> CallResult {
 }
 
 fn compact(call: &mut Call) -> CallResult {
-    call.spend_on_parts(0)?;
-    like(
-        &call[0],
-        call[0]
-            .children()
-            .filter(|text| !text.as_str().unwrap_or_default().is_empty())
-            .cloned()
-            .collect(),
-    )
+    call.spend_on_elements(0)?;
+    let has_text = |element: &&Value| element.as_str().is_some_and(|text| !text.is_empty());
+    let kept = call[0].children().filter(has_text).cloned().collect();
+    sequence_like(&call[0], kept)
 }
 
-/// A list if all the arguments are lists that fit one type, else a tuple.
+/// The result is a list if all the arguments are lists that fit one type, and otherwise a tuple.
 fn concat_type(call: &mut Call) -> Result<Type, Failure> {
     let types: Vec<Type> = call.arguments.iter().map(Value::ty).collect();
-    if let Some(at) = types
-        .iter()
-        .position(|ty| !matches!(ty, Type::List(_) | Type::Tuple(_)))
-    {
-        return Err(call
-            .ordered(at)
-            .err()
-            .unwrap_or_else(|| call.unfit(at, "a list")));
+    for (index, ty) in types.iter().enumerate() {
+        if !matches!(ty, Type::List(_) | Type::Tuple(_)) {
+            // This has a more helpful message for a set.
+            call.ordered(index)?;
+            return Err(call.mismatch(index, "a list"));
+        }
     }
-    let list = types
-        .iter()
-        .all(|ty| matches!(ty, Type::List(_)))
-        .then(|| unify(&types))
-        .flatten();
-    Ok(list.unwrap_or_else(
-        || match types.iter().all(|ty| matches!(ty, Type::Tuple(_))) {
-            true => Type::Tuple(types.iter().flat_map(Type::parts).cloned().collect()),
-            false => Type::Dynamic,
-        },
-    ))
+
+    Ok(if types.iter().all(|ty| matches!(ty, Type::List(_))) {
+        unify(&types).unwrap_or(Type::Dynamic)
+    } else if types.iter().all(|ty| matches!(ty, Type::Tuple(_))) {
+        Type::Tuple(types.iter().flat_map(Type::parts).cloned().collect())
+    } else {
+        Type::Dynamic
+    })
 }
 
 fn concat(call: &mut Call) -> CallResult {
     let count = (0..call.arguments.len())
-        .map(|at| Ok(call.ordered(at)?.len()))
+        .map(|index| Ok(call.ordered(index)?.len()))
         .sum::<Result<usize, Failure>>()?;
     call.spend(price::STEP * count)?;
     let all_lists = call
         .arguments
         .iter()
         .all(|argument| argument.kind() != Some(&Kind::Mixed));
+
     let ty = if all_lists {
         concat_type(call)?
     } else {
         Type::Dynamic
     };
+
     let mut elements = Vec::with_capacity(count);
-    for at in 0..call.arguments.len() {
-        elements.extend(call.convert(at, &ty)?.children().cloned());
+    for index in 0..call.arguments.len() {
+        elements.extend(call.convert(index, &ty)?.children().cloned());
     }
+
     Ok(match ty {
         Type::Dynamic => Value::tuple(elements),
-        _ if ty.has_dynamic() && !elements.is_empty() => {
-            // A null of no type takes that of the other elements.
-            let typed = elements
-                .iter()
-                .map(Value::ty)
-                .find(|ty| !ty.is_dynamic())
-                .unwrap_or(Type::Dynamic);
-            let retype = |element: Value| {
-                if element.is_null() {
-                    element.convert(&typed).unwrap_or(element)
-                } else {
-                    element
-                }
-            };
-            Value::list(elements.into_iter().map(retype).collect())
-        }
+        _ if ty.has_dynamic() && !elements.is_empty() => Value::list(with_typed_nulls(elements)),
         _ => Value::sequence(Kind::Uniform(ty), elements),
     })
 }
 
-fn distinct(call: &mut Call) -> CallResult {
-    call.spend_on(0)?;
-    let Members(mut members) = Members::of(call.elements(0)?.to_vec());
-    members.dedup_by(|repeat, first| first.compare(repeat).is_eq());
-    let mut firsts = vec![None; call[0].children().len()];
-    for member in members {
-        firsts[member.position as usize] = Some(member.value);
+/// Gives each null that has no type the type of the other elements.
+fn with_typed_nulls(mut elements: Vec<Value>) -> Vec<Value> {
+    let ty = elements
+        .iter()
+        .map(Value::ty)
+        .find(|ty| !ty.is_dynamic())
+        .unwrap_or(Type::Dynamic);
+
+    for element in elements.iter_mut().filter(|element| element.is_null()) {
+        if let Ok(typed) = element.convert(&ty) {
+            *element = typed;
+        }
     }
-    like(&call[0], firsts.into_iter().flatten().collect())
+    elements
+}
+
+fn distinct(call: &mut Call) -> CallResult {
+    call.spend_on_size(0)?;
+
+    // The sort is stable, so the first of equal elements is the one that stays.
+    let InSetOrder(mut members) = InSetOrder::of(call.elements(0)?.to_vec());
+    members.dedup_by(|repeat, first| first.compare(repeat).is_eq());
+
+    let mut in_given_order = vec![None; call[0].children().len()];
+    for member in members {
+        in_given_order[member.position as usize] = Some(member.value);
+    }
+    sequence_like(&call[0], in_given_order.into_iter().flatten().collect())
 }
 
 /// The elements found so far, and the marks of the lists that held them.
@@ -160,25 +160,34 @@ fn distinct(call: &mut Call) -> CallResult {
 struct Flattened {
     elements: Vec<Value>,
     secrecy: Notes,
+    /// How many elements were looked at, including the lists.
     visited: u64,
 }
 
 impl Flattened {
-    /// False if it is not known how many elements there are.
-    fn add(&mut self, list: &Value, provenance: &Notes) -> bool {
-        let mut provenance = provenance.clone();
+    /// Adds the elements of a list, and of the lists within it. Returns false if their number is
+    /// not known yet.
+    fn add(&mut self, list: &Value, outer_provenance: &Notes) -> bool {
+        let mut provenance = outer_provenance.clone();
         provenance.add(&list.notes.only(Flags::PROVENANCE));
         self.secrecy.add(&list.notes.only(Flags::SECRECY));
         self.visited += list.children().len() as u64;
+
         list.has_length()
-            && list.children().all(|element| match element.as_unknown() {
-                Some(unknown) if unknown.ty.is_dynamic() || unknown.ty.is_sequence() => false,
-                None if element.elements().is_some() => self.add(element, &provenance),
-                _ => {
-                    self.elements.push(element.clone().noted(&provenance));
-                    true
-                }
-            })
+            && list
+                .children()
+                .all(|element| self.add_element(element, &provenance))
+    }
+
+    fn add_element(&mut self, element: &Value, provenance: &Notes) -> bool {
+        match element.as_unknown() {
+            Some(unknown) if unknown.ty.is_dynamic() || unknown.ty.is_sequence() => false,
+            None if element.elements().is_some() => self.add(element, provenance),
+            _ => {
+                self.elements.push(element.clone().with_notes(provenance));
+                true
+            }
+        }
     }
 }
 
@@ -187,12 +196,12 @@ fn flatten(call: &mut Call) -> CallResult {
     let mut flattened = Flattened::default();
     let known = flattened.add(&call[0], &Notes::default());
     call.spend(price::STEP * flattened.visited)?;
-    Ok(if known {
+    let result = if known {
         Value::tuple(flattened.elements)
     } else {
         call.unknown(Type::Dynamic)
-    }
-    .noted(&flattened.secrecy))
+    };
+    Ok(result.with_notes(&flattened.secrecy))
 }
 
 fn match_keys(call: &mut Call) -> CallResult {
@@ -204,69 +213,69 @@ fn match_keys(call: &mut Call) -> CallResult {
     if !call[0].is_wholly_known() {
         return Ok(call.unknown(call[0].ty()));
     }
-    call.spend_on(1)?;
-    call.spend_on(2)?;
+    call.spend_on_size(1)?;
+    call.spend_on_size(2)?;
     let (keys, wanted) = (call.convert(1, &ty)?, call.convert(2, &ty)?);
-    let members = |list: &Value| Members::of(list.children().cloned().collect());
-    let pairs = call[0]
-        .children()
-        .zip(keys.children())
-        .zip(members(&keys).are_among(&members(&wanted)));
-    let matching = pairs
-        .filter(|(_, is_wanted)| *is_wanted)
-        .map(|((value, key), _)| value.clone().inherit(key));
-    Ok(like(&call[0], matching.collect())?
-        .noted(&Notes::within(&call.arguments[1..]).only(Flags::MADE_UP)))
+    let sorted = |list: &Value| InSetOrder::of(list.children().cloned().collect());
+    let is_wanted = sorted(&keys).are_among(&sorted(&wanted));
+
+    let mut matching = Vec::new();
+    for ((value, key), is_wanted) in call[0].children().zip(keys.children()).zip(is_wanted) {
+        if is_wanted {
+            matching.push(value.clone().inherit(key));
+        }
+    }
+
+    let made_up = Notes::within(&call.arguments[1..]).only(Flags::MADE_UP);
+    Ok(sequence_like(&call[0], matching)?.with_notes(&made_up))
 }
 
 fn reverse_type(call: &mut Call) -> Result<Type, Failure> {
     match call[0].ty() {
         Type::Tuple(types) => Ok(Type::Tuple(types.iter().rev().cloned().collect())),
         Type::List(element) | Type::Set(element) => Ok(Type::List(element)),
-        _ => Err(call.unfit(0, "a list")),
+        _ => Err(call.mismatch(0, "a list")),
     }
 }
 
 fn reverse(call: &mut Call) -> CallResult {
-    like(&call[0], call.elements(0)?.iter().rev().cloned().collect())
+    sequence_like(&call[0], call.elements(0)?.iter().rev().cloned().collect())
 }
 
-fn slice_range(call: &Call, length: usize) -> Result<std::ops::Range<usize>, Failure> {
-    let bound = |at: usize, least: usize| {
-        let bound = usize::try_from(call.whole(at)?)
-            .ok()
-            .filter(|bound| (least..=length).contains(bound));
-        let most = if length == usize::MAX {
-            "the length".to_owned()
-        } else {
-            length.to_string()
+/// Checks the two indexes of `slice` against the length of the list, if that is known.
+fn slice_range(call: &Call, length: Option<usize>) -> Result<Range<usize>, Failure> {
+    let index_argument =
+        |position: usize, least: usize| match usize::try_from(call.whole_number(position)?) {
+            Ok(index) if index >= least && length.is_none_or(|length| index <= length) => Ok(index),
+            _ => {
+                let most = length.map_or("the length".to_owned(), |length| length.to_string());
+                Err(call.mismatch(position, &format!("an index from {least} to {most}")))
+            }
         };
-        bound.ok_or_else(|| call.unfit(at, &format!("an index from {least} to {most}")))
-    };
-    let start = bound(1, 0)?;
-    Ok(start..bound(2, start)?)
+
+    let start = index_argument(1, 0)?;
+    let end = index_argument(2, start)?;
+    Ok(start..end)
 }
 
 fn slice_type(call: &mut Call) -> Result<Type, Failure> {
     match call[0].ty() {
-        Type::Tuple(types) if call[1].is_known() && call[2].is_known() => {
-            Ok(Type::Tuple(types[slice_range(call, types.len())?].into()))
-        }
+        Type::Tuple(types) if call[1].is_known() && call[2].is_known() => Ok(Type::Tuple(
+            types[slice_range(call, Some(types.len()))?].into(),
+        )),
         Type::Tuple(_) => Ok(Type::Dynamic),
         list @ Type::List(_) if call[1].is_known() && call[2].is_known() => {
-            slice_range(call, usize::MAX).map(|_| list)
+            slice_range(call, None).map(|_| list)
         }
         list @ Type::List(_) => Ok(list),
-        _ => Err(call.unfit(0, "a list")),
+        _ => Err(call.mismatch(0, "a list")),
     }
 }
 
 fn slice(call: &mut Call) -> CallResult {
     let elements = call.ordered(0)?;
-    like(
-        &call[0],
-        elements[slice_range(call, elements.len())?].to_vec(),
-    )
+    let range = slice_range(call, Some(elements.len()))?;
+    sequence_like(&call[0], elements[range].to_vec())
 }
 
 fn sort(call: &mut Call) -> CallResult {
@@ -276,12 +285,14 @@ fn sort(call: &mut Call) -> CallResult {
             .not_null()
             .bounded(call[0].bounds()));
     }
-    call.spend_on(0)?;
+
+    call.spend_on_size(0)?;
     if call[0].children().any(Value::is_null) {
         return Err("an element is null".into());
     }
-    let Members(members) = Members::of(call.elements(0)?.to_vec());
-    like(
+
+    let InSetOrder(members) = InSetOrder::of(call.elements(0)?.to_vec());
+    sequence_like(
         &call[0],
         members.into_iter().map(|member| member.value).collect(),
     )

@@ -9,10 +9,11 @@ use crate::value::{Data, Kind};
 use crate::{Type, Value, sort};
 
 const MAPPING: Parameter = ANY.partly_known().marked();
-const LISTS_BY_NAME: Parameter = Parameter::of(Simple::Map(&Simple::List(&Simple::String)));
+const LISTS_BY_NAME: Parameter =
+    Parameter::of(SimpleType::Map(&SimpleType::List(&SimpleType::String)));
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("keys", &[MAPPING.or_unknown()], ANY, keys).moving(),
+    function("keys", &[MAPPING.or_unknown()], ANY, keys).rearranging(),
     function(
         "lookup",
         &[
@@ -29,14 +30,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("merge", &[MAPPING.or_null()], ANY, merge)
         .at_least(0)
         .typed(merge_type)
-        .moving(),
+        .rearranging(),
     function("transpose", &[LISTS_BY_NAME], LISTS_BY_NAME, transpose),
     function("values", &[MAPPING], ANY, values)
         .typed(values_type)
-        .moving(),
+        .rearranging(),
     function("zipmap", &[STRINGS.marked(), MAPPING], ANY, zip)
         .typed(zip_type)
-        .moving(),
+        .rearranging(),
 ];
 
 fn keys(call: &mut Call) -> CallResult {
@@ -50,13 +51,14 @@ fn keys(call: &mut Call) -> CallResult {
             Value::tuple(names)
         });
     }
+
     match call[0].ty() {
         Type::Object(attributes) => Ok(Value::tuple(
             attributes.iter().map(|(key, _)| name(key)).collect(),
         )),
         Type::Map(_) => Ok(call.unknown(Type::list(Type::String))),
         Type::Dynamic if !call[0].is_known() => Ok(call.unknown(Type::Dynamic)),
-        _ => Err(call.unfit(0, "a map or object")),
+        _ => Err(call.mismatch(0, "a map or object")),
     }
 }
 
@@ -65,7 +67,7 @@ fn values_type(call: &mut Call) -> Result<Type, Failure> {
         Type::Map(element) => Ok(Type::List(element)),
         object @ Type::Object(_) => Ok(Type::Tuple(object.parts().cloned().collect())),
         _ if call[0].rest().is_some() => Ok(Type::Dynamic),
-        _ => Err(call.unfit(0, "a map or object")),
+        _ => Err(call.mismatch(0, "a map or object")),
     }
 }
 
@@ -94,14 +96,17 @@ fn lookup_type(call: &mut Call) -> Result<Type, Failure> {
                 .ok_or_else(|| no_such_key(call))
         }
         Type::Object(_) | Type::Dynamic => Ok(Type::Dynamic),
-        _ => Err(call.unfit(0, "a map or object")),
+        _ => Err(call.mismatch(0, "a map or object")),
     }
 }
 
 fn no_such_key(call: &Call) -> Failure {
     Failure::argument(
         0,
-        format!("it has no key {}, and no default is given", call[1].brief()),
+        format!(
+            "it has no key {}, and no default is given",
+            call[1].describe_briefly()
+        ),
     )
 }
 
@@ -109,12 +114,14 @@ fn lookup(call: &mut Call) -> CallResult {
     if !call[0].is_known() || !call[1].is_known() {
         return lookup_type(call).map(|ty| call.unknown(ty).inherit(&call[0]).inherit(&call[1]));
     }
+
     call.entries(0)?;
     let default = match call[0].kind().cloned() {
         _ if call.arguments.len() < 3 => None,
         Some(Kind::Uniform(Type::Map(element))) => Some(call.convert(2, &element)?),
         _ => Some(call[2].clone()),
     };
+
     let found = call[0]
         .member(call.text(1))
         .or(default)
@@ -122,14 +129,16 @@ fn lookup(call: &mut Call) -> CallResult {
     Ok(found.inherit(&call[0]).inherit(&call[1]))
 }
 
+/// The type of the result when an argument is unknown.
 fn merge_type(call: &mut Call) -> Result<Type, Failure> {
     let types: Vec<Type> = call.arguments.iter().map(Value::ty).collect();
-    if let Some(at) = types
+    if let Some(index) = types
         .iter()
         .position(|ty| !matches!(ty, Type::Map(_) | Type::Object(_) | Type::Dynamic))
     {
-        return Err(call.unfit(at, "a map or object"));
+        return Err(call.mismatch(index, "a map or object"));
     }
+
     let mut attributes = Vec::new();
     for (argument, ty) in call.arguments.iter().zip(&types) {
         match (ty, argument.entries()) {
@@ -149,42 +158,52 @@ fn merge_type(call: &mut Call) -> Result<Type, Failure> {
 }
 
 fn merge(call: &mut Call) -> CallResult {
-    let count = call.arguments.iter().fold(0usize, |count, map| {
-        count.saturating_add(map.children().len())
-    });
-    call.spend(price::STEP * count)?;
+    let entry_counts = call.arguments.iter().map(|map| map.children().len());
+    call.spend(entry_counts.map(|count| price::STEP * count).sum())?;
+
     let mut entries = Vec::new();
-    for (at, argument) in call.arguments.iter().enumerate() {
-        match argument.is_null().then(|| argument.ty()) {
-            Some(Type::Dynamic | Type::Map(_) | Type::Object(_)) => {}
-            _ => entries.extend_from_slice(call.entries(at)?),
+    for (index, argument) in call.arguments.iter().enumerate() {
+        let is_null_map = argument.is_null()
+            && matches!(
+                argument.ty(),
+                Type::Dynamic | Type::Map(_) | Type::Object(_)
+            );
+        if !is_null_map {
+            entries.extend_from_slice(call.entries(index)?);
         }
     }
-    for null in call
-        .arguments
-        .iter_mut()
-        .filter(|argument| argument.is_null())
-    {
-        *null = null.without_marks();
+
+    // A null adds nothing to the result, so it does not make the result sensitive either.
+    for argument in &mut call.arguments {
+        if argument.is_null() {
+            *argument = argument.without_marks();
+        }
     }
-    let map = |argument: &Value| match (&argument.data, argument.kind()) {
+
+    let kind = match shared_map_type(&call.arguments) {
+        Some(ty) => Kind::Uniform(ty),
+        None => call
+            .arguments
+            .iter()
+            .rev()
+            .find_map(Value::rest)
+            .map_or(Kind::Mixed, Kind::Open),
+    };
+    Ok(Value::mapping(kind, entries))
+}
+
+/// The type of the values, if they are all maps of one type. They may be null.
+fn shared_map_type(values: &[Value]) -> Option<Type> {
+    let map_type = |value: &Value| match (&value.data, value.kind()) {
         (Data::Null(ty @ Type::Map(_)), _) | (_, Some(Kind::Uniform(ty))) => Some(ty.clone()),
         _ => None,
     };
-    let shared = call.arguments.first().and_then(map);
-    let shared = shared.filter(|ty| {
-        call.arguments
-            .iter()
-            .all(|argument| map(argument).as_ref() == Some(ty))
-    });
-    let rest = call.arguments.iter().rev().find_map(Value::rest);
-    Ok(Value::mapping(
-        shared
-            .map(Kind::Uniform)
-            .or(rest.map(Kind::Open))
-            .unwrap_or(Kind::Mixed),
-        entries,
-    ))
+
+    let first = map_type(values.first()?)?;
+    values
+        .iter()
+        .all(|value| map_type(value).as_ref() == Some(&first))
+        .then_some(first)
 }
 
 fn transpose(call: &mut Call) -> CallResult {
@@ -194,6 +213,8 @@ fn transpose(call: &mut Call) -> CallResult {
             pairs.push((element.as_rc_str().ok_or("an element is null")?, key));
         }
     }
+
+    // The sort is stable, so the keys for each element stay in order.
     sort::sort_by_text(&mut pairs, |(name, _)| name);
     let entries = pairs.chunk_by(|a, b| a.0 == b.0).map(|pairs| {
         let keys = pairs
@@ -211,12 +232,12 @@ fn zip_type(call: &mut Call) -> Result<Type, Failure> {
     match call[1].ty() {
         Type::List(element) => Ok(Type::Map(element)),
         Type::Tuple(_) => Ok(Type::Dynamic),
-        _ => Err(call.unfit(1, "a list")),
+        _ => Err(call.mismatch(1, "a list")),
     }
 }
 
 fn zip(call: &mut Call) -> CallResult {
-    call.spend_on_parts(0)?;
+    call.spend_on_elements(0)?;
     let (keys, values) = (call.elements(0)?, call.ordered(1)?);
     if keys.len() != values.len() {
         return Err(format!("there are {} keys for {} values", keys.len(), values.len()).into());
@@ -224,11 +245,12 @@ fn zip(call: &mut Call) -> CallResult {
     if keys.iter().any(Value::is_null) {
         return Err("a key is null".into());
     }
+
     let kind = match call[1].kind() {
         Some(Kind::Uniform(Type::List(element))) => Kind::Uniform(Type::Map(element.clone())),
         _ => Kind::Mixed,
     };
-    Ok(Value::keyed(
+    Ok(Value::from_keyed_items(
         kind,
         keys.iter().cloned().zip(values.iter().cloned()),
     ))

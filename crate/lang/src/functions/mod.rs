@@ -1,7 +1,10 @@
-//! Terraform's built-in functions. Each file declares some in a table, and `eval::call` checks
-//! their arguments.
+//! Terraform's built-in functions.
+//!
+//! Each file declares its functions in a table called `FUNCTIONS`, in the way that `signature`
+//! describes. `eval::call` checks and converts the arguments before a function's own code runs.
 
 mod call;
+mod charsets;
 mod conversion;
 mod csv;
 mod encoding;
@@ -35,11 +38,12 @@ use std::sync::LazyLock;
 
 pub(crate) use call::{Call, CallResult, Failure};
 use rustc_hash::FxHashMap;
-pub(crate) use signature::{Body, Catch, Function, Parameter, Parts, Returns};
+pub(crate) use signature::{ArgumentUse, Body, Catch, Function, Parameter, Returns};
 
 use crate::{Diagnostic, Expression, Span};
 
 const TABLES: &[&[Function]] = &[
+    charsets::FUNCTIONS,
     conversion::FUNCTIONS,
     csv::FUNCTIONS,
     encoding::FUNCTIONS,
@@ -73,7 +77,9 @@ static BY_NAME: LazyLock<FxHashMap<&str, &Function>> = LazyLock::new(|| {
 /// What functions keep between calls.
 #[derive(Default)]
 pub(crate) struct Caches {
+    /// Compiled regular expressions, by their pattern.
     patterns: RefCell<FxHashMap<Rc<str>, Rc<regex_lite::Regex>>>,
+    /// Parsed template files, by their path.
     templates: RefCell<FxHashMap<String, Expression>>,
     /// How often each call of `uuid` has been evaluated.
     draws: RefCell<FxHashMap<Span, u64>>,
@@ -85,7 +91,7 @@ pub(crate) fn find(name: &str) -> Option<&'static Function> {
         .copied()
 }
 
-/// Every built-in function's name, sorted.
+/// The names of the built-in functions, in sorted order.
 pub fn function_names() -> Vec<&'static str> {
     let mut names: Vec<&str> = BY_NAME
         .keys()

@@ -1,4 +1,4 @@
-//! Address ranges in CIDR notation.
+//! Functions of IP address ranges in CIDR notation, such as `10.0.0.0/16`.
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
@@ -17,15 +17,18 @@ pub(super) const FUNCTIONS: &[Function] = &[
         .at_least(1),
 ];
 
+/// A range of IPv4 or IPv6 addresses.
 #[derive(Clone, Copy)]
 struct Network {
+    /// The first address in the range.
     first: u128,
+    /// How many leading bits all addresses in the range share.
     prefix: u32,
-    /// 32 or 128.
+    /// How many bits an address has, which is 32 or 128.
     bits: u32,
 }
 
-/// The number whose lowest so many bits are set.
+/// The number in which the lowest `count` bits are set.
 fn ones(count: u32) -> u128 {
     u128::MAX.checked_shr(128 - count).unwrap_or(0)
 }
@@ -47,6 +50,7 @@ impl Network {
                 .collect();
             (u32::from_be_bytes(octets?.try_into().ok()?).into(), 32)
         };
+
         let prefix = decimal(prefix).filter(|prefix| *prefix <= bits)?;
         Some(Network {
             first: address & !ones(bits - prefix),
@@ -55,11 +59,12 @@ impl Network {
         })
     }
 
+    /// Reads the first argument of a call.
     fn of(call: &Call) -> Result<Network, Failure> {
         let why = || {
             format!(
                 "{} is not an address range such as \"10.0.0.0/16\"",
-                call[0].brief()
+                call[0].describe_briefly()
             )
         };
         Network::parse(call.text(0)).ok_or_else(|| Failure::argument(0, why()))
@@ -69,6 +74,8 @@ impl Network {
         ones(self.bits - self.prefix)
     }
 
+    /// Writes an address. Like Go, it writes an IPv4 address that is mapped into IPv6 in IPv4's
+    /// notation.
     fn address(self, address: u128) -> String {
         match (self.bits, Ipv6Addr::from_bits(address).to_ipv4_mapped()) {
             (32, _) => Ipv4Addr::from_bits(address as u32).to_string(),
@@ -77,27 +84,26 @@ impl Network {
         }
     }
 
-    fn written(self) -> String {
+    fn to_cidr(self) -> String {
         let address = self.address(self.first);
-        let mapped = self.bits == 128 && !address.contains(':');
-        format!(
-            "{address}/{}",
-            if mapped {
-                self.prefix - 96
-            } else {
-                self.prefix
-            }
-        )
+        let is_mapped_ipv4 = self.bits == 128 && !address.contains(':');
+        let prefix = if is_mapped_ipv4 {
+            self.prefix - (Ipv6Addr::BITS - Ipv4Addr::BITS)
+        } else {
+            self.prefix
+        };
+        format!("{address}/{prefix}")
     }
 
-    /// The first subnet whose prefix is longer by the argument at that position.
+    /// The first subnet whose prefix is longer by as many bits as the argument at `position` says.
     fn extended(self, call: &Call, position: usize) -> Result<Network, Failure> {
         let room = self.bits - self.prefix;
-        let more = u32::try_from(call.whole(position)?)
+        let more = u32::try_from(call.whole_number(position)?)
             .ok()
             .filter(|more| *more <= room);
-        let more = more
-            .ok_or_else(|| call.unfit(position, &format!("a number of bits from 0 to {room}")))?;
+        let more = more.ok_or_else(|| {
+            call.mismatch(position, &format!("a number of bits from 0 to {room}"))
+        })?;
         Ok(Network {
             prefix: self.prefix + more,
             ..self
@@ -110,20 +116,23 @@ fn host(call: &mut Call) -> CallResult {
     let number = call
         .number(1)
         .as_big()
-        .ok_or_else(|| call.unfit(1, "a whole number"))?;
+        .ok_or_else(|| call.mismatch(1, "a whole number"))?;
+
+    // A negative number counts from the end of the range.
     let offset = if call.number(1).signum() < 0 {
         number + network.host_mask() + 1u32
     } else {
         number
     };
+
     let offset = offset
         .to_u128()
         .filter(|offset| *offset <= network.host_mask());
     let offset = offset.ok_or_else(|| {
         format!(
             "{} has no host number {}",
-            network.written(),
-            call[1].brief()
+            network.to_cidr(),
+            call[1].describe_briefly()
         )
     })?;
     text(network.address(network.first | offset))
@@ -145,19 +154,16 @@ fn subnet(call: &mut Call) -> CallResult {
         .as_big()
         .and_then(|number| number.to_u128())
         .filter(|number| *number <= last);
+
     let number = number.ok_or_else(|| {
         format!(
             "the subnets are numbered 0 to {last}, so none is {}",
-            call[2].brief()
+            call[2].describe_briefly()
         )
     })?;
-    text(
-        Network {
-            first: network.first | number.unbounded_shl(subnet.bits - subnet.prefix),
-            ..subnet
-        }
-        .written(),
-    )
+
+    let first = network.first | number.unbounded_shl(subnet.bits - subnet.prefix);
+    text(Network { first, ..subnet }.to_cidr())
 }
 
 fn subnets(call: &mut Call) -> CallResult {
@@ -166,17 +172,18 @@ fn subnets(call: &mut Call) -> CallResult {
     for position in 1..call.arguments.len() {
         let subnet = network.extended(call, position)?;
         if !(1..=32).contains(&(subnet.prefix - network.prefix)) {
-            return Err(call.unfit(position, "a number of bits from 1 to 32"));
+            return Err(call.mismatch(position, "a number of bits from 1 to 32"));
         }
+        // Each subnet starts at the first free address that is a multiple of its size.
         let first = free
             .and_then(|free| free.checked_add(subnet.host_mask()))
-            .map(|at| at & !subnet.host_mask());
+            .map(|address| address & !subnet.host_mask());
         let first = first.filter(|first| first & !network.host_mask() == network.first);
         let first = first.ok_or_else(|| {
             Failure::argument(position, "no room is left for a subnet of this size")
         })?;
         free = (first | subnet.host_mask()).checked_add(1);
-        found.push(Network { first, ..subnet }.written());
+        found.push(Network { first, ..subnet }.to_cidr());
     }
     strings(found)
 }

@@ -1,4 +1,8 @@
-//! Rewrites Terraform's regular expressions (RE2) where regex-lite would read them differently.
+//! Translates Terraform's regular expressions, which have RE2's syntax, into patterns that
+//! regex-lite reads the same way.
+//!
+//! The main difference is that regex-lite has no Unicode tables. So classes such as `\p{L}`, and
+//! the other cases of letters beyond ASCII, are written out as ranges.
 
 use std::fmt::Write;
 
@@ -8,8 +12,9 @@ pub(super) fn translate(pattern: &str) -> Result<String, String> {
     let mut translator = Translator {
         rest: pattern,
         out: String::new(),
-        folding: false,
+        ignores_case: false,
     };
+
     while let Some(character) = translator.next() {
         match character {
             '\\' => translator.escape(false)?,
@@ -20,12 +25,12 @@ pub(super) fn translate(pattern: &str) -> Result<String, String> {
                 translator.out.push(character);
                 translator.after_repetition()?;
             }
-            _ if translator.folding && !character.is_ascii() => {
+            _ if translator.ignores_case && !character.is_ascii() => {
                 translator.out.push('[');
-                translator.literal(character, true);
+                translator.literal_in_all_cases(character);
                 translator.out.push(']');
             }
-            '}' | ']' => translator.literal(character, false),
+            '}' | ']' => translator.literal(character),
             _ => translator.out.push(character),
         }
     }
@@ -33,10 +38,11 @@ pub(super) fn translate(pattern: &str) -> Result<String, String> {
 }
 
 struct Translator<'a> {
+    /// The part of the pattern that has not been translated yet.
     rest: &'a str,
     out: String,
-    /// Case is ignored, which regex-lite does only for ASCII.
-    folding: bool,
+    /// Whether the flag `i` is on. regex-lite honours it only for ASCII.
+    ignores_case: bool,
 }
 
 impl Translator<'_> {
@@ -53,19 +59,25 @@ impl Translator<'_> {
             .is_some()
     }
 
-    fn literal(&mut self, character: char, all_cases: bool) {
-        let cases = character.to_lowercase().chain(character.to_uppercase());
-        for character in cases
-            .filter(|other| all_cases && !other.is_ascii())
-            .chain([character])
-        {
-            match character.is_alphanumeric() {
-                true => self.out.push(character),
-                false => drop(write!(self.out, "\\x{{{:x}}}", u32::from(character))),
-            }
+    /// Writes a character so that it has no special meaning.
+    fn literal(&mut self, character: char) {
+        if character.is_alphanumeric() {
+            self.out.push(character);
+        } else {
+            let _ = write!(self.out, "\\x{{{:x}}}", u32::from(character));
         }
     }
 
+    /// Within a class, writes a character and those of its cases that are beyond ASCII.
+    fn literal_in_all_cases(&mut self, character: char) {
+        let cases = character.to_lowercase().chain(character.to_uppercase());
+        for other in cases.filter(|other| !other.is_ascii()) {
+            self.literal(other);
+        }
+        self.literal(character);
+    }
+
+    /// Translates what follows a `(`, as far as its flags.
     fn group(&mut self) -> Result<(), String> {
         self.out.push('(');
         if self.take("?") {
@@ -80,42 +92,49 @@ impl Translator<'_> {
                     "lookaround and flags other than i, m, s and U are not supported".to_owned(),
                 );
             }
-            if let Some(at) = flags.find('i') {
-                self.folding = !flags[..at].contains('-');
+            if let Some(index) = flags.find('i') {
+                self.ignores_case = !flags[..index].contains('-');
             }
         }
         Ok(())
     }
 
-    /// A brace that starts no count stands for itself.
+    /// Translates what follows a `{`. A brace that does not start a count such as `{2,5}` stands
+    /// for itself.
     fn repetition(&mut self) -> Result<(), String> {
-        const MOST: u32 = 1000;
+        const HIGHEST_COUNT: u32 = 1000;
         let length = self
             .rest
             .bytes()
             .take_while(|byte| byte.is_ascii_digit() || *byte == b',')
             .count();
+
         let (counts, after) = self.rest.split_at(length);
         let (least, most) = counts.split_once(',').unwrap_or((counts, ""));
         if least.is_empty() || most.contains(',') || !after.starts_with('}') {
-            self.literal('{', false);
+            self.literal('{');
             return Ok(());
         }
-        if [least, most]
-            .iter()
-            .any(|count| !count.is_empty() && count.parse().map_or(true, |count: u32| count > MOST))
-        {
-            return Err(format!("a count can be at most {MOST}"));
+        if [least, most].iter().any(|count| {
+            !count.is_empty()
+                && count
+                    .parse()
+                    .map_or(true, |count: u32| count > HIGHEST_COUNT)
+        }) {
+            return Err(format!("a count can be at most {HIGHEST_COUNT}"));
         }
+
         let _ = write!(self.out, "{{{counts}}}");
         self.rest = &after[1..];
         self.after_repetition()
     }
 
+    /// Copies the `?` of a lazy repetition. RE2 refuses a second repetition, as in `a**`.
     fn after_repetition(&mut self) -> Result<(), String> {
         if self.take("?") {
             self.out.push('?');
         }
+
         let counted = self
             .rest
             .strip_prefix('{')
@@ -127,6 +146,7 @@ impl Translator<'_> {
         }
     }
 
+    /// Translates what follows a `[`, up to the closing bracket.
     fn class(&mut self) -> Result<(), String> {
         let open = if self.take("^") { "[^" } else { "[" };
         self.out.push_str(open);
@@ -151,11 +171,11 @@ impl Translator<'_> {
         }
     }
 
-    /// Adds the other cases of the range that was written from `start` on, if case is ignored and
-    /// it leaves ASCII.
+    /// If case is ignored, adds the other cases of the range that was written from `start` on.
+    /// regex-lite does that itself for a range within ASCII.
     fn fold_range(&mut self, start: usize) -> Result<(), String> {
         let range = self
-            .folding
+            .ignores_case
             .then(|| parse_class(&format!("[{}]", &self.out[start..])))
             .flatten();
         match range.filter(|range| !range.is_ascii()) {
@@ -171,14 +191,15 @@ impl Translator<'_> {
         }
 
         for range in class.ranges() {
-            self.literal(range.start(), false);
+            self.literal(range.start());
             self.out.push('-');
-            self.literal(range.end(), false);
+            self.literal(range.end());
         }
         Ok(())
     }
 
-    /// True if it is one character, and so can start a range.
+    /// Translates one member of a class. Returns whether it is a single character, and so can start
+    /// a range.
     fn class_member(&mut self) -> Result<bool, String> {
         match self.next().ok_or("a [ is never closed")? {
             '\\' => {
@@ -188,52 +209,34 @@ impl Translator<'_> {
                 self.escape(true).map(|()| single)
             }
             character => {
-                self.literal(
-                    character,
-                    self.folding && !self.rest.starts_with('-') && !self.out.ends_with('-'),
-                );
+                // The ends of a range get their other cases from `fold_range`.
+                let is_in_range = self.rest.starts_with('-') || self.out.ends_with('-');
+                if self.ignores_case && !is_in_range {
+                    self.literal_in_all_cases(character);
+                } else {
+                    self.literal(character);
+                }
                 Ok(true)
             }
         }
     }
 
+    /// Translates what follows a backslash.
     fn escape(&mut self, in_class: bool) -> Result<(), String> {
         match self.next().ok_or("it ends in a backslash")? {
             'Q' if !in_class => {
                 let quoted;
                 (quoted, self.rest) = self.rest.split_once("\\E").unwrap_or((self.rest, ""));
-                quoted
-                    .chars()
-                    .for_each(|character| self.literal(character, false));
+                quoted.chars().for_each(|character| self.literal(character));
             }
             letter @ ('p' | 'P') => self.unicode_class(letter == 'P', in_class)?,
             first @ '0'..='7'
                 if first == '0' || self.rest.starts_with(|next: char| next.is_digit(8)) =>
             {
-                let more = self
-                    .rest
-                    .bytes()
-                    .take(2)
-                    .take_while(|digit| matches!(digit, b'0'..=b'7'))
-                    .count();
-                let code =
-                    u32::from_str_radix(&format!("{first}{}", &self.rest[..more]), 8).unwrap_or(0);
-                self.rest = &self.rest[more..];
-                self.literal(char::from_u32(code).unwrap_or_default(), false);
+                self.octal_escape(first)
             }
-            'x' => {
-                let length = if self.rest.starts_with('{') {
-                    self.rest.find('}').map(|end| end + 1)
-                } else {
-                    Some(2)
-                };
-                let code;
-                (code, self.rest) = length
-                    .and_then(|at| self.rest.split_at_checked(at))
-                    .ok_or("\\x lacks its digits")?;
-                let _ = write!(self.out, "\\x{code}");
-            }
-            // Without the vertical tab.
+            'x' => self.hex_escape()?,
+            // In RE2, the vertical tab is not white space.
             's' => self.out.push_str(if in_class {
                 "\\t\\n\\f\\r "
             } else {
@@ -243,15 +246,40 @@ impl Translator<'_> {
                 .out
                 .push_str(if in_class { "\\S\\v" } else { "[\\S\\v]" }),
             letter if "aftnrvAzbBdDwW".contains(letter) => self.out.extend(['\\', letter]),
-            other if other.is_ascii() && !other.is_ascii_alphanumeric() => {
-                self.literal(other, false)
-            }
+            other if other.is_ascii() && !other.is_ascii_alphanumeric() => self.literal(other),
             other => return Err(format!("\\{other} is not an escape that it knows")),
         }
         Ok(())
     }
 
-    /// Spells out `\p{…}` as ranges, since regex-lite has no tables of characters.
+    /// Translates an escape of up to three octal digits.
+    fn octal_escape(&mut self, first_digit: char) {
+        let is_octal = |digit: &u8| matches!(digit, b'0'..=b'7');
+        let length = self.rest.bytes().take(2).take_while(is_octal).count();
+        let (other_digits, rest) = self.rest.split_at(length);
+        self.rest = rest;
+
+        let code = u32::from_str_radix(&format!("{first_digit}{other_digits}"), 8).unwrap_or(0);
+        self.literal(char::from_u32(code).unwrap_or_default());
+    }
+
+    /// Copies the digits of `\x41` or `\x{1F600}`.
+    fn hex_escape(&mut self) -> Result<(), String> {
+        let length = if self.rest.starts_with('{') {
+            self.rest.find('}').map(|end| end + 1)
+        } else {
+            Some(2)
+        };
+        let (digits, rest) = length
+            .and_then(|length| self.rest.split_at_checked(length))
+            .ok_or("\\x lacks its digits")?;
+
+        self.rest = rest;
+        let _ = write!(self.out, "\\x{digits}");
+        Ok(())
+    }
+
+    /// Writes out `\p{…}` as ranges, since regex-lite has no tables of characters.
     fn unicode_class(&mut self, negated: bool, in_class: bool) -> Result<(), String> {
         let name;
         (name, self.rest) = match self.rest.strip_prefix('{') {
@@ -259,6 +287,7 @@ impl Translator<'_> {
             None => self.rest.split_at_checked(1),
         }
         .ok_or("\\p lacks the name of a class")?;
+
         let (name, negated) = name
             .strip_prefix('^')
             .map_or((name, negated), |name| (name, !negated));
@@ -271,7 +300,7 @@ impl Translator<'_> {
             .flatten();
         let class =
             class.ok_or_else(|| format!("\\p{{{name}}} is no Unicode category or script"))?;
-        let mut class = if self.folding {
+        let mut class = if self.ignores_case {
             with_all_cases(class)
         } else {
             class

@@ -17,79 +17,96 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("replace", &[STRING, STRING, STRING], STRING, replace),
 ];
 
-/// Compiles a pattern, or finds it compiled, and counts the work of matching it against so many
-/// bytes.
+/// Compiles the pattern that came from the argument at `position`, unless it is in the cache. Also
+/// pays for matching it against a text of this length.
 fn compile(
     call: &mut Call,
     written: &str,
     position: usize,
-    bytes: usize,
+    text_bytes: usize,
 ) -> Result<Rc<Regex>, Failure> {
-    const KEPT: usize = 1000;
-    const COMPILED_BYTES: usize = 1 << 20;
-    let patterns = &call.run.evaluator.caches.patterns;
-    let known = patterns.borrow().get(written).cloned();
-    let regex = match known {
+    const CACHED_PATTERNS: usize = 1000;
+
+    let cache = &call.evaluation.evaluator.caches.patterns;
+    let cached = cache.borrow().get(written).cloned();
+    let regex = match cached {
         Some(regex) => regex,
         None => {
-            let may_fold_ranges =
-                written.contains("(?") && (!written.is_ascii() || written.contains("\\x"));
-            let ranges = if may_fold_ranges {
-                written.matches('-').count()
-            } else {
-                0
-            };
-            let classes = written.matches("\\p").count() + written.matches("\\P").count() + ranges;
-            call.spend(
-                price::SETUP + price::ITEM * written.len() + price::UNICODE_CLASS * classes,
-            )?;
-            let built = pattern::translate(written).and_then(|translated| {
-                RegexBuilder::new(&translated)
-                    .size_limit(COMPILED_BYTES)
-                    .build()
-                    .map_err(|error| error.to_string())
-            });
-            let invalid = |why: String| {
+            call.spend(compiling_work(written))?;
+            let regex = build(written).map(Rc::new).map_err(|why| {
                 Failure::argument(position, format!("the pattern is not valid: {why}"))
-            };
-            let regex = Rc::new(built.map_err(invalid)?);
-            let mut patterns = patterns.borrow_mut();
-            if patterns.len() >= KEPT {
-                patterns.clear();
+            })?;
+
+            let mut cache = cache.borrow_mut();
+            if cache.len() >= CACHED_PATTERNS {
+                cache.clear();
             }
-            patterns.insert(written.into(), regex.clone());
+            cache.insert(written.into(), regex.clone());
             regex
         }
     };
-    // A repeated part is taken to have this many states.
-    const STATES_PER_REPEAT: u64 = 4;
-    let states = written.len() as u64 + STATES_PER_REPEAT * repeats(written).min(bytes as u64);
-    call.spend((price::PARSED_BYTE + price::PATTERN_STATE * states) * bytes)?;
+
+    call.spend(matching_work(written, text_bytes))?;
     Ok(regex)
 }
 
-/// About how many copies of its parts a pattern's counts, such as `{1,63}`, make. A match may be in
-/// all at once.
-fn repeats(pattern: &str) -> u64 {
-    let (mut total, mut last) = (0, 1);
+fn build(written: &str) -> Result<Regex, String> {
+    const COMPILED_BYTES: usize = 1 << 20;
+    RegexBuilder::new(&pattern::translate(written)?)
+        .size_limit(COMPILED_BYTES)
+        .build()
+        .map_err(|error| error.to_string())
+}
+
+fn compiling_work(pattern: &str) -> Work {
+    // Ignoring case makes a range beyond ASCII as expensive as a Unicode class.
+    let may_fold_ranges =
+        pattern.contains("(?") && (!pattern.is_ascii() || pattern.contains("\\x"));
+    let ranges = if may_fold_ranges {
+        pattern.matches('-').count()
+    } else {
+        0
+    };
+    let classes = pattern.matches("\\p").count() + pattern.matches("\\P").count();
+
+    price::SETUP + price::ITEM * pattern.len() + price::UNICODE_CLASS * (classes + ranges)
+}
+
+/// In the worst case, the matcher is in all of the pattern's states at every byte of the text.
+fn matching_work(pattern: &str, text_bytes: usize) -> Work {
+    const STATES_PER_COPY: u64 = 4;
+
+    let copies = repeated_copies(pattern).min(text_bytes as u64);
+    let states = pattern.len() as u64 + STATES_PER_COPY * copies;
+    (price::PARSED_BYTE + price::PATTERN_STATE * states) * text_bytes
+}
+
+/// Estimates how many copies of its parts a pattern makes through counts such as `{1,63}`.
+fn repeated_copies(pattern: &str) -> u64 {
+    let mut total = 0;
+    let mut previous_copies = 1;
+
     for (close, _) in pattern.match_indices('}') {
-        let before = pattern[..close].trim_end_matches(',');
-        let Ok(count) = before[before
-            .trim_end_matches(|it: char| it.is_ascii_digit())
-            .len()..]
-            .parse::<u16>()
-        else {
+        let counts = pattern[..close].trim_end_matches(',');
+        let before_count = counts.trim_end_matches(|character: char| character.is_ascii_digit());
+        let Ok(count) = counts[before_count.len()..].parse::<u16>() else {
             continue;
         };
-        let is_of_group = before
-            .trim_end_matches(|it: char| it.is_ascii_digit() || it == ',')
+
+        // A count on a group may repeat the count before it, as in `(a{9}){9}`.
+        let follows_group = before_count
+            .trim_end_matches(|character: char| character.is_ascii_digit() || character == ',')
             .ends_with("){");
-        last = (u64::from(count) * if is_of_group { last } else { 1 }).clamp(1, u16::MAX.into());
-        total += last;
+        let copies = u64::from(count) * if follows_group { previous_copies } else { 1 };
+
+        previous_copies = copies.clamp(1, u16::MAX.into());
+        total += previous_copies;
     }
     total
 }
 
+/// Compiles the first argument, and returns it with the type of one match. That is a string, a
+/// tuple of the groups, or an object of the named groups.
 fn compile_first(call: &mut Call) -> Result<(Rc<Regex>, Type), Failure> {
     let written = call[0].clone();
     let regex = compile(
@@ -98,11 +115,13 @@ fn compile_first(call: &mut Call) -> Result<(Rc<Regex>, Type), Failure> {
         0,
         call.text(1).len(),
     )?;
+
     let names: Vec<(Rc<str>, Type)> = regex
         .capture_names()
         .flatten()
         .map(|name| (name.into(), Type::String))
         .collect();
+
     let ty = match (regex.captures_len() - 1, names.len()) {
         (0, _) => Type::String,
         (groups, 0) => Type::Tuple(vec![Type::String; groups].into()),
@@ -125,10 +144,15 @@ fn known_match_type(call: &mut Call) -> Result<Type, Failure> {
     }
 }
 
+/// One match, as a value of the type that [`compile_first`] gave. A group that took no part in it
+/// is null.
 fn captured(captures: &Captures, ty: &Type) -> Value {
     let group = |found: Option<regex_lite::Match>| {
-        found.map_or(Value::null_of(Type::String), |m| Value::string(m.as_str()))
+        found.map_or(Value::null_of(Type::String), |found| {
+            Value::string(found.as_str())
+        })
     };
+
     match ty {
         Type::Tuple(_) => Value::tuple(captures.iter().skip(1).map(group).collect()),
         Type::Object(names) => Value::object(
@@ -144,13 +168,16 @@ fn first_match(call: &mut Call) -> CallResult {
     let (regex, ty) = compile_first(call)?;
     let captures = regex
         .captures(call.text(1))
-        .ok_or_else(|| format!("the pattern does not match {}", call[1].brief()))?;
+        .ok_or_else(|| format!("the pattern does not match {}", call[1].describe_briefly()))?;
     Ok(captured(&captures, &ty))
 }
 
 fn all_matches(call: &mut Call) -> CallResult {
-    let ((regex, ty), subject, mut matches) = (compile_first(call)?, call[1].clone(), Vec::new());
+    let (regex, ty) = compile_first(call)?;
+    let subject = call[1].clone();
     let subject = subject.as_str().unwrap_or_default();
+
+    let mut matches = Vec::new();
     for captures in regex.captures_iter(subject) {
         matches.push(captured(&captures, &ty));
         call.spend(search_work(&captures, subject))?;
@@ -168,26 +195,27 @@ fn search_work(captures: &Captures, subject: &str) -> Work {
 fn replace(call: &mut Call) -> CallResult {
     let arguments = call.arguments.clone();
     let [subject, search, replacement] =
-        [0, 1, 2].map(|at| arguments[at].as_str().unwrap_or_default());
+        [0, 1, 2].map(|index| arguments[index].as_str().unwrap_or_default());
+
+    // A search between slashes is a regular expression, and any other is plain text.
     let Some(written) = search
         .strip_prefix('/')
         .and_then(|search| search.strip_suffix('/'))
     else {
-        call.allow_text(
-            subject
-                .matches(search)
-                .count()
-                .saturating_mul(replacement.len()),
-        )?;
+        let match_count = subject.matches(search).count();
+        call.check_text_length(match_count.saturating_mul(replacement.len()))?;
         return text(subject.replace(search, replacement));
     };
+
     let regex = compile(call, written, 1, subject.len())?;
-    let (mut out, mut copied, groups) = (String::new(), 0, replacement.matches('$').count());
+    let groups = replacement.matches('$').count();
+    let mut out = String::new();
+    let mut copied = 0;
     for captures in regex.captures_iter(subject) {
         let found = captures
             .get(0)
             .map_or(copied..copied, |found| found.range());
-        call.allow_text(groups.saturating_mul(found.len()).saturating_add(out.len()))?;
+        call.check_text_length(groups.saturating_mul(found.len()).saturating_add(out.len()))?;
         call.spend(search_work(&captures, subject) + price::STEP * groups)?;
         out.push_str(&subject[copied..found.start]);
         expand(replacement, &captures, &mut out);
@@ -196,38 +224,39 @@ fn replace(call: &mut Call) -> CallResult {
     text(out + &subject[copied..])
 }
 
-/// Writes the replacement with `$1`, `$name`, `${name}` and `$$` filled in. A name runs as far as
-/// it can.
+/// Writes the replacement, with `$1`, `$name`, `${name}` and `$$` filled in.
 fn expand(mut replacement: &str, captures: &Captures, out: &mut String) {
     while let Some((before, after)) = replacement.split_once('$') {
         out.push_str(before);
-        let inside = after.strip_prefix('{');
-        let word = inside.unwrap_or(after);
-        let (name, rest) = word.split_at(
-            word.find(|c: char| !c.is_alphanumeric() && c != '_')
-                .unwrap_or(word.len()),
-        );
-        let rest = if inside.is_some() {
-            rest.strip_prefix('}')
-        } else {
-            Some(rest)
+        let Some((name, rest)) = split_group_name(after) else {
+            out.push('$');
+            replacement = after.strip_prefix('$').unwrap_or(after);
+            continue;
         };
-        replacement = match rest.filter(|_| !name.is_empty()) {
-            Some(rest) => {
-                let number = name
-                    .parse()
-                    .ok()
-                    .filter(|_| name == "0" || !name.starts_with('0'));
-                let group =
-                    number.map_or_else(|| captures.name(name), |number| captures.get(number));
-                out.push_str(group.map_or("", |group| group.as_str()));
-                rest
-            }
-            None => {
-                out.push('$');
-                after.strip_prefix('$').unwrap_or(after)
-            }
+
+        let has_leading_zero = name.len() > 1 && name.starts_with('0');
+        let group = match name.parse() {
+            Ok(number) if !has_leading_zero => captures.get(number),
+            _ => captures.name(name),
         };
+        out.push_str(group.map_or("", |group| group.as_str()));
+        replacement = rest;
     }
     out.push_str(replacement);
+}
+
+/// Splits what follows a `$` into the name of a group and the rest. Without braces, the name runs
+/// as far as it can, so `$1x` names the group `1x`.
+fn split_group_name(text: &str) -> Option<(&str, &str)> {
+    let in_braces = text.strip_prefix('{');
+    let text = in_braces.unwrap_or(text);
+    let length = text
+        .find(|character: char| !character.is_alphanumeric() && character != '_')
+        .unwrap_or(text.len());
+
+    let (name, mut rest) = text.split_at(length);
+    if in_braces.is_some() {
+        rest = rest.strip_prefix('}')?;
+    }
+    (!name.is_empty()).then_some((name, rest))
 }

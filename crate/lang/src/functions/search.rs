@@ -1,4 +1,5 @@
-//! Functions that find or pick one thing in a collection, without going through it where they can.
+//! Functions that find or pick one thing in a collection. Where they can, they avoid going through
+//! all of it, because every instance of a resource may call them on the same large list.
 
 use super::signature::*;
 use super::{Call, CallResult, Failure, strings};
@@ -8,7 +9,7 @@ use crate::types::unify;
 use crate::value::{Bounds, Data, Flags, Notes};
 use crate::{Type, Value};
 
-const BOOLS: &[Parameter] = &[Parameter::of(Simple::List(&Simple::Bool)).partly_known()];
+const BOOLS: &[Parameter] = &[Parameter::of(SimpleType::List(&SimpleType::Bool)).partly_known()];
 const CANDIDATES: &[Parameter] = &[ANY.or_null().or_unknown()];
 const SEARCH: &[Parameter] = &[ANY.partly_known(), ANY.partly_known()];
 
@@ -44,15 +45,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn all_true(call: &mut Call) -> CallResult {
-    Ok(
-        match call[0]
-            .children()
-            .find(|element| element.as_bool() != Some(true))
-        {
-            Some(first) if !first.is_known() => call.unknown(Type::Bool),
-            first => Value::bool(first.is_none()),
-        },
-    )
+    let first_not_true = call[0]
+        .children()
+        .find(|element| element.as_bool() != Some(true));
+    Ok(match first_not_true {
+        None => Value::bool(true),
+        Some(element) if element.is_known() => Value::bool(false),
+        Some(_) => call.unknown(Type::Bool),
+    })
 }
 
 fn any_true(call: &mut Call) -> CallResult {
@@ -66,7 +66,8 @@ fn any_true(call: &mut Call) -> CallResult {
     })
 }
 
-/// An unknown candidate may turn out empty, so the result comes from those after it too.
+/// The result when the argument at `first` is unknown. It may turn out empty, so the result depends
+/// on the later arguments too.
 fn undecided(call: &Call, first: usize, ty: Type) -> Value {
     Value::unknown_from(ty, &call.arguments[first..])
 }
@@ -80,39 +81,55 @@ fn coalesce(call: &mut Call) -> CallResult {
     let ty = unify(&types)
         .or(untyped.then_some(Type::Dynamic))
         .ok_or("all arguments must be of one type")?;
-    for at in 0..call.arguments.len() {
-        match call.convert(at, &ty)? {
-            candidate if !candidate.is_known() => return Ok(undecided(call, at, ty)),
-            candidate
-                if candidate.is_null()
-                    || (candidate.as_str() == Some("") && (ty == Type::String || untyped)) => {}
-            candidate => return Ok(candidate),
+    let skips_empty_strings = ty == Type::String || untyped;
+
+    for index in 0..call.arguments.len() {
+        let candidate = call.convert(index, &ty)?;
+        if !candidate.is_known() {
+            return Ok(undecided(call, index, ty));
+        }
+
+        let is_skipped =
+            candidate.is_null() || (skips_empty_strings && candidate.as_str() == Some(""));
+        if !is_skipped {
+            return Ok(candidate);
         }
     }
     Err("every argument is null or an empty string".into())
 }
 
 fn coalesce_list(call: &mut Call) -> CallResult {
-    for (at, candidate) in call.arguments.iter().enumerate() {
+    for (index, candidate) in call.arguments.iter().enumerate() {
         match candidate.ty() {
             _ if !candidate.is_known() => break,
             Type::List(_) | Type::Tuple(_) => {}
             _ if candidate.is_made_up() => {}
-            _ => return Err(call.unfit(at, "a list")),
+            _ => return Err(call.mismatch(index, "a list")),
         }
     }
+
     let is_empty =
         |list: &Value| list.is_null() || list.elements().is_some_and(<[Value]>::is_empty);
-    let at = call
+    let index = call
         .arguments
         .iter()
         .position(|list| !is_empty(list))
         .ok_or("every argument is empty")?;
-    Ok(if call[at].is_known() {
-        call[at].clone()
+
+    Ok(if call[index].is_known() {
+        call[index].clone()
     } else {
-        undecided(call, at, Type::Dynamic)
+        undecided(call, index, Type::Dynamic)
     })
+}
+
+/// What a search does when it cannot tell whether an element matches.
+#[derive(PartialEq)]
+enum OnUnknown {
+    /// A later match still answers whether the list contains the value.
+    Continue,
+    /// A later match might not be the first.
+    Stop,
 }
 
 enum Found {
@@ -121,9 +138,9 @@ enum Found {
     Undecided,
 }
 
-/// Looks for the second argument in the first. Unless `exhaustive`, an unknown element ends the
-/// search.
-fn find(call: &mut Call, exhaustive: bool) -> Result<Found, Failure> {
+/// Looks for the second argument in the first.
+fn find(call: &mut Call, on_unknown: OnUnknown) -> Result<Found, Failure> {
+    // A long list of strings keeps an index, so that each search after the first is quick.
     const WORTH_AN_INDEX: usize = 32;
     if let (Data::Sequence(sequence), Some(wanted)) = (&call[0].data, call[1].as_str())
         && sequence.items.len() >= WORTH_AN_INDEX
@@ -132,15 +149,16 @@ fn find(call: &mut Call, exhaustive: bool) -> Result<Found, Failure> {
         meter::spend(price::TEXT_BYTE * wanted.len());
         return Ok(positions
             .get(wanted)
-            .map_or(Found::Nowhere, |at| Found::At(*at)));
+            .map_or(Found::Nowhere, |index| Found::At(*index)));
     }
-    call.spend_on(0)?;
+
+    call.spend_on_size(0)?;
     let mut otherwise = Found::Nowhere;
-    for (at, element) in call[0].children().enumerate() {
+    for (index, element) in call[0].children().enumerate() {
         match element.equals(&call[1]) {
-            Some(true) => return Ok(Found::At(at)),
+            Some(true) => return Ok(Found::At(index)),
             Some(false) => {}
-            None if exhaustive => otherwise = Found::Undecided,
+            None if on_unknown == OnUnknown::Continue => otherwise = Found::Undecided,
             None => return Ok(Found::Undecided),
         }
     }
@@ -149,35 +167,39 @@ fn find(call: &mut Call, exhaustive: bool) -> Result<Found, Failure> {
 
 fn contains(call: &mut Call) -> CallResult {
     call.elements(0)?;
-    Ok(match find(call, true)? {
-        Found::At(at) => found(call, at, Value::bool(true))?,
-        Found::Nowhere => Value::bool(false).noted(&Notes::within(&call.arguments)),
+    Ok(match find(call, OnUnknown::Continue)? {
+        Found::At(index) => found(call, index, Value::bool(true))?,
+        Found::Nowhere => Value::bool(false).with_notes(&Notes::within(&call.arguments)),
         Found::Undecided => call.unknown(Type::Bool),
     })
 }
 
-fn found(call: &Call, at: usize, result: Value) -> CallResult {
+/// Gives the result of a search the notes of the list, the matching element and the wanted value.
+fn found(call: &Call, index: usize, result: Value) -> CallResult {
     Ok(result
         .inherit(&call[0])
-        .noted(&Notes::within([&call.elements(0)?[at], &call[1]])))
+        .with_notes(&Notes::within([&call.elements(0)?[index], &call[1]])))
 }
 
 fn index(call: &mut Call) -> CallResult {
     call.ordered(0)?;
-    match find(call, false)? {
-        Found::At(at) => found(call, at, Value::int(at as i64)),
+    match find(call, OnUnknown::Stop)? {
+        Found::At(index) => found(call, index, Value::int(index as i64)),
+        // The real value of a made-up element might have matched.
         Found::Nowhere if call[0].contains_made_up() => {
-            Ok(Value::int(0).noted(&Notes::within(&call.arguments)))
+            Ok(Value::int(0).with_notes(&Notes::within(&call.arguments)))
         }
-        Found::Nowhere => Err(format!("the list does not hold {}", call[1].brief()).into()),
+        Found::Nowhere => {
+            Err(format!("the list does not hold {}", call[1].describe_briefly()).into())
+        }
         Found::Undecided => Ok(call.unknown(Type::Number)),
     }
 }
 
-/// An index beyond either end wraps around.
+/// The index that the second argument gives. Beyond either end of the list, it wraps around.
 fn wrapped(call: &Call, length: usize) -> Result<usize, Failure> {
     Ok(call
-        .whole(1)?
+        .whole_number(1)?
         .checked_rem_euclid(length as i64)
         .ok_or("the list is empty")? as usize)
 }
@@ -187,7 +209,7 @@ fn element_type(call: &mut Call) -> Result<Type, Failure> {
         Type::List(element) => Ok((*element).clone()),
         Type::Tuple(types) if call[1].is_known() => Ok(types[wrapped(call, types.len())?].clone()),
         Type::Tuple(_) => Ok(Type::Dynamic),
-        _ => Err(call.unfit(0, "a list")),
+        _ => Err(call.mismatch(0, "a list")),
     }
 }
 
@@ -203,7 +225,10 @@ fn length(call: &mut Call) -> CallResult {
     call.spend(price::TEXT_BYTE * call.text(0).len())?;
     let value = &call[0];
     let bounds = match (value.as_str(), value.kind()) {
-        (Some(text), _) => Bounds::between(strings::length(text), strings::length(text)),
+        (Some(text), _) => {
+            let length = strings::length(text);
+            Bounds::between(length, length)
+        }
         (_, Some(_)) => value.bounds(),
         _ => match value.ty() {
             Type::Dynamic => return Ok(call.unknown(Type::Number).inherit(value)),
@@ -211,13 +236,15 @@ fn length(call: &mut Call) -> CallResult {
                 low: Number::Int(strings::length(value.prefix()) as i64),
                 ..value.bounds()
             },
-            Type::Number | Type::Bool => return Err(call.unfit(0, "a string or a collection")),
+            Type::Number | Type::Bool => return Err(call.mismatch(0, "a string or a collection")),
             _ => value.bounds(),
         },
     };
-    let length = match bounds.low == bounds.high {
-        true => Value::number(bounds.low),
-        false => call.unknown(Type::Number).bounded(bounds),
+
+    let length = if bounds.low == bounds.high {
+        Value::number(bounds.low)
+    } else {
+        call.unknown(Type::Number).bounded(bounds)
     };
     Ok(length.inherit(value))
 }
@@ -228,7 +255,7 @@ fn one_type(call: &mut Call) -> Result<Type, Failure> {
         Type::Tuple(types) if types.len() < 2 => {
             Ok(types.first().cloned().unwrap_or(Type::Dynamic))
         }
-        _ => Err(call.unfit(0, "a list of at most one element")),
+        _ => Err(call.mismatch(0, "a list of at most one element")),
     }
 }
 

@@ -1,4 +1,5 @@
-//! Functions of text. Lengths and positions count what a reader sees as characters.
+//! Functions of strings. As in Terraform, lengths and positions count grapheme clusters, which are
+//! what a reader sees as characters.
 
 use unicode_segmentation::{GraphemeIndices, UnicodeSegmentation};
 
@@ -58,6 +59,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
 ];
 
+/// Whether every byte is a character of its own. A carriage return forms one with a line feed.
 fn is_plain(text: &str) -> bool {
     text.is_ascii() && !text.contains('\r')
 }
@@ -85,17 +87,18 @@ pub(super) fn length(text: &str) -> usize {
     }
 }
 
-/// Splits after so many characters, or at the end.
+/// Splits the text after `count` characters, or at its end if it is shorter.
 pub(super) fn split_after(text: &str, count: usize) -> (&str, &str) {
-    let at = if is_plain(text) {
+    let index = if is_plain(text) {
         Some(count)
     } else {
-        characters(text).nth(count).map(|(at, _)| at)
+        characters(text).nth(count).map(|(index, _)| index)
     };
-    text.split_at(at.map_or(text.len(), |at| at.min(text.len())))
+    text.split_at(index.map_or(text.len(), |index| index.min(text.len())))
 }
 
-/// Case changes one character into one, so ß stays as it is.
+/// Go changes the case of one character into exactly one other. Where Rust gives several, the
+/// character stays as it is, like ß, except for the Greek letters with an iota below.
 fn upper(character: char) -> char {
     let mut changed = character.to_uppercase();
     match (character, u32::from(character)) {
@@ -114,11 +117,15 @@ fn lower(character: char) -> char {
 fn title(call: &mut Call) -> CallResult {
     let mut starts_word = true;
     let titled = call.text(0).chars().map(|character| {
-        let separates = match character.is_ascii() {
-            true => !character.is_ascii_alphanumeric() && character != '_',
-            false => character.is_whitespace(),
+        let separates = if character.is_ascii() {
+            !character.is_ascii_alphanumeric() && character != '_'
+        } else {
+            character.is_whitespace()
         };
-        match (std::mem::replace(&mut starts_word, separates), character) {
+        let is_first = std::mem::replace(&mut starts_word, separates);
+
+        // Title case is upper case, except for Georgian and for four digraphs.
+        match (is_first, character) {
             (false, _) | (_, 'ა'..='ჿ') => character,
             (true, 'Ǆ'..='ǆ') => 'ǅ',
             (true, 'Ǉ'..='ǉ') => 'ǈ',
@@ -139,15 +146,16 @@ fn trim(call: &mut Call) -> CallResult {
 }
 
 fn indent(call: &mut Call) -> CallResult {
-    let spaces =
-        usize::try_from(call.whole(0)?).map_err(|_| call.unfit(0, "a count of zero or more"))?;
+    let spaces = usize::try_from(call.whole_number(0)?)
+        .map_err(|_| call.mismatch(0, "a count of zero or more"))?;
     if spaces > limits::FORMAT_WIDTH {
         return Err(call.refuse(format!(
             "indent adds at most {} spaces.",
             limits::FORMAT_WIDTH
         )));
     }
-    call.allow_text(call.text(1).matches('\n').count().saturating_mul(spaces))?;
+
+    call.check_text_length(call.text(1).matches('\n').count().saturating_mul(spaces))?;
     text(
         call.text(1)
             .replace('\n', &format!("\n{}", " ".repeat(spaces))),
@@ -160,15 +168,18 @@ fn join(call: &mut Call) -> CallResult {
         .iter()
         .map(|list| list.children().len())
         .sum();
-    call.allow_text(count.saturating_mul(call.text(0).len()))?;
+
+    call.check_text_length(count.saturating_mul(call.text(0).len()))?;
     let mut parts = Vec::with_capacity(count);
     for (position, list) in call.arguments.iter().enumerate() {
-        for (at, element) in list.children().enumerate() {
-            parts.push(
-                element
-                    .as_str()
-                    .ok_or_else(|| Failure::argument(position, format!("element {at} is null")))?,
-            );
+        for (index, element) in list.children().enumerate() {
+            let Some(part) = element.as_str() else {
+                return Err(Failure::argument(
+                    position,
+                    format!("element {index} is null"),
+                ));
+            };
+            parts.push(part);
         }
     }
     text(parts.join(call.text(0)))
@@ -182,6 +193,7 @@ fn split(call: &mut Call) -> CallResult {
     }
 }
 
+/// The result can be known for an unknown string, if enough of its start is.
 fn starts_with(call: &mut Call) -> CallResult {
     let (known, wanted) = (call[0].as_str().unwrap_or(call[0].prefix()), call.text(1));
     let decided = call[0].is_known() || known.len() >= wanted.len();
@@ -193,7 +205,7 @@ fn starts_with(call: &mut Call) -> CallResult {
 }
 
 fn substring(call: &mut Call) -> CallResult {
-    let (whole, offset, count) = (call.text(0), call.whole(1)?, call.whole(2)?);
+    let (whole, offset, count) = (call.text(0), call.whole_number(1)?, call.whole_number(2)?);
     // Terraform reads a length of zero as "to the end" when it counts from the end.
     let count = if offset < 0 && count == 0 { -1 } else { count };
     let offset = if offset < 0 {
@@ -201,6 +213,10 @@ fn substring(call: &mut Call) -> CallResult {
     } else {
         offset
     };
+
+    // A negative length means the rest of the string.
     let as_count = |count: i64| usize::try_from(count).unwrap_or(usize::MAX);
-    text(split_after(split_after(whole, as_count(offset)).1, as_count(count)).0)
+    let (_, from_offset) = split_after(whole, as_count(offset));
+    let (wanted, _) = split_after(from_offset, as_count(count));
+    text(wanted)
 }

@@ -25,6 +25,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     .picking(),
 ];
 
+/// The scope of a template, which is the object of variables that the call gave it.
 struct Variables(Value);
 
 impl Scope for Variables {
@@ -33,8 +34,9 @@ impl Scope for Variables {
     }
 }
 
+/// Renders a template with the variables in the second argument.
 fn render(call: &mut Call, template: &Expression) -> CallResult {
-    call.spend_on_parts(1)?;
+    call.spend_on_elements(1)?;
     call.spend(price::STEP * template.references().len())?;
     let variables = call.entries(1)?;
     if let Some((name, _)) = variables.iter().find(|(name, _)| !is_identifier(name)) {
@@ -58,34 +60,35 @@ fn render(call: &mut Call, template: &Expression) -> CallResult {
             .suggest(&missing.root, variables.iter().map(|(name, _)| &**name))
             .into());
     }
+
     let rendered = call
-        .run
+        .evaluation
         .render(template, &Variables(call[1].clone()), call.node.span);
     Ok(rendered
-        .map_err(|error| within(call, error))?
+        .map_err(|error| reported_at_call(call, error))?
         .inherit(&call[0]))
 }
 
-/// An error in a template is reported at the call, as Terraform does, with its place in the
-/// template beside it.
-fn within(call: &Call, error: Diagnostic) -> Diagnostic {
-    if error.summary == "Error in function call" && !error.related.is_empty() {
+/// Reports an error from a template at the call, as Terraform does. Its location in the template is
+/// attached.
+fn reported_at_call(call: &Call, error: Diagnostic) -> Diagnostic {
+    const SUMMARY: &str = "Error in function call";
+
+    // A template within this one has already wrapped the error.
+    if error.summary == SUMMARY && !error.related.is_empty() {
         return error.at(None);
     }
-    let outer = Diagnostic::error(
-        "Error in function call",
-        format!("The template failed. {error}"),
-    );
-    let outer = outer.with_hints_of(&error);
-    error
-        .span
-        .filter(|span| *span != call.node.span)
-        .into_iter()
-        .fold(outer, |e, span| e.related(span, "in the template"))
+
+    let outer =
+        Diagnostic::error(SUMMARY, format!("The template failed. {error}")).with_hints_of(&error);
+    match error.span {
+        Some(span) if span != call.node.span => outer.related(span, "in the template"),
+        _ => outer,
+    }
 }
 
 fn template_file(call: &mut Call) -> CallResult {
-    let (path, evaluator) = (located(call)?, call.run.evaluator);
+    let (path, evaluator) = (located(call)?, call.evaluation.evaluator);
     evaluator.sources().note_read_by(call.node.span, &path);
     let cached = evaluator.caches.templates.borrow().get(&path).cloned();
     let template = match cached {
@@ -97,7 +100,7 @@ fn template_file(call: &mut Call) -> CallResult {
             call.spend(price::TEXT_BYTE * content.len() + price::RECORD * interpolations)?;
             let template = Text::in_file(file, 0, &content)
                 .parse_template()
-                .map_err(|error| within(call, error))?;
+                .map_err(|error| reported_at_call(call, error))?;
             evaluator
                 .caches
                 .templates
@@ -109,6 +112,8 @@ fn template_file(call: &mut Call) -> CallResult {
     render(call, &template)
 }
 
+/// Terraform requires the template to come from a reference, because a quoted one would be rendered
+/// before the call.
 fn is_reference(node: &Node) -> bool {
     match node.form {
         Form::Attribute(_) | Form::Index => is_reference(&node.children[0]),
@@ -124,12 +129,13 @@ fn template_string(call: &mut Call) -> CallResult {
         ));
     }
     if call[0].as_str().is_none() {
-        return Err(call.unfit(0, "a string"));
+        return Err(call.mismatch(0, "a string"));
     }
+
     call.spend(price::SETUP + price::STEP * call.text(0).len())?;
     let template = Text::computed(call.text(0), call.node.span)
         .parse_template()
-        .map_err(|error| within(call, error))?;
+        .map_err(|error| reported_at_call(call, error))?;
     let rendered = render(call, &template)?.convert(&Type::String)?;
     if rendered.is_null() {
         Err("the template gives null".into())

@@ -8,7 +8,7 @@ use super::{Call, CallResult, Failure};
 use crate::budget::price;
 use crate::eval::NoReferences;
 use crate::syntax::Text;
-use crate::{Value, is_identifier, quote};
+use crate::{Expression, Value, is_identifier, quote};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("provider::terraform::decode_tfvars", &[STRING], ANY, decode),
@@ -20,6 +20,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     .slow(),
     function("provider::terraform::encode_tfvars", &[ANY], STRING, encode).slow(),
 ];
+
+/// Without a limit, one very long key would make every line beside it as long.
+const WIDEST_PADDING: usize = 1000;
 
 fn encode(call: &mut Call) -> CallResult {
     let (entries, mut out) = (call.entries(0)?, String::new());
@@ -38,7 +41,8 @@ fn takes_several_lines(value: &Value) -> bool {
         || value.children().any(takes_several_lines)
 }
 
-/// As `terraform fmt` does, lines up the `=` of neighbours that take one line each.
+/// Writes attributes as `terraform fmt` does, with the `=` lined up among neighbours that take one
+/// line each.
 fn write_entries(entries: &[(Rc<str>, Value)], indent: usize, out: &mut String) {
     let key = |name: &str| {
         if is_identifier(name) {
@@ -47,6 +51,7 @@ fn write_entries(entries: &[(Rc<str>, Value)], indent: usize, out: &mut String) 
             quote(name)
         }
     };
+
     for neighbours in
         entries.chunk_by(|a, b| !takes_several_lines(&a.1) && !takes_several_lines(&b.1))
     {
@@ -57,12 +62,8 @@ fn write_entries(entries: &[(Rc<str>, Value)], indent: usize, out: &mut String) 
             .unwrap_or(0);
         for (name, value) in neighbours {
             let key = key(name);
-            out.extend([
-                &" ".repeat(indent),
-                &key,
-                &" ".repeat((width - key.chars().count()).min(1000)),
-                " = ",
-            ]);
+            let padding = (width - key.chars().count()).min(WIDEST_PADDING);
+            out.extend([&" ".repeat(indent), &key, &" ".repeat(padding), " = "]);
             write_value(value, indent, out);
             out.push('\n');
         }
@@ -73,16 +74,16 @@ fn write_value(value: &Value, indent: usize, out: &mut String) {
     match (value.elements(), value.entries()) {
         (Some(elements), _) => {
             out.push('[');
-            for (at, element) in elements.iter().enumerate() {
+            for (index, element) in elements.iter().enumerate() {
                 // A line that closes one object and opens the next is indented like their contents.
-                if at > 0
+                if index > 0
                     && out.ends_with('}')
-                    && takes_several_lines(&elements[at - 1])
+                    && takes_several_lines(&elements[index - 1])
                     && takes_several_lines(element)
                 {
                     out.insert_str(out.len() - 1, "  ");
                 }
-                out.push_str(if at > 0 { ", " } else { "" });
+                out.push_str(if index > 0 { ", " } else { "" });
                 write_value(element, indent, out);
             }
             out.push(']');
@@ -103,16 +104,21 @@ fn decode(call: &mut Call) -> CallResult {
     if let Some(error) = errors.first() {
         return Err(invalid(&error.detail));
     }
+
     let expressions = || body.attributes.iter().map(|attribute| &attribute.value);
-    if !body.blocks.is_empty()
-        || expressions().any(|e| !e.references().is_empty() || !e.called_functions().is_empty())
-    {
+    let is_constant = |expression: &Expression| {
+        expression.references().is_empty() && expression.called_functions().is_empty()
+    };
+    if !body.blocks.is_empty() || !expressions().all(is_constant) {
         return Err(invalid(
             "it can hold only values, with no blocks, references or function calls",
         ));
     }
-    let values =
-        expressions().map(|expression| call.run.render(expression, &NoReferences, call.node.span));
+
+    let values = expressions().map(|expression| {
+        call.evaluation
+            .render(expression, &NoReferences, call.node.span)
+    });
     let values: Vec<Value> = values
         .collect::<Result<_, _>>()
         .map_err(|error| invalid(&error.detail))?;

@@ -1,4 +1,4 @@
-//! Timestamps and durations.
+//! Functions of timestamps and durations.
 
 use std::fmt::Write;
 
@@ -9,7 +9,7 @@ use super::signature::*;
 use super::{Call, CallResult, Failure};
 use crate::{Type, Value};
 
-/// A time in seconds since 1970, as `timestamp` writes it.
+/// Writes a time, given in seconds since 1970, as `timestamp` does.
 pub fn rfc3339(seconds: i64) -> String {
     write(
         &DateTime::from_timestamp(seconds, 0)
@@ -47,7 +47,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         text(format(call.text(0), &timestamp(call, 1)?).map_err(|why| Failure::argument(0, why))?)
     }),
     function("plantimestamp", &[], STRING, |call| {
-        text(rfc3339(call.run.evaluator.time.get()))
+        text(rfc3339(call.evaluation.evaluator.time.get()))
     }),
     function("timeadd", &[STRING, STRING], STRING, add).nullable(),
     function("timecmp", &[STRING, STRING], NUMBER, |call| {
@@ -56,8 +56,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ))
     }),
     function("timestamp", &[], STRING, |call| {
-        if call.run.evaluator.settings.applying {
-            text(rfc3339(call.run.evaluator.time.get()))
+        if call.evaluation.evaluator.settings.applying {
+            text(rfc3339(call.evaluation.evaluator.time.get()))
         } else {
             Ok(Value::unknown(Type::String))
         }
@@ -66,7 +66,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 pub(super) type Time = DateTime<FixedOffset>;
 
-/// Stricter than chrono: a capital T and Z, and no leap second.
+/// Reads a timestamp. Terraform is stricter than chrono: the T and the Z must be capitals, and
+/// there are no leap seconds.
 pub(super) fn parse(written: &str) -> Option<Time> {
     let strict = written.is_ascii() && written.get(10..11) == Some("T") && !written.ends_with('z');
     DateTime::parse_from_rfc3339(written)
@@ -82,24 +83,31 @@ fn timestamp(call: &Call, position: usize) -> Result<Time, Failure> {
     let why = || {
         format!(
             "{} is not a timestamp such as \"2026-01-01T00:00:00Z\"",
-            call[position].brief()
+            call[position].describe_briefly()
         )
     };
     parse(call.text(position)).ok_or_else(|| Failure::argument(position, why()))
 }
 
 fn add(call: &mut Call) -> CallResult {
-    let why = || format!("{} is not a duration such as \"1h30m\"", call[1].brief());
+    let why = || {
+        format!(
+            "{} is not a duration such as \"1h30m\"",
+            call[1].describe_briefly()
+        )
+    };
     let duration = nanoseconds(call.text(1)).ok_or_else(|| Failure::argument(1, why()))?;
     let sum = timestamp(call, 0)?.checked_add_signed(TimeDelta::nanoseconds(duration));
     text(write(&sum.ok_or("the time is out of range")?))
 }
 
+/// Reads a duration in Go's notation, such as `1h30m` or `-1.5s`.
 fn nanoseconds(written: &str) -> Option<i64> {
     let mut rest = written.strip_prefix(['+', '-']).unwrap_or(written);
     if matches!(rest, "" | "0") {
         return (rest == "0").then_some(0);
     }
+
     let mut total = 0i64;
     while !rest.is_empty() {
         let in_number = |character: char| character.is_ascii_digit() || character == '.';
@@ -115,12 +123,14 @@ fn nanoseconds(written: &str) -> Option<i64> {
             "h" => 3_600_000_000_000,
             _ => return None,
         };
+        // Integers keep the fraction exact. Digits beyond these are less than a nanosecond.
         let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
         let fraction = &fraction[..fraction.len().min(18)];
         let digits: i128 = [whole, fraction].concat().parse().ok()?;
         let amount = digits.checked_mul(unit.into())? / 10i128.pow(fraction.len() as u32);
         total = total.checked_add(amount.try_into().ok()?)?;
     }
+
     Some(if written.starts_with('-') {
         -total
     } else {
@@ -128,21 +138,22 @@ fn nanoseconds(written: &str) -> Option<i64> {
     })
 }
 
+/// Writes a time by the pattern of `formatdate`.
 fn format(mut pattern: &str, time: &Time) -> Result<String, String> {
     let mut out = String::new();
     while let Some(first) = pattern.chars().next() {
         let length = match first {
             '\'' => quoted(pattern, &mut out).ok_or("a ' is never closed")?,
             _ if first.is_ascii_alphabetic() => {
-                let run = pattern.len() - pattern.trim_start_matches(first).len();
+                let width = pattern.len() - pattern.trim_start_matches(first).len();
                 let unknown = || {
                     format!(
                         "{} means nothing in a date; put plain letters in '…'",
-                        &pattern[..run.min(9)]
+                        &pattern[..width.min(9)]
                     )
                 };
-                field(first, run, time, &mut out).ok_or_else(unknown)?;
-                run
+                field(first, width, time, &mut out).ok_or_else(unknown)?;
+                width
             }
             _ => {
                 out.push(first);
@@ -154,38 +165,38 @@ fn format(mut pattern: &str, time: &Time) -> Result<String, String> {
     Ok(out)
 }
 
-/// Copies what is between single quotes, and gives the length with them. Two quotes stand for one.
+/// Copies the quoted text at the start of the pattern, and returns its length including the quotes.
+/// Two quotes in a row stand for one.
 fn quoted(pattern: &str, out: &mut String) -> Option<usize> {
     if pattern.starts_with("''") {
         out.push('\'');
         return Some(2);
     }
-    let mut at = 1;
+
+    let mut index = 1;
     loop {
-        let end = at + pattern[at..].find('\'')?;
-        out.push_str(&pattern[at..end]);
+        let end = index + pattern[index..].find('\'')?;
+        out.push_str(&pattern[index..end]);
         if !pattern[end + 1..].starts_with('\'') {
             return Some(end + 1);
         }
         out.push('\'');
-        at = end + 2;
+        index = end + 2;
     }
 }
 
+/// Writes what a letter that is repeated `width` times stands for, such as `MM`. Returns `None` if
+/// it stands for nothing.
 fn field(letter: char, width: usize, time: &Time, out: &mut String) -> Option<()> {
-    let (month, day) = (
-        MONTHS[time.month0() as usize],
-        DAYS[time.weekday().num_days_from_monday() as usize],
-    );
-    let minutes = time.offset().local_minus_utc() / 60;
+    let month = MONTHS[time.month0() as usize];
+    let day = DAYS[time.weekday().num_days_from_monday() as usize];
+    let offset_minutes = time.offset().local_minus_utc() / 60;
     let zone = |colon: &str| {
-        format!(
-            "{}{:02}{colon}{:02}",
-            if minutes < 0 { '-' } else { '+' },
-            minutes.abs() / 60,
-            minutes.abs() % 60
-        )
+        let sign = if offset_minutes < 0 { '-' } else { '+' };
+        let (hours, minutes) = (offset_minutes.abs() / 60, offset_minutes.abs() % 60);
+        format!("{sign}{hours:02}{colon}{minutes:02}")
     };
+
     let (afternoon, hour) = time.hour12();
     match (letter, width) {
         ('Y', 2) => write!(out, "{:02}", time.year() % 100),
@@ -202,8 +213,8 @@ fn field(letter: char, width: usize, time: &Time, out: &mut String) -> Option<()
         ('a', 2) => out.write_str(if afternoon { "pm" } else { "am" }),
         ('m', 1 | 2) => write!(out, "{:0width$}", time.minute()),
         ('s', 1 | 2) => write!(out, "{:0width$}", time.second()),
-        ('Z', 1) if minutes == 0 => out.write_str("Z"),
-        ('Z', 3) if minutes == 0 => out.write_str("UTC"),
+        ('Z', 1) if offset_minutes == 0 => out.write_str("Z"),
+        ('Z', 3) if offset_minutes == 0 => out.write_str("UTC"),
         ('Z', 1 | 5) => out.write_str(&zone(":")),
         ('Z', 3 | 4) => out.write_str(&zone("")),
         _ => return None,

@@ -1,4 +1,7 @@
-//! `yamldecode`. The parser gives events; what a scalar means, and merging, follow Terraform.
+//! `yamldecode`.
+//!
+//! yaml-rust2 parses the text into events. They become values here, because Terraform has rules of
+//! its own for what a scalar means and for merging with `<<`.
 
 use std::rc::Rc;
 
@@ -31,6 +34,7 @@ fn decode(call: &mut Call) -> CallResult {
         events,
         anchors: FxHashMap::default(),
     };
+
     let mut document = None;
     loop {
         match decoder.next()? {
@@ -44,50 +48,64 @@ fn decode(call: &mut Call) -> CallResult {
     }
 }
 
-/// Within brackets and quotes, Terraform does not mind indentation, and it allows a tab after a
-/// colon. Each such place that the parser refuses is mended, and the text is read again.
+/// Parses the first argument. Terraform's parser is more lenient than yaml-rust2, so where only the
+/// latter objects, the text is repaired and parsed again.
 fn events(call: &mut Call) -> Result<Vec<Event>, Failure> {
     let mut text = call.text(0).trim_start_matches('\u{feff}').to_owned();
-    let deepest = text
-        .lines()
-        .map(|line| line.len() - line.trim_start_matches([' ', '-']).len())
-        .max();
-    let padding = " ".repeat(deepest.unwrap_or(0) + 2);
+
+    let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '-']).len();
+    let deepest = text.lines().map(indentation).max().unwrap_or(0);
+    let padding = " ".repeat(deepest + 2);
+
     loop {
         call.spend(price::SETUP + price::PARSED_BYTE * text.len())?;
         let error = match parse(&text) {
             Ok(events) => return Ok(events),
             Err(error) => error,
         };
-        if error.info().starts_with("':' must be followed") {
-            let before = text
-                .char_indices()
-                .nth(error.marker().index())
-                .map_or(text.len(), |(at, _)| at);
-            if let Some(colon) = text[..before].rfind(":\t") {
-                text.replace_range(colon..colon + 2, ": ");
-                continue;
-            }
-        }
-        let line = error.marker().line() + usize::from(error.info().contains("quoted"));
-        let mut starts = text
-            .match_indices('\n')
-            .map(|(at, _)| at + 1)
-            .skip(line.saturating_sub(2));
-        match starts.find(|at| !text[*at..].starts_with(&padding)) {
-            Some(at) if error.info().starts_with("invalid indentation") => {
-                text.insert_str(at, &padding)
-            }
-            _ => {
-                return Err(format!(
-                    "line {} is not YAML: {}",
-                    error.marker().line(),
-                    error.info()
-                )
-                .into());
-            }
+
+        if !(repair_tab(&mut text, &error) || repair_indentation(&mut text, &error, &padding)) {
+            let line = error.marker().line();
+            return Err(format!("line {line} is not YAML: {}", error.info()).into());
         }
     }
+}
+
+/// Terraform allows a tab after a colon. Returns whether that was the error.
+fn repair_tab(text: &mut String, error: &ScanError) -> bool {
+    if !error.info().starts_with("':' must be followed") {
+        return false;
+    }
+
+    let error_offset = text
+        .char_indices()
+        .nth(error.marker().index())
+        .map_or(text.len(), |(offset, _)| offset);
+    let Some(colon) = text[..error_offset].rfind(":\t") else {
+        return false;
+    };
+    text.replace_range(colon..colon + 2, ": ");
+    true
+}
+
+/// Terraform ignores indentation within brackets and quotes. Returns whether that was the error.
+fn repair_indentation(text: &mut String, error: &ScanError, padding: &str) -> bool {
+    if !error.info().starts_with("invalid indentation") {
+        return false;
+    }
+
+    // An error in a quoted string points at its first line, which is not the one at fault.
+    let line = error.marker().line() + usize::from(error.info().contains("quoted"));
+    let line_starts = text.match_indices('\n').map(|(offset, _)| offset + 1);
+    let Some(start) = line_starts
+        .skip(line.saturating_sub(2))
+        .find(|start| !text[*start..].starts_with(padding))
+    else {
+        return false;
+    };
+
+    text.insert_str(start, padding);
+    true
 }
 
 fn parse(text: &str) -> Result<Vec<Event>, ScanError> {
@@ -95,6 +113,7 @@ fn parse(text: &str) -> Result<Vec<Event>, ScanError> {
     while events.last() != Some(&Event::StreamEnd) {
         events.push(parser.next_token()?.0);
     }
+
     // The parser ends a block scalar with a line break even where the text has none.
     if let Some(Event::Scalar(last, TScalarStyle::Literal | TScalarStyle::Folded, ..)) = events
         .iter_mut()
@@ -116,6 +135,7 @@ impl Decoder {
         Ok(self.events.next().ok_or("the YAML ends too early")?)
     }
 
+    /// Decodes the value that starts with this event.
     fn value(&mut self, event: Event, depth: usize) -> Decoded {
         let (value, anchor) = match event {
             Event::Alias(anchor) => {
@@ -144,9 +164,12 @@ impl Decoder {
                 ));
             }
         };
-        if value.size() > limits::VALUE_SIZE || value.extent().1 as usize > limits::VALUE_DEPTH {
+        if value.size() > limits::VALUE_SIZE || value.extent().depth as usize > limits::VALUE_DEPTH
+        {
             return Err("its aliases make it too large".to_owned());
         }
+
+        // The parser numbers anchors from one.
         if anchor != 0 {
             self.anchors.insert(anchor, value.clone());
         }
@@ -208,6 +231,7 @@ fn scalar(text: &str, style: TScalarStyle, tag: Option<Tag>) -> Decoded {
             Value::string(text)
         });
     };
+
     let value = match tag.suffix.as_str() {
         _ if tag.handle != CORE_TAGS => None,
         "binary" => encoding::decode_base64(text).map(|_| Value::string(text)),
@@ -220,6 +244,7 @@ fn scalar(text: &str, style: TScalarStyle, tag: Option<Tag>) -> Decoded {
     value.ok_or_else(|| unsupported(&tag))
 }
 
+/// Decides what a scalar without quotes or a tag means, by the rules of YAML 1.1.
 fn plain(text: &str) -> Value {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Value::null(),
@@ -243,6 +268,7 @@ fn number(text: &str) -> Option<Number> {
             .ok()
             .and_then(|n| Number::from_big(n.into()).ok())
     };
+
     match (unsigned, text.get(..2)) {
         (".inf" | ".Inf" | ".INF", _) => Some(Number::Infinite {
             negative: text.starts_with('-'),
@@ -256,7 +282,7 @@ fn number(text: &str) -> Option<Number> {
     }
 }
 
-/// A date, with or without a time, in the usual notation.
+/// Rewrites a YAML date, with or without a time, in the notation of RFC 3339.
 fn timestamp(text: &str) -> Option<String> {
     let (date, clock) = text.split_once(['T', 't', ' ']).unwrap_or((text, "0:0:0"));
     let (clock, zone) = clock.split_at(clock.find(['Z', '+', '-']).unwrap_or(clock.len()));
@@ -266,6 +292,8 @@ fn timestamp(text: &str) -> Option<String> {
             .collect::<Vec<_>>()
             .join(separator)
     };
+
+    // A time after a `T` must have a zone, and a time after a space must not.
     if date.as_bytes().get(4) != Some(&b'-') || zone.is_empty() == text.contains(['T', 't']) {
         return None;
     }

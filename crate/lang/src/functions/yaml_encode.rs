@@ -1,6 +1,8 @@
-//! `yamlencode`: block style, with every string quoted or literal, and long quoted lines folded.
-
-use std::fmt::Write;
+//! `yamlencode`.
+//!
+//! The result ends up in arguments, so it must match Terraform's byte for byte, which no library
+//! does. It is in block style, every string is quoted or a literal block, and long quoted lines are
+//! folded.
 
 use super::call::text;
 use super::signature::*;
@@ -19,10 +21,11 @@ const LONGEST_SIMPLE_KEY: usize = 128;
 
 fn encode(call: &mut Call) -> CallResult {
     // Indentation makes deep values longer.
-    call.spend(price::SHARED_BYTE * call[0].size() * u64::from(call[0].extent().1))?;
+    call.spend(price::SHARED_BYTE * call[0].size() * u64::from(call[0].extent().depth))?;
     let mut writer = Writer::default();
-    writer.value(&call[0], None, false);
+    writer.value(&call[0], Context::Document);
     writer.start_line(0);
+    // A document that is one unquoted scalar gets an explicit end.
     let is_plain = call[0].kind().is_none() && call[0].as_str().is_none();
     text(writer.out + if is_plain { "...\n" } else { "" })
 }
@@ -31,8 +34,16 @@ fn encode(call: &mut Call) -> CallResult {
 struct Writer {
     out: String,
     column: usize,
-    /// The line has more than indentation and the marks `-`, `?` and `:`.
+    /// Whether the current line has more than indentation and the indicators `-`, `?` and `:`.
     has_content: bool,
+}
+
+/// What comes before a value. `indent` is the indentation of the collection that holds it.
+#[derive(Clone, Copy)]
+enum Context {
+    Document,
+    AfterIndicator { indent: usize },
+    AfterKey { indent: usize },
 }
 
 fn is_break(character: char) -> bool {
@@ -54,7 +65,8 @@ impl Writer {
         (self.column, self.has_content) = (0, false);
     }
 
-    /// Goes to that column, on a new line unless this one has room and no content.
+    /// Moves to the column `indent`. That takes a new line, unless this one has no content and has
+    /// not passed the column.
     fn start_line(&mut self, indent: usize) {
         if self.has_content || self.column > indent {
             self.line_break();
@@ -62,6 +74,7 @@ impl Writer {
         self.put(&" ".repeat(indent - self.column));
     }
 
+    /// Writes a piece of content, with a space before it if one is needed.
     fn word(&mut self, word: &str) {
         if self.column > 0 && !self.out.ends_with(' ') {
             self.put(" ");
@@ -70,20 +83,20 @@ impl Writer {
         self.has_content = true;
     }
 
-    /// `outer` is the indentation of the collection that the value is in.
-    fn value(&mut self, value: &Value, outer: Option<usize>, after_key: bool) {
-        let indent = outer.map_or(0, |outer| outer + 2);
+    fn value(&mut self, value: &Value, context: Context) {
+        let indent = match context {
+            Context::Document => 0,
+            // A list is not indented further than its key.
+            Context::AfterKey { indent } if value.elements().is_some() => indent,
+            Context::AfterKey { indent } | Context::AfterIndicator { indent } => indent + 2,
+        };
+
         match (value.elements(), value.entries(), value.as_str()) {
             (Some([]), ..) => self.word("[]"),
             (_, Some([]), _) => self.word("{}"),
             (Some(elements), ..) => {
-                let indent = if after_key {
-                    outer.unwrap_or(0)
-                } else {
-                    indent
-                };
                 for element in elements {
-                    self.marked("-", element, indent);
+                    self.after_indicator("-", element, indent);
                 }
             }
             (_, Some(entries), _) => entries
@@ -99,21 +112,21 @@ impl Writer {
         }
     }
 
-    fn marked(&mut self, mark: &str, value: &Value, indent: usize) {
+    fn after_indicator(&mut self, indicator: &str, value: &Value, indent: usize) {
         self.start_line(indent);
-        self.put(mark);
-        self.value(value, Some(indent), false);
+        self.put(indicator);
+        self.value(value, Context::AfterIndicator { indent });
     }
 
     fn entry(&mut self, key: &str, value: &Value, indent: usize) {
         if key.len() > LONGEST_SIMPLE_KEY || key.contains(is_break) {
-            self.marked("?", &Value::string(key), indent);
-            return self.marked(":", value, indent);
+            self.after_indicator("?", &Value::string(key), indent);
+            return self.after_indicator(":", value, indent);
         }
         self.start_line(indent);
         self.quoted(key, None);
         self.put(":");
-        self.value(value, Some(indent), true);
+        self.value(value, Context::AfterKey { indent });
     }
 
     fn string(&mut self, text: &str, indent: usize) {
@@ -125,17 +138,21 @@ impl Writer {
         }
     }
 
+    /// Writes a block that starts with `|`. Its header says how far it is indented if the text
+    /// hides that, and how many line breaks end it.
     fn literal(&mut self, text: &str, indent: usize) {
         self.word(if text.starts_with([' ', '\n']) {
             "|2"
         } else {
             "|"
         });
+
         self.put(match text.strip_suffix('\n') {
             None => "-",
             Some(before) if before.is_empty() || before.ends_with('\n') => "+",
             Some(_) => "",
         });
+
         for line in text.split('\n') {
             self.line_break();
             if !line.is_empty() {
@@ -146,16 +163,17 @@ impl Writer {
         }
     }
 
-    /// With an indentation, a space past the width becomes a line break.
+    /// Writes a string in double quotes. If `fold_to` gives an indentation, a space beyond the
+    /// width becomes a line break.
     fn quoted(&mut self, text: &str, fold_to: Option<usize>) {
         self.word("\"");
-        for (at, character) in text.char_indices() {
+        for (index, character) in text.char_indices() {
             let folds =
-                character == ' ' && self.column > WIDTH && (1..text.len() - 1).contains(&at);
-            match fold_to.filter(|_| folds && !text[..at].ends_with(' ')) {
+                character == ' ' && self.column > WIDTH && (1..text.len() - 1).contains(&index);
+            match fold_to.filter(|_| folds && !text[..index].ends_with(' ')) {
                 Some(indent) => {
                     self.start_line(indent);
-                    self.put(if text[at + 1..].starts_with(' ') {
+                    self.put(if text[index + 1..].starts_with(' ') {
                         "\\"
                     } else {
                         ""
@@ -176,19 +194,27 @@ impl Writer {
 }
 
 fn escape(character: char) -> String {
-    const NAMED: &str = "\0\x07\x08\t\n\x0b\x0c\r\x1b\"\\\u{85}\u{2028}\u{2029}";
-    let mut escaped = String::from("\\");
-    let _ = match (
-        NAMED
-            .chars()
-            .zip("0abtnvfre\"\\NLP".chars())
-            .find(|(named, _)| *named == character),
-        u32::from(character),
-    ) {
-        (Some((_, letter)), _) => escaped.write_char(letter),
-        (_, code @ ..=0xff) => write!(escaped, "x{code:02X}"),
-        (_, code @ ..=0xffff) => write!(escaped, "u{code:04X}"),
-        (_, code) => write!(escaped, "U{code:08X}"),
+    let letter = match character {
+        '\0' => '0',
+        '\x07' => 'a',
+        '\x08' => 'b',
+        '\t' => 't',
+        '\n' => 'n',
+        '\x0b' => 'v',
+        '\x0c' => 'f',
+        '\r' => 'r',
+        '\x1b' => 'e',
+        '"' | '\\' => character,
+        '\u{85}' => 'N',
+        '\u{2028}' => 'L',
+        '\u{2029}' => 'P',
+        _ => {
+            return match u32::from(character) {
+                code @ ..=0xff => format!("\\x{code:02X}"),
+                code @ ..=0xffff => format!("\\u{code:04X}"),
+                code => format!("\\U{code:08X}"),
+            };
+        }
     };
-    escaped
+    format!("\\{letter}")
 }

@@ -1,4 +1,5 @@
-//! Finite binary floating point of any precision, rounding to nearest and ties to even.
+//! Finite binary floating point of any precision. Like Go's `big.Float`, it rounds to the nearest
+//! value, and ties to even.
 
 use std::cell::OnceCell;
 
@@ -10,25 +11,31 @@ use crate::budget::{meter, price};
 
 const F64_PRECISION: u32 = f64::MANTISSA_DIGITS;
 
-/// `mantissa × 2^exponent`. The mantissa is odd or zero.
+/// The number `mantissa × 2^exponent`. The mantissa is odd or zero, so each number has one form.
 #[derive(Debug)]
 pub(crate) struct Float {
     pub(super) mantissa: BigInt,
     pub(super) exponent: i64,
+    /// The most bits that the mantissa may have.
     pub(super) precision: u32,
     shortest: OnceCell<Decimal>,
 }
 
 impl Float {
+    /// Makes the float that is nearest to `mantissa × 2^exponent`.
     pub fn rounded(mantissa: BigInt, mut exponent: i64, precision: u32) -> Float {
         let (sign, mut digits) = mantissa.into_parts();
         let excess = digits.bits().saturating_sub(precision.into());
         if excess > 0 {
-            let tie = digits.trailing_zeros() == Some(excess - 1);
-            let up = digits.bit(excess - 1) && (!tie || digits.bit(excess));
-            digits = (digits >> excess) + u32::from(up);
+            let drops_at_least_half = digits.bit(excess - 1);
+            let is_tie = digits.trailing_zeros() == Some(excess - 1);
+            let is_odd = digits.bit(excess);
+            let rounds_up = drops_at_least_half && (!is_tie || is_odd);
+
+            digits = (digits >> excess) + u32::from(rounds_up);
             exponent += excess as i64;
         }
+
         let zeros = digits.trailing_zeros();
         Float {
             exponent: zeros.map_or(0, |zeros| exponent + zeros as i64),
@@ -38,13 +45,14 @@ impl Float {
         }
     }
 
-    /// `numerator / denominator × 2^exponent`.
+    /// Makes the float that is nearest to `numerator / denominator × 2^exponent`.
     pub fn ratio(numerator: &BigInt, denominator: &BigInt, exponent: i64, precision: u32) -> Float {
+        // Scaling the numerator gives the quotient two more bits than rounding will keep.
         let shift =
             (u64::from(precision) + 2 + denominator.bits()).saturating_sub(numerator.bits());
         let scaled = numerator.magnitude() << shift;
         let quotient = &scaled / denominator.magnitude();
-        // One more bit tells a remainder from a tie.
+        // A last bit records any remainder, so that rounding does not mistake it for a tie.
         let inexact = &quotient * denominator.magnitude() != scaled;
         let digits = (quotient << 1u64) + u32::from(inexact);
         let mantissa = BigInt::from_biguint(numerator.sign() * denominator.sign(), digits);
@@ -69,7 +77,7 @@ impl Float {
         )
     }
 
-    /// The least power of two that exceeds the absolute value.
+    /// The exponent of the least power of two that exceeds the absolute value.
     pub fn magnitude(&self) -> i64 {
         self.exponent + self.mantissa.bits() as i64
     }
@@ -119,12 +127,12 @@ impl Float {
         )
     }
 
-    /// The product keeps up to `most` bits, and has at least the precision of its factors.
-    pub fn multiply(&self, other: &Float, most: u32) -> Float {
+    /// The product keeps up to `most_bits`, and has at least the precision of its factors.
+    pub fn multiply(&self, other: &Float, most_bits: u32) -> Float {
         let mut product = Float::rounded(
             &self.mantissa * &other.mantissa,
             self.exponent + other.exponent,
-            most,
+            most_bits,
         );
         product.precision = self
             .precision

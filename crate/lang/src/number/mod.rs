@@ -1,5 +1,7 @@
-//! Numbers as Terraform has them: binary floating point with 512 bits, and a fast path for whole
-//! numbers.
+//! Numbers as Terraform has them, which is binary floating point with 512 bits.
+//!
+//! An `f64` would print and compare differently, as in `0.1 + 0.2 == 0.3`. Nearly every real number
+//! is a small integer, so those have a fast path.
 
 mod decimal;
 mod float;
@@ -17,12 +19,13 @@ use float::Float;
 use crate::budget::{meter, price};
 use crate::limits;
 
-/// Bits in a number that was written down, and in what is computed from one.
+/// The bits of precision in a number literal, and in what is computed from one.
 const PRECISION: u32 = 512;
 
 const OUT_OF_RANGE: &str = "the number is too large or too small";
 const UNDEFINED: &str = "the result is not a number";
 
+/// A number, or a clause that says why there is none.
 pub(crate) type Arithmetic = Result<Number, &'static str>;
 
 #[derive(Clone, Debug)]
@@ -64,9 +67,11 @@ impl Number {
 
     fn from_float(float: Float) -> Arithmetic {
         let magnitude = float.magnitude();
+        // A power of ten is about 10/3 powers of two.
         if magnitude.abs() > limits::NUMBER_EXPONENT * 10 / 3 {
             return Err(OUT_OF_RANGE);
         }
+
         // A whole number beyond its precision prints with trailing zeros, so it stays a float.
         let small = float.is_whole() && magnitude <= i64::from(float.precision.min(64));
         Ok(match small.then(|| float.truncated().to_i64()).flatten() {
@@ -75,6 +80,7 @@ impl Number {
         })
     }
 
+    /// The number as a float, unless it is an infinity.
     fn float(&self) -> Option<Rc<Float>> {
         match self {
             Number::Int(whole) => Some(Rc::new(Float::rounded((*whole).into(), 0, PRECISION))),
@@ -114,8 +120,8 @@ impl Number {
         }
     }
 
-    /// What the number adds to the size of a value: roughly what it costs to compute with or to
-    /// print.
+    /// What the number adds to the size of a value. It reflects the work of computing with it or
+    /// printing it, which is far more for a float than for an integer.
     pub fn size(&self) -> u64 {
         match self {
             Number::Float(float) => 256 + 8 * float.magnitude().unsigned_abs(),
@@ -135,6 +141,8 @@ impl Number {
         }
     }
 
+    /// The fast path of an operation. It gives `None` unless both numbers and the result fit an
+    /// `i64`.
     fn both_whole(
         &self,
         other: &Number,
@@ -179,6 +187,7 @@ impl Number {
         {
             return Ok(quotient);
         }
+
         match (self.float(), other.float()) {
             (Some(_), None) => Ok(Number::Int(0)),
             (Some(a), Some(b)) if other.signum() != 0 => Number::from_float(a.divide(&b)),
@@ -190,7 +199,7 @@ impl Number {
         }
     }
 
-    /// Takes the sign of `self`. The remainder of a division by zero is `self`.
+    /// The remainder has the sign of `self`. As in Terraform, dividing by zero leaves `self`.
     pub fn remainder(&self, other: &Number) -> Arithmetic {
         if let Some(remainder) = self.both_whole(other, i64::checked_rem) {
             return Ok(remainder);
@@ -213,16 +222,18 @@ impl Number {
         if let (Number::Int(a), Number::Int(b)) = (self, other) {
             return a.cmp(b);
         }
-        let beyond = |number: &Number| {
+
+        let sign_of_infinity = |number: &Number| {
             if matches!(number, Number::Infinite { .. }) {
                 number.signum()
             } else {
                 0
             }
         };
+
         match (self.float(), other.float()) {
             (Some(a), Some(b)) => a.difference(&b).cmp(&BigInt::zero()),
-            _ => beyond(self).cmp(&beyond(other)),
+            _ => sign_of_infinity(self).cmp(&sign_of_infinity(other)),
         }
     }
 

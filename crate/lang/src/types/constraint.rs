@@ -6,18 +6,18 @@ use super::Type;
 use crate::budget::{EXPRESSION_STEPS, Task, Work, meter, price};
 use crate::{Diagnostic, Evaluator, Expression, MemoryFiles, Settings, Sources, Value};
 
-/// A type, and what to fill in before converting to it.
+/// A type, together with the optional attributes to fill in before a value is converted to it.
 #[derive(Clone, Debug)]
 pub struct TypeConstraint {
     ty: Type,
-    /// One for each part of the type, or none if nothing within it is optional.
+    /// There is one for each part of the type. If nothing within it is optional, there are none.
     parts: Vec<Part>,
 }
 
 #[derive(Clone, Debug)]
 struct Part {
     constraint: TypeConstraint,
-    /// For an optional attribute. Null unless another is given.
+    /// Only an optional attribute has this. It is a null value if the attribute names no default.
     default: Option<Value>,
 }
 
@@ -39,7 +39,7 @@ impl TypeConstraint {
         Type::Dynamic.into()
     }
 
-    /// Reads the `type` of a variable, where a bare `list` or `map` holds anything.
+    /// Reads the `type` of a variable. There, a bare `list` or `map` is allowed and holds anything.
     pub fn parse(expression: &Expression) -> Result<TypeConstraint, Diagnostic> {
         let expression = expression.native().unwrap_or(expression);
         match expression.as_keyword() {
@@ -49,81 +49,73 @@ impl TypeConstraint {
         }
     }
 
+    /// Reads a type in which every collection says what it holds.
     pub(crate) fn parse_strictly(expression: &Expression) -> Result<TypeConstraint, Diagnostic> {
         if let Some(keyword) = expression.as_keyword() {
             return Self::parse_keyword(expression, keyword).map(Self::from);
         }
+
         let Some((name, arguments)) = expression.as_call() else {
-            let error = invalid(
-                expression,
-                "A type is a keyword such as string, or a call such as list(string).",
-            );
+            let detail = "A type is a keyword such as string, or a call such as list(string).";
+            let error = invalid(expression, detail);
             return Err(match expression.as_string() {
                 Some(text) => error.hint(format!("Write {text} without quotes.")),
                 None => error,
             });
         };
-        let required = |part: &Expression| {
-            Ok(Part {
-                constraint: Self::parse_strictly(part)?,
-                default: None,
-            })
-        };
-        let (ty, parts) = match (&*name, &arguments[..]) {
-            ("list" | "set" | "map", [element]) => {
-                let part = required(element)?;
-                let collection = match &*name {
-                    "list" => Type::list,
-                    "set" => Type::set,
-                    _ => Type::map,
-                };
-                (collection(part.constraint.ty.clone()), vec![part])
-            }
-            ("tuple", [elements]) => {
-                let elements = elements.as_list();
-                let elements = elements
-                    .ok_or_else(|| invalid(expression, "Write tuple([string, number])."))?;
-                let parts: Vec<Part> = elements
-                    .iter()
-                    .map(required)
-                    .collect::<Result<_, Diagnostic>>()?;
-                (
-                    Type::Tuple(
-                        parts
-                            .iter()
-                            .map(|part| part.constraint.ty.clone())
-                            .collect(),
-                    ),
-                    parts,
-                )
-            }
-            ("object", [attributes]) => Self::parse_attributes(attributes)?,
+
+        match (&*name, &arguments[..]) {
+            ("list", [element]) => Self::parse_collection(Type::list, element),
+            ("set", [element]) => Self::parse_collection(Type::set, element),
+            ("map", [element]) => Self::parse_collection(Type::map, element),
+            ("tuple", [elements]) => Self::parse_tuple(expression, elements),
+            ("object", [attributes]) => Self::parse_object(attributes),
             ("list" | "set" | "map" | "tuple" | "object", _) => {
-                return Err(invalid(
-                    expression,
-                    format!("The {name} type takes exactly one argument."),
-                ));
+                let detail = format!("The {name} type takes exactly one argument.");
+                Err(invalid(expression, detail))
             }
             ("optional", _) => {
-                return Err(invalid(
-                    expression,
-                    "Only an attribute of an object type can be optional.",
-                ));
+                let detail = "Only an attribute of an object type can be optional.";
+                Err(invalid(expression, detail))
             }
             _ => {
                 let error = invalid(expression, format!("There is no type {name}(…)."));
-                return Err(
-                    error.suggest(&name, ["list", "set", "map", "tuple", "object", "optional"])
-                );
+                Err(error.suggest(&name, ["list", "set", "map", "tuple", "object", "optional"]))
             }
-        };
-        let fills = parts
+        }
+    }
+
+    fn with_parts(ty: Type, parts: Vec<Part>) -> TypeConstraint {
+        let has_optional = parts
             .iter()
             .any(|part| part.default.is_some() || !part.constraint.parts.is_empty());
-        Ok(TypeConstraint {
-            ty,
-            parts: if fills { parts } else { Vec::new() },
-        })
+        if has_optional {
+            TypeConstraint { ty, parts }
+        } else {
+            ty.into()
+        }
+    }
+
+    fn parse_collection(
+        collection_of: fn(Type) -> Type,
+        element: &Expression,
+    ) -> Result<TypeConstraint, Diagnostic> {
+        let part = Part::parse_required(element)?;
+        let ty = collection_of(part.constraint.ty.clone());
+        Ok(Self::with_parts(ty, vec![part]))
+    }
+
+    fn parse_tuple(call: &Expression, elements: &Expression) -> Result<TypeConstraint, Diagnostic> {
+        let elements = elements
+            .as_list()
+            .ok_or_else(|| invalid(call, "Write tuple([string, number])."))?;
+        let parts: Vec<Part> = elements
+            .iter()
+            .map(Part::parse_required)
+            .collect::<Result<_, _>>()?;
+
+        let types = parts.iter().map(|part| part.constraint.ty.clone());
+        Ok(Self::with_parts(Type::Tuple(types.collect()), parts))
     }
 
     fn parse_keyword(expression: &Expression, keyword: &str) -> Result<Type, Diagnostic> {
@@ -141,7 +133,7 @@ impl TypeConstraint {
         }
     }
 
-    fn parse_attributes(expression: &Expression) -> Result<(Type, Vec<Part>), Diagnostic> {
+    fn parse_object(expression: &Expression) -> Result<TypeConstraint, Diagnostic> {
         let items = expression
             .as_object()
             .ok_or_else(|| invalid(expression, "Write object({ name = string })."))?;
@@ -152,6 +144,7 @@ impl TypeConstraint {
                 .ok_or_else(|| invalid(key, "The name of an attribute is a bare word."))?;
             attributes.push((name.into(), Self::parse_attribute(value)?));
         }
+
         let attributes = crate::value::sort_entries(attributes);
         if attributes.len() < items.len() {
             return Err(invalid(
@@ -159,13 +152,13 @@ impl TypeConstraint {
                 "Each attribute can be declared only once.",
             ));
         }
+
         let types = attributes
             .iter()
             .map(|(name, part)| (name.clone(), part.constraint.ty.clone()));
-        Ok((
-            Type::Object(types.collect()),
-            attributes.into_iter().map(|(_, part)| part).collect(),
-        ))
+        let ty = Type::Object(types.collect());
+        let parts = attributes.into_iter().map(|(_, part)| part).collect();
+        Ok(Self::with_parts(ty, parts))
     }
 
     fn parse_attribute(expression: &Expression) -> Result<Part, Diagnostic> {
@@ -173,10 +166,7 @@ impl TypeConstraint {
             .as_call()
             .filter(|(name, _)| &**name == "optional")
         else {
-            return Ok(Part {
-                constraint: Self::parse_strictly(expression)?,
-                default: None,
-            });
+            return Part::parse_required(expression);
         };
         if !(1..=2).contains(&arguments.len()) {
             return Err(invalid(
@@ -184,6 +174,7 @@ impl TypeConstraint {
                 "Write optional(type) or optional(type, default).",
             ));
         }
+
         let constraint = Self::parse_strictly(&arguments[0])?;
         let default = match arguments.get(1) {
             None => Value::null_of(constraint.ty.clone()),
@@ -191,6 +182,7 @@ impl TypeConstraint {
                 constraint.convert_default(default, expression.span().range().len())?
             }
         };
+
         Ok(Part {
             constraint,
             default: Some(default),
@@ -235,68 +227,86 @@ impl TypeConstraint {
 
     /// Fills in optional attributes and converts. An error says where in the value it is.
     pub fn convert(&self, value: Value) -> Result<Value, String> {
-        self.fill(&value).convert(&self.ty)
+        self.fill_defaults(&value).convert(&self.ty)
     }
 
-    fn fill(&self, value: &Value) -> Value {
-        if self.parts.is_empty()
-            || meter::try_spend(
-                (price::OPERATION * self.parts.len()) + price::STEP * value.children().len(),
-            )
-            .is_err()
-        {
+    /// Adds the optional attributes that are missing, at every depth. A value of the wrong shape is
+    /// left alone, for the conversion to refuse.
+    fn fill_defaults(&self, value: &Value) -> Value {
+        if self.parts.is_empty() {
             return value.clone();
         }
-        let part = |at: usize| {
-            self.parts
-                .get(if self.ty.element().is_some() { 0 } else { at })
-        };
-        let fill = |at: usize, child: &Value| {
-            part(at).map_or_else(|| child.clone(), |part| part.constraint.fill(child))
-        };
+
+        let work = price::OPERATION * self.parts.len() + price::STEP * value.children().len();
+        if meter::try_spend(work).is_err() {
+            return value.clone();
+        }
+
         let filled = match (&self.ty, value.elements(), value.entries()) {
-            (Type::Object(attributes), _, Some(_)) => Value::object(
-                attributes
+            (Type::Object(attributes), _, Some(_)) => {
+                let entries = attributes
                     .iter()
                     .zip(&self.parts)
                     .filter_map(|((name, _), part)| {
-                        let given = value
-                            .member(name)
-                            .filter(|given| !given.is_null() || !part.has_default());
-                        Some((
-                            name.clone(),
-                            part.constraint
-                                .fill(given.as_ref().or(part.default.as_ref())?),
-                        ))
-                    }),
-            ),
-            (Type::Map(_), _, Some(entries)) => Value::object(
-                entries
+                        Some((name.clone(), part.fill_attribute(value.member(name))?))
+                    });
+                Value::object(entries)
+            }
+            (Type::Map(_), _, Some(entries)) => {
+                let entries = entries
                     .iter()
-                    .map(|(name, child)| (name.clone(), fill(0, child))),
-            ),
-            (ty, Some(elements), _) if ty.is_sequence() => Value::tuple(
-                elements
+                    .map(|(name, element)| (name.clone(), self.fill_element(0, element)));
+                Value::object(entries)
+            }
+            (ty, Some(elements), _) if ty.is_sequence() => {
+                let elements = elements
                     .iter()
                     .enumerate()
-                    .map(|(at, child)| fill(at, child))
-                    .collect(),
-            ),
+                    .map(|(index, element)| self.fill_element(index, element));
+                Value::tuple(elements.collect())
+            }
             _ if value.ty().is_primitive() => return value.clone(),
-            // Its type may lack the optional attributes.
+            // The type of a null or an unknown value may lack the optional attributes.
             _ if value.is_null() => Value::null(),
             _ if !value.is_known() => return value.retyped(self.ty.clone()),
             _ => return value.clone(),
         };
         filled.inherit(value)
     }
+
+    /// A tuple has a part for each element, whereas the elements of a collection share one.
+    fn fill_element(&self, index: usize, element: &Value) -> Value {
+        let index = if self.ty.element().is_some() {
+            0
+        } else {
+            index
+        };
+        match self.parts.get(index) {
+            Some(part) => part.constraint.fill_defaults(element),
+            None => element.clone(),
+        }
+    }
 }
 
 impl Part {
-    fn has_default(&self) -> bool {
-        self.default
+    fn parse_required(expression: &Expression) -> Result<Part, Diagnostic> {
+        Ok(Part {
+            constraint: TypeConstraint::parse_strictly(expression)?,
+            default: None,
+        })
+    }
+
+    /// The value of this attribute, or `None` if it is required and missing. A default replaces a
+    /// null as well as a missing attribute.
+    fn fill_attribute(&self, given: Option<Value>) -> Option<Value> {
+        let has_default = self
+            .default
             .as_ref()
-            .is_some_and(|default| !default.is_null())
+            .is_some_and(|default| !default.is_null());
+        let given = given.filter(|given| !(given.is_null() && has_default));
+
+        let value = given.as_ref().or(self.default.as_ref())?;
+        Some(self.constraint.fill_defaults(value))
     }
 }
 
@@ -308,9 +318,6 @@ fn evaluate_default(expression: &Expression) -> Result<Value, Diagnostic> {
         let detail = format!("The default of an optional attribute cannot call {name}.");
         return Err(Diagnostic::error("Function calls not allowed", detail).at(*span));
     }
-    Evaluator::new(
-        Rc::new(Sources::new(Rc::new(MemoryFiles::new()))),
-        Settings::default(),
-    )
-    .constant(expression)
+    let no_files = Sources::new(Rc::new(MemoryFiles::new()));
+    Evaluator::new(Rc::new(no_files), Settings::default()).constant(expression)
 }

@@ -1,4 +1,4 @@
-//! The types of values.
+//! Terraform's types, and how they are written in messages and in JSON.
 
 mod constraint;
 mod unify;
@@ -6,12 +6,14 @@ mod unify;
 use std::fmt::{self, Write};
 use std::rc::Rc;
 
+use serde::{Serialize, Serializer};
+
 pub use constraint::TypeConstraint;
 pub(crate) use unify::{convertible, unify};
 
 use crate::budget::{meter, price};
 use crate::sort::{compare_names, find_entry};
-use crate::value::sort_entries;
+use crate::value::{Extent, sort_entries};
 use crate::{Diagnostic, Json, JsonKind, is_identifier, json, limits, quote};
 
 #[derive(Clone, Debug, Eq)]
@@ -25,10 +27,11 @@ pub enum Type {
     Set(Rc<Type>),
     Map(Rc<Type>),
     Tuple(Rc<[Type]>),
-    /// Sorted by name.
+    /// The attributes are sorted by name.
     Object(Rc<[(Rc<str>, Type)]>),
 }
 
+/// This is written by hand so that it pays for its work, and skips the parts that two types share.
 impl PartialEq for Type {
     fn eq(&self, other: &Type) -> bool {
         match (self, other) {
@@ -144,30 +147,37 @@ impl Type {
                 && self.parts().zip(other.parts()).all(|(a, b)| a.could_be(b)))
     }
 
-    /// This type, or dynamic if it is too large to carry around without a value that pays for it.
+    /// Returns this type, or the dynamic type if it has too many parts.
+    ///
+    /// A null or an unknown value costs almost nothing to make, so a chain of them could otherwise
+    /// double the size of a type at every link.
     pub(crate) fn or_dynamic_if_huge(self) -> Type {
-        fn fits(ty: &Type, left: &mut usize) -> bool {
-            ty.parts().all(|part| {
-                left.checked_sub(1).map(|less| *left = less).is_some() && fits(part, left)
-            })
-        }
-        if self.is_primitive() || fits(&self, &mut { limits::TYPE_PARTS }) {
+        let mut parts_left = limits::TYPE_PARTS;
+        if self.is_primitive() || self.fits_within(&mut parts_left) {
             self
         } else {
             Type::Dynamic
         }
     }
 
-    /// The size and depth that a value of this type has at least.
-    pub(crate) fn extent(&self) -> (u64, u32) {
-        self.parts()
-            .map(Type::extent)
-            .fold((0, 0), |(size, depth), (part_size, part_depth)| {
-                (
-                    size + part_size + limits::ELEMENT_SIZE,
-                    depth.max(part_depth + 1),
-                )
-            })
+    /// Counts down for each part at every depth, and gives up when none are left.
+    fn fits_within(&self, parts_left: &mut usize) -> bool {
+        self.parts().all(|part| {
+            if *parts_left == 0 {
+                return false;
+            }
+            *parts_left -= 1;
+            part.fits_within(parts_left)
+        })
+    }
+
+    /// The extent of the type itself. It is that of a null or an unknown value of this type.
+    pub(crate) fn extent(&self) -> Extent {
+        let mut extent = Extent::default();
+        for part in self.parts() {
+            extent.add_part("", part.extent());
+        }
+        extent
     }
 
     fn keyword(&self) -> &'static str {
@@ -184,7 +194,7 @@ impl Type {
         }
     }
 
-    /// In words: "list of string", "object".
+    /// Describes the type briefly in words, such as "list of string" or "object".
     pub fn describe(&self) -> String {
         match self.element() {
             Some(element) if !element.is_dynamic() => {
@@ -194,7 +204,7 @@ impl Type {
         }
     }
 
-    /// In words, with an article: "a list of string", "an object".
+    /// Describes the type with an article, such as "a list of string" or "an object".
     pub(crate) fn with_article(&self) -> String {
         match self {
             Type::Dynamic => "a value of any type".to_owned(),
@@ -203,73 +213,74 @@ impl Type {
         }
     }
 
-    /// JSON text, such as `["list","string"]`.
+    /// Writes the type as a state does, such as `["list","string"]`.
     pub fn to_json(&self) -> String {
-        let inner = match self {
-            Type::Tuple(elements) => format!(
-                "[{}]",
-                elements
-                    .iter()
-                    .map(Type::to_json)
-                    .collect::<Vec<_>>()
-                    .join(",")
-            ),
-            Type::Object(attributes) => {
-                let members = attributes
-                    .iter()
-                    .map(|(name, ty)| format!("{}:{}", json::quote(name), ty.to_json()));
-                format!("{{{}}}", members.collect::<Vec<_>>().join(","))
-            }
-            _ => match self.element() {
-                Some(element) => element.to_json(),
-                None => return json::quote(self.keyword()),
-            },
-        };
-        format!("[\"{}\",{inner}]", self.keyword())
+        json::to_text(self)
     }
 
     /// Reads what [`Type::to_json`] writes.
     pub fn from_json(json: &Json) -> Result<Type, Diagnostic> {
-        let (keyword, inner) = match json.as_array() {
-            Some([keyword, inner, ..]) => (keyword.as_str(), Some(inner)),
-            _ => (json.as_str(), None),
+        let invalid = || {
+            let detail = "A type is written like \"string\" or [\"list\", \"string\"].";
+            Diagnostic::error("Invalid type", detail).at(json.span)
         };
-        Ok(
-            match (
-                keyword.unwrap_or_default(),
-                inner,
-                inner.map(|inner| &inner.kind),
-            ) {
-                ("dynamic", None, _) => Type::Dynamic,
-                ("string", None, _) => Type::String,
-                ("number", None, _) => Type::Number,
-                ("bool", None, _) => Type::Bool,
-                ("list", Some(element), _) => Type::list(Type::from_json(element)?),
-                ("set", Some(element), _) => Type::set(Type::from_json(element)?),
-                ("map", Some(element), _) => Type::map(Type::from_json(element)?),
-                ("tuple", _, Some(JsonKind::Array(elements))) => Type::Tuple(
-                    elements
-                        .iter()
-                        .map(Type::from_json)
-                        .collect::<Result<Vec<_>, _>>()?
-                        .into(),
-                ),
-                ("object", _, Some(JsonKind::Object(members))) => {
-                    let attributes = members
-                        .iter()
-                        .map(|member| Ok((member.key.clone(), Type::from_json(&member.value)?)));
-                    Type::object(attributes.collect::<Result<Vec<_>, Diagnostic>>()?)
+
+        let Some([keyword, inner, ..]) = json.as_array() else {
+            return match json.as_str() {
+                Some("dynamic") => Ok(Type::Dynamic),
+                Some("string") => Ok(Type::String),
+                Some("number") => Ok(Type::Number),
+                Some("bool") => Ok(Type::Bool),
+                _ => Err(invalid()),
+            };
+        };
+
+        match (keyword.as_str(), &inner.kind) {
+            (Some("list"), _) => Type::from_json(inner).map(Type::list),
+            (Some("set"), _) => Type::from_json(inner).map(Type::set),
+            (Some("map"), _) => Type::from_json(inner).map(Type::map),
+            (Some("tuple"), JsonKind::Array(elements)) => {
+                let elements: Result<_, _> = elements.iter().map(Type::from_json).collect();
+                elements.map(Type::Tuple)
+            }
+            (Some("object"), JsonKind::Object(members)) => {
+                let mut attributes = Vec::with_capacity(members.len());
+                for member in members {
+                    attributes.push((member.key.clone(), Type::from_json(&member.value)?));
                 }
-                _ => {
-                    let detail = "A type is written like \"string\" or [\"list\", \"string\"].";
-                    return Err(Diagnostic::error("Invalid type", detail).at(json.span));
-                }
-            },
-        )
+                Ok(Type::object(attributes))
+            }
+            _ => Err(invalid()),
+        }
     }
 }
 
-/// As a constraint: `list(string)`.
+impl Serialize for Type {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let keyword = self.keyword();
+        match self {
+            Type::Dynamic | Type::String | Type::Number | Type::Bool => {
+                keyword.serialize(serializer)
+            }
+            Type::List(element) | Type::Set(element) | Type::Map(element) => {
+                (keyword, &**element).serialize(serializer)
+            }
+            Type::Tuple(elements) => (keyword, &**elements).serialize(serializer),
+            Type::Object(attributes) => (keyword, AttributeTypes(attributes)).serialize(serializer),
+        }
+    }
+}
+
+/// Serializes the attributes of an object type as a map.
+struct AttributeTypes<'a>(&'a [(Rc<str>, Type)]);
+
+impl Serialize for AttributeTypes<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, ty)| (&**name, ty)))
+    }
+}
+
+/// Writes the type as a variable would declare it, such as `list(string)`.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if self.is_dynamic() {
@@ -277,27 +288,21 @@ impl fmt::Display for Type {
         } else {
             self.keyword()
         })?;
+
         match self {
             Type::Tuple(elements) => {
-                write!(
-                    f,
-                    "([{}])",
-                    elements
-                        .iter()
-                        .map(Type::to_string)
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                )
+                let elements: Vec<String> = elements.iter().map(Type::to_string).collect();
+                write!(f, "([{}])", elements.join(", "))
             }
             Type::Object(attributes) => {
                 f.write_str("({")?;
-                for (at, (name, ty)) in attributes.iter().enumerate() {
+                for (index, (name, ty)) in attributes.iter().enumerate() {
                     let name = if is_identifier(name) {
                         name.to_string()
                     } else {
                         quote(name)
                     };
-                    write!(f, "{} {name} = {ty}", if at > 0 { "," } else { "" })?;
+                    write!(f, "{} {name} = {ty}", if index > 0 { "," } else { "" })?;
                 }
                 if !attributes.is_empty() {
                     f.write_char(' ')?;

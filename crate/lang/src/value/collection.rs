@@ -1,20 +1,23 @@
-//! Tuples, lists, sets, objects and maps. Each sums up its contents once, so that questions about
-//! them are cheap.
+//! Tuples, lists, sets, objects and maps.
+//!
+//! A collection measures its contents when it is built. So questions such as "is any part unknown?"
+//! need no walk over it.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Data, Flags, Notes, Rest, Value};
+use super::{Data, Extent, Flags, Notes, Rest, Value};
+use crate::Type;
 use crate::sort::{self, compare_names};
-use crate::{Type, limits};
 
+/// What sort of collection a [`Sequence`] or a [`Mapping`] is.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Kind {
     /// A tuple or an object: each part has a type of its own.
     Mixed,
-    /// An object with more attributes than are stored.
+    /// An object without a schema, which has more attributes than it stores.
     Open(Rest),
     /// A list, set or map of this type.
     Uniform(Type),
@@ -24,24 +27,25 @@ pub(crate) enum Kind {
 pub(crate) struct Collection<Item> {
     pub kind: Kind,
     pub items: Vec<Item>,
-    pub summary: Measures,
+    pub measures: Measures,
     cache: OnceCell<Box<Cache>>,
 }
 
 pub(crate) type Sequence = Collection<Value>;
-/// Sorted by name.
+/// The entries are sorted by name.
 pub(crate) type Mapping = Collection<(Rc<str>, Value)>;
 
+/// What is true of a collection's contents, at every depth.
 #[derive(Debug, Default)]
 pub(crate) struct Measures {
-    pub size: u64,
-    pub depth: u32,
+    pub extent: Extent,
     pub flags: Flags,
     pub has_infinity: bool,
-    /// The position of the first part that is not wholly known, if any is.
+    /// The position of the first part that is not wholly known, if there is one.
     pub first_unknown: u32,
 }
 
+/// What is computed from the contents only when something asks for it.
 #[derive(Debug, Default)]
 struct Cache {
     ty: OnceCell<Type>,
@@ -50,44 +54,39 @@ struct Cache {
 }
 
 impl<Item> Collection<Item> {
+    /// `part` gives the name and the value of an item. The items of a sequence have empty names.
     fn new(mut kind: Kind, items: Vec<Item>, part: fn(&Item) -> (&str, &Value)) -> Rc<Self> {
-        let mut summary = Measures {
-            depth: 1,
-            ..Measures::default()
-        };
+        let mut measures = Measures::default();
+        measures.extent.depth = 1;
+
         match &mut kind {
             Kind::Open(Rest::Unknown { .. }) => {
-                summary.flags = Flags::UNTYPED | Flags::UNKNOWN_REST
+                measures.flags = Flags::UNTYPED | Flags::UNKNOWN_REST
             }
-            Kind::Open(_) => summary.flags = Flags::UNTYPED,
+            Kind::Open(Rest::MadeUp { .. }) => measures.flags = Flags::UNTYPED,
+            // An empty collection is as large as its type, since it has nothing else to measure.
             Kind::Uniform(ty) if items.is_empty() => {
-                *ty = ty.with_element(
-                    ty.element()
-                        .cloned()
-                        .map_or(Type::Dynamic, Type::or_dynamic_if_huge),
-                );
-                (summary.size, summary.depth) = ty.extent();
+                let element = ty.element().cloned().unwrap_or(Type::Dynamic);
+                *ty = ty.with_element(element.or_dynamic_if_huge());
+                measures.extent = ty.extent();
             }
             _ => {}
         }
-        for (at, item) in items.iter().enumerate() {
+
+        for (index, item) in items.iter().enumerate() {
             let (name, value) = part(item);
-            let (size, depth) = value.extent();
-            summary.size = summary
-                .size
-                .saturating_add(size)
-                .saturating_add(name.len() as u64 + limits::ELEMENT_SIZE);
-            summary.depth = summary.depth.max(depth + 1);
-            if !summary.flags.has(Flags::UNKNOWN) {
-                summary.first_unknown = at as u32;
+            measures.extent.add_part(name, value.extent());
+            if !measures.flags.has(Flags::UNKNOWN) {
+                measures.first_unknown = index as u32;
             }
-            summary.flags = summary.flags | value.flags();
-            summary.has_infinity |= value.contains_infinity();
+            measures.flags = measures.flags | value.flags();
+            measures.has_infinity |= value.contains_infinity();
         }
+
         Rc::new(Collection {
             kind,
             items,
-            summary,
+            measures,
             cache: OnceCell::new(),
         })
     }
@@ -96,6 +95,7 @@ impl<Item> Collection<Item> {
         self.cache.get_or_init(Box::default)
     }
 
+    /// The type of the collection. `mixed` builds it for a tuple or an object.
     fn type_or(&self, mixed: impl FnOnce() -> Type) -> &Type {
         match &self.kind {
             Kind::Uniform(ty) => ty,
@@ -115,17 +115,16 @@ impl Sequence {
         self.type_or(|| Type::Tuple(self.items.iter().map(Value::ty).collect()))
     }
 
-    /// Where each element first is, if all are strings.
+    /// An index from each element to its first position, or `None` unless all elements are strings.
     pub fn positions(&self) -> Option<&FxHashMap<Rc<str>, usize>> {
-        let index = || {
-            self.items
-                .iter()
-                .enumerate()
-                .rev()
-                .map(|(at, v)| Some((v.as_rc_str()?.clone(), at)))
+        let build = || {
+            // Going backwards lets the first of equal elements overwrite the later ones.
+            let elements = self.items.iter().enumerate().rev();
+            elements
+                .map(|(index, element)| Some((element.as_rc_str()?.clone(), index)))
                 .collect()
         };
-        self.cache().positions.get_or_init(index).as_ref()
+        self.cache().positions.get_or_init(build).as_ref()
     }
 }
 
@@ -142,11 +141,12 @@ impl Mapping {
     }
 }
 
-/// Sorts by name. The last of equal names wins.
+/// Sorts entries by name. Of several with the same name, it keeps the last.
 pub(crate) fn sort_entries<T>(mut entries: Vec<(Rc<str>, T)>) -> Vec<(Rc<str>, T)> {
     if entries.is_sorted_by(|a, b| compare_names(&a.0, &b.0).is_lt()) {
         return entries;
     }
+
     sort::sort_by_text(&mut entries, |entry| &entry.0);
     entries.dedup_by(|later, earlier| {
         let same = compare_names(&later.0, &earlier.0).is_eq();
@@ -158,7 +158,7 @@ pub(crate) fn sort_entries<T>(mut entries: Vec<(Rc<str>, T)>) -> Vec<(Rc<str>, T
     entries
 }
 
-/// The type that all the values have, else dynamic.
+/// The type that all the values have, or the dynamic type if they differ.
 pub(super) fn shared_type<'a>(values: impl IntoIterator<Item = &'a Value>) -> Type {
     let mut types = values.into_iter().map(Value::ty);
     let first = types.next().unwrap_or(Type::Dynamic);
@@ -187,7 +187,8 @@ impl Value {
         Value::sequence(Kind::Mixed, elements)
     }
 
-    /// The element type is the one that all share, else dynamic. No conversion.
+    /// Makes a list without converting the elements. If their types differ, its element type is
+    /// dynamic.
     pub fn list(elements: Vec<Value>) -> Value {
         Value::list_of(shared_type(&elements), elements)
     }
@@ -196,12 +197,13 @@ impl Value {
         Value::sequence(Kind::Uniform(Type::list(element)), elements)
     }
 
-    /// Any order; the last of equal names wins.
+    /// Makes an object from entries in any order. Of several with the same name, it keeps the last.
     pub fn object(entries: impl IntoIterator<Item = (Rc<str>, Value)>) -> Value {
         Value::mapping(Kind::Mixed, entries.into_iter().collect())
     }
 
-    /// The element type is the one that all share, else dynamic. No conversion.
+    /// Makes a map without converting the elements. If their types differ, its element type is
+    /// dynamic.
     pub fn map(entries: impl IntoIterator<Item = (Rc<str>, Value)>) -> Value {
         let entries: Vec<_> = entries.into_iter().collect();
         Value::map_of(shared_type(entries.iter().map(|(_, value)| value)), entries)
@@ -224,16 +226,16 @@ impl Value {
         }
     }
 
-    pub(super) fn summary(&self) -> Option<&Measures> {
+    pub(super) fn measures(&self) -> Option<&Measures> {
         match &self.data {
-            Data::Sequence(sequence) => Some(&sequence.summary),
-            Data::Mapping(mapping) => Some(&mapping.summary),
+            Data::Sequence(sequence) => Some(&sequence.measures),
+            Data::Mapping(mapping) => Some(&mapping.measures),
             _ => None,
         }
     }
 
-    /// The elements of a tuple, list or set as stored: without the container's own marks and
-    /// origin. See `inherit`.
+    /// The elements of a tuple, a list or a set. They lack the container's own marks and origins,
+    /// which [`Value::inherit`] adds.
     pub fn elements(&self) -> Option<&[Value]> {
         match &self.data {
             Data::Sequence(sequence) => Some(&sequence.items),
@@ -256,14 +258,16 @@ impl Value {
             self.entries().unwrap_or_default(),
         );
         (0..elements.len() + entries.len())
-            .map(move |at| elements.get(at).unwrap_or_else(|| &entries[at].1))
+            .map(move |index| elements.get(index).unwrap_or_else(|| &entries[index].1))
     }
 
-    /// A stored entry.
+    /// The entry of this name. Unlike [`Value::attribute`], it looks only at what is stored, and
+    /// adds no notes.
     pub fn get(&self, name: &str) -> Option<&Value> {
         sort::find_entry(self.entries()?, name)
     }
 
+    /// Where the other attributes come from, if this is an open object.
     pub fn rest(&self) -> Option<Rest> {
         match self.kind() {
             Some(Kind::Open(rest)) => Some(*rest),
@@ -281,6 +285,7 @@ impl Value {
         let Some(kind) = self.kind() else {
             return self.clone();
         };
+
         let children: Vec<Value> = self.children().map(change).collect();
         let kind = match kind {
             Kind::Uniform(ty) if !children.is_empty() => {
@@ -291,8 +296,8 @@ impl Value {
         self.with_children(kind, children).inherit(self)
     }
 
-    /// A collection of that kind, with the names of this one if it has any, and no notes of its
-    /// own.
+    /// Makes a collection of the given kind from new children. A map or an object keeps its names.
+    /// The result has no notes of its own.
     pub(crate) fn with_children(&self, kind: Kind, children: Vec<Value>) -> Value {
         match (self.entries(), kind) {
             (Some(entries), kind) => Value::mapping(

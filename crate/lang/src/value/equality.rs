@@ -1,4 +1,5 @@
-//! `==`, which may be unknown, and sameness, which never is.
+//! The two ways to compare values: Terraform's `==`, whose result may be unknown, and the plain
+//! test of whether two values would be stored alike.
 
 use std::rc::Rc;
 
@@ -6,8 +7,8 @@ use super::{Data, Flags, Value};
 use crate::Type;
 
 impl Value {
-    /// Whether both would be stored alike. Notes and types are left aside, and an unknown is the
-    /// same as nothing.
+    /// Whether both values would be stored alike in a state. Notes and types do not count, and an
+    /// unknown value differs from everything, even from itself.
     pub fn same_as(&self, other: &Value) -> bool {
         match (&self.data, &other.data) {
             (Data::Null(_), Data::Null(_)) => true,
@@ -44,19 +45,27 @@ impl Value {
             (Data::Unknown(_), _) => (!self.could_become(other)).then_some(false),
             (_, Data::Unknown(_)) => other.equals(self),
             _ if self.kind().is_none() || other.kind().is_none() => Some(self.same_as(other)),
-            _ => {
-                let untyped = self.has(Flags::UNTYPED) || other.has(Flags::UNTYPED);
-                let (ours, theirs) = (self.ty(), other.ty());
-                match if untyped {
-                    ours.could_be(&theirs)
-                } else {
-                    ours == theirs
-                } {
-                    true if untyped && !(self.is_wholly_known() && other.is_wholly_known()) => None,
-                    true => self.equal_contents(other),
-                    false => Some(false),
-                }
-            }
+            _ => self.equal_collections(other),
+        }
+    }
+
+    /// Collections are equal only if their types are. Where a schema would have given a type, any
+    /// type will do.
+    fn equal_collections(&self, other: &Value) -> Option<bool> {
+        let lacks_schema = self.has(Flags::UNTYPED) || other.has(Flags::UNTYPED);
+        let (ours, theirs) = (self.ty(), other.ty());
+        let types_agree = if lacks_schema {
+            ours.could_be(&theirs)
+        } else {
+            ours == theirs
+        };
+
+        if !types_agree {
+            Some(false)
+        } else if lacks_schema && !(self.is_wholly_known() && other.is_wholly_known()) {
+            None
+        } else {
+            self.equal_contents(other)
         }
     }
 
@@ -67,7 +76,9 @@ impl Value {
         if !self.same_keys(other) {
             return Some(false);
         }
-        // A sequence is compared only as far as its first unknown.
+
+        // Terraform compares a sequence only as far as its first unknown element. In a mapping, a
+        // later difference still decides.
         let mut decided = true;
         for (ours, theirs) in self.children().zip(other.children()) {
             match ours.equals(theirs) {
@@ -77,6 +88,7 @@ impl Value {
                 None => decided = false,
             }
         }
+
         let rests_known = !self.has(Flags::UNKNOWN_REST) && !other.has(Flags::UNKNOWN_REST);
         (decided && rests_known).then(|| self.rest() == other.rest())
     }

@@ -1,15 +1,20 @@
-//! Stand-ins for what a provider would have answered. They fit any use, and the same question gets
-//! the same answer.
+//! Stand-ins for values that only a provider could give.
+//!
+//! planground has no schemas, so it cannot know the type of such a value. A made-up value therefore
+//! fits any use: it converts to any type, and has any attribute or element. It is derived from a
+//! seed, so that the same question always gets the same answer.
 
 use super::{Data, Flags, Kind, Notes, Value};
 use crate::Type;
 use crate::budget::{meter, price};
-use crate::hash::invent;
+use crate::hash::derive_for_made_up;
 
-/// What the attributes of an open object are, besides those that it stores.
+/// Where an open object gets the attributes that it does not store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rest {
+    /// They are unknown until this instance has been applied.
     Unknown { instance: u32 },
+    /// They are made up from the seed and the attribute's name.
     MadeUp { seed: u64, instance: u32 },
 }
 
@@ -27,10 +32,10 @@ impl Rest {
 }
 
 impl Value {
-    /// Reads as the name and twelve hex digits. Stands for no instance until
-    /// `.because(instance, attribute)` says which.
+    /// Makes up a value, which reads as the name followed by twelve hex digits. Use
+    /// [`Value::because`] to say which attribute it stands for.
     pub fn made_up(seed: u64, name: &str) -> Value {
-        let text = format!("{name}-{:012x}", invent(seed, name) >> 16);
+        let text = format!("{name}-{:012x}", derive_for_made_up(seed, name) >> 16);
         Value {
             data: Data::MadeUp(text.into()),
             notes: Notes::made_up(None),
@@ -46,59 +51,69 @@ impl Value {
             .clone()
             .into_iter()
             .fold(0, |seed, input| input.fingerprint(seed));
-        Value::made_up(seed, name).noted(&Notes::within(inputs))
+        Value::made_up(seed, name).with_notes(&Notes::within(inputs))
     }
 
-    /// An object or map with those keys, which are strings. It is sensitive as a whole if a key is,
-    /// whereas the origins of a key go to its value alone. If a key is made up, any name might have
-    /// been among them, so it is open.
-    pub(crate) fn keyed(kind: Kind, items: impl IntoIterator<Item = (Value, Value)>) -> Value {
-        let (mut kind, mut secrecy) = (kind, Notes::default());
-        let entries = items.into_iter().filter_map(|(key, value)| {
+    /// Makes an object or a map from keys that are string values, and passes their notes on.
+    ///
+    /// A sensitive key makes the whole result sensitive, whereas the origins of a key go only to
+    /// its value. A made-up key could really be any name, so it makes the result an open object.
+    pub(crate) fn from_keyed_items(
+        mut kind: Kind,
+        items: impl IntoIterator<Item = (Value, Value)>,
+    ) -> Value {
+        let items = items.into_iter();
+        let mut entries = Vec::with_capacity(items.size_hint().0);
+        let mut secrecy = Notes::default();
+
+        for (key, value) in items {
             secrecy.add(&key.notes.only(Flags::SECRECY));
-            if let Some(cause) = key
-                .made_up_cause()
-                .filter(|_| !matches!(kind, Kind::Open(_)))
+            if !matches!(kind, Kind::Open(_))
+                && let Some(cause) = key.made_up_cause()
             {
                 kind = Kind::Open(Rest::MadeUp {
                     seed: key.fingerprint(0),
                     instance: cause.instance,
                 });
             }
-            Some((
-                key.as_rc_str()?.clone(),
-                value.noted(&key.notes.only(Flags::ORIGINS)),
-            ))
-        });
-        let entries = entries.collect();
-        Value::mapping(kind, entries).noted(&secrecy)
+            if let Some(name) = key.as_rc_str() {
+                entries.push((
+                    name.clone(),
+                    value.with_notes(&key.notes.only(Flags::ORIGINS)),
+                ));
+            }
+        }
+
+        Value::mapping(kind, entries).with_notes(&secrecy)
     }
 
-    /// Looks at no more than the start of a large value, so that it takes little time.
+    /// Hashes the value into a seed. Of a large collection, only the size and the first elements
+    /// count, so that this stays quick.
     fn fingerprint(&self, seed: u64) -> u64 {
-        const WHOLE: u64 = 4096;
+        const LARGEST_READ: u64 = 4096;
         let bytes_read = self
             .as_str()
-            .map_or(self.size().min(WHOLE), |text| text.len() as u64);
+            .map_or(self.size().min(LARGEST_READ), |text| text.len() as u64);
         meter::spend(price::ITEM + price::TEXT_BYTE * bytes_read);
         match self.as_str() {
-            Some(text) => invent(seed, text),
-            None if self.size() <= WHOLE => invent(seed, &self.to_json()),
+            Some(text) => derive_for_made_up(seed, text),
+            None if self.size() <= LARGEST_READ => derive_for_made_up(seed, &self.to_json()),
             None => self
                 .children()
                 .take(4)
                 .fold(seed ^ self.size(), |seed, child| match child.size() {
-                    ..=WHOLE => child.fingerprint(seed),
-                    size => invent(seed ^ size, ""),
+                    ..=LARGEST_READ => child.fingerprint(seed),
+                    size => derive_for_made_up(seed ^ size, ""),
                 }),
         }
     }
 
-    /// A made-up value of that type, in place of this one.
+    /// Converts a made-up value to any type, by making up a value of that type from it.
     pub(super) fn made_up_of(&self, ty: &Type) -> Value {
         if meter::try_spend(price::OPERATION).is_err() {
             return self.clone();
         }
+
         let part = |name: &str, ty: &Type| Value::made_up_from(name, [self]).made_up_of(ty);
         let value = match ty {
             Type::Dynamic => return self.clone(),

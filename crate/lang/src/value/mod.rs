@@ -1,10 +1,17 @@
-//! Values: cheap to clone, typed, perhaps unknown at any depth, and with notes on where they came
-//! from.
+//! Terraform's values.
+//!
+//! A [`Value`] is cheap to clone, and any part of it may be unknown. Besides its data, it carries
+//! [`Notes`] that say whether it is sensitive and which resource instances it came from.
+//!
+//! planground has no provider schemas, which takes two ideas that Terraform does not have. An *open
+//! object* is a resource whose other attributes are supplied on demand, and a *made-up* value
+//! stands in for one that only a provider could know. Both are in `made_up`.
 
 mod access;
 mod collection;
 mod convert;
 mod equality;
+mod json;
 mod made_up;
 mod notes;
 mod origins;
@@ -14,21 +21,20 @@ mod unknown;
 
 use std::rc::Rc;
 
-pub(crate) use access::Miss;
 pub(crate) use collection::{Kind, Mapping, Sequence, sort_entries};
 pub use made_up::Rest;
 
 pub(crate) use notes::{Flags, Notes};
 pub use origins::{OriginUnion, Origins};
 pub use print::{Quoted, is_identifier, quote};
-pub(crate) use set::Members;
+pub(crate) use set::InSetOrder;
 pub use unknown::Cause;
 pub(crate) use unknown::{Bounds, Unknown};
 
 use crate::Diagnostic;
 use crate::Type;
 use crate::budget::{meter, price};
-use crate::limits::{VALUE_DEPTH, VALUE_SIZE};
+use crate::limits::{ELEMENT_SIZE, VALUE_DEPTH, VALUE_SIZE};
 use crate::number::Number;
 
 #[derive(Clone, Debug)]
@@ -43,11 +49,35 @@ pub(crate) enum Data {
     Bool(bool),
     Number(Number),
     String(Rc<str>),
-    /// Stands for a value of any type, and reads as this text.
+    /// A made-up value that has not been converted to any type yet. As a string, it is this text.
     MadeUp(Rc<str>),
     Unknown(Rc<Unknown>),
+    /// A tuple, a list or a set.
     Sequence(Rc<Sequence>),
+    /// An object or a map.
     Mapping(Rc<Mapping>),
+}
+
+/// How large a value is, as the limits measure it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extent {
+    /// See [`Value::size`].
+    pub size: u64,
+    /// How many levels of collections it has.
+    pub depth: u32,
+}
+
+impl Extent {
+    fn flat(size: u64) -> Extent {
+        Extent { size, depth: 0 }
+    }
+
+    /// Adds an element or an attribute to the extent of a collection.
+    pub fn add_part(&mut self, name: &str, part: Extent) {
+        let added = part.size.saturating_add(name.len() as u64 + ELEMENT_SIZE);
+        self.size = self.size.saturating_add(added);
+        self.depth = self.depth.max(part.depth + 1);
+    }
 }
 
 impl From<Data> for Value {
@@ -80,12 +110,14 @@ impl Value {
         Data::Number(number).into()
     }
 
-    /// The text is put in Unicode's composed form, as all of Terraform's strings are.
+    /// Makes a string. Like all of Terraform's strings, it is normalized to Unicode's composed form
+    /// (NFC).
     pub fn string(text: impl Into<Rc<str>>) -> Value {
         Data::String(normalized(text.into())).into()
     }
 
-    /// Dynamic for open objects and bare made-up values.
+    /// The type of the value. It is dynamic for an open object, and for a made-up value that has
+    /// not been converted.
     pub fn ty(&self) -> Type {
         match &self.data {
             Data::Null(ty) => ty.clone(),
@@ -99,8 +131,9 @@ impl Value {
         }
     }
 
-    /// The type of what `to_json` writes: open objects as objects, made-up values as strings, and a
-    /// collection whose elements differ in type as a tuple or an object.
+    /// The type of what [`Value::to_json`] writes. An open object is written as an object, a
+    /// made-up value as a string, and a collection whose elements differ in type as a tuple or an
+    /// object.
     pub fn written_type(&self) -> Type {
         match &self.data {
             Data::MadeUp(_) => Type::String,
@@ -119,7 +152,7 @@ impl Value {
         }
     }
 
-    /// Not so if a collection has gathered elements of several types under a dynamic one.
+    /// This is false if a collection holds elements of several types under a dynamic element type.
     fn fits_own_type(&self) -> bool {
         match self.kind() {
             Some(Kind::Uniform(ty)) if !ty.has_dynamic() => true,
@@ -181,43 +214,44 @@ impl Value {
         self.as_number().map(Number::to_f64)
     }
 
-    /// Bytes of text plus a fixed amount for each element, with shared parts counted each time they
-    /// appear.
+    /// The bytes of text in the value, plus a fixed amount for each element. A part that is shared
+    /// counts each time that it appears.
     pub fn size(&self) -> u64 {
-        self.extent().0
+        self.extent().size
     }
 
-    /// Refuses a value that is too large or too deep. An expression does that for what it builds,
-    /// but not for what it only refers to.
+    /// Refuses a value that is too large or too deep. An expression checks the values that it
+    /// builds, but not those that it only refers to.
     #[inline]
     pub fn check_limits(&self) -> Result<(), Diagnostic> {
-        let detail = match self.extent() {
-            (size, _) if size > VALUE_SIZE => format!(
+        let Extent { size, depth } = self.extent();
+        let detail = if size > VALUE_SIZE {
+            format!(
                 "The value is larger than the limit of {} MB.",
                 VALUE_SIZE >> 20
-            ),
-            (_, depth) if depth as usize > VALUE_DEPTH => {
-                format!("The value is nested more than {VALUE_DEPTH} deep.")
-            }
-            _ => return Ok(()),
+            )
+        } else if depth as usize > VALUE_DEPTH {
+            format!("The value is nested more than {VALUE_DEPTH} deep.")
+        } else {
+            return Ok(());
         };
         Err(Diagnostic::error("Value too large", detail))
     }
 
-    /// The size, and the levels of collections.
-    pub(crate) fn extent(&self) -> (u64, u32) {
+    pub(crate) fn extent(&self) -> Extent {
         match &self.data {
-            Data::Bool(_) => (0, 0),
-            Data::Number(number) => (number.size(), 0),
-            Data::String(text) | Data::MadeUp(text) => (text.len() as u64, 0),
+            Data::Bool(_) => Extent::default(),
+            Data::Number(number) => Extent::flat(number.size()),
+            Data::String(text) | Data::MadeUp(text) => Extent::flat(text.len() as u64),
             Data::Null(ty) => ty.extent(),
             Data::Unknown(unknown) => unknown.ty.extent(),
-            Data::Sequence(sequence) => (sequence.summary.size, sequence.summary.depth),
-            Data::Mapping(mapping) => (mapping.summary.size, mapping.summary.depth),
+            Data::Sequence(sequence) => sequence.measures.extent,
+            Data::Mapping(mapping) => mapping.measures.extent,
         }
     }
 }
 
+/// Puts text in Unicode's composed form (NFC).
 pub(crate) fn normalized(text: Rc<str>) -> Rc<str> {
     if text.is_ascii() {
         return text;
@@ -231,7 +265,8 @@ fn composed(text: &str) -> String {
     unicode_normalization::UnicodeNormalization::nfc(text).collect()
 }
 
-/// The host has the tables already, and they would be a tenth of the download.
+/// Asks the JavaScript host, which already has Unicode's tables. They would be a tenth of the
+/// download.
 #[cfg(all(target_family = "wasm", target_os = "unknown"))]
 fn composed(text: &str) -> String {
     // Some hosts drop a byte order mark at the start of a string that crosses over.

@@ -1,11 +1,14 @@
-//! What travels with a value without being part of it: secrecy (sensitive, ephemeral) and
-//! provenance (origins, made up).
+//! Notes are what travels with a value without being part of it.
+//!
+//! They tell its *secrecy*, which is Terraform's sensitive and ephemeral marks. They also tell its
+//! *provenance*: which resource instances it came from, and whether anything in it was made up.
 
 use std::rc::Rc;
 
 use super::{Cause, Data, Origins, Value};
 
-/// What holds for a value or for something within it.
+/// A set of facts about a value, or about something within it. Most come from notes, and the others
+/// from the data.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Flags(u8);
 
@@ -15,14 +18,14 @@ impl Flags {
     pub const MADE_UP: Flags = Flags(4);
     pub const ORIGINS: Flags = Flags(8);
     pub const UNKNOWN: Flags = Flags(16);
-    /// An open object, a bare made-up value or an unknown of unknown type: a schema would have
-    /// given it a type.
+    /// A provider's schema would have given it a type. That goes for an open object, a made-up
+    /// value that has not been converted, and an unknown value of unknown type.
     pub const UNTYPED: Flags = Flags(32);
     /// An open object whose other attributes are unknown.
     pub const UNKNOWN_REST: Flags = Flags(64);
 
-    /// It rests on the assumption that a made-up value is neither null nor empty. Weaker than being
-    /// made up.
+    /// It rests on the assumption that a made-up value is neither null nor empty. Unlike a made-up
+    /// value, it may decide a `count`.
     pub const ASSUMED: Flags = Flags(128);
 
     pub const SECRECY: Flags = Flags(Self::SENSITIVE.0 | Self::EPHEMERAL.0);
@@ -47,6 +50,7 @@ impl std::ops::BitOr for Flags {
     }
 }
 
+/// The notes of one value. Most values have none, and then this allocates nothing.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Notes(Option<Rc<Contents>>);
 
@@ -92,20 +96,23 @@ impl Notes {
             .map_or(Origins::None, |contents| contents.origins.clone())
     }
 
-    /// The notes of those kinds alone.
+    /// Keeps only the notes of the given kinds.
     pub fn only(&self, kinds: Flags) -> Notes {
         let Some(contents) = &self.0 else {
             return Notes::default();
         };
+
         let flags = Flags(contents.flags.0 & kinds.0);
         if flags == contents.flags {
             return self.clone();
         }
+
         let origins = if flags.has(Flags::ORIGINS) {
             contents.origins.clone()
         } else {
             Origins::None
         };
+
         Notes::new(
             flags,
             origins,
@@ -133,17 +140,20 @@ impl Notes {
         }
     }
 
-    /// The notes of all the values, at any depth.
+    /// Combines the notes of all the values, at every depth.
     pub fn within<'a>(values: impl IntoIterator<Item = &'a Value>) -> Notes {
-        let mut noted = values.into_iter().filter_map(|value| value.deep_notes().0);
-        let Some(first) = noted.next() else {
+        let mut all = values.into_iter().filter_map(|value| value.deep_notes().0);
+
+        // Usually at most one value has notes, and those can be shared.
+        let Some(first) = all.next() else {
             return Notes::default();
         };
-        let Some(second) = noted.next() else {
+        let Some(second) = all.next() else {
             return Notes(Some(first));
         };
+
         let (mut flags, mut cause) = (Flags::default(), None);
-        let origins = Origins::union([first, second].into_iter().chain(noted).map(|contents| {
+        let origins = Origins::union([first, second].into_iter().chain(all).map(|contents| {
             flags = flags | contents.flags;
             cause = cause.take().or_else(|| contents.made_up_cause.clone());
             contents.origins.clone()
@@ -154,17 +164,15 @@ impl Notes {
 
 impl Value {
     pub(crate) fn flags(&self) -> Flags {
-        self.notes.flags()
-            | match &self.data {
-                Data::Unknown(unknown) if unknown.ty.is_dynamic() => {
-                    Flags::UNKNOWN | Flags::UNTYPED
-                }
-                Data::Unknown(_) => Flags::UNKNOWN,
-                Data::MadeUp(_) => Flags::UNTYPED,
-                _ => self
-                    .summary()
-                    .map_or(Flags::default(), |summary| summary.flags),
-            }
+        let of_data = match &self.data {
+            Data::Unknown(unknown) if unknown.ty.is_dynamic() => Flags::UNKNOWN | Flags::UNTYPED,
+            Data::Unknown(_) => Flags::UNKNOWN,
+            Data::MadeUp(_) => Flags::UNTYPED,
+            _ => self
+                .measures()
+                .map_or(Flags::default(), |measures| measures.flags),
+        };
+        self.notes.flags() | of_data
     }
 
     /// Whether any of the flags holds for the value or for something within it.
@@ -176,8 +184,8 @@ impl Value {
     pub(crate) fn deep_notes(&self) -> Notes {
         let mut notes = self.notes.clone();
         if self
-            .summary()
-            .is_some_and(|summary| summary.flags.has(Flags::NOTES))
+            .measures()
+            .is_some_and(|measures| measures.flags.has(Flags::NOTES))
         {
             let gather = || Notes::within(self.children());
             match &self.data {
@@ -189,15 +197,21 @@ impl Value {
         notes
     }
 
-    pub(crate) fn noted(mut self, notes: &Notes) -> Value {
+    pub(crate) fn with_notes(mut self, notes: &Notes) -> Value {
         self.notes.add(notes);
         self
     }
 
-    /// Adds the own (not the deep) marks and origins of `container`.
+    /// Marks the value as sensitive or ephemeral if anything within the inputs is.
+    pub(crate) fn with_secrecy_of<'a>(self, inputs: impl IntoIterator<Item = &'a Value>) -> Value {
+        self.with_notes(&Notes::within(inputs).only(Flags::SECRECY))
+    }
+
+    /// Adds the marks and origins of `container` itself, but not those of what is within it. An
+    /// element needs them when it is taken out of a collection.
     #[must_use]
     pub fn inherit(self, container: &Value) -> Value {
-        self.noted(&container.notes)
+        self.with_notes(&container.notes)
     }
 
     /// Drops the value's own notes of those kinds.
@@ -223,7 +237,7 @@ impl Value {
 
     #[must_use]
     pub fn sensitive(self) -> Value {
-        self.noted(&Notes::new(Flags::SENSITIVE, Origins::None, None))
+        self.with_notes(&Notes::new(Flags::SENSITIVE, Origins::None, None))
     }
 
     pub fn is_sensitive(&self) -> bool {
@@ -242,7 +256,7 @@ impl Value {
 
     #[must_use]
     pub fn ephemeral(self) -> Value {
-        self.noted(&Notes::new(Flags::EPHEMERAL, Origins::None, None))
+        self.with_notes(&Notes::new(Flags::EPHEMERAL, Origins::None, None))
     }
 
     pub fn is_ephemeral(&self) -> bool {
@@ -253,7 +267,7 @@ impl Value {
         self.has(Flags::EPHEMERAL)
     }
 
-    /// The value itself is made up, or computed from something that is.
+    /// Whether the value itself is made up, or was computed from something that is.
     pub fn is_made_up(&self) -> bool {
         self.notes.flags().has(Flags::MADE_UP)
     }
@@ -278,12 +292,12 @@ impl Value {
         if origins.is_none() {
             self
         } else {
-            self.noted(&Notes::new(Flags::ORIGINS, origins, None))
+            self.with_notes(&Notes::new(Flags::ORIGINS, origins, None))
         }
     }
 
-    /// Drops origins at every depth: use it on arguments before they become attributes of an
-    /// instance.
+    /// Drops origins at every depth. An argument needs this before it becomes an attribute of an
+    /// instance, so that a reader of the attribute depends only on that instance.
     #[must_use]
     pub fn without_origins(&self) -> Value {
         self.without(Flags::ORIGINS)

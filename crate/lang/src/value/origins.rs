@@ -1,10 +1,13 @@
 //! The resource instances that a value came from.
+//!
+//! The planner uses them to find out which instances another instance really depends on.
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-/// A shared DAG of instance numbers. A union may repeat members.
+/// A set of origins. Unions share their members rather than copy them, so that combining two large
+/// sets is cheap. The same origin may be reached along several paths.
 #[derive(Clone, Debug, Default)]
 pub enum Origins {
     #[default]
@@ -13,13 +16,15 @@ pub enum Origins {
     Union(OriginUnion),
 }
 
-/// Derefs to `[Origins]`; drops without recursion.
+/// The members of a union, which it dereferences to.
 #[derive(Clone, Debug)]
 pub struct OriginUnion(Rc<Members>);
 
 #[derive(Debug)]
 struct Members(Vec<Origins>);
 
+/// A long chain of references nests unions deeply, so dropping them recursively would overflow the
+/// stack.
 impl Drop for Members {
     fn drop(&mut self) {
         while let Some(member) = self.0.pop() {
@@ -33,8 +38,8 @@ impl Drop for Members {
 }
 
 impl OriginUnion {
-    /// The same for every clone, and distinct among unions that are alive (keep a clone beside it
-    /// in your map).
+    /// An identity that all clones share, for use as a key. It can be reused after the union is
+    /// dropped, so keep a clone for as long as the key.
     pub fn id(&self) -> usize {
         Rc::as_ptr(&self.0) as usize
     }
@@ -54,16 +59,19 @@ impl Origins {
         let Some(first) = parts.next() else {
             return Origins::None;
         };
-        let Some(second) = parts.find(|part| !part.is(&first)) else {
+
+        let Some(second) = parts.find(|part| !part.is_identical(&first)) else {
             return first;
         };
+
         let mut members = vec![first, second];
         members.extend(parts);
-        members.dedup_by(|a, b| a.is(b));
+        members.dedup_by(|a, b| a.is_identical(b));
         Origins::Union(OriginUnion(Rc::new(Members(members))))
     }
 
-    fn is(&self, other: &Origins) -> bool {
+    /// A quick test for equality, which does not look inside unions.
+    fn is_identical(&self, other: &Origins) -> bool {
         match (self, other) {
             (Origins::One(a), Origins::One(b)) => a == b,
             (Origins::Union(a), Origins::Union(b)) => a.id() == b.id(),
@@ -75,7 +83,7 @@ impl Origins {
         matches!(self, Origins::None)
     }
 
-    /// Flattened, sorted and distinct.
+    /// Every origin in the set, sorted and without repeats.
     pub fn instances(&self) -> Vec<u32> {
         let (mut instances, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![self]);
         while let Some(origins) = pending.pop() {
@@ -85,6 +93,7 @@ impl Origins {
                 _ => {}
             }
         }
+
         instances.sort();
         instances.dedup();
         instances

@@ -1,10 +1,8 @@
-//! Values as HCL and as JSON.
+//! Writes values in HCL's syntax, for messages and plans.
 
 use std::fmt::{self, Write};
 
 use super::{Data, Value};
-use crate::json;
-use crate::number::Number;
 
 /// Prints text as an HCL string that reads back as the same text.
 pub struct Quoted<'a>(pub &'a str);
@@ -18,6 +16,7 @@ impl fmt::Display for Quoted<'_> {
                 '\n' => out.write_str("\\n")?,
                 '\r' => out.write_str("\\r")?,
                 '\t' => out.write_str("\\t")?,
+                // Doubling the sign keeps it from starting an interpolation or a directive.
                 '$' | '%' if self.0[offset + 1..].starts_with('{') => {
                     write!(out, "{character}{character}")?
                 }
@@ -49,51 +48,10 @@ pub fn is_identifier(text: &str) -> bool {
 }
 
 impl Value {
-    /// Compact JSON text; unknowns are written as null, sensitive values in clear.
-    pub fn to_json(&self) -> String {
-        let mut text = String::new();
-        self.write_json(&mut text);
-        text
-    }
-
-    pub fn write_json(&self, out: &mut String) {
-        match &self.data {
-            Data::Null(_) | Data::Unknown(_) | Data::Number(Number::Infinite { .. }) => {
-                out.push_str("null")
-            }
-            Data::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
-            Data::Number(number) => drop(write!(out, "{number}")),
-            Data::String(text) | Data::MadeUp(text) => json::write_quoted(out, text),
-            Data::Sequence(_) | Data::Mapping(_) => {
-                let entries = self.entries();
-                out.push(if entries.is_some() { '{' } else { '[' });
-                for (at, child) in self.children().enumerate() {
-                    if at > 0 {
-                        out.push(',');
-                    }
-                    if let Some(entries) = entries {
-                        json::write_quoted(out, &entries[at].0);
-                        out.push(':');
-                    }
-                    child.write_json(out);
-                }
-                out.push(if entries.is_some() { '}' } else { ']' });
-            }
-        }
-    }
-
-    /// Whether an infinity is in it, which neither a plan nor a state can hold.
-    pub fn contains_infinity(&self) -> bool {
-        match &self.data {
-            Data::Sequence(sequence) => sequence.summary.has_infinity,
-            Data::Mapping(mapping) => mapping.summary.has_infinity,
-            data => matches!(data, Data::Number(Number::Infinite { .. })),
-        }
-    }
-
-    /// The value if it is short, else what kind it is: for messages.
-    pub(crate) fn brief(&self) -> String {
-        if self.size() <= 80 {
+    /// For a message, shows the value if it is short, and otherwise says what kind of value it is.
+    pub(crate) fn describe_briefly(&self) -> String {
+        const LARGEST_SHOWN: u64 = 80;
+        if self.size() <= LARGEST_SHOWN {
             self.to_string()
         } else {
             self.describe()
@@ -101,7 +59,8 @@ impl Value {
     }
 }
 
-/// An HCL literal on one line; `(known after apply)`, `(sensitive value)`.
+/// Writes an HCL literal on one line, with `(known after apply)` and `(sensitive value)` in place
+/// of what cannot be shown.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.data {
@@ -114,18 +73,20 @@ impl fmt::Display for Value {
             Data::String(text) | Data::MadeUp(text) => Quoted(text).fmt(f),
             Data::Sequence(sequence) => {
                 f.write_char('[')?;
-                for (at, element) in sequence.items.iter().enumerate() {
-                    write!(f, "{}{element}", if at > 0 { ", " } else { "" })?;
+                for (index, element) in sequence.items.iter().enumerate() {
+                    write!(f, "{}{element}", if index > 0 { ", " } else { "" })?;
                 }
                 f.write_char(']')
             }
             Data::Mapping(mapping) if mapping.items.is_empty() => f.write_str("{}"),
             Data::Mapping(mapping) => {
-                for (at, (name, value)) in mapping.items.iter().enumerate() {
-                    f.write_str(if at > 0 { ", " } else { "{ " })?;
-                    match is_identifier(name) && &**name != "for" {
-                        true => write!(f, "{name} = {value}")?,
-                        false => write!(f, "{} = {value}", quote(name))?,
+                for (index, (name, value)) in mapping.items.iter().enumerate() {
+                    f.write_str(if index > 0 { ", " } else { "{ " })?;
+                    // A bare `for` at the start of an object would begin a loop.
+                    if is_identifier(name) && &**name != "for" {
+                        write!(f, "{name} = {value}")?
+                    } else {
+                        write!(f, "{} = {value}", quote(name))?
                     }
                 }
                 f.write_str(" }")

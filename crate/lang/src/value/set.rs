@@ -1,4 +1,5 @@
-//! Sets: without repeats, in the order in which Terraform goes through them.
+//! Sets, whose elements have no repeats and are kept in the order in which Terraform iterates over
+//! them.
 
 use std::cmp::Ordering;
 use std::fmt::Write;
@@ -10,12 +11,14 @@ use crate::number::Number;
 use crate::{Type, sort};
 
 impl Value {
-    /// The element type is the one that all share, else dynamic. No conversion.
+    /// Makes a set without converting the elements. If their types differ, its element type is
+    /// dynamic.
     pub fn set(elements: Vec<Value>) -> Value {
         Value::set_of(shared_type(&elements), elements)
     }
 
-    /// A set is sensitive as a whole if any element is.
+    /// Makes a set with this element type. As in Terraform, the marks of the elements move to the
+    /// set as a whole.
     pub(crate) fn set_of(element: Type, mut elements: Vec<Value>) -> Value {
         let mut secrecy = Notes::default();
         for element in elements
@@ -25,7 +28,8 @@ impl Value {
             secrecy.add(&element.deep_notes().only(Flags::SECRECY));
             *element = element.without(Flags::SECRECY);
         }
-        let Members(mut members) = Members::of(elements);
+
+        let InSetOrder(mut members) = InSetOrder::of(elements);
         members.dedup_by(|repeat, kept| {
             let same = kept.compare(repeat).is_eq() && kept.value.same_as(&repeat.value);
             if same {
@@ -33,32 +37,42 @@ impl Value {
             }
             same
         });
+
         let elements = members.into_iter().map(|member| member.value).collect();
-        Value::sequence(Kind::Uniform(Type::set(element)), elements).noted(&secrecy)
+        Value::sequence(Kind::Uniform(Type::set(element)), elements).with_notes(&secrecy)
     }
 }
 
-/// Values in the order of a set, with their repeats.
-pub(crate) struct Members(pub Vec<Member>);
+/// Values that are sorted as a set would be, but may still have repeats.
+pub(crate) struct InSetOrder(pub Vec<SetElement>);
 
-impl Members {
-    pub fn of(values: Vec<Value>) -> Members {
-        let mut members: Vec<Member> = values.into_iter().zip(0..).map(Member::new).collect();
+impl InSetOrder {
+    pub fn of(values: Vec<Value>) -> InSetOrder {
+        let mut members: Vec<SetElement> = values
+            .into_iter()
+            .zip(0..)
+            .map(|(value, position)| SetElement::new(value, position))
+            .collect();
         if members.is_sorted_by(|a, b| a.compare(b).is_le()) {
-            return Members(members);
+            return InSetOrder(members);
         }
-        if members.iter().all(|it| it.value.as_str().is_some())
-            || members.iter().all(|it| !it.spelling.is_empty())
-        {
-            sort::sort_by_text(&mut members, Member::text);
+
+        let are_strings = members.iter().all(|member| member.value.as_str().is_some());
+        if are_strings || members.iter().all(|member| member.value.kind().is_some()) {
+            sort::sort_by_text(&mut members, SetElement::text);
         } else {
-            sort::sort_by(&mut members, Member::comparison_work, Member::compare);
+            sort::sort_by(
+                &mut members,
+                SetElement::comparison_work,
+                SetElement::compare,
+            );
         }
-        Members(members)
+        InSetOrder(members)
     }
 
-    /// For each value, in the order in which they were given, whether it is among the others.
-    pub fn are_among(&self, others: &Members) -> Vec<bool> {
+    /// Says of each value whether it is among the others. The answers are in the order that the
+    /// values had before they were sorted.
+    pub fn are_among(&self, others: &InSetOrder) -> Vec<bool> {
         let (mut found, mut others) = (vec![false; self.0.len()], others.0.iter().peekable());
         for member in &self.0 {
             while others
@@ -73,34 +87,35 @@ impl Members {
     }
 }
 
-/// A value with what orders it in a set.
-pub(crate) struct Member {
+/// A value, together with what is needed to sort it in a set.
+pub(crate) struct SetElement {
     pub value: Value,
     /// Where it was before the sort.
     pub position: u32,
-    /// Empty except for collections.
-    spelling: String,
+    /// The text that a collection sorts by. It is empty for other values.
+    sort_key: String,
 }
 
-impl Member {
-    fn new((value, position): (Value, u32)) -> Member {
-        let mut spelling = String::new();
+impl SetElement {
+    fn new(value: Value, position: u32) -> SetElement {
+        let mut sort_key = String::new();
         meter::spend(price::STEP);
         if value.kind().is_some() {
             meter::spend(price::OPERATION + price::PARSED_BYTE * value.size());
             let mut lost_digits = String::new();
-            spell(&value, &mut spelling, &mut lost_digits);
-            spelling += &lost_digits;
+            write_sort_key(&value, &mut sort_key, &mut lost_digits);
+            sort_key += &lost_digits;
         }
-        Member {
+
+        SetElement {
             value,
             position,
-            spelling,
+            sort_key,
         }
     }
 
     fn text(&self) -> &str {
-        self.value.as_str().unwrap_or(&self.spelling)
+        self.value.as_str().unwrap_or(&self.sort_key)
     }
 
     fn comparison_work(&self) -> Work {
@@ -112,7 +127,7 @@ impl Member {
     }
 
     /// Unknowns come after known values, and nulls last.
-    pub fn compare(&self, other: &Member) -> Ordering {
+    pub fn compare(&self, other: &SetElement) -> Ordering {
         let rank = |value: &Value| match value.data {
             Data::Bool(_) => 0,
             Data::Number(_) => 1,
@@ -121,6 +136,7 @@ impl Member {
             Data::Unknown(_) => 4,
             Data::Null(_) => 5,
         };
+
         meter::spend(price::COMPARISON);
         match (&self.value.data, &other.value.data) {
             (Data::Bool(a), Data::Bool(b)) => a.cmp(b),
@@ -130,30 +146,32 @@ impl Member {
             }
             _ => rank(&self.value)
                 .cmp(&rank(&other.value))
-                .then(sort::compare_names(&self.spelling, &other.spelling)),
+                .then(sort::compare_names(&self.sort_key, &other.sort_key)),
         }
     }
 }
 
-/// Collections are ordered by this text, which is why 100 comes before 9 within one.
-fn spell(value: &Value, out: &mut String, lost_digits: &mut String) {
+/// Writes the text that Terraform sorts collections in a set by. Because it is text, `[100]` comes
+/// before `[9]`.
+fn write_sort_key(value: &Value, out: &mut String, lost_digits: &mut String) {
     let (open, close) = match (&value.data, value.kind()) {
         (Data::Null(_), _) => return out.push('~'),
         (Data::Unknown(_), _) => return out.push('?'),
         (Data::Bool(value), _) => return out.push(if *value { 'T' } else { 'F' }),
-        (Data::Number(number), _) => return spell_number(number, out, lost_digits),
-        (Data::String(text) | Data::MadeUp(text), _) => return spell_text(out, text),
+        (Data::Number(number), _) => return write_number_key(number, out, lost_digits),
+        (Data::String(text) | Data::MadeUp(text), _) => return write_text_key(out, text),
         (Data::Sequence(_), Some(Kind::Uniform(_))) => ('[', ']'),
         (_, Some(Kind::Uniform(_))) => ('{', '}'),
         _ => ('<', '>'),
     };
+
     out.push(open);
-    for (at, child) in value.children().enumerate() {
+    for (index, child) in value.children().enumerate() {
         if let Some(entries) = value.entries().filter(|_| open == '{') {
-            spell_text(out, &entries[at].0);
+            write_text_key(out, &entries[index].0);
             out.push(':');
         }
-        spell(child, out, lost_digits);
+        write_sort_key(child, out, lost_digits);
         out.push(';');
     }
     if let Some(Rest::Unknown { instance } | Rest::MadeUp { instance, .. }) = value.rest() {
@@ -162,8 +180,9 @@ fn spell(value: &Value, out: &mut String, lost_digits: &mut String) {
     out.push(close);
 }
 
-/// Only ten digits decide the order. The others still tell numbers apart.
-fn spell_number(number: &Number, out: &mut String, lost_digits: &mut String) {
+/// Only ten digits decide the order. The whole number goes to `lost_digits`, which ends the key, so
+/// that numbers which differ later are still told apart.
+fn write_number_key(number: &Number, out: &mut String, lost_digits: &mut String) {
     let _ = match number {
         Number::Int(-9_999_999_999..=9_999_999_999) | Number::Infinite { .. } => {
             write!(out, "{number}")
@@ -175,7 +194,7 @@ fn spell_number(number: &Number, out: &mut String, lost_digits: &mut String) {
     };
 }
 
-fn spell_text(out: &mut String, text: &str) {
+fn write_text_key(out: &mut String, text: &str) {
     out.push('"');
     for character in text.chars() {
         match character {

@@ -1,5 +1,8 @@
-//! Values that only the apply will tell, with what is known of them already and why they are
-//! unknown.
+//! Values that are not known until the apply.
+//!
+//! An unknown value has a type, and may have what Terraform calls refinements: that it is not null,
+//! how a string starts, or bounds on a number or a length. It also remembers its [`Cause`], so that
+//! an error can say why it is unknown.
 
 use std::rc::Rc;
 
@@ -15,7 +18,7 @@ use crate::number::Number;
 pub struct Cause {
     pub instance: u32,
     pub attribute: Rc<str>,
-    /// The function that lost known parts, if one did.
+    /// The function that turned a partly known value into a wholly unknown one, if there was one.
     pub function: Option<&'static str>,
 }
 
@@ -35,7 +38,7 @@ pub(crate) enum Range {
     Bounds(Bounds),
 }
 
-/// Both ends are included.
+/// A range of numbers that includes both ends.
 #[derive(Clone, Debug)]
 pub(crate) struct Bounds {
     pub low: Number,
@@ -43,7 +46,7 @@ pub(crate) struct Bounds {
 }
 
 impl Bounds {
-    const ENDLESS: Number = Number::Infinite { negative: false };
+    const INFINITY: Number = Number::Infinite { negative: false };
 
     pub fn between(low: usize, high: usize) -> Bounds {
         Bounds {
@@ -81,8 +84,8 @@ impl Value {
         .into()
     }
 
-    /// An unknown that goes back to the first unknown among `inputs`, and comes from all that is in
-    /// them.
+    /// Makes the unknown result of an operation. It has the cause of the first unknown input, and
+    /// the provenance of all of them.
     pub(crate) fn unknown_from<'a>(
         ty: Type,
         inputs: impl IntoIterator<Item = &'a Value> + Clone,
@@ -96,7 +99,7 @@ impl Value {
         });
         Value::unknown(ty)
             .refined(|unknown| unknown.cause = cause)
-            .noted(&Notes::within(inputs).only(Flags::PROVENANCE))
+            .with_notes(&Notes::within(inputs).only(Flags::PROVENANCE))
     }
 
     pub(crate) fn as_unknown(&self) -> Option<&Unknown> {
@@ -106,6 +109,7 @@ impl Value {
         }
     }
 
+    /// Changes an unknown value. A known value is returned as it is.
     fn refined(mut self, refine: impl FnOnce(&mut Unknown)) -> Value {
         if let Data::Unknown(unknown) = &mut self.data {
             refine(Rc::make_mut(unknown));
@@ -113,24 +117,25 @@ impl Value {
         self
     }
 
-    /// Says of an unknown that it will not be null. One of unknown type cannot say so.
+    /// Records that an unknown value will not be null. As in Terraform, this has no effect if its
+    /// type is unknown too.
     #[must_use]
     pub fn not_null(self) -> Value {
         self.refined(|unknown| unknown.not_null = !unknown.ty.is_dynamic())
     }
 
-    /// The same unknown, as another type.
+    /// The same unknown value with another type. It loses its prefix or bounds.
     pub(crate) fn retyped(&self, ty: Type) -> Value {
         self.clone()
             .refined(|unknown| (unknown.ty, unknown.range) = (ty.or_dynamic_if_huge(), None))
     }
 
-    /// An unknown part of this unknown.
+    /// An element or an attribute of this unknown value. Unlike the whole, it may be null.
     pub(crate) fn unknown_part(&self, ty: Type) -> Value {
         self.retyped(ty).refined(|unknown| unknown.not_null = false)
     }
 
-    /// For an unknown or a made-up value.
+    /// Records which attribute of which instance an unknown or made-up value stands for.
     #[must_use]
     pub fn because(mut self, instance: u32, attribute: Rc<str>) -> Value {
         let cause = Some(Cause {
@@ -140,12 +145,12 @@ impl Value {
         });
         if self.is_known() && self.is_made_up() {
             let others = std::mem::replace(&mut self.notes, Notes::made_up(cause));
-            return self.noted(&others);
+            return self.with_notes(&others);
         }
         self.refined(|unknown| unknown.cause = cause)
     }
 
-    /// Notes that a function made this unknown out of something partly known.
+    /// Records that a function made this unknown value out of a partly known one.
     pub(crate) fn lost_in(self, function: &'static str) -> Value {
         self.refined(|unknown| {
             if let Some(cause) = &mut unknown.cause {
@@ -157,14 +162,16 @@ impl Value {
     /// Says what an unknown string starts with. The last character is left out if what follows
     /// could combine with it.
     pub(crate) fn starting_with(self, text: &str) -> Value {
-        const LONGEST: usize = 128;
+        const LONGEST_PREFIX: usize = 128;
         const NEVER_COMBINE: &str = "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'";
-        let end = (0..=text.len().min(LONGEST))
+        let end = (0..=text.len().min(LONGEST_PREFIX))
             .rfind(|end| text.is_char_boundary(*end))
             .unwrap_or(0);
         let text = normalized(text[..end].into());
         let prefix = match text.grapheme_indices(true).next_back() {
-            Some((at, last)) if last.len() > 1 || !NEVER_COMBINE.contains(last) => &text[..at],
+            Some((index, last)) if last.len() > 1 || !NEVER_COMBINE.contains(last) => {
+                &text[..index]
+            }
             _ => &text,
         };
         self.refined(|unknown| unknown.range = Some(Rc::new(Range::Prefix(prefix.to_owned()))))
@@ -181,35 +188,40 @@ impl Value {
         }
     }
 
-    /// Limits an unknown number or length. If that leaves one possibility, the value is known that
-    /// far.
+    /// Bounds an unknown number, or the length of an unknown collection. If only one possibility is
+    /// left, the number or the length becomes known.
     pub(crate) fn bounded(self, bounds: Bounds) -> Value {
-        if self.is_never_null() && bounds.low == bounds.high {
-            let ty = self.ty();
-            let part = || self.unknown_part(ty.element().cloned().unwrap_or(Type::Dynamic));
-            let known = match (&ty, bounds.low.as_i64()) {
-                (Type::Number, _) => Some(Value::number(bounds.low.clone())),
-                (Type::Map(_), Some(0)) => {
-                    Some(Value::mapping(Kind::Uniform(ty.clone()), Vec::new()))
-                }
-                (Type::List(_), Some(length)) | (Type::Set(_), Some(length @ 0..=1)) => {
-                    meter::spend(price::OPERATION * length as u64);
-                    let part = part().without_own(Flags::SECRECY);
-                    Some(Value::sequence(
-                        Kind::Uniform(ty.clone()),
-                        vec![part; length as usize],
-                    ))
-                }
-                _ => None,
-            };
-            if let Some(known) = known {
-                return known.inherit(&self);
-            }
+        if self.is_never_null()
+            && bounds.low == bounds.high
+            && let Some(known) = self.pinned_to(&bounds.low)
+        {
+            return known.inherit(&self);
         }
         self.refined(|unknown| unknown.range = Some(Rc::new(Range::Bounds(bounds))))
     }
 
-    /// Limits on a number, or on the length of a collection, whether or not it is known.
+    /// What this unknown value is if it equals `number`, or has that length. The keys of a map stay
+    /// unknown, and so does the length of a set, whose elements may turn out equal.
+    fn pinned_to(&self, number: &Number) -> Option<Value> {
+        let ty = self.ty();
+        match (&ty, number.as_i64()) {
+            (Type::Number, _) => Some(Value::number(number.clone())),
+            (Type::Map(_), Some(0)) => Some(Value::mapping(Kind::Uniform(ty), Vec::new())),
+            (Type::List(element), Some(length)) | (Type::Set(element), Some(length @ 0..=1)) => {
+                meter::spend(price::OPERATION * length as u64);
+                let element = self
+                    .unknown_part(Type::clone(element))
+                    .without_own(Flags::SECRECY);
+                Some(Value::sequence(
+                    Kind::Uniform(ty),
+                    vec![element; length as usize],
+                ))
+            }
+            _ => None,
+        }
+    }
+
+    /// The bounds on a number, or on the length of a collection. For a known value they are exact.
     pub(crate) fn bounds(&self) -> Bounds {
         if let Some(Range::Bounds(bounds)) = self
             .as_unknown()
@@ -217,6 +229,7 @@ impl Value {
         {
             return bounds.clone();
         }
+
         let length = self.children().len();
         match &self.data {
             Data::Number(number) => Bounds {
@@ -228,21 +241,22 @@ impl Value {
             }
             _ => match self.ty() {
                 Type::Number => Bounds {
-                    low: Bounds::ENDLESS.negated(),
-                    high: Bounds::ENDLESS,
+                    low: Bounds::INFINITY.negated(),
+                    high: Bounds::INFINITY,
                 },
                 ty @ (Type::Tuple(_) | Type::Object(_)) => {
                     Bounds::between(ty.parts().count(), ty.parts().count())
                 }
                 _ => Bounds {
                     low: Number::Int(0),
-                    high: Bounds::ENDLESS,
+                    high: Bounds::INFINITY,
                 },
             },
         }
     }
 
-    /// False for an unknown, and for a set whose unknown elements may turn out equal to others.
+    /// Whether the length is known. It is not for a set whose unknown elements may turn out equal
+    /// to others.
     pub(crate) fn has_length(&self) -> bool {
         self.is_known() && (!self.is_set() || self.is_wholly_known() || self.children().len() == 1)
     }
@@ -252,41 +266,50 @@ impl Value {
             .map_or(!self.is_null(), |unknown| unknown.not_null)
     }
 
+    /// Whether the value itself is known. A known collection may still have unknown elements.
     pub fn is_known(&self) -> bool {
         self.as_unknown().is_none()
     }
 
-    /// Not even the type is known.
+    /// Whether not even the type of the value is known.
     pub(crate) fn is_untyped_unknown(&self) -> bool {
         self.as_unknown()
             .is_some_and(|unknown| unknown.ty.is_dynamic())
     }
 
-    /// Looks only at the entries of an open object, not at its rest.
+    /// Whether the value is known at every depth. Of an open object, only the stored attributes
+    /// count.
     pub fn is_wholly_known(&self) -> bool {
         !self.has(Flags::UNKNOWN)
     }
 
-    /// Wholly known, the rest of open objects included.
+    /// Whether the value is wholly known, and has no open object whose other attributes are
+    /// unknown. Only then can a function such as `jsonencode` use all of it.
     pub(crate) fn is_settled(&self) -> bool {
         !self.has(Flags::UNKNOWN | Flags::UNKNOWN_REST)
     }
 
     /// The attribute that the first unknown part goes back to.
     pub fn unknown_cause(&self) -> Option<Cause> {
-        let at = || {
-            self.summary()
-                .filter(|_| !self.is_wholly_known())
-                .map(|summary| summary.first_unknown as usize)
-        };
+        if self.is_wholly_known() {
+            return None;
+        }
+
         match &self.data {
             Data::Unknown(unknown) => unknown.cause.clone(),
-            Data::Sequence(sequence) => sequence.items[at()?].unknown_cause(),
-            Data::Mapping(mapping) => mapping.items[at()?].1.unknown_cause(),
+            Data::Sequence(sequence) => {
+                sequence.items[sequence.measures.first_unknown as usize].unknown_cause()
+            }
+            Data::Mapping(mapping) => {
+                let (_, value) = &mapping.items[mapping.measures.first_unknown as usize];
+                value.unknown_cause()
+            }
             _ => None,
         }
     }
 
+    /// Blames the `id` of the first open object whose other attributes are unknown, since nearly
+    /// every resource has one.
     fn unknown_rest_cause(&self) -> Option<Cause> {
         match self.rest() {
             Some(Rest::Unknown { instance }) => Some(Cause {

@@ -15,6 +15,7 @@ fn convert(ty: &str, value: &str) -> String {
         ]),
     )
     .unwrap();
+
     match TypeConstraint::parse(&parse(&sources_of(&[]), ty).unwrap()) {
         Ok(constraint) => constraint
             .convert(value)
@@ -33,6 +34,7 @@ fn defaults_are_filled_in_at_every_depth() {
         ),
         r#"{ x = { a = "d", b = { c = [1] } }, y = { a = "d", b = { c = [2] } }, z = null }"#
     );
+
     assert_eq!(
         convert("object({ a = optional(bool, true) })", "{ a = unknown }"),
         "{ a = (known after apply) }"
@@ -60,6 +62,7 @@ fn errors_say_where_in_the_value() {
         ),
         r#"element "web": element 1: attribute "port": a number is required, not "x""#
     );
+
     assert_eq!(
         convert("list(number)", r#"sensitive(["secret"])"#),
         "list(number) is required, which this secret value does not fit"

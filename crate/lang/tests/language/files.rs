@@ -18,6 +18,7 @@ fn evaluator() -> Evaluator {
         ),
         ("port.tpl", "${79 + 1}"),
     ];
+
     let evaluator = Evaluator::new(sources_of(&files), Settings::default());
     evaluator.set_folder("./v1");
     evaluator
@@ -76,6 +77,7 @@ fn an_error_in_a_template_points_at_the_call_and_into_the_template() {
         &Names::default(),
     )
     .unwrap_err();
+
     assert!(
         evaluator
             .sources()
@@ -94,6 +96,7 @@ fn what_was_read_or_found_is_remembered_for_sharing() {
         &Names::default(),
     )
     .unwrap();
+
     assert_eq!(
         evaluator.sources().paths_read(),
         ["v1/a.txt", "v1/conf/b.json"]
@@ -110,6 +113,7 @@ fn the_built_in_provider_writes_and_reads_variable_files() {
         .as_str(),
         Some("a = 1\nb = [{\n  c = 1\n  }, {\n  dd = {}\n  e  = 2\n}]\nff = \"$${x}\"\ng  = []\n")
     );
+
     assert_eq!(
         run("provider::terraform::decode_tfvars(\"a = 1 + 1\\nb = [true]\")").to_string(),
         "{ a = 2, b = [true] }"

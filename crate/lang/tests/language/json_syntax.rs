@@ -17,11 +17,13 @@ fn strings_are_templates_with_exact_places() {
         &sources,
         r#"{"${a}-key": ["${b}", "x${b[0]}", "$${a}", "\"${a}\"", 1.50, null]}"#,
     );
+
     assert_eq!(sources.snippet(parsed.references()[2].span), "b[0]");
     let names = Names(vec![
         ("a", Value::string("A")),
         ("b", Value::tuple(vec![Value::int(1)])),
     ]);
+
     let value = Evaluator::new(sources, Settings::default())
         .evaluate(&parsed, &names)
         .unwrap();
@@ -40,6 +42,7 @@ fn strings_can_be_read_as_references_and_types() {
     )
     .as_list()
     .unwrap();
+
     assert_eq!(
         listed[0].as_reference().unwrap().to_string(),
         r#"aws_vpc.main["a"]"#
@@ -56,7 +59,11 @@ fn errors_say_where() {
     for (text, column, detail) in [
         ("{\"a\": [1, 2}", 12, "A comma or ] is missing."),
         ("{\"a\": [1, 2", 7, "This is never closed with ]."),
-        ("{\"a\": 1,}", 8, "JSON allows no comma at the end."),
+        (
+            "{\"a\": 1,}",
+            8,
+            "JSON does not allow a comma after the last item.",
+        ),
         ("{\"é\": \"x}", 7, "This string is not closed on its line."),
         (
             &"[".repeat(100_000),

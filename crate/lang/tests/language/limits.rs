@@ -12,6 +12,7 @@ fn repeated(step: &str) -> String {
         Evaluator::new(sources_of(&[]), Settings::default()),
         Value::string("ab"),
     );
+
     for _ in 0..200 {
         let names = Names(vec![("x", value), ("unknown", Value::unknown(Type::Bool))]);
         match evaluate_in(&evaluator, step, &names) {
@@ -39,6 +40,7 @@ fn deep_syntax_is_refused() {
         let text = format!("{}[]{}", open.repeat(50_000), close.repeat(50_000));
         assert_eq!(outcome(&text), "Nested too deeply", "{open}{close}");
     }
+
     assert_eq!(outcome(&vec!["1"; 50_000].join("+")), "Expression too long");
     assert_eq!(
         outcome(&format!("{}1{}", "abs(".repeat(60), ")".repeat(60))),
@@ -51,11 +53,13 @@ fn values_that_keep_growing_are_refused() {
     for step in ["\"${x}${x}\"", "[x, x]", "[x]", "{ a = x, b = x }"] {
         assert_eq!(repeated(step), "Value too large", "{step}");
     }
+
     assert_eq!(
         repeated("unknown ? [x, x] : [x, x]"),
         "no limit",
         "a type that keeps growing is forgotten"
     );
+
     assert_eq!(
         repeated("length(tostring(x)) == 2 ? 100 : x * x"),
         "Operation failed"

@@ -81,6 +81,7 @@ fn how_many_there_are_is_no_guess_just_because_they_are_made_up() {
     ] {
         assert!(!evaluate(text, &data(1)).unwrap().is_made_up(), "{text}");
     }
+
     assert!(
         evaluate("{ (d.a) = 1 }.other", &data(1))
             .unwrap()
@@ -98,6 +99,7 @@ fn mistakes_beside_a_made_up_value_are_still_errors() {
         shown(evaluate("d.name.b", &data(1))),
         "Unsupported attribute"
     );
+
     assert_eq!(
         shown(evaluate("lookup({ a = d.a }, \"b\")", &data(1))),
         "Invalid function argument"
@@ -106,6 +108,7 @@ fn mistakes_beside_a_made_up_value_are_still_errors() {
         shown(evaluate("one([d.a, d.b])", &data(1))),
         "Invalid function argument"
     );
+
     assert_eq!(
         shown(evaluate("replace(d.a, null, \"\")", &data(1))),
         "Invalid function argument"
@@ -121,7 +124,13 @@ fn what_cannot_be_simulated_is_made_up_with_a_warning() {
             ..Settings::default()
         },
     );
-    for text in ["bcrypt(\"a\")", "provider::aws::arn_parse(\"a\").region"] {
+
+    for text in [
+        "bcrypt(\"a\")",
+        "textencodebase64(\"a\", \"IBM437\")",
+        "textencodebase64(\"é\", \"EUC-JP\")",
+        "provider::aws::arn_parse(\"a\").region",
+    ] {
         assert!(
             evaluate_in(&applying, text, &Names::default())
                 .unwrap()
@@ -154,11 +163,13 @@ fn a_guess_that_leads_to_an_error_is_taken_back() {
         )),
         "1"
     );
+
     assert_eq!(shown(evaluate("d.a ? [][0] : 1", &data(1))), "1");
     assert_eq!(
         shown(evaluate("d.a ? [][0] : {}.a", &data(1))),
         "Invalid index"
     );
+
     assert_eq!(
         shown(evaluate("[d.a] != null ? [][0] : 1", &data(1))),
         "Invalid index"

@@ -34,6 +34,7 @@ fn three_times(text: &str) -> (Vec<String>, String) {
             ..Settings::default()
         },
     );
+
     let expression = parse(evaluator.sources(), text).unwrap();
     let mut memo = Memo::new(&expression, |index| {
         &*expression.references()[index].root == "i"
@@ -61,6 +62,7 @@ fn what_does_not_vary_is_evaluated_once() {
             "aiii".into()
         )
     );
+
     assert_eq!(
         three_times("length([for x in range(i + 1) : [for y in a : \"${x}${y}${b[0]}\"]])").1,
         "iabii"
@@ -93,6 +95,7 @@ fn searching_one_large_list_for_each_of_its_elements_is_within_the_limits() {
                 .collect(),
         ),
     )]);
+
     let text = "sum([for name in all : index(sort(all), name) if contains(keys({ for n in all : n => 1 }), name)])";
     assert_eq!(
         shown(evaluate(text, &names)),

@@ -16,6 +16,7 @@ fn names() -> Names {
         Value::open_object([("name".into(), Value::string(format!("n{number}")))], rest)
             .with_origin(number)
     };
+
     Names(vec![
         ("vm", Value::tuple((0..3).map(instance).collect())),
         ("net", instance(7)),
@@ -89,11 +90,13 @@ fn legacy_functions_lose_what_is_known() {
             ..Settings::default()
         },
     );
+
     assert!(
         evaluate("element(vm[*].id, 0)", &names())
             .unwrap()
             .is_known()
     );
+
     let lost = evaluate_in(&legacy, "element(vm[*].id, 0)", &names()).unwrap();
     assert_eq!(lost.unknown_cause().unwrap().function, Some("element"));
     assert!(
@@ -101,6 +104,7 @@ fn legacy_functions_lose_what_is_known() {
             .unwrap()
             .is_known()
     );
+
     assert!(
         evaluate_in(&legacy, "element(vm[*].name, 0)", &names())
             .unwrap()

@@ -37,6 +37,7 @@ fn evaluate(expression: &str, steps: u64) -> Result<Value, Diagnostic> {
             format!("output {{\n  value = {expression}\n}}\n"),
         ),
     );
+
     errors.into_iter().next().map_or(Ok(()), Err)?;
     let budget = budget::Budget::of(budget::Work::steps(steps));
     let evaluator = Evaluator::new(sources, Settings::default()).with_budget(budget.into());
@@ -130,6 +131,7 @@ fn difference(recording: &Json) -> Option<String> {
         (Ok(value), _) => format!("{} {}", value.without_marks(), value.ty()),
         (Err(error), _) => error.to_string(),
     };
+
     let recorded = recording
         .get("value")
         .or(recording.get("error"))?
@@ -153,6 +155,7 @@ fn recordings() -> Vec<Json> {
         path.extension()
             .is_some_and(|extension| extension == "jsonl")
     });
+
     let all: Vec<_> = paths
         .flat_map(|path| {
             fs::read_to_string(path)
@@ -162,6 +165,7 @@ fn recordings() -> Vec<Json> {
                 .collect::<Vec<_>>()
         })
         .collect();
+
     assert!(all.len() > 900, "only {} recordings were found", all.len());
     all
 }
@@ -181,6 +185,7 @@ fn expressions_give_what_terraform_gave() {
             .iter()
             .any(|known| known.key.ends_with(&name_ends))
     };
+
     let (known_to_differ, others): (Vec<_>, Vec<_>) = recordings().into_iter().partition(is_known);
 
     let differences: Vec<_> = others.iter().filter_map(difference).collect();

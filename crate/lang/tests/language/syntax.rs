@@ -90,6 +90,7 @@ fn every_broken_block_is_reported_and_the_others_are_kept() {
             "15:10 Missing item separator"
         ]
     );
+
     let sources = sources_of(&[]);
     let (body, _) = parse_file(&sources, sources.add("main.tf", text));
     assert_eq!(
@@ -114,12 +115,14 @@ fn spans_are_exact_after_every_kind_of_stand_in() {
         sources.snippet(block.span),
         text["# é\n".len()..].trim_end()
     );
+
     let value = &block.body.attributes[0].value;
     let written: Vec<String> = value
         .references()
         .iter()
         .map(|reference| sources.snippet(reference.span))
         .collect();
+
     assert_eq!(written, ["var.a[0].b", "local.b.01"]);
     assert_eq!(
         sources.snippet(value.as_object().unwrap()[1].1.span()),
@@ -146,6 +149,7 @@ fn parts_can_be_read_without_evaluating() {
         .unwrap()
         .as_object()
         .unwrap();
+
     assert_eq!(items[0].0.as_string(), Some("aws"));
     assert_eq!(items[0].0.as_reference().unwrap().to_string(), "aws");
     assert_eq!(items[1].0.as_reference().unwrap().to_string(), "aws.west");
@@ -153,6 +157,7 @@ fn parts_can_be_read_without_evaluating() {
     let [TraversalStep::Index(key), TraversalStep::Attribute(name)] = &steps[..] else {
         panic!("{steps:?}")
     };
+
     assert_eq!(
         (&*root, key.references()[0].to_string().as_str(), &**name),
         ("b", "count.index", "id")
@@ -168,6 +173,7 @@ fn a_file_means_the_same_however_it_was_saved() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
+
     for bytes in [
         clean.into(),
         format!("\u{feff}{clean}").into(),
