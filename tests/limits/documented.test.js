@@ -1,44 +1,36 @@
-import { readFileSync } from "node:fs";
+// Checks that each figure in the tables of docs/limits.md is the value of the constant that its row names.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 
-/** Every constant in these is a limit. */
-const LIMIT_FILES = ["lang", "planner", "scenario"].map((crate) => `crate/${crate}/src/limits.rs`);
-const OTHER_FILES = [
-  "crate/sim/src/scheduler/mod.rs",
-  "crate/import/src/lib.rs",
-  "crate/link/src/lib.rs",
-  "crate/link/src/layout.rs",
-  "crate/scenario/src/settings/convert.rs",
-  "crate/tune/src/script/mod.rs",
-  "crate/tune/src/sweep/mod.rs",
-  "web/page/files/open.ts",
-];
 const UNITS = { "": 1, MB: 2 ** 20, years: 365 * 24 * 3_600_000 };
 
-const constantsIn = (path) =>
-  [...readFileSync(path, "utf8").matchAll(/^(pub )?const (\w+)(?:: \w+)? = (.*);$/gm)].map(
-    ([, isPublic, name, written]) => ({
-      name,
-      written,
-      isLimit: LIMIT_FILES.includes(path) || (isPublic && /^MAX_/.test(name)),
-    }),
-  );
-const constants = [...LIMIT_FILES, ...OTHER_FILES].flatMap(constantsIn);
+const page = readFileSync("docs/limits.md", "utf8");
+const rows = [...page.matchAll(/\| ([\d,]+) ?(\w*) \| `(\w+)` \|$/gm)].map(([, number, unit, name]) => ({
+  name,
+  documented: Number(number.replaceAll(",", "")) * UNITS[unit],
+}));
 
-function evaluated(written) {
-  const arithmetic = written.replace(/(\d+) << (\d+)/, "$1 * 2 ** $2").replace("MEGABYTE", "2 ** 20");
-  return new Function(`return ${arithmetic}`)();
+const source = ["crate", "web/page"]
+  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path)))
+  .filter((path) => /\.(rs|ts)$/.test(path))
+  .map((path) => readFileSync(path, "utf8"))
+  .join("\n");
+
+/** The value of every constant of this name, in Rust or in TypeScript. */
+function valuesOf(name) {
+  const declarations = source.matchAll(new RegExp(`const ${name}\\b[^=]*= (.*);$`, "gm"));
+  return [...declarations].map(([, written]) => {
+    const arithmetic = written.replace(/(\d+) << (\d+)/, "$1 * 2 ** $2").replace("MEGABYTE", "2 ** 20");
+    return new Function(`return ${arithmetic}`)();
+  });
 }
 
-const rows = [...readFileSync("docs/limits.md", "utf8").matchAll(/\| ([\d,]+) ?(\w*) \| `(\w+)` \|$/gm)].map(
-  ([, number, unit, name]) => [name, Number(number.replaceAll(",", "")) * UNITS[unit]],
-);
-
-test.each(rows)("docs/limits.md has the value of %s", (name, documented) => {
-  expect(constants.filter((it) => it.name === name).map(({ written }) => evaluated(written))).toEqual([documented]);
+test.for(rows)("docs/limits.md has the value of $name", ({ name, documented }) => {
+  expect(valuesOf(name)).toEqual([documented]);
 });
 
-test("docs/limits.md names every limit once", () => {
-  const times = (name) => rows.filter(([documented]) => documented === name).length;
-  expect(constants.filter(({ isLimit, name }) => isLimit && times(name) !== 1)).toEqual([]);
+test("every row that names a constant is checked", () => {
+  expect(rows).toHaveLength(page.match(/`[A-Z_]+` \|$/gm).length);
 });

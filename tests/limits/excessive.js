@@ -1,9 +1,21 @@
-// Inputs past a limit, each with the summary of the error that refuses it.
+// Inputs that exceed a limit, each with the summary or the detail of the error that must refuse it.
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are HCL
 
 import { block, call, changing, lines, list, locals, machine, moved, nestedModules } from "./writing.js";
 
 /** @typedef {Record<string, string>} Files */
+
+/**
+ * The detail of the error for running out of work. Its summary is the same for every task.
+ * @param {string} task
+ */
+const tooMuchWork = (task) => `planground reached its limit on work while ${task}.`;
+const EVALUATING = tooMuchWork("evaluating this expression");
+const ARGUMENTS = tooMuchWork("evaluating the arguments of every instance");
+const COMPARING = tooMuchWork("comparing the values of every instance");
+const MOVING = tooMuchWork("resolving moved blocks");
+const MATCHING = tooMuchWork("matching the scenario's blocks to instances");
+export const FILLING_IN = tooMuchWork("filling in simulated values");
 
 /** @type {(expression: string, rest?: string) => Files} */
 const output = (expression, rest = "") => ({ "main.tf": rest + block('output "o"', `value = ${expression}`) });
@@ -31,8 +43,8 @@ const OWN_NAMES = "[local.names][count.index * 0]";
 const OWN_OBJECT = "[local.object][count.index * 0]";
 const OWN_TEXT = "[local.l22][count.index * 0]";
 const OBJECT = block("locals", "object = zipmap(local.names, local.l8)");
-/** Each is harmless once. Before the expression come the locals that it needs besides the names. */
-const DEAR = {
+/** Expressions that are harmless once, but not in every instance. Each comes after the extra locals that it needs. */
+const EXPENSIVE = {
   "a large set": ["", `toset(${OWN_NAMES})`],
   "a large sort": ["", `sort(${OWN_NAMES})`],
   "a large zipmap": ["", `zipmap(${OWN_NAMES}, local.names)`],
@@ -80,7 +92,7 @@ export const excessive = {
     () => nestedModules(0, (next) => call("m", next, "count = 10000"), machine("a", "count = 10000")),
   ],
   "locals in a repeated module": [
-    "Too many instances",
+    tooMuchWork("evaluating every instance of a module"),
     () =>
       nestedModules(
         0,
@@ -110,9 +122,9 @@ export const excessive = {
     }),
   ],
   "a string that doubles": ["Value too large", () => growing('"ab"', (text) => `"\${${text}}\${${text}}"`)],
-  "a list that doubles": ["Too much work to evaluate", () => growing("[1]", (list) => `concat(${list}, ${list})`)],
+  "a list that doubles": [EVALUATING, () => growing("[1]", (list) => `concat(${list}, ${list})`)],
   "a tuple that doubles": ["Value too large", () => growing("1", (part) => `[${part}, ${part}]`)],
-  "a set that doubles": ["Too much work to evaluate", () => growing("1", (part) => `toset([[${part}, ${part}]])`)],
+  "a set that doubles": [EVALUATING, () => growing("1", (part) => `toset([[${part}, ${part}]])`)],
   "JSON that doubles": ["Value too large", () => growing('"\\""', (text) => `jsonencode(${text})`)],
   "YAML that doubles": ["Value too large", () => growing("[1]", (part) => `yamlencode([${part}, ${part}])`)],
   "a number that squares": ["Operation failed", () => growing("3", (number) => `${number} * ${number}`)],
@@ -142,22 +154,22 @@ export const excessive = {
     }),
   ],
   "a large string in every instance": [
-    "Too many large values",
+    COMPARING,
     () => ({ "main.tf": LARGE_TEXT + machine("a", "count = 100000", "text = local.l22") }),
   ],
   "a new large string in every instance": [
-    "Too much work to evaluate",
+    EVALUATING,
     () => ({ "main.tf": LARGE_TEXT + machine("a", "count = 100000", 'text = "${count.index}${local.l22}"') }),
   ],
   "a large list in every instance": [
-    "Too many large values",
+    COMPARING,
     () => ({ "main.tf": LARGE_LIST + machine("a", "count = 100000", "list = local.l8") }),
   ],
   ...Object.fromEntries(
-    Object.entries(DEAR).map(([name, [needed, expression]]) => [
+    Object.entries(EXPENSIVE).map(([name, [needed, expression]]) => [
       `${name} in every instance`,
       [
-        "Too much work to evaluate",
+        EVALUATING,
         () => ({
           "main.tf": LARGE_LIST + SHUFFLED + needed + machine("a", "count = 100000", `size = length(${expression})`),
         }),
@@ -165,11 +177,11 @@ export const excessive = {
     ]),
   ),
   "a caught error about a large string in every instance": [
-    "Too much work to evaluate",
+    EVALUATING,
     () => ({ "main.tf": LARGE_TEXT + machine("a", "count = 100000", `is_number = can(abs(${OWN_TEXT}))`) }),
   ],
   "defaults within defaults": [
-    "Too much work to evaluate",
+    tooMuchWork("filling in the default of this optional attribute"),
     () => {
       /** @type {(depth: number) => string} */
       const type = (depth) =>
@@ -180,28 +192,28 @@ export const excessive = {
     },
   ],
   "many optional attributes for many objects": [
-    "Too much work to evaluate",
+    EVALUATING,
     () => ({
       "main.tf": LARGE_LIST + call("m", "./m", "v = [for n in local.l8 : {}]"),
       "m/main.tf": block('variable "v"', `type = list(object({\n${lines(5000, (n) => `a${n} = optional(string)`)}}))`),
     }),
   ],
   "a large list converted for every module": [
-    "Too much work to evaluate",
+    EVALUATING,
     () => ({
       "main.tf": LARGE_LIST + call("m", "./m", "count = 100000", "v = [local.l8][count.index * 0]"),
       "m/main.tf": block('variable "v"', "type = set(string)"),
     }),
   ],
   "a large key for a module of many instances": [
-    "Too many long addresses",
+    tooMuchWork("building the addresses of instances"),
     () => ({
       "main.tf": LARGE_TEXT + call("m", "./m", "for_each = toset([local.l22])"),
       "m/main.tf": machine("a", "count = 100000"),
     }),
   ],
   "many arguments in many instances": [
-    "Too many arguments",
+    ARGUMENTS,
     () => ({
       "main.tf": machine(
         "a",
@@ -220,7 +232,7 @@ export const excessive = {
     }),
   ],
   "many ignored keys in a large map": [
-    "Too many arguments",
+    tooMuchWork("applying ignore_changes"),
     () => {
       const ignoring = block("lifecycle", `ignore_changes = ${list(20_000, (n) => `tags["k${n}"]`)}`);
       const text = machine(
@@ -235,20 +247,20 @@ export const excessive = {
     },
   ],
   "many moves of many instances": [
-    "Too many moves",
+    MOVING,
     () =>
       changing(
         machine("r0", "count = 20000"),
         lines(5000, (n) => moved(`acme_vm.r${n}`, `acme_vm.r${n + 1}`)),
       ),
   ],
-  "one move many times": ["Too many moves", () => ({ "main.tf": moved("acme_vm.a", "acme_vm.b").repeat(20_000) })],
+  "one move many times": [MOVING, () => ({ "main.tf": moved("acme_vm.a", "acme_vm.b").repeat(20_000) })],
   "many overrides of a large block": [
-    "Too many overrides",
+    tooMuchWork("merging override files"),
     () => ({ "main.tf": machine("a", "b {}\n".repeat(20_000)), "override.tf": machine("a", "c = 1").repeat(20_000) }),
   ],
   "many data sources after many dependencies": [
-    "Too many dependencies of data sources",
+    tooMuchWork("finding what data sources depend on"),
     () => ({
       "main.tf":
         lines(5000, (n) => machine(`r${n}`)) + call("m", "./m", `depends_on = ${list(5000, (n) => `acme_vm.r${n}`)}`),
@@ -256,14 +268,14 @@ export const excessive = {
     }),
   ],
   "many conditions in many instances": [
-    "Too many arguments",
+    ARGUMENTS,
     () => {
       const condition = block("precondition", "condition = count.index >= 0", 'error_message = "No."');
       return { "main.tf": machine("a", "count = 400000", block("lifecycle", condition.repeat(2000))) };
     },
   ],
   "dynamic blocks that multiply": [
-    "Too many blocks",
+    tooMuchWork("generating dynamic blocks"),
     () => {
       const nest = (/** @type {string} */ body) =>
         block('dynamic "b"', "for_each = range(1000)", block("content", body));
@@ -272,28 +284,22 @@ export const excessive = {
   ],
   "a huge setproduct": ["Value too large", () => output("setproduct(range(1000), range(1000), range(1000))")],
   "setproduct in a loop": [
-    "Too much work to evaluate",
+    EVALUATING,
     () => output("[for n in range(1000) : length(setproduct(range(n, n + 1000), range(1000)))]"),
   ],
   "a huge format width": ["Value too large", () => output('format("%999999999999d", 1)')],
-  "wide formats for a long list": [
-    "Too much work to evaluate",
-    () => output('formatlist("%99999d", local.l8)', LARGE_LIST),
-  ],
+  "wide formats for a long list": [EVALUATING, () => output('formatlist("%99999d", local.l8)', LARGE_LIST)],
   "loops within loops": [
-    "Too much work to evaluate",
+    EVALUATING,
     () => output("[for a in local.l8 : [for b in local.l8 : 1 if a + b < 0]]", LARGE_LIST),
   ],
   "division in loops": [
-    "Too much work to evaluate",
+    EVALUATING,
     () => output("[for a in local.l8 : [for b in local.l8 : 1 if (a + 0.1) / (b + 0.3) < 0]]", LARGE_LIST),
   ],
-  "hashes in a loop": [
-    "Too much work to evaluate",
-    () => output('[for n in range(1000) : sha512("${n}${local.l22}")]', LARGE_TEXT),
-  ],
+  "hashes in a loop": [EVALUATING, () => output('[for n in range(1000) : sha512("${n}${local.l22}")]', LARGE_TEXT)],
   "patterns in a loop": [
-    "Too much work to evaluate",
+    EVALUATING,
     () => output('[for n in range(1000) : regexall("(a|b|${n}){1,900}c", local.l22)]', LARGE_TEXT),
   ],
   "YAML aliases that multiply": [
@@ -366,7 +372,7 @@ export const excessive = {
     }),
   ],
   "endless evaluation in every variant": [
-    "Too much work to evaluate",
+    EVALUATING,
     () => ({
       ...output("[for a in local.l8 : [for b in local.l8 : 1 if a + b < var.n]]", `variable "n" {}\n${LARGE_LIST}`),
       "scenario.hcl": lines(100, (n) => block(`variant "v${n}"`, `change { variables = { n = -${n} } }`)),
@@ -393,11 +399,11 @@ export const excessive = {
     () => simulated(20_000, `unique = ${list(100, (n) => `"a${n}"`)}`),
   ],
   "many values for many data sources": [
-    "Too many arguments",
+    FILLING_IN,
     () => ({ ...simulated(0, MANY_VALUES), "main.tf": block('data "acme_fact" "a"', "count = 20000") }),
   ],
   "many limits on many instances": [
-    "Too much to match",
+    MATCHING,
     () => ({
       "main.tf": block(`resource "${"x".repeat(400)}" "a"`, "count = 100000"),
       "scenario.hcl": block(
@@ -407,14 +413,14 @@ export const excessive = {
     }),
   ],
   "a large value as a unique name": [
-    "Too much to match",
+    MATCHING,
     () => ({
       ...simulated(0, 'unique = ["text", "n"]'),
       "main.tf": LARGE_TEXT + machine("a", "count = 200", "text = local.l22", "n = count.index"),
     }),
   ],
   "a large answer for many data sources": [
-    "Too many large values",
+    FILLING_IN,
     () => ({
       ...simulated(0, 'values = { text = format("%100000s", "") }'),
       "main.tf": block('data "acme_fact" "a"', "count = 200000"),
@@ -431,9 +437,6 @@ export const excessive = {
     "Too much source text",
     () => ({ "main.tf": "", s: `[${"1,".repeat(30 << 20)}1]`, "scenario.hcl": 'before { state = "s" }' }),
   ],
-  "a dense template": [
-    "Too much work to evaluate",
-    () => ({ ...output('templatefile("t", {})'), t: "${1}".repeat(12 << 20) }),
-  ],
+  "a dense template": [EVALUATING, () => ({ ...output('templatefile("t", {})'), t: "${1}".repeat(12 << 20) })],
   "a huge file": ["File too large", () => ({ "main.tf": "#".repeat(129 << 20) })],
 };

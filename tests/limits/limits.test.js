@@ -3,7 +3,7 @@
 import { afterEach, describe, expect, test } from "vitest";
 import { createEngine } from "../../web/engine/node.ts";
 import { sandbox } from "../cli/sandbox.js";
-import { excessive, LARGE_TEXT, MANY_VALUES } from "./excessive.js";
+import { excessive, FILLING_IN, LARGE_TEXT, MANY_VALUES } from "./excessive.js";
 import { ordinary } from "./ordinary.js";
 import { wide } from "./wide.js";
 import { block, machine } from "./writing.js";
@@ -15,9 +15,11 @@ describe("in wasm", PATIENCE, () => {
   const engine = createEngine();
   afterEach(() => engine.close());
 
-  test.for(Object.entries(excessive))("%s is refused", async ([, [summary, files]]) => {
+  test.for(Object.entries(excessive))("%s is refused", async ([, [expected, files]]) => {
     const { diagnostics } = await engine.open().update(files());
-    expect(diagnostics[0]).toMatchObject({ severity: "error", summary });
+    const { severity, summary, detail } = diagnostics[0];
+    expect(severity).toBe("error");
+    expect([summary, detail]).toContain(expected);
   });
 
   test.for(Object.entries(ordinary))("%s runs, and can be read and explained", async ([, [operations, files]]) => {
@@ -43,7 +45,7 @@ describe("in wasm", PATIENCE, () => {
 
   test.for([
     ["endless retries in every variant", ["Too many attempts", "Too many attempts", "Variant not run"]],
-    ["endless evaluation in every variant", ["Too much work to evaluate", "Variant not run", "Variant not run"]],
+    ["endless evaluation in every variant", ["Too much work", "Variant not run", "Variant not run"]],
   ])("with %s, the later ones are not run", async ([name, summaries]) => {
     const { variants } = JSON.parse((await engine.compareReport(excessive[name][1]())).result);
     expect(variants.slice(0, 3).map((variant) => variant.diagnostics[0].summary)).toEqual(summaries);
@@ -53,7 +55,7 @@ describe("in wasm", PATIENCE, () => {
     const files = { "main.tf": machine("a", "count = 20000"), "scenario.hcl": block('simulate "*"', MANY_VALUES) };
     const [variant] = JSON.parse((await engine.compareReport(files)).result).variants;
     expect(variant).toMatchObject({ status: "failed", completed: 100 });
-    expect(variant.diagnostics[0].summary).toBe("Too many arguments");
+    expect(variant.diagnostics[0].detail).toBe(FILLING_IN);
   });
 });
 

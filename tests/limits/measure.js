@@ -21,15 +21,16 @@ const COMMANDS = {
 
 /**
  * @param {string[]} command
- * @param {string | number} expected The summary of an error, or the operations completed.
+ * @param {string | number} expected The summary or the detail of an error, or the operations completed.
  */
 function measure(command, expected) {
   const time = findProgram("gtime", "time");
   if (!time) throw new Failure("GNU time is missing. Install the package time, or gnu-time.");
   const { stdout, stderr } = spawnSync(time, ["-f", "%e %M", ...command], { encoding: "utf8", maxBuffer: 1 << 28 });
   const [seconds, kilobytes] = (stderr.trim().split("\n").at(-1) ?? "").split(" ").map(Number);
-  const field = `"${typeof expected === "string" ? "summary" : "completed"}":${JSON.stringify(expected)}`;
-  const isRight = stdout.replaceAll('": ', '":').includes(field);
+  const fields = typeof expected === "string" ? ["summary", "detail"] : ["completed"];
+  const compact = stdout.replaceAll('": ', '":');
+  const isRight = fields.some((field) => compact.includes(`"${field}":${JSON.stringify(expected)}`));
   if (!isRight) process.exitCode = 1;
   const figures = `${seconds.toFixed(2).padStart(6)} s ${String(kilobytes >> 10).padStart(5)} MB`;
   return `${figures}${isRight ? "" : " WRONG RESULT"}`;
