@@ -116,11 +116,8 @@ impl Observations<'_> {
         }
         match self.edges.recovered {
             0 => {}
-            1 => text += " One missing dependency was found in the plan's prior state.",
-            many => {
-                text +=
-                    &format!(" {many} missing dependencies were found in the plan's prior state.")
-            }
+            1 => text += " The plan's prior state restored 1 dependency.",
+            many => text += &format!(" The plan's prior state restored {many} dependencies."),
         }
         if self.folder_problem.is_none() {
             text += " Add the configuration's folder to get the exact dependencies.";
@@ -209,7 +206,7 @@ fn plan_note(instances: &[Instance], operations: u32) -> Note {
 
     let mut text = format!("The plan has {}.", operation_count(operations));
     if !counts.is_empty() {
-        text += &format!(" Its instances are: {}.", counts.join(", "));
+        text += &format!(" Of its instances, there are {}.", counts.join(", "));
     }
     Note::new("Plan", text)
 }

@@ -269,12 +269,19 @@ impl ModuleWriter<'_> {
                 _ => name.clone(),
             };
 
-            // The instance's own key matters only as an index into something else.
+            // `each.value` can carry a value from another resource. The instance's own key cannot,
+            // and matters only as an index into something else.
             let mut items = self.items(references);
-            if !items.is_empty() {
-                items.extend(own_key_items(references, repetition));
-                out.set(&name, bracketed(&items));
+            if repetition == Some("for_each") && references.contains(&Reference::EachValue) {
+                items.push("each.value".to_owned());
             }
+            if items.is_empty() {
+                continue;
+            }
+            if references.contains(&Reference::OwnKey) {
+                items.extend(repetition.map(own_key));
+            }
+            out.set(&name, bracketed(&items));
         }
 
         out.set_optional("depends_on", self.list(&block.depends_on));
@@ -338,21 +345,12 @@ impl ModuleWriter<'_> {
     }
 }
 
-/// The references to `count` and `each`. `repetition` names the argument that repeats the block.
-fn own_key_items(references: &[Reference], repetition: Option<&str>) -> Vec<String> {
-    let available: &[(Reference, &str)] = match repetition {
-        Some("count") => &[(Reference::OwnKey, "count.index")],
-        Some(_) => &[
-            (Reference::EachValue, "each.value"),
-            (Reference::OwnKey, "each.key"),
-        ],
-        None => &[],
-    };
-    available
-        .iter()
-        .filter(|(reference, _)| references.contains(reference))
-        .map(|(_, text)| text.to_string())
-        .collect()
+/// How an instance refers to its own key, in a block that has `count` or `for_each`.
+fn own_key(repetition: &str) -> String {
+    match repetition {
+        "count" => "count.index".to_owned(),
+        _ => "each.key".to_owned(),
+    }
 }
 
 /// A block such as `precondition`. It is empty, and so is left out, if there is no expression.

@@ -208,6 +208,16 @@ fn pairs_by_id_where_keys_would_mislead() {
 }
 
 #[test]
+fn pairs_by_id_through_each_value() {
+    let imported = Inputs::plan("tofu-modules").import();
+    let server = "module.shop[\"eu west\"].null_resource.server";
+    assert_eq!(
+        uses(&imported, "null_resource.dns[\"eu west\"]"),
+        [(server.into(), false)]
+    );
+}
+
+#[test]
 fn pairs_new_instances_by_key_and_calls_it_a_guess() {
     let imported = Inputs::all("aws-web-create").import();
     assert_eq!(
