@@ -206,7 +206,7 @@ fn plan_note(instances: &[Instance], operations: u32) -> Note {
 
     let mut text = format!("The plan has {}.", operation_count(operations));
     if !counts.is_empty() {
-        text += &format!(" Of its instances, there are {}.", counts.join(", "));
+        text += &format!(" Counted by instance, it has {}.", counts.join(", "));
     }
     Note::new("Plan", text)
 }

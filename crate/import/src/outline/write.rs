@@ -230,11 +230,12 @@ impl ModuleWriter<'_> {
         resource
     }
 
+    /// A `check` block needs an assertion, and that must refer to something.
     fn check_around(&self, data_source: HclBlock, name: &ResourceName) -> HclBlock {
-        let ResourceName { kind, name, .. } = self.names.resource(name);
-        let mut check = HclBlock::new(format!("check \"{kind}_{name}\""));
+        let address = self.names.resource(name);
+        let mut check = HclBlock::new(format!("check \"{}_{}\"", address.kind, address.name));
         check.nest(data_source);
-        check.nest(condition("assert", Some("true".to_owned())));
+        check.nest(condition("assert", Some(format!("[{address}]"))));
         check
     }
 

@@ -1,3 +1,4 @@
+use planground_planner::OperationKind;
 use planground_scenario::Status;
 use planground_tune as tune;
 
@@ -143,6 +144,42 @@ fn a_state_or_a_log_shows_that_a_removed_resource_is_destroyed_late() {
     assert!(is_late(
         alone.with_log(recorded("replacements", "apply.txt"))
     ));
+}
+
+#[test]
+fn the_data_source_of_a_check_is_read_last() {
+    let plan = r#"{
+        "configuration": {"root_module": {"resources": [
+            {"address": "data.acme_probe.up"},
+            {"address": "terraform_data.vm"}
+        ]}},
+        "resource_changes": [
+            {
+                "address": "data.acme_probe.up",
+                "action_reason": "read_because_check_nested",
+                "change": {"actions": ["read"]}
+            },
+            {"address": "terraform_data.vm", "change": {"actions": ["create"]}}
+        ]
+    }"#;
+    let inputs = Inputs {
+        plan: plan.into(),
+        ..Inputs::default()
+    };
+
+    let planned = inputs.import().run_with("").planned.unwrap();
+    let kinds = Vec::from_iter(
+        planned
+            .plan
+            .operations
+            .iter()
+            .map(|operation| operation.kind),
+    );
+    let (first, second) = inputs.import().order().pop_first().unwrap();
+    assert_eq!(
+        [kinds[first], kinds[second]],
+        [OperationKind::Create, OperationKind::Read]
+    );
 }
 
 #[test]
