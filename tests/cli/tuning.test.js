@@ -54,7 +54,7 @@ describe("script", () => {
     const box = sandbox(SURGE);
     const refused = await box.run("script", "--variant=rolling");
     expect([refused.status, refused.stdout]).toEqual([1, ""]);
-    expect(refused.stderr).toMatch(/Terraform cannot surge.*--accept-warnings/s);
+    expect(refused.stderr).toMatch(/Terraform cannot wait for a new object.*--accept-warnings/s);
     expect(await box.text("script", "--variant=rolling", "--accept-warnings")).toContain("-target='acme_vm.etcd[2]'");
   });
 

@@ -1,11 +1,11 @@
-/** Loads the wasm and starts the worker, wherever this script was served from. */
+// Loads the wasm and starts the engine's worker in a browser, wherever this script was served from.
 
 import { Engine } from "./engine.ts";
 import wasmAddress from "./generated/planground_wasm_bg.wasm?url";
 import type { Reply, Spawn } from "./protocol.ts";
 import workerAddress from "./worker.ts?worker&url";
 
-/** Hears how many bytes of the engine have arrived, and nothing once the download has ended. */
+/** Is called with the number of bytes that have arrived, and with undefined once the download has ended. */
 type DownloadListener = (bytes: number | undefined) => void;
 
 const downloadListeners = new Set<DownloadListener>();
@@ -22,6 +22,7 @@ async function reportDownload(response: Response): Promise<void> {
     bytes += chunk.length;
     for (const listener of downloadListeners) listener(bytes);
   };
+
   // A failure also reaches the compiler, which reads the same response and reports it.
   await response.body?.pipeTo(new WritableStream({ write })).catch(() => {});
   for (const listener of downloadListeners) listener(undefined);
@@ -38,7 +39,7 @@ async function load(): Promise<WebAssembly.Module> {
     : WebAssembly.compile(await response.arrayBuffer());
 }
 
-/** A worker's script must have the page's origin. A blob has, and may import one that has not. */
+/** A worker's script must have the page's origin. A blob does have it, and may import a script from elsewhere. */
 function startableAddress(): string {
   const script = new URL(workerAddress, import.meta.url);
   if (script.origin === globalThis.origin) return script.href;

@@ -1,179 +1,212 @@
-/** One worker and the queue in front of it. The queue is on this side, so that outdated work is never sent. */
+// One worker and the queue of jobs in front of it. The queue is on the page's side, so that outdated work is never sent.
 
 import { EngineError } from "./error.ts";
-import type { Calls, Platform, Port, Progress, Reply, Request } from "./protocol.ts";
+import type { Calls, Platform, Port, Reply, Request } from "./protocol.ts";
+import type { Progress } from "./wire.ts";
 
-/** The worker, for as long as a job has it to itself. */
-export interface Line {
-  /** Grows with every restart, which loses all that the worker knew. */
+/** The worker, for as long as one job has it to itself. */
+export interface WorkerHandle {
+  /** This number grows with every restart of the worker, which loses everything that the worker held. */
   readonly generation: number;
-  call<M extends keyof Calls>(method: M, ...args: Parameters<Calls[M]>): Promise<ReturnType<Calls[M]>>;
+  call<Method extends keyof Calls>(
+    method: Method,
+    ...args: Parameters<Calls[Method]>
+  ): Promise<ReturnType<Calls[Method]>>;
 }
 
 export interface JobOptions {
-  /** A job takes the place of a waiting one with the same key, which resolves to null. */
+  /** A job takes the place of a waiting one with the same key, which then resolves to null. */
   key?: string;
-  /** Long work: quick jobs go ahead of it, and it is abandoned if it keeps its successor waiting. */
-  long?: boolean;
+  /** Other jobs go ahead of a long one. It is abandoned if it keeps a newer job with the same key waiting. */
+  isLong?: boolean;
   onProgress?(progress: Progress): void;
   onAbandoned?(): void;
 }
 
-interface Job extends JobOptions {
-  run(line: Line): Promise<unknown>;
+/** The two ways to settle a promise. */
+interface Resolvers {
   resolve(value: unknown): void;
   reject(error: unknown): void;
 }
 
-/** Progress of quicker work would only flicker. */
+interface Job extends JobOptions, Resolvers {
+  run(worker: WorkerHandle): Promise<unknown>;
+}
+
+/** Progress is reported only once a job has taken this long, because for quicker work it would only flicker. */
 const NOTICEABLE_MS = 200;
 
+/** Rejects a call whose worker was stopped on purpose. Its job then resolves to null. */
 const ABANDONED = Symbol("abandoned");
 
 export class Connection {
   readonly #platform: Platform;
   readonly #patienceMs: number;
+
+  /** The compiled wasm, which outlives the workers. */
   #module: Promise<WebAssembly.Module> | undefined;
   #port: Port | undefined;
-  #started = false;
+  #hasStarted = false;
   #generation = 0;
+  /** The call that the worker is working on. */
+  #pendingCall: Resolvers | undefined;
+
   #queue: Job[] = [];
-  #current: Job | undefined;
-  #pending: { resolve(value: unknown): void; reject(error: unknown): void } | undefined;
-  #progress: { reporting: boolean; latest?: Progress } = { reporting: false };
-  #impatience: ReturnType<typeof setTimeout> | undefined;
+  #currentJob: Job | undefined;
+  #latestProgress: Progress | undefined;
+  #reportsProgress = false;
+  #abandonTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(platform: Platform, patienceMs: number) {
     this.#platform = platform;
     this.#patienceMs = patienceMs;
   }
 
-  enqueue<T>(run: (line: Line) => Promise<T>, options: JobOptions = {}): Promise<T | null> {
+  enqueue<T>(run: (worker: WorkerHandle) => Promise<T>, options: JobOptions = {}): Promise<T | null> {
     return new Promise<T | null>((resolve, reject) => {
       const job: Job = { ...options, run, resolve: resolve as (value: unknown) => void, reject };
-      const outdated = this.#queue.findIndex((other) => job.key !== undefined && other.key === job.key);
-      if (outdated >= 0) this.#queue.splice(outdated, 1, job)[0].resolve(null);
-      else this.#queue.push(job);
-      this.#watchForImpatience();
-      if (!this.#current) void this.#drain();
+
+      const position = this.#queue.findIndex((other) => job.key !== undefined && other.key === job.key);
+      if (position >= 0) {
+        this.#queue[position].resolve(null);
+        this.#queue[position] = job;
+      } else {
+        this.#queue.push(job);
+      }
+
+      this.#abandonSoonIfOutdated();
+      if (!this.#currentJob) void this.#runQueue();
     });
   }
 
   /** Ends the worker. Unfinished jobs resolve to null, and a later job starts a new worker. */
   close(): void {
     for (const job of this.#queue.splice(0)) job.resolve(null);
-    this.#stop(ABANDONED);
+    this.#stopWorker(ABANDONED);
   }
 
-  async #drain(): Promise<void> {
+  async #runQueue(): Promise<void> {
     while (this.#queue.length > 0) {
-      const quick = this.#queue.findIndex((job) => !job.long);
-      const [job] = this.#queue.splice(Math.max(quick, 0), 1);
-      this.#current = job;
-      const quiet = job.onProgress && setTimeout(() => this.#reportProgress(), NOTICEABLE_MS);
+      const firstQuick = this.#queue.findIndex((job) => !job.isLong);
+      const [job] = this.#queue.splice(Math.max(firstQuick, 0), 1);
+      this.#currentJob = job;
+
+      const progressTimer = job.onProgress && setTimeout(() => this.#reportProgress(), NOTICEABLE_MS);
       try {
-        job.resolve(await job.run(await this.#line()));
+        job.resolve(await job.run(await this.#worker()));
       } catch (error) {
         if (error === ABANDONED) job.resolve(null);
         else job.reject(error);
       }
-      clearTimeout(quiet);
-      this.#progress = { reporting: false };
-      clearTimeout(this.#impatience);
-      this.#impatience = undefined;
+
+      clearTimeout(progressTimer);
+      this.#reportsProgress = false;
+      this.#latestProgress = undefined;
+      clearTimeout(this.#abandonTimer);
+      this.#abandonTimer = undefined;
     }
-    this.#current = undefined;
+    this.#currentJob = undefined;
   }
 
-  async #line(): Promise<Line> {
-    if (!this.#port) await this.#start();
+  async #worker(): Promise<WorkerHandle> {
+    if (!this.#port) await this.#startWorker();
     return {
       generation: this.#generation,
       call: (method, ...args) => {
-        this.#watchForImpatience();
+        this.#abandonSoonIfOutdated();
         return this.#send({ type: "call", method, args }) as Promise<never>;
       },
     };
   }
 
-  async #start(): Promise<void> {
+  async #startWorker(): Promise<void> {
     const generation = ++this.#generation;
+    const isCurrent = (): boolean => generation === this.#generation;
+
     try {
-      // The worker's script and the wasm load side by side, and a restart compiles nothing again.
+      // The worker's script loads while the wasm compiles. If the worker fails meanwhile, this stops the waiting.
       this.#module ??= this.#platform.load();
-      const failure = new Promise<never>((_, reject) => {
-        this.#pending = { resolve() {}, reject };
+      const workerFailure = new Promise<never>((_, reject) => {
+        this.#pendingCall = { resolve() {}, reject };
       });
       this.#port = this.#platform.spawn(
-        (reply) => generation === this.#generation && this.#receive(reply),
-        (message) => generation === this.#generation && this.#stop(lost(this.#started, message)),
+        (reply) => isCurrent() && this.#receive(reply),
+        (reason) => isCurrent() && this.#stopWorker(this.#hasStarted ? crashError(reason) : loadError(reason)),
       );
-      await this.#send({ type: "start", module: await Promise.race([this.#module, failure]) });
-      this.#started = true;
+
+      await this.#send({ type: "start", module: await Promise.race([this.#module, workerFailure]) });
+      this.#hasStarted = true;
     } catch (error) {
+      // The next attempt loads the wasm again, and nobody waits for this one any more.
       this.#module?.catch(() => {});
       this.#module = undefined;
-      this.#pending = undefined;
-      this.#stop(error);
+      this.#pendingCall = undefined;
+      this.#stopWorker(error);
+
       if (error === ABANDONED || error instanceof EngineError) throw error;
-      throw lost(false, error instanceof Error ? error.message : String(error));
+      throw loadError(error instanceof Error ? error.message : String(error));
     }
+  }
+
+  #stopWorker(reason: unknown): void {
+    this.#generation++;
+    this.#port?.terminate();
+    this.#port = undefined;
+    this.#hasStarted = false;
+
+    this.#pendingCall?.reject(reason);
+    this.#pendingCall = undefined;
   }
 
   #send(request: Request): Promise<unknown> {
     return new Promise((resolve, reject) => {
       if (!this.#port) return reject(ABANDONED);
-      this.#pending = { resolve, reject };
+      this.#pendingCall = { resolve, reject };
       this.#port.send(request);
     });
   }
 
   #receive(reply: Reply): void {
     if (reply.type === "progress") {
-      this.#progress.latest = { phase: reply.phase, variant: reply.variant };
-      if (this.#progress.reporting) this.#reportProgress();
+      this.#latestProgress = reply.progress;
+      if (this.#reportsProgress) this.#reportProgress();
     } else if (reply.type === "result") {
-      this.#pending?.resolve(reply.value);
+      this.#pendingCall?.resolve(reply.value);
     } else if (reply.kind === "refused") {
-      this.#pending?.reject(new EngineError(reply.kind, reply.message));
+      this.#pendingCall?.reject(new EngineError(reply.kind, reply.message));
     } else {
-      // After a trap the wasm's memory may be in any state.
-      this.#stop(new EngineError(reply.kind, reply.message));
+      // After a trap, the wasm's memory may be in any state.
+      this.#stopWorker(new EngineError(reply.kind, reply.message));
     }
   }
 
   #reportProgress(): void {
-    this.#progress.reporting = true;
-    if (this.#progress.latest) this.#current?.onProgress?.(this.#progress.latest);
+    this.#reportsProgress = true;
+    if (this.#latestProgress) this.#currentJob?.onProgress?.(this.#latestProgress);
   }
 
-  #stop(reason: unknown): void {
-    this.#generation++;
-    this.#port?.terminate();
-    this.#port = undefined;
-    this.#started = false;
-    this.#pending?.reject(reason);
-    this.#pending = undefined;
-  }
+  /**
+   * Only a restart can interrupt the worker, and that throws its cached plans away. So a long job whose successor is
+   * waiting gets some time to end by itself.
+   */
+  #abandonSoonIfOutdated(): void {
+    const job = this.#currentJob;
+    if (!job?.isLong || !this.#hasStarted || this.#abandonTimer !== undefined) return;
+    if (!this.#queue.some((waiting) => waiting.key === job.key)) return;
 
-  /** A restart throws the cached plans away, so outdated work gets some time to end by itself. */
-  #watchForImpatience(): void {
-    const job = this.#current;
-    if (!job?.long || !this.#started || this.#impatience !== undefined) return;
-    if (!this.#queue.some((next) => next.key === job.key)) return;
-    this.#impatience = setTimeout(() => {
-      this.#stop(ABANDONED);
+    this.#abandonTimer = setTimeout(() => {
+      this.#stopWorker(ABANDONED);
       job.onAbandoned?.();
     }, this.#patienceMs);
   }
 }
 
-function lost(started: boolean, reason: string): EngineError {
-  return started
-    ? new EngineError("crashed", `The engine stopped unexpectedly and was restarted: ${reason}`)
-    : new EngineError(
-        "unavailable",
-        `The engine could not be loaded (${reason}). Check the connection, and that the page's content security ` +
-          "policy allows workers and 'wasm-unsafe-eval'.",
-      );
+function crashError(reason: string): EngineError {
+  return new EngineError("crashed", `The engine stopped unexpectedly and was restarted: ${reason}`);
+}
+
+function loadError(reason: string): EngineError {
+  const advice =
+    "Check the connection, and that the page's content security policy allows workers and 'wasm-unsafe-eval'.";
+  return new EngineError("unavailable", `The engine could not be loaded (${reason}). ${advice}`);
 }

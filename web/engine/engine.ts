@@ -1,22 +1,24 @@
-import { Connection, type Line } from "./connection.ts";
+// The typed client of the engine. It opens sessions and studies, and has the requests that need neither.
+
+import { Connection, type WorkerHandle } from "./connection.ts";
 import { EngineError } from "./error.ts";
-import type {
-  Files,
-  FolderReading,
-  Imported,
-  ImportRequest,
-  ImportSelection,
-  Platform,
-  Report,
-  Shared,
-} from "./protocol.ts";
+import type { Files, Imported, Platform, Shared } from "./protocol.ts";
 import { Session, type SessionListener } from "./session.ts";
 import { Study } from "./study.ts";
-import type { DraftReview, Focus, Packed, ShareChoices } from "./wire.ts";
+import type {
+  DraftReview,
+  Focus,
+  FolderReading,
+  ImportRequest,
+  ImportSelection,
+  Packed,
+  Report,
+  ShareChoices,
+} from "./wire.ts";
 
 const NO_FOCUS: Focus = { atMs: null, variant: null, selection: null };
 
-/** Every secret is replaced with a stand-in. */
+/** With these choices, every secret is replaced with a stand-in. */
 export const NO_CHOICES: ShareChoices = { includeAll: false, included: [], leftOut: [], allowDifferentRun: false };
 
 export interface EngineOptions {
@@ -27,14 +29,14 @@ export interface EngineOptions {
 /** The engine in its worker. Nothing is downloaded until the first request. */
 export class Engine {
   readonly #connection: Connection;
-  #sessions = 0;
+  #sessionCount = 0;
 
   constructor(platform: Platform, { patienceMs = 2500 }: EngineOptions = {}) {
     this.#connection = new Connection(platform, patienceMs);
   }
 
   open(listener: SessionListener = {}): Session {
-    return new Session(this.#connection, ++this.#sessions, listener);
+    return new Session(this.#connection, ++this.#sessionCount, listener);
   }
 
   /** An engine holds one study at a time. */
@@ -45,57 +47,57 @@ export class Engine {
   /** Makes a link of the files that the scenario uses, and says what became of each secret in them. */
   packLink(files: Files, focus: Partial<Focus> = {}, choices: Partial<ShareChoices> = {}): Promise<Packed> {
     const request = [Object.entries(files), { ...NO_FOCUS, ...focus }, { ...NO_CHOICES, ...choices }] as const;
-    return this.#once((line) => line.call("packLink", ...request));
+    return this.#request((worker) => worker.call("packLink", ...request));
   }
 
-  /** The files that the scenario uses, with errors or not, those in `alsoKept`, and the secrets in all of these. */
+  /** Lists the files that the scenario uses and those in `alsoKept`, and finds the secrets in them. */
   review(files: Files, alsoKept: readonly string[] = []): Promise<DraftReview> {
-    return this.#once((line) => line.call("review", Object.entries(files), alsoKept));
+    return this.#request((worker) => worker.call("review", Object.entries(files), alsoKept));
   }
 
   /** The text that goes after a link's `#`, with all the files. Rejects if a secret decides the run. */
   encodeLink(files: Files, focus: Partial<Focus> = {}, choices: Partial<ShareChoices> = {}): Promise<string> {
     const request = [Object.entries(files), { ...NO_FOCUS, ...focus }, { ...NO_CHOICES, ...choices }] as const;
-    return this.#once((line) => line.call("encodeLink", ...request));
+    return this.#request((worker) => worker.call("encodeLink", ...request));
   }
 
   /** Takes a whole URL or its fragment. Rejects with a `refused` error that says what is wrong with it. */
   async decodeLink(link: string): Promise<Shared> {
-    const { files, focus } = await this.#once((line) => line.call("decodeLink", link));
+    const { files, focus } = await this.#request((worker) => worker.call("decodeLink", link));
     return { files: Object.fromEntries(files), focus };
   }
 
   /** The text of a source file in any encoding that the engine reads. Other files, and invalid text, give nothing. */
   decodeSource(path: string, bytes: Uint8Array): Promise<string | undefined> {
-    return this.#once((line) => line.call("decodeSource", path, bytes));
+    return this.#request((worker) => worker.call("decodeSource", path, bytes));
   }
 
-  /** As `planground plan --json`. */
+  /** The same JSON as `planground plan --json`. */
   planReport(files: Files, variant?: string): Promise<Report> {
     const entries = Object.entries(files);
-    return this.#once((line) => line.call("planReport", entries, variant));
+    return this.#request((worker) => worker.call("planReport", entries, variant));
   }
 
-  /** As `planground compare --json`. */
+  /** The same JSON as `planground compare --json`. */
   compareReport(files: Files, seed?: number): Promise<Report> {
     const entries = Object.entries(files);
-    return this.#once((line) => line.call("compareReport", entries, seed));
+    return this.#request((worker) => worker.call("compareReport", entries, seed));
   }
 
   /** Finds a folder's selected workspace and its local state. Rejects a folder that is meant for Terragrunt. */
   readFolder(files: Files): Promise<FolderReading> {
-    return this.#once((line) => line.call("readFolder", Object.entries(files)));
+    return this.#request((worker) => worker.call("readFolder", Object.entries(files)));
   }
 
   /** Finds a real plan, an apply log and a configuration among files, by their contents. */
   selectImport(files: Files): Promise<ImportSelection> {
-    return this.#once((line) => line.call("selectImport", Object.entries(files)));
+    return this.#request((worker) => worker.call("selectImport", Object.entries(files)));
   }
 
   /** Makes a scenario from a real plan. Rejects with a `refused` error that says how to make the right file. */
   async importPlan(files: Files, request: Partial<ImportRequest> & { plan: string }): Promise<Imported> {
     const whole = { log: null, folder: null, anonymize: false, keep: [], ...request };
-    const imported = await this.#once((line) => line.call("importPlan", Object.entries(files), whole));
+    const imported = await this.#request((worker) => worker.call("importPlan", Object.entries(files), whole));
     return { files: Object.fromEntries(imported.files), notes: imported.notes };
   }
 
@@ -104,7 +106,8 @@ export class Engine {
     this.#connection.close();
   }
 
-  async #once<T>(job: (line: Line) => Promise<T>): Promise<T> {
+  /** Runs a job that no other can take the place of, so that only closing the engine leaves it without an answer. */
+  async #request<T>(job: (worker: WorkerHandle) => Promise<T>): Promise<T> {
     const answer = await this.#connection.enqueue(job);
     if (answer === null) throw new EngineError("unavailable", "The engine was closed.");
     return answer;

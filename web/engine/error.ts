@@ -1,3 +1,5 @@
+// The error with which a request to the engine rejects.
+
 export type EngineErrorKind =
   /** The engine declined the request, as with a damaged link or an edit of broken text. Nothing is lost. */
   | "refused"

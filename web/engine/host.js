@@ -35,16 +35,19 @@ export async function answer(request) {
  * @returns {Reply}
  */
 function failure(error) {
-  // The adapter throws a plain string when it declines; anything else has cut Rust short.
+  // The wasm throws a plain string when it declines a request. Anything else has interrupted it half-way.
   if (typeof error === "string") return { type: "error", kind: "refused", message: error };
+
   const reason = error instanceof Error ? error.message : String(error);
   if (!memory) return { type: "error", kind: "unavailable", message: `The engine could not start: ${reason}` };
-  const panic = lastPanic();
+
   // When an allocation fails, Rust aborts without a panic. On a small device that happens long before 4 GiB.
+  const panic = lastPanic();
   if (!panic && (error instanceof RangeError || /unreachable/i.test(reason))) {
     const message = "The engine ran out of memory and was restarted. Try fewer instances or fewer variants.";
     return { type: "error", kind: "exhausted", message };
   }
+
   const message = `The engine crashed and was restarted. This is a bug in planground: ${panic ?? reason}`;
   return { type: "error", kind: "crashed", message };
 }

@@ -1,3 +1,5 @@
+// The script of the engine's worker in Node.
+
 import { parentPort } from "node:worker_threads";
 import { answer } from "./host.js";
 

@@ -1,4 +1,4 @@
-/** The engine in Node, on a thread of its own. */
+// Starts the engine in Node, on a thread of its own.
 
 import { readFile } from "node:fs/promises";
 import { Worker } from "node:worker_threads";

@@ -1,8 +1,8 @@
-/** The messages between the client and the worker. One call is in flight at a time, so none needs an id. */
+// The messages between the page and the worker. Only one call is under way at a time, so a message needs no id.
 
 import type { EngineErrorKind } from "./error.ts";
 import type {
-  Advice,
+  Advised,
   Axis,
   Completions,
   DraftReview,
@@ -11,20 +11,26 @@ import type {
   Explanation,
   ExportFormat,
   Focus,
+  FolderReading,
+  ImportNote,
+  ImportRequest,
+  ImportSelection,
   Log,
+  Measure,
   Packed,
-  Phase,
+  PhaseTiming,
   PlanText,
-  Script,
+  Progress,
+  Report,
+  Scripted,
   SettingsBlock,
   ShareChoices,
   Subject,
-  SweepPoint,
-  Timeline,
+  Swept,
   Update,
 } from "./wire.ts";
 
-/** A scenario: its files by path, with forward slashes and no leading `./`. */
+/** The files of a scenario by their paths, with forward slashes and no leading `./`. */
 export type Files = Readonly<Record<string, string | Uint8Array>>;
 
 export type FileEntries = [name: string, content: string | Uint8Array][];
@@ -32,42 +38,20 @@ export type FileEntries = [name: string, content: string | Uint8Array][];
 /** What a link holds. A file that is valid UTF-8 comes back as a string, any other as bytes. */
 export type Shared = { files: Files; focus: Focus };
 
-/** What the engine has started on. */
-export type Progress = { phase: Phase; variant: string };
-
-export type PhaseTiming = Progress & { ms: number };
-
-/** What Terraform would pick up in a folder: a new text for `scenario.hcl` that names it, and what to tell the user. */
-export type FolderReading = { scenario: string | null; note: string | null; warning: string | null };
-
-/** The paths of what an import can use among some files. `folder` holds a configuration. */
-export type ImportSelection = { plan: string | null; log: string | null; folder: string | null };
-
-/** The paths name entries of the files that go with it. */
-export type ImportRequest = ImportSelection & { plan: string; anonymize: boolean; keep: string[] };
-
-/** One line of what an import made of its files. `caution` marks what is missing or guessed. */
-export type ImportNote = { topic: string; text: string; caution: boolean; examples: string[] };
-
+/** The scenario that an import made, and its notes on what it found. */
 export type Imported = { files: Files; notes: ImportNote[] };
 
-/** The JSON that the command line prints: its result, or the list of diagnostics that stopped it. */
-export type Report = { result: string } | { diagnostics: string };
+/** For each lane, the value of each term that was asked for, or null if the run has no such figure. */
+export type Measures = (Measure | null)[][];
 
-/** A whole text of `scenario.hcl`, and the variant that is new in it. */
-export type Addition = { scenario: string; variant: string };
+export type UpdateAnswer = { update: Update; timings: PhaseTiming[]; measures: Measures };
 
-export type Swept = { point: SweepPoint; addition: Addition };
-
-/** There is an addition for each pick. */
-export type Advised = { advice: Advice; additions: Addition[] };
-
-export type Scripted = { script: Script; timelines: [variant: Timeline, script: Timeline] };
-
+/** The functions that crate/wasm exports. */
 export interface Calls {
-  update(session: number, changed: FileEntries, removed: string[]): { update: Update; timings: PhaseTiming[] };
+  update(session: number, changed: FileEntries, removed: string[], terms: string[]): UpdateAnswer;
   close(session: number): void;
   explain(session: number, lane: number, subject: Subject, atMs: number): Explanation;
+  measure(session: number, terms: string[]): Measures;
   planText(session: number, lane: number): PlanText;
   log(session: number, lane: number): Log;
   exportText(session: number, format: ExportFormat, lane: number, link: string): string;
@@ -97,7 +81,7 @@ export type Request =
 export type Reply =
   | { type: "result"; value: unknown }
   | { type: "error"; kind: EngineErrorKind; message: string }
-  | ({ type: "progress" } & Progress);
+  | { type: "progress"; progress: Progress };
 
 /** A started worker, in a browser or in Node. */
 export interface Port {
@@ -105,7 +89,7 @@ export interface Port {
   terminate(): void;
 }
 
-/** Starts a worker. `onFailure` reports one that did not load, or died without a word. */
+/** Starts a worker. `onFailure` is called if it does not load, or if it ends without a reply. */
 export type Spawn = (onReply: (reply: Reply) => void, onFailure: (message: string) => void) => Port;
 
 /** Where the wasm and the worker come from. */

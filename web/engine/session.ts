@@ -1,6 +1,9 @@
-import type { Connection, Line } from "./connection.ts";
-import type { FileEntries, Files, PhaseTiming, Progress } from "./protocol.ts";
+// One open scenario: runs its files as they change, and asks the worker about the latest run.
+
+import type { Connection, WorkerHandle } from "./connection.ts";
+import type { FileEntries, Files, Measures, UpdateAnswer } from "./protocol.ts";
 import type {
+  BlockPlaces,
   Completions,
   Controls,
   Diagnostic,
@@ -10,39 +13,51 @@ import type {
   ExportFormat,
   Lane,
   Log,
+  PhaseTiming,
   Picture,
-  PicturePlaces,
   PlanText,
+  Progress,
   SettingsBlock,
   Subject,
 } from "./wire.ts";
 
-/** Every variant of a scenario, run. */
+/** The runs of all the variants of a scenario. */
 export interface Run {
   title: string | null;
   /** The same object for as long as the picture is the same, so compare with `===` before laying out. */
   picture: Picture;
-  places: PicturePlaces;
+  blockPlaces: BlockPlaces;
   lanes: Lane[];
   endMs: number;
   controls: Controls;
 }
 
-export interface Outcome {
-  /** Of the files just given. */
+export interface UpdateResult {
+  /** The errors and warnings of the files that were just given. */
   diagnostics: Diagnostic[];
-  /** The last good run, if there has been one. */
+  /** The run of the last files that could be run, if there have been any. */
   run: Run | null;
-  /** The files have errors, so `run` is of earlier ones. It can still be explained. */
+  /** Whether the files have errors, so that `run` is of earlier ones. It can still be explained. */
   stale: boolean;
   timings: PhaseTiming[];
 }
 
 export interface SessionListener {
-  /** Called only once an update has taken a noticeable time. */
+  /** This is called only once an update has taken a noticeable time. */
   onProgress?(progress: Progress): void;
   /** A long update was given up for a newer one, by restarting the worker. */
   onAbandoned?(): void;
+}
+
+/** The last run that the engine gave. */
+interface LatestRun {
+  files: Files;
+  run: Run;
+  /** The generation of the worker that holds the run. */
+  generation: number;
+  /** The terms that were measured along with it, and their values. */
+  terms: string[];
+  measures: Measures;
 }
 
 /**
@@ -55,11 +70,11 @@ export class Session {
   readonly #connection: Connection;
   readonly #id: number;
   readonly #listener: SessionListener;
-  /** What the worker of this generation holds. */
+  /** The files that the worker of this generation holds. */
   #sent: { generation: number; files: Files } = { generation: 0, files: {} };
-  #good: { files: Files; run: Run } | undefined;
-  /** The generation of the worker that holds the good run. */
-  #goodIn = 0;
+  #latest: LatestRun | undefined;
+  /** The terms that were measured last. Every update measures them again. */
+  #terms: string[] = [];
 
   constructor(connection: Connection, id: number, listener: SessionListener) {
     this.#connection = connection;
@@ -68,14 +83,15 @@ export class Session {
   }
 
   /**
-   * Runs the scenario. Pass all files each time; only those that differ are sent. Call it as often as a slider moves:
-   * results arrive in order, and calls that a later one overtook resolve to null. Rejects with an `EngineError`.
+   * Runs the scenario. Pass all the files each time, and only those that differ are sent. It can be called as often as a
+   * slider moves: results arrive in order, and a call that a later one overtakes resolves to null. It rejects with an
+   * `EngineError`.
    */
-  update(files: Files): Promise<Outcome | null> {
+  update(files: Files): Promise<UpdateResult | null> {
     const snapshot = { ...files };
-    return this.#connection.enqueue((line) => this.#update(line, snapshot), {
+    return this.#connection.enqueue((worker) => this.#update(worker, snapshot), {
       key: this.#key("update"),
-      long: true,
+      isLong: true,
       onProgress: (progress) => this.#listener.onProgress?.(progress),
       onAbandoned: () => this.#listener.onAbandoned?.(),
     });
@@ -83,25 +99,37 @@ export class Session {
 
   /** Answers "Why?". While the clock plays, ask again only once it leaves the answer's `valid…Ms` range. */
   explain(run: Run, lane: number, subject: Subject, atMs: number): Promise<Explanation | null> {
-    return this.#ask(run, `explain ${lane}`, (line) => line.call("explain", this.#id, lane, subject, atMs));
+    return this.#ask(run, `explain ${lane}`, (worker) => worker.call("explain", this.#id, lane, subject, atMs));
+  }
+
+  /**
+   * Measures the terms of a lesson in each lane. Later updates bring the same terms along with their runs, so asking
+   * again while a slider moves costs no further call to the worker.
+   */
+  async measure(run: Run, terms: string[]): Promise<Measures | null> {
+    this.#terms = terms;
+    const joined = terms.join(" ");
+    if (run === this.#latest?.run && joined === this.#latest.terms.join(" ")) return this.#latest.measures;
+
+    return this.#ask(run, `measure ${joined}`, (worker) => worker.call("measure", this.#id, terms));
   }
 
   planText(run: Run, lane: number): Promise<PlanText | null> {
-    return this.#ask(run, `plan ${lane}`, (line) => line.call("planText", this.#id, lane));
+    return this.#ask(run, `plan ${lane}`, (worker) => worker.call("planText", this.#id, lane));
   }
 
   log(run: Run, lane: number): Promise<Log | null> {
-    return this.#ask(run, `log ${lane}`, (line) => line.call("log", this.#id, lane));
+    return this.#ask(run, `log ${lane}`, (worker) => worker.call("log", this.#id, lane));
   }
 
   /** A lane's graph, or for `markdown` the comparison of all lanes with the link below it. */
   exportText(run: Run, format: ExportFormat, lane: number, link = ""): Promise<string | null> {
-    return this.#ask(run, undefined, (line) => line.call("exportText", this.#id, format, lane, link));
+    return this.#ask(run, undefined, (worker) => worker.call("exportText", this.#id, format, lane, link));
   }
 
   /** The `simulate` settings in force for any selector, as in `Controls.cloud`. */
   cloud(run: Run, selector: string): Promise<SettingsBlock | null> {
-    return this.#ask(run, `cloud ${selector}`, (line) => line.call("cloud", this.#id, selector));
+    return this.#ask(run, `cloud ${selector}`, (worker) => worker.call("cloud", this.#id, selector));
   }
 
   /**
@@ -109,67 +137,76 @@ export class Session {
    * It goes ahead of waiting updates. Rejects with a `refused` error when the text is broken or an edit is invalid.
    */
   edit(text: string, edits: Edit[]): Promise<Edited | null> {
-    return this.#connection.enqueue(async (line) => {
-      await this.#restore(line);
-      return line.call("edit", this.#id, text, edits);
+    return this.#connection.enqueue(async (worker) => {
+      await this.#restore(worker);
+      return worker.call("edit", this.#id, text, edits);
     });
   }
 
   /** What could be typed at a UTF-16 offset of a file. The text need not parse, nor have been run. */
   complete(file: string, text: string, offset: number): Promise<Completions | null> {
-    const ask = (line: Line) => line.call("complete", this.#id, file, text, offset);
+    const ask = (worker: WorkerHandle) => worker.call("complete", this.#id, file, text, offset);
     return this.#connection.enqueue(ask, { key: this.#key("complete") });
   }
 
   /** Frees what the worker holds for this scenario. */
   close(): void {
-    const close = async (line: Line) => {
-      this.#good = undefined;
+    const close = async (worker: WorkerHandle): Promise<void> => {
+      this.#latest = undefined;
       this.#sent = { generation: 0, files: {} };
-      await line.call("close", this.#id);
+      await worker.call("close", this.#id);
     };
-    // It takes the place of a waiting update. If the worker fails instead, the memory is free anyway.
-    this.#connection.enqueue(close, { key: this.#key("update"), long: true }).catch(() => {});
+
+    // This job takes the place of a waiting update. If the worker fails instead, the memory is free anyway.
+    this.#connection.enqueue(close, { key: this.#key("update"), isLong: true }).catch(() => {});
   }
 
   #key(purpose: string): string {
     return `${this.#id} ${purpose}`;
   }
 
-  async #update(line: Line, files: Files): Promise<Outcome> {
-    const { update, timings } = await this.#send(line, files);
+  async #update(worker: WorkerHandle, files: Files): Promise<UpdateResult> {
+    const terms = this.#terms;
+    const { update, timings, measures } = await this.#send(worker, files, terms);
+
     if (update.run) {
-      const previous = this.#good?.run;
-      const picture = update.run.picture ?? previous?.picture;
-      const places = update.run.places ?? previous?.places;
-      if (!picture || !places) throw new Error("the engine's first run came without a picture");
-      this.#good = { files, run: { ...update.run, picture, places } };
-      this.#goodIn = line.generation;
+      // The engine leaves out the parts that are the same as in the last run.
+      const picture = update.run.picture ?? this.#latest?.run.picture;
+      const blockPlaces = update.run.blockPlaces ?? this.#latest?.run.blockPlaces;
+      if (!picture || !blockPlaces) throw new Error("the engine's first run came without a picture");
+
+      const run = { ...update.run, picture, blockPlaces };
+      this.#latest = { files, run, generation: worker.generation, terms, measures };
     }
-    return { diagnostics: update.diagnostics, run: this.#good?.run ?? null, stale: !update.run, timings };
+    return { diagnostics: update.diagnostics, run: this.#latest?.run ?? null, stale: !update.run, timings };
   }
 
-  async #send(line: Line, files: Files) {
-    const held = this.#sent.generation === line.generation ? this.#sent.files : {};
+  /** Sends the difference between these files and those that the worker holds, and has it run them. */
+  async #send(worker: WorkerHandle, files: Files, terms: string[]): Promise<UpdateAnswer> {
+    const held = this.#sent.generation === worker.generation ? this.#sent.files : {};
     const changed: FileEntries = Object.entries(files).filter(([name, content]) => held[name] !== content);
     const removed = Object.keys(held).filter((name) => !Object.hasOwn(files, name));
-    const answer = await line.call("update", this.#id, changed, removed);
-    this.#sent = { generation: line.generation, files };
+
+    const answer = await worker.call("update", this.#id, changed, removed, terms);
+    this.#sent = { generation: worker.generation, files };
     return answer;
   }
 
-  /** After a restart, has the new worker repeat the last good run. Runs are deterministic, so its indices hold. */
-  async #restore(line: Line): Promise<void> {
-    if (!this.#good || this.#goodIn === line.generation) return;
-    await this.#send(line, this.#good.files);
-    this.#goodIn = line.generation;
+  /** After a restart, this has the new worker repeat the latest run. Runs are deterministic, so its indices hold. */
+  async #restore(worker: WorkerHandle): Promise<void> {
+    const latest = this.#latest;
+    if (!latest || latest.generation === worker.generation) return;
+
+    await this.#send(worker, latest.files, []);
+    latest.generation = worker.generation;
   }
 
-  #ask<T>(run: Run, purpose: string | undefined, question: (line: Line) => Promise<T>): Promise<T | null> {
-    const ask = async (line: Line) => {
-      if (run !== this.#good?.run) return null;
-      await this.#restore(line);
-      return question(line);
+  /** Asks a question about a run. It takes the place of a waiting question that has the same purpose. */
+  #ask<T>(run: Run, purpose: string | undefined, question: (worker: WorkerHandle) => Promise<T>): Promise<T | null> {
+    const ask = async (worker: WorkerHandle): Promise<T | null> => {
+      if (run !== this.#latest?.run) return null;
+      await this.#restore(worker);
+      return question(worker);
     };
     return this.#connection.enqueue(ask, { key: purpose && this.#key(purpose) });
   }

@@ -1,6 +1,8 @@
-import type { Connection, JobOptions, Line } from "./connection.ts";
-import type { Advised, Files, Scripted, Swept } from "./protocol.ts";
-import type { Axis } from "./wire.ts";
+// Asks the worker for sweeps, advice and scripts.
+
+import type { Connection, JobOptions, WorkerHandle } from "./connection.ts";
+import type { Files } from "./protocol.ts";
+import type { Advised, Axis, Scripted, Swept } from "./wire.ts";
 
 /**
  * Sweeps, advice and the script of one variant. The work can be long, so give it an engine of its own, and close that
@@ -11,7 +13,7 @@ export class Study {
   readonly #files: Files;
   readonly #variant: string;
   /** The generation of the worker that has it open. A worker holds one study. */
-  #openIn = 0;
+  #generation = 0;
 
   constructor(connection: Connection, files: Files, variant: string) {
     this.#connection = connection;
@@ -19,29 +21,33 @@ export class Study {
     this.#variant = variant;
   }
 
-  /** Checks the axis, and answers with the given values, or without any a range that suits it. */
+  /** Checks the axis, and answers with the given values. If there are none, it answers with a range that suits the axis. */
   values(axis: Axis, given: string[] = []): Promise<string[] | null> {
-    return this.#ask((line) => line.call("sweepValues", axis, given));
+    return this.#ask((worker) => worker.call("sweepValues", axis, given));
   }
 
   point(axis: Axis, value: string, runs: number): Promise<Swept | null> {
-    return this.#ask((line) => line.call("sweepPoint", axis, value, runs));
+    return this.#ask((worker) => worker.call("sweepPoint", axis, value, runs));
   }
 
-  /** `onTried` hears how many combinations have been tried. */
+  /** `onTried` is called with the number of combinations that have been tried so far. */
   advise(runs: number, onTried: (count: number) => void = () => {}): Promise<Advised | null> {
-    return this.#ask((line) => line.call("advise", runs), { onProgress: ({ variant }) => onTried(Number(variant)) });
+    // In the progress of a search, that number stands where an update has the name of a variant.
+    return this.#ask((worker) => worker.call("advise", runs), {
+      onProgress: ({ variant }) => onTried(Number(variant)),
+    });
   }
 
   script(): Promise<Scripted | null> {
-    return this.#ask((line) => line.call("writeScript"));
+    return this.#ask((worker) => worker.call("writeScript"));
   }
 
-  #ask<T>(question: (line: Line) => Promise<T>, options?: JobOptions): Promise<T | null> {
-    return this.#connection.enqueue(async (line) => {
-      if (this.#openIn !== line.generation) await line.call("openStudy", Object.entries(this.#files), this.#variant);
-      this.#openIn = line.generation;
-      return question(line);
+  #ask<T>(question: (worker: WorkerHandle) => Promise<T>, options?: JobOptions): Promise<T | null> {
+    return this.#connection.enqueue(async (worker) => {
+      if (this.#generation !== worker.generation)
+        await worker.call("openStudy", Object.entries(this.#files), this.#variant);
+      this.#generation = worker.generation;
+      return question(worker);
     }, options);
   }
 }

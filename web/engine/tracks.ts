@@ -1,3 +1,5 @@
+// Looks up what a cell or an operation is doing at one moment.
+
 import type { State, Tracks } from "./wire.ts";
 
 /** The segment of a cell or an operation at a moment: an index into `at`, `state` and the other segment columns. */

@@ -1,6 +1,8 @@
 // Generated from crate/playground/src/wire by:
 // UPDATE_WIRE=1 cargo test -p planground-playground typescript
 
+import type { Advice, Script, SweepPoint } from "./tuning-json.ts";
+
 /** Stands for "no index" in a column of indices. */
 export const NONE = 0xffffffff;
 
@@ -10,17 +12,17 @@ export const State = {
   Absent: 0,
   /** The plan leaves the cell as it is. */
   Unchanged: 1,
-  /** Waits for other operations, or for its step of a rollout. */
+  /** It waits for other operations, or for its turn in a rollout. */
   Waiting: 2,
-  /** Could start, but has no slot. */
+  /** It could start, but waits for a parallelism slot. */
   Ready: 3,
   /** Its progress is the share of this segment that has passed. */
   Running: 4,
-  /** Holds its slot and waits to retry. Each of its first refused attempts starts a segment. */
+  /** It holds its slot and waits to retry. Each of its first few rejected attempts starts a new segment. */
   BackingOff: 5,
-  /** Holds its slot and queues inside the provider, as on a lock. */
+  /** It holds its slot and waits for a lock in the provider. */
   Locked: 6,
-  /** Has ended, but its object is not healthy yet. It holds no slot. */
+  /** It has ended, but its object is not healthy yet. It holds no slot. */
   WarmingUp: 7,
   Done: 8,
   Failed: 9,
@@ -33,15 +35,15 @@ export const Action = {
   Create: 0,
   Update: 1,
   Delete: 2,
-  /** Of a data source. */
+  /** The read of a data source. */
   Read: 3,
   /** The read of an existing object before anything changes. */
   Refresh: 4,
-  /** Destroy, then create. */
+  /** The old object is destroyed, and then the new one is created. */
   Replace: 5,
-  /** Create, then destroy. */
+  /** The new object is created, and then the old one is destroyed. */
   ReplaceCreateFirst: 6,
-  /** Dropped from the state without being destroyed. */
+  /** The object is removed from the state without being destroyed. */
   Forget: 7,
   Nothing: 8,
 } as const;
@@ -62,11 +64,12 @@ export type Health = (typeof Health)[keyof typeof Health];
  */
 export type Update = {
 /**
- * Every error and warning, each once, those of single variants included.
+ * Every error and warning, including those of single variants. Each is listed once.
  */
 diagnostics: Array<Diagnostic>,
 /**
- * Absent when the files have errors that leave nothing to show. The last good run then stays current.
+ * Absent when the files have errors that leave nothing to show. The last good run then
+ * stays current.
  */
 run: RunUpdate | null, };
 
@@ -76,19 +79,33 @@ run: RunUpdate | null, };
 export type Phase = "planning" | "ordering" | "simulating" | "drawing";
 
 /**
- * A run as it is sent: the picture is left out while it stays the same.
+ * A phase that the engine has started, and the variant that it is for.
  */
-export type RunUpdate = { title: string | null, picture: Picture | null,
+export type Progress = { phase: Phase, variant: string, };
+
 /**
- * Left out while they stay the same.
+ * How much real time one phase of an update took.
  */
-places: PicturePlaces | null,
+export type PhaseTiming = { phase: Phase, variant: string, ms: number, };
+
 /**
- * One a variant, in the order written.
+ * The runs of all variants, without the large parts that the page has already.
+ */
+export type RunUpdate = { title: string | null,
+/**
+ * Absent if it is the same as in the last run.
+ */
+picture: Picture | null,
+/**
+ * Absent if they are the same as in the last run.
+ */
+blockPlaces: BlockPlaces | null,
+/**
+ * One for each variant, in the order in which they are written.
  */
 lanes: Array<Lane>,
 /**
- * Where the shared time axis ends: the last ending or readiness in any lane.
+ * Where the shared time axis ends, which is the latest `endMs` of any lane.
  */
 endMs: number, controls: Controls, };
 
@@ -97,11 +114,11 @@ endMs: number, controls: Controls, };
  */
 export type Place = { file: string, from: number, to: number,
 /**
- * Of `from`, counted from 1.
+ * The line of `from`, counted from 1.
  */
 line: number,
 /**
- * Of `from`, counted from 1.
+ * The column of `from`, counted from 1.
  */
 column: number, };
 
@@ -138,7 +155,8 @@ frames: Array<Frame>,
  */
 boxes: Array<ResourceBox>, cells: Cells,
 /**
- * Transitively reduced. They form no cycle unless variants, or state and configuration, disagree.
+ * The dependencies between boxes, without those that others imply. They form a cycle only
+ * if the variants disagree, or if the state and the configuration do.
  */
 edges: Array<Edge>, };
 
@@ -147,11 +165,12 @@ edges: Array<Edge>, };
  */
 export type Frame = {
 /**
- * `module.app.module.db`: also its selector, and its identity from one picture to the next.
+ * An address such as `module.app.module.db`. It is also the frame's selector, and its
+ * identity from one picture to the next.
  */
 address: string,
 /**
- * `db`
+ * The last name in the address, such as `db`.
  */
 name: string, parent: number | null, };
 
@@ -160,19 +179,20 @@ name: string, parent: number | null, };
  */
 export type ResourceBox = {
 /**
- * `module.app.aws_instance.web`: also its selector, and its identity from one picture to the next.
+ * An address such as `module.app.aws_instance.web`. It is also the box's selector, and its
+ * identity from one picture to the next.
  */
-address: string,
+address: string, resourceType: string, name: string, isData: boolean,
 /**
- * `aws_instance`
+ * Whether a `rolling` block with its address would have members.
  */
-resourceType: string,
+canRoll: boolean,
 /**
- * `web`
+ * The selector of its type, such as `aws_instance` or `data.aws_ami`.
  */
-name: string, isData: boolean,
+typeSelector: string,
 /**
- * The selector of its provider: `provider.aws`.
+ * The selector of its provider, such as `provider.aws`.
  */
 provider: string, frame: number | null,
 /**
@@ -181,11 +201,11 @@ provider: string, frame: number | null,
 firstCell: number, cellCount: number, };
 
 /**
- * One cell a resource instance, grouped by box.
+ * There is one cell for each resource instance. The cells of a box are next to each other.
  */
 export type Cells = {
 /**
- * `module.app["a"].aws_instance.web[0]`
+ * An address such as `module.app["a"].aws_instance.web[0]`.
  */
 address: Array<string>, box: Uint32Array, };
 
@@ -200,9 +220,10 @@ export type Edge = { from: number, to: number, kind: EdgeKind, };
 export type EdgeKind = "reference" | "dependsOn" | "provider" | "state" | "destroyOrder" | "replacement" | "createBeforeDestroy" | "rollout";
 
 /**
- * Where the picture's parts are written. Kept apart from it, since typing moves these and not the picture.
+ * Where the blocks behind the picture are written. These are kept apart from the picture,
+ * because typing moves them while the picture stays the same.
  */
-export type PicturePlaces = {
+export type BlockPlaces = {
 /**
  * The whole block of each frame. Absent when only the state knows it.
  */
@@ -215,25 +236,25 @@ boxes: Array<Place | null>, };
 /**
  * One variant's run. A refused lane has no operations, and its cells are all `Absent`.
  */
-export type Lane = { name: string, status: Status, verdict: Verdict, summary: Summary,
+export type Lane = { name: string, status: Status, verdict: Verdict, summary: LaneSummary,
 /**
- * What it uses that stock Terraform lacks, such as `a rollout`. Empty: Terraform does this today.
+ * What the variant uses that today's Terraform lacks, such as `a rollout`.
  */
-proposals: Array<string>,
+proposals: Array<string>, availability: Availability,
 /**
- * Why it was refused.
+ * Why the variant cannot run, if it is refused.
  */
 diagnostics: Array<Diagnostic>, cycle: Array<CycleStep> | null,
 /**
- * The last ending or readiness.
+ * When the last operation has ended and the last object is healthy.
  */
 endMs: number, cells: LaneCells, operations: Operations,
 /**
- * Rows of the timeline.
+ * The number of rows in the timeline.
  */
 slotCount: number,
 /**
- * Operations, first to last.
+ * The operations on the critical path, from the first to the last.
  */
 criticalPath: Uint32Array,
 /**
@@ -241,27 +262,33 @@ criticalPath: Uint32Array,
  */
 eventTimes: Float64Array, series: Array<Series>,
 /**
- * Between operations, transitively reduced. Absent when the plan is too big to unfold.
+ * The dependencies between operations, without those that others imply. Absent if there
+ * are too many operations to draw.
  */
 operationEdges: Array<Edge> | null, timeSpent: Array<TimeSpent>, };
 
 export type Status = "succeeded" | "failed" | "refused";
 
 /**
- * The outcome in a few words, for the lane's heading: `etcd down 2m40s`.
+ * Which real tool can do what a lane shows.
+ */
+export type Availability = "terraform" | "openTofu" | "proposal" | "unavailable";
+
+/**
+ * How the run ends, in a few words for the lane's heading, such as `etcd down 2m40s`.
  */
 export type Verdict = { good: boolean, text: string, };
 
 /**
  * The figures that `planground compare` prints.
  */
-export type Summary = { durationMs: number, lowerBoundMs: number, completed: number, failed: number, skipped: number, throttled: number, conflicts: number, timeouts: number, peakInFlight: number, services: Array<ServiceSummary>,
+export type LaneSummary = { durationMs: number, lowerBoundMs: number, completed: number, failed: number, skipped: number, throttled: number, conflicts: number, timeouts: number, peakInFlight: number, services: Array<LaneService>,
 /**
- * As in `Plan: 3 to add, 0 to change, 3 to destroy`.
+ * This and the next two are the totals in `Plan: 3 to add, 0 to change, 3 to destroy`.
  */
 toAdd: number, toChange: number, toDestroy: number, };
 
-export type ServiceSummary = { name: string, minHealthy: number, lowestHealthy: number, mostObjects: number, downtimeMs: number, };
+export type LaneService = { name: string, minHealthy: number, lowestHealthy: number, mostObjects: number, downtimeMs: number, };
 
 /**
  * One node of a cycle. It waits for the next, and the last waits for the first.
@@ -273,8 +300,10 @@ export type CycleStep = { label: string, box: number | null, kind: EdgeKind,
 reason: string, place: Place | null, };
 
 /**
- * States over time. Item `i` has the segments `first[i]` up to `first[i + 1]`: at least one, the first at 0.
- * Each lasts until the next starts, and the last for ever.
+ * The states of many cells or operations over time.
+ *
+ * Item `i` has the segments from `first[i]` up to `first[i + 1]`. It has at least one, which
+ * starts at 0. Each segment lasts until the next one starts, and the last one for ever.
  */
 export type Tracks = { first: Uint32Array,
 /**
@@ -304,7 +333,7 @@ segmentOperation: Uint32Array,
 segmentHealth: Uint8Array, };
 
 /**
- * One entry an operation. A replacement is two operations.
+ * Each column has one entry for each operation. A replacement is two operations.
  */
 export type Operations = { cell: Uint32Array, action: Uint8Array,
 /**
@@ -341,7 +370,7 @@ members: Uint32Array,
  */
 stepped: boolean,
 /**
- * Ascending; two points at one time are a jump.
+ * The times of the points, in ascending order. Two points at one time are a jump.
  */
 at: Float64Array, value: Float64Array, };
 
@@ -352,15 +381,15 @@ export type SeriesKind = "inFlight" | "limit" | "tokens" | "healthy";
  */
 export type TimeSpent = { cause: TimeCause,
 /**
- * `waiting for a slot`
+ * The cause in words, such as `waiting for a dependency`.
  */
 label: string,
 /**
- * Summed over all operations.
+ * The time of all operations together.
  */
 totalMs: number,
 /**
- * Along the critical path. These add up to the duration.
+ * The time along the critical path. Over all causes, it adds up to the duration.
  */
 criticalMs: number, };
 
@@ -376,7 +405,7 @@ hasBefore: boolean,
  */
 beforeState: string | null,
 /**
- * Whether an imported log gives times, which hold in place of the profiles'.
+ * Whether an imported log gives times, which take the place of those in the profiles.
  */
 hasLoggedTimes: boolean,
 /**
@@ -384,29 +413,30 @@ hasLoggedTimes: boolean,
  */
 variables: Array<Variable>,
 /**
- * One a lane.
+ * One for each lane.
  */
 variants: Array<VariantControls>,
 /**
- * The scenario's own `simulate` blocks, then one for each type in the plan that has no block.
+ * The scenario's own `simulate` blocks, followed by one for each resource type in the plan
+ * that has no block yet.
  */
 cloud: Array<SettingsBlock>, };
 
 export type Variable = { name: string, description: string,
 /**
- * Such as `list(string)`, or `any` where none is declared.
+ * A type such as `list(string)`, or `any` if none is declared.
  */
 declaredType: string,
 /**
- * HCL text, as are the next two.
+ * The default value, as HCL.
  */
 default: string | null,
 /**
- * As `scenario.hcl` sets it.
+ * The value that `scenario.hcl` sets before the change, as HCL.
  */
 before: string | null,
 /**
- * As `scenario.hcl` sets it.
+ * The value that `scenario.hcl` sets for the change, as HCL.
  */
 after: string | null,
 /**
@@ -414,25 +444,29 @@ after: string | null,
  */
 fileBefore: string | null,
 /**
- * Likewise for the change.
+ * The variable file whose value holds for the change, unless `scenario.hcl` sets one.
  */
-fileAfter: string | null, };
+fileAfter: string | null,
+/**
+ * Whether `after`, or else the default, is a number, which a sweep can vary.
+ */
+isNumber: boolean, };
 
 export type VariantControls = {
 /**
- * It shows a real run, which no setting changes.
+ * Whether the variant replays a real run, which no setting can change.
  */
 replays: boolean,
 /**
- * `parallelism`, `stock`, `dependencies`, `order`, `dialect` and `unknowns`.
+ * The settings of the `variant` block itself, such as `parallelism`.
  */
 variant: SettingsBlock,
 /**
- * `parallelism` and `per`. Those in the configuration are included.
+ * The variant's limits, including those in the configuration.
  */
 limits: Array<SettingsBlock>,
 /**
- * `max_unavailable`, `max_surge`, `pause` and `batch`. Those in the configuration are included.
+ * The variant's rollouts, including those in the configuration.
  */
 rollouts: Array<SettingsBlock>,
 /**
@@ -441,7 +475,7 @@ rollouts: Array<SettingsBlock>,
 cloud: Array<SettingsBlock>, };
 
 /**
- * A block of `scenario.hcl`, written there or not yet, with the values in force.
+ * A block of `scenario.hcl`, which need not be written yet, with the values that are in force.
  */
 export type SettingsBlock = {
 /**
@@ -449,7 +483,7 @@ export type SettingsBlock = {
  */
 label: string,
 /**
- * To pass to an `Edit`.
+ * The path by which an `Edit` names the block.
  */
 path: Array<BlockName>, origin: Origin, place: Place | null,
 /**
@@ -459,22 +493,42 @@ matches: number, settings: Array<Setting>, };
 
 export type Setting = {
 /**
- * To pass to an `Edit`. A dot leads into a nested block: `rate_limit.per_second`.
+ * The name by which an `Edit` names the setting. A dot leads into a nested block, as in
+ * `rate_limit.per_second`.
  */
 name: string, kind: SettingKind,
 /**
- * For a slider: durations in milliseconds (the median, of a distribution), flags as 0 or 1.
- * Absent when nothing is set and there is no default, as with no rate limit.
+ * The value for a slider. A duration is in milliseconds, a distribution gives its median,
+ * and a flag is 0 or 1. Absent if nothing is set and there is no default.
  */
 number: number | null,
 /**
- * For display: `90s`, `25%`, `critical_path`. Empty when nothing is set and there is no default.
+ * The value to display, such as `90s`, `25%` or `critical_path`. Empty if nothing is set
+ * and there is no default.
  */
 text: string,
 /**
  * The allowed values of a `choice`.
  */
-choices: Array<string>, origin: Origin, place: Place | null, };
+choices: Array<string>,
+/**
+ * Whether it is a duration that cannot be zero, such as a timeout.
+ */
+mustBePositive: boolean, origin: Origin, place: Place | null,
+/**
+ * Whether this very block has the setting, so that unsetting it would change something.
+ */
+isWritten: boolean,
+/**
+ * The name of a nested block that makes no sense without this setting, as `rate_limit` is
+ * for `rate_limit.per_second`. To take the setting away, take that block away.
+ */
+leads: string | null, prominence: Prominence, };
+
+/**
+ * When a setting deserves a row among the controls.
+ */
+export type Prominence = "always" | "onRequest" | "never";
 
 export type SettingKind = "count" | "number" | "percent" | "duration" | "flag" | "choice" | "text" | "hcl";
 
@@ -484,25 +538,29 @@ export type SettingKind = "count" | "number" | "percent" | "duration" | "flag" |
 export type Origin = "default" | "profile" | "assumed" | "configuration" | "scenario" | "variant";
 
 /**
- * One step of the way to a block: `variant "rolling"`, or `before` with no label.
+ * One step of the path to a block, such as `variant "rolling"`, or `before` with no label.
  */
 export type BlockName = { name: string, label: string | null, };
 
 /**
  * A change to `scenario.hcl`. Missing blocks are created on the way.
  */
-export type Edit = { "kind": "set", path: Array<BlockName>, name: string, value: SettingValue, } | { "kind": "unset", path: Array<BlockName>, name: string, } | { "kind": "removeBlock", path: Array<BlockName>, } | { "kind": "addVariant", name: string, copy: string | null, } | { "kind": "renameVariant", name: string, to: string, } | { "kind": "removeVariant", name: string, } | { "kind": "setVariable", stage: Stage, name: string, typed: string | null, } | { "kind": "setExists", exists: boolean, };
-
-export type Stage = "before" | "change";
-
-export type SettingValue = { "number": number } | { "durationMs": number } | { "flag": boolean } | { "text": string } | { "hcl": string };
+export type Edit = { "kind": "set", path: Array<BlockName>, name: string, value: SettingValue, } | { "kind": "unset", path: Array<BlockName>, name: string, } | { "kind": "removeBlock", path: Array<BlockName>, } | { "kind": "addVariant", name: string, copy: string | null, } | { "kind": "renameVariant", name: string, to: string, } | { "kind": "removeVariant", name: string, } | { "kind": "setVariable", side: VariableSide, name: string, typed: string | null, } | { "kind": "setExists", exists: boolean, };
 
 /**
- * The outcome of edits.
+ * The block in which a variable is set.
+ */
+export type VariableSide = "before" | "change";
+
+export type SettingValue = { "number": number } | { "durationMs": number } | { "flag": boolean } | { "text": string } | { "hcl": string } | { "typed": { text: string, kind: SettingKind, } };
+
+/**
+ * The result of some edits.
  */
 export type Edited = {
 /**
- * Against the text that was given: ascending, not overlapping, in UTF-16 units.
+ * The changes to the text that was given. They are in ascending order, do not overlap, and
+ * count UTF-16 units.
  */
 changes: Array<TextChange>,
 /**
@@ -534,7 +592,8 @@ export type CompletionKind = "block" | "setting" | "value" | "selector" | "refer
  */
 export type Subject = { kind: SubjectKind,
 /**
- * Into the picture's list of that kind, or the lane's for operations and their edges. 0 for the lane.
+ * An index into the picture's list of that kind, or into the lane's for operations and
+ * their edges. It is 0 for the lane itself.
  */
 index: number, };
 
@@ -542,7 +601,7 @@ export type SubjectKind = "lane" | "frame" | "box" | "cell" | "edge" | "operatio
 
 export type Explanation = { title: string, place: Place | null,
 /**
- * The most telling first. None is empty.
+ * The most important section comes first, and none is empty.
  */
 sections: Array<Section>,
 /**
@@ -550,11 +609,11 @@ sections: Array<Section>,
  */
 history: Array<Episode>,
 /**
- * The answer is the same from this moment on…
+ * The answer is the same from this moment until just before `validUntilMs`.
  */
 validFromMs: number,
 /**
- * …until just before this one, or for ever.
+ * Absent if the answer does not change any more.
  */
 validUntilMs: number | null, };
 
@@ -562,20 +621,23 @@ export type Section = { topic: Topic, heading: string, sentences: Array<Sentence
 
 export type Topic = "now" | "outcome" | "change" | "unknown" | "order" | "criticalPath" | "time" | "cloud";
 
+/**
+ * A stretch of time in which an operation did one thing.
+ */
 export type Episode = { fromMs: number, toMs: number, operation: number, state: State, sentence: Sentence, };
 
 /**
- * Text to be shown as text, never as markup. The parts join with nothing between them.
+ * The parts are joined with nothing between them. They must be shown as text, never as markup.
  */
 export type Sentence = { parts: Array<Part>,
 /**
- * It rests on a guess or an assumed figure, and says so.
+ * Whether the sentence rests on a guess or an assumed figure. If so, its words say that too.
  */
 guess: boolean, };
 
 export type Part = { text: string,
 /**
- * An address, a name or HCL.
+ * Whether the text is an address, a name or HCL.
  */
 code: boolean, link: Link | null, };
 
@@ -603,14 +665,36 @@ at: Float64Array,
  */
 operation: Uint32Array, };
 
+/**
+ * The JSON that the command line would print. It holds the result, or else the diagnostics.
+ */
+export type Report = { "result": string } | { "diagnostics": string };
+
 export type ExportFormat = "dot" | "mermaid" | "markdown";
+
+/**
+ * The value of a term such as `duration`, `start/create/acme_vm.web` or `5m` in one lane.
+ */
+export type Measure = {
+/**
+ * A count, or a time in milliseconds. Absent for a word such as `succeeded`.
+ */
+number: number | null,
+/**
+ * The value as the page writes it, such as `4m10s`.
+ */
+text: string,
+/**
+ * Whether the term is a plain time, number or word, which is the same in every run.
+ */
+isLiteral: boolean, };
 
 /**
  * The files that a scenario uses, and the secrets in them.
  */
 export type Bundle = { files: Array<BundledFile>, secrets: Array<Secret>,
 /**
- * With errors, the files are those that the root module refers to.
+ * If the scenario has errors, the files are those that the root module refers to.
  */
 hasErrors: boolean, };
 
@@ -621,11 +705,11 @@ export type BundledFile = { name: string, bytes: number, };
  */
 export type Secret = {
 /**
- * Names it in `ShareChoices.included`.
+ * The id by which `ShareChoices.included` names it.
  */
 id: string,
 /**
- * Its first place, such as `terraform.tfvars:3`.
+ * Where it first occurs, such as `terraform.tfvars:3`.
  */
 location: string,
 /**
@@ -642,7 +726,8 @@ reason: string, };
  */
 export type Packed = { bundle: Bundle,
 /**
- * What goes after the `#`. Absent while a secret decides the run and the sender has not chosen.
+ * What goes after the `#`. Absent while a secret decides the run and the sender has not
+ * chosen.
  */
 fragment: string | null,
 /**
@@ -680,13 +765,13 @@ allowDifferentRun: boolean, };
  */
 export type DraftReview = { paths: Array<string>, secrets: Array<DraftSecret>,
 /**
- * With errors, the paths are those that the root module refers to.
+ * If the files have errors, the paths are those that the root module refers to.
  */
 hasErrors: boolean, };
 
 export type DraftSecret = {
 /**
- * Its first place, such as `terraform.tfvars:3`.
+ * Where it first occurs, such as `terraform.tfvars:3`.
  */
 location: string,
 /**
@@ -694,193 +779,121 @@ location: string,
  */
 reason: string,
 /**
- * The value, by which the page tells whether the browser holds it already. It is never shown.
+ * The value, by which the page tells whether the browser holds it already. It is never
+ * shown.
  */
 text: string, certainty: Certainty, };
 
 export type Certainty = "likely" | "undeclared" | "unparsed";
 
 /**
- * A numeric setting.
+ * What Terraform would pick up in a folder.
+ */
+export type FolderReading = {
+/**
+ * A new text for `scenario.hcl`, if it has to name a workspace or a state. The page then
+ * needs no hidden state of its own, and the user can see and undo what was found.
+ */
+scenario: string | null,
+/**
+ * Says what was read.
+ */
+note: string | null,
+/**
+ * Says why the run may not start from what really exists.
+ */
+warning: string | null, };
+
+/**
+ * The paths of what an import can use among some files.
+ */
+export type ImportSelection = { plan: string | null, log: string | null,
+/**
+ * The folder that holds the configuration.
+ */
+folder: string | null, };
+
+/**
+ * What to import. The paths are those of files that are sent along with the request.
+ */
+export type ImportRequest = { plan: string, log: string | null,
+/**
+ * The folder that holds the configuration.
+ */
+folder: string | null, anonymize: boolean,
+/**
+ * The attributes whose values the scenario keeps.
+ */
+keep: Array<string>, };
+
+/**
+ * One line of what an import made of its files.
+ */
+export type ImportNote = { topic: string, text: string,
+/**
+ * Whether something is missing or guessed.
+ */
+caution: boolean, examples: Array<string>, };
+
+/**
+ * The setting that a sweep varies.
  */
 export type Axis = {
 /**
- * Its name in `scenario.hcl`, such as `max_surge` or `rate_limit.per_second`, or `var.NAME`.
+ * Its name in `scenario.hcl`, such as `rate_limit.per_second`, or `var.NAME`.
  */
 setting: string,
 /**
- * The label of its block. With one, `parallelism` is that of a `limit`.
+ * The label of its block. With a label, `parallelism` is the setting of a `limit`.
  */
 on: string | null, };
 
 /**
- * The runs at one value of the axis.
+ * What the page needs in order to show a result as a new lane.
  */
-export type SweepPoint = {
+export type Addition = {
 /**
- * As it was given: `4`, `30s` or `25%`.
+ * The whole text of `scenario.hcl`, with one more variant.
  */
-value: string,
+scenario: string,
 /**
- * Absent if the variant is refused with this value.
+ * The name of that variant.
  */
-spread: Spread | null,
+variant: string, };
+
+export type Swept = { point: SweepPoint, addition: Addition, };
+
+export type Advised = { advice: Advice,
 /**
- * Why it is refused.
+ * One for each of the advice's picks.
  */
-refusal: string | null, };
+details: Array<PickDetails>, };
+
+export type PickDetails = { title: string,
+/**
+ * Whether the pick changes a limit or a rollout, which Terraform does not have.
+ */
+needsProposal: boolean, addition: Addition, };
+
+export type Scripted = { script: Script,
+/**
+ * The timeline of the variant, and then that of the script.
+ */
+timelines: [Timeline, Timeline], };
 
 /**
- * A run that fails may end early, so the times are of the runs that succeed, unless none does.
- */
-export type Spread = { runs: number,
-/**
- * Runs in which the apply fails.
- */
-failed: number,
-/**
- * Runs in which a service has downtime.
- */
-down: number, median_ms: number, p5_ms: number, p95_ms: number,
-/**
- * The median of the runs' lower bounds.
- */
-lower_bound_ms: number,
-/**
- * The first seed whose run takes the median time.
- */
-median_seed: number,
-/**
- * The first seed whose run fails or has downtime.
- */
-trouble_seed: number | null, };
-
-export type Advice = {
-/**
- * The verdict, in a sentence or two.
- */
-summary: string,
-/**
- * The variant as it is. Absent if it is refused.
- */
-current: Spread | null,
-/**
- * The fastest first, then slower ones that ask for less. Empty if nothing helps.
- */
-picks: Array<Recommendation>,
-/**
- * What bounds the first pick, or else the variant as it is.
- */
-bound: string | null, depends_on: Array<SlowDependency>,
-/**
- * How the search went, and what it left alone.
- */
-notes: Array<string>, };
-
-/**
- * Settings that had no failure and no downtime, also on seeds that the search did not use.
- */
-export type Recommendation = { kind: RecommendationKind,
-/**
- * What differs from the variant, for reading.
- */
-changes: Array<string>,
-/**
- * A `variant` block to add to `scenario.hcl`.
- */
-hcl: string,
-/**
- * On those other seeds.
- */
-spread: Spread, };
-
-export type RecommendationKind = "fastest" | "no_surge" | "parallelism_only";
-
-/**
- * An entry of a `depends_on` list without which the run is shorter.
- */
-export type SlowDependency = {
-/**
- * As written.
- */
-on: string, file: string, line: number,
-/**
- * On average over the seeds of the search.
- */
-adds_ms: number, };
-
-export type Script = {
-/**
- * POSIX shell. If there are warnings that were not accepted, it only prints them and fails.
- */
-text: string, applies: Array<ScriptApply>,
-/**
- * The run of the variant itself.
- */
-variant: ScriptLane,
-/**
- * The run of the script, with the same seed.
- */
-script: ScriptLane,
-/**
- * What the variant guarantees and the script does not. Empty if it keeps every guarantee.
- */
-warnings: Array<string>,
-/**
- * Other differences.
- */
-notes: Array<string>, };
-
-/**
- * One call of `terraform apply`.
- */
-export type ScriptApply = {
-/**
- * Empty for an apply of everything.
- */
-targets: Array<string>, replace: Array<string>, parallelism: number,
-/**
- * It only records moves, which Terraform wants done before it targets anything.
- */
-refresh_only: boolean,
-/**
- * What must be healthy before the next apply.
- */
-wait_for: Array<string>,
-/**
- * After that.
- */
-pause_ms: number,
-/**
- * With those that targeting pulls in.
- */
-operations: number,
-/**
- * When it starts and ends in the simulation. Absent if an earlier apply fails.
- */
-span_ms: [number, number] | null, };
-
-export type ScriptLane = { succeeded: boolean,
-/**
- * When the last operation ends.
- */
-duration_ms: number, services: Array<ScriptService>, };
-
-export type ScriptService = { name: string, min_healthy: number, lowest_healthy: number, downtime_ms: number, };
-
-/**
- * Each figure holds from its moment until the next.
+ * Counts over time, as pairs of a moment and a count. Each holds until the next moment.
  */
 export type Timeline = {
 /**
  * When the last operation has ended and the last object is healthy.
  */
-end_ms: number,
+endMs: number,
 /**
- * Operations in flight.
+ * The number of running operations.
  */
 load: Array<[number, number]>,
 /**
- * For each service, its healthy members.
+ * For each service, the number of its healthy members.
  */
 health: Array<Array<[number, number]>>, };

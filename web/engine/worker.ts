@@ -1,3 +1,5 @@
+// The script of the engine's worker in a browser.
+
 import { answer } from "./host.js";
 import type { Request } from "./protocol.ts";
 

@@ -2,7 +2,7 @@
 
 import type { Engine } from "../engine/engine.ts";
 import { EngineError } from "../engine/error.ts";
-import type { Report } from "../engine/protocol.ts";
+import type { Report } from "../engine/wire.ts";
 import type * as Contract from "./index.js";
 
 export class PlangroundError extends Error implements Contract.PlangroundError {

@@ -1,7 +1,7 @@
 // Reads what is true of a lane at one moment out of the engine's results.
 
 import { segmentAt } from "../engine/tracks.ts";
-import { type Lane, type Series, State } from "../engine/wire.ts";
+import { type Availability, type Lane, type Series, State } from "../engine/wire.ts";
 import { countUpTo } from "./collections.ts";
 import { formatCount } from "./format.ts";
 
@@ -59,9 +59,14 @@ export function lastEventAt({ eventTimes }: Lane, ms: number): number {
   return eventTimes[countUpTo(eventTimes, ms) - 1] ?? 0;
 }
 
+const AVAILABILITY_WORDS: Record<Availability, string> = {
+  terraform: "stock Terraform",
+  openTofu: "OpenTofu",
+  proposal: "proposal",
+  unavailable: "not today's Terraform",
+};
+
 /** Whether Terraform does today what the lane shows. Limits and rollouts are this project's proposal. */
-export function originOf({ proposals }: Lane): string {
-  if (proposals.length === 0) return "stock Terraform";
-  if (proposals.some((use) => use === "a limit" || use === "a rollout")) return "proposal";
-  return proposals.every((use) => use.startsWith("OpenTofu")) ? "OpenTofu" : "not today's Terraform";
+export function originOf({ availability }: Lane): string {
+  return AVAILABILITY_WORDS[availability];
 }

@@ -84,12 +84,12 @@ export function selectionByAddress(address: string, picture: Picture): Selection
 }
 
 /** The module call or resource whose block contains an offset of a file. */
-export function selectionAt(file: string, offset: number, { picture, places }: Run): Selection | null {
+export function selectionAt(file: string, offset: number, { picture, blockPlaces }: Run): Selection | null {
   const containsOffset = (place: Place | null): boolean =>
     place?.file === file && place.from <= offset && offset <= place.to;
-  const box = picture.boxes[places.boxes.findIndex(containsOffset)];
+  const box = picture.boxes[blockPlaces.boxes.findIndex(containsOffset)];
   if (box) return { kind: "box", address: box.address };
-  const frame = picture.frames[places.frames.findIndex(containsOffset)];
+  const frame = picture.frames[blockPlaces.frames.findIndex(containsOffset)];
   return frame ? { kind: "frame", address: frame.address } : null;
 }
 

@@ -59,7 +59,7 @@ export class Viewer {
 
   /** Where the selected module call or resource is written. */
   readonly selectedPlace: ReadonlySignal<Place | null> = computed(() => {
-    const places = this.run.value?.places;
+    const places = this.run.value?.blockPlaces;
     const subject = this.subject.value;
     if (subject?.kind === "frame") return places?.frames[subject.index] ?? null;
     return places?.boxes[this.selectedBox.value ?? -1] ?? null;

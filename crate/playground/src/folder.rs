@@ -1,4 +1,4 @@
-//! A folder that is opened in the page, read as the command line reads one.
+//! Reads a folder that is opened in the page, as the command line would read it.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -7,19 +7,11 @@ use planground_lang::{Diagnostic, Files, MemoryFiles, decode, path};
 use planground_planner::refuse_terragrunt;
 use planground_report::{what_was_read, why_no_state_was_read};
 use planground_scenario::{Engine, Environment, Overrides, SCENARIO_FILE, edit};
-use serde::Serialize;
 
-/// What Terraform would pick up in a folder.
-#[derive(Debug, Default, Serialize)]
-pub struct FolderReading {
-    /// A new text for `scenario.hcl`, if it has to name a workspace or a state. The page then needs
-    /// no hidden state of its own, and the user can see and undo what was found.
-    pub scenario: Option<String>,
-    /// Says what was read.
-    pub note: Option<String>,
-    /// Says why the run may not start from what really exists.
-    pub warning: Option<String>,
-}
+use crate::wire::FolderReading;
+
+const HOW_TO_ADD_STATE: &str = "To start from it, run terraform state pull > current.tfstate, add \
+    that file, and write before { state = \"current.tfstate\" } in scenario.hcl.";
 
 /// Finds the selected workspace and its local state. A folder that is meant for Terragrunt is an
 /// error.
@@ -28,56 +20,52 @@ pub fn read_folder(files: MemoryFiles) -> Result<FolderReading, Diagnostic> {
         return Err(error);
     }
 
+    Ok(find_workspace_and_state(files).unwrap_or_else(|errors| {
+        let reason = errors.first().map(ToString::to_string).unwrap_or_default();
+        let warning = format!(
+            "No workspace or state was read. {reason} Correct that, and open the folder again."
+        );
+        FolderReading {
+            warning: Some(warning),
+            ..FolderReading::default()
+        }
+    }))
+}
+
+fn find_workspace_and_state(files: MemoryFiles) -> Result<FolderReading, Vec<Diagnostic>> {
     let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
+
+    // With an environment, even an empty one, the engine looks around as Terraform would.
     let overrides = Overrides {
         environment: Some(Environment::default()),
         ..Overrides::default()
     };
-    let opened = Engine::new()
+    let scenario = Engine::new()
         .open(Rc::new(files), &overrides)
-        .map_err(|unreadable| unreadable.diagnostics);
-    let found = opened.and_then(|scenario| {
-        Ok((
-            edit::with_overrides(&text, &scenario, &overrides, &[])?,
-            scenario.discoveries,
-        ))
-    });
+        .map_err(|unreadable| unreadable.diagnostics)?;
 
-    Ok(match found {
-        Ok((edited, discoveries)) => {
-            let scenario = (edited != text).then_some(edited);
-            let ending = if scenario.is_some() {
-                " To plan without that, edit scenario.hcl."
-            } else {
-                ""
-            };
-            let advice = "To start from it, run terraform state pull > current.tfstate, add that file, and write \
-                          before { state = \"current.tfstate\" } in scenario.hcl.";
-            FolderReading {
-                scenario,
-                note: what_was_read(&discoveries).map(|read| read + ending),
-                warning: why_no_state_was_read(&discoveries)
-                    .map(|reason| format!("{reason} {advice}")),
-            }
-        }
-        Err(errors) => {
-            let reason = errors.first().map(ToString::to_string).unwrap_or_default();
-            let warning = format!(
-                "No workspace or state was read. {reason} Correct that, and open the folder again."
-            );
-            FolderReading {
-                warning: Some(warning),
-                ..FolderReading::default()
-            }
-        }
+    let edited = edit::with_overrides(&text, &scenario, &overrides, &[])?;
+    let new_text = (edited != text).then_some(edited);
+
+    let mut note = what_was_read(&scenario.discoveries);
+    if let (Some(note), Some(_)) = (&mut note, &new_text) {
+        note.push_str(" To plan without that, edit scenario.hcl.");
+    }
+    let warning = why_no_state_was_read(&scenario.discoveries)
+        .map(|reason| format!("{reason} {HOW_TO_ADD_STATE}"));
+
+    Ok(FolderReading {
+        scenario: new_text,
+        note,
+        warning,
     })
 }
 
+/// The error for files among which there is a `terragrunt.hcl`, but no configuration.
 fn terragrunt_only(files: &MemoryFiles) -> Option<Diagnostic> {
     let is_configuration = |name: &str| {
-        [".tf", ".tofu"]
-            .iter()
-            .any(|end| name.trim_end_matches(".json").ends_with(end))
+        let name = name.trim_end_matches(".json");
+        name.ends_with(".tf") || name.ends_with(".tofu")
     };
     if files.iter().any(|(name, _)| is_configuration(name)) {
         return None;

@@ -1,18 +1,22 @@
-//! Everything that the page shows, worked out so that the page needs no planning or scheduling
-//! rule.
+//! Works out everything that the page shows, so that the page needs no planning or scheduling rule.
 //!
-//! A [`Playground`] holds one open scenario. This is the only crate that knows the [`wire`] types,
-//! which cross to JavaScript, and only the `wasm` crate is built on it.
+//! A [`Playground`] holds one open scenario. The other public modules answer requests that need
+//! only files. This is the only crate that knows the [`wire`] types, which cross to JavaScript, and
+//! only the `wasm` crate is built on it.
 
 mod complete;
 mod edit;
 mod explain;
 mod folder;
+pub mod import;
+mod measure;
+pub mod reports;
 pub mod review;
 mod session;
 pub mod sharing;
+pub mod tuning;
 mod view;
 pub mod wire;
 
-pub use folder::{FolderReading, read_folder};
+pub use folder::read_folder;
 pub use session::Playground;

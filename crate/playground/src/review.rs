@@ -8,16 +8,13 @@ use planground_secrets::{Reason, Secret};
 
 use crate::wire::{Certainty, DraftReview, DraftSecret};
 
-/// Which of the files the scenario uses, with errors or not, and the secrets in them. The files at
-/// `also_kept` are included and searched even if the scenario does not use them.
+/// Finds the files that the scenario uses, even if it has errors, and the secrets in them. The files
+/// in `also_kept` are included and searched even if the scenario does not use them.
 pub fn review(files: MemoryFiles, also_kept: &[String]) -> DraftReview {
     let bundle = Bundle::of_used_and(Rc::new(files), also_kept);
+    let paths = bundle.files.iter().map(|(path, _)| path.to_owned());
     DraftReview {
-        paths: bundle
-            .files
-            .iter()
-            .map(|(path, _)| path.to_owned())
-            .collect(),
+        paths: paths.collect(),
         secrets: bundle.secrets.all.iter().map(describe).collect(),
         has_errors: bundle.has_errors,
     }

@@ -9,118 +9,128 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::complete::complete;
 use crate::edit;
-use crate::explain;
-use crate::view::{Places, Shown};
+use crate::explain::explain;
+use crate::measure::measure;
+use crate::view::{CurrentRun, Locator};
 use crate::wire::{
-    Completions, Diagnostic, Edit, Edited, Explanation, ExportFormat, Log, NONE, Phase, PlanText,
-    SettingsBlock, Subject, Update,
+    Completions, Diagnostic, Edit, Edited, Explanation, ExportFormat, Log, Measure, NONE, Phase,
+    PlanText, SettingsBlock, Severity, Subject, Update,
 };
 
 /// Takes files as they change, and answers questions about the last run that they gave.
 ///
-/// An error is a sentence for the user.
+/// Every error of its methods is a sentence for the user.
 #[derive(Default)]
 pub struct Playground {
     files: Rc<MemoryFiles>,
     engine: Engine,
-    shown: Option<Shown>,
+    /// It stays while the files have errors that leave nothing to show.
+    run: Option<CurrentRun>,
 }
 
 impl Playground {
-    /// Runs every variant. `progress` hears of each phase, with the variant's name, as it starts.
+    /// Runs every variant. `progress` is called as each phase starts, with the variant's name.
     pub fn update(
         &mut self,
         changed: Vec<(String, Vec<u8>)>,
         removed: &[String],
         progress: &mut dyn FnMut(Phase, &str),
     ) -> Update {
-        let removed: FxHashSet<String> = removed.iter().map(|name| path::normalize(name)).collect();
-        let mut files: MemoryFiles = self
-            .files
-            .iter()
-            .filter(|(name, _)| !removed.contains(*name))
-            .collect();
-        changed
-            .into_iter()
-            .for_each(|(name, contents)| files.insert(&name, contents));
-        self.files = Rc::new(files);
+        self.change_files(changed, removed);
         let files: Rc<dyn Files> = self.files.clone();
 
         let scenario = match self.engine.open(files.clone(), &Overrides::default()) {
             Ok(scenario) => scenario,
             Err(unreadable) => {
-                let places = Places::new(unreadable.sources, files);
+                let locator = Locator::new(unreadable.sources, files);
                 return Update {
-                    diagnostics: merge(&unreadable.diagnostics, &[], &places),
+                    diagnostics: merge_diagnostics(&unreadable.diagnostics, &[], &locator),
                     run: None,
                 };
             }
         };
+
         let variants: Vec<&Variant> = scenario.variants.iter().collect();
-        let Comparison { lanes, warnings } = scenario
-            .compare_these(&variants, &mut |stage, variant| {
-                progress(phase_of(stage), &variant.name)
-            });
+        let mut on_stage = |stage, variant: &Variant| progress(phase_of(stage), &variant.name);
+        let Comparison { lanes, warnings } = scenario.compare_these(&variants, &mut on_stage);
+
         progress(Phase::Drawing, "");
-        let diagnostics = merge(
-            &warnings,
-            &lanes,
-            &Places::new(scenario.sources.clone(), files.clone()),
-        );
-        let has_cycle = |lane: &Lane| {
-            lane.result
-                .as_ref()
-                .is_err_and(|refused| !refused.cycle.is_empty())
-        };
-        if !lanes
-            .iter()
-            .any(|lane| lane.planned.is_some() || has_cycle(lane))
-        {
+        let locator = Locator::new(scenario.sources.clone(), files);
+        let diagnostics = merge_diagnostics(&warnings, &lanes, &locator);
+        if !lanes.iter().any(has_something_to_draw) {
             return Update {
                 diagnostics,
                 run: None,
             };
         }
-        let shown = Shown::new(files, scenario, lanes, self.shown.as_ref());
-        let run = shown.update(self.shown.as_ref());
-        self.shown = Some(shown);
+
+        let run = CurrentRun::new(scenario, lanes, locator, self.run.as_ref());
+        let run_update = run.update_from(self.run.as_ref());
+        self.run = Some(run);
         Update {
             diagnostics,
-            run: Some(run),
+            run: Some(run_update),
         }
     }
 
+    fn change_files(&mut self, changed: Vec<(String, Vec<u8>)>, removed: &[String]) {
+        let removed: FxHashSet<String> = removed.iter().map(|name| path::normalize(name)).collect();
+        let remaining = self
+            .files
+            .iter()
+            .filter(|(name, _)| !removed.contains(*name));
+
+        let mut files: MemoryFiles = remaining.collect();
+        for (name, contents) in changed {
+            files.insert(&name, contents);
+        }
+        self.files = Rc::new(files);
+    }
+
+    /// Answers "Why?" about something in a lane, at one moment.
     pub fn explain(&self, lane: u32, subject: Subject, at_ms: u64) -> Result<Explanation, String> {
         self.lane(lane)?;
-        explain::explain(self.shown()?, lane as usize, subject, at_ms)
+        explain(self.run()?, lane as usize, subject, at_ms)
             .ok_or_else(|| "That is not part of the current run.".to_owned())
     }
 
+    /// For each lane, the value of each of these terms from a lesson.
+    pub fn measure(&self, terms: &[String]) -> Vec<Vec<Option<Measure>>> {
+        let Some(run) = &self.run else {
+            return Vec::new();
+        };
+        let measure_lane = |lane| terms.iter().map(|term| measure(run, lane, term)).collect();
+        (0..run.lanes.len()).map(measure_lane).collect()
+    }
+
     pub fn plan_text(&self, lane: u32) -> Result<PlanText, String> {
-        let (shown, lane) = self.lane(lane)?;
-        let Some(planned) = &lane.planned else {
+        let Some(planned) = &self.lane(lane)?.planned else {
             return Ok(PlanText::default());
         };
-        let (printed, placed) = (planned.plan.to_text(), shown.drawing.placement(planned));
+        let printed = planned.plan.to_text();
         let lines: Vec<String> = printed.text.lines().map(str::to_owned).collect();
-        let mut text = PlanText {
-            cell: lines.iter().map(|_| NONE).collect(),
-            lines,
-        };
-        for (change, lines) in printed.sections {
-            let section = text
-                .cell
+
+        let placement = self.run()?.drawing.placement(planned);
+        let mut cells = vec![NONE; lines.len()];
+        for (change, section) in printed.sections {
+            let section = cells
                 .iter_mut()
-                .skip(lines.start as usize)
-                .take(lines.len());
-            section.for_each(|cell| *cell = placed.cells[change.0 as usize]);
+                .skip(section.start as usize)
+                .take(section.len());
+            for cell in section {
+                *cell = placement.cells[change.0 as usize];
+            }
         }
-        Ok(text)
+
+        Ok(PlanText {
+            lines,
+            cell: cells.into_iter().collect(),
+        })
     }
 
     pub fn log(&self, lane: u32) -> Result<Log, String> {
         let mut log = Log::default();
-        for line in report::apply_log(self.lane(lane)?.1) {
+        for line in report::apply_log(self.lane(lane)?) {
             log.lines.push(line.text);
             log.at.push(line.at as f64);
             log.operation.push(line.operation.unwrap_or(NONE));
@@ -128,70 +138,64 @@ impl Playground {
         Ok(log)
     }
 
+    /// A lane's graph, or for Markdown the comparison of all lanes with the link below it.
     pub fn export_text(
         &self,
         format: ExportFormat,
         lane: u32,
         link: &str,
     ) -> Result<String, String> {
-        let (shown, lane) = self.lane(lane)?;
+        let run = self.run()?;
+        let variant = &self.lane(lane)?.variant;
         let graph = || {
-            let refused = |_| {
-                format!(
-                    "The variant {} was refused, so it has no graph.",
-                    lang::quote(&lane.variant.name)
-                )
-            };
-            report::OperationGraph::new(&shown.scenario, &lane.variant).map_err(refused)
+            report::OperationGraph::new(&run.scenario, variant).map_err(|_| {
+                let name = lang::quote(&variant.name);
+                format!("The variant {name} cannot run, so it has no graph.")
+            })
         };
+
         Ok(match format {
             ExportFormat::Dot => graph()?.to_dot(),
             ExportFormat::Mermaid => graph()?.to_mermaid(),
             ExportFormat::Markdown => {
-                report::comparison_markdown(shown.scenario.title.as_deref(), &shown.lanes, link)
+                report::comparison_markdown(run.scenario.title.as_deref(), &run.lanes, link)
             }
         })
     }
 
-    /// The `simulate` settings in force for a selector, whichever the variant.
+    /// The `simulate` settings that hold for a selector in every variant.
     pub fn cloud(&self, selector: &str) -> Result<SettingsBlock, String> {
         Selector::parse(selector)?;
-        Ok(self.shown()?.cloud(None, selector))
+        Ok(self.run()?.cloud(None, selector))
     }
 
-    /// How the edits change this text of `scenario.hcl`. Inherited values are those of the run on
-    /// screen.
+    /// Works out how the edits change this text of `scenario.hcl`. The values that a new block
+    /// inherits are those of the current run.
     pub fn edit(&self, text: &str, edits: &[Edit]) -> Result<Edited, String> {
-        edit::apply(text, edits, self.shown.as_ref().map(Shown::in_force))
+        edit::apply(text, edits, self.run.as_ref().map(CurrentRun::in_force))
     }
 
-    /// What could be typed at an offset, in UTF-16 units, of this text of a file.
+    /// What could be typed into this text of a file, at an offset in UTF-16 units.
     pub fn complete(&self, file: &str, text: &str, offset: u32) -> Completions {
-        complete(
-            &*self.files,
-            self.shown.as_ref().map(|shown| &shown.drawing.picture),
-            file,
-            text,
-            offset,
-        )
+        let picture = self.run.as_ref().map(|run| &run.drawing.picture);
+        complete(&*self.files, picture, file, text, offset)
     }
 
-    fn shown(&self) -> Result<&Shown, String> {
-        self.shown
-            .as_ref()
-            .ok_or_else(|| "There is no run yet.".to_owned())
+    fn run(&self) -> Result<&CurrentRun, String> {
+        let run = self.run.as_ref();
+        run.ok_or_else(|| "There is no run yet.".to_owned())
     }
 
-    fn lane(&self, index: u32) -> Result<(&Shown, &Lane), String> {
-        let shown = self.shown()?;
-        Ok((
-            shown,
-            shown
-                .lanes
-                .get(index as usize)
-                .ok_or_else(|| format!("There is no lane {index}."))?,
-        ))
+    fn lane(&self, index: u32) -> Result<&Lane, String> {
+        let lane = self.run()?.lanes.get(index as usize);
+        lane.ok_or_else(|| format!("There is no lane {index}."))
     }
+}
+
+/// The page can draw a plan, and also a cycle that kept a variant from being planned.
+fn has_something_to_draw(lane: &Lane) -> bool {
+    let has_cycle = matches!(&lane.result, Err(refused) if !refused.cycle.is_empty());
+    lane.planned.is_some() || has_cycle
 }
 
 fn phase_of(stage: Stage) -> Phase {
@@ -202,29 +206,38 @@ fn phase_of(stage: Stage) -> Phase {
     }
 }
 
-/// Each diagnostic once, errors first, naming its variants unless all have it.
-fn merge(general: &[lang::Diagnostic], lanes: &[Lane], places: &Places) -> Vec<Diagnostic> {
+/// Lists each diagnostic once, with the errors first. A diagnostic names its variants, unless it
+/// concerns all of them.
+fn merge_diagnostics(
+    general: &[lang::Diagnostic],
+    lanes: &[Lane],
+    locator: &Locator,
+) -> Vec<Diagnostic> {
     let mut merged: Vec<Diagnostic> = general
         .iter()
-        .map(|diagnostic| places.diagnostic(diagnostic))
+        .map(|diagnostic| locator.diagnostic(diagnostic))
         .collect();
-    let mut seen = FxHashMap::default();
+
+    let mut positions = FxHashMap::default();
     for lane in lanes {
         for diagnostic in &lane.diagnostics {
-            let index = *seen.entry(diagnostic).or_insert_with(|| {
-                merged.push(places.diagnostic(diagnostic));
+            let position = *positions.entry(diagnostic).or_insert_with(|| {
+                merged.push(locator.diagnostic(diagnostic));
                 merged.len() - 1
             });
-            merged[index].variants.push(lane.variant.name.to_string());
-            merged[index].variants.dedup();
+            let variants = &mut merged[position].variants;
+            variants.push(lane.variant.name.to_string());
+            variants.dedup();
         }
     }
-    merged
-        .iter_mut()
-        .filter(|shared| shared.variants.len() == lanes.len())
-        .for_each(|shared| shared.variants.clear());
-    let (errors, warnings): (Vec<_>, _) = merged
-        .into_iter()
-        .partition(|it| it.severity == super::wire::Severity::Error);
-    errors.into_iter().chain(warnings).collect()
+
+    for diagnostic in &mut merged {
+        if diagnostic.variants.len() == lanes.len() {
+            diagnostic.variants.clear();
+        }
+    }
+    let is_error = |diagnostic: &Diagnostic| diagnostic.severity == Severity::Error;
+    let (mut errors, warnings): (Vec<_>, Vec<_>) = merged.into_iter().partition(is_error);
+    errors.extend(warnings);
+    errors
 }

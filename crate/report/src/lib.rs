@@ -12,6 +12,7 @@ mod simplify;
 mod styled;
 mod timeline;
 mod tuning;
+mod tuning_json;
 
 pub use comparison::{ComparisonJson, comparison_markdown, comparison_text};
 pub use diagnostics::{DiagnosticJson, diagnostics_text};
@@ -21,3 +22,4 @@ pub use log::{LogLine, apply_events, apply_log};
 pub use plan::{plan_json, plan_text};
 pub use styled::{Styled, Tone};
 pub use tuning::{advice_text, script_text, sweep_text};
+pub use tuning_json::{AdviceJson, ScriptJson, SweepJson, SweepPointJson};

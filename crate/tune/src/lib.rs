@@ -5,6 +5,7 @@
 //! with ordinary applies.
 
 pub mod advice;
+mod reachability;
 pub mod script;
 mod study;
 pub mod sweep;

@@ -1,7 +1,7 @@
-//! The allocator: talc, over memory that grows by a share of its size.
+//! The allocator, which is talc over a memory that grows by half of its size at a time.
 //!
-//! Each `memory.grow` can cost the host a garbage collection. Page by page, that is most of a large
-//! plan's time.
+//! Each `memory.grow` can cost the host a garbage collection. If the memory grew page by page, those
+//! would take most of the time of a large plan.
 
 #![allow(
     unsafe_code,
@@ -33,15 +33,19 @@ unsafe impl Source for Growth {
     fn acquire<Bins: Binning>(talc: &mut Talc<Self, Bins>, layout: Layout) -> Result<(), ()> {
         // One page rounds up, and one holds talc's own records.
         let needed = layout.size().saturating_add(layout.align()) / PAGE_BYTES + 2;
+
+        // If there is no room for a large step, there may still be room for what is needed.
         let grow = |pages| {
             Some((memory_grow::<0>(pages), pages)).filter(|(first, _)| *first != usize::MAX)
         };
         let (first, pages) = grow(needed.max(memory_size::<0>() / 2))
             .or_else(|| grow(needed))
             .ok_or(())?;
+
         let start = with_exposed_provenance_mut::<u8>(first * PAGE_BYTES);
         // The last page of all ends one byte past the highest address.
         let bytes = (pages * PAGE_BYTES).min(usize::MAX - start.addr());
+
         talc.source.end = match talc.source.end {
             // SAFETY: the pages are new, so nothing else uses them, and they follow the heap that
             // ends at `end`.

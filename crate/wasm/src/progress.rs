@@ -1,34 +1,30 @@
-//! Times the phases of an update, and reports them while the worker is too busy to return.
+//! Times the phases of a request, and reports them while the worker is too busy to return.
 
-use planground_playground::wire::Phase;
+use planground_playground::wire::{Phase, PhaseTiming, Progress};
 use serde::Serialize;
 use wasm_bindgen::JsCast;
 use web_sys::{DedicatedWorkerGlobalScope, Performance};
 
-#[derive(Serialize)]
-pub struct Timing {
-    phase: Phase,
-    variant: String,
-    ms: f64,
-}
+use crate::convert::to_js;
 
+/// One of the replies that `web/engine/protocol.ts` lists.
 #[derive(Serialize)]
 #[serde(tag = "type", rename = "progress")]
-struct Message<'a> {
-    phase: Phase,
-    variant: &'a str,
+struct ProgressReply {
+    progress: Progress,
 }
 
-pub struct Progress {
+pub struct ProgressReporter {
     worker: DedicatedWorkerGlobalScope,
     clock: Option<Performance>,
     phase_started: f64,
-    timings: Vec<Timing>,
+    timings: Vec<PhaseTiming>,
 }
 
-impl Progress {
-    pub fn start() -> Self {
-        // Unchecked, since a worker in Node has the methods that are used here but not the class.
+impl ProgressReporter {
+    pub fn new() -> Self {
+        // The cast is unchecked, because a worker in Node has the methods that are used here but
+        // not the class.
         let worker: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
         Self {
             clock: worker.performance(),
@@ -38,20 +34,26 @@ impl Progress {
         }
     }
 
+    /// Ends the current phase, and starts another.
     pub fn enter(&mut self, phase: Phase, variant: &str) {
         self.end_phase();
-        self.timings.push(Timing {
+        self.timings.push(PhaseTiming {
             phase,
             variant: variant.to_owned(),
             ms: 0.0,
         });
-        if let Ok(message) = crate::to_js(&Message { phase, variant }) {
+
+        let progress = Progress {
+            phase,
+            variant: variant.to_owned(),
+        };
+        if let Ok(reply) = to_js(&ProgressReply { progress }) {
             // Outside a worker nobody listens, which is no reason to stop.
-            self.worker.post_message(&message).ok();
+            self.worker.post_message(&reply).ok();
         }
     }
 
-    pub fn finish(mut self) -> Vec<Timing> {
+    pub fn finish(mut self) -> Vec<PhaseTiming> {
         self.end_phase();
         self.timings
     }

@@ -105,7 +105,7 @@ variant "surge" {
   await expectNoScript();
 
   await use(page, "Script", "Write the script");
-  await expect(panel(page)).toContainText("Terraform cannot surge");
+  await expect(panel(page)).toContainText("Terraform cannot wait for a new object");
   await expectNoScript();
   await panel(page).getByLabel("Show this one anyway").check();
   await expect(text).toHaveValue(/variant "surge"/);

@@ -7,7 +7,6 @@ import type { Files } from "../../workbench/workspace/workspace";
 import type { Page } from "../session/page";
 import { entryRoute } from "../session/route";
 import { LESSONS_ID, type Lesson, withDiffs } from "./lesson";
-import { literal } from "./measure";
 import type { Diff } from "./sections";
 
 /** Whether the open files are exactly these. */
@@ -54,20 +53,23 @@ export function play({ viewer }: Runner): void {
 }
 
 /** Reads the target of a `show:` link, which has the form `VARIANT/ADDRESS@TIME`. */
-export function parseShowTarget(target: string): { variant: string; address: string; atMs: number } {
+export function parseShowTarget(target: string): { variant: string; address: string; time: string } {
   const [variant, address, time] = target.split(/[/@]/);
-  return { variant, address, atMs: Number(literal(time)) };
+  return { variant, address, time };
 }
 
 /** Follows a `show:` link: pauses at its moment, and opens Why? for its instance. */
-export function show(page: Page, { viewer }: Runner, target: string): void {
-  const { variant, address, atMs } = parseShowTarget(target);
-  const picture = viewer.run.peek()?.picture;
+export async function show(page: Page, { viewer, session }: Runner, target: string): Promise<void> {
+  const { variant, address, time } = parseShowTarget(target);
+  const run = viewer.run.peek();
+  const measures = run && (await session.measure(run, [time]));
+  if (!run || !measures) return;
+
   batch(() => {
     viewer.clock.pause();
-    viewer.clock.seek(atMs);
+    viewer.clock.seek(measures[0][0]?.number ?? 0);
     viewer.activeVariant.value = variant;
-    viewer.selection.value = picture ? selectionByAddress(address, picture) : null;
+    viewer.selection.value = selectionByAddress(address, run.picture);
     page.resultTab.value = "why";
   });
 

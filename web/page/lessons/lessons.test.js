@@ -1,16 +1,14 @@
 // Every lesson against the real engine.
 
 import { existsSync, readFileSync } from "node:fs";
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { graphProblems } from "../../../tests/viewer/graph-problems.ts";
 import { createEngine } from "../../engine/node.ts";
-import { formatDuration } from "../../viewer/format.ts";
 import { selectionByAddress, subjectOf } from "../../viewer/selection.ts";
 import { parseShowTarget } from "./actions";
 import { judge } from "./goal";
 import { LESSONS, readLesson, withDiffs } from "./lesson";
 import { linksIn } from "./markdown";
-import { evaluate, literal, MEASURES } from "./measure";
 import { LessonProgress } from "./progress";
 
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
@@ -19,17 +17,27 @@ const OTHER_WORDS = { no: 0, none: 0, nothing: 0, "only that": 1, "the bucket": 
 const engine = createEngine();
 afterAll(() => engine.close());
 
-async function runOf(files) {
+/** The run, with its session and a function that measures one term in one lane. */
+async function open(files) {
   const session = engine.open();
+  onTestFinished(() => session.close());
   const { run, stale, diagnostics } = await session.update(Object.fromEntries(files));
-  session.close();
   expect(stale, JSON.stringify(diagnostics)).toBe(false);
-  return run;
+
+  const measure = async (term, lane = 0) => (await session.measure(run, [term]))[lane][0];
+  return { session, run, measure };
 }
 
+async function verdictOn(lesson, files) {
+  const original = await open(lesson.files);
+  const { session, run } = await open(files);
+  return judge(lesson, session, run, original.run);
+}
+
+/** What the text says, in the form in which the engine writes a figure. */
 function figureIn(text) {
   const word = text.toLowerCase();
-  return NUMBER_WORDS.includes(word) ? NUMBER_WORDS.indexOf(word) : (OTHER_WORDS[word] ?? literal(word));
+  return String(NUMBER_WORDS.includes(word) ? NUMBER_WORDS.indexOf(word) : (OTHER_WORDS[word] ?? word));
 }
 
 /** The lesson as it starts, each experiment and the solution, with the text that speaks of each. */
@@ -66,20 +74,21 @@ describe.each(LESSONS)("$name", (lesson) => {
   const states = statesOf(lesson);
 
   test("only the solution meets the goal", async () => {
-    const original = await runOf(lesson.files);
     for (const { title, files } of states) {
-      const { met, checks } = judge(lesson, await runOf(files), original);
+      const { met, checks } = await verdictOn(lesson, files);
       expect(met, `${title}: ${JSON.stringify(checks)}`).toBe(title === "Solution");
     }
   });
 
-  test("the goal's words give the figures that it checks", () => {
+  test("the goal's words give the figures that it checks", async () => {
+    const { measure } = await open(withDiffs(lesson.files, lesson.solution.diffs));
     for (const { text, target } of lesson.conditions) {
       const [term, , wanted] = target.split(" ");
-      expect(MEASURES).toHaveProperty([term.split("/")[0]]);
-      const figures = text.split(" ").map(figureIn);
-      for (const figure of figures.filter((value) => typeof value === "number")) {
-        expect(figure, text).toBe(literal(wanted));
+      expect((await measure(term))?.isLiteral, term).not.toBe(true);
+      for (const word of text.split(" ")) {
+        const figure = await measure(figureIn(word));
+        if (figure?.isLiteral && figure.number !== null)
+          expect(figure.number, text).toBe((await measure(wanted)).number);
       }
     }
   });
@@ -92,23 +101,21 @@ describe.each(LESSONS)("$name", (lesson) => {
   });
 
   test.each(states)("$title: the text agrees with the engine, and the layout is sound", async ({ files, nodes }) => {
-    const run = await runOf(files);
+    const { run, measure } = await open(files);
     const laneOf = (variant) => {
       expect(run.lanes.map(({ name }) => name)).toContain(variant);
       return run.lanes.findIndex(({ name }) => name === variant);
     };
     for (const { text, target } of linksIn(nodes, "=")) {
       const [variant, ...term] = target.split("/");
-      const value = evaluate(term.join("/"), run, laneOf(variant));
-      // A time is quoted as the page prints it.
-      const [actual, quoted] = /^\d.*[a-z]$/.test(text) ? [formatDuration(value), text] : [value, figureIn(text)];
-      expect.soft(actual, `[${text}](=${target})`).toBe(quoted);
+      const measured = await measure(term.join("/"), laneOf(variant));
+      expect.soft(measured, `[${text}](=${target})`).toMatchObject({ text: figureIn(text), isLiteral: false });
     }
     for (const { target } of linksIn(nodes, "show:")) {
-      const { variant, address, atMs } = parseShowTarget(target);
+      const { variant, address, time } = parseShowTarget(target);
       const [lane, selection] = [run.lanes[laneOf(variant)], selectionByAddress(address, run.picture)];
       expect.soft(selection && subjectOf(selection, run.picture, lane), target).toBeTruthy();
-      expect.soft(atMs, target).toBeLessThanOrEqual(lane.endMs);
+      expect.soft((await measure(time)).number, target).toBeLessThanOrEqual(lane.endMs);
     }
     expect.soft(uncheckedIn(nodes), "figures that nothing checks, or broken links").toEqual([]);
     expect.soft(graphProblems(run)).toEqual([]);
@@ -120,7 +127,7 @@ describe("goals", () => {
     const lesson = LESSONS.find((candidate) => candidate.name === name);
     expect(lesson.files.get(file)).toMatch(from);
     const files = new Map(lesson.files).set(file, lesson.files.get(file).replace(from, to));
-    const { checks } = judge(lesson, await runOf(files), await runOf(lesson.files));
+    const { checks } = await verdictOn(lesson, files);
     return checks.filter(({ met }) => !met).map(({ text }) => text);
   };
   const CLOUD = ["The simulated cloud is unchanged"];

@@ -66,7 +66,12 @@ export function LessonPanel({ page, runner, entry }: PanelProps & { entry: Colle
 
   const originalRun = useAnswer(() => (visit.originalRun ??= runOnce(page, lesson)), [visit]).value;
   const run = runner.run.value;
-  const verdict = run && originalRun ? judge(lesson, run, originalRun) : undefined;
+  const judged = useAnswer(
+    () => (run && originalRun ? judge(lesson, runner.session, run, originalRun) : undefined),
+    [lesson, run, originalRun],
+  ).value;
+  // An answer stays until the next one arrives, and must not count for another lesson meanwhile.
+  const verdict = judged?.lesson === lesson ? judged : undefined;
   const isGoalMet = verdict?.met === true;
 
   useEffect(() => {

@@ -61,7 +61,7 @@ export function SectionText({ page, runner, lesson, section, cases }: SectionPro
   const onShow = async (target: string): Promise<void> => {
     // A hint must not take away the attempt that it is helping with.
     const shown = section === lesson.hint ? runner : await loadLessonFiles(page, lesson, section.diffs);
-    if (shown) show(page, shown, target);
+    if (shown) await show(page, shown, target);
   };
   return <LessonText nodes={section.body} cases={cases} onShow={onShow} />;
 }

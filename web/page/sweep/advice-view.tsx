@@ -1,5 +1,7 @@
+// Shows the advice: its verdict, the recommended settings, and the depends_on entries that cost time.
+
 import type { JSX } from "preact";
-import type { Advised, RecommendationKind } from "../../engine";
+import type { Advised } from "../../engine";
 import { formatDuration } from "../../viewer";
 import { Icon } from "../../workbench/ui/icon";
 import { Note } from "../../workbench/ui/note";
@@ -7,29 +9,21 @@ import type { Runner } from "../../workbench/workspace/runner";
 import { bandOf } from "./parts";
 import type { Tuning } from "./tuning";
 
-const TITLES: Record<RecommendationKind, string> = {
-  fastest: "Fastest",
-  no_surge: "With no surge",
-  parallelism_only: "With -parallelism alone",
-};
-
 interface AdviceProps {
   runner: Runner;
   tuning: Tuning;
   advised: Advised;
 }
 
-export function AdviceView({
-  runner: { workspace },
-  tuning,
-  advised: { advice, additions },
-}: AdviceProps): JSX.Element {
+export function AdviceView({ runner: { workspace }, tuning, advised: { advice, details } }: AdviceProps): JSX.Element {
   const basis = tuning.advice.basis.value;
-  const reveal = (file: string, line: number): void => {
+
+  const revealLine = (file: string, line: number): void => {
     const lines = workspace.text(file).split("\n");
     const from = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
     workspace.reveal({ file, from, to: from + (lines[line - 1]?.length ?? 0) });
   };
+
   return (
     <>
       <p>
@@ -38,16 +32,20 @@ export function AdviceView({
       {advice.picks.length > 0 && (
         <ul class="ui-list sweep-picks">
           {advice.picks.map(({ kind, spread, changes }, index) => {
-            const isAdded = tuning.addedFrom(basis) === additions[index].variant;
-            const isProposed = changes.some((change) => !change.startsWith("parallelism"));
+            const { title, needsProposal, addition } = details[index];
+            const isAdded = tuning.addedFrom(basis) === addition.variant;
             return (
-              <li key={kind} aria-label={TITLES[kind]}>
+              <li key={kind} aria-label={title}>
                 <div class="ui-row">
                   <span class="ui-grow">
-                    {TITLES[kind]}: <strong>{formatDuration(spread.median_ms)}</strong>{" "}
+                    {title}: <strong>{formatDuration(spread.median_ms)}</strong>{" "}
                     <span class="ui-muted">{bandOf(spread)}</span>{" "}
-                    {isProposed && (
-                      <span class="pg-tag" data-proposed title="Terraform lacks this. Add it, then choose Script.">
+                    {needsProposal && (
+                      <span
+                        class="pg-tag"
+                        data-proposed
+                        title="Today's Terraform has no limits or rollouts. To use these settings, add them as a variant, and then choose Script."
+                      >
                         proposal
                       </span>
                     )}
@@ -56,7 +54,7 @@ export function AdviceView({
                     type="button"
                     class="pg-button"
                     aria-disabled={isAdded || !tuning.isCurrent(basis)}
-                    onClick={() => tuning.add(basis, additions[index])}
+                    onClick={() => tuning.add(basis, addition)}
                   >
                     <Icon name={isAdded ? "check" : "plus"} />
                     {isAdded ? "Added" : "Add as variant"}
@@ -72,7 +70,7 @@ export function AdviceView({
         <Note key={`${file} ${line} ${on}`} tone="warning">
           <span>
             <code class="ui-mono">depends_on {on}</code> adds {formatDuration(adds_ms)} to the run. Is it needed?{" "}
-            <button type="button" class="ui-link" onClick={() => reveal(file, line)}>
+            <button type="button" class="ui-link" onClick={() => revealLine(file, line)}>
               {file}:{line}
             </button>
           </span>

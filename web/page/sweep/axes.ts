@@ -1,4 +1,6 @@
-import type { Axis, Controls, SettingKind, SettingsBlock } from "../../engine";
+// The settings that the Sweep tab offers to vary.
+
+import type { Axis, Controls, SettingKind, SettingsBlock, Variable } from "../../engine";
 import { labelOf } from "../../workbench/controls/wording";
 
 export interface AxisChoice {
@@ -11,37 +13,51 @@ export interface AxisGroup {
   choices: AxisChoice[];
 }
 
-const NUMERIC: readonly SettingKind[] = ["count", "number", "percent", "duration"];
+const NUMERIC_KINDS: readonly SettingKind[] = ["count", "number", "percent", "duration"];
 
 export const PARALLELISM: AxisChoice = { axis: { setting: "parallelism", on: null }, label: "parallelism" };
 
+/** A text that tells axes apart. */
 export function keyOf({ setting, on }: Axis): string {
   return `${setting} ${on ?? ""}`;
 }
 
-/** Every numeric setting that bears on a lane, and a limit for each kind of resource. */
+/** Every numeric setting that affects a lane, and a new limit for each kind of resource. */
 export function axesOf(controls: Controls, lane: number): AxisGroup[] {
   const { limits = [], rollouts = [], cloud = [] } = controls.variants[lane] ?? {};
-  const simulated = [...cloud, ...controls.cloud].filter(({ matches }) => matches > 0);
-  const limit = ({ label }: SettingsBlock): AxisChoice => ({
-    axis: { setting: "parallelism", on: label },
-    label: `limit on ${label}`,
-  });
-  const settings = ({ label, settings }: SettingsBlock): AxisChoice[] =>
-    settings
-      .filter(({ kind }) => NUMERIC.includes(kind))
-      .map(({ name }) => ({ axis: { setting: name, on: label }, label: `${labelOf(name)} of ${label}` }));
-  const variables = controls.variables
-    .filter((variable) => Number.isFinite(Number(variable.after ?? variable.default ?? Number.NaN)))
-    .map(({ name }) => ({ axis: { setting: `var.${name}`, on: null }, label: `var.${name}` }));
-  const groups = [
-    { label: "Variant", choices: [PARALLELISM, ...rollouts.flatMap(settings), ...limits.map(limit)] },
-    { label: "Variables", choices: variables },
-    { label: "A new limit", choices: simulated.filter(({ matches }) => matches > 1).map(limit) },
-    ...simulated.map((block) => ({ label: `Cloud: ${block.label}`, choices: settings(block) })),
-  ];
+  const cloudBlocks = [...cloud, ...controls.cloud].filter(({ matches }) => matches > 0);
+
+  return withoutRepeats([
+    { label: "Variant", choices: [PARALLELISM, ...rollouts.flatMap(settingChoices), ...limits.map(limitChoice)] },
+    { label: "Variables", choices: controls.variables.filter(({ isNumber }) => isNumber).map(variableChoice) },
+    { label: "A new limit", choices: cloudBlocks.filter(({ matches }) => matches > 1).map(limitChoice) },
+    ...cloudBlocks.map((block) => ({ label: `Cloud: ${block.label}`, choices: settingChoices(block) })),
+  ]);
+}
+
+function limitChoice({ label }: SettingsBlock): AxisChoice {
+  return { axis: { setting: "parallelism", on: label }, label: `limit on ${label}` };
+}
+
+function settingChoices({ label, settings }: SettingsBlock): AxisChoice[] {
+  return settings
+    .filter(({ kind }) => NUMERIC_KINDS.includes(kind))
+    .map(({ name }) => ({ axis: { setting: name, on: label }, label: `${labelOf(name)} of ${label}` }));
+}
+
+function variableChoice({ name }: Variable): AxisChoice {
+  return { axis: { setting: `var.${name}`, on: null }, label: `var.${name}` };
+}
+
+/** Keeps each axis only in the first group that has it, and drops the groups that are left empty. */
+function withoutRepeats(groups: AxisGroup[]): AxisGroup[] {
   const seen = new Set<string>();
-  const isNew = ({ axis }: AxisChoice): boolean => !seen.has(keyOf(axis)) && Boolean(seen.add(keyOf(axis)));
+  const isNew = ({ axis }: AxisChoice): boolean => {
+    const wasSeen = seen.has(keyOf(axis));
+    seen.add(keyOf(axis));
+    return !wasSeen;
+  };
+
   return groups
     .map(({ label, choices }) => ({ label, choices: choices.filter(isNew) }))
     .filter(({ choices }) => choices.length > 0);

@@ -15,7 +15,7 @@ interface ScriptViewProps {
 }
 
 export function ScriptView({ name, scripted: { script, timelines }, text, onAccept }: ScriptViewProps): JSX.Element {
-  const end = Math.max(1, ...timelines.map(({ end_ms }) => end_ms));
+  const end = Math.max(1, ...timelines.map(({ endMs }) => endMs));
   const peak = timelines.flatMap(({ load }) => load).reduce((most, [, count]) => Math.max(most, count), 1);
   const count = script.applies.length;
   return (
@@ -76,7 +76,7 @@ function withoutType(address: string): string {
 function RunSummary({ title, lane, timeline, applies, end, peak }: RunSummaryProps): JSX.Element {
   const spanStyle = (from: number, to: number): { left: string; width: string } => ({
     left: `${(100 * from) / end}%`,
-    width: `${(100 * (Math.min(to, timeline.end_ms) - from)) / end}%`,
+    width: `${(100 * (Math.min(to, timeline.endMs) - from)) / end}%`,
   });
 
   const loadPath = timeline.load.map(([at, count]) => `H${(1000 * at) / end}V${100 - (100 * count) / peak}`).join("");

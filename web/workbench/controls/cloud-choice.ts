@@ -1,7 +1,6 @@
 // Decides which resources the Cloud tab shows the settings of.
 
 import type { Run } from "../../engine";
-import { typeSelector } from "./targets";
 
 /**
  * The selector of the scenario's own `simulate` block for a resource if it has one, and otherwise that resource's type.
@@ -10,7 +9,7 @@ export function selectorFor({ picture, controls }: Run, boxIndex: number): strin
   const box = picture.boxes[boxIndex];
   const isWritten = (selector: string): boolean =>
     controls.cloud.some(({ label, place }) => label === selector && place);
-  return [box.address, typeSelector(box), box.provider].find(isWritten) ?? typeSelector(box);
+  return [box.address, box.typeSelector, box.provider].find(isWritten) ?? box.typeSelector;
 }
 
 /**
@@ -30,6 +29,6 @@ export function isOnOffer({ picture, controls }: Run, selector: string | null): 
   return (
     selector === "*" ||
     controls.cloud.some(({ label }) => label === selector) ||
-    picture.boxes.some((box) => box.provider === selector || typeSelector(box) === selector)
+    picture.boxes.some((box) => box.provider === selector || box.typeSelector === selector)
   );
 }

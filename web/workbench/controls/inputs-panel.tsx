@@ -1,12 +1,11 @@
 // The Variables tab: whether anything exists before the apply, the variables before and after it, and the seed.
 
 import type { JSX } from "preact";
-import type { Edit, Run, Stage, Variable } from "../../engine";
+import type { Edit, Run, Variable, VariableSide } from "../../engine";
 import { formatCount } from "../../viewer";
 import { IconButton } from "../ui/icon";
 import type { Runner } from "../workspace/runner";
 import { TextField } from "./fields";
-import { typedValue } from "./scales";
 import { usePending } from "./use-pending";
 
 const MAX_VARIABLES = 500;
@@ -46,8 +45,8 @@ export function InputsPanel({ runner, run }: { runner: Runner; run: Run }): JSX.
             {variables.slice(0, MAX_VARIABLES).map((variable) => (
               <tr key={variable.name}>
                 <VariableName variable={variable} />
-                {hasTwoValues && <VariableField key="before" runner={runner} variable={variable} stage="before" />}
-                <VariableField key="change" runner={runner} variable={variable} stage="change" />
+                {hasTwoValues && <VariableField key="before" runner={runner} variable={variable} side="before" />}
+                <VariableField key="change" runner={runner} variable={variable} side="change" />
               </tr>
             ))}
           </tbody>
@@ -69,19 +68,27 @@ function VariableName({ variable: { name, description, declaredType } }: { varia
   );
 }
 
-function VariableField({ runner, variable, stage }: { runner: Runner; variable: Variable; stage: Stage }): JSX.Element {
+function VariableField({
+  runner,
+  variable,
+  side,
+}: {
+  runner: Runner;
+  variable: Variable;
+  side: VariableSide;
+}): JSX.Element {
   const { name } = variable;
   const [written, file] =
-    stage === "before" ? [variable.before, variable.fileBefore] : [variable.after, variable.fileAfter];
+    side === "before" ? [variable.before, variable.fileBefore] : [variable.after, variable.fileAfter];
   const [pending, change] = usePending<string>(runner);
 
   return (
     <td>
       <TextField
-        label={`${name} ${stage === "before" ? "before" : "after"}`}
+        label={`${name} ${side === "before" ? "before" : "after"}`}
         value={pending ?? written ?? ""}
         placeholder={file ? `from ${file}` : (variable.default ?? "no default")}
-        onCommit={(typed) => change(typed, [{ kind: "setVariable", stage, name, typed: typed || null }])}
+        onCommit={(typed) => change(typed, [{ kind: "setVariable", side, name, typed: typed || null }])}
       />
     </td>
   );
@@ -93,7 +100,7 @@ function SeedRow({ runner, seed }: { runner: Runner; seed: number }): JSX.Elemen
 
   const setSeed = (typed: string): Promise<boolean> => {
     const edit: Edit = typed
-      ? { kind: "set", path: [], name: "seed", value: typedValue(typed) }
+      ? { kind: "set", path: [], name: "seed", value: { typed: { text: typed, kind: "count" } } }
       : { kind: "unset", path: [], name: "seed" };
     return change(typed, [edit]);
   };

@@ -1,8 +1,10 @@
+// The menus and buttons that add a limit or a rollout to a variant.
+
 import type { JSX } from "preact";
-import type { Run } from "../../engine";
+import type { Run, VariantControls } from "../../engine";
 import { Menu, type MenuItem } from "../ui/menu";
 import type { Runner } from "../workspace/runner";
-import { addition, type Rule, selectedTargets, suggestedTargets, suits, type Target } from "./targets";
+import { editToAdd, type Rule, selectedTargets, suggestedTargets, type Target } from "./targets";
 
 interface RuleMenuProps {
   runner: Runner;
@@ -11,29 +13,33 @@ interface RuleMenuProps {
   rule: Rule;
 }
 
-/** Adds a limit or a rollout to a variant: on the selection and what it belongs to, or on a big resource. */
+/** Offers the selection and what it belongs to, and then the largest resources. */
 export function RuleMenu({ runner, run, lane, rule }: RuleMenuProps): JSX.Element {
   const { viewer } = runner;
-  const { variant, limits, rollouts } = run.controls.variants[lane];
+  const controls = run.controls.variants[lane];
+  const variant = controls.variant.label;
   const noun = rule === "limit" ? "limit" : "rollout";
+
+  const itemsFor = (heading: string, targets: Target[]): MenuItem[] =>
+    targets
+      .filter((target) => canAdd(rule, target, controls))
+      .map(({ selector, detail }, index) => ({
+        label: selector,
+        detail,
+        heading: index === 0 ? heading : undefined,
+        onChoose: () => void runner.change([editToAdd(variant, rule, selector)]),
+      }));
+
   const items = (): MenuItem[] => {
-    const listed = new Set((rule === "limit" ? limits : rollouts).map(({ label }) => label));
-    const group = (heading: string, targets: Target[]): MenuItem[] =>
-      targets
-        .filter((target) => suits(rule, target) && !listed.has(target.selector) && listed.add(target.selector))
-        .map(({ selector, detail }, index) => ({
-          label: selector,
-          detail,
-          heading: index === 0 ? heading : undefined,
-          onChoose: () => void runner.change([addition(variant.label, rule, selector)]),
-        }));
-    const selected = group("Selected", selectedTargets(run.picture, viewer.subject.value, viewer.selectedBox.value));
+    const selected = itemsFor("Selected", selectedTargets(run.picture, viewer.subject.value, viewer.selectedBox.value));
+    const others = suggestedTargets(run).filter(({ selector }) => !selected.some(({ label }) => label === selector));
     const heading = selected.length > 0 ? "Others" : "Choose one, or first select any in the graph";
-    return [...selected, ...group(heading, suggestedTargets(run))];
+    return [...selected, ...itemsFor(heading, others)];
   };
+
   return (
     <Menu
-      label={`Add a ${noun} to ${variant.label}`}
+      label={`Add a ${noun} to ${variant}`}
       text={noun}
       icon="plus"
       code
@@ -43,28 +49,37 @@ export function RuleMenu({ runner, run, lane, rule }: RuleMenuProps): JSX.Elemen
   );
 }
 
-/** For beside an explanation: a limit or a rollout on what is being explained. */
+/** The buttons beside an explanation, which put a limit or a rollout on what is being explained. */
 export function SelectionActions({ runner }: { runner: Runner }): JSX.Element | null {
   const { viewer } = runner;
   const run = runner.run.value;
   const controls = run?.controls.variants[viewer.activeLane.value];
   const [target] = run ? selectedTargets(run.picture, viewer.subject.value, viewer.selectedBox.value) : [];
   if (!controls || !target) return null;
-  const button = (rule: Rule, text: string): JSX.Element | false =>
-    !(rule === "limit" ? controls.limits : controls.rollouts).some(({ label }) => label === target.selector) && (
+
+  const variant = controls.variant.label;
+  const button = (rule: Rule, verb: string): JSX.Element | false =>
+    canAdd(rule, target, controls) && (
       <button
         type="button"
         class="pg-button"
-        title={`${text} ${target.selector}, one at a time, in ${controls.variant.label}`}
-        onClick={() => runner.change([addition(controls.variant.label, rule, target.selector)])}
+        title={`${verb} ${target.selector} in the variant ${variant}, so that it changes one instance at a time.`}
+        onClick={() => runner.change([editToAdd(variant, rule, target.selector)])}
       >
-        {text} it
+        {verb} it
       </button>
     );
+
   return (
     <>
       {button("limit", "Limit")}
       {button("rolling", "Roll")}
     </>
   );
+}
+
+/** Whether the rule suits the target, and the variant does not have it yet. */
+function canAdd(rule: Rule, { selector, offersRollout }: Target, { limits, rollouts }: VariantControls): boolean {
+  if (rule === "rolling" && !offersRollout) return false;
+  return !(rule === "limit" ? limits : rollouts).some(({ label }) => label === selector);
 }

@@ -1,3 +1,5 @@
+// The row of controls for one setting.
+
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useRef } from "preact/hooks";
 import type { Edit, Setting, SettingsBlock, SettingValue } from "../../engine";
@@ -5,8 +7,7 @@ import { formatDuration } from "../../viewer";
 import { IconButton } from "../ui/icon";
 import type { Gesture, Runner } from "../workspace/runner";
 import { TextField } from "./fields";
-import { isWrittenIn, removal, switchingOff } from "./inheritance";
-import { type Scale, scaleOf, sliderValue, typedValue } from "./scales";
+import { type Scale, scaleOf, sliderValue } from "./scales";
 import { usePending } from "./use-pending";
 import { helpFor, labelOf, ORIGINS } from "./wording";
 
@@ -14,46 +15,70 @@ interface SettingRowProps {
   runner: Runner;
   block: SettingsBlock;
   setting: Setting;
-  /** Completes the control's name, since many have the same label: `of acme_vm.web in rolling`. */
+  /** Words such as `of acme_vm.web in rolling`. They complete the control's name, since many have the same label. */
   of: string;
-  /** How many things it applies to, which sizes a slider. */
+  /** How many instances the setting applies to, which decides the range of some sliders. */
   size?: number;
-  /** In place of the label, and of the origin and the reset button. */
+  /** Takes the place of the setting's usual label. */
   label?: ComponentChildren;
+  /** Takes the place of the origin and the reset button. */
   end?: ComponentChildren;
 }
 
-/** One setting: a slider with a field for exact values, a checkbox, a choice or a field alone. */
+/** A drag of the slider, or a key that is held down on it. */
+interface Drag extends Gesture {
+  /** The scale stays as it was when the drag began, or the thumb would slip from under the pointer. */
+  scale: Scale;
+  /** Whether the block inherited a value then, which removing the setting would only bring back. */
+  wasInherited: boolean;
+}
+
+/** Depending on the setting, this is a slider with a field for exact values, a checkbox, a choice, or only a field. */
 export function SettingRow({ runner, block, setting, of, size, label, end }: SettingRowProps): JSX.Element {
   const id = useId();
   const [pending, change] = usePending<Pick<Setting, "number" | "text">>(runner);
-  /** A drag, or a held key. Its scale stays as it was, or the thumb would slip from under the pointer. */
-  const gesture = useRef<Gesture & { scale: Scale; inherited: boolean }>(undefined);
+  const drag = useRef<Drag>(undefined);
+
   const { number, text } = pending ?? setting;
   const name = `${labelOf(setting.name)} ${of}`;
-  const written = isWrittenIn(block, setting, runner.run.value?.controls.cloud ?? []);
-  const scale = gesture.current?.scale ?? scaleOf(setting, size ?? block.matches);
+  const scale = drag.current?.scale ?? scaleOf(setting, size ?? block.matches);
 
-  const set = (value: SettingValue): Edit[] => [{ kind: "set", path: block.path, name: setting.name, value }];
-  const unset = (): Promise<boolean> => change({ number: null, text: "" }, [removal(block, setting)], gesture.current);
-  const writtenOut = (): Edit[] => {
-    const inheritsValue = !written && (setting.origin !== "default" || block.origin === "configuration");
-    return inheritsValue && setting.number !== null ? set(sliderValue(setting, setting.number).value) : [];
+  const { path } = block;
+  const set = (value: SettingValue): Edit[] => [{ kind: "set", path, name: setting.name, value }];
+  // Taking away the first setting of a nested block takes away that whole block.
+  const removable = setting.leads ?? setting.name;
+  const unset = (): Promise<boolean> =>
+    change({ number: null, text: "" }, [{ kind: "unset", path, name: removable }], drag.current);
+
+  const beginDrag = (scale: Scale): Drag => {
+    if (setting.number === null || setting.isWritten) return { scale, wasInherited: false, preparation: [] };
+
+    const hasSource = setting.origin !== "default" || block.origin === "configuration";
+    const preparation = hasSource ? set(sliderValue(setting, setting.number).value) : [];
+    return { scale, wasInherited: true, preparation };
   };
+
   const slide = (position: number, scale: Scale): void => {
-    gesture.current ??= { scale, inherited: setting.number !== null && !written, preparation: writtenOut() };
+    drag.current ??= beginDrag(scale);
     const number = scale.valueAt(position);
-    const next = number === null ? undefined : sliderValue(setting, number);
-    if (next) change({ number, text: next.text }, set(next.value), gesture.current);
-    else if (gesture.current.inherited) change({ number, text: "" }, [switchingOff(block, setting)], gesture.current);
-    else unset();
+
+    if (number !== null) {
+      const { text, value } = sliderValue(setting, number);
+      change({ number, text }, set(value), drag.current);
+    } else if (drag.current.wasInherited) {
+      change({ number, text: "" }, [{ kind: "set", path, name: removable, value: { hcl: "null" } }], drag.current);
+    } else {
+      unset();
+    }
   };
+
   // A drag that ends where it began fires no change event, so leaving the slider ends it too.
-  const endGesture = (): void => {
-    gesture.current = undefined;
+  const endDrag = (): void => {
+    drag.current = undefined;
   };
-  const type = (typed: string): Promise<boolean> =>
-    typed === "" ? unset() : change({ number, text: typed }, set(typedValue(typed, setting.kind)));
+
+  const enterText = (text: string): Promise<boolean> =>
+    text === "" ? unset() : change({ number, text }, set({ typed: { text, kind: setting.kind } }));
 
   const control = (): JSX.Element => {
     if (setting.kind === "flag") {
@@ -62,6 +87,7 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
         <input id={id} type="checkbox" aria-label={name} checked={number === 1} onChange={() => toggle(number !== 1)} />
       );
     }
+
     if (setting.kind === "choice") {
       const choose = (text: string): void => void change({ number, text }, set({ text }));
       return (
@@ -72,8 +98,11 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
         </select>
       );
     }
-    if (!scale) return <TextField label={name} value={text} placeholder="none" onCommit={type} />;
-    const isSpread = setting.kind === "duration" && number !== null && text.includes(" ");
+
+    if (!scale) return <TextField label={name} value={text} placeholder="none" onCommit={enterText} />;
+
+    // The field is too narrow for a distribution, so it shows only the median.
+    const isDistribution = setting.kind === "duration" && number !== null && text.includes(" ");
     const position = scale.positionOf(number);
     return (
       <>
@@ -82,23 +111,23 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
           type="range"
           aria-label={name}
           aria-valuetext={text || "none"}
-          min={scale.least}
-          max={scale.most}
+          min={scale.first}
+          max={scale.last}
           value={position}
           data-unset={number === null}
           style={{
-            "--fill": `${number === null ? 0 : (100 * (position - scale.least)) / (scale.most - scale.least)}%`,
+            "--fill": `${number === null ? 0 : (100 * (position - scale.first)) / (scale.last - scale.first)}%`,
           }}
           onInput={(event) => slide(event.currentTarget.valueAsNumber, scale)}
-          onChange={endGesture}
-          onBlur={endGesture}
+          onChange={endDrag}
+          onBlur={endDrag}
         />
         <TextField
           label={`Exact ${name}`}
           value={text}
-          brief={isSpread ? `~${formatDuration(number)}` : undefined}
+          brief={isDistribution ? `~${formatDuration(number)}` : undefined}
           placeholder="none"
-          onCommit={type}
+          onCommit={enterText}
         />
       </>
     );
@@ -118,7 +147,7 @@ export function SettingRow({ runner, block, setting, of, size, label, end }: Set
             {origin[0]}
           </span>
         )}
-        {end === undefined && written && <IconButton icon="reset" label={`Reset ${name}`} onClick={unset} />}
+        {end === undefined && setting.isWritten && <IconButton icon="reset" label={`Reset ${name}`} onClick={unset} />}
       </span>
     </div>
   );

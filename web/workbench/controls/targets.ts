@@ -1,61 +1,57 @@
+// The things that the page offers to put a limit or a rollout on.
+
 import type { Edit, Picture, ResourceBox, Run, Subject } from "../../engine";
 import { countOf } from "../../viewer";
 
-/** The biggest resources are on offer without a selection; any other, by selecting it. */
-const MOST_SUGGESTIONS = 8;
+/** This many resources and providers are offered without a selection. Any other is offered once it is selected. */
+const MAX_SUGGESTIONS = 8;
 
-/** Something that a limit or a rollout can be put on. */
-export interface Target {
-  selector: string;
-  kind: "resource" | "module" | "type" | "provider";
-  detail: string;
-}
-
+/** The name of the block that is added to the variant. */
 export type Rule = "limit" | "rolling";
 
-/** The selected resource or module and what it belongs to. */
+export interface Target {
+  selector: string;
+  detail: string;
+  /** A whole type or provider is offered only for a limit, since a rollout is about the members of one block. */
+  offersRollout: boolean;
+}
+
+/** The selected resource or module, followed by the modules, the type and the provider that it belongs to. */
 export function selectedTargets(picture: Picture, subject: Subject | null, boxIndex: number | null): Target[] {
   const box = picture.boxes[boxIndex ?? -1];
-  const targets: Target[] = box ? [resourceTarget(picture, boxIndex ?? -1)] : [];
+
+  const modules: Target[] = [];
   let frame = subject?.kind === "frame" ? subject.index : (box?.frame ?? null);
-  for (; frame !== null; frame = picture.frames[frame].parent) {
-    targets.push({ selector: picture.frames[frame].address, kind: "module", detail: "the module" });
+  while (frame !== null) {
+    modules.push({ selector: picture.frames[frame].address, detail: "the module", offersRollout: true });
+    frame = picture.frames[frame].parent;
   }
-  if (!box) return targets;
+  if (!box) return modules;
+
+  const type = { selector: box.typeSelector, detail: "every resource of this type", offersRollout: false };
+  return [resourceTarget(box), ...modules, type, providerTarget(box.provider)];
+}
+
+/** The resources with the most instances, and then the providers. */
+export function suggestedTargets({ picture: { boxes } }: Run): Target[] {
+  const largest = boxes.filter(({ isData }) => !isData).sort((a, b) => b.cellCount - a.cellCount);
+  const providers = [...new Set(boxes.map(({ provider }) => provider))];
   return [
-    ...targets,
-    { selector: typeSelector(box), kind: "type", detail: "every resource of this type" },
-    { selector: box.provider, kind: "provider", detail: "everything of this provider" },
+    ...largest.slice(0, MAX_SUGGESTIONS).map(resourceTarget),
+    ...providers.slice(0, MAX_SUGGESTIONS).map(providerTarget),
   ];
 }
 
-export function suggestedTargets({ picture }: Run): Target[] {
-  const { boxes } = picture;
-  const biggest = [...boxes.keys()]
-    .filter((index) => !boxes[index].isData)
-    .sort((a, b) => boxes[b].cellCount - boxes[a].cellCount)
-    .slice(0, MOST_SUGGESTIONS);
-  const providers = [...new Set(boxes.map(({ provider }) => provider))].slice(0, MOST_SUGGESTIONS);
-  return [
-    ...biggest.map((index) => resourceTarget(picture, index)),
-    ...providers.map((selector): Target => ({ selector, kind: "provider", detail: "everything of this provider" })),
-  ];
+function resourceTarget({ address, cellCount, canRoll }: ResourceBox): Target {
+  return { selector: address, detail: countOf(cellCount, "instance"), offersRollout: canRoll };
 }
 
-export function typeSelector({ isData, resourceType }: ResourceBox): string {
-  return isData ? `data.${resourceType}` : resourceType;
+function providerTarget(selector: string): Target {
+  return { selector, detail: "everything of this provider", offersRollout: false };
 }
 
-function resourceTarget({ boxes }: Picture, index: number): Target {
-  return { selector: boxes[index].address, kind: "resource", detail: countOf(boxes[index].cellCount, "instance") };
-}
-
-export function suits(rule: Rule, { kind }: Target): boolean {
-  return rule === "limit" || kind === "resource" || kind === "module";
-}
-
-/** Starts at one at a time, where the difference is plainest. */
-export function addition(variant: string, rule: Rule, selector: string): Edit {
+/** The edit that adds a limit or a rollout. It starts with one instance at a time, where its effect is clearest. */
+export function editToAdd(variant: string, rule: Rule, selector: string): Edit {
   const path = [
     { name: "variant", label: variant },
     { name: rule, label: selector },

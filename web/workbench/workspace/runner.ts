@@ -7,11 +7,11 @@ import {
   type Diagnostic,
   type Edit,
   type Engine,
-  type Outcome,
   type Progress,
   type Run,
   type Session,
   sharedEngine,
+  type UpdateResult,
 } from "../../engine";
 import { Viewer } from "../../viewer";
 import { type Files, SCENARIO_FILE, type Workspace } from "./workspace";
@@ -205,7 +205,7 @@ export class Runner {
     }
   }
 
-  #show(files: Files, { diagnostics, run, stale }: Outcome): void {
+  #show(files: Files, { diagnostics, run, stale }: UpdateResult): void {
     batch(() => {
       const isFirstRun = run !== null && this.run.peek() === null;
       this.viewer.run.value = run;

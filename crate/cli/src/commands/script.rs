@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use planground_lang::Diagnostic;
 use planground_planner::Input;
-use planground_report::script_text;
+use planground_report::{ScriptJson, script_text};
 use planground_tune::script;
 
 use crate::failure::CommandResult;
@@ -53,7 +53,7 @@ impl Script {
             false => script::Script::new(&opened.scenario, variant),
         })?;
         if terminal.json {
-            terminal.print_json(&script);
+            terminal.print_json(&ScriptJson::new(&script));
             return Ok(ExitCode::SUCCESS);
         }
 

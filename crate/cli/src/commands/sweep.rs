@@ -2,12 +2,10 @@
 
 use std::process::ExitCode;
 
-use planground_report::{Styled, Tone, advice_text, sweep_text};
+use planground_report::{Styled, SweepJson, Tone, advice_text, sweep_text};
 use planground_scenario::words::count_of;
 use planground_tune::Study;
-use planground_tune::advice::Advice;
-use planground_tune::sweep::{Axis, MAX_RUNS, SweepPoint};
-use serde::Serialize;
+use planground_tune::sweep::{Axis, MAX_RUNS};
 
 use crate::failure::CommandResult;
 use crate::flags::ScenarioFlags;
@@ -48,14 +46,6 @@ pub struct Sweep {
     scenario: ScenarioFlags,
 }
 
-#[derive(Serialize)]
-struct Json<'a> {
-    variant: &'a str,
-    axis: Axis,
-    points: Vec<SweepPoint>,
-    advice: Option<Advice>,
-}
-
 impl Sweep {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open(terminal)?;
@@ -85,12 +75,8 @@ impl Sweep {
         };
 
         if terminal.json {
-            terminal.print_json(&Json {
-                variant: &study.name,
-                axis,
-                points,
-                advice: advise()?,
-            });
+            let json = SweepJson::new(&study.name, &axis, &points, advise()?.as_ref());
+            terminal.print_json(&json);
             return Ok(ExitCode::SUCCESS);
         }
 

@@ -3,6 +3,7 @@
 
 #[cfg(test)]
 mod tests;
+mod typed;
 
 use planground_scenario::edit::{self, BlockName, Edit, InForce, SettingValue, Side};
 
@@ -48,8 +49,8 @@ fn edit_from_wire(edit: wire::Edit) -> Edit {
         wire::Edit::AddVariant { name, copy } => Edit::AddVariant { name, copy },
         wire::Edit::RenameVariant { name, to } => Edit::RenameVariant { name, to },
         wire::Edit::RemoveVariant { name } => Edit::RemoveVariant { name },
-        wire::Edit::SetVariable { stage, name, typed } => {
-            let side = if stage == wire::Stage::Before {
+        wire::Edit::SetVariable { side, name, typed } => {
+            let side = if side == wire::VariableSide::Before {
                 Side::Before
             } else {
                 Side::Change
@@ -73,5 +74,6 @@ fn value_from_wire(value: wire::SettingValue) -> SettingValue {
         wire::SettingValue::Flag(flag) => SettingValue::Flag(flag),
         wire::SettingValue::Text(text) => SettingValue::Text(text),
         wire::SettingValue::Hcl(text) => SettingValue::Hcl(text),
+        wire::SettingValue::Typed { text, kind } => typed::read(&text, kind),
     }
 }

@@ -23,7 +23,7 @@ fn unset(blocks: &[&str], name: &str) -> Value {
 }
 
 fn variable(name: &str, typed: Value) -> Value {
-    json!({ "kind": "setVariable", "stage": "before", "name": name, "typed": typed })
+    json!({ "kind": "setVariable", "side": "before", "name": name, "typed": typed })
 }
 
 fn edited(playground: &Playground, text: &str, edits: &[Value]) -> Result<String, String> {

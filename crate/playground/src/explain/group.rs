@@ -1,216 +1,277 @@
-//! A resource with all its instances, or a module with all that is in it.
+//! Explains a resource with all its instances, or a module with everything in it.
 
 use std::ops::Range;
 
-use planground_planner::{Action, ChangeId};
+use planground_planner::{Action, ChangeId, Reason};
 use planground_report::edges::Reasoned;
-use planground_sim::Millis;
+use planground_sim::{Millis, OperationId};
 
-use super::instance;
-use super::scene::{Played, Scene};
-use super::sentence::{count, grouped, list, moment, say};
-use crate::view::Shown;
-use crate::wire::{Explanation, NONE, Sentence, State, Topic};
+use super::context::{PlannedLane, SimulatedLane};
+use super::instance::explain_cell;
+use super::sentence::{count, is_or_are, join, list, moment, say, with_commas};
+use crate::view::CurrentRun;
+use crate::wire::{Explanation, NONE, ResourceBox, Sentence, State, Topic};
 
-/// The most dependencies that are told, each way.
+/// The most dependencies, and the most dependents, that get a sentence each.
 const MAX_EDGES: usize = 8;
 
+/// The states in the order in which they are counted. Each has the words that follow `3 are`.
 const STATES: [(State, &str); 10] = [
     (State::Running, "running"),
-    (State::BackingOff, "backing off"),
-    (State::Locked, "queueing in the provider"),
-    (State::Ready, "ready but without a slot"),
-    (State::Waiting, "waiting"),
-    (State::WarmingUp, "warming up"),
+    (State::BackingOff, "waiting to retry"),
+    (State::Locked, "waiting for a lock in the provider"),
+    (State::Ready, "waiting for a parallelism slot"),
+    (State::Waiting, "waiting for other operations"),
+    (State::WarmingUp, "not healthy yet"),
     (State::Failed, "failed"),
     (State::Skipped, "skipped"),
     (State::Done, "done"),
     (State::Unchanged, "unchanged"),
 ];
 
+/// The actions from the most drastic to the least. Each has the words that follow `3 are`.
 const ACTIONS: [(Action, &str); 8] = [
     (Action::DeleteThenCreate, "replaced"),
-    (Action::CreateThenDelete, "replaced by creating first"),
+    (
+        Action::CreateThenDelete,
+        "replaced by creating the new object first",
+    ),
     (Action::Delete, "destroyed"),
     (Action::Read, "read during the apply"),
     (Action::Update, "updated"),
     (Action::Create, "created"),
-    (Action::Forget, "forgotten"),
+    (Action::Forget, "removed from the state"),
     (Action::NoOp, "left alone"),
 ];
 
-pub fn r#box(shown: &Shown, lane: usize, index: u32, at: Millis) -> Option<Explanation> {
-    let drawn = shown.drawing.picture.boxes.get(index as usize)?;
-    if drawn.cell_count == 1 {
-        let mut answer = instance::cell(shown, lane, drawn.first_cell, at)?;
-        answer.add(Topic::Order, "Its edges", edges(shown, &(index..index + 1)));
-        return Some(answer);
-    }
-    let span = shown.drawing.box_spans[index as usize];
-    let answer = Explanation::new(
-        drawn.address.clone(),
-        span.map(|span| shown.places.of(span)),
-    );
-    Some(tell(answer, shown, lane, index..index + 1, at))
-}
-
-pub fn frame(shown: &Shown, lane: usize, index: u32, at: Millis) -> Option<Explanation> {
-    let picture = &shown.drawing.picture;
-    let address = &picture.frames.get(index as usize)?.address;
-    // Boxes are in address order, so those of one module are next to each other.
-    let prefix = format!("{address}.");
-    let first = picture
-        .boxes
-        .iter()
-        .position(|drawn| drawn.address.starts_with(&prefix))?;
-    let inside = picture.boxes[first..]
-        .iter()
-        .take_while(|drawn| drawn.address.starts_with(&prefix))
-        .count();
-    let span = shown.drawing.frame_spans[index as usize];
-    let answer = Explanation::new(address.clone(), span.map(|span| shown.places.of(span)));
-    Some(tell(
-        answer,
-        shown,
-        lane,
-        first as u32..(first + inside) as u32,
-        at,
-    ))
-}
-
-fn tell(
-    mut answer: Explanation,
-    shown: &Shown,
+pub fn explain_box(
+    current: &CurrentRun,
     lane: usize,
-    boxes: Range<u32>,
+    index: u32,
     at: Millis,
-) -> Explanation {
-    let all = &shown.drawing.picture.boxes;
-    let (first, last) = (&all[boxes.start as usize], &all[boxes.end as usize - 1]);
-    let cells = first.first_cell..last.first_cell + last.cell_count;
-    match Scene::of(shown, lane) {
-        Some(scene) => {
-            if let Some(played) = scene.played() {
-                answer.add(Topic::Now, "Right now", played.states(cells.clone(), at));
-                answer.changes_at(&played.drawn.event_times, at);
-            }
-            answer.add(Topic::Change, "What the plan does", scene.actions(&cells));
-        }
-        None => answer.add(
-            Topic::Change,
-            "In this variant",
-            vec![say!("This variant could not be planned.")],
-        ),
+) -> Option<Explanation> {
+    let resource = current.drawing.picture.boxes.get(index as usize)?;
+    let boxes = index..index + 1;
+
+    let mut answer;
+    if resource.cell_count == 1 {
+        answer = explain_cell(current, lane, resource.first_cell, at)?;
+    } else {
+        let place = (current.locator).place_of(current.drawing.box_spans[index as usize]);
+        answer = Explanation::new(resource.address.clone(), place);
+        add_instances(&mut answer, current, lane, &boxes, at);
     }
-    answer.add(Topic::Order, "Its edges", edges(shown, &boxes));
-    answer
+
+    add_dependencies(&mut answer, current, &boxes);
+    Some(answer)
 }
 
-fn edges(shown: &Shown, boxes: &Range<u32>) -> Vec<Sentence> {
+pub fn explain_frame(
+    current: &CurrentRun,
+    lane: usize,
+    index: u32,
+    at: Millis,
+) -> Option<Explanation> {
+    let picture = &current.drawing.picture;
+    let address = &picture.frames.get(index as usize)?.address;
+
+    // The boxes are in the order of their addresses, so those of one module are next to each other.
+    let prefix = format!("{address}.");
+    let is_inside = |resource: &ResourceBox| resource.address.starts_with(&prefix);
+    let first = picture.boxes.iter().position(is_inside)?;
+    let end = first + picture.boxes[first..].partition_point(is_inside);
+    let boxes = first as u32..end as u32;
+
+    let place = (current.locator).place_of(current.drawing.frame_spans[index as usize]);
+    let mut answer = Explanation::new(address.clone(), place);
+    add_instances(&mut answer, current, lane, &boxes, at);
+    add_dependencies(&mut answer, current, &boxes);
+    Some(answer)
+}
+
+/// Adds what the instances in these boxes are doing, and what the plan does to them.
+fn add_instances(
+    answer: &mut Explanation,
+    current: &CurrentRun,
+    lane: usize,
+    boxes: &Range<u32>,
+    at: Millis,
+) {
+    let Some(planned) = PlannedLane::of(current, lane) else {
+        let sentence = say!("This variant could not be planned.");
+        return answer.add(Topic::Change, "In this variant", vec![sentence]);
+    };
+
+    let all_boxes = &current.drawing.picture.boxes;
+    let first = &all_boxes[boxes.start as usize];
+    let last = &all_boxes[boxes.end as usize - 1];
+    let cells = first.first_cell..last.first_cell + last.cell_count;
+
+    if let Some(simulated) = planned.simulated() {
+        answer.add(Topic::Now, "Right now", simulated.states_of(&cells, at));
+        answer.may_change_at(&simulated.drawn.event_times, at);
+    }
+    let actions = planned.actions_of(&cells);
+    answer.add(Topic::Change, "What the plan does", actions);
+}
+
+/// Adds what these boxes depend on, and then what depends on them.
+fn add_dependencies(answer: &mut Explanation, current: &CurrentRun, boxes: &Range<u32>) {
+    let edges = current.drawing.dependencies.iter();
+    let crossing = edges.filter(|edge| boxes.contains(&edge.from) != boxes.contains(&edge.to));
+    let (incoming, outgoing): (Vec<_>, Vec<_>) =
+        crossing.partition(|edge| boxes.contains(&edge.to));
+
+    let mut sentences = describe_edges(current, &incoming, "It depends on {}.");
+    sentences.extend(describe_edges(current, &outgoing, "It is needed by {}."));
+    answer.add(Topic::Order, "Dependencies and dependents", sentences);
+}
+
+/// `rest_template` makes the sentence about the resources that there is no room for.
+fn describe_edges(
+    current: &CurrentRun,
+    edges: &[&Reasoned<Reason>],
+    rest_template: &str,
+) -> Vec<Sentence> {
     let mut sentences = Vec::new();
-    for (is_incoming, noun) in [(true, "more incoming edge"), (false, "more outgoing edge")] {
-        let crosses = |edge: &&Reasoned<_>| {
-            boxes.contains(&edge.to) == is_incoming && boxes.contains(&edge.from) != is_incoming
-        };
-        let mut crossing = shown.drawing.dependencies.iter().filter(crosses);
-        let tell = |edge: &Reasoned<_>| {
-            say!(
-                "{}.",
-                shown.dependence(shown.r#box(edge.to), shown.r#box(edge.from), edge.reason)
-            )
-        };
-        sentences.extend(crossing.by_ref().take(MAX_EDGES).map(tell));
-        let more = crossing.count();
-        sentences.extend((more > 0).then(|| say!("It has {}.", count(more, noun))));
+    for edge in edges.iter().take(MAX_EDGES) {
+        let (dependent, dependency) = (current.box_link(edge.to), current.box_link(edge.from));
+        let clause = current.why_it_depends(dependent, dependency, edge.reason);
+        sentences.push(say!("{}.", clause));
+    }
+
+    if edges.len() > MAX_EDGES {
+        let rest = count(edges.len() - MAX_EDGES, "more resource");
+        sentences.push(say!(rest_template, rest));
     }
     sentences
 }
 
-impl Scene<'_> {
-    /// How many instances get each action, and why the first of the most drastic does.
-    fn actions(&self, cells: &Range<u32>) -> Vec<Sentence> {
-        let own = (0..)
-            .map(ChangeId)
-            .zip(&self.placed.cells)
-            .filter(|(_, cell)| cells.contains(cell));
-        let own: Vec<ChangeId> = own.map(|(id, _)| id).collect();
-        let tally = |(action, words): (Action, &'static str)| {
-            let mut alike = own.iter().filter(|id| self.change(**id).action == action);
-            alike.next().map(|first| (*first, alike.count() + 1, words))
-        };
-        let tallies: Vec<_> = ACTIONS.into_iter().filter_map(tally).collect();
-        let Some((example, ..)) = tallies.first() else {
-            return vec![say!("It has no instances in this variant.")];
-        };
-        let parts = match tallies[..] {
-            [(_, 2.., words)] => say!("all {}", words),
-            _ => list(&tallies, |(_, number, words)| {
-                format!("{} {words}", grouped(*number)).into()
-            }),
-        };
-        [
-            vec![say!("{}: {}.", count(own.len(), "instance"), parts)],
-            self.why_changed(*example),
-        ]
-        .concat()
+/// The instances of a group that have the same action, or the same state.
+struct Tally<T> {
+    count: usize,
+    words: &'static str,
+    /// The first of them.
+    example: T,
+}
+
+impl<T> Tally<T> {
+    fn of(mut alike: impl Iterator<Item = T>, words: &'static str) -> Option<Self> {
+        let example = alike.next()?;
+        Some(Tally {
+            count: alike.count() + 1,
+            words,
+            example,
+        })
+    }
+
+    /// A clause such as `3 are replaced`.
+    fn clause(&self) -> Sentence {
+        format!("{} {}", with_commas(self.count), self.predicate()).into()
+    }
+
+    fn predicate(&self) -> String {
+        match (self.words, self.count) {
+            ("failed", 1) => "has failed".to_owned(),
+            ("failed", _) => "have failed".to_owned(),
+            (words, count) => format!("{} {words}", is_or_are(count)),
+        }
+    }
+
+    /// A sentence on a group whose instances are all alike.
+    fn sentence_for_all(&self) -> Sentence {
+        match self.count {
+            1 => say!("The only instance {}.", self.predicate()),
+            2 => say!("Both instances {}.", self.predicate()),
+            many => say!("All {} {}.", count(many, "instance"), self.predicate()),
+        }
     }
 }
 
-impl Played<'_> {
-    /// How many cells are in each state, and what holds up the first that waits.
-    pub(super) fn states(&self, cells: Range<u32>, at: Millis) -> Vec<Sentence> {
-        let drawn = &self.drawn.cells;
-        let segments: Vec<usize> = cells
-            .clone()
-            .map(|cell| drawn.tracks.segment_at(cell, at as f64))
+impl PlannedLane<'_> {
+    /// Says how many instances get each action, and why the first with the most drastic one does.
+    fn actions_of(&self, cells: &Range<u32>) -> Vec<Sentence> {
+        let changes: Vec<ChangeId> = (0..)
+            .map(ChangeId)
+            .zip(&self.placement.cells)
+            .filter_map(|(id, cell)| cells.contains(cell).then_some(id))
+            .collect();
+        let tally = |(action, words): (Action, &'static str)| {
+            let has_action = |id: &ChangeId| self.change(*id).action == action;
+            Tally::of(changes.iter().copied().filter(has_action), words)
+        };
+        let tallies: Vec<Tally<ChangeId>> = ACTIONS.into_iter().filter_map(tally).collect();
+
+        let overview = match &tallies[..] {
+            [] => return vec![say!("It has no instances in this variant.")],
+            [only] => only.sentence_for_all(),
+            several => {
+                let instances = count(changes.len(), "instance");
+                say!("Of {}, {}.", instances, list(several, Tally::clause))
+            }
+        };
+
+        let mut sentences = vec![overview];
+        sentences.extend(self.why_changed(tallies[0].example));
+        sentences
+    }
+}
+
+impl SimulatedLane<'_> {
+    /// Says how many cells are in each state, and what holds up the first one that waits.
+    pub(super) fn states_of(&self, cells: &Range<u32>, at: Millis) -> Vec<Sentence> {
+        let tracks = &self.drawn.cells.tracks;
+        let operation_in = |segment: usize| self.drawn.cells.segment_operation[segment];
+
+        let segments: Vec<usize> = (cells.clone())
+            .map(|cell| tracks.segment_at(cell, at as f64))
             .collect();
         let tally = |(state, words): (State, &'static str)| {
-            let mut alike = segments
-                .iter()
-                .filter(|segment| drawn.tracks.state[**segment] == state);
-            alike.next().map(|first| {
-                (
-                    state,
-                    drawn.segment_operation[*first],
-                    alike.count() + 1,
-                    words,
-                )
-            })
+            let has_state = |segment: &usize| tracks.state[*segment] == state;
+            Tally::of(segments.iter().copied().filter(has_state), words)
         };
-        let tallies: Vec<_> = STATES.into_iter().filter_map(tally).collect();
-        if tallies.iter().all(|(_, operation, ..)| *operation == NONE) {
+        let tallies: Vec<Tally<usize>> = STATES.into_iter().filter_map(tally).collect();
+
+        let mut examples = tallies.iter().map(|tally| tally.example);
+        if examples
+            .clone()
+            .all(|segment| operation_in(segment) == NONE)
+        {
             return Vec::new();
         }
-        let parts: Vec<String> = tallies
-            .iter()
-            .map(|(.., number, words)| format!("{} {words}", grouped(*number)))
-            .collect();
-        let mut sentences = vec![say!("{}.", parts.join(", "))];
-        let is_held_up = |state: State| {
-            !matches!(
-                state,
-                State::Running | State::WarmingUp | State::Done | State::Unchanged
-            )
-        };
-        if let Some(&(_, id, ..)) = tallies.iter().find(|(state, ..)| is_held_up(*state)) {
-            sentences.extend(self.now(id, self.operation(id), at));
-        } else {
-            let operations = &self.drawn.operations;
-            let ends = operations
-                .cell
-                .iter()
-                .zip(operations.end.iter())
-                .filter(|(cell, _)| cells.contains(cell));
-            let end = ends
-                .map(|(_, end)| *end as Millis)
-                .max()
-                .unwrap_or_default();
-            sentences.push(say!(
-                "The last operation {} at {}.",
-                if end <= at { "ended" } else { "ends" },
-                moment(end)
-            ));
+
+        let mut sentences = vec![match &tallies[..] {
+            [only] => only.sentence_for_all(),
+            several => {
+                let total = several.iter().map(|tally| tally.count).sum();
+                let clauses = join(several.iter().map(Tally::clause));
+                say!("Of {}, {}.", count(total, "instance"), clauses)
+            }
+        }];
+        match examples.find(|segment| is_held_up(tracks.state[*segment])) {
+            Some(segment) => {
+                let operation: OperationId = operation_in(segment);
+                sentences.extend(self.activity_at(operation, self.operation(operation), at));
+            }
+            None => sentences.push(self.last_ending(cells, at)),
         }
         sentences
     }
+
+    fn last_ending(&self, cells: &Range<u32>, now: Millis) -> Sentence {
+        let operations = &self.drawn.operations;
+        let last_end = (operations.cell.iter().zip(operations.end.iter()))
+            .filter(|(cell, _)| cells.contains(cell))
+            .map(|(_, end)| *end as Millis)
+            .max()
+            .unwrap_or_default();
+
+        let verb = if last_end <= now { "ended" } else { "ends" };
+        say!("The last operation {} at {}.", verb, moment(last_end))
+    }
+}
+
+fn is_held_up(state: State) -> bool {
+    use State::{Done, Running, Unchanged, WarmingUp};
+    !matches!(state, Running | WarmingUp | Done | Unchanged)
 }

@@ -1,180 +1,156 @@
-//! Everything about one instance, or one of its operations.
+//! Explains one instance, or one of its operations.
 
 use planground_planner::{Action, ChangeId};
-use planground_sim::{Millis, NEVER, OperationId};
+use planground_sim::{Cause, Millis, NEVER, OperationId};
 
-use super::scene::{Played, Scene};
+use super::context::{PlannedLane, SimulatedLane};
 use super::sentence::{code, duration, percent, say};
-use crate::view::Shown;
-use crate::wire::{Explanation, NONE, Sentence, State, Topic};
+use crate::view::CurrentRun;
+use crate::wire::{Explanation, NONE, Sentence, Topic};
 
-pub fn cell(shown: &Shown, lane: usize, index: u32, at: Millis) -> Option<Explanation> {
-    let mut answer = about(shown, index)?;
-    let address = &shown.drawing.addresses[index as usize];
-    let Some((scene, first)) =
-        Scene::of(shown, lane).and_then(|scene| Some((scene, scene.plan.find(address)?)))
-    else {
-        let absent = say!(
-            "{} is not in the plan of {}.",
-            code(address),
-            code(&shown.lanes[lane].variant.name)
-        );
-        answer.add(Topic::Change, "In this variant", vec![absent]);
+pub fn explain_cell(
+    current: &CurrentRun,
+    lane: usize,
+    cell: u32,
+    at: Millis,
+) -> Option<Explanation> {
+    let mut answer = empty_answer(current, cell)?;
+    let address = &current.drawing.addresses[cell as usize];
+
+    let planned = PlannedLane::of(current, lane);
+    let first_change = planned.and_then(|planned| planned.plan.find(address));
+    let Some((planned, first_change)) = planned.zip(first_change) else {
+        let variant = code(&current.lanes[lane].variant.name);
+        let sentence = say!("{} is not in the plan of {}.", code(address), variant);
+        answer.add(Topic::Change, "In this variant", vec![sentence]);
         return Some(answer);
     };
-    let objects = scene.plan.changes[first.0 as usize..]
-        .iter()
-        .take_while(|change| change.address == *address);
-    let changes: Vec<ChangeId> = (first.0..)
-        .zip(objects)
-        .map(|(id, _)| ChangeId(id))
+
+    // The changes of an instance's deposed objects follow its own.
+    let changes: Vec<ChangeId> = (first_change.0..planned.plan.changes.len() as u32)
+        .map(ChangeId)
+        .take_while(|id| planned.change(*id).address == *address)
         .collect();
-    let cells = &scene.drawn.cells;
-    let current = cells.segment_operation[cells.tracks.segment_at(index, at as f64)];
-    match scene.played().filter(|_| current != NONE) {
-        Some(played) => {
-            let own = (0..)
-                .zip(played.drawn.operations.cell.iter())
-                .filter(|(_, cell)| **cell == index);
-            let mut operations: Vec<OperationId> = own.map(|(id, _)| id).collect();
-            operations.sort_by_key(|id| played.run.trace().started[*id as usize]);
-            played.tell(&mut answer, current, &operations, &changes, at);
+
+    let cells = &planned.drawn.cells;
+    let shown = cells.segment_operation[cells.tracks.segment_at(cell, at as f64)];
+    match planned.simulated().filter(|_| shown != NONE) {
+        Some(simulated) => {
+            let operations = simulated.operations_in_cell(cell);
+            simulated.add_operations(&mut answer, shown, &operations, &changes, at);
         }
-        None => scene.tell_changes(&mut answer, &changes),
+        None => planned.add_changes(&mut answer, &changes),
     }
     Some(answer)
 }
 
-pub fn operation(shown: &Shown, lane: usize, id: OperationId, at: Millis) -> Option<Explanation> {
-    let played = Scene::of(shown, lane)?.played()?;
-    let mut answer = about(shown, *played.drawn.operations.cell.get(id as usize)?)?;
-    answer.title = played.title(id);
-    played.tell(&mut answer, id, &[id], &[played.change_of(id)], at);
+pub fn explain_operation(
+    current: &CurrentRun,
+    lane: usize,
+    id: OperationId,
+    at: Millis,
+) -> Option<Explanation> {
+    let simulated = SimulatedLane::of(current, lane)?;
+    let cell = *simulated.drawn.operations.cell.get(id as usize)?;
+
+    let mut answer = empty_answer(current, cell)?;
+    answer.title = simulated.title(id);
+    simulated.add_operations(&mut answer, id, &[id], &[simulated.change_of(id)], at);
     Some(answer)
 }
 
-fn about(shown: &Shown, cell: u32) -> Option<Explanation> {
-    let cells = &shown.drawing.picture.cells;
+fn empty_answer(current: &CurrentRun, cell: u32) -> Option<Explanation> {
+    let cells = &current.drawing.picture.cells;
     let title = cells.address.get(cell as usize)?.clone();
-    let span = shown.drawing.box_spans[cells.r#box[cell as usize] as usize];
-    Some(Explanation::new(
-        title,
-        span.map(|span| shown.places.of(span)),
-    ))
+    let span = current.drawing.box_spans[cells.r#box[cell as usize] as usize];
+    Some(Explanation::new(title, current.locator.place_of(span)))
 }
 
-impl Scene<'_> {
-    pub(super) fn tell_changes(&self, answer: &mut Explanation, changes: &[ChangeId]) {
+impl PlannedLane<'_> {
+    /// Adds what the plan says about one instance. Its own change comes first among these.
+    fn add_changes(&self, answer: &mut Explanation, changes: &[ChangeId]) {
         let heading = match self.change(changes[0]).action {
             Action::NoOp => "Why nothing happens",
             Action::Create => "Why it is created",
-            Action::Read => "Why it is read so late",
+            Action::Read => "Why it is read during the apply",
             Action::Update => "Why it is updated",
             Action::DeleteThenCreate | Action::CreateThenDelete => "Why it is replaced",
             Action::Delete => "Why it is destroyed",
-            Action::Forget => "Why it is forgotten",
+            Action::Forget => "Why it is removed from the state",
         };
-        answer.add(
-            Topic::Change,
-            heading,
-            changes
-                .iter()
-                .flat_map(|id| self.why_changed(*id))
-                .collect(),
-        );
-        answer.add(
-            Topic::Unknown,
-            "Known only after apply",
-            self.why_unknown(changes[0]),
-        );
+        let reasons = changes.iter().flat_map(|id| self.why_changed(*id));
+        answer.add(Topic::Change, heading, reasons.collect());
+
+        let unknowns = self.why_unknown(changes[0]);
+        answer.add(Topic::Unknown, "Known only after apply", unknowns);
     }
 }
 
-impl Played<'_> {
-    /// `acme_vm.node[0] (create)`
-    pub(super) fn title(&self, id: OperationId) -> String {
-        format!(
-            "{} ({})",
-            self.change(self.change_of(id)).address,
-            self.noun(id)
-        )
+impl SimulatedLane<'_> {
+    /// The operations of a cell, in the order in which they start.
+    fn operations_in_cell(&self, cell: u32) -> Vec<OperationId> {
+        let mut operations: Vec<OperationId> = (0..)
+            .zip(self.drawn.operations.cell.iter())
+            .filter_map(|(id, other)| (*other == cell).then_some(id))
+            .collect();
+        operations.sort_by_key(|id| self.run.trace().started[*id as usize]);
+        operations
     }
 
-    fn tell(
+    /// Adds everything about some operations of one instance. `shown` is the one among them that
+    /// the page shows at this moment.
+    fn add_operations(
         &self,
         answer: &mut Explanation,
-        current: OperationId,
-        all: &[OperationId],
+        shown: OperationId,
+        operations: &[OperationId],
         changes: &[ChangeId],
         at: Millis,
     ) {
-        answer.add(
-            Topic::Now,
-            "Right now",
-            self.now(current, say!("the {}", self.noun(current)), at),
-        );
-        self.tell_changes(answer, changes);
-        answer.add(
-            Topic::Order,
-            "What it comes after",
-            all.iter().flat_map(|id| self.order(*id)).collect(),
-        );
-        answer.add(Topic::CriticalPath, "Critical path", self.criticality(all));
-        answer.add(Topic::Cloud, "The simulated cloud", self.cloud(all));
+        let activity = self.activity_at(shown, say!("the {}", self.noun(shown)), at);
+        answer.add(Topic::Now, "Right now", activity);
+        self.add_changes(answer, changes);
 
-        // An operation's waits are told from the end of the one before it.
-        let mut told_until = 0.0_f64;
-        for &id in all {
-            let (ended, since) = (self.run.trace().ended[id as usize], told_until);
-            for mut episode in self.history(id) {
-                if episode.state == State::Waiting {
-                    episode.from_ms = episode.from_ms.max(since);
-                }
-                if episode.state != State::Waiting || episode.from_ms < episode.to_ms {
-                    answer.history.push(episode);
-                }
-            }
-            told_until = if ended == NEVER {
-                since
-            } else {
-                since.max(ended as f64)
-            };
-            answer.changes_at(
-                &self.drawn.operations.tracks.at[self.drawn.operations.tracks.segments(id)],
-                at,
-            );
+        let order = operations.iter().flat_map(|id| self.comes_after(*id));
+        answer.add(Topic::Order, "What it comes after", order.collect());
+        let critical = self.share_of_critical_path(operations);
+        answer.add(Topic::CriticalPath, "Critical path", critical);
+        let cloud = self.cloud_settings(operations);
+        answer.add(Topic::Cloud, "The simulated cloud", cloud);
+        answer.history = self.history(operations);
+
+        for &id in operations {
+            answer.may_change_at(self.drawn.operations.tracks.moments(id), at);
         }
-        answer
-            .history
-            .sort_by(|a, b| a.from_ms.total_cmp(&b.from_ms));
-        // Who holds a slot, and which dependency is awaited, can change with any event.
-        if self
-            .run
-            .cause_at(current, at)
-            .is_some_and(|cause| cause != planground_sim::Cause::Working)
-        {
-            answer.changes_at(&self.drawn.event_times, at);
+        // While it waits, any event can change who holds a slot or which dependency is awaited.
+        if !matches!(self.run.cause_at(shown, at), None | Some(Cause::Working)) {
+            answer.may_change_at(&self.drawn.event_times, at);
         }
     }
 
-    fn criticality(&self, operations: &[OperationId]) -> Vec<Sentence> {
-        let (trace, total) = (self.run.trace(), self.run.summary().duration);
-        let critical = operations
-            .iter()
-            .filter(|id| self.drawn.critical_path.contains(id));
-        let tell = |id: &OperationId| {
-            let own = trace.ended[*id as usize] - trace.started[*id as usize];
-            let template = "The {} is on the critical path, the chain that ended last. It takes {}, or {} of the run.";
-            say!(template, self.noun(*id), duration(own), percent(own, total))
-        };
-        let sentences: Vec<Sentence> = critical.map(tell).collect();
-        let has_run = operations
-            .iter()
-            .any(|id| trace.started[*id as usize] != NEVER);
-        if sentences.is_empty() && has_run {
-            return vec![say!(
-                "It is not on the critical path, the chain that ended last."
-            )];
+    fn share_of_critical_path(&self, operations: &[OperationId]) -> Vec<Sentence> {
+        let trace = self.run.trace();
+
+        let mut sentences = Vec::new();
+        for &id in operations {
+            if self.drawn.critical_path.contains(&id) {
+                let time = trace.ended[id as usize] - trace.started[id as usize];
+                sentences.push(say!(
+                    "The {} is on the critical path, the chain of operations that decides how long \
+                     the apply takes. It takes {}, or {} of the run.",
+                    self.noun(id),
+                    duration(time),
+                    percent(time, self.run.summary().duration)
+                ));
+            }
+        }
+
+        let has_started = |id: &OperationId| trace.started[*id as usize] != NEVER;
+        if sentences.is_empty() && operations.iter().any(has_started) {
+            sentences.push(say!(
+                "It is not on the critical path, the chain of operations that decides how long \
+                 the apply takes."
+            ));
         }
         sentences
     }

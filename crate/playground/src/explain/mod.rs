@@ -1,37 +1,44 @@
-//! Answers to "why?", put into words from the reasons in a plan and the trace of a run.
+//! The answers to "Why?". They are put into words from the reasons in a plan and the trace of a run.
+//!
+//! Each kind of subject has a module that assembles its answer: `outcome` for a lane, `group` for a
+//! resource or a module, `instance` for an instance or an operation, and `edge` for an arrow. The
+//! other modules write the sentences on one topic each.
 
+mod activity;
 mod change;
 mod cloud;
+mod context;
+mod edge;
 mod group;
+mod history;
 mod instance;
 mod order;
 mod outcome;
-mod scene;
 mod sentence;
 #[cfg(test)]
 mod tests;
-mod waiting;
+mod unknown;
 
 use planground_sim::Millis;
 
-use crate::view::Shown;
+use crate::view::CurrentRun;
 use crate::wire::{Explanation, Place, Section, Sentence, Subject, SubjectKind, Topic};
 
-/// `None` if the run has no such subject.
+/// Gives nothing if the run has no such subject.
 pub(crate) fn explain(
-    shown: &Shown,
+    current: &CurrentRun,
     lane: usize,
     Subject { kind, index }: Subject,
     at: Millis,
 ) -> Option<Explanation> {
     match kind {
-        SubjectKind::Lane => Some(outcome::lane(shown, lane, at)),
-        SubjectKind::Frame => group::frame(shown, lane, index, at),
-        SubjectKind::Box => group::r#box(shown, lane, index, at),
-        SubjectKind::Cell => instance::cell(shown, lane, index, at),
-        SubjectKind::Operation => instance::operation(shown, lane, index, at),
-        SubjectKind::Edge => order::edge(shown, index),
-        SubjectKind::OperationEdge => order::operation_edge(shown, lane, index),
+        SubjectKind::Lane => Some(outcome::explain_lane(current, lane, at)),
+        SubjectKind::Frame => group::explain_frame(current, lane, index, at),
+        SubjectKind::Box => group::explain_box(current, lane, index, at),
+        SubjectKind::Cell => instance::explain_cell(current, lane, index, at),
+        SubjectKind::Operation => instance::explain_operation(current, lane, index, at),
+        SubjectKind::Edge => edge::explain_resource_edge(current, index),
+        SubjectKind::OperationEdge => edge::explain_operation_edge(current, lane, index),
     }
 }
 
@@ -47,29 +54,28 @@ impl Explanation {
         }
     }
 
+    /// Adds a section, unless it would be empty.
     fn add(&mut self, topic: Topic, heading: &str, sentences: Vec<Sentence>) {
         if !sentences.is_empty() {
-            let sentences = sentences.into_iter().map(Sentence::capitalized).collect();
             self.sections.push(Section {
                 topic,
                 heading: heading.to_owned(),
-                sentences,
+                sentences: sentences.into_iter().map(Sentence::capitalized).collect(),
             });
         }
     }
 
-    /// Narrows the time for which the answer holds, given ascending moments at which it may change.
-    fn changes_at(&mut self, moments: &[f64], at: Millis) {
-        let (passed, coming) =
-            moments.split_at(moments.partition_point(|moment| *moment <= at as f64));
-        self.valid_from_ms = passed
-            .last()
-            .map_or(self.valid_from_ms, |last| last.max(self.valid_from_ms));
-        self.valid_until_ms = coming
-            .first()
-            .copied()
-            .into_iter()
-            .chain(self.valid_until_ms)
-            .reduce(f64::min);
+    /// Narrows the time for which the answer holds to the stretch around `now` that has none of
+    /// these moments in it. They must be in ascending order.
+    fn may_change_at(&mut self, moments: &[f64], now: Millis) {
+        let passed_count = moments.partition_point(|moment| *moment <= now as f64);
+        let (passed, coming) = moments.split_at(passed_count);
+
+        if let Some(&last) = passed.last() {
+            self.valid_from_ms = self.valid_from_ms.max(last);
+        }
+        if let Some(&next) = coming.first() {
+            self.valid_until_ms = Some(self.valid_until_ms.map_or(next, |until| until.min(next)));
+        }
     }
 }

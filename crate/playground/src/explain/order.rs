@@ -1,353 +1,285 @@
-//! Why one thing comes after another.
+//! Why one resource or operation comes after another.
 
 use planground_planner::{self as planner, EdgeKind};
 use planground_report::edges::Reasoned;
 use planground_scenario::planned_reason;
-use planground_sim::{Action, NEVER, OperationId, Reason};
+use planground_sim::{Action, NEVER, OperationId, Reason, StepId};
 
-use super::scene::{Played, Scene};
-use super::sentence::{code, count, excerpt, list, moment, say};
-use crate::view::{Shown, waits};
-use crate::wire::{Explanation, Sentence, Topic};
+use super::context::SimulatedLane;
+use super::sentence::{count, excerpt, list, moment, say};
+use crate::view::{CurrentRun, direct_waits};
+use crate::wire::Sentence;
 
-/// The most groups of dependencies that are told.
+/// The most groups of similar dependencies that get a sentence each.
 const MAX_GROUPS: usize = 8;
 
-impl Shown {
-    /// Why the block `dependent` depends on the block `dependency`, without a full stop.
-    pub(super) fn dependence(
+impl CurrentRun {
+    /// A clause that says why one resource depends on another.
+    pub(super) fn why_it_depends(
         &self,
         dependent: Sentence,
         dependency: Sentence,
         reason: planner::Reason,
     ) -> Sentence {
-        let through = self.through(&dependency, reason);
+        let indirection = self.indirection(&dependency, reason);
         let template = match reason.kind {
-            EdgeKind::DependsOn => "`depends_on` makes {} wait for {}{}",
-            EdgeKind::Repetition => "which instances {} has depends on {}{}",
-            EdgeKind::Provider => "the provider of {} is configured from {}{}",
-            EdgeKind::Trigger => "`replace_triggered_by` ties {} to {}{}",
-            EdgeKind::Check => "{} is in a `check` block, so it comes after {}{}",
-            EdgeKind::Stored => "the state remembers that {} depended on {}{}",
-            EdgeKind::Reference if through.is_none() => "{} refers to {}{}",
-            _ => "{} depends on {}{}",
+            EdgeKind::DependsOn => "`depends_on` makes {} wait for {}",
+            EdgeKind::Repetition => "which instances {} has depends on {}",
+            EdgeKind::Provider => "the provider configuration of {} depends on {}",
+            EdgeKind::Trigger => "the `replace_triggered_by` of {} names {}",
+            EdgeKind::Check => "{} is in a `check` block, so it comes after {}",
+            EdgeKind::Stored => "the state records that {} depended on {}",
+            EdgeKind::Reference if indirection.is_none() => "{} refers to {}",
+            _ => "{} depends on {}",
         };
-        say!(
-            template,
-            dependent,
-            dependency,
-            say!("{}{}", through.unwrap_or_default(), self.at(reason.span))
-        )
+
+        let clause = say!(template, dependent, dependency);
+        let indirection = indirection.unwrap_or_default();
+        say!("{}{}{}", clause, indirection, self.source(reason.span))
     }
 
-    /// `, through local.ids`, unless what is written names the dependency itself.
-    fn through(&self, dependency: &Sentence, reason: planner::Reason) -> Option<Sentence> {
-        let written = self.places.sources().snippet(reason.span?);
+    /// A phrase such as `, through local.ids`, unless the reference as it is written names the
+    /// dependency itself.
+    fn indirection(&self, dependency: &Sentence, reason: planner::Reason) -> Option<Sentence> {
+        let reference = self.scenario.sources.snippet(reason.span?);
         let address = format!(".{}", dependency.parts.first()?.text);
-        let ends = written
-            .match_indices(['.', '['])
-            .map(|(end, _)| end)
-            .chain([written.len()]);
-        // The first step alone, such as `var`, is no address.
-        let is_direct = ends
-            .skip(1)
-            .any(|end| address.ends_with(&format!(".{}", &written[..end])));
-        (!is_direct).then(|| say!(", through {}", excerpt(&written)))
+
+        // A direct reference starts with the end of the address, which may have modules before it.
+        // Its first step alone, such as `var`, cannot be an address.
+        let step_ends = reference.match_indices(['.', '[']).map(|(end, _)| end);
+        let mut prefix_ends = step_ends.chain([reference.len()]).skip(1);
+        let is_direct =
+            prefix_ends.any(|end| address.ends_with(&format!(".{}", &reference[..end])));
+
+        (!is_direct).then(|| say!(", through {}", excerpt(&reference)))
     }
 }
 
-impl Played<'_> {
-    /// Why `later` waits for `earlier`. `last` is the reason of the last edge between them.
+impl SimulatedLane<'_> {
+    /// Everything that the operation waits for. Similar operations of one resource share a sentence.
+    pub(super) fn comes_after(&self, id: OperationId) -> Vec<Sentence> {
+        let graph = self.run.simulation().graph();
+        let mut waits = direct_waits(self.ran, id..id + 1);
+        let mut sentences = Vec::new();
+
+        if let Some(step) = graph.step_of(id) {
+            // The sentence on its turn stands for all the members before it.
+            sentences.push(self.turn_in_rollout(id, step));
+            waits.retain(|wait| {
+                let is_of_rollout = matches!(wait.reason, Reason::Rollout | Reason::Health);
+                !is_of_rollout || graph.step_of(wait.from) == Some(step)
+            });
+        } else if waits.is_empty() {
+            sentences.push(say!("The {} waits for no other operation.", self.noun(id)));
+        }
+
+        let group_of = |wait: &Reasoned<Reason>| {
+            let is_own = self.is_same_instance(wait.from, id);
+            (self.resource_of(wait.from), is_own, self.noun(wait.from))
+        };
+        waits.sort_by_key(group_of);
+        let groups: Vec<_> = waits.chunk_by(|a, b| group_of(a) == group_of(b)).collect();
+        let (explained, rest) = groups.split_at(groups.len().min(MAX_GROUPS));
+
+        for group in explained {
+            sentences.push(self.comes_after_group(id, group));
+        }
+        if !rest.is_empty() {
+            let resources = list(rest, |group| self.resource(self.resource_of(group[0].from)));
+            sentences.push(say!("It also comes after {}.", resources));
+        }
+        sentences
+    }
+
+    fn turn_in_rollout(&self, id: OperationId, step: StepId) -> Sentence {
+        let (noun, member) = (self.noun(id), self.member(step));
+        match self.run.trace().steps[step as usize].opened {
+            NEVER => {
+                let template = "The {} is part of a rollout, which never reaches {}.";
+                say!(template, noun, member)
+            }
+            start => {
+                let template = "The {} is part of a rollout, which reaches {} at {}.";
+                say!(template, noun, member, moment(start))
+            }
+        }
+    }
+
+    fn comes_after_group(&self, id: OperationId, group: &[Reasoned<Reason>]) -> Sentence {
+        let first = group[0].from;
+        let earlier = match group.len() {
+            1 => self.other_operation(first, id),
+            many => {
+                let resource = self.resource(self.resource_of(first));
+                say!("{} of {}", count(many, self.noun(first)), resource)
+            }
+        };
+
+        let why = self.appended_reason(id, first, group[0].reason);
+        say!("The {} comes after {}{}.", self.noun(id), earlier, why)
+    }
+
+    /// The reason for an order, to be appended to a sentence that has just named `earlier`. The
+    /// commonest reasons need not name it again.
+    fn appended_reason(
+        &self,
+        later: OperationId,
+        earlier: OperationId,
+        reason: Reason,
+    ) -> Sentence {
+        if matches!(reason, Reason::Terraform(_) | Reason::Uses(_))
+            && let Some(planned) = planned_reason(self.plan, reason)
+            && matches!(planned.kind, EdgeKind::Reference | EdgeKind::DependsOn)
+        {
+            let dependency = self.resource(self.resource_of(earlier));
+            let indirection = self.current.indirection(&dependency, planned);
+            let template = match (planned.kind, &indirection) {
+                (EdgeKind::DependsOn, _) => ", because of `depends_on`{}{}",
+                (_, Some(_)) => ", which it depends on{}{}",
+                (_, None) => ", which it refers to{}{}",
+            };
+            let source = self.source(planned.span);
+            return say!(template, indirection.unwrap_or_default(), source);
+        }
+
+        say!(", because {}", self.ordering_rule(later, earlier, reason))
+    }
+
+    /// Says why `later` waits for `earlier`. If it does so only indirectly, `fallback` is the
+    /// reason that is given.
     pub(super) fn why_after(
         &self,
         later: OperationId,
         earlier: OperationId,
-        last: Reason,
+        fallback: Reason,
     ) -> Vec<Sentence> {
-        let direct = waits(self.ran, later..later + 1);
-        let reason = direct
-            .iter()
-            .find(|edge| edge.from == earlier)
-            .map_or(last, |edge| edge.reason);
-        let mut sentences = vec![say!("{}.", self.rule_of_order(later, earlier, reason))];
-        let resource = |id: OperationId| self.change(self.change_of(id)).resource;
-        let is_sibling = |id: &OperationId| {
-            resource(*id) == resource(earlier) && self.action(*id) == self.action(earlier)
-        };
-        let siblings = direct
-            .iter()
-            .map(|edge| edge.from)
-            .filter(is_sibling)
-            .count();
-        // A literal index names one instance, and several of those need not be all.
-        let is_all = || {
-            (0..self.drawn.operations.cell.len() as OperationId)
-                .filter(is_sibling)
-                .count()
-                == siblings
-        };
-        if siblings > 1 && matches!(reason, Reason::Terraform(_)) && is_all() {
-            let noun = self.noun(earlier);
-            let all = if siblings == 2 {
-                format!("both {noun}s")
-            } else {
-                format!("all {}", count(siblings, noun))
-            };
-            let template =
-                "Terraform orders whole resources, not single instances, so it waits for {} of {}.";
-            sentences.push(say!(template, all, self.resource(resource(earlier))));
+        let waits = direct_waits(self.ran, later..later + 1);
+        let direct = waits.iter().find(|wait| wait.from == earlier);
+        let reason = direct.map_or(fallback, |wait| wait.reason);
+
+        let mut sentences = vec![say!("{}.", self.ordering_rule(later, earlier, reason))];
+        if matches!(reason, Reason::Terraform(_)) {
+            sentences.extend(self.waits_for_whole_resource(&waits, earlier));
         }
         sentences
     }
 
-    fn rule_of_order(&self, later: OperationId, earlier: OperationId, reason: Reason) -> Sentence {
-        let [own, other] =
-            [later, earlier].map(|id| self.resource(self.change(self.change_of(id)).resource));
-        let planned = planned_reason(self.plan, reason);
-        let at = self.at(planned.and_then(|planned| planned.span));
-        let kind = match reason {
-            Reason::Terraform(_) | Reason::Uses(_) | Reason::Join => {
-                planned.map_or(EdgeKind::Join, |planned| planned.kind)
-            }
-            Reason::DestroyOrder(_) => EdgeKind::DestroyOrder,
-            Reason::Replacement => EdgeKind::Replace,
-            Reason::CreateFirst => {
-                return say!(
-                    "this replacement creates the new object before it destroys the old one"
-                );
-            }
-            Reason::DestroyFirst(_) => {
-                return say!(
-                    "{} and {} are linked{}, and destroys come before creates and updates",
-                    own,
-                    other,
-                    at
-                );
-            }
-            Reason::MovedOver(_) => {
-                return say!(
-                    "the old object of {} stays until {} has moved over{}",
-                    own,
-                    other,
-                    at
-                );
-            }
-            Reason::Health => {
-                return say!(
-                    "a rollout moves on only once the new object of {} is healthy",
-                    other
-                );
-            }
-            Reason::Rollout => {
-                return say!("a rollout opens a step only once there is a place for it");
-            }
-            Reason::SharedDependency => {
-                return say!(
-                    "several members use {}, so it changes before the rollout's first step",
-                    other
-                );
-            }
-            Reason::Refresh => {
-                return say!("every existing object is refreshed before anything changes");
-            }
+    /// Points out if these waits include every operation like `earlier` in its resource.
+    fn waits_for_whole_resource(
+        &self,
+        waits: &[Reasoned<Reason>],
+        earlier: OperationId,
+    ) -> Option<Sentence> {
+        let resource = self.resource_of(earlier);
+        let is_similar = |id: &OperationId| {
+            self.resource_of(*id) == resource && self.action(*id) == self.action(earlier)
         };
-        match kind {
+
+        // References with literal indices can name several instances, and yet not all of them.
+        let awaited = waits
+            .iter()
+            .map(|wait| wait.from)
+            .filter(is_similar)
+            .count();
+        let all_operations = 0..self.drawn.operations.cell.len() as OperationId;
+        if awaited < 2 || all_operations.filter(is_similar).count() != awaited {
+            return None;
+        }
+
+        let operations = match awaited {
+            2 => format!("both {}s", self.noun(earlier)),
+            _ => format!("all {}", count(awaited, self.noun(earlier))),
+        };
+        let template =
+            "Terraform orders whole resources, not single instances, so it waits for {} of {}.";
+        Some(say!(template, operations, self.resource(resource)))
+    }
+
+    /// A clause with the rule that makes `later` wait for `earlier`.
+    fn ordering_rule(&self, later: OperationId, earlier: OperationId, reason: Reason) -> Sentence {
+        let planned = planned_reason(self.plan, reason);
+        let span = planned.and_then(|planned| planned.span);
+        let of_terraform =
+            |kind| self.terraform_rule(later, earlier, planner::Reason { kind, span });
+        let own = || self.resource(self.resource_of(later));
+        let other = || self.resource(self.resource_of(earlier));
+
+        match reason {
+            Reason::Terraform(_) | Reason::Uses(_) | Reason::Join => {
+                of_terraform(planned.map_or(EdgeKind::Join, |planned| planned.kind))
+            }
+            Reason::DestroyOrder(_) => of_terraform(EdgeKind::DestroyOrder),
+            Reason::Replacement => of_terraform(EdgeKind::Replace),
+            Reason::CreateFirst => {
+                say!("this replacement creates the new object before it destroys the old one")
+            }
+            Reason::DestroyFirst(_) => say!(
+                "there is a dependency between {} and {}{}, and destroys come before creates and \
+                 updates",
+                own(),
+                other(),
+                self.source(span)
+            ),
+            Reason::MovedOver(_) => say!(
+                "the old object of {} stays until {} has switched to the new one{}",
+                own(),
+                other(),
+                self.source(span)
+            ),
+            Reason::Health => say!(
+                "a rollout goes on only once the new object of {} is healthy",
+                other()
+            ),
+            Reason::Rollout => say!("a rollout changes only a few members at a time"),
+            Reason::SharedDependency => say!(
+                "several members of the rollout use {}, so it changes before the rollout starts",
+                other()
+            ),
+            Reason::Refresh => say!("every existing object is refreshed before anything changes"),
+        }
+    }
+
+    /// The same for one of the rules that Terraform itself has.
+    fn terraform_rule(
+        &self,
+        later: OperationId,
+        earlier: OperationId,
+        reason: planner::Reason,
+    ) -> Sentence {
+        let own = self.resource(self.resource_of(later));
+        let other = self.resource(self.resource_of(earlier));
+        let source = self.source(reason.span);
+
+        match reason.kind {
             EdgeKind::Replace => {
                 say!("a replacement destroys the old object before it creates the new one")
             }
-            EdgeKind::CreateBeforeDestroy if self.change_of(later) == self.change_of(earlier) => {
-                say!("with `create_before_destroy`, the old object stays until the new one exists")
+            EdgeKind::CreateBeforeDestroy if self.is_same_instance(later, earlier) => {
+                say!("`create_before_destroy` keeps the old object until the new one exists")
             }
             EdgeKind::CreateBeforeDestroy => {
-                let what = if self.action(earlier) == Action::Update {
-                    "updated"
-                } else {
-                    "created"
+                let participle = match self.action(earlier) {
+                    Action::Update => "updated",
+                    _ => "created",
                 };
-                say!(
-                    "with `create_before_destroy`, the old object of {} stays until {} is {}{}",
-                    own,
-                    other,
-                    what,
-                    at
-                )
+                let template =
+                    "`create_before_destroy` keeps the old object of {} until {} is {}{}";
+                say!(template, own, other, participle, source)
             }
             EdgeKind::DestroyOrder => {
-                say!(
-                    "{} depends on {}{}, and destroys run backwards: dependents go first",
-                    other,
-                    own,
-                    at
-                )
+                let template = "{} depends on {}{}, and a dependent is destroyed first";
+                say!(template, other, own, source)
             }
             EdgeKind::DependencyDestroyed => {
-                say!(
-                    "{} depends on {}{}, so it changes only after that is destroyed",
-                    own,
-                    other,
-                    at
-                )
+                let template = "{} depends on {}{}, so it changes only after that is destroyed";
+                say!(template, own, other, source)
             }
             EdgeKind::DependentDestroyed => {
-                say!(
-                    "{} depends on {}{}, and is destroyed before anything that it depends on changes",
-                    other,
-                    own,
-                    at
-                )
+                let template = "{} depends on {}{}, and is destroyed before anything that it \
+                                depends on changes";
+                say!(template, other, own, source)
             }
-            kind => self.shown.dependence(
-                own,
-                other,
-                planner::Reason {
-                    kind,
-                    span: planned.and_then(|it| it.span),
-                },
-            ),
+            _ => self.current.why_it_depends(own, other, reason),
         }
     }
-
-    /// The rule of order, to follow a sentence that has named `earlier`. The commonest rules need
-    /// not name it again.
-    fn in_short(&self, later: OperationId, earlier: OperationId, reason: Reason) -> Sentence {
-        let planned = planned_reason(self.plan, reason)
-            .filter(|_| matches!(reason, Reason::Terraform(_) | Reason::Uses(_)));
-        let Some(planned) =
-            planned.filter(|it| matches!(it.kind, EdgeKind::Reference | EdgeKind::DependsOn))
-        else {
-            return say!(": {}", self.rule_of_order(later, earlier, reason));
-        };
-        let through = self.shown.through(
-            &self.resource(self.change(self.change_of(earlier)).resource),
-            planned,
-        );
-        let why = match planned.kind {
-            EdgeKind::DependsOn => "because of `depends_on`{}{}",
-            _ if through.is_some() => "which it depends on{}{}",
-            _ => "which it refers to{}{}",
-        };
-        say!(
-            ", {}",
-            say!(why, through.unwrap_or_default(), self.at(planned.span))
-        )
-    }
-
-    /// All that the operation waits for, with like operations of one resource told together.
-    pub(super) fn order(&self, id: OperationId) -> Vec<Sentence> {
-        let (graph, noun) = (self.run.simulation().graph(), self.noun(id));
-        let group = |edge: &Reasoned<Reason>| {
-            let change = self.change_of(edge.from);
-            (
-                self.change(change).resource,
-                change == self.change_of(id),
-                self.noun(edge.from),
-            )
-        };
-        let mut direct = waits(self.ran, id..id + 1);
-        let mut sentences = Vec::new();
-        if let Some(step) = graph.step_of(id) {
-            // Its step stands for all the steps before it.
-            direct.retain(|edge| {
-                !matches!(edge.reason, Reason::Rollout | Reason::Health)
-                    || graph.step_of(edge.from) == Some(step)
-            });
-            let opened = self.run.trace().steps[step as usize].opened;
-            let when = if opened == NEVER {
-                say!("never opens")
-            } else {
-                say!("opens at {}", moment(opened))
-            };
-            sentences.push(say!(
-                "The {} is part of the rollout's step for {}, which {}.",
-                noun,
-                self.member(step),
-                when
-            ));
-        } else if direct.is_empty() {
-            sentences.push(say!("The {} waits for no other operation.", noun));
-        }
-        direct.sort_by_key(group);
-        let groups: Vec<_> = direct.chunk_by(|a, b| group(a) == group(b)).collect();
-        let tell = |edges: &&[Reasoned<Reason>]| {
-            let Reasoned { from, reason, .. } = edges[0];
-            let earlier = match edges.len() {
-                1 => self.other_operation(from, id),
-                many => say!(
-                    "{} of {}",
-                    count(many, self.noun(from)),
-                    self.resource(group(&edges[0]).0)
-                ),
-            };
-            say!(
-                "The {} comes after {}{}.",
-                noun,
-                earlier,
-                self.in_short(id, from, reason)
-            )
-        };
-        let (told, rest) = groups.split_at(groups.len().min(MAX_GROUPS));
-        let more = list(rest, |edges| self.resource(group(&edges[0]).0));
-        sentences.extend(
-            told.iter()
-                .map(tell)
-                .chain((!rest.is_empty()).then(|| say!("It also comes after {}.", more))),
-        );
-        sentences
-    }
-}
-
-pub fn edge(shown: &Shown, index: u32) -> Option<Explanation> {
-    let (picture, drawing) = (&shown.drawing.picture, &shown.drawing);
-    let drawn = picture.edges.get(index as usize)?;
-    let Reasoned { from, to, reason } = *drawing
-        .dependencies
-        .iter()
-        .find(|it| (it.from, it.to) == (drawn.from, drawn.to))?;
-    let [dependency, dependent] = [from, to].map(|index| &picture.boxes[index as usize].address);
-    let mut answer = Explanation::new(
-        format!("{dependency} → {dependent}"),
-        reason.span.map(|span| shown.places.of(span)),
-    );
-    let is_data = |index: u32| picture.boxes[index as usize].is_data;
-    let effect = match reason.kind {
-        EdgeKind::Stored => "This orders destroys only: {} goes before {}.",
-        _ if is_data(from) => {
-            "So {} waits for {} if that is read during the apply, and not while planning."
-        }
-        _ if is_data(to) => "So if {} is read during the apply, it waits for {}.",
-        _ => "So {} is created and updated after {}, and destroyed before it.",
-    };
-    let why = say!(
-        "{}.",
-        shown.dependence(shown.r#box(to), shown.r#box(from), reason)
-    );
-    answer.add(
-        Topic::Order,
-        "Why this edge",
-        vec![why, say!(effect, code(dependent), code(dependency))],
-    );
-    Some(answer)
-}
-
-pub fn operation_edge(shown: &Shown, lane: usize, index: u32) -> Option<Explanation> {
-    let played = Scene::of(shown, lane)?.played()?;
-    let edge = played.drawn.operation_edges.as_ref()?.get(index as usize)?;
-    let reason = waits(played.ran, edge.to..edge.to + 1)
-        .into_iter()
-        .find(|it| it.from == edge.from)?
-        .reason;
-    let span = planned_reason(played.plan, reason).and_then(|planned| planned.span);
-    let title = format!("{} → {}", played.title(edge.from), played.title(edge.to));
-    let mut answer = Explanation::new(title, span.map(|span| shown.places.of(span)));
-    let wait = say!(
-        "{} waits for {}.",
-        played.operation(edge.to),
-        played.other_operation(edge.from, edge.to)
-    );
-    answer.add(
-        Topic::Order,
-        "Why this edge",
-        [vec![wait], played.why_after(edge.to, edge.from, reason)].concat(),
-    );
-    Some(answer)
 }

@@ -1,295 +1,278 @@
-//! A whole lane: how it ended, where its time went and what bounds it, or why it was refused.
+//! Explains a whole lane: how it ends, where its time goes and what keeps it from being faster, or
+//! else why it cannot run.
 
-use planground_scenario::{self as scenario, Refused};
+use planground_lang::Diagnostic;
+use planground_scenario::{Refused, words};
 use planground_sim::{Bound, Cause, CriticalLink, Millis, OperationId, OperationResult};
 
-use super::scene::{Played, Scene};
-use super::sentence::{code, count, duration, list, moment, percent, say};
-use crate::view::Shown;
+use super::context::SimulatedLane;
+use super::sentence::{code, count, duration, is_or_are, join, list, moment, percent, say};
+use crate::view::CurrentRun;
 use crate::wire::{Explanation, Sentence, TimeSpent, Topic};
 
-/// Of a longer critical path or cycle, this many links are told at each end.
+/// If a critical path or a cycle is long, only this many of its links are listed at each end.
 const CHAIN_ENDS: usize = 6;
+/// The most errors that are quoted.
 const MAX_ERRORS: usize = 3;
 
-pub fn lane(shown: &Shown, index: usize, at: Millis) -> Explanation {
-    let (lane, drawn) = (&shown.lanes[index], &shown.drawn[index]);
-    let mut answer = Explanation::new(
-        drawn.name.clone(),
-        lane.variant
-            .settings
-            .header
-            .map(|span| shown.places.of(span)),
-    );
+pub fn explain_lane(current: &CurrentRun, index: usize, at: Millis) -> Explanation {
+    let lane = &current.lanes[index];
+    let place = current.locator.place_of(lane.variant.settings.header);
+    let mut answer = Explanation::new(lane.variant.name.to_string(), place);
+
     if let Err(refused) = &lane.result {
-        tell_refusal(&mut answer, shown, refused);
+        if refused.cycle.is_empty() {
+            answer.add(
+                Topic::Outcome,
+                "Why it cannot run",
+                refusal(current, refused),
+            );
+        } else {
+            answer.add(Topic::Order, "A cycle", cycle(current, refused));
+        }
     }
-    if let Some(played) = Scene::of(shown, index).and_then(Scene::played) {
-        answer.add(Topic::Outcome, "How it ends", played.outcome());
-        answer.add(Topic::Time, "Where the time goes", played.time());
-        answer.add(Topic::CriticalPath, "Critical path", played.critical_path());
+
+    if let Some(simulated) = SimulatedLane::of(current, index) {
+        answer.add(Topic::Outcome, "How it ends", simulated.how_it_ends());
+        answer.add(Topic::Time, "Where the time goes", simulated.time_spent());
         answer.add(
-            Topic::Now,
-            "Right now",
-            played.states(0..shown.drawing.addresses.len() as u32, at),
+            Topic::CriticalPath,
+            "Critical path",
+            simulated.critical_path(),
         );
-        answer.changes_at(&drawn.event_times, at);
+
+        let all_cells = 0..current.drawing.addresses.len() as u32;
+        answer.add(Topic::Now, "Right now", simulated.states_of(&all_cells, at));
+        answer.may_change_at(&simulated.drawn.event_times, at);
     }
     answer
 }
 
-fn tell_refusal(answer: &mut Explanation, shown: &Shown, refused: &Refused) {
-    if refused.cycle.is_empty() {
-        let errors = refused
-            .diagnostics
-            .iter()
-            .filter(|diagnostic| diagnostic.is_error())
-            .take(MAX_ERRORS);
-        let tell = |error: &planground_lang::Diagnostic| {
-            let what = say!(
-                "{}{}. {}",
-                &*error.summary,
-                shown.at(error.span),
-                &*error.detail
-            );
-            [what]
-                .into_iter()
-                .chain(error.hints.clone().into_iter().map(Sentence::from))
-        };
-        return answer.add(
-            Topic::Outcome,
-            "Why it is refused",
-            errors.flat_map(tell).collect(),
-        );
+fn refusal(current: &CurrentRun, refused: &Refused) -> Vec<Sentence> {
+    let mut sentences = Vec::new();
+    for error in errors_of(refused).take(MAX_ERRORS) {
+        sentences.push(current.error(error));
+        sentences.extend(hints_of(error));
     }
-    let step = |step: &planground_planner::CycleStep| {
-        say!(
-            "{} {}{}.",
-            code(&step.name),
-            &*step.explanation,
-            shown.at(step.reason.span)
-        )
-    };
+    sentences
+}
+
+fn cycle(current: &CurrentRun, refused: &Refused) -> Vec<Sentence> {
     let mut sentences = vec![say!(
-        "Each of these waits for the next, and the last for the first, so none can start."
+        "Each of these waits for the next, and the last waits for the first, so none can start."
     )];
-    sentences.extend(chain(refused.cycle.len(), "more step", |index| {
-        step(&refused.cycle[index])
+
+    sentences.extend(chain(&refused.cycle, "more step", |step| {
+        let source = current.source(step.reason.span);
+        say!("{} {}{}.", code(&step.name), &*step.explanation, source)
     }));
-    sentences.extend(
-        refused
-            .diagnostics
-            .iter()
-            .filter(|it| it.is_error())
-            .take(1)
-            .flat_map(|it| &it.hints)
-            .map(|hint| hint.as_str().into()),
-    );
-    answer.add(Topic::Order, "A cycle", sentences);
+    sentences.extend(errors_of(refused).take(1).flat_map(hints_of));
+    sentences
 }
 
-/// A sentence for each link, with the middle of a long chain left out.
-fn chain(length: usize, noun: &str, tell: impl Fn(usize) -> Sentence) -> Vec<Sentence> {
-    if length <= 2 * CHAIN_ENDS + 1 {
-        return (0..length).map(tell).collect();
+fn errors_of(refused: &Refused) -> impl Iterator<Item = &Diagnostic> {
+    refused.diagnostics.iter().filter(|error| error.is_error())
+}
+
+pub(super) fn hints_of(error: &Diagnostic) -> impl Iterator<Item = Sentence> {
+    error.hints.iter().map(|hint| hint.as_str().into())
+}
+
+/// A sentence for each link of a chain, except that the middle of a long chain is only counted.
+fn chain<T>(links: &[T], noun: &str, describe: impl Fn(&T) -> Sentence) -> Vec<Sentence> {
+    if links.len() <= 2 * CHAIN_ENDS + 1 {
+        return links.iter().map(describe).collect();
     }
-    let middle = say!("Then come {}.", count(length - 2 * CHAIN_ENDS, noun));
-    (0..CHAIN_ENDS)
-        .map(&tell)
-        .chain([middle])
-        .chain((length - CHAIN_ENDS..length).map(&tell))
-        .collect()
+
+    let middle = count(links.len() - 2 * CHAIN_ENDS, noun);
+    let mut sentences: Vec<Sentence> = links[..CHAIN_ENDS].iter().map(&describe).collect();
+    sentences.push(say!("Then come {}.", middle));
+    sentences.extend(links[links.len() - CHAIN_ENDS..].iter().map(&describe));
+    sentences
 }
 
-impl Played<'_> {
-    fn outcome(&self) -> Vec<Sentence> {
+impl SimulatedLane<'_> {
+    fn how_it_ends(&self) -> Vec<Sentence> {
         let summary = &self.lane.summary;
-        let (completed, end) = (
-            count(summary.completed as usize, "operation"),
-            moment(summary.duration_ms),
-        );
-        let mut sentences = vec![
-            match (summary.completed, summary.failed + summary.skipped) {
-                (0, 0) => say!(
-                    "What exists already matches the configuration, so there is nothing to do."
-                ),
-                (_, 0) => {
-                    say!(
-                        "The apply completes {} in {}, with at most {} at once.",
-                        completed,
-                        end,
-                        summary.peak_in_flight
-                    )
-                }
-                _ => say!(
-                    "The apply fails after {}: {} completed, {} failed and {} skipped.",
-                    end,
-                    completed,
-                    summary.failed,
-                    summary.skipped
-                ),
-            },
-        ];
-        let trace = self.run.trace();
-        let failed = (0..)
-            .zip(&trace.outcome)
-            .filter(|(_, outcome)| matches!(outcome, OperationResult::Failed(_)));
-        let first = failed
-            .map(|(id, _): (OperationId, _)| id)
-            .min_by_key(|id| trace.ended[*id as usize]);
-        match first {
-            Some(id) => sentences.extend(self.now(id, self.operation(id), summary.duration_ms)),
-            None => sentences.extend(self.ran.errors().into_iter().take(MAX_ERRORS).map(|error| {
-                say!(
-                    "{}{}. {}",
-                    &*error.summary,
-                    self.at(error.span),
-                    &*error.detail
-                )
-            })),
-        }
-        sentences.extend((0..summary.services.len()).map(|index| self.service(index)));
-        for (times, words) in [
-            (summary.throttled, "throttled"),
-            (summary.conflicts, "refused for a conflict"),
+        let mut sentences = vec![self.totals()];
+        sentences.extend(self.first_failure());
+        sentences.extend((0..summary.services.len()).map(|index| self.service_health(index)));
+
+        for (attempts, what_happens) in [
+            (summary.throttled, "throttled by a rate limit"),
+            (
+                summary.conflicts,
+                "rejected because a conflicting operation is running",
+            ),
         ] {
-            let verb = if times == 1 { "is" } else { "are" };
-            sentences.extend(
-                (times > 0)
-                    .then(|| say!("{} {} {}.", count(times as usize, "attempt"), verb, words)),
-            );
+            let attempts = attempts as usize;
+            if attempts > 0 {
+                let subject = count(attempts, "attempt");
+                sentences.push(say!(
+                    "{} {} {}.",
+                    subject,
+                    is_or_are(attempts),
+                    what_happens
+                ));
+            }
         }
+
         sentences.push(match &self.drawn.proposals[..] {
             [] => say!("This variant uses nothing that today's Terraform lacks."),
-            used => say!(
+            features => say!(
                 "This variant uses {}, which today's Terraform does not have.",
-                list(used, |name| name.as_str().into())
+                list(features, |name| name.as_str().into())
             ),
         });
         sentences
     }
 
-    fn service(&self, index: usize) -> Sentence {
-        let (measured, block) = (
-            &self.lane.summary.services[index],
-            &self.ran.prepared.services[index].block,
-        );
-        let (name, needed) = (code(&measured.name), self.setting(block, "min_healthy"));
-        let lowest = count(measured.lowest_healthy as usize, "healthy member");
-        let is_down = |point: &planground_sim::HealthPoint| point.healthy < measured.min_healthy;
-        match self
-            .run
-            .health(index as u32)
-            .into_iter()
-            .find(is_down)
-            .filter(|_| measured.downtime_ms > 0)
-        {
-            Some(first) => {
-                let template = "{} is down for {}, first at {}: it falls to {}, against {}.";
-                say!(
-                    template,
-                    name,
-                    duration(measured.downtime_ms),
-                    moment(first.at),
-                    lowest,
-                    needed
-                )
-            }
-            None => say!(
-                "{} stays up: it keeps at least {}, against {}.",
-                name,
-                lowest,
-                needed
-            ),
+    fn totals(&self) -> Sentence {
+        let summary = &self.lane.summary;
+        let completed = count(summary.completed as usize, "operation");
+        let end = moment(summary.duration_ms);
+
+        if summary.failed + summary.skipped > 0 {
+            let template = "The apply fails after {}, with {} completed, {} failed and {} skipped.";
+            say!(template, end, completed, summary.failed, summary.skipped)
+        } else if summary.completed > 0 {
+            let template = "The apply completes {} in {}, with at most {} running at once.";
+            say!(template, completed, end, summary.peak_in_flight)
+        } else {
+            say!("What exists already matches the configuration, so there is nothing to do.")
         }
     }
 
-    fn time(&self) -> Vec<Sentence> {
+    /// Explains the first operation that fails. If none does, a condition may still fail the apply.
+    fn first_failure(&self) -> Vec<Sentence> {
+        let trace = self.run.trace();
+        let first_failed: Option<OperationId> = (0..)
+            .zip(&trace.outcome)
+            .filter(|(_, outcome)| matches!(outcome, OperationResult::Failed(_)))
+            .map(|(id, _)| id)
+            .min_by_key(|id: &OperationId| trace.ended[*id as usize]);
+
+        match first_failed {
+            Some(id) => self.activity_at(id, self.operation(id), self.lane.summary.duration_ms),
+            None => (self.ran.errors().iter().take(MAX_ERRORS))
+                .map(|error| self.current.error(error))
+                .collect(),
+        }
+    }
+
+    fn service_health(&self, index: usize) -> Sentence {
+        let service = &self.lane.summary.services[index];
+        let name = code(&service.name);
+        let fewest = count(service.lowest_healthy as usize, "healthy member");
+        let needed = self.setting(&self.ran.prepared.services[index].block, "min_healthy");
+
+        let health = self.run.health(index as u32);
+        let first_outage = health
+            .iter()
+            .find(|point| point.healthy < service.min_healthy);
+        match first_outage.filter(|_| service.downtime_ms > 0) {
+            Some(outage) => say!(
+                "Service {} is down for {} in all, starting at {}. At worst it has {}, which is \
+                 fewer than {}.",
+                name,
+                duration(service.downtime_ms),
+                moment(outage.at),
+                fewest,
+                needed
+            ),
+            None => {
+                let template = "Service {} stays up. It always has at least {}, and it needs {}.";
+                say!(template, name, fewest, needed)
+            }
+        }
+    }
+
+    fn time_spent(&self) -> Vec<Sentence> {
         let summary = &self.lane.summary;
         if summary.duration_ms == 0 {
             return Vec::new();
         }
-        let shares = |of: fn(&TimeSpent) -> f64| {
-            let total: f64 = self.drawn.time_spent.iter().map(of).sum();
-            let share =
-                |it: &TimeSpent| format!("{} {}", percent(of(it) as u64, total as u64), it.label);
-            self.drawn
-                .time_spent
-                .iter()
-                .filter(|it| of(it) > 0.0)
-                .map(share)
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        let bound = match self.run.bound() {
-            Bound::Chain(chain) if chain.len() == 1 => {
-                say!("{} alone takes that long", self.operation(chain[0]))
-            }
-            Bound::Chain(chain) => say!(
-                "the longest chain, of {}, takes that long, so more parallelism cannot beat it",
-                count(chain.len(), "operation")
-            ),
-            Bound::Parallelism => say!(
-                "that is the total work shared out under {}",
-                self.setting(&self.lane.variant.settings, "parallelism")
-            ),
-            Bound::Limit(limit) => say!(
-                "that is the work under {}",
-                self.block(
-                    &self.ran.prepared.limits[limit as usize].block,
-                    "parallelism"
-                )
-            ),
-            Bound::Capacity(pool) => say!(
-                "that is what the capacity of {} allows",
-                self.block(
-                    &self.ran.prepared.capacities[pool as usize].block,
-                    "capacity"
-                )
-            ),
-            Bound::Rollout(rollout) => say!(
-                "that is the work of the steps shared out among the places of {}",
-                self.block(
-                    &self.ran.prepared.rollouts[rollout as usize].block,
-                    "max_unavailable"
-                )
-            ),
-        };
+
+        let critical = self.shares_of_time(|spent| spent.critical_ms);
+        let overall = self.shares_of_time(|spent| spent.total_ms);
         vec![
-            say!("Along the critical path: {}.", shares(|it| it.critical_ms)),
-            say!("Over all operations: {}.", shares(|it| it.total_ms)),
+            say!("The critical path spends {}.", critical),
+            say!("All the operations together spend {}.", overall),
             say!(
-                "No order could complete everything in less than {}: {}.",
+                "With these settings, no order of the operations could finish in less than {}, \
+                 because {}.",
                 duration(summary.lower_bound_ms),
-                bound
+                self.reason_for_lower_bound()
             ),
         ]
     }
 
+    /// A phrase such as `70% of the time working and 30% waiting to retry`.
+    fn shares_of_time(&self, time_of: fn(&TimeSpent) -> f64) -> Sentence {
+        let causes = self.drawn.time_spent.iter();
+        let total: f64 = causes.clone().map(time_of).sum();
+
+        let used = causes.filter(|spent| time_of(spent) > 0.0);
+        join(used.enumerate().map(|(position, spent)| {
+            let share = percent(time_of(spent) as u64, total as u64);
+            let of_what = if position == 0 { " of the time" } else { "" };
+            format!("{share}{of_what} {}", spent.label).into()
+        }))
+    }
+
+    fn reason_for_lower_bound(&self) -> Sentence {
+        let prepared = &self.ran.prepared;
+        match self.run.bound() {
+            Bound::Chain(chain) if chain.len() == 1 => {
+                say!("{} alone takes that long", self.operation(chain[0]))
+            }
+            Bound::Chain(chain) => say!(
+                "a chain of {} that wait for each other takes that long, whatever the parallelism",
+                count(chain.len(), "operation")
+            ),
+            Bound::Parallelism => {
+                let template = "all the operations together take that long with {}";
+                say!(template, self.parallelism())
+            }
+            Bound::Limit(limit) => {
+                let block = self.block(&prepared.limits[limit as usize].block, "parallelism");
+                say!("the operations that {} covers take that long", block)
+            }
+            Bound::Capacity(pool) => {
+                let block = self.block(&prepared.capacities[pool as usize].block, "capacity");
+                say!("the capacity of {} allows no more speed than that", block)
+            }
+            Bound::Rollout(rollout) => {
+                let block = &prepared.rollouts[rollout as usize].block;
+                let template = "{} takes that long to change its members a few at a time";
+                say!(template, self.block(block, "max_unavailable"))
+            }
+        }
+    }
+
     fn critical_path(&self) -> Vec<Sentence> {
-        let (path, trace) = (self.run.critical_path(), self.run.trace());
-        let tell = |index: usize| {
-            let CriticalLink { operation, cause } = path[index];
-            let after = match cause {
-                Some(Cause::Slot) => ", once a slot is free",
-                Some(Cause::Limit { .. }) => ", once its limit allows",
-                Some(Cause::Step { .. }) => ", once the rollout has a place",
+        let describe = |link: &CriticalLink| {
+            let trace = self.run.trace();
+            let started = trace.started[link.operation as usize];
+            let ended = trace.ended[link.operation as usize];
+            let when = if words::duration(started) == words::duration(ended) {
+                say!("at {}", moment(started))
+            } else {
+                say!("from {} to {}", moment(started), moment(ended))
+            };
+
+            let after_what = match link.cause {
+                Some(Cause::Slot) => ", once a parallelism slot is free",
+                Some(Cause::Limit { .. }) => ", once its limit allows it",
+                Some(Cause::Step { .. }) => ", once its turn in the rollout comes",
                 Some(Cause::WarmingUp { .. }) => ", once the object before it is healthy",
-                Some(Cause::Lock) => ", queueing for a lock at first",
+                Some(Cause::Lock) => ", waiting at first for a lock in the provider",
                 _ => "",
             };
-            let (started, ended) = (
-                trace.started[operation as usize],
-                trace.ended[operation as usize],
-            );
-            let is_brief = scenario::words::duration(started) == scenario::words::duration(ended);
-            let when = if is_brief {
-                moment(started)
-            } else {
-                say!("{} to {}", moment(started), moment(ended))
-            };
-            say!("{}: {}{}.", when, self.operation(operation), after)
+            let operation = self.operation(link.operation);
+            say!("{} runs {}{}.", operation, when, after_what)
         };
-        chain(path.len(), "more operation", tell)
+
+        chain(&self.run.critical_path(), "more operation", describe)
     }
 }

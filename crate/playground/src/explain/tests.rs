@@ -76,9 +76,9 @@ fn said(
         .sections
         .iter()
         .filter(|section| section.topic == topic)
-        .flat_map(|it| &it.sentences);
+        .flat_map(|section| &section.sentences);
     sentences
-        .map(|it| format!("{it}{}", if it.guess { " (?)" } else { "" }))
+        .map(|line| format!("{line}{}", if line.guess { " (?)" } else { "" }))
         .collect::<Vec<_>>()
         .join("\n")
 }
@@ -97,23 +97,25 @@ fn a_wait_names_its_cause_and_its_end() {
     };
     assert_eq!(
         now(0, 5),
-        "The destroy is ready, but every slot of `parallelism = 1` is taken.\n\
-         Holding the slots now: `acme_vm.node[0]`.\n\
+        "The destroy is ready, but waits for a parallelism slot, because `parallelism = 1` \
+         allows no more operations at once.\n\
+         The slots are taken by `acme_vm.node[0]`.\n\
          It starts at 10s."
     );
     assert_eq!(
         now(1, 5),
         "The destroy waits for its turn in the rollout.\n\
          `rolling \"acme_vm.node\"` allows 1 member to be down at a time.\n\
-         A place is free at 1m30s, when `acme_vm.node[0]` is done and healthy.\n\
-         Rollouts are a proposal: Terraform has none.\n\
+         The rollout goes on at 1m30s, when `acme_vm.node[0]` is done and healthy.\n\
+         Rollouts are a proposal, which today's Terraform does not have.\n\
          It starts at 1m30s."
     );
     assert_eq!(
         said(&playground, 1, (SubjectKind::Cell, 1), 0, Topic::Order),
-        "The destroy is part of the rollout's step for `acme_vm.node[1]`, which opens at 1m30s.\n\
-         The create is part of the rollout's step for `acme_vm.node[1]`, which opens at 1m30s.\n\
-         The create comes after its destroy: a replacement destroys the old object before it creates the new one."
+        "The destroy is part of a rollout, which reaches `acme_vm.node[1]` at 1m30s.\n\
+         The create is part of a rollout, which reaches `acme_vm.node[1]` at 1m30s.\n\
+         The create comes after its destroy, because a replacement destroys the old object \
+         before it creates the new one."
     );
 }
 
@@ -127,10 +129,10 @@ fn a_throttled_attempt_names_the_bucket_and_starts_a_segment() {
     ]);
     assert_eq!(
         said(&playground, 0, (SubjectKind::Cell, 1), 2, Topic::Now),
-        "The create backs off, because attempt 2 was throttled.\n\
-         It keeps its slot while it waits to try again.\n\
-         `rate_limit { per_second = 0.25 }` applies, from `simulate \"*\"`.\n\
-         `retry { attempts = 9 }` applies, from `simulate \"*\"`.\n\
+        "The create waits to retry, because attempt 2 was throttled by the rate limit.\n\
+         It keeps its parallelism slot while it waits.\n\
+         It is subject to `rate_limit { per_second = 0.25 }` in `simulate \"*\"`.\n\
+         It is subject to `retry { attempts = 9 }` in `simulate \"*\"`.\n\
          It started at 0s and ends at 8s."
     );
     let tracks = &run.lanes[0].cells.tracks;
@@ -152,8 +154,10 @@ resource "x_vm" "a" { nets = join(",", [x_net.a.id, "other"]) }"#;
         about((SubjectKind::Cell, 1), Topic::Change),
         "`x_vm.a` is replaced, because `nets` (main.tf:3) is not known until the apply, and a change to it forces replacement.\n\
          The value comes from `id` of `x_net.a`. It may turn out the same, but the plan must assume that it differs.\n\
-         `join` was given a value that is only partly unknown, and its result is wholly unknown.\n\
-         The first cause: `x_net.a` is replaced, because `cidr` (main.tf:2) changes from `\"a\"` to `\"b\"`, and a change to it forces replacement."
+         Only part of the argument of `join` is unknown, but that makes its whole result \
+         unknown.\n\
+         The first cause is that `x_net.a` is replaced, because `cidr` (main.tf:2) changes \
+         from `\"a\"` to `\"b\"`, and a change to it forces replacement."
     );
     assert!(
         about((SubjectKind::Cell, 1), Topic::Unknown)
@@ -246,13 +250,13 @@ fn a_guess_is_marked_and_a_secret_is_not_told() {
     ]);
     let change = said(&playground, 0, (SubjectKind::Cell, 0), 0, Topic::Change);
     assert!(
-        change.contains("is a guess, since there is no schema for `x`") && change.ends_with("(?)"),
+        change.contains("no schema for `x`, so it is only a guess") && change.ends_with("(?)"),
         "{change}"
     );
     assert!(!change.contains("secret"), "{change}");
     assert!(
         said(&playground, 0, (SubjectKind::Cell, 0), 0, Topic::Cloud)
-            .ends_with("a second is assumed. (?)")
+            .ends_with("one second is assumed. (?)")
     );
 }
 

@@ -1,18 +1,29 @@
-//! Which `simulate` settings are in force for a selector, and where each comes from.
+//! Which `simulate` settings are in force for a selector, and where each of them comes from.
 
-use planground_scenario::file::{SIMULATE, SettingSpec};
-use planground_scenario::{self as scenario, Given};
+use planground_scenario::edit::Inherited;
+use planground_scenario::file::{BlockSpec, Kind, SIMULATE, SettingSpec};
+use planground_scenario::{self as scenario, Block, Given, Variant};
 use rustc_hash::FxHashSet;
 
-use super::controls::origin;
-use super::shown::Shown;
-use crate::wire::{BlockName, Origin, SettingsBlock};
+use super::current_run::CurrentRun;
+use super::setting::{describe_setting, origin_of};
+use crate::wire::{BlockName, Origin, Prominence, Setting, SettingsBlock};
 
-/// A generated scenario may have a block for each resource. Those that are not listed can still be
-/// asked for.
-const MOST_LISTED: usize = 500;
+/// The most blocks in one list. A generated scenario may have a block for each resource, and the
+/// page can still ask for those that are left out.
+const MAX_LISTED: usize = 500;
 
-/// These are listed only where they are set.
+/// These settings always have a row, even if nothing sets them.
+const USUAL: [&str; 6] = [
+    "create",
+    "destroy",
+    "ready_after",
+    "rate_limit.per_second",
+    "rate_limit.burst",
+    "retry.attempts",
+];
+
+/// These settings are listed only if something sets them.
 const RARE: [&str; 11] = [
     "create_timeout",
     "update_timeout",
@@ -27,113 +38,183 @@ const RARE: [&str; 11] = [
     "growth",
 ];
 
-impl Shown {
-    /// The scenario's own blocks, then one for each type that has something to do and no block.
+impl CurrentRun {
+    /// The scenario's own blocks, and then one for each type that has operations but no block.
     pub(super) fn shared_cloud(&self) -> Vec<SettingsBlock> {
-        let mut busy = vec![false; self.drawing.picture.boxes.len()];
-        for cell in self
-            .drawn
-            .iter()
-            .flat_map(|lane| lane.operations.cell.iter())
-        {
-            busy[self.drawing.picture.cells.r#box[*cell as usize] as usize] = true;
-        }
-        let boxes = self
-            .drawing
-            .picture
-            .boxes
-            .iter()
-            .zip(busy)
-            .filter(|(_, is_busy)| *is_busy);
-        let mut types: Vec<String> = boxes.map(|(drawn, _)| drawn.type_selector()).collect();
-        types.sort();
-        let mut seen = FxHashSet::default();
-        let labels = self
-            .scenario
-            .simulate
-            .iter()
-            .map(|block| block.label.to_string())
-            .chain(types);
-        self.clouds(None, &mut labels.filter(|label| seen.insert(label.clone())))
-    }
+        let written = self.scenario.simulate.iter().map(|block| &*block.label);
 
-    pub(super) fn clouds(
-        &self,
-        variant: Option<&str>,
-        labels: &mut dyn Iterator<Item = String>,
-    ) -> Vec<SettingsBlock> {
-        labels
-            .take(MOST_LISTED)
-            .map(|label| self.cloud(variant, &label))
+        let mut seen = FxHashSet::default();
+        written
+            .chain(self.types_with_operations())
+            .filter(|label| seen.insert(*label))
+            .take(MAX_LISTED)
+            .map(|label| self.cloud(None, label))
             .collect()
     }
 
+    pub(super) fn variant_cloud(&self, variant: &Variant) -> Vec<SettingsBlock> {
+        let listed = variant.simulate.iter().take(MAX_LISTED);
+        listed
+            .map(|block| self.cloud(Some(&variant.name), &block.label))
+            .collect()
+    }
+
+    /// The `simulate` block with this label, in a variant or at the top level. It need not be
+    /// written yet.
     pub fn cloud(&self, variant: Option<&str>, label: &str) -> SettingsBlock {
         let inherited = self.in_force().inherited(variant, label);
-        let mut settings = Vec::new();
-        let mut list = |name: String,
-                        spec: &SettingSpec,
-                        given: Option<&scenario::Setting>,
-                        implied: Option<Given>| {
-            if spec.name != "assumed" && (given.is_some() || !RARE.contains(&spec.name)) {
-                settings.push(self.setting(name, spec, given, implied));
-            }
+
+        let mut settings = self.direct_settings(&inherited);
+        for nested_spec in SIMULATE.blocks {
+            settings.extend(self.nested_settings(&inherited, nested_spec));
+        }
+
+        let mut blocks = inherited.rules.blocks.iter();
+        let has_profile = blocks.any(|block| matches!(block.origin, scenario::Origin::Profile(_)));
+        let origin = match &inherited.written {
+            Some(block) => origin_of(block.origin),
+            None if has_profile => Origin::Profile,
+            None => Origin::Default,
         };
-        let default_time = SIMULATE
-            .setting("latency")
-            .and_then(SettingSpec::default_value);
-        for spec in SIMULATE.settings {
-            let implied = if spec.kind == scenario::file::Kind::Latency {
-                default_time.clone()
-            } else {
-                spec.default_value()
-            };
-            list(
-                spec.name.to_owned(),
-                spec,
-                inherited.setting(spec.name).map(|applied| applied.setting),
-                implied,
-            );
-        }
-        for kind in SIMULATE.blocks {
-            let nested = inherited.nested(kind.name);
-            for spec in kind.settings {
-                let implied = nested.and_then(|nested| match spec.name {
-                    "burst" => Some(Given::Count(nested.number("per_second")?.ceil() as u64)),
-                    _ => spec.default_value(),
-                });
-                list(
-                    format!("{}.{}", kind.name, spec.name),
-                    spec,
-                    nested.and_then(|it| it.get(spec.name)),
-                    implied,
-                );
-            }
-        }
-        let profile = inherited
-            .rules
-            .blocks
-            .iter()
-            .any(|block| matches!(block.origin, scenario::Origin::Profile(_)));
-        let outer = variant.map(|name| BlockName::new("variant", Some(name)));
+
+        let mut path = Vec::from_iter(variant.map(|name| BlockName::new("variant", Some(name))));
+        path.push(BlockName::new("simulate", Some(label)));
+        let header = inherited.written.as_ref().and_then(|block| block.header);
         SettingsBlock {
             label: label.to_owned(),
-            path: outer
-                .into_iter()
-                .chain([BlockName::new("simulate", Some(label))])
-                .collect(),
-            origin: match &inherited.written {
-                Some(block) => origin(block.origin, false),
-                None if profile => Origin::Profile,
-                None => Origin::Default,
-            },
-            place: inherited
-                .written
-                .as_ref()
-                .and_then(|block| block.header)
-                .map(|header| self.places.of(header)),
+            path,
+            origin,
+            place: self.locator.place_of(header),
             matches: inherited.matches,
             settings,
         }
+    }
+
+    /// The settings that stand directly in a `simulate` block.
+    fn direct_settings(&self, inherited: &Inherited) -> Vec<Setting> {
+        let latency_spec = SIMULATE.setting("latency");
+        let default_time = latency_spec.and_then(SettingSpec::default_value);
+
+        let mut settings = Vec::new();
+        for spec in SIMULATE.settings {
+            let given = inherited.setting(spec.name).map(|applied| applied.setting);
+            if !is_listed(spec, given) {
+                continue;
+            }
+
+            let implied = match spec.kind {
+                Kind::Latency => default_time.clone(),
+                _ => spec.default_value(),
+            };
+            let mut setting = describe_setting(spec, given, implied, &self.locator);
+            setting.is_written = is_written_in(inherited.written.as_deref(), spec, given);
+
+            // An action that has no time of its own only repeats the row of `latency`.
+            let follows_latency = given.is_some_and(|given| given.spec.name != spec.name);
+            if !follows_latency || USUAL.contains(&spec.name) {
+                setting.prominence = prominence_of(&setting);
+            } else {
+                setting.prominence = Prominence::OnRequest;
+            }
+            settings.push(setting);
+        }
+
+        // While creating has a time of its own, a slider for `latency` would seem to do nothing.
+        let create = settings.iter().find(|setting| setting.name == "create");
+        let create_time = create
+            .filter(|create| create.origin != Origin::Default)
+            .map(|create| create.text.clone());
+        if let Some(latency) = settings
+            .iter_mut()
+            .find(|setting| setting.name == "latency")
+            && create_time.is_none_or(|time| time == latency.text)
+        {
+            latency.prominence = Prominence::Always;
+        }
+        settings
+    }
+
+    /// The settings of the `rate_limit`, `retry` or `fail` block that is in force.
+    fn nested_settings(&self, inherited: &Inherited, block_spec: &BlockSpec) -> Vec<Setting> {
+        let in_force = inherited.nested(block_spec.name);
+        let written_blocks = inherited.written.as_ref();
+        let written = written_blocks.and_then(|outer| outer.nested(block_spec.name).next());
+
+        let mut settings = Vec::new();
+        for spec in block_spec.settings {
+            let given = in_force.and_then(|block| block.get(spec.name));
+            if !is_listed(spec, given) {
+                continue;
+            }
+
+            let implied = in_force.and_then(|block| implied_in_nested(block, spec));
+            let mut setting = describe_setting(spec, given, implied, &self.locator);
+            setting.name = format!("{}.{}", block_spec.name, spec.name);
+            setting.is_written = is_written_in(written.map(|block| &**block), spec, given);
+            setting.prominence = prominence_of(&setting);
+            settings.push(setting);
+        }
+
+        // The first setting switches the block on. Until then, the others mean nothing.
+        let is_set = |setting: &Setting| setting.origin != Origin::Default;
+        let is_switched_on = settings.iter().any(is_set);
+        if let Some((first, others)) = settings.split_first_mut() {
+            first.leads = Some(block_spec.name.to_owned());
+            for other in others.iter_mut().filter(|_| !is_switched_on) {
+                other.prominence = Prominence::Never;
+            }
+        }
+        settings
+    }
+
+    /// The selectors of the resource types that have an operation in any lane, in order. A type is
+    /// repeated for each of its resources.
+    fn types_with_operations(&self) -> Vec<&str> {
+        let picture = &self.drawing.picture;
+        let mut has_operation = vec![false; picture.boxes.len()];
+        for lane in &self.drawn_lanes {
+            for &cell in lane.operations.cell.iter() {
+                has_operation[picture.cells.r#box[cell as usize] as usize] = true;
+            }
+        }
+
+        let mut types: Vec<&str> = (picture.boxes.iter().zip(has_operation))
+            .filter(|(_, has_operation)| *has_operation)
+            .map(|(resource, _)| resource.type_selector.as_str())
+            .collect();
+        types.sort();
+        types
+    }
+}
+
+/// `assumed` is only a remark on other settings, so it has no control.
+fn is_listed(spec: &SettingSpec, given: Option<&scenario::Setting>) -> bool {
+    spec.name != "assumed" && (given.is_some() || !RARE.contains(&spec.name))
+}
+
+/// Whether the value in force comes from this very block, and not from one that it inherits from.
+fn is_written_in(
+    block: Option<&Block>,
+    spec: &SettingSpec,
+    in_force: Option<&scenario::Setting>,
+) -> bool {
+    let own = block.and_then(|block| block.get(spec.name));
+    matches!((own, in_force), (Some(own), Some(in_force)) if own.span == in_force.span)
+}
+
+/// Besides the usual settings, whatever the user has written is worth seeing.
+fn prominence_of(setting: &Setting) -> Prominence {
+    if USUAL.contains(&setting.name.as_str()) || setting.origin == Origin::Scenario {
+        Prominence::Always
+    } else {
+        Prominence::OnRequest
+    }
+}
+
+/// The value of a setting that a nested block does not give.
+fn implied_in_nested(block: &Block, spec: &SettingSpec) -> Option<Given> {
+    match spec.name {
+        "burst" => Some(Given::Count(block.number("per_second")?.ceil() as u64)),
+        _ => spec.default_value(),
     }
 }

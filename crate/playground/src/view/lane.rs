@@ -1,22 +1,21 @@
 //! One variant's run, as the page draws it.
 
-use planground_planner::{self as planner, Plan};
-use planground_scenario::words;
-use planground_scenario::{self as scenario, Ran, Scenario};
-use planground_sim::{self as sim, Before, Dependencies, Order, Run};
+use planground_planner::{self as planner, OperationKind};
+use planground_scenario::{self as scenario, Ran, Refused, words};
+use planground_sim::{self as sim, Run};
 
-use super::picture::{Drawing, Placement, edge_kind};
-use super::places::Places;
-use super::series::series;
-use super::tracks::{self, HealthChange};
+use super::locator::Locator;
+use super::picture::{Drawing, edge_kind};
+use super::series::all_series;
+use super::tracks;
 use super::waits::operation_edges;
 use crate::wire::{
-    Action, Column, CycleStep, Lane, ServiceSummary, Status, Summary, TimeCause, TimeSpent, Verdict,
+    Action, Availability, Column, CycleStep, Lane, LaneCells, LaneService, LaneSummary, Status,
+    TimeCause, TimeSpent, Verdict,
 };
 
-/// All but its `proposals`, which can change while the run does not.
-pub fn lane(lane: &scenario::Lane, drawing: &Drawing, places: &Places) -> Lane {
-    let mut actions = vec![None; drawing.addresses.len()];
+/// Fills in everything but `proposals` and `availability`, which do not depend on the run.
+pub fn draw_lane(lane: &scenario::Lane, drawing: &Drawing, locator: &Locator) -> Lane {
     let mut drawn = Lane {
         name: lane.variant.name.to_string(),
         status: match lane.summary.status {
@@ -25,15 +24,13 @@ pub fn lane(lane: &scenario::Lane, drawing: &Drawing, places: &Places) -> Lane {
             scenario::Status::Refused => Status::Refused,
         },
         verdict: verdict(lane),
-        summary: summary(
-            &lane.summary,
-            lane.planned.as_ref().map(|planned| &planned.plan),
-        ),
+        summary: summary(lane),
         proposals: Vec::new(),
+        availability: Availability::Terraform,
         diagnostics: Vec::new(),
         cycle: None,
         end_ms: 0.0,
-        cells: Default::default(),
+        cells: LaneCells::default(),
         operations: tracks::no_operations(),
         slot_count: lane.summary.peak_in_flight,
         critical_path: Column::default(),
@@ -42,100 +39,77 @@ pub fn lane(lane: &scenario::Lane, drawing: &Drawing, places: &Places) -> Lane {
         operation_edges: Some(Vec::new()),
         time_spent: Vec::new(),
     };
-    let mut health = Vec::new();
+
     match &lane.result {
-        Ok(ran) => {
-            let placed = drawing.placement(&ran.prepared.planned);
-            animate(&mut drawn, ran, placed);
-            // An instance's own change comes before those of its deposed objects, and is the one to
-            // show.
-            for (change, cell) in ran.prepared.planned.plan.changes.iter().zip(&placed.cells) {
-                let shown = &mut actions[*cell as usize];
-                *shown = shown
-                    .filter(|shown| *shown != Action::Nothing)
-                    .or(Some(action(change.action)));
-            }
-            health = health_changes(&ran.run, &placed.cells);
-        }
-        Err(refused) => {
-            drawn.diagnostics = refused
-                .diagnostics
-                .iter()
-                .map(|diagnostic| places.diagnostic(diagnostic))
-                .collect();
-            let step = |step: &planner::CycleStep| CycleStep {
-                label: step.name.clone(),
-                r#box: drawing.box_named(&step.name),
-                kind: edge_kind(step.reason.kind),
-                reason: step.explanation.clone(),
-                place: step.reason.span.map(|span| places.of(span)),
-            };
-            drawn.cycle =
-                (!refused.cycle.is_empty()).then(|| refused.cycle.iter().map(step).collect());
-        }
+        Ok(ran) => add_run(&mut drawn, ran, drawing),
+        Err(refused) => add_refusal(&mut drawn, refused, drawing, locator),
     }
-    drawn.cells = tracks::cells(&actions, &drawn.operations, &health);
     drawn
 }
 
-fn animate(drawn: &mut Lane, ran: &Ran, placed: &Placement) {
+fn add_run(drawn: &mut Lane, ran: &Ran, drawing: &Drawing) {
     let run = &ran.run;
+    let cell_of_instance = &drawing.placement(&ran.prepared.planned).cells;
+
     drawn.end_ms = run.summary().settled as f64;
-    drawn.operations = tracks::operations(run, &placed.cells);
-    drawn.critical_path = run
-        .critical_path()
-        .iter()
-        .map(|link| link.operation)
-        .collect();
+    drawn.operations = tracks::operations(run, cell_of_instance);
+    drawn.cells = tracks::cells(
+        &cell_actions(ran, drawing),
+        &drawn.operations,
+        &tracks::health_changes(run, cell_of_instance),
+    );
+
     let moments = run.trace().events.iter().map(|event| event.at as f64);
     drawn
         .event_times
         .extend(moments.filter(|at| *at <= drawn.end_ms));
     drawn.event_times.dedup();
-    drawn.series = series(ran, &placed.cells);
+
+    let critical_path = run.critical_path();
+    drawn.critical_path = critical_path.iter().map(|link| link.operation).collect();
+    drawn.series = all_series(ran, cell_of_instance);
     drawn.operation_edges = operation_edges(ran);
     drawn.time_spent = time_spent(run);
 }
 
-fn health_changes(run: &Run, cell_of_instance: &[u32]) -> Vec<HealthChange> {
-    let at_first = |instance: &sim::Instance| match instance.before {
-        Before::Absent => (0, 0),
-        Before::Tainted => (0, 1),
-        Before::Healthy | Before::Deposed => (1, 1),
-    };
-    let mut counts: Vec<(i32, i32)> = run
-        .simulation()
-        .graph()
-        .work()
-        .instances
-        .iter()
-        .map(at_first)
-        .collect();
-    let initial = counts.iter().zip(cell_of_instance);
-    let mut changes: Vec<_> = initial
-        .map(|(&(healthy, objects), &cell)| HealthChange {
-            cell,
-            at: 0.0,
-            healthy,
-            objects,
-        })
-        .collect();
-    for point in run.objects() {
-        let now = (i32::from(point.healthy), i32::from(point.objects));
-        let old = std::mem::replace(&mut counts[point.instance as usize], now);
-        let cell = cell_of_instance[point.instance as usize];
-        changes.push(HealthChange {
-            cell,
-            at: point.at as f64,
-            healthy: now.0 - old.0,
-            objects: now.1 - old.1,
-        });
+fn add_refusal(drawn: &mut Lane, refused: &Refused, drawing: &Drawing, locator: &Locator) {
+    let no_actions = vec![None; drawing.addresses.len()];
+    drawn.cells = tracks::cells(&no_actions, &drawn.operations, &[]);
+
+    for diagnostic in &refused.diagnostics {
+        drawn.diagnostics.push(locator.diagnostic(diagnostic));
     }
-    changes.sort_by_key(|change| change.cell);
-    changes
+
+    let draw_step = |step: &planner::CycleStep| CycleStep {
+        label: step.name.clone(),
+        r#box: drawing.box_named(&step.name),
+        kind: edge_kind(step.reason.kind),
+        reason: step.explanation.clone(),
+        place: locator.place_of(step.reason.span),
+    };
+    if !refused.cycle.is_empty() {
+        drawn.cycle = Some(refused.cycle.iter().map(draw_step).collect());
+    }
 }
 
-fn action(action: planner::Action) -> Action {
+/// The action of each cell, or `None` for a cell that is not in this plan.
+fn cell_actions(ran: &Ran, drawing: &Drawing) -> Vec<Option<Action>> {
+    let planned = &ran.prepared.planned;
+    let cell_of_change = &drawing.placement(planned).cells;
+
+    // An instance's own change comes before those of its deposed objects. It is the one to show,
+    // unless it does nothing.
+    let mut actions = vec![None; drawing.addresses.len()];
+    for (change, &cell) in planned.plan.changes.iter().zip(cell_of_change) {
+        let action = &mut actions[cell as usize];
+        if matches!(action, None | Some(Action::Nothing)) {
+            *action = Some(wire_action(change.action));
+        }
+    }
+    actions
+}
+
+fn wire_action(action: planner::Action) -> Action {
     match action {
         planner::Action::NoOp => Action::Nothing,
         planner::Action::Create => Action::Create,
@@ -148,22 +122,22 @@ fn action(action: planner::Action) -> Action {
     }
 }
 
-fn summary(summary: &scenario::Summary, plan: Option<&Plan>) -> Summary {
-    let operations = plan.map(|plan| &plan.operations[..]).unwrap_or_default();
-    let count = |kind| {
-        operations
-            .iter()
-            .filter(|operation| operation.kind == kind)
-            .count() as u32
+fn summary(lane: &scenario::Lane) -> LaneSummary {
+    let count_planned = |kind: OperationKind| {
+        let plans = lane.planned.iter();
+        let operations = plans.flat_map(|planned| &planned.plan.operations);
+        operations.filter(|planned| planned.kind == kind).count() as u32
     };
-    let service = |service: &scenario::ServiceSummary| ServiceSummary {
+    let service = |service: &scenario::ServiceSummary| LaneService {
         name: service.name.clone(),
         min_healthy: service.min_healthy,
         lowest_healthy: service.lowest_healthy,
         most_objects: service.most_objects,
         downtime_ms: service.downtime_ms as f64,
     };
-    Summary {
+
+    let summary = &lane.summary;
+    LaneSummary {
         duration_ms: summary.duration_ms as f64,
         lower_bound_ms: summary.lower_bound_ms as f64,
         completed: summary.completed,
@@ -174,133 +148,92 @@ fn summary(summary: &scenario::Summary, plan: Option<&Plan>) -> Summary {
         timeouts: summary.timeouts,
         peak_in_flight: summary.peak_in_flight,
         services: summary.services.iter().map(service).collect(),
-        to_add: count(planner::OperationKind::Create),
-        to_change: count(planner::OperationKind::Update),
-        to_destroy: count(planner::OperationKind::Delete),
+        to_add: count_planned(OperationKind::Create),
+        to_change: count_planned(OperationKind::Update),
+        to_destroy: count_planned(OperationKind::Delete),
     }
 }
 
 fn verdict(lane: &scenario::Lane) -> Verdict {
+    let problems = problems(lane);
+    if !problems.is_empty() {
+        return Verdict {
+            good: false,
+            text: problems.join(", "),
+        };
+    }
+
     let summary = &lane.summary;
-    let mut faults = Vec::new();
-    match &lane.result {
-        Err(refused) if refused.cycle.is_empty() => faults.push("refused".to_owned()),
-        Err(_) => faults.push("refused: a cycle".to_owned()),
-        Ok(_) if summary.failed > 0 => faults.push(format!("{} failed", summary.failed)),
-        Ok(_) if summary.status == scenario::Status::Failed => faults.push("failed".to_owned()),
-        Ok(_) => {}
-    }
-    if summary.skipped > 0 {
-        faults.push(format!("{} skipped", summary.skipped));
-    }
-    let down = summary
-        .services
-        .iter()
-        .filter(|service| service.downtime_ms > 0);
-    faults.extend(down.map(|service| {
-        format!(
-            "{} down {}",
-            service.name,
-            words::duration(service.downtime_ms)
-        )
-    }));
     let text = match &summary.services[..] {
-        _ if !faults.is_empty() => faults.join(", "),
         _ if summary.completed == 0 => "nothing to do".to_owned(),
         [] if lane.variant.replays() => "as it really ran".to_owned(),
         [] if summary.throttled > 0 => {
-            format!(
-                "done, throttled {}",
-                words::count_of(summary.throttled.into(), "time")
-            )
+            let times = words::count_of(summary.throttled.into(), "time");
+            format!("done, throttled {times}")
         }
         [] => "done".to_owned(),
         [service] => format!("{} stays up", service.name),
         _ => "all services stay up".to_owned(),
     };
-    Verdict {
-        good: faults.is_empty(),
-        text,
-    }
+    Verdict { good: true, text }
 }
 
-/// What the variant uses that today's Terraform lacks.
-pub fn proposals(scenario: &Scenario, lane: &scenario::Lane) -> Vec<String> {
-    let (variant, planned) = (&lane.variant, lane.planned.as_deref());
-    let uses = [
-        (
-            planned.is_some_and(|planned| !planned.limits(variant).is_empty()),
-            "a limit",
-        ),
-        (
-            planned.is_some_and(|planned| !planned.rollouts(variant).is_empty()),
-            "a rollout",
-        ),
-        (
-            variant.dependencies() == Dependencies::Instance,
-            "dependencies between instances",
-        ),
-        (
-            variant.order() == Order::CriticalPath,
-            "critical-path order",
-        ),
-        (
-            scenario
-                .configuration(variant)
-                .is_ok_and(|configuration| configuration.uses_enabled()),
-            "OpenTofu's enabled",
-        ),
-        (
-            variant.change.get("exclude").is_some(),
-            "OpenTofu's exclude",
-        ),
-        (
-            variant.dialect() == planner::Dialect::OpenTofu,
-            "OpenTofu's rules",
-        ),
-        (
-            variant.has_legacy_unknowns(),
-            "unknown values as before version 0.12",
-        ),
-    ];
-    uses.into_iter()
-        .filter(|(is_used, _)| *is_used)
-        .map(|(_, name)| name.to_owned())
-        .collect()
+/// A few words for each thing that went wrong.
+fn problems(lane: &scenario::Lane) -> Vec<String> {
+    let summary = &lane.summary;
+    let mut problems = Vec::new();
+
+    match &lane.result {
+        Err(refused) if refused.cycle.is_empty() => problems.push("refused".to_owned()),
+        Err(_) => problems.push("refused: a cycle".to_owned()),
+        Ok(_) if summary.failed > 0 => problems.push(format!("{} failed", summary.failed)),
+        Ok(_) if summary.status == scenario::Status::Failed => problems.push("failed".to_owned()),
+        Ok(_) => {}
+    }
+    if summary.skipped > 0 {
+        problems.push(format!("{} skipped", summary.skipped));
+    }
+    for service in &summary.services {
+        if service.downtime_ms > 0 {
+            let downtime = words::duration(service.downtime_ms);
+            problems.push(format!("{} down {downtime}", service.name));
+        }
+    }
+    problems
 }
 
 /// The causes that took any time.
 fn time_spent(run: &Run) -> Vec<TimeSpent> {
-    let by_cause = |time: sim::TimeSpent| {
-        [
-            (TimeCause::Working, "working", time.working),
-            (
-                TimeCause::Dependency,
-                "waiting for a dependency",
-                time.dependency,
-            ),
-            (
-                TimeCause::Rollout,
-                "waiting for a rollout's step",
-                time.rollout,
-            ),
-            (TimeCause::Slot, "waiting for a slot", time.slot),
-            (TimeCause::Limit, "waiting for a limit", time.limit),
-            (TimeCause::BackingOff, "backing off", time.backoff),
-            (TimeCause::Locked, "queueing in the provider", time.lock),
-            (TimeCause::WarmingUp, "waiting for health", time.warming_up),
-        ]
+    use TimeCause::{BackingOff, Dependency, Limit, Locked, Rollout, Slot, WarmingUp, Working};
+
+    let (total, critical) = (run.time_spent(), run.critical_time());
+    let mut causes = Vec::new();
+    let mut add = |cause, label: &str, time_in: fn(&sim::TimeSpent) -> sim::Millis| {
+        if time_in(&total) + time_in(&critical) > 0 {
+            causes.push(TimeSpent {
+                cause,
+                label: label.to_owned(),
+                total_ms: time_in(&total) as f64,
+                critical_ms: time_in(&critical) as f64,
+            });
+        }
     };
-    let both = by_cause(run.time_spent())
-        .into_iter()
-        .zip(by_cause(run.critical_time()));
-    let spent = both.filter(|((.., total), (.., critical))| total + critical > 0);
-    spent
-        .map(|((cause, label, total), (.., critical))| TimeSpent {
-            cause,
-            label: label.to_owned(),
-            total_ms: total as f64,
-            critical_ms: critical as f64,
-        })
-        .collect()
+
+    add(Working, "working", |time| time.working);
+    add(Dependency, "waiting for a dependency", |time| {
+        time.dependency
+    });
+    add(Rollout, "waiting for a turn in a rollout", |time| {
+        time.rollout
+    });
+    add(Slot, "waiting for a parallelism slot", |time| time.slot);
+    add(Limit, "waiting for a limit", |time| time.limit);
+    add(BackingOff, "waiting to retry", |time| time.backoff);
+    add(Locked, "waiting for a lock in the provider", |time| {
+        time.lock
+    });
+    add(WarmingUp, "waiting for a healthy object", |time| {
+        time.warming_up
+    });
+    causes
 }

@@ -1,21 +1,23 @@
-//! A run as the page draws it: the picture, the lanes and the controls.
+//! Turns the runs of a scenario into what the page draws: the picture, the lanes and the controls.
 
 mod cloud;
 mod controls;
+mod current_run;
 mod lane;
+mod locator;
 mod picture;
-mod places;
+mod proposals;
 mod series;
-mod shown;
+mod setting;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tracks;
 mod variables;
 mod waits;
 
-pub(crate) use controls::{latency_text, path_of};
-
+pub(crate) use controls::path_of;
+pub(crate) use current_run::CurrentRun;
+pub(crate) use locator::{Locator, byte_offset, utf16_length};
 pub(crate) use picture::Placement;
-pub(crate) use places::{Places, byte_offset, utf16_length};
-pub(crate) use shown::Shown;
-pub(crate) use waits::waits;
+pub(crate) use setting::latency_text;
+pub(crate) use waits::direct_waits;

@@ -1,102 +1,62 @@
-//! The union of the variants' plans, as frames, boxes and cells.
+//! Draws the union of the variants' plans: a frame for each module call, a box for each resource,
+//! and a cell for each instance.
 
 use std::rc::Rc;
 
 use petgraph::visit::EdgeRef;
 use planground_lang::Span;
-use planground_planner::{self as planner, Address, Mode, ModulePath, Reason, Resource};
+use planground_planner::{self as planner, Address, Key, Mode, ModulePath, Reason, Resource};
 use planground_report::edges::{Reasoned, reduce, through_joins};
 use planground_scenario::{Planned, Selector};
 use rustc_hash::FxHashMap;
 
-use super::places::Places;
-use crate::wire::{Cells, Edge, EdgeKind, Frame, Picture, PicturePlaces, ResourceBox};
+use super::locator::Locator;
+use crate::wire::{BlockPlaces, Cells, Edge, EdgeKind, Frame, Picture, ResourceBox};
 
-/// A [`Picture`], with what ties it to the plans.
+/// A [`Picture`], together with what ties it to the plans.
 pub struct Drawing {
     pub picture: Picture,
-    pub plans: Vec<Placement>,
-    /// One for each cell.
+    placements: Vec<Placement>,
+    /// The address of each cell.
     pub addresses: Vec<Address>,
-    /// Between boxes, those included that the picture leaves out because a longer path implies
-    /// them.
+    /// All the dependencies between boxes, including those that the picture leaves out because a
+    /// longer path implies them.
     pub dependencies: Vec<Reasoned<Reason>>,
     pub frame_spans: Vec<Option<Span>>,
     pub box_spans: Vec<Option<Span>>,
 }
 
-/// Where one plan's parts are in the picture.
+/// Where the parts of one plan are in the picture.
 pub struct Placement {
-    pub planned: Rc<Planned>,
-    /// One for each resource.
+    planned: Rc<Planned>,
+    /// The box of each resource.
     pub boxes: Vec<u32>,
-    /// One for each change. A deposed object shares its instance's cell.
+    /// The cell of each change. A deposed object shares the cell of its instance.
     pub cells: Vec<u32>,
 }
 
 impl Drawing {
     pub fn new(plans: &[Rc<Planned>]) -> Self {
-        let mut resources: Vec<&Resource> = plans
+        let resources = distinct_resources(plans);
+        let mut placements: Vec<Placement> = plans
             .iter()
-            .flat_map(|planned| &planned.plan.resources)
+            .map(|planned| Placement::among(&resources, planned))
             .collect();
-        resources.sort_by(|a, b| a.address.cmp(&b.address));
-        resources.dedup_by(|a, b| a.address == b.address);
-        let box_of =
-            |own: &Resource| resources.partition_point(|other| other.address < own.address) as u32;
-        let place = |planned: &Rc<Planned>| Placement {
-            planned: planned.clone(),
-            boxes: planned.plan.resources.iter().map(box_of).collect(),
-            cells: vec![0; planned.plan.changes.len()],
-        };
-        let mut placements: Vec<Placement> = plans.iter().map(place).collect();
         let (addresses, cells) = assign_cells(plans, &mut placements);
 
         let mut frames = Frames::default();
-        let draw = |(index, resource): (u32, &&Resource)| {
-            let first_cell = cells.r#box.partition_point(|other| *other < index) as u32;
-            let name = &resource.address.resource;
-            let alias = resource
-                .provider
-                .alias
-                .as_ref()
-                .map(|alias| format!(".{alias}"))
-                .unwrap_or_default();
-            ResourceBox {
-                address: resource.address.to_string(),
-                resource_type: name.kind.to_string(),
-                name: name.name.to_string(),
-                is_data: name.mode == Mode::Data,
-                provider: format!("provider.{}{alias}", resource.provider.name()),
-                frame: frames.around(&resource.address.module),
-                first_cell,
-                cell_count: cells.r#box.partition_point(|other| *other <= index) as u32
-                    - first_cell,
-            }
-        };
-        let boxes: Vec<ResourceBox> = (0..).zip(&resources).map(draw).collect();
-
-        let mut dependencies: Vec<_> = placements
-            .iter()
-            .flat_map(|placed| placed.dependencies(boxes.len()))
+        let boxes: Vec<ResourceBox> = (0..)
+            .zip(&resources)
+            .map(|(index, resource)| draw_box(index, resource, &cells, &mut frames))
             .collect();
-        dependencies.sort_by_key(|edge| {
-            (
-                edge.to,
-                edge.from,
-                edge.reason.kind == planner::EdgeKind::Stored,
-            )
-        });
-        dependencies.dedup_by_key(|edge| (edge.to, edge.from));
-        let drawn = |edge: Reasoned<Reason>| Edge {
+
+        let dependencies = distinct_dependencies(&placements, boxes.len());
+        let draw_edge = |edge: Reasoned<Reason>| Edge {
             from: edge.from,
             to: edge.to,
             kind: edge_kind(edge.reason.kind),
         };
-        let edges = reduce(boxes.len() as u32, &dependencies)
-            .into_iter()
-            .map(drawn)
-            .collect();
+        let edges = reduce(boxes.len() as u32, &dependencies);
 
         Self {
             frame_spans: frames.spans(plans),
@@ -105,85 +65,166 @@ impl Drawing {
                 frames: frames.list,
                 boxes,
                 cells,
-                edges,
+                edges: edges.into_iter().map(draw_edge).collect(),
             },
-            plans: placements,
+            placements,
             addresses,
             dependencies,
         }
     }
 
-    /// Whether it was drawn from just these plans.
+    /// Whether it was drawn from exactly these plans.
     pub fn is_of(&self, plans: &[Rc<Planned>]) -> bool {
-        self.plans
-            .iter()
-            .map(|placed| Rc::as_ptr(&placed.planned))
-            .eq(plans.iter().map(Rc::as_ptr))
+        let drawn = self.placements.iter().map(|placement| &placement.planned);
+        drawn.map(Rc::as_ptr).eq(plans.iter().map(Rc::as_ptr))
     }
 
     pub fn placement(&self, planned: &Rc<Planned>) -> &Placement {
-        let placed = self
-            .plans
+        self.placements
             .iter()
-            .find(|placed| Rc::ptr_eq(&placed.planned, planned));
-        placed.expect("the plan of every lane is drawn")
+            .find(|placement| Rc::ptr_eq(&placement.planned, planned))
+            .expect("the plan of every lane is drawn")
     }
 
-    /// The box of an address as the planner prints it.
+    /// The box of a resource or an instance, by the name that the planner prints for it.
     pub fn box_named(&self, name: &str) -> Option<u32> {
         let Ok(Selector::Address(target)) = Selector::parse(name) else {
             return None;
         };
-        let block = Address {
+        let address = Address {
             module: target.module.without_keys(),
             resource: target.resource?,
-            key: planner::Key::None,
-        };
-        let block = block.to_string();
-        self.picture
-            .boxes
-            .iter()
-            .position(|drawn| drawn.address == block)
-            .map(|index| index as u32)
+            key: Key::None,
+        }
+        .to_string();
+
+        let mut boxes = self.picture.boxes.iter();
+        Some(boxes.position(|drawn| drawn.address == address)? as u32)
     }
 
-    pub fn places(&self, places: &Places) -> PicturePlaces {
-        let of = |spans: &[Option<Span>]| {
-            spans
-                .iter()
-                .map(|span| span.map(|span| places.of(span)))
-                .collect()
-        };
-        PicturePlaces {
-            frames: of(&self.frame_spans),
-            boxes: of(&self.box_spans),
+    pub fn block_places(&self, locator: &Locator) -> BlockPlaces {
+        let locate_all =
+            |spans: &[Option<Span>]| spans.iter().map(|span| locator.place_of(*span)).collect();
+        BlockPlaces {
+            frames: locate_all(&self.frame_spans),
+            boxes: locate_all(&self.box_spans),
         }
     }
 }
 
-impl ResourceBox {
-    /// `aws_instance`, or `data.aws_ami`.
-    pub(crate) fn type_selector(&self) -> String {
-        format!(
-            "{}{}",
-            if self.is_data { "data." } else { "" },
-            self.resource_type
-        )
+/// The resources of all the plans, each once, in the order of their addresses.
+fn distinct_resources(plans: &[Rc<Planned>]) -> Vec<&Resource> {
+    let mut resources: Vec<&Resource> = plans
+        .iter()
+        .flat_map(|planned| &planned.plan.resources)
+        .collect();
+    resources.sort_by(|a, b| a.address.cmp(&b.address));
+    resources.dedup_by(|a, b| a.address == b.address);
+    resources
+}
+
+/// Makes one cell for each address in any plan, and fills in the `cells` of the placements.
+fn assign_cells(plans: &[Rc<Planned>], placements: &mut [Placement]) -> (Vec<Address>, Cells) {
+    struct Entry<'a> {
+        box_index: u32,
+        address: &'a Address,
+        plan_index: usize,
+        change_index: usize,
+    }
+
+    let mut entries = Vec::new();
+    for (plan_index, planned) in plans.iter().enumerate() {
+        for (change_index, change) in planned.plan.changes.iter().enumerate() {
+            entries.push(Entry {
+                box_index: placements[plan_index].boxes[change.resource.0 as usize],
+                address: &change.address,
+                plan_index,
+                change_index,
+            });
+        }
+    }
+    entries.sort_by_key(|entry| (entry.box_index, entry.address));
+
+    let mut addresses = Vec::new();
+    let mut cells = Cells::default();
+    for entry in entries {
+        if addresses.last() != Some(entry.address) {
+            addresses.push(entry.address.clone());
+            cells.address.push(entry.address.to_string());
+            cells.r#box.push(entry.box_index);
+        }
+        placements[entry.plan_index].cells[entry.change_index] = addresses.len() as u32 - 1;
+    }
+    (addresses, cells)
+}
+
+fn draw_box(index: u32, resource: &Resource, cells: &Cells, frames: &mut Frames) -> ResourceBox {
+    let first_cell = cells.r#box.partition_point(|other| *other < index) as u32;
+    let end_cell = cells.r#box.partition_point(|other| *other <= index) as u32;
+
+    let name = &resource.address.resource;
+    let is_data = name.mode == Mode::Data;
+    let type_prefix = if is_data { "data." } else { "" };
+    let provider = match &resource.provider.alias {
+        Some(alias) => format!("provider.{}.{alias}", resource.provider.name()),
+        None => format!("provider.{}", resource.provider.name()),
+    };
+
+    ResourceBox {
+        address: resource.address.to_string(),
+        resource_type: name.kind.to_string(),
+        name: name.name.to_string(),
+        is_data,
+        can_roll: name.mode == Mode::Managed,
+        type_selector: format!("{type_prefix}{}", name.kind),
+        provider,
+        frame: frames.frame_of(&resource.address.module),
+        first_cell,
+        cell_count: end_cell - first_cell,
     }
 }
 
+/// One dependency for each pair of boxes. A reason from the configuration is preferred to one that
+/// only the state remembers.
+fn distinct_dependencies(placements: &[Placement], box_count: usize) -> Vec<Reasoned<Reason>> {
+    let mut dependencies: Vec<_> = placements
+        .iter()
+        .flat_map(|placement| placement.dependencies(box_count))
+        .collect();
+
+    dependencies.sort_by_key(|edge| {
+        let is_only_in_state = edge.reason.kind == planner::EdgeKind::Stored;
+        (edge.to, edge.from, is_only_in_state)
+    });
+    dependencies.dedup_by_key(|edge| (edge.to, edge.from));
+    dependencies
+}
+
 impl Placement {
-    fn dependencies(&self, box_count: usize) -> Vec<Reasoned<Reason>> {
-        let graph = self.planned.plan.resource_graph();
-        let node = |index: usize| {
-            self.boxes
-                .get(index)
-                .copied()
-                .unwrap_or((box_count + index - self.boxes.len()) as u32)
+    /// Finds the boxes of a plan among the sorted resources. Its cells are assigned later.
+    fn among(resources: &[&Resource], planned: &Rc<Planned>) -> Placement {
+        let box_of = |resource: &Resource| {
+            resources.partition_point(|other| other.address < resource.address) as u32
         };
+        Placement {
+            planned: planned.clone(),
+            boxes: planned.plan.resources.iter().map(box_of).collect(),
+            cells: vec![0; planned.plan.changes.len()],
+        }
+    }
+
+    /// The dependencies of this plan, as edges between boxes.
+    fn dependencies(&self, box_count: usize) -> Vec<Reasoned<Reason>> {
+        // The graph has join nodes after its resources, and they get numbers after the boxes.
+        let renumbered = |node: usize| match self.boxes.get(node) {
+            Some(&box_index) => box_index,
+            None => (box_count + node - self.boxes.len()) as u32,
+        };
+
+        let graph = self.planned.plan.resource_graph();
         let edges = graph.edge_references().map(|edge| Reasoned {
-            from: node(edge.source().index()),
-            to: node(edge.target().index()),
+            from: renumbered(edge.source().index()),
+            to: renumbered(edge.target().index()),
             reason: Some(*edge.weight()).filter(|reason| reason.kind != planner::EdgeKind::Join),
         });
         let unexplained = Reason {
@@ -194,27 +235,6 @@ impl Placement {
     }
 }
 
-fn assign_cells(plans: &[Rc<Planned>], placements: &mut [Placement]) -> (Vec<Address>, Cells) {
-    let mut instances = Vec::new();
-    for (plan_index, planned) in plans.iter().enumerate() {
-        for (index, change) in planned.plan.changes.iter().enumerate() {
-            let r#box = placements[plan_index].boxes[change.resource.0 as usize];
-            instances.push((r#box, &change.address, plan_index, index));
-        }
-    }
-    instances.sort_by_key(|(r#box, address, ..)| (*r#box, *address));
-    let (mut addresses, mut cells) = (Vec::new(), Cells::default());
-    for (r#box, address, plan_index, index) in instances {
-        if addresses.last() != Some(address) {
-            addresses.push(address.clone());
-            cells.address.push(address.to_string());
-            cells.r#box.push(r#box);
-        }
-        placements[plan_index].cells[index] = addresses.len() as u32 - 1;
-    }
-    (addresses, cells)
-}
-
 #[derive(Default)]
 struct Frames {
     list: Vec<Frame>,
@@ -222,28 +242,28 @@ struct Frames {
 }
 
 impl Frames {
-    /// The frame of a module, made with its ancestors on first use.
-    fn around(&mut self, module: &ModulePath) -> Option<u32> {
-        let (mut parent, mut path) = (None, ModulePath::default());
+    /// The frame of a module, which is made on first use, after its ancestors. The root module has
+    /// none.
+    fn frame_of(&mut self, module: &ModulePath) -> Option<u32> {
+        let mut innermost = None;
+        let mut path = ModulePath::default();
         for step in module.steps() {
-            path = path.child(step.name.clone(), planner::Key::None);
-            parent = Some(
-                *self
-                    .by_address
-                    .entry(path.to_string())
-                    .or_insert_with_key(|address| {
-                        self.list.push(Frame {
-                            address: address.clone(),
-                            name: step.name.to_string(),
-                            parent,
-                        });
-                        self.list.len() as u32 - 1
-                    }),
-            );
+            path = path.child(step.name.clone(), Key::None);
+            let entry = self.by_address.entry(path.to_string());
+            let frame = entry.or_insert_with_key(|address| {
+                self.list.push(Frame {
+                    address: address.clone(),
+                    name: step.name.to_string(),
+                    parent: innermost,
+                });
+                self.list.len() as u32 - 1
+            });
+            innermost = Some(*frame);
         }
-        parent
+        innermost
     }
 
+    /// For each frame, its `module` block in the first plan that has one.
     fn spans(&self, plans: &[Rc<Planned>]) -> Vec<Option<Span>> {
         let mut spans = vec![None; self.list.len()];
         for call in plans.iter().flat_map(|planned| &planned.plan.modules) {
@@ -255,6 +275,7 @@ impl Frames {
     }
 }
 
+/// The page draws fewer kinds of edge than the planner knows.
 pub fn edge_kind(kind: planner::EdgeKind) -> EdgeKind {
     use planner::EdgeKind::*;
     match kind {

@@ -1,101 +1,105 @@
-//! The charts under a timeline.
+//! The charts under a lane's timeline.
 
 use std::cmp::Reverse;
 
 use planground_scenario::Ran;
-use planground_sim::{Bucket, Point};
+use planground_sim::{Bucket, HealthPoint, Point};
 
 use crate::wire::{Column, Series, SeriesKind};
 
-/// Of more limits, or more buckets, only the busiest are charted.
+/// The most limits, and the most rate limits, that are charted.
 const MAX_CHARTS: usize = 6;
 
-pub fn series(ran: &Ran, cell_of_instance: &[u32]) -> Vec<Series> {
-    let (run, prepared, settings) = (&ran.run, &ran.prepared, ran.run.simulation().settings());
-    let mut all = vec![chart(
-        SeriesKind::InFlight,
-        String::new(),
-        settings.parallelism,
-        run.in_flight(),
-    )];
-    for (index, (service, named)) in (0..).zip(settings.services.iter().zip(&prepared.services)) {
-        let points = run
-            .health(index)
-            .iter()
-            .map(|point| Point {
-                at: point.at,
-                value: point.healthy.into(),
-            })
-            .collect();
-        let mut members: Column<u32> = service
-            .members
-            .iter()
-            .map(|id| cell_of_instance[*id as usize])
-            .collect();
-        members.sort();
-        members.dedup();
-        all.push(Series {
-            members,
-            ..chart(
-                SeriesKind::Healthy,
-                named.name.to_string(),
-                service.min_healthy,
-                points,
-            )
-        });
-    }
-    for index in busiest(settings.limits.iter().map(|limit| limit.operations.len())) {
-        let (label, bound) = (
-            prepared.limits[index].label(),
-            settings.limits[index].parallelism,
-        );
-        all.push(chart(
-            SeriesKind::Limit,
-            label,
-            bound,
-            run.limit_use(index as u32),
-        ));
-    }
-    let mut users = vec![0; settings.buckets.len()];
-    let buckets = settings
-        .operations
-        .iter()
-        .filter_map(|own| settings.behaviours[own.behaviour as usize].bucket);
-    buckets.for_each(|bucket| users[bucket as usize] += 1);
-    for index in busiest(users.into_iter()) {
-        let (Bucket::Continuous { burst, .. }
-        | Bucket::Window {
-            requests: burst, ..
-        }) = settings.buckets[index];
-        all.push(chart(
-            SeriesKind::Tokens,
-            prepared.buckets[index].label(),
-            burst,
-            run.tokens(index as u32),
-        ));
+pub fn all_series(ran: &Ran, cell_of_instance: &[u32]) -> Vec<Series> {
+    let parallelism = ran.run.simulation().settings().parallelism;
+    let running = ran.run.in_flight();
+
+    let mut all = vec![series(SeriesKind::InFlight, "", parallelism, &running)];
+    all.extend(service_series(ran, cell_of_instance));
+    all.extend(limit_series(ran));
+    all.extend(rate_limit_series(ran));
+    all
+}
+
+fn service_series(ran: &Ran, cell_of_instance: &[u32]) -> Vec<Series> {
+    let services = &ran.run.simulation().settings().services;
+    let as_point = |point: &HealthPoint| Point {
+        at: point.at,
+        value: point.healthy.into(),
+    };
+
+    let mut all = Vec::new();
+    for (index, service) in services.iter().enumerate() {
+        let name = &ran.prepared.services[index].name;
+        let points: Vec<Point> = ran.run.health(index as u32).iter().map(as_point).collect();
+        let mut health = series(SeriesKind::Healthy, name, service.min_healthy, &points);
+
+        for &member in &service.members {
+            health.members.push(cell_of_instance[member as usize]);
+        }
+        health.members.sort();
+        health.members.dedup();
+        all.push(health);
     }
     all
 }
 
-/// The indices of the greatest counts above zero, in their order.
-fn busiest(counts: impl Iterator<Item = usize>) -> Vec<usize> {
-    let mut ranked: Vec<_> = counts.enumerate().filter(|(_, count)| *count > 0).collect();
-    ranked.sort_by_key(|(_, count)| Reverse(*count));
-    let mut indices: Vec<usize> = ranked
-        .iter()
-        .take(MAX_CHARTS)
-        .map(|(index, _)| *index)
-        .collect();
-    indices.sort();
-    indices
+fn limit_series(ran: &Ran) -> Vec<Series> {
+    let limits = &ran.run.simulation().settings().limits;
+    let of_limit = |index: usize| {
+        let label = ran.prepared.limits[index].label();
+        let points = ran.run.limit_use(index as u32);
+        series(
+            SeriesKind::Limit,
+            &label,
+            limits[index].parallelism,
+            &points,
+        )
+    };
+
+    let operation_counts = limits.iter().map(|limit| limit.operations.len());
+    busiest(operation_counts).map(of_limit).collect()
 }
 
-fn chart(kind: SeriesKind, label: String, bound: u32, points: Vec<Point>) -> Series {
+fn rate_limit_series(ran: &Ran) -> Vec<Series> {
+    let settings = ran.run.simulation().settings();
+    let of_bucket = |index: usize| {
+        let label = ran.prepared.buckets[index].label();
+        let size = match settings.buckets[index] {
+            Bucket::Continuous { burst, .. } => burst,
+            Bucket::Window { requests, .. } => requests,
+        };
+        let points = ran.run.tokens(index as u32);
+        series(SeriesKind::Tokens, &label, size, &points)
+    };
+
+    let mut operation_counts = vec![0; settings.buckets.len()];
+    for operation in &settings.operations {
+        if let Some(bucket) = settings.behaviours[operation.behaviour as usize].bucket {
+            operation_counts[bucket as usize] += 1;
+        }
+    }
+    busiest(operation_counts).map(of_bucket).collect()
+}
+
+/// The indices of the highest counts above zero, in ascending order.
+fn busiest(counts: impl IntoIterator<Item = usize>) -> impl Iterator<Item = usize> {
+    let numbered = counts.into_iter().enumerate();
+    let mut used: Vec<(usize, usize)> = numbered.filter(|(_, count)| *count > 0).collect();
+
+    used.sort_by_key(|(_, count)| Reverse(*count));
+    used.truncate(MAX_CHARTS);
+    used.sort();
+    used.into_iter().map(|(index, _)| index)
+}
+
+fn series(kind: SeriesKind, label: &str, bound: u32, points: &[Point]) -> Series {
     Series {
         kind,
-        label,
+        label: label.to_owned(),
         bound: bound.into(),
         members: Column::default(),
+        // Tokens flow back gradually, and everything else changes in whole steps.
         stepped: kind != SeriesKind::Tokens,
         at: points.iter().map(|point| point.at as f64).collect(),
         value: points.iter().map(|point| point.value).collect(),

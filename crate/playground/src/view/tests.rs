@@ -160,7 +160,10 @@ fn tracks_charts_and_edges_agree_in_every_case() {
                 "{name}"
             );
             assert_eq!(
-                lane.time_spent.iter().map(|it| it.critical_ms).sum::<f64>(),
+                lane.time_spent
+                    .iter()
+                    .map(|spent| spent.critical_ms)
+                    .sum::<f64>(),
                 lane.summary.duration_ms,
                 "{name}"
             );
@@ -209,7 +212,14 @@ fn the_picture_groups_instances_and_nests_modules() {
     let boxes: Vec<_> = picture
         .boxes
         .iter()
-        .map(|it| (&*it.address, it.frame, it.first_cell, it.cell_count))
+        .map(|drawn| {
+            (
+                &*drawn.address,
+                drawn.frame,
+                drawn.first_cell,
+                drawn.cell_count,
+            )
+        })
         .collect();
     assert_eq!(
         boxes,
@@ -237,7 +247,7 @@ fn the_picture_groups_instances_and_nests_modules() {
         [State::Absent, State::Waiting]
     );
     assert_eq!(
-        run.places.unwrap().frames[1]
+        run.block_places.unwrap().frames[1]
             .as_ref()
             .map(|place| (&*place.file, place.line)),
         Some(("app/main.tf", 6))
@@ -259,7 +269,7 @@ fn only_what_changed_is_sent_again() {
     assert_eq!(
         (
             slid.picture.is_some(),
-            slid.places.is_some(),
+            slid.block_places.is_some(),
             slid.lanes[0].summary.duration_ms
         ),
         (false, false, 70_000.0)
@@ -270,7 +280,7 @@ fn only_what_changed_is_sent_again() {
     assert_eq!(
         (
             moved.picture.is_some(),
-            moved.places.unwrap().boxes[0].as_ref().unwrap().line
+            moved.block_places.unwrap().boxes[0].as_ref().unwrap().line
         ),
         (false, 6)
     );
@@ -325,7 +335,7 @@ fn controls_say_where_each_value_comes_from() {
                 block
                     .settings
                     .iter()
-                    .find(|it| it.name == *name)
+                    .find(|setting| setting.name == *name)
                     .unwrap()
                     .origin
             })
@@ -352,6 +362,47 @@ fn controls_say_where_each_value_comes_from() {
         origins(&controls.variants[0].limits[0], &["parallelism"]),
         [Origin::Configuration]
     );
+}
+
+#[test]
+fn a_cloud_setting_says_whether_its_own_block_has_it() {
+    let text = r#"
+simulate "*" {
+  capacity = 4
+  retry { attempts = 3 }
+}
+simulate "x" {
+  latency = "5s"
+  timeout = "1m"
+  fail { rate = 0 }
+}"#;
+    let (_, run) = open(&[
+        ("main.tf", "resource \"x\" \"a\" {}"),
+        ("scenario.hcl", text),
+    ]);
+    let names_where = |holds: fn(&Setting) -> bool| -> Vec<&str> {
+        let settings = run.controls.cloud[1].settings.iter();
+        let found = settings.filter(|setting| holds(setting));
+        found.map(|setting| setting.name.as_str()).collect()
+    };
+
+    assert_eq!(
+        names_where(|setting| setting.is_written),
+        ["latency", "timeout", "fail.rate"]
+    );
+    assert_eq!(
+        names_where(|setting| setting.leads.is_some()),
+        ["rate_limit.per_second", "retry.attempts", "fail.rate"]
+    );
+    assert_eq!(
+        names_where(|setting| setting.prominence == Prominence::Never),
+        ["rate_limit.burst"]
+    );
+
+    // `update` only follows `latency`, whereas `capacity` is set by the user in a broader block.
+    let always = names_where(|setting| setting.prominence == Prominence::Always);
+    assert!(always.contains(&"capacity") && !always.contains(&"update"));
+    assert!(names_where(|setting| setting.must_be_positive).contains(&"timeout"));
 }
 
 #[test]
@@ -409,6 +460,8 @@ fn a_lane_names_what_terraform_lacks() {
     ]);
     assert_eq!(run.lanes[0].proposals, ["a limit", "OpenTofu's enabled"]);
     assert_eq!(run.lanes[1].proposals, ["OpenTofu's enabled"]);
+    assert_eq!(run.lanes[0].availability, Availability::Proposal);
+    assert_eq!(run.lanes[1].availability, Availability::OpenTofu);
     let (_, run) = open(&[
         ("main.tf", "resource \"x\" \"a\" {}"),
         ("scenario.hcl", "variant \"a\" { dialect = \"opentofu\" }"),

@@ -27,7 +27,8 @@ impl Element for f64 {
     }
 }
 
-/// Numbers that cross in one copy, not one call each.
+/// A list of numbers that crosses to JavaScript in one copy. An ordinary `Vec` would cost a call for
+/// each element.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column<T>(pub Vec<T>);
 
@@ -59,13 +60,17 @@ impl<T> FromIterator<T> for Column<T> {
 impl<T: Element> Serialize for Column<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut bytes = Vec::with_capacity(size_of_val(self.as_slice()));
-        self.iter().for_each(|element| element.write(&mut bytes));
+        for element in self.iter() {
+            element.write(&mut bytes);
+        }
+
         let mut wrapper = serializer.serialize_struct("Column", 1)?;
         wrapper.serialize_field(T::ARRAY, &Bytes(&bytes))?;
         wrapper.end()
     }
 }
 
+/// Serialises as one `Uint8Array`, where a plain slice would become an array of numbers.
 struct Bytes<'a>(&'a [u8]);
 
 impl Serialize for Bytes<'_> {

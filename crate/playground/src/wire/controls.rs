@@ -1,4 +1,4 @@
-//! The current value of everything that has a control.
+//! The current value of everything that has a control in the page.
 
 use super::{BlockName, Place};
 
@@ -10,53 +10,54 @@ wire! { Serialize:
         pub has_before: bool,
         /// The state file that says what exists. Variables then have no value before the change.
         pub before_state: Option<String>,
-        /// Whether an imported log gives times, which hold in place of the profiles'.
+        /// Whether an imported log gives times, which take the place of those in the profiles.
         pub has_logged_times: bool,
         /// The root module's variables.
         pub variables: Vec<Variable>,
-        /// One a lane.
+        /// One for each lane.
         pub variants: Vec<VariantControls>,
-        /// The scenario's own `simulate` blocks, then one for each type in the plan that has no
-        /// block.
+        /// The scenario's own `simulate` blocks, followed by one for each resource type in the plan
+        /// that has no block yet.
         pub cloud: Vec<SettingsBlock>,
     }
 
     pub struct Variable {
         pub name: String,
         pub description: String,
-        /// Such as `list(string)`, or `any` where none is declared.
+        /// A type such as `list(string)`, or `any` if none is declared.
         pub declared_type: String,
-        /// HCL text, as are the next two.
+        /// The default value, as HCL.
         pub default: Option<String>,
-        /// As `scenario.hcl` sets it.
+        /// The value that `scenario.hcl` sets before the change, as HCL.
         pub before: Option<String>,
-        /// As `scenario.hcl` sets it.
+        /// The value that `scenario.hcl` sets for the change, as HCL.
         pub after: Option<String>,
         /// The variable file whose value holds before the change, unless `scenario.hcl` sets one.
         pub file_before: Option<String>,
-        /// Likewise for the change.
+        /// The variable file whose value holds for the change, unless `scenario.hcl` sets one.
         pub file_after: Option<String>,
+        /// Whether `after`, or else the default, is a number, which a sweep can vary.
+        pub is_number: bool,
     }
 
     pub struct VariantControls {
-        /// It shows a real run, which no setting changes.
+        /// Whether the variant replays a real run, which no setting can change.
         pub replays: bool,
-        /// `parallelism`, `stock`, `dependencies`, `order`, `dialect` and `unknowns`.
+        /// The settings of the `variant` block itself, such as `parallelism`.
         pub variant: SettingsBlock,
-        /// `parallelism` and `per`. Those in the configuration are included.
+        /// The variant's limits, including those in the configuration.
         pub limits: Vec<SettingsBlock>,
-        /// `max_unavailable`, `max_surge`, `pause` and `batch`. Those in the configuration are
-        /// included.
+        /// The variant's rollouts, including those in the configuration.
         pub rollouts: Vec<SettingsBlock>,
         /// The variant's own `simulate` blocks.
         pub cloud: Vec<SettingsBlock>,
     }
 
-    /// A block of `scenario.hcl`, written there or not yet, with the values in force.
+    /// A block of `scenario.hcl`, which need not be written yet, with the values that are in force.
     pub struct SettingsBlock {
         /// The variant's name, or the selector.
         pub label: String,
-        /// To pass to an `Edit`.
+        /// The path by which an `Edit` names the block.
         pub path: Vec<BlockName>,
         pub origin: Origin,
         pub place: Option<Place>,
@@ -66,27 +67,46 @@ wire! { Serialize:
     }
 
     pub struct Setting {
-        /// To pass to an `Edit`. A dot leads into a nested block: `rate_limit.per_second`.
+        /// The name by which an `Edit` names the setting. A dot leads into a nested block, as in
+        /// `rate_limit.per_second`.
         pub name: String,
         pub kind: SettingKind,
-        /// For a slider: durations in milliseconds (the median, of a distribution), flags as 0 or
-        /// 1. Absent when nothing is set and there is no default, as with no rate limit.
+        /// The value for a slider. A duration is in milliseconds, a distribution gives its median,
+        /// and a flag is 0 or 1. Absent if nothing is set and there is no default.
         pub number: Option<f64>,
-        /// For display: `90s`, `25%`, `critical_path`. Empty when nothing is set and there is no
-        /// default.
+        /// The value to display, such as `90s`, `25%` or `critical_path`. Empty if nothing is set
+        /// and there is no default.
         pub text: String,
         /// The allowed values of a `choice`.
         pub choices: Vec<String>,
+        /// Whether it is a duration that cannot be zero, such as a timeout.
+        pub must_be_positive: bool,
         pub origin: Origin,
         pub place: Option<Place>,
+        /// Whether this very block has the setting, so that unsetting it would change something.
+        pub is_written: bool,
+        /// The name of a nested block that makes no sense without this setting, as `rate_limit` is
+        /// for `rate_limit.per_second`. To take the setting away, take that block away.
+        pub leads: Option<String>,
+        pub prominence: Prominence,
     }
 
+    /// When a setting deserves a row among the controls.
     #[derive(Copy, Eq)]
+    pub enum Prominence {
+        Always,
+        /// It is shown when the user asks for more settings.
+        OnRequest,
+        /// It has no effect at present, like a retry delay without retries.
+        Never,
+    }
+
+    #[derive(serde::Deserialize, Copy, Eq)]
     pub enum SettingKind {
         /// A whole number.
         Count,
         Number,
-        /// Set with the text `"25%"`.
+        /// It is set with a text such as `"25%"`.
         Percent,
         Duration,
         Flag,
@@ -100,9 +120,9 @@ wire! { Serialize:
     #[derive(Copy, Eq)]
     pub enum Origin {
         Default,
-        /// A built-in profile, with a source for the figure.
+        /// A built-in profile that has a source for the figure.
         Profile,
-        /// A built-in profile, without one.
+        /// A built-in profile that has no source for the figure.
         Assumed,
         Configuration,
         Scenario,

@@ -1,7 +1,9 @@
-//! Changes that controls make to `scenario.hcl`, and completion.
+//! The changes that controls make to `scenario.hcl`, and the editor's completions.
+
+use super::SettingKind;
 
 wire! { Deserialize:
-    /// One step of the way to a block: `variant "rolling"`, or `before` with no label.
+    /// One step of the path to a block, such as `variant "rolling"`, or `before` with no label.
     #[derive(serde::Serialize, Eq)]
     pub struct BlockName {
         pub name: String,
@@ -11,7 +13,7 @@ wire! { Deserialize:
     /// A change to `scenario.hcl`. Missing blocks are created on the way.
     #[serde(tag = "kind")]
     pub enum Edit {
-        /// Sets a setting; the empty path is the top level (`seed`, `title`). A block that takes
+        /// Sets a setting. The empty path is the top level (`seed`, `title`). A block that takes
         /// the place of an inherited one (a profile's `retry`, the configuration's `rolling`)
         /// starts with the values in force. A duration given for a distribution scales it.
         Set { path: Vec<BlockName>, name: String, value: SettingValue },
@@ -26,34 +28,38 @@ wire! { Deserialize:
         RemoveVariant { name: String },
         /// Sets a variable for all variants to what the user typed, which is read by the variable's
         /// declared type. With no text, it removes the variable.
-        SetVariable { stage: Stage, name: String, typed: Option<String> },
+        SetVariable { side: VariableSide, name: String, typed: Option<String> },
         /// Says whether anything exists before the change. The settings of the `before` block stay
         /// either way.
         SetExists { exists: bool },
     }
 
+    /// The block in which a variable is set.
     #[derive(Copy, Eq)]
-    pub enum Stage {
+    pub enum VariableSide {
         Before,
         Change,
     }
 
     pub enum SettingValue {
         Number(f64),
-        /// Written as `"1m30s"`.
+        /// It is written as a text such as `"1m30s"`.
         DurationMs(f64),
         Flag(bool),
-        /// Written as a quoted string.
+        /// It is written as a quoted string.
         Text(String),
-        /// One HCL expression, written as it is.
+        /// One HCL expression, which is written as it is.
         Hcl(String),
+        /// What the user typed into the field of a setting of this kind.
+        Typed { text: String, kind: SettingKind },
     }
 }
 
 wire! { Serialize:
-    /// The outcome of edits.
+    /// The result of some edits.
     pub struct Edited {
-        /// Against the text that was given: ascending, not overlapping, in UTF-16 units.
+        /// The changes to the text that was given. They are in ascending order, do not overlap, and
+        /// count UTF-16 units.
         pub changes: Vec<TextChange>,
         /// The whole new text.
         pub text: String,

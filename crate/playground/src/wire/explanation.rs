@@ -7,8 +7,8 @@ wire! { Deserialize:
     #[derive(serde::Serialize, Copy, Eq)]
     pub struct Subject {
         pub kind: SubjectKind,
-        /// Into the picture's list of that kind, or the lane's for operations and their edges. 0
-        /// for the lane.
+        /// An index into the picture's list of that kind, or into the lane's for operations and
+        /// their edges. It is 0 for the lane itself.
         pub index: u32,
     }
 
@@ -28,13 +28,13 @@ wire! { Serialize:
     pub struct Explanation {
         pub title: String,
         pub place: Option<Place>,
-        /// The most telling first. None is empty.
+        /// The most important section comes first, and none is empty.
         pub sections: Vec<Section>,
         /// What its operations did, in order of time.
         pub history: Vec<Episode>,
-        /// The answer is the same from this moment on…
+        /// The answer is the same from this moment until just before `validUntilMs`.
         pub valid_from_ms: f64,
-        /// …until just before this one, or for ever.
+        /// Absent if the answer does not change any more.
         pub valid_until_ms: Option<f64>,
     }
 
@@ -56,6 +56,7 @@ wire! { Serialize:
         Cloud,
     }
 
+    /// A stretch of time in which an operation did one thing.
     pub struct Episode {
         pub from_ms: f64,
         pub to_ms: f64,
@@ -65,17 +66,17 @@ wire! { Serialize:
         pub sentence: Sentence,
     }
 
-    /// Text to be shown as text, never as markup. The parts join with nothing between them.
+    /// The parts are joined with nothing between them. They must be shown as text, never as markup.
     #[derive(Default)]
     pub struct Sentence {
         pub parts: Vec<Part>,
-        /// It rests on a guess or an assumed figure, and says so.
+        /// Whether the sentence rests on a guess or an assumed figure. If so, its words say that too.
         pub guess: bool,
     }
 
     pub struct Part {
         pub text: String,
-        /// An address, a name or HCL.
+        /// Whether the text is an address, a name or HCL.
         pub code: bool,
         pub link: Option<Link>,
     }

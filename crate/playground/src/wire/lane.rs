@@ -1,4 +1,4 @@
-//! One variant's run.
+//! The run of one variant, which the page shows as a lane.
 
 use super::{Column, Diagnostic, Edge, EdgeKind, Place};
 
@@ -9,17 +9,18 @@ codes! {
         Absent,
         /// The plan leaves the cell as it is.
         Unchanged,
-        /// Waits for other operations, or for its step of a rollout.
+        /// It waits for other operations, or for its turn in a rollout.
         Waiting,
-        /// Could start, but has no slot.
+        /// It could start, but waits for a parallelism slot.
         Ready,
         /// Its progress is the share of this segment that has passed.
         Running,
-        /// Holds its slot and waits to retry. Each of its first refused attempts starts a segment.
+        /// It holds its slot and waits to retry. Each of its first few rejected attempts starts a
+        /// new segment.
         BackingOff,
-        /// Holds its slot and queues inside the provider, as on a lock.
+        /// It holds its slot and waits for a lock in the provider.
         Locked,
-        /// Has ended, but its object is not healthy yet. It holds no slot.
+        /// It has ended, but its object is not healthy yet. It holds no slot.
         WarmingUp,
         Done,
         Failed,
@@ -33,15 +34,15 @@ codes! {
         Create,
         Update,
         Delete,
-        /// Of a data source.
+        /// The read of a data source.
         Read,
         /// The read of an existing object before anything changes.
         Refresh,
-        /// Destroy, then create.
+        /// The old object is destroyed, and then the new one is created.
         Replace,
-        /// Create, then destroy.
+        /// The new object is created, and then the old one is destroyed.
         ReplaceCreateFirst,
-        /// Dropped from the state without being destroyed.
+        /// The object is removed from the state without being destroyed.
         Forget,
         Nothing,
     }
@@ -64,27 +65,26 @@ wire! { Serialize:
         pub name: String,
         pub status: Status,
         pub verdict: Verdict,
-        pub summary: Summary,
-        /// What it uses that stock Terraform lacks, such as `a rollout`. Empty: Terraform does this
-        /// today.
+        pub summary: LaneSummary,
+        /// What the variant uses that today's Terraform lacks, such as `a rollout`.
         pub proposals: Vec<String>,
-        /// Why it was refused.
+        pub availability: Availability,
+        /// Why the variant cannot run, if it is refused.
         pub diagnostics: Vec<Diagnostic>,
         pub cycle: Option<Vec<CycleStep>>,
-        /// The last ending or readiness.
+        /// When the last operation has ended and the last object is healthy.
         pub end_ms: f64,
         pub cells: LaneCells,
         pub operations: Operations,
-        /// Rows of the timeline.
+        /// The number of rows in the timeline.
         pub slot_count: u32,
-        /// Operations, first to last.
-        #[cfg_attr(test, ts(type = "Uint32Array"))]
+        /// The operations on the critical path, from the first to the last.
         pub critical_path: Column<u32>,
         /// Every moment at which something changes, ascending from 0.
-        #[cfg_attr(test, ts(type = "Float64Array"))]
         pub event_times: Column<f64>,
         pub series: Vec<Series>,
-        /// Between operations, transitively reduced. Absent when the plan is too big to unfold.
+        /// The dependencies between operations, without those that others imply. Absent if there
+        /// are too many operations to draw.
         pub operation_edges: Option<Vec<Edge>>,
         pub time_spent: Vec<TimeSpent>,
     }
@@ -96,7 +96,19 @@ wire! { Serialize:
         Refused,
     }
 
-    /// The outcome in a few words, for the lane's heading: `etcd down 2m40s`.
+    /// Which real tool can do what a lane shows.
+    #[derive(Copy, Eq)]
+    pub enum Availability {
+        Terraform,
+        /// Only OpenTofu can.
+        OpenTofu,
+        /// None can, because the variant has a limit or a rollout, which planground proposes.
+        Proposal,
+        /// None can, for some other reason.
+        Unavailable,
+    }
+
+    /// How the run ends, in a few words for the lane's heading, such as `etcd down 2m40s`.
     pub struct Verdict {
         pub good: bool,
         pub text: String,
@@ -104,7 +116,7 @@ wire! { Serialize:
 
     /// The figures that `planground compare` prints.
     #[derive(Default)]
-    pub struct Summary {
+    pub struct LaneSummary {
         pub duration_ms: f64,
         pub lower_bound_ms: f64,
         pub completed: u32,
@@ -114,14 +126,14 @@ wire! { Serialize:
         pub conflicts: f64,
         pub timeouts: u32,
         pub peak_in_flight: u32,
-        pub services: Vec<ServiceSummary>,
-        /// As in `Plan: 3 to add, 0 to change, 3 to destroy`.
+        pub services: Vec<LaneService>,
+        /// This and the next two are the totals in `Plan: 3 to add, 0 to change, 3 to destroy`.
         pub to_add: u32,
         pub to_change: u32,
         pub to_destroy: u32,
     }
 
-    pub struct ServiceSummary {
+    pub struct LaneService {
         pub name: String,
         pub min_healthy: u32,
         pub lowest_healthy: u32,
@@ -139,17 +151,16 @@ wire! { Serialize:
         pub place: Option<Place>,
     }
 
-    /// States over time. Item `i` has the segments `first[i]` up to `first[i + 1]`: at least one,
-    /// the first at 0. Each lasts until the next starts, and the last for ever.
+    /// The states of many cells or operations over time.
+    ///
+    /// Item `i` has the segments from `first[i]` up to `first[i + 1]`. It has at least one, which
+    /// starts at 0. Each segment lasts until the next one starts, and the last one for ever.
     #[derive(Default)]
     pub struct Tracks {
-        #[cfg_attr(test, ts(type = "Uint32Array"))]
         pub first: Column<u32>,
         /// When each segment starts, strictly ascending within an item.
-        #[cfg_attr(test, ts(type = "Float64Array"))]
         pub at: Column<f64>,
         /// The `State` of each segment.
-        #[cfg_attr(test, ts(type = "Uint8Array"))]
         pub state: Column<State>,
     }
 
@@ -157,32 +168,24 @@ wire! { Serialize:
     #[derive(Default)]
     pub struct LaneCells {
         /// The `Action` of each cell.
-        #[cfg_attr(test, ts(type = "Uint8Array"))]
         pub action: Column<Action>,
         pub tracks: Tracks,
         /// The operation that each segment shows, or `NONE`.
-        #[cfg_attr(test, ts(type = "Uint32Array"))]
         pub segment_operation: Column<u32>,
         /// The `Health` during each segment.
-        #[cfg_attr(test, ts(type = "Uint8Array"))]
         pub segment_health: Column<Health>,
     }
 
-    /// One entry an operation. A replacement is two operations.
+    /// Each column has one entry for each operation. A replacement is two operations.
     #[derive(Default)]
     pub struct Operations {
-        #[cfg_attr(test, ts(type = "Uint32Array"))]
         pub cell: Column<u32>,
-        #[cfg_attr(test, ts(type = "Uint8Array"))]
         pub action: Column<Action>,
         /// Its row of the timeline, or `NONE` if it never started.
-        #[cfg_attr(test, ts(type = "Uint32Array"))]
         pub slot: Column<u32>,
         /// When it took its slot, or -1.
-        #[cfg_attr(test, ts(type = "Float64Array"))]
         pub start: Column<f64>,
         /// When it gave its slot back, or -1.
-        #[cfg_attr(test, ts(type = "Float64Array"))]
         pub end: Column<f64>,
         pub tracks: Tracks,
     }
@@ -195,21 +198,18 @@ wire! { Serialize:
         /// The limit, the burst, or the fewest healthy members allowed.
         pub bound: f64,
         /// For a service, the cells of its members.
-        #[cfg_attr(test, ts(type = "Uint32Array"))]
         pub members: Column<u32>,
         /// Whether a value holds until the next point. Otherwise straight lines join the points.
         pub stepped: bool,
-        /// Ascending; two points at one time are a jump.
-        #[cfg_attr(test, ts(type = "Float64Array"))]
+        /// The times of the points, in ascending order. Two points at one time are a jump.
         pub at: Column<f64>,
-        #[cfg_attr(test, ts(type = "Float64Array"))]
         pub value: Column<f64>,
     }
 
     #[derive(Copy, Eq)]
     pub enum SeriesKind {
         InFlight,
-        /// Slots held of one limit.
+        /// The number of running operations under one limit.
         Limit,
         Tokens,
         Healthy,
@@ -218,11 +218,11 @@ wire! { Serialize:
     /// Where the time went.
     pub struct TimeSpent {
         pub cause: TimeCause,
-        /// `waiting for a slot`
+        /// The cause in words, such as `waiting for a dependency`.
         pub label: String,
-        /// Summed over all operations.
+        /// The time of all operations together.
         pub total_ms: f64,
-        /// Along the critical path. These add up to the duration.
+        /// The time along the critical path. Over all causes, it adds up to the duration.
         pub critical_ms: f64,
     }
 

@@ -1,8 +1,8 @@
-//! What crosses to JavaScript. `web/engine/wire.ts` is generated from these types; see
-//! `typescript.rs`.
+//! The types that cross to JavaScript. `typescript.rs` generates `web/engine/wire.ts` from them,
+//! comments included.
 //!
-//! Times are whole milliseconds of the virtual clock, held as `f64` because that is JavaScript's
-//! number.
+//! Times are whole milliseconds of the virtual clock. They are held as `f64`, because that is
+//! JavaScript's number.
 
 /// Declares types that are serialised with camel-case names and appear in the TypeScript file.
 macro_rules! wire {
@@ -46,12 +46,16 @@ mod column;
 mod controls;
 mod edit;
 mod explanation;
+mod folder;
+mod import;
 mod lane;
+mod measure;
 mod picture;
 mod review;
 mod sharing;
 mod source;
 mod text;
+mod tuning;
 #[cfg(test)]
 pub(crate) mod typescript;
 
@@ -59,17 +63,21 @@ pub use column::{Column, Element, NONE};
 pub use controls::*;
 pub use edit::*;
 pub use explanation::*;
+pub use folder::*;
+pub use import::*;
 pub use lane::*;
+pub use measure::*;
 pub use picture::*;
 pub use review::*;
 pub use sharing::*;
 pub use source::*;
 pub use text::*;
+pub use tuning::*;
 
 wire! { Serialize:
     /// The answer to a change of the files.
     pub struct Update {
-        /// Every error and warning, each once, those of single variants included.
+        /// Every error and warning, including those of single variants. Each is listed once.
         pub diagnostics: Vec<Diagnostic>,
         /// Absent when the files have errors that leave nothing to show. The last good run then
         /// stays current.
@@ -85,15 +93,29 @@ wire! { Serialize:
         Drawing,
     }
 
-    /// A run as it is sent: the picture is left out while it stays the same.
+    /// A phase that the engine has started, and the variant that it is for.
+    pub struct Progress {
+        pub phase: Phase,
+        pub variant: String,
+    }
+
+    /// How much real time one phase of an update took.
+    pub struct PhaseTiming {
+        pub phase: Phase,
+        pub variant: String,
+        pub ms: f64,
+    }
+
+    /// The runs of all variants, without the large parts that the page has already.
     pub struct RunUpdate {
         pub title: Option<String>,
+        /// Absent if it is the same as in the last run.
         pub picture: Option<Picture>,
-        /// Left out while they stay the same.
-        pub places: Option<PicturePlaces>,
-        /// One a variant, in the order written.
+        /// Absent if they are the same as in the last run.
+        pub block_places: Option<BlockPlaces>,
+        /// One for each variant, in the order in which they are written.
         pub lanes: Vec<Lane>,
-        /// Where the shared time axis ends: the last ending or readiness in any lane.
+        /// Where the shared time axis ends, which is the latest `endMs` of any lane.
         pub end_ms: f64,
         pub controls: Controls,
     }

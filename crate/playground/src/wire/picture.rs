@@ -1,4 +1,6 @@
-//! The one picture that all lanes share: the union of every variant's plan.
+//! The one picture that all lanes share, which is the union of every variant's plan.
+//!
+//! A module is drawn as a *frame*, a resource as a *box*, and an instance as a *cell* in its box.
 
 use super::{Column, Place};
 
@@ -10,32 +12,34 @@ wire! { Serialize:
         /// In address order.
         pub boxes: Vec<ResourceBox>,
         pub cells: Cells,
-        /// Transitively reduced. They form no cycle unless variants, or state and configuration,
-        /// disagree.
+        /// The dependencies between boxes, without those that others imply. They form a cycle only
+        /// if the variants disagree, or if the state and the configuration do.
         pub edges: Vec<Edge>,
     }
 
     /// A module call, standing for all of its instances.
     pub struct Frame {
-        /// `module.app.module.db`: also its selector, and its identity from one picture to the
-        /// next.
+        /// An address such as `module.app.module.db`. It is also the frame's selector, and its
+        /// identity from one picture to the next.
         pub address: String,
-        /// `db`
+        /// The last name in the address, such as `db`.
         pub name: String,
         pub parent: Option<u32>,
     }
 
     /// A `resource` or `data` block, standing for its instances in all instances of its module.
     pub struct ResourceBox {
-        /// `module.app.aws_instance.web`: also its selector, and its identity from one picture to
-        /// the next.
+        /// An address such as `module.app.aws_instance.web`. It is also the box's selector, and its
+        /// identity from one picture to the next.
         pub address: String,
-        /// `aws_instance`
         pub resource_type: String,
-        /// `web`
         pub name: String,
         pub is_data: bool,
-        /// The selector of its provider: `provider.aws`.
+        /// Whether a `rolling` block with its address would have members.
+        pub can_roll: bool,
+        /// The selector of its type, such as `aws_instance` or `data.aws_ami`.
+        pub type_selector: String,
+        /// The selector of its provider, such as `provider.aws`.
         pub provider: String,
         pub frame: Option<u32>,
         /// Its cells are `firstCell` up to `firstCell + cellCount`. It may have none (`count = 0`).
@@ -43,12 +47,11 @@ wire! { Serialize:
         pub cell_count: u32,
     }
 
-    /// One cell a resource instance, grouped by box.
+    /// There is one cell for each resource instance. The cells of a box are next to each other.
     #[derive(Default)]
     pub struct Cells {
-        /// `module.app["a"].aws_instance.web[0]`
+        /// An address such as `module.app["a"].aws_instance.web[0]`.
         pub address: Vec<String>,
-        #[cfg_attr(test, ts(type = "Uint32Array"))]
         pub r#box: Column<u32>,
     }
 
@@ -77,10 +80,10 @@ wire! { Serialize:
         Rollout,
     }
 
-    /// Where the picture's parts are written. Kept apart from it, since typing moves these and not
-    /// the picture.
+    /// Where the blocks behind the picture are written. These are kept apart from the picture,
+    /// because typing moves them while the picture stays the same.
     #[derive(Default)]
-    pub struct PicturePlaces {
+    pub struct BlockPlaces {
         /// The whole block of each frame. Absent when only the state knows it.
         pub frames: Vec<Option<Place>>,
         /// The whole block of each box. Absent when only the state knows it.

@@ -5,12 +5,12 @@ wire! { Serialize:
     pub struct DraftReview {
         pub paths: Vec<String>,
         pub secrets: Vec<DraftSecret>,
-        /// With errors, the paths are those that the root module refers to.
+        /// If the files have errors, the paths are those that the root module refers to.
         pub has_errors: bool,
     }
 
     pub struct DraftSecret {
-        /// Its first place, such as `terraform.tfvars:3`.
+        /// Where it first occurs, such as `terraform.tfvars:3`.
         pub location: String,
         /// Why it counts as a secret, as a phrase.
         pub reason: String,

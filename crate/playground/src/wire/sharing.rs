@@ -5,7 +5,7 @@ wire! { Serialize:
     pub struct Bundle {
         pub files: Vec<BundledFile>,
         pub secrets: Vec<Secret>,
-        /// With errors, the files are those that the root module refers to.
+        /// If the scenario has errors, the files are those that the root module refers to.
         pub has_errors: bool,
     }
 
@@ -16,9 +16,9 @@ wire! { Serialize:
 
     /// One secret value. Nothing here gives the value away.
     pub struct Secret {
-        /// Names it in `ShareChoices.included`.
+        /// The id by which `ShareChoices.included` names it.
         pub id: String,
-        /// Its first place, such as `terraform.tfvars:3`.
+        /// Where it first occurs, such as `terraform.tfvars:3`.
         pub location: String,
         /// Every file that holds it.
         pub files: Vec<String>,
@@ -40,8 +40,8 @@ wire! { Serialize:
     #[derive(Copy, Eq)]
     pub enum Treatment {
         Replaced,
-        /// Replaced by a stand-in of the same length or form, because the configuration checks
-        /// those.
+        /// It is replaced by a stand-in of the same length or form, because the configuration
+        /// checks those.
         ReplacedInForm,
         /// No stand-in gives the same run.
         DecidesRun,

@@ -6,9 +6,9 @@ wire! { Serialize:
         pub file: String,
         pub from: u32,
         pub to: u32,
-        /// Of `from`, counted from 1.
+        /// The line of `from`, counted from 1.
         pub line: u32,
-        /// Of `from`, counted from 1.
+        /// The column of `from`, counted from 1.
         pub column: u32,
     }
 

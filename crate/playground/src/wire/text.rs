@@ -1,4 +1,4 @@
-//! Text that is made on demand.
+//! Long texts, which are made only when the page asks for them.
 
 use super::Column;
 
@@ -8,8 +8,13 @@ wire! { Serialize:
     pub struct PlanText {
         pub lines: Vec<String>,
         /// The cell that each line is about, or `NONE`.
-        #[cfg_attr(test, ts(type = "Uint32Array"))]
         pub cell: Column<u32>,
+    }
+
+    /// The JSON that the command line would print. It holds the result, or else the diagnostics.
+    pub enum Report {
+        Result(String),
+        Diagnostics(String),
     }
 
     /// The apply log as Terraform prints it.
@@ -17,10 +22,8 @@ wire! { Serialize:
     pub struct Log {
         pub lines: Vec<String>,
         /// When each line appears, ascending.
-        #[cfg_attr(test, ts(type = "Float64Array"))]
         pub at: Column<f64>,
         /// The operation that each line is about, or `NONE`.
-        #[cfg_attr(test, ts(type = "Uint32Array"))]
         pub operation: Column<u32>,
     }
 }

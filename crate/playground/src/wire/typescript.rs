@@ -3,9 +3,6 @@
 use std::fmt::Write;
 use std::path::Path;
 
-use planground_tune::advice::{Advice, Recommendation, RecommendationKind, SlowDependency};
-use planground_tune::script::{Script, ScriptApply, ScriptLane, ScriptService, Timeline};
-use planground_tune::sweep::{Axis, Spread, SweepPoint};
 use ts_rs::{Config, TS};
 
 use super::*;
@@ -24,6 +21,26 @@ pub(crate) fn codes(name: &str, doc: &str, variants: &[(&str, &str)]) -> String 
     format!("{text}}} as const;\nexport type {name} = (typeof {name})[keyof typeof {name}];\n")
 }
 
+/// A column reaches JavaScript as the typed array that `web/engine/columns.js` makes of it.
+impl<T: Element> TS for Column<T> {
+    type WithoutGenerics = Self;
+    type OptionInnerType = Self;
+
+    fn name(_: &Config) -> String {
+        let name = match T::ARRAY {
+            "$u8" => "Uint8Array",
+            "$u32" => "Uint32Array",
+            "$f64" => "Float64Array",
+            other => panic!("there is no typed array for {other}"),
+        };
+        name.to_owned()
+    }
+
+    fn inline(config: &Config) -> String {
+        Self::name(config)
+    }
+}
+
 fn declaration<T: TS>() -> String {
     let text = format!(
         "{}export {}",
@@ -40,20 +57,22 @@ fn typescript() -> String {
         ($($name:ident)*) => { [$(declaration::<$name>()),*] };
     }
     let types = declarations! {
-        Update Phase RunUpdate Place Severity Diagnostic RelatedPlace
-        Picture Frame ResourceBox Cells Edge EdgeKind PicturePlaces
-        Lane Status Verdict Summary ServiceSummary CycleStep Tracks LaneCells Operations Series SeriesKind
-        TimeSpent TimeCause
-        Controls Variable VariantControls SettingsBlock Setting SettingKind Origin
-        BlockName Edit Stage SettingValue Edited TextChange Completions Completion CompletionKind
+        Update Phase Progress PhaseTiming RunUpdate Place Severity Diagnostic RelatedPlace
+        Picture Frame ResourceBox Cells Edge EdgeKind BlockPlaces
+        Lane Status Availability Verdict LaneSummary LaneService CycleStep
+        Tracks LaneCells Operations Series SeriesKind TimeSpent TimeCause
+        Controls Variable VariantControls SettingsBlock Setting Prominence SettingKind Origin
+        BlockName Edit VariableSide SettingValue Edited TextChange
+        Completions Completion CompletionKind
         Subject SubjectKind Explanation Section Topic Episode Sentence Part Link
-        PlanText Log ExportFormat
-        Bundle BundledFile Secret Packed Treatment Focus ShareChoices DraftReview DraftSecret Certainty
-        Axis SweepPoint Spread Advice Recommendation RecommendationKind SlowDependency
-        Script ScriptApply ScriptLane ScriptService Timeline
+        PlanText Log Report ExportFormat Measure
+        Bundle BundledFile Secret Packed Treatment Focus ShareChoices
+        DraftReview DraftSecret Certainty FolderReading ImportSelection ImportRequest ImportNote
+        Axis Addition Swept Advised PickDetails Scripted Timeline
     };
     let head = [
         format!("// Generated from crate/playground/src/wire by:\n// {REGENERATE}\n"),
+        "import type { Advice, Script, SweepPoint } from \"./tuning-json.ts\";\n".to_owned(),
         format!(
             "/** Stands for \"no index\" in a column of indices. */\nexport const NONE = {NONE:#x};\n"
         ),

@@ -1,143 +1,187 @@
 //! The limits and rollouts that a variant lacks, and that might help it.
 
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use petgraph::Direction;
 use planground_lang::Value;
-use planground_planner::{Action, Target};
+use planground_planner::{Action, ProviderAddress, Target};
 use planground_scenario::file::{LIMIT, ROLLING};
-use planground_scenario::{Block, Given, Origin, Planned, Prepared, Selector};
+use planground_scenario::{Block, Given, Origin, Planned, Prepared, Rules, Selector};
 use planground_sim::{Before, EventKind, InstanceId};
 
-use crate::script::reach;
+use crate::reachability::reachable;
 
-pub(super) fn changing(planned: &Planned, block: &Block) -> Vec<InstanceId> {
+/// The instances that a block selects and that have an operation.
+pub(super) fn changing_instances(planned: &Planned, block: &Block) -> Vec<InstanceId> {
     let mut instances = planned.selected_by(block);
-    instances.retain(|id| {
-        planned.plan.changes[*id as usize]
-            .apply
-            .or(planned.plan.changes[*id as usize].delete)
-            .is_some()
+    instances.retain(|instance| {
+        let change = &planned.plan.changes[*instance as usize];
+        change.apply.or(change.delete).is_some()
     });
     instances
 }
 
-/// A rollout for each way in which a service names members that exist and change.
-pub(super) fn rollouts_for_services(open: &Prepared) -> Vec<Rc<Block>> {
-    let instances = &open.simulation.graph().work().instances;
-    let selectors = open.services.iter().flat_map(|service| &service.members);
-    let blocks =
-        selectors.map(|selector| Block::selecting(&ROLLING, selector.clone(), Origin::Override));
-    let is_at_risk = |id: &InstanceId| instances[*id as usize].before != Before::Absent;
-    blocks
-        .filter(|block| changing(&open.planned, block).iter().any(is_at_risk))
-        .map(Rc::new)
-        .collect()
-}
+/// A rollout for each selector of a service's members, if some of those exist and change.
+pub(super) fn rollouts_for_services(prepared: &Prepared) -> Vec<Rc<Block>> {
+    let instances = &prepared.simulation.graph().work().instances;
+    let exists = |instance: &InstanceId| instances[*instance as usize].before != Before::Absent;
 
-/// A rollout of what these members are made from, as attachments are from machines: the furthest
-/// block that they depend on and that destroys and then creates an object for each. Rolled by
-/// themselves they could not surge, would not wait for its health, and in a script would pull in
-/// all of it at once.
-pub(super) fn rollout_of_source(planned: &Planned, rollout: &Block) -> Option<Rc<Block>> {
-    let (plan, members) = (&planned.plan, changing(planned, rollout));
-    let (mut is_own, mut replaced) = (
-        vec![false; plan.resources.len()],
-        vec![0; plan.resources.len()],
-    );
-    members
-        .iter()
-        .for_each(|id| is_own[plan.changes[*id as usize].resource.0 as usize] = true);
-    plan.changes
-        .iter()
-        .filter(|it| it.action == Action::DeleteThenCreate)
-        .for_each(|it| replaced[it.resource.0 as usize] += 1);
-    let (graph, mut source) = (plan.resource_graph(), None);
-    loop {
-        let is_needed = reach(&graph, &is_own, Direction::Incoming);
-        let fits = |resource: &usize| {
-            is_needed[*resource] && !is_own[*resource] && replaced[*resource] == members.len()
-        };
-        let Some(further) = (0..plan.resources.len())
-            .find(fits)
-            .filter(|_| members.len() > 1)
-        else {
-            break;
-        };
-        is_own.fill(false);
-        (is_own[further], source) = (true, Some(further));
-    }
-    let selector = Selector::Address(Target::from(&plan.resources[source?].address));
-    Some(Rc::new(Block::selecting(
-        &ROLLING,
-        selector,
-        Origin::Override,
-    )))
-}
-
-/// A limit for each `simulate` block under which operations get in each other's way, those with the
-/// most first.
-pub(super) fn limits_for_pressure(open: &Rc<Prepared>, seed: u64) -> Vec<Rc<Block>> {
-    let (plan, work) = (&open.planned.plan, open.simulation.graph().work());
-    let mut is_throttled = vec![false; work.operations.len()];
-    match open.run(seed) {
-        Ok(ran) => ran.run.trace().events.iter().for_each(|event| {
-            if let EventKind::Throttled(operation) = event.kind {
-                is_throttled[operation as usize] = true;
-            }
-        }),
-        Err(_) => is_throttled.fill(true),
-    }
-    let mut found: Vec<(Block, usize)> = Vec::new();
-    for (operation, is_throttled) in work.operations.iter().zip(is_throttled) {
-        let (rules, change) = (
-            open.rules(operation.instance),
-            &plan.changes[operation.instance as usize],
-        );
-        let shared = ["conflicts_on", "locks_on", "capacity"]
-            .into_iter()
-            .filter_map(|name| rules.setting(name));
-        let shared = shared.filter_map(|applied| match &applied.setting.value {
-            Given::Flag(false) => None,
-            Given::Names(names) if !names.is_empty() => Some((applied.block, Some(names))),
-            _ => Some((applied.block, None)),
-        });
-        let throttling = rules
-            .nested("rate_limit", operation.action)
-            .filter(|_| is_throttled);
-        for (source, per) in shared.chain(throttling.map(|(block, _)| (block, None))) {
-            let selector = match (&source.selector, source.origin) {
-                // A profile's `*` stands for its own provider alone.
-                (Some(Selector::All), Origin::Profile(_)) | (None, _) => {
-                    let provider = &plan.resources[change.resource.0 as usize].provider;
-                    Selector::Provider {
-                        name: provider.name().into(),
-                        alias: provider.alias.clone(),
-                    }
-                }
-                (Some(selector), _) => selector.clone(),
-            };
-            match found
-                .iter_mut()
-                .find(|(block, _)| block.selector.as_ref() == Some(&selector))
-            {
-                Some((_, count)) => *count += 1,
-                None => found.push((limit(selector, per), 1)),
+    let mut rollouts = Vec::new();
+    for service in prepared.services.iter() {
+        for selector in &service.members {
+            let rollout = rollout_of(selector.clone());
+            let members = changing_instances(&prepared.planned, &rollout);
+            if members.iter().any(exists) {
+                rollouts.push(rollout);
             }
         }
     }
-    found.sort_by_key(|(_, count)| usize::MAX - count);
-    found.into_iter().map(|(block, _)| Rc::new(block)).collect()
+    rollouts
 }
 
-fn limit(selector: Selector, per: Option<&Vec<Rc<str>>>) -> Block {
-    let mut block = Block::selecting(&LIMIT, selector, Origin::Override);
-    if let Some(names) = per {
-        // These names have passed as attributes already.
-        let _ = block.set(
-            "per",
-            &Value::tuple(names.iter().cloned().map(Value::string).collect()),
-        );
+/// A rollout of what the members of this one are made from, as a load balancer's attachments are
+/// made from machines. That is the furthest resource which they depend on, and which destroys and
+/// then creates one object for each member.
+///
+/// Rolling the members themselves would be worse. They could not create their new objects first,
+/// they would not wait for the machines to be healthy, and in a script their targets would pull in
+/// all the machines at once.
+pub(super) fn upstream_rollout(planned: &Planned, rollout: &Block) -> Option<Rc<Block>> {
+    let plan = &planned.plan;
+    let members = changing_instances(planned, rollout);
+    if members.len() < 2 {
+        return None;
     }
-    block
+
+    let mut replacement_counts = vec![0; plan.resources.len()];
+    for change in &plan.changes {
+        if change.action == Action::DeleteThenCreate {
+            replacement_counts[change.resource.0 as usize] += 1;
+        }
+    }
+    let mut is_start = vec![false; plan.resources.len()];
+    for member in &members {
+        is_start[plan.changes[*member as usize].resource.0 as usize] = true;
+    }
+
+    let graph = plan.resource_graph();
+    let mut furthest = None;
+    loop {
+        let is_dependency = reachable(&graph, &is_start, Direction::Incoming);
+        let next = (0..plan.resources.len()).find(|&resource| {
+            is_dependency[resource]
+                && !is_start[resource]
+                && replacement_counts[resource] == members.len()
+        });
+        let Some(next) = next else { break };
+
+        is_start.fill(false);
+        is_start[next] = true;
+        furthest = Some(next);
+    }
+
+    let address = &plan.resources[furthest?].address;
+    Some(rollout_of(Selector::Address(Target::from(address))))
+}
+
+fn rollout_of(selector: Selector) -> Rc<Block> {
+    Rc::new(Block::selecting(&ROLLING, selector, Origin::Override))
+}
+
+/// A `simulate` block under which operations get in each other's way.
+struct Contention<'a> {
+    block: &'a Block,
+    /// Only operations that agree in these attributes do so.
+    attributes: Option<&'a [Rc<str>]>,
+}
+
+/// A limit for each `simulate` block under which operations get in each other's way. Those that
+/// affect the most operations come first.
+pub(super) fn limits_for_contention(prepared: &Rc<Prepared>, seed: u64) -> Vec<Rc<Block>> {
+    let plan = &prepared.planned.plan;
+    let operations = &prepared.simulation.graph().work().operations;
+
+    let mut counted_limits: Vec<(Block, usize)> = Vec::new();
+    for (operation, is_throttled) in operations.iter().zip(throttled_operations(prepared, seed)) {
+        let rules = prepared.rules(operation.instance);
+        let resource = plan.changes[operation.instance as usize].resource;
+        let provider = &plan.resources[resource.0 as usize].provider;
+
+        let rate_limit = rules.nested("rate_limit", operation.action);
+        let throttling = rate_limit
+            .filter(|_| is_throttled)
+            .map(|(block, _)| Contention {
+                block,
+                attributes: None,
+            });
+        for contention in contention_settings(rules).chain(throttling) {
+            let selector = selector_of(contention.block, provider);
+            let known = counted_limits
+                .iter_mut()
+                .find(|(limit, _)| limit.selector.as_ref() == Some(&selector));
+            match known {
+                Some((_, count)) => *count += 1,
+                None => counted_limits.push((limit_of(selector, contention.attributes), 1)),
+            }
+        }
+    }
+
+    counted_limits.sort_by_key(|(_, count)| Reverse(*count));
+    let limits = counted_limits.into_iter();
+    limits.map(|(limit, _)| Rc::new(limit)).collect()
+}
+
+/// For each operation, whether it is throttled in one run. If that run goes past the limits of the
+/// simulation, any of them may be.
+fn throttled_operations(prepared: &Rc<Prepared>, seed: u64) -> Vec<bool> {
+    let count = prepared.simulation.graph().work().operations.len();
+    let Ok(ran) = prepared.run(seed) else {
+        return vec![true; count];
+    };
+
+    let mut is_throttled = vec![false; count];
+    for event in &ran.run.trace().events {
+        if let EventKind::Throttled(operation) = event.kind {
+            is_throttled[operation as usize] = true;
+        }
+    }
+    is_throttled
+}
+
+fn contention_settings(rules: &Rules) -> impl Iterator<Item = Contention<'_>> {
+    let names = ["conflicts_on", "locks_on", "capacity"];
+    names.into_iter().filter_map(|name| {
+        let applied = rules.setting(name)?;
+        let attributes = match &applied.setting.value {
+            Given::Flag(false) => return None,
+            Given::Names(names) if !names.is_empty() => Some(&names[..]),
+            _ => None,
+        };
+        Some(Contention {
+            block: applied.block,
+            attributes,
+        })
+    })
+}
+
+/// The selector of a `simulate` block. In a profile, `*` stands for that provider alone.
+fn selector_of(block: &Block, provider: &ProviderAddress) -> Selector {
+    match (&block.selector, block.origin) {
+        (Some(Selector::All), Origin::Profile(_)) | (None, _) => Selector::Provider {
+            name: provider.name().into(),
+            alias: provider.alias.clone(),
+        },
+        (Some(selector), _) => selector.clone(),
+    }
+}
+
+fn limit_of(selector: Selector, per: Option<&[Rc<str>]>) -> Block {
+    let mut limit = Block::selecting(&LIMIT, selector, Origin::Override);
+    if let Some(names) = per {
+        let names = names.iter().cloned().map(Value::string).collect();
+        // This cannot fail, since another setting has accepted these names as attributes.
+        let _ = limit.set("per", &Value::tuple(names));
+    }
+    limit
 }

@@ -1,390 +1,332 @@
-//! The fastest settings with no failure and no downtime, and what bounds them.
+//! Searches for the fastest settings with no failure and no downtime, and says what keeps them from
+//! being faster still.
+//!
+//! The search compares combinations of settings on a few seeds. Its best combination is then
+//! checked on many seeds that the search has not seen, and those runs give the figures.
 
+mod bottleneck;
 mod candidates;
-mod findings;
-mod knobs;
+mod depends_on;
+mod parameters;
 mod search;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Value};
-use planground_scenario::words::{count_of, duration, first_error};
-use planground_scenario::{Prepared, Refused};
-use serde::Serialize;
+use planground_scenario::words::first_error;
+use planground_scenario::{Prepared, Ran, Refused};
+use planground_sim::Order;
 
-pub use findings::SlowDependency;
-use findings::percent;
-use knobs::{Choice, Knobs};
+pub use depends_on::SlowDependency;
+use parameters::{Combination, Parameter, Parameters};
 use search::Search;
 
-use crate::study::{Study, Trial};
-use crate::sweep::{MAX_RUNS, Spread, has_chance};
+use crate::study::{Experiment, Study};
+use crate::sweep::{MAX_RUNS, Spread, is_random};
 
+/// The number of seeds that the search starts with, if anything is random.
 const SEARCH_SEEDS: u64 = 8;
-/// A pick that meets trouble on fresh seeds sends the search round again with that seed, at most
-/// this often.
-const ROUNDS: u64 = 8;
-/// Roughly how many operations one search may simulate, and the most choices that it tries.
-const WORK: usize = 8_000_000;
-const MAX_CHOICES: usize = 2000;
-/// A gain of less than one part in so many is no reason to change anything.
-const WORTHWHILE: u64 = 100;
+/// If the best combination goes wrong on a new seed, the search starts again with that seed added.
+/// It runs at most this many times.
+const MAX_ROUNDS: u64 = 8;
+/// Roughly how many operations one search may simulate.
+const OPERATION_BUDGET: usize = 8_000_000;
+/// Preparing a combination costs about as much as this many runs of it.
+const RUNS_PER_PREPARATION: usize = 3;
+/// The most combinations that one search tries, however small the plan is.
+const MAX_COMBINATIONS: usize = 2000;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Advice {
     /// The verdict, in a sentence or two.
     pub summary: String,
-    /// The variant as it is. Absent if it is refused.
+    /// The figures of the variant as it is. Absent if it cannot run.
     pub current: Option<Spread>,
-    /// The fastest first, then slower ones that ask for less. Empty if nothing helps.
+    /// The fastest settings, then slower ones that are easier to use. Empty if nothing helps.
     pub picks: Vec<Recommendation>,
-    /// What bounds the first pick, or else the variant as it is.
+    /// What keeps the first pick, or else the variant as it is, from being faster.
     pub bound: Option<String>,
     pub depends_on: Vec<SlowDependency>,
-    /// How the search went, and what it left alone.
+    /// How the search went, and what it could not consider.
     pub notes: Vec<String>,
 }
 
-/// Settings that had no failure and no downtime, also on seeds that the search did not use.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+/// Settings that had no failure and no downtime, even on seeds that the search did not use.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Recommendation {
     pub kind: RecommendationKind,
-    /// What differs from the variant, for reading.
+    /// One line for each setting that differs from the variant.
     pub changes: Vec<String>,
+    /// Whether the changes include a limit or a rollout, which Terraform does not have.
+    pub needs_proposal: bool,
     /// A `variant` block to add to `scenario.hcl`.
     pub hcl: String,
-    /// On those other seeds.
+    /// The figures on the seeds that the search did not use.
     pub spread: Spread,
-    /// The whole of `scenario.hcl` with that block.
-    #[serde(skip)]
+    /// The whole text of `scenario.hcl` with that block.
     pub scenario: String,
-    /// The block's label.
-    #[serde(skip)]
+    /// The label of that block.
     pub variant: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RecommendationKind {
     Fastest,
-    /// It adds no surge, which needs room for extra objects.
+    /// It does not set `max_surge`, which needs room for extra objects.
     NoSurge,
     /// It changes only the global parallelism.
     ParallelismOnly,
 }
 
 impl RecommendationKind {
-    fn turns(self, knob: &knobs::Knob) -> bool {
+    /// Its name in JSON, which is also the name of the recommended variant.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fastest => "fastest",
+            Self::NoSurge => "no_surge",
+            Self::ParallelismOnly => "parallelism_only",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Fastest => "Fastest",
+            Self::NoSurge => "Without max_surge",
+            Self::ParallelismOnly => "With -parallelism alone",
+        }
+    }
+
+    fn may_change(self, parameter: &Parameter) -> bool {
         match self {
             Self::Fastest => true,
-            Self::NoSurge => knob.setting != "max_surge",
-            Self::ParallelismOnly => knob.block.is_none(),
+            Self::NoSurge => parameter.setting != "max_surge",
+            Self::ParallelismOnly => parameter.block.is_none(),
         }
     }
 }
 
-/// A choice that stood the fresh seeds.
-struct Confirmed {
-    choice: Choice,
-    trial: Trial,
-    spread: Spread,
-}
-
-struct Adviser<'a> {
-    study: &'a Study,
-    knobs: &'a Knobs,
-    search: Search<'a>,
-    runs: u32,
-    /// The first seed that has not been used against any choice.
-    fresh: u64,
-}
-
-fn refusal(refused: Refused) -> Diagnostic {
-    Diagnostic::error(
-        "The variant cannot be run",
-        first_error(&refused.diagnostics),
-    )
-}
-
 impl Study {
-    /// Confirms each pick on `runs` seeds. `progress` hears how many choices have been tried.
+    /// Checks each recommendation on `runs` seeds. `progress` is called with the number of
+    /// combinations that have been tried so far.
     pub fn advise(&self, runs: u32, progress: &mut dyn FnMut(u32)) -> Result<Advice, Diagnostic> {
-        self.advise_within(MAX_CHOICES, runs.clamp(1, MAX_RUNS), progress)
+        self.advise_within(MAX_COMBINATIONS, runs.clamp(1, MAX_RUNS), progress)
     }
 
     fn advise_within(
         &self,
-        choices: usize,
+        max_combinations: usize,
         runs: u32,
         progress: &mut dyn FnMut(u32),
     ) -> Result<Advice, Diagnostic> {
-        let open = self.unrestrained()?;
-        let knobs = &Knobs::new(self, &open);
-        let count = if has_chance(&open) || self.variant().order() == planground_sim::Order::Random
-        {
-            SEARCH_SEEDS
-        } else {
-            1
-        };
-        let seeds: Vec<u64> = (0..count)
+        let unrestrained = self.unrestrained()?;
+        let parameters = &Parameters::new(self, &unrestrained);
+
+        let needs_seeds = is_random(&unrestrained) || self.variant().order() == Order::Random;
+        let seed_count = if needs_seeds { SEARCH_SEEDS } else { 1 };
+        let seeds: Vec<u64> = (0..seed_count)
             .map(|offset| self.seed().wrapping_add(offset))
             .collect();
-        // Preparing a choice costs about as much as three runs.
-        let budget =
-            (WORK / ((open.planned.plan.changes.len() + 1) * (seeds.len() + 3))).min(choices);
-        let search = Search::new(self, knobs, seeds, budget, progress);
-        Adviser {
+
+        let plan_size = unrestrained.planned.plan.changes.len() + 1;
+        let cost_of_combination = plan_size * (seeds.len() + RUNS_PER_PREPARATION);
+        let budget = (OPERATION_BUDGET / cost_of_combination).min(max_combinations);
+
+        let adviser = Adviser {
             study: self,
-            knobs,
-            search,
+            parameters,
+            search: Search::new(self, parameters, seeds, budget, progress),
             runs,
-            fresh: self.seed().wrapping_add(count),
-        }
-        .advise()
+            first_unused_seed: self.seed().wrapping_add(seed_count),
+        };
+        adviser.advise()
     }
 
-    /// The variant with nothing to hold operations back.
+    /// The variant with nothing that holds operations back.
     fn unrestrained(&self) -> Result<Rc<Prepared>, Diagnostic> {
         let mut variant = self.variant().clone();
-        (variant.limits, variant.rollouts) = Default::default();
+        variant.limits.clear();
+        variant.rollouts.clear();
         variant.settings.set("stock", &Value::bool(true))?;
         variant.settings.set("parallelism", &Value::int(256))?;
-        self.scenario().prepare(&variant).map_err(refusal)
+        self.scenario().prepare(&variant).map_err(cannot_run)
     }
+}
+
+struct Adviser<'a> {
+    study: &'a Study,
+    parameters: &'a Parameters,
+    search: Search<'a>,
+    /// The number of seeds on which a combination is checked.
+    runs: u32,
+    /// The first seed that has had no influence on the search.
+    first_unused_seed: u64,
+}
+
+/// A combination that was also safe on the unused seeds.
+struct Confirmed {
+    kind: RecommendationKind,
+    combination: Combination,
+    experiment: Experiment,
+    spread: Spread,
 }
 
 impl Adviser<'_> {
     fn advise(mut self) -> Result<Advice, Diagnostic> {
-        use RecommendationKind::{Fastest, NoSurge, ParallelismOnly};
-        let mut found: Vec<(RecommendationKind, Confirmed)> = Vec::new();
-        for kind in [Fastest, NoSurge, ParallelismOnly] {
-            let mut turned = found
-                .last()
-                .into_iter()
-                .flat_map(|(_, last)| self.knobs.all.iter().zip(&last.choice));
-            if kind == Fastest || turned.any(|(knob, value)| value.is_some() && !kind.turns(knob)) {
-                found.extend(self.confirm(kind)?.map(|confirmed| (kind, confirmed)));
-            }
-        }
-        let unchanged = self.study.trial(Vec::new(), "unchanged")?;
-        let current = unchanged
-            .prepared()
-            .and_then(|it| Spread::of(&it, self.fresh, self.runs))
-            .ok();
-        let is_clean = self
-            .search
-            .score(&vec![None; self.knobs.all.len()])
-            .is_clean();
-        let to_beat = current
-            .as_ref()
-            .filter(|spread| is_clean && spread.trouble_seed.is_none());
-        found.retain(|(_, confirmed)| {
-            let is_faster = |now: &Spread| {
-                confirmed.spread.median_ms + now.median_ms / WORTHWHILE < now.median_ms
-            };
-            confirmed.choice.iter().any(Option::is_some) && to_beat.is_none_or(is_faster)
-        });
+        let mut found = self.best_of_each_kind()?;
 
-        let best = found.first().map(|(_, best)| (&best.trial, &best.spread));
-        let (mut bound, mut depends_on, mut notes) = (None, Vec::new(), self.notes());
-        if let Some((trial, spread)) = best.or(to_beat.map(|spread| (&unchanged, spread))) {
-            let ran = trial
-                .prepared()
-                .and_then(|prepared| prepared.run(spread.median_seed))
-                .map_err(refusal)?;
-            bound = Some(findings::bound(&ran)).filter(|_| spread.median_ms > 0);
-            depends_on = findings::slow_dependencies(self.study, trial, &ran, &self.search.seeds);
-            notes.extend(findings::blind_spots(
-                &ran.prepared,
-                self.study.variant().parallelism(),
-            ));
-        }
-        let summary = match (best, to_beat) {
-            (Some((_, spread)), _) => improvement(
-                spread,
-                current.as_ref(),
-                !self.study.scenario().services.is_empty(),
-            ),
-            (None, Some(now)) => format!(
-                "Nothing helps: no parallelism, limit or rollout that was tried beats the present {} by 1%.",
-                duration(now.median_ms)
-            ),
-            (None, None) => self.obstacle(&unchanged, current.as_ref()),
+        let unchanged = self.study.experiment(Vec::new(), "unchanged")?;
+        let current = Spread::of(&unchanged, self.first_unused_seed, self.runs).ok();
+        let was_safe_in_search = self.search.score(&self.parameters.unchanged()).is_safe();
+        let safe_current = current
+            .as_ref()
+            .filter(|spread| was_safe_in_search && spread.trouble_seed.is_none());
+        found.retain(|confirmed| confirmed.is_worth_recommending(safe_current));
+
+        let summary = match (found.first(), safe_current) {
+            (Some(best), _) => {
+                let has_services = !self.study.scenario().services.is_empty();
+                wording::improvement(&best.spread, current.as_ref(), has_services)
+            }
+            (None, Some(current)) => wording::already_fastest(current),
+            (None, None) => {
+                let seed = self.troubled_seed(current.as_ref());
+                wording::nothing_is_safe(&run(&unchanged, seed))
+            }
         };
-        let picks = found
-            .into_iter()
-            .map(|(kind, confirmed)| self.recommend(kind, confirmed))
-            .collect();
-        Ok(Advice {
+        let mut advice = Advice {
             summary,
-            current,
-            picks,
-            bound,
-            depends_on,
-            notes,
-        })
+            current: current.clone(),
+            picks: Vec::new(),
+            bound: None,
+            depends_on: Vec::new(),
+            notes: vec![wording::method(&self.search, self.runs)],
+        };
+        for rollout in &self.parameters.unchanged_rollouts {
+            advice.notes.push(wording::unchanged_rollout(rollout));
+        }
+
+        if let Some(best) = found.first() {
+            self.add_findings(&mut advice, &best.experiment, &best.spread)?;
+        } else if let Some(current) = safe_current {
+            self.add_findings(&mut advice, &unchanged, current)?;
+        }
+
+        for confirmed in found {
+            advice.picks.push(self.recommend(confirmed));
+        }
+        Ok(advice)
     }
 
-    fn confirm(&mut self, kind: RecommendationKind) -> Result<Option<Confirmed>, Diagnostic> {
-        let free: Vec<usize> = (0..self.knobs.all.len())
-            .filter(|knob| kind.turns(&self.knobs.all[*knob]))
+    fn best_of_each_kind(&mut self) -> Result<Vec<Confirmed>, Diagnostic> {
+        use RecommendationKind::{Fastest, NoSurge, ParallelismOnly};
+
+        let mut found: Vec<Confirmed> = self.confirm_best(Fastest)?.into_iter().collect();
+        for kind in [NoSurge, ParallelismOnly] {
+            // If the last combination keeps to this kind already, it would only be found again.
+            let needs_search = found.last().is_some_and(|last| {
+                let mut changed = self.parameters.changed_by(&last.combination);
+                changed.any(|(parameter, _)| !kind.may_change(parameter))
+            });
+            if needs_search {
+                found.extend(self.confirm_best(kind)?);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The best combination of one kind, if it is safe on the unused seeds too.
+    fn confirm_best(&mut self, kind: RecommendationKind) -> Result<Option<Confirmed>, Diagnostic> {
+        let varied: Vec<usize> = (0..self.parameters.all.len())
+            .filter(|index| kind.may_change(&self.parameters.all[*index]))
             .collect();
-        for _ in 0..ROUNDS {
-            let choice = self.search.best(&free);
-            if !self.search.score(&choice).is_clean() {
+
+        for _ in 0..MAX_ROUNDS {
+            let combination = self.search.best(&varied);
+            if !self.search.score(&combination).is_safe() {
                 break;
             }
-            let name = match kind {
-                RecommendationKind::Fastest => "fastest",
-                RecommendationKind::NoSurge => "no_surge",
-                RecommendationKind::ParallelismOnly => "parallelism_only",
-            };
-            let trial = self
-                .study
-                .trial(self.knobs.edits(self.study, &choice), name)?;
-            let spread = trial
-                .prepared()
-                .and_then(|it| Spread::of(&it, self.fresh, self.runs))
-                .map_err(refusal)?;
-            let Some(seed) = spread.trouble_seed else {
+
+            let assignments = self.parameters.assignments(self.study, &combination);
+            let experiment = self.study.experiment(assignments, kind.name())?;
+            let spread =
+                Spread::of(&experiment, self.first_unused_seed, self.runs).map_err(cannot_run)?;
+            let Some(trouble_seed) = spread.trouble_seed else {
                 return Ok(Some(Confirmed {
-                    choice,
-                    trial,
+                    kind,
+                    combination,
+                    experiment,
                     spread,
                 }));
             };
-            self.search.add_seed(seed);
-            self.fresh = self.fresh.wrapping_add(self.runs.into());
+
+            self.search.add_seed(trouble_seed);
+            self.first_unused_seed = self.first_unused_seed.wrapping_add(self.runs.into());
         }
         Ok(None)
     }
 
-    fn recommend(
+    /// Adds what holds back the best settings, as their median run shows it.
+    fn add_findings(
         &self,
-        kind: RecommendationKind,
-        Confirmed {
-            choice,
-            trial,
-            spread,
-        }: Confirmed,
-    ) -> Recommendation {
-        let start = trial
-            .variant()
-            .settings
-            .header
-            .map_or(0, |header| header.start as usize);
+        advice: &mut Advice,
+        best: &Experiment,
+        spread: &Spread,
+    ) -> Result<(), Diagnostic> {
+        let ran = run(best, spread.median_seed).map_err(cannot_run)?;
+
+        advice.bound = (spread.median_ms > 0).then(|| bottleneck::describe(&ran));
+        advice.depends_on =
+            depends_on::slow_dependencies(self.study, best, &ran, &self.search.seeds);
+
+        let parallelism_before = self.study.variant().parallelism();
+        let blind_spots = wording::blind_spots(&ran.prepared, parallelism_before);
+        advice.notes.extend(blind_spots);
+        Ok(())
+    }
+
+    fn recommend(&self, confirmed: Confirmed) -> Recommendation {
+        let experiment = confirmed.experiment;
+        let mut changed = self.parameters.changed_by(&confirmed.combination);
+
+        // The new variant is the last block of the file.
+        let header = experiment.variant().settings.header;
+        let block_start = header.map_or(0, |header| header.start as usize);
         Recommendation {
-            kind,
-            changes: self.knobs.describe(&choice),
-            hcl: format!("{}\n", trial.text[start..].trim_end()),
-            spread,
-            scenario: trial.text,
-            variant: trial.name,
+            kind: confirmed.kind,
+            changes: self.parameters.describe(&confirmed.combination),
+            needs_proposal: changed.any(|(parameter, _)| parameter.block.is_some()),
+            hcl: format!("{}\n", experiment.text[block_start..].trim_end()),
+            spread: confirmed.spread,
+            variant: experiment.variant().name.to_string(),
+            scenario: experiment.text,
         }
     }
 
-    /// Why no choice will do: what goes wrong in a run of the variant as it is.
-    fn obstacle(&self, unchanged: &Trial, current: Option<&Spread>) -> String {
-        let seed =
-            current
-                .and_then(|spread| spread.trouble_seed)
-                .or(self.search.seeds.last().copied());
-        let cause = match unchanged
-            .prepared()
-            .and_then(|prepared| prepared.run(seed.unwrap_or_default()))
-        {
-            Err(refused) => first_error(&refused.diagnostics),
-            Ok(ran) => {
-                let services = ran.prepared.summary(ran.run.summary()).services;
-                let down = services.iter().find(|service| service.downtime_ms > 0);
-                let down =
-                    down.map(|it| format!("{} is down for {}.", it.name, duration(it.downtime_ms)));
-                Some(first_error(&ran.errors()))
-                    .filter(|it| !it.is_empty())
-                    .or(down)
-                    .unwrap_or_default()
-            }
-        };
-        let verdict = "Nothing helps: every parallelism, limit and rollout that was tried fails or has downtime in some run.";
-        if cause.is_empty() {
-            verdict.to_owned()
-        } else {
-            format!("{verdict} As it is: {cause}")
-        }
-    }
-
-    fn notes(&self) -> Vec<String> {
-        let Search {
-            tried,
-            is_exhaustive,
-            seeds,
-            ..
-        } = &self.search;
-        let extent = if *is_exhaustive {
-            "every one in its range"
-        } else {
-            "one setting at a time, so it may miss a better one"
-        };
-        let seeds = match seeds.len() {
-            1 => "Nothing in this scenario is random, so one run decides.".to_owned(),
-            used => format!(
-                "It used {used} seeds, and the figures are from {} others.",
-                self.runs
-            ),
-        };
-        let method = format!(
-            "The search tried {}, {extent}. {seeds}",
-            count_of((*tried).into(), "combination")
-        );
-        let kept = self.knobs.kept.iter();
-        let kept = kept.map(|block| {
-            format!(
-                "{} was left alone: no service says what it protects.",
-                block.title()
-            )
-        });
-        [method].into_iter().chain(kept).collect()
+    /// A seed on which the variant as it is probably goes wrong.
+    fn troubled_seed(&self, current: Option<&Spread>) -> u64 {
+        let last_added = self.search.seeds.last().copied();
+        let seed = current.and_then(|spread| spread.trouble_seed);
+        seed.or(last_added).unwrap_or_default()
     }
 }
 
-fn improvement(best: &Spread, current: Option<&Spread>, has_services: bool) -> String {
-    let time = duration(best.median_ms);
-    let safely = if has_services {
-        "with no failure and no downtime"
-    } else {
-        "with no failure"
-    };
-    match current {
-        Some(now) if now.trouble_seed.is_none() && now.median_ms > best.median_ms => format!(
-            "Other settings take {time} instead of {}, {}% less, {safely}.",
-            duration(now.median_ms),
-            percent(now.median_ms - best.median_ms, now.median_ms)
-        ),
-        _ => {
-            let trouble = match current {
-                None => "is refused".to_owned(),
-                Some(now) if now.failed > 0 => {
-                    format!(
-                        "fails in {} of {}",
-                        now.failed,
-                        count_of(now.runs.into(), "run")
-                    )
-                }
-                Some(now) if now.down > 0 => {
-                    format!(
-                        "has downtime in {} of {}",
-                        now.down,
-                        count_of(now.runs.into(), "run")
-                    )
-                }
-                Some(_) => "fails or has downtime in a few runs".to_owned(),
-            };
-            format!("The variant {trouble}. Other settings take {time}, {safely}.")
-        }
+impl Confirmed {
+    /// If the variant is safe already, a gain of less than 1% is no reason to change it.
+    fn is_worth_recommending(&self, safe_current: Option<&Spread>) -> bool {
+        let changes_something = self.combination.iter().any(Option::is_some);
+        let is_faster =
+            |current: &Spread| self.spread.median_ms + current.median_ms / 100 < current.median_ms;
+        changes_something && safe_current.is_none_or(is_faster)
     }
+}
+
+fn run(experiment: &Experiment, seed: u64) -> Result<Ran, Refused> {
+    experiment.prepared()?.run(seed)
+}
+
+fn cannot_run(refused: Refused) -> Diagnostic {
+    Diagnostic::error("The variant cannot run", first_error(&refused.diagnostics))
 }

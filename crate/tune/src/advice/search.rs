@@ -1,59 +1,73 @@
-//! Looks for the best choice: through all of them if they are few, and else one knob at a time from
-//! several starts.
+//! Looks for the best combination of values. If there are few combinations, it tries them all.
+//! Otherwise it varies one parameter at a time, from several starting points.
 
 use planground_scenario::{Prepared, Status};
+use planground_sim::Millis;
 use rustc_hash::FxHashMap;
 
-use super::knobs::{Choice, Knobs};
+use super::parameters::{Combination, Parameter, Parameters};
 use crate::study::Study;
-use crate::sweep::is_down;
+use crate::sweep::has_downtime;
 
-/// Lower is better, in the order of the fields.
+/// How a combination does over all the seeds together. Scores compare field by field, and lower is
+/// better.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Score {
-    pub is_refused: bool,
-    /// Runs that fail or have downtime.
-    pub troubled: u32,
-    /// These two lead towards settings with no trouble.
-    pub unfinished: u64,
-    downtime: u64,
-    /// Of all runs together.
-    pub duration: u64,
+    is_refused: bool,
+    /// The number of runs that fail or have downtime.
+    pub troubled_runs: u32,
+    /// While every combination has trouble, this field and the next lead towards one that has none.
+    unfinished_operations: u64,
+    downtime: Millis,
+    pub duration: Millis,
 }
 
 impl Score {
-    pub fn is_clean(&self) -> bool {
-        !self.is_refused && self.troubled == 0
-    }
-
+    /// Gives nothing if a run goes past the limits of the simulation.
     pub fn of(prepared: &Prepared, seeds: &[u64]) -> Option<Score> {
         let mut score = Score::default();
         for seed in seeds {
             let summary = prepared.summarize(*seed).ok()?;
-            score.troubled += u32::from(summary.status != Status::Succeeded || is_down(&summary));
-            score.unfinished += u64::from(summary.failed + summary.skipped);
-            score.downtime += summary
-                .services
-                .iter()
-                .map(|service| service.downtime_ms)
-                .sum::<u64>();
+            if summary.status != Status::Succeeded || has_downtime(&summary) {
+                score.troubled_runs += 1;
+            }
+            score.unfinished_operations += u64::from(summary.failed + summary.skipped);
+            for service in &summary.services {
+                score.downtime += service.downtime_ms;
+            }
             score.duration += summary.duration_ms;
         }
         Some(score)
     }
+
+    /// Whether every run succeeds without downtime.
+    pub fn is_safe(&self) -> bool {
+        !self.is_refused && self.troubled_runs == 0
+    }
 }
 
-/// Of equally fast choices, that with the fewest changes wins, and then that with the smallest
-/// numbers.
-type Rank = (Score, usize, u32);
+/// Of equally good combinations, the one with the fewest changes wins, and then the one with the
+/// smallest numbers.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    score: Score,
+    change_count: usize,
+    sum_of_values: u32,
+}
+
+struct Ranked {
+    rank: Rank,
+    combination: Combination,
+}
 
 pub(super) struct Search<'a> {
     study: &'a Study,
-    knobs: &'a Knobs,
+    parameters: &'a Parameters,
     pub seeds: Vec<u64>,
-    /// The most choices to try in one call of [`Search::best`].
+    /// Roughly the most combinations to try in one call of [`Search::best`].
     budget: usize,
-    scores: FxHashMap<Choice, Score>,
+    scores: FxHashMap<Combination, Score>,
+    /// How many combinations have been simulated.
     pub tried: u32,
     pub is_exhaustive: bool,
     progress: &'a mut dyn FnMut(u32),
@@ -62,14 +76,14 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(
         study: &'a Study,
-        knobs: &'a Knobs,
+        parameters: &'a Parameters,
         seeds: Vec<u64>,
         budget: usize,
         progress: &'a mut dyn FnMut(u32),
     ) -> Self {
         Search {
             study,
-            knobs,
+            parameters,
             seeds,
             budget,
             scores: FxHashMap::default(),
@@ -79,120 +93,151 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// From now on, a choice must stand this seed too.
+    /// The best combination that changes only the parameters with these indices.
+    pub fn best(&mut self, varied: &[usize]) -> Combination {
+        let count = varied.iter().fold(1_usize, |count, &index| {
+            count.saturating_mul(self.option_count(index))
+        });
+
+        if count <= self.budget {
+            self.best_of_all(varied, count)
+        } else {
+            self.is_exhaustive = false;
+            self.best_of_descents(varied)
+        }
+    }
+
+    /// From now on, combinations are compared on this seed too.
     pub fn add_seed(&mut self, seed: u64) {
         self.seeds.push(seed);
         self.scores.clear();
     }
 
-    pub fn score(&mut self, choice: &Choice) -> Score {
-        if let Some(score) = self.scores.get(choice) {
+    pub fn score(&mut self, combination: &Combination) -> Score {
+        if let Some(score) = self.scores.get(combination) {
             return *score;
         }
         self.tried += 1;
         (self.progress)(self.tried);
-        let prepared = self
-            .study
-            .scenario()
-            .prepare(&self.knobs.apply(self.study.variant(), choice))
-            .ok();
-        let score = prepared.and_then(|prepared| Score::of(&prepared, &self.seeds));
-        let score = score.unwrap_or(Score {
-            is_refused: true,
-            ..Score::default()
-        });
-        self.scores.insert(choice.clone(), score);
+
+        let variant = self.parameters.apply(self.study.variant(), combination);
+        let prepared = self.study.scenario().prepare(&variant).ok();
+        let score = prepared
+            .and_then(|prepared| Score::of(&prepared, &self.seeds))
+            .unwrap_or(Score {
+                is_refused: true,
+                ..Score::default()
+            });
+
+        self.scores.insert(combination.clone(), score);
         score
     }
 
-    fn rank(&mut self, choice: &Choice) -> Rank {
-        (
-            self.score(choice),
-            choice.iter().flatten().count(),
-            choice.iter().flatten().sum(),
-        )
+    /// A parameter can have each of its values, or stay as it is.
+    fn option_count(&self, index: usize) -> usize {
+        self.parameters.all[index].values.len() + 1
     }
 
-    /// The best choice that turns only the knobs of these indices.
-    pub fn best(&mut self, free: &[usize]) -> Choice {
-        let knobs = self.knobs;
-        let size = free.iter().fold(1_usize, |size, knob| {
-            size.saturating_mul(knobs.all[*knob].values.len() + 1)
-        });
-        let unchanged: Choice = vec![None; knobs.all.len()];
-        let mut best = (self.rank(&unchanged), unchanged.clone());
-        if size <= self.budget {
-            for mut number in 0..size {
-                let mut choice = unchanged.clone();
-                for &knob in free {
-                    let values = &knobs.all[knob].values;
-                    choice[knob] = values.get(number % (values.len() + 1)).copied();
-                    number /= values.len() + 1;
-                }
-                self.offer(&mut best, choice);
+    fn best_of_all(&mut self, varied: &[usize], count: usize) -> Combination {
+        let mut best = self.ranked(self.parameters.unchanged());
+        for number in 0..count {
+            // The number is read as one digit for each parameter, which picks one of its options.
+            let mut combination = self.parameters.unchanged();
+            let mut digits = number;
+            for &index in varied {
+                let option = digits % self.option_count(index);
+                digits /= self.option_count(index);
+                combination[index] = self.parameters.all[index].values.get(option).copied();
             }
-            return best.1;
+            self.keep_better(&mut best, combination);
         }
-        self.is_exhaustive = false;
-        // Raising one knob is often of no use until another is raised, so two starts have all the
-        // parallelism.
-        let is_global = |knob: usize| knobs.all[knob].block.is_none();
-        let careful = |knob: usize, values: &[u32]| match knobs.all[knob].setting {
-            _ if is_global(knob) => values.last().copied(),
-            "max_surge" => None,
-            _ => Some(1),
-        };
-        let wide = |knob: usize, values: &[u32]| match knobs.all[knob].setting {
-            "max_unavailable" => None,
-            _ => values.last().copied(),
-        };
-        for start in [
-            self.start(free, &careful),
-            unchanged.clone(),
-            self.start(free, &wide),
-        ] {
-            let found = self.descend(start, free);
-            self.offer(&mut best, found);
-        }
-        best.1
+        best.combination
     }
 
-    fn start(&self, free: &[usize], pick: &dyn Fn(usize, &[u32]) -> Option<u32>) -> Choice {
-        let mut choice = vec![None; self.knobs.all.len()];
-        free.iter()
-            .for_each(|&knob| choice[knob] = pick(knob, &self.knobs.all[knob].values));
-        choice
-    }
+    /// Raising one parameter is often of no use until another is raised too. So two of the three
+    /// starting points have the highest global parallelism.
+    fn best_of_descents(&mut self, varied: &[usize]) -> Combination {
+        let starts = [
+            self.starting_point(varied, cautious_value),
+            self.parameters.unchanged(),
+            self.starting_point(varied, generous_value),
+        ];
+        let budget_of_each = self.budget / starts.len();
 
-    fn offer(&mut self, best: &mut (Rank, Choice), choice: Choice) {
-        let rank = self.rank(&choice);
-        if rank < best.0 {
-            *best = (rank, choice);
+        let mut best = self.ranked(self.parameters.unchanged());
+        for start in starts {
+            let found = self.descend(start, varied, budget_of_each);
+            self.keep_better(&mut best, found);
         }
+        best.combination
     }
 
-    /// Sets each knob in turn to its best value, until none moves. Each knob has at least one turn.
-    fn descend(&mut self, start: Choice, free: &[usize]) -> Choice {
-        let (knobs, end) = (self.knobs, self.tried as usize + self.budget / 3);
-        let mut best = (self.rank(&start), start);
+    fn starting_point(
+        &self,
+        varied: &[usize],
+        value_of: fn(&Parameter) -> Option<u32>,
+    ) -> Combination {
+        let mut combination = self.parameters.unchanged();
+        for &index in varied {
+            combination[index] = value_of(&self.parameters.all[index]);
+        }
+        combination
+    }
+
+    /// Gives each parameter in turn its best value, until none changes or the budget is used up.
+    /// Each parameter gets at least one turn.
+    fn descend(&mut self, start: Combination, varied: &[usize], budget: usize) -> Combination {
+        let parameters = self.parameters;
+        let stop_at = self.tried as usize + budget;
+
+        let mut best = self.ranked(start);
         loop {
-            let before = best.0;
-            for &knob in free {
-                for value in knobs.all[knob]
-                    .values
-                    .iter()
-                    .copied()
-                    .map(Some)
-                    .chain([None])
-                {
-                    let mut choice = best.1.clone();
-                    choice[knob] = value;
-                    self.offer(&mut best, choice);
+            let rank_before = best.rank;
+            for &index in varied {
+                let values = parameters.all[index].values.iter().copied();
+                for value in values.map(Some).chain([None]) {
+                    let mut combination = best.combination.clone();
+                    combination[index] = value;
+                    self.keep_better(&mut best, combination);
                 }
             }
-            if best.0 == before || self.tried as usize >= end {
-                return best.1;
+
+            if best.rank == rank_before || self.tried as usize >= stop_at {
+                return best.combination;
             }
         }
+    }
+
+    fn keep_better(&mut self, best: &mut Ranked, combination: Combination) {
+        let other = self.ranked(combination);
+        if other.rank < best.rank {
+            *best = other;
+        }
+    }
+
+    fn ranked(&mut self, combination: Combination) -> Ranked {
+        let rank = Rank {
+            score: self.score(&combination),
+            change_count: combination.iter().flatten().count(),
+            sum_of_values: combination.iter().flatten().sum(),
+        };
+        Ranked { rank, combination }
+    }
+}
+
+/// Every limit and rollout takes one instance at a time.
+fn cautious_value(parameter: &Parameter) -> Option<u32> {
+    match (&parameter.block, parameter.setting) {
+        (None, _) => parameter.values.last().copied(),
+        (Some(_), "max_surge") => None,
+        (Some(_), _) => Some(1),
+    }
+}
+
+/// Every limit is as high as it can be, and every rollout creates all its new objects first.
+fn generous_value(parameter: &Parameter) -> Option<u32> {
+    match parameter.setting {
+        "max_unavailable" => None,
+        _ => parameter.values.last().copied(),
     }
 }

@@ -2,7 +2,7 @@ use planground_scenario::Status;
 
 use super::*;
 use crate::script::Script;
-use crate::sweep::is_down;
+use crate::sweep::has_downtime;
 use crate::sweep::tests::{ETCD, ETCD_CLOUD, open, study};
 
 const TWO_PROVIDERS: &str = r#"
@@ -34,7 +34,7 @@ fn exhaustive(configuration: &str, cloud: &str, blocks: &[String], operations: u
         let clean = lanes
             .iter()
             .map(|lane| &lane.summary)
-            .filter(|it| it.status == Status::Succeeded && !is_down(it));
+            .filter(|run| run.status == Status::Succeeded && !has_downtime(run));
         times.extend(clean.map(|summary| summary.duration_ms));
     }
     times.into_iter().min()
@@ -43,9 +43,9 @@ fn exhaustive(configuration: &str, cloud: &str, blocks: &[String], operations: u
 /// Both the full search and the one for large scenarios must find it.
 #[track_caller]
 fn assert_finds(configuration: &str, cloud: &str, expected: Option<u64>) {
-    for choices in [MAX_CHOICES, 30] {
+    for combinations in [MAX_COMBINATIONS, 30] {
         let advice = study(configuration, cloud)
-            .advise_within(choices, 5, &mut |_| {})
+            .advise_within(combinations, 5, &mut |_| {})
             .unwrap();
         let now = advice
             .current
@@ -60,7 +60,7 @@ fn assert_finds(configuration: &str, cloud: &str, expected: Option<u64>) {
         assert_eq!(found, expected, "{cloud}\n{advice:#?}");
         assert_eq!(
             advice.notes[0].contains("every one in its range"),
-            choices == MAX_CHOICES
+            combinations == MAX_COMBINATIONS
         );
     }
 }
@@ -81,7 +81,7 @@ fn limits_match_an_exhaustive_search() {
     ];
     for ((pressure, per), other) in pressures
         .into_iter()
-        .flat_map(|it| [(it, "1s"), (it, "7s")])
+        .flat_map(|pressure| [(pressure, "1s"), (pressure, "7s")])
     {
         let cloud = format!(
             "simulate \"acme_record\" {{\n create = \"2s\"\n {pressure}\n}}\nsimulate \"other_bucket\" {{ create = \"{other}\" }}"
@@ -110,9 +110,8 @@ fn rollouts_match_an_exhaustive_search() {
     ] {
         let cloud = ETCD_CLOUD.replace("min_healthy = 2", &format!("min_healthy = {minimum}"));
         let cloud = format!("{cloud}\nsimulate \"acme_vm.node\" {{\n {extra}\n}}");
-        let places =
-            (1..25).map(|n| format!("max_unavailable = {}\n max_surge = {}", n / 5, n % 5));
-        let blocks = places.map(|places| format!("rolling \"acme_vm.node\" {{\n {places}\n}}"));
+        let sizes = (1..25).map(|n| format!("max_unavailable = {}\n max_surge = {}", n / 5, n % 5));
+        let blocks = sizes.map(|sizes| format!("rolling \"acme_vm.node\" {{\n {sizes}\n}}"));
         let blocks: Vec<String> = blocks.chain([String::new()]).collect();
         assert_finds(
             &configuration,
@@ -136,9 +135,9 @@ fn attached() -> (String, String) {
 #[test]
 fn members_roll_along_with_what_they_are_made_from() {
     let (configuration, cloud) = attached();
-    let places = (1..16).map(|n| format!("max_unavailable = {}\n max_surge = {}", n / 4, n % 4));
-    let blocks: Vec<String> = places
-        .map(|places| format!("rolling \"acme_vm.node\" {{\n {places}\n}}"))
+    let sizes = (1..16).map(|n| format!("max_unavailable = {}\n max_surge = {}", n / 4, n % 4));
+    let blocks: Vec<String> = sizes
+        .map(|sizes| format!("rolling \"acme_vm.node\" {{\n {sizes}\n}}"))
         .collect();
     assert_finds(
         &configuration,
@@ -177,7 +176,7 @@ fn a_rollout_is_named_where_it_sets_the_pace() {
             "{cloud}variant \"a\" {{\n rolling \"acme_attachment.web\" {{ max_unavailable = 2 }}\n}}"
         ),
     );
-    let bound = findings::bound(&scenario.run(&scenario.variants[0]).result.ok().unwrap());
+    let bound = bottleneck::describe(&scenario.run(&scenario.variants[0]).result.ok().unwrap());
     assert!(
         bound.contains("acme_attachment.web sets the pace: the critical path runs through 2 of"),
         "{bound}"
@@ -264,8 +263,8 @@ fn it_says_when_nothing_helps_and_which_depends_on_costs_time() {
     assert!(advice.picks.is_empty() && advice.summary.starts_with("Nothing helps"));
     assert_eq!(
         advice.bound.unwrap(),
-        "A chain of 2 operations through the create of acme_gateway.nat (1m40s) is 100% of the run; \
-         more parallelism cannot help."
+        "A chain of 2 operations, whose slowest is the create of acme_gateway.nat (1m40s), takes \
+         100% of the run, so more parallelism cannot help."
     );
     // The route's depends_on repeats a reference, and the bucket is not on the critical path.
     let slow = SlowDependency {

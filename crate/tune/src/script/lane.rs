@@ -1,22 +1,19 @@
-//! The runs of several applies, joined into one lane.
+//! Joins the runs of several applies into one lane, which can be compared with the variant's.
 
 use planground_scenario::{Ran, Status};
-use planground_sim::{Before, Instance, InstanceId, Millis, Run};
-use serde::Serialize;
+use planground_sim::{Before, Instance, InstanceId, Millis, Run, Service};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+/// The figures of a script's applies together, or of the variant's one apply.
+#[derive(Clone, Debug, PartialEq)]
 pub struct ScriptLane {
     pub succeeded: bool,
     /// When the last operation ends.
     pub duration_ms: Millis,
     pub services: Vec<ScriptService>,
-    #[serde(skip)]
     pub timeline: Timeline,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq)]
 pub struct ScriptService {
     pub name: String,
     pub min_healthy: u32,
@@ -24,152 +21,164 @@ pub struct ScriptService {
     pub downtime_ms: Millis,
 }
 
-/// Each figure holds from its moment until the next.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+/// Counts over time. Each count holds from its moment until the next one.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Timeline {
     /// When the last operation has ended and the last object is healthy.
     pub end_ms: Millis,
-    /// Operations in flight.
+    /// The number of running operations.
     pub load: Vec<(Millis, u32)>,
-    /// For each service, its healthy members.
+    /// For each service, the number of its healthy members.
     pub health: Vec<Vec<(Millis, u32)>>,
 }
 
-/// What happened, with instances numbered as in the variant's own plan. A deposed object counts for
-/// its instance.
+/// What has happened in the applies so far.
 #[derive(Default)]
-pub(super) struct Record {
+pub(super) struct History {
     pub has_failed: bool,
+    /// When the last operation ended.
     duration: Millis,
+    /// When the last object became healthy, if that was later.
     settled: Millis,
     load: Vec<(Millis, u32)>,
-    /// Changes in the number of healthy objects, in the order of time.
-    pub shifts: Vec<(Millis, InstanceId, i32)>,
+    /// In the order of time.
+    pub health_changes: Vec<HealthChange>,
 }
 
-fn healthy_at_first(instance: &Instance) -> i32 {
-    matches!(instance.before, Before::Healthy | Before::Deposed).into()
+/// An instance gains or loses healthy objects. A deposed object counts for its instance.
+pub(super) struct HealthChange {
+    pub at: Millis,
+    /// Its id in the baseline's plan.
+    pub instance: InstanceId,
+    pub difference: i32,
 }
 
-/// For each entry of the variant's plan, the number under which a record knows it.
-fn own_numbers(model: &Ran) -> Vec<Option<InstanceId>> {
-    let plan = &model.prepared.planned.plan;
-    plan.changes
-        .iter()
-        .map(|change| plan.find(&change.address).map(|id| id.0))
-        .collect()
-}
+impl History {
+    pub fn of_baseline(baseline: &Ran) -> History {
+        let mut history = History::default();
+        history.add(&baseline.run, &main_entries(baseline), 0);
 
-/// How many healthy objects each instance has before anything happens.
-pub(super) fn first_counts(model: &Ran) -> Vec<i32> {
-    let instances = &model.run.simulation().graph().work().instances;
-    let mut counts = vec![0; instances.len()];
-    for (instance, number) in instances.iter().zip(own_numbers(model)) {
-        number
-            .into_iter()
-            .for_each(|number| counts[number as usize] += healthy_at_first(instance));
-    }
-    counts
-}
-
-impl Record {
-    pub fn of_variant(model: &Ran) -> Record {
-        let mut record = Record::default();
-        record.add(&model.run, &own_numbers(model), 0);
-        record.has_failed = model.prepared.summary(model.run.summary()).status != Status::Succeeded;
-        record
+        let summary = baseline.prepared.summary(baseline.run.summary());
+        history.has_failed = summary.status != Status::Succeeded;
+        history
     }
 
-    /// Adds an apply that starts once the last has ended. `numbers` has an entry for each of its
-    /// instances.
-    pub fn add(&mut self, run: &Run, numbers: &[Option<InstanceId>], start: Millis) {
+    /// Adds an apply that starts after the last one has ended. For each of its instances,
+    /// `baseline_ids` has the id in the baseline's plan.
+    pub fn add(&mut self, run: &Run, baseline_ids: &[Option<InstanceId>], start: Millis) {
         let summary = run.summary();
         self.has_failed |= !summary.succeeded();
         if summary.completed + summary.failed > 0 {
             self.duration = start + summary.duration;
             self.settled = self.settled.max(start + summary.settled);
         }
-        self.load.extend(
-            run.in_flight()
-                .iter()
-                .map(|point| (start + point.at, point.value as u32)),
-        );
-        let mut counts: Vec<i32> = run
-            .simulation()
-            .graph()
-            .work()
-            .instances
-            .iter()
-            .map(healthy_at_first)
-            .collect();
+
+        for point in run.in_flight() {
+            self.load.push((start + point.at, point.value as u32));
+        }
+
+        let instances = run.simulation().graph().work().instances.iter();
+        let mut healthy_objects: Vec<i32> = instances.map(healthy_objects_before).collect();
         for point in run.objects() {
             let healthy = i32::from(point.healthy);
-            let shift = healthy - std::mem::replace(&mut counts[point.instance as usize], healthy);
-            let number = numbers[point.instance as usize].filter(|_| shift != 0);
-            self.shifts
-                .extend(number.map(|number| (start + point.at, number, shift)));
+            let before = std::mem::replace(&mut healthy_objects[point.instance as usize], healthy);
+            if let Some(instance) = baseline_ids[point.instance as usize]
+                && healthy != before
+            {
+                self.health_changes.push(HealthChange {
+                    at: start + point.at,
+                    instance,
+                    difference: healthy - before,
+                });
+            }
         }
+
         // An object that nothing waits for may become healthy during a later apply.
-        self.shifts.sort_by_key(|(at, ..)| *at);
+        self.health_changes.sort_by_key(|change| change.at);
     }
 
-    pub fn lane(&self, model: &Ran) -> ScriptLane {
-        let counts = first_counts(model);
-        let mut timeline = Timeline {
-            end_ms: self.settled,
-            load: self.load.clone(),
-            health: Vec::new(),
-        };
+    pub fn lane(&self, baseline: &Ran) -> ScriptLane {
+        let healthy_at_start = healthy_objects_at_start(baseline);
+        let simulated_services = &baseline.run.simulation().settings().services;
+
         let mut services = Vec::new();
-        for (service, named) in model
-            .run
-            .simulation()
-            .settings()
-            .services
-            .iter()
-            .zip(&model.prepared.services)
-        {
-            let mut healthy: i32 = service
-                .members
-                .iter()
-                .map(|member| counts[*member as usize])
-                .sum();
-            let mut points = vec![(0, healthy as u32)];
-            for instant in self.shifts.chunk_by(|a, b| a.0 == b.0) {
-                let own = instant
-                    .iter()
-                    .filter(|(_, instance, _)| service.members.binary_search(instance).is_ok());
-                healthy += own.map(|(.., shift)| shift).sum::<i32>();
-                points.push((instant[0].0, healthy.max(0) as u32));
-            }
-            points.dedup_by_key(|(_, healthy)| *healthy);
-            let ends = points
-                .iter()
-                .skip(1)
-                .map(|(at, _)| *at)
-                .chain([self.settled]);
-            let outages = points
-                .iter()
-                .zip(ends)
-                .filter(|((_, healthy), _)| *healthy < service.min_healthy);
+        let mut health = Vec::new();
+        for (service, named) in simulated_services.iter().zip(&baseline.prepared.services) {
+            let points = self.healthy_members(service, &healthy_at_start);
+            let counts = points.iter().map(|(_, healthy)| *healthy);
             services.push(ScriptService {
                 name: named.name.to_string(),
                 min_healthy: service.min_healthy,
-                lowest_healthy: points
-                    .iter()
-                    .map(|(_, healthy)| *healthy)
-                    .min()
-                    .unwrap_or_default(),
-                downtime_ms: outages.map(|((from, _), to)| to - from).sum(),
+                lowest_healthy: counts.min().unwrap_or_default(),
+                downtime_ms: self.time_below(service.min_healthy, &points),
             });
-            timeline.health.push(points);
+            health.push(points);
         }
+
         ScriptLane {
             succeeded: !self.has_failed,
             duration_ms: self.duration,
             services,
-            timeline,
+            timeline: Timeline {
+                end_ms: self.settled,
+                load: self.load.clone(),
+                health,
+            },
         }
     }
+
+    /// The number of a service's healthy members over time.
+    fn healthy_members(&self, service: &Service, healthy_at_start: &[i32]) -> Vec<(Millis, u32)> {
+        let members = service.members.iter();
+        let mut healthy: i32 = members.map(|id| healthy_at_start[*id as usize]).sum();
+
+        let mut points = vec![(0, healthy as u32)];
+        for simultaneous in self.health_changes.chunk_by(|a, b| a.at == b.at) {
+            for change in simultaneous {
+                if service.members.binary_search(&change.instance).is_ok() {
+                    healthy += change.difference;
+                }
+            }
+            points.push((simultaneous[0].at, healthy.max(0) as u32));
+        }
+        points.dedup_by_key(|(_, healthy)| *healthy);
+        points
+    }
+
+    fn time_below(&self, minimum: u32, points: &[(Millis, u32)]) -> Millis {
+        let mut total = 0;
+        for (index, &(from, count)) in points.iter().enumerate() {
+            if count < minimum {
+                let until = points.get(index + 1).map_or(self.settled, |(at, _)| *at);
+                total += until - from;
+            }
+        }
+        total
+    }
+}
+
+/// How many healthy objects each instance of the baseline has before anything happens.
+pub(super) fn healthy_objects_at_start(baseline: &Ran) -> Vec<i32> {
+    let instances = &baseline.run.simulation().graph().work().instances;
+    let mut counts = vec![0; instances.len()];
+    for (instance, main_entry) in instances.iter().zip(main_entries(baseline)) {
+        if let Some(main_entry) = main_entry {
+            counts[main_entry as usize] += healthy_objects_before(instance);
+        }
+    }
+    counts
+}
+
+fn healthy_objects_before(instance: &Instance) -> i32 {
+    matches!(instance.before, Before::Healthy | Before::Deposed).into()
+}
+
+/// A deposed object has an entry of its own in a plan. For each entry of the baseline's plan, this
+/// gives the first one with the same address.
+fn main_entries(baseline: &Ran) -> Vec<Option<InstanceId>> {
+    let plan = &baseline.prepared.planned.plan;
+    plan.changes
+        .iter()
+        .map(|change| plan.find(&change.address).map(|id| id.0))
+        .collect()
 }

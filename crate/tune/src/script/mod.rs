@@ -1,17 +1,22 @@
-//! A variant as a shell script of ordinary applies, and a simulation of that script. It is only
-//! ever written.
+//! Writes a variant as a shell script of ordinary applies, and simulates that script. planground
+//! never runs it.
+//!
+//! The run of the variant itself is called the *baseline* here. The script's `stages` are worked
+//! out from the baseline, the `simulation` plans and runs them one after the other, and
+//! `guarantees` compares the result with the baseline.
 //!
 //! The script checks every real plan against the simulated one before it applies it. The shell and
 //! awk code that does so is in `runtime/`, and is the same in every script.
 
-mod changes;
+mod expected;
 mod guarantees;
 mod lane;
-mod progress;
+mod members;
+mod progress_file;
 mod refusals;
-mod rehearsal;
 mod scope;
 mod shell;
+mod simulation;
 mod stages;
 mod targeted;
 #[cfg(test)]
@@ -21,23 +26,23 @@ mod variables;
 use planground_lang::Diagnostic;
 use planground_scenario::{Ran, Refused, Scenario, Stage, Variant};
 use planground_sim::{Dependencies, Millis, Order};
-use serde::Serialize;
 
+use lane::History;
 pub use lane::{ScriptLane, ScriptService, Timeline};
-use progress::Progress;
-use rehearsal::Rehearsal;
+use progress_file::ProgressFile;
 use scope::Scope;
-pub(crate) use stages::reach;
+use simulation::ScriptSimulation;
+use variables::Variables;
 
 /// The most applies in one script.
 pub const MAX_APPLIES: usize = 500;
 /// Each apply is planned, so this bounds the applies times the instances.
 const MAX_PLANNED: usize = 2_000_000;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Script {
-    /// POSIX shell. If there are warnings that were not accepted, it only prints them and fails.
+    /// The script for a POSIX shell. If there are warnings that the user has not accepted, it only
+    /// prints them and fails.
     pub text: String,
     pub applies: Vec<ScriptApply>,
     /// The run of the variant itself.
@@ -46,34 +51,33 @@ pub struct Script {
     pub script: ScriptLane,
     /// What the variant guarantees and the script does not. Empty if it keeps every guarantee.
     pub warnings: Vec<String>,
-    /// Other differences.
+    /// Differences from the variant that are no risk.
     pub notes: Vec<String>,
 }
 
 /// One call of `terraform apply`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct ScriptApply {
-    /// Empty for an apply of everything.
+    /// The addresses for `-target`. Empty for an apply of everything.
     pub targets: Vec<String>,
+    /// The addresses for `-replace`.
     pub replace: Vec<String>,
     pub parallelism: u32,
-    /// It only records moves, which Terraform wants done before it targets anything.
+    /// Such an apply only records moves, which Terraform wants done before it targets anything.
     pub refresh_only: bool,
-    /// What must be healthy before the next apply.
+    /// The members that must be healthy before the next apply.
     pub wait_for: Vec<String>,
-    /// After that.
+    /// How much longer the script waits once they are healthy.
     pub pause_ms: Millis,
-    /// With those that targeting pulls in.
+    /// The number of operations, including those that the targets pull in.
     pub operations: u32,
     /// When it starts and ends in the simulation. Absent if an earlier apply fails.
     pub span_ms: Option<(Millis, Millis)>,
 }
 
 impl Script {
-    /// Writes the script and simulates it, planning each apply with its targets from the state that
-    /// the last one left. A script that does not keep the variant's guarantees is withheld: its
-    /// text only says why.
+    /// Writes the script and simulates it. A script that does not keep the variant's guarantees is
+    /// withheld, and its text only says why.
     pub fn new(scenario: &Scenario, variant: &Variant) -> Result<Script, Refused> {
         let mut script = Script::despite_warnings(scenario, variant)?;
         if !script.warnings.is_empty() {
@@ -84,93 +88,99 @@ impl Script {
 
     /// Like [`Script::new`], for a user who has accepted whatever warnings there are.
     pub fn despite_warnings(scenario: &Scenario, variant: &Variant) -> Result<Script, Refused> {
-        let progress = Progress::read(scenario, variant);
+        let progress = ProgressFile::read(scenario, variant);
         let variant = &progress.with_owed_replacements(variant)?;
-        let model = scenario.run(variant).result?;
-        refusals::check(&model, variant)
+        let baseline = scenario.run(variant).result?;
+        refusals::check(&baseline, variant)
             .map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
 
-        let scope = Scope::of(&model, variant);
-        let rehearsal = best_rehearsal(scenario, variant, &model, &scope)?;
-        let (own, script) = (
-            lane::Record::of_variant(&model).lane(&model),
-            rehearsal.record.lane(&model),
-        );
-        let warnings = guarantees::broken(&model, &rehearsal, &own, &script);
+        let scope = Scope::of(&baseline, variant);
+        let simulation = simulate_best_stages(scenario, variant, &baseline, &scope)?;
+        let variant_lane = History::of_baseline(&baseline).lane(&baseline);
+        let script_lane = simulation.history.lane(&baseline);
+        let warnings = guarantees::broken(&baseline, &simulation, &variant_lane, &script_lane);
 
+        let applies: Vec<ScriptApply> = simulation
+            .applies
+            .iter()
+            .map(|apply| apply.summary.clone())
+            .collect();
+        let configuration = baseline.prepared.planned.plan.configuration();
         let text = shell::write(&shell::Contents {
             variant,
             scope: &scope,
-            variables: &variables::of(
-                scenario,
-                model.prepared.planned.plan.configuration(),
-                variant,
-            ),
-            changes: &changes::list(&model, &rehearsal),
-            applies: &rehearsal.applies,
+            variables: &Variables::of(scenario, configuration, variant),
+            rows: &expected::rows(&baseline, &simulation.applies),
+            applies: &applies,
             warnings: &warnings,
             finished_script: progress.finished_script(),
         });
-        let notes = notes(variant, &scope, &progress);
+
         Ok(Script {
             text,
-            applies: rehearsal.applies,
-            variant: own,
-            script,
+            applies,
+            variant: variant_lane,
+            script: script_lane,
             warnings,
-            notes,
+            notes: notes(variant, &scope, &progress),
         })
     }
 }
 
-fn best_rehearsal<'a>(
+/// A script can keep a limit in two ways: with a low parallelism throughout, or with separate
+/// applies for the limited resources. This simulates both, and keeps the better one.
+fn simulate_best_stages<'a>(
     scenario: &'a Scenario,
     variant: &Variant,
-    model: &'a Ran,
+    baseline: &'a Ran,
     scope: &'a Scope,
-) -> Result<Rehearsal<'a>, Refused> {
-    let mut stages = stages::for_rollouts(model);
-    let most = MAX_APPLIES.min(MAX_PLANNED / (model.prepared.planned.plan.changes.len() + 1));
-    if stages.len() > most {
+) -> Result<ScriptSimulation<'a>, Refused> {
+    let plan_size = baseline.prepared.planned.plan.changes.len() + 1;
+    let max_stages = MAX_APPLIES.min(MAX_PLANNED / plan_size);
+
+    let mut stages = stages::for_rollouts(baseline);
+    if stages.len() > max_stages {
         let detail = format!(
-            "It would take {} applies, and a plan of this size may take {most}.",
+            "The script would need {} applies, and the limit for a plan of this size is \
+             {max_stages}.",
             stages.len()
         );
-        let error = Diagnostic::error("The script would be too long", detail);
-        return Err(Refused::new(
-            Stage::Ordering,
-            vec![error.hint("Raise max_unavailable in the rollouts.")],
-        ));
+        let error = Diagnostic::error("The script would be too long", detail)
+            .hint("Raise max_unavailable in the rollouts, so that each apply changes more.");
+        return Err(Refused::new(Stage::Ordering, vec![error]));
     }
-    let together = Rehearsal::run(scenario, variant, model, scope, &stages)?;
+    let together = ScriptSimulation::run(scenario, variant, baseline, scope, &stages)?;
 
-    // Limits hold either way: with a low parallelism throughout, or with applies of their own.
-    let for_limits = stages::for_limits(model, variant, scope);
-    if for_limits.is_empty() || stages.len() + for_limits.len() > most {
+    let limit_stages = stages::for_limits(baseline, variant, scope);
+    if limit_stages.is_empty() || stages.len() + limit_stages.len() > max_stages {
         return Ok(together);
     }
-    stages.extend(for_limits);
-    Ok(
-        match Rehearsal::run(scenario, variant, model, scope, &stages) {
-            Ok(apart) if apart.cost() < together.cost() => apart,
-            _ => together,
-        },
-    )
+
+    stages.extend(limit_stages);
+    match ScriptSimulation::run(scenario, variant, baseline, scope, &stages) {
+        Ok(separate) if separate.cost() < together.cost() => Ok(separate),
+        _ => Ok(together),
+    }
 }
 
-fn notes(variant: &Variant, scope: &Scope, progress: &Progress) -> Vec<String> {
-    let mut notes =
-        vec!["Each apply also plans and refreshes first, which takes time that the simulation leaves out.".to_owned()];
+fn notes(variant: &Variant, scope: &Scope, progress: &ProgressFile) -> Vec<String> {
+    let mut notes = vec![
+        "Each apply also plans and refreshes first, which takes time that the simulation leaves \
+         out.",
+    ];
     if variant.dependencies() == Dependencies::Instance || variant.order() == Order::CriticalPath {
         notes.push(
-            "Terraform keeps its own dependencies and start order, whatever the variant sets."
-                .to_owned(),
+            "The script cannot apply the variant's dependencies and order settings, so Terraform \
+             orders the operations in its usual way.",
         );
     }
     if scope.is_imported {
-        let note = "An imported plan keeps no values, so give the script the -var and -var-file flags that made the plan.";
-        notes.push(note.to_owned());
+        notes.push(
+            "An imported plan keeps no values, so give the script the -var and -var-file flags \
+             that you made the plan with.",
+        );
     }
-    notes.extend(progress.note());
-    notes
+
+    let notes = notes.into_iter().map(str::to_owned);
+    notes.chain(progress.note()).collect()
 }

@@ -1,8 +1,10 @@
 //! The flags that decide what the whole change covers, whether the variant sets them or an imported
 //! plan implies them.
 
+use std::rc::Rc;
+
 use petgraph::Direction;
-use planground_planner::{Action, Mode, Plan, Target};
+use planground_planner::{Action, DEFAULT_WORKSPACE, Mode, Plan, Target};
 use planground_scenario::{Given, Ran, Variant};
 
 pub(super) struct Scope {
@@ -13,25 +15,27 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    pub fn of(model: &Ran, variant: &Variant) -> Scope {
-        let planned = &model.prepared.planned;
-        match &planned.recording {
-            Some(recording) => Scope {
-                is_imported: true,
-                is_destroy: recording.is_destroy,
-                targets: if recording.is_partial {
-                    changed_instances(&planned.plan)
-                } else {
-                    Vec::new()
-                },
-                excludes: Vec::new(),
-            },
-            None => Scope {
+    pub fn of(baseline: &Ran, variant: &Variant) -> Scope {
+        let planned = &baseline.prepared.planned;
+        let Some(recording) = &planned.recording else {
+            return Scope {
                 is_imported: false,
                 is_destroy: variant.change.flag("destroy"),
                 targets: addresses(variant, "target"),
                 excludes: addresses(variant, "exclude"),
-            },
+            };
+        };
+
+        let targets = if recording.is_partial {
+            implied_targets(&planned.plan)
+        } else {
+            Vec::new()
+        };
+        Scope {
+            is_imported: true,
+            is_destroy: recording.is_destroy,
+            targets,
+            excludes: Vec::new(),
         }
     }
 
@@ -39,9 +43,9 @@ impl Scope {
         !self.targets.is_empty() || !self.excludes.is_empty()
     }
 
-    /// Where the things are that a target pulls in: its dependencies, or in a destroy its
-    /// dependents.
-    pub fn pull(&self) -> Direction {
+    /// The direction in which a target pulls in other resources. Those are its dependencies, or in
+    /// a destroy its dependents.
+    pub fn pull_direction(&self) -> Direction {
         if self.is_destroy {
             Direction::Outgoing
         } else {
@@ -50,7 +54,7 @@ impl Scope {
     }
 }
 
-/// One of the change's lists of addresses.
+/// The value of `target`, `exclude` or `replace` in the variant's `change` block.
 pub(super) fn addresses(variant: &Variant, setting: &str) -> Vec<Target> {
     match variant.change.value(setting) {
         Some(Given::Addresses(addresses)) => addresses,
@@ -58,19 +62,21 @@ pub(super) fn addresses(variant: &Variant, setting: &str) -> Vec<Target> {
     }
 }
 
-/// A plan does not keep its `-target` flags, so what it changes stands in for them. Terraform wants
-/// a target for both ends of a move.
-fn changed_instances(plan: &Plan) -> Vec<Target> {
+/// The workspace that was simulated.
+pub(super) fn workspace(variant: &Variant) -> Rc<str> {
+    let named = variant.change.text("workspace");
+    named.unwrap_or_else(|| DEFAULT_WORKSPACE.into())
+}
+
+/// A plan does not keep its `-target` flags, so the instances that it changes stand in for them.
+/// Terraform wants a target for both ends of a move.
+fn implied_targets(plan: &Plan) -> Vec<Target> {
     let mut targets = Vec::new();
-    for change in plan
-        .changes
-        .iter()
-        .filter(|change| change.address.resource.mode == Mode::Managed)
-    {
-        if change.action != Action::NoOp
+    for change in &plan.changes {
+        let changes_something = change.action != Action::NoOp
             || change.importing.is_some()
-            || change.moved_from.is_some()
-        {
+            || change.moved_from.is_some();
+        if changes_something && change.address.resource.mode == Mode::Managed {
             targets.extend(change.moved_from.as_deref().map(Target::from));
             targets.push(Target::from(&change.address));
         }

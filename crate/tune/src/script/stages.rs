@@ -1,223 +1,205 @@
-//! What to target, and in which order, before the full apply.
+//! Decides what a script targets, and in which order, before its last apply of everything.
 
-use petgraph::Direction;
-use petgraph::graph::NodeIndex;
-use petgraph::visit::EdgeRef;
-use planground_planner::{Action, Change, EdgeKind, Graph, Key, Plan, Target};
+use planground_planner::{Action, Change, Key, Plan, Target};
 use planground_scenario::{Ran, Variant};
-use planground_sim::{self as sim, InstanceId, Millis, Step};
+use planground_sim::{self as sim, InstanceId, Millis, OperationId, Step};
 
 use super::scope::Scope;
+use crate::reachability::reachable;
 
-/// One targeted apply, as it is meant. What it pulls in shows once it is planned.
+/// One targeted apply, as it is intended. What its targets pull in shows only once it is planned.
 #[derive(Clone, Default)]
 pub(super) struct ScriptStage {
     pub targets: Vec<Target>,
     /// The members to wait for afterwards.
     pub wait_for: Vec<Target>,
+    /// How much longer to wait once they are healthy.
     pub pause: Millis,
 }
 
-/// The rollouts one after the other, each in batches.
-pub(super) fn for_rollouts(model: &Ran) -> Vec<ScriptStage> {
-    let (graph, trace) = (model.run.simulation().graph(), model.run.trace());
-    let mut rollouts: Vec<&[Step]> = graph
-        .steps()
-        .chunk_by(|a, b| a.rollout == b.rollout)
-        .collect();
-    // Targeting a dependent would pull in all of its dependency, so that comes first, as it ended
-    // first.
-    rollouts.sort_by_key(|steps| {
-        let end = |id: &u32| {
-            (
-                graph.work().operations[*id as usize].action != sim::Action::Delete,
-                trace.ended[*id as usize],
-            )
-        };
-        steps
-            .iter()
-            .flat_map(|step| &step.operations)
-            .map(end)
-            .max()
-    });
+/// The stages that carry out the rollouts one after the other, each in batches of members.
+pub(super) fn for_rollouts(baseline: &Ran) -> Vec<ScriptStage> {
+    let graph = baseline.run.simulation().graph();
+
     let mut stages = Vec::new();
-    for steps in rollouts {
+    for steps in steps_of_each_rollout(baseline) {
         let pause = graph.variant().rollouts[steps[0].rollout as usize].pause;
-        stages.extend(
-            steps
-                .chunks(batch_size(model, steps))
-                .map(|batch| ScriptStage {
-                    pause,
-                    ..stage(model, batch)
-                }),
-        );
-        stages
-            .last_mut()
-            .into_iter()
-            .for_each(|last| last.pause = 0);
+        for batch in steps.chunks(batch_size(baseline, steps)) {
+            stages.push(stage_for_batch(baseline, batch, pause));
+        }
+
+        // The pause is only between the batches of one rollout.
+        if let Some(last) = stages.last_mut() {
+            last.pause = 0;
+        }
     }
     stages
 }
 
-/// A surge place is of use only where Terraform itself keeps the old object until the new one is
-/// healthy.
-fn batch_size(model: &Ran, steps: &[Step]) -> usize {
-    let simulation = model.run.simulation();
-    let (places, settings) = (
-        simulation.graph().places(steps[0].rollout),
-        simulation.settings(),
-    );
-    let goes_down = |&id: &u32| {
-        let instance = simulation.graph().work().operations[id as usize].instance;
-        match model.prepared.operation(id).0.action {
-            Action::DeleteThenCreate => true,
-            Action::CreateThenDelete => {
-                settings.behaviours[settings.operations[id as usize].behaviour as usize].ready_after
-                    > 0
-            }
-            _ => restarts(model, instance),
-        }
+/// The steps of each rollout, with the rollouts in the order for the script.
+///
+/// Targeting a dependent would pull in all the members of its dependency, so the dependency has to
+/// come first. It also finishes first in the baseline, which gives the order. A rollout's destroys
+/// count only if it has no other operations, since destroys run in the opposite order.
+fn steps_of_each_rollout(baseline: &Ran) -> Vec<&[Step]> {
+    let graph = baseline.run.simulation().graph();
+    let end_of = |operation: &OperationId| {
+        let index = *operation as usize;
+        let is_destroy = graph.work().operations[index].action == sim::Action::Delete;
+        (!is_destroy, baseline.run.trace().ended[index])
     };
-    let surge = if steps
-        .iter()
-        .flat_map(|step| &step.operations)
-        .any(goes_down)
-    {
-        0
+
+    let same_rollout = |a: &Step, b: &Step| a.rollout == b.rollout;
+    let mut rollouts: Vec<&[Step]> = graph.steps().chunk_by(same_rollout).collect();
+    rollouts.sort_by_key(|steps| {
+        let operations = steps.iter().flat_map(|step| &step.operations);
+        operations.map(end_of).max()
+    });
+    rollouts
+}
+
+/// How many members one stage changes. `max_surge` adds to that only if no member goes down when
+/// Terraform changes it.
+fn batch_size(baseline: &Ran, steps: &[Step]) -> usize {
+    let allowance = baseline.run.simulation().graph().places(steps[0].rollout);
+    let mut operations = steps.iter().flat_map(|step| &step.operations);
+
+    let size = if operations.any(|operation| takes_member_down(baseline, *operation)) {
+        allowance.unavailable
     } else {
-        places.surge
+        allowance.unavailable.saturating_add(allowance.surge)
     };
-    places.unavailable.saturating_add(surge).max(1) as usize
+    size.max(1) as usize
 }
 
-fn restarts(model: &Ran, instance: InstanceId) -> bool {
-    model
-        .run
-        .simulation()
-        .graph()
-        .variant()
-        .restarting
-        .binary_search(&instance)
-        .is_ok()
+fn takes_member_down(baseline: &Ran, operation: OperationId) -> bool {
+    let simulation = baseline.run.simulation();
+    let (change, _) = baseline.prepared.operation(operation);
+
+    match change.action {
+        Action::DeleteThenCreate => true,
+        // Terraform destroys the old object as soon as the new one exists, healthy or not.
+        Action::CreateThenDelete => {
+            let settings = simulation.settings();
+            let behaviour = settings.operations[operation as usize].behaviour;
+            settings.behaviours[behaviour as usize].ready_after > 0
+        }
+        _ => {
+            let instance = simulation.graph().work().operations[operation as usize].instance;
+            restarts(baseline, instance)
+        }
+    }
 }
 
-fn stage(model: &Ran, batch: &[Step]) -> ScriptStage {
-    let (plan, work) = (
-        &model.prepared.planned.plan,
-        model.run.simulation().graph().work(),
-    );
-    let mut stage = ScriptStage::default();
+/// Whether an update of the instance makes it unhealthy for a while.
+fn restarts(baseline: &Ran, instance: InstanceId) -> bool {
+    let restarting = &baseline.run.simulation().graph().variant().restarting;
+    restarting.binary_search(&instance).is_ok()
+}
+
+fn stage_for_batch(baseline: &Ran, batch: &[Step], pause: Millis) -> ScriptStage {
+    let changes = &baseline.prepared.planned.plan.changes;
+    let work = baseline.run.simulation().graph().work();
+
+    let mut targets = Vec::new();
+    let mut wait_for = Vec::new();
     for step in batch {
-        let member = model.prepared.member(step);
-        let operations = step
-            .operations
-            .iter()
-            .map(|id| work.operations[*id as usize]);
-        let warms_up =
-            |it: sim::Operation| it.action == sim::Action::Create || restarts(model, it.instance);
-        stage
-            .wait_for
-            .extend(operations.clone().any(warms_up).then(|| member.clone()));
-        stage.targets.push(member);
-        let dependents = operations.filter(|operation| !step.member.contains(&operation.instance));
-        stage
-            .targets
-            .extend(dependents.map(|it| Target::from(&plan.changes[it.instance as usize].address)));
+        let member = baseline.prepared.member(step);
+        targets.push(member.clone());
+
+        let mut must_become_healthy = false;
+        for &id in &step.operations {
+            let operation = work.operations[id as usize];
+            must_become_healthy |=
+                operation.action == sim::Action::Create || restarts(baseline, operation.instance);
+
+            // A dependent that changes along with the member needs a target of its own.
+            if !step.member.contains(&operation.instance) {
+                targets.push(Target::from(&changes[operation.instance as usize].address));
+            }
+        }
+        if must_become_healthy {
+            wait_for.push(member);
+        }
     }
-    stage.targets.dedup();
-    stage
+
+    targets.dedup();
+    ScriptStage {
+        targets,
+        wait_for,
+        pause,
+    }
 }
 
-/// For the limits of each size: first what their resources need, so that it is not slowed with
-/// them, then those.
-pub(super) fn for_limits(model: &Ran, variant: &Variant, scope: &Scope) -> Vec<ScriptStage> {
-    let (plan, simulation) = (&model.prepared.planned.plan, model.run.simulation());
-    let resource_of = |id: &u32| model.prepared.operation(*id).0.resource.0 as usize;
-    let mut limits: Vec<&sim::Limit> = simulation.settings().limits.iter().collect();
-    limits.retain(|limit| {
-        limit.parallelism < variant.parallelism().min(limit.operations.len() as u32)
-    });
-    limits.sort_by_key(|limit| limit.parallelism);
-    let operations = |limits: &[&sim::Limit]| {
-        limits
-            .iter()
-            .flat_map(|it| it.operations.clone())
-            .collect::<Vec<_>>()
-    };
-    let mut groups: Vec<Vec<u32>> = limits
-        .chunk_by(|a, b| a.parallelism == b.parallelism)
-        .map(operations)
-        .collect();
-    groups.sort_by_key(|group| {
-        group
-            .iter()
-            .map(|id| model.run.trace().ended[*id as usize])
-            .max()
-    });
+/// Two stages for the limits of each size. The first applies what the limited resources need, so
+/// that it is not slowed down with them. The second applies the limited resources.
+pub(super) fn for_limits(baseline: &Ran, variant: &Variant, scope: &Scope) -> Vec<ScriptStage> {
+    let plan = &baseline.prepared.planned.plan;
+    let graph = plan.resource_graph();
 
-    let (graph, needs) = (plan.resource_graph(), scope.pull());
     let mut stages = Vec::new();
-    for group in groups {
+    for operations in operations_by_size_of_limit(baseline, variant) {
         let mut is_limited = vec![false; plan.resources.len()];
-        group
-            .iter()
-            .for_each(|id| is_limited[resource_of(id)] = true);
-        let (needed, following) = (
-            reach(&graph, &is_limited, needs),
-            reach(&graph, &is_limited, needs.opposite()),
-        );
-        stages.push(whole_resources(plan, scope, &|resource| {
-            needed[resource] && !following[resource]
-        }));
-        stages.push(whole_resources(plan, scope, &|resource| {
-            is_limited[resource]
-        }));
+        for operation in operations {
+            let (change, _) = baseline.prepared.operation(operation);
+            is_limited[change.resource.0 as usize] = true;
+        }
+
+        let is_needed = reachable(&graph, &is_limited, scope.pull_direction());
+        let comes_later = reachable(&graph, &is_limited, scope.pull_direction().opposite());
+        let comes_first = |resource: usize| is_needed[resource] && !comes_later[resource];
+        stages.push(stage_for_resources(plan, scope, comes_first));
+        stages.push(stage_for_resources(plan, scope, |index| is_limited[index]));
     }
+
     stages.retain(|stage| !stage.targets.is_empty());
     stages
 }
 
-fn whole_resources(plan: &Plan, scope: &Scope, is_wanted: &dyn Fn(usize) -> bool) -> ScriptStage {
-    let changes = plan
-        .changes
-        .iter()
-        .filter(|it| it.apply.or(it.delete).is_some() && is_wanted(it.resource.0 as usize));
-    // In a partial plan, a target for the whole block would also cover instances that the plan
-    // leaves alone.
-    let target = |change: &Change| match scope.is_partial() {
-        true => Target::from(&change.address),
-        false => Target {
-            key: Key::None,
-            ..Target::from(&change.address)
-        },
+/// Groups the operations of the limits that hold anything back by the parallelism of those limits.
+/// The groups come in the order in which they end in the baseline.
+fn operations_by_size_of_limit(baseline: &Ran, variant: &Variant) -> Vec<Vec<OperationId>> {
+    let holds_back = |limit: &&sim::Limit| {
+        limit.parallelism < variant.parallelism().min(limit.operations.len() as u32)
     };
-    let mut targets: Vec<Target> = changes.map(target).collect();
+    let all_limits = baseline.run.simulation().settings().limits.iter();
+    let mut limits: Vec<&sim::Limit> = all_limits.filter(holds_back).collect();
+    limits.sort_by_key(|limit| limit.parallelism);
+
+    let mut groups: Vec<Vec<OperationId>> = Vec::new();
+    for same_size in limits.chunk_by(|a, b| a.parallelism == b.parallelism) {
+        let operations = same_size.iter().flat_map(|limit| &limit.operations);
+        groups.push(operations.copied().collect());
+    }
+
+    let ended = &baseline.run.trace().ended;
+    groups.sort_by_key(|group| group.iter().map(|id| ended[*id as usize]).max());
+    groups
+}
+
+fn stage_for_resources(
+    plan: &Plan,
+    scope: &Scope,
+    is_wanted: impl Fn(usize) -> bool,
+) -> ScriptStage {
+    // In a partial plan, a target for the whole resource would also cover instances that the plan
+    // leaves alone.
+    let target_for = |change: &Change| {
+        let mut target = Target::from(&change.address);
+        if !scope.is_partial() {
+            target.key = Key::None;
+        }
+        target
+    };
+
+    let mut targets: Vec<Target> = (plan.changes.iter())
+        .filter(|change| change.apply.or(change.delete).is_some())
+        .filter(|change| is_wanted(change.resource.0 as usize))
+        .map(target_for)
+        .collect();
     targets.dedup();
     ScriptStage {
         targets,
         ..ScriptStage::default()
     }
-}
-
-/// For each node, whether it is one of these or can be reached from one.
-pub(crate) fn reach(graph: &Graph, from: &[bool], direction: Direction) -> Vec<bool> {
-    let mut reached = from.to_vec();
-    reached.resize(graph.node_count().max(from.len()), false);
-    let mut pending: Vec<usize> = (0..from.len()).filter(|node| from[*node]).collect();
-    while let Some(node) = pending.pop() {
-        for edge in graph.edges_directed(NodeIndex::new(node), direction) {
-            let other = if direction == Direction::Outgoing {
-                edge.target()
-            } else {
-                edge.source()
-            }
-            .index();
-            if edge.weight().kind != EdgeKind::Stored
-                && !std::mem::replace(&mut reached[other], true)
-            {
-                pending.push(other);
-            }
-        }
-    }
-    reached
 }

@@ -1,4 +1,4 @@
-//! The work of one targeted apply.
+//! Cuts a plan down to the operations of one targeted apply.
 
 use std::sync::Arc;
 
@@ -7,72 +7,81 @@ use planground_scenario::Prepared;
 use planground_sim::{Action, Edge, Graph, Settings, Simulation, Work};
 
 use super::scope::Scope;
-use super::stages::reach;
+use crate::reachability::reachable;
 
-/// For a plan that cannot be made again: which of its operations an apply with these targets runs.
-/// It covers every instance of the blocks that they depend on, unless a target names the block and
-/// so picks among them. Of what is only pulled in, an object that is destroyed last stays for a
-/// later apply.
-pub(super) fn covered(prepared: &Prepared, scope: &Scope, targets: &[Target]) -> Vec<bool> {
-    let (plan, operations) = (
-        &prepared.planned.plan,
-        0..prepared.simulation.graph().work().operations.len() as u32,
-    );
+/// For each operation of an imported plan, whether an apply with these targets runs it.
+///
+/// Such a plan cannot be made again, so this follows the rules of `-target`. The apply covers every
+/// instance of the resources that the targets depend on, unless a target names the resource and so
+/// picks among its instances. If a resource is only pulled in, the old objects that it keeps for
+/// `create_before_destroy` stay until a later apply.
+pub(super) fn covered_operations(
+    prepared: &Prepared,
+    scope: &Scope,
+    targets: &[Target],
+) -> Vec<bool> {
+    let plan = &prepared.planned.plan;
+    let operation_count = prepared.simulation.graph().work().operations.len();
     if targets.is_empty() {
-        return vec![true; operations.len()];
+        return vec![true; operation_count];
     }
+
     let targets = Targets::new(targets);
     let is_named: Vec<bool> = plan
         .resources
         .iter()
         .map(|resource| targets.naming(&resource.address).next().is_some())
         .collect();
-    let is_needed = reach(&plan.resource_graph(), &is_named, scope.pull());
-    let runs = |(change, action): (&Change, Action)| match change.resource.0 as usize {
-        resource if is_named[resource] => targets.contain(&change.address),
-        resource => {
-            is_needed[resource]
-                && (scope.is_destroy || !(action == Action::Delete && change.create_before_destroy))
+    let is_pulled_in = reachable(&plan.resource_graph(), &is_named, scope.pull_direction());
+
+    let is_covered = |(change, action): (&Change, Action)| {
+        let resource = change.resource.0 as usize;
+        if is_named[resource] {
+            return targets.contain(&change.address);
         }
+        let is_deferred =
+            !scope.is_destroy && action == Action::Delete && change.create_before_destroy;
+        is_pulled_in[resource] && !is_deferred
     };
-    operations.map(|id| runs(prepared.operation(id))).collect()
+    (0..operation_count as u32)
+        .map(|operation| is_covered(prepared.operation(operation)))
+        .collect()
 }
 
-/// A simulation without limits or rollouts, cut down to some of its operations. None if it has a
-/// cycle.
+/// Cuts a simulation that has no limits or rollouts down to some of its operations. Gives nothing
+/// if the result has a cycle.
 pub(super) fn restricted(
     whole: &Simulation,
-    runs: &[bool],
+    is_run: &[bool],
     parallelism: u32,
 ) -> Option<Arc<Simulation>> {
-    let (work, settings) = (whole.graph().work(), whole.settings());
-    let kept: Vec<usize> = (0..runs.len()).filter(|id| runs[*id]).collect();
-    // An operation that is left out becomes a join.
-    let node = |old: u32| {
-        kept.binary_search(&(old as usize))
-            .unwrap_or(kept.len() + old as usize) as u32
+    let kept: Vec<usize> = (0..is_run.len()).filter(|id| is_run[*id]).collect();
+
+    // An operation that is left out becomes a join node, so that the order through it still holds.
+    // Join nodes are numbered after the operations.
+    let renumbered = |node: u32| match kept.binary_search(&(node as usize)) {
+        Ok(position) => position as u32,
+        Err(_) => kept.len() as u32 + node,
     };
+    let renumbered_edge = |edge: &Edge| Edge {
+        earlier: renumbered(edge.earlier),
+        later: renumbered(edge.later),
+        ..*edge
+    };
+
+    let work = whole.graph().work();
     let work = Work {
         operations: kept.iter().map(|id| work.operations[*id]).collect(),
-        order: work
-            .order
-            .iter()
-            .map(|it| Edge {
-                earlier: node(it.earlier),
-                later: node(it.later),
-                ..*it
-            })
-            .collect(),
+        order: work.order.iter().map(renumbered_edge).collect(),
         ..work.clone()
     };
-    let operations = kept.iter().map(|id| settings.operations[*id]).collect();
     let graph = Graph::new(Arc::new(work), whole.graph().variant().clone()).ok()?;
-    Some(Arc::new(Simulation::new(
-        Arc::new(graph),
-        Settings {
-            parallelism,
-            operations,
-            ..settings.clone()
-        },
-    )))
+
+    let settings = whole.settings();
+    let settings = Settings {
+        parallelism,
+        operations: kept.iter().map(|id| settings.operations[*id]).collect(),
+        ..settings.clone()
+    };
+    Some(Arc::new(Simulation::new(Arc::new(graph), settings)))
 }

@@ -14,7 +14,7 @@ fn script(configuration: &str, cloud: &str, settings: &str) -> Script {
 }
 
 /// Each apply as `targets !replaced /parallelism =operations`.
-fn outline(script: &Script) -> Vec<String> {
+fn applies_in_brief(script: &Script) -> Vec<String> {
     let line = |apply: &ScriptApply| {
         let replace: String = apply
             .replace
@@ -66,7 +66,7 @@ fn a_rollout_becomes_one_apply_a_member_and_keeps_the_quorum() {
         "rolling \"acme_vm.node\" { pause = \"5s\" }",
     );
     assert_eq!(
-        outline(&script),
+        applies_in_brief(&script),
         [
             "acme_vm.node[0] /10 =2",
             "acme_vm.node[1] /10 =2",
@@ -125,7 +125,7 @@ fn a_dependent_goes_along_with_its_member() {
         "resource \"acme_record\" \"dns\" {\n count = 3\n ip = acme_vm.node[count.index].ip\n}";
     let script = script(&format!("{ETCD}\n{record}"), ETCD_CLOUD, ROLLING);
     assert_eq!(
-        outline(&script)[1],
+        applies_in_brief(&script)[1],
         "acme_vm.node[1] acme_record.dns[1] /10 =3"
     );
     assert!(script.warnings.is_empty());
@@ -166,7 +166,7 @@ fn a_dependency_rolls_before_its_dependent_can_pull_it_in() {
         &format!("rolling \"acme_vm.client\" {{}}\n{ROLLING}"),
     );
     assert_eq!(
-        outline(&script)[2..4],
+        applies_in_brief(&script)[2..4],
         ["acme_vm.node[2] /10 =2", "acme_vm.client[0] /10 =2"]
     );
 }
@@ -183,7 +183,7 @@ fn surge_cannot_be_kept() {
         (0, 270_000)
     );
     assert_warns(&script, "etcd is down for 4m30s");
-    assert_warns(&script, "Terraform cannot surge");
+    assert_warns(&script, "Terraform cannot wait for a new object");
 }
 
 #[test]
@@ -197,7 +197,7 @@ resource "acme_vm" "node" {
 }"#;
     let script = script(configuration, ETCD_CLOUD, ROLLING);
     assert_eq!(
-        outline(&script)[2..],
+        applies_in_brief(&script)[2..],
         ["acme_vm.node[2] !acme_vm.node[2] /10 =2", " /10 =0"]
     );
 }
@@ -228,12 +228,12 @@ resource "other_bucket" "b" { count = 20 }"#;
     let limit = "limit \"acme_record\" { parallelism = 2 }";
     let apart = script(configuration, "", limit);
     assert_eq!(
-        outline(&apart),
+        applies_in_brief(&apart),
         ["acme_zone.z /10 =10", "acme_record.r /2 =6", " /10 =20"]
     );
     assert_eq!(apart.script.duration_ms, 6000);
     assert_eq!(
-        outline(&script(
+        applies_in_brief(&script(
             configuration,
             "",
             "limit \"*\" { parallelism = 2 }"
@@ -296,7 +296,7 @@ fn a_script_with_warnings_is_withheld() {
         &format!("{ETCD_CLOUD}variant \"v\" {{\n rolling \"acme_vm.node\" {{ max_surge = 2 }}\n}}"),
     );
     let script = Script::new(&scenario, &scenario.variants[0]).unwrap();
-    assert_warns(&script, "Terraform cannot surge");
+    assert_warns(&script, "Terraform cannot wait for a new object");
     assert!(script.text.ends_with("exit 1\n") && !script.text.contains("-target"));
 }
 

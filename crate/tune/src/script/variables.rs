@@ -9,128 +9,120 @@ use planground_secrets::{Secrets, looks_secret};
 use rustc_hash::FxHashSet;
 
 pub(super) struct Variables {
-    /// Later ones win.
-    pub sources: Vec<Source>,
+    /// A later source wins over an earlier one.
+    pub sources: Vec<VariableSource>,
     /// A saved plan does not keep ephemeral values, so the apply needs the variables again.
     pub has_ephemeral: bool,
 }
 
-pub(super) enum Source {
-    /// A path from the scenario's folder.
+pub(super) enum VariableSource {
+    /// A variable file, by its path from the scenario's folder.
     File(Rc<str>),
-    Text {
-        name: Rc<str>,
-        text: Rc<str>,
-    },
-    Value {
-        name: Rc<str>,
-        value: Value,
-    },
-    /// The script takes the value from the environment.
-    Secret {
-        name: Rc<str>,
-        is_expression: bool,
-    },
+    /// Text as `-var` takes it.
+    Text { name: Rc<str>, text: Rc<str> },
+    /// A value from `scenario.hcl`.
+    Value { name: Rc<str>, value: Value },
+    /// The script takes the value from the environment, as an HCL expression or as plain text.
+    Secret { name: Rc<str>, is_expression: bool },
 }
 
-pub(super) fn of(
-    scenario: &Scenario,
-    configuration: &Configuration,
-    variant: &Variant,
-) -> Variables {
-    let declared = configuration.variables();
-    let secret_variables = Secrets::of_run(&scenario.sources).variables;
-    let source = |input: Input| {
-        let variable = |name: &str| declared.iter().find(|variable| *variable.name == *name);
-        let has_secret =
-            |name: &str, text: &str| secret_variables.contains(name) || looks_secret(text);
-        let takes_expression =
-            |name: &str| variable(name).is_some_and(|variable| variable.takes_expression);
+impl Variables {
+    pub fn of(scenario: &Scenario, configuration: &Configuration, variant: &Variant) -> Variables {
+        let declared = configuration.variables();
+        let takes_expression = |name: &str| {
+            let variable = declared.iter().find(|variable| *variable.name == *name);
+            variable.is_some_and(|variable| variable.takes_expression)
+        };
 
-        // The script takes an empty environment variable for a missing one, so an empty value is
-        // written out.
-        match input {
-            Input::File(path) => Source::File(path),
-            Input::Text { name, text } if has_secret(&name, &text) && !text.is_empty() => {
-                Source::Secret {
-                    is_expression: takes_expression(&name),
+        // The script takes an empty environment variable for a missing one. So an empty value,
+        // which gives nothing away, is always written out.
+        let secret_names = Secrets::of_run(&scenario.sources).variables;
+        let is_secret_text = |name: &str, text: &str| {
+            !text.is_empty() && (secret_names.contains(name) || looks_secret(text))
+        };
+        let is_secret_value = |name: &str, value: &Value| match value.as_str() {
+            _ if value.is_null() => false,
+            Some("") => false,
+            Some(text) => value.contains_sensitive() || is_secret_text(name, text),
+            None => value.contains_sensitive() || is_secret_text(name, &value.to_json()),
+        };
+
+        let source_of = |input: Input| match input {
+            Input::File(path) => VariableSource::File(path),
+            Input::Text { name, text } if is_secret_text(&name, &text) => {
+                let is_expression = takes_expression(&name);
+                VariableSource::Secret {
                     name,
+                    is_expression,
                 }
             }
-            Input::Text { name, text } => Source::Text { name, text },
-            Input::Value { name, value, .. }
-                if (has_secret(
-                    &name,
-                    &value
-                        .as_str()
-                        .map_or_else(|| value.to_json(), str::to_owned),
-                ) || value.contains_sensitive())
-                    && !value.is_null()
-                    && value.as_str() != Some("") =>
-            {
+            Input::Value { name, value, .. } if is_secret_value(&name, &value) => {
                 // A variable without a type would take a list or a number for text.
-                Source::Secret {
-                    is_expression: takes_expression(&name) || value.as_str().is_none(),
+                let is_expression = takes_expression(&name) || value.as_str().is_none();
+                VariableSource::Secret {
                     name,
+                    is_expression,
                 }
             }
-            Input::Value { name, value, .. } => Source::Value { name, value },
-        }
-    };
+            Input::Text { name, text } => VariableSource::Text { name, text },
+            Input::Value { name, value, .. } => VariableSource::Value { name, value },
+        };
 
-    Variables {
-        sources: inputs(scenario, configuration, variant)
-            .into_iter()
-            .map(source)
-            .collect(),
-        has_ephemeral: declared.iter().any(|variable| variable.ephemeral),
+        let inputs =
+            without_overridden(all_inputs(scenario, configuration, variant), configuration);
+        Variables {
+            sources: inputs.into_iter().map(source_of).collect(),
+            has_ephemeral: declared.iter().any(|variable| variable.ephemeral),
+        }
     }
 }
 
-/// Everything that gives the variables values, weakest first, but for the files that Terraform
-/// finds by itself. A value that a stronger source overrides is left out. So what is left of the
-/// `TF_VAR_` settings can be passed like flags.
-fn inputs(scenario: &Scenario, configuration: &Configuration, variant: &Variant) -> Vec<Input> {
-    let automatic = automatic_variable_files(&**scenario.sources.files(), configuration.folder());
-    let in_automatic: FxHashSet<Rc<str>> = automatic
-        .iter()
-        .flat_map(|path| configuration.variables_set_by(path))
-        .collect();
-    let from_environment = (variant.environment.variables.iter())
-        .filter(|(name, _)| configuration.declares_variable(name) && !in_automatic.contains(name))
-        .map(|(name, text)| Input::Text {
-            name: name.clone(),
-            text: text.clone(),
-        });
+/// Everything that gives the variables values, from the weakest to the strongest, except for the
+/// files that Terraform loads by itself.
+fn all_inputs(scenario: &Scenario, configuration: &Configuration, variant: &Variant) -> Vec<Input> {
+    let mut inputs = Vec::new();
 
-    let mut inputs: Vec<Input> = from_environment.collect();
-    inputs.extend(
-        variant
-            .change
-            .names("var_files")
-            .unwrap_or_default()
+    // The script passes TF_VAR_ values as flags, which would win over the automatic files. So a
+    // value that one of those files overrides is left out.
+    let files = scenario.sources.files();
+    let set_automatically: FxHashSet<Rc<str>> =
+        automatic_variable_files(&**files, configuration.folder())
             .iter()
-            .cloned()
-            .map(Input::File),
-    );
+            .flat_map(|path| configuration.variables_set_by(path))
+            .collect();
+    for (name, text) in variant.environment.variables.iter() {
+        if configuration.declares_variable(name) && !set_automatically.contains(name) {
+            inputs.push(Input::Text {
+                name: name.clone(),
+                text: text.clone(),
+            });
+        }
+    }
+
+    for path in variant.change.names("var_files").unwrap_or_default() {
+        inputs.push(Input::File(path.clone()));
+    }
     if let Some(Given::Variables(variables)) = variant.change.value("variables") {
-        inputs.extend(
-            variables
-                .into_iter()
-                .map(|(name, value, span)| Input::Value { name, value, span }),
-        );
+        for (name, value, span) in variables {
+            inputs.push(Input::Value { name, value, span });
+        }
     }
     inputs.extend(variant.inputs.iter().cloned());
+    inputs
+}
 
-    let mut is_set = FxHashSet::default();
-    inputs.reverse();
-    inputs.retain(|input| match input {
+/// Leaves out each single value that a stronger input overrides.
+fn without_overridden(inputs: Vec<Input>, configuration: &Configuration) -> Vec<Input> {
+    let mut already_set = FxHashSet::default();
+    let has_effect = |input: &Input| match input {
         Input::File(path) => {
-            is_set.extend(configuration.variables_set_by(path));
+            already_set.extend(configuration.variables_set_by(path));
             true
         }
-        Input::Text { name, .. } | Input::Value { name, .. } => is_set.insert(name.clone()),
-    });
-    inputs.reverse();
-    inputs
+        Input::Text { name, .. } | Input::Value { name, .. } => already_set.insert(name.clone()),
+    };
+
+    let mut kept: Vec<Input> = inputs.into_iter().rev().filter(has_effect).collect();
+    kept.reverse();
+    kept
 }

@@ -1,18 +1,18 @@
-//! One setting against many seeds.
+//! A sweep runs a variant with many seeds, for each of several values of one setting.
 
 mod axis;
 mod spread;
 #[cfg(test)]
 pub(crate) mod tests;
+mod values;
 
 use planground_lang::Diagnostic;
 use planground_scenario::words::first_error;
-use serde::Serialize;
 
 pub use axis::Axis;
-pub(crate) use axis::ladder;
 pub use spread::Spread;
-pub(crate) use spread::{has_chance, is_down};
+pub(crate) use spread::{has_downtime, is_random};
+pub(crate) use values::widening_steps;
 
 use crate::Study;
 
@@ -22,42 +22,34 @@ pub const MAX_VALUES: usize = 100;
 pub const MAX_RUNS: u32 = 10_000;
 
 /// The runs at one value of the axis.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq)]
 pub struct SweepPoint {
-    /// As it was given: `4`, `30s` or `25%`.
+    /// The value as it was given, such as `4`, `30s` or `25%`.
     pub value: String,
-    /// Absent if the variant is refused with this value.
+    /// Absent if the variant cannot run with this value.
     pub spread: Option<Spread>,
-    /// Why it is refused.
+    /// Why the variant cannot run.
     pub refusal: Option<String>,
-    /// The whole of `scenario.hcl`, with one more variant that has this value.
-    #[serde(skip)]
+    /// The whole text of `scenario.hcl`, with one more variant that has this value.
     pub scenario: String,
-    /// That variant's name.
-    #[serde(skip)]
+    /// The name of that variant.
     pub variant: String,
 }
 
 impl Study {
-    /// Runs the scenario's seed and those after it. An error means that the axis does not take this
-    /// value.
+    /// Runs the variant with the scenario's seed and those that follow it. An error means that the
+    /// axis does not take this value.
     pub fn point(&self, axis: &Axis, value: &str, runs: u32) -> Result<SweepPoint, Diagnostic> {
         if !(1..=MAX_RUNS).contains(&runs) {
-            return Err(Diagnostic::error(
-                "Invalid number of runs",
-                format!("It must be from 1 to {MAX_RUNS}."),
-            ));
+            let detail = format!("The number of runs must be from 1 to {MAX_RUNS}.");
+            return Err(Diagnostic::error("Invalid number of runs", detail));
         }
-        let name = format!(
-            "{}_{value}",
-            axis.setting.rsplit('.').next().unwrap_or_default()
-        );
-        let trial = self.trial(vec![self.edit_for(axis, value)?], &name)?;
-        let (spread, refusal) = match trial
-            .prepared()
-            .and_then(|it| Spread::of(&it, self.seed(), runs))
-        {
+
+        let short_name = axis.setting.rsplit('.').next().unwrap_or_default();
+        let assignment = self.assignment_on(axis, value)?;
+        let experiment = self.experiment(vec![assignment], &format!("{short_name}_{value}"))?;
+
+        let (spread, refusal) = match Spread::of(&experiment, self.seed(), runs) {
             Ok(spread) => (Some(spread), None),
             Err(refused) => (None, Some(first_error(&refused.diagnostics))),
         };
@@ -65,8 +57,8 @@ impl Study {
             value: value.to_owned(),
             spread,
             refusal,
-            scenario: trial.text,
-            variant: trial.name,
+            variant: experiment.variant().name.to_string(),
+            scenario: experiment.text,
         })
     }
 }

@@ -2,16 +2,19 @@
 
 use planground_scenario::{Prepared, Refused, Status, Summary};
 use planground_sim::{Behaviour, Jitter, Latency, Millis, Order};
-use serde::Serialize;
 
-/// A run that fails may end early, so the times are of the runs that succeed, unless none does.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+use crate::study::Experiment;
+
+/// How long the runs take, and how often they go wrong.
+///
+/// A run that fails may end early. So the times are those of the runs that succeed, unless none
+/// does.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spread {
     pub runs: u32,
-    /// Runs in which the apply fails.
+    /// The number of runs in which the apply fails.
     pub failed: u32,
-    /// Runs in which a service has downtime.
+    /// The number of runs in which a service has downtime.
     pub down: u32,
     pub median_ms: Millis,
     pub p5_ms: Millis,
@@ -24,66 +27,95 @@ pub struct Spread {
     pub trouble_seed: Option<u64>,
 }
 
+/// Runs sort by their duration, and then by their seed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct TimedRun {
+    duration: Millis,
+    seed: u64,
+}
+
 impl Spread {
-    /// Of `runs` seeds in a row, at least one.
-    pub(crate) fn of(prepared: &Prepared, first_seed: u64, runs: u32) -> Result<Spread, Refused> {
-        // Without chance, one run stands for all.
-        let (distinct, weight) = if has_chance(prepared) {
-            (runs, 1)
-        } else {
-            (1, runs)
-        };
-        let (mut failed, mut down, mut trouble_seed) = (0, 0, None);
-        let (mut succeeded, mut all, mut bounds) = (Vec::new(), Vec::new(), Vec::new());
-        for seed in (0..distinct).map(|offset| first_seed.wrapping_add(offset.into())) {
+    /// Runs the experiment with `runs` consecutive seeds, which must be at least one.
+    pub(crate) fn of(
+        experiment: &Experiment,
+        first_seed: u64,
+        runs: u32,
+    ) -> Result<Spread, Refused> {
+        let prepared = experiment.prepared()?;
+
+        // If nothing is random, one run stands for all of them.
+        let distinct_runs = if is_random(&prepared) { runs } else { 1 };
+        let weight = runs / distinct_runs;
+
+        let (mut failed, mut down) = (0, 0);
+        let mut trouble_seed = None;
+        let mut all_runs = Vec::new();
+        let mut successful_runs = Vec::new();
+        let mut lower_bounds = Vec::new();
+        for offset in 0..distinct_runs {
+            let seed = first_seed.wrapping_add(offset.into());
             let summary = prepared.summarize(seed)?;
-            let has_failed = summary.status != Status::Succeeded;
-            failed += weight * u32::from(has_failed);
-            down += weight * u32::from(is_down(&summary));
-            trouble_seed = trouble_seed.or((has_failed || is_down(&summary)).then_some(seed));
-            succeeded.extend((!has_failed).then_some((summary.duration_ms, seed)));
-            all.push((summary.duration_ms, seed));
-            bounds.push(summary.lower_bound_ms);
+            let duration = summary.duration_ms;
+
+            if summary.status == Status::Succeeded {
+                successful_runs.push(TimedRun { duration, seed });
+            } else {
+                failed += weight;
+                trouble_seed.get_or_insert(seed);
+            }
+            if has_downtime(&summary) {
+                down += weight;
+                trouble_seed.get_or_insert(seed);
+            }
+            all_runs.push(TimedRun { duration, seed });
+            lower_bounds.push(summary.lower_bound_ms);
         }
-        let mut times = if succeeded.is_empty() { all } else { succeeded };
-        times.sort();
-        bounds.sort();
-        let median_ms = percentile(&times, 50).0;
+
+        let mut timed = if successful_runs.is_empty() {
+            all_runs
+        } else {
+            successful_runs
+        };
+        timed.sort();
+        lower_bounds.sort();
+
+        let median_ms = percentile(&timed, 50).duration;
+        let first_median = timed.partition_point(|run| run.duration < median_ms);
         Ok(Spread {
             runs,
             failed,
             down,
             median_ms,
-            p5_ms: percentile(&times, 5).0,
-            p95_ms: percentile(&times, 95).0,
-            lower_bound_ms: percentile(&bounds, 50),
-            median_seed: times[times.partition_point(|(time, _)| *time < median_ms)].1,
+            p5_ms: percentile(&timed, 5).duration,
+            p95_ms: percentile(&timed, 95).duration,
+            lower_bound_ms: percentile(&lower_bounds, 50),
+            median_seed: timed[first_median].seed,
             trouble_seed,
         })
     }
 }
 
-/// By nearest rank, so that it is always a run that can be opened.
+/// Uses the nearest rank and never interpolates, so that the result is a run that can be opened.
 fn percentile<T: Copy>(sorted: &[T], percent: usize) -> T {
     sorted[(sorted.len() * percent).div_ceil(100) - 1]
 }
 
-pub(crate) fn is_down(summary: &Summary) -> bool {
-    summary
-        .services
-        .iter()
-        .any(|service| service.downtime_ms > 0)
+pub(crate) fn has_downtime(summary: &Summary) -> bool {
+    let mut services = summary.services.iter();
+    services.any(|service| service.downtime_ms > 0)
 }
 
-/// Whether the seed can make a difference.
-pub(crate) fn has_chance(prepared: &Prepared) -> bool {
-    let draws = |behaviour: &Behaviour| {
-        !matches!(behaviour.latency, Latency::Fixed(_))
-            || behaviour
-                .retry
-                .is_some_and(|retry| retry.jitter != Jitter::None)
-            || behaviour.fail_rate.fract() != 0.0
+/// Whether the seed can make a difference to the run.
+pub(crate) fn is_random(prepared: &Prepared) -> bool {
+    let varies = |behaviour: &Behaviour| {
+        let has_random_time = !matches!(behaviour.latency, Latency::Fixed(_));
+        let has_jitter = behaviour
+            .retry
+            .is_some_and(|retry| retry.jitter != Jitter::None);
+        let fails_sometimes = behaviour.fail_rate.fract() != 0.0;
+        has_random_time || has_jitter || fails_sometimes
     };
+
     let settings = prepared.simulation.settings();
-    settings.order == Order::Random || settings.behaviours.iter().any(draws)
+    settings.order == Order::Random || settings.behaviours.iter().any(varies)
 }

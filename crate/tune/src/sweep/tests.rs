@@ -15,7 +15,7 @@ pub(crate) fn files(configuration: &str, scenario: &str) -> Rc<MemoryFiles> {
 
 pub(crate) fn open(configuration: &str, scenario: &str) -> Scenario {
     let opened = Engine::new().open(files(configuration, scenario), &Overrides::default());
-    opened.unwrap_or_else(|it| panic!("{}\n{scenario}", first_error(&it.diagnostics)))
+    opened.unwrap_or_else(|error| panic!("{}\n{scenario}", first_error(&error.diagnostics)))
 }
 
 pub(crate) fn study(configuration: &str, scenario: &str) -> Study {
@@ -121,8 +121,8 @@ fn the_figures_are_those_of_the_runs_that_a_point_opens() {
         .collect();
     let times: Vec<u64> = runs
         .iter()
-        .filter(|it| it.status == Status::Succeeded)
-        .map(|it| it.duration_ms)
+        .filter(|run| run.status == Status::Succeeded)
+        .map(|run| run.duration_ms)
         .collect();
 
     assert!((1..40).contains(&spread.failed) && spread.failed as usize == 40 - times.len());
@@ -131,8 +131,10 @@ fn the_figures_are_those_of_the_runs_that_a_point_opens() {
         (50, spread.median_ms),
         (95, spread.p95_ms),
     ] {
-        assert!(times.iter().filter(|it| **it <= time).count() * 100 >= percent * times.len());
-        assert!(times.iter().filter(|it| **it < time).count() * 100 < percent * times.len());
+        assert!(
+            times.iter().filter(|other| **other <= time).count() * 100 >= percent * times.len()
+        );
+        assert!(times.iter().filter(|other| **other < time).count() * 100 < percent * times.len());
     }
     assert_eq!(
         prepared.summarize(spread.median_seed).unwrap().duration_ms,

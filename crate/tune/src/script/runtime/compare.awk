@@ -6,7 +6,7 @@ BEGIN { FS = OFS = "\t" }
 FILENAME == ARGV[1] && $3 != "await" && (stage == 0 || stage == $1 || $1 == "any") {
   rows++
   stage_of[rows] = $1 + 0
-  mark_of[rows] = $2
+  expectation_of[rows] = $2
   action_of[rows] = $3
   address_of[rows] = $4
   is_listed[$3 " " $4] = 1
@@ -30,7 +30,7 @@ END {
   exit has_differences
 }
 
-# The change that would leave this one behind if it failed half-way.
+# A change that fails half-way leaves another one in the next plan. This gives the original change for such a remainder.
 function interrupted(action, address) {
   if (action == "create") return "replace " address
   if (action == "destroy-deposed") return "replace-create-first " address
@@ -38,18 +38,21 @@ function interrupted(action, address) {
   return ""
 }
 
+# A change of this stage that the whole plan had must still be in the plan of the stage.
 function check_stage(    n, change) {
   for (n = 1; n <= rows; n++) {
     change = action_of[n] " " address_of[n]
-    if (change in was_pending && !(change in is_pending) && mark_of[n] != "likely") differs("not planned", change)
+    if (change in was_pending && !(change in is_pending) && expectation_of[n] != "likely")
+      differs("not planned", change)
   }
 }
 
-# An earlier run finished some stages, may have stopped within the next one, and did not touch those after it.
+# The plan must look as if an earlier run had finished some stages (or none), perhaps stopped within the next one, and
+# left the later ones alone. This also finds the stage to resume at.
 function check_whole_plan(    n, change, first, first_pending, has_begun, resume_at) {
   first = first_pending = 1e9
   for (n = 1; n <= rows; n++) {
-    if (mark_of[n] == "optional" || action_of[n] == "keep") continue
+    if (expectation_of[n] == "optional" || action_of[n] == "keep") continue
     if (stage_of[n] < first) first = stage_of[n]
     if ((action_of[n] " " address_of[n]) in is_pending && stage_of[n] < first_pending) first_pending = stage_of[n]
   }
@@ -57,13 +60,14 @@ function check_whole_plan(    n, change, first, first_pending, has_begun, resume
   resume_at = 1
   for (n = 1; n <= rows; n++) {
     change = action_of[n] " " address_of[n]
-    if (mark_of[n] == "optional") continue
+    if (expectation_of[n] == "optional") continue
     if (action_of[n] == "keep") {
       if (!(address_of[n] in exists)) differs("does not exist", address_of[n])
       continue
     }
 
-    if (address_of[n] in is_tainted && mark_of[n] != "tainted" && action_of[n] ~ /^replace/) is_half_done[change] = 1
+    if (address_of[n] in is_tainted && expectation_of[n] != "tainted" && action_of[n] ~ /^replace/)
+      is_half_done[change] = 1
     if (change in is_pending) print "pending", change >ARGV[2]
     if (change in is_pending && !(change in is_half_done)) continue
 
@@ -72,13 +76,18 @@ function check_whole_plan(    n, change, first, first_pending, has_begun, resume
     if (stage_of[n] <= first_pending) resume_at = stage_of[n]
     if (change in is_half_done) {
       if (stage_of[n] > first_pending) differs("already tainted or gone", address_of[n])
-    } else if (stage_of[n] > first_pending && !(mark_of[n] == "likely" && has_begun)) differs("not planned", change)
-    else if (action_of[n] ~ /^(destroy|forget)$/ && address_of[n] in exists) differs("not planned", change)
-    else if (action_of[n] !~ /^(destroy|forget)/ && !(address_of[n] in exists)) differs("does not exist", address_of[n])
+    } else if (stage_of[n] > first_pending && !(expectation_of[n] == "likely" && has_begun)) {
+      differs("not planned", change)
+    } else if (action_of[n] ~ /^(destroy|forget)$/ && address_of[n] in exists) {
+      differs("not planned", change)
+    } else if (action_of[n] !~ /^(destroy|forget)/ && !(address_of[n] in exists)) {
+      differs("does not exist", address_of[n])
+    }
   }
   print "resume", (has_begun ? resume_at : 0) >ARGV[2]
 }
 
+# Prints a difference, unless it was printed already.
 function differs(how, what) {
   if (!((how, what) in is_told)) print "  " how ": " what
   is_told[how, what] = has_differences = 1

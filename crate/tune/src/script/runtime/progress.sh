@@ -1,14 +1,14 @@
 # A plan shows most of what is left to do. The progress file keeps what no plan shows, as sets of addresses:
-#   owed       must still be replaced with -replace, because it was requested or because its trigger is used up
-#   replacing  was being replaced when the script stopped. The checksum of the old id tells whether that succeeded.
-#   replaced   must not be replaced again
-#   awaited    was changed, and has not passed its health check yet
+#   owed       These still need -replace, because the user asked for it or because their trigger is already applied.
+#   replacing  These were being replaced when the script stopped. A checksum of the old id shows whether that succeeded.
+#   replaced   These must not be replaced again.
+#   awaited    These were changed, and have not passed their health check yet.
 # While the script runs, each set is a file in the scratch folder.
 
-# Prints the addresses in the list of changes whose stage, mark and action match three patterns.
+# Prints the addresses in the list of changes whose stage, expectation and action match three patterns.
 listed() {
-  awk -F '\t' -v stage="^($1)\$" -v mark="^($2)\$" -v action="^($3)\$" \
-    '$1 ~ stage && $2 ~ mark && $3 ~ action { print $4 }' <"$scratch/listed"
+  awk -F '\t' -v stage="^($1)\$" -v expectation="^($2)\$" -v action="^($3)\$" \
+    '$1 ~ stage && $2 ~ expectation && $3 ~ action { print $4 }' <"$scratch/listed"
 }
 
 # Prints the lines of one kind from a file with tabs, without the kind.
@@ -16,6 +16,7 @@ lines_of_kind() {
   awk -F '\t' -v kind="$1" '{ sub(/\r$/, "") } $1 == kind { print substr($0, length(kind) + 2) }'
 }
 
+# Prints the lines of its input that are in a set (with 1) or that are not in it (with 0).
 filter_by_set() {
   SET_FILE=$scratch/$1 awk -F '\t' -v wanted="$2" '
     BEGIN { while ((getline <ENVIRON["SET_FILE"]) > 0) is_member[$1] = 1 }
@@ -79,7 +80,7 @@ save_progress() {
   fi
 }
 
-# Takes the addresses in the set "done".
+# Records that the addresses in the set "done" have been replaced.
 mark_replaced() {
   add_to replaced <"$scratch/done"
   remove_from owed <"$scratch/done"
@@ -94,14 +95,14 @@ find_finished_replacements() {
   mark_replaced
 }
 
-# The first apply uses up a trigger, so every replacement that it causes is noted down before that.
+# Once the trigger of a replace_triggered_by is applied, no plan shows its replacements. So they are recorded beforehand.
 note_triggered_replacements() {
   lines_of_kind change <"$scratch/summary" | awk -F '\t' '$1 ~ /^(create|replace)/ { print $2 }' >"$scratch/renewed"
   listed '.*' triggered '.*' | only_in renewed | add_to owed
   remove_from replaced <"$scratch/owed"
 
   uncertain=$(listed '.*' triggered '.*' | not_in owed | not_in replaced | sed 's/^/  /')
-  [ -z "$uncertain" ] || stop 'No trigger replaces these in the real plan, and there is no record that they were replaced:' \
-    "$uncertain" "If an earlier run stopped, bring $progress_file from where it ran." \
+  [ -z "$uncertain" ] || stop 'In the real plan, replace_triggered_by does not replace these, and there is no record that they were replaced:' \
+    "$uncertain" "If an earlier run of the script stopped, copy $progress_file from the folder where it ran." \
     'Otherwise find out which of them are still old, and write the script again with --replace for each.'
 }

@@ -25,7 +25,7 @@ is_program() {
 # Saved plans hold secrets, so they go into a folder that only this user can open, and that is always removed.
 make_scratch_folder() {
   scratch=$(CDPATH='' cd -- "${TMPDIR:-/tmp}" && pwd)/planground.$$.$(date +%H%M%S)
-  (umask 077 && mkdir "$scratch") || stop 'No temporary folder could be made. Check TMPDIR.'
+  (umask 077 && mkdir "$scratch") || stop 'A temporary folder could not be created. Check that TMPDIR is writable.'
   trap 'rm -rf "$scratch"' EXIT
   trap 'exit 1' HUP INT QUIT PIPE TERM
 }
@@ -75,7 +75,7 @@ add_json_variables() {
   add_variables "-var-file=$scratch/$variable_files.tfvars.json"
 }
 
-# Takes a variable's name, the environment variable with its value, and whether that is "text" or an "expression".
+# The arguments are a variable's name, the environment variable with its value, and the word "text" or "expression".
 # The value goes through a private file, since terraform.tfvars would override it in the environment, and other users
 # could see it on a command line.
 add_secret_variable() {

@@ -1,4 +1,4 @@
-# Takes the -parallelism flag and then any others, and saves a plan with those and with -replace for the set "to_replace".
+# Saves a plan with the given flags, the first of which is -parallelism, and with -replace for the set "to_replace".
 save_plan() {
   while IFS= read -r address; do
     set -- "$@" "-replace=$address"
@@ -17,7 +17,8 @@ summarize_plan() {
     stop "The output of \"$program show -json\" could not be read, so the plan cannot be checked."
 }
 
-# Takes the number of a stage, or 0 for the whole plan, and the words for that plan.
+# Stops if the saved plan differs from the list of changes. Its arguments are the number of the stage, or 0 for the whole
+# plan, and the name of that plan for the message.
 compare_plan() {
   differences=$(LC_ALL=C awk -v stage="$1" "$COMPARE" "$scratch/listed" "$scratch/remaining" "$scratch/summary") ||
     stop "$2 is not what this script was written for:" "$differences" \
@@ -61,7 +62,7 @@ check_whole_plan() {
   wait_until_healthy
 }
 
-# Takes the stage's number, its -parallelism flag, and the other flags of its plan.
+# Plans, checks and applies one stage. Its arguments are the stage's number, its -parallelism flag, and its other flags.
 stage() {
   number=$1
   parallelism=$2

@@ -1,0 +1,105 @@
+//! One setting as its control shows it.
+
+use planground_scenario::file::{Kind, SettingSpec};
+use planground_scenario::{self as scenario, Given, format_duration};
+use planground_sim::{Amount, Latency};
+
+use super::locator::Locator;
+use crate::wire::{Origin, Prominence, Setting, SettingKind};
+
+/// Describes a setting that is always shown, and that its block does not have itself. The caller
+/// changes those fields where they are otherwise. `implied` is the value while none is given.
+pub fn describe_setting(
+    spec: &SettingSpec,
+    given: Option<&scenario::Setting>,
+    implied: Option<Given>,
+    locator: &Locator,
+) -> Setting {
+    let value = match given.map(|given| &given.value) {
+        None | Some(Given::Off) => implied.as_ref(),
+        given => given,
+    };
+    let kind = kind_of(spec.kind, value);
+    let choices = match spec.kind {
+        Kind::Choice(choices) => choices.iter().map(|choice| (*choice).to_owned()).collect(),
+        _ => Vec::new(),
+    };
+    let origin = match given {
+        Some(given) if given.assumed && origin_of(given.origin) == Origin::Profile => {
+            Origin::Assumed
+        }
+        Some(given) => origin_of(given.origin),
+        None => Origin::Default,
+    };
+
+    Setting {
+        name: spec.name.to_owned(),
+        kind,
+        number: value.and_then(Given::number),
+        text: value.map(|value| text_of(kind, value)).unwrap_or_default(),
+        choices,
+        must_be_positive: spec.kind == Kind::Duration { positive: true },
+        origin,
+        place: locator.place_of(given.and_then(|given| given.span)),
+        is_written: false,
+        leads: None,
+        prominence: Prominence::Always,
+    }
+}
+
+pub fn origin_of(origin: scenario::Origin) -> Origin {
+    match origin {
+        scenario::Origin::Default => Origin::Default,
+        scenario::Origin::Profile(_) => Origin::Profile,
+        scenario::Origin::Configuration => Origin::Configuration,
+        scenario::Origin::Scenario => Origin::Scenario,
+        scenario::Origin::Variant | scenario::Origin::Override => Origin::Variant,
+    }
+}
+
+/// The kind of control that a setting gets. For some settings, that depends on the current value.
+fn kind_of(kind: Kind, value: Option<&Given>) -> SettingKind {
+    match (kind, value) {
+        (_, Some(Given::Amount(Amount::Percent(_)))) => SettingKind::Percent,
+        (Kind::Count { .. } | Kind::Seed | Kind::Version { .. } | Kind::Amount, _) => {
+            SettingKind::Count
+        }
+        (Kind::Number { .. }, _) => SettingKind::Number,
+        (Kind::Duration { .. } | Kind::Latency, _) => SettingKind::Duration,
+        (Kind::Flag, _) | (Kind::Jitter, Some(Given::Flag(_))) => SettingKind::Flag,
+        (Kind::Choice(_), _) => SettingKind::Choice,
+        (Kind::Text | Kind::Path, _) | (Kind::Attributes { .. }, None) => SettingKind::Text,
+        (Kind::Attributes { .. }, Some(Given::Names(names))) if names.len() == 1 => {
+            SettingKind::Text
+        }
+        _ => SettingKind::Hcl,
+    }
+}
+
+fn text_of(kind: SettingKind, value: &Given) -> String {
+    match value {
+        _ if kind == SettingKind::Hcl => value.to_string(),
+        Given::Latency(latency) => latency_text(latency),
+        Given::Text(text) => text.to_string(),
+        Given::Names(names) => names.concat(),
+        _ => value.to_string().replace('"', ""),
+    }
+}
+
+/// A text such as `90s`, `30s to 50s` or `40s, p95 90s`.
+pub fn latency_text(latency: &Latency) -> String {
+    let two_times = |first: u64, between: &str, second: u64| {
+        [&format_duration(first), between, &format_duration(second)].concat()
+    };
+
+    match latency {
+        Latency::Fixed(time) => format_duration(*time),
+        Latency::Uniform { min, max } => two_times(*min, " to ", *max),
+        Latency::LogNormal { median, p95 } => two_times(*median, ", p95 ", *p95),
+        Latency::Samples(samples) => {
+            let shortest = samples.iter().copied().min().unwrap_or(0);
+            let longest = samples.iter().copied().max().unwrap_or(0);
+            two_times(shortest, " to ", longest)
+        }
+    }
+}
