@@ -105,7 +105,7 @@ ${DATABASE}`,
     const box = await workspace({ "main.tf": members() });
     box.write("main.tf", members("lifecycle {\n rolling {}\n}"));
     await expect(box.terraform("validate", "-no-color")).rejects.toThrow("Unsupported block type");
-    expect(await box.refusal("script")).toMatchObject([{ summary: "The variant has no script" }]);
+    expect(await box.refusal("script")).toMatchObject([{ summary: "There is no script for this variant" }]);
   });
 
   test.for(["terraform", "tofu"])("moves, imports, forgets, reads and old objects, under %s", async (tool) => {

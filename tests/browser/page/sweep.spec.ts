@@ -64,7 +64,7 @@ test("the lanes answer during a long sweep, and it can be cancelled", async ({ p
 test("advice becomes a variant, and that a script", async ({ page }) => {
   await open(page, "#/examples/etcd");
   await use(page, "Advice", "Find the best settings");
-  await button(panel(page).getByRole("listitem", { name: "With no surge" }), "Add as variant").click();
+  await button(panel(page).getByRole("listitem", { name: "Without max_surge" }), "Add as variant").click();
   await expect(lane(page, "no_surge")).toHaveAttribute("data-duration-ms", "250000");
 
   await use(page, "Script", "Write the script");
