@@ -74,7 +74,7 @@ impl LinkFlags {
 
         // Edition 0 turns the profiles off. Only scenario.hcl can ask for that, and then the link's
         // edition is unused.
-        let (format, profiles) = (opened.scenario.format, opened.scenario.profiles.max(1));
+        let (format, profiles) = (opened.scenario.format(), opened.scenario.profiles.max(1));
         let shared = packed.files.clone().map(|files| Shared {
             files,
             focus,

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use planground_lang::Json;
 use planground_planner::{Action, Address};
 use planground_scenario::imported::{Instance, Values};
-use planground_scenario::{PROFILES, Profile, format_duration, parse_duration};
+use planground_scenario::{Attributes, PROFILES, Profile, format_duration, parse_duration};
 use rustc_hash::FxHashMap;
 
 use crate::pairing::{InstanceFinder, ValueSources};
@@ -274,13 +274,13 @@ impl ProfileAttributes {
 
         let mut attributes = ProfileAttributes::default();
         for block in &profile.blocks {
-            if let Some(selector) = &block.selector
-                && selector.may_select(&instance.address.resource)
-            {
-                let names = |setting| block.names(setting).unwrap_or_default().to_vec();
-                attributes.contended.extend(names("conflicts_on"));
-                attributes.contended.extend(names("locks_on"));
-                attributes.unique.extend(names("unique"));
+            if block.header.selector.may_select(&instance.address.resource) {
+                let names = |setting: &Attributes| setting.names().unwrap_or_default().to_vec();
+                attributes
+                    .contended
+                    .extend(names(&block.conflicts_on.value));
+                attributes.contended.extend(names(&block.locks_on.value));
+                attributes.unique.extend(names(&block.unique.value));
             }
         }
         attributes

@@ -2,7 +2,8 @@
 
 use planground_lang::{Files, MemoryFiles, decode, is_source_file};
 use planground_scenario::edit::with_default;
-use planground_scenario::{FORMAT, PROFILES, SCENARIO_FILE};
+use planground_scenario::file::TopLevel;
+use planground_scenario::{FORMAT, PROFILES, SCENARIO_FILE, setting_name};
 
 use crate::Shared;
 
@@ -11,10 +12,14 @@ use crate::Shared;
 pub fn self_contained(shared: &Shared) -> MemoryFiles {
     let mut files = shared.files.clone();
     if shared.format != FORMAT {
-        pin_version(&mut files, "format", shared.format);
+        pin_version(&mut files, setting_name!(TopLevel.format), shared.format);
     }
     if shared.profiles != PROFILES {
-        pin_version(&mut files, "profiles", shared.profiles);
+        pin_version(
+            &mut files,
+            setting_name!(TopLevel.profiles),
+            shared.profiles,
+        );
     }
     files
 }

@@ -80,8 +80,8 @@ fn files_from_overrides(scenario: &Scenario) -> Vec<String> {
     let mut paths = BTreeSet::new();
     for variant in &scenario.variants {
         if let Some(before) = &variant.before
-            && before.origin == Origin::Override
-            && let Some(state) = before.text("state")
+            && before.header.origin == Origin::Override
+            && let Some(state) = &before.state.value
         {
             paths.insert(state.to_string());
         }

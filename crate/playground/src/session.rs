@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::{self as lang, Files, MemoryFiles, path};
 use planground_report as report;
-use planground_scenario::{Comparison, Engine, Lane, Overrides, Selector, Stage, Variant};
+use planground_scenario::{Comparison, Engine, Lane, Overrides, RunPhase, Selector, Variant};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::complete::complete;
@@ -158,7 +158,7 @@ impl Playground {
             ExportFormat::Dot => graph()?.to_dot(),
             ExportFormat::Mermaid => graph()?.to_mermaid(),
             ExportFormat::Markdown => {
-                report::comparison_markdown(run.scenario.title.as_deref(), &run.lanes, link)
+                report::comparison_markdown(run.scenario.title(), &run.lanes, link)
             }
         })
     }
@@ -198,11 +198,11 @@ fn has_something_to_draw(lane: &Lane) -> bool {
     lane.planned.is_some() || has_cycle
 }
 
-fn phase_of(stage: Stage) -> Phase {
+fn phase_of(stage: RunPhase) -> Phase {
     match stage {
-        Stage::Reading | Stage::Before | Stage::Planning => Phase::Planning,
-        Stage::Ordering => Phase::Ordering,
-        Stage::Running => Phase::Simulating,
+        RunPhase::Reading | RunPhase::Before | RunPhase::Planning => Phase::Planning,
+        RunPhase::Ordering => Phase::Ordering,
+        RunPhase::Running => Phase::Simulating,
     }
 }
 

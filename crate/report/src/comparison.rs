@@ -316,7 +316,7 @@ fn simulation_error(real: &Lane, lanes: &[Lane]) -> Option<String> {
                        variant, planned, ..
                    }: &Lane| {
         !variant.replays()
-            && variant.settings.fingerprint() == real.variant.settings.fingerprint()
+            && variant.has_same_settings(&real.variant)
             && variant.limits.len() + variant.rollouts.len() + variant.simulate.len() == 0
             && planned.as_ref().map(Rc::as_ptr) == real.planned.as_ref().map(Rc::as_ptr)
     };

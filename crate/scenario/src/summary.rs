@@ -1,14 +1,14 @@
-//! The figures of a run, and the services whose health they measure.
+//! The figures of a run, with the names that the simulator does not know.
 
 use std::rc::Rc;
 
 use planground_sim::{self as sim, Millis};
 use serde::Serialize;
 
-use crate::{Block, Given, Selector};
+use crate::file::ServiceBlock;
 
-/// The figures of one run. It serialises as `planground compare --json` prints it, but for the
-/// diagnostics.
+/// The figures of one run. It serialises to what `planground compare --json` prints for a variant,
+/// apart from the diagnostics.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Summary {
     pub name: String,
@@ -22,7 +22,7 @@ pub struct Summary {
     pub conflicts: u32,
     pub timeouts: u32,
     pub peak_in_flight: u32,
-    /// In the order written.
+    /// The services are in the order in which they are written.
     #[serde(serialize_with = "by_name")]
     pub services: Vec<ServiceSummary>,
 }
@@ -36,6 +36,7 @@ pub enum Status {
     Refused,
 }
 
+/// How healthy one service was during a run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct ServiceSummary {
     #[serde(skip)]
@@ -46,6 +47,7 @@ pub struct ServiceSummary {
     pub downtime_ms: Millis,
 }
 
+/// Writes the services as an object with their names as keys.
 fn by_name<Out: serde::Serializer>(
     services: &[ServiceSummary],
     out: Out,
@@ -54,27 +56,32 @@ fn by_name<Out: serde::Serializer>(
 }
 
 impl Summary {
+    /// The summary of a variant that did not run, in which every figure is zero.
+    pub(crate) fn refused(name: &str, services: &[Rc<ServiceBlock>]) -> Summary {
+        let nothing = sim::Figures {
+            services: services.iter().map(|_| Default::default()).collect(),
+            ..sim::Figures::default()
+        };
+        Summary::new(name, Status::Refused, services, &nothing)
+    }
+
     pub(crate) fn new(
         name: &str,
         status: Status,
-        services: &[Service],
+        services: &[Rc<ServiceBlock>],
         figures: &sim::Figures,
     ) -> Summary {
-        let measured = figures
-            .services
-            .iter()
-            .copied()
-            .chain(std::iter::repeat(sim::ServiceFigures::default()));
         let services = services
             .iter()
-            .zip(measured)
+            .zip(&figures.services)
             .map(|(service, measured)| ServiceSummary {
-                name: service.name.to_string(),
-                min_healthy: service.min_healthy,
+                name: service.name().to_owned(),
+                min_healthy: service.min_healthy.value,
                 lowest_healthy: measured.lowest_healthy,
                 most_objects: measured.most_objects,
                 downtime_ms: measured.downtime,
             });
+
         Summary {
             name: name.to_owned(),
             status,
@@ -88,32 +95,6 @@ impl Summary {
             timeouts: figures.timeouts,
             peak_in_flight: figures.peak_in_flight,
             services: services.collect(),
-        }
-    }
-}
-
-/// What must stay up.
-#[derive(Clone, Debug)]
-pub struct Service {
-    pub name: Rc<str>,
-    pub members: Vec<Selector>,
-    pub min_healthy: u32,
-    pub block: Rc<Block>,
-}
-
-impl Service {
-    pub(crate) fn new(block: &Rc<Block>) -> Service {
-        let members = if let Some(Given::Selectors(members)) = block.value("members") {
-            members
-        } else {
-            Vec::new()
-        };
-        let min_healthy = block.count("min_healthy").unwrap_or_default();
-        Service {
-            name: block.label.clone(),
-            members,
-            min_healthy,
-            block: block.clone(),
         }
     }
 }

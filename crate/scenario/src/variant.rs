@@ -1,21 +1,51 @@
-//! One set of settings to compare, with the scenario's own and the overrides folded in.
+//! A variant as it runs: its own settings, with the scenario's shared blocks and the command-line
+//! flags folded in.
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Value};
-use planground_planner::{Dialect, Input, Surroundings};
+use planground_lang::{Diagnostic, Span, Value};
+use planground_planner::{Dialect, Input, Surroundings, Target};
 use planground_sim::{Dependencies, Order};
 
-use crate::file::{BEFORE, CHANGE, VARIANT};
-use crate::{Block, Origin};
+use crate::file::{
+    BeforeBlock, ChangeBlock, LimitBlock, RollingBlock, ScenarioFile, SimulateBlock, Unknowns,
+    VARIANT, VariantBlock, WrittenVariant,
+};
+use crate::settings::{Block, BlockHeader, Origin, Setting, Variable};
 
-/// Command-line flags. Each wins over `scenario.hcl`, in every variant.
+/// The name of the variant that a scenario has while it names none.
+pub(crate) const IMPLICIT_VARIANT: &str = "default";
+
+/// One set of settings to compare. It is plain data, so to try other settings, change a clone and
+/// give it to [`crate::Scenario::prepare`].
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub name: Rc<str>,
+    pub settings: VariantBlock,
+    /// It is `None` if nothing exists before the change.
+    pub before: Option<BeforeBlock>,
+    /// The scenario says `exists = false`, so no local state may take the place of `before`.
+    pub starts_from_nothing: bool,
+    pub change: ChangeBlock,
+    /// The variables from the command line.
+    pub inputs: Vec<Input>,
+    /// What [`Overrides::environment`] holds, unless the variant's plan is imported.
+    pub environment: Environment,
+    /// The variant's own limits. [`crate::Planned::limits`] adds those in the configuration.
+    pub limits: Vec<Rc<LimitBlock>>,
+    /// The variant's own rollouts. [`crate::Planned::rollouts`] adds those in the configuration.
+    pub rollouts: Vec<Rc<RollingBlock>>,
+    /// The variant's own `simulate` blocks, which come on top of the scenario's.
+    pub simulate: Vec<Rc<SimulateBlock>>,
+}
+
+/// Command-line flags. Each overrides `scenario.hcl`, in every variant.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
     /// `--var` and `--var-file`, in the order given. They come on top of the change's own
     /// variables.
     pub inputs: Vec<Input>,
-    /// Unless it is empty, each list of addresses takes the place of the change's.
+    /// Unless it is empty, each of these three lists takes the place of the change's own.
     pub targets: Vec<String>,
     pub excludes: Vec<String>,
     pub replace: Vec<String>,
@@ -28,225 +58,246 @@ pub struct Overrides {
     pub seed: Option<u64>,
     /// The edition of the profiles for a scenario that names none, as a link records it.
     pub profiles: Option<u32>,
-    /// Set for a folder, which is then read as Terraform would read it. Unlike flags, what that
-    /// finds gives way to `scenario.hcl`. A link has none, so that it runs alike everywhere.
+    /// This is set for a folder, which is then read as Terraform would read it. Unlike a flag,
+    /// whatever is found that way gives way to `scenario.hcl`. A link has no environment, so that
+    /// it runs alike everywhere.
     pub environment: Option<Environment>,
 }
 
-/// What a process would tell Terraform. A folder that is dropped on the page has the default, which
-/// holds nothing.
-#[derive(Clone, Debug, Default)]
+/// What Terraform would learn from the process that starts it. A folder that is dropped on the page
+/// has the default, which holds nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Environment {
-    /// The name, without its prefix, and the text of each `TF_VAR_` setting.
+    /// The name, without its prefix, and the text of each `TF_VAR_` environment variable.
     pub variables: Vec<(Rc<str>, Rc<str>)>,
-    /// `TF_WORKSPACE`
+    /// The value of `TF_WORKSPACE`.
     pub workspace: Option<Rc<str>>,
     /// The absolute path of the scenario's folder, with forward slashes, if it lies on a disk.
     pub folder: Option<String>,
 }
 
-/// Plain data: to try other settings, change a clone and give it to [`crate::Scenario::prepare`].
-#[derive(Clone, Debug)]
-pub struct Variant {
-    pub name: Rc<str>,
-    /// `parallelism`, `stock`, `dependencies`, `order`, `dialect` and `unknowns`. It holds no
-    /// nested blocks.
-    pub settings: Block,
-    pub before: Option<Block>,
-    /// The scenario says `exists = false`, so no local state may take the place of `before`.
-    pub starts_from_nothing: bool,
-    pub change: Block,
-    /// Variables from the command line.
-    pub inputs: Vec<Input>,
-    /// What [`Overrides::environment`] holds, unless the variant's plan is imported.
-    pub environment: Environment,
-    /// The variant's own. [`crate::Planned::limits`] adds those in the configuration.
-    pub limits: Vec<Rc<Block>>,
-    pub rollouts: Vec<Rc<Block>>,
-    /// The variant's own `simulate` blocks, which come on top of [`crate::Scenario::simulate`].
-    pub simulate: Vec<Rc<Block>>,
+/// A root module and the variables that the scenario gives it. A variant has one for its change,
+/// and may have another for what exists before.
+#[derive(Clone, Copy, Debug)]
+pub struct RootModule<'a> {
+    /// The folder, relative to the scenario.
+    pub folder: &'a Rc<str>,
+    /// Where the `source` setting that names the folder is written.
+    pub folder_span: Option<Span>,
+    pub var_files: &'a Setting<Vec<Rc<str>>>,
+    pub variables: &'a Setting<Vec<Variable>>,
+}
+
+impl RootModule<'_> {
+    /// The variable files and then the variables, as the planner takes them.
+    pub fn inputs(&self) -> Vec<Input> {
+        // Of a file that is named more than once, only the last reading counts.
+        let paths = &self.var_files.value;
+        let files = paths
+            .iter()
+            .enumerate()
+            .filter(|(position, path)| !paths[position + 1..].contains(path))
+            .map(|(_, path)| Input::File(path.clone()));
+
+        let variables = self.variables.value.iter().map(|variable| Input::Value {
+            name: variable.name.clone(),
+            value: variable.value.0.clone(),
+            span: variable.span,
+        });
+        files.chain(variables).collect()
+    }
 }
 
 impl Variant {
-    /// The variants of a file, or the one named `default` if it has none.
-    pub(crate) fn all(root: &Block, overrides: &Overrides) -> Result<Vec<Variant>, Diagnostic> {
-        let mut written: Vec<Rc<Block>> = root.nested("variant").cloned().collect();
-        if written.is_empty() {
-            written.push(Rc::new(Block {
-                label: "default".into(),
-                ..Block::new(&VARIANT, Origin::Default)
-            }));
-        }
-        written
+    /// The variants of a file, or the implicit one if the file has none.
+    pub(crate) fn all(
+        file: &ScenarioFile,
+        overrides: &Overrides,
+    ) -> Result<Vec<Variant>, Diagnostic> {
+        let mut variants: Vec<Variant> = file
+            .variants
             .iter()
-            .map(|block| Variant::new(root, block).overridden(overrides))
-            .collect()
+            .map(|written| Variant::new(file, written))
+            .collect();
+        if variants.is_empty() {
+            variants.push(Variant::new(file, &implicit_variant()));
+        }
+
+        for variant in &mut variants {
+            variant.apply_overrides(overrides)?;
+        }
+        Ok(variants)
     }
 
-    fn new(root: &Block, block: &Block) -> Variant {
-        let layered = |name| {
-            root.nested(name)
-                .chain(block.nested(name))
-                .map(|it| Block::clone(it))
-                .reduce(overlay)
+    fn new(file: &ScenarioFile, written: &WrittenVariant) -> Variant {
+        let before = match (&file.before, &written.before) {
+            (Some(shared), Some(own)) => Some(shared.clone().overlaid_with(own)),
+            (shared, own) => own.as_ref().or(shared.as_ref()).cloned(),
         };
+
+        let mut change = ChangeBlock::new(Origin::Default);
+        for stronger in [&file.change, &written.change].into_iter().flatten() {
+            change.overlay(stronger);
+        }
+
         Variant {
-            name: block.label.clone(),
-            settings: Block {
-                blocks: Vec::new(),
-                ..block.clone()
-            },
-            before: layered("before").filter(|before| before.flag("exists")),
-            starts_from_nothing: layered("before").is_some_and(|before| !before.flag("exists")),
-            change: layered("change").unwrap_or_else(|| Block::new(&CHANGE, Origin::Default)),
+            name: written.settings.header.label.clone(),
+            settings: written.settings.clone(),
+            starts_from_nothing: before.as_ref().is_some_and(|before| !before.exists.value),
+            before: before.filter(|before| before.exists.value),
+            change,
             inputs: Vec::new(),
             environment: Environment::default(),
-            limits: block.nested("limit").cloned().collect(),
-            rollouts: block.nested("rolling").cloned().collect(),
-            simulate: block.nested("simulate").cloned().collect(),
+            limits: written.limits.clone(),
+            rollouts: written.rollouts.clone(),
+            simulate: written.simulate.clone(),
         }
     }
 
-    fn overridden(mut self, overrides: &Overrides) -> Result<Variant, Diagnostic> {
-        let Overrides {
-            inputs,
-            targets,
-            excludes,
-            replace,
-            destroy,
-            refresh,
-            parallelism,
-            dialect,
-            state,
-            ..
-        } = overrides;
-        self.inputs.clone_from(inputs);
-        for (name, addresses) in [
-            ("target", targets),
-            ("exclude", excludes),
-            ("replace", replace),
-        ] {
-            if !addresses.is_empty() {
-                let list = Value::tuple(
-                    addresses
-                        .iter()
-                        .map(|address| Value::string(address.as_str()))
-                        .collect(),
-                );
-                let as_flag = |error: Diagnostic| {
-                    Diagnostic::error(format!("Invalid address for --{name}"), &error.detail)
-                };
-                self.change.set(name, &list).map_err(as_flag)?;
-            }
+    fn apply_overrides(&mut self, overrides: &Overrides) -> Result<(), Diagnostic> {
+        self.inputs.clone_from(&overrides.inputs);
+
+        override_addresses(&mut self.change.target, &overrides.targets)?;
+        override_addresses(&mut self.change.exclude, &overrides.excludes)?;
+        override_addresses(&mut self.change.replace, &overrides.replace)?;
+
+        if let Some(destroy) = overrides.destroy {
+            self.change.destroy.set(destroy);
         }
-        for (name, flag) in [("destroy", destroy), ("refresh", refresh)] {
-            flag.map_or(Ok(()), |flag| self.change.set(name, &Value::bool(flag)))?;
+        if let Some(refresh) = overrides.refresh {
+            self.change.refresh.set(refresh);
         }
-        if let Some(parallelism) = parallelism {
-            self.settings
-                .set("parallelism", &Value::int((*parallelism).into()))?;
+        if let Some(parallelism) = overrides.parallelism {
+            let parallelism = Value::int(parallelism.into());
+            self.settings.parallelism.set_checked(&parallelism)?;
         }
-        if let Some(dialect) = dialect {
-            let name = if *dialect == Dialect::OpenTofu {
-                "opentofu"
-            } else {
-                "terraform"
-            };
-            self.settings.set("dialect", &Value::string(name))?;
+        if let Some(dialect) = overrides.dialect {
+            self.settings.dialect.set(dialect);
         }
-        if let Some(state) = state {
-            self.before
-                .insert(Block::new(&BEFORE, Origin::Override))
-                .set("state", &Value::string(state.as_str()))?;
+        if let Some(path) = &overrides.state {
+            self.before = Some(BeforeBlock::for_state_file(path)?);
         }
-        Ok(self)
+        Ok(())
     }
 
-    /// The block whose `source` is the folder of the earlier configuration.
-    pub fn source_of<'a>(&'a self, before: &'a Block) -> &'a Block {
-        if before.get("source").is_some() {
-            before
-        } else {
-            &self.change
+    /// The configuration that is planned.
+    pub fn module_of_change(&self) -> RootModule<'_> {
+        RootModule {
+            folder: &self.change.source.value,
+            folder_span: self.change.source.span(),
+            var_files: &self.change.var_files,
+            variables: &self.change.variables,
         }
+    }
+
+    /// The earlier configuration. Unless `before` names a folder, it is that of the change.
+    pub fn module_of_before<'a>(&'a self, before: &'a BeforeBlock) -> RootModule<'a> {
+        let (folder, folder_span) = match &before.source.value {
+            Some(folder) => (folder, before.source.span()),
+            None => (&self.change.source.value, self.change.source.span()),
+        };
+        RootModule {
+            folder,
+            folder_span,
+            var_files: &before.var_files,
+            variables: &before.variables,
+        }
+    }
+
+    /// The configurations that are evaluated: that of the change, and the earlier one unless a
+    /// state file says what exists.
+    pub fn root_modules(&self) -> impl Iterator<Item = RootModule<'_>> {
+        let before = self.before.iter().filter(|_| self.state_file().is_none());
+        std::iter::once(self.module_of_change())
+            .chain(before.map(|before| self.module_of_before(before)))
+    }
+
+    /// The path of the state file that says what exists, if one does.
+    pub fn state_file(&self) -> Option<&Rc<str>> {
+        self.before.as_ref()?.state.value.as_ref()
     }
 
     /// What both the change and `before` take from outside their own settings.
     pub(crate) fn surroundings(&self) -> Surroundings {
         Surroundings {
             variables: self.environment.variables.clone(),
-            workspace: self.change.text("workspace"),
+            workspace: self.change.workspace.value.clone(),
             is_whole_disk: self.environment.folder.is_some(),
         }
     }
 
-    pub fn parallelism(&self) -> u32 {
-        self.settings.count("parallelism").unwrap_or(1)
+    /// Whether the two `variant` blocks say the same, apart from their names and nested blocks.
+    pub fn has_same_settings(&self, other: &Variant) -> bool {
+        let renamed = VariantBlock {
+            header: other.settings.header.clone(),
+            ..self.settings.clone()
+        };
+        renamed == other.settings
     }
 
-    pub(crate) fn is_stock(&self) -> bool {
-        self.settings.flag("stock")
+    pub fn parallelism(&self) -> u32 {
+        self.settings.parallelism.value
     }
 
     pub fn dependencies(&self) -> Dependencies {
-        if self.chooses("dependencies", "instance") {
-            Dependencies::Instance
-        } else {
-            Dependencies::Resource
-        }
+        self.settings.dependencies.value
     }
 
     pub fn order(&self) -> Order {
-        match self.settings.text("order").as_deref() {
-            Some("random") => Order::Random,
-            Some("critical_path") => Order::CriticalPath,
-            _ => Order::Ready,
-        }
+        self.settings.order.value
     }
 
     pub fn dialect(&self) -> Dialect {
-        if self.chooses("dialect", "opentofu") {
-            Dialect::OpenTofu
-        } else {
-            Dialect::Terraform
-        }
+        self.settings.dialect.value
     }
 
     pub fn has_legacy_unknowns(&self) -> bool {
-        self.chooses("unknowns", "legacy")
+        self.settings.unknowns.value == Unknowns::Legacy
     }
 
-    /// Whether existing objects are read on the clock.
+    /// Whether its changes come from an imported plan, so that nothing is evaluated.
+    pub fn is_imported(&self) -> bool {
+        self.change.plan.value.is_some()
+    }
+
+    /// Whether the reads of existing objects are simulated too.
     pub(crate) fn includes_refresh(&self) -> bool {
-        self.change.flag("include_refresh") && self.change.flag("refresh")
+        self.change.include_refresh.value && self.change.refresh.value
     }
 
     /// Whether it shows an imported plan's real run, and simulates nothing.
     pub fn replays(&self) -> bool {
-        self.change.flag("replay")
-    }
-
-    fn chooses(&self, name: &str, choice: &str) -> bool {
-        self.settings.text(name).as_deref() == Some(choice)
+        self.change.replay.value
     }
 }
 
-/// A variant's `before` or `change` over the scenario's, setting by setting.
-fn overlay(mut base: Block, over: Block) -> Block {
-    let is_state = |setting: &crate::Setting| setting.spec.name == "state";
-    let is_switch = |setting: &crate::Setting| setting.spec.name == "exists";
-    if let Some(first) = over.settings.iter().find(|setting| !is_switch(setting)) {
-        // A state file and a configuration are two ways to say what exists, so the one given later
-        // holds alone.
-        base.settings
-            .retain(|setting| is_switch(setting) || is_state(setting) == is_state(first));
+fn implicit_variant() -> WrittenVariant {
+    WrittenVariant {
+        settings: VariantBlock::with_header(BlockHeader {
+            label: IMPLICIT_VARIANT.into(),
+            ..BlockHeader::new(&VARIANT, Origin::Default)
+        }),
+        before: None,
+        change: None,
+        limits: Vec::new(),
+        rollouts: Vec::new(),
+        simulate: Vec::new(),
     }
-    over.settings
-        .into_iter()
-        .for_each(|setting| base.put(setting));
-    Block {
-        header: over.header,
-        origin: over.origin,
-        ..base
+}
+
+/// Each of these flags has the same name as its setting.
+fn override_addresses(
+    setting: &mut Setting<Vec<Target>>,
+    addresses: &[String],
+) -> Result<(), Diagnostic> {
+    if addresses.is_empty() {
+        return Ok(());
     }
+
+    let summary = format!("Invalid address for --{}", setting.name());
+    let parse = |address: &String| {
+        Target::parse(address).map_err(|reason| Diagnostic::error(&summary, reason))
+    };
+    setting.set(addresses.iter().map(parse).collect::<Result<_, _>>()?);
+    Ok(())
 }

@@ -1,33 +1,26 @@
-//! Times, amounts and errors in words, for the messages of this crate and of those above it.
+//! Puts times, amounts and errors into words, for the messages of this crate and of those that use
+//! it.
 
 use planground_lang::Diagnostic;
 use planground_sim::Millis;
 
-/// A simulated time, rounded down: `350ms`, `4.5s`, `1m12s`, `2h5m`.
+use crate::settings::format_duration;
+
+/// A simulated time, rounded down to what is worth reading: `350ms`, `4.5s`, `1m12s`, `2h5m`.
 pub fn duration(time: Millis) -> String {
-    let seconds = time / 1000;
     match time {
-        0 => "0s".to_owned(),
-        1..1000 => format!("{time}ms"),
-        1000..10_000 if time % 1000 >= 100 => format!("{seconds}.{}s", time % 1000 / 100),
-        _ => [
-            (seconds / 3600, "h"),
-            (seconds / 60 % 60, "m"),
-            (seconds % 60, "s"),
-        ]
-        .iter()
-        .filter(|(amount, _)| *amount > 0)
-        .map(|(amount, unit)| format!("{amount}{unit}"))
-        .collect(),
+        0..1000 => format_duration(time),
+        1000..10_000 => format_duration(time - time % 100),
+        _ => format_duration(time - time % 1000),
     }
 }
 
-/// `1 file`, `2 files`.
+/// A number with a noun that has a regular plural, such as `1 file` or `2 files`.
 pub fn count_of(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// The first error, in words.
+/// The summary and the detail of the first error, or nothing if there is no error.
 pub fn first_error(diagnostics: &[Diagnostic]) -> String {
     let error = diagnostics.iter().find(|diagnostic| diagnostic.is_error());
     error

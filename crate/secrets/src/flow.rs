@@ -10,6 +10,8 @@ use std::rc::Rc;
 use planground_lang::{
     Expression, Ingredient, Landmark, Part, PartKey, Reference, Sources, Span, Value, json,
 };
+use planground_scenario::file::{BeforeBlock, ChangeBlock};
+use planground_scenario::setting_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Reason;
@@ -25,7 +27,12 @@ use crate::unparsed::UnparsedLine;
 const MAX_PARTS_PER_VALUE: usize = 32;
 
 /// The settings of `before` and `change` that name a folder or files.
-const PATH_SETTINGS: [&str; 4] = ["source", "var_files", "state", "plan"];
+const PATH_SETTINGS: [&str; 4] = [
+    setting_name!(ChangeBlock.source),
+    setting_name!(ChangeBlock.var_files),
+    setting_name!(BeforeBlock.state),
+    setting_name!(ChangeBlock.plan),
+];
 
 /// What flows into a sink, apart from the text in the files.
 #[derive(Default)]

@@ -10,10 +10,17 @@ use index_vec::IndexVec;
 use planground_lang::{Block, Expression, FOLDER_NAME_FILE, Files, Sources, Span, Step, path};
 use planground_planner as planner;
 use planground_scenario::SCENARIO_FILE;
+use planground_scenario::file::{BeforeBlock, CHANGE, ChangeBlock};
+use planground_scenario::setting_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::parsed_file::{ParsedFile, Role};
 use crate::unparsed::UnparsedLine;
+
+// The settings of `scenario.hcl` that name a folder or files.
+const SOURCE: &str = setting_name!(ChangeBlock.source);
+const VAR_FILES: &str = setting_name!(ChangeBlock.var_files);
+const STATE: &str = setting_name!(BeforeBlock.state);
 
 pub(crate) struct Program {
     pub sources: Sources,
@@ -85,10 +92,10 @@ impl Program {
             }
         }
 
-        for path in program.paths_in_setting("var_files") {
+        for path in program.paths_in_setting(VAR_FILES) {
             program.load_variable_file(&path);
         }
-        program.state_paths = program.paths_in_setting("state");
+        program.state_paths = program.paths_in_setting(STATE);
         program
     }
 
@@ -132,7 +139,7 @@ impl Program {
     /// a literal path.
     pub fn referred_paths(&self) -> Vec<String> {
         let mut paths = BTreeSet::new();
-        paths.extend(self.paths_in_setting("state"));
+        paths.extend(self.paths_in_setting(STATE));
         paths.extend(self.paths_in_setting("plan"));
 
         for module in &self.modules {
@@ -216,10 +223,10 @@ impl Program {
     }
 
     fn root_folders(&self) -> BTreeSet<String> {
-        let mut folders = self.paths_in_setting("source");
+        let mut folders = self.paths_in_setting(SOURCE);
         let change_has_source = self
             .top_level_blocks()
-            .any(|block| &*block.kind == "change" && block.body.attribute("source").is_some());
+            .any(|block| &*block.kind == CHANGE.name && block.body.attribute(SOURCE).is_some());
         if !change_has_source {
             folders.push(".".to_owned());
         }

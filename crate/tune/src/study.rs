@@ -8,6 +8,8 @@ use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Entry, Files, decode};
 use planground_scenario::edit::{self, BlockName, Edit, InForce, SettingValue};
+use planground_scenario::file::VariantBlock;
+use planground_scenario::setting_name;
 use planground_scenario::words::first_error;
 use planground_scenario::{
     Engine, Lane, Overrides, Prepared, Refused, SCENARIO_FILE, Scenario, Variant,
@@ -196,7 +198,7 @@ fn add_copy(
     }];
     edits.extend(parallelism.map(|parallelism| Edit::Set {
         path: vec![BlockName::new("variant", Some(copy_name))],
-        name: "parallelism".to_owned(),
+        name: setting_name!(VariantBlock.parallelism).to_owned(),
         value: SettingValue::Number(parallelism.into()),
     }));
     Ok(edit::apply(text, &edits, None)?.text)

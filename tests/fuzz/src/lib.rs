@@ -117,7 +117,7 @@ fn print_lane(lane: &Lane, scenario: &Scenario) {
         .for_each(drop);
 
     // An imported plan has stand-ins for values, so the command line writes no state for it.
-    if lane.variant.change.get("plan").is_some() {
+    if lane.variant.is_imported() {
         return;
     }
     let written = MemoryFiles::from_iter([("state", ran.state_after().to_json())]);

@@ -1,12 +1,39 @@
+//! Which results an engine keeps across edits, and which variants share them.
+
 use std::rc::Rc;
 
 use planground_scenario::{Engine, Overrides, Ran};
 
 use crate::support::*;
 
-const MAIN: &str = "variable \"v\" { default = 2 }\nresource \"acme_vm\" \"a\" {\ncount = 3\nimage = var.v\ntext = file(\"note.txt\")\n}\n";
-const SCENARIO: &str = "seed = 1\nbefore {\nvariables = { v = 1 }\n}\nsimulate \"acme_vm\" {\ncreate = \"5s\"\nforces_replacement = [\"image\"]\n}\n\
-                        variant \"a\" {\nparallelism = 2\nrolling \"acme_vm.a\" {\nmax_unavailable = 1\n}\n}\n";
+const MAIN: &str = r#"
+variable "v" { default = 2 }
+
+resource "acme_vm" "a" {
+  count = 3
+  image = var.v
+  text = file("note.txt")
+}
+"#;
+const SCENARIO: &str = r#"
+seed = 1
+
+before {
+  variables = { v = 1 }
+}
+
+simulate "acme_vm" {
+  create = "5s"
+  forces_replacement = ["image"]
+}
+
+variant "a" {
+  parallelism = 2
+  rolling "acme_vm.a" {
+    max_unavailable = 1
+  }
+}
+"#;
 
 fn ran(engine: &mut Engine, all: &[(&str, &str)]) -> Ran {
     lanes(&open_with(engine, all, &Overrides::default()))
@@ -132,4 +159,45 @@ fn a_typo_in_between_loses_nothing() {
         &first.run,
         &ran(&mut engine, &with(SCENARIO)).run
     ));
+}
+
+#[test]
+fn variants_share_a_plan_only_if_nothing_could_tell_them_apart() {
+    let share_a_plan = |first: &str, second: &str| {
+        let scenario = open(
+            "variable \"v\" { default = 0 }\nresource \"acme_vm\" \"a\" { image = var.v }\n",
+            &format!("variant \"a\" {{\n{first}\n}}\nvariant \"b\" {{\n{second}\n}}\n"),
+        );
+        let [first, second] = [0, 1].map(|index| scenario.plan(&scenario.variants[index]).unwrap());
+        Rc::ptr_eq(&first, &second)
+    };
+    let variable = |value: &str| format!("change {{\nvariables = {{ v = {value} }}\n}}");
+    let simulate = |body: &str| format!("simulate \"acme_vm\" {{\n{body}\n}}");
+    let forces = "forces_replacement = [\"image\"]";
+
+    for (first, second) in [
+        (variable("[1, { a = 2 }]"), variable("[1, { a = 1 + 1 }]")),
+        (variable("[sensitive(1)]"), variable("[sensitive(1)]")),
+        (String::new(), "change {\ninclude_refresh = true\n}".into()),
+        (String::new(), simulate("create = \"5s\"")),
+        (simulate(forces), simulate(&format!("quota = 1\n{forces}"))),
+    ] {
+        assert!(share_a_plan(&first, &second), "{second}");
+    }
+
+    let assumed = format!("{forces}\nassumed = [\"forces_replacement\"]");
+    for (first, second) in [
+        (variable("1"), variable("\"1\"")),
+        (variable("[\"a\"]"), variable("toset([\"a\"])")),
+        (variable("sensitive(1)"), variable("sensitive(2)")),
+        (variable("[sensitive(1), 1]"), variable("[1, sensitive(1)]")),
+        (String::new(), simulate("forces_replacement = null")),
+        (simulate(forces), simulate(&assumed)),
+        (
+            simulate("values = { a = self.image }"),
+            simulate("values = { b = self.image }"),
+        ),
+    ] {
+        assert!(!share_a_plan(&first, &second), "{second}");
+    }
 }

@@ -1,11 +1,19 @@
-use planground_scenario::{Origin, Status};
+//! How `simulate` blocks decide what happens to an operation.
+
+use planground_scenario::{Applied, Origin, Status};
 use planground_sim::Action;
 
 use crate::support::*;
 
 const VM: &str = "resource \"acme_vm\" \"a\" {}\n";
-const IMAGE: &str =
-    "variable \"v\" { default = 2 }\nresource \"acme_vm\" \"a\" {\nimage = var.v\nsize = 1\n}\n";
+const IMAGE: &str = r#"
+variable "v" { default = 2 }
+
+resource "acme_vm" "a" {
+  image = var.v
+  size = 1
+}
+"#;
 const BEFORE: &str = "before {\nvariables = { v = 1 }\n}\n";
 
 fn simulate(selector: &str, body: &str) -> String {
@@ -54,8 +62,10 @@ fn a_nested_block_is_taken_whole() {
 
 #[test]
 fn a_bucket_is_shared_unless_it_is_split() {
-    let configuration =
-        "resource \"acme_vm\" \"a\" { count = 2 }\nresource \"acme_disk\" \"a\" { count = 2 }\n";
+    let configuration = r#"
+resource "acme_vm" "a" { count = 2 }
+resource "acme_disk" "a" { count = 2 }
+"#;
     let throttled = |extra| {
         run(
             configuration,
@@ -109,7 +119,15 @@ fn a_lock_is_waited_for_in_the_slot() {
 
 #[test]
 fn the_resources_own_timeout_wins() {
-    let configuration = "resource \"acme_vm\" \"a\" {\ntimeouts {\ncreate = \"5s\"\n}\n}\nresource \"acme_vm\" \"b\" {}\n";
+    let configuration = r#"
+resource "acme_vm" "a" {
+  timeouts {
+    create = "5s"
+  }
+}
+
+resource "acme_vm" "b" {}
+"#;
     let text = simulate(
         "*",
         "create = \"1m\"\ntimeout = \"2s\"\ncreate_timeout = \"7s\"",
@@ -131,7 +149,12 @@ fn the_resources_own_timeout_wins() {
 
 #[test]
 fn a_sleep_takes_the_time_that_it_says() {
-    let configuration = "resource \"time_sleep\" \"a\" {\ncreate_duration = \"1.5s\"\ndestroy_duration = \"4s\"\n}\n";
+    let configuration = r#"
+resource "time_sleep" "a" {
+  create_duration = "1.5s"
+  destroy_duration = "4s"
+}
+"#;
     let text = [
         simulate("*", "latency = \"9s\""),
         variant("create", ""),
@@ -146,7 +169,10 @@ fn a_sleep_takes_the_time_that_it_says() {
 
 #[test]
 fn unique_values_collide_only_within_a_block_and_stay_secret() {
-    let configuration = "resource \"acme_vm\" \"a\" { name = sensitive(\"x\") }\nresource \"acme_disk\" \"a\" { name = \"x\" }\n";
+    let configuration = r#"
+resource "acme_vm" "a" { name = sensitive("x") }
+resource "acme_disk" "a" { name = "x" }
+"#;
     let apart =
         simulate("acme_vm", "unique = \"name\"") + &simulate("acme_disk", "unique = \"name\"");
     assert_eq!(run(configuration, &apart).summary.status, Status::Succeeded);
@@ -188,8 +214,11 @@ fn replacement_follows_the_lists_and_is_a_guess_without_one() {
 
 #[test]
 fn values_can_be_computed_and_a_wrong_formula_is_located() {
-    let configuration = "provider \"acme\" { region = \"eu\" }\ndata \"acme_zones\" \"all\" { most = 2 }\n\
-                         resource \"acme_vm\" \"a\" { for_each = toset(data.acme_zones.all.names) }\n";
+    let configuration = r#"
+provider "acme" { region = "eu" }
+data "acme_zones" "all" { most = 2 }
+resource "acme_vm" "a" { for_each = toset(data.acme_zones.all.names) }
+"#;
     let text = simulate(
         "data.acme_zones",
         "values = { names = [for n in range(self.most) : \"${provider.region}${n}\"] }",
@@ -215,13 +244,9 @@ fn each_setting_says_where_it_came_from() {
     .unwrap();
     let rules = ran.prepared.rules(0);
     let source = |action| {
-        rules.time(action).map(|it| {
-            (
-                it.block.label.to_string(),
-                it.setting.origin,
-                it.setting.assumed,
-            )
-        })
+        let Applied { block, setting } = rules.time(action)?;
+        let label = block.header.label.to_string();
+        Some((label, setting.origin(), setting.is_assumed()))
     };
     assert_eq!(
         source(Action::Create),
@@ -235,12 +260,10 @@ fn each_setting_says_where_it_came_from() {
         source(Action::Update),
         Some(("provider.aws".into(), Origin::Profile("aws"), true))
     );
-    let names: Vec<String> = rules.all().iter().map(|applied| applied.name()).collect();
-    assert_mentions(
-        &names.join(" "),
-        &["destroy", "retry.attempts", "rate_limit.burst"],
-    );
-    assert_eq!(names.iter().filter(|name| *name == "create").count(), 1);
+
+    let (retry, rate_limit) = (rules.retry(), rules.rate_limit(Action::Create));
+    assert!(retry.unwrap().nested.attempts.origin().is_profile());
+    assert!(rate_limit.unwrap().nested.burst.origin().is_profile());
 }
 
 #[test]

@@ -1,6 +1,8 @@
+//! The built-in profiles, checked against recordings of real providers where there are any.
+
 use std::path::Path;
 
-use planground_scenario::{Engine, Lane, Overrides, PROFILES, Profile, Status};
+use planground_scenario::{Engine, Lane, Overrides, PROFILES, Profile, Rules, Status};
 use serde_json::json;
 
 use crate::support::*;
@@ -21,12 +23,21 @@ fn output(configuration: &str, expression: &str) -> serde_json::Value {
 fn every_profile_is_a_valid_scenario() {
     for provider in Profile::providers(PROFILES) {
         let profile = Profile::of(provider, PROFILES).unwrap();
-        assert_eq!(open("", profile.text).simulate.len(), profile.blocks.len());
+        let as_scenario = open("", profile.text).written;
+        assert_eq!(as_scenario.simulate.len(), profile.blocks.len());
+
         for block in &profile.blocks {
-            for name in block.names("assumed").unwrap_or_default() {
-                let is_set = block.settings.iter().any(|it| it.spec.name == &**name)
-                    || block.nested(name).count() > 0;
-                assert!(is_set, "{} does not set {name}", block.describe());
+            for name in &block.assumed.value {
+                let rules = Rules {
+                    blocks: vec![block.clone()],
+                };
+                let is_set = match &**name {
+                    "rate_limit" => rules.first_rate_limit().is_some(),
+                    "retry" => rules.retry().is_some(),
+                    "fail" => rules.fail().is_some(),
+                    setting => rules.setting_named(setting).is_some(),
+                };
+                assert!(is_set, "{} does not set {name}", block.header.describe());
             }
         }
     }
@@ -40,7 +51,7 @@ fn every_data_source_formula_evaluates() {
         let kinds = profile
             .blocks
             .iter()
-            .filter_map(|block| block.label.strip_prefix("data."));
+            .filter_map(|block| block.header.label.strip_prefix("data."));
         let arguments = "name = \"n\"\narn = \"a\"\nservice_name = \"s\"";
         let configuration: String = kinds
             .map(|kind| format!("data \"{kind}\" \"it\" {{\n{arguments}\n}}\n"))
@@ -54,9 +65,14 @@ fn every_data_source_formula_evaluates() {
 
 #[test]
 fn data_sources_follow_the_providers_region() {
-    let aws = "provider \"aws\" { region = \"cn-north-1\" }\ndata \"aws_partition\" \"p\" {}\ndata \"aws_region\" \"r\" {}\n\
-               data \"aws_availability_zones\" \"z\" { exclude_names = [\"cn-north-1b\"] }";
-    let all = "[data.aws_partition.p.partition, data.aws_region.r.region, data.aws_availability_zones.z.names, data.aws_availability_zones.z.zone_ids]";
+    let aws = r#"
+provider "aws" { region = "cn-north-1" }
+data "aws_partition" "p" {}
+data "aws_region" "r" {}
+data "aws_availability_zones" "z" { exclude_names = ["cn-north-1b"] }
+"#;
+    let all = "[data.aws_partition.p.partition, data.aws_region.r.region, \
+               data.aws_availability_zones.z.names, data.aws_availability_zones.z.zone_ids]";
     assert_eq!(
         output(aws, all),
         json!([
@@ -66,7 +82,14 @@ fn data_sources_follow_the_providers_region() {
             ["cnn1-az1", "cnn1-az3"]
         ])
     );
-    let google = "data \"google_compute_zones\" \"z\" {\nprovider = google-beta\nregion = \"asia-east1\"\n}\nprovider \"google-beta\" {}";
+    let google = r#"
+data "google_compute_zones" "z" {
+  provider = google-beta
+  region = "asia-east1"
+}
+
+provider "google-beta" {}
+"#;
     assert_eq!(
         output(google, "data.google_compute_zones.z.names[0]"),
         json!("asia-east1-a")
@@ -95,7 +118,8 @@ data "aws_iam_policy_document" "it" {
 }"#;
     let statement = json!({
         "Sid": "Old", "Effect": "Allow", "Action": "a:B", "Resource": ["x", "y"],
-        "Principal": { "Service": "ec2.amazonaws.com" }, "Condition": { "Bool": { "aws:SecureTransport": "true" } },
+        "Principal": { "Service": "ec2.amazonaws.com" },
+        "Condition": { "Bool": { "aws:SecureTransport": "true" } },
     });
     let document = output(
         configuration,
@@ -131,7 +155,13 @@ fn ec2_throttles_and_the_provider_retries() {
 
 #[test]
 fn azure_subnets_queue_for_their_network() {
-    let configuration = "resource \"azurerm_subnet\" \"a\" {\ncount = 6\nname = count.index\nvirtual_network_name = count.index % 2\n}\n";
+    let configuration = r#"
+resource "azurerm_subnet" "a" {
+  count = 6
+  name = count.index
+  virtual_network_name = count.index % 2
+}
+"#;
     let summary = run(configuration, "simulate \"*\" {\nlatency = \"5s\"\n}\n").summary;
     assert_eq!((summary.duration_ms, summary.peak_in_flight), (15_000, 6));
 }
@@ -199,7 +229,7 @@ fn a_real_stack_plans_the_actions_that_the_real_provider_did() {
         let plan: serde_json::Value = serde_json::from_str(plan).unwrap();
         let changes = plan["resource_changes"].as_array().unwrap().iter();
         changes
-            .map(|it| format!("{} {}", it["address"], it["change"]["actions"]))
+            .map(|entry| format!("{} {}", entry["address"], entry["change"]["actions"]))
             .collect::<std::collections::BTreeSet<_>>()
     };
     let cases = [

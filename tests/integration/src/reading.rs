@@ -1,5 +1,10 @@
+//! How `scenario.hcl` is read, and the errors for mistakes in it.
+
 use planground_lang::{Evaluator, Settings, parse_expression};
-use planground_scenario::file::{BlockSpec, ROOT};
+use planground_scenario::file::{
+    BeforeBlock, ChangeBlock, FailBlock, LimitBlock, ROOT, RateLimitBlock, RetryBlock,
+    RollingBlock, ServiceBlock, SimulateBlock, TopLevel, VariantBlock,
+};
 use planground_scenario::{Block, Engine, Origin, Overrides};
 
 use crate::support::*;
@@ -116,7 +121,7 @@ fn settings_are_checked_together() {
     refuses(
         "variant \"a\"",
         "rolling \"*\" {\nmax_unavailable = 0\n}",
-        &["scenario.hcl:3", "no places"],
+        &["scenario.hcl:3", "can never start"],
     );
     refuses(
         "simulate \"*\"",
@@ -181,41 +186,99 @@ fn files_read_alike_however_they_were_saved() {
             .open(std::rc::Rc::new(files), &Overrides::default())
             .ok()
             .unwrap();
-        assert_eq!(
-            (scenario.title.as_deref(), scenario.seed),
-            (Some("Größe"), 9)
-        );
+        assert_eq!((scenario.title(), scenario.seed), (Some("Größe"), 9));
+    }
+}
+
+/// An empty block of every kind.
+fn empty_blocks() -> Vec<Box<dyn Block>> {
+    fn empty<Kind: Block + 'static>() -> Box<dyn Block> {
+        Box::new(Kind::new(Origin::Scenario))
+    }
+
+    vec![
+        empty::<TopLevel>(),
+        empty::<BeforeBlock>(),
+        empty::<ChangeBlock>(),
+        empty::<SimulateBlock>(),
+        empty::<RateLimitBlock>(),
+        empty::<RetryBlock>(),
+        empty::<FailBlock>(),
+        empty::<ServiceBlock>(),
+        empty::<VariantBlock>(),
+        empty::<LimitBlock>(),
+        empty::<RollingBlock>(),
+    ]
+}
+
+/// This also shows that each setting's Rust type can hold what its kind accepts.
+#[test]
+fn every_example_and_default_is_valid_and_prints_as_it_reads() {
+    let sources = open("", "").sources;
+    let evaluator = Evaluator::new(sources.clone(), Settings::default());
+    let evaluate = |text: &str| {
+        let span = sources.whole(sources.add("example", text));
+        let expression = parse_expression(&sources, span).unwrap();
+        evaluator.constant(&expression).unwrap()
+    };
+
+    let mut blocks = empty_blocks();
+    let mut pending = vec![&ROOT];
+    while let Some(spec) = pending.pop() {
+        pending.extend(spec.blocks);
+        let block = blocks.iter_mut().find(|block| block.header().spec.is(spec));
+        let block = block.unwrap_or_else(|| panic!("empty_blocks lacks {}", spec.name));
+
+        for spec in spec.settings {
+            let setting = block.setting_named_mut(spec.name).unwrap();
+            let mut set_and_print = |text: &str| {
+                setting.set_checked(&evaluate(text)).unwrap();
+                setting.given_value().unwrap().to_string()
+            };
+
+            // An example may give a single value for a list, and "60s" is printed as "1m".
+            let example = set_and_print(spec.example);
+            assert_eq!(set_and_print(&example), example, "{}", spec.name);
+
+            if let Some(default) = spec.default_value().map(|value| value.to_string()) {
+                assert_eq!(set_and_print(&default), default, "{}", spec.name);
+            }
+        }
     }
 }
 
 #[test]
-fn every_example_and_default_in_the_table_is_valid_and_prints_as_it_reads() {
-    let sources = open("", "").sources;
-    let evaluator = Evaluator::new(sources.clone(), Settings::default());
-    let read = |block: &'static BlockSpec, name: &str, text: &str| {
-        let expression =
-            parse_expression(&sources, sources.whole(sources.add("example", text))).unwrap();
-        let mut block = Block::new(block, Origin::Scenario);
-        block
-            .set(name, &evaluator.constant(&expression).unwrap())
-            .unwrap();
-        block.value(name).unwrap().to_string()
-    };
-    let mut pending = vec![&ROOT];
-    while let Some(block) = pending.pop() {
-        pending.extend(block.blocks);
-        for setting in block.settings {
-            let printed = read(block, setting.name, setting.example);
-            assert_eq!(read(block, setting.name, &printed), printed);
-            assert_eq!(
-                setting
-                    .default_value()
-                    .map(|value| value.to_string())
-                    .as_deref(),
-                setting.default
-            );
-        }
-    }
+fn settings_are_read_into_their_fields() {
+    let text = r#"
+simulate "acme_vm" {
+  quota = 3
+  timeout = null
+  fail = null
+  retry {
+    max_delay = "2s"
+    attempts = 4
+  }
+  assumed = ["retry"]
+}
+"#;
+    let scenario = open("", text);
+    let block = &scenario.written.simulate[0];
+
+    assert_eq!(block.quota.value, Some(3));
+    assert_eq!(scenario.sources.snippet(block.quota.span().unwrap()), "3");
+    assert!(block.timeout.is_null() && block.fail.is_off && !block.retry.is_off);
+    assert!(!block.capacity.is_given() && !block.quota.is_assumed());
+
+    let retry = &block.retry.blocks[0];
+    assert_eq!(
+        (retry.max_delay.value, retry.delay.value),
+        (Some(2000), 1000)
+    );
+    assert!(retry.attempts.is_assumed() && !retry.delay.is_assumed());
+
+    let given = retry.given_settings();
+    let names: Vec<&str> = given.iter().map(|setting| setting.name()).collect();
+    assert_eq!(names, ["max_delay", "attempts"]);
 }
 
 #[test]
@@ -235,6 +298,7 @@ fn too_many_blocks_are_refused() {
     );
     assert_eq!(
         open("", &blocks(600, |n| format!("simulate \"t.r{n}\" {{}}\n")))
+            .written
             .simulate
             .len(),
         600

@@ -1,10 +1,10 @@
-//! The tables in the docs are made from the schema and the profiles.
+//! The tables in the docs are made from the declarations of the settings, and from the profiles.
 
 use std::path::Path;
 
-use planground_scenario::file::{BlockSpec, ROOT};
-use planground_scenario::{Block, Given, PROFILES, Profile, format_duration};
-use planground_sim::Latency;
+use planground_scenario::file::{BlockSpec, ROOT, SimulateBlock};
+use planground_scenario::{PROFILES, Profile, format_duration};
+use planground_sim::{Action, Latency};
 
 use crate::support::*;
 
@@ -52,10 +52,11 @@ fn table(heading: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Strin
 
 fn settings(block: &BlockSpec) -> String {
     let rows = block.settings.iter().map(|setting| {
-        let default = setting.default.map_or(
-            if setting.required { "required" } else { "" }.into(),
-            |it| format!("`{it}`"),
-        );
+        let default = match setting.default_value() {
+            Some(value) => format!("`{value}`"),
+            None if setting.required => "required".to_owned(),
+            None => String::new(),
+        };
         vec![
             format!("`{} = {}`", setting.name, setting.example),
             default,
@@ -94,24 +95,46 @@ fn the_first_example_runs_as_the_reference_says() {
     assert_eq!(lanes[1].summary.services[0].downtime_ms, 0);
 }
 
-fn time(block: &Block, action: &str) -> String {
-    let Some(setting) = block.get(action).or(block.get("latency")) else {
+/// The median time of an action, with the number of samples or a note that it is assumed.
+fn time(block: &SimulateBlock, action: Action) -> String {
+    let setting = block.time_of(action);
+    let Some(value) = setting.given_value() else {
         return String::new();
     };
-    let median = format_duration(setting.value.number().unwrap() as u64);
+
+    let median = format_duration(value.number().unwrap() as u64);
     match &setting.value {
-        _ if setting.assumed => format!("*{median}, assumed*"),
-        Given::Latency(Latency::Samples(samples)) => format!("{median} ({})", samples.len()),
+        _ if setting.is_assumed() => format!("*{median}, assumed*"),
+        Some(Latency::Samples(samples)) => format!("{median} ({})", samples.len()),
         _ => panic!(
-            "{action} of {} has neither samples nor a mark",
-            block.describe()
+            "{} of {} has no samples, and is not marked as assumed",
+            setting.name(),
+            block.header.describe()
         ),
     }
 }
 
-fn labels<'a>(blocks: impl Iterator<Item = &'a std::rc::Rc<Block>>) -> String {
+fn duration_rows(profile: &Profile) -> Vec<Vec<String>> {
+    let mut blocks = profile.blocks.clone();
+    blocks.sort_by_key(|block| {
+        let label = &block.header.label;
+        (!label.starts_with("provider."), label.clone())
+    });
+
+    let row = |block: &SimulateBlock| {
+        let actions = [Action::Create, Action::Update, Action::Delete, Action::Read];
+        let mut row = vec![format!("`{}`", block.header.label)];
+        row.extend(actions.map(|action| time(block, action)));
+        row
+    };
+    blocks.iter().map(|block| row(block)).collect()
+}
+
+/// The types of a profile's blocks that are wanted, as one cell.
+fn types(profile: &Profile, is_wanted: impl Fn(&SimulateBlock) -> bool) -> String {
+    let blocks = profile.blocks.iter().filter(|block| is_wanted(block));
     let mut labels: Vec<String> = blocks
-        .map(|block| format!("`{}`", block.label.trim_start_matches("data.")))
+        .map(|block| format!("`{}`", block.header.label.trim_start_matches("data.")))
         .collect();
     labels.sort();
     labels.join(", ")
@@ -119,62 +142,34 @@ fn labels<'a>(blocks: impl Iterator<Item = &'a std::rc::Rc<Block>>) -> String {
 
 #[test]
 fn the_profiles_reference_has_every_figure() {
-    let profiles: Vec<_> = Profile::providers(PROFILES)
-        .filter_map(|name| Profile::of(name, PROFILES))
-        .collect();
-    let durations = profiles.iter().flat_map(|profile| {
-        let mut blocks = profile.blocks.clone();
-        blocks.sort_by_key(|block| (!block.label.starts_with("provider."), block.label.clone()));
-        blocks.into_iter().filter_map(|block| {
-            let times = ["create", "update", "destroy", "read"].map(|action| time(&block, action));
-            times
-                .iter()
-                .any(|time| !time.is_empty())
-                .then(|| [&[format!("`{}`", block.label)], &times[..]].concat())
-        })
-    });
-    let replacement = profiles.iter().map(|profile| {
-        let with = |assumed| {
-            labels(profile.blocks.iter().filter(|it| {
-                it.get("forces_replacement")
-                    .is_some_and(|it| it.assumed == assumed)
-            }))
+    let (mut durations, mut replacement, mut data) = (Vec::new(), Vec::new(), Vec::new());
+    for provider in Profile::providers(PROFILES) {
+        let profile = Profile::of(provider, PROFILES).unwrap();
+        let with_list = |is_assumed| {
+            types(&profile, |block| {
+                let list = &block.forces_replacement;
+                list.is_given() && list.is_assumed() == is_assumed
+            })
         };
-        vec![profile.provider.into(), with(false), with(true)]
-    });
-    let data = profiles.iter().map(|it| {
-        vec![
-            it.provider.into(),
-            labels(
-                it.blocks
-                    .iter()
-                    .filter(|block| block.get("values").is_some()),
-            ),
-        ]
-    });
-    let has_any = |row: &Vec<String>| row[1..].iter().any(|cell| !cell.is_empty());
-    let tables = [
-        (
-            "durations",
-            table(
-                &["selector", "create", "update", "destroy", "read"],
-                durations,
-            ),
-        ),
-        (
-            "replacement",
-            table(
-                &["provider", "sourced list", "assumed list"],
-                replacement.filter(has_any),
-            ),
-        ),
-        (
-            "data",
-            table(&["provider", "data sources"], data.filter(has_any)),
-        ),
+
+        durations.extend(duration_rows(&profile));
+        replacement.push(vec![provider.into(), with_list(false), with_list(true)]);
+        data.push(vec![
+            provider.into(),
+            types(&profile, |block| block.values.is_given()),
+        ]);
+    }
+
+    let named_table = |name: &str, heading: &[&str], mut rows: Vec<Vec<String>>| {
+        rows.retain(|row| row[1..].iter().any(|cell| !cell.is_empty()));
+        (name.to_owned(), table(heading, rows))
+    };
+    let actions = ["selector", "create", "update", "destroy", "read"];
+    let lists = ["provider", "sourced list", "assumed list"];
+    let tables = vec![
+        named_table("durations", &actions, durations),
+        named_table("replacement", &lists, replacement),
+        named_table("data", &["provider", "data sources"], data),
     ];
-    check(
-        "profiles.md",
-        tables.map(|(name, table)| (name.to_owned(), table)).into(),
-    );
+    check("profiles.md", tables);
 }

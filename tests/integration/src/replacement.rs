@@ -12,7 +12,8 @@ fn action(body: &str, settings: &str) -> Action {
          resource \"acme_pool\" \"a\" {{\n{body}\n}}"
     );
     let scenario = format!(
-        "before {{}}\nchange {{ variables = {{ new = true }} }}\nsimulate \"acme_pool\" {{\n{settings}\n}}"
+        "before {{}}\nchange {{ variables = {{ new = true }} }}\n\
+         simulate \"acme_pool\" {{\n{settings}\n}}"
     );
     let scenario = open(&configuration, &scenario);
     scenario.plan(&scenario.variants[0]).unwrap().plan.changes[0].action
@@ -24,7 +25,16 @@ fn replaces(body: &str, settings: &str) -> bool {
     action.is_replacement()
 }
 
-const SECOND_NODE_CHANGES: &str = "node {\nspot = true\n}\nnode {\nspot = var.new\nteam = 1\n}";
+const SECOND_NODE_CHANGES: &str = r#"
+node {
+  spot = true
+}
+
+node {
+  spot = var.new
+  team = 1
+}
+"#;
 
 #[test]
 fn a_path_replaces_only_for_a_change_at_that_place() {
@@ -56,7 +66,12 @@ fn a_key_may_hold_dots() {
 
 #[test]
 fn a_block_that_appears_or_is_unknown_changes_what_it_may_hold() {
-    let appears = "dynamic \"node\" {\nfor_each = var.new ? [1] : []\ncontent { spot = true }\n}";
+    let appears = r#"
+dynamic "node" {
+  for_each = var.new ? [1] : []
+  content { spot = true }
+}
+"#;
     assert!(replaces(appears, "forces_replacement = [\"node.0.spot\"]"));
     assert!(!replaces(appears, "forces_replacement = [\"node.0.team\"]"));
 
@@ -79,8 +94,17 @@ fn an_exception_holds_only_if_nothing_else_changes() {
 }
 
 fn warnings(selector: &str, names: &str) -> Vec<String> {
-    let configuration = "resource \"acme_pool\" \"a\" {\nsize = null\ntags = { a = 1 }\nnode {\nspot = true\n}\n}\n\
-                         resource \"terraform_data\" \"b\" { input = 1 }";
+    let configuration = r#"
+resource "acme_pool" "a" {
+  size = null
+  tags = { a = 1 }
+  node {
+    spot = true
+  }
+}
+
+resource "terraform_data" "b" { input = 1 }
+"#;
     let scenario = open(
         configuration,
         &format!("simulate \"{selector}\" {{ forces_replacement = {names} }}"),
@@ -110,5 +134,8 @@ fn a_name_that_matches_no_argument_is_a_warning() {
 
 #[test]
 fn a_list_for_a_type_with_a_schema_is_a_warning() {
-    assert!(warnings("terraform_data", r#"["input"]"#)[0].contains("plans as the real type does"));
+    assert!(
+        warnings("terraform_data", r#"["input"]"#)[0]
+            .contains("knows how the real provider plans does")
+    );
 }

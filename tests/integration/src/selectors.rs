@@ -1,3 +1,5 @@
+//! What selectors pick, and the warnings about those that pick nothing.
+
 use planground_scenario::{Engine, Overrides, Scenario, Selector};
 
 use crate::support::*;
@@ -19,7 +21,14 @@ module "app2" { source = "./app/db" }
 "#;
 
 fn stack(scenario: &str) -> Scenario {
-    let app = "resource \"acme_vm\" \"web\" { count = 2 }\nmodule \"db\" {\nsource = \"./db\"\ncount = 2\n}\n";
+    let app = r#"
+resource "acme_vm" "web" { count = 2 }
+
+module "db" {
+  source = "./db"
+  count = 2
+}
+"#;
     let all = [
         ("main.tf", ROOT),
         ("app/main.tf", app),
@@ -53,11 +62,9 @@ fn selectors_pick_what_they_name() {
     ];
     for (text, count) in cases {
         let selector = Selector::parse(text).unwrap();
-        let one_by_one = (0..).zip(&plan.changes).filter(|(_, it)| {
-            selector.selects(
-                &it.address,
-                &plan.resources[it.resource.0 as usize].provider,
-            )
+        let one_by_one = (0..).zip(&plan.changes).filter(|(_, change)| {
+            let provider = &plan.resources[change.resource.0 as usize].provider;
+            selector.selects(&change.address, provider)
         });
         assert_eq!(
             planned.select(&selector),
@@ -147,7 +154,16 @@ fn no_warning_for_a_zero_count_or_a_match_in_another_variant() {
 
 #[test]
 fn a_misspelt_attribute_or_a_shadowed_setting_is_a_warning() {
-    let text = "simulate \"*\" {\nforces_replacement = [\"imgae\", \"unused\"]\nunique = \"name\"\n}\nsimulate \"*\" {\nunique = \"image\"\n}\n";
+    let text = r#"
+simulate "*" {
+  forces_replacement = ["imgae", "unused"]
+  unique = "name"
+}
+
+simulate "*" {
+  unique = "image"
+}
+"#;
     let scenario = open("resource \"acme_vm\" \"a\" { image = \"v1\" }\n", text);
     let warnings = show(&scenario.sources, &scenario.compare().warnings);
     assert_mentions(

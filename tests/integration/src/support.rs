@@ -1,3 +1,5 @@
+//! Helpers that open a scenario from texts, and show its results as text.
+
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, MemoryFiles, Sources};
@@ -10,7 +12,7 @@ pub fn files(files: &[(&str, &str)]) -> Rc<MemoryFiles> {
 pub fn open_with(engine: &mut Engine, all: &[(&str, &str)], overrides: &Overrides) -> Scenario {
     engine
         .open(files(all), overrides)
-        .unwrap_or_else(|it| panic!("{}", show(&it.sources, &it.diagnostics)))
+        .unwrap_or_else(|failed| panic!("{}", show(&failed.sources, &failed.diagnostics)))
 }
 
 pub fn open(configuration: &str, scenario: &str) -> Scenario {

@@ -1,10 +1,18 @@
-use planground_lang::Value;
+//! How variants, `before`, `change` and the flags combine.
+
 use planground_planner::Input;
-use planground_scenario::{Engine, Overrides, Scenario, Stage, Status};
+use planground_scenario::{Engine, Overrides, RunPhase, Scenario, Status};
 
 use crate::support::*;
 
-const SIZED: &str = "variable \"n\" {\ntype = number\ndefault = 1\n}\nresource \"acme_vm\" \"a\" { count = var.n }\n";
+const SIZED: &str = r#"
+variable "n" {
+  type = number
+  default = 1
+}
+
+resource "acme_vm" "a" { count = var.n }
+"#;
 
 fn sized(scenario: &str, more: &[(&str, &str)], overrides: &Overrides) -> Scenario {
     open_with(
@@ -39,8 +47,22 @@ fn a_folder_without_a_scenario_has_one_variant() {
 #[test]
 fn later_sources_of_variables_win() {
     let more = [("terraform.tfvars", "n = 2\n"), ("big.tfvars", "n = 3\n")];
-    let text = "variant \"auto\" {}\nvariant \"file\" {\nchange {\nvar_files = [\"big.tfvars\"]\n}\n}\n\
-                variant \"value\" {\nchange {\nvariables = { n = 4 }\nvar_files = [\"big.tfvars\"]\n}\n}\n";
+    let text = r#"
+variant "auto" {}
+
+variant "file" {
+  change {
+    var_files = ["big.tfvars"]
+  }
+}
+
+variant "value" {
+  change {
+    variables = { n = 4 }
+    var_files = ["big.tfvars"]
+  }
+}
+"#;
     assert_eq!(
         completed(&sized(text, &more, &Overrides::default())),
         [2, 3, 4]
@@ -57,8 +79,29 @@ fn later_sources_of_variables_win() {
 
 #[test]
 fn a_variant_overrides_setting_by_setting() {
-    let text = "before {\nvariables = { n = 2 }\n}\nchange {\nvariables = { n = 5 }\n}\nvariant \"grow\" {}\n\
-                variant \"one\" {\nchange {\ntarget = [\"acme_vm.a[4]\"]\n}\n}\nvariant \"more\" {\nbefore {\nvariables = { n = 1 }\n}\n}\n";
+    let text = r#"
+before {
+  variables = { n = 2 }
+}
+
+change {
+  variables = { n = 5 }
+}
+
+variant "grow" {}
+
+variant "one" {
+  change {
+    target = ["acme_vm.a[4]"]
+  }
+}
+
+variant "more" {
+  before {
+    variables = { n = 1 }
+  }
+}
+"#;
     assert_eq!(
         completed(&sized(text, &[], &Overrides::default())),
         [3, 1, 4]
@@ -99,7 +142,7 @@ fn a_missing_file_or_folder_points_at_its_setting() {
     ] {
         let scenario = open(SIZED, text);
         let refused = scenario.plan(&scenario.variants[0]).err().unwrap();
-        assert_eq!(refused.stage, Stage::Reading);
+        assert_eq!(refused.phase, RunPhase::Reading);
         assert_mentions(
             &show(&scenario.sources, &refused.diagnostics),
             &["scenario.hcl:2 «\"gone\"»"],
@@ -140,7 +183,14 @@ fn flags_win_and_are_checked() {
 
 #[test]
 fn a_variants_block_replaces_the_configurations_for_the_same_address() {
-    let inner = "resource \"acme_vm\" \"a\" {\ncount = 4\nlifecycle {\nparallelism = 1\n}\n}\n";
+    let inner = r#"
+resource "acme_vm" "a" {
+  count = 4
+  lifecycle {
+    parallelism = 1
+  }
+}
+"#;
     let limit = |name, selector| {
         format!("variant \"{name}\" {{\nlimit \"{selector}\" {{\nparallelism = 4\n}}\n}}\n")
     };
@@ -165,8 +215,16 @@ fn a_variants_block_replaces_the_configurations_for_the_same_address() {
 
 #[test]
 fn a_provider_blocks_limit_leaves_its_aliases_alone() {
-    let configuration = "provider \"acme\" { parallelism = 1 }\nprovider \"acme\" { alias = \"west\" }\n\
-                         resource \"acme_vm\" \"a\" { count = 3 }\nresource \"acme_vm\" \"b\" {\ncount = 3\nprovider = acme.west\n}\n";
+    let configuration = r#"
+provider "acme" { parallelism = 1 }
+provider "acme" { alias = "west" }
+resource "acme_vm" "a" { count = 3 }
+
+resource "acme_vm" "b" {
+  count = 3
+  provider = acme.west
+}
+"#;
     let summary = run(configuration, "").summary;
     assert_eq!((summary.duration_ms, summary.peak_in_flight), (3000, 4));
 }
@@ -175,8 +233,20 @@ fn a_provider_blocks_limit_leaves_its_aliases_alone() {
 fn each_selected_resource_rolls_separately_and_only_once() {
     let configuration =
         "resource \"acme_vm\" \"a\" { count = 3 }\nresource \"acme_vm\" \"b\" { count = 3 }\n";
-    let text = "service \"s\" {\nmembers = \"*\"\n}\nvariant \"type\" {\nrolling \"acme_vm\" {}\n}\n\
-                variant \"twice\" {\nrolling \"acme_vm\" {}\nrolling \"acme_vm.b\" {}\n}\n";
+    let text = r#"
+service "s" {
+  members = "*"
+}
+
+variant "type" {
+  rolling "acme_vm" {}
+}
+
+variant "twice" {
+  rolling "acme_vm" {}
+  rolling "acme_vm.b" {}
+}
+"#;
     let scenario = open(configuration, text);
     let [apart, twice] = &scenario.compare().lanes[..] else {
         panic!()
@@ -197,7 +267,15 @@ fn each_selected_resource_rolls_separately_and_only_once() {
 
 #[test]
 fn a_failing_output_fails_a_run_whose_operations_all_complete() {
-    let output = "output \"o\" {\nvalue = 1\nprecondition {\ncondition = terraform_data.a.output == \"x\"\nerror_message = \"Not x.\"\n}\n}\n";
+    let output = r#"
+output "o" {
+  value = 1
+  precondition {
+    condition = terraform_data.a.output == "x"
+    error_message = "Not x."
+  }
+}
+"#;
     let scenario = open(
         &format!("resource \"terraform_data\" \"a\" {{ input = \"y\" }}\n{output}"),
         "",
@@ -217,10 +295,11 @@ fn a_failing_output_fails_a_run_whose_operations_all_complete() {
 fn a_changed_clone_runs_with_any_seed() {
     let scenario = open(
         SIZED,
-        "change {\nvariables = { n = 6 }\n}\nsimulate \"*\" {\nlatency = { min = \"1s\", max = \"9s\" }\n}\n",
+        "change {\nvariables = { n = 6 }\n}\n\
+         simulate \"*\" {\nlatency = { min = \"1s\", max = \"9s\" }\n}\n",
     );
     let mut serial = scenario.variants[0].clone();
-    serial.settings.set("parallelism", &Value::int(1)).unwrap();
+    serial.settings.parallelism.set(1);
     let (parallel, serial) = (
         scenario.prepare(&scenario.variants[0]).unwrap(),
         scenario.prepare(&serial).unwrap(),
@@ -256,7 +335,7 @@ fn before_does_not_share_the_variables_of_the_change() {
         "before {}\nchange {\nvariables = { n = 1 }\n}\n",
     );
     let refused = scenario.plan(&scenario.variants[0]).err().unwrap();
-    assert_eq!(refused.stage, Stage::Before);
+    assert_eq!(refused.phase, RunPhase::Before);
     assert_mentions(
         &show(&scenario.sources, &refused.diagnostics),
         &["main.tf:1", "variables of the before block"],

@@ -49,7 +49,7 @@ impl Apply {
         let ran = opened.accept(lane.result.clone())?;
 
         if let Some(file) = state_file {
-            if lane.variant.change.get("plan").is_some() {
+            if lane.variant.is_imported() {
                 return Err(import_leaves_no_state().into());
             }
             file.write(&ran.state_after())?;

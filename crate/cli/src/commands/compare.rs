@@ -46,7 +46,7 @@ impl Compare {
     pub fn run(&self, terminal: &Terminal) -> CommandResult {
         let opened = self.scenario.open(terminal)?;
         let comparison = opened.compare(&self.variant)?;
-        let title = opened.scenario.title.as_deref();
+        let title = opened.scenario.title();
 
         match self.format {
             _ if terminal.json => {

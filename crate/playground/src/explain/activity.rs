@@ -49,7 +49,8 @@ impl SimulatedLane<'_> {
             }
             Cause::Limit { limit } => {
                 let pool = &self.ran.prepared.limits[limit as usize];
-                let block = self.block(&pool.block, "parallelism");
+                let block = &pool.block;
+                let block = self.block(&block.header, block.parallelism.name());
                 let part = pool.part.as_ref().map(|part| say!(" for {}", code(part)));
                 let template = "is ready, but {} allows no more operations at once{}";
                 say!(template, block, part.unwrap_or_default())
@@ -111,22 +112,22 @@ impl SimulatedLane<'_> {
                 sentences.push(say!(
                     "It has {}. Such limits are a proposal, and today's Terraform has only the \
                      global `-parallelism`.",
-                    self.setting(block, "parallelism")
+                    self.setting(&block.header, &block.parallelism)
                 ));
             }
             Cause::Lock => {
                 sentences.extend(holders_sentence("The lock is held by {}."));
-                sentences.extend(self.origin_in_setting(id, "locks_on"));
+                sentences.extend(self.origin_in_setting(id, |block| &block.locks_on));
             }
             Cause::Backoff { throttled, .. } => {
                 sentences.push(say!("It keeps its parallelism slot while it waits."));
                 if throttled {
-                    sentences.extend(self.nested_block(id, "rate_limit"));
+                    sentences.extend(self.rate_limit_block(id));
                 } else {
                     sentences.extend(holders_sentence("That attempt conflicted with {}."));
-                    sentences.extend(self.origin_in_setting(id, "conflicts_on"));
+                    sentences.extend(self.origin_in_setting(id, |block| &block.conflicts_on));
                 }
-                sentences.extend(self.nested_block(id, "retry"));
+                sentences.extend(self.retry_block(id));
             }
             Cause::Working | Cause::Recorded | Cause::Skipped { .. } => {}
         }
@@ -147,12 +148,16 @@ impl SimulatedLane<'_> {
             _ => format!("{down} to be down and {extra}"),
         };
 
-        let template = if block.flag("batch") {
+        let template = if block.batch.value {
             "{} allows {} at a time, in batches."
         } else {
             "{} allows {} at a time."
         };
-        say!(template, self.block(block, "max_unavailable"), allowed)
+        say!(
+            template,
+            self.block(&block.header, block.max_unavailable.name()),
+            allowed
+        )
     }
 
     /// Says when the step `previous` finishes, and so makes room for `step`.
@@ -164,9 +169,12 @@ impl SimulatedLane<'_> {
 
         let rollout = self.run.simulation().graph().steps()[step as usize].rollout;
         let block = &self.ran.prepared.rollouts[rollout as usize].block;
-        let pause = match block.duration("pause") {
-            None | Some(0) => Sentence::default(),
-            Some(_) => say!(", and {} has passed", self.setting(block, "pause")),
+        let pause = match block.pause.value {
+            0 => Sentence::default(),
+            _ => say!(
+                ", and {} has passed",
+                self.setting(&block.header, &block.pause)
+            ),
         };
         let template = "The rollout goes on at {}, when {} is done and healthy{}.";
         Some(say!(

@@ -1,8 +1,9 @@
 //! Which settings of the simulated cloud are behind an operation's figures.
 
 use planground_planner::ChangeId;
+use planground_scenario::file::SimulateBlock;
 use planground_scenario::imported::Recording;
-use planground_scenario::{Applied, Given, Rules};
+use planground_scenario::{AnySetting, Applied, AppliedBlock, Block, Rules};
 use planground_sim::{Latency, OperationId};
 
 use super::context::SimulatedLane;
@@ -10,17 +11,19 @@ use super::sentence::{code, duration, say};
 use crate::view::latency_text;
 use crate::wire::Sentence;
 
-/// Besides the times and the timeout, these settings and blocks can affect an operation.
-const SETTINGS: [&str; 7] = [
-    "ready_after",
-    "capacity",
-    "conflicts_on",
-    "locks_on",
-    "quota",
-    "unique",
-    "locked_while_used",
+/// Picks one setting of a `simulate` block.
+type Pick = fn(&SimulateBlock) -> &AnySetting;
+
+/// Besides the times and the timeout, these settings can affect an operation.
+const SETTINGS: [Pick; 7] = [
+    |block| &block.ready_after,
+    |block| &block.capacity,
+    |block| &block.conflicts_on,
+    |block| &block.locks_on,
+    |block| &block.quota,
+    |block| &block.unique,
+    |block| &block.locked_while_used,
 ];
-const NESTED_BLOCKS: [&str; 3] = ["rate_limit", "retry", "fail"];
 
 impl SimulatedLane<'_> {
     /// Each setting of the cloud that affects these operations of one instance, once.
@@ -31,12 +34,13 @@ impl SimulatedLane<'_> {
         for &id in operations {
             let rules = self.rules(id);
             let settings = (SETTINGS.into_iter())
-                .filter_map(|name| rules.setting(name))
-                .chain(rules.timeout(self.action(id)))
+                .filter_map(|pick| rules.setting(pick))
+                .chain(rules.timeout(self.action(id)).map(Applied::untyped))
                 .map(|applied| say!("It is also subject to {}.", self.applied(applied)));
-            let blocks = (NESTED_BLOCKS.into_iter()).filter_map(|name| self.nested_block(id, name));
+            let fail = rules.fail().map(|applied| self.nested_block(applied));
+            let blocks = [self.rate_limit_block(id), self.retry_block(id), fail];
 
-            for sentence in settings.chain(blocks) {
+            for sentence in settings.chain(blocks.into_iter().flatten()) {
                 if !sentences.contains(&sentence) {
                     sentences.push(sentence);
                 }
@@ -46,36 +50,49 @@ impl SimulatedLane<'_> {
     }
 
     /// Names the setting behind what the previous sentence said, if it is set.
-    pub(super) fn origin_in_setting(&self, id: OperationId, name: &str) -> Option<Sentence> {
-        let applied = self.rules(id).setting(name)?;
+    pub(super) fn origin_in_setting(&self, id: OperationId, pick: Pick) -> Option<Sentence> {
+        let applied = self.rules(id).setting(pick)?;
         Some(say!("That comes from {}.", self.applied(applied)))
     }
 
     pub(super) fn origin_of_ready_after(&self, change: ChangeId) -> Option<Sentence> {
-        let applied = self.ran.prepared.rules(change.0).setting("ready_after")?;
+        let applied = self
+            .ran
+            .prepared
+            .rules(change.0)
+            .setting(|block| &block.ready_after)?;
         let template = "The time until it is healthy comes from {}.";
-        Some(say!(template, self.applied(applied)))
+        Some(say!(template, self.applied(applied.untyped())))
     }
 
-    /// Quotes the `rate_limit`, `retry` or `fail` block that holds for the operation.
-    pub(super) fn nested_block(&self, id: OperationId, name: &str) -> Option<Sentence> {
-        let (outer, nested) = self.rules(id).nested(name, self.action(id))?;
-        let settings: Vec<String> = (nested.settings.iter())
-            .map(|setting| format!("{} = {}", setting.spec.name, setting.value))
+    pub(super) fn rate_limit_block(&self, id: OperationId) -> Option<Sentence> {
+        Some(self.nested_block(self.rules(id).rate_limit(self.action(id))?))
+    }
+
+    pub(super) fn retry_block(&self, id: OperationId) -> Option<Sentence> {
+        Some(self.nested_block(self.rules(id).retry()?))
+    }
+
+    /// Quotes a `rate_limit`, `retry` or `fail` block that holds for an operation.
+    fn nested_block(&self, applied: AppliedBlock<'_, impl Block>) -> Sentence {
+        let (outer, nested) = (&applied.outer.header, applied.nested.header());
+        let (name, given) = (nested.spec.name, applied.nested.given_settings());
+        let settings: Vec<String> = (given.iter())
+            .filter_map(|setting| Some(format!("{} = {}", setting.name(), setting.given_value()?)))
             .collect();
 
         let first_setting = format!("{name}.{}", nested.spec.settings[0].name);
-        let control = self.control(outer, &first_setting, nested.header);
+        let control = self.control(outer, &first_setting, nested.span);
         let quoted = code(format!("{name} {{ {} }}", settings.join(", "))).linked(control);
 
-        let is_assumed = nested.settings.iter().any(|setting| setting.assumed);
+        let is_assumed = given.iter().any(|setting| setting.is_assumed());
         let template = if is_assumed {
             "It is subject to {} in {}, whose figures are assumed."
         } else {
             "It is subject to {} in {}."
         };
         let sentence = say!(template, quoted, self.block(outer, &first_setting));
-        Some(sentence.guessed_if(is_assumed))
+        sentence.guessed_if(is_assumed)
     }
 
     /// Says where the time that the operation itself takes comes from.
@@ -96,13 +113,17 @@ impl SimulatedLane<'_> {
             return say!(template, noun).guessed_if(true);
         };
         match &applied.setting.value {
-            Given::Latency(latency) if !matches!(latency, Latency::Fixed(_)) => say!(
+            Some(latency) if !matches!(latency, Latency::Fixed(_)) => say!(
                 "The {}'s time ({}) is picked at random from {}. Every variant gets the same pick.",
                 noun,
                 latency_text(latency),
-                self.applied(applied)
+                self.applied(applied.untyped())
             ),
-            _ => say!("The {}'s time comes from {}.", noun, self.applied(applied)),
+            _ => say!(
+                "The {}'s time comes from {}.",
+                noun,
+                self.applied(applied.untyped())
+            ),
         }
     }
 
@@ -131,14 +152,14 @@ impl SimulatedLane<'_> {
 
     /// A phrase such as `create = "60s" in simulate "acme_vm"`, with a note if the figure has no
     /// source.
-    fn applied(&self, Applied { block, setting, .. }: Applied) -> Sentence {
-        let name = setting.spec.name;
-        let template = if setting.assumed {
+    fn applied(&self, Applied { block, setting }: Applied) -> Sentence {
+        let template = if setting.is_assumed() {
             "{} in {}, which is an assumed figure"
         } else {
             "{} in {}"
         };
-        let phrase = say!(template, self.setting(block, name), self.block(block, name));
-        phrase.guessed_if(setting.assumed)
+        let title = self.block(&block.header, setting.name());
+        let phrase = say!(template, self.setting(&block.header, setting), title);
+        phrase.guessed_if(setting.is_assumed())
     }
 }

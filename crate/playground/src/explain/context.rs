@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use planground_lang::{Diagnostic, Span};
 use planground_planner::{Change, ChangeId, Plan, ResourceId};
-use planground_scenario::{Block, Lane, Origin, Ran, action_name};
+use planground_scenario::{AnySetting, BlockHeader, Lane, Origin, Ran, action_name};
 use planground_sim::{Action, OperationId, Run, StepId};
 
 use super::sentence::{code, excerpt, say};
@@ -111,23 +111,24 @@ impl<'a> PlannedLane<'a> {
     }
 
     /// A setting with its value, such as `parallelism = 10`, linked to its control.
-    pub fn setting(&self, block: &Block, name: &str) -> Sentence {
-        let text = match block.value(name) {
+    pub fn setting(&self, block: &BlockHeader, setting: &AnySetting) -> Sentence {
+        let name = setting.name();
+        let text = match setting.any_value() {
             Some(value) => excerpt(&format!("{name} = {value}")),
             None => code(name),
         };
-        let span = block.get(name).and_then(|given| given.span);
-        text.linked(self.control(block, name, span))
+        text.linked(self.control(block, name, setting.span()))
     }
 
     /// The variant's global parallelism, linked to its control.
     pub fn parallelism(&self) -> Sentence {
-        self.setting(&self.lane.variant.settings, "parallelism")
+        let settings = &self.lane.variant.settings;
+        self.setting(&settings.header, &settings.parallelism)
     }
 
     /// A block's title, such as `limit "aws_instance"`, linked to the control of one of its settings.
-    pub fn block(&self, block: &Block, setting: &str) -> Sentence {
-        let title = code(block.title()).linked(self.control(block, setting, block.header));
+    pub fn block(&self, block: &BlockHeader, setting: &str) -> Sentence {
+        let title = code(block.title()).linked(self.control(block, setting, block.span));
         match block.origin {
             Origin::Profile(name) => say!("{} in the built-in {} profile", title, name),
             Origin::Configuration => say!("{} in the configuration", title),
@@ -136,7 +137,7 @@ impl<'a> PlannedLane<'a> {
     }
 
     /// A link to the control of a setting, and to where it is written.
-    pub fn control(&self, block: &Block, name: &str, span: Option<Span>) -> Link {
+    pub fn control(&self, block: &BlockHeader, name: &str, span: Option<Span>) -> Link {
         Link::Setting {
             path: path_of(block, &self.lane.variant.name),
             name: name.to_owned(),

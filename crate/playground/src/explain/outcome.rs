@@ -17,7 +17,7 @@ const MAX_ERRORS: usize = 3;
 
 pub fn explain_lane(current: &CurrentRun, index: usize, at: Millis) -> Explanation {
     let lane = &current.lanes[index];
-    let place = current.locator.place_of(lane.variant.settings.header);
+    let place = current.locator.place_of(lane.variant.settings.header.span);
     let mut answer = Explanation::new(lane.variant.name.to_string(), place);
 
     if let Err(refused) = &lane.result {
@@ -164,7 +164,8 @@ impl SimulatedLane<'_> {
         let service = &self.lane.summary.services[index];
         let name = code(&service.name);
         let fewest = count(service.lowest_healthy as usize, "healthy member");
-        let needed = self.setting(&self.ran.prepared.services[index].block, "min_healthy");
+        let block = &self.ran.prepared.services[index];
+        let needed = self.setting(&block.header, &block.min_healthy);
 
         let health = self.run.health(index as u32);
         let first_outage = health
@@ -235,17 +236,22 @@ impl SimulatedLane<'_> {
                 say!(template, self.parallelism())
             }
             Bound::Limit(limit) => {
-                let block = self.block(&prepared.limits[limit as usize].block, "parallelism");
+                let block = &prepared.limits[limit as usize].block;
+                let block = self.block(&block.header, block.parallelism.name());
                 say!("the operations that {} covers take that long", block)
             }
             Bound::Capacity(pool) => {
-                let block = self.block(&prepared.capacities[pool as usize].block, "capacity");
+                let block = &prepared.capacities[pool as usize].block;
+                let block = self.block(&block.header, block.capacity.name());
                 say!("the capacity of {} allows no more speed than that", block)
             }
             Bound::Rollout(rollout) => {
                 let block = &prepared.rollouts[rollout as usize].block;
                 let template = "{} takes that long to change its members a few at a time";
-                say!(template, self.block(block, "max_unavailable"))
+                say!(
+                    template,
+                    self.block(&block.header, block.max_unavailable.name())
+                )
             }
         }
     }

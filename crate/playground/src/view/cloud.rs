@@ -1,8 +1,11 @@
 //! Which `simulate` settings are in force for a selector, and where each of them comes from.
 
 use planground_scenario::edit::Inherited;
-use planground_scenario::file::{BlockSpec, Kind, SIMULATE, SettingSpec};
-use planground_scenario::{self as scenario, Block, Given, Variant};
+use planground_scenario::file::{
+    BlockSpec, Kind, RateLimitBlock, RetryBlock, SIMULATE, SettingSpec, SimulateBlock, VARIANT,
+};
+use planground_scenario::{AnySetting, AnyValue, Variant, setting_name};
+use planground_sim::Latency;
 use rustc_hash::FxHashSet;
 
 use super::current_run::CurrentRun;
@@ -15,33 +18,38 @@ const MAX_LISTED: usize = 500;
 
 /// These settings always have a row, even if nothing sets them.
 const USUAL: [&str; 6] = [
-    "create",
-    "destroy",
-    "ready_after",
-    "rate_limit.per_second",
-    "rate_limit.burst",
-    "retry.attempts",
+    setting_name!(SimulateBlock.create),
+    setting_name!(SimulateBlock.destroy),
+    setting_name!(SimulateBlock.ready_after),
+    setting_name!(RateLimitBlock.per_second),
+    setting_name!(RateLimitBlock.burst),
+    setting_name!(RetryBlock.attempts),
 ];
 
 /// These settings are listed only if something sets them.
 const RARE: [&str; 11] = [
-    "create_timeout",
-    "update_timeout",
-    "destroy_timeout",
-    "read_timeout",
-    "updates_in_place",
-    "values",
-    "window",
-    "actions",
-    "split",
-    "error",
-    "growth",
+    setting_name!(SimulateBlock.create_timeout),
+    setting_name!(SimulateBlock.update_timeout),
+    setting_name!(SimulateBlock.destroy_timeout),
+    setting_name!(SimulateBlock.read_timeout),
+    setting_name!(SimulateBlock.updates_in_place),
+    setting_name!(SimulateBlock.values),
+    setting_name!(RateLimitBlock.window),
+    setting_name!(RateLimitBlock.actions),
+    setting_name!(RateLimitBlock.split),
+    setting_name!(RateLimitBlock.error),
+    setting_name!(RetryBlock.growth),
 ];
 
 impl CurrentRun {
     /// The scenario's own blocks, and then one for each type that has operations but no block.
     pub(super) fn shared_cloud(&self) -> Vec<SettingsBlock> {
-        let written = self.scenario.simulate.iter().map(|block| &*block.label);
+        let written = self
+            .scenario
+            .written
+            .simulate
+            .iter()
+            .map(|block| &*block.header.label);
 
         let mut seen = FxHashSet::default();
         written
@@ -55,7 +63,7 @@ impl CurrentRun {
     pub(super) fn variant_cloud(&self, variant: &Variant) -> Vec<SettingsBlock> {
         let listed = variant.simulate.iter().take(MAX_LISTED);
         listed
-            .map(|block| self.cloud(Some(&variant.name), &block.label))
+            .map(|block| self.cloud(Some(&variant.name), &block.header.label))
             .collect()
     }
 
@@ -70,16 +78,19 @@ impl CurrentRun {
         }
 
         let mut blocks = inherited.rules.blocks.iter();
-        let has_profile = blocks.any(|block| matches!(block.origin, scenario::Origin::Profile(_)));
+        let has_profile = blocks.any(|block| block.header.origin.is_profile());
         let origin = match &inherited.written {
-            Some(block) => origin_of(block.origin),
+            Some(block) => origin_of(block.header.origin),
             None if has_profile => Origin::Profile,
             None => Origin::Default,
         };
 
-        let mut path = Vec::from_iter(variant.map(|name| BlockName::new("variant", Some(name))));
-        path.push(BlockName::new("simulate", Some(label)));
-        let header = inherited.written.as_ref().and_then(|block| block.header);
+        let mut path = Vec::from_iter(variant.map(|name| BlockName::new(VARIANT.name, Some(name))));
+        path.push(BlockName::new(SIMULATE.name, Some(label)));
+        let header = inherited
+            .written
+            .as_ref()
+            .and_then(|block| block.header.span);
         SettingsBlock {
             label: label.to_owned(),
             path,
@@ -92,12 +103,12 @@ impl CurrentRun {
 
     /// The settings that stand directly in a `simulate` block.
     fn direct_settings(&self, inherited: &Inherited) -> Vec<Setting> {
-        let latency_spec = SIMULATE.setting("latency");
-        let default_time = latency_spec.and_then(SettingSpec::default_value);
+        let default_time = Some(AnyValue::Latency(Latency::default()));
 
         let mut settings = Vec::new();
         for spec in SIMULATE.settings {
-            let given = inherited.setting(spec.name).map(|applied| applied.setting);
+            let applied = inherited.setting(spec.name);
+            let given = applied.map(|applied| applied.setting);
             if !is_listed(spec, given) {
                 continue;
             }
@@ -107,12 +118,14 @@ impl CurrentRun {
                 _ => spec.default_value(),
             };
             let mut setting = describe_setting(spec, given, implied, &self.locator);
-            setting.is_written = is_written_in(inherited.written.as_deref(), spec, given);
+            setting.is_written = applied.is_some_and(|applied| {
+                inherited.is_own(applied.block) && applied.setting.name() == spec.name
+            });
 
             // An action that has no time of its own only repeats the row of `latency`.
             let follows_latency = given.is_some_and(|given| given.spec.name != spec.name);
             if !follows_latency || USUAL.contains(&spec.name) {
-                setting.prominence = prominence_of(&setting);
+                setting.prominence = prominence_of(spec, &setting);
             } else {
                 setting.prominence = Prominence::OnRequest;
             }
@@ -120,13 +133,15 @@ impl CurrentRun {
         }
 
         // While creating has a time of its own, a slider for `latency` would seem to do nothing.
-        let create = settings.iter().find(|setting| setting.name == "create");
+        let create = settings
+            .iter()
+            .find(|setting| setting.name == setting_name!(SimulateBlock.create));
         let create_time = create
             .filter(|create| create.origin != Origin::Default)
             .map(|create| create.text.clone());
         if let Some(latency) = settings
             .iter_mut()
-            .find(|setting| setting.name == "latency")
+            .find(|setting| setting.name == setting_name!(SimulateBlock.latency))
             && create_time.is_none_or(|time| time == latency.text)
         {
             latency.prominence = Prominence::Always;
@@ -137,21 +152,23 @@ impl CurrentRun {
     /// The settings of the `rate_limit`, `retry` or `fail` block that is in force.
     fn nested_settings(&self, inherited: &Inherited, block_spec: &BlockSpec) -> Vec<Setting> {
         let in_force = inherited.nested(block_spec.name);
-        let written_blocks = inherited.written.as_ref();
-        let written = written_blocks.and_then(|outer| outer.nested(block_spec.name).next());
 
         let mut settings = Vec::new();
         for spec in block_spec.settings {
-            let given = in_force.and_then(|block| block.get(spec.name));
+            let in_block = in_force
+                .as_ref()
+                .and_then(|nested| nested.block.setting_named(spec.name));
+            let given = in_block.filter(|setting| setting.is_given());
             if !is_listed(spec, given) {
                 continue;
             }
 
-            let implied = in_force.and_then(|block| implied_in_nested(block, spec));
+            let implied = in_block.and_then(|_| implied_in_nested(inherited, spec));
             let mut setting = describe_setting(spec, given, implied, &self.locator);
             setting.name = format!("{}.{}", block_spec.name, spec.name);
-            setting.is_written = is_written_in(written.map(|block| &**block), spec, given);
-            setting.prominence = prominence_of(&setting);
+            setting.is_written =
+                given.is_some() && in_force.as_ref().is_some_and(|nested| nested.is_own);
+            setting.prominence = prominence_of(spec, &setting);
             settings.push(setting);
         }
 
@@ -188,23 +205,14 @@ impl CurrentRun {
 }
 
 /// `assumed` is only a remark on other settings, so it has no control.
-fn is_listed(spec: &SettingSpec, given: Option<&scenario::Setting>) -> bool {
-    spec.name != "assumed" && (given.is_some() || !RARE.contains(&spec.name))
-}
-
-/// Whether the value in force comes from this very block, and not from one that it inherits from.
-fn is_written_in(
-    block: Option<&Block>,
-    spec: &SettingSpec,
-    in_force: Option<&scenario::Setting>,
-) -> bool {
-    let own = block.and_then(|block| block.get(spec.name));
-    matches!((own, in_force), (Some(own), Some(in_force)) if own.span == in_force.span)
+fn is_listed(spec: &SettingSpec, given: Option<&AnySetting>) -> bool {
+    spec.name != setting_name!(SimulateBlock.assumed)
+        && (given.is_some() || !RARE.contains(&spec.name))
 }
 
 /// Besides the usual settings, whatever the user has written is worth seeing.
-fn prominence_of(setting: &Setting) -> Prominence {
-    if USUAL.contains(&setting.name.as_str()) || setting.origin == Origin::Scenario {
+fn prominence_of(spec: &SettingSpec, setting: &Setting) -> Prominence {
+    if USUAL.contains(&spec.name) || setting.origin == Origin::Scenario {
         Prominence::Always
     } else {
         Prominence::OnRequest
@@ -212,9 +220,10 @@ fn prominence_of(setting: &Setting) -> Prominence {
 }
 
 /// The value of a setting that a nested block does not give.
-fn implied_in_nested(block: &Block, spec: &SettingSpec) -> Option<Given> {
-    match spec.name {
-        "burst" => Some(Given::Count(block.number("per_second")?.ceil() as u64)),
-        _ => spec.default_value(),
+fn implied_in_nested(inherited: &Inherited, spec: &SettingSpec) -> Option<AnyValue> {
+    if spec.name == setting_name!(RateLimitBlock.burst) {
+        let rate_limit = inherited.rules.first_rate_limit()?.nested;
+        return Some(AnyValue::Count(rate_limit.bucket_size()));
     }
+    spec.default_value()
 }

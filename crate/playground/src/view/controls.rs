@@ -1,10 +1,8 @@
 //! The current value of everything that has a control in the page.
 
-use std::rc::Rc;
-
-use planground_scenario::file::SettingSpec;
+use planground_scenario::file::{RollingBlock, SERVICE, SIMULATE, VARIANT};
 use planground_scenario::imported::Recording;
-use planground_scenario::{self as scenario, Block, Given, Lane};
+use planground_scenario::{self as scenario, AnyValue, Block, BlockHeader, Lane};
 
 use super::current_run::CurrentRun;
 use super::setting::{describe_setting, origin_of};
@@ -17,7 +15,7 @@ const MAX_BLOCKS: usize = 50;
 impl CurrentRun {
     pub(super) fn controls(&self) -> Controls {
         let before = self.in_force().shared_before();
-        let before_state = before.and_then(|before| before.text("state"));
+        let before_state = before.and_then(|before| before.state.value.as_ref());
         let mut recordings = (self.lanes.iter())
             .filter_map(|lane| lane.planned.as_ref())
             .filter_map(|planned| planned.recording.as_ref());
@@ -25,7 +23,7 @@ impl CurrentRun {
 
         Controls {
             seed: self.scenario.seed as f64,
-            has_before: before.is_some_and(|before| before.flag("exists")),
+            has_before: before.is_some_and(|before| before.exists.value),
             before_state: before_state.map(|path| path.to_string()),
             has_logged_times: recordings.any(Recording::has_times),
             variables: self.variable_controls(),
@@ -42,66 +40,80 @@ impl CurrentRun {
             Some(planned) => (planned.limits(variant), planned.rollouts(variant)),
             None => (variant.limits.clone(), variant.rollouts.clone()),
         };
-        let describe_all = |blocks: &[Rc<Block>]| {
-            let listed = blocks.iter().take(MAX_BLOCKS);
-            listed
-                .map(|block| self.settings_block(lane, block))
-                .collect()
-        };
+        let limits = limits.iter().take(MAX_BLOCKS);
+        let limits = limits.map(|limit| self.settings_block(lane, &**limit));
+        let rollouts = rollouts.iter().take(MAX_BLOCKS);
+        let rollouts = rollouts.map(|rollout| self.rollout_block(lane, rollout));
 
         VariantControls {
             replays: variant.replays(),
             variant: self.settings_block(lane, &variant.settings),
-            limits: describe_all(&limits),
-            rollouts: describe_all(&rollouts),
+            limits: limits.collect(),
+            rollouts: rollouts.collect(),
             cloud: self.variant_cloud(variant),
         }
     }
 
-    /// Describes a lane's `variant` block, or one of its limits or rollouts.
-    pub fn settings_block(&self, lane: &Lane, block: &Block) -> SettingsBlock {
-        let matches = match (&lane.planned, &block.selector) {
-            (Some(planned), Some(selector)) => planned.select(selector).len(),
-            (Some(planned), None) => planned.plan.changes.len(),
-            (None, _) => 0,
+    /// Describes a lane's `variant` block, or one of its limits.
+    pub fn settings_block(&self, lane: &Lane, block: &dyn Block) -> SettingsBlock {
+        self.describe_block(lane, block, |_| None)
+    }
+
+    /// The defaults of a rollout's two amounts depend on each other, so the grammar has none.
+    pub fn rollout_block(&self, lane: &Lane, rollout: &RollingBlock) -> SettingsBlock {
+        self.describe_block(lane, rollout, |name| {
+            if name == rollout.max_unavailable.name() {
+                Some(AnyValue::Count(if rollout.has_surge() { 0 } else { 1 }))
+            } else {
+                (name == rollout.max_surge.name()).then_some(AnyValue::Count(0))
+            }
+        })
+    }
+
+    /// `implied_value` gives the value of a setting that is not given and has no default.
+    fn describe_block(
+        &self,
+        lane: &Lane,
+        block: &dyn Block,
+        implied_value: impl Fn(&str) -> Option<AnyValue>,
+    ) -> SettingsBlock {
+        let header = block.header();
+        let matches = match &lane.planned {
+            Some(planned) if header.spec.is(&VARIANT) => planned.plan.changes.len(),
+            Some(planned) => planned.select(&header.selector).len(),
+            None => 0,
         };
 
         let mut settings = Vec::new();
-        for spec in block.spec.settings {
-            let implied = implied_value(block, spec);
-            let mut setting = describe_setting(spec, block.get(spec.name), implied, &self.locator);
+        for own in block.settings() {
+            let implied = own.spec.default_value().or(implied_value(own.name()));
+            let mut setting = describe_setting(own.spec, Some(own), implied, &self.locator);
             setting.is_written = setting.origin == Origin::Variant;
             settings.push(setting);
         }
 
         SettingsBlock {
-            label: block.label.to_string(),
-            path: path_of(block, &lane.variant.name),
-            origin: origin_of(block.origin),
-            place: self.locator.place_of(block.header),
+            label: header.label.to_string(),
+            path: path_of(header, &lane.variant.name),
+            origin: origin_of(header.origin),
+            place: self.locator.place_of(header.span),
             matches: matches as u32,
             settings,
         }
     }
 }
 
-/// The value of a setting that its block does not give.
-fn implied_value(block: &Block, spec: &SettingSpec) -> Option<Given> {
-    let has_surge = || block.number("max_surge").is_some_and(|surge| surge != 0.0);
-    match spec.name {
-        "max_unavailable" => Some(Given::Count(if has_surge() { 0 } else { 1 })),
-        "max_surge" => Some(Given::Count(0)),
-        _ => spec.default_value(),
-    }
-}
-
 /// The path of the block to which a control writes, when it changes this block for one variant.
-pub fn path_of(block: &Block, variant: &str) -> Vec<BlockName> {
-    let variant = BlockName::new("variant", Some(variant));
+pub fn path_of(block: &BlockHeader, variant: &str) -> Vec<BlockName> {
+    let variant = BlockName::new(VARIANT.name, Some(variant));
     let own = BlockName::new(block.spec.name, Some(&block.label));
-    match block.spec.name {
-        "variant" => vec![variant],
-        "simulate" | "service" if block.origin != scenario::Origin::Variant => vec![own],
-        _ => vec![variant, own],
+    let can_be_shared = block.spec.is(&SIMULATE) || block.spec.is(&SERVICE);
+
+    if block.spec.is(&VARIANT) {
+        vec![variant]
+    } else if can_be_shared && block.origin != scenario::Origin::Variant {
+        vec![own]
+    } else {
+        vec![variant, own]
     }
 }

@@ -65,7 +65,7 @@ impl CurrentRun {
 
         let ends = self.drawn_lanes.iter().map(|lane| lane.end_ms);
         RunUpdate {
-            title: self.scenario.title.as_deref().map(str::to_owned),
+            title: self.scenario.title().map(str::to_owned),
             picture: (!has_picture).then(|| picture.clone()),
             block_places: (!has_drawing).then(|| self.drawing.block_places(&self.locator)),
             lanes: self.drawn_lanes.clone(),
@@ -106,6 +106,7 @@ fn distinct_plans(lanes: &[Lane]) -> Vec<Rc<Planned>> {
 
 /// A selector can be rewritten without changing the run, and the charts then need its new text.
 fn chart_labels(ran: &Ran) -> Vec<String> {
-    let pools = ran.prepared.limits.iter().chain(&ran.prepared.buckets);
-    pools.map(Pool::label).collect()
+    let limits = ran.prepared.limits.iter().map(Pool::label);
+    let buckets = ran.prepared.buckets.iter().map(Pool::label);
+    limits.chain(buckets).collect()
 }

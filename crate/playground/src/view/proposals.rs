@@ -31,7 +31,7 @@ pub fn missing_features(scenario: &Scenario, lane: &Lane) -> (Vec<String>, Avail
     if configuration.is_ok_and(|configuration| configuration.uses_enabled()) {
         features.push(("OpenTofu's enabled", OpenTofu));
     }
-    if variant.change.get("exclude").is_some() {
+    if variant.change.exclude.is_given() {
         features.push(("OpenTofu's exclude", OpenTofu));
     }
     if variant.dialect() == Dialect::OpenTofu {

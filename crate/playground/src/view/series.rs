@@ -30,7 +30,7 @@ fn service_series(ran: &Ran, cell_of_instance: &[u32]) -> Vec<Series> {
 
     let mut all = Vec::new();
     for (index, service) in services.iter().enumerate() {
-        let name = &ran.prepared.services[index].name;
+        let name = ran.prepared.services[index].name();
         let points: Vec<Point> = ran.run.health(index as u32).iter().map(as_point).collect();
         let mut health = series(SeriesKind::Healthy, name, service.min_healthy, &points);
 

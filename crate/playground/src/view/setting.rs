@@ -1,7 +1,7 @@
 //! One setting as its control shows it.
 
 use planground_scenario::file::{Kind, SettingSpec};
-use planground_scenario::{self as scenario, Given, format_duration};
+use planground_scenario::{self as scenario, AnySetting, AnyValue, format_duration};
 use planground_sim::{Amount, Latency};
 
 use super::locator::Locator;
@@ -11,36 +11,32 @@ use crate::wire::{Origin, Prominence, Setting, SettingKind};
 /// changes those fields where they are otherwise. `implied` is the value while none is given.
 pub fn describe_setting(
     spec: &SettingSpec,
-    given: Option<&scenario::Setting>,
-    implied: Option<Given>,
+    given: Option<&AnySetting>,
+    implied: Option<AnyValue>,
     locator: &Locator,
 ) -> Setting {
-    let value = match given.map(|given| &given.value) {
-        None | Some(Given::Off) => implied.as_ref(),
-        given => given,
-    };
+    let value = given.and_then(AnySetting::given_value).or(implied);
+    let value = value.as_ref();
     let kind = kind_of(spec.kind, value);
     let choices = match spec.kind {
         Kind::Choice(choices) => choices.iter().map(|choice| (*choice).to_owned()).collect(),
         _ => Vec::new(),
     };
     let origin = match given {
-        Some(given) if given.assumed && origin_of(given.origin) == Origin::Profile => {
-            Origin::Assumed
-        }
-        Some(given) => origin_of(given.origin),
+        Some(given) if given.is_assumed() && given.origin().is_profile() => Origin::Assumed,
+        Some(given) => origin_of(given.origin()),
         None => Origin::Default,
     };
 
     Setting {
         name: spec.name.to_owned(),
         kind,
-        number: value.and_then(Given::number),
+        number: value.and_then(AnyValue::number),
         text: value.map(|value| text_of(kind, value)).unwrap_or_default(),
         choices,
         must_be_positive: spec.kind == Kind::Duration { positive: true },
         origin,
-        place: locator.place_of(given.and_then(|given| given.span)),
+        place: locator.place_of(given.and_then(AnySetting::span)),
         is_written: false,
         leads: None,
         prominence: Prominence::Always,
@@ -58,30 +54,30 @@ pub fn origin_of(origin: scenario::Origin) -> Origin {
 }
 
 /// The kind of control that a setting gets. For some settings, that depends on the current value.
-fn kind_of(kind: Kind, value: Option<&Given>) -> SettingKind {
+fn kind_of(kind: Kind, value: Option<&AnyValue>) -> SettingKind {
     match (kind, value) {
-        (_, Some(Given::Amount(Amount::Percent(_)))) => SettingKind::Percent,
+        (_, Some(AnyValue::Amount(Amount::Percent(_)))) => SettingKind::Percent,
         (Kind::Count { .. } | Kind::Seed | Kind::Version { .. } | Kind::Amount, _) => {
             SettingKind::Count
         }
         (Kind::Number { .. }, _) => SettingKind::Number,
         (Kind::Duration { .. } | Kind::Latency, _) => SettingKind::Duration,
-        (Kind::Flag, _) | (Kind::Jitter, Some(Given::Flag(_))) => SettingKind::Flag,
+        (Kind::Flag, _) | (Kind::Jitter, Some(AnyValue::Flag(_))) => SettingKind::Flag,
         (Kind::Choice(_), _) => SettingKind::Choice,
         (Kind::Text | Kind::Path, _) | (Kind::Attributes { .. }, None) => SettingKind::Text,
-        (Kind::Attributes { .. }, Some(Given::Names(names))) if names.len() == 1 => {
+        (Kind::Attributes { .. }, Some(AnyValue::Names(names))) if names.len() == 1 => {
             SettingKind::Text
         }
         _ => SettingKind::Hcl,
     }
 }
 
-fn text_of(kind: SettingKind, value: &Given) -> String {
+fn text_of(kind: SettingKind, value: &AnyValue) -> String {
     match value {
         _ if kind == SettingKind::Hcl => value.to_string(),
-        Given::Latency(latency) => latency_text(latency),
-        Given::Text(text) => text.to_string(),
-        Given::Names(names) => names.concat(),
+        AnyValue::Latency(latency) => latency_text(latency),
+        AnyValue::Text(text) => text.to_string(),
+        AnyValue::Names(names) => names.concat(),
         _ => value.to_string().replace('"', ""),
     }
 }

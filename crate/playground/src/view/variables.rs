@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planground_planner::{RootVariable, automatic_variable_files};
-use planground_scenario::Given;
+
 use planground_scenario::edit::Side;
 use rustc_hash::FxHashMap;
 
@@ -20,7 +20,7 @@ impl CurrentRun {
             let description = variable.description.as_deref().unwrap_or_default();
             let default = variable.default.as_ref();
             let default = default.map(|value| self.scenario.sources.snippet(value.span()));
-            let after = self.written_value("change", name);
+            let after = self.written_value(Side::Change, name);
             let value = after.as_deref().or(default.as_deref());
 
             Variable {
@@ -29,7 +29,7 @@ impl CurrentRun {
                 declared_type: variable.declared_type.to_string(),
                 is_number: value.is_some_and(|text| text.parse().is_ok_and(f64::is_finite)),
                 default,
-                before: self.written_value("before", name),
+                before: self.written_value(Side::Before, name),
                 after,
                 file_before: files_before.get(name).cloned(),
                 file_after: files_after.get(name).cloned(),
@@ -43,13 +43,13 @@ impl CurrentRun {
     /// For each variable that a variable file sets, the path of the file that wins.
     fn variable_files(&self, side: Side) -> FxHashMap<Rc<str>, String> {
         let mut winners = FxHashMap::default();
-        let Some((block, configuration)) = self.in_force().side(side) else {
+        let Some((module, configuration)) = self.in_force().side(side) else {
             return winners;
         };
 
         let files = self.scenario.sources.files();
         let mut paths = automatic_variable_files(&**files, configuration.folder());
-        let named = block.names("var_files").unwrap_or_default();
+        let named = &module.var_files.value;
         paths.extend(named.iter().map(|path| path.to_string()));
 
         for path in paths {
@@ -61,13 +61,14 @@ impl CurrentRun {
     }
 
     /// A variable's value as HCL, if the scenario's `before` or `change` block sets it.
-    fn written_value(&self, block_name: &'static str, name: &str) -> Option<String> {
-        let block = self.scenario.root.nested(block_name).next()?;
-        let Given::Variables(variables) = &block.get("variables")?.value else {
-            return None;
+    fn written_value(&self, side: Side, name: &str) -> Option<String> {
+        let written = &self.scenario.written;
+        let variables = match side {
+            Side::Before => &written.before.as_ref()?.variables.value,
+            Side::Change => &written.change.as_ref()?.variables.value,
         };
 
-        let (_, value, _) = variables.iter().rfind(|(other, ..)| **other == *name)?;
-        Some(value.to_string())
+        let variable = variables.iter().rfind(|variable| *variable.name == *name)?;
+        Some(variable.value.0.to_string())
     }
 }

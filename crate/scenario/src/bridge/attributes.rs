@@ -1,67 +1,80 @@
-//! The attribute values by which limits, conflicts, locks and unique names tell objects apart.
+//! Reads the attribute values by which limits, conflicts, locks and unique names compare objects.
 
 use std::rc::Rc;
 
 use planground_lang::Value;
-use planground_planner::{ChangeId, Plan};
+use planground_lang::budget::price;
+use planground_planner::Plan;
 use planground_sim::{Action, Operation};
 
-/// The object that an operation works on: the existing one for a destroy or a refresh, else the
-/// final one.
+use super::Matching;
+use crate::BlockHeader;
+use crate::instances::Instances;
+
+/// The object that an operation works on. That is the existing object for a destroy or a refresh,
+/// and otherwise the object as it will be in the end.
 pub(crate) fn object_of(plan: &Plan, operation: Operation) -> Option<&Value> {
-    let change = &plan.changes[operation.instance as usize];
+    let change = plan.change_of(operation.instance);
     match operation.action {
         Action::Delete | Action::Refresh => change.before.as_ref(),
-        _ => plan
-            .outcome()
-            .value(ChangeId(operation.instance))
+        Action::Create | Action::Update | Action::Read => plan
+            .final_value_of(operation.instance)
             .or(change.after.as_ref()),
     }
 }
 
-/// An attribute that is known and not null. Dots lead into maps, into lists by number, and into the
-/// first of nested blocks: `tags.Name`, `subnet_ids.0`, `network_interface.subnetwork`.
+/// The value of an attribute, if it is known and not null.
+///
+/// A dot leads into a map (`tags.Name`), into a list by number (`subnet_ids.0`), or into the first
+/// of several nested blocks (`network_interface.subnetwork`).
 pub(crate) fn attribute(object: &Value, path: &str) -> Option<Value> {
-    let found = path.split('.').try_fold(object.clone(), |value, name| {
-        let inner = match (value.elements(), name.parse::<usize>()) {
+    let mut value = object.clone();
+    for step in path.split('.') {
+        let inner = match (value.elements(), step.parse::<usize>()) {
             (Some(elements), Ok(index)) => elements.get(index)?,
-            (Some(elements), Err(_)) => elements.first()?.get(name)?,
-            (None, _) => value.get(name)?,
+            (Some(elements), Err(_)) => elements.first()?.get(step)?,
+            (None, _) => value.get(step)?,
         };
-        Some(inner.clone().inherit(&value))
-    });
-    found.filter(|value| !value.is_null() && value.is_wholly_known())
+        // A part of a sensitive value is sensitive too.
+        value = inner.clone().inherit(&value);
+    }
+
+    (!value.is_null() && value.is_wholly_known()).then_some(value)
 }
 
-/// Text that is equal for objects with equal values of these attributes. `None` if the first one is
-/// missing, or if `allows` refuses the steps that a value takes.
+/// A text that is the same for objects whose values of these attributes are equal. It is `None` if
+/// the object lacks the first attribute, or if the budget is used up.
 pub(super) fn key(
     object: &Value,
     names: &[Rc<str>],
-    allows: &dyn Fn(u64) -> bool,
+    matching: &Matching,
+    block: &BlockHeader,
 ) -> Option<String> {
     let mut key = String::new();
+
     for (position, name) in names.iter().enumerate() {
-        match attribute(object, name) {
-            Some(value) if !allows(1 + value.size() / 16) => return None,
-            Some(value) => {
-                // Growing by doubling would keep twice the memory.
-                key.reserve(value.size() as usize + r#""","#.len());
-                value.write_json(&mut key);
+        if let Some(value) = attribute(object, name) {
+            if !matching.allows(price::KEY_BYTE * value.size(), block) {
+                return None;
             }
-            None if position == 0 => return None,
-            None => {}
+            // The key is kept, and letting it grow by doubling could leave half its memory unused.
+            key.reserve(value.size() as usize + r#""","#.len());
+            value.write_json(&mut key);
+        } else if position == 0 {
+            return None;
         }
         key.push(',');
     }
     Some(key)
 }
 
-/// `network_id = "net-1"`, with sensitive values hidden.
+/// Shows the attributes to a user, as in `network_id = "net-1"`. Sensitive values are hidden.
 pub(super) fn describe(object: Option<&Value>, names: &[Rc<str>]) -> String {
-    let part = |name: &Rc<str>| match object.and_then(|object| attribute(object, name)) {
+    let describe_one = |name: &Rc<str>| match object.and_then(|object| attribute(object, name)) {
         Some(value) => format!("{name} = {value}"),
         None => format!("no {name}"),
     };
-    names.iter().map(part).collect::<Vec<_>>().join(", ")
+
+    let parts: Vec<String> = names.iter().map(describe_one).collect();
+    parts.join(", ")
 }

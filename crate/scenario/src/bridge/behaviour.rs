@@ -1,28 +1,42 @@
-//! How the cloud answers each operation.
+//! Translates how the cloud treats each operation: its time, its rate limit, its retries, and what
+//! it conflicts with.
 
-use std::rc::Rc;
-
-use planground_lang::Diagnostic;
-use planground_planner::{Mode, Plan, Resource, Target};
+use planground_lang::{Diagnostic, Value};
+use planground_planner::{Mode, Plan, Resource};
 use planground_sim::{
-    Action, Behaviour, Bucket, Growth, Jitter, Latency, Millis, Operation, OperationSettings,
-    Retry, Work,
+    self as sim, Action, Behaviour, Bucket, Millis, Operation, OperationSettings, Work,
 };
 use rustc_hash::FxHashMap;
 
 use super::Matching;
 use super::attributes::{attribute, object_of};
-use super::pools::{Numbering, Pool};
+use super::pools::{Numbering, Pools, SharedBy};
 use crate::cloud::Assignment;
-use crate::{Block, Given, Rules, Selector, action_name, parse_duration};
+use crate::file::{Growth, RateLimitBlock, RetryBlock, Split};
+use crate::instances::Instances;
+use crate::{Applied, AppliedBlock, Attributes, Rules, Selector, action_name, parse_duration};
 
 #[derive(Default)]
 pub(super) struct Behaviours {
+    /// One for each class of instances and each action.
     pub behaviours: Vec<Behaviour>,
+    /// One for each operation.
     pub operations: Vec<OperationSettings>,
-    pub buckets: Numbering<(Bucket, Pool)>,
-    pub capacities: Numbering<(u32, Pool)>,
-    pub warnings: Vec<Diagnostic>,
+    pub buckets: Pools<Bucket>,
+    pub capacities: Pools<u32>,
+    /// A warning about the first time in the configuration that could not be read.
+    pub invalid_time: Option<Diagnostic>,
+    conflicts: Numbering,
+    locks: Numbering,
+}
+
+/// What all operations with the same action have in common within a class of instances.
+#[derive(Clone, Copy)]
+struct SharedRules<'a> {
+    behaviour: u32,
+    conflicts_on: Option<Applied<'a, Attributes>>,
+    locks_on: Option<Applied<'a, Attributes>>,
+    is_sleep: bool,
 }
 
 impl Behaviours {
@@ -33,188 +47,209 @@ impl Behaviours {
         matching: &Matching,
     ) -> Behaviours {
         let mut all = Behaviours::default();
-        let (mut conflicts, mut locks) = (Numbering::default(), Numbering::default());
         let mut by_class = FxHashMap::default();
+
         for operation in &work.operations {
-            let Operation {
-                instance, action, ..
-            } = *operation;
-            let resource = &plan.resources[plan.changes[instance as usize].resource.0 as usize];
-            let class = (assignment.class_of[instance as usize], action);
-            let (behaviour, conflicts_on, locks_on, sleeps) =
-                *by_class.entry(class).or_insert_with(|| {
-                    let rules = assignment.rules(instance);
-                    let locks_on = rules
-                        .setting("locks_on")
-                        .filter(|_| !matches!(action, Action::Read | Action::Refresh));
-                    (
-                        all.add(rules, resource, action),
-                        rules.setting("conflicts_on"),
-                        locks_on,
-                        sleeps(rules, resource, action),
-                    )
-                });
-            let object = object_of(plan, *operation);
-            let mut time = |path: &str| all.time_in(&attribute(object?, path)?, path, resource);
-            let (sleep, timeout) = match action {
-                Action::Create => (Some("create_duration"), "timeouts.create"),
-                Action::Update => (None, "timeouts.update"),
-                Action::Delete => (Some("destroy_duration"), "timeouts.delete"),
-                Action::Read | Action::Refresh => (None, "timeouts.read"),
-            };
-            let has_timeouts = object.is_some_and(|object| object.get("timeouts").is_some());
-            let settings = OperationSettings {
-                not_before: None,
-                behaviour,
-                duration: sleeps.then(|| sleep.and_then(&mut time).unwrap_or(0)),
-                timeout: has_timeouts
-                    .then(|| time(timeout).or_else(|| time("timeouts.default")))
-                    .flatten(),
-                conflict: conflicts_on.and_then(|applied| {
-                    conflicts.key(applied, &resource.provider, object, matching)
-                }),
-                lock: locks_on
-                    .and_then(|applied| locks.key(applied, &resource.provider, object, matching)),
-            };
-            all.operations.push(settings);
+            let (instance, action) = (operation.instance, operation.action);
+            let resource = plan.resource_of(instance);
+
+            let shared = *by_class
+                .entry((assignment.class(instance), action))
+                .or_insert_with(|| all.add_class(assignment.rules(instance), resource, action));
+            all.add_operation(plan, *operation, shared, matching);
         }
         all
     }
 
-    fn add(&mut self, rules: &Rules, resource: &Resource, action: Action) -> u32 {
-        let time = |applied: Option<crate::Applied<'_>>| {
-            applied?.setting.value.number().map(|time| time as Millis)
-        };
-        let nested = |name| rules.nested(name, action).map(|(_, inner)| inner);
-        let behaviour = Behaviour {
-            latency: match rules.time(action).map(|applied| &applied.setting.value) {
-                Some(Given::Latency(latency)) => latency.clone(),
-                _ => Latency::default(),
-            },
-            bucket: rules
-                .nested("rate_limit", action)
-                .map(|(block, limit)| self.bucket(block, limit, resource, action)),
-            capacity: rules
-                .setting("capacity")
-                .and_then(|applied| self.capacities.pool(applied, &resource.provider)),
-            retry: nested("retry").map(|block| retry(block)),
-            timeout: time(rules.timeout(action)),
-            fail_rate: nested("fail")
-                .filter(|fail| fail.covers(action))
-                .and_then(|fail| fail.number("rate"))
-                .unwrap_or(0.0),
-            ready_after: time(rules.setting("ready_after")).unwrap_or(0),
-        };
-        self.behaviours.push(behaviour);
-        self.behaviours.len() as u32 - 1
-    }
-
-    fn bucket(
+    fn add_class<'a>(
         &mut self,
-        block: &Rc<Block>,
-        limit: &Rc<Block>,
+        rules: &'a Rules,
         resource: &Resource,
         action: Action,
-    ) -> u32 {
-        let splits = |by: &str| {
-            limit
-                .names("split")
-                .unwrap_or_default()
-                .iter()
-                .any(|name| **name == *by)
-        };
-        let of_type = splits("type").then(|| resource.address.resource.kind.to_string());
-        let actions = match splits("action") {
-            true => Some(action_name(action).to_owned()),
-            false => limit.names("actions").map(|names| names.join(", ")),
-        };
-        let part = of_type
-            .into_iter()
-            .chain(actions)
-            .collect::<Vec<_>>()
-            .join(" ");
-        self.buckets
-            .number(limit, &resource.provider, part.clone(), || {
-                let per_second = limit.number("per_second").unwrap_or(1.0);
-                let burst = limit.count("burst").unwrap_or(per_second.ceil() as u32);
-                let bucket = match limit.duration("window") {
-                    Some(window) => Bucket::Window {
-                        requests: burst,
-                        window,
-                    },
-                    None => Bucket::Continuous { per_second, burst },
-                };
-                (
-                    bucket,
-                    Pool {
-                        block: block.clone(),
-                        part: Some(part).filter(|part| !part.is_empty()),
-                    },
-                )
-            })
+    ) -> SharedRules<'a> {
+        let rate_limit = rules.rate_limit(action);
+        let capacity = rules.setting(|block| &block.capacity);
+        let fail = rules.fail().filter(|fail| fail.nested.covers(action));
+
+        self.behaviours.push(Behaviour {
+            latency: rules
+                .value(|block| block.time_of(action))
+                .unwrap_or_default(),
+            bucket: rate_limit.map(|limit| bucket(&mut self.buckets, limit, resource, action)),
+            capacity: capacity
+                .and_then(|capacity| self.capacities.sized_by(capacity, &resource.provider)),
+            retry: rules.retry().map(|applied| retry(applied.nested)),
+            timeout: rules.value(|block| block.timeout_of(action)),
+            fail_rate: fail.map_or(0.0, |fail| fail.nested.rate.value),
+            ready_after: rules.value(|block| &block.ready_after),
+        });
+
+        let takes_locks = !matches!(action, Action::Read | Action::Refresh);
+        SharedRules {
+            behaviour: self.behaviours.len() as u32 - 1,
+            conflicts_on: rules.setting(|block| &block.conflicts_on),
+            locks_on: rules
+                .setting(|block| &block.locks_on)
+                .filter(|_| takes_locks),
+            is_sleep: is_sleep(rules, resource, action),
+        }
     }
 
-    /// Reads a time that the configuration gives, and warns about the first that is none.
-    fn time_in(
+    fn add_operation(
         &mut self,
-        value: &planground_lang::Value,
+        plan: &Plan,
+        operation: Operation,
+        shared: SharedRules<'_>,
+        matching: &Matching,
+    ) {
+        let resource = plan.resource_of(operation.instance);
+        let object = object_of(plan, operation);
+
+        let duration = shared.is_sleep.then(|| {
+            let time = object.and_then(|object| self.sleep_time(object, resource, operation));
+            time.unwrap_or(0)
+        });
+        let timeout = object.and_then(|object| self.own_timeout(object, resource, operation));
+
+        let key_in = |numbering: &mut Numbering, setting: Option<Applied<'_, Attributes>>| {
+            numbering.key(setting?, &resource.provider, object, matching)
+        };
+        self.operations.push(OperationSettings {
+            not_before: None,
+            behaviour: shared.behaviour,
+            duration,
+            timeout,
+            conflict: key_in(&mut self.conflicts, shared.conflicts_on),
+            lock: key_in(&mut self.locks, shared.locks_on),
+        });
+    }
+
+    /// How long the arguments of a `time_sleep` make an operation take.
+    fn sleep_time(
+        &mut self,
+        object: &Value,
+        resource: &Resource,
+        operation: Operation,
+    ) -> Option<Millis> {
+        let path = match operation.action {
+            Action::Create => "create_duration",
+            Action::Delete => "destroy_duration",
+            Action::Update | Action::Read | Action::Refresh => return None,
+        };
+        self.configured_time(object, path, resource)
+    }
+
+    /// The timeout that the resource's own `timeouts` block gives an operation.
+    fn own_timeout(
+        &mut self,
+        object: &Value,
+        resource: &Resource,
+        operation: Operation,
+    ) -> Option<Millis> {
+        // Most objects have no such block, and this is quicker than following a path.
+        object.get("timeouts")?;
+
+        let path = match operation.action {
+            Action::Create => "timeouts.create",
+            Action::Update => "timeouts.update",
+            Action::Delete => "timeouts.delete",
+            Action::Read | Action::Refresh => "timeouts.read",
+        };
+        self.configured_time(object, path, resource)
+            .or_else(|| self.configured_time(object, "timeouts.default", resource))
+    }
+
+    /// Reads a time from an object's attribute, and warns about the first that is not a valid time.
+    fn configured_time(
+        &mut self,
+        object: &Value,
         path: &str,
         resource: &Resource,
     ) -> Option<Millis> {
+        let value = attribute(object, path)?;
         let problem = match parse_duration(value.as_str().unwrap_or_default()) {
             Ok(time) => return Some(time),
             Err(problem) => problem,
         };
-        if self.warnings.is_empty() && !value.is_made_up() {
+
+        if self.invalid_time.is_none() && !value.is_made_up() {
             let detail = format!(
-                "{path} of {} is {value}, so the simulation ignores it.",
+                "{path} of {} is {value}, which is not a valid time, so the simulation ignores it.",
                 resource.address
             );
-            self.warnings.push(
-                Diagnostic::warning("Invalid time", detail)
-                    .hint(problem)
-                    .at(resource.header),
-            );
+            let warning = Diagnostic::warning("Invalid time", detail).hint(problem);
+            self.invalid_time = Some(warning.at(resource.header));
         }
         None
     }
 }
 
-/// A `time_sleep` takes the time that it says, unless a block names its type or its address.
-fn sleeps(rules: &Rules, resource: &Resource, action: Action) -> bool {
-    let name = &resource.address.resource;
-    let selector = || {
-        rules
-            .time(action)
-            .and_then(|applied| applied.block.selector.as_ref())
+/// The number of the bucket from which this action on this resource takes its tokens.
+fn bucket(
+    buckets: &mut Pools<Bucket>,
+    applied: AppliedBlock<'_, RateLimitBlock>,
+    resource: &Resource,
+    action: Action,
+) -> u32 {
+    let limit = applied.nested;
+    let size = match limit.window.value {
+        Some(window) => Bucket::Window {
+            requests: limit.bucket_size(),
+            window,
+        },
+        None => Bucket::Continuous {
+            per_second: limit.per_second.value.unwrap_or(1.0),
+            burst: limit.bucket_size(),
+        },
     };
-    (name.mode, &*name.kind) == (Mode::Managed, "time_sleep")
-        && !matches!(
-            selector(),
-            Some(
-                Selector::Type { .. }
-                    | Selector::Address(Target {
-                        resource: Some(_),
-                        ..
-                    })
-            )
-        )
+
+    let part = bucket_name(limit, resource, action);
+    let shared = SharedBy::new(limit, &resource.provider, part);
+    buckets.find_or_add(shared, size, applied.outer)
 }
 
-fn retry(block: &Block) -> Retry {
-    Retry {
-        attempts: block.count("attempts"),
-        delay: block.duration("delay").unwrap_or_default(),
-        growth: match block.text("growth").as_deref() {
-            Some("fibonacci") => Growth::Fibonacci,
-            _ => Growth::Factor(block.number("factor").unwrap_or(1.0)),
+/// Tells the buckets of one block apart, as in `aws_instance create`. It is empty for a rate limit
+/// that has one bucket for everything.
+fn bucket_name(limit: &RateLimitBlock, resource: &Resource, action: Action) -> String {
+    let mut words = Vec::new();
+    if limit.split.value.contains(&Split::Type) {
+        words.push(resource.address.resource.kind.to_string());
+    }
+
+    if limit.split.value.contains(&Split::Action) {
+        words.push(action_name(action).to_owned());
+    } else if let Some(actions) = &limit.actions.value {
+        let names: Vec<&str> = actions.iter().copied().map(action_name).collect();
+        words.push(names.join(", "));
+    }
+    words.join(" ")
+}
+
+/// Whether an operation takes the time that its own arguments say. That is so for a `time_sleep`,
+/// unless a block that names its type or its address gives it a time.
+fn is_sleep(rules: &Rules, resource: &Resource, action: Action) -> bool {
+    let name = &resource.address.resource;
+    if name.mode != Mode::Managed || &*name.kind != "time_sleep" {
+        return false;
+    }
+
+    let is_overridden = rules.time(action).is_some_and(|applied| {
+        let selector = &applied.block.header.selector;
+        matches!(selector, Selector::Type { .. }) || selector.names_a_resource()
+    });
+    !is_overridden
+}
+
+fn retry(block: &RetryBlock) -> sim::Retry {
+    sim::Retry {
+        attempts: block.attempts.value,
+        delay: block.delay.value,
+        growth: match block.growth.value {
+            Growth::Factor => sim::Growth::Factor(block.factor.value),
+            Growth::Fibonacci => sim::Growth::Fibonacci,
         },
-        max_delay: block.duration("max_delay"),
-        jitter: match block.value("jitter") {
-            Some(Given::Flag(true)) => Jitter::Full,
-            Some(Given::Text(_)) => Jitter::Half,
-            _ => Jitter::None,
-        },
-        retry_after: block.flag("retry_after"),
+        max_delay: block.max_delay.value,
+        jitter: block.jitter.value,
+        retry_after: block.retry_after.value,
     }
 }

@@ -1,81 +1,123 @@
-//! Which operations each limit holds.
+//! Translates `limit` blocks into the lists of operations that each one holds back.
 
-use planground_sim::{Action, Limit, OperationId, Work};
+use std::rc::Rc;
+
+use planground_lang::budget::price;
+use planground_planner::Plan;
+use planground_sim::{self as sim, Action, OperationId, Work};
 use rustc_hash::FxHashMap;
 
-use super::{Matching, Pool, attributes};
-use crate::{Planned, Variant};
+use super::{Matching, Planned, Pool, attributes};
+use crate::Variant;
+use crate::file::LimitBlock;
 
-/// Each value of `per` makes a limit, with a name and a queue.
-const STEPS_FOR_A_LIMIT: u64 = 16;
-
-pub(super) fn limits(
-    planned: &Planned,
-    variant: &Variant,
-    work: &Work,
-    matching: &Matching,
-) -> (Vec<Limit>, Vec<Pool>) {
-    let (mut limits, mut pools) = (Vec::new(), Vec::new());
-    let blocks = planned.limits(variant);
-    if blocks.is_empty() {
-        return (limits, pools);
-    }
-    let operations_of = operations_of_instances(work);
-    for block in blocks {
-        let instances = matching.select(planned, block.selector.as_ref(), &block);
-        let mut operations = Vec::with_capacity(instances.len());
-        for instance in instances {
-            operations_of[instance as usize]
-                .iter()
-                .flatten()
-                .for_each(|operation| operations.push(*operation));
-        }
-        let parallelism = block.count("parallelism").unwrap_or(1);
-        let Some(names) = block.names("per") else {
-            limits.push(Limit {
-                parallelism,
-                operations,
-            });
-            pools.push(Pool { block, part: None });
-            continue;
-        };
-        // Objects without the attribute share one limit, which errs on the side of too few at once.
-        let mut by_key = FxHashMap::default();
-        for operation in operations {
-            let object = attributes::object_of(&planned.plan, work.operations[operation as usize]);
-            let key = object.and_then(|object| {
-                attributes::key(object, names, &|steps| matching.allows(steps, &block))
-            });
-            let limit = *by_key.entry(key).or_insert_with(|| {
-                let part = matching
-                    .allows(STEPS_FOR_A_LIMIT, &block)
-                    .then(|| attributes::describe(object, names));
-                limits.push(Limit {
-                    parallelism,
-                    operations: Vec::new(),
-                });
-                pools.push(Pool {
-                    block: block.clone(),
-                    part,
-                });
-                limits.len() - 1
-            });
-            limits[limit].operations.push(operation);
-        }
-    }
-    (limits, pools)
+/// The limits of a variant. A block with `per` makes one for each value of its attributes. Both
+/// lists are in the same order.
+#[derive(Default)]
+pub(super) struct Limits {
+    pub for_simulator: Vec<sim::Limit>,
+    pub described: Vec<Pool<LimitBlock>>,
 }
 
-/// For each instance, its destroy, its create, update or read, and its refresh.
-fn operations_of_instances(work: &Work) -> Vec<[Option<OperationId>; 3]> {
-    let mut all = vec![[None; 3]; work.instances.len()];
-    for (id, operation) in (0..).zip(&work.operations) {
-        let position = match operation.action {
-            Action::Delete => 0,
-            Action::Create | Action::Update | Action::Read => 1,
-            Action::Refresh => 2,
-        };
-        all[operation.instance as usize][position] = Some(id);
+impl Limits {
+    pub fn new(planned: &Planned, variant: &Variant, work: &Work, matching: &Matching) -> Limits {
+        let mut limits = Limits::default();
+        let blocks = planned.limits(variant);
+        if blocks.is_empty() {
+            return limits;
+        }
+
+        let operations_of = operations_of_instances(work);
+        for block in &blocks {
+            let instances = matching.select(planned, &block.header.selector, &block.header);
+            let mut operations = Vec::with_capacity(instances.len());
+            for instance in instances {
+                operations.extend(operations_of[instance as usize].all());
+            }
+
+            if block.per.value.names().is_some() {
+                limits.add_per_value(block, operations, &planned.plan, work, matching);
+            } else {
+                limits.add(block, None, operations);
+            }
+        }
+        limits
     }
-    all
+
+    /// Returns the position of the new limit.
+    fn add(
+        &mut self,
+        block: &Rc<LimitBlock>,
+        part: Option<String>,
+        operations: Vec<OperationId>,
+    ) -> usize {
+        self.for_simulator.push(sim::Limit {
+            parallelism: block.parallelism.value,
+            operations,
+        });
+        self.described.push(Pool {
+            block: block.clone(),
+            part,
+        });
+        self.described.len() - 1
+    }
+
+    /// Adds a limit for each value that the operations' objects have for the block's `per`.
+    fn add_per_value(
+        &mut self,
+        block: &Rc<LimitBlock>,
+        operations: Vec<OperationId>,
+        plan: &Plan,
+        work: &Work,
+        matching: &Matching,
+    ) {
+        let names = block.per.value.names().unwrap_or_default();
+
+        // Objects that lack the attribute have no key, and so share one limit. That errs on the
+        // side of running too few operations at once.
+        let mut limit_of_key = FxHashMap::default();
+        for operation in operations {
+            let object = attributes::object_of(plan, work.operations[operation as usize]);
+            let key =
+                object.and_then(|object| attributes::key(object, names, matching, &block.header));
+
+            let limit = *limit_of_key.entry(key).or_insert_with(|| {
+                let is_affordable = matching.allows(price::RECORD, &block.header);
+                let part = is_affordable.then(|| attributes::describe(object, names));
+                self.add(block, part, Vec::new())
+            });
+            self.for_simulator[limit].operations.push(operation);
+        }
+    }
+}
+
+/// The operations that one instance can have.
+#[derive(Clone, Copy, Default)]
+struct InstanceOperations {
+    destroy: Option<OperationId>,
+    /// Its create, update or read.
+    apply: Option<OperationId>,
+    refresh: Option<OperationId>,
+}
+
+impl InstanceOperations {
+    fn all(self) -> impl Iterator<Item = OperationId> {
+        [self.destroy, self.apply, self.refresh]
+            .into_iter()
+            .flatten()
+    }
+}
+
+fn operations_of_instances(work: &Work) -> Vec<InstanceOperations> {
+    let mut by_instance = vec![InstanceOperations::default(); work.instances.len()];
+
+    for (id, operation) in (0..).zip(&work.operations) {
+        let of_instance = &mut by_instance[operation.instance as usize];
+        match operation.action {
+            Action::Delete => of_instance.destroy = Some(id),
+            Action::Create | Action::Update | Action::Read => of_instance.apply = Some(id),
+            Action::Refresh => of_instance.refresh = Some(id),
+        }
+    }
+    by_instance
 }

@@ -1,60 +1,63 @@
-//! The work of matching a variant's blocks to instances, which many blocks and large values
-//! multiply.
+//! Counts the work of matching a variant's blocks to instances, which many blocks and large values
+//! can multiply.
 
 use std::cell::Cell;
 
-use planground_lang::{Diagnostic, Span};
+use planground_lang::Span;
+use planground_lang::budget::{Budget, Task, Work, price};
 use planground_sim::InstanceId;
 
-use crate::limits::MAX_MATCHING_STEPS;
-use crate::{Block, Planned, Refused, Selector, Stage};
+use super::Planned;
+use crate::{BlockHeader, Refused, RunPhase, Selector};
 
+const MATCHING: Task = Task {
+    doing: "matching the scenario's blocks to instances",
+    advice: "Use fewer blocks that select the same instances, or compare objects by an attribute \
+             with a shorter value.",
+};
+
+/// Once the budget is used up, the remaining work is skipped, and [`Matching::check`] refuses the
+/// variant. That spares every step of the translation from having to return an error.
 #[derive(Default)]
 pub(super) struct Matching {
-    steps: Cell<u64>,
-    /// The last block that was charged within the limit, or that passed it.
-    latest: Cell<Option<Span>>,
+    budget: Budget,
+    /// The block that used the budget up, or until then the latest one that spent from it.
+    latest_block: Cell<Option<Span>>,
 }
 
 impl Matching {
-    fn is_within_limit(&self) -> bool {
-        self.steps.get() <= MAX_MATCHING_STEPS
-    }
-
-    /// Charges for work on a block. Once this is false, the work is left out and [`Self::check`]
-    /// refuses.
-    pub fn allows(&self, steps: u64, block: &Block) -> bool {
-        if self.is_within_limit() {
-            self.steps.update(|total| total.saturating_add(steps));
-            self.latest.set(block.header);
+    /// Spends work on behalf of a block, and tells whether the budget could pay for it.
+    pub fn allows(&self, work: Work, block: &BlockHeader) -> bool {
+        if self.budget.is_used_up() {
+            return false;
         }
-        self.is_within_limit()
+
+        self.latest_block.set(block.span);
+        self.budget.allows(work)
     }
 
-    /// The instances that one of a block's selectors picks.
+    /// The instances that one of a block's selectors picks, or none once the budget is used up.
     pub fn select(
         &self,
         planned: &Planned,
-        selector: Option<&Selector>,
-        block: &Block,
+        selector: &Selector,
+        block: &BlockHeader,
     ) -> Vec<InstanceId> {
-        let selected = selector
-            .filter(|_| self.is_within_limit())
-            .map(|it| planned.select(it))
-            .unwrap_or_default();
-        self.allows(selected.len() as u64, block);
+        if self.budget.is_used_up() {
+            return Vec::new();
+        }
+
+        let selected = planned.select(selector);
+        self.allows(price::ITEM * selected.len(), block);
         selected
     }
 
     pub fn check(&self) -> Result<(), Refused> {
-        if self.is_within_limit() {
+        if !self.budget.is_used_up() {
             return Ok(());
         }
-        let detail = format!(
-            "Matching a variant's blocks to instances takes at most {MAX_MATCHING_STEPS} steps."
-        );
-        let error = Diagnostic::exhaustion("Too much to match", detail).at(self.latest.get());
-        let hint = "Use fewer blocks that select the same instances, or tell objects apart by a shorter attribute.";
-        Err(Refused::new(Stage::Ordering, vec![error.hint(hint)]))
+
+        let error = MATCHING.refusal().at(self.latest_block.get());
+        Err(Refused::with_error(RunPhase::Ordering, error))
     }
 }

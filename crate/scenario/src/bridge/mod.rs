@@ -1,27 +1,29 @@
-//! From a plan to the simulator's input.
+//! Translates a plan and a variant into the simulator's input, and reads the results back.
 //!
-//! An instance has the number of its change, and an operation that of the plan's. A reason in
-//! [`planground_sim::Reason::Terraform`] is an edge index of the plan's `graph`, and any other one
-//! of its `uses()`.
+//! The simulator knows only numbers. An instance has the number of its change in the plan, and an
+//! operation has the number of the plan's operation. The number in a
+//! [`planground_sim::Reason::Terraform`] is an edge of the plan's `graph`, and the number in any
+//! other reason is an edge of its `uses()`.
 
 mod attributes;
 mod behaviour;
 mod limits;
 mod matching;
 mod objects;
+mod obstacles;
 mod planned;
 mod pools;
 mod prepared;
 mod proposals;
 mod ran;
-mod refusal;
 mod rollouts;
+mod work;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use planground_lang::Diagnostic;
-use planground_planner::{Action, Mode};
+use planground_planner::Action;
 use planground_sim::{self as sim, Dependencies, Settings, Simulation, Work};
 use rustc_hash::FxHashSet;
 
@@ -33,20 +35,26 @@ pub use ran::{Ran, planned_reason};
 pub use rollouts::Rollout;
 
 use crate::cloud::{Assignment, Cloud};
+use crate::file::ServiceBlock;
 use crate::imported;
-use crate::{Refused, Service, Stage, Variant};
+use crate::instances::Instances;
+use crate::{Block, Refused, RunPhase, Variant};
 use behaviour::Behaviours;
+use limits::Limits;
 use matching::Matching;
-use planned::Needs;
+use objects::ObjectRules;
+use obstacles::Wording;
+use rollouts::Rollouts;
+use work::Extent;
 
-/// Translates one variant in two steps, between which the caller finds or builds its graph.
+/// Translates one variant in two steps. Between them, the caller builds the variant's graph or
+/// finds it in a cache.
 pub(crate) struct Bridge<'a> {
     planned: Rc<Planned>,
     variant: &'a Variant,
-    services: &'a [Service],
+    services: &'a [Rc<ServiceBlock>],
     assignment: Assignment,
-    members: Vec<sim::Rollout>,
-    rollouts: Vec<Rollout>,
+    rollouts: Rollouts,
     matching: Matching,
 }
 
@@ -55,123 +63,115 @@ impl<'a> Bridge<'a> {
         planned: Rc<Planned>,
         variant: &'a Variant,
         cloud: &Cloud,
-        services: &'a [Service],
+        services: &'a [Rc<ServiceBlock>],
     ) -> Result<Self, Refused> {
-        // Blocks that were built in code have not been through the reader.
-        for block in variant.limits.iter().chain(&variant.rollouts) {
-            block
-                .check_together()
-                .map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
-        }
-        if variant.replays() {
-            imported::check_replay(planned.recording.as_ref(), variant)
-                .map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
-        }
+        check_variant(variant, &planned)
+            .map_err(|error| Refused::with_error(RunPhase::Ordering, error))?;
+
         let matching = Matching::default();
-        let (members, rollouts) = planned
-            .rollouts(variant)
-            .iter()
-            .flat_map(|block| rollouts::rollouts(&planned, block, &matching))
-            .unzip();
+        let rollouts = Rollouts::new(&planned, variant, &matching);
         matching.check()?;
+
         Ok(Bridge {
             assignment: cloud.assign(&planned.plan, &planned.index),
             planned,
             variant,
             services,
-            members,
             rollouts,
             matching,
         })
     }
 
-    /// What the graph is made from.
-    pub fn order(&self) -> (Arc<Work>, sim::Variant) {
-        let dependencies = self.variant.dependencies();
-        let needs = match dependencies {
-            _ if self.variant.includes_refresh() => Needs::UsesAndRefresh,
-            Dependencies::Resource if self.rollouts.is_empty() => Needs::Order,
-            _ => Needs::Uses,
-        };
-        let mut restarts = self
-            .assignment
-            .per_class(|rules| rules.flag("update_restarts"));
-        let updated = (0..)
-            .zip(&self.planned.plan.changes)
-            .filter(|(_, change)| change.action == Action::Update);
-        let restarting = updated
-            .map(|(instance, _)| instance)
-            .filter(|instance| restarts(*instance))
-            .collect();
-        (
-            self.planned.work(needs),
-            sim::Variant {
-                dependencies,
-                rollouts: self.members.clone(),
-                restarting,
-            },
-        )
+    /// The operations and their order, which all variants of a plan share.
+    pub fn work(&self) -> Arc<Work> {
+        let has_only_terraform_edges = self.variant.dependencies() == Dependencies::Resource
+            && self.rollouts.described.is_empty();
+
+        self.planned.work(if self.variant.includes_refresh() {
+            Extent::UsesAndRefresh
+        } else if has_only_terraform_edges {
+            Extent::OrderOnly
+        } else {
+            Extent::Uses
+        })
     }
 
+    /// The settings that shape the variant's graph. All others can change without a new graph.
+    pub fn graph_settings(&self) -> sim::Variant {
+        let mut restarts = self
+            .assignment
+            .per_class(|rules| rules.value(|block| &block.update_restarts));
+        let restarting = self
+            .planned
+            .plan
+            .instances()
+            .filter(|(instance, change)| change.action == Action::Update && restarts(*instance))
+            .map(|(instance, _)| instance);
+
+        sim::Variant {
+            dependencies: self.variant.dependencies(),
+            rollouts: self.rollouts.for_simulator.clone(),
+            restarting: restarting.collect(),
+        }
+    }
+
+    /// Explains why the simulator would not build the graph.
     pub fn refused(&self, work: &Work, refusal: &sim::Refusal) -> Refused {
-        let names = refusal::Names {
+        let wording = Wording {
             plan: &self.planned.plan,
             work,
         };
-        Refused::new(
-            Stage::Ordering,
-            vec![names.refusal(refusal, &self.rollouts)],
-        )
+        let error = wording.refusal(refusal, &self.rollouts.described);
+        Refused::with_error(RunPhase::Ordering, error)
     }
 
+    /// Translates the remaining settings. `simulation_for` combines them with the graph.
     pub fn finish(
         self,
         work: &Work,
-        simulation: impl FnOnce(Settings) -> Arc<Simulation>,
+        simulation_for: impl FnOnce(Settings) -> Arc<Simulation>,
     ) -> Result<Prepared, Refused> {
         let plan = &self.planned.plan;
         let behaviours = Behaviours::new(plan, work, &self.assignment, &self.matching);
-        let (limit_settings, limits) =
-            limits::limits(&self.planned, self.variant, work, &self.matching);
-        let (objects, quotas) = objects::objects(plan, &self.assignment, &self.matching);
-        let (quota_sizes, quotas) = quotas.into_iter().unzip();
-        let (bucket_settings, buckets) = behaviours.buckets.items.into_iter().unzip();
-        let (capacity_sizes, capacities) = behaviours.capacities.items.into_iter().unzip();
+        let limits = Limits::new(&self.planned, self.variant, work, &self.matching);
+        let objects = ObjectRules::new(plan, &self.assignment, &self.matching);
+        let services = self.services.iter().map(|service| self.service(service));
+
         let mut settings = Settings {
             parallelism: self.variant.parallelism(),
             order: self.variant.order(),
-            limits: limit_settings,
+            limits: limits.for_simulator,
             behaviours: behaviours.behaviours,
             operations: behaviours.operations,
-            objects,
+            objects: objects.settings,
             holdings: objects::holdings(plan, &self.assignment),
-            buckets: bucket_settings,
-            capacities: capacity_sizes,
-            quotas: quota_sizes,
-            services: self
-                .services
-                .iter()
-                .map(|service| self.service(service))
-                .collect(),
+            buckets: behaviours.buckets.for_simulator,
+            capacities: behaviours.capacities.for_simulator,
+            quotas: objects.quotas.for_simulator,
+            services: services.collect(),
         };
         self.matching.check()?;
-        let mut warnings = behaviours.warnings;
+
+        let mut warnings = Vec::from_iter(behaviours.invalid_time);
         if let Some(recording) = &self.planned.recording {
-            match self.variant.replays() {
-                true => recording.replay(&mut settings),
-                false => recording.set_durations(work, &self.assignment, &mut settings),
+            if self.variant.replays() {
+                recording.replay(&mut settings);
+            } else {
+                recording.set_durations(work, &self.assignment, &mut settings);
             }
-            warnings.extend(recording.guess_warning().filter(|_| !work.uses.is_empty()));
+            if !work.uses.is_empty() {
+                warnings.extend(recording.guess_warning());
+            }
         }
+
         Ok(Prepared {
             replays: self.variant.replays(),
             name: self.variant.name.clone(),
-            simulation: simulation(settings),
-            limits,
-            buckets,
-            capacities,
-            quotas,
-            rollouts: self.rollouts,
+            simulation: simulation_for(settings),
+            limits: limits.described,
+            buckets: behaviours.buckets.described,
+            capacities: behaviours.capacities.described,
+            rollouts: self.rollouts.described,
             services: self.services.to_vec(),
             warnings,
             assignment: self.assignment,
@@ -179,29 +179,41 @@ impl<'a> Bridge<'a> {
         })
     }
 
-    fn service(&self, service: &Service) -> sim::Service {
-        let select = |selector| {
-            self.matching
-                .select(&self.planned, Some(selector), &service.block)
-        };
-        let mut members: Vec<_> = service.members.iter().flat_map(select).collect();
-        members.retain(|member| {
-            self.planned.plan.changes[*member as usize]
-                .address
-                .resource
-                .mode
-                == Mode::Managed
-        });
+    fn service(&self, service: &ServiceBlock) -> sim::Service {
+        let mut members = Vec::new();
+        for selector in &service.members.value {
+            let selected = self
+                .matching
+                .select(&self.planned, selector, &service.header);
+            members.extend(selected);
+        }
+
+        members.retain(|member| self.planned.plan.is_managed(*member));
         members.sort();
         members.dedup();
         sim::Service {
             members,
-            min_healthy: service.min_healthy,
+            min_healthy: service.min_healthy.value,
         }
     }
 }
 
-/// Keeps the first of equal diagnostics.
+fn check_variant(variant: &Variant, planned: &Planned) -> Result<(), Diagnostic> {
+    // Blocks that were built in code have not been through the reader.
+    for limit in &variant.limits {
+        limit.check()?;
+    }
+    for rollout in &variant.rollouts {
+        rollout.check()?;
+    }
+
+    if variant.replays() {
+        imported::check_replay(planned.recording.as_ref(), variant)?;
+    }
+    Ok(())
+}
+
+/// Keeps only the first of equal diagnostics.
 pub(crate) fn distinct(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut seen = FxHashSet::default();
     diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));

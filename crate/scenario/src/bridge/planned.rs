@@ -1,48 +1,40 @@
-//! A plan, and the work that it asks of the simulator.
+//! The result of the first phase: a plan that any number of variants can share.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use planground_lang::Diagnostic;
-use planground_lang::hash::fnv;
-use planground_planner::{Change, Doom, EdgeKind, Graph, Mode, OperationKind, Plan, State};
-use planground_sim::{
-    Action, Before, Condition, Edge, Instance, InstanceId, JOIN, Operation, Use, Work,
-};
+use planground_planner::{Doom, Plan, State};
+use planground_sim::{InstanceId, Work};
 
-use super::proposals::Proposals;
+use super::proposals::{Proposals, in_force};
+use super::work::{Extent, work_of};
+use crate::file::{LimitBlock, RollingBlock};
 use crate::imported::Recording;
-use crate::selector::Index;
-use crate::{Block, Refused, Selector, Stage, Variant};
+use crate::selector::InstanceIndex;
+use crate::{Refused, RunPhase, Selector, Variant};
 
-/// A plan, with what the later stages keep about it.
+/// A plan, together with what the later phases work out about it only once.
 pub struct Planned {
     pub plan: Plan,
     /// What exists before the change.
     pub before: Rc<State>,
-    /// For an imported plan.
+    /// What the real run showed, if the plan is imported.
     pub recording: Option<Recording>,
-    pub(crate) index: Index,
+    pub(crate) index: InstanceIndex,
     proposals: Proposals,
-    /// One for each [`Needs`].
-    work: [OnceCell<Arc<Work>>; 3],
-}
-
-/// How much of the plan a variant needs. Which instance uses which is the costly part.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Needs {
-    Order,
-    Uses,
-    UsesAndRefresh,
+    /// The simulator's work for each [`Extent`], made when a variant first needs it.
+    work: [OnceCell<Arc<Work>>; Extent::COUNT],
 }
 
 impl Planned {
     pub(crate) fn new(plan: Plan, before: Rc<State>) -> Result<Planned, Refused> {
         let proposals = Proposals::read(&plan.proposals)
-            .map_err(|errors| Refused::new(Stage::Planning, errors))?;
+            .map_err(|errors| Refused::new(RunPhase::Planning, errors))?;
+
         Ok(Planned {
-            index: Index::new(&plan),
+            index: InstanceIndex::new(&plan),
             proposals,
             work: Default::default(),
             recording: None,
@@ -56,128 +48,33 @@ impl Planned {
         self.index.select(&self.plan, selector)
     }
 
-    pub fn selected_by(&self, block: &Block) -> Vec<InstanceId> {
-        block
-            .selector
-            .as_ref()
-            .map(|selector| self.select(selector))
-            .unwrap_or_default()
+    /// The limits in force for a variant: its own, and then those of the configuration that it
+    /// neither replaces nor ignores.
+    pub fn limits(&self, variant: &Variant) -> Vec<Rc<LimitBlock>> {
+        in_force(variant, &variant.limits, &self.proposals.limits)
     }
 
-    /// The `limit` blocks in force: the variant's, then those of the configuration that it does not
-    /// replace or ignore.
-    pub fn limits(&self, variant: &Variant) -> Vec<Rc<Block>> {
-        Proposals::in_force(variant, &variant.limits, &self.proposals.limits)
+    /// The rollouts in force for a variant, chosen in the same way as its limits.
+    pub fn rollouts(&self, variant: &Variant) -> Vec<Rc<RollingBlock>> {
+        in_force(variant, &variant.rollouts, &self.proposals.rollouts)
     }
 
-    /// The `rolling` blocks in force, likewise.
-    pub fn rollouts(&self, variant: &Variant) -> Vec<Rc<Block>> {
-        Proposals::in_force(variant, &variant.rollouts, &self.proposals.rollouts)
-    }
-
-    /// The errors of the apply that no failing operation reports, such as an output's precondition.
-    pub(crate) fn standing_errors(&self) -> impl Iterator<Item = &Diagnostic> {
+    /// The errors of the apply that no failing operation reports, such as that of an output's
+    /// precondition.
+    pub(crate) fn errors_without_operation(&self) -> impl Iterator<Item = &Diagnostic> {
         let outcome = self.plan.outcome();
+
         let mut is_reported = vec![false; outcome.errors.len()];
-        outcome
-            .dooms
-            .iter()
-            .for_each(|(_, doom, error)| is_reported[*error] |= *doom != Doom::Blocked);
-        outcome
-            .errors
-            .iter()
-            .zip(is_reported)
-            .filter(|(_, is_reported)| !is_reported)
-            .map(|(error, _)| error)
+        for (_, doom, error) in &outcome.dooms {
+            is_reported[*error] |= *doom != Doom::Blocked;
+        }
+
+        let errors = outcome.errors.iter().zip(is_reported);
+        errors.filter_map(|(error, is_reported)| (!is_reported).then_some(error))
     }
 
-    pub(super) fn work(&self, needs: Needs) -> Arc<Work> {
-        self.work[needs as usize]
-            .get_or_init(|| Arc::new(work(&self.plan, needs)))
-            .clone()
-    }
-}
-
-fn work(plan: &Plan, needs: Needs) -> Work {
-    let operations = plan.operations.iter().map(|operation| {
-        let action = match operation.kind {
-            OperationKind::Create => Action::Create,
-            OperationKind::Update => Action::Update,
-            OperationKind::Delete => Action::Delete,
-            OperationKind::Read => Action::Read,
-        };
-        Operation::new(operation.change.0, action)
-    });
-    let uses = (0..)
-        .zip(if needs == Needs::Order {
-            &[]
-        } else {
-            plan.uses().raw_edges()
-        })
-        .map(|(reason, edge)| Use {
-            dependency: edge.source().index() as u32,
-            dependent: edge.target().index() as u32,
-            reason: if edge.weight.kind == EdgeKind::Join {
-                JOIN
-            } else {
-                reason
-            },
-            state_only: edge.weight.kind == EdgeKind::Stored,
-        });
-    let instances = plan.changes.iter().map(instance).collect();
-    let mut work = Work {
-        instances,
-        operations: operations.collect(),
-        order: edges(&plan.graph),
-        uses: uses.collect(),
-        refresh_order: Vec::new(),
-    };
-    for (operation, doom, _) in &plan.outcome().dooms {
-        work.operations[operation.0 as usize].failing = Some(match doom {
-            Doom::Before => Condition::Precondition,
-            Doom::After => Condition::Postcondition,
-            Doom::Blocked => Condition::Blocked,
-        });
-    }
-    if needs == Needs::UsesAndRefresh {
-        work.add_refresh(edges(&plan.refresh_graph()));
-    }
-    work
-}
-
-fn edges(graph: &Graph) -> Vec<Edge> {
-    let edges = (0..).zip(graph.raw_edges()).map(|(reason, edge)| Edge {
-        earlier: edge.source().index() as u32,
-        later: edge.target().index() as u32,
-        reason: if edge.weight.kind == EdgeKind::Join {
-            JOIN
-        } else {
-            reason
-        },
-    });
-    edges.collect()
-}
-
-fn instance(change: &Change) -> Instance {
-    let before = match change {
-        Change { before: None, .. } => Before::Absent,
-        _ if change.address.resource.mode != Mode::Managed => Before::Absent,
-        Change {
-            deposed: Some(_), ..
-        } => Before::Deposed,
-        Change { tainted: true, .. } => Before::Tainted,
-        _ => Before::Healthy,
-    };
-    let hash = fnv(format_args!(
-        "{}{}",
-        change.address,
-        change.deposed.as_deref().unwrap_or_default()
-    ));
-    let create_before_destroy = change.create_before_destroy || change.deposed.is_some();
-    Instance {
-        hash,
-        resource: change.resource.0,
-        before,
-        create_before_destroy,
+    pub(super) fn work(&self, extent: Extent) -> Arc<Work> {
+        let make = || Arc::new(work_of(&self.plan, extent));
+        self.work[extent as usize].get_or_init(make).clone()
     }
 }

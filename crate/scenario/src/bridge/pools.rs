@@ -1,4 +1,5 @@
-//! Hands out the simulator's numbers for buckets, capacities, quotas and keys.
+//! Numbers the things that instances share, such as a rate limit's bucket or a lock, because the
+//! simulator refers to them by number.
 
 use std::rc::Rc;
 
@@ -7,97 +8,129 @@ use planground_planner::ProviderAddress;
 use rustc_hash::FxHashMap;
 
 use super::{Matching, attributes};
-use crate::{Applied, Block, Given, Origin};
+use crate::file::SimulateBlock;
+use crate::{Applied, Attributes, Block};
 
-/// A limit, bucket, capacity or quota.
+/// Describes one of the simulator's limits, buckets or capacities.
 #[derive(Clone, Debug)]
-pub struct Pool {
+pub struct Pool<Source> {
     /// The `limit` or `simulate` block that it comes from.
-    pub block: Rc<Block>,
-    /// Which of that block's pools it is, if there can be several: `network_id = "net-1"`, or
-    /// `aws_instance create`.
+    pub block: Rc<Source>,
+    /// Which of that block's pools it is, if the block can have several. Examples are
+    /// `network_id = "net-1"` and `aws_instance create`.
     pub part: Option<String>,
 }
 
-impl Pool {
-    /// The selector, and the part in brackets.
+impl<Source: Block> Pool<Source> {
+    /// The block's selector, followed by the part in brackets.
     pub fn label(&self) -> String {
+        let selector = &self.block.header().label;
         match &self.part {
-            Some(part) => format!("{} ({part})", self.block.label),
-            None => self.block.label.to_string(),
+            Some(part) => format!("{selector} ({part})"),
+            None => selector.to_string(),
         }
     }
 }
 
-/// Numbers from zero for what a block's selection shares, with a value for each.
-pub(super) struct Numbering<Item> {
-    numbers: FxHashMap<(*const Block, Option<Rc<ProviderAddress>>, String), u32>,
-    pub items: Vec<Item>,
+/// Tells apart the things that instances share. Instances share one only if they get its setting
+/// from the same block.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct SharedBy {
+    /// The block's address in memory, which is never followed.
+    block: *const (),
+    provider: Option<Rc<ProviderAddress>>,
+    part: String,
 }
 
-impl<Item> Default for Numbering<Item> {
-    fn default() -> Self {
-        Self {
-            numbers: FxHashMap::default(),
-            items: Vec::new(),
-        }
-    }
-}
-
-impl<Item> Numbering<Item> {
-    /// A profile's block counts once for each provider configuration, which stands for an account
-    /// and a region.
-    pub fn number(
-        &mut self,
-        block: &Rc<Block>,
+impl SharedBy {
+    pub fn new<Source: Block>(
+        block: &Rc<Source>,
         provider: &Rc<ProviderAddress>,
         part: String,
-        item: impl FnOnce() -> Item,
-    ) -> u32 {
-        let provider = matches!(block.origin, Origin::Profile(_)).then(|| provider.clone());
-        *self
-            .numbers
-            .entry((Rc::as_ptr(block), provider, part))
-            .or_insert_with(|| {
-                self.items.push(item());
-                self.items.len() as u32 - 1
-            })
+    ) -> SharedBy {
+        // A profile's block counts once for each provider configuration, because each of those
+        // stands for its own account and region.
+        let is_per_provider = block.header().origin.is_profile();
+
+        SharedBy {
+            block: Rc::as_ptr(block).cast(),
+            provider: is_per_provider.then(|| provider.clone()),
+            part,
+        }
     }
 }
 
-impl Numbering<(u32, Pool)> {
-    /// The pool of a `capacity` or a `quota`.
-    pub fn pool(&mut self, applied: Applied<'_>, provider: &Rc<ProviderAddress>) -> Option<u32> {
-        let size = applied.setting.value.number()? as u32;
-        let pool = || {
-            (
-                size,
-                Pool {
-                    block: applied.block.clone(),
-                    part: None,
-                },
-            )
-        };
-        Some(self.number(applied.block, provider, String::new(), pool))
-    }
+/// Gives each distinct thing the next number, starting from zero.
+#[derive(Default)]
+pub(super) struct Numbering {
+    numbers: FxHashMap<SharedBy, u32>,
 }
 
-impl Numbering<()> {
-    /// The key that `conflicts_on`, `locks_on` or `unique` gives an object.
+impl Numbering {
+    fn number(&mut self, shared: SharedBy) -> u32 {
+        let next = self.numbers.len() as u32;
+        *self.numbers.entry(shared).or_insert(next)
+    }
+
+    /// The number that objects have in common if `conflicts_on`, `locks_on` or `unique` matches
+    /// them. It is `None` if the setting does not apply to the object.
     pub fn key(
         &mut self,
-        applied: Applied<'_>,
+        Applied { block, setting }: Applied<'_, Attributes>,
         provider: &Rc<ProviderAddress>,
         object: Option<&Value>,
         matching: &Matching,
     ) -> Option<u32> {
-        let key = match &applied.setting.value {
-            Given::Names(names) => attributes::key(object?, names, &|steps| {
-                matching.allows(steps, applied.block)
-            })?,
-            Given::Flag(true) => String::new(),
-            _ => return None,
+        let values = match &setting.value {
+            Attributes::Off => return None,
+            Attributes::Any => String::new(),
+            Attributes::Named(names) => attributes::key(object?, names, matching, &block.header)?,
         };
-        Some(self.number(applied.block, provider, key, || ()))
+        Some(self.number(SharedBy::new(block, provider, values)))
+    }
+}
+
+/// The buckets, the capacities or the quotas of a variant. Both lists are in the order of their
+/// numbers.
+pub(super) struct Pools<Size> {
+    numbering: Numbering,
+    pub for_simulator: Vec<Size>,
+    pub described: Vec<Pool<SimulateBlock>>,
+}
+
+impl<Size> Default for Pools<Size> {
+    fn default() -> Self {
+        Self {
+            numbering: Numbering::default(),
+            for_simulator: Vec::new(),
+            described: Vec::new(),
+        }
+    }
+}
+
+impl<Size> Pools<Size> {
+    /// The number of a pool, which is added if it is new.
+    pub fn find_or_add(&mut self, shared: SharedBy, size: Size, block: &Rc<SimulateBlock>) -> u32 {
+        let part = (!shared.part.is_empty()).then(|| shared.part.clone());
+
+        let number = self.numbering.number(shared);
+        if number as usize == self.described.len() {
+            let block = block.clone();
+            self.for_simulator.push(size);
+            self.described.push(Pool { block, part });
+        }
+        number
+    }
+}
+
+impl Pools<u32> {
+    /// The number of the pool of a `capacity` or a `quota` setting.
+    pub fn sized_by(
+        &mut self,
+        Applied { block, setting }: Applied<'_, Option<u32>>,
+        provider: &Rc<ProviderAddress>,
+    ) -> Option<u32> {
+        let shared = SharedBy::new(block, provider, String::new());
+        Some(self.find_or_add(shared, setting.value?, block))
     }
 }

@@ -1,4 +1,5 @@
-//! A variant in the simulator's terms, with the names behind its numbers.
+//! The result of the second phase: a variant in the simulator's terms, together with the names
+//! behind the simulator's numbers.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -7,92 +8,89 @@ use planground_lang::Diagnostic;
 use planground_planner::{Change, Target};
 use planground_sim::{self as sim, Action, InstanceId, OperationId, Simulation, Stopped};
 
-use super::refusal::Names;
+use super::obstacles::Wording;
+use super::{Planned, Pool, Ran, Rollout};
 use crate::cloud::Assignment;
-use crate::{Planned, Pool, Ran, Refused, Rollout, Rules, Service, Stage, Status, Summary};
+use crate::file::{LimitBlock, ServiceBlock, SimulateBlock};
+use crate::instances::Instances;
+use crate::{Refused, Rules, RunPhase, Status, Summary};
 
-/// A variant that is ready to run with any seed. Its lists are numbered as those of the simulator's
-/// input.
+/// A variant that is ready to run with any seed. Each list is numbered like the list of the same
+/// name in the simulator's input.
 pub struct Prepared {
     pub name: Rc<str>,
     pub planned: Rc<Planned>,
     pub simulation: Arc<Simulation>,
-    pub limits: Vec<Pool>,
-    pub buckets: Vec<Pool>,
-    pub capacities: Vec<Pool>,
-    pub quotas: Vec<Pool>,
+    pub limits: Vec<Pool<LimitBlock>>,
+    pub buckets: Vec<Pool<SimulateBlock>>,
+    pub capacities: Vec<Pool<SimulateBlock>>,
     pub rollouts: Vec<Rollout>,
-    pub services: Vec<Service>,
-    /// Whether it is an imported plan's real run.
+    pub services: Vec<Rc<ServiceBlock>>,
+    /// Whether it shows an imported plan's real run.
     pub replays: bool,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(super) assignment: Assignment,
 }
 
 impl Prepared {
-    /// The change that an operation belongs to, and what it does. Refreshes are included.
+    pub fn run(self: &Rc<Self>, seed: u64) -> Result<Ran, Refused> {
+        match self.simulation.run(seed) {
+            Ok(run) => Ok(Ran {
+                prepared: self.clone(),
+                run: Rc::new(run),
+            }),
+            Err(stopped) => Err(self.stopped(stopped)),
+        }
+    }
+
+    /// Runs without keeping a trace. This is all that a sweep over seeds has to repeat.
+    pub fn summarize(&self, seed: u64) -> Result<Summary, Refused> {
+        match self.simulation.summarize(seed) {
+            Ok(figures) => Ok(self.summary(&figures)),
+            Err(stopped) => Err(self.stopped(stopped)),
+        }
+    }
+
+    /// Adds the names and the status to the simulator's figures for a run of this variant.
+    pub fn summary(&self, figures: &sim::Figures) -> Summary {
+        // An apply can fail although all its operations succeed, such as on an output's condition.
+        let status = if figures.succeeded() && self.planned.plan.outcome().errors.is_empty() {
+            Status::Succeeded
+        } else {
+            Status::Failed
+        };
+        Summary::new(&self.name, status, &self.services, figures)
+    }
+
+    /// The change that an operation belongs to, and what the operation does. Unlike the plan's own
+    /// list of operations, this also knows the refreshes.
     pub fn operation(&self, operation: OperationId) -> (&Change, Action) {
         let operation = self.simulation.graph().work().operations[operation as usize];
-        (
-            &self.planned.plan.changes[operation.instance as usize],
-            operation.action,
-        )
+        let change = self.planned.plan.change_of(operation.instance);
+        (change, operation.action)
     }
 
     /// The resource instance or module instance that a step of a rollout changes.
     pub fn member(&self, step: &sim::Step) -> Target {
-        let address = &self.planned.plan.changes[step.member.start as usize].address;
-        let rolling = &self.rollouts[step.rollout as usize].target;
-        if rolling.resource.is_some() {
-            return address.into();
+        let address = self.planned.plan.address_of(step.member.start);
+        let rolled = &self.rollouts[step.rollout as usize].target;
+
+        match rolled.resource {
+            Some(_) => address.into(),
+            None => Target::module_around(address, rolled.module.steps().len()),
         }
-        Target::module_around(address, rolling.module.steps().len())
     }
 
-    /// The `simulate` settings of an instance, each with where it comes from.
+    /// The `simulate` blocks that select an instance.
     pub fn rules(&self, instance: InstanceId) -> &Rules {
         self.assignment.rules(instance)
     }
 
-    /// Runs without a trace. This is all that a sweep over seeds repeats.
-    pub fn summarize(&self, seed: u64) -> Result<Summary, Refused> {
-        self.simulation
-            .summarize(seed)
-            .map(|figures| self.summary(&figures))
-            .map_err(|stopped| self.stopped(stopped))
-    }
-
-    pub fn run(self: &Rc<Self>, seed: u64) -> Result<Ran, Refused> {
-        let run = self
-            .simulation
-            .run(seed)
-            .map_err(|stopped| self.stopped(stopped))?;
-        Ok(Ran {
-            prepared: self.clone(),
-            run: Rc::new(run),
-        })
-    }
-
-    /// The simulator's figures for a run of this variant, with their names.
-    pub fn summary(&self, figures: &sim::Figures) -> Summary {
-        let succeeded = figures.succeeded() && self.planned.plan.outcome().errors.is_empty();
-        Summary::new(
-            &self.name,
-            if succeeded {
-                Status::Succeeded
-            } else {
-                Status::Failed
-            },
-            &self.services,
-            figures,
-        )
-    }
-
     fn stopped(&self, stopped: Stopped) -> Refused {
-        let names = Names {
+        let wording = Wording {
             plan: &self.planned.plan,
             work: self.simulation.graph().work(),
         };
-        Refused::new(Stage::Running, vec![names.stopped(stopped)])
+        Refused::with_error(RunPhase::Running, wording.stopped(stopped))
     }
 }

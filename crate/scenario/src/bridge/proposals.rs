@@ -1,146 +1,141 @@
-//! The `parallelism` and `rolling` written in a configuration, as the blocks that a variant would
-//! have.
+//! Reads the proposed `parallelism` and `rolling` syntax of a configuration into the same blocks
+//! that a variant would have, and decides which of them a variant keeps.
 
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span};
-use planground_planner::{AddressIndex, Key, Owner, Proposal, Setting};
+use planground_planner::{self as planner, AddressIndex, Key, ModuleStep, Owner, Proposal, Target};
 
-use crate::file::{BlockSpec, LIMIT, ROLLING};
-use crate::{Block, Origin, Selector, Variant};
+use crate::file::{LimitBlock, RollingBlock, unknown_setting};
+use crate::settings::convert;
+use crate::{Block, BlockHeader, Origin, Selector, Variant};
 
+/// The limits and rollouts that are written in `.tf` files.
 #[derive(Default)]
 pub(super) struct Proposals {
-    pub limits: Vec<Rc<Block>>,
-    pub rollouts: Vec<Rc<Block>>,
+    pub limits: Vec<Rc<LimitBlock>>,
+    pub rollouts: Vec<Rc<RollingBlock>>,
 }
 
 impl Proposals {
     pub fn read(written: &[Proposal]) -> Result<Proposals, Vec<Diagnostic>> {
-        let (mut proposals, mut errors) = (Proposals::default(), Vec::new());
-        for Proposal {
-            owner,
-            parallelism,
-            rolling,
-        } in written
-        {
-            let mut add = |to: &mut Vec<Rc<Block>>, spec, span, settings| match block(
-                spec, owner, span, settings,
-            ) {
-                Ok(block) => to.push(Rc::new(block)),
-                Err(error) => errors.push(error),
-            };
-            if let Some(setting) = parallelism
-                .as_ref()
-                .filter(|setting| !setting.value.is_null())
+        let mut proposals = Proposals::default();
+        let mut errors = Vec::new();
+
+        for proposal in written {
+            if let Some(parallelism) = &proposal.parallelism
+                && !parallelism.value.is_null()
             {
-                add(
-                    &mut proposals.limits,
-                    &LIMIT,
-                    setting.name_span,
-                    std::slice::from_ref(setting),
-                );
+                let settings = std::slice::from_ref(parallelism);
+                match read_block(&proposal.owner, parallelism.name_span, settings) {
+                    Ok(limit) => proposals.limits.push(limit),
+                    Err(error) => errors.push(error),
+                }
             }
-            if let Some(rolling) = rolling {
-                add(
-                    &mut proposals.rollouts,
-                    &ROLLING,
-                    rolling.span,
-                    &rolling.settings,
-                );
+            if let Some(rolling) = &proposal.rolling {
+                match read_block(&proposal.owner, rolling.span, &rolling.settings) {
+                    Ok(rollout) => proposals.rollouts.push(rollout),
+                    Err(error) => errors.push(error),
+                }
             }
         }
+
         if errors.is_empty() {
             Ok(proposals)
         } else {
+            // A mistake in a module is found once for each instance of the module.
             Err(super::distinct(errors))
         }
     }
-
-    pub fn in_force(
-        variant: &Variant,
-        own: &[Rc<Block>],
-        configured: &[Rc<Block>],
-    ) -> Vec<Rc<Block>> {
-        let (addressed, others): (Vec<_>, Vec<_>) =
-            own.iter().partition(|block| block.address().is_some());
-        let index = AddressIndex::of(&mut addressed.iter().filter_map(|block| block.address()));
-        let is_replaced = |block: &Block| match block.address() {
-            Some(target) => index
-                .near(target)
-                .iter()
-                .any(|position| replaces(addressed[*position as usize], block)),
-            None => others.iter().any(|other| replaces(other, block)),
-        };
-        let is_kept = |block: &&Rc<Block>| !variant.is_stock() && !is_replaced(block);
-        own.iter()
-            .chain(configured.iter().filter(is_kept))
-            .cloned()
-            .collect()
-    }
 }
 
-fn block(
-    spec: &'static BlockSpec,
+fn read_block<Wanted: Block>(
     owner: &Owner,
-    header: Span,
-    settings: &[Setting],
-) -> Result<Block, Diagnostic> {
-    let mut block = match owner {
-        Owner::Block(target) => Block::selecting(
-            spec,
-            Selector::Address(target.clone()),
-            Origin::Configuration,
+    span: Span,
+    settings: &[planner::Setting],
+) -> Result<Rc<Wanted>, Diagnostic> {
+    let (selector, label) = match owner {
+        Owner::Block(target) => (Selector::Address(target.clone()), target.to_string()),
+        // The limit is for this one `provider` block, but users see the usual, shorter selector.
+        Owner::Provider(provider) => (
+            Selector::ProviderBlock(provider.clone()),
+            Selector::for_provider(provider).to_string(),
         ),
-        Owner::Provider(provider) => {
-            let short = Selector::Provider {
-                name: provider.name().into(),
-                alias: provider.alias.clone(),
-            };
-            let selector = Some(Selector::ProviderBlock(provider.clone()));
-            Block {
-                selector,
-                ..Block::selecting(spec, short, Origin::Configuration)
-            }
-        }
     };
-    block.header = Some(header);
-    for Setting {
-        name,
-        name_span,
-        value,
-        span,
-    } in settings
-    {
-        let is_known = spec.setting(name).is_some();
-        if !(is_known && value.is_null()) {
-            let place = if is_known { span } else { name_span };
-            block
-                .give(name, value, Some(*span), Origin::Configuration)
-                .map_err(|error| error.at(*place))?;
+    let mut block = Wanted::with_header(BlockHeader {
+        spec: Wanted::spec(),
+        label: label.into(),
+        selector,
+        origin: Origin::Configuration,
+        span: Some(span),
+    });
+
+    for written in settings {
+        let Some(setting) = block.setting_named_mut(&written.name) else {
+            return Err(unknown_setting(Wanted::spec(), &written.name).at(written.name_span));
+        };
+        if !written.value.is_null() {
+            let value =
+                convert(setting.spec, &written.value).map_err(|error| error.at(written.span))?;
+            setting.give(value, Origin::Configuration, Some(written.span));
         }
     }
-    block
-        .check_together()
-        .map_err(|error| error.or_at(header))?;
-    Ok(block)
+
+    block.check().map_err(|error| error.or_at(span))?;
+    Ok(Rc::new(block))
 }
 
-/// Whether a variant's block is for the same address as one in the configuration. It may leave out
-/// module keys.
-fn replaces(own: &Block, configured: &Block) -> bool {
-    match (&own.selector, &configured.selector) {
-        (Some(Selector::Address(a)), Some(Selector::Address(b))) => {
-            let (left, right) = (a.module.steps(), b.module.steps());
-            (&a.resource, &a.key, left.len()) == (&b.resource, &b.key, right.len())
-                && left
-                    .iter()
-                    .zip(right)
-                    .all(|(a, b)| a.name == b.name && (a.key == b.key || a.key == Key::None))
-        }
-        (Some(Selector::Provider { name, alias }), Some(Selector::ProviderBlock(provider))) => {
+/// A variant's own limits or rollouts, followed by those of the configuration that it neither
+/// replaces nor ignores.
+pub(super) fn in_force<Kind: Block>(
+    variant: &Variant,
+    own: &[Rc<Kind>],
+    configured: &[Rc<Kind>],
+) -> Vec<Rc<Kind>> {
+    if variant.settings.stock.value || configured.is_empty() {
+        return own.to_vec();
+    }
+
+    // Both lists can be long, so the variant's addresses are looked up in an index.
+    let selectors = own.iter().map(|block| &block.header().selector);
+    let addresses: Vec<&Target> = selectors.clone().filter_map(Selector::address).collect();
+    let others: Vec<&Selector> = selectors
+        .filter(|selector| selector.address().is_none())
+        .collect();
+    let index = AddressIndex::of(&mut addresses.iter().copied());
+
+    let is_replaced = |block: &Kind| match &block.header().selector {
+        Selector::Address(target) => index
+            .near(target)
+            .iter()
+            .any(|position| is_same_address(addresses[*position as usize], target)),
+        provider => others.iter().any(|own| is_same_provider(own, provider)),
+    };
+    let kept = configured.iter().filter(|block| !is_replaced(block));
+    own.iter().chain(kept).cloned().collect()
+}
+
+/// The variant's address may leave out the keys of modules.
+fn is_same_address(own: &Target, configured: &Target) -> bool {
+    let (own_modules, configured_modules) = (own.module.steps(), configured.module.steps());
+    let is_same_module = |(own, configured): (&ModuleStep, &ModuleStep)| {
+        own.name == configured.name && (own.key == configured.key || own.key == Key::None)
+    };
+
+    own.resource == configured.resource
+        && own.key == configured.key
+        && own_modules.len() == configured_modules.len()
+        && own_modules
+            .iter()
+            .zip(configured_modules)
+            .all(is_same_module)
+}
+
+fn is_same_provider(own: &Selector, configured: &Selector) -> bool {
+    match (own, configured) {
+        (Selector::Provider { name, alias }, Selector::ProviderBlock(provider)) => {
             **name == *provider.name() && *alias == provider.alias
         }
-        (a, b) => a == b,
+        _ => own == configured,
     }
 }

@@ -1,43 +1,44 @@
-//! A finished run, read in the planner's terms.
+//! The result of the third phase: a finished run, which can be read in the planner's terms.
 
 use std::rc::Rc;
 
 use planground_planner::{self as planner, Ending, Plan, State};
-use planground_sim::{self as sim, Failure, OperationResult, Reason, Run};
+use planground_sim::{Failure, NEVER, OperationId, OperationResult, Reason, Run};
 
-use crate::Prepared;
+use super::Prepared;
 
-/// A finished run. Instances are numbered as the plan's changes, and operations as the plan's, with
-/// refreshes after.
+/// A finished run. Its instances are numbered like the plan's changes. Its operations are numbered
+/// like the plan's, and any refreshes come after those.
 #[derive(Clone)]
 pub struct Ran {
     pub prepared: Rc<Prepared>,
-    /// The same `Rc` for as long as edits leave the run alone.
+    /// This stays the same `Rc` across edits that do not affect the run.
     pub run: Rc<Run>,
 }
 
 impl Ran {
-    /// What exists once the run has ended, also after a failure.
+    /// What exists once the run has ended, even if it failed.
     pub fn state_after(&self) -> State {
+        let plan = &self.prepared.planned.plan;
+        plan.state_after(&|operation| self.ending(operation.0))
+    }
+
+    fn ending(&self, operation: OperationId) -> Ending {
         let trace = self.run.trace();
-        self.prepared
-            .planned
-            .plan
-            .state_after(&|operation| match trace.outcome[operation.0 as usize] {
-                OperationResult::Completed => Ending::Completed,
-                OperationResult::Skipped => Ending::Skipped,
-                // An operation that ran out of time before the cloud accepted it has left nothing.
-                OperationResult::Failed(Failure::Timeout)
-                    if trace.accepted[operation.0 as usize] != sim::NEVER =>
-                {
-                    Ending::TimedOut
-                }
-                OperationResult::Failed(_) => Ending::Failed,
-            })
+
+        // An operation that timed out before the cloud accepted it has left nothing behind.
+        let was_accepted = trace.accepted[operation as usize] != NEVER;
+        match trace.outcome[operation as usize] {
+            OperationResult::Completed => Ending::Completed,
+            OperationResult::Skipped => Ending::Skipped,
+            OperationResult::Failed(Failure::Timeout) if was_accepted => Ending::TimedOut,
+            OperationResult::Failed(_) => Ending::Failed,
+        }
     }
 }
 
-/// The planner's reason behind one of the simulator's.
+/// The planner's reason for a dependency in the simulator's graph. It is `None` for one that the
+/// simulator added by itself, as it does for a rollout.
 pub fn planned_reason(plan: &Plan, reason: Reason) -> Option<planner::Reason> {
     let (graph, edge) = match reason {
         Reason::Terraform(edge) => (&plan.graph, edge),

@@ -1,98 +1,133 @@
-//! The members of each rollout.
+//! Translates `rolling` blocks into rollouts, and finds the members of each.
 
 use std::rc::Rc;
 
-use planground_planner::{Address, Key, Mode, ModuleStep, Target};
+use planground_planner::{Address, Key, ModuleStep, Target};
 use planground_sim::{self as sim, InstanceId};
 
-use super::Matching;
-use crate::selector::runs;
-use crate::{Block, Given, Planned, Selector};
+use super::{Matching, Planned};
+use crate::file::RollingBlock;
+use crate::instances::Instances;
+use crate::{Selector, Variant};
 
-/// One resource or module call that rolls.
+/// Describes one of the simulator's rollouts.
 #[derive(Clone, Debug)]
 pub struct Rollout {
-    pub block: Rc<Block>,
+    pub block: Rc<RollingBlock>,
+    /// The resource or the module call that is rolled. One block can select several.
     pub target: Target,
 }
 
-/// One rollout for each resource or module call that the block selects.
-pub(super) fn rollouts(
-    planned: &Planned,
-    block: &Rc<Block>,
-    matching: &Matching,
-) -> Vec<(sim::Rollout, Rollout)> {
-    let plan = &planned.plan;
-    let address = |instance: InstanceId| &plan.changes[instance as usize].address;
-    // Where the rolling module call is in an address, if it is one that rolls.
-    let call = match &block.selector {
-        Some(Selector::Address(Target {
-            module,
-            resource: None,
-            ..
-        })) => module.steps().len().checked_sub(1),
-        _ => None,
-    };
-    let mut instances = matching.select(planned, block.selector.as_ref(), block);
-    instances
-        .retain(|instance| call.is_some() || address(*instance).resource.mode == Mode::Managed);
-    let same_rollout = |a: &Address, b: &Address| match call {
-        Some(depth) => a.module.steps()[..depth] == b.module.steps()[..depth],
-        None => a.resource == b.resource && a.module == b.module,
-    };
-    let same_member = |a: &Address, b: &Address| match call {
-        Some(depth) => a.module.steps()[depth].key == b.module.steps()[depth].key,
-        None => a.key == b.key,
-    };
-    let amount = |name| {
-        if let Some(Given::Amount(amount)) = block.value(name) {
-            Some(amount)
-        } else {
-            None
-        }
-    };
-    let settings = sim::Rollout {
-        members: Vec::new(),
-        max_unavailable: amount("max_unavailable"),
-        max_surge: amount("max_surge"),
-        pause: block.duration("pause").unwrap_or_default(),
-        batch: block.flag("batch"),
-    };
-    let rollout = |instances: &[InstanceId]| {
-        let members = runs(plan, instances, same_member)
-            .map(|member| member[0]..member[member.len() - 1] + 1)
-            .collect();
-        let target = owner(address(instances[0]), call);
-        (
-            sim::Rollout {
-                members,
-                ..settings.clone()
-            },
-            Rollout {
-                block: block.clone(),
-                target,
-            },
-        )
-    };
-    runs(plan, &instances, same_rollout).map(rollout).collect()
+/// The rollouts of a variant. Both lists are in the same order.
+#[derive(Default)]
+pub(super) struct Rollouts {
+    pub for_simulator: Vec<sim::Rollout>,
+    pub described: Vec<Rollout>,
 }
 
-/// The resource of an instance, or the module call at this depth of its address.
-fn owner(address: &Address, call: Option<usize>) -> Target {
-    let Some(depth) = call else {
-        return Target {
-            key: Key::None,
-            ..address.into()
+impl Rollouts {
+    pub fn new(planned: &Planned, variant: &Variant, matching: &Matching) -> Rollouts {
+        let mut rollouts = Rollouts::default();
+        for block in planned.rollouts(variant) {
+            rollouts.add_block(planned, &block, matching);
+        }
+        rollouts
+    }
+
+    /// Adds one rollout for each resource or module call that the block selects.
+    fn add_block(&mut self, planned: &Planned, block: &Rc<RollingBlock>, matching: &Matching) {
+        let plan = &planned.plan;
+        let rolled = Rolled::by(&block.header.selector);
+
+        let mut instances = matching.select(planned, &block.header.selector, &block.header);
+        if let Rolled::Resource = rolled {
+            instances.retain(|instance| plan.is_managed(*instance));
+        }
+
+        // The instances are in address order, so those that belong together are neighbours.
+        let in_same_rollout = |left: &InstanceId, right: &InstanceId| {
+            rolled.in_same_rollout(plan.address_of(*left), plan.address_of(*right))
         };
-    };
-    let steps = address.module.steps();
-    let call = ModuleStep {
-        name: steps[depth].name.clone(),
-        key: Key::None,
-    };
-    Target {
-        module: steps[..depth].iter().cloned().chain([call]).collect(),
-        resource: None,
-        key: Key::None,
+        let in_same_member = |left: &InstanceId, right: &InstanceId| {
+            rolled.member_key(plan.address_of(*left)) == rolled.member_key(plan.address_of(*right))
+        };
+
+        for of_rollout in instances.chunk_by(in_same_rollout) {
+            let members = of_rollout
+                .chunk_by(in_same_member)
+                .map(|member| member[0]..member[member.len() - 1] + 1);
+
+            self.for_simulator.push(sim::Rollout {
+                members: members.collect(),
+                max_unavailable: block.max_unavailable.value,
+                max_surge: block.max_surge.value,
+                pause: block.pause.value,
+                batch: block.batch.value,
+            });
+            self.described.push(Rollout {
+                block: block.clone(),
+                target: rolled.target(plan.address_of(of_rollout[0])),
+            });
+        }
+    }
+}
+
+/// What a `rolling` block rolls.
+#[derive(Clone, Copy)]
+enum Rolled {
+    /// Each member is an instance of a resource, together with its deposed objects.
+    Resource,
+    /// Each member is everything in an instance of the module call at this depth of the addresses.
+    ModuleCall { depth: usize },
+}
+
+impl Rolled {
+    fn by(selector: &Selector) -> Rolled {
+        let module = selector
+            .address()
+            .filter(|target| target.resource.is_none());
+
+        match module.and_then(|target| target.module.steps().len().checked_sub(1)) {
+            Some(depth) => Rolled::ModuleCall { depth },
+            None => Rolled::Resource,
+        }
+    }
+
+    fn in_same_rollout(self, left: &Address, right: &Address) -> bool {
+        match self {
+            Rolled::Resource => left.resource == right.resource && left.module == right.module,
+            Rolled::ModuleCall { depth } => {
+                left.module.steps()[..depth] == right.module.steps()[..depth]
+            }
+        }
+    }
+
+    /// The key that tells the members of one rollout apart.
+    fn member_key(self, address: &Address) -> &Key {
+        match self {
+            Rolled::Resource => &address.key,
+            Rolled::ModuleCall { depth } => &address.module.steps()[depth].key,
+        }
+    }
+
+    /// The resource or the module call that is rolled, given the address of one of its instances.
+    fn target(self, address: &Address) -> Target {
+        let Rolled::ModuleCall { depth } = self else {
+            return Target {
+                key: Key::None,
+                ..address.into()
+            };
+        };
+
+        let steps = address.module.steps();
+        let call = ModuleStep {
+            name: steps[depth].name.clone(),
+            key: Key::None,
+        };
+        Target {
+            module: steps[..depth].iter().cloned().chain([call]).collect(),
+            resource: None,
+            key: Key::None,
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! Answers the planner's questions about providers from `simulate` blocks.
+//! Stands in for the providers while planning. It tells the planner, from the `simulate` blocks,
+//! which changes force a replacement, and what data sources and computed attributes hold.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -10,206 +11,81 @@ use planground_planner::{
 use rustc_hash::FxHashMap;
 
 use super::argument_path::ArgumentPath;
-use super::{Cloud, from_profile};
-use crate::{Block, Formula, Given, Origin, Setting};
+use super::{Cloud, Profile};
+use crate::file::SimulateBlock;
+use crate::settings::{AnySetting, Computable, Formula, Setting};
 
-/// The settings that a plan depends on. A change to any other leaves it as it is.
-const PLANNED_WITH: [&str; 3] = ["forces_replacement", "updates_in_place", "values"];
-
-pub(crate) struct Answers {
-    /// The user's blocks that bear on the plan, strongest first. Those that select by address lead.
-    blocks: Vec<Rc<Block>>,
-    addresses: AddressIndex,
-    /// How many select by address.
-    addressed: usize,
+/// The part of a cloud that a plan depends on. Two clouds in which this is equal give the same
+/// plan, whatever their times, rate limits and so on.
+#[derive(Clone)]
+pub(crate) struct PlanningRules {
+    /// The user's blocks that bear on the plan, strongest first. So those that select by address
+    /// come before all the others.
+    blocks: Vec<Rc<SimulateBlock>>,
     edition: u32,
-    /// The other blocks that select each type, a profile's included.
-    by_type: RefCell<FxHashMap<TypeOfProvider, Rc<[Rc<Block>]>>>,
-    /// One for each file that formulas come from.
-    evaluators: RefCell<Vec<Evaluator>>,
-    errors: RefCell<Vec<Diagnostic>>,
 }
 
-type TypeOfProvider = (Mode, Rc<str>, ProviderAddress);
+impl PlanningRules {
+    pub fn of(cloud: &Cloud) -> PlanningRules {
+        let bears_on_plan = |block: &&Rc<SimulateBlock>| {
+            block.forces_replacement.is_given()
+                || block.updates_in_place.is_given()
+                || block.values.is_given()
+        };
+        let strongest_first = cloud.blocks.iter().rev();
 
-fn bears_on_plan(block: &Block) -> bool {
-    block
-        .settings
-        .iter()
-        .any(|setting| PLANNED_WITH.contains(&setting.spec.name))
-}
-
-impl Answers {
-    pub fn new(cloud: &Cloud) -> Answers {
-        let blocks: Vec<_> = cloud
-            .blocks
-            .iter()
-            .rev()
-            .filter(|block| bears_on_plan(block))
-            .cloned()
-            .collect();
-        let targets = || blocks.iter().map_while(|block| block.address());
-        let (addresses, addressed) = (AddressIndex::of(&mut targets()), targets().count());
-        let (by_type, evaluators, errors) = Default::default();
-        Answers {
-            blocks,
-            addresses,
-            addressed,
+        PlanningRules {
+            blocks: strongest_first.filter(bears_on_plan).cloned().collect(),
             edition: cloud.edition,
-            by_type,
-            evaluators,
-            errors,
         }
-    }
-
-    /// Text that differs wherever the answers could.
-    pub fn fingerprint(cloud: &Cloud) -> String {
-        let blocks = cloud.blocks.iter().filter(|block| bears_on_plan(block));
-        let blocks = blocks.map(|it| {
-            format!(
-                "{:?} {}",
-                it.label,
-                it.fingerprint_of(|name| PLANNED_WITH.contains(&name))
-            )
-        });
-        [cloud.edition.to_string()]
-            .into_iter()
-            .chain(blocks)
-            .collect()
     }
 
     pub fn has_formulas(&self) -> bool {
-        self.blocks
-            .iter()
-            .flat_map(|block| &block.settings)
-            .any(|setting| matches!(setting.value, Given::Formula(_)))
-    }
-
-    /// What went wrong in the user's formulas.
-    pub fn take_errors(&self) -> Vec<Diagnostic> {
-        self.errors.take()
-    }
-
-    /// The blocks that select an instance, strongest first.
-    fn selecting(
-        &self,
-        &Subject {
-            address, provider, ..
-        }: &Subject<'_>,
-    ) -> Rc<[Rc<Block>]> {
-        let (resource, mut by_type) = (&address.resource, self.by_type.borrow_mut());
-        let general = by_type
-            .entry((resource.mode, resource.kind.clone(), provider.clone()))
-            .or_insert_with(|| {
-                let selects = |block: &&Rc<Block>| {
-                    block
-                        .selector
-                        .as_ref()
-                        .is_some_and(|it| it.selects(address, provider))
-                };
-                let own = self.blocks[self.addressed..]
-                    .iter()
-                    .filter(selects)
-                    .cloned();
-                own.chain(from_profile(self.edition, provider, resource))
-                    .collect()
-            });
-        match &self.addresses.covering(address)[..] {
-            [] => general.clone(),
-            own => own
-                .iter()
-                .map(|position| &self.blocks[*position as usize])
-                .chain(general.iter())
-                .cloned()
-                .collect(),
-        }
-    }
-
-    /// The setting's value for this instance. `None` if it is off or cannot be worked out.
-    fn evaluate(&self, setting: &Setting, subject: &Subject<'_>) -> Option<Value> {
-        match &setting.value {
-            Given::Values(values) => Some(values.clone()),
-            Given::Formula(formula) => {
-                let is_fit = |value: &Value| match setting.spec.name {
-                    "values" => value.entries().is_some(),
-                    _ => value.elements().is_some(),
-                };
-                let error = match self.compute(formula, subject) {
-                    Ok(value) if is_fit(&value) || !value.is_known() => return Some(value),
-                    Ok(value) => Diagnostic::error(
-                        format!("Invalid value for \"{}\"", setting.spec.name),
-                        format!("It gives {value}."),
-                    )
-                    .hint(format!(
-                        "For example: {} = {}",
-                        setting.spec.name, setting.spec.example
-                    )),
-                    Err(error) => error,
-                };
-                // A profile's formula that does not fit the arguments leaves the values to be made
-                // up.
-                let (span, mut errors) = (setting.span?, self.errors.borrow_mut());
-                if errors.is_empty() {
-                    errors.push(
-                        error
-                            .or_at(span)
-                            .hint(format!("This came up for {}.", subject.address)),
-                    );
-                }
-                None
-            }
-            _ => None,
-        }
-    }
-
-    fn compute(&self, formula: &Formula, subject: &Subject<'_>) -> Result<Value, Diagnostic> {
-        let mut evaluators = self.evaluators.borrow_mut();
-        let position = evaluators
-            .iter()
-            .position(|it| Rc::ptr_eq(it.sources(), &formula.sources))
-            .unwrap_or_else(|| {
-                evaluators.push(Evaluator::new(
-                    formula.sources.clone(),
-                    lang::Settings::default(),
-                ));
-                evaluators.len() - 1
-            });
-        evaluators[position].evaluate(&formula.expression, &Arguments(subject))
-    }
-
-    /// The names in a `forces_replacement` or `updates_in_place` setting that bear on one argument.
-    fn paths_into(
-        &self,
-        setting: &Setting,
-        subject: &Subject<'_>,
-        argument: &str,
-    ) -> Vec<ArgumentPath> {
-        match &setting.value {
-            Given::Names(names) => names
-                .iter()
-                .filter_map(|name| ArgumentPath::new(name, argument))
-                .collect(),
-            _ => {
-                let list = self.evaluate(setting, subject).unwrap_or_else(Value::null);
-                let names = list
-                    .elements()
-                    .unwrap_or_default()
-                    .iter()
-                    .filter_map(Value::as_str);
-                names
-                    .filter_map(|name| ArgumentPath::new(name, argument))
-                    .collect()
-            }
-        }
+        self.blocks.iter().any(|block| {
+            matches!(block.values.value, Some(Computable::Formula(_)))
+                || matches!(block.forces_replacement.value, Some(Computable::Formula(_)))
+        })
     }
 }
 
-/// The position of the first block that has the setting, and that setting.
-fn strongest<'a>(blocks: &'a [Rc<Block>], name: &str) -> Option<(usize, &'a Setting)> {
-    blocks
-        .iter()
-        .enumerate()
-        .find_map(|(position, block)| Some((position, block.get(name)?)))
+impl PartialEq for PlanningRules {
+    fn eq(&self, other: &Self) -> bool {
+        let plan_alike = |(left, right): (&Rc<SimulateBlock>, &Rc<SimulateBlock>)| {
+            Rc::ptr_eq(left, right)
+                || (left.header == right.header
+                    && left.forces_replacement == right.forces_replacement
+                    && left.updates_in_place == right.updates_in_place
+                    && left.values == right.values)
+        };
+        self.edition == other.edition
+            && self.blocks.len() == other.blocks.len()
+            && self.blocks.iter().zip(&other.blocks).all(plan_alike)
+    }
+}
+
+/// Answers the questions of one plan.
+pub(crate) struct Answers {
+    rules: PlanningRules,
+    /// How many of the rules' blocks select by address.
+    addressed_count: usize,
+    /// Finds those blocks without trying each, since there may be one for every instance.
+    addressed: AddressIndex,
+    /// The remaining blocks that select each type, including those of its profile.
+    by_type: RefCell<FxHashMap<TypeOfProvider, Blocks>>,
+    /// One evaluator for each set of sources that formulas come from.
+    evaluators: RefCell<Vec<Evaluator>>,
+    /// The first thing that went wrong in one of the user's formulas.
+    error: RefCell<Option<Diagnostic>>,
+}
+
+/// The blocks that select an instance, strongest first.
+type Blocks = Rc<[Rc<SimulateBlock>]>;
+
+#[derive(PartialEq, Eq, Hash)]
+struct TypeOfProvider {
+    mode: Mode,
+    kind: Rc<str>,
+    provider: ProviderAddress,
 }
 
 impl Providers for Answers {
@@ -219,59 +95,213 @@ impl Providers for Answers {
         argument: &str,
         difference: &Difference<'_>,
     ) -> Verdict {
-        let blocks = self.selecting(subject);
-        let forces = strongest(&blocks, "forces_replacement");
-        // An exception does not reach into a stronger block's list.
-        let exceptions = strongest(&blocks, "updates_in_place")
-            .filter(|(position, _)| forces.is_none_or(|(other, _)| *position <= other));
-        let [forcing, excepted] = [forces, exceptions].map(|list| {
-            list.map(|(_, setting)| self.paths_into(setting, subject, argument))
-                .unwrap_or_default()
+        let blocks = self.blocks_for(subject);
+        let forces = strongest(&blocks, |block| &block.forces_replacement);
+
+        // A block's exceptions do not apply to the list of a stronger block.
+        let from_forces_up = blocks
+            .split_inclusive(|block| block.forces_replacement.is_given())
+            .next()
+            .unwrap_or_default();
+        let exceptions = strongest(from_forces_up, |block| &block.updates_in_place);
+
+        let forcing = forces.map_or_else(Vec::new, |setting| {
+            self.forcing_paths(setting, subject, argument)
+        });
+        let excepted = exceptions.map_or_else(Vec::new, |setting| {
+            paths_into(argument, setting.value.iter().map(|name| &**name))
         });
 
         // Finding the parts that differ takes time, and only a path into the argument needs them.
-        let mut parts = match forcing.iter().chain(&excepted).all(ArgumentPath::is_whole) {
-            true => vec![DifferingPart {
+        let mut parts = if forcing.iter().chain(&excepted).all(ArgumentPath::is_whole) {
+            vec![DifferingPart {
                 path: Vec::new(),
                 is_unknown: false,
-            }],
-            false => difference.parts(),
+            }]
+        } else {
+            difference.parts()
         };
         parts.retain(|part| !excepted.iter().any(|path| path.covers(part)));
 
-        let deciding = if parts.is_empty() { exceptions } else { forces };
-        Verdict {
-            replaces: parts
-                .iter()
-                .any(|part| forcing.iter().any(|path| path.may_cover(part))),
-            guessed: deciding.is_none_or(|(_, setting)| setting.assumed),
-        }
+        // The verdict is only as sure as the list that decided it.
+        let guessed = if parts.is_empty() {
+            exceptions.is_none_or(Setting::is_assumed)
+        } else {
+            forces.is_none_or(Setting::is_assumed)
+        };
+        let replaces = parts
+            .iter()
+            .any(|part| forcing.iter().any(|path| path.may_cover(part)));
+        Verdict { replaces, guessed }
     }
 
     fn values_are_defaults(&self, subject: &Subject<'_>) -> bool {
-        let blocks = self.selecting(subject);
-        strongest(&blocks, "values")
-            .is_none_or(|(_, setting)| matches!(setting.origin, Origin::Profile(_)))
+        let blocks = self.blocks_for(subject);
+        let values = strongest(&blocks, |block| &block.values);
+        values.is_none_or(|setting| setting.origin().is_profile())
     }
 
     fn values(&self, subject: &Subject<'_>) -> Vec<(Rc<str>, Value)> {
-        let blocks = self.selecting(subject);
-        let values =
-            strongest(&blocks, "values").and_then(|(_, setting)| self.evaluate(setting, subject));
-        let Some(values) = values else {
+        let blocks = self.blocks_for(subject);
+        let Some(setting) = strongest(&blocks, |block| &block.values) else {
             return Vec::new();
         };
-        let entries = values.entries().unwrap_or_default();
+
+        let object = match &setting.value {
+            Some(Computable::Fixed(object)) => object.0.clone(),
+            Some(Computable::Formula(formula)) => {
+                let is_object = |value: &Value| value.entries().is_some();
+                self.compute(setting, formula, subject, is_object)
+            }
+            None => return Vec::new(),
+        };
+
+        let entries = object.entries().unwrap_or_default();
         entries
             .iter()
-            .map(|(name, value)| (name.clone(), value.clone().inherit(&values)))
+            .map(|(name, value)| (name.clone(), value.clone().inherit(&object)))
             .collect()
     }
 }
 
-struct Arguments<'a>(&'a Subject<'a>);
+impl Answers {
+    pub fn new(rules: PlanningRules) -> Answers {
+        let selectors = rules.blocks.iter().map(|block| &block.header.selector);
+        let mut addresses = selectors.map_while(|selector| selector.address());
 
-impl Scope for Arguments<'_> {
+        Answers {
+            addressed_count: addresses.clone().count(),
+            addressed: AddressIndex::of(&mut addresses),
+            rules,
+            by_type: RefCell::default(),
+            evaluators: RefCell::default(),
+            error: RefCell::default(),
+        }
+    }
+
+    /// The planner's questions cannot fail, so an error in a formula is kept until it is done.
+    pub fn take_error(&self) -> Option<Diagnostic> {
+        self.error.take()
+    }
+
+    fn blocks_for(&self, subject: &Subject<'_>) -> Blocks {
+        let general = self.blocks_for_type(subject);
+
+        let positions = self.addressed.covering(subject.address);
+        if positions.is_empty() {
+            return general;
+        }
+        let addressed = positions
+            .iter()
+            .map(|position| &self.rules.blocks[*position as usize]);
+        addressed.chain(general.iter()).cloned().collect()
+    }
+
+    fn blocks_for_type(&self, subject: &Subject<'_>) -> Blocks {
+        let (address, provider) = (subject.address, subject.provider);
+        let key = TypeOfProvider {
+            mode: address.resource.mode,
+            kind: address.resource.kind.clone(),
+            provider: provider.clone(),
+        };
+
+        let find = || {
+            let from_user = self.rules.blocks[self.addressed_count..]
+                .iter()
+                .filter(|block| block.header.selector.selects(address, provider));
+            let from_profile = Profile::blocks_for(self.rules.edition, provider, &address.resource);
+            from_user.cloned().chain(from_profile).collect()
+        };
+        let mut by_type = self.by_type.borrow_mut();
+        by_type.entry(key).or_insert_with(find).clone()
+    }
+
+    /// The entries of a `forces_replacement` setting that are about one argument.
+    fn forcing_paths(
+        &self,
+        setting: &Setting<Option<Computable<Vec<Rc<str>>>>>,
+        subject: &Subject<'_>,
+        argument: &str,
+    ) -> Vec<ArgumentPath> {
+        match &setting.value {
+            Some(Computable::Fixed(names)) => {
+                paths_into(argument, names.iter().map(|name| &**name))
+            }
+            Some(Computable::Formula(formula)) => {
+                let is_list = |value: &Value| value.elements().is_some();
+                let list = self.compute(setting, formula, subject, is_list);
+                let elements = list.elements().unwrap_or_default();
+                paths_into(argument, elements.iter().filter_map(Value::as_str))
+            }
+            None => Vec::new(),
+        }
+    }
+
+    /// The value of a setting's formula for one instance, or null if it fails.
+    fn compute(
+        &self,
+        setting: &AnySetting,
+        formula: &Formula,
+        subject: &Subject<'_>,
+        has_right_shape: fn(&Value) -> bool,
+    ) -> Value {
+        let error = match self.evaluate(formula, subject) {
+            Ok(value) if has_right_shape(&value) || !value.is_known() => return value,
+            Ok(value) => {
+                let summary = format!("Invalid value for \"{}\"", setting.name());
+                let detail =
+                    format!("The expression gives {value}, which this setting cannot take.");
+                Diagnostic::error(summary, detail).hint(setting.spec.example_hint())
+            }
+            Err(error) => error,
+        };
+
+        // A profile's formula has no span. If it does not fit the arguments, that is not the user's
+        // mistake, and the values are simply made up.
+        if let Some(span) = setting.span() {
+            self.error.borrow_mut().get_or_insert_with(|| {
+                let hint = format!("This happened while planning {}.", subject.address);
+                error.or_at(span).hint(hint)
+            });
+        }
+        Value::null()
+    }
+
+    fn evaluate(&self, formula: &Formula, subject: &Subject<'_>) -> Result<Value, Diagnostic> {
+        let mut evaluators = self.evaluators.borrow_mut();
+        let known = evaluators
+            .iter()
+            .position(|evaluator| Rc::ptr_eq(evaluator.sources(), &formula.sources));
+
+        let position = known.unwrap_or_else(|| {
+            let sources = formula.sources.clone();
+            evaluators.push(Evaluator::new(sources, lang::Settings::default()));
+            evaluators.len() - 1
+        });
+        evaluators[position].evaluate(&formula.expression, &FormulaScope(subject))
+    }
+}
+
+/// The setting of the first block that gives it. Unlike [`super::Rules::setting`], this also
+/// returns one that is `null`.
+fn strongest<Type>(
+    blocks: &[Rc<SimulateBlock>],
+    pick: impl Fn(&SimulateBlock) -> &Setting<Type>,
+) -> Option<&Setting<Type>> {
+    let mut settings = blocks.iter().map(|block| pick(block));
+    settings.find(|setting| setting.is_given())
+}
+
+fn paths_into<'a>(argument: &str, names: impl Iterator<Item = &'a str>) -> Vec<ArgumentPath> {
+    names
+        .filter_map(|name| ArgumentPath::new(name, argument))
+        .collect()
+}
+
+/// Resolves `self` and `provider`. The reader has refused a formula that refers to anything else.
+struct FormulaScope<'a>(&'a Subject<'a>);
+
+impl Scope for FormulaScope<'_> {
     fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
         let arguments = if &*reference.root == "self" {
             self.0.arguments

@@ -1,4 +1,5 @@
-//! Which `simulate` settings hold for what.
+//! Works out which `simulate` settings hold for each instance, from the user's blocks and the
+//! built-in profiles.
 
 mod answers;
 mod argument_path;
@@ -7,122 +8,106 @@ mod rules;
 
 use std::rc::Rc;
 
-use planground_planner::{Plan, ProviderAddress, ResourceName};
+use index_vec::{IndexVec, index_vec};
+use planground_planner::Plan;
 use planground_sim::InstanceId;
 use rustc_hash::FxHashMap;
 
-pub(crate) use answers::Answers;
+pub(crate) use answers::{Answers, PlanningRules};
 pub(crate) use argument_path::leads_to_a_value;
 pub use profiles::Profile;
-pub use rules::{Applied, Rules, action_name};
+pub use rules::{Applied, AppliedBlock, Rules};
 
-use crate::selector::Index;
-use crate::{Block, Selector};
+use crate::file::SimulateBlock;
+use crate::instances::Instances;
+use crate::selector::InstanceIndex;
 
-/// The `simulate` blocks of one variant.
+/// The simulated cloud of one variant.
 pub(crate) struct Cloud {
-    /// The user's, weakest first.
-    blocks: Vec<Rc<Block>>,
+    /// The user's blocks, from the weakest to the strongest.
+    blocks: Vec<Rc<SimulateBlock>>,
+    /// The edition of the built-in profiles, or 0 for none.
     edition: u32,
-}
-
-/// The rules of every instance of a plan. Instances of one class share their type, their provider
-/// and their rules.
-pub(crate) struct Assignment {
-    pub class_of: Vec<u32>,
-    pub classes: Vec<Rules>,
-}
-
-/// Keeps the order of equals, so that the later block wins a tie.
-fn weakest_first(mut blocks: Vec<Rc<Block>>) -> Vec<Rc<Block>> {
-    blocks.sort_by_key(|block| block.selector.as_ref().map(Selector::specificity));
-    blocks
-}
-
-/// The blocks of the provider's profile for this type, strongest first.
-fn from_profile(
-    edition: u32,
-    provider: &ProviderAddress,
-    resource: &ResourceName,
-) -> Vec<Rc<Block>> {
-    let Some(profile) = Profile::of(provider.name(), edition) else {
-        return Vec::new();
-    };
-    let selects = |block: &&Rc<Block>| {
-        block
-            .selector
-            .as_ref()
-            .is_some_and(|selector| selector.may_select(resource))
-    };
-    profile
-        .blocks
-        .iter()
-        .rev()
-        .filter(selects)
-        .cloned()
-        .collect()
 }
 
 impl Cloud {
-    /// The scenario's blocks, then the variant's, each in the order written.
-    pub fn new(blocks: Vec<Rc<Block>>, edition: u32) -> Cloud {
+    /// It takes the scenario's blocks and then the variant's, each in the order written.
+    pub fn new(blocks: Vec<Rc<SimulateBlock>>, edition: u32) -> Cloud {
         Cloud {
             blocks: weakest_first(blocks),
             edition,
         }
     }
 
-    /// Takes time in proportion to what the blocks select.
-    pub fn assign(&self, plan: &Plan, index: &Index) -> Assignment {
-        let mut assignment = Assignment {
-            class_of: vec![0; plan.changes.len()],
-            classes: Vec::new(),
-        };
-        let Assignment { class_of, classes } = &mut assignment;
+    /// Finds the rules of every instance, in time proportional to what the blocks select.
+    pub fn assign(&self, plan: &Plan, index: &InstanceIndex) -> Assignment {
+        let mut classes: IndexVec<ClassId, Rules> = IndexVec::new();
+        let mut class_of = vec![ClassId::new(0); plan.changes.len()];
+
+        // At first, each type of each provider is one class, which has just its profile's rules.
         for group in &index.groups {
-            let resource = &plan.resources[plan.changes[group[0] as usize].resource.0 as usize];
-            group
-                .iter()
-                .for_each(|instance| class_of[*instance as usize] = classes.len() as u32);
-            classes.push(Rules {
-                blocks: from_profile(self.edition, &resource.provider, &resource.address.resource),
-            });
+            let resource = plan.resource_of(group[0]);
+            let blocks =
+                Profile::blocks_for(self.edition, &resource.provider, &resource.address.resource);
+
+            let class = classes.push(Rules { blocks });
+            for &instance in group {
+                class_of[instance as usize] = class;
+            }
         }
+
+        // Each of the user's blocks then splits the instances that it selects off their classes.
         for block in &self.blocks {
-            let mut with_block = FxHashMap::default();
-            for instance in block
-                .selector
-                .iter()
-                .flat_map(|selector| index.select(plan, selector))
-            {
+            let mut class_with_block = FxHashMap::default();
+            for instance in index.select(plan, &block.header.selector) {
                 let class = &mut class_of[instance as usize];
-                *class = *with_block.entry(*class).or_insert_with(|| {
-                    let weaker = &classes[*class as usize].blocks;
-                    classes.push(Rules {
-                        blocks: [block].into_iter().chain(weaker).cloned().collect(),
-                    });
-                    classes.len() as u32 - 1
+                *class = *class_with_block.entry(*class).or_insert_with(|| {
+                    let weaker = &classes[*class].blocks;
+                    let blocks = [block].into_iter().chain(weaker).cloned().collect();
+                    classes.push(Rules { blocks })
                 });
             }
         }
-        assignment
+        Assignment { class_of, classes }
     }
 }
 
+/// The sort is stable, so that the later of two equally specific blocks is the stronger.
+fn weakest_first(mut blocks: Vec<Rc<SimulateBlock>>) -> Vec<Rc<SimulateBlock>> {
+    blocks.sort_by_key(|block| block.header.selector.specificity());
+    blocks
+}
+
+index_vec::define_index_type! {
+    /// A class of instances that share their type, their provider and their rules.
+    pub(crate) struct ClassId = u32;
+}
+
+/// The rules of every instance of a plan. A plan has far fewer classes than instances, so whatever
+/// follows from the rules is worked out once for each class.
+pub(crate) struct Assignment {
+    class_of: Vec<ClassId>,
+    classes: IndexVec<ClassId, Rules>,
+}
+
 impl Assignment {
-    pub fn rules(&self, instance: InstanceId) -> &Rules {
-        &self.classes[self.class_of[instance as usize] as usize]
+    pub fn class(&self, instance: InstanceId) -> ClassId {
+        self.class_of[instance as usize]
     }
 
-    /// Works something out once for each class that is asked about.
+    pub fn rules(&self, instance: InstanceId) -> &Rules {
+        &self.classes[self.class(instance)]
+    }
+
+    /// Turns a function of rules into a function of instances that remembers each class's result.
     pub fn per_class<'a, Found: Copy + 'a>(
         &'a self,
         find: impl Fn(&'a Rules) -> Found + 'a,
     ) -> impl FnMut(InstanceId) -> Found + 'a {
-        let mut known = vec![None; self.classes.len()];
+        let mut known: IndexVec<ClassId, Option<Found>> = index_vec![None; self.classes.len()];
         move |instance| {
-            *known[self.class_of[instance as usize] as usize]
-                .get_or_insert_with(|| find(self.rules(instance)))
+            let class = self.class(instance);
+            *known[class].get_or_insert_with(|| find(&self.classes[class]))
         }
     }
 }

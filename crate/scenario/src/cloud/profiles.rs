@@ -1,4 +1,4 @@
-//! The built-in profiles: files of `simulate` blocks, one for each provider.
+//! The built-in profiles, which are files of `simulate` blocks that describe real providers.
 //!
 //! Links name the edition that they were made with, so a released edition never changes. New
 //! figures go into a new folder, with new rows in [`FILES`].
@@ -7,24 +7,46 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use planground_lang::{MemoryFiles, Sources};
+use planground_planner::{ProviderAddress, ResourceName};
 
-use crate::settings::Reader;
-use crate::{Block, Origin};
+use crate::file::{SimulateBlock, read_file};
+use crate::settings::Origin;
 
-/// The edition, the provider and the text.
-const FILES: [(u32, &str, &str); 5] = [
-    (
-        1,
-        "aws",
-        concat!(
+struct ProfileFile {
+    edition: u32,
+    provider: &'static str,
+    text: &'static str,
+}
+
+const FILES: [ProfileFile; 5] = [
+    ProfileFile {
+        edition: 1,
+        provider: "aws",
+        text: concat!(
             include_str!("../../profiles/1/aws.hcl"),
             include_str!("../../profiles/1/aws-data.hcl")
         ),
-    ),
-    (1, "azurerm", include_str!("../../profiles/1/azurerm.hcl")),
-    (1, "github", include_str!("../../profiles/1/github.hcl")),
-    (1, "google", include_str!("../../profiles/1/google.hcl")),
-    (1, "vsphere", include_str!("../../profiles/1/vsphere.hcl")),
+    },
+    ProfileFile {
+        edition: 1,
+        provider: "azurerm",
+        text: include_str!("../../profiles/1/azurerm.hcl"),
+    },
+    ProfileFile {
+        edition: 1,
+        provider: "github",
+        text: include_str!("../../profiles/1/github.hcl"),
+    },
+    ProfileFile {
+        edition: 1,
+        provider: "google",
+        text: include_str!("../../profiles/1/google.hcl"),
+    },
+    ProfileFile {
+        edition: 1,
+        provider: "vsphere",
+        text: include_str!("../../profiles/1/vsphere.hcl"),
+    },
 ];
 
 thread_local! {
@@ -37,8 +59,8 @@ pub struct Profile {
     pub provider: &'static str,
     /// The profile's own text, in the language of `scenario.hcl`.
     pub text: &'static str,
-    /// Weakest first.
-    pub blocks: Vec<Rc<Block>>,
+    /// Its blocks, from the weakest to the strongest.
+    pub blocks: Vec<Rc<SimulateBlock>>,
 }
 
 impl Profile {
@@ -46,36 +68,50 @@ impl Profile {
     pub fn providers(edition: u32) -> impl Iterator<Item = &'static str> {
         FILES
             .iter()
-            .filter(move |file| file.0 == edition)
-            .map(|file| file.1)
+            .filter(move |file| file.edition == edition)
+            .map(|file| file.provider)
     }
 
     pub fn of(provider: &str, edition: u32) -> Option<Rc<Profile>> {
-        let provider = if provider == "google-beta" {
-            "google"
-        } else {
-            provider
+        let provider = match provider {
+            "google-beta" => "google",
+            other => other,
         };
         let position = FILES
             .iter()
-            .position(|file| file.0 == edition && file.1 == provider)?;
-        let (_, provider, text) = FILES[position];
-        Some(PARSED.with(|parsed| {
-            parsed[position]
-                .get_or_init(|| Rc::new(Profile::read(provider, text)))
-                .clone()
-        }))
+            .position(|file| file.edition == edition && file.provider == provider)?;
+
+        let read = || Rc::new(Profile::read(&FILES[position]));
+        Some(PARSED.with(|parsed| parsed[position].get_or_init(read).clone()))
     }
 
-    fn read(provider: &'static str, text: &'static str) -> Profile {
+    /// The blocks of a provider's profile that select a resource type, strongest first.
+    pub(super) fn blocks_for(
+        edition: u32,
+        provider: &ProviderAddress,
+        resource: &ResourceName,
+    ) -> Vec<Rc<SimulateBlock>> {
+        let Some(profile) = Profile::of(provider.name(), edition) else {
+            return Vec::new();
+        };
+
+        let strongest_first = profile.blocks.iter().rev();
+        strongest_first
+            .filter(|block| block.header.selector.may_select(resource))
+            .cloned()
+            .collect()
+    }
+
+    fn read(&ProfileFile { provider, text, .. }: &ProfileFile) -> Profile {
         let sources = Rc::new(Sources::new(Rc::new(MemoryFiles::new())));
-        let mut reader = Reader::new(&sources);
-        let root = reader.file(sources.add(provider, text), Origin::Profile(provider));
-        debug_assert_eq!(reader.diagnostics, [], "in the {provider} profile");
+        let file = sources.add(provider, text);
+        let written = read_file(&sources, file, Origin::Profile(provider))
+            .expect("a test reads every built-in profile");
+
         Profile {
             provider,
             text,
-            blocks: super::weakest_first(root.blocks),
+            blocks: super::weakest_first(written.simulate),
         }
     }
 }

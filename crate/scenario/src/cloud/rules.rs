@@ -1,157 +1,133 @@
-//! The `simulate` blocks that select one instance, and the settings that win.
+//! Decides which setting holds for an instance that several `simulate` blocks select.
 
 use std::rc::Rc;
 
-use planground_sim::Action;
+use planground_sim::{Action, Latency, Millis};
 
-use crate::file::SIMULATE;
-use crate::{Block, Given, Origin, Setting};
-
-const ACTIONS: [Action; 4] = [Action::Create, Action::Update, Action::Delete, Action::Read];
-
-/// The word that `scenario.hcl` has for an action.
-pub fn action_name(action: Action) -> &'static str {
-    match action {
-        Action::Create => "create",
-        Action::Update => "update",
-        Action::Delete => "destroy",
-        Action::Read | Action::Refresh => "read",
-    }
-}
+use crate::file::{FailBlock, Nested, RateLimitBlock, RetryBlock, SimulateBlock};
+use crate::settings::{AnyType, Block, Origin, Setting};
 
 /// The `simulate` blocks that select an instance.
+///
+/// Ask for a setting with a function that picks its field: `rules.setting(|block| &block.quota)`.
 #[derive(Clone, Debug, Default)]
 pub struct Rules {
-    /// The strongest first: the user's from most to least specific, then a profile's.
-    pub blocks: Vec<Rc<Block>>,
+    /// The strongest comes first: the user's from most to least specific, and then a profile's.
+    pub blocks: Vec<Rc<SimulateBlock>>,
 }
 
 /// A setting that holds, and the `simulate` block that it is in.
-#[derive(Clone, Copy, Debug)]
-pub struct Applied<'a> {
-    pub block: &'a Rc<Block>,
-    /// The `rate_limit`, `retry` or `fail` block in between, if there is one.
-    pub nested: Option<&'a Rc<Block>>,
-    pub setting: &'a Setting,
+pub struct Applied<'a, Type: ?Sized = dyn AnyType> {
+    pub block: &'a Rc<SimulateBlock>,
+    pub setting: &'a Setting<Type>,
 }
 
-impl Applied<'_> {
-    /// `create`, or `retry.delay`.
-    pub fn name(&self) -> String {
-        let own = self.setting.spec.name;
-        self.nested.map_or_else(
-            || own.to_owned(),
-            |nested| format!("{}.{own}", nested.spec.name),
-        )
-    }
-}
-
-impl Block {
-    /// `simulate "aws_instance" in the built-in aws profile`, or just the title for one of the
-    /// user's blocks.
-    pub fn describe(&self) -> String {
-        match self.origin {
-            Origin::Profile(name) => format!("{} in the built-in {name} profile", self.title()),
-            _ => self.title(),
-        }
-    }
-
-    /// Whether the `actions` of a `rate_limit` or `fail` block include this one.
-    pub(crate) fn covers(&self, action: Action) -> bool {
-        self.names("actions")
-            .is_none_or(|names| names.iter().any(|name| **name == *action_name(action)))
-    }
+/// A `rate_limit`, `retry` or `fail` block that holds, and the `simulate` block that it is in.
+pub struct AppliedBlock<'a, Inner> {
+    pub outer: &'a Rc<SimulateBlock>,
+    pub nested: &'a Rc<Inner>,
 }
 
 impl Rules {
-    /// The setting that holds. `None` where the default does.
-    pub fn setting(&self, name: &str) -> Option<Applied<'_>> {
-        self.first_of(&[name])
+    /// The setting of the strongest block that gives it. It is `None` where the default holds,
+    /// because no block gives it or the strongest one says `null`.
+    pub fn setting<'a, Type: ?Sized>(
+        &'a self,
+        pick: impl Fn(&'a SimulateBlock) -> &'a Setting<Type>,
+    ) -> Option<Applied<'a, Type>> {
+        self.strongest(|block| Some(pick(block)))
     }
 
-    pub fn flag(&self, name: &str) -> bool {
-        self.setting(name)
-            .is_some_and(|applied| matches!(applied.setting.value, Given::Flag(true)))
+    /// Like [`Rules::setting`], for a name that comes from a user.
+    pub fn setting_named(&self, name: &str) -> Option<Applied<'_>> {
+        self.strongest(|block| block.setting_named(name))
     }
 
-    /// The time of an action: its own setting or `latency`, from the strongest block that has
-    /// either.
-    pub fn time(&self, action: Action) -> Option<Applied<'_>> {
-        self.first_of(&[action_name(action), "latency"])
-    }
-
-    /// Likewise the timeout.
-    pub fn timeout(&self, action: Action) -> Option<Applied<'_>> {
-        self.first_of(&[&format!("{}_timeout", action_name(action)), "timeout"])
-    }
-
-    fn first_of(&self, names: &[&str]) -> Option<Applied<'_>> {
-        let mut found = self.blocks.iter().flat_map(|block| {
-            names.iter().filter_map(|name| {
-                Some(Applied {
-                    block,
-                    nested: None,
-                    setting: block.get(name)?,
-                })
-            })
-        });
-        found
-            .next()
-            .filter(|applied| !matches!(applied.setting.value, Given::Off))
-    }
-
-    /// The `rate_limit`, `retry` or `fail` block that holds for an action, after the `simulate`
-    /// block that it is in.
-    pub fn nested(&self, name: &str, action: Action) -> Option<(&Rc<Block>, &Rc<Block>)> {
-        let applies = |inner: &&Rc<Block>| {
-            inner.spec.name == name && (name != "rate_limit" || inner.covers(action))
-        };
-        let found = self
-            .blocks
-            .iter()
-            .find_map(|block| Some((block, block.blocks.iter().find(applies)?)));
-        found.filter(|(_, inner)| !inner.off)
-    }
-
-    /// Every setting that holds for some action, each once.
-    pub fn all(&self) -> Vec<Applied<'_>> {
-        let is_per_action = |name: &str| {
-            name == "latency"
-                || name.ends_with("timeout")
-                || ACTIONS.iter().any(|action| action_name(*action) == name)
-        };
-        let plain = SIMULATE
-            .settings
-            .iter()
-            .map(|spec| spec.name)
-            .filter(|name| *name != "assumed" && !is_per_action(name));
-        let nested = SIMULATE
-            .blocks
-            .iter()
-            .flat_map(|spec| ACTIONS.map(|action| self.nested(spec.name, action)));
-        let found = (ACTIONS.into_iter().filter_map(|action| self.time(action)))
-            .chain(
-                ACTIONS
-                    .into_iter()
-                    .filter_map(|action| self.timeout(action)),
-            )
-            .chain(plain.filter_map(|name| self.setting(name)))
-            .chain(nested.flatten().flat_map(|(block, inner)| {
-                inner.settings.iter().map(move |setting| Applied {
-                    block,
-                    nested: Some(inner),
-                    setting,
-                })
-            }));
-        let mut all: Vec<Applied<'_>> = Vec::new();
-        for applied in found {
-            if !all
-                .iter()
-                .any(|other| std::ptr::eq(other.setting, applied.setting))
-            {
-                all.push(applied);
-            }
+    /// The value that holds, whether a block gives it or it is the default.
+    pub fn value<Type: Clone>(&self, pick: impl Fn(&SimulateBlock) -> &Setting<Type>) -> Type {
+        match self.setting(&pick) {
+            Some(applied) => applied.setting.value.clone(),
+            None => DEFAULTS.with(|defaults| pick(defaults).value.clone()),
         }
-        all
+    }
+
+    /// The time of an action, from the strongest block that has either the action's own setting or
+    /// `latency`.
+    pub fn time(&self, action: Action) -> Option<Applied<'_, Option<Latency>>> {
+        self.setting(|block| block.time_of(action))
+    }
+
+    /// The timeout of an action, from the strongest block that has either the action's own setting
+    /// or `timeout`.
+    pub fn timeout(&self, action: Action) -> Option<Applied<'_, Option<Millis>>> {
+        self.setting(|block| block.timeout_of(action))
+    }
+
+    /// A rate limit that leaves out the action is passed over, so that a weaker one can apply.
+    pub fn rate_limit(&self, action: Action) -> Option<AppliedBlock<'_, RateLimitBlock>> {
+        self.nested(|block| &block.rate_limit, |limit| limit.covers(action))
+    }
+
+    /// The first rate limit of the strongest block that has one, whatever its actions are.
+    pub fn first_rate_limit(&self) -> Option<AppliedBlock<'_, RateLimitBlock>> {
+        self.nested(|block| &block.rate_limit, |_| true)
+    }
+
+    pub fn retry(&self) -> Option<AppliedBlock<'_, RetryBlock>> {
+        self.nested(|block| &block.retry, |_| true)
+    }
+
+    /// The strongest `fail` block holds even for an action that it leaves out, which then succeeds.
+    pub fn fail(&self) -> Option<AppliedBlock<'_, FailBlock>> {
+        self.nested(|block| &block.fail, |_| true)
+    }
+
+    fn strongest<'a, Type: ?Sized>(
+        &'a self,
+        pick: impl Fn(&'a SimulateBlock) -> Option<&'a Setting<Type>>,
+    ) -> Option<Applied<'a, Type>> {
+        let strongest = self.blocks.iter().find_map(|block| {
+            let setting = pick(block).filter(|setting| setting.is_given())?;
+            Some(Applied { block, setting })
+        });
+        strongest.filter(|applied| !applied.setting.is_null())
+    }
+
+    fn nested<Inner>(
+        &self,
+        pick: impl Fn(&SimulateBlock) -> &Nested<Inner>,
+        applies: impl Fn(&Inner) -> bool,
+    ) -> Option<AppliedBlock<'_, Inner>> {
+        self.blocks
+            .iter()
+            .take_while(|outer| !pick(outer).is_off)
+            .find_map(|outer| {
+                let nested = pick(outer).blocks.iter().find(|nested| applies(nested))?;
+                Some(AppliedBlock { outer, nested })
+            })
+    }
+}
+
+thread_local! {
+    /// A block in which every setting has its default.
+    static DEFAULTS: SimulateBlock = SimulateBlock::new(Origin::Default);
+}
+
+impl<'a, Type: AnyType + 'static> Applied<'a, Type> {
+    /// Forgets the setting's type, so that it can stand in a list with others.
+    pub fn untyped(self) -> Applied<'a> {
+        Applied {
+            block: self.block,
+            setting: self.setting,
+        }
+    }
+}
+
+// Deriving these would require the setting's type to be `Copy` too.
+impl<Type: ?Sized> Copy for Applied<'_, Type> {}
+
+impl<Type: ?Sized> Clone for Applied<'_, Type> {
+    fn clone(&self) -> Self {
+        *self
     }
 }

@@ -1,10 +1,11 @@
-//! A text with the record of how it was changed.
+//! Keeps track of which parts of a text were replaced. An editor can then apply just those changes,
+//! and keep its cursor and its scroll position.
 
 use std::ops::Range;
 
 /// The result of edits.
 pub struct Edited {
-    /// In ascending order, and apart from each other.
+    /// The changes are in ascending order, and no two of them touch.
     pub changes: Vec<TextChange>,
     /// The whole new text.
     pub text: String,
@@ -22,10 +23,11 @@ struct Replaced {
     length: usize,
 }
 
+/// A text that remembers how it differs from its original.
 pub struct ChangedText<'a> {
     original: &'a str,
     text: String,
-    /// Ascending, and apart from each other.
+    /// These are in ascending order, and no two of them touch.
     replaced: Vec<Replaced>,
 }
 
@@ -42,56 +44,66 @@ impl<'a> ChangedText<'a> {
         &self.text
     }
 
-    /// Replaces a range of the current text.
+    /// Replaces a range of the current text. Any earlier replacements that the range touches are
+    /// merged with it into one.
     pub fn splice(&mut self, range: Range<usize>, insert: &str) {
         let (mut before, mut after) = (Vec::new(), Vec::new());
         let mut merged = range.clone();
-        // How much the text has grown ahead of the merged stretch, and within it.
-        let (mut ahead, mut within) = (0, 0);
+
+        // How much the text has grown in front of the merged stretch, and within it. These turn
+        // positions in the original into positions in the current text, and back.
+        let (mut growth_before, mut growth_within) = (0, 0);
         for replaced in self.replaced.drain(..) {
-            let start = replaced
-                .original
-                .start
-                .saturating_add_signed(ahead + within);
             let growth = replaced.length as isize - replaced.original.len() as isize;
-            if start + replaced.length < range.start {
-                ahead += growth;
+            let shift = growth_before + growth_within;
+            let start = replaced.original.start.saturating_add_signed(shift);
+            let end = start + replaced.length;
+
+            if end < range.start {
+                growth_before += growth;
                 before.push(replaced);
             } else if start > range.end || !after.is_empty() {
                 after.push(replaced);
             } else {
-                merged = merged.start.min(start)..merged.end.max(start + replaced.length);
-                within += growth;
+                growth_within += growth;
+                merged = merged.start.min(start)..merged.end.max(end);
             }
         }
-        let original = merged.start.saturating_add_signed(-ahead)
-            ..merged.end.saturating_add_signed(-ahead - within);
-        before.push(Replaced {
-            original,
+
+        let original_start = merged.start.saturating_add_signed(-growth_before);
+        let original_end = merged
+            .end
+            .saturating_add_signed(-growth_before - growth_within);
+
+        self.replaced = before;
+        self.replaced.push(Replaced {
+            original: original_start..original_end,
             length: merged.len() - range.len() + insert.len(),
         });
-        before.append(&mut after);
-        self.replaced = before;
+        self.replaced.append(&mut after);
         self.text.replace_range(range, insert);
     }
 
+    /// A replacement that ended up restoring the original is left out.
     pub fn finish(self) -> Edited {
         let mut changes = Vec::new();
-        let (mut original_at, mut current_at) = (0, 0);
-        for Replaced { original, length } in &self.replaced {
-            let start = current_at + original.start - original_at;
-            let (removed, insert) = (
-                &self.original[original.clone()],
-                &self.text[start..start + length],
-            );
-            (original_at, current_at) = (original.end, start + length);
-            if removed != insert {
+
+        // Where the previous replacement ended, in the original and in the current text.
+        let (mut original_end, mut current_end) = (0, 0);
+        for Replaced { original, length } in self.replaced {
+            let current_start = current_end + (original.start - original_end);
+            original_end = original.end;
+            current_end = current_start + length;
+
+            let insert = &self.text[current_start..current_end];
+            if self.original[original.clone()] != *insert {
                 changes.push(TextChange {
-                    range: original.clone(),
+                    range: original,
                     insert: insert.to_owned(),
                 });
             }
         }
+
         Edited {
             changes,
             text: self.text,

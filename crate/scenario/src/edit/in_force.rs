@@ -1,5 +1,5 @@
-//! The settings that hold in a run, whether or not `scenario.hcl` names them. An edit starts from
-//! these.
+//! The settings that hold in a run, whether or not `scenario.hcl` names them. A control shows these
+//! values, and an edit starts from them.
 
 use std::rc::Rc;
 
@@ -7,7 +7,11 @@ use planground_planner::{Configuration, RootVariable};
 use planground_sim::Action;
 
 use super::Side;
-use crate::{Applied, Block, Lane, Origin, Rules, Scenario, Selector, action_name};
+use crate::file::{BeforeBlock, FAIL, RATE_LIMIT, RETRY, SimulateBlock};
+use crate::settings::Choice;
+use crate::{
+    Applied, AppliedBlock, Block, Lane, Origin, Prepared, RootModule, Rules, Scenario, Selector,
+};
 
 /// A scenario with the runs of its variants.
 #[derive(Clone, Copy)]
@@ -18,19 +22,16 @@ pub struct InForce<'a> {
 
 impl<'a> InForce<'a> {
     /// The scenario's own `before` block, or else the one that stands for a local state which was
-    /// found.
-    pub fn shared_before(&self) -> Option<&'a Block> {
-        let written = self
-            .scenario
-            .root
-            .nested("before")
-            .next()
-            .map(|before| &**before);
-        let mut in_force = self
-            .lanes
-            .iter()
-            .filter_map(|lane| lane.variant.before.as_ref());
-        written.or_else(|| in_force.find(|before| before.origin == Origin::Override))
+    /// found in the folder.
+    pub fn shared_before(&self) -> Option<&'a BeforeBlock> {
+        let found_in_folder = || {
+            self.lanes
+                .iter()
+                .filter_map(|lane| lane.variant.before.as_ref())
+                .find(|before| before.header.origin == Origin::Override)
+        };
+        let written = self.scenario.written.before.as_ref();
+        written.or_else(found_in_folder)
     }
 
     pub fn declared_variables(&self, side: Side) -> Vec<RootVariable> {
@@ -39,113 +40,137 @@ impl<'a> InForce<'a> {
             .unwrap_or_default()
     }
 
-    /// The settings and the configuration of one side of the change. What exists before may have a
-    /// configuration of its own.
-    pub fn side(&self, side: Side) -> Option<(&'a Block, Rc<Configuration>)> {
-        // The variables in the outline of an imported plan have no values.
-        let mut evaluated = self
-            .lanes
-            .iter()
-            .filter(|lane| lane.variant.change.get("plan").is_none());
+    /// The root module of one side of the change, from the first variant in which it loads.
+    pub fn side(&self, side: Side) -> Option<(RootModule<'a>, Rc<Configuration>)> {
+        let variants = self.lanes.iter().map(|lane| &lane.variant);
 
-        evaluated.find_map(|Lane { variant, .. }| {
-            let block = variant
-                .before
-                .as_ref()
-                .filter(|_| side == Side::Before)
-                .unwrap_or(&variant.change);
-            Some((
-                block,
-                self.scenario
-                    .load(variant.source_of(block), variant.dialect())
-                    .ok()?,
-            ))
+        // The variables in the outline of an imported plan have no values.
+        let mut evaluated = variants.filter(|variant| !variant.is_imported());
+        evaluated.find_map(|variant| {
+            let module = match (side, &variant.before) {
+                (Side::Before, Some(before)) => variant.module_of_before(before),
+                _ => variant.module_of_change(),
+            };
+            Some((module, self.scenario.load(module, variant.dialect()).ok()?))
         })
     }
 
-    /// For the block with this label in a variant, or at the top level.
+    /// What holds for the `simulate` block with this label, in a variant or at the top level. The
+    /// block need not be written yet.
     pub fn inherited(&self, variant: Option<&str>, label: &str) -> Inherited {
-        let mut lanes = self
+        let lanes = self
             .lanes
             .iter()
             .filter(|lane| variant.is_none_or(|name| *lane.variant.name == *name));
-        let own = match variant {
-            Some(_) => lanes
-                .clone()
-                .next()
-                .map_or(&[][..], |lane| &lane.variant.simulate),
-            None => &self.scenario.simulate,
+
+        let siblings: &[Rc<SimulateBlock>] = match (variant, lanes.clone().next()) {
+            (None, _) => &self.scenario.written.simulate,
+            (Some(_), Some(lane)) => &lane.variant.simulate,
+            (Some(_), None) => &[],
         };
-        let written = own.iter().rfind(|block| *block.label == *label).cloned();
-        let in_force = Selector::parse(label).ok().and_then(|selector| {
-            lanes.find_map(|lane| {
-                let prepared = &lane.result.as_ref().ok()?.prepared;
-                let (plan, selected) = (&prepared.planned.plan, prepared.planned.select(&selector));
-                let selects_all = |other: &Selector| {
-                    let mut changes = selected
-                        .iter()
-                        .map(|instance| &plan.changes[*instance as usize]);
-                    changes.all(|change| {
-                        other.selects(
-                            &change.address,
-                            &plan.resources[change.resource.0 as usize].provider,
-                        )
-                    })
-                };
-                let is_beneath = |block: &&Rc<Block>| match (block.origin, &block.selector) {
-                    (_, None) => false,
-                    (Origin::Variant, _) if variant.is_none() => false,
-                    (Origin::Profile(_), Some(other)) => selects_all(other),
-                    (_, Some(other)) => {
-                        other.specificity() <= selector.specificity() && selects_all(other)
-                    }
-                };
-                let blocks = prepared
-                    .rules(*selected.first()?)
-                    .blocks
-                    .iter()
-                    .filter(is_beneath)
-                    .cloned()
-                    .collect();
-                Some((blocks, selected.len() as u32))
-            })
+        let written = siblings
+            .iter()
+            .rfind(|block| *block.header.label == *label)
+            .cloned();
+
+        let from_run = Selector::parse(label).ok().and_then(|selector| {
+            lanes
+                .filter_map(|lane| lane.result.as_ref().ok())
+                .find_map(|ran| Inherited::in_run(&ran.prepared, &selector, variant.is_some()))
         });
-        let (blocks, matches) = in_force.unwrap_or_else(|| (written.iter().cloned().collect(), 0));
-        Inherited {
-            rules: Rules { blocks },
-            written,
-            matches,
+        match from_run {
+            Some(inherited) => Inherited {
+                written,
+                ..inherited
+            },
+            None => Inherited {
+                rules: Rules {
+                    blocks: Vec::from_iter(written.clone()),
+                },
+                written,
+                matches: 0,
+            },
         }
     }
 }
 
-/// What a `simulate` block, written or not, stands on.
+/// The settings that hold for one `simulate` selector, and where they come from.
 pub struct Inherited {
-    /// The block itself, and the weaker ones that select all that it does.
+    /// The block itself, and the weaker blocks that select everything that it selects.
     pub rules: Rules,
-    pub written: Option<Rc<Block>>,
+    /// The block itself, if it is written.
+    pub written: Option<Rc<SimulateBlock>>,
+    /// How many instances it selects.
     pub matches: u32,
 }
 
 impl Inherited {
-    /// The setting that holds. An action's time may come from `latency`.
+    /// It is `None` if the selector picks nothing in this run.
+    fn in_run(prepared: &Prepared, selector: &Selector, is_in_variant: bool) -> Option<Inherited> {
+        let plan = &prepared.planned.plan;
+        let selected = prepared.planned.select(selector);
+
+        let is_inherited = |block: &&Rc<SimulateBlock>| {
+            let other = &block.header.selector;
+            let is_no_stronger = match block.header.origin {
+                Origin::Profile(_) => true,
+                Origin::Variant if !is_in_variant => false,
+                _ => other.specificity() <= selector.specificity(),
+            };
+            is_no_stronger && selected.iter().all(|id| other.selects_instance(plan, *id))
+        };
+
+        // A block that selects all these instances is among the rules of any one of them.
+        let candidates = &prepared.rules(*selected.first()?).blocks;
+        let blocks = candidates.iter().filter(is_inherited).cloned().collect();
+        Some(Inherited {
+            rules: Rules { blocks },
+            written: None,
+            matches: selected.len() as u32,
+        })
+    }
+
+    /// The setting that holds for a name that comes from a control or a sweep. The time of an
+    /// action may come from `latency`.
     pub fn setting(&self, name: &str) -> Option<Applied<'_>> {
-        let actions = [Action::Create, Action::Update, Action::Delete, Action::Read];
-        match actions
-            .into_iter()
-            .find(|action| action_name(*action) == name)
-        {
-            Some(action) => self.rules.time(action),
-            None => self.rules.setting(name),
+        match Action::from_word(name) {
+            Some(action) => self.rules.time(action).map(Applied::untyped),
+            None => self.rules.setting_named(name),
         }
     }
 
-    /// The first `rate_limit`, `retry` or `fail` block of the strongest block that has one.
-    pub fn nested<'a>(&'a self, name: &'a str) -> Option<&'a Rc<Block>> {
-        self.rules
-            .blocks
-            .iter()
-            .find_map(|block| block.nested(name).next())
-            .filter(|nested| !nested.off)
+    /// The nested block that holds for a name that comes from a control or a sweep. Of several rate
+    /// limits in one block, it is the first.
+    pub fn nested(&self, name: &str) -> Option<InheritedBlock> {
+        if name == RATE_LIMIT.name {
+            Some(self.describe(self.rules.first_rate_limit()?))
+        } else if name == RETRY.name {
+            Some(self.describe(self.rules.retry()?))
+        } else if name == FAIL.name {
+            Some(self.describe(self.rules.fail()?))
+        } else {
+            None
+        }
     }
+
+    /// Whether a block is the one that is written for this selector, and not one that it inherits
+    /// from.
+    pub fn is_own(&self, block: &Rc<SimulateBlock>) -> bool {
+        let written = self.written.as_ref();
+        written.is_some_and(|written| Rc::ptr_eq(written, block))
+    }
+
+    fn describe(&self, applied: AppliedBlock<'_, impl Block + 'static>) -> InheritedBlock {
+        InheritedBlock {
+            block: applied.nested.clone(),
+            is_own: self.is_own(applied.outer),
+        }
+    }
+}
+
+/// The `rate_limit`, `retry` or `fail` block that holds for one `simulate` selector.
+pub struct InheritedBlock {
+    pub block: Rc<dyn Block>,
+    /// See [`Inherited::is_own`].
+    pub is_own: bool,
 }

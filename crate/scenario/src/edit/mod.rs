@@ -1,4 +1,5 @@
-//! Edits to a scenario's text that keep its comments and layout.
+//! Edits the text of `scenario.hcl` while keeping its comments and its layout. The page's controls,
+//! sweeps and links all change a scenario in this way.
 
 mod changes;
 mod document;
@@ -13,16 +14,17 @@ mod variables;
 use planground_lang::quote;
 
 pub use changes::{Edited, TextChange};
-pub use in_force::{InForce, Inherited};
+pub use in_force::{InForce, Inherited, InheritedBlock};
 pub use overrides::with_overrides;
 pub use request::{BlockName, Edit, SettingValue, Side};
 
+use crate::file::{BEFORE, BeforeBlock, CHANGE, LIMIT, ROLLING, VARIANT};
+use crate::setting_name;
+use crate::variant::IMPLICIT_VARIANT;
 use document::{Document, EditError};
 
-/// The variant that a scenario has while it names none.
-const IMPLICIT_VARIANT: &str = "default";
-
-/// Makes all the edits in turn, or none. `in_force` has the values that a new block inherits.
+/// Makes all the edits in turn, or none of them. `in_force` has the values that a new block
+/// inherits.
 pub fn apply(
     text: &str,
     edits: &[Edit],
@@ -30,45 +32,32 @@ pub fn apply(
 ) -> Result<Edited, EditError> {
     let mut document = Document::new(text)?;
     for edit in edits {
-        match edit {
-            Edit::Set { path, name, value } => {
-                setting::set(&mut document, path, name, value, in_force)
-            }
-            Edit::Unset { path, name } => setting::unset(&mut document, path, name),
-            Edit::RemoveBlock { path } => remove_block(&mut document, path),
-            Edit::AddVariant { name, copy } => add_variant(&mut document, name, copy.as_deref()),
-            Edit::RenameVariant { name, to } => rename_variant(&mut document, name, to),
-            Edit::RemoveVariant { name } => remove_block(&mut document, &[variant(name)]),
-            Edit::SetVariable { side, name, typed } => {
-                let path = [BlockName::new(
-                    if *side == Side::Before {
-                        "before"
-                    } else {
-                        "change"
-                    },
-                    None,
-                )];
-                let declared = in_force
-                    .map(|in_force| in_force.declared_variables(*side))
-                    .unwrap_or_default();
-                let variable = declared.iter().find(|variable| *variable.name == **name);
-                match typed {
-                    Some(typed) => variables::set(
-                        &mut document,
-                        &path,
-                        name,
-                        &typed::expression(typed, variable)?,
-                    ),
-                    None => variables::remove(&mut document, &path, name),
-                }
-            }
-            Edit::SetExists { exists } => set_exists(&mut document, *exists, in_force),
-        }?;
+        apply_one(&mut document, edit, in_force)?;
     }
     Ok(document.finish())
 }
 
-/// The text with a top-level setting added, unless it has that setting already or has errors.
+fn apply_one(
+    document: &mut Document,
+    edit: &Edit,
+    in_force: Option<InForce<'_>>,
+) -> Result<(), EditError> {
+    match edit {
+        Edit::Set { path, name, value } => setting::set(document, path, name, value, in_force),
+        Edit::Unset { path, name } => setting::unset(document, path, name),
+        Edit::RemoveBlock { path } => remove_block(document, path),
+        Edit::AddVariant { name, copy } => add_variant(document, name, copy.as_deref()),
+        Edit::RenameVariant { name, to } => rename_variant(document, name, to),
+        Edit::RemoveVariant { name } => remove_block(document, &[variant_block(name)]),
+        Edit::SetVariable { side, name, typed } => {
+            set_variable(document, *side, name, typed.as_deref(), in_force)
+        }
+        Edit::SetExists { exists } => set_exists(document, *exists, in_force),
+    }
+}
+
+/// The text with a top-level setting added. It is `None` if the text has that setting already, or
+/// has errors.
 pub fn with_default(text: &str, name: &str, expression: &str) -> Option<String> {
     let mut document = Document::new(text).ok()?;
     if document.attribute(&[], name).is_some() {
@@ -79,96 +68,88 @@ pub fn with_default(text: &str, name: &str, expression: &str) -> Option<String> 
     Some(document.finish().text)
 }
 
-fn variant(name: &str) -> BlockName {
-    BlockName::new("variant", Some(name))
+fn remove_block(document: &mut Document, path: &[BlockName]) -> Result<(), EditError> {
+    let (name, outer) = path.split_last().ok_or("No block was named.")?;
+    let block = document.block(path).ok_or_else(|| not_written(name))?;
+    document.remove(outer, block.span)
 }
 
 fn not_written(block: &BlockName) -> EditError {
-    let title = format!(
-        "{} {}",
-        block.name,
-        block.label.as_deref().map(quote).unwrap_or_default()
-    );
-    let hint = match block.name.as_str() {
-        "limit" | "rolling" => {
-            " If it is in the configuration, remove it there, or set stock = true in the variant."
-        }
-        _ => "",
+    let mut message = format!("There is no {} block in scenario.hcl.", block.title());
+
+    if [LIMIT.name, ROLLING.name].contains(&block.name.as_str()) {
+        message += " If it is in the configuration, remove it there, or set stock = true in the \
+                    variant.";
+    }
+    message
+}
+
+/// Sets a variable to what the user typed, or removes it if there is no text.
+fn set_variable(
+    document: &mut Document,
+    side: Side,
+    name: &str,
+    typed: Option<&str>,
+    in_force: Option<InForce<'_>>,
+) -> Result<(), EditError> {
+    let path = match side {
+        Side::Before => [BlockName::new(BEFORE.name, None)],
+        Side::Change => [BlockName::new(CHANGE.name, None)],
     };
-    format!(
-        "There is no {} block in scenario.hcl.{hint}",
-        title.trim_end()
-    )
+    let Some(typed) = typed else {
+        return variables::remove(document, &path, name);
+    };
+
+    let declared = in_force
+        .map(|in_force| in_force.declared_variables(side))
+        .unwrap_or_default();
+    let variable = declared.iter().find(|variable| *variable.name == *name);
+    variables::set(document, &path, name, &typed::expression(typed, variable)?)
 }
 
-fn remove_block(document: &mut Document, path: &[BlockName]) -> Result<(), EditError> {
-    let (name, outer) = path.split_last().ok_or("No block was named.")?;
-    document.remove(
-        outer,
-        document.block(path).ok_or_else(|| not_written(name))?.span,
-    )
-}
-
-/// Switches the `before` block off or on, so that its settings are still there when it is switched
-/// on again.
+/// Switches the `before` block off or on. It is not removed, so that its settings are still there
+/// when it is switched on again.
 fn set_exists(
     document: &mut Document,
     exists: bool,
     in_force: Option<InForce<'_>>,
 ) -> Result<(), EditError> {
-    let path = [BlockName::new("before", None)];
-    if !exists {
-        // A local state is found only while there is no block, so the new block has to name it.
-        let state = in_force.and_then(|in_force| in_force.shared_before()?.text("state"));
-        if let (None, Some(state)) = (document.block(&path), state) {
-            document.set(&path, "state", &quote(&state))?;
-        }
-        return document.set(&path, "exists", "false");
+    const EXISTS: &str = setting_name!(BeforeBlock.exists);
+    let path = [BlockName::new(BEFORE.name, None)];
+
+    if exists {
+        return match document.attribute(&path, EXISTS) {
+            Some(switch) => document.remove(&path, switch.span),
+            None => document.create_block(&path),
+        };
     }
 
-    match document.attribute(&path, "exists") {
-        Some(switch) => document.remove(&path, switch.span),
-        None => document.create_block(&path),
+    // A local state is looked for only while there is no block, so the new block has to name it.
+    if document.block(&path).is_none()
+        && let Some(before) = in_force.and_then(|in_force| in_force.shared_before())
+        && let Some(state) = &before.state.value
+    {
+        document.set(&path, before.state.name(), &quote(state))?;
     }
+    document.set(&path, EXISTS, "false")
 }
 
-fn write_implicit_variant(document: &mut Document) -> Result<(), EditError> {
-    let has_variant = document
-        .body(&[])
-        .is_some_and(|body| body.blocks.iter().any(|block| &*block.kind == "variant"));
-    if has_variant {
-        Ok(())
-    } else {
-        document.create_block(&[variant(IMPLICIT_VARIANT)])
-    }
+fn variant_block(name: &str) -> BlockName {
+    BlockName::new(VARIANT.name, Some(name))
 }
 
-fn check_name_is_free(document: &Document, name: &str) -> Result<(), EditError> {
-    if name.trim().is_empty() {
-        return Err("A variant needs a name.".to_owned());
-    }
-    let taken = document.block(&[variant(name)]);
-    taken.map_or(Ok(()), |_| {
-        Err(format!(
-            "There is already a variant {}. Choose another name.",
-            quote(name)
-        ))
-    })
-}
-
+/// Adds an empty variant, or a copy of the variant named `copy`.
 fn add_variant(document: &mut Document, name: &str, copy: Option<&str>) -> Result<(), EditError> {
     write_implicit_variant(document)?;
     check_name_is_free(document, name)?;
-    let inside = match copy.map(variant) {
-        Some(original) => {
-            let block = document
-                .block(std::slice::from_ref(&original))
-                .ok_or_else(|| not_written(&original))?;
-            &document.text()[document.inside(block)]
-        }
-        None => "",
-    };
-    document.add_block(&[], &variant(name), &format!("{{{inside}}}"))
+
+    let mut contents = "";
+    if let Some(copy) = copy {
+        let path = [variant_block(copy)];
+        let original = document.block(&path).ok_or_else(|| not_written(&path[0]))?;
+        contents = &document.text()[document.inside(original)];
+    }
+    document.add_block(&[], &variant_block(name), &format!("{{{contents}}}"))
 }
 
 fn rename_variant(document: &mut Document, name: &str, to: &str) -> Result<(), EditError> {
@@ -177,14 +158,36 @@ fn rename_variant(document: &mut Document, name: &str, to: &str) -> Result<(), E
     }
     write_implicit_variant(document)?;
     check_name_is_free(document, to)?;
+
+    let path = [variant_block(name)];
     let label = document
-        .block(&[variant(name)])
-        .and_then(|block| block.labels.first());
-    document.splice(
-        label
-            .ok_or_else(|| not_written(&variant(name)))?
-            .span
-            .range(),
-        &quote(to),
-    )
+        .block(&path)
+        .and_then(|block| block.labels.first())
+        .ok_or_else(|| not_written(&path[0]))?;
+    document.splice(label.span.range(), &quote(to))
+}
+
+/// A scenario has its implicit variant only while it names no other, so that variant is written out
+/// before any is added or changed.
+fn write_implicit_variant(document: &mut Document) -> Result<(), EditError> {
+    let mut blocks = document.body(&[]).into_iter().flat_map(|body| &body.blocks);
+
+    if blocks.any(|block| &*block.kind == VARIANT.name) {
+        Ok(())
+    } else {
+        document.create_block(&[variant_block(IMPLICIT_VARIANT)])
+    }
+}
+
+fn check_name_is_free(document: &Document, name: &str) -> Result<(), EditError> {
+    if name.trim().is_empty() {
+        return Err("A variant needs a name.".to_owned());
+    }
+    if document.block(&[variant_block(name)]).is_some() {
+        return Err(format!(
+            "There is already a variant {}. Choose another name.",
+            quote(name)
+        ));
+    }
+    Ok(())
 }

@@ -1,4 +1,5 @@
-//! Writes what flags and the environment did to a scenario into the text of its `scenario.hcl`.
+//! Writes what the flags and the environment did to a scenario into the text of its `scenario.hcl`.
+//! A link has neither flags nor an environment, and must still give the same run.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -7,23 +8,15 @@ use planground_lang::{Diagnostic, Value, quote};
 use planground_planner::{Configuration, Input, automatic_variable_files};
 
 use super::document::{Document, EditError};
-use super::{BlockName, remove_block, variables, write_implicit_variant};
-use crate::file::ROOT;
-use crate::{Block, Given, Origin, Overrides, Scenario, Variant};
+use super::variables::{self, VARIABLES};
+use super::{BlockName, remove_block, variant_block, write_implicit_variant};
+use crate::file::{BEFORE, BlockSpec, CHANGE, TopLevel};
+use crate::{AnyValue, Block, Origin, Overrides, RootModule, Scenario, Variant, setting_name};
 
-/// The new expression of each variable, or `None` for one whose entry has to go.
-type VariableEdits = BTreeMap<Rc<str>, Option<String>>;
-
-/// What has to change in one variant's `before` or `change` block.
-#[derive(Default, PartialEq)]
-struct BlockEdits {
-    /// Each setting's name and its new expression.
-    settings: Vec<(&'static str, String)>,
-    variables: VariableEdits,
-}
-
-/// The text of a `scenario.hcl` that gives, by itself, what `text` gave with the overrides. `moved`
-/// has the old and the new path of files that the overrides name, and that go elsewhere.
+/// Returns a text of `scenario.hcl` that gives, by itself, what `text` gave with the overrides.
+///
+/// `moved` has the old and the new path of each file that the overrides name and that is stored
+/// somewhere else from now on.
 pub fn with_overrides(
     text: &str,
     scenario: &Scenario,
@@ -31,132 +24,161 @@ pub fn with_overrides(
     moved: &[(String, String)],
 ) -> Result<String, Vec<Diagnostic>> {
     if let Some(seed) = overrides.seed {
-        // A flag takes larger seeds than the file does.
-        let seed = Value::int(seed.try_into().unwrap_or(i64::MAX));
-        Block::new(&ROOT, Origin::Override)
-            .set("seed", &seed)
-            .map_err(|error| vec![error])?;
+        check_seed(seed).map_err(|error| vec![error])?;
     }
 
-    let finder = EditFinder { scenario, moved };
-    let (mut before, mut change) = (Vec::new(), Vec::new());
+    let (mut before_edits, mut change_edits) = (Vec::new(), Vec::new());
     for variant in &scenario.variants {
-        change.push(finder.edits(variant, &variant.change, &variant.inputs)?);
-        before.push(match &variant.before {
-            Some(block) => finder.edits(variant, block, &[])?,
-            None => BlockEdits::default(),
-        });
+        let finder = EditFinder {
+            scenario,
+            variant,
+            moved,
+        };
+        change_edits.push(finder.edits_of_change()?);
+        before_edits.push(finder.edits_of_before()?);
     }
 
     let write = || {
         let mut document = Document::new(text)?;
         write_flags(&mut document, scenario, overrides)?;
-        write_blocks(&mut document, scenario, "before", &before)?;
-        write_blocks(&mut document, scenario, "change", &change)?;
+        write_blocks(&mut document, scenario, &BEFORE, &before_edits)?;
+        write_blocks(&mut document, scenario, &CHANGE, &change_edits)?;
         Ok(document.finish().text)
     };
     write().map_err(|reason: EditError| {
-        vec![Diagnostic::error(
-            "The flags cannot be written into scenario.hcl",
-            reason,
-        )]
+        let summary = "The flags cannot be written into scenario.hcl";
+        vec![Diagnostic::error(summary, reason)]
     })
 }
 
+/// The flag accepts larger seeds than the file does.
+fn check_seed(seed: u64) -> Result<(), Diagnostic> {
+    let seed = Value::int(seed.try_into().unwrap_or(i64::MAX));
+    TopLevel::new(Origin::Override).seed.set_checked(&seed)
+}
+
+/// What has to change in one variant's `before` or `change` block.
+#[derive(Default, PartialEq)]
+struct BlockEdits {
+    settings: Vec<SettingEdit>,
+    variables: VariableEdits,
+}
+
+#[derive(PartialEq)]
+struct SettingEdit {
+    name: &'static str,
+    expression: String,
+}
+
+/// The new expression of each variable, or `None` for one whose entry has to go.
+type VariableEdits = BTreeMap<Rc<str>, Option<String>>;
+
+/// The settings of a block that a flag or the environment gave.
+fn overridden_settings(block: &dyn Block) -> Vec<SettingEdit> {
+    let settings = block.settings().into_iter();
+    settings
+        .filter(|setting| setting.origin() == Origin::Override)
+        .filter_map(|setting| {
+            Some(SettingEdit {
+                name: setting.name(),
+                expression: setting.given_value()?.to_string(),
+            })
+        })
+        .collect()
+}
+
+/// Finds the edits for one variant.
 struct EditFinder<'a> {
     scenario: &'a Scenario,
+    variant: &'a Variant,
     moved: &'a [(String, String)],
 }
 
 impl EditFinder<'_> {
-    fn edits(
-        &self,
-        variant: &Variant,
-        block: &Block,
-        flags: &[Input],
-    ) -> Result<BlockEdits, Vec<Diagnostic>> {
-        let mut edits = BlockEdits::default();
-        for setting in block
-            .settings
-            .iter()
-            .filter(|setting| setting.origin == Origin::Override)
-        {
-            let expression = match (setting.spec.name, &setting.value) {
-                ("state", Given::Text(path)) => quote(self.new_path(path)),
-                (_, value) => value.to_string(),
-            };
-            edits.settings.push((setting.spec.name, expression));
-        }
-        if block
-            .settings
-            .iter()
-            .any(|setting| setting.spec.name == "state")
-        {
-            return Ok(edits);
-        }
+    fn edits_of_change(&self) -> Result<BlockEdits, Vec<Diagnostic>> {
+        let (change, flags) = (&self.variant.change, &self.variant.inputs);
+        let mut settings = overridden_settings(change);
 
-        let written_files = block.names("var_files").unwrap_or_default();
-        let mut files = written_files.to_vec();
+        let mut files = change.var_files.value.clone();
         for flag in flags {
             if let Input::File(path) = flag {
                 files.push(self.new_path(path).into());
             }
         }
-        if files.len() > written_files.len() {
-            edits
-                .settings
-                .push(("var_files", Given::Names(files).to_string()));
+        if files != change.var_files.value {
+            settings.push(SettingEdit {
+                name: change.var_files.name(),
+                expression: AnyValue::Names(files).to_string(),
+            });
         }
 
-        edits.variables = self.variable_edits(variant, block, flags)?;
+        let variables = self.variable_edits(self.variant.module_of_change(), flags)?;
+        Ok(BlockEdits {
+            settings,
+            variables,
+        })
+    }
+
+    /// Of the flags, only `--state` affects `before`. The environment's variables reach it too.
+    fn edits_of_before(&self) -> Result<BlockEdits, Vec<Diagnostic>> {
+        let mut edits = BlockEdits::default();
+        let Some(before) = &self.variant.before else {
+            return Ok(edits);
+        };
+
+        match &before.state.value {
+            Some(path) if before.state.origin() == Origin::Override => {
+                edits.settings.push(SettingEdit {
+                    name: before.state.name(),
+                    expression: quote(self.new_path(path)),
+                });
+            }
+            Some(_) => {}
+            None => {
+                let module = self.variant.module_of_before(before);
+                edits.variables = self.variable_edits(module, &[])?;
+            }
+        }
         Ok(edits)
     }
 
     fn new_path<'a>(&'a self, path: &'a str) -> &'a str {
-        self.moved
-            .iter()
-            .find(|(old, _)| old == path)
-            .map_or(path, |(_, new)| new)
+        let entry = self.moved.iter().find(|(old, _)| old == path);
+        entry.map_or(path, |(_, new)| new)
     }
 
-    /// In `scenario.hcl`, `variables` wins over every file. So it may hold only the values that won
-    /// in the run.
+    /// In `scenario.hcl`, `variables` overrides every variable file. So it may hold only the values
+    /// that won in the run.
     fn variable_edits(
         &self,
-        variant: &Variant,
-        block: &Block,
+        module: RootModule<'_>,
         flags: &[Input],
     ) -> Result<VariableEdits, Vec<Diagnostic>> {
-        if flags.is_empty() && variant.environment.variables.is_empty() {
-            return Ok(VariableEdits::new());
-        }
-        // A configuration with errors gives the same errors whatever its variables are.
-        let configuration = self
-            .scenario
-            .load(variant.source_of(block), variant.dialect())
-            .ok();
-        let configuration = configuration.as_deref();
-        let written: BTreeSet<Rc<str>> = match block.value("variables") {
-            Some(Given::Variables(variables)) => {
-                variables.into_iter().map(|(name, ..)| name).collect()
-            }
-            _ => BTreeSet::new(),
-        };
-
-        let mut texts = BTreeMap::new();
-        if let Some(configuration) = configuration {
-            texts = self.environment_not_in_files(variant, block, configuration);
-            texts.retain(|name, _| !written.contains(name));
-        }
-
         let mut edits = VariableEdits::new();
+        if flags.is_empty() && self.variant.environment.variables.is_empty() {
+            return Ok(edits);
+        }
+
+        // A configuration that does not load gives the same errors whatever its variables are.
+        let configuration = self.scenario.load(module, self.variant.dialect()).ok();
+        let variables = module.variables.value.iter();
+        let written: BTreeSet<&str> = variables.map(|variable| &*variable.name).collect();
+
+        // The environment is the weakest source, and then each flag overrides what came before it.
+        let mut texts = BTreeMap::new();
+        if let Some(configuration) = &configuration {
+            texts = self.environment_not_in_files(module, configuration);
+            texts.retain(|name, _| !written.contains(&**name));
+        }
         for flag in flags {
-            match (flag, configuration) {
-                (Input::Text { name, text }, _) => drop(texts.insert(name.clone(), text.clone())),
+            match (flag, &configuration) {
+                (Input::Text { name, text }, _) => {
+                    texts.insert(name.clone(), text.clone());
+                }
                 (Input::File(path), Some(configuration)) => {
                     for name in configuration.variables_set_by(path) {
                         texts.remove(&name);
-                        if written.contains(&name) {
+                        if written.contains(&*name) {
                             edits.insert(name, None);
                         }
                     }
@@ -166,7 +188,7 @@ impl EditFinder<'_> {
         }
 
         for (name, text) in texts {
-            let value = match configuration {
+            let value = match &configuration {
                 Some(configuration) => configuration.value_of_text(&name, &text)?,
                 None => Value::string(text),
             };
@@ -175,72 +197,52 @@ impl EditFinder<'_> {
         Ok(edits)
     }
 
-    /// The `TF_VAR_` settings of declared variables that no file of the scenario overrides.
+    /// The `TF_VAR_` texts of the declared variables that no variable file overrides.
     fn environment_not_in_files(
         &self,
-        variant: &Variant,
-        block: &Block,
+        module: RootModule<'_>,
         configuration: &Configuration,
     ) -> BTreeMap<Rc<str>, Rc<str>> {
-        let declared = variant
-            .environment
-            .variables
-            .iter()
-            .filter(|(name, _)| configuration.declares_variable(name));
-        let mut texts: BTreeMap<Rc<str>, Rc<str>> = declared.cloned().collect();
+        let environment = self.variant.environment.variables.iter();
+        let mut texts: BTreeMap<Rc<str>, Rc<str>> = environment
+            .filter(|(name, _)| configuration.declares_variable(name))
+            .cloned()
+            .collect();
 
-        let automatic =
-            automatic_variable_files(&**self.scenario.sources.files(), configuration.folder());
-        let named = block
-            .names("var_files")
-            .unwrap_or_default()
-            .iter()
-            .map(|path| &**path);
-        for name in automatic
-            .iter()
-            .map(String::as_str)
-            .chain(named)
-            .flat_map(|file| configuration.variables_set_by(file))
-        {
-            texts.remove(&name);
+        let files = self.scenario.sources.files();
+        let automatic = automatic_variable_files(&**files, configuration.folder());
+        let named = module.var_files.value.iter().map(|path| &**path);
+        for file in automatic.iter().map(String::as_str).chain(named) {
+            for name in configuration.variables_set_by(file) {
+                texts.remove(&name);
+            }
         }
         texts
     }
 }
 
-/// Writes the flags that are settings of the file or of each variant, and clears the way for
-/// `--state`.
+/// Writes the flags that are settings of the top level or of each variant. It also removes the
+/// `before` blocks that `--state` replaces.
 fn write_flags(
     document: &mut Document,
     scenario: &Scenario,
     overrides: &Overrides,
 ) -> Result<(), EditError> {
     if let Some(seed) = overrides.seed {
-        document.set(&[], "seed", &seed.to_string())?;
+        document.set(&[], setting_name!(TopLevel.seed), &seed.to_string())?;
     }
 
     for variant in &scenario.variants {
-        for setting in variant
-            .settings
-            .settings
-            .iter()
-            .filter(|setting| setting.origin == Origin::Override)
-        {
+        for edit in overridden_settings(&variant.settings) {
             write_implicit_variant(document)?;
-            document.set(
-                &[super::variant(&variant.name)],
-                setting.spec.name,
-                &setting.value.to_string(),
-            )?;
+            document.set(&[variant_block(&variant.name)], edit.name, &edit.expression)?;
         }
     }
 
     if overrides.state.is_some() {
-        let of_variants = scenario
-            .variants
-            .iter()
-            .map(|variant| own_block(variant, "before").to_vec());
-        for path in of_variants.chain([vec![BlockName::new("before", None)]]) {
+        let variants = scenario.variants.iter();
+        let of_variants = variants.map(|variant| own_block(variant, &BEFORE).to_vec());
+        for path in of_variants.chain([shared_block(&BEFORE).to_vec()]) {
             if document.block(&path).is_some() {
                 remove_block(document, &path)?;
             }
@@ -249,61 +251,83 @@ fn write_flags(
     Ok(())
 }
 
-fn own_block(variant: &Variant, kind: &str) -> [BlockName; 2] {
-    [super::variant(&variant.name), BlockName::new(kind, None)]
+fn shared_block(kind: &BlockSpec) -> [BlockName; 1] {
+    [BlockName::new(kind.name, None)]
 }
 
-/// Makes each variant's edits to its `before` or `change`: once at the top level if that reaches
-/// all of them alike, and otherwise in each variant's own block.
+fn own_block(variant: &Variant, kind: &BlockSpec) -> [BlockName; 2] {
+    [
+        variant_block(&variant.name),
+        BlockName::new(kind.name, None),
+    ]
+}
+
+/// Makes each variant's edits to its `before` or `change`. They are made once at the top level if
+/// that reaches all the variants alike, and otherwise in each variant's own block.
 fn write_blocks(
     document: &mut Document,
     scenario: &Scenario,
-    kind: &str,
+    kind: &BlockSpec,
     edits: &[BlockEdits],
 ) -> Result<(), EditError> {
-    let shared = [BlockName::new(kind, None)];
-    let hides_shared = |variant: &Variant, edits: &BlockEdits| {
-        let Some(own) = document.body(&own_block(variant, kind)) else {
-            return false;
-        };
-        let variables = (!edits.variables.is_empty()).then_some("variables");
-        let mut names = edits
-            .settings
-            .iter()
-            .map(|(name, _)| *name)
-            .chain(variables);
-        // A variant's `before` can replace the shared one whole, or have none to inherit from.
-        kind == "before" || names.any(|name| own.attribute(name).is_some())
-    };
     let variants = || scenario.variants.iter().zip(edits);
-    if variants().all(|(variant, own)| *own == edits[0] && !hides_shared(variant, own)) {
-        return write_block(document, &shared, &edits[0]);
+
+    let can_share = variants()
+        .all(|(variant, own)| *own == edits[0] && !hides_shared(document, variant, kind, own));
+    if can_share {
+        return write_block(document, &shared_block(kind), &edits[0]);
     }
 
-    let inherited = variables_text(document, &shared);
+    let shared_variables = document
+        .value_text(&shared_block(kind), VARIABLES)
+        .map(str::to_owned);
     for (variant, edits) in variants() {
-        // A variant's `variables` replace the shared ones whole, so they start as a copy of those.
         let path = own_block(variant, kind);
-        let needs_copy =
-            !edits.variables.is_empty() && document.attribute(&path, "variables").is_none();
-        if let Some(inherited) = inherited.as_ref().filter(|_| needs_copy) {
-            document.set(&path, "variables", inherited)?;
-        }
-        write_block(document, &path, edits)?;
-
-        // Without the setting, the shared variables would show through again.
-        if inherited.is_some()
-            && !edits.variables.is_empty()
-            && document.attribute(&path, "variables").is_none()
-        {
-            document.set(&path, "variables", "{}")?;
+        match &shared_variables {
+            Some(shared) if !edits.variables.is_empty() => {
+                write_block_over_shared(document, &path, edits, shared)?;
+            }
+            _ => write_block(document, &path, edits)?,
         }
     }
     Ok(())
 }
 
-fn variables_text(document: &Document, path: &[BlockName]) -> Option<String> {
-    Some(document.text()[document.value_range(document.attribute(path, "variables")?)].to_owned())
+/// Whether a variant's own block would hide these edits if they were made in the shared block.
+fn hides_shared(
+    document: &Document,
+    variant: &Variant,
+    kind: &BlockSpec,
+    edits: &BlockEdits,
+) -> bool {
+    let Some(own) = document.body(&own_block(variant, kind)) else {
+        return false;
+    };
+    let sets = |name| own.attribute(name).is_some();
+
+    // A variant's `before` can replace the shared one whole, or have none to inherit from.
+    kind.is(&BEFORE)
+        || edits.settings.iter().any(|edit| sets(edit.name))
+        || (!edits.variables.is_empty() && sets(VARIABLES))
+}
+
+/// A variant's `variables` replace the shared ones whole, so they start as a copy of those.
+fn write_block_over_shared(
+    document: &mut Document,
+    path: &[BlockName],
+    edits: &BlockEdits,
+    shared_variables: &str,
+) -> Result<(), EditError> {
+    if document.attribute(path, VARIABLES).is_none() {
+        document.set(path, VARIABLES, shared_variables)?;
+    }
+    write_block(document, path, edits)?;
+
+    // If the edits removed the last variable, the shared ones must not show through again.
+    if document.attribute(path, VARIABLES).is_none() {
+        document.set(path, VARIABLES, "{}")?;
+    }
+    Ok(())
 }
 
 fn write_block(
@@ -311,37 +335,38 @@ fn write_block(
     path: &[BlockName],
     edits: &BlockEdits,
 ) -> Result<(), EditError> {
-    for (name, expression) in &edits.settings {
-        document.set(path, name, expression)?;
+    for edit in &edits.settings {
+        document.set(path, edit.name, &edit.expression)?;
     }
     if edits.variables.is_empty() {
         return Ok(());
     }
 
-    let has_plain_entries = document
-        .attribute(path, "variables")
-        .is_none_or(|attribute| {
-            attribute
-                .value
-                .as_object()
-                .is_some_and(|entries| entries.iter().all(|(key, _)| key.as_string().is_some()))
-        });
-    if let Some(computed) = variables_text(document, path).filter(|_| !has_plain_entries) {
-        return document.set(path, "variables", &merged(&computed, &edits.variables));
+    if let Some(computed) = computed_variables(document, path) {
+        return document.set(path, VARIABLES, &merged(computed, &edits.variables));
     }
-    edits
-        .variables
-        .iter()
-        .try_for_each(|(name, expression)| match expression {
-            Some(expression) => variables::set(document, path, name, expression),
-            None => variables::remove(document, path, name),
-        })
+    for (name, expression) in &edits.variables {
+        match expression {
+            Some(expression) => variables::set(document, path, name, expression)?,
+            None => variables::remove(document, path, name)?,
+        }
+    }
+    Ok(())
 }
 
-/// An expression for variables that are computed, and so have no entries to edit, with the edits
-/// made.
+/// The text of a block's `variables`, unless that is an object whose keys are all plain names.
+fn computed_variables<'a>(document: &'a Document, path: &[BlockName]) -> Option<&'a str> {
+    let entries = document.attribute(path, VARIABLES)?.value.as_object();
+    let is_plain =
+        entries.is_some_and(|entries| entries.iter().all(|(key, _)| key.as_string().is_some()));
+
+    document.value_text(path, VARIABLES).filter(|_| !is_plain)
+}
+
+/// Computed variables have no entries to edit, so this wraps their expression in one that makes the
+/// edits.
 fn merged(computed: &str, edits: &VariableEdits) -> String {
-    let edited = Given::Names(edits.keys().cloned().collect());
+    let edited = AnyValue::Names(edits.keys().cloned().collect());
     let others =
         format!("{{ for name, value in {computed} : name => value if !contains({edited}, name) }}");
 

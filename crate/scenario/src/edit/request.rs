@@ -47,7 +47,7 @@ pub enum Edit {
     },
 }
 
-/// One step of the way to a block: `variant "rolling"`, or `before` with no label.
+/// One step of the path to a block, such as `variant "rolling"`, or `before` with no label.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BlockName {
     pub name: String,
@@ -70,6 +70,7 @@ pub enum Side {
     Change,
 }
 
+/// The new value of a setting, as a control gives it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum SettingValue {
     Number(f64),

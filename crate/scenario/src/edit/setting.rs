@@ -1,16 +1,27 @@
-//! Setting and unsetting, so that what else was in force stays in force and the block stays valid.
+//! Sets and unsets one setting, in such a way that everything else that was in force stays in
+//! force, and that the block stays valid.
 
 use std::rc::Rc;
 
 use planground_lang::{Value, quote};
 use planground_sim::{Latency, Millis};
 
-use super::InForce;
-use super::document::{Document, EditError, parse};
-use super::{BlockName, SettingValue};
-use crate::file::{BlockSpec, Kind, Label, RATE_LIMIT, ROOT};
-use crate::{Block, Given, Origin, Selector, format_duration};
+use super::document::{Document, EditError, parse_value};
+use super::{BlockName, InForce, SettingValue, remove_block};
+use crate::file::{
+    BlockSpec, Kind, LIMIT, Label, RATE_LIMIT, ROLLING, ROOT, RateLimitBlock, RollingBlock,
+    SIMULATE, SettingSpec, unknown_setting,
+};
+use crate::settings::convert;
+use crate::{AnyValue, Block, Origin, Selector, format_duration, setting_name};
 
+const MAX_UNAVAILABLE: &str = setting_name!(RollingBlock.max_unavailable);
+const MAX_SURGE: &str = setting_name!(RollingBlock.max_surge);
+const PER_SECOND: &str = setting_name!(RateLimitBlock.per_second);
+const WINDOW: &str = setting_name!(RateLimitBlock.window);
+const BURST: &str = setting_name!(RateLimitBlock.burst);
+
+/// `name` may lead into a nested block, as in `retry.delay`.
 pub fn set(
     document: &mut Document,
     path: &[BlockName],
@@ -19,125 +30,71 @@ pub fn set(
     in_force: Option<InForce<'_>>,
 ) -> Result<(), EditError> {
     let (path, name) = with_nested(path, name);
-    let spec = spec_of(&path)?;
-    let mut text = expression(value)?;
-    if spec.name == "simulate" && spec.block(name).is_some() && text == "null" {
+    let block = spec_of(&path)?;
+    let mut text = as_hcl(value)?;
+
+    // `retry = null` takes the place of any `retry` block, and turns off an inherited one.
+    if block.is(&SIMULATE) && block.block(name).is_some() && text == "null" {
         unset(document, &path, name)?;
         return document.set(&path, name, &text);
     }
-    check(spec, name, &text)?;
-    if let (SettingValue::DurationMs(ms), Some(Kind::Latency)) =
-        (value, spec.setting(name).map(|spec| spec.kind))
-        && let Some(scaled) =
-            current(document, spec, &path, name, in_force).and_then(|it| scale(&it, ms.round()))
+
+    let setting = block
+        .setting(name)
+        .ok_or_else(|| unknown_setting(block, name).advice())?;
+    check_literal(setting, &text)?;
+
+    // A slider gives just one time. For a distribution, that becomes its new median.
+    if let (SettingValue::DurationMs(median), Kind::Latency) = (value, setting.kind)
+        && let Some(current) = current_value(document, &path, setting, in_force)
+        && let Some(scaled) = with_median(&current, median.round())
     {
-        text = Given::Latency(scaled).to_string();
+        text = AnyValue::Latency(scaled).to_string();
     }
 
-    if let (None, Some((own, outer))) = (document.block(&path), path.split_last()) {
-        if let Some(turned_off) = document.attribute(outer, &own.name) {
-            document.remove(outer, turned_off.span)?;
-        }
-        for setting in in_force
-            .and_then(|in_force| replaced(in_force, &path))
-            .iter()
-            .flat_map(|block| &block.settings)
-        {
-            document.set(&path, setting.spec.name, &setting.value.to_string())?;
-        }
+    if document.block(&path).is_none() {
+        start_from_inherited(document, &path, in_force)?;
     }
     document.set(&path, name, &text)?;
-    for needed in spec.settings.iter().filter(|setting| setting.required) {
-        if document.attribute(&path, needed.name).is_none() {
-            document.set(&path, needed.name, needed.example)?;
-        }
-    }
-    match name {
-        "max_unavailable" => keep_a_place(document, &path, name, "max_surge"),
-        "max_surge" => keep_a_place(document, &path, name, "max_unavailable"),
-        _ if spec.name == RATE_LIMIT.name => keep_one_rate(document, &path, name),
-        _ => Ok(()),
-    }
+    keep_valid(document, &path, block, name)
 }
 
-/// A rollout that loses its last place of one kind gets one of the other.
-fn keep_a_place(
-    document: &mut Document,
-    path: &[BlockName],
-    changed: &str,
-    other: &str,
-) -> Result<(), EditError> {
-    let is_zero = |name| {
-        let written = document
-            .attribute(path, name)
-            .map(|attribute| &document.text()[document.value_range(attribute)]);
-        matches!(written, None | Some("0" | "\"0%\""))
-    };
-    if is_zero(changed) && is_zero(other) {
-        document.set(path, other, "1")
-    } else {
-        Ok(())
-    }
-}
-
-/// A rate limit takes either `per_second`, or `window` with `burst`.
-fn keep_one_rate(
-    document: &mut Document,
-    path: &[BlockName],
-    changed: &str,
-) -> Result<(), EditError> {
-    let rival = if changed == "window" {
-        "per_second"
-    } else {
-        "window"
-    };
-    if let ("window" | "per_second", Some(rival)) = (changed, document.attribute(path, rival)) {
-        document.remove(path, rival.span)?;
-    }
-    let needed = if document.attribute(path, "window").is_some() {
-        "burst"
-    } else {
-        "per_second"
-    };
-    match (document.attribute(path, needed), RATE_LIMIT.setting(needed)) {
-        (None, Some(spec)) => document.set(path, needed, spec.example),
-        _ => Ok(()),
-    }
-}
-
+/// Removes a setting, or the nested blocks of one kind.
 pub fn unset(document: &mut Document, path: &[BlockName], name: &str) -> Result<(), EditError> {
     let (path, name) = with_nested(path, name);
     let spec = spec_of(&path)?;
+
     let nested = [&path[..], &[BlockName::new(name, None)]].concat();
     while let Some(block) = document.block(&nested) {
         document.remove(&path, block.span)?;
     }
+
     if let Some(attribute) = document.attribute(&path, name) {
-        // A block cannot stand without these, so it goes with them.
-        let is_needed = spec.setting(name).is_some_and(|spec| spec.required)
-            || matches!(name, "per_second" | "window");
-        if is_needed {
-            super::remove_block(document, &path)
+        // A block cannot stand without these settings, so it goes with them.
+        let is_required = spec.setting(name).is_some_and(|setting| setting.required);
+        if is_required || matches!(name, PER_SECOND | WINDOW) {
+            remove_block(document, &path)?;
         } else {
-            document.remove(&path, attribute.span)
-        }?;
+            document.remove(&path, attribute.span)?;
+        }
     }
-    // An empty `simulate` block says nothing, unlike an empty `before`, `retry` or `rolling` block.
-    let path = &path[..path
-        .iter()
-        .position(|block| block.name == "simulate")
-        .map_or(0, |index| index + 1)];
-    let is_empty = document
-        .block(path)
-        .is_some_and(|block| document.inside(block).is_empty());
-    if is_empty {
-        super::remove_block(document, path)
-    } else {
-        Ok(())
+    remove_empty_simulate(document, &path)
+}
+
+/// An empty `simulate` block says nothing, unlike an empty `before`, `retry` or `rolling` block.
+fn remove_empty_simulate(document: &mut Document, path: &[BlockName]) -> Result<(), EditError> {
+    let Some(depth) = path.iter().position(|block| block.name == SIMULATE.name) else {
+        return Ok(());
+    };
+
+    let path = &path[..=depth];
+    match document.block(path) {
+        Some(block) if document.inside(block).is_empty() => remove_block(document, path),
+        _ => Ok(()),
     }
 }
 
-/// Moves the `retry` of `retry.delay` onto the path.
+/// Moves the `retry` of `retry.delay` from the name to the end of the path.
 fn with_nested<'a>(path: &[BlockName], name: &'a str) -> (Vec<BlockName>, &'a str) {
     match name.split_once('.') {
         Some((nested, name)) => ([path, &[BlockName::new(nested, None)]].concat(), name),
@@ -145,158 +102,245 @@ fn with_nested<'a>(path: &[BlockName], name: &'a str) -> (Vec<BlockName>, &'a st
     }
 }
 
+/// The kind of block that a path leads to. It also checks the labels on the way.
 fn spec_of(path: &[BlockName]) -> Result<&'static BlockSpec, EditError> {
-    path.iter()
-        .try_fold(&ROOT, |outer, BlockName { name, label }| {
-            let spec = outer
-                .block(name)
-                .ok_or_else(|| format!("A scenario has no {name} block there."))?;
-            match (spec.label, label) {
-                (Label::None, None) => Ok(spec),
-                (Label::Name, Some(label)) if !label.trim().is_empty() => Ok(spec),
-                (Label::Selector, Some(label)) => Selector::parse(label).map(|_| spec),
-                (Label::None, _) => Err(format!("A {name} block takes no label.")),
-                _ => Err(format!("A {name} block needs a label.")),
+    let mut spec = &ROOT;
+
+    for BlockName { name, label } in path {
+        spec = spec
+            .block(name)
+            .ok_or_else(|| format!("A scenario has no {name} block there."))?;
+
+        match (spec.label, label) {
+            (Label::None, None) => {}
+            (Label::None, Some(_)) => return Err(format!("A {name} block takes no label.")),
+            (Label::Name, Some(label)) if !label.trim().is_empty() => {}
+            (Label::Selector, Some(label)) => {
+                Selector::parse(label)?;
             }
-        })
+            _ => return Err(format!("A {name} block needs a label.")),
+        }
+    }
+    Ok(spec)
 }
 
-/// A value as HCL.
-pub fn expression(value: &SettingValue) -> Result<String, EditError> {
+fn as_hcl(value: &SettingValue) -> Result<String, EditError> {
+    const NOT_A_VALUE: &str = "That is not an HCL value. Write a number, true or false, \"text\" \
+                               in quotes, a list or an object.";
+
     match value {
         SettingValue::Number(number) | SettingValue::DurationMs(number) if !number.is_finite() => {
             Err("That is not a number.".to_owned())
         }
-        SettingValue::DurationMs(ms) if *ms < 0.0 => Err("A time cannot be negative.".to_owned()),
-        // Rounded, so that a slider's 0.1 + 0.2 is written as 0.3.
+        // It is rounded, so that a slider's 0.1 + 0.2 is written as 0.3.
         SettingValue::Number(number) if number.fract() != 0.0 => {
             Ok(((number * 1e9).round() / 1e9).to_string())
         }
         SettingValue::Number(number) => Ok(number.to_string()),
-        SettingValue::DurationMs(ms) => Ok(quote(&format_duration(ms.round() as Millis))),
+        SettingValue::DurationMs(time) if *time < 0.0 => {
+            Err("A time cannot be negative.".to_owned())
+        }
+        SettingValue::DurationMs(time) => Ok(quote(&format_duration(time.round() as Millis))),
         SettingValue::Flag(flag) => Ok(flag.to_string()),
         SettingValue::Text(text) => Ok(quote(text)),
         SettingValue::Hcl(text) => {
-            let line = format!("x = {}\n", text.trim());
-            let body = parse(&line).unwrap_or_default();
-            match (&body.attributes[..], &body.blocks[..]) {
-                ([only], []) => Ok(line["x = ".len()..only.span.end as usize].to_owned()),
-                _ => Err(
-                    "That is not an HCL value. Write a number, true or false, \"text\" in quotes, a list or an object."
-                        .to_owned(),
-                ),
-            }
+            let text = text.trim();
+            let parsed = parse_value(text).ok_or(NOT_A_VALUE)?;
+            Ok(text[..parsed.length].to_owned())
         }
     }
 }
 
-fn given(spec: &'static BlockSpec, name: &str, value: &Value) -> Result<Option<Given>, EditError> {
-    let mut block = Block::new(spec, Origin::Override);
-    block.set(name, value).map_err(|error| error.advice())?;
-    Ok(block.value(name))
-}
-
-/// Refuses a name or a plain value that the scenario would. Anything computed is judged when it
-/// runs.
-fn check(spec: &'static BlockSpec, name: &str, text: &str) -> Result<(), EditError> {
-    let body = parse(&format!("x = {text}\n")).unwrap_or_default();
-    match body
-        .attributes
-        .first()
-        .and_then(|only| only.value.as_literal())
-        .filter(|value| !value.is_null())
-    {
-        Some(value) => given(spec, name, value).map(drop),
-        None => spec
-            .setting(name)
-            .map(drop)
-            .ok_or_else(|| format!("There is no setting {} there.", quote(name))),
-    }
-}
-
-/// The variant and the label of the block at the end of a path.
-fn labels(path: &[BlockName]) -> Option<(Option<&str>, &str)> {
-    let (own, outer) = path.split_last()?;
-    Some((
-        outer.first().and_then(|variant| variant.label.as_deref()),
-        own.label.as_deref()?,
-    ))
-}
-
-/// The time that is written in the block, or else the one that it inherits.
-fn current(
-    document: &Document,
-    spec: &'static BlockSpec,
-    path: &[BlockName],
-    name: &str,
-    in_force: Option<InForce<'_>>,
-) -> Option<Given> {
-    if let Some(written) = document.attribute(path, name) {
-        return given(spec, name, written.value.as_literal()?).ok()?;
-    }
-    let (variant, label) = labels(path)?;
-    Some(
-        in_force?
-            .inherited(variant, label)
-            .setting(name)?
-            .setting
-            .value
-            .clone(),
-    )
-}
-
-/// The same distribution around another median.
-fn scale(current: &Given, median: f64) -> Option<Latency> {
-    let factor =
-        Some(median / current.number()?).filter(|factor| factor.is_finite() && *factor > 0.0)?;
-    let scaled = |time: &Millis| {
-        let time = *time as f64 * factor;
-        let step = if time < 10_000.0 { 1.0 } else { 100.0 };
-        ((time / step).round() * step) as Millis
+/// Refuses a literal value that the reader would refuse. A computed one is judged when it is read.
+fn check_literal(setting: &SettingSpec, text: &str) -> Result<(), EditError> {
+    let Some(parsed) = parse_value(text) else {
+        return Ok(());
     };
-    match current {
-        Given::Latency(Latency::Uniform { min, .. }) => {
-            let min = scaled(min).min(median as Millis);
-            Some(Latency::Uniform {
-                min,
-                max: (median as Millis).saturating_mul(2) - min,
-            })
+
+    let literal: Option<&Value> = parsed.expression.as_literal();
+    if let Some(value) = literal.filter(|value| !value.is_null()) {
+        convert(setting, value).map_err(|error| error.advice())?;
+    }
+    Ok(())
+}
+
+/// Prepares for a block that is not written yet. Some blocks replace an inherited one whole, such
+/// as a profile's `retry`, so they start as a copy of it.
+fn start_from_inherited(
+    document: &mut Document,
+    path: &[BlockName],
+    in_force: Option<InForce<'_>>,
+) -> Result<(), EditError> {
+    let Some((own, outer)) = path.split_last() else {
+        return Ok(());
+    };
+    if let Some(turned_off) = document.attribute(outer, &own.name) {
+        document.remove(outer, turned_off.span)?;
+    }
+
+    let Some(inherited) = in_force.and_then(|in_force| replaced_block(in_force, path)) else {
+        return Ok(());
+    };
+    for setting in inherited.given_settings() {
+        if let Some(value) = setting.given_value() {
+            document.set(path, setting.name(), &value.to_string())?;
         }
-        Given::Latency(Latency::LogNormal { p95, .. }) => Some(Latency::LogNormal {
-            median: median as Millis,
-            p95: scaled(p95).max(median as Millis),
-        }),
-        Given::Latency(Latency::Samples(samples)) => {
-            Some(Latency::Samples(samples.iter().map(scaled).collect()))
+    }
+    Ok(())
+}
+
+/// The block that a new one at this path would replace. That is an inherited block within
+/// `simulate`, or a limit or a rollout in the configuration.
+fn replaced_block(in_force: InForce<'_>, path: &[BlockName]) -> Option<Rc<dyn Block>> {
+    let (own, outer) = path.split_last()?;
+    if outer.last()?.name == SIMULATE.name {
+        let (variant, label) = variant_and_label(outer)?;
+        return Some(in_force.inherited(variant, label).nested(&own.name)?.block);
+    }
+
+    let (variant, label) = variant_and_label(path)?;
+    let mut lanes = in_force.lanes.iter();
+    let lane = lanes.find(|lane| Some(&*lane.variant.name) == variant)?;
+    let planned = lane.planned.as_ref()?;
+
+    if own.name == LIMIT.name {
+        find_configured(planned.limits(&lane.variant), label)
+    } else if own.name == ROLLING.name {
+        find_configured(planned.rollouts(&lane.variant), label)
+    } else {
+        None
+    }
+}
+
+fn find_configured(blocks: Vec<Rc<impl Block + 'static>>, label: &str) -> Option<Rc<dyn Block>> {
+    let block = blocks.into_iter().find(|block| {
+        block.header().origin == Origin::Configuration && *block.header().label == *label
+    })?;
+    Some(block)
+}
+
+/// The variant that the block at the end of a path is in, if any, and that block's label.
+fn variant_and_label(path: &[BlockName]) -> Option<(Option<&str>, &str)> {
+    let (own, outer) = path.split_last()?;
+    let variant = outer.first().and_then(|variant| variant.label.as_deref());
+    Some((variant, own.label.as_deref()?))
+}
+
+/// Adds or removes other settings, so that the block is still valid after one has changed.
+fn keep_valid(
+    document: &mut Document,
+    path: &[BlockName],
+    block: &BlockSpec,
+    changed: &str,
+) -> Result<(), EditError> {
+    for setting in block.settings.iter().filter(|setting| setting.required) {
+        add_example_if_missing(document, path, setting)?;
+    }
+
+    match changed {
+        MAX_UNAVAILABLE => keep_rollout_moving(document, path, MAX_SURGE),
+        MAX_SURGE => keep_rollout_moving(document, path, MAX_UNAVAILABLE),
+        _ if block.is(&RATE_LIMIT) => keep_one_rate(document, path, changed),
+        _ => Ok(()),
+    }
+}
+
+fn add_example_if_missing(
+    document: &mut Document,
+    path: &[BlockName],
+    setting: &SettingSpec,
+) -> Result<(), EditError> {
+    match document.attribute(path, setting.name) {
+        Some(_) => Ok(()),
+        None => document.set(path, setting.name, setting.example),
+    }
+}
+
+/// `max_unavailable` and `max_surge` cannot both be zero. If they now are, the one that the user
+/// did not just change becomes 1.
+fn keep_rollout_moving(
+    document: &mut Document,
+    path: &[BlockName],
+    unchanged: &str,
+) -> Result<(), EditError> {
+    let is_zero = |name| matches!(document.value_text(path, name), None | Some("0" | "\"0%\""));
+
+    if is_zero(MAX_UNAVAILABLE) && is_zero(MAX_SURGE) {
+        document.set(path, unchanged, "1")
+    } else {
+        Ok(())
+    }
+}
+
+/// A rate limit takes either `per_second`, or `window` together with `burst`.
+fn keep_one_rate(
+    document: &mut Document,
+    path: &[BlockName],
+    changed: &str,
+) -> Result<(), EditError> {
+    let conflicting = match changed {
+        WINDOW => document.attribute(path, PER_SECOND),
+        PER_SECOND => document.attribute(path, WINDOW),
+        _ => None,
+    };
+    if let Some(attribute) = conflicting {
+        document.remove(path, attribute.span)?;
+    }
+
+    let needed = match document.attribute(path, WINDOW) {
+        Some(_) => BURST,
+        None => PER_SECOND,
+    };
+    match RATE_LIMIT.setting(needed) {
+        Some(setting) => add_example_if_missing(document, path, setting),
+        None => Ok(()),
+    }
+}
+
+/// The value that is written in a `simulate` block, or else the one that the block inherits.
+fn current_value(
+    document: &Document,
+    path: &[BlockName],
+    setting: &SettingSpec,
+    in_force: Option<InForce<'_>>,
+) -> Option<AnyValue> {
+    if let Some(written) = document.attribute(path, setting.name) {
+        return convert(setting, written.value.as_literal()?).ok();
+    }
+
+    let (variant, label) = variant_and_label(path)?;
+    let inherited = in_force?.inherited(variant, label);
+    inherited.setting(setting.name)?.setting.given_value()
+}
+
+/// Stretches a distribution so that it has another median. It is `None` for a fixed time.
+fn with_median(current: &AnyValue, median: f64) -> Option<Latency> {
+    let factor = median / current.number()?;
+    if !factor.is_finite() || factor <= 0.0 {
+        return None;
+    }
+
+    // Long times are rounded to a tenth of a second, so that they stay easy to read.
+    let stretched = |time: &Millis| {
+        let time = *time as f64 * factor;
+        let precision = if time < 10_000.0 { 1.0 } else { 100.0 };
+        ((time / precision).round() * precision) as Millis
+    };
+
+    let median = median as Millis;
+    match current {
+        AnyValue::Latency(Latency::Uniform { min, .. }) => {
+            let min = stretched(min).min(median);
+            let max = median.saturating_mul(2) - min;
+            Some(Latency::Uniform { min, max })
+        }
+        AnyValue::Latency(Latency::LogNormal { p95, .. }) => {
+            let p95 = stretched(p95).max(median);
+            Some(Latency::LogNormal { median, p95 })
+        }
+        AnyValue::Latency(Latency::Samples(samples)) => {
+            Some(Latency::Samples(samples.iter().map(stretched).collect()))
         }
         _ => None,
     }
-}
-
-/// The block whose place a new one at this path takes whole: a profile's `retry`, the
-/// configuration's `rolling`.
-fn replaced(in_force: InForce<'_>, path: &[BlockName]) -> Option<Rc<Block>> {
-    let (own, outer) = path.split_last()?;
-    if outer.last().is_some_and(|outer| outer.name == "simulate") {
-        let (variant, label) = labels(outer)?;
-        return in_force
-            .inherited(variant, label)
-            .nested(&own.name)
-            .cloned();
-    }
-    let (variant, label) = labels(path)?;
-    let lane = in_force
-        .lanes
-        .iter()
-        .find(|lane| Some(&*lane.variant.name) == variant)?;
-    let planned = lane.planned.as_ref()?;
-    let mut blocks = planned
-        .limits(&lane.variant)
-        .into_iter()
-        .chain(planned.rollouts(&lane.variant));
-    blocks.find(|block| {
-        block.origin == Origin::Configuration
-            && block.spec.name == own.name
-            && *block.label == *label
-    })
 }

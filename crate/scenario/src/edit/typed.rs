@@ -7,10 +7,7 @@ use std::ops::Range;
 use planground_lang::{Expression, Type, quote};
 use planground_planner::RootVariable;
 
-use super::document::{EditError, parse};
-
-/// The parser reads whole files, so typed text is parsed as the value of this attribute.
-const PREFIX: &str = "x = ";
+use super::document::{EditError, parse_value, range_in_value};
 
 /// The HCL to write for typed text. A variable that is not declared takes any type.
 pub fn expression(typed: &str, variable: Option<&RootVariable>) -> Result<String, EditError> {
@@ -30,12 +27,8 @@ pub fn expression(typed: &str, variable: Option<&RootVariable>) -> Result<String
         _ => as_collection(typed, declared),
     };
 
-    written.ok_or_else(|| {
-        misfit(
-            variable.map_or("The variable", |variable| &variable.name),
-            declared,
-        )
-    })
+    let name = variable.map_or("The variable", |variable| &variable.name);
+    written.ok_or_else(|| wrong_type(name, declared))
 }
 
 /// The text itself, unless it is one quoted string already, which is how the field shows a string.
@@ -49,8 +42,8 @@ fn as_string(typed: &str) -> String {
     }
 }
 
-/// Without a declared type, the default's type is the best guide. Failing that, no digit may be
-/// lost.
+/// Without a declared type, the default's type is the best guide. If there is no default
+/// either, the text stays unquoted only if that loses none of its digits.
 fn as_untyped(typed: &str, variable: Option<&RootVariable>) -> String {
     let default = variable.and_then(|variable| variable.default.as_ref()?.as_literal());
     let stays_bare = match default.map(|default| default.ty()) {
@@ -98,12 +91,8 @@ fn find_bare_strings(
             Type::Tuple(elements) => elements.get(index),
             _ => None,
         };
-        find_bare_strings(
-            typed,
-            element,
-            element_type.unwrap_or(&Type::Dynamic),
-            found,
-        );
+        let element_type = element_type.unwrap_or(&Type::Dynamic);
+        find_bare_strings(typed, element, element_type, found);
     }
 
     for (key, entry) in value.as_object().unwrap_or_default() {
@@ -119,8 +108,7 @@ fn find_bare_strings(
         find_bare_strings(typed, &entry, entry_type.unwrap_or(&Type::Dynamic), found);
     }
 
-    let span = value.span().range();
-    let range = span.start - PREFIX.len()..span.end - PREFIX.len();
+    let range = range_in_value(value);
     let text = &typed[range.clone()];
     let is_meant_as_string = match wanted {
         Type::String => is_number(text),
@@ -134,9 +122,8 @@ fn find_bare_strings(
 
 /// The text as one expression, with nothing after it, not even a comment.
 fn parse_whole(typed: &str) -> Option<Expression> {
-    let body = parse(&format!("{PREFIX}{typed}\n")).ok()?;
-    let attribute = body.attributes.first()?;
-    (attribute.span.end as usize == PREFIX.len() + typed.len()).then(|| attribute.value.clone())
+    let parsed = parse_value(typed)?;
+    (parsed.length == typed.len()).then_some(parsed.expression)
 }
 
 fn is_bool(text: &str) -> bool {
@@ -156,7 +143,7 @@ fn is_exact_number(text: &str) -> bool {
     is_number(text) && printed().as_deref() == Some(digits)
 }
 
-fn misfit(name: &str, declared: &Type) -> EditError {
+fn wrong_type(name: &str, declared: &Type) -> EditError {
     let advice = match declared {
         Type::Number => "Type a number, such as 3 or 0.5.",
         Type::Bool => "Type true or false.",
@@ -166,7 +153,8 @@ fn misfit(name: &str, declared: &Type) -> EditError {
         Type::Map(_) | Type::Object(_) => "Type its entries in braces, such as { name = \"a\" }.",
         Type::String | Type::Dynamic => {
             return format!(
-                "The text for {name} is not a complete HCL value. If it is a string, put it in quotes."
+                "The text for {name} is not a complete HCL value. If it is a string, put it in \
+                 quotes."
             );
         }
     };

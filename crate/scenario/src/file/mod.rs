@@ -1,11 +1,36 @@
-//! The table of every block and setting of `scenario.hcl`. Reading, completion, controls and the
-//! reference follow it.
+//! The blocks and settings of `scenario.hcl`, and the reader that turns the file into them.
+//!
+//! Each kind of block is a struct with a typed field for each of its settings, and a [`BlockSpec`]
+//! that describes its grammar. To add a setting, add a field to the struct. The reader, the
+//! editor's completion, the page's controls and the caches then know of it, and
+//! `UPDATE_DOCS=1 cargo test -p planground-integration reference` puts it into the docs. The doc
+//! comment of a setting is its description for users.
 
+mod change;
+mod read;
 mod simulate;
-mod table;
+mod size;
+mod unknown_name;
+mod variant;
 
-pub use simulate::{FAIL, RATE_LIMIT, RETRY, SIMULATE};
-pub use table::{BEFORE, CHANGE, LIMIT, ROLLING, ROOT, SERVICE, VARIANT};
+use std::rc::Rc;
+
+use planground_lang::Diagnostic;
+
+pub use change::{BEFORE, BeforeBlock, CHANGE, ChangeBlock};
+pub(crate) use read::read_file;
+pub use simulate::{
+    FAIL, FailBlock, Growth, Nested, RATE_LIMIT, RETRY, RateLimitBlock, RetryBlock, SIMULATE,
+    SimulateBlock, Split, action_name,
+};
+pub(crate) use unknown_name::unknown_setting;
+pub use variant::{
+    LIMIT, LimitBlock, ROLLING, RollingBlock, Unknowns, VARIANT, VariantBlock, WrittenVariant,
+};
+
+use crate::selector::Selector;
+use crate::settings::{AnySetting, Block, Origin, Seed, declare_block};
+pub use crate::settings::{BlockSpec, Kind, Label, SettingSpec};
 
 /// The name of a scenario's own file.
 pub const SCENARIO_FILE: &str = "scenario.hcl";
@@ -14,140 +39,111 @@ pub const FORMAT: u32 = 1;
 /// The latest edition of the built-in profiles.
 pub const PROFILES: u32 = 1;
 
-/// One kind of block.
-#[derive(Debug)]
-pub struct BlockSpec {
-    /// Empty for the top level of the file.
-    pub name: &'static str,
-    pub label: Label,
-    /// Whether it may be written more than once in one place.
-    pub repeats: bool,
-    pub doc: &'static str,
-    pub settings: &'static [SettingSpec],
-    pub blocks: &'static [&'static BlockSpec],
+/// The whole of a `scenario.hcl`, as it is written. Blocks of one kind are in their written order.
+#[derive(Clone, Debug)]
+pub struct ScenarioFile {
+    pub settings: TopLevel,
+    pub before: Option<BeforeBlock>,
+    pub change: Option<ChangeBlock>,
+    pub simulate: Vec<Rc<SimulateBlock>>,
+    pub services: Vec<Rc<ServiceBlock>>,
+    pub variants: Vec<WrittenVariant>,
 }
 
-/// What follows a block's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Label {
-    None,
-    Name,
-    Selector,
-}
-
-/// One setting of a block.
-#[derive(Debug)]
-pub struct SettingSpec {
-    pub name: &'static str,
-    pub kind: Kind,
-    /// HCL text. Without one, the setting has no effect until it is written.
-    pub default: Option<&'static str>,
-    /// HCL text of a typical value.
-    pub example: &'static str,
-    pub required: bool,
-    /// One or two sentences, with code in backticks.
-    pub doc: &'static str,
-}
-
-/// What a setting accepts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
-    Text,
-    /// A file or folder, relative to the scenario.
-    Path,
-    Paths,
-    Flag,
-    /// A whole number that fits in 32 bits.
-    Count {
-        min: u32,
-    },
-    /// A whole number that JavaScript holds exactly.
-    Seed,
-    /// A format or an edition, up to the latest that this release knows. If `optional`, `false`
-    /// gives 0.
-    Version {
-        latest: u32,
-        optional: bool,
-    },
-    Number {
-        min: f64,
-        max: f64,
-    },
-    /// `"90s"`. Zero is refused if `positive`.
-    Duration {
-        positive: bool,
-    },
-    /// A duration, `{ min, max }`, `{ median, p95 }` or a list of samples.
-    Latency,
-    /// A whole number, or a percentage such as `"25%"`.
-    Amount,
-    Choice(&'static [&'static str]),
-    /// A list of choices.
-    Choices(&'static [&'static str]),
-    /// `true`, `false` or `"half"`.
-    Jitter,
-    /// An attribute's name or a list of them. If `or_true`, `true` stands for no attribute: all are
-    /// alike.
-    Attributes {
-        or_true: bool,
-    },
-    /// A list of names.
-    Names,
-    /// A selector or a list of them.
-    Selectors,
-    /// A list of addresses, as `-target` takes them.
-    Addresses,
-    /// An object of root variable values.
-    Variables,
-    /// A list of argument names, which may be computed from `self` and `provider`.
-    Arguments,
-    /// An object, which may be computed from `self` and `provider`.
-    Values,
-}
-
-impl BlockSpec {
-    pub fn setting(&self, name: &str) -> Option<&'static SettingSpec> {
-        self.settings.iter().find(|setting| setting.name == name)
-    }
-
-    pub fn block(&self, name: &str) -> Option<&'static BlockSpec> {
-        self.blocks.iter().copied().find(|block| block.name == name)
-    }
-}
-
-impl SettingSpec {
-    const fn optional(
-        name: &'static str,
-        kind: Kind,
-        example: &'static str,
-        doc: &'static str,
-    ) -> Self {
-        Self {
-            name,
-            kind,
-            default: None,
-            example,
-            required: false,
-            doc,
+impl Default for ScenarioFile {
+    /// What holds for a folder that has no `scenario.hcl`.
+    fn default() -> Self {
+        ScenarioFile {
+            settings: TopLevel::new(Origin::Default),
+            before: None,
+            change: None,
+            simulate: Vec::new(),
+            services: Vec::new(),
+            variants: Vec::new(),
         }
     }
+}
 
-    const fn required(
-        name: &'static str,
-        kind: Kind,
-        example: &'static str,
-        doc: &'static str,
-    ) -> Self {
-        Self {
-            required: true,
-            ..Self::optional(name, kind, example, doc)
-        }
+pub static ROOT: BlockSpec = BlockSpec {
+    name: "",
+    label: Label::None,
+    allows_duplicates: false,
+    doc: "The top level of `scenario.hcl`.",
+    settings: TopLevel::SETTINGS,
+    blocks: &[&BEFORE, &CHANGE, &SIMULATE, &SERVICE, &VARIANT],
+};
+
+declare_block! {
+    /// The settings that stand outside any block.
+    #[block(ROOT)]
+    pub struct TopLevel {
+        /// Says which version of the file format this scenario is written in. planground refuses a
+        /// version that is newer than it knows.
+        #[setting(Kind::Version { latest: FORMAT, optional: false }, example = "1")]
+        format: u32 = 1,
+
+        /// Gives the scenario a title, which is shown above its runs.
+        #[setting(Kind::Text, example = r#""Roll a cluster""#)]
+        title: Option<Rc<str>>,
+
+        /// Decides everything that is random in a run. The same seed always gives the same run.
+        #[setting(Kind::Seed, example = "7")]
+        seed: Seed = Seed(1),
+
+        /// Chooses the edition of the built-in profiles, which describe real providers. The latest
+        /// edition is used by default, and `false` turns the profiles off.
+        #[setting(Kind::Version { latest: PROFILES, optional: true }, example = "1")]
+        profiles: Option<u32>,
+    }
+}
+
+pub static SERVICE: BlockSpec = BlockSpec {
+    name: "service",
+    label: Label::Name,
+    allows_duplicates: false,
+    doc: "Names a group of instances that must stay up. Any time during which too few of them are \
+          healthy counts as downtime.",
+    settings: ServiceBlock::SETTINGS,
+    blocks: &[],
+};
+
+declare_block! {
+    /// A `service` block: a group of instances that must stay up.
+    #[block(SERVICE)]
+    pub struct ServiceBlock {
+        /// Selects the instances that make up the service. Write one selector or a list of them.
+        #[setting(Kind::Selectors, example = r#""acme_vm.node""#, required = true)]
+        members: Vec<Selector>,
+
+        /// Says how many members must be healthy for the service to be up.
+        #[setting(Kind::Count { min: 0 }, example = "2")]
+        min_healthy: u32 = 1,
+    }
+}
+
+impl ServiceBlock {
+    pub fn name(&self) -> &str {
+        &self.header.label
+    }
+}
+
+/// Refuses a block that has both of two settings which exclude each other.
+fn check_not_both(
+    block: &BlockSpec,
+    first: &AnySetting,
+    second: &AnySetting,
+) -> Result<(), Diagnostic> {
+    if !(first.is_given() && second.is_given()) {
+        return Ok(());
     }
 
-    const fn or(self, default: &'static str) -> Self {
-        Self {
-            default: Some(default),
-            ..self
-        }
-    }
+    let detail = format!(
+        "A {} block takes either {} or {}, but not both.",
+        block.name,
+        first.name(),
+        second.name()
+    );
+    Err(Diagnostic::error("Conflicting settings", detail)
+        .hint("Remove one of the two.")
+        .at(second.span()))
 }

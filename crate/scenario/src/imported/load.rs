@@ -1,47 +1,50 @@
-//! From a scenario's imported plan to an ordinary [`Plan`].
+//! Turns a scenario's imported plan into an ordinary [`Plan`].
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Sources, Type, Value};
+use planground_lang::{Diagnostic, Sources, Span, Type, Value};
 use planground_planner::{self as planner, Action, Configuration, GivenChange, Plan, Refusal};
 
 use super::read::read;
 use super::{Instance, Recording, Values};
-use crate::{Given, Setting, Variant};
+use crate::{AnySetting, AnyValue, Variant};
 
-/// The changes are given, so nothing that would decide them applies.
+/// Deeper parts of an attribute's path are kept together as one name.
+const MAX_PATH_DEPTH: usize = 8;
+
+/// An imported plan says what changes, so the settings that would decide that cannot apply.
 pub(crate) fn check_settings(variant: &Variant) -> Result<(), Diagnostic> {
-    let names = [
-        "variables",
-        "var_files",
-        "workspace",
-        "destroy",
-        "target",
-        "exclude",
-        "replace",
+    let change = &variant.change;
+    let for_planning: [&AnySetting; 7] = [
+        &change.variables,
+        &change.var_files,
+        &change.workspace,
+        &change.destroy,
+        &change.target,
+        &change.exclude,
+        &change.replace,
     ];
-    let is_off = |setting: &&Setting| matches!(setting.value, Given::Flag(false));
-    let setting = names.iter().find_map(|name| {
-        Some((
-            *name,
-            variant.change.get(name).filter(|it| !is_off(it))?.span,
-        ))
-    });
-    let before = variant
-        .before
-        .as_ref()
-        .map(|block| ("before", block.header));
-    let Some((name, span)) = setting
-        .or(before)
-        .or(variant.inputs.first().map(|_| ("variables", None)))
-    else {
-        return Ok(());
-    };
+
+    for setting in for_planning {
+        if !matches!(setting.given_value(), None | Some(AnyValue::Flag(false))) {
+            return Err(cannot_apply(setting.name(), setting.span()));
+        }
+    }
+    if let Some(before) = &variant.before {
+        return Err(cannot_apply(before.header.spec.name, before.header.span));
+    }
+    if !variant.inputs.is_empty() {
+        return Err(cannot_apply(change.variables.name(), None));
+    }
+    Ok(())
+}
+
+fn cannot_apply(name: &str, span: Option<Span>) -> Diagnostic {
     let detail =
         format!("An imported plan says what exists and what changes, so \"{name}\" cannot apply.");
-    let error = Diagnostic::error("The plan is already made", detail)
-        .hint("Plan that with Terraform, and import the result.");
-    Err(error.at(span))
+    Diagnostic::error("The plan is already made", detail)
+        .hint("Make the plan that you want with Terraform, and import that instead.")
+        .at(span)
 }
 
 pub(crate) fn load(
@@ -53,37 +56,29 @@ pub(crate) fn load(
         diagnostics: vec![error],
         cycle: Vec::new(),
     })?;
+
     let plan = plan(outline, &instances)?;
     let recording = Recording::new(&plan, header, &instances);
     Ok((plan, recording))
 }
 
-/// A change has the position of its instance.
+/// Orders the changes of the instances. Each change has the same position as its instance.
 pub fn plan(outline: &Rc<Configuration>, instances: &[Instance]) -> Result<Plan, Refusal> {
-    planner::plan_given(outline, instances.iter().map(given).collect())
+    planner::plan_given(outline, instances.iter().map(change_of).collect())
 }
 
-fn given(instance: &Instance) -> GivenChange {
+fn change_of(instance: &Instance) -> GivenChange {
     let existed = !matches!(instance.action, Action::Create | Action::Read);
     let applied = match instance.action {
         Action::Delete | Action::Forget => None,
         Action::NoOp => Some(object(&instance.before)),
         _ => Some(object(&instance.after)),
     };
-    let with_unknowns = |applied: &Value| {
-        let unknown = instance
-            .unknown
-            .iter()
-            .map(|name| (name.clone(), Value::unknown(Type::Dynamic)));
-        Value::object(
-            applied
-                .entries()
-                .unwrap_or_default()
-                .iter()
-                .cloned()
-                .chain(unknown),
-        )
-    };
+    let planned = applied
+        .as_ref()
+        .map(|applied| with_unknowns(applied, &instance.unknown));
+    let uses = instance.uses.iter();
+
     GivenChange {
         address: instance.address.clone(),
         deposed: instance.deposed.clone(),
@@ -96,52 +91,69 @@ fn given(instance: &Instance) -> GivenChange {
         create_before_destroy: instance.create_before_destroy,
         provider: instance.provider.clone(),
         dependencies: instance.dependencies.clone(),
-        uses: instance
-            .uses
-            .iter()
+        uses: uses
             .map(|used| (used.argument.clone(), used.address.clone()))
             .collect(),
         before: existed.then(|| object(&instance.before)),
-        after: applied.as_ref().map(with_unknowns),
+        after: planned,
         applied,
     }
 }
 
-fn object(values: &Values) -> Value {
-    let leaves = values.iter().map(|(path, all)| {
-        let value = match &all[..] {
-            [one] => Value::string(one.clone()),
-            all => Value::tuple(all.iter().cloned().map(Value::string).collect()),
-        };
-        (&**path, value)
-    });
-    nest(leaves.collect(), 8)
+/// The object as the plan showed it, before these attributes were known.
+fn with_unknowns(applied: &Value, unknown: &[Rc<str>]) -> Value {
+    let known = applied.entries().unwrap_or_default().iter().cloned();
+    let unknown = unknown
+        .iter()
+        .map(|name| (name.clone(), Value::unknown(Type::Dynamic)));
+    Value::object(known.chain(unknown))
 }
 
-/// Makes objects of dotted paths, down to a depth.
-fn nest(mut leaves: Vec<(&str, Value)>, depth: usize) -> Value {
-    fn split(path: &str, depth: usize) -> (&str, Option<&str>) {
-        path.split_once('.')
-            .filter(|_| depth > 0)
-            .map_or((path, None), |(first, rest)| (first, Some(rest)))
+fn object(values: &Values) -> Value {
+    let leaves = values.iter().map(|(path, texts)| {
+        let value = match &texts[..] {
+            [only] => Value::string(only.clone()),
+            several => Value::tuple(several.iter().cloned().map(Value::string).collect()),
+        };
+        Leaf::new(path, value, MAX_PATH_DEPTH)
+    });
+    nest(leaves.collect(), MAX_PATH_DEPTH)
+}
+
+/// A value at a dotted path, which is split after its first name.
+struct Leaf<'a> {
+    name: &'a str,
+    rest: Option<&'a str>,
+    value: Value,
+}
+
+impl<'a> Leaf<'a> {
+    fn new(path: &'a str, value: Value, depth_left: usize) -> Self {
+        let (name, rest) = match path.split_once('.') {
+            Some((name, rest)) if depth_left > 0 => (name, Some(rest)),
+            _ => (path, None),
+        };
+        Leaf { name, rest, value }
     }
-    leaves.sort_by(|a, b| split(a.0, depth).cmp(&split(b.0, depth)));
-    Value::object(
-        leaves
-            .chunk_by(|a, b| split(a.0, depth).0 == split(b.0, depth).0)
-            .map(|group| {
-                let inner: Vec<_> = group
-                    .iter()
-                    .filter_map(|(path, value)| Some((split(path, depth).1?, value.clone())))
-                    .collect();
-                (
-                    split(group[0].0, depth).0.into(),
-                    if inner.is_empty() {
-                        group[0].1.clone()
-                    } else {
-                        nest(inner, depth - 1)
-                    },
-                )
-            }),
-    )
+}
+
+/// Builds nested objects from dotted paths, so that `tags.Name` becomes `{ tags = { Name = … } }`.
+fn nest(mut leaves: Vec<Leaf<'_>>, depth_left: usize) -> Value {
+    leaves.sort_by_key(|leaf| (leaf.name, leaf.rest));
+
+    let entry = |group: &[Leaf<'_>]| {
+        let inner: Vec<Leaf<'_>> = group
+            .iter()
+            .filter_map(|leaf| Some(Leaf::new(leaf.rest?, leaf.value.clone(), depth_left - 1)))
+            .collect();
+
+        let value = if inner.is_empty() {
+            group[0].value.clone()
+        } else {
+            nest(inner, depth_left - 1)
+        };
+        (Rc::from(group[0].name), value)
+    };
+    let groups = leaves.chunk_by(|left, right| left.name == right.name);
+    Value::object(groups.map(entry))
 }

@@ -1,6 +1,7 @@
-//! The imported plan as a scenario keeps it. This is a released format: see `docs/import.md`.
+//! An imported plan, in the form in which a scenario stores it.
 //!
-//! The `import` crate writes it, and this module reads it for a run.
+//! The `import` crate writes the file, and this module reads it for a run. Its format is released,
+//! and `docs/import.md` describes it.
 
 mod load;
 mod read;
@@ -20,7 +21,7 @@ pub use recording::{Recording, error_percent};
 /// The latest version of the format.
 pub const FORMAT: i64 = 2;
 
-/// What an imported plan says about itself as a whole. Format 2 added it.
+/// What an imported plan says about itself as a whole. A file in format 1 has none of this.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Header {
     /// It was made with `-target` or `-exclude`, so it may leave changes out.
@@ -29,6 +30,7 @@ pub struct Header {
     pub anonymized: bool,
 }
 
+/// The name that the file has for each action.
 pub const ACTIONS: [(&str, Action); 8] = [
     ("none", Action::NoOp),
     ("create", Action::Create),
@@ -51,9 +53,9 @@ pub struct Instance {
     pub moved_from: Option<Address>,
     pub importing: bool,
     pub tainted: bool,
-    /// Of a plain destroy. A replacement's is in its action.
+    /// This is only for a plain destroy. The action of a replacement says which comes first.
     pub create_before_destroy: bool,
-    /// The source. Needed only where the outline has no block to say it.
+    /// The provider's source address. It is needed only where the outline has no block to say it.
     pub provider: Option<Rc<str>>,
     /// The blocks that the state says it depends on.
     pub dependencies: Rc<[Address]>,
@@ -62,35 +64,38 @@ pub struct Instance {
     pub after: Values,
     /// The attributes that are not known until the apply.
     pub unknown: Vec<Rc<str>>,
-    /// Of the create, update or read, and of the destroy.
+    /// The time of the create, update or read, and then that of the destroy. See
+    /// [`Instance::time`].
     pub times: [Time; 2],
 }
 
-/// An argument takes its value from this instance, and not from all of its block.
+/// Says that an argument takes its value from one instance, rather than from all the instances of
+/// that instance's block.
 #[derive(Clone, Debug)]
 pub struct Use {
     pub argument: Rc<str>,
     pub address: Address,
-    /// Paired by key, for want of an id.
+    /// No id showed which instance is used, so the one with the same key was taken.
     pub guessed: bool,
 }
 
-/// Stand-ins or times, by attribute path. Several make a list.
+/// The stand-ins or times that an object has, by the path of their attribute. An attribute with
+/// several of them is a list.
 pub type Values = Vec<(Rc<str>, Vec<Rc<str>>)>;
 
 /// What the log says about one operation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Time {
-    /// From the start of the first operation.
+    /// When it started, counted from the start of the first operation.
     pub start: Option<Millis>,
     pub took: Option<Millis>,
     pub failed: bool,
-    /// For one that the log does not show completing: what those like it took.
+    /// If the log does not show it completing, this is what similar operations took.
     pub assumed: Option<Millis>,
 }
 
 impl Time {
-    /// What it takes when it succeeds.
+    /// How long it takes when it succeeds.
     pub fn expected(&self) -> Option<Millis> {
         self.took.filter(|_| !self.failed).or(self.assumed)
     }
@@ -118,11 +123,12 @@ impl Instance {
         }
     }
 
-    /// What instances are sorted by.
+    /// The key that identifies it, and by which instances are sorted.
     pub fn place(&self) -> (&Address, &Option<Rc<str>>) {
         (&self.address, &self.deposed)
     }
 
+    /// Its operations, in the order in which they run.
     pub fn operations(&self) -> &'static [OperationKind] {
         match self.action {
             Action::NoOp | Action::Forget => &[],
@@ -144,7 +150,7 @@ impl Instance {
     }
 }
 
-/// The field that holds an operation's time.
+/// The name of the file's field that holds an operation's time.
 pub fn field_of(kind: OperationKind) -> &'static str {
     if kind == OperationKind::Delete {
         "destroy"

@@ -1,4 +1,5 @@
-//! Reads an imported plan, which people may have edited.
+//! Reads the file of an imported plan. People may have edited it, so every mistake gets an error
+//! that points at it.
 
 use std::rc::Rc;
 
@@ -8,221 +9,214 @@ use planground_sim::{MAX_TIME, Millis};
 use rustc_hash::FxHashMap;
 
 use super::{ACTIONS, FORMAT, Header, Instance, Time, Use, Values, field_of};
+use crate::settings::needs_newer_release;
 
 type Read<T> = Result<T, Diagnostic>;
 
-const FIELDS: &str = "address deposed action create update read destroy reason forced_by moved_from importing tainted \
-                      create_before_destroy provider stored_dependencies uses guessed_uses before after unknown";
+/// The blocks that the state says each block depends on. An instance can have a list of its own.
+type StoredDependencies = FxHashMap<Address, Rc<[Address]>>;
 
-/// The instances come sorted.
+// The names that are suggested for a misspelt field.
+const DOCUMENT_FIELDS: &str = "format partial anonymized instances stored_dependencies";
+const INSTANCE_FIELDS: &str = "address deposed action create update read destroy reason forced_by \
+                               moved_from importing tainted create_before_destroy provider \
+                               stored_dependencies uses guessed_uses before after unknown";
+const TIME_FIELDS: &str = "start_ms took_ms assumed_ms failed";
+
+/// Returns the instances in address order.
 pub fn read(sources: &Sources, path: &str) -> Read<(Header, Vec<Instance>)> {
     let document = json::parse(sources, sources.load(path)?)?;
     check_format(&document, path)?;
-    let (mut entries, mut by_block) = (&[][..], FxHashMap::default());
+
     let mut header = Header::default();
+    let mut entries: &[Json] = &[];
+    let mut dependencies = StoredDependencies::default();
     for member in object(&document)? {
         match &*member.key {
             "format" => {}
             "partial" => header.partial = flag(&member.value)?,
             "anonymized" => header.anonymized = flag(&member.value)?,
             "instances" => entries = array(&member.value)?,
-            "stored_dependencies" => {
-                for block in object(&member.value)? {
-                    let address =
-                        parse_address(&block.key).map_err(|error| error.at(block.key_span))?;
-                    by_block.insert(
-                        address,
-                        Rc::<[Address]>::from(each(&block.value, address_in)?),
-                    );
-                }
-            }
-            _ => {
-                return Err(unknown_field(
-                    member,
-                    "format partial anonymized instances stored_dependencies",
-                ));
-            }
+            "stored_dependencies" => dependencies.extend(stored_dependencies(&member.value)?),
+            _ => return Err(unknown_field(member, DOCUMENT_FIELDS)),
         }
     }
+
     if entries.len() > MAX_INSTANCES {
-        return Err(Diagnostic::exhaustion(
-            "Too many instances",
-            format!("{path} has more than {MAX_INSTANCES}."),
-        ));
+        let detail = format!("{path} has more than {MAX_INSTANCES} instances.");
+        return Err(Diagnostic::exhaustion("Too many instances", detail));
     }
-    let mut instances = entries
-        .iter()
-        .map(|entry| Ok((instance(entry, &by_block)?, entry)))
-        .collect::<Read<Vec<_>>>()?;
-    instances.sort_by(|(a, _), (b, _)| a.place().cmp(&b.place()));
-    match instances
-        .windows(2)
-        .find(|pair| pair[0].0.place() == pair[1].0.place())
-    {
-        Some([_, (twin, entry)]) => Err(invalid(
-            entry,
-            &format!("{} is listed twice.", twin.address),
-        )),
-        _ => Ok((
-            header,
-            instances
-                .into_iter()
-                .map(|(instance, _)| instance)
-                .collect(),
-        )),
-    }
+    Ok((header, sorted_instances(entries, &dependencies)?))
 }
 
 fn check_format(document: &Json, path: &str) -> Read<()> {
     match document.get("format").and_then(Json::as_i64) {
         Some(1..=FORMAT) => Ok(()),
-        Some(later @ 1..) => {
-            let detail =
-                format!("{path} is in format {later}, and this release knows up to {FORMAT}.");
-            Err(
-                Diagnostic::error("Scenario needs a newer planground", detail)
-                    .hint("Open it with a newer version."),
-            )
+        Some(later @ 1..) => Err(needs_newer_release(format!(
+            "{path} is in format {later}, but this release of planground supports only up to \
+             {FORMAT}."
+        ))),
+        _ => {
+            let detail = format!("{path} was not written by an import.");
+            let hint = "Terraform's own JSON holds secrets, so import it first: drop it on the \
+                        page, or run planground import plan.json --out DIR";
+            Err(Diagnostic::error("Not an imported plan", detail).hint(hint))
         }
-        _ => Err(Diagnostic::error(
-            "Not an imported plan",
-            format!("{path} was not written by an import."),
-        )
-        .hint(
-            "Terraform's own JSON holds secrets, so import it first: drop it on the page, or run \
-             planground import plan.json --out DIR",
-        )),
     }
 }
 
-fn instance(entry: &Json, by_block: &FxHashMap<Address, Rc<[Address]>>) -> Read<Instance> {
+fn stored_dependencies(json: &Json) -> Read<StoredDependencies> {
+    let of_block = |block: &Member| {
+        let address = parse_address(&block.key).map_err(|error| error.at(block.key_span))?;
+        Ok((address, each(&block.value, address_in)?.into()))
+    };
+    object(json)?.iter().map(of_block).collect()
+}
+
+fn sorted_instances(entries: &[Json], dependencies: &StoredDependencies) -> Read<Vec<Instance>> {
+    let mut instances = Vec::with_capacity(entries.len());
+    for entry in entries {
+        instances.push((instance(entry, dependencies)?, entry));
+    }
+    instances.sort_by(|(left, _), (right, _)| left.place().cmp(&right.place()));
+
+    for ((earlier, _), (later, entry)) in instances.iter().zip(instances.iter().skip(1)) {
+        if earlier.place() == later.place() {
+            let detail = format!("{} is listed twice.", later.address);
+            return Err(invalid(entry, &detail));
+        }
+    }
+
+    let instances = instances.into_iter().map(|(instance, _)| instance);
+    Ok(instances.collect())
+}
+
+fn instance(entry: &Json, dependencies: &StoredDependencies) -> Read<Instance> {
     let members = object(entry)?;
-    let mut found = Instance::new(address_in(
-        entry
-            .get("address")
-            .ok_or_else(|| invalid(entry, "It has no address."))?,
-    )?);
-    found.dependencies = by_block
-        .get(&found.address.without_keys())
-        .cloned()
-        .unwrap_or_default();
+    let address = entry
+        .get("address")
+        .ok_or_else(|| invalid(entry, "This instance has no address."))?;
+
+    let mut instance = Instance::new(address_in(address)?);
+    if let Some(of_block) = dependencies.get(&instance.address.without_keys()) {
+        instance.dependencies = of_block.clone();
+    }
+
+    // The action is read first, because it decides which times the instance can have.
     if let Some(written) = entry.get("action") {
-        let name = string(written)?;
-        let expected = || {
-            invalid(
-                written,
-                &format!(
-                    "An action is one of \"{}\".",
-                    ACTIONS.map(|it| it.0).join("\", \"")
-                ),
-            )
-        };
-        found.action = ACTIONS
-            .iter()
-            .find(|(known, _)| **known == *name)
-            .ok_or_else(expected)?
-            .1;
+        instance.action = action(written)?;
     }
     for member in members {
-        let value = &member.value;
-        match &*member.key {
-            "address" | "action" => {}
-            "deposed" => found.deposed = Some(string(value)?),
-            "reason" => {
-                found.reason = Some(
-                    ActionReason::named(&string(value)?)
-                        .ok_or_else(|| invalid(value, "There is no such reason."))?,
-                )
-            }
-            "forced_by" => found.forced_by = each(value, string)?,
-            "moved_from" => found.moved_from = Some(address_in(value)?),
-            "importing" => found.importing = flag(value)?,
-            "tainted" => found.tainted = flag(value)?,
-            "create_before_destroy" => found.create_before_destroy = flag(value)?,
-            "provider" => found.provider = Some(string(value)?),
-            "stored_dependencies" => found.dependencies = each(value, address_in)?.into(),
-            "uses" => found.uses.extend(uses(value, false)?),
-            "guessed_uses" => found.uses.extend(uses(value, true)?),
-            "before" => found.before = values(value)?,
-            "after" => found.after = values(value)?,
-            "unknown" => found.unknown = each(value, string)?,
-            name @ ("create" | "update" | "read" | "destroy") => {
-                let kind = found
-                    .operations()
-                    .iter()
-                    .find(|kind| field_of(**kind) == name);
-                *found.time_mut(
-                    *kind.ok_or_else(|| invalid(value, &format!("Its action has no {name}.")))?,
-                ) = time(value)?;
-            }
-            _ => return Err(unknown_field(member, FIELDS)),
-        }
+        read_field(&mut instance, member)?;
     }
-    match (found.address.resource.mode, found.action, &found.deposed) {
-        (Mode::Data, Action::NoOp | Action::Read, None) => Ok(found),
-        (Mode::Managed, Action::NoOp | Action::Delete | Action::Forget, _) => Ok(found),
-        (Mode::Managed, action, None) if action != Action::Read => Ok(found),
-        _ => Err(invalid(
-            entry,
-            "A data source can only be read, and a deposed object only destroyed or forgotten.",
-        )),
+
+    if !has_possible_action(&instance) {
+        let detail = "A data source can only be read, and a deposed object can only be destroyed \
+                      or forgotten.";
+        return Err(invalid(entry, detail));
+    }
+    Ok(instance)
+}
+
+fn read_field(instance: &mut Instance, member: &Member) -> Read<()> {
+    let value = &member.value;
+    match &*member.key {
+        "address" | "action" => {}
+        "deposed" => instance.deposed = Some(string(value)?),
+        "reason" => instance.reason = Some(reason(value)?),
+        "forced_by" => instance.forced_by = each(value, string)?,
+        "moved_from" => instance.moved_from = Some(address_in(value)?),
+        "importing" => instance.importing = flag(value)?,
+        "tainted" => instance.tainted = flag(value)?,
+        "create_before_destroy" => instance.create_before_destroy = flag(value)?,
+        "provider" => instance.provider = Some(string(value)?),
+        "stored_dependencies" => instance.dependencies = each(value, address_in)?.into(),
+        field @ ("uses" | "guessed_uses") => {
+            for argument in object(value)? {
+                let addresses = each(&argument.value, address_in)?;
+                instance
+                    .uses
+                    .extend(addresses.into_iter().map(|address| Use {
+                        argument: argument.key.clone(),
+                        address,
+                        guessed: field == "guessed_uses",
+                    }));
+            }
+        }
+        "before" => instance.before = values(value)?,
+        "after" => instance.after = values(value)?,
+        "unknown" => instance.unknown = each(value, string)?,
+        field @ ("create" | "update" | "read" | "destroy") => {
+            let time = time(value)?;
+            let mut operations = instance.operations().iter().copied();
+            let Some(kind) = operations.find(|kind| field_of(*kind) == field) else {
+                let detail = format!("The action of this instance has no {field}.");
+                return Err(invalid(value, &detail));
+            };
+            *instance.time_mut(kind) = time;
+        }
+        _ => return Err(unknown_field(member, INSTANCE_FIELDS)),
+    }
+    Ok(())
+}
+
+fn has_possible_action(instance: &Instance) -> bool {
+    let action = instance.action;
+    match (instance.address.resource.mode, &instance.deposed) {
+        (Mode::Data, None) => matches!(action, Action::NoOp | Action::Read),
+        (Mode::Managed, None) => action != Action::Read,
+        (Mode::Managed, Some(_)) => {
+            matches!(action, Action::NoOp | Action::Delete | Action::Forget)
+        }
+        _ => false,
     }
 }
 
-fn uses(json: &Json, guessed: bool) -> Read<Vec<Use>> {
-    let mut all = Vec::new();
-    for Member { key, value, .. } in object(json)? {
-        all.extend(each(value, address_in)?.into_iter().map(|address| Use {
-            argument: key.clone(),
-            address,
-            guessed,
-        }));
+fn action(json: &Json) -> Read<Action> {
+    let written = string(json)?;
+    if let Some((_, action)) = ACTIONS.iter().find(|(name, _)| **name == *written) {
+        return Ok(*action);
     }
-    Ok(all)
+
+    let names = ACTIONS.map(|(name, _)| name).join("\", \"");
+    Err(invalid(json, &format!("An action is one of \"{names}\".")))
+}
+
+fn reason(json: &Json) -> Read<ActionReason> {
+    ActionReason::named(&string(json)?)
+        .ok_or_else(|| invalid(json, "This is not a reason that Terraform gives."))
 }
 
 fn values(json: &Json) -> Read<Values> {
-    let strings = |json: &Json| {
-        if json.as_array().is_some() {
-            each(json, string)
-        } else {
-            Ok(vec![string(json)?])
-        }
+    let of_attribute = |member: &Member| {
+        let texts = match member.value.as_array() {
+            Some(_) => each(&member.value, string)?,
+            None => vec![string(&member.value)?],
+        };
+        Ok((member.key.clone(), texts))
     };
-    object(json)?
-        .iter()
-        .map(|member| Ok((member.key.clone(), strings(&member.value)?)))
-        .collect()
+    object(json)?.iter().map(of_attribute).collect()
 }
 
 fn time(json: &Json) -> Read<Time> {
     let mut time = Time::default();
     for member in object(json)? {
-        let milliseconds = || {
-            let number = member
-                .value
-                .as_i64()
-                .and_then(|number| Millis::try_from(number).ok());
-            let expected = || {
-                invalid(
-                    &member.value,
-                    "Expected whole milliseconds, from zero to ten years.",
-                )
-            };
-            number
-                .filter(|number| *number <= MAX_TIME)
-                .map(Some)
-                .ok_or_else(expected)
-        };
         match &*member.key {
-            "start_ms" => time.start = milliseconds()?,
-            "took_ms" => time.took = milliseconds()?,
-            "assumed_ms" => time.assumed = milliseconds()?,
+            "start_ms" => time.start = Some(milliseconds(&member.value)?),
+            "took_ms" => time.took = Some(milliseconds(&member.value)?),
+            "assumed_ms" => time.assumed = Some(milliseconds(&member.value)?),
             "failed" => time.failed = flag(&member.value)?,
-            _ => return Err(unknown_field(member, "start_ms took_ms assumed_ms failed")),
+            _ => return Err(unknown_field(member, TIME_FIELDS)),
         }
     }
     Ok(time)
+}
+
+fn milliseconds(json: &Json) -> Read<Millis> {
+    json.as_i64()
+        .and_then(|number| Millis::try_from(number).ok())
+        .filter(|time| *time <= MAX_TIME)
+        .ok_or_else(|| invalid(json, "Expected whole milliseconds, from zero to ten years."))
 }
 
 const INVALID: &str = "Invalid imported plan";
@@ -232,12 +226,10 @@ fn invalid(json: &Json, detail: &str) -> Diagnostic {
 }
 
 fn unknown_field(member: &Member, known: &str) -> Diagnostic {
-    Diagnostic::error(
-        INVALID,
-        format!("There is no field \"{}\" here.", member.key),
-    )
-    .at(member.key_span)
-    .suggest(&member.key, known.split(' '))
+    let detail = format!("There is no field \"{}\" here.", member.key);
+    Diagnostic::error(INVALID, detail)
+        .at(member.key_span)
+        .suggest(&member.key, known.split(' '))
 }
 
 fn parse_address(text: &str) -> Read<Address> {

@@ -1,21 +1,24 @@
-//! What an imported plan tells the simulator beyond its changes: how it was made, and the times of
-//! the real run.
+//! What an imported plan tells the simulator beyond its changes: how the plan was made, and the
+//! times of the real run.
 
 use planground_lang::Diagnostic;
 use planground_planner::{Action, Mode, Plan};
-use planground_sim::{Behaviour, Millis, OperationId, OperationSettings, Settings, Work};
+use planground_sim::{
+    self as sim, Behaviour, Millis, OperationId, OperationSettings, Settings, Work,
+};
 use rustc_hash::FxHashMap;
 
 use super::{Header, Instance, Time};
 use crate::cloud::Assignment;
 use crate::words::count_of;
-use crate::{Origin, Rules, Variant};
+use crate::{Rules, Variant};
 
+/// What is known of the real plan and its apply.
 pub struct Recording {
     /// One for each of the plan's operations.
     times: Vec<Time>,
-    /// Instances that are paired with others by key alone.
-    guessed: usize,
+    /// How many instances were paired with those that they use by their key alone.
+    guessed_instances: usize,
     /// Whether the plan was made with `-destroy`.
     pub is_destroy: bool,
     /// Whether the plan was made with `-target` or `-exclude`.
@@ -25,48 +28,38 @@ pub struct Recording {
 
 impl Recording {
     pub(super) fn new(plan: &Plan, header: Header, instances: &[Instance]) -> Recording {
-        // An ordinary plan gives a reason for each destroy, such as a block that is gone. A destroy
-        // plan needs none.
-        let managed = || {
-            instances
-                .iter()
-                .filter(|instance| instance.address.resource.mode == Mode::Managed)
-        };
-        let is_destroy = managed().all(|instance| {
-            matches!(
-                instance.action,
-                Action::Delete | Action::Forget | Action::NoOp
-            )
-        }) && managed().any(|instance| {
-            instance.action == Action::Delete
-                && instance.reason.is_none()
-                && instance.deposed.is_none()
-        });
+        let managed: Vec<&Instance> = instances
+            .iter()
+            .filter(|instance| instance.address.resource.mode == Mode::Managed)
+            .collect();
+        let is_destroy = is_destroy_plan(&managed);
+        let keeps_something = managed.iter().any(|kept| kept.action == Action::NoOp);
+
+        let times = plan
+            .operations
+            .iter()
+            .map(|operation| instances[operation.change.0 as usize].time(operation.kind));
+        let guessed = instances
+            .iter()
+            .filter(|instance| instance.uses.iter().any(|used| used.guessed));
 
         Recording {
+            times: times.collect(),
+            guessed_instances: guessed.count(),
             is_destroy,
-            is_partial: header.partial
-                || (is_destroy && managed().any(|instance| instance.action == Action::NoOp)),
+            is_partial: header.partial || (is_destroy && keeps_something),
             is_anonymized: header.anonymized,
-            times: plan
-                .operations
-                .iter()
-                .map(|it| instances[it.change.0 as usize].time(it.kind))
-                .collect(),
-            guessed: instances
-                .iter()
-                .filter(|instance| instance.uses.iter().any(|used| used.guessed))
-                .count(),
         }
     }
 
-    /// A time from the log beats a profile's, and gives way to one that the user set.
-    pub fn holds_under(rules: &Rules, action: planground_sim::Action) -> bool {
-        rules
-            .time(action)
-            .is_none_or(|applied| matches!(applied.block.origin, Origin::Profile(_)))
+    /// Whether a time from the log is used under these rules. It overrides a profile's time, but
+    /// gives way to one that the user has set.
+    pub fn holds_under(rules: &Rules, action: sim::Action) -> bool {
+        let time = rules.time(action);
+        time.is_none_or(|applied| applied.setting.origin().is_profile())
     }
 
+    /// It is `None` for a refresh, which is not one of the plan's operations.
     pub fn time(&self, operation: OperationId) -> Option<Time> {
         self.times.get(operation as usize).copied()
     }
@@ -75,45 +68,56 @@ impl Recording {
         self.times.iter().any(|time| time.expected().is_some())
     }
 
+    /// Makes each operation take as long as it really did, wherever the log's time holds.
     pub(crate) fn set_durations(
         &self,
         work: &Work,
         assignment: &Assignment,
         settings: &mut Settings,
     ) {
-        let mut by_class = FxHashMap::default();
-        for ((time, operation), own) in self
-            .times
-            .iter()
-            .zip(&work.operations)
-            .zip(&mut settings.operations)
-        {
-            let holds =
-                || Recording::holds_under(assignment.rules(operation.instance), operation.action);
-            if time.expected().is_some() && *by_class.entry(own.behaviour).or_insert_with(holds) {
-                own.duration = time.expected();
+        // Operations with the same behaviour have the same rules and the same action.
+        let mut holds_for_behaviour = FxHashMap::default();
+
+        let operations = work.operations.iter().zip(&mut settings.operations);
+        for ((operation, settings), time) in operations.zip(&self.times) {
+            let Some(duration) = time.expected() else {
+                continue;
+            };
+
+            let holds = *holds_for_behaviour
+                .entry(settings.behaviour)
+                .or_insert_with(|| {
+                    Recording::holds_under(assignment.rules(operation.instance), operation.action)
+                });
+            if holds {
+                settings.duration = Some(duration);
             }
         }
     }
 
-    /// Makes each operation start and end as it really did. The cloud's rules are in those times
-    /// already.
-    pub fn replay(&self, settings: &mut Settings) {
-        let plain = |behaviour: &Behaviour| Behaviour {
-            ready_after: behaviour.ready_after,
-            ..Behaviour::default()
-        };
-        settings.behaviours = settings.behaviours.iter().map(plain).collect();
-        let failing = settings.behaviours.len() as u32;
+    /// Makes each operation start and end as it really did. The effects of the cloud's rules are
+    /// already in those times, so the rules are dropped.
+    pub(crate) fn replay(&self, settings: &mut Settings) {
+        for behaviour in &mut settings.behaviours {
+            *behaviour = Behaviour {
+                ready_after: behaviour.ready_after,
+                ..Behaviour::default()
+            };
+        }
+        settings.objects.clear();
+        settings.holdings.clear();
+
+        let always_fails = settings.behaviours.len() as u32;
         settings.behaviours.push(Behaviour {
             fail_rate: 1.0,
             ..Behaviour::default()
         });
+
         for (index, operation) in settings.operations.iter_mut().enumerate() {
             let time = self.times.get(index).copied().unwrap_or_default();
             *operation = OperationSettings {
                 behaviour: if time.failed {
-                    failing
+                    always_fails
                 } else {
                     operation.behaviour
                 },
@@ -122,69 +126,101 @@ impl Recording {
                 ..OperationSettings::default()
             };
         }
-        settings.parallelism = self.peak();
-        (settings.objects, settings.holdings) = (Vec::new(), Vec::new());
+        settings.parallelism = self.most_at_once();
     }
 
-    /// Operations that take no time need a slot too, so one that ends as another starts is counted
-    /// out first.
-    fn peak(&self) -> u32 {
-        let steps = self.times.iter().filter_map(|time| {
-            let (start, took) = (time.start?, time.took?);
-            Some([
-                (start, if took == 0 { 1 } else { 3 }, 1),
-                (start + took, if took == 0 { 1 } else { 0 }, -1),
-            ])
-        });
-        let mut steps: Vec<(Millis, u8, i32)> = steps.flatten().collect();
-        steps.sort_by_key(|(at, turn, _)| (*at, *turn));
-        let running = steps.iter().scan(0, |running, (.., step)| {
-            *running += step;
-            Some(*running)
-        });
-        running.max().unwrap_or(1).max(1) as u32
+    /// The parallelism that the real run needed, which is at least 1.
+    fn most_at_once(&self) -> u32 {
+        /// Events at the same moment are counted in this order.
+        #[derive(PartialEq, Eq, PartialOrd, Ord)]
+        enum Event {
+            End,
+            /// An operation that takes no time still needs a slot for that moment.
+            StartAndEnd,
+            Start,
+        }
+
+        let mut events = Vec::new();
+        for time in &self.times {
+            match (time.start, time.took) {
+                (Some(start), Some(0)) => events.push((start, Event::StartAndEnd)),
+                (Some(start), Some(took)) => {
+                    events.extend([(start, Event::Start), (start + took, Event::End)]);
+                }
+                _ => {}
+            }
+        }
+        events.sort();
+
+        let (mut running, mut most) = (0, 1);
+        for (_, event) in events {
+            match event {
+                Event::End => running -= 1,
+                Event::StartAndEnd => most = most.max(running + 1),
+                Event::Start => running += 1,
+            }
+            most = most.max(running);
+        }
+        most
     }
 
-    /// For a variant whose order rests on which instance uses which.
-    pub fn guess_warning(&self) -> Option<Diagnostic> {
+    /// The warning for a variant whose order depends on which instance uses which.
+    pub(crate) fn guess_warning(&self) -> Option<Diagnostic> {
+        if self.guessed_instances == 0 {
+            return None;
+        }
+
         let detail = format!(
-            "A plan does not say which instance uses which. For {} no id showed it, so each is taken to use the one \
-             with its own key.",
-            count_of(self.guessed as u64, "instance")
+            "A plan does not say which instance uses which. For {}, no id showed it either, so \
+             planground assumes that each uses the instance with the same key.",
+            count_of(self.guessed_instances as u64, "instance")
         );
-        let hint = "They are listed under \"guessed_uses\" in the imported plan. Rename that to \"uses\" where it is right.";
-        (self.guessed > 0)
-            .then(|| Diagnostic::warning("Instances paired by a guess", detail).hint(hint))
+        let hint = "These guesses are listed under \"guessed_uses\" in the imported plan. Where a \
+                    guess is right, rename that field to \"uses\".";
+        Some(Diagnostic::warning("Instances paired by a guess", detail).hint(hint))
     }
 }
 
+/// An ordinary plan gives a reason for each destroy, such as that the block is gone. A plan that
+/// was made with `-destroy` needs none.
+fn is_destroy_plan(managed: &[&Instance]) -> bool {
+    let only_removes = |instance: &&Instance| {
+        matches!(
+            instance.action,
+            Action::Delete | Action::Forget | Action::NoOp
+        )
+    };
+    let is_destroyed_without_reason = |instance: &&Instance| {
+        instance.action == Action::Delete && instance.reason.is_none() && instance.deposed.is_none()
+    };
+    managed.iter().all(only_removes) && managed.iter().any(is_destroyed_without_reason)
+}
+
+/// Checks that a variant with `replay = true` has a real run to show, and does not try to change
+/// it.
 pub(crate) fn check_replay(
     recording: Option<&Recording>,
     variant: &Variant,
 ) -> Result<(), Diagnostic> {
-    let has_run = recording
-        .iter()
-        .flat_map(|recording| &recording.times)
-        .any(|time| time.start.is_some());
-    let error = match has_run {
-        false => Diagnostic::error(
-            "Nothing to replay",
-            "replay needs a plan that was imported with a timestamped log.",
-        ),
-        true if variant.limits.is_empty() && variant.rollouts.is_empty() => return Ok(()),
-        true => Diagnostic::error(
-            "The real run cannot change",
-            "A variant that replays takes no limit and no rollout.",
-        )
-        .hint("Try it in another variant."),
-    };
-    Err(error.at(variant
-        .change
-        .get("replay")
-        .and_then(|setting| setting.span)))
+    let span = variant.change.replay.span();
+
+    let mut times = recording.iter().flat_map(|recording| &recording.times);
+    if !times.any(|time| time.start.is_some()) {
+        let detail = "replay needs a plan that was imported together with a timestamped log.";
+        return Err(Diagnostic::error("Nothing to replay", detail).at(span));
+    }
+
+    if !variant.limits.is_empty() || !variant.rollouts.is_empty() {
+        let detail = "A variant that replays the real run cannot have a limit or a rollout.";
+        return Err(Diagnostic::error("The real run cannot change", detail)
+            .hint("Try the limit or the rollout in another variant.")
+            .at(span));
+    }
+    Ok(())
 }
 
-/// How far a simulated duration is off the real one.
+/// By how many percent a simulated duration is longer than the real one. It is negative if the
+/// simulated one is shorter.
 pub fn error_percent(simulated: Millis, real: Millis) -> f64 {
     (simulated as f64 - real as f64) * 100.0 / real.max(1) as f64
 }

@@ -1,23 +1,114 @@
-//! The results of each stage, kept while the configuration's files stay the same.
+//! Keeps the results of each phase for as long as the configuration's files stay the same, so that
+//! an edit of `scenario.hcl` repeats only the phases that it affects.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use planground_lang::FileId;
-use planground_planner::{Configuration, Dialect, State};
-use planground_sim::{Graph, Run, Simulation, Work};
+use planground_planner::{Configuration, State};
+use planground_sim::{self as sim, Graph, Run, Simulation, Work};
 
+use super::keys::{BeforeKey, ConfigurationKey, PlanKey};
 use crate::{Planned, Refused};
 
-/// The most results of one stage, so that a sweep over settings does not keep them all.
-const KEPT: usize = 8;
+#[derive(Default)]
+pub(super) struct Cache {
+    pub configurations: Recent<ConfigurationKey, Result<Rc<Configuration>, Refused>>,
+    pub states: Recent<ForText<BeforeKey>, Result<Rc<State>, Refused>>,
+    pub plans: Recent<ForText<PlanKey>, Result<Rc<Planned>, Refused>>,
+    /// A graph and a simulation hold their own settings, so the key is only what they were built
+    /// on.
+    graphs: Recent<Arc<Work>, Arc<Graph>>,
+    simulations: Recent<Arc<Graph>, Arc<Simulation>>,
+    runs: Recent<RunKey, Rc<Run>>,
+}
 
-/// The latest results of one stage. Keys are compared by the caller, as some are large and some are
-/// identities.
+/// The key of a result that can have diagnostics.
+pub(super) struct ForText<Key> {
+    pub key: Key,
+    /// If the diagnostics point into `scenario.hcl`, this is the one text of that file for which
+    /// the result holds. In any other, their positions would be wrong.
+    pub only_for: Option<FileId>,
+}
+
+struct RunKey {
+    simulation: Arc<Simulation>,
+    seed: u64,
+}
+
+impl Cache {
+    pub fn graph(
+        &self,
+        work: &Arc<Work>,
+        settings: sim::Variant,
+    ) -> Result<Arc<Graph>, sim::Refusal> {
+        let known = self
+            .graphs
+            .find(|key, graph| Arc::ptr_eq(key, work) && *graph.variant() == settings);
+        if let Some(graph) = known {
+            return Ok(graph);
+        }
+
+        let graph = Graph::new(work.clone(), settings)?;
+        Ok(self.graphs.keep(work.clone(), Arc::new(graph)))
+    }
+
+    pub fn simulation(&self, graph: &Arc<Graph>, settings: sim::Settings) -> Arc<Simulation> {
+        let known = self
+            .simulations
+            .find(|key, simulation| Arc::ptr_eq(key, graph) && *simulation.settings() == settings);
+
+        known.unwrap_or_else(|| {
+            let simulation = Simulation::new(graph.clone(), settings);
+            self.simulations.keep(graph.clone(), Arc::new(simulation))
+        })
+    }
+
+    pub fn run(
+        &self,
+        simulation: &Arc<Simulation>,
+        seed: u64,
+        make: impl FnOnce() -> Result<Rc<Run>, Refused>,
+    ) -> Result<Rc<Run>, Refused> {
+        let known = self
+            .runs
+            .find(|key, _| Arc::ptr_eq(&key.simulation, simulation) && key.seed == seed);
+        if let Some(run) = known {
+            return Ok(run);
+        }
+
+        let simulation = simulation.clone();
+        Ok(self.runs.keep(RunKey { simulation, seed }, make()?))
+    }
+
+    /// Drops the large results that the last scenario had no use for.
+    ///
+    /// Configurations and states stay. They look unused whenever a plan is found in the cache, but
+    /// the next plan that has to be made will need them.
+    pub fn drop_unused(&self) {
+        self.plans.drop_unused();
+        self.graphs.drop_unused();
+        self.simulations.drop_unused();
+        self.runs.drop_unused();
+    }
+}
+
+/// The most results of one phase, so that a sweep over settings does not keep them all.
+const MAX_KEPT: usize = 8;
+
+/// The most recently used results of one phase. There are so few that they are searched one by one,
+/// so keys need not be hashable.
 pub(super) struct Recent<Key, Value> {
-    /// Least recently used first, each with whether it was used since the last [`Recent::age`].
-    entries: RefCell<Vec<(Key, Value, bool)>>,
+    /// The least recently used entry comes first.
+    entries: RefCell<Vec<Entry<Key, Value>>>,
+}
+
+struct Entry<Key, Value> {
+    key: Key,
+    value: Value,
+    /// Whether it was used since the last [`Recent::drop_unused`].
+    was_used: bool,
 }
 
 impl<Key, Value> Default for Recent<Key, Value> {
@@ -33,55 +124,33 @@ impl<Key, Value: Clone> Recent<Key, Value> {
         let mut entries = self.entries.borrow_mut();
         let position = entries
             .iter()
-            .position(|(key, value, _)| fits(key, value))?;
-        let (key, value, _) = entries.remove(position);
-        entries.push((key, value.clone(), true));
+            .position(|entry| fits(&entry.key, &entry.value))?;
+
+        let mut entry = entries.remove(position);
+        entry.was_used = true;
+
+        let value = entry.value.clone();
+        entries.push(entry);
         Some(value)
     }
 
+    /// Adds a result, and hands it back.
     pub fn keep(&self, key: Key, value: Value) -> Value {
         let mut entries = self.entries.borrow_mut();
-        if entries.len() == KEPT {
+        if entries.len() == MAX_KEPT {
             entries.remove(0);
         }
-        entries.push((key, value.clone(), true));
+
+        entries.push(Entry {
+            key,
+            value: value.clone(),
+            was_used: true,
+        });
         value
     }
 
-    /// Drops what was not used since the last call.
-    fn age(&self) {
-        self.entries
-            .borrow_mut()
-            .retain_mut(|(_, _, used)| std::mem::take(used));
-    }
-}
-
-/// What a result was made from, as text.
-pub(super) struct Request {
-    pub text: String,
-    /// The one text of `scenario.hcl` for which the result holds, if it has diagnostics that point
-    /// there.
-    pub only_for: Option<FileId>,
-}
-
-#[derive(Default)]
-pub(super) struct Cache {
-    pub configurations: Recent<(Rc<str>, Dialect), Result<Rc<Configuration>, Refused>>,
-    pub states: Recent<Request, Result<Rc<State>, Refused>>,
-    pub plans: Recent<Request, Result<Rc<Planned>, Refused>>,
-    /// Each under its work, which it keeps alive.
-    pub graphs: Recent<Arc<Work>, Arc<Graph>>,
-    pub simulations: Recent<Arc<Graph>, Arc<Simulation>>,
-    pub runs: Recent<(Arc<Simulation>, u64), Rc<Run>>,
-}
-
-impl Cache {
-    /// Drops the large results that the last scenario had no use for. Configurations and states
-    /// stay: a plan that is found does not ask for them, and the next one will.
-    pub fn age(&self) {
-        self.plans.age();
-        self.graphs.age();
-        self.simulations.age();
-        self.runs.age();
+    fn drop_unused(&self) {
+        let mut entries = self.entries.borrow_mut();
+        entries.retain_mut(|entry| std::mem::take(&mut entry.was_used));
     }
 }

@@ -1,30 +1,27 @@
-//! What Terraform picks up in and around a folder without being told to: `TF_VAR_` settings, the
-//! selected workspace and that workspace's local state.
+//! Finds what Terraform picks up in and around a folder without being told to: `TF_VAR_`
+//! environment variables, the selected workspace, and that workspace's local state.
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, MemoryFiles, Sources, Value, decode, json, path, quote};
+use planground_lang::{Diagnostic, MemoryFiles, Sources, decode, json, path, quote};
 use planground_planner::{Backend, DEFAULT_WORKSPACE, LocalBackend, automatic_variable_files};
 
-use crate::Environment;
-use crate::file::BEFORE;
-use crate::{Block, Origin, Scenario, Variant};
+use crate::file::BeforeBlock;
+use crate::{Environment, SCENARIO_FILE, Scenario, Variant};
 
 /// Where `terraform init` keeps its records, within the root module's folder.
 pub const DATA_FOLDER: &str = ".terraform";
 
-/// Something that bears on the run, and that neither `scenario.hcl` nor a flag names.
+/// Something that affects the run, although neither `scenario.hcl` nor a flag names it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Discovery {
-    /// The name of a declared variable that has a `TF_VAR_` setting.
+    /// The name of a declared variable that has a `TF_VAR_` environment variable.
     Variable(Rc<str>),
     /// A variable file that a listing of the folder hides, such as `.auto.tfvars`.
     HiddenVariableFile(String),
-    /// `selected_by` is a file or a setting.
-    Workspace {
-        name: Rc<str>,
-        selected_by: String,
-    },
+    /// A workspace other than the default, with the file or the setting that selects it.
+    Workspace { name: Rc<str>, selected_by: String },
+    /// The path of the local state.
     State(String),
     /// The state is kept by a backend of this type, so the plan starts from nothing.
     RemoteBackend(Rc<str>),
@@ -34,38 +31,36 @@ pub enum Discovery {
 }
 
 impl Scenario {
-    /// Fills in what each variant leaves open. An imported plan already says all of it.
-    pub(crate) fn discover(&mut self, environment: &Environment) -> Result<(), Diagnostic> {
+    /// Fills in what each variant leaves open.
+    pub(super) fn discover(&mut self, environment: &Environment) -> Result<(), Diagnostic> {
         let mut variants = std::mem::take(&mut self.variants);
-        for variant in variants
-            .iter_mut()
-            .filter(|variant| variant.change.get("plan").is_none())
-        {
+
+        // An imported plan already says everything that could be found.
+        for variant in variants.iter_mut().filter(|variant| !variant.is_imported()) {
             variant.environment = environment.clone();
             self.discover_variables(variant);
 
-            let folder = self
-                .sources
-                .real_folder(&variant.change.text("source").unwrap_or_default());
+            let folder = self.sources.real_folder(&variant.change.source.value);
             let backend = self.backend(variant, &folder);
-            if variant.change.get("workspace").is_none() {
+            if !variant.change.workspace.is_given() {
                 self.discover_workspace(variant, &folder, &backend)?;
             }
             if variant.before.is_none() && !variant.starts_from_nothing {
                 self.discover_state(variant, &folder, &backend)?;
             }
         }
+
         self.variants = variants;
         Ok(())
     }
 
-    /// Refuses the names that Terraform refuses, wherever they were given.
-    pub(crate) fn check_workspaces(&self) -> Result<(), Diagnostic> {
-        for change in self.variants.iter().map(|variant| &variant.change) {
-            if let (Some(name), Some(setting)) = (change.text("workspace"), change.get("workspace"))
-            {
-                check_workspace_name(&name, "scenario.hcl")
-                    .map_err(|error| error.at(setting.span))?;
+    /// Refuses the workspace names in `scenario.hcl` that Terraform would refuse.
+    pub(super) fn check_workspaces(&self) -> Result<(), Diagnostic> {
+        for variant in &self.variants {
+            let workspace = &variant.change.workspace;
+            if let Some(name) = &workspace.value {
+                check_workspace_name(name, SCENARIO_FILE)
+                    .map_err(|error| error.at(workspace.span()))?;
             }
         }
         Ok(())
@@ -78,15 +73,8 @@ impl Scenario {
     }
 
     fn discover_variables(&mut self, variant: &Variant) {
-        let before = variant
-            .before
-            .as_ref()
-            .filter(|before| before.get("state").is_none());
-        for block in [&variant.change]
-            .into_iter()
-            .chain(before.map(|before| variant.source_of(before)))
-        {
-            let Ok(configuration) = self.load(block, variant.dialect()) else {
+        for module in variant.root_modules() {
+            let Ok(configuration) = self.load(module, variant.dialect()) else {
                 continue;
             };
 
@@ -95,55 +83,49 @@ impl Scenario {
                     self.note(Discovery::Variable(name.clone()));
                 }
             }
+
             for file in automatic_variable_files(&**self.sources.files(), configuration.folder()) {
-                if file
-                    .rsplit('/')
-                    .next()
-                    .is_some_and(|name| name.starts_with('.'))
-                {
+                let name = file.rsplit('/').next().unwrap_or_default();
+                if name.starts_with('.') {
                     self.note(Discovery::HiddenVariableFile(file));
                 }
             }
         }
     }
 
-    /// `terraform init` records the backend together with any `-backend-config`, so its record is
-    /// the more complete.
     fn backend(&self, variant: &Variant, folder: &str) -> Backend {
         let written = match self.configuration(variant) {
             Ok(configuration) => configuration.backend().cloned(),
             Err(_) => Backend::read(&self.sources, folder, variant.dialect()),
         };
+
+        // `terraform init` records the backend together with any `-backend-config`, so where both
+        // agree that it is local, the record is the more complete.
         match (written, self.recorded_backend(folder)) {
-            (Some(Backend::Local(_)) | None, Some(recorded @ Backend::Local(_)))
-            | (None, Some(recorded)) => recorded,
+            (Some(Backend::Local(_)), Some(recorded @ Backend::Local(_))) => recorded,
             (Some(written), _) => written,
+            (None, Some(recorded)) => recorded,
             (None, None) => Backend::Local(LocalBackend::default()),
         }
     }
 
     fn recorded_backend(&self, folder: &str) -> Option<Backend> {
-        let text = self.peek(&path::join(
-            folder,
-            &format!("{DATA_FOLDER}/terraform.tfstate"),
-        ))?;
+        let text = self.peek(&in_data_folder(folder, "terraform.tfstate"))?;
         let scratch = Sources::new(Rc::new(MemoryFiles::new()));
-        let record = json::parse(&scratch, scratch.add("", text))
-            .ok()?
-            .to_value();
+        let document = json::parse(&scratch, scratch.add("", text)).ok()?;
 
-        let backend = record.get("backend")?;
-        Some(match backend.get("type")?.as_rc_str()? {
-            kind if &**kind == "local" => Backend::Local(LocalBackend::new(backend.get("config")?)),
+        let backend = document.get("backend")?.to_value();
+        Some(match backend.get("type")?.as_str()? {
+            "local" => Backend::Local(LocalBackend::new(backend.get("config")?)),
             kind => Backend::Remote {
-                kind: kind.clone(),
+                kind: kind.into(),
                 workspace: None,
             },
         })
     }
 
-    /// Reads a file without making it part of the scenario. A link holds what such a file says,
-    /// never the file: the record of a backend has its credentials.
+    /// Reads a file without making it part of the scenario. A link holds what such a file says, but
+    /// never the file itself, because the record of a backend has its credentials.
     fn peek(&self, file: &str) -> Option<String> {
         Some(decode(&self.sources.files().read(file)?))
     }
@@ -154,37 +136,41 @@ impl Scenario {
         folder: &str,
         backend: &Backend,
     ) -> Result<(), Diagnostic> {
-        let from_setting = || {
-            Some((
-                variant.environment.workspace.clone()?,
-                "TF_WORKSPACE".to_owned(),
-            ))
-        };
-        let from_file = || {
-            let file = path::join(folder, &format!("{DATA_FOLDER}/environment"));
-            let name: Rc<str> = self.peek(&file)?.trim().into();
-            (!name.is_empty()).then_some((name, file))
-        };
-        let from_backend = || match backend {
-            Backend::Remote {
-                workspace: Some(name),
-                ..
-            } => Some((name.clone(), "the cloud block".to_owned())),
-            _ => None,
-        };
-        let Some((name, selected_by)) = from_setting().or_else(from_file).or_else(from_backend)
-        else {
-            return Ok(());
-        };
+        let selected = self.selected_workspace(variant, folder, backend);
 
-        if &*name != DEFAULT_WORKSPACE {
+        if let Some((name, selected_by)) = selected
+            && &*name != DEFAULT_WORKSPACE
+        {
             check_workspace_name(&name, &selected_by)?;
-            variant
-                .change
-                .set("workspace", &Value::string(name.clone()))?;
+            variant.change.workspace.set(Some(name.clone()));
             self.note(Discovery::Workspace { name, selected_by });
         }
         Ok(())
+    }
+
+    /// The name of the workspace, and what selects it.
+    fn selected_workspace(
+        &self,
+        variant: &Variant,
+        folder: &str,
+        backend: &Backend,
+    ) -> Option<(Rc<str>, String)> {
+        if let Some(name) = &variant.environment.workspace {
+            return Some((name.clone(), "TF_WORKSPACE".to_owned()));
+        }
+
+        let file = in_data_folder(folder, "environment");
+        match self.peek(&file).unwrap_or_default().trim() {
+            "" => {}
+            name => return Some((name.into(), file)),
+        }
+
+        match backend {
+            Backend::Remote { workspace, .. } => {
+                Some((workspace.clone()?, "the cloud block".to_owned()))
+            }
+            Backend::Local(_) => None,
+        }
     }
 
     fn discover_state(
@@ -201,25 +187,17 @@ impl Scenario {
             }
         };
 
-        let written = local.state_file(
-            variant
-                .change
-                .text("workspace")
-                .as_deref()
-                .unwrap_or(DEFAULT_WORKSPACE),
-        );
+        let workspace = variant.change.workspace.value.as_deref();
+        let written = local.state_file(workspace.unwrap_or(DEFAULT_WORKSPACE));
         let is_absolute = written.starts_with('/') || written.get(1..3) == Some(":/");
         let file = match &variant.environment.folder {
-            Some(scenario) if is_absolute => path::relative(scenario, &written),
-            _ if is_absolute => written,
+            Some(scenario_folder) if is_absolute => path::relative(scenario_folder, &written),
+            None if is_absolute => written,
             _ => path::join(folder, &written),
         };
 
         if self.sources.files().read(&file).is_some() {
-            variant
-                .before
-                .insert(Block::new(&BEFORE, Origin::Override))
-                .set("state", &Value::string(file.as_str()))?;
+            variant.before = Some(BeforeBlock::for_state_file(&file)?);
             self.note(Discovery::State(file));
         } else if variant.environment.folder.is_none() && (is_absolute || file.starts_with("../")) {
             self.note(Discovery::StateOutOfReach(file));
@@ -228,7 +206,11 @@ impl Scenario {
     }
 }
 
-/// A workspace's name must be able to stand in a URL's path as it is.
+fn in_data_folder(folder: &str, name: &str) -> String {
+    path::join(folder, &format!("{DATA_FOLDER}/{name}"))
+}
+
+/// Terraform requires that a workspace's name can stand in the path of a URL without escaping.
 fn check_workspace_name(name: &str, given_in: &str) -> Result<(), Diagnostic> {
     const PUNCTUATION: &str = "-_.~$&+=:@";
 
@@ -237,6 +219,7 @@ fn check_workspace_name(name: &str, given_in: &str) -> Result<(), Diagnostic> {
     if !name.is_empty() && name.chars().all(is_allowed) {
         return Ok(());
     }
+
     let detail = format!(
         "{given_in} selects the workspace {}, a name that Terraform refuses.",
         quote(name)

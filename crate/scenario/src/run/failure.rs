@@ -1,215 +1,301 @@
-//! Why an operation failed, in words.
+//! Explains why an operation failed, which setting made it fail, and what the user can try.
 
-use planground_lang::Diagnostic;
-use planground_sim::{Failure, InstanceId, NEVER, OperationId, OperationResult};
+use planground_lang::{Diagnostic, Span};
+use planground_sim::{Failure, InstanceId, NEVER, Operation, OperationId, OperationResult};
 
 use crate::bridge::{attribute, distinct, object_of};
-use crate::{Applied, Given, Ran, action_name, format_duration};
+use crate::instances::Instances;
+use crate::{
+    Applied, AppliedBlock, Attributes, Block, BlockHeader, Ran, Rules, action_name, format_duration,
+};
 
 impl Ran {
-    /// Why an operation failed, with the setting behind it and what to try. `None` if it did not.
-    pub fn failure(&self, operation: OperationId) -> Option<Diagnostic> {
-        let OperationResult::Failed(failure) = self.run.trace().outcome[operation as usize] else {
-            return None;
-        };
-        let plan = &self.prepared.planned.plan;
-        if let Failure::Condition(_) = failure {
-            let outcome = plan.outcome();
-            let doom = outcome
-                .dooms
-                .binary_search_by_key(&operation, |(doomed, ..)| doomed.0)
-                .ok()?;
-            return Some(outcome.errors[outcome.dooms[doom].2].clone());
-        }
-        let (change, action) = self.prepared.operation(operation);
-        let (summary, reason, hint, applied) = self.explain(operation, failure);
-        let detail = format!(
-            "Could not {} {}: {reason}.",
-            action_name(action),
-            change.address
-        );
-        let mut error = Diagnostic::error(summary, detail)
-            .at(plan.resources[change.resource.0 as usize].header);
-        error.hints.extend(hint.map(str::to_owned));
-        Some(match applied {
-            Some((_, Some(span))) => error.related(span, "Simulated by this setting."),
-            Some((block, None)) => error.hint(format!(
-                "This comes from {block}. A simulate block of your own overrides it."
-            )),
-            None => error,
-        })
-    }
-
-    fn explain(
-        &self,
-        operation: OperationId,
-        failure: Failure,
-    ) -> (&'static str, String, Option<&'static str>, Option<Source>) {
-        let (plan, trace) = (&self.prepared.planned.plan, self.run.trace());
-        let work = self.run.simulation().graph().work().operations[operation as usize];
-        let rules = self.prepared.rules(work.instance);
-        let source = |applied: Applied<'_>| (applied.block.describe(), applied.setting.span);
-        let setting = |name| rules.setting(name).map(source);
-        let nested = |name| {
-            rules
-                .nested(name, work.action)
-                .map(|(block, inner)| (block.describe(), inner.header))
-        };
-        let same = |name| match rules.setting(name).map(|applied| &applied.setting.value) {
-            Some(Given::Names(names)) => {
-                let value = object_of(plan, work).and_then(|object| attribute(object, &names[0]));
-                format!(
-                    " with {} = {}",
-                    names[0],
-                    value.map(|value| value.to_string()).unwrap_or_default()
-                )
-            }
-            _ => String::new(),
-        };
-        let retries = if rules.nested("retry", work.action).is_some() {
-            "its retries ran out"
-        } else {
-            "it is not retried"
-        };
-        match failure {
-            Failure::Throttled => {
-                let answer = rules
-                    .nested("rate_limit", work.action)
-                    .and_then(|(_, limit)| limit.text("error"));
-                let reason = format!(
-                    "the answer was {}, and {retries}",
-                    answer.unwrap_or_default()
-                );
-                (
-                    "Throttled",
-                    reason,
-                    Some("Lower the parallelism, add a limit, or retry for longer."),
-                    nested("rate_limit"),
-                )
-            }
-            Failure::Conflict => {
-                let reason = format!(
-                    "another operation{} was in progress (409 Conflict), and {retries}",
-                    same("conflicts_on")
-                );
-                let hint =
-                    "A limit with parallelism = 1, per the same attribute, avoids the conflict.";
-                ("Conflict", reason, Some(hint), setting("conflicts_on"))
-            }
-            Failure::Timeout => {
-                let index = operation as usize;
-                let state = if trace.accepted[index] == NEVER {
-                    "still waiting for its turn"
-                } else {
-                    "not finished"
-                };
-                let reason = format!(
-                    "it was {state} after {}",
-                    format_duration(trace.ended[index] - trace.started[index])
-                );
-                let is_own = self.run.simulation().settings().operations[index]
-                    .timeout
-                    .is_some();
-                let hint = "Run fewer operations at once, or allow more time in the resource's timeouts block.";
-                (
-                    "Timeout",
-                    reason,
-                    Some(hint),
-                    rules.timeout(work.action).filter(|_| !is_own).map(source),
-                )
-            }
-            Failure::Quota => {
-                let quota = rules
-                    .setting("quota")
-                    .map(|applied| applied.setting.value.to_string())
-                    .unwrap_or_default();
-                let hint = "A replacement that creates first needs room for both objects. A rollout with a small max_surge needs less.";
-                (
-                    "Quota exceeded",
-                    format!("the quota of {quota} is used up"),
-                    Some(hint),
-                    setting("quota"),
-                )
-            }
-            Failure::NameTaken => {
-                let hint = "Give the new object another value, or destroy the old one first.";
-                (
-                    "Already exists",
-                    format!("an object{} exists", same("unique")),
-                    Some(hint),
-                    setting("unique"),
-                )
-            }
-            Failure::InUse => {
-                let hint =
-                    "With create_before_destroy, what uses it moves to the new object first.";
-                (
-                    "Object in use",
-                    format!(
-                        "{} still holds its id",
-                        self.holder(operation, work.instance)
-                    ),
-                    Some(hint),
-                    setting("locked_while_used"),
-                )
-            }
-            Failure::Injected if self.prepared.replays => (
-                "Real failure",
-                "it failed in the real run".into(),
-                None,
-                None,
-            ),
-            Failure::Injected | Failure::Condition(_) => (
-                "Simulated failure",
-                "the scenario makes it fail".into(),
-                None,
-                nested("fail"),
-            ),
-        }
-    }
-
-    /// One of the objects that had the id of `held` when its destroy failed.
-    fn holder(&self, destroy: OperationId, held: InstanceId) -> String {
-        let (changes, trace) = (&self.prepared.planned.plan.changes, self.run.trace());
-        let is_done = |id: usize| {
-            trace.outcome[id] == OperationResult::Completed
-                && trace.ended[id] <= trace.ended[destroy as usize]
-        };
-        let holdings = &self.run.simulation().settings().holdings;
-        let of_held = holdings[holdings.partition_point(|it| it.held < held)..]
-            .iter()
-            .take_while(|it| it.held == held);
-        let mut holders = of_held.filter_map(|holding| {
-            let change = &changes[holding.holder as usize];
-            let has_let_go = change
-                .delete
-                .or(change.apply)
-                .is_some_and(|operation| is_done(operation.0 as usize));
-            (holding.after || !has_let_go).then_some(&change.address)
-        });
-        holders
-            .next()
-            .map_or_else(|| "another object".to_owned(), ToString::to_string)
-    }
-
-    /// Each failure in the order in which it happened, then the apply's errors that belong to no
-    /// operation.
+    /// Every failure in the order in which it happened, followed by the errors of the apply that
+    /// belong to no operation.
     pub fn errors(&self) -> Vec<Diagnostic> {
         let trace = self.run.trace();
-        let outcomes = (0..).zip(&trace.outcome);
-        let mut failed: Vec<OperationId> = outcomes
-            .filter(|(_, it)| matches!(it, OperationResult::Failed(_)))
-            .map(|(id, _)| id)
+        let mut failed: Vec<OperationId> = (0..)
+            .zip(&trace.outcome)
+            .filter(|(_, result)| matches!(result, OperationResult::Failed(_)))
+            .map(|(operation, _)| operation)
             .collect();
         failed.sort_by_key(|operation| trace.ended[*operation as usize]);
-        let mut errors: Vec<Diagnostic> = failed
-            .into_iter()
-            .filter_map(|operation| self.failure(operation))
-            .collect();
-        errors.extend(self.prepared.planned.standing_errors().cloned());
-        distinct(errors)
+
+        let of_operations = failed.into_iter().filter_map(|id| self.failure(id));
+        let others = self.prepared.planned.errors_without_operation().cloned();
+        distinct(of_operations.chain(others).collect())
+    }
+
+    /// The error of an operation, or `None` if it did not fail.
+    pub fn failure(&self, id: OperationId) -> Option<Diagnostic> {
+        let OperationResult::Failed(failure) = self.run.trace().outcome[id as usize] else {
+            return None;
+        };
+
+        let operation = self.run.simulation().graph().work().operations[id as usize];
+        let failed = FailedOperation {
+            ran: self,
+            id,
+            operation,
+            rules: self.prepared.rules(operation.instance),
+        };
+
+        let explanation = match failure {
+            Failure::Condition(_) => return failed.failing_condition(),
+            Failure::Throttled => failed.throttled(),
+            Failure::Conflict => failed.conflict(),
+            Failure::Timeout => failed.timeout(),
+            Failure::Quota => failed.quota(),
+            Failure::NameTaken => failed.name_taken(),
+            Failure::InUse => failed.in_use(),
+            Failure::Injected => failed.injected(),
+        };
+        Some(failed.error(explanation))
     }
 }
 
-/// The block that a setting is in, in words, and the setting's place.
-type Source = (String, Option<planground_lang::Span>);
+struct FailedOperation<'a> {
+    ran: &'a Ran,
+    id: OperationId,
+    operation: Operation,
+    rules: &'a Rules,
+}
+
+struct Explanation<'a> {
+    summary: &'static str,
+    /// It completes the sentence "Could not create X: …".
+    reason: String,
+    hint: Option<&'static str>,
+    cause: Option<Cause<'a>>,
+}
+
+/// The setting or nested block that made an operation fail.
+struct Cause<'a> {
+    /// The `simulate` block that it is in.
+    block: &'a BlockHeader,
+    /// It has no position if it is in a profile.
+    span: Option<Span>,
+}
+
+impl<'a, Type> From<Applied<'a, Type>> for Cause<'a> {
+    fn from(applied: Applied<'a, Type>) -> Self {
+        Cause {
+            block: &applied.block.header,
+            span: applied.setting.span(),
+        }
+    }
+}
+
+impl<'a, Inner: Block> From<AppliedBlock<'a, Inner>> for Cause<'a> {
+    fn from(applied: AppliedBlock<'a, Inner>) -> Self {
+        Cause {
+            block: &applied.outer.header,
+            span: applied.nested.header().span,
+        }
+    }
+}
+
+impl FailedOperation<'_> {
+    fn error(&self, explanation: Explanation<'_>) -> Diagnostic {
+        let plan = &self.ran.prepared.planned.plan;
+        let detail = format!(
+            "Could not {} {}: {}.",
+            action_name(self.operation.action),
+            plan.address_of(self.operation.instance),
+            explanation.reason
+        );
+
+        let mut error = Diagnostic::error(explanation.summary, detail)
+            .at(plan.resource_of(self.operation.instance).header);
+        if let Some(hint) = explanation.hint {
+            error = error.hint(hint);
+        }
+
+        let Some(cause) = explanation.cause else {
+            return error;
+        };
+        match cause.span {
+            Some(span) => error.related(span, "This setting makes the simulated cloud do that."),
+            None => error.hint(format!(
+                "This comes from {}. You can override it with a simulate block of your own.",
+                cause.block.describe()
+            )),
+        }
+    }
+
+    /// The planner has already worded the error of a precondition or a postcondition.
+    fn failing_condition(&self) -> Option<Diagnostic> {
+        let outcome = self.ran.prepared.planned.plan.outcome();
+        let position = outcome
+            .dooms
+            .binary_search_by_key(&self.id, |(operation, ..)| operation.0)
+            .ok()?;
+
+        let (_, _, error) = outcome.dooms[position];
+        Some(outcome.errors[error].clone())
+    }
+
+    fn throttled(&self) -> Explanation<'_> {
+        let rate_limit = self.rules.rate_limit(self.operation.action);
+        let answer = rate_limit
+            .as_ref()
+            .map_or("", |applied| &applied.nested.error.value);
+
+        Explanation {
+            summary: "Throttled",
+            reason: format!("the cloud answered {answer}, and {}", self.why_no_retry()),
+            hint: Some("Lower the parallelism, add a limit, or retry for longer."),
+            cause: rate_limit.map(Cause::from),
+        }
+    }
+
+    fn conflict(&self) -> Explanation<'_> {
+        let conflicts_on = self.rules.setting(|block| &block.conflicts_on);
+
+        Explanation {
+            summary: "Conflict",
+            reason: format!(
+                "another operation{} was in progress (409 Conflict), and {}",
+                self.with_attribute(conflicts_on),
+                self.why_no_retry()
+            ),
+            hint: Some(
+                "To avoid the conflict, add a limit block with parallelism = 1, and set its per \
+                 to the same attribute.",
+            ),
+            cause: conflicts_on.map(Cause::from),
+        }
+    }
+
+    fn timeout(&self) -> Explanation<'_> {
+        let (run, index) = (&self.ran.run, self.id as usize);
+        let waited = format_duration(run.trace().ended[index] - run.trace().started[index]);
+        let state = match run.trace().accepted[index] {
+            NEVER => "still waiting for its turn",
+            _ => "not finished",
+        };
+
+        // A timeout from the resource's own `timeouts` block has no setting behind it.
+        let setting = match run.simulation().settings().operations[index].timeout {
+            Some(_) => None,
+            None => self.rules.timeout(self.operation.action),
+        };
+
+        Explanation {
+            summary: "Timeout",
+            reason: format!("it was {state} after {waited}"),
+            hint: Some(
+                "Run fewer operations at once, or allow more time in the resource's timeouts \
+                 block.",
+            ),
+            cause: setting.map(Cause::from),
+        }
+    }
+
+    fn quota(&self) -> Explanation<'_> {
+        let size = self.rules.value(|block| &block.quota).unwrap_or_default();
+
+        Explanation {
+            summary: "Quota exceeded",
+            reason: format!("the quota of {size} is used up"),
+            hint: Some(
+                "A replacement that creates the new object first needs room for both objects. A \
+                 rollout with a small max_surge needs less room.",
+            ),
+            cause: self.rules.setting(|block| &block.quota).map(Cause::from),
+        }
+    }
+
+    fn name_taken(&self) -> Explanation<'_> {
+        let unique = self.rules.setting(|block| &block.unique);
+
+        Explanation {
+            summary: "Already exists",
+            reason: format!("an object{} exists", self.with_attribute(unique)),
+            hint: Some("Give the new object another value, or destroy the old one first."),
+            cause: unique.map(Cause::from),
+        }
+    }
+
+    fn in_use(&self) -> Explanation<'_> {
+        let plan = &self.ran.prepared.planned.plan;
+        let holder = match self.holder() {
+            Some(holder) => plan.address_of(holder).to_string(),
+            None => "another object".to_owned(),
+        };
+        let setting = self.rules.setting(|block| &block.locked_while_used);
+
+        Explanation {
+            summary: "Object in use",
+            reason: format!("{holder} still holds its id"),
+            hint: Some(
+                "Give it create_before_destroy = true, so that whatever uses it moves to the new \
+                 object first.",
+            ),
+            cause: setting.map(Cause::from),
+        }
+    }
+
+    fn injected(&self) -> Explanation<'_> {
+        if self.ran.prepared.replays {
+            Explanation {
+                summary: "Real failure",
+                reason: "it failed in the real run".into(),
+                hint: None,
+                cause: None,
+            }
+        } else {
+            Explanation {
+                summary: "Simulated failure",
+                reason: "the scenario makes it fail".into(),
+                hint: None,
+                cause: self.rules.fail().map(Cause::from),
+            }
+        }
+    }
+
+    fn why_no_retry(&self) -> &'static str {
+        match self.rules.retry() {
+            Some(_) => "its retries ran out",
+            None => "it is not retried",
+        }
+    }
+
+    /// The object's value of a setting's first attribute, as in ` with name = "web"`. It is empty
+    /// if the setting names no attribute.
+    fn with_attribute(&self, applied: Option<Applied<'_, Attributes>>) -> String {
+        let Some([name, ..]) = applied.and_then(|applied| applied.setting.value.names()) else {
+            return String::new();
+        };
+
+        let object = object_of(&self.ran.prepared.planned.plan, self.operation);
+        let value = object.and_then(|object| attribute(object, name));
+        let shown = value.map(|value| value.to_string()).unwrap_or_default();
+        format!(" with {name} = {shown}")
+    }
+
+    /// One of the instances that had the object's id at the moment when its destroy failed.
+    fn holder(&self) -> Option<InstanceId> {
+        let (plan, trace) = (&self.ran.prepared.planned.plan, self.ran.run.trace());
+        let failed_at = trace.ended[self.id as usize];
+
+        // A holder lets go of the id when its own object is destroyed or updated.
+        let has_let_go = |holder: InstanceId| {
+            let change = plan.change_of(holder);
+            change.delete.or(change.apply).is_some_and(|operation| {
+                let index = operation.0 as usize;
+                trace.outcome[index] == OperationResult::Completed
+                    && trace.ended[index] <= failed_at
+            })
+        };
+
+        let held = self.operation.instance;
+        let holdings = &self.ran.run.simulation().settings().holdings;
+        let first = holdings.partition_point(|holding| holding.held < held);
+        holdings[first..]
+            .iter()
+            .take_while(|holding| holding.held == held)
+            .find(|holding| holding.after || !has_let_go(holding.holder))
+            .map(|holding| holding.holder)
+    }
+}

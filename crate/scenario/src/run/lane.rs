@@ -1,4 +1,4 @@
-//! What became of one variant.
+//! The result of one variant, which the page shows as a lane.
 
 use std::rc::Rc;
 
@@ -9,11 +9,11 @@ use crate::{Planned, Ran, Refused, Summary, Variant};
 /// One variant's run, or why there is none.
 pub struct Lane {
     pub variant: Variant,
-    /// There may be a plan even where the run is refused.
+    /// A variant can have a plan even if it cannot run.
     pub planned: Option<Rc<Planned>>,
     pub result: Result<Ran, Refused>,
     pub summary: Summary,
-    /// Why it was refused, and the warnings of its plan and its own blocks. See [`Ran::errors`] for
-    /// why it failed.
+    /// The reasons that it cannot run, and the warnings about its plan and its own blocks. For a
+    /// run that failed, see [`Ran::errors`].
     pub diagnostics: Vec<Diagnostic>,
 }

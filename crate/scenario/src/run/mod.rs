@@ -1,10 +1,12 @@
-//! Opens scenarios and runs their variants, and keeps the results that the next edit may leave
-//! alone.
+//! Opens scenarios and runs their variants. Results are cached, so that an edit repeats only the
+//! work that it affects.
 
+mod absent_attributes;
 mod cache;
 mod comparing;
 mod discovery;
 mod failure;
+mod keys;
 mod lane;
 mod planning;
 mod scenario;
@@ -23,30 +25,32 @@ pub use scenario::Scenario;
 
 use crate::{Overrides, SCENARIO_FILE};
 use cache::Cache;
-use watched::Watched;
+use watched::WatchedFiles;
 
-/// Every text of `scenario.hcl` stays among the sources. Past this many bytes of them, the engine
-/// starts afresh.
-const EDITED_BYTES: usize = 64 << 20;
+/// Every edited text of `scenario.hcl` stays among the sources, because cached results may point
+/// into it. Once there are this many bytes of them, the engine starts afresh.
+const MAX_EDITED_BYTES: usize = 64 << 20;
 
-/// Keep one across edits: plans, graphs and runs that an edit leaves alone are not made again.
+/// Opens scenarios. Keep one engine across edits, so that the plans, graphs and runs which an edit
+/// does not affect are not made again.
 #[derive(Default)]
 pub struct Engine {
-    session: Option<Session>,
+    kept: Option<Kept>,
 }
 
-/// What holds for as long as only `scenario.hcl` changes.
-struct Session {
-    files: Rc<Watched>,
+/// What an engine keeps for as long as only `scenario.hcl` changes.
+struct Kept {
+    files: Rc<WatchedFiles>,
     sources: Rc<Sources>,
     cache: Rc<Cache>,
+    /// The latest text of `scenario.hcl`.
     scenario_file: Option<FileId>,
     edited_bytes: usize,
 }
 
-/// A `scenario.hcl` or an override with errors.
+/// The errors in a `scenario.hcl` or in the overrides.
 pub struct Unreadable {
-    /// What the spans refer to.
+    /// The files that the spans refer to.
     pub sources: Rc<Sources>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -62,51 +66,56 @@ impl Engine {
         files: Rc<dyn Files>,
         overrides: &Overrides,
     ) -> Result<Scenario, Unreadable> {
-        let kept = self
-            .session
-            .take()
-            .filter(|session| session.edited_bytes < EDITED_BYTES && session.files.adopt(&files));
-        let session = self
-            .session
-            .insert(kept.unwrap_or_else(|| Session::new(files.clone())));
-        let sources = session.sources.clone();
-        let scenario = (session
-            .add_scenario_file(&*files)
-            .map_err(|error| vec![error]))
-        .and_then(|file| Scenario::read(sources.clone(), session.cache.clone(), file, overrides))
-        .map_err(|diagnostics| Unreadable {
-            sources,
-            diagnostics,
-        })?;
-        session.cache.age();
-        Ok(scenario)
+        self.kept
+            .take_if(|kept| kept.edited_bytes >= MAX_EDITED_BYTES || !kept.files.adopt(&files));
+        let kept = self.kept.get_or_insert_with(|| Kept::new(files.clone()));
+
+        kept.open(&*files, overrides)
+            .map_err(|diagnostics| Unreadable {
+                sources: kept.sources.clone(),
+                diagnostics,
+            })
     }
 }
 
-impl Session {
-    fn new(files: Rc<dyn Files>) -> Session {
-        let files = Rc::new(Watched::new(files));
-        let sources = Rc::new(Sources::new(files.clone()));
-        Session {
+impl Kept {
+    fn new(files: Rc<dyn Files>) -> Kept {
+        let files = Rc::new(WatchedFiles::new(files));
+        Kept {
+            sources: Rc::new(Sources::new(files.clone())),
             files,
-            sources,
             cache: Rc::default(),
             scenario_file: None,
             edited_bytes: 0,
         }
     }
 
-    /// Reads past the watched files, since a change to this one is no reason to plan again.
+    fn open(
+        &mut self,
+        files: &dyn Files,
+        overrides: &Overrides,
+    ) -> Result<Scenario, Vec<Diagnostic>> {
+        let file = self.add_scenario_file(files).map_err(|error| vec![error])?;
+        let scenario = Scenario::read(self.sources.clone(), self.cache.clone(), file, overrides)?;
+
+        // This comes only after a successful read, so that a passing typo loses no results.
+        self.cache.drop_unused();
+        Ok(scenario)
+    }
+
+    /// This bypasses the watched files, since a change to `scenario.hcl` is no reason to throw the
+    /// caches away.
     fn add_scenario_file(&mut self, files: &dyn Files) -> Result<Option<FileId>, Diagnostic> {
         let Some(bytes) = files.read(SCENARIO_FILE) else {
             return Ok(None);
         };
+
+        // Loading it by itself decodes and checks it in the same way as any other file.
         let alone = Sources::new(Rc::new(MemoryFiles::from_iter([(SCENARIO_FILE, bytes)])));
         let text = alone.text(alone.load(SCENARIO_FILE)?);
-        if self
-            .scenario_file
-            .is_none_or(|file| self.sources.text(file) != text)
-        {
+
+        let latest = self.scenario_file.map(|file| self.sources.text(file));
+        if latest.as_ref() != Some(&text) {
             self.edited_bytes += text.len();
             self.scenario_file = Some(self.sources.add(SCENARIO_FILE, text));
         }

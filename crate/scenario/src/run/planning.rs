@@ -1,7 +1,7 @@
-//! Stage one: what exists before, and the plan of the change.
+//! The first phase of a run: finds out what exists before the change, and plans the change.
 //!
-//! The later stages, and everything that shows a run, know only the [`Plan`] that
-//! [`Scenario::plan`] returns, whether it was planned or imported.
+//! The later phases, and everything that shows a run, know only the [`Plan`] that
+//! [`Scenario::plan`] returns. They need not care whether it was planned here or imported.
 
 use std::rc::Rc;
 
@@ -10,77 +10,30 @@ use planground_planner::{
     self as planner, Configuration, Dialect, Input, Options, Plan, State, Target,
 };
 
-use super::cache::{Recent, Request};
-use crate::cloud::{Answers, Cloud};
+use super::cache::{ForText, Recent};
+use super::keys::{BeforeKey, ConfigurationKey, PlanKey};
+use crate::cloud::{Answers, PlanningRules};
+use crate::file::BeforeBlock;
 use crate::imported;
-use crate::settings::fingerprint;
-use crate::{Block, Given, Planned, Refused, Scenario, Stage, Variant};
+use crate::{Planned, Refused, RootModule, RunPhase, Scenario, Variant};
 
 impl Scenario {
-    /// The variant's configuration, even where it cannot be planned.
-    pub fn configuration(&self, variant: &Variant) -> Result<Rc<Configuration>, Refused> {
-        self.load(&variant.change, variant.dialect())
-    }
-
-    /// Stage one. Variants that plan alike get the same `Rc`, also across edits.
+    /// Plans a variant. Variants that plan alike get the same `Rc`, even across edits.
     pub fn plan(&self, variant: &Variant) -> Result<Rc<Planned>, Refused> {
-        let cloud = self.cloud(variant);
-        let change = variant
-            .change
-            .fingerprint_of(|name| !matches!(name, "include_refresh" | "replay"));
-        let inputs: Vec<String> = variant.inputs.iter().map(input_fingerprint).collect();
-        let request = format!(
-            "{} {change} {inputs:?} {}",
-            before_request(variant, &cloud),
-            variant.has_legacy_unknowns()
-        );
-        let make = || match variant.change.text("plan") {
-            Some(path) => self.load_imported(variant, &path).map(Rc::new),
-            None => {
-                let (plan, before) = self.make_plan(variant, &cloud)?;
-                Planned::new(plan, before).map(Rc::new)
-            }
+        let rules = PlanningRules::of(&self.cloud(variant));
+
+        let make = || match &variant.change.plan.value {
+            Some(path) => self.load_imported(variant, path).map(Rc::new),
+            None => self.make_plan(variant, &rules).map(Rc::new),
         };
-        self.cached(&self.cache.plans, request, make, |planned| {
+        let key = PlanKey::new(variant, &rules);
+        self.cached(&self.cache.plans, key, make, |planned| {
             &planned.plan.warnings
         })
     }
 
-    fn load_imported(&self, variant: &Variant, path: &str) -> Result<Planned, Refused> {
-        imported::check_settings(variant)
-            .map_err(|error| Refused::new(Stage::Reading, vec![error]))?;
-        let (plan, recording) = imported::load(&self.sources, path, &self.configuration(variant)?)
-            .map_err(|refusal| Refused {
-                cycle: refusal.cycle,
-                ..unreadable(refusal.diagnostics, span_of(&variant.change, "plan"))
-            })?;
-        let mut planned = Planned::new(plan, Rc::default())?;
-        planned.recording = Some(recording);
-        Ok(planned)
-    }
-
-    fn make_plan(&self, variant: &Variant, cloud: &Cloud) -> Result<(Plan, Rc<State>), Refused> {
-        let configuration = self.configuration(variant)?;
-        let before = match &variant.before {
-            Some(before) => {
-                let make = || self.make_before(variant, before, cloud).map(Rc::new);
-                self.cached(
-                    &self.cache.states,
-                    before_request(variant, cloud),
-                    make,
-                    |_| &[],
-                )?
-            }
-            None => Rc::default(),
-        };
-        Ok((
-            plan_with(&configuration, &before, &self.options(variant)?, cloud)?,
-            before,
-        ))
-    }
-
-    /// Plans the change from another state. Any targets take the place of its own targets and
-    /// exclusions.
+    /// Plans the change from another state, without using the cache. If there are any `targets`,
+    /// they take the place of the change's own targets and exclusions.
     pub fn plan_again(
         &self,
         variant: &Variant,
@@ -88,156 +41,155 @@ impl Scenario {
         targets: &[Target],
         replace: &[Target],
     ) -> Result<Planned, Refused> {
-        let mut options = Options {
-            replace: replace.to_vec(),
-            ..self.options(variant)?
-        };
+        let mut options = self.options(variant)?;
+        options.replace = replace.to_vec();
         if !targets.is_empty() {
-            (options.targets, options.excludes) = (targets.to_vec(), Vec::new());
+            options.targets = targets.to_vec();
+            options.excludes.clear();
         }
-        Planned::new(
-            plan_with(
-                &self.configuration(variant)?,
-                &state,
-                &options,
-                &self.cloud(variant),
-            )?,
-            state,
-        )
+
+        let rules = PlanningRules::of(&self.cloud(variant));
+        let plan = plan_with(&self.configuration(variant)?, &state, &options, &rules)?;
+        Planned::new(plan, state)
+    }
+
+    /// The variant's configuration, which may load even if it cannot be planned.
+    pub fn configuration(&self, variant: &Variant) -> Result<Rc<Configuration>, Refused> {
+        self.load(variant.module_of_change(), variant.dialect())
+    }
+
+    pub(crate) fn load(
+        &self,
+        module: RootModule<'_>,
+        dialect: Dialect,
+    ) -> Result<Rc<Configuration>, Refused> {
+        let key = ConfigurationKey {
+            folder: module.folder.clone(),
+            dialect,
+        };
+
+        let cache = &self.cache.configurations;
+        let loaded = cache.find(|known, _| *known == key).unwrap_or_else(|| {
+            let loaded = Configuration::load(&self.sources, module.folder, dialect)
+                .map_err(|refusal| Refused::by_planner(RunPhase::Reading, refusal));
+            cache.keep(key, loaded)
+        });
+        loaded.map_err(|refused| blame_setting(refused, module.folder_span))
+    }
+
+    fn load_imported(&self, variant: &Variant, path: &str) -> Result<Planned, Refused> {
+        imported::check_settings(variant)
+            .map_err(|error| Refused::with_error(RunPhase::Reading, error))?;
+
+        let outline = self.configuration(variant)?;
+        let (plan, recording) = imported::load(&self.sources, path, &outline)
+            .map_err(|refusal| Refused::by_planner(RunPhase::Reading, refusal))
+            .map_err(|refused| blame_setting(refused, variant.change.plan.span()))?;
+
+        let mut planned = Planned::new(plan, Rc::default())?;
+        planned.recording = Some(recording);
+        Ok(planned)
+    }
+
+    fn make_plan(&self, variant: &Variant, rules: &PlanningRules) -> Result<Planned, Refused> {
+        let configuration = self.configuration(variant)?;
+        let state = self.state_before(variant, rules)?;
+
+        let plan = plan_with(&configuration, &state, &self.options(variant)?, rules)?;
+        Planned::new(plan, state)
     }
 
     fn options(&self, variant: &Variant) -> Result<Options, Refused> {
+        let mut inputs = self.inputs(variant.module_of_change())?;
+        inputs.extend_from_slice(&variant.inputs);
+
         let change = &variant.change;
-        let addresses = |name| {
-            if let Some(Given::Addresses(list)) = change.value(name) {
-                list
-            } else {
-                Vec::new()
-            }
-        };
         Ok(Options {
             surroundings: variant.surroundings(),
-            inputs: [self.inputs(change)?, variant.inputs.clone()].concat(),
-            destroy: change.flag("destroy"),
-            targets: addresses("target"),
-            excludes: addresses("exclude"),
-            replace: addresses("replace"),
-            skip_refresh: !change.flag("refresh"),
+            inputs,
+            destroy: change.destroy.value,
+            targets: change.target.value.clone(),
+            excludes: change.exclude.value.clone(),
+            replace: change.replace.value.clone(),
+            skip_refresh: !change.refresh.value,
             legacy_unknowns: variant.has_legacy_unknowns(),
         })
     }
 
-    fn make_before(
+    /// The variable files are loaded here, so that the error for a missing one can point at the
+    /// setting that names it.
+    fn inputs(&self, module: RootModule<'_>) -> Result<Vec<Input>, Refused> {
+        for path in &module.var_files.value {
+            self.sources
+                .load(path)
+                .map_err(|error| unreadable_file(error, module.var_files.span()))?;
+        }
+        Ok(module.inputs())
+    }
+
+    fn state_before(&self, variant: &Variant, rules: &PlanningRules) -> Result<Rc<State>, Refused> {
+        let Some(before) = &variant.before else {
+            return Ok(Rc::default());
+        };
+
+        let make = || match &before.state.value {
+            Some(path) => State::read(&self.sources, path)
+                .map(Rc::new)
+                .map_err(|error| unreadable_file(error, before.state.span())),
+            None => self.apply_before(variant, before, rules).map(Rc::new),
+        };
+        let key = BeforeKey::new(variant, rules);
+        self.cached(&self.cache.states, key, make, |_| &[])
+    }
+
+    /// Applies the earlier configuration to an empty state, instantly and without any failures.
+    fn apply_before(
         &self,
         variant: &Variant,
-        before: &Block,
-        cloud: &Cloud,
+        before: &BeforeBlock,
+        rules: &PlanningRules,
     ) -> Result<State, Refused> {
-        if let Some(path) = before.text("state") {
-            return State::read(&self.sources, &path)
-                .map_err(|error| unreadable(vec![error], span_of(before, "state")));
-        }
-        let configuration = self.load(variant.source_of(before), variant.dialect())?;
+        let module = variant.module_of_before(before);
+        let configuration = self.load(module, variant.dialect())?;
         let options = Options {
-            inputs: self.inputs(before)?,
+            inputs: self.inputs(module)?,
             surroundings: variant.surroundings(),
             ..Options::default()
         };
-        let applied = plan_with(&configuration, &Rc::default(), &options, cloud).and_then(|plan| {
-            plan.applied()
-                .map_err(|errors| Refused::new(Stage::Before, errors))
-        });
-        applied.map_err(|refused| {
-            let noted = |mut diagnostic: Diagnostic| {
-                for hint in diagnostic.hints.iter_mut().filter(|hint| hint.contains("--var")) {
-                    *hint = "Set it in the variables of the before block. Those of the change do not reach it.".into();
-                }
-                match before.header.filter(|_| diagnostic.is_error()) {
-                    Some(header) => diagnostic.related(header, "This came up for what exists before the change."),
-                    None => diagnostic,
-                }
-            };
-            Refused {
-                stage: Stage::Before,
-                diagnostics: refused.diagnostics.into_iter().map(noted).collect(),
-                ..refused
-            }
-        })
+
+        let plan = plan_with(&configuration, &Rc::default(), &options, rules)
+            .map_err(|refused| blame_before(refused, before))?;
+        plan.applied()
+            .map_err(|errors| blame_before(Refused::new(RunPhase::Before, errors), before))
     }
 
-    /// The configuration in the `source` of a `before` or `change` block.
-    pub(crate) fn load(
+    /// Finds a result in a cache, or makes and keeps it. A result whose diagnostics point into
+    /// `scenario.hcl` is not used again once that file has been edited.
+    fn cached<Key: PartialEq, Made: Clone>(
         &self,
-        block: &Block,
-        dialect: Dialect,
-    ) -> Result<Rc<Configuration>, Refused> {
-        let key = (block.text("source").unwrap_or_else(|| ".".into()), dialect);
-        let known = &self.cache.configurations;
-        let loaded = known.find(|known, _| *known == key).unwrap_or_else(|| {
-            let loaded = Configuration::load(&self.sources, &key.0, dialect);
-            known.keep(
-                key,
-                loaded.map_err(|refusal| refused(Stage::Reading, refusal)),
-            )
-        });
-        loaded.map_err(|refused| Refused {
-            cycle: refused.cycle,
-            ..unreadable(refused.diagnostics, span_of(block, "source"))
-        })
-    }
-
-    fn inputs(&self, block: &Block) -> Result<Vec<Input>, Refused> {
-        let mut inputs = Vec::new();
-        let paths = block.names("var_files").unwrap_or_default();
-        // Of a file that is named again, only the last reading counts.
-        for (_, path) in paths
-            .iter()
-            .enumerate()
-            .filter(|(at, path)| !paths[at + 1..].contains(path))
-        {
-            self.sources
-                .load(path)
-                .map_err(|error| unreadable(vec![error], span_of(block, "var_files")))?;
-            inputs.push(Input::File(path.clone()));
-        }
-        if let Some(Given::Variables(variables)) = block.value("variables") {
-            inputs.extend(
-                variables
-                    .into_iter()
-                    .map(|(name, value, span)| Input::Value { name, value, span }),
-            );
-        }
-        Ok(inputs)
-    }
-
-    /// A result whose diagnostics point into `scenario.hcl` is not reused once that file has been
-    /// edited.
-    fn cached<Made: Clone>(
-        &self,
-        known: &Recent<Request, Result<Made, Refused>>,
-        text: String,
+        cache: &Recent<ForText<Key>, Result<Made, Refused>>,
+        key: Key,
         make: impl FnOnce() -> Result<Made, Refused>,
-        warnings: impl Fn(&Made) -> &[Diagnostic],
+        warnings_of: impl Fn(&Made) -> &[Diagnostic],
     ) -> Result<Made, Refused> {
-        let fits = |request: &Request| {
-            request.text == text && request.only_for.is_none_or(|file| Some(file) == self.file)
-        };
-        if let Some(result) = known.find(|request, _| fits(request)) {
+        let known = cache.find(|known, _| {
+            (known.only_for.is_none() || known.only_for == self.file) && known.key == key
+        });
+        if let Some(result) = known {
             return result;
         }
+
         let result = make();
-        let diagnostics = result
-            .as_ref()
-            .map_or_else(|refused| &refused.diagnostics[..], warnings);
-        let mut places = diagnostics.iter().flat_map(|it| {
-            it.span
-                .iter()
-                .chain(it.related.iter().map(|(span, _)| span))
+        let diagnostics = match &result {
+            Ok(made) => warnings_of(made),
+            Err(refused) => &refused.diagnostics,
+        };
+        let only_for = self.file.filter(|file| {
+            let mut spans = diagnostics.iter().flat_map(spans_of);
+            spans.any(|span| span.file == *file)
         });
-        let only_for = self
-            .file
-            .filter(|file| places.any(|span| span.file == *file));
-        known.keep(Request { text, only_for }, result)
+
+        cache.keep(ForText { key, only_for }, result)
     }
 }
 
@@ -245,60 +197,65 @@ fn plan_with(
     configuration: &Rc<Configuration>,
     state: &Rc<State>,
     options: &Options,
-    cloud: &Cloud,
+    rules: &PlanningRules,
 ) -> Result<Plan, Refused> {
-    let answers = Rc::new(Answers::new(cloud));
+    let answers = Rc::new(Answers::new(rules.clone()));
     let planned = planner::plan(configuration, state, options, answers.clone());
+
+    // A resource's `values` are asked for only when the final values are worked out. That is done
+    // now, so that a mistake in their formula refuses the plan too.
     if let Ok(plan) = &planned
-        && answers.has_formulas()
+        && rules.has_formulas()
     {
-        // A resource's `values` are asked for only now, and may be wrong too.
         plan.outcome();
     }
-    match answers.take_errors() {
-        errors if errors.is_empty() => planned.map_err(|refusal| refused(Stage::Planning, refusal)),
-        errors => Err(Refused::new(Stage::Planning, errors)),
+
+    // A broken formula is the likely cause of whatever else went wrong.
+    match answers.take_error() {
+        Some(error) => Err(Refused::with_error(RunPhase::Planning, error)),
+        None => planned.map_err(|refusal| Refused::by_planner(RunPhase::Planning, refusal)),
     }
 }
 
-/// All that decides what exists before. It decides the plan too.
-fn before_request(variant: &Variant, cloud: &Cloud) -> String {
-    let before = variant.before.as_ref().map(Block::fingerprint);
-    let source = variant.change.text("source");
-    format!(
-        "{before:?} {source:?} {:?} {:?} {}",
-        variant.surroundings(),
-        variant.dialect(),
-        Answers::fingerprint(cloud)
-    )
+fn spans_of(diagnostic: &Diagnostic) -> impl Iterator<Item = Span> {
+    let related = diagnostic.related.iter().map(|(span, _)| *span);
+    diagnostic.span.into_iter().chain(related)
 }
 
-fn input_fingerprint(input: &Input) -> String {
-    match input {
-        Input::Text { name, text } => format!("text {name:?} {text}"),
-        Input::File(path) => format!("file {path}"),
-        Input::Value { name, value, .. } => format!("value {name:?} {}", fingerprint(value)),
-    }
+fn unreadable_file(error: Diagnostic, setting: Option<Span>) -> Refused {
+    Refused::with_error(RunPhase::Reading, error.or_at(setting))
 }
 
-fn span_of(block: &Block, name: &str) -> Option<Span> {
-    block.get(name)?.span
-}
-
-fn refused(stage: Stage, refusal: planner::Refusal) -> Refused {
+/// Errors with no position of their own, such as that for a missing folder, get the position of the
+/// setting that names what could not be read.
+fn blame_setting(refused: Refused, setting: Option<Span>) -> Refused {
+    let diagnostics = refused.diagnostics.into_iter();
     Refused {
-        stage,
-        diagnostics: refusal.diagnostics,
-        cycle: refusal.cycle,
+        diagnostics: diagnostics.map(|error| error.or_at(setting)).collect(),
+        ..refused
     }
 }
 
-/// Errors with no place of their own, such as a missing file, get that of the setting which names
-/// it.
-fn unreadable(diagnostics: Vec<Diagnostic>, setting: Option<Span>) -> Refused {
-    let placed = |diagnostic: Diagnostic| diagnostic.or_at(setting);
-    Refused::new(
-        Stage::Reading,
-        diagnostics.into_iter().map(placed).collect(),
-    )
+/// Makes clear that the errors are about the earlier configuration, which may be in the very same
+/// files as the change.
+fn blame_before(mut refused: Refused, before: &BeforeBlock) -> Refused {
+    const SET_IT_IN_BEFORE: &str = "Set it in the variables of the before block. The variables of \
+                                    the change block do not apply to what exists before.";
+    const NOTE: &str = "This happened while working out what exists before the change.";
+
+    refused.phase = RunPhase::Before;
+    for diagnostic in &mut refused.diagnostics {
+        // The planner suggests a flag for a missing variable, but flags do not reach `before`.
+        for hint in &mut diagnostic.hints {
+            if hint.contains("--var") {
+                *hint = SET_IT_IN_BEFORE.into();
+            }
+        }
+        if let Some(span) = before.header.span
+            && diagnostic.is_error()
+        {
+            *diagnostic = diagnostic.clone().related(span, NOTE);
+        }
+    }
+    refused
 }

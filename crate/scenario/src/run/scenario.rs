@@ -1,47 +1,42 @@
-//! A scenario that has been read, and the three stages that run it.
+//! A scenario that has been read, and the phases that take a variant from there to its run. The
+//! first of them, planning, is in [`super::planning`].
 
 use std::rc::Rc;
-use std::sync::Arc;
 
 use planground_lang::{Diagnostic, FileId, Sources};
-use planground_sim::{self as sim, Graph, Simulation};
 
 use super::cache::{Cache, Recent};
-use crate::Service;
+use super::keys::PreparedKey;
+use super::{Discovery, Lane, warnings};
 use crate::bridge::{self, Bridge};
 use crate::cloud::Cloud;
-use crate::file::ROOT;
-use crate::settings::{Reader, check_size};
+use crate::file::{ScenarioFile, read_file};
+use crate::settings::needs_newer_release;
 use crate::{
-    Block, Discovery, Lane, Origin, Overrides, PROFILES, Planned, Prepared, Ran, Refused,
-    SCENARIO_FILE, Status, Summary, Variant,
+    Origin, Overrides, PROFILES, Planned, Prepared, Ran, Refused, SCENARIO_FILE, Summary, Variant,
 };
 
-/// A scenario as one set of files has it. It stays usable after its [`crate::Engine`] has opened
-/// another.
+/// A scenario as one set of files describes it. It stays usable after its [`crate::Engine`] has
+/// opened another.
 pub struct Scenario {
-    /// What every span refers to, in every stage. The same `Rc` for as long as only `scenario.hcl`
-    /// changes.
+    /// The files that every span refers to, in every phase. This stays the same `Rc` for as long as
+    /// only `scenario.hcl` changes.
     pub sources: Rc<Sources>,
-    /// The whole of `scenario.hcl` as written. Empty if there is none.
-    pub root: Block,
-    pub title: Option<Rc<str>>,
+    /// The whole of `scenario.hcl` as it is written. It is empty if there is no such file.
+    pub written: ScenarioFile,
+    /// The seed in force, which a flag may have given.
     pub seed: u64,
-    pub format: u32,
-    /// The edition of the built-in profiles, or 0 for none.
+    /// The edition of the built-in profiles that is in force, or 0 for none.
     pub profiles: u32,
-    /// The `simulate` blocks at the top level.
-    pub simulate: Vec<Rc<Block>>,
-    pub services: Vec<Service>,
-    /// At least one.
+    /// There is always at least one variant.
     pub variants: Vec<Variant>,
-    /// What was found in and around the folder, if the overrides asked for that.
+    /// What was found in and around the folder, if the overrides asked for a search.
     pub discoveries: Vec<Discovery>,
     pub(super) file: Option<FileId>,
     pub(super) cache: Rc<Cache>,
-    /// Not in the shared cache, because their blocks have places in this one text of
+    /// These are not in the shared cache, because their blocks have positions in this one text of
     /// `scenario.hcl`.
-    prepared: Recent<(String, Vec<Rc<Block>>), Rc<Prepared>>,
+    prepared: Recent<PreparedKey, Rc<Prepared>>,
 }
 
 impl Scenario {
@@ -51,86 +46,66 @@ impl Scenario {
         file: Option<FileId>,
         overrides: &Overrides,
     ) -> Result<Scenario, Vec<Diagnostic>> {
-        let mut reader = Reader::new(&sources);
-        let root = file.map_or_else(
-            || Block::new(&ROOT, Origin::Default),
-            |file| reader.file(file, Origin::Scenario),
-        );
-        if reader.diagnostics.iter().any(Diagnostic::is_error) {
-            reader.diagnostics.sort_by_key(|diagnostic| diagnostic.span);
-            reader
-                .diagnostics
-                .truncate(planground_planner::limits::MAX_ERRORS);
-            return Err(reader.diagnostics);
-        }
-        check_size(&root).map_err(|error| vec![error])?;
-        let profiles = root
-            .count("profiles")
-            .or(overrides.profiles)
-            .unwrap_or(PROFILES);
-        if profiles > PROFILES {
-            let detail = format!(
-                "It uses edition {profiles} of the profiles, and this release knows up to {PROFILES}."
-            );
-            return Err(vec![Diagnostic::error(
-                "Scenario needs a newer planground",
-                detail,
-            )]);
-        }
-        let mut scenario = Scenario {
-            title: root.text("title"),
-            seed: overrides
-                .seed
-                .or(root.number("seed").map(|seed| seed as u64))
-                .unwrap_or_default(),
-            format: root.count("format").unwrap_or_default(),
-            profiles,
-            simulate: root.nested("simulate").cloned().collect(),
-            services: root.nested("service").map(Service::new).collect(),
-            variants: Variant::all(&root, overrides).map_err(|error| vec![error])?,
-            discoveries: Vec::new(),
-            prepared: Recent::default(),
-            sources,
-            root,
-            file,
-            cache,
+        let written = match file {
+            Some(file) => read_file(&sources, file, Origin::Scenario)?,
+            None => ScenarioFile::default(),
         };
-        if let Some(environment) = &overrides.environment {
-            scenario
-                .discover(environment)
-                .map_err(|error| vec![error])?;
-        }
-        scenario.check_workspaces().map_err(|error| vec![error])?;
-        Ok(scenario)
+
+        let with_overrides = || {
+            let mut scenario = Scenario {
+                seed: overrides.seed.unwrap_or(written.settings.seed.value.0),
+                profiles: edition_in_force(&written, overrides)?,
+                variants: Variant::all(&written, overrides)?,
+                discoveries: Vec::new(),
+                prepared: Recent::default(),
+                sources,
+                written,
+                file,
+                cache,
+            };
+
+            if let Some(environment) = &overrides.environment {
+                scenario.discover(environment)?;
+            }
+            scenario.check_workspaces()?;
+            Ok(scenario)
+        };
+        with_overrides().map_err(|error| vec![error])
     }
 
-    /// The variant of this name, or else the first. The error names the nearest.
+    pub fn title(&self) -> Option<&str> {
+        self.written.settings.title.value.as_deref()
+    }
+
+    /// The version of the file format that `scenario.hcl` is written in.
+    pub fn format(&self) -> u32 {
+        self.written.settings.format.value
+    }
+
+    /// The variant with this name, or the first variant if no name is given.
     pub fn variant(&self, name: Option<&str>) -> Result<&Variant, Diagnostic> {
-        self.variants
-            .iter()
-            .find(|variant| name.is_none_or(|name| *variant.name == *name))
-            .ok_or_else(|| {
-                let names: Vec<&str> = self.variants.iter().map(|variant| &*variant.name).collect();
-                let name = name.unwrap_or_default();
-                let detail = format!(
-                    "There is no variant \"{name}\". This scenario has: {}.",
-                    names.join(", ")
-                );
-                Diagnostic::error("Unknown variant", detail).suggest(name, names)
-            })
+        let is_wanted = |variant: &&Variant| name.is_none_or(|name| *variant.name == *name);
+        if let Some(variant) = self.variants.iter().find(is_wanted) {
+            return Ok(variant);
+        }
+
+        let name = name.unwrap_or_default();
+        let names: Vec<&str> = self.variants.iter().map(|variant| &*variant.name).collect();
+        let detail = format!(
+            "There is no variant \"{name}\". This scenario has: {}.",
+            names.join(", ")
+        );
+        Err(Diagnostic::error("Unknown variant", detail).suggest(name, names))
     }
 
-    /// The variant of this name, or else the first that is no replay of a real run.
+    /// Like [`Scenario::variant`], but never a variant that only replays a real run.
     pub fn simulated_variant(&self, name: Option<&str>) -> Result<&Variant, Diagnostic> {
-        let first = self
-            .variants
-            .iter()
-            .find(|variant| !variant.replays())
-            .map(|variant| &*variant.name);
-        let variant = self.variant(name.or(first))?;
+        let first_simulated = self.variants.iter().find(|variant| !variant.replays());
+        let variant = self.variant(name.or(first_simulated.map(|variant| &*variant.name)))?;
+
         if variant.replays() {
             let detail = format!(
-                "\"{}\" shows a real run, which no setting changes.",
+                "The variant \"{}\" shows a real run, which no setting can change.",
                 variant.name
             );
             return Err(Diagnostic::error("The variant is not simulated", detail)
@@ -139,142 +114,100 @@ impl Scenario {
         Ok(variant)
     }
 
-    pub(super) fn cloud(&self, variant: &Variant) -> Cloud {
-        Cloud::new(
-            self.simulate
-                .iter()
-                .chain(&variant.simulate)
-                .cloned()
-                .collect(),
-            self.profiles,
-        )
-    }
-
-    /// Stage two: the variant's graph, limits and cloud, ready to run with any seed.
-    pub fn prepare(&self, variant: &Variant) -> Result<Rc<Prepared>, Refused> {
-        self.prepare_planned(variant, self.plan(variant)?)
-    }
-
-    pub fn prepare_planned(
-        &self,
-        variant: &Variant,
-        planned: Rc<Planned>,
-    ) -> Result<Rc<Prepared>, Refused> {
-        let text = format!(
-            "{} {} {:?}",
-            variant.name,
-            variant.settings.fingerprint(),
-            (variant.includes_refresh(), variant.replays())
-        );
-        let blocks = [
-            &self.simulate,
-            &variant.simulate,
-            &variant.limits,
-            &variant.rollouts,
-        ]
-        .into_iter()
-        .flatten();
-        let known = self.prepared.find(|(known_text, known_blocks), prepared| {
-            Rc::ptr_eq(&prepared.planned, &planned)
-                && *known_text == text
-                && known_blocks
-                    .iter()
-                    .map(Rc::as_ptr)
-                    .eq(blocks.clone().map(Rc::as_ptr))
-        });
-        if let Some(prepared) = known {
-            return Ok(prepared);
-        }
-        let bridge = Bridge::new(planned, variant, &self.cloud(variant), &self.services)?;
-        let (work, order) = bridge.order();
-        let graph = match self
-            .cache
-            .graphs
-            .find(|key, graph| Arc::ptr_eq(key, &work) && *graph.variant() == order)
-        {
-            Some(graph) => graph,
-            None => {
-                let graph = Graph::new(work.clone(), order)
-                    .map_err(|refusal| bridge.refused(&work, &refusal))?;
-                self.cache.graphs.keep(work, Arc::new(graph))
-            }
-        };
-        let simulations = &self.cache.simulations;
-        let prepared = bridge.finish(graph.work(), |settings| {
-            (simulations
-                .find(|key, known| Arc::ptr_eq(key, &graph) && *known.settings() == settings))
-            .unwrap_or_else(|| {
-                simulations.keep(
-                    graph.clone(),
-                    Arc::new(Simulation::new(graph.clone(), settings)),
-                )
-            })
-        })?;
-        Ok(self
-            .prepared
-            .keep((text, blocks.cloned().collect()), Rc::new(prepared)))
-    }
-
-    /// All three stages, with the scenario's seed.
+    /// Takes a variant through all the phases, with the scenario's seed.
     pub fn run(&self, variant: &Variant) -> Lane {
-        let planned = self.plan(variant).ok();
-        let result = self
-            .prepare(variant)
+        let planned = self.plan(variant);
+        let result = planned
+            .clone()
+            .and_then(|planned| self.prepare_planned(variant, planned))
             .and_then(|prepared| self.run_prepared(prepared));
+
         let (summary, mut diagnostics) = match &result {
-            Ok(ran) => (
-                ran.prepared.summary(ran.run.summary()),
-                ran.prepared.warnings.clone(),
-            ),
-            Err(refused) => {
-                let nothing = sim::Figures::default();
-                (
-                    Summary::new(&variant.name, Status::Refused, &self.services, &nothing),
-                    refused.diagnostics.clone(),
-                )
+            Ok(Ran { prepared, run }) => {
+                (prepared.summary(run.summary()), prepared.warnings.clone())
             }
+            Err(refused) => (
+                Summary::refused(&variant.name, &self.written.services),
+                refused.diagnostics.clone(),
+            ),
         };
-        if let Some(planned) = &planned {
-            diagnostics.extend(
-                planned
-                    .plan
-                    .warnings
-                    .iter()
-                    .chain(&planned.plan.outcome().warnings)
-                    .cloned(),
-            );
-            diagnostics.extend(super::warnings::of_variant(variant, planned));
+        if let Ok(planned) = &planned {
+            diagnostics.extend_from_slice(&planned.plan.warnings);
+            diagnostics.extend_from_slice(&planned.plan.outcome().warnings);
+            diagnostics.extend(warnings::of_variant(variant, planned));
         }
+
         Lane {
             variant: variant.clone(),
-            planned,
+            planned: planned.ok(),
             result,
             summary,
             diagnostics: bridge::distinct(diagnostics),
         }
     }
 
-    fn run_prepared(&self, prepared: Rc<Prepared>) -> Result<Ran, Refused> {
-        let runs = &self.cache.runs;
-        if let Some(run) =
-            runs.find(|(key, seed), _| Arc::ptr_eq(key, &prepared.simulation) && *seed == self.seed)
-        {
-            return Ok(Ran { prepared, run });
-        }
-        let ran = prepared.run(self.seed)?;
-        runs.keep((prepared.simulation.clone(), self.seed), ran.run.clone());
-        Ok(ran)
+    /// Plans a variant and translates it for the simulator, so that it can run with any seed.
+    pub fn prepare(&self, variant: &Variant) -> Result<Rc<Prepared>, Refused> {
+        self.prepare_planned(variant, self.plan(variant)?)
     }
 
-    /// The sorted paths of the files that the stages have read so far, `scenario.hcl` included.
+    /// Like [`Scenario::prepare`], for a plan that the caller has made.
+    pub fn prepare_planned(
+        &self,
+        variant: &Variant,
+        planned: Rc<Planned>,
+    ) -> Result<Rc<Prepared>, Refused> {
+        let key = PreparedKey::new(variant, &planned);
+        if let Some(prepared) = self.prepared.find(|known, _| *known == key) {
+            return Ok(prepared);
+        }
+
+        let cloud = self.cloud(variant);
+        let bridge = Bridge::new(planned, variant, &cloud, &self.written.services)?;
+
+        let work = bridge.work();
+        let graph = self
+            .cache
+            .graph(&work, bridge.graph_settings())
+            .map_err(|refusal| bridge.refused(&work, &refusal))?;
+
+        let simulation_for = |settings| self.cache.simulation(&graph, settings);
+        let prepared = bridge.finish(graph.work(), simulation_for)?;
+        Ok(self.prepared.keep(key, Rc::new(prepared)))
+    }
+
+    fn run_prepared(&self, prepared: Rc<Prepared>) -> Result<Ran, Refused> {
+        let simulate = || Ok(prepared.run(self.seed)?.run);
+        let run = self.cache.run(&prepared.simulation, self.seed, simulate)?;
+        Ok(Ran { prepared, run })
+    }
+
+    pub(super) fn cloud(&self, variant: &Variant) -> Cloud {
+        let blocks = [&self.written.simulate[..], &variant.simulate].concat();
+        Cloud::new(blocks, self.profiles)
+    }
+
+    /// The sorted paths of the files that have been read so far, including `scenario.hcl`.
     pub fn paths_read(&self) -> Vec<String> {
         let mut paths = self.sources.paths_read();
-        if let (Some(_), Err(position)) = (
-            self.file,
-            paths.binary_search_by(|path| path.as_str().cmp(SCENARIO_FILE)),
-        ) {
+
+        if self.file.is_some()
+            && let Err(position) = paths.binary_search_by(|path| path.as_str().cmp(SCENARIO_FILE))
+        {
             paths.insert(position, SCENARIO_FILE.to_owned());
         }
         paths
+    }
+}
+
+fn edition_in_force(written: &ScenarioFile, overrides: &Overrides) -> Result<u32, Diagnostic> {
+    let named = written.settings.profiles.value.or(overrides.profiles);
+
+    match named.unwrap_or(PROFILES) {
+        edition if edition <= PROFILES => Ok(edition),
+        edition => Err(needs_newer_release(format!(
+            "This scenario uses edition {edition} of the profiles, but this release of planground \
+             supports only up to {PROFILES}."
+        ))),
     }
 }

@@ -1,180 +1,120 @@
-//! Settings that are valid but have no effect, which is most often a misspelling.
+//! Warns about settings that are valid but have no effect, which is most often due to a
+//! misspelling.
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Value, nearest};
-use planground_planner::{ChangeId, Plan};
+use planground_lang::Diagnostic;
 use rustc_hash::FxHashMap;
 
+use super::absent_attributes::Selection;
 use super::unmatched::unmatched;
-use crate::bridge::attribute;
-use crate::cloud::leads_to_a_value;
-use crate::{Block, Given, Planned, Scenario, Selector, Setting, Variant};
+use crate::file::{LimitBlock, SimulateBlock};
+use crate::{Block, BlockHeader, Planned, Scenario, Variant};
 
-/// Finding the nearest match reads the whole plan, so it is not done for more selectors than anyone
+/// Finding the nearest match reads the whole plan, so it is not done for more warnings than anyone
 /// would read.
-const MOST_WARNINGS: usize = 20;
-
-/// How many objects are searched for a similar name.
-const SAMPLE: usize = 200;
+pub(super) const MAX_WARNINGS: usize = 20;
 
 impl Scenario {
     /// The warnings about the file as a whole, such as a selector that matches nothing in any of
-    /// these plans. [`crate::Lane::diagnostics`] has those of each variant.
+    /// these plans. [`crate::Lane::diagnostics`] has the warnings about each variant's own blocks.
     pub fn warnings(&self, plans: &[&Planned]) -> Vec<Diagnostic> {
-        let mut warnings = shadowed(&self.simulate);
-        let mut distinct: Vec<&Planned> = plans.to_vec();
-        distinct.dedup_by(|a, b| std::ptr::eq(*a, *b));
-        if !distinct.is_empty() {
-            let members = self.services.iter().flat_map(|service| {
-                let span = service
-                    .block
-                    .get("members")
-                    .and_then(|setting| setting.span);
-                service.members.iter().map(move |selector| (selector, span))
+        let mut warnings = overridden_settings(&self.written.simulate);
+
+        let mut plans = plans.to_vec();
+        plans.dedup_by(|left, right| std::ptr::eq(*left, *right));
+        if !plans.is_empty() {
+            let plans = &plans[..];
+            let of_services = self.written.services.iter().flat_map(|service| {
+                let members = service.members.value.iter();
+                members.filter_map(|selector| unmatched(selector, service.members.span(), plans))
             });
-            let of_services =
-                members.filter_map(|(selector, span)| unmatched(selector, span, &distinct));
-            let of_blocks = self
-                .simulate
-                .iter()
-                .flat_map(|block| of_block(block, &distinct));
-            warnings.extend(of_services.chain(of_blocks).take(MOST_WARNINGS));
+            let simulate = self.written.simulate.iter();
+            let of_simulate = simulate.flat_map(|block| of_simulate_block(block, plans));
+
+            warnings.extend(of_services.chain(of_simulate).take(MAX_WARNINGS));
         }
+
         warnings.sort_by_key(|warning| warning.span);
         warnings
     }
 }
 
 pub(super) fn of_variant(variant: &Variant, planned: &Planned) -> Vec<Diagnostic> {
-    let blocks = variant
-        .limits
-        .iter()
-        .chain(&variant.rollouts)
-        .chain(&variant.simulate);
-    blocks
-        .flat_map(|block| of_block(block, &[planned]))
-        .chain(shadowed(&variant.simulate))
-        .take(MOST_WARNINGS)
+    let plans = &[planned];
+    let (limits, rollouts) = (variant.limits.iter(), variant.rollouts.iter());
+    let simulate = variant.simulate.iter();
+
+    limits
+        .flat_map(|block| of_limit_block(block, plans))
+        .chain(rollouts.filter_map(|block| unmatched_label(&block.header, plans)))
+        .chain(simulate.flat_map(|block| of_simulate_block(block, plans)))
+        .chain(overridden_settings(&variant.simulate))
+        .take(MAX_WARNINGS)
         .collect()
 }
 
-fn of_block(block: &Block, plans: &[&Planned]) -> Vec<Diagnostic> {
-    let Some(selector) = &block.selector else {
-        return Vec::new();
-    };
-    match unmatched(selector, block.header, plans) {
+fn unmatched_label(header: &BlockHeader, plans: &[&Planned]) -> Option<Diagnostic> {
+    unmatched(&header.selector, header.span, plans)
+}
+
+fn of_limit_block(block: &LimitBlock, plans: &[&Planned]) -> Vec<Diagnostic> {
+    match unmatched_label(&block.header, plans) {
         Some(warning) => vec![warning],
-        None => block
-            .settings
-            .iter()
-            .flat_map(|setting| absent_attributes(selector, setting, plans))
-            .collect(),
+        None => Selection::new(&block.header.selector, plans).absent_attributes(&block.per),
     }
 }
 
-fn absent_attributes(
-    selector: &Selector,
-    setting: &Setting,
-    plans: &[&Planned],
-) -> Vec<Diagnostic> {
-    let (names, lists_arguments) = match (setting.spec.name, &setting.value) {
-        ("per" | "conflicts_on" | "locks_on" | "unique", Given::Names(names)) => (names, false),
-        ("forces_replacement" | "updates_in_place", Given::Names(names)) => (names, true),
-        _ => return Vec::new(),
-    };
-    let instances: Vec<(&Plan, ChangeId)> = (plans.iter())
-        .flat_map(|planned| {
-            planned
-                .select(selector)
-                .into_iter()
-                .map(move |instance| (&planned.plan, ChangeId(instance)))
-        })
-        .collect();
-
-    let has_schema =
-        |(plan, id): &(&Plan, ChangeId)| plan.changes[id.0 as usize].address.resource.has_schema();
-    if lists_arguments && !instances.is_empty() && instances.iter().all(has_schema) {
-        let detail = format!(
-            "What {selector} selects plans as the real type does, whatever {} says.",
-            setting.spec.name
-        );
-        return vec![
-            Diagnostic::warning("Setting has no effect", detail)
-                .at(setting.span)
-                .hint("Remove it."),
-        ];
+fn of_simulate_block(block: &SimulateBlock, plans: &[&Planned]) -> Vec<Diagnostic> {
+    if let Some(warning) = unmatched_label(&block.header, plans) {
+        return vec![warning];
     }
 
-    let objects: Vec<&Value> = (instances.iter())
-        .flat_map(|(plan, id)| {
-            [
-                plan.changes[id.0 as usize].before.as_ref(),
-                plan.outcome().value(*id),
-            ]
-        })
-        .flatten()
-        .collect();
-    let is_present = |name: &str| match lists_arguments {
-        // An argument that is written may be null in every variant.
-        true => {
-            objects.iter().any(|object| leads_to_a_value(object, name))
-                || instances
-                    .iter()
-                    .any(|(plan, id)| plan.writes_argument(*id, name))
-        }
-        false => objects
-            .iter()
-            .any(|object| attribute(object, name).is_some()),
-    };
+    let selection = Selection::new(&block.header.selector, plans);
+    let mut warnings = [
+        selection.absent_attributes(&block.conflicts_on),
+        selection.absent_attributes(&block.locks_on),
+        selection.absent_attributes(&block.unique),
+        selection.absent_arguments(&block.forces_replacement),
+        selection.absent_arguments(&block.updates_in_place),
+    ]
+    .concat();
 
-    let present = objects
-        .iter()
-        .take(SAMPLE)
-        .flat_map(|object| object.entries().unwrap_or_default());
-    let mut others: Vec<&str> = present.map(|(name, _)| &**name).collect();
-    others.retain(|other| !names.iter().any(|name| **name == **other));
-    others.sort_unstable();
-    others.dedup();
-
-    let warn = |name: &Rc<str>| {
-        let hint = match nearest(name, others.iter().copied()) {
-            Some(close) => format!("Did you mean \"{close}\"?"),
-            None if others.is_empty() => "Correct the name, or remove it.".to_owned(),
-            None => format!("It has: {}.", others.join(", ")),
-        };
-        let detail = format!("Nothing that {selector} selects has \"{name}\".");
-        Diagnostic::warning("Attribute not found", detail)
-            .at(setting.span)
-            .hint(hint)
-    };
-    let absent = names
-        .iter()
-        .take(SAMPLE)
-        .filter(|name| &***name != "*" && !objects.is_empty() && !is_present(name));
-    absent.take(MOST_WARNINGS).map(warn).collect()
+    warnings.sort_by_key(|warning| warning.span);
+    warnings
 }
 
-/// Settings that a later block with the same selector sets again.
-fn shadowed(blocks: &[Rc<Block>]) -> Vec<Diagnostic> {
+/// Warns about settings that a later block with the same selector sets again.
+fn overridden_settings(blocks: &[Rc<SimulateBlock>]) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
     let mut latest = FxHashMap::default();
-    let settings = blocks
-        .iter()
-        .flat_map(|block| block.settings.iter().map(move |setting| (block, setting)));
-    let warnings = settings
-        .filter(|(_, setting)| setting.spec.name != "assumed")
-        .filter_map(|(block, setting)| {
-            let earlier = latest.insert((&block.selector, setting.spec.name), setting.span)??;
+
+    for block in blocks {
+        for setting in block.given_settings() {
+            // Each block's `assumed` is about that block alone.
+            if setting.name() == block.assumed.name() {
+                continue;
+            }
+            let Some(span) = setting.span() else { continue };
+            let Some(earlier) = latest.insert((&block.header.selector, setting.name()), span)
+            else {
+                continue;
+            };
+
             let detail = format!(
                 "A later {} block sets {} again.",
-                block.title(),
-                setting.spec.name
+                block.header.title(),
+                setting.name()
             );
-            Some(
-                Diagnostic::warning("Setting has no effect", detail)
-                    .at(earlier)
-                    .related(setting.span?, "This one holds."),
-            )
-        });
-    warnings.take(MOST_WARNINGS).collect()
+            let warning = Diagnostic::warning("Setting has no effect", detail)
+                .at(earlier)
+                .related(span, "This is the value that is used.");
+
+            warnings.push(warning);
+            if warnings.len() == MAX_WARNINGS {
+                return warnings;
+            }
+        }
+    }
+    warnings
 }

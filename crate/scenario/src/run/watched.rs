@@ -1,4 +1,5 @@
-//! Tells whether anything that the stages have looked at is different in another set of files.
+//! Remembers which files a run has looked at, in order to tell whether its cached results still
+//! hold for another set of files.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -6,43 +7,42 @@ use std::rc::Rc;
 use planground_lang::{Entry, Files};
 use rustc_hash::FxHashMap;
 
-/// Files that remember what they answered.
-pub(super) struct Watched {
+/// Files that remember the result of every read and every listing.
+pub(super) struct WatchedFiles {
     files: RefCell<Rc<dyn Files>>,
     contents: RefCell<FxHashMap<String, Option<Vec<u8>>>>,
     listings: RefCell<FxHashMap<String, Vec<Entry>>>,
 }
 
-impl Watched {
-    pub fn new(files: Rc<dyn Files>) -> Watched {
-        Watched {
+impl WatchedFiles {
+    pub fn new(files: Rc<dyn Files>) -> WatchedFiles {
+        WatchedFiles {
             files: files.into(),
             contents: RefCell::default(),
             listings: RefCell::default(),
         }
     }
 
-    /// Goes on with `files`, if they would have given every answer so far.
+    /// Switches to `files` if they would have given the same result for everything that was asked
+    /// so far, and tells whether it did.
     pub fn adopt(&self, files: &Rc<dyn Files>) -> bool {
-        let same = self
-            .listings
-            .borrow()
+        let (listings, contents) = (self.listings.borrow(), self.contents.borrow());
+        let are_same = listings
             .iter()
             .all(|(folder, entries)| listing(&**files, folder) == *entries)
-            && self
-                .contents
-                .borrow()
+            && contents
                 .iter()
-                .all(|(path, contents)| files.read(path) == *contents);
-        if same {
+                .all(|(path, bytes)| files.read(path) == *bytes);
+
+        if are_same {
             self.files.replace(files.clone());
         }
-        same
+        are_same
     }
 }
 
-/// The first control that is moved creates `scenario.hcl`, which must not count as a change of the
-/// configuration.
+/// Lists a folder without `scenario.hcl`. Moving a control for the first time creates that file,
+/// which must not count as a change to the configuration.
 fn listing(files: &dyn Files, folder: &str) -> Vec<Entry> {
     files
         .list(folder)
@@ -51,7 +51,7 @@ fn listing(files: &dyn Files, folder: &str) -> Vec<Entry> {
         .collect()
 }
 
-impl Files for Watched {
+impl Files for WatchedFiles {
     fn read(&self, path: &str) -> Option<Vec<u8>> {
         self.contents
             .borrow_mut()

@@ -1,64 +1,62 @@
 //! Finds what a selector picks in a plan without looking at every instance, since a scenario may
-//! have a block for each.
+//! have a block for each of them.
 
+use std::cmp::Ordering;
 use std::ops::Range;
-use std::rc::Rc;
 
 use planground_planner::{Address, Change, Key, Plan, Target};
 use planground_sim::InstanceId;
 use rustc_hash::FxHashMap;
 
 use super::Selector;
+use crate::instances::Instances;
 
-/// The instances of a plan, in groups that share a type and a provider configuration.
-pub(crate) struct Index {
-    /// None is empty, and each is in address order.
+/// The instances of a plan, in groups that share a type and a provider configuration. A selector
+/// that is not an address picks either all of a group or none of it.
+pub(crate) struct InstanceIndex {
+    /// No group is empty, and each is in address order.
     pub groups: Vec<Vec<InstanceId>>,
 }
 
-impl Index {
-    pub fn new(plan: &Plan) -> Index {
-        let mut numbers = FxHashMap::default();
-        let mut group_of_resource = vec![None; plan.resources.len()];
+impl InstanceIndex {
+    pub fn new(plan: &Plan) -> InstanceIndex {
         let mut groups: Vec<Vec<InstanceId>> = Vec::new();
-        for (instance, change) in (0..).zip(&plan.changes) {
-            let resource = change.resource.0 as usize;
-            let group = *group_of_resource[resource].get_or_insert_with(|| {
-                let (name, provider) = (
-                    &change.address.resource,
-                    Rc::clone(&plan.resources[resource].provider),
-                );
-                *numbers
-                    .entry((name.mode, name.kind.clone(), provider))
-                    .or_insert_with(|| {
-                        groups.push(Vec::new());
-                        groups.len() - 1
-                    })
+        let mut group_of_type = FxHashMap::default();
+        // This saves hashing the type and the provider for each instance.
+        let mut group_of_resource = vec![None; plan.resources.len()];
+
+        for (instance, change) in plan.instances() {
+            let group = *group_of_resource[change.resource.0 as usize].get_or_insert_with(|| {
+                let name = &change.address.resource;
+                let provider = &plan.resource_of(instance).provider;
+                *group_of_type
+                    .entry((name.mode, &name.kind, provider))
+                    .or_insert(groups.len())
             });
+
+            if group == groups.len() {
+                groups.push(Vec::new());
+            }
             groups[group].push(instance);
         }
-        Index { groups }
+        InstanceIndex { groups }
     }
 
-    /// In address order.
+    /// The instances that a selector picks, in address order.
     pub fn select(&self, plan: &Plan, selector: &Selector) -> Vec<InstanceId> {
         if let Selector::Address(target) = selector {
-            return under(&plan.changes, target)
-                .into_iter()
-                .flatten()
-                .map(|instance| instance as u32)
-                .collect();
+            let positions = ranges_under(&plan.changes, target).into_iter().flatten();
+            return positions.map(|position| position as InstanceId).collect();
         }
-        let selected = self.groups.iter().filter(|group| {
-            let change = &plan.changes[group[0] as usize];
-            selector.selects(
-                &change.address,
-                &plan.resources[change.resource.0 as usize].provider,
-            )
-        });
+
         let mut instances = Vec::new();
-        selected.for_each(|group| instances.extend_from_slice(group));
-        // The stable sort merges runs that are in order already.
+        for group in &self.groups {
+            if selector.selects_instance(plan, group[0]) {
+                instances.extend_from_slice(group);
+            }
+        }
+
+        // The stable sort is quick here, because it merges the groups, which are in order already.
         if !instances.is_sorted() {
             instances.sort();
         }
@@ -66,39 +64,35 @@ impl Index {
     }
 }
 
-/// Narrows by binary search, one segment of the address at a time.
-fn under(changes: &[Change], target: &Target) -> Vec<Range<usize>> {
+/// The positions of the changes that a target covers. The changes are in address order, so they are
+/// narrowed down by binary search, one segment of the address at a time.
+fn ranges_under(changes: &[Change], target: &Target) -> Vec<Range<usize>> {
+    // If the target is a module, the probe's resource is never compared, so any will do.
+    let any_resource = changes.first().map(|change| &change.address.resource);
+    let Some(resource) = target.resource.as_ref().or(any_resource) else {
+        return Vec::new();
+    };
     let probe = Address {
         module: target.module.clone(),
-        resource: match (&target.resource, changes.first()) {
-            (Some(resource), _) => resource.clone(),
-            (None, Some(any)) => any.address.resource.clone(),
-            (None, None) => return Vec::new(),
-        },
+        resource: resource.clone(),
         key: target.key.clone(),
     };
-    let depths = target.module.steps().len() + usize::from(target.resource.is_some());
-    let mut ranges: Vec<Range<usize>> = std::iter::once(0..changes.len()).collect();
-    for depth in 0..depths {
-        let (first, second, third, key) = probe.segments_at(depth);
-        let compare = |change: &Change| {
-            let (a, b, c, found) = change.address.segments_at(depth);
-            (a, b, c, if *key == Key::None { key } else { found }).cmp(&(first, second, third, key))
-        };
+
+    let segments = target.module.steps().len() + usize::from(target.resource.is_some());
+    let mut ranges = Vec::from_iter(std::iter::once(0..changes.len()));
+    for depth in 0..segments {
+        let compare = |change: &Change| compare_segment(&change.address, &probe, depth);
+
         let mut narrowed = Vec::new();
         for range in ranges {
             let within = &changes[range.clone()];
-            let mut start = range.start + within.partition_point(|change| compare(change).is_lt());
+            let start = range.start + within.partition_point(|change| compare(change).is_lt());
             let end = range.start + within.partition_point(|change| compare(change).is_le());
-            // The next segment is sorted only within one module instance.
-            while start < end {
-                let instance = changes[start].address.segments_at(depth).3;
-                let is_same = |change: &Change| {
-                    depth + 1 == depths || change.address.segments_at(depth).3 == instance
-                };
-                let next = start + changes[start..end].partition_point(is_same);
-                narrowed.push(start..next);
-                start = next;
+
+            if depth + 1 == segments {
+                narrowed.push(start..end);
+            } else {
+                split_by_module_key(changes, start..end, depth, &mut narrowed);
             }
         }
         ranges = narrowed;
@@ -106,16 +100,33 @@ fn under(changes: &[Change], target: &Target) -> Vec<Range<usize>> {
     ranges
 }
 
-/// Splits instances into runs of neighbours whose addresses belong together.
-pub(crate) fn runs<'a>(
-    plan: &'a Plan,
-    instances: &'a [InstanceId],
-    together: impl Fn(&Address, &Address) -> bool + 'a,
-) -> impl Iterator<Item = &'a [InstanceId]> {
-    instances.chunk_by(move |a, b| {
-        together(
-            &plan.changes[*a as usize].address,
-            &plan.changes[*b as usize].address,
-        )
-    })
+/// Compares one segment of two addresses. A probe that has no key there matches any key.
+fn compare_segment(address: &Address, probe: &Address, depth: usize) -> Ordering {
+    let (first, second, third, key) = address.segments_at(depth);
+    let wanted = probe.segments_at(depth);
+
+    let key = if *wanted.3 == Key::None {
+        &Key::None
+    } else {
+        key
+    };
+    (first, second, third, key).cmp(&wanted)
+}
+
+/// Adds one range for each instance of the module call at this depth. The next segment of the
+/// addresses is sorted only within one such instance.
+fn split_by_module_key(
+    changes: &[Change],
+    Range { mut start, end }: Range<usize>,
+    depth: usize,
+    ranges: &mut Vec<Range<usize>>,
+) {
+    while start < end {
+        let key = changes[start].address.segments_at(depth).3;
+        let has_key = |change: &Change| change.address.segments_at(depth).3 == key;
+
+        let next = start + changes[start..end].partition_point(has_key);
+        ranges.push(start..next);
+        start = next;
+    }
 }

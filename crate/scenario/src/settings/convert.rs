@@ -1,4 +1,7 @@
-//! Checks a value against the kind of its setting.
+//! Checks a Terraform value against what a setting accepts.
+//!
+//! The private functions here return the reason for a refusal as a sentence, which [`convert`]
+//! turns into a diagnostic.
 
 use std::rc::Rc;
 
@@ -6,100 +9,113 @@ use planground_lang::{Diagnostic, Value, nearest};
 use planground_planner::Target;
 use planground_sim::{Amount, Latency, Millis};
 
-use super::{Given, parse_duration};
-use crate::Selector;
-use crate::file::{Kind, SettingSpec};
+use super::types::HALF_JITTER;
+use super::{AnyValue, ExactValue, Kind, Seed, SettingSpec, Variable, parse_duration};
 use crate::limits::{MAX_KEY_ATTRIBUTES, MAX_LISTED_NAMES};
+use crate::selector::Selector;
 
-/// The largest whole number that JavaScript holds exactly.
+/// The largest whole number that JavaScript can hold exactly.
 const MAX_SEED: u64 = (1 << 53) - 1;
 
-/// The error has no span.
-pub(super) fn convert(spec: &SettingSpec, value: &Value) -> Result<Given, Diagnostic> {
+/// An error has no span, because only the caller knows where the value is written.
+pub(crate) fn convert(spec: &SettingSpec, value: &Value) -> Result<AnyValue, Diagnostic> {
     if let (Kind::Version { latest, .. }, Some(version)) = (spec.kind, value.as_f64())
         && version > f64::from(latest)
     {
-        let detail = format!(
-            "This scenario has {} = {value}, and this release knows up to {latest}.",
+        return Err(needs_newer_release(format!(
+            "This scenario has {} = {value}, but this release of planground supports only up to \
+             {latest}.",
             spec.name
-        );
-        return Err(
-            Diagnostic::error("Scenario needs a newer planground", detail)
-                .hint("Open it with a newer version."),
-        );
+        )));
     }
-    check(spec.kind, value).map_err(|detail| {
-        Diagnostic::error(format!("Invalid value for \"{}\"", spec.name), detail)
-            .hint(format!("For example: {} = {}", spec.name, spec.example))
+
+    convert_to(spec.kind, value).map_err(|reason| {
+        Diagnostic::error(format!("Invalid value for \"{}\"", spec.name), reason)
+            .hint(spec.example_hint())
     })
 }
 
-fn check(kind: Kind, value: &Value) -> Result<Given, String> {
+/// The error for a format or an edition that is later than this release.
+pub(crate) fn needs_newer_release(detail: String) -> Diagnostic {
+    Diagnostic::error("Scenario needs a newer planground", detail)
+        .hint("Open it with a newer version of planground.")
+}
+
+/// Terraform says both "delete" and "destroy", while a scenario says only "destroy". The two are
+/// too far apart for a search by spelling to find.
+pub(crate) fn usual_spelling(word: &str) -> &str {
+    if word == "delete" { "destroy" } else { word }
+}
+
+fn convert_to(kind: Kind, value: &Value) -> Result<AnyValue, String> {
     if !value.is_wholly_known() {
         return Err("The value must be known before anything is applied.".into());
     }
+
     Ok(match kind {
-        Kind::Text => Given::Text(text(value)?),
-        Kind::Path => Given::Text(path(value)?),
-        Kind::Paths => Given::Names(at_most(MAX_LISTED_NAMES, value, path)?),
-        Kind::Flag => Given::Flag(
-            value
-                .as_bool()
-                .ok_or_else(|| expected("true or false", value))?,
-        ),
-        Kind::Count { min } => Given::Count(whole(value, min.into(), u32::MAX.into())?),
-        Kind::Seed => Given::Count(whole(value, 0, MAX_SEED)?),
-        Kind::Version { optional: true, .. } if value.as_bool() == Some(false) => Given::Count(0),
-        Kind::Version { latest, .. } => Given::Count(whole(value, 1, latest.into())?),
-        Kind::Number { min, max } => {
-            let number = value.as_f64().filter(|number| (min..=max).contains(number));
-            Given::Number(
-                number.ok_or_else(|| expected(&format!("a number from {min} to {max}"), value))?,
-            )
+        Kind::Text => AnyValue::Text(text(value)?),
+        Kind::Path => AnyValue::Text(path(value)?),
+        Kind::Paths => AnyValue::Names(short_list(MAX_LISTED_NAMES, value, path)?),
+        Kind::Flag => AnyValue::Flag(flag(value)?),
+        Kind::Count { min } => AnyValue::Count(count(value, min, u32::MAX)?),
+        Kind::Seed => AnyValue::Seed(Seed(whole_number(value, 0, MAX_SEED)?)),
+        Kind::Version { optional: true, .. } if value.as_bool() == Some(false) => {
+            AnyValue::Count(0)
         }
+        Kind::Version { latest, .. } => AnyValue::Count(count(value, 1, latest)?),
+        Kind::Number { min, max } => AnyValue::Number(number(value, min, max)?),
         Kind::Duration { positive } => match duration(value)? {
             0 if positive => return Err("This time must be longer than zero.".into()),
-            time => Given::Duration(time),
+            time => AnyValue::Duration(time),
         },
-        Kind::Latency => Given::Latency(latency(value)?),
-        Kind::Amount => Given::Amount(amount(value)?),
-        Kind::Choice(choices) => Given::Text(choice(value, choices)?),
-        Kind::Choices(choices) => Given::Names(at_most(MAX_LISTED_NAMES, value, |value| {
-            choice(value, choices)
-        })?),
+        Kind::Latency => AnyValue::Latency(latency(value)?),
+        Kind::Amount => AnyValue::Amount(amount(value)?),
+        Kind::Choice(words) => AnyValue::Text(choice(value, words)?),
+        Kind::Choices(words) => {
+            let read = |element: &Value| choice(element, words);
+            AnyValue::Names(short_list(MAX_LISTED_NAMES, value, read)?)
+        }
         Kind::Jitter => match (value.as_bool(), value.as_str()) {
-            (Some(flag), _) => Given::Flag(flag),
-            (_, Some("half")) => Given::Text("half".into()),
+            (Some(flag), _) => AnyValue::Flag(flag),
+            (_, Some(HALF_JITTER)) => AnyValue::Text(HALF_JITTER.into()),
             _ => return Err(expected("true, false or \"half\"", value)),
         },
         Kind::Attributes { or_true } => match value.as_bool() {
-            Some(flag) if or_true || !flag => Given::Flag(flag),
-            _ => Given::Names(not_empty(at_most(MAX_KEY_ATTRIBUTES, value, name)?)?),
+            Some(flag) if or_true || !flag => AnyValue::Flag(flag),
+            _ => AnyValue::Names(not_empty(short_list(MAX_KEY_ATTRIBUTES, value, name)?)?),
         },
-        Kind::Names | Kind::Arguments => Given::Names(at_most(MAX_LISTED_NAMES, value, name)?),
-        Kind::Selectors => Given::Selectors(not_empty(one_or_many(value, |value| {
-            Selector::parse(&text(value)?)
-        })?)?),
-        Kind::Addresses => {
-            Given::Addresses(one_or_many(value, |value| Target::parse(&text(value)?))?)
+        Kind::Names | Kind::Arguments => {
+            AnyValue::Names(short_list(MAX_LISTED_NAMES, value, name)?)
         }
-        Kind::Variables => Given::Variables(
-            entries(value)?
-                .iter()
-                .map(|(name, value)| (name.clone(), value.clone(), None))
-                .collect(),
-        ),
-        Kind::Values => entries(value).map(|_| Given::Values(value.clone()))?,
+        Kind::Selectors => {
+            let selectors = list(value, |element| Selector::parse(&text(element)?))?;
+            AnyValue::Selectors(not_empty(selectors)?)
+        }
+        Kind::Addresses => {
+            AnyValue::Addresses(list(value, |element| Target::parse(&text(element)?))?)
+        }
+        Kind::Variables => AnyValue::Variables(variables(value)?),
+        Kind::Values => {
+            entries(value)?;
+            AnyValue::Values(ExactValue(value.clone()))
+        }
     })
 }
 
 fn expected(what: &str, found: &Value) -> String {
-    const LONGEST: usize = 60;
+    const MAX_QUOTED_CHARACTERS: usize = 60;
+
     let mut found = found.to_string();
-    if let Some((end, _)) = found.char_indices().nth(LONGEST) {
+    if let Some((end, _)) = found.char_indices().nth(MAX_QUOTED_CHARACTERS) {
         found.replace_range(end.., "…");
     }
     format!("Expected {what}, but found {found}.")
+}
+
+fn flag(value: &Value) -> Result<bool, String> {
+    value
+        .as_bool()
+        .ok_or_else(|| expected("true or false", value))
 }
 
 fn text(value: &Value) -> Result<Rc<str>, String> {
@@ -118,36 +134,43 @@ fn name(value: &Value) -> Result<Rc<str>, String> {
 }
 
 fn path(value: &Value) -> Result<Rc<str>, String> {
-    Ok(planground_lang::path::normalize(&text(value)?.replace('\\', "/")).into())
+    let with_slashes = text(value)?.replace('\\', "/");
+    Ok(planground_lang::path::normalize(&with_slashes).into())
 }
 
 fn entries(value: &Value) -> Result<&[(Rc<str>, Value)], String> {
     value.entries().ok_or_else(|| expected("an object", value))
 }
 
-fn one_or_many<Item>(
+fn variables(value: &Value) -> Result<Vec<Variable>, String> {
+    let variable = |(name, value): &(Rc<str>, Value)| Variable {
+        name: name.clone(),
+        value: ExactValue(value.clone()),
+        span: None,
+    };
+    Ok(entries(value)?.iter().map(variable).collect())
+}
+
+/// Reads each element of a list. A single value counts as a list of one.
+fn list<Item>(
     value: &Value,
     read: impl Fn(&Value) -> Result<Item, String>,
 ) -> Result<Vec<Item>, String> {
-    value
-        .elements()
-        .unwrap_or(std::slice::from_ref(value))
-        .iter()
-        .map(read)
-        .collect()
+    let elements = value.elements().unwrap_or(std::slice::from_ref(value));
+    elements.iter().map(read).collect()
 }
 
-fn at_most<Item>(
-    most: usize,
+fn short_list<Item>(
+    max_length: usize,
     value: &Value,
     read: impl Fn(&Value) -> Result<Item, String>,
 ) -> Result<Vec<Item>, String> {
     match value.elements() {
-        Some(all) if all.len() > most => Err(format!(
-            "The list has {} entries, and can have at most {most}.",
-            all.len()
+        Some(elements) if elements.len() > max_length => Err(format!(
+            "The list has {} entries, but it can have at most {max_length}.",
+            elements.len()
         )),
-        _ => one_or_many(value, read),
+        _ => list(value, read),
     }
 }
 
@@ -159,39 +182,46 @@ fn not_empty<Item>(items: Vec<Item>) -> Result<Vec<Item>, String> {
     }
 }
 
-fn whole(value: &Value, min: u64, max: u64) -> Result<u64, String> {
-    // Terraform reads "2" as a number too, and an untyped variable given with -var is a string.
-    let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
-    match number.filter(|number| number.fract() == 0.0) {
-        Some(number) if number > max as f64 => Err(expected(&format!("at most {max}"), value)),
-        Some(number) if number >= min as f64 => Ok(number as u64),
-        _ => Err(expected(
-            &format!("a whole number of at least {min}"),
-            value,
-        )),
-    }
+fn number(value: &Value, min: f64, max: f64) -> Result<f64, String> {
+    value
+        .as_f64()
+        .filter(|number| (min..=max).contains(number))
+        .ok_or_else(|| expected(&format!("a number from {min} to {max}"), value))
 }
 
-fn choice(value: &Value, choices: &[&str]) -> Result<Rc<str>, String> {
+fn count(value: &Value, min: u32, max: u32) -> Result<u32, String> {
+    whole_number(value, min.into(), max.into()).map(|count| count as u32)
+}
+
+fn whole_number(value: &Value, min: u64, max: u64) -> Result<u64, String> {
+    // Terraform reads "2" as a number too, and an untyped variable given with -var is a string.
+    let number = value.as_f64().or_else(|| value.as_str()?.parse().ok());
+
+    let wanted = match number.filter(|number| number.fract() == 0.0) {
+        Some(number) if number > max as f64 => format!("at most {max}"),
+        Some(number) if number >= min as f64 => return Ok(number as u64),
+        _ => format!("a whole number of at least {min}"),
+    };
+    Err(expected(&wanted, value))
+}
+
+fn choice(value: &Value, words: &[&str]) -> Result<Rc<str>, String> {
     let word = value.as_str().unwrap_or_default();
-    if choices.contains(&word) {
+    if words.contains(&word) {
         return Ok(word.into());
     }
-    let problem = expected(&format!("one of \"{}\"", choices.join("\", \"")), value);
-    Err(
-        match nearest(
-            if word == "delete" { "destroy" } else { word },
-            choices.iter().copied(),
-        ) {
-            Some(close) => format!("{problem} Did you mean \"{close}\"?"),
-            None => problem,
-        },
-    )
+
+    let problem = expected(&format!("one of \"{}\"", words.join("\", \"")), value);
+    match nearest(usual_spelling(word), words.iter().copied()) {
+        Some(similar) => Err(format!("{problem} Did you mean \"{similar}\"?")),
+        None => Err(problem),
+    }
 }
 
 fn duration(value: &Value) -> Result<Millis, String> {
     match (value.as_str(), value.as_f64()) {
         (Some(text), _) => parse_duration(text),
+        // Zero needs no unit, and a negative number would be wrong with any.
         (_, Some(number)) if number <= 0.0 => parse_duration(&value.to_string()),
         (_, Some(_)) => Err(format!(
             "A time needs a unit: write \"{value}s\" for seconds."
@@ -202,50 +232,47 @@ fn duration(value: &Value) -> Result<Millis, String> {
 
 fn latency(value: &Value) -> Result<Latency, String> {
     if value.elements().is_some() {
-        return Ok(Latency::Samples(not_empty(one_or_many(value, duration)?)?));
+        return Ok(Latency::Samples(not_empty(list(value, duration)?)?));
     }
+
     let Some(entries) = value.entries() else {
         return duration(value).map(Latency::Fixed);
     };
-    let pair = |low: &str, high: &str| {
-        value
-            .get(low)
-            .zip(value.get(high))
-            .filter(|_| entries.len() == 2)
+    let only_entries = |first: &str, second: &str| {
+        let both = value.get(first).zip(value.get(second));
+        both.filter(|_| entries.len() == 2)
     };
-    match (pair("min", "max"), pair("median", "p95")) {
-        (Some((min, max)), _) => match (duration(min)?, duration(max)?) {
-            (min, max) if min > max => Err("min must not be longer than max.".into()),
+
+    if let Some((min, max)) = only_entries("min", "max") {
+        match (duration(min)?, duration(max)?) {
+            (min, max) if min > max => Err("The min must not be longer than the max.".into()),
             (min, max) => Ok(Latency::Uniform { min, max }),
-        },
-        (_, Some((median, p95))) => match (duration(median)?, duration(p95)?) {
+        }
+    } else if let Some((median, p95)) = only_entries("median", "p95") {
+        match (duration(median)?, duration(p95)?) {
             (0, _) => Err("The median must be longer than zero.".into()),
             (median, p95) if median > p95 => Err("The median must not be longer than p95.".into()),
             (median, p95) => Ok(Latency::LogNormal { median, p95 }),
-        },
-        _ => Err(expected("{ min, max } or { median, p95 }", value)),
+        }
+    } else {
+        Err(expected("{ min, max } or { median, p95 }", value))
     }
 }
 
 fn amount(value: &Value) -> Result<Amount, String> {
-    let amount = match value
+    const WANTED: &str = "a whole number of at least 0, or a percentage from \"0%\" to \"100%\"";
+
+    let percentage = value
         .as_str()
-        .and_then(|text| text.trim().strip_suffix('%'))
-    {
-        Some(percent) => percent
+        .and_then(|text| text.trim().strip_suffix('%'));
+    let amount = match percentage {
+        Some(digits) => digits
             .trim()
             .parse()
             .ok()
             .filter(|percent| (0.0..=100.0).contains(percent))
             .map(Amount::Percent),
-        None => whole(value, 0, u32::MAX.into())
-            .ok()
-            .map(|count| Amount::Count(count as u32)),
+        None => count(value, 0, u32::MAX).ok().map(Amount::Count),
     };
-    amount.ok_or_else(|| {
-        expected(
-            "a whole number of at least 0, or a percentage from \"0%\" to \"100%\"",
-            value,
-        )
-    })
+    amount.ok_or_else(|| expected(WANTED, value))
 }

@@ -1,31 +1,58 @@
-//! Blocks and settings that have been checked against the [`crate::file`], each with where it came
-//! from.
+//! What a setting is: a typed value that remembers where it was written.
+//!
+//! The blocks of `scenario.hcl` are declared in [`crate::file`] as structs with one [`Setting`]
+//! field for each setting. Code that knows which setting it wants uses the field. Code that is
+//! handed a name at run time, such as the reader, a control or a sweep, goes through the [`Block`]
+//! trait, and sees an [`AnySetting`] with an [`AnyValue`].
 
+mod any_value;
+mod block;
 mod convert;
 mod duration;
-mod given;
-mod read;
-mod size;
-
-use std::rc::Rc;
+mod spec;
+mod types;
 
 use planground_lang::{Diagnostic, Span, Value};
-use planground_planner::Target;
-use planground_sim::Millis;
 
+pub use any_value::AnyValue;
+pub use block::{Block, BlockHeader};
+pub(crate) use block::{declare_block, missing_setting};
+pub(crate) use convert::{convert, needs_newer_release, usual_spelling};
 pub use duration::{format_duration, parse_duration};
-pub(crate) use given::fingerprint;
-pub use given::{Formula, Given};
-pub(crate) use read::Reader;
-pub(crate) use size::check_size;
+pub use spec::{BlockSpec, Kind, Label, SettingSpec};
+pub use types::{AnyType, Attributes, Computable, ExactValue, Formula, Seed, Variable};
+pub(crate) use types::{Choice, SettingType, choices};
 
-use crate::Selector;
-use crate::file::{BlockSpec, SettingSpec};
+/// One setting of a block.
+///
+/// Two settings are equal if they mean the same, wherever each was written. That is what lets a
+/// cached result survive an edit that only moves text around.
+#[derive(Clone, Debug)]
+pub struct Setting<Type: ?Sized> {
+    pub spec: &'static SettingSpec,
+    /// `None` until the setting is given. It is boxed because a scenario may have a block for each
+    /// instance, and most settings of a block are never given.
+    source: Option<Box<Source>>,
+    /// The value that was given, or else the default. Change it with [`Setting::set`].
+    pub value: Type,
+}
+
+/// A setting whose type is known only at run time. A reference to any [`Setting`] coerces to this.
+pub type AnySetting = Setting<dyn AnyType>;
+
+/// How a setting was given.
+#[derive(Clone, Debug)]
+struct Source {
+    origin: Origin,
+    span: Option<Span>,
+    is_null: bool,
+    is_assumed: bool,
+}
 
 /// Where a block or a setting comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Origin {
-    /// Written nowhere.
+    /// It is not written anywhere.
     Default,
     /// The built-in profile of this provider.
     Profile(&'static str),
@@ -33,214 +60,131 @@ pub enum Origin {
     Configuration,
     /// The top level of `scenario.hcl`.
     Scenario,
+    /// A `variant` block of `scenario.hcl`.
     Variant,
-    /// A flag, or [`Block::set`].
+    /// A command-line flag, or a call of [`Setting::set`].
     Override,
 }
 
-/// One setting as it was given.
-#[derive(Clone, Debug)]
-pub struct Setting {
-    pub spec: &'static SettingSpec,
-    pub value: Given,
-    /// Of the value, if it is written in one of the user's files.
-    pub span: Option<Span>,
-    pub origin: Origin,
-    /// Its block lists it as a guess.
-    pub assumed: bool,
+impl Origin {
+    pub fn is_profile(self) -> bool {
+        matches!(self, Origin::Profile(_))
+    }
 }
 
-/// A block with the settings that were given. The rest have the defaults in its `spec`.
-#[derive(Clone, Debug)]
-pub struct Block {
-    pub spec: &'static BlockSpec,
-    /// As written. Empty for a block that takes none.
-    pub label: Rc<str>,
-    /// The label's meaning, for `simulate`, `limit` and `rolling`.
-    pub selector: Option<Selector>,
-    pub origin: Origin,
-    /// Its first line, if it is written in one of the user's files.
-    pub header: Option<Span>,
-    pub settings: Vec<Setting>,
-    pub blocks: Vec<Rc<Block>>,
-    /// Written as `retry = null`, to turn off an inherited block.
-    pub off: bool,
+impl<Type> Setting<Type> {
+    pub(crate) fn new(spec: &'static SettingSpec, default: Type) -> Self {
+        Setting {
+            spec,
+            source: None,
+            value: default,
+        }
+    }
+
+    /// Overrides the value. The caller answers for its being in range. For a value that comes from
+    /// a user, there is [`Setting::set_checked`].
+    pub fn set(&mut self, value: Type) {
+        self.value = value;
+        self.mark_given(Origin::Override, None);
+    }
 }
 
-impl Block {
-    /// Its selector, if that is an address.
-    pub(crate) fn address(&self) -> Option<&Target> {
-        if let Some(Selector::Address(target)) = &self.selector {
-            Some(target)
+impl<Type: ?Sized> Setting<Type> {
+    pub fn name(&self) -> &'static str {
+        self.spec.name
+    }
+
+    /// Whether it was written or overridden, even if only as `null`.
+    pub fn is_given(&self) -> bool {
+        self.source.is_some()
+    }
+
+    /// Whether it was written as `null` in a `simulate` block. The default then holds, whatever
+    /// less specific blocks and the profiles say.
+    pub fn is_null(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.is_null)
+    }
+
+    /// Whether its block lists it under `assumed`, as a guess.
+    pub fn is_assumed(&self) -> bool {
+        self.source.as_ref().is_some_and(|source| source.is_assumed)
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.source
+            .as_ref()
+            .map_or(Origin::Default, |source| source.origin)
+    }
+
+    /// The position of its value, if that is written in one of the user's files.
+    pub fn span(&self) -> Option<Span> {
+        let source = self.source.as_ref()?;
+        source.span.filter(|_| !source.origin.is_profile())
+    }
+
+    /// A key that sorts settings in the order in which they were written, with overrides last.
+    fn written_order(&self) -> u32 {
+        let span = self.source.as_ref().and_then(|source| source.span);
+        span.map_or(u32::MAX, |span| span.start)
+    }
+
+    fn mark_given(&mut self, origin: Origin, span: Option<Span>) -> &mut Source {
+        self.source.insert(Box::new(Source {
+            origin,
+            span,
+            is_null: false,
+            is_assumed: false,
+        }))
+    }
+
+    pub(crate) fn give_null(&mut self, origin: Origin, span: Span) {
+        self.mark_given(origin, Some(span)).is_null = true;
+    }
+
+    pub(crate) fn mark_assumed(&mut self) {
+        if let Some(source) = &mut self.source {
+            source.is_assumed = true;
+        }
+    }
+}
+
+impl<Type: AnyType + ?Sized> Setting<Type> {
+    /// The value in force, for code that handles all settings alike. It is `None` for a setting
+    /// that has no default and was given no value.
+    pub fn any_value(&self) -> Option<AnyValue> {
+        self.given_value().or_else(|| self.spec.default_value())
+    }
+
+    /// Like [`Setting::any_value`], but `None` wherever the default holds.
+    pub fn given_value(&self) -> Option<AnyValue> {
+        if self.is_given() && !self.is_null() {
+            self.value.as_any_value()
         } else {
             None
         }
     }
 
-    /// An empty block with no label.
-    pub fn new(spec: &'static BlockSpec, origin: Origin) -> Block {
-        let (settings, blocks) = Default::default();
-        Block {
-            spec,
-            label: "".into(),
-            selector: None,
-            origin,
-            header: None,
-            settings,
-            blocks,
-            off: false,
-        }
-    }
-
-    /// An empty `simulate`, `limit` or `rolling` block.
-    pub fn selecting(spec: &'static BlockSpec, selector: Selector, origin: Origin) -> Block {
-        Block {
-            label: selector.to_string().into(),
-            selector: Some(selector),
-            ..Block::new(spec, origin)
-        }
-    }
-
-    /// The setting, if it was given.
-    pub fn get(&self, name: &str) -> Option<&Setting> {
-        debug_assert!(
-            self.spec.setting(name).is_some(),
-            "{name} is not in the schema"
-        );
-        self.settings
-            .iter()
-            .find(|setting| setting.spec.name == name)
-    }
-
-    /// The value in force: the given one, or else the default.
-    pub fn value(&self, name: &str) -> Option<Given> {
-        match self.get(name).map(|setting| &setting.value) {
-            None | Some(Given::Off) => self.spec.setting(name)?.default_value(),
-            given => given.cloned(),
-        }
-    }
-
-    /// The nested blocks of one kind, in the order written.
-    pub fn nested<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Rc<Block>> {
-        self.blocks
-            .iter()
-            .filter(move |block| block.spec.name == name)
-    }
-
-    /// Gives a setting a value, which is checked as if it were written in the file. An error has no
+    /// Overrides the value, after checking it as if it were written in the file. An error has no
     /// span.
-    pub fn set(&mut self, name: &str, value: &Value) -> Result<(), Diagnostic> {
-        self.give(name, value, None, Origin::Override)
-    }
-
-    pub(crate) fn give(
-        &mut self,
-        name: &str,
-        value: &Value,
-        span: Option<Span>,
-        origin: Origin,
-    ) -> Result<(), Diagnostic> {
-        let spec = self
-            .spec
-            .setting(name)
-            .ok_or_else(|| read::unknown_name(self.spec, name, "setting"))?;
-        let value = convert::convert(spec, value)?;
-        self.put(Setting {
-            spec,
-            value,
-            span,
-            origin,
-            assumed: false,
-        });
+    pub fn set_checked(&mut self, value: &Value) -> Result<(), Diagnostic> {
+        self.give(convert(self.spec, value)?, Origin::Override, None);
         Ok(())
     }
 
-    pub(crate) fn put(&mut self, setting: Setting) {
-        self.settings
-            .retain(|other| other.spec.name != setting.spec.name);
-        self.settings.push(setting);
-    }
+    /// Stores a value that [`convert`] has checked against this setting's spec.
+    pub(crate) fn give(&mut self, value: AnyValue, origin: Origin, span: Option<Span>) {
+        let fits = self.value.assign(value);
+        debug_assert!(fits, "the type of {} does not fit its kind", self.name());
 
-    /// `simulate "acme_vm"`, or `before`.
-    pub fn title(&self) -> String {
-        match &*self.label {
-            "" => self.spec.name.to_owned(),
-            label => format!("{} {}", self.spec.name, planground_lang::quote(label)),
-        }
-    }
-
-    /// Text that differs wherever the block's own settings do.
-    pub fn fingerprint(&self) -> String {
-        self.fingerprint_of(|_| true)
-    }
-
-    pub(crate) fn fingerprint_of(&self, counts: impl Fn(&str) -> bool) -> String {
-        let settings = self
-            .settings
-            .iter()
-            .filter(|setting| counts(setting.spec.name));
-        settings
-            .map(|it| {
-                format!(
-                    "{}={},{};",
-                    it.spec.name,
-                    it.value.fingerprint(),
-                    it.assumed
-                )
-            })
-            .collect()
-    }
-
-    pub fn flag(&self, name: &str) -> bool {
-        matches!(self.value(name), Some(Given::Flag(true)))
-    }
-
-    pub fn count(&self, name: &str) -> Option<u32> {
-        if let Given::Count(count) = self.value(name)? {
-            count.try_into().ok()
-        } else {
-            None
-        }
-    }
-
-    pub fn number(&self, name: &str) -> Option<f64> {
-        self.value(name)?.number()
-    }
-
-    pub fn duration(&self, name: &str) -> Option<Millis> {
-        if let Given::Duration(time) = self.value(name)? {
-            Some(time)
-        } else {
-            None
-        }
-    }
-
-    pub fn text(&self, name: &str) -> Option<Rc<str>> {
-        if let Given::Text(text) = self.value(name)? {
-            Some(text)
-        } else {
-            None
-        }
-    }
-
-    pub fn names(&self, name: &str) -> Option<&[Rc<str>]> {
-        if let Given::Names(names) = &self.get(name)?.value {
-            Some(names)
-        } else {
-            None
-        }
+        self.mark_given(origin, span);
     }
 }
 
-impl SettingSpec {
-    /// [`SettingSpec::default`] as a value.
-    pub fn default_value(&self) -> Option<Given> {
-        let text = self.default?;
-        let value = match (text.parse(), text.parse()) {
-            (Ok(flag), _) => Value::bool(flag),
-            (_, Ok(number)) => Value::int(number),
-            _ => Value::string(text.trim_matches('"')),
-        };
-        convert::convert(self, &value).ok()
+impl<Type: PartialEq> PartialEq for Setting<Type> {
+    fn eq(&self, other: &Self) -> bool {
+        self.value == other.value
+            && self.is_given() == other.is_given()
+            && self.is_null() == other.is_null()
+            && self.is_assumed() == other.is_assumed()
     }
 }

@@ -3,6 +3,8 @@
 use std::rc::Rc;
 
 use planground_lang::{Attribute, Expression, path};
+use planground_scenario::file::ChangeBlock;
+use planground_scenario::setting_name;
 
 use super::{DefinitionKind, Indexer, Name, Scope};
 use crate::Reason;
@@ -25,7 +27,7 @@ impl Indexer<'_> {
         }
 
         for block in program.before_and_change_blocks() {
-            if let Some(variables) = block.body.attribute("variables") {
+            if let Some(variables) = block.body.attribute(setting_name!(ChangeBlock.variables)) {
                 self.add_scenario_variables(&variables.value);
             }
         }

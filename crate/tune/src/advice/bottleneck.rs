@@ -56,11 +56,11 @@ fn subject_of_bound(ran: &Ran) -> Option<String> {
             format!("Running all the operations, {parallelism} at a time,")
         }
         Bound::Limit(limit) => {
-            let title = prepared.limits[limit as usize].block.title();
+            let title = prepared.limits[limit as usize].block.header.title();
             format!("Running the operations that {title} covers")
         }
         Bound::Capacity(pool) => {
-            let title = prepared.capacities[pool as usize].block.describe();
+            let title = prepared.capacities[pool as usize].block.header.describe();
             format!("Running the operations within the capacity of {title}")
         }
         Bound::Rollout(rollout) => {

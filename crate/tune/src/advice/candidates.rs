@@ -4,17 +4,19 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use petgraph::Direction;
-use planground_lang::Value;
+
 use planground_planner::{Action, ProviderAddress, Target};
-use planground_scenario::file::{LIMIT, ROLLING};
-use planground_scenario::{Block, Given, Origin, Planned, Prepared, Rules, Selector};
+use planground_scenario::file::{LimitBlock, RollingBlock};
+use planground_scenario::{
+    Attributes, Block, BlockHeader, Origin, Planned, Prepared, Rules, Selector,
+};
 use planground_sim::{Before, EventKind, InstanceId};
 
 use crate::reachability::reachable;
 
 /// The instances that a block selects and that have an operation.
-pub(super) fn changing_instances(planned: &Planned, block: &Block) -> Vec<InstanceId> {
-    let mut instances = planned.selected_by(block);
+pub(super) fn changing_instances(planned: &Planned, block: &BlockHeader) -> Vec<InstanceId> {
+    let mut instances = planned.select(&block.selector);
     instances.retain(|instance| {
         let change = &planned.plan.changes[*instance as usize];
         change.apply.or(change.delete).is_some()
@@ -23,15 +25,15 @@ pub(super) fn changing_instances(planned: &Planned, block: &Block) -> Vec<Instan
 }
 
 /// A rollout for each selector of a service's members, if some of those exist and change.
-pub(super) fn rollouts_for_services(prepared: &Prepared) -> Vec<Rc<Block>> {
+pub(super) fn rollouts_for_services(prepared: &Prepared) -> Vec<Rc<RollingBlock>> {
     let instances = &prepared.simulation.graph().work().instances;
     let exists = |instance: &InstanceId| instances[*instance as usize].before != Before::Absent;
 
     let mut rollouts = Vec::new();
     for service in prepared.services.iter() {
-        for selector in &service.members {
+        for selector in &service.members.value {
             let rollout = rollout_of(selector.clone());
-            let members = changing_instances(&prepared.planned, &rollout);
+            let members = changing_instances(&prepared.planned, &rollout.header);
             if members.iter().any(exists) {
                 rollouts.push(rollout);
             }
@@ -47,9 +49,12 @@ pub(super) fn rollouts_for_services(prepared: &Prepared) -> Vec<Rc<Block>> {
 /// Rolling the members themselves would be worse. They could not create their new objects first,
 /// they would not wait for the machines to be healthy, and in a script their targets would pull in
 /// all the machines at once.
-pub(super) fn upstream_rollout(planned: &Planned, rollout: &Block) -> Option<Rc<Block>> {
+pub(super) fn upstream_rollout(
+    planned: &Planned,
+    rollout: &RollingBlock,
+) -> Option<Rc<RollingBlock>> {
     let plan = &planned.plan;
-    let members = changing_instances(planned, rollout);
+    let members = changing_instances(planned, &rollout.header);
     if members.len() < 2 {
         return None;
     }
@@ -85,41 +90,41 @@ pub(super) fn upstream_rollout(planned: &Planned, rollout: &Block) -> Option<Rc<
     Some(rollout_of(Selector::Address(Target::from(address))))
 }
 
-fn rollout_of(selector: Selector) -> Rc<Block> {
-    Rc::new(Block::selecting(&ROLLING, selector, Origin::Override))
+fn rollout_of(selector: Selector) -> Rc<RollingBlock> {
+    Rc::new(RollingBlock::selecting(selector, Origin::Override))
 }
 
 /// A `simulate` block under which operations get in each other's way.
 struct Contention<'a> {
-    block: &'a Block,
+    block: &'a BlockHeader,
     /// Only operations that agree in these attributes do so.
     attributes: Option<&'a [Rc<str>]>,
 }
 
 /// A limit for each `simulate` block under which operations get in each other's way. Those that
 /// affect the most operations come first.
-pub(super) fn limits_for_contention(prepared: &Rc<Prepared>, seed: u64) -> Vec<Rc<Block>> {
+pub(super) fn limits_for_contention(prepared: &Rc<Prepared>, seed: u64) -> Vec<Rc<LimitBlock>> {
     let plan = &prepared.planned.plan;
     let operations = &prepared.simulation.graph().work().operations;
 
-    let mut counted_limits: Vec<(Block, usize)> = Vec::new();
+    let mut counted_limits: Vec<(LimitBlock, usize)> = Vec::new();
     for (operation, is_throttled) in operations.iter().zip(throttled_operations(prepared, seed)) {
         let rules = prepared.rules(operation.instance);
         let resource = plan.changes[operation.instance as usize].resource;
         let provider = &plan.resources[resource.0 as usize].provider;
 
-        let rate_limit = rules.nested("rate_limit", operation.action);
+        let rate_limit = rules.rate_limit(operation.action);
         let throttling = rate_limit
             .filter(|_| is_throttled)
-            .map(|(block, _)| Contention {
-                block,
+            .map(|applied| Contention {
+                block: &applied.outer.header,
                 attributes: None,
             });
         for contention in contention_settings(rules).chain(throttling) {
             let selector = selector_of(contention.block, provider);
             let known = counted_limits
                 .iter_mut()
-                .find(|(limit, _)| limit.selector.as_ref() == Some(&selector));
+                .find(|(limit, _)| limit.header.selector == selector);
             match known {
                 Some((_, count)) => *count += 1,
                 None => counted_limits.push((limit_of(selector, contention.attributes), 1)),
@@ -150,38 +155,35 @@ fn throttled_operations(prepared: &Rc<Prepared>, seed: u64) -> Vec<bool> {
 }
 
 fn contention_settings(rules: &Rules) -> impl Iterator<Item = Contention<'_>> {
-    let names = ["conflicts_on", "locks_on", "capacity"];
-    names.into_iter().filter_map(|name| {
-        let applied = rules.setting(name)?;
-        let attributes = match &applied.setting.value {
-            Given::Flag(false) => return None,
-            Given::Names(names) if !names.is_empty() => Some(&names[..]),
-            _ => None,
-        };
-        Some(Contention {
-            block: applied.block,
-            attributes,
-        })
-    })
+    let conflicts = rules.setting(|block| &block.conflicts_on);
+    let locks = rules.setting(|block| &block.locks_on);
+    let by_attributes = (conflicts.into_iter().chain(locks))
+        .filter(|applied| applied.setting.value != Attributes::Off)
+        .map(|applied| Contention {
+            block: &applied.block.header,
+            attributes: applied.setting.value.names(),
+        });
+
+    let capacity = rules.setting(|block| &block.capacity);
+    by_attributes.chain(capacity.map(|applied| Contention {
+        block: &applied.block.header,
+        attributes: None,
+    }))
 }
 
 /// The selector of a `simulate` block. In a profile, `*` stands for that provider alone.
-fn selector_of(block: &Block, provider: &ProviderAddress) -> Selector {
-    match (&block.selector, block.origin) {
-        (Some(Selector::All), Origin::Profile(_)) | (None, _) => Selector::Provider {
-            name: provider.name().into(),
-            alias: provider.alias.clone(),
-        },
-        (Some(selector), _) => selector.clone(),
+fn selector_of(block: &BlockHeader, provider: &ProviderAddress) -> Selector {
+    if block.selector == Selector::All && block.origin.is_profile() {
+        Selector::for_provider(provider)
+    } else {
+        block.selector.clone()
     }
 }
 
-fn limit_of(selector: Selector, per: Option<&[Rc<str>]>) -> Block {
-    let mut limit = Block::selecting(&LIMIT, selector, Origin::Override);
+fn limit_of(selector: Selector, per: Option<&[Rc<str>]>) -> LimitBlock {
+    let mut limit = LimitBlock::selecting(selector, Origin::Override);
     if let Some(names) = per {
-        let names = names.iter().cloned().map(Value::string).collect();
-        // This cannot fail, since another setting has accepted these names as attributes.
-        let _ = limit.set("per", &Value::tuple(names));
+        limit.per.set(Attributes::Named(names.to_vec()));
     }
     limit
 }

@@ -15,13 +15,13 @@ mod wording;
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Value};
+use planground_lang::Diagnostic;
 use planground_scenario::words::first_error;
 use planground_scenario::{Prepared, Ran, Refused};
 use planground_sim::Order;
 
 pub use depends_on::SlowDependency;
-use parameters::{Combination, Parameter, Parameters};
+use parameters::{Combination, Parameter, Parameters, Varied};
 use search::Search;
 
 use crate::study::{Experiment, Study};
@@ -102,8 +102,8 @@ impl RecommendationKind {
     fn may_change(self, parameter: &Parameter) -> bool {
         match self {
             Self::Fastest => true,
-            Self::NoSurge => parameter.setting != "max_surge",
-            Self::ParallelismOnly => parameter.block.is_none(),
+            Self::NoSurge => !matches!(parameter.setting, Varied::MaxSurge(_)),
+            Self::ParallelismOnly => parameter.block().is_none(),
         }
     }
 }
@@ -149,8 +149,8 @@ impl Study {
         let mut variant = self.variant().clone();
         variant.limits.clear();
         variant.rollouts.clear();
-        variant.settings.set("stock", &Value::bool(true))?;
-        variant.settings.set("parallelism", &Value::int(256))?;
+        variant.settings.stock.set(true);
+        variant.settings.parallelism.set(256);
         self.scenario().prepare(&variant).map_err(cannot_run)
     }
 }
@@ -187,7 +187,7 @@ impl Adviser<'_> {
 
         let summary = match (found.first(), safe_current) {
             (Some(best), _) => {
-                let has_services = !self.study.scenario().services.is_empty();
+                let has_services = !self.study.scenario().written.services.is_empty();
                 wording::improvement(&best.spread, current.as_ref(), has_services)
             }
             (None, Some(current)) => wording::already_fastest(current),
@@ -292,12 +292,12 @@ impl Adviser<'_> {
         let mut changed = self.parameters.changed_by(&confirmed.combination);
 
         // The new variant is the last block of the file.
-        let header = experiment.variant().settings.header;
+        let header = experiment.variant().settings.header.span;
         let block_start = header.map_or(0, |header| header.start as usize);
         Recommendation {
             kind: confirmed.kind,
             changes: self.parameters.describe(&confirmed.combination),
-            needs_proposal: changed.any(|(parameter, _)| parameter.block.is_some()),
+            needs_proposal: changed.any(|(parameter, _)| parameter.block().is_some()),
             hcl: format!("{}\n", experiment.text[block_start..].trim_end()),
             spread: confirmed.spread,
             variant: experiment.variant().name.to_string(),

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Value, quote};
+use planground_lang::quote;
 use planground_scenario::edit::{BlockName, SettingValue};
-use planground_scenario::file::LIMIT;
-use planground_scenario::{Block, Given, Origin, Prepared, Variant};
+use planground_scenario::file::{LimitBlock, RollingBlock, VariantBlock};
+use planground_scenario::{AnyValue, Block, BlockHeader, Origin, Prepared, Variant, setting_name};
+use planground_sim::Amount;
 
 use super::candidates::{
     changing_instances, limits_for_contention, rollouts_for_services, upstream_rollout,
@@ -24,17 +25,22 @@ pub(super) struct Parameters {
     /// The rollouts come first, then the limits, and last the global parallelism.
     pub all: Vec<Parameter>,
     /// Rollouts that stay as they are, since no service says what they protect.
-    pub unchanged_rollouts: Vec<Rc<Block>>,
+    pub unchanged_rollouts: Vec<Rc<RollingBlock>>,
 }
 
 /// One setting that the search varies.
 pub(super) struct Parameter {
-    /// The `limit` or `rolling` block, which the variant may not have yet. The global parallelism
-    /// has none.
-    pub block: Option<Rc<Block>>,
-    pub setting: &'static str,
+    pub setting: Varied,
     /// The values to try, in ascending order.
     pub values: Vec<u32>,
+}
+
+/// Which setting a parameter varies. The variant may not have its block yet.
+pub(super) enum Varied {
+    GlobalParallelism,
+    Limit(Rc<LimitBlock>),
+    MaxUnavailable(Rc<RollingBlock>),
+    MaxSurge(Rc<RollingBlock>),
 }
 
 /// A value for each parameter, where `None` leaves it as the variant has it.
@@ -48,8 +54,7 @@ impl Parameters {
         parameters.add_rollouts(study, unrestrained);
         parameters.add_limits(study, unrestrained);
         parameters.all.push(Parameter {
-            block: None,
-            setting: "parallelism",
+            setting: Varied::GlobalParallelism,
             values: values_between(1, unrestrained.planned.plan.operations.len()),
         });
         parameters
@@ -70,7 +75,7 @@ impl Parameters {
             }
         }
         for upstream in proposed.iter().flat_map(|(upstream, _)| upstream) {
-            for instance in changing_instances(planned, upstream) {
+            for instance in changing_instances(planned, &upstream.header) {
                 affects_service[instance as usize] = true;
             }
         }
@@ -78,7 +83,7 @@ impl Parameters {
         // The variant's own rollouts.
         let mut has_rollout = vec![false; planned.plan.changes.len()];
         for rollout in planned.rollouts(study.variant()) {
-            let members = changing_instances(planned, &rollout);
+            let members = changing_instances(planned, &rollout.header);
             for &member in &members {
                 has_rollout[member as usize] = true;
             }
@@ -92,10 +97,10 @@ impl Parameters {
 
         // New rollouts, for the instances that have none yet.
         for (upstream, rollout) in proposed {
-            let mut instances = changing_instances(planned, &rollout);
+            let mut instances = changing_instances(planned, &rollout.header);
             let values = values_between(1, instances.len());
             if let Some(upstream) = &upstream {
-                instances.extend(changing_instances(planned, upstream));
+                instances.extend(changing_instances(planned, &upstream.header));
             }
             if instances.iter().any(|id| has_rollout[*id as usize]) {
                 continue;
@@ -108,11 +113,13 @@ impl Parameters {
         }
     }
 
-    fn add_rollout(&mut self, rollout: &Rc<Block>, values: &[u32]) {
-        let settings = ["max_unavailable", "max_surge"];
+    fn add_rollout(&mut self, rollout: &Rc<RollingBlock>, values: &[u32]) {
+        let settings = [
+            Varied::MaxUnavailable(rollout.clone()),
+            Varied::MaxSurge(rollout.clone()),
+        ];
         if self.all.len() < settings.len() * MAX_BLOCKS {
             self.all.extend(settings.map(|setting| Parameter {
-                block: Some(rollout.clone()),
                 setting,
                 values: values.to_vec(),
             }));
@@ -126,12 +133,11 @@ impl Parameters {
 
         let mut labels: Vec<Rc<str>> = Vec::new();
         for limit in limits {
-            let changing = changing_instances(planned, &limit).len();
-            if changing > 1 && !labels.contains(&limit.label) && labels.len() < MAX_BLOCKS {
-                labels.push(limit.label.clone());
+            let changing = changing_instances(planned, &limit.header).len();
+            if changing > 1 && !labels.contains(&limit.header.label) && labels.len() < MAX_BLOCKS {
+                labels.push(limit.header.label.clone());
                 self.all.push(Parameter {
-                    block: Some(limit),
-                    setting: "parallelism",
+                    setting: Varied::Limit(limit),
                     values: values_between(1, changing),
                 });
             }
@@ -157,13 +163,22 @@ impl Parameters {
     pub fn apply(&self, base: &Variant, combination: &Combination) -> Variant {
         let mut variant = base.clone();
         for (parameter, value) in self.changed_by(combination) {
-            let block = match &parameter.block {
-                None => &mut variant.settings,
-                Some(limit) if is_limit(limit) => find_or_add(&mut variant.limits, limit),
-                Some(rollout) => find_or_add(&mut variant.rollouts, rollout),
-            };
-            // This cannot fail, since every value of a parameter is within its setting's range.
-            let _ = block.set(parameter.setting, &Value::int(value.into()));
+            let amount = Some(Amount::Count(value));
+            match &parameter.setting {
+                Varied::GlobalParallelism => variant.settings.parallelism.set(value),
+                Varied::Limit(limit) => {
+                    let limit = find_or_add(&mut variant.limits, limit);
+                    limit.parallelism.set(value);
+                }
+                Varied::MaxUnavailable(rollout) => {
+                    let rollout = find_or_add(&mut variant.rollouts, rollout);
+                    rollout.max_unavailable.set(amount);
+                }
+                Varied::MaxSurge(rollout) => {
+                    let rollout = find_or_add(&mut variant.rollouts, rollout);
+                    rollout.max_surge.set(amount);
+                }
+            }
         }
         variant
     }
@@ -171,13 +186,14 @@ impl Parameters {
     pub fn assignments(&self, study: &Study, combination: &Combination) -> Vec<Assignment> {
         let mut assignments = Vec::new();
         for (parameter, value) in self.changed_by(combination) {
-            let block = parameter.block.as_ref();
+            let block = parameter.block();
             let name = block.map(|block| BlockName::new(block.spec.name, Some(&block.label)));
 
             let value = SettingValue::Number(value.into());
-            assignments.push(study.assignment(name.clone(), parameter.setting, value));
+            assignments.push(study.assignment(name.clone(), parameter.name(), value));
             if let Some(per) = parameter.per_of_new_limit() {
-                assignments.push(study.assignment(name, "per", SettingValue::Hcl(per)));
+                let setting = setting_name!(LimitBlock.per);
+                assignments.push(study.assignment(name, setting, SettingValue::Hcl(per)));
             }
         }
         assignments
@@ -186,8 +202,8 @@ impl Parameters {
     /// One line for each setting that a combination changes.
     pub fn describe(&self, combination: &Combination) -> Vec<String> {
         let line = |(parameter, value): (&Parameter, u32)| {
-            let setting = format!("{} = {value}", parameter.setting);
-            match (&parameter.block, parameter.per_of_new_limit()) {
+            let setting = format!("{} = {value}", parameter.name());
+            match (parameter.block(), parameter.per_of_new_limit()) {
                 (None, _) => setting,
                 (Some(block), None) => format!("{} {{ {setting} }}", block.title()),
                 (Some(block), Some(per)) => {
@@ -200,27 +216,49 @@ impl Parameters {
 }
 
 impl Parameter {
+    /// The `limit` or `rolling` block that has the setting. The global parallelism has none.
+    pub fn block(&self) -> Option<&BlockHeader> {
+        match &self.setting {
+            Varied::GlobalParallelism => None,
+            Varied::Limit(limit) => Some(&limit.header),
+            Varied::MaxUnavailable(rollout) | Varied::MaxSurge(rollout) => Some(&rollout.header),
+        }
+    }
+
+    fn name(&self) -> &'static str {
+        match self.setting {
+            Varied::GlobalParallelism => setting_name!(VariantBlock.parallelism),
+            Varied::Limit(_) => setting_name!(LimitBlock.parallelism),
+            Varied::MaxUnavailable(_) => setting_name!(RollingBlock.max_unavailable),
+            Varied::MaxSurge(_) => setting_name!(RollingBlock.max_surge),
+        }
+    }
+
     /// The `per` setting, as HCL, of a limit that the variant does not have yet.
     fn per_of_new_limit(&self) -> Option<String> {
-        let block = self.block.as_ref()?;
-        if !is_limit(block) || block.origin != Origin::Override {
+        let Varied::Limit(limit) = &self.setting else {
+            return None;
+        };
+        if limit.header.origin != Origin::Override {
             return None;
         }
 
-        Some(match block.names("per")? {
+        Some(match limit.per.value.names()? {
             [only] => quote(only),
-            several => Given::Names(several.to_vec()).to_string(),
+            several => AnyValue::Names(several.to_vec()).to_string(),
         })
     }
 }
 
-fn is_limit(block: &Block) -> bool {
-    block.spec.name == LIMIT.name
-}
-
 /// The block with the same label as `wanted`, which is added if there is none.
-fn find_or_add<'a>(blocks: &'a mut Vec<Rc<Block>>, wanted: &Rc<Block>) -> &'a mut Block {
-    let position = blocks.iter().position(|block| block.label == wanted.label);
+fn find_or_add<'a, Kind: Block + Clone>(
+    blocks: &'a mut Vec<Rc<Kind>>,
+    wanted: &Rc<Kind>,
+) -> &'a mut Kind {
+    let label = &wanted.header().label;
+    let position = blocks
+        .iter()
+        .position(|block| block.header().label == *label);
     let position = position.unwrap_or_else(|| {
         blocks.push(wanted.clone());
         blocks.len() - 1

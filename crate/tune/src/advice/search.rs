@@ -5,7 +5,7 @@ use planground_scenario::{Prepared, Status};
 use planground_sim::Millis;
 use rustc_hash::FxHashMap;
 
-use super::parameters::{Combination, Parameter, Parameters};
+use super::parameters::{Combination, Parameter, Parameters, Varied};
 use crate::study::Study;
 use crate::sweep::has_downtime;
 
@@ -227,17 +227,17 @@ impl<'a> Search<'a> {
 
 /// Every limit and rollout takes one instance at a time.
 fn cautious_value(parameter: &Parameter) -> Option<u32> {
-    match (&parameter.block, parameter.setting) {
-        (None, _) => parameter.values.last().copied(),
-        (Some(_), "max_surge") => None,
-        (Some(_), _) => Some(1),
+    match parameter.setting {
+        Varied::GlobalParallelism => parameter.values.last().copied(),
+        Varied::MaxSurge(_) => None,
+        Varied::Limit(_) | Varied::MaxUnavailable(_) => Some(1),
     }
 }
 
 /// Every limit is as high as it can be, and every rollout creates all its new objects first.
 fn generous_value(parameter: &Parameter) -> Option<u32> {
     match parameter.setting {
-        "max_unavailable" => None,
+        Varied::MaxUnavailable(_) => None,
         _ => parameter.values.last().copied(),
     }
 }

@@ -1,7 +1,8 @@
 //! The verdict of the advice, and its notes.
 
+use planground_scenario::file::RollingBlock;
 use planground_scenario::words::{count_of, duration, first_error};
-use planground_scenario::{Block, Prepared, Ran, Refused};
+use planground_scenario::{Prepared, Ran, Refused};
 use planground_sim::Millis;
 
 use super::search::Search;
@@ -96,10 +97,10 @@ pub(super) fn method(search: &Search<'_>, runs: u32) -> String {
     }
 }
 
-pub(super) fn unchanged_rollout(rollout: &Block) -> String {
+pub(super) fn unchanged_rollout(rollout: &RollingBlock) -> String {
     format!(
         "The block {} was left alone, because no service block says what it must keep up.",
-        rollout.title()
+        rollout.header.title()
     )
 }
 

@@ -107,7 +107,7 @@ impl History {
             let points = self.healthy_members(service, &healthy_at_start);
             let counts = points.iter().map(|(_, healthy)| *healthy);
             services.push(ScriptService {
-                name: named.name.to_string(),
+                name: named.name().to_owned(),
                 min_healthy: service.min_healthy,
                 lowest_healthy: counts.min().unwrap_or_default(),
                 downtime_ms: self.time_below(service.min_healthy, &points),

@@ -24,7 +24,7 @@ mod tests;
 mod variables;
 
 use planground_lang::Diagnostic;
-use planground_scenario::{Ran, Refused, Scenario, Stage, Variant};
+use planground_scenario::{Ran, Refused, RunPhase, Scenario, Variant};
 use planground_sim::{Dependencies, Millis, Order};
 
 use lane::History;
@@ -89,10 +89,10 @@ impl Script {
     /// Like [`Script::new`], for a user who has accepted whatever warnings there are.
     pub fn despite_warnings(scenario: &Scenario, variant: &Variant) -> Result<Script, Refused> {
         let progress = ProgressFile::read(scenario, variant);
-        let variant = &progress.with_owed_replacements(variant)?;
+        let variant = &progress.with_owed_replacements(variant);
         let baseline = scenario.run(variant).result?;
         refusals::check(&baseline, variant)
-            .map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
+            .map_err(|error| Refused::new(RunPhase::Ordering, vec![error]))?;
 
         let scope = Scope::of(&baseline, variant);
         let simulation = simulate_best_stages(scenario, variant, &baseline, &scope)?;
@@ -147,7 +147,7 @@ fn simulate_best_stages<'a>(
         );
         let error = Diagnostic::error("The script would be too long", detail)
             .hint("Raise max_unavailable in the rollouts, so that each apply changes more.");
-        return Err(Refused::new(Stage::Ordering, vec![error]));
+        return Err(Refused::new(RunPhase::Ordering, vec![error]));
     }
     let together = ScriptSimulation::run(scenario, variant, baseline, scope, &stages)?;
 

@@ -5,12 +5,12 @@
 //! So a script that is written after another has stopped learns from this file what is still to be
 //! replaced.
 
-use planground_lang::{Value, decode, path};
+use planground_lang::{decode, path};
 use planground_planner::Target;
 use planground_scenario::words::count_of;
-use planground_scenario::{Refused, Scenario, Stage, Variant};
+use planground_scenario::{Scenario, Variant};
 
-use super::scope::{addresses, workspace};
+use super::scope::workspace;
 
 #[derive(Default)]
 pub(super) struct ProgressFile {
@@ -27,13 +27,13 @@ impl ProgressFile {
         let mut file = ProgressFile::default();
 
         // An imported plan cannot take further replacements, and a destroy needs none.
-        if variant.change.get("plan").is_some() || variant.change.flag("destroy") {
+        if variant.is_imported() || variant.change.destroy.value {
             return file;
         }
 
-        let folder = variant.change.text("source").unwrap_or_else(|| ".".into());
+        let folder = &variant.change.source.value;
         let name = format!(".planground-progress.{}", workspace(variant));
-        file.path = path::join(&folder, &name);
+        file.path = path::join(folder, &name);
         let bytes = scenario.sources.files().read(&file.path);
 
         // A line that is not understood can be skipped, because the script reads the file again
@@ -49,20 +49,13 @@ impl ProgressFile {
     }
 
     /// The variant with the owed replacements added to its `replace` setting.
-    pub fn with_owed_replacements(&self, variant: &Variant) -> Result<Variant, Refused> {
+    pub fn with_owed_replacements(&self, variant: &Variant) -> Variant {
         let mut variant = variant.clone();
-        if self.owed.is_empty() {
-            return Ok(variant);
+        if !self.owed.is_empty() {
+            let replace = &mut variant.change.replace;
+            replace.set([&replace.value[..], &self.owed].concat());
         }
-
-        let requested = addresses(&variant, "replace");
-        let all = requested.iter().chain(&self.owed);
-        let list = all.map(|address| Value::string(address.to_string()));
         variant
-            .change
-            .set("replace", &Value::tuple(list.collect()))
-            .map_err(|error| Refused::new(Stage::Reading, vec![error]))?;
-        Ok(variant)
     }
 
     /// The id of the last script if it has made all its replacements, and otherwise nothing.

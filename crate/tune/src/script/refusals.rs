@@ -4,8 +4,6 @@ use planground_lang::Diagnostic;
 use planground_planner::Dialect;
 use planground_scenario::{Ran, Variant};
 
-use super::scope::addresses;
-
 const USE_OPENTOFU: &str =
     "If you run OpenTofu, set dialect = \"opentofu\" in the variant, or pass --dialect opentofu.";
 
@@ -35,10 +33,9 @@ pub(super) fn check(baseline: &Ran, variant: &Variant) -> Result<(), Diagnostic>
     if variant.dialect() == Dialect::OpenTofu {
         return Ok(());
     }
-    if !addresses(variant, "exclude").is_empty() {
-        let setting = variant.change.get("exclude");
+    if !variant.change.exclude.value.is_empty() {
         let error = no_script("The variant uses exclude, but Terraform has no -exclude flag.")
-            .at(setting.and_then(|setting| setting.span))
+            .at(variant.change.exclude.span())
             .hint(USE_OPENTOFU)
             .hint("Otherwise, use target to name what should change.");
         return Err(error);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use petgraph::Direction;
 use planground_planner::{Action, DEFAULT_WORKSPACE, Mode, Plan, Target};
-use planground_scenario::{Given, Ran, Variant};
+use planground_scenario::{Ran, Variant};
 
 pub(super) struct Scope {
     pub is_imported: bool,
@@ -20,9 +20,9 @@ impl Scope {
         let Some(recording) = &planned.recording else {
             return Scope {
                 is_imported: false,
-                is_destroy: variant.change.flag("destroy"),
-                targets: addresses(variant, "target"),
-                excludes: addresses(variant, "exclude"),
+                is_destroy: variant.change.destroy.value,
+                targets: variant.change.target.value.clone(),
+                excludes: variant.change.exclude.value.clone(),
             };
         };
 
@@ -54,17 +54,9 @@ impl Scope {
     }
 }
 
-/// The value of `target`, `exclude` or `replace` in the variant's `change` block.
-pub(super) fn addresses(variant: &Variant, setting: &str) -> Vec<Target> {
-    match variant.change.value(setting) {
-        Some(Given::Addresses(addresses)) => addresses,
-        _ => Vec::new(),
-    }
-}
-
 /// The workspace that was simulated.
 pub(super) fn workspace(variant: &Variant) -> Rc<str> {
-    let named = variant.change.text("workspace");
+    let named = variant.change.workspace.value.clone();
     named.unwrap_or_else(|| DEFAULT_WORKSPACE.into())
 }
 

@@ -117,9 +117,12 @@ fn settings(contents: &Contents<'_>) -> String {
     let (directory, workspace) = if scope.is_imported {
         (None, "".into())
     } else {
-        (variant.change.text("source"), workspace(variant))
+        (
+            Some(variant.change.source.value.clone()),
+            workspace(variant),
+        )
     };
-    let refresh_flag = if variant.change.flag("refresh") {
+    let refresh_flag = if variant.change.refresh.value {
         ""
     } else {
         "-refresh=false"

@@ -3,13 +3,13 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Value};
+use planground_lang::Diagnostic;
 use planground_planner::{
     Action, ActionReason, Address, Change, Ending, OperationId, Plan, State, Target, Targets,
 };
 use planground_scenario::words::first_error;
-use planground_scenario::{Prepared, Ran, Refused, Scenario, Stage, Variant};
-use planground_sim::{self as sim, InstanceId, Millis, Order};
+use planground_scenario::{Prepared, Ran, Refused, RunPhase, Scenario, Variant};
+use planground_sim::{self as sim, Dependencies, InstanceId, Millis, Order};
 use rustc_hash::FxHashSet;
 
 use super::lane::History;
@@ -94,8 +94,7 @@ impl<'a> ScriptSimulation<'a> {
     ) -> Result<Self, Refused> {
         let planned = &baseline.prepared.planned;
         let operations = &baseline.run.simulation().graph().work().operations;
-        let stock_variant = without_proposals(variant)
-            .map_err(|error| Refused::new(Stage::Ordering, vec![error]))?;
+        let stock_variant = without_proposals(variant);
         let mut simulation = ScriptSimulation {
             scenario,
             baseline,
@@ -298,7 +297,7 @@ impl<'a> ScriptSimulation<'a> {
                 "If something has moved, record that first with terraform apply -refresh-only.",
             );
         }
-        Refused::new(refused.stage, vec![error])
+        Refused::new(refused.phase, vec![error])
     }
 }
 
@@ -353,7 +352,7 @@ impl ApplyPlan {
         run.ok_or_else(|| {
             let detail = "The apply is longer or has more events than the simulation allows.";
             let error = Diagnostic::error("Simulation stopped", detail);
-            Refused::new(Stage::Running, vec![error])
+            Refused::new(RunPhase::Running, vec![error])
         })
     }
 }
@@ -386,18 +385,18 @@ impl ListedChange {
     }
 }
 
-fn without_proposals(variant: &Variant) -> Result<Variant, Diagnostic> {
+fn without_proposals(variant: &Variant) -> Variant {
     let mut stock = variant.clone();
     stock.limits.clear();
     stock.rollouts.clear();
 
     let settings = &mut stock.settings;
-    settings.set("stock", &Value::bool(true))?;
-    settings.set("dependencies", &Value::string("resource"))?;
+    settings.stock.set(true);
+    settings.dependencies.set(Dependencies::Resource);
     if variant.order() == Order::CriticalPath {
-        settings.set("order", &Value::string("ready"))?;
+        settings.order.set(Order::Ready);
     }
-    Ok(stock)
+    stock
 }
 
 fn limits_of_each_instance(baseline: &Ran) -> Vec<Vec<usize>> {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::Value;
 use planground_planner::{Configuration, Input, automatic_variable_files};
-use planground_scenario::{Given, Scenario, Variant};
+use planground_scenario::{Scenario, Variant};
 use planground_secrets::{Secrets, looks_secret};
 use rustc_hash::FxHashSet;
 
@@ -99,14 +99,7 @@ fn all_inputs(scenario: &Scenario, configuration: &Configuration, variant: &Vari
         }
     }
 
-    for path in variant.change.names("var_files").unwrap_or_default() {
-        inputs.push(Input::File(path.clone()));
-    }
-    if let Some(Given::Variables(variables)) = variant.change.value("variables") {
-        for (name, value, span) in variables {
-            inputs.push(Input::Value { name, value, span });
-        }
-    }
+    inputs.extend(variant.module_of_change().inputs());
     inputs.extend(variant.inputs.iter().cloned());
     inputs
 }

@@ -4,7 +4,7 @@ use planground_lang::{Diagnostic, Value};
 use planground_planner::Input;
 use planground_scenario::edit::{BlockName, SettingValue};
 use planground_scenario::file::{BlockSpec, Kind, LIMIT, ROLLING, SERVICE, SIMULATE, VARIANT};
-use planground_scenario::{Given, parse_duration};
+use planground_scenario::parse_duration;
 
 use crate::study::{Assignment, Study};
 
@@ -130,16 +130,16 @@ impl Study {
         entries.push(format!("{name} = {number}"));
 
         let object = SettingValue::Hcl(format!("{{ {} }}", entries.join(", ")));
-        self.assignment(Some(BlockName::new("change", None)), "variables", object)
+        let change = &self.variant().change;
+        let block = BlockName::new(change.header.spec.name, None);
+        self.assignment(Some(block), change.variables.name(), object)
     }
 
     /// The variables that `scenario.hcl` sets for the change.
     fn variables(&self) -> Vec<(String, Value)> {
-        let Some(Given::Variables(all)) = self.variant().change.value("variables") else {
-            return Vec::new();
-        };
-        all.into_iter()
-            .map(|(name, value, _)| (name.to_string(), value))
+        let variables = self.variant().change.variables.value.iter();
+        variables
+            .map(|variable| (variable.name.to_string(), variable.value.0.clone()))
             .collect()
     }
 

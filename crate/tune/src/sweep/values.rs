@@ -1,8 +1,8 @@
 //! The values that a sweep tries when the user gives none.
 
 use planground_lang::Diagnostic;
-use planground_scenario::file::{Kind, SERVICE, SIMULATE};
-use planground_scenario::{Planned, Selector, format_duration};
+use planground_scenario::file::{Kind, RollingBlock, SERVICE, SIMULATE};
+use planground_scenario::{Block, Planned, Selector, format_duration, setting_name};
 
 use super::MAX_VALUES;
 use super::axis::{Axis, invalid_axis};
@@ -70,15 +70,15 @@ impl Study {
         };
 
         if setting.block.name == SERVICE.name {
-            let mut services = self.scenario().services.iter();
-            let Some(service) = services.find(|service| *service.name == *label) else {
+            let mut services = self.scenario().written.services.iter();
+            let Some(service) = services.find(|service| service.name() == label) else {
                 let detail = format!("There is no service \"{label}\" in scenario.hcl.");
                 return Err(invalid_axis(detail));
             };
-            let selectors = service.members.iter();
+            let selectors = service.members.value.iter();
             let members = selectors.map(|selector| planned.select(selector).len());
             return Ok(current(
-                Some(service.min_healthy.into()),
+                Some(service.min_healthy.value.into()),
                 Some(members.sum()),
             ));
         }
@@ -93,17 +93,22 @@ impl Study {
             return Ok(current(self.cloud_value(label, &axis.setting), None));
         }
         let value = self.limit_or_rollout_value(planned, setting.block.name, label, &axis.setting);
-        let counts_instances = axis.setting != "pause";
+        let counts_instances = axis.setting != setting_name!(RollingBlock.pause);
         Ok(current(value, counts_instances.then_some(changing)))
     }
 
     /// The value in force for a setting of the `simulate` block with this label.
     fn cloud_value(&self, label: &str, name: &str) -> Option<f64> {
         let inherited = self.in_force().inherited(Some(&self.variant().name), label);
-        match name.split_once('.') {
-            Some((nested_block, name)) => inherited.nested(nested_block)?.number(name),
-            None => inherited.setting(name)?.setting.value.number(),
-        }
+        let value = match name.split_once('.') {
+            Some((nested, name)) => inherited
+                .nested(nested)?
+                .block
+                .setting_named(name)?
+                .any_value(),
+            None => inherited.setting(name)?.setting.any_value(),
+        };
+        value?.number()
     }
 
     /// A percentage gives nothing, since it does not compare with the counts that are tried.
@@ -114,13 +119,15 @@ impl Study {
         label: &str,
         name: &str,
     ) -> Option<f64> {
-        let mut blocks = planned.limits(self.variant());
-        blocks.extend(planned.rollouts(self.variant()));
+        let limits = planned.limits(self.variant());
+        let rollouts = planned.rollouts(self.variant());
+        let limits = limits.iter().map(|limit| &**limit as &dyn Block);
+        let rollouts = rollouts.iter().map(|rollout| &**rollout as &dyn Block);
 
-        let block = blocks
-            .iter()
-            .find(|block| block.spec.name == block_name && *block.label == *label)?;
-        let value = block.value(name)?;
+        let block = limits.chain(rollouts).find(|block| {
+            block.header().spec.name == block_name && *block.header().label == *label
+        })?;
+        let value = block.setting_named(name)?.any_value()?;
         value.number().filter(|_| !value.to_string().contains('%'))
     }
 }
