@@ -10,7 +10,7 @@ import type { Color } from "./surface/palette.ts";
 export const LOOKS = {
   absent: { label: "not in this variant", color: "sunken" },
   unchanged: { label: "unchanged", color: "hover" },
-  standing: { label: "waiting, object still exists", color: "line" },
+  standing: { label: "waiting, still exists", color: "line" },
   waiting: { label: "waiting", color: "line" },
   ready: { label: "waiting for a parallelism slot", color: "queue" },
   destroying: { label: "destroying", color: "special" },

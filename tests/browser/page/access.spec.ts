@@ -1,43 +1,42 @@
+import { SCREENS } from "../axe.ts";
 import { button, choose, editor, expect, expectSound, open, problems, replaceInEditor, test } from "./support";
 
-for (const colorScheme of ["light", "dark"]) {
-  for (const width of [1440, 390]) {
-    test(`axe finds nothing in the ${colorScheme} theme at ${width} pixels`, async ({ page }) => {
-      test.slow();
-      const check = (state) => expectSound(page, state);
-      const checkOverlay = async (state) => {
-        await check(state);
-        await page.keyboard.press("Escape");
-      };
-      const tab = (name) => page.getByRole("tab", { name, exact: true }).click();
-      await page.setViewportSize({ width, height: 900 });
-      await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
-      await open(page);
-      await check("at first");
+for (const { colorScheme, width } of SCREENS) {
+  test(`axe finds nothing in the ${colorScheme} theme at ${width} pixels`, async ({ page }) => {
+    test.slow();
+    const check = (state) => expectSound(page, state);
+    const checkOverlay = async (state) => {
+      await check(state);
+      await page.keyboard.press("Escape");
+    };
+    const tab = (name) => page.getByRole("tab", { name, exact: true }).click();
+    await page.setViewportSize({ width, height: 900 });
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
+    await open(page);
+    await check("at first");
 
-      await editor(page).getByText("count").first().click();
-      await tab("Variant");
-      await check("with a selection");
-      await tab("Plan");
-      await tab("Variables");
-      await button(page, "Table").click();
-      await check("plan, variables and table");
+    await editor(page).getByText("count").first().click();
+    await tab("Variant");
+    await check("with a selection");
+    await tab("Plan");
+    await tab("Variables");
+    await button(page, "Table").click();
+    await check("plan, variables and table");
 
-      await button(page, "Examples").click();
-      await checkOverlay("menu");
-      for (const dialog of ["Share", "Embed", "All files"]) {
-        await button(page, dialog).click();
-        await checkOverlay(dialog);
-      }
+    await button(page, "Examples").click();
+    await checkOverlay("menu");
+    for (const dialog of ["Share", "Embed", "All files"]) {
+      await button(page, dialog).click();
+      await checkOverlay(dialog);
+    }
 
-      await choose(page, "Examples", "AWS");
-      await tab("Log");
-      await button(page, "More settings").click();
-      await replaceInEditor(page, "scenario.hcl", "parallelism = 2", "paralelism = 2");
-      await expect(problems(page)).toContainText("1 error");
-      await check("log, profile settings and an error");
-    });
-  }
+    await choose(page, "Examples", "AWS");
+    await tab("Log");
+    await button(page, "More settings").click();
+    await replaceInEditor(page, "scenario.hcl", "parallelism = 2", "paralelism = 2");
+    await expect(problems(page)).toContainText("1 error");
+    await check("log, profile settings and an error");
+  });
 }
 
 test("on a short screen the details stay collapsed until something is selected", async ({ page }) => {

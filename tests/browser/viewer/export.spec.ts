@@ -39,7 +39,7 @@ for (const [kind, words] of [
         return context.getImageData(0, 0, width, height).data;
       });
       const counts = { inked: 0, differing: 0 };
-      // Playwright evaluates this in a scope where looking up a global is slow, which adds up over millions of values.
+      // This loop runs millions of times, so it avoids callbacks and looks up the global only once.
       const { abs } = Math;
       for (let at = 0; at < b.length; at++) {
         if (b[at] < 150) counts.inked++;

@@ -1,3 +1,4 @@
+import { SCREENS } from "../axe.ts";
 import {
   button,
   countFrames,
@@ -132,7 +133,7 @@ test("the keyboard reaches every box and instance, and the table stands in for t
   const rows = lane(embed, "rolling").locator("tbody tr");
   await expect(rows).toHaveCount(6);
   await expect(rows.nth(2).locator("th, td")).toHaveText([
-    "destroy, on the critical path acme_vm.etcd[1]",
+    "destroy, critical path acme_vm.etcd[1]",
     "destroying",
     "1m30s",
     "10s",
@@ -237,27 +238,25 @@ test("names that look like markup stay text", async ({ host }) => {
   await expect(embed.locator("img")).toHaveCount(0);
 });
 
-for (const colorScheme of ["light", "dark"]) {
-  for (const width of [1440, 390]) {
-    test(`four lanes fit and pass axe: ${colorScheme}, ${width} pixels`, async ({ host, page }) => {
-      await page.emulateMedia({ colorScheme });
-      await page.setViewportSize({ width, height: 900 });
-      const more = 'variant "wide" {}\nvariant "surge" {\n rolling "acme_vm.etcd" { max_surge = 1 }\n}';
-      const embed = await show(host, { ...ETCD, "scenario.hcl": `${ETCD["scenario.hcl"]}\n${more}` });
-      await expectDurations(embed, { ...ETCD_DURATIONS, wide: 70_000, surge: 270_000 });
-      await seek(embed, 60_000);
-      await lane(embed, "today").getByRole("application").press("ArrowRight");
-      await expect(title(embed)).toBeVisible();
-      await expectAccessible(page);
-      const lanes = await embed
-        .locator("[data-variant]")
-        .evaluateAll((all) => all.map((each) => each.getBoundingClientRect()));
-      expect(lanes.filter(({ left, right }) => left < 0 || right > width || right - left < 240)).toEqual([]);
-      expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-      await button(embed, "Table").click();
-      await expectAccessible(page);
-    });
-  }
+for (const { colorScheme, width } of SCREENS) {
+  test(`four lanes fit and pass axe: ${colorScheme}, ${width} pixels`, async ({ host, page }) => {
+    await page.emulateMedia({ colorScheme });
+    await page.setViewportSize({ width, height: 900 });
+    const more = 'variant "wide" {}\nvariant "surge" {\n rolling "acme_vm.etcd" { max_surge = 1 }\n}';
+    const embed = await show(host, { ...ETCD, "scenario.hcl": `${ETCD["scenario.hcl"]}\n${more}` });
+    await expectDurations(embed, { ...ETCD_DURATIONS, wide: 70_000, surge: 270_000 });
+    await seek(embed, 60_000);
+    await lane(embed, "today").getByRole("application").press("ArrowRight");
+    await expect(title(embed)).toBeVisible();
+    await expectAccessible(page);
+    const lanes = await embed
+      .locator("[data-variant]")
+      .evaluateAll((all) => all.map((each) => each.getBoundingClientRect()));
+    expect(lanes.filter(({ left, right }) => left < 0 || right > width || right - left < 240)).toEqual([]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    await button(embed, "Table").click();
+    await expectAccessible(page);
+  });
 }
 
 test("a limit has a chart, but a limit for each value does not fill the lane with them", async ({ host }) => {

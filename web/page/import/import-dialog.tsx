@@ -56,7 +56,7 @@ export function ImportDialog({ page, selection }: { page: Page; selection: Impor
       <div class="ui-stack">
         <p class="ui-muted">Drop or choose the files that these commands write. Nothing is uploaded.</p>
         <ul class="ui-list import-slots">
-          <InputRow label="Plan" purpose="says what changes" onPick={pick("plan")} {...rowProps("plan")}>
+          <InputRow label="Plan" purpose="required, says what changes" onPick={pick("plan")} {...rowProps("plan")}>
             <code>terraform plan -out=tfplan</code>
             <code>terraform show -json tfplan &gt; plan.json</code>
           </InputRow>
@@ -84,7 +84,7 @@ export function ImportDialog({ page, selection }: { page: Page; selection: Impor
         </div>
         <label class="ui-row control-check">
           <input type="checkbox" checked={anonymize} onChange={() => setAnonymize(!anonymize)} />
-          <span>Replace resource names and keys with numbers, so that you can share the result in public</span>
+          <span>Replace resource names and keys with numbers, for sharing in public</span>
         </label>
         <div class="ui-row ui-end import-actions">
           {folder && (

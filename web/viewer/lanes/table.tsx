@@ -69,7 +69,7 @@ export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null
               <th scope="col">Operation</th>
               <th scope="col">State</th>
               <th scope="col">Starts</th>
-              <th scope="col">Duration</th>
+              <th scope="col">Takes</th>
             </tr>
           </thead>
           <tbody>
@@ -86,7 +86,7 @@ export function OperationTable({ viewer, index }: LaneProps): JSX.Element | null
                     >
                       <span class="pg-muted">
                         {ACTIONS[action[operation] as Action].verb}
-                        {critical.has(operation) && ", on the critical path"}
+                        {critical.has(operation) && ", critical path"}
                       </span>{" "}
                       <code>
                         {addressOf(operation)
