@@ -1,7 +1,7 @@
 // Builds the package's Node side into dist/node/: the JavaScript API, and the `npx planground` command. The site must
 // have been built first.
 
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { defineConfig, type Plugin } from "vite";
 
 /** Points the Node code at the site's copy of the engine, so that the package contains the wasm only once. */
@@ -16,9 +16,23 @@ function siteWasm(): Plugin {
   };
 }
 
+/** Vite lists a library that ships no licence file under a bare heading. This names its author there. */
+function creditAuthors(): Plugin {
+  const file = "dist/node/licenses.md";
+  const credit = (heading: string, name: string): string => {
+    const { author } = JSON.parse(readFileSync(`node_modules/${name}/package.json`, "utf8"));
+    return `${heading}\n\nThe package has no licence file. Its author is ${author.name ?? author}.`;
+  };
+
+  return {
+    name: "credit-authors",
+    writeBundle: () => writeFileSync(file, readFileSync(file, "utf8").replace(/^## (\S+) - .*(?=\n\n## )/gm, credit)),
+  };
+}
+
 export default defineConfig({
   publicDir: false,
-  plugins: [siteWasm()],
+  plugins: [siteWasm(), creditAuthors()],
   // The server's libraries are bundled, so that the package has no dependencies.
   ssr: { noExternal: true },
   build: {

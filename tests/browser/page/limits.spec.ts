@@ -74,18 +74,12 @@ for (const name of [
     test.setTimeout(2 * PATIENCE.timeout);
 
     // Playwright is slow to send large contents to the browser, so the files go through the disk.
-    const files = Object.entries(ordinary[name][1]());
-    for (const [path, text] of files) writeFile(info.outputPath(path), text);
-    await openFiles(
-      page,
-      files.map(([path]) => info.outputPath(path)),
-      PATIENCE,
-    );
+    for (const [path, text] of Object.entries(ordinary[name][1]())) writeFile(info.outputPath("stack", path), text);
+    await openFiles(page, info.outputPath("stack"), PATIENCE);
 
     await expect(page.locator('[data-variant="only"], [data-variant="default"]')).toHaveAttribute(
       "data-duration-ms",
       /^[1-9]/,
-      PATIENCE,
     );
     await expect(problems(page)).toHaveText("");
     await page.getByRole("tab", { name: "Plan" }).click();

@@ -109,7 +109,7 @@ export async function replaceInEditor(page, file, from, to) {
   await page.keyboard.insertText(text.replace(from, to));
 }
 
-/** Chooses files in Open › Files. They are given as texts by name, or as paths on the disk. */
+/** Chooses files, given as texts by name, in Open › Files. */
 export async function chooseFiles(page, files) {
   const chooser = page.waitForEvent("filechooser");
   await choose(page, "Open", "Files");
@@ -117,7 +117,6 @@ export async function chooseFiles(page, files) {
 }
 
 function asInputFiles(files) {
-  if (Array.isArray(files)) return files;
   return Object.entries(files).map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) }));
 }
 
@@ -130,12 +129,16 @@ export async function drop(page, path) {
   }
 }
 
-/** Opens a configuration, and loads the page first if need be. It skips the menu, which `chooseFiles` goes through. */
+/**
+ * Opens a configuration, given as texts by name or as the path of a folder. It loads the page first if need be, and
+ * skips the menu that `chooseFiles` goes through.
+ */
 export async function openFiles(page, files, options = {}) {
   if (page.url() === "about:blank") await page.goto("./");
   const before = page.url();
 
-  await page.locator("header input[type=file][multiple]").setInputFiles(asInputFiles(files));
+  if (typeof files === "string") await page.locator("header input[webkitdirectory]").setInputFiles(files);
+  else await page.locator("header input[multiple]").setInputFiles(asInputFiles(files));
   await page.waitForURL((url) => url.href !== before && url.hash.startsWith("#/opened/"), options);
   await settled(page, options);
 }

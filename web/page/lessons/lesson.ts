@@ -4,7 +4,14 @@ import type { Files } from "../../workbench/workspace/workspace";
 import type { CollectionEntry } from "../extension";
 import { readFolders } from "../folders";
 import { type MarkdownNode, plainText } from "./markdown";
-import { type Diff, readSections, type Section, splitClosingList, withoutParagraph } from "./sections";
+import {
+  type Diff,
+  readSections,
+  type Section,
+  splitClosingList,
+  splitFrontMatter,
+  withoutParagraph,
+} from "./sections";
 
 export const LESSONS_ID = "lessons";
 const TEXT_FILE = "lesson.md";
@@ -52,10 +59,32 @@ interface Condition {
 
 const sources = import.meta.glob<string>("../../lessons/*/**", { query: "?raw", import: "default", eager: true });
 
+/** A lesson in the menu. Its Markdown is parsed only when it is opened, so that the page starts sooner. */
+export interface LessonEntry extends CollectionEntry {
+  order: number;
+  /** Gives the same object each time. */
+  read(): Lesson;
+}
+
 /** Every folder of web/lessons, in the order of teaching. */
-export const LESSONS: readonly Lesson[] = readFolders(sources, "../../lessons/")
-  .map(readLesson)
+export const LESSONS: readonly LessonEntry[] = readFolders(sources, "../../lessons/")
+  .map(entryFor)
   .sort((a, b) => a.order - b.order);
+
+function entryFor(folder: CollectionEntry): LessonEntry {
+  const { files, text } = takeLessonText(folder.files);
+  const order = Number(splitFrontMatter(text).frontMatter.order);
+
+  let lesson: Lesson | undefined;
+  return { ...folder, files, order, read: () => (lesson ??= readLesson(folder)) };
+}
+
+/** Separates lesson.md from the scenario's files, so that the editor does not show it. */
+function takeLessonText(folderFiles: Files): { files: Files; text: string } {
+  const files = new Map(folderFiles);
+  files.delete(TEXT_FILE);
+  return { files, text: String(folderFiles.get(TEXT_FILE) ?? "") };
+}
 
 /** Throws an error that tells the author what is missing. */
 export function readLesson(folder: CollectionEntry): Lesson {
@@ -63,9 +92,8 @@ export function readLesson(folder: CollectionEntry): Lesson {
     throw new Error(`web/lessons/${folder.name}/${TEXT_FILE} needs ${what}. See docs/lessons.md.`);
   };
 
-  const files = new Map(folder.files);
-  const { frontMatter, preamble, sections } = readSections(String(files.get(TEXT_FILE) ?? ""));
-  files.delete(TEXT_FILE);
+  const { files, text } = takeLessonText(folder.files);
+  const { frontMatter, preamble, sections } = readSections(text);
   if (preamble.length > 0) lacks('a "##" heading before its first text');
 
   const section = (title: string): Section =>

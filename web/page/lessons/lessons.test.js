@@ -70,7 +70,7 @@ test("lessons are numbered without a gap, and docs/lessons.md lists each", () =>
   for (const { name, title } of LESSONS) expect(docs).toContain(`| ${title} | \`${name}\` |`);
 });
 
-describe.each(LESSONS)("$name", (lesson) => {
+describe.each(LESSONS.map(({ read }) => read()))("$name", (lesson) => {
   const states = statesOf(lesson);
 
   test("only the solution meets the goal", async () => {
@@ -124,7 +124,7 @@ describe.each(LESSONS)("$name", (lesson) => {
 
 describe("goals", () => {
   const attempt = async (name, file, from, to) => {
-    const lesson = LESSONS.find((candidate) => candidate.name === name);
+    const lesson = LESSONS.find((candidate) => candidate.name === name).read();
     expect(lesson.files.get(file)).toMatch(from);
     const files = new Map(lesson.files).set(file, lesson.files.get(file).replace(from, to));
     const { checks } = await verdictOn(lesson, files);

@@ -12,7 +12,7 @@ import type { Page } from "../session/page";
 import { entryRoute } from "../session/route";
 import { play } from "./actions";
 import { judge } from "./goal";
-import { LESSONS, LESSONS_ID, type Lesson } from "./lesson";
+import { LESSONS, LESSONS_ID, type Lesson, type LessonEntry } from "./lesson";
 import { progress } from "./progress";
 import { Explain, Goal, Predict } from "./steps";
 
@@ -29,7 +29,7 @@ interface Visit {
 let currentVisit: Visit | undefined;
 
 export function LessonPanel({ page, runner, entry }: PanelProps & { entry: CollectionEntry }): JSX.Element {
-  const lesson = entry as Lesson;
+  const lesson = (entry as LessonEntry).read();
   const isDraft = page.opened.value?.autosave.isDraft.value === true;
   if (currentVisit?.lesson !== lesson) {
     currentVisit = { lesson, step: signal(isDraft ? "goal" : "predict"), guess: signal(null) };

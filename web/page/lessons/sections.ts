@@ -27,14 +27,20 @@ export interface LessonDocument {
 
 const FRONT_MATTER = /^---\r?\n(.*?)\r?\n---\r?\n/s;
 
-export function readSections(source: string): LessonDocument {
+/** Separates the `name: value` lines at the top of the file from the Markdown after them. */
+export function splitFrontMatter(source: string): { frontMatter: LessonDocument["frontMatter"]; markdown: string } {
   const [header = "", fields = ""] = FRONT_MATTER.exec(source) ?? [];
   const frontMatter = Object.fromEntries(fields.split(/\r?\n/).map((line) => line.split(/: */)));
+  return { frontMatter, markdown: source.slice(header.length) };
+}
+
+export function readSections(source: string): LessonDocument {
+  const { frontMatter, markdown } = splitFrontMatter(source);
 
   const preamble: MarkdownNode[] = [];
   const sections: Section[] = [];
   let current: Section | undefined;
-  for (const block of parseMarkdown(source.slice(header.length))) {
+  for (const block of parseMarkdown(markdown)) {
     const siblings = siblingsOf(block, sections);
     const diff = asDiff(block);
 

@@ -101,7 +101,7 @@ export function Explain({ guess, onDone, ...props }: StepProps): JSX.Element {
 export function Goal({ verdict, ...props }: LessonProps & { verdict: Verdict | undefined }): JSX.Element {
   const { page, runner, lesson } = props;
   const cases = casesIn([lesson.goal, lesson.hint, lesson.solution]);
-  const next = LESSONS[LESSONS.indexOf(lesson) + 1];
+  const next = LESSONS[LESSONS.findIndex(({ name }) => name === lesson.name) + 1];
   const stale = runner.viewer.stale.value;
 
   return (
