@@ -135,7 +135,6 @@ fn a_name_that_matches_no_argument_is_a_warning() {
 #[test]
 fn a_list_for_a_type_with_a_schema_is_a_warning() {
     assert!(
-        warnings("terraform_data", r#"["input"]"#)[0]
-            .contains("knows how the real provider plans does")
+        warnings("terraform_data", r#"["input"]"#)[0].contains("knows how the real provider plans")
     );
 }
