@@ -82,10 +82,43 @@ describe("apply", () => {
 
   test("retries and rollout steps are marked as not Terraform's", async () => {
     const { stdout } = await sandbox(simulation("rate-limit-with-backoff")).run("apply", "--variant=backoff");
-    expect(stdout).toMatch(/\] # \S+: Attempt 2 was throttled\n/);
+    expect(stdout).toMatch(/\] # \S+: Attempt 2 was throttled by the rate limit\n/);
     const rolling = await sandbox(etcd).text("apply", "--variant=rolling");
-    expect(rolling).toContain("[00:01:30.000] # acme_vm.node[0]: Healthy\n");
-    expect(rolling).toContain("[00:01:30.000] # acme_vm.node[1]: Rollout step opened, in an unavailable place\n");
+    expect(rolling).toContain("[00:01:30.000] # acme_vm.node[0]: Now healthy, 20s after the operation ended\n");
+    expect(rolling).toContain("[00:01:30.000] # acme_vm.node[1]: Rollout: taking this member down (1 of at most 1)\n");
+    expect(rolling).toContain("[00:01:30.000] # acme_vm.node[0]: Rollout: finished with this member\n");
+  });
+
+  test("a rollout's step says what it does to its member, and how many others do the same", async () => {
+    const starts = async (before) => {
+      const box = sandbox({
+        "main.tf": `
+          variable "image" { default = "v2" }
+          resource "terraform_data" "node" {
+            count            = 3
+            triggers_replace = var.image
+          }`,
+        "scenario.hcl": `
+          ${before}
+          variant "both" {
+            rolling "terraform_data.node" {
+              max_surge       = 1
+              max_unavailable = 2
+            }
+          }`,
+      });
+      return (await box.text("apply")).match(/(?<=Rollout: ).*at most.*/g);
+    };
+    expect(await starts('before {\n variables = { image = "v1" }\n}')).toEqual([
+      "adding an extra member first (1 of at most 1)",
+      "taking this member down (1 of at most 2)",
+      "taking this member down (2 of at most 2)",
+    ]);
+    expect(await starts("")).toEqual([
+      "starting on this member (1 of at most 1)",
+      "starting on this member (1 of at most 2)",
+      "starting on this member (2 of at most 2)",
+    ]);
   });
 
   test("sensitive values stay hidden", async () => {
@@ -127,10 +160,10 @@ describe("compare", () => {
   test("the table has a timeline for each variant", async () => {
     expect(await sandbox(etcd).text("compare")).toMatchInlineSnapshot(`
       "variant  status     duration  lower bound  peak  completed  etcd (needs 2)
-      default  succeeded     1m10s        1m10s     3          6  down 1m30s, lowest 0
-      serial   succeeded     3m30s        3m30s     1          6  down 2m40s, lowest 0
-      rolling  succeeded     4m10s        4m10s     1          6  up, lowest 2
-      surge    succeeded     4m30s        4m30s     1          6  up, lowest 3
+      default  succeeded     1m10s        1m10s     3          6  down 1m30s, fewest healthy 0
+      serial   succeeded     3m30s        3m30s     1          6  down 2m40s, fewest healthy 0
+      rolling  succeeded     4m10s        4m10s     1          6  up, at least 2 healthy
+      surge    succeeded     4m30s        4m30s     1          6  up, at least 3 healthy
 
                0s                                                     4m30s
       default  ████████████████
@@ -141,7 +174,7 @@ describe("compare", () => {
         etcd   ────────────────────────────────────────────────────────────
       surge    ▃▃▃▃▃▃▃▃▃▃▃▃▃▃   ▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃   ▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃▃   ▃▃▃
         etcd   ────────────────────────────────────────────────────────────
-               operations in flight, █ = 3; ─ service up, × down
+               operations running, █ = 3; ─ service up, × down
       "
     `);
   });

@@ -133,7 +133,7 @@ impl<'a> MeasuredLane<'a> {
             let planned = &ran.prepared.planned;
             let cells = &self.run.drawing.placement(planned).cells;
             for instance in planned.select(&selector) {
-                is_selected[cells[instance as usize] as usize] = true;
+                is_selected[cells[instance.index()] as usize] = true;
             }
         }
         Some(is_selected)

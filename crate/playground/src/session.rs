@@ -133,7 +133,8 @@ impl Playground {
         for line in report::apply_log(self.lane(lane)?) {
             log.lines.push(line.text);
             log.at.push(line.at as f64);
-            log.operation.push(line.operation.unwrap_or(NONE));
+            log.operation
+                .push(line.operation.map_or(NONE, |operation| operation.raw()));
         }
         Ok(log)
     }

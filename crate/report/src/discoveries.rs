@@ -1,4 +1,4 @@
-//! What was found in and around a folder, in words.
+//! Tells the user what planground found in and around a folder, such as a state or a workspace.
 
 use planground_lang::quote;
 use planground_scenario::Discovery;
@@ -24,12 +24,13 @@ pub fn what_was_read(discoveries: &[Discovery]) -> Option<String> {
 
 /// One sentence that says why the plan starts from nothing although a state may exist, if it does.
 pub fn why_no_state_was_read(discoveries: &[Discovery]) -> Option<String> {
-    let place = discoveries.iter().find_map(|discovery| match discovery {
+    let location = discoveries.iter().find_map(|discovery| match discovery {
         Discovery::RemoteBackend(kind) => Some(format!("in the {} backend", quote(kind))),
         Discovery::StateOutOfReach(file) => Some(format!("outside the folder, in {}", quote(file))),
         _ => None,
     })?;
     Some(format!(
-        "The state is kept {place}, which planground does not read, so this plans from nothing."
+        "The state is kept {location}, which planground does not read, \
+         so this plans from nothing."
     ))
 }

@@ -1,19 +1,23 @@
-//! From a graph with join nodes to the few edges that are worth drawing.
+//! Reduces a graph to the few edges that are worth drawing.
+//!
+//! These functions serve several graphs, of operations, instances and boxes, so their nodes are
+//! plain numbers.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use index_vec::{IndexVec, index_vec};
 use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, EdgeRef};
 
-/// The most edges visited in one pass. Past it, a huge graph is drawn with some edges missing or
-/// redundant.
+/// The most edges that one pass visits. A graph that needs more is drawn with some edges missing or
+/// redundant, which is better than a page that hangs.
 const MAX_VISITS: usize = 10_000_000;
 /// The most edges that a picture has.
 const MAX_EDGES: usize = 500_000;
 
-/// `to` waits for `from`.
+/// An edge with the reason for it: `to` waits for `from`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reasoned<R> {
     pub from: u32,
@@ -21,11 +25,26 @@ pub struct Reasoned<R> {
     pub reason: R,
 }
 
-/// The edges into `targets` from the first `shown` nodes, directly or through later nodes, once for
-/// each pair.
+index_vec::define_index_type! {
+    /// A node's position in the tables of this module.
+    struct Vertex = u32;
+}
+
+impl<R> Reasoned<R> {
+    fn source(&self) -> Vertex {
+        Vertex::from_raw(self.from)
+    }
+
+    fn target(&self) -> Vertex {
+        Vertex::from_raw(self.to)
+    }
+}
+
+/// Replaces the paths that lead through joins with direct edges, one for each pair of nodes.
 ///
-/// An edge without a reason only gathers. A path has the reason that is nearest to its end, or
-/// `otherwise`.
+/// The nodes below `shown` are drawn, and the rest are joins. Only the edges that end in `targets`
+/// are returned. Each gets the reason that is nearest to the end of its path, or `otherwise` if no
+/// edge on the path has one.
 pub fn through_joins<R: Copy>(
     shown: u32,
     targets: Range<u32>,
@@ -34,26 +53,32 @@ pub fn through_joins<R: Copy>(
 ) -> Vec<Reasoned<R>> {
     let graph =
         DiGraph::<(), Option<R>>::from_edges(edges.map(|edge| (edge.from, edge.to, edge.reason)));
-    let mut last_seen_from = vec![u32::MAX; graph.node_count()];
-    let (mut found, mut visits) = (Vec::new(), 0);
+    // For each node, the target of the last search that reached it. This saves clearing a table for
+    // every search.
+    let mut reached_for = vec![None; graph.node_count()];
+    let mut found = Vec::new();
+    let mut visits = 0;
+
     for to in targets.start..targets.end.min(graph.node_count() as u32) {
-        last_seen_from[to as usize] = to;
-        let mut queue = VecDeque::from([(NodeIndex::from(to), None)]);
-        while let Some((node, reason)) = queue.pop_front() {
+        let target = NodeIndex::from(to);
+        reached_for[target.index()] = Some(target);
+
+        let mut queue = VecDeque::from([(target, None)]);
+        while let Some((node, nearer_reason)) = queue.pop_front() {
             for edge in graph.edges_directed(node, Incoming) {
                 visits += 1;
-                let (from, reason) = (edge.source(), reason.or(*edge.weight()));
-                if std::mem::replace(&mut last_seen_from[from.index()], to) == to {
+                let source = edge.source();
+                if reached_for[source.index()].replace(target) == Some(target) {
                     continue;
                 }
-                if from.index() < shown as usize {
-                    found.push(Reasoned {
-                        from: from.index() as u32,
-                        to,
-                        reason: reason.unwrap_or(otherwise),
-                    });
+
+                let from = source.index() as u32;
+                let reason = nearer_reason.or(*edge.weight());
+                if from < shown {
+                    let reason = reason.unwrap_or(otherwise);
+                    found.push(Reasoned { from, to, reason });
                 } else if visits < MAX_VISITS && found.len() < MAX_EDGES {
-                    queue.push_back((from, reason));
+                    queue.push_back((source, reason));
                 }
             }
         }
@@ -61,67 +86,71 @@ pub fn through_joins<R: Copy>(
     found
 }
 
-/// Drops each edge that a longer path implies. In a cycle, the edge that closes it is kept and
-/// implies nothing.
+/// Drops each edge that a longer path implies, which is known as the transitive reduction. An edge
+/// that closes a cycle is kept, and implies nothing.
 pub fn reduce<R: Copy>(nodes: u32, edges: &[Reasoned<R>]) -> Vec<Reasoned<R>> {
-    let rank = ranks(nodes, edges);
-    let is_forward = |edge: &Reasoned<R>| rank[edge.from as usize] < rank[edge.to as usize];
-    let mut incoming = vec![Vec::new(); nodes as usize];
-    let (forward, mut kept): (Vec<Reasoned<R>>, Vec<_>) =
-        edges.iter().partition(|edge| is_forward(edge));
-    forward
-        .iter()
-        .for_each(|edge| incoming[edge.to as usize].push(*edge));
-    let mut in_order = vec![0; nodes as usize];
-    (0..nodes).for_each(|node| in_order[rank[node as usize] as usize] = node);
+    let order = order_despite_cycles(nodes, edges);
+    let mut rank: IndexVec<Vertex, usize> = index_vec![0; order.len()];
+    for (position, &node) in order.iter().enumerate() {
+        rank[node] = position;
+    }
 
-    let (mut implied_for, mut visits) = (vec![u32::MAX; nodes as usize], 0);
-    for to in in_order {
-        let mut direct = std::mem::take(&mut incoming[to as usize]);
-        let lowest = direct
-            .iter()
-            .map(|edge| rank[edge.from as usize])
-            .min()
-            .unwrap_or_default();
-        let mut stack: Vec<u32> = direct.iter().map(|edge| edge.from).collect();
-        while let Some(node) = stack
-            .pop()
-            .filter(|_| direct.len() > 1 && visits < MAX_VISITS)
+    let mut kept = Vec::new();
+    let mut incoming: IndexVec<Vertex, Vec<Reasoned<R>>> = index_vec![Vec::new(); order.len()];
+    for &edge in edges {
+        if rank[edge.source()] < rank[edge.target()] {
+            incoming[edge.target()].push(edge);
+        } else {
+            kept.push(edge);
+        }
+    }
+
+    // For each node, the last target to which it was found to lead through another node.
+    let mut implied_for: IndexVec<Vertex, Option<Vertex>> = index_vec![None; order.len()];
+    let mut visits = 0;
+    for target in order {
+        let mut direct = std::mem::take(&mut incoming[target]);
+        let mut stack: Vec<Vertex> = direct.iter().map(Reasoned::source).collect();
+
+        // The search need not go further back than the earliest node that has a direct edge.
+        let earliest = stack.iter().map(|&node| rank[node]).min().unwrap_or(0);
+        while direct.len() > 1
+            && visits < MAX_VISITS
+            && let Some(node) = stack.pop()
         {
-            for &Reasoned { from, .. } in &incoming[node as usize] {
+            for source in incoming[node].iter().map(Reasoned::source) {
                 visits += 1;
-                if rank[from as usize] >= lowest
-                    && std::mem::replace(&mut implied_for[from as usize], to) != to
-                {
-                    stack.push(from);
+                if rank[source] >= earliest && implied_for[source].replace(target) != Some(target) {
+                    stack.push(source);
                 }
             }
         }
-        direct.retain(|edge| implied_for[edge.from as usize] != to);
+
+        direct.retain(|edge| implied_for[edge.source()] != Some(target));
         kept.extend_from_slice(&direct);
-        incoming[to as usize] = direct;
+        incoming[target] = direct;
     }
+
     kept.sort_by_key(|edge| (edge.to, edge.from));
     kept
 }
 
-/// Each node's position in an order in which only the edges that close a cycle point backwards.
-fn ranks<R>(nodes: u32, edges: &[Reasoned<R>]) -> Vec<u32> {
-    let mut backwards =
-        DiGraph::<(), ()>::from_edges(edges.iter().map(|edge| (edge.to, edge.from)));
-    while backwards.node_count() < nodes as usize {
-        backwards.add_node(());
+/// All the nodes, in an order in which only the edges that close a cycle point backwards.
+fn order_despite_cycles<R>(nodes: u32, edges: &[Reasoned<R>]) -> Vec<Vertex> {
+    let mut reversed = DiGraph::<(), ()>::from_edges(edges.iter().map(|edge| (edge.to, edge.from)));
+    while reversed.node_count() < nodes as usize {
+        reversed.add_node(());
     }
-    let (mut rank, mut next) = (vec![0; nodes as usize], 0);
-    let mut walk = DfsPostOrder::empty(&backwards);
-    for start in backwards.node_indices() {
+
+    let mut order = Vec::with_capacity(reversed.node_count());
+    let mut walk = DfsPostOrder::empty(&reversed);
+    for start in reversed.node_indices() {
         walk.move_to(start);
-        while let Some(node) = walk.next(&backwards) {
-            rank[node.index()] = next;
-            next += 1;
+        while let Some(node) = walk.next(&reversed) {
+            order.push(Vertex::new(node.index()));
         }
     }
-    rank
+    order
 }
 
 #[cfg(test)]

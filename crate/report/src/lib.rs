@@ -1,18 +1,19 @@
-//! Text and JSON about a run, the same on the command line and in the page.
+//! Writes plans, runs, comparisons and diagnostics as text, as JSON and as diagrams.
+//!
+//! The command line and the page both use this crate, so they say the same thing in the same words.
 
 mod comparison;
 mod diagnostics;
 mod discoveries;
-mod drawing;
 pub mod edges;
 mod graph;
 mod log;
 mod plan;
-mod simplify;
 mod styled;
 mod timeline;
 mod tuning;
 mod tuning_json;
+mod words;
 
 pub use comparison::{ComparisonJson, comparison_markdown, comparison_text};
 pub use diagnostics::{DiagnosticJson, diagnostics_text};

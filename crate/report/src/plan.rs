@@ -1,4 +1,5 @@
-//! A plan as JSON, and as text in Terraform's colours.
+//! Writes a plan. The planner has Terraform's two formats, and this adds what it cannot know: which
+//! values are secrets, and which lines a terminal colours.
 
 use planground_lang::{Diagnostic, Sources, Span};
 use planground_planner::{KnownSecrets, Plan};
@@ -7,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{Styled, Tone};
 
-/// Terraform's JSON plan. Its variables and its configuration hide all that a link would hide.
+/// The plan as `terraform show -json` prints it, except that the variables and the configuration
+/// hide the secrets that a link would hide.
 pub fn plan_json(plan: &Plan, sources: &Sources) -> Result<String, Diagnostic> {
     plan.check_json_size()?;
 
@@ -22,10 +24,12 @@ pub fn plan_json(plan: &Plan, sources: &Sources) -> Result<String, Diagnostic> {
     Ok(plan.to_json(&KnownSecrets::new(found.variables.clone(), spans)))
 }
 
+/// The plan as `terraform plan` prints it, with Terraform's colours.
 pub fn plan_text(plan: &Plan) -> Styled {
     let mut text = Styled::default();
     for line in plan.to_text().text.trim_end().lines() {
         let (indent, rest) = line.split_at(line.len() - line.trim_start().len());
+        // A heading is coloured as a whole, but of a change only the sign is.
         let (tone, length) = match rest.split(' ').next().unwrap_or_default() {
             "#" | "Plan:" => (Tone::Strong, rest.len()),
             "+" => (Tone::Good, 1),
@@ -34,6 +38,7 @@ pub fn plan_text(plan: &Plan) -> Styled {
             "-/+" | "+/-" => (Tone::Bad, 3),
             _ => (Tone::Plain, 0),
         };
+
         text.plain(indent)
             .push(tone, &rest[..length])
             .plain(&rest[length..])

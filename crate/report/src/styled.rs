@@ -15,8 +15,8 @@ pub enum Tone {
     Bad,
 }
 
-/// Text for people. It holds no control character but line breaks and tabs, whatever a scenario
-/// contains.
+/// Text for people. It holds no control characters other than line breaks and tabs, so that a
+/// scenario from a stranger cannot send commands to a terminal.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Styled {
     text: String,
@@ -30,16 +30,19 @@ impl Styled {
         styled
     }
 
+    /// Appends text, with each control character replaced by U+FFFD.
     pub fn push(&mut self, tone: Tone, text: impl fmt::Display) -> &mut Self {
         let start = self.text.len();
         // Writing to a string cannot fail.
         let _ = write!(self.text, "{text}");
+
         let is_hidden =
             |character: char| character.is_control() && !matches!(character, '\n' | '\t');
         if self.text[start..].contains(is_hidden) {
             let visible = self.text.split_off(start).replace(is_hidden, "\u{fffd}");
             self.text.push_str(&visible);
         }
+
         match self.parts.last_mut() {
             Some((last, range)) if *last == tone => range.end = self.text.len(),
             _ => self.parts.push((tone, start..self.text.len())),

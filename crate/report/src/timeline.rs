@@ -1,61 +1,100 @@
-//! A run as one line of characters.
+//! Draws a value over the time of a run as one line of characters.
+//!
+//! Each line covers the time from zero to `axis`, so that several runs can share one scale. It ends
+//! early, at `until`, if its own run is shorter.
 
 use planground_sim::Millis;
 
+/// The number of characters in a line that spans the whole axis.
 pub const WIDTH: usize = 60;
 
-const HEIGHTS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+pub const SERVICE_DOWN: char = '×';
+const SERVICE_UP: char = '─';
+const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
-/// Operations in flight, on a scale whose top is `peak`.
-pub fn load(points: &[(Millis, u32)], until: Millis, axis: Millis, peak: u32) -> String {
-    let height = |count: u32| {
-        (u64::from(count) * HEIGHTS.len() as u64).div_ceil(peak.max(count).into()) as usize
-    };
-    let cell = |(_, most)| {
-        if most == 0 {
-            ' '
-        } else {
-            HEIGHTS[height(most) - 1]
-        }
-    };
-    extremes(points, until, axis).map(cell).collect()
+/// A value that holds from this moment until the next sample.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub at: Millis,
+    pub value: u32,
 }
 
-/// A service: a line while it has enough healthy members, and a cross wherever it had too few,
-/// however briefly.
-pub fn health(points: &[(Millis, u32)], until: Millis, axis: Millis, minimum: u32) -> String {
-    extremes(points, until, axis)
-        .map(|(least, _)| if least < minimum { '×' } else { '─' })
-        .collect()
+impl From<&(Millis, u32)> for Sample {
+    fn from(&(at, value): &(Millis, u32)) -> Self {
+        Self { at, value }
+    }
 }
 
-/// The least and the greatest value within each cell of the axis. A value holds until the next
-/// point.
-fn extremes(
-    points: &[(Millis, u32)],
+/// Draws the number of running operations as bars, of which the tallest stands for `peak`.
+pub fn load(
+    samples: impl IntoIterator<Item = impl Into<Sample>>,
     until: Millis,
     axis: Millis,
-) -> impl Iterator<Item = (u32, u32)> {
-    let mut cells: [Option<(u32, u32)>; WIDTH] = [None; WIDTH];
-    let ends = points.iter().skip(1).map(|(at, _)| *at).chain([until]);
-    for (&(from, value), to) in points.iter().zip(ends) {
-        let to = to.min(until).min(axis);
-        if from < to {
-            let (first, end) = (
-                from * WIDTH as u64 / axis,
-                (to * WIDTH as u64).div_ceil(axis),
-            );
-            for cell in &mut cells[first as usize..end as usize] {
-                *cell = Some(cell.map_or((value, value), |(least, most)| {
-                    (least.min(value), most.max(value))
-                }));
-            }
+    peak: u32,
+) -> String {
+    let bar = |Extremes { most, .. }| {
+        if most == 0 {
+            return ' ';
+        }
+        // Rounding up keeps a single operation visible beside a high peak.
+        let height = (u64::from(most) * BARS.len() as u64).div_ceil(peak.max(most).into());
+        BARS[height as usize - 1]
+    };
+    cells(samples, until, axis).map(bar).collect()
+}
+
+/// Draws a service as a line while it has enough healthy members, with a cross wherever it had too
+/// few, however briefly.
+pub fn health(
+    samples: impl IntoIterator<Item = impl Into<Sample>>,
+    until: Millis,
+    axis: Millis,
+    min_healthy: u32,
+) -> String {
+    let symbol = |Extremes { least, .. }| {
+        if least < min_healthy {
+            SERVICE_DOWN
+        } else {
+            SERVICE_UP
+        }
+    };
+    cells(samples, until, axis).map(symbol).collect()
+}
+
+/// The least and the greatest value in the time that one character stands for.
+#[derive(Clone, Copy, Default)]
+struct Extremes {
+    least: u32,
+    most: u32,
+}
+
+fn cells(
+    samples: impl IntoIterator<Item = impl Into<Sample>>,
+    until: Millis,
+    axis: Millis,
+) -> impl Iterator<Item = Extremes> {
+    let mut cells: [Option<Extremes>; WIDTH] = [None; WIDTH];
+    let mut samples = samples.into_iter().map(Into::into).peekable();
+
+    while let Some(Sample { at: from, value }) = samples.next() {
+        let next = samples.peek().map_or(until, |next| next.at);
+        let to = next.min(until).min(axis);
+        if from >= to {
+            continue;
+        }
+
+        let first = from * WIDTH as u64 / axis;
+        let end = (to * WIDTH as u64).div_ceil(axis);
+        for cell in &mut cells[first as usize..end as usize] {
+            *cell = Some(Extremes {
+                least: cell.map_or(value, |cell| cell.least.min(value)),
+                most: cell.map_or(value, |cell| cell.most.max(value)),
+            });
         }
     }
-    let used = cells
-        .iter()
-        .rposition(Option::is_some)
-        .map_or(0, |last| last + 1);
+
+    let last_used = cells.iter().rposition(Option::is_some);
+    let used = last_used.map_or(0, |last| last + 1);
     cells.into_iter().take(used).map(Option::unwrap_or_default)
 }
 

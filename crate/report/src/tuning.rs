@@ -1,193 +1,177 @@
-//! Sweeps, advice and simulated scripts, for a terminal.
+//! Writes sweeps, advice and simulated scripts for a terminal.
 
 use planground_scenario::words::duration;
+use planground_sim::Millis;
 use planground_tune::advice::{Advice, RecommendationKind};
-use planground_tune::script::Script;
+use planground_tune::script::{Script, ScriptLane};
 use planground_tune::sweep::{Axis, Spread, SweepPoint};
 
+use crate::words::{column_width, service_status};
 use crate::{Styled, Tone, timeline};
 
-const BAR: u64 = 32;
+/// The number of characters in the longest bar of a sweep.
+const BAR_WIDTH: u64 = 32;
 
-/// A row for each value, with a bar whose light end is the band from the median to the 95th
-/// percentile.
+/// The width of the labels in front of a script's timelines.
+const LABEL_WIDTH: usize = 9;
+
+/// Writes a row for each value of the sweep. The solid part of its bar is the median duration, and
+/// the light part reaches on to the 95th percentile.
 pub fn sweep_text(axis: &Axis, points: &[SweepPoint]) -> Styled {
-    let heading = axis.on.as_ref().map_or(axis.setting.clone(), |on| {
-        format!("{} of {on}", axis.setting)
-    });
-    let width = points
-        .iter()
-        .map(|point| &point.value)
-        .chain([&heading])
-        .map(|it| it.chars().count())
-        .max();
-    let width = width.unwrap_or(0).min(200);
-    let longest = points
-        .iter()
-        .filter_map(|point| Some(point.spread.as_ref()?.p95_ms))
-        .max()
-        .unwrap_or(0)
-        .max(1);
-    let mut text = Styled::new(
+    let heading = match &axis.on {
+        Some(target) => format!("{} of {target}", axis.setting),
+        None => axis.setting.clone(),
+    };
+    let values = points.iter().map(|point| point.value.as_str());
+    let width = column_width(values.chain([heading.as_str()]));
+    let spreads = points.iter().filter_map(|point| point.spread.as_ref());
+    let longest = spreads.map(|spread| spread.p95_ms).max().unwrap_or(0);
+
+    let mut text = Styled::new(Tone::Faint, format_args!("{heading:>width$}"));
+    text.push(
         Tone::Faint,
-        format_args!(
-            "{heading:>width$}    median        5%       95%  lower bound  failed  down\n"
-        ),
+        "    median        5%       95%  lower bound  failed  down\n",
     );
-    for SweepPoint {
-        value,
-        spread,
-        refusal,
-        ..
-    } in points
-    {
-        text.push(Tone::Strong, format_args!("{value:>width$}"));
-        let Some(spread) = spread else {
-            text.push(
-                Tone::Bad,
-                format_args!("  refused: {}\n", refusal.as_deref().unwrap_or_default()),
-            );
-            continue;
-        };
-        let [median, low, high, bound] = [
-            spread.median_ms,
-            spread.p5_ms,
-            spread.p95_ms,
-            spread.lower_bound_ms,
-        ]
-        .map(duration);
-        text.push(Tone::Strong, format_args!("{median:>10}"))
-            .plain(format_args!("{low:>10}{high:>10}{bound:>13}"));
-        for (count, width) in [(spread.failed, 7), (spread.down, 5)] {
-            let share = (count * 100).div_ceil(spread.runs);
-            text.push(
-                if count > 0 { Tone::Bad } else { Tone::Faint },
-                format_args!("{share:>width$}%"),
-            );
+    for point in points {
+        text.push(Tone::Strong, format_args!("{:>width$}", point.value));
+        match &point.spread {
+            Some(spread) => write_spread(&mut text, spread, longest.max(1)),
+            None => {
+                let reason = point.refusal.as_deref().unwrap_or_default();
+                text.push(Tone::Bad, format_args!("  refused: {reason}\n"));
+            }
         }
-        let [solid, light] =
-            [spread.median_ms, spread.p95_ms].map(|time| (time * BAR).div_ceil(longest) as usize);
-        let tone = if spread.trouble_seed.is_some() {
-            Tone::Bad
-        } else {
-            Tone::Plain
-        };
-        text.push(
-            tone,
-            format_args!("  {}{}\n", "█".repeat(solid), "░".repeat(light - solid)),
-        );
     }
     text
 }
 
-fn range(spread: &Spread) -> String {
-    match (duration(spread.p5_ms), duration(spread.p95_ms)) {
-        (low, high) if low == high => duration(spread.median_ms),
-        (low, high) => format!("{} ({low} to {high})", duration(spread.median_ms)),
+fn write_spread(text: &mut Styled, spread: &Spread, longest: Millis) {
+    text.push(
+        Tone::Strong,
+        format_args!("{:>10}", duration(spread.median_ms)),
+    )
+    .plain(format_args!("{:>10}", duration(spread.p5_ms)))
+    .plain(format_args!("{:>10}", duration(spread.p95_ms)))
+    .plain(format_args!("{:>13}", duration(spread.lower_bound_ms)));
+
+    for (runs, width) in [(spread.failed, 7), (spread.down, 5)] {
+        // Rounding up keeps a single bad run from showing as 0%.
+        let percent = (runs * 100).div_ceil(spread.runs);
+        let tone = if runs > 0 { Tone::Bad } else { Tone::Faint };
+        text.push(tone, format_args!("{percent:>width$}%"));
     }
+
+    let length = |time: Millis| (time * BAR_WIDTH).div_ceil(longest) as usize;
+    let solid = "█".repeat(length(spread.median_ms));
+    let light = "░".repeat(length(spread.p95_ms) - length(spread.median_ms));
+    let tone = match spread.trouble_seed {
+        Some(_) => Tone::Bad,
+        None => Tone::Plain,
+    };
+    text.push(tone, format_args!("  {solid}{light}\n"));
 }
 
+/// Writes what limits the run, and then each recommendation as a `variant` block.
 pub fn advice_text(advice: &Advice) -> Styled {
     let mut text = Styled::new(Tone::Strong, format_args!("{}\n", advice.summary));
-    advice
-        .bound
-        .iter()
-        .for_each(|bound| _ = text.plain(format_args!("{bound}\n")));
+    if let Some(bound) = &advice.bound {
+        text.plain(bound).plain('\n');
+    }
     for slow in &advice.depends_on {
-        let (time, place) = (
-            duration(slow.adds_ms),
-            format!("{}:{}", slow.file, slow.line),
-        );
+        let location = format!("{}:{}", slow.file, slow.line);
+        let (target, time) = (&slow.on, duration(slow.adds_ms));
         text.push(
             Tone::Caution,
-            format_args!(
-                "depends_on {} ({place}) adds {time}. Is it needed?\n",
-                slow.on
-            ),
+            format_args!("depends_on {target} ({location}) adds {time}. Is it needed?\n"),
         );
     }
+
     for pick in &advice.picks {
         let title = match pick.kind {
             RecommendationKind::Fastest => "Fastest",
             RecommendationKind::NoSurge => "With no surge",
             RecommendationKind::ParallelismOnly => "With -parallelism alone",
         };
-        text.push(
-            Tone::Good,
-            format_args!("\n# {title}: {}\n", range(&pick.spread)),
-        )
-        .plain(&pick.hcl);
+        let time = median_with_range(&pick.spread);
+        text.push(Tone::Good, format_args!("\n# {title}: {time}\n"))
+            .plain(&pick.hcl);
     }
+
     text.plain('\n');
-    advice
-        .notes
-        .iter()
-        .for_each(|note| _ = text.push(Tone::Faint, format_args!("{note}\n")));
+    write_notes(&mut text, &advice.notes);
     text
 }
 
-/// The variant and its script on one time axis, and where they differ.
-pub fn script_text(script: &Script) -> Styled {
-    let lanes = [("variant", &script.variant), ("script", &script.script)];
-    let axis = lanes
-        .iter()
-        .map(|(_, lane)| lane.timeline.end_ms)
-        .max()
-        .unwrap_or(0)
-        .max(1);
-    let loads = lanes.iter().flat_map(|(_, lane)| &lane.timeline.load);
-    let peak = loads.map(|(_, load)| *load).max().unwrap_or(0).max(1);
-    let (mut text, width) = (Styled::default(), timeline::WIDTH);
-    for (name, lane) in lanes {
-        let load = timeline::load(&lane.timeline.load, lane.duration_ms, axis, peak);
-        text.push(Tone::Strong, format_args!("{name:<9}"))
-            .plain(format_args!("{load:<width$}  "));
-        match lane.succeeded {
-            true => text.push(
-                Tone::Strong,
-                format_args!("{}\n", duration(lane.duration_ms)),
-            ),
-            false => text.push(
-                Tone::Bad,
-                format_args!("fails at {}\n", duration(lane.duration_ms)),
-            ),
-        };
-        for (service, points) in lane.services.iter().zip(&lane.timeline.health) {
-            let line = timeline::health(points, lane.timeline.end_ms, axis, service.min_healthy);
-            let (tone, state) = match service.downtime_ms {
-                0 => (Tone::Good, "up".to_owned()),
-                down => (Tone::Bad, format!("down {}", duration(down))),
-            };
-            let (name, lowest) = (&service.name, service.lowest_healthy);
-            text.push(
-                tone,
-                format_args!("{:9}{line:<width$}  {name} {state}, lowest {lowest}\n", ""),
-            );
-        }
+fn median_with_range(spread: &Spread) -> String {
+    let median = duration(spread.median_ms);
+    let (low, high) = (duration(spread.p5_ms), duration(spread.p95_ms));
+    if low == high {
+        return median;
     }
+    format!("{median} ({low} to {high})")
+}
+
+/// Draws a variant and its script on one time axis, and says whether the script is as safe.
+pub fn script_text(script: &Script) -> Styled {
+    let timelines = [&script.variant.timeline, &script.script.timeline];
+    let axis = timelines.iter().map(|timeline| timeline.end_ms).max();
+    let loads = timelines.iter().flat_map(|timeline| &timeline.load);
+    let peak = loads.map(|&(_, running)| running).max();
+    let (axis, peak) = (axis.unwrap_or(0).max(1), peak.unwrap_or(0).max(1));
+
+    let mut text = Styled::default();
+    write_script_lane(&mut text, "variant", &script.variant, axis, peak);
+    write_script_lane(&mut text, "script", &script.script, axis, peak);
+
     let applies = match script.applies.len() {
         1 => "one apply".to_owned(),
         count => format!("{count} applies"),
     };
-    match &script.warnings[..] {
-        [] => text.push(
+    text.plain(format_args!("\nThe script runs {applies}. "));
+    if script.warnings.is_empty() {
+        text.push(
             Tone::Good,
-            format_args!(
-                "\nIn this simulation the script, of {applies}, keeps the variant's guarantees.\n"
-            ),
-        ),
-        _ => text.push(
-            Tone::Bad,
-            format_args!("\nThe script, of {applies}, is not safe to rely on:\n"),
-        ),
-    };
-    script
-        .warnings
-        .iter()
-        .for_each(|warning| _ = text.plain(format_args!("  - {warning}\n")));
-    script
-        .notes
-        .iter()
-        .for_each(|note| _ = text.push(Tone::Faint, format_args!("{note}\n")));
+            "In this simulation it keeps the variant's guarantees.\n",
+        );
+    } else {
+        text.push(Tone::Bad, "It is not safe to rely on:\n");
+    }
+    for warning in &script.warnings {
+        text.plain(format_args!("  - {warning}\n"));
+    }
+
+    write_notes(&mut text, &script.notes);
     text
+}
+
+fn write_script_lane(text: &mut Styled, label: &str, lane: &ScriptLane, axis: Millis, peak: u32) {
+    let width = timeline::WIDTH;
+    let load = timeline::load(&lane.timeline.load, lane.duration_ms, axis, peak);
+    text.push(Tone::Strong, format_args!("{label:<LABEL_WIDTH$}"))
+        .plain(format_args!("{load:<width$}  "));
+
+    let time = duration(lane.duration_ms);
+    if lane.succeeded {
+        text.push(Tone::Strong, format_args!("{time}\n"));
+    } else {
+        text.push(Tone::Bad, format_args!("fails at {time}\n"));
+    }
+
+    for (service, samples) in lane.services.iter().zip(&lane.timeline.health) {
+        let line = timeline::health(samples, lane.timeline.end_ms, axis, service.min_healthy);
+        let tone = match service.downtime_ms {
+            0 => Tone::Good,
+            _ => Tone::Bad,
+        };
+        text.plain(" ".repeat(LABEL_WIDTH))
+            .push(tone, format_args!("{line:<width$}  {} ", service.name))
+            .append(&service_status(service.downtime_ms, service.lowest_healthy))
+            .plain('\n');
+    }
+}
+
+fn write_notes(text: &mut Styled, notes: &[String]) {
+    for note in notes {
+        text.push(Tone::Faint, format_args!("{note}\n"));
+    }
 }

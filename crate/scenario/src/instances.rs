@@ -29,11 +29,12 @@ pub(crate) trait Instances {
 
 impl Instances for Plan {
     fn instances(&self) -> impl Iterator<Item = (InstanceId, &Change)> {
-        (0..).zip(&self.changes)
+        let changes = self.changes.iter().enumerate();
+        changes.map(|(index, change)| (InstanceId::new(index), change))
     }
 
     fn change_of(&self, instance: InstanceId) -> &Change {
-        &self.changes[instance as usize]
+        &self.changes[instance.index()]
     }
 
     fn resource_of(&self, instance: InstanceId) -> &Resource {
@@ -46,5 +47,5 @@ impl Instances for Plan {
 }
 
 pub(crate) fn change_id(instance: InstanceId) -> ChangeId {
-    ChangeId(instance)
+    ChangeId(instance.raw())
 }

@@ -8,66 +8,114 @@ use std::time::Instant;
 use planground_sim::*;
 
 /// Groups of equal size, in which each instance uses the one at its index in the group before.
-const GROUPS: u32 = 2;
+const GROUPS: usize = 2;
 const TRIES: u32 = 9;
 
-type Shape = (&'static str, bool, fn(u32, &mut Variant, &mut Settings));
+/// A kind of run to time.
+struct Shape {
+    name: &'static str,
+    /// The operations that each instance has.
+    actions: &'static [Action],
+    /// Sets the run up, for a plan with so many instances.
+    adjust: fn(usize, &mut Variant, &mut Settings),
+}
+
+const CREATE: &[Action] = &[Action::Create];
+const REPLACE: &[Action] = &[Action::Create, Action::Delete];
 
 const SHAPES: [Shape; 10] = [
-    ("create", false, |_, _, _| {}),
-    ("replace", true, |_, _, _| {}),
-    ("instance edges", true, |_, variant, _| {
-        variant.dependencies = Dependencies::Instance
-    }),
-    ("critical path", false, |_, _, settings| {
-        settings.order = Order::CriticalPath
-    }),
-    ("rollout", true, |size, variant, _| {
-        variant.rollouts.push(rollout(0..size / GROUPS))
-    }),
-    ("many rollouts", true, |size, variant, _| {
-        variant
-            .rollouts
-            .extend((0..size / GROUPS / 5).map(|index| rollout(index * 5..index * 5 + 5)));
-    }),
-    ("limit per key", false, |size, _, settings| {
-        limit_per_key(settings, size, 4)
-    }),
-    ("nested limits", false, |size, _, settings| {
-        limit_per_key(settings, size, 4);
-        settings.limits.push(Limit {
-            parallelism: 8,
-            operations: (0..size).collect(),
-        });
-        settings.limits.extend([0, 1].map(|odd| Limit {
-            parallelism: 5,
-            operations: (odd..size).step_by(2).collect(),
-        }));
-    }),
-    ("throttled", false, |_, _, settings| {
-        settings.parallelism = 1000;
-        settings.buckets.push(Bucket::Continuous {
-            per_second: 5.0,
-            burst: 50,
-        });
-        settings.behaviours[0].bucket = Some(0);
-        settings.behaviours[0].retry = Some(Retry {
-            attempts: None,
-            delay: 500,
-            growth: Growth::Factor(2.0),
-            max_delay: Some(300_000),
-            jitter: Jitter::Half,
-            retry_after: false,
-        });
-    }),
-    ("capacity", false, |size, _, settings| {
-        (settings.parallelism, settings.capacities) = (size, vec![1000]);
-        settings.behaviours[0].capacity = Some(0);
-    }),
+    Shape {
+        name: "create",
+        actions: CREATE,
+        adjust: |_, _, _| {},
+    },
+    Shape {
+        name: "replace",
+        actions: REPLACE,
+        adjust: |_, _, _| {},
+    },
+    Shape {
+        name: "instance edges",
+        actions: REPLACE,
+        adjust: |_, variant, _| variant.dependencies = Dependencies::Instance,
+    },
+    Shape {
+        name: "critical path",
+        actions: CREATE,
+        adjust: |_, _, settings| settings.order = Order::CriticalPath,
+    },
+    Shape {
+        name: "rollout",
+        actions: REPLACE,
+        adjust: |size, variant, _| {
+            variant.rollouts.push(rollout(0..size / GROUPS));
+        },
+    },
+    Shape {
+        name: "many rollouts",
+        actions: REPLACE,
+        adjust: |size, variant, _| {
+            variant
+                .rollouts
+                .extend((0..size / GROUPS / 5).map(|index| rollout(index * 5..index * 5 + 5)));
+        },
+    },
+    Shape {
+        name: "limit per key",
+        actions: CREATE,
+        adjust: |size, _, settings| limit_per_key(settings, size, 4),
+    },
+    Shape {
+        name: "nested limits",
+        actions: CREATE,
+        adjust: |size, _, settings| {
+            limit_per_key(settings, size, 4);
+            settings.limits.push(Limit {
+                parallelism: 8,
+                operations: (0..size).map(OperationId::new).collect(),
+            });
+            settings.limits.extend([0, 1].map(|odd| Limit {
+                parallelism: 5,
+                operations: (odd..size).step_by(2).map(OperationId::new).collect(),
+            }));
+        },
+    },
+    Shape {
+        name: "throttled",
+        actions: CREATE,
+        adjust: |_, _, settings| {
+            settings.parallelism = 1000;
+            settings.buckets.push(Bucket::Continuous {
+                per_second: 5.0,
+                burst: 50,
+            });
+            settings.behaviours[0].bucket = Some(0.into());
+            settings.behaviours[0].retry = Some(Retry {
+                attempts: None,
+                delay: 500,
+                growth: Growth::Factor(2.0),
+                max_delay: Some(300_000),
+                jitter: Jitter::Half,
+                retry_after: false,
+            });
+        },
+    },
+    Shape {
+        name: "capacity",
+        actions: CREATE,
+        adjust: |size, _, settings| {
+            settings.parallelism = size as u32;
+            settings.capacities.push(1000);
+            settings.behaviours[0].capacity = Some(0.into());
+        },
+    },
 ];
 
-fn rollout(instances: std::ops::Range<InstanceId>) -> Rollout {
-    let members = instances.map(|id| id..id + 1).collect();
+fn rollout(instances: std::ops::Range<usize>) -> Rollout {
+    let members = instances
+        .map(InstanceId::new)
+        .map(|id| IdRange::inclusive(id, id))
+        .collect();
     Rollout {
         members,
         max_unavailable: Some(Amount::Count(2)),
@@ -76,66 +124,72 @@ fn rollout(instances: std::ops::Range<InstanceId>) -> Rollout {
     }
 }
 
-fn limit_per_key(settings: &mut Settings, size: u32, sharing: u32) {
-    let limit = |key| Limit {
+fn limit_per_key(settings: &mut Settings, size: usize, sharing: usize) {
+    let limit = |key: usize| Limit {
         parallelism: 1,
-        operations: (key * sharing..(key + 1) * sharing).collect(),
+        operations: (key * sharing..(key + 1) * sharing)
+            .map(OperationId::new)
+            .collect(),
     };
     settings.limits.extend((0..size / sharing).map(limit));
 }
 
-fn work(size: u32, replace: bool) -> Work {
+fn work(size: usize, actions: &[Action]) -> Work {
     let width = size / GROUPS;
-    let before = if replace {
-        Before::Healthy
-    } else {
-        Before::Absent
-    };
-    let instance = |id| Instance {
-        hash: u64::from(id),
-        resource: id / width,
-        before,
-        create_before_destroy: false,
-    };
-    let actions: &[Action] = if replace {
-        &[Action::Create, Action::Delete]
-    } else {
-        &[Action::Create]
-    };
-    let operations = actions
-        .iter()
-        .flat_map(|&action| (0..size).map(move |id| Operation::new(id, action)));
-    let mut work = Work {
-        instances: (0..size).map(instance).collect(),
-        operations: operations.collect(),
-        ..Work::default()
-    };
-    let joins = work.operations.len() as u32;
+    let is_replacement = actions == REPLACE;
+    let mut work = Work::default();
+
+    for index in 0..size {
+        work.instances.push(Instance {
+            hash: index as u64,
+            resource: ResourceId::new(index / width),
+            before: if is_replacement {
+                Before::Healthy
+            } else {
+                Before::Absent
+            },
+            create_before_destroy: false,
+        });
+    }
+    for &action in actions {
+        let operations = work
+            .instances
+            .indices()
+            .map(|instance| Operation::new(instance, action));
+        work.operations.extend(operations);
+    }
+
+    // The creates come first, then the destroys, and then two joins between each pair of groups.
+    let reason = Some(ReasonId::new(0));
+    let first_join = work.operations.len();
     let mut wait = |earlier, later| {
         work.order.push(Edge {
-            earlier,
-            later,
-            reason: 0,
-        })
+            earlier: OrderNodeId::new(earlier),
+            later: OrderNodeId::new(later),
+            reason,
+        });
     };
-    for id in width..size {
+    for index in width..size {
         work.uses.push(Use {
-            dependency: id - width,
-            dependent: id,
-            reason: 0,
+            dependency: UseNodeId::new(index - width),
+            dependent: UseNodeId::new(index),
+            reason,
             state_only: false,
         });
-        let join = joins + 2 * (id / width - 1);
-        wait(id - width, join);
-        wait(join, id);
-        if replace {
-            wait(size + id, join + 1);
-            wait(join + 1, size + id - width);
+
+        let join = first_join + 2 * (index / width - 1);
+        wait(index - width, join);
+        wait(join, index);
+        if is_replacement {
+            wait(size + index, join + 1);
+            wait(join + 1, size + index - width);
         }
     }
-    (0..size)
-        .filter(|_| replace)
-        .for_each(|id| wait(size + id, id));
+    if is_replacement {
+        for index in 0..size {
+            wait(size + index, index);
+        }
+    }
     work
 }
 
@@ -154,16 +208,24 @@ fn time<T>(mut task: impl FnMut() -> T) -> (f64, T) {
 
 fn main() {
     println!(
-        "| shape | instances | graph, ms | summary, ms | trace, ms | trace and analysis, ms | operations a second |"
+        "| shape | instances | graph, ms | summary, ms | trace, ms | \
+         trace and analysis, ms | operations a second |"
     );
     println!("| --- | --- | --- | --- | --- | --- | --- |");
     let wanted = std::env::args()
         .skip(1)
         .find(|word| !word.starts_with('-'))
         .unwrap_or_default();
-    for (name, replace, adjust) in SHAPES.into_iter().filter(|shape| shape.0.contains(&wanted)) {
+    for Shape {
+        name,
+        actions,
+        adjust,
+    } in SHAPES
+        .into_iter()
+        .filter(|shape| shape.name.contains(&wanted))
+    {
         for size in [1000, 10_000, 100_000] {
-            let work = Arc::new(work(size, replace));
+            let work = Arc::new(work(size, actions));
             let (mut variant, mut settings) =
                 (Variant::default(), Settings::new(work.operations.len()));
             settings.behaviours[0].latency = Latency::LogNormal {
@@ -188,7 +250,8 @@ fn main() {
             });
             let millions = work.operations.len() as f64 / summary / 1000.0;
             println!(
-                "| {name} | {size} | {ordering:.1} | {summary:.1} | {trace:.1} | {analysis:.1} | {millions:.1} million |"
+                "| {name} | {size} | {ordering:.1} | {summary:.1} | {trace:.1} | \
+                 {analysis:.1} | {millions:.1} million |"
             );
         }
     }

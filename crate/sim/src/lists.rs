@@ -1,94 +1,57 @@
-//! Many short lists in one allocation.
+//! A list for each id, all in one allocation. A vector for each node of a large graph would cost
+//! more to allocate than the run takes.
 
-use std::collections::VecDeque;
+use std::marker::PhantomData;
 use std::ops::Index;
 
-/// A list for each number below a bound.
+use index_vec::Idx;
+
 #[derive(Clone, Debug)]
-pub(crate) struct Lists<T> {
+pub(crate) struct Lists<Id, T> {
+    /// List n is `items[starts[n]..starts[n + 1]]`. These are 32 bits wide so that more of them fit
+    /// in the cache.
     starts: Vec<u32>,
     items: Vec<T>,
+    id: PhantomData<Id>,
 }
 
-impl<T: Copy + Default> Lists<T> {
-    /// Groups items by their number, keeping their order.
-    pub fn new(count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
+impl<Id: Idx, T: Copy> Lists<Id, T> {
+    /// Groups items into `count` lists by their ids. The items of each list keep their order.
+    pub fn new(count: usize, pairs: impl Iterator<Item = (Id, T)> + Clone) -> Self {
+        // This is a counting sort. After these two loops, `starts[n + 1]` is where list n starts.
         let mut starts = vec![0u32; count + 2];
         for (list, _) in pairs.clone() {
-            starts[list as usize + 2] += 1;
+            starts[list.index() + 2] += 1;
         }
         for list in 2..starts.len() {
             starts[list] += starts[list - 1];
         }
-        let mut items = vec![T::default(); starts[count + 1] as usize];
+
+        // Filling list n moves `starts[n + 1]` to its end, which is where list n + 1 starts.
+        let mut items = match pairs.clone().next() {
+            Some((_, filler)) => vec![filler; starts[count + 1] as usize],
+            None => Vec::new(),
+        };
         for (list, item) in pairs {
-            let next = &mut starts[list as usize + 1];
+            let next = &mut starts[list.index() + 1];
             items[*next as usize] = item;
             *next += 1;
         }
         starts.pop();
-        Self { starts, items }
-    }
-}
 
-impl<T> Lists<T> {
-    pub fn len(&self) -> usize {
-        self.starts.len() - 1
-    }
-}
-
-impl<T> Index<u32> for Lists<T> {
-    type Output = [T];
-
-    fn index(&self, list: u32) -> &[T] {
-        &self.items[self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize]
-    }
-}
-
-/// Which of the nodes that are free to go comes next.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum First {
-    Breadth,
-    /// Neighbours in this order are mostly neighbours in memory.
-    Depth,
-}
-
-/// The nodes with each after all that point to it. Those on or behind a cycle are left out.
-pub(crate) fn topological(
-    count: usize,
-    edges: impl Iterator<Item = (u32, u32)> + Clone,
-    first: First,
-) -> Vec<u32> {
-    let mut pending = vec![0u32; count];
-    for (_, later) in edges.clone() {
-        pending[later as usize] += 1;
-    }
-    let successors = Lists::new(count, edges);
-    let mut free: VecDeque<u32> = (0..count as u32)
-        .filter(|&node| pending[node as usize] == 0)
-        .collect();
-    let mut order = Vec::with_capacity(count);
-    while let Some(node) = if first == First::Depth {
-        free.pop_back()
-    } else {
-        free.pop_front()
-    } {
-        order.push(node);
-        for &later in &successors[node] {
-            pending[later as usize] -= 1;
-            if pending[later as usize] == 0 {
-                free.push_back(later);
-            }
+        Self {
+            starts,
+            items,
+            id: PhantomData,
         }
     }
-    order
 }
 
-/// Where each number below `count` stands in `order`. One that is missing stands last.
-pub(crate) fn positions(count: usize, order: &[u32]) -> Vec<u32> {
-    let mut positions = vec![u32::MAX; count];
-    for (position, &item) in (0..).zip(order) {
-        positions[item as usize] = position;
+impl<Id: Idx, T> Index<Id> for Lists<Id, T> {
+    type Output = [T];
+
+    fn index(&self, list: Id) -> &[T] {
+        let (start, end) = (self.starts[list.index()], self.starts[list.index() + 1]);
+        &self.items[start as usize..end as usize]
     }
-    positions
 }

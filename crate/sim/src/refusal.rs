@@ -1,50 +1,53 @@
-//! Why a variant cannot run.
+//! The reasons for which a variant cannot run.
 
-use crate::{InstanceId, OperationId};
+use crate::{InstanceId, OperationId, RolloutId};
 
 /// A variant that is not started, because it could get stuck.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Refusal {
-    /// An index into [`crate::Variant::rollouts`], unless no rollout is involved.
-    pub rollout: Option<u32>,
+    /// The rollout that is involved, if one is.
+    pub rollout: Option<RolloutId>,
     pub obstacle: Obstacle,
 }
 
-/// What is in the way. Each case says what to change.
+/// What is in the way. Each case says what the user can change.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Obstacle {
-    /// The instance is also selected by the rollout `other`. Remove one of the two.
-    SelectedTwice { instance: InstanceId, other: u32 },
-    /// An update restarts the instance, and there is no unavailable place. Set `max_unavailable`.
+    /// The rollout `other` selects the instance too. Remove one of the two rollouts.
+    SelectedTwice {
+        instance: InstanceId,
+        other: RolloutId,
+    },
+    /// An update restarts the instance, but no member may be unavailable. Set `max_unavailable`.
     RestartNeedsUnavailable { instance: InstanceId },
-    /// Members that are already down use up every unavailable place before `blocked` has had its
-    /// turn. Repair them first, or raise `max_unavailable` above their number.
+    /// Members that are already down use up `max_unavailable` before `blocked` has had its turn.
+    /// Repair them first, or raise `max_unavailable` above their number.
     AlreadyDown {
         down: Vec<InstanceId>,
         blocked: InstanceId,
     },
-    /// Several members use `dependency`, which is replaced by destroying first. Give it
+    /// Several members use `dependency`, whose replacement destroys the old object first. Give it
     /// `create_before_destroy`.
     SharedDependencyDestroysFirst { dependency: InstanceId },
-    /// `dependent` may create first in a surge place, while `dependency` may destroy first. Give
-    /// the dependency `create_before_destroy`, or roll without surge.
+    /// `dependent` may surge and so create first, while `dependency` may destroy first. Give the
+    /// dependency `create_before_destroy`, or roll without surge.
     DependencyDestroysFirst {
         dependency: InstanceId,
         dependent: InstanceId,
     },
-    /// `waiting` keeps its step open until `needs` has run, whose step cannot open until a place is
-    /// free. `through` is the operation outside both steps that ties them together, if there is
-    /// one.
+    /// `waiting` keeps its step open until `needs` has run, but the step of `needs` cannot open
+    /// until another step has closed.
     ///
-    /// If `creates_first`, rolling with `max_unavailable` alone and without `create_before_destroy`
-    /// helps. So does a place for every step, or one dependent for each member.
+    /// It helps to let all steps be open at once, or to give each member a dependent of its own.
     WaitsForLaterStep {
         waiting: OperationId,
+        /// The operation outside both steps that ties them together, if there is one.
         through: Option<OperationId>,
         needs: OperationId,
+        /// If this is true, it also helps to roll without `max_surge` and `create_before_destroy`.
         creates_first: bool,
     },
-    /// Operations that wait for each other in a loop: each for the one before it, and the first for
-    /// the last.
+    /// These operations wait for each other in a cycle. Each waits for the one before it, and the
+    /// first waits for the last.
     Cycle { operations: Vec<OperationId> },
 }

@@ -1,128 +1,129 @@
-//! The third layer of input: limits, and how the cloud behaves.
-//!
-//! Keys (`conflict`, `lock`, names) are small numbers that the caller hands out from zero, one for
-//! each distinct value within a pool.
+//! The third layer of input: the parallelism limits, and how the cloud behaves.
 
-use crate::{InstanceId, Millis, OperationId};
+use index_vec::{IndexVec, index_vec};
 
-/// Everything about a run but its graph and its seed.
+use crate::{
+    BehaviourId, BucketId, CapacityId, ConflictKey, InstanceId, LimitId, LockKey, Millis, NameKey,
+    OperationId, QuotaId, ServiceId,
+};
+
+/// Everything that decides a run, apart from its graph and its seed.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// The number of global slots.
     pub parallelism: u32,
     pub order: Order,
-    pub limits: Vec<Limit>,
-    pub behaviours: Vec<Behaviour>,
-    /// One for each operation, refreshes included.
-    pub operations: Vec<OperationSettings>,
-    /// One for each instance, or none at all.
-    pub objects: Vec<ObjectSettings>,
+    pub limits: IndexVec<LimitId, Limit>,
+    pub behaviours: IndexVec<BehaviourId, Behaviour>,
+    /// There is an entry for every operation, including the refreshes.
+    pub operations: IndexVec<OperationId, OperationSettings>,
+    /// There is an entry for every instance, unless no instance has a rule. Then this is empty.
+    pub objects: IndexVec<InstanceId, ObjectSettings>,
     pub holdings: Vec<Holding>,
-    pub buckets: Vec<Bucket>,
-    /// For each pool, how many operations run at full speed.
-    pub capacities: Vec<u32>,
-    /// For each pool, how many objects may exist.
-    pub quotas: Vec<u32>,
-    pub services: Vec<Service>,
+    pub buckets: IndexVec<BucketId, Bucket>,
+    /// How many operations each shared backend can work on at full speed.
+    pub capacities: IndexVec<CapacityId, u32>,
+    /// How many objects each quota allows.
+    pub quotas: IndexVec<QuotaId, u32>,
+    pub services: IndexVec<ServiceId, Service>,
 }
 
 impl Settings {
-    /// Terraform's ten slots, and a cloud in which each of so many operations takes a second.
-    pub fn new(operations: usize) -> Self {
+    /// Terraform's default parallelism, and a cloud in which every operation takes a second.
+    pub fn new(operation_count: usize) -> Self {
         Self {
             parallelism: 10,
             order: Order::Ready,
-            limits: Vec::new(),
-            behaviours: vec![Behaviour::default()],
-            operations: vec![OperationSettings::default(); operations],
-            objects: Vec::new(),
+            limits: IndexVec::new(),
+            behaviours: index_vec![Behaviour::default()],
+            operations: index_vec![OperationSettings::default(); operation_count],
+            objects: IndexVec::new(),
             holdings: Vec::new(),
-            buckets: Vec::new(),
-            capacities: Vec::new(),
-            quotas: Vec::new(),
-            services: Vec::new(),
+            buckets: IndexVec::new(),
+            capacities: IndexVec::new(),
+            quotas: IndexVec::new(),
+            services: IndexVec::new(),
         }
     }
 }
 
-/// Which of the waiting operations starts first.
+/// Decides which of the waiting operations starts first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Order {
-    /// First ready, with ties in address order.
+    /// The one that became ready first. Ties are broken by address.
     #[default]
     Ready,
-    /// First ready, with ties drawn from the seed.
+    /// The one that became ready first. Ties are broken at random, from the seed.
     Random,
-    /// The longest remaining chain, with ties as for `Ready`.
+    /// The one with the longest chain of work ahead of it. Ties are broken as for `Ready`.
     CriticalPath,
 }
 
-/// At most `parallelism` of these operations hold a slot at once. A limit per key is one of these
-/// for each key.
+/// At most `parallelism` of these operations run at once. A `limit` block with `per` becomes one of
+/// these for each value.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Limit {
     pub parallelism: u32,
     pub operations: Vec<OperationId>,
 }
 
-/// How the cloud answers one action on one kind of object. Many operations share one.
+/// How the cloud answers one action on one kind of object. Many operations share one behaviour.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Behaviour {
     pub latency: Latency,
-    /// An index into [`Settings::buckets`].
-    pub bucket: Option<u32>,
-    /// An index into [`Settings::capacities`].
-    pub capacity: Option<u32>,
+    /// The rate limit from which each attempt takes a token.
+    pub bucket: Option<BucketId>,
+    pub capacity: Option<CapacityId>,
     pub retry: Option<Retry>,
-    /// From the operation's start, retries and the wait for a lock included.
+    /// This counts from the operation's start, so it includes retries and the wait for a lock.
     pub timeout: Option<Millis>,
-    /// The chance, from 0 to 1, that it fails when its time is up.
+    /// The probability, from 0 to 1, that the operation fails at the end of its work.
     pub fail_rate: f64,
-    /// From the end of a create or a restarting update until the object is healthy.
+    /// The time from the end of a create, or of an update that restarts the object, until the
+    /// object is healthy.
     pub ready_after: Millis,
 }
 
 /// What is particular to one operation.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct OperationSettings {
-    /// An index into [`Settings::behaviours`].
-    pub behaviour: u32,
-    /// Replaces the behaviour's latency.
+    pub behaviour: BehaviourId,
+    /// This replaces the behaviour's latency.
     pub duration: Option<Millis>,
-    /// Replaces the behaviour's timeout.
+    /// This replaces the behaviour's timeout.
     pub timeout: Option<Millis>,
-    /// An attempt is refused while another with the same key runs.
-    pub conflict: Option<u32>,
-    /// The provider's own lock. The operation queues for it in its slot, and keeps it through its
-    /// retries.
-    pub lock: Option<u32>,
-    /// It becomes ready no sooner than this, as when a recorded run is replayed.
+    /// The cloud rejects an attempt while it works on another operation with the same key.
+    pub conflict: Option<ConflictKey>,
+    /// A lock inside the provider. The operation holds its slots while it queues for the lock, and
+    /// keeps the lock through its retries.
+    pub lock: Option<LockKey>,
+    /// The operation becomes ready no sooner than this. The replay of a real run uses it.
     pub not_before: Option<Millis>,
 }
 
-/// The rules that the objects of one instance are subject to.
+/// The rules that apply to the objects of one instance.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct ObjectSettings {
-    /// An index into [`Settings::quotas`].
-    pub quota: Option<u32>,
-    /// The key of the unique value that the existing object has.
-    pub old_name: Option<u32>,
-    /// The key of the unique value that it has once created or updated.
-    pub new_name: Option<u32>,
+    pub quota: Option<QuotaId>,
+    /// The unique name that the existing object has.
+    pub old_name: Option<NameKey>,
+    /// The unique name that the object has once it is created or updated.
+    pub new_name: Option<NameKey>,
 }
 
-/// An object holds the id of an existing object that is locked while used.
+/// One object holds the id of another, which the cloud refuses to destroy while it is in use.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Holding {
     pub holder: InstanceId,
-    /// The instance whose existing object cannot be destroyed meanwhile.
+    /// The instance whose existing object is in use.
     pub held: InstanceId,
-    /// The holder's existing object has the id, until its destroy or update ends.
+    /// Whether the holder's existing object has the id, until its destroy or update ends.
     pub before: bool,
-    /// The holder has the id once it is created or updated.
+    /// Whether the holder has the id once it is created or updated.
     pub after: bool,
 }
 
+/// How long the cloud works on an operation.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Latency {
     Fixed(Millis),
@@ -134,7 +135,7 @@ pub enum Latency {
         median: Millis,
         p95: Millis,
     },
-    /// One of these, each as likely as the others.
+    /// One of these times, each as likely as the others.
     Samples(Vec<Millis>),
 }
 
@@ -144,30 +145,32 @@ impl Default for Latency {
     }
 }
 
-/// A rate limit. Each attempt takes a token or is throttled.
+/// The token bucket of a rate limit. Each attempt takes a token, or is throttled if none is left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Bucket {
-    /// Full at first, and refilled continuously.
+    /// The bucket is full at first, and refills continuously.
     Continuous { per_second: f64, burst: u32 },
-    /// Filled to `requests` at every multiple of `window`, and not in between.
+    /// The bucket is filled to `requests` at every multiple of `window`, and not in between.
     Window { requests: u32, window: Millis },
 }
 
-/// What follows a throttled or conflicting attempt.
+/// How the provider retries after an attempt that was throttled or that conflicted.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Retry {
-    /// Includes the first. `None` goes on until the timeout.
+    /// The most attempts, including the first. With `None`, it goes on until the timeout.
     pub attempts: Option<u32>,
+    /// The first wait.
     pub delay: Millis,
     pub growth: Growth,
-    /// Caps the wait before jitter is drawn.
+    /// This caps each wait before the jitter is applied.
     pub max_delay: Option<Millis>,
     pub jitter: Jitter,
-    /// A throttled attempt waits just until its bucket has a token again, as told by a
-    /// `Retry-After` header.
+    /// Whether a throttled attempt waits just until its bucket has a token again, as a
+    /// `Retry-After` header would tell it to.
     pub retry_after: bool,
 }
 
+/// How the wait grows from one retry to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Growth {
     /// Wait n is `delay × factor^(n-1)`.
@@ -176,19 +179,20 @@ pub enum Growth {
     Fibonacci,
 }
 
+/// How much the wait before a retry varies at random.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Jitter {
     None,
-    /// From zero to the wait.
+    /// The provider waits between no time and the whole wait.
     Full,
-    /// From half the wait to all of it.
+    /// The provider waits between half the wait and all of it.
     Half,
 }
 
-/// Objects of which some must stay healthy.
+/// A group of objects of which some must stay healthy.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Service {
-    /// Deposed objects count too, so list them.
+    /// A deposed object is an instance of its own, and counts only if it is listed.
     pub members: Vec<InstanceId>,
     pub min_healthy: u32,
 }

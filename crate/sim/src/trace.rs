@@ -1,8 +1,14 @@
-//! What a run leaves behind.
+//! The results of a run: its figures, and the trace of everything that happened.
 
-use crate::{Condition, Graph, Millis, OperationId, Place, StepId};
+use index_vec::{IndexVec, index_vec};
 
-/// Stands in a column of moments for something that did not happen.
+use crate::{
+    Action, CapacityId, Condition, EventId, Graph, LimitId, LinkId, Millis, NodeId, OperationId,
+    RolloutId, ServiceId, StepId, StepMode,
+};
+
+/// The time of something that does not happen. It is later than every real moment, so a test such
+/// as "had it started by then?" is a plain comparison.
 pub const NEVER: Millis = Millis::MAX;
 
 /// The figures of one run.
@@ -10,21 +16,23 @@ pub const NEVER: Millis = Millis::MAX;
 pub struct Figures {
     /// When the last operation ends.
     pub duration: Millis,
-    /// When the last operation ends or the last object becomes healthy.
+    /// When the last operation has ended and the last object has become healthy.
     pub settled: Millis,
-    /// No order could complete every operation sooner.
+    /// No order of the operations could complete them all sooner than this.
     pub lower_bound: Millis,
     pub completed: u32,
-    /// Includes timeouts.
+    /// The operations that failed, including those that timed out.
     pub failed: u32,
-    /// Operations that never started.
+    /// The operations that never started.
     pub skipped: u32,
+    /// The attempts that a rate limit rejected.
     pub throttled: u32,
+    /// The attempts that were rejected because a conflicting operation was running.
     pub conflicts: u32,
     pub timeouts: u32,
+    /// The most operations that held a slot at once.
     pub peak_in_flight: u32,
-    /// In the order of [`crate::Settings::services`].
-    pub services: Vec<ServiceFigures>,
+    pub services: IndexVec<ServiceId, ServiceFigures>,
 }
 
 impl Figures {
@@ -40,31 +48,77 @@ pub struct ServiceFigures {
     pub downtime: Millis,
 }
 
-/// Everything that happened. The columns have one entry for each operation, and hold [`NEVER`]
-/// where it did not.
+/// Everything that happened in a run. A time is [`NEVER`] if that thing did not happen.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Trace {
-    /// When its dependencies had ended and its step was open.
-    pub ready: Vec<Millis>,
-    /// When it took its slots.
-    pub started: Vec<Millis>,
-    /// When the cloud accepted an attempt, and the work began.
-    pub accepted: Vec<Millis>,
-    pub ended: Vec<Millis>,
-    /// When the object that it created or restarted became healthy.
-    pub healthy: Vec<Millis>,
-    pub outcome: Vec<OperationResult>,
-    /// Why it was skipped.
-    pub blame: Vec<Option<Blame>>,
-    /// One for each of [`crate::Graph::nodes`]: when it let go of what waits for it.
-    pub passed: Vec<Millis>,
-    /// One for each of [`crate::Graph::nodes`]: the link that held it longest, or through which a
-    /// failure reached it.
-    pub released_by: Vec<Option<u32>>,
-    /// One for each of [`crate::Graph::steps`].
-    pub steps: Vec<StepRecord>,
-    /// In the order in which they happened, also within an instant.
-    pub events: Vec<Event>,
+    /// When each operation's dependencies had ended and its step was open.
+    pub ready: IndexVec<OperationId, Millis>,
+    /// When each operation took its slots.
+    pub started: IndexVec<OperationId, Millis>,
+    /// When the cloud accepted an attempt of each operation, and began the work.
+    pub accepted: IndexVec<OperationId, Millis>,
+    pub ended: IndexVec<OperationId, Millis>,
+    /// When the object that each operation created or restarted became healthy.
+    pub healthy: IndexVec<OperationId, Millis>,
+    pub result: IndexVec<OperationId, OperationResult>,
+    /// Why each skipped operation was skipped.
+    pub blame: IndexVec<OperationId, Option<Blame>>,
+    /// When each node of the graph let the nodes that wait for it go on.
+    pub passed: IndexVec<NodeId, Millis>,
+    /// For each node, the link that it waited for longest, or through which a failure reached it.
+    pub released_by: IndexVec<NodeId, Option<LinkId>>,
+    pub steps: IndexVec<StepId, StepRecord>,
+    /// The events in the order in which they happened, even within one millisecond.
+    pub events: IndexVec<EventId, Event>,
+}
+
+impl Trace {
+    /// The trace of a run in which nothing has happened yet.
+    pub(crate) fn blank(graph: &Graph) -> Self {
+        let operations = graph.work().operations.len();
+        let nodes = graph.nodes().len();
+        let never = index_vec![NEVER; operations];
+        let unopened = StepRecord {
+            opened: NEVER,
+            closed: NEVER,
+            mode: None,
+        };
+
+        Self {
+            ready: never.clone(),
+            started: never.clone(),
+            accepted: never.clone(),
+            ended: never.clone(),
+            healthy: never,
+            result: index_vec![OperationResult::Skipped; operations],
+            blame: index_vec![None; operations],
+            passed: index_vec![NEVER; nodes],
+            released_by: index_vec![None; nodes],
+            steps: index_vec![unopened; graph.steps().len()],
+            // A create without retries starts, is accepted, ends and becomes healthy.
+            events: IndexVec::with_capacity(4 * operations),
+        }
+    }
+
+    pub(crate) fn record(&mut self, event: Event) {
+        self.events.push(event);
+        match event.kind {
+            EventKind::Started(operation) => self.started[operation] = event.at,
+            EventKind::Accepted(operation) => self.accepted[operation] = event.at,
+            EventKind::Ended(operation) => self.ended[operation] = event.at,
+            EventKind::Healthy(operation) => self.healthy[operation] = event.at,
+            EventKind::Opened(step) => self.steps[step].opened = event.at,
+            EventKind::Closed(step) => self.steps[step].closed = event.at,
+            EventKind::Throttled(_) | EventKind::Conflicted(_) | EventKind::Rejected(_) => {}
+        }
+    }
+
+    /// Records why an operation is skipped. The operation that failed itself gets no blame.
+    pub(crate) fn record_blame(&mut self, operation: OperationId, blame: Blame) {
+        if self.result[operation] == OperationResult::Skipped {
+            self.blame[operation] = Some(blame);
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,24 +128,56 @@ pub enum OperationResult {
     Skipped,
 }
 
+impl OperationResult {
+    /// Whether the operation did to its object what it set out to do.
+    pub(crate) fn took_effect(self) -> bool {
+        matches!(
+            self,
+            Self::Completed | Self::Failed(Failure::Condition(Condition::Postcondition))
+        )
+    }
+
+    /// Whether an operation that the cloud had accepted leaves one object fewer when it ends with
+    /// this result. A failed create removes its object again, unless a timeout leaves it tainted.
+    pub(crate) fn removes_object(self, action: Action) -> bool {
+        match action {
+            Action::Create => !self.took_effect() && self != Self::Failed(Failure::Timeout),
+            Action::Delete => self.took_effect(),
+            _ => false,
+        }
+    }
+}
+
 /// The failure that keeps an operation from starting.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Blame {
     /// An operation that failed, or one that was [`Condition::Blocked`].
     pub failed: OperationId,
-    /// The failure stopped a rollout, and the skipped operation needs one of its later steps.
+    /// Whether the operation is skipped only because the failure stopped a rollout, and the
+    /// operation needs one of its later steps.
     pub halted: bool,
 }
 
+impl Blame {
+    /// The blame for everything that depends on an operation that failed.
+    pub(crate) fn on(failed: OperationId) -> Self {
+        Self {
+            failed,
+            halted: false,
+        }
+    }
+}
+
+/// Why an operation failed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Failure {
-    /// Its last attempt found no token.
+    /// Its last attempt found the rate limit's bucket empty.
     Throttled,
-    /// Its last attempt met another with the same key.
+    /// Its last attempt came while another operation with the same conflict key was working.
     Conflict,
-    /// A create that had been accepted leaves a tainted object.
+    /// It ran out of time. If it is a create that had been accepted, it leaves a tainted object.
     Timeout,
-    /// Drawn from [`crate::Behaviour::fail_rate`].
+    /// It failed at random, because of [`crate::Behaviour::fail_rate`].
     Injected,
     Quota,
     NameTaken,
@@ -103,8 +189,8 @@ pub enum Failure {
 pub struct StepRecord {
     pub opened: Millis,
     pub closed: Millis,
-    /// `None` if it never opened.
-    pub place: Option<Place>,
+    /// This is `None` if the step never opened.
+    pub mode: Option<StepMode>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,86 +201,42 @@ pub struct Event {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EventKind {
-    /// It took its slots.
+    /// The operation took its slots.
     Started(OperationId),
     /// An attempt found no token.
     Throttled(OperationId),
-    /// An attempt took a token and met a conflict.
+    /// An attempt took a token, but a conflicting operation was working.
     Conflicted(OperationId),
-    /// An attempt took a token and failed on a quota, a name or an object in use.
+    /// An attempt took a token, but failed on a quota, a taken name or an object in use.
     Rejected(OperationId),
-    /// An attempt took a token and began the work.
+    /// An attempt took a token, and the cloud began the work.
     Accepted(OperationId),
-    /// It gave its slots back. See [`Trace::outcome`].
+    /// The operation gave its slots back. [`Trace::result`] says how it ended.
     Ended(OperationId),
+    /// The object that the operation created or restarted became healthy.
     Healthy(OperationId),
+    /// The step's turn came, so its operations may start.
     Opened(StepId),
+    /// The step's operations have ended, its objects are healthy and its pause is over.
     Closed(StepId),
-}
-
-impl Trace {
-    /// The trace of a run in which nothing has happened.
-    pub(crate) fn blank(graph: &Graph) -> Self {
-        let (operations, nodes) = (graph.work().operations.len(), graph.nodes().len());
-        let never = vec![NEVER; operations];
-        Self {
-            ready: never.clone(),
-            started: never.clone(),
-            accepted: never.clone(),
-            ended: never.clone(),
-            healthy: never,
-            outcome: vec![OperationResult::Skipped; operations],
-            blame: vec![None; operations],
-            passed: vec![NEVER; nodes],
-            released_by: vec![None; nodes],
-            steps: vec![
-                StepRecord {
-                    opened: NEVER,
-                    closed: NEVER,
-                    place: None
-                };
-                graph.steps().len()
-            ],
-            events: Vec::with_capacity(4 * operations),
-        }
-    }
-
-    pub(crate) fn record(&mut self, event: Event) {
-        self.events.push(event);
-        *match event.kind {
-            EventKind::Started(id) => &mut self.started[id as usize],
-            EventKind::Accepted(id) => &mut self.accepted[id as usize],
-            EventKind::Ended(id) => &mut self.ended[id as usize],
-            EventKind::Healthy(id) => &mut self.healthy[id as usize],
-            EventKind::Opened(step) => &mut self.steps[step as usize].opened,
-            EventKind::Closed(step) => &mut self.steps[step as usize].closed,
-            EventKind::Throttled(_) | EventKind::Conflicted(_) | EventKind::Rejected(_) => return,
-        } = event.at;
-    }
-
-    pub(crate) fn record_blame(&mut self, operation: OperationId, blame: Blame) {
-        if self.outcome[operation as usize] == OperationResult::Skipped {
-            self.blame[operation as usize] = Some(blame);
-        }
-    }
 }
 
 /// What sets the lower bound.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Bound {
-    /// The longest chain, from first to last.
+    /// The longest chain of operations, from first to last.
     Chain(Vec<OperationId>),
-    /// The total work over the global parallelism.
+    /// The total work divided by the global parallelism.
     Parallelism,
-    /// The work under this limit over its parallelism.
-    Limit(u32),
-    /// The work in this pool over its capacity.
-    Capacity(u32),
-    /// The time for which the steps of this rollout hold a place, over its places.
-    Rollout(u32),
+    /// The work under this limit divided by its parallelism.
+    Limit(LimitId),
+    /// The work that shares this capacity divided by its size.
+    Capacity(CapacityId),
+    /// The time for which this rollout's steps are open, divided by how many may be open at once.
+    Rollout(RolloutId),
 }
 
-/// A service's members from this moment until the next point.
+/// How many objects a service has, and how many are healthy, from this moment until the next point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct HealthPoint {
     pub at: Millis,

@@ -1,85 +1,96 @@
 //! The first layer of input: what a plan asks for.
+//!
+//! When n things wait for m others, the graphs here lead them through one *join* node, which takes
+//! n + m edges instead of n × m.
 
-use crate::{InstanceId, NodeId};
+use index_vec::IndexVec;
 
-/// The instances and operations of one plan, with the two graphs that order them.
+use crate::{InstanceId, OperationId, OrderNodeId, ReasonId, ResourceId, UseNodeId};
+
+/// The instances and operations of one plan, with the graphs that order them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Work {
-    /// Every instance in address order, unchanged ones included. A deposed object is an entry of
-    /// its own, right after its instance.
-    pub instances: Vec<Instance>,
-    /// In any order. An instance has at most one delete and one create, update or read.
-    pub operations: Vec<Operation>,
-    /// Terraform's order. Nodes below `operations.len()` are operations, and any higher number is a
-    /// join.
-    pub order: Vec<Edge>,
-    /// Which instance uses which. Nodes below `instances.len()` are instances, and any higher
-    /// number is a join.
+    /// Every instance in address order, including those that do not change. A deposed object has an
+    /// entry of its own, right after its instance.
+    pub instances: IndexVec<InstanceId, Instance>,
+    /// The operations, in any order. An instance has at most one delete, and at most one create,
+    /// update or read.
+    pub operations: IndexVec<OperationId, Operation>,
+    /// The order in which Terraform runs the operations.
+    pub order: Vec<Edge<OrderNodeId>>,
+    /// Which instance uses which.
     pub uses: Vec<Use>,
-    /// Terraform's order of refreshes. Its nodes are numbered as those of `uses`.
-    pub refresh_order: Vec<Edge>,
+    /// The order in which Terraform refreshes the instances.
+    pub refresh_order: Vec<Edge<UseNodeId>>,
 }
 
-/// The `reason` of an edge that only gathers a group at a join. It comes back as
-/// [`crate::Reason::Join`].
-pub const JOIN: u32 = u32::MAX;
-
 impl Work {
-    /// Appends an [`Action::Refresh`] for every object that exists. Operations keep their ids, and
-    /// joins move up.
-    pub fn add_refresh(&mut self, order: Vec<Edge>) {
+    /// Appends an [`Action::Refresh`] for every object that exists. The other operations keep their
+    /// ids.
+    pub fn add_refresh(&mut self, order: Vec<Edge<UseNodeId>>) {
         self.refresh_order = order;
-        let planned = self.operations.len() as u32;
-        let existing = (0..)
-            .zip(&self.instances)
-            .filter(|(_, instance)| instance.before != Before::Absent);
-        self.operations
-            .extend(existing.map(|(instance, _)| Operation::new(instance, Action::Refresh)));
-        let added = self.operations.len() as u32 - planned;
-        for node in self
-            .order
-            .iter_mut()
-            .flat_map(|edge| [&mut edge.earlier, &mut edge.later])
-        {
-            if *node >= planned {
-                *node += added;
+
+        let planned = self.operations.len();
+        for (id, instance) in self.instances.iter_enumerated() {
+            if instance.before != Before::Absent {
+                self.operations.push(Operation::new(id, Action::Refresh));
             }
         }
+
+        // Joins are numbered after the operations, so they have to make room for the new ones.
+        let added = self.operations.len() - planned;
+        for edge in &mut self.order {
+            for node in [&mut edge.earlier, &mut edge.later] {
+                if node.index() >= planned {
+                    *node += added;
+                }
+            }
+        }
+    }
+
+    /// The operation that a node of [`Work::order`] stands for. A join stands for none.
+    pub(crate) fn operation_at(&self, node: OrderNodeId) -> Option<OperationId> {
+        (node.index() < self.operations.len()).then(|| OperationId::from_foreign(node))
+    }
+
+    /// The instance that a node of [`Work::uses`] stands for. A join stands for none.
+    pub(crate) fn instance_at(&self, node: UseNodeId) -> Option<InstanceId> {
+        (node.index() < self.instances.len()).then(|| InstanceId::from_foreign(node))
     }
 }
 
 /// A resource instance, a data source instance or a deposed object.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Instance {
-    /// A stable hash of the address, from which chance is drawn.
+    /// A stable hash of the address. The instance's random numbers are computed from it.
     pub hash: u64,
-    /// The same small number for all instances of one resource block.
-    pub resource: u32,
+    pub resource: ResourceId,
     pub before: Before,
-    /// Whether its destroy comes after the creates and updates around it, inherited or not. True
-    /// when deposed.
+    /// Whether its destroy comes after the related creates and updates. The setting may be
+    /// inherited from a dependent, and it is always true for a deposed object.
     pub create_before_destroy: bool,
 }
 
 /// What exists of an instance before the run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Before {
-    /// Nothing yet. Data sources are always absent: they are not objects.
+    /// Nothing exists yet. Data sources are always absent, because they are not objects.
     #[default]
     Absent,
     Healthy,
-    /// It exists and is never healthy, so it is already down for a rollout.
+    /// The object exists but is never healthy, so a rollout counts its member as already down.
     Tainted,
-    /// Left over from a replacement that created first. It is healthy until it is destroyed.
+    /// The object is left over from a replacement that created first. It is healthy until it is
+    /// destroyed.
     Deposed,
 }
 
-/// One call to a provider. A replacement is two.
+/// One call to a provider. A replacement is two operations.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Operation {
     pub instance: InstanceId,
     pub action: Action,
-    /// A condition that is known to fail once the operation is reached.
+    /// A condition that is known to fail once the run reaches the operation.
     pub failing: Option<Condition>,
 }
 
@@ -99,7 +110,7 @@ pub enum Action {
     Create,
     Update,
     Delete,
-    /// A data source that is read during the apply.
+    /// The read of a data source during the apply.
     Read,
     /// The read of an existing object before anything changes. See [`Work::add_refresh`].
     Refresh,
@@ -111,27 +122,29 @@ pub enum Condition {
     Precondition,
     /// The operation has its whole effect, and then fails.
     Postcondition,
-    /// Something that it waits for fails outside any operation, so it is skipped.
+    /// The operation is skipped, because it waits for something that is not an operation and that
+    /// fails, such as an output's precondition.
     Blocked,
 }
 
 /// `later` waits for `earlier`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Edge {
-    pub earlier: NodeId,
-    pub later: NodeId,
-    /// The caller's own number, handed back in [`crate::Reason::Terraform`].
-    pub reason: u32,
+pub struct Edge<Node> {
+    pub earlier: Node,
+    pub later: Node,
+    /// This comes back in [`crate::Reason::Terraform`]. An edge that only gathers a group at a join
+    /// has no reason, and comes back as [`crate::Reason::Join`].
+    pub reason: Option<ReasonId>,
 }
 
 /// `dependent` uses `dependency`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Use {
-    pub dependency: NodeId,
-    pub dependent: NodeId,
-    /// The caller's own number, handed back in the [`crate::Reason`] of each edge that follows from
-    /// this one.
-    pub reason: u32,
-    /// Known only from state, so it binds the old object and not the new one.
+    pub dependency: UseNodeId,
+    pub dependent: UseNodeId,
+    /// This comes back in the [`crate::Reason`] of each link that follows from this use. A use that
+    /// only gathers a group at a join has no reason.
+    pub reason: Option<ReasonId>,
+    /// Whether only the state records this use. If so, it binds the old object but not the new one.
     pub state_only: bool,
 }

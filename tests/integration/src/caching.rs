@@ -113,7 +113,7 @@ fn a_new_file_is_noticed() {
             &[first, ("b.tf", "resource \"acme_vm\" \"b\" {}\n")]
         )
         .run
-        .summary()
+        .figures()
         .completed,
         2
     );

@@ -242,7 +242,7 @@ fn each_setting_says_where_it_came_from() {
     )
     .result
     .unwrap();
-    let rules = ran.prepared.rules(0);
+    let rules = ran.prepared.rules(0.into());
     let source = |action| {
         let Applied { block, setting } = rules.time(action)?;
         let label = block.header.label.to_string();

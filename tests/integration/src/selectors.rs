@@ -70,7 +70,7 @@ fn selectors_pick_what_they_name() {
             planned.select(&selector),
             one_by_one
                 .map(|(instance, _)| instance)
-                .collect::<Vec<u32>>(),
+                .collect::<Vec<usize>>(),
             "{text}"
         );
         assert_eq!(planned.select(&selector).len(), count, "{text}");

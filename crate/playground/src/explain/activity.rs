@@ -48,7 +48,7 @@ impl SimulatedLane<'_> {
                 say!(template, self.parallelism())
             }
             Cause::Limit { limit } => {
-                let pool = &self.ran.prepared.limits[limit as usize];
+                let pool = &self.ran.prepared.limits[limit];
                 let block = &pool.block;
                 let block = self.block(&block.header, block.parallelism.name());
                 let part = pool.part.as_ref().map(|part| say!(" for {}", code(part)));
@@ -65,7 +65,7 @@ impl SimulatedLane<'_> {
                 };
                 say!(template, attempt)
             }
-            Cause::Skipped { failed, .. } if self.run.trace().ended[failed as usize] == NEVER => {
+            Cause::Skipped { failed, .. } if self.run.trace().ended[failed] == NEVER => {
                 say!("never starts, because a condition that it depends on fails")
             }
             Cause::Skipped { failed, halted } => {
@@ -107,7 +107,7 @@ impl SimulatedLane<'_> {
             }
             Cause::Slot => sentences.extend(holders_sentence("The slots are taken by {}.")),
             Cause::Limit { limit } => {
-                let block = &self.ran.prepared.limits[limit as usize].block;
+                let block = &self.ran.prepared.limits[limit].block;
                 sentences.extend(holders_sentence("The limit is used up by {}."));
                 sentences.push(say!(
                     "It has {}. Such limits are a proposal, and today's Terraform has only the \
@@ -136,10 +136,10 @@ impl SimulatedLane<'_> {
 
     fn what_rollout_allows(&self, step: StepId) -> Sentence {
         let graph = self.run.simulation().graph();
-        let rollout = graph.steps()[step as usize].rollout;
-        let block = &self.ran.prepared.rollouts[rollout as usize].block;
+        let rollout = graph.steps()[step].rollout;
+        let block = &self.ran.prepared.rollouts[rollout].block;
 
-        let allowance = graph.places(rollout);
+        let allowance = graph.allowance(rollout);
         let down = count(allowance.unavailable as usize, "member");
         let extra = count(allowance.surge as usize, "extra member");
         let allowed = match (allowance.unavailable, allowance.surge) {
@@ -162,13 +162,13 @@ impl SimulatedLane<'_> {
 
     /// Says when the step `previous` finishes, and so makes room for `step`.
     fn when_turn_comes(&self, step: StepId, previous: StepId) -> Option<Sentence> {
-        let finished = self.run.trace().steps[previous as usize].closed;
+        let finished = self.run.trace().steps[previous].closed;
         if finished == NEVER {
             return None;
         }
 
-        let rollout = self.run.simulation().graph().steps()[step as usize].rollout;
-        let block = &self.ran.prepared.rollouts[rollout as usize].block;
+        let rollout = self.run.simulation().graph().steps()[step].rollout;
+        let block = &self.ran.prepared.rollouts[rollout].block;
         let pause = match block.pause.value {
             0 => Sentence::default(),
             _ => say!(
@@ -188,12 +188,12 @@ impl SimulatedLane<'_> {
     /// Says when an operation that has not ended yet will start or end, or that it never will.
     fn outlook(&self, id: OperationId, cause: Cause, now: Millis) -> Option<Sentence> {
         let trace = self.run.trace();
-        let (started, ended) = (trace.started[id as usize], trace.ended[id as usize]);
+        let (started, ended) = (trace.started[id], trace.ended[id]);
         if now < started && started != NEVER {
             return Some(say!("It starts at {}.", moment(started)));
         }
 
-        if let Some(blame) = trace.blame[id as usize]
+        if let Some(blame) = trace.blame[id]
             && !matches!(cause, Cause::Skipped { .. })
         {
             let skipped = Cause::Skipped {
@@ -203,7 +203,7 @@ impl SimulatedLane<'_> {
             return Some(say!("It {}.", self.activity(id, skipped)));
         }
 
-        let template = match trace.outcome[id as usize] {
+        let template = match trace.result[id] {
             OperationResult::Completed => "It started at {} and ends at {}.",
             _ => "It started at {} and fails at {}.",
         };
@@ -212,7 +212,7 @@ impl SimulatedLane<'_> {
 
     fn how_it_ended(&self, id: OperationId, name: Sentence, now: Millis) -> Vec<Sentence> {
         let trace = self.run.trace();
-        let (started, ended) = (trace.started[id as usize], trace.ended[id as usize]);
+        let (started, ended) = (trace.started[id], trace.ended[id]);
         if started == NEVER {
             return vec![say!("{} never starts.", name)];
         }
@@ -227,7 +227,7 @@ impl SimulatedLane<'_> {
         let took = duration(ended - started);
         let mut sentences = vec![say!("{} ended at {}, after {}.", name, moment(ended), took)];
 
-        let healthy = trace.healthy[id as usize];
+        let healthy = trace.healthy[id];
         if now < healthy && healthy != NEVER {
             let template = "The object is not healthy until {}. Terraform does not wait for that.";
             sentences.push(say!(template, moment(healthy)));

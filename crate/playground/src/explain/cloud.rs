@@ -4,7 +4,7 @@ use planground_planner::ChangeId;
 use planground_scenario::file::SimulateBlock;
 use planground_scenario::imported::Recording;
 use planground_scenario::{AnySetting, Applied, AppliedBlock, Block, Rules};
-use planground_sim::{Latency, OperationId};
+use planground_sim::{InstanceId, Latency, OperationId};
 
 use super::context::SimulatedLane;
 use super::sentence::{code, duration, say};
@@ -59,7 +59,7 @@ impl SimulatedLane<'_> {
         let applied = self
             .ran
             .prepared
-            .rules(change.0)
+            .rules(InstanceId::from_raw(change.0))
             .setting(|block| &block.ready_after)?;
         let template = "The time until it is healthy comes from {}.";
         Some(say!(template, self.applied(applied.untyped())))
@@ -102,7 +102,7 @@ impl SimulatedLane<'_> {
         }
 
         let noun = self.noun(id);
-        if let Some(time) = self.run.simulation().settings().operations[id as usize].duration {
+        if let Some(time) = self.run.simulation().settings().operations[id].duration {
             let template = "The {} takes {}, because the resource's own arguments say so.";
             return say!(template, noun, duration(time));
         }
@@ -147,7 +147,9 @@ impl SimulatedLane<'_> {
     }
 
     fn rules(&self, id: OperationId) -> &Rules {
-        self.ran.prepared.rules(self.change_of(id).0)
+        self.ran
+            .prepared
+            .rules(InstanceId::from_raw(self.change_of(id).0))
     }
 
     /// A phrase such as `create = "60s" in simulate "acme_vm"`, with a note if the figure has no

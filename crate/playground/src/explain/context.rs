@@ -157,7 +157,11 @@ impl<'a> SimulatedLane<'a> {
     }
 
     pub fn change_of(&self, id: OperationId) -> ChangeId {
-        ChangeId(self.run.simulation().graph().work().operations[id as usize].instance)
+        ChangeId(
+            self.run.simulation().graph().work().operations[id]
+                .instance
+                .raw(),
+        )
     }
 
     pub fn resource_of(&self, id: OperationId) -> ResourceId {
@@ -185,7 +189,7 @@ impl<'a> SimulatedLane<'a> {
     /// The address of the operation's instance, linked to the operation.
     pub fn operation_address(&self, id: OperationId) -> Sentence {
         let address = &self.change(self.change_of(id)).address;
-        selecting(code(address), SubjectKind::Operation, id)
+        selecting(code(address), SubjectKind::Operation, id.raw())
     }
 
     /// A phrase such as `the create of acme_vm.node[0]`.
@@ -201,7 +205,11 @@ impl<'a> SimulatedLane<'a> {
     /// instance, it is only a phrase such as `its destroy`.
     pub fn other_operation(&self, id: OperationId, subject: OperationId) -> Sentence {
         if self.is_same_instance(id, subject) {
-            selecting(say!("its {}", self.noun(id)), SubjectKind::Operation, id)
+            selecting(
+                say!("its {}", self.noun(id)),
+                SubjectKind::Operation,
+                id.raw(),
+            )
         } else {
             self.operation(id)
         }
@@ -209,10 +217,10 @@ impl<'a> SimulatedLane<'a> {
 
     /// The resource instance or module instance that a step of a rollout changes.
     pub fn member(&self, step: StepId) -> Sentence {
-        let step = &self.run.simulation().graph().steps()[step as usize];
+        let step = &self.run.simulation().graph().steps()[step];
         let member = self.ran.prepared.member(step);
         match member.resource {
-            Some(_) => self.instance(ChangeId(step.member.start)),
+            Some(_) => self.instance(ChangeId(step.member.start.raw())),
             None => code(member),
         }
     }

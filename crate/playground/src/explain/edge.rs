@@ -2,6 +2,7 @@
 
 use planground_planner::EdgeKind;
 use planground_scenario::planned_reason;
+use planground_sim::OperationId;
 
 use super::context::SimulatedLane;
 use super::sentence::{code, say};
@@ -51,9 +52,9 @@ pub fn explain_operation_edge(
     let simulated = SimulatedLane::of(current, lane)?;
     let edges = simulated.drawn.operation_edges.as_ref()?;
     let edge = edges.get(index as usize)?;
-    let (earlier, later) = (edge.from, edge.to);
+    let [earlier, later] = [edge.from, edge.to].map(OperationId::from_raw);
 
-    let waits = direct_waits(simulated.ran, later..later + 1);
+    let waits = direct_waits(simulated.ran, later);
     let reason = waits.iter().find(|wait| wait.from == earlier)?.reason;
     let mut sentences = vec![say!(
         "{} waits for {}.",

@@ -250,7 +250,7 @@ impl SimulatedLane<'_> {
         }];
         match examples.find(|segment| is_held_up(tracks.state[*segment])) {
             Some(segment) => {
-                let operation: OperationId = operation_in(segment);
+                let operation = OperationId::from_raw(operation_in(segment));
                 sentences.extend(self.activity_at(operation, self.operation(operation), at));
             }
             None => sentences.push(self.last_ending(cells, at)),

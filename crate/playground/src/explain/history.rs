@@ -31,7 +31,7 @@ impl SimulatedLane<'_> {
             }
             history.extend(self.episode_after_end(id));
 
-            let ended = self.run.trace().ended[id as usize];
+            let ended = self.run.trace().ended[id];
             if ended != NEVER {
                 previous_end = previous_end.max(ended as f64);
             }
@@ -74,7 +74,7 @@ impl SimulatedLane<'_> {
     /// The failure of the operation, or else the time until its object is healthy.
     fn episode_after_end(&self, id: OperationId) -> Option<Episode> {
         let trace = self.run.trace();
-        let (ended, healthy) = (trace.ended[id as usize], trace.healthy[id as usize]);
+        let (ended, healthy) = (trace.ended[id], trace.healthy[id]);
 
         if let Some(failure) = self.ran.failure(id) {
             let activity = say!("fails: {}", &*failure.summary);
@@ -99,7 +99,7 @@ impl SimulatedLane<'_> {
         Episode {
             from_ms: time.start as f64,
             to_ms: time.end as f64,
-            operation: id,
+            operation: id.raw(),
             state,
             sentence: say!("The {} {}.", self.noun(id), activity),
         }

@@ -37,6 +37,7 @@ pub fn explain_cell(
     match planned.simulated().filter(|_| shown != NONE) {
         Some(simulated) => {
             let operations = simulated.operations_in_cell(cell);
+            let shown = OperationId::from_raw(shown);
             simulated.add_operations(&mut answer, shown, &operations, &changes, at);
         }
         None => planned.add_changes(&mut answer, &changes),
@@ -51,7 +52,7 @@ pub fn explain_operation(
     at: Millis,
 ) -> Option<Explanation> {
     let simulated = SimulatedLane::of(current, lane)?;
-    let cell = *simulated.drawn.operations.cell.get(id as usize)?;
+    let cell = *simulated.drawn.operations.cell.get(id.index())?;
 
     let mut answer = empty_answer(current, cell)?;
     answer.title = simulated.title(id);
@@ -91,9 +92,9 @@ impl SimulatedLane<'_> {
     fn operations_in_cell(&self, cell: u32) -> Vec<OperationId> {
         let mut operations: Vec<OperationId> = (0..)
             .zip(self.drawn.operations.cell.iter())
-            .filter_map(|(id, other)| (*other == cell).then_some(id))
+            .filter_map(|(id, other)| (*other == cell).then_some(OperationId::new(id)))
             .collect();
-        operations.sort_by_key(|id| self.run.trace().started[*id as usize]);
+        operations.sort_by_key(|id| self.run.trace().started[*id]);
         operations
     }
 
@@ -120,7 +121,7 @@ impl SimulatedLane<'_> {
         answer.history = self.history(operations);
 
         for &id in operations {
-            answer.may_change_at(self.drawn.operations.tracks.moments(id), at);
+            answer.may_change_at(self.drawn.operations.tracks.moments(id.raw()), at);
         }
         // While it waits, any event can change who holds a slot or which dependency is awaited.
         if !matches!(self.run.cause_at(shown, at), None | Some(Cause::Working)) {
@@ -133,19 +134,19 @@ impl SimulatedLane<'_> {
 
         let mut sentences = Vec::new();
         for &id in operations {
-            if self.drawn.critical_path.contains(&id) {
-                let time = trace.ended[id as usize] - trace.started[id as usize];
+            if self.drawn.critical_path.contains(&id.raw()) {
+                let time = trace.ended[id] - trace.started[id];
                 sentences.push(say!(
                     "The {} is on the critical path, the chain of operations that decides how long \
                      the apply takes. It takes {}, or {} of the run.",
                     self.noun(id),
                     duration(time),
-                    percent(time, self.run.summary().duration)
+                    percent(time, self.run.figures().duration)
                 ));
             }
         }
 
-        let has_started = |id: &OperationId| trace.started[*id as usize] != NEVER;
+        let has_started = |id: &OperationId| trace.started[*id] != NEVER;
         if sentences.is_empty() && operations.iter().any(has_started) {
             sentences.push(say!(
                 "It is not on the critical path, the chain of operations that decides how long \

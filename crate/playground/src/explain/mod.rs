@@ -19,7 +19,7 @@ mod sentence;
 mod tests;
 mod unknown;
 
-use planground_sim::Millis;
+use planground_sim::{Millis, OperationId};
 
 use crate::view::CurrentRun;
 use crate::wire::{Explanation, Place, Section, Sentence, Subject, SubjectKind, Topic};
@@ -36,7 +36,9 @@ pub(crate) fn explain(
         SubjectKind::Frame => group::explain_frame(current, lane, index, at),
         SubjectKind::Box => group::explain_box(current, lane, index, at),
         SubjectKind::Cell => instance::explain_cell(current, lane, index, at),
-        SubjectKind::Operation => instance::explain_operation(current, lane, index, at),
+        SubjectKind::Operation => {
+            instance::explain_operation(current, lane, OperationId::from_raw(index), at)
+        }
         SubjectKind::Edge => edge::explain_resource_edge(current, index),
         SubjectKind::OperationEdge => edge::explain_operation_edge(current, lane, index),
     }

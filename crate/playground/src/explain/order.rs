@@ -1,13 +1,12 @@
 //! Why one resource or operation comes after another.
 
 use planground_planner::{self as planner, EdgeKind};
-use planground_report::edges::Reasoned;
 use planground_scenario::planned_reason;
 use planground_sim::{Action, NEVER, OperationId, Reason, StepId};
 
 use super::context::SimulatedLane;
 use super::sentence::{count, excerpt, list, moment, say};
-use crate::view::{CurrentRun, direct_waits};
+use crate::view::{CurrentRun, Wait, direct_waits};
 use crate::wire::Sentence;
 
 /// The most groups of similar dependencies that get a sentence each.
@@ -59,7 +58,7 @@ impl SimulatedLane<'_> {
     /// Everything that the operation waits for. Similar operations of one resource share a sentence.
     pub(super) fn comes_after(&self, id: OperationId) -> Vec<Sentence> {
         let graph = self.run.simulation().graph();
-        let mut waits = direct_waits(self.ran, id..id + 1);
+        let mut waits = direct_waits(self.ran, id);
         let mut sentences = Vec::new();
 
         if let Some(step) = graph.step_of(id) {
@@ -73,7 +72,7 @@ impl SimulatedLane<'_> {
             sentences.push(say!("The {} waits for no other operation.", self.noun(id)));
         }
 
-        let group_of = |wait: &Reasoned<Reason>| {
+        let group_of = |wait: &Wait| {
             let is_own = self.is_same_instance(wait.from, id);
             (self.resource_of(wait.from), is_own, self.noun(wait.from))
         };
@@ -93,7 +92,7 @@ impl SimulatedLane<'_> {
 
     fn turn_in_rollout(&self, id: OperationId, step: StepId) -> Sentence {
         let (noun, member) = (self.noun(id), self.member(step));
-        match self.run.trace().steps[step as usize].opened {
+        match self.run.trace().steps[step].opened {
             NEVER => {
                 let template = "The {} is part of a rollout, which never reaches {}.";
                 say!(template, noun, member)
@@ -105,7 +104,7 @@ impl SimulatedLane<'_> {
         }
     }
 
-    fn comes_after_group(&self, id: OperationId, group: &[Reasoned<Reason>]) -> Sentence {
+    fn comes_after_group(&self, id: OperationId, group: &[Wait]) -> Sentence {
         let first = group[0].from;
         let earlier = match group.len() {
             1 => self.other_operation(first, id),
@@ -153,7 +152,7 @@ impl SimulatedLane<'_> {
         earlier: OperationId,
         fallback: Reason,
     ) -> Vec<Sentence> {
-        let waits = direct_waits(self.ran, later..later + 1);
+        let waits = direct_waits(self.ran, later);
         let direct = waits.iter().find(|wait| wait.from == earlier);
         let reason = direct.map_or(fallback, |wait| wait.reason);
 
@@ -165,11 +164,7 @@ impl SimulatedLane<'_> {
     }
 
     /// Points out if these waits include every operation like `earlier` in its resource.
-    fn waits_for_whole_resource(
-        &self,
-        waits: &[Reasoned<Reason>],
-        earlier: OperationId,
-    ) -> Option<Sentence> {
+    fn waits_for_whole_resource(&self, waits: &[Wait], earlier: OperationId) -> Option<Sentence> {
         let resource = self.resource_of(earlier);
         let is_similar = |id: &OperationId| {
             self.resource_of(*id) == resource && self.action(*id) == self.action(earlier)
@@ -181,7 +176,7 @@ impl SimulatedLane<'_> {
             .map(|wait| wait.from)
             .filter(is_similar)
             .count();
-        let all_operations = 0..self.drawn.operations.cell.len() as OperationId;
+        let all_operations = self.run.trace().result.indices();
         if awaited < 2 || all_operations.filter(is_similar).count() != awaited {
             return None;
         }

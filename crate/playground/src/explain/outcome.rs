@@ -3,7 +3,7 @@
 
 use planground_lang::Diagnostic;
 use planground_scenario::{Refused, words};
-use planground_sim::{Bound, Cause, CriticalLink, Millis, OperationId, OperationResult};
+use planground_sim::{Bound, Cause, CriticalLink, Millis, OperationId, OperationResult, ServiceId};
 
 use super::context::SimulatedLane;
 use super::sentence::{code, count, duration, is_or_are, join, list, moment, percent, say};
@@ -146,11 +146,12 @@ impl SimulatedLane<'_> {
     /// Explains the first operation that fails. If none does, a condition may still fail the apply.
     fn first_failure(&self) -> Vec<Sentence> {
         let trace = self.run.trace();
-        let first_failed: Option<OperationId> = (0..)
-            .zip(&trace.outcome)
+        let first_failed: Option<OperationId> = trace
+            .result
+            .iter_enumerated()
             .filter(|(_, outcome)| matches!(outcome, OperationResult::Failed(_)))
             .map(|(id, _)| id)
-            .min_by_key(|id: &OperationId| trace.ended[*id as usize]);
+            .min_by_key(|id: &OperationId| trace.ended[*id]);
 
         match first_failed {
             Some(id) => self.activity_at(id, self.operation(id), self.lane.summary.duration_ms),
@@ -167,7 +168,7 @@ impl SimulatedLane<'_> {
         let block = &self.ran.prepared.services[index];
         let needed = self.setting(&block.header, &block.min_healthy);
 
-        let health = self.run.health(index as u32);
+        let health = self.run.health(ServiceId::new(index));
         let first_outage = health
             .iter()
             .find(|point| point.healthy < service.min_healthy);
@@ -236,17 +237,17 @@ impl SimulatedLane<'_> {
                 say!(template, self.parallelism())
             }
             Bound::Limit(limit) => {
-                let block = &prepared.limits[limit as usize].block;
+                let block = &prepared.limits[limit].block;
                 let block = self.block(&block.header, block.parallelism.name());
                 say!("the operations that {} covers take that long", block)
             }
             Bound::Capacity(pool) => {
-                let block = &prepared.capacities[pool as usize].block;
+                let block = &prepared.capacities[pool].block;
                 let block = self.block(&block.header, block.capacity.name());
                 say!("the capacity of {} allows no more speed than that", block)
             }
             Bound::Rollout(rollout) => {
-                let block = &prepared.rollouts[rollout as usize].block;
+                let block = &prepared.rollouts[rollout].block;
                 let template = "{} takes that long to change its members a few at a time";
                 say!(
                     template,
@@ -259,8 +260,8 @@ impl SimulatedLane<'_> {
     fn critical_path(&self) -> Vec<Sentence> {
         let describe = |link: &CriticalLink| {
             let trace = self.run.trace();
-            let started = trace.started[link.operation as usize];
-            let ended = trace.ended[link.operation as usize];
+            let started = trace.started[link.operation];
+            let ended = trace.ended[link.operation];
             let when = if words::duration(started) == words::duration(ended) {
                 say!("at {}", moment(started))
             } else {

@@ -51,7 +51,7 @@ fn add_run(drawn: &mut Lane, ran: &Ran, drawing: &Drawing) {
     let run = &ran.run;
     let cell_of_instance = &drawing.placement(&ran.prepared.planned).cells;
 
-    drawn.end_ms = run.summary().settled as f64;
+    drawn.end_ms = run.figures().settled as f64;
     drawn.operations = tracks::operations(run, cell_of_instance);
     drawn.cells = tracks::cells(
         &cell_actions(ran, drawing),
@@ -66,7 +66,10 @@ fn add_run(drawn: &mut Lane, ran: &Ran, drawing: &Drawing) {
     drawn.event_times.dedup();
 
     let critical_path = run.critical_path();
-    drawn.critical_path = critical_path.iter().map(|link| link.operation).collect();
+    drawn.critical_path = critical_path
+        .iter()
+        .map(|link| link.operation.raw())
+        .collect();
     drawn.series = all_series(ran, cell_of_instance);
     drawn.operation_edges = operation_edges(ran);
     drawn.time_spent = time_spent(run);

@@ -20,4 +20,4 @@ pub(crate) use current_run::CurrentRun;
 pub(crate) use locator::{Locator, byte_offset, utf16_length};
 pub(crate) use picture::Placement;
 pub(crate) use setting::latency_text;
-pub(crate) use waits::direct_waits;
+pub(crate) use waits::{Wait, direct_waits};

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use planground_scenario::Ran;
-use planground_sim::{Bucket, HealthPoint, Point};
+use planground_sim::{Bucket, BucketId, HealthPoint, LimitId, Point, ServiceId};
 
 use crate::wire::{Column, Series, SeriesKind};
 
@@ -31,11 +31,16 @@ fn service_series(ran: &Ran, cell_of_instance: &[u32]) -> Vec<Series> {
     let mut all = Vec::new();
     for (index, service) in services.iter().enumerate() {
         let name = ran.prepared.services[index].name();
-        let points: Vec<Point> = ran.run.health(index as u32).iter().map(as_point).collect();
+        let points: Vec<Point> = ran
+            .run
+            .health(ServiceId::new(index))
+            .iter()
+            .map(as_point)
+            .collect();
         let mut health = series(SeriesKind::Healthy, name, service.min_healthy, &points);
 
         for &member in &service.members {
-            health.members.push(cell_of_instance[member as usize]);
+            health.members.push(cell_of_instance[member.index()]);
         }
         health.members.sort();
         health.members.dedup();
@@ -48,7 +53,7 @@ fn limit_series(ran: &Ran) -> Vec<Series> {
     let limits = &ran.run.simulation().settings().limits;
     let of_limit = |index: usize| {
         let label = ran.prepared.limits[index].label();
-        let points = ran.run.limit_use(index as u32);
+        let points = ran.run.limit_use(LimitId::new(index));
         series(
             SeriesKind::Limit,
             &label,
@@ -69,14 +74,14 @@ fn rate_limit_series(ran: &Ran) -> Vec<Series> {
             Bucket::Continuous { burst, .. } => burst,
             Bucket::Window { requests, .. } => requests,
         };
-        let points = ran.run.tokens(index as u32);
+        let points = ran.run.tokens(BucketId::new(index));
         series(SeriesKind::Tokens, &label, size, &points)
     };
 
     let mut operation_counts = vec![0; settings.buckets.len()];
     for operation in &settings.operations {
-        if let Some(bucket) = settings.behaviours[operation.behaviour as usize].bucket {
-            operation_counts[bucket as usize] += 1;
+        if let Some(bucket) = settings.behaviours[operation.behaviour].bucket {
+            operation_counts[bucket.index()] += 1;
         }
     }
     busiest(operation_counts).map(of_bucket).collect()

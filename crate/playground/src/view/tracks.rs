@@ -67,7 +67,7 @@ impl Tracks {
 
 pub fn operations(run: &Run, cell_of_instance: &[u32]) -> Operations {
     let planned = &run.simulation().graph().work().operations;
-    let cell_of = |operation: &sim::Operation| cell_of_instance[operation.instance as usize];
+    let cell_of = |operation: &sim::Operation| cell_of_instance[operation.instance.index()];
     let action_of = |operation: &sim::Operation| wire_action(operation.action);
     let wire_time = |at: &Millis| if *at == NEVER { -1.0 } else { *at as f64 };
 
@@ -97,10 +97,8 @@ fn operation_tracks(run: &Run) -> Tracks {
 
     let mut tracks = Tracks::empty();
     let mut transitions: Vec<(Millis, State)> = Vec::new();
-    for id in 0..trace.outcome.len() {
-        let attempts = take_while(&mut attempts_left, |attempt| {
-            attempt.operation as usize == id
-        });
+    for id in trace.result.indices() {
+        let attempts = take_while(&mut attempts_left, |attempt| attempt.operation == id);
 
         // Every state that an operation can go through, in order, with the moment it begins.
         transitions.clear();
@@ -114,13 +112,13 @@ fn operation_tracks(run: &Run) -> Tracks {
         );
         transitions.push((trace.accepted[id], State::Running));
         transitions.push((trace.ended[id], State::WarmingUp));
-        transitions.push(match trace.outcome[id] {
+        transitions.push(match trace.result[id] {
             OperationResult::Completed if trace.healthy[id] == NEVER => {
                 (trace.ended[id], State::Done)
             }
             OperationResult::Completed => (trace.healthy[id], State::Done),
             OperationResult::Failed(_) => (trace.ended[id], State::Failed),
-            OperationResult::Skipped => (run.skipped_at(id as u32), State::Skipped),
+            OperationResult::Skipped => (run.skipped_at(id), State::Skipped),
         });
 
         // If a later state begins no later than this one, this one took no time or never came.
@@ -144,13 +142,13 @@ struct RejectedAttempt {
 
 /// The first few rejected attempts of each operation, sorted by operation and then by time.
 fn rejected_attempts(run: &Run) -> Vec<RejectedAttempt> {
-    let mut counts = vec![0; run.trace().outcome.len()];
+    let mut counts = vec![0; run.trace().result.len()];
     let mut attempts = Vec::new();
     for event in &run.trace().events {
         if let EventKind::Throttled(operation) | EventKind::Conflicted(operation) = event.kind
-            && counts[operation as usize] < MAX_RETRY_SEGMENTS
+            && counts[operation.index()] < MAX_RETRY_SEGMENTS
         {
-            counts[operation as usize] += 1;
+            counts[operation.index()] += 1;
             attempts.push(RejectedAttempt {
                 operation,
                 at: event.at,
@@ -225,9 +223,9 @@ pub fn health_changes(run: &Run, cell_of_instance: &[u32]) -> Vec<HealthChange> 
             all: point.objects.into(),
             healthy: point.healthy.into(),
         };
-        let old = std::mem::replace(&mut counts[point.instance as usize], new);
+        let old = std::mem::replace(&mut counts[point.instance.index()], new);
         changes.push(HealthChange {
-            cell: cell_of_instance[point.instance as usize],
+            cell: cell_of_instance[point.instance.index()],
             at: point.at as f64,
             difference: ObjectCount {
                 all: new.all - old.all,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use planground_planner as planner;
 use planground_report::edges::{Reasoned, reduce, through_joins};
 use planground_scenario::{Ran, planned_reason};
-use planground_sim::{EventKind, Node, NodeId, OperationId, Place, Reason, StepId};
+use planground_sim::{EventKind, OperationId, Reason, StepId};
 
 use super::picture::edge_kind;
 use crate::wire::{Edge, EdgeKind};
@@ -15,7 +15,7 @@ const MAX_DRAWN_OPERATIONS: u32 = 400;
 
 /// The edges of the graph of operations, unless it is too large to draw.
 pub fn operation_edges(ran: &Ran) -> Option<Vec<Edge>> {
-    let count = ran.run.trace().outcome.len() as u32;
+    let count = ran.run.trace().result.len() as u32;
     if count > MAX_DRAWN_OPERATIONS {
         return None;
     }
@@ -25,7 +25,7 @@ pub fn operation_edges(ran: &Ran) -> Option<Vec<Edge>> {
         to: edge.to,
         kind: kind_of(ran, edge.reason),
     };
-    let edges = reduce(count, &direct_waits(ran, 0..count));
+    let edges = reduce(count, &edges_into(ran, 0..count));
     Some(edges.iter().map(draw).collect())
 }
 
@@ -43,23 +43,24 @@ fn kind_of(ran: &Ran, reason: Reason) -> EdgeKind {
     }
 }
 
-/// The operations that these ones wait for directly. The members of a rollout wait for each other
-/// as they happened to follow each other in this run.
-pub fn direct_waits(ran: &Ran, operations: Range<OperationId>) -> Vec<Reasoned<Reason>> {
-    let graph = ran.run.simulation().graph();
-    let trace = ran.run.trace();
+/// An operation that another one waits for directly.
+pub struct Wait {
+    pub from: OperationId,
+    pub reason: Reason,
+}
 
-    // The graph has the edges for both ways of replacing a member, and the run took only one.
-    let created_first = |operation| {
-        let step = graph.step_of(operation);
-        step.is_some_and(|step| trace.steps[step as usize].place == Some(Place::Surge))
+/// The operations that this one waits for directly. The members of a rollout wait for each other as
+/// they happened to follow each other in this run.
+pub fn direct_waits(ran: &Ran, operation: OperationId) -> Vec<Wait> {
+    let as_wait = |edge: &Reasoned<Reason>| Wait {
+        from: OperationId::from_raw(edge.from),
+        reason: edge.reason,
     };
-    let was_in_effect = |node: NodeId| match graph.nodes()[node as usize] {
-        Node::IfSurge(operation) => created_first(operation),
-        Node::IfUnavailable(operation) => !created_first(operation),
-        _ => true,
-    };
+    let edges = edges_into(ran, operation.raw()..operation.raw() + 1);
+    edges.iter().map(as_wait).collect()
+}
 
+fn edges_into(ran: &Ran, operations: Range<u32>) -> Vec<Reasoned<Reason>> {
     // A path through join nodes takes its reason from an edge that has one worth telling.
     let is_worth_telling =
         |reason: &Reason| match planned_reason(&ran.prepared.planned.plan, *reason) {
@@ -67,32 +68,23 @@ pub fn direct_waits(ran: &Ran, operations: Range<OperationId>) -> Vec<Reasoned<R
             None => !matches!(reason, Reason::Rollout | Reason::Join),
         };
 
-    let edges = (graph.links().iter())
-        .filter(|link| was_in_effect(link.earlier) && was_in_effect(link.later))
+    let edges = ran
+        .run
+        .links_in_effect()
         .map(|link| Reasoned {
-            from: link.earlier,
-            to: link.later,
+            from: link.earlier.raw(),
+            to: link.later.raw(),
             reason: Some(link.reason).filter(is_worth_telling),
         })
         .chain(handovers(ran));
-    let operation_count = trace.outcome.len() as u32;
+    let operation_count = ran.run.trace().result.len() as u32;
     through_joins(operation_count, operations, edges, Reason::Rollout)
 }
 
 /// An edge from the end of each step of a rollout to the start of the step that it made room for.
 fn handovers(ran: &Ran) -> Vec<Reasoned<Option<Reason>>> {
     let graph = ran.run.simulation().graph();
-    let rollout_of = |step: StepId| graph.steps()[step as usize].rollout as usize;
-
-    let mut start_nodes = vec![0; graph.steps().len()];
-    let mut end_nodes = vec![0; graph.steps().len()];
-    for (id, node) in (0..).zip(graph.nodes()) {
-        match *node {
-            Node::Open(step) => start_nodes[step as usize] = id,
-            Node::Close(step) => end_nodes[step as usize] = id,
-            _ => {}
-        }
-    }
+    let rollout_of = |step: StepId| graph.steps()[step].rollout.index();
 
     let mut edges = Vec::new();
     let mut last_finished = vec![None; ran.prepared.rollouts.len()];
@@ -104,8 +96,8 @@ fn handovers(ran: &Ran) -> Vec<Reasoned<Option<Reason>>> {
             && finished_at == event.at
         {
             edges.push(Reasoned {
-                from: end_nodes[finished as usize],
-                to: start_nodes[step as usize],
+                from: graph.close_node(finished).raw(),
+                to: graph.open_node(step).raw(),
                 reason: Some(Reason::Rollout),
             });
         }

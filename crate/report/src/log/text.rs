@@ -1,116 +1,114 @@
-//! The log for people.
+//! The log for people, in the form of `terraform apply`.
 
 use planground_scenario::words::{count_of, duration};
-use planground_scenario::{Lane, Ran, Status};
+use planground_scenario::{Lane, Ran, Status, Summary};
 use planground_sim::{Millis, OperationId};
 
-use super::{Aside, Counts, Happening, happenings, message, outputs};
+use super::entries::{Entry, EntryKind, Hook, Note, entries};
+use super::message::message;
+use super::{ChangeCounts, end_of_log, outputs};
 use crate::Tone;
 
-/// One line, which may be empty.
+/// One line of the log, which may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LogLine {
-    /// When it appears.
+    /// When the line appears.
     pub at: Millis,
     pub operation: Option<OperationId>,
-    /// Whether it belongs to the summary at the end, not to a moment of the run.
+    /// Whether the line belongs to the summary at the end, and not to a moment of the run.
     pub is_closing: bool,
     pub tone: Tone,
     pub text: String,
 }
 
-/// The lines in order of time. Those that start with `#` tell what Terraform's own log would not.
-/// A refused variant has none.
+/// The lines of the log in order of time. Those that start with `#` tell what Terraform's own log
+/// would not. A variant that cannot run has no lines.
 pub fn apply_log(lane: &Lane) -> impl Iterator<Item = LogLine> {
     lane.result.iter().flat_map(|ran| {
-        let events = happenings(ran).into_iter().map(|(at, happening)| {
-            let tone = match happening {
-                Happening::Started(_) | Happening::Completed(_) => Tone::Plain,
-                Happening::Failed(_) => Tone::Bad,
-                Happening::Aside(Aside::Throttled { .. } | Aside::Conflict { .. }) => Tone::Caution,
-                Happening::Progress(_) | Happening::Aside(_) => Tone::Faint,
-            };
-            let mark = if matches!(happening, Happening::Aside(_)) {
-                "# "
-            } else {
-                ""
-            };
-            let text = format!("{mark}{}", message(ran, at, happening));
-            LogLine {
-                at,
-                operation: happening.operation(),
-                is_closing: false,
-                tone,
-                text,
-            }
-        });
-        let at = ran.run.trace().events.last().map_or(0, |event| event.at);
-        let closing = closing(lane, ran).into_iter();
-        events.chain(closing.map(move |(tone, text)| LogLine {
+        let running = entries(ran).into_iter().map(|entry| line_for(ran, entry));
+        running.chain(closing_lines(&lane.summary, ran))
+    })
+}
+
+fn line_for(ran: &Ran, entry: Entry) -> LogLine {
+    let tone = match entry.kind {
+        EntryKind::Hook(_, Hook::Start | Hook::Complete) => Tone::Plain,
+        EntryKind::Hook(_, Hook::Errored) => Tone::Bad,
+        EntryKind::Note(Note::Throttled { .. } | Note::Conflict { .. }) => Tone::Caution,
+        EntryKind::Hook(_, Hook::Progress) | EntryKind::Note(_) => Tone::Faint,
+    };
+    let text = match entry.kind {
+        EntryKind::Hook(..) => message(ran, entry),
+        EntryKind::Note(_) => format!("# {}", message(ran, entry)),
+    };
+
+    LogLine {
+        at: entry.at,
+        operation: entry.kind.operation(),
+        is_closing: false,
+        tone,
+        text,
+    }
+}
+
+fn closing_lines(summary: &Summary, ran: &Ran) -> Vec<LogLine> {
+    let at = end_of_log(ran);
+    let mut lines = Vec::new();
+    let mut add = |tone, text: &str| {
+        lines.push(LogLine {
             at,
             operation: None,
             is_closing: true,
             tone,
-            text,
-        }))
-    })
-}
-
-fn closing(lane: &Lane, ran: &Ran) -> Vec<(Tone, String)> {
-    let summary = &lane.summary;
-    let blank = || (Tone::Plain, String::new());
-    let resources = Counts::completed(ran).as_applied();
-    let mut lines = Vec::from_iter((!ran.run.trace().events.is_empty()).then(blank));
-    lines.push(if summary.status == Status::Succeeded {
-        (Tone::Good, format!("Apply complete! {resources}"))
-    } else {
-        let failed = count_of(summary.failed.into(), "operation");
-        (
-            Tone::Bad,
-            format!(
-                "Apply failed: {failed} failed, {} skipped. {resources}",
-                summary.skipped
-            ),
-        )
-    });
-    lines.push((
-        Tone::Faint,
-        format!(
-            "# Simulated time: {}. Nothing real was changed.",
-            duration(summary.duration_ms)
-        ),
-    ));
-    for service in summary
-        .services
-        .iter()
-        .filter(|service| service.downtime_ms > 0)
-    {
-        let (name, down) = (&service.name, duration(service.downtime_ms));
-        lines.push((
-            Tone::Bad,
-            format!(
-                "# {name} had fewer than {} healthy for {down}.",
-                service.min_healthy
-            ),
-        ));
-    }
-    let outputs = if summary.status == Status::Succeeded {
-        outputs(ran)
-    } else {
-        Vec::new()
+            text: text.to_owned(),
+        });
     };
-    if !outputs.is_empty() {
-        lines.extend([blank(), (Tone::Good, "Outputs:".to_owned()), blank()]);
+
+    if !ran.run.trace().events.is_empty() {
+        add(Tone::Plain, "");
     }
-    for (name, value, sensitive) in outputs {
-        lines.push((
-            Tone::Plain,
-            if sensitive {
-                format!("{name} = <sensitive>")
-            } else {
-                format!("{name} = {value}")
-            },
-        ));
+    let succeeded = summary.status == Status::Succeeded;
+    let resources = ChangeCounts::completed(ran).apply_sentence();
+    if succeeded {
+        add(Tone::Good, &format!("Apply complete! {resources}"));
+    } else {
+        let (failed, skipped) = (
+            count_of(summary.failed.into(), "operation"),
+            summary.skipped,
+        );
+        let text = format!("Apply failed: {failed} failed, {skipped} skipped. {resources}");
+        add(Tone::Bad, &text);
+    }
+
+    let time = duration(summary.duration_ms);
+    add(
+        Tone::Faint,
+        &format!("# Simulated time: {time}. Nothing real was changed."),
+    );
+    for service in &summary.services {
+        if service.downtime_ms > 0 {
+            let text = format!(
+                "# Service {} was down for {}: fewer than {} of its members were healthy.",
+                service.name,
+                duration(service.downtime_ms),
+                service.min_healthy
+            );
+            add(Tone::Bad, &text);
+        }
+    }
+
+    let outputs = if succeeded { outputs(ran) } else { Vec::new() };
+    if !outputs.is_empty() {
+        add(Tone::Plain, "");
+        add(Tone::Good, "Outputs:");
+        add(Tone::Plain, "");
+    }
+    for output in outputs {
+        if output.is_sensitive {
+            add(Tone::Plain, &format!("{} = <sensitive>", output.name));
+        } else {
+            add(Tone::Plain, &format!("{} = {}", output.name, output.value));
+        }
     }
     lines
 }

@@ -1,10 +1,12 @@
 //! Translates how the cloud treats each operation: its time, its rate limit, its retries, and what
 //! it conflicts with.
 
+use index_vec::IndexVec;
 use planground_lang::{Diagnostic, Value};
 use planground_planner::{Mode, Plan, Resource};
 use planground_sim::{
-    self as sim, Action, Behaviour, Bucket, Millis, Operation, OperationSettings, Work,
+    self as sim, Action, Behaviour, BehaviourId, Bucket, BucketId, CapacityId, ConflictKey,
+    LockKey, Millis, Operation, OperationId, OperationSettings, Work,
 };
 use rustc_hash::FxHashMap;
 
@@ -19,21 +21,20 @@ use crate::{Applied, AppliedBlock, Attributes, Rules, Selector, action_name, par
 #[derive(Default)]
 pub(super) struct Behaviours {
     /// One for each class of instances and each action.
-    pub behaviours: Vec<Behaviour>,
-    /// One for each operation.
-    pub operations: Vec<OperationSettings>,
-    pub buckets: Pools<Bucket>,
-    pub capacities: Pools<u32>,
+    pub behaviours: IndexVec<BehaviourId, Behaviour>,
+    pub operations: IndexVec<OperationId, OperationSettings>,
+    pub buckets: Pools<BucketId, Bucket>,
+    pub capacities: Pools<CapacityId, u32>,
     /// A warning about the first time in the configuration that could not be read.
     pub invalid_time: Option<Diagnostic>,
-    conflicts: Numbering,
-    locks: Numbering,
+    conflicts: Numbering<ConflictKey>,
+    locks: Numbering<LockKey>,
 }
 
 /// What all operations with the same action have in common within a class of instances.
 #[derive(Clone, Copy)]
 struct SharedRules<'a> {
-    behaviour: u32,
+    behaviour: BehaviourId,
     conflicts_on: Option<Applied<'a, Attributes>>,
     locks_on: Option<Applied<'a, Attributes>>,
     is_sleep: bool,
@@ -71,7 +72,7 @@ impl Behaviours {
         let capacity = rules.setting(|block| &block.capacity);
         let fail = rules.fail().filter(|fail| fail.nested.covers(action));
 
-        self.behaviours.push(Behaviour {
+        let behaviour = self.behaviours.push(Behaviour {
             latency: rules
                 .value(|block| block.time_of(action))
                 .unwrap_or_default(),
@@ -86,7 +87,7 @@ impl Behaviours {
 
         let takes_locks = !matches!(action, Action::Read | Action::Refresh);
         SharedRules {
-            behaviour: self.behaviours.len() as u32 - 1,
+            behaviour,
             conflicts_on: rules.setting(|block| &block.conflicts_on),
             locks_on: rules
                 .setting(|block| &block.locks_on)
@@ -111,16 +112,18 @@ impl Behaviours {
         });
         let timeout = object.and_then(|object| self.own_timeout(object, resource, operation));
 
-        let key_in = |numbering: &mut Numbering, setting: Option<Applied<'_, Attributes>>| {
-            numbering.key(setting?, &resource.provider, object, matching)
-        };
+        let provider = &resource.provider;
         self.operations.push(OperationSettings {
             not_before: None,
             behaviour: shared.behaviour,
             duration,
             timeout,
-            conflict: key_in(&mut self.conflicts, shared.conflicts_on),
-            lock: key_in(&mut self.locks, shared.locks_on),
+            conflict: shared
+                .conflicts_on
+                .and_then(|setting| self.conflicts.key(setting, provider, object, matching)),
+            lock: shared
+                .locks_on
+                .and_then(|setting| self.locks.key(setting, provider, object, matching)),
         });
     }
 
@@ -186,11 +189,11 @@ impl Behaviours {
 
 /// The number of the bucket from which this action on this resource takes its tokens.
 fn bucket(
-    buckets: &mut Pools<Bucket>,
+    buckets: &mut Pools<BucketId, Bucket>,
     applied: AppliedBlock<'_, RateLimitBlock>,
     resource: &Resource,
     action: Action,
-) -> u32 {
+) -> BucketId {
     let limit = applied.nested;
     let size = match limit.window.value {
         Some(window) => Bucket::Window {

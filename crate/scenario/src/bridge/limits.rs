@@ -2,21 +2,21 @@
 
 use std::rc::Rc;
 
+use index_vec::{IndexVec, index_vec};
 use planground_lang::budget::price;
 use planground_planner::Plan;
-use planground_sim::{self as sim, Action, OperationId, Work};
+use planground_sim::{self as sim, Action, InstanceId, LimitId, OperationId, Work};
 use rustc_hash::FxHashMap;
 
 use super::{Matching, Planned, Pool, attributes};
 use crate::Variant;
 use crate::file::LimitBlock;
 
-/// The limits of a variant. A block with `per` makes one for each value of its attributes. Both
-/// lists are in the same order.
+/// The limits of a variant. A block with `per` makes one for each value of its attributes.
 #[derive(Default)]
 pub(super) struct Limits {
-    pub for_simulator: Vec<sim::Limit>,
-    pub described: Vec<Pool<LimitBlock>>,
+    pub for_simulator: IndexVec<LimitId, sim::Limit>,
+    pub described: IndexVec<LimitId, Pool<LimitBlock>>,
 }
 
 impl Limits {
@@ -32,7 +32,7 @@ impl Limits {
             let instances = matching.select(planned, &block.header.selector, &block.header);
             let mut operations = Vec::with_capacity(instances.len());
             for instance in instances {
-                operations.extend(operations_of[instance as usize].all());
+                operations.extend(operations_of[instance].all());
             }
 
             if block.per.value.names().is_some() {
@@ -44,13 +44,12 @@ impl Limits {
         limits
     }
 
-    /// Returns the position of the new limit.
     fn add(
         &mut self,
         block: &Rc<LimitBlock>,
         part: Option<String>,
         operations: Vec<OperationId>,
-    ) -> usize {
+    ) -> LimitId {
         self.for_simulator.push(sim::Limit {
             parallelism: block.parallelism.value,
             operations,
@@ -58,8 +57,7 @@ impl Limits {
         self.described.push(Pool {
             block: block.clone(),
             part,
-        });
-        self.described.len() - 1
+        })
     }
 
     /// Adds a limit for each value that the operations' objects have for the block's `per`.
@@ -77,7 +75,7 @@ impl Limits {
         // side of running too few operations at once.
         let mut limit_of_key = FxHashMap::default();
         for operation in operations {
-            let object = attributes::object_of(plan, work.operations[operation as usize]);
+            let object = attributes::object_of(plan, work.operations[operation]);
             let key =
                 object.and_then(|object| attributes::key(object, names, matching, &block.header));
 
@@ -108,11 +106,11 @@ impl InstanceOperations {
     }
 }
 
-fn operations_of_instances(work: &Work) -> Vec<InstanceOperations> {
-    let mut by_instance = vec![InstanceOperations::default(); work.instances.len()];
+fn operations_of_instances(work: &Work) -> IndexVec<InstanceId, InstanceOperations> {
+    let mut by_instance = index_vec![InstanceOperations::default(); work.instances.len()];
 
-    for (id, operation) in (0..).zip(&work.operations) {
-        let of_instance = &mut by_instance[operation.instance as usize];
+    for (id, operation) in work.operations.iter_enumerated() {
+        let of_instance = &mut by_instance[operation.instance];
         match operation.action {
             Action::Delete => of_instance.destroy = Some(id),
             Action::Create | Action::Update | Action::Read => of_instance.apply = Some(id),

@@ -172,7 +172,7 @@ impl<'a> Bridge<'a> {
             buckets: behaviours.buckets.described,
             capacities: behaviours.capacities.described,
             rollouts: self.rollouts.described,
-            services: self.services.to_vec(),
+            services: self.services.iter().cloned().collect(),
             warnings,
             assignment: self.assignment,
             planned: self.planned,

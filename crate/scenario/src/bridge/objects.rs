@@ -1,9 +1,10 @@
 //! Translates the rules about which objects may exist: quotas, unique names, and objects that
 //! cannot be destroyed while they are in use.
 
+use index_vec::IndexVec;
 use planground_lang::Value;
 use planground_planner::Plan;
-use planground_sim::{Holding, InstanceId, ObjectSettings};
+use planground_sim::{Holding, InstanceId, ObjectSettings, QuotaId};
 use rustc_hash::FxHashMap;
 
 use super::Matching;
@@ -13,8 +14,8 @@ use crate::instances::Instances;
 
 pub(super) struct ObjectRules {
     /// One entry for each instance, or none at all if no rule applies to any.
-    pub settings: Vec<ObjectSettings>,
-    pub quotas: Pools<u32>,
+    pub settings: IndexVec<InstanceId, ObjectSettings>,
+    pub quotas: Pools<QuotaId, u32>,
 }
 
 impl ObjectRules {
@@ -22,7 +23,7 @@ impl ObjectRules {
         let mut quota_of = assignment.per_class(|rules| rules.setting(|block| &block.quota));
         let mut unique_of = assignment.per_class(|rules| rules.setting(|block| &block.unique));
 
-        let mut settings = Vec::new();
+        let mut settings = IndexVec::new();
         let mut quotas = Pools::default();
         let mut names = Numbering::default();
         for (instance, change) in plan.instances() {
@@ -35,7 +36,7 @@ impl ObjectRules {
             let mut name_of = |object| names.key(unique?, provider, object, matching);
 
             settings.resize(plan.changes.len(), ObjectSettings::default());
-            settings[instance as usize] = ObjectSettings {
+            settings[instance] = ObjectSettings {
                 quota: quota.and_then(|quota| quotas.sized_by(quota, provider)),
                 old_name: name_of(change.before.as_ref()),
                 new_name: name_of(plan.final_value_of(instance)),

@@ -1,8 +1,9 @@
 //! Puts into words why the simulator would not start a run, or gave up on one.
 
+use index_vec::IndexVec;
 use planground_lang::Diagnostic;
 use planground_planner::Plan;
-use planground_sim::{InstanceId, Obstacle, OperationId, Refusal, Stopped, Work};
+use planground_sim::{InstanceId, Obstacle, OperationId, Refusal, RolloutId, Stopped, Work};
 
 use super::Rollout;
 use crate::instances::Instances;
@@ -27,8 +28,12 @@ struct Explanation {
 
 impl Wording<'_> {
     /// The error for a variant whose operations could not all finish, in whatever order they ran.
-    pub fn refusal(&self, refusal: &Refusal, rollouts: &[Rollout]) -> Diagnostic {
-        let rollout = refusal.rollout.map(|rollout| &rollouts[rollout as usize]);
+    pub fn refusal(
+        &self,
+        refusal: &Refusal,
+        rollouts: &IndexVec<RolloutId, Rollout>,
+    ) -> Diagnostic {
+        let rollout = refusal.rollout.map(|rollout| &rollouts[rollout]);
         let summary = match (&refusal.obstacle, rollout) {
             (Obstacle::SelectedTwice { .. }, _) => "Instance in two rollouts".to_owned(),
             (_, Some(rollout)) => format!("The rollout of {} could get stuck", rollout.target),
@@ -41,7 +46,7 @@ impl Wording<'_> {
             .at(rollout.and_then(|rollout| rollout.block.header.span));
 
         if let Obstacle::SelectedTwice { other, .. } = refusal.obstacle
-            && let Some(span) = rollouts[other as usize].block.header.span
+            && let Some(span) = rollouts[other].block.header.span
         {
             error = error.related(span, "The other rollout is here.");
         }
@@ -53,13 +58,13 @@ impl Wording<'_> {
         error
     }
 
-    fn explain(&self, obstacle: &Obstacle, rollouts: &[Rollout]) -> Explanation {
+    fn explain(&self, obstacle: &Obstacle, rollouts: &IndexVec<RolloutId, Rollout>) -> Explanation {
         match *obstacle {
             Obstacle::SelectedTwice { instance, other } => Explanation {
                 detail: format!(
                     "{} is also selected by {}, and an instance can be in only one rollout.",
                     self.address(instance),
-                    rollouts[other as usize].block.header.title()
+                    rollouts[other].block.header.title()
                 ),
                 hint: "Remove one of the two. A variant's rollout replaces one in the \
                        configuration only if both have the same address.",
@@ -196,13 +201,13 @@ impl Wording<'_> {
 
     /// An operation's name in a sentence, such as "the create of acme_vm.web".
     fn operation(&self, operation: OperationId) -> String {
-        let operation = self.work.operations[operation as usize];
+        let operation = self.work.operations[operation];
         let address = self.address(operation.instance);
         format!("the {} of {address}", action_name(operation.action))
     }
 
     fn instance_of(&self, operation: OperationId) -> InstanceId {
-        self.work.operations[operation as usize].instance
+        self.work.operations[operation].instance
     }
 }
 

@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use index_vec::{Idx, IndexVec};
 use planground_lang::Value;
 use planground_planner::ProviderAddress;
 use rustc_hash::FxHashMap;
@@ -61,14 +62,21 @@ impl SharedBy {
 }
 
 /// Gives each distinct thing the next number, starting from zero.
-#[derive(Default)]
-pub(super) struct Numbering {
-    numbers: FxHashMap<SharedBy, u32>,
+pub(super) struct Numbering<Id> {
+    numbers: FxHashMap<SharedBy, Id>,
 }
 
-impl Numbering {
-    fn number(&mut self, shared: SharedBy) -> u32 {
-        let next = self.numbers.len() as u32;
+impl<Id> Default for Numbering<Id> {
+    fn default() -> Self {
+        Self {
+            numbers: FxHashMap::default(),
+        }
+    }
+}
+
+impl<Id: Idx> Numbering<Id> {
+    fn number(&mut self, shared: SharedBy) -> Id {
+        let next = Id::from_usize(self.numbers.len());
         *self.numbers.entry(shared).or_insert(next)
     }
 
@@ -80,7 +88,7 @@ impl Numbering {
         provider: &Rc<ProviderAddress>,
         object: Option<&Value>,
         matching: &Matching,
-    ) -> Option<u32> {
+    ) -> Option<Id> {
         let values = match &setting.value {
             Attributes::Off => return None,
             Attributes::Any => String::new(),
@@ -90,31 +98,30 @@ impl Numbering {
     }
 }
 
-/// The buckets, the capacities or the quotas of a variant. Both lists are in the order of their
-/// numbers.
-pub(super) struct Pools<Size> {
-    numbering: Numbering,
-    pub for_simulator: Vec<Size>,
-    pub described: Vec<Pool<SimulateBlock>>,
+/// The buckets, the capacities or the quotas of a variant.
+pub(super) struct Pools<Id: Idx, Size> {
+    numbering: Numbering<Id>,
+    pub for_simulator: IndexVec<Id, Size>,
+    pub described: IndexVec<Id, Pool<SimulateBlock>>,
 }
 
-impl<Size> Default for Pools<Size> {
+impl<Id: Idx, Size> Default for Pools<Id, Size> {
     fn default() -> Self {
         Self {
             numbering: Numbering::default(),
-            for_simulator: Vec::new(),
-            described: Vec::new(),
+            for_simulator: IndexVec::new(),
+            described: IndexVec::new(),
         }
     }
 }
 
-impl<Size> Pools<Size> {
+impl<Id: Idx, Size> Pools<Id, Size> {
     /// The number of a pool, which is added if it is new.
-    pub fn find_or_add(&mut self, shared: SharedBy, size: Size, block: &Rc<SimulateBlock>) -> u32 {
+    pub fn find_or_add(&mut self, shared: SharedBy, size: Size, block: &Rc<SimulateBlock>) -> Id {
         let part = (!shared.part.is_empty()).then(|| shared.part.clone());
 
         let number = self.numbering.number(shared);
-        if number as usize == self.described.len() {
+        if number == self.described.next_idx() {
             let block = block.clone();
             self.for_simulator.push(size);
             self.described.push(Pool { block, part });
@@ -123,13 +130,13 @@ impl<Size> Pools<Size> {
     }
 }
 
-impl Pools<u32> {
+impl<Id: Idx> Pools<Id, u32> {
     /// The number of the pool of a `capacity` or a `quota` setting.
     pub fn sized_by(
         &mut self,
         Applied { block, setting }: Applied<'_, Option<u32>>,
         provider: &Rc<ProviderAddress>,
-    ) -> Option<u32> {
+    ) -> Option<Id> {
         let shared = SharedBy::new(block, provider, String::new());
         Some(self.find_or_add(shared, setting.value?, block))
     }

@@ -4,9 +4,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use index_vec::IndexVec;
 use planground_lang::Diagnostic;
 use planground_planner::{Change, Target};
-use planground_sim::{self as sim, Action, InstanceId, OperationId, Simulation, Stopped};
+use planground_sim::{
+    self as sim, Action, BucketId, CapacityId, InstanceId, LimitId, OperationId, RolloutId,
+    ServiceId, Simulation, Stopped,
+};
 
 use super::obstacles::Wording;
 use super::{Planned, Pool, Ran, Rollout};
@@ -15,17 +19,16 @@ use crate::file::{LimitBlock, ServiceBlock, SimulateBlock};
 use crate::instances::Instances;
 use crate::{Refused, Rules, RunPhase, Status, Summary};
 
-/// A variant that is ready to run with any seed. Each list is numbered like the list of the same
-/// name in the simulator's input.
+/// A variant that is ready to run with any seed.
 pub struct Prepared {
     pub name: Rc<str>,
     pub planned: Rc<Planned>,
     pub simulation: Arc<Simulation>,
-    pub limits: Vec<Pool<LimitBlock>>,
-    pub buckets: Vec<Pool<SimulateBlock>>,
-    pub capacities: Vec<Pool<SimulateBlock>>,
-    pub rollouts: Vec<Rollout>,
-    pub services: Vec<Rc<ServiceBlock>>,
+    pub limits: IndexVec<LimitId, Pool<LimitBlock>>,
+    pub buckets: IndexVec<BucketId, Pool<SimulateBlock>>,
+    pub capacities: IndexVec<CapacityId, Pool<SimulateBlock>>,
+    pub rollouts: IndexVec<RolloutId, Rollout>,
+    pub services: IndexVec<ServiceId, Rc<ServiceBlock>>,
     /// Whether it shows an imported plan's real run.
     pub replays: bool,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -59,13 +62,13 @@ impl Prepared {
         } else {
             Status::Failed
         };
-        Summary::new(&self.name, status, &self.services, figures)
+        Summary::new(&self.name, status, &self.services.raw, figures)
     }
 
     /// The change that an operation belongs to, and what the operation does. Unlike the plan's own
     /// list of operations, this also knows the refreshes.
     pub fn operation(&self, operation: OperationId) -> (&Change, Action) {
-        let operation = self.simulation.graph().work().operations[operation as usize];
+        let operation = self.simulation.graph().work().operations[operation];
         let change = self.planned.plan.change_of(operation.instance);
         (change, operation.action)
     }
@@ -73,7 +76,7 @@ impl Prepared {
     /// The resource instance or module instance that a step of a rollout changes.
     pub fn member(&self, step: &sim::Step) -> Target {
         let address = self.planned.plan.address_of(step.member.start);
-        let rolled = &self.rollouts[step.rollout as usize].target;
+        let rolled = &self.rollouts[step.rollout].target;
 
         match rolled.resource {
             Some(_) => address.into(),

@@ -20,15 +20,15 @@ impl Ran {
     /// What exists once the run has ended, even if it failed.
     pub fn state_after(&self) -> State {
         let plan = &self.prepared.planned.plan;
-        plan.state_after(&|operation| self.ending(operation.0))
+        plan.state_after(&|operation| self.ending(OperationId::from_raw(operation.0)))
     }
 
     fn ending(&self, operation: OperationId) -> Ending {
         let trace = self.run.trace();
 
         // An operation that timed out before the cloud accepted it has left nothing behind.
-        let was_accepted = trace.accepted[operation as usize] != NEVER;
-        match trace.outcome[operation as usize] {
+        let was_accepted = trace.accepted[operation] != NEVER;
+        match trace.result[operation] {
             OperationResult::Completed => Ending::Completed,
             OperationResult::Skipped => Ending::Skipped,
             OperationResult::Failed(Failure::Timeout) if was_accepted => Ending::TimedOut,
@@ -48,5 +48,5 @@ pub fn planned_reason(plan: &Plan, reason: Reason) -> Option<planner::Reason> {
         | Reason::MovedOver(edge) => (plan.uses(), edge),
         _ => return None,
     };
-    graph.edge_weight(edge.into()).copied()
+    graph.edge_weight(edge.raw().into()).copied()
 }

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use index_vec::IndexVec;
 use planground_planner::{Address, Key, ModuleStep, Target};
-use planground_sim::{self as sim, InstanceId};
+use planground_sim::{self as sim, IdRange, InstanceId, RolloutId};
 
 use super::{Matching, Planned};
 use crate::file::RollingBlock;
@@ -18,11 +19,11 @@ pub struct Rollout {
     pub target: Target,
 }
 
-/// The rollouts of a variant. Both lists are in the same order.
+/// The rollouts of a variant.
 #[derive(Default)]
 pub(super) struct Rollouts {
-    pub for_simulator: Vec<sim::Rollout>,
-    pub described: Vec<Rollout>,
+    pub for_simulator: IndexVec<RolloutId, sim::Rollout>,
+    pub described: IndexVec<RolloutId, Rollout>,
 }
 
 impl Rollouts {
@@ -55,7 +56,7 @@ impl Rollouts {
         for of_rollout in instances.chunk_by(in_same_rollout) {
             let members = of_rollout
                 .chunk_by(in_same_member)
-                .map(|member| member[0]..member[member.len() - 1] + 1);
+                .map(|member| IdRange::inclusive(member[0], member[member.len() - 1]));
 
             self.for_simulator.push(sim::Rollout {
                 members: members.collect(),

@@ -1,8 +1,12 @@
 //! Translates a plan's instances, operations and dependencies into the simulator's [`Work`].
 
+use index_vec::Idx;
 use planground_lang::hash::fnv;
 use planground_planner::{self as planner, Change, Doom, EdgeKind, Mode, OperationKind, Plan};
-use planground_sim::{Action, Before, Condition, Edge, Instance, JOIN, Operation, Use, Work};
+use planground_sim::{
+    Action, Before, Condition, Edge, Instance, InstanceId, Operation, OperationId, ReasonId,
+    ResourceId, Use, UseNodeId, Work,
+};
 
 /// How much of the plan a variant needs. Finding which instance uses which is the expensive part.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,7 +37,7 @@ pub(super) fn work_of(plan: &Plan, extent: Extent) -> Work {
 
     // All values are known before the clock starts, so it is known which conditions will fail.
     for (operation, doom, _) in &plan.outcome().dooms {
-        work.operations[operation.0 as usize].failing = Some(match doom {
+        work.operations[OperationId::from_raw(operation.0)].failing = Some(match doom {
             Doom::Before => Condition::Precondition,
             Doom::After => Condition::Postcondition,
             Doom::Blocked => Condition::Blocked,
@@ -64,7 +68,7 @@ fn instance(change: &Change) -> Instance {
 
     Instance {
         hash,
-        resource: change.resource.0,
+        resource: ResourceId::from_raw(change.resource.0),
         before,
         create_before_destroy: change.create_before_destroy || change.deposed.is_some(),
     }
@@ -77,15 +81,15 @@ fn operation(operation: &planner::Operation) -> Operation {
         OperationKind::Delete => Action::Delete,
         OperationKind::Read => Action::Read,
     };
-    Operation::new(operation.change.0, action)
+    Operation::new(InstanceId::from_raw(operation.change.0), action)
 }
 
-fn order_edges(graph: &planner::Graph) -> Vec<Edge> {
+fn order_edges<Node: Idx>(graph: &planner::Graph) -> Vec<Edge<Node>> {
     let edges = graph.raw_edges().iter().enumerate();
     edges
         .map(|(position, edge)| Edge {
-            earlier: edge.source().index() as u32,
-            later: edge.target().index() as u32,
+            earlier: Node::from_usize(edge.source().index()),
+            later: Node::from_usize(edge.target().index()),
             reason: reason(position, edge.weight.kind),
         })
         .collect()
@@ -95,8 +99,8 @@ fn use_edges(graph: &planner::Graph) -> Vec<Use> {
     let edges = graph.raw_edges().iter().enumerate();
     edges
         .map(|(position, edge)| Use {
-            dependency: edge.source().index() as u32,
-            dependent: edge.target().index() as u32,
+            dependency: UseNodeId::new(edge.source().index()),
+            dependent: UseNodeId::new(edge.target().index()),
             reason: reason(position, edge.weight.kind),
             state_only: edge.weight.kind == EdgeKind::Stored,
         })
@@ -104,9 +108,9 @@ fn use_edges(graph: &planner::Graph) -> Vec<Use> {
 }
 
 /// The number that [`super::planned_reason`] later turns back into the planner's reason.
-fn reason(position: usize, kind: EdgeKind) -> u32 {
+fn reason(position: usize, kind: EdgeKind) -> Option<ReasonId> {
     match kind {
-        EdgeKind::Join => JOIN,
-        _ => position as u32,
+        EdgeKind::Join => None,
+        _ => Some(ReasonId::new(position)),
     }
 }

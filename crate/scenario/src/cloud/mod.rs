@@ -42,7 +42,8 @@ impl Cloud {
     /// Finds the rules of every instance, in time proportional to what the blocks select.
     pub fn assign(&self, plan: &Plan, index: &InstanceIndex) -> Assignment {
         let mut classes: IndexVec<ClassId, Rules> = IndexVec::new();
-        let mut class_of = vec![ClassId::new(0); plan.changes.len()];
+        let mut class_of: IndexVec<InstanceId, ClassId> =
+            index_vec![ClassId::new(0); plan.changes.len()];
 
         // At first, each type of each provider is one class, which has just its profile's rules.
         for group in &index.groups {
@@ -52,7 +53,7 @@ impl Cloud {
 
             let class = classes.push(Rules { blocks });
             for &instance in group {
-                class_of[instance as usize] = class;
+                class_of[instance] = class;
             }
         }
 
@@ -60,7 +61,7 @@ impl Cloud {
         for block in &self.blocks {
             let mut class_with_block = FxHashMap::default();
             for instance in index.select(plan, &block.header.selector) {
-                let class = &mut class_of[instance as usize];
+                let class = &mut class_of[instance];
                 *class = *class_with_block.entry(*class).or_insert_with(|| {
                     let weaker = &classes[*class].blocks;
                     let blocks = [block].into_iter().chain(weaker).cloned().collect();
@@ -86,13 +87,13 @@ index_vec::define_index_type! {
 /// The rules of every instance of a plan. A plan has far fewer classes than instances, so whatever
 /// follows from the rules is worked out once for each class.
 pub(crate) struct Assignment {
-    class_of: Vec<ClassId>,
+    class_of: IndexVec<InstanceId, ClassId>,
     classes: IndexVec<ClassId, Rules>,
 }
 
 impl Assignment {
     pub fn class(&self, instance: InstanceId) -> ClassId {
-        self.class_of[instance as usize]
+        self.class_of[instance]
     }
 
     pub fn rules(&self, instance: InstanceId) -> &Rules {

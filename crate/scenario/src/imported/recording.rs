@@ -1,6 +1,7 @@
 //! What an imported plan tells the simulator beyond its changes: how the plan was made, and the
 //! times of the real run.
 
+use index_vec::IndexVec;
 use planground_lang::Diagnostic;
 use planground_planner::{Action, Mode, Plan};
 use planground_sim::{
@@ -16,7 +17,7 @@ use crate::{Rules, Variant};
 /// What is known of the real plan and its apply.
 pub struct Recording {
     /// One for each of the plan's operations.
-    times: Vec<Time>,
+    times: IndexVec<OperationId, Time>,
     /// How many instances were paired with those that they use by their key alone.
     guessed_instances: usize,
     /// Whether the plan was made with `-destroy`.
@@ -61,7 +62,7 @@ impl Recording {
 
     /// It is `None` for a refresh, which is not one of the plan's operations.
     pub fn time(&self, operation: OperationId) -> Option<Time> {
-        self.times.get(operation as usize).copied()
+        self.times.get(operation).copied()
     }
 
     pub fn has_times(&self) -> bool {
@@ -107,14 +108,13 @@ impl Recording {
         settings.objects.clear();
         settings.holdings.clear();
 
-        let always_fails = settings.behaviours.len() as u32;
-        settings.behaviours.push(Behaviour {
+        let always_fails = settings.behaviours.push(Behaviour {
             fail_rate: 1.0,
             ..Behaviour::default()
         });
 
-        for (index, operation) in settings.operations.iter_mut().enumerate() {
-            let time = self.times.get(index).copied().unwrap_or_default();
+        for (id, operation) in settings.operations.iter_mut_enumerated() {
+            let time = self.times.get(id).copied().unwrap_or_default();
             *operation = OperationSettings {
                 behaviour: if time.failed {
                     always_fails

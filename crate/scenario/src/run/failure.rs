@@ -14,12 +14,13 @@ impl Ran {
     /// belong to no operation.
     pub fn errors(&self) -> Vec<Diagnostic> {
         let trace = self.run.trace();
-        let mut failed: Vec<OperationId> = (0..)
-            .zip(&trace.outcome)
+        let mut failed: Vec<OperationId> = trace
+            .result
+            .iter_enumerated()
             .filter(|(_, result)| matches!(result, OperationResult::Failed(_)))
             .map(|(operation, _)| operation)
             .collect();
-        failed.sort_by_key(|operation| trace.ended[*operation as usize]);
+        failed.sort_by_key(|operation| trace.ended[*operation]);
 
         let of_operations = failed.into_iter().filter_map(|id| self.failure(id));
         let others = self.prepared.planned.errors_without_operation().cloned();
@@ -28,11 +29,11 @@ impl Ran {
 
     /// The error of an operation, or `None` if it did not fail.
     pub fn failure(&self, id: OperationId) -> Option<Diagnostic> {
-        let OperationResult::Failed(failure) = self.run.trace().outcome[id as usize] else {
+        let OperationResult::Failed(failure) = self.run.trace().result[id] else {
             return None;
         };
 
-        let operation = self.run.simulation().graph().work().operations[id as usize];
+        let operation = self.run.simulation().graph().work().operations[id];
         let failed = FailedOperation {
             ran: self,
             id,
@@ -128,7 +129,7 @@ impl FailedOperation<'_> {
         let outcome = self.ran.prepared.planned.plan.outcome();
         let position = outcome
             .dooms
-            .binary_search_by_key(&self.id, |(operation, ..)| operation.0)
+            .binary_search_by_key(&self.id.raw(), |(operation, ..)| operation.0)
             .ok()?;
 
         let (_, _, error) = outcome.dooms[position];
@@ -168,15 +169,15 @@ impl FailedOperation<'_> {
     }
 
     fn timeout(&self) -> Explanation<'_> {
-        let (run, index) = (&self.ran.run, self.id as usize);
-        let waited = format_duration(run.trace().ended[index] - run.trace().started[index]);
-        let state = match run.trace().accepted[index] {
+        let (run, id) = (&self.ran.run, self.id);
+        let waited = format_duration(run.trace().ended[id] - run.trace().started[id]);
+        let state = match run.trace().accepted[id] {
             NEVER => "still waiting for its turn",
             _ => "not finished",
         };
 
         // A timeout from the resource's own `timeouts` block has no setting behind it.
-        let setting = match run.simulation().settings().operations[index].timeout {
+        let setting = match run.simulation().settings().operations[id].timeout {
             Some(_) => None,
             None => self.rules.timeout(self.operation.action),
         };
@@ -277,15 +278,14 @@ impl FailedOperation<'_> {
     /// One of the instances that had the object's id at the moment when its destroy failed.
     fn holder(&self) -> Option<InstanceId> {
         let (plan, trace) = (&self.ran.prepared.planned.plan, self.ran.run.trace());
-        let failed_at = trace.ended[self.id as usize];
+        let failed_at = trace.ended[self.id];
 
         // A holder lets go of the id when its own object is destroyed or updated.
         let has_let_go = |holder: InstanceId| {
             let change = plan.change_of(holder);
             change.delete.or(change.apply).is_some_and(|operation| {
-                let index = operation.0 as usize;
-                trace.outcome[index] == OperationResult::Completed
-                    && trace.ended[index] <= failed_at
+                let id = OperationId::from_raw(operation.0);
+                trace.result[id] == OperationResult::Completed && trace.ended[id] <= failed_at
             })
         };
 

@@ -124,7 +124,7 @@ impl Scenario {
 
         let (summary, mut diagnostics) = match &result {
             Ok(Ran { prepared, run }) => {
-                (prepared.summary(run.summary()), prepared.warnings.clone())
+                (prepared.summary(run.figures()), prepared.warnings.clone())
             }
             Err(refused) => (
                 Summary::refused(&variant.name, &self.written.services),

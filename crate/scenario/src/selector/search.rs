@@ -46,7 +46,7 @@ impl InstanceIndex {
     pub fn select(&self, plan: &Plan, selector: &Selector) -> Vec<InstanceId> {
         if let Selector::Address(target) = selector {
             let positions = ranges_under(&plan.changes, target).into_iter().flatten();
-            return positions.map(|position| position as InstanceId).collect();
+            return positions.map(InstanceId::new).collect();
         }
 
         let mut instances = Vec::new();

@@ -1,52 +1,39 @@
-//! What the analysis of a run returns.
+//! The types in which the analysis of a run gives its answers.
 
-use crate::{InstanceId, Millis, OperationId, Reason, StepId};
+use crate::{InstanceId, LimitId, Millis, OperationId, Reason, StepId};
 
 /// What an operation is doing or waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// Of all that it depends on, this operation ends last.
+    /// It waits for its dependencies, of which `operation` is the last to end.
     Dependency {
         operation: OperationId,
         reason: Reason,
     },
-    /// The object that this operation created or restarted is not healthy yet.
-    WarmingUp {
-        operation: OperationId,
-    },
-    /// This step, its own or one that it depends on, has no place yet. `after` is the step whose
-    /// closing frees one.
-    Step {
-        step: StepId,
-        after: Option<StepId>,
-    },
+    /// The object that `operation` created or restarted is not healthy yet.
+    WarmingUp { operation: OperationId },
+    /// Its own step, or one that it depends on, has no room to open yet. `after` is the step whose
+    /// closing makes room.
+    Step { step: StepId, after: Option<StepId> },
     /// It is held back until [`crate::OperationSettings::not_before`]. This counts as waiting for a
     /// dependency.
     Recorded,
     /// Every global slot is taken.
     Slot,
-    /// This one of [`crate::Settings::limits`] is full.
-    Limit {
-        limit: u32,
-    },
-    /// It holds its slots and queues for the provider's lock.
+    /// Every slot of this limit is taken.
+    Limit { limit: LimitId },
+    /// It holds its slots, and queues for the provider's lock.
     Lock,
-    /// It holds its slots and sleeps after attempt number `attempt`, which was throttled or else
-    /// met a conflict.
-    Backoff {
-        attempt: u32,
-        throttled: bool,
-    },
+    /// It holds its slots, and waits to retry after an attempt that either was throttled or
+    /// conflicted with another operation. Attempts are counted from 1.
+    Backoff { attempt: u32, throttled: bool },
+    /// The cloud is working on it.
     Working,
-    /// It never starts, because this operation failed. If `halted`, that stopped a rollout which it
-    /// needs.
-    Skipped {
-        failed: OperationId,
-        halted: bool,
-    },
+    /// It never starts. The fields are those of a [`crate::Blame`].
+    Skipped { failed: OperationId, halted: bool },
 }
 
-/// A stretch of an operation's time with one cause.
+/// A stretch of an operation's time that has one cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Segment {
     pub from: Millis,
@@ -58,39 +45,22 @@ pub struct Segment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CriticalLink {
     pub operation: OperationId,
-    /// What made it wait for the link before it. `None` for the first.
+    /// What made it wait for the operation before it on the path. The first has no cause.
     pub cause: Option<Cause>,
 }
 
-/// Time by cause.
+/// Time, added up by [`Cause`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct TimeSpent {
     pub working: Millis,
     pub dependency: Millis,
     pub warming_up: Millis,
-    /// Waiting for a step to open.
+    /// The time spent waiting for a step to open.
     pub rollout: Millis,
     pub slot: Millis,
     pub limit: Millis,
     pub lock: Millis,
     pub backoff: Millis,
-}
-
-/// A value from this moment until the next point. Tokens change linearly between points instead.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Point {
-    pub at: Millis,
-    pub value: f64,
-}
-
-/// How many objects one instance has from this moment on. A replacement that creates first has two
-/// for a while.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ObjectPoint {
-    pub at: Millis,
-    pub instance: InstanceId,
-    pub healthy: u8,
-    pub objects: u8,
 }
 
 impl TimeSpent {
@@ -105,18 +75,39 @@ impl TimeSpent {
             + self.backoff
     }
 
-    pub(super) fn add(&mut self, segment: Segment) {
-        *match segment.cause {
-            Cause::Dependency { .. } | Cause::Recorded | Cause::Skipped { .. } => {
-                &mut self.dependency
-            }
-            Cause::WarmingUp { .. } => &mut self.warming_up,
-            Cause::Step { .. } => &mut self.rollout,
-            Cause::Slot => &mut self.slot,
-            Cause::Limit { .. } => &mut self.limit,
-            Cause::Lock => &mut self.lock,
-            Cause::Backoff { .. } => &mut self.backoff,
-            Cause::Working => &mut self.working,
-        } += segment.to - segment.from;
+    pub(super) fn add(&mut self, segments: Vec<Segment>) {
+        for segment in segments {
+            let share = match segment.cause {
+                Cause::Dependency { .. } | Cause::Recorded | Cause::Skipped { .. } => {
+                    &mut self.dependency
+                }
+                Cause::WarmingUp { .. } => &mut self.warming_up,
+                Cause::Step { .. } => &mut self.rollout,
+                Cause::Slot => &mut self.slot,
+                Cause::Limit { .. } => &mut self.limit,
+                Cause::Lock => &mut self.lock,
+                Cause::Backoff { .. } => &mut self.backoff,
+                Cause::Working => &mut self.working,
+            };
+            *share += segment.to - segment.from;
+        }
     }
+}
+
+/// A point of a chart. The value holds until the next point, except that the tokens of a rate limit
+/// change linearly between points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub at: Millis,
+    pub value: f64,
+}
+
+/// How many objects one instance has from this moment on. A replacement that creates first has two
+/// for a while.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ObjectPoint {
+    pub at: Millis,
+    pub instance: InstanceId,
+    pub healthy: u8,
+    pub objects: u8,
 }

@@ -1,127 +1,147 @@
-//! The chain of operations that ended last.
+//! Finds the critical path: the chain of operations, each waiting for the one before it, that
+//! decided how long the run took.
 
-use super::index::Origin;
 use super::{Cause, CriticalLink, Run, TimeSpent};
-use crate::{EventKind, Node, OperationId};
+use crate::{ApplyNode, EventId, EventKind, OperationId};
+
+/// The operation that allowed another to go on, and what the other had been waiting for.
+#[derive(Clone, Copy)]
+struct Predecessor {
+    operation: OperationId,
+    cause: Cause,
+}
 
 impl Run {
-    /// The chain that ended last, from first to last, through dependencies, slots, limits, locks
+    /// The critical path from first to last. It leads through dependencies, slots, limits, locks
     /// and steps.
     pub fn critical_path(&self) -> Vec<CriticalLink> {
         let mut path = Vec::new();
         let mut next = self.last_to_end();
         while let Some(operation) = next {
-            let before = self
-                .let_in_by(operation)
-                .or_else(|| self.made_ready_by(operation));
+            let predecessor = self
+                .made_room_for(operation)
+                .or_else(|| self.made_ready(operation));
             path.push(CriticalLink {
                 operation,
-                cause: before.map(|(_, cause)| cause),
+                cause: predecessor.map(|predecessor| predecessor.cause),
             });
-            next = before.map(|(earlier, _)| earlier);
+            next = predecessor.map(|predecessor| predecessor.operation);
         }
+
         path.reverse();
         path
     }
 
-    /// Where the time went, back from the last operation through whatever made each one ready. A
-    /// wait for a slot, a limit or a lock counts as that wait, not as the work of its holders, and
-    /// `rollout` is the pauses. It adds up to the duration.
+    /// Divides the duration of the run among its causes.
+    ///
+    /// This goes back from the last operation through whatever made each one ready. A wait for a
+    /// slot, a limit or a lock counts as that wait, and not as the work of the operations that held
+    /// it. `rollout` holds the pauses.
     pub fn critical_time(&self) -> TimeSpent {
-        let earlier =
-            |&operation: &OperationId| self.made_ready_by(operation).map(|(earlier, _)| earlier);
+        let trace = &self.trace;
+        let earlier = |&operation: &OperationId| Some(self.made_ready(operation)?.operation);
         let chain: Vec<OperationId> = std::iter::successors(self.last_to_end(), earlier).collect();
-        let mut spent = self.time_from_ready(&chain);
+
+        let mut spent = self.time_since_ready(&chain);
         for &operation in &chain {
-            let origin = self.index().origins[operation as usize];
-            let released = origin.map_or(0, |origin| self.trace.passed[origin.node as usize]);
-            spent.dependency += self.trace.ready[operation as usize] - released;
-            if let Some((earlier, cause)) = self.made_ready_by(operation) {
-                let pause = if let Cause::Step { step, .. } = cause {
-                    self.simulation.rollout_of(step).pause
-                } else {
-                    0
+            // An operation becomes ready later than its links allow only because of `not_before`.
+            let origin = self.index().origin(operation);
+            let released = origin.map_or(0, |origin| trace.passed[origin.node]);
+            spent.dependency += trace.ready[operation] - released;
+
+            // Only pauses and warming up come between the end of one and the release of the next.
+            if let Some(predecessor) = self.made_ready(operation) {
+                let pause = match predecessor.cause {
+                    Cause::Step { step, .. } => self.simulation.rollout_of(step).pause,
+                    _ => 0,
                 };
                 spent.rollout += pause;
-                spent.warming_up += released - self.trace.ended[earlier as usize] - pause;
+                spent.warming_up += released - trace.ended[predecessor.operation] - pause;
             }
         }
         spent
     }
 
     fn last_to_end(&self) -> Option<OperationId> {
-        self.last_end_before(self.trace.events.len() as u32, &|_| true)
+        self.last_to_end_before(self.trace.events.next_idx(), &|_| true)
     }
 
-    fn last_end_before(
+    /// Of the operations that are `wanted`, the last one that ended before an event.
+    fn last_to_end_before(
         &self,
-        position: u32,
-        test: &dyn Fn(OperationId) -> bool,
+        event: EventId,
+        wanted: &dyn Fn(OperationId) -> bool,
     ) -> Option<OperationId> {
-        self.trace.events[..position as usize]
-            .iter()
-            .rev()
-            .find_map(|event| match event.kind {
-                EventKind::Ended(operation) if test(operation) => Some(operation),
-                _ => None,
-            })
+        let mut latest_first = self.trace.events[..event].iter().rev();
+        latest_first.find_map(|event| match event.kind {
+            EventKind::Ended(operation) if wanted(operation) => Some(operation),
+            _ => None,
+        })
     }
 
     /// The operation whose end gave this one the lock or the slot that it had waited for.
-    fn let_in_by(&self, operation: OperationId) -> Option<(OperationId, Cause)> {
-        let (ready, started) = (
-            self.trace.ready[operation as usize],
-            self.trace.started[operation as usize],
-        );
-        let events = &self.index().events[operation];
-        if let [_, first_attempt, _, ..] = *events
+    fn made_room_for(&self, operation: OperationId) -> Option<Predecessor> {
+        let started = self.trace.started[operation];
+        let events = &self.index().events;
+
+        // An operation that had the lock has an attempt between its start and its end.
+        if let [_start, first_attempt, _, ..] = events[operation]
             && self.first_attempt(operation) > started
         {
-            let lock = |id: OperationId| self.simulation.settings_of(id).lock;
-            let held = |id| lock(id) == lock(operation) && self.index().events[id].len() > 2;
-            return Some((self.last_end_before(first_attempt, &held)?, Cause::Lock));
+            let lock = |operation| self.simulation.settings_of(operation).lock;
+            let had_lock = |other| lock(other) == lock(operation) && events[other].len() > 2;
+            return Some(Predecessor {
+                operation: self.last_to_end_before(first_attempt, &had_lock)?,
+                cause: Cause::Lock,
+            });
         }
-        if started == ready {
+        if started == self.trace.ready[operation] {
             return None;
         }
-        let (cause, _) = self.queued_for(operation, started - 1);
-        let frees = |id| {
-            if let Cause::Limit { limit } = cause {
-                self.is_under(id, limit)
-            } else {
-                true
-            }
+
+        let cause = self.wait_in_queue(operation, started - 1).cause;
+        let freed_slot = |other| match cause {
+            Cause::Limit { limit } => self.is_under_limit(other, limit),
+            _ => true,
         };
-        Some((self.last_end_before(events[0], &frees)?, cause))
+        Some(Predecessor {
+            operation: self.last_to_end_before(events[operation][0], &freed_slot)?,
+            cause,
+        })
     }
 
-    fn made_ready_by(&self, operation: OperationId) -> Option<(OperationId, Cause)> {
+    /// The operation that was the last of all that this one had to wait for before it was ready.
+    fn made_ready(&self, operation: OperationId) -> Option<Predecessor> {
         let (graph, index) = (self.graph(), self.index());
-        let mut origin = index.origins[operation as usize]?;
-        let mut through_step = None;
-        if let Node::Open(step) = graph.nodes()[origin.node as usize] {
-            let after = index.opened_after[step as usize];
-            let first = graph.layout.open(graph.steps.schedule(step).steps.start);
-            origin =
-                index.origins[after.map_or(first, |after| graph.layout.close(after)) as usize]?;
-            through_step = after.map(|_| Cause::Step { step, after });
+        let mut origin = index.origin(operation)?;
+
+        // A step opens when another one closes, or else when the rollout's first step can open.
+        let mut wait_for_step = None;
+        if let ApplyNode::Open(step) = graph.nodes()[origin.node] {
+            let after = index.opened_after[step];
+            origin = index.origin(match after {
+                Some(after) => graph.steps.close_node(after),
+                None => graph.steps.open_node(graph.steps.first_of_rollout(step)),
+            })?;
+            wait_for_step = after.map(|_| Cause::Step { step, after });
         }
-        let Origin { node, reason } = origin;
-        let (earlier, cause) = match graph.nodes()[node as usize] {
-            Node::Healthy(id)
-                if self.trace.healthy[id as usize] > self.trace.ended[id as usize] =>
-            {
-                (id, Cause::WarmingUp { operation: id })
-            }
-            Node::Operation(id) | Node::Healthy(id) => (
-                id,
-                Cause::Dependency {
-                    operation: id,
-                    reason,
-                },
+
+        let (operation, has_warmed_up) = match graph.nodes()[origin.node] {
+            ApplyNode::Operation(earlier) => (earlier, false),
+            ApplyNode::Healthy(earlier) => (
+                earlier,
+                self.trace.healthy[earlier] > self.trace.ended[earlier],
             ),
             _ => return None,
         };
-        Some((earlier, through_step.unwrap_or(cause)))
+        let cause = match wait_for_step {
+            Some(cause) => cause,
+            None if has_warmed_up => Cause::WarmingUp { operation },
+            None => Cause::Dependency {
+                operation,
+                reason: origin.reason,
+            },
+        };
+        Some(Predecessor { operation, cause })
     }
 }

@@ -1,8 +1,11 @@
-//! Answers derived from a trace, on demand.
+//! Answers questions about a finished run, such as why an operation waited.
+//!
+//! The scheduler only records what happened. Every explanation is derived from that trace when it
+//! is asked for, so a run that nobody looks at does not pay for it.
 
 mod answers;
 mod critical;
-mod fullness;
+mod full_limits;
 mod index;
 mod series;
 mod waits;
@@ -10,29 +13,29 @@ mod waits;
 use std::sync::{Arc, OnceLock};
 
 pub use answers::{Cause, CriticalLink, ObjectPoint, Point, Segment, TimeSpent};
-use index::Index;
+use index::TraceIndex;
 
 use crate::scheduler::Chains;
-use crate::{Bound, Figures, Graph, Simulation, Stopped, Trace};
+use crate::{ApplyNode, Bound, Figures, Graph, Link, NodeId, Simulation, StepMode, Stopped, Trace};
 
 /// One finished run.
 #[derive(Debug)]
 pub struct Run {
     simulation: Arc<Simulation>,
     seed: u64,
-    summary: Figures,
+    figures: Figures,
     trace: Trace,
-    index: OnceLock<Index>,
+    index: OnceLock<TraceIndex>,
 }
 
 impl Simulation {
     /// Runs, and keeps the trace for the questions that a [`Run`] answers.
     pub fn run(self: &Arc<Self>, seed: u64) -> Result<Run, Stopped> {
-        let (summary, trace) = self.trace(seed)?;
+        let (figures, trace) = self.trace(seed)?;
         Ok(Run {
             simulation: Arc::clone(self),
             seed,
-            summary,
+            figures,
             trace,
             index: OnceLock::new(),
         })
@@ -44,8 +47,8 @@ impl Run {
         &self.simulation
     }
 
-    pub fn summary(&self) -> &Figures {
-        &self.summary
+    pub fn figures(&self) -> &Figures {
+        &self.figures
     }
 
     pub fn trace(&self) -> &Trace {
@@ -56,18 +59,35 @@ impl Run {
     pub fn bound(&self) -> Bound {
         let durations = self.simulation.durations(self.seed);
         let chains = Chains::new(&self.simulation, &durations);
-        match chains.lower_bound().1 {
-            Bound::Chain(_) => Bound::Chain(chains.longest()),
-            bound => bound,
-        }
+        let bottleneck = chains.lower_bound().bottleneck;
+        bottleneck.unwrap_or_else(|| Bound::Chain(chains.longest()))
+    }
+
+    /// The links of the graph that counted in this run. The graph has links for both ways of
+    /// replacing a member, and each step took only one of them.
+    pub fn links_in_effect(&self) -> impl Iterator<Item = &Link> {
+        let graph = self.graph();
+        let surged = move |operation| {
+            let step = graph.step_of(operation);
+            step.is_some_and(|step| self.trace.steps[step].mode == Some(StepMode::Surge))
+        };
+        let counted = move |node: NodeId| match graph.nodes()[node] {
+            ApplyNode::IfSurge(operation) => surged(operation),
+            ApplyNode::IfUnavailable(operation) => !surged(operation),
+            _ => true,
+        };
+        graph
+            .links()
+            .iter()
+            .filter(move |link| counted(link.earlier) && counted(link.later))
     }
 
     fn graph(&self) -> &Graph {
         self.simulation.graph()
     }
 
-    fn index(&self) -> &Index {
+    fn index(&self) -> &TraceIndex {
         self.index
-            .get_or_init(|| Index::new(&self.simulation, &self.trace))
+            .get_or_init(|| TraceIndex::new(&self.simulation, &self.trace))
     }
 }

@@ -1,164 +1,197 @@
-//! Figures over time, for charts.
+//! Turns a trace into values over time, for charts.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use index_vec::{IndexVec, index_vec};
+
 use super::{ObjectPoint, Point, Run};
-use crate::scheduler::{Shift, Tokens};
-use crate::{Bucket, EventKind, HealthPoint, InstanceId, Millis, NEVER, OperationId};
+use crate::scheduler::{HealthChange, Tokens};
+use crate::{
+    Bucket, BucketId, EventKind, HealthPoint, InstanceId, LimitId, Millis, NEVER, OperationId,
+    ServiceId,
+};
+
+/// A moment at which slots are taken, or given back if the count is negative.
+#[derive(Clone, Copy)]
+struct SlotChange {
+    at: Millis,
+    taken: i32,
+}
+
+/// A moment at which the objects of an instance change.
+struct ObjectChange {
+    at: Millis,
+    instance: InstanceId,
+    change: HealthChange,
+}
 
 impl Run {
-    /// For each operation, the lowest global slot that was free when it started.
-    pub fn slot_rows(&self) -> Vec<Option<u32>> {
-        let mut rows = vec![None; self.trace.started.len()];
-        let mut free = BinaryHeap::new();
-        let mut unused = 0..;
+    /// For each operation that started, the number of the lowest global slot that was free then. A
+    /// timeline draws the operation in that row.
+    pub fn slot_rows(&self) -> IndexVec<OperationId, Option<u32>> {
+        let mut rows: IndexVec<OperationId, Option<u32>> = index_vec![None; self.trace.ended.len()];
+        let mut freed = BinaryHeap::new();
+        let mut never_used = 0..;
+
         for event in &self.trace.events {
             match event.kind {
-                EventKind::Started(id) => {
-                    rows[id as usize] = free.pop().map(|Reverse(row)| row).or_else(|| unused.next())
+                EventKind::Started(operation) => {
+                    let lowest_freed = freed.pop().map(|Reverse(row)| row);
+                    rows[operation] = lowest_freed.or_else(|| never_used.next());
                 }
-                EventKind::Ended(id) => free.extend(rows[id as usize].map(Reverse)),
+                EventKind::Ended(operation) => freed.extend(rows[operation].map(Reverse)),
                 _ => {}
             }
         }
         rows
     }
 
-    /// Global slots held.
+    /// How many global slots are held.
     pub fn in_flight(&self) -> Vec<Point> {
-        self.slots_held(0..self.trace.started.len() as OperationId)
+        self.slots_held(self.graph().operation_ids())
     }
 
-    /// Slots held of one limit.
-    pub fn limit_use(&self, limit: u32) -> Vec<Point> {
-        self.slots_held(
-            self.simulation.settings().limits[limit as usize]
-                .operations
-                .iter()
-                .copied(),
-        )
+    /// How many slots of one limit are held.
+    pub fn limit_use(&self, limit: LimitId) -> Vec<Point> {
+        let operations = &self.simulation.settings().limits[limit].operations;
+        self.slots_held(operations.iter().copied())
     }
 
     fn slots_held(&self, operations: impl Iterator<Item = OperationId>) -> Vec<Point> {
-        let spans = operations.map(|id| {
-            [
-                (self.trace.started[id as usize], 1),
-                (self.trace.ended[id as usize], -1),
-            ]
-        });
-        let mut changes: Vec<(Millis, i32)> =
-            spans.flatten().filter(|&(at, _)| at != NEVER).collect();
-        changes.push((0, 0));
-        changes.sort_unstable();
-        let mut held = 0;
-        let after = |instant: &[(Millis, i32)]| {
-            held += instant.iter().map(|&(_, change)| change).sum::<i32>();
-            Point {
-                at: instant[0].0,
-                value: f64::from(held),
+        let change = |at, taken| SlotChange { at, taken };
+        let mut changes = vec![change(0, 0)];
+        for operation in operations {
+            if self.trace.started[operation] != NEVER {
+                changes.push(change(self.trace.started[operation], 1));
+                changes.push(change(self.trace.ended[operation], -1));
             }
-        };
-        let mut points: Vec<Point> = changes.chunk_by(|a, b| a.0 == b.0).map(after).collect();
+        }
+        changes.sort_unstable_by_key(|change| change.at);
+
+        let mut points = Vec::new();
+        let mut held = 0;
+        for simultaneous in changes.chunk_by(|first, second| first.at == second.at) {
+            held += simultaneous.iter().map(|change| change.taken).sum::<i32>();
+            points.push(Point {
+                at: simultaneous[0].at,
+                value: f64::from(held),
+            });
+        }
         points.dedup_by_key(|point| point.value);
         points
     }
 
-    /// Tokens left in one bucket, as the corners of a line that lasts until the run has settled.
-    pub fn tokens(&self, bucket: u32) -> Vec<Point> {
-        let kind = self.simulation.settings().buckets[bucket as usize];
-        let takes = self
-            .trace
-            .events
-            .iter()
-            .filter_map(|event| match event.kind {
-                EventKind::Accepted(id) | EventKind::Conflicted(id) | EventKind::Rejected(id) => {
-                    (self.simulation.behaviour(id).bucket == Some(bucket)).then_some(event.at)
+    /// The tokens that are left in a bucket, as the corners of a line that lasts until the run has
+    /// settled.
+    pub fn tokens(&self, id: BucketId) -> Vec<Point> {
+        let bucket = self.simulation.settings().buckets[id];
+        let takes = self.moments_of_taking(id);
+        let simultaneous_takes = takes
+            .chunk_by(|first, second| first == second)
+            .map(|moments| (moments[0], moments.len()));
+
+        let point = |at, value| Point { at, value };
+        let mut tokens = Tokens::new(bucket);
+        let size = tokens.size();
+        let mut points = vec![point(0, size)];
+        for (at, count) in simultaneous_takes.chain([(self.figures.settled, 0)]) {
+            // The line has a corner where the bucket has become full since the last take.
+            let previous_level = points[points.len() - 1].value;
+            let full_at = tokens.refills_to(size);
+            if previous_level < size && full_at <= at {
+                if let Bucket::Window { .. } = bucket {
+                    points.push(point(full_at, previous_level));
                 }
-                _ => None,
-            });
-        let takes: Vec<Millis> = takes.collect();
-        let mut tokens = Tokens::new(kind);
-        let mut points = vec![Point {
-            at: 0,
-            value: tokens.size(),
-        }];
-        let instants = takes
-            .chunk_by(|a, b| a == b)
-            .map(|instant| (instant[0], instant.len()));
-        for (at, count) in instants.chain([(self.summary.settled, 0)]) {
-            let (last, full) = (points[points.len() - 1], tokens.time_of(tokens.size()));
-            if last.value < tokens.size() && full <= at {
-                if matches!(kind, Bucket::Window { .. }) {
-                    points.push(Point { at: full, ..last });
-                }
-                points.push(Point {
-                    at: full,
-                    value: tokens.size(),
-                });
+                points.push(point(full_at, size));
             }
-            points.push(Point {
-                at,
-                value: tokens.left(at).max(0.0),
-            });
-            (0..count).for_each(|_| _ = tokens.take(at));
-            points.push(Point {
-                at,
-                value: tokens.left(at).max(0.0),
-            });
+
+            points.push(point(at, tokens.level(at).max(0.0)));
+            for _ in 0..count {
+                tokens.take(at);
+            }
+            points.push(point(at, tokens.level(at).max(0.0)));
         }
         points.dedup();
         points
     }
 
-    /// A service's members after the first instant, and after each in which they change.
-    pub fn health(&self, service: u32) -> Vec<HealthPoint> {
-        let members = &self.simulation.settings().services[service as usize].members;
-        let mut last = HealthPoint::at_first(self.graph(), members);
-        let mut points = Vec::new();
-        for (at, instance, shift) in self.shifts() {
-            if self.simulation.services_of[instance].contains(&service) {
-                points.extend((at > last.at).then_some(last));
-                last = last.shifted(at, shift);
+    /// The moment of each attempt that took a token from a bucket.
+    fn moments_of_taking(&self, bucket: BucketId) -> Vec<Millis> {
+        let events = self.trace.events.iter();
+        let takes = events.filter(|event| match event.kind {
+            EventKind::Accepted(operation)
+            | EventKind::Conflicted(operation)
+            | EventKind::Rejected(operation) => {
+                self.simulation.behaviour(operation).bucket == Some(bucket)
             }
+            _ => false,
+        });
+        takes.map(|event| event.at).collect()
+    }
+
+    /// A service's objects at the end of the first millisecond, and of each in which they change.
+    pub fn health(&self, service: ServiceId) -> Vec<HealthPoint> {
+        let members = &self.simulation.settings().services[service].members;
+        let mut latest = HealthPoint::initial(self.graph(), members);
+        let mut points = Vec::new();
+
+        for event in self.object_changes() {
+            if !self.simulation.services_of[event.instance].contains(&service) {
+                continue;
+            }
+            if event.at > latest.at {
+                points.push(latest);
+            }
+            latest = latest.after(event.at, event.change);
         }
-        points.push(last);
+
+        points.push(latest);
         points.dedup_by_key(|point| (point.healthy, point.objects));
         points
     }
 
     /// Every change to the objects of any instance, in the order in which they happened. Until its
-    /// first, an instance is as [`crate::Instance::before`] says.
+    /// first change, an instance is as [`crate::Instance::before`] says.
     pub fn objects(&self) -> Vec<ObjectPoint> {
-        let instances = 0..self.graph().work().instances.len() as InstanceId;
-        let mut counts: Vec<HealthPoint> = instances
-            .map(|id| HealthPoint::at_first(self.graph(), &[id]))
+        let instances = self.graph().work().instances.indices();
+        let mut counts: IndexVec<InstanceId, HealthPoint> = instances
+            .map(|instance| HealthPoint::initial(self.graph(), &[instance]))
             .collect();
-        let point = |(at, instance, shift): (Millis, InstanceId, Shift)| {
-            let count = &mut counts[instance as usize];
-            *count = count.shifted(at, shift);
+
+        let point_after = |event: ObjectChange| {
+            let count = &mut counts[event.instance];
+            *count = count.after(event.at, event.change);
             ObjectPoint {
-                at,
-                instance,
+                at: event.at,
+                instance: event.instance,
                 healthy: count.healthy as u8,
                 objects: count.objects as u8,
             }
         };
-        self.shifts().map(point).collect()
+        self.object_changes().map(point_after).collect()
     }
 
-    fn shifts(&self) -> impl Iterator<Item = (Millis, InstanceId, Shift)> {
+    fn object_changes(&self) -> impl Iterator<Item = ObjectChange> {
         let (graph, trace) = (self.graph(), &self.trace);
         trace.events.iter().filter_map(move |event| {
-            let (id, shift) = match event.kind {
-                EventKind::Accepted(id) => (id, Shift::accepted(graph, id)),
-                EventKind::Healthy(id) => (id, Shift::HEALTHY),
-                EventKind::Ended(id) if trace.accepted[id as usize] != NEVER => {
-                    (id, Shift::ended(graph, id, trace.outcome[id as usize]))
+            let (operation, change) = match event.kind {
+                EventKind::Accepted(operation) => {
+                    (operation, HealthChange::on_acceptance(graph, operation))
+                }
+                EventKind::Healthy(operation) => (operation, HealthChange::BECOMES_HEALTHY),
+                EventKind::Ended(operation) if trace.accepted[operation] != NEVER => {
+                    let result = trace.result[operation];
+                    (operation, HealthChange::on_end(graph, operation, result))
                 }
                 _ => return None,
             };
-            (shift != Shift::default()).then(|| (event.at, graph.operation(id).instance, shift))
+
+            (change != HealthChange::NONE).then(|| ObjectChange {
+                at: event.at,
+                instance: graph.operation(operation).instance,
+                change,
+            })
         })
     }
 }

@@ -1,257 +1,248 @@
-//! What each operation was doing or waiting for.
+//! Says what each operation was doing or waiting for at each moment.
+//!
+//! An operation's time has three parts: before it is ready, in the queue for slots, and after it
+//! has started.
+
+use index_vec::IndexVec;
 
 use super::index::Origin;
 use super::{Cause, Run, Segment, TimeSpent};
-use crate::{Blame, EventKind, Millis, NEVER, Node, OperationId, Reason, StepId};
-
-/// Segments without gaps, built from the front.
-struct Timeline {
-    at: Millis,
-    /// Nothing is added beyond this.
-    end: Millis,
-    segments: Vec<Segment>,
-}
-
-impl Timeline {
-    fn new(at: Millis, end: Millis) -> Self {
-        Self {
-            at,
-            end,
-            segments: Vec::new(),
-        }
-    }
-
-    fn until(&mut self, to: Millis, cause: Cause) {
-        let to = to.min(self.end);
-        if to > self.at {
-            match self.segments.last_mut() {
-                Some(last) if last.cause == cause => last.to = to,
-                _ => self.segments.push(Segment {
-                    from: self.at,
-                    to,
-                    cause,
-                }),
-            }
-            self.at = to;
-        }
-    }
-}
+use crate::{ApplyNode, Blame, EventKind, Millis, NEVER, NodeId, OperationId, Reason, StepId};
 
 impl Run {
-    /// What the operation is doing or waiting for at that moment. `None` once it has ended.
+    /// What the operation is doing or waiting for at a moment. It is `None` once it has ended.
     pub fn cause_at(&self, operation: OperationId, at: Millis) -> Option<Cause> {
-        let id = operation as usize;
-        let segments = match self.trace.blame[id] {
-            Some(Blame { failed, halted }) if at >= self.skipped_at(operation) => {
-                return Some(Cause::Skipped { failed, halted });
-            }
-            _ if at < self.trace.ready[id] => self.before_ready(operation),
-            _ if at < self.trace.started[id] => return Some(self.queued_for(operation, at).0),
-            _ => self.after_start(operation),
+        if let Some(Blame { failed, halted }) = self.trace.blame[operation]
+            && at >= self.skipped_at(operation)
+        {
+            return Some(Cause::Skipped { failed, halted });
+        }
+
+        let segments = if at < self.trace.ready[operation] {
+            self.segments_before_ready(operation)
+        } else if at < self.trace.started[operation] {
+            return Some(self.wait_in_queue(operation, at).cause);
+        } else {
+            self.segments_after_start(operation)
         };
-        segments
-            .into_iter()
-            .find(|segment| at < segment.to)
-            .map(|segment| segment.cause)
+        let current = segments.into_iter().find(|segment| at < segment.to)?;
+        Some(current.cause)
     }
 
-    /// The operation's time from zero to its end, without gaps. A skipped one lasts until the run
-    /// ends.
+    /// The operation's time from the start of the run to its own end, without gaps. A skipped
+    /// operation lasts until the run ends.
     pub fn segments(&self, operation: OperationId) -> Vec<Segment> {
-        let id = operation as usize;
-        let segments = self.before_ready(operation);
-        let at = segments.last().map_or(0, |last| last.to);
+        let segments = self.segments_before_ready(operation);
         let mut timeline = Timeline {
-            at,
-            end: self.summary.duration,
+            reached: segments.last().map_or(0, |last| last.to),
+            end: self.figures.duration.min(self.trace.started[operation]),
             segments,
         };
-        if let Some(Blame { failed, halted }) = self.trace.blame[id] {
-            timeline.until(NEVER, Cause::Skipped { failed, halted });
+
+        if let Some(Blame { failed, halted }) = self.trace.blame[operation] {
+            timeline.fill_until(NEVER, Cause::Skipped { failed, halted });
         }
-        timeline.end = timeline.end.min(self.trace.started[id]);
-        while timeline.at < timeline.end {
-            let (cause, until) = self.queued_for(operation, timeline.at);
-            timeline.until(until, cause);
+        while timeline.reached < timeline.end {
+            let wait = self.wait_in_queue(operation, timeline.reached);
+            timeline.fill_until(wait.to, wait.cause);
         }
-        timeline.segments.extend(self.after_start(operation));
-        timeline.segments
+
+        let mut segments = timeline.segments;
+        segments.extend(self.segments_after_start(operation));
+        segments
     }
 
-    /// When the failure happened that keeps the operation from starting. [`NEVER`] if it started.
+    /// When the failure happened that keeps the operation from starting. It is [`NEVER`] for an
+    /// operation that started.
     pub fn skipped_at(&self, operation: OperationId) -> Millis {
-        match self.trace.blame[operation as usize]
-            .map(|blame| self.trace.ended[blame.failed as usize])
-        {
-            // What is blocked never ends, and is lost from the outset.
-            Some(NEVER) => 0,
-            ended => ended.unwrap_or(NEVER),
+        let Some(blame) = self.trace.blame[operation] else {
+            return NEVER;
+        };
+        match self.trace.ended[blame.failed] {
+            // A blocked operation never ends, and it is known from the outset that it cannot run.
+            NEVER => 0,
+            ended => ended,
         }
     }
 
-    /// The operations that keep this one out at that moment: the holders of the slots, limit, lock
-    /// or conflict key.
+    /// The operations that are in this one's way at a moment, because they hold the slots, the lock
+    /// or the conflict key that it needs.
     pub fn holders(&self, operation: OperationId, at: Millis) -> Vec<OperationId> {
-        let (trace, settings) = (&self.trace, &self.simulation.settings().operations);
-        let own = settings[operation as usize];
-        let holding = |since: &[Millis], at: Millis, test: &dyn Fn(OperationId) -> bool| {
-            let holds = |&id: &OperationId| {
-                (since[id as usize]..trace.ended[id as usize]).contains(&at) && test(id)
-            };
-            (0..since.len() as OperationId).filter(holds).collect()
-        };
+        let trace = &self.trace;
+        let settings = &self.simulation.settings().operations;
+        let own = settings[operation];
+        let running = self.active_at(&trace.started, at);
+
         match self.cause_at(operation, at) {
-            Some(Cause::Slot) => holding(&trace.started, at, &|_| true),
-            Some(Cause::Limit { limit }) => {
-                holding(&trace.started, at, &|id| self.is_under(id, limit))
-            }
-            Some(Cause::Lock) => holding(&trace.started, at, &|id| {
-                settings[id as usize].lock == own.lock && self.first_attempt(id) <= at
-            }),
+            Some(Cause::Slot) => running.collect(),
+            Some(Cause::Limit { limit }) => running
+                .filter(|&other| self.is_under_limit(other, limit))
+                .collect(),
+            Some(Cause::Lock) => running
+                .filter(|&other| settings[other].lock == own.lock)
+                .filter(|&other| self.first_attempt(other) <= at)
+                .collect(),
             Some(Cause::Backoff {
                 attempt,
                 throttled: false,
             }) => {
-                let refused =
-                    trace.events[self.index().events[operation][attempt as usize] as usize].at;
-                holding(&trace.accepted, refused, &|id| {
-                    settings[id as usize].conflict == own.conflict
-                })
+                // The operation's first event is its start, so attempt n is its event n.
+                let rejection = self.index().events[operation][attempt as usize];
+                self.active_at(&trace.accepted, trace.events[rejection].at)
+                    .filter(|&other| settings[other].conflict == own.conflict)
+                    .collect()
             }
             _ => Vec::new(),
         }
     }
 
-    /// Summed over the operations that started. It adds up to the sum of their end times.
+    /// The operations that have reached their time in `since` by this moment, and have not ended.
+    fn active_at(
+        &self,
+        since: &IndexVec<OperationId, Millis>,
+        at: Millis,
+    ) -> impl Iterator<Item = OperationId> {
+        let operations = self.graph().operation_ids();
+        operations.filter(move |&other| (since[other]..self.trace.ended[other]).contains(&at))
+    }
+
+    /// The time of all operations that started, by cause. It adds up to the sum of their end times.
     pub fn time_spent(&self) -> TimeSpent {
-        let all = 0..self.trace.started.len() as OperationId;
-        let started: Vec<OperationId> = all
-            .filter(|&id| self.trace.started[id as usize] != NEVER)
+        let operations = self.graph().operation_ids();
+        let started: Vec<OperationId> = operations
+            .filter(|&operation| self.trace.started[operation] != NEVER)
             .collect();
-        let mut spent = self.time_from_ready(&started);
-        started
-            .iter()
-            .flat_map(|&id| self.before_ready(id))
-            .for_each(|segment| spent.add(segment));
+
+        let mut spent = self.time_since_ready(&started);
+        for operation in started {
+            spent.add(self.segments_before_ready(operation));
+        }
         spent
     }
 
-    /// The time of operations that started, from when each was ready.
-    pub(super) fn time_from_ready(&self, operations: &[OperationId]) -> TimeSpent {
-        let queued = operations
-            .iter()
-            .map(|&id| self.trace.started[id as usize] - self.trace.ready[id as usize]);
-        let limit = self.time_at_limits(operations);
-        let mut spent = TimeSpent {
-            limit,
-            slot: queued.sum::<Millis>() - limit,
-            ..TimeSpent::default()
-        };
-        operations
-            .iter()
-            .flat_map(|&id| self.after_start(id))
-            .for_each(|segment| spent.add(segment));
+    /// The time of operations that started, from the moment when each was ready.
+    pub(super) fn time_since_ready(&self, operations: &[OperationId]) -> TimeSpent {
+        let mut spent = TimeSpent::default();
+        let mut in_queue = 0;
+        for &operation in operations {
+            in_queue += self.trace.started[operation] - self.trace.ready[operation];
+            spent.add(self.segments_after_start(operation));
+        }
+
+        spent.limit = self.time_at_limits(operations);
+        spent.slot = in_queue - spent.limit;
         spent
     }
 
-    pub(super) fn is_under(&self, operation: OperationId, limit: u32) -> bool {
-        self.simulation
-            .lanes
-            .limits(operation)
-            .any(|own| own == limit)
-    }
-
-    /// A full limit comes before the global slots, since more of those would not help.
-    pub(super) fn queued_for(&self, operation: OperationId, at: Millis) -> (Cause, Millis) {
-        let (limit, until) = self.full_limit(operation, at);
-        (
-            limit.map_or(Cause::Slot, |limit| Cause::Limit { limit }),
-            until,
-        )
-    }
-
-    /// When it had the provider's lock. For one that never tried, when it ended.
+    /// When the operation made its first attempt, which is when it got the provider's lock. For one
+    /// that never made an attempt, it is when it ended.
     pub(super) fn first_attempt(&self, operation: OperationId) -> Millis {
-        self.index().events[operation]
-            .get(1)
-            .map_or(NEVER, |&event| self.trace.events[event as usize].at)
+        match self.index().events[operation] {
+            [_start, next, ..] => self.trace.events[next].at,
+            _ => NEVER,
+        }
     }
 
-    fn before_ready(&self, operation: OperationId) -> Vec<Segment> {
-        let id = operation as usize;
-        let blame = self.trace.blame[id];
-        let mut timeline = Timeline::new(0, self.trace.ready[id].min(self.skipped_at(operation)));
+    fn segments_before_ready(&self, operation: OperationId) -> Vec<Segment> {
+        let end = self.trace.ready[operation].min(self.skipped_at(operation));
+        let mut timeline = Timeline::new(0, end);
+
         if let Some(step) = self.graph().step_of(operation) {
-            self.wait_for_step(&mut timeline, step);
+            self.add_wait_for_step(&mut timeline, step);
         }
-        if let Some(origin) = self.index().origins[id] {
-            self.wait_for(&mut timeline, origin);
+        if let Some(origin) = self.index().origin(operation) {
+            self.add_wait_for_origin(&mut timeline, origin);
         }
-        let rest = |blame: Blame| Cause::Dependency {
-            operation: blame.failed,
-            reason: Reason::Rollout,
+
+        let remaining_cause = match self.trace.blame[operation] {
+            Some(blame) => Cause::Dependency {
+                operation: blame.failed,
+                reason: Reason::Rollout,
+            },
+            None => Cause::Recorded,
         };
-        timeline.until(NEVER, blame.map_or(Cause::Recorded, rest));
+        timeline.fill_until(NEVER, remaining_cause);
         timeline.segments
     }
 
-    fn wait_for(&self, timeline: &mut Timeline, Origin { node, reason }: Origin) {
-        match self.graph().nodes()[node as usize] {
-            Node::Open(step) => self.wait_for_step(timeline, step),
-            Node::Operation(operation) | Node::Healthy(operation) => {
-                timeline.until(
-                    self.trace.passed[operation as usize],
-                    Cause::Dependency { operation, reason },
-                );
-                timeline.until(
-                    self.trace.passed[node as usize],
-                    Cause::WarmingUp { operation },
-                );
+    fn add_wait_for_origin(&self, timeline: &mut Timeline, Origin { node, reason }: Origin) {
+        match self.graph().nodes()[node] {
+            ApplyNode::Open(step) => self.add_wait_for_step(timeline, step),
+            ApplyNode::Operation(operation) | ApplyNode::Healthy(operation) => {
+                let completed = self.trace.passed[NodeId::from(operation)];
+                timeline.fill_until(completed, Cause::Dependency { operation, reason });
+                timeline.fill_until(self.trace.passed[node], Cause::WarmingUp { operation });
             }
             _ => {}
         }
     }
 
-    /// Until the first step can open, all steps wait for what it does.
-    fn wait_for_step(&self, timeline: &mut Timeline, step: StepId) {
-        let first = self
-            .graph()
-            .layout
-            .open(self.graph().steps.schedule(step).steps.start);
-        if let Some(Origin { node, reason }) = self.index().origins[first as usize]
-            && let Node::Operation(operation) = self.graph().nodes()[node as usize]
+    fn add_wait_for_step(&self, timeline: &mut Timeline, step: StepId) {
+        // Until the rollout's first step can open, every step waits for what that one waits for.
+        let steps = &self.graph().steps;
+        let first_opening = steps.open_node(steps.first_of_rollout(step));
+        if let Some(Origin { node, reason }) = self.index().origin(first_opening)
+            && let ApplyNode::Operation(operation) = self.graph().nodes()[node]
         {
-            timeline.until(
-                self.trace.passed[node as usize],
-                Cause::Dependency { operation, reason },
-            );
+            let cause = Cause::Dependency { operation, reason };
+            timeline.fill_until(self.trace.passed[node], cause);
         }
-        let after = self.index().opened_after[step as usize];
-        timeline.until(
-            self.trace.steps[step as usize].opened,
-            Cause::Step { step, after },
-        );
+
+        let after = self.index().opened_after[step];
+        timeline.fill_until(self.trace.steps[step].opened, Cause::Step { step, after });
     }
 
-    fn after_start(&self, operation: OperationId) -> Vec<Segment> {
-        let mut timeline = Timeline::new(self.trace.started[operation as usize], NEVER);
+    fn segments_after_start(&self, operation: OperationId) -> Vec<Segment> {
+        let mut timeline = Timeline::new(self.trace.started[operation], NEVER);
+
+        // Any time between the start and the first attempt is spent waiting for the lock.
         let mut cause = Cause::Lock;
         for (attempt, &event) in (0..).zip(&self.index().events[operation]) {
-            let event = self.trace.events[event as usize];
-            timeline.until(event.at, cause);
+            let event = self.trace.events[event];
+            timeline.fill_until(event.at, cause);
+
             cause = match event.kind {
-                EventKind::Throttled(_) => Cause::Backoff {
+                EventKind::Throttled(_) | EventKind::Conflicted(_) => Cause::Backoff {
                     attempt,
-                    throttled: true,
-                },
-                EventKind::Conflicted(_) => Cause::Backoff {
-                    attempt,
-                    throttled: false,
+                    throttled: matches!(event.kind, EventKind::Throttled(_)),
                 },
                 EventKind::Accepted(_) => Cause::Working,
                 _ => cause,
             };
         }
         timeline.segments
+    }
+}
+
+/// Builds segments without gaps, from the earliest to the latest.
+struct Timeline {
+    /// The moment up to which there are segments.
+    reached: Millis,
+    /// No segment goes beyond this moment.
+    end: Millis,
+    segments: Vec<Segment>,
+}
+
+impl Timeline {
+    fn new(start: Millis, end: Millis) -> Self {
+        Self {
+            reached: start,
+            end,
+            segments: Vec::new(),
+        }
+    }
+
+    /// Gives this cause to all the time before `to` that has none yet.
+    fn fill_until(&mut self, to: Millis, cause: Cause) {
+        let (from, to) = (self.reached, to.min(self.end));
+        if to <= from {
+            return;
+        }
+
+        match self.segments.last_mut() {
+            Some(last) if last.cause == cause => last.to = to,
+            _ => self.segments.push(Segment { from, to, cause }),
+        }
+        self.reached = to;
     }
 }

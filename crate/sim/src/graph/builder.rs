@@ -1,154 +1,160 @@
-//! Collects nodes and links, and turns paths between instances into links between operations.
+//! Collects the nodes and links of a graph, and turns paths between instances into links between
+//! their operations.
 
-use super::network::{Flow, Hop, Network};
-use crate::{JOIN, Link, Node, NodeId, Reason};
+use index_vec::IndexVec;
 
-/// The node of the graph, if any, that stands for an instance in one kind of edge.
-pub(super) type Pick<'a> = &'a dyn Fn(NodeId) -> Option<NodeId>;
+use super::uses::{Flow, UseGraph};
+use crate::{ApplyNode, Link, LinkId, NodeId, Reason, ReasonId, UseNodeId};
 
-/// One kind of edge: each instance's `later` waits for the `earlier` of all instances from which
-/// `flow` leads to it.
+/// Gives the node of the graph, if any, that stands for an instance at one end of a [`Rule`].
+pub(super) type Endpoint<'a> = &'a dyn Fn(UseNodeId) -> Option<NodeId>;
+
+/// One rule of ordering, such as "a destroy waits for the destroys of its dependents".
+///
+/// The `later` node of each instance waits for the `earlier` nodes of all the instances from which
+/// `flow` leads to it, directly or through others.
 #[derive(Clone, Copy)]
 pub(super) struct Rule<'a> {
-    pub network: &'a Network,
+    pub uses: &'a UseGraph,
     pub flow: Flow,
-    pub earlier: Pick<'a>,
-    pub later: Pick<'a>,
-    pub reason: fn(u32) -> Reason,
+    pub earlier: Endpoint<'a>,
+    pub later: Endpoint<'a>,
+    pub reason: fn(ReasonId) -> Reason,
+}
+
+/// A node that something has to wait for, and the use that is the reason for it.
+#[derive(Clone, Copy)]
+struct Prerequisite {
+    node: NodeId,
+    reason: Option<ReasonId>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Builder {
-    pub nodes: Vec<Node>,
-    pub links: Vec<Link>,
+    pub nodes: IndexVec<NodeId, ApplyNode>,
+    pub links: IndexVec<LinkId, Link>,
 }
 
 impl Builder {
-    pub fn add(&mut self, node: Node) -> NodeId {
-        self.nodes.push(node);
-        self.nodes.len() as NodeId - 1
+    pub fn add(&mut self, node: ApplyNode) -> NodeId {
+        self.nodes.push(node)
     }
 
-    pub fn link(&mut self, earlier: NodeId, later: NodeId, reason: Reason) {
+    pub fn link(&mut self, earlier: impl Into<NodeId>, later: impl Into<NodeId>, reason: Reason) {
         self.links.push(Link {
-            earlier,
-            later,
+            earlier: earlier.into(),
+            later: later.into(),
             reason,
         });
     }
 
-    pub fn link_numbered(
-        &mut self,
-        earlier: NodeId,
-        later: NodeId,
-        reason: fn(u32) -> Reason,
-        number: u32,
-    ) {
-        self.link(
-            earlier,
-            later,
-            if number == JOIN {
-                Reason::Join
-            } else {
-                reason(number)
-            },
-        );
-    }
-
+    /// Adds the links of a rule.
     pub fn connect(&mut self, rule: Rule<'_>) {
-        let mut nodes = 0..rule.network.len() as NodeId;
-        if nodes.clone().any(|node| (rule.earlier)(node).is_some())
-            && nodes.any(|node| (rule.later)(node).is_some())
-        {
+        let has_any =
+            |endpoint: Endpoint<'_>| rule.uses.nodes().any(|node| endpoint(node).is_some());
+        if has_any(rule.earlier) && has_any(rule.later) {
             self.connect_and_gather(rule, &[]);
         }
     }
 
-    /// Adds the rule's links, in number proportional to the network's edges. For each node in
-    /// `asked`, returns a node that passes once its own `earlier` has, and all those that lead to
-    /// it.
-    pub fn connect_and_gather(&mut self, rule: Rule<'_>, asked: &[NodeId]) -> Vec<Option<NodeId>> {
-        let Rule {
-            network,
-            flow,
-            earlier,
-            later,
-            reason,
-        } = rule;
-        let mut is_asked = vec![false; network.len()];
-        asked
-            .iter()
-            .for_each(|&node| is_asked[node as usize] = true);
-        let awaited = network.beyond(flow.reversed(), &|node| {
-            is_asked[node as usize] || later(node).is_some()
+    /// Adds the links of a rule. For each of the `asked` nodes, it also returns a node that passes
+    /// once the `earlier` nodes of that one, and of all that lead to it, have passed.
+    ///
+    /// Linking every pair would be quadratic. Instead, each instance hands a single node on to the
+    /// next, which is a join if it has to stand for several. The number of links is therefore
+    /// proportional to the number of uses.
+    pub fn connect_and_gather(
+        &mut self,
+        rule: Rule<'_>,
+        asked: &[UseNodeId],
+    ) -> Vec<Option<NodeId>> {
+        let uses = rule.uses;
+        let mut is_asked = uses.table(false);
+        for &node in asked {
+            is_asked[node] = true;
+        }
+        let leads_to_waiter = uses.reachable_from(rule.flow.reversed(), &|node| {
+            is_asked[node] || (rule.later)(node).is_some()
         });
-        let mut gathered: Vec<Option<Hop>> = vec![None; network.len()];
-        let mut inputs: Vec<Hop> = Vec::new();
-        for node in network.walk(flow) {
-            let (waiter, needed) = (
-                later(node),
-                awaited[node as usize] || is_asked[node as usize],
-            );
-            if waiter.is_none() && !needed {
+
+        let mut handed_on = uses.table(None);
+        let mut prerequisites = Vec::new();
+        for node in uses.walk(rule.flow) {
+            let waiter = (rule.later)(node);
+            let must_hand_on = leads_to_waiter[node] || is_asked[node];
+            if waiter.is_none() && !must_hand_on {
                 continue;
             }
-            inputs.clear();
-            inputs.extend(
-                network
-                    .next(flow.reversed(), node)
-                    .iter()
-                    .filter_map(|hop| {
-                        let input = gathered[hop.node as usize]?;
-                        // The reason nearest to the dependent is the reference that its author
-                        // wrote.
-                        let (near, far) = if flow == Flow::ToDependents {
-                            (hop.reason, input.reason)
-                        } else {
-                            (input.reason, hop.reason)
-                        };
-                        Some(Hop {
-                            node: input.node,
-                            reason: if near == JOIN { far } else { near },
-                        })
-                    }),
-            );
-            inputs.sort_unstable_by_key(|input| (input.node, input.reason));
-            inputs.dedup_by_key(|input| input.node);
+
+            collect_prerequisites(rule, node, &handed_on, &mut prerequisites);
             if let Some(waiter) = waiter {
-                inputs
-                    .iter()
-                    .for_each(|input| self.link_numbered(input.node, waiter, reason, input.reason));
+                self.link_all(&prerequisites, waiter, rule);
             }
-            if needed {
-                if let Some(own) = earlier(node) {
-                    if waiter == Some(own) {
-                        inputs.clear();
-                    }
-                    inputs.push(Hop {
-                        node: own,
-                        reason: JOIN,
-                    });
+            if !must_hand_on {
+                continue;
+            }
+
+            if let Some(own) = (rule.earlier)(node) {
+                // A node that waits for all the others can stand for them.
+                if waiter == Some(own) {
+                    prerequisites.clear();
                 }
-                gathered[node as usize] = self.gather(&inputs, reason);
+                prerequisites.push(Prerequisite {
+                    node: own,
+                    reason: None,
+                });
             }
+            handed_on[node] = self.gather(&prerequisites, rule);
         }
-        asked
-            .iter()
-            .map(|&node| gathered[node as usize].map(|hop| hop.node))
-            .collect()
+
+        let gathered = |&node: &UseNodeId| Some(handed_on[node]?.node);
+        asked.iter().map(gathered).collect()
     }
 
-    fn gather(&mut self, inputs: &[Hop], reason: fn(u32) -> Reason) -> Option<Hop> {
-        if inputs.len() < 2 {
-            return inputs.first().copied();
+    /// Returns one prerequisite that stands for all of these, and adds a join if that takes one.
+    fn gather(&mut self, prerequisites: &[Prerequisite], rule: Rule<'_>) -> Option<Prerequisite> {
+        if prerequisites.len() < 2 {
+            return prerequisites.first().copied();
         }
-        let join = self.add(Node::Join);
-        inputs
-            .iter()
-            .for_each(|input| self.link_numbered(input.node, join, reason, input.reason));
-        Some(Hop {
+
+        let join = self.add(ApplyNode::Join);
+        self.link_all(prerequisites, join, rule);
+        Some(Prerequisite {
             node: join,
-            reason: JOIN,
+            reason: None,
         })
     }
+
+    fn link_all(&mut self, prerequisites: &[Prerequisite], later: NodeId, rule: Rule<'_>) {
+        for prerequisite in prerequisites {
+            let reason = prerequisite.reason.map_or(Reason::Join, rule.reason);
+            self.link(prerequisite.node, later, reason);
+        }
+    }
+}
+
+/// Fills `prerequisites` with what the neighbours of `node` have handed on, without duplicates.
+fn collect_prerequisites(
+    rule: Rule<'_>,
+    node: UseNodeId,
+    handed_on: &IndexVec<UseNodeId, Option<Prerequisite>>,
+    prerequisites: &mut Vec<Prerequisite>,
+) {
+    prerequisites.clear();
+    for neighbour in rule.uses.neighbours(rule.flow.reversed(), node) {
+        let Some(handed) = handed_on[neighbour.node] else {
+            continue;
+        };
+        // The reason nearest to the dependent wins, since it is the reference that the dependent's
+        // author wrote.
+        let reason = match rule.flow {
+            Flow::ToDependents => neighbour.reason.or(handed.reason),
+            Flow::ToDependencies => handed.reason.or(neighbour.reason),
+        };
+        prerequisites.push(Prerequisite { reason, ..handed });
+    }
+
+    // Of several paths from one node, a path that has a reason is kept.
+    prerequisites.sort_unstable_by_key(|found| (found.node, found.reason.is_none(), found.reason));
+    prerequisites.dedup_by_key(|found| found.node);
 }

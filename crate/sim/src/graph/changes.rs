@@ -1,11 +1,13 @@
-//! The operations of each instance.
+//! Looks up the operations of an instance.
 
-use crate::{Action, NodeId, OperationId, Work};
+use index_vec::{IndexVec, index_vec};
 
-/// The operations of one instance. A join has none.
+use crate::{Action, InstanceId, OperationId, UseNodeId, Work};
+
+/// The operations of one instance.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Change {
-    /// Its create or update.
+    /// Its create or its update.
     pub write: Option<OperationId>,
     pub read: Option<OperationId>,
     pub delete: Option<OperationId>,
@@ -14,7 +16,7 @@ pub(super) struct Change {
 
 impl Change {
     /// The operation that gives the instance its new value.
-    pub fn apply(self) -> Option<OperationId> {
+    pub fn write_or_read(self) -> Option<OperationId> {
         self.write.or(self.read)
     }
 
@@ -22,31 +24,36 @@ impl Change {
         self.write.is_some() && self.delete.is_some()
     }
 
-    /// Everything but the refresh.
+    /// The operations that the plan lists, which are all but the refresh.
     pub fn planned(self) -> impl Iterator<Item = OperationId> {
-        self.delete.into_iter().chain(self.apply())
+        self.delete.into_iter().chain(self.write_or_read())
+    }
+
+    pub fn is_no_op(self) -> bool {
+        self.planned().next().is_none()
     }
 }
 
 #[derive(Debug)]
-pub(super) struct Changes(Vec<Change>);
+pub(super) struct Changes(IndexVec<InstanceId, Change>);
 
 impl Changes {
     pub fn new(work: &Work) -> Self {
-        let mut changes = vec![Change::default(); work.instances.len()];
-        for (id, operation) in (0..).zip(&work.operations) {
-            let change = &mut changes[operation.instance as usize];
-            *match operation.action {
-                Action::Create | Action::Update => &mut change.write,
-                Action::Read => &mut change.read,
-                Action::Delete => &mut change.delete,
-                Action::Refresh => &mut change.refresh,
-            } = Some(id);
+        let mut changes = Self(index_vec![Change::default(); work.instances.len()]);
+        for (id, operation) in work.operations.iter_enumerated() {
+            let change = &mut changes.0[operation.instance];
+            match operation.action {
+                Action::Create | Action::Update => change.write = Some(id),
+                Action::Read => change.read = Some(id),
+                Action::Delete => change.delete = Some(id),
+                Action::Refresh => change.refresh = Some(id),
+            }
         }
-        Self(changes)
+        changes
     }
 
-    pub fn of(&self, node: NodeId) -> Change {
-        self.0.get(node as usize).copied().unwrap_or_default()
+    /// The operations of an instance. A join has none.
+    pub fn of(&self, node: impl Into<UseNodeId>) -> Change {
+        node.into().entry_in(&self.0).unwrap_or_default()
     }
 }

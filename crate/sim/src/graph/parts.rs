@@ -1,26 +1,50 @@
-//! What a graph is made of.
+//! The nodes, links and steps that a graph is made of.
+//!
+//! A node *passes* at the moment when it lets the nodes that wait for it go on.
 
-use std::ops::Range;
+use crate::{IdRange, InstanceId, NodeId, OperationId, ReasonId, RolloutId, StepId, StepMode};
 
-use crate::{InstanceId, NodeId, OperationId, Place, StepId};
-
-/// What a node of a [`Graph`] stands for.
+/// What a node of a [`crate::Graph`] stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Node {
+pub enum ApplyNode {
+    /// It passes when the operation completes.
     Operation(OperationId),
-    /// Passes once everything before it has.
+    /// It passes as soon as all that it waits for has passed.
     Join,
-    /// Passes when the object of this create or restarting update is healthy.
+    /// It passes when the object of this create or restarting update is healthy.
     Healthy(OperationId),
+    /// It passes when the step opens.
     Open(StepId),
+    /// It passes when the step closes.
     Close(StepId),
-    /// Collects what this destroy waits for only if its step gets a surge place.
+    /// It gathers what this destroy has to wait for if its step surges, and otherwise has no
+    /// effect.
     IfSurge(OperationId),
-    /// Stands for this destroy only if its step gets an unavailable place.
+    /// It stands for this destroy if its step takes the member down, and otherwise has no effect.
     IfUnavailable(OperationId),
 }
 
-/// `later` waits for `earlier`.
+impl ApplyNode {
+    /// Whether the node's links count when its step opens in this mode.
+    pub(crate) fn applies_in(self, mode: StepMode) -> bool {
+        match self {
+            Self::IfSurge(_) => mode == StepMode::Surge,
+            Self::IfUnavailable(_) => mode == StepMode::Unavailable,
+            _ => true,
+        }
+    }
+
+    pub(crate) fn depends_on_mode(self) -> bool {
+        matches!(self, Self::IfSurge(_) | Self::IfUnavailable(_))
+    }
+
+    /// Whether the node only relays what it waits for, and never takes time itself.
+    pub(crate) fn is_relay(self) -> bool {
+        self == Self::Join || self.depends_on_mode()
+    }
+}
+
+/// An edge of the graph: `later` waits for `earlier`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Link {
     pub earlier: NodeId,
@@ -28,57 +52,43 @@ pub struct Link {
     pub reason: Reason,
 }
 
-/// Why one node waits for another. A number is the `reason` of a [`crate::Use`], except in
-/// `Terraform`.
+/// Why one node waits for another. Except in `Terraform`, an id is the `reason` of a
+/// [`crate::Use`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
-    /// One of [`Work::order`], with its `reason`.
-    Terraform(u32),
+    /// The link is the edge of [`crate::Work::order`] that has this `reason`.
+    Terraform(ReasonId),
     /// A create, update or read waits for that of a dependency.
-    Uses(u32),
+    Uses(ReasonId),
     /// A destroy waits for the destroy of a dependent.
-    DestroyOrder(u32),
+    DestroyOrder(ReasonId),
     /// A create or update waits for the destroy of a dependency or a dependent.
-    DestroyFirst(u32),
+    DestroyFirst(ReasonId),
     /// An object that is destroyed last waits for the create or update of a dependent or a
     /// dependency.
-    MovedOver(u32),
+    MovedOver(ReasonId),
     /// The create of a replacement waits for its destroy.
     Replacement,
     /// The destroy of a replacement waits for its create.
     CreateFirst,
-    /// Something waits for an object to be healthy.
+    /// Something waits for an object to become healthy.
     Health,
-    /// An operation waits for its step to open, a step for its operations, or a step for an earlier
-    /// one.
+    /// An operation waits for its step to open, or a step waits for its operations or for an
+    /// earlier step.
     Rollout,
     /// The first step waits for a dependency that several members share.
     SharedDependency,
-    /// A refresh waits for that of a dependency, and everything else for all of them.
+    /// A refresh waits for that of a dependency, or another operation waits for all refreshes.
     Refresh,
-    /// It only gathers a group. The reason is on another link of the same path.
+    /// The link only gathers a group. Another link on the same path has the reason.
     Join,
 }
 
-/// A changed member of a rollout, with the dependents that use it alone.
+/// The part of a rollout that changes one member, and the dependents that use only that member.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Step {
-    /// An index into [`Variant::rollouts`].
-    pub rollout: u32,
-    pub member: Range<InstanceId>,
+    pub rollout: RolloutId,
+    pub member: IdRange<InstanceId>,
+    /// The operations of one instance are next to each other.
     pub operations: Vec<OperationId>,
-}
-
-impl Node {
-    /// Whether its links count when its step has this place.
-    pub(crate) fn applies_in(self, place: Place) -> bool {
-        !matches!(
-            (self, place),
-            (Self::IfSurge(_), Place::Unavailable) | (Self::IfUnavailable(_), Place::Surge)
-        )
-    }
-
-    pub(crate) fn depends_on_place(self) -> bool {
-        matches!(self, Self::IfSurge(_) | Self::IfUnavailable(_))
-    }
 }

@@ -1,143 +1,200 @@
-//! Finds the dependencies that several members of a rollout share.
+//! Finds the dependencies that several members of a rollout share, such as a launch template.
+//!
+//! A shared dependency has to change before the rollout's first step opens. Otherwise the first
+//! member would be down while it waited for that change.
 
 use std::collections::BinaryHeap;
 
-use super::network::{Few, Flow, Network};
-use super::steps::Steps;
-use crate::{NodeId, Variant, Work};
+use index_vec::IndexVec;
 
-#[derive(Debug, Default)]
+use super::few::Few;
+use super::steps::Steps;
+use super::uses::{Flow, UseGraph};
+use crate::{InstanceId, Rollout, RolloutId, UseNodeId, Variant, Work};
+
+#[derive(Debug)]
 pub(super) struct Sharing {
-    /// A rollout, and a node that changes before its first step, with all that this node uses.
-    pub gates: Vec<(u32, NodeId)>,
-    /// For each node, whether it is at or behind a gate.
-    shared: Vec<bool>,
+    pub gates: Vec<Gate>,
+    /// For each node, whether it is a gate or something that a gate uses.
+    is_shared: IndexVec<UseNodeId, bool>,
+}
+
+/// A shared dependency. It changes before the rollout's first step, and so does all that it uses.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Gate {
+    pub rollout: RolloutId,
+    pub node: UseNodeId,
+}
+
+impl Sharing {
+    pub fn new(work: &Work, variant: &Variant, steps: &Steps, uses: &UseGraph) -> Self {
+        let mut search = Search::new(work, steps, uses);
+        let mut gates = Vec::new();
+        for (id, rollout) in variant.rollouts.iter_enumerated() {
+            if rollout.members.len() > 1 {
+                search.find_gates(id, rollout, &mut gates);
+            }
+        }
+
+        let mut is_gate = uses.table(false);
+        for gate in &gates {
+            is_gate[gate.node] = true;
+        }
+        let mut is_shared = uses.reachable_from(Flow::ToDependencies, &|node| is_gate[node]);
+        for gate in &gates {
+            is_shared[gate.node] = true;
+        }
+
+        Self { gates, is_shared }
+    }
+
+    pub fn is_shared(&self, node: impl Into<UseNodeId>) -> bool {
+        self.is_shared[node.into()]
+    }
 }
 
 /// The members of one rollout that use a node.
 #[derive(Clone, Copy, Default)]
 struct Users {
-    members: Few,
+    /// Each member is identified by its first instance.
+    members: Few<InstanceId>,
     any_changes: bool,
 }
 
 impl Users {
-    fn share(self) -> bool {
+    fn share_the_node(self) -> bool {
         self.members == Few::Several && self.any_changes
     }
 }
 
-/// A search from the members of one rollout towards their dependencies.
+/// A search from the members of a rollout towards their dependencies. Its tables are reused from
+/// one rollout to the next, because a plan can have thousands of small rollouts.
 struct Search<'a> {
-    uses: &'a Network,
-    users: Vec<Users>,
-    /// Dependents come out first, so a node's users are complete when it does.
-    frontier: BinaryHeap<(u32, NodeId)>,
+    work: &'a Work,
+    steps: &'a Steps,
+    uses: &'a UseGraph,
+    /// For each node, the rollouts whose steps it uses.
+    used_rollouts: IndexVec<UseNodeId, Few<RolloutId>>,
+    users: IndexVec<UseNodeId, Users>,
+    /// For each node, whether it is part of the rollout or uses a part of it. Such a node cannot
+    /// change before the first step.
+    follows_rollout: IndexVec<UseNodeId, bool>,
+    /// The nodes to visit, by position. Dependents come out first, so all the users of a node are
+    /// known when it is visited.
+    frontier: BinaryHeap<(u32, UseNodeId)>,
 }
 
-impl Search<'_> {
-    fn reach(&mut self, node: NodeId, by: Users) {
-        let users = &mut self.users[node as usize];
+impl<'a> Search<'a> {
+    fn new(work: &'a Work, steps: &'a Steps, uses: &'a UseGraph) -> Self {
+        let used_rollouts = uses.propagate(Flow::ToDependents, Few::union, |node, used| {
+            used.union(Few::of(rollout_of(steps, node)))
+        });
+        Self {
+            work,
+            steps,
+            uses,
+            used_rollouts,
+            users: uses.table(Users::default()),
+            follows_rollout: uses.table(false),
+            frontier: BinaryHeap::new(),
+        }
+    }
+
+    fn find_gates(&mut self, id: RolloutId, rollout: &Rollout, gates: &mut Vec<Gate>) {
+        let (steps, uses) = (self.steps, self.uses);
+        let is_in_rollout = |node| rollout_of(steps, node) == Some(id);
+
+        let Some(earliest) = self.start_from_steps(id) else {
+            return;
+        };
+        self.start_from_unchanged_members(rollout);
+
+        // This cheap test holds for every node that uses a step of the rollout, and for few others.
+        let may_follow = |search: &Self, node: UseNodeId| {
+            uses.position(node) > earliest && search.used_rollouts[node].may_contain(id)
+        };
+
+        let mut visited = Vec::new();
+        while let Some((_, node)) = self.frontier.pop() {
+            visited.push(node);
+
+            // The search stops at what is certain to be a gate. Otherwise many rollouts that stand
+            // on one large base would each walk all of it.
+            let users = self.users[node];
+            if !users.share_the_node() || is_in_rollout(node) || may_follow(self, node) {
+                for dependency in uses.neighbours(Flow::ToDependencies, node) {
+                    self.reach(dependency.node, users);
+                }
+            }
+        }
+
+        // In reverse, each node comes after its dependencies.
+        for &node in visited.iter().rev() {
+            let mut dependencies = uses.neighbours(Flow::ToDependencies, node).iter();
+            let follows = is_in_rollout(node)
+                || (may_follow(self, node)
+                    && dependencies.any(|dependency| self.follows_rollout[dependency.node]));
+            self.follows_rollout[node] = follows;
+            if self.users[node].share_the_node() && !follows {
+                gates.push(Gate { rollout: id, node });
+            }
+        }
+
+        for node in visited {
+            self.users[node] = Users::default();
+            self.follows_rollout[node] = false;
+        }
+    }
+
+    fn start_from_unchanged_members(&mut self, rollout: &Rollout) {
+        for member in &rollout.members {
+            if member
+                .iter()
+                .any(|instance| self.steps.of(instance).is_some())
+            {
+                continue;
+            }
+            let users = Users {
+                members: Few::One(member.start),
+                any_changes: false,
+            };
+            for instance in member.iter() {
+                self.reach(instance.into(), users);
+            }
+        }
+    }
+
+    /// Returns the lowest position of any instance in the rollout's steps, if it has any.
+    fn start_from_steps(&mut self, rollout: RolloutId) -> Option<u32> {
+        let steps = self.steps;
+        let mut earliest: Option<u32> = None;
+        for step in steps.schedules[rollout].steps.iter() {
+            let step = &steps.list[step];
+            let users = Users {
+                members: Few::One(step.member.start),
+                any_changes: true,
+            };
+            for &operation in &step.operations {
+                let node = self.work.operations[operation].instance.into();
+                self.reach(node, users);
+
+                let position = self.uses.position(node);
+                earliest = Some(earliest.map_or(position, |earliest| earliest.min(position)));
+            }
+        }
+        earliest
+    }
+
+    fn reach(&mut self, node: UseNodeId, by: Users) {
+        let users = &mut self.users[node];
         if users.members == Few::None {
             self.frontier.push((self.uses.position(node), node));
         }
-        *users = Users {
-            members: users.members.and(by.members),
-            any_changes: users.any_changes || by.any_changes,
-        };
+        users.members = users.members.union(by.members);
+        users.any_changes |= by.any_changes;
     }
 }
 
-impl Sharing {
-    pub fn new(work: &Work, variant: &Variant, steps: &Steps, uses: &Network) -> Self {
-        let rollout_of = |node| steps.of(node).map(|step| steps.rollout(step));
-        let behind = uses.spread(Flow::ToDependents, Few::and, |node, found| {
-            found.and(Few::of(rollout_of(node)))
-        });
-        let mut search = Search {
-            uses,
-            users: vec![Users::default(); uses.len()],
-            frontier: BinaryHeap::new(),
-        };
-        // What is part of the rollout, or uses a part, cannot come before its first step.
-        let mut follows = vec![false; uses.len()];
-        let mut gates = Vec::new();
-        for ((rollout, settings), schedule) in (0..).zip(&variant.rollouts).zip(&steps.schedules) {
-            if schedule.steps.is_empty() || settings.members.len() < 2 {
-                continue;
-            }
-            for member in settings
-                .members
-                .iter()
-                .filter(|&member| member.clone().all(|i| steps.of(i).is_none()))
-            {
-                let by = Users {
-                    members: Few::One(member.start),
-                    any_changes: false,
-                };
-                member
-                    .clone()
-                    .for_each(|instance| search.reach(instance, by));
-            }
-            let mut earliest = u32::MAX;
-            for step in schedule
-                .steps
-                .clone()
-                .map(|step| &steps.list[step as usize])
-            {
-                let by = Users {
-                    members: Few::One(step.member.start),
-                    any_changes: true,
-                };
-                for instance in step
-                    .operations
-                    .iter()
-                    .map(|&id| work.operations[id as usize].instance)
-                {
-                    search.reach(instance, by);
-                    earliest = earliest.min(uses.position(instance));
-                }
-            }
-            let may_follow = |node: NodeId| {
-                uses.position(node) > earliest && behind[node as usize].may_hold(rollout)
-            };
-            let mut visited = Vec::new();
-            while let Some((_, node)) = search.frontier.pop() {
-                visited.push(node);
-                let users = search.users[node as usize];
-                // Stopping at a gate keeps many rollouts on one large base from each walking all of
-                // it.
-                if !users.share() || rollout_of(node) == Some(rollout) || may_follow(node) {
-                    uses.next(Flow::ToDependencies, node)
-                        .iter()
-                        .for_each(|hop| search.reach(hop.node, users));
-                }
-            }
-            for &node in visited.iter().rev() {
-                let mut dependencies = uses.next(Flow::ToDependencies, node).iter();
-                follows[node as usize] = rollout_of(node) == Some(rollout)
-                    || (may_follow(node) && dependencies.any(|hop| follows[hop.node as usize]));
-                if search.users[node as usize].share() && !follows[node as usize] {
-                    gates.push((rollout, node));
-                }
-            }
-            for node in visited {
-                (search.users[node as usize], follows[node as usize]) = (Users::default(), false);
-            }
-        }
-        let mut shared = vec![false; uses.len()];
-        gates
-            .iter()
-            .for_each(|&(_, node)| shared[node as usize] = true);
-        let used = uses.beyond(Flow::ToDependencies, &|node| shared[node as usize]);
-        shared
-            .iter_mut()
-            .zip(used)
-            .for_each(|(shared, used)| *shared |= used);
-        Self { gates, shared }
-    }
-
-    pub fn is_shared(&self, node: NodeId) -> bool {
-        self.shared.get(node as usize) == Some(&true)
-    }
+fn rollout_of(steps: &Steps, node: UseNodeId) -> Option<RolloutId> {
+    steps.of(node).map(|step| steps.rollout(step))
 }

@@ -1,154 +1,193 @@
 //! Divides each rollout into steps.
+//!
+//! Each member that changes gets a step. The step also takes along the dependents that use only
+//! that member, such as a machine's load balancer attachment.
 
-use std::ops::Range;
+use index_vec::{IndexVec, index_vec};
 
+use super::Restarts;
 use super::changes::Changes;
-use super::network::{Few, Flow, Network};
-use crate::window::{Needs, Schedule};
-use crate::{Action, Before, InstanceId, NodeId, Obstacle, Refusal, Step, StepId, Variant, Work};
+use super::few::Few;
+use super::uses::{Flow, UseGraph};
+use crate::rollout::{Schedule, StepNeeds};
+use crate::{
+    ApplyNode, Before, IdRange, InstanceId, NodeId, Obstacle, Refusal, RolloutId, Step, StepId,
+    UseNodeId, Variant, Work,
+};
 
 /// The steps of all rollouts.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Steps {
-    pub list: Vec<Step>,
-    pub needs: Vec<Needs>,
-    /// One for each rollout.
-    pub schedules: Vec<Schedule>,
-    of_instance: Vec<Option<StepId>>,
+    pub list: IndexVec<StepId, Step>,
+    pub needs: IndexVec<StepId, StepNeeds>,
+    pub schedules: IndexVec<RolloutId, Schedule>,
+    step_of: IndexVec<InstanceId, Option<StepId>>,
+    /// The nodes of the steps come right after the operations, with two for each step.
+    first_node: NodeId,
 }
 
+/// For each instance, the rollout that it is a member of.
+type Membership = IndexVec<InstanceId, Option<RolloutId>>;
+
 impl Steps {
+    /// The steps of a variant that has no rollouts.
+    pub(super) fn none(work: &Work) -> Self {
+        Self {
+            list: IndexVec::new(),
+            needs: IndexVec::new(),
+            schedules: IndexVec::new(),
+            step_of: IndexVec::new(),
+            first_node: NodeId::new(work.operations.len()),
+        }
+    }
+
     pub(super) fn new(
         work: &Work,
         variant: &Variant,
         changes: &Changes,
-        restarts: &[bool],
-        uses: &Network,
+        restarts: &Restarts,
+        uses: &UseGraph,
     ) -> Result<Self, Refusal> {
-        let rollout_of = select(work, variant)?;
-        let mut steps = Self {
-            of_instance: vec![None; work.instances.len()],
-            ..Self::default()
-        };
-        for (rollout, settings) in (0..).zip(&variant.rollouts) {
-            let first = steps.list.len() as StepId;
-            let down = settings
-                .members
-                .iter()
-                .filter_map(|member| steps.add(work, changes, rollout, member))
-                .collect();
-            let desired = settings
-                .members
-                .iter()
-                .filter(|member| remains(work, changes, member))
-                .count();
-            let places = settings.places(desired as u32);
+        let membership = membership(work, variant)?;
+        let mut steps = Self::none(work);
+        steps.step_of.resize(work.instances.len(), None);
+
+        for (id, rollout) in variant.rollouts.iter_enumerated() {
+            let first_step = steps.list.next_idx();
+            let mut down = Vec::new();
+            let mut desired = 0;
+            for &member in &rollout.members {
+                let tainted = member
+                    .iter()
+                    .find(|&instance| work.instances[instance].before == Before::Tainted);
+                if !member
+                    .iter()
+                    .all(|instance| changes.of(instance).is_no_op())
+                {
+                    let needs = StepNeeds {
+                        already_down: tainted.is_some(),
+                        restarts: false,
+                    };
+                    steps.add_step(id, member, needs);
+                }
+                down.extend(tainted);
+                desired += usize::from(exists_afterwards(work, changes, member));
+            }
+
             steps.schedules.push(Schedule {
-                steps: first..steps.list.len() as StepId,
-                places,
+                steps: IdRange::new(first_step, steps.list.next_idx()),
+                allowance: rollout.allowance(desired),
                 down,
             });
         }
-        steps.take_dependents_along(&rollout_of, uses);
+
+        steps.take_dependents_along(&membership, uses);
         steps.collect_operations(work, changes, restarts)?;
         Ok(steps)
     }
 
-    /// The step that holds the operations of this instance.
-    pub fn of(&self, node: NodeId) -> Option<StepId> {
-        self.of_instance.get(node as usize).copied().flatten()
+    /// The step that holds the operations of an instance. A join is in no step.
+    pub fn of(&self, node: impl Into<UseNodeId>) -> Option<StepId> {
+        node.into().entry_in(&self.step_of).flatten()
     }
 
-    pub fn rollout(&self, step: StepId) -> u32 {
-        self.list[step as usize].rollout
+    pub fn rollout(&self, step: StepId) -> RolloutId {
+        self.list[step].rollout
     }
 
     pub fn schedule(&self, step: StepId) -> &Schedule {
-        &self.schedules[self.rollout(step) as usize]
+        &self.schedules[self.rollout(step)]
     }
 
-    /// Gives a member a step if it changes. Returns the instance through which it is already down,
-    /// if any.
-    fn add(
-        &mut self,
-        work: &Work,
-        changes: &Changes,
-        rollout: u32,
-        member: &Range<InstanceId>,
-    ) -> Option<InstanceId> {
-        let tainted = member
-            .clone()
-            .find(|&instance| work.instances[instance as usize].before == Before::Tainted);
-        if member
-            .clone()
-            .any(|instance| changes.of(instance).planned().next().is_some())
-        {
-            self.of_instance[member.start as usize..member.end as usize]
-                .fill(Some(self.list.len() as StepId));
-            self.list.push(Step {
-                rollout,
-                member: member.clone(),
-                operations: Vec::new(),
-            });
-            self.needs.push(Needs {
-                down: tainted.is_some(),
-                restarts: false,
-            });
+    /// The first step of the rollout that this step is part of.
+    pub fn first_of_rollout(&self, step: StepId) -> StepId {
+        self.schedule(step).steps.start
+    }
+
+    /// The nodes of all steps, in the order that `open_node` and `close_node` rely on.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = ApplyNode> {
+        self.list
+            .indices()
+            .flat_map(|step| [ApplyNode::Open(step), ApplyNode::Close(step)])
+    }
+
+    pub fn open_node(&self, step: StepId) -> NodeId {
+        self.first_node + 2 * step.index()
+    }
+
+    pub fn close_node(&self, step: StepId) -> NodeId {
+        self.open_node(step) + 1
+    }
+
+    fn add_step(&mut self, rollout: RolloutId, member: IdRange<InstanceId>, needs: StepNeeds) {
+        let step = self.list.push(Step {
+            rollout,
+            member,
+            operations: Vec::new(),
+        });
+        self.needs.push(needs);
+        for instance in member.iter() {
+            self.step_of[instance] = Some(step);
         }
-        tainted
     }
 
-    fn take_dependents_along(&mut self, rollout_of: &[Option<u32>], uses: &Network) {
-        // What each node uses: steps, and rollouts through members that do not change.
-        let merge = |a: (Few, Few), b: (Few, Few)| (a.0.and(b.0), a.1.and(b.1));
-        let used = uses.spread(
-            Flow::ToDependents,
-            merge,
-            |node, (steps, unchanged)| match self.of(node) {
-                Some(step) => (Few::One(step), Few::None),
-                None => {
-                    let rollout = rollout_of.get(node as usize).copied().flatten();
-                    let rolling = rollout
-                        .filter(|&rollout| !self.schedules[rollout as usize].steps.is_empty());
-                    (steps, unchanged.and(Few::of(rolling)))
-                }
-            },
-        );
-        for (instance, rollout) in rollout_of.iter().enumerate() {
-            if let (None, (Few::One(step), unchanged)) = (rollout, used[instance])
-                && !unchanged.may_hold(self.rollout(step))
+    /// Puts an instance into a step if it uses that step's member, and no other member of the same
+    /// rollout and no other step.
+    fn take_dependents_along(&mut self, membership: &Membership, uses: &UseGraph) {
+        let used = uses.propagate(Flow::ToDependents, UsedMembers::union, |node, used| {
+            if let Some(step) = self.of(node) {
+                return UsedMembers {
+                    steps: Few::One(step),
+                    unchanged: Few::None,
+                };
+            }
+            let rollout = node.entry_in(membership).flatten();
+            let with_steps = rollout.filter(|&rollout| !self.schedules[rollout].steps.is_empty());
+            UsedMembers {
+                unchanged: used.unchanged.union(Few::of(with_steps)),
+                ..used
+            }
+        });
+
+        for (instance, rollout) in membership.iter_enumerated() {
+            let used = used[UseNodeId::from(instance)];
+            if rollout.is_none()
+                && let Few::One(step) = used.steps
+                && !used.unchanged.may_contain(self.rollout(step))
             {
-                self.of_instance[instance] = Some(step);
+                self.step_of[instance] = Some(step);
             }
         }
     }
 
+    /// Lists the operations of each step, and takes the instances that have none out of it.
     fn collect_operations(
         &mut self,
         work: &Work,
         changes: &Changes,
-        restarts: &[bool],
+        restarts: &Restarts,
     ) -> Result<(), Refusal> {
-        for instance in 0..work.instances.len() as InstanceId {
+        for instance in work.instances.indices() {
             let Some(step) = self.of(instance) else {
                 continue;
             };
-            if changes.of(instance).planned().next().is_none() {
-                self.of_instance[instance as usize] = None;
+            let change = changes.of(instance);
+            if change.is_no_op() {
+                self.step_of[instance] = None;
             }
-            for operation in changes.of(instance).planned() {
-                self.list[step as usize].operations.push(operation);
-                if restarts[instance as usize]
-                    && work.operations[operation as usize].action == Action::Update
-                {
-                    self.needs[step as usize].restarts = true;
-                    if self.schedule(step).places.unavailable == 0 {
-                        let obstacle = Obstacle::RestartNeedsUnavailable { instance };
-                        return Err(Refusal {
-                            rollout: Some(self.rollout(step)),
-                            obstacle,
-                        });
-                    }
+
+            for operation in change.planned() {
+                self.list[step].operations.push(operation);
+                if !restarts.is_restart(work.operations[operation]) {
+                    continue;
+                }
+
+                self.needs[step].restarts = true;
+                if self.schedule(step).allowance.unavailable == 0 {
+                    return Err(Refusal {
+                        rollout: Some(self.rollout(step)),
+                        obstacle: Obstacle::RestartNeedsUnavailable { instance },
+                    });
                 }
             }
         }
@@ -156,33 +195,48 @@ impl Steps {
     }
 }
 
-/// The rollout that each instance is a member of.
-fn select(work: &Work, variant: &Variant) -> Result<Vec<Option<u32>>, Refusal> {
-    let mut rollout_of = vec![None; work.instances.len()];
-    for (rollout, settings) in (0..).zip(&variant.rollouts) {
-        for instance in settings.members.iter().cloned().flatten() {
-            if let Some(other) = rollout_of[instance as usize].replace(rollout) {
+/// The members of rollouts that a node uses, directly or through others.
+#[derive(Clone, Copy, Default)]
+struct UsedMembers {
+    /// The steps of those members that change.
+    steps: Few<StepId>,
+    /// The rollouts of those members that do not change.
+    unchanged: Few<RolloutId>,
+}
+
+impl UsedMembers {
+    fn union(self, other: Self) -> Self {
+        Self {
+            steps: self.steps.union(other.steps),
+            unchanged: self.unchanged.union(other.unchanged),
+        }
+    }
+}
+
+/// Finds the rollout of each instance, or refuses an instance that two rollouts select.
+fn membership(work: &Work, variant: &Variant) -> Result<Membership, Refusal> {
+    let mut membership: Membership = index_vec![None; work.instances.len()];
+    for (id, rollout) in variant.rollouts.iter_enumerated() {
+        for instance in rollout.members.iter().flat_map(|member| member.iter()) {
+            if let Some(other) = membership[instance].replace(id) {
                 return Err(Refusal {
-                    rollout: Some(rollout),
+                    rollout: Some(id),
                     obstacle: Obstacle::SelectedTwice { instance, other },
                 });
             }
         }
     }
-    Ok(rollout_of)
+    Ok(membership)
 }
 
-/// Whether the member counts towards the desired number.
-fn remains(work: &Work, changes: &Changes, member: &Range<InstanceId>) -> bool {
+/// Whether the member is still there after the apply, and so counts towards a percentage.
+fn exists_afterwards(work: &Work, changes: &Changes, member: IdRange<InstanceId>) -> bool {
+    let is_destroyed = |instance: InstanceId| changes.of(instance).delete.is_some();
     let has_object_afterwards = |instance: InstanceId| {
-        let (change, existed) = (
-            changes.of(instance),
-            work.instances[instance as usize].before != Before::Absent,
-        );
-        change.write.is_some() || (existed && change.delete.is_none())
+        let existed = work.instances[instance].before != Before::Absent;
+        changes.of(instance).write.is_some() || (existed && !is_destroyed(instance))
     };
-    member.clone().any(has_object_afterwards)
-        || member
-            .clone()
-            .all(|instance| changes.of(instance).delete.is_none())
+
+    // A module instance that holds only data sources has no objects, but it is still there.
+    member.iter().any(has_object_afterwards) || !member.iter().any(is_destroyed)
 }

@@ -1,190 +1,206 @@
-//! What the provider and the cloud do with an operation that holds its slots.
+//! Follows an operation that holds its slots through the provider and the cloud: the provider's
+//! lock, the rate limit, conflicts, retries and the work itself.
 
 use super::agenda::Due;
 use super::event_loop::{Scheduler, TaskState};
-use super::{MAX_ATTEMPTS, MAX_ATTEMPTS_PER_OPERATION, Shift, Stopped};
-use crate::{EventKind, Failure, Millis, NEVER, OperationId, OperationResult, OperationSettings};
+use super::{HealthChange, MAX_ATTEMPTS, MAX_ATTEMPTS_PER_OPERATION, Stopped};
+use crate::{
+    CapacityId, EventKind, Failure, LockKey, Millis, NEVER, OperationId, OperationResult,
+    OperationSettings,
+};
 
 impl Scheduler<'_> {
-    pub(super) fn take_lock(&mut self, operation: OperationId) -> Result<(), Stopped> {
+    /// Makes the first attempt, unless the operation has to queue for the provider's lock.
+    pub(super) fn enter_provider(&mut self, operation: OperationId) -> Result<(), Stopped> {
         if let Some(key) = self.simulation.settings_of(operation).lock {
-            let lock = &mut self.locks[key as usize];
-            if std::mem::replace(&mut lock.held, true) {
+            let lock = &mut self.locks[key];
+            if lock.is_held {
                 lock.queue.push_back(operation);
-                self.watch_deadline(operation);
+                self.schedule_timeout(operation);
                 return Ok(());
             }
+            lock.is_held = true;
         }
-        self.tasks[operation as usize].stage = TaskState::Trying;
+
+        self.tasks[operation].state = TaskState::Trying;
         self.attempt(operation)
     }
 
+    /// Sends one request to the cloud, which may throttle it, reject it or begin the work.
     pub(super) fn attempt(&mut self, operation: OperationId) -> Result<(), Stopped> {
         self.check_time(operation)?;
-        if self.attempts == MAX_ATTEMPTS + MAX_ATTEMPTS_PER_OPERATION * self.tasks.len() as u32 {
-            return Err(Stopped::TooManyAttempts {
-                operation,
-                at: self.now,
-                attempts: self.attempts,
-            });
-        }
-        self.attempts += 1;
-        self.tasks[operation as usize].attempts += 1;
-        let (own, behaviour) = (
-            self.simulation.settings_of(operation),
-            self.simulation.behaviour(operation),
-        );
-        if behaviour
-            .bucket
-            .is_some_and(|bucket| !self.buckets[bucket as usize].take(self.now))
+        self.count_attempt(operation)?;
+        let own = self.simulation.settings_of(operation);
+        let behaviour = self.simulation.behaviour(operation);
+
+        if let Some(bucket) = behaviour.bucket
+            && !self.buckets[bucket].take(self.now)
         {
-            self.summary.throttled += 1;
+            self.figures.throttled += 1;
             self.record(EventKind::Throttled(operation));
-            return self.back_off(operation, own, Failure::Throttled);
+            return self.retry_or_fail(operation, own, Failure::Throttled);
         }
-        if own.conflict.is_some_and(|key| self.busy[key as usize]) {
-            self.summary.conflicts += 1;
+        if own.conflict.is_some_and(|key| self.is_busy[key]) {
+            self.figures.conflicts += 1;
             self.record(EventKind::Conflicted(operation));
-            return self.back_off(operation, own, Failure::Conflict);
+            return self.retry_or_fail(operation, own, Failure::Conflict);
         }
         if let Err(failure) = self.objects.admit(self.graph.operation(operation)) {
             self.record(EventKind::Rejected(operation));
             return self.fail(operation, failure);
         }
 
-        self.tasks[operation as usize].stage = TaskState::Working;
+        self.tasks[operation].state = TaskState::Working;
         self.record(EventKind::Accepted(operation));
-        self.health
-            .shift(self.now, operation, Shift::accepted(self.graph, operation));
+        let change = HealthChange::on_acceptance(self.graph, operation);
+        self.health.apply(self.now, operation, change);
         if let Some(key) = own.conflict {
-            self.busy[key as usize] = true;
+            self.is_busy[key] = true;
         }
-        let duration = self.durations[operation as usize];
+
+        let duration = self.durations[operation];
         match behaviour.capacity {
-            None => self.plan(operation, Due::Finish, self.now + duration),
-            Some(pool) => {
-                self.pools[pool as usize].join(self.now, operation, duration);
-                self.watch_pool(pool);
-                self.watch_deadline(operation);
+            None => self.schedule(operation, Due::Finish(operation), self.now + duration),
+            Some(capacity) => {
+                self.backends[capacity].join(self.now, operation, duration);
+                self.schedule_capacity_check(capacity);
+                self.schedule_timeout(operation);
             }
         }
         Ok(())
     }
 
-    fn back_off(
+    fn count_attempt(&mut self, operation: OperationId) -> Result<(), Stopped> {
+        let most = MAX_ATTEMPTS + MAX_ATTEMPTS_PER_OPERATION * self.tasks.len() as u32;
+        if self.attempts == most {
+            return Err(Stopped::TooManyAttempts {
+                operation,
+                at: self.now,
+                attempts: self.attempts,
+            });
+        }
+
+        self.attempts += 1;
+        self.tasks[operation].attempts += 1;
+        Ok(())
+    }
+
+    fn retry_or_fail(
         &mut self,
         operation: OperationId,
         own: &OperationSettings,
         failure: Failure,
     ) -> Result<(), Stopped> {
-        let behaviour = &self.simulation.settings().behaviours[own.behaviour as usize];
-        let attempts = self.tasks[operation as usize].attempts;
-        let Some(retry) = behaviour
-            .retry
-            .as_ref()
-            .filter(|retry| retry.attempts.is_none_or(|most| attempts < most))
-        else {
-            return self.fail(operation, failure);
+        let behaviour = &self.simulation.settings().behaviours[own.behaviour];
+        let attempts = self.tasks[operation].attempts;
+        let retry = match &behaviour.retry {
+            Some(retry) if retry.attempts.is_none_or(|most| attempts < most) => retry,
+            _ => return self.fail(operation, failure),
         };
         if attempts == 1 {
-            self.tasks[operation as usize].dice = self.dice(operation);
+            self.tasks[operation].randomness = self.randomness(operation);
         }
-        let again = match behaviour
-            .bucket
-            .filter(|_| retry.retry_after && failure == Failure::Throttled)
-        {
-            Some(bucket) => self.buckets[bucket as usize].time_of(1.0).max(self.now + 1),
-            None => {
-                let wait = self.waits[own.behaviour as usize].after(retry, attempts);
-                self.now
-                    + self.tasks[operation as usize]
-                        .dice
-                        .jitter(retry.jitter, wait, attempts)
+
+        let next_attempt = match behaviour.bucket {
+            Some(bucket) if retry.retry_after && failure == Failure::Throttled => {
+                self.buckets[bucket].refills_to(1.0).max(self.now + 1)
+            }
+            _ => {
+                let wait = self.backoffs[own.behaviour].wait_after(retry, attempts);
+                let randomness = self.tasks[operation].randomness;
+                self.now + randomness.jitter(retry.jitter, wait, attempts)
             }
         };
-        self.plan(operation, Due::Attempt, again);
+        self.schedule(operation, Due::Attempt(operation), next_attempt);
         Ok(())
     }
 
-    /// Puts the operation's next event on the agenda, and its timeout if that may come first.
-    fn plan(&mut self, operation: OperationId, due: Due, at: Millis) {
-        let task = self.tasks[operation as usize];
-        self.agenda.add(at, due, task.turn, operation);
+    /// Puts the operation's next event on the agenda, and also its timeout if that may come first.
+    fn schedule(&mut self, operation: OperationId, due: Due, at: Millis) {
+        let task = self.tasks[operation];
+        self.agenda.add_in_order(at, due, task.start_order);
         if at >= task.deadline {
-            self.watch_deadline(operation);
+            self.schedule_timeout(operation);
         }
     }
 
-    fn watch_deadline(&mut self, operation: OperationId) {
-        let task = &mut self.tasks[operation as usize];
+    /// Puts the operation's timeout on the agenda, unless it has none or it is there already.
+    fn schedule_timeout(&mut self, operation: OperationId) {
+        let task = &mut self.tasks[operation];
         let deadline = std::mem::replace(&mut task.deadline, NEVER);
         if deadline != NEVER {
             self.agenda
-                .add(deadline, Due::Timeout, task.turn, operation);
+                .add_in_order(deadline, Due::Timeout(operation), task.start_order);
         }
     }
 
-    fn watch_pool(&mut self, id: u32) {
-        let pool = &mut self.pools[id as usize];
-        if let Some((_, at)) = pool.next().filter(|(_, at)| *at < pool.watched) {
-            pool.watched = at;
-            self.agenda.add(at, Due::Pool, 0, id);
+    /// Makes sure that the backend is checked no later than its next operation finishes.
+    fn schedule_capacity_check(&mut self, capacity: CapacityId) {
+        let backend = &mut self.backends[capacity];
+        if let Some((_, at)) = backend.next_finish()
+            && backend.next_check.is_none_or(|next_check| at < next_check)
+        {
+            backend.next_check = Some(at);
+            self.agenda.add(at, Due::CapacityCheck(capacity));
         }
     }
 
-    /// The pool may have changed its speed since this was put on the agenda.
-    pub(super) fn look_at_pool(&mut self, id: u32) -> Result<(), Stopped> {
-        let pool = &mut self.pools[id as usize];
-        if pool.watched <= self.now {
-            pool.watched = NEVER;
+    /// Finishes the backend's next operation if it is done. It may not be, because the backend may
+    /// have slowed down since this check was put on the agenda.
+    pub(super) fn check_capacity(&mut self, capacity: CapacityId) -> Result<(), Stopped> {
+        let backend = &mut self.backends[capacity];
+        backend.next_check.take_if(|&mut at| at <= self.now);
+
+        match backend.next_finish() {
+            Some((operation, at)) if at <= self.now => self.finish(operation),
+            _ => {
+                self.schedule_capacity_check(capacity);
+                Ok(())
+            }
         }
-        if let Some((operation, _)) = pool.next().filter(|(_, at)| *at <= self.now) {
-            return self.finish(operation);
-        }
-        self.watch_pool(id);
-        Ok(())
     }
 
-    /// Gives back what an ending operation holds of the provider and the cloud.
-    pub(super) fn leave_cloud(&mut self, operation: OperationId, outcome: OperationResult) {
-        let (own, stage) = (
-            self.simulation.settings_of(operation),
-            self.tasks[operation as usize].stage,
-        );
-        if let Some(key) = own.lock.filter(|_| stage != TaskState::Queueing) {
+    /// Gives back all that an ending operation holds in the provider and the cloud.
+    pub(super) fn leave_provider(&mut self, operation: OperationId, result: OperationResult) {
+        let own = self.simulation.settings_of(operation);
+        let state = self.tasks[operation].state;
+
+        if let Some(key) = own.lock
+            && state != TaskState::Queueing
+        {
             self.hand_over_lock(key);
         }
-        if stage != TaskState::Working {
+        if state != TaskState::Working {
             return;
         }
+
         if let Some(key) = own.conflict {
-            self.busy[key as usize] = false;
+            self.is_busy[key] = false;
         }
-        if let Some(pool) = self.simulation.behaviour(operation).capacity {
-            self.pools[pool as usize].leave(self.now, |id| {
-                id == operation || self.tasks[id as usize].stage == TaskState::Ended
+        if let Some(capacity) = self.simulation.behaviour(operation).capacity {
+            self.backends[capacity].leave(self.now, |other| {
+                other == operation || self.tasks[other].state == TaskState::Ended
             });
-            self.watch_pool(pool);
+            self.schedule_capacity_check(capacity);
         }
-        self.objects
-            .settle(self.graph.operation(operation), outcome);
-        self.health.shift(
-            self.now,
-            operation,
-            Shift::ended(self.graph, operation, outcome),
-        );
+
+        self.objects.settle(self.graph.operation(operation), result);
+        let change = HealthChange::on_end(self.graph, operation, result);
+        self.health.apply(self.now, operation, change);
     }
 
-    fn hand_over_lock(&mut self, key: u32) {
-        let lock = &mut self.locks[key as usize];
+    /// Gives the lock to the first operation in its queue that has not timed out meanwhile.
+    fn hand_over_lock(&mut self, key: LockKey) {
+        let lock = &mut self.locks[key];
         while let Some(next) = lock.queue.pop_front() {
-            let task = &mut self.tasks[next as usize];
-            if task.stage == TaskState::Queueing {
-                task.stage = TaskState::Trying;
-                self.agenda.add(self.now, Due::Attempt, task.turn, next);
+            let task = &mut self.tasks[next];
+            if task.state == TaskState::Queueing {
+                task.state = TaskState::Trying;
+                self.agenda
+                    .add_in_order(self.now, Due::Attempt(next), task.start_order);
                 return;
             }
         }
-        lock.held = false;
+        lock.is_held = false;
     }
 }

@@ -1,87 +1,111 @@
-//! Operations that share a backend and slow each other down.
+//! Simulates operations that share a backend and slow each other down.
+//!
+//! With n operations and a capacity of c, each advances at c/n of its normal speed. They all
+//! advance at the same speed, so one counter of progress serves them all, and nothing has to be
+//! rescheduled when an operation joins or leaves.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::MAX_TIME;
-use crate::{Millis, NEVER, OperationId};
+use super::PAST_MAX_TIME;
+use crate::{Millis, OperationId};
 
-/// Progress is counted in whole fractions of a millisecond, so that it is the same on every
-/// machine.
+/// Progress is counted in whole fractions of a millisecond, and not in floating point, so that it
+/// is the same on every machine.
 const UNITS_PER_MILLISECOND: u128 = 1 << 32;
 
-/// All its operations advance at one speed, so one counter of progress serves them all.
 #[derive(Debug)]
-pub(super) struct Pool {
+pub(super) struct Backend {
     capacity: u32,
-    running: u32,
+    working: u32,
+    /// The work that an operation would have done if it had been here from the start.
     progress: u128,
+    /// The moment up to which `progress` has been counted.
     updated: Millis,
-    /// The progress at which an operation is done, above its id. One that has left stays until it
-    /// would be first.
-    finishes: BinaryHeap<Reverse<u128>>,
-    /// When the agenda has the pool looked at next.
-    pub watched: Millis,
+    /// An operation that has left early, because of a timeout, stays here until it would be first.
+    finishes: BinaryHeap<Reverse<Finish>>,
+    /// The earliest check of this backend that is on the agenda.
+    pub next_check: Option<Millis>,
 }
 
-impl Pool {
+impl Backend {
     pub fn new(capacity: u32) -> Self {
         Self {
             capacity: capacity.max(1),
-            running: 0,
+            working: 0,
             progress: 0,
             updated: 0,
             finishes: BinaryHeap::new(),
-            watched: NEVER,
+            next_check: None,
         }
     }
 
     pub fn join(&mut self, now: Millis, operation: OperationId, duration: Millis) {
         self.advance(now);
-        self.running += 1;
+        self.working += 1;
+
         let done = self.progress + u128::from(duration) * UNITS_PER_MILLISECOND;
-        self.finishes
-            .push(Reverse(done << 32 | u128::from(operation)));
+        self.finishes.push(Reverse(Finish::new(done, operation)));
     }
 
-    /// `has_left` holds for the one that leaves now, and for all that did before.
+    /// Takes one operation out. `has_left` must hold for that one, and for all that left before.
     pub fn leave(&mut self, now: Millis, has_left: impl Fn(OperationId) -> bool) {
         self.advance(now);
-        self.running -= 1;
-        while self
-            .finishes
-            .peek()
-            .is_some_and(|first| has_left(first.0 as OperationId))
+        self.working -= 1;
+
+        while let Some(Reverse(first)) = self.finishes.peek()
+            && has_left(first.operation())
         {
             self.finishes.pop();
         }
     }
 
-    /// The operation that is done next, and when, if none joins or leaves.
-    pub fn next(&self) -> Option<(OperationId, Millis)> {
+    /// The operation that finishes next, and when it does so unless another joins or leaves.
+    pub fn next_finish(&self) -> Option<(OperationId, Millis)> {
         let Reverse(first) = *self.finishes.peek()?;
-        let left =
-            ((first >> 32).saturating_sub(self.progress) * self.load()).div_ceil(self.full_speed());
-        Some((
-            first as OperationId,
-            (u128::from(self.updated) + left).min(u128::from(MAX_TIME + 1)) as Millis,
-        ))
+        let work_left = first.progress().saturating_sub(self.progress);
+        let time_left = (work_left * self.load()).div_ceil(self.units_per_millisecond());
+
+        let at = (u128::from(self.updated) + time_left).min(u128::from(PAST_MAX_TIME));
+        Some((first.operation(), at as Millis))
     }
 
+    /// The number of shares into which the backend's work is divided. Spare capacity does not make
+    /// an operation faster.
     fn load(&self) -> u128 {
-        self.capacity.max(self.running).into()
+        self.capacity.max(self.working).into()
     }
 
-    fn full_speed(&self) -> u128 {
+    /// The work that the whole backend can do in a millisecond.
+    fn units_per_millisecond(&self) -> u128 {
         u128::from(self.capacity) * UNITS_PER_MILLISECOND
     }
 
     fn advance(&mut self, now: Millis) {
         if now > self.updated {
             // Rounding up keeps three thirds from falling short of one.
-            self.progress +=
-                (u128::from(now - self.updated) * self.full_speed()).div_ceil(self.load());
+            let work = u128::from(now - self.updated) * self.units_per_millisecond();
+            self.progress += work.div_ceil(self.load());
             self.updated = now;
         }
+    }
+}
+
+/// The progress at which an operation is done, with its id in the lowest 32 bits. One number takes
+/// half the memory of a pair, and is faster to compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Finish(u128);
+
+impl Finish {
+    fn new(progress: u128, operation: OperationId) -> Self {
+        Self(progress << 32 | u128::from(operation.raw()))
+    }
+
+    fn progress(self) -> u128 {
+        self.0 >> 32
+    }
+
+    fn operation(self) -> OperationId {
+        OperationId::from_raw(self.0 as u32)
     }
 }

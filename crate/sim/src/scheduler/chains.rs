@@ -1,38 +1,66 @@
-//! Chains of work through the graph, and the lower bound.
+//! Finds the longest chains of work through the graph, and the lower bound on the duration.
+
+use index_vec::{IndexVec, index_vec};
 
 use super::Simulation;
-use crate::{Bound, Millis, Node, NodeId, OperationId, StepId};
+use crate::{
+    ApplyNode, Bound, CapacityId, LimitId, Millis, NodeId, OperationId, RolloutId, StepId,
+};
 
-/// The longest chain from each node to the end of an operation, with the node's own time.
+/// The length of the longest chain from each node to the end of an operation.
 ///
-/// Links that depend on a place are left out, so every chain holds in every run.
+/// Links that depend on the mode of a step are left out, so every chain holds in every run.
 #[derive(Debug)]
 pub(crate) struct Chains<'a> {
     simulation: &'a Simulation,
-    durations: &'a [Millis],
-    /// `None` where no operation follows, as after the last pause of a rollout.
-    remaining: Vec<Option<Millis>>,
+    durations: &'a IndexVec<OperationId, Millis>,
+    /// This includes the node's own time. It is `None` where no operation follows, as after the
+    /// last pause of a rollout, because such a wait does not make the apply longer.
+    remaining: IndexVec<NodeId, Option<Millis>>,
+}
+
+/// A duration that no order of the operations could beat, and what sets it.
+pub(crate) struct LowerBound {
+    pub time: Millis,
+    /// This is `None` if the longest chain sets it.
+    pub bottleneck: Option<Bound>,
+}
+
+impl LowerBound {
+    /// Raises the bound to the time that so much work takes when it is shared among `slots`.
+    fn raise(&mut self, work: Millis, slots: u32, bottleneck: Bound) {
+        let time = work.div_ceil(u64::from(slots.max(1)));
+        if time > self.time {
+            self.time = time;
+            self.bottleneck = Some(bottleneck);
+        }
+    }
 }
 
 impl<'a> Chains<'a> {
-    pub fn new(simulation: &'a Simulation, durations: &'a [Millis]) -> Self {
+    pub fn new(simulation: &'a Simulation, durations: &'a IndexVec<OperationId, Millis>) -> Self {
         let graph = simulation.graph();
-        let mut remaining = vec![None; graph.nodes().len()];
+        let mut remaining: IndexVec<NodeId, Option<Millis>> = index_vec![None; graph.nodes().len()];
+
         for &node in graph.sorted.iter().rev() {
             let after = graph.successors[node]
                 .iter()
-                .filter_map(|&(later, _)| remaining[later as usize])
+                .filter_map(|successor| remaining[successor.node])
                 .max();
-            let with = |own: Millis| after.map(|after: Millis| after.saturating_add(own));
-            remaining[node as usize] = match graph.nodes()[node as usize] {
-                Node::Operation(id) => {
-                    with(durations[id as usize]).or(Some(durations[id as usize]))
+            let after_waiting = |wait: Millis| after.map(|after| after.saturating_add(wait));
+
+            remaining[node] = match graph.nodes()[node] {
+                ApplyNode::Operation(operation) => {
+                    Some(after.unwrap_or(0).saturating_add(durations[operation]))
                 }
-                Node::Healthy(id) => with(simulation.behaviour(id).ready_after),
-                Node::Close(step) => with(simulation.rollout_of(step).pause),
+                ApplyNode::Healthy(operation) => {
+                    after_waiting(simulation.behaviour(operation).ready_after)
+                }
+                ApplyNode::Close(step) => after_waiting(simulation.rollout_of(step).pause),
                 _ => after,
             };
         }
+
         Self {
             simulation,
             durations,
@@ -40,96 +68,109 @@ impl<'a> Chains<'a> {
         }
     }
 
-    pub fn remaining(&self, node: NodeId) -> Millis {
-        self.remaining[node as usize].unwrap_or(0)
-    }
-
-    /// The highest of the bounds. A chain is returned without its operations.
-    pub fn lower_bound(&self) -> (Millis, Bound) {
-        let settings = self.simulation.settings();
-        let chain = self.remaining[..self.durations.len()]
-            .iter()
-            .flatten()
-            .max();
-        let mut best = (chain.copied().unwrap_or(0), Bound::Chain(Vec::new()));
-        let mut offer = |work: Millis, slots: u32, bound: Bound| {
-            let time = work.div_ceil(u64::from(slots.max(1)));
-            if time > best.0 {
-                best = (time, bound);
-            }
-        };
-        offer(
-            self.durations.iter().sum(),
-            settings.parallelism,
-            Bound::Parallelism,
-        );
-        let mut limited = vec![0; settings.limits.len()];
-        let mut pooled = vec![0; settings.capacities.len()];
-        for (id, duration) in (0..).zip(self.durations) {
-            self.simulation
-                .lanes
-                .limits(id)
-                .for_each(|limit| limited[limit as usize] += duration);
-            if let Some(pool) = self.simulation.behaviour(id).capacity {
-                pooled[pool as usize] += duration;
-            }
-        }
-        for ((id, limit), work) in (0..).zip(&settings.limits).zip(limited) {
-            offer(work, limit.parallelism, Bound::Limit(id));
-        }
-        for ((id, &capacity), work) in (0..).zip(&settings.capacities).zip(pooled) {
-            offer(work, capacity, Bound::Capacity(id));
-        }
-        let graph = self.simulation.graph();
-        for ((id, schedule), rollout) in (0..)
-            .zip(&graph.steps.schedules)
-            .zip(&graph.variant().rollouts)
-        {
-            let places = schedule.places.total();
-            // The pause after the last step in each place holds nothing up.
-            let pauses = rollout.pause.saturating_mul(u64::from(
-                (schedule.steps.len() as u32).saturating_sub(places),
-            ));
-            let work: Millis = schedule
-                .steps
-                .clone()
-                .map(|step| self.shortest_stay(step))
-                .sum();
-            offer(work.saturating_add(pauses), places, Bound::Rollout(id));
-        }
-        best
-    }
-
-    /// A step is open at least for its slowest instance, since the two halves of a replacement
-    /// never overlap.
-    fn shortest_stay(&self, step: StepId) -> Millis {
-        let graph = self.simulation.graph();
-        let same_instance = |&a: &OperationId, &b: &OperationId| {
-            graph.operation(a).instance == graph.operation(b).instance
-        };
-        let instances = graph.steps()[step as usize]
-            .operations
-            .chunk_by(same_instance);
-        instances
-            .map(|halves| halves.iter().map(|&id| self.durations[id as usize]).sum())
-            .max()
-            .unwrap_or(0)
+    /// The length of the longest chain that starts with this operation.
+    pub fn remaining(&self, operation: OperationId) -> Millis {
+        self.remaining[NodeId::from(operation)].unwrap_or(0)
     }
 
     /// The operations of the longest chain, from first to last.
-    pub fn longest(&self) -> Vec<NodeId> {
-        let operations = self.durations.len() as NodeId;
-        let successors = &self.simulation.graph().successors;
-        let length = |node: &NodeId| self.remaining[*node as usize];
+    pub fn longest(&self) -> Vec<OperationId> {
+        let graph = self.simulation.graph();
+
+        // Of equal elements `max_by_key` returns the last, so reversing makes it return the first.
+        let length = |&node: &NodeId| self.remaining[node];
+        let first = graph
+            .operation_ids()
+            .map(NodeId::from)
+            .rev()
+            .max_by_key(length);
         let next = |&node: &NodeId| {
-            let later = successors[node].iter().rev().map(|&(later, _)| later);
-            later
-                .max_by_key(length)
-                .filter(|later| length(later).is_some())
+            let successors = graph.successors[node]
+                .iter()
+                .map(|successor| successor.node);
+            let longest = successors.rev().max_by_key(length)?;
+            length(&longest).is_some().then_some(longest)
         };
-        let first = (0..operations).rev().max_by_key(length);
+
         std::iter::successors(first, next)
-            .filter(|&node| node < operations)
+            .filter_map(|node| match graph.nodes()[node] {
+                ApplyNode::Operation(operation) => Some(operation),
+                _ => None,
+            })
             .collect()
+    }
+
+    /// The highest of the bounds that the longest chain, the parallelism, the limits, the
+    /// capacities and the rollouts each set.
+    pub fn lower_bound(&self) -> LowerBound {
+        let simulation = self.simulation;
+        let (graph, settings) = (simulation.graph(), simulation.settings());
+
+        let mut longest_chain = 0;
+        let mut total_work = 0;
+        let mut limit_work: IndexVec<LimitId, Millis> = index_vec![0; settings.limits.len()];
+        let mut capacity_work: IndexVec<CapacityId, Millis> =
+            index_vec![0; settings.capacities.len()];
+        for operation in graph.operation_ids() {
+            let duration = self.durations[operation];
+            longest_chain = self.remaining(operation).max(longest_chain);
+            total_work += duration;
+            for limit in simulation.limit_tree.limits_of(operation) {
+                limit_work[limit] += duration;
+            }
+            if let Some(capacity) = simulation.behaviour(operation).capacity {
+                capacity_work[capacity] += duration;
+            }
+        }
+
+        let mut bound = LowerBound {
+            time: longest_chain,
+            bottleneck: None,
+        };
+        bound.raise(total_work, settings.parallelism, Bound::Parallelism);
+        for (id, limit) in settings.limits.iter_enumerated() {
+            bound.raise(limit_work[id], limit.parallelism, Bound::Limit(id));
+        }
+        for (id, &size) in settings.capacities.iter_enumerated() {
+            bound.raise(capacity_work[id], size, Bound::Capacity(id));
+        }
+        for id in graph.variant().rollouts.indices() {
+            let at_once = graph.allowance(id).total();
+            bound.raise(self.rollout_work(id), at_once, Bound::Rollout(id));
+        }
+        bound
+    }
+
+    /// The least total time for which the steps of a rollout keep other steps from opening.
+    fn rollout_work(&self, rollout: RolloutId) -> Millis {
+        let graph = self.simulation.graph();
+        let steps = graph.steps.schedules[rollout].steps;
+        let work: Millis = steps.iter().map(|step| self.step_work(step)).sum();
+
+        // The pauses of the last steps, which are open together, hold nothing up.
+        let at_once = u64::from(graph.allowance(rollout).total());
+        let pauses = (steps.len() as u64).saturating_sub(at_once);
+        let pause = graph.variant().rollouts[rollout].pause;
+        work.saturating_add(pause.saturating_mul(pauses))
+    }
+
+    /// A step is open for at least as long as its slowest instance takes, because the two halves of
+    /// a replacement never overlap.
+    fn step_work(&self, step: StepId) -> Millis {
+        let graph = self.simulation.graph();
+        let instance = |operation: OperationId| graph.operation(operation).instance;
+        let total = |operations: &[OperationId]| {
+            operations
+                .iter()
+                .map(|&operation| self.durations[operation])
+                .sum()
+        };
+
+        graph.steps()[step]
+            .operations
+            .chunk_by(|&first, &second| instance(first) == instance(second))
+            .map(total)
+            .max()
+            .unwrap_or(0)
     }
 }

@@ -1,28 +1,76 @@
-//! The event loop, and the start and end of an operation.
+//! The event loop, and the start and the end of an operation.
 
 use std::collections::VecDeque;
 
+use index_vec::{IndexVec, index_vec};
+
 use super::agenda::{Agenda, Due};
-use super::backoff::Waits;
-use super::capacity::Pool;
-use super::chance::{Dice, Draw};
+use super::backoff::BackoffCache;
+use super::capacity::Backend;
 use super::health::Health;
 use super::objects::Objects;
 use super::progress::Progress;
-use super::queue::{Queue, Turn};
-use super::{Chains, MAX_TIME, Shift, Simulation, Stopped, Tokens};
+use super::queue::{Priority, Queue};
+use super::randomness::{Purpose, Randomness};
+use super::{Chains, HealthChange, MAX_TIME, Simulation, Stopped, Tokens};
 use crate::{
-    Blame, Condition, Event, EventKind, Failure, Figures, Graph, Millis, NEVER, OperationId,
-    OperationResult, Order, Trace,
+    BehaviourId, Blame, BucketId, CapacityId, Condition, ConflictKey, Event, EventKind, Failure,
+    Figures, Graph, LockKey, Millis, NEVER, OperationId, OperationResult, Order, Trace,
 };
 
-/// Where an operation is. It only moves down this list.
+/// The whole state of one run.
+pub(super) struct Scheduler<'a> {
+    pub simulation: &'a Simulation,
+    pub graph: &'a Graph,
+    pub seed: u64,
+    pub durations: &'a IndexVec<OperationId, Millis>,
+    chains: &'a Chains<'a>,
+
+    pub trace: Option<&'a mut Trace>,
+    pub figures: Figures,
+
+    pub now: Millis,
+    pub agenda: Agenda,
+    pub progress: Progress,
+    pub tasks: IndexVec<OperationId, Task>,
+    queue: Queue<'a>,
+    /// The numbers of operations that have started, and that hold a slot now.
+    started: u32,
+    in_flight: u32,
+
+    /// The number of attempts by all operations so far.
+    pub attempts: u32,
+    pub buckets: IndexVec<BucketId, Tokens>,
+    pub locks: IndexVec<LockKey, Lock>,
+    /// For each conflict key, whether the cloud is working on an operation that has it.
+    pub is_busy: IndexVec<ConflictKey, bool>,
+    pub backends: IndexVec<CapacityId, Backend>,
+    pub backoffs: IndexVec<BehaviourId, BackoffCache>,
+    pub objects: Objects<'a>,
+    pub health: Health<'a>,
+}
+
+/// The state of one operation during a run.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Task {
+    pub state: TaskState,
+    /// How many operations started before it. Attempts in one millisecond are made in this order.
+    pub start_order: u32,
+    pub attempts: u32,
+    /// When it times out, or [`NEVER`] once that is on the agenda. Most operations are known to end
+    /// sooner, so their timeouts never have to be added.
+    pub deadline: Millis,
+    /// This is computed at the first retry, and kept for the later ones.
+    pub randomness: Randomness,
+}
+
+/// How far an operation has come. It only ever moves down this list.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) enum TaskState {
     /// It waits for its dependencies or its slots.
     #[default]
     Waiting,
-    /// It holds its slots and queues for the provider's lock.
+    /// It holds its slots, and queues for the provider's lock.
     Queueing,
     /// It holds its slots and its lock, and is between attempts.
     Trying,
@@ -31,64 +79,25 @@ pub(super) enum TaskState {
     Ended,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Task {
-    pub stage: TaskState,
-    /// How many started before it. Attempts in one instant are made in this order.
-    pub turn: u32,
-    pub attempts: u32,
-    /// When it times out, until that is on the agenda. Most operations are known to end sooner, and
-    /// never add it.
-    pub deadline: Millis,
-    /// Kept from its first backoff on.
-    pub dice: Dice,
-}
-
-/// A provider's own lock.
+/// A lock inside a provider.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Lock {
-    pub held: bool,
+    pub is_held: bool,
     pub queue: VecDeque<OperationId>,
 }
 
-pub(super) struct Scheduler<'a> {
-    pub simulation: &'a Simulation,
-    pub graph: &'a Graph,
-    pub seed: u64,
-    pub durations: &'a [Millis],
-    chains: &'a Chains<'a>,
-    pub trace: Option<&'a mut Trace>,
-    pub summary: Figures,
-
-    pub now: Millis,
-    pub agenda: Agenda,
-    pub progress: Progress,
-    pub tasks: Vec<Task>,
-    queue: Queue<'a>,
-    started: u32,
-    in_flight: u32,
-
-    pub attempts: u32,
-    pub buckets: Vec<Tokens>,
-    pub locks: Vec<Lock>,
-    /// For each conflict key, whether an operation with it is working.
-    pub busy: Vec<bool>,
-    pub pools: Vec<Pool>,
-    /// One for each behaviour.
-    pub waits: Vec<Waits>,
-    pub objects: Objects<'a>,
-    pub health: Health<'a>,
-}
-
 impl Scheduler<'_> {
+    /// Runs a simulation to its end, and fills in the trace if there is one.
     pub fn run(
         simulation: &Simulation,
         seed: u64,
         trace: Option<&mut Trace>,
     ) -> Result<Figures, Stopped> {
-        let (graph, settings) = (simulation.graph(), simulation.settings());
+        let graph = simulation.graph();
+        let settings = simulation.settings();
         let durations = &simulation.durations(seed);
         let chains = &Chains::new(simulation, durations);
+
         let mut scheduler = Scheduler {
             simulation,
             graph,
@@ -96,53 +105,55 @@ impl Scheduler<'_> {
             durations,
             chains,
             trace,
-            summary: Figures {
-                lower_bound: chains.lower_bound().0,
+            figures: Figures {
+                lower_bound: chains.lower_bound().time,
                 ..Figures::default()
             },
             now: 0,
             agenda: Agenda::default(),
             progress: Progress::new(graph),
-            tasks: vec![Task::default(); durations.len()],
-            queue: Queue::new(&simulation.lanes, &settings.limits),
+            tasks: index_vec![Task::default(); durations.len()],
+            queue: Queue::new(&simulation.limit_tree, &settings.limits),
             started: 0,
             in_flight: 0,
             attempts: 0,
             buckets: settings.buckets.iter().copied().map(Tokens::new).collect(),
-            locks: vec![Lock::default(); simulation.lock_keys],
-            busy: vec![false; simulation.conflict_keys],
-            pools: settings.capacities.iter().copied().map(Pool::new).collect(),
-            waits: vec![Waits::default(); settings.behaviours.len()],
+            locks: index_vec![Lock::default(); simulation.lock_key_count],
+            is_busy: index_vec![false; simulation.conflict_key_count],
+            backends: settings
+                .capacities
+                .iter()
+                .copied()
+                .map(Backend::new)
+                .collect(),
+            backoffs: index_vec![BackoffCache::default(); settings.behaviours.len()],
             objects: Objects::new(simulation),
             health: Health::new(simulation),
         };
         scheduler.begin();
-        scheduler.drain()?;
-        let Scheduler {
-            summary,
-            health,
-            started,
-            ..
-        } = scheduler;
+        scheduler.run_to_end()?;
+
         Ok(Figures {
-            skipped: durations.len() as u32 - started,
-            services: health.finish(summary.settled),
-            ..summary
+            skipped: durations.len() as u32 - scheduler.started,
+            services: scheduler.health.finish(scheduler.figures.settled),
+            ..scheduler.figures
         })
     }
 
-    /// Within an instant: endings and readiness, then steps open, then retries, then starts. Each
-    /// start goes back to the top, since what takes no time ends before the next one starts.
-    fn drain(&mut self) -> Result<(), Stopped> {
+    /// Within one millisecond, things first end or become ready, then steps open, then operations
+    /// retry, and last new operations start. The loop does one thing at a time and then looks again
+    /// from the top, so an operation that takes no time ends before the next one starts.
+    fn run_to_end(&mut self) -> Result<(), Stopped> {
         let slots = self.simulation.settings().parallelism.max(1);
         loop {
-            let last = if self.progress.has_steps_to_open() {
-                Due::Timeout
+            let due = if self.progress.has_steps_to_open() {
+                self.agenda.take_unless_attempt(self.now)
             } else {
-                Due::Attempt
+                self.agenda.take(self.now)
             };
-            if let Some((due, subject)) = self.agenda.take(self.now, last) {
-                self.handle(due, subject)?;
+
+            if let Some(due) = due {
+                self.handle(due)?;
             } else if self.progress.has_steps_to_open() {
                 self.open_steps();
             } else if self.in_flight < slots
@@ -158,19 +169,140 @@ impl Scheduler<'_> {
         }
     }
 
-    fn handle(&mut self, due: Due, subject: u32) -> Result<(), Stopped> {
+    fn handle(&mut self, due: Due) -> Result<(), Stopped> {
         match due {
-            Due::Close => self.close_step(subject),
-            Due::Ready => {
-                self.check_time(subject)?;
-                self.become_ready(subject);
+            // Nothing is ever removed from the agenda, so an operation may have ended meanwhile.
+            Due::Finish(operation) | Due::Timeout(operation) | Due::Attempt(operation)
+                if self.tasks[operation].state == TaskState::Ended => {}
+            Due::Finish(operation) => self.finish(operation)?,
+            Due::Timeout(operation) => self.fail(operation, Failure::Timeout)?,
+            Due::Attempt(operation) => self.attempt(operation)?,
+            Due::CapacityCheck(capacity) => self.check_capacity(capacity)?,
+            Due::Healthy(operation) => self.become_healthy(operation)?,
+            Due::Close(step) => self.close_step(step),
+            Due::Ready(operation) => {
+                self.check_time(operation)?;
+                self.become_ready(operation);
             }
-            Due::Pool => self.look_at_pool(subject)?,
-            Due::Healthy => self.become_healthy(subject)?,
-            _ if self.tasks[subject as usize].stage == TaskState::Ended => {}
-            Due::Finish => self.finish(subject)?,
-            Due::Timeout => self.fail(subject, Failure::Timeout)?,
-            Due::Attempt => self.attempt(subject)?,
+        }
+        Ok(())
+    }
+
+    /// Puts an operation whose dependencies have ended into the queue for slots.
+    pub fn become_ready(&mut self, operation: OperationId) {
+        if let Some(at) = self.simulation.settings_of(operation).not_before
+            && at > self.now
+        {
+            self.agenda.add(at, Due::Ready(operation));
+            return;
+        }
+
+        let address_rank = self.simulation.address_rank[operation];
+        let priority = match self.simulation.settings().order {
+            Order::Ready => Priority::first_come(self.now, address_rank),
+            Order::Random => {
+                let tie_break = self.randomness(operation).bits(Purpose::TieBreak) as u32;
+                Priority::first_come(self.now, tie_break)
+            }
+            Order::CriticalPath => {
+                Priority::longest_chain(self.chains.remaining(operation), self.now, address_rank)
+            }
+        };
+        self.queue.push(operation, priority);
+
+        if let Some(trace) = &mut self.trace {
+            trace.ready[operation] = self.now;
+        }
+    }
+
+    /// Starts an operation that the queue has given its slots.
+    fn start(&mut self, operation: OperationId) -> Result<(), Stopped> {
+        let own = self.simulation.settings_of(operation);
+        let timeout = own.timeout.or(self.simulation.behaviour(operation).timeout);
+        self.tasks[operation] = Task {
+            state: TaskState::Queueing,
+            start_order: self.started,
+            deadline: timeout.map_or(NEVER, |timeout| self.now.saturating_add(timeout)),
+            ..Task::default()
+        };
+
+        self.started += 1;
+        self.in_flight += 1;
+        self.figures.peak_in_flight = self.figures.peak_in_flight.max(self.in_flight);
+        self.record(EventKind::Started(operation));
+
+        if self.graph.operation(operation).failing == Some(Condition::Precondition) {
+            return self.fail(operation, Failure::Condition(Condition::Precondition));
+        }
+        self.enter_provider(operation)
+    }
+
+    /// Ends an operation on which the cloud has finished its work.
+    pub fn finish(&mut self, operation: OperationId) -> Result<(), Stopped> {
+        let fail_rate = self.simulation.behaviour(operation).fail_rate;
+        if fail_rate > 0.0 && self.randomness(operation).fraction(Purpose::Failure) < fail_rate {
+            return self.fail(operation, Failure::Injected);
+        }
+
+        match self.graph.operation(operation).failing {
+            Some(condition) => self.fail(operation, Failure::Condition(condition)),
+            None => self.end(operation, OperationResult::Completed),
+        }
+    }
+
+    pub fn fail(&mut self, operation: OperationId, failure: Failure) -> Result<(), Stopped> {
+        self.figures.timeouts += u32::from(failure == Failure::Timeout);
+        self.end(operation, OperationResult::Failed(failure))
+    }
+
+    fn end(&mut self, operation: OperationId, result: OperationResult) -> Result<(), Stopped> {
+        self.check_time(operation)?;
+
+        self.leave_provider(operation, result);
+        self.tasks[operation].state = TaskState::Ended;
+        self.in_flight -= 1;
+        self.queue.release(operation);
+
+        self.figures.duration = self.now;
+        self.figures.settled = self.now;
+        self.record(EventKind::Ended(operation));
+        if let Some(trace) = &mut self.trace {
+            trace.result[operation] = result;
+        }
+
+        if result == OperationResult::Completed {
+            self.figures.completed += 1;
+            self.pass(operation.into());
+        } else {
+            self.figures.failed += 1;
+            self.abandon(operation.into(), Blame::on(operation));
+        }
+
+        if result.took_effect() && self.graph.needs_warm_up(operation) {
+            match self.simulation.behaviour(operation).ready_after {
+                0 => self.become_healthy(operation)?,
+                wait => {
+                    let at = self.now.saturating_add(wait);
+                    self.agenda.add(at, Due::Healthy(operation));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn become_healthy(&mut self, operation: OperationId) -> Result<(), Stopped> {
+        self.check_time(operation)?;
+
+        self.figures.settled = self.now;
+        self.health
+            .apply(self.now, operation, HealthChange::BECOMES_HEALTHY);
+        self.record(EventKind::Healthy(operation));
+
+        // After a failed postcondition the object becomes healthy, but its node is abandoned.
+        if let Some(node) = self.graph.healthy_node(operation)
+            && self.progress.is_waiting(node)
+        {
+            self.pass(node);
         }
         Ok(())
     }
@@ -181,120 +313,14 @@ impl Scheduler<'_> {
         }
     }
 
-    pub fn dice(&self, operation: OperationId) -> Dice {
-        Dice::new(self.seed, self.graph, operation)
+    pub fn randomness(&self, operation: OperationId) -> Randomness {
+        Randomness::new(self.seed, self.graph, operation)
     }
 
+    /// Stops the run, and blames this operation, if the clock has passed the end of virtual time.
     pub fn check_time(&self, operation: OperationId) -> Result<(), Stopped> {
         if self.now > MAX_TIME {
-            Err(Stopped::TooLong { operation })
-        } else {
-            Ok(())
-        }
-    }
-
-    pub fn become_ready(&mut self, operation: OperationId) {
-        if let Some(at) = self.simulation.settings_of(operation).not_before
-            && at > self.now
-        {
-            return self.agenda.add(at, Due::Ready, 0, operation);
-        }
-        let rank = self.simulation.rank[operation as usize];
-        let (urgency, tie) = match self.simulation.settings().order {
-            Order::Ready => (0, rank),
-            Order::Random => (0, self.dice(operation).bits(Draw::Tie) as u32),
-            Order::CriticalPath => (self.chains.remaining(operation), rank),
-        };
-        self.queue
-            .push(operation, Turn::new(urgency, self.now, tie));
-        if let Some(trace) = &mut self.trace {
-            trace.ready[operation as usize] = self.now;
-        }
-    }
-
-    fn start(&mut self, operation: OperationId) -> Result<(), Stopped> {
-        let own = self.simulation.settings_of(operation);
-        let timeout = own.timeout.or(self.simulation.behaviour(operation).timeout);
-        let deadline = timeout.map_or(NEVER, |timeout| self.now.saturating_add(timeout));
-        self.tasks[operation as usize] = Task {
-            stage: TaskState::Queueing,
-            turn: self.started,
-            deadline,
-            ..Task::default()
-        };
-        self.started += 1;
-        self.in_flight += 1;
-        self.summary.peak_in_flight = self.summary.peak_in_flight.max(self.in_flight);
-        self.record(EventKind::Started(operation));
-        if self.graph.operation(operation).failing == Some(Condition::Precondition) {
-            return self.fail(operation, Failure::Condition(Condition::Precondition));
-        }
-        self.take_lock(operation)
-    }
-
-    /// Ends an operation whose time is up.
-    pub fn finish(&mut self, operation: OperationId) -> Result<(), Stopped> {
-        let rate = self.simulation.behaviour(operation).fail_rate;
-        if rate > 0.0 && self.dice(operation).fraction(Draw::Failure) < rate {
-            return self.fail(operation, Failure::Injected);
-        }
-        match self.graph.operation(operation).failing {
-            Some(condition) => self.fail(operation, Failure::Condition(condition)),
-            None => self.end(operation, OperationResult::Completed),
-        }
-    }
-
-    pub fn fail(&mut self, operation: OperationId, failure: Failure) -> Result<(), Stopped> {
-        self.summary.timeouts += u32::from(failure == Failure::Timeout);
-        self.end(operation, OperationResult::Failed(failure))
-    }
-
-    fn end(&mut self, operation: OperationId, outcome: OperationResult) -> Result<(), Stopped> {
-        self.check_time(operation)?;
-        self.leave_cloud(operation, outcome);
-        self.tasks[operation as usize].stage = TaskState::Ended;
-        self.in_flight -= 1;
-        self.queue.release(operation);
-        (self.summary.duration, self.summary.settled) = (self.now, self.now);
-        self.record(EventKind::Ended(operation));
-        if let Some(trace) = &mut self.trace {
-            trace.outcome[operation as usize] = outcome;
-        }
-        if outcome == OperationResult::Completed {
-            self.summary.completed += 1;
-            self.pass(operation);
-        } else {
-            self.summary.failed += 1;
-            self.give_up(
-                operation,
-                Blame {
-                    failed: operation,
-                    halted: false,
-                },
-            );
-        }
-        if outcome.took_effect() && self.graph.has_readiness(operation) {
-            match self.simulation.behaviour(operation).ready_after {
-                0 => self.become_healthy(operation)?,
-                wait => self
-                    .agenda
-                    .add(self.now.saturating_add(wait), Due::Healthy, 0, operation),
-            }
-        }
-        Ok(())
-    }
-
-    fn become_healthy(&mut self, operation: OperationId) -> Result<(), Stopped> {
-        self.check_time(operation)?;
-        self.summary.settled = self.now;
-        self.health.shift(self.now, operation, Shift::HEALTHY);
-        self.record(EventKind::Healthy(operation));
-        if let Some(node) = self
-            .graph
-            .healthy_node(operation)
-            .filter(|&node| self.progress.is_waiting(node))
-        {
-            self.pass(node);
+            return Err(Stopped::TooLong { operation });
         }
         Ok(())
     }

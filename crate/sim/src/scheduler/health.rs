@@ -1,25 +1,108 @@
-//! How many members of each service exist and are healthy.
+//! Counts how many members of each service exist and are healthy, and adds up its downtime.
+
+use index_vec::IndexVec;
 
 use super::Simulation;
 use crate::{
     Action, Before, Graph, HealthPoint, InstanceId, Millis, OperationId, OperationResult, Service,
-    ServiceFigures,
+    ServiceFigures, ServiceId,
 };
 
-/// What one event does to the members of a service.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Shift {
+/// The figures of all services, kept up to date during a run.
+#[derive(Debug)]
+pub(super) struct Health<'a> {
+    simulation: &'a Simulation,
+    services: IndexVec<ServiceId, ServiceState>,
+}
+
+impl<'a> Health<'a> {
+    pub fn new(simulation: &'a Simulation) -> Self {
+        let services = simulation.settings().services.iter();
+        Self {
+            simulation,
+            services: services
+                .map(|service| ServiceState::new(simulation.graph(), service))
+                .collect(),
+        }
+    }
+
+    /// Applies a change to every service of which the operation's instance is a member.
+    pub fn apply(&mut self, now: Millis, operation: OperationId, change: HealthChange) {
+        // Most runs have no services, and so need not look up the instance.
+        if self.services.is_empty() {
+            return;
+        }
+
+        let instance = self.simulation.graph().operation(operation).instance;
+        for &service in &self.simulation.services_of[instance] {
+            self.services[service].apply(now, change);
+        }
+    }
+
+    /// Counts the downtime up to the end of the run, and returns the figures.
+    pub fn finish(self, settled: Millis) -> IndexVec<ServiceId, ServiceFigures> {
+        let finish = |mut service: ServiceState| {
+            service.apply(settled, HealthChange::NONE);
+            service.figures
+        };
+        self.services.into_iter().map(finish).collect()
+    }
+}
+
+#[derive(Debug)]
+struct ServiceState {
+    min_healthy: u32,
+    latest: HealthPoint,
+    figures: ServiceFigures,
+}
+
+impl ServiceState {
+    fn new(graph: &Graph, service: &Service) -> Self {
+        let initial = HealthPoint::initial(graph, &service.members);
+        Self {
+            min_healthy: service.min_healthy,
+            latest: initial,
+            figures: ServiceFigures {
+                lowest_healthy: initial.healthy,
+                most_objects: initial.objects,
+                downtime: 0,
+            },
+        }
+    }
+
+    fn apply(&mut self, now: Millis, change: HealthChange) {
+        let figures = &mut self.figures;
+        if self.latest.healthy < self.min_healthy {
+            figures.downtime += now - self.latest.at;
+        }
+
+        self.latest = self.latest.after(now, change);
+        figures.lowest_healthy = figures.lowest_healthy.min(self.latest.healthy);
+        figures.most_objects = figures.most_objects.max(self.latest.objects);
+    }
+}
+
+/// What one event adds to the numbers of healthy objects and of all objects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct HealthChange {
     healthy: i32,
     objects: i32,
 }
 
-impl Shift {
-    pub const HEALTHY: Self = Self {
+impl HealthChange {
+    pub const NONE: Self = Self {
+        healthy: 0,
+        objects: 0,
+    };
+
+    pub const BECOMES_HEALTHY: Self = Self {
         healthy: 1,
         objects: 0,
     };
 
-    pub fn accepted(graph: &Graph, id: OperationId) -> Self {
+    /// When the cloud accepts an operation, a new object begins to exist, and an object that is
+    /// destroyed or restarted stops being healthy.
+    pub fn on_acceptance(graph: &Graph, id: OperationId) -> Self {
         let operation = graph.operation(id);
         if operation.action == Action::Create {
             return Self {
@@ -27,105 +110,49 @@ impl Shift {
                 objects: 1,
             };
         }
-        let goes_down = operation.action == Action::Delete || graph.has_readiness(id);
-        let was_up = is_healthy(graph.work().instances[operation.instance as usize].before);
+
+        let goes_down = operation.action == Action::Delete || graph.needs_warm_up(id);
+        let was_healthy = is_healthy(graph.work().instances[operation.instance].before);
         Self {
-            healthy: -i32::from(goes_down && was_up),
+            healthy: -i32::from(goes_down && was_healthy),
             objects: 0,
         }
     }
 
-    /// For an operation that was accepted.
-    pub fn ended(graph: &Graph, id: OperationId, outcome: OperationResult) -> Self {
+    /// When an operation that the cloud had accepted ends, its object may cease to exist.
+    pub fn on_end(graph: &Graph, id: OperationId, result: OperationResult) -> Self {
         Self {
             healthy: 0,
-            objects: -i32::from(outcome.removes_object(graph.operation(id).action)),
+            objects: -i32::from(result.removes_object(graph.operation(id).action)),
+        }
+    }
+}
+
+impl HealthPoint {
+    /// Counts the objects that these instances have before the run.
+    pub(crate) fn initial(graph: &Graph, members: &[InstanceId]) -> Self {
+        let mut point = Self {
+            at: 0,
+            healthy: 0,
+            objects: 0,
+        };
+        for &member in members {
+            let before = graph.work().instances[member].before;
+            point.healthy += u32::from(is_healthy(before));
+            point.objects += u32::from(before != Before::Absent);
+        }
+        point
+    }
+
+    pub(crate) fn after(self, at: Millis, change: HealthChange) -> Self {
+        Self {
+            at,
+            healthy: self.healthy.saturating_add_signed(change.healthy),
+            objects: self.objects.saturating_add_signed(change.objects),
         }
     }
 }
 
 fn is_healthy(before: Before) -> bool {
     matches!(before, Before::Healthy | Before::Deposed)
-}
-
-impl HealthPoint {
-    pub(crate) fn at_first(graph: &Graph, members: &[InstanceId]) -> Self {
-        let members = members
-            .iter()
-            .map(|&member| graph.work().instances[member as usize].before);
-        Self {
-            at: 0,
-            healthy: members.clone().filter(|&before| is_healthy(before)).count() as u32,
-            objects: members.filter(|&before| before != Before::Absent).count() as u32,
-        }
-    }
-
-    pub(crate) fn shifted(self, at: Millis, shift: Shift) -> Self {
-        Self {
-            at,
-            healthy: self.healthy.saturating_add_signed(shift.healthy),
-            objects: self.objects.saturating_add_signed(shift.objects),
-        }
-    }
-}
-
-/// The figures of all services, kept up to date during a run.
-#[derive(Debug)]
-pub(super) struct Health<'a> {
-    simulation: &'a Simulation,
-    services: Vec<(HealthPoint, ServiceFigures)>,
-}
-
-impl<'a> Health<'a> {
-    pub fn new(simulation: &'a Simulation) -> Self {
-        let at_first = |service: &Service| {
-            let point = HealthPoint::at_first(simulation.graph(), &service.members);
-            (
-                point,
-                ServiceFigures {
-                    lowest_healthy: point.healthy,
-                    most_objects: point.objects,
-                    downtime: 0,
-                },
-            )
-        };
-        Self {
-            simulation,
-            services: simulation
-                .settings()
-                .services
-                .iter()
-                .map(at_first)
-                .collect(),
-        }
-    }
-
-    pub fn shift(&mut self, now: Millis, operation: OperationId, shift: Shift) {
-        if !self.services.is_empty() {
-            for &service in
-                &self.simulation.services_of[self.simulation.graph().operation(operation).instance]
-            {
-                self.shift_service(service as usize, now, shift);
-            }
-        }
-    }
-
-    pub fn finish(mut self, settled: Millis) -> Vec<ServiceFigures> {
-        (0..self.services.len())
-            .for_each(|service| self.shift_service(service, settled, Shift::default()));
-        self.services
-            .into_iter()
-            .map(|(_, summary)| summary)
-            .collect()
-    }
-
-    fn shift_service(&mut self, service: usize, now: Millis, shift: Shift) {
-        let (point, summary) = &mut self.services[service];
-        if point.healthy < self.simulation.settings().services[service].min_healthy {
-            summary.downtime += now - point.at;
-        }
-        *point = point.shifted(now, shift);
-        summary.lowest_healthy = summary.lowest_healthy.min(point.healthy);
-        summary.most_objects = summary.most_objects.max(point.objects);
-    }
 }

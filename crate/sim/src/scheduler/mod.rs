@@ -1,119 +1,120 @@
 //! Runs a graph on the virtual clock.
+//!
+//! `event_loop` starts and ends operations, `attempts` follows one through the provider and the
+//! cloud, and `progress` carries its result along the graph. All three are methods of one
+//! `Scheduler`. Each of the other modules holds the state of one mechanism, such as a rate limit.
 
 mod agenda;
 mod attempts;
 mod backoff;
 mod capacity;
 mod chains;
-mod chance;
 mod event_loop;
 mod health;
+mod limit_tree;
 mod objects;
 mod progress;
 mod queue;
+mod randomness;
 mod rate_limit;
 
 use std::sync::Arc;
 
+use index_vec::IndexVec;
+
 pub(crate) use chains::Chains;
-use chance::Dice;
 use event_loop::Scheduler;
-pub(crate) use health::Shift;
-use queue::Lanes;
+pub(crate) use health::HealthChange;
+pub(crate) use limit_tree::{Branch, BranchId, LimitTree};
+use randomness::{Randomness, log_deviation};
 pub(crate) use rate_limit::Tokens;
 
-use crate::lists::{Lists, positions};
+use crate::ids::table_length;
+use crate::lists::Lists;
+use crate::topological::positions;
 use crate::{
-    Behaviour, Figures, Graph, Latency, Millis, OperationId, OperationSettings, Rollout, Settings,
-    StepId, Trace,
+    Behaviour, BehaviourId, Figures, Graph, Holding, InstanceId, Latency, Millis, OperationId,
+    OperationSettings, Rollout, ServiceId, Settings, StepId, Trace,
 };
 
-/// The most attempts in a run, besides those for each operation. Every other event is bounded by
-/// the size of the plan.
+/// The most attempts in a run, besides those that [`MAX_ATTEMPTS_PER_OPERATION`] adds. Attempts are
+/// the only events whose number the size of the plan does not bound.
 pub const MAX_ATTEMPTS: u32 = 4_000_000;
 /// What each operation adds to [`MAX_ATTEMPTS`].
 pub const MAX_ATTEMPTS_PER_OPERATION: u32 = 12;
-/// The end of virtual time: ten years.
+/// The end of virtual time, which is ten years.
 pub const MAX_TIME: Millis = 10 * 365 * 24 * 60 * 60 * 1000;
+/// Longer times are cut to this, which keeps sums from overflowing and still stops the run.
+const PAST_MAX_TIME: Millis = MAX_TIME + 1;
 
 /// A run that was given up, with the operation that went past the limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stopped {
-    /// More than the `attempts` that [`MAX_ATTEMPTS`] allows this plan.
+    /// The run needs more than the `attempts` that [`MAX_ATTEMPTS`] allows this plan.
     TooManyAttempts {
         operation: OperationId,
         at: Millis,
         attempts: u32,
     },
-    /// Later than [`MAX_TIME`].
+    /// The run goes on past [`MAX_TIME`].
     TooLong { operation: OperationId },
 }
 
-/// A graph and settings, prepared once for any number of seeds.
+/// A graph and its settings, with the tables that every seed can share.
 #[derive(Debug)]
 pub struct Simulation {
     graph: Arc<Graph>,
     settings: Settings,
-    pub(crate) lanes: Lanes,
-    /// For each operation, its place in address order.
-    rank: Vec<u32>,
-    /// For each operation, the first of its neighbours with the same settings. Reading those spares
-    /// the cache.
-    first_alike: Vec<OperationId>,
-    /// For each instance, indices into the settings' lists.
-    pub(crate) services_of: Lists<u32>,
-    holdings_of: Lists<u32>,
-    conflict_keys: usize,
-    lock_keys: usize,
+    pub(crate) limit_tree: LimitTree,
+    /// The position of each operation in address order.
+    address_rank: IndexVec<OperationId, u32>,
+    /// For each operation, the first of the neighbouring operations that have the same settings.
+    /// Reading that one's settings instead of its own keeps a large plan in the processor's cache.
+    first_alike: IndexVec<OperationId, OperationId>,
+    pub(crate) services_of: Lists<InstanceId, ServiceId>,
+    /// For each instance, the objects of other instances that it holds.
+    holdings_of: Lists<InstanceId, Holding>,
+    conflict_key_count: usize,
+    lock_key_count: usize,
 }
 
 impl Simulation {
     pub fn new(graph: Arc<Graph>, settings: Settings) -> Self {
-        let (operations, instances) = (graph.work().operations.len(), graph.work().instances.len());
+        let work = graph.work();
+        let operations = &settings.operations;
         assert_eq!(
-            settings.operations.len(),
-            operations,
+            operations.len(),
+            work.operations.len(),
             "every operation needs its settings"
         );
-        let mut by_address: Vec<OperationId> = (0..operations as OperationId).collect();
-        by_address.sort_by_key(|&id| graph.operation(id).instance);
-        let members = (0..)
-            .zip(&settings.services)
-            .flat_map(|(id, s)| s.members.iter().map(move |&m| (m, id)));
-        let holdings = (0..)
-            .zip(&settings.holdings)
-            .filter(|(_, holding)| holding.holder != holding.held);
-        let count = |highest: Option<u32>| highest.map_or(0, |key| key as usize + 1);
-        let mut first_alike = Vec::with_capacity(operations);
-        for alike in settings.operations.chunk_by(PartialEq::eq) {
-            first_alike.resize(
-                first_alike.len() + alike.len(),
-                first_alike.len() as OperationId,
-            );
+
+        let mut by_address: Vec<OperationId> = operations.indices().collect();
+        by_address.sort_by_key(|&operation| work.operations[operation].instance);
+
+        let mut first_alike = IndexVec::with_capacity(operations.len());
+        for alike in operations.raw.chunk_by(PartialEq::eq) {
+            let first: OperationId = first_alike.next_idx();
+            first_alike.resize(first_alike.len() + alike.len(), first);
         }
+
+        let memberships = settings
+            .services
+            .iter_enumerated()
+            .flat_map(|(id, service)| service.members.iter().map(move |&member| (member, id)));
+        let holdings = settings
+            .holdings
+            .iter()
+            .filter(|holding| holding.holder != holding.held)
+            .map(|&holding| (holding.holder, holding));
+
         Self {
-            lanes: Lanes::new(operations, &settings.limits),
-            rank: positions(operations, &by_address),
+            limit_tree: LimitTree::new(operations.len(), &settings.limits),
+            address_rank: positions(operations.len(), &by_address),
             first_alike,
-            services_of: Lists::new(instances, members),
-            holdings_of: Lists::new(
-                instances,
-                holdings.map(|(id, holding)| (holding.holder, id)),
-            ),
-            conflict_keys: count(
-                settings
-                    .operations
-                    .iter()
-                    .filter_map(|operation| operation.conflict)
-                    .max(),
-            ),
-            lock_keys: count(
-                settings
-                    .operations
-                    .iter()
-                    .filter_map(|operation| operation.lock)
-                    .max(),
-            ),
+            services_of: Lists::new(work.instances.len(), memberships),
+            holdings_of: Lists::new(work.instances.len(), holdings),
+            conflict_key_count: table_length(operations.iter().filter_map(|own| own.conflict)),
+            lock_key_count: table_length(operations.iter().filter_map(|own| own.lock)),
             graph,
             settings,
         }
@@ -127,7 +128,7 @@ impl Simulation {
         &self.settings
     }
 
-    /// Runs without keeping a trace, for sweeps.
+    /// Runs without keeping a trace, which is what a sweep over many seeds needs.
     pub fn summarize(&self, seed: u64) -> Result<Figures, Stopped> {
         Scheduler::run(self, seed, None)
     }
@@ -135,40 +136,48 @@ impl Simulation {
     /// Runs and keeps the trace.
     pub(crate) fn trace(&self, seed: u64) -> Result<(Figures, Trace), Stopped> {
         let mut trace = Trace::blank(&self.graph);
-        let summary = Scheduler::run(self, seed, Some(&mut trace))?;
-        Ok((summary, trace))
+        let figures = Scheduler::run(self, seed, Some(&mut trace))?;
+        Ok((figures, trace))
     }
 
-    pub(crate) fn settings_of(&self, id: OperationId) -> &OperationSettings {
-        &self.settings.operations[self.first_alike[id as usize] as usize]
+    pub(crate) fn settings_of(&self, operation: OperationId) -> &OperationSettings {
+        &self.settings.operations[self.first_alike[operation]]
     }
 
-    pub(crate) fn behaviour(&self, id: OperationId) -> &Behaviour {
-        &self.settings.behaviours[self.settings_of(id).behaviour as usize]
+    pub(crate) fn behaviour(&self, operation: OperationId) -> &Behaviour {
+        &self.settings.behaviours[self.settings_of(operation).behaviour]
     }
 
     pub(crate) fn rollout_of(&self, step: StepId) -> &Rollout {
-        &self.graph.variant().rollouts[self.graph.steps.rollout(step) as usize]
+        &self.graph.variant().rollouts[self.graph.steps.rollout(step)]
     }
 
-    /// How long each operation works at full speed.
-    pub(crate) fn durations(&self, seed: u64) -> Vec<Millis> {
-        let spreads: Vec<f64> = self
+    /// How long the cloud works on each operation at full speed, with this seed.
+    pub(crate) fn durations(&self, seed: u64) -> IndexVec<OperationId, Millis> {
+        let deviations: IndexVec<BehaviourId, f64> = self
             .settings
             .behaviours
             .iter()
-            .map(|it| chance::spread(&it.latency))
+            .map(|behaviour| log_deviation(&behaviour.latency))
             .collect();
-        let duration = |id: OperationId| {
-            let own = self.settings_of(id);
-            match (own.duration, &self.behaviour(id).latency) {
+
+        let duration = |operation: OperationId| {
+            let own = self.settings_of(operation);
+            let time = match (own.duration, &self.behaviour(operation).latency) {
                 (Some(time), _) | (None, &Latency::Fixed(time)) => time,
-                (None, latency) => Dice::new(seed, &self.graph, id)
-                    .latency(latency, spreads[own.behaviour as usize]),
-            }
+                (None, latency) => Randomness::new(seed, &self.graph, operation)
+                    .latency(latency, deviations[own.behaviour]),
+            };
+            time.min(PAST_MAX_TIME)
         };
-        (0..self.rank.len() as OperationId)
-            .map(|id| duration(id).min(MAX_TIME + 1))
-            .collect()
+        self.graph.operation_ids().map(duration).collect()
     }
+}
+
+/// Rounds up to whole milliseconds. A product such as 1000 × 1.1 is too high in its last bit, which
+/// must not add a millisecond.
+fn round_up(time: f64) -> Millis {
+    let time = (time - 1e-6).clamp(0.0, PAST_MAX_TIME as f64);
+    let whole = time as i64;
+    whole as Millis + Millis::from((whole as f64) < time)
 }

@@ -1,145 +1,134 @@
-//! The objects that exist, and the quotas, names and holders that follow from them.
+//! Enforces the cloud's rules about which objects may exist: quotas, unique names, and objects that
+//! cannot be destroyed while they are in use.
+
+use index_vec::{Idx, IndexVec, index_vec};
 
 use super::Simulation;
+use crate::ids::table_length;
 use crate::{
-    Action, Before, Condition, Failure, InstanceId, ObjectSettings, Operation, OperationResult,
+    Action, Before, Failure, InstanceId, NameKey, ObjectSettings, Operation, OperationResult,
+    QuotaId,
 };
-
-impl OperationResult {
-    /// Whether the operation did to its object what it set out to do.
-    pub(crate) fn took_effect(self) -> bool {
-        matches!(
-            self,
-            Self::Completed | Self::Failed(Failure::Condition(Condition::Postcondition))
-        )
-    }
-
-    /// Whether an operation that had been accepted leaves one object fewer by ending so.
-    pub(crate) fn removes_object(self, action: Action) -> bool {
-        match action {
-            Action::Create => !self.took_effect() && self != Self::Failed(Failure::Timeout),
-            Action::Delete => self.took_effect(),
-            _ => false,
-        }
-    }
-}
 
 #[derive(Debug)]
 pub(super) struct Objects<'a> {
     simulation: &'a Simulation,
-    in_quota: Vec<u32>,
-    with_name: Vec<u32>,
-    /// For each instance, how many objects hold the id of its existing one.
-    holders: Vec<u32>,
+    in_quota: ObjectCounts<QuotaId>,
+    with_name: ObjectCounts<NameKey>,
+    /// For each instance, how many other objects hold the id of its existing object.
+    holders: IndexVec<InstanceId, u32>,
 }
 
 impl<'a> Objects<'a> {
+    /// Counts the objects that exist before the run.
     pub fn new(simulation: &'a Simulation) -> Self {
-        let (settings, instances) = (simulation.settings(), &simulation.graph().work().instances);
+        let settings = simulation.settings();
+        let instances = &simulation.graph().work().instances;
         let names = settings
             .objects
             .iter()
-            .filter_map(|object| object.old_name.max(object.new_name))
-            .max();
+            .filter_map(|rules| rules.old_name.max(rules.new_name));
+
         let mut objects = Self {
             simulation,
-            in_quota: vec![0; settings.quotas.len()],
-            with_name: vec![0; names.map_or(0, |highest| highest as usize + 1)],
-            holders: vec![0; instances.len()],
+            in_quota: ObjectCounts(index_vec![0; settings.quotas.len()]),
+            with_name: ObjectCounts(index_vec![0; table_length(names)]),
+            holders: index_vec![0; instances.len()],
         };
-        for (object, _) in settings
-            .objects
-            .iter()
-            .zip(instances)
-            .filter(|pair| pair.1.before != Before::Absent)
-        {
-            objects.count(object.quota, object.old_name, 1);
+        for (rules, instance) in settings.objects.iter().zip(instances) {
+            if instance.before != Before::Absent {
+                objects.in_quota.add(rules.quota);
+                objects.with_name.add(rules.old_name);
+            }
         }
-        for holding in settings
-            .holdings
-            .iter()
-            .filter(|holding| holding.before && holding.holder != holding.held)
-        {
-            objects.holders[holding.held as usize] += 1;
+        for holding in &settings.holdings {
+            if holding.before && holding.holder != holding.held {
+                objects.holders[holding.held] += 1;
+            }
         }
         objects
     }
 
-    /// Accepts an attempt, or says why the cloud does not.
+    /// Accepts an attempt, or says why the cloud rejects it. A new object counts from this moment.
     pub fn admit(&mut self, operation: Operation) -> Result<(), Failure> {
         match operation.action {
-            Action::Create => {
-                let (object, quotas) = (
-                    self.rules(operation.instance),
-                    &self.simulation.settings().quotas,
-                );
-                if object
-                    .quota
-                    .is_some_and(|quota| self.in_quota[quota as usize] >= quotas[quota as usize])
-                {
-                    return Err(Failure::Quota);
-                }
-                if object
-                    .new_name
-                    .is_some_and(|name| self.with_name[name as usize] > 0)
-                {
-                    return Err(Failure::NameTaken);
-                }
-                self.count(object.quota, object.new_name, 1);
-            }
-            Action::Delete if self.holders[operation.instance as usize] > 0 => {
-                return Err(Failure::InUse);
-            }
-            _ => {}
+            Action::Create => self.admit_create(self.rules(operation.instance)),
+            Action::Delete if self.holders[operation.instance] > 0 => Err(Failure::InUse),
+            _ => Ok(()),
         }
+    }
+
+    fn admit_create(&mut self, rules: ObjectSettings) -> Result<(), Failure> {
+        if let Some(quota) = rules.quota
+            && self.in_quota.get(quota) >= self.simulation.settings().quotas[quota]
+        {
+            return Err(Failure::Quota);
+        }
+        if let Some(name) = rules.new_name
+            && self.with_name.get(name) > 0
+        {
+            return Err(Failure::NameTaken);
+        }
+
+        self.in_quota.add(rules.quota);
+        self.with_name.add(rules.new_name);
         Ok(())
     }
 
-    /// Ends an operation that was admitted.
-    pub fn settle(&mut self, operation: Operation, outcome: OperationResult) {
-        let (object, action) = (self.rules(operation.instance), operation.action);
-        if outcome.removes_object(action) {
-            self.count(
-                object.quota,
-                if action == Action::Create {
-                    object.new_name
-                } else {
-                    object.old_name
-                },
-                -1,
-            );
+    /// Updates the counts at the end of an operation that was admitted.
+    pub fn settle(&mut self, operation: Operation, result: OperationResult) {
+        let rules = self.rules(operation.instance);
+        let action = operation.action;
+
+        if result.removes_object(action) {
+            self.in_quota.remove(rules.quota);
+            self.with_name.remove(match action {
+                Action::Create => rules.new_name,
+                _ => rules.old_name,
+            });
         }
-        if !outcome.took_effect() {
+        if !result.took_effect() {
             return;
         }
+
         if action == Action::Update {
-            self.count(None, object.old_name, -1);
-            self.count(None, object.new_name, 1);
+            self.with_name.remove(rules.old_name);
+            self.with_name.add(rules.new_name);
         }
-        for &holding in &self.simulation.holdings_of[operation.instance] {
-            let holding = self.simulation.settings().holdings[holding as usize];
-            let holders = &mut self.holders[holding.held as usize];
-            *holders +=
-                u32::from(holding.after && matches!(action, Action::Create | Action::Update));
-            *holders -=
-                u32::from(holding.before && matches!(action, Action::Delete | Action::Update));
+        for holding in &self.simulation.holdings_of[operation.instance] {
+            if holding.after && matches!(action, Action::Create | Action::Update) {
+                self.holders[holding.held] += 1;
+            }
+            if holding.before && matches!(action, Action::Delete | Action::Update) {
+                self.holders[holding.held] -= 1;
+            }
         }
     }
 
     fn rules(&self, instance: InstanceId) -> ObjectSettings {
-        self.simulation
-            .settings()
-            .objects
-            .get(instance as usize)
-            .copied()
-            .unwrap_or_default()
+        let all = &self.simulation.settings().objects;
+        all.get(instance).copied().unwrap_or_default()
+    }
+}
+
+/// How many objects have each key. An object without a key is not counted.
+#[derive(Debug)]
+struct ObjectCounts<Key: Idx>(IndexVec<Key, u32>);
+
+impl<Key: Idx> ObjectCounts<Key> {
+    fn get(&self, key: Key) -> u32 {
+        self.0[key]
     }
 
-    fn count(&mut self, quota: Option<u32>, name: Option<u32>, change: i32) {
-        for (counts, key) in [(&mut self.in_quota, quota), (&mut self.with_name, name)] {
-            if let Some(key) = key {
-                counts[key as usize] = counts[key as usize].saturating_add_signed(change);
-            }
+    fn add(&mut self, key: Option<Key>) {
+        if let Some(key) = key {
+            self.0[key] += 1;
+        }
+    }
+
+    fn remove(&mut self, key: Option<Key>) {
+        if let Some(key) = key {
+            self.0[key] = self.0[key].saturating_sub(1);
         }
     }
 }

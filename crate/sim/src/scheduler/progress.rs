@@ -2,110 +2,125 @@
 
 use std::collections::VecDeque;
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 use super::agenda::Due;
 use super::event_loop::Scheduler;
-use crate::window::Window;
-use crate::{Blame, Condition, EventKind, Graph, Node, NodeId, Place, StepId};
+use crate::graph::Successor;
+use crate::rollout::RolloutState;
+use crate::{ApplyNode, Blame, Condition, EventKind, Graph, NodeId, RolloutId, StepId, StepMode};
+
+/// How far the run has come through the graph.
+#[derive(Debug)]
+pub(super) struct Progress {
+    states: IndexVec<NodeId, NodeState>,
+    /// For each node, the number of links that it still waits for.
+    pending: IndexVec<NodeId, u32>,
+    /// The stack of `Scheduler::pass`, which is kept here so that it is allocated only once.
+    passing: Vec<NodeId>,
+    rollouts: IndexVec<RolloutId, RolloutState>,
+    /// The mode of each step that has opened.
+    modes: IndexVec<StepId, Option<StepMode>>,
+    /// The rollouts in which a step may be able to open now.
+    rollouts_to_check: VecDeque<RolloutId>,
+    /// Failures that matter only once a step is about to open, by the node that they have reached.
+    deferred_failures: FxHashMap<NodeId, Blame>,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum State {
-    /// It depends on the place of a step that has not opened.
+enum NodeState {
+    /// Whether the node counts depends on the mode of a step that has not opened yet.
     Undecided,
     Waiting,
     Passed,
-    /// It failed, or waits for something that did.
-    Lost,
+    /// The node will never pass, because it failed or waits for something that did.
+    Abandoned,
 }
 
-#[derive(Debug)]
-pub(super) struct Progress {
-    states: Vec<State>,
-    /// For each node, the links that it still waits for.
-    pending: Vec<u32>,
-    passing: Vec<NodeId>,
-    windows: Vec<Window>,
-    places: Vec<Option<Place>>,
-    /// The rollouts in which a step may be able to open.
-    stirred: VecDeque<u32>,
-    /// Failures that only count once a step is about to open, by the node that they reached.
-    looming: FxHashMap<NodeId, Blame>,
+/// A node that can never pass, and the failure that is the cause.
+#[derive(Clone, Copy)]
+struct Doomed {
+    node: NodeId,
+    blame: Blame,
 }
 
 impl Progress {
     pub fn new(graph: &Graph) -> Self {
-        let state = |node: &Node| {
-            if node.depends_on_place() {
-                State::Undecided
+        let initial_state = |node: &ApplyNode| {
+            if node.depends_on_mode() {
+                NodeState::Undecided
             } else {
-                State::Waiting
+                NodeState::Waiting
             }
         };
         Self {
-            states: graph.nodes().iter().map(state).collect(),
-            pending: graph.awaited.clone(),
+            states: graph.nodes().iter().map(initial_state).collect(),
+            pending: graph.in_degree.clone(),
             passing: Vec::new(),
-            windows: graph.steps.schedules.iter().map(Window::new).collect(),
-            places: vec![None; graph.steps().len()],
-            stirred: VecDeque::new(),
-            looming: FxHashMap::default(),
+            rollouts: graph
+                .steps
+                .schedules
+                .iter()
+                .map(RolloutState::new)
+                .collect(),
+            modes: index_vec![None; graph.steps().len()],
+            rollouts_to_check: VecDeque::new(),
+            deferred_failures: FxHashMap::default(),
         }
     }
 
     pub fn has_steps_to_open(&self) -> bool {
-        !self.stirred.is_empty()
+        !self.rollouts_to_check.is_empty()
     }
 
     pub fn is_waiting(&self, node: NodeId) -> bool {
-        self.states[node as usize] == State::Waiting
+        self.states[node] == NodeState::Waiting
     }
 }
 
 impl Scheduler<'_> {
+    /// Abandons what is blocked from the outset, and sets off all that waits for nothing.
     pub(super) fn begin(&mut self) {
         let graph = self.graph;
-        for (id, operation) in (0..).zip(&graph.work().operations) {
-            if operation.failing == Some(Condition::Blocked) && self.progress.is_waiting(id) {
-                self.give_up(
-                    id,
-                    Blame {
-                        failed: id,
-                        halted: false,
-                    },
-                );
+        for operation in graph.operation_ids() {
+            let is_blocked = graph.operation(operation).failing == Some(Condition::Blocked);
+            if is_blocked && self.progress.is_waiting(operation.into()) {
+                self.abandon(operation.into(), Blame::on(operation));
             }
         }
-        for (node, &awaited) in (0..).zip(&graph.awaited) {
-            if awaited == 0 && self.progress.is_waiting(node) && self.reach(node) {
+
+        for node in graph.nodes().indices() {
+            if graph.in_degree[node] == 0 && self.progress.is_waiting(node) && self.reach(node) {
                 self.pass(node);
             }
         }
     }
 
-    /// Lets go of what waits for a node.
+    /// Lets the nodes that wait for this one go on, and likewise for those that then pass at once.
     pub(super) fn pass(&mut self, node: NodeId) {
         let graph = self.graph;
         let mut next = Some(node);
         while let Some(node) = next {
-            self.progress.states[node as usize] = State::Passed;
+            self.progress.states[node] = NodeState::Passed;
             if let Some(trace) = &mut self.trace {
-                trace.passed[node as usize] = self.now;
+                trace.passed[node] = self.now;
             }
-            for &(later, link) in &graph.successors[node] {
-                if matches!(
-                    self.progress.states[later as usize],
-                    State::Passed | State::Lost
-                ) {
+
+            for &successor in &graph.successors[node] {
+                let later = successor.node;
+                if let NodeState::Passed | NodeState::Abandoned = self.progress.states[later] {
                     continue;
                 }
-                self.progress.pending[later as usize] -= 1;
-                if self.progress.pending[later as usize] == 0 {
-                    self.record_release(later, link);
-                    if self.reach(later) {
-                        self.progress.states[later as usize] = State::Passed;
-                        self.progress.passing.push(later);
-                    }
+                self.progress.pending[later] -= 1;
+                if self.progress.pending[later] > 0 {
+                    continue;
+                }
+
+                self.record_release(successor);
+                if self.reach(later) {
+                    self.progress.states[later] = NodeState::Passed;
+                    self.progress.passing.push(later);
                 }
             }
             next = self.progress.passing.pop();
@@ -114,152 +129,176 @@ impl Scheduler<'_> {
 
     /// Acts on a node that waits for no more links. Returns whether it passes at once.
     fn reach(&mut self, node: NodeId) -> bool {
-        match self.graph.nodes()[node as usize] {
-            Node::Join | Node::IfSurge(_) | Node::IfUnavailable(_) => return true,
-            Node::Operation(operation) => self.become_ready(operation),
-            Node::Healthy(_) => {}
-            Node::Open(step) => self
-                .progress
-                .stirred
-                .push_back(self.graph.steps.rollout(step)),
-            Node::Close(step) => {
-                self.agenda.add(
-                    self.now
-                        .saturating_add(self.simulation.rollout_of(step).pause),
-                    Due::Close,
-                    0,
-                    step,
-                );
+        match self.graph.nodes()[node] {
+            ApplyNode::Join | ApplyNode::IfSurge(_) | ApplyNode::IfUnavailable(_) => return true,
+            ApplyNode::Operation(operation) => self.become_ready(operation),
+            // The end of its operation puts this on the agenda.
+            ApplyNode::Healthy(_) => {}
+            ApplyNode::Open(step) => {
+                let rollout = self.graph.steps.rollout(step);
+                self.progress.rollouts_to_check.push_back(rollout);
+            }
+            ApplyNode::Close(step) => {
+                let pause = self.simulation.rollout_of(step).pause;
+                self.agenda
+                    .add(self.now.saturating_add(pause), Due::Close(step));
             }
         }
         false
     }
 
-    fn record_release(&mut self, node: NodeId, link: u32) {
+    fn record_release(&mut self, successor: Successor) {
         if let Some(trace) = &mut self.trace {
-            trace.released_by[node as usize] = Some(link);
+            trace.released_by[successor.node] = Some(successor.link);
         }
     }
 
-    /// Marks a node and all that waits for it as lost, and halts the rollouts that this leaves with
-    /// a step open.
-    pub(super) fn give_up(&mut self, node: NodeId, blame: Blame) {
+    /// Abandons a node and all that waits for it. If an open step can then never close, its rollout
+    /// stops, which abandons the later steps too.
+    pub(super) fn abandon(&mut self, node: NodeId, blame: Blame) {
         let graph = self.graph;
-        let mut lost = vec![(node, blame)];
-        // What depends on the failure itself is blamed on it first, and only the rest on a halt.
-        let mut halts: Vec<(NodeId, Blame)> = Vec::new();
-        self.progress.states[node as usize] = State::Lost;
-        while let Some((node, blame)) = lost.pop().or_else(|| self.next_halt(&mut halts)) {
-            let kind = graph.nodes()[node as usize];
-            if let Node::Close(step) = kind {
-                let blame = Blame {
-                    halted: true,
-                    ..blame
-                };
-                self.progress.looming.insert(node, blame);
-                let next = self.progress.windows[graph.steps.rollout(step) as usize].next();
-                halts.extend(
-                    next.filter(|&next| step < next)
-                        .map(|next| (graph.layout.open(next), blame)),
-                );
+        self.progress.states[node] = NodeState::Abandoned;
+        let mut doomed = vec![Doomed { node, blame }];
+        // These wait until `doomed` is empty, so that an operation is blamed on the stop of a
+        // rollout only if it does not depend on the failure itself.
+        let mut stopped_steps = Vec::new();
+
+        while let Some(Doomed { node, blame }) = doomed
+            .pop()
+            .or_else(|| self.abandon_next_waiting(&mut stopped_steps))
+        {
+            let kind = graph.nodes()[node];
+            if let ApplyNode::Close(step) = kind {
+                stopped_steps.extend(self.stop_rollout_at(step, blame));
                 continue;
             }
-            if let (Node::Operation(id), Some(trace)) = (kind, &mut self.trace) {
-                trace.record_blame(id, blame);
+            if let ApplyNode::Operation(operation) = kind
+                && let Some(trace) = &mut self.trace
+            {
+                trace.record_blame(operation, blame);
             }
-            for &(later, link) in &graph.successors[node] {
-                match self.progress.states[later as usize] {
-                    State::Passed | State::Lost => continue,
-                    State::Undecided if !matches!(kind, Node::Open(_)) => {
-                        self.progress.looming.insert(later, blame);
+
+            for &successor in &graph.successors[node] {
+                let node = successor.node;
+                match self.progress.states[node] {
+                    NodeState::Passed | NodeState::Abandoned => continue,
+                    // The step may yet open in the mode in which this node does not count.
+                    NodeState::Undecided if !matches!(kind, ApplyNode::Open(_)) => {
+                        self.progress.deferred_failures.insert(node, blame);
                     }
                     _ => {
-                        self.progress.states[later as usize] = State::Lost;
-                        lost.push((later, blame));
+                        self.progress.states[node] = NodeState::Abandoned;
+                        doomed.push(Doomed { node, blame });
                     }
                 }
-                self.record_release(later, link);
+                self.record_release(successor);
             }
         }
     }
 
-    fn next_halt(&mut self, halts: &mut Vec<(NodeId, Blame)>) -> Option<(NodeId, Blame)> {
-        let halt =
-            std::iter::from_fn(|| halts.pop()).find(|&(open, _)| self.progress.is_waiting(open))?;
-        self.progress.states[halt.0 as usize] = State::Lost;
-        Some(halt)
+    /// Notes that a step can never close. If it is open already, this returns the opening of the
+    /// rollout's next step. Otherwise the rollout goes on until it comes to this step.
+    fn stop_rollout_at(&mut self, step: StepId, blame: Blame) -> Option<Doomed> {
+        let steps = &self.graph.steps;
+        let blame = Blame {
+            halted: true,
+            ..blame
+        };
+        self.progress
+            .deferred_failures
+            .insert(steps.close_node(step), blame);
+
+        let next = self.progress.rollouts[steps.rollout(step)].next_step()?;
+        (step < next).then(|| Doomed {
+            node: steps.open_node(next),
+            blame,
+        })
+    }
+
+    fn abandon_next_waiting(&mut self, candidates: &mut Vec<Doomed>) -> Option<Doomed> {
+        while let Some(doomed) = candidates.pop() {
+            if self.progress.is_waiting(doomed.node) {
+                self.progress.states[doomed.node] = NodeState::Abandoned;
+                return Some(doomed);
+            }
+        }
+        None
     }
 
     pub(super) fn close_step(&mut self, step: StepId) {
-        let rollout = self.graph.steps.rollout(step);
-        if let Some(place) = self.progress.places[step as usize] {
-            self.progress.windows[rollout as usize]
-                .close(self.graph.steps.needs[step as usize], place);
+        let steps = &self.graph.steps;
+        let rollout = steps.rollout(step);
+        if let Some(mode) = self.progress.modes[step] {
+            self.progress.rollouts[rollout].close_step(steps.needs[step], mode);
         }
-        self.progress.stirred.push_back(rollout);
+        self.progress.rollouts_to_check.push_back(rollout);
+
         self.record(EventKind::Closed(step));
-        self.pass(self.graph.layout.close(step));
+        self.pass(steps.close_node(step));
     }
 
+    /// Opens as many steps as there is room for, in the next rollout that needs checking.
     pub(super) fn open_steps(&mut self) {
-        let Some(rollout) = self
-            .progress
-            .stirred
-            .pop_front()
-            .map(|rollout| rollout as usize)
-        else {
+        let Some(rollout) = self.progress.rollouts_to_check.pop_front() else {
             return;
         };
-        let graph = self.graph;
-        if graph.variant().rollouts[rollout].batch
-            && self.progress.windows[rollout].open_steps() > 0
-        {
+        let steps = &self.graph.steps;
+        let is_batch = self.graph.variant().rollouts[rollout].batch;
+        if is_batch && self.progress.rollouts[rollout].open_steps() > 0 {
             return;
         }
-        while let Some(step) = self.progress.windows[rollout].next() {
-            let (open, needs) = (graph.layout.open(step), graph.steps.needs[step as usize]);
+
+        while let Some(step) = self.progress.rollouts[rollout].next_step() {
+            let open = steps.open_node(step);
             if !self.progress.is_waiting(open) {
                 return;
             }
             // A step that could never close would take its member down for nothing.
-            if let Some(&blame) = self.progress.looming.get(&graph.layout.close(step)) {
-                return self.give_up(open, blame);
+            if let Some(&blame) = self.progress.deferred_failures.get(&steps.close_node(step)) {
+                self.abandon(open, blame);
+                return;
             }
-            let place = self.progress.windows[rollout].free_place(needs);
-            let Some(place) = place.filter(|_| self.progress.pending[open as usize] == 0) else {
+            if self.progress.pending[open] > 0 {
+                return;
+            }
+
+            let state = &mut self.progress.rollouts[rollout];
+            let Some(mode) = state.available_mode(steps.needs[step]) else {
                 return;
             };
-            self.progress.windows[rollout].open(needs, place);
-            self.open_step(step, place);
+            state.open_next_step(steps.needs[step], mode);
+            self.open_step(step, mode);
         }
     }
 
-    fn open_step(&mut self, step: StepId, place: Place) {
-        let (graph, open) = (self.graph, self.graph.layout.open(step));
-        self.progress.places[step as usize] = Some(place);
+    fn open_step(&mut self, step: StepId, mode: StepMode) {
+        let graph = self.graph;
+        let open = graph.steps.open_node(step);
+        self.progress.modes[step] = Some(mode);
         self.record(EventKind::Opened(step));
         if let Some(trace) = &mut self.trace {
-            trace.steps[step as usize].place = Some(place);
+            trace.steps[step].mode = Some(mode);
         }
-        let mut lost = Vec::new();
-        for &(later, _) in &graph.successors[open] {
-            if self.progress.states[later as usize] == State::Undecided {
-                self.progress.states[later as usize] = State::Waiting;
-                if graph.nodes()[later as usize].applies_in(place) {
-                    lost.extend(
-                        self.progress
-                            .looming
-                            .remove(&later)
-                            .map(|blame| (later, blame)),
-                    );
-                } else {
-                    // All that is left for it to wait for is this opening.
-                    self.progress.pending[later as usize] = 1;
-                }
+
+        // The mode decides which of the step's conditional nodes count.
+        let mut doomed = Vec::new();
+        for &Successor { node, .. } in &graph.successors[open] {
+            if self.progress.states[node] != NodeState::Undecided {
+                continue;
+            }
+            self.progress.states[node] = NodeState::Waiting;
+
+            if !graph.nodes()[node].applies_in(mode) {
+                // It now waits only for this opening, so it passes at once and holds nothing up.
+                self.progress.pending[node] = 1;
+            } else if let Some(blame) = self.progress.deferred_failures.remove(&node) {
+                doomed.push(Doomed { node, blame });
             }
         }
+
         self.pass(open);
-        lost.into_iter()
-            .for_each(|(node, blame)| self.give_up(node, blame));
+        for Doomed { node, blame } in doomed {
+            self.abandon(node, blame);
+        }
     }
 }

@@ -1,259 +1,233 @@
-//! The operations that wait for slots.
+//! The operations that are ready and wait for slots, and the free slots of each limit.
 //!
-//! They wait in a tree of lanes. The path to an operation's lane lists its limits, the widest
-//! first. A full limit sets a whole lane aside, so finding the first operation that may start never
-//! looks at those that may not.
+//! Each branch of the [`LimitTree`] has a queue of its own, and itself waits in its parent's queue
+//! with the priority of its first entry. A branch whose limit is full is set aside until a slot is
+//! free again. Finding the first operation that may start thus never looks at those that may not.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
-use rustc_hash::FxHashMap;
+use index_vec::IndexVec;
 
-use crate::lists::Lists;
-use crate::{Limit, OperationId};
+use super::{BranchId, LimitTree};
+use crate::{Limit, LimitId, Millis, OperationId};
 
-/// The lane of the operations with no limit, in which all other lanes wait too.
-pub(crate) const ROOT: u32 = 0;
-/// Marks an entry as a lane rather than an operation.
-const LANE: u32 = 1 << 31;
-
-/// A place in the queue. The lowest goes first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Turn(u64, u64);
-
-impl Turn {
-    /// Sorts by `urgency`, then `ready`, which both take 48 bits, then `tie`.
-    pub fn new(urgency: u64, ready: u64, tie: u32) -> Self {
-        let inverted = (1 << 48) - 1 - urgency.min((1 << 48) - 1);
-        Self(inverted << 16 | ready >> 32, ready << 32 | u64::from(tie))
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Lane {
-    parent: u32,
-    limit: u32,
-}
-
-/// The tree of lanes, which is the same for every run.
 #[derive(Debug)]
-pub(crate) struct Lanes {
-    lanes: Vec<Lane>,
-    of_operation: Vec<u32>,
+pub(super) struct Queue<'a> {
+    tree: &'a LimitTree,
+    branches: IndexVec<BranchId, BranchQueue>,
+    limits: IndexVec<LimitId, LimitState>,
 }
 
-impl Lanes {
-    pub fn new(operations: usize, limits: &[Limit]) -> Self {
-        let mut widest_first: Vec<u32> = (0..limits.len() as u32).collect();
-        widest_first.sort_by_key(|&limit| Reverse(limits[limit as usize].operations.len()));
-        let selected = |&limit: &u32| {
-            limits[limit as usize]
-                .operations
-                .iter()
-                .map(move |&id| (id, limit))
+#[derive(Debug, Default)]
+struct BranchQueue {
+    entries: Entries,
+    /// The priority with which the branch waits in its parent. None of its entries comes before
+    /// that. An entry for this branch with any other priority is out of date.
+    listed_as: Option<Priority>,
+    is_set_aside: bool,
+}
+
+#[derive(Debug)]
+struct LimitState {
+    free_slots: u32,
+    /// The branches that wait for one of its slots.
+    set_aside: Vec<BranchId>,
+}
+
+impl<'a> Queue<'a> {
+    pub fn new(tree: &'a LimitTree, limits: &IndexVec<LimitId, Limit>) -> Self {
+        let unused = |limit: &Limit| LimitState {
+            free_slots: limit.parallelism.max(1),
+            set_aside: Vec::new(),
         };
-        let limits_of = Lists::new(operations, widest_first.iter().flat_map(selected));
-        let mut lanes = vec![Lane {
-            parent: ROOT,
-            limit: u32::MAX,
-        }];
-        let mut children = FxHashMap::default();
-        let mut descend = |parent: u32, &limit: &u32| {
-            if lanes[parent as usize].limit == limit {
-                return parent;
-            }
-            *children.entry((parent, limit)).or_insert_with(|| {
-                lanes.push(Lane { parent, limit });
-                lanes.len() as u32 - 1
-            })
-        };
-        let of_operation = (0..operations as u32)
-            .map(|id| limits_of[id].iter().fold(ROOT, &mut descend))
-            .collect();
         Self {
-            lanes,
-            of_operation,
+            tree,
+            branches: tree.ids().iter().map(|_| BranchQueue::default()).collect(),
+            limits: limits.iter().map(unused).collect(),
         }
     }
 
-    pub fn len(&self) -> usize {
-        self.lanes.len()
+    pub fn push(&mut self, operation: OperationId, priority: Priority) {
+        let branch = self.tree.branch_of(operation);
+        self.branches[branch]
+            .entries
+            .push(priority, Waiter::Operation(operation));
+        self.list_in_ancestors(branch, priority);
     }
 
-    pub fn of(&self, operation: OperationId) -> u32 {
-        self.of_operation[operation as usize]
+    /// Whether `pop` is certain to find nothing. This is cheap enough to ask after every event.
+    pub fn is_empty(&self) -> bool {
+        self.branches[LimitTree::ROOT].entries.is_empty()
     }
 
-    /// The lanes from this one up to the root, which is left out, each with its limit.
-    pub fn path(&self, lane: u32) -> impl Iterator<Item = (u32, u32)> + Clone {
-        let upwards =
-            std::iter::successors(Some(lane), |&lane| Some(self.lanes[lane as usize].parent));
-        upwards
-            .take_while(|&lane| lane != ROOT)
-            .map(|lane| (lane, self.lanes[lane as usize].limit))
+    /// Takes the first operation whose limits all have a free slot, and takes those slots.
+    pub fn pop(&mut self) -> Option<OperationId> {
+        let mut current = LimitTree::ROOT;
+        loop {
+            let first = self.branches[current].entries.first();
+            let first_priority = first.map(|entry| entry.priority);
+
+            // If the branch's first operation has left, the branch moves back in its parent.
+            if let Some(branch) = self.tree.branch(current)
+                && first_priority != self.branches[current].listed_as
+            {
+                self.branches[current].listed_as = first_priority;
+                let siblings = &mut self.branches[branch.parent].entries;
+                siblings.pop();
+                if let Some(priority) = first_priority {
+                    siblings.push(priority, Waiter::Branch(current));
+                }
+                current = branch.parent;
+                continue;
+            }
+
+            match first?.waiter {
+                Waiter::Operation(operation) => {
+                    self.branches[current].entries.pop();
+                    for limit in self.tree.limits_of(operation) {
+                        self.limits[limit].free_slots -= 1;
+                    }
+                    return Some(operation);
+                }
+                Waiter::Branch(child) => {
+                    let is_up_to_date = self.branches[child].listed_as == first_priority;
+                    if is_up_to_date && !self.set_aside_if_full(child) {
+                        current = child;
+                    } else {
+                        self.branches[current].entries.pop();
+                    }
+                }
+            }
+        }
     }
 
-    /// The limits that select an operation, the narrowest first.
-    pub fn limits(&self, operation: OperationId) -> impl Iterator<Item = u32> + Clone {
-        self.path(self.of(operation)).map(|(_, limit)| limit)
+    /// Sets a branch aside if its limit has no free slot, and returns whether it did.
+    fn set_aside_if_full(&mut self, id: BranchId) -> bool {
+        let Some(branch) = self.tree.branch(id) else {
+            return false;
+        };
+        let limit = &mut self.limits[branch.limit];
+        if limit.free_slots > 0 {
+            return false;
+        }
+
+        limit.set_aside.push(id);
+        self.branches[id].listed_as = None;
+        self.branches[id].is_set_aside = true;
+        true
+    }
+
+    /// Gives back the slots of an operation's limits, and brings back what waited for them.
+    pub fn release(&mut self, operation: OperationId) {
+        for limit in self.tree.limits_of(operation) {
+            self.limits[limit].free_slots += 1;
+            while let Some(branch) = self.limits[limit].set_aside.pop() {
+                self.branches[branch].is_set_aside = false;
+                if let Some(first) = self.branches[branch].entries.first() {
+                    self.list_in_ancestors(branch, first.priority);
+                }
+            }
+        }
+    }
+
+    /// Tells the branches above this one that it holds something with this priority.
+    fn list_in_ancestors(&mut self, id: BranchId, priority: Priority) {
+        for branch in self.tree.path_to_root(id) {
+            let queue = &mut self.branches[branch.id];
+            if queue.is_set_aside || queue.listed_as.is_some_and(|listed| listed <= priority) {
+                return;
+            }
+
+            queue.listed_as = Some(priority);
+            self.branches[branch.parent]
+                .entries
+                .push(priority, Waiter::Branch(branch.id));
+        }
     }
 }
 
-/// An operation or a lane, under its turn.
-type Entry = (Turn, u32);
+/// The position of an operation in the queue. The lowest goes first.
+///
+/// It sorts by the length of the chain ahead, longest first (48 bits), then by the time at which
+/// the operation became ready (48 bits), then by a tie break (32 bits). These are packed so that
+/// comparing two priorities is fast.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Priority {
+    high: u64,
+    low: u64,
+}
+
+impl Priority {
+    pub fn first_come(ready: Millis, tie_break: u32) -> Self {
+        Self::longest_chain(0, ready, tie_break)
+    }
+
+    pub fn longest_chain(chain: Millis, ready: Millis, tie_break: u32) -> Self {
+        const LONGEST_CHAIN: Millis = (1 << 48) - 1;
+        let shorter_by = LONGEST_CHAIN.saturating_sub(chain);
+        Self {
+            high: shorter_by << 16 | ready >> 32,
+            low: ready << 32 | u64::from(tie_break),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    priority: Priority,
+    waiter: Waiter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Waiter {
+    Operation(OperationId),
+    Branch(BranchId),
+}
 
 /// A priority queue that is fast when entries arrive in order, as most do.
 #[derive(Debug, Default)]
 struct Entries {
     in_order: VecDeque<Entry>,
-    others: BinaryHeap<Reverse<Entry>>,
+    out_of_order: BinaryHeap<Reverse<Entry>>,
 }
 
 impl Entries {
-    fn push(&mut self, entry: Entry) {
+    /// Sorting a heap of more entries than this once is faster than taking them out one by one.
+    const LARGE_HEAP: usize = 1024;
+
+    fn push(&mut self, priority: Priority, waiter: Waiter) {
+        let entry = Entry { priority, waiter };
         match self.in_order.back() {
-            Some(&last) if entry < last => self.others.push(Reverse(entry)),
+            Some(&last) if entry < last => self.out_of_order.push(Reverse(entry)),
             _ => self.in_order.push_back(entry),
         }
     }
 
     fn is_empty(&self) -> bool {
-        self.in_order.is_empty() && self.others.is_empty()
+        self.in_order.is_empty() && self.out_of_order.is_empty()
     }
 
     fn first(&self) -> Option<Entry> {
-        match (self.in_order.front(), self.others.peek()) {
-            (Some(&front), Some(other)) => Some(front.min(other.0)),
-            (front, other) => front.copied().or(other.map(|other| other.0)),
+        match (self.in_order.front(), self.out_of_order.peek()) {
+            (Some(&front), Some(&Reverse(top))) => Some(front.min(top)),
+            (Some(&only), None) | (None, Some(&Reverse(only))) => Some(only),
+            (None, None) => None,
         }
     }
 
+    /// Removes the first entry.
     fn pop(&mut self) {
-        // Many that arrived out of order are sorted once, which is faster than taking each from a
-        // large heap.
-        if self.others.len() > self.in_order.len().max(1024) {
-            self.in_order
-                .extend(self.others.drain().map(|entry| entry.0));
+        if self.out_of_order.len() > self.in_order.len().max(Self::LARGE_HEAP) {
+            let unsorted = self.out_of_order.drain().map(|Reverse(entry)| entry);
+            self.in_order.extend(unsorted);
             self.in_order.make_contiguous().sort_unstable();
         }
+
         if self.in_order.front().copied() == self.first() {
             self.in_order.pop_front();
         } else {
-            self.others.pop();
-        }
-    }
-}
-
-#[derive(Debug, Default)]
-struct Waiting {
-    entries: Entries,
-    /// The turn under which the lane waits in its parent. None of its entries is earlier.
-    listed: Option<Turn>,
-    set_aside: bool,
-}
-
-#[derive(Debug)]
-pub(super) struct Queue<'a> {
-    lanes: &'a Lanes,
-    waiting: Vec<Waiting>,
-    /// For each limit, its free slots and the lanes that wait for one.
-    free: Vec<u32>,
-    set_aside: Vec<Vec<u32>>,
-}
-
-impl<'a> Queue<'a> {
-    pub fn new(lanes: &'a Lanes, limits: &[Limit]) -> Self {
-        Self {
-            lanes,
-            waiting: std::iter::repeat_with(Waiting::default)
-                .take(lanes.len())
-                .collect(),
-            free: limits
-                .iter()
-                .map(|limit| limit.parallelism.max(1))
-                .collect(),
-            set_aside: vec![Vec::new(); limits.len()],
-        }
-    }
-
-    pub fn push(&mut self, operation: OperationId, turn: Turn) {
-        let lane = self.lanes.of(operation);
-        self.waiting[lane as usize].entries.push((turn, operation));
-        self.list(lane, turn);
-    }
-
-    /// Cheap enough to ask after every event.
-    pub fn is_empty(&self) -> bool {
-        self.waiting[ROOT as usize].entries.is_empty()
-    }
-
-    /// Takes the first operation whose limits all have a free slot, and takes those slots.
-    pub fn pop(&mut self) -> Option<OperationId> {
-        let mut lane = ROOT;
-        loop {
-            let waiting = &mut self.waiting[lane as usize];
-            let first = waiting.entries.first();
-            let turn = first.map(|(turn, _)| turn);
-            if lane != ROOT && turn != waiting.listed {
-                // Its first operation has left, so it goes back to the turn of the next.
-                waiting.listed = turn;
-                let parent = self.lanes.lanes[lane as usize].parent;
-                let siblings = &mut self.waiting[parent as usize].entries;
-                siblings.pop();
-                turn.into_iter()
-                    .for_each(|turn| siblings.push((turn, lane | LANE)));
-                lane = parent;
-                continue;
-            }
-            let (_, entry) = first?;
-            if entry & LANE == 0 {
-                waiting.entries.pop();
-                self.lanes
-                    .limits(entry)
-                    .for_each(|limit| self.free[limit as usize] -= 1);
-                return Some(entry);
-            }
-            let child = entry & !LANE;
-            let limit = self.lanes.lanes[child as usize].limit as usize;
-            let waiting = &mut self.waiting[child as usize];
-            if waiting.listed == turn {
-                if self.free[limit] > 0 {
-                    lane = child;
-                    continue;
-                }
-                (waiting.listed, waiting.set_aside) = (None, true);
-                self.set_aside[limit].push(child);
-            }
-            self.waiting[lane as usize].entries.pop();
-        }
-    }
-
-    /// Gives back the slots of an operation's limits.
-    pub fn release(&mut self, operation: OperationId) {
-        for limit in self.lanes.limits(operation) {
-            self.free[limit as usize] += 1;
-            while let Some(lane) = self.set_aside[limit as usize].pop() {
-                let waiting = &mut self.waiting[lane as usize];
-                waiting.set_aside = false;
-                if let Some((turn, _)) = waiting.entries.first() {
-                    self.list(lane, turn);
-                }
-            }
-        }
-    }
-
-    /// Tells the lanes above that this one holds something with that turn.
-    fn list(&mut self, lane: u32, turn: Turn) {
-        for (lane, _) in self.lanes.path(lane) {
-            let waiting = &mut self.waiting[lane as usize];
-            if waiting.set_aside || waiting.listed.is_some_and(|listed| listed <= turn) {
-                return;
-            }
-            waiting.listed = Some(turn);
-            let parent = self.lanes.lanes[lane as usize].parent;
-            self.waiting[parent as usize]
-                .entries
-                .push((turn, lane | LANE));
+            self.out_of_order.pop();
         }
     }
 }

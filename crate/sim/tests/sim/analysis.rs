@@ -1,22 +1,23 @@
 //! The answers derived from a trace.
 
+use index_vec::index_vec;
 use planground_sim::*;
 
-use crate::stack::{Change, Stack, creates, rolling, run};
+use crate::stack::{Change, GROUP_REASON, Stack, creates, rolling, run};
 
 /// Holds the analysis of any run to its trace.
 pub fn check(run: &Run) {
-    let (trace, summary) = (run.trace(), run.summary());
+    let (trace, figures) = (run.trace(), run.figures());
     let mut spent = TimeSpent::default();
-    for id in 0..trace.ended.len() {
+    for id in trace.ended.indices() {
         let mut at = 0;
-        for segment in run.segments(id as u32) {
+        for segment in run.segments(id) {
             assert!(
                 segment.from == at && segment.to > at,
-                "operation {id} has a gap at {at}"
+                "operation {id:?} has a gap at {at}"
             );
             for moment in [segment.from, segment.to - 1] {
-                assert_eq!(run.cause_at(id as u32, moment), Some(segment.cause));
+                assert_eq!(run.cause_at(id, moment), Some(segment.cause));
                 check_cause(run, id, moment, segment.cause);
             }
             if trace.started[id] != NEVER {
@@ -26,25 +27,22 @@ pub fn check(run: &Run) {
         }
         assert_eq!(
             at,
-            trace.ended[id].min(summary.duration),
-            "the time of operation {id} does not add up"
+            trace.ended[id].min(figures.duration),
+            "the time of operation {id:?} does not add up"
         );
-        assert_eq!(
-            run.cause_at(id as u32, at).is_none(),
-            trace.started[id] != NEVER
-        );
+        assert_eq!(run.cause_at(id, at).is_none(), trace.started[id] != NEVER);
     }
     assert_eq!(run.time_spent(), spent);
-    assert_eq!(run.critical_time().total(), summary.duration);
+    assert_eq!(run.critical_time().total(), figures.duration);
 
-    let path: Vec<usize> = run
+    let path: Vec<OperationId> = run
         .critical_path()
         .iter()
-        .map(|link| link.operation as usize)
+        .map(|link| link.operation)
         .collect();
     assert_eq!(
         path.last().map_or(0, |&last| trace.ended[last]),
-        summary.duration
+        figures.duration
     );
     assert!(
         path.windows(2)
@@ -58,11 +56,11 @@ pub fn check(run: &Run) {
                     .is_some()
         );
     }
-    if let (Bound::Chain(chain), true) = (run.bound(), summary.succeeded()) {
+    if let (Bound::Chain(chain), true) = (run.bound(), figures.succeeded()) {
         assert!(
             chain
                 .windows(2)
-                .all(|pair| trace.ended[pair[0] as usize] <= trace.started[pair[1] as usize])
+                .all(|pair| trace.ended[pair[0]] <= trace.started[pair[1]])
         );
     }
 
@@ -72,7 +70,7 @@ pub fn check(run: &Run) {
             .flatten()
             .max()
             .map_or(0, |row| row + 1),
-        summary.peak_in_flight
+        figures.peak_in_flight
     );
     let area: f64 = run
         .in_flight()
@@ -81,27 +79,26 @@ pub fn check(run: &Run) {
         .sum();
     assert_eq!(area as Millis, spent.working + spent.lock + spent.backoff);
     let (health, minimum) = (
-        run.health(0),
+        run.health(0.into()),
         run.simulation().settings().services[0].min_healthy,
     );
     let ends = health
         .iter()
         .skip(1)
         .map(|point| point.at)
-        .chain([summary.settled]);
+        .chain([figures.settled]);
     let down = health
         .iter()
         .zip(ends)
         .filter(|(point, _)| point.healthy < minimum);
     assert_eq!(
         down.map(|(point, end)| end - point.at).sum::<Millis>(),
-        summary.services[0].downtime
+        figures.services[0].downtime
     );
-    assert!(
-        [0, 1]
-            .iter()
-            .all(|&bucket| run.tokens(bucket).is_sorted_by_key(|point| point.at))
-    );
+    assert!([0, 1].iter().all(|&bucket| {
+        run.tokens(BucketId::new(bucket))
+            .is_sorted_by_key(|point| point.at)
+    }));
 }
 
 fn share(spent: &mut TimeSpent, cause: Cause) -> &mut Millis {
@@ -117,18 +114,18 @@ fn share(spent: &mut TimeSpent, cause: Cause) -> &mut Millis {
     }
 }
 
-fn check_cause(run: &Run, id: usize, at: Millis, cause: Cause) {
+fn check_cause(run: &Run, id: OperationId, at: Millis, cause: Cause) {
     let (trace, settings) = (run.trace(), run.simulation().settings());
-    let holders = run.holders(id as u32, at).len() as u32;
+    let holders = run.holders(id, at).len() as u32;
     let is_true = match cause {
-        Cause::Dependency { operation, .. } => at < trace.ended[operation as usize],
+        Cause::Dependency { operation, .. } => at < trace.ended[operation],
         Cause::WarmingUp { operation } => {
-            (trace.ended[operation as usize]..trace.healthy[operation as usize]).contains(&at)
+            (trace.ended[operation]..trace.healthy[operation]).contains(&at)
         }
-        Cause::Step { step, .. } => at < trace.steps[step as usize].opened,
+        Cause::Step { step, .. } => at < trace.steps[step].opened,
         Cause::Recorded => Some(at) < settings.operations[id].not_before,
         Cause::Slot => holders == settings.parallelism,
-        Cause::Limit { limit } => holders == settings.limits[limit as usize].parallelism,
+        Cause::Limit { limit } => holders == settings.limits[limit].parallelism,
         Cause::Lock => holders == 1,
         Cause::Backoff { .. } => (trace.started[id]..trace.accepted[id]).contains(&at),
         Cause::Working => trace.accepted[id] <= at,
@@ -136,12 +133,12 @@ fn check_cause(run: &Run, id: usize, at: Millis, cause: Cause) {
     };
     assert!(
         is_true,
-        "operation {id} does not wait for {cause:?} at {at}"
+        "operation {id:?} does not wait for {cause:?} at {at}"
     );
 }
 
-fn causes(run: &Run, operation: OperationId) -> Vec<(Millis, Cause)> {
-    run.segments(operation)
+fn causes(run: &Run, operation: usize) -> Vec<(Millis, Cause)> {
+    run.segments(operation.into())
         .iter()
         .map(|segment| (segment.to, segment.cause))
         .collect()
@@ -151,7 +148,7 @@ fn causes(run: &Run, operation: OperationId) -> Vec<(Millis, Cause)> {
 fn a_surge_waits_for_its_step_then_its_successor_then_health() {
     let mut stack = Stack::default();
     let nodes = stack.resource(&[Change::Replace; 2]);
-    let rollouts = vec![Rollout {
+    let rollouts = index_vec![Rollout {
         pause: 500,
         ..rolling(&nodes, 0, 1)
     }];
@@ -163,12 +160,14 @@ fn a_surge_waits_for_its_step_then_its_successor_then_health() {
         .unwrap();
     let run = run(graph, |settings| settings.behaviours[0].ready_after = 2000);
     let step = Cause::Step {
-        step: 1,
-        after: Some(0),
+        step: 1.into(),
+        after: Some(0.into()),
     };
-    let warming = |operation| Cause::WarmingUp { operation };
+    let warming = |operation| Cause::WarmingUp {
+        operation: OperationId::new(operation),
+    };
     let successor = Cause::Dependency {
-        operation: 3,
+        operation: 3.into(),
         reason: Reason::CreateFirst,
     };
     assert_eq!(
@@ -183,7 +182,7 @@ fn a_surge_waits_for_its_step_then_its_successor_then_health() {
     let path: Vec<_> = run
         .critical_path()
         .iter()
-        .map(|link| (link.operation, link.cause))
+        .map(|link| (link.operation.index(), link.cause))
         .collect();
     assert_eq!(
         path,
@@ -204,8 +203,11 @@ fn a_surge_waits_for_its_step_then_its_successor_then_health() {
         }
     );
     assert_eq!(
-        (run.summary().lower_bound, run.bound()),
-        (8500, Bound::Chain(vec![1, 0, 3, 2]))
+        (run.figures().lower_bound, run.bound()),
+        (
+            8500,
+            Bound::Chain([1, 0, 3, 2].map(OperationId::new).to_vec())
+        )
     );
     let first: Vec<_> = run
         .objects()
@@ -217,10 +219,10 @@ fn a_surge_waits_for_its_step_then_its_successor_then_health() {
 }
 
 #[test]
-fn the_places_of_a_rollout_bound_its_duration() {
+fn the_number_of_open_steps_bounds_the_duration_of_a_rollout() {
     let mut stack = Stack::default();
     let nodes = stack.resource(&[Change::Replace; 6]);
-    let rollouts = vec![Rollout {
+    let rollouts = index_vec![Rollout {
         pause: 500,
         ..rolling(&nodes, 1, 1)
     }];
@@ -235,11 +237,11 @@ fn the_places_of_a_rollout_bound_its_duration() {
     );
     assert_eq!(
         (
-            run.summary().duration,
-            run.summary().lower_bound,
+            run.figures().duration,
+            run.figures().lower_bound,
             run.bound()
         ),
-        (7000, 7000, Bound::Rollout(0))
+        (7000, 7000, Bound::Rollout(0.into()))
     );
 }
 
@@ -249,14 +251,17 @@ fn a_full_limit_is_named_before_the_global_slots() {
         settings.parallelism = 2;
         settings.limits.push(Limit {
             parallelism: 1,
-            operations: vec![0, 1, 3],
+            operations: [0, 1, 3].map(OperationId::new).to_vec(),
         });
     });
     assert_eq!(
         causes(&run, 3),
-        [(2000, Cause::Limit { limit: 0 }), (3000, Cause::Working)]
+        [
+            (2000, Cause::Limit { limit: 0.into() }),
+            (3000, Cause::Working)
+        ]
     );
-    assert_eq!(run.holders(3, 1500), [1]);
+    assert_eq!(run.holders(3.into(), 1500), [1]);
     assert_eq!(
         run.critical_path()
             .iter()
@@ -265,11 +270,11 @@ fn a_full_limit_is_named_before_the_global_slots() {
         [0, 1, 3]
     );
     assert_eq!(
-        (run.summary().lower_bound, run.bound()),
-        (3000, Bound::Limit(0))
+        (run.figures().lower_bound, run.bound()),
+        (3000, Bound::Limit(0.into()))
     );
     assert_eq!(
-        run.limit_use(0),
+        run.limit_use(0.into()),
         [
             Point { at: 0, value: 1.0 },
             Point {
@@ -298,17 +303,17 @@ fn the_reason_of_a_wait_is_found_across_joins() {
         settings.operations[1].duration = Some(5000)
     });
     assert_eq!(
-        run.cause_at(0, 0),
+        run.cause_at(0.into(), 0),
         Some(Cause::Dependency {
-            operation: 4,
-            reason: Reason::DestroyOrder(1000)
+            operation: 4.into(),
+            reason: Reason::DestroyOrder(GROUP_REASON)
         })
     );
     assert_eq!(
-        run.cause_at(5, 0),
+        run.cause_at(5.into(), 0),
         Some(Cause::Dependency {
-            operation: 1,
-            reason: Reason::Uses(1000)
+            operation: 1.into(),
+            reason: Reason::Uses(GROUP_REASON)
         })
     );
 }
@@ -320,11 +325,11 @@ fn tokens_drop_and_refill() {
             settings.buckets.push(bucket);
             settings.behaviours[0] = Behaviour {
                 latency: Latency::Fixed(3000),
-                bucket: Some(0),
+                bucket: Some(0.into()),
                 ..Behaviour::default()
             };
         });
-        run.tokens(0)
+        run.tokens(0.into())
             .iter()
             .map(|point| (point.at, point.value))
             .collect::<Vec<_>>()

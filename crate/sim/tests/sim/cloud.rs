@@ -15,7 +15,7 @@ const FOREVER: Retry = Retry {
 
 fn throttle(settings: &mut Settings, bucket: Bucket, retry: Retry) {
     settings.buckets.push(bucket);
-    settings.behaviours[0].bucket = Some(0);
+    settings.behaviours[0].bucket = Some(0.into());
     settings.behaviours[0].retry = Some(retry);
 }
 
@@ -36,13 +36,13 @@ fn retries_go_on_until_the_deadline() {
         .trace()
         .events
         .iter()
-        .filter(|event| event.kind == EventKind::Throttled(1));
+        .filter(|event| event.kind == EventKind::Throttled(1.into()));
     assert_eq!(
         throttled.map(|event| event.at).collect::<Vec<_>>(),
         [0, 500, 1500, 3000, 5500]
     );
     assert_eq!(
-        (run.trace().outcome[1], run.trace().ended[1]),
+        (run.trace().result[1], run.trace().ended[1]),
         (OperationResult::Failed(Failure::Timeout), 9000)
     );
 }
@@ -60,7 +60,7 @@ fn retry_after_waits_just_for_the_next_token() {
                 },
             )
         });
-        (run.trace().accepted.clone(), run.summary().throttled)
+        (run.trace().accepted.raw.clone(), run.figures().throttled)
     };
     assert_eq!(
         accepted(Bucket::Continuous {
@@ -83,14 +83,14 @@ fn a_lock_is_queued_for_in_the_slot_with_the_timeout_running() {
     let run = run(creates(4), |settings| {
         settings.parallelism = 3;
         settings.behaviours[0].timeout = Some(2000);
-        settings.operations[..3]
+        settings.operations.raw[..3]
             .iter_mut()
-            .for_each(|operation| operation.lock = Some(0));
+            .for_each(|operation| operation.lock = Some(0.into()));
     });
     assert_eq!(starts(&run), "+0@0 +1@0 +2@0 +3@1");
     assert_eq!(run.trace().accepted, [0, 1000, NEVER, 1000]);
     assert_eq!(
-        run.trace().outcome[1..3],
+        run.trace().result.raw[1..3],
         [
             OperationResult::Completed,
             OperationResult::Failed(Failure::Timeout)
@@ -102,12 +102,12 @@ fn a_lock_is_queued_for_in_the_slot_with_the_timeout_running() {
 fn thirds_of_a_capacity_add_up_to_a_whole() {
     let run = run(creates(3), |settings| {
         settings.capacities.push(1);
-        settings.behaviours[0].capacity = Some(0);
+        settings.behaviours[0].capacity = Some(0.into());
         settings.behaviours[0].timeout = Some(3000);
     });
     assert_eq!(
-        (run.summary().completed, run.summary().duration, run.bound()),
-        (3, 3000, Bound::Capacity(0))
+        (run.figures().completed, run.figures().duration, run.bound()),
+        (3, 3000, Bound::Capacity(0.into()))
     );
 }
 
@@ -161,7 +161,7 @@ fn latencies_follow_their_distributions() {
 
 /// Saved links replay only as long as these stay as they are.
 #[test]
-fn a_seed_always_draws_the_same() {
+fn a_seed_always_gives_the_same_run() {
     let run = run(creates(4), |settings| {
         throttle(
             settings,
@@ -181,7 +181,7 @@ fn a_seed_always_draws_the_same() {
         settings.order = Order::Random;
     });
     assert_eq!(
-        (&run.trace().accepted[..], &run.trace().ended[..]),
+        (&run.trace().accepted.raw[..], &run.trace().ended.raw[..]),
         (
             &[1385, 0, 2818, 4331][..],
             &[20_054, 2914, 15_735, 11_688][..]
@@ -198,25 +198,36 @@ fn a_run_that_cannot_end_is_stopped() {
     };
     assert_eq!(
         stopped(&|settings| throttle(settings, empty, FOREVER)),
-        Stopped::TooLong { operation: 1 }
+        Stopped::TooLong {
+            operation: 1.into()
+        }
     );
     assert_eq!(
         stopped(&|settings| settings.operations[1].duration = Some(NEVER)),
-        Stopped::TooLong { operation: 1 }
+        Stopped::TooLong {
+            operation: 1.into()
+        }
     );
     assert_eq!(
         stopped(&|settings| settings.behaviours[0].ready_after = NEVER),
-        Stopped::TooLong { operation: 0 }
+        Stopped::TooLong {
+            operation: 0.into()
+        }
     );
     let pooled = |settings: &mut Settings| {
         settings.capacities.push(1);
         settings.behaviours[0] = Behaviour {
             latency: Latency::Fixed(MAX_TIME),
-            capacity: Some(0),
+            capacity: Some(0.into()),
             ..Behaviour::default()
         };
     };
-    assert_eq!(stopped(&pooled), Stopped::TooLong { operation: 0 });
+    assert_eq!(
+        stopped(&pooled),
+        Stopped::TooLong {
+            operation: 0.into()
+        }
+    );
 
     let mut settings = Settings::new(2);
     throttle(
@@ -233,7 +244,7 @@ fn a_run_that_cannot_end_is_stopped() {
     assert_eq!(
         spinning,
         Err(Stopped::TooManyAttempts {
-            operation: 1,
+            operation: 1.into(),
             at: 0,
             attempts
         })

@@ -33,7 +33,7 @@ fn run(seed: u64, random: &mut Random) -> Result<Run, Refusal> {
         .run(seed)
         .unwrap();
     assert!(
-        faults || run.summary().succeeded(),
+        faults || run.figures().succeeded(),
         "a run without faults does not finish"
     );
     Ok(run)
@@ -46,21 +46,21 @@ fn every_trace_follows_the_rules() {
         let Ok(run) = run(seed, &mut random) else {
             return;
         };
-        let (simulation, trace, summary) = (run.simulation(), run.trace(), run.summary());
+        let (simulation, trace, figures) = (run.simulation(), run.trace(), run.figures());
         let (work, variant) = (simulation.graph().work(), simulation.graph().variant());
         Case {
             work,
             variant,
             settings: simulation.settings(),
             trace,
-            summary,
+            figures,
         }
         .check();
-        assert_eq!(&simulation.summarize(seed).unwrap(), summary);
-        seen.extend(trace.outcome.iter().map(|outcome| format!("{outcome:?}")));
-        seen.extend(trace.steps.iter().map(|step| format!("{:?}", step.place)));
+        assert_eq!(&simulation.summarize(seed).unwrap(), figures);
+        seen.extend(trace.result.iter().map(|result| format!("{result:?}")));
+        seen.extend(trace.steps.iter().map(|step| format!("{:?}", step.mode)));
     });
-    // Nine failures, two other outcomes, two places and none.
+    // There are nine failures, two other results, two modes, and the steps that never open.
     assert!(
         seen.len() == 14 || std::env::var("SIM_SEED").is_ok(),
         "the cases only cover {seen:?}"
@@ -84,8 +84,7 @@ fn a_refusal_names_a_rollout_and_its_advice_helps() {
         let Err(refusal) = Graph::new(work.clone(), variant.clone()) else {
             return;
         };
-        let rollout =
-            &mut variant.rollouts[refusal.rollout.expect("refused without a rollout") as usize];
+        let rollout = &mut variant.rollouts[refusal.rollout.expect("refused without a rollout")];
         match refusal.obstacle {
             Obstacle::AlreadyDown { ref down, .. } => assert!(!down.is_empty()),
             Obstacle::RestartNeedsUnavailable { .. } | Obstacle::WaitsForLaterStep { .. } => {}
@@ -108,18 +107,16 @@ fn an_operation_takes_the_same_time_under_any_limits() {
         let other = Settings {
             parallelism: 7,
             order: Order::Random,
-            limits: Vec::new(),
+            limits: Default::default(),
             ..settings.clone()
         };
         let second = Arc::new(Simulation::new(Arc::new(graph), other))
             .run(seed & !1)
             .unwrap();
-        for (id, own) in settings.operations.iter().enumerate() {
+        for (id, own) in settings.operations.iter_enumerated() {
             let worked = |run: &Run| run.trace().ended[id] - run.trace().accepted[id];
             assert!(
-                settings.behaviours[own.behaviour as usize]
-                    .capacity
-                    .is_some()
+                settings.behaviours[own.behaviour].capacity.is_some()
                     || worked(&first) == worked(&second)
             );
         }

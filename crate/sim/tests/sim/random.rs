@@ -1,5 +1,6 @@
 //! Random plans, variants and clouds.
 
+use index_vec::{Idx, index_vec};
 use planground_sim::*;
 
 use crate::stack::{Change, Stack};
@@ -19,7 +20,11 @@ impl Random {
         (((self.0 >> 32) * u64::from(bound)) >> 32) as u32
     }
 
-    fn chance(&mut self, percent: u32) -> bool {
+    fn id_below<Id: Idx>(&mut self, bound: u32) -> Id {
+        Id::from_usize(self.below(bound) as usize)
+    }
+
+    fn with_probability(&mut self, percent: u32) -> bool {
         self.below(100) < percent
     }
 
@@ -28,7 +33,7 @@ impl Random {
     }
 
     fn maybe<T>(&mut self, percent: u32, make: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.chance(percent).then(|| make(self))
+        self.with_probability(percent).then(|| make(self))
     }
 
     /// Mostly whole seconds, so that events often fall in one instant.
@@ -46,11 +51,11 @@ impl Random {
             let changes = [
                 Keep, Create, Update, Update, Replace, Replace, Replace, Delete, Read, Tainted,
             ];
-            let (usual, is_module) = (self.pick(&changes[..9]), self.chance(15));
+            let (usual, is_module) = (self.pick(&changes[..9]), self.with_probability(15));
             let count = self.pick(&[1, 1, 2, size, size, size]) * if is_module { 2 } else { 1 };
             let own: Vec<_> = (0..count)
                 .map(|_| {
-                    if self.chance(15) {
+                    if self.with_probability(15) {
                         self.pick(&changes)
                     } else {
                         usual
@@ -67,31 +72,31 @@ impl Random {
                 match self.below(12) {
                     0..=2 => stack.each_uses_its_own(&instances, earlier),
                     3 => stack.all_use(&instances, earlier),
-                    4 if self.chance(30) => stack.used(instances[0], earlier[0]),
-                    5 if self.chance(30) => instances
+                    4 if self.with_probability(30) => stack.used(instances[0], earlier[0]),
+                    5 if self.with_probability(30) => instances
                         .iter()
                         .for_each(|&id| stack.uses(id, self.pick(earlier))),
                     _ => {}
                 }
             }
-            if self.chance(10) {
+            if self.with_probability(10) {
                 stack.create_before_destroy(&instances);
             }
-            if self.chance(15) {
+            if self.with_probability(15) {
                 variant.restarting.extend(&instances);
             }
-            if self.chance(rolling) {
+            if self.with_probability(rolling) {
                 let members = instances
                     .chunks(if is_module { 2 } else { 1 })
-                    .map(|ids| ids[0]..ids[ids.len() - 1] + 1);
+                    .map(|ids| IdRange::inclusive(ids[0], ids[ids.len() - 1]));
                 variant.rollouts.push(self.rollout(members.collect()));
             }
             resources.push(instances);
         }
-        if self.chance(40) {
+        if self.with_probability(40) {
             variant.dependencies = Dependencies::Instance;
         }
-        let mut work = stack.work(self.chance(15));
+        let mut work = stack.work(self.with_probability(15));
         let conditions = [
             Condition::Precondition,
             Condition::Postcondition,
@@ -103,7 +108,7 @@ impl Random {
         (work, variant)
     }
 
-    fn rollout(&mut self, members: Vec<std::ops::Range<InstanceId>>) -> Rollout {
+    fn rollout(&mut self, members: Vec<IdRange<InstanceId>>) -> Rollout {
         use Amount::{Count, Percent};
         let amounts = [
             Count(0),
@@ -119,14 +124,18 @@ impl Random {
             members,
             max_unavailable: self.maybe(75, |random| random.pick(&amounts)),
             max_surge: self.maybe(50, |random| random.pick(&amounts)),
-            pause: if self.chance(30) { self.time() } else { 0 },
-            batch: self.chance(25),
+            pause: if self.with_probability(30) {
+                self.time()
+            } else {
+                0
+            },
+            batch: self.with_probability(25),
         }
     }
 
     pub fn settings(&mut self, work: &Work, faults: bool) -> Settings {
-        let (operations, instances) = (work.operations.len() as u32, work.instances.len() as u32);
-        let mut settings = Settings::new(operations as usize);
+        let instances = work.instances.len() as u32;
+        let mut settings = Settings::new(work.operations.len());
         settings.parallelism = self.pick(&[1, 2, 3, 4, 10, 100]);
         settings.order = self.pick(&[
             Order::Ready,
@@ -136,13 +145,17 @@ impl Random {
         ]);
         for _ in 0..self.below(6) {
             let share = self.pick(&[15, 40, 80]);
-            let operations = (0..operations).filter(|_| self.chance(share)).collect();
+            let operations = work
+                .operations
+                .indices()
+                .filter(|_| self.with_probability(share))
+                .collect();
             settings.limits.push(Limit {
                 parallelism: 1 + self.below(3),
                 operations,
             });
         }
-        settings.buckets = vec![
+        settings.buckets = index_vec![
             Bucket::Continuous {
                 per_second: self.pick(&[0.1, 0.3, 0.5, 2.0]),
                 burst: 1 + self.below(4),
@@ -152,25 +165,29 @@ impl Random {
                 window: 4000,
             },
         ];
-        settings.capacities = vec![1, 2];
+        settings.capacities = index_vec![1, 2];
         let contended = self.pick(&[0, 0, 40]);
         settings.behaviours = (0..3).map(|_| self.behaviour(contended, faults)).collect();
         for own in &mut settings.operations {
             *own = OperationSettings {
-                behaviour: self.below(3),
+                behaviour: self.id_below(3),
                 duration: self.maybe(20, Self::time),
                 timeout: self.maybe(if faults { 3 } else { 0 }, Self::time),
-                conflict: self.maybe(contended, |random| random.below(2)),
-                lock: self.maybe(contended / 2, |random| random.below(2)),
+                conflict: self.maybe(contended, |random| random.id_below(2)),
+                lock: self.maybe(contended / 2, |random| random.id_below(2)),
                 not_before: self.maybe(2, Self::time),
             };
         }
-        let members = (0..instances).filter(|_| self.chance(50)).collect();
+        let members = work
+            .instances
+            .indices()
+            .filter(|_| self.with_probability(50))
+            .collect();
         settings.services.push(Service {
             members,
             min_healthy: self.below(instances / 2 + 1),
         });
-        if faults && self.chance(50) {
+        if faults && self.with_probability(50) {
             self.add_object_rules(&mut settings, work);
         }
         settings
@@ -188,7 +205,7 @@ impl Random {
             ]),
             max_delay: Some(self.pick(&[1500, 20_000])),
             jitter: self.pick(&[Jitter::None, Jitter::None, Jitter::Full, Jitter::Half]),
-            retry_after: self.chance(25),
+            retry_after: self.with_probability(25),
         };
         Behaviour {
             latency: match self.below(6) {
@@ -203,44 +220,49 @@ impl Random {
                 2 => Latency::Samples(vec![0, 1000, 4000]),
                 _ => Latency::Fixed(self.time()),
             },
-            bucket: self.maybe(contended, |random| random.below(2)),
-            capacity: self.maybe(contended, |random| random.below(2)),
-            retry: (!faults || self.chance(85)).then_some(retry),
+            bucket: self.maybe(contended, |random| random.id_below(2)),
+            capacity: self.maybe(contended, |random| random.id_below(2)),
+            retry: (!faults || self.with_probability(85)).then_some(retry),
             timeout: self.maybe(if faults { 25 } else { 0 }, |random| 2000 + random.time()),
             fail_rate: if faults {
                 self.pick(&[0.0, 0.0, 0.1])
             } else {
                 0.0
             },
-            ready_after: if self.chance(40) { self.time() } else { 0 },
+            ready_after: if self.with_probability(40) {
+                self.time()
+            } else {
+                0
+            },
         }
     }
 
     fn add_object_rules(&mut self, settings: &mut Settings, work: &Work) {
         let instances = work.instances.len() as u32;
-        settings.quotas = vec![1 + self.below(instances)];
+        settings.quotas = index_vec![1 + self.below(instances)];
         for _ in 0..instances {
-            let old_name = self.maybe(30, |random| random.below(6));
-            let new_name = if self.chance(70) {
+            let old_name = self.maybe(30, |random| random.id_below(6));
+            let new_name = if self.with_probability(70) {
                 old_name
             } else {
-                Some(self.below(6))
+                Some(self.id_below(6))
             };
             settings.objects.push(ObjectSettings {
-                quota: self.maybe(50, |_| 0),
+                quota: self.maybe(50, |_| QuotaId::new(0)),
                 old_name,
                 new_name,
             });
         }
         for _ in 0..3 {
-            let (holder, held) = (self.below(instances), self.below(instances));
-            let existed = work.instances[holder as usize].before != Before::Absent;
+            let holder: InstanceId = self.id_below(instances);
+            let held: InstanceId = self.id_below(instances);
+            let existed = work.instances[holder].before != Before::Absent;
             if holder != held {
                 settings.holdings.push(Holding {
                     holder,
                     held,
                     before: existed,
-                    after: self.chance(40),
+                    after: self.with_probability(40),
                 });
             }
         }

@@ -1,6 +1,7 @@
 //! Worked examples of rollouts and instance edges. `-1@2` is the destroy of instance 1, starting at
 //! second 2.
 
+use index_vec::index_vec;
 use planground_sim::*;
 
 use crate::stack::Change::*;
@@ -8,7 +9,7 @@ use crate::stack::{Change, Stack, rolling, run, starts};
 
 fn roll(stack: Stack, rollouts: &[Rollout]) -> Result<String, Obstacle> {
     let graph = stack.graph(Variant {
-        rollouts: rollouts.to_vec(),
+        rollouts: rollouts.iter().cloned().collect(),
         ..Variant::default()
     });
     Ok(starts(&run(
@@ -40,7 +41,9 @@ fn a_shared_dependency_changes_first_and_its_old_object_goes_last() {
     assert_eq!(sharing(Delete, false).unwrap(), "-0@4 -1@0 +1@1 -2@2 +2@3");
     assert_eq!(
         sharing(Replace, false),
-        Err(Obstacle::SharedDependencyDestroysFirst { dependency: 0 })
+        Err(Obstacle::SharedDependencyDestroysFirst {
+            dependency: 0.into()
+        })
     );
 }
 
@@ -73,14 +76,14 @@ fn what_one_member_alone_uses_keeps_pace_with_it() {
     assert_eq!(
         chain(1),
         Err(Obstacle::DependencyDestroysFirst {
-            dependency: 0,
-            dependent: 4
+            dependency: 0.into(),
+            dependent: 4.into()
         })
     );
 }
 
 #[test]
-fn the_place_decides_the_order_of_a_whole_step() {
+fn the_mode_decides_the_order_of_a_whole_step() {
     let mut stack = Stack::default();
     let [nodes, attachments] = [(); 2].map(|()| stack.resource(&[Replace; 2]));
     stack.each_uses_its_own(&attachments, &nodes);
@@ -91,7 +94,7 @@ fn the_place_decides_the_order_of_a_whole_step() {
 }
 
 #[test]
-fn a_dependent_of_all_members_needs_a_place_for_each_that_may_surge() {
+fn a_dependent_of_all_members_needs_room_for_each_that_may_surge() {
     let balanced = |unavailable, surge| {
         let mut stack = Stack::default();
         let (nodes, balancer) = (stack.resource(&[Replace; 3]), stack.resource(&[Update]));
@@ -99,9 +102,9 @@ fn a_dependent_of_all_members_needs_a_place_for_each_that_may_surge() {
         roll(stack, &[rolling(&nodes, unavailable, surge)])
     };
     let stuck = Obstacle::WaitsForLaterStep {
-        waiting: 0,
-        through: Some(6),
-        needs: 5,
+        waiting: 0.into(),
+        through: Some(6.into()),
+        needs: 5.into(),
         creates_first: true,
     };
     assert_eq!(balanced(0, 2), Err(stuck.clone()));
@@ -117,7 +120,7 @@ fn a_dependent_of_all_members_needs_a_place_for_each_that_may_surge() {
 }
 
 #[test]
-fn members_that_are_down_use_up_places() {
+fn members_that_are_down_count_as_unavailable() {
     let repair = |changes: &[Change], unavailable| {
         let mut stack = Stack::default();
         let nodes = stack.resource(changes);
@@ -126,8 +129,8 @@ fn members_that_are_down_use_up_places() {
     assert_eq!(
         repair(&[Replace, Replace, Tainted], 1),
         Err(Obstacle::AlreadyDown {
-            down: vec![2],
-            blocked: 0
+            down: vec![2.into()],
+            blocked: 0.into()
         })
     );
     assert_eq!(
@@ -141,19 +144,19 @@ fn members_that_are_down_use_up_places() {
 }
 
 #[test]
-fn a_restart_needs_an_unavailable_place() {
+fn a_restart_needs_max_unavailable() {
     let restart = |unavailable| {
         let mut stack = Stack::default();
         let nodes = stack.resource(&[Update; 2]);
         stack.graph(Variant {
-            rollouts: vec![rolling(&nodes, unavailable, 5)],
+            rollouts: index_vec![rolling(&nodes, unavailable, 5)],
             restarting: nodes,
             ..Variant::default()
         })
     };
     assert_eq!(
         restart(0).unwrap_err().obstacle,
-        Obstacle::RestartNeedsUnavailable { instance: 0 }
+        Obstacle::RestartNeedsUnavailable { instance: 0.into() }
     );
     assert_eq!(starts(&run(restart(1).unwrap(), |_| {})), "~0@0 ~1@1");
 }
@@ -166,8 +169,8 @@ fn an_instance_is_in_one_rollout_at_most() {
     assert_eq!(
         twice,
         Err(Obstacle::SelectedTwice {
-            instance: 1,
-            other: 0
+            instance: 1.into(),
+            other: 0.into()
         })
     );
 }
@@ -189,7 +192,9 @@ fn a_rollout_cannot_destroy_first_what_another_replaces_its_members_on() {
     let order = roll(stack, &[rolling(&servers, 2, 0), rolling(&agents, 1, 0)]);
     assert_eq!(
         order,
-        Err(Obstacle::SharedDependencyDestroysFirst { dependency: 0 })
+        Err(Obstacle::SharedDependencyDestroysFirst {
+            dependency: 0.into()
+        })
     );
 }
 
@@ -200,7 +205,7 @@ fn a_member_stays_up_if_its_successor_could_never_be_created() {
     stack.each_uses_its_own(&nodes, &disks);
     let graph = stack
         .graph(Variant {
-            rollouts: vec![rolling(&nodes, 1, 0)],
+            rollouts: index_vec![rolling(&nodes, 1, 0)],
             ..Variant::default()
         })
         .unwrap();
@@ -210,8 +215,11 @@ fn a_member_stays_up_if_its_successor_could_never_be_created() {
         "?0@0 ?1@0 ?2@0 -3@0 +3@1 -4 skipped +4 skipped -5 skipped +5 skipped"
     );
     assert_eq!(
-        run.trace().blame[5..7],
-        [true, false].map(|halted| Some(Blame { failed: 1, halted }))
+        run.trace().blame.raw[5..7],
+        [true, false].map(|halted| Some(Blame {
+            failed: 1.into(),
+            halted
+        }))
     );
 }
 
@@ -222,7 +230,7 @@ fn terraforms_edges_stay_away_from_a_rollout() {
     stack.each_uses_its_own(&machines, &disks);
     let graph = stack
         .graph(Variant {
-            rollouts: vec![rolling(&nodes, 1, 0)],
+            rollouts: index_vec![rolling(&nodes, 1, 0)],
             ..Variant::default()
         })
         .unwrap();
@@ -237,7 +245,10 @@ fn a_deposed_object_goes_after_its_instance_has_changed() {
     let mut stack = Stack::default();
     let ids = stack.resource(&[Update, Deposed, Update]);
     let rollout = Rollout {
-        members: vec![0..2, 2..3],
+        members: vec![
+            IdRange::inclusive(ids[0], ids[1]),
+            IdRange::inclusive(ids[2], ids[2]),
+        ],
         ..rolling(&ids, 1, 0)
     };
     assert_eq!(roll(stack, &[rollout]).unwrap(), "~0@0 -1@1 ~2@2");

@@ -20,16 +20,23 @@ pub enum Change {
 #[derive(Default)]
 pub struct Stack {
     work: Work,
-    groups: Vec<(Vec<InstanceId>, Vec<InstanceId>)>,
+    groups: Vec<Group>,
 }
 
+struct Group {
+    dependents: Vec<InstanceId>,
+    dependencies: Vec<InstanceId>,
+}
+
+/// The reason of the uses that [`Stack::all_use`] adds.
+pub const GROUP_REASON: ReasonId = ReasonId::from_raw_unchecked(1000);
+
 impl Stack {
+    /// Adds a resource that has one instance for each change.
     pub fn resource(&mut self, changes: &[Change]) -> Vec<InstanceId> {
-        let resource = self
-            .work
-            .instances
-            .last()
-            .map_or(0, |last| last.resource + 1);
+        let last = self.work.instances.last();
+        let resource = last.map_or(ResourceId::new(0), |last| last.resource + 1);
+
         let add = |change: &Change| {
             let (before, actions): (_, &[Action]) = match change {
                 Change::Keep => (Before::Healthy, &[]),
@@ -41,17 +48,15 @@ impl Stack {
                 Change::Deposed => (Before::Deposed, &[Action::Delete]),
                 Change::Read => (Before::Absent, &[Action::Read]),
             };
-            let (id, create_before_destroy) =
-                (self.work.instances.len() as u32, before == Before::Deposed);
-            self.work.instances.push(Instance {
-                hash: u64::from(id),
+            let id = self.work.instances.push(Instance {
+                hash: self.work.instances.len() as u64,
                 resource,
                 before,
-                create_before_destroy,
+                create_before_destroy: before == Before::Deposed,
             });
-            self.work
-                .operations
-                .extend(actions.iter().map(|&action| Operation::new(id, action)));
+            for &action in actions {
+                self.work.operations.push(Operation::new(id, action));
+            }
             id
         };
         changes.iter().map(add).collect()
@@ -59,82 +64,75 @@ impl Stack {
 
     pub fn uses(&mut self, dependent: InstanceId, dependency: InstanceId) {
         self.work.uses.push(Use {
-            dependency,
-            dependent,
-            reason: self.work.uses.len() as u32,
+            dependency: dependency.into(),
+            dependent: dependent.into(),
+            reason: Some(ReasonId::new(self.work.uses.len())),
             state_only: false,
         });
     }
 
-    /// A dependency that only the state knows.
+    /// Adds a dependency that only the state records.
     pub fn used(&mut self, dependent: InstanceId, dependency: InstanceId) {
-        self.work.uses.push(Use {
-            dependency,
-            dependent,
-            reason: self.work.uses.len() as u32,
-            state_only: true,
-        });
+        self.uses(dependent, dependency);
+        self.work.uses.last_mut().unwrap().state_only = true;
     }
 
     pub fn each_uses_its_own(&mut self, dependents: &[InstanceId], dependencies: &[InstanceId]) {
-        dependents
-            .iter()
-            .zip(dependencies.iter().cycle())
-            .for_each(|(&dependent, &own)| self.uses(dependent, own));
+        for (&dependent, &own) in dependents.iter().zip(dependencies.iter().cycle()) {
+            self.uses(dependent, own);
+        }
     }
 
-    /// Through a join.
+    /// Makes each dependent use all the dependencies, through a join.
     pub fn all_use(&mut self, dependents: &[InstanceId], dependencies: &[InstanceId]) {
-        self.groups
-            .push((dependents.to_vec(), dependencies.to_vec()));
+        self.groups.push(Group {
+            dependents: dependents.to_vec(),
+            dependencies: dependencies.to_vec(),
+        });
     }
 
     pub fn create_before_destroy(&mut self, instances: &[InstanceId]) {
-        instances
-            .iter()
-            .for_each(|&id| self.work.instances[id as usize].create_before_destroy = true);
+        for &instance in instances {
+            self.work.instances[instance].create_before_destroy = true;
+        }
     }
 
     pub fn work(self, refresh: bool) -> Work {
         let mut work = self.work;
-        for (join, (dependents, dependencies)) in (work.instances.len() as u32..).zip(self.groups) {
-            let gathering = dependencies
-                .iter()
-                .map(|&dependency| (dependency, join, JOIN));
-            for (dependency, dependent, reason) in
-                gathering.chain(dependents.iter().map(|&id| (join, id, 1000)))
-            {
-                work.uses.push(Use {
-                    dependency,
-                    dependent,
-                    reason,
-                    state_only: false,
-                });
+        for (position, group) in self.groups.into_iter().enumerate() {
+            let join = UseNodeId::new(work.instances.len() + position);
+            let edge = |dependency, dependent, reason| Use {
+                dependency,
+                dependent,
+                reason,
+                state_only: false,
+            };
+            for dependency in group.dependencies {
+                work.uses.push(edge(dependency.into(), join, None));
+            }
+            for dependent in group.dependents {
+                work.uses
+                    .push(edge(join, dependent.into(), Some(GROUP_REASON)));
             }
         }
+
         let (stored, configured) = (whole_resources(&work, true), whole_resources(&work, false));
         for &(dependent, dependency) in &stored {
-            let dependent = work.instances[dependent as usize];
+            let dependent = work.instances[dependent];
             if dependent.create_before_destroy && dependent.before != Before::Deposed {
-                work.instances[dependency as usize].create_before_destroy = true;
+                work.instances[dependency].create_before_destroy = true;
             }
         }
-        let edge = |&(earlier, later): &(u32, u32)| Edge {
-            earlier,
-            later,
-            reason: 0,
-        };
+
         work.order = order(&work, &configured, &stored)
-            .iter()
-            .map(edge)
+            .into_iter()
+            .map(|(earlier, later)| edge(earlier.into(), later.into()))
             .collect();
         if refresh {
-            work.add_refresh(
-                configured
-                    .iter()
-                    .map(|&(dependent, dependency)| edge(&(dependency, dependent)))
-                    .collect(),
-            );
+            let edges = configured
+                .iter()
+                .map(|&(dependent, dependency)| edge(dependency.into(), dependent.into()));
+            work.add_refresh(edges.collect());
         }
         work
     }
@@ -144,19 +142,37 @@ impl Stack {
     }
 }
 
+fn edge<Node>(earlier: Node, later: Node) -> Edge<Node> {
+    Edge {
+        earlier,
+        later,
+        reason: Some(ReasonId::new(0)),
+    }
+}
+
 /// Pairs of a dependent and something that it uses, however indirectly.
 pub type Pairs = BTreeSet<(InstanceId, InstanceId)>;
 
-fn closure(instances: u32, direct: &Pairs) -> Pairs {
+/// Follows pairs of a dependent and a dependency as far as they lead, and leaves out the joins.
+fn closure(work: &Work, direct: &BTreeSet<(UseNodeId, UseNodeId)>) -> Pairs {
+    let first = UseNodeId::new(0);
     let mut pairs = Pairs::new();
-    for dependent in 0..instances {
-        let mut found = vec![dependent];
+    for dependent in work.instances.indices() {
+        let mut reached = BTreeSet::new();
+        let mut found = vec![UseNodeId::from(dependent)];
         while let Some(node) = found.pop() {
-            let next = direct.range((node, 0)..(node + 1, 0)).map(|pair| pair.1);
-            found.extend(next.filter(|&dependency| pairs.insert((dependent, dependency))));
+            let next = direct
+                .range((node, first)..(node + 1, first))
+                .map(|pair| pair.1);
+            found.extend(next.filter(|&dependency| reached.insert(dependency)));
+        }
+
+        for dependency in work.instances.indices() {
+            if dependency != dependent && reached.contains(&dependency.into()) {
+                pairs.insert((dependent, dependency));
+            }
         }
     }
-    pairs.retain(|&(dependent, dependency)| dependency < instances && dependent != dependency);
     pairs
 }
 
@@ -166,44 +182,45 @@ pub fn instance_pairs(work: &Work, with_state: bool) -> Pairs {
         .iter()
         .filter(|edge| with_state || !edge.state_only);
     closure(
-        work.instances.len() as u32,
+        work,
         &uses.map(|edge| (edge.dependent, edge.dependency)).collect(),
     )
 }
 
-/// As Terraform sees it: using one instance of another resource is using them all.
+/// In Terraform, to use one instance of another resource is to use them all.
 fn whole_resources(work: &Work, with_state: bool) -> Pairs {
-    let (count, resource) = (work.instances.len() as u32, |id: u32| {
-        work.instances[id as usize].resource
-    });
-    let mut direct = instance_pairs(work, with_state);
-    let resources: Pairs = direct
+    let resource = |instance: InstanceId| work.instances[instance].resource;
+    let instances = instance_pairs(work, with_state);
+    let resources: BTreeSet<_> = instances
         .iter()
         .map(|&(a, b)| (resource(a), resource(b)))
         .filter(|(a, b)| a != b)
         .collect();
-    let all = (0..count).flat_map(|a| (0..count).map(move |b| (a, b)));
-    direct.extend(all.filter(|&(a, b)| resources.contains(&(resource(a), resource(b)))));
-    closure(count, &direct)
+
+    let mut direct = BTreeSet::new();
+    for a in work.instances.indices() {
+        for b in work.instances.indices() {
+            if instances.contains(&(a, b)) || resources.contains(&(resource(a), resource(b))) {
+                direct.insert((a.into(), b.into()));
+            }
+        }
+    }
+    closure(work, &direct)
 }
 
 /// Every pair of an operation and one that waits for it.
 pub fn order(work: &Work, configured: &Pairs, stored: &Pairs) -> Vec<(OperationId, OperationId)> {
     use Action::*;
     let mut order = Vec::new();
-    for (a, first) in (0..).zip(&work.operations) {
-        for (b, second) in (0..).zip(&work.operations) {
+    for (a, first) in work.operations.iter_enumerated() {
+        for (b, second) in work.operations.iter_enumerated() {
             let (i, j) = (first.instance, second.instance);
             let related = i == j || stored.contains(&(i, j)) || stored.contains(&(j, i));
             let waits = match (first.action, second.action) {
                 (Create | Update | Read, Create | Update | Read) => configured.contains(&(j, i)),
                 (Delete, Delete) => stored.contains(&(i, j)),
-                (Delete, Create | Update) => {
-                    related && !work.instances[i as usize].create_before_destroy
-                }
-                (Create | Update, Delete) => {
-                    related && work.instances[j as usize].create_before_destroy
-                }
+                (Delete, Create | Update) => related && !work.instances[i].create_before_destroy,
+                (Create | Update, Delete) => related && work.instances[j].create_before_destroy,
                 _ => false,
             };
             order.extend(waits.then_some((a, b)));
@@ -215,7 +232,10 @@ pub fn order(work: &Work, configured: &Pairs, stored: &Pairs) -> Vec<(OperationI
 /// A rollout with one member for each instance.
 pub fn rolling(instances: &[InstanceId], unavailable: u32, surge: u32) -> Rollout {
     Rollout {
-        members: instances.iter().map(|&id| id..id + 1).collect(),
+        members: instances
+            .iter()
+            .map(|&id| IdRange::inclusive(id, id))
+            .collect(),
         max_unavailable: Some(Amount::Count(unavailable)),
         max_surge: Some(Amount::Count(surge)),
         ..Rollout::default()
@@ -261,7 +281,7 @@ pub fn starts(run: &Run) -> String {
         } else {
             format!("@{}", started as f64 / 1000.0)
         };
-        format!("{sign}{}{when}", operation.instance)
+        format!("{sign}{:?}{when}", operation.instance)
     });
     words.collect::<Vec<_>>().join(" ")
 }

@@ -13,7 +13,7 @@ const TELLING_WAIT_PERCENT: u64 = 5;
 
 /// A few sentences on what sets the lower bound of a run.
 pub(super) fn describe(ran: &Ran) -> String {
-    let summary = ran.run.summary();
+    let summary = ran.run.figures();
     let share = percent(summary.lower_bound, summary.duration);
     if share < TELLING_BOUND_PERCENT
         && let Some(sentence) = rollout_that_sets_the_pace(ran)
@@ -56,15 +56,15 @@ fn subject_of_bound(ran: &Ran) -> Option<String> {
             format!("Running all the operations, {parallelism} at a time,")
         }
         Bound::Limit(limit) => {
-            let title = prepared.limits[limit as usize].block.header.title();
+            let title = prepared.limits[limit].block.header.title();
             format!("Running the operations that {title} covers")
         }
         Bound::Capacity(pool) => {
-            let title = prepared.capacities[pool as usize].block.header.describe();
+            let title = prepared.capacities[pool].block.header.describe();
             format!("Running the operations within the capacity of {title}")
         }
         Bound::Rollout(rollout) => {
-            let target = &prepared.rollouts[rollout as usize].target;
+            let target = &prepared.rollouts[rollout].target;
             format!("The rollout of {target}")
         }
     })
@@ -73,7 +73,7 @@ fn subject_of_bound(ran: &Ran) -> Option<String> {
 fn describe_chain(ran: &Ran, chain: &[OperationId]) -> Option<String> {
     let trace = ran.run.trace();
     let working_time = |operation: OperationId| -> Millis {
-        trace.ended[operation as usize].saturating_sub(trace.accepted[operation as usize])
+        trace.ended[operation].saturating_sub(trace.accepted[operation])
     };
 
     let slowest = chain.iter().copied().max_by_key(|id| working_time(*id))?;
@@ -107,7 +107,7 @@ fn rollout_that_sets_the_pace(ran: &Ran) -> Option<String> {
     let mut awaited_rollouts = Vec::new();
     for link in ran.run.critical_path() {
         if let Some(Cause::Step { step, .. }) = link.cause {
-            awaited_rollouts.push(steps[step as usize].rollout);
+            awaited_rollouts.push(steps[step].rollout);
         }
     }
 
@@ -116,7 +116,7 @@ fn rollout_that_sets_the_pace(ran: &Ran) -> Option<String> {
     Some(format!(
         "The rollout of {} sets the pace: the critical path runs through {} of its members, one \
          after another.",
-        ran.prepared.rollouts[last as usize].target,
+        ran.prepared.rollouts[last].target,
         waits.count() + 1
     ))
 }

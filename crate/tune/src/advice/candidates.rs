@@ -18,7 +18,7 @@ use crate::reachability::reachable;
 pub(super) fn changing_instances(planned: &Planned, block: &BlockHeader) -> Vec<InstanceId> {
     let mut instances = planned.select(&block.selector);
     instances.retain(|instance| {
-        let change = &planned.plan.changes[*instance as usize];
+        let change = &planned.plan.changes[instance.index()];
         change.apply.or(change.delete).is_some()
     });
     instances
@@ -27,7 +27,7 @@ pub(super) fn changing_instances(planned: &Planned, block: &BlockHeader) -> Vec<
 /// A rollout for each selector of a service's members, if some of those exist and change.
 pub(super) fn rollouts_for_services(prepared: &Prepared) -> Vec<Rc<RollingBlock>> {
     let instances = &prepared.simulation.graph().work().instances;
-    let exists = |instance: &InstanceId| instances[*instance as usize].before != Before::Absent;
+    let exists = |instance: &InstanceId| instances[*instance].before != Before::Absent;
 
     let mut rollouts = Vec::new();
     for service in prepared.services.iter() {
@@ -67,7 +67,7 @@ pub(super) fn upstream_rollout(
     }
     let mut is_start = vec![false; plan.resources.len()];
     for member in &members {
-        is_start[plan.changes[*member as usize].resource.0 as usize] = true;
+        is_start[plan.changes[member.index()].resource.0 as usize] = true;
     }
 
     let graph = plan.resource_graph();
@@ -110,7 +110,7 @@ pub(super) fn limits_for_contention(prepared: &Rc<Prepared>, seed: u64) -> Vec<R
     let mut counted_limits: Vec<(LimitBlock, usize)> = Vec::new();
     for (operation, is_throttled) in operations.iter().zip(throttled_operations(prepared, seed)) {
         let rules = prepared.rules(operation.instance);
-        let resource = plan.changes[operation.instance as usize].resource;
+        let resource = plan.changes[operation.instance.index()].resource;
         let provider = &plan.resources[resource.0 as usize].provider;
 
         let rate_limit = rules.rate_limit(operation.action);
@@ -148,7 +148,7 @@ fn throttled_operations(prepared: &Rc<Prepared>, seed: u64) -> Vec<bool> {
     let mut is_throttled = vec![false; count];
     for event in &ran.run.trace().events {
         if let EventKind::Throttled(operation) = event.kind {
-            is_throttled[operation as usize] = true;
+            is_throttled[operation.index()] = true;
         }
     }
     is_throttled

@@ -71,12 +71,12 @@ impl Parameters {
         let mut affects_service = vec![false; planned.plan.changes.len()];
         for service in &unrestrained.simulation.settings().services {
             for &member in &service.members {
-                affects_service[member as usize] = true;
+                affects_service[member.index()] = true;
             }
         }
         for upstream in proposed.iter().flat_map(|(upstream, _)| upstream) {
             for instance in changing_instances(planned, &upstream.header) {
-                affects_service[instance as usize] = true;
+                affects_service[instance.index()] = true;
             }
         }
 
@@ -85,10 +85,10 @@ impl Parameters {
         for rollout in planned.rollouts(study.variant()) {
             let members = changing_instances(planned, &rollout.header);
             for &member in &members {
-                has_rollout[member as usize] = true;
+                has_rollout[member.index()] = true;
             }
 
-            if members.iter().any(|id| affects_service[*id as usize]) {
+            if members.iter().any(|id| affects_service[id.index()]) {
                 self.add_rollout(&rollout, &values_between(0, members.len()));
             } else if !members.is_empty() {
                 self.unchanged_rollouts.push(rollout);
@@ -102,12 +102,12 @@ impl Parameters {
             if let Some(upstream) = &upstream {
                 instances.extend(changing_instances(planned, &upstream.header));
             }
-            if instances.iter().any(|id| has_rollout[*id as usize]) {
+            if instances.iter().any(|id| has_rollout[id.index()]) {
                 continue;
             }
 
             for instance in instances {
-                has_rollout[instance as usize] = true;
+                has_rollout[instance.index()] = true;
             }
             self.add_rollout(&upstream.unwrap_or(rollout), &values);
         }

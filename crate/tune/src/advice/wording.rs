@@ -70,7 +70,7 @@ fn what_goes_wrong(troubled: &Result<Ran, Refused>) -> Option<String> {
     }
 
     let ran = troubled.as_ref().ok()?;
-    let services = ran.prepared.summary(ran.run.summary()).services;
+    let services = ran.prepared.summary(ran.run.figures()).services;
     let service = services.iter().find(|service| service.downtime_ms > 0)?;
     let downtime = duration(service.downtime_ms);
     Some(format!("Service {} is down for {downtime}.", service.name))

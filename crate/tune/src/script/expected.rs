@@ -184,9 +184,9 @@ fn members_that_must_exist(baseline: &Ran) -> Vec<Row> {
     let rollout_members = member_of_each_instance(baseline);
 
     let mut rows = Vec::new();
-    for (instance, change) in (0..).zip(&baseline.prepared.planned.plan.changes) {
+    for (index, change) in baseline.prepared.planned.plan.changes.iter().enumerate() {
         let is_member =
-            service_members.contains(&instance) || rollout_members[instance as usize].is_some();
+            service_members.contains(&InstanceId::new(index)) || rollout_members[index].is_some();
         if is_member && is_unchanged(change) && change.address.resource.mode == Mode::Managed {
             rows.push(Row::required(When::Start, "keep", &change.address));
         }
@@ -210,7 +210,7 @@ fn members_that_must_be_healthy(baseline: &Ran, applies: &[SimulatedApply]) -> V
         let members: Vec<&[Change]> = rollout
             .members
             .iter()
-            .map(|instances| &changes[instances.start as usize..instances.end as usize])
+            .map(|instances| &changes[instances.start.index()..instances.end.index()])
             .collect();
 
         let is_awaited = |member: &&[Change]| awaited.contains(&address_of(member));

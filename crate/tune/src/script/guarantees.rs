@@ -6,6 +6,7 @@ use planground_planner::{Action, Change};
 use planground_scenario::Ran;
 use planground_scenario::words::{count_of, duration};
 use planground_sim as sim;
+use planground_sim::{OperationId, RolloutId};
 
 use super::lane::{History, ScriptLane, healthy_objects_at_start};
 use super::members::{Member, member_of_each_instance};
@@ -104,13 +105,17 @@ fn too_many_changed(
         let mut changed: Vec<Member> = apply
             .modifications
             .iter()
-            .filter_map(|modification| members[modification.instance as usize])
+            .filter_map(|modification| members[modification.instance.index()])
             .collect();
         changed.dedup();
 
         for changed in changed.chunk_by(|a, b| a.rollout == b.rollout) {
             let rollout = changed[0].rollout;
-            let allowance = baseline.run.simulation().graph().places(rollout as u32);
+            let allowance = baseline
+                .run
+                .simulation()
+                .graph()
+                .allowance(RolloutId::new(rollout));
             let allowed = allowance.surge.saturating_add(allowance.unavailable);
             if changed.len() > allowed as usize && warnings[rollout].is_none() {
                 warnings[rollout] = Some(format!(
@@ -133,7 +138,11 @@ fn too_many_down(
     members: &[Option<Member>],
 ) -> Vec<Option<String>> {
     let warning = |(rollout, down): (usize, u32)| {
-        let allowance = baseline.run.simulation().graph().places(rollout as u32);
+        let allowance = baseline
+            .run
+            .simulation()
+            .graph()
+            .allowance(RolloutId::new(rollout));
         (down > allowance.unavailable).then(|| {
             format!(
                 "{} has {} down at once, but max_unavailable allows {}. Terraform cannot wait for \
@@ -163,7 +172,7 @@ fn most_members_down(baseline: &Ran, history: &History, members: &[Option<Member
 
     for simultaneous in history.health_changes.chunk_by(|a, b| a.at == b.at) {
         for change in simultaneous {
-            let instance = change.instance as usize;
+            let instance = change.instance.index();
             let should_stay_up =
                 healthy_at_start[instance] > 0 && changes[instance].action != Action::Delete;
             let Some(member) = members[instance].filter(|_| should_stay_up) else {
@@ -174,7 +183,7 @@ fn most_members_down(baseline: &Ran, history: &History, members: &[Option<Member
             healthy_objects[instance] += change.difference;
             let is_down = healthy_objects[instance] <= 0;
 
-            let down_in_member = &mut instances_down[member.first_instance as usize];
+            let down_in_member = &mut instances_down[member.first_instance.index()];
             let member_was_down = *down_in_member > 0;
             *down_in_member += i32::from(is_down) - i32::from(was_down);
             let member_is_down = *down_in_member > 0;
@@ -185,7 +194,7 @@ fn most_members_down(baseline: &Ran, history: &History, members: &[Option<Member
         // One member may go down at the very moment that another comes up, so only the result of
         // all the simultaneous changes counts.
         for change in simultaneous {
-            if let Some(Member { rollout, .. }) = members[change.instance as usize] {
+            if let Some(Member { rollout, .. }) = members[change.instance.index()] {
                 most_down[rollout] = most_down[rollout].max(members_down[rollout] as u32);
             }
         }
@@ -202,11 +211,11 @@ fn early_destroy(
 ) -> Option<String> {
     let plan = &baseline.prepared.planned.plan;
     let resource_graph = plan.resource_graph();
-    let change_of = |modification: &Modification| &plan.changes[modification.instance as usize];
+    let change_of = |modification: &Modification| &plan.changes[modification.instance.index()];
     let is_destroyed_outside_rollout = |change: &&Change| {
         let graph = baseline.run.simulation().graph();
         let destroy = change.delete;
-        destroy.is_some_and(|destroy| graph.step_of(destroy.0).is_none())
+        destroy.is_some_and(|destroy| graph.step_of(OperationId::from_raw(destroy.0)).is_none())
     };
 
     for (index, apply) in applies.iter().enumerate() {
@@ -225,7 +234,7 @@ fn early_destroy(
         let later_applies = applies[index + 1..].iter();
         for later in later_applies.flat_map(|apply| &apply.modifications) {
             let change = change_of(later);
-            if members[later.instance as usize].is_some() && change.before.is_some() {
+            if members[later.instance.index()].is_some() && change.before.is_some() {
                 has_old_members[change.resource.0 as usize] = true;
             }
         }
@@ -251,7 +260,7 @@ fn repeated_change(baseline: &Ran, applies: &[SimulatedApply]) -> Option<String>
     let mut apply_counts = vec![0; changes.len()];
     for modification in applies.iter().flat_map(|apply| &apply.modifications) {
         if modification.action != sim::Action::Delete {
-            apply_counts[modification.instance as usize] += 1;
+            apply_counts[modification.instance.index()] += 1;
         }
     }
 

@@ -58,7 +58,7 @@ impl History {
         let mut history = History::default();
         history.add(&baseline.run, &main_entries(baseline), 0);
 
-        let summary = baseline.prepared.summary(baseline.run.summary());
+        let summary = baseline.prepared.summary(baseline.run.figures());
         history.has_failed = summary.status != Status::Succeeded;
         history
     }
@@ -66,7 +66,7 @@ impl History {
     /// Adds an apply that starts after the last one has ended. For each of its instances,
     /// `baseline_ids` has the id in the baseline's plan.
     pub fn add(&mut self, run: &Run, baseline_ids: &[Option<InstanceId>], start: Millis) {
-        let summary = run.summary();
+        let summary = run.figures();
         self.has_failed |= !summary.succeeded();
         if summary.completed + summary.failed > 0 {
             self.duration = start + summary.duration;
@@ -81,8 +81,8 @@ impl History {
         let mut healthy_objects: Vec<i32> = instances.map(healthy_objects_before).collect();
         for point in run.objects() {
             let healthy = i32::from(point.healthy);
-            let before = std::mem::replace(&mut healthy_objects[point.instance as usize], healthy);
-            if let Some(instance) = baseline_ids[point.instance as usize]
+            let before = std::mem::replace(&mut healthy_objects[point.instance.index()], healthy);
+            if let Some(instance) = baseline_ids[point.instance.index()]
                 && healthy != before
             {
                 self.health_changes.push(HealthChange {
@@ -130,7 +130,7 @@ impl History {
     /// The number of a service's healthy members over time.
     fn healthy_members(&self, service: &Service, healthy_at_start: &[i32]) -> Vec<(Millis, u32)> {
         let members = service.members.iter();
-        let mut healthy: i32 = members.map(|id| healthy_at_start[*id as usize]).sum();
+        let mut healthy: i32 = members.map(|id| healthy_at_start[id.index()]).sum();
 
         let mut points = vec![(0, healthy as u32)];
         for simultaneous in self.health_changes.chunk_by(|a, b| a.at == b.at) {
@@ -163,7 +163,7 @@ pub(super) fn healthy_objects_at_start(baseline: &Ran) -> Vec<i32> {
     let mut counts = vec![0; instances.len()];
     for (instance, main_entry) in instances.iter().zip(main_entries(baseline)) {
         if let Some(main_entry) = main_entry {
-            counts[main_entry as usize] += healthy_objects_before(instance);
+            counts[main_entry.index()] += healthy_objects_before(instance);
         }
     }
     counts
@@ -179,6 +179,9 @@ fn main_entries(baseline: &Ran) -> Vec<Option<InstanceId>> {
     let plan = &baseline.prepared.planned.plan;
     plan.changes
         .iter()
-        .map(|change| plan.find(&change.address).map(|id| id.0))
+        .map(|change| {
+            plan.find(&change.address)
+                .map(|id| InstanceId::from_raw(id.0))
+        })
         .collect()
 }

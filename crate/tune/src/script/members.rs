@@ -21,7 +21,7 @@ pub(super) fn member_of_each_instance(baseline: &Ran) -> Vec<Option<Member>> {
                 rollout: index,
                 first_instance: instances.start,
             };
-            members[instances.start as usize..instances.end as usize].fill(Some(member));
+            members[instances.start.index()..instances.end.index()].fill(Some(member));
         }
     }
     members

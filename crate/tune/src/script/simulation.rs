@@ -182,11 +182,15 @@ impl<'a> ScriptSimulation<'a> {
         }
 
         let baseline_ids: Vec<Option<InstanceId>> = (plan.changes.iter())
-            .map(|change| self.whole_plan().find(&change.address).map(|id| id.0))
+            .map(|change| {
+                self.whole_plan()
+                    .find(&change.address)
+                    .map(|id| InstanceId::from_raw(id.0))
+            })
             .collect();
         let instances = apply_plan.instances();
         let parallelism =
-            self.highest_parallelism(instances.iter().filter_map(|id| baseline_ids[*id as usize]));
+            self.highest_parallelism(instances.iter().filter_map(|id| baseline_ids[id.index()]));
         let run = apply_plan.simulate(parallelism, self.scenario.seed)?;
 
         let targets = if is_last {
@@ -194,7 +198,7 @@ impl<'a> ScriptSimulation<'a> {
         } else {
             &stage.targets
         };
-        let end = self.now + run.summary().duration;
+        let end = self.now + run.figures().duration;
         let summary = ScriptApply {
             targets: as_texts(targets),
             replace: as_texts(&self.take_replace_flags(plan, &instances)),
@@ -254,7 +258,7 @@ impl<'a> ScriptSimulation<'a> {
         let limits = &self.baseline.run.simulation().settings().limits;
         let mut instance_counts = vec![0; limits.len()];
         for instance in instances {
-            for &limit in &self.limits_of_instance[instance as usize] {
+            for &limit in &self.limits_of_instance[instance.index()] {
                 instance_counts[limit] += 1;
             }
         }
@@ -272,7 +276,7 @@ impl<'a> ScriptSimulation<'a> {
     fn take_replace_flags(&mut self, plan: &Plan, instances: &[InstanceId]) -> Vec<Target> {
         let replaced: FxHashSet<Target> = instances
             .iter()
-            .map(|instance| &plan.changes[*instance as usize])
+            .map(|instance| &plan.changes[instance.index()])
             .filter(|change| change.action.is_replacement())
             .map(|change| Target::from(&change.address))
             .collect();
@@ -322,7 +326,7 @@ impl ApplyPlan {
         let modification = |operation: &sim::Operation| match operation.action {
             sim::Action::Read | sim::Action::Refresh => None,
             action => Some(Modification {
-                instance: baseline_ids[operation.instance as usize]?,
+                instance: baseline_ids[operation.instance.index()]?,
                 action,
             }),
         };
@@ -406,7 +410,7 @@ fn limits_of_each_instance(baseline: &Ran) -> Vec<Vec<usize>> {
     let mut limits = vec![Vec::new(); baseline.prepared.planned.plan.changes.len()];
     for (index, limit) in simulation.settings().limits.iter().enumerate() {
         for &operation in &limit.operations {
-            let of_instance = &mut limits[operations[operation as usize].instance as usize];
+            let of_instance = &mut limits[operations[operation].instance.index()];
             if !of_instance.contains(&index) {
                 of_instance.push(index);
             }
@@ -430,9 +434,9 @@ fn time_until_healthy(run: &sim::Run, plan: &Plan, members: &[Target]) -> Millis
     let members = Targets::new(members);
     let operations = &run.simulation().graph().work().operations;
 
-    let mut latest = run.summary().duration;
+    let mut latest = run.figures().duration;
     for (operation, &healthy_at) in operations.iter().zip(&run.trace().healthy) {
-        let address = &plan.changes[operation.instance as usize].address;
+        let address = &plan.changes[operation.instance.index()].address;
         if healthy_at != sim::NEVER && members.contain(address) {
             latest = latest.max(healthy_at);
         }

@@ -23,7 +23,7 @@ pub(super) fn for_rollouts(baseline: &Ran) -> Vec<ScriptStage> {
 
     let mut stages = Vec::new();
     for steps in steps_of_each_rollout(baseline) {
-        let pause = graph.variant().rollouts[steps[0].rollout as usize].pause;
+        let pause = graph.variant().rollouts[steps[0].rollout].pause;
         for batch in steps.chunks(batch_size(baseline, steps)) {
             stages.push(stage_for_batch(baseline, batch, pause));
         }
@@ -43,14 +43,13 @@ pub(super) fn for_rollouts(baseline: &Ran) -> Vec<ScriptStage> {
 /// count only if it has no other operations, since destroys run in the opposite order.
 fn steps_of_each_rollout(baseline: &Ran) -> Vec<&[Step]> {
     let graph = baseline.run.simulation().graph();
-    let end_of = |operation: &OperationId| {
-        let index = *operation as usize;
-        let is_destroy = graph.work().operations[index].action == sim::Action::Delete;
-        (!is_destroy, baseline.run.trace().ended[index])
+    let end_of = |&operation: &OperationId| {
+        let is_destroy = graph.work().operations[operation].action == sim::Action::Delete;
+        (!is_destroy, baseline.run.trace().ended[operation])
     };
 
     let same_rollout = |a: &Step, b: &Step| a.rollout == b.rollout;
-    let mut rollouts: Vec<&[Step]> = graph.steps().chunk_by(same_rollout).collect();
+    let mut rollouts: Vec<&[Step]> = graph.steps().raw.chunk_by(same_rollout).collect();
     rollouts.sort_by_key(|steps| {
         let operations = steps.iter().flat_map(|step| &step.operations);
         operations.map(end_of).max()
@@ -61,7 +60,11 @@ fn steps_of_each_rollout(baseline: &Ran) -> Vec<&[Step]> {
 /// How many members one stage changes. `max_surge` adds to that only if no member goes down when
 /// Terraform changes it.
 fn batch_size(baseline: &Ran, steps: &[Step]) -> usize {
-    let allowance = baseline.run.simulation().graph().places(steps[0].rollout);
+    let allowance = baseline
+        .run
+        .simulation()
+        .graph()
+        .allowance(steps[0].rollout);
     let mut operations = steps.iter().flat_map(|step| &step.operations);
 
     let size = if operations.any(|operation| takes_member_down(baseline, *operation)) {
@@ -81,11 +84,11 @@ fn takes_member_down(baseline: &Ran, operation: OperationId) -> bool {
         // Terraform destroys the old object as soon as the new one exists, healthy or not.
         Action::CreateThenDelete => {
             let settings = simulation.settings();
-            let behaviour = settings.operations[operation as usize].behaviour;
-            settings.behaviours[behaviour as usize].ready_after > 0
+            let behaviour = settings.operations[operation].behaviour;
+            settings.behaviours[behaviour].ready_after > 0
         }
         _ => {
-            let instance = simulation.graph().work().operations[operation as usize].instance;
+            let instance = simulation.graph().work().operations[operation].instance;
             restarts(baseline, instance)
         }
     }
@@ -109,13 +112,13 @@ fn stage_for_batch(baseline: &Ran, batch: &[Step], pause: Millis) -> ScriptStage
 
         let mut must_become_healthy = false;
         for &id in &step.operations {
-            let operation = work.operations[id as usize];
+            let operation = work.operations[id];
             must_become_healthy |=
                 operation.action == sim::Action::Create || restarts(baseline, operation.instance);
 
             // A dependent that changes along with the member needs a target of its own.
-            if !step.member.contains(&operation.instance) {
-                targets.push(Target::from(&changes[operation.instance as usize].address));
+            if !step.member.contains(operation.instance) {
+                targets.push(Target::from(&changes[operation.instance.index()].address));
             }
         }
         if must_become_healthy {
@@ -173,7 +176,7 @@ fn operations_by_size_of_limit(baseline: &Ran, variant: &Variant) -> Vec<Vec<Ope
     }
 
     let ended = &baseline.run.trace().ended;
-    groups.sort_by_key(|group| group.iter().map(|id| ended[*id as usize]).max());
+    groups.sort_by_key(|group| group.iter().map(|id| ended[*id]).max());
     groups
 }
 

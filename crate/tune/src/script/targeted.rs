@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use planground_planner::{Change, Target, Targets};
 use planground_scenario::Prepared;
-use planground_sim::{Action, Edge, Graph, Settings, Simulation, Work};
+use planground_sim::{Action, Edge, Graph, OperationId, OrderNodeId, Settings, Simulation, Work};
 
 use super::scope::Scope;
 use crate::reachability::reachable;
@@ -43,8 +43,8 @@ pub(super) fn covered_operations(
             !scope.is_destroy && action == Action::Delete && change.create_before_destroy;
         is_pulled_in[resource] && !is_deferred
     };
-    (0..operation_count as u32)
-        .map(|operation| is_covered(prepared.operation(operation)))
+    (0..operation_count)
+        .map(|operation| is_covered(prepared.operation(OperationId::new(operation))))
         .collect()
 }
 
@@ -59,11 +59,11 @@ pub(super) fn restricted(
 
     // An operation that is left out becomes a join node, so that the order through it still holds.
     // Join nodes are numbered after the operations.
-    let renumbered = |node: u32| match kept.binary_search(&(node as usize)) {
-        Ok(position) => position as u32,
-        Err(_) => kept.len() as u32 + node,
+    let renumbered = |node: OrderNodeId| match kept.binary_search(&node.index()) {
+        Ok(position) => OrderNodeId::new(position),
+        Err(_) => node + kept.len(),
     };
-    let renumbered_edge = |edge: &Edge| Edge {
+    let renumbered_edge = |edge: &Edge<OrderNodeId>| Edge {
         earlier: renumbered(edge.earlier),
         later: renumbered(edge.later),
         ..*edge

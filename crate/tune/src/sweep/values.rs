@@ -179,7 +179,7 @@ fn round_to_six_places(value: f64) -> f64 {
 fn count_changing(planned: &Planned, selector: &Selector) -> usize {
     let selected = planned.select(selector).into_iter();
     selected
-        .map(|instance| &planned.plan.changes[instance as usize])
+        .map(|instance| &planned.plan.changes[instance.index()])
         .filter(|change| change.apply.or(change.delete).is_some())
         .count()
 }

@@ -1,5 +1,6 @@
 //! The cloud answers each attempt as its settings say.
 
+use index_vec::{IndexVec, index_vec};
 use planground_sim::*;
 
 use super::Case;
@@ -10,11 +11,11 @@ pub fn check(case: &Case) {
         events.iter().filter(|event| test(&event.kind)).count() as u32
     };
     assert_eq!(
-        case.summary.throttled,
+        case.figures.throttled,
         count(|kind| matches!(kind, EventKind::Throttled(_)))
     );
     assert_eq!(
-        case.summary.conflicts,
+        case.figures.conflicts,
         count(|kind| matches!(kind, EventKind::Conflicted(_)))
     );
     check_answers(case);
@@ -68,18 +69,20 @@ fn tokens(bucket: Bucket, taken: &[Millis], now: Millis) -> u64 {
 fn check_answers(case: &Case) {
     use EventKind::*;
     let (settings, trace, service) = (case.settings, case.trace, &case.settings.services[0]);
-    let existing = (0..)
-        .zip(&case.work.instances)
+    let existing = case
+        .work
+        .instances
+        .iter_enumerated()
         .filter(|(_, instance)| instance.before != Before::Absent);
-    let old = |(id, it): (u32, &Instance)| Object {
+    let old = |(id, instance): (InstanceId, &Instance)| Object {
         instance: id,
         created: false,
         written: false,
-        healthy: it.before != Before::Tainted,
+        healthy: instance.before != Before::Tainted,
     };
     let mut objects: Vec<Object> = existing.map(old).collect();
-    let mut taken = vec![Vec::new(); settings.buckets.len()];
-    let (mut working, mut trying): (Vec<usize>, Vec<usize>) = Default::default();
+    let mut taken: IndexVec<BucketId, Vec<Millis>> = index_vec![Vec::new(); settings.buckets.len()];
+    let (mut working, mut trying): (Vec<OperationId>, Vec<OperationId>) = Default::default();
     let census = |objects: &[Object]| {
         let members = objects
             .iter()
@@ -96,27 +99,25 @@ fn check_answers(case: &Case) {
         else {
             continue;
         };
-        let index = id as usize;
-        let (
-            Operation {
-                instance, action, ..
-            },
-            own,
-        ) = (case.work.operations[index], settings.operations[index]);
+        let Operation {
+            instance, action, ..
+        } = case.work.operations[id];
+        let own = settings.operations[id];
         if !matches!(event.kind, Ended(_) | Healthy(_)) {
-            let bucket = case.behaviour(index).bucket.map(|bucket| bucket as usize);
-            let throttled = bucket
-                .is_some_and(|it| tokens(settings.buckets[it], &taken[it], event.at) < 10_000);
+            let bucket = case.behaviour(id).bucket;
+            let throttled = bucket.is_some_and(|bucket| {
+                tokens(settings.buckets[bucket], &taken[bucket], event.at) < 10_000
+            });
             let meets = own.conflict.is_some()
                 && working
                     .iter()
-                    .any(|&it| settings.operations[it].conflict == own.conflict);
-            let expected = match rejection(case, &objects, index) {
+                    .any(|&other| settings.operations[other].conflict == own.conflict);
+            let expected = match rejection(case, &objects, id) {
                 _ if throttled => Throttled(id),
                 _ if meets => Conflicted(id),
                 Some(failure) => {
                     assert_eq!(
-                        (trace.outcome[index], trace.ended[index]),
+                        (trace.result[id], trace.ended[id]),
                         (OperationResult::Failed(failure), event.at)
                     );
                     Rejected(id)
@@ -128,21 +129,21 @@ fn check_answers(case: &Case) {
                 .filter(|_| !throttled)
                 .into_iter()
                 .for_each(|bucket| taken[bucket].push(event.at));
-            let shares_lock = |&it: &usize| {
-                it != index && own.lock.is_some() && settings.operations[it].lock == own.lock
+            let shares_lock = |&other: &OperationId| {
+                other != id && own.lock.is_some() && settings.operations[other].lock == own.lock
             };
             assert!(
                 !trying.iter().any(shares_lock),
-                "operation {id} ignores its lock"
+                "operation {id:?} ignores its lock"
             );
-            trying.push(index);
+            trying.push(id);
         }
         let is_its = |object: &Object| {
             object.instance == instance && object.created == (action == Action::Create)
         };
         match (event.kind, objects.iter().position(is_its)) {
             (Accepted(_), at) => {
-                working.push(index);
+                working.push(id);
                 match at {
                     None if action == Action::Create => objects.push(Object {
                         instance,
@@ -150,17 +151,17 @@ fn check_answers(case: &Case) {
                         written: false,
                         healthy: false,
                     }),
-                    Some(at) if action == Action::Delete || case.restarts(index) => {
+                    Some(at) if action == Action::Delete || case.restarts(id) => {
                         objects[at].healthy = false
                     }
                     _ => {}
                 }
             }
             (Healthy(_), Some(at)) => objects[at].healthy = true,
-            (Ended(_), Some(at)) => match (action, case.took_effect(index)) {
+            (Ended(_), Some(at)) => match (action, case.took_effect(id)) {
                 (Action::Create | Action::Update, true) => objects[at].written = true,
                 (Action::Create, _)
-                    if trace.outcome[index] == OperationResult::Failed(Failure::Timeout) => {}
+                    if trace.result[id] == OperationResult::Failed(Failure::Timeout) => {}
                 (Action::Create, false) | (Action::Delete, true) => _ = objects.remove(at),
                 _ => {}
             },
@@ -169,7 +170,7 @@ fn check_answers(case: &Case) {
         if event.kind == Ended(id) {
             [&mut working, &mut trying]
                 .into_iter()
-                .for_each(|list| list.retain(|&other| other != index));
+                .for_each(|list| list.retain(|&other| other != id));
         }
         history.push((event.at, census(&objects)));
     }
@@ -181,18 +182,16 @@ fn check_answers(case: &Case) {
         most_objects: history.iter().map(|(_, census)| census.1).max().unwrap(),
         downtime: below.map(|pair| pair[1].0 - pair[0].0).sum(),
     };
-    assert_eq!(case.summary.services, [expected]);
+    assert_eq!(case.figures.services, [expected]);
 }
 
-fn rejection(case: &Case, objects: &[Object], id: usize) -> Option<Failure> {
-    let (
-        settings,
-        Operation {
-            instance, action, ..
-        },
-    ) = (case.settings, case.work.operations[id]);
-    let own = *settings.objects.get(instance as usize)?;
-    let rules = |object: &Object| settings.objects[object.instance as usize];
+fn rejection(case: &Case, objects: &[Object], id: OperationId) -> Option<Failure> {
+    let settings = case.settings;
+    let Operation {
+        instance, action, ..
+    } = case.work.operations[id];
+    let own = *settings.objects.get(instance)?;
+    let rules = |object: &Object| settings.objects[object.instance];
     let name = |object: &Object| {
         if object.created || object.written {
             rules(object).new_name
@@ -221,7 +220,8 @@ fn rejection(case: &Case, objects: &[Object], id: usize) -> Option<Failure> {
             Some(Failure::Quota)
         }
         Action::Create
-            if own.new_name.is_some() && objects.iter().any(|it| name(it) == own.new_name) =>
+            if own.new_name.is_some()
+                && objects.iter().any(|object| name(object) == own.new_name) =>
         {
             Some(Failure::NameTaken)
         }
@@ -229,7 +229,7 @@ fn rejection(case: &Case, objects: &[Object], id: usize) -> Option<Failure> {
             if settings
                 .holdings
                 .iter()
-                .any(|it| it.held == instance && holds(it)) =>
+                .any(|holding| holding.held == instance && holds(holding)) =>
         {
             Some(Failure::InUse)
         }
@@ -237,10 +237,10 @@ fn rejection(case: &Case, objects: &[Object], id: usize) -> Option<Failure> {
     }
 }
 
-fn check_attempts(case: &Case, id: usize) {
+fn check_attempts(case: &Case, id: OperationId) {
     use EventKind::*;
     let (trace, own, behaviour) = (case.trace, case.settings.operations[id], case.behaviour(id));
-    let answers = [Throttled, Conflicted, Rejected, Accepted].map(|kind| kind(id as u32));
+    let answers = [Throttled, Conflicted, Rejected, Accepted].map(|kind| kind(id));
     let attempts: Vec<&Event> = trace
         .events
         .iter()
@@ -252,22 +252,22 @@ fn check_attempts(case: &Case, id: usize) {
         .map_or(NEVER, |timeout| trace.started[id] + timeout);
     assert!(
         trace.ended[id] <= deadline,
-        "operation {id} outlives its timeout"
+        "operation {id:?} outlives its timeout"
     );
     assert!(
-        trace.outcome[id] != OperationResult::Failed(Failure::Timeout)
+        trace.result[id] != OperationResult::Failed(Failure::Timeout)
             || trace.ended[id] == deadline
     );
     if let Some(first) = attempts
         .first()
         .filter(|first| first.at > trace.started[id])
     {
-        let hands_over = |other: usize| {
+        let hands_over = |other: OperationId| {
             case.settings.operations[other].lock == own.lock && trace.ended[other] == first.at
         };
         assert!(
             own.lock.is_some() && case.operations().any(hands_over),
-            "operation {id} waits at a free lock"
+            "operation {id:?} waits at a free lock"
         );
     }
     let most = behaviour
@@ -275,12 +275,12 @@ fn check_attempts(case: &Case, id: usize) {
         .map_or(Some(1), |retry| retry.attempts)
         .map_or(usize::MAX, |most| most as usize);
     let gave_up = matches!(
-        trace.outcome[id],
+        trace.result[id],
         OperationResult::Failed(Failure::Throttled | Failure::Conflict)
     );
     assert!(
         attempts.len() <= most && (!gave_up || attempts.len() == most),
-        "operation {id} miscounts its attempts"
+        "operation {id:?} miscounts its attempts"
     );
     let (mut growth, mut next_term) = (1.0, 2.0);
     for pair in attempts.windows(2) {
@@ -294,7 +294,7 @@ fn check_attempts(case: &Case, id: usize) {
         let as_told = retry.retry_after && matches!(pair[0].kind, Throttled(_));
         assert!(
             as_told || (shortest..=wait.ceil()).contains(&(waited as f64)),
-            "operation {id} backs off {waited}"
+            "operation {id:?} backs off {waited}"
         );
         (growth, next_term) = match retry.growth {
             Growth::Factor(factor) => (growth * factor, 0.0),
@@ -304,7 +304,7 @@ fn check_attempts(case: &Case, id: usize) {
 }
 
 /// The time that it worked, slowed down by its pool, is its latency.
-fn check_work(case: &Case, id: usize) {
+fn check_work(case: &Case, id: OperationId) {
     let (trace, behaviour) = (case.trace, case.behaviour(id));
     let (shortest, longest) = match (case.settings.operations[id].duration, &behaviour.latency) {
         _ if trace.accepted[id] == NEVER => return,
@@ -313,7 +313,7 @@ fn check_work(case: &Case, id: usize) {
         (None, Latency::Samples(samples)) => (samples[0], samples[samples.len() - 1]),
         (None, Latency::LogNormal { .. }) => return,
     };
-    let span = |id: usize| trace.accepted[id]..trace.ended[id];
+    let span = |id: OperationId| trace.accepted[id]..trace.ended[id];
     let mut moments: Vec<Millis> = trace
         .events
         .iter()
@@ -325,24 +325,24 @@ fn check_work(case: &Case, id: usize) {
         let Some(pool) = behaviour.capacity else {
             return 1.0;
         };
-        let running = case
-            .operations()
-            .filter(|&it| case.behaviour(it).capacity == Some(pool) && span(it).contains(&at));
-        (f64::from(case.settings.capacities[pool as usize]) / running.count() as f64).min(1.0)
+        let running = case.operations().filter(|&other| {
+            case.behaviour(other).capacity == Some(pool) && span(other).contains(&at)
+        });
+        (f64::from(case.settings.capacities[pool]) / running.count() as f64).min(1.0)
     };
     let work: f64 = moments
         .windows(2)
         .map(|pair| (pair[1] - pair[0]) as f64 * speed(pair[0]))
         .sum();
-    if trace.outcome[id] == OperationResult::Failed(Failure::Timeout) {
+    if trace.result[id] == OperationResult::Failed(Failure::Timeout) {
         assert!(
             work < longest as f64 - 1e-6,
-            "operation {id} times out although it is done"
+            "operation {id:?} times out although it is done"
         );
     } else {
         assert!(
             work > shortest as f64 - 1e-6 && work < longest as f64 + 1.0,
-            "operation {id} works {work}"
+            "operation {id:?} works {work}"
         );
     }
 }

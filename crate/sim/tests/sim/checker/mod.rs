@@ -6,6 +6,7 @@ mod order;
 mod rollouts;
 mod slots;
 
+use index_vec::IndexVec;
 use planground_sim::*;
 
 pub struct Case<'a> {
@@ -13,7 +14,7 @@ pub struct Case<'a> {
     pub variant: &'a Variant,
     pub settings: &'a Settings,
     pub trace: &'a Trace,
-    pub summary: &'a Figures,
+    pub figures: &'a Figures,
 }
 
 impl Case<'_> {
@@ -25,31 +26,31 @@ impl Case<'_> {
         cloud::check(self);
     }
 
-    fn operations(&self) -> std::ops::Range<usize> {
-        0..self.work.operations.len()
+    fn operations(&self) -> impl Iterator<Item = OperationId> + Clone + use<> {
+        self.work.operations.indices()
     }
 
-    fn behaviour(&self, id: usize) -> &Behaviour {
-        &self.settings.behaviours[self.settings.operations[id].behaviour as usize]
+    fn behaviour(&self, id: OperationId) -> &Behaviour {
+        &self.settings.behaviours[self.settings.operations[id].behaviour]
     }
 
-    fn restarts(&self, id: usize) -> bool {
+    fn restarts(&self, id: OperationId) -> bool {
         let operation = self.work.operations[id];
         operation.action == Action::Update && self.variant.restarting.contains(&operation.instance)
     }
 
-    fn warms_up(&self, id: usize) -> bool {
+    fn warms_up(&self, id: OperationId) -> bool {
         self.restarts(id) || self.work.operations[id].action == Action::Create
     }
 
-    fn took_effect(&self, id: usize) -> bool {
+    fn took_effect(&self, id: OperationId) -> bool {
         let postcondition = OperationResult::Failed(Failure::Condition(Condition::Postcondition));
-        [OperationResult::Completed, postcondition].contains(&self.trace.outcome[id])
+        [OperationResult::Completed, postcondition].contains(&self.trace.result[id])
     }
 
     /// When it let its dependents go.
-    fn completed_at(&self, id: usize) -> Millis {
-        if self.trace.outcome[id] == OperationResult::Completed {
+    fn completed_at(&self, id: OperationId) -> Millis {
+        if self.trace.result[id] == OperationResult::Completed {
             self.trace.ended[id]
         } else {
             NEVER
@@ -57,27 +58,27 @@ impl Case<'_> {
     }
 
     fn check_totals(&self) {
-        let (trace, summary) = (self.trace, self.summary);
+        let (trace, figures) = (self.trace, self.figures);
         let count = |test: fn(&OperationResult) -> bool| {
-            trace.outcome.iter().filter(|outcome| test(outcome)).count() as u32
+            trace.result.iter().filter(|result| test(result)).count() as u32
         };
         assert_eq!(
-            summary.completed,
-            count(|outcome| *outcome == OperationResult::Completed)
+            figures.completed,
+            count(|result| *result == OperationResult::Completed)
         );
         assert_eq!(
-            summary.failed,
-            count(|outcome| matches!(outcome, OperationResult::Failed(_)))
+            figures.failed,
+            count(|result| matches!(result, OperationResult::Failed(_)))
         );
         assert_eq!(
-            summary.skipped,
-            count(|outcome| *outcome == OperationResult::Skipped)
+            figures.skipped,
+            count(|result| *result == OperationResult::Skipped)
         );
         assert_eq!(
-            summary.timeouts,
-            count(|outcome| *outcome == OperationResult::Failed(Failure::Timeout))
+            figures.timeouts,
+            count(|result| *result == OperationResult::Failed(Failure::Timeout))
         );
-        let last = |column: &[Millis]| {
+        let last = |column: &IndexVec<OperationId, Millis>| {
             column
                 .iter()
                 .copied()
@@ -85,28 +86,28 @@ impl Case<'_> {
                 .max()
                 .unwrap_or(0)
         };
-        assert_eq!(summary.duration, last(&trace.ended));
-        assert_eq!(summary.settled, summary.duration.max(last(&trace.healthy)));
-        assert!(trace.events.is_sorted_by_key(|event| event.at));
+        assert_eq!(figures.duration, last(&trace.ended));
+        assert_eq!(figures.settled, figures.duration.max(last(&trace.healthy)));
+        assert!(trace.events.raw.is_sorted_by_key(|event| event.at));
         assert!(
-            !summary.succeeded() || summary.duration >= summary.lower_bound,
+            !figures.succeeded() || figures.duration >= figures.lower_bound,
             "the run beats its lower bound"
         );
         for id in self.operations() {
             assert_eq!(
-                trace.outcome[id] == OperationResult::Skipped,
+                trace.result[id] == OperationResult::Skipped,
                 trace.blame[id].is_some(),
-                "operation {id} is stuck"
+                "operation {id:?} is stuck"
             );
             assert_eq!(
-                trace.outcome[id] == OperationResult::Skipped,
+                trace.result[id] == OperationResult::Skipped,
                 trace.ended[id] == NEVER
             );
-            if let Some(failed) = trace.blame[id].map(|blame| blame.failed as usize) {
+            if let Some(failed) = trace.blame[id].map(|blame| blame.failed) {
                 let blocked = self.work.operations[failed].failing == Some(Condition::Blocked);
                 assert!(
-                    blocked || matches!(trace.outcome[failed], OperationResult::Failed(_)),
-                    "{id} is skipped for nothing"
+                    blocked || matches!(trace.result[failed], OperationResult::Failed(_)),
+                    "{id:?} is skipped for nothing"
                 );
             }
             let healthy = self.took_effect(id) && self.warms_up(id);

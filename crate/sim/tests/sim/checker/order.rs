@@ -1,23 +1,29 @@
 //! No operation starts before its dependencies end.
 
+use index_vec::IndexVec;
 use planground_sim::*;
 
 use super::Case;
 use super::rollouts::Step;
 use crate::stack::{instance_pairs, order};
 
-pub fn check(case: &Case, steps: &[Step]) {
+pub fn check(case: &Case, steps: &IndexVec<StepId, Step>) {
     let (work, trace) = (case.work, case.trace);
     let (configured, stored) = (instance_pairs(work, false), instance_pairs(work, true));
-    let action = |id: u32| work.operations[id as usize].action;
-    let instance = |id: u32| work.operations[id as usize].instance;
+    let action = |id: OperationId| work.operations[id].action;
+    let instance = |id: OperationId| work.operations[id].instance;
     let narrow = case.variant.dependencies == Dependencies::Instance;
     let mut waits = match narrow || !case.variant.rollouts.is_empty() {
         true => order(work, &configured, &stored),
         false => work
             .order
             .iter()
-            .map(|edge| (edge.earlier, edge.later))
+            .map(|edge| {
+                (
+                    OperationId::from_foreign(edge.earlier),
+                    OperationId::from_foreign(edge.later),
+                )
+            })
             .collect(),
     };
     if !steps.is_empty() {
@@ -26,14 +32,14 @@ pub fn check(case: &Case, steps: &[Step]) {
             (action(earlier) == Action::Delete) == (action(later) == Action::Delete)
         });
     }
-    let all = 0..work.operations.len() as u32;
+    let all = case.operations();
     for refresh in all.clone().filter(|&id| action(id) == Action::Refresh) {
-        let follows = |later: u32| match narrow {
+        let follows = |later: OperationId| match narrow {
             true => configured.contains(&(instance(later), instance(refresh))),
-            false => work
-                .refresh_order
-                .iter()
-                .any(|e| (e.earlier, e.later) == (instance(refresh), instance(later))),
+            false => work.refresh_order.iter().any(|edge| {
+                edge.earlier == UseNodeId::from(instance(refresh))
+                    && edge.later == UseNodeId::from(instance(later))
+            }),
         };
         waits.extend(
             all.clone()
@@ -44,8 +50,8 @@ pub fn check(case: &Case, steps: &[Step]) {
     for id in case.operations() {
         let earlier = waits
             .iter()
-            .filter(|wait| wait.1 == id as u32)
-            .map(|wait| case.completed_at(wait.0 as usize));
+            .filter(|wait| wait.1 == id)
+            .map(|wait| case.completed_at(wait.0));
         let mut earliest = earlier
             .max()
             .unwrap_or(0)
@@ -55,16 +61,16 @@ pub fn check(case: &Case, steps: &[Step]) {
         }
         assert!(
             trace.ready[id] >= earliest,
-            "operation {id} is ready before its dependencies end"
+            "operation {id:?} is ready before its dependencies end"
         );
         assert!(
             trace.started[id] >= trace.ready[id],
-            "operation {id} starts before it is ready"
+            "operation {id:?} starts before it is ready"
         );
         if narrow && steps.is_empty() || case.variant.rollouts.is_empty() {
             assert_eq!(
                 trace.ready[id], earliest,
-                "operation {id} waits for something that it does not depend on"
+                "operation {id:?} waits for something that it does not depend on"
             );
         }
     }
@@ -73,43 +79,39 @@ pub fn check(case: &Case, steps: &[Step]) {
         for &delete in step
             .operations
             .iter()
-            .filter(|&&id| action(id as u32) == Action::Delete)
+            .filter(|&&id| action(id) == Action::Delete)
         {
-            let own = instance(delete as u32);
+            let own = instance(delete);
             let writes = all
                 .clone()
                 .filter(|&id| matches!(action(id), Action::Create | Action::Update));
-            let Some(create) = writes
-                .clone()
-                .find(|&id| instance(id) == own)
-                .map(|id| id as usize)
-            else {
+            let Some(create) = writes.clone().find(|&id| instance(id) == own) else {
                 continue;
             };
-            if step.record.place == Some(Place::Surge)
-                || work.instances[own as usize].create_before_destroy
+            if step.record.mode == Some(StepMode::Surge)
+                || work.instances[own].create_before_destroy
             {
                 assert!(
                     trace.ready[delete] >= trace.healthy[create],
-                    "{delete} goes before its successor is healthy"
+                    "{delete:?} goes before its successor is healthy"
                 );
                 for dependent in writes.filter(|&id| stored.contains(&(instance(id), own))) {
-                    let moved = case.completed_at(dependent as usize);
+                    let moved = case.completed_at(dependent);
                     assert!(
                         trace.ready[delete] >= moved,
-                        "{delete} goes before {dependent} has moved over"
+                        "{delete:?} goes before {dependent:?} has moved over"
                     );
                 }
             } else {
                 assert!(
                     trace.ready[create] >= case.completed_at(delete),
-                    "{create} surges in an unavailable place"
+                    "{create:?} comes first although its step does not surge"
                 );
             }
         }
     }
 
-    for rollout in 0..case.variant.rollouts.len() {
+    for rollout in case.variant.rollouts.indices() {
         let steps: Vec<&Step> = steps
             .iter()
             .filter(|step| step.rollout == rollout)
@@ -118,7 +120,7 @@ pub fn check(case: &Case, steps: &[Step]) {
             steps
                 .iter()
                 .flat_map(|step| &step.operations)
-                .map(|&id| instance(id as u32))
+                .map(|&id| instance(id))
         };
         for id in all
             .clone()
@@ -128,14 +130,14 @@ pub fn check(case: &Case, steps: &[Step]) {
             let uses_it = |step: &&&Step| {
                 step.operations
                     .iter()
-                    .any(|&user| stored.contains(&(instance(user as u32), own)))
+                    .any(|&user| stored.contains(&(instance(user), own)))
             };
             let follows =
                 in_rollout().any(|member| member == own || stored.contains(&(own, member)));
             if steps.iter().filter(uses_it).count() > 1 && !follows {
                 assert!(
-                    steps[0].record.opened >= case.completed_at(id as usize),
-                    "a step opens before shared {id}"
+                    steps[0].record.opened >= case.completed_at(id),
+                    "a step opens before shared {id:?}"
                 );
             }
         }

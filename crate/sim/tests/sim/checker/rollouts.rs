@@ -1,23 +1,23 @@
-//! No rollout has more in progress than its places, or fewer than it could.
+//! No rollout has more in progress than it may, or fewer than it could.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
+use index_vec::IndexVec;
 use planground_sim::*;
 
 use super::Case;
 
 pub struct Step {
-    pub rollout: usize,
-    member: Range<InstanceId>,
-    pub operations: Vec<usize>,
+    pub rollout: RolloutId,
+    member: IdRange<InstanceId>,
+    pub operations: Vec<OperationId>,
     pub record: StepRecord,
 }
 
-pub fn check(case: &Case) -> Vec<Step> {
+pub fn check(case: &Case) -> IndexVec<StepId, Step> {
     let (steps, trace) = (steps(case), case.trace);
     for step in &steps {
-        let done = |&id: &usize| {
+        let done = |&id: &OperationId| {
             case.completed_at(id).max(if case.warms_up(id) {
                 trace.healthy[id]
             } else {
@@ -37,53 +37,60 @@ pub fn check(case: &Case) -> Vec<Step> {
             "work in a closed step"
         );
     }
-    (0..case.variant.rollouts.len()).for_each(|rollout| check_places(case, &steps, rollout));
+    for rollout in case.variant.rollouts.indices() {
+        check_open_steps(case, &steps, rollout);
+    }
     steps
 }
 
 fn planned<'a>(
     case: &'a Case,
-    member: &'a Range<InstanceId>,
-) -> impl Iterator<Item = usize> + Clone + 'a {
+    member: IdRange<InstanceId>,
+) -> impl Iterator<Item = OperationId> + Clone + 'a {
     let operations = &case.work.operations;
-    case.operations().filter(|&id| {
-        operations[id].action != Action::Refresh && member.contains(&operations[id].instance)
+    case.operations().filter(move |&id| {
+        operations[id].action != Action::Refresh && member.contains(operations[id].instance)
     })
 }
 
-fn steps(case: &Case) -> Vec<Step> {
-    let mut steps: Vec<Step> = Vec::new();
-    for (rollout, settings) in case.variant.rollouts.iter().enumerate() {
+fn steps(case: &Case) -> IndexVec<StepId, Step> {
+    let mut steps: IndexVec<StepId, Step> = IndexVec::new();
+    for (rollout, settings) in case.variant.rollouts.iter_enumerated() {
         for member in settings
             .members
             .iter()
-            .filter(|member| planned(case, member).count() > 0)
+            .filter(|&&member| planned(case, member).count() > 0)
         {
             let (operations, record) = (
-                planned(case, member).collect(),
-                case.trace.steps[steps.len()],
+                planned(case, *member).collect(),
+                case.trace.steps[steps.next_idx()],
             );
             steps.push(Step {
                 rollout,
-                member: member.clone(),
+                member: *member,
                 operations,
                 record,
             });
         }
     }
     assert_eq!(steps.len(), case.trace.steps.len());
+    // A join is numbered after all instances, so no member contains it.
     let rollout_of = |id| {
         case.variant
             .rollouts
-            .iter()
-            .position(|it| it.members.iter().any(|range| range.contains(&id)))
+            .position(|rollout| rollout.members.iter().any(|member| member.contains(id)))
     };
-    for dependent in (0..case.work.instances.len() as u32).filter(|&id| rollout_of(id).is_none()) {
+    for dependent in case
+        .work
+        .instances
+        .indices()
+        .filter(|&id| rollout_of(id).is_none())
+    {
         let (mut used, mut unchanged, mut seen) =
             (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
         let mut found = vec![dependent];
         while let Some(node) = found.pop() {
-            if let Some(step) = steps.iter().position(|step| step.member.contains(&node)) {
+            if let Some(step) = steps.position(|step| step.member.contains(node)) {
                 used.insert(step);
             } else if seen.insert(node) {
                 unchanged.extend(
@@ -93,8 +100,8 @@ fn steps(case: &Case) -> Vec<Step> {
                     case.work
                         .uses
                         .iter()
-                        .filter(|edge| edge.dependent == node)
-                        .map(|edge| edge.dependency),
+                        .filter(|edge| edge.dependent == UseNodeId::from(node))
+                        .map(|edge| InstanceId::from_foreign(edge.dependency)),
                 );
             }
         }
@@ -104,21 +111,23 @@ fn steps(case: &Case) -> Vec<Step> {
         {
             steps[step]
                 .operations
-                .extend(planned(case, &(dependent..dependent + 1)));
+                .extend(planned(case, IdRange::inclusive(dependent, dependent)));
         }
     }
     steps
 }
 
-/// Surge and unavailable.
-fn places(case: &Case, rollout: &Rollout) -> (usize, usize) {
-    let goes = |member: &&Range<InstanceId>| {
-        let has = |id: u32, action| {
-            planned(case, &(id..id + 1)).any(|it| case.work.operations[it].action == action)
+/// The rollout's `max_surge` and `max_unavailable`, as counts.
+fn allowance(case: &Case, rollout: &Rollout) -> (usize, usize) {
+    let goes = |member: &&IdRange<InstanceId>| {
+        let has = |id: InstanceId, action| {
+            planned(case, IdRange::inclusive(id, id))
+                .any(|own| case.work.operations[own].action == action)
         };
-        let existed = |id: u32| case.work.instances[id as usize].before != Before::Absent;
-        let stays = |id: u32| has(id, Action::Create) || existed(id) && !has(id, Action::Delete);
-        (*member).clone().any(|id| has(id, Action::Delete)) && !(*member).clone().any(stays)
+        let existed = |id: InstanceId| case.work.instances[id].before != Before::Absent;
+        let stays =
+            |id: InstanceId| has(id, Action::Create) || existed(id) && !has(id, Action::Delete);
+        member.iter().any(|id| has(id, Action::Delete)) && !member.iter().any(stays)
     };
     let desired = rollout.members.len() - rollout.members.iter().filter(goes).count();
     let resolve = |amount, up: usize| match amount {
@@ -131,88 +140,85 @@ fn places(case: &Case, rollout: &Rollout) -> (usize, usize) {
         resolve(rollout.max_unavailable, 0),
     ) {
         (0, 0) => (0, 1),
-        places => places,
+        counts => counts,
     }
 }
 
-fn check_places(case: &Case, steps: &[Step], rollout: usize) {
+fn check_open_steps(case: &Case, steps: &IndexVec<StepId, Step>, rollout: RolloutId) {
     let (settings, trace) = (&case.variant.rollouts[rollout], case.trace);
-    let (surge, unavailable) = places(case, settings);
-    let is_down = |member: &Range<u32>| {
+    let (surge, unavailable) = allowance(case, settings);
+    let is_down = |member: &IdRange<InstanceId>| {
         member
-            .clone()
-            .any(|id| case.work.instances[id as usize].before == Before::Tainted)
+            .iter()
+            .any(|id| case.work.instances[id].before == Before::Tainted)
     };
     let mut down = settings
         .members
         .iter()
         .filter(|member| is_down(member))
         .count();
-    let own: Vec<usize> = (0..steps.len())
+    let own: Vec<StepId> = steps
+        .indices()
         .filter(|&id| steps[id].rollout == rollout)
         .collect();
-    let (mut open, mut opened): (Vec<usize>, usize) = (Vec::new(), 0);
-    let free_place = |open: &[usize], down: usize, step: &Step| {
-        let in_place = |place| {
+    let (mut open, mut opened): (Vec<StepId>, usize) = (Vec::new(), 0);
+    let available_mode = |open: &[StepId], down: usize, step: &Step| {
+        let in_mode = |mode| {
             open.iter()
                 .map(|&id| &steps[id])
-                .filter(move |step| step.record.place == Some(place))
+                .filter(move |step| step.record.mode == Some(mode))
         };
-        let taken_down = in_place(Place::Unavailable)
+        let taken_down = in_mode(StepMode::Unavailable)
             .filter(|step| !is_down(&step.member))
             .count();
         let fits = is_down(&step.member) || down + taken_down < unavailable;
-        if in_place(Place::Surge).count() < surge
+        if in_mode(StepMode::Surge).count() < surge
             && !step.operations.iter().any(|&id| case.restarts(id))
         {
-            Some(Place::Surge)
+            Some(StepMode::Surge)
         } else {
-            (in_place(Place::Unavailable).count() < unavailable && fits)
-                .then_some(Place::Unavailable)
+            (in_mode(StepMode::Unavailable).count() < unavailable && fits)
+                .then_some(StepMode::Unavailable)
         }
     };
     let (mut halted, mut batch_is_filling) = (false, false);
-    for instant in trace.events.chunk_by(|a, b| a.at == b.at) {
+    for instant in trace.events.raw.chunk_by(|a, b| a.at == b.at) {
         for event in instant {
             match event.kind {
-                EventKind::Opened(id) if own.contains(&(id as usize)) => {
-                    let step = &steps[id as usize];
-                    assert_eq!(id as usize, own[opened], "steps open out of order");
-                    assert!(!halted, "step {id} opens after a failure");
+                EventKind::Opened(id) if own.contains(&id) => {
+                    let step = &steps[id];
+                    assert_eq!(id, own[opened], "steps open out of order");
+                    assert!(!halted, "step {id:?} opens after a failure");
                     assert!(
                         !settings.batch || open.is_empty() || batch_is_filling,
-                        "step {id} joins a running batch"
+                        "step {id:?} joins a running batch"
                     );
                     assert_eq!(
-                        step.record.place,
-                        free_place(&open, down, step),
-                        "step {id} has no such place"
+                        step.record.mode,
+                        available_mode(&open, down, step),
+                        "step {id:?} has no room in this mode"
                     );
-                    open.push(id as usize);
+                    open.push(id);
                     opened += 1;
                 }
-                EventKind::Closed(id) if own.contains(&(id as usize)) => {
-                    open.retain(|&other| other != id as usize);
-                    down -= usize::from(is_down(&steps[id as usize].member));
+                EventKind::Closed(id) if own.contains(&id) => {
+                    open.retain(|&other| other != id);
+                    down -= usize::from(is_down(&steps[id].member));
                 }
-                EventKind::Ended(id)
-                    if trace.outcome[id as usize] != OperationResult::Completed =>
-                {
-                    halted |= own
-                        .iter()
-                        .any(|&step| steps[step].operations.contains(&(id as usize)));
+                EventKind::Ended(id) if trace.result[id] != OperationResult::Completed => {
+                    halted |= own.iter().any(|&step| steps[step].operations.contains(&id));
                 }
                 _ => {}
             }
             batch_is_filling = matches!(event.kind, EventKind::Opened(_));
         }
         if let Some(&next) = own.get(opened)
-            && (opened > 0 && case.summary.succeeded() && (!settings.batch || open.is_empty()))
+            && (opened > 0 && case.figures.succeeded() && (!settings.batch || open.is_empty()))
         {
             assert_eq!(
-                free_place(&open, down, &steps[next]),
+                available_mode(&open, down, &steps[next]),
                 None,
-                "a place idles while step {next} waits"
+                "step {next:?} waits although there is room"
             );
         }
     }

@@ -6,7 +6,7 @@ use super::Case;
 
 pub fn check(case: &Case) {
     let (trace, settings) = (case.trace, case.settings);
-    let fits = |holding: &[u32], id: usize| {
+    let fits = |holding: &[OperationId], id: OperationId| {
         let has_room = |limit: &Limit| {
             holding
                 .iter()
@@ -17,13 +17,13 @@ pub fn check(case: &Case) {
         let mut limits = settings
             .limits
             .iter()
-            .filter(|limit| limit.operations.contains(&(id as u32)));
+            .filter(|limit| limit.operations.contains(&id));
         holding.len() < settings.parallelism as usize && limits.all(has_room)
     };
-    let turn = |id: usize| (trace.ready[id], case.work.operations[id].instance, id);
+    let turn = |id: OperationId| (trace.ready[id], case.work.operations[id].instance, id);
     let (mut holding, mut peak) = (Vec::new(), 0);
-    let mut waiting: Vec<usize> = case.operations().collect();
-    for instant in trace.events.chunk_by(|a, b| a.at == b.at) {
+    let mut waiting: Vec<OperationId> = case.operations().collect();
+    for instant in trace.events.raw.chunk_by(|a, b| a.at == b.at) {
         let now = instant[0].at;
         // Where something ends after a start, the trace does not tell what in this instant was
         // ready before what.
@@ -34,11 +34,10 @@ pub fn check(case: &Case) {
         let mut any_started = false;
         for event in instant {
             match event.kind {
-                EventKind::Started(started) => {
-                    let id = started as usize;
-                    assert!(fits(&holding, id), "operation {id} exceeds a limit");
+                EventKind::Started(id) => {
+                    assert!(fits(&holding, id), "operation {id:?} exceeds a limit");
                     waiting.retain(|&other| other != id);
-                    let known = |&&other: &&usize| {
+                    let known = |&&other: &&OperationId| {
                         trace.ready[other] < now || trace.ready[other] == now && is_plain
                     };
                     for &other in waiting
@@ -51,15 +50,18 @@ pub fn check(case: &Case) {
                             Order::Random => trace.ready[id] <= trace.ready[other],
                             Order::CriticalPath => true,
                         };
-                        assert!(in_turn, "operation {id} overtakes {other}");
+                        assert!(in_turn, "operation {id:?} overtakes {other:?}");
                     }
-                    holding.push(started);
+                    holding.push(id);
                     peak = peak.max(holding.len() as u32);
                     any_started = true;
                 }
                 EventKind::Ended(id) => {
-                    let worked = trace.accepted[id as usize] < now;
-                    assert!(!any_started || !worked, "operation {id} ends after a start");
+                    let worked = trace.accepted[id] < now;
+                    assert!(
+                        !any_started || !worked,
+                        "operation {id:?} ends after a start"
+                    );
                     holding.retain(|&other| other != id);
                 }
                 _ => {}
@@ -72,21 +74,17 @@ pub fn check(case: &Case) {
         .chain(&trace.ended)
         .filter(|&&at| at != NEVER);
     for &now in moments {
-        let holds = |&id: &usize| (trace.started[id]..trace.ended[id]).contains(&now);
-        let holding: Vec<u32> = case
-            .operations()
-            .filter(holds)
-            .map(|id| id as u32)
-            .collect();
+        let holds = |&id: &OperationId| (trace.started[id]..trace.ended[id]).contains(&now);
+        let holding: Vec<OperationId> = case.operations().filter(holds).collect();
         for id in case
             .operations()
             .filter(|&id| (trace.ready[id]..trace.started[id]).contains(&now))
         {
             assert!(
                 !fits(&holding, id),
-                "a slot idles at {now} while operation {id} waits"
+                "a slot idles at {now} while operation {id:?} waits"
             );
         }
     }
-    assert_eq!(case.summary.peak_in_flight, peak);
+    assert_eq!(case.figures.peak_in_flight, peak);
 }

@@ -1,0 +1,10 @@
+//! Shows the runs of several variants side by side.
+
+mod json;
+mod markdown;
+mod table;
+mod text;
+
+pub use json::ComparisonJson;
+pub use markdown::comparison_markdown;
+pub use text::comparison_text;

@@ -1,0 +1,162 @@
+//! A comparison for a terminal: a table, and then a small timeline of each variant that ran.
+
+use std::rc::Rc;
+
+use planground_scenario::imported::error_percent;
+use planground_scenario::words::duration;
+use planground_scenario::{Lane, Status, Summary};
+use planground_sim::{Millis, Run, ServiceId};
+
+use super::table::{Alignment, columns};
+use crate::timeline::{self, Sample};
+use crate::words::column_width;
+use crate::{Styled, Tone};
+
+pub fn comparison_text(title: Option<&str>, lanes: &[Lane]) -> Styled {
+    let mut text = Styled::default();
+    if let Some(title) = title {
+        text.push(Tone::Strong, title).plain("\n\n");
+    }
+
+    write_table(&mut text, lanes);
+    for lane in lanes {
+        write_simulation_error(&mut text, lane, lanes);
+    }
+    write_timelines(&mut text, lanes);
+    text
+}
+
+fn write_table(text: &mut Styled, lanes: &[Lane]) {
+    let mut columns = columns(lanes);
+    let mut widths = Vec::new();
+    for column in &mut columns {
+        let heading = Styled::new(Tone::Faint, &column.heading);
+        column.cells.insert(0, heading);
+        widths.push(column_width(column.cells.iter().map(Styled::as_str)));
+    }
+
+    for row in 0..=lanes.len() {
+        for (index, (column, &width)) in columns.iter().zip(&widths).enumerate() {
+            let cell = &column.cells[row];
+            let padding = " ".repeat(width.saturating_sub(cell.as_str().chars().count()));
+            let is_last = index + 1 == columns.len();
+
+            match column.alignment {
+                Alignment::Right => text.plain(padding).append(cell),
+                Alignment::Left if is_last => text.append(cell),
+                Alignment::Left => text.append(cell).plain(padding),
+            };
+            text.plain(if is_last { "\n" } else { "  " });
+        }
+    }
+}
+
+/// If a lane replays a real run, this says how far from it the first lane is that simulates the
+/// same plan with the same settings.
+fn write_simulation_error(text: &mut Styled, real: &Lane, lanes: &[Lane]) {
+    let is_comparable =
+        |lane: &Lane| lane.summary.status == Status::Succeeded && lane.summary.duration_ms > 0;
+    if !real.variant.replays() || !is_comparable(real) {
+        return;
+    }
+
+    let simulates_real_run = |lane: &Lane| {
+        let variant = &lane.variant;
+        !variant.replays()
+            && variant.has_same_settings(&real.variant)
+            && variant.limits.len() + variant.rollouts.len() + variant.simulate.len() == 0
+            && lane.planned.as_ref().map(Rc::as_ptr) == real.planned.as_ref().map(Rc::as_ptr)
+    };
+    let simulated = lanes
+        .iter()
+        .find(|lane| is_comparable(lane) && simulates_real_run(lane));
+
+    if let Some(simulated) = simulated {
+        let name = &simulated.variant.name;
+        let error = error_percent(simulated.summary.duration_ms, real.summary.duration_ms);
+        text.plain(format_args!(
+            "\nAgainst the real run, \"{name}\" is off by {error:+.1}%.\n"
+        ));
+    }
+}
+
+struct TimelineRow {
+    label: String,
+    line: Styled,
+}
+
+/// Draws all the runs on one time axis and to one scale, so that they can be compared by eye.
+fn write_timelines(text: &mut Styled, lanes: &[Lane]) {
+    let runs: Vec<(&Summary, &Run)> = lanes
+        .iter()
+        .filter_map(|lane| Some((&lane.summary, &*lane.result.as_ref().ok()?.run)))
+        .collect();
+    let figures = || runs.iter().map(|(_, run)| run.figures());
+    let axis = figures().map(|run| run.settled).max().unwrap_or(0);
+    let peak = figures().map(|run| run.peak_in_flight).max().unwrap_or(0);
+    if axis == 0 {
+        return;
+    }
+
+    let mut rows = Vec::new();
+    for (summary, run) in &runs {
+        rows.push(load_row(summary, run, axis, peak));
+        rows.extend(service_rows(summary, run, axis));
+    }
+    let width = column_width(rows.iter().map(|row| row.label.as_str()));
+    let margin = " ".repeat(width);
+
+    let (end, end_width) = (duration(axis), timeline::WIDTH - "0s".len());
+    text.push(
+        Tone::Faint,
+        format_args!("\n{margin}  0s{end:>end_width$}\n"),
+    );
+    for TimelineRow { label, line } in &rows {
+        text.plain(format_args!("{label:width$}  "));
+        text.append(line).plain('\n');
+    }
+
+    text.push(
+        Tone::Faint,
+        format_args!("{margin}  operations running, █ = {peak}"),
+    );
+    if rows.len() > runs.len() {
+        text.push(Tone::Faint, "; ─ service up, × down");
+    }
+    text.push(Tone::Faint, '\n');
+}
+
+fn load_row(summary: &Summary, run: &Run, axis: Millis, peak: u32) -> TimelineRow {
+    let points = run.in_flight();
+    let samples = points.iter().map(|point| Sample {
+        at: point.at,
+        value: point.value as u32,
+    });
+    let line = timeline::load(samples, summary.duration_ms, axis, peak);
+
+    TimelineRow {
+        label: summary.name.clone(),
+        line: Styled::new(Tone::Plain, line),
+    }
+}
+
+fn service_rows(summary: &Summary, run: &Run, axis: Millis) -> Vec<TimelineRow> {
+    let mut rows = Vec::new();
+    for (index, service) in summary.services.iter().enumerate() {
+        let points = run.health(ServiceId::new(index));
+        let samples = points.iter().map(|point| Sample {
+            at: point.at,
+            value: point.healthy,
+        });
+        let cells = timeline::health(samples, run.figures().settled, axis, service.min_healthy);
+
+        let mut line = Styled::default();
+        for cell in cells.chars() {
+            let is_down = cell == timeline::SERVICE_DOWN;
+            line.push(if is_down { Tone::Bad } else { Tone::Good }, cell);
+        }
+        let label = format!("  {}", service.name);
+        rows.push(TimelineRow { label, line });
+    }
+    rows
+}
