@@ -163,10 +163,10 @@ impl Router {
         let resource = ResourceName::clone(&dependency.resource);
         let mut reference = Reference::Resource(resource, Key::None);
         for depth in (common_depth..from.len()).rev() {
-            reference = self.carry_out_of(&from[..depth], &from[depth], dependency, reference);
+            reference = self.carry_out_of(&from[..=depth], dependency, reference);
         }
         for depth in common_depth..to.len() {
-            reference = self.carry_into(&to[..depth], &to[depth], dependency, reference);
+            reference = self.carry_into(&to[..=depth], dependency, reference);
         }
 
         // In the argument that has the id, the reference also tells which instance uses which.
@@ -179,46 +179,51 @@ impl Router {
         }
     }
 
-    /// Gives the called module an output for the reference, and returns the caller's reference to
-    /// it.
+    /// Gives the module at `path` an output for the reference, and returns its caller's reference
+    /// to that output.
     fn carry_out_of(
         &mut self,
-        caller: &[ModuleStep],
-        call: &ModuleStep,
+        path: &[ModuleStep],
         dependency: &Address,
-        reference: Reference,
+        inside: Reference,
     ) -> Reference {
-        let module = self.modules[&caller.iter().chain([call]).cloned().collect()];
+        let module = self.module_at(path);
         let (name, is_new) = self.carrier(module, dependency);
         if is_new {
             self.outline[module].blocks.push(Block {
-                arguments: vec![("value".into(), vec![reference])],
+                arguments: vec![("value".into(), vec![inside])],
                 ..Block::new(Declaration::Output(name.clone()))
             });
         }
+
+        let call = &path[path.len() - 1];
         Reference::Call(call.name.clone(), Key::None, Some(name))
     }
 
-    /// Passes the reference to a variable of the called module, and returns a reference to that.
+    /// Passes the caller's reference to a variable of the module at `path`, and returns a reference
+    /// to that variable.
     fn carry_into(
         &mut self,
-        caller: &[ModuleStep],
-        call: &ModuleStep,
+        path: &[ModuleStep],
         dependency: &Address,
-        reference: Reference,
+        outside: Reference,
     ) -> Reference {
-        let path: ModulePath = caller.iter().chain([call]).cloned().collect();
-        let module = self.modules[&path];
+        let module = self.module_at(path);
         let (name, is_new) = self.carrier(module, dependency);
         if is_new {
             let variable = Block::new(Declaration::Variable(name.clone()));
             self.outline[module].blocks.push(variable);
 
-            let caller = &mut self.outline[self.modules[&caller.iter().cloned().collect()]];
-            let call = &mut caller.blocks[self.blocks[&path.to_string()]];
-            call.arguments.push((name.clone(), vec![reference]));
+            let caller = self.module_at(&path[..path.len() - 1]);
+            let call = self.blocks[&self.outline[module].path.to_string()];
+            let arguments = &mut self.outline[caller].blocks[call].arguments;
+            arguments.push((name.clone(), vec![outside]));
         }
         Reference::Variable(name)
+    }
+
+    fn module_at(&self, path: &[ModuleStep]) -> usize {
+        self.modules[&path.iter().cloned().collect()]
     }
 
     /// The name that carries a dependency out of or into a module, and whether it is a new one.
