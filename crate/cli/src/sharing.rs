@@ -167,15 +167,18 @@ impl Link {
                 .secrets()
                 .filter(|(_, treatment)| **treatment == Treatment::Included);
             let warnings = included.filter_map(|(secret, _)| {
-                let place = secret.places.iter().find(|place| *place.file == *name)?;
+                let place = secret
+                    .occurrences
+                    .iter()
+                    .find(|place| *place.file == *name)?;
                 Some(format!("Line {} holds {}.", place.line, secret.reason))
             });
             json!({"name": name, "bytes": contents.len(), "warnings": Vec::from_iter(warnings)})
         };
         let secret = |(secret, treatment): (&Secret, &Treatment)| {
             json!({
-                "file": &*secret.places[0].file,
-                "line": secret.places[0].line,
+                "file": &*secret.occurrences[0].file,
+                "line": secret.occurrences[0].line,
                 "reason": secret.reason.to_string(),
                 "replaced": *treatment != Treatment::Included,
             })

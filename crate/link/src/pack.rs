@@ -170,7 +170,7 @@ impl Choices {
 
     /// What the sender has chosen for a secret, or `None` if it is to be replaced.
     fn treatment_of(&self, secret: &Secret) -> Option<Treatment> {
-        let mut occurrences = secret.places.iter();
+        let mut occurrences = secret.occurrences.iter();
         if occurrences.all(|occurrence| self.leaves_out(&occurrence.file)) {
             Some(Treatment::LeftOut)
         } else if self.include_all || self.included.iter().any(|name| secret.is_named_by(name)) {

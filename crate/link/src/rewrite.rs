@@ -82,7 +82,7 @@ impl<'a> Rewriter<'a> {
                 Some(stand_in) if !secret.is_rest_of_state() => stand_in,
                 _ => continue,
             };
-            for occurrence in &secret.places {
+            for occurrence in &secret.occurrences {
                 let text = match occurrence.spelling {
                     Spelling::Hcl => quote(stand_in),
                     Spelling::Json => json::quote(stand_in),

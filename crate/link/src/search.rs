@@ -210,7 +210,7 @@ impl<'a> Search<'a> {
                 let stand_in = stand_in_for(secret, style, self.first_number + id.index())?;
                 replacements.stand_ins.insert(secret.text.clone(), stand_in);
             } else if style == Style::Plain {
-                let states = secret.places.iter().map(|state| state.file.clone());
+                let states = secret.occurrences.iter().map(|state| state.file.clone());
                 replacements.reduced_states.extend(states);
             } else {
                 return None;

@@ -96,7 +96,7 @@ fn describe_bundle(bundle: &Bundle) -> wire::Bundle {
 }
 
 fn describe_secret(secret: &Secret) -> wire::Secret {
-    let places = secret.places.iter();
+    let places = secret.occurrences.iter();
     let files: BTreeSet<String> = places.map(|place| place.file.to_string()).collect();
     wire::Secret {
         id: secret.id(),

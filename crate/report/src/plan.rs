@@ -18,7 +18,7 @@ pub fn plan_json(plan: &Plan, sources: &Sources) -> Result<String, Diagnostic> {
         .file_ids()
         .map(|file| (sources.name(file), file))
         .collect();
-    let places = found.all.iter().flat_map(|secret| &secret.places);
+    let places = found.all.iter().flat_map(|secret| &secret.occurrences);
     let spans =
         places.filter_map(|place| Some(Span::new(*files.get(&place.file)?, place.range.clone())));
     Ok(plan.to_json(&KnownSecrets::new(found.variables.clone(), spans)))

@@ -256,10 +256,10 @@ fn group_by_value(findings: Vec<Finding>) -> IndexVec<SecretId, Secret> {
             secrets.push(Secret {
                 text: finding.text,
                 reason: finding.reason,
-                places: Vec::new(),
+                occurrences: Vec::new(),
             })
         });
-        secrets[id].places.push(finding.occurrence);
+        secrets[id].occurrences.push(finding.occurrence);
     }
     secrets
 }

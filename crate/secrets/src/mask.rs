@@ -173,7 +173,7 @@ impl SecretsToHide {
             if secret.is_rest_of_state() {
                 continue;
             }
-            for occurrence in &secret.places {
+            for occurrence in &secret.occurrences {
                 let in_file = by_file.entry(occurrence.file.clone()).or_default();
                 in_file.push(HiddenText {
                     range: without_quotes(occurrence, &secrets.texts[&occurrence.file]),

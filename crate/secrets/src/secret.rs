@@ -23,7 +23,7 @@ pub struct Secret {
     pub text: Rc<str>,
     pub reason: Reason,
     /// There is at least one. The first is the one that the reason applies to.
-    pub places: Vec<Occurrence>,
+    pub occurrences: Vec<Occurrence>,
 }
 
 /// A part of a file in which a secret is written.
@@ -61,7 +61,7 @@ impl Secret {
 
     /// Where the secret is, as shown to users: `FILE:LINE`, or `FILE` if it is the whole file.
     pub fn location(&self) -> String {
-        let first = &self.places[0];
+        let first = &self.occurrences[0];
         if first.spelling == Spelling::File {
             first.file.to_string()
         } else {
@@ -71,7 +71,7 @@ impl Secret {
 
     /// Where the secret is, as `FILE:LINE:COLUMN`. Unlike its location, this names no other secret.
     pub fn id(&self) -> String {
-        let first = &self.places[0];
+        let first = &self.occurrences[0];
         format!("{}:{}:{}", first.file, first.line, first.column)
     }
 
@@ -80,7 +80,7 @@ impl Secret {
         let is_named = |Occurrence { file, line, .. }: &Occurrence| {
             **file == *name || format!("{file}:{line}") == name
         };
-        self.id() == name || self.places.iter().any(is_named)
+        self.id() == name || self.occurrences.iter().any(is_named)
     }
 }
 
