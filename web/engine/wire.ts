@@ -543,7 +543,8 @@ export type Origin = "default" | "profile" | "assumed" | "configuration" | "scen
 export type BlockName = { name: string, label: string | null, };
 
 /**
- * A change to `scenario.hcl`. Missing blocks are created on the way.
+ * A change to `scenario.hcl`. Each kind is a method of the scenario crate's `Editor`, which says
+ * what it does.
  */
 export type Edit = { "kind": "set", path: Array<BlockName>, name: string, value: SettingValue, } | { "kind": "unset", path: Array<BlockName>, name: string, } | { "kind": "removeBlock", path: Array<BlockName>, } | { "kind": "addVariant", name: string, copy: string | null, } | { "kind": "renameVariant", name: string, to: string, } | { "kind": "removeVariant", name: string, } | { "kind": "setVariable", side: VariableSide, name: string, typed: string | null, } | { "kind": "setExists", exists: boolean, };
 

@@ -7,12 +7,11 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Entry, Files, decode};
-use planground_scenario::edit::{self, BlockName, Edit, InForce, SettingValue};
-use planground_scenario::file::VariantBlock;
-use planground_scenario::setting_name;
+use planground_scenario::edit::{BlockName, Editor, InForce, SettingValue};
+use planground_scenario::file::{VARIANT, VariantBlock};
 use planground_scenario::words::first_error;
 use planground_scenario::{
-    Engine, Lane, Overrides, Prepared, Refused, SCENARIO_FILE, Scenario, Variant,
+    Engine, Lane, Overrides, Prepared, Refused, SCENARIO_FILE, Scenario, Variant, setting_name,
 };
 
 use crate::script::Script;
@@ -124,7 +123,7 @@ impl Study {
         name: &str,
         value: SettingValue,
     ) -> Assignment {
-        let mut path = vec![BlockName::new("variant", Some(&self.variant().name))];
+        let mut path = vec![BlockName::new(VARIANT.name, Some(&self.variant().name))];
         path.extend(block);
         Assignment {
             path,
@@ -146,15 +145,14 @@ impl Study {
     }
 
     fn edited_text(&self, assignments: Vec<Assignment>, name: &str) -> Result<String, String> {
-        let mut edits: Vec<Edit> = assignments
-            .into_iter()
-            .map(|Assignment { path, name, value }| Edit::Set { path, name, value })
-            .collect();
-        edits.push(Edit::RenameVariant {
-            name: self.variant().name.to_string(),
-            to: unused_variant_name(self.scenario(), name),
-        });
-        Ok(edit::apply(&self.original.text, &edits, Some(self.in_force()))?.text)
+        let mut editor = Editor::new(&self.original.text, Some(self.in_force()))?;
+        for Assignment { path, name, value } in assignments {
+            editor.set(&path, &name, &value)?;
+        }
+
+        let new_name = unused_variant_name(self.scenario(), name);
+        editor.rename_variant(&self.variant().name, &new_name)?;
+        Ok(editor.finish().text)
     }
 
     /// The same experiment with another text for one file of the configuration.
@@ -192,16 +190,15 @@ fn add_copy(
     copy_name: &str,
     parallelism: Option<u32>,
 ) -> Result<String, String> {
-    let mut edits = vec![Edit::AddVariant {
-        name: copy_name.to_owned(),
-        copy: Some(variant.to_owned()),
-    }];
-    edits.extend(parallelism.map(|parallelism| Edit::Set {
-        path: vec![BlockName::new("variant", Some(copy_name))],
-        name: setting_name!(VariantBlock.parallelism).to_owned(),
-        value: SettingValue::Number(parallelism.into()),
-    }));
-    Ok(edit::apply(text, &edits, None)?.text)
+    let mut editor = Editor::new(text, None)?;
+    editor.add_variant(copy_name, Some(variant))?;
+
+    if let Some(parallelism) = parallelism {
+        let path = [BlockName::new(VARIANT.name, Some(copy_name))];
+        let value = SettingValue::Number(parallelism.into());
+        editor.set(&path, setting_name!(VariantBlock.parallelism), &value)?;
+    }
+    Ok(editor.finish().text)
 }
 
 /// Opens the scenario as if `scenario.hcl` had this text.

@@ -5,75 +5,77 @@
 mod tests;
 mod typed;
 
-use planground_scenario::edit::{self, BlockName, Edit, InForce, SettingValue, Side};
+use planground_scenario::edit::{BlockName, Editor, InForce, SettingValue, Side, TextChange};
 
 use crate::view::utf16_length;
-use crate::wire;
+use crate::wire::{self, Edit, VariableSide};
 
+/// Makes all the edits in turn, or none of them.
 pub fn apply(
     text: &str,
-    edits: &[wire::Edit],
+    edits: &[Edit],
     in_force: Option<InForce<'_>>,
 ) -> Result<wire::Edited, String> {
-    let edits: Vec<Edit> = edits.iter().cloned().map(edit_from_wire).collect();
-    let edited = edit::apply(text, &edits, in_force)?;
-
-    let mut changes = Vec::new();
-    let (mut bytes_passed, mut units_passed) = (0, 0);
-    for edit::TextChange { range, insert } in edited.changes {
-        let from = units_passed + utf16_length(&text[bytes_passed..range.start]);
-        let to = from + utf16_length(&text[range.clone()]);
-        changes.push(wire::TextChange { from, to, insert });
-        (bytes_passed, units_passed) = (range.end, to);
+    let mut editor = Editor::new(text, in_force)?;
+    for edit in edits {
+        apply_one(&mut editor, edit)?;
     }
+
+    let edited = editor.finish();
     Ok(wire::Edited {
-        changes,
+        changes: in_utf16_units(text, edited.changes),
         text: edited.text,
     })
 }
 
-fn edit_from_wire(edit: wire::Edit) -> Edit {
+fn apply_one(editor: &mut Editor<'_>, edit: &Edit) -> Result<(), String> {
     match edit {
-        wire::Edit::Set { path, name, value } => Edit::Set {
-            path: path_from_wire(path),
-            name,
-            value: value_from_wire(value),
-        },
-        wire::Edit::Unset { path, name } => Edit::Unset {
-            path: path_from_wire(path),
-            name,
-        },
-        wire::Edit::RemoveBlock { path } => Edit::RemoveBlock {
-            path: path_from_wire(path),
-        },
-        wire::Edit::AddVariant { name, copy } => Edit::AddVariant { name, copy },
-        wire::Edit::RenameVariant { name, to } => Edit::RenameVariant { name, to },
-        wire::Edit::RemoveVariant { name } => Edit::RemoveVariant { name },
-        wire::Edit::SetVariable { side, name, typed } => {
-            let side = if side == wire::VariableSide::Before {
-                Side::Before
-            } else {
-                Side::Change
+        Edit::Set { path, name, value } => editor.set(&read_path(path), name, &read_value(value)),
+        Edit::Unset { path, name } => editor.unset(&read_path(path), name),
+        Edit::RemoveBlock { path } => editor.remove_block(&read_path(path)),
+        Edit::AddVariant { name, copy } => editor.add_variant(name, copy.as_deref()),
+        Edit::RenameVariant { name, to } => editor.rename_variant(name, to),
+        Edit::RemoveVariant { name } => editor.remove_variant(name),
+        Edit::SetVariable { side, name, typed } => {
+            let side = match side {
+                VariableSide::Before => Side::Before,
+                VariableSide::Change => Side::Change,
             };
-            Edit::SetVariable { side, name, typed }
+            editor.set_variable(side, name, typed.as_deref())
         }
-        wire::Edit::SetExists { exists } => Edit::SetExists { exists },
+        Edit::SetExists { exists } => editor.set_exists(*exists),
     }
 }
 
-fn path_from_wire(path: Vec<wire::BlockName>) -> Vec<BlockName> {
-    path.into_iter()
-        .map(|wire::BlockName { name, label }| BlockName { name, label })
+fn read_path(path: &[wire::BlockName]) -> Vec<BlockName> {
+    path.iter()
+        .map(|block| BlockName::new(&block.name, block.label.as_deref()))
         .collect()
 }
 
-fn value_from_wire(value: wire::SettingValue) -> SettingValue {
+fn read_value(value: &wire::SettingValue) -> SettingValue {
     match value {
-        wire::SettingValue::Number(number) => SettingValue::Number(number),
-        wire::SettingValue::DurationMs(time) => SettingValue::DurationMs(time),
-        wire::SettingValue::Flag(flag) => SettingValue::Flag(flag),
-        wire::SettingValue::Text(text) => SettingValue::Text(text),
-        wire::SettingValue::Hcl(text) => SettingValue::Hcl(text),
-        wire::SettingValue::Typed { text, kind } => typed::read(&text, kind),
+        wire::SettingValue::Number(number) => SettingValue::Number(*number),
+        wire::SettingValue::DurationMs(time) => SettingValue::DurationMs(*time),
+        wire::SettingValue::Flag(flag) => SettingValue::Flag(*flag),
+        wire::SettingValue::Text(text) => SettingValue::Text(text.clone()),
+        wire::SettingValue::Hcl(text) => SettingValue::Hcl(text.clone()),
+        wire::SettingValue::Typed { text, kind } => typed::read(text, *kind),
     }
+}
+
+/// The changes are in ascending order, so one pass over the text counts the units for all of them.
+fn in_utf16_units(text: &str, changes: Vec<TextChange>) -> Vec<wire::TextChange> {
+    let mut converted = Vec::new();
+    let mut bytes_passed = 0;
+    let mut units_passed = 0;
+    for TextChange { range, insert } in changes {
+        let from = units_passed + utf16_length(&text[bytes_passed..range.start]);
+        let to = from + utf16_length(&text[range.clone()]);
+        converted.push(wire::TextChange { from, to, insert });
+
+        bytes_passed = range.end;
+        units_passed = to;
+    }
+    converted
 }

@@ -10,27 +10,17 @@ wire! { Deserialize:
         pub label: Option<String>,
     }
 
-    /// A change to `scenario.hcl`. Missing blocks are created on the way.
+    /// A change to `scenario.hcl`. Each kind is a method of the scenario crate's `Editor`, which says
+    /// what it does.
     #[serde(tag = "kind")]
     pub enum Edit {
-        /// Sets a setting. The empty path is the top level (`seed`, `title`). A block that takes
-        /// the place of an inherited one (a profile's `retry`, the configuration's `rolling`)
-        /// starts with the values in force. A duration given for a distribution scales it.
         Set { path: Vec<BlockName>, name: String, value: SettingValue },
-        /// Removes a setting, or a nested block such as `rate_limit`, so that the inherited one
-        /// holds again. To turn that off as well, set it to the HCL `null`.
         Unset { path: Vec<BlockName>, name: String },
         RemoveBlock { path: Vec<BlockName> },
-        /// Adds an empty variant or a copy. The implicit `default` variant is written out first, so
-        /// that it stays.
         AddVariant { name: String, copy: Option<String> },
         RenameVariant { name: String, to: String },
         RemoveVariant { name: String },
-        /// Sets a variable for all variants to what the user typed, which is read by the variable's
-        /// declared type. With no text, it removes the variable.
         SetVariable { side: VariableSide, name: String, typed: Option<String> },
-        /// Says whether anything exists before the change. The settings of the `before` block stay
-        /// either way.
         SetExists { exists: bool },
     }
 

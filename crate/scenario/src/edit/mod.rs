@@ -16,43 +16,138 @@ use planground_lang::quote;
 pub use changes::{Edited, TextChange};
 pub use in_force::{InForce, Inherited, InheritedBlock};
 pub use overrides::with_overrides;
-pub use request::{BlockName, Edit, SettingValue, Side};
+pub use request::{BlockName, SettingValue, Side};
 
 use crate::file::{BEFORE, BeforeBlock, CHANGE, LIMIT, ROLLING, VARIANT};
 use crate::setting_name;
 use crate::variant::IMPLICIT_VARIANT;
 use document::{Document, EditError};
 
-/// Makes all the edits in turn, or none of them. `in_force` has the values that a new block
-/// inherits.
-pub fn apply(
-    text: &str,
-    edits: &[Edit],
-    in_force: Option<InForce<'_>>,
-) -> Result<Edited, EditError> {
-    let mut document = Document::new(text)?;
-    for edit in edits {
-        apply_one(&mut document, edit, in_force)?;
-    }
-    Ok(document.finish())
+/// Makes edits to one text, each on top of the last. Missing blocks are created on the way.
+///
+/// An error is a sentence for the user. The edit that gave it may be half made, so the editor must
+/// then be dropped.
+pub struct Editor<'a> {
+    document: Document<'a>,
+    in_force: Option<InForce<'a>>,
 }
 
-fn apply_one(
-    document: &mut Document,
-    edit: &Edit,
-    in_force: Option<InForce<'_>>,
-) -> Result<(), EditError> {
-    match edit {
-        Edit::Set { path, name, value } => setting::set(document, path, name, value, in_force),
-        Edit::Unset { path, name } => setting::unset(document, path, name),
-        Edit::RemoveBlock { path } => remove_block(document, path),
-        Edit::AddVariant { name, copy } => add_variant(document, name, copy.as_deref()),
-        Edit::RenameVariant { name, to } => rename_variant(document, name, to),
-        Edit::RemoveVariant { name } => remove_block(document, &[variant_block(name)]),
-        Edit::SetVariable { side, name, typed } => {
-            set_variable(document, *side, name, typed.as_deref(), in_force)
+impl<'a> Editor<'a> {
+    /// `in_force` has the values that a new block inherits.
+    pub fn new(text: &'a str, in_force: Option<InForce<'a>>) -> Result<Self, EditError> {
+        let document = Document::new(text)?;
+        Ok(Editor { document, in_force })
+    }
+
+    pub fn finish(self) -> Edited {
+        self.document.finish()
+    }
+
+    /// Sets a setting. The empty path is the top level, which has `seed` and `title`.
+    ///
+    /// A block that takes the place of an inherited one, such as a profile's `retry`, starts with
+    /// the values in force. A duration that is given for a distribution scales that distribution.
+    pub fn set(
+        &mut self,
+        path: &[BlockName],
+        name: &str,
+        value: &SettingValue,
+    ) -> Result<(), EditError> {
+        setting::set(&mut self.document, path, name, value, self.in_force)
+    }
+
+    /// Removes a setting, or a nested block such as `rate_limit`, so that the inherited one holds
+    /// again. To turn that one off as well, set the name to the HCL `null`.
+    pub fn unset(&mut self, path: &[BlockName], name: &str) -> Result<(), EditError> {
+        setting::unset(&mut self.document, path, name)
+    }
+
+    pub fn remove_block(&mut self, path: &[BlockName]) -> Result<(), EditError> {
+        remove_block(&mut self.document, path)
+    }
+
+    /// Adds an empty variant, or a copy of the variant named `copy`.
+    pub fn add_variant(&mut self, name: &str, copy: Option<&str>) -> Result<(), EditError> {
+        let document = &mut self.document;
+        write_implicit_variant(document)?;
+        check_name_is_free(document, name)?;
+
+        let mut contents = "";
+        if let Some(copy) = copy {
+            let path = [variant_block(copy)];
+            let original = document.block(&path).ok_or_else(|| not_written(&path[0]))?;
+            contents = &document.text()[document.inside(original)];
         }
-        Edit::SetExists { exists } => set_exists(document, *exists, in_force),
+        document.add_block(&[], &variant_block(name), &format!("{{{contents}}}"))
+    }
+
+    pub fn rename_variant(&mut self, name: &str, to: &str) -> Result<(), EditError> {
+        if name == to {
+            return Ok(());
+        }
+        let document = &mut self.document;
+        write_implicit_variant(document)?;
+        check_name_is_free(document, to)?;
+
+        let path = [variant_block(name)];
+        let label = document
+            .block(&path)
+            .and_then(|block| block.labels.first())
+            .ok_or_else(|| not_written(&path[0]))?;
+        document.splice(label.span.range(), &quote(to))
+    }
+
+    pub fn remove_variant(&mut self, name: &str) -> Result<(), EditError> {
+        self.remove_block(&[variant_block(name)])
+    }
+
+    /// Sets a variable for all variants to what the user typed, which is read by the variable's
+    /// declared type. If there is no text, it removes the variable.
+    pub fn set_variable(
+        &mut self,
+        side: Side,
+        name: &str,
+        typed: Option<&str>,
+    ) -> Result<(), EditError> {
+        let path = match side {
+            Side::Before => [BlockName::new(BEFORE.name, None)],
+            Side::Change => [BlockName::new(CHANGE.name, None)],
+        };
+        let Some(typed) = typed else {
+            return variables::remove(&mut self.document, &path, name);
+        };
+
+        let declared = self
+            .in_force
+            .map(|in_force| in_force.declared_variables(side))
+            .unwrap_or_default();
+        let variable = declared.iter().find(|variable| *variable.name == *name);
+        let expression = typed::expression(typed, variable)?;
+        variables::set(&mut self.document, &path, name, &expression)
+    }
+
+    /// Switches the `before` block off or on. It is not removed, so that its settings are still
+    /// there when it is switched on again.
+    pub fn set_exists(&mut self, exists: bool) -> Result<(), EditError> {
+        const EXISTS: &str = setting_name!(BeforeBlock.exists);
+        let path = [BlockName::new(BEFORE.name, None)];
+        let document = &mut self.document;
+
+        if exists {
+            return match document.attribute(&path, EXISTS) {
+                Some(switch) => document.remove(&path, switch.span),
+                None => document.create_block(&path),
+            };
+        }
+
+        // A local state is looked for only while there is no block, so the new block must name it.
+        if document.block(&path).is_none()
+            && let Some(before) = self.in_force.and_then(|in_force| in_force.shared_before())
+            && let Some(state) = &before.state.value
+        {
+            document.set(&path, before.state.name(), &quote(state))?;
+        }
+        document.set(&path, EXISTS, "false")
     }
 }
 
@@ -84,87 +179,8 @@ fn not_written(block: &BlockName) -> EditError {
     message
 }
 
-/// Sets a variable to what the user typed, or removes it if there is no text.
-fn set_variable(
-    document: &mut Document,
-    side: Side,
-    name: &str,
-    typed: Option<&str>,
-    in_force: Option<InForce<'_>>,
-) -> Result<(), EditError> {
-    let path = match side {
-        Side::Before => [BlockName::new(BEFORE.name, None)],
-        Side::Change => [BlockName::new(CHANGE.name, None)],
-    };
-    let Some(typed) = typed else {
-        return variables::remove(document, &path, name);
-    };
-
-    let declared = in_force
-        .map(|in_force| in_force.declared_variables(side))
-        .unwrap_or_default();
-    let variable = declared.iter().find(|variable| *variable.name == *name);
-    variables::set(document, &path, name, &typed::expression(typed, variable)?)
-}
-
-/// Switches the `before` block off or on. It is not removed, so that its settings are still there
-/// when it is switched on again.
-fn set_exists(
-    document: &mut Document,
-    exists: bool,
-    in_force: Option<InForce<'_>>,
-) -> Result<(), EditError> {
-    const EXISTS: &str = setting_name!(BeforeBlock.exists);
-    let path = [BlockName::new(BEFORE.name, None)];
-
-    if exists {
-        return match document.attribute(&path, EXISTS) {
-            Some(switch) => document.remove(&path, switch.span),
-            None => document.create_block(&path),
-        };
-    }
-
-    // A local state is looked for only while there is no block, so the new block has to name it.
-    if document.block(&path).is_none()
-        && let Some(before) = in_force.and_then(|in_force| in_force.shared_before())
-        && let Some(state) = &before.state.value
-    {
-        document.set(&path, before.state.name(), &quote(state))?;
-    }
-    document.set(&path, EXISTS, "false")
-}
-
 fn variant_block(name: &str) -> BlockName {
     BlockName::new(VARIANT.name, Some(name))
-}
-
-/// Adds an empty variant, or a copy of the variant named `copy`.
-fn add_variant(document: &mut Document, name: &str, copy: Option<&str>) -> Result<(), EditError> {
-    write_implicit_variant(document)?;
-    check_name_is_free(document, name)?;
-
-    let mut contents = "";
-    if let Some(copy) = copy {
-        let path = [variant_block(copy)];
-        let original = document.block(&path).ok_or_else(|| not_written(&path[0]))?;
-        contents = &document.text()[document.inside(original)];
-    }
-    document.add_block(&[], &variant_block(name), &format!("{{{contents}}}"))
-}
-
-fn rename_variant(document: &mut Document, name: &str, to: &str) -> Result<(), EditError> {
-    if name == to {
-        return Ok(());
-    }
-    write_implicit_variant(document)?;
-    check_name_is_free(document, to)?;
-
-    let path = [variant_block(name)];
-    let label = document
-        .block(&path)
-        .and_then(|block| block.labels.first())
-        .ok_or_else(|| not_written(&path[0]))?;
-    document.splice(label.span.range(), &quote(to))
 }
 
 /// A scenario has its implicit variant only while it names no other, so that variant is written out
