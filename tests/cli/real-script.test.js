@@ -95,7 +95,7 @@ ${DATABASE}`,
     const box = await workspace({ "main.tf": members() + DATABASE, "scenario.hcl": NEW_IMAGE }, { tool: "tofu" });
     const flag = "--exclude=terraform_data.database";
     const [refusal] = await box.refusal("script", "--state=terraform.tfstate", flag);
-    expect(refusal.detail).toBe("Terraform has no -exclude flag.");
+    expect(refusal.detail).toBe("The variant uses exclude, but Terraform has no -exclude flag.");
 
     await box.writeScript(flag, "--dialect=opentofu");
     expect(await box.finishes()).toEqual(rolled(0, 1, 2));
