@@ -132,7 +132,9 @@ impl<'a> Calibrator<'a> {
                     rate_limit: Some(limit_of(rate)),
                     ..*scenario
                 });
-                summary.is_none_or(|summary| summary.throttled == 0 || summary.failed < failures)
+                summary.is_none_or(|summary| {
+                    summary.figures.throttled == 0 || summary.figures.failed < failures
+                })
             });
             RATES.get(too_generous).copied()
         };
@@ -144,7 +146,7 @@ impl<'a> Calibrator<'a> {
     /// The duration of the simulated apply, if it succeeds.
     fn duration_of(&mut self, scenario: &ScenarioFile<'_>) -> Option<Millis> {
         let summary = self.simulate(scenario)?;
-        (summary.status == Status::Succeeded).then_some(summary.duration_ms)
+        (summary.status == Status::Succeeded).then_some(summary.figures.duration)
     }
 
     /// Runs the `simulated` variant.

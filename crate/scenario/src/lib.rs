@@ -29,5 +29,5 @@ pub use settings::{
     AnySetting, AnyType, AnyValue, Attributes, Block, BlockHeader, Computable, ExactValue, Formula,
     Origin, Seed, Setting, Variable, format_duration, parse_duration,
 };
-pub use summary::{ServiceSummary, Status, Summary};
+pub use summary::{Status, Summary};
 pub use variant::{Environment, Overrides, RootModule, Variant};

@@ -43,6 +43,8 @@ impl Figures {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ServiceFigures {
+    /// The service is down while it has fewer healthy members than this.
+    pub min_healthy: u32,
     pub lowest_healthy: u32,
     pub most_objects: u32,
     pub downtime: Millis,

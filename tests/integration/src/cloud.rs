@@ -75,6 +75,7 @@ resource "acme_disk" "a" { count = 2 }
             ),
         )
         .summary
+        .figures
         .throttled
     };
     assert_eq!(
@@ -93,7 +94,8 @@ fn a_throttled_attempt_can_wait_for_the_next_window() {
             &simulate("*", &format!("{limit}retry {{\nretry_after = true\n}}"))
         )
         .summary
-        .duration_ms,
+        .figures
+        .duration,
         61_000
     );
     assert_mentions(
@@ -109,9 +111,9 @@ fn a_lock_is_waited_for_in_the_slot() {
     let summary = run(configuration, &simulate("*", "locks_on = \"nic.net\"")).summary;
     assert_eq!(
         (
-            summary.duration_ms,
-            summary.peak_in_flight,
-            summary.conflicts
+            summary.figures.duration,
+            summary.figures.peak_in_flight,
+            summary.figures.conflicts
         ),
         (2000, 4, 0)
     );

@@ -137,18 +137,22 @@ fn ec2_throttles_and_the_provider_retries() {
     let summary = run(configuration, "").summary;
     assert!(
         summary.status == Status::Succeeded
-            && summary.throttled >= 5
-            && summary.duration_ms >= 12_000,
+            && summary.figures.throttled >= 5
+            && summary.figures.duration >= 12_000,
         "{summary:?}"
     );
     assert_eq!(
         run(configuration, "simulate \"*\" {\nrate_limit = null\n}\n")
             .summary
+            .figures
             .throttled,
         0
     );
     assert_eq!(
-        run(configuration, "profiles = false\n").summary.duration_ms,
+        run(configuration, "profiles = false\n")
+            .summary
+            .figures
+            .duration,
         1000
     );
 }
@@ -163,7 +167,10 @@ resource "azurerm_subnet" "a" {
 }
 "#;
     let summary = run(configuration, "simulate \"*\" {\nlatency = \"5s\"\n}\n").summary;
-    assert_eq!((summary.duration_ms, summary.peak_in_flight), (15_000, 6));
+    assert_eq!(
+        (summary.figures.duration, summary.figures.peak_in_flight),
+        (15_000, 6)
+    );
 }
 
 #[test]

@@ -84,15 +84,15 @@ fn the_first_example_runs_as_the_reference_says() {
         .skip(1)
         .map(|rest| rest.split("```").next().unwrap());
     let lanes = lanes(&open(examples.next().unwrap(), examples.next().unwrap()));
-    let [today, rolling] = [0, 1].map(|lane| format_duration(lanes[lane].summary.duration_ms));
-    let down = format_duration(lanes[0].summary.services[0].downtime_ms);
+    let [today, rolling] = [0, 1].map(|lane| format_duration(lanes[lane].summary.figures.duration));
+    let down = format_duration(lanes[0].summary.figures.services[0].downtime);
     assert_mentions(
         &page,
         &[&format!(
             "takes {today}, and etcd is down for {down}. `rolling` takes {rolling} with no"
         )],
     );
-    assert_eq!(lanes[1].summary.services[0].downtime_ms, 0);
+    assert_eq!(lanes[1].summary.figures.services[0].downtime, 0);
 }
 
 /// The median time of an action, with the number of samples or a note that it is assumed.

@@ -44,7 +44,7 @@ pub fn run(configuration: &str, scenario: &str) -> Lane {
 pub fn seconds(scenario: &Scenario) -> Vec<f64> {
     lanes(scenario)
         .iter()
-        .map(|lane| lane.summary.duration_ms as f64 / 1000.0)
+        .map(|lane| lane.summary.figures.duration as f64 / 1000.0)
         .collect()
 }
 

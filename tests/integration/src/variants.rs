@@ -25,7 +25,7 @@ fn sized(scenario: &str, more: &[(&str, &str)], overrides: &Overrides) -> Scenar
 fn completed(scenario: &Scenario) -> Vec<u32> {
     lanes(scenario)
         .iter()
-        .map(|lane| lane.summary.completed)
+        .map(|lane| lane.summary.figures.completed)
         .collect()
 }
 
@@ -38,7 +38,7 @@ fn a_folder_without_a_scenario_has_one_variant() {
     );
     let summary = lanes(&scenario).remove(0).summary;
     assert_eq!(
-        (&*summary.name, summary.status, summary.duration_ms),
+        (&*summary.name, summary.status, summary.figures.duration),
         ("default", Status::Succeeded, 1000)
     );
     assert_eq!(scenario.paths_read(), ["main.tf"]);
@@ -226,7 +226,10 @@ resource "acme_vm" "b" {
 }
 "#;
     let summary = run(configuration, "").summary;
-    assert_eq!((summary.duration_ms, summary.peak_in_flight), (3000, 4));
+    assert_eq!(
+        (summary.figures.duration, summary.figures.peak_in_flight),
+        (3000, 4)
+    );
 }
 
 #[test]
@@ -252,11 +255,14 @@ variant "twice" {
         panic!()
     };
     assert_eq!(
-        (apart.summary.duration_ms, apart.summary.peak_in_flight),
+        (
+            apart.summary.figures.duration,
+            apart.summary.figures.peak_in_flight
+        ),
         (3000, 2)
     );
     assert_eq!(
-        (twice.summary.status, twice.summary.services.len()),
+        (twice.summary.status, twice.summary.figures.services.len()),
         (Status::Refused, 1)
     );
     assert_mentions(
@@ -282,7 +288,7 @@ output "o" {
     );
     let lane = lanes(&scenario).remove(0);
     assert_eq!(
-        (lane.summary.status, lane.summary.completed),
+        (lane.summary.status, lane.summary.figures.completed),
         (Status::Failed, 1)
     );
     assert_mentions(
@@ -309,8 +315,8 @@ fn a_changed_clone_runs_with_any_seed() {
         lanes(&scenario)[0].summary
     );
     assert_ne!(
-        serial.summarize(1).unwrap().duration_ms,
-        serial.summarize(2).unwrap().duration_ms
+        serial.summarize(1).unwrap().figures.duration,
+        serial.summarize(2).unwrap().figures.duration
     );
     let durations = |prepared: &std::rc::Rc<planground_scenario::Prepared>| {
         let run = prepared.run(5).unwrap().run;
@@ -323,7 +329,7 @@ fn a_changed_clone_runs_with_any_seed() {
     };
     assert_eq!(durations(&parallel), durations(&serial));
     assert_eq!(
-        serial.summarize(5).unwrap().duration_ms,
+        serial.summarize(5).unwrap().figures.duration,
         durations(&serial).iter().sum::<u64>()
     );
 }

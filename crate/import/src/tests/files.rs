@@ -153,7 +153,10 @@ fn format_1_opens_and_is_written_back_unchanged() {
     let summary = with_plan_file(FORMAT_1).summary;
     // web[1] is destroyed (1s), the network updated (0.5s), and web[0] created (3s) and then
     // destroyed (0.2s).
-    assert_eq!((summary.completed, summary.duration_ms), (7, 4700));
+    assert_eq!(
+        (summary.figures.completed, summary.figures.duration),
+        (7, 4700)
+    );
     let sources = planground_lang::Sources::new(Rc::new(
         [("p", FORMAT_1)].into_iter().collect::<MemoryFiles>(),
     ));
@@ -170,7 +173,7 @@ fn format_2_opens_with_the_same_figures_and_is_written_back_unchanged() {
         "\"format\": 1,",
         "\"format\": 2,\n  \"partial\": true,\n  \"anonymized\": true,",
     );
-    assert_eq!(with_plan_file(&text).summary.duration_ms, 4700);
+    assert_eq!(with_plan_file(&text).summary.figures.duration, 4700);
 
     let sources = planground_lang::Sources::new(Rc::new(
         [("p", &*text)].into_iter().collect::<MemoryFiles>(),

@@ -280,7 +280,7 @@ fn a_rollout_keeps_the_paired_dependents_up() {
     let imported = Inputs::all("replacements")
         .import()
         .edited(SCENARIO_FILE, |text| text + service);
-    let lowest = |body| imported.run_with(body).summary.services[0].lowest_healthy;
+    let lowest = |body| imported.run_with(body).summary.figures.services[0].lowest_healthy;
     assert_eq!(
         [lowest(""), lowest("rolling \"terraform_data.node\" {}")],
         [0, 2]
@@ -328,7 +328,10 @@ fn the_real_run_starts_everything_when_the_log_did() {
         );
         assert_eq!(real.parallelism, parallelism, "{case}");
         assert_eq!(
-            [lanes[0].summary.duration_ms, lanes[1].summary.duration_ms],
+            [
+                lanes[0].summary.figures.duration,
+                lanes[1].summary.figures.duration
+            ],
             [real.simulated_ms.unwrap(), real.duration_ms]
         );
         let (ran, instances) = (lanes[1].result.as_ref().unwrap(), imported.instances());
@@ -353,9 +356,9 @@ fn a_failed_apply_fails_only_in_the_real_run() {
     assert_eq!(lanes[0].summary.status, Status::Succeeded);
     assert_eq!(
         (
-            lanes[1].summary.completed,
-            lanes[1].summary.failed,
-            lanes[1].summary.skipped
+            lanes[1].summary.figures.completed,
+            lanes[1].summary.figures.failed,
+            lanes[1].summary.figures.skipped
         ),
         (2, 1, 2)
     );
@@ -369,7 +372,7 @@ fn a_failed_apply_fails_only_in_the_real_run() {
 #[test]
 fn it_can_be_edited() {
     let imported = Inputs::all("timed-stack-1").import();
-    let duration = |imported: &Imported, body| imported.run_with(body).summary.duration_ms;
+    let duration = |imported: &Imported, body| imported.run_with(body).summary.figures.duration;
     let operations = u64::from(imported.report.operations);
     assert_eq!(
         duration(
@@ -422,7 +425,7 @@ fn an_apply_that_died_of_throttling_is_advised_to_slow_down() {
             "{log}: {note:?}"
         );
         assert_eq!(
-            imported.open().compare().lanes[0].summary.failed,
+            imported.open().compare().lanes[0].summary.figures.failed,
             3,
             "{log}"
         );

@@ -93,15 +93,15 @@ fn chain<T>(links: &[T], noun: &str, describe: impl Fn(&T) -> Sentence) -> Vec<S
 
 impl SimulatedLane<'_> {
     fn how_it_ends(&self) -> Vec<Sentence> {
-        let summary = &self.lane.summary;
+        let figures = &self.lane.summary.figures;
         let mut sentences = vec![self.totals()];
         sentences.extend(self.first_failure());
-        sentences.extend((0..summary.services.len()).map(|index| self.service_health(index)));
+        sentences.extend((0..figures.services.len()).map(|index| self.service_health(index)));
 
         for (attempts, what_happens) in [
-            (summary.throttled, "throttled by a rate limit"),
+            (figures.throttled, "throttled by a rate limit"),
             (
-                summary.conflicts,
+                figures.conflicts,
                 "rejected because a conflicting operation is running",
             ),
         ] {
@@ -128,16 +128,16 @@ impl SimulatedLane<'_> {
     }
 
     fn totals(&self) -> Sentence {
-        let summary = &self.lane.summary;
-        let completed = count(summary.completed as usize, "operation");
-        let end = moment(summary.duration_ms);
+        let figures = &self.lane.summary.figures;
+        let completed = count(figures.completed as usize, "operation");
+        let end = moment(figures.duration);
 
-        if summary.failed + summary.skipped > 0 {
+        if figures.failed + figures.skipped > 0 {
             let template = "The apply fails after {}, with {} completed, {} failed and {} skipped.";
-            say!(template, end, completed, summary.failed, summary.skipped)
-        } else if summary.completed > 0 {
+            say!(template, end, completed, figures.failed, figures.skipped)
+        } else if figures.completed > 0 {
             let template = "The apply completes {} in {}, with at most {} running at once.";
-            say!(template, completed, end, summary.peak_in_flight)
+            say!(template, completed, end, figures.peak_in_flight)
         } else {
             say!("What exists already matches the configuration, so there is nothing to do.")
         }
@@ -154,7 +154,9 @@ impl SimulatedLane<'_> {
             .min_by_key(|id: &OperationId| trace.ended[*id]);
 
         match first_failed {
-            Some(id) => self.activity_at(id, self.operation(id), self.lane.summary.duration_ms),
+            Some(id) => {
+                self.activity_at(id, self.operation(id), self.lane.summary.figures.duration)
+            }
             None => (self.ran.errors().iter().take(MAX_ERRORS))
                 .map(|error| self.current.error(error))
                 .collect(),
@@ -162,22 +164,22 @@ impl SimulatedLane<'_> {
     }
 
     fn service_health(&self, index: usize) -> Sentence {
-        let service = &self.lane.summary.services[index];
-        let name = code(&service.name);
+        let service = &self.lane.summary.figures.services[index];
         let fewest = count(service.lowest_healthy as usize, "healthy member");
         let block = &self.ran.prepared.services[index];
+        let name = code(block.name());
         let needed = self.setting(&block.header, &block.min_healthy);
 
         let health = self.run.health(ServiceId::new(index));
         let first_outage = health
             .iter()
             .find(|point| point.healthy < service.min_healthy);
-        match first_outage.filter(|_| service.downtime_ms > 0) {
+        match first_outage.filter(|_| service.downtime > 0) {
             Some(outage) => say!(
                 "Service {} is down for {} in all, starting at {}. At worst it has {}, which is \
                  fewer than {}.",
                 name,
-                duration(service.downtime_ms),
+                duration(service.downtime),
                 moment(outage.at),
                 fewest,
                 needed
@@ -191,7 +193,7 @@ impl SimulatedLane<'_> {
 
     fn time_spent(&self) -> Vec<Sentence> {
         let summary = &self.lane.summary;
-        if summary.duration_ms == 0 {
+        if summary.figures.duration == 0 {
             return Vec::new();
         }
 
@@ -203,7 +205,7 @@ impl SimulatedLane<'_> {
             say!(
                 "With these settings, no order of the operations could finish in less than {}, \
                  because {}.",
-                duration(summary.lower_bound_ms),
+                duration(summary.figures.lower_bound),
                 self.reason_for_lower_bound()
             ),
         ]

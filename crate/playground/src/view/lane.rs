@@ -2,7 +2,7 @@
 
 use planground_planner::{self as planner, OperationKind};
 use planground_scenario::{self as scenario, Ran, Refused, words};
-use planground_sim::{self as sim, Run};
+use planground_sim::{self as sim, Run, ServiceFigures};
 
 use super::locator::Locator;
 use super::picture::{Drawing, edge_kind};
@@ -32,7 +32,7 @@ pub fn draw_lane(lane: &scenario::Lane, drawing: &Drawing, locator: &Locator) ->
         end_ms: 0.0,
         cells: LaneCells::default(),
         operations: tracks::no_operations(),
-        slot_count: lane.summary.peak_in_flight,
+        slot_count: lane.summary.figures.peak_in_flight,
         critical_path: Column::default(),
         event_times: Column(vec![0.0]),
         series: Vec::new(),
@@ -131,26 +131,26 @@ fn summary(lane: &scenario::Lane) -> LaneSummary {
         let operations = plans.flat_map(|planned| &planned.plan.operations);
         operations.filter(|planned| planned.kind == kind).count() as u32
     };
-    let service = |service: &scenario::ServiceSummary| LaneService {
-        name: service.name.clone(),
+    let service = |(name, service): (&str, &ServiceFigures)| LaneService {
+        name: name.to_owned(),
         min_healthy: service.min_healthy,
         lowest_healthy: service.lowest_healthy,
         most_objects: service.most_objects,
-        downtime_ms: service.downtime_ms as f64,
+        downtime_ms: service.downtime as f64,
     };
 
-    let summary = &lane.summary;
+    let figures = &lane.summary.figures;
     LaneSummary {
-        duration_ms: summary.duration_ms as f64,
-        lower_bound_ms: summary.lower_bound_ms as f64,
-        completed: summary.completed,
-        failed: summary.failed,
-        skipped: summary.skipped,
-        throttled: summary.throttled.into(),
-        conflicts: summary.conflicts.into(),
-        timeouts: summary.timeouts,
-        peak_in_flight: summary.peak_in_flight,
-        services: summary.services.iter().map(service).collect(),
+        duration_ms: figures.duration as f64,
+        lower_bound_ms: figures.lower_bound as f64,
+        completed: figures.completed,
+        failed: figures.failed,
+        skipped: figures.skipped,
+        throttled: figures.throttled.into(),
+        conflicts: figures.conflicts.into(),
+        timeouts: figures.timeouts,
+        peak_in_flight: figures.peak_in_flight,
+        services: lane.summary.services().map(service).collect(),
         to_add: count_planned(OperationKind::Create),
         to_change: count_planned(OperationKind::Update),
         to_destroy: count_planned(OperationKind::Delete),
@@ -166,16 +166,17 @@ fn verdict(lane: &scenario::Lane) -> Verdict {
         };
     }
 
-    let summary = &lane.summary;
-    let text = match &summary.services[..] {
-        _ if summary.completed == 0 => "nothing to do".to_owned(),
+    let figures = &lane.summary.figures;
+    let services: Vec<_> = lane.summary.services().collect();
+    let text = match services[..] {
+        _ if figures.completed == 0 => "nothing to do".to_owned(),
         [] if lane.variant.replays() => "as it really ran".to_owned(),
-        [] if summary.throttled > 0 => {
-            let times = words::count_of(summary.throttled.into(), "time");
+        [] if figures.throttled > 0 => {
+            let times = words::count_of(figures.throttled.into(), "time");
             format!("done, throttled {times}")
         }
         [] => "done".to_owned(),
-        [service] => format!("{} stays up", service.name),
+        [(name, _)] => format!("{name} stays up"),
         _ => "all services stay up".to_owned(),
     };
     Verdict { good: true, text }
@@ -183,23 +184,25 @@ fn verdict(lane: &scenario::Lane) -> Verdict {
 
 /// A few words for each thing that went wrong.
 fn problems(lane: &scenario::Lane) -> Vec<String> {
-    let summary = &lane.summary;
+    let figures = &lane.summary.figures;
     let mut problems = Vec::new();
 
     match &lane.result {
         Err(refused) if refused.cycle.is_empty() => problems.push("refused".to_owned()),
         Err(_) => problems.push("refused: a cycle".to_owned()),
-        Ok(_) if summary.failed > 0 => problems.push(format!("{} failed", summary.failed)),
-        Ok(_) if summary.status == scenario::Status::Failed => problems.push("failed".to_owned()),
+        Ok(_) if figures.failed > 0 => problems.push(format!("{} failed", figures.failed)),
+        Ok(_) if lane.summary.status == scenario::Status::Failed => {
+            problems.push("failed".to_owned())
+        }
         Ok(_) => {}
     }
-    if summary.skipped > 0 {
-        problems.push(format!("{} skipped", summary.skipped));
+    if figures.skipped > 0 {
+        problems.push(format!("{} skipped", figures.skipped));
     }
-    for service in &summary.services {
-        if service.downtime_ms > 0 {
-            let downtime = words::duration(service.downtime_ms);
-            problems.push(format!("{} down {downtime}", service.name));
+    for (name, service) in lane.summary.services() {
+        if service.downtime > 0 {
+            let downtime = words::duration(service.downtime);
+            problems.push(format!("{} down {downtime}", name));
         }
     }
     problems

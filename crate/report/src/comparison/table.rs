@@ -2,6 +2,7 @@
 
 use planground_scenario::words::duration;
 use planground_scenario::{Lane, Status, Summary};
+use planground_sim::Figures;
 
 use crate::words::service_status;
 use crate::{Styled, Tone};
@@ -20,15 +21,15 @@ pub(super) enum Alignment {
 }
 
 /// Reads one count from the figures of a run.
-type Count = fn(&Summary) -> u32;
+type Count = fn(&Figures) -> u32;
 
 /// The headings and counts of the columns that appear only if some variant had that trouble.
 const TROUBLES: [(&str, Count); 5] = [
-    ("failed", |summary| summary.failed),
-    ("skipped", |summary| summary.skipped),
-    ("throttled", |summary| summary.throttled),
-    ("conflicts", |summary| summary.conflicts),
-    ("timeouts", |summary| summary.timeouts),
+    ("failed", |figures| figures.failed),
+    ("skipped", |figures| figures.skipped),
+    ("throttled", |figures| figures.throttled),
+    ("conflicts", |figures| figures.conflicts),
+    ("timeouts", |figures| figures.timeouts),
 ];
 
 pub(super) fn columns(lanes: &[Lane]) -> Vec<Column> {
@@ -39,13 +40,13 @@ pub(super) fn columns(lanes: &[Lane]) -> Vec<Column> {
         cells: summaries().map(cell).collect(),
     };
     // A variant that did not run has no figures, and zeros would look like a perfect result.
-    let figure = |heading: &str, cell: &dyn Fn(&Summary) -> Styled| Column {
+    let figure = |heading: &str, cell: &dyn Fn(&Figures) -> Styled| Column {
         heading: heading.to_owned(),
         alignment: Alignment::Right,
         cells: summaries()
             .map(|summary| match summary.status {
                 Status::Refused => Styled::new(Tone::Faint, "-"),
-                Status::Succeeded | Status::Failed => cell(summary),
+                Status::Succeeded | Status::Failed => cell(&summary.figures),
             })
             .collect(),
     };
@@ -55,23 +56,23 @@ pub(super) fn columns(lanes: &[Lane]) -> Vec<Column> {
             Styled::new(Tone::Strong, &summary.name)
         }),
         label("status", status),
-        figure("duration", &|summary| {
-            Styled::new(Tone::Strong, duration(summary.duration_ms))
+        figure("duration", &|figures| {
+            Styled::new(Tone::Strong, duration(figures.duration))
         }),
-        figure("lower bound", &|summary| {
-            Styled::new(Tone::Plain, duration(summary.lower_bound_ms))
+        figure("lower bound", &|figures| {
+            Styled::new(Tone::Plain, duration(figures.lower_bound))
         }),
-        figure("peak", &|summary| {
-            Styled::new(Tone::Plain, summary.peak_in_flight)
+        figure("peak", &|figures| {
+            Styled::new(Tone::Plain, figures.peak_in_flight)
         }),
-        figure("completed", &|summary| {
-            Styled::new(Tone::Plain, summary.completed)
+        figure("completed", &|figures| {
+            Styled::new(Tone::Plain, figures.completed)
         }),
     ];
 
     for (heading, count) in TROUBLES {
-        if summaries().any(|summary| count(summary) > 0) {
-            columns.push(figure(heading, &|summary| match count(summary) {
+        if summaries().any(|summary| count(&summary.figures) > 0) {
+            columns.push(figure(heading, &|figures| match count(figures) {
                 0 => Styled::new(Tone::Plain, 0),
                 count => Styled::new(Tone::Caution, count),
             }));
@@ -79,12 +80,12 @@ pub(super) fn columns(lanes: &[Lane]) -> Vec<Column> {
     }
 
     // Every variant has the same services.
-    let services = summaries().take(1).flat_map(|summary| &summary.services);
-    for (index, service) in services.enumerate() {
-        let heading = format!("{} (needs {})", service.name, service.min_healthy);
-        let cell = |summary: &Summary| {
-            let service = &summary.services[index];
-            service_status(service.downtime_ms, service.lowest_healthy)
+    let services = summaries().take(1).flat_map(Summary::services);
+    for (index, (name, service)) in services.enumerate() {
+        let heading = format!("{name} (needs {})", service.min_healthy);
+        let cell = |figures: &Figures| {
+            let service = &figures.services[index];
+            service_status(service.downtime, service.lowest_healthy)
         };
         columns.push(Column {
             alignment: Alignment::Left,
@@ -95,9 +96,9 @@ pub(super) fn columns(lanes: &[Lane]) -> Vec<Column> {
 }
 
 fn status(summary: &Summary) -> Styled {
-    match summary.status {
-        Status::Succeeded => Styled::new(Tone::Good, "succeeded"),
-        Status::Failed => Styled::new(Tone::Bad, "failed"),
-        Status::Refused => Styled::new(Tone::Bad, "refused"),
-    }
+    let tone = match summary.status {
+        Status::Succeeded => Tone::Good,
+        Status::Failed | Status::Refused => Tone::Bad,
+    };
+    Styled::new(tone, summary.status.name())
 }

@@ -55,7 +55,7 @@ fn write_table(text: &mut Styled, lanes: &[Lane]) {
 /// same plan with the same settings.
 fn write_simulation_error(text: &mut Styled, real: &Lane, lanes: &[Lane]) {
     let is_comparable =
-        |lane: &Lane| lane.summary.status == Status::Succeeded && lane.summary.duration_ms > 0;
+        |lane: &Lane| lane.summary.status == Status::Succeeded && lane.summary.figures.duration > 0;
     if !real.variant.replays() || !is_comparable(real) {
         return;
     }
@@ -73,7 +73,10 @@ fn write_simulation_error(text: &mut Styled, real: &Lane, lanes: &[Lane]) {
 
     if let Some(simulated) = simulated {
         let name = &simulated.variant.name;
-        let error = error_percent(simulated.summary.duration_ms, real.summary.duration_ms);
+        let error = error_percent(
+            simulated.summary.figures.duration,
+            real.summary.figures.duration,
+        );
         text.plain(format_args!(
             "\nAgainst the real run, \"{name}\" is off by {error:+.1}%.\n"
         ));
@@ -132,7 +135,7 @@ fn load_row(summary: &Summary, run: &Run, axis: Millis, peak: u32) -> TimelineRo
         at: point.at,
         value: point.value as u32,
     });
-    let line = timeline::load(samples, summary.duration_ms, axis, peak);
+    let line = timeline::load(samples, summary.figures.duration, axis, peak);
 
     TimelineRow {
         label: summary.name.clone(),
@@ -142,7 +145,7 @@ fn load_row(summary: &Summary, run: &Run, axis: Millis, peak: u32) -> TimelineRo
 
 fn service_rows(summary: &Summary, run: &Run, axis: Millis) -> Vec<TimelineRow> {
     let mut rows = Vec::new();
-    for (index, service) in summary.services.iter().enumerate() {
+    for (index, (name, service)) in summary.services().enumerate() {
         let points = run.health(ServiceId::new(index));
         let samples = points.iter().map(|point| Sample {
             at: point.at,
@@ -155,7 +158,7 @@ fn service_rows(summary: &Summary, run: &Run, axis: Millis) -> Vec<TimelineRow> 
             let is_down = cell == timeline::SERVICE_DOWN;
             line.push(if is_down { Tone::Bad } else { Tone::Good }, cell);
         }
-        let label = format!("  {}", service.name);
+        let label = format!("  {name}");
         rows.push(TimelineRow { label, line });
     }
     rows

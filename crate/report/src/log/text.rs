@@ -73,24 +73,23 @@ fn closing_lines(summary: &Summary, ran: &Ran) -> Vec<LogLine> {
         add(Tone::Good, &format!("Apply complete! {resources}"));
     } else {
         let (failed, skipped) = (
-            count_of(summary.failed.into(), "operation"),
-            summary.skipped,
+            count_of(summary.figures.failed.into(), "operation"),
+            summary.figures.skipped,
         );
         let text = format!("Apply failed: {failed} failed, {skipped} skipped. {resources}");
         add(Tone::Bad, &text);
     }
 
-    let time = duration(summary.duration_ms);
+    let time = duration(summary.figures.duration);
     add(
         Tone::Faint,
         &format!("# Simulated time: {time}. Nothing real was changed."),
     );
-    for service in &summary.services {
-        if service.downtime_ms > 0 {
+    for (name, service) in summary.services() {
+        if service.downtime > 0 {
             let text = format!(
-                "# Service {} was down for {}: fewer than {} of its members were healthy.",
-                service.name,
-                duration(service.downtime_ms),
+                "# Service {name} was down for {}: fewer than {} of its members were healthy.",
+                duration(service.downtime),
                 service.min_healthy
             );
             add(Tone::Bad, &text);

@@ -49,13 +49,13 @@ impl Prepared {
     /// Runs without keeping a trace. This is all that a sweep over seeds has to repeat.
     pub fn summarize(&self, seed: u64) -> Result<Summary, Refused> {
         match self.simulation.summarize(seed) {
-            Ok(figures) => Ok(self.summary(&figures)),
+            Ok(figures) => Ok(self.summary(figures)),
             Err(stopped) => Err(self.stopped(stopped)),
         }
     }
 
     /// Adds the names and the status to the simulator's figures for a run of this variant.
-    pub fn summary(&self, figures: &sim::Figures) -> Summary {
+    pub fn summary(&self, figures: sim::Figures) -> Summary {
         // An apply can fail although all its operations succeed, such as on an output's condition.
         let status = if figures.succeeded() && self.planned.plan.outcome().errors.is_empty() {
             Status::Succeeded

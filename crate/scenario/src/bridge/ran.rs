@@ -6,6 +6,7 @@ use planground_planner::{self as planner, Ending, Plan, State};
 use planground_sim::{Failure, NEVER, OperationId, OperationResult, Reason, Run};
 
 use super::Prepared;
+use crate::Summary;
 
 /// A finished run. Its instances are numbered like the plan's changes. Its operations are numbered
 /// like the plan's, and any refreshes come after those.
@@ -17,6 +18,10 @@ pub struct Ran {
 }
 
 impl Ran {
+    pub fn summary(&self) -> Summary {
+        self.prepared.summary(self.run.figures().clone())
+    }
+
     /// What exists once the run has ended, even if it failed.
     pub fn state_after(&self) -> State {
         let plan = &self.prepared.planned.plan;

@@ -123,9 +123,10 @@ impl Scenario {
             .and_then(|prepared| self.run_prepared(prepared));
 
         let (summary, mut diagnostics) = match &result {
-            Ok(Ran { prepared, run }) => {
-                (prepared.summary(run.figures()), prepared.warnings.clone())
-            }
+            Ok(Ran { prepared, run }) => (
+                prepared.summary(run.figures().clone()),
+                prepared.warnings.clone(),
+            ),
             Err(refused) => (
                 Summary::refused(&variant.name, &self.written.services),
                 refused.diagnostics.clone(),

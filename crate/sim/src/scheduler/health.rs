@@ -51,7 +51,6 @@ impl<'a> Health<'a> {
 
 #[derive(Debug)]
 struct ServiceState {
-    min_healthy: u32,
     latest: HealthPoint,
     figures: ServiceFigures,
 }
@@ -60,9 +59,9 @@ impl ServiceState {
     fn new(graph: &Graph, service: &Service) -> Self {
         let initial = HealthPoint::initial(graph, &service.members);
         Self {
-            min_healthy: service.min_healthy,
             latest: initial,
             figures: ServiceFigures {
+                min_healthy: service.min_healthy,
                 lowest_healthy: initial.healthy,
                 most_objects: initial.objects,
                 downtime: 0,
@@ -72,7 +71,7 @@ impl ServiceState {
 
     fn apply(&mut self, now: Millis, change: HealthChange) {
         let figures = &mut self.figures;
-        if self.latest.healthy < self.min_healthy {
+        if self.latest.healthy < figures.min_healthy {
             figures.downtime += now - self.latest.at;
         }
 

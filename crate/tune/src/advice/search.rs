@@ -31,11 +31,12 @@ impl Score {
             if summary.status != Status::Succeeded || has_downtime(&summary) {
                 score.troubled_runs += 1;
             }
-            score.unfinished_operations += u64::from(summary.failed + summary.skipped);
-            for service in &summary.services {
-                score.downtime += service.downtime_ms;
+            score.unfinished_operations +=
+                u64::from(summary.figures.failed + summary.figures.skipped);
+            for service in &summary.figures.services {
+                score.downtime += service.downtime;
             }
-            score.duration += summary.duration_ms;
+            score.duration += summary.figures.duration;
         }
         Some(score)
     }

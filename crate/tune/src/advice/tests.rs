@@ -35,7 +35,7 @@ fn exhaustive(configuration: &str, cloud: &str, blocks: &[String], operations: u
             .iter()
             .map(|lane| &lane.summary)
             .filter(|run| run.status == Status::Succeeded && !has_downtime(run));
-        times.extend(clean.map(|summary| summary.duration_ms));
+        times.extend(clean.map(|summary| summary.figures.duration));
     }
     times.into_iter().min()
 }
@@ -219,7 +219,8 @@ fn a_pick_that_surges_comes_with_one_that_does_not() {
         scenario
             .run(scenario.variant(Some("no_surge")).unwrap())
             .summary
-            .duration_ms,
+            .figures
+            .duration,
         250_000
     );
 }

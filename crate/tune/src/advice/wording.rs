@@ -70,10 +70,12 @@ fn what_goes_wrong(troubled: &Result<Ran, Refused>) -> Option<String> {
     }
 
     let ran = troubled.as_ref().ok()?;
-    let services = ran.prepared.summary(ran.run.figures()).services;
-    let service = services.iter().find(|service| service.downtime_ms > 0)?;
-    let downtime = duration(service.downtime_ms);
-    Some(format!("Service {} is down for {downtime}.", service.name))
+    let summary = ran.summary();
+    let (name, service) = summary
+        .services()
+        .find(|(_, service)| service.downtime > 0)?;
+    let downtime = duration(service.downtime);
+    Some(format!("Service {name} is down for {downtime}."))
 }
 
 /// Says how the search went. `runs` is the number of seeds on which its results were checked.

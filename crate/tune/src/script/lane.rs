@@ -58,19 +58,18 @@ impl History {
         let mut history = History::default();
         history.add(&baseline.run, &main_entries(baseline), 0);
 
-        let summary = baseline.prepared.summary(baseline.run.figures());
-        history.has_failed = summary.status != Status::Succeeded;
+        history.has_failed = baseline.summary().status != Status::Succeeded;
         history
     }
 
     /// Adds an apply that starts after the last one has ended. For each of its instances,
     /// `baseline_ids` has the id in the baseline's plan.
     pub fn add(&mut self, run: &Run, baseline_ids: &[Option<InstanceId>], start: Millis) {
-        let summary = run.figures();
-        self.has_failed |= !summary.succeeded();
-        if summary.completed + summary.failed > 0 {
-            self.duration = start + summary.duration;
-            self.settled = self.settled.max(start + summary.settled);
+        let figures = run.figures();
+        self.has_failed |= !figures.succeeded();
+        if figures.completed + figures.failed > 0 {
+            self.duration = start + figures.duration;
+            self.settled = self.settled.max(start + figures.settled);
         }
 
         for point in run.in_flight() {

@@ -108,14 +108,14 @@ fn a_lane_has_the_figures_of_the_simulator() {
         scenario.run(&scenario.variants[0]).summary,
         Script::new(&scenario, &scenario.variants[0]).unwrap(),
     );
-    let (expected, found) = (&summary.services[0], &script.script.services[0]);
+    let (expected, found) = (&summary.figures.services[0], &script.script.services[0]);
     assert_eq!(
         (found.downtime_ms, found.lowest_healthy),
-        (expected.downtime_ms, 0)
+        (expected.downtime, 0)
     );
     assert_eq!(
         (script.applies.len(), script.script.duration_ms),
-        (1, summary.duration_ms)
+        (1, summary.figures.duration)
     );
 }
 

@@ -55,7 +55,7 @@ impl Spread {
         for offset in 0..distinct_runs {
             let seed = first_seed.wrapping_add(offset.into());
             let summary = prepared.summarize(seed)?;
-            let duration = summary.duration_ms;
+            let duration = summary.figures.duration;
 
             if summary.status == Status::Succeeded {
                 successful_runs.push(TimedRun { duration, seed });
@@ -68,7 +68,7 @@ impl Spread {
                 trouble_seed.get_or_insert(seed);
             }
             all_runs.push(TimedRun { duration, seed });
-            lower_bounds.push(summary.lower_bound_ms);
+            lower_bounds.push(summary.figures.lower_bound);
         }
 
         let mut timed = if successful_runs.is_empty() {
@@ -101,8 +101,8 @@ fn percentile<T: Copy>(sorted: &[T], percent: usize) -> T {
 }
 
 pub(crate) fn has_downtime(summary: &Summary) -> bool {
-    let mut services = summary.services.iter();
-    services.any(|service| service.downtime_ms > 0)
+    let mut services = summary.figures.services.iter();
+    services.any(|service| service.downtime > 0)
 }
 
 /// Whether the seed can make a difference to the run.

@@ -122,7 +122,7 @@ fn the_figures_are_those_of_the_runs_that_a_point_opens() {
     let times: Vec<u64> = runs
         .iter()
         .filter(|run| run.status == Status::Succeeded)
-        .map(|run| run.duration_ms)
+        .map(|run| run.figures.duration)
         .collect();
 
     assert!((1..40).contains(&spread.failed) && spread.failed as usize == 40 - times.len());
@@ -137,7 +137,11 @@ fn the_figures_are_those_of_the_runs_that_a_point_opens() {
         assert!(times.iter().filter(|other| **other < time).count() * 100 < percent * times.len());
     }
     assert_eq!(
-        prepared.summarize(spread.median_seed).unwrap().duration_ms,
+        prepared
+            .summarize(spread.median_seed)
+            .unwrap()
+            .figures
+            .duration,
         spread.median_ms
     );
     assert_eq!(

@@ -178,6 +178,7 @@ fn check_answers(case: &Case) {
         .windows(2)
         .filter(|pair| pair[0].1.0 < service.min_healthy);
     let expected = ServiceFigures {
+        min_healthy: service.min_healthy,
         lowest_healthy: history.iter().map(|(_, census)| census.0).min().unwrap(),
         most_objects: history.iter().map(|(_, census)| census.1).max().unwrap(),
         downtime: below.map(|pair| pair[1].0 - pair[0].0).sum(),
