@@ -110,7 +110,7 @@ impl SimulatedLane<'_> {
                 let block = &self.ran.prepared.limits[limit].block;
                 sentences.extend(holders_sentence("The limit is used up by {}."));
                 sentences.push(say!(
-                    "It has {}. Such limits are a proposal, and today's Terraform has only the \
+                    "It sets {}. Such limits are a proposal, and today's Terraform has only the \
                      global `-parallelism`.",
                     self.setting(&block.header, &block.parallelism)
                 ));

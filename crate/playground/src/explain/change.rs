@@ -172,7 +172,7 @@ impl PlannedLane<'_> {
                 "can be made in place"
             };
             let note = say!(
-                "planground has no schema for {}, so it is only a guess that a change to {} {}. To \
+                "There is no schema for {}, so it is only a guess that a change to {} {}. To \
                  settle that, set `forces_replacement` in a `simulate` block.",
                 code(&change.address.resource.kind),
                 code(argument),

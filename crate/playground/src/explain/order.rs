@@ -23,7 +23,7 @@ impl CurrentRun {
         let indirection = self.indirection(&dependency, reason);
         let template = match reason.kind {
             EdgeKind::DependsOn => "`depends_on` makes {} wait for {}",
-            EdgeKind::Repetition => "which instances {} has depends on {}",
+            EdgeKind::Repetition => "the set of instances of {} depends on {}",
             EdgeKind::Provider => "the provider configuration of {} depends on {}",
             EdgeKind::Trigger => "the `replace_triggered_by` of {} names {}",
             EdgeKind::Check => "{} is in a `check` block, so it comes after {}",

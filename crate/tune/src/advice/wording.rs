@@ -115,8 +115,8 @@ pub(super) fn blind_spots(best: &Prepared, parallelism_before: u32) -> Vec<Strin
     let cloud_has_limits =
         behaviours.any(|behaviour| behaviour.bucket.is_some() || behaviour.capacity.is_some());
     if settings.parallelism > parallelism_before && !cloud_has_limits {
-        let note = "The simulated cloud has no rate limit or capacity. The real one may have, so \
-                    raise the parallelism gradually.";
+        let note = "The simulated cloud has no rate limit or capacity. The real one may have \
+                    them, so raise the parallelism gradually.";
         notes.push(note.to_owned());
     }
 
