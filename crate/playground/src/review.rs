@@ -8,8 +8,8 @@ use planground_secrets::{Reason, Secret};
 
 use crate::wire::{Certainty, DraftReview, DraftSecret};
 
-/// Finds the files that the scenario uses, even if it has errors, and the secrets in them. The files
-/// in `also_kept` are included and searched even if the scenario does not use them.
+/// Finds the files that the scenario uses, even if it has errors, and the secrets in them. The
+/// files in `also_kept` are included and searched even if the scenario does not use them.
 pub fn review(files: MemoryFiles, also_kept: &[String]) -> DraftReview {
     let bundle = Bundle::of_used_and(Rc::new(files), also_kept);
     let paths = bundle.files.iter().map(|(path, _)| path.to_owned());

@@ -51,8 +51,8 @@ impl Playground {
         };
 
         let variants: Vec<&Variant> = scenario.variants.iter().collect();
-        let mut on_stage = |stage, variant: &Variant| progress(phase_of(stage), &variant.name);
-        let Comparison { lanes, warnings } = scenario.compare_these(&variants, &mut on_stage);
+        let mut on_phase = |phase, variant: &Variant| progress(phase_of(phase), &variant.name);
+        let Comparison { lanes, warnings } = scenario.compare_these(&variants, &mut on_phase);
 
         progress(Phase::Drawing, "");
         let locator = Locator::new(scenario.sources.clone(), files);
@@ -199,8 +199,8 @@ fn has_something_to_draw(lane: &Lane) -> bool {
     lane.planned.is_some() || has_cycle
 }
 
-fn phase_of(stage: RunPhase) -> Phase {
-    match stage {
+fn phase_of(phase: RunPhase) -> Phase {
+    match phase {
         RunPhase::Reading | RunPhase::Before | RunPhase::Planning => Phase::Planning,
         RunPhase::Ordering => Phase::Ordering,
         RunPhase::Running => Phase::Simulating,

@@ -2,7 +2,7 @@
 
 use planground_scenario::words::duration;
 use planground_sim::Millis;
-use planground_tune::advice::{Advice, RecommendationKind};
+use planground_tune::advice::Advice;
 use planground_tune::script::{Script, ScriptLane};
 use planground_tune::sweep::{Axis, Spread, SweepPoint};
 
@@ -87,11 +87,7 @@ pub fn advice_text(advice: &Advice) -> Styled {
     }
 
     for pick in &advice.picks {
-        let title = match pick.kind {
-            RecommendationKind::Fastest => "Fastest",
-            RecommendationKind::NoSurge => "With no surge",
-            RecommendationKind::ParallelismOnly => "With -parallelism alone",
-        };
+        let title = pick.kind.title();
         let time = median_with_range(&pick.spread);
         text.push(Tone::Good, format_args!("\n# {title}: {time}\n"))
             .plain(&pick.hcl);

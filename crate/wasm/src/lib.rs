@@ -1,5 +1,5 @@
-//! The planground engine for browsers and Node. This crate only converts between JavaScript's values
-//! and the types of the `playground` crate.
+//! The planground engine for browsers and Node. This crate only converts between JavaScript's
+//! values and the types of the `playground` crate.
 //!
 //! `web/engine/protocol.ts` has the types of the exported functions. A function that declines a
 //! request throws a plain string, which is a sentence for the user.

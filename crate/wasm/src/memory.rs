@@ -1,7 +1,7 @@
 //! The allocator, which is talc over a memory that grows by half of its size at a time.
 //!
-//! Each `memory.grow` can cost the host a garbage collection. If the memory grew page by page, those
-//! would take most of the time of a large plan.
+//! Each `memory.grow` can cost the host a garbage collection. If the memory grew page by page,
+//! those would take most of the time of a large plan.
 
 #![allow(
     unsafe_code,

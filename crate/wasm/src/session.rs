@@ -1,5 +1,5 @@
-//! Requests about an open scenario. Each scenario is a session with a number, so that all the embeds
-//! on a page can share one worker.
+//! Requests about an open scenario. Each scenario is a session with a number, so that all the
+//! embeds on a page can share one worker.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -10,7 +10,8 @@ pub struct Suggestions {
 }
 
 impl Suggestions {
-    /// Suggests names for the start of a line, except for the attributes that its block has already.
+    /// Suggests names for the start of a line, except for the attributes that its block has
+    /// already.
     pub fn of_names(sketch: &Sketch, mut options: Vec<Completion>) -> Suggestions {
         options.retain(|option| sketch.open_block().attribute(&option.label).is_none());
         Suggestions {

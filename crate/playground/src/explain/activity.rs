@@ -103,7 +103,7 @@ impl SimulatedLane<'_> {
                 sentences.push(say!(
                     "A rollout goes on only once the new object is healthy."
                 ));
-                sentences.extend(self.origin_of_ready_after(self.change_of(operation)));
+                sentences.extend(self.origin_of_ready_after(operation));
             }
             Cause::Slot => sentences.extend(holders_sentence("The slots are taken by {}.")),
             Cause::Limit { limit } => {
@@ -231,7 +231,7 @@ impl SimulatedLane<'_> {
         if now < healthy && healthy != NEVER {
             let template = "The object is not healthy until {}. Terraform does not wait for that.";
             sentences.push(say!(template, moment(healthy)));
-            sentences.extend(self.origin_of_ready_after(self.change_of(id)));
+            sentences.extend(self.origin_of_ready_after(id));
         }
         sentences
     }

@@ -1,10 +1,9 @@
 //! Which settings of the simulated cloud are behind an operation's figures.
 
-use planground_planner::ChangeId;
 use planground_scenario::file::SimulateBlock;
 use planground_scenario::imported::Recording;
 use planground_scenario::{AnySetting, Applied, AppliedBlock, Block, Rules};
-use planground_sim::{InstanceId, Latency, OperationId};
+use planground_sim::{Latency, OperationId};
 
 use super::context::SimulatedLane;
 use super::sentence::{code, duration, say};
@@ -55,12 +54,8 @@ impl SimulatedLane<'_> {
         Some(say!("That comes from {}.", self.applied(applied)))
     }
 
-    pub(super) fn origin_of_ready_after(&self, change: ChangeId) -> Option<Sentence> {
-        let applied = self
-            .ran
-            .prepared
-            .rules(InstanceId::from_raw(change.0))
-            .setting(|block| &block.ready_after)?;
+    pub(super) fn origin_of_ready_after(&self, id: OperationId) -> Option<Sentence> {
+        let applied = self.rules(id).setting(|block| &block.ready_after)?;
         let template = "The time until it is healthy comes from {}.";
         Some(say!(template, self.applied(applied.untyped())))
     }
@@ -112,17 +107,14 @@ impl SimulatedLane<'_> {
                 "No `simulate` block or profile gives a time for the {}, so one second is assumed.";
             return say!(template, noun).guessed_if(true);
         };
+        let origin = self.applied(applied.untyped());
         match &applied.setting.value {
-            Some(latency) if !matches!(latency, Latency::Fixed(_)) => say!(
+            None | Some(Latency::Fixed(_)) => say!("The {}'s time comes from {}.", noun, origin),
+            Some(distribution) => say!(
                 "The {}'s time ({}) is picked at random from {}. Every variant gets the same pick.",
                 noun,
-                latency_text(latency),
-                self.applied(applied.untyped())
-            ),
-            _ => say!(
-                "The {}'s time comes from {}.",
-                noun,
-                self.applied(applied.untyped())
+                latency_text(distribution),
+                origin
             ),
         }
     }
@@ -147,9 +139,7 @@ impl SimulatedLane<'_> {
     }
 
     fn rules(&self, id: OperationId) -> &Rules {
-        self.ran
-            .prepared
-            .rules(InstanceId::from_raw(self.change_of(id).0))
+        self.ran.prepared.rules(self.instance_of(id))
     }
 
     /// A phrase such as `create = "60s" in simulate "acme_vm"`, with a note if the figure has no

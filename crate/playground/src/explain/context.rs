@@ -5,7 +5,7 @@ use std::ops::Deref;
 use planground_lang::{Diagnostic, Span};
 use planground_planner::{Change, ChangeId, Plan, ResourceId};
 use planground_scenario::{AnySetting, BlockHeader, Lane, Origin, Ran, action_name};
-use planground_sim::{Action, OperationId, Run, StepId};
+use planground_sim::{Action, InstanceId, OperationId, Run, StepId};
 
 use super::sentence::{code, excerpt, say};
 use crate::view::{CurrentRun, Placement, path_of};
@@ -126,7 +126,8 @@ impl<'a> PlannedLane<'a> {
         self.setting(&settings.header, &settings.parallelism)
     }
 
-    /// A block's title, such as `limit "aws_instance"`, linked to the control of one of its settings.
+    /// A block's title, such as `limit "aws_instance"`, linked to the control of one of its
+    /// settings.
     pub fn block(&self, block: &BlockHeader, setting: &str) -> Sentence {
         let title = code(block.title()).linked(self.control(block, setting, block.span));
         match block.origin {
@@ -156,12 +157,13 @@ impl<'a> SimulatedLane<'a> {
         action
     }
 
+    pub fn instance_of(&self, id: OperationId) -> InstanceId {
+        self.run.simulation().graph().work().operations[id].instance
+    }
+
+    /// The simulator numbers its instances as the plan numbers its changes.
     pub fn change_of(&self, id: OperationId) -> ChangeId {
-        ChangeId(
-            self.run.simulation().graph().work().operations[id]
-                .instance
-                .raw(),
-        )
+        ChangeId(self.instance_of(id).raw())
     }
 
     pub fn resource_of(&self, id: OperationId) -> ResourceId {
@@ -205,11 +207,8 @@ impl<'a> SimulatedLane<'a> {
     /// instance, it is only a phrase such as `its destroy`.
     pub fn other_operation(&self, id: OperationId, subject: OperationId) -> Sentence {
         if self.is_same_instance(id, subject) {
-            selecting(
-                say!("its {}", self.noun(id)),
-                SubjectKind::Operation,
-                id.raw(),
-            )
+            let phrase = say!("its {}", self.noun(id));
+            selecting(phrase, SubjectKind::Operation, id.raw())
         } else {
             self.operation(id)
         }

@@ -1,4 +1,5 @@
-//! The answers to "Why?". They are put into words from the reasons in a plan and the trace of a run.
+//! The answers to "Why?". They are put into words from the reasons in a plan and the trace of a
+//! run.
 //!
 //! Each kind of subject has a module that assembles its answer: `outcome` for a lane, `group` for a
 //! resource or a module, `instance` for an instance or an operation, and `edge` for an arrow. The

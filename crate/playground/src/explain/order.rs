@@ -55,7 +55,8 @@ impl CurrentRun {
 }
 
 impl SimulatedLane<'_> {
-    /// Everything that the operation waits for. Similar operations of one resource share a sentence.
+    /// Everything that the operation waits for. Similar operations of one resource share a
+    /// sentence.
     pub(super) fn comes_after(&self, id: OperationId) -> Vec<Sentence> {
         let graph = self.run.simulation().graph();
         let mut waits = direct_waits(self.ran, id);

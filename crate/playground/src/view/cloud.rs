@@ -44,12 +44,8 @@ const RARE: [&str; 11] = [
 impl CurrentRun {
     /// The scenario's own blocks, and then one for each type that has operations but no block.
     pub(super) fn shared_cloud(&self) -> Vec<SettingsBlock> {
-        let written = self
-            .scenario
-            .written
-            .simulate
-            .iter()
-            .map(|block| &*block.header.label);
+        let blocks = self.scenario.written.simulate.iter();
+        let written = blocks.map(|block| &*block.header.label);
 
         let mut seen = FxHashSet::default();
         written

@@ -202,7 +202,7 @@ fn problems(lane: &scenario::Lane) -> Vec<String> {
     for (name, service) in lane.summary.services() {
         if service.downtime > 0 {
             let downtime = words::duration(service.downtime);
-            problems.push(format!("{} down {downtime}", name));
+            problems.push(format!("{name} down {downtime}"));
         }
     }
     problems

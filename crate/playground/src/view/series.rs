@@ -31,12 +31,8 @@ fn service_series(ran: &Ran, cell_of_instance: &[u32]) -> Vec<Series> {
     let mut all = Vec::new();
     for (index, service) in services.iter().enumerate() {
         let name = ran.prepared.services[index].name();
-        let points: Vec<Point> = ran
-            .run
-            .health(ServiceId::new(index))
-            .iter()
-            .map(as_point)
-            .collect();
+        let healthy_members = ran.run.health(ServiceId::new(index));
+        let points: Vec<Point> = healthy_members.iter().map(as_point).collect();
         let mut health = series(SeriesKind::Healthy, name, service.min_healthy, &points);
 
         for &member in &service.members {

@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use planground_planner::{RootVariable, automatic_variable_files};
-
 use planground_scenario::edit::Side;
 use rustc_hash::FxHashMap;
 

@@ -27,8 +27,8 @@ impl Element for f64 {
     }
 }
 
-/// A list of numbers that crosses to JavaScript in one copy. An ordinary `Vec` would cost a call for
-/// each element.
+/// A list of numbers that crosses to JavaScript in one copy. An ordinary `Vec` would cost a call
+/// for each element.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Column<T>(pub Vec<T>);
 

@@ -10,8 +10,8 @@ wire! { Deserialize:
         pub label: Option<String>,
     }
 
-    /// A change to `scenario.hcl`. Each kind is a method of the scenario crate's `Editor`, which says
-    /// what it does.
+    /// A change to `scenario.hcl`. Each kind is a method of the scenario crate's `Editor`, which
+    /// says what it does.
     #[serde(tag = "kind")]
     pub enum Edit {
         Set { path: Vec<BlockName>, name: String, value: SettingValue },

@@ -70,7 +70,8 @@ wire! { Serialize:
     #[derive(Default)]
     pub struct Sentence {
         pub parts: Vec<Part>,
-        /// Whether the sentence rests on a guess or an assumed figure. If so, its words say that too.
+        /// Whether the sentence rests on a guess or an assumed figure. If so, its words say that
+        /// too.
         pub guess: bool,
     }
 

@@ -13,8 +13,8 @@ const TELLING_WAIT_PERCENT: u64 = 5;
 
 /// A few sentences on what sets the lower bound of a run.
 pub(super) fn describe(ran: &Ran) -> String {
-    let summary = ran.run.figures();
-    let share = percent(summary.lower_bound, summary.duration);
+    let figures = ran.run.figures();
+    let share = percent(figures.lower_bound, figures.duration);
     if share < TELLING_BOUND_PERCENT
         && let Some(sentence) = rollout_that_sets_the_pace(ran)
     {
@@ -38,7 +38,7 @@ pub(super) fn describe(ran: &Ran) -> String {
         (spent.backoff, "waiting to retry rejected attempts"),
         (spent.lock, "waiting for a lock in the provider"),
     ] {
-        let share = percent(time, summary.duration);
+        let share = percent(time, figures.duration);
         if share >= TELLING_WAIT_PERCENT {
             text += &format!(" The critical path spends {share}% of the run {activity}.");
         }

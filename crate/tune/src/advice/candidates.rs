@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::rc::Rc;
 
 use petgraph::Direction;
-
 use planground_planner::{Action, ProviderAddress, Target};
 use planground_scenario::file::{LimitBlock, RollingBlock};
 use planground_scenario::{

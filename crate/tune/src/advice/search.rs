@@ -31,12 +31,13 @@ impl Score {
             if summary.status != Status::Succeeded || has_downtime(&summary) {
                 score.troubled_runs += 1;
             }
-            score.unfinished_operations +=
-                u64::from(summary.figures.failed + summary.figures.skipped);
-            for service in &summary.figures.services {
+
+            let figures = &summary.figures;
+            score.unfinished_operations += u64::from(figures.failed + figures.skipped);
+            for service in &figures.services {
                 score.downtime += service.downtime;
             }
-            score.duration += summary.figures.duration;
+            score.duration += figures.duration;
         }
         Some(score)
     }

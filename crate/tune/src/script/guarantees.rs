@@ -5,8 +5,7 @@ use petgraph::Direction;
 use planground_planner::{Action, Change};
 use planground_scenario::Ran;
 use planground_scenario::words::{count_of, duration};
-use planground_sim as sim;
-use planground_sim::{OperationId, RolloutId};
+use planground_sim::{self as sim, OperationId, RolloutId};
 
 use super::lane::{History, ScriptLane, healthy_objects_at_start};
 use super::members::{Member, member_of_each_instance};
@@ -98,6 +97,7 @@ fn too_many_changed(
     applies: &[SimulatedApply],
     members: &[Option<Member>],
 ) -> Vec<Option<String>> {
+    let graph = baseline.run.simulation().graph();
     let rollouts = &baseline.prepared.rollouts;
     let mut warnings = vec![None; rollouts.len()];
 
@@ -111,11 +111,7 @@ fn too_many_changed(
 
         for changed in changed.chunk_by(|a, b| a.rollout == b.rollout) {
             let rollout = changed[0].rollout;
-            let allowance = baseline
-                .run
-                .simulation()
-                .graph()
-                .allowance(RolloutId::new(rollout));
+            let allowance = graph.allowance(RolloutId::new(rollout));
             let allowed = allowance.surge.saturating_add(allowance.unavailable);
             if changed.len() > allowed as usize && warnings[rollout].is_none() {
                 warnings[rollout] = Some(format!(
@@ -137,12 +133,9 @@ fn too_many_down(
     history: &History,
     members: &[Option<Member>],
 ) -> Vec<Option<String>> {
+    let graph = baseline.run.simulation().graph();
     let warning = |(rollout, down): (usize, u32)| {
-        let allowance = baseline
-            .run
-            .simulation()
-            .graph()
-            .allowance(RolloutId::new(rollout));
+        let allowance = graph.allowance(RolloutId::new(rollout));
         (down > allowance.unavailable).then(|| {
             format!(
                 "{} has {} down at once, but max_unavailable allows {}. Terraform cannot wait for \

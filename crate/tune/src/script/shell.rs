@@ -115,12 +115,9 @@ fn settings(contents: &Contents<'_>) -> String {
 
     // An imported plan says neither in which folder nor in which workspace it was made.
     let (directory, workspace) = if scope.is_imported {
-        (None, "".into())
+        (".", "".into())
     } else {
-        (
-            Some(variant.change.source.value.clone()),
-            workspace(variant),
-        )
+        (&*variant.change.source.value, workspace(variant))
     };
     let refresh_flag = if variant.change.refresh.value {
         ""
@@ -132,7 +129,7 @@ fn settings(contents: &Contents<'_>) -> String {
 
     let mut text = format!("program=${{TERRAFORM:-{program}}}\n");
     for (name, value) in [
-        ("directory", directory.as_deref().unwrap_or(".")),
+        ("directory", directory),
         ("workspace", &workspace),
         ("mode_flag", if scope.is_destroy { "-destroy" } else { "" }),
         ("refresh_flag", refresh_flag),
@@ -194,8 +191,8 @@ fn run_stages_function(scope: &Scope, applies: &[ScriptApply]) -> String {
     for (number, apply) in (1..).zip(applies) {
         let stage = format!("stage {number} -parallelism={}", apply.parallelism);
         if apply.refresh_only {
-            text += "\n  # Terraform rejects targets that leave out a moved instance, so this stage \
-                     records the moves first.\n";
+            text += "\n  # Terraform rejects targets that leave out a moved instance, so this \
+                     stage records the moves first.\n";
             text += &command(&format!("{stage} -refresh-only"), &scope_flags);
         } else if number == applies.len() {
             text += "\n  # The last stage applies everything that is left.\n";

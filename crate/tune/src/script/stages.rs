@@ -60,11 +60,8 @@ fn steps_of_each_rollout(baseline: &Ran) -> Vec<&[Step]> {
 /// How many members one stage changes. `max_surge` adds to that only if no member goes down when
 /// Terraform changes it.
 fn batch_size(baseline: &Ran, steps: &[Step]) -> usize {
-    let allowance = baseline
-        .run
-        .simulation()
-        .graph()
-        .allowance(steps[0].rollout);
+    let graph = baseline.run.simulation().graph();
+    let allowance = graph.allowance(steps[0].rollout);
     let mut operations = steps.iter().flat_map(|step| &step.operations);
 
     let size = if operations.any(|operation| takes_member_down(baseline, *operation)) {

@@ -100,15 +100,12 @@ impl Study {
     /// The value in force for a setting of the `simulate` block with this label.
     fn cloud_value(&self, label: &str, name: &str) -> Option<f64> {
         let inherited = self.in_force().inherited(Some(&self.variant().name), label);
-        let value = match name.split_once('.') {
-            Some((nested, name)) => inherited
-                .nested(nested)?
-                .block
-                .setting_named(name)?
-                .any_value(),
-            None => inherited.setting(name)?.setting.any_value(),
+        let Some((nested_name, name)) = name.split_once('.') else {
+            return inherited.setting(name)?.setting.any_value()?.number();
         };
-        value?.number()
+
+        let nested = inherited.nested(nested_name)?;
+        nested.block.setting_named(name)?.any_value()?.number()
     }
 
     /// A percentage gives nothing, since it does not compare with the counts that are tried.
