@@ -16,11 +16,14 @@ function findBrowser(setting, names, usualPlaces) {
   return found;
 }
 
-/** Where this finds nothing, Playwright uses its own download. */
+/**
+ * The headless shell is preferred, because it opens a page in half the time. If this finds nothing, Playwright uses
+ * its own download.
+ */
 export function findChromium() {
   return findBrowser(
     "PLANGROUND_CHROMIUM",
-    ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"],
+    ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"],
     [
       "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
       "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
@@ -47,8 +50,8 @@ export async function ensureChromium() {
   throw new Failure(
     [
       "The browser tests need Chromium or Chrome, which is not on PATH and could not be downloaded. Install it:",
-      "  sudo apt-get install chromium          (Debian)",
-      "  brew install --cask google-chrome      (macOS)",
+      "  sudo apt-get install chromium-headless-shell   (Debian)",
+      "  brew install --cask google-chrome              (macOS)",
       "or set PLANGROUND_CHROMIUM to the program's path.",
     ].join("\n"),
   );
