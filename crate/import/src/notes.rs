@@ -287,7 +287,7 @@ fn real_run_note(real_run: RealRun, scenario: &ScenarioFile<'_>) -> Note {
 fn no_real_run_note(instances: &[Instance]) -> Note {
     let has_timestamps = instances
         .iter()
-        .flat_map(|instance| instance.times)
+        .flat_map(|instance| [instance.apply_time, instance.destroy_time])
         .any(|time| time.start.is_some());
     let text = if has_timestamps {
         "The real apply cannot be replayed. That needs a log of exactly one whole apply of this \

@@ -103,7 +103,7 @@ impl<'a> RealPlan<'a> {
             return Err(Diagnostic::exhaustion("Too many instances", detail));
         }
 
-        objects.sort_by(|(a, _), (b, _)| a.place().cmp(&b.place()));
+        objects.sort_by(|(a, _), (b, _)| a.sort_key().cmp(&b.sort_key()));
         let (instances, values) = objects.into_iter().unzip();
         Ok(RealPlan {
             dialect: dialect(document),

@@ -1,7 +1,7 @@
 //! Bundles a scenario that was opened with flags and environment variables, so that its files give
 //! the same run without either.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Files, MemoryFiles, decode};
@@ -36,12 +36,12 @@ impl Bundle {
 
         // A path outside the folder would tell the link's readers how the sender's disk is laid
         // out.
-        let mut moved = Vec::new();
+        let mut moved = BTreeMap::new();
         for outside in from_overrides {
             if outside.starts_with("../") || outside.starts_with(OUTSIDE) {
                 let inside = path_inside(&files, &outside);
                 files.insert(&inside, files.read(&outside).unwrap_or_default());
-                moved.push((outside, inside));
+                moved.insert(outside, inside);
             }
         }
 

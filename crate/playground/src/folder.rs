@@ -44,7 +44,7 @@ fn find_workspace_and_state(files: MemoryFiles) -> Result<FolderReading, Vec<Dia
         .open(Rc::new(files), &overrides)
         .map_err(|unreadable| unreadable.diagnostics)?;
 
-    let edited = edit::with_overrides(&text, &scenario, &overrides, &[])?;
+    let edited = edit::with_overrides(&text, &scenario, &overrides, &Default::default())?;
     let new_text = (edited != text).then_some(edited);
 
     let mut note = what_was_read(&scenario.discoveries);

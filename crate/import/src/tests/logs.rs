@@ -29,7 +29,7 @@ fn operations(case: &str, log: &[u8]) -> Vec<(String, Option<u64>, bool)> {
     logged
         .map(|(instance, kind, time)| {
             (
-                format!("{kind:?} {:?}", instance.place()),
+                format!("{kind:?} {:?}", instance.sort_key()),
                 time.took,
                 time.failed,
             )
@@ -247,7 +247,7 @@ fn says_what_a_short_log_covers_and_what_is_assumed() {
         .filter(|instance| &*instance.address.resource.kind == "aws_instance");
     assert_eq!(
         servers
-            .map(|instance| instance.times[0].expected().unwrap())
+            .map(|instance| instance.apply_time.expected().unwrap())
             .collect::<Vec<_>>(),
         [62_000, 90_000, 62_000]
     );

@@ -390,7 +390,7 @@ fn it_can_be_edited() {
     let longest = imported
         .instances()
         .iter()
-        .filter_map(|instance| instance.times[0].took)
+        .filter_map(|instance| instance.apply_time.took)
         .max()
         .unwrap();
     assert_eq!(duration(&freed, "parallelism = 1000"), longest);

@@ -15,13 +15,13 @@ use crate::{AnyValue, Block, Origin, Overrides, RootModule, Scenario, Variant, s
 
 /// Returns a text of `scenario.hcl` that gives, by itself, what `text` gave with the overrides.
 ///
-/// `moved` has the old and the new path of each file that the overrides name and that is stored
-/// somewhere else from now on.
+/// `moved` has the new path for the old path of each file that the overrides name and that is
+/// stored somewhere else from now on.
 pub fn with_overrides(
     text: &str,
     scenario: &Scenario,
     overrides: &Overrides,
-    moved: &[(String, String)],
+    moved: &BTreeMap<String, String>,
 ) -> Result<String, Vec<Diagnostic>> {
     if let Some(seed) = overrides.seed {
         check_seed(seed).map_err(|error| vec![error])?;
@@ -91,7 +91,7 @@ fn overridden_settings(block: &dyn Block) -> Vec<SettingEdit> {
 struct EditFinder<'a> {
     scenario: &'a Scenario,
     variant: &'a Variant,
-    moved: &'a [(String, String)],
+    moved: &'a BTreeMap<String, String>,
 }
 
 impl EditFinder<'_> {
@@ -143,8 +143,7 @@ impl EditFinder<'_> {
     }
 
     fn new_path<'a>(&'a self, path: &'a str) -> &'a str {
-        let entry = self.moved.iter().find(|(old, _)| old == path);
-        entry.map_or(path, |(_, new)| new)
+        self.moved.get(path).map_or(path, String::as_str)
     }
 
     /// In `scenario.hcl`, `variables` overrides every variable file. So it may hold only the values

@@ -161,19 +161,9 @@ impl Reader {
     /// Reads those of the blocks that are of the wanted kind, which must not have nested blocks.
     fn read_all<Wanted: Block>(&mut self, blocks: &[UnreadBlock]) -> Vec<Wanted> {
         let read = |unread: &UnreadBlock| {
-            let errors_before = self.errors.len();
-
             // This reports any nested block as unknown.
             self.read_headers(unread);
-            let block: Wanted = self.read_settings(unread);
-
-            // A setting with an invalid value would otherwise also be reported as missing.
-            if self.errors.len() == errors_before
-                && let Err(error) = block.check()
-            {
-                self.errors.push(error.or_at(unread.header.span));
-            }
-            block
+            self.read_settings(unread)
         };
         of_kind(blocks, Wanted::spec()).map(read).collect()
     }
@@ -211,7 +201,16 @@ impl Reader {
 
     fn read_settings<Wanted: Block>(&mut self, unread: &UnreadBlock) -> Wanted {
         let mut block = Wanted::with_header(unread.header.clone());
+
+        let errors_before = self.errors.len();
         self.read_attributes(&mut block, unread);
+
+        // A setting with an invalid value would otherwise also be reported as missing.
+        if self.errors.len() == errors_before
+            && let Err(error) = block.check()
+        {
+            self.errors.push(error.or_at(unread.header.span));
+        }
         block
     }
 

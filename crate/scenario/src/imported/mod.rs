@@ -64,9 +64,9 @@ pub struct Instance {
     pub after: Values,
     /// The attributes that are not known until the apply.
     pub unknown: Vec<Rc<str>>,
-    /// The time of the create, update or read, and then that of the destroy. See
-    /// [`Instance::time`].
-    pub times: [Time; 2],
+    /// The time of its create, update or read.
+    pub apply_time: Time,
+    pub destroy_time: Time,
 }
 
 /// Says that an argument takes its value from one instance, rather than from all the instances of
@@ -119,12 +119,13 @@ impl Instance {
             before: Vec::new(),
             after: Vec::new(),
             unknown: Vec::new(),
-            times: Default::default(),
+            apply_time: Time::default(),
+            destroy_time: Time::default(),
         }
     }
 
     /// The key that identifies it, and by which instances are sorted.
-    pub fn place(&self) -> (&Address, &Option<Rc<str>>) {
+    pub fn sort_key(&self) -> (&Address, &Option<Rc<str>>) {
         (&self.address, &self.deposed)
     }
 
@@ -142,11 +143,17 @@ impl Instance {
     }
 
     pub fn time(&self, kind: OperationKind) -> Time {
-        self.times[usize::from(kind == OperationKind::Delete)]
+        match kind {
+            OperationKind::Delete => self.destroy_time,
+            _ => self.apply_time,
+        }
     }
 
     pub fn time_mut(&mut self, kind: OperationKind) -> &mut Time {
-        &mut self.times[usize::from(kind == OperationKind::Delete)]
+        match kind {
+            OperationKind::Delete => &mut self.destroy_time,
+            _ => &mut self.apply_time,
+        }
     }
 }
 

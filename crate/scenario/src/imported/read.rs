@@ -78,10 +78,10 @@ fn sorted_instances(entries: &[Json], dependencies: &StoredDependencies) -> Read
     for entry in entries {
         instances.push((instance(entry, dependencies)?, entry));
     }
-    instances.sort_by(|(left, _), (right, _)| left.place().cmp(&right.place()));
+    instances.sort_by(|(left, _), (right, _)| left.sort_key().cmp(&right.sort_key()));
 
     for ((earlier, _), (later, entry)) in instances.iter().zip(instances.iter().skip(1)) {
-        if earlier.place() == later.place() {
+        if earlier.sort_key() == later.sort_key() {
             let detail = format!("{} is listed twice.", later.address);
             return Err(invalid(entry, &detail));
         }

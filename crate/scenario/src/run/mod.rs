@@ -35,11 +35,11 @@ const MAX_EDITED_BYTES: usize = 64 << 20;
 /// does not affect are not made again.
 #[derive(Default)]
 pub struct Engine {
-    kept: Option<Kept>,
+    kept: Option<KeptResults>,
 }
 
 /// What an engine keeps for as long as only `scenario.hcl` changes.
-struct Kept {
+struct KeptResults {
     files: Rc<WatchedFiles>,
     sources: Rc<Sources>,
     cache: Rc<Cache>,
@@ -68,7 +68,9 @@ impl Engine {
     ) -> Result<Scenario, Unreadable> {
         self.kept
             .take_if(|kept| kept.edited_bytes >= MAX_EDITED_BYTES || !kept.files.adopt(&files));
-        let kept = self.kept.get_or_insert_with(|| Kept::new(files.clone()));
+        let kept = self
+            .kept
+            .get_or_insert_with(|| KeptResults::new(files.clone()));
 
         kept.open(&*files, overrides)
             .map_err(|diagnostics| Unreadable {
@@ -78,10 +80,10 @@ impl Engine {
     }
 }
 
-impl Kept {
-    fn new(files: Rc<dyn Files>) -> Kept {
+impl KeptResults {
+    fn new(files: Rc<dyn Files>) -> KeptResults {
         let files = Rc::new(WatchedFiles::new(files));
-        Kept {
+        KeptResults {
             sources: Rc::new(Sources::new(files.clone())),
             files,
             cache: Rc::default(),
