@@ -13,7 +13,7 @@ pub(crate) fn out_of_order(plan: &Plan, log: &MatchedLog<'_>) -> Vec<String> {
     let overtaken = overtaken(plan, log, |_| true).into_iter();
     overtaken
         .map(|operation| {
-            let change = &plan.changes[operation.change.0 as usize];
+            let change = &plan.changes[operation.change];
             change.address.to_string()
         })
         .collect()

@@ -52,7 +52,7 @@ impl InstanceId {
     /// The instance that an operation works on. The planner keeps the order of imported instances,
     /// so a change has the same position as its instance.
     pub fn of(operation: &Operation) -> InstanceId {
-        InstanceId::from_raw(operation.change.0)
+        InstanceId::from_raw(operation.change.raw())
     }
 }
 

@@ -35,4 +35,4 @@ pub use syntax::{
 };
 pub use text::{decode, decode_file, is_source_file};
 pub use types::{Type, TypeConstraint};
-pub use value::{Cause, OriginUnion, Origins, Quoted, Rest, Value, is_identifier, quote};
+pub use value::{Cause, OriginUnion, Origins, Quoted, Rest, Unmasked, Value, is_identifier, quote};

@@ -8,7 +8,7 @@
 use std::rc::Rc;
 
 use planground_lang::{Type, Value};
-use planground_planner::{ChangeId, Plan};
+use planground_planner::Plan;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::run_record::RunRecord;
@@ -80,7 +80,7 @@ impl Counterparts {
     }
 
     fn add_plans(&mut self, original: &Plan, replaced: &Plan) {
-        for (id, change) in (0..).map(ChangeId).zip(&original.changes) {
+        for (id, change) in original.changes.iter_enumerated() {
             let old_arguments = original.configured_arguments(id).and_then(Value::entries);
             let new_arguments = replaced
                 .find(&change.address)

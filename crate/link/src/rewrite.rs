@@ -6,7 +6,6 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use planground_lang::{MemoryFiles, Value, json, quote};
-use planground_planner::ChangeId;
 use planground_secrets::state::{StateFile, StoredValue};
 use planground_secrets::{Secrets, Spelling, is_stand_in};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -226,7 +225,7 @@ impl ConfiguredNames {
     fn of(run: &RunRecord) -> ConfiguredNames {
         let mut names = ConfiguredNames::default();
         for plan in run.plans() {
-            for (id, change) in (0..).map(ChangeId).zip(&plan.changes) {
+            for (id, change) in plan.changes.iter_enumerated() {
                 if let Some(arguments) = plan.configured_arguments(id).and_then(Value::entries) {
                     let resource_type = change.address.resource.kind.clone();
                     let of_type = names.arguments_by_type.entry(resource_type).or_default();

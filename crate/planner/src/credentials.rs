@@ -1,10 +1,10 @@
-//! Which names stand for credentials.
+//! Guesses from a name whether it stands for a credential.
 //!
-//! No provider's schema says here what is sensitive, so names have to. The rules err towards
-//! calling a name secret.
+//! Only a provider's schema could say which attributes are sensitive, and there are no schemas
+//! here. The rules err towards calling a name secret.
 
-/// How a credential's name ends once its words are joined. `secret_name` and `token_ttl` end
-/// otherwise.
+/// How a credential's name ends once its words are joined. Only the ending counts, so that
+/// `secret_name` and `token_ttl` are not taken for credentials.
 const ENDINGS: [&str; 32] = [
     "accesskey",
     "accountkey",
@@ -59,12 +59,11 @@ const FORMS: [&str; 14] = [
     "string", "value", "wo",
 ];
 
-/// Tokens that only make a request repeatable, and a setting that takes a keyword, unlike the
-/// `Authorization` header.
+/// Exact names that are no credentials. The two tokens only make a request repeatable. In lower
+/// case, `authorization` is a setting that takes a keyword, unlike the `Authorization` header.
 const HARMLESS: [&str; 3] = ["creation_token", "idempotency_token", "authorization"];
 
-/// Words in the name of a type whose objects exist to hold a secret, and the attributes in which
-/// they hold it.
+/// Words in the name of a resource type whose objects exist to hold a secret.
 const SECRET_TYPES: [&str; 5] = [
     "secret",
     "password",
@@ -72,6 +71,8 @@ const SECRET_TYPES: [&str; 5] = [
     "ssm_parameter",
     "credential",
 ];
+
+/// The attributes in which objects of those types hold their secret.
 const PAYLOADS: [&str; 9] = [
     "value",
     "values",
@@ -139,10 +140,8 @@ fn words_of(name: &str) -> Vec<String> {
         .last_mut()
         .filter(|last| !FORMS.contains(&last.as_str()))
     {
-        last.truncate(
-            last.trim_end_matches(|character: char| character.is_ascii_digit())
-                .len(),
-        );
+        let without_number = last.trim_end_matches(|character: char| character.is_ascii_digit());
+        last.truncate(without_number.len());
     }
     words.retain(|word| !word.is_empty());
     words
@@ -154,8 +153,9 @@ mod tests {
 
     #[test]
     fn credentials_are_known_in_every_style_of_name() {
-        let names = "password DB_PASSWORD2 dbPass app_key private_key_pem secret_string password_wo auth.rootPassword \
-                     tunnel1_preshared_key kube_config_raw x-api-key sensitive_content plaintext_value token_1";
+        let names = "password DB_PASSWORD2 dbPass app_key private_key_pem secret_string \
+                     password_wo auth.rootPassword tunnel1_preshared_key kube_config_raw \
+                     x-api-key sensitive_content plaintext_value token_1";
         for name in names.split_whitespace() {
             assert!(is_credential_name(name), "{name}");
         }
@@ -163,8 +163,9 @@ mod tests {
 
     #[test]
     fn names_that_only_speak_of_credentials_are_not_secret() {
-        let names = "secret_name token_ttl password_length password_wo_version private_key_path public_key hash_key \
-                     kms_key_id bypass http_tokens creation_token user_data value key";
+        let names = "secret_name token_ttl password_length password_wo_version private_key_path \
+                     public_key hash_key kms_key_id bypass http_tokens creation_token user_data \
+                     value key";
         for name in names.split_whitespace() {
             assert!(!is_credential_name(name), "{name}");
         }

@@ -1,14 +1,16 @@
-//! Why one thing waits for another. Edges point from what comes first to what waits, and each has a
-//! reason.
+//! Says why one thing waits for another. In every graph of the planner, an edge points from what
+//! comes first to what waits for it, and has a reason.
 
 use planground_lang::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EdgeKind {
-    /// Only gathers a group at a join node. The reason is on another edge of the same path.
+    /// The edge only gathers a group at a join node. The real reason is on another edge of the same
+    /// path.
     Join,
     /// An expression refers to the earlier one.
     Reference,
+    /// `depends_on` names the earlier one.
     DependsOn,
     /// `count`, `for_each` or `enabled` refers to the earlier one.
     Repetition,
@@ -20,8 +22,8 @@ pub enum EdgeKind {
     Check,
     /// A replacement destroys the old object before it creates the new one.
     Replace,
-    /// With `create_before_destroy`, the destroy waits for its successor and for what it is linked
-    /// to.
+    /// With `create_before_destroy`, the old object is destroyed after its successor is created,
+    /// and after the related creates and updates.
     CreateBeforeDestroy,
     /// A dependent is destroyed before what it depends on.
     DestroyOrder,
@@ -29,8 +31,8 @@ pub enum EdgeKind {
     DependencyDestroyed,
     /// A create or update waits for the destroy of something that depends on it.
     DependentDestroyed,
-    /// In [`crate::Plan::uses`]: only the state knows this dependency, so it binds the old object
-    /// alone.
+    /// Only the state has this dependency, so it applies to the old object alone. It occurs in
+    /// [`crate::Plan::uses`] and [`crate::Plan::resource_graph`].
     Stored,
 }
 
@@ -72,15 +74,29 @@ pub struct Reason {
 }
 
 impl Reason {
-    pub(crate) const JOIN: Reason = Reason {
-        kind: EdgeKind::Join,
-        span: None,
-    };
+    pub(crate) const JOIN: Reason = Reason::of(EdgeKind::Join);
+
+    /// A reason that is not written anywhere in the configuration.
+    pub(crate) const fn of(kind: EdgeKind) -> Reason {
+        Reason { kind, span: None }
+    }
+
+    /// Whether the reference behind this reason lies within a span.
+    pub(crate) fn is_written_in(self, outer: Span) -> bool {
+        self.span.is_some_and(|span| outer.contains(span))
+    }
+
+    pub(crate) fn at(kind: EdgeKind, span: Span) -> Reason {
+        Reason {
+            kind,
+            span: Some(span),
+        }
+    }
 }
 
-/// An acyclic graph whose first nodes are operations, or changes, in their order. The rest are
-/// joins, which do no work and keep n × m dependencies at n + m edges. An edge's index can serve as
-/// the number of its reason.
+/// An acyclic graph whose first nodes are a plan's operations, changes or resources, with the same
+/// numbers as their ids. The other nodes are joins, which do no work: when n things wait for m
+/// others, they wait through one join, with n + m edges.
 pub type Graph = petgraph::graph::DiGraph<(), Reason>;
 
 /// One step of a cycle: `name` waits for the next step, and the last for the first.

@@ -12,10 +12,9 @@ mod credentials;
 mod cycle;
 mod dependency;
 mod diff;
-mod effort;
 mod eval;
+mod ids;
 mod imported;
-mod json_document;
 pub mod limits;
 mod load;
 mod object;
@@ -27,6 +26,7 @@ mod problems;
 mod proposals;
 mod providers;
 mod render;
+mod serialize;
 mod state;
 mod targeting;
 
@@ -38,25 +38,28 @@ pub use address::{
 pub use config::{
     Configuration, RootVariable,
     backend::{Backend, LocalBackend},
-    folder::refuse_terragrunt,
-};
-pub use config::{
-    folder::is_configuration_file, json::parse_json_configuration, tree::module_folder,
+    folder::{is_configuration_file, refuse_terragrunt},
+    json::parse_json_configuration,
+    tree::module_folder,
 };
 pub use credentials::{is_credential_attribute, is_credential_name};
 pub use dependency::{CycleStep, EdgeKind, Graph, Reason};
 pub use diff::difference::{Difference, DifferingPart};
-pub use imported::{GivenChange, ValueSource, outline, plan_given};
+pub use imported::{BlockDependencies, GivenChange, ValueSource, outline, plan_given};
 pub use options::{DEFAULT_WORKSPACE, Dialect, Input, Options, Surroundings};
 pub use plan::{
-    Action, ActionReason, Cause, Change, ChangeId, Doom, Ending, ModuleCall, Operation,
-    OperationId, OperationKind, Outcome, OutputChange, Plan, PlanText, Resource, ResourceId,
+    Action, ActionReason, ApplyErrorId, ApplyOutcome, Cause, Change, ChangeId, Ending,
+    FailurePoint, ModuleCall, Operation, OperationFailure, OperationId, OperationKind,
+    OutputChange, Plan, Resource, ResourceId,
 };
 pub use problems::Refusal;
 pub use proposals::{Owner, Proposal, Rolling, Setting};
 pub use providers::{NoProviders, Providers, Subject, Verdict};
-pub use render::known_secrets::KnownSecrets;
+pub use render::{
+    json::known_secrets::KnownSecrets,
+    text::{PlanText, TextSection},
+};
 pub use state::State;
 
-/// The release of Terraform whose behaviour the planner is held to.
+/// The release of Terraform whose behaviour the planner reproduces.
 pub const TERRAFORM_VERSION: &str = "1.15.5";

@@ -1,4 +1,5 @@
-//! Loads a configuration, and reports every error that needs no values.
+//! Loads a configuration, and reports every error that can be found without values for its
+//! variables.
 
 use std::rc::Rc;
 
@@ -15,13 +16,10 @@ impl Configuration {
     ) -> Result<Rc<Configuration>, Refusal> {
         let (mut configuration, mut problems) = Configuration::read(sources, folder, dialect)?;
         if problems.has_errors() {
-            // Nothing will be planned, so this is the one chance to report the errors that need
-            // evaluation.
-            validate(
-                &configuration,
-                &vec![false; configuration.order.len()],
-                &mut problems,
-            );
+            // Nothing will be planned, so the errors that only evaluation finds must be looked for
+            // now.
+            let evaluated = configuration.per_declaration(false);
+            validate(&configuration, &evaluated, &mut problems);
             return Err(problems.refuse());
         }
 

@@ -1,204 +1,244 @@
-//! What an object looks like to the expressions that read it: before it exists, once made, and when
-//! it is kept.
+//! Builds the value that expressions see when they refer to a resource instance.
+//!
+//! An object without a schema is *open*: besides the attributes that it lists, it has any other
+//! that an expression asks for. Those are unknown until it is created, and made up afterwards.
 
 use std::rc::Rc;
 
 use planground_lang::{Rest, Type, Value, hash::derive};
 
-use crate::diff;
 use crate::{
-    builtin::{Builtin, Generated, shared_name},
-    config::model::{ResourceBlock, Template},
+    builtin::{Builtin, Creation, shared_name},
+    config::contents::{ProviderBody, ResourceBlock},
+    diff,
+    eval::Origin,
     state::Object,
 };
 
-/// One instance of a block. `origin` is its number, which unknown and made-up attributes point back
-/// to.
+pub(crate) type Attributes = Vec<(Rc<str>, Value)>;
+
+/// Builds the objects of one instance of a block.
 #[derive(Clone, Copy)]
-pub(crate) struct Shaper<'a> {
+pub(crate) struct ObjectBuilder<'a> {
     pub block: &'a ResourceBlock,
-    pub origin: u32,
+    /// Unknown and made-up attributes remember this, so that a message can name the instance that
+    /// they came from.
+    pub origin: Origin,
 }
 
-type Entries = Vec<(Rc<str>, Value)>;
-
-impl Shaper<'_> {
-    /// An object that is still to be created or read.
-    pub fn pending(self, arguments: &Value) -> Value {
-        match self.block.builtin {
-            Some(builtin) => builtin.object(arguments, &mut |name| {
-                self.unknown(builtin, name, arguments)
-            }),
-            None => {
-                let id = Value::unknown(Type::String).because(self.origin, shared_name("id"));
-                open(
-                    &self.block.template,
-                    vec![(shared_name("id"), id)],
-                    arguments,
-                    Rest::Unknown {
-                        instance: self.origin,
-                    },
-                )
-            }
-        }
-    }
-
-    /// An object that has just been created or read. `answers` are the attributes that its provider
-    /// gives.
-    pub fn made(self, arguments: &Value, generated: Generated, answers: Entries) -> Value {
-        match self.block.builtin {
-            Some(builtin) => builtin.object(arguments, &mut |name| {
-                let answer = answers.iter().find(|(other, _)| **other == *name);
-                answer.map_or_else(
-                    || builtin.compute(name, arguments, Some(generated)),
-                    |(_, value)| value.clone(),
-                )
-            }),
-            None => {
-                let entries = [(shared_name("id"), self.made_up_id(generated.seed))]
-                    .into_iter()
-                    .chain(answers)
-                    .collect();
-                open(
-                    &self.block.template,
-                    entries,
-                    arguments,
-                    self.made_up_rest(generated.seed),
-                )
-            }
-        }
-    }
-
-    /// An object that stays, with these arguments. `generated` is `None` while the update is still
-    /// to come.
-    pub fn kept(self, object: &Object, arguments: &Value, generated: Option<Generated>) -> Value {
-        let stored = &object.attributes;
+impl ObjectBuilder<'_> {
+    /// The object as it is planned while it is still to be created or read.
+    pub fn planned(self, arguments: &Value) -> Value {
         if let Some(builtin) = self.block.builtin {
-            return builtin.object(arguments, &mut |name| match (name, generated) {
-                ("output", None) if diff::differs(object, "input", arguments) => {
-                    let ty = arguments.get("input").map_or(Type::Dynamic, Value::ty);
-                    Value::unknown(ty).because(self.origin, shared_name(name))
-                }
-                // Without a replacement, this happens only when a null changes its type.
-                ("id", _)
-                    if builtin == Builtin::TerraformData
-                        && diff::differs(object, "triggers_replace", arguments) =>
-                {
-                    generated.map_or_else(
-                        || self.unknown(builtin, name, arguments),
-                        |_| builtin.compute(name, arguments, generated),
-                    )
-                }
-                ("output", Some(_)) => builtin.compute(name, arguments, generated),
-                _ => stored.get(name).cloned().unwrap_or_else(Value::null),
+            return builtin.object(arguments, &mut |name| {
+                self.planned_attribute(builtin, name, arguments)
             });
         }
-        let entries = stored.entries().unwrap_or_default().iter();
-        let Some(computed) = &object.computed else {
-            // A real provider has filled in nested blocks, and knows what the simulation can only
-            // make up.
-            let is_as_good =
-                |name: &str, value: &Value| !value.contains_made_up() && !self.is_block(name);
-            let preferred =
-                arguments
-                    .entries()
-                    .unwrap_or_default()
-                    .iter()
-                    .filter(|(name, value)| {
-                        stored.get(name).is_none()
-                            || is_as_good(name, value)
-                            || diff::differs(object, name, arguments)
-                    });
-            let arguments = Value::object(preferred.cloned());
-            return open(
-                &self.block.template,
-                entries.cloned().collect(),
-                &arguments,
-                self.made_up_rest(object.seed),
-            );
+
+        let id = self.attributed(Value::unknown(Type::String), "id");
+        let rest = Rest::Unknown {
+            instance: self.origin.into(),
         };
-        // A state file holds a generated id as plain text.
-        let id = self.made_up_id(object.seed);
+        open_object(
+            &self.block.body,
+            vec![(shared_name("id"), id)],
+            arguments,
+            rest,
+        )
+    }
+
+    /// The object just after it has been created or read. `provided` are the attributes that its
+    /// provider gives.
+    pub fn created(self, arguments: &Value, creation: Creation, provided: Attributes) -> Value {
+        if let Some(builtin) = self.block.builtin {
+            return builtin.object(arguments, &mut |name| match provided
+                .iter()
+                .find(|(other, _)| **other == *name)
+            {
+                Some((_, value)) => value.clone(),
+                None => builtin.applied_attribute(name, arguments, creation),
+            });
+        }
+
+        let id = (shared_name("id"), self.made_up_id(creation.seed));
+        let attributes = [id].into_iter().chain(provided).collect();
+        open_object(
+            &self.block.body,
+            attributes,
+            arguments,
+            self.made_up_rest(creation.seed),
+        )
+    }
+
+    /// A stored object that is kept, with these arguments. `update` is `None` while planning, and
+    /// says when the update takes place during the apply.
+    pub fn kept(self, stored: &Object, arguments: &Value, update: Option<Creation>) -> Value {
+        match (self.block.builtin, &stored.computed) {
+            (Some(builtin), _) => self.kept_builtin(builtin, stored, arguments, update),
+            (None, Some(computed)) => self.kept_simulated(stored, computed, arguments),
+            (None, None) => self.kept_real(stored, arguments),
+        }
+    }
+
+    fn kept_builtin(
+        self,
+        builtin: Builtin,
+        stored: &Object,
+        arguments: &Value,
+        update: Option<Creation>,
+    ) -> Value {
+        let has_changed = |argument| diff::differs(stored, argument, arguments);
+
+        builtin.object(arguments, &mut |name| match (name, update) {
+            ("output", Some(update)) => builtin.applied_attribute(name, arguments, update),
+            ("output", None) if has_changed("input") => {
+                let ty = arguments.get("input").map_or(Type::Dynamic, Value::ty);
+                self.attributed(Value::unknown(ty), name)
+            }
+            // The triggers change without a replacement only when a null changes its type.
+            ("id", _) if builtin == Builtin::TerraformData && has_changed("triggers_replace") => {
+                match update {
+                    Some(update) => builtin.applied_attribute(name, arguments, update),
+                    None => self.planned_attribute(builtin, name, arguments),
+                }
+            }
+            _ => stored
+                .attributes
+                .get(name)
+                .cloned()
+                .unwrap_or_else(Value::null),
+        })
+    }
+
+    /// A simulated object keeps its computed attributes, and takes all others from the arguments.
+    fn kept_simulated(self, stored: &Object, computed: &[Rc<str>], arguments: &Value) -> Value {
+        // A state file holds a made-up id as plain text, so it has to be marked as made up again.
+        let id = self.made_up_id(stored.seed);
         let restore = |(name, value): &(Rc<str>, Value)| {
+            let is_made_up_id = &**name == "id" && value.as_str() == id.as_str();
             (
                 name.clone(),
-                if &**name == "id" && value.as_str() == id.as_str() {
+                if is_made_up_id {
                     id.clone()
                 } else {
                     value.clone()
                 },
             )
         };
-        let kept = entries
+
+        let entries = stored.attributes.entries().unwrap_or_default();
+        let attributes = entries
+            .iter()
             .filter(|(name, _)| computed.contains(name))
             .map(restore)
             .collect();
-        open(
-            &self.block.template,
-            kept,
+        open_object(
+            &self.block.body,
+            attributes,
             arguments,
-            self.made_up_rest(object.seed),
+            self.made_up_rest(stored.seed),
         )
     }
 
-    fn is_block(self, name: &str) -> bool {
-        self.block
-            .template
-            .blocks
-            .iter()
-            .any(|nested| *nested.name == *name)
+    /// A real provider has filled in nested blocks, and knows values that the simulation can only
+    /// make up. So for such an argument the stored value wins, unless the argument has changed.
+    fn kept_real(self, stored: &Object, arguments: &Value) -> Value {
+        let overrides_stored = |name: &str, value: &Value| {
+            let is_nested_block = || self.block.body.blocks_named(name).next().is_some();
+            stored.attributes.get(name).is_none()
+                || (!value.contains_made_up() && !is_nested_block())
+                || diff::differs(stored, name, arguments)
+        };
+        let entries = arguments.entries().unwrap_or_default().iter();
+        let overriding = Value::object(
+            entries
+                .filter(|(name, value)| overrides_stored(name, value))
+                .cloned(),
+        );
+
+        let attributes = stored.attributes.entries().unwrap_or_default().to_vec();
+        open_object(
+            &self.block.body,
+            attributes,
+            &overriding,
+            self.made_up_rest(stored.seed),
+        )
     }
 
-    fn unknown(self, builtin: Builtin, name: &'static str, arguments: &Value) -> Value {
-        let value = builtin.compute(name, arguments, None);
+    fn planned_attribute(self, builtin: Builtin, name: &'static str, arguments: &Value) -> Value {
+        let value = builtin.planned_attribute(name, arguments);
         if value.is_known() {
             value
         } else {
-            value.because(self.origin, shared_name(name))
+            self.attributed(value, name)
         }
     }
 
+    /// Records that an unknown or made-up value is this attribute of this instance.
+    fn attributed(self, value: Value, attribute: &'static str) -> Value {
+        value.because(self.origin.into(), shared_name(attribute))
+    }
+
     fn made_up_id(self, seed: u64) -> Value {
-        Value::made_up(seed, "id").because(self.origin, shared_name("id"))
+        self.attributed(Value::made_up(seed, "id"), "id")
     }
 
     fn made_up_rest(self, seed: u64) -> Rest {
         Rest::MadeUp {
             seed,
-            instance: self.origin,
+            instance: self.origin.into(),
         }
     }
 }
 
-/// The arguments over the other entries, in an object that has every further attribute too. So have
-/// its nested blocks.
-fn open(template: &Template, mut entries: Entries, arguments: &Value, rest: Rest) -> Value {
+/// An open object with the attributes and the arguments, of which the arguments win. Its nested
+/// blocks are open objects too.
+fn open_object(
+    body: &ProviderBody,
+    mut attributes: Attributes,
+    arguments: &Value,
+    rest: Rest,
+) -> Value {
     for (name, value) in arguments.entries().unwrap_or_default() {
-        let mut nested = template.blocks.iter().filter(|nested| nested.name == *name);
-        let value = match (nested.next(), value.elements()) {
-            (Some(first), Some(blocks)) => {
-                let richest = nested.fold(first, |most, other| {
-                    if other.template.blocks.len() > most.template.blocks.len() {
+        // The blocks of one type may be written differently. The one with the most nested blocks
+        // tells best which of their attributes are blocks.
+        let nested_body =
+            body.blocks_named(name)
+                .map(|nested| &nested.body)
+                .reduce(|best, other| {
+                    if other.blocks.len() > best.blocks.len() {
                         other
                     } else {
-                        most
+                        best
                     }
                 });
-                let block = |(position, block): (usize, &Value)| {
-                    let rest = match rest {
-                        Rest::MadeUp { seed, instance } => Rest::MadeUp {
-                            seed: derive(seed ^ position as u64, name),
-                            instance,
-                        },
-                        unknown => unknown,
-                    };
-                    open(&richest.template, Vec::new(), block, rest)
-                };
-                Value::tuple(blocks.iter().enumerate().map(block).collect())
+
+        let value = match (nested_body, value.elements()) {
+            (Some(nested_body), Some(blocks)) => {
+                let opened = (0..).zip(blocks).map(|(position, block)| {
+                    open_object(
+                        nested_body,
+                        Vec::new(),
+                        block,
+                        rest_of_nested(rest, name, position),
+                    )
+                });
+                Value::tuple(opened.collect())
             }
             _ => value.clone(),
         };
-        entries.push((name.clone(), value));
+        attributes.push((name.clone(), value));
     }
-    Value::open_object(entries, rest)
+    Value::open_object(attributes, rest)
+}
+
+/// Gives each nested block its own seed, so that its made-up attributes differ from the others'.
+fn rest_of_nested(outer: Rest, name: &Rc<str>, position: u64) -> Rest {
+    match outer {
+        Rest::MadeUp { seed, instance } => Rest::MadeUp {
+            seed: derive(seed ^ position, name),
+            instance,
+        },
+        unknown => unknown,
+    }
 }

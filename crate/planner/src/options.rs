@@ -1,4 +1,4 @@
-//! What a plan is asked to do: Terraform's flags.
+//! The options of a plan, which correspond to Terraform's flags and environment.
 
 use std::rc::Rc;
 
@@ -56,7 +56,7 @@ pub struct Options {
     /// `-refresh=false`. Simulated objects never drift, but a refresh also merges stored and
     /// configured dependencies.
     pub skip_refresh: bool,
-    /// As before Terraform 0.12: a function that is given a partly unknown value returns an unknown
-    /// one.
+    /// Whether a function that is given a partly unknown value returns a wholly unknown one, as
+    /// before Terraform 0.12.
     pub legacy_unknowns: bool,
 }

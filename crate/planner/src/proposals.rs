@@ -5,7 +5,7 @@ use planground_lang::{Span, Value};
 
 use crate::{ProviderAddress, Target};
 
-/// What a setting is written on.
+/// The block in which a setting is written.
 #[derive(Clone, Debug)]
 pub enum Owner {
     /// A resource or a module call, within one instance of the module that holds it. The last key
@@ -23,6 +23,7 @@ pub struct Setting {
     pub span: Span,
 }
 
+/// An evaluated `rolling` block.
 #[derive(Clone, Debug)]
 pub struct Rolling {
     pub settings: Vec<Setting>,

@@ -1,4 +1,5 @@
-//! What the planner asks about types for which it has no schema.
+//! The questions that the planner would ask a provider. The caller answers them for the types whose
+//! schemas the planner does not know.
 
 use std::rc::Rc;
 
@@ -13,7 +14,8 @@ pub struct Subject<'a> {
     /// The instance's arguments, as an object. Nested blocks are tuples of objects, and null
     /// arguments are left out.
     pub arguments: &'a Value,
-    /// The arguments of its `provider` block, likewise. Empty if there is no block.
+    /// The arguments of its `provider` block, in the same form. The object is empty if there is no
+    /// such block.
     pub provider_arguments: &'a Value,
 }
 
@@ -21,7 +23,8 @@ pub struct Subject<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Verdict {
     pub replaces: bool,
-    /// Nobody said so: the plan marks the result as a guess.
+    /// Whether the answer is a guess, because no setting or profile covers the argument. The plan
+    /// says so.
     pub guessed: bool,
 }
 
@@ -39,8 +42,8 @@ pub trait Providers {
     /// What a data source answers, or a new object's computed attributes. Any others are made up.
     fn values(&self, subject: &Subject<'_>) -> Vec<(Rc<str>, Value)>;
 
-    /// Whether nobody chose the `values` of a data source, so that its answer in a real state comes
-    /// first.
+    /// Whether the `values` of a data source are only defaults, and not the user's choice. If so,
+    /// its result in a real state is preferred to them.
     fn values_are_defaults(&self, _: &Subject<'_>) -> bool {
         true
     }

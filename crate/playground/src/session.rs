@@ -112,13 +112,14 @@ impl Playground {
 
         let placement = self.run()?.drawing.placement(planned);
         let mut cells = vec![NONE; lines.len()];
-        for (change, section) in printed.sections {
-            let section = cells
+        for section in printed.sections {
+            let cell = placement.cells[section.change.index()];
+            for line in cells
                 .iter_mut()
-                .skip(section.start as usize)
-                .take(section.len());
-            for cell in section {
-                *cell = placement.cells[change.0 as usize];
+                .take(section.lines.end)
+                .skip(section.lines.start)
+            {
+                *line = cell;
             }
         }
 

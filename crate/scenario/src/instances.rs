@@ -38,7 +38,7 @@ impl Instances for Plan {
     }
 
     fn resource_of(&self, instance: InstanceId) -> &Resource {
-        &self.resources[self.change_of(instance).resource.0 as usize]
+        &self.resources[self.change_of(instance).resource]
     }
 
     fn final_value_of(&self, instance: InstanceId) -> Option<&Value> {
@@ -47,5 +47,5 @@ impl Instances for Plan {
 }
 
 pub(crate) fn change_id(instance: InstanceId) -> ChangeId {
-    ChangeId(instance.raw())
+    ChangeId::from_raw(instance.raw())
 }

@@ -63,7 +63,7 @@ fn selectors_pick_what_they_name() {
     for (text, count) in cases {
         let selector = Selector::parse(text).unwrap();
         let one_by_one = (0..).zip(&plan.changes).filter(|(_, change)| {
-            let provider = &plan.resources[change.resource.0 as usize].provider;
+            let provider = &plan.resources[change.resource].provider;
             selector.selects(&change.address, provider)
         });
         assert_eq!(

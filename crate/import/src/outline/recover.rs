@@ -77,12 +77,12 @@ fn missing_dependencies<'a>(
     representatives: &Representatives,
 ) -> Vec<&'a Address> {
     let instance = &plan.instances[representatives[block]];
-    let (in_outline, uses_local) = configuration.all_dependencies(block);
+    let in_outline = configuration.all_dependencies(block);
 
     // The state may also list a dependency that this very change removes. So it is trusted only if
     // the instance is unchanged, or if it is known to depend on something that the plan hides.
     let is_trusted = instance.action == Action::NoOp
-        || uses_local
+        || in_outline.reaches_local
         || instance.reason == Some(ActionReason::ByTriggers);
     if !is_trusted || !configuration.declares(block) {
         return Vec::new();
@@ -90,7 +90,7 @@ fn missing_dependencies<'a>(
 
     let mut missing: Vec<&Address> = instance.dependencies.iter().collect();
     missing.retain(|&other| {
-        other != block && !in_outline.contains(other) && configuration.declares(other)
+        other != block && !in_outline.resources.contains(other) && configuration.declares(other)
     });
     if missing.is_empty() {
         return missing;
@@ -104,8 +104,8 @@ fn missing_dependencies<'a>(
         .flat_map(|&other| plan.instances[other].dependencies.iter())
         .collect();
     let now_depends_on_block = |other: &Address| {
-        let (dependencies, _) = configuration.all_dependencies(other);
-        dependencies.contains(block)
+        let dependencies = configuration.all_dependencies(other);
+        dependencies.resources.contains(block)
     };
     missing.retain(|&other| !indirect.contains(other) && !now_depends_on_block(other));
     missing

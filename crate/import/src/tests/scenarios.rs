@@ -341,7 +341,7 @@ fn the_real_run_starts_everything_when_the_log_did() {
             .plan
             .operations
             .iter()
-            .map(|operation| instances[operation.change.0 as usize].time(operation.kind));
+            .map(|operation| instances[operation.change.index()].time(operation.kind));
         assert_eq!(
             ran.run.trace().started,
             logged.map(|time| time.start.unwrap()).collect::<Vec<_>>(),

@@ -7,8 +7,8 @@ use std::rc::Rc;
 
 pub(crate) use read::parse_text;
 pub use read::{parse, parse_span};
+pub use write::quote;
 pub(crate) use write::{append, to_text};
-pub use write::{quote, write_quoted};
 
 use crate::value::normalized;
 use crate::{Span, Value};

@@ -9,11 +9,6 @@ pub fn quote(text: &str) -> String {
     to_text(text)
 }
 
-/// Appends what [`quote`] gives.
-pub fn write_quoted(out: &mut String, text: &str) {
-    append(out, text);
-}
-
 pub(crate) fn to_text(value: &(impl Serialize + ?Sized)) -> String {
     let mut text = String::new();
     append(&mut text, value);

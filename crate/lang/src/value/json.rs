@@ -29,9 +29,11 @@ impl Value {
     }
 }
 
+/// Serializes a value as [`Value::to_json`] writes it.
+///
 /// [`Value`] itself is not `Serialize`, so that a derived implementation cannot write a sensitive
 /// value by accident.
-struct Unmasked<'a>(&'a Value);
+pub struct Unmasked<'a>(pub &'a Value);
 
 impl Serialize for Unmasked<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

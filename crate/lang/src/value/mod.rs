@@ -22,6 +22,7 @@ mod unknown;
 use std::rc::Rc;
 
 pub(crate) use collection::{Kind, Mapping, Sequence, sort_entries};
+pub use json::Unmasked;
 pub use made_up::Rest;
 
 pub(crate) use notes::{Flags, Notes};

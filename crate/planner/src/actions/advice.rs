@@ -1,264 +1,246 @@
-//! What to tell someone whose plan fails on an unknown value, or destroys more than they meant.
+//! Warns where a plan destroys an object that a `moved` block could keep.
+//!
+//! The sign of that is a new object at another address with exactly the same arguments. It appears
+//! when a block is renamed, and when removing an element from a list shifts the indices of a
+//! `count`.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, fmt::Display, rc::Rc};
 
-use planground_lang::{Diagnostic, Value, hash::derive, quote};
+use planground_lang::{Diagnostic, Value, hash::derive};
 use rustc_hash::FxHashMap;
 
-use crate::plan::Detail;
-use crate::{Action, Address, Change, Configuration, Key, Mode, Plan, Target, limits::MAX_ERRORS};
+use crate::{Action, Change, Key, Mode, Plan, limits::MAX_ERRORS};
 
-/// Names the attribute behind a value that had to be known, and says how to get it known.
-pub(super) fn explain_undecided(
-    mut error: Diagnostic,
-    value: &Value,
-    configuration: &Configuration,
-    changes: &[(Change, Detail)],
-) -> Diagnostic {
-    let is_made_up = value.is_wholly_known();
-    let cause = if is_made_up {
-        value.made_up_cause()
-    } else {
-        value.unknown_cause()
-    };
-    let Some((cause, (change, detail))) =
-        cause.and_then(|cause| Some((cause.clone(), changes.get(cause.instance as usize)?)))
-    else {
-        return error.hint("Derive it from variables and locals, which are known while planning.");
-    };
-    let (address, attribute) = (&change.address, &cause.attribute);
-    if let Some(block) = detail.node.and_then(|node| configuration.block(node)) {
-        error = error.related(block.header, format!("{attribute} comes from here."));
-    }
-    if is_made_up {
-        error
-            .detail
-            .push_str(&format!(" It comes from {address}.{attribute}."));
-        let selector = quote(&address.without_keys().to_string());
-        return error.hint(format!(
-            "Say what it is in scenario.hcl:\nsimulate {selector} {{\n  values = {{ {attribute} = [\"a\", \"b\"] }}\n}}"
-        ));
-    }
-    let event = match change.action {
-        Action::Read => "read during the apply",
-        Action::Update => "updated",
-        _ => "created",
-    };
-    error.detail.push_str(&format!(
-        " It depends on {address}.{attribute}, which is unknown until {address} is {event}."
-    ));
-    if let Some(function) = cause.function {
-        error.detail.push_str(&format!(
-            " {function}() makes its whole result unknown if any part is."
-        ));
-    }
-    error
-        .hint("Derive the number or the keys from variables and locals. The values of a for_each map may be unknown.")
-        .hint(format!("Or apply that first, with -target={address}."))
+/// Each group of new objects is compared with all the old objects of its type, so the groups are
+/// limited.
+const MAX_COMPARED_GROUPS: usize = 64;
+
+/// A longer list is compared only by its length. Otherwise n instances that each hold the same n
+/// ids would take quadratic time.
+const MAX_COMPARED_ELEMENTS: usize = 64;
+
+/// How many `moved` blocks one hint spells out.
+const SHOWN_MOVES: usize = 6;
+
+/// An old object, and a new one at another address that has the same arguments.
+#[derive(Clone, Copy)]
+struct Twins<'a> {
+    old: &'a Change,
+    new: &'a Change,
 }
 
-/// Warns where an object is destroyed although another address is planned with exactly its
-/// arguments.
+/// New objects can be compared only on the arguments that are known, so they are grouped by which
+/// those are.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Group<'a> {
+    resource_type: &'a str,
+    known_arguments: Vec<Rc<str>>,
+}
+
 pub(super) fn avoidable_destroys(plan: &Plan) -> Vec<Diagnostic> {
-    let managed = || {
-        plan.changes
-            .iter()
-            .zip(&plan.basis.details)
-            .filter(|(change, _)| change.address.resource.mode == Mode::Managed)
-    };
-    let mut old: FxHashMap<&str, Vec<&Change>> = FxHashMap::default();
-    for (change, _) in managed().filter(|(change, _)| {
-        change.action != Action::NoOp && change.before.is_some() && change.deposed.is_none()
-    }) {
-        old.entry(&change.address.resource.kind)
-            .or_default()
-            .push(change);
+    let old_by_type = old_objects_by_type(plan);
+    if old_by_type.is_empty() {
+        return Vec::new();
     }
-    old.retain(|_, changes| changes.iter().any(|change| change.delete.is_some()));
-    // New objects are compared on the arguments that they know, so they are grouped by which those
-    // are.
-    let mut new = Vec::new();
-    for (change, detail) in managed().filter(|(change, _)| {
-        change.apply.is_some() && old.contains_key(&*change.address.resource.kind)
-    }) {
-        let arguments = detail
-            .arguments
-            .as_ref()
-            .and_then(Value::entries)
-            .unwrap_or_default();
-        let known: Vec<_> = arguments
-            .iter()
-            .filter(|(_, value)| value.is_wholly_known())
-            .map(|(name, _)| name.clone())
-            .collect();
-        new.push(((&*change.address.resource.kind, known), change));
+
+    let mut groups: BTreeMap<Group<'_>, Vec<&Change>> = BTreeMap::new();
+    for (change, detail) in plan.changes.iter().zip(&plan.basis.details) {
+        let resource_type = &*change.address.resource.kind;
+        if is_managed(change) && change.apply.is_some() && old_by_type.contains_key(resource_type) {
+            let arguments = detail
+                .arguments
+                .as_ref()
+                .and_then(Value::entries)
+                .unwrap_or_default();
+            let known_arguments = arguments
+                .iter()
+                .filter(|(_, value)| value.is_wholly_known())
+                .map(|(name, _)| name.clone())
+                .collect();
+            groups
+                .entry(Group {
+                    resource_type,
+                    known_arguments,
+                })
+                .or_default()
+                .push(change);
+        }
     }
-    const GROUPS: usize = 64;
-    new.sort_by(|a, b| a.0.cmp(&b.0));
-    let mut found = Vec::new();
-    for group in new.chunk_by(|a, b| a.0 == b.0).take(GROUPS) {
-        let ((kind, names), successors) = (
-            &group[0].0,
-            group.iter().map(|(_, change)| *change).collect::<Vec<_>>(),
-        );
-        found.extend(pairs(&old[kind], &successors, names));
+
+    let mut twins = Vec::new();
+    for (group, new) in groups.iter().take(MAX_COMPARED_GROUPS) {
+        twins.extend(find_twins(
+            &old_by_type[group.resource_type],
+            new,
+            &group.known_arguments,
+        ));
     }
-    found.sort_by(|a, b| a.1.address.cmp(&b.1.address));
-    let is_same_block =
-        |a: &Change, b: &Change| a.resource == b.resource && a.address.module == b.address.module;
-    found
-        .chunk_by(|a, b| is_same_block(a.1, b.1))
-        .filter_map(|pairs| warning(plan, pairs))
+    twins.sort_by_key(|pair| &pair.new.address);
+
+    twins
+        .chunk_by(|a, b| a.new.address.is_sibling_of(&b.new.address))
+        .filter_map(|twins| warning(plan, twins))
         .take(MAX_ERRORS)
         .collect()
 }
 
-/// Each old object with the one new object, at another address, that has its arguments.
-fn pairs<'a>(
-    old: &[&'a Change],
-    new: &[&'a Change],
-    names: &[Rc<str>],
-) -> Vec<(&'a Change, &'a Change)> {
-    let fingerprint = |value: &Option<Value>| {
-        let part = |name: &Rc<str>| {
-            value
-                .as_ref()
-                .and_then(|value| value.get(name))
-                .cloned()
-                .unwrap_or_else(Value::null)
-        };
-        // A long list is told by its length, or n instances that share n ids would take n² steps.
-        let brief = |part: Value| {
-            part.elements()
-                .filter(|all| all.len() > 64)
-                .map_or_else(|| part.to_json(), |all| all.len().to_string())
-        };
-        names
-            .iter()
-            .fold(0, |seed, name| derive(seed, brief(part(name))))
-    };
-    let mut alike: FxHashMap<u64, (Vec<&Change>, Vec<&Change>)> = FxHashMap::default();
-    new.iter().for_each(|change| {
-        alike
-            .entry(fingerprint(&change.after))
-            .or_default()
-            .1
-            .push(change)
-    });
-    for change in old {
-        alike
-            .entry(fingerprint(&change.before))
-            .and_modify(|group| group.0.push(change));
+fn is_managed(change: &Change) -> bool {
+    change.address.resource.mode == Mode::Managed
+}
+
+/// The existing objects that change, for each type of which at least one object is destroyed.
+fn old_objects_by_type(plan: &Plan) -> FxHashMap<&str, Vec<&Change>> {
+    let mut by_type: FxHashMap<&str, Vec<&Change>> = FxHashMap::default();
+    for change in &plan.changes {
+        let has_current_object = change.before.is_some() && change.deposed.is_none();
+        if is_managed(change) && has_current_object && change.action != Action::NoOp {
+            by_type
+                .entry(&change.address.resource.kind)
+                .or_default()
+                .push(change);
+        }
     }
+
+    by_type.retain(|_, changes| changes.iter().any(|change| change.delete.is_some()));
+    by_type
+}
+
+/// Pairs old objects with new ones that agree with them in these arguments, where that is
+/// unambiguous.
+fn find_twins<'a>(old: &[&'a Change], new: &[&'a Change], arguments: &[Rc<str>]) -> Vec<Twins<'a>> {
+    #[derive(Default)]
+    struct Alike<'a> {
+        old: Vec<&'a Change>,
+        new: Vec<&'a Change>,
+    }
+
+    let mut by_fingerprint: FxHashMap<u64, Alike<'a>> = FxHashMap::default();
+    for change in new {
+        by_fingerprint
+            .entry(fingerprint(change.after.as_ref(), arguments))
+            .or_default()
+            .new
+            .push(change);
+    }
+    for change in old {
+        if let Some(alike) = by_fingerprint.get_mut(&fingerprint(change.before.as_ref(), arguments))
+        {
+            alike.old.push(change);
+        }
+    }
+
     let is_one_block = |changes: &[&Change]| {
         changes
             .iter()
             .all(|change| change.resource == changes[0].resource)
     };
-    let mut found = Vec::new();
-    for (mut old, mut new) in alike.into_values() {
+    let mut twins = Vec::new();
+    for Alike { mut old, mut new } in by_fingerprint.into_values() {
+        // Among several objects that are alike, only plain destroys and creates are paired, in
+        // order.
         if old.len() != 1 || new.len() != 1 {
             old.retain(|change| change.action == Action::Delete);
             new.retain(|change| change.action == Action::Create);
         }
+
         if old.len() == new.len() && is_one_block(&old) && is_one_block(&new) {
-            found.extend(
-                old.into_iter()
-                    .zip(new)
-                    .filter(|(old, new)| old.address != new.address),
-            );
+            let pairs = old
+                .into_iter()
+                .zip(new)
+                .map(|(old, new)| Twins { old, new });
+            twins.extend(pairs.filter(|pair| pair.old.address != pair.new.address));
         }
     }
-    found
+    twins
 }
 
-fn warning(plan: &Plan, pairs: &[(&Change, &Change)]) -> Option<Diagnostic> {
-    const SHOWN: usize = 6;
-    let (old, new) = pairs.iter().find(|(old, _)| old.delete.is_some())?;
-    let is_shift = old.resource == new.resource
-        && old.address.module == new.address.module
-        && matches!(
-            (&old.address.key, &new.address.key),
-            (Key::Index(_), Key::Index(_))
-        );
-    let moved = |(old, new): &(&Change, &Change)| {
-        let to = if is_shift {
-            Address {
-                key: stable_key(old, pairs),
-                ..old.address.clone()
-            }
-        } else {
-            new.address.clone()
+/// A hash of some of an object's arguments.
+fn fingerprint(object: Option<&Value>, arguments: &[Rc<str>]) -> u64 {
+    let null = Value::null();
+    arguments.iter().fold(0, |hash, name| {
+        let value = object.and_then(|object| object.get(name)).unwrap_or(&null);
+        let text = match value.elements() {
+            Some(elements) if elements.len() > MAX_COMPARED_ELEMENTS => elements.len().to_string(),
+            _ => value.to_json(),
         };
-        format!("moved {{\n  from = {}\n  to   = {}\n}}", old.address, to)
-    };
-    let is_rename = !is_shift
-        && pairs.iter().all(|pair| {
-            pair.0.resource == old.resource && pair.0.address.key == pair.1.address.key
-        });
-    let blocks = if is_rename {
-        let whole = |change: &Change| Target {
-            key: Key::None,
-            ..Target::from(&change.address)
-        };
-        format!(
-            "moved {{\n  from = {}\n  to   = {}\n}}",
-            whole(old),
-            whole(new)
-        )
-    } else {
-        let more = if pairs.len() > SHOWN {
-            format!("\nand {} more like these", pairs.len() - SHOWN)
-        } else {
-            String::new()
-        };
-        pairs
-            .iter()
-            .take(SHOWN)
-            .map(moved)
-            .collect::<Vec<_>>()
-            .join("\n")
-            + &more
-    };
+        derive(hash, text)
+    })
+}
+
+/// The warning for the twins whose new objects belong to one block.
+fn warning(plan: &Plan, twins: &[Twins<'_>]) -> Option<Diagnostic> {
+    let Twins { old, new } = *twins.iter().find(|pair| pair.old.delete.is_some())?;
+    let has_indices = matches!(
+        (&old.address.key, &new.address.key),
+        (Key::Index(_), Key::Index(_))
+    );
     let detail = format!(
         "{} is destroyed, and {} is planned with the same arguments.",
         old.address, new.address
     );
-    let warning = match is_shift {
-        true => Diagnostic::warning("A shifted count index destroys an object", detail)
-            .hint(format!("Switch to for_each, so that keys do not shift, and move every index to its key:\n{blocks}")),
-        false if old.action == Action::Delete && new.action == Action::Create => {
-            Diagnostic::warning("A new address destroys an object", detail)
-                .hint(format!("To keep the object, add:\n{blocks}"))
-        }
-        false => return None,
+
+    let warning = if has_indices && old.address.is_sibling_of(&new.address) {
+        let blocks = moved_blocks(twins, |pair| {
+            moved_block(
+                &pair.old.address,
+                pair.old.address.with_key(stable_key(pair)),
+            )
+        });
+        Diagnostic::warning("A shifted count index destroys an object", detail).hint(format!(
+            "Switch to for_each, so that keys do not shift, and move every index to its \
+             key:\n{blocks}"
+        ))
+    } else if old.action == Action::Delete && new.action == Action::Create {
+        let is_renamed_block = twins.iter().all(|pair| {
+            pair.old.resource == old.resource && pair.old.address.key == pair.new.address.key
+        });
+        let blocks = if is_renamed_block {
+            moved_block(
+                old.address.with_key(Key::None),
+                new.address.with_key(Key::None),
+            )
+        } else {
+            moved_blocks(twins, |pair| {
+                moved_block(&pair.old.address, &pair.new.address)
+            })
+        };
+        Diagnostic::warning("A new address destroys an object", detail)
+            .hint(format!("To keep the object, add:\n{blocks}"))
+    } else {
+        return None;
     };
-    Some(warning.at(plan.resources[new.resource.0 as usize].header))
+    Some(warning.at(plan.resources[new.resource].header))
 }
 
-/// A key for an instance whose index shifts: the text that set it apart from the one that takes its
-/// place.
-fn stable_key(old: &Change, pairs: &[(&Change, &Change)]) -> Key {
-    let successor = pairs
+fn moved_blocks(twins: &[Twins<'_>], write: impl Fn(Twins<'_>) -> String) -> String {
+    let mut blocks: Vec<String> = twins
         .iter()
-        .find(|pair| pair.0.address == old.address)
-        .map(|pair| pair.1);
-    let differing = old
-        .causes
-        .iter()
-        .chain(successor.iter().flat_map(|change| &change.causes));
-    let text = |name: &Rc<str>| {
-        old.before
-            .as_ref()?
-            .get(name)
-            .filter(|value| !value.is_sensitive())?
-            .as_rc_str()
-            .cloned()
+        .take(SHOWN_MOVES)
+        .map(|pair| write(*pair))
+        .collect();
+    if twins.len() > SHOWN_MOVES {
+        blocks.push(format!("and {} more like these", twins.len() - SHOWN_MOVES));
+    }
+    blocks.join("\n")
+}
+
+fn moved_block(from: impl Display, to: impl Display) -> String {
+    format!("moved {{\n  from = {from}\n  to   = {to}\n}}")
+}
+
+/// Suggests a `for_each` key for an instance whose index shifts. That is the old text of an
+/// argument which the shift changes, since such an argument tells the instances apart.
+fn stable_key(Twins { old, new }: Twins<'_>) -> Key {
+    let old_text = |argument: &Rc<str>| {
+        let value = old.before.as_ref()?.get(argument)?;
+        if value.is_sensitive() {
+            None
+        } else {
+            value.as_rc_str().cloned()
+        }
     };
-    Key::Name(
-        differing
-            .filter_map(|cause| text(cause.argument.as_ref()?))
-            .next()
-            .unwrap_or_else(|| "KEY".into()),
-    )
+
+    let mut causes = old.causes.iter().chain(&new.causes);
+    let text = causes.find_map(|cause| old_text(cause.argument.as_ref()?));
+    Key::Name(text.unwrap_or_else(|| "KEY".into()))
 }

@@ -1,68 +1,55 @@
-//! Puts planned changes in address order, numbers their operations and orders them.
+//! Turns planned changes into a plan: sorts them by address, numbers their operations, and orders
+//! those.
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
-use super::advice;
+use super::{advice, resources::check_may_destroy};
 use crate::{
-    Action, Address, Change, ChangeId, ModuleCall, Operation, OperationId, OperationKind,
-    OutputChange, Plan, Proposal, Refusal, Resource, ResourceId,
-    config::NodeId,
+    Address, Change, ChangeId, Mode, Operation, OperationId, OperationKind, Plan, Refusal,
+    Resource, ResourceId,
+    config::DeclarationId,
+    eval::PlannedId,
     order::operations::Order,
-    plan::{Basis, Detail},
+    plan::{Basis, PlannedChanges},
     problems::Problems,
 };
 
-/// `changes` are in the order of planning, and so are the sources of their causes.
+/// Fills a plan that has no changes yet.
 pub(crate) fn assemble(
-    basis: Basis,
-    changes: Vec<(Change, Detail)>,
-    outputs: Vec<OutputChange>,
-    proposals: Vec<Proposal>,
+    mut plan: Plan,
+    changes: PlannedChanges,
     mut problems: Problems,
 ) -> Result<Plan, Refusal> {
-    let configuration = basis.configuration.clone();
-    let call = |site: &crate::config::tree::Site| {
-        configuration.call_of(site).map(|call| ModuleCall {
-            path: site.path.clone(),
-            header: call.header,
-            span: call.span,
-        })
-    };
-    let mut plan = Plan::new(
-        basis,
-        outputs,
-        proposals,
-        configuration.sites.iter().filter_map(call).collect(),
-    );
-    plan.sort_in(changes);
+    plan.set_sorted_changes(changes);
     plan.list_resources();
     plan.number_operations(|_, _| true);
+
     let mut order = Order::of(&plan);
-    if let Some(runs) = order.covered(&plan) {
-        plan.narrow(&runs);
+    if let Some(runs) = order.operations_that_run(&plan) {
+        plan.keep_operations(&runs);
         order = Order::of(&plan);
     }
-    for change in plan
-        .changes
-        .iter()
-        .zip(&plan.basis.details)
-        .filter(|(change, _)| plan.basis.destroy && change.deposed.is_none())
-    {
-        if let Some(block) = change.1.node.and_then(|node| configuration.block(node)) {
-            problems.take(super::resources::check_may_destroy(
-                block,
-                &change.0.address,
-                "destroy",
-            ));
+
+    // Only now is it known which objects a targeted destroy includes.
+    if plan.basis.is_destroy {
+        for (id, change) in plan.changes.iter_enumerated() {
+            if change.deposed.is_none()
+                && let Some(block) = plan.block_of(id)
+            {
+                problems.ok(check_may_destroy(block, &change.address, "destroy"));
+            }
         }
     }
     if problems.has_errors() {
         return Err(problems.refuse());
     }
+
     plan.graph = match order.finish(&plan) {
         Ok(graph) => graph,
         Err(cycle) => {
-            let hint = "The state remembers the old dependencies. Apply the new references first, and replace or remove in a second change.";
+            let hint = "The state remembers the old dependencies. Apply the new references first, \
+                        and replace or remove in a second change.";
             return Err(problems.refuse_cycle(cycle, hint));
         }
     };
@@ -72,167 +59,157 @@ pub(crate) fn assemble(
 }
 
 impl Plan {
-    fn sort_in(&mut self, changes: Vec<(Change, Detail)>) {
-        let mut order: Vec<u32> = (0..changes.len() as u32).collect();
-        let sort_key = |origin: &u32| {
-            (
-                &changes[*origin as usize].0.address,
-                &changes[*origin as usize].0.deposed,
-            )
-        };
-        order.sort_by(|a, b| sort_key(a).cmp(&sort_key(b)));
-        let mut ids = vec![None; changes.len()];
-        (0..)
-            .zip(&order)
-            .for_each(|(id, origin)| ids[*origin as usize] = Some(ChangeId(id)));
-        let mut changes: Vec<_> = changes.into_iter().map(Some).collect();
-        (self.changes, self.basis.details) = order
-            .iter()
-            .filter_map(|origin| changes[*origin as usize].take())
-            .unzip();
-        for cause in self
-            .changes
-            .iter_mut()
-            .flat_map(|change| &mut change.causes)
-        {
-            cause.source = cause.source.and_then(|origin| ids[origin.0 as usize]);
+    /// Puts the changes in address order, which gives them their final ids.
+    fn set_sorted_changes(&mut self, planned: PlannedChanges) {
+        // Changes are large, so their ids are sorted instead.
+        let mut order: IndexVec<ChangeId, PlannedId> = planned.indices().collect();
+        order.sort_by_key(|id| {
+            let change = &planned[*id].change;
+            (&change.address, &change.deposed)
+        });
+
+        let mut change_ids: IndexVec<PlannedId, ChangeId> =
+            index_vec![ChangeId::new(0); planned.len()];
+        for (change_id, planned_id) in order.iter_enumerated() {
+            change_ids[*planned_id] = change_id;
         }
-        self.basis.planning_order = ids;
+
+        let mut unmoved: IndexVec<PlannedId, _> = planned.into_iter().map(Some).collect();
+        self.changes.reserve(order.len());
+        self.basis.details.reserve(order.len());
+        for mut planned in order.into_iter().filter_map(|id| unmoved[id].take()) {
+            for cause in &mut planned.change.causes {
+                cause.source = cause.source.map(|source| source.finalized(&change_ids));
+            }
+            self.changes.push(planned.change);
+            self.basis.details.push(planned.detail);
+        }
+        self.basis.change_ids = change_ids;
     }
 
-    /// Every block, then every resource that only the state knows, in address order together.
+    /// Lists every block and every resource that only the state has, and points each change at its
+    /// resource.
     fn list_resources(&mut self) {
-        let Basis {
-            configuration,
-            details,
-            existing,
-            coverage,
-            ..
-        } = &self.basis;
-        let mut found: Vec<(Resource, Option<NodeId>)> = Vec::new();
-        for node in configuration.links.node_indices() {
-            let Some(((block, address), provider)) = configuration
-                .block(node)
-                .zip(configuration.address_of(node))
-                .zip(configuration.provider_of(node))
-            else {
-                continue;
-            };
-            let create_before_destroy = coverage.creates_first[node.index()].is_some()
-                && block.name.mode == crate::Mode::Managed;
-            let (header, span, provider) = (
-                Some(block.header),
-                Some(block.span),
-                provider.address.clone(),
-            );
-            found.push((
-                Resource {
-                    address,
-                    provider,
-                    header,
-                    span,
-                    create_before_destroy,
-                    inherited_from: None,
-                },
-                Some(node),
-            ));
+        let basis = &self.basis;
+        let mut resources: Vec<(Resource, Option<DeclarationId>)> = basis
+            .configuration
+            .declarations
+            .indices()
+            .filter_map(|id| Some((declared_resource(basis, id)?, Some(id))))
+            .collect();
+        resources.extend(undeclared_resources(basis).map(|resource| (resource, None)));
+        resources.sort_by(|(a, _), (b, _)| a.address.cmp(&b.address));
+
+        let mut declared = basis.configuration.per_declaration(None);
+        let mut undeclared: FxHashMap<Address, ResourceId> = FxHashMap::default();
+        for (resource, declaration) in resources {
+            let id = self.resources.next_idx();
+            match declaration {
+                Some(declaration) => declared[declaration] = Some(id),
+                None => {
+                    undeclared.insert(resource.address.clone(), id);
+                }
+            }
+            self.resources.push(resource);
         }
-        let mut unconfigured: FxHashMap<Address, ResourceId> = FxHashMap::default();
-        for object in details
-            .iter()
-            .filter(|detail| detail.node.is_none())
-            .filter_map(|detail| Some(&existing[detail.existing? as usize].object))
-        {
-            let address = object.address.without_keys();
-            if unconfigured
-                .insert(address.clone(), ResourceId(0))
-                .is_none()
+
+        for (declaration, set_by) in basis.coverage.create_before_destroy_from.iter_enumerated() {
+            if let (Some(id), Some(set_by)) = (declared[declaration], *set_by)
+                && set_by != declaration
+                && self.resources[id].create_before_destroy
             {
-                let (provider, create_before_destroy) =
-                    (object.provider.clone(), object.create_before_destroy);
-                found.push((
-                    Resource {
-                        address,
-                        provider,
-                        header: None,
-                        span: None,
-                        create_before_destroy,
-                        inherited_from: None,
-                    },
-                    None,
-                ));
+                self.resources[id].inherited_from = declared[set_by];
             }
         }
-        found.sort_by(|a, b| a.0.address.cmp(&b.0.address));
-        let mut by_node = vec![None; configuration.links.node_count()];
-        for (id, (resource, node)) in (0..).map(ResourceId).zip(&found) {
-            match node {
-                Some(node) => by_node[node.index()] = Some(id),
-                None => drop(unconfigured.insert(resource.address.clone(), id)),
-            }
-        }
-        for (resource, node) in &mut found {
-            let origin = node.and_then(|node| {
-                coverage.creates_first[node.index()].filter(|origin| *origin != node)
-            });
-            resource.inherited_from = origin
-                .and_then(|origin| by_node[origin.index()])
-                .filter(|_| resource.create_before_destroy);
-        }
-        for (change, detail) in self.changes.iter_mut().zip(details) {
-            let configured = detail.node.and_then(|node| by_node[node.index()]);
+
+        for (change, detail) in self.changes.iter_mut().zip(&basis.details) {
+            let of_block = detail
+                .declaration
+                .and_then(|declaration| declared[declaration]);
             change.resource =
-                configured.unwrap_or_else(|| unconfigured[&change.address.without_keys()]);
+                of_block.unwrap_or_else(|| undeclared[&change.address.without_keys()]);
         }
-        self.resources = found.into_iter().map(|(resource, _)| resource).collect();
-        self.resource_of_node = by_node;
+        self.resource_of_declaration = declared;
     }
 
+    /// Lists the operations anew, with only those for which `runs` is true.
     fn number_operations(&mut self, runs: impl Fn(&Change, OperationKind) -> bool) {
-        use OperationKind::{Create, Delete, Read, Update};
         self.operations.clear();
-        for (id, change) in (0..).map(ChangeId).zip(&mut self.changes) {
-            let kinds: &[OperationKind] = match change.action {
-                Action::NoOp | Action::Forget => &[],
-                Action::Create => &[Create],
-                Action::Read => &[Read],
-                Action::Update => &[Update],
-                Action::Delete => &[Delete],
-                Action::DeleteThenCreate => &[Delete, Create],
-                Action::CreateThenDelete => &[Create, Delete],
-            };
-            let (mut apply, mut delete) = (None, None);
-            for &kind in kinds.iter().filter(|kind| runs(change, **kind)) {
-                *(if kind == Delete {
-                    &mut delete
-                } else {
-                    &mut apply
-                }) = Some(OperationId(self.operations.len() as u32));
-                self.operations.push(Operation { change: id, kind });
+        for (id, change) in self.changes.iter_mut_enumerated() {
+            let mut apply = None;
+            let mut delete = None;
+            for &kind in change.action.operations() {
+                if runs(change, kind) {
+                    let operation = self.operations.push(Operation { change: id, kind });
+                    match kind {
+                        OperationKind::Delete => delete = Some(operation),
+                        _ => apply = Some(operation),
+                    }
+                }
             }
-            (change.apply, change.delete) = (apply, delete);
+            change.apply = apply;
+            change.delete = delete;
         }
     }
 
-    /// Keeps only the operations that run. A destroy plan also forgets the changes, as Terraform's
-    /// does.
-    fn narrow(&mut self, runs: &[bool]) {
-        let is_run =
-            |operation: Option<OperationId>| operation.is_some_and(|id| runs[id.0 as usize]);
-        if self.basis.destroy {
-            let all = std::mem::take(&mut self.changes)
+    /// Drops the operations that do not run. As in Terraform, a destroy plan also drops their
+    /// changes.
+    fn keep_operations(&mut self, runs: &IndexVec<OperationId, bool>) {
+        let is_kept = |operation: Option<OperationId>| operation.is_some_and(|id| runs[id]);
+
+        if self.basis.is_destroy {
+            let changes = std::mem::take(&mut self.changes);
+            let details = std::mem::take(&mut self.basis.details);
+            (self.changes, self.basis.details) = changes
                 .into_iter()
-                .zip(std::mem::take(&mut self.basis.details));
-            (self.changes, self.basis.details) =
-                all.filter(|(change, _)| is_run(change.delete)).unzip();
-            self.basis.planning_order.clear();
+                .zip(details)
+                .filter(|(change, _)| is_kept(change.delete))
+                .unzip();
+            // These ids are now out of date, and nothing in a destroy plan has origins to look up.
+            self.basis.change_ids.clear();
         }
-        self.number_operations(|change, kind| {
-            is_run(if kind == OperationKind::Delete {
-                change.delete
-            } else {
-                change.apply
-            })
+
+        self.number_operations(|change, kind| match kind {
+            OperationKind::Delete => is_kept(change.delete),
+            _ => is_kept(change.apply),
         });
     }
+}
+
+/// The resource for a declaration, if it is a resource block.
+fn declared_resource(basis: &Basis, declaration: DeclarationId) -> Option<Resource> {
+    let configuration = &basis.configuration;
+    let block = configuration.resource_block(declaration)?;
+
+    Some(Resource {
+        address: configuration.address_of(declaration)?,
+        provider: configuration.provider_of(declaration)?.address.clone(),
+        header: Some(block.header),
+        span: Some(block.span),
+        create_before_destroy: block.name.mode == Mode::Managed
+            && basis.coverage.has_create_before_destroy(declaration),
+        inherited_from: None,
+    })
+}
+
+/// The resources that have changes but no block, in no particular order. Each is described by its
+/// first object.
+fn undeclared_resources(basis: &Basis) -> impl Iterator<Item = Resource> {
+    let mut resources = FxHashMap::default();
+    for detail in &basis.details {
+        if let (None, Some(prior)) = (detail.declaration, detail.prior) {
+            let object = &basis.prior_objects[prior].object;
+            resources
+                .entry(object.address.without_keys())
+                .or_insert_with_key(|address| Resource {
+                    address: address.clone(),
+                    provider: object.provider.clone(),
+                    header: None,
+                    span: None,
+                    create_before_destroy: object.create_before_destroy,
+                    inherited_from: None,
+                });
+        }
+    }
+    resources.into_values()
 }

@@ -1,171 +1,171 @@
-//! Data sources: read now, or during the apply.
+//! Decides whether a data source is read while planning or during the apply, and asks the simulated
+//! providers for attributes.
 
 use planground_lang::{Diagnostic, Value, hash::derive};
 
-use super::{Planner, remote_state, resources::Visit};
+use super::{Planner, remote_state, resources::Instance};
 use crate::{
-    Action, ActionReason, Address, Cause, Change, ChangeId, Providers, Subject, builtin::Generated,
-    config::NodeId, diff, eval::Place, object::Shaper, plan::Detail, state::Object,
+    Action, ActionReason, Address, Cause, Change, ChangeId, Providers, Subject,
+    builtin::Creation,
+    diff,
+    eval::{PlannedId, Uses, work},
+    plan::{ChangeDetail, PlannedChange},
+    state::Object,
 };
 
-/// Reads a data source or creates an object, with what its provider answers.
-pub(crate) fn make(
-    providers: &dyn Providers,
-    place: &Place<'_>,
-    node: NodeId,
-    shaper: Shaper<'_>,
-    address: &Address,
-    arguments: &Value,
-    generated: Generated,
-) -> Result<Value, Diagnostic> {
-    let answers = place
-        .walker
-        .configuration
-        .provider_of(node)
-        .map(|provider| {
-            let provider_arguments = &place.walker.provider_arguments(place.frame, node);
-            providers.values(&Subject {
-                address,
-                provider: &provider.address,
-                arguments,
-                provider_arguments,
-            })
-        });
-    let mut answers = answers.unwrap_or_default();
-    if remote_state::is_local(address, arguments)
-        && answers.iter().all(|(name, _)| &**name != "outputs")
-    {
-        answers.extend(remote_state::read(
-            place.walker,
-            address,
-            arguments,
-            shaper.block.header,
-        )?);
-    }
-    place
-        .walker
-        .budget
-        .answers(&answers)
-        .map_err(|error| error.at(shaper.block.header))?;
-    Ok(shaper.made(arguments, generated, answers))
-}
-
-/// The same question gets the same answer in every plan, and a different question a different one.
-pub(crate) fn read_seed(address: &Address, arguments: &Value) -> u64 {
-    derive(derive(0, &address.resource.kind), arguments.to_json())
-}
-
 impl Planner<'_> {
-    /// `awaited` is a change that must come first, if there is one.
+    /// `awaited_change` is a change that must be applied before the data source can be read.
     pub(super) fn plan_read(
         &self,
-        visit: &Visit<'_>,
+        instance: &Instance<'_>,
         arguments: Value,
-        awaited: Option<u32>,
-    ) -> Result<(Change, Detail, Value), Diagnostic> {
-        let Visit {
-            place,
-            node,
-            shaper,
-            address,
-            ..
-        } = visit;
+        uses: &Uses,
+        awaited_change: Option<PlannedId>,
+    ) -> Result<PlannedChange, Diagnostic> {
+        let address = &instance.address;
 
-        let unknown = arguments
+        let mut causes: Vec<Cause> = arguments
             .entries()
             .unwrap_or_default()
             .iter()
-            .filter(|(_, value)| !value.is_wholly_known());
-        let mut causes: Vec<Cause> = unknown
-            .map(|(name, value)| self.cause(visit, name, Some(value)))
+            .filter(|(_, value)| !value.is_wholly_known())
+            .map(|(name, value)| self.cause(instance, uses, name, Some(value)))
             .collect();
-        let mut reason = (!causes.is_empty()).then_some(ActionReason::ConfigUnknown);
-        if let Some(source) = awaited.filter(|_| reason.is_none()) {
-            reason = Some(ActionReason::DependencyPending);
+        let reason_to_defer = if !causes.is_empty() {
+            Some(ActionReason::ConfigUnknown)
+        } else if let Some(source) = awaited_change {
             causes.push(Cause {
-                source: Some(ChangeId(source)),
+                source: Some(ChangeId::provisional(source)),
                 ..Cause::default()
             });
-        }
+            Some(ActionReason::DependencyPending)
+        } else {
+            None
+        };
+
         let position = self
-            .readings
-            .binary_search_by(|reading| reading.object.address.cmp(address));
-        let earlier = position.ok().map(|position| &self.readings[position]);
-        let real = earlier
-            .map(|reading| &reading.object)
-            .filter(|object| self.still_answers(visit, object, &arguments));
-        let value = match (reason, real) {
-            (Some(_), _) => shaper.pending(&arguments),
-            (None, Some(object)) => shaper.kept(object, &arguments, None),
+            .prior_data_results
+            .binary_search_by(|prior| prior.object.address.cmp(address));
+        let prior = position
+            .ok()
+            .map(|position| &self.prior_data_results[position]);
+        let real_result = prior
+            .map(|prior| &prior.object)
+            .filter(|stored| self.can_repeat_result(instance, stored, &arguments));
+
+        let value = match (reason_to_defer, real_result) {
+            (Some(_), _) => instance.object_builder().planned(&arguments),
+            (None, Some(stored)) => instance.object_builder().kept(stored, &arguments, None),
             (None, None) => {
-                let generated = Generated {
+                let creation = Creation {
                     seed: read_seed(address, &arguments),
                     time: self.time,
                 };
-                make(
-                    self.providers,
-                    place,
-                    *node,
-                    *shaper,
-                    address,
-                    &arguments,
-                    generated,
-                )?
+                instance.create_or_read(self.providers, &arguments, creation)?
             }
         };
-        let reason = reason.or(shaper.block.in_check.then_some(ActionReason::CheckNested));
+
+        // The data source of a check block is read now, and again at the end of the apply.
+        let reason =
+            reason_to_defer.or(instance.block.in_check.then_some(ActionReason::CheckNested));
         let action = if reason.is_some() {
             Action::Read
         } else {
             Action::NoOp
         };
-        let moved_from = earlier.and_then(|reading| reading.moved_from.clone());
+
         let change = Change {
             reason,
             causes,
-            moved_from,
-            after: Some(value.clone()),
+            moved_from: prior.and_then(|prior| prior.moved_from.clone()),
+            after: Some(value),
             ..Change::new(address.clone(), action)
         };
-        let answer_is_real = real.is_some() && reason.is_none();
-        Ok((
-            change,
-            Detail {
-                arguments: Some(arguments),
-                answer_is_real,
-                ..Detail::default()
-            },
-            value,
-        ))
+        let detail = ChangeDetail {
+            repeats_real_result: real_result.is_some() && action == Action::NoOp,
+            arguments: Some(arguments),
+            ..ChangeDetail::default()
+        };
+        Ok(PlannedChange { change, detail })
     }
 
-    /// What a real provider answered to the same question beats anything that the simulation would
-    /// make up.
-    fn still_answers(&self, visit: &Visit<'_>, object: &Object, arguments: &Value) -> bool {
-        let is_real = object.computed.is_none() && visit.shaper.block.builtin.is_none();
-        if remote_state::is_local(&visit.address, arguments) {
+    /// What a real provider gave for the same arguments is better than anything that the simulation
+    /// would make up, unless the user has chosen other values.
+    fn can_repeat_result(
+        &self,
+        instance: &Instance<'_>,
+        stored: &Object,
+        arguments: &Value,
+    ) -> bool {
+        if !stored.is_real()
+            || instance.block.builtin.is_some()
+            || remote_state::is_local(&instance.address, arguments)
+        {
             return false;
         }
-        let Some(provider) = self
-            .configuration
-            .provider_of(visit.node)
-            .filter(|_| is_real)
-        else {
-            return false;
-        };
-        let provider_arguments = &visit
-            .place
-            .walker
-            .provider_arguments(visit.place.frame, visit.node);
-        let subject = Subject {
-            address: &visit.address,
+
+        let has_default_values = instance.ask_provider(arguments, |subject| {
+            self.providers.values_are_defaults(subject)
+        });
+        has_default_values == Some(true)
+            && diff::argument_names(stored, arguments)
+                .iter()
+                .all(|name| !diff::differs(stored, name, arguments))
+    }
+}
+
+impl Instance<'_> {
+    /// Asks a question about this instance, or gives `None` if its provider could not be resolved.
+    pub(super) fn ask_provider<Answer>(
+        &self,
+        arguments: &Value,
+        question: impl FnOnce(&Subject<'_>) -> Answer,
+    ) -> Option<Answer> {
+        let walker = self.context.walker;
+        let provider = walker.configuration.provider_of(self.declaration)?;
+        let provider_arguments =
+            &walker.provider_arguments(self.context.module_instance, self.declaration);
+        Some(question(&Subject {
+            address: &self.address,
             provider: &provider.address,
             arguments,
             provider_arguments,
-        };
-        self.providers.values_are_defaults(&subject)
-            && !diff::argument_names(object, arguments)
-                .iter()
-                .any(|name| diff::differs(object, name, arguments))
+        }))
     }
+
+    /// The object that creating the instance, or reading it, gives.
+    pub fn create_or_read(
+        &self,
+        providers: &dyn Providers,
+        arguments: &Value,
+        creation: Creation,
+    ) -> Result<Value, Diagnostic> {
+        let walker = self.context.walker;
+        let header = self.block.header;
+        let mut provided = self
+            .ask_provider(arguments, |subject| providers.values(subject))
+            .unwrap_or_default();
+
+        // Outputs that the user gives are preferred to those in the state file.
+        if remote_state::is_local(&self.address, arguments)
+            && provided.iter().all(|(name, _)| &**name != "outputs")
+        {
+            provided.extend(remote_state::read(
+                walker,
+                &self.address,
+                arguments,
+                header,
+            )?);
+        }
+
+        work::charge_provided_values(walker.budget(), &provided)
+            .map_err(|error| error.at(header))?;
+        Ok(self.object_builder().created(arguments, creation, provided))
+    }
+}
+
+/// The seed for a data source's made-up attributes. The same type and arguments give the same
+/// result in every plan, and different ones give a different result.
+pub(crate) fn read_seed(address: &Address, arguments: &Value) -> u64 {
+    derive(derive(0, &address.resource.kind), arguments.to_json())
 }

@@ -1,278 +1,288 @@
-//! `import` blocks. With no provider to ask, an imported object is taken to match its
-//! configuration.
+//! Carries out `import` blocks. There is no provider to read the object from, so it is assumed to
+//! match its configuration.
 
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span, Type, Value, hash::derive};
 use rustc_hash::FxHashMap;
 
-use super::{Planner, resources::Visit};
+use super::{Planner, resources::Instance};
 use crate::{
     Address, Configuration, Dialect, Key, Target,
     builtin::{Builtin, shared_name},
-    config::{NodeId, expr::Expr, links::missing_import_target, model::Import},
-    eval::{Instance, Phase, Place, Walker},
+    config::{DeclarationId, contents::Import, expr::Expr, links::missing_import_target},
+    eval::{Context, InstanceData, ModuleInstanceId, Phase, Walker},
     problems::Problems,
     state::{
         Object,
-        existing::{Dependencies, Existing},
+        paths::parts,
+        prior::{PriorObject, PriorObjectId},
     },
     targeting::Coverage,
 };
 
-pub(super) struct Requested {
+/// One evaluated instance of an `import` block.
+pub(super) struct ImportRequest {
     id: Rc<str>,
     is_secret: bool,
+    /// Where the `to` address is written.
     span: Span,
 }
 
-impl Requested {
-    /// The id as plans, logs and the imported object have it. Terraform prints a sensitive one, but
-    /// here a made-up id stands in for it. Marking it instead would make everything that uses the
-    /// object's id sensitive too.
+impl ImportRequest {
+    /// The id as plans, logs and the imported object have it.
+    ///
+    /// Terraform prints a sensitive id, but here a made-up one stands in for it. Marking the id as
+    /// sensitive instead would also hide everything that uses it.
     pub fn shown_id(&self, address: &Address) -> Rc<str> {
-        let stand_in = self
-            .is_secret
-            .then(|| Value::made_up(derive(0, address), "sensitive"));
-        stand_in
-            .as_ref()
-            .and_then(Value::as_rc_str)
-            .unwrap_or(&self.id)
-            .clone()
+        if !self.is_secret {
+            return self.id.clone();
+        }
+        let stand_in = Value::made_up(derive(0, address), "sensitive");
+        stand_in.as_rc_str().cloned().unwrap_or_default()
     }
 }
 
-pub(super) struct Imports {
-    /// For each resource, the positions of the blocks that import into it.
-    blocks: FxHashMap<NodeId, Vec<u32>>,
-    /// Those that no instance has taken yet.
-    requested: FxHashMap<Address, Requested>,
+pub(super) struct Imports<'a> {
+    /// The blocks that import into each resource.
+    blocks: FxHashMap<DeclarationId, Vec<&'a Import>>,
+    /// The requests that no instance has taken yet.
+    requests: FxHashMap<Address, ImportRequest>,
 }
 
-impl Imports {
-    pub fn new(configuration: &Configuration) -> Imports {
-        let mut blocks: FxHashMap<NodeId, Vec<u32>> = FxHashMap::default();
-        for (position, Import { target, .. }) in (0..).zip(&configuration.sites[0].module.imports) {
-            if let Some(node) = configuration.find_block(&target.module, target.resource.as_deref())
+impl<'a> Imports<'a> {
+    pub fn new(configuration: &'a Configuration) -> Imports<'a> {
+        let mut blocks: FxHashMap<DeclarationId, Vec<&Import>> = FxHashMap::default();
+        for import in &configuration.root().contents.imports {
+            let target = &import.target;
+            if let Some(resource) =
+                configuration.find_block(&target.module, target.resource.as_deref())
             {
-                blocks.entry(node).or_default().push(position);
+                blocks.entry(resource).or_default().push(import);
             }
         }
         Imports {
             blocks,
-            requested: FxHashMap::default(),
+            requests: FxHashMap::default(),
         }
     }
-    /// Evaluates the blocks that import into one resource.
+
+    /// Evaluates the blocks that import into one resource, just before that is planned.
     pub fn evaluate(
         &mut self,
         walker: &Walker<'_>,
-        node: NodeId,
+        resource: DeclarationId,
         coverage: &Coverage,
     ) -> Result<(), Diagnostic> {
-        for position in self
-            .blocks
-            .get(&node)
-            .filter(|_| walker.phase == Phase::Plan)
-            .into_iter()
-            .flatten()
-        {
-            let import = &walker.configuration.sites[0].module.imports[*position as usize];
-            for instance in instances(&walker.place(0), import)? {
-                let place = Place {
-                    instance: Some(&instance),
-                    ..walker.place(0)
-                };
-                let address = address(&place, import)?;
-                let id = known(&place, &import.id, "id")?;
-                let is_secret = id.contains_sensitive() || id.contains_ephemeral();
-                let id = id
-                    .convert(&Type::String)
-                    .ok()
-                    .and_then(|id| id.as_rc_str().cloned())
-                    .unwrap_or_else(|| id.to_string().into());
-                let requested = Requested {
-                    id,
-                    is_secret,
-                    span: import.to_span,
-                };
-                if coverage.covers(node, &address)
-                    && self.requested.insert(address.clone(), requested).is_some()
+        if walker.phase != Phase::Plan {
+            return Ok(());
+        }
+
+        let root = walker.context(ModuleInstanceId::ROOT);
+        for import in self.blocks.get(&resource).into_iter().flatten() {
+            for instance in expand(&root, import)? {
+                let context = root.for_instance(&instance, None);
+                let address = target_address(&context, import)?;
+                let request = evaluate_request(&context, import)?;
+
+                if coverage.covers(resource, &address)
+                    && self.requests.insert(address.clone(), request).is_some()
                 {
                     let detail = format!("Another import block already imports into {address}.");
-                    return Err(Diagnostic::error("Duplicate import configuration", detail)
-                        .at(import.to_span));
+                    let error = Diagnostic::error("Duplicate import configuration", detail);
+                    return Err(error.at(import.to_span));
                 }
             }
         }
         Ok(())
     }
 
-    pub fn take(&mut self, address: &Address) -> Option<Requested> {
-        self.requested.remove(address)
+    pub fn take(&mut self, address: &Address) -> Option<ImportRequest> {
+        self.requests.remove(address)
     }
 
-    pub fn check_all_found(&self, problems: &mut Problems) {
-        let mut left: Vec<_> = self.requested.iter().collect();
-        left.sort_by_key(|(address, _)| *address);
-        problems.extend(
-            left.into_iter()
-                .map(|(address, requested)| missing_import_target(address, requested.span)),
-        );
+    /// Reports each request whose instance the configuration does not declare.
+    pub fn check_all_taken(&self, problems: &mut Problems) {
+        let mut remaining: Vec<_> = self.requests.iter().collect();
+        remaining.sort_by_key(|(address, _)| *address);
+        for (address, request) in remaining {
+            problems.add(missing_import_target(address, request.span));
+        }
     }
 }
 
-fn known(place: &Place<'_>, expr: &Expr, what: &str) -> Result<Value, Diagnostic> {
-    let value = place.evaluate(expr)?;
-    let may_be_secret = what == "id" && place.walker.configuration.dialect == Dialect::Terraform;
-    let fault = match value.as_str() {
-        _ if !value.is_known() || (what != "for_each" && !value.is_wholly_known()) => {
-            "must be known while planning"
-        }
-        _ if value.is_null() => "cannot be null",
-        _ if !may_be_secret && (value.is_sensitive() || value.is_ephemeral()) => {
-            "cannot be sensitive or ephemeral"
-        }
-        Some("") if what == "id" => "cannot be empty",
-        _ => return Ok(value),
+/// The parts of an `import` block that must be known while planning.
+#[derive(Clone, Copy, PartialEq)]
+enum ImportPart {
+    ForEach,
+    Key,
+    Id,
+}
+
+fn evaluate_known(
+    context: &Context<'_>,
+    expr: &Expr,
+    part: ImportPart,
+) -> Result<Value, Diagnostic> {
+    let invalid = |rule: &str| {
+        let name = match part {
+            ImportPart::ForEach => "for_each",
+            ImportPart::Key => "key",
+            ImportPart::Id => "id",
+        };
+        let detail = format!("The {name} of an import {rule}.");
+        Diagnostic::error(format!("Invalid import {name} argument"), detail).at(expr.span())
     };
-    place
-        .walker
-        .undecided
-        .replace((!value.is_wholly_known()).then_some(value));
-    Err(Diagnostic::error(
-        format!("Invalid import {what} argument"),
-        format!("The {what} of an import {fault}."),
-    )
-    .at(expr.span()))
+
+    let value = context.evaluate(expr)?;
+    let is_known = match part {
+        ImportPart::ForEach => value.is_known(),
+        ImportPart::Key | ImportPart::Id => value.is_wholly_known(),
+    };
+    let may_be_secret =
+        part == ImportPart::Id && context.walker.configuration.dialect == Dialect::Terraform;
+
+    if !is_known {
+        Err(context.blame(&value, invalid("must be known while planning")))
+    } else if value.is_null() {
+        Err(invalid("cannot be null"))
+    } else if !may_be_secret && (value.is_sensitive() || value.is_ephemeral()) {
+        Err(invalid("cannot be sensitive or ephemeral"))
+    } else if part == ImportPart::Id && value.as_str() == Some("") {
+        Err(invalid("cannot be empty"))
+    } else {
+        Ok(value)
+    }
 }
 
-/// Unlike a resource's, this `for_each` also takes a list.
-fn instances(place: &Place<'_>, import: &Import) -> Result<Vec<Instance>, Diagnostic> {
+/// The instances of an `import` block. Unlike that of a resource, its `for_each` also takes a list.
+fn expand(context: &Context<'_>, import: &Import) -> Result<Vec<InstanceData>, Diagnostic> {
     let Some(expr) = &import.for_each else {
-        return Ok(vec![Instance::default()]);
+        return Ok(vec![InstanceData::default()]);
     };
-    let collection = known(place, expr, "for_each")?;
-    let instance = |key: Key, value: &Value| Instance {
-        key,
+
+    let collection = evaluate_known(context, expr, ImportPart::ForEach)?;
+    if collection.entries().is_none() && collection.elements().is_none() {
+        let detail = "The for_each of an import must be a map, a set or a list.";
+        return Err(Diagnostic::error("Invalid import for_each argument", detail).at(expr.span()));
+    }
+
+    let instance = |(key, value): (Key, &Value)| InstanceData {
+        key: if collection.is_set() {
+            Key::from_value(value).unwrap_or_default()
+        } else {
+            key
+        },
         each: Some(value.clone()),
     };
-    match (collection.entries(), collection.elements()) {
-        (Some(entries), _) => Ok(entries
-            .iter()
-            .map(|(name, value)| instance(Key::Name(name.clone()), value))
-            .collect()),
-        (_, Some(members)) if collection.is_set() => Ok(members
-            .iter()
-            .map(|value| instance(Key::from_value(value).unwrap_or_default(), value))
-            .collect()),
-        (_, Some(elements)) => Ok((0..)
-            .zip(elements)
-            .map(|(index, value)| instance(Key::Index(index), value))
-            .collect()),
-        _ => Err(Diagnostic::error(
-            "Invalid import for_each argument",
-            "for_each takes a collection.",
-        )
-        .at(expr.span())),
-    }
+    Ok(parts(&collection).map(instance).collect())
 }
 
-fn address(place: &Place<'_>, import: &Import) -> Result<Address, Diagnostic> {
-    let invalid = |why: String| Diagnostic::error("Invalid import address", why).at(import.to_span);
+fn target_address(context: &Context<'_>, import: &Import) -> Result<Address, Diagnostic> {
+    let invalid = |why: &str| Diagnostic::error("Invalid import address", why).at(import.to_span);
+
     let mut segments = Vec::new();
     for (name, key) in &import.to {
-        let key = key
-            .as_ref()
-            .map(|key| known(place, key, "key"))
-            .transpose()?;
-        let key = key.map(|key| {
-            Key::from_value(&key)
-                .ok_or_else(|| invalid("A key is a string or a whole number.".into()))
-        });
-        segments.push((name.clone(), key.transpose()?.unwrap_or_default()));
+        let key = match key {
+            Some(expr) => Key::from_value(&evaluate_known(context, expr, ImportPart::Key)?)
+                .ok_or_else(|| invalid("A key must be a string or a whole number."))?,
+            None => Key::None,
+        };
+        segments.push((name.clone(), key));
     }
-    Target::from_segments(&segments)
-        .map_err(invalid)?
+
+    let target = Target::from_segments(&segments).map_err(|why| invalid(&why))?;
+    target
         .instance()
-        .ok_or_else(|| invalid("Name a resource instance.".into()))
+        .ok_or_else(|| invalid("The to argument must name a resource instance."))
+}
+
+fn evaluate_request(context: &Context<'_>, import: &Import) -> Result<ImportRequest, Diagnostic> {
+    let id = evaluate_known(context, &import.id, ImportPart::Id)?;
+
+    // An `identity` is an object, so it is shown as it would be written.
+    let text = id
+        .convert(&Type::String)
+        .ok()
+        .and_then(|text| text.as_rc_str().cloned());
+    Ok(ImportRequest {
+        id: text.unwrap_or_else(|| id.to_string().into()),
+        is_secret: id.contains_sensitive() || id.contains_ephemeral(),
+        span: import.to_span,
+    })
 }
 
 impl Planner<'_> {
-    /// Adds the imported object to those that exist, and gives its position.
-    pub(super) fn import(
+    /// Adds the imported object to the prior objects, as if it had been in the state.
+    pub(super) fn add_imported_object(
         &mut self,
-        visit: &Visit<'_>,
-        requested: &Requested,
+        instance: &Instance<'_>,
+        request: &ImportRequest,
         arguments: &Value,
-    ) -> Result<u32, Diagnostic> {
-        let id = Value::string(requested.shown_id(&visit.address));
-        let kind = &visit.address.resource.kind;
-        let attributes = match visit.shaper.block.builtin {
-            Some(Builtin::NullResource) => {
-                return Err(Diagnostic::error(
-                    "Resource import not implemented",
-                    format!("A {kind} cannot be imported."),
-                )
-                .at(requested.span));
-            }
-            Some(builtin) => {
-                let durations = requested
-                    .id
-                    .split(',')
-                    .zip(["create_duration", "destroy_duration"]);
-                let durations =
-                    durations.filter(|(text, _)| builtin == Builtin::TimeSleep && !text.is_empty());
-                let arguments = Value::object(
-                    durations.map(|(text, name)| (shared_name(name), Value::string(text))),
-                );
-                builtin.object(&arguments, &mut |name| {
-                    if name == "id" {
-                        id.clone()
-                    } else {
-                        Value::null()
-                    }
-                })
-            }
-            None => {
-                let detail = format!(
-                    "There is no real {kind} to read, so the object is taken to match its configuration."
-                );
-                self.problems.add(
-                    Diagnostic::warning("The imported object is a guess", detail)
-                        .at(requested.span),
-                );
-                let known = arguments
-                    .entries()
-                    .unwrap_or_default()
-                    .iter()
-                    .filter(|(_, value)| value.is_wholly_known());
-                Value::object([(shared_name("id"), id)].into_iter().chain(known.cloned()))
-            }
+    ) -> Result<PriorObjectId, Diagnostic> {
+        let address = &instance.address;
+        let attributes = self.imported_attributes(instance, request, arguments)?;
+        let Some(provider) = self.configuration.provider_of(instance.declaration) else {
+            return Err(missing_import_target(address, request.span));
         };
-        let provider = self
-            .configuration
-            .provider_of(visit.node)
-            .map(|provider| provider.address.clone());
-        let provider =
-            provider.ok_or_else(|| missing_import_target(&visit.address, requested.span))?;
+
         let object = Object {
-            address: visit.address.clone(),
+            address: address.clone(),
             deposed: None,
-            provider,
+            provider: provider.address.clone(),
             attributes,
             computed: Some(Rc::new([shared_name("id")])),
-            seed: derive(self.time as u64, &visit.address),
+            seed: derive(self.time.cast_unsigned(), address),
             dependencies: None,
             tainted: false,
             create_before_destroy: false,
         };
-        self.existing.push(Existing {
-            object,
-            moved_from: None,
-            node: Some(visit.node),
-            dependencies: Dependencies::Stored,
-        });
-        Ok(self.existing.len() as u32 - 1)
+        Ok(self
+            .prior_objects
+            .push(PriorObject::new(object, Some(instance.declaration))))
+    }
+
+    fn imported_attributes(
+        &mut self,
+        instance: &Instance<'_>,
+        request: &ImportRequest,
+        arguments: &Value,
+    ) -> Result<Value, Diagnostic> {
+        let id = Value::string(request.shown_id(&instance.address));
+        let resource_type = &instance.address.resource.kind;
+
+        match instance.block.builtin {
+            Some(Builtin::NullResource) => {
+                let detail = format!("A {resource_type} cannot be imported.");
+                Err(Diagnostic::error("Resource import not implemented", detail).at(request.span))
+            }
+            // The id that a `time_sleep` is imported with is its two durations, with a comma
+            // between them.
+            Some(Builtin::TimeSleep) => {
+                let durations = ["create_duration", "destroy_duration"]
+                    .into_iter()
+                    .zip(request.id.split(','))
+                    .filter(|(_, text)| !text.is_empty())
+                    .map(|(name, text)| (shared_name(name), Value::string(text)));
+                Ok(Builtin::TimeSleep.object_with_id(&Value::object(durations), &id))
+            }
+            Some(builtin) => Ok(builtin.object_with_id(&Value::object([]), &id)),
+            None => {
+                let detail = format!(
+                    "There is no real {resource_type} to read, so the object is taken to match \
+                     its configuration."
+                );
+                let warning = Diagnostic::warning("The imported object is a guess", detail);
+                self.problems.add(warning.at(request.span));
+
+                let entries = arguments.entries().unwrap_or_default().iter();
+                let known = entries
+                    .filter(|(_, value)| value.is_wholly_known())
+                    .cloned();
+                Ok(Value::object(
+                    [(shared_name("id"), id)].into_iter().chain(known),
+                ))
+            }
+        }
     }
 }

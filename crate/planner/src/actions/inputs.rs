@@ -1,46 +1,35 @@
-//! The values of the root module's variables, from the environment, files and flags.
+//! Gathers the values of the root module's variables from the environment, from files and from
+//! flags.
 
 use std::rc::Rc;
 
+use index_vec::{IndexVec, index_vec};
 use planground_lang::{
-    Diagnostic, Evaluator, Expression, Files, Settings, Span, Value, json, parse_expression,
-    parse_file, path,
+    Diagnostic, Evaluator, Expression, FileId, Files, Settings, Severity, Span, Value,
+    budget::Budget, json, parse_expression, parse_file, path,
 };
 
 use crate::{
-    Configuration, Input, Options, config::model::Module, eval::RootValue, problems::Problems,
+    Configuration, Input, Options,
+    config::contents::{ModuleContents, Variable, VariableId},
+    eval::{RootValue, RootValues},
+    problems::Problems,
 };
 
-/// What the strongest source so far says of a variable.
-#[derive(Clone)]
-enum Assignment {
-    Value(RootValue),
-    /// Terraform parses a flag or an environment variable only if nothing overrides it.
-    Text(Rc<str>),
-}
-
-struct Gatherer<'a> {
-    module: &'a Module,
-    evaluator: Evaluator,
-    /// One for each variable.
-    assignments: Vec<Option<Assignment>>,
-    problems: &'a mut Problems,
-}
-
-/// The variable files that Terraform reads in a root module's folder without being told to, weakest
-/// first.
+/// The variable files that Terraform reads in a root module's folder without being told to. Later
+/// ones override earlier ones.
 pub fn automatic_variable_files(files: &dyn Files, folder: &str) -> Vec<String> {
+    // macOS and Emacs leave such files beside the real ones, and they hold no variables.
+    let is_leftover = |name: &str| name.starts_with("._") || name.starts_with(".#");
     let entries = files.list(folder);
-    // macOS and Emacs leave these beside a real file, and they hold no variables.
-    let is_litter = |name: &str| name.starts_with("._") || name.starts_with(".#");
     let names = entries
         .iter()
-        .filter(|entry| !entry.is_folder && !is_litter(&entry.name))
-        .map(|entry| &entry.name);
+        .filter(|entry| !entry.is_folder && !is_leftover(&entry.name))
+        .map(|entry| entry.name.as_str());
 
     let standard = names
         .clone()
-        .filter(|name| matches!(name.as_str(), "terraform.tfvars" | "terraform.tfvars.json"));
+        .filter(|name| matches!(*name, "terraform.tfvars" | "terraform.tfvars.json"));
     let automatic =
         names.filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json"));
     standard
@@ -49,76 +38,68 @@ pub fn automatic_variable_files(files: &dyn Files, folder: &str) -> Vec<String> 
         .collect()
 }
 
-/// One for each variable. Later sources win.
+/// Reads all sources of values in Terraform's order, in which later ones win.
 pub(super) fn gather(
     configuration: &Configuration,
     options: &Options,
+    budget: &Rc<Budget>,
     problems: &mut Problems,
-) -> Vec<RootValue> {
-    let mut gatherer = Gatherer::new(configuration, problems);
-    let module = gatherer.module;
+) -> RootValues {
+    let mut gatherer = Gatherer::new(configuration, budget.clone(), problems);
 
     for (name, text) in &options.surroundings.variables {
         if configuration.declares_variable(name) {
-            gatherer.assign(name, Assignment::Text(text.clone()), None, true);
+            gatherer.assign(name, Assignment::Text(text.clone()), Severity::Error);
         }
     }
     for path in automatic_variable_files(&**configuration.sources.files(), configuration.folder()) {
-        gatherer.file(&path);
+        gatherer.read_file(&path);
     }
     for input in &options.inputs {
         match input {
-            Input::File(path) => gatherer.file(path),
+            Input::File(path) => gatherer.read_file(path),
             Input::Text { name, text } => {
-                gatherer.assign(name, Assignment::Text(text.clone()), None, true)
+                gatherer.assign(name, Assignment::Text(text.clone()), Severity::Error)
             }
-            Input::Value { name, value, span } => gatherer.set(name, value.clone(), *span, true),
+            Input::Value { name, value, span } => gatherer.assign(
+                name,
+                Assignment::Value(value.clone(), *span),
+                Severity::Error,
+            ),
         }
     }
+    let values = gatherer.finish();
 
-    let assignments = std::mem::take(&mut gatherer.assignments);
-    let values: Vec<RootValue> = (module.variables.iter().zip(assignments))
-        .map(|(variable, assignment)| match assignment {
-            Some(Assignment::Value(value)) => value,
-            Some(Assignment::Text(text)) => RootValue {
-                value: gatherer.text(&variable.name, &text),
-                span: None,
-            },
-            None => RootValue::default(),
-        })
-        .collect();
-
-    let problems = gatherer.problems;
-    let is_complete = !problems.has_errors();
-    for (variable, given) in module.variables.iter().zip(&values) {
-        if is_complete && variable.default.is_none() && given.value.is_none() {
-            let name = &variable.name;
-            let error = Diagnostic::error(
-                "No value for required variable",
-                format!("var.{name} has no value and no default."),
-            );
-            let hint = format!(
-                "Give it a default, set {name} in terraform.tfvars, or pass --var {name}=VALUE."
-            );
-            problems.add(error.at(variable.header).hint(hint));
+    // After an error, a variable may lack its value only because a file could not be read.
+    if !problems.has_errors() {
+        for (variable, given) in configuration.root().contents.variables.iter().zip(&values) {
+            if variable.default.is_none() && given.value.is_none() {
+                problems.add(no_value(variable));
+            }
         }
     }
     values
 }
 
-impl Configuration {
-    pub fn declares_variable(&self, name: &str) -> bool {
-        self.sites[0].module.names.variables.contains_key(name)
-    }
+fn no_value(variable: &Variable) -> Diagnostic {
+    let name = &variable.name;
+    let detail = format!("var.{name} has no value and no default.");
+    let hint =
+        format!("Give it a default, set {name} in terraform.tfvars, or pass --var {name}=VALUE.");
+    Diagnostic::error("No value for required variable", detail)
+        .at(variable.header)
+        .hint(hint)
+}
 
-    /// The declared variables to which a variable file gives values. Planning reports the file's
-    /// errors.
+impl Configuration {
+    /// The declared variables to which a variable file gives values. The file's errors are left for
+    /// planning to report.
     pub fn variables_set_by(&self, path: &str) -> Vec<Rc<str>> {
         let mut problems = Problems::default();
-        let mut gatherer = Gatherer::new(self, &mut problems);
-        gatherer.file(path);
+        let mut gatherer = Gatherer::new(self, Rc::default(), &mut problems);
+        gatherer.read_file(path);
 
-        let variables = gatherer.module.variables.iter().zip(&gatherer.assignments);
+        let variables = gatherer.root.variables.iter().zip(&gatherer.assignments);
         variables
             .filter(|(_, assignment)| assignment.is_some())
             .map(|(variable, _)| variable.name.clone())
@@ -129,87 +110,145 @@ impl Configuration {
     /// variable's type.
     pub fn value_of_text(&self, name: &str, text: &Rc<str>) -> Result<Value, Vec<Diagnostic>> {
         let mut problems = Problems::default();
-        let value = Gatherer::new(self, &mut problems).text(name, text);
+        let value = Gatherer::new(self, Rc::default(), &mut problems).value_of_text(name, text);
         value.ok_or_else(|| problems.into_sorted())
     }
 }
 
+/// What the latest source so far gives for a variable.
+#[derive(Clone)]
+enum Assignment {
+    /// A value, and where it was written.
+    Value(Value, Option<Span>),
+    /// The text of a flag or an environment variable. Terraform parses it only if nothing overrides
+    /// it.
+    Text(Rc<str>),
+}
+
+struct Gatherer<'a> {
+    root: &'a ModuleContents,
+    evaluator: Evaluator,
+    assignments: IndexVec<VariableId, Option<Assignment>>,
+    problems: &'a mut Problems,
+}
+
 impl<'a> Gatherer<'a> {
-    fn new(configuration: &'a Configuration, problems: &'a mut Problems) -> Self {
-        let module = &*configuration.sites[0].module;
+    fn new(
+        configuration: &'a Configuration,
+        budget: Rc<Budget>,
+        problems: &'a mut Problems,
+    ) -> Self {
+        let root = &*configuration.root().contents;
         let evaluator = Evaluator::new(configuration.sources.clone(), Settings::default());
         Gatherer {
-            module,
-            evaluator,
-            assignments: vec![None; module.variables.len()],
+            root,
+            evaluator: evaluator.with_budget(budget),
+            assignments: index_vec![None; root.variables.len()],
             problems,
         }
     }
 
-    fn set(&mut self, name: &str, value: Value, span: Option<Span>, must_exist: bool) {
+    fn finish(mut self) -> RootValues {
+        let assignments = std::mem::take(&mut self.assignments);
+        let variables = self.root.variables.iter().zip(assignments);
+        variables
+            .map(|(variable, assignment)| match assignment {
+                Some(Assignment::Value(value, span)) => RootValue {
+                    value: Some(value),
+                    span,
+                },
+                Some(Assignment::Text(text)) => RootValue {
+                    value: self.value_of_text(&variable.name, &text),
+                    span: None,
+                },
+                None => RootValue::default(),
+            })
+            .collect()
+    }
+
+    /// `if_undeclared` is how serious it is if there is no such variable.
+    fn assign(&mut self, name: &str, assignment: Assignment, if_undeclared: Severity) {
+        if let Some(id) = self.root.names.variables.get(name) {
+            self.assignments[*id] = Some(assignment);
+            return;
+        }
+
+        let span = match assignment {
+            Assignment::Value(_, span) => span,
+            Assignment::Text(_) => None,
+        };
+        let detail = format!("The root module declares no variable \"{name}\".");
+        let mut diagnostic = Diagnostic::error("Value for undeclared variable", detail).at(span);
+        diagnostic.severity = if_undeclared;
+
+        let declared = self.root.variables.iter().map(|variable| &*variable.name);
+        self.problems
+            .add_with_suggestion(diagnostic, name, declared);
+    }
+
+    /// Several configurations may share a file, so an undeclared variable there is only a warning.
+    fn assign_from_file(&mut self, name: &str, value: Value, span: Span) {
         self.assign(
             name,
-            Assignment::Value(RootValue {
-                value: Some(value),
-                span,
-            }),
-            span,
-            must_exist,
+            Assignment::Value(value, Some(span)),
+            Severity::Warning,
         );
     }
 
-    /// A shared file may set more than this module declares, so there it is only a warning.
-    fn assign(&mut self, name: &str, assignment: Assignment, span: Option<Span>, must_exist: bool) {
-        match self.module.names.variables.get(name) {
-            Some(index) => self.assignments[*index as usize] = Some(assignment),
-            None => {
-                let report = if must_exist {
-                    Diagnostic::error
-                } else {
-                    Diagnostic::warning
-                };
-                let found = report(
-                    "Value for undeclared variable",
-                    format!("The root module declares no variable \"{name}\"."),
-                );
-                let declared = self.module.variables.iter().map(|variable| &*variable.name);
-                self.problems.add_misspelt(found.at(span), name, declared);
+    fn read_file(&mut self, path: &str) {
+        let sources = self.evaluator.sources();
+        let Some(file) = self.problems.ok(sources.load(path)) else {
+            return;
+        };
+
+        if path.ends_with(".json") && !sources.text(file).trim().is_empty() {
+            self.read_json_file(file);
+        } else {
+            self.read_hcl_file(file);
+        }
+    }
+
+    fn read_json_file(&mut self, file: FileId) {
+        let Some(document) = self
+            .problems
+            .ok(json::parse(self.evaluator.sources(), file))
+        else {
+            return;
+        };
+        let Some(members) = document.as_object() else {
+            let detail = "A JSON variables file must hold one object, which maps names to values.";
+            self.problems
+                .error(document.span, "Invalid variables file", detail);
+            return;
+        };
+
+        // A member named `//` is a comment.
+        for member in members.iter().filter(|member| &*member.key != "//") {
+            self.assign_from_file(&member.key, member.value.to_value(), member.value.span);
+        }
+    }
+
+    fn read_hcl_file(&mut self, file: FileId) {
+        let (body, diagnostics) = parse_file(self.evaluator.sources(), file);
+        self.problems.extend(diagnostics);
+
+        for block in &body.blocks {
+            let detail = "A variables file only sets values, as name = value.";
+            let error = Diagnostic::error("Unexpected block", detail)
+                .at(block.header)
+                .hint("Variables are declared in a .tf file.");
+            self.problems.add(error);
+        }
+        for attribute in &body.attributes {
+            if let Some(value) = self.literal(&attribute.value) {
+                self.assign_from_file(&attribute.name, value, attribute.value.span());
             }
         }
     }
 
-    fn literal(&mut self, expression: &Expression) -> Option<Value> {
-        if let Some((name, span)) = expression.called_functions().first() {
-            self.problems.error(
-                *span,
-                "Function calls not allowed",
-                format!("Write the value itself, without {name}()."),
-            );
-            return None;
-        }
-        if let Some(reference) = expression.references().first() {
-            let error = Diagnostic::error(
-                "Variables not allowed",
-                "A variable's value cannot refer to anything.",
-            );
-            self.problems.add(
-                error
-                    .at(reference.span)
-                    .hint(format!("For text, put it in quotes: \"{reference}\".")),
-            );
-            return None;
-        }
-        self.problems.take(self.evaluator.constant(expression))
-    }
-
-    fn text(&mut self, name: &str, text: &Rc<str>) -> Option<Value> {
-        let variable = self
-            .module
-            .names
-            .variables
-            .get(name)
-            .map(|index| &self.module.variables[*index as usize]);
-        if !variable.is_some_and(|variable| variable.takes_expression()) {
+    fn value_of_text(&mut self, name: &str, text: &Rc<str>) -> Option<Value> {
+        let id = self.root.names.variables.get(name);
+        if !id.is_some_and(|id| self.root.variables[*id].takes_expression()) {
             return Some(Value::string(text.clone()));
         }
 
@@ -217,58 +256,30 @@ impl<'a> Gatherer<'a> {
         let file = sources.add(&format!("<value for var.{name}>"), text.clone());
         let expression = self
             .problems
-            .take(parse_expression(sources, sources.whole(file)));
-        expression.and_then(|expression| self.literal(&expression))
+            .ok(parse_expression(sources, sources.whole(file)))?;
+        self.literal(&expression)
     }
 
-    fn file(&mut self, path: &str) {
-        let sources = self.evaluator.sources().clone();
-        let Some(file) = self.problems.take(sources.load(path)) else {
-            return;
-        };
-        if path.ends_with(".json") && !sources.text(file).trim().is_empty() {
-            let Some(document) = self.problems.take(json::parse(&sources, file)) else {
-                return;
-            };
-            if document.as_object().is_none() {
-                self.problems.error(
-                    document.span,
-                    "Invalid variables file",
-                    "It holds one object, of names and values.",
-                );
-            }
-            for member in document
-                .as_object()
-                .unwrap_or_default()
-                .iter()
-                .filter(|member| &*member.key != "//")
-            {
-                self.set(
-                    &member.key,
-                    member.value.to_value(),
-                    Some(member.value.span),
-                    false,
-                );
-            }
-            return;
-        }
-        let (body, diagnostics) = parse_file(&sources, file);
-        self.problems.extend(diagnostics);
-        for block in &body.blocks {
-            let error = Diagnostic::error(
-                "Unexpected block",
-                "A variables file only sets values, as name = value.",
+    /// Evaluates an expression that may neither call a function nor refer to anything.
+    fn literal(&mut self, expression: &Expression) -> Option<Value> {
+        if let Some((name, span)) = expression.called_functions().first() {
+            let detail = format!(
+                "A variable's value cannot call a function. Write the value itself, without \
+                 {name}()."
             );
-            self.problems.add(
-                error
-                    .at(block.header)
-                    .hint("Variables are declared in a .tf file."),
-            );
+            self.problems
+                .error(*span, "Function calls not allowed", detail);
+            return None;
         }
-        for attribute in &body.attributes {
-            if let Some(value) = self.literal(&attribute.value) {
-                self.set(&attribute.name, value, Some(attribute.value.span()), false);
-            }
+        if let Some(reference) = expression.references().first() {
+            let detail = "A variable's value cannot refer to anything.";
+            let error = Diagnostic::error("Variables not allowed", detail)
+                .at(reference.span)
+                .hint(format!("For text, put it in quotes: \"{reference}\"."));
+            self.problems.add(error);
+            return None;
         }
+
+        self.problems.ok(self.evaluator.constant(expression))
     }
 }

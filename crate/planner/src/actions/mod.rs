@@ -1,7 +1,9 @@
-//! Works out what to do with each instance.
+//! Makes a plan: applies moves and imports, evaluates the configuration, and chooses each
+//! instance's action.
 
 mod advice;
 pub(crate) mod assemble;
+mod causes;
 pub(crate) mod data;
 mod imports;
 pub(crate) mod inputs;
@@ -11,50 +13,30 @@ mod outputs;
 mod pending;
 mod remote_state;
 pub(crate) mod resources;
+mod triggers;
 mod update_or_replace;
 
-use std::rc::Rc;
+use std::{cell::LazyCell, rc::Rc};
 
-use planground_lang::Diagnostic;
+use index_vec::{IndexVec, index_vec};
+use planground_lang::{Diagnostic, budget::Budget};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Address, Change, Configuration, Options, Plan, Providers, Refusal, State, Target,
-    config::{NodeId, links::Strength},
-    eval::{Phase, Walker, validate},
-    plan::Detail,
+    Address, Configuration, Options, Plan, Providers, Refusal, State, Target,
+    config::{DeclarationId, PerDeclaration, links::Strength},
+    eval::{ModuleInstanceId, Phase, WalkInputs, Walker, validate},
+    plan::{Basis, PlannedChanges},
     problems::Problems,
     state::{
         Object,
-        existing::{Dependencies, Existing},
+        prior::{PriorObject, PriorObjectId, PriorObjects},
     },
     targeting::{self, Coverage},
 };
 use imports::Imports;
-use pending::Pending;
-
-struct Planner<'a> {
-    configuration: &'a Configuration,
-    options: &'a Options,
-    providers: &'a dyn Providers,
-    coverage: &'a Coverage,
-    to_replace: FxHashSet<Address>,
-    /// In address order. Those that are imported follow.
-    existing: Vec<Existing>,
-    stored: usize,
-    /// What data sources answered last time, in address order.
-    readings: Vec<Existing>,
-    /// In the order of planning, which origins count in.
-    changes: Vec<(Change, Detail)>,
-    /// By existing object: whether it has been dealt with.
-    settled: Vec<bool>,
-    /// By node: whether any instance of it has been evaluated.
-    evaluated: Vec<bool>,
-    pending: Pending<'a>,
-    imports: Imports,
-    problems: Problems,
-    time: i64,
-}
+use pending::PendingChanges;
+use resources::BlockChanges;
 
 /// Plans the change from a state to a configuration.
 pub fn plan(
@@ -63,233 +45,284 @@ pub fn plan(
     options: &Options,
     providers: Rc<dyn Providers>,
 ) -> Result<Plan, Refusal> {
+    let budget = Rc::new(Budget::default());
     let mut problems = Problems::default();
     problems.extend(configuration.warnings.iter().cloned());
+
     targeting::check_flags(options, &mut problems);
-    let roots = inputs::gather(configuration, options, &mut problems);
-    let statements = moves::statements(configuration, &mut problems);
+    let root_values = inputs::gather(configuration, options, &budget, &mut problems);
+    let statements = moves::written_statements(configuration, &budget, &mut problems);
     let coverage = Coverage::new(configuration, options);
-    let unmoved = |object: &Object| Existing {
-        object: object.clone(),
-        moved_from: None,
-        node: None,
-        dependencies: Dependencies::Stored,
+
+    let mut after_moves = |objects: &[Object]| {
+        let mut prior: Vec<PriorObject> = objects
+            .iter()
+            .map(|object| PriorObject::new(object.clone(), None))
+            .collect();
+        moves::apply(
+            configuration,
+            &statements,
+            &mut prior,
+            &budget,
+            &mut problems,
+        );
+        prior
     };
-    let mut existing: Vec<Existing> = state.objects.iter().map(unmoved).collect();
-    moves::apply(configuration, &statements, &mut existing, &mut problems);
-    let mut readings: Vec<Existing> = state.readings.iter().map(unmoved).collect();
-    moves::apply(configuration, &statements, &mut readings, &mut problems);
-    check_moves_are_covered(existing.iter().chain(&readings), &coverage, &mut problems);
+    let prior_objects = after_moves(&state.objects);
+    let prior_data_results = after_moves(&state.data_results);
+    moves::check_coverage(
+        prior_objects.iter().chain(&prior_data_results),
+        &coverage,
+        &mut problems,
+    );
     if problems.has_errors() {
         return Err(problems.refuse());
     }
-    let (time, nodes) = (state.apply_time(), configuration.links.node_count());
-    let phase = if options.destroy {
-        Phase::Refresh
-    } else {
-        Phase::Plan
+
+    let inputs = WalkInputs {
+        phase: if options.destroy {
+            Phase::Refresh
+        } else {
+            Phase::Plan
+        },
+        root_values: &root_values,
+        surroundings: Some(&options.surroundings),
+        legacy_unknowns: options.legacy_unknowns,
+        time: state.apply_time(),
+        budget: budget.clone(),
     };
-    let mut walker = Walker::new(configuration, &roots, phase, options.legacy_unknowns, time);
-    walker.surroundings = Some(&options.surroundings);
+    let mut walker = Walker::new(configuration, inputs);
     let mut planner = Planner {
         configuration,
         options,
         providers: &*providers,
         coverage: &coverage,
+        time: state.apply_time(),
         to_replace: options
             .replace
             .iter()
             .filter_map(Target::instance)
             .collect(),
-        stored: existing.len(),
-        settled: vec![false; existing.len()],
-        existing,
-        readings,
-        changes: Vec::new(),
-        evaluated: vec![false; nodes],
-        pending: Pending::new(configuration),
+        stored_count: prior_objects.len(),
+        is_settled: index_vec![false; prior_objects.len()],
+        prior_objects: prior_objects.into(),
+        prior_data_results,
+        changes: PlannedChanges::new(),
+        block_changes: FxHashMap::default(),
+        is_evaluated: configuration.per_declaration(false),
+        pending: PendingChanges::new(configuration),
         imports: Imports::new(configuration),
         problems,
-        time,
     };
-    let by_node = planner.find_blocks();
-    // Terraform destroys what it finds after a plan that only refreshes, unless there is nothing to
-    // refresh.
-    if !options.destroy || (!options.skip_refresh && planner.stored > 0) {
-        planner.plan_unconfigured();
-        planner.walk(&mut walker, &by_node);
-        planner.check_after_walk(&walker, &statements);
-    }
-    planner.problems.extend(walker.take_remarks());
-    if !planner.problems.has_errors() {
-        validate(configuration, &planner.evaluated, &mut planner.problems);
-    }
-    if options.destroy {
-        planner.plan_destroy();
-    }
-    let outputs = outputs::changes(&walker, state, options.destroy, &coverage);
+    planner.plan_all(&mut walker, &statements);
+
     let Planner {
-        existing,
-        readings,
+        prior_objects,
+        prior_data_results,
         changes,
         problems,
         ..
     } = planner;
-    let Walker {
-        layout, proposals, ..
-    } = walker;
     if problems.has_errors() {
         return Err(problems.refuse());
     }
-    let basis = crate::plan::Basis {
+
+    let outputs = outputs::changes(&walker, state, options, &coverage);
+    let Walker {
+        expansion,
+        proposals,
+        ..
+    } = walker;
+    let basis = Basis {
         configuration: configuration.clone(),
         state: state.clone(),
         providers,
-        destroy: options.destroy,
-        roots,
+        is_destroy: options.destroy,
+        root_values,
         surroundings: options.surroundings.clone(),
         coverage,
-        layout,
-        existing,
-        readings,
-        details: Vec::new(),
-        planning_order: Vec::new(),
+        expansion,
+        prior_objects,
+        prior_data_results,
+        remaining_budget: Budget::clone(&budget),
+        details: IndexVec::new(),
+        change_ids: IndexVec::new(),
     };
-    assemble::assemble(basis, changes, outputs, proposals, problems)
+    assemble::assemble(Plan::new(basis, outputs, proposals), changes, problems)
 }
 
-fn check_moves_are_covered<'a>(
-    existing: impl Iterator<Item = &'a Existing>,
-    coverage: &Coverage,
-    problems: &mut Problems,
-) {
-    for Existing {
-        object, moved_from, ..
-    } in existing
-    {
-        let Some(old) = moved_from else { continue };
-        if let Some(missing) = [&**old, &object.address]
-            .into_iter()
-            .find(|address| !coverage.asks_for(address))
-        {
-            let detail = format!(
-                "{old} moves to {}, and a plan must cover both ends of a move.",
-                object.address
-            );
-            let hint = if coverage.is_targeted() {
-                format!("Also target {missing}.")
-            } else {
-                format!("Do not exclude {missing}.")
-            };
-            problems.add(
-                Diagnostic::error("Moved resource instances excluded by targeting", detail)
-                    .hint(hint),
-            );
-        }
-    }
+/// Holds the changes while they are being planned. Its methods are spread over this module's files.
+struct Planner<'a> {
+    configuration: &'a Configuration,
+    options: &'a Options,
+    providers: &'a dyn Providers,
+    coverage: &'a Coverage,
+    /// The time of the apply, in seconds since 1970.
+    time: i64,
+    /// The instances that `-replace` names.
+    to_replace: FxHashSet<Address>,
+
+    prior_objects: PriorObjects,
+    /// How many of the prior objects come from the state. The others are imported by this plan.
+    stored_count: usize,
+    /// Whether the fate of each stored object has been decided.
+    is_settled: IndexVec<PriorObjectId, bool>,
+    /// The last result of each data source, in address order.
+    prior_data_results: Vec<PriorObject>,
+
+    changes: PlannedChanges,
+    /// Where the changes of each block in each module instance are.
+    block_changes: FxHashMap<(DeclarationId, ModuleInstanceId), BlockChanges>,
+    /// Whether any instance of each declaration has been evaluated. The others are validated
+    /// afterwards.
+    is_evaluated: PerDeclaration<bool>,
+    pending: PendingChanges<'a>,
+    imports: Imports<'a>,
+    problems: Problems,
 }
+
+/// The stored objects of each resource block, in all module instances.
+type ObjectsByBlock = FxHashMap<DeclarationId, Vec<PriorObjectId>>;
 
 impl Planner<'_> {
-    fn walk(&mut self, walker: &mut Walker<'_>, by_node: &FxHashMap<NodeId, Vec<u32>>) {
+    fn plan_all(&mut self, walker: &mut Walker<'_>, statements: &[moves::Statement]) {
+        let objects_by_block = self.match_objects_to_blocks();
+
+        // Before a destroy, Terraform makes an ordinary plan to refresh the state, unless there is
+        // nothing to refresh.
+        let needs_refresh = !self.options.skip_refresh && self.stored_count > 0;
+        if !self.options.destroy || needs_refresh {
+            self.plan_objects_without_block();
+            self.walk(walker, &objects_by_block);
+            if !self.problems.has_errors() {
+                self.check_installed_modules(walker);
+                self.check_addresses(walker, statements);
+            }
+        }
+
+        self.problems.extend(walker.take_other_problems());
+        if !self.problems.has_errors() {
+            validate(self.configuration, &self.is_evaluated, &mut self.problems);
+        }
+        if self.options.destroy {
+            self.destroy_everything();
+        }
+    }
+
+    /// The prior objects that come from the state. Unlike the imported ones, they are in address
+    /// order.
+    fn stored_objects(&self) -> &[PriorObject] {
+        &self.prior_objects.raw[..self.stored_count]
+    }
+
+    fn match_objects_to_blocks(&mut self) -> ObjectsByBlock {
+        let mut objects_by_block = ObjectsByBlock::default();
+        for (id, prior) in self.prior_objects.iter_mut_enumerated() {
+            prior.declaration = self.configuration.find_resource(&prior.object.address);
+            if let Some(declaration) = prior.declaration {
+                objects_by_block.entry(declaration).or_default().push(id);
+            }
+        }
+        objects_by_block
+    }
+
+    /// Evaluates the declarations in order. After an error it goes on with whatever does not depend
+    /// on the failed declaration, so that several errors can be reported at once.
+    fn walk(&mut self, walker: &mut Walker<'_>, objects_by_block: &ObjectsByBlock) {
         let configuration = self.configuration;
-        let mut failed = vec![false; configuration.links.node_count()];
-        for &node in configuration
-            .order
-            .iter()
-            .filter(|node| self.coverage.includes(**node))
-        {
+        let mut has_failed = configuration.per_declaration(false);
+        for &declaration in &configuration.order {
+            if !self.coverage.includes(declaration) {
+                continue;
+            }
             if configuration
-                .dependencies(node, Strength::Evaluated)
-                .any(|(other, _)| failed[other.index()])
+                .dependencies(declaration, Strength::NeededToPlan)
+                .any(|link| has_failed[link.dependency])
             {
-                failed[node.index()] = true;
+                has_failed[declaration] = true;
                 continue;
             }
-            let result = match configuration.block(node) {
-                Some(block) => self.resource(
-                    walker,
-                    node,
-                    block,
-                    by_node.get(&node).map_or(&[], Vec::as_slice),
-                ),
-                None => walker
-                    .visit(node)
-                    .map(|()| self.evaluated[node.index()] = !walker.frames(node).is_empty()),
+
+            let result = self.plan_declaration(walker, declaration, objects_by_block);
+            self.pending.finish_declaration(declaration);
+            let Err(mut error) = result else {
+                continue;
             };
-            self.pending.pass_on(node);
-            if let Err(error) = result {
-                failed[node.index()] = true;
-                let error = match walker.undecided.take() {
-                    Some(value) => {
-                        advice::explain_undecided(error, &value, configuration, &self.changes)
-                    }
-                    None => error,
-                };
-                let is_limit = error.is_exhaustion;
-                self.problems.add(error);
-                if is_limit || self.problems.is_full() {
-                    return;
-                }
+
+            has_failed[declaration] = true;
+            if let Some(value) = walker.value_behind_error.take() {
+                error = causes::explain_undecided(error, &value, configuration, &self.changes);
+            }
+            let has_reached_limit = error.is_exhaustion;
+            self.problems.add(error);
+            if has_reached_limit || self.problems.is_full() {
+                return;
             }
         }
     }
 
-    /// Loading checked each `source` and `version` that is a literal. Those that variables decide
-    /// have values only now.
+    fn plan_declaration(
+        &mut self,
+        walker: &mut Walker<'_>,
+        declaration: DeclarationId,
+        objects_by_block: &ObjectsByBlock,
+    ) -> Result<(), Diagnostic> {
+        if let Some(block) = self.configuration.resource_block(declaration) {
+            let objects = objects_by_block.get(&declaration).map(Vec::as_slice);
+            return self.plan_resource(walker, declaration, block, objects.unwrap_or_default());
+        }
+
+        walker.evaluate_declaration(declaration)?;
+        self.is_evaluated[declaration] = !walker.module_instances(declaration).is_empty();
+        Ok(())
+    }
+
+    /// Loading checked each module's `source` and `version` if they are literals. Those that
+    /// variables decide have values only now.
     fn check_installed_modules(&mut self, walker: &Walker<'_>) {
-        for site in &self.configuration.sites {
-            let (Some(installed), Some((caller, _)), Some(call)) = (
-                &site.installed,
-                site.parent,
-                self.configuration.call_of(site),
-            ) else {
-                continue;
-            };
-            if let Some(frame) = walker.layout.by_site[caller as usize].clone().next() {
-                self.problems
-                    .take(installed.check(&site.path, call, &|expr| {
-                        walker.place(frame).evaluate(expr).ok()
-                    }));
+        let modules = &self.configuration.modules;
+        for module in modules {
+            if let (Some(installed), Some(caller)) = (&module.installed, module.caller)
+                && let Some(parent) = walker.expansion.instances_of[caller.module].iter().next()
+            {
+                let context = walker.context(parent);
+                let checked = installed.check(&module.path, caller.block(modules), &|expr| {
+                    context.evaluate(expr).ok()
+                });
+                self.problems.ok(checked);
             }
         }
     }
 
-    fn check_after_walk(&mut self, walker: &Walker<'_>, statements: &[moves::Statement]) {
-        if self.problems.has_errors() {
-            return;
-        }
-        self.check_installed_modules(walker);
-
+    /// Checks the addresses in `moved` and `import` blocks and in flags, now that all instances are
+    /// known.
+    fn check_addresses(&mut self, walker: &Walker<'_>, statements: &[moves::Statement]) {
         let declared = || {
-            self.changes
+            let changes = self
+                .changes
                 .iter()
-                .filter(|(_, detail)| detail.frame.is_some())
-                .map(|(change, _)| &change.address)
+                .filter(|planned| planned.detail.is_declared());
+            changes.map(|planned| &planned.change.address)
         };
-        let planned = std::cell::LazyCell::new(|| declared().collect::<FxHashSet<_>>());
-        moves::check_sources(
+        let declared_set = LazyCell::new(|| declared().collect::<FxHashSet<_>>());
+        let is_declared = |address: &Address| declared_set.contains(address);
+
+        moves::check_sources(walker, statements, &is_declared, &mut self.problems);
+        self.imports.check_all_taken(&mut self.problems);
+
+        let existing = self.prior_objects.iter().map(|prior| &prior.object.address);
+        self.coverage.check_matches(
             self.configuration,
-            statements,
-            &walker.layout,
-            &|address| planned.contains(address),
+            declared().chain(existing),
             &mut self.problems,
         );
-        self.imports.check_all_found(&mut self.problems);
-        let known = declared().chain(
-            self.existing
-                .iter()
-                .map(|existing| &existing.object.address),
-        );
-        self.coverage
-            .check_matches(self.configuration, known, &mut self.problems);
+
         for address in self.options.replace.iter().filter_map(Target::instance) {
-            if !planned.contains(&address) {
-                let warning = Diagnostic::warning(
-                    "Nothing to replace",
-                    format!("The plan has no instance {address}."),
-                );
-                self.problems
-                    .add(warning.hint("Name one instance, with its key if it has one."));
+            if !is_declared(&address) {
+                let detail = format!("The plan has no instance {address}.");
+                let warning = Diagnostic::warning("Nothing to replace", detail)
+                    .hint("Name one instance, with its key if it has one.");
+                self.problems.add(warning);
             }
         }
     }

@@ -1,167 +1,178 @@
-//! Objects that the configuration no longer declares, and destroying everything.
+//! Plans the objects that the configuration no longer declares, and the destroy of everything.
 
 use planground_lang::Diagnostic;
 use rustc_hash::FxHashSet;
 
 use super::{Planner, resources::check_may_destroy};
 use crate::{
-    Action, ActionReason, AddressIndex, Change, Configuration, Dialect, Key, Target,
-    config::model::{Item, Repetition, ResourceBlock},
-    plan::Detail,
-    state::existing::Existing,
+    Action, ActionReason, AddressIndex, Change, Configuration, Dialect, Key,
+    config::contents::{Repetition, ResourceBlock},
+    ids::IdRange,
+    plan::{ChangeDetail, PlannedChange},
+    state::{
+        Object,
+        prior::{PriorObject, PriorObjectId},
+    },
 };
 
-/// What `removed` blocks take out of the state without destroying it.
-fn forgotten(configuration: &Configuration) -> AddressIndex {
-    let by_default = configuration.dialect == Dialect::OpenTofu;
-    let all = configuration.sites.iter().flat_map(|site| {
-        site.module
-            .removals
-            .iter()
-            .map(move |removal| (site, removal))
-    });
-    let kept = all.filter(|(_, removal)| removal.destroy.map_or(by_default, |destroy| !destroy));
-    let targets: FxHashSet<Target> = kept
-        .map(|(site, removal)| removal.from.within(&site.path))
-        .collect();
-    AddressIndex::of(&mut targets.iter())
-}
-
 impl Planner<'_> {
-    /// Plans the objects whose block is gone. A module that held them counts as changing.
-    pub(super) fn plan_unconfigured(&mut self) {
-        let forgotten = forgotten(self.configuration);
-        for position in 0..self.stored as u32 {
-            let Existing {
-                object,
-                moved_from,
-                node: None,
-                ..
-            } = &self.existing[position as usize]
-            else {
-                continue;
-            };
-            let site = self
-                .configuration
-                .find_site(&object.address.module)
-                .filter(|site| *site != 0);
-            let end = site.map(|site| self.configuration.sites[site as usize].node(Item::End));
-            let is_needed =
-                self.coverage.is_targeted() && end.is_some_and(|end| self.coverage.includes(end));
-            if !self.coverage.asks_for(&object.address) && !is_needed {
+    /// Destroys or forgets the objects whose block is gone.
+    pub(super) fn plan_objects_without_block(&mut self) {
+        let forgotten = forgotten_addresses(self.configuration);
+        for id in self.stored_ids() {
+            let prior = &self.prior_objects[id];
+            if prior.declaration.is_some() {
                 continue;
             }
-            let action = if forgotten.covering(&object.address).is_empty() {
-                Action::Delete
-            } else {
+
+            // Whatever waits for a whole module also waits for the objects that are removed from
+            // it.
+            let address = &prior.object.address;
+            let module_end = self.configuration.find_module_end(&address.module);
+            let is_needed_by_target = self.coverage.is_targeted()
+                && module_end.is_some_and(|end| self.coverage.includes(end));
+            if !self.coverage.asks_for(address) && !is_needed_by_target {
+                continue;
+            }
+
+            let is_forgotten = !forgotten.covering(address).is_empty();
+            let action = if is_forgotten {
                 Action::Forget
-            };
-            let reason = if moved_from.is_some() {
-                ActionReason::NoMoveTarget
             } else {
-                ActionReason::NoResourceConfig
+                Action::Delete
             };
-            self.remove(position, action, Some(reason));
-            if let Some(end) = end {
-                self.pending
-                    .note(end, None, self.changes.len() as u32 - 1, &self.changes);
+            let reason = match prior.moved_from {
+                Some(_) => ActionReason::NoMoveTarget,
+                None => ActionReason::NoResourceConfig,
+            };
+
+            let change = self.changes.next_idx();
+            self.plan_removal(id, action, Some(reason));
+            if let Some(end) = module_end {
+                self.note_pending(end, None, change);
             }
         }
     }
 
-    /// Plans an object of a block unless that has been done. Without `declared_in`, its module
-    /// instance is gone.
-    pub(super) fn plan_surplus(
+    /// Destroys an object whose block still exists, unless one of the block's instances has taken
+    /// it. `declaring_block` is `None` if the object's module instance is gone.
+    pub(super) fn plan_surplus_object(
         &mut self,
-        position: u32,
-        declared_in: Option<&ResourceBlock>,
+        id: PriorObjectId,
+        declaring_block: Option<&ResourceBlock>,
     ) -> Result<(), Diagnostic> {
-        let Existing {
+        let PriorObject {
             object,
-            node: Some(node),
+            declaration: Some(declaration),
             ..
-        } = &self.existing[position as usize]
+        } = &self.prior_objects[id]
         else {
             return Ok(());
         };
-        // Targets do not choose among the objects of module instances that are gone.
-        let is_covered = (declared_in.is_none() && self.coverage.is_targeted())
-            || self.coverage.covers(*node, &object.address);
-        if std::mem::replace(&mut self.settled[position as usize], true) || !is_covered {
+        if self.is_settled[id] {
             return Ok(());
         }
-        let reason = match (
-            declared_in.map(|block| &block.repetition),
-            &object.address.key,
-        ) {
+        self.is_settled[id] = true;
+
+        // Targets do not choose among the objects of module instances that are gone.
+        let is_always_covered = declaring_block.is_none() && self.coverage.is_targeted();
+        if !is_always_covered && !self.coverage.covers(*declaration, &object.address) {
+            return Ok(());
+        }
+
+        if object.deposed.is_none()
+            && !self.options.destroy
+            && let Some(block) = self.configuration.resource_block(*declaration)
+        {
+            check_may_destroy(block, &object.address, "destroy")?;
+        }
+
+        let repetition = declaring_block.map(|block| &block.repetition);
+        let reason = match (repetition, &object.address.key) {
             (None, _) => ActionReason::NoModule,
             (Some(Repetition::Count(_)), Key::Index(_)) => ActionReason::CountIndex,
             (Some(Repetition::ForEach(_)), Key::Name(_)) => ActionReason::EachKey,
             (Some(Repetition::Enabled(_)), Key::None) => ActionReason::EnabledFalse,
             _ => ActionReason::WrongRepetition,
         };
-        if let Some(block) = self
-            .configuration
-            .block(*node)
-            .filter(|_| object.deposed.is_none() && !self.options.destroy)
-        {
-            check_may_destroy(block, &object.address, "destroy")?;
-        }
-        self.remove(position, Action::Delete, Some(reason));
+        self.plan_removal(id, Action::Delete, Some(reason));
         Ok(())
     }
 
-    fn remove(&mut self, position: u32, action: Action, reason: Option<ActionReason>) {
-        self.settled[position as usize] = true;
-        let Existing {
+    /// Replaces whatever has been planned with the destroy of every object. Targets narrow that
+    /// later, once the order is known.
+    pub(super) fn destroy_everything(&mut self) {
+        self.changes.clear();
+        for id in self.stored_ids() {
+            // The refresh has already made the moves, so the destroy plan does not show them.
+            if !self.options.skip_refresh {
+                self.prior_objects[id].moved_from = None;
+            }
+            self.plan_removal(id, Action::Delete, None);
+        }
+    }
+
+    fn stored_ids(&self) -> IdRange<PriorObjectId> {
+        IdRange::of_positions(0..self.stored_count)
+    }
+
+    fn plan_removal(&mut self, id: PriorObjectId, action: Action, reason: Option<ActionReason>) {
+        self.is_settled[id] = true;
+        let PriorObject {
             object,
             moved_from,
-            node,
+            declaration,
             ..
-        } = &self.existing[position as usize];
-        if node.is_none()
+        } = &self.prior_objects[id];
+        if declaration.is_none()
             && self
                 .configuration
                 .stored_provider(&object.provider)
                 .is_none()
         {
-            let detail = format!(
-                "{} was made with {}, which is no longer configured.",
-                object.address, object.provider
-            );
-            let hint = "Keep the provider block until its objects are destroyed, and remove it in a later change.";
-            self.problems
-                .add(Diagnostic::error("Provider configuration not present", detail).hint(hint));
+            self.problems.add(provider_not_configured(object));
         }
+
+        let is_deposed = object.deposed.is_some();
         let change = Change {
-            reason: reason.filter(|_| object.deposed.is_none()),
+            reason: if is_deposed { None } else { reason },
             deposed: object.deposed.clone(),
             moved_from: moved_from.clone(),
             tainted: object.tainted,
-            create_before_destroy: object.create_before_destroy || object.deposed.is_some(),
+            create_before_destroy: object.create_before_destroy || is_deposed,
             before: Some(object.attributes.clone()),
             ..Change::new(object.address.clone(), action)
         };
-        self.changes.push((
-            change,
-            Detail {
-                node: *node,
-                existing: Some(position),
-                ..Detail::default()
-            },
-        ));
+        let detail = ChangeDetail {
+            declaration: *declaration,
+            prior: Some(id),
+            ..ChangeDetail::default()
+        };
+        self.changes.push(PlannedChange { change, detail });
     }
+}
 
-    /// Replaces whatever was planned by the destroy of every object. Targets narrow it once the
-    /// order is known.
-    pub(super) fn plan_destroy(&mut self) {
-        self.changes.clear();
-        for position in 0..self.stored {
-            // The refresh has already made the moves.
-            if !self.options.skip_refresh {
-                self.existing[position].moved_from = None;
+/// What `removed` blocks take out of the state without destroying it.
+fn forgotten_addresses(configuration: &Configuration) -> AddressIndex {
+    let destroys_by_default = configuration.dialect == Dialect::Terraform;
+
+    let mut addresses = FxHashSet::default();
+    for module in &configuration.modules {
+        for removal in &module.contents.removals {
+            if !removal.destroy.unwrap_or(destroys_by_default) {
+                addresses.insert(removal.from.within(&module.path));
             }
-            self.remove(position as u32, Action::Delete, None);
         }
     }
+    AddressIndex::of(&mut addresses.iter())
+}
+
+fn provider_not_configured(object: &Object) -> Diagnostic {
+    let detail = format!(
+        "{} was made with {}, which is no longer configured.",
+        object.address, object.provider
+    );
+    Diagnostic::error("Provider configuration not present", detail).hint(
+        "Keep the provider block until its objects are destroyed, and remove it in a later change.",
+    )
 }

@@ -1,60 +1,70 @@
-//! What a plan does to the root module's outputs.
+//! Works out what a plan does to the root module's outputs.
+
+use planground_lang::Value;
 
 use crate::{
-    Action, OutputChange, State, config::model::Item, diff::is_identical, eval::Walker,
-    targeting::Coverage,
+    Action, Options, OutputChange, State, config::contents::Output, diff::is_identical,
+    eval::Walker, state::StoredOutput, targeting::Coverage,
 };
 
+/// The changes, in the order of the outputs' names.
 pub(super) fn changes(
     walker: &Walker<'_>,
     state: &State,
-    destroy: bool,
+    options: &Options,
     coverage: &Coverage,
 ) -> Vec<OutputChange> {
-    let root = &walker.configuration.sites[0];
+    let root = &walker.configuration.root().contents;
     let mut changes = Vec::new();
-    for (index, output) in (0..).zip(&root.module.outputs).filter(|_| !destroy) {
-        let Some(after) = walker
-            .value(0, Item::Output(index))
-            .map(|value| value.without_origins())
-        else {
-            continue;
-        };
-        let stored = state.outputs.get(&output.name);
-        let action = match stored {
-            None if after.is_null() => Action::NoOp,
-            None => Action::Create,
-            Some(stored)
-                if is_identical(&stored.value, &after) && stored.sensitive == output.sensitive =>
-            {
-                Action::NoOp
+
+    if !options.destroy {
+        for (id, output) in root.outputs.iter_enumerated() {
+            if let Some(value) = walker.root_output(id) {
+                changes.push(declared_output(
+                    output,
+                    state.outputs.get(&output.name),
+                    value,
+                ));
             }
-            Some(_) => Action::Update,
-        };
-        let (name, before) = (
-            output.name.clone(),
-            stored.map(|stored| stored.value.clone()),
-        );
-        changes.push(OutputChange {
-            name,
-            action,
-            before,
-            after: Some(after),
-            sensitive: output.sensitive,
-        });
-    }
-    for (name, stored) in &state.outputs {
-        if !coverage.is_partial() && (destroy || !root.module.names.outputs.contains_key(name)) {
-            let (name, before) = (name.clone(), Some(stored.value.clone()));
-            changes.push(OutputChange {
-                name,
-                action: Action::Delete,
-                before,
-                after: None,
-                sensitive: stored.sensitive,
-            });
         }
     }
+
+    // A plan with targets or exclusions never removes an output.
+    if !coverage.is_partial() {
+        for (name, stored) in &state.outputs {
+            if options.destroy || !root.names.outputs.contains_key(name) {
+                changes.push(OutputChange {
+                    name: name.clone(),
+                    action: Action::Delete,
+                    before: Some(stored.value.clone()),
+                    after: None,
+                    sensitive: stored.sensitive,
+                });
+            }
+        }
+    }
+
     changes.sort_by(|a, b| a.name.cmp(&b.name));
     changes
+}
+
+fn declared_output(output: &Output, stored: Option<&StoredOutput>, value: Value) -> OutputChange {
+    let is_unchanged = |stored: &StoredOutput| {
+        is_identical(&stored.value, &value) && stored.sensitive == output.sensitive
+    };
+    let action = match stored {
+        // A state does not store an output that is null.
+        None if value.is_null() => Action::NoOp,
+        None => Action::Create,
+        Some(stored) if is_unchanged(stored) => Action::NoOp,
+        Some(_) => Action::Update,
+    };
+
+    OutputChange {
+        name: output.name.clone(),
+        action,
+        before: stored.map(|stored| stored.value.clone()),
+        after: Some(value),
+        sensitive: output.sensitive,
+    }
 }

@@ -1,160 +1,199 @@
-//! Which resources have a change to come, and so which data sources must wait for the apply.
-//! Numbers are origins.
+//! Tracks which resources have a change pending, and so which data sources must wait for the apply.
 
-use std::ops::Range;
-
-use planground_lang::Diagnostic;
+use planground_lang::{
+    Diagnostic,
+    budget::{Budget, Task, price},
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
-    Action, Change, Configuration, EdgeKind, Mode,
+    Configuration, EdgeKind,
     config::{
-        NodeId,
+        DeclarationId, PerDeclaration,
+        contents::{Item, ResourceBlock},
         links::Strength,
-        model::{Item, ResourceBlock},
-        tree::SiteId,
+        tree::ModuleId,
     },
-    effort::Effort,
-    eval::FrameId,
-    plan::Detail,
+    eval::{ModuleInstanceId, PlannedId},
 };
 
-/// Changing instances of up to two different modules, which is enough to find one outside any given
-/// module.
-type Witnesses = [Option<(SiteId, u32)>; 2];
+const FINDING_DEPENDENCIES: Task = Task {
+    doing: "finding what data sources depend on",
+    advice: "Remove some depends_on arguments or conditions from data sources and from the \
+             modules that hold them.",
+};
 
-pub(super) struct Pending<'a> {
-    configuration: &'a Configuration,
-    /// By node: a changing instance, in any module instance.
-    anywhere: Vec<Option<u32>>,
-    in_frame: FxHashMap<(NodeId, FrameId), u32>,
-    /// By node: in it, or in anything that it depends on.
-    upstream: Vec<Witnesses>,
-    effort: Effort,
-    /// The declared instances of each block in the order of their keys, and where the surplus ones
-    /// after them end.
-    pub planned: FxHashMap<(NodeId, FrameId), (Range<u32>, u32)>,
+/// A pending change, and the module that it is in.
+#[derive(Clone, Copy)]
+struct Pending {
+    module: ModuleId,
+    change: PlannedId,
 }
 
-impl<'a> Pending<'a> {
+/// Pending changes in up to two different modules. That is enough to find one outside any given
+/// module, if there is one.
+type Examples = [Option<Pending>; 2];
+
+pub(super) struct PendingChanges<'a> {
+    configuration: &'a Configuration,
+    /// The first pending change of each declaration, in any module instance.
+    first_anywhere: PerDeclaration<Option<PlannedId>>,
+    first_in_module_instance: FxHashMap<(DeclarationId, ModuleInstanceId), PlannedId>,
+    /// Pending changes of each declaration or of anything that it depends on.
+    upstream: PerDeclaration<Examples>,
+}
+
+/// The dependencies of a data source whose pending changes defer it.
+#[derive(Default)]
+struct Deferring {
+    /// Only a change of these resources themselves counts.
+    direct: Vec<DeclarationId>,
+    /// A change of anything that these depend on counts too.
+    transitive: Vec<DeclarationId>,
+}
+
+impl<'a> PendingChanges<'a> {
     pub fn new(configuration: &'a Configuration) -> Self {
-        let nodes = configuration.links.node_count();
-        Pending {
+        PendingChanges {
             configuration,
-            anywhere: vec![None; nodes],
-            in_frame: FxHashMap::default(),
-            upstream: vec![[None; 2]; nodes],
-            effort: Effort::default(),
-            planned: FxHashMap::default(),
+            first_anywhere: configuration.per_declaration(None),
+            first_in_module_instance: FxHashMap::default(),
+            upstream: configuration.per_declaration([None; 2]),
         }
     }
 
-    /// Takes note of the changes from `first` on.
-    pub fn note(
+    /// Notes a pending change. It has no module instance if that instance is gone.
+    pub fn add(
         &mut self,
-        node: NodeId,
-        frame: Option<FrameId>,
-        first: u32,
-        changes: &[(Change, Detail)],
+        declaration: DeclarationId,
+        module_instance: Option<ModuleInstanceId>,
+        change: PlannedId,
     ) {
-        let is_pending = |(change, _): &(Change, Detail)| {
-            change.action != Action::NoOp && change.address.resource.mode == Mode::Managed
-        };
-        if let Some(offset) = changes[first as usize..].iter().position(is_pending) {
-            let origin = first + offset as u32;
-            self.anywhere[node.index()].get_or_insert(origin);
-            self.in_frame
-                .extend(frame.map(|frame| ((node, frame), origin)));
+        self.first_anywhere[declaration].get_or_insert(change);
+        if let Some(module_instance) = module_instance {
+            self.first_in_module_instance
+                .insert((declaration, module_instance), change);
         }
     }
 
-    /// Call it for each node in order, once that is planned.
-    pub fn pass_on(&mut self, node: NodeId) {
-        let inherited = self
-            .dependencies(node)
-            .flat_map(|other| self.upstream[other.index()]);
-        let mut all = [self.own(node)].into_iter().chain(inherited).flatten();
-        let first = all.next();
-        let second = first.and_then(|(site, _)| all.find(|other| other.0 != site));
-        drop(all);
-        self.upstream[node.index()] = [first, second];
+    /// This must be called for each declaration in order, once it is planned.
+    pub fn finish_declaration(&mut self, declaration: DeclarationId) {
+        let examples = {
+            let inherited = self
+                .dependencies(declaration)
+                .flat_map(|dependency| self.upstream[dependency]);
+            let mut all = [self.own(declaration)]
+                .into_iter()
+                .chain(inherited)
+                .flatten();
+
+            let first = all.next();
+            let second = first.and_then(|first| all.find(|other| other.module != first.module));
+            [first, second]
+        };
+        self.upstream[declaration] = examples;
     }
 
-    /// A change that a data block waits for, in one module instance. One in the same module counts
-    /// only in the same instance of it.
-    pub fn awaited(
+    /// A pending change that a data source must wait for in one module instance, if there is any.
+    /// The caller adds the error's position.
+    pub fn awaited_by(
         &self,
-        node: NodeId,
+        declaration: DeclarationId,
         block: &ResourceBlock,
-        frame: FrameId,
-    ) -> Result<Option<u32>, Diagnostic> {
-        let spend = |nodes| {
-            self.effort
-                .spend(nodes, "dependencies of data sources")
-                .map_err(|error| error.at(block.header))
+        module_instance: ModuleInstanceId,
+        budget: &Budget,
+    ) -> Result<Option<PlannedId>, Diagnostic> {
+        let charge =
+            |declarations: usize| budget.spend(price::ITEM * declarations, &FINDING_DEPENDENCIES);
+        let Deferring { direct, transitive } = self.deferring_dependencies(declaration, block);
+        charge(direct.len() + transitive.len())?;
+
+        // A change in another module counts in whichever instance of that module it is.
+        let own_module = self.configuration.module_id_of(declaration);
+        let of_direct = direct.iter().rev().map(|id| self.own(*id));
+        let of_transitive = transitive.iter().rev().flat_map(|id| self.upstream[*id]);
+        let elsewhere = of_direct
+            .chain(of_transitive)
+            .flatten()
+            .find(|pending| pending.module != own_module);
+        if let Some(pending) = elsewhere {
+            return Ok(Some(pending.change));
+        }
+
+        // A change in the same module counts only in the same instance of it, which takes a search.
+        let change_here = |id: &DeclarationId| {
+            self.first_in_module_instance
+                .get(&(*id, module_instance))
+                .copied()
         };
-        let (direct, mut deep) = self.starting_points(node, block);
-        spend(direct.len() + deep.len())?;
-        let site = self.configuration.links[node].0;
-        let witnesses = direct.iter().rev().map(|other| self.own(*other));
-        let mut witnesses = witnesses
-            .chain(
-                deep.iter()
-                    .rev()
-                    .flat_map(|other| self.upstream[other.index()]),
-            )
-            .flatten();
-        let nearby = |other: &NodeId| self.in_frame.get(&(*other, frame)).copied();
-        let mut found = witnesses
-            .find(|other| other.0 != site)
-            .map(|(_, origin)| origin)
-            .or_else(|| direct.iter().rev().find_map(nearby));
+        if let Some(change) = direct.iter().rev().find_map(change_here) {
+            return Ok(Some(change));
+        }
+
         let mut seen = FxHashSet::default();
-        while let (None, Some(other)) = (found, deep.pop()) {
-            if self.upstream[other.index()][0].is_some() && seen.insert(other) {
-                let before = deep.len();
-                found = nearby(&other);
-                deep.extend(self.dependencies(other).filter(|_| found.is_none()));
-                spend(deep.len() - before)?;
+        let mut unvisited = transitive;
+        while let Some(dependency) = unvisited.pop() {
+            let has_pending_upstream = self.upstream[dependency][0].is_some();
+            if !has_pending_upstream || !seen.insert(dependency) {
+                continue;
             }
+            if let Some(change) = change_here(&dependency) {
+                return Ok(Some(change));
+            }
+
+            let count_before = unvisited.len();
+            unvisited.extend(self.dependencies(dependency));
+            charge(unvisited.len() - count_before)?;
         }
-        Ok(found)
+        Ok(None)
     }
 
-    /// A resource counts if the block names it: those come first. Everything upstream counts behind
-    /// the second: the `depends_on` of a module, a `depends_on` that names no resource, and
-    /// whatever a block with conditions names.
-    fn starting_points(&self, node: NodeId, block: &ResourceBlock) -> (Vec<NodeId>, Vec<NodeId>) {
-        let (configuration, mut direct, mut deep) = (self.configuration, Vec::new(), Vec::new());
-        for (other, link) in configuration.dependencies(node, Strength::Orders) {
-            let is_resource = configuration.block(other).is_some();
+    /// A resource that the block names counts directly. Three things count transitively: whatever a
+    /// block with conditions names, a `depends_on` entry that is no resource, and the `depends_on`
+    /// of the modules around the block.
+    fn deferring_dependencies(
+        &self,
+        declaration: DeclarationId,
+        block: &ResourceBlock,
+    ) -> Deferring {
+        let configuration = self.configuration;
+        let mut deferring = Deferring::default();
+
+        for link in configuration.dependencies(declaration, Strength::OrdersApply) {
+            let is_resource = configuration.is_resource(link.dependency);
             if block.has_conditions() || (!is_resource && link.reason.kind == EdgeKind::DependsOn) {
-                deep.push(other);
+                deferring.transitive.push(link.dependency);
             } else if is_resource {
-                direct.push(other);
+                deferring.direct.push(link.dependency);
             }
         }
-        for site in configuration
-            .site_of(node)
-            .and_callers(&configuration.sites)
+
+        for module in configuration
+            .module_of(declaration)
+            .and_callers(&configuration.modules)
         {
-            let links = configuration.dependencies(site.node(Item::Start), Strength::Orders);
-            deep.extend(
-                links
-                    .filter(|(_, link)| link.reason.kind == EdgeKind::DependsOn)
-                    .map(|(other, _)| other),
-            );
+            for link in
+                configuration.dependencies(module.declaration(Item::Start), Strength::OrdersApply)
+            {
+                if link.reason.kind == EdgeKind::DependsOn {
+                    deferring.transitive.push(link.dependency);
+                }
+            }
         }
-        (direct, deep)
+        deferring
     }
 
-    fn own(&self, node: NodeId) -> Option<(SiteId, u32)> {
-        self.anywhere[node.index()].map(|origin| (self.configuration.links[node].0, origin))
+    fn own(&self, declaration: DeclarationId) -> Option<Pending> {
+        let module = self.configuration.module_id_of(declaration);
+        self.first_anywhere[declaration].map(|change| Pending { module, change })
     }
 
-    fn dependencies(&self, node: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
+    fn dependencies(
+        &self,
+        declaration: DeclarationId,
+    ) -> impl Iterator<Item = DeclarationId> + use<'a> {
         self.configuration
-            .dependencies(node, Strength::Remembered)
-            .map(|(other, _)| other)
+            .dependencies(declaration, Strength::RecordedInState)
+            .map(|link| link.dependency)
     }
 }

@@ -1,5 +1,5 @@
-//! The `terraform_remote_state` data source, where its backend is `local` and so its state is a
-//! file.
+//! Reads the outputs for a `terraform_remote_state` data source whose backend is `local`, so that
+//! its state is a file.
 
 use std::rc::Rc;
 
@@ -7,7 +7,7 @@ use planground_lang::{Diagnostic, Span, Value};
 
 use crate::{Address, DEFAULT_WORKSPACE, LocalBackend, Mode, State, eval::Walker};
 
-/// Whether an instance is a remote state whose file can be named.
+/// Whether an instance is a local remote state, and nothing that decides its path is made up.
 pub(super) fn is_local(address: &Address, arguments: &Value) -> bool {
     address.resource.mode == Mode::Data
         && &*address.resource.kind == "terraform_remote_state"
@@ -17,7 +17,7 @@ pub(super) fn is_local(address: &Address, arguments: &Value) -> bool {
             .any(|name| arguments.get(name).is_some_and(Value::contains_made_up))
 }
 
-/// The attributes that the data source answers with. There are none if its outputs have to be made
+/// The attributes that the data source gives. There are none if its outputs have to be made
 /// up.
 pub(super) fn read(
     walker: &Walker<'_>,
@@ -41,6 +41,7 @@ pub(super) fn read(
     }
 
     let Some(stored) = stored_outputs(walker, &path).map_err(|error| error.or_at(header))? else {
+        // The path is not shown if it may have been built from a secret.
         let shown = if arguments.contains_sensitive() {
             "its path"
         } else {
@@ -50,7 +51,7 @@ pub(super) fn read(
         if problem.is_error() {
             return Err(problem);
         }
-        walker.remarks.borrow_mut().add(problem);
+        walker.other_problems.borrow_mut().add(problem);
         return Ok(Vec::new());
     };
 
@@ -121,7 +122,7 @@ fn not_found(address: &Address, path: &str, is_whole_disk: bool) -> Diagnostic {
     } else if path.starts_with('/') {
         Diagnostic::error(
             SUMMARY,
-            format!("{address} has an absolute path, and no such path is read."),
+            format!("{address} has an absolute path, and planground reads only relative ones."),
         )
         .hint("Write the path relative to the root module.")
     } else {
@@ -133,6 +134,7 @@ fn not_found(address: &Address, path: &str, is_whole_disk: bool) -> Diagnostic {
     };
     let selector = address.without_keys();
     problem.hint(format!(
-        "Or give the outputs in scenario.hcl: simulate \"{selector}\" {{ values = {{ outputs = {{ … }} }} }}"
+        "Or give the outputs in scenario.hcl: simulate \"{selector}\" {{ values = {{ outputs = {{ \
+         … }} }} }}"
     ))
 }

@@ -1,349 +1,314 @@
-//! Plans every instance of one block.
-
-use std::ops::Range;
+//! Plans every instance of one resource block.
 
 use planground_lang::{Diagnostic, Origins, Rest, Value, hash::derive};
-use rustc_hash::FxHashMap;
 
-use super::{Planner, update_or_replace::Triggers};
+use super::{Planner, triggers::TriggerCache};
 use crate::{
-    Action, Address, Cause, ChangeId, EdgeKind, Key, Mode, Owner, Target,
-    config::{NodeId, model::ResourceBlock},
-    eval::{Checking, FrameId, GATE, Instance, Memos, Place, Uses, Walker},
-    object::Shaper,
-    state::existing::objects_of,
+    Address, EdgeKind, Key, Mode, Owner, Target,
+    config::{DeclarationId, contents::ResourceBlock},
+    eval::{
+        ConditionKind, Context, InstanceData, Memos, ModuleInstanceId, Origin, PlannedId, Uses,
+        Walker,
+        work::{self, InstanceCost},
+    },
+    ids::IdRange,
+    object::ObjectBuilder,
+    plan::PlannedChange,
+    state::prior::{PriorObjectId, objects_of_block},
 };
 
-/// One instance that is being planned.
-pub(super) struct Visit<'a> {
-    pub place: Place<'a>,
-    pub node: NodeId,
-    pub shaper: Shaper<'a>,
+/// One instance of a resource, while it is planned or applied.
+pub(crate) struct Instance<'a> {
+    pub context: Context<'a>,
+    pub declaration: DeclarationId,
+    pub block: &'a ResourceBlock,
     pub address: Address,
-    pub uses: Uses,
+    pub origin: Origin,
 }
 
-/// An ephemeral resource is opened whenever it is needed, so it is always known and only passes
-/// order on.
-pub(crate) fn open_ephemeral(
-    place: &Place<'_>,
-    block: &ResourceBlock,
-    address: &Address,
-) -> Result<Value, Diagnostic> {
-    let mut uses = Uses::default();
-    let arguments = place.arguments(block, &mut uses)?;
-    let rest = Rest::MadeUp {
-        seed: derive(0, address),
-        instance: u32::MAX,
-    };
-    let value = Value::open_object(
-        arguments.entries().unwrap_or_default().iter().cloned(),
-        rest,
-    )
-    .ephemeral();
-    Ok(value.with_origins(Origins::union(
-        uses.0.into_iter().map(|(origins, _)| origins),
-    )))
+impl Instance<'_> {
+    pub fn object_builder(&self) -> ObjectBuilder<'_> {
+        ObjectBuilder {
+            block: self.block,
+            origin: self.origin,
+        }
+    }
+
+    /// The value of an ephemeral resource. It is opened whenever it is needed, so it is always
+    /// known, and it only passes its dependencies on.
+    pub fn open_ephemeral(&self) -> Result<Value, Diagnostic> {
+        let mut uses = Uses::default();
+        let arguments = self.context.resource_arguments(self.block, &mut uses)?;
+
+        let attributes = arguments.entries().unwrap_or_default().iter().cloned();
+        let rest = Rest::MadeUp {
+            seed: derive(0, &self.address),
+            instance: Origin::Untracked.into(),
+        };
+        let origins = Origins::union(uses.iter().map(|used| used.origins.clone()));
+        Ok(Value::open_object(attributes, rest)
+            .ephemeral()
+            .with_origins(origins))
+    }
+}
+
+/// The changes of one block in one module instance.
+#[derive(Clone, Copy)]
+pub(super) struct BlockChanges {
+    /// The instances that the block declares, in the order of their keys.
+    pub declared: IdRange<PlannedId>,
+    /// The objects that are left over, and so are destroyed.
+    pub surplus: IdRange<PlannedId>,
+}
+
+/// What the instances of one block in one module instance have in common.
+struct Siblings {
+    /// For a data source, a change that must be applied before it can be read.
+    awaited_change: Option<PlannedId>,
+    triggers: TriggerCache,
 }
 
 impl Planner<'_> {
-    /// Finds the block of each object, and gives the objects of each block.
-    pub(super) fn find_blocks(&mut self) -> FxHashMap<NodeId, Vec<u32>> {
-        let mut by_node: FxHashMap<NodeId, Vec<u32>> = FxHashMap::default();
-        for (position, existing) in (0..).zip(&mut self.existing) {
-            let address = &existing.object.address;
-            existing.node = self
-                .configuration
-                .find_block(&address.module, Some(&address.resource));
-            existing
-                .node
-                .into_iter()
-                .for_each(|node| by_node.entry(node).or_default().push(position));
-        }
-        by_node
-    }
-
-    /// `objects` are those of the block, in every module instance.
-    pub(super) fn resource(
+    /// `objects` are the block's stored objects, in all module instances.
+    pub(super) fn plan_resource(
         &mut self,
         walker: &mut Walker<'_>,
-        node: NodeId,
+        declaration: DeclarationId,
         block: &ResourceBlock,
-        objects: &[u32],
+        objects: &[PriorObjectId],
     ) -> Result<(), Diagnostic> {
-        self.imports.evaluate(walker, node, self.coverage)?;
-        for frame in walker.frames(node) {
-            let module = walker.layout.frame(frame).path.clone();
-            let whole = Address {
-                module,
-                resource: block.name.clone(),
-                key: Key::None,
-            };
+        self.imports.evaluate(walker, declaration, self.coverage)?;
+
+        for module_instance in walker.module_instances(declaration) {
+            let address = walker.block_address(module_instance, block);
             if let Some(lifecycle) = &block.lifecycle {
-                walker.propose(frame, &lifecycle.proposed, || {
-                    Owner::Block(Target::from(&whole))
+                walker.record_proposal(module_instance, &lifecycle.proposed, || {
+                    Owner::Block(Target::from(&address))
                 })?;
             }
-            let first = self.changes.len() as u32;
-            let here = if objects.is_empty() {
-                0..0
-            } else {
-                objects_of(&self.existing[..self.stored], &whole)
+            let stored = match objects {
+                [] => IdRange::empty(),
+                _ => IdRange::of_positions(objects_of_block(self.stored_objects(), &address)),
             };
-            let value = self.instances(walker, frame, node, &whole, here.clone())?;
-            walker.set(frame, self.configuration.links[node].1, value);
-            let declared = first..self.changes.len() as u32;
-            for object in here {
-                self.plan_surplus(object as u32, Some(block))?;
+
+            let first = self.changes.next_idx();
+            let value = self.plan_instances(
+                walker.context(module_instance),
+                declaration,
+                block,
+                &address,
+                stored,
+            )?;
+            walker.set_value(module_instance, self.configuration.item(declaration), value);
+
+            let first_surplus = self.changes.next_idx();
+            for object in stored {
+                self.plan_surplus_object(object, Some(block))?;
             }
-            self.pending
-                .planned
-                .insert((node, frame), (declared, self.changes.len() as u32));
-            self.pending.note(node, Some(frame), first, &self.changes);
+
+            let changes = BlockChanges {
+                declared: IdRange::new(first, first_surplus),
+                surplus: IdRange::new(first_surplus, self.changes.next_idx()),
+            };
+            self.block_changes
+                .insert((declaration, module_instance), changes);
+            self.note_pending(declaration, Some(module_instance), first);
         }
-        let first = self.changes.len() as u32;
+
+        // Any object that is still not settled was in a module instance that is gone.
+        let first = self.changes.next_idx();
         for &object in objects {
-            self.plan_surplus(object, None)?;
+            self.plan_surplus_object(object, None)?;
         }
-        self.pending.note(node, None, first, &self.changes);
+        self.note_pending(declaration, None, first);
         Ok(())
     }
 
-    fn instances(
+    /// Notes whether any change from `first` on is one that data sources have to wait for.
+    pub(super) fn note_pending(
         &mut self,
-        walker: &Walker<'_>,
-        frame: FrameId,
-        node: NodeId,
-        whole: &Address,
-        mut objects: Range<usize>,
+        declaration: DeclarationId,
+        module_instance: Option<ModuleInstanceId>,
+        first: PlannedId,
+    ) {
+        let mut added = IdRange::new(first, self.changes.next_idx()).iter();
+        if let Some(change) = added.find(|id| self.changes[*id].change.alters_managed_object()) {
+            self.pending.add(declaration, module_instance, change);
+        }
+    }
+
+    /// Plans the instances that a block declares in one module instance, and gives the value of a
+    /// reference to the block. `stored` are its objects there.
+    fn plan_instances(
+        &mut self,
+        context: Context<'_>,
+        declaration: DeclarationId,
+        block: &ResourceBlock,
+        block_address: &Address,
+        mut stored: IdRange<PriorObjectId>,
     ) -> Result<Value, Diagnostic> {
-        let Some(block) = self.configuration.block(node) else {
-            return Ok(Value::null());
+        let budget = context.walker.budget();
+        let at_header = |error: Diagnostic| error.or_at(block.header);
+        let instances = context.expand(&block.repetition).map_err(at_header)?;
+        let cost = InstanceCost::foresee(budget, block, block_address, instances.len())
+            .map_err(at_header)?;
+
+        let mut siblings = Siblings {
+            awaited_change: None,
+            triggers: TriggerCache::default(),
         };
-        let instances = walker
-            .place(frame)
-            .expand(&block.repetition)
-            .map_err(|error| error.or_at(block.header))?;
-        walker
-            .budget
-            .instances(block, whole, &instances)
-            .map_err(|error| error.at(block.header))?;
-        let is_read = block.name.mode == Mode::Data && !instances.is_empty();
-        let awaited = if is_read {
-            self.pending.awaited(node, block, frame)?
-        } else {
-            None
-        };
-        let memos = (instances.len() > 1).then(Memos::default);
-        let mut triggers = Triggers::default();
+        if block.name.mode == Mode::Data && !instances.is_empty() {
+            siblings.awaited_change = self
+                .pending
+                .awaited_by(declaration, block, context.module_instance, budget)
+                .map_err(at_header)?;
+        }
+
+        let memos = Memos::for_instances(instances.len());
         let mut values = Vec::with_capacity(instances.len());
         self.changes.reserve(instances.len());
-        for instance in &instances {
-            let address = Address {
-                key: instance.key.clone(),
-                ..whole.clone()
+        for data in &instances {
+            cost.charge(budget, &data.key).map_err(at_header)?;
+            let current = self.take_current_object(&mut stored, &data.key);
+            let instance = Instance {
+                context: context.for_instance(data, memos.as_ref()),
+                declaration,
+                block,
+                address: block_address.with_key(data.key.clone()),
+                origin: Origin::Instance(self.changes.next_idx()),
             };
-            // Instances and objects both come in the order of their keys.
-            let key_of = |position: &usize| &self.existing[*position].object.address.key;
-            objects.start += objects
-                .clone()
-                .take_while(|position| *key_of(position) < instance.key)
-                .count();
-            let is_current = |position: &usize| {
-                *key_of(position) == instance.key
-                    && self.existing[*position].object.deposed.is_none()
-            };
-            let current = objects
-                .clone()
-                .next()
-                .filter(is_current)
-                .map(|position| position as u32);
-            current
-                .into_iter()
-                .for_each(|object| self.settled[object as usize] = true);
-            let place = Place {
-                instance: Some(instance),
-                memos: memos.as_ref(),
-                ..walker.place(frame)
-            };
-            let value = if !self.coverage.covers(node, &address) {
+            if !self.coverage.covers(declaration, &instance.address) {
                 continue;
-            } else if block.name.mode == Mode::Ephemeral {
-                open_ephemeral(&place, block, &address)?
-            } else {
-                let shaper = Shaper {
-                    block,
-                    origin: self.changes.len() as u32,
-                };
-                let visit = Visit {
-                    place,
-                    node,
-                    shaper,
-                    address,
-                    uses: Uses::default(),
-                };
-                self.instance(visit, instance, current, awaited, &mut triggers)
-                    .map_err(|error| in_instance(error, whole, instance))?
-            };
-            values.push((instance.key.clone(), value));
-        }
-        self.evaluated[node.index()] |= self.coverage.includes(node) && !instances.is_empty();
-        let stored = if block.name.mode == Mode::Data {
-            &self.readings
-        } else {
-            &self.existing[..self.stored]
-        };
-        Ok(self
-            .coverage
-            .collect(node, whole, &block.repetition, values, stored))
-    }
-
-    fn instance(
-        &mut self,
-        mut visit: Visit<'_>,
-        instance: &Instance,
-        current: Option<u32>,
-        awaited: Option<u32>,
-        triggers: &mut Triggers,
-    ) -> Result<Value, Diagnostic> {
-        let (block, place) = (visit.shaper.block, visit.place);
-        if let Some((each, expr)) = instance.each.as_ref().zip(block.repetition.expr()) {
-            visit
-                .uses
-                .add(each.origins(), EdgeKind::Repetition, expr.span());
-        }
-        if let Some(lifecycle) = &block.lifecycle {
-            place.check(
-                &lifecycle.preconditions,
-                Checking::Precondition,
-                &mut visit.uses,
-            )?;
-        }
-        let arguments = place.arguments(block, &mut visit.uses)?;
-        place
-            .walker
-            .budget
-            .values(&arguments)
-            .map_err(|error| error.at(block.header))?;
-        let (change, mut detail, value) = match block.name.mode {
-            Mode::Data => self.plan_read(&visit, arguments, awaited)?,
-            _ => self.plan_managed(&mut visit, arguments, current, triggers)?,
-        };
-        let place = Place {
-            itself: Some(&value),
-            ..place
-        };
-        for expr in block
-            .provisioners
-            .iter()
-            .filter(|expr| !expr.symbols.is_empty())
-        {
-            // Provisioners never run, so only what they wait for matters.
-            let _ = place.evaluate_used(expr, &mut visit.uses);
-        }
-        if let Some(lifecycle) = &block.lifecycle {
-            place.check(
-                &lifecycle.postconditions,
-                Checking::Postcondition,
-                &mut visit.uses,
-            )?;
-        }
-        (detail.node, detail.frame, detail.uses) =
-            (Some(visit.node), Some(place.frame), visit.uses);
-        self.changes.push((change, detail));
-        Ok(value.with_origin(visit.shaper.origin))
-    }
-
-    /// Why an argument differs, or is unknown.
-    pub(super) fn cause(
-        &self,
-        visit: &Visit<'_>,
-        name: &std::rc::Rc<str>,
-        value: Option<&Value>,
-    ) -> Cause {
-        let span = visit.shaper.block.template.span_of(name);
-        let unknown = value.is_some_and(|value| !value.is_wholly_known());
-        let behind = value
-            .filter(|_| unknown)
-            .and_then(Value::unknown_cause)
-            .filter(|cause| cause.instance < visit.shaper.origin);
-        let written_here = |(_, reason): &&(Origins, crate::Reason)| {
-            span.zip(reason.span)
-                .is_some_and(|(outer, inner)| outer.contains(inner))
-        };
-        let changing = || {
-            visit
-                .uses
-                .0
-                .iter()
-                .filter(written_here)
-                .find_map(|(origins, _)| self.changing_origin(origins))
-        };
-        Cause {
-            argument: Some(name.clone()),
-            span,
-            unknown,
-            source: behind
-                .as_ref()
-                .map(|cause| cause.instance)
-                .or_else(changing)
-                .map(ChangeId),
-            source_attribute: behind.as_ref().map(|cause| cause.attribute.clone()),
-            lost_in: behind.and_then(|cause| cause.function).map(Into::into),
-            ..Cause::default()
-        }
-    }
-
-    /// Looks at a few origins only, since every one of many instances may ask about the same large
-    /// set.
-    fn changing_origin(&self, origins: &Origins) -> Option<u32> {
-        const EFFORT: usize = 32;
-        let mut stack = vec![origins];
-        for _ in 0..EFFORT {
-            match stack.pop()? {
-                Origins::One(origin)
-                    if origin & GATE == 0
-                        && self.changes.get(*origin as usize)?.0.action != Action::NoOp =>
-                {
-                    return Some(*origin);
-                }
-                Origins::Union(parts) => stack.extend(parts.iter().take(EFFORT).rev()),
-                _ => {}
             }
+
+            let value = match block.name.mode {
+                Mode::Ephemeral => instance.open_ephemeral()?,
+                _ => self
+                    .plan_instance(&instance, data, current, &mut siblings)
+                    .map_err(|error| name_instance(error, &instance.address))?,
+            };
+            values.push((data.key.clone(), value));
         }
-        None
+        self.is_evaluated[declaration] |= !instances.is_empty();
+
+        let all_stored = match block.name.mode {
+            Mode::Data => &self.prior_data_results,
+            _ => self.stored_objects(),
+        };
+        Ok(self.coverage.block_value(
+            declaration,
+            block_address,
+            &block.repetition,
+            values,
+            all_stored,
+        ))
+    }
+
+    /// Finds the object of the instance with this key, unless it is deposed, and marks it as
+    /// settled. Instances and objects both come in the order of their keys, so the objects before
+    /// it are dropped from `remaining`.
+    fn take_current_object(
+        &mut self,
+        remaining: &mut IdRange<PriorObjectId>,
+        key: &Key,
+    ) -> Option<PriorObjectId> {
+        let objects = remaining.items(&self.prior_objects).iter();
+        remaining.start += objects
+            .take_while(|prior| prior.object.address.key < *key)
+            .count();
+
+        let id = remaining.iter().next()?;
+        let object = &self.prior_objects[id].object;
+        if object.address.key != *key || object.deposed.is_some() {
+            return None;
+        }
+        self.is_settled[id] = true;
+        Some(id)
+    }
+
+    /// Adds the change of a managed resource's or data source's instance, and gives its planned
+    /// value.
+    fn plan_instance(
+        &mut self,
+        instance: &Instance<'_>,
+        data: &InstanceData,
+        current: Option<PriorObjectId>,
+        siblings: &mut Siblings,
+    ) -> Result<Value, Diagnostic> {
+        let Instance { block, context, .. } = *instance;
+        let mut uses = Uses::default();
+        if let (Some(each), Some(for_each)) = (&data.each, block.repetition.expr()) {
+            uses.add(each.origins(), EdgeKind::Repetition, for_each.span());
+        }
+
+        context.check(
+            block.preconditions(),
+            ConditionKind::Precondition,
+            &mut uses,
+        )?;
+        let arguments = context.resource_arguments(block, &mut uses)?;
+        work::charge_comparison(context.walker.budget(), &arguments)
+            .map_err(|error| error.at(block.header))?;
+
+        let PlannedChange { change, mut detail } = match block.name.mode {
+            Mode::Data => self.plan_read(instance, arguments, &uses, siblings.awaited_change)?,
+            _ => {
+                let trigger = self.fired_trigger(instance, &mut uses, &mut siblings.triggers)?;
+                self.plan_managed(instance, arguments, &uses, current, trigger)?
+            }
+        };
+        let value = change.after.clone().unwrap_or_else(Value::null);
+
+        // Provisioners never run, so their values and errors do not matter, but only what they use.
+        let context = context.with_self(Some(&value));
+        for expr in block
+            .provisioner_exprs
+            .iter()
+            .filter(|expr| expr.has_references())
+        {
+            let _ = context.evaluate_and_record(expr, &mut uses);
+        }
+        context.check(
+            block.postconditions(),
+            ConditionKind::Postcondition,
+            &mut uses,
+        )?;
+
+        detail.declaration = Some(instance.declaration);
+        detail.module_instance = Some(context.module_instance);
+        detail.uses = uses;
+        self.changes.push(PlannedChange { change, detail });
+        Ok(value.with_origin(instance.origin.into()))
     }
 }
 
-/// Refuses to destroy what `prevent_destroy` guards.
+/// Refuses to destroy an object whose block has `prevent_destroy`. `verb` says what the plan would
+/// do to it.
 pub(super) fn check_may_destroy(
     block: &ResourceBlock,
     address: &Address,
     verb: &str,
 ) -> Result<(), Diagnostic> {
-    let Some(guard) = block
+    let Some(setting) = block
         .lifecycle
         .as_ref()
         .and_then(|lifecycle| lifecycle.prevent_destroy)
     else {
         return Ok(());
     };
-    Err(Diagnostic::error(
-        "Instance cannot be destroyed",
-        format!("The plan would {verb} {address}, which has prevent_destroy."),
-    )
-    .at(block.header)
-    .related(guard, "It is set here.")
-    .hint("Undo the change, or remove prevent_destroy if you mean it."))
+
+    let detail = format!("The plan would {verb} {address}, which has prevent_destroy.");
+    let error = Diagnostic::error("Instance cannot be destroyed", detail)
+        .at(block.header)
+        .related(setting, "It is set here.")
+        .hint("Undo the change, or remove prevent_destroy if you mean it.");
+    Err(error)
 }
 
-/// Says which of several instances an error is about.
-fn in_instance(mut error: Diagnostic, whole: &Address, instance: &Instance) -> Diagnostic {
-    let address = Address {
-        key: instance.key.clone(),
-        ..whole.clone()
-    };
-    if address != address.without_keys() && !error.detail.contains(&address.to_string()) {
+/// Says which instance an error is about, if its block can have several.
+fn name_instance(mut error: Diagnostic, address: &Address) -> Diagnostic {
+    let has_keys = address.key != Key::None || address.module.has_keys();
+    if has_keys && !error.detail.contains(&address.to_string()) {
         error.detail.push_str(&format!(" (In {address}.)"));
     }
     error

@@ -4,17 +4,19 @@ pub(crate) mod index;
 mod provider;
 mod target;
 pub(crate) mod targets;
+mod text;
 
 use std::{
     cmp::Ordering,
     fmt::{self, Display},
+    ops::Range,
     rc::Rc,
 };
 
 use planground_lang::{Quoted, Value, sort::compare_names};
 
 pub use provider::ProviderAddress;
-pub(crate) use provider::full_source;
+pub(crate) use provider::{full_source, without_host};
 pub use target::Target;
 
 /// What tells the instances of one resource or module call apart.
@@ -32,6 +34,14 @@ impl Key {
         match value.as_rc_str() {
             Some(name) => Some(Key::Name(name.clone())),
             None => u32::try_from(value.as_i64()?).ok().map(Key::Index),
+        }
+    }
+
+    /// The position in a list that this key stands for, if it is an index.
+    pub(crate) fn position(&self) -> Option<usize> {
+        match self {
+            Key::Index(index) => usize::try_from(*index).ok(),
+            Key::None | Key::Name(_) => None,
         }
     }
 
@@ -61,7 +71,7 @@ pub struct ModuleStep {
     pub key: Key,
 }
 
-/// A module instance. The root module has no steps.
+/// The address of a module instance. The root module has no steps.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ModulePath(Rc<[ModuleStep]>);
 
@@ -72,6 +82,40 @@ impl ModulePath {
 
     pub fn is_root(&self) -> bool {
         self.0.is_empty()
+    }
+
+    pub(crate) fn unless_root(&self) -> Option<&ModulePath> {
+        (!self.is_root()).then_some(self)
+    }
+
+    pub(crate) fn has_keys(&self) -> bool {
+        self.0.iter().any(|step| step.key != Key::None)
+    }
+
+    /// How many module calls the two paths go through together, whatever their keys.
+    pub(crate) fn shared_depth(&self, other: &ModulePath) -> usize {
+        let pairs = self.steps().iter().zip(other.steps());
+        pairs.take_while(|(a, b)| a.name == b.name).count()
+    }
+
+    /// The positions of the items that lie in the same instances as this path of the modules that
+    /// they share with it. The items must all be in instances of one module, and in address order.
+    pub(crate) fn nearby<'a, Item>(
+        &self,
+        items: &'a [Item],
+        module_of: impl Fn(&'a Item) -> &'a ModulePath,
+    ) -> Range<usize> {
+        let depth = items
+            .first()
+            .map_or(0, |first| self.shared_depth(module_of(first)));
+        let compare = |item| module_of(item).steps()[..depth].cmp(&self.steps()[..depth]);
+
+        let boundary = |tie| {
+            items
+                .binary_search_by(|item| compare(item).then(tie))
+                .unwrap_or_else(|position| position)
+        };
+        boundary(Ordering::Greater)..boundary(Ordering::Less)
     }
 
     pub fn child(&self, name: Rc<str>, key: Key) -> ModulePath {
@@ -111,14 +155,9 @@ impl FromIterator<ModuleStep> for ModulePath {
 
 impl Display for ModulePath {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (position, step) in self.0.iter().enumerate() {
-            write!(
-                out,
-                "{}module.{}{}",
-                if position == 0 { "" } else { "." },
-                step.name,
-                step.key
-            )?;
+        for (position, ModuleStep { name, key }) in self.0.iter().enumerate() {
+            let separator = if position == 0 { "" } else { "." };
+            write!(out, "{separator}module.{name}{key}")?;
         }
         Ok(())
     }
@@ -128,11 +167,17 @@ impl Display for ModulePath {
 pub enum Mode {
     Managed,
     Data,
-    /// Opened and closed within one run, and never part of a plan or a state.
+    /// An ephemeral resource is opened and closed within one run, and is never part of a plan or a
+    /// state.
     Ephemeral,
 }
 
 impl Mode {
+    /// What the JSON formats of plans and states call this mode.
+    pub(crate) fn name(self) -> &'static str {
+        self.prefix().unwrap_or("managed")
+    }
+
     /// The word that an address of this mode starts with.
     pub fn prefix(self) -> Option<&'static str> {
         match self {
@@ -172,11 +217,10 @@ pub struct Address {
 impl Address {
     /// The address of the block: no key on any module or on the resource.
     pub fn without_keys(&self) -> Address {
-        let keyless = self.module.steps().iter().all(|step| step.key == Key::None);
-        let module = if keyless {
-            self.module.clone()
-        } else {
+        let module = if self.module.has_keys() {
             self.module.without_keys()
+        } else {
+            self.module.clone()
         };
         Address {
             module,
@@ -185,7 +229,22 @@ impl Address {
         }
     }
 
-    /// What follows the first `depth` module steps, as three words and two keys.
+    pub(crate) fn with_key(&self, key: Key) -> Address {
+        Address {
+            module: self.module.clone(),
+            resource: self.resource.clone(),
+            key,
+        }
+    }
+
+    /// Whether both are instances of the same block in the same module instance.
+    pub(crate) fn is_sibling_of(&self, other: &Address) -> bool {
+        self.resource == other.resource && self.module == other.module
+    }
+
+    /// The part of the address that follows its first `depth` module steps, in the form by which
+    /// addresses are sorted: up to three words, such as `module`, `app` and nothing, and then the
+    /// key.
     pub fn segments_at(&self, depth: usize) -> (&str, &str, &str, &Key) {
         let ResourceName { mode, kind, name } = &*self.resource;
         match (self.module.steps().get(depth), mode.prefix()) {
@@ -198,11 +257,13 @@ impl Address {
 
 impl Ord for Address {
     fn cmp(&self, other: &Self) -> Ordering {
+        // Most comparisons are between instances of one block, which share these allocations.
         if Rc::ptr_eq(&self.module.0, &other.module.0)
             && Rc::ptr_eq(&self.resource, &other.resource)
         {
             return self.key.cmp(&other.key);
         }
+
         let shared = self
             .module
             .steps()
@@ -211,11 +272,13 @@ impl Ord for Address {
             .take_while(|(a, b)| a == b)
             .count();
         let depths = || self.module.steps().len().cmp(&other.module.steps().len());
-        let (own, others) = (self.segments_at(shared), other.segments_at(shared));
-        compare_names(own.0, others.0)
-            .then_with(|| compare_names(own.1, others.1))
-            .then_with(|| compare_names(own.2, others.2))
-            .then_with(|| own.3.cmp(others.3))
+        let (first, second, third, key) = self.segments_at(shared);
+        let (other_first, other_second, other_third, other_key) = other.segments_at(shared);
+
+        compare_names(first, other_first)
+            .then_with(|| compare_names(second, other_second))
+            .then_with(|| compare_names(third, other_third))
+            .then_with(|| key.cmp(other_key))
             .then_with(depths)
     }
 }

@@ -7,14 +7,14 @@ use std::{
 
 use planground_lang::Quoted;
 
-use super::{ModulePath, ModuleStep, ResourceName, target};
+use super::{ModulePath, ModuleStep, ResourceName, text};
 
 /// One configuration of a provider.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ProviderAddress {
     /// The module, without keys, that holds the `provider` block.
     pub module: ModulePath,
-    /// Such as `registry.terraform.io/hashicorp/aws`.
+    /// The full source, such as `registry.terraform.io/hashicorp/aws`.
     pub source: Rc<str>,
     pub alias: Option<Rc<str>>,
 }
@@ -29,32 +29,37 @@ impl ProviderAddress {
             alias: None,
         }
     }
+
     /// The last part of the source, such as `aws`.
     pub fn name(&self) -> &str {
         self.source.rsplit('/').next().unwrap_or_default()
     }
 
     /// Reads the form that [`Display`] writes, which is the one in state files.
-    pub fn parse(text: &str) -> Option<ProviderAddress> {
-        let (mut steps, mut rest) = (Vec::new(), text);
+    pub fn parse(written: &str) -> Option<ProviderAddress> {
+        let mut steps = Vec::new();
+        let mut rest = written;
         while let Some(step) = rest.strip_prefix("module.") {
-            let (name, after) = target::read_name(step);
-            let (key, after) = target::read_key(after).ok().filter(|_| !name.is_empty())?;
+            let (name, after) = text::read_name(step);
+            let (key, after) = text::read_key(after).ok().filter(|_| !name.is_empty())?;
             steps.push(ModuleStep {
                 name: name.into(),
                 key,
             });
             rest = after.strip_prefix('.')?;
         }
-        let (source, alias) = target::read_quoted(rest.strip_prefix("provider[\"")?)?;
+
+        let (source, alias) = text::read_quoted(rest.strip_prefix("provider[\"")?)?;
         let alias = alias
             .strip_prefix(']')
             .filter(|alias| alias.is_empty() || alias.starts_with('.'))?;
+
         // OpenTofu adds an instance key to an alias that has for_each.
         let alias = alias
             .strip_prefix('.')
             .and_then(|alias| alias.split('[').next());
         let alias = alias.filter(|alias| planground_lang::is_identifier(alias));
+
         Some(ProviderAddress {
             module: steps.into_iter().collect(),
             source: source.into(),
@@ -65,18 +70,18 @@ impl ProviderAddress {
 
 impl Display for ProviderAddress {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(
-            &self
-                .module
-                .qualify(format_args!("provider[{}]", Quoted(&self.source))),
-        )?;
-        self.alias
-            .as_ref()
-            .map_or(Ok(()), |alias| write!(out, ".{alias}"))
+        if !self.module.is_root() {
+            write!(out, "{}.", self.module)?;
+        }
+        write!(out, "provider[{}]", Quoted(&self.source))?;
+        if let Some(alias) = &self.alias {
+            write!(out, ".{alias}")?;
+        }
+        Ok(())
     }
 }
 
-/// A provider's source with the host and the owner that it leaves out.
+/// Adds the default host and owner to a provider's source, if it leaves them out.
 pub(crate) fn full_source(written: &str) -> Rc<str> {
     let prefix = match written.matches('/').count() {
         0 if written == "terraform" => "terraform.io/builtin/",
@@ -85,6 +90,11 @@ pub(crate) fn full_source(written: &str) -> Rc<str> {
         _ => "",
     };
     [prefix, written].concat().into()
+}
+
+/// The owner and the name in a full source, such as `hashicorp/aws`.
+pub(crate) fn without_host(source: &str) -> &str {
+    source.split_once('/').map_or("", |(_, rest)| rest)
 }
 
 impl ResourceName {

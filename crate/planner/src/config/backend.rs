@@ -1,8 +1,8 @@
-//! Where a root module keeps its state.
+//! Reads the `backend` or `cloud` block, which says where a root module keeps its state.
 
 use std::rc::Rc;
 
-use planground_lang::{Block, Sources, Value, path};
+use planground_lang::{Block, Sources, Value, budget::Budget, path};
 
 use super::folder;
 use crate::{Configuration, DEFAULT_WORKSPACE, Dialect, problems::Problems};
@@ -66,15 +66,18 @@ impl LocalBackend {
 impl Backend {
     /// The backend of a folder whose configuration has errors, as far as its files can be parsed.
     pub fn read(sources: &Sources, folder: &str, dialect: Dialect) -> Option<Backend> {
-        Backend::among(&folder::read(
+        let blocks = folder::read(
             sources,
             folder,
             dialect,
+            &Budget::default(),
             &mut Problems::default(),
-        )?)
+        )?;
+        Backend::among(&blocks)
     }
 
-    /// The last one holds, since the blocks of override files come last.
+    /// Finds the backend in a folder's blocks. The last one wins, since the blocks of override
+    /// files come last.
     pub(super) fn among(blocks: &[Block]) -> Option<Backend> {
         let settings = blocks.iter().filter(|block| &*block.kind == "terraform");
         settings
@@ -122,6 +125,6 @@ fn literal_arguments(block: &Block) -> Value {
 impl Configuration {
     /// The backend that the root module names, if it names one.
     pub fn backend(&self) -> Option<&Backend> {
-        self.sites[0].module.backend.as_ref()
+        self.root().contents.backend.as_ref()
     }
 }

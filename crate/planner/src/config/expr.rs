@@ -1,14 +1,16 @@
 //! Expressions whose references are resolved to the declarations of their module.
 
+use index_vec::define_index_type;
 use planground_lang::{Expression, Reference, Span, Step};
 
+use super::contents::{CallId, LocalId, ResourceBlockId, VariableId};
 use crate::Key;
 
 pub(crate) struct Expr {
     pub syntax: Expression,
-    /// One for each of the expression's references.
+    /// What each of the expression's references names, in their order.
     pub symbols: Box<[Symbol]>,
-    /// Whether it can differ between the instances of its block.
+    /// Whether the value can differ between the instances of the expression's block.
     pub varies: bool,
 }
 
@@ -20,48 +22,69 @@ impl Expr {
     pub fn references(&self) -> impl Iterator<Item = (Symbol, &Reference)> {
         self.symbols.iter().copied().zip(self.syntax.references())
     }
+
+    pub fn has_references(&self) -> bool {
+        !self.symbols.is_empty()
+    }
 }
 
+define_index_type! {
+    /// Tells nested `dynamic` blocks apart. The outermost one has depth 0.
+    pub(crate) struct IteratorDepth = u32;
+}
+
+/// What a reference names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Symbol {
-    Variable(u32),
-    Local(u32),
-    Resource(u32),
-    Call(u32),
+    Variable(VariableId),
+    Local(LocalId),
+    Resource(ResourceBlockId),
+    Call(CallId),
     CountIndex,
     EachKey,
     EachValue,
-    Itself,
-    /// Of a `dynamic` block, counted from the outermost.
-    Iterator(u32),
+    /// `self`
+    SelfObject,
+    /// The iterator of a `dynamic` block.
+    Iterator(IteratorDepth),
     PathModule,
     PathRoot,
     PathCwd,
     Workspace,
     Applying,
-    /// Already reported.
+    /// The reference has an error, which is already reported.
     Invalid,
 }
 
 impl Symbol {
+    /// Whether the value can differ between the instances of a block.
     pub fn varies(self) -> bool {
         matches!(
             self,
-            Self::CountIndex | Self::EachKey | Self::EachValue | Self::Itself | Self::Iterator(_)
+            Self::CountIndex
+                | Self::EachKey
+                | Self::EachValue
+                | Self::SelfObject
+                | Self::Iterator(_)
         )
     }
 }
 
-/// How many steps of a reference to a resource make up its name.
-pub(crate) fn resource_steps(reference: &Reference) -> usize {
-    if matches!(&*reference.root, "data" | "ephemeral" | "resource") {
-        2
-    } else {
-        1
+/// How many steps after the root belong to a resource's name: one in `aws_vpc.main.id`, and two in
+/// `data.aws_ami.linux.id`.
+pub(crate) fn resource_name_steps(reference: &Reference) -> usize {
+    match &*reference.root {
+        "data" | "ephemeral" | "resource" => 2,
+        _ => 1,
     }
 }
 
-/// The instance key that a step spells out, if it is one.
+/// The literal instance key in a reference to a resource, such as the 0 in `aws_vpc.main[0].id`.
+pub(crate) fn resource_key(reference: &Reference) -> Key {
+    literal_key(reference.steps.get(resource_name_steps(reference)))
+}
+
+/// The instance key that a step spells out, or `Key::None` if it is no such step.
 pub(crate) fn literal_key(step: Option<&Step>) -> Key {
     match step {
         Some(Step::Index(key)) => Key::from_value(key).unwrap_or_default(),

@@ -1,21 +1,14 @@
-//! Reads Terraform's JSON syntax as blocks. Without schemas, a provider's nested blocks read as
-//! arguments.
+//! Reads Terraform's JSON syntax as blocks. Only a schema could tell a provider's nested blocks
+//! from objects, so those are read as arguments.
 
 use planground_lang::{
-    Attribute, Block, Body, Expression, FileId, Json, JsonKind, Label, Member, Sources, json,
+    Attribute, Block, Body, Expression, FileId, Json, JsonKind, Label, Member, Sources, Span, json,
 };
 
 use crate::problems::Problems;
 
-pub(super) fn read(sources: &Sources, file: FileId, problems: &mut Problems) -> Body {
-    if sources.text(file).trim().is_empty() {
-        return Body::default();
-    }
-    let Some(document) = problems.take(json::parse(sources, file)) else {
-        return Body::default();
-    };
-    Reader { sources, problems }.body("", &document)
-}
+/// The type of block that the top level of a file is treated as.
+const TOP_LEVEL: &str = "";
 
 /// The blocks of a `.tf.json` file, and whether it has errors. A part with an error is left out.
 pub fn parse_json_configuration(sources: &Sources, file: FileId) -> (Body, bool) {
@@ -23,15 +16,26 @@ pub fn parse_json_configuration(sources: &Sources, file: FileId) -> (Body, bool)
     (read(sources, file, &mut problems), problems.has_errors())
 }
 
-/// How many labels `name` has if it is a block inside `parent`, which is empty at the top level.
-fn labels_of(parent: &str, name: &str) -> Option<usize> {
+pub(super) fn read(sources: &Sources, file: FileId, problems: &mut Problems) -> Body {
+    if sources.text(file).trim().is_empty() {
+        return Body::default();
+    }
+
+    match problems.ok(json::parse(sources, file)) {
+        Some(document) => Reader { sources, problems }.read_body(TOP_LEVEL, &document),
+        None => Body::default(),
+    }
+}
+
+/// How many labels `name` has, if it is a block inside a block of the type `parent`.
+fn label_count(parent: &str, name: &str) -> Option<usize> {
     match (parent, name) {
-        ("", "resource" | "data" | "ephemeral" | "action") | ("check", "data") => Some(2),
-        ("", "variable" | "output" | "module" | "provider" | "check")
+        (TOP_LEVEL, "resource" | "data" | "ephemeral" | "action") | ("check", "data") => Some(2),
+        (TOP_LEVEL, "variable" | "output" | "module" | "provider" | "check")
         | ("resource" | "data" | "ephemeral" | "provider" | "content", "dynamic")
         | ("terraform", "backend")
         | ("resource" | "removed", "provisioner") => Some(1),
-        ("", _)
+        (TOP_LEVEL, _)
         | ("resource" | "data" | "ephemeral" | "module" | "removed", "lifecycle")
         | ("resource" | "data", "timeouts")
         | ("resource" | "provisioner" | "removed", "connection")
@@ -46,110 +50,109 @@ fn labels_of(parent: &str, name: &str) -> Option<usize> {
     }
 }
 
+/// The JSON syntax allows an array of objects wherever it expects one object.
+fn one_or_many(json: &Json) -> &[Json] {
+    json.as_array().unwrap_or(std::slice::from_ref(json))
+}
+
 struct Reader<'a> {
     sources: &'a Sources,
     problems: &'a mut Problems,
 }
 
 impl Reader<'_> {
-    /// The members of an object, or of each object in an array.
-    fn members<'j>(&mut self, json: &'j Json) -> Vec<&'j Member> {
-        let mut members = Vec::new();
-        for part in json.as_array().unwrap_or(std::slice::from_ref(json)) {
-            match &part.kind {
-                JsonKind::Object(found) => {
-                    members.extend(found.iter().filter(|member| &*member.key != "//"))
-                }
-                JsonKind::Null => {}
-                _ => self.problems.error(
-                    part.span,
-                    "Incorrect JSON value type",
-                    "A block is written as an object.",
-                ),
-            }
-        }
-        members
-    }
-
-    fn body(&mut self, kind: &str, json: &Json) -> Body {
+    fn read_body(&mut self, block_type: &str, json: &Json) -> Body {
         let mut body = Body::default();
         for member in self.members(json) {
-            let Member {
-                key,
-                key_span,
-                value,
-            } = member;
-            if let Some(count) = labels_of(kind, key) {
-                self.blocks(member, count, Vec::new(), value, &mut body.blocks);
-                continue;
+            match label_count(block_type, &member.key) {
+                Some(count) => {
+                    self.read_blocks(member, count, Vec::new(), &member.value, &mut body.blocks)
+                }
+                None => body
+                    .attributes
+                    .extend(self.read_attribute(block_type, member)),
             }
-            let is_literal = matches!(
-                (kind, &**key),
-                ("variable", "default") | ("variable" | "output", "description")
-            );
-            let expression = match is_literal {
-                true => Some(Expression::from_json_data(value)),
-                false => self
-                    .problems
-                    .take(Expression::from_json(self.sources, value)),
-            };
-            let (name, name_span, span) = (key.clone(), *key_span, key_span.to(value.span));
-            body.attributes.extend(expression.map(|value| Attribute {
-                name,
-                name_span,
-                span,
-                value,
-            }));
         }
         body
     }
 
-    fn blocks(
+    fn read_attribute(&mut self, block_type: &str, member: &Member) -> Option<Attribute> {
+        // Strings in these arguments are plain text, and not templates.
+        let is_literal = matches!(
+            (block_type, &*member.key),
+            ("variable", "default") | ("variable" | "output", "description")
+        );
+        let value = if is_literal {
+            Expression::from_json_data(&member.value)
+        } else {
+            self.problems
+                .ok(Expression::from_json(self.sources, &member.value))?
+        };
+
+        Some(Attribute {
+            name: member.key.clone(),
+            name_span: member.key_span,
+            span: member.key_span.to(member.value.span),
+            value,
+        })
+    }
+
+    /// Reads the blocks of one type. Each label is a level of nested objects, and `labels` are
+    /// those of the levels above `json`.
+    fn read_blocks(
         &mut self,
-        kind: &Member,
-        count: usize,
+        block_type: &Member,
+        label_count: usize,
         labels: Vec<Label>,
         json: &Json,
         blocks: &mut Vec<Block>,
     ) {
-        if labels.len() < count {
-            for Member {
-                key,
-                key_span,
-                value,
-            } in self.members(json)
-            {
-                let labels = labels
-                    .iter()
-                    .cloned()
-                    .chain([Label {
-                        text: key.clone(),
-                        span: *key_span,
-                    }])
-                    .collect();
-                self.blocks(kind, count, labels, value, blocks);
+        if labels.len() < label_count {
+            for member in self.members(json) {
+                let mut labels = labels.clone();
+                labels.push(Label {
+                    text: member.key.clone(),
+                    span: member.key_span,
+                });
+                self.read_blocks(block_type, label_count, labels, &member.value, blocks);
             }
             return;
         }
-        for part in json
-            .as_array()
-            .unwrap_or(std::slice::from_ref(json))
-            .iter()
-            .filter(|part| !part.is_null())
-        {
-            let start = labels.last().map_or(kind.key_span, |label| label.span);
-            let header = planground_lang::Span {
-                end: part.span.start + 1,
-                ..part.span
+
+        let start = labels
+            .last()
+            .map_or(block_type.key_span, |label| label.span);
+        for object in one_or_many(json).iter().filter(|object| !object.is_null()) {
+            let opening_brace = Span {
+                end: object.span.start + 1,
+                ..object.span
             };
-            let body = self.body(&kind.key, part);
             blocks.push(Block {
-                kind: kind.key.clone(),
+                kind: block_type.key.clone(),
                 labels: labels.clone(),
-                body,
-                header,
-                span: start.to(part.span),
+                body: self.read_body(&block_type.key, object),
+                header: opening_brace,
+                span: start.to(object.span),
             });
         }
+    }
+
+    /// The members of an object, or of each object in an array. A member named `//` is a comment.
+    fn members<'j>(&mut self, json: &'j Json) -> Vec<&'j Member> {
+        let mut members = Vec::new();
+        for object in one_or_many(json) {
+            match &object.kind {
+                JsonKind::Object(found) => {
+                    members.extend(found.iter().filter(|member| &*member.key != "//"))
+                }
+                JsonKind::Null => {}
+                _ => {
+                    let detail = "A block must be written as a JSON object.";
+                    self.problems
+                        .error(object.span, "Incorrect JSON value type", detail);
+                }
+            }
+        }
+        members
     }
 }

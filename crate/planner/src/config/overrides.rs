@@ -2,146 +2,193 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Block, Body, Diagnostic};
+use planground_lang::{
+    Block, Body, Diagnostic,
+    budget::{Budget, Task, price},
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{effort::Effort, problems::Problems};
+use crate::problems::Problems;
 
-pub(super) fn apply(blocks: &mut Vec<Block>, overriding: Vec<Block>, problems: &mut Problems) {
+const MERGING: Task = Task {
+    doing: "merging override files",
+    advice: "Merge some of the override files into the ordinary ones.",
+};
+
+/// Where a local value is declared among the blocks.
+#[derive(Clone, Copy)]
+struct LocalPosition {
+    block: usize,
+    attribute: usize,
+}
+
+pub(super) fn apply(
+    blocks: &mut Vec<Block>,
+    overriding: Vec<Block>,
+    budget: &Budget,
+    problems: &mut Problems,
+) {
     if overriding.is_empty() {
         return;
     }
-    // The first of two with one name is the one that counts.
-    let (mut named, mut locals) = (FxHashMap::default(), FxHashMap::default());
+
+    // Of two declarations with one name, the first is the one that counts, so it is inserted last.
+    let mut block_positions = FxHashMap::default();
+    let mut local_positions = FxHashMap::default();
     for (position, block) in blocks.iter().enumerate().rev() {
-        named.insert(name(block), position);
-        for (at, local) in block
-            .body
-            .attributes
-            .iter()
-            .enumerate()
-            .filter(|_| &*block.kind == "locals")
-        {
-            locals.insert(local.name.clone(), (position, at));
+        block_positions.insert(identity(block), position);
+        if &*block.kind == "locals" {
+            for (attribute, local) in block.body.attributes.iter().enumerate() {
+                local_positions.insert(
+                    local.name.clone(),
+                    LocalPosition {
+                        block: position,
+                        attribute,
+                    },
+                );
+            }
         }
     }
-    let effort = Effort::default();
+
     for block in overriding {
-        match (&*block.kind, named.get(&name(&block))) {
+        match (&*block.kind, block_positions.get(&identity(&block))) {
             ("locals", _) => {
                 for local in block.body.attributes {
-                    match locals.get(&local.name) {
-                        Some(&(position, at)) => blocks[position].body.attributes[at] = local,
-                        None => problems.add(missing_base("local value").at(local.name_span)),
+                    match local_positions.get(&local.name) {
+                        Some(base) => blocks[base.block].body.attributes[base.attribute] = local,
+                        None => {
+                            problems.add(nothing_to_override("local value").at(local.name_span))
+                        }
                     }
                 }
             }
-            // Later provider requirements win anyway.
+            // A later backend or provider requirement wins anyway, so there is nothing to merge.
             ("terraform", _) => blocks.push(block),
             ("moved" | "removed" | "import" | "check", _) => {
-                let detail = format!("A {} block belongs in an ordinary file.", block.kind);
+                let detail = format!(
+                    "An override file cannot have {} blocks. Move this one to an ordinary file.",
+                    block.kind
+                );
                 problems.error(block.header, "Cannot override this block", detail);
             }
             (_, Some(&position)) => {
                 let base = &mut blocks[position].body;
-                if let Err(error) = effort.spend(size(base), "overrides") {
-                    return problems.add(error.at(block.header));
+                if let Err(error) = budget.spend(price::ITEM * part_count(base), &MERGING) {
+                    problems.add(error.at(block.header));
+                    return;
                 }
                 merge(base, block.body, problems);
             }
-            ("provider", None) if alias(&block).is_none() => {
-                named.insert(name(&block), blocks.len());
+            // A provider's default configuration exists even if no block declares it.
+            ("provider", None) if provider_alias(&block).is_none() => {
+                block_positions.insert(identity(&block), blocks.len());
                 blocks.push(block);
             }
-            (kind, None) => problems.add(missing_base(&format!("{kind} block")).at(block.header)),
+            (kind, None) => {
+                problems.add(nothing_to_override(&format!("{kind} block")).at(block.header))
+            }
         }
     }
 }
 
-fn missing_base(what: &str) -> Diagnostic {
-    Diagnostic::error("Nothing to override", format!("No ordinary file has a {what} of this name."))
-        .hint("An override file only changes what another file declares. Move this there, or correct the name.")
-}
-
-fn alias(block: &Block) -> Option<&str> {
-    block.body.attribute("alias")?.value.as_string()
-}
-
-/// What a block and its overrides have in common.
-fn name(block: &Block) -> Rc<str> {
-    let labels = block.labels.iter().map(|label| &*label.text);
-    let words = labels.chain(alias(block).filter(|_| &*block.kind == "provider"));
-    words
-        .fold(block.kind.to_string(), |name, word| name + " " + word)
-        .into()
-}
-
-fn size(body: &Body) -> usize {
-    body.attributes.len()
-        + body
-            .blocks
-            .iter()
-            .map(|block| 1 + size(&block.body))
-            .sum::<usize>()
-}
-
-/// The type of block that a nested block is, or generates.
-fn generated_kind(block: &Block) -> &Rc<str> {
-    block
-        .labels
-        .first()
-        .filter(|_| &*block.kind == "dynamic")
-        .map_or(&block.kind, |label| &label.text)
-}
-
-fn merge(base: &mut Body, other: Body, problems: &mut Problems) {
-    if let Some(attribute) = other.attribute("depends_on") {
+fn merge(base: &mut Body, overriding: Body, problems: &mut Problems) {
+    if let Some(attribute) = overriding.attribute("depends_on") {
         problems.error(
             attribute.span,
             "Unsupported override",
             "depends_on cannot be overridden.",
         );
     }
-    let repeats_twice =
-        |body: &Body| body.attribute("count").is_some() && body.attribute("for_each").is_some();
-    let was_invalid = repeats_twice(base) || repeats_twice(&other);
+    let was_invalid = has_count_and_for_each(base) || has_count_and_for_each(&overriding);
 
-    let replaced: FxHashSet<Rc<str>> = other
+    let overridden: FxHashSet<Rc<str>> = overriding
         .attributes
         .iter()
         .map(|new| new.name.clone())
         .collect();
-    base.attributes.retain(|old| !replaced.contains(&old.name));
-    base.attributes.extend(other.attributes);
-    // Terraform refuses the two only within one block. Where merging brings them together, it goes
-    // by the count.
-    if repeats_twice(base) && !was_invalid {
+    base.attributes
+        .retain(|old| !overridden.contains(&old.name));
+    base.attributes.extend(overriding.attributes);
+
+    // Terraform refuses the two only within one block. If merging brings them together, it goes by
+    // the count.
+    if has_count_and_for_each(base) && !was_invalid {
         base.attributes
             .retain(|attribute| &*attribute.name != "for_each");
     }
 
-    let replaced: FxHashSet<Rc<str>> = other
-        .blocks
+    merge_nested_blocks(&mut base.blocks, overriding.blocks, problems);
+}
+
+/// Nested blocks replace all those of their type, except that `lifecycle` blocks are merged.
+fn merge_nested_blocks(base: &mut Vec<Block>, overriding: Vec<Block>, problems: &mut Problems) {
+    let is_lifecycle = |block: &Block| &*block.kind == "lifecycle";
+    let overridden: FxHashSet<Rc<str>> = overriding
         .iter()
-        .map(|new| generated_kind(new).clone())
+        .map(|new| generated_type(new).clone())
         .collect();
-    base.blocks
-        .retain(|old| &*old.kind == "lifecycle" || !replaced.contains(generated_kind(old)));
-    let lifecycle = base.blocks.iter().position(|old| &*old.kind == "lifecycle");
-    for block in other.blocks {
+    base.retain(|old| is_lifecycle(old) || !overridden.contains(generated_type(old)));
+
+    let base_lifecycle = base.iter().position(is_lifecycle);
+    for block in overriding {
         if matches!(
             &*block.kind,
             "validation" | "precondition" | "postcondition"
         ) {
-            problems.error(
-                block.header,
-                "Unsupported override",
-                format!("A {} cannot be overridden.", block.kind),
-            );
+            let detail = format!("A {} cannot be overridden.", block.kind);
+            problems.error(block.header, "Unsupported override", detail);
         }
-        match lifecycle.filter(|_| &*block.kind == "lifecycle") {
-            Some(position) => merge(&mut base.blocks[position].body, block.body, problems),
-            None => base.blocks.push(block),
+
+        match base_lifecycle {
+            Some(position) if is_lifecycle(&block) => {
+                merge(&mut base[position].body, block.body, problems)
+            }
+            _ => base.push(block),
         }
+    }
+}
+
+fn nothing_to_override(noun: &str) -> Diagnostic {
+    let detail = format!("No ordinary file has a {noun} of this name.");
+    Diagnostic::error("Nothing to override", detail).hint(
+        "An override file only changes what another file declares. Move this there, or correct \
+         the name.",
+    )
+}
+
+/// What a block and its overrides have in common: the type, the labels and a provider's alias.
+fn identity(block: &Block) -> String {
+    let mut words = vec![&*block.kind];
+    words.extend(block.labels.iter().map(|label| &*label.text));
+    words.extend(provider_alias(block));
+    words.join(" ")
+}
+
+fn provider_alias(block: &Block) -> Option<&str> {
+    if &*block.kind != "provider" {
+        return None;
+    }
+    block.body.attribute("alias")?.value.as_string()
+}
+
+fn has_count_and_for_each(body: &Body) -> bool {
+    body.attribute("count").is_some() && body.attribute("for_each").is_some()
+}
+
+/// How many arguments and nested blocks a body has, at any depth.
+fn part_count(body: &Body) -> usize {
+    let nested: usize = body
+        .blocks
+        .iter()
+        .map(|block| 1 + part_count(&block.body))
+        .sum();
+    body.attributes.len() + nested
+}
+
+/// The type of a nested block or, for a `dynamic` block, of the blocks that it generates.
+fn generated_type(block: &Block) -> &Rc<str> {
+    match block.labels.first() {
+        Some(label) if &*block.kind == "dynamic" => &label.text,
+        _ => &block.kind,
     }
 }

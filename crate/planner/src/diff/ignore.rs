@@ -1,124 +1,136 @@
-//! `ignore_changes`: arguments keep what is stored.
+//! Applies `ignore_changes`, by giving the ignored parts of the arguments their stored values.
 
 use planground_lang::{Step, Type, Value};
 
 use super::argument_names;
 use crate::{
     Key,
-    config::model::ResourceBlock,
+    config::contents::ResourceBlock,
     state::{
         Object,
-        marks::{part, with_part},
+        paths::{part, with_part},
     },
 };
 
-/// How many entries and elements [`ignoring_changes`] may have to copy.
-pub(crate) fn copies_needed(block: &ResourceBlock, arguments: &Value) -> usize {
-    let length = |value: &Value| {
-        value
-            .entries()
-            .map(<[_]>::len)
-            .or(value.elements().map(<[_]>::len))
-            .unwrap_or(0)
+/// The arguments, with every part that the block ignores as it is in the stored object.
+pub(crate) fn ignoring_changes(
+    block: &ResourceBlock,
+    stored: &Object,
+    mut arguments: Value,
+) -> Value {
+    let Some(lifecycle) = &block.lifecycle else {
+        return arguments;
     };
-    let along = |path: &Vec<Step>| {
-        let mut keys = path[..path.len() - 1].iter().map_while(key);
-        std::iter::successors(Some(arguments), |value| part(value, &keys.next()?))
-            .map(length)
-            .sum::<usize>()
+
+    let names = argument_names(stored, &arguments);
+    if lifecycle.ignores_all_changes {
+        let stored_arguments = names.into_iter().filter_map(|name| {
+            let value = stored.attributes.get(&name)?.clone();
+            Some((name, value))
+        });
+        return Value::object(stored_arguments);
+    }
+
+    let restorer = Restorer {
+        objects_are_maps: block.builtin.is_none(),
     };
-    block
-        .lifecycle
-        .iter()
-        .flat_map(|lifecycle| &lifecycle.ignore)
-        .map(along)
-        .sum()
+    for steps in &lifecycle.ignored_paths {
+        let Some(mut path): Option<Vec<Key>> = steps.iter().map(step_key).collect() else {
+            continue;
+        };
+
+        // Terraform takes a string in brackets for the key of a map. If what it indexes is an
+        // object, then all of that object is ignored.
+        let ends_in_map_key =
+            matches!(steps.last(), Some(Step::Index(key)) if key.as_str().is_some());
+        let container = path[..path.len() - 1].iter().try_fold(&arguments, part);
+        if ends_in_map_key
+            && !restorer.objects_are_maps
+            && container.is_some_and(|value| matches!(value.ty(), Type::Object(_)))
+        {
+            path.pop();
+        }
+
+        if matches!(&path[0], Key::Name(name) if names.contains(name)) {
+            arguments = restorer.restore_argument(&arguments, &stored.attributes, &path);
+        }
+    }
+    arguments
 }
 
-fn key(step: &Step) -> Option<Key> {
+/// How many entries and elements [`ignoring_changes`] may have to copy. It copies every collection
+/// on the way to each ignored part.
+pub(crate) fn copies_needed(block: &ResourceBlock, arguments: &Value) -> usize {
+    let length = |value: &Value| {
+        value.entries().unwrap_or_default().len() + value.elements().unwrap_or_default().len()
+    };
+
+    let mut copies = 0;
+    for steps in block.ignored_paths() {
+        let mut keys = steps[..steps.len() - 1].iter().map_while(step_key);
+        let collections =
+            std::iter::successors(Some(arguments), |value| part(value, &keys.next()?));
+        copies += collections.map(length).sum::<usize>();
+    }
+    copies
+}
+
+fn step_key(step: &Step) -> Option<Key> {
     match step {
         Step::Attribute(name) => Some(Key::Name(name.clone())),
         Step::Index(key) => Key::from_value(key),
     }
 }
 
-pub(crate) fn ignoring_changes(
-    block: &ResourceBlock,
-    object: &Object,
-    mut arguments: Value,
-) -> Value {
-    let Some(lifecycle) = &block.lifecycle else {
-        return arguments;
-    };
-    let names = argument_names(object, &arguments);
-    if lifecycle.ignore_all {
-        return Value::object(
-            names
-                .into_iter()
-                .filter_map(|name| Some((name.clone(), object.attributes.get(&name)?.clone()))),
-        );
-    }
-    for path in &lifecycle.ignore {
-        let ends_in_key = matches!(path.last(), Some(Step::Index(key)) if key.as_str().is_some());
-        let Some(mut path): Option<Vec<Key>> = path.iter().map(key).collect() else {
-            continue;
-        };
-        // A key in brackets is taken for a map's. If what it indexes is an object, all of that is
-        // ignored.
-        let indexed = path[..path.len() - 1].iter().try_fold(&arguments, part);
-        if ends_in_key
-            && block.builtin.is_some()
-            && indexed.is_some_and(|value| matches!(value.ty(), Type::Object(_)))
-        {
-            path.pop();
-        }
-        if matches!(&path[0], Key::Name(name) if names.contains(name)) {
-            let rules = Rules {
-                objects_are_maps: block.builtin.is_none(),
-            };
-            arguments = rules.keep_old(&arguments, &object.attributes, &path, true);
-        }
-    }
-    arguments
-}
-
+/// Puts old parts back into a new value.
 #[derive(Clone, Copy)]
-struct Rules {
-    /// With no schema to convert it, a map such as `tags` is written as an object.
+struct Restorer {
+    /// Without a schema to convert it, a map such as `tags` stays the object that it was written
+    /// as.
     objects_are_maps: bool,
 }
 
-impl Rules {
-    /// `new`, with the part at `path` as it is in `old`.
-    fn keep_old(self, new: &Value, old: &Value, path: &[Key], is_top: bool) -> Value {
+impl Restorer {
+    fn restore_argument(self, arguments: &Value, stored: &Value, path: &[Key]) -> Value {
+        match path {
+            // A whole argument is ignored even if it has been added or removed.
+            [name] => with_part(arguments, name, part(stored, name).cloned()),
+            _ => self.restore(arguments, stored, path),
+        }
+    }
+
+    /// Gives `new`, with the part at `path` as it is in `old`.
+    fn restore(self, new: &Value, old: &Value, path: &[Key]) -> Value {
         let [key, rest @ ..] = path else {
             return old.clone();
         };
-        let is_map = |value: &Value| {
-            matches!(value.ty(), Type::Map(_))
-                || (self.objects_are_maps && value.entries().is_some())
-        };
-        let kept = match (
-            part(new, key).filter(|found| !found.is_null()),
-            part(old, key),
-        ) {
-            (Some(inner), Some(before)) => Some(self.keep_old(inner, before, rest, false)),
-            // A key of a map is ignored whether it comes or goes.
-            (_, before) if rest.is_empty() && (is_top || is_map(new)) => before.cloned(),
-            (None, Some(before))
-                if rest.len() == 1 && is_map(before) && part(before, &rest[0]).is_some() =>
+
+        let new_part = part(new, key).filter(|found| !found.is_null());
+        let restored = match (new_part, part(old, key), rest) {
+            (Some(new_part), Some(old_part), _) => Some(self.restore(new_part, old_part, rest)),
+            // A key of a map is ignored even if it has been added or removed.
+            (_, old_part, []) if self.is_map(new) => old_part.cloned(),
+            // The map has been removed, and comes back with only the ignored key.
+            (None, Some(old_map), [map_key])
+                if self.is_map(old_map) && part(old_map, map_key).is_some() =>
             {
                 let empty = Value::map([])
-                    .convert(&before.ty())
+                    .convert(&old_map.ty())
                     .unwrap_or_else(|_| Value::object([]));
-                Some(self.keep_old(&empty, before, rest, false))
+                Some(self.restore(&empty, old_map, rest))
             }
-            (Some(inner), None) if rest.len() == 1 && is_map(inner) => {
-                Some(with_part(inner, &rest[0], None))
-                    .filter(|left| left.entries().is_some_and(|entries| !entries.is_empty()))
+            // The map has been added, and stays only if it has other keys than the ignored one.
+            (Some(new_map), None, [map_key]) if self.is_map(new_map) => {
+                let others = with_part(new_map, map_key, None);
+                let has_others = others.entries().is_some_and(|entries| !entries.is_empty());
+                has_others.then_some(others)
             }
             _ => return new.clone(),
         };
-        with_part(new, key, kept)
+        with_part(new, key, restored)
+    }
+
+    fn is_map(self, value: &Value) -> bool {
+        matches!(value.ty(), Type::Map(_)) || (self.objects_are_maps && value.entries().is_some())
     }
 }

@@ -1,4 +1,8 @@
-//! Whether configured arguments differ from a stored object's.
+//! Tells whether the configured arguments of an instance differ from its stored object.
+//!
+//! There are three ways to compare, depending on how much is known about the type: [`is_identical`]
+//! for a built-in schema, [`is_equivalent`] for a simulated object without one, and
+//! [`could_be_stored_as`] for an object that a real provider stored.
 
 pub(crate) mod difference;
 pub(crate) mod ignore;
@@ -10,117 +14,193 @@ use planground_lang::{MemoryFiles, Sources, Type, Value, is_same_gzip, json};
 
 use crate::{
     builtin::{Builtin, shared_name},
-    state::{Object, marks::sensitive_paths},
+    state::{Object, paths::sensitive_paths},
 };
 
-/// The names of the arguments that were or are set, sorted.
-pub(crate) fn argument_names(object: &Object, arguments: &Value) -> Vec<Rc<str>> {
-    if let Some(builtin) = Builtin::of(&object.address.resource) {
+/// The sorted names of the arguments that are set now, or that are known to have been set before.
+pub(crate) fn argument_names(stored: &Object, arguments: &Value) -> Vec<Rc<str>> {
+    if let Some(builtin) = Builtin::of(&stored.address.resource) {
         return builtin
             .arguments()
             .iter()
             .map(|name| shared_name(name))
             .collect();
     }
-    let names = |value: &Value| {
-        value
-            .entries()
-            .unwrap_or_default()
-            .iter()
-            .map(|(name, _)| name.clone())
-            .collect::<Vec<_>>()
-    };
-    let mut all = names(arguments);
-    if let Some(computed) = &object.computed {
-        all.extend(
-            names(&object.attributes)
-                .into_iter()
-                .filter(|name| !computed.contains(name)),
-        );
-        all.sort();
-        all.dedup();
+
+    let mut names: Vec<Rc<str>> = attribute_names(arguments).cloned().collect();
+    if let Some(computed) = &stored.computed {
+        let set_before =
+            attribute_names(&stored.attributes).filter(|name| !computed.contains(name));
+        names.extend(set_before.cloned());
+        names.sort();
+        names.dedup();
     }
-    all
+    names
 }
 
-pub(crate) fn differs(object: &Object, name: &str, arguments: &Value) -> bool {
-    let is_builtin = Builtin::of(&object.address.resource).is_some();
-    let is_real = object.computed.is_none();
-    let present = |value: &&Value| !value.is_null();
+pub(crate) fn attribute_names(object: &Value) -> impl Iterator<Item = &Rc<str>> {
+    object
+        .entries()
+        .unwrap_or_default()
+        .iter()
+        .map(|(name, _)| name)
+}
+
+/// Whether one of the arguments differs from the stored attribute of the same name.
+pub(crate) fn differs(stored: &Object, name: &str, arguments: &Value) -> bool {
+    let is_builtin = stored.address.resource.has_schema();
+    let configured = arguments.get(name);
+
     match (
-        object.attributes.get(name),
-        arguments.get(name).filter(present),
+        stored.attributes.get(name),
+        configured.filter(|value| !value.is_null()),
     ) {
         (_, Some(new)) if !new.is_wholly_known() => true,
+        // The state keeps the type of such an argument, so a null of another type is a change.
         (Some(old), None)
             if old.is_null() && is_builtin && Builtin::type_of(name) == Type::Dynamic =>
         {
-            // The state keeps the type of such an argument, so a null of another type is a change.
-            old.written_type()
-                != arguments
-                    .get(name)
-                    .map_or(Type::Dynamic, Value::written_type)
+            old.written_type() != configured.map_or(Type::Dynamic, Value::written_type)
         }
-        (old, None) => old.filter(present).is_some(),
-        // Real providers keep some arguments to themselves.
-        (None, Some(_)) => !is_real,
+        (old, None) => old.is_some_and(|old| !old.is_null()),
+        // Real providers do not store every argument.
+        (None, Some(_)) => !stored.is_real(),
         (Some(old), Some(new)) if is_builtin => !is_identical(old, new),
-        (Some(old), Some(new)) if is_real => !could_be_stored_as(new, old),
+        (Some(old), Some(new)) if stored.is_real() => !could_be_stored_as(new, old),
         (Some(old), Some(new)) => !is_equivalent(old, new),
     }
 }
 
-/// Whether an argument becomes sensitive, or stops being so. That alone is an update.
-pub(crate) fn marks_differ(object: &Object, name: &str, arguments: &Value) -> bool {
-    // A real state also marks what the provider's schema calls sensitive.
-    let is_comparable =
-        object.computed.is_some() || Builtin::of(&object.address.resource).is_some();
-    let paths = |value: &Value| value.get(name).map(sensitive_paths).unwrap_or_default();
-    is_comparable && paths(&object.attributes) != paths(arguments)
+/// Whether an argument becomes sensitive or stops being so. That alone makes Terraform plan an
+/// update.
+pub(crate) fn sensitivity_differs(stored: &Object, name: &str, arguments: &Value) -> bool {
+    // A real state also marks what the provider's schema calls sensitive, which is not known here.
+    let is_comparable = !stored.is_real() || stored.address.resource.has_schema();
+    let paths = |object: &Value| object.get(name).map(sensitive_paths).unwrap_or_default();
+    is_comparable && paths(&stored.attributes) != paths(arguments)
 }
 
-/// Equal, and of the same type.
+/// Whether two values are equal and have the same type.
 pub(crate) fn is_identical(a: &Value, b: &Value) -> bool {
     if a.is_null() || b.is_null() {
         return a.is_null() && b.is_null();
     }
-    let is_open = a.ty() != a.written_type() || b.ty() != b.written_type();
-    a.is_wholly_known()
-        && b.is_wholly_known()
-        && if is_open {
-            is_equivalent(a, b)
-        } else {
-            a.ty() == b.ty() && a.same_as(b)
-        }
+    if !a.is_wholly_known() || !b.is_wholly_known() {
+        return false;
+    }
+
+    // Open objects and made-up values have no definite type, and lose what they have in a state
+    // file.
+    let has_definite_type = |value: &Value| value.ty() == value.written_type();
+    if has_definite_type(a) && has_definite_type(b) {
+        a.ty() == b.ty() && a.same_as(b)
+    } else {
+        is_equivalent(a, b)
+    }
 }
 
-/// Equal once converted to whatever type a schema would give both.
+/// Whether two values would be equal once converted to whatever type a schema gives them.
 pub(crate) fn is_equivalent(a: &Value, b: &Value) -> bool {
-    let present = |entry: &&(Rc<str>, Value)| !entry.1.is_null();
-    match (a.entries().zip(b.entries()), a.elements().zip(b.elements())) {
-        _ if !a.is_known() || !b.is_known() => false,
-        (Some((a, b)), _) => {
-            a.iter().filter(present).count() == b.iter().filter(present).count()
-                && a.iter()
-                    .filter(present)
-                    .zip(b.iter().filter(present))
-                    .all(|(a, b)| a.0 == b.0 && is_equivalent(&a.1, &b.1))
-        }
-        (_, Some((left, right))) => {
-            left.len() == right.len()
-                && (std::ptr::eq(left, right) && a.is_wholly_known()
-                    || left.iter().zip(right).all(|(a, b)| is_equivalent(a, b))
-                    || (a.is_set() || b.is_set())
-                        && a.is_wholly_known()
-                        && b.is_wholly_known()
-                        && sorted_json(left) == sorted_json(right))
-        }
-        _ => {
-            a.same_as(b)
-                || (a.is_null() && b.is_null())
-                || as_text(a).is_some_and(|text| Some(text) == as_text(b))
-        }
+    if !a.is_known() || !b.is_known() {
+        return false;
     }
+    if let Some((a, b)) = a.entries().zip(b.entries()) {
+        return are_entries_equivalent(a, b);
+    }
+    if let Some((left, right)) = a.elements().zip(b.elements()) {
+        if left.len() != right.len() {
+            return false;
+        }
+        let is_shared = std::ptr::eq(left, right) && a.is_wholly_known();
+        if is_shared || left.iter().zip(right).all(|(a, b)| is_equivalent(a, b)) {
+            return true;
+        }
+
+        let ignores_order =
+            (a.is_set() || b.is_set()) && a.is_wholly_known() && b.is_wholly_known();
+        return ignores_order && sorted_json(left) == sorted_json(right);
+    }
+
+    a.same_as(b)
+        || (a.is_null() && b.is_null())
+        || as_text(a).is_some_and(|text| Some(text) == as_text(b))
+}
+
+/// An entry that is null is the same as none.
+fn are_entries_equivalent(a: &[(Rc<str>, Value)], b: &[(Rc<str>, Value)]) -> bool {
+    let a = a.iter().filter(|(_, value)| !value.is_null());
+    let b = b.iter().filter(|(_, value)| !value.is_null());
+
+    a.clone().count() == b.clone().count()
+        && a.zip(b)
+            .all(|((a_name, a), (b_name, b))| a_name == b_name && is_equivalent(a, b))
+}
+
+/// Whether a real provider might have stored `stored` for `configured`.
+///
+/// Providers add defaults, sort sets, store an empty value for null and reformat JSON. A value that
+/// the simulation made up could be anything.
+pub(crate) fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
+    if configured.is_made_up() || configured.is_null() || (is_empty(configured) && is_empty(stored))
+    {
+        return true;
+    }
+
+    let is_stored_as_object = stored.entries().is_some();
+    match (
+        configured.entries(),
+        configured.elements(),
+        stored.elements(),
+    ) {
+        (Some(entries), ..) if is_stored_as_object => entries.iter().all(|(name, value)| {
+            could_be_stored_as(value, stored.get(name).unwrap_or(&Value::null()))
+        }),
+        // A single nested block may be an object on one side and a list of one on the other.
+        (Some(_), _, Some([only])) => could_be_stored_as(configured, only),
+        (_, Some([only]), None) if is_stored_as_object => could_be_stored_as(only, stored),
+        (_, Some(elements), Some(stored_elements)) => {
+            // The search starts at the element's own position, where it is most likely to be.
+            let has_match = |(position, element): (usize, &Value)| {
+                let (before, from_here) = stored_elements.split_at(position);
+                from_here
+                    .iter()
+                    .chain(before)
+                    .any(|other| could_be_stored_as(element, other))
+            };
+            elements.len() == stored_elements.len() && elements.iter().enumerate().all(has_match)
+        }
+        _ => is_equivalent(configured, stored) || encode_same_content(configured, stored),
+    }
+}
+
+/// Whether two strings are the same text compressed differently, or the same JSON formatted
+/// differently.
+fn encode_same_content(a: &Value, b: &Value) -> bool {
+    let Some((a, b)) = a.as_rc_str().zip(b.as_rc_str()) else {
+        return false;
+    };
+    is_same_gzip(a, b)
+        || decode_json(a)
+            .zip(decode_json(b))
+            .is_some_and(|(a, b)| is_equivalent(&a, &b))
+}
+
+/// The JSON object or array that a string holds, if it holds one.
+fn decode_json(text: &Rc<str>) -> Option<Value> {
+    if !text.trim_start().starts_with(['{', '[']) {
+        return None;
+    }
+
+    let sources = Sources::new(Rc::new(MemoryFiles::new()));
+    let document = json::parse(&sources, sources.add("", text.clone())).ok()?;
+    Some(document.to_value())
+}
+
+fn is_empty(value: &Value) -> bool {
+    value.is_null()
+        || value.as_str() == Some("")
+        || value.entries().is_some_and(<[_]>::is_empty)
+        || value.elements().is_some_and(<[_]>::is_empty)
 }
 
 fn sorted_json(values: &[Value]) -> Vec<String> {
@@ -131,63 +211,4 @@ fn sorted_json(values: &[Value]) -> Vec<String> {
 
 fn as_text(value: &Value) -> Option<Rc<str>> {
     value.convert(&Type::String).ok()?.as_rc_str().cloned()
-}
-
-/// Whether a real provider might have stored `stored` for `configured`. It adds defaults, sorts
-/// sets, writes empty for null and reformats JSON, and what the simulation made up stands for
-/// anything.
-pub(crate) fn could_be_stored_as(configured: &Value, stored: &Value) -> bool {
-    let is_empty = |value: &Value| {
-        value.is_null()
-            || value.as_str() == Some("")
-            || value.entries().is_some_and(<[_]>::is_empty)
-            || value.elements().is_some_and(<[_]>::is_empty)
-    };
-    if configured.is_made_up() || configured.is_null() || (is_empty(configured) && is_empty(stored))
-    {
-        return true;
-    }
-    match (
-        configured.entries(),
-        configured.elements(),
-        stored.elements(),
-    ) {
-        (Some(entries), ..) if stored.entries().is_some() => entries.iter().all(|(name, value)| {
-            could_be_stored_as(value, stored.get(name).unwrap_or(&Value::null()))
-        }),
-        (Some(_), _, Some([only])) => could_be_stored_as(configured, only),
-        (_, Some([only]), None) if stored.entries().is_some() => could_be_stored_as(only, stored),
-        (_, Some(elements), Some(kept)) => {
-            let has_match = |(position, element): (usize, &Value)| {
-                kept[position..]
-                    .iter()
-                    .chain(&kept[..position])
-                    .any(|other| could_be_stored_as(element, other))
-            };
-            elements.len() == kept.len() && elements.iter().enumerate().all(has_match)
-        }
-        _ => {
-            is_equivalent(configured, stored)
-                || configured
-                    .as_str()
-                    .zip(stored.as_str())
-                    .is_some_and(|(a, b)| is_same_gzip(a, b))
-                || as_document(configured)
-                    .zip(as_document(stored))
-                    .is_some_and(|(a, b)| is_equivalent(&a, &b))
-        }
-    }
-}
-
-/// The JSON object or array that a string holds.
-fn as_document(value: &Value) -> Option<Value> {
-    let text = value
-        .as_rc_str()
-        .filter(|text| text.trim_start().starts_with(['{', '[']))?;
-    let sources = Sources::new(Rc::new(MemoryFiles::new()));
-    Some(
-        json::parse(&sources, sources.add("", text.clone()))
-            .ok()?
-            .to_value(),
-    )
 }

@@ -6,41 +6,50 @@
 
 use planground_lang::{Sources, Span, Value};
 
-use crate::Key;
-use crate::state::{Object, marks::with_part};
+use crate::{
+    Key,
+    state::{Object, paths::with_part},
+};
 
-/// The object with one attribute as this engine would have evaluated it, if that is any different.
-/// `block` is where the object is configured.
-pub(crate) fn without_machine(
-    object: &Object,
+/// The object with one attribute as planground would have evaluated it, or `None` if that cannot
+/// make a difference. `block` is where the object is configured.
+pub(crate) fn with_portable_attribute(
+    stored: &Object,
     name: &str,
     sources: &Sources,
     block: Span,
 ) -> Option<Object> {
-    let is_real = object.computed.is_none();
-    let stored = object.attributes.get(name).filter(|_| is_real)?;
-    let has_crlf = sources
+    if !stored.is_real() {
+        return None;
+    }
+    let attribute = stored.attributes.get(name)?;
+
+    let first_line = sources
         .text(block.file)
         .split('\n')
         .next()
-        .is_some_and(|line| line.ends_with('\r'));
+        .map(|line| line.ends_with('\r'));
+    let has_crlf = first_line == Some(true);
     let root = sources.absolute_root_if_used();
     if !has_crlf && root.is_none() {
         return None;
     }
 
-    let portable = map_strings(stored, &|text| {
+    let portable = map_strings(attribute, &|text| {
         let text = if has_crlf {
             text.replace("\r\n", "\n")
         } else {
             text.to_owned()
         };
-        root.as_ref()
-            .map_or_else(|| text.clone(), |root| from_root(&text, root))
+        match &root {
+            Some(root) => shorten_paths(&text, root),
+            None => text,
+        }
     });
+    let attributes = with_part(&stored.attributes, &Key::Name(name.into()), Some(portable));
     Some(Object {
-        attributes: with_part(&object.attributes, &Key::Name(name.into()), Some(portable)),
-        ..object.clone()
+        attributes,
+        ..stored.clone()
     })
 }
 
@@ -51,23 +60,23 @@ fn map_strings(value: &Value, change: &dyn Fn(&str) -> String) -> Value {
     }
 }
 
-/// Turns each `/home/me/stack/file` or `C:/me/stack/file` in a text into `/stack/file`, where
-/// `root` is `/stack`.
-fn from_root(text: &str, root: &str) -> String {
+/// If `root` is `/stack`, this turns each `/home/me/stack/file` or `C:/me/stack/file` in a text
+/// into `/stack/file`.
+fn shorten_paths(text: &str, root: &str) -> String {
     let words = text.split_inclusive([' ', '\t', '\n', '"', '\'', '=', ',']);
-    let shorten = |word: &'_ str| {
-        let is_absolute = word.starts_with('/') || word.get(1..3) == Some(":/");
-        let ends_name = |rest: &str| {
-            !rest.starts_with(|next: char| next.is_alphanumeric() || "-_.".contains(next))
-        };
-        let mut starts = word
-            .rmatch_indices(root)
-            .map(|(at, _)| at)
-            .filter(|_| is_absolute);
-        word[starts
-            .find(|at| ends_name(&word[at + root.len()..]))
-            .unwrap_or(0)..]
-            .to_owned()
-    };
-    words.map(shorten).collect()
+    words.map(|word| shorten_path(word, root)).collect()
+}
+
+fn shorten_path<'a>(word: &'a str, root: &str) -> &'a str {
+    let is_absolute = word.starts_with('/') || word.get(1..3) == Some(":/");
+    if !is_absolute {
+        return word;
+    }
+
+    // The root must match a whole name, so `/stack` is not found in `/stack-old`.
+    let continues_name = |next: char| next.is_alphanumeric() || "-_.".contains(next);
+    let mut from_root = word.rmatch_indices(root).map(|(start, _)| &word[start..]);
+    from_root
+        .find(|rest| !rest[root.len()..].starts_with(continues_name))
+        .unwrap_or(word)
 }

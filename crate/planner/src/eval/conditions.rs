@@ -1,93 +1,99 @@
-//! Validations, preconditions, postconditions and assertions.
+//! Checks validations, preconditions, postconditions and assertions.
 
 use planground_lang::{Diagnostic, Severity, Span, Type};
 
-use super::{Phase, Place, Uses};
-use crate::config::model::Condition;
+use super::{Context, Phase, Uses};
+use crate::config::contents::Condition;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Checking {
+pub(crate) enum ConditionKind {
     Precondition,
     Postcondition,
-    Output,
-    /// Reported where the value is given.
-    Variable(Span),
+    OutputPrecondition,
+    /// A failure is reported where the variable's value is given.
+    VariableValidation {
+        given_at: Span,
+    },
     Assertion,
 }
 
-impl Place<'_> {
-    /// Fails with the first condition that is known to be false, and notes the others.
+impl Context<'_> {
+    /// Fails with the first condition that is known to be false. Further failures, and those that
+    /// are only warnings, go to the walker.
     pub fn check(
         &self,
         conditions: &[Condition],
-        checking: Checking,
+        kind: ConditionKind,
         uses: &mut Uses,
     ) -> Result<(), Diagnostic> {
-        let mut first = None;
+        let mut result = Ok(());
         for condition in conditions {
-            match self.failure(condition, checking, uses).unwrap_or_else(Some) {
-                Some(error) if error.is_error() && first.is_none() => first = Some(error),
-                Some(other) => self.walker.remarks.borrow_mut().add(other),
-                None => {}
+            match self.check_one(condition, kind, uses) {
+                Ok(()) => {}
+                Err(error) if error.is_error() && result.is_ok() => result = Err(error),
+                Err(other) => self.walker.other_problems.borrow_mut().add(other),
             }
         }
-        first.map_or(Ok(()), Err)
+        result
     }
 
-    fn failure(
+    fn check_one(
         &self,
         condition: &Condition,
-        checking: Checking,
+        kind: ConditionKind,
         uses: &mut Uses,
-    ) -> Result<Option<Diagnostic>, Diagnostic> {
+    ) -> Result<(), Diagnostic> {
+        let phase = self.walker.phase;
+        let is_validation = matches!(kind, ConditionKind::VariableValidation { .. });
+
+        // Only a variable's validations can fail before the plan.
+        if !self.is_false(condition, uses)? || (phase == Phase::Validate && !is_validation) {
+            return Ok(());
+        }
+
+        let summary = match kind {
+            ConditionKind::Precondition => "Resource precondition failed",
+            ConditionKind::Postcondition => "Resource postcondition failed",
+            ConditionKind::OutputPrecondition => "Module output value precondition failed",
+            ConditionKind::VariableValidation { .. } => "Invalid value for variable",
+            ConditionKind::Assertion => "Check block assertion failed",
+        };
         let span = condition.test.span();
-        let invalid = |why: &str| {
-            Diagnostic::error(
-                "Invalid condition result",
-                format!("A condition is true or false: {why}."),
-            )
-        };
-        let result = self.evaluate_used(&condition.test, uses)?;
-        // What the simulation made up says nothing about what a real provider would answer.
-        if !result.is_known() || result.is_made_up() {
-            return Ok(None);
+        let mut failure = Diagnostic::error(summary, self.error_message(condition)?).at(span);
+        if let ConditionKind::VariableValidation { given_at } = kind {
+            failure = failure.at(given_at).related(span, "This is the rule.");
         }
-        let holds = result
-            .convert(&Type::Bool)
-            .map_err(|why| invalid(&why).at(span))?
-            .as_bool();
-        let is_variable = matches!(checking, Checking::Variable(_));
-        if holds.ok_or_else(|| invalid("it is null").at(span))?
-            || (self.walker.phase == Phase::Validate && !is_variable)
-        {
-            return Ok(None);
-        }
-        let message = self.evaluate(&condition.message)?;
-        let detail = match message.convert(&Type::String).ok() {
-            _ if message.contains_sensitive() => {
-                "The message is sensitive, so it is not shown.".to_owned()
-            }
-            text => text
-                .as_ref()
-                .and_then(|text| text.as_str())
-                .unwrap_or("The condition is false.")
-                .trim()
-                .to_owned(),
-        };
-        let error = |summary: &str| Diagnostic::error(summary, detail).at(span);
-        let mut failure = match checking {
-            Checking::Precondition => error("Resource precondition failed"),
-            Checking::Postcondition => error("Resource postcondition failed"),
-            Checking::Output => error("Module output value precondition failed"),
-            Checking::Variable(given) => error("Invalid value for variable")
-                .at(given)
-                .related(span, "This is the rule."),
-            Checking::Assertion => error("Check block assertion failed"),
-        };
-        if checking == Checking::Assertion || (self.walker.phase == Phase::Refresh && !is_variable)
-        {
+        if kind == ConditionKind::Assertion || (phase == Phase::Refresh && !is_validation) {
             failure.severity = Severity::Warning;
         }
-        Ok(Some(failure))
+        Err(failure)
+    }
+
+    /// Whether the condition is known to be false. A made-up value says nothing about what a real
+    /// provider would answer, so it passes.
+    fn is_false(&self, condition: &Condition, uses: &mut Uses) -> Result<bool, Diagnostic> {
+        let result = self.evaluate_and_record(&condition.test, uses)?;
+        if !result.is_known() || result.is_made_up() {
+            return Ok(false);
+        }
+
+        let invalid = |why: &str| {
+            let detail = format!("A condition must be true or false: {why}.");
+            Diagnostic::error("Invalid condition result", detail).at(condition.test.span())
+        };
+        let result = result.convert(&Type::Bool).map_err(|why| invalid(&why))?;
+        let holds = result.as_bool().ok_or_else(|| invalid("it is null"))?;
+        Ok(!holds)
+    }
+
+    fn error_message(&self, condition: &Condition) -> Result<String, Diagnostic> {
+        let message = self.evaluate(&condition.message)?;
+        if message.contains_sensitive() {
+            return Ok("The message is sensitive, so it is not shown.".to_owned());
+        }
+
+        let converted = message.convert(&Type::String).ok();
+        let text = converted.as_ref().and_then(|text| text.as_str());
+        Ok(text.unwrap_or("The condition is false.").trim().to_owned())
     }
 }

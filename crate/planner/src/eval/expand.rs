@@ -1,121 +1,148 @@
-//! `count`, `for_each` and `enabled`.
+//! Expands a resource or a module call into instances, by its `count`, `for_each` or `enabled`.
 
-use planground_lang::{Diagnostic, Type, Value};
+use planground_lang::{Diagnostic, Span, Type, Value};
 
-use super::{Phase, Place};
-use crate::{
-    Key,
-    config::{expr::Expr, model::Repetition},
-    limits::MAX_INSTANCES,
-};
+use super::{Context, Phase};
+use crate::{Key, config::contents::Repetition, limits::MAX_INSTANCES};
 
-/// One instance of a resource or a module call.
+/// What `count.index`, `each.key` and `each.value` give in one instance of a resource or a module
+/// call.
 #[derive(Clone, Default)]
-pub(crate) struct Instance {
+pub(crate) struct InstanceData {
     pub key: Key,
     pub each: Option<Value>,
 }
 
-impl Place<'_> {
-    /// The instances, in the order of their keys.
-    pub fn expand(&self, repetition: &Repetition) -> Result<Vec<Instance>, Diagnostic> {
-        let (name, expr) = match repetition {
-            Repetition::Single => return self.admit(1, None).map(|()| vec![Instance::default()]),
-            Repetition::Count(expr) => ("count", expr),
-            Repetition::ForEach(expr) => ("for_each", expr),
-            Repetition::Enabled(expr) => ("enabled", expr),
-        };
-        let value = self.evaluate(expr)?;
-        if self.walker.phase == Phase::Validate {
-            return Ok(vec![Instance::default()]);
-        }
-        let invalid = |detail: String| {
-            Diagnostic::error(format!("Invalid {name} argument"), detail).at(expr.span())
-        };
-        if value.is_null() {
-            return Err(invalid(format!("{name} cannot be null.")));
-        }
-        if value.is_ephemeral() || (value.is_sensitive() && name != "count") {
-            let mark = if value.is_ephemeral() {
-                "ephemeral"
-            } else {
-                "sensitive"
-            };
-            return Err(invalid(format!(
-                "{name} decides the addresses in the plan, so it cannot be {mark}."
-            )));
-        }
-        if !value.is_known() || (value.is_set() && !value.is_wholly_known()) {
-            return Err(self.undecided(
-                invalid(format!("{name} must be known while planning, but is not.")),
-                &value,
-            ));
-        }
-        if value.is_made_up() {
-            let detail = format!(
-                "{name} rests on a value that the simulation made up, so any number would be a guess."
-            );
-            return Err(self.undecided(invalid(detail), &value));
-        }
-        let convert = |ty: Type| {
-            value
-                .convert(&ty)
-                .map_err(|why| invalid(format!("The value does not suit {name}: {why}.")))
-        };
-        let instances = match repetition {
-            Repetition::Count(_) => {
-                let number = convert(Type::Number)?;
-                let count = number
-                    .as_f64()
-                    .filter(|count| *count >= 0.0 && count.fract() == 0.0);
-                let count = count.ok_or_else(|| {
-                    invalid(format!("count is a whole number from 0 up, not {number}."))
-                })?;
-                self.admit(count as usize, Some(expr))?;
-                return Ok((0..count as u32)
-                    .map(|index| Instance {
-                        key: Key::Index(index),
-                        each: None,
-                    })
-                    .collect());
-            }
-            Repetition::ForEach(_) => {
-                each(&value).map_err(|(detail, hint)| invalid(detail).hint(hint))?
-            }
-            _ => {
-                vec![Instance::default(); usize::from(convert(Type::Bool)?.as_bool() == Some(true))]
-            }
-        };
-        self.admit(instances.len(), Some(expr))?;
-        Ok(instances)
+/// The `count`, `for_each` or `enabled` of a block, for its error messages.
+#[derive(Clone, Copy)]
+struct MetaArgument {
+    name: &'static str,
+    span: Span,
+}
+
+impl MetaArgument {
+    fn invalid(self, detail: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(format!("Invalid {} argument", self.name), detail).at(self.span)
     }
 
-    fn admit(&self, count: usize, expr: Option<&Expr>) -> Result<(), Diagnostic> {
-        let total = self.walker.instances.get().saturating_add(count);
-        if total > MAX_INSTANCES {
-            let detail =
-                format!("A plan holds at most {MAX_INSTANCES} instances of resources and modules.");
-            let error = Diagnostic::exhaustion("Too many instances", detail)
-                .hint("Lower a count or a for_each.");
-            return Err(error.at(expr.map(Expr::span)));
-        }
-        self.walker.instances.set(total);
-        Ok(())
-    }
-
-    /// Only the planner can name the instance behind the value, so it is left for it to add.
-    fn undecided(&self, error: Diagnostic, value: &Value) -> Diagnostic {
-        self.walker.undecided.replace(Some(value.clone()));
-        error
+    fn convert(self, value: &Value, ty: &Type) -> Result<Value, Diagnostic> {
+        value
+            .convert(ty)
+            .map_err(|why| self.invalid(format!("The value does not suit {}: {why}.", self.name)))
     }
 }
 
-/// The error is a sentence and a hint.
-fn each(collection: &Value) -> Result<Vec<Instance>, (String, &'static str)> {
-    let instance = |name, value: &Value| Instance {
+impl Context<'_> {
+    /// The instances of a block, in the order of their keys.
+    pub fn expand(&self, repetition: &Repetition) -> Result<Vec<InstanceData>, Diagnostic> {
+        let Some((name, expr)) = repetition.argument() else {
+            self.count_instances(1, None)?;
+            return Ok(vec![InstanceData::default()]);
+        };
+
+        let value = self.evaluate(expr)?;
+        if self.walker.phase == Phase::Validate {
+            return Ok(vec![InstanceData::default()]);
+        }
+        let argument = MetaArgument {
+            name,
+            span: expr.span(),
+        };
+        self.check_can_decide_instances(argument, &value)?;
+
+        let instances = match repetition {
+            Repetition::Count(_) => return self.count_up_to(argument, &value),
+            Repetition::ForEach(_) => for_each_instances(argument, &value)?,
+            _ => {
+                let is_enabled = argument.convert(&value, &Type::Bool)?.as_bool() == Some(true);
+                Vec::from_iter(is_enabled.then(InstanceData::default))
+            }
+        };
+        self.count_instances(instances.len(), Some(argument.span))?;
+        Ok(instances)
+    }
+
+    fn check_can_decide_instances(
+        &self,
+        argument: MetaArgument,
+        value: &Value,
+    ) -> Result<(), Diagnostic> {
+        let name = argument.name;
+        let cannot_be = |what: &str| {
+            argument.invalid(format!(
+                "{name} decides the addresses in the plan, so it cannot be {what}."
+            ))
+        };
+
+        if value.is_null() {
+            Err(argument.invalid(format!("{name} cannot be null.")))
+        } else if value.is_ephemeral() {
+            Err(cannot_be("ephemeral"))
+        } else if value.is_sensitive() && name != "count" {
+            Err(cannot_be("sensitive"))
+        } else if !value.is_known() || (value.is_set() && !value.is_wholly_known()) {
+            let detail = format!("{name} must be known while planning, but is not.");
+            Err(self.blame(value, argument.invalid(detail)))
+        } else if value.is_made_up() {
+            let detail = format!(
+                "{name} depends on a value that the simulation made up, so the number of \
+                 instances would be a guess."
+            );
+            Err(self.blame(value, argument.invalid(detail)))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn count_up_to(
+        &self,
+        argument: MetaArgument,
+        value: &Value,
+    ) -> Result<Vec<InstanceData>, Diagnostic> {
+        let number = argument.convert(value, &Type::Number)?;
+        let Some(count) = number
+            .as_f64()
+            .filter(|count| *count >= 0.0 && count.fract() == 0.0)
+        else {
+            return Err(argument.invalid(format!(
+                "count must be a whole number from 0 up, not {number}."
+            )));
+        };
+
+        // The cast saturates, and the limit is checked before any instance is allocated.
+        let count = count as usize;
+        self.count_instances(count, Some(argument.span))?;
+        let instance = |index| InstanceData {
+            key: Key::Index(index),
+            each: None,
+        };
+        Ok((0..).take(count).map(instance).collect())
+    }
+
+    /// Adds instances to the walk's total, unless that would exceed the limit.
+    fn count_instances(&self, count: usize, span: Option<Span>) -> Result<(), Diagnostic> {
+        let total = self.walker.instance_count.get().saturating_add(count);
+        if total > MAX_INSTANCES {
+            let detail =
+                format!("A plan holds at most {MAX_INSTANCES} instances of resources and modules.");
+            let error = Diagnostic::exhaustion("Too many instances", detail);
+            return Err(error.at(span).hint("Lower a count or a for_each."));
+        }
+
+        self.walker.instance_count.set(total);
+        Ok(())
+    }
+}
+
+fn for_each_instances(
+    argument: MetaArgument,
+    collection: &Value,
+) -> Result<Vec<InstanceData>, Diagnostic> {
+    let instance = |name, value: &Value| InstanceData {
         key: Key::Name(name),
         each: Some(value.clone().inherit(collection)),
     };
+
     if let Some(entries) = collection.entries() {
         return Ok(entries
             .iter()
@@ -127,20 +154,43 @@ fn each(collection: &Value) -> Result<Vec<Instance>, (String, &'static str)> {
             "for_each takes a map or a set of strings, not {}.",
             collection.ty().describe()
         );
-        return Err((detail, "Turn a list of strings into a set with toset(…)."));
+        return Err(argument
+            .invalid(detail)
+            .hint("Turn a list of strings into a set with toset(…)."));
     };
-    let member = |value: &Value| match value.as_rc_str() {
-        Some(name) => Ok(instance(name.clone(), value)),
-        None if value.is_null() => Err((
-            "The set holds null.".to_owned(),
-            "Leave nulls out with compact(…).",
-        )),
-        None => Err((
-            format!("The set holds {}, not strings.", value.ty().describe()),
-            "Use a map, or tostring(…).",
-        )),
-    };
-    let mut instances = members.iter().map(member).collect::<Result<Vec<_>, _>>()?;
+
+    let mut instances = Vec::with_capacity(members.len());
+    for member in members {
+        match member.as_rc_str() {
+            Some(name) => instances.push(instance(name.clone(), member)),
+            None if member.is_null() => {
+                let error = argument.invalid("The set holds null.");
+                return Err(error.hint("Leave nulls out with compact(…)."));
+            }
+            None => {
+                let detail = format!("The set holds {}, not strings.", member.ty().describe());
+                return Err(argument.invalid(detail).hint("Use a map, or tostring(…)."));
+            }
+        }
+    }
     instances.sort_by(|a, b| a.key.cmp(&b.key));
     Ok(instances)
+}
+
+/// What a reference to a whole resource or module call gives: its one instance, a tuple for
+/// `count`, or an object for `for_each`.
+pub(crate) fn combine_instances(
+    repetition: &Repetition,
+    mut instances: impl Iterator<Item = (Key, Value)>,
+) -> Value {
+    match repetition {
+        Repetition::Single | Repetition::Enabled(_) => instances
+            .next()
+            .map_or_else(Value::null, |(_, value)| value),
+        Repetition::Count(_) => Value::tuple(instances.map(|(_, value)| value).collect()),
+        Repetition::ForEach(_) => Value::object(instances.filter_map(|(key, value)| match key {
+            Key::Name(name) => Some((name, value)),
+            _ => None,
+        })),
+    }
 }

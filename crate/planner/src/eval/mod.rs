@@ -1,333 +1,308 @@
 //! Evaluates a configuration, one declaration at a time in all instances of its module.
 //!
-//! Validating, planning and applying each drive a [`Walker`] through the nodes in order. They
-//! differ in what they do with resources; everything else is evaluated here.
+//! Validating, planning and applying each take a [`Walker`] through the declarations in order. They
+//! differ in what they do with resources. Everything else is evaluated here.
 
-mod budget;
+mod body;
 mod conditions;
+mod context;
 mod expand;
-mod place;
-mod template;
+mod expansion;
+mod named_values;
+mod origin;
+mod proposed;
 mod validate;
-mod values;
+pub(crate) mod work;
 
 use std::{
     cell::{Cell, RefCell},
-    ops::Range,
+    rc::Rc,
 };
 
-use planground_lang::{Diagnostic, Evaluator, Origins, Settings, Value};
+use index_vec::{IndexVec, index_vec};
+use planground_lang::{Diagnostic, Evaluator, Origins, Settings, Type, Value, budget::Budget};
 use rustc_hash::FxHashMap;
 
-pub(crate) use conditions::Checking;
-pub(crate) use expand::Instance;
-pub(crate) use place::{Memos, Place};
-pub(crate) use template::Uses;
+pub(crate) use body::Uses;
+pub(crate) use conditions::ConditionKind;
+pub(crate) use context::{Context, Memos};
+pub(crate) use expand::{InstanceData, combine_instances};
+pub(crate) use expansion::{Expansion, Gate, ModuleInstanceId};
+pub(crate) use named_values::{RootValue, RootValues};
+pub(crate) use origin::{Origin, PlannedId};
 pub(crate) use validate::validate;
-pub(crate) use values::RootValue;
 
 use crate::{
-    Configuration, Key, ModulePath, Owner, Proposal, Surroundings, Target,
+    Address, Configuration, Key, Owner, Proposal, Surroundings, Target,
     config::{
-        NodeId,
-        model::{Item, Repetition},
-        tree::{Site, SiteId},
+        DeclarationId,
+        contents::{CallId, Item, ModuleContents, OutputId, ResourceBlock},
+        tree::{Module, ModuleId},
     },
-    limits::MAX_EVALUATIONS,
+    ids::IdRange,
     problems::Problems,
 };
 
-pub(crate) type FrameId = u32;
-
-/// An origin with this bit is an index into [`Layout::gates`], and any other is an instance.
-pub(crate) const GATE: u32 = 1 << 31;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Phase {
-    /// Each block is evaluated once, with inputs and resources unknown.
+    /// Each block is evaluated once, with all variables and resources unknown.
     Validate,
     Plan,
-    /// Planning only to refresh the state before a destroy: failed conditions are warnings.
+    /// The plan that only refreshes the state before a destroy. Failed conditions are just
+    /// warnings.
     Refresh,
     Apply,
 }
 
-/// One instance of a module.
-pub(crate) struct Frame {
-    pub site: SiteId,
-    pub path: ModulePath,
-    pub parent: Option<FrameId>,
-    pub instance: Instance,
-    /// Where `each.value` came from.
-    pub origins: Option<Origins>,
-    /// For each call, its instances in the order of their keys.
-    pub children: Vec<Range<FrameId>>,
+/// What a walk is given besides the configuration.
+pub(crate) struct WalkInputs<'a> {
+    pub phase: Phase,
+    pub root_values: &'a RootValues,
+    /// This is `None` while validating, because a configuration must be valid in any workspace.
+    pub surroundings: Option<&'a Surroundings>,
+    pub legacy_unknowns: bool,
+    /// The time of the apply, in seconds since 1970.
+    pub time: i64,
+    pub budget: Rc<Budget>,
 }
 
-/// The module instances of a walk.
-#[derive(Default)]
-pub(crate) struct Layout {
-    pub frames: Vec<Frame>,
-    pub by_site: Vec<Range<FrameId>>,
-    /// Variables and outputs whose readers wait for more than the value came from.
-    pub gates: Vec<(FrameId, Item)>,
-}
-
-impl Layout {
-    pub fn frame(&self, id: FrameId) -> &Frame {
-        &self.frames[id as usize]
-    }
-
-    /// The instance with this key of one call in a frame.
-    pub fn child(&self, parent: FrameId, call: u32, key: &Key) -> Option<FrameId> {
-        let Range { start, end } = self.frame(parent).children[call as usize];
-        let position = self.frames[start as usize..end as usize]
-            .binary_search_by(|frame| frame.instance.key.cmp(key));
-        position.ok().map(|position| start + position as FrameId)
-    }
-
-    /// The frame itself, or the one around it, that is an instance of `site`.
-    pub fn enclosing(&self, from: FrameId, site: SiteId) -> Option<FrameId> {
-        std::iter::successors(Some(from), |id| self.frame(*id).parent)
-            .find(|id| self.frame(*id).site == site)
-    }
-}
-
+/// Holds the module instances and the values of one walk through a configuration.
 pub(crate) struct Walker<'a> {
     pub configuration: &'a Configuration,
     pub evaluator: Evaluator,
     pub phase: Phase,
-    pub layout: Layout,
-    pub proposals: Vec<Proposal>,
-    /// Warnings, and errors after the first of one declaration.
-    pub remarks: RefCell<Problems>,
-    /// The unknown or made-up value behind the last error, if it had to be known.
-    pub undecided: RefCell<Option<Value>>,
-    pub budget: budget::Budget,
-    /// `None` while validating, which must suit any workspace.
     pub surroundings: Option<&'a Surroundings>,
+    pub expansion: Expansion,
+    pub proposals: Vec<Proposal>,
+    /// Warnings, and any errors of a declaration after the one that is returned.
+    pub other_problems: RefCell<Problems>,
+    /// If the last error was that a value is unknown or made up, this is that value. The planner
+    /// uses it to say which instance is to blame.
+    pub value_behind_error: RefCell<Option<Value>>,
     /// The outputs of each state file that a `terraform_remote_state` has read, by its path.
     pub remote_outputs: RefCell<FxHashMap<String, Value>>,
-    roots: &'a [RootValue],
-    /// By frame: its slots, then the value of each of its calls.
-    values: Vec<Vec<Option<Value>>>,
-    evaluations: usize,
-    instances: Cell<usize>,
-    dynamic_blocks: Cell<usize>,
+    root_values: &'a RootValues,
+    /// For each module instance, the values of its items and then those of its calls.
+    values: IndexVec<ModuleInstanceId, Vec<Option<Value>>>,
+    /// How many instances of resources and modules there are so far.
+    instance_count: Cell<usize>,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(
-        configuration: &'a Configuration,
-        roots: &'a [RootValue],
-        phase: Phase,
-        legacy: bool,
-        time: i64,
-    ) -> Self {
+    pub fn new(configuration: &'a Configuration, inputs: WalkInputs<'a>) -> Self {
         let settings = Settings {
-            legacy_unknowns: legacy && phase != Phase::Validate,
-            applying: phase == Phase::Apply,
+            legacy_unknowns: inputs.legacy_unknowns,
+            applying: inputs.phase == Phase::Apply,
         };
-        let evaluator = Evaluator::new(configuration.sources.clone(), settings);
-        evaluator.set_folder(&configuration.sites[0].folder);
-        evaluator.set_time(time);
-        let mut walker = Walker {
+        let evaluator =
+            Evaluator::new(configuration.sources.clone(), settings).with_budget(inputs.budget);
+        evaluator.set_folder(configuration.folder());
+        evaluator.set_time(inputs.time);
+
+        Walker {
             configuration,
             evaluator,
-            phase,
-            layout: Layout {
-                by_site: vec![0..0; configuration.sites.len()],
-                ..Layout::default()
-            },
+            phase: inputs.phase,
+            surroundings: inputs.surroundings,
+            expansion: Expansion::new(configuration),
             proposals: Vec::new(),
-            remarks: RefCell::default(),
-            undecided: RefCell::default(),
-            budget: budget::Budget::default(),
-            surroundings: None,
+            other_problems: RefCell::default(),
+            value_behind_error: RefCell::default(),
             remote_outputs: RefCell::default(),
-            roots,
-            values: Vec::new(),
-            evaluations: 0,
-            instances: Cell::new(0),
-            dynamic_blocks: Cell::new(0),
-        };
-        walker.add_frame(0, ModulePath::default(), None, Instance::default());
-        walker.layout.by_site[0] = 0..1;
-        walker
-    }
-
-    pub fn site(&self, frame: FrameId) -> &'a Site {
-        &self.configuration.sites[self.layout.frame(frame).site as usize]
-    }
-
-    /// The instances of the module that holds a node.
-    pub fn frames(&self, node: NodeId) -> Range<FrameId> {
-        self.layout.by_site[self.configuration.links[node].0 as usize].clone()
-    }
-
-    pub fn value(&self, frame: FrameId, item: Item) -> Option<&Value> {
-        self.values[frame as usize][self.site(frame).module.slot(item)].as_ref()
-    }
-
-    pub fn set(&mut self, frame: FrameId, item: Item, value: Value) {
-        let slot = self.site(frame).module.slot(item);
-        self.values[frame as usize][slot] = Some(value);
-    }
-
-    /// All instances of a call together, once they are complete.
-    fn call_value(&self, frame: FrameId, call: u32) -> Option<&Value> {
-        self.values[frame as usize][self.site(frame).module.slots() + call as usize].as_ref()
-    }
-
-    /// The arguments of the provider block that a resource uses.
-    pub fn provider_arguments(&self, frame: FrameId, resource: NodeId) -> Value {
-        let configured = || {
-            let (site, item) =
-                self.configuration.links[self.configuration.provider_of(resource)?.block?];
-            self.value(self.layout.enclosing(frame, site)?, item)
-                .cloned()
-        };
-        configured().unwrap_or_else(|| Value::object([]))
-    }
-
-    /// Evaluates anything but a resource.
-    pub fn visit(&mut self, node: NodeId) -> Result<(), Diagnostic> {
-        let (site, item) = self.configuration.links[node];
-        match item {
-            Item::Start => return self.start(site),
-            Item::End => self.end(site),
-            Item::Variable(index) => return self.variable(node, index),
-            _ => {
-                for frame in self.frames(node) {
-                    self.visit_in(frame, item)?;
-                }
-            }
+            root_values: inputs.root_values,
+            values: index_vec![no_values(&configuration.root().contents)],
+            instance_count: Cell::new(0),
         }
-        Ok(())
     }
 
-    fn add_frame(
-        &mut self,
-        site: SiteId,
-        path: ModulePath,
-        parent: Option<FrameId>,
-        instance: Instance,
-    ) {
-        let module = &self.configuration.sites[site as usize].module;
-        self.values
-            .push(vec![None; module.slots() + module.calls.len()]);
-        let origins = instance.each.as_ref().map(Value::origins);
-        self.layout.frames.push(Frame {
-            site,
-            path,
-            parent,
-            instance,
-            origins,
-            children: vec![0..0; module.calls.len()],
-        });
+    /// Evaluates a declaration that is not a resource, in all instances of its module.
+    pub fn evaluate_declaration(&mut self, declaration: DeclarationId) -> Result<(), Diagnostic> {
+        let module = self.configuration.module_id_of(declaration);
+        let mut instances = self.module_instances(declaration).iter();
+        match self.configuration.item(declaration) {
+            Item::Start => self.expand_module(module),
+            Item::End => {
+                self.complete_module(module);
+                Ok(())
+            }
+            Item::Variable(id) => self.evaluate_variable(module, id),
+            Item::Local(id) => instances.try_for_each(|instance| self.evaluate_local(instance, id)),
+            Item::Output(id) => {
+                instances.try_for_each(|instance| self.evaluate_output(instance, id))
+            }
+            Item::Provider(id) => {
+                instances.try_for_each(|instance| self.evaluate_provider(instance, id))
+            }
+            Item::Check(id) => instances.try_for_each(|instance| self.evaluate_check(instance, id)),
+            Item::Resource(_) => Ok(()),
+        }
     }
 
-    fn start(&mut self, id: SiteId) -> Result<(), Diagnostic> {
-        let site = &self.configuration.sites[id as usize];
-        let (Some((caller, index)), Some(call)) = (site.parent, self.configuration.call_of(site))
-        else {
+    pub fn budget(&self) -> &Budget {
+        self.evaluator.budget()
+    }
+
+    pub fn module(&self, instance: ModuleInstanceId) -> &'a Module {
+        &self.configuration.modules[self.expansion.instances[instance].module]
+    }
+
+    /// The instances of the module that holds a declaration.
+    pub fn module_instances(&self, declaration: DeclarationId) -> IdRange<ModuleInstanceId> {
+        self.expansion.instances_of[self.configuration.module_id_of(declaration)]
+    }
+
+    /// The address of a block in one module instance, without a key of its own.
+    pub fn block_address(&self, instance: ModuleInstanceId, block: &ResourceBlock) -> Address {
+        Address {
+            module: self.expansion.instances[instance].path.clone(),
+            resource: block.name.clone(),
+            key: Key::None,
+        }
+    }
+
+    /// The value of an item in a module instance, if it has been evaluated.
+    pub fn value(&self, instance: ModuleInstanceId, item: Item) -> Option<&Value> {
+        self.values[instance][self.module(instance).contents.position_of(item)].as_ref()
+    }
+
+    pub fn set_value(&mut self, instance: ModuleInstanceId, item: Item, value: Value) {
+        let position = self.module(instance).contents.position_of(item);
+        self.values[instance][position] = Some(value);
+    }
+
+    /// The value of one of the root module's outputs, if it has been evaluated.
+    pub fn root_output(&self, output: OutputId) -> Option<Value> {
+        self.value(ModuleInstanceId::ROOT, Item::Output(output))
+            .map(Value::without_origins)
+    }
+
+    /// The arguments of the provider block that a resource uses, or an empty object if it uses
+    /// none.
+    pub fn provider_arguments(&self, instance: ModuleInstanceId, resource: DeclarationId) -> Value {
+        let configured = || {
+            let block = self.configuration.provider_of(resource)?.block?;
+            let block = self.configuration.declarations[block];
+            self.value(
+                self.expansion.enclosing(instance, block.module)?,
+                block.item,
+            )
+        };
+        configured().cloned().unwrap_or_else(|| Value::object([]))
+    }
+
+    /// Takes the warnings and further errors that have come up so far.
+    pub fn take_other_problems(&mut self) -> Vec<Diagnostic> {
+        let mut problems = self.other_problems.take();
+        problems.extend(self.evaluator.take_warnings());
+        problems.into_sorted()
+    }
+
+    fn value_or_unknown(&self, instance: ModuleInstanceId, item: Item) -> Value {
+        self.value(instance, item).cloned().unwrap_or_else(unknown)
+    }
+
+    /// Where the value of a call comes among the values of the calling module instance.
+    fn call_position(&self, caller: ModuleInstanceId, call: CallId) -> usize {
+        self.module(caller).contents.item_count() + call.index()
+    }
+
+    /// The value of all instances of a call together, once the called module is complete.
+    fn call_value(&self, caller: ModuleInstanceId, call: CallId) -> Option<&Value> {
+        self.values[caller][self.call_position(caller, call)].as_ref()
+    }
+
+    /// Creates the instances of a module within every instance of its caller.
+    fn expand_module(&mut self, id: ModuleId) -> Result<(), Diagnostic> {
+        let configuration = self.configuration;
+        let module = &configuration.modules[id];
+        let Some(caller) = module.caller else {
             return Ok(());
         };
-        let first = self.layout.frames.len() as FrameId;
-        for parent in self.layout.by_site[caller as usize].clone() {
-            let instances = self.place(parent).expand(&call.repetition)?;
-            self.evaluations += instances.len() * site.module.slots();
-            if self.evaluations > MAX_EVALUATIONS {
-                let detail = format!(
-                    "The module instances hold more than {MAX_EVALUATIONS} declarations in all."
-                );
-                return Err(Diagnostic::exhaustion("Too many instances", detail)
-                    .at(call.header)
-                    .hint("Lower a count."));
-            }
-            let around = self.layout.frame(parent).path.clone();
-            let owner = || {
-                Owner::Block(Target {
-                    module: around.child(call.name.clone(), Key::None),
-                    resource: None,
-                    key: Key::None,
-                })
-            };
-            self.propose(parent, &call.proposed, owner)?;
-            let start = self.layout.frames.len() as FrameId;
-            for instance in instances {
-                self.add_frame(
-                    id,
-                    around.child(call.name.clone(), instance.key.clone()),
-                    Some(parent),
-                    instance,
-                );
-            }
-            self.layout.frames[parent as usize].children[index as usize] =
-                start..self.layout.frames.len() as FrameId;
+        let call = caller.block(&configuration.modules);
+
+        // All the calls are evaluated first, so that the module has no instances at all if one of
+        // them fails.
+        let mut expanded = Vec::new();
+        for parent in self.expansion.instances_of[caller.module] {
+            let instances = self.context(parent).expand(&call.repetition)?;
+            work::charge_module_instances(self.budget(), &module.contents, instances.len())
+                .map_err(|error| error.at(call.header))?;
+
+            let parent_path = self.expansion.instances[parent].path.clone();
+            self.record_proposal(parent, &call.proposed, || {
+                Owner::Block(Target::of_module(
+                    parent_path.child(call.name.clone(), Key::None),
+                ))
+            })?;
+            expanded.push((parent, instances));
         }
-        self.layout.by_site[id as usize] = first..self.layout.frames.len() as FrameId;
+
+        for (parent, instances) in expanded {
+            self.values
+                .extend(instances.iter().map(|_| no_values(&module.contents)));
+            self.expansion
+                .add_instances(configuration, id, parent, instances);
+        }
         Ok(())
     }
 
-    fn end(&mut self, id: SiteId) {
-        let site = &self.configuration.sites[id as usize];
-        let (Some((caller, index)), Some(call)) = (site.parent, self.configuration.call_of(site))
-        else {
+    /// Gathers the outputs of a module's instances into the value of its call.
+    fn complete_module(&mut self, id: ModuleId) {
+        let modules = &self.configuration.modules;
+        let module = &modules[id];
+        let Some(caller) = module.caller else {
             return;
         };
-        for parent in self.layout.by_site[caller as usize].clone() {
-            let instance = |frame: FrameId| {
-                let outputs = (0..).zip(&site.module.outputs).map(|(output, declared)| {
-                    (
-                        declared.name.clone(),
-                        self.value(frame, Item::Output(output))
-                            .cloned()
-                            .unwrap_or_else(place::unknown),
-                    )
-                });
+
+        for parent in self.expansion.instances_of[caller.module] {
+            let children = self.expansion.instances[parent].children[caller.call];
+            let instances = children.iter().map(|child| {
+                let outputs = module
+                    .contents
+                    .outputs
+                    .iter_enumerated()
+                    .map(|(id, output)| {
+                        (
+                            output.name.clone(),
+                            self.value_or_unknown(child, Item::Output(id)),
+                        )
+                    });
                 (
-                    self.layout.frame(frame).instance.key.clone(),
+                    self.expansion.instances[child].data.key.clone(),
                     Value::object(outputs),
                 )
-            };
-            let frames = self.layout.frame(parent).children[index as usize].clone();
-            let value = collect(&call.repetition, frames.map(instance));
-            let slot = self.site(parent).module.slots() + index as usize;
-            self.values[parent as usize][slot] = Some(value);
+            });
+            let value = combine_instances(&caller.block(modules).repetition, instances);
+
+            let position = self.call_position(parent, caller.call);
+            self.values[parent][position] = Some(value);
         }
     }
 
-    /// Marks a value so that its readers also wait for what else the declaration waits for.
-    fn gate(&mut self, frame: FrameId, item: Item) -> Origins {
+    /// Adds a [`Gate`], and gives the origins of a value that passes through it. Only an ordinary
+    /// plan needs to know which instance uses which.
+    fn add_gate(&mut self, module_instance: ModuleInstanceId, item: Item) -> Origins {
         if self.phase != Phase::Plan {
             return Origins::None;
         }
-        self.layout.gates.push((frame, item));
-        Origins::One(GATE | (self.layout.gates.len() as u32 - 1))
-    }
-
-    /// Every warning so far.
-    pub fn take_remarks(&mut self) -> Vec<Diagnostic> {
-        let mut remarks = self.remarks.take();
-        remarks.extend(self.evaluator.take_warnings());
-        remarks.into_sorted()
+        Origin::Gate(self.expansion.gates.push(Gate {
+            module_instance,
+            item,
+        }))
+        .alone()
     }
 }
 
-/// What a reference to a whole resource or module call gives.
-pub(crate) fn collect(
-    repetition: &Repetition,
-    mut instances: impl Iterator<Item = (Key, Value)>,
-) -> Value {
-    match repetition {
-        Repetition::Single | Repetition::Enabled(_) => instances
-            .next()
-            .map_or_else(Value::null, |(_, value)| value),
-        Repetition::Count(_) => Value::tuple(instances.map(|(_, value)| value).collect()),
-        Repetition::ForEach(_) => Value::object(instances.filter_map(|(key, value)| match key {
-            Key::Name(name) => Some((name, value)),
-            _ => None,
-        })),
-    }
+/// The values of a module instance in which nothing has been evaluated yet.
+fn no_values(contents: &ModuleContents) -> Vec<Option<Value>> {
+    vec![None; contents.item_count() + contents.calls.len()]
+}
+
+fn unknown() -> Value {
+    Value::unknown(Type::Dynamic)
+}
+
+fn infinite_number() -> Diagnostic {
+    Diagnostic::error("Infinite number", "A plan cannot hold infinity.")
+        .hint("Look for a division by zero.")
 }

@@ -1,62 +1,85 @@
-//! Finds the errors in what the plan did not evaluate: blocks with no instances, and whatever
+//! Finds the errors in what a plan did not evaluate, such as blocks with no instances and whatever
 //! targeting left out.
+
+use std::rc::Rc;
 
 use planground_lang::Diagnostic;
 
+use super::{ConditionKind, Phase, RootValues, Uses, WalkInputs, Walker};
 use crate::{
     Configuration,
     config::{
-        NodeId,
+        DeclarationId, PerDeclaration,
+        contents::{Item, ResourceBlock},
         links::Strength,
-        model::{Item, ResourceBlock},
     },
-    eval::{Checking, Phase, Uses, Walker},
     problems::Problems,
 };
 
-/// `evaluated` is by node.
-pub(crate) fn validate(configuration: &Configuration, evaluated: &[bool], problems: &mut Problems) {
-    // Resources are unknown here whatever they depend on, so only other declarations need to be
-    // evaluated again.
-    let mut needed: Vec<bool> = evaluated.iter().map(|evaluated| !evaluated).collect();
-    for &node in configuration.order.iter().rev() {
-        if needed[node.index()] {
-            let values = configuration
-                .dependencies(node, Strength::Evaluated)
-                .filter(|(other, _)| configuration.block(*other).is_none());
-            values.for_each(|(other, _)| needed[other.index()] = true);
-        }
-    }
-    let mut walker = Walker::new(configuration, &[], Phase::Validate, false, 0);
-    for &node in configuration
-        .order
-        .iter()
-        .filter(|node| needed[node.index()])
-    {
-        let result = match configuration.block(node) {
-            Some(block) => resource(&walker, node, block),
-            None if configuration.links[node].1 == Item::End => Ok(()),
-            None => walker.visit(node),
+/// Evaluates each declaration that has not been `evaluated` yet, with all variables and resources
+/// unknown.
+pub(crate) fn validate(
+    configuration: &Configuration,
+    evaluated: &PerDeclaration<bool>,
+    problems: &mut Problems,
+) {
+    let no_values = RootValues::new();
+    let inputs = WalkInputs {
+        phase: Phase::Validate,
+        root_values: &no_values,
+        surroundings: None,
+        legacy_unknowns: false,
+        time: 0,
+        budget: Rc::default(),
+    };
+    let mut walker = Walker::new(configuration, inputs);
+
+    let is_needed = needed_declarations(configuration, evaluated);
+    for &declaration in configuration.order.iter().filter(|id| is_needed[**id]) {
+        let result = match configuration.resource_block(declaration) {
+            Some(block) => validate_resource(&walker, declaration, block),
+            None if configuration.item(declaration) == Item::End => Ok(()),
+            None => walker.evaluate_declaration(declaration),
         };
-        problems.take(result);
+        problems.ok(result);
     }
-    problems.extend(
-        walker
-            .take_remarks()
-            .into_iter()
-            .filter(Diagnostic::is_error),
-    );
+
+    let others = walker.take_other_problems();
+    problems.extend(others.into_iter().filter(Diagnostic::is_error));
 }
 
-fn resource(walker: &Walker<'_>, node: NodeId, block: &ResourceBlock) -> Result<(), Diagnostic> {
-    for place in walker.frames(node).map(|frame| walker.place(frame)) {
-        let uses = &mut Uses::default();
-        place.expand(&block.repetition)?;
-        place.arguments(block, uses)?;
-        if let Some(lifecycle) = &block.lifecycle {
-            place.check(&lifecycle.preconditions, Checking::Precondition, uses)?;
-            place.check(&lifecycle.postconditions, Checking::Postcondition, uses)?;
+/// The declarations to validate, and those whose values they need. A resource is unknown here
+/// whatever it depends on, so none is evaluated only for its value.
+fn needed_declarations(
+    configuration: &Configuration,
+    evaluated: &PerDeclaration<bool>,
+) -> PerDeclaration<bool> {
+    let mut is_needed: PerDeclaration<bool> =
+        evaluated.iter().map(|evaluated| !evaluated).collect();
+    for &declaration in configuration.order.iter().rev() {
+        if is_needed[declaration] {
+            for link in configuration.dependencies(declaration, Strength::NeededToPlan) {
+                is_needed[link.dependency] |= !configuration.is_resource(link.dependency);
+            }
         }
+    }
+    is_needed
+}
+
+fn validate_resource(
+    walker: &Walker<'_>,
+    declaration: DeclarationId,
+    block: &ResourceBlock,
+) -> Result<(), Diagnostic> {
+    for module_instance in walker.module_instances(declaration) {
+        walker.budget().add_instance();
+
+        let context = walker.context(module_instance);
+        let uses = &mut Uses::default();
+        context.expand(&block.repetition)?;
+        context.resource_arguments(block, uses)?;
+        context.check(block.preconditions(), ConditionKind::Precondition, uses)?;
+        context.check(block.postconditions(), ConditionKind::Postcondition, uses)?;
     }
     Ok(())
 }

@@ -1,32 +1,35 @@
-//! Plans whose changes are given, as by a real Terraform, and are only ordered here. Nothing is
-//! evaluated.
+//! Makes a plan from changes that are given, such as those of a real Terraform plan. They are only
+//! put in order here, and nothing is evaluated.
 
 mod origins;
 pub mod outline;
+mod queries;
 mod sources;
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Value};
+use index_vec::IndexVec;
+use planground_lang::{Diagnostic, Value, budget::Budget};
 use rustc_hash::FxHashMap;
 
-pub use sources::ValueSource;
+pub use queries::{BlockDependencies, ValueSource};
 
 use crate::{
-    Action, ActionReason, Address, Cause, Change, ChangeId, Configuration, NoProviders, Options,
-    Outcome, Plan, ProviderAddress, Refusal,
+    Action, ActionReason, Address, ApplyOutcome, Cause, Change, ChangeId, Configuration,
+    NoProviders, Options, Plan, ProviderAddress, Refusal, Surroundings,
     actions::assemble::assemble,
-    config::{NodeId, model::ResourceBlock},
-    plan::{Basis, Detail},
+    config::{DeclarationId, contents::ResourceBlock},
+    eval::{PlannedId, RootValues},
+    plan::{Basis, ChangeDetail, PlannedChange, PlannedChanges},
     problems::Problems,
     state::{
         Object, State,
-        ancestry::SetId,
-        existing::{Dependencies, Existing},
+        dependency_sets::{DependencySetId, DependencySets},
+        prior::{DependencySource, PriorObject, PriorObjectId, PriorObjects},
     },
     targeting::Coverage,
 };
-use origins::Finder;
+use origins::OriginFinder;
 use sources::Tracer;
 
 /// What happens to one instance, or to one deposed object of it.
@@ -40,131 +43,180 @@ pub struct GivenChange {
     pub moved_from: Option<Address>,
     pub importing: Option<Rc<str>>,
     pub tainted: bool,
-    /// For a plain destroy.
+    /// This matters only for a plain destroy, since a replacement's action already says it.
     pub create_before_destroy: bool,
     /// The provider's source, for an object whose block is gone. It may lack its host and its
     /// owner.
     pub provider: Option<Rc<str>>,
-    /// The blocks that the refreshed state says it depends on.
+    /// The blocks that the object depends on according to the refreshed state.
     pub dependencies: Rc<[Address]>,
-    /// An argument that is listed here takes its value only from these of a block's instances.
+    /// Pairs of an argument and an instance. Such an argument takes its value only from the listed
+    /// instances of that block.
     pub uses: Vec<(Rc<str>, Address)>,
     pub before: Option<Value>,
-    /// As planned, with unknown parts.
+    /// The planned object, which may have unknown parts.
     pub after: Option<Value>,
+    /// The object after the apply.
     pub applied: Option<Value>,
 }
 
+/// Given changes in address order, which is also their order of planning.
+type GivenChanges = IndexVec<PlannedId, GivenChange>;
+
 impl GivenChange {
+    fn sort_key(&self) -> (&Address, &Option<Rc<str>>) {
+        (&self.address, &self.deposed)
+    }
+
+    /// Whether the configuration that was planned declares the instance.
     fn is_declared(&self) -> bool {
         self.deposed.is_none() && !matches!(self.action, Action::Delete | Action::Forget)
     }
+
+    fn has_create_before_destroy(&self) -> bool {
+        match self.action {
+            Action::CreateThenDelete => true,
+            Action::Delete => self.create_before_destroy || self.deposed.is_some(),
+            _ => false,
+        }
+    }
 }
 
-/// The plan's changes are in the order of their addresses, as `given` is once sorted.
+/// Orders the given changes by the configuration's references. The plan has them in address order.
 pub fn plan_given(
     configuration: &Rc<Configuration>,
     mut given: Vec<GivenChange>,
 ) -> Result<Plan, Refusal> {
-    given.sort_by(|a, b| (&a.address, &a.deposed).cmp(&(&b.address, &b.deposed)));
-    let nodes: Vec<Option<NodeId>> = given
-        .iter()
-        .map(|change| configuration.node_of(&change.address))
-        .collect();
-    let mut problems = Problems::default();
-    let needs_block = |change: &GivenChange| change.is_declared() && change.action != Action::NoOp;
-    if let Some((change, _)) = given
-        .iter()
-        .zip(&nodes)
-        .find(|(change, node)| node.is_none() && needs_block(change))
-    {
-        let detail = format!(
-            "The plan changes {}, and the configuration has no block for it.",
-            change.address
-        );
-        problems.add(
-            Diagnostic::error("Resource not declared", detail)
-                .hint("Add the block. It may be empty."),
-        );
-        return Err(problems.refuse());
-    }
+    given.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+    let given = GivenChanges::from(given);
+    let declarations = find_blocks(configuration, &given)?;
 
-    let mut finder = Finder::new(configuration, &given, &nodes);
-    let tracer = Tracer::new(configuration, |node| finder.has_instances(node));
+    let mut finder = OriginFinder::new(configuration, &given, &declarations);
+    let tracer = Tracer::new(configuration, |declaration| {
+        finder.has_instances(declaration)
+    });
     finder.link_repeated_modules(&tracer);
-    let (mut prior, mut arguments) = (Prior::default(), FxHashMap::default());
-    let mut changes = Vec::with_capacity(given.len());
-    for (change, &node) in given.iter().zip(&nodes) {
-        let existing = prior.add(configuration, change, node);
-        let mut detail = Detail {
-            node,
-            existing,
-            ..Detail::default()
+
+    let mut prior_state = PriorState::default();
+    let mut traced_arguments = FxHashMap::default();
+    let mut changes = PlannedChanges::with_capacity(given.len());
+    for (change, &declaration) in given.iter().zip(&declarations) {
+        let mut detail = ChangeDetail {
+            declaration,
+            prior: prior_state.add(configuration, change, declaration),
+            ..ChangeDetail::default()
         };
-        let mut behind = Vec::new();
-        if let Some(node) = node.filter(|_| change.is_declared()) {
-            detail.frame = finder.frame_of(node, &change.address);
-            for argument in arguments
-                .entry(node)
-                .or_insert_with(|| tracer.arguments(node))
-                .iter()
-            {
+
+        let mut changing_sources = Vec::new();
+        if let Some(declaration) = declaration
+            && change.is_declared()
+        {
+            detail.module_instance = finder.module_instance_of(declaration, &change.address);
+            let arguments = traced_arguments
+                .entry(declaration)
+                .or_insert_with(|| tracer.arguments(declaration));
+            for argument in arguments {
                 let found = finder.find(change, argument);
-                behind.extend(argument.name.clone().zip(found.changing));
+                changing_sources.extend(argument.name.clone().zip(found.changing));
                 detail.uses.add(found.origins, argument.kind, argument.span);
             }
         }
-        changes.push((
-            describe(
-                change,
-                node.and_then(|node| configuration.block(node)),
-                &behind,
-            ),
+
+        let block = declaration.and_then(|id| configuration.resource_block(id));
+        changes.push(PlannedChange {
+            change: to_change(change, causes(change, block, &changing_sources)),
             detail,
-        ));
+        });
     }
 
     let basis = Basis {
         configuration: configuration.clone(),
-        state: Rc::new(prior.state),
+        state: Rc::new(State {
+            dependency_sets: prior_state.dependency_sets,
+            ..State::default()
+        }),
         providers: Rc::new(NoProviders),
-        destroy: false,
-        roots: Vec::new(),
-        surroundings: Default::default(),
-        readings: Default::default(),
+        is_destroy: false,
+        root_values: RootValues::new(),
+        surroundings: Surroundings::default(),
         coverage: Coverage::new(configuration, &Options::default()),
-        layout: finder.layout,
-        existing: prior.existing,
-        details: Vec::new(),
-        planning_order: Vec::new(),
+        expansion: finder.expansion,
+        prior_objects: prior_state.objects,
+        prior_data_results: Vec::new(),
+        remaining_budget: Budget::default(),
+        details: IndexVec::new(),
+        change_ids: IndexVec::new(),
     };
-    let mut plan = assemble(basis, changes, Vec::new(), Vec::new(), problems)?;
-    // Advice that compares values would mislead, since few of them are given.
-    plan.warnings = configuration
-        .warnings
-        .iter()
-        .cloned()
-        .chain(ignored_proposals(configuration))
-        .collect();
+    let mut plan = assemble(
+        Plan::new(basis, Vec::new(), Vec::new()),
+        changes,
+        Problems::default(),
+    )?;
+
+    // The usual warnings compare values, and would mislead because few values are given.
+    plan.warnings = configuration.warnings.clone();
+    plan.warnings.extend(ignored_proposal(configuration));
+
     let values = given.into_iter().map(|change| change.applied).collect();
-    plan.outcome = Outcome {
+    plan.outcome = ApplyOutcome {
         values,
-        ..Outcome::default()
+        ..ApplyOutcome::default()
     }
     .into();
     Ok(plan)
 }
 
-/// `behind` has, for each argument, a changing instance that it comes from.
-fn describe(
+/// Finds the block of each change. Every instance that is created, updated or read must have one.
+fn find_blocks(
+    configuration: &Configuration,
+    given: &GivenChanges,
+) -> Result<IndexVec<PlannedId, Option<DeclarationId>>, Refusal> {
+    let find = |change: &GivenChange| {
+        let declaration = configuration.find_resource(&change.address);
+        if declaration.is_some() || !change.is_declared() || change.action == Action::NoOp {
+            return Ok(declaration);
+        }
+
+        let detail = format!(
+            "The plan changes {}, and the configuration has no block for it.",
+            change.address
+        );
+        let error = Diagnostic::error("Resource not declared", detail)
+            .hint("Add the block. It may be empty.");
+        Err(Refusal {
+            diagnostics: vec![error],
+            cycle: Vec::new(),
+        })
+    };
+    given.iter().map(find).collect()
+}
+
+fn to_change(given: &GivenChange, causes: Vec<Cause>) -> Change {
+    Change {
+        reason: given.reason,
+        causes,
+        deposed: given.deposed.clone(),
+        moved_from: given.moved_from.clone().map(Rc::new),
+        importing: given.importing.clone(),
+        tainted: given.tainted,
+        create_before_destroy: given.has_create_before_destroy(),
+        before: given.before.clone(),
+        after: given.after.clone(),
+        ..Change::new(given.address.clone(), given.action)
+    }
+}
+
+/// A cause for each attribute that changes. `changing_sources` pairs arguments with a changing
+/// instance that they come from.
+fn causes(
     given: &GivenChange,
     block: Option<&ResourceBlock>,
-    behind: &[(Rc<str>, ChangeId)],
-) -> Change {
-    let cause = |(name, after): &(Rc<str>, Value)| {
+    changing_sources: &[(Rc<str>, PlannedId)],
+) -> Vec<Cause> {
+    let cause = |(name, after): (&Rc<str>, &Value)| {
         let before = given.before.as_ref().and_then(|before| before.get(name));
-        let (unknown, forces_replacement) =
-            (!after.is_wholly_known(), given.forced_by.contains(name));
+        let unknown = !after.is_wholly_known();
+        let forces_replacement = given.forced_by.contains(name);
         let is_cause = match given.action {
             Action::Create | Action::NoOp => false,
             Action::Read => unknown,
@@ -172,127 +224,115 @@ fn describe(
                 unknown || forces_replacement || before.is_none_or(|before| !before.same_as(after))
             }
         };
+
         is_cause.then(|| Cause {
             argument: Some(name.clone()),
-            span: block.and_then(|block| block.template.span_of(name)),
+            span: block.and_then(|block| block.body.span_of(name)),
             forces_replacement,
             unknown,
-            source: behind
+            source: changing_sources
                 .iter()
-                .find(|(argument, _)| argument == name && unknown)
-                .map(|(_, source)| *source),
+                .find(|(argument, _)| unknown && argument == name)
+                .map(|(_, source)| ChangeId::provisional(*source)),
             ..Cause::default()
         })
     };
-    let entries = given
+
+    // An argument can also force a replacement by being removed.
+    let null = Value::null();
+    let planned = given
         .after
         .as_ref()
         .and_then(Value::entries)
         .unwrap_or_default();
-    let is_removed = |name: &&Rc<str>| entries.iter().all(|(other, _)| other != *name);
-    let removed: Vec<_> = given
+    let removed = given
         .forced_by
         .iter()
-        .filter(is_removed)
-        .map(|name| (name.clone(), Value::null()))
-        .collect();
-    Change {
-        reason: given.reason,
-        causes: entries.iter().chain(&removed).filter_map(cause).collect(),
-        deposed: given.deposed.clone(),
-        moved_from: given.moved_from.clone().map(Rc::new),
-        importing: given.importing.clone(),
-        tainted: given.tainted,
-        create_before_destroy: creates_first(given),
-        before: given.before.clone(),
-        after: given.after.clone(),
-        ..Change::new(given.address.clone(), given.action)
-    }
+        .filter(|name| planned.iter().all(|(other, _)| other != *name))
+        .map(|name| (name, &null));
+    planned
+        .iter()
+        .map(|(name, value)| (name, value))
+        .chain(removed)
+        .filter_map(cause)
+        .collect()
 }
 
-fn creates_first(given: &GivenChange) -> bool {
-    given.action == Action::CreateThenDelete
-        || (given.action == Action::Delete
-            && (given.create_before_destroy || given.deposed.is_some()))
-}
-
-fn ignored_proposals(configuration: &Configuration) -> Option<Diagnostic> {
+fn ignored_proposal(configuration: &Configuration) -> Option<Diagnostic> {
     let span = configuration.first_proposal()?;
-    let warning = Diagnostic::warning(
-        "Setting ignored",
-        "The configuration of an imported plan is not evaluated.",
-    );
-    Some(
-        warning
-            .at(span)
-            .hint("Put a limit or a rolling block in a variant."),
-    )
+    let detail = "The configuration of an imported plan is not evaluated.";
+    let warning = Diagnostic::warning("Setting ignored", detail).at(span);
+    Some(warning.hint("Put a limit or a rolling block in a variant."))
 }
 
-/// What exists before the changes.
+/// The objects that exist before the given changes, with their dependencies.
 #[derive(Default)]
-struct Prior {
-    /// Only its dependencies are filled in.
-    state: State,
-    existing: Vec<Existing>,
-    sets: FxHashMap<(*const Address, Address), Option<SetId>>,
-    single: FxHashMap<Address, SetId>,
+struct PriorState {
+    objects: PriorObjects,
+    dependency_sets: DependencySets,
+    /// The set for each list of dependencies and each block. Instances share their lists, so a list
+    /// is identified by its address in memory.
+    list_sets: FxHashMap<(*const Address, Address), Option<DependencySetId>>,
+    single_sets: FxHashMap<Address, DependencySetId>,
 }
 
-impl Prior {
+impl PriorState {
+    /// Adds the object that a change starts from, if it has one.
     fn add(
         &mut self,
         configuration: &Configuration,
         change: &GivenChange,
-        node: Option<NodeId>,
-    ) -> Option<u32> {
+        declaration: Option<DeclarationId>,
+    ) -> Option<PriorObjectId> {
         let attributes = change.before.clone()?;
-        let (ancestry, block) = (&mut self.state.ancestry, change.address.without_keys());
-        let dependencies = *self
-            .sets
-            .entry((change.dependencies.as_ptr(), block.clone()))
-            .or_insert_with(|| {
-                let others = change.dependencies.iter().filter(|other| **other != block);
-                let single = |other: &Address| {
-                    *self
-                        .single
-                        .entry(other.clone())
-                        .or_insert_with(|| ancestry.add(Some(other.clone()), Vec::new()))
-                };
-                let parts = others.map(single).collect();
-                ancestry.union(parts)
-            });
-        let configured = node.and_then(|node| configuration.provider_of(node));
-        let source = change
-            .provider
-            .as_deref()
-            .unwrap_or(change.address.resource.implied_provider());
+        let provider = match declaration.and_then(|id| configuration.provider_of(id)) {
+            Some(configured) => configured.address.clone(),
+            None => {
+                let implied = change.address.resource.implied_provider();
+                Rc::new(ProviderAddress::default_of(
+                    change.provider.as_deref().unwrap_or(implied),
+                ))
+            }
+        };
         let object = Object {
             address: change.address.clone(),
             deposed: change.deposed.clone(),
-            provider: configured.map_or_else(
-                || Rc::new(ProviderAddress::default_of(source)),
-                |provider| provider.address.clone(),
-            ),
+            provider,
             attributes,
             computed: None,
             seed: 0,
-            dependencies,
+            dependencies: self.dependency_set(change),
             tainted: change.tainted,
-            create_before_destroy: creates_first(change),
+            create_before_destroy: change.has_create_before_destroy(),
         };
-        let is_unchanged = change.action == Action::NoOp && node.is_some();
-        let dependencies = if is_unchanged {
-            Dependencies::Configured
-        } else {
-            Dependencies::Stored
-        };
-        self.existing.push(Existing {
-            object,
-            moved_from: None,
-            node,
-            dependencies,
-        });
-        Some(self.existing.len() as u32 - 1)
+
+        let mut prior = PriorObject::new(object, declaration);
+        if change.action == Action::NoOp && declaration.is_some() {
+            prior.dependencies = DependencySource::Configuration;
+        }
+        Some(self.objects.push(prior))
+    }
+
+    /// The dependencies of a change's object, leaving out its own block.
+    fn dependency_set(&mut self, change: &GivenChange) -> Option<DependencySetId> {
+        let key = (change.dependencies.as_ptr(), change.address.without_keys());
+        *self
+            .list_sets
+            .entry(key)
+            .or_insert_with_key(|(_, own_block)| {
+                let mut parts = Vec::new();
+                for block in change
+                    .dependencies
+                    .iter()
+                    .filter(|block| *block != own_block)
+                {
+                    let single = self
+                        .single_sets
+                        .entry(block.clone())
+                        .or_insert_with(|| self.dependency_sets.add_single(block.clone()));
+                    parts.push(*single);
+                }
+                self.dependency_sets.union(parts)
+            })
     }
 }

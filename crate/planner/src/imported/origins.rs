@@ -1,282 +1,296 @@
-//! The module instances of given changes, and the instances that each takes its values from.
+//! Reconstructs what evaluation would have found out about given changes: the module instances that
+//! they are in, and the instances that each takes its values from.
 
 use std::ops::Range;
 
+use index_vec::IndexVec;
 use planground_lang::Origins;
 use rustc_hash::FxHashMap;
 
 use super::{
-    GivenChange,
-    sources::{Argument, Source, Tracer},
+    GivenChange, GivenChanges,
+    sources::{Source, TracedArgument, Tracer},
 };
 use crate::{
-    Action, Address, ChangeId, Configuration, Key, ModulePath, ModuleStep,
-    config::{NodeId, model::Repetition},
-    eval::{Frame, FrameId, GATE, Instance, Layout},
+    Action, Address, Configuration, Key, ModulePath, ModuleStep,
+    config::{DeclarationId, contents::Repetition},
+    eval::{Expansion, Gate, InstanceData, ModuleInstanceId, Origin, PlannedId},
+    ids::IdRange,
 };
 
-/// Some instances, and the first of them that changes.
-#[derive(Clone, Default)]
-pub(super) struct Found {
+/// The instances that a value comes from.
+#[derive(Clone)]
+pub(super) struct ValueOrigins {
     pub origins: Origins,
-    pub changing: Option<ChangeId>,
+    /// The first of those instances that changes.
+    pub changing: Option<PlannedId>,
 }
 
-/// An instance has the number of its change.
-pub(super) struct Finder<'a> {
+pub(super) struct OriginFinder<'a> {
     configuration: &'a Configuration,
-    changes: &'a [GivenChange],
+    changes: &'a GivenChanges,
     /// The instances that each block declares, in address order.
-    members: FxHashMap<NodeId, Vec<u32>>,
-    pub layout: Layout,
-    known: FxHashMap<(NodeId, Range<usize>, Key), Found>,
+    instances: FxHashMap<DeclarationId, Vec<PlannedId>>,
+    pub expansion: Expansion,
+    cache: FxHashMap<Selection, ValueOrigins>,
 }
 
-/// The part of a sorted list that lies in the same instances of the modules that it shares with
-/// `anchor`.
-fn beside<T>(all: &[T], module: impl Fn(&T) -> ModulePath, anchor: &[ModuleStep]) -> Range<usize> {
-    let Some(first) = all.first().map(&module) else {
-        return 0..0;
-    };
-    let shared = first
-        .steps()
-        .iter()
-        .zip(anchor)
-        .take_while(|(a, b)| a.name == b.name)
-        .count();
-    let side = |item: &T| module(item).steps()[..shared].cmp(&anchor[..shared]);
-    all.partition_point(|item| side(item).is_lt())..all.partition_point(|item| side(item).is_le())
+/// Some instances of a source, which many dependents may ask for.
+#[derive(PartialEq, Eq, Hash)]
+struct Selection {
+    declaration: DeclarationId,
+    /// Positions among the source's instances or, if it has none, among those of its module.
+    positions: Range<usize>,
+    key: Key,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> OriginFinder<'a> {
+    /// `declarations` has the block of each change.
     pub fn new(
         configuration: &'a Configuration,
-        changes: &'a [GivenChange],
-        nodes: &[Option<NodeId>],
-    ) -> Finder<'a> {
-        let mut members: FxHashMap<NodeId, Vec<u32>> = FxHashMap::default();
-        let mut keys: FxHashMap<(&[ModuleStep], &str), Vec<&Key>> = FxHashMap::default();
-        for ((id, change), node) in (0..).zip(changes).zip(nodes) {
-            let Some(node) = node.filter(|_| change.is_declared()) else {
-                continue;
-            };
-            members.entry(node).or_default().push(id);
-            let steps = change.address.module.steps();
-            for (depth, step) in steps.iter().enumerate() {
-                // The changes are sorted, so the keys of a call come in order.
-                let known = keys.entry((&steps[..depth], &step.name)).or_default();
-                known.extend((known.last() != Some(&&step.key)).then_some(&step.key));
+        changes: &'a GivenChanges,
+        declarations: &IndexVec<PlannedId, Option<DeclarationId>>,
+    ) -> OriginFinder<'a> {
+        let mut instances: FxHashMap<DeclarationId, Vec<PlannedId>> = FxHashMap::default();
+        let mut module_paths = Vec::new();
+        for (id, change) in changes.iter_enumerated() {
+            if let Some(declaration) = declarations[id]
+                && change.is_declared()
+            {
+                instances.entry(declaration).or_default().push(id);
+                module_paths.push(&change.address.module);
             }
         }
-        let mut layout = Layout::default();
-        for (id, site) in (0..).zip(&configuration.sites) {
-            let first = layout.frames.len() as FrameId;
-            let children = vec![0..0; site.module.calls.len()];
-            let frame = |path, parent, key| Frame {
-                site: id,
-                path,
-                parent,
-                instance: Instance { key, each: None },
-                origins: None,
-                children: children.clone(),
-            };
-            match site.parent.zip(configuration.call_of(site)) {
-                None => layout
-                    .frames
-                    .push(frame(ModulePath::default(), None, Key::None)),
-                Some(((caller, index), call)) => {
-                    let only = if call.repetition.has_keys() {
-                        Vec::new()
-                    } else {
-                        vec![&Key::None]
-                    };
-                    for parent in layout.by_site[caller as usize].clone() {
-                        let (around, start) = (
-                            layout.frame(parent).path.clone(),
-                            layout.frames.len() as FrameId,
-                        );
-                        let own = keys
-                            .get(&(around.steps(), &*call.name))
-                            .unwrap_or(&only)
-                            .iter()
-                            .copied()
-                            .cloned();
-                        layout.frames.extend(own.map(|key| {
-                            frame(
-                                around.child(call.name.clone(), key.clone()),
-                                Some(parent),
-                                key,
-                            )
-                        }));
-                        layout.frames[parent as usize].children[index as usize] =
-                            start..layout.frames.len() as FrameId;
-                    }
-                }
-            }
-            layout.by_site.push(first..layout.frames.len() as FrameId);
-        }
-        Finder {
+
+        OriginFinder {
             configuration,
             changes,
-            members,
-            layout,
-            known: FxHashMap::default(),
+            instances,
+            expansion: expand_modules(configuration, &module_paths),
+            cache: FxHashMap::default(),
         }
     }
 
-    pub fn has_instances(&self, node: NodeId) -> bool {
-        self.members.contains_key(&node)
+    pub fn has_instances(&self, declaration: DeclarationId) -> bool {
+        self.instances.contains_key(&declaration)
     }
 
-    fn frames_beside(&self, node: NodeId, anchor: &ModulePath) -> Range<usize> {
-        let all = self.layout.by_site[self.configuration.links[node].0 as usize].clone();
-        let (start, end) = (all.start as usize, all.end as usize);
-        let found = beside(
-            &self.layout.frames[start..end],
-            |frame| frame.path.clone(),
-            anchor.steps(),
-        );
-        start + found.start..start + found.end
-    }
-
-    pub fn frame_of(&self, node: NodeId, address: &Address) -> Option<FrameId> {
-        self.frames_beside(node, &address.module)
+    pub fn module_instance_of(
+        &self,
+        declaration: DeclarationId,
+        address: &Address,
+    ) -> Option<ModuleInstanceId> {
+        let positions = self.nearby_module_instances(declaration, &address.module);
+        self.module_instances(declaration)
+            .part(positions)
+            .iter()
             .next()
-            .map(|frame| frame as FrameId)
     }
 
-    /// A module whose arguments take nothing from its `for_each` still waits for it.
+    /// A module still waits for its `for_each` if none of its arguments takes anything from that.
     pub fn link_repeated_modules(&mut self, tracer: &Tracer<'_>) {
-        let configuration = self.configuration;
-        for (id, site) in configuration.sites.iter().enumerate() {
-            let Some(((caller, _), call)) = site.parent.zip(configuration.call_of(site)) else {
+        let modules = &self.configuration.modules;
+        for (id, module) in modules.iter_enumerated() {
+            let Some(caller) = module.caller else {
                 continue;
             };
-            let Repetition::ForEach(each) = &call.repetition else {
+            let call = caller.block(modules);
+            let Repetition::ForEach(for_each) = &call.repetition else {
                 continue;
             };
-            if call.arguments.iter().all(|argument| !argument.value.varies) {
-                let sources = tracer.of(
-                    &configuration.sites[caller as usize],
-                    [each],
-                    &Repetition::Single,
+            if call.arguments.iter().any(|argument| argument.value.varies) {
+                continue;
+            }
+
+            let sources =
+                tracer.sources_of(&modules[caller.module], [for_each], &Repetition::Single);
+            for instance in self.expansion.instances_of[id] {
+                let path = self.expansion.instances[instance].path.clone();
+                let origins = Origins::union(
+                    sources
+                        .iter()
+                        .map(|source| self.whole_source(source, &path).origins),
                 );
-                for frame in self.layout.by_site[id].clone() {
-                    let path = self.layout.frame(frame).path.clone();
-                    let origins = Origins::union(
-                        sources
-                            .iter()
-                            .map(|source| self.whole(source, &path).origins),
-                    );
-                    self.layout.frames[frame as usize].origins = Some(origins);
-                }
+                self.expansion.instances[instance].each_origins = Some(origins);
             }
         }
     }
 
-    /// What an argument of one instance comes from: the instances that it is paired with, or else
-    /// all of a block.
-    pub fn find(&mut self, change: &GivenChange, argument: &Argument) -> Found {
-        let is_for_it = |name| argument.name.as_ref().is_none_or(|own| own == name);
-        let paired = change
-            .uses
-            .iter()
-            .filter(|(name, _)| is_for_it(name))
-            .filter_map(|(_, address)| {
-                let id = self
-                    .changes
-                    .binary_search_by(|other| {
-                        (&other.address, &other.deposed).cmp(&(address, &None))
-                    })
-                    .ok()?;
-                Some((self.configuration.node_of(address)?, id as u32))
-            });
-        let paired: Vec<(NodeId, u32)> = paired
-            .filter(|(_, id)| self.changes[*id as usize].is_declared())
-            .collect();
+    /// Where an argument of one instance comes from. For each of its sources, that is the instances
+    /// which the change is known to use, or else all of them.
+    pub fn find(&mut self, change: &GivenChange, argument: &TracedArgument) -> ValueOrigins {
+        let configuration = self.configuration;
         let changes = self.changes;
-        let parts: Vec<Found> = (argument.sources.iter())
-            .map(|source| {
-                let own: Vec<u32> = paired
-                    .iter()
-                    .filter(|(node, _)| *node == source.node)
-                    .map(|(_, id)| *id)
-                    .collect();
-                if !own.is_empty() {
-                    return self.gather(own.into_iter());
-                }
-                // An output that waits does so in the module instance that the value comes from.
-                let site = self.configuration.links[source.node].0;
-                let is_inside = |node: NodeId| {
-                    !self.has_instances(source.node) && self.configuration.links[node].0 == site
-                };
-                let inside = paired
-                    .iter()
-                    .find(|(node, _)| is_inside(*node))
-                    .map(|(_, id)| &changes[*id as usize]);
-                self.whole(source, &inside.unwrap_or(change).address.module)
-            })
-            .collect();
-        Found {
+        let used = self.known_uses(change, argument);
+
+        let mut parts = Vec::new();
+        for source in &argument.sources {
+            let of_source = used
+                .iter()
+                .filter(|(declaration, _)| *declaration == source.declaration)
+                .map(|(_, id)| *id);
+            if of_source.clone().next().is_some() {
+                parts.push(self.origins_of(of_source));
+                continue;
+            }
+
+            // An output that waits for more than its value does so in the module instance that the
+            // value comes from.
+            let source_module = configuration.module_id_of(source.declaration);
+            let viewpoint = match used
+                .iter()
+                .find(|(declaration, _)| configuration.module_id_of(*declaration) == source_module)
+            {
+                Some((_, id)) if !self.has_instances(source.declaration) => &changes[*id],
+                _ => change,
+            };
+            parts.push(self.whole_source(source, &viewpoint.address.module));
+        }
+
+        ValueOrigins {
             changing: parts.iter().find_map(|part| part.changing),
             origins: Origins::union(parts.into_iter().map(|part| part.origins)),
         }
     }
 
-    fn gather(&self, ids: impl Iterator<Item = u32> + Clone) -> Found {
-        let changing = ids
-            .clone()
-            .find(|id| self.changes[*id as usize].action != Action::NoOp)
-            .map(ChangeId);
-        Found {
-            origins: Origins::union(ids.map(Origins::One)),
-            changing,
-        }
+    /// The declared instances that a change lists as used by an argument, each with its block.
+    fn known_uses(
+        &self,
+        change: &GivenChange,
+        argument: &TracedArgument,
+    ) -> Vec<(DeclarationId, PlannedId)> {
+        let find = |address: &Address| {
+            let id = self
+                .changes
+                .binary_search_by(|other| other.sort_key().cmp(&(address, &None)))
+                .ok()?;
+            let declaration = self.configuration.find_resource(address)?;
+            self.changes[id].is_declared().then_some((declaration, id))
+        };
+
+        change
+            .uses
+            .iter()
+            .filter(|(name, _)| argument.name.as_ref().is_none_or(|own| own == name))
+            .filter_map(|(_, address)| find(address))
+            .collect()
     }
 
-    fn whole(&mut self, source: &Source, anchor: &ModulePath) -> Found {
-        let (changes, members) = (self.changes, self.members.get(&source.node));
-        let range = match members {
-            Some(ids) => beside(
-                ids,
-                |id| changes[*id as usize].address.module.clone(),
-                anchor.steps(),
-            ),
-            None => self.frames_beside(source.node, anchor),
+    /// Everything of a source that is in the same module instances as `viewpoint`, as far as they
+    /// share modules.
+    fn whole_source(&mut self, source: &Source, viewpoint: &ModulePath) -> ValueOrigins {
+        let changes = self.changes;
+        let instances = self.instances.get(&source.declaration);
+        let positions = match instances {
+            Some(ids) => viewpoint.nearby(ids, |id| &changes[*id].address.module),
+            None => self.nearby_module_instances(source.declaration, viewpoint),
         };
-        let request = (source.node, range.clone(), source.key.clone());
-        if let Some(found) = self.known.get(&request) {
-            return found.clone();
+        let selection = Selection {
+            declaration: source.declaration,
+            positions: positions.clone(),
+            key: source.key.clone(),
+        };
+        if let Some(known) = self.cache.get(&selection) {
+            return known.clone();
         }
-        let found = match members {
+
+        let found = match instances {
             Some(ids) => {
-                let all = ids[range].iter().copied();
-                let named = self.gather(
-                    all.clone()
-                        .filter(|id| changes[*id as usize].address.key == source.key),
-                );
-                if source.key == Key::None || named.origins.is_none() {
-                    self.gather(all)
+                // A literal key narrows the source only if there is an instance with that key.
+                let all = ids[positions].iter().copied();
+                let named = all
+                    .clone()
+                    .filter(|id| changes[*id].address.key == source.key);
+                if source.key != Key::None && named.clone().next().is_some() {
+                    self.origins_of(named)
                 } else {
-                    named
+                    self.origins_of(all)
                 }
             }
             None => {
-                let (item, first) = (
-                    self.configuration.links[source.node].1,
-                    self.layout.gates.len() as u32,
-                );
-                self.layout
-                    .gates
-                    .extend(range.map(|frame| (frame as FrameId, item)));
-                let gates =
-                    (first..self.layout.gates.len() as u32).map(|gate| Origins::One(GATE | gate));
-                Found {
+                let item = self.configuration.item(source.declaration);
+                let module_instances = self.module_instances(source.declaration).part(positions);
+                let gates = module_instances.iter().map(|module_instance| {
+                    Origin::Gate(self.expansion.gates.push(Gate {
+                        module_instance,
+                        item,
+                    }))
+                    .alone()
+                });
+                ValueOrigins {
                     origins: Origins::union(gates),
                     changing: None,
                 }
             }
         };
-        self.known.entry(request).or_insert(found).clone()
+        self.cache.insert(selection, found.clone());
+        found
     }
+
+    fn origins_of(&self, instances: impl Iterator<Item = PlannedId> + Clone) -> ValueOrigins {
+        ValueOrigins {
+            changing: instances
+                .clone()
+                .find(|id| self.changes[*id].action != Action::NoOp),
+            origins: Origins::union(instances.map(|id| Origin::Instance(id).alone())),
+        }
+    }
+
+    fn module_instances(&self, declaration: DeclarationId) -> IdRange<ModuleInstanceId> {
+        self.expansion.instances_of[self.configuration.module_id_of(declaration)]
+    }
+
+    fn nearby_module_instances(
+        &self,
+        declaration: DeclarationId,
+        viewpoint: &ModulePath,
+    ) -> Range<usize> {
+        let instances = self
+            .module_instances(declaration)
+            .items(&self.expansion.instances);
+        viewpoint.nearby(instances, |instance| &instance.path)
+    }
+}
+
+/// Gives each module the instances that occur in the paths, which are in address order. A call
+/// without `count` or `for_each` has its instance even if it does not occur.
+fn expand_modules(configuration: &Configuration, paths: &[&ModulePath]) -> Expansion {
+    let mut keys_of_call: FxHashMap<(&[ModuleStep], &str), Vec<&Key>> = FxHashMap::default();
+    for path in paths {
+        let steps = path.steps();
+        for (depth, step) in steps.iter().enumerate() {
+            let keys = keys_of_call
+                .entry((&steps[..depth], &step.name))
+                .or_default();
+            if keys.last() != Some(&&step.key) {
+                keys.push(&step.key);
+            }
+        }
+    }
+
+    let mut expansion = Expansion::new(configuration);
+    for (id, module) in configuration.modules.iter_enumerated() {
+        let Some(caller) = module.caller else {
+            continue;
+        };
+        let call = caller.block(&configuration.modules);
+        let default_keys = if call.repetition.has_keys() {
+            Vec::new()
+        } else {
+            vec![&Key::None]
+        };
+
+        for parent in expansion.instances_of[caller.module] {
+            let parent_path = expansion.instances[parent].path.clone();
+            let keys = keys_of_call
+                .get(&(parent_path.steps(), &*call.name))
+                .unwrap_or(&default_keys);
+            let instances = keys.iter().map(|key| InstanceData {
+                key: Key::clone(key),
+                each: None,
+            });
+            expansion.add_instances(configuration, id, parent, instances);
+        }
+    }
+    expansion
 }

@@ -1,16 +1,19 @@
-//! What a configuration declares and what refers to what, with no value and no expression.
+//! The outline of a configuration: what it declares and what refers to what, without any values or
+//! expressions. An import writes the outline in place of the real configuration.
 
 use std::rc::Rc;
 
-use planground_lang::Step;
+use planground_lang::Reference as WrittenReference;
 
 use crate::{
     Configuration, Key, ModulePath, ResourceName,
     config::{
-        expr::{Expr, Symbol, literal_key, resource_steps},
+        contents::{
+            Argument, Call, Condition, ProviderBody, ProviderName, Repetition, ResourceBlock,
+        },
+        expr::{Expr, Symbol, literal_key, resource_key},
         links::named_output,
-        model::{self, Condition, ProviderName, Repetition, Template},
-        tree::Site,
+        tree::{self, ModuleId, Modules},
     },
 };
 
@@ -19,7 +22,7 @@ pub type Outline = Vec<Module>;
 
 #[derive(Clone, Default)]
 pub struct Module {
-    /// With no keys.
+    /// The module's address, without keys.
     pub path: ModulePath,
     /// The local name and the source of each provider, sorted.
     pub providers: Vec<(Rc<str>, Rc<str>)>,
@@ -32,7 +35,7 @@ pub type Provider = (Rc<str>, Option<Rc<str>>);
 #[derive(Clone)]
 pub enum Declaration {
     Variable(Rc<str>),
-    /// It and an output have the one argument `value`.
+    /// A local value and an output each have the one argument `value`.
     Local(Rc<str>),
     Output(Rc<str>),
     Resource {
@@ -41,7 +44,8 @@ pub enum Declaration {
         create_before_destroy: bool,
         in_check: bool,
     },
-    /// Each of `providers` is the called module's name for a configuration, and the caller's.
+    /// `module` is a position in the outline. Each of `providers` pairs the called module's name
+    /// for a configuration with the caller's.
     Call {
         name: Rc<str>,
         module: usize,
@@ -77,64 +81,39 @@ pub struct Block {
 
 impl Block {
     pub fn new(declaration: Declaration) -> Block {
-        let none = Vec::new;
         Block {
             declaration,
             repetition: None,
             arguments: Vec::new(),
-            depends_on: none(),
-            triggers: none(),
-            conditions: none(),
-            provisioners: none(),
+            depends_on: Vec::new(),
+            triggers: Vec::new(),
+            conditions: Vec::new(),
+            provisioners: Vec::new(),
         }
     }
 
     pub fn references_mut(&mut self) -> impl Iterator<Item = &mut Vec<Reference>> {
-        (self.repetition.iter_mut().map(|(_, references)| references))
-            .chain(self.arguments.iter_mut().map(|(_, references)| references))
-            .chain([
-                &mut self.depends_on,
-                &mut self.triggers,
-                &mut self.conditions,
-                &mut self.provisioners,
-            ])
+        let repetition = self.repetition.iter_mut().map(|(_, references)| references);
+        let arguments = self.arguments.iter_mut().map(|(_, references)| references);
+        repetition.chain(arguments).chain([
+            &mut self.depends_on,
+            &mut self.triggers,
+            &mut self.conditions,
+            &mut self.provisioners,
+        ])
     }
 }
 
 impl Configuration {
-    /// Written out again, the outline orders operations as this configuration does.
+    /// If the outline is written out as a configuration, it orders operations just as this one
+    /// does.
     pub fn outline(&self) -> Outline {
-        self.sites
+        let modules = &self.modules;
+        modules
             .iter()
-            .map(|site| {
-                Outliner {
-                    sites: &self.sites,
-                    site,
-                }
-                .module()
-            })
+            .map(|module| Outliner { modules, module }.module())
             .collect()
     }
-}
-
-/// The expressions of each argument, and of all nested blocks of each name.
-pub(super) fn arguments_of(template: &Template) -> Vec<(&Rc<str>, Vec<&Expr>)> {
-    let mut all: Vec<_> = template
-        .arguments
-        .iter()
-        .map(|argument| (&argument.name, vec![&argument.value]))
-        .collect();
-    let mut positions = rustc_hash::FxHashMap::default();
-    for nested in &template.blocks {
-        let position = *positions.entry(&nested.name).or_insert_with(|| {
-            all.push((&nested.name, Vec::new()));
-            all.len() - 1
-        });
-        let exprs = &mut all[position].1;
-        exprs.extend(&nested.for_each);
-        nested.template.visit(&mut |expr| exprs.push(expr));
-    }
-    all
 }
 
 fn provider(name: &ProviderName) -> Provider {
@@ -142,111 +121,93 @@ fn provider(name: &ProviderName) -> Provider {
 }
 
 struct Outliner<'a> {
-    sites: &'a [Site],
-    site: &'a Site,
+    modules: &'a Modules,
+    module: &'a tree::Module,
 }
 
 impl Outliner<'_> {
     fn module(&self) -> Module {
-        let module = &self.site.module;
-        let value = |expr| vec![("value".into(), self.references([expr]))];
-        let configured = module.providers.iter().map(|block| Block {
-            arguments: self.arguments(&block.template),
+        let contents = &self.module.contents;
+        let value_argument = |expr| vec![("value".into(), self.references([expr]))];
+
+        let mut blocks = Vec::new();
+        blocks.extend(contents.providers.iter().map(|block| Block {
+            arguments: self.arguments(&block.body),
             ..Block::new(Declaration::Provider(provider(&block.name)))
-        });
-        let variables = module.variables.iter().map(|variable| Block {
+        }));
+        blocks.extend(contents.variables.iter().map(|variable| Block {
             conditions: self.conditions(&variable.validations),
             ..Block::new(Declaration::Variable(variable.name.clone()))
-        });
-        let locals = (module.locals.iter()).map(|local| Block {
-            arguments: value(&local.value),
+        }));
+        blocks.extend(contents.locals.iter().map(|local| Block {
+            arguments: value_argument(&local.value),
             ..Block::new(Declaration::Local(local.name.clone()))
-        });
-        let outputs = module.outputs.iter().map(|output| Block {
-            arguments: value(&output.value),
+        }));
+        for (id, call) in contents.calls.iter_enumerated() {
+            blocks.push(self.call(call, self.module.children[id]));
+        }
+        blocks.extend(contents.resources.iter().map(|block| self.resource(block)));
+        blocks.extend(contents.outputs.iter().map(|output| Block {
+            arguments: value_argument(&output.value),
             depends_on: self.references(&output.depends_on),
             conditions: self.conditions(&output.preconditions),
             ..Block::new(Declaration::Output(output.name.clone()))
-        });
-        let calls = module
-            .calls
-            .iter()
-            .zip(&self.site.children)
-            .map(|(call, child)| self.call(call, *child as usize));
-        let resources = module.resources.iter().map(|block| self.resource(block));
-        let blocks = configured
-            .chain(variables)
-            .chain(locals)
-            .chain(calls)
-            .chain(resources)
-            .chain(outputs)
-            .collect();
-        let mut providers: Vec<_> = module.provider_sources.clone().into_iter().collect();
+        }));
+
+        let mut providers = Vec::from_iter(contents.provider_sources.clone());
         providers.sort();
         Module {
-            path: self.site.path.clone(),
+            path: self.module.path.clone(),
             providers,
             blocks,
         }
     }
 
-    fn call(&self, call: &model::Call, module: usize) -> Block {
+    fn call(&self, call: &Call, child: ModuleId) -> Block {
         let providers = call
             .providers
             .iter()
-            .map(|(inside, outside, _)| (provider(inside), provider(outside)))
+            .map(|passed| (provider(&passed.in_module), provider(&passed.in_caller)))
             .collect();
-        let argument = |argument: &model::Argument| {
-            (argument.name.clone(), self.references([&argument.value]))
-        };
+        let argument =
+            |argument: &Argument| (argument.name.clone(), self.references([&argument.value]));
+
         Block {
             repetition: self.repetition(&call.repetition),
             arguments: call.arguments.iter().map(argument).collect(),
             depends_on: self.references(&call.depends_on),
             ..Block::new(Declaration::Call {
                 name: call.name.clone(),
-                module,
+                module: child.index(),
                 providers,
             })
         }
     }
 
-    fn resource(&self, block: &model::ResourceBlock) -> Block {
-        let triggers = block
-            .lifecycle
-            .iter()
-            .flat_map(|lifecycle| &lifecycle.triggers);
+    fn resource(&self, block: &ResourceBlock) -> Block {
         Block {
             declaration: Declaration::Resource {
                 name: ResourceName::clone(&block.name),
                 provider: provider(&block.provider),
-                create_before_destroy: block
-                    .lifecycle
-                    .as_ref()
-                    .is_some_and(|it| it.create_before_destroy),
+                create_before_destroy: block.sets_create_before_destroy(),
                 in_check: block.in_check,
             },
             repetition: self.repetition(&block.repetition),
-            arguments: self.arguments(&block.template),
+            arguments: self.arguments(&block.body),
             depends_on: self.references(&block.depends_on),
-            triggers: self.references(triggers.map(|trigger| &trigger.expr)),
+            triggers: self.references(block.triggers().iter().map(|trigger| &trigger.expr)),
             conditions: self.conditions(block.conditions()),
-            provisioners: self.references(&block.provisioners),
+            provisioners: self.references(&block.provisioner_exprs),
         }
     }
 
     fn repetition(&self, repetition: &Repetition) -> Option<(&'static str, Vec<Reference>)> {
-        let name = match repetition {
-            Repetition::Single => return None,
-            Repetition::Count(_) => "count",
-            Repetition::ForEach(_) => "for_each",
-            Repetition::Enabled(_) => "enabled",
-        };
-        Some((name, self.references(repetition.expr())))
+        let (name, expr) = repetition.argument()?;
+        Some((name, self.references([expr])))
     }
 
-    fn arguments(&self, template: &Template) -> Vec<(Rc<str>, Vec<Reference>)> {
-        arguments_of(template)
+    fn arguments(&self, body: &ProviderBody) -> Vec<(Rc<str>, Vec<Reference>)> {
+        body.exprs_by_name()
             .into_iter()
             .map(|(name, exprs)| (name.clone(), self.references(exprs)))
             .collect()
@@ -260,41 +221,38 @@ impl Outliner<'_> {
     }
 
     fn references<'e>(&self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Reference> {
-        let module = &self.site.module;
-        let found = exprs
+        exprs
             .into_iter()
             .flat_map(Expr::references)
-            .filter_map(|(symbol, written)| {
-                let key_at = |position| literal_key(written.steps.get(position));
-                Some(match symbol {
-                    Symbol::Variable(index) => {
-                        Reference::Variable(module.variables[index as usize].name.clone())
-                    }
-                    Symbol::Local(index) => {
-                        Reference::Local(module.locals[index as usize].name.clone())
-                    }
-                    Symbol::Resource(index) => {
-                        let name = ResourceName::clone(&module.resources[index as usize].name);
-                        Reference::Resource(name, key_at(resource_steps(written)))
-                    }
-                    Symbol::Call(index) => {
-                        let child = &self.sites[self.site.children[index as usize] as usize];
-                        let output = named_output(child, written)
-                            .map(|(at, _)| child.module.outputs[at as usize].name.clone());
-                        let call = &module.calls[index as usize];
-                        let is_key = call.repetition.has_keys()
-                            && matches!(written.steps.get(1), Some(Step::Index(_)));
-                        Reference::Call(
-                            call.name.clone(),
-                            if is_key { key_at(1) } else { Key::None },
-                            output,
-                        )
-                    }
-                    Symbol::CountIndex | Symbol::EachKey => Reference::OwnKey,
-                    Symbol::EachValue => Reference::EachValue,
-                    _ => return None,
-                })
-            });
-        found.collect()
+            .filter_map(|(symbol, written)| self.reference(symbol, written))
+            .collect()
+    }
+
+    /// Gives `None` for a reference that cannot affect the order, such as `path.module`.
+    fn reference(&self, symbol: Symbol, written: &WrittenReference) -> Option<Reference> {
+        let contents = &self.module.contents;
+        Some(match symbol {
+            Symbol::Variable(id) => Reference::Variable(contents.variables[id].name.clone()),
+            Symbol::Local(id) => Reference::Local(contents.locals[id].name.clone()),
+            Symbol::Resource(id) => Reference::Resource(
+                ResourceName::clone(&contents.resources[id].name),
+                resource_key(written),
+            ),
+            Symbol::Call(id) => {
+                let call = &contents.calls[id];
+                let child = &self.modules[self.module.children[id]];
+                let key = if call.repetition.has_keys() {
+                    literal_key(written.steps.get(1))
+                } else {
+                    Key::None
+                };
+                let output = named_output(child, written)
+                    .map(|named| child.contents.outputs[named.output].name.clone());
+                Reference::Call(call.name.clone(), key, output)
+            }
+            Symbol::CountIndex | Symbol::EachKey => Reference::OwnKey,
+            Symbol::EachValue => Reference::EachValue,
+            _ => return None,
+        })
     }
 }

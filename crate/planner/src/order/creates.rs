@@ -1,355 +1,393 @@
-//! The order of creates, updates and reads: that of the configuration's references.
+//! Orders creates, updates and reads. They follow the references in the configuration.
+//!
+//! The dialects differ in one way. In Terraform, an instance waits for whatever its block waits
+//! for, in all instances of its module. In OpenTofu, an instance follows the references itself, and
+//! stays within its own module instance.
 
 use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, Vertex};
 use crate::{
-    Action, Change, ChangeId, Dialect, EdgeKind, Key, Plan, Reason,
+    Action, ChangeId, Configuration, Dialect, EdgeKind, Key, OperationId, Plan, Reason,
     config::{
-        NodeId,
-        expr::Symbol,
-        links::{Link, Strength, referent},
-        model::{Condition, Item, ResourceBlock},
+        DeclarationId, PerDeclaration,
+        contents::{Condition, Item, ResourceBlock},
+        expr::{Symbol, resource_key},
+        links::{Link, Strength},
     },
-    eval::FrameId,
+    eval::ModuleInstanceId,
 };
 
-/// Where each declaration stands in the graph, if anything comes before or with it.
-pub(super) struct Stations {
-    /// By node: after everything that the declaration waits for.
-    pub entries: Vec<Option<Vertex>>,
-    /// By node: also after its own operations.
-    pub exits: Vec<Option<Vertex>>,
-    /// The unchanged instances that have conditions to check.
-    pub checked: Vec<(ChangeId, Vertex)>,
+/// Where the declarations are in the graph. A declaration has no vertex if nothing comes before it.
+pub(super) struct DeclarationVertices {
+    /// The vertex that follows everything that each declaration waits for.
+    pub entries: PerDeclaration<Option<Vertex>>,
+    /// The vertex that also follows the declaration's own operations.
+    pub exits: PerDeclaration<Option<Vertex>>,
+    /// The join at which each unchanged instance with conditions checks them.
+    pub condition_checks: Vec<(ChangeId, Vertex)>,
 }
 
-/// An instance that takes part in the apply: it has an operation, or conditions to check.
+/// An instance that takes part in the apply, because it has an operation or conditions to check.
 #[derive(Clone, Copy)]
-struct Member<'a> {
-    change: &'a Change,
-    frame: Option<FrameId>,
-    node: Vertex,
+struct ActiveInstance<'a> {
+    key: &'a Key,
+    module_instance: Option<ModuleInstanceId>,
+    vertex: Vertex,
+}
+
+/// Some of a resource's active instances, which a reference can wait for without the others.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Subset {
+    /// `None` stands for all module instances.
+    module_instance: Option<ModuleInstanceId>,
+    /// `Key::None` stands for all keys.
+    key: Key,
+}
+
+pub(super) fn add_edges(plan: &Plan, builder: &mut Builder) -> DeclarationVertices {
+    let configuration = plan.configuration();
+    let mut orderer = Orderer {
+        plan,
+        configuration,
+        builder,
+        vertices: DeclarationVertices {
+            entries: configuration.per_declaration(None),
+            exits: configuration.per_declaration(None),
+            condition_checks: Vec::new(),
+        },
+        active: FxHashMap::default(),
+        subsets: FxHashMap::default(),
+        is_pruned: configuration.per_declaration(false),
+    };
+
+    orderer.find_active_instances();
+    if !orderer.active.is_empty() {
+        if configuration.dialect == Dialect::OpenTofu {
+            orderer.prune_unused_declarations();
+        }
+        for &declaration in &configuration.order {
+            orderer.order_declaration(declaration);
+        }
+        orderer.order_check_reads();
+    }
+    orderer.vertices
 }
 
 struct Orderer<'a> {
     plan: &'a Plan,
+    configuration: &'a Configuration,
     builder: &'a mut Builder,
-    stations: Stations,
-    /// By node, in address order.
-    members: FxHashMap<NodeId, Vec<Member<'a>>>,
-    /// The instances of a resource by key, or in OpenTofu also by module instance. Built on first
-    /// use.
-    groups: FxHashMap<NodeId, FxHashMap<(Option<FrameId>, Key), Vertex>>,
-    /// By node, in OpenTofu only.
-    in_use: Vec<bool>,
-}
-
-pub(super) fn add(plan: &Plan, builder: &mut Builder) -> Stations {
-    let configuration = &*plan.basis.configuration;
-    let mut members: FxHashMap<NodeId, Vec<Member<'_>>> = FxHashMap::default();
-    let mut checked = Vec::new();
-    for ((id, change), detail) in (0..)
-        .map(ChangeId)
-        .zip(&plan.changes)
-        .zip(&plan.basis.details)
-    {
-        let Some(node) = detail.node else { continue };
-        let own = if let Some(operation) = change.apply {
-            operation.0
-        } else if change.action == Action::NoOp
-            && configuration
-                .block(node)
-                .is_some_and(ResourceBlock::has_conditions)
-        {
-            let own = builder.join();
-            checked.push((id, own));
-            own
-        } else {
-            continue;
-        };
-        members.entry(node).or_default().push(Member {
-            change,
-            frame: detail.frame,
-            node: own,
-        });
-    }
-    let nodes = configuration.links.node_count();
-    let stations = Stations {
-        entries: vec![None; nodes],
-        exits: vec![None; nodes],
-        checked,
-    };
-    let mut orderer = Orderer {
-        plan,
-        builder,
-        stations,
-        members,
-        groups: FxHashMap::default(),
-        in_use: Vec::new(),
-    };
-    if !orderer.members.is_empty() {
-        if configuration.dialect == Dialect::OpenTofu {
-            orderer.find_in_use();
-        }
-        configuration
-            .order
-            .iter()
-            .for_each(|node| orderer.place(*node));
-        orderer.order_checks();
-    }
-    orderer.stations
+    vertices: DeclarationVertices,
+    /// The active instances of each resource, in address order.
+    active: FxHashMap<DeclarationId, Vec<ActiveInstance<'a>>>,
+    /// The vertex that follows each subset of a resource. These are built when the first is needed.
+    subsets: FxHashMap<DeclarationId, FxHashMap<Subset, Vertex>>,
+    is_pruned: PerDeclaration<bool>,
 }
 
 impl Orderer<'_> {
-    fn place(&mut self, node: NodeId) {
-        let configuration = &*self.plan.basis.configuration;
-        let mut links: Vec<(NodeId, &Link)> =
-            configuration.dependencies(node, Strength::Orders).collect();
-        links.reverse();
-        let members = self.members.get(&node).cloned().unwrap_or_default();
-        let entry = self.after_links(node, &links, None);
-        // In Terraform an instance waits for whatever its block does. In OpenTofu it follows the
-        // references itself.
-        let is_apart = configuration.dialect == Dialect::OpenTofu;
-        for group in members.chunk_by(|a, b| !is_apart || a.frame == b.frame) {
-            if let Some(start) = if is_apart {
-                self.after_links(node, &links, group[0].frame)
-            } else {
-                entry
-            } {
-                group
-                    .iter()
-                    .for_each(|member| self.builder.edge(start, member.node, Reason::JOIN));
-            }
-        }
-        if let Some(block) = configuration.block(node).filter(|_| members.len() > 1) {
-            self.order_siblings(node, block, &members);
-        }
-        let own = members.iter().map(|member| member.node);
-        self.stations.entries[node.index()] = entry;
-        self.stations.exits[node.index()] = self
-            .builder
-            .after_all(own.chain(entry.filter(|_| is_apart || members.is_empty())));
-    }
+    fn find_active_instances(&mut self) {
+        let plan = self.plan;
+        for (id, change) in plan.changes.iter_enumerated() {
+            let detail = &plan.basis.details[id];
+            let Some(declaration) = detail.declaration else {
+                continue;
+            };
 
-    /// With `within`, references to resources of the same module stay in that instance of it.
-    fn after_links(
-        &mut self,
-        node: NodeId,
-        links: &[(NodeId, &Link)],
-        within: Option<FrameId>,
-    ) -> Option<Vertex> {
-        let declarations = &self.plan.basis.configuration.links;
-        let (site, item) = declarations[node];
-        let mut waits = Vec::with_capacity(links.len());
-        for (other, link) in links {
-            if item != Item::End || self.in_use.get(other.index()) != Some(&false) {
-                let within = within.filter(|_| declarations[*other].0 == site);
-                waits.extend(
-                    self.referred(*other, &link.key, within)
-                        .map(|earlier| (earlier, link.reason)),
-                );
-            }
+            let vertex = match change.apply {
+                Some(operation) => operation.into(),
+                None if change.action == Action::NoOp
+                    && plan.block_of(id).is_some_and(ResourceBlock::has_conditions) =>
+                {
+                    let check = self.builder.add_join();
+                    self.vertices.condition_checks.push((id, check));
+                    check
+                }
+                None => continue,
+            };
+            let instance = ActiveInstance {
+                key: &change.address.key,
+                module_instance: detail.module_instance,
+                vertex,
+            };
+            self.active.entry(declaration).or_default().push(instance);
         }
-        self.builder.after(waits)
     }
 
     /// OpenTofu drops every declaration that no operation needs, so the end of a module does not
     /// wait for it.
-    fn find_in_use(&mut self) {
-        let configuration = &*self.plan.basis.configuration;
-        self.in_use = vec![false; configuration.links.node_count()];
-        let mut is_named = self.in_use.clone();
-        for &node in configuration.order.iter().rev() {
-            let (site, item) = configuration.links[node];
+    fn prune_unused_declarations(&mut self) {
+        let configuration = self.configuration;
+        let mut is_referenced = configuration.per_declaration(false);
+        for &declaration in configuration.order.iter().rev() {
+            let module = configuration.module_of(declaration);
+            let item = configuration.item(declaration);
             let is_used = match item {
                 Item::End | Item::Check(_) => true,
                 Item::Output(_) => {
-                    site == 0
-                        || is_named[node.index()]
-                        || is_named[configuration.site_of(node).node(Item::End).index()]
+                    module.is_root()
+                        || is_referenced[declaration]
+                        || is_referenced[module.declaration(Item::End)]
                 }
-                _ => is_named[node.index()] || self.members.contains_key(&node),
+                _ => is_referenced[declaration] || self.active.contains_key(&declaration),
             };
-            self.in_use[node.index()] = is_used;
-            if is_used && item != Item::End {
-                configuration
-                    .dependencies(node, Strength::Orders)
-                    .for_each(|(other, _)| is_named[other.index()] = true);
-            }
-        }
-    }
 
-    /// What a reference waits for. A literal key narrows it only if that instance takes part.
-    fn referred(&mut self, node: NodeId, key: &Key, within: Option<FrameId>) -> Option<Vertex> {
-        let (Some(members), true) = (
-            self.members.get(&node),
-            *key != Key::None || within.is_some(),
-        ) else {
-            return self.stations.exits[node.index()];
-        };
-        let is_apart = self.plan.basis.configuration.dialect == Dialect::OpenTofu;
-        let groups = self.groups.entry(node).or_insert_with(|| {
-            let mut lists: FxHashMap<(Option<FrameId>, Key), Vec<Vertex>> = FxHashMap::default();
-            let mut order = Vec::new();
-            for Member {
-                change,
-                frame,
-                node,
-            } in members
-            {
-                let key = &change.address.key;
-                let by_frame = [(*frame, key.clone()), (*frame, Key::None)]
-                    .into_iter()
-                    .filter(|_| is_apart);
-                for group in by_frame.chain([(None, key.clone())]) {
-                    lists
-                        .entry(group.clone())
-                        .or_insert_with(|| {
-                            order.push(group);
-                            Vec::new()
-                        })
-                        .push(*node);
+            self.is_pruned[declaration] = !is_used;
+            if is_used && item != Item::End {
+                for link in configuration.dependencies(declaration, Strength::OrdersApply) {
+                    is_referenced[link.dependency] = true;
                 }
             }
-            order
-                .into_iter()
-                .filter_map(|group| {
-                    Some((
-                        group.clone(),
-                        self.builder.after_all(lists.remove(&group)?)?,
-                    ))
-                })
-                .collect()
-        });
-        let key = if groups.contains_key(&(None, key.clone())) {
-            key.clone()
-        } else {
-            Key::None
-        };
-        match (within, &key) {
-            (None, Key::None) => self.stations.exits[node.index()],
-            (_, Key::None) => {
-                let own = groups.get(&(within, key)).copied();
-                self.builder
-                    .after_all(own.into_iter().chain(self.stations.entries[node.index()]))
-            }
-            _ => groups.get(&(within, key)).copied(),
         }
     }
 
-    /// `depends_on`, a provisioner or a postcondition may name the block's own instances.
-    fn order_siblings(&mut self, node: NodeId, block: &ResourceBlock, members: &[Member<'_>]) {
-        let mut references = own_references(self.plan, node, block);
+    fn order_declaration(&mut self, declaration: DeclarationId) {
+        let configuration = self.configuration;
+        let instances = self.active.get(&declaration).cloned().unwrap_or_default();
+
+        // Reversing gives the order of the source, so that the first reference explains an edge.
+        let mut links: Vec<&Link> = configuration
+            .dependencies(declaration, Strength::OrdersApply)
+            .collect();
+        links.reverse();
+        let entry = self.after_links(declaration, &links, None);
+
+        let instances_follow_entry = configuration.dialect == Dialect::Terraform;
+        if instances_follow_entry {
+            self.start_after(entry, &instances);
+        } else {
+            for group in instances.chunk_by(|a, b| a.module_instance == b.module_instance) {
+                let start = self.after_links(declaration, &links, group[0].module_instance);
+                self.start_after(start, group);
+            }
+        }
+        if instances.len() > 1 {
+            self.order_siblings(declaration, &instances);
+        }
+
+        let own_vertices = instances.iter().map(|instance| instance.vertex);
+        let unfollowed_entry = entry.filter(|_| instances.is_empty() || !instances_follow_entry);
+        self.vertices.entries[declaration] = entry;
+        self.vertices.exits[declaration] =
+            self.builder.after_all(own_vertices.chain(unfollowed_entry));
+    }
+
+    fn start_after(&mut self, start: Option<Vertex>, instances: &[ActiveInstance<'_>]) {
+        if let Some(start) = start {
+            for instance in instances {
+                self.builder.add_edge(start, instance.vertex, Reason::JOIN);
+            }
+        }
+    }
+
+    /// A vertex that follows everything that the links wait for. If `within` is given, links to
+    /// resources of the same module stay in that instance of it.
+    fn after_links(
+        &mut self,
+        dependent: DeclarationId,
+        links: &[&Link],
+        within: Option<ModuleInstanceId>,
+    ) -> Option<Vertex> {
+        let configuration = self.configuration;
+        let dependent = configuration.declarations[dependent];
+
+        let mut awaited = Vec::with_capacity(links.len());
+        for link in links {
+            if dependent.item == Item::End && self.is_pruned[link.dependency] {
+                continue;
+            }
+            let is_same_module = configuration.module_id_of(link.dependency) == dependent.module;
+            if let Some(vertex) = self.awaited_by(link, within.filter(|_| is_same_module)) {
+                awaited.push((vertex, link.reason));
+            }
+        }
+        self.builder.after(awaited)
+    }
+
+    /// The vertex that one link waits for.
+    fn awaited_by(&mut self, link: &Link, within: Option<ModuleInstanceId>) -> Option<Vertex> {
+        let dependency = link.dependency;
+        let whole = self.vertices.exits[dependency];
+        if link.key == Key::None && within.is_none() {
+            return whole;
+        }
+        let Some(instances) = self.active.get(&dependency) else {
+            return whole;
+        };
+        let subsets = self
+            .subsets
+            .entry(dependency)
+            .or_insert_with(|| join_subsets(self.builder, instances, self.configuration.dialect));
+        let subset = |module_instance, key: &Key| {
+            subsets
+                .get(&Subset {
+                    module_instance,
+                    key: key.clone(),
+                })
+                .copied()
+        };
+
+        // A literal key narrows the dependency only if an instance with that key is active.
+        if link.key != Key::None && subset(None, &link.key).is_some() {
+            return subset(within, &link.key);
+        }
+        if within.is_none() {
+            return whole;
+        }
+        let in_module_instance = subset(within, &Key::None);
+        self.builder.after_all(
+            in_module_instance
+                .into_iter()
+                .chain(self.vertices.entries[dependency]),
+        )
+    }
+
+    /// Orders the instances of a block among themselves, if the block refers to its own instances.
+    fn order_siblings(&mut self, declaration: DeclarationId, instances: &[ActiveInstance<'_>]) {
+        let mut references = self_references(self.configuration, declaration);
         if references.is_empty() {
             return;
         }
-        references.sort_by(|a, b| a.0.cmp(&b.0));
-        references.dedup_by(|a, b| a.0 == b.0);
-        let naming = |key: &Key| {
+        references.sort_by(|a, b| a.key.cmp(&b.key));
+        references.dedup_by(|a, b| a.key == b.key);
+        let position_of = |key: &Key| {
             references
-                .binary_search_by(|(other, _)| other.cmp(key))
+                .binary_search_by(|reference| reference.key.cmp(key))
                 .ok()
         };
-        // A key that takes no part stands for all of them.
-        let mut is_whole = vec![true; references.len()];
-        members
+
+        // A reference with no key, or with the key of no active instance, stands for all instances.
+        let mut is_narrow = vec![false; references.len()];
+        for instance in instances
             .iter()
-            .filter_map(|member| naming(&member.change.address.key))
-            .for_each(|at| is_whole[at] = references[at].0 == Key::None);
-        let whole = is_whole.iter().position(|is_whole| *is_whole);
-        for group in members.chunk_by(|a, b| a.frame == b.frame) {
-            let awaited = group
-                .iter()
-                .filter_map(|member| Some((member, naming(&member.change.address.key).or(whole)?)));
-            // Siblings that are awaited wait for each other, and two are enough to show that loop.
-            for (earlier, reference) in awaited.take(2) {
-                let others = group.iter().filter(|later| later.node != earlier.node);
-                others.for_each(|later| {
-                    self.builder
-                        .edge(earlier.node, later.node, references[reference].1)
-                });
+            .filter(|instance| *instance.key != Key::None)
+        {
+            if let Some(position) = position_of(instance.key) {
+                is_narrow[position] = true;
+            }
+        }
+        let to_all = is_narrow.iter().position(|is_narrow| !is_narrow);
+
+        for siblings in instances.chunk_by(|a, b| a.module_instance == b.module_instance) {
+            let awaited = siblings.iter().filter_map(|sibling| {
+                let reference = &references[position_of(sibling.key).or(to_all)?];
+                Some((sibling.vertex, reference.reason))
+            });
+
+            // If several siblings are awaited, they wait for each other. Two are enough to show
+            // that cycle.
+            for (earlier, reason) in awaited.take(2) {
+                for later in siblings.iter().filter(|later| later.vertex != earlier) {
+                    self.builder.add_edge(earlier, later.vertex, reason);
+                }
             }
         }
     }
 
     /// The data source of a `check` block is read after every other operation.
-    fn order_checks(&mut self) {
-        let Plan {
-            operations, basis, ..
-        } = self.plan;
-        let is_checking = |index: &Vertex| {
-            let node = basis.details[operations[*index as usize].change.0 as usize].node;
-            node.and_then(|node| basis.configuration.block(node))
+    fn order_check_reads(&mut self) {
+        if self
+            .configuration
+            .all_contents()
+            .all(|contents| contents.checks.is_empty())
+        {
+            return;
+        }
+
+        let plan = self.plan;
+        let is_in_check = |id: &OperationId| {
+            plan.block_of(plan.operations[*id].change)
                 .is_some_and(|block| block.in_check)
         };
-        if basis
-            .configuration
-            .sites
-            .iter()
-            .any(|site| !site.module.checks.is_empty())
-        {
-            let (reads, others): (Vec<Vertex>, Vec<Vertex>) =
-                (0..operations.len() as Vertex).partition(is_checking);
-            if let Some(done) = self.builder.after_all(others) {
-                reads.iter().for_each(|read| {
-                    self.builder.edge(
-                        done,
-                        *read,
-                        Reason {
-                            kind: EdgeKind::Check,
-                            span: None,
-                        },
-                    )
-                });
+        let (reads, others): (Vec<_>, Vec<_>) = plan.operations.indices().partition(is_in_check);
+        if let Some(all_others) = self.builder.after_all(others.into_iter().map(Vertex::from)) {
+            for read in reads {
+                self.builder
+                    .add_edge(all_others, read, Reason::of(EdgeKind::Check));
             }
         }
     }
 }
 
-/// The keys by which a block names its own instances.
-pub(super) fn own_references(
-    plan: &Plan,
-    node: NodeId,
-    block: &ResourceBlock,
-) -> Vec<(Key, Reason)> {
-    let configuration = &*plan.basis.configuration;
-    let Item::Resource(index) = configuration.links[node].1 else {
+/// Adds a vertex after each subset of a resource's instances that a reference could name.
+fn join_subsets(
+    builder: &mut Builder,
+    instances: &[ActiveInstance<'_>],
+    dialect: Dialect,
+) -> FxHashMap<Subset, Vertex> {
+    // The subsets are kept in a list, so that the joins are not numbered in the order of a hash
+    // map.
+    let mut subsets: Vec<(Subset, Vec<Vertex>)> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for instance in instances {
+        let mut add_to = |module_instance, key: &Key| {
+            let subset = Subset {
+                module_instance,
+                key: key.clone(),
+            };
+            let position = *positions.entry(subset).or_insert_with_key(|subset| {
+                subsets.push((subset.clone(), Vec::new()));
+                subsets.len() - 1
+            });
+            subsets[position].1.push(instance.vertex);
+        };
+
+        if dialect == Dialect::OpenTofu {
+            add_to(instance.module_instance, instance.key);
+            add_to(instance.module_instance, &Key::None);
+        }
+        add_to(None, instance.key);
+    }
+
+    subsets
+        .into_iter()
+        .filter_map(|(subset, vertices)| Some((subset, builder.after_all(vertices)?)))
+        .collect()
+}
+
+/// A reference from a block to its own instances.
+#[derive(Clone)]
+pub(super) struct SelfReference {
+    /// The literal key in the reference, if it has one.
+    pub key: Key,
+    pub reason: Reason,
+}
+
+/// A resource may refer to itself in `depends_on`, a provisioner or a postcondition. The graph of
+/// declarations leaves those references out.
+pub(super) fn self_references(
+    configuration: &Configuration,
+    declaration: DeclarationId,
+) -> Vec<SelfReference> {
+    let (Item::Resource(own_id), Some(block)) = (
+        configuration.item(declaration),
+        configuration.resource_block(declaration),
+    ) else {
         return Vec::new();
     };
+
+    let depends_on = block
+        .depends_on
+        .iter()
+        .map(|expr| (expr, EdgeKind::DependsOn));
     let conditions = block.conditions().flat_map(Condition::exprs);
     let others = block
-        .provisioners
+        .provisioner_exprs
         .iter()
         .chain(conditions)
         .map(|expr| (expr, EdgeKind::Reference));
-    let exprs = block
-        .depends_on
-        .iter()
-        .map(|expr| (expr, EdgeKind::DependsOn))
-        .chain(others);
-    let mut found = Vec::new();
-    for (expr, kind) in exprs {
-        for (symbol, reference) in expr
-            .references()
-            .filter(|(symbol, _)| *symbol == Symbol::Resource(index))
-        {
-            let key = referent(
-                &configuration.sites,
-                configuration.site_of(node),
-                symbol,
-                reference,
-            )
-            .map(|(_, key)| key);
-            found.push((
-                key.unwrap_or_default(),
-                Reason {
-                    kind,
-                    span: Some(reference.span),
-                },
-            ));
+
+    let mut references = Vec::new();
+    for (expr, kind) in depends_on.chain(others) {
+        for (symbol, reference) in expr.references() {
+            if symbol == Symbol::Resource(own_id) {
+                references.push(SelfReference {
+                    key: resource_key(reference),
+                    reason: Reason::at(kind, reference.span),
+                });
+            }
         }
     }
-    found
+    references
 }

@@ -1,324 +1,326 @@
-//! Works out what an apply produces. Generated values do not depend on timing, so this is done once
-//! for all runs.
+//! Works out what an apply produces, by evaluating the configuration again with every value known.
+//! Generated values do not depend on timing, so this is done once for all runs.
 
 mod state;
 
-use std::{iter::Peekable, slice::Iter};
+use std::{iter::Peekable, rc::Rc, slice::Iter};
 
 use planground_lang::{Diagnostic, Value, hash::derive};
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Action, Address, Change, ChangeId, Doom, Key, Mode, Outcome, Plan,
-    actions::{
-        data::{make, read_seed},
-        resources::open_ephemeral,
-    },
-    builtin::Generated,
+    Action, Address, ApplyErrorId, ApplyOutcome, ChangeId, FailurePoint, Key, Mode,
+    OperationFailure, Plan,
+    actions::{data::read_seed, resources::Instance},
+    builtin::Creation,
     config::{
-        NodeId,
+        DeclarationId,
+        contents::{Item, ResourceBlock},
         links::Strength,
-        model::{Item, ResourceBlock},
     },
     diff::ignore::ignoring_changes,
-    eval::{Checking, Memos, Phase, Place, Uses, Walker},
-    object::Shaper,
+    eval::{ConditionKind, Memos, Origin, Phase, Uses, WalkInputs, Walker},
 };
 
 impl Plan {
-    /// Final values and failing conditions. Worked out on first use.
-    pub fn outcome(&self) -> &Outcome {
-        self.outcome.get_or_init(|| work_out(self))
+    /// The final values and the conditions that fail. They are worked out on first use.
+    pub fn outcome(&self) -> &ApplyOutcome {
+        self.outcome.get_or_init(|| apply(self))
     }
+
+    /// The seed for the made-up attributes of an object that this apply creates.
+    fn creation_seed(&self, address: &Address) -> u64 {
+        derive(self.basis.state.serial, address)
+    }
+}
+
+fn apply(plan: &Plan) -> ApplyOutcome {
+    let basis = &plan.basis;
+    let configuration = plan.configuration();
+    let inputs = WalkInputs {
+        phase: Phase::Apply,
+        root_values: &basis.root_values,
+        surroundings: Some(&basis.surroundings),
+        legacy_unknowns: false,
+        time: basis.state.apply_time(),
+        budget: Rc::default(),
+    };
+    let mut walker = Walker::new(configuration, inputs);
+    let mut applier = Applier {
+        plan,
+        outcome: ApplyOutcome {
+            values: plan
+                .changes
+                .iter()
+                .map(|change| change.after.clone())
+                .collect(),
+            ..ApplyOutcome::default()
+        },
+        blocking_errors: FxHashMap::default(),
+        upcoming: basis.change_ids.iter().peekable(),
+    };
+
+    // A destroy evaluates nothing.
+    if !basis.is_destroy {
+        for &declaration in &configuration.order {
+            if basis.coverage.includes(declaration) {
+                applier.apply_declaration(&mut walker, declaration);
+            }
+        }
+    }
+
+    let mut outcome = applier.outcome;
+    let outputs = configuration.root().contents.outputs.indices();
+    outcome.outputs = outputs
+        .filter_map(|id| Some((id, walker.root_output(id)?)))
+        .collect();
+    outcome.warnings = walker.take_other_problems();
+    outcome
+        .warnings
+        .retain(|problem| !problem.is_error() && !plan.warnings.contains(problem));
+    outcome.failures.sort_by_key(|failure| failure.operation);
+    outcome
 }
 
 struct Applier<'a> {
     plan: &'a Plan,
-    outcome: Outcome,
-    /// Errors that no operation carries: of a value, or of an instance that does not change.
-    stopped: FxHashMap<NodeId, Vec<(Key, usize)>>,
-    unvisited: Peekable<Iter<'a, Option<ChangeId>>>,
-    time: i64,
+    outcome: ApplyOutcome,
+    /// The errors that no operation carries, because they are in a value or in an instance that
+    /// does not change. The simulator cannot skip what depends on those, so that is done here.
+    blocking_errors: FxHashMap<DeclarationId, Vec<BlockingError>>,
+    /// The changes that have not come up yet, in the order of planning.
+    upcoming: Peekable<Iter<'a, ChangeId>>,
 }
 
-/// What the made-up attributes of an object that this apply creates derive from.
-fn seed_of(plan: &Plan, address: &Address) -> u64 {
-    derive(plan.basis.state.serial, address)
-}
-
-fn work_out(plan: &Plan) -> Outcome {
-    let basis = &plan.basis;
-    let configuration = &*basis.configuration;
-    let values = plan
-        .changes
-        .iter()
-        .map(|change| change.after.clone())
-        .collect();
-    let time = basis.state.apply_time();
-    let mut applier = Applier {
-        plan,
-        outcome: Outcome {
-            values,
-            ..Outcome::default()
-        },
-        stopped: FxHashMap::default(),
-        unvisited: basis.planning_order.iter().peekable(),
-        time,
-    };
-    let mut walker = Walker::new(configuration, &basis.roots, Phase::Apply, false, time);
-    walker.surroundings = Some(&basis.surroundings);
-    for &node in configuration
-        .order
-        .iter()
-        .filter(|node| !basis.destroy && basis.coverage.includes(**node))
-    {
-        let blocker = applier.blocker(node);
-        let result = match (configuration.block(node), configuration.links[node].1) {
-            (Some(block), _) => applier.resource(&mut walker, node, block, blocker),
-            (None, item) if blocker.is_none() || item == Item::Start => walker.visit(node),
-            (None, _) => Ok(()),
-        };
-        if let Some(error) = blocker.or_else(|| result.err().map(|error| applier.error(error))) {
-            applier.stopped.insert(node, vec![(Key::None, error)]);
-        }
-    }
-    let mut outcome = applier.outcome;
-    let root = &configuration.sites[0];
-    for (index, output) in (0..).zip(&root.module.outputs) {
-        let value = walker
-            .value(0, Item::Output(index))
-            .map(Value::without_origins);
-        outcome.outputs.extend(
-            value.map(|value| (root.node(Item::Output(index)), output.name.clone(), value)),
-        );
-    }
-    outcome.warnings = walker
-        .take_remarks()
-        .into_iter()
-        .filter(|remark| !remark.is_error() && !plan.warnings.contains(remark))
-        .collect();
-    outcome.dooms.sort_by_key(|(operation, ..)| *operation);
-    outcome
+struct BlockingError {
+    /// The instance that has the error, or `Key::None` for the whole declaration.
+    key: Key,
+    error: ApplyErrorId,
 }
 
 impl Applier<'_> {
-    fn error(&mut self, error: Diagnostic) -> usize {
-        // Many instances of one block usually fail alike.
-        if self.outcome.errors.last() != Some(&error) {
-            self.outcome.errors.push(error);
+    fn apply_declaration(&mut self, walker: &mut Walker<'_>, declaration: DeclarationId) {
+        let configuration = self.plan.configuration();
+        let blocked_by = self.error_in_dependencies(declaration);
+
+        // A module is expanded even if it is blocked, so that the operations inside it can be
+        // marked as blocked.
+        let result = match configuration.resource_block(declaration) {
+            Some(block) => self.apply_resource(walker, declaration, block, blocked_by),
+            None if blocked_by.is_none() || configuration.item(declaration) == Item::Start => {
+                walker.evaluate_declaration(declaration)
+            }
+            None => Ok(()),
+        };
+
+        if let Some(error) = blocked_by.or_else(|| result.err().map(|error| self.add_error(error)))
+        {
+            self.blocking_errors.insert(
+                declaration,
+                vec![BlockingError {
+                    key: Key::None,
+                    error,
+                }],
+            );
         }
-        self.outcome.errors.len() - 1
     }
 
-    /// The error that keeps a declaration from being reached.
-    fn blocker(&self, node: NodeId) -> Option<usize> {
-        let links = self
+    fn add_error(&mut self, error: Diagnostic) -> ApplyErrorId {
+        // The instances of one block usually all fail in the same way.
+        let errors = &mut self.outcome.errors;
+        if errors.last() == Some(&error) {
+            errors.last_idx()
+        } else {
+            errors.push(error)
+        }
+    }
+
+    /// An error that keeps the apply from reaching a declaration.
+    fn error_in_dependencies(&self, declaration: DeclarationId) -> Option<ApplyErrorId> {
+        if self.blocking_errors.is_empty() {
+            return None;
+        }
+
+        let mut links = self
             .plan
-            .basis
-            .configuration
-            .dependencies(node, Strength::Orders)
-            .filter(|_| !self.stopped.is_empty());
-        links.into_iter().find_map(|(other, link)| {
-            let mut errors = self.stopped.get(&other)?.iter();
-            errors
-                .find(|(key, _)| *key == Key::None || link.key == Key::None || *key == link.key)
-                .map(|(_, error)| *error)
+            .configuration()
+            .dependencies(declaration, Strength::OrdersApply);
+        links.find_map(|link| {
+            let is_awaited =
+                |key: &Key| *key == Key::None || link.key == Key::None || *key == link.key;
+            let mut errors = self.blocking_errors.get(&link.dependency)?.iter();
+            Some(errors.find(|blocking| is_awaited(&blocking.key))?.error)
         })
     }
 
-    fn resource(
+    fn apply_resource(
         &mut self,
         walker: &mut Walker<'_>,
-        node: NodeId,
+        declaration: DeclarationId,
         block: &ResourceBlock,
-        blocker: Option<usize>,
+        blocked_by: Option<ApplyErrorId>,
     ) -> Result<(), Diagnostic> {
-        let plan = self.plan;
+        let basis = &self.plan.basis;
         let stored = match block.name.mode {
-            Mode::Data => &plan.basis.readings,
-            _ => &plan.basis.existing[..plan.basis.state.objects.len()],
+            Mode::Data => &basis.prior_data_results,
+            _ => &basis.prior_objects.raw[..basis.state.objects.len()],
         };
-        for frame in walker.frames(node) {
-            let module = walker.layout.frame(frame).path.clone();
-            let whole = Address {
-                module,
-                resource: block.name.clone(),
-                key: Key::None,
-            };
-            let instances = walker.place(frame).expand(&block.repetition)?;
-            let memos = (instances.len() > 1).then(Memos::default);
+
+        for module_instance in walker.module_instances(declaration) {
+            let block_address = walker.block_address(module_instance, block);
+            let context = walker.context(module_instance);
+            let instances = context.expand(&block.repetition)?;
+
+            let memos = Memos::for_instances(instances.len());
             let mut values = Vec::with_capacity(instances.len());
-            for instance in &instances {
-                let address = Address {
-                    key: instance.key.clone(),
-                    ..whole.clone()
+            for data in &instances {
+                walker.budget().add_instance();
+                let instance = Instance {
+                    context: context.for_instance(data, memos.as_ref()),
+                    declaration,
+                    block,
+                    address: block_address.with_key(data.key.clone()),
+                    origin: Origin::Untracked,
                 };
-                let place = Place {
-                    instance: Some(instance),
-                    memos: memos.as_ref(),
-                    ..walker.place(frame)
-                };
-                let value = match self.declared(&address) {
-                    Some(id) => self.instance(&place, node, block, id, blocker),
-                    None if block.name.mode == Mode::Ephemeral => {
-                        open_ephemeral(&place, block, &address)?
-                    }
+                let value = match self.find_declared_change(&instance.address) {
+                    Some(id) => self.apply_instance(&instance, id, blocked_by),
+                    None if block.name.mode == Mode::Ephemeral => instance.open_ephemeral()?,
                     None => continue,
                 };
-                values.push((instance.key.clone(), value));
+                values.push((data.key.clone(), value));
             }
-            let value =
-                plan.basis
-                    .coverage
-                    .collect(node, &whole, &block.repetition, values, stored);
-            walker.set(frame, plan.basis.configuration.links[node].1, value);
+
+            let value = basis.coverage.block_value(
+                declaration,
+                &block_address,
+                &block.repetition,
+                values,
+                stored,
+            );
+            walker.set_value(
+                module_instance,
+                basis.configuration.item(declaration),
+                value,
+            );
         }
         Ok(())
     }
 
-    /// The change of a declared instance. They come up in the order of planning, which mostly saves
-    /// the search.
-    fn declared(&mut self, address: &Address) -> Option<ChangeId> {
+    /// Instances come up in the order in which they were planned, so the change is mostly the next
+    /// one and needs no search.
+    fn find_declared_change(&mut self, address: &Address) -> Option<ChangeId> {
         let plan = self.plan;
-        let is_declared = |id: &ChangeId| plan.basis.details[id.0 as usize].frame.is_some();
-        while self
-            .unvisited
-            .next_if(|id| !id.as_ref().is_some_and(is_declared))
-            .is_some()
-        {}
+        let is_declared = |id: &ChangeId| plan.basis.details[*id].is_declared();
+        while self.upcoming.next_if(|id| !is_declared(id)).is_some() {}
+
         let next = self
-            .unvisited
-            .next_if(|id| id.is_some_and(|id| plan.changes[id.0 as usize].address == *address));
-        next.map_or_else(|| plan.find(address).filter(is_declared), |id| *id)
+            .upcoming
+            .next_if(|id| plan.changes[**id].address == *address);
+        next.copied()
+            .or_else(|| plan.find(address).filter(is_declared))
     }
 
-    fn instance(
+    /// Records an instance's final value or its failure, and gives the value that references to it
+    /// see.
+    fn apply_instance(
         &mut self,
-        place: &Place<'_>,
-        node: NodeId,
-        block: &ResourceBlock,
+        instance: &Instance<'_>,
         id: ChangeId,
-        blocker: Option<usize>,
+        blocked_by: Option<ApplyErrorId>,
     ) -> Value {
-        let change = &self.plan.changes[id.0 as usize];
-        // Past a limit, every later instance would do its work only to fail alike.
-        let errors = &self.outcome.errors;
-        let exhausted = errors
-            .last()
-            .filter(|error| error.is_exhaustion)
-            .map(|_| errors.len() - 1);
-        let failure = match blocker.or(exhausted) {
-            Some(error) => Some((Doom::Blocked, error)),
+        let failure = match blocked_by.or_else(|| self.limit_error()) {
+            Some(error) => Some((FailurePoint::Blocked, error)),
             None => self
-                .run(place, node, block, id)
+                .run(instance, id)
                 .err()
-                .map(|(doom, error)| (doom, self.error(error))),
+                .map(|(point, error)| (point, self.add_error(error))),
         };
-        match (failure, change.apply) {
-            (Some((doom, error)), Some(operation)) => {
-                self.outcome.dooms.push((operation, doom, error))
+
+        if let Some((point, error)) = failure {
+            match self.plan.changes[id].apply {
+                Some(operation) => self.outcome.failures.push(OperationFailure {
+                    operation,
+                    point,
+                    error,
+                }),
+                None => {
+                    let key = instance.address.key.clone();
+                    self.blocking_errors
+                        .entry(instance.declaration)
+                        .or_default()
+                        .push(BlockingError { key, error });
+                }
             }
-            (Some((_, error)), None) => self
-                .stopped
-                .entry(node)
-                .or_default()
-                .push((change.address.key.clone(), error)),
-            (None, _) => {}
         }
-        self.outcome.values[id.0 as usize]
-            .clone()
-            .unwrap_or_else(Value::null)
+        self.outcome.values[id].clone().unwrap_or_else(Value::null)
+    }
+
+    /// The error for a limit that has been reached. Every later instance would do its work only to
+    /// fail in the same way.
+    fn limit_error(&self) -> Option<ApplyErrorId> {
+        let errors = &self.outcome.errors;
+        errors.last()?.is_exhaustion.then(|| errors.last_idx())
     }
 
     fn run(
         &mut self,
-        place: &Place<'_>,
-        node: NodeId,
-        block: &ResourceBlock,
+        instance: &Instance<'_>,
         id: ChangeId,
-    ) -> Result<(), (Doom, Diagnostic)> {
-        let change = &self.plan.changes[id.0 as usize];
+    ) -> Result<(), (FailurePoint, Diagnostic)> {
+        let Instance { block, context, .. } = *instance;
+        let before = |error| (FailurePoint::Before, error);
         let uses = &mut Uses::default();
-        if let Some(lifecycle) = &block.lifecycle {
-            place
-                .check(&lifecycle.preconditions, Checking::Precondition, uses)
-                .map_err(|error| (Doom::Before, error))?;
+
+        context
+            .check(block.preconditions(), ConditionKind::Precondition, uses)
+            .map_err(before)?;
+        if self.plan.changes[id].apply.is_some() {
+            self.outcome.values[id] = Some(self.final_value(instance, id).map_err(before)?);
         }
-        if change.apply.is_some() {
-            self.outcome.values[id.0 as usize] = Some(
-                self.final_value(place, node, block, id)
-                    .map_err(|error| (Doom::Before, error))?,
-            );
-        }
-        if let Some(lifecycle) = &block.lifecycle {
-            let place = Place {
-                itself: self.outcome.values[id.0 as usize].as_ref(),
-                ..*place
-            };
-            place
-                .check(&lifecycle.postconditions, Checking::Postcondition, uses)
-                .map_err(|error| (Doom::After, error))?;
-        }
-        Ok(())
+
+        context
+            .with_self(self.outcome.value(id))
+            .check(block.postconditions(), ConditionKind::Postcondition, uses)
+            .map_err(|error| (FailurePoint::After, error))
     }
 
-    fn final_value(
-        &self,
-        place: &Place<'_>,
-        node: NodeId,
-        block: &ResourceBlock,
-        id: ChangeId,
-    ) -> Result<Value, Diagnostic> {
+    /// The object after its create, update or read.
+    fn final_value(&self, instance: &Instance<'_>, id: ChangeId) -> Result<Value, Diagnostic> {
         let basis = &self.plan.basis;
-        let (
-            Change {
-                address, action, ..
-            },
-            detail,
-        ) = (
-            &self.plan.changes[id.0 as usize],
-            &basis.details[id.0 as usize],
-        );
-        let kept = detail
-            .existing
-            .filter(|_| *action == Action::Update)
-            .map(|existing| &basis.existing[existing as usize].object);
-        let arguments = match detail.arguments.clone().filter(Value::is_wholly_known) {
-            Some(known) => known,
-            None => {
-                let arguments = place.arguments(block, &mut Uses::default())?;
-                if let Some(object) = kept {
-                    ignoring_changes(block, object, arguments)
-                } else {
-                    arguments
+        let action = self.plan.changes[id].action;
+        let detail = &basis.details[id];
+        let updated = detail
+            .prior
+            .filter(|_| action == Action::Update)
+            .map(|prior| &basis.prior_objects[prior].object);
+
+        // Arguments that were all known while planning need not be evaluated again.
+        let arguments = match &detail.arguments {
+            Some(planned) if planned.is_wholly_known() => planned.clone(),
+            _ => {
+                let configured = instance
+                    .context
+                    .resource_arguments(instance.block, &mut Uses::default())?;
+                match updated {
+                    Some(stored) => ignoring_changes(instance.block, stored, configured),
+                    None => configured,
                 }
             }
         };
-        // No plan follows to read a cause from these values.
-        let shaper = Shaper {
-            block,
-            origin: u32::MAX,
+
+        let seed = match action {
+            Action::Read => read_seed(&instance.address, &arguments),
+            _ => self.plan.creation_seed(&instance.address),
         };
-        let seed = if *action == Action::Read {
-            read_seed(address, &arguments)
-        } else {
-            seed_of(self.plan, address)
-        };
-        let generated = Generated {
+        let creation = Creation {
             seed,
-            time: self.time,
+            time: basis.state.apply_time(),
         };
-        Ok(match kept {
-            Some(object) => shaper.kept(object, &arguments, Some(generated)),
-            None => make(
-                &*basis.providers,
-                place,
-                node,
-                shaper,
-                address,
-                &arguments,
-                generated,
-            )?,
-        })
+        match updated {
+            Some(stored) => Ok(instance
+                .object_builder()
+                .kept(stored, &arguments, Some(creation))),
+            None => instance.create_or_read(&*basis.providers, &arguments, creation),
+        }
     }
 }

@@ -1,291 +1,326 @@
-//! The state that follows from how the operations ended.
+//! Works out the state after an apply, from how each operation ended.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
+use index_vec::IndexVec;
 use planground_lang::{Diagnostic, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::seed_of;
 use crate::{
-    Action, Address, Change, ChangeId, Doom, Ending, Key, Mode, OperationId, Plan, State,
-    config::{NodeId, links::Strength},
-    state::{self, Object, StoredOutput},
+    Action, Address, ChangeId, Ending, FailurePoint, Key, Mode, OperationId, Plan, State,
+    config::{PerDeclaration, contents::Item, links::Strength},
+    diff::attribute_names,
+    state::{Object, StoredOutput, prior::PriorObjectId},
 };
 
-/// How each operation ended, with its doom taken into account.
-struct Endings<'a> {
-    ending: &'a dyn Fn(OperationId) -> Ending,
-    dooms: FxHashMap<OperationId, Doom>,
-}
-
-impl Endings<'_> {
-    fn of(&self, operation: Option<OperationId>) -> (Ending, Option<Doom>) {
-        operation.map_or((Ending::Skipped, None), |id| {
-            ((self.ending)(id), self.dooms.get(&id).copied())
-        })
-    }
-}
-
 impl Plan {
-    /// The state after an apply in which the operations ended so.
+    /// The state after an apply in which the operations ended in this way.
     pub fn state_after(&self, ending: &dyn Fn(OperationId) -> Ending) -> State {
-        let (basis, remembered) = (&self.basis, self.remembered());
-        let endings = Endings {
+        let mut builder = StateBuilder {
+            plan: self,
             ending,
-            dooms: self
-                .outcome()
-                .dooms
-                .iter()
-                .map(|(operation, doom, _)| (*operation, *doom))
-                .collect(),
+            last_computed: Rc::default(),
         };
-        let refreshed = |(existing, dependencies): (&crate::state::existing::Existing, _)| {
-            Some(Object {
-                dependencies,
-                ..existing.object.clone()
-            })
-        };
-        let mut old: Vec<Option<Object>> = basis
-            .existing
-            .iter()
-            .zip(remembered.existing.iter().copied())
-            .map(refreshed)
-            .collect();
-        let mut objects = Vec::new();
-        let mut computed = Rc::default();
-        for (id, change) in (0..)
-            .map(ChangeId)
-            .zip(&self.changes)
-            .filter(|(_, change)| change.address.resource.mode == Mode::Managed)
-        {
-            let mut previous = basis.details[id.0 as usize]
-                .existing
-                .and_then(|existing| old[existing as usize].take());
-            let (applied, doom) = endings.of(change.apply);
-            let is_made = match applied {
-                Ending::Completed => true,
-                Ending::Failed => doom == Some(Doom::After),
-                Ending::TimedOut => change.action != Action::Update,
-                Ending::Skipped => false,
-            };
-            let new = is_made
-                .then(|| {
-                    self.new_object(
-                        id,
-                        previous.as_ref(),
-                        applied == Ending::TimedOut,
-                        &mut computed,
-                    )
-                })
-                .flatten();
-            if change.action == Action::Forget
-                || endings.of(change.delete).0 == Ending::Completed
-                || (is_made && change.action == Action::Update)
-            {
-                previous = None;
-            }
-            // The old object steps aside before the conditions of the new one are checked.
-            let steps_aside = is_made
-                || (change.action == Action::CreateThenDelete
-                    && applied == Ending::Failed
-                    && doom == Some(Doom::Before));
-            if let Some(object) = previous.as_mut().filter(|_| steps_aside) {
-                object.deposed = Some(format!("{:08x}", object.seed >> 32).into());
-            }
-            objects.extend(new.into_iter().chain(previous));
-        }
-        objects.extend(old.into_iter().flatten());
-        state::sort(&mut objects);
-        let mut sets: Vec<_> = objects
+
+        let mut objects = builder.objects();
+        let mut used_sets: Vec<_> = objects
             .iter_mut()
             .filter_map(|object| object.dependencies.as_mut())
             .collect();
-        let ancestry = remembered.ancestry.keep_only(&mut sets);
-        let (readings, outputs) = (self.readings_after(&endings), self.outputs_after(&endings));
+        let dependency_sets = self.recorded_dependencies().sets.compacted(&mut used_sets);
+
         State {
             objects,
-            readings,
-            ancestry,
-            outputs,
-            serial: basis.state.serial + 1,
+            data_results: builder.data_results(),
+            dependency_sets,
+            outputs: builder.outputs(),
+            serial: self.basis.state.serial + 1,
         }
     }
 
-    /// A data source keeps its old answer if it is left out of the plan, or its read does not
-    /// complete.
-    fn readings_after(&self, endings: &Endings<'_>) -> Vec<Object> {
-        let basis = &self.basis;
-        let is_read = |change: &Change| {
-            change.action == Action::NoOp || endings.of(change.apply).0 == Ending::Completed
-        };
-        let stays = |address: &Address| match self.find(address) {
-            Some(id) => !is_read(&self.changes[id.0 as usize]),
-            None if !basis.coverage.is_partial() => false,
-            None => match basis
-                .configuration
-                .find_block(&address.module, Some(&address.resource))
-            {
-                Some(node) if !basis.destroy => {
-                    !basis.coverage.includes(node) || !basis.coverage.covers(node, address)
-                }
-                _ => !basis.coverage.asks_for(address),
-            },
-        };
-        let old = basis
-            .readings
-            .iter()
-            .map(|reading| &reading.object)
-            .filter(|object| stays(&object.address));
-        let (mut readings, mut computed): (Vec<Object>, _) =
-            (old.cloned().collect(), Rc::default());
-        for (id, change) in (0..).map(ChangeId).zip(&self.changes) {
-            if change.address.resource.mode == Mode::Data && is_read(change) {
-                readings.extend(self.new_object(id, None, false, &mut computed));
+    /// The state after an apply with no faults in the cloud, or the errors that even such an apply
+    /// meets.
+    pub fn applied(&self) -> Result<State, Vec<Diagnostic>> {
+        let errors = &self.outcome().errors;
+        if errors.is_empty() {
+            Ok(self.state_after(&|_| Ending::Completed))
+        } else {
+            Err(errors.raw.clone())
+        }
+    }
+}
+
+struct StateBuilder<'a> {
+    plan: &'a Plan,
+    ending: &'a dyn Fn(OperationId) -> Ending,
+    /// The computed attributes of the last object. The next most likely has the same, and can share
+    /// the list.
+    last_computed: Rc<[Rc<str>]>,
+}
+
+impl StateBuilder<'_> {
+    fn ending_of(&self, operation: Option<OperationId>) -> Ending {
+        operation.map_or(Ending::Skipped, self.ending)
+    }
+
+    fn has_completed(&self, operation: Option<OperationId>) -> bool {
+        self.ending_of(operation) == Ending::Completed
+    }
+
+    fn objects(&mut self) -> Vec<Object> {
+        let plan = self.plan;
+        let dependencies = &plan.recorded_dependencies().prior;
+        let mut untouched: IndexVec<PriorObjectId, Option<Object>> = plan
+            .basis
+            .prior_objects
+            .iter_enumerated()
+            .map(|(id, prior)| {
+                Some(Object {
+                    dependencies: dependencies[id],
+                    ..prior.object.clone()
+                })
+            })
+            .collect();
+
+        let mut objects = Vec::new();
+        for (id, change) in plan.changes.iter_enumerated() {
+            if change.address.resource.mode == Mode::Managed {
+                let old = plan.basis.details[id]
+                    .prior
+                    .and_then(|prior| untouched[prior].take());
+                self.add_objects_of_change(id, old, &mut objects);
             }
         }
-        readings
-            .iter_mut()
-            .for_each(|reading| reading.dependencies = None);
-        state::sort(&mut readings);
-        readings
+
+        objects.extend(untouched.into_iter().flatten());
+        objects.sort_by(Object::compare_addresses);
+        objects
     }
 
-    /// `shared` is the last list of computed attributes, which the next object most likely has too.
-    fn new_object(
-        &self,
+    /// Adds what one change leaves behind: a new object, the old one, both or neither.
+    fn add_objects_of_change(
+        &mut self,
         id: ChangeId,
-        previous: Option<&Object>,
-        tainted: bool,
-        shared: &mut Rc<[Rc<str>]>,
-    ) -> Option<Object> {
-        let (change, detail) = (
-            &self.changes[id.0 as usize],
-            &self.basis.details[id.0 as usize],
-        );
-        let (node, attributes) = (detail.node?, self.outcome().value(id)?.clone());
-        let kept = previous.filter(|_| change.action == Action::Update);
-        let block = self.basis.configuration.block(node)?;
-        let is_set = |name: &str| {
-            block.template.span_of(name).is_some()
+        old: Option<Object>,
+        objects: &mut Vec<Object>,
+    ) {
+        let change = &self.plan.changes[id];
+        let ending = self.ending_of(change.apply);
+        let failed_at = match (ending, change.apply) {
+            (Ending::Failed, Some(operation)) => self
+                .plan
+                .outcome()
+                .failure(operation)
+                .map(|failure| failure.point),
+            _ => None,
+        };
+
+        let has_new_object = match ending {
+            Ending::Completed => true,
+            Ending::Failed => failed_at == Some(FailurePoint::After),
+            Ending::TimedOut => change.action != Action::Update,
+            Ending::Skipped => false,
+        };
+        if has_new_object && let Some(new) = self.new_object(id, old.as_ref()) {
+            objects.push(Object {
+                tainted: ending == Ending::TimedOut,
+                ..new
+            });
+        }
+
+        let is_old_gone = change.action == Action::Forget
+            || self.has_completed(change.delete)
+            || (has_new_object && change.action == Action::Update);
+        if let Some(mut old) = old
+            && !is_old_gone
+        {
+            // Terraform deposes the old object before it checks the conditions of the new one.
+            let was_deposed_early = change.action == Action::CreateThenDelete
+                && failed_at == Some(FailurePoint::Before);
+            if has_new_object || was_deposed_early {
+                old.deposed = Some(format!("{:08x}", old.seed >> 32).into());
+            }
+            objects.push(old);
+        }
+    }
+
+    fn data_results(&mut self) -> Vec<Object> {
+        let plan = self.plan;
+        let old = plan
+            .basis
+            .prior_data_results
+            .iter()
+            .map(|prior| &prior.object);
+        let mut results: Vec<Object> = old
+            .filter(|object| self.keeps_old_result(&object.address))
+            .cloned()
+            .collect();
+        for (id, change) in plan.changes.iter_enumerated() {
+            if change.address.resource.mode == Mode::Data && self.was_read(id) {
+                results.extend(self.new_object(id, None));
+            }
+        }
+
+        for result in &mut results {
+            result.dependencies = None;
+        }
+        results.sort_by(Object::compare_addresses);
+        results
+    }
+
+    fn was_read(&self, id: ChangeId) -> bool {
+        let change = &self.plan.changes[id];
+        change.action == Action::NoOp || self.has_completed(change.apply)
+    }
+
+    /// A data source keeps its old result if its read does not complete, or if targeting leaves it
+    /// out of the plan.
+    fn keeps_old_result(&self, address: &Address) -> bool {
+        let basis = &self.plan.basis;
+        let coverage = &basis.coverage;
+        if let Some(id) = self.plan.find(address) {
+            return !self.was_read(id);
+        }
+        if !coverage.is_partial() {
+            return false;
+        }
+
+        match basis.configuration.find_resource(address) {
+            Some(resource) if !basis.is_destroy => {
+                !coverage.includes(resource) || !coverage.covers(resource, address)
+            }
+            _ => !coverage.asks_for(address),
+        }
+    }
+
+    /// The object that a create, update or read stores.
+    fn new_object(&mut self, id: ChangeId, old: Option<&Object>) -> Option<Object> {
+        let plan = self.plan;
+        let change = &plan.changes[id];
+        let detail = &plan.basis.details[id];
+        let declaration = detail.declaration?;
+        let block = plan.block_of(id)?;
+        let attributes = plan.outcome().value(id)?;
+        let updated = old.filter(|_| change.action == Action::Update);
+
+        // An update computes no new attributes.
+        let computed_before = updated.and_then(|object| object.computed.as_ref());
+        let is_configured = |name: &str| {
+            block.body.span_of(name).is_some()
                 && detail
                     .arguments
                     .as_ref()
-                    .is_some_and(|planned| planned.get(name).is_some())
+                    .is_some_and(|arguments| arguments.get(name).is_some())
         };
-        let is_computed = |name: &&Rc<str>| match kept.and_then(|object| object.computed.as_ref()) {
-            Some(before) => before.contains(name) && !is_set(name),
-            None => !is_set(name),
+        let computed_names = || {
+            attribute_names(attributes).filter(|name| {
+                computed_before.is_none_or(|before| before.contains(name)) && !is_configured(name)
+            })
         };
-        let names = || {
-            attributes
-                .entries()
-                .unwrap_or_default()
-                .iter()
-                .map(|(name, _)| name)
-                .filter(is_computed)
-        };
-        if block.builtin.is_none() && !names().eq(shared.iter()) {
-            *shared = names().cloned().collect();
-        }
-        let is_real = detail.answer_is_real || kept.is_some_and(|object| object.computed.is_none());
+
+        let is_real = detail.repeats_real_result || updated.is_some_and(Object::is_real);
+        let computed = (block.builtin.is_none() && !is_real).then(|| {
+            if !computed_names().eq(self.last_computed.iter()) {
+                self.last_computed = computed_names().cloned().collect();
+            }
+            self.last_computed.clone()
+        });
+
         Some(Object {
             address: change.address.clone(),
             deposed: None,
-            provider: self.resources[change.resource.0 as usize].provider.clone(),
-            computed: (block.builtin.is_none() && !is_real).then(|| shared.clone()),
-            attributes: without_unknowns(&attributes),
-            seed: kept.map_or_else(|| seed_of(self, &change.address), |object| object.seed),
-            dependencies: self.remembered().configured[node.index()],
-            tainted,
+            provider: plan.resources[change.resource].provider.clone(),
+            attributes: without_unknowns(attributes),
+            computed,
+            seed: updated.map_or_else(|| plan.creation_seed(&change.address), |object| object.seed),
+            dependencies: plan.recorded_dependencies().configured[declaration],
+            tainted: false,
             create_before_destroy: change.create_before_destroy,
         })
     }
 
-    /// An output is stored once everything that it waits for has completed, and otherwise keeps its
-    /// old value.
-    fn outputs_after(
-        &self,
-        endings: &Endings<'_>,
-    ) -> std::collections::BTreeMap<Rc<str>, StoredOutput> {
-        let configuration = &*self.basis.configuration;
-        let mut unfinished: FxHashSet<(NodeId, Key)> = FxHashSet::default();
-        let mut finished = FxHashSet::default();
-        for (Change { address, apply, .. }, detail) in self.changes.iter().zip(&self.basis.details)
-        {
-            let Some(node) = detail
-                .node
-                .filter(|_| apply.is_some() && !self.outputs.is_empty())
-            else {
-                continue;
-            };
-            if endings.of(*apply).0 == Ending::Completed {
-                finished.insert((node, &address.key));
+    fn outputs(&self) -> BTreeMap<Rc<str>, StoredOutput> {
+        let plan = self.plan;
+        let root = plan.configuration().root();
+        let mut outputs = plan.basis.state.outputs.clone();
+        let mut store = |name: &Rc<str>, value: &Value, sensitive| {
+            let value = without_unknowns(value).without_marks();
+            if value.is_null() {
+                outputs.remove(name);
             } else {
-                unfinished.extend([(node, Key::None), (node, address.key.clone())]);
+                outputs.insert(name.clone(), StoredOutput { value, sensitive });
+            }
+        };
+
+        // What the plan already knows is stored before the apply begins.
+        for output in &plan.outputs {
+            match &output.after {
+                None => store(&output.name, &Value::null(), output.sensitive),
+                Some(value) if value.is_wholly_known() => {
+                    store(&output.name, value, output.sensitive)
+                }
+                Some(_) => {}
             }
         }
-        let mut waiting = vec![false; configuration.links.node_count()];
-        for &node in configuration
-            .order
-            .iter()
-            .filter(|_| !unfinished.is_empty())
-        {
-            waiting[node.index()] =
-                configuration
-                    .dependencies(node, Strength::Orders)
-                    .any(|(other, link)| {
-                        let key = if finished.contains(&(other, &link.key)) {
-                            link.key.clone()
-                        } else {
-                            Key::None
-                        };
-                        waiting[other.index()] || unfinished.contains(&(other, key))
-                    });
-        }
-        let mut outputs = self.basis.state.outputs.clone();
-        self.outputs
-            .iter()
-            .filter(|output| output.action == Action::Delete)
-            .for_each(|output| _ = outputs.remove(&output.name));
-        // What the plan already knows is stored before the apply begins.
-        let planned = self
-            .outputs
-            .iter()
-            .filter_map(|output| Some((&output.name, output.after.as_ref()?)));
-        let reached = self
-            .outcome()
-            .outputs
-            .iter()
-            .filter(|(node, ..)| !waiting[node.index()]);
-        let known = planned.filter(|(_, value)| value.is_wholly_known());
-        for (name, value) in known.chain(reached.map(|(_, name, value)| (name, value))) {
-            let root = &configuration.sites[0].module;
-            let sensitive = root.outputs[root.names.outputs[name] as usize].sensitive;
-            let value = without_unknowns(value).without_marks();
-            _ = if value.is_null() {
-                outputs.remove(name)
-            } else {
-                outputs.insert(name.clone(), StoredOutput { value, sensitive })
-            };
+
+        // Any other output keeps its old value unless everything that it waits for has completed.
+        let is_waiting = self.declarations_left_waiting();
+        for (id, value) in &plan.outcome().outputs {
+            if !is_waiting[root.declaration(Item::Output(*id))] {
+                let output = &root.contents.outputs[*id];
+                store(&output.name, value, output.sensitive);
+            }
         }
         outputs
     }
 
-    /// The state after an apply with no faults, or the errors that even such an apply meets.
-    pub fn applied(&self) -> Result<State, Vec<Diagnostic>> {
-        match &self.outcome().errors[..] {
-            [] => Ok(self.state_after(&|_| Ending::Completed)),
-            errors => Err(errors.to_vec()),
+    /// Whether each declaration waits for a create, update or read that did not complete.
+    fn declarations_left_waiting(&self) -> PerDeclaration<bool> {
+        let plan = self.plan;
+        let configuration = plan.configuration();
+        let mut is_waiting = configuration.per_declaration(false);
+        if plan.outputs.is_empty() {
+            return is_waiting;
         }
+
+        let mut completed = FxHashSet::default();
+        let mut incomplete = FxHashSet::default();
+        for (change, detail) in plan.changes.iter().zip(&plan.basis.details) {
+            if let (Some(declaration), Some(_)) = (detail.declaration, change.apply) {
+                if self.has_completed(change.apply) {
+                    completed.insert((declaration, &change.address.key));
+                } else {
+                    incomplete.insert((declaration, &change.address.key));
+                    incomplete.insert((declaration, &Key::None));
+                }
+            }
+        }
+        if incomplete.is_empty() {
+            return is_waiting;
+        }
+
+        for &declaration in &configuration.order {
+            is_waiting[declaration] = configuration
+                .dependencies(declaration, Strength::OrdersApply)
+                .any(|link| {
+                    // A literal key narrows the dependency only if that instance has an operation.
+                    let is_narrowed = completed.contains(&(link.dependency, &link.key));
+                    let key = if is_narrowed { &link.key } else { &Key::None };
+                    is_waiting[link.dependency] || incomplete.contains(&(link.dependency, key))
+                });
+        }
+        is_waiting
     }
 }
 
-/// What depends on something that was never made stays unknown, and a state holds null in its
+/// A value that depends on something which was never created stays unknown. A state has null in its
 /// place.
 fn without_unknowns(value: &Value) -> Value {
-    match value.is_known() {
-        _ if value.is_wholly_known() => value.clone(),
-        true => value.map_children(&mut without_unknowns),
-        false => Value::null(),
+    if value.is_wholly_known() {
+        value.clone()
+    } else if value.is_known() {
+        value.map_children(&mut without_unknowns)
+    } else {
+        Value::null()
     }
 }

@@ -2,22 +2,25 @@
 
 use std::rc::Rc;
 
+use index_vec::define_index_type;
 use planground_lang::{Span, Value};
 
-use crate::{Address, ModulePath, OperationId, ProviderAddress};
+use crate::{Address, Mode, ModulePath, OperationId, OperationKind, ProviderAddress};
 
-/// An index into [`crate::Plan::changes`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ChangeId(pub u32);
+define_index_type! {
+    /// An index into [`crate::Plan::changes`].
+    pub struct ChangeId = u32;
+}
 
-/// An index into [`crate::Plan::resources`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ResourceId(pub u32);
+define_index_type! {
+    /// An index into [`crate::Plan::resources`].
+    pub struct ResourceId = u32;
+}
 
 /// A `resource` or `data` block, or what the state remembers of one that is gone.
 #[derive(Clone, Debug)]
 pub struct Resource {
-    /// With no keys: all instances of a repeated module share the block.
+    /// The address has no keys, because all instances of a repeated module share the block.
     pub address: Address,
     pub provider: Rc<ProviderAddress>,
     /// The block's first line and the whole block, if it is still configured.
@@ -31,7 +34,7 @@ pub struct Resource {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    /// Also a data source that was read while planning.
+    /// Nothing happens during the apply. That includes a data source that was read while planning.
     NoOp,
     Create,
     /// A data source that is read during the apply.
@@ -40,17 +43,47 @@ pub enum Action {
     DeleteThenCreate,
     CreateThenDelete,
     Delete,
-    /// Leaves the state, but is not destroyed.
+    /// The object is removed from the state, but is not destroyed.
     Forget,
 }
 
 impl Action {
+    /// The action as the JSON plan format lists it.
+    pub fn names(self) -> &'static [&'static str] {
+        match self {
+            Action::NoOp => &["no-op"],
+            Action::Create => &["create"],
+            Action::Read => &["read"],
+            Action::Update => &["update"],
+            Action::DeleteThenCreate => &["delete", "create"],
+            Action::CreateThenDelete => &["create", "delete"],
+            Action::Delete => &["delete"],
+            Action::Forget => &["forget"],
+        }
+    }
+
+    /// The operations that carry out the action, in the order in which they run.
+    pub fn operations(self) -> &'static [OperationKind] {
+        use OperationKind::{Create, Delete, Read, Update};
+
+        match self {
+            Action::NoOp | Action::Forget => &[],
+            Action::Create => &[Create],
+            Action::Read => &[Read],
+            Action::Update => &[Update],
+            Action::Delete => &[Delete],
+            Action::DeleteThenCreate => &[Delete, Create],
+            Action::CreateThenDelete => &[Create, Delete],
+        }
+    }
+
     pub fn is_replacement(self) -> bool {
         matches!(self, Action::DeleteThenCreate | Action::CreateThenDelete)
     }
 }
 
-/// Terraform's `action_reason`.
+/// Why an instance is replaced, destroyed or read late. These are the values of Terraform's
+/// `action_reason`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActionReason {
     Tainted,
@@ -96,14 +129,15 @@ const REASON_NAMES: [(ActionReason, &str); 14] = [
 ];
 
 impl ActionReason {
-    /// The one that the JSON plan format spells so.
+    /// The reason that has this name in the JSON plan format.
     pub fn named(name: &str) -> Option<ActionReason> {
         REASON_NAMES
             .into_iter()
             .find(|(_, other)| *other == name)
             .map(|(reason, _)| reason)
     }
-    /// As the JSON plan format spells it.
+
+    /// The reason's name in the JSON plan format.
     pub fn name(self) -> &'static str {
         REASON_NAMES
             .into_iter()
@@ -115,8 +149,8 @@ impl ActionReason {
 /// One thing that makes an instance change.
 #[derive(Clone, Debug, Default)]
 pub struct Cause {
-    /// The argument that differs, or that is unknown for a deferred read. None for a trigger or a
-    /// pending dependency.
+    /// The argument that has changed or, for a deferred read, that is unknown. There is none if the
+    /// cause is a trigger or a pending dependency.
     pub argument: Option<Rc<str>>,
     pub span: Option<Span>,
     pub forces_replacement: bool,
@@ -124,7 +158,7 @@ pub struct Cause {
     pub guessed: bool,
     /// Whether the argument's new value is not known yet.
     pub unknown: bool,
-    /// The changing instance behind it. Follow that instance's causes to reach the first one.
+    /// The changing instance that the value comes from. Its own causes lead further back.
     pub source: Option<ChangeId>,
     /// The attribute of `source` that is unknown.
     pub source_attribute: Option<Rc<str>>,
@@ -132,7 +166,7 @@ pub struct Cause {
     pub lost_in: Option<Rc<str>>,
 }
 
-/// One instance, or one deposed object of it.
+/// What happens to one instance, or to one deposed object of it.
 #[derive(Clone, Debug)]
 pub struct Change {
     pub address: Address,
@@ -151,24 +185,45 @@ pub struct Change {
     pub create_before_destroy: bool,
     /// The existing object.
     pub before: Option<Value>,
-    /// The planned object, with unknown parts. [`crate::Outcome::value`] has the final one.
+    /// The planned object, with unknown parts. [`crate::ApplyOutcome::value`] has the final one.
     pub after: Option<Value>,
     /// The create, update or read.
     pub apply: Option<OperationId>,
+    /// The destroy.
     pub delete: Option<OperationId>,
 }
 
 impl Change {
-    pub(crate) fn leaves_all_as_it_is(&self) -> bool {
-        self.action == Action::NoOp && self.moved_from.is_none() && self.importing.is_none()
+    /// The cause that best explains the action. For a replacement, that is one that forces it.
+    pub fn main_cause(&self) -> Option<&Cause> {
+        let forcing = self.causes.iter().find(|cause| cause.forces_replacement);
+        if self.action.is_replacement() {
+            forcing
+        } else {
+            forcing.or(self.causes.first())
+        }
     }
 
-    /// A change with nothing more to say. Its resource and operations are set when the plan is
-    /// assembled.
+    /// Whether the apply does anything for this instance, if only to move or import it.
+    pub(crate) fn has_effect(&self) -> bool {
+        self.action != Action::NoOp || self.moved_from.is_some() || self.importing.is_some()
+    }
+
+    pub(crate) fn alters_managed_object(&self) -> bool {
+        self.action != Action::NoOp && self.address.resource.mode == Mode::Managed
+    }
+
+    /// Whether this is a data source whose result the plan already has.
+    pub(crate) fn was_read_while_planning(&self) -> bool {
+        self.action == Action::NoOp && self.address.resource.mode != Mode::Managed
+    }
+
+    /// A change with only an address and an action. Its resource and its operations are set when
+    /// the plan is assembled.
     pub(crate) fn new(address: Address, action: Action) -> Change {
         Change {
             address,
-            resource: ResourceId(0),
+            resource: ResourceId::new(0),
             action,
             reason: None,
             causes: Vec::new(),
@@ -188,16 +243,17 @@ impl Change {
 /// A `module` block.
 #[derive(Clone, Debug)]
 pub struct ModuleCall {
-    /// With no keys.
+    /// The module's address, without keys.
     pub path: ModulePath,
     pub header: Span,
     pub span: Span,
 }
 
+/// What happens to one of the root module's outputs.
 #[derive(Clone, Debug)]
 pub struct OutputChange {
     pub name: Rc<str>,
-    /// `NoOp`, `Create`, `Update` or `Delete`.
+    /// This is `NoOp`, `Create`, `Update` or `Delete`.
     pub action: Action,
     pub before: Option<Value>,
     pub after: Option<Value>,

@@ -1,28 +1,40 @@
-//! What a finished plan holds. The modules that make a plan, order it and apply it all build on
-//! these types.
+//! The types of a finished plan. The modules that make a plan, order it and work out its result all
+//! build on them.
 
 mod basis;
 mod change;
 mod operation;
+mod outcome;
+mod recorded_dependencies;
 
 use std::cell::OnceCell;
 
-use planground_lang::{Diagnostic, Value};
+use index_vec::IndexVec;
+use planground_lang::{Diagnostic, Value, budget::Budget};
 
-pub(crate) use basis::{Basis, Detail, Remembered};
+pub(crate) use basis::{Basis, ChangeDetail, PlannedChange, PlannedChanges};
 pub use change::{
     Action, ActionReason, Cause, Change, ChangeId, ModuleCall, OutputChange, Resource, ResourceId,
 };
 pub use operation::{Operation, OperationId, OperationKind};
+pub use outcome::{ApplyErrorId, ApplyOutcome, Ending, FailurePoint, OperationFailure};
+pub(crate) use recorded_dependencies::RecordedDependencies;
 
-use crate::{Address, Configuration, Graph, Proposal};
+use crate::{
+    Address, Configuration, Graph, Proposal,
+    config::{PerDeclaration, contents::ResourceBlock},
+    eval::Origin,
+};
 
 pub struct Plan {
-    pub resources: Vec<Resource>,
-    /// In address order, unchanged instances included. A deposed object follows its instance.
-    pub changes: Vec<Change>,
-    /// In the order of their changes. The two of a replacement are in the order in which they run.
-    pub operations: Vec<Operation>,
+    /// Every block, and every resource that only the state still has, in address order.
+    pub resources: IndexVec<ResourceId, Resource>,
+    /// Every instance in address order, whether it changes or not. A deposed object follows its
+    /// instance.
+    pub changes: IndexVec<ChangeId, Change>,
+    /// These are in the order of their changes. The two operations of a replacement are in the
+    /// order in which they run.
+    pub operations: IndexVec<OperationId, Operation>,
     /// Terraform's order of the operations.
     pub graph: Graph,
     pub outputs: Vec<OutputChange>,
@@ -30,74 +42,39 @@ pub struct Plan {
     pub modules: Vec<ModuleCall>,
     pub warnings: Vec<Diagnostic>,
     pub(crate) basis: Basis,
-    pub(crate) resource_of_node: Vec<Option<ResourceId>>,
-    remembered: OnceCell<Remembered>,
+    pub(crate) resource_of_declaration: PerDeclaration<Option<ResourceId>>,
+
+    // These are worked out on first use, since many callers never need them.
+    recorded_dependencies: OnceCell<RecordedDependencies>,
     pub(crate) uses: OnceCell<Graph>,
-    pub(crate) outcome: OnceCell<Outcome>,
-}
-
-/// How an operation is bound to go wrong, whatever the cloud does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Doom {
-    /// A precondition or an argument fails: the operation fails at once and has no effect.
-    Before,
-    /// A postcondition fails: the operation does its work, and then fails.
-    After,
-    /// Something that it waits for fails, such as a variable's validation: it never starts.
-    Blocked,
-}
-
-/// What the apply works out once every value is known.
-#[derive(Default)]
-pub struct Outcome {
-    /// In the order of the operations. The number is an index into `errors`.
-    pub dooms: Vec<(OperationId, Doom, usize)>,
-    /// The apply fails if there is any, even one that dooms no operation.
-    pub errors: Vec<Diagnostic>,
-    pub warnings: Vec<Diagnostic>,
-    pub(crate) values: Vec<Option<Value>>,
-    /// Each root output that could be evaluated, with its node.
-    pub(crate) outputs: Vec<(crate::config::NodeId, std::rc::Rc<str>, Value)>,
-}
-
-impl Outcome {
-    /// The object after its create, update or read, or as it stays.
-    pub fn value(&self, change: ChangeId) -> Option<&Value> {
-        self.values[change.0 as usize].as_ref()
-    }
-}
-
-/// How an operation ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    Completed,
-    /// It changed nothing, unless its doom was [`Doom::After`].
-    Failed,
-    /// A create that timed out leaves a tainted object.
-    TimedOut,
-    Skipped,
+    pub(crate) outcome: OnceCell<ApplyOutcome>,
 }
 
 impl Plan {
-    /// A plan with no changes yet.
-    pub(crate) fn new(
-        basis: Basis,
-        outputs: Vec<OutputChange>,
-        proposals: Vec<Proposal>,
-        modules: Vec<ModuleCall>,
-    ) -> Plan {
+    /// A plan that has no resources, changes or operations yet.
+    pub(crate) fn new(basis: Basis, outputs: Vec<OutputChange>, proposals: Vec<Proposal>) -> Plan {
+        let configuration = &basis.configuration;
+        let modules = configuration.modules.iter().filter_map(|module| {
+            let call = configuration.call_of(module)?;
+            Some(ModuleCall {
+                path: module.path.clone(),
+                header: call.header,
+                span: call.span,
+            })
+        });
+
         Plan {
-            resources: Vec::new(),
-            changes: Vec::new(),
-            operations: Vec::new(),
+            resources: IndexVec::new(),
+            changes: IndexVec::new(),
+            operations: IndexVec::new(),
             graph: Graph::new(),
             outputs,
             proposals,
-            modules,
+            modules: modules.collect(),
             warnings: Vec::new(),
             basis,
-            resource_of_node: Vec::new(),
-            remembered: OnceCell::new(),
+            resource_of_declaration: IndexVec::new(),
+            recorded_dependencies: OnceCell::new(),
             uses: OnceCell::new(),
             outcome: OnceCell::new(),
         }
@@ -107,58 +84,67 @@ impl Plan {
         &self.basis.configuration
     }
 
+    /// A copy of what planning left of the budget, for further work on this plan to go on from.
+    pub fn budget(&self) -> Budget {
+        self.basis.remaining_budget.clone()
+    }
+
     /// Whether an apply would do anything, if only to move or import an object or to change an
     /// output.
     pub fn has_changes(&self) -> bool {
-        !self.changes.iter().all(Change::leaves_all_as_it_is)
+        self.changes.iter().any(Change::has_effect)
             || self
                 .outputs
                 .iter()
                 .any(|output| output.action != Action::NoOp)
     }
 
+    /// Finds the change of an instance. If the instance has only deposed objects, this gives the
+    /// first of those.
+    pub fn find(&self, address: &Address) -> Option<ChangeId> {
+        let id = ChangeId::new(
+            self.changes
+                .raw
+                .partition_point(|change| change.address < *address),
+        );
+        (self.changes.get(id)?.address == *address).then_some(id)
+    }
+
     /// Whether an instance's block has an argument or a nested block at a path such as
     /// `node.0.spot`, whatever its value.
     pub fn writes_argument(&self, change: ChangeId, path: &str) -> bool {
-        let block = self.basis.details[change.0 as usize]
-            .node
-            .and_then(|node| self.configuration().block(node));
         let names: Vec<&str> = path
             .split('.')
             .filter(|step| step.parse::<u64>().is_err())
             .collect();
-        block.is_some_and(|block| block.template.has(&names))
+        self.block_of(change)
+            .is_some_and(|block| block.body.has_path(&names))
     }
 
-    pub fn find(&self, address: &Address) -> Option<ChangeId> {
-        let index = self
-            .changes
-            .partition_point(|change| change.address < *address);
-        (self.changes.get(index)?.address == *address).then_some(ChangeId(index as u32))
-    }
-
-    /// The arguments that the configuration gives an instance, as an object. Nothing stored is
-    /// mixed in.
+    /// The arguments that the configuration gives an instance, as an object. They are not affected
+    /// by `ignore_changes`.
     pub fn configured_arguments(&self, change: ChangeId) -> Option<&Value> {
-        let detail = &self.basis.details[change.0 as usize];
+        let detail = &self.basis.details[change];
         detail
-            .before_ignoring
+            .arguments_before_ignoring
             .as_deref()
             .or(detail.arguments.as_ref())
     }
 
-    /// The change that a number in a value's origins or causes stands for.
-    pub fn origin(&self, number: u32) -> Option<ChangeId> {
-        *self.basis.planning_order.get(number as usize)?
+    /// The change that one of a value's origins stands for.
+    pub fn origin(&self, origin: u32) -> Option<ChangeId> {
+        let planned = Origin::from(origin).instance()?;
+        self.basis.change_ids.get(planned).copied()
     }
 
-    pub(crate) fn remembered(&self) -> &Remembered {
-        self.remembered.get_or_init(|| Remembered::of(&self.basis))
+    /// The block of a change, if the configuration still has it.
+    pub(crate) fn block_of(&self, change: ChangeId) -> Option<&ResourceBlock> {
+        self.configuration()
+            .resource_block(self.basis.details[change].declaration?)
     }
-}
 
-pub struct PlanText {
-    pub text: String,
-    /// The lines, counted from 0, that each change takes.
-    pub sections: Vec<(ChangeId, std::ops::Range<u32>)>,
+    pub(crate) fn recorded_dependencies(&self) -> &RecordedDependencies {
+        self.recorded_dependencies
+            .get_or_init(|| RecordedDependencies::of(&self.basis))
+    }
 }

@@ -1,10 +1,14 @@
 //! The calls to providers that carry out the changes.
 
+use index_vec::define_index_type;
+
 use crate::ChangeId;
 
-/// An index into [`crate::Plan::operations`], and into the nodes of [`crate::Plan::graph`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct OperationId(pub u32);
+define_index_type! {
+    /// An index into [`crate::Plan::operations`]. The operation's node in [`crate::Plan::graph`]
+    /// has the same number.
+    pub struct OperationId = u32;
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OperationKind {

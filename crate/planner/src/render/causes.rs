@@ -1,11 +1,14 @@
-//! The remarks under a change's heading, which say why it happens.
+//! The remarks under a change's heading in a printed plan, which say why it happens.
 
-use crate::{Action, ActionReason, Cause, Change, ChangeId, Key, Plan};
+use index_vec::IndexVec;
 
-/// Of a longer chain of causes, only the first cause is shown after these.
+use crate::{Action, ActionReason, Change, ChangeId, Key, Plan};
+
+/// A longer chain of causes is cut short after this many links, and ends with its first cause.
 const SHOWN_CAUSES: usize = 4;
 
 impl Plan {
+    /// `first_cause` is the change at the far end of this one's chain of causes.
     pub(super) fn remarks(&self, change: &Change, first_cause: ChangeId) -> Vec<String> {
         let address = &change.address;
         let block = address.module.qualify(&address.resource);
@@ -38,7 +41,9 @@ impl Plan {
             Some(ActionReason::DependencyPending) => {
                 "depends on a resource or a module with changes pending".into()
             }
-            _ if change.action.is_replacement() => return self.chain(change, first_cause),
+            _ if change.action.is_replacement() => {
+                return self.replacement_remarks(change, first_cause);
+            }
             _ if change.deposed.is_some() => {
                 "left over from a replacement that did not finish".into()
             }
@@ -47,39 +52,52 @@ impl Plan {
         vec![remark]
     }
 
-    /// Why something is replaced, link by link.
-    fn chain(&self, change: &Change, first_cause: ChangeId) -> Vec<String> {
+    /// For each change, the one at the far end of its chain of causes.
+    pub(super) fn first_causes(&self) -> IndexVec<ChangeId, ChangeId> {
+        let mut first_causes: IndexVec<ChangeId, ChangeId> = self.changes.indices().collect();
+        // A cause is always planned before what it causes.
+        for &id in &self.basis.change_ids {
+            if let Some(source) = self.changes[id].main_cause().and_then(|cause| cause.source) {
+                first_causes[id] = first_causes[source];
+            }
+        }
+        first_causes
+    }
+
+    /// Says why something is replaced, with a remark for each link in the chain of causes.
+    fn replacement_remarks(&self, change: &Change, first_cause: ChangeId) -> Vec<String> {
         let mut remarks = Vec::new();
-        let mut next = Some(change).filter(|change| change.main_cause().is_some());
-        while let Some(current) = next {
+        if change.main_cause().is_some() {
+            remarks.push(format!("because {}", self.describe_cause(change, "")));
+        }
+
+        let describe_other =
+            |other: &Change| self.describe_cause(other, &format!("{}.", other.address));
+        let mut current = change;
+        while let Some(source) = current.main_cause().and_then(|cause| cause.source) {
             if remarks.len() == SHOWN_CAUSES {
-                let first = &self.changes[first_cause.0 as usize];
-                remarks.push(format!(
-                    "and so on, back to the first cause: {}",
-                    self.because(first, false)
-                ));
+                let first = describe_other(&self.changes[first_cause]);
+                remarks.push(format!("and so on, back to the first cause: {first}"));
                 break;
             }
-            remarks.push(format!(
-                "because {}",
-                self.because(current, remarks.is_empty())
-            ));
-            next = current
-                .main_cause()
-                .and_then(|cause| cause.source)
-                .map(|source| &self.changes[source.0 as usize]);
+            current = &self.changes[source];
+            remarks.push(format!("because {}", describe_other(current)));
         }
-        let inherited = self.resources[change.resource.0 as usize].inherited_from;
-        if let Some(dependent) = inherited.filter(|_| change.action == Action::CreateThenDelete) {
+
+        if change.action == Action::CreateThenDelete
+            && let Some(dependent) = self.resources[change.resource].inherited_from
+        {
+            let dependent = &self.resources[dependent].address;
             remarks.push(format!(
-                "create_before_destroy spreads here from {}",
-                self.resources[dependent.0 as usize].address
+                "create_before_destroy spreads here from {dependent}"
             ));
         }
         remarks
     }
 
-    fn because(&self, change: &Change, is_subject: bool) -> String {
+    /// `owner` goes before the name of an argument. It is empty for the change that the remarks are
+    /// about.
+    fn describe_cause(&self, change: &Change, owner: &str) -> String {
         let address = &change.address;
         let Some(cause) = change.main_cause() else {
             return match (change.action, change.reason) {
@@ -90,68 +108,30 @@ impl Plan {
                 _ => format!("{address} changes"),
             };
         };
-        let source = cause
-            .source
-            .map(|source| &self.changes[source.0 as usize].address);
-        let owner = if is_subject {
-            String::new()
-        } else {
-            format!("{address}.")
-        };
+
+        let source = cause.source.map(|source| &self.changes[source].address);
         match (&cause.argument, source) {
             (None, Some(source)) if change.action == Action::Read => {
                 format!("{address} is read only after {source} changes")
             }
             (None, Some(source)) => format!("{source} triggers the replacement of {address}"),
             (Some(argument), Some(source)) if cause.unknown => {
-                let attribute = cause
-                    .source_attribute
-                    .as_ref()
-                    .map(|name| format!(".{name}"))
-                    .unwrap_or_default();
-                let lost = cause
-                    .lost_in
-                    .as_ref()
-                    .map(|function| format!(", and {function}() hides the known parts"));
-                format!(
-                    "{owner}{argument} takes {source}{attribute}, which is not known yet{}",
-                    lost.unwrap_or_default()
-                )
+                let mut text = format!("{owner}{argument} takes {source}");
+                if let Some(attribute) = &cause.source_attribute {
+                    text += &format!(".{attribute}");
+                }
+                text += ", which is not known yet";
+                if let Some(function) = &cause.lost_in {
+                    text += &format!(", and {function}() hides the known parts");
+                }
+                text
             }
             (Some(argument), Some(source)) => format!("{owner}{argument} changes with {source}"),
             (Some(argument), None) if cause.unknown => {
                 format!("{owner}{argument} is not known yet")
             }
-            (argument, None) => format!(
-                "{owner}{} changes",
-                argument.as_deref().unwrap_or("an argument")
-            ),
+            (Some(argument), None) => format!("{owner}{argument} changes"),
+            (None, None) => format!("{owner}an argument changes"),
         }
-    }
-
-    /// For each change, the one at the end of its chain of causes.
-    pub(super) fn first_causes(&self) -> Vec<ChangeId> {
-        let mut first: Vec<ChangeId> = (0..self.changes.len() as u32).map(ChangeId).collect();
-        // A cause is always planned before what it causes.
-        for id in self.basis.planning_order.iter().flatten() {
-            if let Some(source) = self.changes[id.0 as usize]
-                .main_cause()
-                .and_then(|cause| cause.source)
-            {
-                first[id.0 as usize] = first[source.0 as usize];
-            }
-        }
-        first
-    }
-}
-
-impl Change {
-    /// The cause that best explains the action: one that forces replacement, if any does.
-    pub fn main_cause(&self) -> Option<&Cause> {
-        let forcing = self.causes.iter().find(|cause| cause.forces_replacement);
-        forcing.or(self
-            .causes
-            .first()
-            .filter(|_| !self.action.is_replacement()))
     }
 }

@@ -1,12 +1,17 @@
-//! A plan as text and as JSON.
+//! Writes a plan as text and as JSON.
 
 mod causes;
-mod configuration;
-mod expressions;
-mod hidden;
-mod json;
-mod json_values;
-pub(crate) mod known_secrets;
-mod size;
-mod text;
+mod credential_marks;
+pub(crate) mod json;
+pub(crate) mod text;
 mod values;
+
+use planground_lang::Value;
+
+fn sensitive_if(is_sensitive: bool, value: &Value) -> Value {
+    if is_sensitive {
+        value.clone().sensitive()
+    } else {
+        value.clone()
+    }
+}

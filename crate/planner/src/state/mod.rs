@@ -1,34 +1,32 @@
-//! What exists.
+//! Terraform's state: the objects that exist, and the outputs of the last apply.
 
-pub(crate) mod ancestry;
-pub(crate) mod existing;
-pub(crate) mod marks;
+pub(crate) mod dependency_sets;
+mod layout;
+pub(crate) mod paths;
+pub(crate) mod prior;
 mod read;
-mod write;
+pub(crate) mod write;
 
-use std::{collections::BTreeMap, rc::Rc};
+use std::{cmp::Ordering, collections::BTreeMap, rc::Rc};
 
 use planground_lang::{DEFAULT_TIME, Value};
 
 use crate::{Address, ProviderAddress};
-use ancestry::{Ancestry, SetId};
+use dependency_sets::{DependencySetId, DependencySets};
 
-/// The member of a state file, and of each of its objects, that only this project writes.
-const MARK: &str = "planground";
+/// The version of the `planground` fields, which a simulated state adds to Terraform's format.
+const EXTENSION_FORMAT: i64 = 1;
 
-/// The version of what is under [`MARK`].
-const FORMAT: i64 = 1;
-
-/// What exists. The default is nothing.
+/// What exists. The default is an empty state.
 #[derive(Default)]
 pub struct State {
-    /// In address order. A deposed object follows its instance.
+    /// The objects of managed resources, in address order. A deposed object follows its instance.
     pub(crate) objects: Vec<Object>,
-    /// What each data source last answered, in address order.
-    pub(crate) readings: Vec<Object>,
-    pub(crate) ancestry: Ancestry,
+    /// The last result of each data source, in address order.
+    pub(crate) data_results: Vec<Object>,
+    pub(crate) dependency_sets: DependencySets,
     pub(crate) outputs: BTreeMap<Rc<str>, StoredOutput>,
-    /// How many applies led here.
+    /// How many applies led to this state.
     pub(crate) serial: u64,
 }
 
@@ -41,24 +39,21 @@ pub(crate) struct StoredOutput {
 #[derive(Clone)]
 pub(crate) struct Object {
     pub address: Address,
+    /// The key of an object that `create_before_destroy` has replaced but not yet destroyed.
     pub deposed: Option<Rc<str>>,
     pub provider: Rc<ProviderAddress>,
     pub attributes: Value,
-    /// Which attributes the provider set. `None` for an object that a real provider made, where
-    /// nobody can tell.
+    /// The attributes that the simulated provider set. This is `None` for a real object, whose
+    /// state does not tell, and for a built-in type, whose schema does.
     pub computed: Option<Rc<[Rc<str>]>>,
-    /// What its made-up attributes derive from.
+    /// The object's made-up attributes are derived from this.
     pub seed: u64,
-    pub dependencies: Option<SetId>,
+    pub dependencies: Option<DependencySetId>,
     pub tainted: bool,
     pub create_before_destroy: bool,
 }
 
 impl State {
-    /// When the apply that starts from this state takes place, in seconds since 1970: one an hour.
-    pub(crate) fn apply_time(&self) -> i64 {
-        DEFAULT_TIME + (self.serial % 1_000_000) as i64 * 3_600
-    }
     /// Each root output's name and value, and whether it is sensitive.
     pub fn outputs(&self) -> impl Iterator<Item = (&str, &Value, bool)> {
         self.outputs
@@ -70,15 +65,26 @@ impl State {
     pub fn addresses(&self) -> impl Iterator<Item = &Address> {
         self.objects.iter().map(|object| &object.address)
     }
-}
 
-impl Object {
-    /// Address order, in which a deposed object follows its instance.
-    pub fn compare_places(&self, other: &Object) -> std::cmp::Ordering {
-        (&self.address, &self.deposed).cmp(&(&other.address, &other.deposed))
+    /// When the apply that starts from this state takes place, in seconds since 1970. Simulated
+    /// applies are an hour apart.
+    pub(crate) fn apply_time(&self) -> i64 {
+        const SECONDS_PER_HOUR: i64 = 3_600;
+
+        // A state file can have any serial, and the date must stay in range.
+        let hours = (self.serial % 1_000_000).cast_signed();
+        DEFAULT_TIME + hours * SECONDS_PER_HOUR
     }
 }
 
-pub(crate) fn sort(objects: &mut [Object]) {
-    objects.sort_by(Object::compare_places);
+impl Object {
+    /// Whether an object without a built-in schema was stored by a real provider.
+    pub fn is_real(&self) -> bool {
+        self.computed.is_none()
+    }
+
+    /// Compares in address order, in which a deposed object follows its instance.
+    pub fn compare_addresses(&self, other: &Object) -> Ordering {
+        (&self.address, &self.deposed).cmp(&(&other.address, &other.deposed))
+    }
 }

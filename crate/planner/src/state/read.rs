@@ -1,4 +1,7 @@
 //! Reads Terraform's version 4 state format.
+//!
+//! This uses the language's JSON parser and not serde, because errors must point at a line and
+//! numbers must keep all their digits.
 
 use std::rc::Rc;
 
@@ -8,58 +11,14 @@ use planground_lang::{
 use rustc_hash::FxHashMap;
 
 use super::{
-    FORMAT, MARK, Object, State, StoredOutput,
-    ancestry::{Ancestry, SetId},
-    marks::mark_sensitive,
+    EXTENSION_FORMAT, Object, State, StoredOutput,
+    dependency_sets::{DependencySetId, DependencySets},
+    paths::mark_sensitive,
 };
 use crate::{
     Address, Key, Mode, ModulePath, ProviderAddress, ResourceName, Target,
     builtin::{Builtin, shared_name},
 };
-
-fn invalid(span: Span, detail: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("Invalid state file", detail)
-        .at(span)
-        .hint("Get a fresh copy with: terraform state pull")
-}
-
-fn text<'a>(json: &'a Json, name: &str) -> Result<&'a str, Diagnostic> {
-    json.get(name)
-        .and_then(Json::as_str)
-        .ok_or_else(|| invalid(json.span, format!("\"{name}\" is missing, or is not text.")))
-}
-
-fn list<'a>(json: Option<&'a Json>, name: &str) -> Result<&'a [Json], Diagnostic> {
-    match json
-        .and_then(|json| json.get(name))
-        .filter(|found| !found.is_null())
-    {
-        Some(found) => found
-            .as_array()
-            .ok_or_else(|| invalid(found.span, format!("\"{name}\" is not a list."))),
-        None => Ok(&[]),
-    }
-}
-
-fn flag(json: &Json, name: &str) -> bool {
-    json.get(name).and_then(Json::as_bool) == Some(true)
-}
-
-/// `{"value": …, "type": …}`, as outputs and attributes of no fixed type are written.
-fn typed(json: &Json) -> Result<Value, Diagnostic> {
-    let (Some(value), Some(ty)) = (json.get("value"), json.get("type")) else {
-        return Ok(json.to_value());
-    };
-    value
-        .to_value()
-        .convert(&Type::from_json(ty)?)
-        .map_err(|why| {
-            invalid(
-                value.span,
-                format!("The value and its type disagree: {why}."),
-            )
-        })
-}
 
 impl State {
     /// Reads a version 4 state file, real or simulated. An empty file is an empty state.
@@ -70,251 +29,248 @@ impl State {
         }
         let document = json::parse(sources, file)?;
         check_version(&document)?;
+
         let mut reader = Reader::default();
-        for set in list(document.get(MARK), "dependency_sets")? {
-            reader.shared_set(set)?;
-        }
-        reader.shared = reader.ancestry.sets.len();
+        reader.read_shared_sets(&document)?;
         let mut objects = Vec::new();
-        for resource in list(Some(&document), "resources")? {
-            reader.resource(resource, &mut objects)?;
+        for resource in list(&document, "resources")? {
+            reader.read_resource(resource, &mut objects)?;
         }
-        super::sort(&mut objects);
-        if let Some([twice, _]) = objects
+
+        objects.sort_by(Object::compare_addresses);
+        if let Some(pair) = objects
             .windows(2)
-            .find(|pair| pair[0].address == pair[1].address && pair[0].deposed == pair[1].deposed)
+            .find(|pair| pair[0].compare_addresses(&pair[1]).is_eq())
         {
             return Err(invalid(
                 document.span,
-                format!("{} is listed twice.", twice.address),
+                format!("{} is listed twice.", pair[0].address),
             ));
         }
-        let (objects, readings) = objects
+        let (objects, data_results) = objects
             .into_iter()
             .partition(|object| object.address.resource.mode == Mode::Managed);
+
         let mut state = State {
             objects,
-            readings,
-            ancestry: reader.ancestry,
+            data_results,
+            dependency_sets: reader.dependency_sets,
+            serial: document
+                .get("serial")
+                .and_then(Json::as_i64)
+                .map_or(0, i64::unsigned_abs),
             ..State::default()
         };
-        state.serial = document
-            .get("serial")
-            .and_then(Json::as_i64)
-            .map_or(0, i64::unsigned_abs);
-        for member in document
-            .get("outputs")
-            .and_then(Json::as_object)
-            .unwrap_or_default()
-        {
+        let outputs = document.get("outputs").and_then(Json::as_object);
+        for member in outputs.unwrap_or_default() {
             let output = StoredOutput {
-                value: typed(&member.value)?,
-                sensitive: flag(&member.value, "sensitive"),
+                value: typed_value(&member.value)?,
+                sensitive: is_true(&member.value, "sensitive"),
             };
             state.outputs.insert(member.key.clone(), output);
         }
         Ok(state)
     }
 
-    /// Whether a file has the mark that [`State::to_json`] writes.
+    /// Whether a file says that it is simulated, as those from [`State::to_json`] do.
     pub fn is_simulated(file: &[u8]) -> bool {
         let sources = Sources::new(Rc::new(MemoryFiles::from_iter([("state", file)])));
         let document = sources
             .load("state")
             .and_then(|file| json::parse(&sources, file));
         document.is_ok_and(|document| {
-            document
-                .get(MARK)
-                .is_some_and(|mark| flag(mark, "simulated"))
+            extension_field(&document, "simulated").and_then(Json::as_bool) == Some(true)
         })
     }
 }
 
 fn check_version(document: &Json) -> Result<(), Diagnostic> {
-    let format = document.get(MARK).and_then(|mark| mark.get("format"));
-    if let Some(later) =
-        format.filter(|format| format.as_i64().is_none_or(|number| number > FORMAT))
+    if let Some(format) = extension_field(document, "format")
+        && format
+            .as_i64()
+            .is_none_or(|number| number > EXTENSION_FORMAT)
     {
-        let error = Diagnostic::error(
-            "State from a later version",
-            "A later planground wrote this state.",
-        );
-        return Err(error.at(later.span).hint("Update planground."));
+        let detail = "A later version of planground wrote this state.";
+        let error = Diagnostic::error("State from a later version", detail);
+        return Err(error.at(format.span).hint("Update planground."));
     }
-    let start = Span {
+
+    if let Some(version) = document.get("version") {
+        let detail = "Only version 4, written by Terraform 0.12 and later, can be read.";
+        return match version.as_i64() {
+            Some(4) => Ok(()),
+            _ => Err(invalid(version.span, detail)),
+        };
+    }
+
+    let detail = if document.get("format_version").is_some() {
+        "This is the output of terraform show."
+    } else if document.get("encrypted_data").is_some() {
+        "This state is encrypted."
+    } else {
+        "This file has no \"version\", so it is not a state."
+    };
+    let first_character = Span {
         end: document.span.start + 1,
         ..document.span
     };
-    match document.get("version") {
-        Some(version) if version.as_i64() == Some(4) => Ok(()),
-        Some(version) => Err(invalid(
-            version.span,
-            "Only version 4, written by Terraform 0.12 and later, can be read.",
-        )),
-        None if document.get("format_version").is_some() => {
-            Err(invalid(start, "This is the output of terraform show."))
-        }
-        None if document.get("encrypted_data").is_some() => {
-            Err(invalid(start, "This state is encrypted."))
-        }
-        None => Err(invalid(
-            start,
-            "It has no \"version\", so it is not a state.",
-        )),
-    }
+    Err(invalid(first_character, detail))
 }
 
 #[derive(Default)]
 struct Reader<'a> {
-    ancestry: Ancestry,
-    /// How many sets the file itself lists.
-    shared: usize,
-    singles: FxHashMap<&'a str, (SetId, Address)>,
-    lists: FxHashMap<Vec<SetId>, Option<SetId>>,
-}
-
-fn resource_address(json: &Json) -> Result<Address, Diagnostic> {
-    let address = json
-        .as_str()
-        .and_then(|text| Target::parse(text).ok()?.instance());
-    address
-        .map(|address| address.without_keys())
-        .ok_or_else(|| invalid(json.span, "This is not a resource's address."))
+    dependency_sets: DependencySets,
+    /// How many sets the file itself lists. Only those can be named by an object.
+    shared_set_count: usize,
+    /// The address, and the set of just that resource, for each text in a list of `dependencies`.
+    single_sets: FxHashMap<&'a str, (Address, DependencySetId)>,
+    /// The set for each list of `dependencies`, since most instances of a block have the same list.
+    list_sets: FxHashMap<Vec<DependencySetId>, Option<DependencySetId>>,
 }
 
 impl<'a> Reader<'a> {
-    fn set_number(&self, json: &Json, below: usize) -> Result<SetId, Diagnostic> {
-        let number = json
-            .as_i64()
-            .filter(|number| (0..below as i64).contains(number));
-        number
-            .map(|number| number as SetId)
-            .ok_or_else(|| invalid(json.span, "This names no earlier dependency set."))
-    }
+    /// Reads the `dependency_sets` that a large simulated state has in place of flat lists.
+    fn read_shared_sets(&mut self, document: &Json) -> Result<(), Diagnostic> {
+        let Some(extension) = document.get("planground") else {
+            return Ok(());
+        };
 
-    fn shared_set(&mut self, json: &Json) -> Result<(), Diagnostic> {
-        let parts = list(Some(json), "parts")?
-            .iter()
-            .map(|part| self.set_number(part, self.ancestry.sets.len()));
-        let parts = parts.collect::<Result<_, _>>()?;
-        self.ancestry.add(
-            json.get("resource").map(resource_address).transpose()?,
-            parts,
-        );
+        for set in list(extension, "dependency_sets")? {
+            let parts = list(set, "parts")?
+                .iter()
+                .map(|part| self.shared_set_id(part))
+                .collect::<Result<_, _>>()?;
+            let resource = set.get("resource").map(resource_address).transpose()?;
+            self.dependency_sets.add(resource, parts);
+            self.shared_set_count += 1;
+        }
         Ok(())
     }
 
-    fn dependencies(
-        &mut self,
-        instance: &'a Json,
-        own: &Address,
-    ) -> Result<Option<SetId>, Diagnostic> {
-        if let Some(set) = instance
-            .get(MARK)
-            .and_then(|mark| mark.get("dependency_set"))
+    fn shared_set_id(&self, json: &Json) -> Result<DependencySetId, Diagnostic> {
+        match json
+            .as_i64()
+            .and_then(|number| usize::try_from(number).ok())
         {
-            return self.set_number(set, self.shared).map(Some);
+            Some(number) if number < self.shared_set_count => Ok(DependencySetId::new(number)),
+            _ => Err(invalid(
+                json.span,
+                "This is not the number of an earlier dependency set.",
+            )),
         }
-        let mut parts = Vec::new();
-        for entry in list(Some(instance), "dependencies")? {
-            let text = entry.as_str().unwrap_or_default();
-            if !self.singles.contains_key(text) {
-                let address = resource_address(entry)?;
-                self.singles.insert(
-                    text,
-                    (
-                        self.ancestry.add(Some(address.clone()), Vec::new()),
-                        address,
-                    ),
-                );
-            }
-            parts.extend(
-                self.singles
-                    .get(text)
-                    .filter(|(_, address)| address != own)
-                    .map(|(set, _)| *set),
-            );
-        }
-        Ok(*self
-            .lists
-            .entry(parts)
-            .or_insert_with_key(|parts| self.ancestry.union(parts.clone())))
     }
 
-    fn resource(&mut self, json: &'a Json, objects: &mut Vec<Object>) -> Result<(), Diagnostic> {
-        let module = match json
-            .get("module")
-            .and_then(Json::as_str)
-            .filter(|module| !module.is_empty())
-        {
+    fn read_resource(
+        &mut self,
+        json: &'a Json,
+        objects: &mut Vec<Object>,
+    ) -> Result<(), Diagnostic> {
+        let module = match optional_text(json, "module") {
+            None | Some("") => ModulePath::default(),
             Some(module) => {
                 Target::parse(module)
                     .map_err(|why| invalid(json.span, why))?
                     .module
             }
-            None => ModulePath::default(),
-        };
-        let mode = if text(json, "mode")? == "data" {
-            Mode::Data
-        } else {
-            Mode::Managed
         };
         let resource = ResourceName {
-            mode,
-            kind: text(json, "type")?.into(),
-            name: text(json, "name")?.into(),
+            mode: match required_text(json, "mode")? {
+                "data" => Mode::Data,
+                _ => Mode::Managed,
+            },
+            kind: required_text(json, "type")?.into(),
+            name: required_text(json, "name")?.into(),
         };
+
         // Terraform 0.12 wrote no source address, and OpenTofu may write the provider on each
         // instance instead.
-        let provider = text(json, "provider").ok().and_then(ProviderAddress::parse);
-        let provider = Rc::new(
-            provider.unwrap_or_else(|| ProviderAddress::default_of(resource.implied_provider())),
-        );
-        let whole = Address {
+        let provider = optional_text(json, "provider")
+            .and_then(ProviderAddress::parse)
+            .unwrap_or_else(|| ProviderAddress::default_of(resource.implied_provider()));
+        let provider = Rc::new(provider);
+
+        let block = Address {
             module,
             resource: Rc::new(resource),
             key: Key::None,
         };
-        let own = whole.without_keys();
-        for instance in list(Some(json), "instances")? {
-            let key = match instance.get("index_key") {
-                Some(key) => Key::from_value(&key.to_value())
-                    .ok_or_else(|| invalid(key.span, "This is not a key."))?,
-                None => Key::None,
-            };
-            let address = Address {
-                key,
-                ..whole.clone()
-            };
-            let mark = instance.get(MARK);
-            let seed =
-                mark.and_then(|mark| u64::from_str_radix(mark.get("seed")?.as_str()?, 16).ok());
-            let names = |names: &Json| {
-                Some(
+        let block_without_keys = block.without_keys();
+        for instance in list(json, "instances")? {
+            let address = block.with_key(instance_key(instance)?);
+            let seed = extension_field(instance, "seed")
+                .and_then(Json::as_str)
+                .and_then(|digits| u64::from_str_radix(digits, 16).ok());
+            let computed = extension_field(instance, "computed")
+                .and_then(Json::as_array)
+                .map(|names| {
                     names
-                        .as_array()?
                         .iter()
                         .filter_map(Json::as_str)
                         .map(Rc::from)
-                        .collect(),
-                )
-            };
+                        .collect()
+                });
+
             objects.push(Object {
-                deposed: instance.get("deposed").and_then(Json::as_str).map(Rc::from),
+                deposed: optional_text(instance, "deposed").map(Rc::from),
                 provider: provider.clone(),
                 attributes: attributes(instance, Builtin::of(&address.resource))?,
-                computed: mark.and_then(|mark| names(mark.get("computed")?)),
+                computed,
                 seed: seed.unwrap_or_else(|| derive(0, &address)),
-                dependencies: self.dependencies(instance, &own)?,
-                tainted: instance.get("status").and_then(Json::as_str) == Some("tainted"),
-                create_before_destroy: flag(instance, "create_before_destroy"),
+                dependencies: self.dependencies(instance, &block_without_keys)?,
+                tainted: optional_text(instance, "status") == Some("tainted"),
+                create_before_destroy: is_true(instance, "create_before_destroy"),
                 address,
             });
         }
         Ok(())
     }
+
+    /// The dependencies of an instance, leaving out its own block.
+    fn dependencies(
+        &mut self,
+        instance: &'a Json,
+        own_block: &Address,
+    ) -> Result<Option<DependencySetId>, Diagnostic> {
+        if let Some(set) = extension_field(instance, "dependency_set") {
+            return self.shared_set_id(set).map(Some);
+        }
+
+        let mut parts = Vec::new();
+        for entry in list(instance, "dependencies")? {
+            let text = entry.as_str().unwrap_or_default();
+            if !self.single_sets.contains_key(text) {
+                let address = resource_address(entry)?;
+                let set = self.dependency_sets.add_single(address.clone());
+                self.single_sets.insert(text, (address, set));
+            }
+
+            let (address, set) = &self.single_sets[text];
+            if address != own_block {
+                parts.push(*set);
+            }
+        }
+
+        let set = self
+            .list_sets
+            .entry(parts)
+            .or_insert_with_key(|parts| self.dependency_sets.union(parts.clone()));
+        Ok(*set)
+    }
 }
 
+fn instance_key(instance: &Json) -> Result<Key, Diagnostic> {
+    let Some(key) = instance.get("index_key") else {
+        return Ok(Key::None);
+    };
+    Key::from_value(&key.to_value()).ok_or_else(|| {
+        invalid(
+            key.span,
+            "An instance key must be a string or a whole number.",
+        )
+    })
+}
+
+/// An instance's attributes, with the sensitive ones marked.
 fn attributes(instance: &Json, builtin: Option<Builtin>) -> Result<Value, Diagnostic> {
     let Some(json) = instance
         .get("attributes")
@@ -322,46 +278,103 @@ fn attributes(instance: &Json, builtin: Option<Builtin>) -> Result<Value, Diagno
     else {
         return Err(invalid(instance.span, "This object has no \"attributes\"."));
     };
-    let attribute = |name: &'static str| {
+
+    let value = match builtin {
+        Some(builtin) => builtin_attributes(json, builtin)?,
+        None => json.to_value(),
+    };
+    let paths = list(instance, "sensitive_attributes")?
+        .iter()
+        .filter_map(attribute_path)
+        .collect();
+    Ok(mark_sensitive(&value, paths))
+}
+
+/// Gives an object every attribute of its schema, with the schema's types.
+fn builtin_attributes(json: &Json, builtin: Builtin) -> Result<Value, Diagnostic> {
+    let mut attributes = Vec::new();
+    for name in builtin.attributes() {
         let value = match (json.get(name), Builtin::type_of(name)) {
             (None, ty) => Value::null_of(ty),
-            (Some(found), Type::Dynamic) => typed(found)?,
+            (Some(found), Type::Dynamic) => typed_value(found)?,
             (Some(found), ty) => found
                 .to_value()
                 .convert(&ty)
                 .map_err(|why| invalid(found.span, why))?,
         };
-        Ok((shared_name(name), value))
+        attributes.push((shared_name(name), value));
+    }
+    Ok(Value::object(attributes))
+}
+
+/// Reads one entry of `sensitive_attributes`, or gives `None` if it is not a path to an attribute.
+fn attribute_path(json: &Json) -> Option<Vec<Key>> {
+    let step_key = |step: &Json| {
+        // An attribute's name is written as it is, and an index as a typed value.
+        let key = step.get("value")?;
+        Key::from_value(&key.get("value").unwrap_or(key).to_value())
     };
-    let value = match builtin {
-        Some(builtin) => Value::object(
-            builtin
-                .attributes()
-                .map(attribute)
-                .collect::<Result<Vec<_>, Diagnostic>>()?,
-        ),
-        None => json.to_value(),
+
+    let steps = json.as_array().filter(|steps| !steps.is_empty())?;
+    steps.iter().map(step_key).collect()
+}
+
+/// Reads `{"value": …, "type": …}`, which is how outputs and attributes of no fixed type are
+/// written.
+fn typed_value(json: &Json) -> Result<Value, Diagnostic> {
+    let (Some(value), Some(ty)) = (json.get("value"), json.get("type")) else {
+        return Ok(json.to_value());
     };
-    let key = |step: &Json| {
-        Key::from_value(
-            &step
-                .get("value")
-                .map(|key| key.get("value").unwrap_or(key))?
-                .to_value(),
+
+    let converted = value.to_value().convert(&Type::from_json(ty)?);
+    converted.map_err(|why| {
+        invalid(
+            value.span,
+            format!("The value and its type disagree: {why}."),
         )
-    };
-    let path = |steps: &Json| {
-        steps
+    })
+}
+
+fn resource_address(json: &Json) -> Result<Address, Diagnostic> {
+    match json
+        .as_str()
+        .and_then(|text| Target::parse(text).ok()?.instance())
+    {
+        Some(address) => Ok(address.without_keys()),
+        None => Err(invalid(json.span, "This is not a resource's address.")),
+    }
+}
+
+/// A field that a simulated state adds to the document or to an instance.
+fn extension_field<'a>(json: &'a Json, name: &str) -> Option<&'a Json> {
+    json.get("planground")?.get(name)
+}
+
+fn optional_text<'a>(json: &'a Json, name: &str) -> Option<&'a str> {
+    json.get(name)?.as_str()
+}
+
+fn required_text<'a>(json: &'a Json, name: &str) -> Result<&'a str, Diagnostic> {
+    optional_text(json, name)
+        .ok_or_else(|| invalid(json.span, format!("\"{name}\" is missing, or is not text.")))
+}
+
+/// A list that is missing or null is empty.
+fn list<'a>(json: &'a Json, name: &str) -> Result<&'a [Json], Diagnostic> {
+    match json.get(name) {
+        Some(found) if !found.is_null() => found
             .as_array()
-            .filter(|steps| !steps.is_empty())?
-            .iter()
-            .map(key)
-            .collect()
-    };
-    let mut paths: Vec<Vec<Key>> = list(Some(instance), "sensitive_attributes")?
-        .iter()
-        .filter_map(path)
-        .collect();
-    paths.sort();
-    Ok(mark_sensitive(&value, &paths, 0))
+            .ok_or_else(|| invalid(found.span, format!("\"{name}\" is not a list."))),
+        _ => Ok(&[]),
+    }
+}
+
+fn is_true(json: &Json, name: &str) -> bool {
+    json.get(name).and_then(Json::as_bool) == Some(true)
+}
+
+fn invalid(span: Span, detail: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("Invalid state file", detail)
+        .at(span)
+        .hint("Get a fresh copy with: terraform state pull")
 }

@@ -1,87 +1,91 @@
-//! Writes Terraform's version 4 state format, marked as simulated.
+//! Writes Terraform's version 4 state format, marked as simulated. The structs here have the
+//! format's fields, in its order.
 
-use planground_lang::{Type, Value, json::quote};
+use planground_lang::{Type, Value};
 use rustc_hash::FxHashMap;
+use serde::Serialize;
 
 use super::{
-    FORMAT, MARK, Object, State,
-    ancestry::SetId,
-    marks::{part, sensitive_paths},
+    EXTENSION_FORMAT, Object, State,
+    dependency_sets::{DependencySet, DependencySetId},
+    layout::ObjectPerLine,
+    paths::{part, sensitive_paths},
 };
 use crate::{
-    Key, TERRAFORM_VERSION,
+    Address, Key, ModulePath, ProviderAddress, TERRAFORM_VERSION,
     builtin::Builtin,
-    json_document::{Document, joined},
+    serialize::{JsonKey, JsonValue, Members, Streamed, Text, is_false, to_json_text},
 };
 
-/// With more stored dependencies than this in all, objects refer to shared sets instead of listing
-/// them.
-const FLAT_DEPENDENCIES: usize = 1_000_000;
+/// If the objects' lists of dependencies would have more entries than this in all, the objects
+/// refer to shared sets instead.
+const MAX_LISTED_DEPENDENCIES: usize = 1_000_000;
+
+/// The sorted addresses in each dependency set that some object has.
+pub(crate) type DependencyLists = FxHashMap<DependencySetId, Vec<String>>;
 
 impl State {
     /// A version 4 state file, marked as simulated.
     pub fn to_json(&self) -> String {
-        let flat = self.flat_dependencies();
-        let mut mark = Document::default();
-        mark.raw("simulated", true).raw("format", FORMAT);
-        if flat.is_none() {
-            let sets = self.ancestry.sets.iter().map(|set| {
-                let mut entry = Document::default();
-                entry
-                    .text_if("resource", set.resource.as_ref())
-                    .raw("parts", joined(set.parts.iter()));
-                entry.finish()
-            });
-            mark.raw("dependency_sets", joined(sets));
-        }
-        let mut outputs = Document::default();
-        for (name, output) in &self.outputs {
-            let mut entry = typed(&output.value);
-            outputs.raw(
-                name,
-                entry
-                    .raw_if("sensitive", output.sensitive.then_some(true))
-                    .finish(),
-            );
-        }
-        let is_same = |a: &Object, b: &Object| {
-            a.address.module == b.address.module && a.address.resource == b.address.resource
+        let lists = self.dependency_lists();
+        let shared_sets = || {
+            self.dependency_sets
+                .sets
+                .iter()
+                .map(SharedSet::new)
+                .collect()
         };
-        let resources: Vec<String> = self
-            .readings
-            .chunk_by(is_same)
-            .chain(self.objects.chunk_by(is_same))
-            .map(|objects| resource(objects, flat.as_ref()))
-            .collect();
-        format!(
-            "{{\n  \"version\": 4,\n  \"terraform_version\": \"{TERRAFORM_VERSION}\",\n  \"serial\": {},\n  \
-             \"lineage\": \"simulated-by-planground\",\n  \"{MARK}\": {},\n  \"outputs\": {},\n  \
-             \"resources\": [{}{}],\n  \"check_results\": null\n}}\n",
-            self.serial,
-            mark.finish(),
-            outputs.finish(),
-            resources.join(","),
-            if resources.is_empty() { "" } else { "\n  " },
-        )
+        let outputs = self.outputs.iter().map(|(name, output)| {
+            (
+                &**name,
+                Output {
+                    typed: TypedValue::new(&output.value),
+                    sensitive: output.sensitive,
+                },
+            )
+        });
+
+        let is_same_block = |a: &Object, b: &Object| a.address.is_sibling_of(&b.address);
+        let resources = || {
+            let data_sources = self.data_results.chunk_by(is_same_block);
+            let managed = self.objects.chunk_by(is_same_block);
+            data_sources
+                .chain(managed)
+                .map(|objects| resource(objects, lists.as_ref()))
+        };
+
+        let file = StateFile {
+            version: 4,
+            terraform_version: TERRAFORM_VERSION,
+            serial: self.serial,
+            lineage: "simulated-by-planground",
+            planground: FileExtension {
+                simulated: true,
+                format: EXTENSION_FORMAT,
+                dependency_sets: lists.is_none().then(shared_sets),
+            },
+            outputs: outputs.collect(),
+            resources: Streamed(resources),
+            check_results: (),
+        };
+        to_json_text(&file, ObjectPerLine::default())
     }
 
-    /// Each set that an object has, as a JSON list.
-    pub(crate) fn flat_dependencies(&self) -> Option<FxHashMap<SetId, (usize, String)>> {
-        let (mut lists, mut total) = (FxHashMap::default(), 0);
+    /// The objects' dependencies as flat lists, or `None` if those would be too long.
+    pub(crate) fn dependency_lists(&self) -> Option<DependencyLists> {
+        let mut lists = DependencyLists::default();
+        let mut total = 0;
         for set in self.objects.iter().filter_map(|object| object.dependencies) {
-            let flatten = || {
-                let mut names: Vec<String> = self
-                    .ancestry
-                    .resources(set, |_| true)
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect();
+            let list = lists.entry(set).or_insert_with(|| {
+                let resources = self.dependency_sets.resources(set);
+                let mut names: Vec<String> = resources.iter().map(ToString::to_string).collect();
                 names.sort();
                 names.dedup();
-                (names.len(), joined(names.iter().map(|name| quote(name))))
-            };
-            total += lists.entry(set).or_insert_with(flatten).0;
-            if total > FLAT_DEPENDENCIES {
+                names
+            });
+
+            total += list.len();
+            if total > MAX_LISTED_DEPENDENCIES {
                 return None;
             }
         }
@@ -89,108 +93,199 @@ impl State {
     }
 }
 
-fn typed(value: &Value) -> Document {
-    let mut entry = Document::default();
-    entry
-        .value("value", value)
-        .raw("type", value.written_type().to_json());
-    entry
+#[derive(Serialize)]
+struct StateFile<'a, Resources> {
+    version: u8,
+    terraform_version: &'static str,
+    serial: u64,
+    lineage: &'static str,
+    planground: FileExtension<'a>,
+    outputs: Members<'a, Output>,
+    resources: Resources,
+    check_results: (),
 }
 
-fn resource(objects: &[Object], flat: Option<&FxHashMap<SetId, (usize, String)>>) -> String {
+#[derive(Serialize)]
+struct FileExtension<'a> {
+    simulated: bool,
+    format: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dependency_sets: Option<Vec<SharedSet<'a>>>,
+}
+
+#[derive(Serialize)]
+struct SharedSet<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resource: Option<Text<&'a Address>>,
+    parts: Vec<u32>,
+}
+
+impl SharedSet<'_> {
+    fn new(set: &DependencySet) -> SharedSet<'_> {
+        SharedSet {
+            resource: set.resource.as_ref().map(Text),
+            parts: set.parts.iter().map(|part| part.raw()).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Output {
+    #[serde(flatten)]
+    typed: TypedValue,
+    #[serde(skip_serializing_if = "is_false")]
+    sensitive: bool,
+}
+
+/// A value with its type, for where no schema says what the type is.
+#[derive(Serialize)]
+struct TypedValue {
+    value: JsonValue,
+    r#type: Type,
+}
+
+impl TypedValue {
+    fn new(value: &Value) -> TypedValue {
+        TypedValue {
+            value: JsonValue(value.clone()),
+            r#type: value.written_type(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Resource<'a, Instances> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    module: Option<Text<&'a ModulePath>>,
+    mode: &'static str,
+    r#type: &'a str,
+    name: &'a str,
+    provider: Text<&'a ProviderAddress>,
+    instances: Instances,
+}
+
+/// `objects` are those of one block in one module instance, and there is at least one.
+fn resource<'a>(objects: &'a [Object], lists: Option<&'a DependencyLists>) -> impl Serialize {
     let Object {
         address, provider, ..
     } = &objects[0];
-    let instances: Vec<String> = objects
-        .iter()
-        .map(|object| format!("\n      {}", instance(object, flat)))
-        .collect();
-    let mut entry = Document::default();
-    entry
-        .text_if(
-            "module",
-            (!address.module.is_root()).then_some(&address.module),
-        )
-        .text("mode", address.resource.mode.prefix().unwrap_or("managed"));
-    entry
-        .text("type", &address.resource.kind)
-        .text("name", &address.resource.name)
-        .text("provider", provider);
-    format!(
-        "\n    {}",
-        entry
-            .raw("instances", format_args!("[{}\n    ]", instances.join(",")))
-            .finish()
-    )
+    Resource {
+        module: address.module.unless_root().map(Text),
+        mode: address.resource.mode.name(),
+        r#type: &address.resource.kind,
+        name: &address.resource.name,
+        provider: Text(provider),
+        instances: Streamed(move || {
+            objects
+                .iter()
+                .map(move |object| Instance::new(object, lists))
+        }),
+    }
 }
 
-fn instance(object: &Object, flat: Option<&FxHashMap<SetId, (usize, String)>>) -> String {
-    let is_builtin = Builtin::of(&object.address.resource).is_some();
-    let mut attributes = Document::default();
-    for (name, value) in object.attributes.entries().unwrap_or_default() {
-        if is_builtin
-            && Builtin::type_of(name) == Type::Dynamic
-            && !(value.is_null() && value.ty() == Type::Dynamic)
-        {
-            attributes.raw(name, typed(value).finish());
-        } else {
-            attributes.value(name, value);
+#[derive(Serialize)]
+struct Instance<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index_key: Option<JsonKey<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposed: Option<&'a str>,
+    schema_version: u8,
+    attributes: Members<'a, Attribute>,
+    sensitive_attributes: Vec<Vec<PathStep>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dependencies: Option<&'a Vec<String>>,
+    #[serde(skip_serializing_if = "is_false")]
+    create_before_destroy: bool,
+    planground: InstanceExtension<'a>,
+}
+
+#[derive(Serialize)]
+struct InstanceExtension<'a> {
+    seed: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    computed: Option<Vec<&'a str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    dependency_set: Option<u32>,
+}
+
+impl<'a> Instance<'a> {
+    fn new(object: &'a Object, lists: Option<&'a DependencyLists>) -> Instance<'a> {
+        let (dependencies, dependency_set) = match (object.dependencies, lists) {
+            (None, _) => (None, None),
+            (Some(set), Some(lists)) => (lists.get(&set), None),
+            (Some(set), None) => (None, Some(set.raw())),
+        };
+
+        Instance {
+            index_key: JsonKey::of(&object.address.key),
+            status: object.tainted.then_some("tainted"),
+            deposed: object.deposed.as_deref(),
+            schema_version: 0,
+            attributes: attributes(object),
+            sensitive_attributes: sensitive_paths(&object.attributes)
+                .iter()
+                .map(|path| path_steps(&object.attributes, path))
+                .collect(),
+            dependencies,
+            create_before_destroy: object.create_before_destroy,
+            planground: InstanceExtension {
+                seed: format!("{:016x}", object.seed),
+                computed: object
+                    .computed
+                    .as_ref()
+                    .map(|names| names.iter().map(|name| &**name).collect()),
+                dependency_set,
+            },
         }
     }
-    let mut mark = Document::default();
-    mark.text("seed", format_args!("{:016x}", object.seed));
-    mark.raw_if(
-        "computed",
-        object
-            .computed
-            .as_ref()
-            .map(|names| joined(names.iter().map(|name| quote(name)))),
-    );
-    mark.raw_if(
-        "dependency_set",
-        object.dependencies.filter(|_| flat.is_none()),
-    );
-    let paths = sensitive_paths(&object.attributes);
-    let mut entry = Document::default();
-    entry.raw_if(
-        "index_key",
-        object.address.key.to_value().map(|key| key.to_json()),
-    );
-    entry
-        .text_if("status", object.tainted.then_some("tainted"))
-        .text_if("deposed", object.deposed.as_ref());
-    entry
-        .raw("schema_version", 0)
-        .raw("attributes", attributes.finish());
-    entry.raw(
-        "sensitive_attributes",
-        joined(paths.iter().map(|path| steps(&object.attributes, path))),
-    );
-    entry.raw_if(
-        "dependencies",
-        object
-            .dependencies
-            .and_then(|set| Some(&flat?.get(&set)?.1)),
-    );
-    entry.raw_if(
-        "create_before_destroy",
-        object.create_before_destroy.then_some(true),
-    );
-    entry.raw(MARK, mark.finish()).finish()
 }
 
-fn steps(attributes: &Value, path: &[Key]) -> String {
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Attribute {
+    Plain(JsonValue),
+    Typed(TypedValue),
+}
+
+fn attributes(object: &Object) -> Members<'_, Attribute> {
+    let is_builtin = object.address.resource.has_schema();
+    let attribute = |name: &str, value: &Value| {
+        let is_untyped_null = value.is_null() && value.ty() == Type::Dynamic;
+        if is_builtin && Builtin::type_of(name) == Type::Dynamic && !is_untyped_null {
+            Attribute::Typed(TypedValue::new(value))
+        } else {
+            Attribute::Plain(JsonValue(value.clone()))
+        }
+    };
+
+    let entries = object.attributes.entries().unwrap_or_default();
+    entries
+        .iter()
+        .map(|(name, value)| (&**name, attribute(name, value)))
+        .collect()
+}
+
+#[derive(Serialize)]
+#[serde(tag = "type", content = "value", rename_all = "snake_case")]
+enum PathStep {
+    GetAttr(String),
+    Index(TypedValue),
+}
+
+/// Terraform tells an object's attribute from a map's key, so this follows the path through the
+/// value.
+fn path_steps(attributes: &Value, path: &[Key]) -> Vec<PathStep> {
+    let mut steps = Vec::with_capacity(path.len());
     let mut container = Some(attributes);
-    joined(path.iter().map(|key| {
-        let is_map = container.is_some_and(|value| matches!(value.ty(), Type::Map(_)));
+    for key in path {
+        let is_in_map = container.is_some_and(|value| matches!(value.ty(), Type::Map(_)));
+        steps.push(match key {
+            Key::Name(name) if !is_in_map => PathStep::GetAttr(name.to_string()),
+            _ => PathStep::Index(TypedValue::new(&key.to_value().unwrap_or_else(Value::null))),
+        });
         container = container.and_then(|value| part(value, key));
-        let mut step = Document::default();
-        match (key, key.to_value()) {
-            (Key::Name(name), _) if !is_map => step.text("type", "get_attr").text("value", name),
-            (_, key) => step
-                .text("type", "index")
-                .raw("value", typed(&key.unwrap_or_else(Value::null)).finish()),
-        };
-        step.finish()
-    }))
+    }
+    steps
 }

@@ -1,4 +1,4 @@
-use planground_planner::{Doom, State};
+use planground_planner::{FailurePoint, State};
 
 use crate::support::{actions, applied, plan, read_state};
 
@@ -123,11 +123,14 @@ fn a_condition_on_a_made_up_value_passes_and_one_on_a_real_value_does_not() {
         );
         plan(State::default(), &text)
             .outcome()
-            .dooms
+            .failures
             .iter()
-            .map(|(_, doom, _)| *doom)
+            .map(|failure| failure.point)
             .collect::<Vec<_>>()
     };
     assert_eq!(checking("self.status == \"running\""), []);
-    assert_eq!(checking("terraform_data.a.output == 2"), [Doom::After]);
+    assert_eq!(
+        checking("terraform_data.a.output == 2"),
+        [FailurePoint::After]
+    );
 }

@@ -79,11 +79,10 @@ fn a_create_that_times_out_is_tainted_and_one_that_fails_leaves_the_old_object()
     };
     let next = |create: Ending| {
         let replacing = plan(applied(&stack(1)), &stack(2));
-        let ending =
-            |id: planground_planner::OperationId| match replacing.operations[id.0 as usize].kind {
-                OperationKind::Create => create,
-                _ => Ending::Skipped,
-            };
+        let ending = |id: planground_planner::OperationId| match replacing.operations[id].kind {
+            OperationKind::Create => create,
+            _ => Ending::Skipped,
+        };
         actions(&plan(
             read_state(&replacing.state_after(&ending).to_json()).unwrap(),
             &stack(2),

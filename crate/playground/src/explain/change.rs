@@ -198,7 +198,7 @@ impl PlannedLane<'_> {
         }
 
         if change.action == Action::CreateThenDelete {
-            let resource = &self.plan.resources[change.resource.0 as usize];
+            let resource = &self.plan.resources[change.resource];
             notes.push(match resource.inherited_from {
                 Some(dependent) => say!(
                     "The new object is created before the old one is destroyed. This resource \

@@ -83,7 +83,7 @@ impl<'a> PlannedLane<'a> {
     }
 
     pub fn change(&self, id: ChangeId) -> &'a Change {
-        &self.plan.changes[id.0 as usize]
+        &self.plan.changes[id]
     }
 
     /// See [`CurrentRun::source`].
@@ -93,13 +93,13 @@ impl<'a> PlannedLane<'a> {
 
     /// The address of an instance.
     pub fn instance(&self, id: ChangeId) -> Sentence {
-        let cell = self.placement.cells[id.0 as usize];
+        let cell = self.placement.cells[id.index()];
         selecting(code(&self.change(id).address), SubjectKind::Cell, cell)
     }
 
     /// The address of a resource.
     pub fn resource(&self, id: ResourceId) -> Sentence {
-        self.current.box_link(self.placement.boxes[id.0 as usize])
+        self.current.box_link(self.placement.boxes[id.index()])
     }
 
     /// A phrase such as `id of aws_vpc.main`, or only the instance if there is no name.
@@ -163,7 +163,7 @@ impl<'a> SimulatedLane<'a> {
 
     /// The simulator numbers its instances as the plan numbers its changes.
     pub fn change_of(&self, id: OperationId) -> ChangeId {
-        ChangeId(self.instance_of(id).raw())
+        ChangeId::from_raw(self.instance_of(id).raw())
     }
 
     pub fn resource_of(&self, id: OperationId) -> ResourceId {
@@ -219,7 +219,7 @@ impl<'a> SimulatedLane<'a> {
         let step = &self.run.simulation().graph().steps()[step];
         let member = self.ran.prepared.member(step);
         match member.resource {
-            Some(_) => self.instance(ChangeId(step.member.start.raw())),
+            Some(_) => self.instance(ChangeId::from_raw(step.member.start.raw())),
             None => code(member),
         }
     }

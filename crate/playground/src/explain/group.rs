@@ -192,7 +192,7 @@ impl PlannedLane<'_> {
     /// Says how many instances get each action, and why the first with the most drastic one does.
     fn actions_of(&self, cells: &Range<u32>) -> Vec<Sentence> {
         let changes: Vec<ChangeId> = (0..)
-            .map(ChangeId)
+            .map(ChangeId::from_raw)
             .zip(&self.placement.cells)
             .filter_map(|(id, cell)| cells.contains(cell).then_some(id))
             .collect();

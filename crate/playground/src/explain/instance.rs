@@ -27,8 +27,8 @@ pub fn explain_cell(
     };
 
     // The changes of an instance's deposed objects follow its own.
-    let changes: Vec<ChangeId> = (first_change.0..planned.plan.changes.len() as u32)
-        .map(ChangeId)
+    let changes: Vec<ChangeId> = (first_change.index()..planned.plan.changes.len())
+        .map(ChangeId::new)
         .take_while(|id| planned.change(*id).address == *address)
         .collect();
 

@@ -136,7 +136,7 @@ fn assign_cells(plans: &[Rc<Planned>], placements: &mut [Placement]) -> (Vec<Add
     for (plan_index, planned) in plans.iter().enumerate() {
         for (change_index, change) in planned.plan.changes.iter().enumerate() {
             entries.push(Entry {
-                box_index: placements[plan_index].boxes[change.resource.0 as usize],
+                box_index: placements[plan_index].boxes[change.resource.index()],
                 address: &change.address,
                 plan_index,
                 change_index,

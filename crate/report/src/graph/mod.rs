@@ -91,7 +91,7 @@ impl OperationGraph {
     fn with_edges(plan: &Plan, node_count: usize, mut edges: Vec<Wait>) -> Self {
         let mut nodes = Vec::with_capacity(node_count);
         for operation in &plan.operations {
-            let change = &plan.changes[operation.change.0 as usize];
+            let change = &plan.changes[operation.change];
             nodes.push(DrawnNode::Operation(DrawnOperation {
                 address: change.address.to_string(),
                 action: operation.kind,

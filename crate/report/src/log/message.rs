@@ -122,7 +122,7 @@ pub(super) fn shown_id(ran: &Ran, operation: OperationId, hook: Hook) -> Option<
         (Hook::Complete, Action::Create | Action::Update | Action::Read) => {
             let instance = ran.prepared.simulation.graph().work().operations[operation].instance;
             let plan = &ran.prepared.planned.plan;
-            plan.outcome().value(ChangeId(instance.raw()))
+            plan.outcome().value(ChangeId::from_raw(instance.raw()))
         }
         _ => None,
     };

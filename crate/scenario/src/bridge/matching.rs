@@ -18,7 +18,6 @@ const MATCHING: Task = Task {
 
 /// Once the budget is used up, the remaining work is skipped, and [`Matching::check`] refuses the
 /// variant. That spares every step of the translation from having to return an error.
-#[derive(Default)]
 pub(super) struct Matching {
     budget: Budget,
     /// The block that used the budget up, or until then the latest one that spent from it.
@@ -26,6 +25,14 @@ pub(super) struct Matching {
 }
 
 impl Matching {
+    /// `budget` is what planning left.
+    pub fn new(budget: Budget) -> Matching {
+        Matching {
+            budget,
+            latest_block: Cell::default(),
+        }
+    }
+
     /// Spends work on behalf of a block, and tells whether the budget could pay for it.
     pub fn allows(&self, work: Work, block: &BlockHeader) -> bool {
         if self.budget.is_used_up() {

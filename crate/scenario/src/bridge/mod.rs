@@ -68,7 +68,7 @@ impl<'a> Bridge<'a> {
         check_variant(variant, &planned)
             .map_err(|error| Refused::with_error(RunPhase::Ordering, error))?;
 
-        let matching = Matching::default();
+        let matching = Matching::new(planned.plan.budget());
         let rollouts = Rollouts::new(&planned, variant, &matching);
         matching.check()?;
 

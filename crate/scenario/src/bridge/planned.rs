@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use planground_lang::Diagnostic;
-use planground_planner::{Doom, Plan, State};
+use planground_planner::{FailurePoint, Plan, State};
 use planground_sim::{InstanceId, Work};
 
 use super::proposals::{Proposals, in_force};
@@ -65,8 +65,8 @@ impl Planned {
         let outcome = self.plan.outcome();
 
         let mut is_reported = vec![false; outcome.errors.len()];
-        for (_, doom, error) in &outcome.dooms {
-            is_reported[*error] |= *doom != Doom::Blocked;
+        for failure in &outcome.failures {
+            is_reported[failure.error.index()] |= failure.point != FailurePoint::Blocked;
         }
 
         let errors = outcome.errors.iter().zip(is_reported);

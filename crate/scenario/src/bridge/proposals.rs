@@ -108,7 +108,7 @@ pub(super) fn in_force<Kind: Block>(
         Selector::Address(target) => index
             .near(target)
             .iter()
-            .any(|position| is_same_address(addresses[*position as usize], target)),
+            .any(|position| is_same_address(addresses[*position], target)),
         provider => others.iter().any(|own| is_same_provider(own, provider)),
     };
     let kept = configured.iter().filter(|block| !is_replaced(block));

@@ -25,7 +25,7 @@ impl Ran {
     /// What exists once the run has ended, even if it failed.
     pub fn state_after(&self) -> State {
         let plan = &self.prepared.planned.plan;
-        plan.state_after(&|operation| self.ending(OperationId::from_raw(operation.0)))
+        plan.state_after(&|operation| self.ending(OperationId::from_raw(operation.raw())))
     }
 
     fn ending(&self, operation: OperationId) -> Ending {

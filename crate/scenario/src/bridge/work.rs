@@ -2,7 +2,9 @@
 
 use index_vec::Idx;
 use planground_lang::hash::fnv;
-use planground_planner::{self as planner, Change, Doom, EdgeKind, Mode, OperationKind, Plan};
+use planground_planner::{
+    self as planner, Change, EdgeKind, FailurePoint, Mode, OperationKind, Plan,
+};
 use planground_sim::{
     Action, Before, Condition, Edge, Instance, InstanceId, Operation, OperationId, ReasonId,
     ResourceId, Use, UseNodeId, Work,
@@ -36,11 +38,12 @@ pub(super) fn work_of(plan: &Plan, extent: Extent) -> Work {
     };
 
     // All values are known before the clock starts, so it is known which conditions will fail.
-    for (operation, doom, _) in &plan.outcome().dooms {
-        work.operations[OperationId::from_raw(operation.0)].failing = Some(match doom {
-            Doom::Before => Condition::Precondition,
-            Doom::After => Condition::Postcondition,
-            Doom::Blocked => Condition::Blocked,
+    for failure in &plan.outcome().failures {
+        let id = OperationId::from_raw(failure.operation.raw());
+        work.operations[id].failing = Some(match failure.point {
+            FailurePoint::Before => Condition::Precondition,
+            FailurePoint::After => Condition::Postcondition,
+            FailurePoint::Blocked => Condition::Blocked,
         });
     }
 
@@ -68,7 +71,7 @@ fn instance(change: &Change) -> Instance {
 
     Instance {
         hash,
-        resource: ResourceId::from_raw(change.resource.0),
+        resource: ResourceId::from_raw(change.resource.raw()),
         before,
         create_before_destroy: change.create_before_destroy || change.deposed.is_some(),
     }
@@ -81,7 +84,7 @@ fn operation(operation: &planner::Operation) -> Operation {
         OperationKind::Delete => Action::Delete,
         OperationKind::Read => Action::Read,
     };
-    Operation::new(InstanceId::from_raw(operation.change.0), action)
+    Operation::new(InstanceId::from_raw(operation.change.raw()), action)
 }
 
 fn order_edges<Node: Idx>(graph: &planner::Graph) -> Vec<Edge<Node>> {

@@ -193,7 +193,7 @@ impl Answers {
         }
         let addressed = positions
             .iter()
-            .map(|position| &self.rules.blocks[*position as usize]);
+            .map(|position| &self.rules.blocks[*position]);
         addressed.chain(general.iter()).cloned().collect()
     }
 

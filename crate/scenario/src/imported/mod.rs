@@ -131,15 +131,7 @@ impl Instance {
 
     /// Its operations, in the order in which they run.
     pub fn operations(&self) -> &'static [OperationKind] {
-        match self.action {
-            Action::NoOp | Action::Forget => &[],
-            Action::Create => &[OperationKind::Create],
-            Action::Read => &[OperationKind::Read],
-            Action::Update => &[OperationKind::Update],
-            Action::Delete => &[OperationKind::Delete],
-            Action::DeleteThenCreate => &[OperationKind::Delete, OperationKind::Create],
-            Action::CreateThenDelete => &[OperationKind::Create, OperationKind::Delete],
-        }
+        self.action.operations()
     }
 
     pub fn time(&self, kind: OperationKind) -> Time {

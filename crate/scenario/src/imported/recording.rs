@@ -39,7 +39,7 @@ impl Recording {
         let times = plan
             .operations
             .iter()
-            .map(|operation| instances[operation.change.0 as usize].time(operation.kind));
+            .map(|operation| instances[operation.change.index()].time(operation.kind));
         let guessed = instances
             .iter()
             .filter(|instance| instance.uses.iter().any(|used| used.guessed));

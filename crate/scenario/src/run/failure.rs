@@ -127,13 +127,8 @@ impl FailedOperation<'_> {
     /// The planner has already worded the error of a precondition or a postcondition.
     fn failing_condition(&self) -> Option<Diagnostic> {
         let outcome = self.ran.prepared.planned.plan.outcome();
-        let position = outcome
-            .dooms
-            .binary_search_by_key(&self.id.raw(), |(operation, ..)| operation.0)
-            .ok()?;
-
-        let (_, _, error) = outcome.dooms[position];
-        Some(outcome.errors[error].clone())
+        let failure = outcome.failure(planground_planner::OperationId::from_raw(self.id.raw()))?;
+        Some(outcome.errors[failure.error].clone())
     }
 
     fn throttled(&self) -> Explanation<'_> {
@@ -284,7 +279,7 @@ impl FailedOperation<'_> {
         let has_let_go = |holder: InstanceId| {
             let change = plan.change_of(holder);
             change.delete.or(change.apply).is_some_and(|operation| {
-                let id = OperationId::from_raw(operation.0);
+                let id = OperationId::from_raw(operation.raw());
                 trace.result[id] == OperationResult::Completed && trace.ended[id] <= failed_at
             })
         };

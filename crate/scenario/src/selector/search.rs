@@ -26,7 +26,7 @@ impl InstanceIndex {
         let mut group_of_resource = vec![None; plan.resources.len()];
 
         for (instance, change) in plan.instances() {
-            let group = *group_of_resource[change.resource.0 as usize].get_or_insert_with(|| {
+            let group = *group_of_resource[change.resource.index()].get_or_insert_with(|| {
                 let name = &change.address.resource;
                 let provider = &plan.resource_of(instance).provider;
                 *group_of_type
@@ -45,7 +45,9 @@ impl InstanceIndex {
     /// The instances that a selector picks, in address order.
     pub fn select(&self, plan: &Plan, selector: &Selector) -> Vec<InstanceId> {
         if let Selector::Address(target) = selector {
-            let positions = ranges_under(&plan.changes, target).into_iter().flatten();
+            let positions = ranges_under(&plan.changes.raw, target)
+                .into_iter()
+                .flatten();
             return positions.map(InstanceId::new).collect();
         }
 

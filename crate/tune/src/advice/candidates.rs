@@ -61,12 +61,12 @@ pub(super) fn upstream_rollout(
     let mut replacement_counts = vec![0; plan.resources.len()];
     for change in &plan.changes {
         if change.action == Action::DeleteThenCreate {
-            replacement_counts[change.resource.0 as usize] += 1;
+            replacement_counts[change.resource.index()] += 1;
         }
     }
     let mut is_start = vec![false; plan.resources.len()];
     for member in &members {
-        is_start[plan.changes[member.index()].resource.0 as usize] = true;
+        is_start[plan.changes[member.index()].resource.index()] = true;
     }
 
     let graph = plan.resource_graph();
@@ -110,7 +110,7 @@ pub(super) fn limits_for_contention(prepared: &Rc<Prepared>, seed: u64) -> Vec<R
     for (operation, is_throttled) in operations.iter().zip(throttled_operations(prepared, seed)) {
         let rules = prepared.rules(operation.instance);
         let resource = plan.changes[operation.instance.index()].resource;
-        let provider = &plan.resources[resource.0 as usize].provider;
+        let provider = &plan.resources[resource].provider;
 
         let rate_limit = rules.rate_limit(operation.action);
         let throttling = rate_limit

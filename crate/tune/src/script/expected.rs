@@ -92,7 +92,7 @@ impl Row {
 fn changes_to_objects(baseline: &Ran, applies: &[SimulatedApply]) -> Vec<Row> {
     use Expectation::{Likely, Optional, Planned, Tainted};
 
-    let changes = &baseline.prepared.planned.plan.changes;
+    let changes = &baseline.prepared.planned.plan.changes.raw;
     let expectations: FxHashMap<ListedChange, Expectation> = changes
         .iter()
         .filter_map(|change| Some((ListedChange::of(change)?, expectation_of(change))))
@@ -197,7 +197,7 @@ fn members_that_must_exist(baseline: &Ran) -> Vec<Row> {
 /// The unchanged members of a rollout must be healthy before another one goes down, because one of
 /// them may be where an earlier script stopped.
 fn members_that_must_be_healthy(baseline: &Ran, applies: &[SimulatedApply]) -> Vec<Row> {
-    let changes = &baseline.prepared.planned.plan.changes;
+    let changes = &baseline.prepared.planned.plan.changes.raw;
     let rollouts = &baseline.run.simulation().graph().variant().rollouts;
     let awaited: FxHashSet<&Target> = applies.iter().flat_map(|apply| &apply.awaited).collect();
 

@@ -208,7 +208,11 @@ fn early_destroy(
     let is_destroyed_outside_rollout = |change: &&Change| {
         let graph = baseline.run.simulation().graph();
         let destroy = change.delete;
-        destroy.is_some_and(|destroy| graph.step_of(OperationId::from_raw(destroy.0)).is_none())
+        destroy.is_some_and(|destroy| {
+            graph
+                .step_of(OperationId::from_raw(destroy.raw()))
+                .is_none()
+        })
     };
 
     for (index, apply) in applies.iter().enumerate() {
@@ -228,13 +232,13 @@ fn early_destroy(
         for later in later_applies.flat_map(|apply| &apply.modifications) {
             let change = change_of(later);
             if members[later.instance.index()].is_some() && change.before.is_some() {
-                has_old_members[change.resource.0 as usize] = true;
+                has_old_members[change.resource.index()] = true;
             }
         }
 
         let is_in_use = reachable(&resource_graph, &has_old_members, Direction::Incoming);
         let mut destroyed = destroyed.into_iter();
-        if let Some(change) = destroyed.find(|change| is_in_use[change.resource.0 as usize]) {
+        if let Some(change) = destroyed.find(|change| is_in_use[change.resource.index()]) {
             return Some(format!(
                 "Apply {} destroys the old object of {} while members that have not been changed \
                  yet still depend on it.",

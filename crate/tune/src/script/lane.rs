@@ -180,7 +180,7 @@ fn main_entries(baseline: &Ran) -> Vec<Option<InstanceId>> {
         .iter()
         .map(|change| {
             plan.find(&change.address)
-                .map(|id| InstanceId::from_raw(id.0))
+                .map(|id| InstanceId::from_raw(id.raw()))
         })
         .collect()
 }

@@ -185,7 +185,7 @@ impl<'a> ScriptSimulation<'a> {
             .map(|change| {
                 self.whole_plan()
                     .find(&change.address)
-                    .map(|id| InstanceId::from_raw(id.0))
+                    .map(|id| InstanceId::from_raw(id.raw()))
             })
             .collect();
         let instances = apply_plan.instances();
@@ -335,7 +335,7 @@ impl ApplyPlan {
 
     /// What a real plan lists for this apply.
     fn listed_changes(&self) -> Vec<ListedChange> {
-        let is_run = |id: Option<OperationId>| id.is_some_and(|id| self.is_run[id.0 as usize]);
+        let is_run = |id: Option<OperationId>| id.is_some_and(|id| self.is_run[id.index()]);
         let listed = |change: &Change| match (is_run(change.apply), is_run(change.delete)) {
             (false, false) => None,
             // In an imported plan, an earlier apply has made the new object, and only the old one

@@ -142,7 +142,7 @@ pub(super) fn for_limits(baseline: &Ran, variant: &Variant, scope: &Scope) -> Ve
         let mut is_limited = vec![false; plan.resources.len()];
         for operation in operations {
             let (change, _) = baseline.prepared.operation(operation);
-            is_limited[change.resource.0 as usize] = true;
+            is_limited[change.resource.index()] = true;
         }
 
         let is_needed = reachable(&graph, &is_limited, scope.pull_direction());
@@ -194,7 +194,7 @@ fn stage_for_resources(
 
     let mut targets: Vec<Target> = (plan.changes.iter())
         .filter(|change| change.apply.or(change.delete).is_some())
-        .filter(|change| is_wanted(change.resource.0 as usize))
+        .filter(|change| is_wanted(change.resource.index()))
         .map(target_for)
         .collect();
     targets.dedup();

@@ -35,7 +35,7 @@ pub(super) fn covered_operations(
     let is_pulled_in = reachable(&plan.resource_graph(), &is_named, scope.pull_direction());
 
     let is_covered = |(change, action): (&Change, Action)| {
-        let resource = change.resource.0 as usize;
+        let resource = change.resource.index();
         if is_named[resource] {
             return targets.contain(&change.address);
         }

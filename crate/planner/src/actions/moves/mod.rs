@@ -1,115 +1,130 @@
-//! `moved` blocks, and the moves that adding or removing `count` implies.
+//! Moves objects to new addresses before they are planned. Moves come from `moved` blocks, and from
+//! adding or removing a `count`.
 
 mod implied;
 mod relocate;
 mod written;
 
-use planground_lang::Span;
+use planground_lang::{Span, budget::Task};
 
-pub(super) use relocate::apply;
-pub(super) use written::{check_sources, statements};
+pub(super) use relocate::{apply, check_coverage};
+pub(super) use written::{check_sources, written_statements};
 
 use crate::{
-    Address, Key, ModulePath, ModuleStep, Target, address::index::Pattern, config::tree::SiteId,
+    Address, Configuration, Key, ModulePath, Target, address::index::Pattern,
+    config::tree::ModuleId,
 };
 
-/// A move, as the root module would write it.
+const RESOLVING_MOVES: Task = Task {
+    doing: "resolving moved blocks",
+    advice: "Merge some of the moved blocks, or remove those that have already been applied.",
+};
+
+/// One move, with its addresses as the root module would write them.
 pub(super) struct Statement {
     from: Target,
     to: Target,
-    site: SiteId,
-    /// How many steps lead to the module that declares it. It holds in every instance of that
-    /// module.
-    depth: usize,
-    /// Neither end has a key, so all instances move and keep theirs.
-    is_whole: bool,
+    /// The module that declares the move. The move applies in every instance of that module.
+    module: ModuleId,
+    /// How many steps of the addresses lead to that module.
+    module_depth: usize,
+    /// If neither address ends in a key, all instances move and keep their keys.
+    moves_all_instances: bool,
+    /// Where the `moved` block is. An implied move has none.
     header: Option<Span>,
 }
 
-fn last_key(target: &Target) -> &Key {
-    target
-        .module
-        .steps()
-        .last()
-        .filter(|_| target.resource.is_none())
-        .map_or(&target.key, |step| &step.key)
-}
-
 impl Statement {
+    /// `from` and `to` are relative to `module`.
     fn new(
+        configuration: &Configuration,
+        module: ModuleId,
         from: &Target,
         to: &Target,
-        site: SiteId,
-        inside: &ModulePath,
         header: Option<Span>,
     ) -> Statement {
-        let is_whole = *last_key(from) == Key::None && *last_key(to) == Key::None;
+        let path = &configuration.modules[module].path;
         Statement {
-            from: from.within(inside),
-            to: to.within(inside),
-            site,
-            depth: inside.steps().len(),
-            is_whole,
+            from: from.within(path),
+            to: to.within(path),
+            module,
+            module_depth: path.steps().len(),
+            moves_all_instances: *last_key(from) == Key::None && *last_key(to) == Key::None,
             header,
         }
     }
 
-    fn pattern(&self, end: &Target) -> Pattern {
-        let last = end.module.steps().len() - usize::from(end.resource.is_none());
-        Pattern::new(end, &|depth, _| {
-            depth < self.depth || (depth == last && self.is_whole)
+    fn source_pattern(&self) -> Pattern {
+        Pattern::new(&self.from, &|depth, _| {
+            self.allows_any_key(&self.from, depth)
         })
     }
 
-    /// Where an object goes, if the statement is about it.
+    fn destination_pattern(&self) -> Pattern {
+        Pattern::new(&self.to, &|depth, _| self.allows_any_key(&self.to, depth))
+    }
+
+    /// Whether the name at this depth of one of the statement's addresses stands for all its
+    /// instances.
+    fn allows_any_key(&self, address: &Target, depth: usize) -> bool {
+        let name_count = address.module.steps().len() + usize::from(address.resource.is_some());
+        depth < self.module_depth || (self.moves_all_instances && depth + 1 == name_count)
+    }
+
+    /// The address that an object moves to, if the statement is about it.
     fn destination(&self, address: &Address) -> Option<Address> {
-        let (from, found) = (self.from.module.steps(), address.module.steps());
-        let last = from.len().wrapping_sub(1);
-        let is_free = |at: usize| {
-            at < self.depth || (at == last && self.is_whole && self.from.resource.is_none())
-        };
-        let mut pairs = from.iter().zip(found).enumerate();
-        if found.len() < from.len()
-            || !pairs.all(|(at, (a, b))| a.name == b.name && (is_free(at) || a.key == b.key))
-        {
+        let source_steps = self.from.module.steps();
+        let object_steps = address.module.steps();
+        let mut pairs = source_steps.iter().zip(object_steps).enumerate();
+        let is_in_source_module = object_steps.len() >= source_steps.len()
+            && pairs.all(|(depth, (wanted, found))| {
+                wanted.name == found.name
+                    && (wanted.key == found.key || self.allows_any_key(&self.from, depth))
+            });
+        if !is_in_source_module {
             return None;
         }
-        let mut steps: Vec<ModuleStep> = found[..self.depth]
-            .iter()
-            .chain(&self.to.module.steps()[self.depth..])
-            .cloned()
-            .collect();
-        if let Some((resource, renamed)) = self.from.resource.as_ref().zip(self.to.resource.clone())
-        {
-            if found.len() != from.len()
-                || *resource != address.resource
-                || !(self.is_whole || self.from.key == address.key)
-            {
-                return None;
-            }
-            let key = if self.is_whole {
-                &address.key
-            } else {
-                &self.to.key
-            }
-            .clone();
-            return Some(Address {
-                module: steps.into_iter().collect(),
-                resource: renamed,
-                key,
-            });
-        }
-        if let Some(step) = steps.last_mut().filter(|_| self.is_whole) {
-            step.key = found[last].key.clone();
-        }
 
-        let module = steps
-            .into_iter()
-            .chain(found[from.len()..].iter().cloned())
-            .collect();
+        // The object stays in its own instance of the module that declares the move.
+        let mut steps = object_steps[..self.module_depth].to_vec();
+        steps.extend_from_slice(&self.to.module.steps()[self.module_depth..]);
+        let steps_inside_source = &object_steps[source_steps.len()..];
+
+        // A move of a module takes everything inside it along.
+        let (Some(old_name), Some(new_name)) = (&self.from.resource, &self.to.resource) else {
+            if self.moves_all_instances
+                && let Some(last) = steps.last_mut()
+            {
+                last.key = object_steps[source_steps.len() - 1].key.clone();
+            }
+            steps.extend_from_slice(steps_inside_source);
+            return Some(Address {
+                module: ModulePath::from_iter(steps),
+                ..address.clone()
+            });
+        };
+
+        let has_source_key = self.moves_all_instances || self.from.key == address.key;
+        if !steps_inside_source.is_empty() || *old_name != address.resource || !has_source_key {
+            return None;
+        }
+        let key = if self.moves_all_instances {
+            &address.key
+        } else {
+            &self.to.key
+        };
         Some(Address {
-            module,
-            ..address.clone()
+            module: ModulePath::from_iter(steps),
+            resource: new_name.clone(),
+            key: key.clone(),
         })
+    }
+}
+
+/// The key at the very end of an address, whether it names a resource or a module.
+fn last_key(target: &Target) -> &Key {
+    match (&target.resource, target.module.steps().last()) {
+        (None, Some(step)) => &step.key,
+        _ => &target.key,
     }
 }

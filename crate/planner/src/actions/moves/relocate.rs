@@ -2,117 +2,154 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Type, Value};
+use planground_lang::{
+    Diagnostic, Type, Value,
+    budget::{Budget, price},
+};
 use rustc_hash::FxHashSet;
 
-use super::{Statement, implied::implied};
+use super::{RESOLVING_MOVES, Statement, implied::implied_statements};
 use crate::{
     Address, AddressIndex, Configuration, Key, Target,
-    address::index::Pattern,
+    address::index::{Overlaps, Pattern},
     builtin::{Builtin, shared_name},
-    effort::Effort,
     problems::Problems,
-    state::existing::Existing,
+    state::prior::PriorObject,
+    targeting::Coverage,
 };
 
-/// What giving one object a new address costs.
-const COMPARISONS_PER_MOVE: usize = 5;
-
-/// Leaves the objects in address order.
+/// Makes the implied moves and then the written ones. The objects are in address order before and
+/// after.
 pub(in crate::actions) fn apply(
     configuration: &Configuration,
-    explicit: &[Statement],
-    objects: &mut [Existing],
+    written: &[Statement],
+    objects: &mut [PriorObject],
+    budget: &Budget,
     problems: &mut Problems,
 ) {
-    let implied = implied(configuration, explicit, objects);
-    if objects.is_empty() || (implied.is_empty() && explicit.is_empty()) {
+    let implied = implied_statements(configuration, written, objects);
+    if objects.is_empty() || (implied.is_empty() && written.is_empty()) {
         return;
     }
-    // An object also stays listed under its earlier addresses.
-    let mut index = AddressIndex::new(
+
+    // An object that moves also stays listed under its earlier addresses, so its current address is
+    // checked for every match.
+    let mut index = AddressIndex::of_patterns(
         &mut objects
             .iter()
-            .map(|existing| Pattern::exactly(&existing.object.address)),
+            .map(|prior| Pattern::exactly(&prior.object.address)),
     );
-    let effort = Effort::default();
-    for statement in implied.iter().chain(explicit) {
-        let (sources, visited) = index.overlapping(&statement.pattern(&statement.from));
-        let (others, also_visited) = if sources.is_empty() {
-            (Vec::new(), 0)
+    for statement in implied.iter().chain(written) {
+        let at_source = index.overlapping(&statement.source_pattern());
+        let at_destination = if at_source.positions.is_empty() {
+            Overlaps::default()
         } else {
-            index.overlapping(&statement.pattern(&statement.to))
+            index.overlapping(&statement.destination_pattern())
         };
-        if let Err(error) = effort.spend(
-            visited + also_visited + COMPARISONS_PER_MOVE * sources.len(),
-            "moves",
-        ) {
-            return problems.add(error.at(statement.header));
+
+        let work = price::ITEM * (at_source.visited + at_destination.visited)
+            + price::RECORD * at_source.positions.len();
+        if let Err(error) = budget.spend(work, &RESOLVING_MOVES) {
+            problems.add(error.at(statement.header));
+            return;
         }
-        let occupied: FxHashSet<Target> = others
+
+        let occupied: FxHashSet<Target> = at_destination
+            .positions
             .iter()
-            .map(|other| unit(statement, &objects[*other as usize].object.address))
+            .map(|position| occupied_by(statement, &objects[*position].object.address))
             .collect();
-        for position in sources {
-            let existing = &mut objects[position as usize];
-            let Some(address) = statement.destination(&existing.object.address) else {
+        for position in at_source.positions {
+            let prior = &mut objects[position];
+            let Some(destination) = statement.destination(&prior.object.address) else {
                 continue;
             };
-            let unit = unit(statement, &address);
-            if occupied.contains(&unit) {
+
+            let needed = occupied_by(statement, &destination);
+            if occupied.contains(&needed) {
                 let detail = format!(
-                    "{} stays where it is, because {unit} already exists.",
-                    existing.object.address
+                    "{} stays where it is, because {needed} already exists.",
+                    prior.object.address
                 );
                 problems.add(Diagnostic::warning("Move not made", detail).at(statement.header));
-                continue;
+            } else {
+                index.add(position, Pattern::exactly(&destination));
+                move_object(configuration, prior, destination);
             }
-            index.add(position, Pattern::exactly(&address));
-            relocate(configuration, existing, address);
         }
     }
-    objects.sort_by(|a, b| a.object.compare_places(&b.object));
+
+    objects.sort_by(|a, b| a.object.compare_addresses(&b.object));
 }
 
-/// What an object at this address takes up, so that the statement can move no other there.
-fn unit(statement: &Statement, address: &Address) -> Target {
+/// Refuses a move of which the targets or exclusions leave out one end.
+pub(in crate::actions) fn check_coverage<'a>(
+    objects: impl Iterator<Item = &'a PriorObject>,
+    coverage: &Coverage,
+    problems: &mut Problems,
+) {
+    for prior in objects {
+        let (Some(old), new) = (prior.moved_from.as_deref(), &prior.object.address) else {
+            continue;
+        };
+        let Some(left_out) = [old, new]
+            .into_iter()
+            .find(|address| !coverage.asks_for(address))
+        else {
+            continue;
+        };
+
+        let summary = "Moved resource instances excluded by targeting";
+        let detail = format!("{old} moves to {new}, and a plan must cover both ends of a move.");
+        let hint = if coverage.is_targeted() {
+            format!("Also target {left_out}.")
+        } else {
+            format!("Do not exclude {left_out}.")
+        };
+        problems.add(Diagnostic::error(summary, detail).hint(hint));
+    }
+}
+
+/// What an object at this address occupies, so that the statement can move nothing else there. That
+/// is its module instance, its whole block or just itself, depending on what the statement moves.
+fn occupied_by(statement: &Statement, address: &Address) -> Target {
     match &statement.to.resource {
-        Some(_) if statement.is_whole => Target {
+        None => Target::module_around(address, statement.to.module.steps().len()),
+        Some(_) if statement.moves_all_instances => Target {
             key: Key::None,
             ..Target::from(address)
         },
         Some(_) => Target::from(address),
-        None => Target::module_around(address, statement.to.module.steps().len()),
     }
 }
 
-fn relocate(configuration: &Configuration, existing: &mut Existing, address: Address) {
-    let object = &mut existing.object;
-    if Builtin::of(&object.address.resource) != Builtin::of(&address.resource) {
-        let triggers = object.attributes.get("triggers").and_then(Value::entries);
-        let arguments = Value::object(triggers.map(|entries| {
-            (
-                shared_name("triggers_replace"),
-                Value::object(entries.iter().cloned()),
-            )
-        }));
-        let id = object
-            .attributes
-            .get("id")
-            .cloned()
-            .unwrap_or_else(|| Value::null_of(Type::String));
-        object.attributes = Builtin::TerraformData.object(&arguments, &mut |name| {
-            if name == "id" {
-                id.clone()
-            } else {
-                Value::null()
-            }
-        });
+fn move_object(configuration: &Configuration, prior: &mut PriorObject, destination: Address) {
+    let object = &mut prior.object;
+
+    // This is the only move between built-in types that passes the checks.
+    if Builtin::of(&object.address.resource) != Builtin::of(&destination.resource) {
+        object.attributes = null_resource_as_terraform_data(&object.attributes);
     }
-    let node = configuration.find_block(&address.module, Some(&address.resource));
-    if let Some(provider) = node.and_then(|node| configuration.provider_of(node)) {
+    if let Some(resource) = configuration.find_resource(&destination)
+        && let Some(provider) = configuration.provider_of(resource)
+    {
         object.provider = provider.address.clone();
     }
-    let old = std::mem::replace(&mut object.address, address);
-    existing.moved_from.get_or_insert_with(|| Rc::new(old));
+
+    let old_address = std::mem::replace(&mut object.address, destination);
+    prior.moved_from.get_or_insert_with(|| Rc::new(old_address));
+}
+
+/// The object keeps its id, and its `triggers` become `triggers_replace`.
+fn null_resource_as_terraform_data(attributes: &Value) -> Value {
+    let triggers = attributes
+        .get("triggers")
+        .and_then(Value::entries)
+        .map(|entries| Value::object(entries.iter().cloned()));
+    let arguments = Value::object(triggers.map(|value| (shared_name("triggers_replace"), value)));
+    let id = attributes
+        .get("id")
+        .cloned()
+        .unwrap_or_else(|| Value::null_of(Type::String));
+    Builtin::TerraformData.object_with_id(&arguments, &id)
 }

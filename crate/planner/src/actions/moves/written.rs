@@ -1,183 +1,265 @@
-//! Checks the `moved` blocks, and puts them in order.
+//! Checks the `moved` blocks of a configuration, and puts them in order.
 
 use petgraph::graph::{DiGraph, NodeIndex};
-use planground_lang::Diagnostic;
+use planground_lang::{
+    Diagnostic,
+    budget::{Budget, price},
+};
 use rustc_hash::FxHashMap;
 
-use super::Statement;
+use super::{RESOLVING_MOVES, Statement};
 use crate::{
-    Address, AddressIndex, Configuration, ResourceName,
+    Address, AddressIndex, Configuration, Target,
+    address::index::Pattern,
     builtin::Builtin,
+    config::contents::Move,
     cycle,
-    effort::Effort,
-    eval::{FrameId, Layout},
+    eval::{ModuleInstanceId, Walker},
     problems::Problems,
 };
 
-/// Every `moved` block, each after those that bring objects to it.
-pub(in crate::actions) fn statements(
+/// The valid `moved` blocks, each after those that bring objects to its source.
+pub(in crate::actions) fn written_statements(
     configuration: &Configuration,
+    budget: &Budget,
     problems: &mut Problems,
 ) -> Vec<Statement> {
-    let mut all = Vec::new();
-    for (id, site) in (0..).zip(&configuration.sites) {
-        let (mut destinations, mut sources) = (FxHashMap::default(), FxHashMap::default());
-        for block in &site.module.moves {
-            let (from, to) = (&block.from, &block.to);
-            let statement = Statement::new(from, to, id, &site.path, Some(block.header));
-            // Without a key, an address is the whole block in one statement and its one instance in
-            // another.
-            let is_whole = statement.is_whole;
-            let kinds = from
-                .resource
-                .as_deref()
-                .zip(to.resource.as_deref())
-                .filter(|(a, b)| a.kind != b.kind);
-            let (summary, detail) = if from == to {
-                (
-                    "Redundant move statement",
-                    format!("{from} would move to where it is. Remove the block."),
-                )
-            } else if let Some(other) = destinations
-                .insert((from, is_whole), to)
-                .filter(|other| *other != to)
+    let mut statements = Vec::new();
+    for (id, module) in configuration.modules.iter_enumerated() {
+        let mut earlier = EarlierMoves::default();
+        for block in &module.contents.moves {
+            let statement = Statement::new(
+                configuration,
+                id,
+                &block.from,
+                &block.to,
+                Some(block.header),
+            );
+            match earlier
+                .check(block, &statement)
+                .and_then(|()| check_types(block))
             {
-                (
-                    "Ambiguous move statements",
-                    format!("{from} already moves to {other}. Keep one of the blocks."),
-                )
-            } else if let Some(other) = sources
-                .insert((to, is_whole), from)
-                .filter(|other| *other != from)
-            {
-                (
-                    "Ambiguous move statements",
-                    format!("{other} already moves to {to}. Keep one of the blocks."),
-                )
-            } else if let Some((a, b)) = kinds.filter(|(a, b)| !can_change_type(a, b)) {
-                (
-                    "Unsupported move",
-                    format!(
-                        "A {} cannot become a {}. Remove it and import it instead.",
-                        a.kind, b.kind
-                    ),
-                )
-            } else {
-                all.push(statement);
-                continue;
-            };
-            problems.error(block.header, summary, detail);
+                Ok(()) => statements.push(statement),
+                Err(error) => problems.add(error.at(block.header)),
+            }
         }
     }
-    problems.take(in_order(all)).unwrap_or_default()
+
+    problems
+        .ok(in_order(statements, budget))
+        .unwrap_or_default()
 }
 
-fn can_change_type(from: &ResourceName, to: &ResourceName) -> bool {
-    matches!(
-        (Builtin::of(from), Builtin::of(to)),
-        (None, None) | (Some(Builtin::NullResource), Some(Builtin::TerraformData))
-    )
+/// One end of a move. An address without a key means the whole block in one statement, but the
+/// block's only instance in another.
+#[derive(PartialEq, Eq, Hash)]
+struct Endpoint<'a> {
+    address: &'a Target,
+    is_all_instances: bool,
 }
 
-fn in_order(all: Vec<Statement>) -> Result<Vec<Statement>, Diagnostic> {
-    let ends: Vec<_> = all
+/// The moves of one module so far.
+#[derive(Default)]
+struct EarlierMoves<'a> {
+    destination_of: FxHashMap<Endpoint<'a>, &'a Target>,
+    source_of: FxHashMap<Endpoint<'a>, &'a Target>,
+}
+
+impl<'a> EarlierMoves<'a> {
+    /// Notes a move, and refuses it if it goes nowhere or contradicts an earlier one.
+    fn check(&mut self, block: &'a Move, statement: &Statement) -> Result<(), Diagnostic> {
+        let Move { from, to, .. } = block;
+        if from == to {
+            let detail = format!("{from} would move to where it is. Remove the block.");
+            return Err(Diagnostic::error("Redundant move statement", detail));
+        }
+
+        let endpoint = |address| Endpoint {
+            address,
+            is_all_instances: statement.moves_all_instances,
+        };
+        let ambiguous = |from: &Target, to: &Target| {
+            let detail = format!("{from} already moves to {to}. Keep one of the blocks.");
+            Err(Diagnostic::error("Ambiguous move statements", detail))
+        };
+        if let Some(other) = self.destination_of.insert(endpoint(from), to)
+            && other != to
+        {
+            return ambiguous(from, other);
+        }
+        if let Some(other) = self.source_of.insert(endpoint(to), from)
+            && other != from
+        {
+            return ambiguous(other, to);
+        }
+        Ok(())
+    }
+}
+
+/// A provider decides whether an object can move to another type. Without a schema, any such move
+/// is allowed.
+fn check_types(block: &Move) -> Result<(), Diagnostic> {
+    let (Some(from), Some(to)) = (&block.from.resource, &block.to.resource) else {
+        return Ok(());
+    };
+
+    match (Builtin::of(from), Builtin::of(to)) {
+        _ if from.kind == to.kind => Ok(()),
+        (None, None) | (Some(Builtin::NullResource), Some(Builtin::TerraformData)) => Ok(()),
+        _ => {
+            let detail = format!(
+                "A {} cannot become a {}. Remove it and import it instead.",
+                from.kind, to.kind
+            );
+            Err(Diagnostic::error("Unsupported move", detail))
+        }
+    }
+}
+
+/// The addresses that a move takes objects from, and those that it brings them to.
+struct Route {
+    from: Pattern,
+    to: Pattern,
+}
+
+impl Route {
+    /// Whether this move must be made before another, whose source overlaps one of this move's
+    /// ends.
+    fn comes_before(&self, other: &Route) -> bool {
+        let feeds_other = self.to.overlaps(&other.from);
+        let is_fed_by_other = other.to.overlaps(&self.from);
+
+        match (feeds_other, is_fed_by_other) {
+            (true, false) => true,
+            (false, true) => false,
+            // Both take from the same place, and the more specific move goes first.
+            (false, false) => self.from.breadth() < other.from.breadth(),
+            // One lies inside the other at both ends. If neither is more specific, they form a
+            // cycle.
+            (true, true) => self.from.breadth() <= other.from.breadth(),
+        }
+    }
+}
+
+fn in_order(statements: Vec<Statement>, budget: &Budget) -> Result<Vec<Statement>, Diagnostic> {
+    let routes: Vec<Route> = statements
         .iter()
-        .map(|each| (each.pattern(&each.from), each.pattern(&each.to)))
+        .map(|statement| Route {
+            from: statement.source_pattern(),
+            to: statement.destination_pattern(),
+        })
         .collect();
-    let (sources, effort) = (
-        AddressIndex::new(&mut ends.iter().map(|(from, _)| from.clone())),
-        Effort::default(),
-    );
+    let by_source = AddressIndex::of_patterns(&mut routes.iter().map(|route| route.from.clone()));
+
     let mut graph = DiGraph::<(), ()>::new();
-    all.iter().for_each(|_| _ = graph.add_node(()));
-    for (first, (from, to)) in (0..).zip(&ends) {
-        for (seconds, visited) in [from, to].map(|end| sources.overlapping(end)) {
-            // Each move that is found is compared at both ends.
-            effort
-                .spend(visited + 2 * seconds.len(), "moves")
-                .map_err(|error| error.at(all[first as usize].header))?;
-            for second in seconds.into_iter().filter(|second| *second != first) {
-                let (next_from, next_to) = &ends[second as usize];
-                let comes_first = match (to.overlaps(next_from), next_to.overlaps(from)) {
-                    // One lies inside the other at both ends, so either order would do. Of equal
-                    // breadth, they loop.
-                    (true, true) => from.breadth() <= next_from.breadth(),
-                    (false, false) => from.breadth() < next_from.breadth(),
-                    (feeds, _) => feeds,
-                };
-                if comes_first {
-                    graph.add_edge(NodeIndex::from(first), NodeIndex::from(second), ());
+    for _ in &routes {
+        graph.add_node(());
+    }
+    for (position, route) in routes.iter().enumerate() {
+        for end in [&route.from, &route.to] {
+            let related = by_source.overlapping(end);
+            budget
+                .spend(
+                    price::ITEM * (related.visited + related.positions.len()),
+                    &RESOLVING_MOVES,
+                )
+                .map_err(|error| error.at(statements[position].header))?;
+
+            for other in related.positions {
+                if other != position && route.comes_before(&routes[other]) {
+                    graph.add_edge(NodeIndex::new(position), NodeIndex::new(other), ());
                 }
             }
         }
     }
-    let Some(order) = cycle::sorted(&graph) else {
-        let looping = cycle::tangled(&graph)
+
+    let Some(order) = cycle::topological_order(&graph) else {
+        let on_cycle = cycle::nodes_on_cycles(&graph)
             .iter()
-            .position(|tangled| *tangled)
-            .and_then(|index| all[index].header);
-        let error = Diagnostic::error(
-            "Cyclic dependency in move statements",
-            "These moves lead back to where they start.",
-        );
-        return Err(error
-            .at(looping)
-            .hint("To swap two names, go through a third in a separate apply."));
+            .position(|is_on_cycle| *is_on_cycle);
+        let detail = "These moves lead back to where they start.";
+        let error = Diagnostic::error("Cyclic dependency in move statements", detail)
+            .at(on_cycle.and_then(|position| statements[position].header))
+            .hint("To swap two names, go through a third in a separate apply.");
+        return Err(error);
     };
-    let mut all: Vec<Option<Statement>> = all.into_iter().map(Some).collect();
+
+    let mut unsorted: Vec<Option<Statement>> = statements.into_iter().map(Some).collect();
     Ok(order
         .into_iter()
-        .filter_map(|node| all[node.index()].take())
+        .filter_map(|node| unsorted[node.index()].take())
         .collect())
 }
 
-/// Refuses a move from something that the configuration still declares. `is_planned` tells that of
-/// an instance.
+/// Refuses each move from something that the configuration still declares. `is_declared` tells that
+/// of a resource instance.
 pub(in crate::actions) fn check_sources(
-    configuration: &Configuration,
+    walker: &Walker<'_>,
     statements: &[Statement],
-    layout: &Layout,
-    is_planned: &dyn Fn(&Address) -> bool,
+    is_declared: &dyn Fn(&Address) -> bool,
     problems: &mut Problems,
 ) {
-    let (effort, is_configured) = (Effort::default(), |statement: &&Statement| {
-        configuration
-            .find_block(&statement.from.module, statement.from.resource.as_deref())
-            .is_some()
-    });
-    for statement in statements.iter().filter(is_configured) {
+    for statement in statements {
         let from = &statement.from;
-        // All instances of a call move together, so the call itself must be gone.
-        let keyed =
-            from.module.steps().len() - usize::from(statement.is_whole && from.resource.is_none());
-        let is_declared = |mut frame: FrameId| {
-            for step in &from.module.steps()[statement.depth..keyed] {
-                let calls = &configuration.sites[layout.frame(frame).site as usize]
-                    .module
-                    .names
-                    .calls;
-                let Some(child) = layout.child(frame, calls[&step.name], &step.key) else {
-                    return false;
-                };
-                frame = child;
-            }
-            let instance = from.instance().filter(|_| !statement.is_whole);
-            instance.is_none_or(|address| {
-                is_planned(&Address {
-                    module: layout.frame(frame).path.clone(),
-                    ..address
-                })
-            })
-        };
-        let mut frames = layout.by_site[statement.site as usize].clone();
-        if let Err(error) = effort.spend(frames.len(), "moves") {
-            return problems.add(error.at(statement.header));
+        if walker
+            .configuration
+            .find_block(&from.module, from.resource.as_deref())
+            .is_none()
+        {
+            continue;
         }
-        if frames.any(is_declared) {
+
+        let module_instances = walker.expansion.instances_of[statement.module];
+        if let Err(error) = walker
+            .budget()
+            .spend(price::ITEM * module_instances.len(), &RESOLVING_MOVES)
+        {
+            problems.add(error.at(statement.header));
+            return;
+        }
+
+        if module_instances
+            .iter()
+            .any(|instance| has_declared_source(walker, statement, instance, is_declared))
+        {
             let detail = format!("{from} is still declared, so its objects cannot move away.");
             let error = Diagnostic::error("Moved object still exists", detail)
+                .at(statement.header)
                 .hint("Rename its block, or remove this one.");
-            problems.add(error.at(statement.header));
+            problems.add(error);
         }
+    }
+}
+
+/// Whether the source of a move is declared in one instance of the module that has the move. The
+/// source's block is known to exist.
+fn has_declared_source(
+    walker: &Walker<'_>,
+    statement: &Statement,
+    mut module_instance: ModuleInstanceId,
+    is_declared: &dyn Fn(&Address) -> bool,
+) -> bool {
+    let from = &statement.from;
+    let mut steps = &from.module.steps()[statement.module_depth..];
+
+    // If all instances of a call move, then the call itself must be gone, whatever instances it
+    // has.
+    if statement.moves_all_instances && from.resource.is_none() {
+        steps = &steps[..steps.len() - 1];
+    }
+    for step in steps {
+        let call = walker.module(module_instance).contents.names.calls[&step.name];
+        match walker.expansion.child(module_instance, call, &step.key) {
+            Some(child) => module_instance = child,
+            None => return false,
+        }
+    }
+
+    match from.instance() {
+        Some(address) if !statement.moves_all_instances => {
+            let module = walker.expansion.instances[module_instance].path.clone();
+            is_declared(&Address { module, ..address })
+        }
+        _ => true,
     }
 }

@@ -1,20 +1,31 @@
-//! Takes the parts that a block may have out of its body, and reports whatever is left.
+//! Takes the expected arguments and nested blocks out of a block, and reports whatever is left. The
+//! meta-arguments that several types of block share are decoded here too.
 
 use planground_lang::{
-    Attribute, Block, Body, Diagnostic, Expression, Span, Type, Value, is_identifier,
+    Attribute, Block, Body, Diagnostic, Expression, Span, Type, Value, parse_expression,
 };
 
-use super::{Context, Decoder};
+use super::{AllowedNames, Decoder};
 use crate::config::{
-    expr::{Expr, Symbol, resource_steps},
-    model::{Argument, Condition, ProviderName, Repetition},
+    contents::{Argument, Condition, Repetition},
+    expr::{Expr, Symbol, resource_name_steps},
 };
 
+/// Settings that people often write directly in a block, although they belong in its `lifecycle`.
+const LIFECYCLE_SETTINGS: [&str; 5] = [
+    "parallelism",
+    "rolling",
+    "enabled",
+    "create_before_destroy",
+    "ignore_changes",
+];
+
+/// The parts of a block that have not been decoded yet.
 pub(super) struct Fields {
     pub header: Span,
     pub body: Body,
-    /// What was asked for, as candidates for a misspelling.
-    known: Vec<&'static str>,
+    /// Every name that has been asked for. One of them is suggested for a misspelt name.
+    expected: Vec<&'static str>,
 }
 
 impl Fields {
@@ -22,71 +33,68 @@ impl Fields {
         Fields {
             header: block.header,
             body: block.body,
-            known: Vec::with_capacity(8),
+            expected: Vec::with_capacity(8),
         }
     }
 
-    pub fn argument(&mut self, name: &'static str) -> Option<Attribute> {
-        self.known.push(name);
-        let position = self
-            .body
-            .attributes
+    pub fn take_argument(&mut self, name: &'static str) -> Option<Attribute> {
+        self.expected.push(name);
+
+        let attributes = &mut self.body.attributes;
+        let position = attributes
             .iter()
             .position(|attribute| *attribute.name == *name)?;
-        Some(self.body.attributes.remove(position))
+        Some(attributes.remove(position))
     }
 
-    pub fn blocks(&mut self, kind: &'static str) -> Vec<Block> {
-        self.known.push(kind);
+    pub fn take_all_arguments(&mut self) -> Vec<Attribute> {
+        std::mem::take(&mut self.body.attributes)
+    }
+
+    pub fn take_blocks(&mut self, kind: &'static str) -> Vec<Block> {
+        self.expected.push(kind);
         self.body
             .blocks
             .extract_if(.., |block| *block.kind == *kind)
             .collect()
     }
+
+    /// Adds a hint to the error for a name that is left over. If the name is expected, then it was
+    /// written in the wrong form, and `other_form` says how to write it.
+    fn explain_unexpected(&self, error: Diagnostic, name: &str, other_form: String) -> Diagnostic {
+        if self.expected.contains(&name) {
+            error.hint(other_form)
+        } else if LIFECYCLE_SETTINGS.contains(&name) {
+            error.hint(format!(
+                "In a resource, {name} goes inside a lifecycle block."
+            ))
+        } else {
+            error.suggest(name, self.expected.iter().copied())
+        }
+    }
 }
 
 impl Decoder<'_> {
-    /// Reports what nobody took. `what` is the block in words, and `others` are further names that
-    /// it knows.
-    pub(super) fn finish(&mut self, fields: Fields, what: &str, others: &[&'static str]) {
-        let arguments = fields
-            .body
-            .attributes
-            .iter()
-            .map(|found| ("argument", &found.name, found.name_span));
-        let blocks = fields
-            .body
-            .blocks
-            .iter()
-            .map(|found| ("block type", &found.kind, found.header));
-        for (form, name, span) in arguments.chain(blocks) {
-            let error = Diagnostic::error(
-                format!("Unsupported {form}"),
-                format!("{what} has no {form} \"{name}\"."),
-            );
-            let known = || fields.known.iter().chain(others).copied();
-            self.problems.add(
-                match (known().any(|known| *known == **name), form, &**name) {
-                    (true, "argument", _) => error
-                        .at(span)
-                        .hint(format!("It is a block: write {name} {{ … }}.")),
-                    (true, _, _) => error
-                        .at(span)
-                        .hint(format!("It is an argument: write {name} = {{ … }}.")),
-                    (
-                        false,
-                        _,
-                        "parallelism"
-                        | "rolling"
-                        | "enabled"
-                        | "create_before_destroy"
-                        | "ignore_changes",
-                    ) => error.at(span).hint(format!(
-                        "In a resource, {name} goes inside a lifecycle block."
-                    )),
-                    (false, _, _) => error.at(span).suggest(name, known()),
-                },
-            );
+    /// Reports everything that has not been taken. `subject` describes the block at the start of a
+    /// sentence, as in "A variable".
+    pub(super) fn reject_remaining(&mut self, fields: Fields, subject: &str) {
+        for Attribute {
+            name, name_span, ..
+        } in &fields.body.attributes
+        {
+            let detail = format!("{subject} has no argument \"{name}\".");
+            let error = Diagnostic::error("Unsupported argument", detail).at(*name_span);
+            let as_block = format!("It is a block: write {name} {{ … }}.");
+            self.problems
+                .add(fields.explain_unexpected(error, name, as_block));
+        }
+
+        for Block { kind, header, .. } in &fields.body.blocks {
+            let detail = format!("{subject} has no block type \"{kind}\".");
+            let error = Diagnostic::error("Unsupported block type", detail).at(*header);
+            let as_argument = format!("It is an argument: write {kind} = {{ … }}.");
+            self.problems
+                .add(fields.explain_unexpected(error, kind, as_argument));
         }
     }
 
@@ -95,51 +103,51 @@ impl Decoder<'_> {
         fields: &mut Fields,
         name: &'static str,
     ) -> Option<Expression> {
-        let found = fields.argument(name);
-        if found.is_none() {
-            self.problems.error(
-                fields.header,
-                "Missing required argument",
-                format!("This block needs \"{name}\"."),
-            );
+        let attribute = fields.take_argument(name);
+        if attribute.is_none() {
+            let detail = format!("This block needs \"{name}\".");
+            self.problems
+                .error(fields.header, "Missing required argument", detail);
         }
-        found.map(|attribute| attribute.value)
+        attribute.map(|attribute| attribute.value)
     }
 
-    /// A null stands in for one that is missing, which is reported.
+    /// If the argument is missing, this reports it and gives a null, so that decoding can go on.
     pub(super) fn required_expr(
         &mut self,
         fields: &mut Fields,
         name: &'static str,
-        context: &Context,
+        allowed: &AllowedNames,
     ) -> Expr {
         let syntax = self
             .required(fields, name)
             .unwrap_or_else(|| Expression::literal(Value::null(), fields.header));
-        self.expr(syntax, context)
+        self.expr(syntax, allowed)
     }
 
+    /// Takes a nested block that may appear only once.
     pub(super) fn single_block(
         &mut self,
         fields: &mut Fields,
         kind: &'static str,
     ) -> Option<Block> {
-        let mut blocks = fields.blocks(kind).into_iter();
+        let mut blocks = fields.take_blocks(kind).into_iter();
         let first = blocks.next()?;
         for extra in blocks {
-            self.problems.error(
-                extra.header,
-                "Duplicate block",
-                format!("Only one {kind} block fits here. Merge them."),
-            );
+            let detail = format!("Only one {kind} block is allowed here. Merge them.");
+            self.problems.error(extra.header, "Duplicate block", detail);
         }
         Some(first)
     }
 
-    /// A value that is needed before anything is evaluated.
+    /// Evaluates an argument whose value is needed before anything else is evaluated.
     pub(super) fn constant(&mut self, attribute: &Attribute, ty: &Type) -> Option<Value> {
-        let Attribute { name, value, .. } = attribute;
-        if let Some(reference) = value.references().first() {
+        let Attribute {
+            name,
+            value: syntax,
+            ..
+        } = attribute;
+        if let Some(reference) = syntax.references().first() {
             let detail = format!(
                 "\"{name}\" is read before anything is evaluated, so it must be a literal."
             );
@@ -147,159 +155,166 @@ impl Decoder<'_> {
                 .error(reference.span, "Variables not allowed", detail);
             return None;
         }
-        let converted = self
-            .problems
-            .take(self.evaluator.constant(value))?
-            .convert(ty);
-        let unsuitable =
-            |why: String| Diagnostic::error("Unsuitable value", format!("For \"{name}\", {why}."));
-        self.problems
-            .take(converted.map_err(|why| unsuitable(why).at(value.span())))
+
+        let value = self.problems.ok(self.evaluator.constant(syntax))?;
+        self.problems.ok(value.convert(ty).map_err(|why| {
+            let detail = format!("The value does not suit \"{name}\": {why}.");
+            Diagnostic::error("Unsuitable value", detail).at(syntax.span())
+        }))
     }
 
+    /// Takes an argument that is a constant bool.
     pub(super) fn flag(&mut self, fields: &mut Fields, name: &'static str) -> Option<bool> {
-        self.constant(&fields.argument(name)?, &Type::Bool)?
-            .as_bool()
+        let attribute = fields.take_argument(name)?;
+        self.constant(&attribute, &Type::Bool)?.as_bool()
     }
 
-    pub(super) fn list(&mut self, attribute: &Attribute) -> Vec<Expression> {
-        attribute.value.as_list().unwrap_or_else(|| {
+    /// The entries of an argument such as `depends_on`, which lists references.
+    pub(super) fn reference_list(&mut self, attribute: &Attribute) -> Vec<Expression> {
+        let Some(entries) = attribute.value.as_list() else {
             let detail = format!(
                 "\"{}\" takes a list that is written out in brackets.",
                 attribute.name
             );
             self.problems
                 .error(attribute.value.span(), "Invalid expression", detail);
-            Vec::new()
-        })
+            return Vec::new();
+        };
+        entries
+            .into_iter()
+            .map(|entry| self.unquoted(entry))
+            .collect()
     }
 
-    pub(super) fn argument(&mut self, attribute: Attribute, context: &Context) -> Argument {
+    /// Terraform 0.11 wrote references and keywords in quotes, and later versions still accept
+    /// that. This reads what is inside the quotes.
+    pub(super) fn unquoted(&self, syntax: Expression) -> Expression {
+        let sources = self.evaluator.sources();
+        let span = syntax.span();
+        if syntax.as_string().is_none() || !sources.snippet(span).starts_with('"') {
+            return syntax;
+        }
+
+        let inside_quotes = Span {
+            start: span.start + 1,
+            end: span.end.saturating_sub(1),
+            ..span
+        };
+        parse_expression(sources, inside_quotes).unwrap_or(syntax)
+    }
+
+    pub(super) fn argument(&mut self, attribute: Attribute, allowed: &AllowedNames) -> Argument {
         Argument {
             name: attribute.name,
             name_span: attribute.name_span,
-            value: self.expr(attribute.value, context),
+            value: self.expr(attribute.value, allowed),
         }
     }
 
+    pub(super) fn arguments(
+        &mut self,
+        attributes: Vec<Attribute>,
+        allowed: &AllowedNames,
+    ) -> Vec<Argument> {
+        attributes
+            .into_iter()
+            .map(|attribute| self.argument(attribute, allowed))
+            .collect()
+    }
+
+    /// Takes all the nested blocks of one kind of condition, such as `precondition`.
     pub(super) fn conditions(
         &mut self,
         fields: &mut Fields,
         kind: &'static str,
-        context: &Context,
+        allowed: &AllowedNames,
     ) -> Vec<Condition> {
-        let decode = |block: Block| {
-            let mut fields = Fields::new(block);
-            let is_written = fields.body.attribute("condition").is_some();
-            let test = self.required_expr(&mut fields, "condition", context);
-            if is_written && test.symbols.is_empty() {
-                let detail =
-                    "A condition must refer to something, or its result could never change.";
-                self.problems
-                    .error(test.span(), &format!("Invalid {kind} expression"), detail);
-            }
-            let message = self.required_expr(&mut fields, "error_message", context);
-            self.finish(fields, &format!("A {kind} block"), &[]);
-            Condition { test, message }
-        };
-        fields.blocks(kind).into_iter().map(decode).collect()
+        fields
+            .take_blocks(kind)
+            .into_iter()
+            .map(|block| self.condition(block, kind, allowed))
+            .collect()
     }
 
-    /// `count` or `for_each`, and the names that it brings.
+    fn condition(&mut self, block: Block, kind: &str, allowed: &AllowedNames) -> Condition {
+        let has_test = block.body.attribute("condition").is_some();
+        let mut fields = Fields::new(block);
+
+        let test = self.required_expr(&mut fields, "condition", allowed);
+        if has_test && !test.has_references() {
+            let detail = "A condition must refer to something, or its result could never change.";
+            self.problems
+                .error(test.span(), &format!("Invalid {kind} expression"), detail);
+        }
+
+        let message = self.required_expr(&mut fields, "error_message", allowed);
+        self.reject_remaining(fields, &format!("A {kind} block"));
+        Condition { test, message }
+    }
+
+    /// Takes `count` or `for_each`, and also gives the names that the rest of the block may then
+    /// use.
     pub(super) fn repetition(
         &mut self,
         fields: &mut Fields,
-        outer: &Context,
-    ) -> (Repetition, Context) {
-        let (count, for_each) = (fields.argument("count"), fields.argument("for_each"));
-        let context = Context {
+        outer: &AllowedNames,
+    ) -> (Repetition, AllowedNames) {
+        let count = fields.take_argument("count");
+        let for_each = fields.take_argument("for_each");
+        if let (Some(_), Some(for_each)) = (&count, &for_each) {
+            let summary = "Invalid combination of \"count\" and \"for_each\"";
+            let detail = "A block can have count or for_each, but not both. Remove one of them.";
+            self.problems.error(for_each.name_span, summary, detail);
+        }
+
+        let allowed = AllowedNames {
             count: count.is_some(),
             each: for_each.is_some(),
             ..outer.clone()
         };
-        if let (Some(_), Some(for_each)) = (&count, &for_each) {
-            let summary = "Invalid combination of \"count\" and \"for_each\"";
-            self.problems.error(
-                for_each.name_span,
-                summary,
-                "A block repeats by one of the two. Remove the other.",
-            );
-        }
         let repetition = match (count, for_each) {
             (Some(count), _) => Repetition::Count(self.expr(count.value, outer)),
             (None, Some(for_each)) => Repetition::ForEach(self.expr(for_each.value, outer)),
             (None, None) => Repetition::Single,
         };
-        (repetition, context)
+        (repetition, allowed)
     }
 
-    /// Reads a quoted reference, as Terraform 0.11 wrote them, as the reference itself.
-    pub(super) fn unquoted(&self, syntax: Expression) -> Expression {
-        let span = syntax.span();
-        let inside = Span {
-            start: span.start + 1,
-            end: span.end.saturating_sub(1),
-            ..span
-        };
-        match syntax.as_string() {
-            Some(_) if self.evaluator.sources().snippet(span).starts_with('"') => {
-                planground_lang::parse_expression(self.evaluator.sources(), inside)
-                    .unwrap_or(syntax)
-            }
-            _ => syntax,
-        }
-    }
-
-    pub(super) fn depends_on(&mut self, fields: &mut Fields, context: &Context) -> Vec<Expr> {
-        let Some(attribute) = fields.argument("depends_on") else {
+    pub(super) fn depends_on(&mut self, fields: &mut Fields, allowed: &AllowedNames) -> Vec<Expr> {
+        let Some(attribute) = fields.take_argument("depends_on") else {
             return Vec::new();
         };
-        let mut found = Vec::new();
-        for syntax in self.list(&attribute) {
-            let syntax = self.unquoted(syntax);
+
+        let mut dependencies = Vec::new();
+        for syntax in self.reference_list(&attribute) {
             if syntax.as_reference().is_none() {
-                let detail =
-                    "depends_on lists plain addresses, with no function, splat or computed index.";
-                let error = Diagnostic::error("Invalid expression", detail).at(syntax.span());
-                self.problems
-                    .add(error.hint("Name the whole resource or module, as in aws_instance.web."));
+                let detail = "depends_on lists plain addresses, with no function, splat or \
+                              computed index.";
+                let error = Diagnostic::error("Invalid expression", detail)
+                    .at(syntax.span())
+                    .hint("Name the whole resource or module, as in aws_instance.web.");
+                self.problems.add(error);
                 continue;
             }
-            let expr = self.expr(syntax, context);
-            if let Some((Symbol::Resource(resource), reference)) = expr.references().next()
-                && reference.steps.len()
-                    > resource_steps(reference) + usize::from(self.resolver.is_repeated(resource))
-            {
-                let detail = "depends_on names a whole object, not one of its attributes. Remove the attribute.";
+
+            let expr = self.expr(syntax, allowed);
+            if self.names_resource_attribute(&expr) {
+                let detail = "depends_on names a whole object, not one of its attributes. Remove \
+                              the attribute.";
                 self.problems
                     .error(expr.span(), "Invalid depends_on reference", detail);
             }
-            found.push(expr);
+            dependencies.push(expr);
         }
-        found
+        dependencies
     }
 
-    /// Reads the text itself, since the provider `null` would otherwise be the value. OpenTofu's
-    /// instances of one configuration, as in `aws.west[each.key]`, are simulated as that
-    /// configuration.
-    pub(super) fn provider_name(&mut self, syntax: &Expression) -> Option<ProviderName> {
-        let text = self.evaluator.sources().snippet(syntax.span());
-        let names = text.trim_matches('"').split('[').next().unwrap_or_default();
-        let (name, alias) = names
-            .split_once('.')
-            .map_or((names, None), |(name, alias)| (name, Some(alias)));
-        if !is_identifier(name) || !alias.is_none_or(is_identifier) {
-            let detail = "A provider configuration is named as aws, or with its alias as aws.west.";
-            self.problems.error(
-                syntax.span(),
-                "Invalid provider configuration reference",
-                detail,
-            );
-            return None;
-        }
-        Some(ProviderName {
-            name: name.into(),
-            alias: alias.map(Into::into),
-        })
+    /// Whether a reference goes on past the name of a resource and its instance key.
+    fn names_resource_attribute(&self, expr: &Expr) -> bool {
+        let Some((Symbol::Resource(resource), reference)) = expr.references().next() else {
+            return false;
+        };
+        let key_steps = usize::from(self.resolver.is_repeated(resource));
+        reference.steps.len() > resource_name_steps(reference) + key_steps
     }
 }

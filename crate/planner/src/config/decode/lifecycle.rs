@@ -1,108 +1,101 @@
-//! The `lifecycle` block of a resource or a module call.
+//! Decodes the `lifecycle` block of a resource or a module call.
 
-use planground_lang::{Attribute, Block, Diagnostic, Expression, Step, TraversalStep, Type, Value};
+use planground_lang::{
+    Attribute, Block, Diagnostic, Expression, Span, Step, TraversalStep, Type, Value,
+};
 
-use super::{Context, Decoder, actions_not_simulated, fields::Fields};
+use super::{AllowedNames, Decoder, actions_not_simulated, fields::Fields};
 use crate::{
     Mode, ResourceName,
     builtin::Builtin,
     config::{
+        contents::{Lifecycle, ProposedSettings, Repetition, RollingBlock, Trigger},
         expr::Symbol,
-        model::{Lifecycle, Proposed, Repetition, Trigger},
     },
 };
 
 impl Decoder<'_> {
+    /// Decodes a resource's `lifecycle` block. If it has `enabled`, that becomes the resource's
+    /// `repetition`.
     pub(super) fn lifecycle(
         &mut self,
         block: Block,
         resource: &ResourceName,
         repetition: &mut Repetition,
-        context: &Context,
+        allowed: &AllowedNames,
     ) -> Lifecycle {
         let mut fields = Fields::new(block);
         self.enabled(&mut fields, repetition);
         let mut lifecycle = Lifecycle {
-            preconditions: self.conditions(&mut fields, "precondition", context),
-            postconditions: self.conditions(
-                &mut fields,
-                "postcondition",
-                &Context {
-                    itself: true,
-                    ..context.clone()
-                },
-            ),
-            proposed: self.proposed(&mut fields),
+            preconditions: self.conditions(&mut fields, "precondition", allowed),
+            postconditions: self.conditions(&mut fields, "postcondition", &allowed.with_self()),
+            proposed: self.proposed_settings(&mut fields),
             ..Lifecycle::default()
         };
         if resource.mode != Mode::Managed {
-            self.finish(fields, "The lifecycle block of a data source", &[]);
+            self.reject_remaining(fields, "The lifecycle block of a data source");
             return lifecycle;
         }
+
         lifecycle.create_before_destroy = self
             .flag(&mut fields, "create_before_destroy")
             .unwrap_or(false);
-        lifecycle.prevent_destroy = fields.argument("prevent_destroy").and_then(|attribute| {
-            self.constant(&attribute, &Type::Bool)?
-                .as_bool()?
-                .then_some(attribute.span)
-        });
-        if let Some(attribute) = fields.argument("ignore_changes") {
+        if let Some(attribute) = fields.take_argument("prevent_destroy") {
+            let value = self.constant(&attribute, &Type::Bool);
+            let is_set = value.and_then(|value| value.as_bool()) == Some(true);
+            lifecycle.prevent_destroy = is_set.then_some(attribute.span);
+        }
+        if let Some(attribute) = fields.take_argument("ignore_changes") {
             self.ignore_changes(&attribute, resource, &mut lifecycle);
         }
-        if let Some(attribute) = fields.argument("replace_triggered_by") {
-            let entries = self.list(&attribute);
-            lifecycle.triggers = entries
-                .into_iter()
-                .filter_map(|syntax| self.trigger(syntax, context))
-                .collect();
+        if let Some(attribute) = fields.take_argument("replace_triggered_by") {
+            for entry in self.reference_list(&attribute) {
+                lifecycle.triggers.extend(self.trigger(entry, allowed));
+            }
         }
-        for trigger in fields.blocks("action_trigger") {
+        for trigger in fields.take_blocks("action_trigger") {
             self.problems.add(actions_not_simulated(trigger.header));
         }
-        self.finish(fields, "A lifecycle block", &[]);
+
+        self.reject_remaining(fields, "A lifecycle block");
         lifecycle
     }
 
+    /// Takes OpenTofu's `enabled`, which stands in place of `count` or `for_each`.
     pub(super) fn enabled(&mut self, lifecycle: &mut Fields, repetition: &mut Repetition) {
-        let Some(attribute) = lifecycle.argument("enabled") else {
+        let Some(attribute) = lifecycle.take_argument("enabled") else {
             return;
         };
-        match repetition.expr() {
-            Some(other) => {
-                let detail = "A block has either enabled, or count or for_each. Put the condition in the latter.";
-                let error =
-                    Diagnostic::error("Invalid combination of \"enabled\" and repetition", detail);
-                self.problems.add(
-                    error
-                        .at(other.span())
-                        .related(attribute.span, "enabled is set here."),
-                );
-            }
-            None => {
-                *repetition = Repetition::Enabled(self.expr(attribute.value, &Context::default()))
-            }
+
+        if let Some(other) = repetition.expr() {
+            let detail = "A block cannot have enabled together with count or for_each. Put the \
+                          condition in the count or the for_each.";
+            let error =
+                Diagnostic::error("Invalid combination of \"enabled\" and repetition", detail)
+                    .at(other.span())
+                    .related(attribute.span, "enabled is set here.");
+            self.problems.add(error);
+        } else {
+            *repetition = Repetition::Enabled(self.expr(attribute.value, &AllowedNames::default()));
         }
     }
 
-    /// The settings hold for all instances together, so they cannot use `count.index` or `each`.
-    pub(super) fn proposed(&mut self, lifecycle: &mut Fields) -> Proposed {
-        let context = Context::default();
+    /// Takes `parallelism` and `rolling`. They apply to all instances together, so they cannot use
+    /// `count.index` or `each`.
+    pub(super) fn proposed_settings(&mut self, lifecycle: &mut Fields) -> ProposedSettings {
+        let allowed = AllowedNames::default();
         let parallelism = lifecycle
-            .argument("parallelism")
-            .map(|attribute| self.argument(attribute, &context));
+            .take_argument("parallelism")
+            .map(|attribute| self.argument(attribute, &allowed));
+
         let rolling = self.single_block(lifecycle, "rolling").map(|block| {
+            let header = block.header;
             let mut fields = Fields::new(block);
-            let attributes = std::mem::take(&mut fields.body.attributes);
-            let settings = attributes
-                .into_iter()
-                .map(|attribute| self.argument(attribute, &context))
-                .collect();
-            let header = fields.header;
-            self.finish(fields, "A rolling block", &[]);
-            (settings, header)
+            let arguments = self.arguments(fields.take_all_arguments(), &allowed);
+            self.reject_remaining(fields, "A rolling block");
+            RollingBlock { header, arguments }
         });
-        Proposed {
+        ProposedSettings {
             parallelism,
             rolling,
         }
@@ -114,76 +107,71 @@ impl Decoder<'_> {
         resource: &ResourceName,
         lifecycle: &mut Lifecycle,
     ) {
-        if attribute
-            .value
-            .as_reference()
-            .is_some_and(|word| &*word.root == "all" && word.steps.is_empty())
-        {
-            lifecycle.ignore_all = true;
+        let keyword = attribute.value.as_reference();
+        if keyword.is_some_and(|word| &*word.root == "all" && word.steps.is_empty()) {
+            lifecycle.ignores_all_changes = true;
             return;
         }
-        for syntax in self.list(attribute) {
-            let syntax = self.unquoted(syntax);
-            let Some(reference) = syntax.as_reference() else {
-                let detail = "ignore_changes lists this resource's own arguments, as in [tags, disk[0].size], or is all.";
+
+        for entry in self.reference_list(attribute) {
+            let Some(reference) = entry.as_reference() else {
+                let detail = "ignore_changes must be the keyword all, or a list of this \
+                              resource's own arguments, as in [tags, disk[0].size].";
                 self.problems
-                    .error(syntax.span(), "Invalid expression", detail);
+                    .error(entry.span(), "Invalid expression", detail);
                 continue;
             };
-            if Builtin::of(resource)
-                .is_some_and(|builtin| builtin.attributes().all(|name| *name != *reference.root))
+            if Builtin::of(resource).is_some_and(|builtin| !builtin.has_attribute(&reference.root))
             {
                 let detail = format!("{} has no attribute \"{}\".", resource.kind, reference.root);
                 self.problems
-                    .error(syntax.span(), "Unsupported attribute", detail);
+                    .error(entry.span(), "Unsupported attribute", detail);
             }
-            let root = Step::Attribute(reference.root.clone());
-            lifecycle.ignore.push(
-                [root]
-                    .into_iter()
-                    .chain(reference.steps.iter().cloned())
-                    .collect(),
-            );
+
+            let mut path = vec![Step::Attribute(reference.root.clone())];
+            path.extend(reference.steps.iter().cloned());
+            lifecycle.ignored_paths.push(path);
         }
     }
 
-    fn trigger(&mut self, syntax: Expression, context: &Context) -> Option<Trigger> {
-        let syntax = self.unquoted(syntax);
-        let (span, traversal) = (syntax.span(), syntax.as_traversal());
-        let expr = self.expr(syntax, context);
-        let only_keys = |others: &[Symbol]| others.iter().all(|symbol| symbol.varies());
-        let position = expr.symbols.iter().position(|symbol| !symbol.varies());
-        let (resource, steps) = match (
-            position.map(|at| (expr.symbols[at], &expr.symbols[at + 1..])),
-            traversal,
-        ) {
-            (Some((Symbol::Invalid, _)), _) => return None,
-            (Some((Symbol::Resource(resource), others)), Some((root, steps)))
-                if only_keys(others) && !matches!(&*root, "data" | "ephemeral") =>
+    /// Decodes one entry of `replace_triggered_by`.
+    fn trigger(&mut self, syntax: Expression, allowed: &AllowedNames) -> Option<Trigger> {
+        let span = syntax.span();
+        let traversal = syntax.as_traversal();
+        let expr = self.expr(syntax, allowed);
+
+        // Apart from `count.index` and `each`, the entry must refer to one managed resource and
+        // nothing else.
+        let mut named = expr
+            .symbols
+            .iter()
+            .copied()
+            .filter(|symbol| !symbol.varies());
+        let (resource, root, steps) = match (named.next(), named.next(), traversal) {
+            (Some(Symbol::Invalid), ..) => return None,
+            (Some(Symbol::Resource(resource)), None, Some((root, steps)))
+                if !matches!(&*root, "data" | "ephemeral") =>
             {
-                (
-                    resource,
-                    steps
-                        .into_iter()
-                        .skip(1 + usize::from(&*root == "resource")),
-                )
+                (resource, root, steps)
             }
             _ => {
-                let detail = "replace_triggered_by lists resources or their attributes, indexed by count.index or each.key.";
-                let error =
-                    Diagnostic::error("Invalid replace_triggered_by expression", detail).at(span);
-                self.problems.add(
-                    error.hint("For any other value, store it in a terraform_data and name that."),
-                );
+                self.problems.add(invalid_trigger(span));
                 return None;
             }
         };
-        let as_key = |step: TraversalStep| match step {
-            TraversalStep::Attribute(name) => Expression::literal(Value::string(name), span),
-            TraversalStep::Index(key) => key,
-        };
-        let mut path: Vec<_> = steps.map(|step| self.expr(as_key(step), context)).collect();
-        let key = (self.resolver.is_repeated(resource) && !path.is_empty()).then(|| path.remove(0));
+
+        let name_steps = if &*root == "resource" { 2 } else { 1 };
+        let mut path = Vec::new();
+        for step in steps.into_iter().skip(name_steps) {
+            let key = match step {
+                TraversalStep::Attribute(name) => Expression::literal(Value::string(name), span),
+                TraversalStep::Index(key) => key,
+            };
+            path.push(self.expr(key, allowed));
+        }
+
+        let has_instance_key = self.resolver.is_repeated(resource) && !path.is_empty();
+        let key = has_instance_key.then(|| path.remove(0));
         Some(Trigger {
             expr,
             resource,
@@ -191,4 +179,12 @@ impl Decoder<'_> {
             path,
         })
     }
+}
+
+fn invalid_trigger(span: Span) -> Diagnostic {
+    let detail = "replace_triggered_by can list only resources or their attributes, and an index \
+                  there can use only count.index or each.key.";
+    Diagnostic::error("Invalid replace_triggered_by expression", detail)
+        .at(span)
+        .hint("For any other value, store it in a terraform_data and name that.")
 }

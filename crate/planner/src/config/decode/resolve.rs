@@ -5,135 +5,167 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, Expression, Reference, Step, nearest};
 use rustc_hash::FxHashMap;
 
+use super::names::ResourceHeadings;
 use crate::{
     Mode, ResourceName,
-    builtin::Builtin,
     config::{
-        expr::{Expr, Symbol, resource_steps},
-        model::Names,
+        contents::{CheckId, Names, ResourceBlockId},
+        expr::{Expr, IteratorDepth, Symbol, resource_name_steps},
     },
     problems::Problems,
 };
 
-/// What references need to know of a resource before it is decoded.
-pub(super) struct Shape {
-    /// `count` or `for_each`.
-    pub repeated_by: Option<&'static str>,
-    pub builtin: Option<Builtin>,
-    /// The `check` block that it is private to.
-    pub check: Option<u32>,
-}
-
-/// Which of the special names an expression may use.
+/// Which of the names that exist only in some places an expression may use.
 #[derive(Clone, Default)]
-pub(super) struct Context {
+pub(super) struct AllowedNames {
     pub count: bool,
     pub each: bool,
-    pub itself: bool,
-    pub check: Option<u32>,
+    pub self_object: bool,
+    /// The `check` block around the expression, whose data source it may read.
+    pub check: Option<CheckId>,
+    /// The iterators of the `dynamic` blocks around the expression, outermost first.
     pub iterators: Vec<Rc<str>>,
 }
 
-pub(super) struct Resolver<'a> {
-    names: &'a Names,
-    shapes: &'a [Shape],
+impl AllowedNames {
+    pub fn in_check(check: Option<CheckId>) -> AllowedNames {
+        AllowedNames {
+            check,
+            ..AllowedNames::default()
+        }
+    }
+
+    pub fn with_self(&self) -> AllowedNames {
+        AllowedNames {
+            self_object: true,
+            ..self.clone()
+        }
+    }
 }
 
-impl<'a> Resolver<'a> {
-    pub fn new(names: &'a Names, shapes: &'a [Shape]) -> Self {
-        Self { names, shapes }
-    }
+pub(super) struct Resolver<'a> {
+    pub names: &'a Names,
+    pub headings: &'a ResourceHeadings,
+}
 
-    pub fn is_repeated(&self, resource: u32) -> bool {
-        self.shapes[resource as usize].repeated_by.is_some()
-    }
-
-    pub fn resolve(&self, syntax: Expression, context: &Context, problems: &mut Problems) -> Expr {
-        let varies = syntax
-            .called_functions()
-            .iter()
-            .any(|(name, _)| name.ends_with("uuid") || name.ends_with("bcrypt"));
-        let symbol = |reference: &Reference| {
+impl Resolver<'_> {
+    pub fn resolve(
+        &self,
+        syntax: Expression,
+        allowed: &AllowedNames,
+        problems: &mut Problems,
+    ) -> Expr {
+        let resolve_reference = |reference: &Reference| {
             if problems.is_full() {
                 return Symbol::Invalid;
             }
             let symbol = self
-                .symbol(reference, context, problems)
+                .symbol(reference, allowed, problems)
                 .map_err(|error| error.or_at(reference.span));
-            problems.take(symbol).unwrap_or(Symbol::Invalid)
+            problems.ok(symbol).unwrap_or(Symbol::Invalid)
         };
-        let symbols: Box<[Symbol]> = syntax.references().iter().map(symbol).collect();
+        let symbols: Box<[Symbol]> = syntax.references().iter().map(resolve_reference).collect();
+
+        // These functions give another result each time that they are called.
+        let is_random = syntax
+            .called_functions()
+            .iter()
+            .any(|(name, _)| name.ends_with("uuid") || name.ends_with("bcrypt"));
+        let varies = is_random || symbols.iter().any(|symbol| symbol.varies());
         Expr {
-            varies: varies || symbols.iter().any(|symbol| symbol.varies()),
-            symbols,
             syntax,
+            symbols,
+            varies,
         }
+    }
+
+    pub fn is_repeated(&self, resource: ResourceBlockId) -> bool {
+        self.headings[resource].repeated_by.is_some()
     }
 
     fn symbol(
         &self,
         reference: &Reference,
-        context: &Context,
+        allowed: &AllowedNames,
         problems: &Problems,
     ) -> Result<Symbol, Diagnostic> {
         let root = &*reference.root;
-        if let Some(depth) = context.iterators.iter().rposition(|name| **name == *root) {
-            return Ok(Symbol::Iterator(depth as u32));
+        let mut iterators = allowed.iterators.iter().enumerate().rev();
+        if let Some((depth, _)) = iterators.find(|(_, name)| ***name == *root) {
+            return Ok(Symbol::Iterator(IteratorDepth::new(depth)));
         }
-        let name_at = |position: usize| match reference.steps.get(position) {
-            Some(Step::Attribute(name)) => Ok(name),
-            _ => Err(self.incomplete(root)),
-        };
-        let outside = |summary: &str, detail: &str| Err(Diagnostic::error(summary, detail));
+        if root == "self" && allowed.self_object {
+            return Ok(Symbol::SelfObject);
+        }
         if root == "self" {
             let detail =
                 "self is only available in a provisioner, a connection or a postcondition.";
-            return if context.itself {
-                Ok(Symbol::Itself)
-            } else {
-                outside("Invalid \"self\" reference", detail)
-            };
+            return Err(Diagnostic::error("Invalid \"self\" reference", detail));
         }
-        let name = name_at(0)?;
-        let names = self.names;
-        let declared = |names, what| self.declared(names, root, name, what, problems);
+
+        let name_at = |position: usize| match reference.steps.get(position) {
+            Some(Step::Attribute(name)) => Ok(name),
+            _ => Err(self.incomplete_reference(root)),
+        };
         let resource = |mode, kind: &Rc<str>, name: &Rc<str>| {
             let wanted = ResourceName {
                 mode,
                 kind: kind.clone(),
                 name: name.clone(),
             };
-            let index = names
-                .resources
-                .get(&wanted)
-                .ok_or_else(|| self.undeclared(&wanted, problems))?;
-            self.check_use(*index, &wanted, reference, context)
-                .map(|()| Symbol::Resource(*index))
+            let Some(&id) = self.names.resources.get(&wanted) else {
+                return Err(self.undeclared_resource(&wanted, problems));
+            };
+            self.check_resource_use(id, &wanted, reference, allowed)?;
+            Ok(Symbol::Resource(id))
         };
+
+        let names = self.names;
+        let name = name_at(0)?;
         match (root, &**name) {
-            ("var", _) => declared(&names.variables, "input variable").map(Symbol::Variable),
-            ("local", _) => declared(&names.locals, "local value").map(Symbol::Local),
-            ("module", _) => declared(&names.calls, "module").map(Symbol::Call),
-            ("count", "index") if context.count => Ok(Symbol::CountIndex),
-            ("count", "index") => outside(
+            ("var", _) => self
+                .look_up(&names.variables, root, name, problems)
+                .map(Symbol::Variable),
+            ("local", _) => self
+                .look_up(&names.locals, root, name, problems)
+                .map(Symbol::Local),
+            ("module", _) => self
+                .look_up(&names.calls, root, name, problems)
+                .map(Symbol::Call),
+
+            ("count", "index") if allowed.count => Ok(Symbol::CountIndex),
+            ("count", "index") => Err(Diagnostic::error(
                 "Reference to \"count\" in non-counted context",
-                "count.index is only available inside a block that sets count, and not in count itself.",
-            ),
-            ("each", "key") if context.each => Ok(Symbol::EachKey),
-            ("each", "value") if context.each => Ok(Symbol::EachValue),
-            ("each", "key" | "value") => outside(
+                "count.index is only available inside a block that sets count, and not in count \
+                 itself.",
+            )),
+            ("count", _) => Err(unsupported_attribute(root, name, &["index"])),
+
+            ("each", "key") if allowed.each => Ok(Symbol::EachKey),
+            ("each", "value") if allowed.each => Ok(Symbol::EachValue),
+            ("each", "key" | "value") => Err(Diagnostic::error(
                 "Reference to \"each\" in context without for_each",
                 "each.key and each.value are only available inside a block that sets for_each.",
-            ),
+            )),
+            ("each", _) => Err(unsupported_attribute(root, name, &["key", "value"])),
+
             ("path", "module") => Ok(Symbol::PathModule),
             ("path", "root") => Ok(Symbol::PathRoot),
             ("path", "cwd") => Ok(Symbol::PathCwd),
+            ("path", _) => Err(unsupported_attribute(
+                root,
+                name,
+                &["module", "root", "cwd"],
+            )),
+
             ("terraform" | "tofu", "workspace") => Ok(Symbol::Workspace),
             ("terraform" | "tofu", "applying") => Ok(Symbol::Applying),
-            ("count", _) => Err(no_attribute(root, name, &["index"])),
-            ("each", _) => Err(no_attribute(root, name, &["key", "value"])),
-            ("path", _) => Err(no_attribute(root, name, &["module", "root", "cwd"])),
-            ("terraform" | "tofu", _) => Err(no_attribute(root, name, &["workspace", "applying"])),
+            ("terraform" | "tofu", _) => Err(unsupported_attribute(
+                root,
+                name,
+                &["workspace", "applying"],
+            )),
+
             ("data", _) => resource(Mode::Data, name, name_at(1)?),
             ("ephemeral", _) => resource(Mode::Ephemeral, name, name_at(1)?),
             ("resource", _) => resource(Mode::Managed, name, name_at(1)?),
@@ -141,156 +173,170 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn declared(
+    /// Finds a variable, a local value or a module call. `root` is the reference's first word,
+    /// which says which of them it is.
+    fn look_up<Id: Copy>(
         &self,
-        names: &FxHashMap<Rc<str>, u32>,
+        declared: &FxHashMap<Rc<str>, Id>,
         root: &str,
         name: &str,
-        what: &str,
         problems: &Problems,
-    ) -> Result<u32, Diagnostic> {
-        names.get(name).copied().ok_or_else(|| {
-            let summary = format!("Reference to undeclared {what}");
-            let error = Diagnostic::error(
-                summary,
-                format!("This module declares no {what} \"{name}\"."),
-            );
-            let candidates = problems
-                .may_search(names.len())
-                .then(|| names.keys().map(|name| &**name));
-            let similar = candidates
-                .and_then(|all| nearest(name, all))
-                .map(|name| format!("{root}.{name}"));
-            match (self.with_prefix(name).or(similar), root) {
-                (Some(meant), _) => error.hint(format!("Did you mean {meant}?")),
-                (None, "var") => error.hint(format!("Declare it: variable \"{name}\" {{}}")),
-                (None, "local") => error.hint(format!("Declare it: locals {{ {name} = … }}")),
-                (None, _) => error.hint(format!(
-                    "Call it with a block: module \"{name}\" {{ source = … }}"
-                )),
-            }
-        })
+    ) -> Result<Id, Diagnostic> {
+        if let Some(id) = declared.get(name) {
+            return Ok(*id);
+        }
+
+        let (noun, how_to_declare) = match root {
+            "var" => (
+                "input variable",
+                format!("Declare it: variable \"{name}\" {{}}"),
+            ),
+            "local" => (
+                "local value",
+                format!("Declare it: locals {{ {name} = … }}"),
+            ),
+            _ => (
+                "module",
+                format!("Call it with a block: module \"{name}\" {{ source = … }}"),
+            ),
+        };
+        let similar = problems
+            .may_search(declared.len())
+            .then(|| nearest(name, declared.keys().map(|name| &**name)))
+            .flatten()
+            .map(|name| format!("{root}.{name}"));
+        let hint = self
+            .reference_to(name)
+            .or(similar)
+            .map_or(how_to_declare, did_you_mean);
+
+        let detail = format!("This module declares no {noun} \"{name}\".");
+        Err(Diagnostic::error(format!("Reference to undeclared {noun}"), detail).hint(hint))
     }
 
-    /// The reference to a variable, local or module of exactly this name.
-    fn with_prefix(&self, name: &str) -> Option<String> {
-        let kinds = [
-            ("var", &self.names.variables),
-            ("local", &self.names.locals),
-            ("module", &self.names.calls),
-        ];
-        kinds
-            .iter()
-            .find(|(_, names)| names.contains_key(name))
-            .map(|(prefix, _)| format!("{prefix}.{name}"))
-    }
-
-    fn incomplete(&self, root: &str) -> Diagnostic {
-        let detail = format!(
-            "\"{root}\" does not name anything. A reference looks like var.name, local.name or aws_vpc.main."
-        );
-        let error = Diagnostic::error("Invalid reference", detail);
-        match (self.with_prefix(root), root) {
-            (Some(meant), _) => error.hint(format!("Did you mean {meant}?")),
-            (None, "data" | "ephemeral") => error.hint(format!("Write {root}.TYPE.NAME.")),
-            (None, "var" | "local" | "module" | "each" | "count" | "path") => {
-                error.hint(format!("Write {root}.NAME."))
-            }
-            (None, _) => error.hint(format!("For text, put it in quotes: \"{root}\".")),
+    /// How to refer to the variable, local value or module of exactly this name, if there is one.
+    fn reference_to(&self, name: &str) -> Option<String> {
+        if self.names.variables.contains_key(name) {
+            Some(format!("var.{name}"))
+        } else if self.names.locals.contains_key(name) {
+            Some(format!("local.{name}"))
+        } else if self.names.calls.contains_key(name) {
+            Some(format!("module.{name}"))
+        } else {
+            None
         }
     }
 
-    fn check_use(
+    fn incomplete_reference(&self, root: &str) -> Diagnostic {
+        let hint = match (self.reference_to(root), root) {
+            (Some(meant), _) => did_you_mean(meant),
+            (None, "data" | "ephemeral") => format!("Write {root}.TYPE.NAME."),
+            (None, "var" | "local" | "module" | "each" | "count" | "path") => {
+                format!("Write {root}.NAME.")
+            }
+            (None, _) => format!("For text, put it in quotes: \"{root}\"."),
+        };
+
+        let detail = format!(
+            "\"{root}\" does not name anything. A reference looks like var.name, local.name or \
+             aws_vpc.main."
+        );
+        Diagnostic::error("Invalid reference", detail).hint(hint)
+    }
+
+    /// Checks that the resource may be read here, and that the steps after its name suit it.
+    fn check_resource_use(
         &self,
-        index: u32,
-        wanted: &ResourceName,
+        id: ResourceBlockId,
+        name: &ResourceName,
         reference: &Reference,
-        context: &Context,
+        allowed: &AllowedNames,
     ) -> Result<(), Diagnostic> {
-        let shape = &self.shapes[index as usize];
-        if shape.check.is_some() && shape.check != context.check {
+        let heading = &self.headings[id];
+        if heading.check.is_some() && heading.check != allowed.check {
             let detail = format!(
-                "{wanted} is declared inside a check block, and only that block can read it."
+                "{name} is declared inside a check block, and only that block can read it."
             );
             return Err(Diagnostic::error("Reference to scoped resource", detail));
         }
-        let attribute = match (
-            shape.repeated_by,
-            &reference.steps[resource_steps(reference)..],
-        ) {
+
+        let steps_after_name = &reference.steps[resource_name_steps(reference)..];
+        let attribute = match (heading.repeated_by, steps_after_name) {
             (Some(argument), [Step::Attribute(attribute), ..]) => {
                 let key = if argument == "count" { "0" } else { "\"key\"" };
                 let detail =
-                    format!("{wanted} has {argument} set, so it is a collection of instances.");
-                return Err(Diagnostic::error("Missing resource instance key", detail)
-                    .hint(format!("Pick one instance: {wanted}[{key}].{attribute}")));
+                    format!("{name} has {argument} set, so it is a collection of instances.");
+                let hint = format!("Pick one instance: {name}[{key}].{attribute}");
+                return Err(Diagnostic::error("Missing resource instance key", detail).hint(hint));
             }
             (None, [Step::Index(_), ..]) => {
-                let detail = format!(
-                    "{wanted} sets neither count nor for_each, so it has no instance keys."
-                );
-                return Err(
-                    Diagnostic::error("Unexpected resource instance key", detail)
-                        .hint("Remove the brackets."),
-                );
+                let detail =
+                    format!("{name} sets neither count nor for_each, so it has no instance keys.");
+                let error = Diagnostic::error("Unexpected resource instance key", detail);
+                return Err(error.hint("Remove the brackets."));
             }
             (None, [Step::Attribute(attribute), ..])
             | (Some(_), [_, Step::Attribute(attribute), ..]) => attribute,
             _ => return Ok(()),
         };
-        match shape.builtin {
-            Some(builtin) if builtin.attributes().all(|known| *known != **attribute) => {
-                Err(no_attribute(
-                    &wanted.kind,
-                    attribute,
-                    &builtin.attributes().collect::<Vec<_>>(),
-                ))
+
+        match heading.builtin {
+            Some(builtin) if !builtin.has_attribute(attribute) => {
+                let known: Vec<&str> = builtin.attributes().collect();
+                Err(unsupported_attribute(&name.kind, attribute, &known))
             }
             _ => Ok(()),
         }
     }
 
-    fn undeclared(&self, wanted: &ResourceName, problems: &Problems) -> Diagnostic {
-        let error = Diagnostic::error(
-            "Reference to undeclared resource",
-            format!("This module declares no {wanted}."),
-        );
+    fn undeclared_resource(&self, wanted: &ResourceName, problems: &Problems) -> Diagnostic {
+        let hint = match self.meant_instead_of(wanted, problems) {
+            Some(meant) => did_you_mean(meant),
+            None => "Declare it here, or pass its value in through a variable.".to_owned(),
+        };
+
+        let detail = format!("This module declares no {wanted}.");
+        Diagnostic::error("Reference to undeclared resource", detail).hint(hint)
+    }
+
+    /// Guesses which reference was meant by one that reads as an undeclared resource.
+    fn meant_instead_of(&self, wanted: &ResourceName, problems: &Problems) -> Option<String> {
         let ResourceName { kind, name, .. } = wanted;
-        let declared = &self.names.resources;
-        let in_other_mode = [Mode::Data, Mode::Managed].map(|mode| ResourceName {
-            mode,
-            ..wanted.clone()
-        });
-        let similar = || {
-            let all: Vec<String> = problems
-                .may_search(declared.len())
-                .then(|| declared.keys().map(ToString::to_string).collect())?;
-            nearest(&wanted.to_string(), all.iter().map(String::as_str)).map(String::from)
-        };
-        let plural = match &**kind {
-            "vars" | "variable" => Some(format!("var.{name}")),
-            "locals" => Some(format!("local.{name}")),
-            _ => None,
-        };
-        let meant = (self
-            .with_prefix(kind)
-            .map(|prefixed| format!("{prefixed}.{name}")))
-        .or(plural)
-        .or_else(|| {
-            in_other_mode
-                .iter()
-                .find(|other| declared.contains_key(other))
-                .map(ToString::to_string)
-        })
-        .or_else(similar);
-        match meant {
-            Some(meant) => error.hint(format!("Did you mean {meant}?")),
-            None => error.hint("Declare it here, or pass its value in through a variable."),
+
+        // The prefix may be missing, as in `settings.size`, or misspelt, as in `vars.size`.
+        if let Some(prefixed) = self.reference_to(kind) {
+            return Some(format!("{prefixed}.{name}"));
         }
+        match &**kind {
+            "vars" | "variable" => return Some(format!("var.{name}")),
+            "locals" => return Some(format!("local.{name}")),
+            _ => {}
+        }
+
+        let declared = &self.names.resources;
+        for mode in [Mode::Data, Mode::Managed] {
+            let in_other_mode = ResourceName {
+                mode,
+                ..wanted.clone()
+            };
+            if declared.contains_key(&in_other_mode) {
+                return Some(in_other_mode.to_string());
+            }
+        }
+
+        if !problems.may_search(declared.len()) {
+            return None;
+        }
+        let candidates: Vec<String> = declared.keys().map(ToString::to_string).collect();
+        nearest(&wanted.to_string(), candidates.iter().map(String::as_str)).map(String::from)
     }
 }
 
-fn no_attribute(owner: &str, name: &str, known: &[&str]) -> Diagnostic {
+fn did_you_mean(meant: String) -> String {
+    format!("Did you mean {meant}?")
+}
+
+fn unsupported_attribute(owner: &str, name: &str, known: &[&str]) -> Diagnostic {
     let detail = format!(
         "{owner} has no attribute \"{name}\". It has {}.",
         known.join(", ")

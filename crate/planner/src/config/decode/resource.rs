@@ -1,73 +1,64 @@
-//! Resources, data sources and the bodies that go to providers.
+//! Decodes resources and data sources, and the bodies that Terraform passes to providers.
 
 use std::rc::Rc;
 
-use planground_lang::{Block, Body, Diagnostic};
+use planground_lang::{Attribute, Block, Body, Diagnostic};
 use rustc_hash::FxHashSet;
 
-use super::{Context, Decoder, fields::Fields, resource_name};
+use super::{AllowedNames, Decoder, fields::Fields, names::resource_name};
 use crate::{
     Mode,
     builtin::Builtin,
     config::{
+        contents::{CheckId, Lifecycle, NestedBlock, ProviderBody, ProviderName, ResourceBlock},
         expr::{Expr, Symbol},
-        model::{Nested, ProviderName, ResourceBlock, Template},
     },
     limits::MAX_BLOCK_NAMES,
 };
 
 impl Decoder<'_> {
-    pub(super) fn resource(&mut self, block: Block, check: Option<u32>) -> ResourceBlock {
-        let (name, span) = (Rc::new(resource_name(&block)), block.span);
+    /// `check` is the `check` block around a scoped data source.
+    pub(super) fn resource(&mut self, block: Block, check: Option<CheckId>) -> ResourceBlock {
+        let name = Rc::new(resource_name(&block));
         let builtin = Builtin::of(&name);
+        let (header, span) = (block.header, block.span);
         let mut fields = Fields::new(block);
-        let header = fields.header;
-        let (mut repetition, context) = self.repetition(
-            &mut fields,
-            &Context {
-                check,
-                ..Context::default()
-            },
-        );
+
+        let (mut repetition, allowed) =
+            self.repetition(&mut fields, &AllowedNames::in_check(check));
         if let (Some(expr), Some(_)) = (repetition.expr(), check) {
-            self.problems.error(
-                expr.span(),
-                "Invalid repetition",
-                "A data source in a check block cannot repeat.",
-            );
+            let detail = "A data source in a check block cannot have count or for_each.";
+            self.problems
+                .error(expr.span(), "Invalid repetition", detail);
         }
-        let chosen = fields.argument("provider").map(|attribute| attribute.value);
-        let provider_span = chosen.as_ref().map_or(header, |syntax| syntax.span());
-        let provider = chosen
+
+        let chosen_provider = fields
+            .take_argument("provider")
+            .map(|attribute| attribute.value);
+        let provider_span = chosen_provider
+            .as_ref()
+            .map_or(header, |syntax| syntax.span());
+        let provider = chosen_provider
             .and_then(|syntax| self.provider_name(&syntax))
             .unwrap_or_else(|| ProviderName {
                 name: name.implied_provider().into(),
                 alias: None,
             });
-        let depends_on = self.depends_on(&mut fields, &context);
-        let mut lifecycle = (self.single_block(&mut fields, "lifecycle"))
-            .map(|block| Box::new(self.lifecycle(block, &name, &mut repetition, &context)));
-        // The built-in types refuse it as Terraform does. On any other it might as well be the
-        // provider's own.
+
+        let depends_on = self.depends_on(&mut fields, &allowed);
+        let mut lifecycle = self
+            .single_block(&mut fields, "lifecycle")
+            .map(|block| Box::new(self.lifecycle(block, &name, &mut repetition, &allowed)));
+
+        // The proposed `parallelism` may also stand beside `count` or `for_each`. The built-in
+        // types refuse it there, as Terraform does.
         if builtin.is_none()
             && repetition.has_keys()
-            && let Some(bare) = fields.argument("parallelism")
+            && let Some(attribute) = fields.take_argument("parallelism")
         {
-            let (span, limit) = (bare.name_span, self.argument(bare, &Context::default()));
-            if lifecycle
-                .get_or_insert_default()
-                .proposed
-                .parallelism
-                .replace(limit)
-                .is_some()
-            {
-                self.problems.error(
-                    span,
-                    "Duplicate parallelism",
-                    "The lifecycle block sets it too. Keep one.",
-                );
-            }
+            self.set_parallelism(attribute, lifecycle.get_or_insert_default());
         }
+
         let provisioner_blocks = fields
             .body
             .blocks
@@ -75,17 +66,17 @@ impl Decoder<'_> {
             .filter(|block| &*block.kind == "provisioner")
             .cloned()
             .collect();
-        let provisioners = if name.mode == Mode::Managed {
-            self.provisioners(&mut fields, &context)
-        } else {
-            Vec::new()
+        let provisioner_exprs = match name.mode {
+            Mode::Managed => self.provisioners(&mut fields, &allowed),
+            Mode::Data | Mode::Ephemeral => Vec::new(),
         };
-        let body = match builtin {
-            Some(builtin) => self.closed_body(builtin, fields, &name.kind),
+
+        let remaining = match builtin {
+            Some(builtin) => self.builtin_arguments(builtin, fields, &name.kind),
             None => fields.body,
         };
-        let template = self.template(body, &context);
-        let in_check = check.is_some();
+        let body = self.provider_body(remaining, &allowed);
+
         ResourceBlock {
             name,
             header,
@@ -94,211 +85,226 @@ impl Decoder<'_> {
             provider,
             provider_span,
             repetition,
-            template,
+            body,
             depends_on,
-            provisioners,
+            provisioner_exprs,
             provisioner_blocks,
             lifecycle,
-            in_check,
+            in_check: check.is_some(),
         }
     }
 
-    fn closed_body(&mut self, builtin: Builtin, mut fields: Fields, kind: &str) -> Body {
-        let attributes: Vec<_> = builtin
+    fn set_parallelism(&mut self, attribute: Attribute, lifecycle: &mut Lifecycle) {
+        if lifecycle.proposed.parallelism.is_some() {
+            let detail = "The lifecycle block also sets parallelism. Remove one of the two.";
+            self.problems
+                .error(attribute.name_span, "Duplicate parallelism", detail);
+        }
+        lifecycle.proposed.parallelism = Some(self.argument(attribute, &AllowedNames::default()));
+    }
+
+    /// Keeps the arguments that a built-in type's schema has, and reports everything else.
+    fn builtin_arguments(&mut self, builtin: Builtin, mut fields: Fields, type_name: &str) -> Body {
+        let attributes: Vec<Attribute> = builtin
             .arguments()
             .iter()
-            .filter_map(|name| fields.argument(name))
+            .filter_map(|name| fields.take_argument(name))
             .collect();
-        if builtin == Builtin::TimeSleep
-            && !attributes
-                .iter()
-                .any(|found| found.name.ends_with("_duration"))
-        {
+
+        let is_duration = |attribute: &Attribute| attribute.name.ends_with("_duration");
+        if builtin == Builtin::TimeSleep && !attributes.iter().any(is_duration) {
             let detail = "A time_sleep needs create_duration, destroy_duration or both.";
             self.problems
                 .error(fields.header, "Missing required argument", detail);
         }
-        self.finish(fields, kind, &[]);
+
+        self.reject_remaining(fields, type_name);
         Body {
             attributes,
             blocks: Vec::new(),
         }
     }
 
-    pub(super) fn template(&mut self, body: Body, context: &Context) -> Template {
-        let arguments = body
-            .attributes
-            .into_iter()
-            .map(|attribute| self.argument(attribute, context))
-            .collect();
-        let nested = |block: Block| match &*block.kind {
-            "dynamic" => self.dynamic(block, context),
-            _ => {
-                let template = self.template(block.body, context);
-                Some(Nested {
-                    name: block.kind,
-                    header: block.header,
-                    for_each: None,
-                    template,
-                    errors: Vec::new(),
-                })
-            }
+    pub(super) fn provider_body(&mut self, body: Body, allowed: &AllowedNames) -> ProviderBody {
+        let body = ProviderBody {
+            arguments: self.arguments(body.attributes, allowed),
+            blocks: body
+                .blocks
+                .into_iter()
+                .filter_map(|block| self.nested_block(block, allowed))
+                .collect(),
         };
-        let template = Template {
-            arguments,
-            blocks: body.blocks.into_iter().filter_map(nested).collect(),
-        };
-        self.problems
-            .take(check_width(&template))
-            .map_or_else(Template::default, |()| template)
+
+        match self.problems.ok(check_name_count(&body)) {
+            Some(()) => body,
+            None => ProviderBody::default(),
+        }
     }
 
-    fn dynamic(&mut self, block: Block, outer: &Context) -> Option<Nested> {
-        let [label] = &block.labels[..] else {
-            let detail =
-                "A dynamic block names the blocks that it makes: dynamic \"ingress\" { … }.";
-            self.problems
-                .error(block.header, "Wrong number of labels", detail);
-            return None;
-        };
-        let name = label.text.clone();
-        let mut fields = Fields::new(block);
-        let header = fields.header;
-        if matches!(&*name, "lifecycle" | "provisioner" | "connection")
-            && outer.iterators.is_empty()
-        {
-            self.problems.error(
-                header,
-                "Unsupported block type",
-                format!("A {name} block cannot be dynamic."),
-            );
+    fn nested_block(&mut self, block: Block, allowed: &AllowedNames) -> Option<NestedBlock> {
+        if &*block.kind == "dynamic" {
+            return self.dynamic_block(block, allowed);
         }
-        let for_each = Some(self.required_expr(&mut fields, "for_each", outer));
-        let iterator = fields
-            .argument("iterator")
-            .map_or(Some(name.clone()), |attribute| {
-                let word = attribute
-                    .value
-                    .as_reference()
-                    .filter(|reference| reference.steps.is_empty());
-                if word.is_none() {
-                    self.problems.error(
-                        attribute.value.span(),
-                        "Invalid dynamic iterator name",
-                        "Give a single bare name.",
-                    );
-                }
-                word.map(|reference| reference.root.clone())
-            });
-        fields.argument("labels");
-        let content = self.single_block(&mut fields, "content");
-        if content.is_none() {
-            self.problems.error(
-                header,
-                "Missing dynamic content block",
-                "A dynamic block needs a content block.",
-            );
-        }
-        self.finish(fields, "A dynamic block", &[]);
-        let mut context = outer.clone();
-        context.iterators.push(iterator?);
-        let body = content?.body;
 
-        let outside = self.problems.set_aside();
-        let template = self.template(body, &context);
-        let errors = self.problems.restore(outside);
-        Some(Nested {
-            name,
-            header,
-            for_each,
-            template,
-            errors,
+        Some(NestedBlock {
+            name: block.kind,
+            header: block.header,
+            for_each: None,
+            body: self.provider_body(block.body, allowed),
+            deferred_errors: Vec::new(),
         })
     }
 
-    /// The expressions that run on creation. Those that run on destruction may refer to nothing
-    /// else.
-    fn provisioners(&mut self, fields: &mut Fields, outer: &Context) -> Vec<Expr> {
-        let mut found = Vec::new();
-        for block in [fields.blocks("connection"), fields.blocks("provisioner")]
-            .into_iter()
-            .flatten()
+    fn dynamic_block(&mut self, block: Block, outer: &AllowedNames) -> Option<NestedBlock> {
+        let header = block.header;
+        let [label] = &block.labels[..] else {
+            let detail = "A dynamic block needs one label, which names the blocks that it \
+                          generates: dynamic \"ingress\" { … }.";
+            self.problems
+                .error(header, "Wrong number of labels", detail);
+            return None;
+        };
+        let name = label.text.clone();
+        if matches!(&*name, "lifecycle" | "provisioner" | "connection")
+            && outer.iterators.is_empty()
         {
-            let mut fields = Fields::new(block);
-            let when = fields
-                .argument("when")
-                .map(|attribute| self.unquoted(attribute.value));
-            fields.argument("on_failure");
-            let mut exprs = Vec::new();
-            self.every_expr(
-                fields.body,
-                &Context {
-                    itself: true,
-                    ..outer.clone()
-                },
-                &mut exprs,
-            );
-            if when.is_none_or(|when| {
-                when.as_reference()
-                    .is_none_or(|word| &*word.root != "destroy")
-            }) {
-                found.append(&mut exprs);
-            }
-            for (symbol, reference) in exprs.iter().flat_map(Expr::references) {
-                use Symbol::{Call, EachValue, Local, Resource, Variable};
-                if matches!(
-                    symbol,
-                    Variable(_) | Local(_) | Resource(_) | Call(_) | EachValue
-                ) {
-                    let detail = "A destroy-time provisioner can refer only to self, count.index and each.key.";
-                    let error =
-                        Diagnostic::error("Invalid reference from destroy provisioner", detail);
-                    self.problems.add(
-                        error
-                            .at(reference.span)
-                            .hint("Store the value in an argument, and read self."),
-                    );
-                }
-            }
+            let detail = format!("A {name} block cannot be dynamic.");
+            self.problems
+                .error(header, "Unsupported block type", detail);
         }
-        found
+
+        let mut fields = Fields::new(block);
+        let for_each = self.required_expr(&mut fields, "for_each", outer);
+        let iterator = match fields.take_argument("iterator") {
+            Some(attribute) => self.iterator_name(&attribute),
+            None => Some(name.clone()),
+        };
+        fields.take_argument("labels");
+        let content = self.single_block(&mut fields, "content");
+        if content.is_none() {
+            let detail = "A dynamic block needs a content block.";
+            self.problems
+                .error(header, "Missing dynamic content block", detail);
+        }
+        self.reject_remaining(fields, "A dynamic block");
+
+        let mut allowed = outer.clone();
+        allowed.iterators.push(iterator?);
+        let content = content?.body;
+
+        let earlier_problems = self.problems.set_aside();
+        let body = self.provider_body(content, &allowed);
+        let deferred_errors = self.problems.restore(earlier_problems);
+
+        Some(NestedBlock {
+            name,
+            header,
+            for_each: Some(for_each),
+            body,
+            deferred_errors,
+        })
     }
 
-    fn every_expr(&mut self, body: Body, context: &Context, found: &mut Vec<Expr>) {
-        found.extend(
-            body.attributes
-                .into_iter()
-                .map(|attribute| self.expr(attribute.value, context)),
-        );
-        body.blocks
-            .into_iter()
-            .for_each(|nested| self.every_expr(nested.body, context, found));
+    fn iterator_name(&mut self, attribute: &Attribute) -> Option<Rc<str>> {
+        match attribute.value.as_reference() {
+            Some(reference) if reference.steps.is_empty() => Some(reference.root.clone()),
+            _ => {
+                let detail = "The iterator must be a single name without quotes, as in iterator = \
+                              rule.";
+                self.problems.error(
+                    attribute.value.span(),
+                    "Invalid dynamic iterator name",
+                    detail,
+                );
+                None
+            }
+        }
+    }
+
+    /// Takes the `connection` and `provisioner` blocks, and gives the expressions of those that run
+    /// on creation.
+    fn provisioners(&mut self, fields: &mut Fields, outer: &AllowedNames) -> Vec<Expr> {
+        let connections = fields.take_blocks("connection");
+        let provisioners = fields.take_blocks("provisioner");
+
+        let mut on_creation = Vec::new();
+        for block in connections.into_iter().chain(provisioners) {
+            let mut fields = Fields::new(block);
+            let when = fields
+                .take_argument("when")
+                .map(|attribute| self.unquoted(attribute.value));
+            let runs_on_destroy = when
+                .as_ref()
+                .and_then(|when| when.as_reference())
+                .is_some_and(|word| &*word.root == "destroy");
+            fields.take_argument("on_failure");
+
+            let mut exprs = Vec::new();
+            self.collect_exprs(fields.body, &outer.with_self(), &mut exprs);
+            if runs_on_destroy {
+                self.check_destroy_provisioner(&exprs);
+            } else {
+                on_creation.append(&mut exprs);
+            }
+        }
+        on_creation
+    }
+
+    fn check_destroy_provisioner(&mut self, exprs: &[Expr]) {
+        use Symbol::{Call, EachValue, Local, Resource, Variable};
+
+        for (symbol, reference) in exprs.iter().flat_map(Expr::references) {
+            if matches!(
+                symbol,
+                Variable(_) | Local(_) | Resource(_) | Call(_) | EachValue
+            ) {
+                let detail = "A destroy-time provisioner can refer only to self, count.index and \
+                              each.key.";
+                let error = Diagnostic::error("Invalid reference from destroy provisioner", detail)
+                    .at(reference.span)
+                    .hint(
+                        "Store the value in one of the resource's arguments, and read it through \
+                         self.",
+                    );
+                self.problems.add(error);
+            }
+        }
+    }
+
+    fn collect_exprs(&mut self, body: Body, allowed: &AllowedNames, exprs: &mut Vec<Expr>) {
+        for attribute in body.attributes {
+            exprs.push(self.expr(attribute.value, allowed));
+        }
+        for nested in body.blocks {
+            self.collect_exprs(nested.body, allowed, exprs);
+        }
     }
 }
 
-/// Later stages look names up one by one, in every instance.
-fn check_width(template: &Template) -> Result<(), Diagnostic> {
-    if template.arguments.len() + template.blocks.len() <= MAX_BLOCK_NAMES {
+/// Limits the different names in a body, because planning searches through them for each name in
+/// each instance.
+fn check_name_count(body: &ProviderBody) -> Result<(), Diagnostic> {
+    if body.arguments.len() + body.blocks.len() <= MAX_BLOCK_NAMES {
         return Ok(());
     }
-    let arguments = template
+
+    let arguments = body
         .arguments
         .iter()
         .map(|argument| (&argument.name, argument.name_span));
+    let blocks = body
+        .blocks
+        .iter()
+        .map(|nested| (&nested.name, nested.header));
     let mut seen = FxHashSet::default();
-    for (name, span) in arguments.chain(
-        template
-            .blocks
-            .iter()
-            .map(|nested| (&nested.name, nested.header)),
-    ) {
-        if seen.insert(name.clone()) && seen.len() > MAX_BLOCK_NAMES {
+    for (name, span) in arguments.chain(blocks) {
+        if seen.insert(name) && seen.len() > MAX_BLOCK_NAMES {
             let detail = format!(
-                "A block holds at most {MAX_BLOCK_NAMES} different arguments and kinds of block."
+                "A block can have at most {MAX_BLOCK_NAMES} different arguments and kinds of \
+                 nested block."
             );
-            return Err(Diagnostic::error("Too many names in a block", detail)
-                .at(span)
-                .hint("Gather them in a map."));
+            let error = Diagnostic::error("Too many names in a block", detail);
+            return Err(error.at(span).hint("Gather the arguments in a map."));
         }
     }
     Ok(())

@@ -1,5 +1,5 @@
-//! The modules that `terraform init` installed, and whether they still are what the configuration
-//! asks for.
+//! Finds the modules that `terraform init` installed, and checks whether they still are what the
+//! configuration asks for.
 
 mod source;
 mod version;
@@ -7,7 +7,7 @@ mod version;
 use planground_lang::{Diagnostic, Json, Sources, Type, Value, json, path};
 use rustc_hash::FxHashMap;
 
-use super::{expr::Expr, model::Call};
+use super::{contents::Call, expr::Expr};
 use crate::ModulePath;
 
 const MANIFEST: &str = ".terraform/modules/modules.json";
@@ -58,8 +58,8 @@ pub(super) fn read_manifest(
 }
 
 impl Installed {
-    /// Holds the installed copy to the call's `source` and `version`, as far as `value_of` knows
-    /// their values.
+    /// Checks the installed copy against the call's `source` and `version`, as far as `value_of`
+    /// knows their values.
     pub fn check(
         &self,
         module: &ModulePath,
@@ -96,7 +96,8 @@ impl Installed {
             Some(true) => return Ok(()),
             Some(false) => {
                 let detail = format!(
-                    "Version {installed} of {module} is installed, which this does not allow."
+                    "Version {installed} of {module} is installed, which this constraint does not \
+                     allow."
                 );
                 Diagnostic::error("Module version requirements have changed", detail)
                     .hint(REINSTALL)

@@ -1,25 +1,25 @@
-//! Whether two addresses name the same module. The manifest spells out the shorthands that a
-//! configuration may use.
+//! Tells whether two source addresses name the same module. The manifest spells out the shorthands
+//! that a configuration may use.
 
 use planground_lang::path;
 
 const PUBLIC_REGISTRIES: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
 
 pub(super) fn is_same(written: &str, recorded: &str) -> bool {
-    written == recorded || Essence::of(written) == Essence::of(recorded)
+    written == recorded || NormalizedSource::of(written) == NormalizedSource::of(recorded)
 }
 
 /// What is left of an address without the way of fetching it, such as `git::` and `https://`.
 #[derive(PartialEq)]
-struct Essence {
+struct NormalizedSource {
     /// The host and the path, the folder within the package included.
     segments: Vec<String>,
     /// Settings such as `ref=v1`, sorted.
     query: Vec<Vec<u8>>,
 }
 
-impl Essence {
-    fn of(address: &str) -> Essence {
+impl NormalizedSource {
+    fn of(address: &str) -> NormalizedSource {
         let (location, query) = address.split_once('?').unwrap_or((address, ""));
         let mut query: Vec<Vec<u8>> = query
             .split('&')
@@ -50,7 +50,7 @@ impl Essence {
             Some(host) => drop(segments.splice(..1, host_and_bucket(&host))),
             None => {}
         }
-        Essence { segments, query }
+        NormalizedSource { segments, query }
     }
 }
 

@@ -1,9 +1,9 @@
-//! Version constraints of module calls. Libraries for Cargo's and npm's rules give `~>` and
-//! prereleases other meanings.
+//! Checks the version constraints of module calls. The usual libraries follow Cargo's or npm's
+//! rules, which give `~>` and prereleases other meanings.
 
 use std::cmp::Ordering;
 
-/// Those of two characters come first, so that none is taken for its first character.
+/// The longer operators come first, so that `>=` is not read as `>`.
 const OPERATORS: [&str; 7] = [">=", "<=", "!=", "~>", ">", "<", "="];
 
 /// Whether a version meets every constraint in a list such as `>= 1.2, < 2`. `None` if either
@@ -25,7 +25,7 @@ pub(super) fn allows(constraints: &str, version: &str) -> Option<bool> {
 }
 
 struct Version<'a> {
-    /// As many as were written.
+    /// The major, minor and patch numbers, or as many of them as were written.
     numbers: Vec<u64>,
     prerelease: Option<&'a str>,
 }

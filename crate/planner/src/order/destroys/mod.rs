@@ -1,229 +1,271 @@
-//! The order of destroys, among themselves and against creates and updates. It follows remembered
-//! dependencies.
+//! Orders destroys, among themselves and against creates and updates. This follows the dependencies
+//! that are recorded for each object, and not the references in the configuration.
 
-mod layer;
+mod rule_edges;
 
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    builder::{Builder, Vertex},
-    steps::Steps,
+    builder::{Builder, PerVertex, Vertex},
+    tasks::Tasks,
 };
 use crate::{
-    Action, Address, Change, EdgeKind, ModulePath, Reason,
-    state::ancestry::{Ancestry, SetId},
+    Action, Address, EdgeKind, ModulePath, Reason, ResourceId,
+    state::dependency_sets::{DependencySetId, DependencySets},
 };
 
+/// The part that a task plays in the rules.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+enum Role {
     /// A create, update or read.
     Apply,
-    /// A destroy that comes before the applies around it.
+    /// A destroy that comes before the related applies.
     EarlyDestroy,
-    /// With `create_before_destroy`, a destroy that comes after them.
+    /// A destroy with `create_before_destroy`, which comes after them.
     LateDestroy,
 }
 
-/// Orders each operation in one of the `dependents` roles against the operations of what it depends
-/// on.
+/// Orders each task in one of the `dependents` roles against the tasks, in one of the
+/// `dependencies` roles, of what it depends on.
 struct Rule {
     dependents: &'static [Role],
     dependencies: &'static [Role],
-    dependent_first: bool,
+    is_dependent_first: bool,
     kind: EdgeKind,
 }
 
 const DESTROYS: &[Role] = &[Role::EarlyDestroy, Role::LateDestroy];
 
 const RULES: [Rule; 5] = [
+    // An object is destroyed before what it depends on is destroyed.
     Rule {
         dependents: DESTROYS,
         dependencies: DESTROYS,
-        dependent_first: true,
+        is_dependent_first: true,
         kind: EdgeKind::DestroyOrder,
     },
+    // An object is destroyed before what it depends on is created or updated.
     Rule {
         dependents: &[Role::EarlyDestroy],
         dependencies: &[Role::Apply],
-        dependent_first: true,
+        is_dependent_first: true,
         kind: EdgeKind::DependentDestroyed,
     },
+    // `create_before_destroy` reverses that.
     Rule {
         dependents: &[Role::LateDestroy],
         dependencies: &[Role::Apply],
-        dependent_first: false,
+        is_dependent_first: false,
         kind: EdgeKind::CreateBeforeDestroy,
     },
+    // An object is created or updated after the old objects of its dependencies are destroyed.
     Rule {
         dependents: &[Role::Apply],
         dependencies: &[Role::EarlyDestroy],
-        dependent_first: false,
+        is_dependent_first: false,
         kind: EdgeKind::DependencyDestroyed,
     },
+    // `create_before_destroy` reverses that too.
     Rule {
         dependents: &[Role::Apply],
         dependencies: &[Role::LateDestroy],
-        dependent_first: true,
+        is_dependent_first: true,
         kind: EdgeKind::CreateBeforeDestroy,
     },
 ];
 
+/// A task, and the resources that its object depends on.
+#[derive(Clone, Copy)]
+struct Dependent {
+    task: Vertex,
+    dependencies: DependencySetId,
+}
+
 pub(super) struct Destroys<'a> {
-    steps: &'a Steps<'a>,
-    ancestry: &'a Ancestry,
-    /// By step.
-    roles: Vec<Role>,
-    sets: Vec<Option<SetId>>,
-    /// The operations of each resource, by its address without keys.
-    by_resource: FxHashMap<&'a Address, Vec<Vertex>>,
-    /// Modules whose operations are in several instances. Each instance is ordered apart from the
-    /// others.
-    repeated: FxHashSet<&'a ModulePath>,
+    tasks: &'a Tasks<'a>,
+    sets: &'a DependencySets,
+    roles: PerVertex<Role>,
+    dependencies: PerVertex<Option<DependencySetId>>,
+    /// The tasks of each resource in address order, by the resource's address without keys.
+    tasks_of_resource: FxHashMap<&'a Address, Vec<Vertex>>,
+    /// The modules that have tasks in more than one instance. Each of those instances is ordered
+    /// separately.
+    repeated_modules: FxHashSet<&'a ModulePath>,
 }
 
 impl<'a> Destroys<'a> {
-    /// Without `create_before_destroy`, every destroy is early.
-    pub fn new(steps: &'a Steps<'a>, create_before_destroy: bool) -> Destroys<'a> {
-        let (plan, remembered) = (steps.plan, steps.plan.remembered());
-        let (mut roles, mut sets, mut lists) = (
-            Vec::new(),
-            Vec::new(),
-            vec![Vec::new(); plan.resources.len()],
-        );
-        for node in steps.all() {
-            let change = steps.change(node);
-            let is_late = create_before_destroy
-                && change.create_before_destroy
-                && change.action != Action::Forget;
-            roles.push(match steps.removes(node) {
-                true if is_late => Role::LateDestroy,
-                true => Role::EarlyDestroy,
-                false => Role::Apply,
-            });
-            sets.push(remembered.of_change(steps.detail(node)));
-            lists[change.resource.0 as usize].push(node);
+    pub fn new(tasks: &'a Tasks<'a>) -> Destroys<'a> {
+        let plan = tasks.plan;
+        let recorded = plan.recorded_dependencies();
+
+        let mut by_resource: IndexVec<ResourceId, Vec<Vertex>> =
+            index_vec![Vec::new(); plan.resources.len()];
+        for task in tasks.all() {
+            by_resource[tasks.change(task).resource].push(task);
         }
-        let (mut first_instance, mut repeated) = (FxHashMap::default(), FxHashSet::default());
-        let by_resource: FxHashMap<_, _> = plan
-            .resources
-            .iter()
-            .map(|resource| &resource.address)
-            .zip(lists)
-            .filter(|(_, list)| !list.is_empty())
+        let addresses = plan.resources.iter().map(|resource| &resource.address);
+        let tasks_of_resource = addresses
+            .zip(by_resource)
+            .filter(|(_, tasks)| !tasks.is_empty())
             .collect();
-        for (address, list) in by_resource
-            .iter()
-            .filter(|(address, _)| !address.module.is_root())
-        {
-            for node in [list[0], list[list.len() - 1]] {
-                let instance = &steps.change(node).address.module;
-                if *first_instance.entry(&address.module).or_insert(instance) != instance {
-                    repeated.insert(&address.module);
-                }
-            }
-        }
+
         Destroys {
-            steps,
-            ancestry: &remembered.ancestry,
-            roles,
-            sets,
-            by_resource,
-            repeated,
+            tasks,
+            sets: &recorded.sets,
+            roles: tasks
+                .all()
+                .iter()
+                .map(|task| role_of(tasks, task))
+                .collect(),
+            dependencies: tasks
+                .all()
+                .iter()
+                .map(|task| recorded.of_change(tasks.detail(task)))
+                .collect(),
+            repeated_modules: repeated_modules(tasks, &tasks_of_resource),
+            tasks_of_resource,
         }
     }
 
-    fn change(&self, step: Vertex) -> &'a Change {
-        self.steps.change(step)
+    /// Treats every destroy as an early one.
+    pub fn ignoring_create_before_destroy(mut self) -> Destroys<'a> {
+        for role in &mut self.roles {
+            if *role == Role::LateDestroy {
+                *role = Role::EarlyDestroy;
+            }
+        }
+        self
     }
 
-    fn block(&self, step: Vertex) -> &'a Address {
-        &self.steps.resource(step).address
-    }
-
-    /// Adds every edge, except those from the dependencies of the destroys that are `left_out`.
-    pub fn add(&self, builder: &mut Builder, left_out: &FxHashSet<Vertex>) {
+    /// Adds every edge, except those that follow from the dependencies of the `skipped` destroys.
+    pub fn add_edges(&self, builder: &mut Builder, skipped: &FxHashSet<Vertex>) {
         self.add_replacements(builder);
+
         for rule in &RULES {
-            let is_dependent = |node: &Vertex| {
-                rule.dependents.contains(&self.roles[*node as usize]) && !left_out.contains(node)
-            };
-            let dependents: Vec<(Vertex, SetId)> = (0..self.roles.len() as Vertex)
-                .filter(is_dependent)
-                .filter_map(|node| Some((node, self.sets[node as usize]?)))
+            let dependents: Vec<Dependent> = self
+                .tasks
+                .all()
+                .iter()
+                .filter(|task| {
+                    rule.dependents.contains(&self.roles[*task]) && !skipped.contains(task)
+                })
+                .filter_map(|task| {
+                    Some(Dependent {
+                        task,
+                        dependencies: self.dependencies[task]?,
+                    })
+                })
                 .collect();
-            if !dependents.is_empty()
-                && self
-                    .roles
-                    .iter()
-                    .any(|role| rule.dependencies.contains(role))
-            {
-                layer::add(self, rule, builder, &dependents);
+            let has_dependencies = self
+                .roles
+                .iter()
+                .any(|role| rule.dependencies.contains(role));
+
+            if has_dependencies && !dependents.is_empty() {
+                rule_edges::add(self, rule, builder, &dependents);
             }
         }
     }
 
-    /// Between the old objects of an instance and its new one.
-    fn add_replacements(&self, builder: &mut Builder) {
-        let destroys = (0..self.roles.len() as Vertex)
-            .filter(|node| self.roles[*node as usize] != Role::Apply);
-        for destroy in destroys {
-            let change = self.change(destroy);
-            let current = if change.deposed.is_some() {
-                self.steps
-                    .plan
-                    .find(&change.address)
-                    .map(|id| &self.steps.plan.changes[id.0 as usize])
-            } else {
-                Some(change)
-            };
-            if let Some(apply) = current.and_then(|current| current.apply) {
-                self.link(builder, destroy, apply.0, EdgeKind::Replace);
+    /// Orders a destroy before another task, or after it if `create_before_destroy` says so. `kind`
+    /// is the reason if the other task is an apply that has to wait.
+    pub fn add_pair(&self, builder: &mut Builder, destroy: Vertex, other: Vertex, kind: EdgeKind) {
+        match (self.roles[destroy], self.roles[other]) {
+            (Role::LateDestroy, Role::Apply) => {
+                builder.add_edge(other, destroy, Reason::of(EdgeKind::CreateBeforeDestroy))
             }
+            (_, Role::Apply) => builder.add_edge(destroy, other, Reason::of(kind)),
+            _ => builder.add_edge(destroy, other, Reason::of(EdgeKind::DestroyOrder)),
         }
     }
 
-    /// Orders a destroy before another operation, or after it where `create_before_destroy` says
-    /// so.
-    pub fn link(&self, builder: &mut Builder, destroy: Vertex, other: Vertex, kind: EdgeKind) {
-        match (self.roles[destroy as usize], self.roles[other as usize]) {
-            (Role::LateDestroy, Role::Apply) => builder.edge(
-                other,
-                destroy,
-                Reason {
-                    kind: EdgeKind::CreateBeforeDestroy,
-                    span: None,
-                },
-            ),
-            (_, Role::Apply) => builder.edge(destroy, other, Reason { kind, span: None }),
-            _ => builder.edge(
-                destroy,
-                other,
-                Reason {
-                    kind: EdgeKind::DestroyOrder,
-                    span: None,
-                },
-            ),
-        }
-    }
-
-    /// Every operation of what a destroy's object depends on, one by one.
-    pub fn dependencies(&self, destroy: Vertex) -> Vec<Vertex> {
-        let resources = self.sets[destroy as usize]
-            .map(|set| self.ancestry.resources(set, |_| true))
-            .unwrap_or_default();
-        let is_linked = |other: &Vertex| {
-            self.block(*other).module != self.block(destroy).module
-                || self.change(*other).address.module == self.change(destroy).address.module
+    /// Lists, one by one, the tasks of everything that a destroyed object depends on.
+    pub fn dependency_tasks(&self, destroy: Vertex) -> Vec<Vertex> {
+        let Some(set) = self.dependencies[destroy] else {
+            return Vec::new();
         };
-        let mut found: Vec<Vertex> = resources
+
+        // A dependency in the same module counts only in the same instance of it.
+        let is_related = |other: &Vertex| {
+            self.module(*other) != self.module(destroy)
+                || self.module_instance(*other) == self.module_instance(destroy)
+        };
+        let mut related: Vec<Vertex> = self
+            .sets
+            .resources(set)
             .into_iter()
-            .filter_map(|address| self.by_resource.get(address))
+            .filter_map(|address| self.tasks_of_resource.get(address))
             .flatten()
             .copied()
-            .filter(is_linked)
+            .filter(is_related)
             .collect();
-        found.sort();
-        found.dedup();
-        found
+        related.sort();
+        related.dedup();
+        related
     }
+
+    /// Orders the destroys of an instance's old objects against its create or update.
+    fn add_replacements(&self, builder: &mut Builder) {
+        let plan = self.tasks.plan;
+        for (destroy, role) in self.roles.iter_enumerated() {
+            if *role == Role::Apply {
+                continue;
+            }
+
+            // A deposed object has a change of its own, apart from that of its instance.
+            let change = self.tasks.change(destroy);
+            let apply = match change.deposed {
+                Some(_) => plan
+                    .find(&change.address)
+                    .and_then(|id| plan.changes[id].apply),
+                None => change.apply,
+            };
+            if let Some(apply) = apply {
+                self.add_pair(builder, destroy, apply.into(), EdgeKind::Replace);
+            }
+        }
+    }
+
+    fn module(&self, task: Vertex) -> &'a ModulePath {
+        &self.tasks.resource(task).address.module
+    }
+
+    fn module_instance(&self, task: Vertex) -> &'a ModulePath {
+        &self.tasks.change(task).address.module
+    }
+}
+
+fn role_of(tasks: &Tasks<'_>, task: Vertex) -> Role {
+    let change = tasks.change(task);
+    if !tasks.is_removal(task) {
+        Role::Apply
+    } else if change.create_before_destroy && change.action != Action::Forget {
+        Role::LateDestroy
+    } else {
+        Role::EarlyDestroy
+    }
+}
+
+fn repeated_modules<'a>(
+    tasks: &Tasks<'a>,
+    tasks_of_resource: &FxHashMap<&'a Address, Vec<Vertex>>,
+) -> FxHashSet<&'a ModulePath> {
+    let mut first_instances = FxHashMap::default();
+    let mut repeated = FxHashSet::default();
+    for (&address, own_tasks) in tasks_of_resource {
+        if address.module.is_root() {
+            continue;
+        }
+
+        // The tasks are in address order, so the first and the last show whether there are several
+        // module instances.
+        for &task in own_tasks.first().into_iter().chain(own_tasks.last()) {
+            let instance = &tasks.change(task).address.module;
+            if *first_instances.entry(&address.module).or_insert(instance) != instance {
+                repeated.insert(&address.module);
+            }
+        }
+    }
+    repeated
 }

@@ -14,13 +14,13 @@ pub struct KnownSecrets {
 }
 
 impl KnownSecrets {
-    /// `variables` are the root variables that hold a secret, and `places` are where secrets are
+    /// `variables` are the root variables that hold a secret, and `spans` are where secrets are
     /// written.
-    pub fn new(variables: FxHashSet<Rc<str>>, places: impl Iterator<Item = Span>) -> KnownSecrets {
-        let mut starts: Vec<Span> = places
-            .map(|place| Span {
-                end: place.start,
-                ..place
+    pub fn new(variables: FxHashSet<Rc<str>>, spans: impl Iterator<Item = Span>) -> KnownSecrets {
+        let mut starts: Vec<Span> = spans
+            .map(|span| Span {
+                end: span.start,
+                ..span
             })
             .collect();
         starts.sort();
