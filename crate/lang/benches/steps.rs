@@ -9,8 +9,8 @@ use std::time::Instant;
 
 use planground_lang::budget::{Budget, INCLUDED_STEPS, Work};
 use planground_lang::{
-    Diagnostic, Evaluator, Expression, MemoryFiles, Reference, Scope, Settings, Sources, Type,
-    Value, function_names, parse_expression,
+    Diagnostic, Evaluator, Expression, MemoryFiles, Reference, Resolved, Scope, Settings, Sources,
+    Type, Value, function_names, parse_expression,
 };
 
 /// Enough for any one use of a shape, and little enough that the uses which multiply end soon.
@@ -125,16 +125,10 @@ const OPERATORS: &[&str] = &[
 struct Shapes(Vec<(&'static str, Value)>);
 
 impl Scope for Shapes {
-    fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
-        Ok((
-            self.0
-                .iter()
-                .find(|(name, _)| **name == *reference.root)
-                .expect("a shape")
-                .1
-                .clone(),
-            0,
-        ))
+    fn lookup(&self, _: usize, reference: &Reference) -> Result<Resolved, Diagnostic> {
+        let shape = self.0.iter().find(|(name, _)| **name == *reference.root);
+        let (_, value) = shape.expect("a shape");
+        Ok(Resolved::root(value.clone()))
     }
 }
 

@@ -23,7 +23,7 @@ mod types;
 mod value;
 
 pub use diagnostic::{Diagnostic, Message, Severity};
-pub use eval::{DEFAULT_TIME, Evaluator, Memo, Scope, Settings};
+pub use eval::{DEFAULT_TIME, Evaluator, Memo, Resolved, Scope, Settings};
 pub use files::{Entry, Files, MemoryFiles};
 pub use functions::{HOME, function_names, is_same_gzip, rfc3339};
 pub use json::{Json, JsonKind, Member};
@@ -35,4 +35,6 @@ pub use syntax::{
 };
 pub use text::{decode, decode_file, is_source_file};
 pub use types::{Type, TypeConstraint};
-pub use value::{Cause, OriginUnion, Origins, Quoted, Rest, Unmasked, Value, is_identifier, quote};
+pub use value::{
+    Cause, OriginId, OriginUnion, Origins, Quoted, Rest, Unmasked, Value, is_identifier, quote,
+};

@@ -6,7 +6,7 @@
 //! a node that fails still gives an unknown value, of as exact a type as possible.
 
 use super::memo::Remembered;
-use super::{EVALUATING, Evaluator, Memo, Scope};
+use super::{EVALUATING, Evaluator, Memo, Resolved, Scope};
 use crate::budget::{Work, meter, price};
 use crate::syntax::{Form, Node};
 use crate::{Diagnostic, Expression, Span, Step, Type, Value, limits};
@@ -206,11 +206,14 @@ impl<'a> Evaluation<'a> {
         let reference = &self.expression.references()[index];
 
         // The scope may evaluate other expressions, which pay for themselves.
-        let (mut value, steps_taken) =
-            match meter::uncounted(|| self.scope.lookup(index, reference)) {
-                Ok(resolved) => resolved,
-                Err(error) => return self.abort(error.or_at(reference.span)),
-            };
+        let lookup = meter::uncounted(|| self.scope.lookup(index, reference));
+        let Resolved {
+            mut value,
+            steps_taken,
+        } = match lookup {
+            Ok(resolved) => resolved,
+            Err(error) => return self.abort(error.or_at(reference.span)),
+        };
 
         for step in reference.steps.iter().skip(steps_taken) {
             value = match step {

@@ -34,9 +34,26 @@ const EVALUATING: Task = Task {
 
 /// Gives references their values.
 pub trait Scope {
-    /// The value of `references()[index]`, and how many of its steps that value already accounts
-    /// for. An error from here is never caught by `try`, `can` or an untaken branch.
-    fn lookup(&self, index: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic>;
+    /// Resolves the reference at `index` among the expression's references. An error from here is
+    /// never caught by `try`, `can` or a branch that is not taken.
+    fn lookup(&self, index: usize, reference: &Reference) -> Result<Resolved, Diagnostic>;
+}
+
+/// The value of the start of a reference, such as the `var.tags` of `var.tags["name"]`.
+pub struct Resolved {
+    pub value: Value,
+    /// How many of the reference's steps the value accounts for. The evaluator takes the others.
+    pub steps_taken: usize,
+}
+
+impl Resolved {
+    /// The value of a reference's first name alone.
+    pub fn root(value: Value) -> Resolved {
+        Resolved {
+            value,
+            steps_taken: 0,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,7 +84,7 @@ pub struct Evaluator {
 pub(crate) struct NoReferences;
 
 impl Scope for NoReferences {
-    fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
+    fn lookup(&self, _: usize, reference: &Reference) -> Result<Resolved, Diagnostic> {
         let error = Diagnostic::error(
             "Variables not allowed",
             format!("Nothing can be referred to here: {reference}."),

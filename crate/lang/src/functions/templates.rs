@@ -5,7 +5,7 @@ use super::signature::*;
 use super::{Call, CallResult, Failure};
 use crate::budget::price;
 use crate::syntax::{Form, Node, Text};
-use crate::{Diagnostic, Expression, Reference, Scope, Type, Value, is_identifier};
+use crate::{Diagnostic, Expression, Reference, Resolved, Scope, Type, Value, is_identifier};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function(
@@ -29,8 +29,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
 struct Variables(Value);
 
 impl Scope for Variables {
-    fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
-        Ok((self.0.attribute(&reference.root)?, 0))
+    fn lookup(&self, _: usize, reference: &Reference) -> Result<Resolved, Diagnostic> {
+        self.0.attribute(&reference.root).map(Resolved::root)
     }
 }
 

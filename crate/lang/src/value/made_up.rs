@@ -4,7 +4,7 @@
 //! fits any use: it converts to any type, and has any attribute or element. It is derived from a
 //! seed, so that the same question always gets the same answer.
 
-use super::{Data, Flags, Kind, Notes, Value};
+use super::{Data, Flags, Kind, Notes, OriginId, Value};
 use crate::Type;
 use crate::budget::{meter, price};
 use crate::hash::derive_for_made_up;
@@ -13,9 +13,9 @@ use crate::hash::derive_for_made_up;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rest {
     /// They are unknown until this instance has been applied.
-    Unknown { instance: u32 },
+    Unknown { instance: OriginId },
     /// They are made up from the seed and the attribute's name.
-    MadeUp { seed: u64, instance: u32 },
+    MadeUp { seed: u64, instance: OriginId },
 }
 
 impl Rest {

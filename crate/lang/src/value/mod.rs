@@ -26,7 +26,7 @@ pub use json::Unmasked;
 pub use made_up::Rest;
 
 pub(crate) use notes::{Flags, Notes};
-pub use origins::{OriginUnion, Origins};
+pub use origins::{OriginId, OriginUnion, Origins};
 pub use print::{Quoted, is_identifier, quote};
 pub(crate) use set::InSetOrder;
 pub use unknown::Cause;

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::{Cause, Data, Origins, Value};
+use super::{Cause, Data, OriginId, Origins, Value};
 
 /// A set of facts about a value, or about something within it. Most come from notes, and the others
 /// from the data.
@@ -283,7 +283,7 @@ impl Value {
 
     /// Adds an origin to the value itself.
     #[must_use]
-    pub fn with_origin(self, instance: u32) -> Value {
+    pub fn with_origin(self, instance: OriginId) -> Value {
         self.with_origins(Origins::One(instance))
     }
 

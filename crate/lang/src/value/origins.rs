@@ -6,13 +6,18 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+/// Identifies something that a value can come from, which is usually a resource instance. The
+/// planner chooses the numbers, and the language only carries them along.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct OriginId(pub u32);
+
 /// A set of origins. Unions share their members rather than copy them, so that combining two large
 /// sets is cheap. The same origin may be reached along several paths.
 #[derive(Clone, Debug, Default)]
 pub enum Origins {
     #[default]
     None,
-    One(u32),
+    One(OriginId),
     Union(OriginUnion),
 }
 
@@ -84,18 +89,23 @@ impl Origins {
     }
 
     /// Every origin in the set, sorted and without repeats.
-    pub fn instances(&self) -> Vec<u32> {
-        let (mut instances, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![self]);
+    pub fn ids(&self) -> Vec<OriginId> {
+        let mut ids = Vec::new();
+        let mut seen_unions = FxHashSet::default();
+        let mut pending = vec![self];
+
         while let Some(origins) = pending.pop() {
             match origins {
-                Origins::One(instance) => instances.push(*instance),
-                Origins::Union(union) if seen.insert(union.id()) => pending.extend(union.iter()),
+                Origins::One(id) => ids.push(*id),
+                Origins::Union(union) if seen_unions.insert(union.id()) => {
+                    pending.extend(union.iter())
+                }
                 _ => {}
             }
         }
 
-        instances.sort();
-        instances.dedup();
-        instances
+        ids.sort();
+        ids.dedup();
+        ids
     }
 }

@@ -175,7 +175,7 @@ fn write_sort_key(value: &Value, out: &mut String, lost_digits: &mut String) {
         out.push(';');
     }
     if let Some(Rest::Unknown { instance } | Rest::MadeUp { instance, .. }) = value.rest() {
-        let _ = write!(out, "{instance:010}");
+        let _ = write!(out, "{:010}", instance.0);
     }
     out.push(close);
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Data, Flags, Kind, Notes, Rest, Value, normalized};
+use super::{Data, Flags, Kind, Notes, OriginId, Rest, Value, normalized};
 use crate::Type;
 use crate::budget::{meter, price};
 use crate::number::Number;
@@ -16,7 +16,7 @@ use crate::number::Number;
 /// The attribute that an unknown or made-up value goes back to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cause {
-    pub instance: u32,
+    pub instance: OriginId,
     pub attribute: Rc<str>,
     /// The function that turned a partly known value into a wholly unknown one, if there was one.
     pub function: Option<&'static str>,
@@ -137,7 +137,7 @@ impl Value {
 
     /// Records which attribute of which instance an unknown or made-up value stands for.
     #[must_use]
-    pub fn because(mut self, instance: u32, attribute: Rc<str>) -> Value {
+    pub fn because(mut self, instance: OriginId, attribute: Rc<str>) -> Value {
         let cause = Some(Cause {
             instance,
             attribute,

@@ -7,7 +7,10 @@ fn data(seed: u64) -> Names {
         "d",
         Value::open_object(
             [("name".into(), Value::string("x"))],
-            Rest::MadeUp { seed, instance: 3 },
+            Rest::MadeUp {
+                seed,
+                instance: OriginId(3),
+            },
         ),
     )])
 }
@@ -51,7 +54,7 @@ fn anything_can_be_done_with_a_made_up_value() {
         assert_eq!(
             value.made_up_cause(),
             Some(Cause {
-                instance: 3,
+                instance: OriginId(3),
                 attribute: "a".into(),
                 function: None
             }),

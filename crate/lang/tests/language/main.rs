@@ -19,10 +19,10 @@ use planground_lang::*;
 struct Names(Vec<(&'static str, Value)>);
 
 impl Scope for Names {
-    fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
+    fn lookup(&self, _: usize, reference: &Reference) -> Result<Resolved, Diagnostic> {
         let found = self.0.iter().find(|(name, _)| **name == *reference.root);
         found
-            .map(|(_, value)| (value.clone(), 0))
+            .map(|(_, value)| Resolved::root(value.clone()))
             .ok_or_else(|| Diagnostic::error("Undeclared", reference.to_string()))
     }
 }

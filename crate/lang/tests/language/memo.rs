@@ -11,17 +11,14 @@ struct Counting<'a> {
 }
 
 impl Scope for Counting<'_> {
-    fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
+    fn lookup(&self, _: usize, reference: &Reference) -> Result<Resolved, Diagnostic> {
         self.lookups.borrow_mut().push_str(&reference.root);
         let list = Value::tuple(vec![Value::string("a"), Value::string("b")]);
-        Ok((
-            if &*reference.root == "i" {
-                Value::int(self.index)
-            } else {
-                list
-            },
-            0,
-        ))
+        Ok(Resolved::root(if &*reference.root == "i" {
+            Value::int(self.index)
+        } else {
+            list
+        }))
     }
 }
 

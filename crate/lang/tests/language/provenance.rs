@@ -6,15 +6,17 @@ use crate::{Names, evaluate, evaluate_in, sources_of};
 fn names() -> Names {
     let instance = |number: u32| {
         let rest = if number == 2 {
-            Rest::Unknown { instance: 2 }
+            Rest::Unknown {
+                instance: OriginId(2),
+            }
         } else {
             Rest::MadeUp {
                 seed: number.into(),
-                instance: number,
+                instance: OriginId(number),
             }
         };
         Value::open_object([("name".into(), Value::string(format!("n{number}")))], rest)
-            .with_origin(number)
+            .with_origin(OriginId(number))
     };
 
     Names(vec![
@@ -48,11 +50,9 @@ fn origins_narrow_to_the_instances_that_were_used() {
         ("[for x in vm[0].list : \"${x}${net.id}\"]", &[0, 7]),
         ("length(vm)", &[]),
     ] {
-        assert_eq!(
-            evaluate(text, &names()).unwrap().origins().instances(),
-            expected,
-            "{text}"
-        );
+        let ids = evaluate(text, &names()).unwrap().origins().ids();
+        let numbers: Vec<u32> = ids.iter().map(|id| id.0).collect();
+        assert_eq!(numbers, expected, "{text}");
     }
 }
 
@@ -72,7 +72,7 @@ fn an_unknown_names_its_attribute_and_the_function_that_lost_the_rest() {
         assert_eq!(
             cause,
             Some(Cause {
-                instance: 2,
+                instance: OriginId(2),
                 attribute: attribute.into(),
                 function
             }),
@@ -126,9 +126,9 @@ fn users_of_one_collection_share_its_origins() {
 #[test]
 fn a_long_chain_of_origins_needs_no_stack() {
     let chain = (0..200_000).fold(Origins::None, |chain, next| {
-        Origins::union([chain, Origins::One(next)])
+        Origins::union([chain, Origins::One(OriginId(next))])
     });
-    assert_eq!(chain.instances().len(), 200_000);
+    assert_eq!(chain.ids().len(), 200_000);
 }
 
 #[test]

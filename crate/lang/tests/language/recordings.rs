@@ -12,14 +12,20 @@ const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/conforman
 struct NewResource;
 
 impl Scope for NewResource {
-    fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
+    fn lookup(&self, _: usize, reference: &Reference) -> Result<Resolved, Diagnostic> {
         let nulls =
             ["input", "output", "triggers_replace"].map(|name| (name.into(), Value::null()));
         let id = ("id".into(), Value::unknown(Type::String).not_null());
         let resource = Value::object(nulls.into_iter().chain([id]));
         match (&*reference.root, reference.steps.get(1)) {
-            ("terraform_data", Some(Step::Attribute(name))) => Ok((resource.attribute(name)?, 2)),
-            ("terraform_data", _) => Ok((resource, 1)),
+            ("terraform_data", Some(Step::Attribute(name))) => Ok(Resolved {
+                value: resource.attribute(name)?,
+                steps_taken: 2,
+            }),
+            ("terraform_data", _) => Ok(Resolved {
+                value: resource,
+                steps_taken: 1,
+            }),
             _ => Err(Diagnostic::error(
                 "Reference to undeclared input variable",
                 reference.to_string(),

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use planground_lang::{Diagnostic, Memo, Origins, Reference, Scope, Type, Value, path};
+use planground_lang::{Diagnostic, Memo, Origins, Reference, Resolved, Scope, Type, Value, path};
 use rustc_hash::FxHashMap;
 
 use super::{InstanceData, ModuleInstanceId, Phase, Walker, combine_instances, unknown};
@@ -125,17 +125,18 @@ impl<'a> Context<'a> {
     }
 
     /// Looks up a reference to a module call, and tells how many of its steps that has dealt with.
-    fn look_up_call(&self, call: CallId, reference: &Reference) -> (Value, usize) {
+    fn look_up_call(&self, call: CallId, reference: &Reference) -> Resolved {
         let walker = self.walker;
+        let resolved = |value, steps_taken| Resolved { value, steps_taken };
         if walker.phase == Phase::Validate {
-            return (unknown(), 1);
+            return resolved(unknown(), 1);
         }
 
         let caller = walker.module(self.module_instance);
         let called = &walker.configuration.modules[caller.children[call]];
         let Some(named) = named_output(called, reference) else {
             let whole = walker.call_value(self.module_instance, call);
-            return (whole.cloned().unwrap_or_else(unknown), 1);
+            return resolved(whole.cloned().unwrap_or_else(unknown), 1);
         };
 
         // A reference to one output waits only for that output, so the module as a whole may not be
@@ -145,7 +146,7 @@ impl<'a> Context<'a> {
         if let Some(instance) = walker.expansion.child(self.module_instance, call, &key)
             && named.has_index == (key != Key::None)
         {
-            return (output_in(instance), if named.has_index { 3 } else { 2 });
+            return resolved(output_in(instance), if named.has_index { 3 } else { 2 });
         }
 
         // No instance has exactly this key. Given all the instances, the evaluator either converts
@@ -160,7 +161,7 @@ impl<'a> Context<'a> {
                     Value::object([(name.clone(), output_in(id))]),
                 )
             });
-        (
+        resolved(
             combine_instances(&caller.contents.calls[call].repetition, with_only_output),
             1,
         )
@@ -196,7 +197,7 @@ struct ExprScope<'a> {
 }
 
 impl Scope for ExprScope<'_> {
-    fn lookup(&self, index: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
+    fn lookup(&self, index: usize, reference: &Reference) -> Result<Resolved, Diagnostic> {
         let context = self.context;
         let walker = context.walker;
         let declared = |item| walker.value(context.module_instance, item).cloned();
@@ -228,6 +229,9 @@ impl Scope for ExprScope<'_> {
             Symbol::Invalid => reference.steps.len(),
             _ => 1,
         };
-        Ok((value.unwrap_or_else(unknown), steps_taken))
+        Ok(Resolved {
+            value: value.unwrap_or_else(unknown),
+            steps_taken,
+        })
     }
 }

@@ -4,7 +4,7 @@
 //! This module is the one place that turns those numbers into ids and back.
 
 use index_vec::define_index_type;
-use planground_lang::Origins;
+use planground_lang::{OriginId, Origins};
 
 use super::expansion::GateId;
 
@@ -29,18 +29,18 @@ const FIRST_GATE: u32 = 1 << 31;
 
 const UNTRACKED: u32 = u32::MAX;
 
-impl From<Origin> for u32 {
-    fn from(origin: Origin) -> u32 {
-        match origin {
+impl From<Origin> for OriginId {
+    fn from(origin: Origin) -> OriginId {
+        OriginId(match origin {
             Origin::Instance(planned) => planned.raw(),
             Origin::Gate(gate) => FIRST_GATE + gate.raw(),
             Origin::Untracked => UNTRACKED,
-        }
+        })
     }
 }
 
-impl From<u32> for Origin {
-    fn from(number: u32) -> Origin {
+impl From<OriginId> for Origin {
+    fn from(OriginId(number): OriginId) -> Origin {
         match number {
             ..FIRST_GATE => Origin::Instance(PlannedId::from_raw(number)),
             UNTRACKED => Origin::Untracked,

@@ -10,7 +10,7 @@ mod recorded_dependencies;
 use std::cell::OnceCell;
 
 use index_vec::IndexVec;
-use planground_lang::{Diagnostic, Value, budget::Budget};
+use planground_lang::{Diagnostic, OriginId, Value, budget::Budget};
 
 pub(crate) use basis::{Basis, ChangeDetail, PlannedChange, PlannedChanges};
 pub use change::{
@@ -132,7 +132,7 @@ impl Plan {
     }
 
     /// The change that one of a value's origins stands for.
-    pub fn origin(&self, origin: u32) -> Option<ChangeId> {
+    pub fn origin(&self, origin: OriginId) -> Option<ChangeId> {
         let planned = Origin::from(origin).instance()?;
         self.basis.change_ids.get(planned).copied()
     }

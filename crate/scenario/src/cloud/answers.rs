@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use planground_lang::{self as lang, Diagnostic, Evaluator, Reference, Scope, Value};
+use planground_lang::{self as lang, Diagnostic, Evaluator, Reference, Resolved, Scope, Value};
 use planground_planner::{
     AddressIndex, Difference, DifferingPart, Mode, ProviderAddress, Providers, Subject, Verdict,
 };
@@ -302,12 +302,12 @@ fn paths_into<'a>(argument: &str, names: impl Iterator<Item = &'a str>) -> Vec<A
 struct FormulaScope<'a>(&'a Subject<'a>);
 
 impl Scope for FormulaScope<'_> {
-    fn lookup(&self, _: usize, reference: &Reference) -> Result<(Value, usize), Diagnostic> {
+    fn lookup(&self, _: usize, reference: &Reference) -> Result<Resolved, Diagnostic> {
         let arguments = if &*reference.root == "self" {
             self.0.arguments
         } else {
             self.0.provider_arguments
         };
-        Ok((arguments.clone(), 0))
+        Ok(Resolved::root(arguments.clone()))
     }
 }
