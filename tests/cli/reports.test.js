@@ -121,6 +121,20 @@ describe("apply", () => {
     ]);
   });
 
+  test("the end of the log tells of downtime", async () => {
+    expect(await sandbox(etcd).text("apply", "--variant=serial")).toContain(
+      "# Service etcd was down for 2m40s: it had fewer than 2 healthy members.\n",
+    );
+  });
+
+  test("the JSON log keeps the order of its fields and every digit of a number", async () => {
+    const box = sandbox({ "main.tf": 'output "n" { value = 123456789012345678901234567890.5 }\n' });
+    expect((await box.text("apply", "--json")).trimEnd().split("\n").at(-1)).toBe(
+      '{"@level":"info","@message":"Outputs: 1","@module":"terraform.ui","@timestamp":"2000-01-01T00:00:00.000000Z",' +
+        '"type":"outputs","outputs":{"n":{"sensitive":false,"type":"number","value":123456789012345678901234567890.5}}}',
+    );
+  });
+
   test("sensitive values stay hidden", async () => {
     const box = sandbox({ "main.tf": 'output "o" {\n  value     = "sesame"\n  sensitive = true\n}\n' });
     expect(await box.text("apply")).toContain("o = <sensitive>");

@@ -18,9 +18,11 @@ pub fn plan_json(plan: &Plan, sources: &Sources) -> Result<String, Diagnostic> {
         .file_ids()
         .map(|file| (sources.name(file), file))
         .collect();
-    let places = found.all.iter().flat_map(|secret| &secret.occurrences);
-    let spans =
-        places.filter_map(|place| Some(Span::new(*files.get(&place.file)?, place.range.clone())));
+    let occurrences = found.all.iter().flat_map(|secret| &secret.occurrences);
+    let spans = occurrences.filter_map(|occurrence| {
+        let file = *files.get(&occurrence.file)?;
+        Some(Span::new(file, occurrence.range.clone()))
+    });
     Ok(plan.to_json(&KnownSecrets::new(found.variables.clone(), spans)))
 }
 

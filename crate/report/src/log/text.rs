@@ -88,9 +88,9 @@ fn closing_lines(summary: &Summary, ran: &Ran) -> Vec<LogLine> {
     for (name, service) in summary.services() {
         if service.downtime > 0 {
             let text = format!(
-                "# Service {name} was down for {}: fewer than {} of its members were healthy.",
+                "# Service {name} was down for {}: it had fewer than {}.",
                 duration(service.downtime),
-                service.min_healthy
+                count_of(service.min_healthy.into(), "healthy member")
             );
             add(Tone::Bad, &text);
         }
