@@ -60,6 +60,7 @@ pub use render::{
     text::{PlanText, TextSection},
 };
 pub use state::State;
+pub use state::paths::parts as value_parts;
 
 /// The release of Terraform whose behaviour the planner reproduces.
 pub const TERRAFORM_VERSION: &str = "1.15.5";

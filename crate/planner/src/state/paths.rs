@@ -7,7 +7,7 @@ use planground_lang::{Type, Value};
 use crate::Key;
 
 /// Each attribute or element of a value, with the key that leads to it.
-pub(crate) fn parts(value: &Value) -> impl Iterator<Item = (Key, &Value)> {
+pub fn parts(value: &Value) -> impl Iterator<Item = (Key, &Value)> {
     let entries = value
         .entries()
         .unwrap_or_default()

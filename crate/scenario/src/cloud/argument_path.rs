@@ -5,7 +5,7 @@
 //! hold dots.
 
 use planground_lang::Value;
-use planground_planner::{DifferingPart, Key};
+use planground_planner::{DifferingPart, Key, value_parts};
 
 /// What follows the argument's name in a path. It is empty for the whole argument.
 pub(super) struct ArgumentPath(String);
@@ -48,16 +48,7 @@ pub(crate) fn leads_to_a_value(value: &Value, path: &str) -> bool {
         return !value.is_null();
     }
 
-    let entries = value
-        .entries()
-        .unwrap_or_default()
-        .iter()
-        .map(|(name, part)| (Key::Name(name.clone()), part));
-    let elements = (0..)
-        .map(Key::Index)
-        .zip(value.elements().unwrap_or_default());
-    entries
-        .chain(elements)
+    value_parts(value)
         .any(|(key, part)| after_key(path, &key).is_some_and(|rest| leads_to_a_value(part, rest)))
 }
 
