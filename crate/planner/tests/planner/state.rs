@@ -105,3 +105,22 @@ fn a_released_state_still_opens() {
         [""; 0]
     );
 }
+
+#[test]
+fn a_state_is_written_as_the_first_release_wrote_it() {
+    let released = include_str!("released/format-1.json");
+    assert_eq!(read_state(released).unwrap().to_json(), released);
+}
+
+#[test]
+fn numbers_keep_all_their_digits_in_plans_and_states() {
+    let size = "123456789012345678901234567890.000000000000000000001";
+    let plan = plan(
+        State::default(),
+        &format!("resource \"acme_vm\" \"a\" {{ size = {size} }}"),
+    );
+
+    let field = format!("\"size\":{size}}}");
+    assert_holds(&plan.to_json(&Default::default()), &[&field]);
+    assert_holds(&plan.applied().unwrap().to_json(), &[&field]);
+}
