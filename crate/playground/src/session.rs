@@ -114,11 +114,8 @@ impl Playground {
         let mut cells = vec![NONE; lines.len()];
         for section in printed.sections {
             let cell = placement.cells[section.change.index()];
-            for line in cells
-                .iter_mut()
-                .take(section.lines.end)
-                .skip(section.lines.start)
-            {
+            let until_end = cells.iter_mut().take(section.lines.end);
+            for line in until_end.skip(section.lines.start) {
                 *line = cell;
             }
         }

@@ -207,12 +207,8 @@ fn early_destroy(
     let change_of = |modification: &Modification| &plan.changes[modification.instance.index()];
     let is_destroyed_outside_rollout = |change: &&Change| {
         let graph = baseline.run.simulation().graph();
-        let destroy = change.delete;
-        destroy.is_some_and(|destroy| {
-            graph
-                .step_of(OperationId::from_raw(destroy.raw()))
-                .is_none()
-        })
+        let destroy = change.delete.map(|id| OperationId::from_raw(id.raw()));
+        destroy.is_some_and(|destroy| graph.step_of(destroy).is_none())
     };
 
     for (index, apply) in applies.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! Joins the runs of several applies into one lane, which can be compared with the variant's.
 
+use planground_planner::{Change, Plan};
 use planground_scenario::{Ran, Status};
 use planground_sim::{Before, Instance, InstanceId, Millis, Run, Service};
 
@@ -56,7 +57,8 @@ pub(super) struct HealthChange {
 impl History {
     pub fn of_baseline(baseline: &Ran) -> History {
         let mut history = History::default();
-        history.add(&baseline.run, &main_entries(baseline), 0);
+        let ids = baseline_ids_of(&baseline.prepared.planned.plan, baseline);
+        history.add(&baseline.run, &ids, 0);
 
         history.has_failed = baseline.summary().status != Status::Succeeded;
         history
@@ -159,10 +161,12 @@ impl History {
 /// How many healthy objects each instance of the baseline has before anything happens.
 pub(super) fn healthy_objects_at_start(baseline: &Ran) -> Vec<i32> {
     let instances = &baseline.run.simulation().graph().work().instances;
+    let ids = baseline_ids_of(&baseline.prepared.planned.plan, baseline);
+
     let mut counts = vec![0; instances.len()];
-    for (instance, main_entry) in instances.iter().zip(main_entries(baseline)) {
-        if let Some(main_entry) = main_entry {
-            counts[main_entry.index()] += healthy_objects_before(instance);
+    for (instance, id) in instances.iter().zip(ids) {
+        if let Some(id) = id {
+            counts[id.index()] += healthy_objects_before(instance);
         }
     }
     counts
@@ -172,15 +176,12 @@ fn healthy_objects_before(instance: &Instance) -> i32 {
     matches!(instance.before, Before::Healthy | Before::Deposed).into()
 }
 
-/// A deposed object has an entry of its own in a plan. For each entry of the baseline's plan, this
-/// gives the first one with the same address.
-fn main_entries(baseline: &Ran) -> Vec<Option<InstanceId>> {
-    let plan = &baseline.prepared.planned.plan;
-    plan.changes
-        .iter()
-        .map(|change| {
-            plan.find(&change.address)
-                .map(|id| InstanceId::from_raw(id.raw()))
-        })
-        .collect()
+/// For each change of a plan, the instance with the same address in the baseline. A deposed object
+/// has a change of its own, but gets the id of the instance that it belongs to.
+pub(super) fn baseline_ids_of(plan: &Plan, baseline: &Ran) -> Vec<Option<InstanceId>> {
+    let baseline_id = |change: &Change| {
+        let id = baseline.prepared.planned.plan.find(&change.address)?;
+        Some(InstanceId::from_raw(id.raw()))
+    };
+    plan.changes.iter().map(baseline_id).collect()
 }

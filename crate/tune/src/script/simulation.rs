@@ -12,7 +12,7 @@ use planground_scenario::{Prepared, Ran, Refused, RunPhase, Scenario, Variant};
 use planground_sim::{self as sim, Dependencies, InstanceId, Millis, Order};
 use rustc_hash::FxHashSet;
 
-use super::lane::History;
+use super::lane::{History, baseline_ids_of};
 use super::refusals::no_script;
 use super::scope::Scope;
 use super::stages::ScriptStage;
@@ -181,13 +181,7 @@ impl<'a> ScriptSimulation<'a> {
             return Ok(());
         }
 
-        let baseline_ids: Vec<Option<InstanceId>> = (plan.changes.iter())
-            .map(|change| {
-                self.whole_plan()
-                    .find(&change.address)
-                    .map(|id| InstanceId::from_raw(id.raw()))
-            })
-            .collect();
+        let baseline_ids = baseline_ids_of(plan, self.baseline);
         let instances = apply_plan.instances();
         let parallelism =
             self.highest_parallelism(instances.iter().filter_map(|id| baseline_ids[id.index()]));
