@@ -543,8 +543,8 @@ export type Origin = "default" | "profile" | "assumed" | "configuration" | "scen
 export type BlockName = { name: string, label: string | null, };
 
 /**
- * A change to `scenario.hcl`. Each kind is a method of the scenario crate's `Editor`, which says
- * what it does.
+ * A change to `scenario.hcl`. Each kind is a method of the scenario crate's `Editor`, which
+ * says what it does.
  */
 export type Edit = { "kind": "set", path: Array<BlockName>, name: string, value: SettingValue, } | { "kind": "unset", path: Array<BlockName>, name: string, } | { "kind": "removeBlock", path: Array<BlockName>, } | { "kind": "addVariant", name: string, copy: string | null, } | { "kind": "renameVariant", name: string, to: string, } | { "kind": "removeVariant", name: string, } | { "kind": "setVariable", side: VariableSide, name: string, typed: string | null, } | { "kind": "setExists", exists: boolean, };
 
@@ -632,7 +632,8 @@ export type Episode = { fromMs: number, toMs: number, operation: number, state: 
  */
 export type Sentence = { parts: Array<Part>,
 /**
- * Whether the sentence rests on a guess or an assumed figure. If so, its words say that too.
+ * Whether the sentence rests on a guess or an assumed figure. If so, its words say that
+ * too.
  */
 guess: boolean, };
 
