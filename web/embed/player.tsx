@@ -3,10 +3,11 @@
 import type { ReadonlySignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { sharedEngine, watchDownload } from "../engine/index.ts";
+import { sharedEngine } from "../engine/index.ts";
 import { Lanes, type Part, Transport } from "../viewer/index.ts";
 import { Problem } from "../viewer/lanes/refusal.tsx";
 import { Icon } from "../viewer/parts/icon.tsx";
+import { describeDownload, useDownload } from "../workbench/ui/download.tsx";
 import type { Runner } from "../workbench/workspace/runner.ts";
 import { Drawer } from "./drawer.tsx";
 import { Lazy, loadExtras } from "./lazy.tsx";
@@ -72,13 +73,12 @@ function RunView({ runner, options: { panels, controls } }: { runner: Runner; op
 }
 
 function Loading(): JSX.Element {
-  const [bytes, setBytes] = useState<number>();
-  useEffect(() => watchDownload(setBytes), []);
+  const download = useDownload();
 
   // A server that compresses the engine does not say how large it is unpacked, so the bar cannot show a percentage.
   return (
     <p class="embed-waiting" aria-busy="true">
-      {bytes === undefined ? "Planning…" : `Loading the planner… ${(bytes / 1e6).toFixed(1)} MB`}
+      {download ? describeDownload(download) : "Planning…"}
       <progress aria-label="Loading" />
     </p>
   );

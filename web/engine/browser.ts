@@ -1,12 +1,21 @@
-// Loads the wasm and starts the engine's worker in a browser, wherever this script was served from.
+// Loads the wasm and the providers' data, and starts the engine's worker in a browser, wherever this script was served from.
 
 import { Engine } from "./engine.ts";
 import wasmAddress from "./generated/planground_wasm_bg.wasm?url";
 import type { Reply, Spawn } from "./protocol.ts";
 import workerAddress from "./worker.ts?worker&url";
 
-/** Is called with the number of bytes that have arrived, and with undefined once the download has ended. */
-type DownloadListener = (bytes: number | undefined) => void;
+const providerAddresses = import.meta.glob<string>("./generated/provider-*.bin", {
+  query: "?url",
+  import: "default",
+  eager: true,
+});
+
+/** A download that is under way: of a provider's data or, if it names no provider, of the engine. */
+export type Download = { provider?: string; bytes: number };
+
+/** Is called whenever more has arrived, and with undefined once a download has ended. */
+type DownloadListener = (download: Download | undefined) => void;
 
 const downloadListeners = new Set<DownloadListener>();
 
@@ -16,14 +25,14 @@ export function watchDownload(listener: DownloadListener): () => void {
   return () => downloadListeners.delete(listener);
 }
 
-async function reportDownload(response: Response): Promise<void> {
+async function reportDownload(response: Response, provider?: string): Promise<void> {
   let bytes = 0;
   const write = (chunk: Uint8Array): void => {
     bytes += chunk.length;
-    for (const listener of downloadListeners) listener(bytes);
+    for (const listener of downloadListeners) listener({ provider, bytes });
   };
 
-  // A failure also reaches the compiler, which reads the same response and reports it.
+  // A failure also reaches the caller, which reads the same response and reports it.
   await response.body?.pipeTo(new WritableStream({ write })).catch(() => {});
   for (const listener of downloadListeners) listener(undefined);
 }
@@ -37,6 +46,18 @@ async function load(): Promise<WebAssembly.Module> {
   return response.headers.get("content-type") === "application/wasm"
     ? WebAssembly.compileStreaming(response)
     : WebAssembly.compile(await response.arrayBuffer());
+}
+
+async function loadProvider(provider: string): Promise<Uint8Array> {
+  for (const listener of downloadListeners) listener({ provider, bytes: 0 });
+  try {
+    const response = await fetch(new URL(providerAddresses[`./generated/provider-${provider}.bin`], import.meta.url));
+    if (!response.ok) throw new Error(`${response.url} answered ${response.status}`);
+    void reportDownload(response.clone(), provider);
+    return new Uint8Array(await response.arrayBuffer());
+  } finally {
+    for (const listener of downloadListeners) listener(undefined);
+  }
 }
 
 /** A worker's script must have the page's origin. A blob does have it, and may import a script from elsewhere. */
@@ -62,7 +83,7 @@ const spawn: Spawn = (onReply, onFailure) => {
 
 /** An engine with a worker of its own. */
 export function createEngine(): Engine {
-  return new Engine({ load, spawn });
+  return new Engine({ load, loadProvider, spawn });
 }
 
 let shared: Engine | undefined;

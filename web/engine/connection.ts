@@ -39,12 +39,23 @@ const NOTICEABLE_MS = 200;
 /** Rejects a call whose worker was stopped on purpose. Its job then resolves to null. */
 const ABANDONED = Symbol("abandoned");
 
+/** What a call gives if the worker cannot carry it out before it has the data of these providers. */
+class MissingProviders {
+  readonly names: string[];
+
+  constructor(names: string[]) {
+    this.names = names;
+  }
+}
+
 export class Connection {
   readonly #platform: Platform;
   readonly #patienceMs: number;
 
   /** The compiled wasm, which outlives the workers. */
   #module: Promise<WebAssembly.Module> | undefined;
+  /** The providers' data, which outlives them too. */
+  readonly #providers = new Map<string, Uint8Array>();
   #port: Port | undefined;
   #hasStarted = false;
   #generation = 0;
@@ -114,9 +125,35 @@ export class Connection {
       generation: this.#generation,
       call: (method, ...args) => {
         this.#abandonSoonIfOutdated();
-        return this.#send({ type: "call", method, args }) as Promise<never>;
+        return this.#call({ type: "call", method, args }) as Promise<never>;
       },
     };
+  }
+
+  /** Sends a call, and first supplies the data of any providers that it turns out to need. */
+  async #call(request: Request): Promise<unknown> {
+    const answer = await this.#send(request);
+    if (!(answer instanceof MissingProviders)) return answer;
+
+    const generation = this.#generation;
+    const loaded = await Promise.all(answer.names.map((name) => this.#loadProvider(name)));
+    if (generation !== this.#generation) throw ABANDONED;
+
+    for (const [index, name] of answer.names.entries()) {
+      await this.#send({ type: "call", method: "supplyProvider", args: [name, loaded[index]] }).catch((error) => {
+        throw error instanceof EngineError && error.kind === "refused" ? providerError(name, error) : error;
+      });
+      this.#providers.set(name, loaded[index]);
+    }
+    return this.#send(request);
+  }
+
+  async #loadProvider(name: string): Promise<Uint8Array> {
+    try {
+      return this.#providers.get(name) ?? (await this.#platform.loadProvider(name));
+    } catch (error) {
+      throw providerError(name, error);
+    }
   }
 
   async #startWorker(): Promise<void> {
@@ -172,6 +209,8 @@ export class Connection {
       if (this.#reportsProgress) this.#reportProgress();
     } else if (reply.type === "result") {
       this.#pendingCall?.resolve(reply.value);
+    } else if (reply.type === "needs") {
+      this.#pendingCall?.resolve(new MissingProviders(reply.providers));
     } else if (reply.kind === "refused") {
       this.#pendingCall?.reject(new EngineError(reply.kind, reply.message));
     } else {
@@ -203,6 +242,12 @@ export class Connection {
 
 function crashError(reason: string): EngineError {
   return new EngineError("crashed", `The engine stopped unexpectedly and was restarted: ${reason}`);
+}
+
+function providerError(name: string, error: unknown): EngineError {
+  const reason = (error instanceof Error ? error.message : String(error)).replace(/\.$/, "");
+  const advice = "Check the connection and try again. A copy of the site needs all the files in its assets folder.";
+  return new EngineError("unavailable", `The data of the ${name} provider could not be loaded (${reason}). ${advice}`);
 }
 
 function loadError(reason: string): EngineError {

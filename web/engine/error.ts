@@ -3,7 +3,7 @@
 export type EngineErrorKind =
   /** The engine declined the request, as with a damaged link or an edit of broken text. Nothing is lost. */
   | "refused"
-  /** The worker or its wasm could not be loaded. The next request tries again. */
+  /** The worker, its wasm or a provider's data could not be loaded. The next request tries again. */
   | "unavailable"
   /** The worker trapped and has been restarted. */
   | "crashed"

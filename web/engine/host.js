@@ -36,7 +36,10 @@ export async function answer(request) {
  */
 function failure(error) {
   // The wasm throws a plain string when it declines a request. Anything else has interrupted it half-way.
-  if (typeof error === "string") return { type: "error", kind: "refused", message: error };
+  if (typeof error === "string") {
+    const providers = wasm.takeMissingProviders();
+    return providers.length > 0 ? { type: "needs", providers } : { type: "error", kind: "refused", message: error };
+  }
 
   const reason = error instanceof Error ? error.message : String(error);
   if (!memory) return { type: "error", kind: "unavailable", message: `The engine could not start: ${reason}` };

@@ -1,6 +1,6 @@
 // The engine as the page and the embed see it.
 
-export { createEngine, sharedEngine, watchDownload } from "./browser.ts";
+export { createEngine, type Download, sharedEngine, watchDownload } from "./browser.ts";
 export { type Engine, NO_CHOICES } from "./engine.ts";
 export type { Imported } from "./protocol.ts";
 export type { Run, Session, UpdateResult } from "./session.ts";

@@ -1,13 +1,22 @@
 // Starts the engine in Node, on a thread of its own.
 
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
 import { Worker } from "node:worker_threads";
 import { Engine, type EngineOptions } from "./engine.ts";
 import type { Platform, Reply } from "./protocol.ts";
 
+const wasmFile = new URL("./generated/planground_wasm_bg.wasm", import.meta.url);
+
 export const node: Platform = {
   async load() {
-    return WebAssembly.compile(await readFile(new URL("./generated/planground_wasm_bg.wasm", import.meta.url)));
+    return WebAssembly.compile(await readFile(wasmFile));
+  },
+
+  async loadProvider(name) {
+    // The file lies beside the wasm. In the package, its name has a hash as well.
+    const files = await readdir(new URL(".", wasmFile));
+    const file = files.find((file) => file.startsWith(`provider-${name}-`)) ?? `provider-${name}.bin`;
+    return readFile(new URL(file, wasmFile));
   },
 
   spawn(onReply, onFailure) {

@@ -21,6 +21,7 @@ import type {
   PhaseTiming,
   PlanText,
   Progress,
+  ReplacementMark,
   Report,
   Scripted,
   SettingsBlock,
@@ -59,6 +60,8 @@ export interface Calls {
   review(files: FileEntries, alsoKept: readonly string[]): DraftReview;
   edit(session: number, text: string, edits: Edit[]): Edited;
   complete(session: number, file: string, text: string, offset: number): Completions;
+  replacementMarks(file: string, text: string): ReplacementMark[];
+  supplyProvider(name: string, compressed: Uint8Array): void;
   packLink(files: FileEntries, focus: Focus, choices: ShareChoices): Packed;
   encodeLink(files: FileEntries, focus: Focus, choices: ShareChoices): string;
   decodeLink(link: string): { files: FileEntries; focus: Focus };
@@ -81,6 +84,8 @@ export type Request =
 export type Reply =
   | { type: "result"; value: unknown }
   | { type: "error"; kind: EngineErrorKind; message: string }
+  /** The call has not been carried out, and can be sent again once these providers' data is supplied. */
+  | { type: "needs"; providers: string[] }
   | { type: "progress"; progress: Progress };
 
 /** A started worker, in a browser or in Node. */
@@ -92,8 +97,9 @@ export interface Port {
 /** Starts a worker. `onFailure` is called if it does not load, or if it ends without a reply. */
 export type Spawn = (onReply: (reply: Reply) => void, onFailure: (message: string) => void) => Port;
 
-/** Where the wasm and the worker come from. */
+/** Where the wasm, the providers' data and the worker come from. */
 export interface Platform {
   load(): Promise<WebAssembly.Module>;
+  loadProvider(name: string): Promise<Uint8Array>;
   spawn: Spawn;
 }

@@ -17,6 +17,7 @@ import type {
   Picture,
   PlanText,
   Progress,
+  ReplacementMark,
   SettingsBlock,
   Subject,
 } from "./wire.ts";
@@ -147,6 +148,12 @@ export class Session {
   complete(file: string, text: string, offset: number): Promise<Completions | null> {
     const ask = (worker: WorkerHandle) => worker.call("complete", this.#id, file, text, offset);
     return this.#connection.enqueue(ask, { key: this.#key("complete") });
+  }
+
+  /** The arguments in a file whose change may replace their resource. The text need not parse. */
+  replacementMarks(file: string, text: string): Promise<ReplacementMark[] | null> {
+    const ask = (worker: WorkerHandle) => worker.call("replacementMarks", file, text);
+    return this.#connection.enqueue(ask, { key: this.#key("marks") });
   }
 
   /** Frees what the worker holds for this scenario. */

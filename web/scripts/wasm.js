@@ -1,9 +1,10 @@
-// Builds the engine into web/engine/generated/.
+// Builds the engine, and the providers' data that it fetches, into web/engine/generated/.
 
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { deflateSync } from "node:zlib";
 import { ensurePackages, runTool } from "./packages.js";
 import { announce, executableName, output, root, run, runInBackground } from "./shell.js";
 import { targetFolder, WASM_TARGET } from "./toolchain.js";
@@ -35,6 +36,16 @@ function registryFolders() {
   return [...new Set(packages.filter((found) => found.source).map((found) => join(found.manifest_path, "../..")))];
 }
 
+/** The files are compressed here, so that they are small also on a host that compresses nothing. */
+function compressCatalog() {
+  const catalog = join(root, "crate/provider/catalog");
+  mkdirSync(generated, { recursive: true });
+  for (const file of readdirSync(catalog).filter((name) => name.endsWith(".json"))) {
+    const compressed = deflateSync(readFileSync(join(catalog, file)), { level: 9 });
+    writeFileSync(join(generated, `provider-${basename(file, ".json")}.bin`), compressed);
+  }
+}
+
 /**
  * Builds the engine, and installs the npm packages meanwhile. Cargo decides what to compile again, and the later steps
  * are skipped while its output is unchanged.
@@ -52,13 +63,14 @@ export async function buildWasm({ quick }) {
     Promise.resolve().then(ensurePackages),
   ]);
 
+  compressCatalog();
+
   const target = targetFolder();
   const compiled = join(target, WASM_TARGET, quick ? "debug" : "wasm", "planground_wasm.wasm");
   const fingerprint = createHash("sha256").update(readFileSync(compiled)).update(WASM_OPT_PASSES.join()).digest("hex");
   const isBuilt = [wasm, bindings, stamp].every((file) => existsSync(file));
   if (isBuilt && readFileSync(stamp, "utf8") === fingerprint) return;
 
-  mkdirSync(generated, { recursive: true });
   rmSync(stamp, { force: true });
   run(join(target, "debug", executableName("planground-bindgen")), [compiled, generated]);
   if (!quick) {

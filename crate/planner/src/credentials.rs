@@ -1,7 +1,7 @@
 //! Guesses from a name whether it stands for a credential.
 //!
-//! Only a provider's schema could say which attributes are sensitive, and there are no schemas
-//! here. The rules err towards calling a name secret.
+//! A schema says which attributes are sensitive, but many providers have none here, and variables
+//! and the keys of maps never do. The rules err towards calling a name secret.
 
 /// How a credential's name ends once its words are joined. Only the ending counts, so that
 /// `secret_name` and `token_ttl` are not taken for credentials.

@@ -1,4 +1,4 @@
-//! Plans Terraform configuration and orders its operations, without providers. It knows nothing of
+//! Plans Terraform configuration and orders its operations, without running providers. It knows nothing of
 //! time.
 //!
 //! [`Configuration::load`] reads a root module and what it calls. [`plan`] compares that with a
@@ -6,7 +6,6 @@
 
 mod actions;
 mod address;
-mod builtin;
 mod config;
 mod credentials;
 mod cycle;
@@ -32,7 +31,7 @@ mod targeting;
 
 pub use actions::{inputs::automatic_variable_files, plan};
 pub use address::{
-    Address, Key, Mode, ModulePath, ModuleStep, ProviderAddress, ResourceName, Target,
+    Address, Key, ModulePath, ModuleStep, ProviderAddress, ResourceName, Target,
     index::AddressIndex, targets::Targets,
 };
 pub use config::{
@@ -44,14 +43,15 @@ pub use config::{
 };
 pub use credentials::{is_credential_attribute, is_credential_name};
 pub use dependency::{CycleStep, EdgeKind, Graph, Reason};
-pub use diff::difference::{Difference, DifferingPart};
+pub use diff::difference::{Difference, DifferingPart, KnownPart};
 pub use imported::{BlockDependencies, GivenChange, ValueSource, outline, plan_given};
 pub use options::{DEFAULT_WORKSPACE, Dialect, Input, Options, Surroundings};
 pub use plan::{
     Action, ActionReason, ApplyErrorId, ApplyOutcome, Cause, Change, ChangeId, Ending,
-    FailurePoint, ModuleCall, Operation, OperationFailure, OperationId, OperationKind,
+    FailurePoint, Guess, ModuleCall, Operation, OperationFailure, OperationId, OperationKind,
     OutputChange, Plan, Resource, ResourceId,
 };
+pub use planground_provider::Mode;
 pub use problems::Refusal;
 pub use proposals::{Owner, Proposal, Rolling, Setting};
 pub use providers::{NoProviders, Providers, Subject, Verdict};

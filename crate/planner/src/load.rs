@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use planground_lang::Sources;
+use planground_provider::Catalog;
 
 use crate::{Configuration, Dialect, Refusal, eval::validate};
 
@@ -13,8 +14,9 @@ impl Configuration {
         sources: &Rc<Sources>,
         folder: &str,
         dialect: Dialect,
+        catalog: &Rc<Catalog>,
     ) -> Result<Rc<Configuration>, Refusal> {
-        let (mut configuration, mut problems) = Configuration::read(sources, folder, dialect)?;
+        let (mut configuration, mut problems) = Configuration::read(sources, folder, dialect, catalog)?;
         if problems.has_errors() {
             // Nothing will be planned, so the errors that only evaluation finds must be looked for
             // now.

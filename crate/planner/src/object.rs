@@ -1,129 +1,66 @@
-//! Builds the value that expressions see when they refer to a resource instance.
+//! Builds the value that expressions see when they refer to an instance of a type that has no
+//! schema.
 //!
-//! An object without a schema is *open*: besides the attributes that it lists, it has any other
-//! that an expression asks for. Those are unknown until it is created, and made up afterwards.
+//! Such an object is *open*: besides the attributes that it lists, it has any other that an
+//! expression asks for. Those are unknown until it is created, and made up afterwards.
 
 use std::rc::Rc;
 
-use planground_lang::{Rest, Type, Value, hash::derive};
+use planground_lang::{Rest, Type, Value};
+use planground_provider::Attributes;
 
 use crate::{
-    builtin::{Builtin, Creation, shared_name},
     config::contents::{ProviderBody, ResourceBlock},
     diff,
     eval::Origin,
     state::Object,
 };
 
-pub(crate) type Attributes = Vec<(Rc<str>, Value)>;
+thread_local! {
+    /// Every instance has an id, so the name is allocated only once.
+    static ID: Rc<str> = "id".into();
+}
 
 /// Builds the objects of one instance of a block.
 #[derive(Clone, Copy)]
-pub(crate) struct ObjectBuilder<'a> {
+pub(crate) struct SchemalessObject<'a> {
     pub block: &'a ResourceBlock,
     /// Unknown and made-up attributes remember this, so that a message can name the instance that
     /// they came from.
     pub origin: Origin,
 }
 
-impl ObjectBuilder<'_> {
+impl SchemalessObject<'_> {
     /// The object as it is planned while it is still to be created or read.
     pub fn planned(self, arguments: &Value) -> Value {
-        if let Some(builtin) = self.block.builtin {
-            return builtin.object(arguments, &mut |name| {
-                self.planned_attribute(builtin, name, arguments)
-            });
-        }
-
-        let id = self.attributed(Value::unknown(Type::String), "id");
-        let rest = Rest::Unknown {
-            instance: self.origin.into(),
-        };
-        open_object(
-            &self.block.body,
-            vec![(shared_name("id"), id)],
-            arguments,
-            rest,
-        )
+        let id = self.id(Value::unknown(Type::String));
+        let rest = Rest::unknown(self.origin.into());
+        open_object(&self.block.body, vec![id], arguments, rest)
     }
 
     /// The object just after it has been created or read. `provided` are the attributes that its
     /// provider gives.
-    pub fn created(self, arguments: &Value, creation: Creation, provided: Attributes) -> Value {
-        if let Some(builtin) = self.block.builtin {
-            return builtin.object(arguments, &mut |name| match provided
-                .iter()
-                .find(|(other, _)| **other == *name)
-            {
-                Some((_, value)) => value.clone(),
-                None => builtin.applied_attribute(name, arguments, creation),
-            });
-        }
-
-        let id = (shared_name("id"), self.made_up_id(creation.seed));
+    pub fn created(self, arguments: &Value, seed: u64, provided: Attributes) -> Value {
+        let id = self.id(Value::made_up(seed, "id"));
         let attributes = [id].into_iter().chain(provided).collect();
-        open_object(
-            &self.block.body,
-            attributes,
-            arguments,
-            self.made_up_rest(creation.seed),
-        )
+        self.with_made_up_rest(attributes, arguments, seed)
     }
 
-    /// A stored object that is kept, with these arguments. `update` is `None` while planning, and
-    /// says when the update takes place during the apply.
-    pub fn kept(self, stored: &Object, arguments: &Value, update: Option<Creation>) -> Value {
-        match (self.block.builtin, &stored.computed) {
-            (Some(builtin), _) => self.kept_builtin(builtin, stored, arguments, update),
-            (None, Some(computed)) => self.kept_simulated(stored, computed, arguments),
-            (None, None) => self.kept_real(stored, arguments),
+    /// A stored object that is kept, with these arguments.
+    pub fn kept(self, stored: &Object, arguments: &Value) -> Value {
+        match &stored.computed {
+            Some(computed) => self.kept_simulated(stored, computed, arguments),
+            None => self.kept_real(stored, arguments),
         }
-    }
-
-    fn kept_builtin(
-        self,
-        builtin: Builtin,
-        stored: &Object,
-        arguments: &Value,
-        update: Option<Creation>,
-    ) -> Value {
-        let has_changed = |argument| diff::differs(stored, argument, arguments);
-
-        builtin.object(arguments, &mut |name| match (name, update) {
-            ("output", Some(update)) => builtin.applied_attribute(name, arguments, update),
-            ("output", None) if has_changed("input") => {
-                let ty = arguments.get("input").map_or(Type::Dynamic, Value::ty);
-                self.attributed(Value::unknown(ty), name)
-            }
-            // The triggers change without a replacement only when a null changes its type.
-            ("id", _) if builtin == Builtin::TerraformData && has_changed("triggers_replace") => {
-                match update {
-                    Some(update) => builtin.applied_attribute(name, arguments, update),
-                    None => self.planned_attribute(builtin, name, arguments),
-                }
-            }
-            _ => stored
-                .attributes
-                .get(name)
-                .cloned()
-                .unwrap_or_else(Value::null),
-        })
     }
 
     /// A simulated object keeps its computed attributes, and takes all others from the arguments.
     fn kept_simulated(self, stored: &Object, computed: &[Rc<str>], arguments: &Value) -> Value {
         // A state file holds a made-up id as plain text, so it has to be marked as made up again.
-        let id = self.made_up_id(stored.seed);
-        let restore = |(name, value): &(Rc<str>, Value)| {
-            let is_made_up_id = &**name == "id" && value.as_str() == id.as_str();
-            (
-                name.clone(),
-                if is_made_up_id {
-                    id.clone()
-                } else {
-                    value.clone()
-                },
-            )
+        let id = self.id(Value::made_up(stored.seed, "id"));
+        let restore = |entry: &(Rc<str>, Value)| {
+            let is_made_up_id = entry.0 == id.0 && entry.1.as_str() == id.1.as_str();
+            if is_made_up_id { &id } else { entry }.clone()
         };
 
         let entries = stored.attributes.entries().unwrap_or_default();
@@ -132,12 +69,7 @@ impl ObjectBuilder<'_> {
             .filter(|(name, _)| computed.contains(name))
             .map(restore)
             .collect();
-        open_object(
-            &self.block.body,
-            attributes,
-            arguments,
-            self.made_up_rest(stored.seed),
-        )
+        self.with_made_up_rest(attributes, arguments, stored.seed)
     }
 
     /// A real provider has filled in nested blocks, and knows values that the simulation can only
@@ -157,37 +89,18 @@ impl ObjectBuilder<'_> {
         );
 
         let attributes = stored.attributes.entries().unwrap_or_default().to_vec();
-        open_object(
-            &self.block.body,
-            attributes,
-            &overriding,
-            self.made_up_rest(stored.seed),
-        )
+        self.with_made_up_rest(attributes, &overriding, stored.seed)
     }
 
-    fn planned_attribute(self, builtin: Builtin, name: &'static str, arguments: &Value) -> Value {
-        let value = builtin.planned_attribute(name, arguments);
-        if value.is_known() {
-            value
-        } else {
-            self.attributed(value, name)
-        }
+    /// The entry for an unknown or made-up id, which records the instance that it belongs to.
+    fn id(self, value: Value) -> (Rc<str>, Value) {
+        let name = ID.with(Rc::clone);
+        (name.clone(), value.because(self.origin.into(), name))
     }
 
-    /// Records that an unknown or made-up value is this attribute of this instance.
-    fn attributed(self, value: Value, attribute: &'static str) -> Value {
-        value.because(self.origin.into(), shared_name(attribute))
-    }
-
-    fn made_up_id(self, seed: u64) -> Value {
-        self.attributed(Value::made_up(seed, "id"), "id")
-    }
-
-    fn made_up_rest(self, seed: u64) -> Rest {
-        Rest::MadeUp {
-            seed,
-            instance: self.origin.into(),
-        }
+    fn with_made_up_rest(self, attributes: Attributes, arguments: &Value, seed: u64) -> Value {
+        let rest = Rest::made_up(self.origin.into(), seed);
+        open_object(&self.block.body, attributes, arguments, rest)
     }
 }
 
@@ -220,7 +133,7 @@ fn open_object(
                         nested_body,
                         Vec::new(),
                         block,
-                        rest_of_nested(rest, name, position),
+                        rest.of_nested(name, position),
                     )
                 });
                 Value::tuple(opened.collect())
@@ -230,15 +143,4 @@ fn open_object(
         attributes.push((name.clone(), value));
     }
     Value::open_object(attributes, rest)
-}
-
-/// Gives each nested block its own seed, so that its made-up attributes differ from the others'.
-fn rest_of_nested(outer: Rest, name: &Rc<str>, position: u64) -> Rest {
-    match outer {
-        Rest::MadeUp { seed, instance } => Rest::MadeUp {
-            seed: derive(seed ^ position, name),
-            instance,
-        },
-        unknown => unknown,
-    }
 }

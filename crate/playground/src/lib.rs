@@ -10,6 +10,7 @@ mod explain;
 mod folder;
 pub mod import;
 mod measure;
+pub mod provider_data;
 pub mod reports;
 pub mod review;
 mod session;
@@ -20,3 +21,4 @@ pub mod wire;
 
 pub use folder::read_folder;
 pub use session::Playground;
+pub use complete::replacement_marks;

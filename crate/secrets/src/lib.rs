@@ -95,6 +95,7 @@ impl Secrets {
     }
 
     fn search(program: Program, paths: &[String], run: &Sources) -> Secrets {
+        let program = program.with_schemas_of(run);
         let mut findings = Findings::new(&program.sources, paths);
         let attribute_names = program.attribute_names();
         let index = Index::new(&program);

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::{Attribute, Body, Expression, FileId, Sources, json, parse_file};
 use planground_planner::parse_json_configuration;
+use planground_provider::Catalog;
 
 use crate::unparsed::{UnparsedLine, unparsed_lines};
 
@@ -35,7 +36,7 @@ impl ParsedFile {
             let has_errors = body.is_none();
             (body.unwrap_or_default(), has_errors)
         } else {
-            parse_json_configuration(sources, file)
+            parse_json_configuration(sources, file, &Catalog::complete())
         };
 
         let unparsed_lines = if has_errors {

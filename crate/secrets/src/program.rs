@@ -12,6 +12,7 @@ use planground_planner as planner;
 use planground_scenario::SCENARIO_FILE;
 use planground_scenario::file::{BeforeBlock, CHANGE, ChangeBlock};
 use planground_scenario::setting_name;
+use planground_provider::{Block as Schema, Catalog, Mode};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::parsed_file::{ParsedFile, Role};
@@ -32,6 +33,8 @@ pub(crate) struct Program {
     /// The files that `scenario.hcl` names as states.
     pub state_paths: Vec<String>,
     by_folder: FxHashMap<String, ModuleId>,
+    /// What is sensitive does not depend on a scenario's edition, so this has all the providers.
+    catalog: Catalog,
 }
 
 index_vec::define_index_type! {
@@ -67,6 +70,19 @@ impl Module {
 }
 
 impl Program {
+    /// Adds the providers of the schema files that a run has read.
+    pub fn with_schemas_of(mut self, run: &Sources) -> Program {
+        for file in run.file_ids().filter(|file| run.text(*file).contains("\"provider_schemas\"")) {
+            // The run has reported a file that cannot be read.
+            let _ = self.catalog.add_schema_file(run, file);
+        }
+        self
+    }
+
+    pub fn schema_of(&self, mode: Option<Mode>, type_name: &str) -> Option<Rc<Schema>> {
+        Some(self.catalog.implied_type(mode?, type_name)?.schema().clone())
+    }
+
     /// Reads `scenario.hcl` and everything that it leads to.
     pub fn load(files: Rc<dyn Files>) -> Program {
         let sources = Sources::new(files);
@@ -82,6 +98,7 @@ impl Program {
             variable_files: Vec::new(),
             state_paths: Vec::new(),
             by_folder: FxHashMap::default(),
+            catalog: Catalog::complete(),
         };
 
         for folder in program.root_folders() {

@@ -4,6 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use planground_planner::is_credential_name;
+use planground_provider::Block;
 
 /// A reason is shown to users, so it may hold names from the configuration but never a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +27,8 @@ pub enum Reason {
     Undeclared(Rc<str>),
     /// The value is in a block with a syntax error, so there is no telling where it flows.
     Unparsed,
+    /// The value is given to this argument, which its provider calls sensitive.
+    SensitiveArgument(Rc<str>),
     /// The value looks like this kind of credential, such as "a private key".
     Appearance(&'static str),
     /// A state has the value in this attribute or output.
@@ -38,6 +41,12 @@ impl Reason {
     /// The reason for a value that has this name, if the name is that of a credential.
     pub(crate) fn for_name(name: &str) -> Option<Reason> {
         is_credential_name(name).then(|| Reason::CredentialName(name.into()))
+    }
+
+    /// The reason for a value of this argument, if the schema of its block says that it is secret.
+    pub(crate) fn for_argument(schema: Option<&Block>, name: &str) -> Option<Reason> {
+        let is_secret = schema?.field(name)?.holds_secret();
+        is_secret.then(|| Reason::SensitiveArgument(name.into()))
     }
 
     /// Whether the value is certainly meant to stay private, so that its copies in other text are
@@ -76,6 +85,9 @@ impl fmt::Display for Reason {
             Reason::SensitiveCall => write!(out, "a value given to sensitive()"),
             Reason::CredentialName(name) => {
                 write!(out, "a value of {name}, which is named like a credential")
+            }
+            Reason::SensitiveArgument(name) => {
+                write!(out, "a value of {name}, which its provider marks as sensitive")
             }
             Reason::Provider(name) => write!(out, "a setting of the provider {name}"),
             Reason::Backend => write!(out, "a setting of a backend"),

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use planground_lang::{Json, JsonKind, Member, Part, Span, Type, Value, json};
+use planground_provider::{Block, Field, Mode};
 use planground_planner::{is_credential_attribute, is_credential_name};
 
 use crate::findings::Findings;
@@ -48,6 +49,8 @@ struct Sensitivity<'a> {
     is_whole: bool,
     /// The paths of keys that lead from the value to its sensitive parts.
     paths: Vec<&'a [Value]>,
+    /// The schema of the value, if it is an object or a list of them.
+    schema: Option<&'a Block>,
 }
 
 impl StateFile {
@@ -88,7 +91,7 @@ impl StateFile {
                 "outputs" => state.read_outputs(value),
                 "resources" => {
                     for resource in elements(Some(value)) {
-                        state.read_resource(resource);
+                        state.read_resource(resource, program);
                     }
                 }
                 _ => state.add_unread(value),
@@ -122,10 +125,12 @@ impl StateFile {
         }
     }
 
-    fn read_resource(&mut self, resource: &Json) {
+    fn read_resource(&mut self, resource: &Json, program: &Program) {
         let field = |name| resource.get(name).and_then(Json::as_str).unwrap_or("");
         let prefix = if field("mode") == "data" { "data." } else { "" };
         let resource_type = field("type");
+        let mode = if prefix.is_empty() { Mode::Managed } else { Mode::Data };
+        let schema = program.schema_of(Some(mode), resource_type);
         let address: Rc<str> = format!("{prefix}{resource_type}.{}", field("name")).into();
 
         for instance in elements(resource.get("instances")) {
@@ -136,6 +141,7 @@ impl StateFile {
             let of_object = Sensitivity {
                 is_whole: false,
                 paths: paths.iter().map(Vec::as_slice).collect(),
+                schema: schema.as_deref(),
             };
 
             for Member { key, value, .. } in members(instance.get("attributes")) {
@@ -243,6 +249,7 @@ impl<'a> Sensitivity<'a> {
         Sensitivity {
             is_whole,
             paths: Vec::new(),
+            schema: None,
         }
     }
 
@@ -255,9 +262,14 @@ impl<'a> Sensitivity<'a> {
             .filter(|(first, _)| first.same_as(key))
             .map(|(_, rest)| rest)
             .collect();
+        let field = key.as_str().and_then(|name| self.schema?.field(name));
+        let nested = field.and_then(Field::nested).map(|nested| &*nested.block);
         Sensitivity {
-            is_whole: self.is_whole || paths.iter().any(|path| path.is_empty()),
+            is_whole: self.is_whole
+                || paths.iter().any(|path| path.is_empty())
+                || field.is_some_and(|field| field.is_sensitive),
             paths,
+            schema: if key.as_str().is_some() { nested } else { self.schema },
         }
     }
 }

@@ -7,6 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 
+use crate::provider_data;
+
 /// What an exported function returns. JavaScript gets an error as a thrown string.
 pub type Answer = Result<JsValue, String>;
 
@@ -26,7 +28,18 @@ pub fn in_words(error: Diagnostic) -> String {
     format!("{}. {}", error.summary, error.advice())
 }
 
+/// Reads the files of a scenario. This declines the request if it needs a provider's data first.
 pub fn read_entries<Files>(entries: &Array) -> Result<Files, String>
+where
+    Files: FromIterator<(String, Vec<u8>)>,
+{
+    let files: Vec<(String, Vec<u8>)> = read_other_entries(entries)?;
+    provider_data::require_for(files.iter().map(|(name, bytes)| (&**name, &**bytes)))?;
+    Ok(files.into_iter().collect())
+}
+
+/// Reads files that are not going to be planned.
+pub fn read_other_entries<Files>(entries: &Array) -> Result<Files, String>
 where
     Files: FromIterator<(String, Vec<u8>)>,
 {

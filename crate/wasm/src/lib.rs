@@ -8,6 +8,7 @@ mod convert;
 #[cfg(target_arch = "wasm32")]
 mod memory;
 mod progress;
+mod provider_data;
 mod session;
 mod stateless;
 mod tuning;

@@ -92,6 +92,7 @@ pub fn edit(session: u32, text: &str, edits: JsValue) -> Answer {
 
 #[wasm_bindgen]
 pub fn complete(session: u32, file: &str, text: &str, offset: u32) -> Answer {
+    crate::provider_data::require_for([(file, text.as_bytes())])?;
     with_session(session, |playground| {
         to_js(&playground.complete(file, text, offset))
     })

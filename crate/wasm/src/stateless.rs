@@ -6,7 +6,7 @@ use planground_playground::{self as playground, import, reports, sharing};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Answer, from_js, in_words, read_entries, to_entries, to_js};
+use crate::convert::{Answer, from_js, in_words, read_entries, read_other_entries, to_entries, to_js};
 
 #[wasm_bindgen(js_name = readFolder)]
 pub fn read_folder(entries: &Array) -> Answer {
@@ -49,9 +49,15 @@ pub fn decode_source(path: &str, bytes: &[u8]) -> Option<String> {
     sharing::decode_source(path, bytes)
 }
 
+#[wasm_bindgen(js_name = replacementMarks)]
+pub fn replacement_marks(file: &str, text: &str) -> Answer {
+    crate::provider_data::require_for([(file, text.as_bytes())])?;
+    to_js(&playground::replacement_marks(text))
+}
+
 #[wasm_bindgen(js_name = selectImport)]
 pub fn select_import(entries: &Array) -> Answer {
-    to_js(&import::select(&read_entries(entries)?))
+    to_js(&import::select(&read_other_entries(entries)?))
 }
 
 #[wasm_bindgen(js_name = importPlan)]
@@ -64,7 +70,7 @@ pub fn import_plan(entries: &Array, request: JsValue) -> Answer {
     }
 
     let request = from_js(request)?;
-    let (files, notes) = import::import(read_entries(entries)?, &request).map_err(in_words)?;
+    let (files, notes) = import::import(read_other_entries(entries)?, &request).map_err(in_words)?;
     let files = to_entries(&files);
     to_js(&Imported { files, notes })
 }

@@ -6,6 +6,7 @@ import { SettingsPane } from "../../workbench/controls/settings-pane";
 import { EditorPane } from "../../workbench/editor/editor-pane";
 import { Splitter } from "../../workbench/ui/splitter";
 import { listenForUndo } from "../../workbench/workspace/undo-keys";
+import { ProviderDownload } from "../../workbench/ui/download";
 import { DropZone } from "../files/drop-zone";
 import type { OpenScenario, Page } from "../session/page";
 import { PastedOverExampleNote } from "./fresh-start";
@@ -48,6 +49,7 @@ export function App({ page }: { page: Page }): JSX.Element {
       </main>
       {page.dialog.value}
       <DropZone page={page} />
+      <ProviderDownload />
     </>
   );
 }

@@ -10,9 +10,17 @@ export function completion(session: Session, path: string): Extension {
     // No suggestions appear by themselves while a number is being typed.
     if (!context.explicit && /^[\d.-]*$/.test(typed) && typed !== ".") return null;
     const answer = await session.complete(path, context.state.doc.toString(), context.pos).catch(() => null);
-    return answer && { from: answer.from, options: answer.options.map(toOption), validFor: /^[\w-]*$/ };
+    if (!answer) return null;
+
+    // A provider's prefix, such as aws_, leads to a list of its own, so the engine is asked again as it is typed.
+    const isFinal = !answer.options.some(isPrefix);
+    return { from: answer.from, options: answer.options.map(toOption), validFor: isFinal ? /^[\w-]*$/ : undefined };
   };
-  return autocompletion({ override: [source], icons: false });
+  return autocompletion({ override: [source], icons: false, activateOnCompletion: isPrefix });
+}
+
+function isPrefix({ label }: { label: string }): boolean {
+  return label.endsWith("_");
 }
 
 function toOption({ label, kind, detail, snippet }: Suggestion): Completion {

@@ -11,6 +11,7 @@ import { hcl } from "codemirror-lang-hcl";
 import type { Runner } from "../workspace/runner";
 import { completion } from "./completion";
 import { highlights } from "./highlights";
+import { replacementMarks } from "./replacement-marks";
 import { editorTheme } from "./theme";
 
 const HCL_FILE = /\.(tf|tofu|hcl|tfvars)$/;
@@ -47,5 +48,6 @@ export function extensionsFor({ session, workspace }: Runner, path: string): Ext
   if (!HCL_FILE.test(path)) return base;
 
   const emptyFileHint = path.endsWith(".tf") ? placeholder("Paste or type a Terraform configuration.") : [];
-  return [base, hcl(), completion(session, path), emptyFileHint];
+  const marks = /\.(tf|tofu)$/.test(path) ? replacementMarks(session, path) : [];
+  return [base, hcl(), completion(session, path), emptyFileHint, marks];
 }

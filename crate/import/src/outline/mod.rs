@@ -31,7 +31,7 @@ pub(crate) fn from_files(
     of_plan: &Outline,
 ) -> Result<Outline, String> {
     let sources = Rc::new(Sources::new(files));
-    let configuration = Configuration::load(&sources, ".", dialect)
+    let configuration = Configuration::load(&sources, ".", dialect, &Rc::default())
         .map_err(|refusal| describe_first_error(&refusal.diagnostics, &sources))?;
     let outline = configuration.outline();
 
@@ -57,7 +57,7 @@ pub(crate) fn from_files(
 pub(crate) fn load(outline: &Outline, dialect: Dialect) -> Result<Rc<Configuration>, Diagnostic> {
     let files = write(outline, &Names::default());
     let sources = Rc::new(Sources::new(Rc::new(files)));
-    Configuration::load(&sources, ".", dialect)
+    Configuration::load(&sources, ".", dialect, &Rc::default())
         .map_err(|refusal| cannot_be_ordered(&refusal.diagnostics))
 }
 

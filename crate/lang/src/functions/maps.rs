@@ -187,6 +187,7 @@ fn merge(call: &mut Call) -> CallResult {
             .iter()
             .rev()
             .find_map(Value::rest)
+            .cloned()
             .map_or(Kind::Mixed, Kind::Open),
     };
     Ok(Value::mapping(kind, entries))

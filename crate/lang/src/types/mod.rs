@@ -75,7 +75,7 @@ impl Type {
         matches!(self, Type::Dynamic)
     }
 
-    pub(crate) fn is_primitive(&self) -> bool {
+    pub fn is_primitive(&self) -> bool {
         matches!(self, Type::String | Type::Number | Type::Bool)
     }
 
@@ -84,7 +84,7 @@ impl Type {
     }
 
     /// The element type of a list, set or map.
-    pub(crate) fn element(&self) -> Option<&Type> {
+    pub fn element(&self) -> Option<&Type> {
         match self {
             Type::List(element) | Type::Set(element) | Type::Map(element) => Some(element),
             _ => None,
@@ -100,7 +100,7 @@ impl Type {
         }
     }
 
-    pub(crate) fn attribute(&self, name: &str) -> Option<&Type> {
+    pub fn attribute(&self, name: &str) -> Option<&Type> {
         let Type::Object(attributes) = self else {
             return None;
         };

@@ -17,7 +17,7 @@ use crate::sort::{self, compare_names};
 pub(crate) enum Kind {
     /// A tuple or an object: each part has a type of its own.
     Mixed,
-    /// An object without a schema, which has more attributes than it stores.
+    /// An object that has more attributes than it stores.
     Open(Rest),
     /// A list, set or map of this type.
     Uniform(Type),
@@ -60,10 +60,10 @@ impl<Item> Collection<Item> {
         measures.extent.depth = 1;
 
         match &mut kind {
-            Kind::Open(Rest::Unknown { .. }) => {
+            Kind::Open(Rest { seed: None, .. }) => {
                 measures.flags = Flags::UNTYPED | Flags::UNKNOWN_REST
             }
-            Kind::Open(Rest::MadeUp { .. }) => measures.flags = Flags::UNTYPED,
+            Kind::Open(_) => measures.flags = Flags::UNTYPED,
             // An empty collection is as large as its type, since it has nothing else to measure.
             Kind::Uniform(ty) if items.is_empty() => {
                 let element = ty.element().cloned().unwrap_or(Type::Dynamic);
@@ -213,7 +213,7 @@ impl Value {
         Value::mapping(Kind::Uniform(Type::map(element)), entries)
     }
 
-    /// An object without a schema: any attribute that is not among the entries comes from `rest`.
+    /// Makes an object in which any attribute that is not among the entries comes from `rest`.
     pub fn open_object(entries: impl IntoIterator<Item = (Rc<str>, Value)>, rest: Rest) -> Value {
         Value::mapping(Kind::Open(rest), entries.into_iter().collect())
     }
@@ -268,9 +268,9 @@ impl Value {
     }
 
     /// Where the other attributes come from, if this is an open object.
-    pub fn rest(&self) -> Option<Rest> {
+    pub fn rest(&self) -> Option<&Rest> {
         match self.kind() {
-            Some(Kind::Open(rest)) => Some(*rest),
+            Some(Kind::Open(rest)) => Some(rest),
             _ => None,
         }
     }

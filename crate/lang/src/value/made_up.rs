@@ -1,33 +1,83 @@
 //! Stand-ins for values that only a provider could give.
 //!
-//! planground has no schemas, so it cannot know the type of such a value. A made-up value therefore
-//! fits any use: it converts to any type, and has any attribute or element. It is derived from a
-//! seed, so that the same question always gets the same answer.
+//! Without a schema, the type of such a value is not known. A made-up value therefore fits any use:
+//! it converts to any type, and has any attribute or element. It is derived from a seed, so that
+//! the same question always gets the same answer.
+
+use std::{fmt, rc::Rc};
 
 use super::{Data, Flags, Kind, Notes, OriginId, Value};
 use crate::Type;
 use crate::budget::{meter, price};
-use crate::hash::derive_for_made_up;
+use crate::hash::{derive, derive_for_made_up};
 
 /// Where an open object gets the attributes that it does not store.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rest {
-    /// They are unknown until this instance has been applied.
-    Unknown { instance: OriginId },
-    /// They are made up from the seed and the attribute's name.
-    MadeUp { seed: u64, instance: OriginId },
+#[derive(Clone)]
+pub struct Rest {
+    /// The instance that they are attributes of.
+    pub instance: OriginId,
+    /// They are made up from this and their names. Without a seed, they are unknown.
+    pub seed: Option<u64>,
+    pub shape: Option<Rc<dyn Shape>>,
+}
+
+/// What a schema says about the attributes that an open object does not store.
+pub trait Shape {
+    /// The value of an attribute. `stand_in` is the unknown or made-up value, as yet of no type,
+    /// that it would have without a schema.
+    fn absent_attribute(&self, name: &str, stand_in: Value) -> Value;
 }
 
 impl Rest {
-    pub(super) fn attribute(self, name: &str) -> Value {
-        match self {
-            Rest::Unknown { instance } => {
-                Value::unknown(Type::Dynamic).because(instance, name.into())
-            }
-            Rest::MadeUp { seed, instance } => {
-                Value::made_up(seed, name).because(instance, name.into())
-            }
+    /// The attributes are unknown until the instance has been applied.
+    pub fn unknown(instance: OriginId) -> Rest {
+        Rest {
+            instance,
+            seed: None,
+            shape: None,
         }
+    }
+
+    pub fn made_up(instance: OriginId, seed: u64) -> Rest {
+        Rest {
+            seed: Some(seed),
+            ..Rest::unknown(instance)
+        }
+    }
+
+    /// The rest of a nested block. Each has its own seed, so that its made-up attributes differ
+    /// from the others'.
+    #[must_use]
+    pub fn of_nested(&self, name: &str, position: u64) -> Rest {
+        Rest {
+            seed: self.seed.map(|seed| derive(seed ^ position, name)),
+            ..Rest::unknown(self.instance)
+        }
+    }
+
+    pub fn attribute(&self, name: &str) -> Value {
+        let stand_in = match self.seed {
+            Some(seed) => Value::made_up(seed, name),
+            None => Value::unknown(Type::Dynamic),
+        };
+        let stand_in = stand_in.because(self.instance, name.into());
+
+        match &self.shape {
+            Some(shape) => shape.absent_attribute(name, stand_in),
+            None => stand_in,
+        }
+    }
+}
+
+impl PartialEq for Rest {
+    fn eq(&self, other: &Rest) -> bool {
+        (self.instance, self.seed) == (other.instance, other.seed)
+    }
+}
+
+impl fmt::Debug for Rest {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (self.instance, self.seed).fmt(out)
     }
 }
 
@@ -40,6 +90,12 @@ impl Value {
             data: Data::MadeUp(text.into()),
             notes: Notes::made_up(None),
         }
+    }
+
+    /// Marks a value that only looks like what a provider would give.
+    #[must_use]
+    pub fn marked_as_made_up(self) -> Value {
+        self.with_notes(&Notes::made_up(None))
     }
 
     /// What an operation gives when it cannot be done because an input is made up.
@@ -71,10 +127,7 @@ impl Value {
             if !matches!(kind, Kind::Open(_))
                 && let Some(cause) = key.made_up_cause()
             {
-                kind = Kind::Open(Rest::MadeUp {
-                    seed: key.fingerprint(0),
-                    instance: cause.instance,
-                });
+                kind = Kind::Open(Rest::made_up(cause.instance, key.fingerprint(0)));
             }
             if let Some(name) = key.as_rc_str() {
                 entries.push((

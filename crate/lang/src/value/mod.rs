@@ -3,7 +3,7 @@
 //! A [`Value`] is cheap to clone, and any part of it may be unknown. Besides its data, it carries
 //! [`Notes`] that say whether it is sensitive and which resource instances it came from.
 //!
-//! planground has no provider schemas, which takes two ideas that Terraform does not have. An *open
+//! planground runs no providers, which takes two ideas that Terraform does not have. An *open
 //! object* is a resource whose other attributes are supplied on demand, and a *made-up* value
 //! stands in for one that only a provider could know. Both are in `made_up`.
 
@@ -23,7 +23,7 @@ use std::rc::Rc;
 
 pub(crate) use collection::{Kind, Mapping, Sequence, sort_entries};
 pub use json::Unmasked;
-pub use made_up::Rest;
+pub use made_up::{Rest, Shape};
 
 pub(crate) use notes::{Flags, Notes};
 pub use origins::{OriginId, OriginUnion, Origins};

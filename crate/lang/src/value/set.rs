@@ -174,7 +174,7 @@ fn write_sort_key(value: &Value, out: &mut String, lost_digits: &mut String) {
         write_sort_key(child, out, lost_digits);
         out.push(';');
     }
-    if let Some(Rest::Unknown { instance } | Rest::MadeUp { instance, .. }) = value.rest() {
+    if let Some(Rest { instance, .. }) = value.rest() {
         let _ = write!(out, "{:010}", instance.0);
     }
     out.push(close);

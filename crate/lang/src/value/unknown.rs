@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Data, Flags, Kind, Notes, OriginId, Rest, Value, normalized};
+use super::{Data, Flags, Kind, Notes, OriginId, Value, normalized};
 use crate::Type;
 use crate::budget::{meter, price};
 use crate::number::Number;
@@ -312,8 +312,8 @@ impl Value {
     /// every resource has one.
     fn unknown_rest_cause(&self) -> Option<Cause> {
         match self.rest() {
-            Some(Rest::Unknown { instance }) => Some(Cause {
-                instance,
+            Some(rest) if rest.seed.is_none() => Some(Cause {
+                instance: rest.instance,
                 attribute: "id".into(),
                 function: None,
             }),

@@ -3,10 +3,11 @@
 
 use planground_lang::{Diagnostic, Value, hash::derive};
 
+use planground_provider::{Attributes, Creation, Writer, is_equivalent};
+
 use super::{Planner, remote_state, resources::Instance};
 use crate::{
     Action, ActionReason, Address, Cause, Change, ChangeId, Providers, Subject,
-    builtin::Creation,
     diff,
     eval::{PlannedId, Uses, work},
     plan::{ChangeDetail, PlannedChange},
@@ -53,10 +54,19 @@ impl Planner<'_> {
             .map(|prior| &prior.object)
             .filter(|stored| self.can_repeat_result(instance, stored, &arguments));
 
-        let value = match (reason_to_defer, real_result) {
-            (Some(_), _) => instance.object_builder().planned(&arguments),
-            (None, Some(stored)) => instance.object_builder().kept(stored, &arguments, None),
-            (None, None) => {
+        let untyped_arguments = prior
+            .filter(|_| reason_to_defer.is_none())
+            .and_then(|prior| instance.arguments_read_without_schema(&prior.object, &arguments));
+
+        let value = match (reason_to_defer, real_result, &untyped_arguments) {
+            (Some(_), ..) => instance.planned_object(&arguments),
+            (None, Some(stored), _) => instance.schemaless().kept(stored, &arguments),
+            (None, None, Some(as_stored)) => {
+                let provided = instance.provided_values(self.providers, as_stored)?;
+                let seed = read_seed(address, as_stored);
+                instance.schemaless().created(as_stored, seed, provided)
+            }
+            (None, None, None) => {
                 let creation = Creation {
                     seed: read_seed(address, &arguments),
                     time: self.time,
@@ -98,7 +108,7 @@ impl Planner<'_> {
         arguments: &Value,
     ) -> bool {
         if !stored.is_real()
-            || instance.block.builtin.is_some()
+            || instance.block.has_exact_type()
             || remote_state::is_local(&instance.address, arguments)
         {
             return false;
@@ -133,6 +143,20 @@ impl Instance<'_> {
         }))
     }
 
+    /// The arguments of an unchanged data source as they were stored, if it was read before its
+    /// schema was known. It has to be read in that way again, since other objects hold its made-up
+    /// values and would otherwise seem to change.
+    fn arguments_read_without_schema(&self, stored: &Object, arguments: &Value) -> Option<Value> {
+        if !self.block.has_described_type() || stored.writer() != Writer::SimulationWithoutSchema {
+            return None;
+        }
+
+        let computed = stored.computed.as_ref()?;
+        let entries = stored.attributes.entries()?.iter();
+        let as_stored = Value::object(entries.filter(|(name, _)| !computed.contains(name)).cloned());
+        is_equivalent(&as_stored, arguments).then_some(as_stored)
+    }
+
     /// The object that creating the instance, or reading it, gives.
     pub fn create_or_read(
         &self,
@@ -140,6 +164,12 @@ impl Instance<'_> {
         arguments: &Value,
         creation: Creation,
     ) -> Result<Value, Diagnostic> {
+        let provided = self.provided_values(providers, arguments)?;
+        Ok(self.created_object(arguments, creation, provided))
+    }
+
+    /// The attributes that come from the scenario, a profile or another state.
+    fn provided_values(&self, providers: &dyn Providers, arguments: &Value) -> Result<Attributes, Diagnostic> {
         let walker = self.context.walker;
         let header = self.block.header;
         let mut provided = self
@@ -160,7 +190,7 @@ impl Instance<'_> {
 
         work::charge_provided_values(walker.budget(), &provided)
             .map_err(|error| error.at(header))?;
-        Ok(self.object_builder().created(arguments, creation, provided))
+        Ok(provided)
     }
 }
 

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span, Type, Value, hash::derive};
 use rustc_hash::FxHashMap;
+use planground_provider::Import as Imported;
 
 use super::{Planner, resources::Instance};
 use crate::{
     Address, Configuration, Dialect, Key, Target,
-    builtin::{Builtin, shared_name},
     config::{DeclarationId, contents::Import, expr::Expr, links::missing_import_target},
     eval::{Context, InstanceData, ModuleInstanceId, Phase, Walker},
     problems::Problems,
@@ -231,7 +231,8 @@ impl Planner<'_> {
             deposed: None,
             provider: provider.address.clone(),
             attributes,
-            computed: Some(Rc::new([shared_name("id")])),
+            computed: Some(Rc::new(["id".into()])),
+            is_typed: instance.block.has_described_type(),
             seed: derive(self.time.cast_unsigned(), address),
             dependencies: None,
             tainted: false,
@@ -251,23 +252,14 @@ impl Planner<'_> {
         let id = Value::string(request.shown_id(&instance.address));
         let resource_type = &instance.address.resource.kind;
 
-        match instance.block.builtin {
-            Some(Builtin::NullResource) => {
+        let known_type = instance.block.known_type.as_ref();
+        match known_type.map_or(Imported::Unknown, |known| known.import(&id)) {
+            Imported::Unsupported => {
                 let detail = format!("A {resource_type} cannot be imported.");
                 Err(Diagnostic::error("Resource import not implemented", detail).at(request.span))
             }
-            // The id that a `time_sleep` is imported with is its two durations, with a comma
-            // between them.
-            Some(Builtin::TimeSleep) => {
-                let durations = ["create_duration", "destroy_duration"]
-                    .into_iter()
-                    .zip(request.id.split(','))
-                    .filter(|(_, text)| !text.is_empty())
-                    .map(|(name, text)| (shared_name(name), Value::string(text)));
-                Ok(Builtin::TimeSleep.object_with_id(&Value::object(durations), &id))
-            }
-            Some(builtin) => Ok(builtin.object_with_id(&Value::object([]), &id)),
-            None => {
+            Imported::Gives(attributes) => Ok(attributes),
+            Imported::Unknown => {
                 let detail = format!(
                     "There is no real {resource_type} to read, so the object is taken to match \
                      its configuration."
@@ -280,7 +272,7 @@ impl Planner<'_> {
                     .filter(|(_, value)| value.is_wholly_known())
                     .cloned();
                 Ok(Value::object(
-                    [(shared_name("id"), id)].into_iter().chain(known),
+                    [("id".into(), id)].into_iter().chain(known),
                 ))
             }
         }

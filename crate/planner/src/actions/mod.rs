@@ -4,10 +4,12 @@
 mod advice;
 pub(crate) mod assemble;
 mod causes;
+mod changed_arguments;
 pub(crate) mod data;
 mod imports;
 pub(crate) mod inputs;
 mod moves;
+mod objects;
 mod orphans;
 mod outputs;
 mod pending;
@@ -57,7 +59,7 @@ pub fn plan(
     let mut after_moves = |objects: &[Object]| {
         let mut prior: Vec<PriorObject> = objects
             .iter()
-            .map(|object| PriorObject::new(object.clone(), None))
+            .map(|object| PriorObject::new(object.restored(&configuration.catalog), None))
             .collect();
         moves::apply(
             configuration,

@@ -1,9 +1,10 @@
 //! Works out what a plan does to the root module's outputs.
 
 use planground_lang::Value;
+use planground_provider::is_identical;
 
 use crate::{
-    Action, Options, OutputChange, State, config::contents::Output, diff::is_identical,
+    Action, Options, OutputChange, State, config::contents::Output,
     eval::Walker, state::StoredOutput, targeting::Coverage,
 };
 

@@ -4,13 +4,13 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span, Value};
+use planground_provider::reads_another_state;
 
-use crate::{Address, DEFAULT_WORKSPACE, LocalBackend, Mode, State, eval::Walker};
+use crate::{Address, DEFAULT_WORKSPACE, LocalBackend, State, eval::Walker};
 
 /// Whether an instance is a local remote state, and nothing that decides its path is made up.
 pub(super) fn is_local(address: &Address, arguments: &Value) -> bool {
-    address.resource.mode == Mode::Data
-        && &*address.resource.kind == "terraform_remote_state"
+    reads_another_state(address.resource.mode, &address.resource.kind)
         && arguments.get("backend").and_then(Value::as_str) == Some("local")
         && !["config", "workspace"]
             .iter()

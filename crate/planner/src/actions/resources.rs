@@ -12,7 +12,6 @@ use crate::{
         work::{self, InstanceCost},
     },
     ids::IdRange,
-    object::ObjectBuilder,
     plan::PlannedChange,
     state::prior::{PriorObjectId, objects_of_block},
 };
@@ -27,13 +26,6 @@ pub(crate) struct Instance<'a> {
 }
 
 impl Instance<'_> {
-    pub fn object_builder(&self) -> ObjectBuilder<'_> {
-        ObjectBuilder {
-            block: self.block,
-            origin: self.origin,
-        }
-    }
-
     /// The value of an ephemeral resource. It is opened whenever it is needed, so it is always
     /// known, and it only passes its dependencies on.
     pub fn open_ephemeral(&self) -> Result<Value, Diagnostic> {
@@ -41,10 +33,7 @@ impl Instance<'_> {
         let arguments = self.context.resource_arguments(self.block, &mut uses)?;
 
         let attributes = arguments.entries().unwrap_or_default().iter().cloned();
-        let rest = Rest::MadeUp {
-            seed: derive(0, &self.address),
-            instance: Origin::Untracked.into(),
-        };
+        let rest = Rest::made_up(Origin::Untracked.into(), derive(0, &self.address));
         let origins = Origins::union(uses.iter().map(|used| used.origins.clone()));
         Ok(Value::open_object(attributes, rest)
             .ephemeral()

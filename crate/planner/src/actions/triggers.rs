@@ -1,6 +1,7 @@
 //! Evaluates `replace_triggered_by`.
 
 use planground_lang::{Diagnostic, Origins, Value};
+use planground_provider::is_equivalent;
 use rustc_hash::FxHashMap;
 
 use super::{Planner, resources::Instance};
@@ -10,7 +11,6 @@ use crate::{
         DeclarationId,
         contents::{Item, ResourceBlockId, Trigger},
     },
-    diff,
     eval::{Context, ModuleInstanceId, Origin, PlannedId, Uses},
     ids::IdRange,
 };
@@ -51,12 +51,13 @@ impl Planner<'_> {
             let span = trigger.expr.span();
             uses.add(evaluated.watched, EdgeKind::Trigger, span);
             if let Some(source) = evaluated.fired_by {
-                first_fired.get_or_insert_with(|| Cause {
+                let cause = Cause {
                     span: Some(span),
                     forces_replacement: true,
                     source: Some(ChangeId::provisional(source)),
                     ..Cause::default()
-                });
+                };
+                first_fired.get_or_insert_with(|| self.with_inherited_guess(cause, source));
             }
         }
         Ok(first_fired)
@@ -143,7 +144,7 @@ fn fires(change: &Change, path: &[Value]) -> bool {
             .try_fold(object.clone()?, |value, key| value.index(key).ok())
     };
     match (attribute(&change.before), attribute(&change.after)) {
-        (Some(before), Some(after)) => !diff::is_equivalent(&before, &after),
+        (Some(before), Some(after)) => !is_equivalent(&before, &after),
         // Without a schema, an attribute that is not configured is stored nowhere. It stays made up
         // through an update, and becomes unknown only in a replacement.
         (None, Some(after)) => !after.is_made_up(),

@@ -4,27 +4,15 @@ use planground_lang::{Diagnostic, Value};
 
 use super::{
     Planner,
+    changed_arguments::Comparison,
     resources::{Instance, check_may_destroy},
 };
 use crate::{
-    Action, ActionReason, Cause, Change, Difference, Verdict,
-    builtin::Builtin,
-    diff::{
-        self,
-        ignore::{copies_needed, ignoring_changes},
-        portable::with_portable_attribute,
-    },
+    Action, ActionReason, Cause, Change,
+    diff::ignore::{copies_needed, ignoring_changes},
     eval::{Uses, work},
     plan::{ChangeDetail, PlannedChange},
-    state::{
-        Object,
-        prior::{DependencySource, PriorObjectId},
-    },
-};
-
-const UPDATE_IN_PLACE: Verdict = Verdict {
-    replaces: false,
-    guessed: false,
+    state::prior::{DependencySource, PriorObjectId},
 };
 
 impl Planner<'_> {
@@ -67,7 +55,7 @@ impl Planner<'_> {
             create_before_destroy: self
                 .coverage
                 .has_create_before_destroy(instance.declaration),
-            after: Some(instance.object_builder().planned(&arguments)),
+            after: Some(instance.planned_object(&arguments)),
             ..Change::new(instance.address.clone(), Action::Create)
         };
         PlannedChange {
@@ -97,7 +85,7 @@ impl Planner<'_> {
         )
         .map_err(|error| error.at(block.header))?;
         let after_ignoring = ignoring_changes(block, stored, configured.clone());
-        let mut causes = self.changed_arguments(instance, uses, stored, &after_ignoring);
+        let (mut causes, kept) = self.compare(Comparison { instance, uses, stored, arguments: &after_ignoring });
 
         let replace_reason = if let Some(trigger) = trigger {
             causes.insert(0, trigger);
@@ -130,12 +118,10 @@ impl Planner<'_> {
             .is_some()
             .then(|| Box::new(configured.clone()));
         let (after, arguments) = if action.is_replacement() {
-            (instance.object_builder().planned(&configured), configured)
+            (instance.planned_object(&configured), configured)
         } else {
             (
-                instance
-                    .object_builder()
-                    .kept(stored, &after_ignoring, None),
+                kept,
                 after_ignoring,
             )
         };
@@ -177,92 +163,5 @@ impl Planner<'_> {
         if let Some(provider) = self.configuration.provider_of(instance.declaration) {
             prior.object.provider = provider.address.clone();
         }
-    }
-
-    /// A cause for each argument that differs from the stored object.
-    fn changed_arguments(
-        &self,
-        instance: &Instance<'_>,
-        uses: &Uses,
-        stored: &Object,
-        arguments: &Value,
-    ) -> Vec<Cause> {
-        let mut causes = Vec::new();
-        for name in diff::argument_names(stored, arguments) {
-            let verdict = if self.has_changed(instance, stored, &name, arguments) {
-                self.verdict(instance, stored, &name, arguments)
-            } else if diff::sensitivity_differs(stored, &name, arguments) {
-                UPDATE_IN_PLACE
-            } else {
-                continue;
-            };
-
-            causes.push(Cause {
-                forces_replacement: verdict.replaces,
-                guessed: verdict.guessed,
-                ..self.cause(instance, uses, &name, arguments.get(&name))
-            });
-        }
-        causes
-    }
-
-    /// Whether an argument differs in more than the paths and line endings of the machine that
-    /// wrote the state.
-    fn has_changed(
-        &self,
-        instance: &Instance<'_>,
-        stored: &Object,
-        name: &str,
-        arguments: &Value,
-    ) -> bool {
-        diff::differs(stored, name, arguments)
-            && with_portable_attribute(
-                stored,
-                name,
-                &self.configuration.sources,
-                instance.block.header,
-            )
-            .is_none_or(|portable| diff::differs(&portable, name, arguments))
-    }
-
-    /// Whether the change of one argument forces a replacement.
-    fn verdict(
-        &self,
-        instance: &Instance<'_>,
-        stored: &Object,
-        name: &str,
-        arguments: &Value,
-    ) -> Verdict {
-        let null = Value::null();
-        let difference = Difference {
-            before: stored.attributes.get(name).unwrap_or(&null),
-            after: arguments.get(name).unwrap_or(&null),
-            is_real: stored.is_real(),
-        };
-
-        match instance.block.builtin {
-            Some(builtin) => builtin_verdict(builtin, name, &difference),
-            None => instance
-                .ask_provider(arguments, |subject| {
-                    self.providers
-                        .forces_replacement(subject, name, &difference)
-                })
-                .unwrap_or(UPDATE_IN_PLACE),
-        }
-    }
-}
-
-fn builtin_verdict(builtin: Builtin, name: &str, difference: &Difference<'_>) -> Verdict {
-    let Difference { before, after, .. } = difference;
-
-    // The null and time providers let an absent map become an empty one.
-    let becomes_empty = builtin != Builtin::TerraformData
-        && before.is_null()
-        && after.entries().is_some_and(<[_]>::is_empty);
-    let stays_null = before.is_null() && after.is_null();
-
-    Verdict {
-        replaces: Builtin::forces_replacement(name) && !becomes_empty && !stays_null,
-        guessed: false,
     }
 }

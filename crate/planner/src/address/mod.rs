@@ -13,6 +13,7 @@ use std::{
     rc::Rc,
 };
 
+use planground_provider::Mode;
 use planground_lang::{Quoted, Value, sort::compare_names};
 
 pub use provider::ProviderAddress;
@@ -160,31 +161,6 @@ impl Display for ModulePath {
             write!(out, "{separator}module.{name}{key}")?;
         }
         Ok(())
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mode {
-    Managed,
-    Data,
-    /// An ephemeral resource is opened and closed within one run, and is never part of a plan or a
-    /// state.
-    Ephemeral,
-}
-
-impl Mode {
-    /// What the JSON formats of plans and states call this mode.
-    pub(crate) fn name(self) -> &'static str {
-        self.prefix().unwrap_or("managed")
-    }
-
-    /// The word that an address of this mode starts with.
-    pub fn prefix(self) -> Option<&'static str> {
-        match self {
-            Mode::Managed => None,
-            Mode::Data => Some("data"),
-            Mode::Ephemeral => Some("ephemeral"),
-        }
     }
 }
 

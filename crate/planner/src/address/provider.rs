@@ -5,6 +5,7 @@ use std::{
     rc::Rc,
 };
 
+use planground_provider::{ResourceType, built_in_type};
 use planground_lang::Quoted;
 
 use super::{ModulePath, ModuleStep, ResourceName, text};
@@ -97,7 +98,19 @@ pub(crate) fn without_host(source: &str) -> &str {
     source.split_once('/').map_or("", |(_, rest)| rest)
 }
 
+impl ProviderAddress {
+    /// The owner and the name of the provider, such as `hashicorp/aws`.
+    pub fn source_without_host(&self) -> &str {
+        without_host(&self.source)
+    }
+}
+
 impl ResourceName {
+    /// The type, if it is one of those that are built in.
+    pub fn built_in_type(&self) -> Option<Rc<dyn ResourceType>> {
+        built_in_type(self.mode, &self.kind)
+    }
+
     /// The provider that its type implies, such as `aws`.
     pub fn implied_provider(&self) -> &str {
         self.kind.split('_').next().unwrap_or_default()

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use planground_lang::{Block, Sources, Value, budget::Budget, path};
+use planground_provider::Catalog;
 
 use super::folder;
 use crate::{Configuration, DEFAULT_WORKSPACE, Dialect, problems::Problems};
@@ -70,6 +71,7 @@ impl Backend {
             sources,
             folder,
             dialect,
+            &Catalog::default(),
             &Budget::default(),
             &mut Problems::default(),
         )?;

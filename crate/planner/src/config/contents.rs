@@ -4,10 +4,11 @@ use std::{collections::BTreeMap, rc::Rc};
 
 use index_vec::{IndexVec, define_index_type};
 use planground_lang::{Block, Diagnostic, Expression, Span, Step, Type, TypeConstraint, Value};
+use planground_provider::{Release, ResourceType};
 use rustc_hash::FxHashMap;
 
 use super::expr::Expr;
-use crate::{Backend, ResourceName, Target, builtin::Builtin};
+use crate::{Backend, Key, ResourceName, Target};
 
 // These ids count within one folder. `DeclarationId` counts across the whole configuration.
 define_index_type! { pub(crate) struct VariableId = u32; }
@@ -44,8 +45,22 @@ pub(crate) struct ModuleContents {
     pub provider_sources: FxHashMap<Rc<str>, Rc<str>>,
     /// Each local name in `required_providers`, with its version constraint if it has one.
     pub provider_versions: BTreeMap<Rc<str>, Option<Rc<str>>>,
+    /// Every version constraint with its local name, and where it is written.
+    pub provider_constraints: Vec<(Rc<str>, Rc<str>, Span)>,
+    /// The providers whose data the folder's resources use.
+    pub releases: Vec<Rc<Release>>,
+    /// These are reported only if the whole configuration allows the versions that they are about.
+    pub schema_warnings: Vec<SchemaWarning>,
     /// Only the root module's backend has any effect.
     pub backend: Option<Backend>,
+}
+
+/// A name that a provider's schema does not have, or needs.
+pub(crate) struct SchemaWarning {
+    pub release: Rc<Release>,
+    pub warning: Diagnostic,
+    /// The other places with the same mistake.
+    pub repeats: Vec<Span>,
 }
 
 /// Finds the declarations of a folder by their names.
@@ -270,6 +285,18 @@ impl ProviderBody {
         }
     }
 
+    /// Calls `visit` with the expression of one argument, or with all those in the blocks of one
+    /// type.
+    pub fn for_each_expr_of<'a>(&'a self, name: &str, visit: &mut dyn FnMut(&'a Expr)) {
+        if let Some(argument) = self.argument(name) {
+            visit(&argument.value);
+        }
+        for nested in self.blocks.iter().filter(|nested| *nested.name == *name) {
+            nested.for_each.iter().for_each(&mut *visit);
+            nested.body.for_each_expr(visit);
+        }
+    }
+
     /// The expression of each argument, and all the expressions in the nested blocks of each type.
     pub fn exprs_by_name(&self) -> Vec<(&Rc<str>, Vec<&Expr>)> {
         let mut named: Vec<_> = self
@@ -310,6 +337,24 @@ impl ProviderBody {
             Some(argument) => Some(argument.name_span.to(argument.value.span())),
             None => self.blocks_named(name).next().map(|nested| nested.header),
         }
+    }
+
+    /// Where the argument at a path within the blocks of one type is written, if that is clear.
+    pub fn span_at(&self, name: &str, path: &[Key]) -> Option<Span> {
+        let [index, Key::Name(inner), rest @ ..] = path else {
+            return self.span_of(name);
+        };
+
+        // Any number of blocks may come from a dynamic one, so then a position tells nothing.
+        let blocks = || self.blocks_named(name);
+        let nested = if blocks().count() == 1 {
+            blocks().next()?
+        } else if blocks().all(|nested| nested.for_each.is_none()) {
+            blocks().nth(index.position()?)?
+        } else {
+            return None;
+        };
+        nested.body.span_at(inner, rest).or(Some(nested.header))
     }
 
     pub fn blocks_named(&self, name: &str) -> impl Iterator<Item = &NestedBlock> {
@@ -371,7 +416,7 @@ pub(crate) struct ResourceBlock {
     pub name: Rc<ResourceName>,
     pub header: Span,
     pub span: Span,
-    pub builtin: Option<Builtin>,
+    pub known_type: Option<Rc<dyn ResourceType>>,
     pub provider: ProviderName,
     pub provider_span: Span,
     pub repetition: Repetition,
@@ -401,6 +446,16 @@ pub(crate) struct Lifecycle {
 }
 
 impl ResourceBlock {
+    /// Whether the type is built in.
+    pub fn has_exact_type(&self) -> bool {
+        self.known_type.as_ref().is_some_and(|known| known.is_exact())
+    }
+
+    /// Whether the type is known from a provider's data.
+    pub fn has_described_type(&self) -> bool {
+        self.known_type.as_ref().is_some_and(|known| !known.is_exact())
+    }
+
     pub fn preconditions(&self) -> &[Condition] {
         self.lifecycle
             .as_ref()

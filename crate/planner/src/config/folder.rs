@@ -3,6 +3,7 @@
 use planground_lang::{
     Block, Body, Diagnostic, FileId, Files, Sources, budget::Budget, parse_file, path,
 };
+use planground_provider::Catalog;
 
 use super::{json, overrides};
 use crate::{Dialect, problems::Problems};
@@ -57,6 +58,7 @@ pub(super) fn read(
     sources: &Sources,
     folder: &str,
     dialect: Dialect,
+    catalog: &Catalog,
     budget: &Budget,
     problems: &mut Problems,
 ) -> Option<Vec<Block>> {
@@ -104,9 +106,9 @@ pub(super) fn read(
                 .hint("To read it, set the dialect to opentofu.");
             problems.add(warning);
         } else if name.is_override() {
-            overriding.extend(parse(sources, name, file, problems));
+            overriding.extend(parse(sources, name, file, catalog, problems));
         } else {
-            blocks.extend(parse(sources, name, file, problems));
+            blocks.extend(parse(sources, name, file, catalog, problems));
         }
     }
 
@@ -118,10 +120,11 @@ fn parse(
     sources: &Sources,
     name: FileName<'_>,
     file: FileId,
+    catalog: &Catalog,
     problems: &mut Problems,
 ) -> Vec<Block> {
     let Body { attributes, blocks } = if name.is_json {
-        json::read(sources, file, problems)
+        json::read(sources, file, catalog, problems)
     } else {
         let (body, diagnostics) = parse_file(sources, file);
         problems.extend(diagnostics);

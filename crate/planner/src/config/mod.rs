@@ -10,6 +10,7 @@ mod installed;
 pub(crate) mod json;
 pub(crate) mod links;
 mod overrides;
+mod provider_versions;
 pub(crate) mod providers;
 pub(crate) mod tree;
 
@@ -17,6 +18,7 @@ use std::rc::Rc;
 
 use index_vec::{IndexVec, define_index_type, index_vec};
 use planground_lang::{Diagnostic, Expression, Sources, Span, Type};
+use planground_provider::Catalog;
 
 use crate::{
     Address, CycleStep, Dialect, EdgeKind, Key, ModulePath, ProviderAddress, Refusal, ResourceName,
@@ -46,6 +48,7 @@ pub(crate) type PerDeclaration<Entry> = IndexVec<DeclarationId, Entry>;
 pub struct Configuration {
     pub(crate) sources: Rc<Sources>,
     pub(crate) dialect: Dialect,
+    pub(crate) catalog: Rc<Catalog>,
     pub(crate) modules: Modules,
     pub(crate) declarations: PerDeclaration<Declaration>,
     links: Links,
@@ -77,12 +80,14 @@ impl Configuration {
         sources: &Rc<Sources>,
         folder: &str,
         dialect: Dialect,
+        catalog: &Rc<Catalog>,
     ) -> Result<(Configuration, Problems), Refusal> {
         let mut problems = Problems::default();
         let modules = tree::load(
             sources,
             &sources.real_folder(folder),
             dialect,
+            catalog,
             &mut problems,
         );
         if modules.is_empty() || !modules.iter().all(Module::is_complete) {
@@ -98,6 +103,7 @@ impl Configuration {
         let mut configuration = Configuration {
             sources: sources.clone(),
             dialect,
+            catalog: catalog.clone(),
             providers: providers::resolve_all(&modules, &mut problems),
             modules,
             declarations,
@@ -107,6 +113,7 @@ impl Configuration {
         };
         configuration.links = links::build(&configuration, &mut problems);
         configuration.check_removals(&mut problems);
+        configuration.check_against_providers(&mut problems);
 
         let Some(order) = configuration.links.topological_order() else {
             let hint = "Remove one of these references.";
@@ -141,6 +148,10 @@ impl Configuration {
             .iter()
             .map(describe)
             .collect()
+    }
+
+    pub fn catalog(&self) -> &Catalog {
+        &self.catalog
     }
 
     pub fn declares_variable(&self, name: &str) -> bool {

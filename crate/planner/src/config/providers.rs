@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use planground_lang::Diagnostic;
+use planground_provider::check_built_in_type;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -13,7 +14,6 @@ use super::{
 use crate::{
     ProviderAddress,
     address::{full_source, without_host},
-    builtin::check_type,
     problems::Problems,
 };
 
@@ -96,7 +96,7 @@ pub(super) fn resolve_all(
                 problems.ok(resolved.map_err(|error| error.at(block.provider_span)))
             });
             if let Some(provider) = provider
-                && let Err(error) = check_type(&provider.address.source, &block.name)
+                && let Err(error) = check_built_in_type(provider.address.source_without_host(), block.name.mode, &block.name.kind)
             {
                 problems.add(error.at(block.header));
             }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use index_vec::{IndexVec, define_index_type, index_vec};
 use planground_lang::{Diagnostic, Evaluator, Settings, Sources, path};
+use planground_provider::Catalog;
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -87,11 +88,13 @@ pub(super) fn load(
     sources: &Rc<Sources>,
     root_folder: &str,
     dialect: Dialect,
+    catalog: &Catalog,
     problems: &mut Problems,
 ) -> Modules {
     let mut loader = Loader {
         evaluator: Evaluator::new(sources.clone(), Settings::default()),
         dialect,
+        catalog,
         root_folder,
         contents_by_folder: FxHashMap::default(),
         manifest: None,
@@ -147,6 +150,7 @@ pub(super) fn load(
 struct Loader<'a> {
     evaluator: Evaluator,
     dialect: Dialect,
+    catalog: &'a Catalog,
     root_folder: &'a str,
     /// Each folder that has been read. It has no contents if it has no configuration file.
     contents_by_folder: FxHashMap<String, Option<Rc<ModuleContents>>>,
@@ -232,6 +236,7 @@ impl Loader<'_> {
             self.evaluator.sources(),
             folder,
             self.dialect,
+            self.catalog,
             self.evaluator.budget(),
             &mut syntax_problems,
         );
@@ -246,7 +251,7 @@ impl Loader<'_> {
                     ..ModuleContents::default()
                 })
             } else {
-                Rc::new(decode(blocks, &self.evaluator, self.problems))
+                Rc::new(decode(blocks, &self.evaluator, self.catalog, self.problems))
             }
         });
         self.contents_by_folder

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 
 use planground_lang::Value;
 
-use super::{could_be_stored_as, is_equivalent};
+use planground_provider::is_equivalent;
+
+use super::could_be_stored_as;
 use crate::{
     Key,
     state::paths::{part, parts},
@@ -16,6 +18,8 @@ pub struct Difference<'a> {
     pub before: &'a Value,
     /// This may be unknown, in whole or in part.
     pub after: &'a Value,
+    /// The parts that have changed according to the type's schema. There are none without one.
+    pub known: &'a [KnownPart],
     /// Whether a real provider stored `before`, and so may have added defaults to it.
     pub(crate) is_real: bool,
 }
@@ -26,6 +30,14 @@ pub struct DifferingPart {
     pub path: Vec<Key>,
     /// If the new value is not known yet, anything inside this part may differ.
     pub is_unknown: bool,
+}
+
+/// A part that has changed, with what the provider is known to do about that.
+pub struct KnownPart {
+    pub part: DifferingPart,
+    pub replaces: Option<bool>,
+    /// Whether it only may have changed, because the old value is one that the cloud chose.
+    pub is_assumed: bool,
 }
 
 impl Difference<'_> {

@@ -2,7 +2,7 @@
 
 use planground_lang::{Step, Type, Value};
 
-use super::argument_names;
+use super::{argument_names, attribute_names};
 use crate::{
     Key,
     config::contents::ResourceBlock,
@@ -22,7 +22,10 @@ pub(crate) fn ignoring_changes(
         return arguments;
     };
 
-    let names = argument_names(stored, &arguments);
+    let names = match &block.known_type {
+        Some(known) => known.schema().arguments().map(|field| field.name.clone()).chain(attribute_names(&arguments).cloned()).collect(),
+        None => argument_names(stored, &arguments),
+    };
     if lifecycle.ignores_all_changes {
         let stored_arguments = names.into_iter().filter_map(|name| {
             let value = stored.attributes.get(&name)?.clone();
@@ -32,7 +35,7 @@ pub(crate) fn ignoring_changes(
     }
 
     let restorer = Restorer {
-        objects_are_maps: block.builtin.is_none(),
+        objects_are_maps: !block.has_exact_type(),
     };
     for steps in &lifecycle.ignored_paths {
         let Some(mut path): Option<Vec<Key>> = steps.iter().map(step_key).collect() else {
@@ -85,7 +88,7 @@ fn step_key(step: &Step) -> Option<Key> {
 /// Puts old parts back into a new value.
 #[derive(Clone, Copy)]
 struct Restorer {
-    /// Without a schema to convert it, a map such as `tags` stays the object that it was written
+    /// Unless a built-in type converts it, a map such as `tags` may stay the object that it was written
     /// as.
     objects_are_maps: bool,
 }

@@ -19,7 +19,7 @@ pub(crate) fn with_portable_attribute(
     sources: &Sources,
     block: Span,
 ) -> Option<Object> {
-    if !stored.is_real() {
+    if !stored.is_real() || stored.address.resource.built_in_type().is_some() {
         return None;
     }
     let attribute = stored.attributes.get(name)?;

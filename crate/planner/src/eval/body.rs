@@ -3,11 +3,11 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Origins, Span, Value};
+use planground_provider::{Block, Field, Nesting, ResourceType};
 
 use super::{Context, infinite_number, unknown, work};
 use crate::{
     EdgeKind, Mode, Reason,
-    builtin::{Builtin, shared_name},
     config::{
         contents::{Argument, NestedBlock, ProviderBody, ResourceBlock},
         expr::Expr,
@@ -41,8 +41,10 @@ impl Uses {
 
 /// How the values of a body are treated.
 #[derive(Clone, Copy)]
-struct BodyRules {
-    has_builtin_schema: bool,
+struct BodyRules<'a> {
+    known_type: Option<&'a dyn ResourceType>,
+    /// The schema of this body, which may be that of a nested block.
+    schema: Option<&'a Block>,
     /// Whether the arguments end up in a plan or a state.
     is_stored: bool,
     /// Whether this is the content of a `dynamic` block whose `for_each` is unknown. That may
@@ -50,7 +52,11 @@ struct BodyRules {
     is_tentative: bool,
 }
 
-impl BodyRules {
+impl<'a> BodyRules<'a> {
+    fn field(self, name: &str) -> Option<&'a Field> {
+        self.schema?.field(name)
+    }
+
     fn suppresses(self, error: &Diagnostic) -> bool {
         self.is_tentative && !error.is_exhaustion
     }
@@ -68,7 +74,8 @@ impl Context<'_> {
         uses: &mut Uses,
     ) -> Result<Value, Diagnostic> {
         let rules = BodyRules {
-            has_builtin_schema: block.builtin.is_some(),
+            known_type: block.known_type.as_deref(),
+            schema: block.known_type.as_ref().map(|known| &**known.schema()),
             is_stored: block.name.mode != Mode::Ephemeral,
             is_tentative: false,
         };
@@ -77,7 +84,8 @@ impl Context<'_> {
 
     pub(super) fn provider_arguments(&self, body: &ProviderBody) -> Result<Value, Diagnostic> {
         let rules = BodyRules {
-            has_builtin_schema: false,
+            known_type: None,
+            schema: None,
             is_stored: false,
             is_tentative: false,
         };
@@ -94,7 +102,7 @@ impl Context<'_> {
     fn body(
         &self,
         body: &ProviderBody,
-        rules: BodyRules,
+        rules: BodyRules<'_>,
         uses: &mut Uses,
     ) -> Result<Value, Diagnostic> {
         let mut entries = Vec::with_capacity(body.arguments.len() + body.blocks.len());
@@ -115,7 +123,12 @@ impl Context<'_> {
             match blocks {
                 None => entries.push((name.clone(), unknown())),
                 Some(blocks) if blocks.is_empty() => {}
-                Some(blocks) => entries.push((name.clone(), Value::tuple(blocks))),
+                Some(mut blocks) => {
+                    let nested = rules.field(name).and_then(Field::nested);
+                    let is_single = nested.is_some_and(|nested| nested.nesting == Nesting::Single);
+                    let only = blocks.pop_if(|_| is_single);
+                    entries.push((name.clone(), only.unwrap_or_else(|| Value::tuple(blocks))));
+                }
             }
         }
         Ok(Value::object(entries))
@@ -125,7 +138,7 @@ impl Context<'_> {
     fn argument(
         &self,
         argument: &Argument,
-        rules: BodyRules,
+        rules: BodyRules<'_>,
         uses: &mut Uses,
     ) -> Result<Option<Value>, Diagnostic> {
         let name = &argument.name;
@@ -133,8 +146,9 @@ impl Context<'_> {
         let value = self.evaluate_and_record(&argument.value, uses)?;
         value.check_limits().map_err(|error| error.at(span))?;
 
+        let field = rules.field(name);
         if rules.is_stored {
-            if argument.is_write_only() {
+            if field.map_or_else(|| argument.is_write_only(), |field| field.is_write_only) {
                 return Ok(None);
             }
             if value.contains_ephemeral() {
@@ -147,23 +161,43 @@ impl Context<'_> {
             }
         }
 
-        if !rules.has_builtin_schema {
+        let is_exact = rules.known_type.is_some_and(|known| known.is_exact());
+        let Some((known, field)) = rules.known_type.zip(field).filter(|_| is_exact || !value.is_null()) else {
             return Ok(Some(value).filter(|value| !value.is_null()));
-        }
-        match Builtin::convert_argument(name, value) {
+        };
+
+        let converted = if is_exact { value.convert(field.ty()) } else { field.convert(&value) };
+        let converted = converted
+            .map_err(|why| format!("The value does not suit \"{name}\": {why}."))
+            .and_then(|value| known.check_value(name, &value).map(|()| value));
+        let summary = "Incorrect attribute value type";
+        match converted {
             Ok(value) => Ok(Some(value)),
-            Err(why) => Err(Diagnostic::error("Incorrect attribute value type", why).at(span)),
+            Err(why) if is_exact => Err(Diagnostic::error(summary, why).at(span)),
+            Err(why) => {
+                // A block that is written as an argument has its own warning.
+                if field.takes_value() {
+                    let warning = Diagnostic::warning(summary, why).at(span);
+                    self.walker.other_problems.borrow_mut().add(warning);
+                }
+                Ok(Some(field.mark(value)))
+            }
         }
     }
 
     fn blocks_by_type<'b>(
         &self,
         body: &'b ProviderBody,
-        rules: BodyRules,
+        rules: BodyRules<'_>,
         uses: &mut Uses,
     ) -> Result<Vec<(&'b Rc<str>, Blocks)>, Diagnostic> {
         let mut groups: Vec<(&Rc<str>, Blocks)> = Vec::new();
         for nested in &body.blocks {
+            let inner = rules.field(&nested.name).and_then(Field::nested);
+            let rules = BodyRules {
+                schema: inner.map(|inner| &*inner.block),
+                ..rules
+            };
             let evaluated = match &nested.for_each {
                 Some(for_each) => self.dynamic_blocks(nested, for_each, rules, uses),
                 None => self
@@ -190,7 +224,7 @@ impl Context<'_> {
         &self,
         nested: &NestedBlock,
         for_each: &Expr,
-        rules: BodyRules,
+        rules: BodyRules<'_>,
         uses: &mut Uses,
     ) -> Result<Blocks, Diagnostic> {
         let collection = self.evaluate(for_each)?;
@@ -235,7 +269,7 @@ impl Context<'_> {
         nested: &NestedBlock,
         key: Value,
         value: Value,
-        rules: BodyRules,
+        rules: BodyRules<'_>,
         uses: &mut Uses,
     ) -> Result<Value, Diagnostic> {
         if let [first, others @ ..] = &nested.deferred_errors[..]
@@ -248,7 +282,7 @@ impl Context<'_> {
             return Err(first.clone());
         }
 
-        let iterator = Value::object([(shared_name("key"), key), (shared_name("value"), value)]);
+        let iterator = Value::object([("key".into(), key), ("value".into(), value)]);
         let iterators = [self.iterators, &[iterator]].concat();
         let inside = Context {
             iterators: &iterators,

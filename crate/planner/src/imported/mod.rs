@@ -295,6 +295,7 @@ impl PriorState {
             }
         };
         let object = Object {
+            is_typed: false,
             address: change.address.clone(),
             deposed: change.deposed.clone(),
             provider,

@@ -6,13 +6,13 @@ mod state;
 use std::{iter::Peekable, rc::Rc, slice::Iter};
 
 use planground_lang::{Diagnostic, Value, hash::derive};
+use planground_provider::Creation;
 use rustc_hash::FxHashMap;
 
 use crate::{
     Action, Address, ApplyErrorId, ApplyOutcome, ChangeId, FailurePoint, Key, Mode,
     OperationFailure, Plan,
     actions::{data::read_seed, resources::Instance},
-    builtin::Creation,
     config::{
         DeclarationId,
         contents::{Item, ResourceBlock},
@@ -317,9 +317,7 @@ impl Applier<'_> {
             time: basis.state.apply_time(),
         };
         match updated {
-            Some(stored) => Ok(instance
-                .object_builder()
-                .kept(stored, &arguments, Some(creation))),
+            Some(stored) => Ok(instance.kept_object(stored, &arguments, Some(creation))),
             None => instance.create_or_read(&*basis.providers, &arguments, creation),
         }
     }

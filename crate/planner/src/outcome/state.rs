@@ -219,7 +219,7 @@ impl StateBuilder<'_> {
         };
 
         let is_real = detail.repeats_real_result || updated.is_some_and(Object::is_real);
-        let computed = (block.builtin.is_none() && !is_real).then(|| {
+        let computed = (!block.has_exact_type() && !is_real).then(|| {
             if !computed_names().eq(self.last_computed.iter()) {
                 self.last_computed = computed_names().cloned().collect();
             }
@@ -232,6 +232,7 @@ impl StateBuilder<'_> {
             provider: plan.resources[change.resource].provider.clone(),
             attributes: without_unknowns(attributes),
             computed,
+            is_typed: attributes.rest().is_some_and(|rest| rest.shape.is_some()),
             seed: updated.map_or_else(|| plan.creation_seed(&change.address), |object| object.seed),
             dependencies: plan.recorded_dependencies().configured[declaration],
             tainted: false,

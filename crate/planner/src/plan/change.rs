@@ -5,7 +5,9 @@ use std::rc::Rc;
 use index_vec::define_index_type;
 use planground_lang::{Span, Value};
 
-use crate::{Address, Mode, ModulePath, OperationId, OperationKind, ProviderAddress};
+use planground_provider::Release;
+
+use crate::{Address, Key, Mode, ModulePath, OperationId, OperationKind, ProviderAddress, state::paths::part};
 
 define_index_type! {
     /// An index into [`crate::Plan::changes`].
@@ -152,18 +154,56 @@ pub struct Cause {
     /// The argument that has changed or, for a deferred read, that is unknown. There is none if the
     /// cause is a trigger or a pending dependency.
     pub argument: Option<Rc<str>>,
+    /// The way from the argument to the nested one that decides its effect, if that is known.
+    pub path: Box<[Key]>,
     pub span: Option<Span>,
     pub forces_replacement: bool,
-    /// Whether `forces_replacement` is a guess.
-    pub guessed: bool,
+    /// The provider that says so, if `forces_replacement` comes from its data.
+    pub decided_by: Option<Rc<Release>>,
+    pub guess: Option<Guess>,
     /// Whether the argument's new value is not known yet.
     pub unknown: bool,
     /// The changing instance that the value comes from. Its own causes lead further back.
     pub source: Option<ChangeId>,
-    /// The attribute of `source` that is unknown.
+    /// The attribute of `source` that is unknown or has changed.
     pub source_attribute: Option<Rc<str>>,
     /// The function, such as `join`, that made a partly known value wholly unknown.
     pub lost_in: Option<Rc<str>>,
+}
+
+/// What about a cause is only a guess.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guess {
+    /// Whether the change forces a replacement.
+    Effect,
+    /// Whether it is a change at all, because the old value is one that the cloud chose.
+    OldValue,
+    /// Whether the value changes, because that follows from a guess about its source.
+    Source,
+}
+
+impl Cause {
+    /// The argument with the way to its nested one, as in `linux_profile[0].admin_username`.
+    pub fn full_name(&self) -> Option<String> {
+        let mut name = self.argument.as_deref()?.to_owned();
+        for key in &self.path {
+            name += &match key {
+                Key::Name(nested) => format!(".{nested}"),
+                index => index.to_string(),
+            };
+        }
+        Some(name)
+    }
+
+    /// The value in an object that this cause is about.
+    pub fn value_in(&self, object: &Value) -> Option<Value> {
+        let argument = object.get(self.argument.as_ref()?)?.clone().inherit(object);
+        self.path.iter().try_fold(argument, |value, key| match key {
+            // A block that can occur only once is not in a list.
+            Key::Index(_) if value.entries().is_some() => Some(value),
+            _ => Some(part(&value, key)?.clone().inherit(&value)),
+        })
+    }
 }
 
 /// What happens to one instance, or to one deposed object of it.
@@ -194,14 +234,35 @@ pub struct Change {
 }
 
 impl Change {
-    /// The cause that best explains the action. For a replacement, that is one that forces it.
+    /// The cause that best explains the action. For a replacement, that is one that forces it. Of
+    /// several, the plainest one is certain and involves no other instance.
     pub fn main_cause(&self) -> Option<&Cause> {
-        let forcing = self.causes.iter().find(|cause| cause.forces_replacement);
-        if self.action.is_replacement() {
-            forcing
-        } else {
-            forcing.or(self.causes.first())
-        }
+        let deciding = self.causes.iter();
+        deciding
+            .filter(|cause| cause.forces_replacement || !self.action.is_replacement())
+            .min_by_key(|cause| {
+                let is_trigger = cause.argument.is_none();
+                let involves_another = cause.source.is_some() && !is_trigger;
+                (!cause.forces_replacement, cause.guess.is_some(), involves_another)
+            })
+    }
+
+    /// The cause that changes an argument which another instance uses, if there is one.
+    pub fn cause_used_by(&self, user: &Cause) -> Option<&Cause> {
+        let attribute = user.source_attribute.as_ref()?;
+        let mut causes = self.causes.iter();
+        causes.find(|cause| cause.argument.as_ref() == Some(attribute))
+    }
+
+    /// Whether the action would be another one if the guesses were wrong.
+    pub fn rests_on_guess(&self) -> bool {
+        let is_decided_otherwise = matches!(
+            self.reason,
+            Some(ActionReason::Tainted | ActionReason::ByRequest)
+        );
+        let guess = self.main_cause().and_then(|cause| cause.guess);
+        !is_decided_otherwise
+            && guess.is_some_and(|guess| guess != Guess::Effect || self.action.is_replacement())
     }
 
     /// Whether the apply does anything for this instance, if only to move or import it.

@@ -2,14 +2,38 @@
 
 use index_vec::IndexVec;
 
-use crate::{Action, ActionReason, Change, ChangeId, Key, Plan};
+use crate::{Action, ActionReason, Cause, Change, ChangeId, Key, Plan};
 
 /// A longer chain of causes is cut short after this many links, and ends with its first cause.
 const SHOWN_CAUSES: usize = 4;
 
+/// How many links are followed through arguments that do not decide their own instance's action.
+/// Those are not shared between chains, so following them all could take quadratic time.
+const MAX_SIDE_LINKS: usize = 32;
+
+/// A change in a chain of causes, with the cause that the chain goes on through.
+#[derive(Clone, Copy)]
+pub(super) struct Link<'a> {
+    change: &'a Change,
+    cause: Option<&'a Cause>,
+}
+
+impl<'a> Link<'a> {
+    fn main_of(change: &'a Change) -> Link<'a> {
+        Link {
+            change,
+            cause: change.main_cause(),
+        }
+    }
+
+    fn is_main(self) -> bool {
+        self.cause.map(std::ptr::from_ref) == self.change.main_cause().map(std::ptr::from_ref)
+    }
+}
+
 impl Plan {
-    /// `first_cause` is the change at the far end of this one's chain of causes.
-    pub(super) fn remarks(&self, change: &Change, first_cause: ChangeId) -> Vec<String> {
+    /// `first_cause` is the link at the far end of this one's chain of causes.
+    pub(super) fn remarks(&self, change: &Change, first_cause: Link<'_>) -> Vec<String> {
         let address = &change.address;
         let block = address.module.qualify(&address.resource);
         let remark = match change.reason {
@@ -52,35 +76,56 @@ impl Plan {
         vec![remark]
     }
 
-    /// For each change, the one at the far end of its chain of causes.
-    pub(super) fn first_causes(&self) -> IndexVec<ChangeId, ChangeId> {
-        let mut first_causes: IndexVec<ChangeId, ChangeId> = self.changes.indices().collect();
+    /// For each change, the link at the far end of its chain of causes.
+    pub(super) fn first_causes(&self) -> IndexVec<ChangeId, Link<'_>> {
+        let mut first_causes: IndexVec<ChangeId, Link<'_>> =
+            self.changes.iter().map(Link::main_of).collect();
+
         // A cause is always planned before what it causes.
         for &id in &self.basis.change_ids {
-            if let Some(source) = self.changes[id].main_cause().and_then(|cause| cause.source) {
-                first_causes[id] = first_causes[source];
+            let mut link = first_causes[id];
+            for _ in 0..MAX_SIDE_LINKS {
+                let Some((source, next)) = self.link_behind(link) else {
+                    break;
+                };
+                link = next;
+                if next.is_main() {
+                    link = first_causes[source];
+                    break;
+                }
             }
+            first_causes[id] = link;
         }
         first_causes
     }
 
+    fn link_behind<'a>(&'a self, link: Link<'a>) -> Option<(ChangeId, Link<'a>)> {
+        let cause = link.cause?;
+        let change = &self.changes[cause.source?];
+        let next = Link {
+            change,
+            cause: change.cause_used_by(cause).or(change.main_cause()),
+        };
+        Some((cause.source?, next))
+    }
+
     /// Says why something is replaced, with a remark for each link in the chain of causes.
-    fn replacement_remarks(&self, change: &Change, first_cause: ChangeId) -> Vec<String> {
+    fn replacement_remarks(&self, change: &Change, first_cause: Link<'_>) -> Vec<String> {
         let mut remarks = Vec::new();
-        if change.main_cause().is_some() {
-            remarks.push(format!("because {}", self.describe_cause(change, "")));
+        let mut current = Link::main_of(change);
+        if current.cause.is_some() {
+            remarks.push(format!("because {}", self.describe_cause(current, "")));
         }
 
         let describe_other =
-            |other: &Change| self.describe_cause(other, &format!("{}.", other.address));
-        let mut current = change;
-        while let Some(source) = current.main_cause().and_then(|cause| cause.source) {
+            |other: Link<'_>| self.describe_cause(other, &format!("{}.", other.change.address));
+        while let Some((_, next)) = self.link_behind(current) {
             if remarks.len() == SHOWN_CAUSES {
-                let first = describe_other(&self.changes[first_cause]);
+                let first = describe_other(first_cause);
                 remarks.push(format!("and so on, back to the first cause: {first}"));
                 break;
             }
-            current = &self.changes[source];
+            current = next;
             remarks.push(format!("because {}", describe_other(current)));
         }
 
@@ -97,9 +142,9 @@ impl Plan {
 
     /// `owner` goes before the name of an argument. It is empty for the change that the remarks are
     /// about.
-    fn describe_cause(&self, change: &Change, owner: &str) -> String {
+    fn describe_cause(&self, Link { change, cause }: Link<'_>, owner: &str) -> String {
         let address = &change.address;
-        let Some(cause) = change.main_cause() else {
+        let Some(cause) = cause else {
             return match (change.action, change.reason) {
                 (_, Some(ActionReason::Tainted)) => format!("{address} is tainted"),
                 (_, Some(ActionReason::ByRequest)) => format!("{address} is replaced on request"),
@@ -110,7 +155,7 @@ impl Plan {
         };
 
         let source = cause.source.map(|source| &self.changes[source].address);
-        match (&cause.argument, source) {
+        match (cause.full_name(), source) {
             (None, Some(source)) if change.action == Action::Read => {
                 format!("{address} is read only after {source} changes")
             }

@@ -16,7 +16,7 @@ use crate::{
 const SHORTEST_COPY: usize = 8;
 
 pub(super) struct CredentialMarker {
-    /// `terraform_data` passes a sensitive input on without its mark, so the copies have to be
+    /// A built-in type passes a sensitive input on without its mark, so the copies have to be
     /// recognised by their text.
     sensitive_texts: FxHashSet<Rc<str>>,
 }
@@ -27,7 +27,8 @@ impl CredentialMarker {
             sensitive_texts: FxHashSet::default(),
         };
         for change in &plan.changes {
-            if &*change.address.resource.kind == "terraform_data" {
+            let built_in = change.address.resource.built_in_type();
+            if built_in.is_some_and(|known| known.unmarked_copy().is_some()) {
                 for object in change.before.iter().chain(&change.after) {
                     marker.collect_sensitive_texts(object);
                 }
@@ -36,14 +37,16 @@ impl CredentialMarker {
         marker
     }
 
-    /// The object with its credentials marked as sensitive. Their names say which they are, in
-    /// place of a real provider's schema.
+    /// The object with its credentials marked as sensitive. Their names say which they are, which
+    /// adds to what a schema has marked already.
     pub fn mark(&self, resource: &ResourceName, object: &Value) -> Value {
-        if resource.has_schema() {
-            let has_sensitive_input = object.get("input").is_some_and(Value::contains_sensitive);
+        if let Some(built_in) = resource.built_in_type() {
+            let sensitive_copy = built_in.unmarked_copy().filter(|(original, _)| {
+                object.get(original).is_some_and(Value::contains_sensitive)
+            });
             self.mark_parts(
                 object,
-                &|name| name == "output" && has_sensitive_input,
+                &|name| sensitive_copy.is_some_and(|(_, copy)| name == copy),
                 &|_| false,
             )
         } else {

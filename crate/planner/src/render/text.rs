@@ -256,11 +256,11 @@ fn write_values(
 fn note_on_argument(change: &Change, name: &str) -> &'static str {
     let mut causes = change.causes.iter();
     match causes.find(|cause| cause.argument.as_deref() == Some(name)) {
-        Some(cause) if cause.forces_replacement && cause.guessed => {
+        Some(cause) if cause.forces_replacement && cause.guess.is_some() => {
             " # forces replacement (a guess)"
         }
         Some(cause) if cause.forces_replacement => " # forces replacement",
-        Some(cause) if cause.guessed => " # updates in place (a guess)",
+        Some(cause) if cause.guess.is_some() => " # updates in place (a guess)",
         _ => "",
     }
 }

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use planground_lang::{Value, is_identifier, quote};
 
-use crate::diff::{attribute_names, is_equivalent};
+use planground_provider::is_equivalent;
+
+use crate::diff::attribute_names;
 
 /// Longer lists are cut short, so that n instances that each hold n ids print in linear space.
 const SHOWN_ELEMENTS: usize = 40;

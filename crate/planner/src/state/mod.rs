@@ -10,6 +10,7 @@ pub(crate) mod write;
 use std::{cmp::Ordering, collections::BTreeMap, rc::Rc};
 
 use planground_lang::{DEFAULT_TIME, Value};
+use planground_provider::{Catalog, Stored, Writer};
 
 use crate::{Address, ProviderAddress};
 use dependency_sets::{DependencySetId, DependencySets};
@@ -46,6 +47,8 @@ pub(crate) struct Object {
     /// The attributes that the simulated provider set. This is `None` for a real object, whose
     /// state does not tell, and for a built-in type, whose schema does.
     pub computed: Option<Rc<[Rc<str>]>>,
+    /// Whether a simulated object was made with its type's schema, and so has its defaults.
+    pub is_typed: bool,
     /// The object's made-up attributes are derived from this.
     pub seed: u64,
     pub dependencies: Option<DependencySetId>,
@@ -81,6 +84,40 @@ impl Object {
     /// Whether an object without a built-in schema was stored by a real provider.
     pub fn is_real(&self) -> bool {
         self.computed.is_none()
+    }
+
+    pub fn writer(&self) -> Writer {
+        match self.computed {
+            None => Writer::RealProvider,
+            Some(_) if self.is_typed => Writer::SimulationWithSchema,
+            Some(_) => Writer::SimulationWithoutSchema,
+        }
+    }
+
+    pub fn for_provider(&self) -> Stored<'_> {
+        Stored {
+            attributes: &self.attributes,
+            seed: self.seed,
+            writer: self.writer(),
+        }
+    }
+
+    /// The object with the types and sensitive marks of its schema, if it has come from a file.
+    pub fn restored(&self, catalog: &Catalog) -> Object {
+        let mut object = self.clone();
+        let resource = &self.address.resource;
+
+        // An object that has never left memory is still open.
+        if self.attributes.rest().is_none()
+            && let Some(known) = catalog.resource_type(self.provider.source_without_host(), resource.mode, &resource.kind)
+            && !known.is_exact()
+        {
+            object.attributes = match self.writer() {
+                Writer::SimulationWithoutSchema => known.schema().mark(&self.attributes),
+                _ => known.schema().restore(&self.attributes),
+            };
+        }
+        object
     }
 
     /// Compares in address order, in which a deposed object follows its instance.

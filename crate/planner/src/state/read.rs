@@ -8,6 +8,7 @@ use std::rc::Rc;
 use planground_lang::{
     Diagnostic, Json, MemoryFiles, Sources, Span, Type, Value, hash::derive, json,
 };
+use planground_provider::{Block, ResourceType};
 use rustc_hash::FxHashMap;
 
 use super::{
@@ -17,7 +18,6 @@ use super::{
 };
 use crate::{
     Address, Key, Mode, ModulePath, ProviderAddress, ResourceName, Target,
-    builtin::{Builtin, shared_name},
 };
 
 impl State {
@@ -194,6 +194,7 @@ impl<'a> Reader<'a> {
             resource: Rc::new(resource),
             key: Key::None,
         };
+        let built_in = block.resource.built_in_type();
         let block_without_keys = block.without_keys();
         for instance in list(json, "instances")? {
             let address = block.with_key(instance_key(instance)?);
@@ -213,8 +214,9 @@ impl<'a> Reader<'a> {
             objects.push(Object {
                 deposed: optional_text(instance, "deposed").map(Rc::from),
                 provider: provider.clone(),
-                attributes: attributes(instance, Builtin::of(&address.resource))?,
+                attributes: attributes(instance, built_in.as_deref())?,
                 computed,
+                is_typed: extension_field(instance, "typed").and_then(Json::as_bool) == Some(true),
                 seed: seed.unwrap_or_else(|| derive(0, &address)),
                 dependencies: self.dependencies(instance, &block_without_keys)?,
                 tainted: optional_text(instance, "status") == Some("tainted"),
@@ -271,7 +273,7 @@ fn instance_key(instance: &Json) -> Result<Key, Diagnostic> {
 }
 
 /// An instance's attributes, with the sensitive ones marked.
-fn attributes(instance: &Json, builtin: Option<Builtin>) -> Result<Value, Diagnostic> {
+fn attributes(instance: &Json, built_in: Option<&dyn ResourceType>) -> Result<Value, Diagnostic> {
     let Some(json) = instance
         .get("attributes")
         .filter(|json| json.as_object().is_some())
@@ -279,8 +281,8 @@ fn attributes(instance: &Json, builtin: Option<Builtin>) -> Result<Value, Diagno
         return Err(invalid(instance.span, "This object has no \"attributes\"."));
     };
 
-    let value = match builtin {
-        Some(builtin) => builtin_attributes(json, builtin)?,
+    let value = match built_in {
+        Some(known) => built_in_attributes(json, known.schema())?,
         None => json.to_value(),
     };
     let paths = list(instance, "sensitive_attributes")?
@@ -291,10 +293,10 @@ fn attributes(instance: &Json, builtin: Option<Builtin>) -> Result<Value, Diagno
 }
 
 /// Gives an object every attribute of its schema, with the schema's types.
-fn builtin_attributes(json: &Json, builtin: Builtin) -> Result<Value, Diagnostic> {
+fn built_in_attributes(json: &Json, schema: &Block) -> Result<Value, Diagnostic> {
     let mut attributes = Vec::new();
-    for name in builtin.attributes() {
-        let value = match (json.get(name), Builtin::type_of(name)) {
+    for field in schema.fields() {
+        let value = match (json.get(&field.name), field.ty().clone()) {
             (None, ty) => Value::null_of(ty),
             (Some(found), Type::Dynamic) => typed_value(found)?,
             (Some(found), ty) => found
@@ -302,7 +304,7 @@ fn builtin_attributes(json: &Json, builtin: Builtin) -> Result<Value, Diagnostic
                 .convert(&ty)
                 .map_err(|why| invalid(found.span, why))?,
         };
-        attributes.push((shared_name(name), value));
+        attributes.push((field.name.clone(), value));
     }
     Ok(Value::object(attributes))
 }

@@ -13,7 +13,6 @@ use super::{
 };
 use crate::{
     Address, Key, ModulePath, ProviderAddress, TERRAFORM_VERSION,
-    builtin::Builtin,
     serialize::{JsonKey, JsonValue, Members, Streamed, Text, is_false, to_json_text},
 };
 
@@ -206,6 +205,8 @@ struct InstanceExtension<'a> {
     seed: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     computed: Option<Vec<&'a str>>,
+    #[serde(skip_serializing_if = "is_false")]
+    typed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     dependency_set: Option<u32>,
 }
@@ -236,6 +237,7 @@ impl<'a> Instance<'a> {
                     .computed
                     .as_ref()
                     .map(|names| names.iter().map(|name| &**name).collect()),
+                typed: object.is_typed && !object.is_real(),
                 dependency_set,
             },
         }
@@ -250,10 +252,14 @@ enum Attribute {
 }
 
 fn attributes(object: &Object) -> Members<'_, Attribute> {
-    let is_builtin = object.address.resource.has_schema();
+    let built_in = object.address.resource.built_in_type();
+    let has_any_type = |name: &str| {
+        let field = built_in.as_ref().and_then(|known| known.schema().field(name));
+        field.is_some_and(|field| *field.ty() == Type::Dynamic)
+    };
     let attribute = |name: &str, value: &Value| {
         let is_untyped_null = value.is_null() && value.ty() == Type::Dynamic;
-        if is_builtin && Builtin::type_of(name) == Type::Dynamic && !is_untyped_null {
+        if has_any_type(name) && !is_untyped_null {
             Attribute::Typed(TypedValue::new(value))
         } else {
             Attribute::Plain(JsonValue(value.clone()))

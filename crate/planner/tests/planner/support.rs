@@ -56,7 +56,7 @@ pub fn describe(sources: &Sources, diagnostics: &[Diagnostic]) -> String {
 
 pub fn try_plan(state: State, text: &str) -> Result<Plan, String> {
     let sources = sources(text);
-    let configuration = Configuration::load(&sources, ".", Dialect::Terraform);
+    let configuration = Configuration::load(&sources, ".", Dialect::Terraform, &Rc::default());
     let plan = configuration.and_then(|loaded| {
         planground_planner::plan(&loaded, &Rc::new(state), &Options::default(), Rc::new(Acme))
     });

@@ -2,7 +2,7 @@
 
 use planground_lang::{Files, function_names, path};
 
-use super::module;
+use super::{catalog, module};
 use super::options::{Suggestions, block, option, setting};
 use super::sketch::{Position, Sketch, SketchedBlock, is_word};
 use crate::wire::{Completion, CompletionKind};
@@ -58,6 +58,10 @@ const ROLLING_ARGUMENTS: &[Argument] = &[
 pub fn suggest(files: &dyn Files, file: &str, text: &str, sketch: &Sketch) -> Option<Suggestions> {
     match sketch.position {
         Position::Name => Some(Suggestions::of_names(sketch, names_in(&sketch.path()))),
+        Position::Label { kind, from } if sketch.path().is_empty() => Some(Suggestions {
+            from,
+            options: catalog::types(kind, &sketch.text[from..]),
+        }),
         Position::Expression { .. } => Some(in_expression(files, file, text, sketch)),
         _ => None,
     }
@@ -92,7 +96,8 @@ fn names_in(path: &[&SketchedBlock]) -> Vec<Completion> {
 
     let arguments = arguments.iter().map(|(name, about)| setting(name, about));
     let blocks = (blocks.iter()).map(|(name, labels, about)| block(name, *labels, about));
-    arguments.chain(blocks).collect()
+    let of_provider = catalog::arguments(path);
+    of_provider.into_iter().chain(arguments).chain(blocks).collect()
 }
 
 fn in_expression(files: &dyn Files, file: &str, text: &str, sketch: &Sketch) -> Suggestions {
@@ -132,8 +137,8 @@ fn start_of_dotted_name(text: &str) -> usize {
     text.trim_end_matches(is_part_of_name).len()
 }
 
-/// What can follow `owner` and a dot. For a module, those are its outputs. For a resource, they are
-/// its id and the arguments that it sets.
+/// What can follow `owner` and a dot. For a module, those are its outputs. For a resource of an
+/// unknown type, they are its id and the arguments that it sets.
 fn attributes_of(
     owner: &str,
     files: &dyn Files,
@@ -151,6 +156,9 @@ fn attributes_of(
             (outputs, "output")
         }
         _ => {
+            if let Some(known) = catalog::attributes(block) {
+                return Some(known);
+            }
             let is_meta = |name: &str| RESOURCE_ARGUMENTS.iter().any(|(meta, _)| *meta == name);
             let written = block.attributes.iter().map(|attribute| attribute.name);
             let names = written.filter(|name| !is_meta(name)).chain(["id"]);

@@ -1,5 +1,6 @@
 //! Suggests what could be typed at the editor's cursor.
 
+mod catalog;
 mod configuration;
 mod module;
 mod options;
@@ -13,6 +14,8 @@ use crate::view::{byte_offset, utf16_length};
 use crate::wire::{Completions, Picture};
 use options::Suggestions;
 use sketch::{Position, Sketch};
+
+pub use catalog::replacement_marks;
 
 /// `picture` is that of the last good run, which knows the resources of every module. `offset`
 /// counts UTF-16 units.

@@ -110,6 +110,11 @@ impl<'a> Sketch<'a> {
         self.text.trim_end_matches(is_word).len()
     }
 
+    /// The byte offset of a name or a label that this sketch has found.
+    pub fn offset_of(&self, part: &str) -> usize {
+        part.as_ptr().addr() - self.text.as_ptr().addr()
+    }
+
     pub fn open_block(&self) -> &SketchedBlock<'a> {
         &self.blocks[self.open]
     }

@@ -1,7 +1,7 @@
 //! Why the plan does what it does to an instance, back to the first cause.
 
 use planground_lang::Value;
-use planground_planner::{Action, ActionReason, Cause, Change, ChangeId, Mode};
+use planground_planner::{Action, ActionReason, Cause, Change, ChangeId, Guess, Mode};
 use rustc_hash::FxHashSet;
 
 use super::context::PlannedLane;
@@ -11,6 +11,16 @@ use crate::wire::Sentence;
 
 /// If a chain of causes is long, only this many instances are explained at each end of it.
 const CHAIN_ENDS: usize = 3;
+
+/// An instance in a chain of causes, with the cause that the chain goes on through.
+#[derive(Clone, Copy)]
+struct Link<'a> {
+    id: ChangeId,
+    cause: Option<&'a Cause>,
+    /// Whether the cause is of the argument that the previous link uses, and may not be what
+    /// decides this instance's action.
+    is_of_used_argument: bool,
+}
 
 impl PlannedLane<'_> {
     /// Says what happens to the instance and why, then the same for the instance that caused that,
@@ -28,9 +38,9 @@ impl PlannedLane<'_> {
                 } else {
                     "{} {}."
                 };
-                let what_happens = self.what_happens_to(self.change(link));
-                sentences.push(say!(template, self.instance(link), what_happens));
-                sentences.extend(self.notes_on_main_cause(self.change(link)));
+                let what_happens = self.what_happens_to(link);
+                sentences.push(say!(template, self.instance(link.id), what_happens));
+                sentences.extend(self.notes_on_cause(link));
             } else if depth == CHAIN_ENDS {
                 let left_out = count(chain.len() - 2 * CHAIN_ENDS, "more instance");
                 sentences.push(say!("The chain of causes goes on through {}.", left_out));
@@ -42,18 +52,37 @@ impl PlannedLane<'_> {
     }
 
     /// The instance itself, then the one whose change causes its change, and so on.
-    fn chain_of_causes(&self, id: ChangeId) -> Vec<ChangeId> {
-        let mut seen = FxHashSet::from_iter([id]);
-        let cause_of = |id: &ChangeId| {
-            let source = main_cause(self.change(*id))?.source?;
-            seen.insert(source).then_some(source)
+    fn chain_of_causes(&self, id: ChangeId) -> Vec<Link<'_>> {
+        let link_to = |id: ChangeId, user: Option<&Cause>| {
+            let change = self.change(id);
+            let used = user.and_then(|user| change.cause_used_by(user));
+            Link {
+                id,
+                cause: used.or(change.main_cause()),
+                is_of_used_argument: used.is_some(),
+            }
         };
-        std::iter::successors(Some(id), cause_of).collect()
+
+        let mut seen = FxHashSet::from_iter([id]);
+        let next = |link: &Link<'_>| {
+            let source = link.cause?.source?;
+            seen.insert(source).then(|| link_to(source, link.cause))
+        };
+        std::iter::successors(Some(link_to(id, None)), next).collect()
     }
 
     /// A predicate such as `is replaced, because …`.
-    fn what_happens_to(&self, change: &Change) -> Sentence {
-        let because = |verb: &str| say!("{}, because {}", verb, self.reason_for(change));
+    fn what_happens_to(&self, link: Link<'_>) -> Sentence {
+        let change = self.change(link.id);
+        if let Some(cause) = link.cause.filter(|_| link.is_of_used_argument)
+            && change.action.is_replacement()
+            && !cause.forces_replacement
+        {
+            let clause = self.changed_argument(change, cause);
+            return say!("is replaced for another reason, and {}", clause);
+        }
+
+        let because = |verb: &str| say!("{}, because {}", verb, self.reason_for(change, link.cause));
         match change.action {
             Action::NoOp if change.address.resource.mode == Mode::Data => {
                 say!("is read during the plan, so it takes no time in the apply")
@@ -69,14 +98,13 @@ impl PlannedLane<'_> {
     }
 
     /// The clause that follows `because`.
-    fn reason_for(&self, change: &Change) -> Sentence {
+    fn reason_for(&self, change: &Change, cause: Option<&Cause>) -> Sentence {
         use ActionReason::*;
 
         if change.deposed.is_some() {
             return say!("it is an old object that an earlier replacement left behind");
         }
 
-        let cause = main_cause(change);
         let source = self.source(cause.and_then(|cause| cause.span));
         let other = match cause.and_then(|cause| cause.source) {
             Some(other) => self.instance(other),
@@ -118,13 +146,12 @@ impl PlannedLane<'_> {
 
     /// A clause such as `image changes from "v1" to "v2"`.
     fn changed_argument(&self, change: &Change, cause: &Cause) -> Sentence {
-        let name = cause.argument.as_deref().unwrap_or("an argument");
-        let argument = say!("{}{}", code(name), self.source(cause.span));
+        let name = cause.full_name().unwrap_or_else(|| "an argument".into());
+        let argument = say!("{}{}", code(&name), self.source(cause.span));
 
         // The value inherits the object's sensitivity, so that a secret is never quoted.
         let quoted_from = |object: &Option<Value>| {
-            let object = object.as_ref()?;
-            let value = object.get(name)?.clone().inherit(object);
+            let value = cause.value_in(object.as_ref()?)?;
             (!value.is_null()).then(|| excerpt(&value.to_string()))
         };
         let clause = match (quoted_from(&change.before), quoted_from(&change.after)) {
@@ -137,17 +164,22 @@ impl PlannedLane<'_> {
             _ => say!("{} changes", argument),
         };
 
-        if change.action.is_replacement() {
-            say!("{}, and a change to it forces replacement", clause).guessed_if(cause.guessed)
-        } else {
-            clause
-        }
+        let clause = match &cause.decided_by {
+            _ if !cause.forces_replacement => clause,
+            Some(release) => {
+                let template = "{}, and in the provider {} this change forces replacement";
+                say!(template, clause, release.to_string())
+            }
+            None => say!("{}, and a change to it forces replacement", clause),
+        };
+        clause.guessed_if(cause.guess.is_some_and(|guess| guess != Guess::Effect || cause.forces_replacement))
     }
 
     /// Says where the deciding value comes from, and whether its effect is a guess.
-    fn notes_on_main_cause(&self, change: &Change) -> Vec<Sentence> {
+    fn notes_on_cause(&self, link: Link<'_>) -> Vec<Sentence> {
+        let change = self.change(link.id);
         let mut notes = Vec::new();
-        let Some(cause) = main_cause(change) else {
+        let Some(cause) = link.cause else {
             return notes;
         };
 
@@ -163,23 +195,7 @@ impl PlannedLane<'_> {
         }
         notes.extend(cause.lost_in.as_deref().map(made_wholly_unknown_by));
 
-        if cause.guessed
-            && let Some(argument) = &cause.argument
-        {
-            let effect = if cause.forces_replacement {
-                "forces replacement"
-            } else {
-                "can be made in place"
-            };
-            let note = say!(
-                "There is no schema for {}, so it is only a guess that a change to {} {}. To \
-                 settle that, set `forces_replacement` in a `simulate` block.",
-                code(&change.address.resource.kind),
-                code(argument),
-                effect,
-            );
-            notes.push(note.guessed_if(true));
-        }
+        notes.extend(note_on_guess(change, cause).map(|note| note.guessed_if(true)));
         notes
     }
 
@@ -187,7 +203,7 @@ impl PlannedLane<'_> {
     fn notes_on_change(&self, change: &Change) -> Vec<Sentence> {
         let mut notes = Vec::new();
 
-        let main_argument = main_cause(change).and_then(|cause| cause.argument.as_ref());
+        let main_argument = change.main_cause().and_then(|cause| cause.argument.as_ref());
         let others: Vec<_> = (change.causes.iter())
             .filter_map(|cause| cause.argument.as_ref())
             .filter(|argument| Some(*argument) != main_argument)
@@ -224,11 +240,28 @@ impl PlannedLane<'_> {
     }
 }
 
-/// The cause that decides the action. If several do, the plainest one is certain and involves no
-/// other instance.
-fn main_cause(change: &Change) -> Option<&Cause> {
-    change.causes.iter().min_by_key(|cause| {
-        let involves_another = cause.source.is_some();
-        (!cause.forces_replacement, cause.guessed, involves_another)
+fn note_on_guess(change: &Change, cause: &Cause) -> Option<Sentence> {
+    let argument = code(&cause.full_name().unwrap_or_else(|| "replace_triggered_by".into()));
+    Some(match cause.guess? {
+        Guess::Effect => {
+            let effect = if cause.forces_replacement {
+                "forces replacement"
+            } else {
+                "can be made in place"
+            };
+            say!(
+                "planground does not know this argument of {}, so it is only a guess that a change \
+                 to {} {}. To settle that, set `forces_replacement` in a `simulate` block.",
+                code(&change.address.resource.kind),
+                argument,
+                effect,
+            )
+        }
+        Guess::OldValue => say!(
+            "The cloud chose the old value of {}, so it is only a guess that the new one differs. \
+             To settle that, start from the real state.",
+            argument
+        ),
+        Guess::Source => say!("That {} changes follows from a guess about its source.", argument),
     })
 }

@@ -76,6 +76,15 @@ wire! { Serialize:
         pub snippet: Option<String>,
     }
 
+    /// The name of an argument whose change may replace its resource, in UTF-16 units.
+    pub struct ReplacementMark {
+        pub from: u32,
+        pub to: u32,
+        /// Whether every change does, and not only some.
+        pub is_always: bool,
+        pub note: String,
+    }
+
     #[derive(Copy, Eq)]
     pub enum CompletionKind {
         Block,

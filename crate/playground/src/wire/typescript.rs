@@ -63,7 +63,7 @@ fn typescript() -> String {
         Tracks LaneCells Operations Series SeriesKind TimeSpent TimeCause
         Controls Variable VariantControls SettingsBlock Setting Prominence SettingKind Origin
         BlockName Edit VariableSide SettingValue Edited TextChange
-        Completions Completion CompletionKind
+        Completions Completion CompletionKind ReplacementMark
         Subject SubjectKind Explanation Section Topic Episode Sentence Part Link
         PlanText Log Report ExportFormat Measure
         Bundle BundledFile Secret Packed Treatment Focus ShareChoices

@@ -112,6 +112,20 @@ impl Providers for Answers {
             paths_into(argument, setting.value.iter().map(|name| &**name))
         });
 
+        // A profile has no say where the provider's own answer is known, but the user has.
+        let is_by_user = |setting: &AnySetting| !setting.origin().is_profile();
+        if !difference.known.is_empty() && !forces.is_some_and(|setting| is_by_user(setting)) {
+            let excepted = if exceptions.is_some_and(|setting| is_by_user(setting)) { &excepted[..] } else { &[] };
+            let is_covered = |part: &DifferingPart| excepted.iter().any(|path| path.covers(part));
+            let is_all_excepted = !excepted.is_empty() && difference.parts().iter().all(is_covered);
+
+            let known = difference.known.iter().enumerate();
+            let remaining = known.filter(|(_, known)| !is_all_excepted && !is_covered(&known.part));
+            if let Some(verdict) = Verdict::from_known(remaining) {
+                return verdict;
+            }
+        }
+
         // Finding the parts that differ takes time, and only a path into the argument needs them.
         let mut parts = if forcing.iter().chain(&excepted).all(ArgumentPath::is_whole) {
             vec![DifferingPart {
@@ -132,7 +146,7 @@ impl Providers for Answers {
         let replaces = parts
             .iter()
             .any(|part| forcing.iter().any(|path| path.may_cover(part)));
-        Verdict { replaces, guessed }
+        Verdict { replaces, guessed, deciding_part: None }
     }
 
     fn values_are_defaults(&self, subject: &Subject<'_>) -> bool {

@@ -18,35 +18,28 @@ struct ProfileFile {
     text: &'static str,
 }
 
-const FILES: [ProfileFile; 5] = [
-    ProfileFile {
-        edition: 1,
-        provider: "aws",
-        text: concat!(
-            include_str!("../../profiles/1/aws.hcl"),
-            include_str!("../../profiles/1/aws-data.hcl")
-        ),
-    },
-    ProfileFile {
-        edition: 1,
-        provider: "azurerm",
-        text: include_str!("../../profiles/1/azurerm.hcl"),
-    },
-    ProfileFile {
-        edition: 1,
-        provider: "github",
-        text: include_str!("../../profiles/1/github.hcl"),
-    },
-    ProfileFile {
-        edition: 1,
-        provider: "google",
-        text: include_str!("../../profiles/1/google.hcl"),
-    },
-    ProfileFile {
-        edition: 1,
-        provider: "vsphere",
-        text: include_str!("../../profiles/1/vsphere.hcl"),
-    },
+macro_rules! profile {
+    ($edition:literal, $provider:literal, $($path:literal),+) => {
+        ProfileFile {
+            edition: $edition,
+            provider: $provider,
+            text: concat!($(include_str!(concat!("../../profiles/", $path))),+),
+        }
+    };
+}
+
+/// An edition uses the file of an earlier one where nothing has changed.
+const FILES: [ProfileFile; 10] = [
+    profile!(1, "aws", "1/aws.hcl", "1/aws-data.hcl"),
+    profile!(1, "azurerm", "1/azurerm.hcl"),
+    profile!(1, "github", "1/github.hcl"),
+    profile!(1, "google", "1/google.hcl"),
+    profile!(1, "vsphere", "1/vsphere.hcl"),
+    profile!(2, "aws", "2/aws.hcl", "1/aws-data.hcl"),
+    profile!(2, "azurerm", "2/azurerm.hcl"),
+    profile!(2, "github", "2/github.hcl"),
+    profile!(2, "google", "2/google.hcl"),
+    profile!(2, "vsphere", "1/vsphere.hcl"),
 ];
 
 thread_local! {

@@ -37,7 +37,10 @@ pub const SCENARIO_FILE: &str = "scenario.hcl";
 /// The latest version of that file's format.
 pub const FORMAT: u32 = 1;
 /// The latest edition of the built-in profiles.
-pub const PROFILES: u32 = 1;
+pub const PROFILES: u32 = 2;
+
+/// The first edition in which the catalog tells how real providers plan.
+pub(crate) const FIRST_EDITION_WITH_CATALOG: u32 = 2;
 
 /// The whole of a `scenario.hcl`, as it is written. Blocks of one kind are in their written order.
 #[derive(Clone, Debug)]
@@ -90,10 +93,15 @@ declare_block! {
         #[setting(Kind::Seed, example = "7")]
         seed: Seed = Seed(1),
 
-        /// Chooses the edition of the built-in profiles, which describe real providers. The latest
-        /// edition is used by default, and `false` turns the profiles off.
-        #[setting(Kind::Version { latest: PROFILES, optional: true }, example = "1")]
+        /// Chooses the edition of the built-in data about real providers, which is the catalog and
+        /// the profiles. The latest edition is used by default, and `false` turns both off.
+        #[setting(Kind::Version { latest: PROFILES, optional: true }, example = "2")]
         profiles: Option<u32>,
+
+        /// Names files that `terraform providers schema -json` has written, for providers that are
+        /// not in the catalog.
+        #[setting(Kind::Paths, example = r#"["schema.json"]"#)]
+        schemas: Vec<Rc<str>>,
     }
 }
 

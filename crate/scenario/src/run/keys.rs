@@ -19,6 +19,14 @@ use crate::{Block, Environment, ExactValue, Origin, Planned, Variant};
 pub(super) struct ConfigurationKey {
     pub folder: Rc<str>,
     pub dialect: Dialect,
+    pub catalog: CatalogKey,
+}
+
+/// What decides which providers are known.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct CatalogKey {
+    pub has_built_in_data: bool,
+    pub schema_files: Vec<Rc<str>>,
 }
 
 /// What decides the state that exists before the change.
@@ -31,10 +39,11 @@ pub(super) struct BeforeKey {
     environment: Environment,
     dialect: Dialect,
     rules: PlanningRules,
+    catalog: CatalogKey,
 }
 
 impl BeforeKey {
-    pub fn new(variant: &Variant, rules: &PlanningRules) -> BeforeKey {
+    pub fn new(variant: &Variant, rules: &PlanningRules, catalog: CatalogKey) -> BeforeKey {
         BeforeKey {
             before: variant.before.clone(),
             folder: variant.change.source.value.clone(),
@@ -42,6 +51,7 @@ impl BeforeKey {
             environment: variant.environment.clone(),
             dialect: variant.dialect(),
             rules: rules.clone(),
+            catalog,
         }
     }
 }
@@ -56,7 +66,7 @@ pub(super) struct PlanKey {
 }
 
 impl PlanKey {
-    pub fn new(variant: &Variant, rules: &PlanningRules) -> PlanKey {
+    pub fn new(variant: &Variant, rules: &PlanningRules, catalog: CatalogKey) -> PlanKey {
         // Two of the change's settings matter only once there is a plan.
         let defaults = ChangeBlock::new(Origin::Default);
         let change = ChangeBlock {
@@ -66,7 +76,7 @@ impl PlanKey {
         };
 
         PlanKey {
-            before: BeforeKey::new(variant, rules),
+            before: BeforeKey::new(variant, rules, catalog),
             change,
             inputs: variant.inputs.iter().map(InputKey::new).collect(),
             has_legacy_unknowns: variant.has_legacy_unknowns(),

@@ -9,6 +9,7 @@ mod failure;
 mod keys;
 mod lane;
 mod planning;
+mod provider_notes;
 mod scenario;
 mod unmatched;
 mod warnings;

@@ -6,14 +6,15 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span};
+use planground_provider::Catalog;
 use planground_planner::{
     self as planner, Configuration, Dialect, Input, Options, Plan, State, Target,
 };
 
 use super::cache::{ForText, Recent};
-use super::keys::{BeforeKey, ConfigurationKey, PlanKey};
+use super::keys::{BeforeKey, CatalogKey, ConfigurationKey, PlanKey};
 use crate::cloud::{Answers, PlanningRules};
-use crate::file::BeforeBlock;
+use crate::file::{BeforeBlock, FIRST_EDITION_WITH_CATALOG};
 use crate::imported;
 use crate::{Planned, Refused, RootModule, RunPhase, Scenario, Variant};
 
@@ -26,7 +27,7 @@ impl Scenario {
             Some(path) => self.load_imported(variant, path).map(Rc::new),
             None => self.make_plan(variant, &rules).map(Rc::new),
         };
-        let key = PlanKey::new(variant, &rules);
+        let key = PlanKey::new(variant, &rules, self.catalog_key());
         self.cached(&self.cache.plans, key, make, |planned| {
             &planned.plan.warnings
         })
@@ -55,7 +56,12 @@ impl Scenario {
 
     /// The variant's configuration, which may load even if it cannot be planned.
     pub fn configuration(&self, variant: &Variant) -> Result<Rc<Configuration>, Refused> {
-        self.load(variant.module_of_change(), variant.dialect())
+        // An imported plan has its actions already, and its outline has only a few arguments.
+        let catalog = match variant.change.plan.value {
+            Some(_) => CatalogKey::default(),
+            None => self.catalog_key(),
+        };
+        self.load_with(variant.module_of_change(), variant.dialect(), catalog)
     }
 
     pub(crate) fn load(
@@ -63,17 +69,57 @@ impl Scenario {
         module: RootModule<'_>,
         dialect: Dialect,
     ) -> Result<Rc<Configuration>, Refused> {
+        self.load_with(module, dialect, self.catalog_key())
+    }
+
+    fn catalog_key(&self) -> CatalogKey {
+        CatalogKey {
+            has_built_in_data: self.profiles >= FIRST_EDITION_WITH_CATALOG,
+            schema_files: self.written.settings.schemas.value.clone(),
+        }
+    }
+
+    /// The providers that this scenario knows.
+    pub fn catalog(&self) -> Result<Catalog, Refused> {
+        self.catalog_for(&self.catalog_key())
+    }
+
+    fn catalog_for(&self, key: &CatalogKey) -> Result<Catalog, Refused> {
+        let mut catalog = if key.has_built_in_data {
+            Catalog::complete()
+        } else {
+            Catalog::default()
+        };
+        for path in &key.schema_files {
+            let file = self.sources.load(path);
+            file.and_then(|file| catalog.add_schema_file(&self.sources, file))
+                .map_err(|error| unreadable_file(error, self.written.settings.schemas.span()))?;
+        }
+        Ok(catalog)
+    }
+
+    fn load_with(
+        &self,
+        module: RootModule<'_>,
+        dialect: Dialect,
+        catalog: CatalogKey,
+    ) -> Result<Rc<Configuration>, Refused> {
         let key = ConfigurationKey {
             folder: module.folder.clone(),
             dialect,
+            catalog,
         };
 
         let cache = &self.cache.configurations;
-        let loaded = cache.find(|known, _| *known == key).unwrap_or_else(|| {
-            let loaded = Configuration::load(&self.sources, module.folder, dialect)
-                .map_err(|refusal| Refused::by_planner(RunPhase::Reading, refusal));
-            cache.keep(key, loaded)
-        });
+        let loaded = match cache.find(|known, _| *known == key) {
+            Some(loaded) => loaded,
+            None => {
+                let catalog = Rc::new(self.catalog_for(&key.catalog)?);
+                let loaded = Configuration::load(&self.sources, module.folder, dialect, &catalog)
+                    .map_err(|refusal| Refused::by_planner(RunPhase::Reading, refusal));
+                cache.keep(key, loaded)
+            }
+        };
         loaded.map_err(|refused| blame_setting(refused, module.folder_span))
     }
 
@@ -138,7 +184,7 @@ impl Scenario {
                 .map_err(|error| unreadable_file(error, before.state.span())),
             None => self.apply_before(variant, before, rules).map(Rc::new),
         };
-        let key = BeforeKey::new(variant, rules);
+        let key = BeforeKey::new(variant, rules, self.catalog_key());
         self.cached(&self.cache.states, key, make, |_| &[])
     }
 

@@ -136,6 +136,7 @@ impl Scenario {
             diagnostics.extend_from_slice(&planned.plan.warnings);
             diagnostics.extend_from_slice(&planned.plan.outcome().warnings);
             diagnostics.extend(warnings::of_variant(variant, planned));
+            diagnostics.extend(self.notes_on_providers(variant, planned));
         }
 
         Lane {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use planground_lang::{Attribute, Block, Body};
 use planground_planner::is_credential_attribute;
+use planground_provider::{Block as Schema, Field, Mode};
 
 use super::{DefinitionKind, ExpressionId, Holder, Indexer, Name, Scope};
 use crate::Reason;
@@ -105,7 +106,7 @@ impl Indexer<'_> {
             }
             ("terraform", _) => self.add_backends(&block.body, &scope),
             _ => {
-                self.add_body(&block.body, &scope, &Reason::for_name);
+                self.add_body(&block.body, None, &scope, &Reason::for_name);
             }
         }
     }
@@ -163,6 +164,8 @@ impl Indexer<'_> {
     fn add_resource(&mut self, module: ModuleId, address: &str, block: &Block, scope: &Scope) {
         let resource = Name::Resource(address.into());
         let resource_type = &*block.labels[0].text;
+        let known = self.program.schema_of(Mode::of_keyword(&block.kind), resource_type);
+        let schema = known.as_deref();
         self.note_repetition(module, resource.clone(), block);
 
         for Attribute { name, value, .. } in &block.body.attributes {
@@ -185,11 +188,13 @@ impl Indexer<'_> {
             }
             if is_credential_attribute(resource_type, name) {
                 self.add_sink(value, Some(Reason::CredentialName(name.clone())));
+            } else {
+                self.add_sink(value, Reason::for_argument(schema, name));
             }
         }
 
         for nested in &block.body.blocks {
-            let values = self.add_nested_block(nested, scope, &Reason::for_name);
+            let values = self.add_nested_block(nested, schema, scope, &Reason::for_name);
             if RESOURCE_META_BLOCKS.contains(&&*nested.kind) {
                 continue;
             }
@@ -211,6 +216,7 @@ impl Indexer<'_> {
     pub(super) fn add_body(
         &mut self,
         body: &Body,
+        schema: Option<&Schema>,
         scope: &Scope,
         reason_for: ReasonForName<'_>,
     ) -> Vec<ExpressionId> {
@@ -222,7 +228,7 @@ impl Indexer<'_> {
 
         let mut values = Vec::new();
         for Attribute { name, value, .. } in &body.attributes {
-            let mut reason = reason_for(name);
+            let mut reason = reason_for(name).or_else(|| Reason::for_argument(schema, name));
             if reason.is_none() && &**name == "value" {
                 reason = setting_name.and_then(Reason::for_name);
             }
@@ -233,18 +239,22 @@ impl Indexer<'_> {
         }
 
         for nested in &body.blocks {
-            values.extend(self.add_nested_block(nested, scope, reason_for));
+            values.extend(self.add_nested_block(nested, schema, scope, reason_for));
         }
         values
     }
 
+    /// `outer_schema` is that of the block around this one.
     pub(super) fn add_nested_block(
         &mut self,
         block: &Block,
+        outer_schema: Option<&Schema>,
         scope: &Scope,
         reason_for: ReasonForName<'_>,
     ) -> Vec<ExpressionId> {
         let (bodies, scope) = self.expand_dynamic(block, scope);
+        let field = outer_schema.and_then(|schema| schema.field(block_name(block)));
+        let schema = field.and_then(Field::nested).map(|nested| &*nested.block);
 
         // In a block such as `secret` or `set_sensitive`, only `value` is the secret. The other
         // arguments name it or say where it is kept.
@@ -256,7 +266,7 @@ impl Indexer<'_> {
 
         bodies
             .into_iter()
-            .flat_map(|body| self.add_body(body, &scope, &reason_for))
+            .flat_map(|body| self.add_body(body, schema, &scope, &reason_for))
             .collect()
     }
 

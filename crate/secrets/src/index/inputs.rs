@@ -56,7 +56,7 @@ impl Indexer<'_> {
         // A block is a mistake here, such as `db { password = … }` without its equals sign.
         for block in &file.body.blocks {
             let undeclared = |_: &str| Some(Reason::Undeclared(block.kind.clone()));
-            self.add_body(&block.body, &Scope::default(), &undeclared);
+            self.add_body(&block.body, None, &Scope::default(), &undeclared);
         }
     }
 

@@ -47,7 +47,7 @@ impl Indexer<'_> {
 
         for block in &body.blocks {
             if is_harmless(block_name(block)) {
-                self.add_nested_block(block, scope, &Reason::for_name);
+                self.add_nested_block(block, None, scope, &Reason::for_name);
                 continue;
             }
             let (bodies, scope) = self.expand_dynamic(block, scope);

@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use planground_lang::{
-    Diagnostic, Type, Value,
-    budget::{Budget, price},
+use planground_lang::{Diagnostic, budget::{Budget, price},
 };
 use rustc_hash::FxHashSet;
 
@@ -12,7 +10,6 @@ use super::{RESOLVING_MOVES, Statement, implied::implied_statements};
 use crate::{
     Address, AddressIndex, Configuration, Key, Target,
     address::index::{Overlaps, Pattern},
-    builtin::{Builtin, shared_name},
     problems::Problems,
     state::prior::PriorObject,
     targeting::Coverage,
@@ -126,9 +123,10 @@ fn occupied_by(statement: &Statement, address: &Address) -> Target {
 fn move_object(configuration: &Configuration, prior: &mut PriorObject, destination: Address) {
     let object = &mut prior.object;
 
-    // This is the only move between built-in types that passes the checks.
-    if Builtin::of(&object.address.resource) != Builtin::of(&destination.resource) {
-        object.attributes = null_resource_as_terraform_data(&object.attributes);
+    if let Some(new_type) = destination.resource.built_in_type()
+        && let Some(adopted) = new_type.adopt(&object.address.resource.kind, &object.attributes)
+    {
+        object.attributes = adopted;
     }
     if let Some(resource) = configuration.find_resource(&destination)
         && let Some(provider) = configuration.provider_of(resource)
@@ -138,18 +136,4 @@ fn move_object(configuration: &Configuration, prior: &mut PriorObject, destinati
 
     let old_address = std::mem::replace(&mut object.address, destination);
     prior.moved_from.get_or_insert_with(|| Rc::new(old_address));
-}
-
-/// The object keeps its id, and its `triggers` become `triggers_replace`.
-fn null_resource_as_terraform_data(attributes: &Value) -> Value {
-    let triggers = attributes
-        .get("triggers")
-        .and_then(Value::entries)
-        .map(|entries| Value::object(entries.iter().cloned()));
-    let arguments = Value::object(triggers.map(|value| (shared_name("triggers_replace"), value)));
-    let id = attributes
-        .get("id")
-        .cloned()
-        .unwrap_or_else(|| Value::null_of(Type::String));
-    Builtin::TerraformData.object_with_id(&arguments, &id)
 }

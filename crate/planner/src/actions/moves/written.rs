@@ -1,7 +1,7 @@
 //! Checks the `moved` blocks of a configuration, and puts them in order.
 
 use petgraph::graph::{DiGraph, NodeIndex};
-use planground_lang::{
+use planground_lang::{Value, 
     Diagnostic,
     budget::{Budget, price},
 };
@@ -11,7 +11,6 @@ use super::{RESOLVING_MOVES, Statement};
 use crate::{
     Address, AddressIndex, Configuration, Target,
     address::index::Pattern,
-    builtin::Builtin,
     config::contents::Move,
     cycle,
     eval::{ModuleInstanceId, Walker},
@@ -96,16 +95,17 @@ impl<'a> EarlierMoves<'a> {
     }
 }
 
-/// A provider decides whether an object can move to another type. Without a schema, any such move
-/// is allowed.
+/// A provider decides whether an object can move to another type. That is known only of the
+/// built-in types, so any other move is allowed.
 fn check_types(block: &Move) -> Result<(), Diagnostic> {
     let (Some(from), Some(to)) = (&block.from.resource, &block.to.resource) else {
         return Ok(());
     };
 
-    match (Builtin::of(from), Builtin::of(to)) {
+    match (from.built_in_type(), to.built_in_type()) {
         _ if from.kind == to.kind => Ok(()),
-        (None, None) | (Some(Builtin::NullResource), Some(Builtin::TerraformData)) => Ok(()),
+        (None, None) => Ok(()),
+        (_, Some(new)) if new.adopt(&from.kind, &Value::object([])).is_some() => Ok(()),
         _ => {
             let detail = format!(
                 "A {} cannot become a {}. Remove it and import it instead.",

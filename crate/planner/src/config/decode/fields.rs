@@ -1,9 +1,12 @@
 //! Takes the expected arguments and nested blocks out of a block, and reports whatever is left. The
 //! meta-arguments that several types of block share are decoded here too.
 
+use std::rc::Rc;
+
 use planground_lang::{
     Attribute, Block, Body, Diagnostic, Expression, Span, Type, Value, parse_expression,
 };
+use planground_provider::{Block as Schema, Field};
 
 use super::{AllowedNames, Decoder};
 use crate::config::{
@@ -26,6 +29,8 @@ pub(super) struct Fields {
     pub body: Body,
     /// Every name that has been asked for. One of them is suggested for a misspelt name.
     expected: Vec<&'static str>,
+    /// The schema whose arguments have been asked for besides.
+    expected_schema: Option<Rc<Schema>>,
 }
 
 impl Fields {
@@ -34,6 +39,7 @@ impl Fields {
             header: block.header,
             body: block.body,
             expected: Vec::with_capacity(8),
+            expected_schema: None,
         }
     }
 
@@ -45,6 +51,17 @@ impl Fields {
             .iter()
             .position(|attribute| *attribute.name == *name)?;
         Some(attributes.remove(position))
+    }
+
+    pub fn take_arguments_of(&mut self, schema: &Rc<Schema>) -> Vec<Attribute> {
+        self.expected_schema = Some(schema.clone());
+
+        let is_argument = |name: &str| schema.field(name).is_some_and(Field::is_argument);
+        let attributes = &mut self.body.attributes;
+        if attributes.iter().all(|attribute| is_argument(&attribute.name)) {
+            return std::mem::take(attributes);
+        }
+        attributes.extract_if(.., |attribute| is_argument(&attribute.name)).collect()
     }
 
     pub fn take_all_arguments(&mut self) -> Vec<Attribute> {
@@ -62,14 +79,18 @@ impl Fields {
     /// Adds a hint to the error for a name that is left over. If the name is expected, then it was
     /// written in the wrong form, and `other_form` says how to write it.
     fn explain_unexpected(&self, error: Diagnostic, name: &str, other_form: String) -> Diagnostic {
-        if self.expected.contains(&name) {
+        let of_schema = self.expected_schema.iter().flat_map(|schema| schema.arguments());
+        let of_schema = of_schema.map(|field| &*field.name);
+        let expected: Vec<&str> = self.expected.iter().copied().chain(of_schema).collect();
+
+        if expected.contains(&name) {
             error.hint(other_form)
         } else if LIFECYCLE_SETTINGS.contains(&name) {
             error.hint(format!(
                 "In a resource, {name} goes inside a lifecycle block."
             ))
         } else {
-            error.suggest(name, self.expected.iter().copied())
+            error.suggest(name, expected)
         }
     }
 }

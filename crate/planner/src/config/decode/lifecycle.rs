@@ -7,7 +7,6 @@ use planground_lang::{
 use super::{AllowedNames, Decoder, actions_not_simulated, fields::Fields};
 use crate::{
     Mode, ResourceName,
-    builtin::Builtin,
     config::{
         contents::{Lifecycle, ProposedSettings, Repetition, RollingBlock, Trigger},
         expr::Symbol,
@@ -121,11 +120,9 @@ impl Decoder<'_> {
                     .error(entry.span(), "Invalid expression", detail);
                 continue;
             };
-            if Builtin::of(resource).is_some_and(|builtin| !builtin.has_attribute(&reference.root))
-            {
-                let detail = format!("{} has no attribute \"{}\".", resource.kind, reference.root);
-                self.problems
-                    .error(entry.span(), "Unsupported attribute", detail);
+            if let Some(known) = self.resolver.type_of(resource) {
+                let checked = self.resolver.check_attribute(known, resource, &reference.root, entry.span());
+                self.problems.ok(checked);
             }
 
             let mut path = vec![Step::Attribute(reference.root.clone())];

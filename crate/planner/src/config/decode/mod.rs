@@ -5,6 +5,7 @@
 
 mod call;
 mod fields;
+mod known_types;
 mod lifecycle;
 mod named_values;
 mod names;
@@ -12,12 +13,16 @@ mod provider;
 mod refactoring;
 mod resolve;
 mod resource;
+mod schema_check;
 
 use planground_lang::{Block, Diagnostic, Evaluator, Expression, Span};
+use planground_provider::Catalog;
 
 use super::{contents::ModuleContents, expr::Expr};
-use crate::{Backend, problems::Problems};
+use crate::{Backend, address::without_host, problems::Problems};
+use known_types::TypeFinder;
 use resolve::{AllowedNames, Resolver};
+use schema_check::SchemaWarnings;
 
 struct Decoder<'a> {
     resolver: Resolver<'a>,
@@ -34,18 +39,26 @@ impl Decoder<'_> {
 pub(super) fn decode(
     mut blocks: Vec<Block>,
     evaluator: &Evaluator,
+    catalog: &Catalog,
     problems: &mut Problems,
 ) -> ModuleContents {
-    let (names, headings) = names::collect(&mut blocks, problems);
+    // The requirements come first, since they decide which provider's schema a block has.
+    let mut contents = ModuleContents::default();
+    for block in blocks.iter().filter(|block| &*block.kind == "terraform") {
+        provider::add_requirements(block, &mut contents);
+    }
 
-    let mut contents = ModuleContents {
-        backend: Backend::among(&blocks),
-        ..ModuleContents::default()
-    };
+    let warnings = SchemaWarnings::default();
+    let mut types = TypeFinder::new(catalog, &contents, &warnings, evaluator.sources());
+    let (names, headings) = names::collect(&mut blocks, &mut types, problems);
+    contents.releases = types.releases;
+    contents.backend = Backend::among(&blocks);
+
     let mut decoder = Decoder {
         resolver: Resolver {
             names: &names,
             headings: &headings,
+            warnings: &warnings,
         },
         evaluator,
         problems,
@@ -68,11 +81,14 @@ pub(super) fn decode(
                 contents.calls.push(decoder.call(block));
             }
             "provider" => {
-                contents.providers.push(decoder.provider(block));
+                let source = contents.provider_source(&block.labels[0].text);
+                let known = catalog.provider(without_host(&source));
+                let checked = known.filter(|_| !Catalog::has_more_than_listed(without_host(&source)));
+                contents.providers.push(decoder.provider(block, checked.as_deref()));
             }
             "locals" => decoder.add_locals(block, &mut contents),
             "check" => decoder.add_check(block, &mut contents),
-            "terraform" => provider::add_requirements(&block, &mut contents),
+            "terraform" => {}
             "moved" => contents.moves.extend(decoder.moved(block)),
             "removed" => contents.removals.extend(decoder.removed(block)),
             "import" => contents.imports.extend(decoder.import(block)),
@@ -82,6 +98,7 @@ pub(super) fn decode(
     }
 
     decoder.index_providers(&mut contents);
+    contents.schema_warnings = warnings.into_list();
     ModuleContents { names, ..contents }
 }
 

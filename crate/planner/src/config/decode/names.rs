@@ -7,9 +7,9 @@ use index_vec::{Idx, IndexVec};
 use planground_lang::{Block, Diagnostic, Span, is_identifier};
 use rustc_hash::FxHashMap;
 
+use super::known_types::{KnownType, TypeFinder};
 use crate::{
     Mode, ResourceName,
-    builtin::Builtin,
     config::contents::{CallId, CheckId, LocalId, Names, OutputId, ResourceBlockId, VariableId},
     problems::Problems,
 };
@@ -36,7 +36,7 @@ const BLOCK_TYPES: [(&str, &[&str]); 14] = [
 pub(super) struct ResourceHeading {
     /// This is `count` or `for_each`, if the block has either.
     pub repeated_by: Option<&'static str>,
-    pub builtin: Option<Builtin>,
+    pub known_type: Option<KnownType>,
     /// The `check` block that the resource is private to.
     pub check: Option<CheckId>,
 }
@@ -47,6 +47,7 @@ pub(super) type ResourceHeadings = IndexVec<ResourceBlockId, ResourceHeading>;
 /// reported and removed.
 pub(super) fn collect(
     blocks: &mut Vec<Block>,
+    types: &mut TypeFinder<'_>,
     problems: &mut Problems,
 ) -> (Names, ResourceHeadings) {
     let mut collector = Collector {
@@ -57,6 +58,7 @@ pub(super) fn collect(
         checks: Namespace::new("check"),
         resources: Namespace::new("resource"),
         headings: ResourceHeadings::new(),
+        types,
     };
     blocks.retain_mut(|block| check_header(block, problems) && collector.add(block, problems));
 
@@ -72,13 +74,8 @@ pub(super) fn collect(
 
 /// The name of a `resource`, `data` or `ephemeral` block whose header is valid.
 pub(super) fn resource_name(block: &Block) -> ResourceName {
-    let mode = match &*block.kind {
-        "data" => Mode::Data,
-        "ephemeral" => Mode::Ephemeral,
-        _ => Mode::Managed,
-    };
     ResourceName {
-        mode,
+        mode: Mode::of_keyword(&block.kind).unwrap_or(Mode::Managed),
         kind: block.labels[0].text.clone(),
         name: block.labels[1].text.clone(),
     }
@@ -128,7 +125,8 @@ fn check_header(block: &Block, problems: &mut Problems) -> bool {
     true
 }
 
-struct Collector {
+struct Collector<'a, 'b> {
+    types: &'a mut TypeFinder<'b>,
     variables: Namespace<Rc<str>, VariableId>,
     locals: Namespace<Rc<str>, LocalId>,
     outputs: Namespace<Rc<str>, OutputId>,
@@ -138,7 +136,7 @@ struct Collector {
     headings: ResourceHeadings,
 }
 
-impl Collector {
+impl Collector<'_, '_> {
     /// Declares the names of a block, and gives false if the block is a duplicate. Duplicates
     /// inside the block are removed from it.
     fn add(&mut self, block: &mut Block, problems: &mut Problems) -> bool {
@@ -179,7 +177,7 @@ impl Collector {
         problems: &mut Problems,
     ) -> bool {
         let name = resource_name(block);
-        let builtin = Builtin::of(&name);
+        let known_type = self.types.find(&name, block, problems);
         if self
             .resources
             .declare(name, block.header, problems)
@@ -193,7 +191,7 @@ impl Collector {
             .find(|name| block.body.attribute(name).is_some());
         self.headings.push(ResourceHeading {
             repeated_by,
-            builtin,
+            known_type,
             check,
         });
         true

@@ -3,9 +3,10 @@
 use std::collections::hash_map::Entry;
 
 use planground_lang::{Block, Diagnostic, Expression, Type, is_identifier};
+use planground_provider::Provider;
 use rustc_hash::FxHashMap;
 
-use super::{AllowedNames, Decoder, fields::Fields};
+use super::{AllowedNames, Decoder, fields::Fields, schema_check::Expected};
 use crate::{
     address::full_source,
     config::contents::{
@@ -14,7 +15,7 @@ use crate::{
 };
 
 impl Decoder<'_> {
-    pub(super) fn provider(&mut self, block: Block) -> ProviderBlock {
+    pub(super) fn provider(&mut self, block: Block, known: Option<&dyn Provider>) -> ProviderBlock {
         let name = block.labels[0].text.clone();
         let mut fields = Fields::new(block);
         let alias = fields
@@ -55,16 +56,27 @@ impl Decoder<'_> {
             ..AllowedNames::default()
         };
 
+        let body = self.provider_body(fields.body, &allowed);
+        if let Some(known) = known.filter(|_| !allowed.each) {
+            // Nothing is required here, since a provider also reads its environment.
+            let expected = Expected {
+                release: known.release(),
+                schema: &known.settings(),
+                subject: "The provider block",
+                header: None,
+            };
+            self.resolver.warnings.check_body(expected, &body);
+        }
+
         ProviderBlock {
             name: ProviderName { name, alias },
             header: fields.header,
-            body: self.provider_body(fields.body, &allowed),
+            body,
             proposed,
         }
     }
 
-    /// Drops the provider blocks that repeat a name, and indexes the others. This comes last
-    /// because `required_providers` may follow the blocks.
+    /// Drops the provider blocks that repeat a name, and indexes the others.
     pub(super) fn index_providers(&mut self, contents: &mut ModuleContents) {
         let mut first_headers = FxHashMap::default();
         for block in std::mem::take(&mut contents.providers) {
@@ -146,6 +158,10 @@ pub(super) fn add_requirements(block: &Block, contents: &mut ModuleContents) {
 
         // Before Terraform 0.13, a requirement was only a version constraint.
         let version = setting("version").or(requirement.value.as_string());
+        if let Some(constraint) = version {
+            let name = requirement.name.clone();
+            contents.provider_constraints.push((name, constraint.into(), requirement.span));
+        }
         contents
             .provider_versions
             .insert(requirement.name.clone(), version.map(Into::into));

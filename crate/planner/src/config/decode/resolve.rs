@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Expression, Reference, Step, nearest};
+use planground_lang::{Diagnostic, Expression, Reference, Span, Step, nearest};
 use rustc_hash::FxHashMap;
 
-use super::names::ResourceHeadings;
+use super::{known_types::KnownType, names::ResourceHeadings, schema_check::SchemaWarnings};
 use crate::{
     Mode, ResourceName,
     config::{
@@ -46,9 +46,10 @@ impl AllowedNames {
 pub(super) struct Resolver<'a> {
     pub names: &'a Names,
     pub headings: &'a ResourceHeadings,
+    pub warnings: &'a SchemaWarnings,
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
     pub fn resolve(
         &self,
         syntax: Expression,
@@ -77,6 +78,10 @@ impl Resolver<'_> {
             symbols,
             varies,
         }
+    }
+
+    pub fn type_of(&self, resource: &ResourceName) -> Option<&'a KnownType> {
+        self.headings[*self.names.resources.get(resource)?].known_type.as_ref()
     }
 
     pub fn is_repeated(&self, resource: ResourceBlockId) -> bool {
@@ -280,13 +285,29 @@ impl Resolver<'_> {
             _ => return Ok(()),
         };
 
-        match heading.builtin {
-            Some(builtin) if !builtin.has_attribute(attribute) => {
-                let known: Vec<&str> = builtin.attributes().collect();
-                Err(unsupported_attribute(&name.kind, attribute, &known))
-            }
-            _ => Ok(()),
+        match &heading.known_type {
+            Some(known) => self.check_attribute(known, name, attribute, reference.span),
+            None => Ok(()),
         }
+    }
+
+    /// An attribute that a built-in type lacks is an error, and one that another type lacks is a
+    /// warning.
+    pub fn check_attribute(
+        &self,
+        known: &KnownType,
+        resource: &ResourceName,
+        attribute: &str,
+        span: Span,
+    ) -> Result<(), Diagnostic> {
+        let schema = known.resource_type.schema();
+        if let Some(expected) = known.expected(resource) {
+            self.warnings.check_attribute(expected, attribute, span);
+        } else if known.resource_type.is_exact() && schema.field(attribute).is_none() {
+            let names: Vec<&str> = schema.fields().iter().map(|field| &*field.name).collect();
+            return Err(unsupported_attribute(&resource.kind, attribute, &names).at(span));
+        }
+        Ok(())
     }
 
     fn undeclared_resource(&self, wanted: &ResourceName, problems: &Problems) -> Diagnostic {

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use planground_lang::{Attribute, Block, Body, Diagnostic};
+use planground_provider::ResourceType;
 use rustc_hash::FxHashSet;
 
-use super::{AllowedNames, Decoder, fields::Fields, names::resource_name};
+use super::{AllowedNames, Decoder, fields::Fields, names::resource_name, schema_check::Expected};
 use crate::{
     Mode,
-    builtin::Builtin,
     config::{
         contents::{CheckId, Lifecycle, NestedBlock, ProviderBody, ProviderName, ResourceBlock},
         expr::{Expr, Symbol},
@@ -20,7 +20,8 @@ impl Decoder<'_> {
     /// `check` is the `check` block around a scoped data source.
     pub(super) fn resource(&mut self, block: Block, check: Option<CheckId>) -> ResourceBlock {
         let name = Rc::new(resource_name(&block));
-        let builtin = Builtin::of(&name);
+        let known = self.resolver.type_of(&name);
+        let known_type = known.map(|known| known.resource_type.clone());
         let (header, span) = (block.header, block.span);
         let mut fields = Fields::new(block);
 
@@ -51,8 +52,11 @@ impl Decoder<'_> {
             .map(|block| Box::new(self.lifecycle(block, &name, &mut repetition, &allowed)));
 
         // The proposed `parallelism` may also stand beside `count` or `for_each`. The built-in
-        // types refuse it there, as Terraform does.
-        if builtin.is_none()
+        // types refuse it there, as Terraform does, and a real argument of that name comes first.
+        let may_be_proposal = |known: &Rc<dyn ResourceType>| {
+            !known.is_exact() && known.schema().field("parallelism").is_none()
+        };
+        if known_type.as_ref().is_none_or(may_be_proposal)
             && repetition.has_keys()
             && let Some(attribute) = fields.take_argument("parallelism")
         {
@@ -71,17 +75,21 @@ impl Decoder<'_> {
             Mode::Data | Mode::Ephemeral => Vec::new(),
         };
 
-        let remaining = match builtin {
-            Some(builtin) => self.builtin_arguments(builtin, fields, &name.kind),
-            None => fields.body,
+        let remaining = match &known_type {
+            Some(known) if known.is_exact() => self.built_in_arguments(&**known, fields, &name.kind),
+            _ => fields.body,
         };
         let body = self.provider_body(remaining, &allowed);
+        if let Some(expected) = known.and_then(|known| known.expected(&name)) {
+            let header = Some(header);
+            self.resolver.warnings.check_body(Expected { header, ..expected }, &body);
+        }
 
         ResourceBlock {
             name,
             header,
             span,
-            builtin,
+            known_type,
             provider,
             provider_span,
             repetition,
@@ -104,16 +112,11 @@ impl Decoder<'_> {
     }
 
     /// Keeps the arguments that a built-in type's schema has, and reports everything else.
-    fn builtin_arguments(&mut self, builtin: Builtin, mut fields: Fields, type_name: &str) -> Body {
-        let attributes: Vec<Attribute> = builtin
-            .arguments()
-            .iter()
-            .filter_map(|name| fields.take_argument(name))
-            .collect();
+    fn built_in_arguments(&mut self, known: &dyn ResourceType, mut fields: Fields, type_name: &str) -> Body {
+        let attributes = fields.take_arguments_of(known.schema());
 
-        let is_duration = |attribute: &Attribute| attribute.name.ends_with("_duration");
-        if builtin == Builtin::TimeSleep && !attributes.iter().any(is_duration) {
-            let detail = "A time_sleep needs create_duration, destroy_duration or both.";
+        let is_set = |name: &str| attributes.iter().any(|attribute| *attribute.name == *name);
+        if let Err(detail) = known.check_presence(&is_set) {
             self.problems
                 .error(fields.header, "Missing required argument", detail);
         }

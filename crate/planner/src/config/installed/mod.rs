@@ -2,7 +2,7 @@
 //! configuration asks for.
 
 mod source;
-mod version;
+pub(super) mod version;
 
 use planground_lang::{Diagnostic, Json, Sources, Type, Value, json, path};
 use rustc_hash::FxHashMap;

@@ -1,10 +1,13 @@
-//! Checks the version constraints of module calls. The usual libraries follow Cargo's or npm's
+//! Checks the version constraints of module calls and providers. The usual libraries follow Cargo's or npm's
 //! rules, which give `~>` and prereleases other meanings.
 
 use std::cmp::Ordering;
 
 /// The longer operators come first, so that `>=` is not read as `>`.
 const OPERATORS: [&str; 7] = [">=", "<=", "!=", "~>", ">", "<", "="];
+
+/// No real list of constraints has more bounds than this leaves room for.
+const MAX_CANDIDATES: usize = 16;
 
 /// Whether a version meets every constraint in a list such as `>= 1.2, < 2`. `None` if either
 /// cannot be read.
@@ -22,6 +25,25 @@ pub(super) fn allows(constraints: &str, version: &str) -> Option<bool> {
         );
     }
     Some(is_allowed)
+}
+
+/// Whether the constraints allow any release with the same major number as a version. `None` if
+/// either cannot be read.
+pub(in crate::config) fn allows_major_of(constraints: &str, version: &str) -> Option<bool> {
+    let major = *Version::parse(version)?.numbers.first()?;
+
+    // If any such release is allowed, then so is one at or just after a bound, or at either end.
+    let mut candidates = vec![format!("{major}.0.0"), format!("{major}.999999.0")];
+    for constraint in constraints.split(',') {
+        let bound = Version::parse(constraint.trim_matches(|c: char| "<>=!~ ".contains(c)))?;
+        let number = |position: usize| bound.numbers.get(position).copied().unwrap_or(0);
+        if number(0) == major {
+            let patches = [number(2), number(2).saturating_add(1)];
+            candidates.extend(patches.map(|patch| format!("{major}.{}.{patch}", number(1))));
+        }
+    }
+    let mut candidates = candidates.iter().take(MAX_CANDIDATES);
+    Some(candidates.any(|candidate| allows(constraints, candidate) == Some(true)))
 }
 
 struct Version<'a> {

@@ -137,7 +137,7 @@ impl<'a> ResourceChange<'a> {
                 replace_paths: arguments(|cause| cause.forces_replacement)
                     .map(|name| [name])
                     .collect(),
-                guessed_arguments: arguments(|cause| cause.guessed).collect(),
+                guessed_arguments: arguments(|cause| cause.guess.is_some()).collect(),
                 importing: change.importing.as_deref().map(|id| Importing { id }),
                 ..ChangeJson::new(change.action, change.before.clone(), change.after.clone())
             },

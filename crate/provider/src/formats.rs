@@ -1,0 +1,158 @@
+//! Makes up ids, ARNs and links that look like the real ones, from the templates in `formats.hcl`
+//! and in the catalog.
+
+use std::{fmt::Write, rc::Rc};
+
+use planground_lang::{
+    Type, Value,
+    hash::{derive, mix},
+};
+
+use crate::{Field, Mode, builtin::uuid, equality::as_text, rules::DataFile};
+
+thread_local! {
+    static FORMATS: DataFile = DataFile::new(include_str!("../formats.hcl"));
+}
+
+/// The values of an account that does not exist, for where no `provider` block gives one.
+const EXAMPLES: [(&str, &str); 5] = [
+    ("account", "123456789012"),
+    ("project", "example-project"),
+    ("region", "us-east-1"),
+    ("subscription_id", "00000000-0000-0000-0000-000000000000"),
+    ("zone", "us-central1-a"),
+];
+
+/// A template such as `arn:aws:ec2:{region}:{account}:vpc/{id}`.
+#[derive(Clone)]
+pub(crate) struct Format(Rc<[Piece]>);
+
+enum Piece {
+    Text(String),
+    /// An attribute of the object, or else an argument of its provider.
+    Name(String),
+    /// This many random hexadecimal digits.
+    Hex(usize),
+    /// A random number from 1 to 254.
+    Byte,
+    Uuid,
+}
+
+impl Format {
+    fn new(template: &str) -> Format {
+        let piece = |(index, text): (usize, &str)| match text.strip_prefix("hex:") {
+            _ if index % 2 == 0 => Piece::Text(text.into()),
+            Some(count) => Piece::Hex(count.parse().unwrap_or(8)),
+            None if text == "byte" => Piece::Byte,
+            None if text == "uuid" => Piece::Uuid,
+            None => Piece::Name(text.into()),
+        };
+        Format(template.split(['{', '}']).enumerate().map(piece).collect())
+    }
+
+    /// Whether the text follows from the object's arguments alone, and so is what the cloud gives.
+    fn is_exact(&self, look_up: &dyn Fn(&str) -> Option<Value>) -> bool {
+        self.0.iter().all(|piece| match piece {
+            Piece::Text(_) => true,
+            Piece::Name(name) => look_up(name).is_some_and(|value| !value.is_made_up()),
+            Piece::Hex(_) | Piece::Byte | Piece::Uuid => false,
+        })
+    }
+
+    /// Whether the template uses an attribute of this name.
+    pub fn uses(&self, attribute: &str) -> bool {
+        let mut pieces = self.0.iter();
+        pieces.any(|piece| matches!(piece, Piece::Name(name) if name == attribute))
+    }
+
+    /// `look_up` gives an attribute of the object or an argument of its provider.
+    pub fn fill(&self, seed: u64, look_up: &dyn Fn(&str) -> Option<Value>) -> Value {
+        let mut text = String::with_capacity(64);
+        let mut is_sensitive = false;
+        let mut random = seed;
+
+        for piece in self.0.iter() {
+            match piece {
+                Piece::Text(literal) => text.push_str(literal),
+                Piece::Name(name) => {
+                    let value = look_up(name);
+                    is_sensitive |= value.as_ref().is_some_and(Value::is_sensitive);
+                    let example = EXAMPLES.iter().find(|(known, _)| known == name);
+                    match (value.as_ref().and_then(as_text), example) {
+                        (Some(given), _) => text.push_str(&given),
+                        (None, Some((_, example))) => text.push_str(example),
+                        // This is the text that the attribute itself is made up as.
+                        (None, None) => text.extend(Value::made_up(seed, name).as_str()),
+                    }
+                }
+                Piece::Hex(count) => {
+                    let end = text.len() + count;
+                    while text.len() < end {
+                        random = mix(random ^ text.len() as u64);
+                        let _ = write!(text, "{random:016x}");
+                    }
+                    text.truncate(end);
+                }
+                Piece::Byte => text.push_str(&(mix(seed) % 254 + 1).to_string()),
+                Piece::Uuid => text.push_str(&uuid(derive(seed, &text))),
+            }
+        }
+
+        let mut value = Value::string(text);
+        if !self.is_exact(look_up) {
+            value = value.marked_as_made_up();
+        }
+        if is_sensitive { value.sensitive() } else { value }
+    }
+}
+
+/// Gives a type's computed attributes their formats. `probed_id` is the catalog's template for `id`.
+pub(crate) fn apply(mode: Mode, type_name: &str, probed_id: Option<&str>, fields: &mut [Field]) {
+    let words: Vec<&str> = type_name.splitn(3, '_').collect();
+    let mut set_format = |name: &str, template: &str| {
+        let field = fields.iter_mut().find(|field| *field.name == *name);
+        if let Some(field) = field.filter(|field| field.is_computed && *field.ty() == Type::String) {
+            let template = template
+                .replace("{service}", words.get(1).unwrap_or(&""))
+                .replace("{kind}", &words[words.len() - 1].replace('_', "-"));
+            let written = Rc::make_mut(field.facts.written.get_or_insert_default());
+            written.format = Some(Format::new(&template));
+        }
+    };
+
+    if mode == Mode::Ephemeral {
+        return;
+    }
+    FORMATS.with(|file| {
+        for setting in file.blocks_for(type_name).flat_map(|block| &block.body.attributes) {
+            set_format(&setting.name, setting.value.as_string().unwrap_or_default());
+        }
+    });
+    if let Some(template) = probed_id {
+        set_format("id", template);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Catalog;
+
+    #[test]
+    fn every_format_is_of_a_computed_attribute_that_exists() {
+        let catalog = Catalog::complete();
+        let blocks = FORMATS.with(|file| file.blocks().to_vec());
+        assert!(blocks.len() > 20);
+
+        for block in blocks {
+            for name in block.labels[0].text.split(' ').filter(|name| !name.ends_with('*')) {
+                let found = catalog.implied_type(Mode::Managed, name).expect(name);
+                for setting in &block.body.attributes {
+                    let field = found.schema().field(&setting.name);
+                    assert!(field.is_some_and(|it| it.is_computed), "{name} {}", setting.name);
+                    assert!(setting.value.as_string().is_some(), "{name} {}", setting.name);
+                }
+            }
+        }
+    }
+}
