@@ -70,6 +70,16 @@ rule "aws_instance" "tenancy" {
   chosen = "default"
 }
 
+rule "aws_launch_template" "latest_version default_version" {
+  source = "The description of CreateLaunchTemplate in the EC2 API Reference"
+  chosen = 1
+}
+
+rule "aws_ssm_parameter" "version" {
+  source = "The description of PutParameter in the Systems Manager API Reference"
+  chosen = 1
+}
+
 rule "aws_ebs_volume" "encrypted" {
   source = "The defaults of CreateVolume in the EC2 API Reference"
   chosen = false
@@ -169,6 +179,11 @@ rule "google_compute_disk" "image" {
 }
 
 # ---- Helm and Kubernetes ----
+
+rule "helm_release" "version" {
+  source = "helm/resource_helm_release.go"
+  change = "update"
+}
 
 rule "kubernetes_manifest" "manifest" {
   source = "manifest/provider/plan.go"

@@ -6,7 +6,7 @@ const GROUPS: Record<string, string[]> = {
   "Getting started": ["index", "tutorial", "glossary"],
   Guides: ["playground", "lessons", "import", "tuning", "links", "embedding"],
   "How it works": ["ordering", "planning", "simulation", "proposal"],
-  Reference: ["scenario", "profiles", "command-line", "api", "limits"],
+  Reference: ["scenario", "catalog", "profiles", "command-line", "api", "limits"],
   "The project": ["speed", "architecture", "development"],
 };
 

@@ -126,7 +126,7 @@ export const excessive = {
   "a tuple that doubles": ["Value too large", () => growing("1", (part) => `[${part}, ${part}]`)],
   "a set that doubles": [EVALUATING, () => growing("1", (part) => `toset([[${part}, ${part}]])`)],
   "JSON that doubles": ["Value too large", () => growing('"\\""', (text) => `jsonencode(${text})`)],
-  "YAML that doubles": ["Value too large", () => growing("[1]", (part) => `yamlencode([${part}, ${part}])`)],
+  "YAML that doubles": [EVALUATING, () => growing("[1]", (part) => `yamlencode([${part}, ${part}])`)],
   "a number that squares": ["Operation failed", () => growing("3", (number) => `${number} * ${number}`)],
   "a value that nests": ["Value too large", () => growing("1", (part) => `[${part}]`)],
   "a value that doubles through resources": [
@@ -160,6 +160,13 @@ export const excessive = {
   "a new large string in every instance": [
     EVALUATING,
     () => ({ "main.tf": LARGE_TEXT + machine("a", "count = 100000", 'text = "${count.index}${local.l22}"') }),
+  ],
+  "a large set argument of a real type in every instance": [
+    COMPARING,
+    () => ({
+      "main.tf":
+        LARGE_LIST + SHUFFLED + block('resource "aws_route53_record" "a"', "count = 100000", "records = local.names"),
+    }),
   ],
   "a large list in every instance": [
     COMPARING,

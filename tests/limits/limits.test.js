@@ -19,7 +19,8 @@ describe("in wasm", PATIENCE, () => {
     const { diagnostics } = await engine.open().update(files());
     const { severity, summary, detail } = diagnostics[0];
     expect(severity).toBe("error");
-    expect([summary, detail]).toContain(expected);
+    // A detail may go on to name the instance at which the limit was reached.
+    expect([summary, detail.slice(0, expected.length)]).toContain(expected);
   });
 
   test.for(Object.entries(ordinary))("%s runs, and can be read and explained", async ([, [operations, files]]) => {

@@ -30,7 +30,7 @@ function measure(command, expected) {
   const [seconds, kilobytes] = (stderr.trim().split("\n").at(-1) ?? "").split(" ").map(Number);
   const fields = typeof expected === "string" ? ["summary", "detail"] : ["completed"];
   const compact = stdout.replaceAll('": ', '":');
-  const isRight = fields.some((field) => compact.includes(`"${field}":${JSON.stringify(expected)}`));
+  const isRight = fields.some((field) => compact.includes(`"${field}":${JSON.stringify(expected).replace(/"$/, "")}`));
   if (!isRight) process.exitCode = 1;
   const figures = `${seconds.toFixed(2).padStart(6)} s ${String(kilobytes >> 10).padStart(5)} MB`;
   return `${figures}${isRight ? "" : " WRONG RESULT"}`;

@@ -32,7 +32,7 @@ const EDITS_PER_TYPE = 3;
 const ATTEMPTS_PER_TYPE = 8;
 
 /** Terraform refuses a few edits, or finds a change in the unedited configuration, so some more are made. */
-const SPARE = 1.1;
+const SPARE = 1.3;
 
 await main(async () => {
   const { values, positionals } = parseArgs({
@@ -55,9 +55,9 @@ await main(async () => {
       announce(`${release.name} ${release.version}`);
       const folder = join(cache, `${release.name}-${release.version}`, `differential-${seed}`);
       if (!values.again) {
-        const schema = readSchema(release, stub);
+        const schema = await readSchema(release, stub);
         const edits = await makeEdits(release, schema, stub, { count: Math.ceil(count * SPARE), seed, jobs });
-        const expectations = planWithTerraform(release, schema, stub, folder, edits).slice(0, count);
+        const expectations = (await planWithTerraform(release, schema, stub, folder, edits)).slice(0, count);
         writeFileSync(join(folder, "expected.json"), JSON.stringify(Object.fromEntries(expectations)));
       }
       if (compare(folder) < REQUIRED_AGREEMENT) process.exitCode = 1;
@@ -93,9 +93,9 @@ async function makeEdits(release, schema, stub, { count, seed, jobs }) {
 
 /**
  * Leaves the edited configuration and its state in the folder, and gives what Terraform plans for each address.
- * @type {(release: Release, schema: ProviderSchema, stub: Stub, folder: string, edits: Edit[]) => [string, Expectation][]}
+ * @type {(release: Release, schema: ProviderSchema, stub: Stub, folder: string, edits: Edit[]) => Promise<[string, Expectation][]>}
  */
-function planWithTerraform(release, schema, stub, folder, edits) {
+async function planWithTerraform(release, schema, stub, folder, edits) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "main.tf.json"), "{}");
   const terraform = terraformIn(release, stub, folder);
@@ -103,12 +103,12 @@ function planWithTerraform(release, schema, stub, folder, edits) {
   const remaining = new Map(edits.map((edit, index) => [`${edit.type}.edit${index}`, edit]));
 
   /** @param {"before" | "after"} side */
-  const plan = (side) => {
+  const plan = async (side) => {
     for (;;) {
       writeModule(folder, release, schema, provider, remaining, side);
-      const done = terraform("plan", "-refresh=false", "-json", "-parallelism=4");
+      const done = await terraform("plan", "-refresh=false", "-json", "-parallelism=4");
       const events = done.stdout.trim().split("\n").map((line) => JSON.parse(line));
-      if (done.status === 0) return events.filter((event) => event.type === "planned_change");
+      if (!done.hasFailed) return events.filter((event) => event.type === "planned_change");
 
       const errors = events.map((event) => event.diagnostic).filter((found) => found?.severity === "error");
       const lines = readFileSync(join(folder, "main.tf.json"), "utf8").split("\n");
@@ -120,8 +120,8 @@ function planWithTerraform(release, schema, stub, folder, edits) {
   };
 
   // A state that is made up may not agree with its configuration, and then tells nothing about the edit.
-  for (const { change } of plan("before")) remaining.delete(change.resource.addr);
-  const actions = new Map(plan("after").map(({ change }) => [change.resource.addr, change.action]));
+  for (const { change } of await plan("before")) remaining.delete(change.resource.addr);
+  const actions = new Map((await plan("after")).map(({ change }) => [change.resource.addr, change.action]));
 
   return [...remaining].map(([address, { kind, path, before, after }]) => {
     const [from, to] = [before, after].map((config) => JSON.stringify(valueAt(config, path)) ?? "nothing");

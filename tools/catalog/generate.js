@@ -32,7 +32,7 @@ await main(async () => {
   await offline(async (stub) => {
     for (const release of releases) {
       announce(`${release.name} ${release.version}`);
-      const schema = readSchema(release, stub);
+      const schema = await readSchema(release, stub);
       const folder = join(cache, `${release.name}-${release.version}`, "answers");
       const fileOf = (/** @type {string} */ type) => join(folder, `${type}.json`);
       mkdirSync(folder, { recursive: true });

@@ -6,7 +6,7 @@ import { probeSideEffects } from "./side-effects.js";
 import { probeSpellings } from "./spellings.js";
 import { Trials } from "./trials.js";
 import { prepare } from "./valid.js";
-import { containsUnknown, isEmpty, isSame, isUnknown, UNKNOWN, valueAt } from "./values.js";
+import { containsUnknown, isEmpty, isSame, isUnknown, UNKNOWN, valueAt, zeroOf } from "./values.js";
 
 /** @typedef {import("./schema.js").Field} Field */
 /** @typedef {import("./schema.js").Path} Path */
@@ -175,14 +175,19 @@ async function conclude(study, { path, samples, effects, named }) {
 
   // In a group, a computed argument may become unknown because of the others, so its removal is checked too.
   const isRemovalNoticed = isComputed && !("default" in facts) && (effects.get(named.unset) ?? "none") !== "none";
-  if (distinct().size > 1 || distinct().has("none") || isRemovalNoticed) {
+  // The older SDK overlooks a change within a set unless it changes the block's hash, as another in the group may have.
+  const isInSet = specimen.isLegacy && path.some((step) => step.nesting === "set");
+  const isOverlooked = async () =>
+    isInSet && !specimen.isHuge && effects.has(named.forward) && (await trials.alone(named.forward))?.effect === "none";
+
+  if (distinct().size > 1 || distinct().has("none") || isRemovalNoticed || (await isOverlooked())) {
     let isIgnoredAlone = false;
     for (const [trial, inGroup] of specimen.isHuge ? [] : [...effects].filter(isTelling)) {
       const effect = (await trials.alone(trial))?.effect ?? inGroup;
       if (effect !== inGroup && trial !== named.unset) study.contextual.add(field);
 
       // An argument that is ignored unless another is set has the effect that it shows beside that one.
-      isIgnoredAlone ||= trial === named.forward && effect === "none" && inGroup !== "none";
+      isIgnoredAlone ||= trial === named.forward && effect === "none" && inGroup !== "none" && !isInSet;
       if (effect !== "none" || !isIgnoredAlone) effects.set(trial, effect);
     }
   }
@@ -199,7 +204,11 @@ async function conclude(study, { path, samples, effects, named }) {
     if (field.type === "number" && facts.change && backward && backward !== facts.change) facts.decrease = backward;
   }
 
-  if (!specimen.isHuge && (!facts.change || distinct().size > 1)) {
+  if (isInSet && ofValues.length > 1 && [...effects.values()].every((effect) => effect === "none")) {
+    facts.change = "none";
+  }
+
+  if (!specimen.isHuge && (!facts.change || facts.change === "none" || distinct().size > 1)) {
     const unknown = (await trials.alone({ path, from: samples[0], to: UNKNOWN }))?.effect;
     if (unknown !== "none") facts.change ??= unknown;
     if (unknown && unknown !== "none" && unknown !== facts.change) facts.unknown = unknown;
@@ -263,9 +272,18 @@ async function probeBlocks({ specimen, trials, factsOf }) {
       facts.unset = ((needsCheck && (await trials.alone(trial))) || inGroup).effect;
     }
 
+    // The older SDK stores a block of zeros for one that is not configured, and may be made to overlook that block.
+    const noticed = optional.filter((path) => specimen.isLegacy && factsOf(last(path)).unset !== "none");
+    const zeroed = await trials.together(noticed.map((path) => ({ path, from: [zeros(last(path))], to: undefined })));
+    for (const [{ path }, { effect }] of zeroed) if (effect === "none") factsOf(last(path)).unset = "none";
+
     // If only an empty block can be removed unnoticed, the block has no effect of its own, and its arguments decide.
     const unnoticed = optional.filter((path) => factsOf(last(path)).unset === "none");
-    const filled = (/** @type {Path} */ path) => [anotherBlock(specimen, last(path), factsOf)];
+    const filled = (/** @type {Path} */ path) => {
+      const switches = (last(path).fields ?? []).filter((field) => field.type === "bool" && factsOf(field).change);
+      const flipped = switches.map((field) => [field.name, !factsOf(field).default]);
+      return [{ ...anotherBlock(specimen, last(path), factsOf), ...Object.fromEntries(flipped) }];
+    };
     const emptied = await trials.together(unnoticed.map((path) => ({ path, from: filled(path), to: undefined })));
     for (const [{ path }, { effect }] of emptied) if (effect !== "none") factsOf(last(path)).unset = undefined;
 
@@ -274,6 +292,15 @@ async function probeBlocks({ specimen, trials, factsOf }) {
     const grown = await trials.together(repeatable.map((path) => ({ path, from: one(path), to: twice(path) })));
     for (const [{ path }, { effect }] of grown) if (effect !== "none") factsOf(last(path)).change = effect;
   }
+}
+
+/**
+ * A block in which everything that is required has its zero value.
+ * @type {(block: Field) => object}
+ */
+function zeros({ fields = [] }) {
+  const zero = (/** @type {Field} */ field) => (field.fields ? [zeros(field)] : zeroOf(field.type));
+  return Object.fromEntries(fields.filter((field) => field.required).map((field) => [field.name, zero(field)]));
 }
 
 /**

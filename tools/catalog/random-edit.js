@@ -21,6 +21,9 @@ import { isSame, valueAt } from "./values.js";
  * @property {Values} state
  */
 
+/** The schema allows `tags_all` to be set only because the SDK has no other way to let the provider compute it. */
+const LEFT_ALONE = ["timeouts", "tags_all"];
+
 const MOST_EXTRA_ARGUMENTS = 5;
 
 /**
@@ -58,7 +61,7 @@ export async function randomEdit(specimen, random) {
     });
 
   let settings = await repair(specimen, complain, { attempts: 20 });
-  const paths = specimen.paths.filter((path) => path[0].name !== "timeouts" && specimen.samples(last(path)).length > 0);
+  const paths = specimen.paths.filter((path) => !LEFT_ALONE.includes(path[0].name) && specimen.samples(last(path)).length > 0);
   if (!settings || paths.length === 0) return undefined;
 
   for (let count = random.between(0, MOST_EXTRA_ARGUMENTS); count > 0; count--) {

@@ -1,6 +1,6 @@
 // Installs the providers, and runs the tool again where they cannot reach any network.
 
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { networkInterfaces, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -86,21 +86,27 @@ export function terraformIn(release, stub, folder) {
   const program = join(prefix, "bin/terraform");
   const options = { cwd: folder, env: stub.environment, maxBuffer: 1 << 30 };
   execFileSync(program, ["init", `-plugin-dir=${plugins}`], options);
-  return (/** @type {string[]} */ ...args) => spawnSync(program, args, { ...options, encoding: "utf8" });
+
+  // The stub runs in this process, so it could not answer while a synchronous call waited.
+  /** @type {(...args: string[]) => Promise<{ hasFailed: boolean, stdout: string, stderr: string }>} */
+  return (...args) =>
+    new Promise((resolve) => {
+      execFile(program, args, options, (error, stdout, stderr) => resolve({ hasFailed: Boolean(error), stdout, stderr }));
+    });
 }
 
 /**
  * The provider's part of `terraform providers schema -json`.
  * @param {import("./providers.js").Release} release
  * @param {import("./stub.js").Stub} stub
- * @returns {import("./schema.js").ProviderSchema}
+ * @returns {Promise<import("./schema.js").ProviderSchema>}
  */
-export function readSchema(release, stub) {
+export async function readSchema(release, stub) {
   const folder = join(cache, `${release.name}-${release.version}`);
   const file = join(folder, "schema.json");
   if (!existsSync(file)) {
-    const done = terraformIn(release, stub, folder)("providers", "schema", "-json");
-    if (done.status !== 0) throw new Failure(`Terraform could not read the schema of ${release.name}:\n${done.stderr}`);
+    const done = await terraformIn(release, stub, folder)("providers", "schema", "-json");
+    if (done.hasFailed) throw new Failure(`Terraform could not read the schema of ${release.name}:\n${done.stderr}`);
     writeFileSync(file, done.stdout);
   }
   return Object.values(JSON.parse(readFileSync(file, "utf8")).provider_schemas)[0];

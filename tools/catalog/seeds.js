@@ -56,7 +56,7 @@ export const SEEDS = [
   [/^google_compute_region_backend_service$/, { backend: beside({ load_balancing_scheme: "INTERNAL_MANAGED", "backend.capacity_scaler": 1 }) }],
   [/^google_sql_database_instance$/, { "settings.backup_configuration.point_in_time_recovery_enabled": beside({ database_version: "POSTGRES_15" }) }],
 
-  [/^helm_release$/, { chart: values("./one", "./two"), version: values("1.0.0", ">= 1.0.0") }],
+  [/^helm_release$/, { chart: values("./one", "./two"), keyring: beside({ verify: true }) }],
   [/^local_/, { file_permission: values("0600", "0644"), directory_permission: values("0700", "0755") }],
   [/^tls_/, { "private_key_pem ca_private_key_pem ca_cert_pem cert_request_pem": pem }],
 ];

@@ -3,7 +3,7 @@
 import { Crashed, Refused } from "./plugin.js";
 import { firstSeries, primitiveOf, wrap } from "./samples.js";
 import { argumentPaths, dotted, fieldsOf, last, shareEqualBlocks } from "./schema.js";
-import { containsUnknown, fromWire, isSame, isUnknown, propose, settle, toWire, valueAt, withValue } from "./values.js";
+import { containsUnknown, fromWire, isSame, isUnknown, propose, settle, toWire, valueAt, withValue, zeroOf } from "./values.js";
 
 /** @typedef {import("./schema.js").Field} Field */
 /** @typedef {import("./schema.js").Path} Path */
@@ -31,7 +31,6 @@ export class Specimen {
   isLegacy = false;
   calls = 0;
   #crashes = 0;
-  canBeCreated = true;
   /** @type {Map<string, Promise<Values>>} */
   #creates = new Map();
 
@@ -81,12 +80,6 @@ export class Specimen {
     );
   }
 
-  /** Some types can no longer be created, so their first state is planned as if it existed already. */
-  refuseCreates() {
-    this.canBeCreated = false;
-    this.#creates.clear();
-  }
-
   /** @param {string} name Such as `network.subnet_id`. */
   pathNamed(name) {
     return this.paths.find((path) => dotted(path) === name);
@@ -103,8 +96,7 @@ export class Specimen {
    */
   create(config) {
     const key = JSON.stringify(config);
-    const existing = this.canBeCreated ? config : { ...config, id: "one" };
-    const plan = async () => (await this.#plan(this.canBeCreated ? null : existing, existing, config)).planned;
+    const plan = async () => (await this.#plan(null, config, config)).planned;
     const planned = this.#creates.get(key) ?? plan();
     this.#creates.set(key, planned);
     return planned;
@@ -139,13 +131,13 @@ export class Specimen {
   }
 
   /**
-   * The older SDK takes an empty value for "nothing to report". The newer one keeps a stored value only if it is set.
+   * The newer SDK keeps a stored value only if it is set. In the older one, an argument stays empty, since a made-up
+   * value might conflict with the configured ones.
    * @param {Field} field
    */
   #computedValue(field) {
-    const { type = "dynamic" } = field;
-    if (Array.isArray(type)) return { list: [], set: [], map: {} }[type[0]] ?? null;
-    return (this.isLegacy ? { string: "", number: 0, bool: false }[type] : this.samples(field)[0]) ?? null;
+    const staysEmpty = this.isLegacy && (field.optional || field.type !== "string");
+    return staysEmpty || Array.isArray(field.type) ? zeroOf(field.type) : (this.samples(field)[0] ?? null);
   }
 
   /** @type {(stored: Values | null, proposed: Values, config: Values) => Promise<{ planned: Values, forcing: string[][] }>} */

@@ -43,8 +43,17 @@ export async function probeSpellings({ specimen, trials, factsOf, contextual }) 
   // An argument that sometimes ignores a real change would seem to ignore every spelling.
   const texts = specimen.leaves.filter((path) => {
     const { type = "dynamic" } = last(path);
-    return primitiveOf(type) === "string" && factsOf(last(path)).change && !contextual.has(last(path));
+    return primitiveOf(type) === "string" && (factsOf(last(path)).change ?? "none") !== "none" && !contextual.has(last(path));
   });
+
+  const lists = specimen.leaves.filter((path) => last(path).type?.[0] === "list" && factsOf(last(path)).change);
+  const reorderings = lists.flatMap((path) => {
+    const [one, two] = specimen.samples(last(path));
+    return two && !contextual.has(last(path)) ? [{ path, from: [...one, ...two], to: [...two, ...one] }] : [];
+  });
+  for (const [{ path }, { effect }] of await trials.together(reorderings)) {
+    if (effect === "none" && factsOf(last(path)).change !== "none") factsOf(last(path)).same = ["order"];
+  }
 
   for (const [kind, spell] of Object.entries(SPELLINGS)) {
     const round = texts.flatMap((path) => {

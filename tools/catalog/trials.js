@@ -5,7 +5,7 @@
 
 import { last } from "./schema.js";
 import { refusalOf } from "./specimen.js";
-import { CANNOT_BE_CREATED, repair, selectorOf } from "./valid.js";
+import { repair, selectorOf } from "./valid.js";
 import { isSame, valueAt } from "./values.js";
 
 /** @typedef {import("./schema.js").Field} Field */
@@ -100,10 +100,6 @@ export class Trials {
       });
 
     const refusal = await attempt(isShared ? needed : []);
-    if (trials.length === 1 && !this.specimen.canBeCreated && CANNOT_BE_CREATED.test(refusal ?? "")) {
-      results.set(trials[0], { effect: "replace", atCreation: undefined, unknown: [] });
-      return;
-    }
     if (refusal !== undefined && trials.length === 1) return this.#retry(trials[0], refusal, attempt);
 
     const remaining = refusal === undefined ? unclear : trials;

@@ -14,8 +14,6 @@ import { isSame, valueAt } from "./values.js";
 /** A complaint about which arguments are set together, which says nothing of the value. */
 const ABOUT_COMBINATION = /conflicts with|must be specified|can be specified|Attribute Combination|only one of/i;
 
-export const CANNOT_BE_CREATED = /creation of new .* no longer permitted/;
-
 /**
  * Chooses the specimen's sample values and its base configuration.
  * @param {Specimen} specimen
@@ -33,7 +31,6 @@ export async function prepare(specimen) {
     const config = specimen.configure(settings);
     return refusalOf(() => specimen.update(config, config));
   };
-  if (CANNOT_BE_CREATED.test((await planUnchanged([])) ?? "")) specimen.refuseCreates();
   specimen.base.push(...((await repair(specimen, planUnchanged, { attempts: 80 })) ?? []));
 }
 

@@ -21,6 +21,10 @@ export const containsUnknown = (value) =>
 export const isEmpty = (value) =>
   value === undefined || value === null || value === "" || (typeof value === "object" && !Object.keys(value).length);
 
+/** @type {(type?: import("./schema.js").Type) => unknown} */
+export const zeroOf = (type = "dynamic") =>
+  ({ string: "", number: 0, bool: false, list: [], set: [], map: {} })[Array.isArray(type) ? type[0] : type] ?? null;
+
 /** @type {(a: unknown, b: unknown) => boolean} */
 export const isSame = (a, b) => (isEmpty(a) && isEmpty(b)) || isDeepStrictEqual(withoutZeros(a), withoutZeros(b));
 

@@ -17,6 +17,10 @@ const PARTS = {
   loop: () => run("cargo", ["bench", "--package", "planground-sim", "--bench", "simulate"]),
   steps: () => run("cargo", ["bench", "--package", "planground-lang", "--bench", "steps"]),
   page: () => run(process.execPath, ["tests/bench/page.js"]),
+  providers() {
+    run("cargo", ["build", "--release"]);
+    run(process.execPath, ["tests/bench/providers.js"]);
+  },
 };
 
 await main(async () => {

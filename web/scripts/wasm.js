@@ -14,7 +14,17 @@ const wasm = join(generated, "planground_wasm_bg.wasm");
 const bindings = join(generated, "planground_wasm.js");
 const stamp = join(generated, "built-from.txt");
 
-const WASM_OPT_PASSES = ["-O1", "--strip-debug", "--strip-producers"];
+/**
+ * Sorting by name puts the copies of a generic function side by side, which gzip rewards. These few passes give a smaller
+ * download than any of the -O levels, in a fraction of the time.
+ */
+const WASM_OPT_PASSES = [
+  "--duplicate-function-elimination",
+  "--reorder-locals",
+  "--reorder-functions-by-name",
+  "--strip-debug",
+  "--strip-producers",
+];
 
 /** Panic messages hold source paths, which would otherwise name folders of the machine that built them. */
 function pathRemapping() {

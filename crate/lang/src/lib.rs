@@ -36,5 +36,6 @@ pub use syntax::{
 pub use text::{decode, decode_file, is_source_file};
 pub use types::{Type, TypeConstraint};
 pub use value::{
-    Cause, OriginId, OriginUnion, Origins, Quoted, Rest, Shape, Unmasked, Value, is_identifier, quote,
+    Cause, OriginId, OriginUnion, Origins, Quoted, Rest, Shape, Unmasked, Value, is_identifier,
+    quote,
 };

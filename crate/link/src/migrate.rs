@@ -3,18 +3,19 @@
 use planground_lang::{Files, MemoryFiles, decode, is_source_file};
 use planground_scenario::edit::with_default;
 use planground_scenario::file::TopLevel;
-use planground_scenario::{FORMAT, PROFILES, SCENARIO_FILE, setting_name};
+use planground_scenario::{FORMAT, PROFILES, Profile, SCENARIO_FILE, setting_name};
 
 use crate::Shared;
 
 /// The files of a link, made to give the same run without the link around them. If the link's
 /// scenario format or profile edition is not this release's, it is written into `scenario.hcl`.
+/// The editions do not differ for an invented cloud, so its files stay as they are.
 pub fn self_contained(shared: &Shared) -> MemoryFiles {
     let mut files = shared.files.clone();
     if shared.format != FORMAT {
         pin_version(&mut files, setting_name!(TopLevel.format), shared.format);
     }
-    if shared.profiles != PROFILES {
+    if shared.profiles != PROFILES && (shared.profiles == 0 || has_real_providers(&files)) {
         pin_version(
             &mut files,
             setting_name!(TopLevel.profiles),
@@ -22,6 +23,10 @@ pub fn self_contained(shared: &Shared) -> MemoryFiles {
         );
     }
     files
+}
+
+fn has_real_providers(files: &MemoryFiles) -> bool {
+    files.iter().any(|(_, contents)| Profile::may_concern(&decode(contents)))
 }
 
 /// Adds a top-level setting to `scenario.hcl`, unless the file already has it.

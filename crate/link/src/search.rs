@@ -22,7 +22,7 @@ const MAX_ROUNDS: usize = 8;
 
 /// The search stops after this many runs, or after runs with this many instances in all. The
 /// secrets that have no stand-in by then count as deciding the run.
-const MAX_RUNS: usize = 400;
+const MAX_TRIAL_RUNS: usize = 400;
 const MAX_INSTANCES_IN_RUNS: usize = 2_000_000;
 
 /// How many numbers are tried for one stand-in. A secret such as a short number has few possible
@@ -50,7 +50,7 @@ impl<'a> Search<'a> {
     /// `files` are all or some of the bundle's files, and `baseline` is their run.
     pub fn new(bundle: &'a Bundle, files: &'a MemoryFiles, baseline: &'a RunRecord) -> Self {
         let instances: usize = baseline.plans().map(|plan| plan.changes.len()).sum();
-        let runs_left = (MAX_INSTANCES_IN_RUNS / instances.max(1)).clamp(MAX_ROUNDS, MAX_RUNS);
+        let runs_left = (MAX_INSTANCES_IN_RUNS / instances.max(1)).clamp(MAX_ROUNDS, MAX_TRIAL_RUNS);
 
         // The secrets get the first numbers, and the other values in states get those after them.
         let secrets = &bundle.secrets;

@@ -16,7 +16,8 @@ impl Configuration {
         dialect: Dialect,
         catalog: &Rc<Catalog>,
     ) -> Result<Rc<Configuration>, Refusal> {
-        let (mut configuration, mut problems) = Configuration::read(sources, folder, dialect, catalog)?;
+        let (mut configuration, mut problems) =
+            Configuration::read(sources, folder, dialect, catalog)?;
         if problems.has_errors() {
             // Nothing will be planned, so the errors that only evaluation finds must be looked for
             // now.

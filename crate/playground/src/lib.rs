@@ -19,6 +19,6 @@ pub mod tuning;
 mod view;
 pub mod wire;
 
+pub use complete::replacement_marks;
 pub use folder::read_folder;
 pub use session::Playground;
-pub use complete::replacement_marks;

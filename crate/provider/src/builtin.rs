@@ -72,9 +72,9 @@ pub fn check_built_in_type(provider: &str, mode: Mode, name: &str) -> Result<(),
     let detail = format!("The provider {provider} has no {noun} \"{name}\".");
     let hint = match valid_mode {
         Some(mode) => format!("Declare it in a {} block.", mode.keyword()),
-        None => format!(
-            "It has the resource type terraform_data and the data source {REMOTE_STATE}."
-        ),
+        None => {
+            format!("It has the resource type terraform_data and the data source {REMOTE_STATE}.")
+        }
     };
     Err(Diagnostic::error(format!("Invalid {noun}"), detail).hint(hint))
 }
@@ -84,7 +84,10 @@ impl BuiltIn {
         let (arguments, computed): (&[&str], &[&str]) = match kind {
             Kind::TerraformData => (&["input", "triggers_replace"], &["id", "output"]),
             Kind::NullResource => (&["triggers"], &["id"]),
-            Kind::TimeSleep => (&["create_duration", "destroy_duration", "triggers"], &["id"]),
+            Kind::TimeSleep => (
+                &["create_duration", "destroy_duration", "triggers"],
+                &["id"],
+            ),
             Kind::NullDataSource => (
                 &["has_computed_default", "inputs"],
                 &["has_computed_default", "id", "outputs", "random"],
@@ -215,11 +218,12 @@ impl ResourceType for BuiltIn {
     }
 
     fn created(&self, request: &Request<'_>, creation: Creation, provided: Attributes) -> Value {
-        self.object(request.arguments, &|field| {
-            match provided.iter().find(|(name, _)| *name == field.name) {
-                Some((_, value)) => value.clone(),
-                None => self.applied_attribute(field, request.arguments, creation),
-            }
+        self.object(request.arguments, &|field| match provided
+            .iter()
+            .find(|(name, _)| *name == field.name)
+        {
+            Some((_, value)) => value.clone(),
+            None => self.applied_attribute(field, request.arguments, creation),
         })
     }
 

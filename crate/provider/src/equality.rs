@@ -81,14 +81,25 @@ pub fn has_same_marks(a: &Value, b: &Value) -> bool {
     }
 
     let null = Value::null();
-    let (left, right) = (a.elements().unwrap_or_default(), b.elements().unwrap_or_default());
+    let (left, right) = (
+        a.elements().unwrap_or_default(),
+        b.elements().unwrap_or_default(),
+    );
     let elements_agree = (0..left.len().max(right.len())).all(|index| {
-        has_same_marks(left.get(index).unwrap_or(&null), right.get(index).unwrap_or(&null))
+        has_same_marks(
+            left.get(index).unwrap_or(&null),
+            right.get(index).unwrap_or(&null),
+        )
     });
 
-    let (left, right) = (a.entries().unwrap_or_default(), b.entries().unwrap_or_default());
+    let (left, right) = (
+        a.entries().unwrap_or_default(),
+        b.entries().unwrap_or_default(),
+    );
     let mut only_right = right.iter().filter(|(name, _)| a.get(name).is_none());
     elements_agree
-        && left.iter().all(|(name, part)| has_same_marks(part, b.get(name).unwrap_or(&null)))
+        && left
+            .iter()
+            .all(|(name, part)| has_same_marks(part, b.get(name).unwrap_or(&null)))
         && only_right.all(|(_, part)| !part.contains_sensitive())
 }

@@ -102,7 +102,11 @@ impl Format {
         if !self.is_exact(look_up) {
             value = value.marked_as_made_up();
         }
-        if is_sensitive { value.sensitive() } else { value }
+        if is_sensitive {
+            value.sensitive()
+        } else {
+            value
+        }
     }
 }
 
@@ -111,7 +115,8 @@ pub(crate) fn apply(mode: Mode, type_name: &str, probed_id: Option<&str>, fields
     let words: Vec<&str> = type_name.splitn(3, '_').collect();
     let mut set_format = |name: &str, template: &str| {
         let field = fields.iter_mut().find(|field| *field.name == *name);
-        if let Some(field) = field.filter(|field| field.is_computed && *field.ty() == Type::String) {
+        if let Some(field) = field.filter(|field| field.is_computed && *field.ty() == Type::String)
+        {
             let template = template
                 .replace("{service}", words.get(1).unwrap_or(&""))
                 .replace("{kind}", &words[words.len() - 1].replace('_', "-"));
@@ -124,7 +129,10 @@ pub(crate) fn apply(mode: Mode, type_name: &str, probed_id: Option<&str>, fields
         return;
     }
     FORMATS.with(|file| {
-        for setting in file.blocks_for(type_name).flat_map(|block| &block.body.attributes) {
+        for setting in file
+            .blocks_for(type_name)
+            .flat_map(|block| &block.body.attributes)
+        {
             set_format(&setting.name, setting.value.as_string().unwrap_or_default());
         }
     });
@@ -145,12 +153,24 @@ mod tests {
         assert!(blocks.len() > 20);
 
         for block in blocks {
-            for name in block.labels[0].text.split(' ').filter(|name| !name.ends_with('*')) {
+            for name in block.labels[0]
+                .text
+                .split(' ')
+                .filter(|name| !name.ends_with('*'))
+            {
                 let found = catalog.implied_type(Mode::Managed, name).expect(name);
                 for setting in &block.body.attributes {
                     let field = found.schema().field(&setting.name);
-                    assert!(field.is_some_and(|it| it.is_computed), "{name} {}", setting.name);
-                    assert!(setting.value.as_string().is_some(), "{name} {}", setting.name);
+                    assert!(
+                        field.is_some_and(|it| it.is_computed),
+                        "{name} {}",
+                        setting.name
+                    );
+                    assert!(
+                        setting.value.as_string().is_some(),
+                        "{name} {}",
+                        setting.name
+                    );
                 }
             }
         }

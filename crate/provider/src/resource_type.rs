@@ -39,8 +39,12 @@ pub trait ResourceType {
 
     /// Compares the arguments with a stored object. `applied` is `None` while planning, and says
     /// when the update takes place during the apply.
-    fn update(&self, stored: Stored<'_>, request: &Request<'_>, applied: Option<Creation>)
-    -> Update;
+    fn update(
+        &self,
+        stored: Stored<'_>,
+        request: &Request<'_>,
+        applied: Option<Creation>,
+    ) -> Update;
 
     /// What importing an object with this id gives.
     fn import(&self, _id: &Value) -> Import {

@@ -10,7 +10,7 @@ use planground_lang::{
 
 use crate::{
     Block, Contents, Effect, Field,
-    facts::{Merge, Trigger},
+    facts::Merge,
     spelling::Spelling,
 };
 
@@ -100,7 +100,8 @@ pub(crate) fn apply(type_name: &str, fields: &mut [Field]) {
     RULES.with(|file| {
         for rule in file.blocks_for(type_name) {
             for path in rule.labels[1].text.split(' ') {
-                let siblings: Vec<Rc<str>> = fields.iter().map(|field| field.name.clone()).collect();
+                let siblings: Vec<Rc<str>> =
+                    fields.iter().map(|field| field.name.clone()).collect();
                 edit_field(fields, path, &mut |field| {
                     for setting in &rule.body.attributes {
                         apply_setting(file, setting, field, &siblings);
@@ -146,16 +147,10 @@ fn apply_setting(file: &DataFile, setting: &Attribute, field: &mut Field, siblin
         "unset" => facts.unset = Effect::named(&constant()),
         "same" => {
             let names = texts_in(&constant());
-            facts.same = names.iter().filter_map(|name| Spelling::named(name)).collect();
-        }
-        "unknown_after" | "unknown_unless_only" => {
-            let listed = texts_in(&constant());
-            let is_cause = |name: &&Rc<str>| listed.contains(name) == (&*setting.name == "unknown_after");
-            let changes = siblings.iter().filter(is_cause).map(ToString::to_string);
-            facts.unknown_after = vec![Trigger {
-                changes: Some(changes.collect()),
-                when: None,
-            }];
+            facts.same = names
+                .iter()
+                .filter_map(|name| Spelling::named(name))
+                .collect();
         }
         name => {
             let written = Rc::make_mut(facts.written.get_or_insert_default());
@@ -173,7 +168,10 @@ fn apply_setting(file: &DataFile, setting: &Attribute, field: &mut Field, siblin
     }
 }
 
-fn constant_of_type<'a>(field: &Field, constant: &'a dyn Fn() -> Value) -> impl Fn() -> Value + use<'a> {
+fn constant_of_type<'a>(
+    field: &Field,
+    constant: &'a dyn Fn() -> Value,
+) -> impl Fn() -> Value + use<'a> {
     let ty = field.ty().clone();
     move || constant().convert(&ty).expect("a test applies every rule")
 }
@@ -208,14 +206,24 @@ mod tests {
             let [types, paths] = [0, 1].map(|label| rule.labels[label].text.clone());
             assert!(rule.body.attribute("source").is_some(), "{types} {paths}");
 
-            let references = rule.body.attributes.iter().flat_map(|it| it.value.references());
+            let references = rule
+                .body
+                .attributes
+                .iter()
+                .flat_map(|it| it.value.references());
             for reference in references {
-                assert!(["old", "new", "self", "stored"].contains(&&*reference.root), "{types}");
+                assert!(
+                    ["old", "new", "self", "stored"].contains(&&*reference.root),
+                    "{types}"
+                );
             }
             for name in types.split(' ').filter(|name| !name.ends_with('*')) {
                 let found = catalog.implied_type(Mode::Managed, name).expect(name);
                 for path in paths.split(' ') {
-                    assert!(found.schema().field_at(path.split('.')).is_some(), "{name} {path}");
+                    assert!(
+                        found.schema().field_at(path.split('.')).is_some(),
+                        "{name} {path}"
+                    );
                 }
             }
         }

@@ -215,10 +215,21 @@ impl Field {
         Ok(self.mark(converted))
     }
 
+    /// Whether planning has to go through this value: to convert its elements, or to parse its text.
+    /// Any other value is only compared.
+    pub fn is_costly(&self, value: &Value) -> bool {
+        value.as_str().is_none() || !self.facts.same.is_empty()
+    }
+
     /// Whether the value is sensitive, or is written as one value with a sensitive part in it.
     pub fn holds_secret(&self) -> bool {
-        let mut inner = self.nested().into_iter().flat_map(|nested| nested.block.fields());
-        self.is_sensitive || self.is_write_only || (self.takes_value() && inner.any(Field::holds_secret))
+        let mut inner = self
+            .nested()
+            .into_iter()
+            .flat_map(|nested| nested.block.fields());
+        self.is_sensitive
+            || self.is_write_only
+            || (self.takes_value() && inner.any(Field::holds_secret))
     }
 
     /// Marks a value as sensitive if the schema says that it is.

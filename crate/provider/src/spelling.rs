@@ -30,9 +30,11 @@ pub(crate) enum Spelling {
     Link,
     /// A Google self link, and the name at its end.
     Name,
+    /// The elements of a list in any order.
+    Order,
 }
 
-const NAMES: [(&str, Spelling); 11] = [
+const NAMES: [(&str, Spelling); 12] = [
     ("case", Spelling::Case),
     ("spaces", Spelling::Spaces),
     ("dot", Spelling::Dot),
@@ -44,6 +46,7 @@ const NAMES: [(&str, Spelling); 11] = [
     ("containers", Spelling::Containers),
     ("link", Spelling::Link),
     ("name", Spelling::Name),
+    ("order", Spelling::Order),
 ];
 
 /// IANA's numbers for the protocols that have a name in security rules, and AWS's for all of them.
@@ -77,6 +80,7 @@ impl Spelling {
             Spelling::Json => Some(decode_json(text)?.to_json()),
             Spelling::Policy => Some(normal_policy(&decode_json(text)?).to_json()),
             Spelling::Containers => Some(normal_containers(&decode_json(text)?).to_json()),
+            Spelling::Order => None,
             Spelling::Link | Spelling::Name => {
                 let (_, relative) = text.strip_prefix("https://")?.split_once("/projects/")?;
                 Some(format!("projects/{relative}"))
@@ -166,12 +170,15 @@ fn normal_containers(value: &Value) -> Value {
         _ => is_blank(setting),
     };
     let normal = |(name, setting): &(Rc<str>, Value)| match (&**name, setting.elements()) {
-        ("environment" | "secrets", Some(variables)) => {
-            (name.clone(), Value::tuple(sorted(variables.iter().cloned())))
-        }
+        ("environment" | "secrets", Some(variables)) => (
+            name.clone(),
+            Value::tuple(sorted(variables.iter().cloned())),
+        ),
         _ => (name.clone(), normal_containers(setting)),
     };
-    let kept = entries.iter().filter(|(name, setting)| !has_default(name, setting));
+    let kept = entries
+        .iter()
+        .filter(|(name, setting)| !has_default(name, setting));
     Value::object(kept.map(normal))
 }
 
@@ -202,7 +209,12 @@ mod tests {
             (&[Dot], "example.com", "example.com.", "Example.com"),
             (&[Protocol], "-1", "all", "6"),
             (&[Duration], "5400s", "1h30m", "90s"),
-            (&[Json], r#"{"a":1,"b":[1,2]}"#, r#"{ "b": [1,2], "a": 1 }"#, r#"{"a":1,"b":[2,1]}"#),
+            (
+                &[Json],
+                r#"{"a":1,"b":[1,2]}"#,
+                r#"{ "b": [1,2], "a": 1 }"#,
+                r#"{"a":1,"b":[2,1]}"#,
+            ),
             (
                 &[Policy],
                 r#"{"Statement":[{"Sid":"","Action":["a","b"],"Resource":["*"]}]}"#,

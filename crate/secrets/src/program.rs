@@ -9,10 +9,10 @@ use std::rc::Rc;
 use index_vec::IndexVec;
 use planground_lang::{Block, Expression, FOLDER_NAME_FILE, Files, Sources, Span, Step, path};
 use planground_planner as planner;
+use planground_provider::{Block as Schema, Catalog, Mode};
 use planground_scenario::SCENARIO_FILE;
 use planground_scenario::file::{BeforeBlock, CHANGE, ChangeBlock};
 use planground_scenario::setting_name;
-use planground_provider::{Block as Schema, Catalog, Mode};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::parsed_file::{ParsedFile, Role};
@@ -72,7 +72,10 @@ impl Module {
 impl Program {
     /// Adds the providers of the schema files that a run has read.
     pub fn with_schemas_of(mut self, run: &Sources) -> Program {
-        for file in run.file_ids().filter(|file| run.text(*file).contains("\"provider_schemas\"")) {
+        for file in run
+            .file_ids()
+            .filter(|file| run.text(*file).contains("\"provider_schemas\""))
+        {
             // The run has reported a file that cannot be read.
             let _ = self.catalog.add_schema_file(run, file);
         }
@@ -80,7 +83,12 @@ impl Program {
     }
 
     pub fn schema_of(&self, mode: Option<Mode>, type_name: &str) -> Option<Rc<Schema>> {
-        Some(self.catalog.implied_type(mode?, type_name)?.schema().clone())
+        Some(
+            self.catalog
+                .implied_type(mode?, type_name)?
+                .schema()
+                .clone(),
+        )
     }
 
     /// Reads `scenario.hcl` and everything that it leads to.

@@ -87,7 +87,10 @@ impl fmt::Display for Reason {
                 write!(out, "a value of {name}, which is named like a credential")
             }
             Reason::SensitiveArgument(name) => {
-                write!(out, "a value of {name}, which its provider marks as sensitive")
+                write!(
+                    out,
+                    "a value of {name}, which its provider marks as sensitive"
+                )
             }
             Reason::Provider(name) => write!(out, "a setting of the provider {name}"),
             Reason::Backend => write!(out, "a setting of a backend"),

@@ -7,8 +7,8 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use planground_lang::{Json, JsonKind, Member, Part, Span, Type, Value, json};
-use planground_provider::{Block, Field, Mode};
 use planground_planner::{is_credential_attribute, is_credential_name};
+use planground_provider::{Block, Field, Mode};
 
 use crate::findings::Findings;
 use crate::flow::Flow;
@@ -129,7 +129,11 @@ impl StateFile {
         let field = |name| resource.get(name).and_then(Json::as_str).unwrap_or("");
         let prefix = if field("mode") == "data" { "data." } else { "" };
         let resource_type = field("type");
-        let mode = if prefix.is_empty() { Mode::Managed } else { Mode::Data };
+        let mode = if prefix.is_empty() {
+            Mode::Managed
+        } else {
+            Mode::Data
+        };
         let schema = program.schema_of(Some(mode), resource_type);
         let address: Rc<str> = format!("{prefix}{resource_type}.{}", field("name")).into();
 
@@ -269,7 +273,11 @@ impl<'a> Sensitivity<'a> {
                 || paths.iter().any(|path| path.is_empty())
                 || field.is_some_and(|field| field.is_sensitive),
             paths,
-            schema: if key.as_str().is_some() { nested } else { self.schema },
+            schema: if key.as_str().is_some() {
+                nested
+            } else {
+                self.schema
+            },
         }
     }
 }

@@ -6,7 +6,9 @@ use planground_playground::{self as playground, import, reports, sharing};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Answer, from_js, in_words, read_entries, read_other_entries, to_entries, to_js};
+use crate::convert::{
+    Answer, from_js, in_words, read_entries, read_other_entries, to_entries, to_js,
+};
 
 #[wasm_bindgen(js_name = readFolder)]
 pub fn read_folder(entries: &Array) -> Answer {
@@ -70,7 +72,8 @@ pub fn import_plan(entries: &Array, request: JsValue) -> Answer {
     }
 
     let request = from_js(request)?;
-    let (files, notes) = import::import(read_other_entries(entries)?, &request).map_err(in_words)?;
+    let (files, notes) =
+        import::import(read_other_entries(entries)?, &request).map_err(in_words)?;
     let files = to_entries(&files);
     to_js(&Imported { files, notes })
 }

@@ -3,6 +3,8 @@
 mod caching;
 mod cloud;
 mod profiles;
+mod provider_recordings;
+mod providers;
 mod reading;
 mod reference;
 mod replacement;

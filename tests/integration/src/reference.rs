@@ -142,18 +142,10 @@ fn types(profile: &Profile, is_wanted: impl Fn(&SimulateBlock) -> bool) -> Strin
 
 #[test]
 fn the_profiles_reference_has_every_figure() {
-    let (mut durations, mut replacement, mut data) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut durations, mut data) = (Vec::new(), Vec::new());
     for provider in Profile::providers(PROFILES) {
         let profile = Profile::of(provider, PROFILES).unwrap();
-        let with_list = |is_assumed| {
-            types(&profile, |block| {
-                let list = &block.forces_replacement;
-                list.is_given() && list.is_assumed() == is_assumed
-            })
-        };
-
         durations.extend(duration_rows(&profile));
-        replacement.push(vec![provider.into(), with_list(false), with_list(true)]);
         data.push(vec![
             provider.into(),
             types(&profile, |block| block.values.is_given()),
@@ -165,10 +157,8 @@ fn the_profiles_reference_has_every_figure() {
         (name.to_owned(), table(heading, rows))
     };
     let actions = ["selector", "create", "update", "destroy", "read"];
-    let lists = ["provider", "sourced list", "assumed list"];
     let tables = vec![
         named_table("durations", &actions, durations),
-        named_table("replacement", &lists, replacement),
         named_table("data", &["provider", "data sources"], data),
     ];
     check("profiles.md", tables);

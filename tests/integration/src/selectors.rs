@@ -113,6 +113,9 @@ fn warnings(text: &str) -> String {
             .into_iter()
             .flat_map(|lane| lane.diagnostics),
     );
+
+    // The stack has a second invented provider, which these scenarios do not describe.
+    comparison.warnings.retain(|warning| !warning.summary.starts_with("Nothing is known"));
     show(&scenario.sources, &comparison.warnings)
 }
 

@@ -15,7 +15,7 @@ pub const ITEM: Work = Work::steps(4);
 /// Something that is built and kept, such as a generated block, a moved object or a message.
 pub const RECORD: Work = Work::steps(16);
 
-/// A byte of an address or a key, which is hashed, copied and printed several times.
+/// A byte of an address, a key or a member of a set, which is hashed and copied several times.
 pub const KEY_BYTE: Work = Work::fraction_of_step(1, 4);
 
 /// A byte of an existing value that is only compared.

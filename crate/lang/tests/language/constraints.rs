@@ -5,9 +5,7 @@ use crate::{Names, evaluate, parse, sources_of};
 fn convert(ty: &str, value: &str) -> String {
     let open = Value::open_object(
         [("name".into(), Value::int(1))],
-        Rest::Unknown {
-            instance: OriginId(0),
-        },
+        Rest::unknown(OriginId(0)),
     );
     let value = evaluate(
         value,

@@ -7,10 +7,7 @@ fn data(seed: u64) -> Names {
         "d",
         Value::open_object(
             [("name".into(), Value::string("x"))],
-            Rest::MadeUp {
-                seed,
-                instance: OriginId(3),
-            },
+            Rest::made_up(OriginId(3), seed),
         ),
     )])
 }

@@ -6,14 +6,9 @@ use crate::{Names, evaluate, evaluate_in, sources_of};
 fn names() -> Names {
     let instance = |number: u32| {
         let rest = if number == 2 {
-            Rest::Unknown {
-                instance: OriginId(2),
-            }
+            Rest::unknown(OriginId(2))
         } else {
-            Rest::MadeUp {
-                seed: number.into(),
-                instance: OriginId(number),
-            }
+            Rest::made_up(OriginId(number), number.into())
         };
         Value::open_object([("name".into(), Value::string(format!("n{number}")))], rest)
             .with_origin(OriginId(number))

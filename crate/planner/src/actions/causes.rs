@@ -7,7 +7,10 @@ use planground_lang::{Diagnostic, Origins, Step, Value, quote};
 use super::{Planner, resources::Instance};
 use crate::{
     Action, Cause, ChangeId, Configuration, Guess,
-    config::{contents::Item, expr::{Symbol, resource_name_steps}},
+    config::{
+        contents::Item,
+        expr::{Symbol, resource_name_steps},
+    },
     eval::{Origin, PlannedId, Uses},
     plan::{PlannedChange, PlannedChanges},
 };
@@ -104,7 +107,11 @@ impl Planner<'_> {
                         planned.is_some_and(|planned| planned.change.action != Action::NoOp)
                     };
                     let is_full = found.len() >= COMPARED_SOURCES;
-                    found.extend(Origin::from(*origin).instance().filter(|id| !is_full && changes(id)));
+                    found.extend(
+                        Origin::from(*origin)
+                            .instance()
+                            .filter(|id| !is_full && changes(id)),
+                    );
                 }
                 Some(Origins::Union(parts)) => {
                     unvisited.extend(parts.iter().take(SEARCHED_ORIGINS).rev())
@@ -123,7 +130,10 @@ impl Planner<'_> {
         source: PlannedId,
     ) -> (Option<Rc<str>>, bool) {
         let PlannedChange { change, detail } = &self.changes[source];
-        let mut changed = change.causes.iter().filter_map(|cause| cause.argument.as_ref());
+        let mut changed = change
+            .causes
+            .iter()
+            .filter_map(|cause| cause.argument.as_ref());
 
         let module = self.configuration.module_of(instance.declaration);
         let mut named = Vec::new();
@@ -131,7 +141,9 @@ impl Planner<'_> {
         instance.block.body.for_each_expr_of(argument, &mut |expr| {
             for (symbol, reference) in expr.references().take(SEARCHED_ORIGINS) {
                 match symbol {
-                    Symbol::Resource(id) if Some(module.declaration(Item::Resource(id))) == detail.declaration => {
+                    Symbol::Resource(id)
+                        if Some(module.declaration(Item::Resource(id))) == detail.declaration =>
+                    {
                         let mut steps = reference.steps[resource_name_steps(reference)..].iter();
                         let attribute = steps.find_map(|step| match step {
                             Step::Attribute(name) => Some(name.clone()),
@@ -156,7 +168,10 @@ impl Planner<'_> {
         // The value has come through a local, a variable or an output, so only its text can tell.
         let text_of = |value: &Value| (value.size() <= COMPARED_BYTES).then(|| value.to_json());
         let is_within = |name: &&Rc<str>| {
-            let new = change.after.as_ref().and_then(|after| text_of(after.get(name)?));
+            let new = change
+                .after
+                .as_ref()
+                .and_then(|after| text_of(after.get(name)?));
             let texts = new.zip(value.and_then(text_of));
             texts.is_some_and(|(part, whole)| whole.contains(part.trim_matches('"')))
         };

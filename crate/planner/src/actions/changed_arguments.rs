@@ -32,7 +32,12 @@ pub(super) struct Comparison<'a> {
 impl Planner<'_> {
     /// A cause for each argument that has changed, and the object as it is if it is kept.
     pub(super) fn compare(&self, comparison: Comparison<'_>) -> (Vec<Cause>, Value) {
-        let Comparison { instance, stored, arguments, .. } = comparison;
+        let Comparison {
+            instance,
+            stored,
+            arguments,
+            ..
+        } = comparison;
         let Some(Update { object, parts }) = self.update_by_type(comparison) else {
             let object = instance.schemaless().kept(stored, arguments);
             return (self.causes_without_schema(comparison), object);
@@ -45,7 +50,12 @@ impl Planner<'_> {
 
     /// The paths and line endings of the machine that wrote the state are no change.
     fn update_by_type(&self, comparison: Comparison<'_>) -> Option<Update> {
-        let Comparison { instance, stored, arguments, .. } = comparison;
+        let Comparison {
+            instance,
+            stored,
+            arguments,
+            ..
+        } = comparison;
         let mut update = instance.update_by_type(stored, arguments, None)?;
 
         let mut names: Vec<Rc<str>> = update.parts.iter().map(|it| it.argument.clone()).collect();
@@ -89,9 +99,17 @@ impl Planner<'_> {
         let known: Vec<KnownPart> = parts.iter().map(known_part).collect();
         let verdict = self.verdict(comparison, name, &known);
         let mut cause = self.cause_from(comparison, name, verdict);
-        if let Some(KnownPart { part, is_assumed, .. }) = verdict.deciding_part.map(|it| &known[it]) {
+        if let Some(KnownPart {
+            part, is_assumed, ..
+        }) = verdict.deciding_part.map(|it| &known[it])
+        {
             cause.path = part.path.as_slice().into();
-            cause.span = comparison.instance.block.body.span_at(name, &part.path).or(cause.span);
+            cause.span = comparison
+                .instance
+                .block
+                .body
+                .span_at(name, &part.path)
+                .or(cause.span);
             cause.decided_by = Some(release.clone());
             cause.guess = cause.guess.or(is_assumed.then_some(Guess::OldValue));
         }
@@ -99,7 +117,12 @@ impl Planner<'_> {
     }
 
     fn causes_without_schema(&self, comparison: Comparison<'_>) -> Vec<Cause> {
-        let Comparison { instance, stored, arguments, .. } = comparison;
+        let Comparison {
+            instance,
+            stored,
+            arguments,
+            ..
+        } = comparison;
         let has_changed = |name: &str| {
             diff::differs(stored, name, arguments)
                 && self
@@ -122,7 +145,12 @@ impl Planner<'_> {
     }
 
     fn cause_from(&self, comparison: Comparison<'_>, name: &Rc<str>, verdict: Verdict) -> Cause {
-        let Comparison { instance, uses, arguments, .. } = comparison;
+        let Comparison {
+            instance,
+            uses,
+            arguments,
+            ..
+        } = comparison;
         let cause = self.cause(instance, uses, name, arguments.get(name));
         Cause {
             forces_replacement: verdict.replaces,
@@ -133,7 +161,12 @@ impl Planner<'_> {
 
     /// Asks whether the change of one argument forces a replacement.
     fn verdict(&self, comparison: Comparison<'_>, name: &str, known: &[KnownPart]) -> Verdict {
-        let Comparison { instance, stored, arguments, .. } = comparison;
+        let Comparison {
+            instance,
+            stored,
+            arguments,
+            ..
+        } = comparison;
         let null = Value::null();
         let difference = Difference {
             before: stored.attributes.get(name).unwrap_or(&null),
@@ -143,7 +176,8 @@ impl Planner<'_> {
         };
 
         let answer = instance.ask_provider(arguments, |subject| {
-            self.providers.forces_replacement(subject, name, &difference)
+            self.providers
+                .forces_replacement(subject, name, &difference)
         });
         answer.unwrap_or(UPDATE_IN_PLACE)
     }

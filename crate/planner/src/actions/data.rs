@@ -7,8 +7,7 @@ use planground_provider::{Attributes, Creation, Writer, is_equivalent};
 
 use super::{Planner, remote_state, resources::Instance};
 use crate::{
-    Action, ActionReason, Address, Cause, Change, ChangeId, Providers, Subject,
-    diff,
+    Action, ActionReason, Address, Cause, Change, ChangeId, Providers, Subject, diff,
     eval::{PlannedId, Uses, work},
     plan::{ChangeDetail, PlannedChange},
     state::Object,
@@ -153,7 +152,11 @@ impl Instance<'_> {
 
         let computed = stored.computed.as_ref()?;
         let entries = stored.attributes.entries()?.iter();
-        let as_stored = Value::object(entries.filter(|(name, _)| !computed.contains(name)).cloned());
+        let as_stored = Value::object(
+            entries
+                .filter(|(name, _)| !computed.contains(name))
+                .cloned(),
+        );
         is_equivalent(&as_stored, arguments).then_some(as_stored)
     }
 
@@ -169,7 +172,11 @@ impl Instance<'_> {
     }
 
     /// The attributes that come from the scenario, a profile or another state.
-    fn provided_values(&self, providers: &dyn Providers, arguments: &Value) -> Result<Attributes, Diagnostic> {
+    fn provided_values(
+        &self,
+        providers: &dyn Providers,
+        arguments: &Value,
+    ) -> Result<Attributes, Diagnostic> {
         let walker = self.context.walker;
         let header = self.block.header;
         let mut provided = self

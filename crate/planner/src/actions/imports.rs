@@ -4,8 +4,8 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span, Type, Value, hash::derive};
-use rustc_hash::FxHashMap;
 use planground_provider::Import as Imported;
+use rustc_hash::FxHashMap;
 
 use super::{Planner, resources::Instance};
 use crate::{
@@ -271,9 +271,7 @@ impl Planner<'_> {
                 let known = entries
                     .filter(|(_, value)| value.is_wholly_known())
                     .cloned();
-                Ok(Value::object(
-                    [("id".into(), id)].into_iter().chain(known),
-                ))
+                Ok(Value::object([("id".into(), id)].into_iter().chain(known)))
             }
         }
     }

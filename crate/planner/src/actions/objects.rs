@@ -21,7 +21,9 @@ impl Instance<'_> {
         provided: Attributes,
     ) -> Value {
         if self.block.known_type.is_none() {
-            return self.schemaless().created(arguments, creation.seed, provided);
+            return self
+                .schemaless()
+                .created(arguments, creation.seed, provided);
         }
         let create = |known: &dyn ResourceType, request: &Request<'_>| {
             known.created(request, creation, provided)

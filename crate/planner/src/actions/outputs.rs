@@ -4,8 +4,8 @@ use planground_lang::Value;
 use planground_provider::is_identical;
 
 use crate::{
-    Action, Options, OutputChange, State, config::contents::Output,
-    eval::Walker, state::StoredOutput, targeting::Coverage,
+    Action, Options, OutputChange, State, config::contents::Output, eval::Walker,
+    state::StoredOutput, targeting::Coverage,
 };
 
 /// The changes, in the order of the outputs' names.

@@ -85,7 +85,12 @@ impl Planner<'_> {
         )
         .map_err(|error| error.at(block.header))?;
         let after_ignoring = ignoring_changes(block, stored, configured.clone());
-        let (mut causes, kept) = self.compare(Comparison { instance, uses, stored, arguments: &after_ignoring });
+        let (mut causes, kept) = self.compare(Comparison {
+            instance,
+            uses,
+            stored,
+            arguments: &after_ignoring,
+        });
 
         let replace_reason = if let Some(trigger) = trigger {
             causes.insert(0, trigger);
@@ -120,10 +125,7 @@ impl Planner<'_> {
         let (after, arguments) = if action.is_replacement() {
             (instance.planned_object(&configured), configured)
         } else {
-            (
-                kept,
-                after_ignoring,
-            )
+            (kept, after_ignoring)
         };
 
         let change = Change {

@@ -13,8 +13,8 @@ use std::{
     rc::Rc,
 };
 
-use planground_provider::Mode;
 use planground_lang::{Quoted, Value, sort::compare_names};
+use planground_provider::Mode;
 
 pub use provider::ProviderAddress;
 pub(crate) use provider::{full_source, without_host};

@@ -5,8 +5,8 @@ use std::{
     rc::Rc,
 };
 
-use planground_provider::{ResourceType, built_in_type};
 use planground_lang::Quoted;
+use planground_provider::{ResourceType, built_in_type};
 
 use super::{ModulePath, ModuleStep, ResourceName, text};
 

@@ -448,12 +448,16 @@ pub(crate) struct Lifecycle {
 impl ResourceBlock {
     /// Whether the type is built in.
     pub fn has_exact_type(&self) -> bool {
-        self.known_type.as_ref().is_some_and(|known| known.is_exact())
+        self.known_type
+            .as_ref()
+            .is_some_and(|known| known.is_exact())
     }
 
     /// Whether the type is known from a provider's data.
     pub fn has_described_type(&self) -> bool {
-        self.known_type.as_ref().is_some_and(|known| !known.is_exact())
+        self.known_type
+            .as_ref()
+            .is_some_and(|known| !known.is_exact())
     }
 
     pub fn preconditions(&self) -> &[Condition] {

@@ -14,18 +14,35 @@ use crate::problems::Problems;
 const TOP_LEVEL: &str = "";
 
 /// The blocks of a `.tf.json` file, and whether it has errors. A part with an error is left out.
-pub fn parse_json_configuration(sources: &Sources, file: FileId, catalog: &Catalog) -> (Body, bool) {
+pub fn parse_json_configuration(
+    sources: &Sources,
+    file: FileId,
+    catalog: &Catalog,
+) -> (Body, bool) {
     let mut problems = Problems::default();
-    (read(sources, file, catalog, &mut problems), problems.has_errors())
+    (
+        read(sources, file, catalog, &mut problems),
+        problems.has_errors(),
+    )
 }
 
-pub(super) fn read(sources: &Sources, file: FileId, catalog: &Catalog, problems: &mut Problems) -> Body {
+pub(super) fn read(
+    sources: &Sources,
+    file: FileId,
+    catalog: &Catalog,
+    problems: &mut Problems,
+) -> Body {
     if sources.text(file).trim().is_empty() {
         return Body::default();
     }
 
     match problems.ok(json::parse(sources, file)) {
-        Some(document) => Reader { sources, catalog, problems }.read_body(TOP_LEVEL, None, &document),
+        Some(document) => Reader {
+            sources,
+            catalog,
+            problems,
+        }
+        .read_body(TOP_LEVEL, None, &document),
         None => Body::default(),
     }
 }
@@ -76,19 +93,32 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// `schema` is that of the block, if it belongs to a known provider.
-    fn read_body(&mut self, block_type: &str, schema: Option<&Rc<provider::Block>>, json: &Json) -> Body {
+    fn read_body(
+        &mut self,
+        block_type: &str,
+        schema: Option<&Rc<provider::Block>>,
+        json: &Json,
+    ) -> Body {
         let mut body = Body::default();
         for member in self.members(json) {
             let own_schema = schema.filter(|_| block_type != "dynamic");
             let labels = match own_schema.map(|schema| schema.field(&member.key)) {
-                Some(Some(field)) => field.nested().filter(|it| it.syntax == Syntax::Block).map(|_| 0),
+                Some(Some(field)) => field
+                    .nested()
+                    .filter(|it| it.syntax == Syntax::Block)
+                    .map(|_| 0),
                 Some(None) if &*member.key == "dynamic" => Some(1),
                 _ => label_count(block_type, &member.key),
             };
 
             match labels {
                 Some(label_count) => {
-                    let blocks = Blocks { member, label_count, outer_schema: schema, is_in_dynamic: block_type == "dynamic" };
+                    let blocks = Blocks {
+                        member,
+                        label_count,
+                        outer_schema: schema,
+                        is_in_dynamic: block_type == "dynamic",
+                    };
                     self.read_blocks(blocks, Vec::new(), &member.value, &mut body.blocks)
                 }
                 None => body
@@ -168,9 +198,22 @@ impl Reader<'_> {
 
         match (blocks.outer_schema, label) {
             (Some(outer), _) if blocks.is_in_dynamic => Some(outer.clone()),
-            (Some(outer), _) => Some(outer.field(label.unwrap_or(keyword))?.nested()?.block.clone()),
-            (None, Some(name)) if keyword == "provider" => Some(self.catalog.implied_provider(name)?.settings()),
-            (None, name) => Some(self.catalog.implied_type(Mode::of_keyword(keyword)?, name?)?.schema().clone()),
+            (Some(outer), _) => Some(
+                outer
+                    .field(label.unwrap_or(keyword))?
+                    .nested()?
+                    .block
+                    .clone(),
+            ),
+            (None, Some(name)) if keyword == "provider" => {
+                Some(self.catalog.implied_provider(name)?.settings())
+            }
+            (None, name) => Some(
+                self.catalog
+                    .implied_type(Mode::of_keyword(keyword)?, name?)?
+                    .schema()
+                    .clone(),
+            ),
         }
     }
 

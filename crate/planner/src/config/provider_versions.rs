@@ -52,7 +52,9 @@ impl Configuration {
                 problems.add(warning);
                 continue;
             }
-            let all = folders.iter().flat_map(|contents| &contents.schema_warnings);
+            let all = folders
+                .iter()
+                .flat_map(|contents| &contents.schema_warnings);
             problems.extend(folded(all.filter(|it| Rc::ptr_eq(&it.release, release))));
         }
     }
@@ -78,7 +80,9 @@ impl Configuration {
 
 fn other_major_version(release: &Release, requirements: &[Requirement]) -> Option<Diagnostic> {
     let known = release.version.as_deref()?;
-    let Requirement { constraint, span, .. } = requirements.iter().find(|requirement| {
+    let Requirement {
+        constraint, span, ..
+    } = requirements.iter().find(|requirement| {
         Catalog::file_name_of(without_host(&requirement.source)) == Some(&release.name)
             && version::allows_major_of(&requirement.constraint, known) == Some(false)
     })?;
@@ -97,8 +101,14 @@ fn other_major_version(release: &Release, requirements: &[Requirement]) -> Optio
 /// One warning for each distinct mistake, which also points at its first few repeats.
 fn folded<'a>(warnings: impl Iterator<Item = &'a SchemaWarning>) -> Vec<Diagnostic> {
     let mut distinct: Vec<(&Diagnostic, Vec<Span>)> = Vec::new();
-    for SchemaWarning { warning, repeats, .. } in warnings.take(crate::limits::MAX_ERRORS) {
-        match distinct.iter_mut().find(|(first, _)| first.detail == warning.detail) {
+    for SchemaWarning {
+        warning, repeats, ..
+    } in warnings.take(crate::limits::MAX_ERRORS)
+    {
+        match distinct
+            .iter_mut()
+            .find(|(first, _)| first.detail == warning.detail)
+        {
             Some((_, places)) => places.extend(warning.span.iter().chain(repeats)),
             None => distinct.push((warning, repeats.clone())),
         }
@@ -110,7 +120,9 @@ fn folded<'a>(warnings: impl Iterator<Item = &'a SchemaWarning>) -> Vec<Diagnost
             warning.detail += &format!(" This comes up {} times.", places.len() + 1);
         }
         let shown = places.into_iter().take(SHOWN_REPEATS);
-        shown.fold(warning, |warning, span| warning.related(span, "It also comes up here."))
+        shown.fold(warning, |warning, span| {
+            warning.related(span, "It also comes up here.")
+        })
     };
     distinct.into_iter().map(fold).collect()
 }

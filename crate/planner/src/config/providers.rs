@@ -96,7 +96,11 @@ pub(super) fn resolve_all(
                 problems.ok(resolved.map_err(|error| error.at(block.provider_span)))
             });
             if let Some(provider) = provider
-                && let Err(error) = check_built_in_type(provider.address.source_without_host(), block.name.mode, &block.name.kind)
+                && let Err(error) = check_built_in_type(
+                    provider.address.source_without_host(),
+                    block.name.mode,
+                    &block.name.kind,
+                )
             {
                 problems.add(error.at(block.header));
             }

@@ -23,7 +23,12 @@ pub(crate) fn ignoring_changes(
     };
 
     let names = match &block.known_type {
-        Some(known) => known.schema().arguments().map(|field| field.name.clone()).chain(attribute_names(&arguments).cloned()).collect(),
+        Some(known) => known
+            .schema()
+            .arguments()
+            .map(|field| field.name.clone())
+            .chain(attribute_names(&arguments).cloned())
+            .collect(),
         None => argument_names(stored, &arguments),
     };
     if lifecycle.ignores_all_changes {

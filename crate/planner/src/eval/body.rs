@@ -162,11 +162,23 @@ impl Context<'_> {
         }
 
         let is_exact = rules.known_type.is_some_and(|known| known.is_exact());
-        let Some((known, field)) = rules.known_type.zip(field).filter(|_| is_exact || !value.is_null()) else {
+        let Some((known, field)) = rules
+            .known_type
+            .zip(field)
+            .filter(|_| is_exact || !value.is_null())
+        else {
             return Ok(Some(value).filter(|value| !value.is_null()));
         };
 
-        let converted = if is_exact { value.convert(field.ty()) } else { field.convert(&value) };
+        if !is_exact && field.is_costly(&value) {
+            work::charge_conversion(self.walker.budget(), &value).map_err(|error| error.at(span))?;
+        }
+
+        let converted = if is_exact {
+            value.convert(field.ty())
+        } else {
+            field.convert(&value)
+        };
         let converted = converted
             .map_err(|why| format!("The value does not suit \"{name}\": {why}."))
             .and_then(|value| known.check_value(name, &value).map(|()| value));

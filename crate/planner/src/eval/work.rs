@@ -126,6 +126,12 @@ pub(crate) fn charge_comparison(budget: &Budget, arguments: &Value) -> Result<()
     budget.spend(price::SHARED_BYTE * arguments.size(), &COMPARING_VALUES)
 }
 
+/// Charges for converting an argument to the type in its provider's schema, and for finding out
+/// whether it is another spelling of the stored value.
+pub(crate) fn charge_conversion(budget: &Budget, value: &Value) -> Result<(), Diagnostic> {
+    budget.spend(price::KEY_BYTE * value.size(), &COMPARING_VALUES)
+}
+
 /// Charges for the entries that `ignore_changes` copies in one instance.
 pub(crate) fn charge_ignored_copies(budget: &Budget, entries: usize) -> Result<(), Diagnostic> {
     budget.spend(price::STEP * entries, &IGNORING_CHANGES)

@@ -7,7 +7,9 @@ use planground_lang::{Span, Value};
 
 use planground_provider::Release;
 
-use crate::{Address, Key, Mode, ModulePath, OperationId, OperationKind, ProviderAddress, state::paths::part};
+use crate::{
+    Address, Key, Mode, ModulePath, OperationId, OperationKind, ProviderAddress, state::paths::part,
+};
 
 define_index_type! {
     /// An index into [`crate::Plan::changes`].
@@ -243,7 +245,11 @@ impl Change {
             .min_by_key(|cause| {
                 let is_trigger = cause.argument.is_none();
                 let involves_another = cause.source.is_some() && !is_trigger;
-                (!cause.forces_replacement, cause.guess.is_some(), involves_another)
+                (
+                    !cause.forces_replacement,
+                    cause.guess.is_some(),
+                    involves_another,
+                )
             })
     }
 

@@ -14,7 +14,8 @@ use planground_lang::{Diagnostic, OriginId, Value, budget::Budget};
 
 pub(crate) use basis::{Basis, ChangeDetail, PlannedChange, PlannedChanges};
 pub use change::{
-    Action, ActionReason, Cause, Guess, Change, ChangeId, ModuleCall, OutputChange, Resource, ResourceId,
+    Action, ActionReason, Cause, Change, ChangeId, Guess, ModuleCall, OutputChange, Resource,
+    ResourceId,
 };
 pub use operation::{Operation, OperationId, OperationKind};
 pub use outcome::{ApplyErrorId, ApplyOutcome, Ending, FailurePoint, OperationFailure};

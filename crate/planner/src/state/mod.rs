@@ -109,7 +109,11 @@ impl Object {
 
         // An object that has never left memory is still open.
         if self.attributes.rest().is_none()
-            && let Some(known) = catalog.resource_type(self.provider.source_without_host(), resource.mode, &resource.kind)
+            && let Some(known) = catalog.resource_type(
+                self.provider.source_without_host(),
+                resource.mode,
+                &resource.kind,
+            )
             && !known.is_exact()
         {
             object.attributes = match self.writer() {

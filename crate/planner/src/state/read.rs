@@ -16,9 +16,7 @@ use super::{
     dependency_sets::{DependencySetId, DependencySets},
     paths::mark_sensitive,
 };
-use crate::{
-    Address, Key, Mode, ModulePath, ProviderAddress, ResourceName, Target,
-};
+use crate::{Address, Key, Mode, ModulePath, ProviderAddress, ResourceName, Target};
 
 impl State {
     /// Reads a version 4 state file, real or simulated. An empty file is an empty state.

@@ -254,7 +254,9 @@ enum Attribute {
 fn attributes(object: &Object) -> Members<'_, Attribute> {
     let built_in = object.address.resource.built_in_type();
     let has_any_type = |name: &str| {
-        let field = built_in.as_ref().and_then(|known| known.schema().field(name));
+        let field = built_in
+            .as_ref()
+            .and_then(|known| known.schema().field(name));
         field.is_some_and(|field| *field.ty() == Type::Dynamic)
     };
     let attribute = |name: &str, value: &Value| {

@@ -13,6 +13,7 @@ pub struct Acme;
 impl Providers for Acme {
     fn forces_replacement(&self, _: &Subject<'_>, argument: &str, _: &Difference<'_>) -> Verdict {
         Verdict {
+            deciding_part: None,
             replaces: argument == "image",
             guessed: argument != "image",
         }

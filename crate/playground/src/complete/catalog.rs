@@ -21,11 +21,16 @@ pub fn types(keyword: &str, typed: &str) -> Vec<Completion> {
     };
 
     let is_prefixed = typed.contains('_');
-    match Catalog::complete().implied_provider(typed).filter(|_| is_prefixed) {
+    match Catalog::complete()
+        .implied_provider(typed)
+        .filter(|_| is_prefixed)
+    {
         Some(provider) => {
             let detail = provider.release().to_string();
             let names = provider.type_names(mode).into_iter();
-            names.map(|name| option(CompletionKind::Reference, name, &detail)).collect()
+            names
+                .map(|name| option(CompletionKind::Reference, name, &detail))
+                .collect()
         }
         None => {
             let prefix = |name| option(CompletionKind::Reference, &format!("{name}_"), "provider");
@@ -40,7 +45,9 @@ pub fn arguments(path: &[&SketchedBlock]) -> Vec<Completion> {
         return Vec::new();
     };
 
-    let settable = schema.arguments().filter(|field| !(field.is_computed && &*field.name == "id"));
+    let settable = schema
+        .arguments()
+        .filter(|field| !(field.is_computed && &*field.name == "id"));
     let complete = |field: &Field| {
         if field.takes_blocks() {
             block(&field.name, 0, &describe(field))
@@ -70,21 +77,31 @@ pub fn replacement_marks(text: &str) -> Vec<ReplacementMark> {
         let outer = block.parent.and_then(|parent| schemas[parent].clone());
         let known = match (&outer, block.kind, block.labels.first()) {
             (Some((schema, provider)), ..) => {
-                let is_content = block.parent.is_some_and(|it| sketch.blocks[it].kind == "dynamic");
+                let is_content = block
+                    .parent
+                    .is_some_and(|it| sketch.blocks[it].kind == "dynamic");
                 let name = field_name(block).filter(|_| !is_content);
-                marked.extend(name.and_then(|name| Some((name, note(schema.field(name)?, provider)?))));
+                marked.extend(
+                    name.and_then(|name| Some((name, note(schema.field(name)?, provider)?))),
+                );
                 inner_schema(schema, name).map(|inner| (inner, provider.clone()))
             }
-            (None, "resource", Some(name)) => catalog.implied_type(Mode::Managed, name).map(|known| {
-                let provider = known.release().map(|release| format!(" in the provider {release}"));
-                (known.schema().clone(), provider.unwrap_or_default().into())
-            }),
+            (None, "resource", Some(name)) => {
+                catalog.implied_type(Mode::Managed, name).map(|known| {
+                    let provider = known
+                        .release()
+                        .map(|release| format!(" in the provider {release}"));
+                    (known.schema().clone(), provider.unwrap_or_default().into())
+                })
+            }
             _ => None,
         };
 
         if let Some((schema, provider)) = known.as_ref().filter(|_| block.kind != "dynamic") {
             let names = block.attributes.iter().map(|attribute| attribute.name);
-            marked.extend(names.filter_map(|name| Some((name, note(schema.field(name)?, provider)?))));
+            marked.extend(
+                names.filter_map(|name| Some((name, note(schema.field(name)?, provider)?))),
+            );
         }
         schemas.push(known);
     }
@@ -123,15 +140,23 @@ fn schema_within(path: &[&SketchedBlock]) -> Option<Rc<Block>> {
     let (catalog, label) = (Catalog::complete(), top.labels.first()?);
     let schema = match top.kind {
         "provider" => catalog.implied_provider(label)?.settings(),
-        keyword => catalog.implied_type(Mode::of_keyword(keyword)?, label)?.schema().clone(),
+        keyword => catalog
+            .implied_type(Mode::of_keyword(keyword)?, label)?
+            .schema()
+            .clone(),
     };
 
     // A dynamic block's own arguments are not those of its content.
     let is_complete = path.last()?.kind != "dynamic";
     let mut steps = path.iter().zip(nested);
-    steps.try_fold(schema, |schema, (outer, block)| {
-        inner_schema(&schema, field_name(block).filter(|_| outer.kind != "dynamic"))
-    }).filter(|_| is_complete)
+    steps
+        .try_fold(schema, |schema, (outer, block)| {
+            inner_schema(
+                &schema,
+                field_name(block).filter(|_| outer.kind != "dynamic"),
+            )
+        })
+        .filter(|_| is_complete)
 }
 
 /// The schema inside the block of this name. Without a name, the block is the `content` of a dynamic
@@ -162,9 +187,16 @@ fn describe(field: &Field) -> String {
     let notes = [
         Some(kind_of(field)),
         field.is_required.then(|| "required".to_owned()),
-        facts.default.as_ref().map(|default| format!("default {default}")),
-        facts.always_replaces().then(|| "forces replacement".to_owned()),
-        facts.sometimes_replaces().then(|| "may force replacement".to_owned()),
+        facts
+            .default
+            .as_ref()
+            .map(|default| format!("default {default}")),
+        facts
+            .always_replaces()
+            .then(|| "forces replacement".to_owned()),
+        facts
+            .sometimes_replaces()
+            .then(|| "may force replacement".to_owned()),
     ];
     notes.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
@@ -177,8 +209,12 @@ mod tests {
 
     fn completed(text: &str) -> Vec<(String, String)> {
         let end = text.len() as u32;
-        let options = super::super::complete(&MemoryFiles::new(), None, "main.tf", text, end).options;
-        options.into_iter().map(|it| (it.label, it.detail)).collect()
+        let options =
+            super::super::complete(&MemoryFiles::new(), None, "main.tf", text, end).options;
+        options
+            .into_iter()
+            .map(|it| (it.label, it.detail))
+            .collect()
     }
 
     fn has(text: &str, label: &str, detail: &str) -> bool {
@@ -196,10 +232,18 @@ mod tests {
         assert!(has(vpc, "cidr_block", "string, forces replacement"));
         assert!(has(vpc, "enable_dns_support", "bool, default true"));
         assert!(completed(vpc).iter().all(|(label, _)| label != "arn"));
-        assert!(has(&format!("{vpc}}}\nlocals {{\n  x = aws_vpc.main."), "arn", "string"));
+        assert!(has(
+            &format!("{vpc}}}\nlocals {{\n  x = aws_vpc.main."),
+            "arn",
+            "string"
+        ));
 
         let dynamic = "resource \"aws_instance\" \"a\" {\n dynamic \"root_block_device\" {\n";
-        assert!(has(&format!("{dynamic} content {{\n"), "encrypted", "bool, forces replacement"));
+        assert!(has(
+            &format!("{dynamic} content {{\n"),
+            "encrypted",
+            "bool, forces replacement"
+        ));
         assert!(completed(dynamic).is_empty());
     }
 
@@ -212,12 +256,22 @@ mod tests {
 
         let marks = replacement_marks(text);
         let marked = |mark: &ReplacementMark| {
-            (String::from_utf16_lossy(&units[mark.from as usize..mark.to as usize]), mark.is_always)
+            (
+                String::from_utf16_lossy(&units[mark.from as usize..mark.to as usize]),
+                mark.is_always,
+            )
         };
         assert_eq!(
             marks.iter().map(marked).collect::<Vec<_>>(),
-            [("encrypted".into(), true), ("ami".into(), true), ("user_data".into(), false)]
+            [
+                ("encrypted".into(), true),
+                ("ami".into(), true),
+                ("user_data".into(), false)
+            ]
         );
-        assert_eq!(marks[1].note, "Changing ami replaces the resource in the provider aws 6.46.0.");
+        assert_eq!(
+            marks[1].note,
+            "Changing ami replaces the resource in the provider aws 6.46.0."
+        );
     }
 }

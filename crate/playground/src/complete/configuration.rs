@@ -2,9 +2,9 @@
 
 use planground_lang::{Files, function_names, path};
 
-use super::{catalog, module};
 use super::options::{Suggestions, block, option, setting};
 use super::sketch::{Position, Sketch, SketchedBlock, is_word};
+use super::{catalog, module};
 use crate::wire::{Completion, CompletionKind};
 
 /// The name of an argument, and a few words about it.
@@ -97,7 +97,11 @@ fn names_in(path: &[&SketchedBlock]) -> Vec<Completion> {
     let arguments = arguments.iter().map(|(name, about)| setting(name, about));
     let blocks = (blocks.iter()).map(|(name, labels, about)| block(name, *labels, about));
     let of_provider = catalog::arguments(path);
-    of_provider.into_iter().chain(arguments).chain(blocks).collect()
+    of_provider
+        .into_iter()
+        .chain(arguments)
+        .chain(blocks)
+        .collect()
 }
 
 fn in_expression(files: &dyn Files, file: &str, text: &str, sketch: &Sketch) -> Suggestions {

@@ -502,7 +502,7 @@ fn references_complete_in_text_that_does_not_parse() {
 fn a_scenario_completes_settings_choices_selectors_and_variables() {
     let (playground, _) = open(&ETCD);
     let offered = |text| offered(&playground, "scenario.hcl", text);
-    assert_eq!(offered("s|"), ["seed", "simulate", "service"]);
+    assert_eq!(offered("s|"), ["seed", "schemas", "simulate", "service"]);
     assert_eq!(
         offered("variant \"a\" {\n rolling \"x\" {\n max_surge = 1\n m|"),
         ["max_unavailable"]

@@ -82,7 +82,8 @@ impl PlannedLane<'_> {
             return say!("is replaced for another reason, and {}", clause);
         }
 
-        let because = |verb: &str| say!("{}, because {}", verb, self.reason_for(change, link.cause));
+        let because =
+            |verb: &str| say!("{}, because {}", verb, self.reason_for(change, link.cause));
         match change.action {
             Action::NoOp if change.address.resource.mode == Mode::Data => {
                 say!("is read during the plan, so it takes no time in the apply")
@@ -172,7 +173,11 @@ impl PlannedLane<'_> {
             }
             None => say!("{}, and a change to it forces replacement", clause),
         };
-        clause.guessed_if(cause.guess.is_some_and(|guess| guess != Guess::Effect || cause.forces_replacement))
+        clause.guessed_if(
+            cause
+                .guess
+                .is_some_and(|guess| guess != Guess::Effect || cause.forces_replacement),
+        )
     }
 
     /// Says where the deciding value comes from, and whether its effect is a guess.
@@ -203,7 +208,9 @@ impl PlannedLane<'_> {
     fn notes_on_change(&self, change: &Change) -> Vec<Sentence> {
         let mut notes = Vec::new();
 
-        let main_argument = change.main_cause().and_then(|cause| cause.argument.as_ref());
+        let main_argument = change
+            .main_cause()
+            .and_then(|cause| cause.argument.as_ref());
         let others: Vec<_> = (change.causes.iter())
             .filter_map(|cause| cause.argument.as_ref())
             .filter(|argument| Some(*argument) != main_argument)
@@ -241,7 +248,11 @@ impl PlannedLane<'_> {
 }
 
 fn note_on_guess(change: &Change, cause: &Cause) -> Option<Sentence> {
-    let argument = code(&cause.full_name().unwrap_or_else(|| "replace_triggered_by".into()));
+    let argument = code(
+        &cause
+            .full_name()
+            .unwrap_or_else(|| "replace_triggered_by".into()),
+    );
     Some(match cause.guess? {
         Guess::Effect => {
             let effect = if cause.forces_replacement {
@@ -250,7 +261,7 @@ fn note_on_guess(change: &Change, cause: &Cause) -> Option<Sentence> {
                 "can be made in place"
             };
             say!(
-                "planground does not know this argument of {}, so it is only a guess that a change \
+                "Nothing is known of this argument of {}, so it is only a guess that a change \
                  to {} {}. To settle that, set `forces_replacement` in a `simulate` block.",
                 code(&change.address.resource.kind),
                 argument,
@@ -262,6 +273,9 @@ fn note_on_guess(change: &Change, cause: &Cause) -> Option<Sentence> {
              To settle that, start from the real state.",
             argument
         ),
-        Guess::Source => say!("That {} changes follows from a guess about its source.", argument),
+        Guess::Source => say!(
+            "That {} changes follows from a guess about its source.",
+            argument
+        ),
     })
 }

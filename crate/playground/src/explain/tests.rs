@@ -250,7 +250,7 @@ fn a_guess_is_marked_and_a_secret_is_not_told() {
     ]);
     let change = said(&playground, 0, (SubjectKind::Cell, 0), 0, Topic::Change);
     assert!(
-        change.contains("no schema for `x`, so it is only a guess") && change.ends_with("(?)"),
+        change.contains("this argument of `x`, so it is only a guess") && change.ends_with("(?)"),
         "{change}"
     );
     assert!(!change.contains("secret"), "{change}");

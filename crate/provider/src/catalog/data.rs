@@ -23,8 +23,17 @@ macro_rules! catalog_files {
 }
 
 catalog_files!(
-    "aws", "azuread", "azurerm", "github", "google", "helm", "kubernetes", "local", "random",
-    "time", "tls"
+    "aws",
+    "azuread",
+    "azurerm",
+    "github",
+    "google",
+    "helm",
+    "kubernetes",
+    "local",
+    "random",
+    "time",
+    "tls"
 );
 
 #[cfg(target_family = "wasm")]
@@ -58,14 +67,18 @@ pub(crate) fn provider_named(name: &str) -> Option<Rc<ListedProvider>> {
     })
 }
 
-/// The providers that are not loaded although a configuration or a state seems to have their types.
-/// This looks only at the text, so that it also works for a file with errors.
+/// The providers that are not loaded although a file mentions them.
 pub fn missing_for(text: &str) -> impl Iterator<Item = &'static str> {
-    let unloaded = NAMES.iter().copied().filter(|name| provider_named(name).is_none());
+    let unloaded = NAMES
+        .iter()
+        .copied()
+        .filter(|name| provider_named(name).is_none());
     unloaded.filter(|name| is_mentioned(name, text))
 }
 
-fn is_mentioned(name: &str, text: &str) -> bool {
+/// Whether a configuration or a state seems to have a type of this provider. This looks only at the
+/// text, so that it also works for a file with errors.
+pub fn is_mentioned(name: &str, text: &str) -> bool {
     let starts_type = |start: usize| {
         let before = text[..start].trim_end_matches([' ', '\t', '"', ':']);
         let follows_keyword = ["resource", "data", "ephemeral", "\"type"]
@@ -76,7 +89,9 @@ fn is_mentioned(name: &str, text: &str) -> bool {
         let is_quoted = text[..start].ends_with('"');
         let name = if is_quoted { &text[start..] } else { "" };
         let after_name = name.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
-        let after_key = after_name.strip_prefix('"').and_then(|it| it.trim_start().strip_prefix(':'));
+        let after_key = after_name
+            .strip_prefix('"')
+            .and_then(|it| it.trim_start().strip_prefix(':'));
         follows_keyword || after_key.is_some_and(|value| value.trim_start().starts_with(['{', '[']))
     };
 
@@ -93,10 +108,20 @@ mod tests {
 
     #[test]
     fn a_provider_is_mentioned_only_where_a_type_can_stand() {
-        for text in ["resource \"aws_vpc\" \"a\"", "data aws_ami a", "{\"aws_vpc\": {", "\"type\": \"aws_vpc\""] {
+        for text in [
+            "resource \"aws_vpc\" \"a\"",
+            "data aws_ami a",
+            "{\"aws_vpc\": {",
+            "\"type\": \"aws_vpc\"",
+        ] {
             assert!(is_mentioned("aws", text), "{text}");
         }
-        for text in ["variable \"aws_region\" {}", "name = \"aws_thing\"", "x = var.aws_region", "resource \"awscc_x\" \"a\""] {
+        for text in [
+            "variable \"aws_region\" {}",
+            "name = \"aws_thing\"",
+            "x = var.aws_region",
+            "resource \"awscc_x\" \"a\"",
+        ] {
             assert!(!is_mentioned("aws", text), "{text}");
         }
         assert!(!is_mentioned("time", "resource \"time_sleep\" \"a\""));

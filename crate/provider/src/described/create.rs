@@ -6,10 +6,7 @@ use planground_lang::{Rest, Type, Value};
 
 use super::shaped;
 use crate::{
-    Attributes, Block, Field, Nested, Request,
-    facts::Merge,
-    formats::Format,
-    schema::objects_in,
+    Attributes, Block, Field, Nested, Request, facts::Merge, formats::Format, schema::objects_in,
 };
 
 /// The object is planned if `rest` is unknown, and has been created if that is made up.
@@ -38,13 +35,20 @@ pub(super) fn new_object(
         }
         if let Some(value) = derived_value(field, arguments, &provider, &rest) {
             entries.push((field.name.clone(), field.mark(value)));
-        } else if let Some(format) = field.facts.written.as_ref().and_then(|it| it.format.as_ref()) {
+        } else if let Some(format) = field
+            .facts
+            .written
+            .as_ref()
+            .and_then(|it| it.format.as_ref())
+        {
             formatted.push((field, format));
         }
     }
 
     // Many formats use the name or the id, and an id may be the ARN.
-    let id_uses_arn = formatted.iter().any(|(field, format)| &*field.name == "id" && format.uses("arn"));
+    let id_uses_arn = formatted
+        .iter()
+        .any(|(field, format)| &*field.name == "id" && format.uses("arn"));
     formatted.sort_by_key(|(field, _)| match &*field.name {
         "name" => 0,
         "arn" if id_uses_arn => 1,
@@ -63,7 +67,10 @@ pub(super) fn new_object(
     }
 
     let rest = shaped(rest, schema);
-    if let Some(id) = schema.field("id").filter(|_| find(&entries, "id").is_none()) {
+    if let Some(id) = schema
+        .field("id")
+        .filter(|_| find(&entries, "id").is_none())
+    {
         entries.push((id.name.clone(), rest.attribute("id")));
     }
     Value::open_object(entries, rest)
@@ -90,8 +97,16 @@ fn filled_entries(schema: &Block, configured: &Value, rest: &Rest) -> Attributes
     }
 
     for field in schema.filled_fields() {
-        let chosen = field.facts.written.as_ref().and_then(|it| it.chosen.as_ref());
-        let filled = field.facts.default.as_ref().or(chosen.filter(|_| rest.seed.is_some()));
+        let chosen = field
+            .facts
+            .written
+            .as_ref()
+            .and_then(|it| it.chosen.as_ref());
+        let filled = field
+            .facts
+            .default
+            .as_ref()
+            .or(chosen.filter(|_| rest.seed.is_some()));
         if let Some(value) = filled.filter(|_| configured.get(&field.name).is_none()) {
             entries.push((field.name.clone(), field.mark(value.clone())));
         }
@@ -134,7 +149,10 @@ fn derived_value(field: &Field, arguments: &Value, provider: &Value, rest: &Rest
     }
     if let Some(name) = &written.chosen_from_provider {
         let is_chosen = field.is_computed && rest.seed.is_some();
-        return provider.get(name).filter(|_| is_chosen).map(Value::without_origins);
+        return provider
+            .get(name)
+            .filter(|_| is_chosen)
+            .map(Value::without_origins);
     }
 
     let known = written.planned.as_ref()?.evaluate(&[("self", arguments)])?;
@@ -158,12 +176,13 @@ fn completed(known: &Value, ty: &Type, name: &str, rest: &Rest) -> Value {
 
 /// The provider's default tags or labels, overlaid with the object's own.
 pub(super) fn merged(merge: &Merge, arguments: &Value, provider: &Value) -> Value {
-    let defaults = merge.provider_path.iter().try_fold(provider, |value, name| {
-        match objects_in(value).first() {
+    let defaults = merge
+        .provider_path
+        .iter()
+        .try_fold(provider, |value, name| match objects_in(value).first() {
             Some(object) => object.get(name),
             None => Some(value).filter(|value| !value.is_known()),
-        }
-    });
+        });
 
     let ty = Type::map(Type::String);
     let all = match (defaults, arguments.get(&merge.argument)) {

@@ -25,11 +25,17 @@ impl Edit<'_> {
         if let Some(effect) = self.effect_by_rule() {
             return Some(effect);
         }
-        if facts.replaces_when.iter().any(|name| is_true(self.arguments, name)) {
+        if facts
+            .replaces_when
+            .iter()
+            .any(|name| is_true(self.arguments, name))
+        {
             return Some(Effect::Replace);
         }
         if !new.is_wholly_known() {
-            let set = facts.set.filter(|effect| sameness.is_unset(old) && *effect != Effect::None);
+            let set = facts
+                .set
+                .filter(|effect| sameness.is_unset(old) && *effect != Effect::None);
             return set.or(facts.unknown).or(facts.change);
         }
 
@@ -50,7 +56,10 @@ impl Edit<'_> {
                 && loosely.holds(self.field, &transition.to, new)
         });
 
-        let decreases = old.as_f64().zip(new.as_f64()).is_some_and(|(old, new)| new < old);
+        let decreases = old
+            .as_f64()
+            .zip(new.as_f64())
+            .is_some_and(|(old, new)| new < old);
         let grows = || {
             let both = old.elements().zip(new.elements());
             both.is_some_and(|(old, new)| missing_from(new, old).is_empty())

@@ -39,17 +39,16 @@ impl Sameness {
             return true;
         }
         if old.is_null() || new.is_null() {
-            // The older SDK does notice when a real null becomes false or zero.
-            let is_noticed = self.is_real && old.is_null() && !is_blank(new);
-            return self.is_unset(old) && self.is_unset(new) && !is_noticed;
+            return self.is_unset(old) && self.is_unset(new);
         }
 
         let element_type = ty.element().unwrap_or(&Type::Dynamic);
         let are_same = |old: &Value, new: &Value| self.of_type(element_type, spellings, old, new);
         if let Some((old, new)) = old.elements().zip(new.elements()) {
-            let in_order = old.len() == new.len() && old.iter().zip(new).all(|(a, b)| are_same(a, b));
-            return in_order
-                || (matches!(ty, Type::Set(_)) && self.have_same_members(old, new, &are_same));
+            let in_order =
+                old.len() == new.len() && old.iter().zip(new).all(|(a, b)| are_same(a, b));
+            let is_unordered = matches!(ty, Type::Set(_)) || spellings.contains(&Spelling::Order);
+            return in_order || (is_unordered && self.have_same_members(old, new, &are_same));
         }
         if old.entries().is_some() && new.entries().is_some() {
             return self.have_same_entries(ty, spellings, old, new);
@@ -63,15 +62,29 @@ impl Sameness {
         is_equivalent(old, new) || old.as_str().zip(new.as_str()).is_some_and(is_respelt)
     }
 
-    fn have_same_entries(self, ty: &Type, spellings: &[Spelling], old: &Value, new: &Value) -> bool {
+    fn have_same_entries(
+        self,
+        ty: &Type,
+        spellings: &[Spelling],
+        old: &Value,
+        new: &Value,
+    ) -> bool {
         let null = Value::null();
         let agrees = |name: &str| {
-            let (old, new) = (old.get(name).unwrap_or(&null), new.get(name).unwrap_or(&null));
+            let (old, new) = (
+                old.get(name).unwrap_or(&null),
+                new.get(name).unwrap_or(&null),
+            );
             match ty.element() {
                 // In a map, a key with an empty value is still a key.
                 Some(_) if old.is_null() != new.is_null() => false,
                 Some(element) => self.of_type(element, spellings, old, new),
-                None => self.of_type(ty.attribute(name).unwrap_or(&Type::Dynamic), spellings, old, new),
+                None => self.of_type(
+                    ty.attribute(name).unwrap_or(&Type::Dynamic),
+                    spellings,
+                    old,
+                    new,
+                ),
             }
         };
 
@@ -92,10 +105,11 @@ impl Sameness {
             return false;
         }
 
-        // One made-up element may stand for any number of real ones.
         let has_counterpart = |old: &&Value| only_new.iter().any(|new| are_same(old, new));
         only_old.iter().all(has_counterpart)
-            && only_new.iter().all(|new| only_old.iter().any(|old| are_same(old, new)))
+            && only_new
+                .iter()
+                .all(|new| only_old.iter().any(|old| are_same(old, new)))
     }
 }
 
@@ -105,5 +119,7 @@ pub(super) fn missing_from<'a>(present: &[Value], wanted: &'a [Value]) -> Vec<&'
     let present: rustc_hash::FxHashSet<_> = present.iter().map(key).collect();
 
     let missing = wanted.iter().filter(|value| !value.is_null());
-    missing.filter(|value| !present.contains(&key(value))).collect()
+    missing
+        .filter(|value| !present.contains(&key(value)))
+        .collect()
 }

@@ -39,7 +39,10 @@ pub(super) fn pair(
 
     let mut unpaired: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
     for (position, object) in old.iter().enumerate().rev() {
-        unpaired.entry(fingerprint(schema, object)).or_default().push(position);
+        unpaired
+            .entry(fingerprint(schema, object))
+            .or_default()
+            .push(position);
     }
 
     let mut seen = rustc_hash::FxHashSet::default();
@@ -68,11 +71,17 @@ pub(super) fn pair(
     if left_old.len() * left_new.len() <= MAX_COMPARED_PAIRS {
         for &index in &left_new {
             let with_each = left_old.iter();
-            pairs.extend(with_each.map(|&other| (distance(&old[other], &new[index]), index, other)));
+            pairs
+                .extend(with_each.map(|&other| (distance(&old[other], &new[index]), index, other)));
         }
         pairs.sort_unstable();
     } else {
-        pairs.extend(left_new.iter().zip(&left_old).map(|(index, other)| (0, *index, *other)));
+        pairs.extend(
+            left_new
+                .iter()
+                .zip(&left_old)
+                .map(|(index, other)| (0, *index, *other)),
+        );
     }
 
     let mut is_taken = vec![false; old.len()];
@@ -102,9 +111,14 @@ fn fingerprint(schema: &Block, object: &Value) -> u64 {
         match (&field.contents, value.elements()) {
             (Contents::Nested(nested), _) => {
                 let objects = objects_in(value).iter();
-                objects.map(|object| fingerprint(&nested.block, object)).reduce(u64::wrapping_add)
+                objects
+                    .map(|object| fingerprint(&nested.block, object))
+                    .reduce(u64::wrapping_add)
             }
-            (_, Some(elements)) => elements.iter().filter_map(of_text).reduce(u64::wrapping_add),
+            (_, Some(elements)) => elements
+                .iter()
+                .filter_map(of_text)
+                .reduce(u64::wrapping_add),
             (_, None) => of_text(value),
         }
     };

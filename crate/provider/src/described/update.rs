@@ -18,6 +18,10 @@ use crate::{
     Stored, Update, Writer, facts::Merge, is_equivalent, schema::objects_in,
 };
 
+/// How often the blocks of one object's sets are compared on trial, to find which belong together.
+/// Sets within sets multiply that work. Beyond it, blocks are paired by their fingerprints alone.
+const MAX_TRIAL_COMPARISONS: usize = 5000;
+
 pub(super) fn update(
     described: &DescribedType,
     stored: Stored<'_>,
@@ -36,6 +40,7 @@ pub(super) fn update(
         is_applied: applied.is_some(),
         path: Vec::new(),
         changes: Vec::new(),
+        trials_left: MAX_TRIAL_COMPARISONS,
     };
 
     let rest = Rest::made_up(request.instance, stored.seed);
@@ -62,6 +67,7 @@ struct Comparison<'a> {
     /// The way to the field that is being compared.
     path: Vec<PathStep>,
     changes: Vec<Change>,
+    trials_left: usize,
 }
 
 struct Change {
@@ -116,7 +122,13 @@ impl Comparison<'_> {
     }
 
     /// Compares one object, and gives its entries after the update.
-    fn entries(&mut self, schema: &Block, old: OldObject<'_>, new: &Value, rest: &Rest) -> Attributes {
+    fn entries(
+        &mut self,
+        schema: &Block,
+        old: OldObject<'_>,
+        new: &Value,
+        rest: &Rest,
+    ) -> Attributes {
         let stored = match old {
             OldObject::Stored(object) => object.entries().unwrap_or_default(),
             _ => &[],
@@ -162,7 +174,12 @@ impl Comparison<'_> {
         }
     }
 
-    fn attribute(&mut self, field: &Field, object: OldObject<'_>, new: Option<&Value>) -> Option<Value> {
+    fn attribute(
+        &mut self,
+        field: &Field,
+        object: OldObject<'_>,
+        new: Option<&Value>,
+    ) -> Option<Value> {
         let Sameness { is_legacy, is_real } = self.sameness;
         let facts = &field.facts;
         let stored = object.get(&field.name);
@@ -170,11 +187,16 @@ impl Comparison<'_> {
 
         // The older SDK lets the provider choose a computed value that is configured as "".
         let new = new.filter(|new| !(is_legacy && field.is_computed && new.as_str() == Some("")));
-        let inherited = facts.inherits.as_ref().and_then(|name| self.provider.get(name));
+        let inherited = facts
+            .inherits
+            .as_ref()
+            .and_then(|name| self.provider.get(name));
         let default = facts.default.as_ref().or(inherited);
 
         let is_kept_if_left_out = match facts.unset {
-            Some(effect) => effect == Effect::None || (facts.inherits.is_some() && default.is_none()),
+            Some(effect) => {
+                effect == Effect::None || (facts.inherits.is_some() && default.is_none())
+            }
             None if facts.change.is_none() && is_real => true,
             None => field.is_computed && default.is_none(),
         };
@@ -184,12 +206,19 @@ impl Comparison<'_> {
 
         // The state may come from a version of the provider that lacked the argument.
         let is_in_stored_object = matches!(object, OldObject::Stored(_));
-        if is_real && is_in_stored_object && stored.is_none() && new.is_none_or(Value::is_wholly_known) {
+        if is_real
+            && is_in_stored_object
+            && stored.is_none()
+            && new.is_none_or(Value::is_wholly_known)
+        {
             return new.cloned();
         }
 
         let wanted = new.or(default).unwrap_or(&null);
-        let chosen = facts.written.as_ref().and_then(|written| written.chosen.as_ref());
+        let chosen = facts
+            .written
+            .as_ref()
+            .and_then(|written| written.chosen.as_ref());
         let stored_or_default = match stored.filter(|value| !value.is_null()) {
             None if is_real && is_in_stored_object && new.is_some() => None,
             None => default.or(chosen),
@@ -208,10 +237,11 @@ impl Comparison<'_> {
         let effect = if !is_unseen && sameness.holds(field, old, wanted) {
             Some(Effect::None)
         } else {
-            self.edit(field, old, wanted, new.is_none()).effect(Sameness {
-                is_legacy: is_legacy && !is_unseen,
-                is_real,
-            })
+            self.edit(field, old, wanted, new.is_none())
+                .effect(Sameness {
+                    is_legacy: is_legacy && !is_unseen,
+                    is_real,
+                })
         };
         if effect == Some(Effect::None) {
             return self.unchanged(stored, new);
@@ -221,7 +251,13 @@ impl Comparison<'_> {
         Some(field.mark(wanted.clone())).filter(|value| !value.is_null() || is_real)
     }
 
-    fn edit<'e>(&'e self, field: &'e Field, old: &'e Value, new: &'e Value, is_left_out: bool) -> Edit<'e> {
+    fn edit<'e>(
+        &'e self,
+        field: &'e Field,
+        old: &'e Value,
+        new: &'e Value,
+        is_left_out: bool,
+    ) -> Edit<'e> {
         Edit {
             field,
             old,
@@ -284,7 +320,11 @@ impl Comparison<'_> {
 
         if is_made_up || !configured.is_known() || new_objects.iter().any(|it| !it.is_known()) {
             let effects = [facts.change, facts.set].into_iter().flatten();
-            self.note(effects.max().map(|effect| effect.max(Effect::Update)), configured, false);
+            self.note(
+                effects.max().map(|effect| effect.max(Effect::Update)),
+                configured,
+                false,
+            );
             return new.cloned();
         }
 
@@ -293,8 +333,14 @@ impl Comparison<'_> {
             && !self.sameness.is_real
             && !matches!(object, OldObject::Absent);
         let first_change = self.changes.len();
-        let (objects, has_additions) =
-            self.nested_objects(&field.name, nested, old_objects, new_objects, is_unseen, rest);
+        let (objects, has_additions) = self.nested_objects(
+            &field.name,
+            nested,
+            old_objects,
+            new_objects,
+            is_unseen,
+            rest,
+        );
 
         let by_count = match (old_objects.len(), objects.len()) {
             (before, after) if before == after && !has_additions => Some(Effect::None),
@@ -302,7 +348,10 @@ impl Comparison<'_> {
             (0, _) => facts.set.or(facts.change),
             // A block with no effect of its own leaves the question to its arguments.
             (_, 0) if new.is_none() => facts.unset.or(facts.set.map(|_| Effect::None)),
-            (_, 0) => facts.unset.filter(|effect| *effect != Effect::None).or(facts.set),
+            (_, 0) => facts
+                .unset
+                .filter(|effect| *effect != Effect::None)
+                .or(facts.set),
             _ => facts.change.or(facts.set),
         };
         if by_count != Some(Effect::None) {
@@ -311,7 +360,9 @@ impl Comparison<'_> {
 
         let old = stored.unwrap_or(&null);
         if self.changes.len() > first_change
-            && let Some(effect) = self.edit(field, old, configured, new.is_none()).effect_by_rule()
+            && let Some(effect) = self
+                .edit(field, old, configured, new.is_none())
+                .effect_by_rule()
         {
             self.changes.truncate(first_change);
             if effect != Effect::None {
@@ -320,7 +371,9 @@ impl Comparison<'_> {
         }
 
         match (stored, new) {
-            (Some(stored), _) if self.changes.len() == first_change && old_objects.len() != objects.len() => {
+            (Some(stored), _)
+                if self.changes.len() == first_change && old_objects.len() != objects.len() =>
+            {
                 Some(self.opened(&field.name, nested, stored, rest))
             }
             (_, Some(new)) => Some(in_form_of(new, objects)),
@@ -343,12 +396,23 @@ impl Comparison<'_> {
         let schema = &nested.block;
         let counterparts = match nested.nesting {
             Nesting::Set => sets::pair(schema, old, new, &mut |old, new| {
+                if self.trials_left == 0 {
+                    return 0;
+                }
+                self.trials_left -= 1;
+
                 let first = self.changes.len();
                 self.entries(schema, OldObject::Stored(old), new, rest);
                 self.changes.drain(first..).count()
             }),
             _ => (0..new.len())
-                .map(|index| if index < old.len() { Counterpart::Stored(index) } else { Counterpart::None })
+                .map(|index| {
+                    if index < old.len() {
+                        Counterpart::Stored(index)
+                    } else {
+                        Counterpart::None
+                    }
+                })
                 .collect(),
         };
 
@@ -372,12 +436,19 @@ impl Comparison<'_> {
                     }
                 }
                 Counterpart::None => {
-                    let old_object = if is_unseen { OldObject::Unseen } else { OldObject::Absent };
+                    let old_object = if is_unseen {
+                        OldObject::Unseen
+                    } else {
+                        OldObject::Absent
+                    };
                     self.entries(schema, old_object, configured, rest);
 
                     let mut rest = rest.of_nested(name, index as u64);
                     rest.seed = rest.seed.filter(|_| self.is_applied || is_unseen);
-                    objects.push((old.len() + index, new_nested_object(schema, configured, rest)));
+                    objects.push((
+                        old.len() + index,
+                        new_nested_object(schema, configured, rest),
+                    ));
                 }
             }
             self.path.pop();
@@ -399,7 +470,11 @@ impl Comparison<'_> {
     /// To the older SDK, a changed block of a set is another block. So any argument in it that
     /// cannot be updated replaces the object, even if that argument is the same.
     fn replace_for_siblings(&mut self, schema: &Block, configured: &Value, first_change: usize) {
-        let replacing = || schema.arguments().filter(|field| field.facts.always_replaces());
+        let replacing = || {
+            schema
+                .arguments()
+                .filter(|field| field.facts.always_replaces())
+        };
 
         // Where a required argument is such a one, the probed effects already include this.
         let is_included = replacing().any(|field| field.is_required);
@@ -447,8 +522,16 @@ impl Comparison<'_> {
             }
 
             // If the object's own tags have changed, that is the cause, and this only follows.
-            if !self.changes.iter().any(|change| change.part.argument == merge.argument) {
-                let own_effect = schema.field(&merge.argument).and_then(|own| own.facts.change);
+            let mut changed = self.changes.iter().map(|change| &change.part.argument);
+            if !changed.any(|argument| *argument == merge.argument) {
+                // The older SDK does not notice that the last default tag is gone.
+                if self.sameness.is_legacy && merge.ignored_key.is_none() && sameness.is_unset(&new) {
+                    continue;
+                }
+
+                let own_effect = schema
+                    .field(&merge.argument)
+                    .and_then(|own| own.facts.change);
                 self.path.push(PathStep::Name(field.name.clone()));
                 self.note(own_effect, &new, false);
                 self.path.pop();
@@ -458,21 +541,38 @@ impl Comparison<'_> {
     }
 
     /// Makes the attributes that this update changes unknown or, once it is applied, new.
-    fn recompute(&self, schema: &Block, entries: &mut Attributes, rest: &Rest, applied: Option<Creation>) {
-        let seen_by_provider = self.changes.iter().filter(|change| !change.is_only_of_marks);
+    fn recompute(
+        &self,
+        schema: &Block,
+        entries: &mut Attributes,
+        rest: &Rest,
+        applied: Option<Creation>,
+    ) {
+        let seen_by_provider = self
+            .changes
+            .iter()
+            .filter(|change| !change.is_only_of_marks);
         let is_changed = |names: &Option<Vec<String>>| {
             seen_by_provider.clone().any(|change| {
                 let argument = &change.part.argument;
-                let own = schema.field(argument).and_then(merge_of).map(|merge| &merge.argument);
+                let own = schema
+                    .field(argument)
+                    .and_then(merge_of)
+                    .map(|merge| &merge.argument);
                 let argument = own.unwrap_or(argument);
-                names.as_ref().is_none_or(|names| names.iter().any(|name| **name == **argument))
+                names
+                    .as_ref()
+                    .is_none_or(|names| names.iter().any(|name| **name == **argument))
             })
         };
 
         for field in schema.fields() {
             let is_triggered = field.facts.unknown_after.iter().any(|trigger| {
                 is_changed(&trigger.changes)
-                    && trigger.when.as_ref().is_none_or(|name| is_true(self.arguments, name))
+                    && trigger
+                        .when
+                        .as_ref()
+                        .is_none_or(|name| is_true(self.arguments, name))
             });
             if !is_triggered || self.arguments.get(&field.name).is_some() {
                 continue;
@@ -484,7 +584,11 @@ impl Comparison<'_> {
                 seed: applied.map(|creation| creation.seed),
                 ..rest.clone()
             };
-            let has_format = field.facts.written.as_ref().is_some_and(|it| it.format.is_some());
+            let has_format = field
+                .facts
+                .written
+                .as_ref()
+                .is_some_and(|it| it.format.is_some());
 
             let value = match old.filter(|_| applied.is_some()) {
                 // A number that an update changes is a version.

@@ -115,7 +115,11 @@ impl Providers for Answers {
         // A profile has no say where the provider's own answer is known, but the user has.
         let is_by_user = |setting: &AnySetting| !setting.origin().is_profile();
         if !difference.known.is_empty() && !forces.is_some_and(|setting| is_by_user(setting)) {
-            let excepted = if exceptions.is_some_and(|setting| is_by_user(setting)) { &excepted[..] } else { &[] };
+            let excepted = if exceptions.is_some_and(|setting| is_by_user(setting)) {
+                &excepted[..]
+            } else {
+                &[]
+            };
             let is_covered = |part: &DifferingPart| excepted.iter().any(|path| path.covers(part));
             let is_all_excepted = !excepted.is_empty() && difference.parts().iter().all(is_covered);
 
@@ -146,7 +150,11 @@ impl Providers for Answers {
         let replaces = parts
             .iter()
             .any(|part| forcing.iter().any(|path| path.may_cover(part)));
-        Verdict { replaces, guessed, deciding_part: None }
+        Verdict {
+            replaces,
+            guessed,
+            deciding_part: None,
+        }
     }
 
     fn values_are_defaults(&self, subject: &Subject<'_>) -> bool {

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use planground_lang::{MemoryFiles, Sources};
 use planground_planner::{ProviderAddress, ResourceName};
+use planground_provider::data;
 
 use crate::file::{SimulateBlock, read_file};
 use crate::settings::Origin;
@@ -63,6 +64,12 @@ impl Profile {
             .iter()
             .filter(move |file| file.edition == edition)
             .map(|file| file.provider)
+    }
+
+    /// Whether a file may use a provider that some edition has a profile or a catalog for.
+    pub fn may_concern(text: &str) -> bool {
+        FILES.iter().any(|file| text.contains(file.provider))
+            || data::NAMES.iter().any(|name| data::is_mentioned(name, text))
     }
 
     pub fn of(provider: &str, edition: u32) -> Option<Rc<Profile>> {

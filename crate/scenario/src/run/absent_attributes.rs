@@ -48,7 +48,10 @@ impl<'a> Selection<'a> {
 
         let instances = self.instances();
         let is_built_in = |(plan, instance): &(&Plan, InstanceId)| {
-            plan.address_of(*instance).resource.built_in_type().is_some()
+            plan.address_of(*instance)
+                .resource
+                .built_in_type()
+                .is_some()
         };
         if !instances.is_empty() && instances.iter().all(is_built_in) {
             return vec![self.built_in_type_warning(setting)];

@@ -6,10 +6,10 @@
 use std::rc::Rc;
 
 use planground_lang::{Diagnostic, Span};
-use planground_provider::Catalog;
 use planground_planner::{
     self as planner, Configuration, Dialect, Input, Options, Plan, State, Target,
 };
+use planground_provider::Catalog;
 
 use super::cache::{ForText, Recent};
 use super::keys::{BeforeKey, CatalogKey, ConfigurationKey, PlanKey};

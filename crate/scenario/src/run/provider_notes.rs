@@ -9,7 +9,11 @@ use super::{Scenario, warnings::MAX_WARNINGS};
 use crate::{PROFILES, Planned, Variant, file::FIRST_EDITION_WITH_CATALOG};
 
 impl Scenario {
-    pub(super) fn notes_on_providers(&self, variant: &Variant, planned: &Planned) -> Vec<Diagnostic> {
+    pub(super) fn notes_on_providers(
+        &self,
+        variant: &Variant,
+        planned: &Planned,
+    ) -> Vec<Diagnostic> {
         // Edition 0 turns the data off on purpose, and an imported plan needs none.
         if self.profiles == 0 || planned.recording.is_some() {
             return Vec::new();
@@ -29,13 +33,21 @@ impl Scenario {
         }
 
         if self.profiles < FIRST_EDITION_WITH_CATALOG {
-            let mut sources = firsts.iter().map(|first| first.provider.source_without_host());
-            return Vec::from_iter(sources.find_map(Catalog::file_name_of).map(|name| self.newer_data(name)));
+            let mut sources = firsts
+                .iter()
+                .map(|first| first.provider.source_without_host());
+            return Vec::from_iter(
+                sources
+                    .find_map(Catalog::file_name_of)
+                    .map(|name| self.newer_data(name)),
+            );
         }
 
         let catalog = planned.plan.configuration().catalog();
         firsts.retain(|first| {
-            catalog.provider(first.provider.source_without_host()).is_none()
+            catalog
+                .provider(first.provider.source_without_host())
+                .is_none()
                 && !self.describes_provider(variant, planned, first)
         });
         firsts.into_iter().map(unknown_provider).collect()
@@ -47,13 +59,20 @@ impl Scenario {
         let resources = planned.plan.resources.iter();
         let of_provider = resources.filter(|other| other.provider.source == first.provider.source);
 
-        let mut blocks = self.written.simulate.iter().chain(&variant.simulate).take(MAX_WARNINGS);
+        let mut blocks = self
+            .written
+            .simulate
+            .iter()
+            .chain(&variant.simulate)
+            .take(MAX_WARNINGS);
         blocks.any(|block| {
             let selector = &block.header.selector;
-            of_provider.clone().any(|resource| match selector.address() {
-                Some(_) => selector.may_select(&resource.address.resource),
-                None => selector.selects(&resource.address, &resource.provider),
-            })
+            of_provider
+                .clone()
+                .any(|resource| match selector.address() {
+                    Some(_) => selector.may_select(&resource.address.resource),
+                    None => selector.selects(&resource.address, &resource.provider),
+                })
         })
     }
 
@@ -66,7 +85,7 @@ impl Scenario {
         Diagnostic::warning("Newer provider data exists", detail)
             .at(self.written.settings.profiles.span())
             .hint(format!(
-                "To use it, set profiles = {PROFILES} in the scenario block of scenario.hcl. The \
+                "To use it, set profiles = {PROFILES} at the top of scenario.hcl. The \
                  plan and the times may then differ."
             ))
     }
@@ -83,6 +102,6 @@ fn unknown_provider(first: &Resource) -> Diagnostic {
         .hint("Say how it behaves with a simulate block in scenario.hcl.")
         .hint(
             "Or save the output of terraform providers schema -json, and name that file in the \
-             schemas setting of the scenario block.",
+             schemas setting of scenario.hcl.",
         )
 }

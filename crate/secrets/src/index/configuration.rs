@@ -164,7 +164,9 @@ impl Indexer<'_> {
     fn add_resource(&mut self, module: ModuleId, address: &str, block: &Block, scope: &Scope) {
         let resource = Name::Resource(address.into());
         let resource_type = &*block.labels[0].text;
-        let known = self.program.schema_of(Mode::of_keyword(&block.kind), resource_type);
+        let known = self
+            .program
+            .schema_of(Mode::of_keyword(&block.kind), resource_type);
         let schema = known.as_deref();
         self.note_repetition(module, resource.clone(), block);
 

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, budget::{Budget, price},
+use planground_lang::{
+    Diagnostic,
+    budget::{Budget, price},
 };
 use rustc_hash::FxHashSet;
 

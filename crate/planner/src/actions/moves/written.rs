@@ -1,8 +1,8 @@
 //! Checks the `moved` blocks of a configuration, and puts them in order.
 
 use petgraph::graph::{DiGraph, NodeIndex};
-use planground_lang::{Value, 
-    Diagnostic,
+use planground_lang::{
+    Diagnostic, Value,
     budget::{Budget, price},
 };
 use rustc_hash::FxHashMap;

@@ -58,10 +58,15 @@ impl Fields {
 
         let is_argument = |name: &str| schema.field(name).is_some_and(Field::is_argument);
         let attributes = &mut self.body.attributes;
-        if attributes.iter().all(|attribute| is_argument(&attribute.name)) {
+        if attributes
+            .iter()
+            .all(|attribute| is_argument(&attribute.name))
+        {
             return std::mem::take(attributes);
         }
-        attributes.extract_if(.., |attribute| is_argument(&attribute.name)).collect()
+        attributes
+            .extract_if(.., |attribute| is_argument(&attribute.name))
+            .collect()
     }
 
     pub fn take_all_arguments(&mut self) -> Vec<Attribute> {
@@ -79,7 +84,10 @@ impl Fields {
     /// Adds a hint to the error for a name that is left over. If the name is expected, then it was
     /// written in the wrong form, and `other_form` says how to write it.
     fn explain_unexpected(&self, error: Diagnostic, name: &str, other_form: String) -> Diagnostic {
-        let of_schema = self.expected_schema.iter().flat_map(|schema| schema.arguments());
+        let of_schema = self
+            .expected_schema
+            .iter()
+            .flat_map(|schema| schema.arguments());
         let of_schema = of_schema.map(|field| &*field.name);
         let expected: Vec<&str> = self.expected.iter().copied().chain(of_schema).collect();
 

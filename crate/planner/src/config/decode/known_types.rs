@@ -58,7 +58,12 @@ impl<'a> TypeFinder<'a> {
         }
     }
 
-    pub fn find(&mut self, name: &ResourceName, block: &Block, problems: &mut Problems) -> Option<KnownType> {
+    pub fn find(
+        &mut self,
+        name: &ResourceName,
+        block: &Block,
+        problems: &mut Problems,
+    ) -> Option<KnownType> {
         if let Some(resource_type) = name.built_in_type() {
             return Some(KnownType {
                 resource_type,
@@ -87,7 +92,8 @@ impl<'a> TypeFinder<'a> {
         let is_complete = !Catalog::has_more_than_listed(source);
         let found = provider.resource_type(name.mode, &name.kind);
         if found.is_none() && is_complete {
-            self.warnings.unknown_type(&*provider, name, block.labels[0].span);
+            self.warnings
+                .unknown_type(&*provider, name, block.labels[0].span);
         }
 
         // An ephemeral resource is never planned, so it needs no more than its name checked.
@@ -101,7 +107,11 @@ impl<'a> TypeFinder<'a> {
         let chosen = block.body.attribute("provider");
         let written = chosen.map(|attribute| self.sources.snippet(attribute.value.span()));
         let local_name = match &written {
-            Some(text) => text.trim_matches('"').split(['.', '[']).next().unwrap_or_default(),
+            Some(text) => text
+                .trim_matches('"')
+                .split(['.', '['])
+                .next()
+                .unwrap_or_default(),
             None => name.implied_provider(),
         };
 
@@ -109,7 +119,8 @@ impl<'a> TypeFinder<'a> {
             return source.clone();
         }
         let source = self.requirements.provider_source(local_name);
-        self.sources_by_name.insert(local_name.to_owned(), source.clone());
+        self.sources_by_name
+            .insert(local_name.to_owned(), source.clone());
         source
     }
 }

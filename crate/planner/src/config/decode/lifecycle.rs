@@ -121,7 +121,9 @@ impl Decoder<'_> {
                 continue;
             };
             if let Some(known) = self.resolver.type_of(resource) {
-                let checked = self.resolver.check_attribute(known, resource, &reference.root, entry.span());
+                let checked =
+                    self.resolver
+                        .check_attribute(known, resource, &reference.root, entry.span());
                 self.problems.ok(checked);
             }
 

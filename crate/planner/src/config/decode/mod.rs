@@ -83,8 +83,11 @@ pub(super) fn decode(
             "provider" => {
                 let source = contents.provider_source(&block.labels[0].text);
                 let known = catalog.provider(without_host(&source));
-                let checked = known.filter(|_| !Catalog::has_more_than_listed(without_host(&source)));
-                contents.providers.push(decoder.provider(block, checked.as_deref()));
+                let checked =
+                    known.filter(|_| !Catalog::has_more_than_listed(without_host(&source)));
+                contents
+                    .providers
+                    .push(decoder.provider(block, checked.as_deref()));
             }
             "locals" => decoder.add_locals(block, &mut contents),
             "check" => decoder.add_check(block, &mut contents),

@@ -160,7 +160,9 @@ pub(super) fn add_requirements(block: &Block, contents: &mut ModuleContents) {
         let version = setting("version").or(requirement.value.as_string());
         if let Some(constraint) = version {
             let name = requirement.name.clone();
-            contents.provider_constraints.push((name, constraint.into(), requirement.span));
+            contents
+                .provider_constraints
+                .push((name, constraint.into(), requirement.span));
         }
         contents
             .provider_versions

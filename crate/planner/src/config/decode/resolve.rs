@@ -81,7 +81,9 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn type_of(&self, resource: &ResourceName) -> Option<&'a KnownType> {
-        self.headings[*self.names.resources.get(resource)?].known_type.as_ref()
+        self.headings[*self.names.resources.get(resource)?]
+            .known_type
+            .as_ref()
     }
 
     pub fn is_repeated(&self, resource: ResourceBlockId) -> bool {

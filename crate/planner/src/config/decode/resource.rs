@@ -76,13 +76,17 @@ impl Decoder<'_> {
         };
 
         let remaining = match &known_type {
-            Some(known) if known.is_exact() => self.built_in_arguments(&**known, fields, &name.kind),
+            Some(known) if known.is_exact() => {
+                self.built_in_arguments(&**known, fields, &name.kind)
+            }
             _ => fields.body,
         };
         let body = self.provider_body(remaining, &allowed);
         if let Some(expected) = known.and_then(|known| known.expected(&name)) {
             let header = Some(header);
-            self.resolver.warnings.check_body(Expected { header, ..expected }, &body);
+            self.resolver
+                .warnings
+                .check_body(Expected { header, ..expected }, &body);
         }
 
         ResourceBlock {
@@ -112,7 +116,12 @@ impl Decoder<'_> {
     }
 
     /// Keeps the arguments that a built-in type's schema has, and reports everything else.
-    fn built_in_arguments(&mut self, known: &dyn ResourceType, mut fields: Fields, type_name: &str) -> Body {
+    fn built_in_arguments(
+        &mut self,
+        known: &dyn ResourceType,
+        mut fields: Fields,
+        type_name: &str,
+    ) -> Body {
         let attributes = fields.take_arguments_of(known.schema());
 
         let is_set = |name: &str| attributes.iter().any(|attribute| *attribute.name == *name);

@@ -71,19 +71,34 @@ impl SchemaWarnings {
 
     /// Checks the name of an attribute that an expression or `ignore_changes` refers to.
     pub fn check_attribute(&self, expected: Expected<'_>, name: &str, span: Span) {
-        let Expected { release, schema, subject, .. } = expected;
+        let Expected {
+            release,
+            schema,
+            subject,
+            ..
+        } = expected;
         if schema.field(name).is_none() {
             let detail = format!("{subject} has no attribute \"{name}\" in {release}.");
-            self.add(release, ("Unsupported attribute", detail), span, |warning| {
-                warning.suggest(name, schema.fields().iter().map(|field| &*field.name))
-            });
+            self.add(
+                release,
+                ("Unsupported attribute", detail),
+                span,
+                |warning| warning.suggest(name, schema.fields().iter().map(|field| &*field.name)),
+            );
         }
     }
 
     pub fn check_body(&self, expected: Expected<'_>, body: &ProviderBody) {
-        let Expected { release, schema, subject, .. } = expected;
+        let Expected {
+            release,
+            schema,
+            subject,
+            ..
+        } = expected;
         let suggest = |warning: Diagnostic, name: &str| {
-            let unused = schema.arguments().filter(|it| body.span_of(&it.name).is_none());
+            let unused = schema
+                .arguments()
+                .filter(|it| body.span_of(&it.name).is_none());
             warning.suggest(name, unused.map(|field| &*field.name))
         };
 
@@ -103,10 +118,15 @@ impl SchemaWarnings {
                 None => ("Unsupported argument", None),
             };
             let detail = format!("{subject} has no argument \"{name}\" in {release}.");
-            self.add(release, (summary, detail), argument.name_span, |warning| match hint {
-                Some(hint) => warning.hint(hint),
-                None => suggest(warning, name),
-            });
+            self.add(
+                release,
+                (summary, detail),
+                argument.name_span,
+                |warning| match hint {
+                    Some(hint) => warning.hint(hint),
+                    None => suggest(warning, name),
+                },
+            );
         }
 
         for block in &body.blocks {
@@ -115,7 +135,10 @@ impl SchemaWarnings {
             if let Some(nested) = field.filter(|it| it.takes_blocks()).and_then(Field::nested) {
                 let inner = Expected {
                     schema: &nested.block,
-                    subject: &format!("The {name} block of {}", subject.replacen("The ", "the ", 1)),
+                    subject: &format!(
+                        "The {name} block of {}",
+                        subject.replacen("The ", "the ", 1)
+                    ),
                     header: expected.header.and(Some(block.header)),
                     ..expected
                 };
@@ -124,12 +147,15 @@ impl SchemaWarnings {
             }
 
             let detail = format!("{subject} has no block type \"{name}\" in {release}.");
-            self.add(release, ("Unsupported block type", detail), block.header, |warning| {
-                match field.filter(|field| field.is_argument()) {
+            self.add(
+                release,
+                ("Unsupported block type", detail),
+                block.header,
+                |warning| match field.filter(|field| field.is_argument()) {
                     Some(_) => warning.hint(format!("It is an argument: write {name} = {{ … }}.")),
                     None => suggest(warning, name),
-                }
-            });
+                },
+            );
         }
 
         if let Some(header) = expected.header {
@@ -138,7 +164,12 @@ impl SchemaWarnings {
     }
 
     fn check_required(&self, expected: Expected<'_>, body: &ProviderBody, header: Span) {
-        let Expected { release, schema, subject, .. } = expected;
+        let Expected {
+            release,
+            schema,
+            subject,
+            ..
+        } = expected;
         let required = schema.fields().iter().filter(|field| field.is_required);
 
         for field in required.filter(|field| body.span_of(&field.name).is_none()) {

@@ -1,0 +1,18 @@
+resource "aws_iam_role" "main" {
+  name = "function-architecture-written-out"
+  assume_role_policy = jsonencode({
+    Version   = "2012-10-17"
+    Statement = [{ Effect = "Allow", Action = "sts:AssumeRole", Principal = { Service = "lambda.amazonaws.com" } }]
+  })
+}
+
+resource "aws_lambda_function" "main" {
+  function_name = "function-architecture-written-out"
+  role          = aws_iam_role.main.arn
+  runtime       = "python3.12"
+  handler       = "app.handle"
+  s3_bucket     = "code"
+  s3_key        = "app.zip"
+  architectures = ["x86_64"]
+  timeout       = 3
+}

@@ -1,0 +1,8 @@
+resource "aws_instance" "main" {
+  ami           = "ami-12c6146b"
+  instance_type = "t3.micro"
+  ebs_block_device {
+    device_name = "/dev/sdf"
+    volume_size = 10
+  }
+}

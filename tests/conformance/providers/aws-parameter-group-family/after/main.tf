@@ -1,0 +1,4 @@
+resource "aws_db_parameter_group" "main" {
+  name   = "parameter-group-family"
+  family = "postgres16"
+}

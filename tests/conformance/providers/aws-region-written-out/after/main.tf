@@ -1,0 +1,13 @@
+provider "aws" {
+  region = "us-east-1"
+}
+
+resource "aws_sqs_queue" "main" {
+  name   = "region-written-out"
+  region = "us-east-1"
+}
+
+resource "aws_sns_topic" "main" {
+  name   = "region-written-out"
+  region = "eu-west-1"
+}

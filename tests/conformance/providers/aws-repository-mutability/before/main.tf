@@ -1,0 +1,4 @@
+resource "aws_ecr_repository" "main" {
+  name                 = "repository-mutability"
+  image_tag_mutability = "IMMUTABLE"
+}

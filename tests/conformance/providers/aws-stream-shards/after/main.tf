@@ -1,0 +1,4 @@
+resource "aws_kinesis_stream" "main" {
+  name        = "stream-shards"
+  shard_count = 2
+}

@@ -1,0 +1,9 @@
+resource "aws_ebs_volume" "main" {
+  availability_zone = "us-east-1a"
+  size              = 10
+}
+
+resource "aws_ebs_volume" "moved" {
+  availability_zone = "us-east-1a"
+  size              = 10
+}
