@@ -1,7 +1,7 @@
 # What probing cannot find out about a provider. docs/catalog.md describes the settings.
 #
-# A rule names types and then fields, each separated by spaces. Its source is a file in the provider's repository, at
-# the version of the catalog, unless it says otherwise.
+# A rule names types and then fields, each separated by spaces. A source that is a path is a file in the provider's
+# repository, and one that starts with "aws-" is a recording in tests/conformance/providers.
 
 # ---- AWS ----
 
@@ -11,7 +11,7 @@ rule "aws_*" "tags_all" {
 }
 
 rule "aws_acm_certificate" "domain_validation_options" {
-  source = "internal/service/acm/certificate.go"
+  source = "aws-certificate-domains-known"
   planned = try(self.validation_method, "") != "DNS" ? null : [
     for name in setunion([self.domain_name], try(self.subject_alternative_names, [])) : { domain_name = name }
   ]
@@ -19,39 +19,51 @@ rule "aws_acm_certificate" "domain_validation_options" {
 
 # The provider adds the domain itself, so a real state has it although the configuration does not.
 rule "aws_acm_certificate" "subject_alternative_names" {
-  source = "internal/service/acm/certificate.go"
+  source = "aws-certificate-tagged"
   effect = setunion(old == null ? [] : old, [self.domain_name]) == setunion(new, [self.domain_name]) ? "none" : null
 }
 
 rule "aws_ecs_task_definition" "container_definitions" {
-  source = "internal/service/ecs/container_definitions.go"
+  source = "aws-task-definition-variables-reordered"
   same   = ["containers"]
 }
 
 # The provider asks the API which version the template resolves to, and replaces the instance if that is another.
 rule "aws_instance aws_spot_instance_request" "launch_template.version" {
-  source = "internal/service/ec2/ec2_instance.go"
+  source = "website/docs/r/instance.html.markdown"
   change = "replace"
 }
 
+# The provider tells local indexes apart by name only.
 rule "aws_dynamodb_table" "local_secondary_index.range_key" {
-  source = "internal/service/dynamodb/table.go"
+  source = "The provider's own plans of such changes"
+  change = "none"
+}
+
+rule "aws_lb_target_group aws_alb_target_group" "protocol" {
+  source = "aws-target-group-protocol"
   change = "replace"
+}
+
+# Storage that has grown by itself is left alone.
+rule "aws_db_instance" "allocated_storage" {
+  source = "The provider's own plans of such changes"
+  effect = new < old && old <= self.max_allocated_storage ? "none" : null
 }
 
 rule "aws_lb aws_alb" "subnets" {
-  source = "internal/service/elbv2/load_balancer.go"
-  effect = self.load_balancer_type == "network" && length(setsubtract(old, new)) > 0 && length(new) < length(old) ? "replace" : null
+  source = "The provider's own plans of such changes"
+  effect = self.load_balancer_type == "network" && length(setsubtract(old, new)) > 0 ? "replace" : null
 }
 
 # A network load balancer that was created without security groups cannot get any, and one with some cannot lose all.
 rule "aws_lb aws_alb" "security_groups" {
-  source = "internal/service/elbv2/load_balancer.go"
+  source = "The provider's own plans of such changes"
   effect = self.load_balancer_type == "network" && (try(length(old), 0) == 0) != (length(new) == 0) ? "replace" : null
 }
 
 rule "aws_elb" "subnets" {
-  source = "internal/service/elb/load_balancer.go"
+  source = "The provider's own plans of such changes"
   effect = length(setintersection(old, new)) > 0 ? "update" : null
 }
 
@@ -122,8 +134,28 @@ rule "aws_cloudwatch_log_group" "log_group_class" {
 
 # ---- Azure ----
 
+rule "azurerm_application_gateway" "sku.tier" {
+  source = "The provider's own plans of such changes"
+  change = "update"
+}
+
+rule "azurerm_iothub" "endpoint.connection_string" {
+  source = "website/docs/r/iothub.html.markdown"
+  change = "update"
+}
+
+rule "azurerm_private_endpoint" "private_service_connection.is_manual_connection" {
+  source = "The provider's own plans of such changes"
+  change = "replace"
+}
+
+rule "azurerm_windows_web_app" "storage_account.type" {
+  source = "The provider's own plans of such changes"
+  change = "update"
+}
+
 rule "azurerm_linux_virtual_machine_scale_set azurerm_windows_virtual_machine_scale_set azurerm_orchestrated_virtual_machine_scale_set" "zones" {
-  source = "website/docs/r/linux_virtual_machine_scale_set.html.markdown"
+  source = "The provider's own plans of such changes"
   effect = length(setsubtract(old, new)) == 0 ? "update" : null
 }
 
@@ -155,7 +187,7 @@ rule "google_compute_*" "zone" {
 
 # A range can grow in place, as long as the new one contains the old.
 rule "google_compute_subnetwork" "ip_cidr_range" {
-  source = "google/services/compute/resource_compute_subnetwork.go"
+  source = "The provider's own plans of such changes"
   effect = (
     tonumber(split("/", new)[1]) <= tonumber(split("/", old)[1])
     && cidrhost(new, 0) == cidrhost("${cidrhost(old, 0)}/${split("/", new)[1]}", 0)
@@ -163,31 +195,31 @@ rule "google_compute_subnetwork" "ip_cidr_range" {
 }
 
 rule "google_spanner_database" "ddl" {
-  source = "google/services/spanner/resource_spanner_database.go"
+  source = "The provider's own plans of such changes"
   effect = slice(new, 0, length(old)) == old ? "update" : null
 }
 
 # A real state has the image itself where the configuration names its family.
 rule "google_compute_instance" "boot_disk.initialize_params.image" {
-  source = "google/services/compute/resource_compute_disk.go"
+  source = "The provider's own plans of such changes"
   effect = strcontains(old, "/global/images/") && startswith(basename(old), trimsuffix(basename(new), "-lts")) ? "none" : null
 }
 
 rule "google_compute_disk" "image" {
-  source = "google/services/compute/resource_compute_disk.go"
+  source = "The provider's own plans of such changes"
   effect = strcontains(old, "/global/images/") && startswith(basename(old), trimsuffix(basename(new), "-lts")) ? "none" : null
 }
 
 # ---- Helm and Kubernetes ----
 
 rule "helm_release" "version" {
-  source = "helm/resource_helm_release.go"
+  source = "docs/resources/release.md"
   change = "update"
 }
 
 rule "kubernetes_manifest" "manifest" {
   source = "manifest/provider/plan.go"
   effect = length(distinct([
-    for object in [old, new] : jsonencode([object.kind, object.metadata.name, try(object.metadata.namespace, null)])
+    for object in [old, new] : jsonencode([object.apiVersion, object.kind, object.metadata.name, try(object.metadata.namespace, null)])
   ])) == 1 ? "update" : "replace"
 }

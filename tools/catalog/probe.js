@@ -111,6 +111,8 @@ async function probeArguments(study, providerSettings) {
     Object.assign(factsOf(last(trial.path)), defaultFacts(specimen, trial.path, atCreation, providerSettings));
   }
 
+  if (specimen.isLegacy && !specimen.isHuge) await probeHiddenDefaults(study);
+
   const unlikeDefault = (/** @type {Evidence} */ { path, samples }) =>
     samples.findLast((sample) => !isSame(sample, factsOf(last(path)).default));
   await round("unset", (record, field) => !field.required && [unlikeDefault(record), undefined]);
@@ -150,8 +152,30 @@ function defaultFacts(specimen, path, planned, providerSettings) {
 
   // The older SDK plans a zero for many a computed attribute that it will fill in later.
   const isPlaceholder = specimen.isLegacy && (isEmpty(planned) || (field.computed && !planned));
-  const isSeeded = specimen.base.some((setting) => last(setting.path) === field && isSame(setting.value, planned));
-  return planned === undefined || planned === null || isPlaceholder || isSeeded ? {} : { default: planned };
+  return planned === undefined || planned === null || isPlaceholder ? {} : { default: planned };
+}
+
+/**
+ * Finds the defaults that the cloud fills in. No plan shows such a default, but leaving it out is no change.
+ * @param {Study} study
+ */
+async function probeHiddenDefaults({ specimen, trials, factsOf }) {
+  const choices = specimen.leaves.filter((path) => {
+    const field = last(path);
+    const hasNone = field.optional && !field.computed && Object.keys(factsOf(field)).length === 0;
+    return hasNone && field.type === "string" && specimen.seriesOf(field).isChoice;
+  });
+
+  for (let index = 0; index < CHOICES_WALKED; index++) {
+    const removals = choices.map((path) => ({ path, from: specimen.samples(last(path))[index], to: undefined }));
+    for (const [trial, { effect }] of await trials.together(removals.filter(({ from }) => from !== undefined))) {
+      const other = specimen.samples(last(trial.path)).find((choice) => choice !== trial.from);
+      if (effect !== "none" || other === undefined || (await trials.alone(trial))?.effect !== "none") continue;
+
+      const ofOther = await trials.alone({ ...trial, from: other });
+      if (ofOther && ofOther.effect !== "none") factsOf(last(trial.path)).default ??= trial.from;
+    }
+  }
 }
 
 /**

@@ -38,6 +38,8 @@ export class Trials {
    * @type {Map<Field, Setting[]>}
    */
   #contexts = new Map();
+  /** @type {Set<Field>} */
+  #accepted = new Set();
   /** @type {Setting[] | undefined} */
   #latestRemedy;
   /**
@@ -112,13 +114,14 @@ export class Trials {
   }
 
   /**
-   * Looks for other settings that make the provider accept a trial. That is costly, so it is done once for each field.
+   * Looks for other settings that make the provider accept a field's first trial. A later one is left refused, since a
+   * setting that lets an argument be left out, for example, may also make the provider ignore it.
    * @type {(trial: Trial, refusal: string, attempt: (extra: Setting[]) => Promise<string | undefined>) => Promise<void>}
    */
   async #retry({ path, to }, refusal, attempt) {
     const field = last(path);
     this.#groups.set(field, {});
-    if (this.refusals.has(field)) return;
+    if (this.refusals.has(field) || this.#accepted.has(field)) return;
     this.refusals.set(field, refusal);
 
     // Arguments of one block often fail for the same reason, so the latest remedy is tried first.
@@ -161,6 +164,7 @@ export class Trials {
       const replaces = strays.length > 0 || forcing.some((names) => overlaps(trial, names));
       const isUnchanged = isSame(valueAt(stored, trial.path), valueAt(planned, trial.path));
       const effect = replaces ? "replace" : isUnchanged ? "none" : "update";
+      this.#accepted.add(last(trial.path));
       results.set(trial, { effect, atCreation: valueAt(created, trial.path), unknown });
     }
     return unclear;

@@ -126,7 +126,7 @@ async function learnFromPlans(specimen) {
  * @type {(specimen: Specimen, complaint: string) => import("./schema.js").Field | undefined}
  */
 function fieldIn(specimen, complaint) {
-  let path = complaint.match(/^Path: (.*)/m)?.[1] ?? "";
+  let path = complaint.match(/^Path: (.*)/m)?.[1] ?? complaint.split(" ")[0];
   while (/\[[^[\]]*\]/.test(path)) path = path.replace(/\[[^[\]]*\]/g, "");
 
   /** @type {(fields: import("./schema.js").Field[], names: string[]) => import("./schema.js").Field | undefined} */

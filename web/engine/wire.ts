@@ -589,6 +589,15 @@ snippet: string | null, };
 export type CompletionKind = "block" | "setting" | "value" | "selector" | "reference" | "function";
 
 /**
+ * The name of an argument whose change may replace its resource, in UTF-16 units.
+ */
+export type ReplacementMark = { from: number, to: number,
+/**
+ * Whether every change does, and not only some.
+ */
+isAlways: boolean, note: string, };
+
+/**
  * Something that can be selected and explained.
  */
 export type Subject = { kind: SubjectKind,

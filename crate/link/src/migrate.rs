@@ -26,7 +26,9 @@ pub fn self_contained(shared: &Shared) -> MemoryFiles {
 }
 
 fn has_real_providers(files: &MemoryFiles) -> bool {
-    files.iter().any(|(_, contents)| Profile::may_concern(&decode(contents)))
+    files
+        .iter()
+        .any(|(_, contents)| Profile::may_concern(&decode(contents)))
 }
 
 /// Adds a top-level setting to `scenario.hcl`, unless the file already has it.

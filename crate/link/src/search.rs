@@ -50,7 +50,8 @@ impl<'a> Search<'a> {
     /// `files` are all or some of the bundle's files, and `baseline` is their run.
     pub fn new(bundle: &'a Bundle, files: &'a MemoryFiles, baseline: &'a RunRecord) -> Self {
         let instances: usize = baseline.plans().map(|plan| plan.changes.len()).sum();
-        let runs_left = (MAX_INSTANCES_IN_RUNS / instances.max(1)).clamp(MAX_ROUNDS, MAX_TRIAL_RUNS);
+        let runs_left =
+            (MAX_INSTANCES_IN_RUNS / instances.max(1)).clamp(MAX_ROUNDS, MAX_TRIAL_RUNS);
 
         // The secrets get the first numbers, and the other values in states get those after them.
         let secrets = &bundle.secrets;

@@ -68,6 +68,9 @@ fn sorted_json(values: &[Value]) -> Vec<String> {
 
 /// A primitive value as the string that Terraform would convert it to.
 pub(crate) fn as_text(value: &Value) -> Option<Rc<str>> {
+    if let Some(text) = value.as_rc_str() {
+        return Some(text.clone());
+    }
     value.convert(&Type::String).ok()?.as_rc_str().cloned()
 }
 

@@ -93,6 +93,14 @@ impl Facts {
         self.default.is_some() || self.inherits.is_some() || self.written.is_some()
     }
 
+    pub(crate) fn chosen(&self) -> Option<&Value> {
+        self.written.as_ref()?.chosen.as_ref()
+    }
+
+    pub(crate) fn format(&self) -> Option<&Format> {
+        self.written.as_ref()?.format.as_ref()
+    }
+
     /// Whether some changes replace the object although others do not.
     pub fn sometimes_replaces(&self) -> bool {
         let special = [self.set, self.unset, self.decrease, self.grow].into_iter();

@@ -50,15 +50,6 @@ impl Format {
         Format(template.split(['{', '}']).enumerate().map(piece).collect())
     }
 
-    /// Whether the text follows from the object's arguments alone, and so is what the cloud gives.
-    fn is_exact(&self, look_up: &dyn Fn(&str) -> Option<Value>) -> bool {
-        self.0.iter().all(|piece| match piece {
-            Piece::Text(_) => true,
-            Piece::Name(name) => look_up(name).is_some_and(|value| !value.is_made_up()),
-            Piece::Hex(_) | Piece::Byte | Piece::Uuid => false,
-        })
-    }
-
     /// Whether the template uses an attribute of this name.
     pub fn uses(&self, attribute: &str) -> bool {
         let mut pieces = self.0.iter();
@@ -69,13 +60,17 @@ impl Format {
     pub fn fill(&self, seed: u64, look_up: &dyn Fn(&str) -> Option<Value>) -> Value {
         let mut text = String::with_capacity(64);
         let mut is_sensitive = false;
+        // A text that follows from the arguments alone is what the cloud really gives.
+        let mut is_exact = true;
         let mut random = seed;
 
         for piece in self.0.iter() {
+            is_exact &= matches!(piece, Piece::Text(_) | Piece::Name(_));
             match piece {
                 Piece::Text(literal) => text.push_str(literal),
                 Piece::Name(name) => {
                     let value = look_up(name);
+                    is_exact &= value.as_ref().is_some_and(|value| !value.is_made_up());
                     is_sensitive |= value.as_ref().is_some_and(Value::is_sensitive);
                     let example = EXAMPLES.iter().find(|(known, _)| known == name);
                     match (value.as_ref().and_then(as_text), example) {
@@ -99,7 +94,7 @@ impl Format {
         }
 
         let mut value = Value::string(text);
-        if !self.is_exact(look_up) {
+        if !is_exact {
             value = value.marked_as_made_up();
         }
         if is_sensitive {

@@ -8,11 +8,7 @@ use planground_lang::{
     Scope, Sources, Value, parse_file,
 };
 
-use crate::{
-    Block, Contents, Effect, Field,
-    facts::Merge,
-    spelling::Spelling,
-};
+use crate::{Block, Contents, Effect, Field, facts::Merge, spelling::Spelling};
 
 /// One of the crate's own files of HCL blocks, each of which has a list of types as its first label.
 pub(crate) struct DataFile {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use planground_lang::{Shape, Type, Value, sort::compare_names};
 use serde::Deserialize;
 
-use crate::{Effect, Facts};
+use crate::{Effect, Facts, formats::Format};
 
 /// The fields of a type, or of one of its nested blocks.
 #[derive(Default)]
@@ -14,6 +14,8 @@ pub struct Block {
     fields: Vec<Field>,
     /// The positions of the fields that the provider gives a value when they are left out.
     filled: Vec<usize>,
+    /// The positions of the fields that have a format, each after those that its format uses.
+    formatted: Vec<usize>,
 }
 
 /// An attribute, or a type of nested block.
@@ -63,7 +65,19 @@ impl Block {
     pub fn new(mut fields: Vec<Field>) -> Block {
         fields.sort_by(|a, b| compare_names(&a.name, &b.name));
         let filled = (0..fields.len()).filter(|position| fields[*position].facts.fills_in());
+
+        // Many formats use the id, but an id may also be the ARN.
+        let format_at = |position: usize| fields[position].facts.format();
+        let mut formatted: Vec<usize> = (0..fields.len())
+            .filter(|it| format_at(*it).is_some())
+            .collect();
+        formatted.sort_by_key(|position| {
+            let uses = |name| format_at(*position).is_some_and(|format| format.uses(name));
+            (uses("id"), uses("arn"))
+        });
+
         Block {
+            formatted,
             filled: filled.collect(),
             fields,
         }
@@ -94,6 +108,14 @@ impl Block {
 
     pub(crate) fn filled_fields(&self) -> impl Iterator<Item = &Field> {
         self.filled.iter().map(|position| &self.fields[*position])
+    }
+
+    pub(crate) fn formatted_fields(&self) -> impl Iterator<Item = (&Field, &Format)> {
+        let fields = self
+            .formatted
+            .iter()
+            .map(|position| &self.fields[*position]);
+        fields.filter_map(|field| Some((field, field.facts.format()?)))
     }
 
     /// Gives the attributes of a stored object their types and their sensitive marks, which a state

@@ -191,7 +191,10 @@ fn replacement_follows_the_lists_and_is_a_guess_without_one() {
             .planned
             .unwrap();
         let change = &planned.plan.changes[0];
-        (change.action.is_replacement(), change.causes[0].guess.is_some())
+        (
+            change.action.is_replacement(),
+            change.causes[0].guess.is_some(),
+        )
     };
     assert_eq!(verdict(""), (false, true));
     assert_eq!(verdict("forces_replacement = []"), (false, false));

@@ -14,7 +14,10 @@ const FROM_STATE: &str = r#"before { state = "state.json" }"#;
 #[test]
 fn every_recording_is_planned_from_the_configuration_and_from_the_real_state() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../conformance/providers");
-    let cases: Vec<_> = fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    let cases: Vec<_> = fs::read_dir(folder)
+        .unwrap()
+        .map(|it| it.unwrap().path())
+        .collect();
     assert!(cases.len() >= 90);
 
     let mut mismatches = Vec::new();
@@ -22,14 +25,19 @@ fn every_recording_is_planned_from_the_configuration_and_from_the_real_state() {
         let expected: Json = serde_json::from_str(&read(&case, "expect.json")).unwrap();
         let has_state = case.join("state.json").exists();
 
-        for start in [FROM_CONFIGURATION].into_iter().chain(has_state.then_some(FROM_STATE)) {
+        for start in [FROM_CONFIGURATION]
+            .into_iter()
+            .chain(has_state.then_some(FROM_STATE))
+        {
             let found = mismatch(&expected, &plan(&case, start, "after"));
             mismatches.extend(found.map(|why| format!("{case:?}, {start}: {why}")));
 
             // The recorder checks that the real provider finds nothing to change here.
             let unchanged = plan(&case, start, "before");
             if let Some(address) = first_changed(&unchanged) {
-                mismatches.push(format!("{case:?}, {start}: {address} changes without an edit"));
+                mismatches.push(format!(
+                    "{case:?}, {start}: {address} changes without an edit"
+                ));
             }
         }
     }
@@ -45,9 +53,15 @@ fn plan(case: &Path, start: &str, side: &str) -> Lane {
     let names = ["before/main.tf", "after/main.tf", "state.json"];
     let texts = names.map(|name| read(case, name));
 
-    let mut files: Vec<(&str, &str)> = names.into_iter().zip(texts.iter().map(String::as_str)).collect();
+    let mut files: Vec<(&str, &str)> = names
+        .into_iter()
+        .zip(texts.iter().map(String::as_str))
+        .collect();
     files.push(("scenario.hcl", &scenario));
-    open_with(&mut Engine::new(), &files, &Overrides::default()).compare().lanes.remove(0)
+    open_with(&mut Engine::new(), &files, &Overrides::default())
+        .compare()
+        .lanes
+        .remove(0)
 }
 
 fn first_changed(lane: &Lane) -> Option<String> {
@@ -67,22 +81,40 @@ fn mismatch(expected: &Json, lane: &Lane) -> Option<String> {
     };
 
     let (mut actions, mut causes) = (BTreeMap::new(), BTreeMap::new());
-    for change in planned.plan.changes.iter().filter(|it| it.address.resource.mode == Mode::Managed) {
-        let forcing = change.causes.iter().filter(|cause| cause.forces_replacement);
-        let arguments: Vec<&str> = forcing.filter_map(|cause| cause.argument.as_deref()).collect();
+    for change in planned
+        .plan
+        .changes
+        .iter()
+        .filter(|it| it.address.resource.mode == Mode::Managed)
+    {
+        let forcing = change
+            .causes
+            .iter()
+            .filter(|cause| cause.forces_replacement);
+        let arguments: Vec<&str> = forcing
+            .filter_map(|cause| cause.argument.as_deref())
+            .collect();
         actions.insert(change.address.to_string(), change.action.names());
         if !arguments.is_empty() {
             causes.insert(change.address.to_string(), arguments);
         }
     }
     if json!(actions) != expected["changes"] {
-        return Some(format!("expected {}, not {}", expected["changes"], json!(actions)));
+        return Some(format!(
+            "expected {}, not {}",
+            expected["changes"],
+            json!(actions)
+        ));
     }
 
     // Only the arguments are compared, since the SDKs differ in how deep a path goes.
     let mut expected_causes = BTreeMap::new();
     for (address, paths) in expected["replace_paths"].as_object()? {
-        let mut arguments: Vec<&str> = paths.as_array()?.iter().filter_map(|it| it[0].as_str()).collect();
+        let mut arguments: Vec<&str> = paths
+            .as_array()?
+            .iter()
+            .filter_map(|it| it[0].as_str())
+            .collect();
         arguments.dedup();
         expected_causes.insert(address.clone(), arguments);
     }

@@ -1,6 +1,7 @@
 //! What follows from knowing a provider: warnings, defaults, made-up values, guesses and editions.
 
 use planground_planner::{Cause, Guess, Plan};
+use planground_provider::{Block, Catalog, Mode};
 use planground_scenario::{Engine, Lane, Overrides, Scenario};
 
 use crate::support::{assert_mentions, changes, lanes, open, open_with, run, show};
@@ -26,7 +27,11 @@ fn edit(configuration: &str, settings: &str) -> Lane {
     };
 
     let scenario = format!("{settings}\nbefore {{ source = \"./old\" }}");
-    let files = [("old/main.tf", &*side(0)), ("main.tf", &side(1)), ("scenario.hcl", &scenario)];
+    let files = [
+        ("old/main.tf", &*side(0)),
+        ("main.tf", &side(1)),
+        ("scenario.hcl", &scenario),
+    ];
     lanes(&scenario_of(&files)).remove(0)
 }
 
@@ -42,7 +47,9 @@ fn main_cause<'a>(lane: &'a Lane, address: &str) -> &'a Cause {
 
 fn outputs(configuration: &str) -> String {
     let state = plan(&run(configuration, "")).applied().unwrap();
-    let lines = state.outputs().map(|(name, value, _)| format!("{name} = {}\n", value.to_json()));
+    let lines = state
+        .outputs()
+        .map(|(name, value, _)| format!("{name} = {}\n", value.to_json()));
     lines.collect()
 }
 
@@ -87,19 +94,29 @@ fn a_wrong_name_is_one_warning_with_the_nearest_right_one() {
 #[test]
 fn another_major_version_is_said_once_in_place_of_the_names() {
     let requiring = |version: &str| {
-        let requirement = format!("terraform {{\n required_providers {{\n aws = \"{version}\"\n }}\n}}");
-        warnings(&[("main.tf", "resource \"aws_vpc\" \"a\" { old = 1 }"), ("versions.tf", &requirement)])
+        let requirement =
+            format!("terraform {{\n required_providers {{\n aws = \"{version}\"\n }}\n}}");
+        warnings(&[
+            ("main.tf", "resource \"aws_vpc\" \"a\" { old = 1 }"),
+            ("versions.tf", &requirement),
+        ])
     };
     for version in ["~> 5.0", "< 6", ">= 7", "5.31.0", ">= 4.0, < 6.0.0"] {
         let text = requiring(version);
-        assert!(text.contains("Another version") && text.lines().count() == 1, "{text}");
+        assert!(
+            text.contains("Another version") && text.lines().count() == 1,
+            "{text}"
+        );
     }
     for version in [">= 4.0", "~> 6.0", "6.2.0", "> 6.50, < 6.52", "~> 6.50.1"] {
         assert_mentions(&requiring(version), &["Unsupported argument"]);
     }
 
     let lock = "provider \"registry.terraform.io/hashicorp/aws\" {\n  version = \"5.0.1\"\n}";
-    let text = warnings(&[("main.tf", "resource \"aws_vpc\" \"a\" { old = 1 }"), (".terraform.lock.hcl", lock)]);
+    let text = warnings(&[
+        ("main.tf", "resource \"aws_vpc\" \"a\" { old = 1 }"),
+        (".terraform.lock.hcl", lock),
+    ]);
     assert_mentions(&text, &[".terraform.lock.hcl:2", "asks for aws 5.0.1"]);
 }
 
@@ -112,7 +129,10 @@ fn the_beta_provider_plans_like_google_and_may_have_more_names() {
       description = «"one"|"two"»
     }"#;
     let lane = edit(beta, "");
-    assert_eq!(changes(&lane), ["google_compute_network.a DeleteThenCreate"]);
+    assert_eq!(
+        changes(&lane),
+        ["google_compute_network.a DeleteThenCreate"]
+    );
     assert!(lane.diagnostics.is_empty());
 }
 
@@ -158,7 +178,11 @@ fn json_syntax_has_the_blocks_of_the_schema() {
       "dynamic": {"ebs_block_device": {"for_each": ["sdf"], "content": {"device_name": "${ebs_block_device.value}"}}}
     }}}}"#;
     let before = r#"before { source = "./old" }"#;
-    let scenario = scenario_of(&[("old/main.tf", native), ("main.tf.json", json), ("scenario.hcl", before)]);
+    let scenario = scenario_of(&[
+        ("old/main.tf", native),
+        ("main.tf.json", json),
+        ("scenario.hcl", before),
+    ]);
 
     let lane = &lanes(&scenario)[0];
     assert!(changes(lane).is_empty() && lane.diagnostics.is_empty());
@@ -196,7 +220,10 @@ fn a_cause_names_the_nested_argument_and_the_provider() {
     );
     let cause = main_cause(&lane, "aws_instance.a");
 
-    assert_eq!(cause.full_name().unwrap(), "root_block_device[0].kms_key_id");
+    assert_eq!(
+        cause.full_name().unwrap(),
+        "root_block_device[0].kms_key_id"
+    );
     assert_eq!(cause.decided_by.as_ref().unwrap().to_string(), "aws 6.46.0");
     assert_eq!(cause.guess, None);
 }
@@ -233,9 +260,18 @@ fn a_guess_and_all_that_follows_from_it_are_marked() {
         "",
     );
 
-    assert_eq!(main_cause(&lane, "aws_subnet.a").guess, Some(Guess::OldValue));
-    assert_eq!(main_cause(&lane, "aws_instance.a").guess, Some(Guess::Source));
-    assert_eq!(main_cause(&lane, "terraform_data.a").guess, Some(Guess::Source));
+    assert_eq!(
+        main_cause(&lane, "aws_subnet.a").guess,
+        Some(Guess::OldValue)
+    );
+    assert_eq!(
+        main_cause(&lane, "aws_instance.a").guess,
+        Some(Guess::Source)
+    );
+    assert_eq!(
+        main_cause(&lane, "terraform_data.a").guess,
+        Some(Guess::Source)
+    );
 }
 
 #[test]
@@ -247,7 +283,10 @@ fn what_a_schema_calls_sensitive_is_hidden_in_a_plan() {
         "",
     );
     let text = plan(&lane).to_text().text;
-    assert!(text.contains("custom_data") && !text.contains("CANARY"), "{text}");
+    assert!(
+        text.contains("custom_data") && !text.contains("CANARY"),
+        "{text}"
+    );
 }
 
 const WIDGET: &str = r#"resource "acme_widget" "a" {
@@ -260,10 +299,16 @@ resource "acme_widget" "b" { color = acme_widget.a.colour }
 #[test]
 fn an_unknown_provider_is_mentioned_once_unless_the_scenario_describes_it() {
     let text = warnings(&[("main.tf", WIDGET)]);
-    assert!(text.contains("no schema of hashicorp/acme") && text.lines().count() == 1, "{text}");
+    assert!(
+        text.contains("no schema of hashicorp/acme") && text.lines().count() == 1,
+        "{text}"
+    );
 
     let described = r#"simulate "acme_*" { create = "1s" }"#;
-    assert_eq!(warnings(&[("main.tf", WIDGET), ("scenario.hcl", described)]), "");
+    assert_eq!(
+        warnings(&[("main.tf", WIDGET), ("scenario.hcl", described)]),
+        ""
+    );
 }
 
 #[test]
@@ -273,16 +318,32 @@ fn a_schema_file_gives_names_and_secrets() {
         "recipe": {"type": "string", "optional": true, "sensitive": true},
         "colour": {"type": "string", "optional": true}
       }}}}}}}"#;
-    let with_schema = |schema| [("main.tf", WIDGET), ("scenario.hcl", r#"schemas = ["acme.json"]"#), ("acme.json", schema)];
+    let with_schema = |schema| {
+        [
+            ("main.tf", WIDGET),
+            ("scenario.hcl", r#"schemas = ["acme.json"]"#),
+            ("acme.json", schema),
+        ]
+    };
 
     let scenario = scenario_of(&with_schema(schema));
     let lane = &lanes(&scenario)[0];
-    assert_mentions(&show(&scenario.sources, &lane.diagnostics), &["no argument \"color\" in acme. Did you mean \"colour\"?"]);
+    assert_mentions(
+        &show(&scenario.sources, &lane.diagnostics),
+        &["no argument \"color\" in acme. Did you mean \"colour\"?"],
+    );
     assert!(!plan(lane).to_text().text.contains("CANARY"));
 
     let broken = scenario_of(&with_schema("{\n\"provider_schemas\": ["));
     let text = show(&broken.sources, &broken.compare().lanes[0].diagnostics);
-    assert_mentions(&text, &["acme.json:2", "Invalid schema file", "terraform providers schema -json"]);
+    assert_mentions(
+        &text,
+        &[
+            "acme.json:2",
+            "Invalid schema file",
+            "terraform providers schema -json",
+        ],
+    );
 }
 
 #[test]
@@ -291,9 +352,40 @@ fn the_first_edition_guesses_as_it_did_and_says_that_there_is_a_newer_one() {
       «|delay_seconds = 0»
     }"#;
     assert!(changes(&edit(queue, "")).is_empty());
-    assert_eq!(changes(&edit(queue, "profiles = 1")), ["aws_sqs_queue.a Update"]);
+    assert_eq!(
+        changes(&edit(queue, "profiles = 1")),
+        ["aws_sqs_queue.a Update"]
+    );
 
     let scenario = open(r#"resource "aws_vpcs" "a" {}"#, "profiles = 1");
     let text = show(&scenario.sources, &lanes(&scenario)[0].diagnostics);
-    assert!(text.contains("set profiles = 2") && text.lines().count() == 1, "{text}");
+    assert!(
+        text.contains("set profiles = 2") && text.lines().count() == 1,
+        "{text}"
+    );
+}
+
+/// The types are those that the most files declare, in the public repositories that
+/// `docs/catalog.md` names.
+#[test]
+fn every_argument_of_the_most_used_types_is_resolved() {
+    fn unresolved(schema: &Block, prefix: &str, found: &mut Vec<String>) {
+        for field in schema.arguments().filter(|it| !["id", "timeouts"].contains(&&*it.name)) {
+            let path = format!("{prefix}.{}", field.name);
+            match field.nested() {
+                Some(nested) => unresolved(&nested.block, &path, found),
+                None if field.facts.change.is_none() && !field.is_write_only => found.push(path),
+                None => {}
+            }
+        }
+    }
+
+    let names: Vec<&str> = include_str!("most_used_types.txt").lines().collect();
+    assert_eq!(names.len(), 200);
+    let mut found = Vec::new();
+    for name in names {
+        let known = Catalog::complete().implied_type(Mode::Managed, name).unwrap();
+        unresolved(known.schema(), name, &mut found);
+    }
+    assert_eq!(found, [""; 0]);
 }

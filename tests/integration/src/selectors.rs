@@ -115,7 +115,9 @@ fn warnings(text: &str) -> String {
     );
 
     // The stack has a second invented provider, which these scenarios do not describe.
-    comparison.warnings.retain(|warning| !warning.summary.starts_with("Nothing is known"));
+    comparison
+        .warnings
+        .retain(|warning| !warning.summary.starts_with("Nothing is known"));
     show(&scenario.sources, &comparison.warnings)
 }
 

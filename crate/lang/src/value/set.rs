@@ -29,6 +29,11 @@ impl Value {
             *element = element.without(Flags::SECRECY);
         }
 
+        if elements.len() <= 1 {
+            return Value::sequence(Kind::Uniform(Type::set(element)), elements)
+                .with_notes(&secrecy);
+        }
+
         let InSetOrder(mut members) = InSetOrder::of(elements);
         members.dedup_by(|repeat, kept| {
             let same = kept.compare(repeat).is_eq() && kept.value.same_as(&repeat.value);

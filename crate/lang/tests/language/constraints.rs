@@ -3,10 +3,7 @@ use planground_lang::*;
 use crate::{Names, evaluate, parse, sources_of};
 
 fn convert(ty: &str, value: &str) -> String {
-    let open = Value::open_object(
-        [("name".into(), Value::int(1))],
-        Rest::unknown(OriginId(0)),
-    );
+    let open = Value::open_object([("name".into(), Value::int(1))], Rest::unknown(OriginId(0)));
     let value = evaluate(
         value,
         &Names(vec![

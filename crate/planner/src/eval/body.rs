@@ -171,7 +171,8 @@ impl Context<'_> {
         };
 
         if !is_exact && field.is_costly(&value) {
-            work::charge_conversion(self.walker.budget(), &value).map_err(|error| error.at(span))?;
+            work::charge_conversion(self.walker.budget(), &value)
+                .map_err(|error| error.at(span))?;
         }
 
         let converted = if is_exact {

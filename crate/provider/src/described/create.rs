@@ -2,12 +2,10 @@
 
 use std::{cell::LazyCell, rc::Rc};
 
-use planground_lang::{Rest, Type, Value};
+use planground_lang::{Rest, Type, Value, sort::compare_names};
 
-use super::shaped;
-use crate::{
-    Attributes, Block, Field, Nested, Request, facts::Merge, formats::Format, schema::objects_in,
-};
+use super::{join_by_name, shaped};
+use crate::{Attributes, Block, Field, Nested, Request, facts::Merge, schema::objects_in};
 
 /// The object is planned if `rest` is unknown, and has been created if that is made up.
 pub(super) fn new_object(
@@ -18,44 +16,24 @@ pub(super) fn new_object(
 ) -> Value {
     let arguments = request.arguments;
     let provider = LazyCell::new(request.provider_arguments);
-    let mut entries = filled_entries(schema, arguments, &rest);
+    let derived = |field: &Field| derived_value(field, arguments, &provider, &rest);
+    let mut entries = filled_entries(schema, arguments, &rest, &derived);
 
     for (name, value) in provided {
-        let field = schema.field(&name);
         if arguments.get(&name).is_none() {
-            entries.retain(|(other, _)| *other != name);
-            entries.push((name, field.map_or(value.clone(), |field| field.mark(value))));
+            let field = schema.field(&name);
+            insert(
+                &mut entries,
+                &name,
+                field.map_or(value.clone(), |field| field.mark(value)),
+            );
         }
     }
 
-    let mut formatted: Vec<(&Field, &Format)> = Vec::new();
-    for field in schema.filled_fields() {
-        if field.facts.default.is_some() || find(&entries, &field.name).is_some() {
+    for (field, format) in schema.formatted_fields() {
+        if find(&entries, &field.name).is_some() {
             continue;
         }
-        if let Some(value) = derived_value(field, arguments, &provider, &rest) {
-            entries.push((field.name.clone(), field.mark(value)));
-        } else if let Some(format) = field
-            .facts
-            .written
-            .as_ref()
-            .and_then(|it| it.format.as_ref())
-        {
-            formatted.push((field, format));
-        }
-    }
-
-    // Many formats use the name or the id, and an id may be the ARN.
-    let id_uses_arn = formatted
-        .iter()
-        .any(|(field, format)| &*field.name == "id" && format.uses("arn"));
-    formatted.sort_by_key(|(field, _)| match &*field.name {
-        "name" => 0,
-        "arn" if id_uses_arn => 1,
-        "id" => 2,
-        _ => 3,
-    });
-    for (field, format) in formatted {
         let value = match rest.seed {
             Some(seed) => format.fill(seed, &|name| {
                 find(&entries, name).or_else(|| provider.get(name)).cloned()
@@ -63,53 +41,69 @@ pub(super) fn new_object(
             None => Value::unknown(Type::String),
         };
         let value = value.because(rest.instance, field.name.clone());
-        entries.push((field.name.clone(), field.mark(value)));
+        insert(&mut entries, &field.name, field.mark(value));
     }
 
     let rest = shaped(rest, schema);
-    if let Some(id) = schema
-        .field("id")
-        .filter(|_| find(&entries, "id").is_none())
+    if find(&entries, "id").is_none()
+        && let Some(id) = schema.field("id")
     {
-        entries.push((id.name.clone(), rest.attribute("id")));
+        insert(&mut entries, &id.name, rest.attribute("id"));
     }
     Value::open_object(entries, rest)
 }
 
+/// The entries are kept sorted, as an object has them.
+fn position(entries: &Attributes, name: &str) -> Result<usize, usize> {
+    entries.binary_search_by(|(other, _)| compare_names(other, name))
+}
+
 fn find<'a>(entries: &'a Attributes, name: &str) -> Option<&'a Value> {
-    let (_, value) = entries.iter().find(|(other, _)| **other == *name)?;
-    Some(value)
+    Some(&entries[position(entries, name).ok()?].1)
+}
+
+fn insert(entries: &mut Attributes, name: &Rc<str>, value: Value) {
+    match position(entries, name) {
+        Ok(found) => entries[found].1 = value,
+        Err(free) => entries.insert(free, (name.clone(), value)),
+    }
 }
 
 /// The configured entries of an object and its defaults, with the same done to its nested objects.
-fn filled_entries(schema: &Block, configured: &Value, rest: &Rest) -> Attributes {
+/// `derived` may give a value to a field that has no default.
+fn filled_entries(
+    schema: &Block,
+    configured: &Value,
+    rest: &Rest,
+    derived: &dyn Fn(&Field) -> Option<Value>,
+) -> Attributes {
     let given = configured.entries().unwrap_or_default();
     let mut entries = Vec::with_capacity(given.len() + schema.filled_fields().count() + 1);
 
-    for (name, value) in given {
-        let is_collection = value.entries().is_some() || value.elements().is_some();
-        let field = is_collection.then(|| schema.field(name)).flatten();
-        let value = match field.and_then(Field::nested) {
-            Some(nested) => new_nested(name, nested, value, rest),
-            None => value.clone(),
+    let filled = schema.filled_fields().map(|field| (&field.name, field));
+    for (name, value, field) in
+        join_by_name(given.iter().map(|(name, value)| (name, value)), filled)
+    {
+        let value = match (value, field) {
+            (Some(value), _) => {
+                let holds_objects = objects_in(value).iter().any(|it| it.entries().is_some());
+                let field = holds_objects.then(|| schema.field(name)).flatten();
+                match field.and_then(Field::nested) {
+                    Some(nested) => Some(new_nested(name, nested, value, rest)),
+                    None => Some(value.clone()),
+                }
+            }
+            (None, Some(field)) => {
+                let chosen = field.facts.chosen().filter(|_| rest.seed.is_some());
+                let constant = field.facts.default.as_ref().or(chosen);
+                constant
+                    .cloned()
+                    .or_else(|| derived(field))
+                    .map(|value| field.mark(value))
+            }
+            (None, None) => None,
         };
-        entries.push((name.clone(), value));
-    }
-
-    for field in schema.filled_fields() {
-        let chosen = field
-            .facts
-            .written
-            .as_ref()
-            .and_then(|it| it.chosen.as_ref());
-        let filled = field
-            .facts
-            .default
-            .as_ref()
-            .or(chosen.filter(|_| rest.seed.is_some()));
-        if let Some(value) = filled.filter(|_| configured.get(&field.name).is_none()) {
-            entries.push((field.name.clone(), field.mark(value.clone())));
-        }
+        entries.extend(value.map(|value| (name.clone(), value)));
     }
     entries
 }
@@ -125,7 +119,7 @@ pub(super) fn new_nested_object(schema: &Rc<Block>, configured: &Value, rest: Re
     if configured.entries().is_none() {
         return configured.clone();
     }
-    let entries = filled_entries(schema, configured, &rest);
+    let entries = filled_entries(schema, configured, &rest, &|_| None);
     Value::open_object(entries, shaped(rest, schema)).inherit(configured)
 }
 

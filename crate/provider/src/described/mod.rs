@@ -10,9 +10,9 @@ mod sameness;
 mod sets;
 mod update;
 
-use std::rc::Rc;
+use std::{cmp::Ordering, rc::Rc};
 
-use planground_lang::{Rest, Value};
+use planground_lang::{Rest, Value, sort::compare_names};
 
 use crate::{Attributes, Block, Creation, Release, Request, ResourceType, Stored, Update};
 
@@ -59,4 +59,22 @@ fn shaped(rest: Rest, schema: &Rc<Block>) -> Rest {
         shape: Some(schema.clone()),
         ..rest
     }
+}
+
+/// Goes through two sequences that are sorted by name, and gives each name with what each has for it.
+fn join_by_name<'a, Left, Right>(
+    left: impl Iterator<Item = (&'a Rc<str>, Left)>,
+    right: impl Iterator<Item = (&'a Rc<str>, Right)>,
+) -> impl Iterator<Item = (&'a Rc<str>, Option<Left>, Option<Right>)> {
+    let (mut left, mut right) = (left.peekable(), right.peekable());
+    std::iter::from_fn(move || {
+        let order = match (left.peek(), right.peek()) {
+            (Some((a, _)), Some((b, _))) => compare_names(a, b),
+            (Some(_), None) => Ordering::Less,
+            (None, _) => Ordering::Greater,
+        };
+        let (left_name, left) = left.next_if(|_| order.is_le()).unzip();
+        let (right_name, right) = right.next_if(|_| order.is_ge()).unzip();
+        Some((left_name.or(right_name)?, left, right))
+    })
 }
