@@ -40,9 +40,15 @@ rule "aws_dynamodb_table" "local_secondary_index.range_key" {
   change = "none"
 }
 
-rule "aws_lb_target_group aws_alb_target_group" "protocol" {
-  source = "aws-target-group-protocol"
-  change = "replace"
+# The provider overlooks the batch size that AWS chooses for the kind of source.
+rule "aws_lambda_event_source_mapping" "batch_size" {
+  source = "aws-function-permission"
+  effect = new == null && old == (strcontains(coalesce(stored.event_source_arn, "none"), ":sqs:") ? 10 : 100) ? "none" : null
+}
+
+rule "aws_network_acl aws_default_network_acl" "ingress.protocol egress.protocol" {
+  source = "aws-endpoint-and-acl"
+  same   = ["protocol"]
 }
 
 # Storage that has grown by itself is left alone.

@@ -48,7 +48,8 @@ resource "${prefix}_route53_record" "web" {
 
 // Throttling is turned off, so that both kinds of type make the same run.
 const SAME_CLOUD = 'simulate "*" {\n  latency = "1s"\n  rate_limit = null\n  locks_on = null\n  unique = null\n}\n';
-const REPLACED = 'before {\n  variables = { image = "old" }\n}\n\nsimulate "acme_*" {\n  forces_replacement = ["ami"]\n}\n';
+const REPLACED =
+  'before {\n  variables = { image = "old" }\n}\n\nsimulate "acme_*" {\n  forces_replacement = ["ami"]\n}\n';
 
 await offline(async (stub) => {
   const scratch = mkdtempSync(join(tmpdir(), "planground-bench-"));
@@ -61,14 +62,27 @@ await offline(async (stub) => {
     const example = join(root, "web/examples/aws-web-stack");
     const own = measure([binary, "plan", "--isolated"], example, RUNS).seconds;
     const peer = await timeTerraform(example, join(scratch, "terraform"), stub);
-    printRow("the AWS example", milliseconds(own), `Terraform: ${milliseconds(peer)}`, `${Math.round(peer / own)}× faster`);
+    printRow(
+      "the AWS example",
+      milliseconds(own),
+      `Terraform: ${milliseconds(peer)}`,
+      `${Math.round(peer / own)}× faster`,
+    );
 
-    for (const [name, scenario] of [["created", SAME_CLOUD], ["replaced", SAME_CLOUD + REPLACED]]) {
+    for (const [name, scenario] of [
+      ["created", SAME_CLOUD],
+      ["replaced", SAME_CLOUD + REPLACED],
+    ]) {
       const [real, invented] = ["aws", "acme"].map((prefix) =>
         time(["compare", "--json"], { ...fleet(prefix), "scenario.hcl": scenario }),
       );
       const ratio = `${(real / invented).toFixed(2)}× the time`;
-      printRow(`${INSTANCES} instances ${name}`, milliseconds(real), `invented types: ${milliseconds(invented)}`, ratio);
+      printRow(
+        `${INSTANCES} instances ${name}`,
+        milliseconds(real),
+        `invented types: ${milliseconds(invented)}`,
+        ratio,
+      );
     }
   } finally {
     rmSync(scratch, { recursive: true });

@@ -74,20 +74,25 @@ async function makeEdits(release, schema, stub, { count, seed, jobs }) {
     for (let draw = 0; edits.length < count; draw++) yield new Random(seed * 1_000_000 + draw);
   }
 
-  await withPlugins(() => new Plugin(release, schema, stub), jobs, draws(), async (plugin, random) => {
-    const type = random.pick(types);
-    const specimen = new Specimen(plugin, type, schema.resource_schemas[type].block);
-    if (specimen.isHuge) return;
+  await withPlugins(
+    () => new Plugin(release, schema, stub),
+    jobs,
+    draws(),
+    async (plugin, random) => {
+      const type = random.pick(types);
+      const specimen = new Specimen(plugin, type, schema.resource_schemas[type].block);
+      if (specimen.isHuge) return;
 
-    await prepare(specimen);
-    for (let attempt = 0, made = 0; attempt < ATTEMPTS_PER_TYPE && made < EDITS_PER_TYPE; attempt++) {
-      await refusalOf(async () => {
-        const edit = await randomEdit(specimen, random);
-        if (edit) edits.push(edit);
-        if (edit) made++;
-      });
-    }
-  });
+      await prepare(specimen);
+      for (let attempt = 0, made = 0; attempt < ATTEMPTS_PER_TYPE && made < EDITS_PER_TYPE; attempt++) {
+        await refusalOf(async () => {
+          const edit = await randomEdit(specimen, random);
+          if (edit) edits.push(edit);
+          if (edit) made++;
+        });
+      }
+    },
+  );
   return edits;
 }
 
@@ -107,7 +112,10 @@ async function planWithTerraform(release, schema, stub, folder, edits) {
     for (;;) {
       writeModule(folder, release, schema, provider, remaining, side);
       const done = await terraform("plan", "-refresh=false", "-json", "-parallelism=4");
-      const events = done.stdout.trim().split("\n").map((line) => JSON.parse(line));
+      const events = done.stdout
+        .trim()
+        .split("\n")
+        .map((line) => JSON.parse(line));
       if (!done.hasFailed) return events.filter((event) => event.type === "planned_change");
 
       const errors = events.map((event) => event.diagnostic).filter((found) => found?.severity === "error");
@@ -132,7 +140,10 @@ async function planWithTerraform(release, schema, stub, folder, edits) {
 
 /** @param {string} line A line that `writeModule` wrote. */
 function addressAt(line) {
-  return line.match(/^\{"(\w+)":\{"(\w+)"/)?.slice(1).join(".");
+  return line
+    .match(/^\{"(\w+)":\{"(\w+)"/)
+    ?.slice(1)
+    .join(".");
 }
 
 /** @type {(folder: string, release: Release, schema: ProviderSchema, provider: object, edits: Map<string, Edit>, side: "before" | "after") => void} */
@@ -160,12 +171,14 @@ function writeModule(folder, release, schema, provider, edits, side) {
  * @type {(fields: import("./schema.js").Field[], config: import("./values.js").Values) => object}
  */
 function asJsonSyntax(fields, config) {
-  const entries = fields.filter(({ name }) => name in config).map(({ name, fields, syntax, nesting }) => {
-    if (!fields) return [name, config[name]];
-    const convert = syntax === "either" ? toWire : asJsonSyntax;
-    const objects = config[name].map((/** @type {object} */ object) => convert(fields, object));
-    return [name, nesting === "single" ? objects[0] : objects];
-  });
+  const entries = fields
+    .filter(({ name }) => name in config)
+    .map(({ name, fields, syntax, nesting }) => {
+      if (!fields) return [name, config[name]];
+      const convert = syntax === "either" ? toWire : asJsonSyntax;
+      const objects = config[name].map((/** @type {object} */ object) => convert(fields, object));
+      return [name, nesting === "single" ? objects[0] : objects];
+    });
   return Object.fromEntries(entries);
 }
 
@@ -175,8 +188,12 @@ function asJsonSyntax(fields, config) {
  */
 function compare(folder) {
   const program = process.env.PLANGROUND_BIN ?? join(root, "target/debug/planground");
-  const done = spawnSync(program, ["plan", folder, "--json", "--refresh=false"], { encoding: "utf8", maxBuffer: 1 << 30 });
-  if (done.status !== 0) throw new Failure(`planground failed. Is it built?\n${done.error ?? done.stdout.slice(0, 2000)}`);
+  const done = spawnSync(program, ["plan", folder, "--json", "--refresh=false"], {
+    encoding: "utf8",
+    maxBuffer: 1 << 30,
+  });
+  if (done.status !== 0)
+    throw new Failure(`planground failed. Is it built?\n${done.error ?? done.stdout.slice(0, 2000)}`);
 
   /** @type {{ address: string, change: { actions: string[], guessed_arguments?: string[] } }[]} */
   const changes = JSON.parse(done.stdout).resource_changes;

@@ -111,7 +111,8 @@ export function coverageOf(entries, key) {
 
   /** @type {(entry: Entry, prefix: string) => void} */
   const visit = ({ fields = {} }, prefix) => {
-    if (typeof fields === "string") return visited.has(fields) ? undefined : visited.add(fields) && visit(entries[fields], prefix);
+    if (typeof fields === "string")
+      return visited.has(fields) ? undefined : visited.add(fields) && visit(entries[fields], prefix);
     for (const [name, field] of Object.entries(fields)) {
       const is = /** @type {string[]} */ (field.is);
       const isArgument = is.includes("required") || is.includes("optional");

@@ -237,6 +237,8 @@ async function conclude(study, { path, samples, effects, named }) {
     if (unknown !== "none") facts.change ??= unknown;
     if (unknown && unknown !== "none" && unknown !== facts.change) facts.unknown = unknown;
   }
+  // A number that may only be zero cannot change, since the older SDK does not tell zero from a missing value.
+  if (specimen.isLegacy && isSame(samples, [0])) facts.change ??= "none";
   if (!facts.change) return;
 
   const [set, unset, grow] = [named.set, named.unset, named.grow].map((trial) => effects.get(trial));
@@ -278,8 +280,7 @@ async function probeBlocks({ specimen, trials, factsOf }) {
 
   for (const depth of new Set(blocks.map((path) => path.length))) {
     const atDepth = blocks.filter((path) => path.length === depth);
-    const one = (/** @type {Path} */ path) =>
-      valueAt(specimen.configure([]), path) ?? specimen.samples(last(path))[0];
+    const one = (/** @type {Path} */ path) => valueAt(specimen.configure([]), path) ?? specimen.samples(last(path))[0];
 
     const optional = atDepth.filter((path) => !last(path).required);
     const added = await trials.together(optional.map((path) => ({ path, from: undefined, to: one(path) })));

@@ -78,7 +78,11 @@ test("the probe finds defaults, conditions, spellings and side effects", async (
     key: { set: "update", fields: { name: { change: "replace" } } },
   });
   expect(fields.tier).toMatchObject({ default: "warm", change: "update" });
-  expect(fields.tier.except.map(String).sort()).toEqual(["cold,zonal,replace", "warm,zonal,replace", "zonal,warm,replace"]);
+  expect(fields.tier.except.map(String).sort()).toEqual([
+    "cold,zonal,replace",
+    "warm,zonal,replace",
+    "zonal,warm,replace",
+  ]);
   expect(coverageOf({ disk: { fields } }, "disk")).toEqual({ arguments: 9, unresolved: ["ignored"] });
 });
 
@@ -96,7 +100,9 @@ test("a catalog file is JSON with a line for each field, and stores repeated blo
 
 test("the form of an id is read from a failed import", () => {
   const azure = "> /subscriptions/1/resourceGroups/g/providers/Microsoft.Network/virtualNetworks/n/subnets/s\n";
-  expect(idFormatIn(azure)).toMatch(/\{resource_group_name\}.*virtualNetworks\/\{virtual_network_name\}\/subnets\/\{name\}$/);
+  expect(idFormatIn(azure)).toMatch(
+    /\{resource_group_name\}.*virtualNetworks\/\{virtual_network_name\}\/subnets\/\{name\}$/,
+  );
   expect(idFormatIn("accepted formats: [^projects/(?P<project>[^/]+)/keys/(?P<name>[^/]+)$ ^(?P<name>.+)$]")).toBe(
     "projects/{project}/keys/{name}",
   );

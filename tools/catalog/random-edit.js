@@ -61,7 +61,9 @@ export async function randomEdit(specimen, random) {
     });
 
   let settings = await repair(specimen, complain, { attempts: 20 });
-  const paths = specimen.paths.filter((path) => !LEFT_ALONE.includes(path[0].name) && specimen.samples(last(path)).length > 0);
+  const paths = specimen.paths.filter(
+    (path) => !LEFT_ALONE.includes(path[0].name) && specimen.samples(last(path)).length > 0,
+  );
   if (!settings || paths.length === 0) return undefined;
 
   for (let count = random.between(0, MOST_EXTRA_ARGUMENTS); count > 0; count--) {
@@ -78,7 +80,11 @@ export async function randomEdit(specimen, random) {
     const field = last(path);
     const old = valueAt(before, path);
     const other = randomValue(specimen, path, random);
-    const facts = { planned: valueAt(planned, path), isBlock: Boolean(field.fields), isRequired: Boolean(field.required) };
+    const facts = {
+      planned: valueAt(planned, path),
+      isBlock: Boolean(field.fields),
+      isRequired: Boolean(field.required),
+    };
     const edited = KINDS[kind]({ old, other, ...facts });
     return edited && !(old !== undefined && isSame(edited[0], old)) ? [{ path, value: edited[0] }] : [];
   });

@@ -91,7 +91,9 @@ export function terraformIn(release, stub, folder) {
   /** @type {(...args: string[]) => Promise<{ hasFailed: boolean, stdout: string, stderr: string }>} */
   return (...args) =>
     new Promise((resolve) => {
-      execFile(program, args, options, (error, stdout, stderr) => resolve({ hasFailed: Boolean(error), stdout, stderr }));
+      execFile(program, args, options, (error, stdout, stderr) =>
+        resolve({ hasFailed: Boolean(error), stdout, stderr }),
+      );
     });
 }
 

@@ -3,7 +3,18 @@
 import { Crashed, Refused } from "./plugin.js";
 import { firstSeries, primitiveOf, wrap } from "./samples.js";
 import { argumentPaths, dotted, fieldsOf, last, shareEqualBlocks } from "./schema.js";
-import { containsUnknown, fromWire, isSame, isUnknown, propose, settle, toWire, valueAt, withValue, zeroOf } from "./values.js";
+import {
+  containsUnknown,
+  fromWire,
+  isSame,
+  isUnknown,
+  propose,
+  settle,
+  toWire,
+  valueAt,
+  withValue,
+  zeroOf,
+} from "./values.js";
 
 /** @typedef {import("./schema.js").Field} Field */
 /** @typedef {import("./schema.js").Path} Path */

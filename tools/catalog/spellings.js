@@ -23,7 +23,7 @@ export const SPELLINGS = {
   spaces: ({ same, name }) => same.includes("case") && /location|region/.test(name) && ["westeurope", "West Europe"],
   json: ({ sample, name }) => {
     const text = isJson(sample) ? sample : MAY_HOLD_JSON.test(name) && '{"name":"one"}';
-    return text && [text, JSON.stringify(JSON.parse(text), null, 2)];
+    return text !== false && [text, JSON.stringify(JSON.parse(text), null, 2)];
   },
   policy: ({ sample, same }) => {
     const reordered = sample.replace('"s3:GetObject","s3:PutObject"', '"s3:PutObject","s3:GetObject"');
@@ -43,7 +43,9 @@ export async function probeSpellings({ specimen, trials, factsOf, contextual }) 
   // An argument that sometimes ignores a real change would seem to ignore every spelling.
   const texts = specimen.leaves.filter((path) => {
     const { type = "dynamic" } = last(path);
-    return primitiveOf(type) === "string" && (factsOf(last(path)).change ?? "none") !== "none" && !contextual.has(last(path));
+    return (
+      primitiveOf(type) === "string" && (factsOf(last(path)).change ?? "none") !== "none" && !contextual.has(last(path))
+    );
   });
 
   const lists = specimen.leaves.filter((path) => last(path).type?.[0] === "list" && factsOf(last(path)).change);

@@ -84,6 +84,7 @@ function answer({ url = "", headers }) {
     const claims = Buffer.from(JSON.stringify({ oid: FAKE_GUID, tid: FAKE_GUID, appid: FAKE_GUID }));
     return { access_token: `e30.${claims.toString("base64url")}.fake`, token_type: "Bearer", expires_in: 86400 };
   }
-  if (/\/serverFarms\//i.test(url)) return { kind: "app", sku: { name: "EP1", tier: "ElasticPremium" }, properties: {} };
+  if (/\/serverFarms\//i.test(url))
+    return { kind: "app", sku: { name: "EP1", tier: "ElasticPremium" }, properties: {} };
   return AWS_ANSWERS[String(headers["x-amz-target"]).split(".")[1]];
 }

@@ -42,13 +42,18 @@ function plantSeeds(specimen) {
   const seeds = SEEDS.filter(([types]) => types.test(specimen.type)).flatMap(([, seeds]) => Object.entries(seeds));
   const seeded = new Set();
 
-  for (const [name, seed] of seeds.flatMap(([names, seed]) => names.split(" ").map((name) => /** @type {const} */ ([name, seed])))) {
+  for (const [name, seed] of seeds.flatMap(([names, seed]) =>
+    names.split(" ").map((name) => /** @type {const} */ ([name, seed])),
+  )) {
     const path = specimen.pathNamed(name);
     if (!path) continue;
     if ("set" in seed) specimen.base.push({ path, value: seed.set });
     if (seed.beside) {
       const settings = Object.entries(seed.beside).map(([name, value]) => ({ path: specimen.pathNamed(name), value }));
-      specimen.contexts.set(last(path), settings.flatMap(({ path, value }) => (path ? [{ path, value }] : [])));
+      specimen.contexts.set(
+        last(path),
+        settings.flatMap(({ path, value }) => (path ? [{ path, value }] : [])),
+      );
     }
     if (seed.values) {
       specimen.series.set(last(path), { values: seed.values, isChoice: seed.isChoice });
@@ -143,7 +148,10 @@ function fieldIn(specimen, complaint) {
  * @type {(specimen: Specimen, block: Path) => Setting | undefined}
  */
 export function selectorOf(specimen, block) {
-  const slug = (/** @type {unknown} */ text) => String(text).toLowerCase().replace(/[^a-z0-9]/g, "");
+  const slug = (/** @type {unknown} */ text) =>
+    String(text)
+      .toLowerCase()
+      .replace(/[^a-z0-9]/g, "");
   const name = slug(last(block).name.replace(/_(config|configuration|settings)$/, ""));
   const parent = block.slice(0, -1);
   const siblings = parent.length > 0 ? (last(parent).fields ?? []) : specimen.fields;

@@ -133,15 +133,9 @@ fn seconds_in(duration: &str) -> Option<f64> {
 
 fn normal_policy(value: &Value) -> Value {
     if let Some(entries) = value.entries() {
-        let normal = entries.iter().map(|(name, value)| {
-            let is_anyone = name.ends_with("Principal") && value.as_str() == Some("*");
-            let value = if is_anyone {
-                Value::object([("AWS".into(), value.clone())])
-            } else {
-                normal_policy(value)
-            };
-            (name.clone(), value)
-        });
+        let normal = entries
+            .iter()
+            .map(|(name, value)| (name.clone(), normal_policy(value)));
         return Value::object(normal.filter(|(_, value)| !is_blank(value)));
     }
 

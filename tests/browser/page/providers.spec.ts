@@ -16,8 +16,8 @@ test("a provider's file is fetched once, and only when a configuration has its t
   await open(page);
   expect(fetched).toEqual([]);
 
-  let release;
-  const released = new Promise((resolve) => {
+  let release = () => {};
+  const released = new Promise<void>((resolve) => {
     release = resolve;
   });
   await page.route(isData, (route) => released.then(() => route.continue()));

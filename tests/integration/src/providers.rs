@@ -370,7 +370,10 @@ fn the_first_edition_guesses_as_it_did_and_says_that_there_is_a_newer_one() {
 #[test]
 fn every_argument_of_the_most_used_types_is_resolved() {
     fn unresolved(schema: &Block, prefix: &str, found: &mut Vec<String>) {
-        for field in schema.arguments().filter(|it| !["id", "timeouts"].contains(&&*it.name)) {
+        for field in schema
+            .arguments()
+            .filter(|it| !["id", "timeouts"].contains(&&*it.name))
+        {
             let path = format!("{prefix}.{}", field.name);
             match field.nested() {
                 Some(nested) => unresolved(&nested.block, &path, found),
@@ -384,8 +387,54 @@ fn every_argument_of_the_most_used_types_is_resolved() {
     assert_eq!(names.len(), 200);
     let mut found = Vec::new();
     for name in names {
-        let known = Catalog::complete().implied_type(Mode::Managed, name).unwrap();
+        let known = Catalog::complete()
+            .implied_type(Mode::Managed, name)
+            .unwrap();
         unresolved(known.schema(), name, &mut found);
     }
     assert_eq!(found, [""; 0]);
+}
+
+/// The first release wrote this state. It has no defaults, and its made-up values have no types.
+#[test]
+fn a_released_state_of_real_types_plans_as_unchanged_until_it_is_edited() {
+    let configuration = include_str!("released/main.tf");
+    let planned = |configuration: &str| {
+        let scenario = scenario_of(&[
+            ("main.tf", configuration),
+            ("old.tfstate", include_str!("released/format-1.json")),
+            ("scenario.hcl", r#"before { state = "old.tfstate" }"#),
+        ]);
+        changes(&lanes(&scenario)[0])
+    };
+
+    assert_eq!(planned(configuration), [""; 0]);
+    assert_eq!(
+        planned(&configuration.replace("LRS", "ZRS")),
+        ["azurerm_storage_account.main DeleteThenCreate"]
+    );
+}
+
+#[test]
+fn a_replacement_shows_computed_attributes_as_unknown_and_not_as_removed() {
+    let state = r#"{"version": 4, "resources": [{
+        "mode": "managed", "type": "aws_vpc", "name": "a",
+        "provider": "provider[\"registry.terraform.io/hashicorp/aws\"]",
+        "instances": [{"attributes": {"cidr_block": "10.0.0.0/16", "owner_id": "1", "tags": {"a": "b"}}}]
+    }]}"#;
+    let scenario = scenario_of(&[
+        (
+            "main.tf",
+            r#"resource "aws_vpc" "a" { cidr_block = "10.1.0.0/16" }"#,
+        ),
+        ("old.tfstate", state),
+        ("scenario.hcl", r#"before { state = "old.tfstate" }"#),
+    ]);
+
+    let text = plan(&lanes(&scenario)[0]).to_text().text;
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_mentions(
+        &text,
+        &[r#"~ owner_id = "1" -> (known after apply)"#, "- tags = {"],
+    );
 }

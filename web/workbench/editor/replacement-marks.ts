@@ -57,7 +57,10 @@ const signs = gutter({
     state.field(marks).between(viewport.from, viewport.to, (from, _to, { spec }) => {
       byLine.set(state.doc.lineAt(from).from, new Sign(spec.mark));
     });
-    return RangeSet.of([...byLine].map(([start, sign]) => sign.range(start)), true);
+    return RangeSet.of(
+      [...byLine].map(([start, sign]) => sign.range(start)),
+      true,
+    );
   },
 });
 

@@ -7,7 +7,7 @@ use planground_lang::{Value, quote};
 use super::{
     credential_marks::CredentialMarker,
     sensitive_if,
-    values::{ATTRIBUTE_DEPTH, ValueChange, write_attributes},
+    values::{ATTRIBUTE_DEPTH, ValueChange, with_unknown_successors, write_attributes},
 };
 use crate::{
     Action, ActionReason, Change, ChangeId, Mode, OperationKind, Plan,
@@ -240,9 +240,12 @@ fn write_values(
     values: ValueChange<'_>,
     marker: &CredentialMarker,
 ) {
-    let mark = |object| marker.mark(&change.address.resource, object);
+    let mark = |object: &Value| marker.mark(&change.address.resource, object);
     let before = values.before.map(mark);
-    let after = values.after.map(mark);
+    let after = values.after.map(|after| match values.before {
+        Some(before) => mark(&with_unknown_successors(before, after)),
+        None => mark(after),
+    });
 
     let marked = ValueChange {
         before: before.as_ref(),

@@ -83,6 +83,39 @@ impl<'a> ValueChange<'a> {
     }
 }
 
+/// A planned object does not store the attributes that its provider will compute. This adds those
+/// that the old object has, since they would otherwise look as if they were removed.
+pub(super) fn with_unknown_successors(before: &Value, after: &Value) -> Value {
+    if let (Some(old), Some(new)) = (before.elements(), after.elements())
+        && new.iter().any(|element| element.rest().is_some())
+    {
+        let elements = new
+            .iter()
+            .enumerate()
+            .map(|(index, new)| match old.get(index) {
+                Some(old) => with_unknown_successors(old, new),
+                None => new.clone(),
+            });
+        return Value::tuple(elements.collect()).inherit(after);
+    }
+
+    let (Some(old), Some(rest)) = (before.entries(), after.rest()) else {
+        return after.clone();
+    };
+    let successors = old.iter().filter_map(|(name, old)| {
+        let successor = match after.get(name) {
+            Some(new) => with_unknown_successors(old, new),
+            None if rest.shape.is_some() => {
+                Some(rest.attribute(name)).filter(|it| !it.is_known())?
+            }
+            None => return None,
+        };
+        Some((name.clone(), successor))
+    });
+    let stored = after.entries().unwrap_or_default().iter().cloned();
+    Value::open_object(stored.chain(successors), rest.clone()).inherit(after)
+}
+
 /// What a value stands in.
 #[derive(Clone, Copy)]
 enum Position<'a> {

@@ -1,0 +1,13 @@
+resource "aws_sqs_queue" "main" {
+  name = "event-target-and-filter"
+}
+
+resource "aws_cloudwatch_event_rule" "main" {
+  name                = "event-target-and-filter"
+  schedule_expression = "rate(1 hour)"
+}
+
+resource "aws_cloudwatch_event_target" "main" {
+  rule = aws_cloudwatch_event_rule.main.name
+  arn  = aws_sqs_queue.main.arn
+}
