@@ -51,6 +51,13 @@ rule "aws_network_acl aws_default_network_acl" "ingress.protocol egress.protocol
   same   = ["protocol"]
 }
 
+# A rule is replaced when its source becomes another kind of source.
+rule "aws_vpc_security_group_ingress_rule aws_vpc_security_group_egress_rule" "cidr_ipv6 prefix_list_id referenced_security_group_id" {
+  source = "aws-endpoint-and-acl"
+  set    = "replace"
+  unset  = "replace"
+}
+
 # Storage that has grown by itself is left alone.
 rule "aws_db_instance" "allocated_storage" {
   source = "The provider's own plans of such changes"

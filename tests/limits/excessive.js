@@ -124,7 +124,7 @@ export const excessive = {
   "a string that doubles": ["Value too large", () => growing('"ab"', (text) => `"\${${text}}\${${text}}"`)],
   "a list that doubles": [EVALUATING, () => growing("[1]", (list) => `concat(${list}, ${list})`)],
   "a tuple that doubles": ["Value too large", () => growing("1", (part) => `[${part}, ${part}]`)],
-  "a set that doubles": [EVALUATING, () => growing("1", (part) => `toset([[${part}, ${part}]])`)],
+  "a set that doubles": ["Value too large", () => growing("1", (part) => `toset([[${part}, ${part}]])`)],
   "JSON that doubles": ["Value too large", () => growing('"\\""', (text) => `jsonencode(${text})`)],
   "YAML that doubles": [EVALUATING, () => growing("[1]", (part) => `yamlencode([${part}, ${part}])`)],
   "a number that squares": ["Operation failed", () => growing("3", (number) => `${number} * ${number}`)],

@@ -3,11 +3,11 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, Type, Value, hash::derive, rfc3339};
+use planground_lang::{Diagnostic, Type, Value, rfc3339};
 
 use crate::{
     Attributes, Block, ChangedPart, Contents, Creation, Effect, Field, Import, Mode, Release,
-    Request, ResourceType, Stored, Update, has_same_marks, is_identical,
+    Request, ResourceType, Stored, Update, has_same_marks, is_identical, template::uuid,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -331,16 +331,4 @@ fn is_duration(text: &str) -> bool {
         .iter()
         .find_map(|unit| text.strip_suffix(unit));
     number.is_some_and(|number| number.splitn(2, '.').all(is_digits))
-}
-
-pub(crate) fn uuid(seed: u64) -> String {
-    let low = derive(seed, "low");
-    format!(
-        "{:08x}-{:04x}-{:04x}-{:04x}-{:012x}",
-        seed >> 32,
-        (seed >> 16) & 0xffff,
-        seed & 0xffff,
-        low >> 48,
-        low & 0xffff_ffff_ffff
-    )
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use planground_lang::Value;
 use serde::Deserialize;
 
-use crate::{formats::Format, rules::Formula, spelling::Spelling};
+use crate::{formula::Formula, spelling::Spelling, template::Format};
 
 /// What a change does to an object. A later variant outweighs an earlier one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

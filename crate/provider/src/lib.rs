@@ -10,19 +10,21 @@ mod described;
 mod equality;
 mod facts;
 mod formats;
+mod formula;
 mod mode;
 mod resource_type;
 mod rules;
 mod schema;
 mod spelling;
+mod template;
 
 pub use builtin::{built_in_type, check_built_in_type, reads_another_state};
-pub use catalog::{Catalog, Provider, Release, data};
+pub use catalog::{Catalog, Provider, data};
 pub use equality::{has_same_marks, is_equivalent, is_identical};
 pub use facts::{Effect, Facts};
 pub use mode::Mode;
 pub use resource_type::{
-    Attributes, ChangedPart, Creation, Import, PathStep, Request, ResourceType, Stored, Update,
-    Writer,
+    Attributes, ChangedPart, Creation, Import, PathStep, Release, Request, ResourceType, Stored,
+    Update, Writer,
 };
 pub use schema::{Block, Contents, Field, Nested, Nesting, Syntax};

@@ -1,10 +1,28 @@
 //! The questions that the planner asks about a type of resource or data source.
 
-use std::rc::Rc;
+use std::{fmt, rc::Rc};
 
 use planground_lang::{OriginId, Value};
 
-use crate::{Block, Release};
+use crate::Block;
+
+/// The provider and version that a type's facts are from.
+#[derive(Debug)]
+pub struct Release {
+    /// The last part of the provider's source, such as `aws`.
+    pub name: Rc<str>,
+    /// A schema that the user gives does not tell its version.
+    pub version: Option<Rc<str>>,
+}
+
+impl fmt::Display for Release {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.version {
+            Some(version) => write!(out, "{} {version}", self.name),
+            None => out.write_str(&self.name),
+        }
+    }
+}
 
 pub type Attributes = Vec<(Rc<str>, Value)>;
 

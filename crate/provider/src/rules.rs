@@ -4,11 +4,10 @@
 use std::rc::Rc;
 
 use planground_lang::{
-    self as lang, Attribute, Diagnostic, Evaluator, Expression, MemoryFiles, Reference, Resolved,
-    Scope, Sources, Value, parse_file,
+    self as lang, Attribute, Evaluator, MemoryFiles, Sources, Value, parse_file,
 };
 
-use crate::{Block, Contents, Effect, Field, facts::Merge, spelling::Spelling};
+use crate::{Block, Contents, Effect, Field, facts::Merge, formula::Formula, spelling::Spelling};
 
 /// One of the crate's own files of HCL blocks, each of which has a list of types as its first label.
 pub(crate) struct DataFile {
@@ -50,33 +49,6 @@ impl DataFile {
     fn constant(&self, attribute: &Attribute) -> Value {
         let value = self.evaluator.constant(&attribute.value);
         value.expect("a test applies every rule")
-    }
-}
-
-/// An expression of a rule, which is evaluated for each object.
-#[derive(Clone)]
-pub(crate) struct Formula {
-    sources: Rc<Sources>,
-    expression: Expression,
-}
-
-impl Formula {
-    /// The value, given the names that the expression uses. It is `None` if the expression does not
-    /// fit the values, which leaves the question to the probed facts.
-    pub fn evaluate(&self, names: &[(&str, &Value)]) -> Option<Value> {
-        // An evaluator has a budget of work, which must not run out over many plans.
-        let evaluator = Evaluator::new(self.sources.clone(), lang::Settings::default());
-        evaluator.evaluate(&self.expression, &Names(names)).ok()
-    }
-}
-
-struct Names<'a>(&'a [(&'a str, &'a Value)]);
-
-impl Scope for Names<'_> {
-    fn lookup(&self, _: usize, reference: &Reference) -> Result<Resolved, Diagnostic> {
-        let found = self.0.iter().find(|(name, _)| *name == &*reference.root);
-        let (_, value) = found.expect("a test checks the names in every rule");
-        Ok(Resolved::root((*value).clone()))
     }
 }
 

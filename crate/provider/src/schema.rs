@@ -5,7 +5,7 @@ use std::rc::Rc;
 use planground_lang::{Shape, Type, Value, sort::compare_names};
 use serde::Deserialize;
 
-use crate::{Effect, Facts, formats::Format};
+use crate::{Effect, Facts, template::Format};
 
 /// The fields of a type, or of one of its nested blocks.
 #[derive(Default)]

@@ -59,7 +59,8 @@ test("the editor marks what forces replacement, and completes types and argument
   await page.getByRole("option", { name: /^aws_vpc_endpoint ?aws/ }).click();
   await expect(editor(page)).toContainText('resource "aws_vpc_endpoint"');
 
-  await replaceInEditor(page, "main.tf", "ami  ", "availability_z");
-  await page.keyboard.press("Control+Space");
+  await page.keyboard.press("ControlOrMeta+Home");
+  await page.keyboard.press("End");
+  await page.keyboard.type("\navailability_z");
   await expect(page.getByRole("option", { name: /availability_zone.*forces replacement/ })).toBeVisible();
 });

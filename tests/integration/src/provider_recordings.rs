@@ -23,14 +23,16 @@ fn every_recording_is_planned_from_the_configuration_and_from_the_real_state() {
     let mut mismatches = Vec::new();
     for case in cases {
         let expected: Json = serde_json::from_str(&read(&case, "expect.json")).unwrap();
-        let has_state = case.join("state.json").exists();
+        let has = |name: &str| case.join(name).exists();
+        let starts = [("before", FROM_CONFIGURATION), ("state.json", FROM_STATE)];
+        assert!(has("before") || has("state.json"), "{case:?}");
 
-        for start in [FROM_CONFIGURATION]
-            .into_iter()
-            .chain(has_state.then_some(FROM_STATE))
-        {
+        for (_, start) in starts.into_iter().filter(|(name, _)| has(name)) {
             let found = mismatch(&expected, &plan(&case, start, "after"));
             mismatches.extend(found.map(|why| format!("{case:?}, {start}: {why}")));
+            if !has("before") {
+                continue;
+            }
 
             // The recorder checks that the real provider finds nothing to change here.
             let unchanged = plan(&case, start, "before");

@@ -298,15 +298,18 @@ resource "acme_widget" "b" { color = acme_widget.a.colour }
 
 #[test]
 fn an_unknown_provider_is_mentioned_once_unless_the_scenario_describes_it() {
-    let text = warnings(&[("main.tf", WIDGET)]);
+    assert_eq!(warnings(&[("main.tf", WIDGET)]), "");
+
+    let other = WIDGET.replace("acme", "vultr");
+    let text = warnings(&[("main.tf", &other)]);
     assert!(
-        text.contains("no schema of hashicorp/acme") && text.lines().count() == 1,
+        text.contains("no schema of hashicorp/vultr") && text.lines().count() == 1,
         "{text}"
     );
 
-    let described = r#"simulate "acme_*" { create = "1s" }"#;
+    let described = r#"simulate "vultr_*" { create = "1s" }"#;
     assert_eq!(
-        warnings(&[("main.tf", WIDGET), ("scenario.hcl", described)]),
+        warnings(&[("main.tf", &other), ("scenario.hcl", described)]),
         ""
     );
 }

@@ -249,7 +249,7 @@ impl PlannedLane<'_> {
 
 fn note_on_guess(change: &Change, cause: &Cause) -> Option<Sentence> {
     let argument = code(
-        &cause
+        cause
             .full_name()
             .unwrap_or_else(|| "replace_triggered_by".into()),
     );

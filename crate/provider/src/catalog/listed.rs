@@ -10,13 +10,16 @@ use crate::{
     Block, Mode, Provider, Release, ResourceType, described::DescribedType, formats, rules,
 };
 
+/// The resource type, data source and ephemeral resource of one name, as far as they are decoded.
+type TypesByMode = [Option<Rc<DescribedType>>; Mode::ALL.len()];
+
 /// What comes before the key of each top-level entry, and nowhere else in a file.
 const ENTRY_START: &str = "\n\"";
 
 pub(crate) struct ListedProvider {
     release: Rc<Release>,
     text: Cow<'static, str>,
-    types: RefCell<FxHashMap<Rc<str>, [Option<Rc<DescribedType>>; Mode::ALL.len()]>>,
+    types: RefCell<FxHashMap<Rc<str>, TypesByMode>>,
     shared_blocks: RefCell<FxHashMap<String, Rc<Block>>>,
 }
 

@@ -5,11 +5,11 @@ mod entry;
 mod listed;
 mod schema_file;
 
-use std::{fmt, rc::Rc};
+use std::rc::Rc;
 
 use planground_lang::{Diagnostic, FileId, Sources};
 
-use crate::{Block, Mode, ResourceType, built_in_type};
+use crate::{Block, Mode, Release, ResourceType, built_in_type};
 
 pub trait Provider {
     fn release(&self) -> &Rc<Release>;
@@ -21,23 +21,6 @@ pub trait Provider {
 
     /// The schema of its `provider` block.
     fn settings(&self) -> Rc<Block>;
-}
-
-#[derive(Debug)]
-pub struct Release {
-    /// The last part of the provider's source, such as `aws`.
-    pub name: Rc<str>,
-    /// A schema that the user gives does not tell its version.
-    pub version: Option<Rc<str>>,
-}
-
-impl fmt::Display for Release {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.version {
-            Some(version) => write!(out, "{} {version}", self.name),
-            None => out.write_str(&self.name),
-        }
-    }
 }
 
 /// The providers that one plan knows. The default knows only the built-in types.

@@ -8,6 +8,10 @@ use planground_provider::{Catalog, reads_another_state};
 use super::{Scenario, warnings::MAX_WARNINGS};
 use crate::{PROFILES, Planned, Variant, file::FIRST_EDITION_WITH_CATALOG};
 
+/// The provider of the `acme_` types in the examples and the manual. There is no real one at this
+/// address, so there is nothing that could be known of it.
+const INVENTED_CLOUD: &str = "hashicorp/acme";
+
 impl Scenario {
     pub(super) fn notes_on_providers(
         &self,
@@ -45,9 +49,9 @@ impl Scenario {
 
         let catalog = planned.plan.configuration().catalog();
         firsts.retain(|first| {
-            catalog
-                .provider(first.provider.source_without_host())
-                .is_none()
+            let source = first.provider.source_without_host();
+            source != INVENTED_CLOUD
+                && catalog.provider(source).is_none()
                 && !self.describes_provider(variant, planned, first)
         });
         firsts.into_iter().map(unknown_provider).collect()
