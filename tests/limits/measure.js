@@ -43,7 +43,7 @@ await main(async () => {
   ensurePackages();
   ensureRust();
   if (values.only !== "wasm" && !process.env.PLANGROUND_BIN) run("cargo", ["build", "--release"]);
-  if (values.only !== "native") buildWasm({ quick: false });
+  if (values.only !== "native") await buildWasm({ quick: false });
   const cases = Object.entries({ ...excessive, ...ordinary, ...wide(20_000) }).filter(([name]) =>
     name.includes(positionals.join(" ")),
   );

@@ -19,7 +19,7 @@ await main(async () => {
   portNumber(values.port);
   if (!values["no-build"]) {
     ensureRust();
-    buildWasm({ quick: values.quick });
+    await buildWasm({ quick: values.quick });
     buildSite();
   }
   await serveForUser("dist/site", values);
