@@ -1,6 +1,6 @@
 // Times plans of real resource types: beside Terraform with the real provider, and beside invented types.
 
-import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Plugin } from "../../tools/catalog/plugin.js";
@@ -93,10 +93,20 @@ async function timeTerraform(example, folder, stub) {
   const [release] = releasesNamed(["aws"]);
   const { settings } = new Plugin(release, await readSchema(release, stub), stub);
   const terraform = terraformIn(release, stub, folder);
-  for (const file of readdirSync(example).filter((name) => name.endsWith(".tf"))) {
-    cpSync(join(example, file), join(folder, file));
-  }
+  cpSync(example, folder, { recursive: true });
+  // The example names its provider itself.
+  rmSync(join(folder, "versions.tf.json"));
   writeFileSync(join(folder, "override.tf.json"), JSON.stringify({ provider: { aws: settings } }));
+
+  await terraform("get");
+
+  // No cloud is there to answer these two data sources. Constants take their place, which only saves Terraform time.
+  const main = join(folder, "main.tf");
+  const withoutCloud = readFileSync(main, "utf8")
+    .replace(/^data "aws_(ami|availability_zones)".*?^}$/gms, "")
+    .replaceAll("data.aws_ami.linux.id", '"ami-1"')
+    .replaceAll("data.aws_availability_zones.available.names", '["eu-west-1a", "eu-west-1b", "eu-west-1c"]');
+  writeFileSync(main, withoutCloud);
 
   const times = [];
   for (let run = 0; run < SLOW_RUNS; run++) {
