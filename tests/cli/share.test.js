@@ -127,7 +127,7 @@ test("a link carries its focus and its editions, also through mail", async () =>
   const { stdout } = await box.runWith({ input }, "unpack", "-", "--out", "out", "--json");
   const focus = { at_ms: 72_000, variant: "rolling", selection: "acme_vm.node[1]" };
   expect(JSON.parse(stdout)).toMatchObject({ format: 1, profiles: 2, focus });
-  expect(await box.text("unpack", link, "--out", "again")).toContain("Scenario format 1, profiles edition 1.");
+  expect(await box.text("unpack", link, "--out", "again")).toContain("Scenario format 1, profiles edition 2.");
   expect(await box.text("share", link)).toBe(link);
 });
 
