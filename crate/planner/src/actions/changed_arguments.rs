@@ -30,22 +30,16 @@ pub(super) struct Comparison<'a> {
 }
 
 impl Planner<'_> {
-    /// A cause for each argument that has changed, and the object as it is if it is kept.
-    pub(super) fn compare(&self, comparison: Comparison<'_>) -> (Vec<Cause>, Value) {
-        let Comparison {
-            instance,
-            stored,
-            arguments,
-            ..
-        } = comparison;
+    /// A cause for each argument that has changed. Comparing by a known type also gives the object
+    /// as it would be after an update.
+    pub(super) fn compare(&self, comparison: Comparison<'_>) -> (Vec<Cause>, Option<Value>) {
         let Some(Update { object, parts }) = self.update_by_type(comparison) else {
-            let object = instance.schemaless().kept(stored, arguments);
-            return (self.causes_without_schema(comparison), object);
+            return (self.causes_without_schema(comparison), None);
         };
 
         let by_argument = parts.chunk_by(|a, b| a.argument == b.argument);
         let causes = by_argument.map(|parts| self.cause_with_schema(comparison, parts));
-        (causes.collect(), object)
+        (causes.collect(), Some(object))
     }
 
     /// The paths and line endings of the machine that wrote the state are no change.

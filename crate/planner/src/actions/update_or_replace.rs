@@ -85,7 +85,7 @@ impl Planner<'_> {
         )
         .map_err(|error| error.at(block.header))?;
         let after_ignoring = ignoring_changes(block, stored, configured.clone());
-        let (mut causes, kept) = self.compare(Comparison {
+        let (mut causes, updated) = self.compare(Comparison {
             instance,
             uses,
             stored,
@@ -125,6 +125,8 @@ impl Planner<'_> {
         let (after, arguments) = if action.is_replacement() {
             (instance.planned_object(&configured), configured)
         } else {
+            let kept =
+                updated.unwrap_or_else(|| instance.schemaless().kept(stored, &after_ignoring));
             (kept, after_ignoring)
         };
 
