@@ -291,7 +291,7 @@ impl ProviderBody {
         if let Some(argument) = self.argument(name) {
             visit(&argument.value);
         }
-        for nested in self.blocks.iter().filter(|nested| *nested.name == *name) {
+        for nested in self.blocks_named(name) {
             nested.for_each.iter().for_each(&mut *visit);
             nested.body.for_each_expr(visit);
         }

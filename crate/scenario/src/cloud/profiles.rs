@@ -38,7 +38,7 @@ const FILES: [ProfileFile; 10] = [
     profile!(1, "vsphere", "1/vsphere.hcl"),
     profile!(2, "aws", "2/aws.hcl", "1/aws-data.hcl"),
     profile!(2, "azurerm", "2/azurerm.hcl"),
-    profile!(2, "github", "2/github.hcl"),
+    profile!(2, "github", "1/github.hcl"),
     profile!(2, "google", "2/google.hcl"),
     profile!(2, "vsphere", "1/vsphere.hcl"),
 ];
