@@ -1,7 +1,7 @@
 // npm run check-recipes [-- TOOL...]: follows the recipe for each documentation tool in docs/embedding.md, in a
 // temporary folder, and opens the result in Chromium. It downloads the tools, so `npm test` leaves it out.
 
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { chromium, expect } from "@playwright/test";
@@ -11,7 +11,8 @@ import { serve } from "../../web/scripts/server.js";
 import { announce, Failure, main, root } from "../../web/scripts/shell.js";
 import { runIn, temporaryFolder } from "../package/project.js";
 
-const EXAMPLE = join(root, "web/examples/etcd");
+/** The part of the example's link after its `#`, which is also what a scenario file holds. */
+const exampleFragment = () => fragmentOf(filesIn(join(root, "web/examples/etcd")));
 const DURATIONS = { today: "210000", rolling: "250000" };
 
 /** Sites are served below a path, as on GitHub Pages, where a wrong relative address shows. */
@@ -38,9 +39,9 @@ function installWithNpm(folder, packages) {
 }
 
 /**
- * Each builds a site in the tool's dark theme from the recipe's two blocks of code, and gives the built folder and the
- * page in it. The names are the recipes' headings.
- * @type {Record<string, (folder: string, settings: string, page: string) => [built: string, page: string]>}
+ * Each builds a site in the tool's dark theme from the recipe's two blocks of code and the text of a scenario file,
+ * and gives the built folder and the page in it. The names are the recipes' headings.
+ * @type {Record<string, (folder: string, settings: string, page: string, scenario: string) => [string, string]>}
  */
 const TOOLS = {
   VitePress(folder, settings, page) {
@@ -55,7 +56,7 @@ const TOOLS = {
     return [".vitepress/dist", "rolling.html"];
   },
 
-  MkDocs(folder, settings, page) {
+  MkDocs(folder, settings, page, scenario) {
     runIn(folder, ["python3", "-m", "venv", "python"]);
     const python = join(folder, "python", process.platform === "win32" ? "Scripts" : "bin", "python");
     runIn(folder, [python, "-m", "pip", "install", "mkdocs==1.*"]);
@@ -63,13 +64,13 @@ const TOOLS = {
       // The theme would load its syntax highlighter from another site.
       "mkdocs.yml": `site_name: Docs\ntheme: { name: mkdocs, color_mode: dark, highlightjs: false }\n${settings}`,
       "docs/rolling.md": `# Rolling\n\n${page}`,
+      "docs/demos/etcd.planground": scenario,
     });
-    cpSync(EXAMPLE, join(folder, "docs/demos/etcd"), { recursive: true });
     runIn(folder, [python, "-m", "mkdocs", "build"]);
     return ["site", "rolling/"];
   },
 
-  Docusaurus(folder, settings, page) {
+  Docusaurus(folder, settings, page, scenario) {
     installWithNpm(folder, ["@docusaurus/core@3", "@docusaurus/preset-classic@3", "react@19", "react-dom@19"]);
     write(folder, {
       "recipe.js": settings,
@@ -80,8 +81,8 @@ const TOOLS = {
         };`,
       "src/pages/index.md": "# Home\n",
       "docs/rolling.mdx": `# Rolling\n\n${page}`,
+      "static/demos/etcd.planground": scenario,
     });
-    cpSync(EXAMPLE, join(folder, "static/demos/etcd"), { recursive: true });
     runIn(folder, ["npm", "exec", "--no", "--", "docusaurus", "build"]);
     return ["build", "docs/rolling/"];
   },
@@ -96,7 +97,7 @@ async function recipe(heading, playground) {
   const sections = readFileSync(join(root, "docs/embedding.md"), "utf8").replaceAll("\r", "").split("\n### ");
   const section = (sections.find((text) => text.startsWith(`${heading}\n`)) ?? "")
     .replaceAll("https://playground.example/", playground)
-    .replaceAll("FRAGMENT", await fragmentOf(filesIn(EXAMPLE)));
+    .replaceAll("FRAGMENT", await exampleFragment());
   return [...section.matchAll(/^```\w+\n(.*?)^```/gms)].map(([, code]) => code);
 }
 
@@ -137,7 +138,7 @@ async function check(tool, playground) {
   const folder = temporaryFolder();
   try {
     const [settings, content] = await recipe(tool, playground);
-    const [built, page] = TOOLS[tool](folder, settings, content);
+    const [built, page] = TOOLS[tool](folder, settings, content, await exampleFragment());
     const { server, port } = await serve(join(folder, built), { base: BASE });
     await expectWorkingEmbed(`http://127.0.0.1:${port}${BASE}${page}`, playground).finally(() => server.close());
   } finally {

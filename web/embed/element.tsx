@@ -13,6 +13,7 @@ import { listenForUndo } from "../workbench/workspace/undo-keys.ts";
 import { Workspace } from "../workbench/workspace/workspace.ts";
 import embedStyles from "./embed.css?inline";
 import { type Emit, emitEvents, laneResults } from "./events.ts";
+import { GUESSED_FOLDER_ADVICE } from "./guessed-folder.tsx";
 import { OPTION_NAMES, readOptions } from "./options.ts";
 import { Player, type PlayerState } from "./player.tsx";
 import { type LoadedScenario, load, sourceOf } from "./source.ts";
@@ -183,7 +184,7 @@ export class PlanGroundElement extends HTMLElement implements Omit<PublicInterfa
       runner.viewer.clock.suspended.value = !this.#inView.value;
     });
 
-    const stopEmitting = emitEvents(runner, this.#emit);
+    const stopEmitting = emitEvents(runner, this.#emit, loaded.isGuessed ? GUESSED_FOLDER_ADVICE : undefined);
     const stopListening = listenForUndo(this.#root, runner);
 
     this.#state.value = { kind: "open", runner, loaded };

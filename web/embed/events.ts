@@ -16,8 +16,11 @@ export function laneResults(run: Run | null | undefined): LaneResult[] {
   }));
 }
 
-/** Emits an event for each change in a runner. Returns a function that stops that. */
-export function emitEvents(runner: Runner, emit: Emit): () => void {
+/**
+ * Emits an event for each change in a runner, and returns a function that stops that. `advice` follows the message of
+ * an error in the files.
+ */
+export function emitEvents(runner: Runner, emit: Emit, advice?: string): () => void {
   const { viewer } = runner;
   const { clock } = viewer;
   const now = (): { timeMs: number } => ({ timeMs: Math.round(clock.time.peek()) });
@@ -28,7 +31,7 @@ export function emitEvents(runner: Runner, emit: Emit): () => void {
   });
 
   const problem = computed(
-    () => runner.failure.value ?? (viewer.stale.value ? firstError(runner.findings.value.diagnostics) : null),
+    () => runner.failure.value ?? (viewer.stale.value ? firstError(runner.findings.value.diagnostics, advice) : null),
   );
 
   const stops = [
@@ -49,10 +52,11 @@ export function emitEvents(runner: Runner, emit: Emit): () => void {
   };
 }
 
-function firstError(diagnostics: readonly Diagnostic[]): string | null {
+function firstError(diagnostics: readonly Diagnostic[], advice?: string): string | null {
   const error = diagnostics.find(({ severity }) => severity === "error");
   if (!error) return null;
-  return error.place ? `${error.place.file}:${error.place.line}: ${error.summary}` : error.summary;
+  const message = error.place ? `${error.place.file}:${error.place.line}: ${error.summary}` : error.summary;
+  return advice ? `${message}. ${advice}` : message;
 }
 
 /** Calls `react` when a signal changes. Unlike `subscribe`, it does not call it for the first value. */

@@ -9,19 +9,20 @@ export const MAIN_FILE = "main.tf";
 /** A web server does not list a folder, so these are the names that are tried in the folder of each module. */
 const USUAL_FILES = [MAIN_FILE, "variables.tf", "outputs.tf", "locals.tf", "providers.tf", "versions.tf"];
 const VARIABLES_FILE = "terraform.tfvars";
+const LESSON_FILE = "lesson.md";
 
 /** A scenario can compute its paths, and a mistake in that must not flood the server. */
 const MAX_FETCHED_PATHS = 500;
 
-const SHARE_ADVICE =
+export const SHARE_ADVICE =
   "Write the scenario to one file with planground share --out NAME.planground, and name that in src.";
 
-/** Fetches the scenario in a folder, and everything that it refers to. */
+/** Fetches the files of a folder that have usual names, and everything that they refer to. The folder may hold more. */
 export async function fetchFolder(folder: URL, engine: Engine): Promise<Files> {
   const files = new Map<string, Content>();
   const tried = new Set<string>();
 
-  let wanted = [SCENARIO_FILE, VARIABLES_FILE, ...USUAL_FILES];
+  let wanted = [SCENARIO_FILE, LESSON_FILE, VARIABLES_FILE, ...USUAL_FILES];
   while (wanted.length > 0) {
     for (const path of wanted) tried.add(path);
     if (tried.size > MAX_FETCHED_PATHS) {
@@ -39,7 +40,10 @@ export async function fetchFolder(folder: URL, engine: Engine): Promise<Files> {
     wanted = (await referredPaths(files, engine)).filter((path) => !tried.has(path));
   }
 
-  if (files.size === 0) throw missingFile(addressOf(MAIN_FILE, folder));
+  if (files.size === 0) {
+    const otherNames = `If the files of the folder have other names, they cannot be found. ${SHARE_ADVICE}`;
+    throw new Error(`${missingFile(addressOf(MAIN_FILE, folder)).message} ${otherNames}`);
+  }
   return files;
 }
 

@@ -13,6 +13,7 @@ import { hasChapters, isFrozen } from "../workbench/story/chapters.ts";
 import { describeDownload, useDownload } from "../workbench/ui/download.tsx";
 import type { Runner } from "../workbench/workspace/runner.ts";
 import { Drawer } from "./drawer.tsx";
+import { GuessedFolder } from "./guessed-folder.tsx";
 import { LaneIndex } from "./lane-index.tsx";
 import { Lazy, loadExtras } from "./lazy.tsx";
 import type { Options } from "./options.ts";
@@ -42,6 +43,9 @@ export function Player({ state: { value: state }, options: { value: options }, s
       {state.kind === "open" && (
         <PlaygroundAddress.Provider value={controls.includes("open") ? playground : null}>
           <RunView runner={state.runner} options={options} />
+          {state.loaded.isGuessed && (
+            <GuessedFolder paths={[...state.loaded.files.keys()].sort()} hasErrors={state.runner.viewer.stale.value} />
+          )}
           <Drawer runner={state.runner} panels={panels}>
             {controls.includes("open") && <OpenLink {...state} site={playground} />}
           </Drawer>

@@ -12,6 +12,8 @@ export interface LoadedScenario {
   focus?: Focus;
   /** The part of the link after its `#`, if the scenario came as a link. */
   fragment?: string;
+  /** Whether the files were looked for by name in a folder, which may hold others. */
+  isGuessed?: boolean;
 }
 
 export function sourceOf(element: HTMLElement): Source {
@@ -58,7 +60,7 @@ async function fetchScenario(src: string, engine: Engine): Promise<LoadedScenari
   if (name === "" || name === SCENARIO_FILE) {
     // A folder need not have a scenario.hcl, but one that is named must be there.
     if (name) await fetchRequiredFile(first, engine);
-    return { files: await fetchFolder(new URL(".", first), engine) };
+    return { files: await fetchFolder(new URL(".", first), engine), isGuessed: true };
   }
 
   const content = await fetchRequiredFile(first, engine);

@@ -2,7 +2,7 @@
 
 import { filesIn } from "../../../docs/.vitepress/scenario-files.js";
 import { nativeDurations } from "../page/support.ts";
-import { ETCD, ETCD_DURATIONS, expect, expectDurations, test } from "./host.ts";
+import { ETCD, ETCD_DURATIONS, expect, expectAccessible, expectDurations, test } from "./host.ts";
 
 const EMBED = '<plan-ground src="demo/"></plan-ground>';
 
@@ -57,4 +57,31 @@ test("it says what it cannot fetch", async ({ host }) => {
     [{ "demo/main.tf": 'output "a" { value = [for n in range(600) : fileexists(n)] }' }, /too many files/],
   ];
   for (const [files, words] of cases) await expect((await host(EMBED, files)).getByRole("alert")).toContainText(words);
+});
+
+const UNUSUAL = {
+  "demo/main.tf": 'resource "time_sleep" "a" {\n  create_duration = "5s"\n}',
+  "demo/network.tf": 'resource "time_sleep" "b" {\n  create_duration = "9s"\n}\nlocals {\n  zone = "a"\n}',
+  "demo/lesson.md": "Two sleeps.",
+};
+
+test("it says which files of a folder it ran, whatever the author has turned off", async ({ host, page }) => {
+  const embed = await host('<plan-ground src="demo/" panels="graph" controls="none"></plan-ground>', UNUSUAL);
+  await expectDurations(embed, { default: 5000 });
+  await expect(embed.getByText(/may hold more files. This run uses only lesson.md and main.tf/)).toBeVisible();
+  await expectAccessible(page);
+
+  const listed = await host('<plan-ground src="demo/main.tf demo/network.tf"></plan-ground>', UNUSUAL);
+  await expectDurations(listed, { default: 9000 });
+  await expect(listed.getByText(/may hold more/)).toHaveCount(0);
+});
+
+test("an error in a folder names the files that cannot be found as a cause, and the remedy", async ({ host, page }) => {
+  await page.addInitScript(() =>
+    document.addEventListener("error", ({ detail }) => (window.lastError = detail?.message), { capture: true }),
+  );
+  const embed = await host(EMBED, { ...UNUSUAL, "demo/main.tf": 'output "zone" {\n  value = local.zone\n}' });
+  await expect(embed.getByRole("alert")).toContainText("main.tf:2");
+  await expect(embed.getByText(/does not list a folder.*planground share --out/)).toBeVisible();
+  await expect.poll(() => page.evaluate(() => window.lastError)).toMatch(/^main.tf:2: .*planground share --out/);
 });

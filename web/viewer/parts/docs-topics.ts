@@ -22,6 +22,7 @@ const TOPICS = {
   drafts: { address: "playground.html#drafts", subject: "drafts" },
   links: { address: "links.html", subject: "links and secrets" },
   embedding: { address: "embedding.html", subject: "embedding" },
+  embeddedFolders: { address: "embedding.html#embedding-a-folder", subject: "embedding a folder" },
   figures: { address: "figures.html", subject: "figures" },
   scenario: { address: "scenario.html", subject: "the settings of scenario.hcl" },
   limits: { address: "limits.html", subject: "the limits on size", problems: ["The simulation does not end"] },
