@@ -42,7 +42,8 @@ describe("the function", () => {
     expect(read("nodes.svg")).toMatch(/^<svg [^>]*width="640".*>pairs<\/text>/s);
   });
 
-  test("shows the chosen apply of a story, and refuses one that it does not have", async () => {
+  test("shows all applies of a story or the chosen one, and refuses one that it does not have", async () => {
+    expect(await api.figure(STORY)).toMatch(/<desc>2 simulated Terraform applies in a row. build .* grow /);
     expect(await api.figure(STORY, { apply: "grow" })).toContain("<title>grow (apply 2 of 2)</title>");
     expect(await rejection(api.figure(STORY, { apply: "shrink" }))).toMatchObject({
       kind: "input",

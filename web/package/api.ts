@@ -106,6 +106,7 @@ const FIGURE_OPTIONS: Record<keyof Contract.FigureOptions, OptionType> = {
     accepts: (value) => value === "auto" || value === "light" || value === "dark",
   },
   title: TEXT,
+  captions: FLAG,
 };
 
 /**

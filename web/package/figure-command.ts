@@ -17,11 +17,11 @@ Usage: npx planground figure [PATH] --out FILE.svg [OPTIONS]
   PATH             A scenario's folder or a .planground file. Default: this folder
   --out FILE       The file to write, or - for standard output
   --variant NAME   Show this variant. Repeat it for several. Default: all
-  --apply NAME     Show this apply of a story
+  --apply NAME     Show only this apply of a story. Default: all in a row
   --views LIST     Some of graph,operations,timeline,charts,legend. Default: all but operations
   --width N        In pixels. Default: 840
   --height N       In pixels. Default: as much as the views need
-  --speed N        Simulated seconds in each real one. Default: the run takes about 12 seconds
+  --speed N        Simulated seconds in each real one. Default: an apply takes about 12 seconds
   --from TIME      Start at this moment, such as 1m30s
   --to TIME        End at this moment
   --theme NAME     auto, light or dark. Default: auto, which follows the reader

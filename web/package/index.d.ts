@@ -49,7 +49,7 @@ export interface CompareOptions {
 export interface FigureOptions {
   /** The variants to show, in this order. By default it shows all. */
   variants?: readonly string[];
-  /** The apply of a story to show. By default it is the first that is not frozen. */
+  /** The one apply of a story to show. By default the figure plays them all in a row. */
   apply?: string;
   /** By default it has all but `operations`. `graph` is the graph of resources. */
   views?: readonly ("graph" | "operations" | "timeline" | "charts" | "legend")[];
@@ -57,15 +57,17 @@ export interface FigureOptions {
   width?: number;
   /** In pixels. By default it is as much as the views need. */
   height?: number;
-  /** Simulated time over real time. By default the span plays in about 12 seconds. */
+  /** Simulated time over real time. By default the span plays in about 12 seconds, and a long story in more. */
   speed?: number;
-  /** The span that plays, in simulated milliseconds from the start of the apply. By default it is the whole run. */
+  /** The span that plays, in simulated milliseconds from the start of the apply. In a story, it needs `apply`. */
   fromMs?: number;
   toMs?: number;
   /** By default it is `auto`, which follows the reader's light or dark theme. */
   theme?: "auto" | "light" | "dark";
   /** By default it is the scenario's title. With an empty one, the figure has no title bar. */
   title?: string;
+  /** Whether the figure pauses at the scenario's captions and shows them. By default it does. */
+  captions?: boolean;
 }
 
 export interface LinkOptions extends Partial<Focus> {

@@ -101,6 +101,33 @@ test("users' text stays text in the SVG", async ({ page, browser }) => {
   await viewer.close();
 });
 
+test("a story plays its applies in a row, or the one that is chosen", async ({ page, browser }) => {
+  await openFiles(page, {
+    "main.tf": 'variable "n" {}\nresource "acme_vm" "a" { count = var.n }',
+    "scenario.hcl": `simulate "acme_vm" { create = "10s" }
+      apply "build" { variables = { n = 1 } }
+      apply "grow" { variables = { n = 3 } }`,
+  });
+  await choose(page, "Export", "Animated SVG");
+  await select(page, "Speed", "10×");
+  const { viewer, textsAt } = await openSvg(browser, (await save(page)).content);
+  await expectSound(page, "the figure dialog of a story");
+
+  const progressAt = async (ms) => (await textsAt(ms)).filter((text) => /^\d of \d done/.test(text));
+  expect(await progressAt(1000)).toEqual(["0 of 1 done · 1 running"]);
+  expect(await progressAt(3000)).toEqual(["1 of 1 done"]);
+  expect(await progressAt(4800)).toEqual(["0 of 2 done · 2 running"]);
+  expect(await textsAt(8400 + 1000)).toEqual(await textsAt(1000));
+  await viewer.emulateMedia({ reducedMotion: "reduce" });
+  expect(await progressAt(1000)).toEqual(["2 of 2 done"]);
+  await viewer.close();
+
+  await expect(slider(dialogOf(page), "From")).toHaveCount(0);
+  await select(page, "Apply", "2. grow");
+  await slider(dialogOf(page), "From").fill("5000");
+  expect(String((await save(page)).content)).toContain("<title>grow (apply 2 of 2)</title>");
+});
+
 test("choices that give no figure say why, and offer no download", async ({ page }) => {
   await openDialog(page, "Animated SVG");
   await select(page, "Speed", "0.1×");

@@ -10,7 +10,7 @@ import type { Brush, Layer } from "./layer.ts";
 import { type Lifetime, Lifetimes } from "./lifetimes.ts";
 import { type Mark, recordMarks, rectAttributes, short } from "./marks.ts";
 import type { FigureTheme } from "./options.ts";
-import { type Frame, framesOf } from "./playback.ts";
+import { framesOf, type TimedFrame } from "./playback.ts";
 import { COLOR_NAMES, PALETTES } from "./themes.ts";
 
 /** Gauges and texts change this often. The lines that mark the clock glide in between. */
@@ -26,11 +26,12 @@ export async function animatedSvg(figure: Figure, theme: FigureTheme, pace?: () 
   for (;;) {
     const frames = framesOf(figure.playback, stepMs);
     const writer = new SvgWriter(figure, frames);
-    for (const layer of figure.layers) await writer.add(layer, pace);
+    for (const apply of figure.applies.keys()) await writer.addApply(apply, pace);
 
     const excess = writer.timedCount / MAX_TIMED_ELEMENTS;
-    if (excess <= 1 || frames.length <= LEAST_FRAMES) return writer.document(theme);
-    stepMs *= Math.min(Math.max(excess * 1.2, 1.5), Math.max(frames.length / LEAST_FRAMES, 1.5));
+    const leastFrames = LEAST_FRAMES + figure.playback.stretches.length;
+    if (excess <= 1 || frames.length <= leastFrames) return writer.document(theme);
+    stepMs *= Math.min(Math.max(excess * 1.2, 1.5), Math.max(frames.length / leastFrames, 1.5));
   }
 }
 
@@ -57,7 +58,9 @@ class Names<Value> extends Map<Value, string> {
 
 class SvgWriter {
   readonly #figure: Figure;
-  readonly #frames: readonly Frame[];
+  readonly #frames: readonly TimedFrame[];
+  /** The frames of the apply that is being written, as positions among all. The second is past the last. */
+  #range = { from: 0, until: 0 };
   readonly #body: string[] = [];
   readonly #styles = new Names<string>("s");
   readonly #clips = new Names<string>("c");
@@ -68,40 +71,62 @@ class SvgWriter {
   readonly #slides = new Names<string>("m");
   timedCount = 0;
 
-  constructor(figure: Figure, frames: readonly Frame[]) {
+  constructor(figure: Figure, frames: readonly TimedFrame[]) {
     this.#figure = figure;
     this.#frames = frames;
   }
 
-  async add(layer: Layer, pace?: () => Promise<void>): Promise<void> {
-    const { from, to, loopMs, stillMs } = this.#figure.playback;
-    if (layer.kind === "fixed") {
-      this.#writeAlways(record(layer.draw));
-    } else if (layer.kind === "sliding") {
-      const stop = (realMs: number, ms: number): string =>
-        `${this.#percent(realMs)}{transform:translate(${short(layer.xAt(ms))}px)}`;
-      const stops = [stop(0, from.ms), stop(from.startMs, from.ms), stop(to.startMs, to.ms), stop(loopMs, to.ms)];
-      const name = this.#slides.of(stops.join(""));
+  async addApply(apply: number, pace?: () => Promise<void>): Promise<void> {
+    const { applies, playback } = this.#figure;
+    const isOwn = (frame: TimedFrame): boolean => frame.apply === apply;
+    const [from, until] = [this.#frames.findIndex(isOwn), this.#frames.findLastIndex(isOwn) + 1];
+    this.#range = { from, until };
 
-      const clip = this.#clips.of(rectAttributes(layer.window));
-      this.#body.push(
-        `<g clip-path="url(#${clip})"><g class="${name}" transform="translate(${short(layer.xAt(stillMs))})">`,
-      );
-      this.#writeAlways(record(layer.draw));
-      this.#body.push("</g></g>");
-    } else {
-      const lifetimes = new Lifetimes();
-      for (const frame of this.#frames) {
-        await pace?.();
-        lifetimes.addFrame(record((brush) => layer.draw(brush, frame.ms)));
-      }
+    const timing = applies.length > 1 ? this.#timing(from, until) : null;
+    const hasStill = playback.still.apply === apply;
+    if (timing) this.#body.push(hasStill ? `<g class="${timing}">` : `<g class="play ${timing}" display="none">`);
+    for (const layer of applies[apply]) {
+      if (layer.kind === "fixed") this.#writeAlways(record(layer.draw));
+      else if (layer.kind === "sliding") this.#addSliding(layer, apply);
+      else await this.#addChanging(layer, hasStill, pace);
+    }
+    if (timing) this.#body.push("</g>");
+  }
 
+  #addSliding(layer: Extract<Layer, { kind: "sliding" }>, apply: number): void {
+    const { stretches, still, loopMs } = this.#figure.playback;
+    const own = stretches.filter((stretch) => stretch.apply === apply);
+    const stop = (realMs: number, ms: number): string =>
+      `${this.#percent(realMs)}{transform:translate(${short(layer.xAt(ms))}px)}`;
+    const stops = own.map(({ startMs, ms }) => stop(startMs, ms));
+    const name = this.#slides.of(stops.join("") + stop(loopMs, own[own.length - 1].toMs));
+
+    const clip = this.#clips.of(rectAttributes(layer.window));
+    const transform = `translate(${short(layer.xAt(still.ms))})`;
+    this.#body.push(`<g clip-path="url(#${clip})"><g class="${name}" transform="${transform}">`);
+    this.#writeAlways(record(layer.draw));
+    this.#body.push("</g></g>");
+  }
+
+  async #addChanging(
+    layer: Extract<Layer, { kind: "changing" }>,
+    hasStill: boolean,
+    pace?: () => Promise<void>,
+  ): Promise<void> {
+    const lifetimes = new Lifetimes();
+    for (const frame of this.#frames.slice(this.#range.from, this.#range.until)) {
+      await pace?.();
+      lifetimes.addFrame(record((brush) => layer.draw(brush, frame)));
+    }
+
+    if (hasStill) {
       this.#body.push('<g class="still">');
-      this.#writeAlways(record((brush) => layer.draw(brush, stillMs)));
-      this.#body.push('</g><g class="play" display="none">');
-      this.#write(lifetimes.list());
+      this.#writeAlways(record((brush) => layer.draw(brush, this.#figure.playback.still)));
       this.#body.push("</g>");
     }
+    this.#body.push('<g class="play" display="none">');
+    this.#write(lifetimes.list());
+    this.#body.push("</g>");
   }
 
   document(theme: FigureTheme): string {
@@ -127,24 +152,29 @@ class SvgWriter {
   }
 
   #writeAlways(marks: readonly Mark[]): void {
-    this.#write(marks.map((mark) => ({ ...mark, from: 0, until: this.#frames.length })));
+    this.#write(marks.map((mark) => ({ ...mark, from: 0, until: this.#range.until - this.#range.from })));
   }
 
   #write(lifetimes: readonly Lifetime[]): void {
     const elements = joinShapes(lifetimes);
     elements.forEach(({ style, data, isText, clip, from, until }, nth) => {
       if (clip && clip !== elements[nth - 1]?.clip) this.#body.push(`<g clip-path="url(#${this.#clips.of(clip)})">`);
-      const classes = this.#styles.of(style) + this.#timing(from, until);
+      const classes = this.#styles.of(style) + this.#timingWithinApply(from, until);
       this.#body.push(isText ? `<text class="${classes}"${data}</text>` : `<path class="${classes}" d="${data}"/>`);
       if (clip && clip !== elements[nth + 1]?.clip) this.#body.push("</g>");
     });
   }
 
+  /** What lasts for a whole apply needs no timing, since it is shown and hidden with the apply's group. */
+  #timingWithinApply(from: number, until: number): string {
+    const { from: first, until: end } = this.#range;
+    return from === 0 && first + until === end ? "" : ` ${this.#timing(first + from, first + until)}`;
+  }
+
   #timing(from: number, until: number): string {
-    if (from === 0 && until === this.#frames.length) return "";
     this.timedCount++;
     const [start, end] = [from, until].map((frame) => Math.round(this.#frames[frame]?.startMs ?? this.#loopMs));
-    return ` a ${this.#starts.of(start)} ${this.#lengths.of(end - start)}`;
+    return `a ${this.#starts.of(start)} ${this.#lengths.of(end - start)}`;
   }
 
   #paintRules(theme: FigureTheme): string[] {

@@ -1,4 +1,4 @@
-// The bar at the foot of a figure: the clock and its track.
+// The bar at the foot of a figure: the clock, and its track with a dot for each caption.
 
 import { formatCount, formatDuration } from "../format.ts";
 import { drawRect, traceCircle } from "../surface/surface.ts";
@@ -11,10 +11,10 @@ const TIME = { size: 16, bold: true };
 const TIME_WIDTH = 84;
 const NOTE_WIDTH = 124;
 
-export function clockBar({ run, width, speed }: Brief): Bar {
+export function clockBar({ endMs, width, speed, captions }: Brief): Bar {
   const y = CLOCK_HEIGHT / 2;
   const track = { x: TIME_WIDTH, y: y - 2, width: width - TIME_WIDTH - NOTE_WIDTH - INSET, height: 4 };
-  const xAt = (ms: number): number => track.x + track.width * (run.endMs > 0 ? ms / run.endMs : 1);
+  const xAt = (ms: number): number => track.x + track.width * (endMs > 0 ? ms / endMs : 1);
 
   const layers: Layer[] = [
     fixed(({ surface, palette }) => {
@@ -28,13 +28,18 @@ export function clockBar({ run, width, speed }: Brief): Bar {
       xAt,
       draw: ({ surface, palette }) => drawRect(surface, { ...track, x: -track.width }, { fill: palette.accent }),
     },
+    fixed(({ surface, palette }) =>
+      surface.path({ fill: palette.surface, stroke: palette.accent, width: 1.5 }, (pen) => {
+        for (const atMs of new Set(captions.map(({ atMs }) => atMs))) traceCircle(pen, xAt(atMs), y, 3.5);
+      }),
+    ),
     {
       kind: "sliding",
       window: { x: 0, y: 0, width, height: CLOCK_HEIGHT },
       xAt,
       draw: ({ surface, palette }) => surface.path({ fill: palette.accent }, (pen) => traceCircle(pen, 0, y, 6)),
     },
-    changing(({ surface, palette }, ms) =>
+    changing(({ surface, palette }, { ms }) =>
       surface.text(formatDuration(ms), INSET, y, { ...TIME, color: palette.text }),
     ),
   ];

@@ -33,7 +33,7 @@ export function headingHeight(lanes: readonly Lane[]): number {
 export function headingLayers(heading: Heading): Layer[] {
   return [
     fixed((brush) => drawOutcome(brush, heading)),
-    changing((brush, ms) => heading.lane.status !== "refused" && drawProgress(brush, heading, ms)),
+    changing((brush, { ms }) => heading.lane.status !== "refused" && drawProgress(brush, heading, ms)),
   ];
 }
 

@@ -9,11 +9,13 @@ import type { Room, Scene } from "../graph/scene.ts";
 import { isTooLargeForLanes, variantBarCount } from "../lanes/sharing.ts";
 import { drawLine, drawRect } from "../surface/surface.ts";
 import { layOutTime, type TimeContents, timeContents } from "../time/layout.ts";
+import { pointerIn } from "./captions.ts";
 import { headingHeight, headingLayers } from "./headings.ts";
-import { type Bar, fixed, type Layer, movedTo } from "./layer.ts";
+import { type Bar, fixed, type Layer, movedTo, stoppedAt } from "./layer.ts";
 import { type Brief, FigureError } from "./options.ts";
 import { panelLayers } from "./panel.ts";
 import { COMMENTARY_HEIGHT, commentaryLayers, graphLayers, refusalLayers, scaleIn } from "./stage.ts";
+import { hasEnded } from "./story.ts";
 
 const MIN_HEADING_WIDTH = 250;
 const MIN_LANE_WIDTH = 275;
@@ -31,8 +33,11 @@ interface Graphs {
   height: number;
 }
 
-/** `room` is the height to fill, if the figure has a set one. */
-export function lanesBar(brief: Brief, room: number | undefined): Bar & { edgeKinds: EdgeKind[] } {
+/**
+ * `room` is the height to fill, if the figure has a set one. Otherwise the lanes take what they need, and `spare` more,
+ * which makes them as tall as those of the story's other applies.
+ */
+export function lanesBar(brief: Brief, room: number | undefined, spare = 0): Bar & { edgeKinds: EdgeKind[] } {
   const { run, views, width } = brief;
   const shared = sharedLane(brief);
   const drawn = shared ? [shared] : run.lanes;
@@ -47,22 +52,24 @@ export function lanesBar(brief: Brief, room: number | undefined): Bar & { edgeKi
   const graphRoom = rest === undefined ? undefined : graphRoomIn(rest, kinds.length, contents);
 
   const graphs = kinds.map((kind) => arrangeGraphs(run, kind, shared, laneWidth, graphRoom, contents === null));
+  if (graphs.length > 0) graphs[0].height += spare;
   const stageBottom = graphs.reduce((sum, { height }) => sum + height, top);
-  const height = room ?? stageBottom + (contents?.wantedHeight ?? 0);
+  const height = room ?? stageBottom + (contents?.wantedHeight ?? 0) + (graphs.length > 0 ? 0 : spare);
   const timeLayout = contents && layOutTime(contents, height - stageBottom);
 
   const laneLayers = (lane: Lane, nth: number): Layer[] => {
     if (lane.status === "refused") {
       return movedTo(0, headings.height, refusalLayers(lane, { width: laneWidth, height: height - headings.height }));
     }
+    const pointer = pointerIn(lane, shared !== null);
     let y = top;
     return [
       ...(graphs.length > 0 ? movedTo(0, headings.height, commentaryLayers(run, lane, laneWidth)) : []),
       ...graphs.flatMap(({ scenes, height }) => {
         y += height;
-        return movedTo(0, y - height, graphLayers(run, lane, scenes[nth], { width: laneWidth, height }));
+        return movedTo(0, y - height, graphLayers(run, lane, scenes[nth], { width: laneWidth, height }, pointer));
       }),
-      ...(timeLayout ? movedTo(0, stageBottom, panelLayers(run, lane, timeLayout, laneWidth)) : []),
+      ...(timeLayout ? movedTo(0, stageBottom, panelLayers(run, lane, timeLayout, laneWidth, pointer)) : []),
     ];
   };
 
@@ -76,7 +83,9 @@ export function lanesBar(brief: Brief, room: number | undefined): Bar & { edgeKi
     }
   });
 
-  const lanes = drawn.flatMap((lane, nth) => movedTo(Math.round(nth * laneWidth), 0, laneLayers(lane, nth)));
+  const lanes = drawn.flatMap((lane, nth) =>
+    movedTo(Math.round(nth * laneWidth), 0, playedOnce(run, lane, laneLayers(lane, nth))),
+  );
   const edges = graphs.flatMap(({ scenes }) => scenes.flatMap((scene) => scene.edges));
   return {
     height,
@@ -93,10 +102,19 @@ function sharedLane({ run, views, width }: Brief): Lane | null {
     run.lanes.length === 1 ||
     laneWidth < MIN_LANE_WIDTH ||
     (hasGraph && isTooLargeForLanes(run, laneWidth, views.has("operations")));
-  return (isShared && run.lanes.find(({ status }) => status !== "refused")) || null;
+  if (!isShared) return null;
+
+  const running = run.lanes.filter(({ status }) => status !== "refused");
+  return running.find((lane) => !hasEnded(run, lane)) ?? running[0] ?? null;
 }
 
-function headingsBar({ run: { lanes }, width }: Brief, shared: Lane | null): Bar {
+/** A variant whose story has ended stays at its result, or it would seem to make its last apply again. */
+function playedOnce(run: Run, lane: Lane, layers: Layer[]): Layer[] {
+  return hasEnded(run, lane) ? stoppedAt(run.endMs, layers) : layers;
+}
+
+function headingsBar({ run, width }: Brief, shared: Lane | null): Bar {
+  const { lanes } = run;
   const rows = Math.ceil(lanes.length / Math.floor(width / MIN_HEADING_WIDTH));
   const columns = Math.ceil(lanes.length / rows);
   const height = headingHeight(lanes);
@@ -109,7 +127,10 @@ function headingsBar({ run: { lanes }, width }: Brief, shared: Lane | null): Bar
     const divider = fixed(({ surface, palette }) =>
       drawRect(surface, { x: own - 1, y: 0, width: 1, height }, { fill: palette.line }),
     );
-    return movedTo(columnX(column), Math.floor(nth / columns) * height, [...headingLayers(heading), divider]);
+    return movedTo(columnX(column), Math.floor(nth / columns) * height, [
+      ...playedOnce(run, lane, headingLayers(heading)),
+      divider,
+    ]);
   });
   return { height: rows * height, layers };
 }

@@ -9,9 +9,28 @@ export interface Brush {
   palette: Palette;
 }
 
+export interface Caption {
+  text: string;
+  atMs: number;
+  variant: string | null;
+  address: string | null;
+}
+
+/** What a figure shows at one instant. */
+export interface Frame {
+  /** Which of the figure's applies is on screen. */
+  apply: number;
+  /** The simulated time, from the start of that apply. */
+  ms: number;
+  /** The last caption that the clock has reached. */
+  caption: Caption | null;
+  /** Whether the figure is pausing for that caption. */
+  isPointing: boolean;
+}
+
 export type Layer =
   | { kind: "fixed"; draw(brush: Brush): void }
-  | { kind: "changing"; draw(brush: Brush, ms: number): void }
+  | { kind: "changing"; draw(brush: Brush, frame: Frame): void }
   /** It is drawn around x = 0 and shifted to `xAt`, which must be linear. Only what falls within `window` shows. */
   | { kind: "sliding"; window: Rect; xAt(ms: number): number; draw(brush: Brush): void };
 
@@ -27,7 +46,7 @@ export function fixed(draw: (brush: Brush) => void): Layer {
   return { kind: "fixed", draw };
 }
 
-export function changing(draw: (brush: Brush, ms: number) => void): Layer {
+export function changing(draw: (brush: Brush, frame: Frame) => void): Layer {
   return { kind: "changing", draw };
 }
 
@@ -35,7 +54,7 @@ export function changing(draw: (brush: Brush, ms: number) => void): Layer {
 export function movedTo(x: number, y: number, layers: readonly Layer[]): Layer[] {
   return layers.map((layer): Layer => {
     if (layer.kind === "changing") {
-      return changing((brush, ms) => brush.surface.place({ x, y }, () => layer.draw(brush, ms)));
+      return changing((brush, frame) => brush.surface.place({ x, y }, () => layer.draw(brush, frame)));
     }
 
     const draw = (brush: Brush): void => brush.surface.place({ x, y }, () => layer.draw(brush));
@@ -44,10 +63,18 @@ export function movedTo(x: number, y: number, layers: readonly Layer[]): Layer[]
   });
 }
 
-/** Draws the whole figure at a simulated time. */
-export function drawFrame(layers: readonly Layer[], brush: Brush, ms: number): void {
-  for (const layer of layers) {
-    if (layer.kind !== "sliding") layer.draw(brush, ms);
-    else brush.surface.place({ x: layer.xAt(ms), y: 0, clip: layer.window }, () => layer.draw(brush));
+/** Makes layers show one simulated time throughout. */
+export function stoppedAt(ms: number, layers: readonly Layer[]): Layer[] {
+  return layers.map((layer): Layer => {
+    if (layer.kind === "changing") return changing((brush, frame) => layer.draw(brush, { ...frame, ms }));
+    return layer.kind === "sliding" ? { ...layer, xAt: () => layer.xAt(ms) } : layer;
+  });
+}
+
+/** Draws the whole figure, given the layers of each of its applies. */
+export function drawFrame(applies: readonly Layer[][], brush: Brush, frame: Frame): void {
+  for (const layer of applies[frame.apply]) {
+    if (layer.kind !== "sliding") layer.draw(brush, frame);
+    else brush.surface.place({ x: layer.xAt(frame.ms), y: 0, clip: layer.window }, () => layer.draw(brush));
   }
 }

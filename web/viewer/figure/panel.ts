@@ -8,9 +8,16 @@ import { drawReadings } from "../time/draw-charts.ts";
 import { drawPanel } from "../time/draw-panel.ts";
 import type { TimeLayout } from "../time/layout.ts";
 import { timeScale } from "../time/scale.ts";
+import { type Pointer, pointInRows } from "./captions.ts";
 import { changing, fixed, type Layer } from "./layer.ts";
 
-export function panelLayers({ picture }: Run, lane: Lane, scrolling: TimeLayout, width: number): Layer[] {
+export function panelLayers(
+  { picture }: Run,
+  lane: Lane,
+  scrolling: TimeLayout,
+  width: number,
+  pointer: Pointer,
+): Layer[] {
   // A figure cannot be scrolled, so it ends with a whole row.
   const { tops, rowsHeight } = scrolling;
   const layout = { ...scrolling, rowsHeight: tops[countUpTo(tops, rowsHeight + 0.5) - 1] };
@@ -27,6 +34,10 @@ export function panelLayers({ picture }: Run, lane: Lane, scrolling: TimeLayout,
         drawLine(surface, 0, 0, 0, layout.axisY + 3, { stroke: palette.text, width: 1.5 });
       },
     },
-    changing((brush, ms) => drawReadings({ ...brush, layout, lane }, ms)),
+    changing((brush, frame) => {
+      drawReadings({ ...brush, layout, lane }, frame.ms);
+      const address = pointer(frame);
+      if (address !== null) pointInRows(brush, picture, layout, width, address);
+    }),
   ];
 }

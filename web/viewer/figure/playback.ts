@@ -1,55 +1,94 @@
-// Relates the real time of a figure's loop to the simulated clock, which pauses at the start and at the end.
+// Relates the real time of a figure's loop to the simulated clock, which pauses at each caption, and at the start and
+// the end of each apply.
 
 import type { Lane } from "../../engine/wire.ts";
+import { valueAt } from "../readings.ts";
+import type { Caption, Frame } from "./layer.ts";
 import type { Brief } from "./options.ts";
+import { hasEnded } from "./story.ts";
 
-const START_PAUSE_MS = 700;
-const END_PAUSE_MS = 3000;
+const PAUSE_MS = { start: 700, betweenApplies: 2000, end: 3000 };
+/** A pause lasts long enough to find the caption, read it at about 200 words a minute and look where it points. */
+const READING = { baseMs: 1200, msPerCharacter: 50 };
 
-/** The simulated time `ms`, and the real time into the loop at which the figure reaches it. */
-export interface Frame {
-  ms: number;
+/** A frame, and the real time into the loop at which it appears. It stays until the next one does. */
+export interface TimedFrame extends Frame {
   startMs: number;
 }
 
+/** A stretch of the loop, in which the clock runs evenly from `ms` to `toMs`, or stands still. */
+export interface Stretch extends TimedFrame {
+  toMs: number;
+  /** How long it lasts, in real time. */
+  lengthMs: number;
+}
+
 export interface Playback {
-  /** The clock runs evenly from the first to the second. */
-  from: Frame;
-  to: Frame;
+  stretches: Stretch[];
   loopMs: number;
-  /** The simulated time that stands for the whole figure where nothing may move. */
-  stillMs: number;
+  /** The frame that stands for the whole figure where nothing may move. */
+  still: Frame;
 }
 
-export function playbackOf({ run, fromMs, toMs, speed }: Brief): Playback {
-  const to = { ms: toMs, startMs: START_PAUSE_MS + (toMs - fromMs) / speed };
-  return {
-    from: { ms: fromMs, startMs: START_PAUSE_MS },
-    to,
-    loopMs: Math.round(to.startMs + END_PAUSE_MS),
-    // The worst moment of an outage says the most about a run. Without an outage, the result does.
-    stillMs: worstMoment(run.lanes, fromMs, toMs) ?? toMs,
-  };
-}
+export function playbackOf(briefs: readonly Brief[]): Playback {
+  const stretches: Stretch[] = [];
+  let startMs = 0;
 
-/** Samples the loop about every `stepMs` of real time. A frame stays until the next one, so a pause takes only one. */
-export function framesOf({ from, to }: Playback, stepMs: number): Frame[] {
-  const steps = Math.max(1, Math.round((to.startMs - from.startMs) / stepMs));
-  const between = Array.from({ length: steps - 1 }, (_, nth) => {
-    const at = (key: keyof Frame): number => from[key] + ((to[key] - from[key]) * (nth + 1)) / steps;
-    return { ms: at("ms"), startMs: at("startMs") };
+  briefs.forEach(({ fromMs, toMs, speed, captions }, apply) => {
+    let ms = fromMs;
+    let caption: Caption | null = null;
+    const add = (until: number, lengthMs: number, isPointing = false): void => {
+      if (lengthMs > 0) stretches.push({ apply, ms, toMs: until, caption, isPointing, startMs, lengthMs });
+      [startMs, ms] = [startMs + lengthMs, until];
+    };
+
+    if (captions[0]?.atMs !== fromMs) add(ms, PAUSE_MS.start);
+    for (const next of captions) {
+      add(next.atMs, (next.atMs - ms) / speed);
+      caption = next;
+      add(ms, READING.baseMs + READING.msPerCharacter * next.text.length, true);
+    }
+    add(toMs, (toMs - ms) / speed);
+    add(ms, apply < briefs.length - 1 ? PAUSE_MS.betweenApplies : PAUSE_MS.end);
   });
-  return [{ ms: from.ms, startMs: 0 }, ...between, to];
+  return { stretches, loopMs: Math.round(startMs), still: stillOf(briefs, stretches) };
 }
 
-/** The middle of the first stretch of time in which a service lacks the most members, if any lacks some. */
-function worstMoment(lanes: readonly Lane[], fromMs: number, toMs: number): number | undefined {
-  let [worst, worstMs]: [number, number | undefined] = [0, undefined];
-  for (const { at, value, bound } of lanes.flatMap(({ series }) => series.filter(({ kind }) => kind === "healthy"))) {
-    value.forEach((healthy, point) => {
-      const [from, to] = [Math.max(at[point], fromMs), Math.min(at[point + 1] ?? toMs, toMs)];
-      if (from < to && bound - healthy > worst) [worst, worstMs] = [bound - healthy, (from + to) / 2];
-    });
-  }
-  return worstMs;
+/** Samples the loop about every `stepMs` of real time. A pause takes only one frame. */
+export function framesOf({ stretches }: Playback, stepMs: number): TimedFrame[] {
+  return stretches.flatMap(({ toMs, lengthMs, ...first }) => {
+    const count = toMs === first.ms ? 1 : Math.max(1, Math.round(lengthMs / stepMs));
+    return Array.from({ length: count }, (_, nth) => ({
+      ...first,
+      ms: first.ms + ((toMs - first.ms) * nth) / count,
+      startMs: first.startMs + (lengthMs * nth) / count,
+    }));
+  });
+}
+
+/** The moment at which the services lack the most members says the most. If they never lack any, the result does. */
+function stillOf(briefs: readonly Brief[], stretches: readonly Stretch[]): Frame {
+  let worst = { lacking: 0, apply: 0, ms: 0 };
+  briefs.forEach((brief, apply) => {
+    for (const { at, value, bound } of servicesOf(brief)) {
+      value.forEach((healthy, point) => {
+        const [from, to] = [Math.max(at[point], brief.fromMs), Math.min(at[point + 1] ?? brief.toMs, brief.toMs)];
+        const lacking = bound - healthy;
+        if (from < to && lacking > worst.lacking) worst = { lacking, apply, ms: (from + to) / 2 };
+      });
+    }
+  });
+  if (worst.lacking === 0) return stretches[stretches.length - 1];
+
+  // A caption from a moment that is just as bad explains the picture.
+  const isAsBad = ({ apply, ms }: Frame): boolean =>
+    servicesOf(briefs[apply]).some((series) => series.bound - valueAt(series, ms) === worst.lacking);
+  const { apply, ms } = worst;
+  const caption = briefs[apply].captions.findLast(({ atMs }) => atMs <= ms) ?? null;
+  return stretches.find((each) => each.isPointing && isAsBad(each)) ?? { apply, ms, caption, isPointing: false };
+}
+
+function servicesOf({ run }: Brief): Lane["series"] {
+  const lanes = run.lanes.filter((lane) => !hasEnded(run, lane));
+  return lanes.flatMap(({ series }) => series.filter(({ kind }) => kind === "healthy"));
 }

@@ -13,7 +13,8 @@ import { scaleToFit } from "../layout/layout.ts";
 import type { Size } from "../layout/types.ts";
 import { textWidth } from "../surface/text.ts";
 import { INSET, LABEL } from "../time/context.ts";
-import { type Brush, changing, fixed, type Layer } from "./layer.ts";
+import { type Pointer, pointInGraph } from "./captions.ts";
+import { type Brush, changing, type Frame, fixed, type Layer } from "./layer.ts";
 import { drawList, safeWidth, wrapText } from "./words.ts";
 
 export const COMMENTARY_HEIGHT = 38;
@@ -28,7 +29,7 @@ export function scaleIn({ layout }: Scene, room: Size): number {
 }
 
 export function commentaryLayers({ picture }: Run, lane: Lane, width: number): Layer[] {
-  const draw = ({ surface, palette }: Brush, ms: number): void => {
+  const draw = ({ surface, palette }: Brush, { ms }: Frame): void => {
     const remarks = commentaryAt(picture, lane, ms);
     const labelStyle = { ...LABEL, bold: true, color: palette.text };
     const x = INSET + Math.max(...remarks.map(({ label }) => safeWidth(label, labelStyle))) + 6;
@@ -43,7 +44,7 @@ export function commentaryLayers({ picture }: Run, lane: Lane, width: number): L
   return [changing(draw)];
 }
 
-export function graphLayers(run: Run, lane: Lane, scene: Scene, size: Size): Layer[] {
+export function graphLayers(run: Run, lane: Lane, scene: Scene, size: Size, pointer: Pointer): Layer[] {
   const { width, height } = scene.layout;
   const scale = scaleIn(scene, size);
   const x = Math.round((size.width - width * scale) / 2);
@@ -57,7 +58,13 @@ export function graphLayers(run: Run, lane: Lane, scene: Scene, size: Size): Lay
 
   return [
     fixed((brush) => inScene(brush, drawStructure)),
-    changing((brush, ms) => inScene(brush, (context) => drawActivity(context, ms))),
+    changing((brush, frame) =>
+      inScene(brush, (context) => {
+        drawActivity(context, frame.ms);
+        const address = pointer(frame);
+        if (address !== null) pointInGraph(context, run, address);
+      }),
+    ),
   ];
 }
 

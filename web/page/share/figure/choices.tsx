@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import type { Run } from "../../../engine";
 import { SPEEDS } from "../../../viewer/clock";
 import { FIGURE_VIEWS, type FigureOptions, type FigureTheme, type FigureView } from "../../../viewer/figure/options";
+import { longestOf } from "../../../viewer/figure/story";
 import { formatCount, formatDuration } from "../../../viewer/format";
 import { canShowOperations } from "../../../viewer/graph/operations";
 import { LabelledSelect } from "../labelled-select";
@@ -34,15 +35,27 @@ export interface Choices {
   size: keyof typeof SIZES;
   /** A number, or "auto". */
   speed: string;
+  /** The position of one apply in the story, or all of them in a row. */
+  apply: number | "all";
   variants: readonly string[];
   views: readonly FigureView[];
-  fromMs: number;
-  toMs: number;
+  captions: boolean;
+  fromMs?: number;
+  toMs?: number;
 }
 
-export function optionsOf({ size, speed, variants, views, fromMs, toMs }: Choices): FigureOptions {
+export function optionsOf({ size, speed, variants, views, captions, fromMs, toMs }: Choices): FigureOptions {
   const { width, height }: FigureOptions = SIZES[size];
-  return { width, height, variants, views, fromMs, toMs, speed: speed === "auto" ? undefined : Number(speed) };
+  return {
+    width,
+    height,
+    variants,
+    views,
+    captions,
+    fromMs,
+    toMs,
+    speed: speed === "auto" ? undefined : Number(speed),
+  };
 }
 
 /** Only an SVG can follow the reader's theme. The other formats then take the page's. */
@@ -51,7 +64,11 @@ export function themeOf({ format, theme }: Choices, pageTheme: keyof typeof FIXE
 }
 
 interface ChoicesProps {
+  /** The run that was on screen. */
   run: Run;
+  /** The runs of the chosen applies. */
+  runs: readonly Run[];
+  offersApplies: boolean;
   choices: Choices;
   /** The theme in force, which `themeOf` gives. */
   theme: FigureTheme;
@@ -59,11 +76,15 @@ interface ChoicesProps {
   onChange: (change: Partial<Choices>) => void;
 }
 
-export function FigureChoices({ run, choices, theme, disabled, onChange }: ChoicesProps): JSX.Element {
-  const { format, size, speed, variants, views, fromMs, toMs } = choices;
+export function FigureChoices(props: ChoicesProps): JSX.Element {
+  const { run, runs, offersApplies, choices, theme, disabled, onChange } = props;
+  const { format, size, speed, apply, variants, views, captions, fromMs, toMs } = choices;
+  const endMs = runs[0]?.endMs ?? 0;
   const sizes = Object.fromEntries(Object.entries(SIZES).map(([name, { label }]) => [name, label]));
   // The sign keeps the keys from being whole numbers, which an object would put first.
   const speeds = SPEEDS.map((each) => [`+${each}`, `${formatCount(each)}×`]);
+  const { chapters } = longestOf(run.story.variants);
+  const applies = chapters.map(({ name }, position) => [`+${position}`, `${position + 1}. ${name}`]);
   const offeredViews = FIGURE_VIEWS.filter((view) => view !== "operations" || canShowOperations(run.lanes));
 
   return (
@@ -78,12 +99,26 @@ export function FigureChoices({ run, choices, theme, disabled, onChange }: Choic
       />
       <LabelledSelect
         label="Speed"
-        choices={{ auto: "About 12 seconds", ...Object.fromEntries(speeds) }}
+        choices={{ auto: "Automatic", ...Object.fromEntries(speeds) }}
         value={speed}
         onChoose={(speed) => onChange({ speed })}
       />
-      <Moment label="From" ms={fromMs} endMs={run.endMs} onChoose={(fromMs) => onChange({ fromMs })} />
-      <Moment label="To" ms={toMs} endMs={run.endMs} onChoose={(toMs) => onChange({ toMs })} />
+      {offersApplies && (
+        <LabelledSelect
+          label="Apply"
+          choices={{ all: "All in a row", ...Object.fromEntries(applies) }}
+          value={apply === "all" ? apply : `+${apply}`}
+          onChoose={(value) =>
+            onChange({ apply: value === "all" ? value : Number(value), fromMs: undefined, toMs: undefined })
+          }
+        />
+      )}
+      {apply !== "all" && (
+        <>
+          <Moment label="From" ms={fromMs ?? 0} endMs={endMs} onChoose={(fromMs) => onChange({ fromMs })} />
+          <Moment label="To" ms={toMs ?? endMs} endMs={endMs} onChoose={(toMs) => onChange({ toMs })} />
+        </>
+      )}
       {run.lanes.length > 1 && (
         <Checks
           legend="Variants"
@@ -98,6 +133,14 @@ export function FigureChoices({ run, choices, theme, disabled, onChange }: Choic
         chosen={views}
         onChoose={(views) => onChange({ views })}
       />
+      {runs.some((each) => (each as { captions?: unknown[] }).captions?.length) && (
+        <Checks
+          legend="Captions"
+          labels={[["shown", "Show them"]]}
+          chosen={captions ? ["shown"] : []}
+          onChoose={({ length }) => onChange({ captions: length > 0 })}
+        />
+      )}
     </fieldset>
   );
 }

@@ -6,6 +6,7 @@ import type { Run } from "../../../engine";
 import { DEFAULT_VIEWS } from "../../../viewer/figure/options";
 import { PALETTES } from "../../../viewer/figure/themes";
 import { formatCount, formatDuration } from "../../../viewer/format";
+import { hasChapters } from "../../../workbench/story/chapters";
 import { Dialog } from "../../../workbench/ui/dialog";
 import { Icon } from "../../../workbench/ui/icon";
 import { Note } from "../../../workbench/ui/note";
@@ -16,6 +17,7 @@ import { type Choices, FigureChoices, type Format, optionsOf, themeOf } from "./
 import type { Film } from "./film";
 import { pacer } from "./pace";
 import { type Preview, usePreview } from "./use-preview";
+import { useStory } from "./use-story";
 import "./figure.css";
 
 interface FigureDialogProps extends PanelProps {
@@ -25,14 +27,24 @@ interface FigureDialogProps extends PanelProps {
 }
 
 export function FigureDialog({ page, runner, run, format }: FigureDialogProps): JSX.Element {
+  // Files that have errors are not the ones that the run came from, so only the apply on screen is to be had then.
+  const [storyFiles] = useState(() =>
+    hasChapters(run) && !runner.viewer.stale.peek() ? runner.findings.peek().files : null,
+  );
+  const story = useStory(page.engine, storyFiles);
+
   const [choices, setChoices] = useState<Choices>(() => {
     const graph = runner.viewer.graph.showsOperations.peek() ? "operations" : "graph";
     const views = DEFAULT_VIEWS.map((view) => (view === "graph" ? graph : view));
     const variants = run.lanes.map(({ name }) => name);
-    return { format, theme: "auto", size: "readme", speed: "auto", variants, views, fromMs: 0, toMs: run.endMs };
+    const apply = storyFiles ? "all" : run.story.position;
+    return { format, theme: "auto", size: "readme", speed: "auto", apply, variants, views, captions: true };
   });
+  const { apply } = choices;
+  const applies = storyFiles ? story.runs : [run];
+  const runs = applies?.filter((each) => apply === "all" || each.story.position === apply);
   const theme = themeOf(choices, pageTheme());
-  const { preview, error, isCurrent } = usePreview(run, optionsOf(choices), theme);
+  const { preview, error = story.error, isCurrent } = usePreview(runs, optionsOf(choices), theme);
 
   const [progress, setProgress] = useState<number | null>(null);
   const [failure, setFailure] = useState<string | null>(null);
@@ -78,7 +90,15 @@ export function FigureDialog({ page, runner, run, format }: FigureDialogProps): 
           {preview && <img src={preview.url} alt={`Preview. ${preview.figure.description}`} />}
           <div role="alert">{error && <Note tone="error">{error}</Note>}</div>
         </div>
-        <FigureChoices run={run} choices={choices} theme={theme} disabled={isEncoding} onChange={choose} />
+        <FigureChoices
+          run={run}
+          runs={runs ?? []}
+          offersApplies={storyFiles !== null}
+          choices={choices}
+          theme={theme}
+          disabled={isEncoding}
+          onChange={choose}
+        />
         <div class="ui-row figure-actions">
           {isEncoding ? (
             <progress class="ui-grow" aria-label="Encoding" max={100} value={progress} />

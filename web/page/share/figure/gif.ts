@@ -1,7 +1,8 @@
 // Encodes a figure as a GIF. It is loaded only when one is asked for.
 
 import { GIFEncoder, nearestColorIndex, quantize, type Rgb } from "gifenc";
-import { type Frame, framesOf } from "../../../viewer/figure/playback";
+import type { Frame } from "../../../viewer/figure/layer";
+import { framesOf } from "../../../viewer/figure/playback";
 import { type Film, paintFrame } from "./film";
 
 const FRAME_MS = 80;
@@ -17,8 +18,8 @@ export async function encodeGif(film: Film): Promise<Blob> {
   const frames = framesOf(playback, FRAME_MS);
   const canvas = document.createElement("canvas");
   const context = canvas.getContext("2d", { willReadFrequently: true }) as CanvasRenderingContext2D;
-  const pixelsOf = ({ ms }: Frame): Uint32Array => {
-    paintFrame(film, canvas, 1, ms);
+  const pixelsOf = (frame: Frame): Uint32Array => {
+    paintFrame(film, canvas, 1, frame);
     return new Uint32Array(context.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
   };
 

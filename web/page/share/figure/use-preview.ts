@@ -17,21 +17,25 @@ export interface Preview {
   url: string;
 }
 
-/** The last preview stays until the next one is ready. `isCurrent` says whether it is of the present choices. */
+/**
+ * The last preview stays until the next one is ready. `isCurrent` says whether it is of the present choices. `runs` are
+ * applies of one and the same story, and are undefined while they are being made.
+ */
 export function usePreview(
-  run: Run,
+  runs: readonly Run[] | undefined,
   options: FigureOptions,
   theme: FigureTheme,
 ): { preview?: Preview; error?: string; isCurrent: boolean } {
-  const key = JSON.stringify([options, theme]);
+  const key = JSON.stringify([runs?.map(({ story }) => story.position), options, theme]);
   const [made, setMade] = useState<{ key?: string; preview?: Preview; error?: string }>({});
   const { preview, error } = made;
 
   useEffect(() => {
+    if (!runs) return;
     const work = new AbortController();
     const make = async (): Promise<void> => {
       try {
-        const figure = composeFigure(run, options);
+        const figure = composeFigure(runs, options);
         const svg = new Blob([await animatedSvg(figure, theme, pacer(work.signal))], { type: "image/svg+xml" });
         setMade({ key, preview: { figure, svg, url: URL.createObjectURL(svg) } });
       } catch (problem) {
@@ -44,7 +48,7 @@ export function usePreview(
       clearTimeout(timer);
       work.abort();
     };
-  }, [run, key]);
+  }, [key]);
 
   useEffect(() => () => preview && URL.revokeObjectURL(preview.url), [preview]);
   return { preview, error, isCurrent: made.key === key };

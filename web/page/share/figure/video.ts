@@ -26,7 +26,7 @@ export async function encodeVideo(film: Film, container: keyof typeof CONTAINERS
   const ratio = Math.max(1, Math.min(LARGEST.ratio, LARGEST.width / width, LARGEST.height / height));
   const frames = framesOf(playback, 1000 / FRAME_RATE);
   const canvas = document.createElement("canvas");
-  paintFrame(film, canvas, ratio, frames[0].ms);
+  paintFrame(film, canvas, ratio, frames[0]);
 
   const quality = new Quality("high");
   if (!(await canEncodeVideo(codec, { width: canvas.width, height: canvas.height, quality }))) {
@@ -44,7 +44,7 @@ export async function encodeVideo(film: Film, container: keyof typeof CONTAINERS
     for (let [nth, shown] = [0, 0]; nth < count; nth++) {
       const painted = shown;
       while (frames[shown + 1]?.startMs <= ((nth + 0.5) * 1000) / FRAME_RATE) shown++;
-      if (shown !== painted) paintFrame(film, canvas, ratio, frames[shown].ms);
+      if (shown !== painted) paintFrame(film, canvas, ratio, frames[shown]);
       await source.add(nth / FRAME_RATE, 1 / FRAME_RATE);
       await film.report((nth + 1) / count);
     }
