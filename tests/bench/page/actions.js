@@ -21,12 +21,22 @@ async function marked(page, type, selector, act) {
 }
 
 /**
+ * A failed apply skips work and shows other panels, so its times would not be those of the usual case.
+ * @param {Page} page
+ */
+async function requireSuccess(page) {
+  const statuses = await page.locator(".pg-lane").evaluateAll((lanes) => lanes.map((lane) => lane.dataset.status));
+  if (statuses.some((status) => status !== "succeeded")) throw new Error(`The lanes ended as ${statuses.join(", ")}.`);
+}
+
+/**
  * @param {Page} page
  * @param {Record<string, string>} files
  */
-export function open(page, files) {
+export async function open(page, files) {
   const chosen = Object.entries(files).map(([name, text]) => ({ name, mimeType: "", buffer: Buffer.from(text) }));
-  return marked(page, "change", LANES, () => page.locator("input[type=file][multiple]").first().setInputFiles(chosen));
+  await marked(page, "change", LANES, () => page.locator("input[type=file][multiple]").first().setInputFiles(chosen));
+  await requireSuccess(page);
 }
 
 /**
@@ -36,6 +46,7 @@ export function open(page, files) {
 export async function slide(page) {
   await page.locator('input[aria-label="parallelism in narrow"]').focus();
   for (let step = 0; step < 15; step++) await marked(page, "input", LANES, () => page.keyboard.press("ArrowLeft"));
+  await requireSuccess(page);
 }
 
 /**
@@ -50,6 +61,7 @@ export async function edit(page, count) {
     for (const _ of String(old)) await page.keyboard.press("Shift+ArrowLeft");
     await marked(page, "beforeinput", LANES, () => page.keyboard.insertText(String(old + 1)));
   }
+  await requireSuccess(page);
 }
 
 /**

@@ -15,6 +15,9 @@ export const REAL_TYPES = [
   "aws_cloudwatch_log_group",
 ];
 
+/** The slowest calls of the scenario outlast a queue's default timeout of three minutes. */
+const EXTRA_LINES = { aws_sqs_queue: '  timeouts { create = "30m" }\n' };
+
 /**
  * Resources of equal size in ten layers. Each refers to two of the layer before, so edges cross.
  * @param {number} instances
@@ -33,7 +36,7 @@ export function stack(instances, resources, types = ["acme_vm"]) {
     return `resource "${typeOf(at)}" "r${at}" {
   count = ${instances / resources}
   tags  = { after = join(",", [${uses.map((other) => `${typeOf(other)}.r${other}[0].id`).join(", ")}]) }
-}
+${EXTRA_LINES[typeOf(at)] ?? ""}}
 `;
   };
   return { "main.tf": Array.from({ length: resources }, (_, at) => block(at)).join("\n"), "scenario.hcl": SCENARIO };
