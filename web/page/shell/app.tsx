@@ -33,6 +33,7 @@ export function App({ page }: { page: Page }): JSX.Element {
           key="main"
           class="page-main"
           data-source-hidden={page.sourceHidden.value}
+          data-details={!page.detailsCollapsed.value}
           data-veiled={resultsHiddenNote !== null}
         >
           {opened ? (

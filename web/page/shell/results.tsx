@@ -2,7 +2,7 @@
 
 import { useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
-import { useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Progress } from "../../engine";
 import { Lanes, Transport } from "../../viewer";
 import { LaneControls } from "../../workbench/controls/lane-controls";
@@ -13,6 +13,7 @@ import { StoryBar } from "../../workbench/story/story-bar";
 import { IconButton } from "../../workbench/ui/icon";
 import { Splitter } from "../../workbench/ui/splitter";
 import { Tabs } from "../../workbench/ui/tabs";
+import { useMediaQuery } from "../../workbench/ui/use-media-query";
 import type { Runner } from "../../workbench/workspace/runner";
 import type { PanelProps } from "../extension";
 import { lackingInputs, MissingInputs } from "../files/missing-inputs";
@@ -28,20 +29,25 @@ const PHASES: Record<Progress["phase"], string> = {
 
 export function Results({ page, opened }: { page: Page; opened: OpenScenario }): JSX.Element {
   const { runner } = opened;
+  const isCollapsed = page.detailsCollapsed.value;
+
+  // A hidden panel would still question the engine after every run. Only a wide window can hide it.
+  const isHidden = useMediaQuery("(width >= 900px)") && isCollapsed;
   const tabs = page.extensions.tabs.map(({ id, label, Panel }) => ({
     id,
     label,
-    render: () => <Panel page={page} runner={runner} />,
+    render: () => !isHidden && <Panel page={page} runner={runner} />,
   }));
 
   const isRoomy = page.extensions.tabs.some(({ id, roomy }) => roomy && id === page.resultTab.value);
-  const isCollapsed = page.detailsCollapsed.value;
 
   const setCollapsed = (value: boolean): void => {
     page.detailsCollapsed.value = value;
   };
 
   const isPresenting = useSignal(false);
+  useFlag(document.body, "data-presenting", isPresenting.value);
+  useFlag(document.documentElement, "data-selecting", runner.viewer.selection.value !== null);
 
   // The details come and go with the selection, unless the user opened them. The editor's cursor selects too, but
   // someone who is typing has not asked for them.
@@ -94,8 +100,6 @@ export function Results({ page, opened }: { page: Page; opened: OpenScenario }):
       }}
       data-folded={isCollapsed}
       data-roomy={isRoomy}
-      data-presenting={isPresenting.value}
-      data-selecting={runner.viewer.selection.value !== null}
       inert={page.resultsHiddenNote.value !== null}
     >
       <section class="page-stage" aria-label="Runs">
@@ -120,6 +124,14 @@ export function Results({ page, opened }: { page: Page; opened: OpenScenario }):
       </section>
     </div>
   );
+}
+
+/** Keeps an attribute on an element outside the component for as long as `isSet` holds. */
+function useFlag(element: Element, attribute: string, isSet: boolean): void {
+  useLayoutEffect(() => {
+    element.toggleAttribute(attribute, isSet);
+    return () => element.removeAttribute(attribute);
+  }, [isSet]);
 }
 
 function Caption({

@@ -41,8 +41,7 @@ export function Heading({ viewer, index, children }: LaneProps & { children: Com
           </strong>
         )}
         <span
-          class="pg-tag"
-          data-usual={lanes.every(({ availability }) => availability === "terraform") || undefined}
+          class="pg-tag pg-origin"
           data-proposed={usesProposals || undefined}
           title={
             usesProposals

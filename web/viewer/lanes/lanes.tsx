@@ -89,7 +89,11 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
   };
 
   return (
-    <div class="pg-lanes" data-legend={showsLegend.value || undefined} data-stale={viewer.stale.value || undefined}>
+    <div
+      class="pg-lanes"
+      data-brief-legend={(shows("toolbar") && !showsLegend.value) || undefined}
+      data-stale={viewer.stale.value || undefined}
+    >
       <ThemeProbe viewer={viewer} />
       {shows("toolbar") && (
         <Toolbar
@@ -112,6 +116,7 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
         ref={grid}
         class="pg-lane-grid"
         data-shared={(isShared && lanes.length > 1) || undefined}
+        data-usual={lanes.every(({ availability }) => availability === "terraform") || undefined}
         data-single={lanes.length === 1 || undefined}
         data-stacked={arrangement.columns.value < lanes.length || undefined}
         data-flat={!shows("graph") || undefined}

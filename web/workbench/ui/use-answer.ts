@@ -1,6 +1,7 @@
 // A hook for showing the answer to an asynchronous request.
 
 import { useEffect, useState } from "preact/hooks";
+import { isSameList } from "../../viewer/collections";
 import { messageOf } from "../workspace/runner";
 
 interface Answer<T> {
@@ -29,7 +30,7 @@ export function useAnswer<T>(ask: () => Promise<T | null> | undefined, inputs: r
     };
   }, inputs);
 
-  const current = answer.inputs?.every((input, index) => input === inputs[index]) ?? false;
+  const current = answer.inputs !== undefined && isSameList(answer.inputs, inputs);
   return { value: answer.value, error: answer.error, current };
 }
 
@@ -47,6 +48,6 @@ export function useCostlyAnswer<T>(ask: () => Promise<T | null> | undefined, inp
     return () => clearTimeout(timer);
   }, inputs);
 
-  const hasRested = rested.every((input, index) => input === inputs[index]);
+  const hasRested = isSameList(rested, inputs);
   return useAnswer(() => (hasRested ? ask() : undefined), [...inputs, hasRested]);
 }
