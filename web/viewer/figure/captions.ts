@@ -13,12 +13,14 @@ import { drawRect } from "../surface/surface.ts";
 import { drawFitted, fitText } from "../surface/text.ts";
 import { INSET, LABEL } from "../time/context.ts";
 import type { TimeLayout } from "../time/layout.ts";
-import { type Bar, type Brush, type Caption, changing, type Frame, NO_BAR } from "./layer.ts";
+import { type Bar, type Brush, type Caption, changing, type Frame, fixed, NO_BAR } from "./layer.ts";
 import { drawPill, pillWidth, wrapText } from "./words.ts";
 
 const TEXT = { size: 14, lineHeight: 19, maxLines: 12, padding: 9 };
 const TAG = { ...LABEL, bold: true };
 const TAG_GAP = 10;
+/** An SVG cannot squeeze a line, and in the widest common font a long one exceeds the estimate. */
+const LINE_SHARE = 0.93;
 
 /**
  * Gives a bar that is tall enough for each of the captions. A caption stays, paler, until the next one. It carries its
@@ -31,18 +33,19 @@ export function captionBar(captions: readonly Caption[], width: number, namesVar
     const variant = namesVariants && caption.variant !== null ? `${fitText(caption.variant, width / 6, TAG)} · ` : "";
     const tag = variant + formatDuration(caption.atMs);
     const x = INSET + pillWidth(tag, TAG) + TAG_GAP;
-    return { tag, x, lines: wrapText(caption.text, width - x - INSET, TEXT, TEXT.maxLines) };
+    return { tag, x, lines: wrapText(caption.text, (width - x - INSET) * LINE_SHARE, TEXT, TEXT.maxLines) };
   };
   const layouts = new Map(captions.map((caption) => [caption, layOut(caption)]));
   const lineCount = Math.max(...[...layouts.values()].map(({ lines }) => lines.length));
   const height = 2 * TEXT.padding + TEXT.lineHeight * lineCount;
+  const whole = { x: 0, y: 0, width, height };
 
   const layer = changing(({ surface, palette }, { caption, isPointing }) => {
     const own = caption && layouts.get(caption);
     if (!own) return;
 
     const [fill, color] = isPointing ? [palette.accent, palette.surface] : [palette.hover, palette.muted];
-    if (isPointing) drawRect(surface, { x: 0, y: 0, width, height }, { fill: palette.accentSoft });
+    if (isPointing) drawRect(surface, whole, { fill: palette.accentSoft });
     drawPill(surface, own.tag, { x: INSET, y: height / 2, room: width }, { fill }, { ...TAG, color });
 
     const style = { size: TEXT.size, color: isPointing ? palette.text : palette.muted };
@@ -51,7 +54,8 @@ export function captionBar(captions: readonly Caption[], width: number, namesVar
       drawFitted(surface, line, own.x, y, width - own.x - INSET, style);
     });
   });
-  return { height, layers: [layer] };
+  const background = fixed(({ surface, palette }) => drawRect(surface, whole, { fill: palette.sunken }));
+  return { height, layers: [background, layer] };
 }
 
 /** Gives the address that a lane's drawings point at in a frame, if any. */
@@ -94,6 +98,6 @@ export function pointInRows(brush: Brush, picture: Picture, layout: TimeLayout, 
 }
 
 function drawRing({ surface, palette }: Brush, ring: Rect): void {
-  drawRect(surface, ring, { stroke: palette.accent, width: 7, opacity: 0.25 }, 7);
+  drawRect(surface, ring, { stroke: palette.accent, width: 6, opacity: 0.25 }, 7);
   drawRect(surface, ring, { stroke: palette.accent, width: 2 }, 7);
 }
