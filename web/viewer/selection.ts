@@ -5,7 +5,7 @@
 // instance.
 
 import type { Run } from "../engine/session.ts";
-import { Action, type Edge, type Lane, type Picture, type Place, type Subject } from "../engine/wire.ts";
+import { Action, type Edge, type Focus, type Lane, type Picture, type Place, type Subject } from "../engine/wire.ts";
 
 export type Selection =
   | { kind: "frame" | "box" | "cell"; address: string }
@@ -86,15 +86,37 @@ const STORED_ACTIONS = new Map<Action, string>([
 ]);
 
 /** Tells an operation from the others of its instance, as in `create`, or `destroy 1` for a second destroy. */
-export function operationText({ action, nth }: OperationName): string {
+function operationText({ action, nth }: OperationName): string {
   return `${STORED_ACTIONS.get(action)}${nth > 0 ? ` ${nth}` : ""}`;
 }
 
+/** A link stores an edge as its two ends with this between them. */
+const ARROW = " → ";
+
+/** Puts a selection into the words that a link stores, which `selectionByAddress` reads. */
+export function storedSelection(selection: Selection | null): Pick<Focus, "selection" | "operation"> {
+  if (selection?.kind === "edge") return { selection: selection.from + ARROW + selection.to, operation: null };
+  if (selection?.kind === "operationEdge") {
+    const { from, to } = selection;
+    return { selection: from.address + ARROW + to.address, operation: operationText(from) + ARROW + operationText(to) };
+  }
+  const operation = selection?.kind === "operation" ? operationText(selection) : null;
+  return { selection: selection?.address ?? null, operation };
+}
+
 /**
- * The module, resource or instance with this address, or the instance's operation that `operationText` described. A
+ * The module, resource or instance with this address, or the operation or edge that `storedSelection` described. A
  * resource with one instance counts as the resource.
  */
 export function selectionByAddress(address: string, picture: Picture, operation?: string | null): Selection | null {
+  // The key of an instance may have an arrow in it too.
+  const ends = address.split(ARROW);
+  if (ends.length === 2 && !picture.cells.address.includes(address)) {
+    const [from, to] = ends.map((end, at) => selectionByAddress(end, picture, operation?.split(ARROW)[at]));
+    if (from?.kind === "operation" && to?.kind === "operation") return { kind: "operationEdge", from, to };
+    return from?.kind === "box" && to?.kind === "box" ? { kind: "edge", from: from.address, to: to.address } : null;
+  }
+
   const [word, nth] = operation?.split(" ") ?? [];
   const [action] = [...STORED_ACTIONS].find(([, stored]) => stored === word) ?? [];
   if (action !== undefined) return { kind: "operation", address, action, nth: Number(nth ?? 0) };

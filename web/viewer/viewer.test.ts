@@ -68,6 +68,16 @@ test("a selection holds in every lane and outlives an edit that renumbers everyt
   expect(viewer.subjects.value).toEqual([null, null]);
 });
 
+test.each(["edge", "operationEdge"])("a link keeps a selected %s", async (kind) => {
+  const { viewer } = await view(filesOf("etcd"));
+  viewer.select({ kind, index: 0 });
+  const focus = viewer.focus();
+  viewer.reset();
+  expect(viewer.subject.value).toBeNull();
+  viewer.reset(focus);
+  expect(viewer.subject.value).toEqual({ kind, index: 0 });
+});
+
 test.each(["resources", "operations"])("a setting moves neither the boxes nor the camera: %s", async (kind) => {
   const files = filesOf("etcd");
   const { viewer, update } = await view(files);

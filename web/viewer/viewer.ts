@@ -9,11 +9,11 @@ import { GraphView } from "./graph/view.ts";
 import { Arrangement } from "./lanes/arrangement.ts";
 import {
   boxOf,
-  operationText,
   type Selection,
   selectionAt,
   selectionByAddress,
   selectionOf,
+  storedSelection,
   subjectOf,
 } from "./selection.ts";
 import type { Palette } from "./surface/palette.ts";
@@ -103,7 +103,6 @@ export class Viewer {
 
   /** Gives the present moment, apply, variant, view and selection, in the form that a shared link stores. */
   focus(): Focus {
-    const selection = this.selection.peek();
     const story = this.run.peek()?.story;
 
     // A variant whose story has ended cannot name the chapter, so another one has to.
@@ -115,9 +114,8 @@ export class Viewer {
       atMs: Math.round(this.clock.time.peek()),
       apply: named?.chapters[story?.position ?? 0].name ?? null,
       variant: this.activeVariant.peek(),
-      selection: selection && "address" in selection ? selection.address : null,
       view: this.view.peek() === "resources" ? null : this.view.peek(),
-      operation: selection?.kind === "operation" ? operationText(selection) : null,
+      ...storedSelection(this.selection.peek()),
     };
   }
 
