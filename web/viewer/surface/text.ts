@@ -27,6 +27,20 @@ export function textWidth(text: string, font: Font): number {
   return width;
 }
 
+/** A resource's type is not cut to fewer characters than this in order to keep its name whole. */
+const SHORTEST_TYPE = 3;
+
+/** Shortens a label such as `security_group.web ×2`. The name tells it from others, so the type is cut first. */
+export function fitResourceName(label: string, room: number, font: Font): string {
+  const dot = label.search(/\.[\w-]+(\[.*\])?( ×\S+)?$/);
+  if (dot < 0 || textWidth(label, font) <= room) return fitText(label, room, font);
+
+  const name = `…${label.slice(dot + 1)}`;
+  let kept = dot;
+  while (kept >= SHORTEST_TYPE && textWidth(label.slice(0, kept) + name, font) > room) kept--;
+  return kept < SHORTEST_TYPE ? fitText(label, room, font) : label.slice(0, kept) + name;
+}
+
 /** Shortens text to fit in `room`. It leaves out the middle, because addresses differ at both of their ends. */
 export function fitText(text: string, room: number, font: Font): string {
   if (textWidth(text, font) <= room + 0.01) return text;

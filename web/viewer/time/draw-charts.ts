@@ -37,10 +37,10 @@ export function drawChart(context: TimeContext, chart: Chart): void {
   const bottom = chart.y + chart.height;
   const right = scale.left + scale.width;
 
-  drawFitted(surface, chartName(chart), INSET, nameY(chart), scale.left - INSET - 6, {
-    ...LABEL,
-    color: palette.muted,
-  });
+  // The actions that a rate limit covers stand in brackets, and are the first thing to go from a long name.
+  const [name, room] = [chartName(chart), scale.left - INSET - 6];
+  const shown = textWidth(name, LABEL) > room ? name.replace(/ \(.*\)/, "") : name;
+  drawFitted(surface, shown, INSET, nameY(chart), room, { ...LABEL, color: palette.muted });
 
   drawLine(surface, scale.left, bottom, right, bottom, { stroke: palette.boxLine });
   if (!series) return;

@@ -6,7 +6,7 @@ import { countOf, formatDuration } from "../format.ts";
 import { cellLook, LOOKS, type Look, operationLook } from "../looks.ts";
 import { shortName } from "../names.ts";
 import { drawRect } from "../surface/surface.ts";
-import { drawFitted, textWidth } from "../surface/text.ts";
+import { drawFitted, fitResourceName, textWidth } from "../surface/text.ts";
 import { BAR_WORDS } from "./bars.ts";
 import { INSET, LABEL, type TimeContext } from "./context.ts";
 import { BarBatch } from "./draw-bars.ts";
@@ -60,12 +60,13 @@ function drawNames({ surface, palette, layout, scale, lane }: TimeContext, shown
     return;
   }
 
+  const room = scale.left - INSET - 6;
   for (const row of shown) {
     if (kind === "slots" && row >= lane.slotCount) return;
     const { label, isHeading } = rows[row];
     const y = (tops[row] + tops[row + 1]) / 2;
     if (isHeading) drawFitted(surface, label, INSET, y + 1, scale.left + scale.width - INSET, { ...style, bold: true });
-    else drawFitted(surface, label, INSET, y, scale.left - INSET - 6, { ...style, color: palette.text });
+    else drawFitted(surface, fitResourceName(label, room, style), INSET, y, room, { ...style, color: palette.text });
   }
 }
 
