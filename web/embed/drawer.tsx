@@ -64,9 +64,12 @@ export function Drawer({ runner, panels, children }: DrawerProps): JSX.Element |
       </div>
       {openTab && (
         <div key={openTab} class="embed-drawer" data-panel={openTab} tabIndex={openTab === "why" ? 0 : undefined}>
-          {openTab === "why" && <Aftermath runner={runner} />}
           {openTab === "diff" && <Lazy load={loadExtras}>{({ DiffPanel }) => <DiffPanel runner={runner} />}</Lazy>}
-          {openTab === "why" && <Why viewer={viewer} />}
+          {openTab === "why" && (
+            <Why viewer={viewer}>
+              <Aftermath runner={runner} />
+            </Why>
+          )}
           {openTab === "plan" && <Lazy load={loadExtras}>{({ PlanPanel }) => <PlanPanel runner={runner} />}</Lazy>}
           {openTab === "log" && <Lazy load={loadExtras}>{({ LogPanel }) => <LogPanel runner={runner} />}</Lazy>}
           {openTab === "editor" && <Lazy load={loadEditor}>{({ EditorPane }) => <EditorPane runner={runner} />}</Lazy>}

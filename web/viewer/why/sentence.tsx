@@ -40,14 +40,17 @@ export function SentenceText({ viewer, sentence }: { viewer: Viewer; sentence: S
       {sentence.guess && (
         <>
           {" "}
-          <span
-            class="pg-tag"
-            title="This depends on a guess about the provider, or on a figure that was not measured."
-          >
-            assumed
-          </span>
+          <AssumedTag />
         </>
       )}
     </>
+  );
+}
+
+export function AssumedTag(): JSX.Element {
+  return (
+    <span class="pg-tag" title="This depends on a guess about the provider, or on a figure that was not measured.">
+      assumed
+    </span>
   );
 }

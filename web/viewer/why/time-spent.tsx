@@ -11,8 +11,7 @@ export function TimeSpent({ lanes }: { lanes: readonly Lane[] }): JSX.Element | 
 
   const longest = Math.max(...running.map(({ summary }) => summary.durationMs));
   return (
-    <figure class="pg-spent">
-      <figcaption>Where the time went, along the critical path</figcaption>
+    <figure class="pg-spent" aria-label="Where the time of each variant goes, along its critical path">
       {running.map(({ name, timeSpent }) => {
         const shares = timeSpent.filter(({ criticalMs }) => criticalMs > 0);
         return (

@@ -1,9 +1,9 @@
 // The Why? panel, which shows the engine's explanation of the selection.
 
 import { useComputed, useSignal } from "@preact/signals";
-import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
-import type { Episode, Section, Sentence, Topic } from "../../engine/wire.ts";
+import type { ComponentChildren, ComponentProps, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Episode } from "../../engine/wire.ts";
 import { formatDuration } from "../format.ts";
 import { toggleOpen } from "../graph/keys.ts";
 import { lookOf } from "../looks.ts";
@@ -11,31 +11,46 @@ import { ToolButton } from "../parts/icon.tsx";
 import { Glyph } from "../parts/swatch.tsx";
 import type { Viewer } from "../viewer.ts";
 import { type Answer, keepExplaining } from "./answer.ts";
+import { keepFitted } from "./fitting.ts";
+import { Part, type Rank } from "./part.tsx";
+import { rankOf, SectionPart } from "./sections.tsx";
 import { Linked, SentenceText } from "./sentence.tsx";
-import { TimeSpent } from "./time-spent.tsx";
 
 interface WhyProps {
   viewer: Viewer;
   /** Shown beside the title. */
   actions?: ComponentChildren;
+  /** Further parts, which follow the leading ones. */
+  children?: ComponentChildren;
 }
 
-/** Explains the selection at the clock's time, or the whole lane if nothing is selected. */
-export function Why({ viewer, actions }: WhyProps): JSX.Element | null {
+/** Explains the selection at the clock's time, or else the whole lane. The answer is folded to fit its parent. */
+export function Why({ viewer, actions, children }: WhyProps): JSX.Element | null {
   const answer = useSignal<Answer | null>(null);
   useLayoutEffect(() => keepExplaining(viewer, answer), [viewer]);
   const run = viewer.run.value;
   if (!run || !answer.value) return null;
 
-  const { explanation, subject } = answer.value;
+  const { explanation, subject, run: answeredRun } = answer.value;
   if (typeof explanation === "string") return <p class="pg-why">{explanation}</p>;
 
   const { title, place, sections, history } = explanation;
   const isWholeLane = subject.kind === "lane";
+  const sectionsRanked = (ranks: Rank[]): JSX.Element[] =>
+    ranks.flatMap((rank) =>
+      sections
+        .filter(({ topic }) => rankOf(topic, isWholeLane) === rank)
+        .map((section) => (
+          <SectionPart key={section.heading} viewer={viewer} section={section} rank={rank} lanes={answeredRun.lanes} />
+        )),
+    );
 
   return (
     // Links hold indices into the answer's run, so clicks are ignored until the answer for a newer run has arrived.
-    <div class="pg-why" onClickCapture={(event) => answer.peek()?.run !== viewer.run.peek() && event.stopPropagation()}>
+    <Fitted
+      about={title}
+      onClickCapture={(event) => answer.peek()?.run !== viewer.run.peek() && event.stopPropagation()}
+    >
       <div class="pg-why-heading">
         <strong class="pg-why-title">{title}</strong>
         {place && !isWholeLane && (
@@ -44,79 +59,31 @@ export function Why({ viewer, actions }: WhyProps): JSX.Element | null {
           </Linked>
         )}
         {!isWholeLane && run.lanes.length > 1 && (
-          <span class="pg-muted">in {answer.value.run.lanes[answer.value.lane].name}</span>
+          <span class="pg-muted">in {answeredRun.lanes[answer.value.lane].name}</span>
         )}
-        {isWholeLane && (
-          <span class="pg-muted">Click a resource in the graph or a bar in the timeline to see what it waits for.</span>
-        )}
+        {isWholeLane && <span class="pg-muted">Click a box or a bar to see what it waits for.</span>}
         <span class="pg-spacer" />
         {subject.kind === "frame" && <CollapseButton viewer={viewer} />}
         <span class="pg-why-actions">{actions}</span>
         {!isWholeLane && <ToolButton icon="cross" label="Clear the selection" onClick={() => viewer.select(null)} />}
       </div>
-      <div class="pg-why-body">
-        <Reasons viewer={viewer} sections={sections} />
-        {isWholeLane && <TimeSpent lanes={run.lanes} />}
-        {history.length > 0 && <History viewer={viewer} answer={answer.value} episodes={history} />}
-      </div>
-    </div>
+      {sectionsRanked(["lead", "change"])}
+      {children}
+      {sectionsRanked(["order", "time", "criticalPath"])}
+      {history.length > 0 && <History viewer={viewer} answer={answer.value} episodes={history} />}
+      {sectionsRanked(["unknown", "cloud", "aside"])}
+    </Fitted>
   );
 }
 
-/** A real resource has so many unknown values and settings that they would push the rest of an answer out of sight. */
-function isBackground(topic: Topic): boolean {
-  return topic === "unknown" || topic === "cloud";
-}
-
-interface SentencesProps {
-  viewer: Viewer;
-  sentences: readonly Sentence[];
-  /** If several sentences follow these, they are folded away. Those that rest on a guess never are. */
-  shownCount: number;
-}
-
-function Sentences({ viewer, sentences, shownCount }: SentencesProps): JSX.Element {
-  const paragraph = (sentence: Sentence, at: number): JSX.Element => (
-    <p key={at}>
-      <SentenceText viewer={viewer} sentence={sentence} />
-    </p>
-  );
-  const rest = sentences.slice(shownCount).filter(({ guess }) => !guess);
-  if (rest.length < 3) return <>{sentences.map(paragraph)}</>;
-
+/** The root of an answer, which keeps it within its panel. That starts afresh for each thing that it is `about`. */
+function Fitted({ about, children, ...props }: { about: string } & ComponentProps<"div">): JSX.Element {
+  const element = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => keepFitted(element.current as HTMLElement), [about]);
   return (
-    <>
-      {sentences.filter((sentence) => !rest.includes(sentence)).map(paragraph)}
-      <details>
-        <summary>{rest.length} more details</summary>
-        {rest.map(paragraph)}
-      </details>
-    </>
-  );
-}
-
-/** This is memoised, because a new run renders the panel before its answer arrives, with the same old sentences. */
-function Reasons({ viewer, sections }: { viewer: Viewer; sections: readonly Section[] }): JSX.Element {
-  return useMemo(
-    () => (
-      <dl class="pg-reasons">
-        {sections
-          .toSorted((a, b) => Number(isBackground(a.topic)) - Number(isBackground(b.topic)))
-          .map(({ topic, heading, sentences }) => (
-            <div key={`${topic} ${heading}`} data-topic={topic}>
-              <dt>{heading}</dt>
-              <dd>
-                <Sentences
-                  viewer={viewer}
-                  sentences={sentences}
-                  shownCount={isBackground(topic) ? 1 : sentences.length}
-                />
-              </dd>
-            </div>
-          ))}
-      </dl>
-    ),
-    [viewer, sections],
+    <div ref={element} class="pg-why" {...props}>
+      {children}
+    </div>
   );
 }
 
@@ -150,18 +117,20 @@ function History({ viewer, answer, episodes }: HistoryProps): JSX.Element {
 
   const { action } = answer.run.lanes[answer.lane].operations;
   return (
-    <ol class="pg-history" aria-label="History">
-      {episodes.map(({ fromMs, operation, state, sentence }, at) => (
-        <li key={at} aria-current={currentFlags.value[at] === "1" ? "time" : undefined}>
-          <Linked viewer={viewer} link={{ kind: "moment", ms: fromMs }}>
-            {formatDuration(fromMs)}
-          </Linked>
-          <Glyph look={lookOf(state, action[operation])} />
-          <span>
-            <SentenceText viewer={viewer} sentence={sentence} />
-          </span>
-        </li>
-      ))}
-    </ol>
+    <Part heading="History" rank="history">
+      <ol class="pg-history">
+        {episodes.map(({ fromMs, operation, state, sentence }, at) => (
+          <li key={at} aria-current={currentFlags.value[at] === "1" ? "time" : undefined}>
+            <Linked viewer={viewer} link={{ kind: "moment", ms: fromMs }}>
+              {formatDuration(fromMs)}
+            </Linked>
+            <Glyph look={lookOf(state, action[operation])} />
+            <span>
+              <SentenceText viewer={viewer} sentence={sentence} />
+            </span>
+          </li>
+        ))}
+      </ol>
+    </Part>
   );
 }

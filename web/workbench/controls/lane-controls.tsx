@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import type { Setting, SettingsBlock, VariantControls } from "../../engine";
+import { countOf } from "../../viewer";
 import { IconButton } from "../ui/icon";
 import type { Runner } from "../workspace/runner";
 import { RuleMenu } from "./rule-menu";
@@ -29,6 +30,7 @@ export function LaneControls({ runner, lane }: { runner: Runner; lane: number })
   const { variant } = controls;
   const parallelism = variant.settings.find(({ name }) => name === "parallelism");
   const rows = ruleRows(controls);
+  const ruleCount = controls.limits.length + controls.rollouts.length;
 
   const showAll = (): void => {
     runner.wanted.value = { path: variant.path };
@@ -48,6 +50,11 @@ export function LaneControls({ runner, lane }: { runner: Runner; lane: number })
           />
         )}
         <div class="control-add">
+          {ruleCount > 0 && (
+            <button type="button" class="ui-link control-rules" onClick={showAll}>
+              {countOf(ruleCount, "rule")}
+            </button>
+          )}
           <RuleMenu runner={runner} run={run} lane={lane} rule="limit" />
           <RuleMenu runner={runner} run={run} lane={lane} rule="rolling" />
         </div>

@@ -1,6 +1,7 @@
-// Offers the edits that end the active lane's failure, at the top of the Why? panel.
+// Offers the edits that end the active lane's failure, as parts of the answer in Why?.
 
 import type { JSX } from "preact";
+import { Part } from "../../viewer/why/part";
 import { SentenceText } from "../../viewer/why/sentence";
 import { useCostlyAnswer } from "../ui/use-answer";
 import type { Runner } from "../workspace/runner";
@@ -21,27 +22,32 @@ export function Fixes({ runner }: { runner: Runner }): JSX.Element | null {
   return (
     <section class="fixes" aria-label="Fixes">
       {fixes.map(({ steps, outcome, changes }, position) => (
-        <div key={position}>
-          <strong>{position === 0 ? "A fix" : "Another fix"}, which works with today's Terraform</strong>
+        <Part
+          key={position}
+          heading={`${position === 0 ? "A fix" : "Another fix"}, which works with today's Terraform`}
+          rank="fixes"
+        >
           {steps.map((step, at) => (
             <p key={at}>
               <SentenceText viewer={viewer} sentence={step} />
             </p>
           ))}
-          <p class="pg-muted">{outcome}</p>
-          <button
-            type="button"
-            class="pg-button"
-            onClick={({ currentTarget }) => {
-              // The button goes away with the failure, and must not take the keyboard's focus with it.
-              currentTarget.closest<HTMLElement>("[role=tabpanel]")?.focus();
-              workspace.changeAll("the fix", changes);
-              workspace.openPath.value = changes.written[0][0];
-            }}
-          >
-            Edit {changes.written.map(([path]) => path).join(" and ")}
-          </button>
-        </div>
+          <div class="fixes-action">
+            <p class="pg-muted">{outcome}</p>
+            <button
+              type="button"
+              class="pg-button"
+              onClick={({ currentTarget }) => {
+                // The button goes away with the failure, and must not take the keyboard's focus with it.
+                currentTarget.closest<HTMLElement>("[role=tabpanel]")?.focus();
+                workspace.changeAll("the fix", changes);
+                workspace.openPath.value = changes.written[0][0];
+              }}
+            >
+              Edit {changes.written.map(([path]) => path).join(" and ")}
+            </button>
+          </div>
+        </Part>
       ))}
     </section>
   );

@@ -9,10 +9,9 @@ import { Fixes } from "./fixes";
 
 export function WhyPanel({ runner }: { runner: Runner }): JSX.Element {
   return (
-    <>
+    <Why viewer={runner.viewer} actions={<SelectionActions runner={runner} />}>
       <Fixes runner={runner} />
       <Aftermath runner={runner} />
-      <Why viewer={runner.viewer} actions={<SelectionActions runner={runner} />} />
-    </>
+    </Why>
   );
 }

@@ -1,8 +1,9 @@
-// Says where the active lane's failed apply has left things. It heads the Why? panel while nothing is selected.
+// Says where the active lane's failed apply has left things. Why? includes it while nothing is selected.
 
 import type { JSX } from "preact";
 import type { AftermathItem } from "../../engine";
 import { selectionByAddress } from "../../viewer/selection";
+import { Part } from "../../viewer/why/part";
 import { useCostlyAnswer } from "../ui/use-answer";
 import type { Runner } from "../workspace/runner";
 
@@ -39,16 +40,18 @@ export function Aftermath({ runner: { viewer, session } }: { runner: Runner }): 
 
   return (
     <section class="story-aftermath" aria-label="After the failure">
-      {parts.map(({ heading, items }) => (
-        <div key={heading}>
-          <strong>{heading}</strong>
-          <ul>
-            {items.map((item, index) => (
-              <li key={index}>{line(item)}</li>
-            ))}
-          </ul>
-        </div>
-      ))}
+      <Part heading="What is left after the failure" rank="aftermath">
+        {parts.map(({ heading, items }) => (
+          <div key={heading}>
+            <strong>{heading}</strong>
+            <ul>
+              {items.map((item, index) => (
+                <li key={index}>{line(item)}</li>
+              ))}
+            </ul>
+          </div>
+        ))}
+      </Part>
     </section>
   );
 }
