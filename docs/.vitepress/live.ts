@@ -20,7 +20,9 @@ export async function liveScenarios(): Promise<Plugin> {
   // Links are made up front, because Markdown is rendered synchronously.
   const links = new Map<string, string>();
   for (const folder of COLLECTIONS.flatMap((parent) => readdirSync(parent).map((name) => `${parent}/${name}`))) {
-    const { "lesson.md": _, ...files } = filesIn(folder);
+    // A lesson is shown here for its run, and an example keeps its captions.
+    const files = filesIn(folder);
+    if (folder.startsWith("web/lessons/")) delete files["lesson.md"];
     links.set(folder, await fragmentOf(files));
   }
 

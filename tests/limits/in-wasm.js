@@ -12,5 +12,5 @@ const wasm = readFileSync(new URL("../../web/engine/generated/planground_wasm_bg
 await init({ module_or_path: wasm });
 
 /** @type {import("../../web/engine/wire.ts").Update} */
-const { diagnostics, run } = update(1, files, [], [], null).update;
+const { diagnostics, run } = update(1, files, [], null).update;
 console.log(JSON.stringify({ diagnostics, figures: run?.lanes.map((lane) => lane.summary) }));

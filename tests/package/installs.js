@@ -13,6 +13,7 @@ import { install, OUTSIDE, pack, runIn, startServer, temporaryFolder } from "./p
 const LIBRARIES = [
   "import",
   "lang",
+  "lesson",
   "link",
   "planner",
   "playground",

@@ -170,12 +170,12 @@ export class PlanGroundElement extends HTMLElement implements Omit<PublicInterfa
 
   /** Runs and shows a scenario. Returns the functions that stop it. */
   #run(loaded: LoadedScenario): (() => void)[] {
-    const runner = new Runner(
+    const runner: Runner = new Runner(
       new Workspace(loaded.files),
       sharedEngine(),
       (viewer) => {
         viewer.reset(loaded.focus);
-        this.#startClock(viewer.clock, loaded);
+        this.#startClock(runner, loaded);
       },
       loaded.focus,
     );
@@ -184,11 +184,15 @@ export class PlanGroundElement extends HTMLElement implements Omit<PublicInterfa
       runner.viewer.clock.suspended.value = !this.#inView.value;
     });
 
+    const stopCaptioning = effect(() => {
+      runner.viewer.captions.isOn.value = this.#options.value.panels.includes("captions");
+    });
+
     const stopEmitting = emitEvents(runner, this.#emit, loaded.isGuessed ? GUESSED_FOLDER_ADVICE : undefined);
     const stopListening = listenForUndo(this.#root, runner);
 
     this.#state.value = { kind: "open", runner, loaded };
-    return [stopSuspending, stopEmitting, stopListening, () => runner.dispose()];
+    return [stopSuspending, stopCaptioning, stopEmitting, stopListening, () => runner.dispose()];
   }
 
   #showFailure(message: string): void {
@@ -201,14 +205,16 @@ export class PlanGroundElement extends HTMLElement implements Omit<PublicInterfa
   }
 
   /** Carries out a script's early requests. `autoplay` applies only if neither they nor the link chose a moment. */
-  #startClock(clock: Clock, { focus }: LoadedScenario): void {
+  #startClock({ viewer: { clock }, lesson }: Runner, { focus }: LoadedScenario): void {
+    const { autoplay, panels } = this.#options.peek();
+    const waitsForGuess = lesson.asksFirst.peek() && panels.includes("lesson");
     const { playing, timeMs } = this.#earlyRequests;
     this.#earlyRequests = {};
     if (timeMs !== undefined) clock.seek(timeMs);
 
     const isUndecided = playing === undefined && timeMs === undefined && focus?.atMs == null;
     if (playing) clock.play();
-    else if (isUndecided && this.#options.peek().autoplay) clock.autoplay();
+    else if (isUndecided && autoplay && !waitsForGuess) clock.autoplay();
   }
 
   #close(): void {

@@ -2,14 +2,13 @@
 
 import type { Engine } from "../engine/index.ts";
 import { contentOf } from "../workbench/workspace/content.ts";
-import { type Content, type Files, SCENARIO_FILE } from "../workbench/workspace/workspace.ts";
+import { type Content, type Files, LESSON_FILE, SCENARIO_FILE } from "../workbench/workspace/workspace.ts";
 
 export const MAIN_FILE = "main.tf";
 
 /** A web server does not list a folder, so these are the names that are tried in the folder of each module. */
 const USUAL_FILES = [MAIN_FILE, "variables.tf", "outputs.tf", "locals.tf", "providers.tf", "versions.tf"];
 const VARIABLES_FILE = "terraform.tfvars";
-const LESSON_FILE = "lesson.md";
 
 /** A scenario can compute its paths, and a mistake in that must not flood the server. */
 const MAX_FETCHED_PATHS = 500;

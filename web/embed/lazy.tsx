@@ -32,3 +32,4 @@ export function Lazy<Module extends { styles: string[] }>({ load, children }: La
 
 export const loadExtras = (): Promise<typeof import("./extras.ts")> => import("./extras.ts");
 export const loadEditor = (): Promise<typeof import("./editor.ts")> => import("./editor.ts");
+export const loadLesson = (): Promise<typeof import("./lesson.tsx")> => import("./lesson.tsx");

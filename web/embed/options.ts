@@ -1,7 +1,19 @@
 // Reads the attributes of `<plan-ground>`. A name that has been released is never removed, and unknown words are
 // ignored, so that a page written for a newer release still works.
 
-export const PANELS = ["graph", "timeline", "charts", "legend", "why", "diff", "plan", "log", "editor"] as const;
+export const PANELS = [
+  "graph",
+  "timeline",
+  "charts",
+  "legend",
+  "why",
+  "diff",
+  "plan",
+  "log",
+  "editor",
+  "lesson",
+  "captions",
+] as const;
 export const CONTROLS = ["toolbar", "transport", "open", "sliders"] as const;
 const THEMES = ["auto", "light", "dark", "page"] as const;
 

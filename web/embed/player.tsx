@@ -1,8 +1,8 @@
 // Everything that an embed shows: its progress while loading, its errors, or the lanes with their controls.
 
-import type { ReadonlySignal } from "@preact/signals";
+import { type ReadonlySignal, signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { sharedEngine } from "../engine/index.ts";
 import { Lanes, type Part, Transport } from "../viewer/index.ts";
 import { Problem } from "../viewer/lanes/refusal.tsx";
@@ -15,7 +15,7 @@ import type { Runner } from "../workbench/workspace/runner.ts";
 import { Drawer } from "./drawer.tsx";
 import { GuessedFolder } from "./guessed-folder.tsx";
 import { LaneIndex } from "./lane-index.tsx";
-import { Lazy, loadExtras } from "./lazy.tsx";
+import { Lazy, loadExtras, loadLesson } from "./lazy.tsx";
 import type { Options } from "./options.ts";
 import type { LoadedScenario } from "./source.ts";
 
@@ -42,7 +42,7 @@ export function Player({ state: { value: state }, options: { value: options }, s
       {state.kind === "failed" && <Failure {...state} />}
       {state.kind === "open" && (
         <PlaygroundAddress.Provider value={controls.includes("open") ? playground : null}>
-          <RunView runner={state.runner} options={options} />
+          <LessonAndRun runner={state.runner} options={options} />
           {state.loaded.isGuessed && (
             <GuessedFolder paths={[...state.loaded.files.keys()].sort()} hasErrors={state.runner.viewer.stale.value} />
           )}
@@ -52,6 +52,24 @@ export function Player({ state: { value: state }, options: { value: options }, s
         </PlaygroundAddress.Provider>
       )}
     </div>
+  );
+}
+
+function LessonAndRun({ runner, options }: { runner: Runner; options: Options }): JSX.Element {
+  const { open, hasText, asksFirst } = runner.lesson;
+  const lesson = options.panels.includes("lesson") && hasText.value ? open.value : null;
+  // The run must not show while the lesson's panel is still being downloaded.
+  const hidesRuns = useMemo(() => signal(true), [runner]);
+
+  return (
+    <>
+      {lesson && (
+        <Lazy load={loadLesson}>
+          {({ EmbeddedLesson }) => <EmbeddedLesson runner={runner} lesson={lesson} hidesRuns={hidesRuns} />}
+        </Lazy>
+      )}
+      {!(lesson && asksFirst.value && hidesRuns.value) && <RunView runner={runner} options={options} />}
+    </>
   );
 }
 

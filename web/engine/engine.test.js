@@ -115,25 +115,6 @@ test("after the wasm is cut short, a new worker answers about the same run", asy
   expect(workers).toHaveLength(2);
 });
 
-test("once terms have been measured, each update brings their values without a further call", async () => {
-  const methods = [];
-  start({
-    tamper: (request) => {
-      methods.push(request.method);
-      return request;
-    },
-  });
-  const session = engine.open();
-  const added = async (count) => {
-    const { run } = await session.update(machines(count));
-    const [[measure]] = await session.measure(run, ["add"]);
-    return measure.number;
-  };
-
-  expect([await added(2), await added(3), await added(4)]).toEqual([2, 3, 4]);
-  expect(methods.filter((method) => method === "measure")).toHaveLength(1);
-});
-
 test("a long update reports progress, and is abandoned for a newer one", async () => {
   const workers = start({ patienceMs: 0 });
   const { promise: progress, resolve } = withResolvers();

@@ -20,11 +20,14 @@ import type {
   Fix,
   Focus,
   FolderReading,
+  GoalVerdict,
   ImportNote,
   ImportRequest,
   ImportSelection,
+  Lesson,
+  LessonReport,
   Log,
-  Measure,
+  Moment,
   Packed,
   PastEdit,
   PhaseTiming,
@@ -54,23 +57,17 @@ export type Imported = { files: Files; notes: ImportNote[] };
 /** The files that a scenario tried to read in vain, and the folders that it looked into. */
 export type WantedPaths = { files: string[]; folders: string[] };
 
-/** For each lane, the value of each term that was asked for, or null if the run has no such figure. */
-export type Measures = (Measure | null)[][];
-
-export type UpdateAnswer = { update: Update; timings: PhaseTiming[]; measures: Measures };
+export type UpdateAnswer = { update: Update; timings: PhaseTiming[] };
 
 /** The functions that crate/wasm exports. */
 export interface Calls {
-  update(
-    session: number,
-    changed: FileEntries,
-    removed: string[],
-    terms: string[],
-    chapter: ChapterName | null,
-  ): UpdateAnswer;
+  update(session: number, changed: FileEntries, removed: string[], chapter: ChapterName | null): UpdateAnswer;
   close(session: number): void;
   explain(session: number, lane: number, subject: Subject, atMs: number): Explanation;
-  measure(session: number, terms: string[]): Measures;
+  judge(session: number, start: FileEntries): GoalVerdict;
+  locate(session: number, pointer: string): Moment;
+  readLesson(start: FileEntries): Lesson | null;
+  checkLesson(start: FileEntries): LessonReport | null;
   planText(session: number, lane: number): PlanText;
   log(session: number, lane: number): Log;
   aftermath(session: number, lane: number): AftermathPart[];

@@ -1,10 +1,11 @@
 // One open scenario: runs its files as they change, and asks the worker about the latest run.
 
 import type { Connection, WorkerHandle } from "./connection.ts";
-import type { FileEntries, Files, Measures, UpdateAnswer } from "./protocol.ts";
+import type { FileEntries, Files, UpdateAnswer } from "./protocol.ts";
 import type {
   AftermathPart,
   BlockPlaces,
+  Caption,
   ChapterName,
   Completions,
   Controls,
@@ -17,8 +18,12 @@ import type {
   FileChanges,
   FileDiff,
   Fix,
+  GoalVerdict,
   Lane,
+  Lesson,
+  LessonReport,
   Log,
+  Moment,
   PastEdit,
   PhaseTiming,
   Picture,
@@ -41,6 +46,7 @@ export interface Run {
   endMs: number;
   controls: Controls;
   story: Story;
+  captions: Caption[];
 }
 
 export interface UpdateResult {
@@ -69,9 +75,6 @@ interface LatestRun {
   run: Run;
   /** The generation of the worker that holds the run. */
   generation: number;
-  /** The terms that were measured along with it, and their values. */
-  terms: string[];
-  measures: Measures;
 }
 
 /**
@@ -87,8 +90,6 @@ export class Session {
   /** The files that the worker of this generation holds. */
   #sent: { generation: number; files: Files } = { generation: 0, files: {} };
   #latest: LatestRun | undefined;
-  /** The terms that were measured last. Every update measures them again. */
-  #terms: string[] = [];
 
   constructor(connection: Connection, id: number, listener: SessionListener) {
     this.#connection = connection;
@@ -116,16 +117,26 @@ export class Session {
     return this.#ask(run, `explain ${lane}`, (worker) => worker.call("explain", this.#id, lane, subject, atMs));
   }
 
-  /**
-   * Measures the terms of a lesson in each lane. Later updates bring the same terms along with their runs, so asking
-   * again while a slider moves costs no further call to the worker.
-   */
-  async measure(run: Run, terms: string[]): Promise<Measures | null> {
-    this.#terms = terms;
-    const joined = terms.join(" ");
-    if (run === this.#latest?.run && joined === this.#latest.terms.join(" ")) return this.#latest.measures;
+  /** The lesson that starts from these files, which need not be the session's. They must have a lesson.md. */
+  readLesson(start: Files): Promise<Lesson | null> {
+    const ask = (worker: WorkerHandle) => worker.call("readLesson", Object.entries(start));
+    return this.#connection.enqueue(ask, { key: this.#key("read lesson") });
+  }
 
-    return this.#ask(run, `measure ${joined}`, (worker) => worker.call("measure", this.#id, terms));
+  /** Checks that lesson as `planground check` does. It runs each experiment and answer, so it can take a while. */
+  checkLesson(start: Files): Promise<LessonReport | null> {
+    const ask = (worker: WorkerHandle) => worker.call("checkLesson", Object.entries(start));
+    return this.#connection.enqueue(ask, { key: this.#key("check lesson") });
+  }
+
+  /** How close the run is to the goal of the lesson that starts from these files. */
+  judge(run: Run, start: Files): Promise<GoalVerdict | null> {
+    return this.#ask(run, "judge", (worker) => worker.call("judge", this.#id, Object.entries(start)));
+  }
+
+  /** Finds the moment that a lesson's link points at. Rejects with a `refused` error if the run has none. */
+  locate(run: Run, pointer: string): Promise<Moment | null> {
+    return this.#ask(run, "locate", (worker) => worker.call("locate", this.#id, pointer));
   }
 
   planText(run: Run, lane: number): Promise<PlanText | null> {
@@ -211,8 +222,7 @@ export class Session {
   }
 
   async #update(worker: WorkerHandle, files: Files, chapter: ChapterName | null): Promise<UpdateResult> {
-    const terms = this.#terms;
-    const { update, timings, measures } = await this.#send(worker, files, terms, chapter);
+    const { update, timings } = await this.#send(worker, files, chapter);
 
     if (update.run) {
       // The engine leaves out the parts that are the same as in the last run.
@@ -221,7 +231,7 @@ export class Session {
       if (!picture || !blockPlaces) throw new Error("the engine's first run came without a picture");
 
       const run = { ...update.run, picture, blockPlaces };
-      this.#latest = { files, chapter, run, generation: worker.generation, terms, measures };
+      this.#latest = { files, chapter, run, generation: worker.generation };
     }
     return {
       diagnostics: update.diagnostics,
@@ -233,12 +243,12 @@ export class Session {
   }
 
   /** Sends the difference between these files and those that the worker holds, and has it run them. */
-  async #send(worker: WorkerHandle, files: Files, terms: string[], chapter: ChapterName | null): Promise<UpdateAnswer> {
+  async #send(worker: WorkerHandle, files: Files, chapter: ChapterName | null): Promise<UpdateAnswer> {
     const held = this.#sent.generation === worker.generation ? this.#sent.files : {};
     const changed: FileEntries = Object.entries(files).filter(([name, content]) => held[name] !== content);
     const removed = Object.keys(held).filter((name) => !Object.hasOwn(files, name));
 
-    const answer = await worker.call("update", this.#id, changed, removed, terms, chapter);
+    const answer = await worker.call("update", this.#id, changed, removed, chapter);
     this.#sent = { generation: worker.generation, files };
     return answer;
   }
@@ -248,7 +258,7 @@ export class Session {
     const latest = this.#latest;
     if (!latest || latest.generation === worker.generation) return;
 
-    await this.#send(worker, latest.files, [], latest.chapter);
+    await this.#send(worker, latest.files, latest.chapter);
     latest.generation = worker.generation;
   }
 

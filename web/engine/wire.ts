@@ -112,7 +112,11 @@ lanes: Array<Lane>,
 /**
  * Where the shared time axis ends, which is the latest `endMs` of any lane.
  */
-endMs: number, controls: Controls, story: Story, };
+endMs: number, controls: Controls, story: Story,
+/**
+ * The captions of this apply, in the order of their moments.
+ */
+captions: Array<Caption>, };
 
 /**
  * A stretch of a file, counted in UTF-16 units of the text exactly as it was given.
@@ -865,21 +869,109 @@ export type Report = { "result": string } | { "diagnostics": string };
 export type ExportFormat = "dot" | "mermaid" | "markdown" | "trace";
 
 /**
- * The value of a term such as `duration`, `start/create/acme_vm.web` or `5m` in one lane.
+ * What a `lesson.md` says. A section that is not written is empty.
  */
-export type Measure = {
+export type Lesson = {
 /**
- * A count, or a time in milliseconds. Absent for a word such as `succeeded`.
+ * The same for the same exercise, wherever it is opened.
  */
-number: number | null,
+id: string, title: string | null,
 /**
- * The value as the page writes it, such as `4m10s`.
+ * Whether today's Terraform can do what the lesson teaches.
  */
-text: string,
+stock: Stock | null,
 /**
- * Whether the term is a plain time, number or word, which is the same in every run.
+ * The variant that has to meet the goal. Without one, any variant may.
  */
-isLiteral: boolean, };
+variant: string | null, view: string | null, introduction: Array<Markdown>, predict: Array<Markdown>, question: Question | null, explain: Array<Markdown>, experiments: Array<LessonChange>, terraform: Array<Markdown>, goal: Array<Markdown>, hasConditions: boolean, hint: Array<Markdown>, solution: LessonChange | null,
+/**
+ * Each caption, as a link to its moment.
+ */
+captions: Array<Markdown>, };
+
+export type Stock = "yes" | "partly" | "no";
+
+export type Question = { text: Array<Markdown>, choices: Array<Array<Markdown>>,
+/**
+ * The index of the right choice.
+ */
+answer: number, };
+
+/**
+ * An experiment or the solution.
+ */
+export type LessonChange = { title: string, text: Array<Markdown>, diffs: Array<LessonDiff>,
+/**
+ * The path and the new text of each file that it changes. Absent if a diff does not fit.
+ */
+written: Array<[string, string]> | null, };
+
+export type LessonDiff = { file: string,
+/**
+ * Each line starts with a space, a plus or a minus.
+ */
+lines: Array<string>, };
+
+/**
+ * A piece of a lesson's text. It has no way to hold HTML, an image or an attribute.
+ */
+export type Markdown = { "kind": "text", text: string, } | { "kind": "element", tag: MarkdownTag, children: Array<Markdown>, } | { "kind": "numbered", start: number, children: Array<Markdown>, } | { "kind": "web", address: string, children: Array<Markdown>, } | { "kind": "case", name: string, children: Array<Markdown>, } | { "kind": "show", pointer: string, children: Array<Markdown>, };
+
+export type MarkdownTag = "p" | "h4" | "em" | "strong" | "code" | "pre" | "blockquote" | "ul" | "li" | "table" | "tr" | "th" | "td" | "br" | "hr";
+
+/**
+ * How close a run is to a lesson's goal.
+ */
+export type GoalVerdict = {
+/**
+ * The variant that comes closest. Absent if the one that the lesson names is gone.
+ */
+variant: string | null, checks: Array<GoalCheck>, met: boolean, };
+
+export type GoalCheck = { text: string, met: boolean,
+/**
+ * The figure that the run has instead, if the condition asks for a fixed one.
+ */
+actual: string | null,
+/**
+ * What has been changed that must not be, with one phrase for each setting.
+ */
+changes: Array<string>, };
+
+/**
+ * What a check of a lesson against its own files found.
+ */
+export type LessonReport = {
+/**
+ * One sentence for each thing that holds.
+ */
+confirmed: Array<string>, diagnostics: Array<Diagnostic>, };
+
+/**
+ * A moment of one apply, and what to look at then.
+ */
+export type Moment = { variant: string, apply: string | null,
+/**
+ * The address of a module, a resource or an instance.
+ */
+address: string | null,
+/**
+ * The time since the start of the apply.
+ */
+atMs: number, };
+
+/**
+ * A sentence that is pinned to a moment of the apply on screen.
+ */
+export type Caption = { text: string, atMs: number,
+/**
+ * Absent if it is about all the variants.
+ */
+variant: string | null,
+/**
+ * The address of a module, a resource or an instance.
+ */
+address: string | null, };
 
 /**
  * The files that a scenario uses, and the secrets in them.

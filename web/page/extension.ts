@@ -28,11 +28,8 @@ export interface Collection {
   labelOf?: (entry: CollectionEntry, index: number) => string;
   /** Gives the id of a draft to open in place of an entry, so that the user goes on where they left off. */
   resumes?: (entry: CollectionEntry) => string | undefined;
-  /**
-   * A panel that is shown beside the editor and the lanes, for an entry and for its drafts. It has its own heading, and
-   * it decides when the run plays.
-   */
-  Panel?: ComponentType<PanelProps & { entry: CollectionEntry }>;
+  /** An item at the end of the menu. */
+  action?: { label: string; detail: string; perform: (page: Page) => void };
 }
 
 export interface CollectionEntry {

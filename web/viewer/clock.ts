@@ -24,6 +24,8 @@ export class Clock {
   readonly suspended = signal(false);
   /** It is asked when playing reaches the end. If it says that another run follows, the clock goes on playing. */
   hasSequel: () => boolean = () => false;
+  /** It is asked on every frame. If it says that it holds the clock, at this or a later moment, the clock waits there. */
+  holdsBefore: (wantedMs: number, realElapsedMs: number) => boolean = () => false;
   readonly dispose: () => void;
 
   constructor(readonly end: ReadonlySignal<number>) {
@@ -78,7 +80,10 @@ export class Clock {
 
       const next = this.time.peek() + elapsed * this.speed.peek();
       const finished = next >= this.end.peek();
+      // Someone who has chosen a high speed is in a hurry, so any wait is shortened to match.
+      const hurry = Math.max(1, this.speed.peek() / speedFor(this.end.peek()));
       batch(() => {
+        if (this.holdsBefore(next, elapsed * hurry)) return;
         this.#position.value = finished ? Number.POSITIVE_INFINITY : next;
         if (finished && !this.hasSequel()) this.#playing.value = false;
       });

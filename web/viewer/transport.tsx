@@ -21,7 +21,7 @@ const KEY_STEPS: Record<string, number | undefined> = {
 
 /** The buttons to play, pause and step, the slider for the time, and the speed. Children go at the far end. */
 export function Transport({ viewer, children }: { viewer: Viewer; children?: ComponentChildren }): JSX.Element {
-  const { clock } = viewer;
+  const { clock, captions } = viewer;
   const slider = useRef<HTMLInputElement>(null);
   const now = useComputed(() => formatDuration(clock.time.value));
   const finished = useComputed(() => clock.end.value > 0 && clock.time.value >= clock.end.value);
@@ -71,21 +71,36 @@ export function Transport({ viewer, children }: { viewer: Viewer; children?: Com
       <ToolButton icon="next" label="Next event" onClick={() => viewer.step(1)} />
       <div class="pg-live">
         <div>
-          <input
-            ref={slider}
-            class="pg-scrubber"
-            type="range"
-            aria-label="Time"
-            min={0}
-            onInput={(event) => scrubTo(event.currentTarget.valueAsNumber)}
-            onKeyDown={onKeyDown}
-          />
+          <div class="pg-track">
+            <input
+              ref={slider}
+              class="pg-scrubber"
+              type="range"
+              aria-label="Time"
+              min={0}
+              onInput={(event) => scrubTo(event.currentTarget.valueAsNumber)}
+              onKeyDown={onKeyDown}
+            />
+            {captions.shown.value.map(({ atMs }, at) => (
+              <i key={at} style={{ "--pg-at": String(atMs / (clock.end.value || 1)) }} />
+            ))}
+          </div>
           <span class="pg-clock" aria-hidden="true" style={{ "--pg-clock-width": `${clockWidth(clock.end.value)}ch` }}>
             <strong>{now}</strong>
             <span> / {formatDuration(clock.end.value)}</span>
           </span>
         </div>
       </div>
+      {captions.all.value.length > 0 && (
+        <ToolButton
+          icon="captions"
+          label="Captions"
+          pressed={captions.isOn.value}
+          onClick={() => {
+            captions.isOn.value = !captions.isOn.value;
+          }}
+        />
+      )}
       <select
         class="pg-select"
         aria-label="Speed"

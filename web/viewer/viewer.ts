@@ -3,6 +3,7 @@
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Run, Session } from "../engine/session.ts";
 import type { Focus, Link, Place, Subject } from "../engine/wire.ts";
+import { Captions } from "./captions/state.ts";
 import { Clock } from "./clock.ts";
 import { countUpTo } from "./collections.ts";
 import { GraphView } from "./graph/view.ts";
@@ -75,12 +76,20 @@ export class Viewer {
 
   readonly arrangement: Arrangement = new Arrangement(this);
   readonly graph: GraphView = new GraphView(this);
+  readonly captions: Captions = new Captions(this);
 
   /** `onLink` receives the links to source text and settings. Without it they are shown as plain text. */
   constructor(
     readonly session: Pick<Session, "explain">,
     readonly onLink?: (link: OutwardLink) => void,
-  ) {}
+  ) {
+    this.clock.holdsBefore = (wantedMs, realElapsedMs) => this.captions.holdsBefore(wantedMs, realElapsedMs);
+  }
+
+  /** Turns to the view that a link or a lesson names, if it names one that exists. */
+  showView(name: string | null | undefined): void {
+    this.view.value = VIEWS.find((known) => known === name) ?? this.view.peek();
+  }
 
   /** Selects a subject of the current run, and makes its lane the active one. */
   select(subject: Subject | null, lane = this.activeLane.peek()): void {
@@ -128,21 +137,23 @@ export class Viewer {
       this.clock.setSpeed(null);
       this.activeVariant.value = variant ?? null;
       this.selection.value = selection && picture ? selectionByAddress(selection, picture, operation) : null;
-      this.view.value = VIEWS.find((known) => known === view) ?? this.view.peek();
+      this.showView(view);
       this.search.value = "";
       this.graph.reset();
     });
   }
 
-  /** Pauses at the next moment, or the previous one, at which anything changes in any lane. */
+  /** Pauses at the next moment, or the previous one, that has a caption or a change in any lane. */
   step(direction: 1 | -1): void {
     const now = this.clock.time.peek();
-    const candidates = (this.run.peek()?.lanes ?? []).map(({ eventTimes }) => {
+    const ofLanes = (this.run.peek()?.lanes ?? []).map(({ eventTimes }) => eventTimes);
+    const ofCaptions = Float64Array.from(new Set(this.captions.shown.peek().map(({ atMs }) => atMs)));
+    const candidates = [...ofLanes, ofCaptions].map((eventTimes) => {
       const passedCount = countUpTo(eventTimes, now);
       if (direction > 0) return eventTimes[passedCount] ?? this.clock.end.peek();
       return eventTimes[eventTimes[passedCount - 1] === now ? passedCount - 2 : passedCount - 1] ?? 0;
     });
-    if (candidates.length === 0) return;
+    if (ofLanes.length === 0) return;
 
     this.clock.pause();
     this.clock.seek(direction > 0 ? Math.min(...candidates) : Math.max(...candidates));

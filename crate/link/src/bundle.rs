@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use planground_lang::{Files, MemoryFiles};
+use planground_lesson::LESSON_FILE;
 use planground_planner::Key;
 use planground_scenario::SCENARIO_FILE;
 use planground_secrets::{Reason, Secrets, referred_paths};
@@ -93,22 +94,49 @@ impl Bundle {
     }
 }
 
-/// The files that a run has read, and those at the paths in `others`. An error stops a run before
-/// it has read everything, so then the files that the scenario refers to are added.
+/// The files that a run has read, those of its lesson, and those at the paths in `others`.
 pub(crate) fn used_files(run: &RunRecord, others: &[String]) -> MemoryFiles {
     let files = run.sources.files();
 
-    let mut paths = BTreeSet::from_iter(run.sources.paths_read());
-    paths.insert(SCENARIO_FILE.to_owned());
+    let mut paths = BTreeSet::from_iter(paths_used_by(run));
+    paths.extend([SCENARIO_FILE, LESSON_FILE].map(str::to_owned));
     paths.extend(others.iter().cloned());
-    if run.has_errors() {
-        paths.extend(referred_paths(files.clone()));
+
+    // An experiment or an answer may use files that the lesson's start does not.
+    let lesson = planground_lesson::read(files.clone());
+    for change in lesson.iter().flat_map(|read| read.lesson.changes()) {
+        if let Ok(changed) = change.applied_to(files) {
+            paths.extend(paths_used_after_change(Rc::new(changed)));
+        }
     }
 
     paths
         .iter()
         .filter_map(|path| Some((path, files.read(path)?)))
         .collect()
+}
+
+/// The bundle is searched for secrets as the lesson starts. That search could not tell that a change
+/// reads a password from a file, so such a file is left out.
+fn paths_used_after_change(files: Rc<dyn Files>) -> Vec<String> {
+    let run = RunRecord::of_files(files.clone(), None);
+    let mut paths = paths_used_by(&run);
+
+    let secrets = Secrets::find(files, &paths, &run.sources);
+    let places = secrets.all.iter().flat_map(|secret| &secret.occurrences);
+    let with_secrets: FxHashSet<&str> = places.map(|place| &*place.file).collect();
+    paths.retain(|path| path.ends_with(".tf") || !with_secrets.contains(&**path));
+    paths
+}
+
+/// An error stops a run before it has read everything, so then the files that the scenario refers
+/// to are added to those that it has read.
+fn paths_used_by(run: &RunRecord) -> Vec<String> {
+    let mut paths = run.sources.paths_read();
+    if run.has_errors() {
+        paths.extend(referred_paths(run.sources.files().clone()));
+    }
+    paths
 }
 
 /// The `for_each` keys in the addresses of all planned instances, including those of their modules.

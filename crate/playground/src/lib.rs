@@ -2,7 +2,7 @@
 //!
 //! A [`Playground`] holds one open scenario. The other public modules answer requests that need
 //! only files. This is the only crate that knows the [`wire`] types, which cross to JavaScript. The
-//! command line uses only [`answers`].
+//! command line uses only [`answers`] and [`lesson`].
 
 pub mod answers;
 pub mod change_review;
@@ -10,9 +10,10 @@ mod complete;
 mod edit;
 mod explain;
 mod fixes;
+pub mod flags;
 mod folder;
 pub mod import;
-mod measure;
+pub mod lesson;
 pub mod provider_data;
 pub mod reports;
 pub mod review;

@@ -1,6 +1,7 @@
 //! Loads the files of the catalog, which the page fetches as zlib streams.
 
 use planground_lang::decode;
+use planground_lesson::LESSON_FILE;
 use planground_provider::data;
 
 /// No file of the catalog comes near this size.
@@ -14,9 +15,10 @@ pub fn missing_for<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>) -> 
             .iter()
             .any(|ending| path.ends_with(ending));
 
-        // A state can have any name.
+        // A state can have any name, and the diffs of a lesson can add any resource.
         let text = decode(contents);
-        if is_configuration || text.contains("\"lineage\"") || path.contains(".tfstate") {
+        let is_state = text.contains("\"lineage\"") || path.contains(".tfstate");
+        if is_configuration || is_state || path == LESSON_FILE {
             missing.extend(data::missing_for(&text));
         }
     }

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use planground_lang::{Diagnostic, MemoryFiles, Sources};
+use planground_lang::{Diagnostic, Files, MemoryFiles, Sources, decode};
 use planground_report::{ComparisonJson, DiagnosticJson, plan_json};
-use planground_scenario::{Engine, Overrides, Scenario};
+use planground_scenario::{Engine, Overrides, SCENARIO_FILE, Scenario, edit};
 use serde::Serialize;
 
+use crate::flags::Flags;
 use crate::wire::Report;
 
 /// The same as `planground plan --json`.
@@ -32,6 +33,16 @@ pub fn compare(files: MemoryFiles, seed: Option<u64>) -> Report {
             return Err(refused.diagnostics.clone());
         }
         Ok(json(&ComparisonJson::new(&comparison, &scenario.sources)))
+    })
+}
+
+/// The text of a `scenario.hcl` that gives by itself what the scenario gives with these flags.
+pub fn with_flags(files: MemoryFiles, flags: Flags) -> Report {
+    let text = decode(&files.read(SCENARIO_FILE).unwrap_or_default());
+    let overrides = Overrides::from(flags);
+    run_command(files, &overrides, &|scenario| {
+        let edited = edit::with_overrides(&text, scenario, &overrides, &Default::default())?;
+        Ok(json(&edited))
     })
 }
 

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use planground_lang::{self as lang, Files, MemoryFiles, path};
+use planground_lesson::{LESSON_FILE, Lesson, Pointer};
 use planground_report as report;
 use planground_scenario::edit::InForce;
 use planground_scenario::{
@@ -14,13 +15,13 @@ use crate::complete::complete;
 use crate::edit;
 use crate::explain::explain;
 use crate::fixes::fixes_for;
-use crate::measure::measure;
+use crate::lesson;
 use crate::story;
 use crate::view::{Chapters, CurrentRun, Locator, root_inputs};
 use crate::wire::{
     AftermathPart, ChapterName, Completions, Diagnostic, Edit, EditMark, Edited, Explanation,
-    ExportFormat, FileDiff, Fix, Log, Measure, NONE, Phase, PlanText, SettingsBlock, Severity,
-    Subject, Update,
+    ExportFormat, FileDiff, Fix, GoalVerdict, Log, Moment, NONE, Phase, PlanText, SettingsBlock,
+    Severity, Subject, Update,
 };
 
 /// Takes files as they change, and answers questions about the last run that they gave.
@@ -52,8 +53,23 @@ impl Playground {
     ) -> Update {
         let is_edit = self.run.is_some() && changed.len() + removed.len() > 0;
         self.change_files(changed, removed);
-        let files: Rc<dyn Files> = self.files.clone();
 
+        let read = planground_lesson::read(self.files.clone());
+        let mut update = self.run_files(is_edit, read.as_ref().map(|it| &it.lesson), progress);
+        if let Some(read) = &read {
+            let mistakes = lesson::located(read, &read.diagnostics);
+            update.diagnostics.extend(mistakes);
+        }
+        update
+    }
+
+    fn run_files(
+        &mut self,
+        is_edit: bool,
+        lesson: Option<&Lesson>,
+        progress: &mut dyn FnMut(Phase, &str),
+    ) -> Update {
+        let files: Rc<dyn Files> = self.files.clone();
         let scenario = match self.engine.open(files.clone(), &Overrides::default()) {
             Ok(scenario) => scenario,
             Err(unreadable) => {
@@ -93,7 +109,8 @@ impl Playground {
         }
 
         let run = CurrentRun::new(Rc::new(scenario), chapters, locator, self.run.as_ref());
-        let run_update = run.update_from(self.run.as_ref());
+        let captions = lesson.map_or_else(Vec::new, |it| lesson::captions(it, &run));
+        let run_update = run.update_from(self.run.as_ref(), captions);
         self.run = Some(run);
         self.unplanned = None;
         Update {
@@ -124,13 +141,20 @@ impl Playground {
             .ok_or_else(|| "That is not part of the current run.".to_owned())
     }
 
-    /// For each lane, the value of each of these terms from a lesson.
-    pub fn measure(&self, terms: &[String]) -> Vec<Vec<Option<Measure>>> {
-        let Some(run) = &self.run else {
-            return Vec::new();
-        };
-        let measure_lane = |lane| terms.iter().map(|term| measure(run, lane, term)).collect();
-        (0..run.lanes.len()).map(measure_lane).collect()
+    /// Says how close the run is to the goal of the lesson that started from these files.
+    pub fn judge(&self, start: MemoryFiles) -> Result<GoalVerdict, String> {
+        let start: Rc<dyn Files> = Rc::new(start);
+        let read = planground_lesson::read(start.clone());
+        let read = read.ok_or_else(|| format!("There is no {LESSON_FILE}."))?;
+        let scenario = lesson::open(&start)?;
+        Ok(lesson::judge(&read.lesson, &scenario, self.run()?))
+    }
+
+    /// Finds the moment that a lesson's `show:` link or caption points at.
+    pub fn locate(&self, pointer: &str) -> Result<Moment, String> {
+        let run = self.run()?;
+        let moment = Pointer::parse(pointer).and_then(|pointer| lesson::locate(run, &pointer));
+        moment.map_err(|error| error.detail.clone())
     }
 
     pub fn plan_text(&self, lane: u32) -> Result<PlanText, String> {
@@ -297,7 +321,7 @@ impl Playground {
 }
 
 /// The page can draw a plan, and also a cycle that kept a variant from being planned.
-fn has_something_to_draw(lane: &Lane) -> bool {
+pub(crate) fn has_something_to_draw(lane: &Lane) -> bool {
     let has_cycle = matches!(&lane.result, Err(refused) if !refused.cycle.is_empty());
     lane.planned.is_some() || has_cycle
 }

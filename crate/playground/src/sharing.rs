@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use planground_lang::{self as lang, Diagnostic, MemoryFiles};
+use planground_lesson::LESSON_FILE;
 use planground_link::{self as link, Bundle, Choices, Shared, Treatment};
 use planground_secrets::Secret;
 
@@ -63,11 +64,11 @@ pub fn unpack(text: &str) -> Result<(MemoryFiles, wire::Focus), Diagnostic> {
     Ok((files, focus))
 }
 
-/// The text of a source file or a scenario file. Any other file, and one that is not valid text,
-/// gives nothing.
+/// The text of a source file, a lesson or a scenario file. Any other file, and one that is not valid
+/// text, gives nothing.
 pub fn decode_source(path: &str, bytes: &[u8]) -> Option<String> {
     let is_scenario_file = path.contains(&format!(".{}", link::FILE_EXTENSION));
-    if is_scenario_file || lang::is_source_file(path) {
+    if is_scenario_file || path.ends_with(LESSON_FILE) || lang::is_source_file(path) {
         lang::decode_file(path, bytes).ok()
     } else {
         None

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 
 use js_sys::Array;
 use planground_playground::Playground;
-use planground_playground::wire::{Edit, Measure, PhaseTiming, Update};
+use planground_playground::wire::{Edit, PhaseTiming, Update};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Answer, from_js, read_entries, to_js};
+use crate::convert::{Answer, from_js, read_entries, read_other_entries, to_js};
 use crate::progress::ProgressReporter;
 
 thread_local! {
@@ -22,20 +22,13 @@ fn with_session<T>(session: u32, work: impl FnOnce(&mut Playground) -> T) -> T {
     SESSIONS.with_borrow_mut(|sessions| work(sessions.entry(session).or_default()))
 }
 
-/// Runs the scenario with these changes to its files, and measures a lesson's terms in the result.
+/// Runs the scenario with these changes to its files.
 #[wasm_bindgen]
-pub fn update(
-    session: u32,
-    changed: &Array,
-    removed: Vec<String>,
-    terms: Vec<String>,
-    chapter: JsValue,
-) -> Answer {
+pub fn update(session: u32, changed: &Array, removed: Vec<String>, chapter: JsValue) -> Answer {
     #[derive(Serialize)]
     struct Updated {
         update: Update,
         timings: Vec<PhaseTiming>,
-        measures: Vec<Vec<Option<Measure>>>,
     }
 
     let changed = read_entries(changed)?;
@@ -47,7 +40,6 @@ pub fn update(
         to_js(&Updated {
             update,
             timings: reporter.finish(),
-            measures: playground.measure(&terms),
         })
     })
 }
@@ -65,8 +57,14 @@ pub fn explain(session: u32, lane: u32, subject: JsValue, at_ms: f64) -> Answer 
 }
 
 #[wasm_bindgen]
-pub fn measure(session: u32, terms: Vec<String>) -> Answer {
-    with_session(session, |playground| to_js(&playground.measure(&terms)))
+pub fn judge(session: u32, start: &Array) -> Answer {
+    let start = read_other_entries(start)?;
+    with_session(session, |playground| to_js(&playground.judge(start)?))
+}
+
+#[wasm_bindgen]
+pub fn locate(session: u32, pointer: &str) -> Answer {
+    with_session(session, |playground| to_js(&playground.locate(pointer)?))
 }
 
 #[wasm_bindgen(js_name = planText)]

@@ -2,7 +2,7 @@
 
 use js_sys::Array;
 use planground_playground::wire::{ChangeReview, Focus, ImportNote};
-use planground_playground::{self as playground, change_review, import, reports, sharing};
+use planground_playground::{self as playground, change_review, import, lesson, reports, sharing};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
@@ -19,6 +19,16 @@ pub fn read_folder(entries: &Array) -> Answer {
 pub fn review(entries: &Array, also_kept: Vec<String>) -> Answer {
     let files = read_entries(entries)?;
     to_js(&playground::review::review(files, &also_kept))
+}
+
+#[wasm_bindgen(js_name = readLesson)]
+pub fn read_lesson(entries: &Array) -> Answer {
+    to_js(&lesson::describe(read_other_entries(entries)?))
+}
+
+#[wasm_bindgen(js_name = checkLesson)]
+pub fn check_lesson(entries: &Array) -> Answer {
+    to_js(&lesson::check_for_page(read_entries(entries)?))
 }
 
 #[wasm_bindgen(js_name = editPast)]
@@ -124,4 +134,10 @@ pub fn plan_report(entries: &Array, variant: Option<String>) -> Answer {
 pub fn compare_report(entries: &Array, seed: Option<f64>) -> Answer {
     let seed = seed.map(|seed| seed as u64);
     to_js(&reports::compare(read_entries(entries)?, seed))
+}
+
+#[wasm_bindgen(js_name = withFlags)]
+pub fn with_flags(entries: &Array, flags: JsValue) -> Answer {
+    let files = read_entries(entries)?;
+    to_js(&reports::with_flags(files, from_js(flags)?))
 }

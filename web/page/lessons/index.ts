@@ -1,9 +1,8 @@
-// Adds the lessons to the page, as a menu and a panel.
+// Adds the lessons to the page's menus.
 
 import type { Collection } from "../extension";
-import { LESSONS, LESSONS_ID } from "./lesson";
-import { LessonPanel } from "./panel";
-import { progress } from "./progress";
+import { LESSONS, LESSONS_ID, progress } from "./built-in";
+import { startWriting } from "./template";
 
 export const lessons: Collection = {
   id: LESSONS_ID,
@@ -11,5 +10,9 @@ export const lessons: Collection = {
   entries: LESSONS,
   labelOf: ({ name, title }, index) => `${index + 1}. ${title}${progress.isSolved(name) ? " ✓ solved" : ""}`,
   resumes: ({ name }) => progress.of(name).attempt,
-  Panel: LessonPanel,
+  action: {
+    label: "Write your own lesson",
+    detail: "Makes the open scenario a lesson, which you can share as a link.",
+    perform: startWriting,
+  },
 };

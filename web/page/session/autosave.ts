@@ -2,7 +2,7 @@
 
 import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { DraftSecret } from "../../engine";
-import { type Files, Workspace } from "../../workbench/workspace/workspace";
+import { type Files, LESSON_FILE, Workspace } from "../../workbench/workspace/workspace";
 import { type CheckedFiles, contains, DraftContents, type Provenance } from "./draft-contents";
 import { type Draft, type DraftStorage, newDraftId } from "./draft-storage";
 import type { Reviewer } from "./review";
@@ -43,6 +43,8 @@ export class Autosave {
   readonly workspace: Workspace;
   readonly provenance: Provenance;
   readonly origin: string;
+  /** The files before the user's changes. A draft knows them only if it is a learner's work on a lesson. */
+  readonly original: Files | undefined;
   /** Identifies the scenario in the page's address. Its draft gets the same id. */
   readonly id = signal("");
   /** The name that the user gave its draft. */
@@ -78,6 +80,7 @@ export class Autosave {
     this.workspace = new Workspace(files, draft?.openPath);
     this.provenance = provenance;
     this.origin = origin;
+    this.original = draft ? draft.lessonStart : original;
     this.title = title;
     this.changedAt = draft?.savedAt ?? 0;
     this.id.value = draft?.id ?? newDraftId();
@@ -142,13 +145,14 @@ export class Autosave {
     const checked = await this.#contents.check(files, stored).catch(() => undefined);
     const filesToStore = checked?.files ?? (await this.#contents.unchecked(files, stored));
     const obstacle = obstacleTo(checked);
+    const lessonStart = await this.#lessonStart(files, checked);
 
     batch(() => {
       if (checked) this.secrets.value = checked.secrets;
       if (obstacle && !this.storesSecrets.peek()) {
         this.obstacle.value = obstacle;
         if (this.storesSecrets.peek() === false) this.#removeStoredSecrets();
-      } else if (this.#store(filesToStore, obstacle === null)) {
+      } else if (this.#store(filesToStore, lessonStart, obstacle === null)) {
         this.obstacle.value = null;
         this.#savedFiles.value = files;
       } else {
@@ -157,7 +161,16 @@ export class Autosave {
     });
   }
 
-  #store(files: Files, isClean: boolean): boolean {
+  /** What a learner's draft keeps of the lesson's start. The start may hold a secret that the files no longer do. */
+  async #lessonStart(files: Files, checked: CheckedFiles | undefined): Promise<Files | undefined> {
+    const text = files.get(LESSON_FILE);
+    if (!this.original || text === undefined || text !== this.original.get(LESSON_FILE)) return undefined;
+
+    const start = this.provenance === "disk" ? await this.#contents.usedOriginalWithoutSecrets() : this.original;
+    return start && checked?.secrets.every(({ text }) => !contains(start, text)) ? start : undefined;
+  }
+
+  #store(files: Files, lessonStart: Files | undefined, isClean: boolean): boolean {
     // If another tab has written to the draft since, both versions are kept. If it has only renamed it, that holds.
     const present = this.#drafts.read(this.id.peek());
     if (this.wasChangedInAnotherTab()) this.id.value = newDraftId();
@@ -171,6 +184,7 @@ export class Autosave {
       savedAt: Date.now(),
       openPath: this.workspace.openPath.peek(),
       files,
+      ...(lessonStart && { lessonStart }),
       ...(this.storesSecrets.peek() && { storesSecrets: true }),
     };
     if (!this.#drafts.write(draft)) return false;
@@ -187,7 +201,9 @@ export class Autosave {
   #removeStoredSecrets(): void {
     const secrets = this.secrets.peek().filter(({ certainty }) => certainty !== "unparsed");
     const { clean, opened } = this.#fallbacks;
-    const isClean = clean && !secrets.some(({ text }) => contains(clean.files, text));
+    const holds = ({ files, lessonStart = files }: Draft, text: string): boolean =>
+      contains(files, text) || contains(lessonStart, text);
+    const isClean = clean && !secrets.some(({ text }) => holds(clean, text));
     const fallback = isClean ? clean : opened;
 
     if (!this.#stored || this.wasChangedInAnotherTab()) return;

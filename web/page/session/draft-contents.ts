@@ -69,6 +69,13 @@ export class DraftContents {
     return known === NOTHING_KNOWN ? files : pickFiles([...known.paths, ...this.#alwaysKept(files, stored)], files);
   }
 
+  /** The original files that the scenario used, if they have been checked and hold no secret. */
+  async usedOriginalWithoutSecrets(): Promise<Files | undefined> {
+    const review = await this.#originalReview;
+    const isClean = review && review !== NOTHING_KNOWN && review.secrets.length === 0;
+    return isClean ? pickFiles(review.paths, this.#original) : undefined;
+  }
+
   /**
    * A draft always keeps the files that the user edited. It also keeps those that it has already, because after a
    * reload it holds the page's only copy of them.

@@ -16,6 +16,8 @@ export interface Draft {
   savedAt: number;
   openPath: string;
   files: Files;
+  /** The files from which the draft's lesson started. Only those that differ from `files` are stored. */
+  lessonStart?: Files;
   /** The user has agreed that this draft may hold secrets. */
   storesSecrets?: true;
 }
@@ -49,9 +51,16 @@ export class DraftStorage {
 
   /** Returns false if storage is blocked or full. */
   write(draft: Draft): boolean {
-    const { id, files, ...rest } = draft;
+    const { id, files, lessonStart, ...rest } = draft;
+    const start = lessonStart && {
+      changed: [...lessonStart].filter(([path, content]) => files.get(path) !== content).map(toStored),
+      added: [...files.keys()].filter((path) => !lessonStart.has(path)),
+    };
     const stored = this.#withStorage((storage) => {
-      storage.setItem(PREFIX + id, JSON.stringify({ version: VERSION, ...rest, files: [...files].map(toStored) }));
+      storage.setItem(
+        PREFIX + id,
+        JSON.stringify({ version: VERSION, ...rest, files: [...files].map(toStored), start }),
+      );
       return true;
     });
     return stored ?? false;
@@ -87,10 +96,14 @@ function fromStored([path, content, encoding]: StoredFile): [string, Content] {
 }
 
 function parseDraft(id: string, json: string): Draft | undefined {
-  const { version, title, name, origin, savedAt, openPath, files, storesSecrets } = JSON.parse(json) ?? {};
+  const { version, title, name, origin, savedAt, openPath, files, start, storesSecrets } = JSON.parse(json) ?? {};
   const isFile = (entry: unknown): boolean =>
     Array.isArray(entry) && typeof entry[0] === "string" && typeof entry[1] === "string";
   if (version !== VERSION || !Array.isArray(files) || !files.every(isFile)) return undefined;
+
+  const present: Files = new Map(files.map(fromStored));
+  const hasStart = Array.isArray(start?.added) && Array.isArray(start.changed) && start.changed.every(isFile);
+  const kept = [...present].filter(([path]) => hasStart && !start.added.includes(path));
 
   return {
     id,
@@ -99,7 +112,8 @@ function parseDraft(id: string, json: string): Draft | undefined {
     origin: String(origin ?? ""),
     savedAt: Number(savedAt) || 0,
     openPath: String(openPath ?? ""),
-    files: new Map(files.map(fromStored)),
+    files: present,
+    ...(hasStart && { lessonStart: new Map([...kept, ...start.changed.map(fromStored)]) }),
     ...(storesSecrets === true && { storesSecrets }),
   };
 }

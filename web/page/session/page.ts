@@ -55,8 +55,8 @@ export class Page {
   readonly resultTab = signal("");
   /** Whether the editor and the settings are hidden, to give the lanes more room. */
   readonly sourceHidden = signal(false);
-  /** While this is set, the results are hidden and this text is shown instead. */
-  readonly resultsHiddenNote = signal<string | null>(null);
+  /** Whether the results are hidden, because a lesson is asking what they will be. */
+  readonly resultsHidden = signal(false);
   /** On a laptop the details start closed, and open when something is selected. */
   readonly detailsCollapsed = signal(innerWidth < MIN_WIDTH_FOR_DETAILS);
   #stopSyncingDraft = (): void => {};
@@ -118,6 +118,12 @@ export class Page {
     // The new scenario takes over the changes that could not be saved, and the question about them.
     if (earlier.obstacle.peek()) this.registry.release(earlier);
     this.#openNew(autosave);
+  }
+
+  /** Opens other files as a scenario of their own, from the same place as the present one, which stays in its draft. */
+  reopen(files: Files): void {
+    const { autosave, title } = this.opened.peek() ?? {};
+    if (autosave && title) this.#openNew(this.registry.begin({ files, title, provenance: autosave.provenance }));
   }
 
   /** Opens a link that came from a file, and not through the address. Rejects if it is damaged. */
@@ -215,14 +221,15 @@ export class Page {
     previous?.runner.dispose();
 
     const source = this.sourceOf(autosave.origin);
-    const runner = new Runner(
+    const runner: Runner = new Runner(
       autosave.workspace,
       this.engine,
       (viewer) => {
         viewer.reset(focus);
-        if (focus?.atMs == null && !source?.collection.Panel) viewer.clock.autoplay();
+        if (focus?.atMs == null && !runner.lesson.asksFirst.peek()) viewer.clock.autoplay();
       },
       focus,
+      autosave.original ?? source?.entry.files ?? null,
     );
 
     batch(() => {

@@ -8,6 +8,7 @@ import { ProviderDownload } from "../../workbench/ui/download";
 import { Splitter } from "../../workbench/ui/splitter";
 import { listenForUndo } from "../../workbench/workspace/undo-keys";
 import { DropZone } from "../files/drop-zone";
+import { Guide, isGuided } from "../lessons/guide";
 import { askForPersistentStorage } from "../session/lasting-storage";
 import type { OpenScenario, Page } from "../session/page";
 import { PastedOverExampleNote } from "./fresh-start";
@@ -17,30 +18,26 @@ import { Results } from "./results";
 
 export function App({ page }: { page: Page }): JSX.Element {
   const opened = page.opened.value;
-  const resultsHiddenNote = page.resultsHiddenNote.value;
-  const Panel = opened?.source?.collection.Panel;
+  const isVeiled = page.resultsHidden.value;
+  const hasGuide = opened !== null && isGuided(opened);
   return (
     <>
       <Header page={page} />
       <Notices page={page} />
       <main class="page-body">
-        {opened?.source && Panel && (
-          <div key={opened.key} class="page-guide">
-            <Panel page={page} runner={opened.runner} entry={opened.source.entry} />
-          </div>
-        )}
+        {hasGuide && <Guide key={opened.key} page={page} opened={opened} />}
         <div
           key="main"
           class="page-main"
           data-source-hidden={page.sourceHidden.value}
           data-details={!page.detailsCollapsed.value}
-          data-veiled={resultsHiddenNote !== null}
+          data-veiled={isVeiled}
         >
           {opened ? (
             <>
               <Results key={`results ${opened.key}`} page={page} opened={opened} />
-              {resultsHiddenNote !== null && <p class="page-veil">{resultsHiddenNote}</p>}
-              <Splitter key={Boolean(Panel)} label="Width of the editor" pane="left" initial={Panel ? 34 : 29} />
+              {isVeiled && <p class="page-veil">The run is hidden until you have made your prediction.</p>}
+              <Splitter key={hasGuide} label="Width of the editor" pane="left" initial={hasGuide ? 34 : 29} />
               <SourcePane key={`source ${opened.key}`} page={page} opened={opened} />
               <DocumentTitle opened={opened} />
             </>

@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import { Note } from "../../workbench/ui/note";
 import { frozenCopyOf } from "../../workbench/workspace/paths";
-import { SCENARIO_FILE } from "../../workbench/workspace/workspace";
+import { LESSON_FILE, SCENARIO_FILE } from "../../workbench/workspace/workspace";
 import type { OpenScenario, Page } from "../session/page";
 
 /** A new scenario has two variants: one to leave as it is, and one to try settings in. */
@@ -24,7 +24,7 @@ function runAlone(page: Page): void {
   workspace.changeAll("dropping the example's settings", {
     written: [[SCENARIO_FILE, BLANK_SCENARIO]],
     copied: [],
-    removedFolders: [...files.keys()].flatMap((path) => frozenCopyOf(path, files) ?? []),
+    removedFolders: [LESSON_FILE, ...[...files.keys()].flatMap((path) => frozenCopyOf(path, files) ?? [])],
   });
 }
 

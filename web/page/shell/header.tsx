@@ -16,12 +16,14 @@ import { ThemeMenu } from "./theme-menu";
 export function Header({ page }: { page: Page }): JSX.Element {
   const runner = page.opened.value?.runner;
 
-  const itemsOf = ({ id, entries, labelOf }: Collection): MenuItem[] =>
-    entries.map((entry, index) => ({
+  const itemsOf = ({ id, entries, labelOf, action }: Collection): MenuItem[] => [
+    ...entries.map((entry, index) => ({
       label: labelOf?.(entry, index) ?? entry.title,
       detail: entry.summary,
       onChoose: () => page.go(entryRoute(id, entry.name)),
-    }));
+    })),
+    ...(action ? [{ ...action, heading: "", onChoose: () => action.perform(page) }] : []),
+  ];
 
   const show = (Dialog: typeof ShareDialog) => (): void => {
     if (runner) page.dialog.value = <Dialog page={page} runner={runner} />;

@@ -1,6 +1,6 @@
 // The part of the page that shows the results: the title, the lanes, the playback controls and the details beside them.
 
-import { useSignal, useSignalEffect } from "@preact/signals";
+import { untracked, useSignal, useSignalEffect } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Progress } from "../../engine";
@@ -17,6 +17,7 @@ import { useMediaQuery } from "../../workbench/ui/use-media-query";
 import type { Runner } from "../../workbench/workspace/runner";
 import type { PanelProps } from "../extension";
 import { lackingInputs, MissingInputs } from "../files/missing-inputs";
+import { isGuided } from "../lessons/guide";
 import type { OpenScenario, Page } from "../session/page";
 import { DraftStatus } from "./draft-status";
 
@@ -70,7 +71,7 @@ export function Results({ page, opened }: { page: Page; opened: OpenScenario }):
 
   // In a lesson the details lie over the settings, so they make way when something points at a setting.
   useSignalEffect(() => {
-    if (runner.wanted.value && opened.source?.collection.Panel) choose(true);
+    if (runner.wanted.value && untracked(() => isGuided(opened))) choose(true);
   });
 
   const explainFailure = (): void => {
@@ -100,11 +101,15 @@ export function Results({ page, opened }: { page: Page; opened: OpenScenario }):
       }}
       data-folded={isCollapsed}
       data-roomy={isRoomy}
-      inert={page.resultsHiddenNote.value !== null}
+      inert={page.resultsHidden.value}
     >
       <section class="page-stage" aria-label="Runs">
         <Caption page={page} opened={opened} />
-        <StoryBar runner={runner} loop={!opened.source?.collection.Panel} onExplainFailure={explainFailure} />
+        <StoryBar
+          runner={runner}
+          loop={!runner.lesson.hasText.value || runner.lesson.isWriting.value}
+          onExplainFailure={explainFailure}
+        />
         <LanesArea page={page} runner={runner} />
         <div class="page-transport">
           <Transport viewer={runner.viewer}>
@@ -134,13 +139,8 @@ function useFlag(element: Element, attribute: string, isSet: boolean): void {
   }, [isSet]);
 }
 
-function Caption({
-  page,
-  opened: { runner, autosave, source, title },
-}: {
-  page: Page;
-  opened: OpenScenario;
-}): JSX.Element {
+function Caption({ page, opened }: { page: Page; opened: OpenScenario }): JSX.Element {
+  const { runner, autosave, source, title } = opened;
   const progress = runner.progress.value;
   const isDraft = autosave.isDraft.value;
   return (
@@ -152,7 +152,7 @@ function Caption({
           page.sourceHidden.value = !page.sourceHidden.value;
         }}
       />
-      {!source?.collection.Panel && <h2>{autosave.name.value ?? runner.run.value?.title ?? title}</h2>}
+      {!isGuided(opened) && <h2>{autosave.name.value ?? runner.run.value?.title ?? title}</h2>}
       {/* An example's summary may be untrue of a changed one. */}
       <p class="ui-grow ui-muted" title={source?.entry.summary}>
         {!isDraft && source?.entry.summary}

@@ -4,6 +4,7 @@ import { useComputed, useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Run } from "../../engine/session.ts";
+import { CaptionRing } from "../captions/ring.tsx";
 import { captionOf, captionOfFolded } from "../parts/caption.ts";
 import { useSize } from "../parts/hooks.ts";
 import { Tooltip } from "../parts/tooltip.tsx";
@@ -80,6 +81,7 @@ export function Graph({ viewer, index }: LaneProps): JSX.Element {
     >
       <canvas ref={structure} />
       <canvas ref={activity} />
+      <CaptionRing viewer={viewer} index={index} within={size} />
       <Tooltip tip={tip} within={size} />
     </div>
   );

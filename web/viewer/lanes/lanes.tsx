@@ -4,6 +4,7 @@ import { useComputed, useSignal } from "@preact/signals";
 import { type ComponentChildren, Fragment, type JSX } from "preact";
 import { useRef } from "preact/hooks";
 import type { Lane } from "../../engine/wire.ts";
+import { CaptionBubble } from "../captions/bubble.tsx";
 import { shownBoxCount } from "../graph/resources.ts";
 import { isFolded } from "../graph/scene.ts";
 import { captionOf } from "../parts/caption.ts";
@@ -155,6 +156,7 @@ export function Lanes({ viewer, parts, laneActions, laneControls, toolbarEnd }: 
       {shows("legend") && !showsTable && lanes.some(({ status }) => status !== "refused") && (
         <Legend viewer={viewer} graph={shows("graph")} timeline={drawsTime && timeline.value} />
       )}
+      <CaptionBubble viewer={viewer} />
       <Announcement viewer={viewer} />
     </div>
   );

@@ -23,6 +23,18 @@ const TOPICS = {
   links: { address: "links.html", subject: "links and secrets" },
   embedding: { address: "embedding.html", subject: "embedding" },
   embeddedFolders: { address: "embedding.html#embedding-a-folder", subject: "embedding a folder" },
+  lessons: {
+    address: "writing-lessons.html",
+    subject: "writing a lesson",
+    problems: [
+      "Unknown measure",
+      "Invalid measure",
+      "Invalid condition",
+      "Invalid caption",
+      "Invalid moment",
+      "Invalid diff",
+    ],
+  },
   figures: { address: "figures.html", subject: "figures" },
   scenario: { address: "scenario.html", subject: "the settings of scenario.hcl" },
   limits: { address: "limits.html", subject: "the limits on size", problems: ["The simulation does not end"] },

@@ -19,6 +19,7 @@ const PATHS = {
   critical: "M2 4h4v4h4v4h4",
   columns: "M2.5 3.5h11v9h-11zM8 3.5v9",
   legend: "M3 4.5h.5M3 8h.5M3 11.5h.5M6.5 4.5H13M6.5 8H13M6.5 11.5H13",
+  captions: "M2.5 3h11v7.5H8L5 13v-2.5H2.5zM5 5.7h6M5 8h3.5",
   search: LENS,
   check: "m3.5 8.5 3 3 6-7",
   cross: "m4.5 4.5 7 7m0-7-7 7",

@@ -4,7 +4,8 @@ import type { Diagnostic as EditorDiagnostic } from "@codemirror/lint";
 import { h, render } from "preact";
 import type { Diagnostic } from "../../engine";
 import { toEditorPosition } from "./offsets";
-import { MAX_PROBLEMS, ProblemText } from "./problems";
+import { ProblemText } from "./problem-text";
+import { MAX_PROBLEMS } from "./problems";
 
 export function underlines(diagnostics: readonly Diagnostic[], path: string, text: string): EditorDiagnostic[] {
   const inFile = diagnostics.flatMap((diagnostic) =>

@@ -5,9 +5,9 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon } from "../ui/icon";
 import { frozenCopyOf, sortPaths } from "../workspace/paths";
 import type { Runner } from "../workspace/runner";
-import { SCENARIO_FILE } from "../workspace/workspace";
+import { LESSON_FILE, SCENARIO_FILE } from "../workspace/workspace";
 
-/** With more files than this, only the first few, scenario.hcl and the open one have tabs. */
+/** With more files than this, only the first few, scenario.hcl, lesson.md and the open one have tabs. */
 const MAX_TABS = 6;
 
 export function FileTabs({ runner }: { runner: Runner }): JSX.Element {
@@ -35,7 +35,9 @@ export function FileTabs({ runner }: { runner: Runner }): JSX.Element {
   // A frozen copy has a tab only while one of its files is open.
   const files = workspace.files.value;
   const listed = [...files.keys()].filter((path) => path === open || frozenCopyOf(path, files) === undefined);
-  const paths = sortPaths(listed).filter((path, index) => index < MAX_TABS || path === SCENARIO_FILE || path === open);
+  const others = sortPaths(listed.filter((path) => path !== LESSON_FILE));
+  const paths = others.filter((path, index) => index < MAX_TABS || path === SCENARIO_FILE || path === open);
+  if (files.has(LESSON_FILE)) paths.push(LESSON_FILE);
 
   return (
     <nav ref={list} class="ui-tab-list editor-tabs" aria-label="Files">

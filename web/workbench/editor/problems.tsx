@@ -1,29 +1,14 @@
 // The list of errors and warnings under the editor.
 
 import type { JSX } from "preact";
-import type { Diagnostic, Place } from "../../engine";
+import type { Place } from "../../engine";
 import { countOf } from "../../viewer";
 import { ProblemDocsLink } from "../../viewer/parts/docs-link";
 import { Icon } from "../ui/icon";
 import type { Runner } from "../workspace/runner";
+import { ProblemText } from "./problem-text";
 
 export const MAX_PROBLEMS = 100;
-
-export function ProblemText({ diagnostic }: { diagnostic: Diagnostic }): JSX.Element {
-  const { summary, detail, hints, variants } = diagnostic;
-  return (
-    <div class="editor-problem-text">
-      <strong>{summary}</strong>
-      {variants.length > 0 && <span class="ui-muted"> in {variants.join(", ")}</span>}
-      {detail && <p>{detail}</p>}
-      {hints.map((hint) => (
-        <p key={hint} class={hint.includes("\n") ? "editor-hint ui-mono" : "editor-hint"}>
-          {hint}
-        </p>
-      ))}
-    </div>
-  );
-}
 
 /** The list opens by itself if there are errors, but not for warnings alone. */
 export function Problems({ runner }: { runner: Runner }): JSX.Element {

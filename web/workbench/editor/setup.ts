@@ -10,6 +10,7 @@ import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, to
 import { hcl } from "codemirror-lang-hcl";
 import { frozenCopyOf } from "../workspace/paths";
 import type { Runner } from "../workspace/runner";
+import { LESSON_FILE } from "../workspace/workspace";
 import { completion } from "./completion";
 import { editMarks } from "./edit-marks";
 import { highlights } from "./highlights";
@@ -54,6 +55,8 @@ export function extensionsFor(runner: Runner, path: string): Extension {
   if (frozenCopyOf(path, workspace.files.peek()) !== undefined) {
     return [base, EditorState.readOnly.of(true), HCL_FILE.test(path) ? hcl() : []];
   }
+
+  if (path === LESSON_FILE) return [base, EditorView.lineWrapping];
 
   base.push(editMarks(runner, path));
   if (!HCL_FILE.test(path)) return base;

@@ -18,6 +18,7 @@ import {
   type UpdateResult,
 } from "../../engine";
 import { Viewer } from "../../viewer";
+import { LessonState } from "../lesson/state";
 import { isFrozen, sequelOf } from "../story/chapters";
 import { type Files, SCENARIO_FILE, type Workspace } from "./workspace";
 
@@ -59,6 +60,7 @@ interface ChapterRequest {
 export class Runner {
   readonly session: Session;
   readonly viewer: Viewer;
+  readonly lesson: LessonState;
   /** The latest run of files that had no errors. */
   readonly run: ReadonlySignal<Run | null>;
   readonly findings = signal<Findings>({ files: new Map(), diagnostics: [], inputs: null });
@@ -84,11 +86,13 @@ export class Runner {
   readonly #onFirstRun: (viewer: Viewer) => void;
   #errorTimer: ReturnType<typeof setTimeout> | undefined;
 
+  /** `original` has the files before the user's changes, from which a lesson starts, or is null if they are not known. */
   constructor(
     readonly workspace: Workspace,
     engine: Engine = sharedEngine(),
     onFirstRun: (viewer: Viewer) => void = ({ clock }) => clock.autoplay(),
     { apply, variant = null }: Partial<Focus> = {},
+    original: Files | null = workspace.files.peek(),
   ) {
     if (apply) this.#chapter.value = { name: { variant, apply } };
     this.#onFirstRun = onFirstRun;
@@ -103,6 +107,9 @@ export class Runner {
       if (link.place) workspace.reveal(link.place);
     });
 
+    // This asks the engine first, so that the lesson is known by the time the first run arrives.
+    this.lesson = new LessonState(workspace, this.session, original);
+
     this.run = this.viewer.run;
     this.settled = computed(
       () =>
@@ -114,6 +121,10 @@ export class Runner {
 
     this.#stops = [
       effect(() => void this.#update(workspace.files.value, this.#chapter.value)),
+      effect(() => {
+        this.viewer.captions.fitFiles.value = this.lesson.isAtStart.value;
+      }),
+      this.lesson.dispose,
       // No edit changes a frozen apply, so the lanes turn to where the edit shows.
       workspace.files.subscribe(() => {
         const run = this.run.peek();

@@ -23,6 +23,7 @@ export type WorkspaceEvent =
   | { kind: "revealed"; path: string; from: number; to: number };
 
 export const SCENARIO_FILE = "scenario.hcl";
+export const LESSON_FILE = "lesson.md";
 
 /**
  * The files being edited, which are the only state of a scenario, and their history. Every change passes through here,
@@ -123,6 +124,13 @@ export class Workspace {
     for (const [original, copy] of copied) versions.set(copy, this.#files.peek().get(original));
     for (const [path, text] of written) versions.set(path, text);
     this.#change(label, versions, this.openPath.peek());
+  }
+
+  /** Makes the files exactly these, as one step. `label` completes "Undo …". */
+  restore(label: string, files: Files, openPath = this.openPath.peek()): void {
+    const present = this.#files.peek();
+    const differing = [...present.keys(), ...files.keys()].filter((path) => present.get(path) !== files.get(path));
+    this.#change(label, new Map(differing.map((path) => [path, files.get(path)])), openPath);
   }
 
   /** Takes back the last step, whichever file it was in, and opens the file that shows the result. */

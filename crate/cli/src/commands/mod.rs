@@ -2,6 +2,7 @@
 
 mod add_times;
 mod apply;
+mod check;
 mod compare;
 mod explain;
 mod graph;
@@ -27,6 +28,7 @@ pub enum Command {
     Sweep(sweep::Sweep),
     Script(script::Script),
     Import(import::Import),
+    Check(check::Check),
     Share(share::Share),
     Unpack(unpack::Unpack),
 }
@@ -43,6 +45,7 @@ impl Command {
             Command::Import(command) => command.run(terminal),
             Command::Sweep(command) => command.run(terminal),
             Command::Script(command) => command.run(terminal),
+            Command::Check(command) => command.run(terminal),
             Command::Share(command) => command.run(terminal),
             Command::Unpack(command) => command.run(terminal),
         }

@@ -9,7 +9,7 @@ use crate::wire::{Chapter, ChapterName, Story, VariantStory};
 /// The last apply of every variant, and the position of the chapter that is shown.
 pub struct Chapters {
     pub stories: Vec<Lane>,
-    position: usize,
+    pub position: usize,
 }
 
 impl Chapters {

@@ -11,7 +11,7 @@ use super::lane::draw_lane;
 use super::locator::Locator;
 use super::picture::Drawing;
 use super::proposals::missing_features;
-use crate::wire::{self, RunUpdate};
+use crate::wire::{self, Caption, RunUpdate};
 
 pub struct CurrentRun {
     pub scenario: Rc<Scenario>,
@@ -64,7 +64,7 @@ impl CurrentRun {
     }
 
     /// What the page needs in order to show this run, if it has `previous` already.
-    pub fn update_from(&self, previous: Option<&CurrentRun>) -> RunUpdate {
+    pub fn update_from(&self, previous: Option<&CurrentRun>, captions: Vec<Caption>) -> RunUpdate {
         let picture = &self.drawing.picture;
         let old_drawing = previous.map(|previous| &previous.drawing);
         let has_drawing = old_drawing.is_some_and(|old| Rc::ptr_eq(old, &self.drawing));
@@ -79,6 +79,7 @@ impl CurrentRun {
             end_ms: ends.fold(0.0, f64::max),
             controls: self.controls(),
             story: self.chapters.describe(),
+            captions,
         }
     }
 

@@ -54,7 +54,7 @@ mod folder;
 mod import;
 mod inputs;
 mod lane;
-mod measure;
+mod lesson;
 mod picture;
 mod review;
 mod sharing;
@@ -74,7 +74,7 @@ pub use folder::*;
 pub use import::*;
 pub use inputs::*;
 pub use lane::*;
-pub use measure::*;
+pub use lesson::*;
 pub use picture::*;
 pub use review::*;
 pub use sharing::*;
@@ -131,5 +131,7 @@ wire! { Serialize:
         pub end_ms: f64,
         pub controls: Controls,
         pub story: Story,
+        /// The captions of this apply, in the order of their moments.
+        pub captions: Vec<Caption>,
     }
 }

@@ -69,7 +69,9 @@ fn typescript() -> String {
         Doubt Fix
         Story VariantStory Chapter ChapterName PastEdit FileChanges
         FileDiff DiffLine DiffLineKind EditMark AftermathPart AftermathItem
-        PlanText Log Report ExportFormat Measure
+        PlanText Log Report ExportFormat
+        Lesson Stock Question LessonChange LessonDiff Markdown MarkdownTag
+        GoalVerdict GoalCheck LessonReport Moment Caption
         Bundle BundledFile Secret Packed Treatment Focus ShareChoices
         DraftReview DraftSecret Certainty FolderReading ImportSelection ImportRequest ImportNote
         ChangeReviewRequest ChangeReview ChangeReviewSection ChangeReviewBlock StyledText

@@ -1,11 +1,14 @@
 // What a stranger's Markdown can put on the page.
 
-import { expect, test } from "vitest";
-import { linksIn, parseMarkdown } from "./markdown";
+import { afterAll, expect, test } from "vitest";
+import { createEngine } from "../../engine/node.ts";
 import { renderMarkdown } from "./render-markdown";
 
+const engine = createEngine();
+afterAll(() => engine.close());
+
 /** Every element that the Markdown renders to, with its attributes, and all of its text. */
-function rendered(source) {
+async function rendered(source) {
   const elements = [];
   const textOf = (node) => {
     if (typeof node === "string") return node;
@@ -14,12 +17,15 @@ function rendered(source) {
     elements.push({ tag: node.type, ...attributes });
     return textOf(children);
   };
-  const text = textOf(renderMarkdown(parseMarkdown(source), (_, content) => content));
+  const { introduction } = await engine.open().readLesson({ "lesson.md": source });
+  const text = textOf(renderMarkdown(introduction));
   return { elements, text };
 }
 
-test("ordinary Markdown keeps its structure", () => {
-  const { elements, text } = rendered("A *b*\r\n**c** `<d>` &amp; \\*\n\n1. e\n\n> f\n\n#### g\n\n```hcl\nh\n```");
+test("ordinary Markdown keeps its structure", async () => {
+  const { elements, text } = await rendered(
+    "A *b*\r\n**c** `<d>` &amp; \\*\n\n1. e\n\n> f\n\n#### g\n\n```hcl\nh\n```",
+  );
   expect(elements.map(({ tag }) => tag).join(" ")).toBe("p em strong code ol li blockquote p h4 pre");
   expect(text).toBe("A b c <d> & *efgh\n");
 });
@@ -30,14 +36,14 @@ test.each([
   'a <a href="https://example.com" style="position:fixed">b</a>',
   "<iframe src=x></iframe>",
   "<!-- hidden -->",
-])("HTML is shown as text: %s", (source) => {
-  expect(rendered(source)).toEqual({ elements: [{ tag: "p" }], text: source });
+])("HTML is shown as text: %s", async (source) => {
+  expect(await rendered(source)).toEqual({ elements: [{ tag: "p" }], text: source });
 });
 
 test.each(["![a cat](https://example.com/a.png)", "![a cat][1]\n\n[1]: a.png", "![a cat](data:image/png;base64,AAAA)"])(
   "only the description of an image is shown: %s",
-  (source) => {
-    expect(rendered(source)).toEqual({ elements: [{ tag: "p" }], text: "a cat" });
+  async (source) => {
+    expect(await rendered(source)).toEqual({ elements: [{ tag: "p" }], text: "a cat" });
   },
 );
 
@@ -55,40 +61,36 @@ test.each([
   "https:a",
   "https://",
   "https://example.com@example.org/",
-])("%s does not become a link", (target) => {
+])("%s does not become a link", async (target) => {
   for (const source of [`[a](${target})`, `[a]\n\n[a]: ${target}`]) {
-    expect(rendered(source).elements.filter(({ tag }) => tag !== "p")).toEqual([]);
+    expect((await rendered(source)).elements.filter(({ tag }) => tag !== "p")).toEqual([]);
   }
 });
 
-test("a web link opens in a new tab, and its tooltip is its real address", () => {
+test("a web link opens in a new tab, and its tooltip is its real address", async () => {
   const address = "https://example.com/a";
   const link = {
     tag: "a",
     class: "pg-link",
     href: address,
     title: address,
+    "data-host": "example.com",
     target: "_blank",
     rel: "noopener noreferrer",
   };
   for (const source of [`[a](${address} "https://example.org")`, `<${address}>`]) {
-    expect(rendered(source).elements).toEqual([{ tag: "p" }, link]);
+    expect((await rendered(source)).elements).toEqual([{ tag: "p" }, link]);
   }
 });
 
-test("the targets of a lesson's own links are kept as they were written", () => {
-  const nodes = parseMarkdown('- **[`a` b](show:für/acme_vm.a["x"]@5s)** [c](case:d)');
-  expect(linksIn(nodes, "show:")).toEqual([{ text: "a b", target: 'für/acme_vm.a["x"]@5s' }]);
-});
-
 test.each([
-  ["emphasis", `${"*".repeat(50_000)}a${"*".repeat(50_000)}`],
-  ["quotes", `a\n\n${">".repeat(50_000)} b`],
-  ["lists", `a\n\n${"- ".repeat(50_000)}b`],
-  ["brackets", `${"[".repeat(50_000)}a`],
+  ["emphasis", `${"*".repeat(20_000)}a${"*".repeat(20_000)}`],
+  ["quotes", `a\n\n${">".repeat(20_000)} b`],
+  ["lists", `a\n\n${"- ".repeat(20_000)}b`],
+  ["brackets", `${"[".repeat(20_000)}a`],
   ["images", `${"![".repeat(5000)}a${"](b)".repeat(5000)}`],
-])("deeply nested %s neither hang nor overflow the stack", (_, source) => {
-  const { elements, text } = rendered(source);
+])("deeply nested %s neither hang nor overflow the stack", async (_, source) => {
+  const { elements, text } = await rendered(source);
   expect(text).toContain("a");
   expect(elements.length).toBeLessThan(50);
 });

@@ -13,7 +13,7 @@ export function useKeptFocus(panel: RefObject<HTMLElement | null>): void {
 
     const recover = (): void => {
       if (!lastFocused || lastFocused.isConnected || document.activeElement !== document.body) return;
-      element.querySelector<HTMLElement>("[role=tabpanel]")?.focus({ preventScroll: true });
+      element.querySelector<HTMLElement>("[role=tabpanel], .lesson-only-step")?.focus({ preventScroll: true });
     };
     const remember = ({ target }: Event): void => {
       lastFocused = target instanceof Element && element.contains(target) ? target : undefined;

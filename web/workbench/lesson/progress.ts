@@ -1,13 +1,11 @@
 // Remembers how far the user has got in each lesson.
 
 import { signal } from "@preact/signals";
+import { STEPS, type Step } from "./state";
 
 /** Every later release must read what is stored, so either only add fields, or raise this version. */
 const VERSION = 1;
 const PREFIX = "planground.lesson.";
-
-export const STEPS = ["predict", "explain", "goal"] as const;
-export type Step = (typeof STEPS)[number];
 
 export interface LessonRecord {
   solved?: true;
@@ -68,5 +66,3 @@ export class LessonProgress {
     }
   }
 }
-
-export const progress = new LessonProgress();
