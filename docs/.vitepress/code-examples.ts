@@ -24,6 +24,8 @@ function companionFiles(name: string): ScenarioFiles {
 function withCode(files: ScenarioFiles, code: string): ScenarioFiles {
   const name = /^(resource|data|module|variable|provider) "/m.test(code) ? "main.tf" : "scenario.hcl";
   const [firstLine] = code.split("\n");
+  if (files[name] === code) return files;
+
   const rest = (files[name] ?? "").replace(`${firstLine}}`, "").trim();
   return { ...files, [name]: rest ? `${rest}\n\n${code}` : code };
 }

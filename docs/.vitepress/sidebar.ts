@@ -7,6 +7,7 @@ const GROUPS: Record<string, string[]> = {
   Guides: [
     "playground",
     "lessons",
+    "writing-lessons",
     "stories",
     "review",
     "explain",

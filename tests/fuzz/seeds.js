@@ -25,7 +25,7 @@ const joined = (files) => files.map(({ name, text }) => `-- ${name} --\n${text.t
 
 /** @param {string} folder */
 function sourcesIn(folder) {
-  return pathsIn(folder, /\.(tf|tfvars|hcl)$/).map((path) => ({
+  return pathsIn(folder, /\.(tf|tfvars|hcl|md)$/).map((path) => ({
     name: relative(join(root, folder), path).replaceAll(sep, "/"),
     text: read(path),
   }));

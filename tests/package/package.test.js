@@ -179,7 +179,7 @@ test("the package brings no other, and carries the notices of what is compiled i
   expect(readdirSync(join(project, "node_modules")).filter((name) => name[0] !== ".")).toEqual(["planground"]);
 
   const bundled = {
-    site: ["preact", "markdown-it", "hcl-edit", "petgraph"],
+    site: ["preact", "pulldown-cmark", "hcl-edit", "petgraph"],
     node: ["sirv", "mrmime"],
     "site/docs": ["vitepress", "vue", "minisearch"],
   };

@@ -102,7 +102,7 @@ test("after the wasm is cut short, a new worker answers about the same run", asy
   // Without its arguments, a call throws from the middle of Rust.
   const workers = start({
     tamper: (request) =>
-      request.method === "planText" ? { ...request, method: "update", args: [1, null, [], []] } : request,
+      request.method === "planText" ? { ...request, method: "update", args: [1, null, []] } : request,
   });
   const session = engine.open();
   const { run } = await session.update(machines(3));

@@ -883,7 +883,11 @@ stock: Stock | null,
 /**
  * The variant that has to meet the goal. Without one, any variant may.
  */
-variant: string | null, view: string | null, introduction: Array<Markdown>, predict: Array<Markdown>, question: Question | null, explain: Array<Markdown>, experiments: Array<LessonChange>, terraform: Array<Markdown>, goal: Array<Markdown>, hasConditions: boolean, hint: Array<Markdown>, solution: LessonChange | null,
+variant: string | null, view: string | null, introduction: Array<Markdown>, predict: Array<Markdown>, question: Question | null, explain: Array<Markdown>, experiments: Array<LessonChange>, terraform: Array<Markdown>, goal: Array<Markdown>, 
+/**
+ * What the learner reads of each condition.
+ */
+conditions: Array<string>, hint: Array<Markdown>, solution: LessonChange | null,
 /**
  * Each caption, as a link to its moment.
  */

@@ -29,7 +29,9 @@ fn applied(diff: &str, main: &str) -> Result<String, String> {
     let text = format!("## Solution\n\n```diff main.tf\n{diff}```\n");
     let solution = lesson(&text).solution.unwrap();
     let changed = solution.applied_to(&files(text, main));
-    let bytes = changed.map_err(|error| error.detail.clone())?.read("main.tf");
+    let bytes = changed
+        .map_err(|error| error.detail.clone())?
+        .read("main.tf");
     Ok(String::from_utf8(bytes.unwrap()).unwrap())
 }
 

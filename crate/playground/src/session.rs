@@ -17,7 +17,7 @@ use crate::explain::explain;
 use crate::fixes::fixes_for;
 use crate::lesson;
 use crate::story;
-use crate::view::{Chapters, CurrentRun, Locator, root_inputs};
+use crate::view::{Chapters, CurrentRun, Locator, has_something_to_draw, root_inputs};
 use crate::wire::{
     AftermathPart, ChapterName, Completions, Diagnostic, Edit, EditMark, Edited, Explanation,
     ExportFormat, FileDiff, Fix, GoalVerdict, Log, Moment, NONE, Phase, PlanText, SettingsBlock,
@@ -318,12 +318,6 @@ impl Playground {
         let lane = self.run()?.lanes.get(index as usize);
         lane.ok_or_else(|| format!("There is no lane {index}."))
     }
-}
-
-/// The page can draw a plan, and also a cycle that kept a variant from being planned.
-pub(crate) fn has_something_to_draw(lane: &Lane) -> bool {
-    let has_cycle = matches!(&lane.result, Err(refused) if !refused.cycle.is_empty());
-    lane.planned.is_some() || has_cycle
 }
 
 fn phase_of(phase: RunPhase) -> Phase {

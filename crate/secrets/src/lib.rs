@@ -29,6 +29,7 @@ use std::rc::Rc;
 
 use index_vec::IndexVec;
 use planground_lang::{Files, MemoryFiles, Sources};
+use planground_lesson::LESSON_FILE;
 use rustc_hash::FxHashSet;
 
 pub use mask::{Mask, MaskedLine};
@@ -85,6 +86,7 @@ impl Secrets {
         for (path, contents) in files.iter() {
             let has_purpose = is_generated_json(&planground_lang::decode(contents))
                 || read_by_functions.contains(path)
+                || path == LESSON_FILE
                 || path.starts_with(FLAG_VALUE_PREFIX);
             if !has_purpose && program.role_of(path) == Role::Other {
                 program.load_variable_file(path);

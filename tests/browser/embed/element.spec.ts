@@ -187,9 +187,9 @@ test("the editor is downloaded only when it is opened, its changes run, and no M
   await expect(lane(embed, "today")).toHaveAttribute("data-duration-ms", "280000");
   await expect(open).not.toHaveAttribute("href", original);
 
-  // This is one of markdown-it's options. Finding it in the site shows that the search can succeed.
+  // This is a button of the lesson's panel. Finding it in the site shows that the search can succeed.
   const assets = readdirSync("dist/site/assets").map((name) => `assets/${name}`);
-  expect([anyContains(assets, "maxNesting"), anyContains(downloads, "maxNesting")]).toEqual([true, false]);
+  expect([anyContains(assets, "Run it and see"), anyContains(downloads, "Run it and see")]).toEqual([true, false]);
 });
 
 test("showing a run downloads at most 2 MB, gzipped", async ({ host, page, baseURL }) => {

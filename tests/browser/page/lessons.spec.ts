@@ -37,7 +37,7 @@ for (const { colorScheme, width } of SCREENS) {
 
     await reach(page, page.getByRole("radio").first(), "ArrowDown");
     await reach(page, button(page, "Run it and see"));
-    await expect(lesson(page)).toContainText("Not quite. The answer: None.");
+    await expect(lesson(page)).toContainText("Not quite. The answer: None");
     await expect(lane(page, "default").locator(".pg-verdict")).toBeVisible();
     await reach(page, page.getByRole("link", { name: "The buckets queue too" }));
     await expect(page.getByRole("tabpanel", { name: "Why?" })).toContainText("other_bucket.logs[0]");

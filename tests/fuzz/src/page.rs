@@ -5,7 +5,7 @@ use planground_playground::review::review;
 use planground_playground::wire::{
     Edit, ExportFormat, Focus, SettingValue, ShareChoices, Subject, SubjectKind,
 };
-use planground_playground::{Playground, sharing};
+use planground_playground::{Playground, lesson, sharing};
 
 /// The Why? panel is asked about this many subjects of each kind, which is enough for the small
 /// plans that a fuzzer makes.
@@ -54,6 +54,11 @@ pub fn ask_everything(files: &MemoryFiles) {
         allow_different_run: true,
     };
     sharing::pack_used(files.clone(), Focus::default(), choices).ok();
+
+    // A lesson is shown, checked for its author, and judged.
+    lesson::describe(files.clone());
+    lesson::check_for_page(files.clone());
+    page.judge(files.clone()).ok();
 
     // Each lane has its panels and its exports.
     let Some(run) = update.run else { return };

@@ -50,6 +50,7 @@ function HostedLesson({ page, opened, lesson }: GuideProps & { lesson: OpenLesso
 
   const host: LessonHost = {
     title: opened.title,
+    isChecked: builtIn !== undefined,
     navigation: builtIn && <Navigation page={page} current={builtIn.name} />,
     next: next && { title: next.title, open: () => page.go(entryRoute(LESSONS_ID, next.name)) },
     farewell: builtIn ? (next ? undefined : LAST_LESSON) : isLearning() ? HAND_IN : undefined,

@@ -67,7 +67,7 @@ describe.each(LESSONS)("$name", (entry) => {
   test("its text has no digits that nothing checks", () => {
     const [shown] = source.split("## Right answers");
     const unchecked =
-      /^---.*?---|```.*?```|`[^`]*`|\[[^\]]*\]\((=|case:|show:)[^)]*\)|^- \[ \][^\n]*|^#[^\n]*|Terraform\s+0\.12/gms;
+      /^---.*?---|```.*?```|`[^`]*`|\[(`[^`]*`|[^\]`])*\]\((=|case:|show:)[^)]*\)|^- \[ \][^\n]*|^#[^\n]*|Terraform\s+0\.12/gms;
     expect(shown.replace(unchecked, "").match(/.*\d.*/g)).toBeNull();
   });
 

@@ -27,7 +27,7 @@ function templateFor(run: Run | null): string {
     return last.startsAtMs + last.durationMs;
   });
   const [first = 0] = durations;
-  const [taken, twice, target] = [first, 2 * first + 1000, 0.8 * Math.min(first, ...durations)].map((ms) =>
+  const [taken, twice, target] = [first, Math.max(2 * first, 1000), 0.8 * Math.min(first, ...durations)].map((ms) =>
     formatDuration(Math.round(ms)),
   );
 

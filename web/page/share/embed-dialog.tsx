@@ -22,8 +22,8 @@ const VIEWS = { all: "Everything", sliders: "Everything, with sliders", graph: "
 const VIEW_OPTIONS: Record<keyof typeof VIEWS, SnippetOptions> = {
   all: {},
   sliders: { controls: CONTROLS },
-  graph: { panels: ["graph", "legend", "why"], controls: ["transport", "open"] },
-  timeline: { panels: ["timeline", "charts", "legend", "why"], controls: ["transport", "open"] },
+  graph: { panels: ["graph", "legend", "why", "captions"], controls: ["transport", "open"] },
+  timeline: { panels: ["timeline", "charts", "legend", "why", "captions"], controls: ["transport", "open"] },
 };
 
 export function EmbedDialog({ page, runner }: PanelProps): JSX.Element {

@@ -89,14 +89,14 @@ function Bubble({ viewer, caption }: { viewer: Viewer; caption: Caption }): JSX.
   );
 }
 
-/** Puts the bubble under its ring or its variant's heading, or else at the bottom of what can be seen of the lanes. */
+/** Puts the bubble under the box that it is about or its variant's heading, or else at the bottom of what can be seen of the lanes. */
 function place(bubble: HTMLElement, lanes: HTMLElement, { variant }: Caption): void {
   const area = lanes.getBoundingClientRect();
   const top = Math.max(area.top, 0) + MARGIN;
   const bottom = Math.max(top, Math.min(area.bottom, innerHeight - CONTROLS_HEIGHT) - MARGIN);
 
   const lane = variant === null ? null : lanes.querySelector(`.pg-lane[data-variant="${CSS.escape(variant)}"]`);
-  const target = (lanes.querySelector(".pg-caption-ring") ?? lane?.firstElementChild)?.getBoundingClientRect();
+  const target = (lanes.querySelector(".pg-caption-box") ?? lane?.firstElementChild)?.getBoundingClientRect();
   const isSeen = target && target.bottom > top && target.top < bottom;
 
   const [width, height] = [bubble.offsetWidth, bubble.offsetHeight];
@@ -104,7 +104,8 @@ function place(bubble: HTMLElement, lanes: HTMLElement, { variant }: Caption): v
   const fitsAbove = isSeen && target.top - GAP - height >= top;
   const side = fitsBelow ? "below" : fitsAbove ? "above" : "away";
 
-  const middle = (target && side !== "away" ? target.left + target.width / 2 : area.left + area.width / 2) - area.left;
+  const aim = side === "away" ? area : (lanes.querySelector(".pg-caption-ring")?.getBoundingClientRect() ?? target);
+  const middle = (aim ? aim.left + aim.width / 2 : 0) - area.left;
   const left = clamp(middle - width / 2, MARGIN, Math.max(MARGIN, area.width - width - MARGIN));
   const y = fitsBelow ? target.bottom + GAP : fitsAbove ? target.top - GAP - height : bottom - height;
 

@@ -4,7 +4,7 @@ import type { ReadonlySignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { emphasisOf } from "../graph/emphasis.ts";
 import { cellRect } from "../graph/scene.ts";
-import type { Size } from "../layout/types.ts";
+import type { Rect, Size } from "../layout/types.ts";
 import { selectionByAddress, subjectOf } from "../selection.ts";
 import type { LaneProps } from "../viewer.ts";
 
@@ -31,18 +31,20 @@ export function CaptionRing({
   const { cells, grid } = scene.nodes[node];
   const nth = grid.isSummary || grid.size < MIN_CELL_SIZE || cells.length === 1 ? -1 : cells.indexOf(cell ?? -1);
   const box = scene.layout.rects[node];
-  const { x, y, width, height } = nth < 0 ? box : cellRect(grid, box, nth);
 
   const camera = viewer.graph.cameraIn(index);
-  const style = {
+  const placed = ({ x, y, width, height }: Rect): Record<string, string> => ({
     left: `${(x - camera.x) * camera.scale + within.value.width / 2}px`,
     top: `${(y - camera.y) * camera.scale + within.value.height / 2}px`,
     width: `${width * camera.scale}px`,
     height: `${height * camera.scale}px`,
-  };
+  });
+
+  // The first element marks the whole box, which the caption's bubble must not cover.
   return (
     <div class="pg-caption-rings">
-      <div class="pg-caption-ring" style={style} />
+      <div class="pg-caption-box" style={placed(box)} />
+      <div class="pg-caption-ring" style={placed(nth < 0 ? box : cellRect(grid, box, nth))} />
     </div>
   );
 }

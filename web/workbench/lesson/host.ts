@@ -9,6 +9,8 @@ import type { OpenLesson } from "./state";
 export interface LessonHost {
   /** The title to show if neither the lesson nor the scenario has one. */
   title: string;
+  /** Whether the lesson is known to pass its check, as the built-in ones are. */
+  isChecked?: boolean;
   /** Shown above the title. */
   navigation?: ComponentChildren;
   /** What follows the word "Solved". */

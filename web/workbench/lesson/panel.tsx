@@ -5,8 +5,9 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { GoalVerdict } from "../../engine";
 import { Icon } from "../ui/icon";
+import { Note } from "../ui/note";
 import { Tabs } from "../ui/tabs";
-import { useAnswer } from "../ui/use-answer";
+import { useAnswer, useCostlyAnswer } from "../ui/use-answer";
 import { LESSON_FILE } from "../workspace/workspace";
 import { play, prepareForGoal } from "./actions";
 import { AuthorNotes } from "./author-notes";
@@ -98,7 +99,7 @@ export function LessonPanel(props: LessonProps): JSX.Element {
         <h2>{lesson.title ?? runner.run.value?.title ?? host.title}</h2>
         {steps.length === 1 && status}
       </div>
-      {isAuthor && <AuthorNotes {...props} />}
+      {isAuthor ? <AuthorNotes {...props} /> : !host.isChecked && <DoubtNote {...props} />}
       {steps.length > 1 && (
         <Tabs
           label="Steps of the lesson"
@@ -118,13 +119,27 @@ export function LessonPanel(props: LessonProps): JSX.Element {
   );
 }
 
+/** Warns a reader of a lesson that is untrue of its files, as it is in the link that a learner hands in. */
+function DoubtNote({ runner, lesson }: LessonProps): JSX.Element | null {
+  const { value } = useCostlyAnswer(() => runner.session.checkLesson(Object.fromEntries(lesson.start)), [lesson]);
+  if (!value?.diagnostics.some(({ severity }) => severity === "error")) return null;
+
+  return (
+    <Note tone="warning">
+      This lesson does not fit the files that it came with, so its text may be wrong about the run. They may be
+      someone's answer. Open lesson.md to see what differs.
+    </Note>
+  );
+}
+
 /** The latest verdict, which stays until the next one arrives. */
 function useVerdict({ runner, lesson }: LessonProps): GoalVerdict | undefined {
   const run = runner.run.value;
+  const hasConditions = lesson.conditions.length > 0;
   const judge = (): Promise<GoalVerdict | null> | undefined =>
-    run && lesson.hasConditions ? runner.session.judge(run, Object.fromEntries(lesson.start)) : undefined;
+    run && hasConditions ? runner.session.judge(run, Object.fromEntries(lesson.start)) : undefined;
   const { value } = useAnswer(judge, [lesson, run]);
-  return lesson.hasConditions ? value : undefined;
+  return hasConditions ? value : undefined;
 }
 
 /** Turns the preview to the step whose text the author has just changed. */

@@ -107,11 +107,11 @@ export type Step = (typeof STEPS)[number];
 /** What each step shows. The introduction goes with whichever step comes first. */
 export function contentsOf(lesson: Lesson): Record<Step, unknown[]> {
   const given = <Part>(part: Part | null): Part[] => (part ? [part] : []);
-  const { predict, question, explain, experiments, terraform, goal, hint, solution } = lesson;
+  const { predict, question, explain, experiments, terraform, goal, conditions, hint, solution } = lesson;
   return {
     predict: [...predict, ...given(question)],
     explain: [...explain, ...experiments, ...terraform, ...given(question !== null)],
-    goal: [...goal, ...given(lesson.hasConditions), ...hint, ...given(solution)],
+    goal: [...goal, ...conditions, ...hint, ...given(solution)],
   };
 }
 

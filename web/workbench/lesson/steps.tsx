@@ -124,7 +124,7 @@ export function Goal({ verdict, ...props }: LessonProps & { verdict: GoalVerdict
   return (
     <>
       <LessonText {...props} text={goal} cases={cases} />
-      {lesson.hasConditions && (verdict || stale) && (
+      {lesson.conditions.length > 0 && (verdict || stale) && (
         <Checklist verdict={stale ? undefined : verdict} requiredVariant={lesson.variant} />
       )}
       {isSolved && (

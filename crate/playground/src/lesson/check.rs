@@ -6,12 +6,12 @@ use std::rc::Rc;
 use planground_lang::{Diagnostic, Files, Span, quote};
 use planground_lesson::{Change, Lesson, Measure, ReadLesson};
 use planground_scenario::words::{count_of, first_error};
+use planground_secrets::Mask;
 
 use super::claims::{Claims, locate};
 use super::goal::{contenders, judge};
 use super::measure::{measure, why_absent};
-use crate::session::has_something_to_draw;
-use crate::view::CurrentRun;
+use crate::view::{CurrentRun, has_something_to_draw};
 use crate::wire::GoalVerdict;
 
 #[derive(Default)]
@@ -251,7 +251,10 @@ impl Checker<'_> {
             ));
         }
 
-        self.report.diagnostics.extend(mistakes);
+        // The measure `value` can read a secret, and a check often runs in a CI job.
+        let mask = Mask::new(&self.start.scenario.sources);
+        let all = self.report.diagnostics.iter().chain(&mistakes);
+        self.report.diagnostics = all.map(|it| mask.messages(it)).collect();
         self.report.diagnostics.sort_by_key(|it| it.span);
         self.report
     }

@@ -13,6 +13,9 @@ use super::measure::{measure, value_of};
 use crate::view::CurrentRun;
 use crate::wire::{GoalCheck, GoalVerdict};
 
+/// It stands in for the conditions that could not be read, and is never met.
+pub const INVALID_CONDITION: &str = "A condition in lesson.md has a mistake";
+
 /// `start` is the scenario as the lesson began.
 pub fn judge(lesson: &Lesson, start: &Scenario, run: &CurrentRun) -> GoalVerdict {
     let verdicts = contenders(lesson, run).map(|story| judge_variant(lesson, start, run, story));
@@ -60,7 +63,7 @@ fn judge_variant(lesson: &Lesson, start: &Scenario, run: &CurrentRun, story: &La
     let conditions = lesson.conditions.iter();
     let mut checks: Vec<GoalCheck> = conditions.map(|it| check(it, run, story)).collect();
     if lesson.has_invalid_condition {
-        checks.push(plain_check("A condition in lesson.md has a mistake", false));
+        checks.push(plain_check(INVALID_CONDITION, false));
     }
 
     // A goal may be to make the apply fail, and then says so itself.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use planground_lang::{Files, MemoryFiles, decode, is_source_file};
 use planground_lesson::{self as lesson, Change, LESSON_FILE, Link, Node, NodeKind};
 
+use super::goal::INVALID_CONDITION;
 use crate::wire::{Lesson, LessonChange, LessonDiff, Markdown, MarkdownTag, Question, Stock};
 
 /// The lesson that starts from these files, if they have one. Nothing is run.
@@ -42,7 +43,13 @@ pub fn describe(files: MemoryFiles) -> Option<Lesson> {
             .collect(),
         terraform: convert(&lesson.terraform),
         goal: convert(&lesson.goal),
-        has_conditions: !lesson.conditions.is_empty() || lesson.has_invalid_condition,
+        conditions: (lesson.conditions.iter().map(|it| it.text.clone()))
+            .chain(
+                lesson
+                    .has_invalid_condition
+                    .then(|| INVALID_CONDITION.to_owned()),
+            )
+            .collect(),
         hint: convert(&lesson.hint),
         solution: (lesson.solution.as_ref()).map(|it| describe_change(it, &files)),
         captions: lesson.captions.iter().map(describe_caption).collect(),

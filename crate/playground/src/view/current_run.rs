@@ -112,6 +112,12 @@ impl CurrentRun {
     }
 }
 
+/// The page can draw a plan, and also a cycle that kept a variant from being planned.
+pub fn has_something_to_draw(lane: &Lane) -> bool {
+    let has_cycle = matches!(&lane.result, Err(refused) if !refused.cycle.is_empty());
+    lane.planned.is_some() || has_cycle
+}
+
 fn distinct_plans(lanes: &[Lane]) -> Vec<Rc<Planned>> {
     let mut plans: Vec<Rc<Planned>> = Vec::new();
     for planned in lanes.iter().filter_map(|lane| lane.planned.as_ref()) {

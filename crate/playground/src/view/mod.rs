@@ -19,7 +19,7 @@ mod waits;
 
 pub(crate) use chapters::Chapters;
 pub(crate) use controls::path_of;
-pub(crate) use current_run::CurrentRun;
+pub(crate) use current_run::{CurrentRun, has_something_to_draw};
 pub(crate) use inputs::root_inputs;
 pub(crate) use locator::{Locator, byte_offset, utf16_length};
 pub(crate) use picture::Placement;

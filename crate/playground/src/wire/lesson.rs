@@ -18,7 +18,8 @@ wire! { Serialize:
         pub experiments: Vec<LessonChange>,
         pub terraform: Vec<Markdown>,
         pub goal: Vec<Markdown>,
-        pub has_conditions: bool,
+        /// What the learner reads of each condition.
+        pub conditions: Vec<String>,
         pub hint: Vec<Markdown>,
         pub solution: Option<LessonChange>,
         /// Each caption, as a link to its moment.

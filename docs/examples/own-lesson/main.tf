@@ -1,0 +1,3 @@
+resource "acme_vm" "web" {
+  count = 3
+}

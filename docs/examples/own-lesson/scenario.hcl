@@ -1,0 +1,7 @@
+simulate "acme_vm" {
+  create = "1m"
+}
+
+variant "slow" {
+  parallelism = 1
+}
