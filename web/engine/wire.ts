@@ -883,7 +883,7 @@ stock: Stock | null,
 /**
  * The variant that has to meet the goal. Without one, any variant may.
  */
-variant: string | null, view: string | null, introduction: Array<Markdown>, predict: Array<Markdown>, question: Question | null, explain: Array<Markdown>, experiments: Array<LessonChange>, terraform: Array<Markdown>, goal: Array<Markdown>, 
+variant: string | null, view: string | null, introduction: Array<Markdown>, predict: Array<Markdown>, question: Question | null, explain: Array<Markdown>, experiments: Array<LessonChange>, terraform: Array<Markdown>, goal: Array<Markdown>,
 /**
  * What the learner reads of each condition.
  */
