@@ -61,6 +61,9 @@ define_ids! {
     pub struct LockKey;
     /// One distinct value of `unique`. The caller numbers these from zero.
     pub struct NameKey;
+    /// One distinct value of `unique` together with `unique_unless_same`. The caller numbers these
+    /// from zero.
+    pub struct ContentsKey;
 
     /// An index into [`crate::Trace::events`].
     pub struct EventId;

@@ -30,9 +30,9 @@ pub use analysis::{
 };
 pub use graph::{ApplyNode, Graph, Link, Reason, Step};
 pub use ids::{
-    BehaviourId, BucketId, CapacityId, ConflictKey, EventId, IdRange, InstanceId, LimitId, LinkId,
-    LockKey, NameKey, NodeId, OperationId, OrderNodeId, QuotaId, ReasonId, ResourceId, RolloutId,
-    ServiceId, StepId, UseNodeId,
+    BehaviourId, BucketId, CapacityId, ConflictKey, ContentsKey, EventId, IdRange, InstanceId,
+    LimitId, LinkId, LockKey, NameKey, NodeId, OperationId, OrderNodeId, QuotaId, ReasonId,
+    ResourceId, RolloutId, ServiceId, StepId, UseNodeId,
 };
 pub use refusal::{Obstacle, Refusal};
 pub use scheduler::{

@@ -3,8 +3,8 @@
 use index_vec::{IndexVec, index_vec};
 
 use crate::{
-    BehaviourId, BucketId, CapacityId, ConflictKey, InstanceId, LimitId, LockKey, Millis, NameKey,
-    OperationId, QuotaId, ServiceId,
+    BehaviourId, BucketId, CapacityId, ConflictKey, ContentsKey, InstanceId, LimitId, LockKey,
+    Millis, NameKey, OperationId, QuotaId, ServiceId,
 };
 
 /// Everything that decides a run, apart from its graph and its seed.
@@ -82,6 +82,9 @@ pub struct Behaviour {
     pub conflict_is_final: bool,
     /// For how much of its work the operation conflicts with others, if not for all of it.
     pub conflict_for: Option<Millis>,
+    /// Whether the operation can work beside others that also have this set. It then conflicts only
+    /// with the rest, and for all of its work.
+    pub conflict_is_shared: bool,
     /// For how long a destroy is tried again while its object is in use, or a create while its name
     /// is taken. It counts from the first such attempt, and the timeout ends the attempts too.
     pub patience: Millis,
@@ -121,6 +124,15 @@ pub struct ObjectSettings {
     pub old_name: Option<NameKey>,
     /// The unique name that the object has once it is created or updated.
     pub new_name: Option<NameKey>,
+    /// The name and the settings of the existing object, and then of the new one. If the new one has
+    /// these, its create is refused unless every object of that name has the same.
+    pub old_contents: Option<ContentsKey>,
+    pub new_contents: Option<ContentsKey>,
+    /// If the provider looks for the name when a create starts, a name that this instance's create
+    /// takes is found only after this long, or once that create has ended.
+    pub name_shows_after: Option<Millis>,
+    /// Whether the existing object's name stays taken after its destroy.
+    pub name_is_kept: bool,
 }
 
 /// One object refers to another, which the cloud refuses to destroy while it is in use.

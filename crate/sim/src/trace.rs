@@ -72,6 +72,9 @@ pub struct Trace {
     pub steps: IndexVec<StepId, StepRecord>,
     /// The events in the order in which they happened, even within one millisecond.
     pub events: IndexVec<EventId, Event>,
+    /// The creates that the cloud accepted although their name was taken, and that so made no object
+    /// of their own.
+    pub adoptions: Vec<OperationId>,
 }
 
 impl Trace {
@@ -98,6 +101,7 @@ impl Trace {
             released_by: index_vec![None; nodes],
             steps: index_vec![unopened; graph.steps().len()],
             // A create without retries starts, is accepted, ends and becomes healthy.
+            adoptions: Vec::new(),
             events: IndexVec::with_capacity(4 * operations),
         }
     }

@@ -81,9 +81,10 @@ fn mistakes_in_these_settings_are_errors_with_a_place() {
         ),
         ("when = self.nope", "This happened for acme_disk.a."),
         ("when = self", "and not true or false"),
+        ("when = var.region", "can refer only to self"),
         (
-            "when = provider.region",
-            "can refer only to self and changes",
+            "conflict_for = \"1s\"\nconflicts_on = true\nconflict_shared = true",
+            "cannot set conflict_for",
         ),
         ("values = {}\nwhen = true", "cannot set values"),
     ] {

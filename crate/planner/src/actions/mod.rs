@@ -133,12 +133,14 @@ pub fn plan(
     let Walker {
         expansion,
         proposals,
+        provider_blocks,
         ..
     } = walker;
     let basis = Basis {
         configuration: configuration.clone(),
         state: state.clone(),
         providers,
+        provider_blocks,
         is_destroy: options.destroy,
         root_values,
         surroundings: options.surroundings.clone(),

@@ -33,7 +33,7 @@ pub(crate) use origin::{Origin, PlannedId};
 pub(crate) use validate::validate;
 
 use crate::{
-    Address, Configuration, Key, Owner, Proposal, Surroundings, Target,
+    Address, Configuration, Key, Owner, Proposal, ProviderAddress, Surroundings, Target,
     config::{
         DeclarationId,
         contents::{CallId, Item, ModuleContents, OutputId, ResourceBlock},
@@ -74,6 +74,8 @@ pub(crate) struct Walker<'a> {
     pub surroundings: Option<&'a Surroundings>,
     pub expansion: Expansion,
     pub proposals: Vec<Proposal>,
+    /// The arguments of each provider block that has been evaluated.
+    pub provider_blocks: FxHashMap<ProviderAddress, Value>,
     /// Warnings, and any errors of a declaration after the one that is returned.
     pub other_problems: RefCell<Problems>,
     /// If the last error was that a value is unknown or made up, this is that value. The planner
@@ -106,6 +108,7 @@ impl<'a> Walker<'a> {
             surroundings: inputs.surroundings,
             expansion: Expansion::new(configuration),
             proposals: Vec::new(),
+            provider_blocks: FxHashMap::default(),
             other_problems: RefCell::default(),
             value_behind_error: RefCell::default(),
             remote_outputs: RefCell::default(),

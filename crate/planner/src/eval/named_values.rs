@@ -186,15 +186,17 @@ impl Walker<'_> {
     ) -> Result<(), Diagnostic> {
         let module = self.module(instance);
         let block = &module.contents.providers[id];
+        let address = ProviderAddress {
+            module: module.path.clone(),
+            source: module.contents.provider_source(&block.name.name),
+            alias: block.name.alias.clone(),
+        };
         self.record_proposal(instance, &block.proposed, || {
-            Owner::Provider(ProviderAddress {
-                module: module.path.clone(),
-                source: module.contents.provider_source(&block.name.name),
-                alias: block.name.alias.clone(),
-            })
+            Owner::Provider(address.clone())
         })?;
 
         let arguments = self.context(instance).provider_arguments(&block.body)?;
+        self.provider_blocks.insert(address, arguments.clone());
         self.set_value(instance, Item::Provider(id), arguments);
         Ok(())
     }

@@ -138,6 +138,7 @@ pub fn plan_given(
             ..State::default()
         }),
         providers: Rc::new(NoProviders),
+        provider_blocks: Default::default(),
         is_destroy: false,
         root_values: RootValues::new(),
         surroundings: Surroundings::default(),

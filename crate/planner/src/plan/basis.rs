@@ -5,9 +5,10 @@ use std::rc::Rc;
 
 use index_vec::IndexVec;
 use planground_lang::{Value, budget::Budget};
+use rustc_hash::FxHashMap;
 
 use crate::{
-    Change, ChangeId, Configuration, Providers, State, Surroundings,
+    Change, ChangeId, Configuration, ProviderAddress, Providers, State, Surroundings,
     config::DeclarationId,
     eval::{Expansion, ModuleInstanceId, PlannedId, RootValues, Uses},
     state::prior::{PriorObject, PriorObjectId, PriorObjects},
@@ -18,6 +19,7 @@ pub(crate) struct Basis {
     pub configuration: Rc<Configuration>,
     pub state: Rc<State>,
     pub providers: Rc<dyn Providers>,
+    pub provider_blocks: FxHashMap<ProviderAddress, Value>,
     pub is_destroy: bool,
     pub root_values: RootValues,
     pub surroundings: Surroundings,

@@ -22,7 +22,7 @@ pub use outcome::{ApplyErrorId, ApplyOutcome, Ending, FailurePoint, OperationFai
 pub(crate) use recorded_dependencies::RecordedDependencies;
 
 use crate::{
-    Address, Configuration, Graph, Proposal,
+    Address, Configuration, Graph, Proposal, ProviderAddress,
     config::{PerDeclaration, contents::ResourceBlock},
     eval::Origin,
 };
@@ -133,6 +133,13 @@ impl Plan {
             .arguments_before_ignoring
             .as_deref()
             .or(detail.arguments.as_ref())
+    }
+
+    /// The arguments of a provider's block, as an object. It is empty if there is no such block, as
+    /// in an imported plan.
+    pub fn provider_arguments(&self, provider: &ProviderAddress) -> Value {
+        let configured = self.basis.provider_blocks.get(provider).cloned();
+        configured.unwrap_or_else(|| Value::object([]))
     }
 
     /// The change that one of a value's origins stands for.

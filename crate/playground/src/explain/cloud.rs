@@ -36,6 +36,11 @@ impl SimulatedLane<'_> {
             let settings = (SETTINGS.into_iter())
                 .filter_map(|pick| rules.setting(pick))
                 .chain(rules.timeout(self.action(id)).map(Applied::untyped))
+                .chain(
+                    rules
+                        .timeout_argument(self.action(id))
+                        .map(Applied::untyped),
+                )
                 .map(|applied| say!("It is also subject to {}.", self.applied(applied)));
             let fail = rules.fail().map(|applied| self.nested_block(applied));
             let blocks = [self.rate_limit_block(id), self.retry_block(id), fail];

@@ -27,18 +27,23 @@ const USUAL: [&str; 6] = [
 ];
 
 /// These settings are listed only if something sets them.
-const RARE: [&str; 23] = [
+const RARE: [&str; 28] = [
     setting_name!(SimulateBlock.create_timeout),
     setting_name!(SimulateBlock.update_timeout),
     setting_name!(SimulateBlock.destroy_timeout),
     setting_name!(SimulateBlock.read_timeout),
+    setting_name!(SimulateBlock.timeout_argument),
     setting_name!(SimulateBlock.conflict_actions),
     setting_name!(SimulateBlock.conflict_for),
+    setting_name!(SimulateBlock.conflict_shared),
     setting_name!(SimulateBlock.conflict_retry),
     setting_name!(SimulateBlock.conflict_error),
     setting_name!(SimulateBlock.lock_actions),
     setting_name!(SimulateBlock.timeout_after_lock),
     setting_name!(SimulateBlock.unique_per_type),
+    setting_name!(SimulateBlock.unique_unless_same),
+    setting_name!(SimulateBlock.unique_unless_within),
+    setting_name!(SimulateBlock.unique_after_destroy),
     setting_name!(SimulateBlock.unique_retry),
     setting_name!(SimulateBlock.unique_error),
     setting_name!(SimulateBlock.used_by),

@@ -68,6 +68,33 @@ pub(super) fn key(
     Some(key)
 }
 
+/// The values of these attributes as a text. One that is empty counts as missing, because a real
+/// state has empty values where the configuration has none.
+pub(super) fn contents(
+    object: &Value,
+    names: &[Rc<str>],
+    matching: &Matching,
+    block: &BlockHeader,
+) -> String {
+    let mut text = String::new();
+    for name in names {
+        if let Some(value) = attribute(object, name).filter(|value| !is_blank(value))
+            && matching.allows(price::KEY_BYTE * value.size(), block)
+        {
+            value.write_json(&mut text);
+        }
+        text.push(',');
+    }
+    text
+}
+
+/// Whether a value is what providers store for an argument that is not set.
+pub(crate) fn is_blank(value: &Value) -> bool {
+    value.as_str() == Some("")
+        || value.as_bool() == Some(false)
+        || value.elements().is_some_and(<[Value]>::is_empty)
+}
+
 /// Shows the attributes to a user, as in `network_id = "net-1"`. Sensitive values are hidden.
 pub(super) fn describe(object: Option<&Value>, names: &[Rc<str>]) -> String {
     let describe_one = |name: &Rc<str>| match object.and_then(|object| attribute(object, name)) {

@@ -43,6 +43,7 @@ struct SharedRules<'a> {
     behaviour: BehaviourId,
     conflicts_on: Option<Applied<'a, Attributes>>,
     locks_on: Option<Applied<'a, Attributes>>,
+    timeout_argument: Option<&'a str>,
     is_sleep: bool,
 }
 
@@ -92,6 +93,7 @@ impl Behaviours {
             extra_requests: rules.value(|block| &block.requests).of(action) - 1,
             conflict_is_final: conflicts_on.is_some_and(|rule| !rule.block.conflict_retry.value),
             conflict_for: conflicts_on.and_then(|rule| rule.block.conflict_for.value),
+            conflict_is_shared: conflicts_on.is_some_and(|rule| rule.block.conflict_shared.value),
             patience: match rules.patience(action).map(|setting| setting.value) {
                 None | Some(Patience::None) => 0,
                 Some(Patience::For(time)) => time,
@@ -108,6 +110,8 @@ impl Behaviours {
             behaviour,
             conflicts_on,
             locks_on,
+            timeout_argument: (rules.timeout_argument(action))
+                .and_then(|applied| applied.setting.value.as_deref()),
             is_sleep: is_sleep(rules, resource, action),
         }
     }
@@ -126,7 +130,11 @@ impl Behaviours {
             let time = object.and_then(|object| self.sleep_time(object, resource, operation));
             time.unwrap_or(0)
         });
-        let timeout = object.and_then(|object| self.own_timeout(object, resource, operation));
+        let timeout = object.and_then(|object| {
+            let in_argument = (shared.timeout_argument).and_then(|name| seconds_in(object, name));
+            let in_block = self.own_timeout(object, resource, operation);
+            in_argument.into_iter().chain(in_block).min()
+        });
 
         let subject = Subject {
             provider: &resource.provider,
@@ -140,7 +148,7 @@ impl Behaviours {
             timeout,
             conflict: shared
                 .conflicts_on
-                .and_then(|setting| self.conflicts.key(setting, subject, matching)),
+                .and_then(|setting| self.conflicts.conflict_key(setting, subject, matching)),
             lock: shared
                 .locks_on
                 .and_then(|setting| self.locks.key(setting, subject, matching)),
@@ -205,6 +213,13 @@ impl Behaviours {
         }
         None
     }
+}
+
+/// The time that an attribute gives as a positive number of seconds.
+pub(crate) fn seconds_in(object: &Value, name: &str) -> Option<Millis> {
+    let seconds = attribute(object, name).filter(|value| !value.is_made_up())?;
+    let time = parse_duration(&format!("{seconds}s")).ok()?;
+    (time > 0).then_some(time)
 }
 
 /// The number of the bucket from which this action on this resource takes its tokens.

@@ -29,7 +29,8 @@ use planground_planner::Action;
 use planground_sim::{self as sim, Dependencies, Settings, Simulation, Work};
 use rustc_hash::FxHashSet;
 
-pub(crate) use attributes::{attribute, object_of};
+pub(crate) use attributes::{attribute, is_blank, object_of};
+pub(crate) use behaviour::seconds_in;
 pub use planned::Planned;
 pub use pools::Pool;
 pub use prepared::Prepared;

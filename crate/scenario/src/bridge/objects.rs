@@ -3,10 +3,11 @@
 use index_vec::IndexVec;
 use planground_lang::Value;
 use planground_planner::Plan;
-use planground_sim::{InstanceId, ObjectSettings, QuotaId};
+use planground_sim::{ContentsKey, InstanceId, NameKey, ObjectSettings, QuotaId};
+use rustc_hash::FxHashMap;
 
 use super::Matching;
-use super::attributes::attribute;
+use super::attributes::{attribute, contents};
 use super::pools::{Numbering, Pools, Subject};
 use crate::cloud::Assignment;
 use crate::file::FIRST_EDITION_WITH_CATALOG;
@@ -27,6 +28,7 @@ impl ObjectRules {
         let mut settings = IndexVec::new();
         let mut quotas = Pools::default();
         let mut names = Numbering::default();
+        let mut all_contents: FxHashMap<(NameKey, String), ContentsKey> = FxHashMap::default();
         for (instance, change) in plan.instances() {
             let (quota, unique) = (quota_of(instance), unique_of(instance));
             if (quota.is_none() && unique.is_none()) || !plan.is_managed(instance) {
@@ -44,12 +46,26 @@ impl ObjectRules {
                 };
                 names.key(unique, subject, matching)
             };
+            let mut contents_of = |object: Option<&Value>, name: Option<NameKey>| {
+                let block = unique?.block;
+                let compared = &block.unique_unless_same.value;
+                let (object, name) = object.zip(name).filter(|_| !compared.is_empty())?;
+                let text = contents(object, compared, matching, &block.header);
+                let next = ContentsKey::new(all_contents.len());
+                Some(*all_contents.entry((name, text)).or_insert(next))
+            };
+            let (old, new) = (change.before.as_ref(), plan.final_value_of(instance));
+            let (old_name, new_name) = (name_of(old), name_of(new));
 
             settings.resize(plan.changes.len(), ObjectSettings::default());
             settings[instance] = ObjectSettings {
                 quota: quota.and_then(|quota| quotas.sized_by(quota, provider)),
-                old_name: name_of(change.before.as_ref()),
-                new_name: name_of(plan.final_value_of(instance)),
+                old_name,
+                new_name,
+                old_contents: contents_of(old, old_name),
+                new_contents: contents_of(new, new_name),
+                name_shows_after: unique.and_then(|unique| unique.block.unique_unless_within.value),
+                name_is_kept: unique.is_some_and(|unique| unique.block.unique_after_destroy.value),
             };
         }
         ObjectRules { settings, quotas }

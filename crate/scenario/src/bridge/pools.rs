@@ -77,6 +77,27 @@ impl SharedBy {
             part,
         }
     }
+
+    fn matched_by(
+        Applied { block, setting }: Applied<'_, Attributes>,
+        subject: Subject<'_>,
+        matching: &Matching,
+    ) -> Option<SharedBy> {
+        let mut values = match &setting.value {
+            Attributes::Off => return None,
+            Attributes::Any => String::new(),
+            Attributes::Named(names) => {
+                attributes::key(subject.object?, names, matching, &block.header)?
+            }
+        };
+        values.extend(subject.own_type);
+
+        let mut shared = SharedBy::new(block, subject.provider, values);
+        if let Some(group) = &block.group.value {
+            shared.owner = Owner::Group(group.clone());
+        }
+        Some(shared)
+    }
 }
 
 /// Gives each distinct thing the next number, starting from zero.
@@ -102,22 +123,25 @@ impl<Id: Idx> Numbering<Id> {
     /// them. It is `None` if the setting does not apply to the object.
     pub fn key(
         &mut self,
-        Applied { block, setting }: Applied<'_, Attributes>,
+        rule: Applied<'_, Attributes>,
         subject: Subject<'_>,
         matching: &Matching,
     ) -> Option<Id> {
-        let mut values = match &setting.value {
-            Attributes::Off => return None,
-            Attributes::Any => String::new(),
-            Attributes::Named(names) => {
-                attributes::key(subject.object?, names, matching, &block.header)?
-            }
-        };
-        values.extend(subject.own_type);
+        Some(self.number(SharedBy::matched_by(rule, subject, matching)?))
+    }
 
-        let mut shared = SharedBy::new(block, subject.provider, values);
-        if let Some(group) = &block.group.value {
-            shared.owner = Owner::Group(group.clone());
+    /// Like [`Numbering::key`], except that a `group` spans the providers that have the same alias
+    /// or none. It is the cloud that rejects a change to a busy parent, whichever provider asks for
+    /// it, but another alias may stand for another account.
+    pub fn conflict_key(
+        &mut self,
+        rule: Applied<'_, Attributes>,
+        subject: Subject<'_>,
+        matching: &Matching,
+    ) -> Option<Id> {
+        let mut shared = SharedBy::matched_by(rule, subject, matching)?;
+        if let (Owner::Group(group), Some(provider)) = (&shared.owner, &mut shared.provider) {
+            Rc::make_mut(provider).source = group.clone();
         }
         Some(self.number(shared))
     }

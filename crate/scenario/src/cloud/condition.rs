@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planground_lang::{self as lang, Diagnostic, Evaluator, Reference, Resolved, Scope, Value};
-use planground_planner::Plan;
+use planground_planner::{Plan, ProviderAddress};
 use planground_sim::InstanceId;
 use rustc_hash::FxHashMap;
 
@@ -42,9 +42,12 @@ pub(super) fn narrow(
 struct Condition<'a> {
     formula: &'a Formula,
     evaluator: Evaluator,
-    /// The result for each list of changes, if the formula refers to nothing else.
-    known: Option<FxHashMap<Vec<Rc<str>>, bool>>,
+    /// The results so far, unless the formula refers to `self`.
+    known: Option<FxHashMap<Inputs, bool>>,
 }
+
+/// An instance's provider, and the arguments that the plan changes.
+type Inputs = (Rc<ProviderAddress>, Vec<Rc<str>>);
 
 impl<'a> Condition<'a> {
     fn new(formula: &'a Formula) -> Self {
@@ -60,14 +63,15 @@ impl<'a> Condition<'a> {
     fn holds_for(&mut self, plan: &Plan, instance: InstanceId) -> Result<bool, Diagnostic> {
         let causes = plan.change_of(instance).causes.iter();
         let changes: Vec<Rc<str>> = causes.filter_map(|cause| cause.argument.clone()).collect();
-        if let Some(&holds) = self.known.as_ref().and_then(|known| known.get(&changes)) {
+        let inputs = (plan.resource_of(instance).provider.clone(), changes);
+        if let Some(&holds) = self.known.as_ref().and_then(|known| known.get(&inputs)) {
             return Ok(holds);
         }
 
         let scope = InstanceScope {
             plan,
             instance,
-            changes: &changes,
+            changes: &inputs.1,
         };
         let value = self.evaluator.evaluate(&self.formula.expression, &scope)?;
         if value.is_known() && value.as_bool().is_none() {
@@ -77,13 +81,14 @@ impl<'a> Condition<'a> {
 
         let holds = value.as_bool() == Some(true);
         if let Some(known) = &mut self.known {
-            known.insert(changes, holds);
+            known.insert(inputs, holds);
         }
         Ok(holds)
     }
 }
 
-/// Resolves `self` and `changes`. The reader has refused a condition that refers to anything else.
+/// Resolves `self`, `provider` and `changes`. The reader has refused a condition that refers to
+/// anything else.
 struct InstanceScope<'a> {
     plan: &'a Plan,
     instance: InstanceId,
@@ -95,6 +100,11 @@ impl Scope for InstanceScope<'_> {
         if &*reference.root == "changes" {
             let names = self.changes.iter().cloned().map(Value::string);
             return Ok(Resolved::root(Value::tuple(names.collect())));
+        }
+
+        if &*reference.root == "provider" {
+            let provider = &self.plan.resource_of(self.instance).provider;
+            return Ok(Resolved::root(self.plan.provider_arguments(provider)));
         }
 
         let before = self.plan.change_of(self.instance).before.as_ref();

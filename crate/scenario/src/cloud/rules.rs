@@ -74,6 +74,16 @@ impl Rules {
         self.setting(|block| block.timeout_of(action))
     }
 
+    /// The `timeout_argument` that holds for an action. The times in a profile are those of other
+    /// objects, so an object's own timeout says nothing about them.
+    pub fn timeout_argument(&self, action: Action) -> Option<Applied<'_, Option<Rc<str>>>> {
+        let origin = self.time(action)?.setting.origin();
+        let is_own_time = !origin.is_profile() && origin != Origin::ProfileFile;
+        let is_change = !matches!(action, Action::Read | Action::Refresh);
+        self.setting(|block| &block.timeout_argument)
+            .filter(|_| is_own_time && is_change)
+    }
+
     /// The `conflicts_on` that holds, unless its block leaves out the action.
     pub fn conflicts_on(&self, action: Action) -> Option<Applied<'_, Attributes>> {
         let applied = self.setting(|block| &block.conflicts_on);

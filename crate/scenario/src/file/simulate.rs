@@ -81,6 +81,11 @@ declare_block! {
         #[setting(POSITIVE_TIME, example = r#""5m""#)]
         read_timeout: Option<Millis>,
 
+        /// Names an argument that gives the timeout of a create, update or destroy in seconds. It
+        /// counts only if the scenario itself gives the operation's time.
+        #[setting(Kind::Text, example = r#""timeout""#)]
+        timeout_argument: Option<Rc<str>>,
+
         /// Sets how many requests an operation makes. Each takes a token from the rate limit and is
         /// retried by itself, and the operation's time runs after the last.
         #[setting(Kind::Requests, example = "{ create = 4, read = 2 }")]
@@ -99,6 +104,11 @@ declare_block! {
         /// it, and not until it ends.
         #[setting(POSITIVE_TIME, example = r#""1s""#)]
         conflict_for: Option<Millis>,
+
+        /// Lets an operation work beside others that also have this setting, as the children of one
+        /// parent may. It still conflicts with the rest of its `group`.
+        #[setting(Kind::Flag, example = "true")]
+        conflict_shared: bool = false,
 
         /// Set this to `false` if a conflict fails the operation although there is a `retry` block.
         #[setting(Kind::Flag, example = "false")]
@@ -138,6 +148,20 @@ declare_block! {
         /// Compares an object only with others of its own type.
         #[setting(Kind::Flag, example = "true")]
         unique_per_type: bool = false,
+
+        /// Lets a create succeed although its name is taken, if the other object has the same values
+        /// of these attributes too.
+        #[setting(Kind::Names, example = r#"["protocol"]"#)]
+        unique_unless_same: Vec<Rc<str>>,
+
+        /// Lets a create succeed although its name is taken, if it starts within this time of the
+        /// create that took the name. With `unique_unless_same`, both must hold.
+        #[setting(POSITIVE_TIME, example = r#""1s""#)]
+        unique_unless_within: Option<Millis>,
+
+        /// Keeps the name of a destroyed object taken, also in the later applies of a story.
+        #[setting(Kind::Flag, example = "true")]
+        unique_after_destroy: bool = false,
 
         /// Makes the provider keep trying to create an object whose name is taken, in the same way
         /// as `in_use_retry`.
@@ -185,8 +209,8 @@ declare_block! {
         #[setting(Kind::Names, example = r#"["acme_vm", "acme_disk"]"#)]
         types: Option<Vec<Rc<str>>>,
 
-        /// Narrows the block to the instances for which this is true. It can refer to `self`, and to
-        /// `changes`, which lists the arguments that the plan changes.
+        /// Narrows the block to the instances for which this is true. It can refer to `self`, to
+        /// `provider`, and to `changes`, which lists the arguments that the plan changes.
         #[setting(Kind::Condition, example = "true")]
         when: Option<Computable<bool>>,
 
@@ -275,6 +299,7 @@ impl SimulateBlock {
                 vec![
                     &self.conflict_actions,
                     &self.conflict_for,
+                    &self.conflict_shared,
                     &self.conflict_retry,
                     &self.conflict_error,
                 ],
@@ -287,6 +312,9 @@ impl SimulateBlock {
                 &self.unique,
                 vec![
                     &self.unique_per_type,
+                    &self.unique_unless_same,
+                    &self.unique_unless_within,
+                    &self.unique_after_destroy,
                     &self.unique_retry,
                     &self.unique_error,
                 ],
@@ -312,6 +340,14 @@ impl SimulateBlock {
                     .hint(rule.example_hint())
                     .at(detail.span()));
             }
+        }
+
+        if self.conflict_shared.value && self.conflict_for.value.is_some() {
+            let problem = "An operation with conflict_shared conflicts until it ends, so its block \
+                           cannot set conflict_for.";
+            return Err(Diagnostic::error("Conflicting settings", problem)
+                .hint("Remove one of the two.")
+                .at(self.conflict_for.span()));
         }
 
         let about_planning: [&AnySetting; 3] = [

@@ -6,7 +6,7 @@ use planground_lang::{Diagnostic, Span};
 use planground_planner::Action;
 use planground_sim::{Failure, NEVER, Operation, OperationId, OperationResult};
 
-use crate::bridge::{attribute, distinct, object_of};
+use crate::bridge::{attribute, distinct, is_blank, object_of, seconds_in};
 use crate::file::SimulateBlock;
 use crate::imported::Recording;
 use crate::instances::Instances;
@@ -34,20 +34,50 @@ impl Ran {
         distinct(of_operations.chain(others).collect())
     }
 
+    /// A warning if a create succeeded only by taking over another instance's object.
+    pub(super) fn adoption_warning(&self) -> Option<Diagnostic> {
+        let trace = self.run.trace();
+        let succeeded = |id: &&OperationId| trace.result[**id] == OperationResult::Completed;
+        let mut adoptions = trace.adoptions.iter().filter(succeeded);
+        let first = self.described(*adoptions.next()?);
+
+        let plan = &self.prepared.planned.plan;
+        let instance = first.operation.instance;
+        let mut detail = format!(
+            "The create of {} succeeds, but an object{} exists already, and the cloud makes no \
+             second one. Terraform takes them for two objects, so destroying either removes both.",
+            plan.address_of(instance),
+            first.with_attributes(first.rules.setting(|block| &block.unique))
+        );
+        match adoptions.count() {
+            0 => {}
+            1 => detail += " The same goes for one more create.",
+            more => detail += &format!(" The same goes for {more} more creates."),
+        }
+
+        let hint = "If the resource was only renamed, add a moved block. Otherwise give one of \
+                    the two another value.";
+        let warning = Diagnostic::warning("One object is managed twice", detail).hint(hint);
+        Some(warning.at(plan.resource_of(instance).header))
+    }
+
+    fn described(&self, id: OperationId) -> Described<'_> {
+        let operation = self.run.simulation().graph().work().operations[id];
+        Described {
+            ran: self,
+            id,
+            operation,
+            rules: self.prepared.rules(operation.instance),
+        }
+    }
+
     /// The error of an operation, or `None` if it did not fail.
     pub fn failure(&self, id: OperationId) -> Option<Diagnostic> {
         let OperationResult::Failed(failure) = self.run.trace().result[id] else {
             return None;
         };
 
-        let operation = self.run.simulation().graph().work().operations[id];
-        let failed = FailedOperation {
-            ran: self,
-            id,
-            operation,
-            rules: self.prepared.rules(operation.instance),
-        };
-
+        let failed = self.described(id);
         let explanation = match failure {
             Failure::Condition(_) => return failed.failing_condition(),
             Failure::Throttled => failed.throttled(),
@@ -62,7 +92,8 @@ impl Ran {
     }
 }
 
-struct FailedOperation<'a> {
+/// An operation that went wrong.
+struct Described<'a> {
     ran: &'a Ran,
     id: OperationId,
     operation: Operation,
@@ -103,7 +134,7 @@ impl<'a, Inner: Block> From<AppliedBlock<'a, Inner>> for Cause<'a> {
     }
 }
 
-impl FailedOperation<'_> {
+impl Described<'_> {
     fn error(&self, explanation: Explanation<'_>) -> Diagnostic {
         let plan = &self.ran.prepared.planned.plan;
         let detail = format!(
@@ -174,7 +205,7 @@ impl FailedOperation<'_> {
             summary: "Conflict",
             reason: format!(
                 "another operation{} was in progress ({}), and {why_no_retry}",
-                self.with_attribute(conflicts_on),
+                self.with_attributes(conflicts_on),
                 block.map_or("", |block| &block.conflict_error.value)
             ),
             hint: Some(
@@ -192,6 +223,22 @@ impl FailedOperation<'_> {
             NEVER => "still waiting for its turn",
             _ => "not finished",
         };
+
+        if let Some(argument) = self.rules.timeout_argument(self.operation.action)
+            && let Some(name) = &argument.setting.value
+            && let Some(object) = object_of(&self.ran.prepared.planned.plan, self.operation)
+            && let Some(allowed) = seconds_in(object, name)
+            && Some(allowed) == run.simulation().settings().operations[id].timeout
+        {
+            return Explanation {
+                summary: "Timeout",
+                reason: format!(
+                    "it was {state} after {waited}, which is all that its {name} argument allows"
+                ),
+                hint: Some("Give that argument more seconds."),
+                cause: Some(argument.into()),
+            };
+        }
 
         // A timeout from the resource's own `timeouts` block has no setting behind it.
         let setting = match run.simulation().settings().operations[id].timeout {
@@ -229,14 +276,24 @@ impl FailedOperation<'_> {
     fn name_taken(&self) -> Explanation<'_> {
         let unique = self.rules.setting(|block| &block.unique);
 
+        let is_kept = unique.is_some_and(|applied| applied.block.unique_after_destroy.value);
+        let state = if is_kept {
+            "exists, or was destroyed and still has its name reserved"
+        } else {
+            "exists"
+        };
+
         Explanation {
             summary: "Already exists",
             reason: format!(
-                "an object{} exists{}",
-                self.with_attribute(unique),
+                "an object{} {state}{}",
+                self.with_attributes(unique),
                 self.answer(unique.map(|applied| &applied.block.unique_error))
             ),
-            hint: Some(if self.action_of_change() == Action::CreateThenDelete {
+            hint: Some(if is_kept {
+                "If the resource was only renamed, add a moved block. Otherwise give the new \
+                 object another name, for example with a name prefix."
+            } else if self.action_of_change() == Action::CreateThenDelete {
                 "With create_before_destroy, the old and the new object need different names. Use \
                  a name prefix, or change the name as well."
             } else {
@@ -264,11 +321,16 @@ impl FailedOperation<'_> {
                 "{holder} still uses it{}",
                 self.answer(setting.map(|applied| &applied.block.in_use_error))
             ),
-            hint: Some(if self.action_of_change() == Action::DeleteThenCreate {
-                "Give it create_before_destroy = true, so that whatever uses it moves to the new \
-                 object first."
-            } else {
-                "Move its users to another object in one apply, and remove it in the next."
+            hint: Some(match self.action_of_change() {
+                Action::DeleteThenCreate if self.keeps_its_name() => {
+                    "Give it create_before_destroy = true, so that whatever uses it moves to the \
+                     new object first. That object then needs another name."
+                }
+                Action::DeleteThenCreate => {
+                    "Give it create_before_destroy = true, so that whatever uses it moves to the \
+                     new object first."
+                }
+                _ => "Move its users to another object in one apply, and remove it in the next.",
             }),
             cause: setting.map(Cause::from),
         }
@@ -301,6 +363,13 @@ impl FailedOperation<'_> {
 
     fn action_of_change(&self) -> Action {
         self.ran.prepared.operation(self.id).0.action
+    }
+
+    /// Whether the new object has the unique name of the old one.
+    fn keeps_its_name(&self) -> bool {
+        let objects = &self.ran.run.simulation().settings().objects;
+        let own = objects.get(self.operation.instance);
+        own.is_some_and(|own| own.old_name.is_some() && own.old_name == own.new_name)
     }
 
     /// Whether operations ran side by side at all, so that a lower parallelism could help.
@@ -338,16 +407,24 @@ impl FailedOperation<'_> {
         }
     }
 
-    /// The object's value of a setting's first attribute, as in ` with name = "web"`. It is empty
-    /// if the setting names no attribute.
-    fn with_attribute(&self, applied: Option<Applied<'_, Attributes>>) -> String {
-        let Some([name, ..]) = applied.and_then(|applied| applied.setting.value.names()) else {
-            return String::new();
-        };
-
+    /// The object's values of a setting's attributes, as in ` with name = "web"`. It is empty if
+    /// the setting names no attribute.
+    fn with_attributes(&self, applied: Option<Applied<'_, Attributes>>) -> String {
+        let names = applied.and_then(|applied| applied.setting.value.names());
         let object = object_of(&self.ran.prepared.planned.plan, self.operation);
-        let value = object.and_then(|object| attribute(object, name));
-        let shown = value.map(|value| value.to_string()).unwrap_or_default();
-        format!(" with {name} = {shown}")
+
+        let mut parts = Vec::new();
+        for name in names.unwrap_or_default() {
+            if let Some(value) = object.and_then(|object| attribute(object, name))
+                && (parts.is_empty() || !is_blank(&value))
+            {
+                parts.push(format!("{name} = {value}"));
+            }
+        }
+        match &parts[..] {
+            [] => String::new(),
+            [only] => format!(" with {only}"),
+            [others @ .., last] => format!(" with {} and {last}", others.join(", ")),
+        }
     }
 }

@@ -1,12 +1,17 @@
-//! What one apply leaves to the next: the state, the clock, the health of the objects, and the
-//! tokens of the rate limits.
+//! What one apply leaves to the next: the state, the clock, the health of the objects, the tokens
+//! of the rate limits, and the names that stay taken.
 
 use std::rc::Rc;
 
+use planground_lang::Value;
 use planground_planner::{Address, Change, ProviderAddress, State};
-use planground_sim::{Bucket, BucketId, CarriedOver, Millis, NEVER, ServiceId, Tokens};
+use planground_sim::{
+    Action, Bucket, BucketId, CarriedOver, InstanceId, Millis, NEVER, NameKey, ObjectSettings,
+    OperationResult, ServiceId, Tokens,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::bridge::{attribute, object_of};
 use crate::instances::Instances;
 use crate::{Prepared, Ran};
 
@@ -19,6 +24,16 @@ pub struct Handover {
     /// When each object that is not healthy yet becomes so, which may be [`NEVER`].
     unhealthy: FxHashMap<ObjectName, Millis>,
     buckets: Vec<(BucketName, Tokens)>,
+    kept_names: FxHashSet<KeptName>,
+}
+
+/// The unique name of an object whose rule has `unique_after_destroy`.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct KeptName {
+    kind: Rc<str>,
+    provider: Rc<ProviderAddress>,
+    /// The values of the rule's attributes, as JSON.
+    values: String,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -44,6 +59,7 @@ impl Handover {
             at: 0,
             unhealthy: FxHashMap::default(),
             buckets: Vec::new(),
+            kept_names: FxHashSet::default(),
         }
     }
 
@@ -76,11 +92,21 @@ impl Handover {
             buckets.push((name, ran.run.tokens_left(id)));
         }
 
+        let mut kept_names = self.kept_names.clone();
+        let operations = &ran.run.simulation().graph().work().operations;
+        for (operation, result) in operations.iter().zip(&ran.run.trace().result) {
+            if operation.action == Action::Delete && *result == OperationResult::Completed {
+                let object = object_of(&ran.prepared.planned.plan, *operation);
+                kept_names.extend(KeptName::of(&ran.prepared, operation.instance, object));
+            }
+        }
+
         Handover {
             state,
             at,
             unhealthy,
             buckets,
+            kept_names,
         }
     }
 
@@ -111,7 +137,17 @@ impl Handover {
             tokens: prepared.buckets.indices().map(tokens_of).collect(),
             unhealthy: unhealthy.collect(),
             bystanders: self.bystanders(prepared),
+            kept_names: self.kept_names_in(prepared),
         }
+    }
+
+    fn kept_names_in(&self, prepared: &Prepared) -> Vec<NameKey> {
+        let objects = prepared.simulation.settings().objects.iter_enumerated();
+        let if_kept = |(id, rules): (InstanceId, &ObjectSettings)| {
+            let name = KeptName::of(prepared, id, prepared.planned.plan.final_value_of(id))?;
+            rules.new_name.filter(|_| self.kept_names.contains(&name))
+        };
+        objects.filter_map(if_kept).collect()
     }
 
     /// A targeted plan leaves objects out, which go on serving all the same.
@@ -163,6 +199,29 @@ impl ObjectName {
     fn before(change: &Change) -> ObjectName {
         let address = change.moved_from.as_deref().unwrap_or(&change.address);
         ObjectName::new(address, change.deposed.is_some())
+    }
+}
+
+impl KeptName {
+    fn of(prepared: &Prepared, instance: InstanceId, object: Option<&Value>) -> Option<KeptName> {
+        let objects = &prepared.simulation.settings().objects;
+        let object =
+            object.filter(|_| objects.get(instance).is_some_and(|own| own.name_is_kept))?;
+        let unique = prepared.rules(instance).setting(|block| &block.unique)?;
+
+        let mut values = String::new();
+        for name in unique.setting.value.names()? {
+            if let Some(value) = attribute(object, name) {
+                value.write_json(&mut values);
+            }
+            values.push(',');
+        }
+        let resource = prepared.planned.plan.resource_of(instance);
+        Some(KeptName {
+            kind: resource.address.resource.kind.clone(),
+            provider: resource.provider.clone(),
+            values,
+        })
     }
 }
 

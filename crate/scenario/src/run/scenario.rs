@@ -154,6 +154,7 @@ impl Scenario {
         {
             summary.end_with_last_operation(&ran.run);
         }
+        diagnostics.extend(result.iter().filter_map(Ran::adoption_warning));
         if let Ok(planned) = &planned {
             diagnostics.extend_from_slice(&planned.plan.warnings);
             diagnostics.extend_from_slice(&planned.plan.outcome().warnings);

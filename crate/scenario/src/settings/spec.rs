@@ -98,7 +98,7 @@ pub enum Kind {
     Arguments,
     /// An object, which may be computed from `self` and `provider`.
     Values,
-    /// `true` or `false`, which may be computed from `self` and `changes`.
+    /// `true` or `false`, which may be computed from `self`, `provider` and `changes`.
     Condition,
 }
 
@@ -107,7 +107,7 @@ impl Kind {
     pub fn roots(self) -> &'static [&'static str] {
         match self {
             Kind::Arguments | Kind::Values => &["self", "provider"],
-            Kind::Condition => &["self", "changes"],
+            Kind::Condition => &["self", "provider", "changes"],
             _ => &[],
         }
     }

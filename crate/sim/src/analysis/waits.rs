@@ -94,7 +94,11 @@ impl Run {
                 let rejected_at = rejected_at.unwrap_or(at);
 
                 let still_conflicts = |&other: &OperationId| {
-                    let length = self.simulation.behaviour(other).conflict_for;
+                    let theirs = self.simulation.behaviour(other);
+                    if theirs.conflict_is_shared {
+                        return !self.simulation.behaviour(operation).conflict_is_shared;
+                    }
+                    let length = theirs.conflict_for;
                     length.is_none_or(|length| rejected_at - trace.accepted[other] < length)
                 };
                 self.active_at(&trace.accepted, rejected_at)

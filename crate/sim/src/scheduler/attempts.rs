@@ -3,7 +3,8 @@
 
 use super::agenda::Due;
 use super::backoff::wait_while_blocked;
-use super::event_loop::{Occupant, Scheduler, TaskState};
+use super::event_loop::{Scheduler, TaskState};
+use super::objects::Admission;
 use super::{HealthChange, MAX_ATTEMPTS, MAX_ATTEMPTS_PER_OPERATION, Stopped};
 use crate::{
     BucketId, CapacityId, EventKind, Failure, LockKey, Millis, NEVER, OperationId, OperationResult,
@@ -44,8 +45,9 @@ impl Scheduler<'_> {
             self.record(EventKind::Throttled(operation));
             return self.retry_or_fail(operation, own, Failure::Throttled);
         }
-        let occupant = own.conflict.and_then(|key| self.occupants[key]);
-        if occupant.is_some_and(|occupant| self.now < occupant.until) {
+        if let Some(key) = own.conflict
+            && self.conflicts.rejects(key, behaviour, self.now)
+        {
             self.figures.conflicts += 1;
             self.record(EventKind::Conflicted(operation));
             if behaviour.conflict_is_final {
@@ -53,12 +55,21 @@ impl Scheduler<'_> {
             }
             return self.retry_or_fail(operation, own, Failure::Conflict);
         }
-        if let Err(failure) = self.objects.admit(self.graph.operation(operation)) {
-            self.record(EventKind::Rejected(operation));
-            return match failure {
-                Failure::InUse | Failure::NameTaken => self.wait_for_object(operation, failure),
-                _ => self.fail(operation, failure),
-            };
+        let started_at = self.tasks[operation].started_at;
+        match (self.objects).admit(self.graph.operation(operation), started_at, self.now) {
+            Ok(Admission::Ordinary) => {}
+            Ok(Admission::Adoption) => {
+                if let Some(trace) = &mut self.trace {
+                    trace.adoptions.push(operation);
+                }
+            }
+            Err(failure) => {
+                self.record(EventKind::Rejected(operation));
+                return match failure {
+                    Failure::InUse | Failure::NameTaken => self.wait_for_object(operation, failure),
+                    _ => self.fail(operation, failure),
+                };
+            }
         }
 
         self.tasks[operation].state = TaskState::Working;
@@ -66,9 +77,7 @@ impl Scheduler<'_> {
         let change = HealthChange::on_acceptance(self.graph, operation);
         self.health.apply(self.now, operation, change);
         if let Some(key) = own.conflict {
-            let length = behaviour.conflict_for.unwrap_or(NEVER);
-            let until = self.now.saturating_add(length);
-            self.occupants[key] = Some(Occupant { operation, until });
+            self.conflicts.enter(key, operation, behaviour, self.now);
         }
 
         let duration = self.durations[operation];
@@ -225,7 +234,8 @@ impl Scheduler<'_> {
         }
 
         if let Some(key) = own.conflict {
-            self.occupants[key].take_if(|occupant| occupant.operation == operation);
+            let behaviour = self.simulation.behaviour(operation);
+            self.conflicts.leave(key, operation, behaviour);
         }
         if let Some(capacity) = self.simulation.behaviour(operation).capacity {
             self.backends[capacity].leave(self.now, |other| {
@@ -234,7 +244,8 @@ impl Scheduler<'_> {
             self.schedule_capacity_check(capacity);
         }
 
-        self.objects.settle(self.graph.operation(operation), result);
+        self.objects
+            .settle(self.graph.operation(operation), result, self.now);
         let change = HealthChange::on_end(self.graph, operation, result);
         self.health.apply(self.now, operation, change);
     }

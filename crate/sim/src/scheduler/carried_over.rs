@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use index_vec::IndexVec;
 
 use super::{HealthChange, Tokens};
-use crate::{BucketId, InstanceId, Millis, NEVER, ServiceId};
+use crate::{BucketId, InstanceId, Millis, NEVER, NameKey, ServiceId};
 
 /// The default is a first apply: every bucket is full, and whatever exists is healthy unless it is
 /// tainted. All times count from the start of this apply.
@@ -22,6 +22,8 @@ pub struct CarriedOver {
     /// The members of services that a targeted plan leaves out, each with the moment from which it
     /// is healthy.
     pub bystanders: Vec<(ServiceId, Millis)>,
+    /// The names that are still taken, although an earlier apply destroyed their objects.
+    pub kept_names: Vec<NameKey>,
 }
 
 /// Whose health changes.

@@ -7,6 +7,7 @@ use index_vec::{IndexVec, index_vec};
 use super::agenda::{Agenda, Due};
 use super::backoff::BackoffCache;
 use super::capacity::Backend;
+use super::conflicts::Conflicts;
 use super::health::Health;
 use super::objects::Objects;
 use super::progress::Progress;
@@ -14,8 +15,8 @@ use super::queue::{Priority, Queue};
 use super::randomness::{Purpose, Randomness};
 use super::{Chains, HealthChange, MAX_TIME, Simulation, Stopped, Tokens};
 use crate::{
-    Action, BehaviourId, Blame, BucketId, CapacityId, Condition, ConflictKey, Event, EventKind,
-    Failure, Figures, Graph, LockKey, Millis, NEVER, OperationId, OperationResult, Order, Trace,
+    Action, BehaviourId, Blame, BucketId, CapacityId, Condition, Event, EventKind, Failure,
+    Figures, Graph, LockKey, Millis, NEVER, OperationId, OperationResult, Order, Trace,
 };
 
 /// The whole state of one run.
@@ -42,8 +43,7 @@ pub(super) struct Scheduler<'a> {
     pub attempts: u32,
     pub buckets: IndexVec<BucketId, Tokens>,
     pub locks: IndexVec<LockKey, Lock>,
-    /// For each conflict key, the operation that keeps others with that key from being accepted.
-    pub occupants: IndexVec<ConflictKey, Option<Occupant>>,
+    pub conflicts: Conflicts,
     pub backends: IndexVec<CapacityId, Backend>,
     pub backoffs: IndexVec<BehaviourId, BackoffCache>,
     pub objects: Objects<'a>,
@@ -56,6 +56,7 @@ pub(super) struct Task {
     pub state: TaskState,
     /// How many operations started before it. Attempts in one millisecond are made in this order.
     pub start_order: u32,
+    pub started_at: Millis,
     /// The attempts at all its requests. Each gives the jitter another random number.
     pub attempts: u32,
     /// The attempts at its current request, which decide the wait before the next one.
@@ -86,14 +87,6 @@ pub(super) enum TaskState {
     /// The cloud has accepted it.
     Working,
     Ended,
-}
-
-/// An operation with which others conflict.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Occupant {
-    pub operation: OperationId,
-    /// It conflicts no longer from this moment, or from its end if that comes first.
-    pub until: Millis,
 }
 
 /// A lock inside a provider.
@@ -138,7 +131,7 @@ impl Scheduler<'_> {
                 .map(|bucket| simulation.tokens_at_start(bucket))
                 .collect(),
             locks: index_vec![Lock::default(); simulation.lock_key_count],
-            occupants: index_vec![None; simulation.conflict_key_count],
+            conflicts: Conflicts::new(simulation.conflict_key_count),
             backends: settings
                 .capacities
                 .iter()
@@ -241,6 +234,7 @@ impl Scheduler<'_> {
         self.tasks[operation] = Task {
             state: TaskState::Queueing,
             start_order: self.started,
+            started_at: self.now,
             requests_left: self.simulation.behaviour(operation).extra_requests,
             deadline: self.deadline_from_now(operation),
             ..Task::default()

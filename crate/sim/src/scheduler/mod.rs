@@ -10,6 +10,7 @@ mod backoff;
 mod capacity;
 mod carried_over;
 mod chains;
+mod conflicts;
 mod event_loop;
 mod health;
 mod limit_tree;

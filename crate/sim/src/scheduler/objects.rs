@@ -6,15 +6,25 @@ use index_vec::{Idx, IndexVec, index_vec};
 use super::Simulation;
 use crate::ids::table_length;
 use crate::{
-    Action, Before, Failure, InstanceId, NameKey, ObjectSettings, Operation, OperationResult,
-    QuotaId,
+    Action, Before, ContentsKey, Failure, InstanceId, Millis, NameKey, ObjectSettings, Operation,
+    OperationResult, QuotaId,
 };
+
+/// How the cloud accepts an attempt.
+pub(super) enum Admission {
+    Ordinary,
+    /// A create is answered with an object that has its name already.
+    Adoption,
+}
 
 #[derive(Debug)]
 pub(super) struct Objects<'a> {
     simulation: &'a Simulation,
     in_quota: ObjectCounts<QuotaId>,
     with_name: ObjectCounts<NameKey>,
+    with_contents: ObjectCounts<ContentsKey>,
+    /// From when a provider that looks for a taken name finds it.
+    name_shows_at: IndexVec<NameKey, Millis>,
     /// For each instance, how many other objects hold the id of its existing object.
     holders: IndexVec<InstanceId, u32>,
 }
@@ -28,18 +38,29 @@ impl<'a> Objects<'a> {
             .objects
             .iter()
             .filter_map(|rules| rules.old_name.max(rules.new_name));
+        let name_count = table_length(names);
+        let contents = settings
+            .objects
+            .iter()
+            .filter_map(|rules| rules.old_contents.max(rules.new_contents));
 
         let mut objects = Self {
             simulation,
             in_quota: ObjectCounts(index_vec![0; settings.quotas.len()]),
-            with_name: ObjectCounts(index_vec![0; table_length(names)]),
+            with_name: ObjectCounts(index_vec![0; name_count]),
+            with_contents: ObjectCounts(index_vec![0; table_length(contents)]),
+            name_shows_at: index_vec![0; name_count],
             holders: index_vec![0; instances.len()],
         };
         for (rules, instance) in settings.objects.iter().zip(instances) {
             if instance.before != Before::Absent {
                 objects.in_quota.add(rules.quota);
                 objects.with_name.add(rules.old_name);
+                objects.with_contents.add(rules.old_contents);
             }
+        }
+        for &name in &simulation.carried_over.kept_names {
+            objects.with_name.add(Some(name));
         }
         for holding in &settings.holdings {
             if holding.before && holding.holder != holding.held {
@@ -50,50 +71,92 @@ impl<'a> Objects<'a> {
     }
 
     /// Accepts an attempt, or says why the cloud rejects it. A new object counts from this moment.
-    pub fn admit(&mut self, operation: Operation) -> Result<(), Failure> {
+    pub fn admit(
+        &mut self,
+        operation: Operation,
+        started_at: Millis,
+        now: Millis,
+    ) -> Result<Admission, Failure> {
         match operation.action {
-            Action::Create => self.admit_create(self.rules(operation.instance)),
+            Action::Create => self.admit_create(self.rules(operation.instance), started_at, now),
             Action::Delete if self.holders[operation.instance] > 0 => Err(Failure::InUse),
-            _ => Ok(()),
+            _ => Ok(Admission::Ordinary),
         }
     }
 
-    fn admit_create(&mut self, rules: ObjectSettings) -> Result<(), Failure> {
+    fn admit_create(
+        &mut self,
+        rules: ObjectSettings,
+        started_at: Millis,
+        now: Millis,
+    ) -> Result<Admission, Failure> {
         if let Some(quota) = rules.quota
             && self.in_quota.get(quota) >= self.simulation.settings().quotas[quota]
         {
             return Err(Failure::Quota);
         }
-        if let Some(name) = rules.new_name
-            && self.with_name.get(name) > 0
-        {
-            return Err(Failure::NameTaken);
-        }
+        let admission = match rules.new_name {
+            Some(name) if self.with_name.get(name) > 0 => {
+                if !self.may_adopt(name, rules, started_at) {
+                    return Err(Failure::NameTaken);
+                }
+                Admission::Adoption
+            }
+            _ => Admission::Ordinary,
+        };
 
         self.in_quota.add(rules.quota);
+        self.take_name(rules, now + rules.name_shows_after.unwrap_or(0));
+        Ok(admission)
+    }
+
+    /// Whether a create gets past both the provider's check for its name and the API's.
+    fn may_adopt(&self, name: NameKey, rules: ObjectSettings, started_at: Millis) -> bool {
+        let is_unnoticed = (rules.name_shows_after).map(|_| started_at < self.name_shows_at[name]);
+        let is_same = (rules.new_contents)
+            .map(|contents| self.with_contents.get(contents) == self.with_name.get(name));
+        is_unnoticed.or(is_same) == Some(true) && is_same != Some(false)
+    }
+
+    fn take_name(&mut self, rules: ObjectSettings, shows_at: Millis) {
+        if let Some(name) = rules.new_name
+            && self.with_name.get(name) == 0
+        {
+            self.name_shows_at[name] = shows_at;
+        }
         self.with_name.add(rules.new_name);
-        Ok(())
+        self.with_contents.add(rules.new_contents);
     }
 
     /// Updates the counts at the end of an operation that was admitted.
-    pub fn settle(&mut self, operation: Operation, result: OperationResult) {
+    pub fn settle(&mut self, operation: Operation, result: OperationResult, now: Millis) {
         let rules = self.rules(operation.instance);
         let action = operation.action;
 
         if result.removes_object(action) {
+            let (name, contents) = match action {
+                Action::Create => (rules.new_name, rules.new_contents),
+                _ if rules.name_is_kept => (None, None),
+                _ => (rules.old_name, rules.old_contents),
+            };
             self.in_quota.remove(rules.quota);
-            self.with_name.remove(match action {
-                Action::Create => rules.new_name,
-                _ => rules.old_name,
-            });
+            self.with_name.remove(name);
+            self.with_contents.remove(contents);
         }
         if !result.took_effect() {
             return;
         }
 
-        if action == Action::Update {
-            self.with_name.remove(rules.old_name);
-            self.with_name.add(rules.new_name);
+        match (action, rules.new_name) {
+            (Action::Create, Some(name)) => {
+                self.name_shows_at[name] = self.name_shows_at[name].min(now);
+            }
+            (Action::Update, _) => {
+                self.take_name(rules, now);
+                self.with_name.remove(rules.old_name);
+                self.with_contents.remove(rules.old_contents);
+            }
+            _ => {}
         }
         for holding in &self.simulation.holdings_of[operation.instance] {
             if holding.after && matches!(action, Action::Create | Action::Update) {

@@ -224,6 +224,7 @@ impl Random {
             extra_requests: self.pick(&[0, 0, 1, 5]),
             conflict_is_final: faults && self.with_probability(20),
             conflict_for: self.maybe(30, Self::time),
+            conflict_is_shared: self.with_probability(30),
             patience: self.pick(&[0, 0, 3000, 40_000]),
             timeout_after_lock: self.with_probability(30),
             capacity: self.maybe(contended, |random| random.id_below(2)),
@@ -252,7 +253,16 @@ impl Random {
             } else {
                 Some(self.id_below(6))
             };
+            let compares = self.with_probability(60);
+            let mut contents = |name: Option<NameKey>| {
+                let name = name.filter(|_| compares)?;
+                Some(ContentsKey::new(name.index() * 2 + self.below(2) as usize))
+            };
             settings.objects.push(ObjectSettings {
+                old_contents: contents(old_name),
+                new_contents: contents(new_name),
+                name_shows_after: self.maybe(50, Self::time),
+                name_is_kept: self.with_probability(20),
                 quota: self.maybe(50, |_| QuotaId::new(0)),
                 old_name,
                 new_name,

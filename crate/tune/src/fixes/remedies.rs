@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use planground_lang::{Block, Sources, quote};
-use planground_planner::{Action, Address, Change, Mode, Plan, Resource};
+use planground_planner::{Action, Address, Change, Mode, Plan, Resource, ResourceId};
 use planground_scenario::Ran;
-use planground_sim::{Failure, InstanceId, OperationId};
+use planground_sim::{Behaviour, Failure, InstanceId, OperationId, OperationResult};
 
 use super::block_text::{Splices, block_of};
 
@@ -48,10 +48,12 @@ pub(super) fn remedy_for(
     let mut splices = Splices::new(sources);
     let step = match failure {
         Failure::InUse => failed.create_first(&mut splices),
-        Failure::NameTaken if change.action == Action::CreateThenDelete => {
-            failed.use_prefix(&mut splices)
-        }
-        Failure::NameTaken => failed.keep_the_object(&mut splices),
+        Failure::NameTaken if change.action.is_replacement() => failed.use_prefix(&mut splices),
+        Failure::NameTaken => failed.keep_the_object(&mut splices).or_else(|| {
+            failed
+                .name_is_kept()
+                .then(|| failed.use_prefix(&mut splices))?
+        }),
         Failure::Conflict => failed
             .take_lock(&mut splices)
             .or_else(|| failed.take_turns(&mut splices)),
@@ -127,8 +129,8 @@ impl Failed<'_> {
         };
         splices.replace(written.span, format!("{prefix} = {value}"));
         Some(format!(
-            "Give `{}` a `{prefix}` in place of its `{name}`, so that the old and the new object can \
-             exist together.",
+            "Give `{}` a `{prefix}` in place of its `{name}`, so that the new object does not need \
+             the name of the old one.",
             self.resource.address
         ))
     }
@@ -171,7 +173,14 @@ impl Failed<'_> {
     /// The azapi provider takes a lock for each id that a resource lists in `locks`.
     fn take_lock(&self, splices: &mut Splices) -> Option<String> {
         let body = &self.block.body;
-        if self.resource.provider.name() != "azapi" || body.attribute("locks").is_some() {
+        // Another provider would not wait for this one's lock.
+        let is_all_azapi = (self.rivals()).all(|(_, rival)| {
+            self.plan.resources[rival.resource].provider == self.resource.provider
+        });
+        if self.resource.provider.name() != "azapi"
+            || !is_all_azapi
+            || body.attribute("locks").is_some()
+        {
             return None;
         }
 
@@ -186,22 +195,20 @@ impl Failed<'_> {
     }
 
     /// Makes each block of the same module that conflicts with this one wait for the one before it.
+    /// Those that can work beside each other all wait for the last of the rest.
     fn take_turns(&self, splices: &mut Splices) -> Option<String> {
-        let settings = &self.ran.run.simulation().settings().operations;
-        let key = settings[self.operation].conflict;
-
-        let mut resources: Vec<_> = (settings.iter_enumerated())
-            .filter(|(_, other)| other.conflict == key)
-            .map(|(other, _)| self.ran.prepared.operation(other).0)
-            .filter(|other| other.address.module == self.change.address.module)
-            .map(|other| other.resource)
+        let mut resources: Vec<(bool, ResourceId)> = (self.rivals())
+            .filter(|(_, rival)| rival.address.module == self.change.address.module)
+            .map(|(behaviour, rival)| (behaviour.conflict_is_shared, rival.resource))
             .collect();
-        resources.sort_by_key(|id| (self.plan.resources[*id].header, *id));
+        resources.sort_by_key(|&(shares, id)| (shares, self.plan.resources[id].header, id));
         resources.dedup();
+        let last_alone = resources.iter().rposition(|(shares, _)| !shares)?;
 
         let mut waiting = Vec::new();
-        for pair in resources.windows(2) {
-            let (earlier, later) = (&self.plan.resources[pair[0]], &self.plan.resources[pair[1]]);
+        for (position, (_, later)) in resources.iter().enumerate().skip(1) {
+            let (_, earlier) = resources[last_alone.min(position - 1)];
+            let (earlier, later) = (&self.plan.resources[earlier], &self.plan.resources[*later]);
             let block = block_of(later, self.sources).filter(|_| earlier.header.is_some())?;
             let earlier = earlier.address.resource.to_string();
 
@@ -218,6 +225,29 @@ impl Failed<'_> {
                 waiting.join(", ")
             )
         })
+    }
+
+    /// The operations that have the failed one's conflict key, itself included. Those that had
+    /// succeeded before it started are left out.
+    fn rivals(&self) -> impl Iterator<Item = (&Behaviour, &Change)> {
+        let (settings, trace) = (self.ran.run.simulation().settings(), self.ran.run.trace());
+        let key = settings.operations[self.operation].conflict;
+        let was_over = move |other: OperationId| {
+            trace.result[other] == OperationResult::Completed
+                && trace.ended[other] <= trace.started[self.operation]
+        };
+
+        (settings.operations.iter_enumerated())
+            .filter(move |(other, own)| own.conflict == key && !was_over(*other))
+            .map(|(other, own)| {
+                let change = self.ran.prepared.operation(other).0;
+                (&settings.behaviours[own.behaviour], change)
+            })
+    }
+
+    fn name_is_kept(&self) -> bool {
+        let objects = &self.ran.run.simulation().settings().objects;
+        objects[self.instance_of(self.operation)].name_is_kept
     }
 
     fn instance_of(&self, operation: OperationId) -> InstanceId {

@@ -1,5 +1,7 @@
 //! The cloud answers each attempt as its settings say.
 
+use std::collections::HashMap;
+
 use index_vec::{IndexVec, index_vec};
 use planground_sim::*;
 
@@ -92,6 +94,9 @@ fn check_answers(case: &Case) {
             members.count() as u32,
         )
     };
+    // From when a provider finds each name that an operation has taken.
+    let mut shows_at: HashMap<NameKey, Millis> = HashMap::new();
+    let mut adoptions = Vec::new();
     let mut history = vec![(0, census(&objects))];
     for event in &trace.events {
         if let Requested(id, count) = event.kind {
@@ -116,11 +121,16 @@ fn check_answers(case: &Case) {
             });
             let meets = own.conflict.is_some()
                 && working.iter().any(|&other| {
-                    let length = case.behaviour(other).conflict_for.unwrap_or(NEVER);
+                    let shares = |id| case.behaviour(id).conflict_is_shared;
+                    let length = match (shares(id), shares(other)) {
+                        (true, true) => 0,
+                        (false, true) => NEVER,
+                        (_, false) => case.behaviour(other).conflict_for.unwrap_or(NEVER),
+                    };
                     settings.operations[other].conflict == own.conflict
                         && event.at - trace.accepted[other] < length
                 });
-            let expected = match rejection(case, &objects, id) {
+            let expected = match rejection(case, &objects, &shows_at, id) {
                 _ if throttled => Throttled(id),
                 _ if meets => Conflicted(id),
                 Some(Failure::InUse | Failure::NameTaken) if case.behaviour(id).patience > 0 => {
@@ -152,6 +162,25 @@ fn check_answers(case: &Case) {
         let is_its = |object: &Object| {
             object.instance == instance && object.created == (action == Action::Create)
         };
+        let rules = settings.objects.get(instance).copied().unwrap_or_default();
+        if let Some(name) = rules.new_name {
+            let is_taken = !named(case, &objects, name).is_empty();
+            match (event.kind, action) {
+                (Accepted(_), Action::Create) if is_taken => adoptions.push(id),
+                (Accepted(_), Action::Create) => {
+                    shows_at.insert(name, event.at + rules.name_shows_after.unwrap_or(0));
+                }
+                (Ended(_), Action::Create) if case.took_effect(id) => {
+                    shows_at
+                        .entry(name)
+                        .and_modify(|at| *at = event.at.min(*at));
+                }
+                (Ended(_), Action::Update) if case.took_effect(id) && !is_taken => {
+                    shows_at.insert(name, event.at);
+                }
+                _ => {}
+            }
+        }
         match (event.kind, objects.iter().position(is_its)) {
             (Accepted(_), at) => {
                 working.push(id);
@@ -185,6 +214,7 @@ fn check_answers(case: &Case) {
         }
         history.push((event.at, census(&objects)));
     }
+    assert_eq!(trace.adoptions, adoptions);
     let below = history
         .windows(2)
         .filter(|pair| pair[0].1.0 < service.min_healthy);
@@ -197,19 +227,54 @@ fn check_answers(case: &Case) {
     assert_eq!(case.figures.services, [expected]);
 }
 
-fn rejection(case: &Case, objects: &[Object], id: OperationId) -> Option<Failure> {
+/// The contents of each object that has a name.
+fn named(case: &Case, objects: &[Object], name: NameKey) -> Vec<Option<ContentsKey>> {
+    let current = objects.iter().map(|object| {
+        let rules = case.settings.objects[object.instance];
+        if object.created || object.written {
+            (rules.new_name, rules.new_contents)
+        } else {
+            (rules.old_name, rules.old_contents)
+        }
+    });
+    // A name may outlast an old object that is gone.
+    let kept = (case.settings.objects.iter_enumerated())
+        .filter(|(id, rules)| {
+            rules.name_is_kept && case.work.instances[*id].before != Before::Absent
+        })
+        .filter(|(id, _)| {
+            !objects
+                .iter()
+                .any(|old| old.instance == *id && !old.created)
+        })
+        .map(|(_, rules)| (rules.old_name, rules.old_contents));
+    let with_name = current.chain(kept).filter(|(own, _)| *own == Some(name));
+    with_name.map(|(_, contents)| contents).collect()
+}
+
+fn rejection(
+    case: &Case,
+    objects: &[Object],
+    shows_at: &HashMap<NameKey, Millis>,
+    id: OperationId,
+) -> Option<Failure> {
     let settings = case.settings;
     let Operation {
         instance, action, ..
     } = case.work.operations[id];
     let own = *settings.objects.get(instance)?;
     let rules = |object: &Object| settings.objects[object.instance];
-    let name = |object: &Object| {
-        if object.created || object.written {
-            rules(object).new_name
-        } else {
-            rules(object).old_name
-        }
+    let is_refused = |name: NameKey| {
+        let others = named(case, objects, name);
+        let differs = others.iter().any(|other| *other != own.new_contents);
+        let is_found = case.trace.started[id] >= shows_at.get(&name).copied().unwrap_or(0);
+        !others.is_empty()
+            && match (own.new_contents, own.name_shows_after) {
+                (None, None) => true,
+                (Some(_), None) => differs,
+                (None, Some(_)) => is_found,
+                (Some(_), Some(_)) => differs || is_found,
+            }
     };
     let in_quota = objects
         .iter()
@@ -231,12 +296,7 @@ fn rejection(case: &Case, objects: &[Object], id: OperationId) -> Option<Failure
         Action::Create if own.quota.is_some() && in_quota >= settings.quotas[0] => {
             Some(Failure::Quota)
         }
-        Action::Create
-            if own.new_name.is_some()
-                && objects.iter().any(|object| name(object) == own.new_name) =>
-        {
-            Some(Failure::NameTaken)
-        }
+        Action::Create if own.new_name.is_some_and(is_refused) => Some(Failure::NameTaken),
         Action::Delete
             if settings
                 .holdings
