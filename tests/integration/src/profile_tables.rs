@@ -11,7 +11,15 @@ const RULE_TABLES: [(&str, &[&str]); 6] = [
     ("in use", &["used_by", "in_use_retry", "in_use_error"]),
     (
         "unique",
-        &["unique", "unique_per_type", "unique_retry", "unique_error"],
+        &[
+            "unique",
+            "unique_per_type",
+            "unique_unless_same",
+            "unique_unless_within",
+            "unique_after_destroy",
+            "unique_retry",
+            "unique_error",
+        ],
     ),
     (
         "serial",
@@ -21,6 +29,7 @@ const RULE_TABLES: [(&str, &[&str]); 6] = [
             "timeout_after_lock",
             "conflicts_on",
             "conflict_for",
+            "conflict_shared",
             "conflict_retry",
             "conflict_error",
             "group",
@@ -38,6 +47,7 @@ const RULE_TABLES: [(&str, &[&str]); 6] = [
             "read",
             "timeout",
             "read_timeout",
+            "timeout_argument",
         ],
     ),
 ];

@@ -178,6 +178,171 @@ fn an_empty_name_is_no_name() {
     assert_eq!(run(roles, "").summary.status, Status::Succeeded);
 }
 
+#[test]
+fn a_duplicate_succeeds_only_where_neither_the_provider_nor_the_api_notices() {
+    // Two resources of a type, of which the second may wait for the first.
+    let twice = |kind: &str, arguments: &str, second: &str| {
+        let block = |name, more| format!("resource {kind} {name} {{\n{arguments}\n{more}\n}}\n");
+        let second = second.replace("WAIT", &format!("depends_on = [{kind}.a]"));
+        let lane = run(&(block("a", "") + &block("b", &second)), "");
+
+        let warnings = lane.diagnostics.iter();
+        let warns = warnings
+            .map(|warning| &warning.summary)
+            .any(|text| text.contains("twice"));
+        assert_eq!(warns, lane.summary.status == Status::Succeeded, "{kind}");
+        warns
+    };
+
+    let listener = "load_balancer_arn = \"lb\"\nport = 443";
+    assert!(twice("aws_lb_listener", listener, "WAIT"));
+    assert!(!twice(
+        "aws_lb_listener",
+        listener,
+        "certificate_arn = \"c\""
+    ));
+
+    let name = "name = \"web\"";
+    assert!(twice("aws_lb_target_group", name, ""));
+    assert!(!twice("aws_lb_target_group", name, "WAIT"));
+    assert!(!twice("aws_lb_target_group", name, "port = 81"));
+
+    assert!(twice(
+        "azurerm_resource_group",
+        name,
+        "location = \"eastus\""
+    ));
+    assert!(!twice("azurerm_resource_group", name, "WAIT"));
+    assert!(!twice("azurerm_key_vault", name, ""));
+}
+
+#[test]
+fn the_error_for_a_duplicate_says_all_that_is_the_same() {
+    let rules = "resource aws_security_group_rule a {\ncount = 2\nsecurity_group_id = \"sg-1\"\n\
+                 type = \"ingress\"\nprotocol = \"tcp\"\nfrom_port = 22\nto_port = 22\n\
+                 cidr_blocks = [\"10.0.0.0/8\"]\n}\n";
+    let expected = "an object with security_group_id = \"sg-1\", type = \"ingress\", protocol = \
+                    \"tcp\", from_port = 22, to_port = 22 and cidr_blocks = [\"10.0.0.0/8\"] exists";
+    assert_mentions(&errors(&run(rules, ""))[0], &[expected]);
+}
+
+#[test]
+fn a_replaced_secret_keeps_its_name_unless_it_has_no_recovery_window() {
+    let with_window = |days: u32| {
+        let secret = format!(
+            "resource terraform_data a {{ input = var.v }}\n\
+             resource aws_secretsmanager_secret a {{\nname = \"a\"\nrecovery_window_in_days = {days}\n\
+             lifecycle {{ replace_triggered_by = [terraform_data.a] }}\n}}\n"
+        );
+        change(&secret, "a", "b").summary.status
+    };
+    assert_eq!([7, 0].map(with_window), [Status::Failed, Status::Succeeded]);
+}
+
+#[test]
+fn an_object_that_is_only_forgotten_may_be_in_use() {
+    let with = |skip: bool| {
+        let database = format!(
+            "resource aws_db_parameter_group a {{\nname = var.v\nskip_destroy = {skip}\n}}\n\
+             resource aws_db_instance a {{ parameter_group_name = aws_db_parameter_group.a.name }}\n"
+        );
+        change(&database, "a", "b").summary.status
+    };
+    assert_eq!([false, true].map(with), [Status::Failed, Status::Succeeded]);
+}
+
+#[test]
+fn a_change_that_only_concerns_the_provider_is_quick() {
+    let seconds = |kind: &str, arguments: &str| {
+        let lane = change(
+            &format!("resource {kind} a {{\n{arguments}\n}}\n"),
+            "1",
+            "2",
+        );
+        assert_eq!(lane.summary.figures.completed, 1, "{kind}");
+        lane.summary.figures.duration / 1000
+    };
+    assert!(
+        seconds(
+            "google_container_cluster",
+            "deletion_protection = var.v == \"1\""
+        ) < 3
+    );
+    assert!(
+        seconds(
+            "google_container_cluster",
+            "enable_shielded_nodes = var.v == \"1\""
+        ) > 15
+    );
+    assert!(seconds("aws_db_instance", "skip_final_snapshot = var.v == \"1\"") < 15);
+}
+
+#[test]
+fn the_node_pools_of_a_cluster_change_together() {
+    let pools = "resource azurerm_kubernetes_cluster_node_pool a {\ncount = 3\n\
+                 name = \"p${count.index}\"\nkubernetes_cluster_id = \"cluster\"\n}\n";
+    let figures = run(pools, "simulate \"*\" {\ncreate = \"1m\"\n}\n")
+        .summary
+        .figures;
+    assert_eq!((figures.completed, figures.duration), (3, 60_000));
+}
+
+#[test]
+fn clusters_of_one_name_in_two_accounts_do_not_conflict() {
+    let cluster = |alias: &str| {
+        format!(
+            "provider azurerm {{\nalias = \"{alias}\"\nfeatures {{}}\n}}\n\
+             resource azurerm_kubernetes_cluster {alias} {{\nprovider = azurerm.{alias}\n\
+             name = \"shop\"\nresource_group_name = \"shop\"\nkubernetes_version = var.v\n}}\n"
+        )
+    };
+    let lane = change(&(cluster("test") + &cluster("live")), "1.30", "1.31");
+    assert_eq!(lane.summary.figures.completed, 2);
+}
+
+#[test]
+fn a_release_has_the_timeout_of_its_argument_if_its_own_time_is_known() {
+    let release = |arguments: &str, scenario: &str| {
+        run(
+            &format!("resource helm_release a {{\n{arguments}\n}}\n"),
+            scenario,
+        )
+    };
+    let slow = "simulate \"helm_release\" {\ncreate = \"8m\"\n}\n";
+
+    assert_mentions(
+        &errors(&release("", slow))[0],
+        &["after 5m", "timeout argument"],
+    );
+    for (arguments, scenario) in [
+        ("timeout = 600", slow),
+        ("wait = false", slow),
+        ("timeout = 1", ""),
+    ] {
+        assert_eq!(
+            release(arguments, scenario).summary.status,
+            Status::Succeeded
+        );
+    }
+}
+
+#[test]
+fn github_works_in_parallel_if_its_provider_block_says_so() {
+    let seconds = |parallel: bool| {
+        let teams = format!(
+            "terraform {{\nrequired_providers {{\ngithub = {{ source = \"integrations/github\" }}\n}}\n}}\n\
+             provider github {{ parallel_requests = {parallel} }}\n\
+             resource github_team a {{\ncount = 6\nname = count.index\n}}\n"
+        );
+        run(&teams, "simulate \"*\" {\ncreate = \"1s\"\n}\n")
+            .summary
+            .figures
+            .duration
+            / 1000
+    };
+    assert_eq!([false, true].map(seconds), [6, 1]);
+}
+
 /// A misspelt type or argument would silently turn a rule off.
 #[test]
 fn the_profiles_name_only_types_and_arguments_that_exist() {
@@ -206,6 +371,9 @@ fn the_profiles_name_only_types_and_arguments_that_exist() {
                 check(kind, None);
                 for rule in [&block.unique, &block.locks_on, &block.conflicts_on] {
                     check(kind, rule.value.names().map(|names| &*names[0]));
+                }
+                for name in &block.unique_unless_same.value {
+                    check(kind, Some(name));
                 }
             }
             for user in &block.used_by.value {

@@ -134,6 +134,27 @@ fn conflicting_blocks_take_turns_or_run_one_at_a_time() {
 }
 
 #[test]
+fn node_pools_wait_for_their_clusters_update_and_not_for_each_other() {
+    let pool = |name: &str| {
+        format!(
+            "resource \"azurerm_kubernetes_cluster_node_pool\" \"{name}\" {{\n  \
+             kubernetes_cluster_id = \"cluster\"\n}}\n"
+        )
+    };
+    let update = "resource \"azapi_update_resource\" \"version\" {\n  resource_id = \"cluster\"\n  \
+                  type = \"Microsoft.ContainerService/managedClusters@2024-02-01\"\n}\n";
+
+    let found = fixes("", &(pool("a") + &pool("b") + update), "");
+    let text = &found[0].files["main.tf"];
+    assert_eq!(text.matches("depends_on").count(), 2, "{text}");
+    assert_eq!(
+        text.matches("[azapi_update_resource.version]").count(),
+        2,
+        "{text}"
+    );
+}
+
+#[test]
 fn azapi_children_lock_their_parent() {
     let main = r#"resource "azapi_resource" "subnet" {
   count     = 3

@@ -37,9 +37,26 @@ simulate "provider.aws" {
   }
 }
 
-# A change of tags alone is quick, however slow the other updates of a type are.
+# A change of tags alone is quick, however slow the other updates of a type are. So is one of the arguments that only say
+# how to change or destroy the object later, which sends no request, or one that changes nothing.
 simulate "provider.aws" {
-  when    = length(changes) > 0 && length(setsubtract(changes, ["tags", "tags_all"])) == 0
+  when = length(changes) > 0 && length(setsubtract(changes, [
+    "allow_major_version_upgrade", "apply_immediately", "blue_green_update", "delete_automated_backups",
+    "deletion_window_in_days", "final_snapshot_identifier", "final_snapshot_name", "force_delete",
+    "force_delete_warm_pool", "force_destroy", "force_detach_policies", "recovery_window_in_days",
+    "revoke_rules_on_delete", "skip_destroy", "skip_final_backup", "skip_final_snapshot", "tags", "tags_all",
+    "wait_for_capacity_timeout", "wait_for_steady_state",
+  ])) == 0
   update  = { median = "1s", p95 = "4s" }
   assumed = ["update"]
+}
+
+# The provider only forgets such an object.
+simulate "provider.aws" {
+  types             = ["aws_db_option_group", "aws_db_parameter_group"]
+  when              = try(self.skip_destroy, false) == true
+  destroy           = "100ms"
+  locked_while_used = false
+  source            = "internal/service/rds/option_group.go and parameter_group.go"
+  assumed           = ["destroy"]
 }

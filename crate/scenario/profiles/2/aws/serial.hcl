@@ -140,3 +140,10 @@ simulate "provider.aws" {
     jitter    = "half"
   }
 }
+
+simulate "aws_cloudformation_stack_set_instance" {
+  conflicts_on     = "stack_set_name"
+  conflict_actions = ["create", "update", "destroy"]
+  conflict_error   = "409 OperationInProgressException"
+  source           = "ljfranklin/terraform-resource#139; internal/service/cloudformation/service_package.go"
+}

@@ -52,12 +52,20 @@ simulate "aws_api_gateway_stage" {
   create = ["500ms", "500ms"]
 }
 
+simulate "aws_apigatewayv2_api" {
+  create = ["1s", "1s", "2s"]
+}
+
 simulate "aws_apigatewayv2_integration" {
   create = ["500ms"]
 }
 
 simulate "aws_apigatewayv2_route" {
   create = ["1s"]
+}
+
+simulate "aws_apigatewayv2_stage" {
+  create = ["1s", "2s", "5s"]
 }
 
 simulate "aws_appautoscaling_policy" {
@@ -374,6 +382,10 @@ simulate "aws_efs_mount_target" {
   create = ["1m23s", "1m24s"]
 }
 
+simulate "aws_egress_only_internet_gateway" {
+  create = ["1s", "2s"]
+}
+
 simulate "aws_eip" {
   create  = ["500ms", "1s", "1s", "1s", "1s", "1s", "2s", "2s", "3s"]
   destroy = ["1s", "1s", "1s", "1s", "1s", "2s", "2s", "2s", "2s"]
@@ -485,6 +497,10 @@ simulate "aws_fsx_ontap_volume" {
 
 simulate "aws_fsx_windows_file_system" {
   create = ["15m"]
+}
+
+simulate "aws_glue_job" {
+  create = ["1s", "2s"]
 }
 
 simulate "aws_iam_access_key" {
@@ -874,6 +890,7 @@ simulate "aws_s3_bucket_versioning" {
 }
 
 simulate "aws_s3_bucket_website_configuration" {
+  create = ["1s", "2s"]
   update = ["1s"]
 }
 

@@ -42,18 +42,50 @@ simulate "aws_subnet" {
   source       = "getmoto/moto moto/ec2/exceptions.py"
 }
 
+# Only the provider notices an identical route or rule of a network ACL, by looking before it creates one.
 simulate "aws_route" {
   unique = [
     "route_table_id", "destination_cidr_block", "destination_ipv6_cidr_block", "destination_prefix_list_id",
   ]
+  unique_unless_within = "1s"
+  unique_unless_same = [
+    "gateway_id", "nat_gateway_id", "transit_gateway_id", "vpc_peering_connection_id", "network_interface_id",
+    "vpc_endpoint_id", "egress_only_gateway_id",
+  ]
   unique_error = "RouteAlreadyExists"
-  source       = "internal/service/ec2/errors.go"
+  source       = "internal/service/ec2/errors.go; hashicorp/terraform-provider-aws#36326"
+  assumed      = ["unique_unless_within"]
 }
 
 simulate "aws_network_acl_rule" {
-  unique       = ["rule_number", "egress", "network_acl_id"]
-  unique_error = "NetworkAclEntryAlreadyExists"
-  source       = "internal/service/ec2/vpc_network_acl_rule.go"
+  unique               = ["rule_number", "egress", "network_acl_id"]
+  unique_unless_within = "1s"
+  unique_unless_same   = ["rule_action", "protocol", "from_port", "to_port", "cidr_block", "ipv6_cidr_block"]
+  unique_error         = "NetworkAclEntryAlreadyExists"
+  source               = "internal/service/ec2/vpc_network_acl_rule.go; hashicorp/terraform-provider-aws#36326"
+  assumed              = ["unique_unless_within"]
+}
+
+# A subnet or an attachment has one route table.
+simulate "aws_route_table_association" {
+  unique             = ["subnet_id", "region"]
+  unique_unless_same = ["route_table_id"]
+  unique_error       = "Resource.AlreadyAssociated"
+  source             = "hashicorp/terraform-provider-aws#73, #38960"
+  assumed            = ["unique_unless_same"]
+}
+
+simulate "aws_ec2_transit_gateway_route_table_association" {
+  when         = try(self.replace_existing_association, false) != true
+  unique       = ["transit_gateway_attachment_id", "region"]
+  unique_error = "Resource.AlreadyAssociated"
+  source       = "hashicorp/terraform-provider-aws#9924, #16452"
+}
+
+simulate "aws_ec2_transit_gateway_route" {
+  unique       = ["destination_cidr_block", "transit_gateway_route_table_id"]
+  unique_error = "RouteAlreadyExists"
+  source       = "ministryofjustice/modernisation-platform#4810"
 }
 
 simulate "aws_key_pair" {
@@ -74,26 +106,37 @@ simulate "aws_placement_group" {
   source       = "AWS API reference, ec2 CreatePlacementGroup"
 }
 
-# The provider looks for the name of a load balancer or a target group before it creates one.
+# The API accepts an identical load balancer, target group or listener, and returns the one that exists. The provider
+# looks for the first two before it creates one.
 simulate "provider.aws" {
-  types        = ["aws_lb", "aws_alb"]
-  unique       = ["name", "region"]
-  unique_error = "DuplicateLoadBalancerName"
-  source       = "internal/service/elbv2/load_balancer.go"
+  types                = ["aws_lb", "aws_alb"]
+  unique               = ["name", "region"]
+  unique_unless_within = "1s"
+  unique_unless_same   = ["load_balancer_type", "internal", "subnets", "security_groups"]
+  unique_error         = "DuplicateLoadBalancerName"
+  source               = "internal/service/elbv2/load_balancer.go; AWS API reference, elbv2 CreateLoadBalancer"
+  assumed              = ["unique_unless_within"]
 }
 
 simulate "provider.aws" {
-  types        = ["aws_lb_target_group", "aws_alb_target_group"]
-  unique       = ["name", "region"]
-  unique_error = "DuplicateTargetGroupName"
-  source       = "internal/service/elbv2/target_group.go"
+  types                = ["aws_lb_target_group", "aws_alb_target_group"]
+  unique               = ["name", "region"]
+  unique_unless_within = "1s"
+  unique_unless_same   = ["target_type", "protocol", "port", "vpc_id"]
+  unique_error         = "DuplicateTargetGroupName"
+  source               = "internal/service/elbv2/target_group.go; AWS API reference, elbv2 CreateTargetGroup"
+  assumed              = ["unique_unless_within"]
 }
 
 simulate "provider.aws" {
-  types        = ["aws_lb_listener", "aws_alb_listener"]
-  unique       = ["port", "load_balancer_arn"]
+  types  = ["aws_lb_listener", "aws_alb_listener"]
+  unique = ["port", "load_balancer_arn"]
+  unique_unless_same = [
+    "protocol", "certificate_arn", "default_action.type", "default_action.target_group_arn",
+    "default_action.fixed_response.status_code", "default_action.redirect.status_code",
+  ]
   unique_error = "DuplicateListener"
-  source       = "AWS API reference, elbv2 CreateListener"
+  source       = "AWS API reference, elbv2 CreateListener; hashicorp/terraform-provider-aws#35121"
 }
 
 # Without a priority, the provider picks a free one.
@@ -120,9 +163,21 @@ simulate "aws_ssm_parameter" {
 }
 
 simulate "aws_s3_bucket" {
+  group        = "S3 bucket"
   unique       = "bucket"
   unique_error = "BucketAlreadyOwnedByYou"
   source       = "internal/service/s3/bucket.go"
+}
+
+# In this region the API accepts the name of a bucket that you own, so the provider looks for one first.
+simulate "aws_s3_bucket" {
+  when                 = try(self.region, provider.region) == "us-east-1"
+  group                = "S3 bucket"
+  unique               = "bucket"
+  unique_unless_within = "1s"
+  unique_error         = "BucketAlreadyOwnedByYou"
+  source               = "internal/service/s3/bucket.go; AWS API reference, s3 CreateBucket"
+  assumed              = ["unique_unless_within"]
 }
 
 simulate "aws_lambda_function" {
@@ -533,9 +588,20 @@ simulate "aws_ssm_document" {
 }
 
 simulate "aws_secretsmanager_secret" {
+  group        = "secret"
   unique       = ["name", "region"]
   unique_error = "ResourceExistsException"
   source       = "AWS API reference, secretsmanager CreateSecret"
+}
+
+# A destroyed secret keeps its name until its recovery window is over.
+simulate "aws_secretsmanager_secret" {
+  when                 = try(self.recovery_window_in_days, 0) != 0
+  group                = "secret"
+  unique               = ["name", "region"]
+  unique_after_destroy = true
+  unique_error         = "ResourceExistsException, or InvalidRequestException during the recovery window"
+  source               = "scribd/terraform-aws-datadog#12; hashicorp/terraform-provider-aws#4467"
 }
 
 simulate "aws_kinesis_stream" {
@@ -638,6 +704,13 @@ simulate "aws_apigatewayv2_stage" {
   unique       = ["name", "api_id", "region"]
   unique_error = "ConflictException"
   source       = "AWS API reference, apigatewayv2 CreateStage"
+}
+
+# Only the first of several aliases is compared.
+simulate "aws_cloudfront_distribution" {
+  unique       = "aliases.0"
+  unique_error = "CNAMEAlreadyExists"
+  source       = "mdn/infra#44; klaemo/s3-website#25"
 }
 
 simulate "aws_cloudfront_cache_policy" {

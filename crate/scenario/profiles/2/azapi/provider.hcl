@@ -38,13 +38,15 @@ simulate "provider.azapi" {
   }
 }
 
-# The `type` argument includes the API version, so this misses a duplicate that uses another version.
+# The `type` argument includes the API version, so this misses a duplicate that uses another version. The provider looks
+# for the object before it takes any lock, so creates that start together all succeed.
 simulate "azapi_resource" {
-  forces_replacement = ["name", "parent_id", "location", "replace_triggers_external_values"]
-  unique             = ["name", "parent_id", "type"]
-  unique_error       = "The resource already exists, and Terraform can manage it only after an import"
-  source             = "internal/services/azapi_resource.go"
-  assumed            = ["forces_replacement"]
+  forces_replacement   = ["name", "parent_id", "location", "replace_triggers_external_values"]
+  unique               = ["name", "parent_id", "type"]
+  unique_unless_within = "1s"
+  unique_error         = "The resource already exists, and Terraform can manage it only after an import"
+  source               = "internal/services/azapi_resource.go"
+  assumed              = ["forces_replacement", "unique_unless_within"]
 }
 
 # The provider takes a lock for each id in `locks`, while the timeout runs. Only the first is simulated.
@@ -168,4 +170,109 @@ simulate "azapi_resource" {
   conflict_actions = ["create", "update", "destroy"]
   conflict_error   = "409 RequestConflict"
   source           = "microsoft/aspire#3409; Azure-Samples/tutor#117"
+}
+
+simulate "azapi_resource" {
+  when = (
+    startswith(lower(self.type), "microsoft.network/virtualhubs/bgpconnections@")
+    && try(length(self.locks), 0) == 0
+    && try(self.retry, null) == null
+  )
+  group            = "virtual hub"
+  conflicts_on     = "parent_id"
+  conflict_actions = ["create", "update", "destroy"]
+  conflict_error   = "ConflictError"
+  conflict_retry   = false
+  source           = "Azure/terraform-provider-azapi#117"
+}
+
+simulate "azapi_resource" {
+  when = (
+    startswith(lower(self.type), "microsoft.network/virtualhubs/bgpconnections@")
+    && try(length(self.locks), 0) == 0
+    && try(self.retry, null) != null
+  )
+  group            = "virtual hub"
+  conflicts_on     = "parent_id"
+  conflict_actions = ["create", "update", "destroy"]
+  conflict_error   = "ConflictError"
+  source           = "Azure/terraform-provider-azapi#117"
+}
+
+# An AKS cluster conflicts with its node pools, as the azurerm profile says. A lock is of no help against that provider.
+simulate "azapi_update_resource" {
+  when = (
+    startswith(lower(self.type), "microsoft.containerservice/managedclusters@")
+    && try(self.retry, null) == null
+  )
+  group            = "AKS cluster"
+  conflicts_on     = "resource_id"
+  conflict_actions = ["create", "update"]
+  conflict_error   = "409 OperationNotAllowed"
+  conflict_retry   = false
+  source           = "Azure/terraform-azurerm-aks#418; Azure/terraform-azurerm-avm-ptn-aks-production#25"
+}
+
+simulate "azapi_update_resource" {
+  when = (
+    startswith(lower(self.type), "microsoft.containerservice/managedclusters@")
+    && try(self.retry, null) != null
+  )
+  group            = "AKS cluster"
+  conflicts_on     = "resource_id"
+  conflict_actions = ["create", "update"]
+  conflict_error   = "409 OperationNotAllowed"
+  source           = "Azure/terraform-azurerm-aks#418; Azure/terraform-azurerm-avm-ptn-aks-production#25"
+}
+
+simulate "azapi_resource" {
+  when = (
+    startswith(lower(self.type), "microsoft.containerservice/managedclusters@")
+    && try(self.retry, null) == null
+  )
+  group            = "AKS cluster"
+  conflicts_on     = "id"
+  conflict_actions = ["update", "destroy"]
+  conflict_error   = "409 OperationNotAllowed"
+  conflict_retry   = false
+  source           = "Azure/terraform-azurerm-aks#418; Azure/terraform-azurerm-avm-ptn-aks-production#25"
+}
+
+simulate "azapi_resource" {
+  when = (
+    startswith(lower(self.type), "microsoft.containerservice/managedclusters@")
+    && try(self.retry, null) != null
+  )
+  group            = "AKS cluster"
+  conflicts_on     = "id"
+  conflict_actions = ["update", "destroy"]
+  conflict_error   = "409 OperationNotAllowed"
+  source           = "Azure/terraform-azurerm-aks#418; Azure/terraform-azurerm-avm-ptn-aks-production#25"
+}
+
+simulate "azapi_resource" {
+  when = (
+    startswith(lower(self.type), "microsoft.containerservice/managedclusters/agentpools@")
+    && try(self.retry, null) == null
+  )
+  group            = "AKS cluster"
+  conflicts_on     = "parent_id"
+  conflict_actions = ["create", "update", "destroy"]
+  conflict_shared  = true
+  conflict_error   = "409 OperationNotAllowed"
+  conflict_retry   = false
+  source           = "Azure/terraform-azurerm-aks#418; Azure/terraform-azurerm-avm-ptn-aks-production#25"
+}
+
+simulate "azapi_resource" {
+  when = (
+    startswith(lower(self.type), "microsoft.containerservice/managedclusters/agentpools@")
+    && try(self.retry, null) != null
+  )
+  group            = "AKS cluster"
+  conflicts_on     = "parent_id"
+  conflict_actions = ["create", "update", "destroy"]
+  conflict_shared  = true
+  conflict_error   = "409 OperationNotAllowed"
+  source           = "Azure/terraform-azurerm-aks#418; Azure/terraform-azurerm-avm-ptn-aks-production#25"
 }

@@ -260,3 +260,24 @@ simulate "azurerm_kubernetes_cluster_node_pool" {
   lock_actions = ["create"]
   source       = "internal/services/containers/kubernetes_cluster_node_pool_resource.go"
 }
+
+# The API rejects a change to an AKS cluster while one of its node pools changes, and the other way round. The pools can
+# change beside each other. The azapi profile has more blocks of this group.
+simulate "azurerm_kubernetes_cluster" {
+  group            = "AKS cluster"
+  conflicts_on     = "id"
+  conflict_actions = ["update", "destroy"]
+  conflict_error   = "409 OperationNotAllowed"
+  conflict_retry   = false
+  source           = "Azure/terraform-azurerm-aks#418; Azure/terraform-azurerm-avm-ptn-aks-production#25"
+}
+
+simulate "azurerm_kubernetes_cluster_node_pool" {
+  group            = "AKS cluster"
+  conflicts_on     = "kubernetes_cluster_id"
+  conflict_actions = ["create", "update", "destroy"]
+  conflict_shared  = true
+  conflict_error   = "409 OperationNotAllowed"
+  conflict_retry   = false
+  source           = "Azure/terraform-azurerm-aks#418; Azure/terraform-azurerm-avm-ptn-aks-production#25; Azure/AKS#1913"
+}

@@ -446,6 +446,10 @@ simulate "azurerm_storage_account" {
   update = ["16s"]
 }
 
+simulate "azurerm_storage_blob" {
+  create = ["500ms", "1s", "2s"]
+}
+
 simulate "azurerm_storage_container" {
   create = ["1s"]
 }

@@ -8,8 +8,9 @@ simulate "provider.github" {
   assumed = ["latency", "read"]
 }
 
-# The provider sends one request at a time. Its setting for parallel requests is not simulated.
+# The provider sends one request at a time, unless it is told otherwise or uses its newer client.
 simulate "provider.github" {
+  when         = try(provider.parallel_requests, false) != true && try(provider.legacy_client, true) != false
   locks_on     = true
   lock_actions = ["create", "update", "destroy", "read"]
   source       = "github/transport.go; github/provider.go"

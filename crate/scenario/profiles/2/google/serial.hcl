@@ -1,6 +1,6 @@
 # Locks in the provider. Each timeout starts after the lock has been taken. Most real locks also include the project,
-# which matters only if parents in different projects have the same name. GKE node pools have no lock here, because the
-# pools of one cluster change at the same time.
+# which matters only if parents in different projects have the same name. GKE node pools have no lock here. They share
+# their cluster's lock, so they wait only for the cluster itself, which Terraform's order has them do anyway.
 
 # The provider also locks the peer network, which is not simulated.
 simulate "google_compute_network_peering" {

@@ -43,6 +43,10 @@ simulate "google_cloud_run_service_iam_member" {
   create = ["8s", "16s"]
 }
 
+simulate "google_cloud_run_service_iam_policy" {
+  create = ["2s"]
+}
+
 simulate "google_cloud_run_v2_job" {
   create = ["11s"]
 }
@@ -106,6 +110,10 @@ simulate "google_compute_external_vpn_gateway" {
 simulate "google_compute_firewall" {
   create  = ["11s", "11s", "12s", "12s", "12s", "13s"]
   destroy = ["11s", "11s", "12s"]
+}
+
+simulate "google_compute_forwarding_rule" {
+  create = ["12s", "13s"]
 }
 
 simulate "google_compute_global_address" {
@@ -318,6 +326,10 @@ simulate "google_memorystore_instance" {
   create = ["5m25s", "5m45s"]
 }
 
+simulate "google_monitoring_alert_policy" {
+  update = ["6s"]
+}
+
 simulate "google_project" {
   create  = ["29s", "30s", "3m12s"]
   destroy = ["2s", "3s"]
@@ -335,6 +347,10 @@ simulate "google_project_iam_custom_role" {
 simulate "google_project_iam_member" {
   create  = ["8s", "9s", "10s", "11s"]
   destroy = ["8s", "9s"]
+}
+
+simulate "google_project_organization_policy" {
+  create = ["3s"]
 }
 
 simulate "google_project_service" {
@@ -365,6 +381,10 @@ simulate "google_redis_instance" {
 
 simulate "google_secret_manager_secret" {
   create = ["1s", "1s"]
+}
+
+simulate "google_secret_manager_secret_iam_member" {
+  create = ["6s"]
 }
 
 simulate "google_secret_manager_secret_iam_policy" {

@@ -108,10 +108,19 @@ simulate "google_project" {
   source       = "https://google.aip.dev/133; each type's id format"
 }
 
+# Keys and key rings are never really deleted.
 simulate "google_kms_crypto_key" {
-  unique       = ["name", "key_ring"]
-  unique_error = "409 ALREADY_EXISTS"
-  source       = "https://google.aip.dev/133; each type's id format"
+  unique               = ["name", "key_ring"]
+  unique_after_destroy = true
+  unique_error         = "409 ALREADY_EXISTS"
+  source               = "https://google.aip.dev/133; each type's id format; the type's documentation"
+}
+
+simulate "google_kms_key_ring" {
+  unique               = ["name", "location", "project"]
+  unique_after_destroy = true
+  unique_error         = "409 ALREADY_EXISTS"
+  source               = "https://google.aip.dev/133; each type's id format; the type's documentation"
 }
 
 simulate "provider.google" {
@@ -134,8 +143,8 @@ simulate "provider.google" {
   types = [
     "google_certificate_manager_certificate", "google_certificate_manager_dns_authorization", "google_cloud_run_v2_job",
     "google_cloud_run_v2_service", "google_cloud_tasks_queue", "google_cloudfunctions2_function",
-    "google_container_cluster", "google_eventarc_trigger", "google_filestore_instance", "google_kms_key_ring",
-    "google_privateca_ca_pool", "google_workbench_instance",
+    "google_container_cluster", "google_eventarc_trigger", "google_filestore_instance", "google_privateca_ca_pool",
+    "google_workbench_instance",
   ]
   unique          = ["name", "location", "project"]
   unique_per_type = true
@@ -254,15 +263,17 @@ simulate "google_gke_hub_membership" {
 }
 
 simulate "google_iam_workload_identity_pool" {
-  unique       = ["workload_identity_pool_id", "project"]
-  unique_error = "409 ALREADY_EXISTS"
-  source       = "https://google.aip.dev/133; each type's id format"
+  unique               = ["workload_identity_pool_id", "project"]
+  unique_after_destroy = true
+  unique_error         = "409 ALREADY_EXISTS"
+  source               = "https://google.aip.dev/133; each type's id format; the type's documentation"
 }
 
 simulate "google_iam_workload_identity_pool_provider" {
-  unique       = ["workload_identity_pool_provider_id", "workload_identity_pool_id", "project"]
-  unique_error = "409 ALREADY_EXISTS"
-  source       = "https://google.aip.dev/133; each type's id format"
+  unique               = ["workload_identity_pool_provider_id", "workload_identity_pool_id", "project"]
+  unique_after_destroy = true
+  unique_error         = "409 ALREADY_EXISTS"
+  source               = "https://google.aip.dev/133; each type's id format; the type's documentation"
 }
 
 simulate "google_managed_kafka_connect_cluster" {

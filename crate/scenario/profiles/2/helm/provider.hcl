@@ -15,9 +15,16 @@ simulate "helm_release" {
   source       = "helm/resource_helm_release.go"
 }
 
+# Helm waits this long for the chart's objects to become ready.
+simulate "helm_release" {
+  when             = try(self.wait, true) || try(self.atomic, false)
+  timeout_argument = "timeout"
+  source           = "helm/resource_helm_release.go"
+}
+
 # Without `wait`, Helm only hands the chart's objects to the cluster.
 simulate "helm_release" {
-  when    = !try(self.wait, true)
+  when    = !try(self.wait, true) && !try(self.atomic, false)
   latency = { median = "3s", p95 = "10s" }
   read    = { median = "1s", p95 = "3s" }
   assumed = ["latency", "read"]

@@ -1,0 +1,7 @@
+before {}
+
+apply "destroy" {
+  destroy = true
+}
+
+apply "again" {}
