@@ -1,5 +1,6 @@
 // figure() and `npx planground figure`, from the package as it is installed.
 
+import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
@@ -17,8 +18,8 @@ beforeAll(async () => {
 });
 afterAll(() => rmSync(project, { recursive: true, force: true }));
 
-const figure = (...args) =>
-  runIn(project, [process.execPath, "node_modules/planground/dist/node/bin.js", "figure", ...args]);
+const BIN = "node_modules/planground/dist/node/bin.js";
+const figure = (...args) => runIn(project, [process.execPath, BIN, "figure", ...args]);
 const read = (path) => readFileSync(join(project, path), "utf8");
 const rejection = (call) => call.then(expect.unreachable, (error) => error);
 
@@ -67,6 +68,20 @@ describe("the function", () => {
     expect(error.diagnostics).not.toEqual([]);
   });
 
+  test("has the times of the seed that it is given, as compare does", async () => {
+    const files = {
+      "main.tf": 'resource "acme_vm" "a" {}',
+      "scenario.hcl": 'simulate "acme_vm" { create = ["11s", "22s", "33s", "44s", "55s"] }',
+    };
+    const seen = new Set();
+    for (const seed of [1, 2, 3, 4]) {
+      const [{ duration_ms }] = (await api.compare(files, { seed })).variants;
+      expect(await api.figure(files, { seed, views: [] })).toContain(`): ${duration_ms / 1000}s,`);
+      seen.add(duration_ms);
+    }
+    expect(seen.size).toBeGreaterThan(1);
+  });
+
   test.each([{ speed: 0 }, { theme: "blue" }, { variant: "a" }, { views: "graph" }])(
     "rejects the options %j",
     async (options) => {
@@ -81,6 +96,8 @@ describe("the command", () => {
     const svg = read("images/etcd.svg");
     expect(svg).toContain("today (stock Terraform): 3m30s, etcd down 2m40s.");
     expect(Buffer.byteLength(svg)).toBeLessThan(100_000);
+    expect(svg).toContain("The cluster was down for 2m40s.");
+    expect(figure(ETCD, "--out", "-", "--no-captions")).not.toContain("The cluster was down");
   });
 
   test("gives what the function gives for the same options, from a folder and from a file", async () => {
@@ -101,6 +118,32 @@ describe("the command", () => {
     for (const path of ["story", "story.planground"]) {
       expect(figure(path, "--out", "-", ...flags.split(" "), "--theme", "dark", "--title", "Growing")).toBe(expected);
     }
+  });
+
+  test("takes a link, also on standard input", async () => {
+    const link = `https://playground.example/#${await api.encodeLink(STORY)}`;
+    const expected = await api.figure(STORY);
+    expect(figure(link, "--out", "-")).toBe(expected.trim());
+    const piped = execFileSync(process.execPath, [BIN, "figure", "-", "--out", "-"], { cwd: project, input: link });
+    expect(String(piped)).toBe(expected);
+  });
+
+  test("lets flags override the scenario in every variant, the later over the earlier", () => {
+    write({
+      "sized/main.tf": 'variable "n" {}\nvariable "zone" {}\nresource "acme_vm" "a" { count = var.n }',
+      "sized/scenario.hcl": 'variant "shared" {}\nvariant "own" {\nchange { variables = { n = 1 } }\n}',
+      "sized/five.tfvars": "n = 5",
+    });
+    const durationsWith = (flags) =>
+      figure("sized", "--out", "-", "--stand-ins", "--parallelism=1", ...flags.split(" ")).match(/(?<=\): )\d+s/g);
+    expect(durationsWith("--var-file five.tfvars --var n=3")).toEqual(["3s", "3s"]);
+    expect(durationsWith("--var n=3 --var-file sized/five.tfvars")).toEqual(["5s", "5s"]);
+  });
+
+  test("gives a variable to the chosen apply of a story, and otherwise to the last", () => {
+    write({ "story/main.tf": STORY["main.tf"], "story/scenario.hcl": STORY["scenario.hcl"] });
+    expect(figure("story", "--out", "-", "--var", "n=8")).toMatch(/>1 created<.*>7 created</s);
+    expect(figure("story", "--out", "-", "--var", "n=8", "--apply", "build")).toContain(">8 created<");
   });
 
   test("follows modules above the folder, and finds the files that fileset lists", () => {
@@ -134,6 +177,9 @@ describe("the command", () => {
     [[ETCD, "--out", "refused.gif"], "--out must end in .svg"],
     [["nowhere", "--out", "refused.svg"], "There is nothing at nowhere."],
     [[ETCD, "--out", "refused.svg", "--from", "90"], '--from takes a time such as 90s or 1m30s, and "90" is not one.'],
+    [[ETCD, "--out", "refused.svg", "--var", "image"], "--var takes a name, an equals sign and a value"],
+    [[ETCD, "--out", "refused.svg", "--var", "imgae=v2"], "A flag or scenario.hcl: Value for undeclared variable"],
+    [[ETCD, "--out", "refused.svg", "--var-file", "gone.tfvars"], "There is no file at gone.tfvars"],
     [[ETCD, "--out", "refused.svg", "--variant", "x"], 'There is no variant "x". Choose from: today, rolling.'],
   ])("refuses %j in a sentence, and writes nothing", (args, message) => {
     expect(() => figure(...args)).toThrow(message);

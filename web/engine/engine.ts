@@ -2,7 +2,7 @@
 
 import { Connection, type WorkerHandle } from "./connection.ts";
 import { EngineError } from "./error.ts";
-import type { Files, Imported, Platform, ReviewedChange, Shared, WantedPaths } from "./protocol.ts";
+import type { Files, Flags, Imported, Platform, ReviewedChange, Shared, WantedPaths } from "./protocol.ts";
 import { Session, type SessionListener } from "./session.ts";
 import { Study } from "./study.ts";
 import type {
@@ -88,6 +88,11 @@ export class Engine {
   compareReport(files: Files, seed?: number): Promise<Report> {
     const entries = Object.entries(files);
     return this.#request((worker) => worker.call("compareReport", entries, seed));
+  }
+
+  /** The text of a `scenario.hcl` that has the effect of the flags in it, as a JSON string. */
+  withFlags(files: Files, flags: Flags): Promise<Report> {
+    return this.#request((worker) => worker.call("withFlags", Object.entries(files), flags));
   }
 
   /** Finds a folder's selected workspace and its local state. Rejects a folder that is meant for Terragrunt. */

@@ -58,6 +58,22 @@ export type Imported = { files: Files; notes: ImportNote[] };
 export type WantedPaths = { files: string[]; folders: string[] };
 
 export type UpdateAnswer = { update: Update; timings: PhaseTiming[] };
+/** The command line's flags that override `scenario.hcl`. crate/playground/src/flags.rs reads them. */
+export interface Flags {
+  /** Each is a `--var`, or without a name a `--var-file`, whose text is the path. */
+  inputs?: { name: string | null; text: string }[];
+  targets?: string[];
+  excludes?: string[];
+  replace?: string[];
+  destroy?: boolean;
+  refresh?: boolean;
+  apply?: string;
+  parallelism?: number;
+  dialect?: "terraform" | "opentofu";
+  state?: string;
+  seed?: number;
+  makesUpValues?: boolean;
+}
 
 /** The functions that crate/wasm exports. */
 export interface Calls {
@@ -89,6 +105,7 @@ export interface Calls {
   decodeSource(path: string, bytes: Uint8Array): string | undefined;
   planReport(files: FileEntries, variant: string | undefined): Report;
   compareReport(files: FileEntries, seed: number | undefined): Report;
+  withFlags(files: FileEntries, flags: Flags): Report;
   openStudy(files: FileEntries, variant: string): void;
   sweepValues(axis: Axis, given: string[]): string[];
   sweepPoint(axis: Axis, value: string, runs: number): Swept;

@@ -2,8 +2,11 @@
 
 import type { Engine } from "../engine/engine.ts";
 import { EngineError } from "../engine/error.ts";
+import type { Flags } from "../engine/protocol.ts";
 import type { Report } from "../engine/wire.ts";
 import type * as Contract from "./index.js";
+
+export const SCENARIO_FILE = "scenario.hcl";
 
 export class PlangroundError extends Error implements Contract.PlangroundError {
   override readonly name = "PlangroundError";
@@ -31,7 +34,8 @@ export function createApi(engine: Engine): Omit<typeof Contract, "PlangroundErro
 
     async figure(files, options = {}) {
       checkOptions(options, FIGURE_OPTIONS);
-      const [copy, chosen] = [checkedCopy(files), structuredClone(options)];
+      const [given, { seed, ...chosen }] = [checkedCopy(files), structuredClone(options)];
+      const copy = seed == null ? given : await withFlags(engine, given, { seed });
       const { drawFigure } = await import("./figure.ts");
 
       const svg = await withPublicErrors(drawFigure(engine, copy, chosen));
@@ -72,6 +76,11 @@ export function createApi(engine: Engine): Omit<typeof Contract, "PlangroundErro
   };
 }
 
+/** Writes the effect of the flags into `scenario.hcl`. */
+export async function withFlags(engine: Engine, files: Contract.Files, flags: Flags): Promise<Contract.Files> {
+  return { ...files, [SCENARIO_FILE]: parseReport<string>(await withPublicErrors(engine.withFlags(files, flags))) };
+}
+
 interface OptionType {
   description: string;
   accepts(value: unknown): boolean;
@@ -107,6 +116,7 @@ const FIGURE_OPTIONS: Record<keyof Contract.FigureOptions, OptionType> = {
   },
   title: TEXT,
   captions: FLAG,
+  seed: WHOLE_NUMBER,
 };
 
 /**

@@ -7,6 +7,7 @@ import { EngineError } from "../engine/error.ts";
 import { createEngine } from "../engine/node.ts";
 import { Failure } from "../scripts/shell.js";
 import { createApi, PlangroundError } from "./api.ts";
+import { OVERRIDE_FLAGS, OVERRIDES_HELP, type Overrides, readOverrides, withoutFlagFolders } from "./flags.ts";
 import { readScenario } from "./folder.ts";
 import type { FigureOptions } from "./index.js";
 
@@ -14,7 +15,8 @@ const HELP = `Writes an animated SVG of a scenario, which plays as a plain image
 
 Usage: npx planground figure [PATH] --out FILE.svg [OPTIONS]
 
-  PATH             A scenario's folder or a .planground file. Default: this folder
+  PATH             A scenario's folder, a link, a .planground file, or - for a link on standard input.
+                   Default: this folder
   --out FILE       The file to write, or - for standard output
   --variant NAME   Show this variant. Repeat it for several. Default: all
   --apply NAME     Show only this apply of a story. Default: all in a row
@@ -26,12 +28,17 @@ Usage: npx planground figure [PATH] --out FILE.svg [OPTIONS]
   --to TIME        End at this moment
   --theme NAME     auto, light or dark. Default: auto, which follows the reader
   --title TEXT     Default: the scenario's title. An empty one leaves out the title bar
-  -h, --help       Show this text`;
+  --no-captions    Leave out the captions of lesson.md, and their pauses
+  -h, --help       Show this text
+
+${OVERRIDES_HELP}`;
 
 const TEXT = { type: "string" } as const;
 const FLAGS = {
   ...{ out: TEXT, apply: TEXT, views: TEXT, width: TEXT, height: TEXT, speed: TEXT },
   ...{ from: TEXT, to: TEXT, theme: TEXT, title: TEXT },
+  ...OVERRIDE_FLAGS,
+  "no-captions": { type: "boolean" },
   variant: { type: "string", multiple: true },
   help: { type: "boolean", short: "h" },
 } as const;
@@ -39,7 +46,7 @@ const FLAGS = {
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
 
 export async function figureCommand(args: string[]): Promise<void> {
-  const { values, positionals } = parseArgs({ args, options: FLAGS, allowPositionals: true });
+  const { values, positionals, tokens } = parseArgs({ args, options: FLAGS, allowPositionals: true, tokens: true });
   if (values.help) return console.log(HELP);
   if (positionals.length > 1) throw new Failure(`A figure is of one scenario, so "${positionals[1]}" is one too many.`);
 
@@ -60,21 +67,34 @@ export async function figureCommand(args: string[]): Promise<void> {
     toMs: timeOf("--to", values.to),
     theme: values.theme,
     title: values.title,
+    captions: !values["no-captions"],
   } as FigureOptions;
 
   try {
-    await writeFigure(positionals[0] ?? ".", out, options);
+    const [path = "."] = positionals;
+    await writeFigure(path, readOverrides(values, tokens, path), out, options);
   } catch (error) {
-    throw isUsersToFix(error) ? new Failure(error.message) : error;
+    throw isUsersToFix(error) ? new Failure(withoutFlagFolders(error.message)) : error;
   }
 }
 
-async function writeFigure(path: string, out: string, options: FigureOptions): Promise<void> {
+async function writeFigure(
+  path: string,
+  overrides: Overrides | null,
+  out: string,
+  options: FigureOptions,
+): Promise<void> {
   const engine = createEngine();
-  const { files, notes } = await readScenario(engine, path);
+  const { files, notes } = await readScenario(engine, path, overrides);
   for (const note of notes) console.error(note);
 
-  const svg = await createApi(engine).figure(files, options);
+  const svg = await createApi(engine)
+    .figure(files, options)
+    .catch((error: Error) => {
+      // The flags are written into scenario.hcl by now, so its lines are no longer those of the user's file.
+      if (overrides) error.message = error.message.replace(/^scenario\.hcl:\d+:\d+:/, "A flag or scenario.hcl:");
+      throw error;
+    });
   if (out === "-") return void process.stdout.write(svg);
 
   mkdirSync(dirname(out), { recursive: true });

@@ -1,12 +1,14 @@
-// Reads a scenario from disk for `npx planground figure`. The engine says which files and folders it needs.
+// Reads a scenario for `npx planground figure`. The engine says which files and folders it needs.
 
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
+import { text } from "node:stream/consumers";
 import type { Engine } from "../engine/engine.ts";
 import { Failure } from "../scripts/shell.js";
+import { SCENARIO_FILE, withFlags } from "./api.ts";
+import type { Overrides } from "./flags.ts";
 import type { Files } from "./index.js";
 
-const SCENARIO_FILE = "scenario.hcl";
 /** `planground unpack` writes this where modules lie outside the scenario's folder. */
 const POINTER_FILE = ".scenario-folder";
 /** Terraform keeps the selected workspace in the first, and the local states of workspaces in the second. */
@@ -21,15 +23,18 @@ export interface ReadScenario {
   notes: string[];
 }
 
-/** `path` is a scenario's folder, or a `.planground` file. */
-export async function readScenario(engine: Engine, path: string): Promise<ReadScenario> {
+/** `path` is a scenario's folder, a `.planground` file, a link, or `-` for a link on standard input. */
+export async function readScenario(engine: Engine, path: string, overrides: Overrides | null): Promise<ReadScenario> {
+  const overridden = async (files: Files): Promise<Files> =>
+    overrides ? withFlags(engine, { ...files, ...overrides.files }, overrides.flags) : files;
+
+  const link = await linkAt(path);
+  if (link !== null) return { files: await overridden((await engine.decodeLink(link)).files), notes: [] };
+
   const found = statSync(path, { throwIfNoEntry: false });
-  if (found?.isFile() && path.includes(".planground")) {
-    return { files: (await engine.decodeLink(readFileSync(path, "utf8"))).files, notes: [] };
-  }
   if (!found?.isDirectory()) {
     const problem = found ? `${path} is not a folder` : `There is nothing at ${path}`;
-    throw new Failure(`${problem}. Name the folder that holds the .tf files, or a .planground file.`);
+    throw new Failure(`${problem}. Name the folder that holds the .tf files, a .planground file or a link.`);
   }
 
   const pointer = join(path, POINTER_FILE);
@@ -44,7 +49,20 @@ export async function readScenario(engine: Engine, path: string): Promise<ReadSc
     folder.files[SCENARIO_FILE] = scenario;
     await folder.follow(engine);
   }
-  return { files: folder.files, notes: [note, warning].filter((sentence) => sentence !== null) };
+  if (overrides) {
+    // With other variables, the configuration may read other files.
+    Object.assign(folder.files, await overridden(folder.files));
+    await folder.follow(engine);
+  }
+
+  const isStateGiven = overrides?.flags.state !== undefined;
+  return { files: folder.files, notes: isStateGiven ? [] : [note, warning].filter((sentence) => sentence !== null) };
+}
+
+async function linkAt(path: string): Promise<string | null> {
+  if (path === "-") return text(process.stdin);
+  if (!existsSync(path)) return /(^|#)pg\d+\./.test(path) ? path : null;
+  return path.includes(".planground") && statSync(path).isFile() ? readFileSync(path, "utf8") : null;
 }
 
 class Folder {

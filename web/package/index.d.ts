@@ -68,6 +68,8 @@ export interface FigureOptions {
   title?: string;
   /** Whether the figure pauses at the scenario's captions and shows them. By default it does. */
   captions?: boolean;
+  /** Decides everything that is random in the runs. By default it is the scenario's seed. */
+  seed?: number;
 }
 
 export interface LinkOptions extends Partial<Focus> {

@@ -5,12 +5,15 @@ import { button, choose, downloadOf, expect, expectSound, open, openFiles, slide
 
 const dialogOf = (page) => page.getByRole("dialog", { name: "Figure that moves" });
 const select = (page, name, label) => dialogOf(page).getByRole("combobox", { name }).selectOption({ label });
+const captionsBox = (page) => dialogOf(page).getByRole("group", { name: "Captions" }).getByRole("checkbox");
 const save = (page) => downloadOf(page, () => button(dialogOf(page), "Download").click());
 const asImage = (svg) => `<img alt="" src="data:image/svg+xml;base64,${svg.toString("base64")}">`;
 
+/** Opens it for the etcd example, without the captions and their pauses. */
 async function openDialog(page, item) {
   await open(page, "#/examples/etcd");
   await choose(page, "Export", item);
+  await captionsBox(page).uncheck();
 }
 
 /** Opens an SVG as a document of its own, in which its animations can be set to any time. */
@@ -99,6 +102,29 @@ test("users' text stays text in the SVG", async ({ page, browser }) => {
   expect(await textsAt(0)).toContain(`${markup}\ufffd`);
   expect(await viewer.locator("parsererror, b").count()).toBe(0);
   await viewer.close();
+});
+
+test("the SVG pauses at the captions, for as long as the files are those that they were written for", async ({
+  page,
+  browser,
+}) => {
+  await open(page, "#/examples/etcd");
+  await choose(page, "Export", "Animated SVG");
+  await select(page, "Speed", "10×");
+  const { viewer, textsAt } = await openSvg(browser, (await save(page)).content);
+  expect(await textsAt(2000)).not.toContain("today · 15s");
+  expect(await textsAt(2300)).toEqual(expect.arrayContaining(["today · 15s", "15s"]));
+  expect(await textsAt(8000)).toEqual(await textsAt(2300));
+  await viewer.close();
+
+  await button(dialogOf(page), "Close").click();
+  const parallelism = page.locator("[data-variant=rolling]").getByRole("textbox", { name: /parallelism/ });
+  await parallelism.fill("7");
+  await parallelism.press("Enter");
+  await expect(button(page, /^Undo/)).toBeEnabled();
+  await choose(page, "Export", "Animated SVG");
+  expect(String((await save(page)).content)).not.toContain("today · 15s");
+  await expect(captionsBox(page)).toHaveCount(0);
 });
 
 test("a story plays its applies in a row, or the one that is chosen", async ({ page, browser }) => {

@@ -1,7 +1,7 @@
 // The captions of a figure: the bar that holds their sentences, and the marks that point at their addresses.
 
 import type { Run } from "../../engine/session.ts";
-import type { Lane, Picture } from "../../engine/wire.ts";
+import type { Caption, Lane, Picture } from "../../engine/wire.ts";
 import { formatDuration } from "../format.ts";
 import type { GraphContext } from "../graph/context.ts";
 import { emphasisOf } from "../graph/emphasis.ts";
@@ -13,7 +13,7 @@ import { drawRect } from "../surface/surface.ts";
 import { drawFitted, fitText } from "../surface/text.ts";
 import { INSET, LABEL } from "../time/context.ts";
 import type { TimeLayout } from "../time/layout.ts";
-import { type Bar, type Brush, type Caption, changing, type Frame, fixed, NO_BAR } from "./layer.ts";
+import { type Bar, type Brush, changing, type Frame, fixed, NO_BAR } from "./layer.ts";
 import { drawPill, pillWidth, wrapText } from "./words.ts";
 
 const TEXT = { size: 14, lineHeight: 19, maxLines: 12, padding: 9 };
@@ -77,15 +77,16 @@ export function pointInGraph(context: GraphContext, run: Run, address: string): 
   for (const node of nodes) {
     const [{ cells, grid }, rect] = [scene.nodes[node], scene.layout.rects[node]];
     const nth = cell === null || grid.isSummary ? -1 : cells.indexOf(cell);
-    drawRing(context, nth < 0 ? inflate(rect, 4) : inflate(cellRect(grid, rect, nth), 2));
+    drawRing(context, nth < 0 ? inflate(rect, 4) : inflate(cellRect(grid, rect, nth), 1));
   }
 }
 
 /** Rings the rows of the timeline that have the address. Neighbours share a ring. */
 export function pointInRows(brush: Brush, picture: Picture, layout: TimeLayout, width: number, address: string): void {
   const { rows, tops, rowsY, rowsHeight } = layout;
+  const isWithin = (own: string): boolean => own.startsWith(address) && /^($|[.[])/.test(own.slice(address.length));
   const isNamed = (cell: number): boolean =>
-    picture.cells.address[cell] === address || picture.boxes[picture.cells.box[cell]].address === address;
+    isWithin(picture.cells.address[cell]) || isWithin(picture.boxes[picture.cells.box[cell]].address);
   const isRinged = (row: number): boolean => tops[row + 1] <= rowsHeight + 0.5 && rows[row]?.cells.some(isNamed);
 
   let first = 0;

@@ -87,7 +87,7 @@ describe("the layout", () => {
 
 describe("the playback", () => {
   test("runs through the span at the chosen speed, and pauses at the start and at the end", () => {
-    const { playback } = composeFigure(etcd, { fromMs: 20_000, toMs: 50_000, speed: 10 });
+    const { playback } = composeFigure(etcd, { fromMs: 20_000, toMs: 50_000, speed: 10, captions: false });
     const frames = framesOf(playback, 1000).map(({ startMs, ms }) => `${ms} at ${startMs}`);
     expect(frames).toEqual(["20000 at 0", "20000 at 700", "30000 at 1700", "40000 at 2700", "50000 at 3700"]);
     expect(playback.loopMs).toBe(6700);
@@ -218,8 +218,9 @@ describe("captions", () => {
 });
 
 describe("the SVG", () => {
-  test("of the etcd example is under 100 kB, and refers to nothing outside itself", async () => {
+  test("of the etcd example is under 100 kB with its captions, and refers to nothing outside itself", async () => {
     const svg = await animatedSvg(composeFigure(etcd), "auto");
+    expect(svg).toContain(etcd[0].captions[0].text);
     expect(Buffer.byteLength(svg)).toBeLessThan(100_000);
     const elements = new Set(svg.match(/(?<=<)\w+/g));
     expect([...elements].sort()).toEqual(["clipPath", "desc", "g", "path", "rect", "style", "svg", "text", "title"]);

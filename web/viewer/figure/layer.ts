@@ -1,5 +1,6 @@
 // A figure is a stack of layers. Saying how each one changes lets an SVG hold most of the picture only once.
 
+import type { Caption } from "../../engine/wire.ts";
 import type { Rect } from "../layout/types.ts";
 import type { Palette } from "../surface/palette.ts";
 import type { Surface } from "../surface/surface.ts";
@@ -7,13 +8,6 @@ import type { Surface } from "../surface/surface.ts";
 export interface Brush {
   surface: Surface;
   palette: Palette;
-}
-
-export interface Caption {
-  text: string;
-  atMs: number;
-  variant: string | null;
-  address: string | null;
 }
 
 /** What a figure shows at one instant. */

@@ -1,11 +1,10 @@
 // What a figure can be asked to show, and the checks of those choices against a run.
 
 import type { Run } from "../../engine/session.ts";
-import type { Lane } from "../../engine/wire.ts";
+import type { Caption, Lane } from "../../engine/wire.ts";
 import { clamp } from "../collections.ts";
 import { formatDuration } from "../format.ts";
 import { canShowOperations } from "../graph/operations.ts";
-import type { Caption } from "./layer.ts";
 import { applyLabel, hasEnded } from "./story.ts";
 
 export const FIGURE_VIEWS = ["graph", "operations", "timeline", "charts", "legend"] as const;
@@ -85,7 +84,7 @@ function titleOf(runs: readonly Run[]): string {
   return [runs[0].title, runs.length === 1 && applyLabel(runs[0])].filter(Boolean).join(": ");
 }
 
-function captionsIn({ lanes, captions = [] }: Run & { captions?: Caption[] }, { fromMs, toMs }: Span): Caption[] {
+function captionsIn({ lanes, captions }: Run, { fromMs, toMs }: Span): Caption[] {
   const isShown = (variant: string | null): boolean => variant === null || lanes.some(({ name }) => name === variant);
   return captions.filter(({ atMs, variant }) => fromMs <= atMs && atMs <= toMs && isShown(variant));
 }

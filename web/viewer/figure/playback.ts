@@ -1,9 +1,9 @@
 // Relates the real time of a figure's loop to the simulated clock, which pauses at each caption, and at the start and
 // the end of each apply.
 
-import type { Lane } from "../../engine/wire.ts";
+import type { Caption, Lane } from "../../engine/wire.ts";
 import { valueAt } from "../readings.ts";
-import type { Caption, Frame } from "./layer.ts";
+import type { Frame } from "./layer.ts";
 import type { Brief } from "./options.ts";
 import { hasEnded } from "./story.ts";
 

@@ -69,6 +69,7 @@ interface ChoicesProps {
   /** The runs of the chosen applies. */
   runs: readonly Run[];
   offersApplies: boolean;
+  offersCaptions: boolean;
   choices: Choices;
   /** The theme in force, which `themeOf` gives. */
   theme: FigureTheme;
@@ -77,7 +78,7 @@ interface ChoicesProps {
 }
 
 export function FigureChoices(props: ChoicesProps): JSX.Element {
-  const { run, runs, offersApplies, choices, theme, disabled, onChange } = props;
+  const { run, runs, offersApplies, offersCaptions, choices, theme, disabled, onChange } = props;
   const { format, size, speed, apply, variants, views, captions, fromMs, toMs } = choices;
   const endMs = runs[0]?.endMs ?? 0;
   const sizes = Object.fromEntries(Object.entries(SIZES).map(([name, { label }]) => [name, label]));
@@ -133,7 +134,7 @@ export function FigureChoices(props: ChoicesProps): JSX.Element {
         chosen={views}
         onChoose={(views) => onChange({ views })}
       />
-      {runs.some((each) => (each as { captions?: unknown[] }).captions?.length) && (
+      {offersCaptions && (
         <Checks
           legend="Captions"
           labels={[["shown", "Show them"]]}

@@ -32,13 +32,15 @@ export function FigureDialog({ page, runner, run, format }: FigureDialogProps): 
     hasChapters(run) && !runner.viewer.stale.peek() ? runner.findings.peek().files : null,
   );
   const story = useStory(page.engine, storyFiles);
+  const [areCaptionsTrue] = useState(() => runner.viewer.captions.fitFiles.peek() && !runner.viewer.stale.peek());
 
   const [choices, setChoices] = useState<Choices>(() => {
     const graph = runner.viewer.graph.showsOperations.peek() ? "operations" : "graph";
     const views = DEFAULT_VIEWS.map((view) => (view === "graph" ? graph : view));
     const variants = run.lanes.map(({ name }) => name);
     const apply = storyFiles ? "all" : run.story.position;
-    return { format, theme: "auto", size: "readme", speed: "auto", apply, variants, views, captions: true };
+    const captions = areCaptionsTrue && runner.viewer.captions.isOn.peek();
+    return { format, theme: "auto", size: "readme", speed: "auto", apply, variants, views, captions };
   });
   const { apply } = choices;
   const applies = storyFiles ? story.runs : [run];
@@ -94,6 +96,7 @@ export function FigureDialog({ page, runner, run, format }: FigureDialogProps): 
           run={run}
           runs={runs ?? []}
           offersApplies={storyFiles !== null}
+          offersCaptions={areCaptionsTrue && (runs ?? []).some(({ captions }) => captions.length > 0)}
           choices={choices}
           theme={theme}
           disabled={isEncoding}
