@@ -48,9 +48,10 @@ struct Owner<'a> {
     attribute: &'a Rc<str>,
 }
 
-/// Which parts of a value are sensitive.
-struct Sensitivity<'a> {
-    is_whole: bool,
+/// What the state and the schema say about a value, such as which of its parts are sensitive.
+struct Description<'a> {
+    /// Whether the value is sensitive as a whole.
+    is_sensitive: bool,
     /// The paths of keys that lead from the value to its sensitive parts.
     paths: Vec<&'a [Value]>,
     /// The schema of the value, if it is an object or a list of them.
@@ -126,8 +127,8 @@ impl StateFile {
                 attribute: key,
             };
             let is_marked = value.get("sensitive").and_then(Json::as_bool) == Some(true);
-            let sensitivity = Sensitivity::whole_if(is_marked || is_credential_name(key));
-            self.read_value(value.get("value").unwrap_or(value), owner, &sensitivity);
+            let description = Description::sensitive_if(is_marked || is_credential_name(key));
+            self.read_value(value.get("value").unwrap_or(value), owner, &description);
         }
     }
 
@@ -148,8 +149,8 @@ impl StateFile {
                 .iter()
                 .map(sensitive_path)
                 .collect();
-            let of_object = Sensitivity {
-                is_whole: false,
+            let of_object = Description {
+                is_sensitive: false,
                 paths: paths.iter().map(Vec::as_slice).collect(),
                 schema: schema.as_deref(),
                 facts: None,
@@ -165,9 +166,9 @@ impl StateFile {
                     resource: Some(&address),
                     attribute: key,
                 };
-                let mut sensitivity = of_object.at(&Value::string(key.clone()));
-                sensitivity.is_whole |= is_credential_attribute(resource_type, key);
-                self.read_value(value, owner, &sensitivity);
+                let mut description = of_object.at(&Value::string(key.clone()));
+                description.is_sensitive |= is_credential_attribute(resource_type, key);
+                self.read_value(value, owner, &description);
             }
 
             for name in ["private", "identity", "attributes_flat"] {
@@ -187,12 +188,12 @@ impl StateFile {
                 resource: Some(resource),
                 attribute: key,
             };
-            let sensitivity = Sensitivity::whole_if(is_credential_name(key));
-            self.read_value(value, owner, &sensitivity);
+            let description = Description::sensitive_if(is_credential_name(key));
+            self.read_value(value, owner, &description);
         }
     }
 
-    fn read_value(&mut self, json: &Json, owner: Owner<'_>, sensitivity: &Sensitivity<'_>) {
+    fn read_value(&mut self, json: &Json, owner: Owner<'_>, description: &Description<'_>) {
         match &json.kind {
             JsonKind::Null | JsonKind::Bool(_) => {}
             JsonKind::Number(_) | JsonKind::String(_) => {
@@ -201,28 +202,28 @@ impl StateFile {
                     span: json.span,
                     resource: owner.resource.cloned(),
                     attribute: owner.attribute.clone(),
-                    is_default: sensitivity
+                    is_default: description
                         .facts
                         .is_some_and(|facts| facts.is_default(&value)),
-                    is_inherited: sensitivity.facts.is_some_and(Facts::is_inherited),
-                    is_sensitive: sensitivity.is_whole,
+                    is_inherited: description.facts.is_some_and(Facts::is_inherited),
+                    is_sensitive: description.is_sensitive,
                     value,
                 });
             }
             JsonKind::Array(elements) => {
                 for (position, element) in (0..).zip(elements) {
-                    self.read_value(element, owner, &sensitivity.at(&Value::int(position)));
+                    self.read_value(element, owner, &description.at(&Value::int(position)));
                 }
             }
             JsonKind::Object(members) => {
                 if let Some(value) = dynamic_value(json) {
-                    self.read_value(value, owner, sensitivity);
+                    self.read_value(value, owner, description);
                     return;
                 }
                 for Member { key, value, .. } in members {
-                    let mut sensitivity = sensitivity.at(&Value::string(key.clone()));
-                    sensitivity.is_whole = sensitivity.is_whole || is_credential_name(key);
-                    self.read_value(value, owner, &sensitivity);
+                    let mut description = description.at(&Value::string(key.clone()));
+                    description.is_sensitive = description.is_sensitive || is_credential_name(key);
+                    self.read_value(value, owner, &description);
                 }
             }
         }
@@ -262,18 +263,18 @@ impl StoredValue {
     }
 }
 
-impl<'a> Sensitivity<'a> {
-    fn whole_if(is_whole: bool) -> Self {
-        Sensitivity {
-            is_whole,
+impl<'a> Description<'a> {
+    fn sensitive_if(is_sensitive: bool) -> Self {
+        Description {
+            is_sensitive,
             paths: Vec::new(),
             schema: None,
             facts: None,
         }
     }
 
-    /// The sensitivity of the element or attribute with this key.
-    fn at(&self, key: &Value) -> Sensitivity<'a> {
+    /// The description of the element or attribute with this key.
+    fn at(&self, key: &Value) -> Description<'a> {
         let paths: Vec<&[Value]> = self
             .paths
             .iter()
@@ -283,8 +284,8 @@ impl<'a> Sensitivity<'a> {
             .collect();
         let field = key.as_str().and_then(|name| self.schema?.field(name));
         let nested = field.and_then(Field::nested).map(|nested| &*nested.block);
-        Sensitivity {
-            is_whole: self.is_whole
+        Description {
+            is_sensitive: self.is_sensitive
                 || paths.iter().any(|path| path.is_empty())
                 || field.is_some_and(|field| field.is_sensitive),
             paths,
