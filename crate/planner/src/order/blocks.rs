@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     builder::{Builder, Vertex},
+    creates::is_passed_on,
     stored_only::StoredOnly,
 };
 use crate::{
@@ -68,14 +69,16 @@ fn add_references<'a>(
     let configuration = plan.configuration();
     let mut exits: PerDeclaration<Option<Vertex>> = configuration.per_declaration(None);
     for &declaration in &configuration.order {
+        let vertices = vertices_of(declaration);
+
         // Reversing gives the order of the source, so that the first reference explains an edge.
         let mut awaited: Vec<(Vertex, Reason)> = configuration
             .dependencies(declaration, Strength::OrdersApply)
+            .filter(|link| !vertices.is_empty() || is_passed_on(configuration, declaration, link))
             .filter_map(|link| Some((exits[link.dependency]?, link.reason)))
             .collect();
         awaited.reverse();
 
-        let vertices = vertices_of(declaration);
         let entry = builder.after(awaited);
         if let Some(entry) = entry {
             for &vertex in vertices {

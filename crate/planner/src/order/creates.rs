@@ -166,8 +166,17 @@ impl Orderer<'_> {
             self.order_siblings(declaration, &instances);
         }
 
+        let is_kept = |link: &&Link| is_passed_on(configuration, declaration, link);
+        let passed_on = if instances.is_empty() && entry.is_some() && !links.iter().all(is_kept) {
+            links.retain(is_kept);
+            self.after_links(declaration, &links, None)
+        } else {
+            entry
+        };
+
         let own_vertices = instances.iter().map(|instance| instance.vertex);
-        let unfollowed_entry = entry.filter(|_| instances.is_empty() || !instances_follow_entry);
+        let unfollowed_entry =
+            passed_on.filter(|_| instances.is_empty() || !instances_follow_entry);
         self.vertices.entries[declaration] = entry;
         self.vertices.exits[declaration] =
             self.builder.after_all(own_vertices.chain(unfollowed_entry));
@@ -308,6 +317,23 @@ impl Orderer<'_> {
             }
         }
     }
+}
+
+/// Whether a declaration with no operations of its own hands this link on to what refers to it.
+///
+/// Whatever can refer to a variable, a local or a resource waits for the start of that module
+/// anyway. A second path would change no order, but it would put a module's `depends_on` down to
+/// an innocent reference.
+pub(super) fn is_passed_on(
+    configuration: &Configuration,
+    declaration: DeclarationId,
+    link: &Link,
+) -> bool {
+    let is_private = matches!(
+        configuration.item(declaration),
+        Item::Variable(_) | Item::Local(_) | Item::Resource(_)
+    );
+    !is_private || configuration.item(link.dependency) != Item::Start
 }
 
 /// Adds a vertex after each subset of a resource's instances that a reference could name.

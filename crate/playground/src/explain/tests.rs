@@ -190,6 +190,56 @@ resource "x" "d" {
 }
 
 #[test]
+fn the_depends_on_of_a_module_is_not_put_down_to_a_reference_inside_it() {
+    let main = r#"resource "x" "a" {}
+resource "x" "b" {}
+resource "x" "c" {}
+module "m" {
+  source     = "./m"
+  id         = x.c.id
+  depends_on = [x.a, x.b]
+}"#;
+    let module = r#"variable "id" {}
+locals { name = "n" }
+resource "x" "none" { count = 0 }
+resource "x" "d" { ids = [var.id, local.name, x.none[*].id] }
+resource "x" "e" {}"#;
+
+    for dialect in ["terraform", "opentofu"] {
+        let scenario = format!("variant \"v\" {{ dialect = \"{dialect}\" }}");
+        let (playground, run) = open(&[
+            ("main.tf", main),
+            ("m/main.tf", module),
+            ("scenario.hcl", &scenario),
+        ]);
+        let addresses = run.picture.unwrap().cells.address;
+        let cell = addresses.iter().position(|it| it == "module.m.x.d");
+        let subject = (SubjectKind::Cell, cell.unwrap() as u32);
+        assert_eq!(
+            said(&playground, 0, subject, 0, Topic::Order),
+            "The create comes after the create of `x.a`, because of `depends_on` (main.tf:7).\n\
+             The create comes after the create of `x.b`, because of `depends_on` (main.tf:7).\n\
+             The create comes after the create of `x.c`, which it depends on, through `var.id` (m/main.tf:4).",
+            "{dialect}"
+        );
+    }
+}
+
+#[test]
+fn a_wait_within_one_resource_names_both_instances() {
+    let main = r#"resource "acme_vm" "node" {
+  count      = 2
+  depends_on = [acme_vm.node[0]]
+}"#;
+    let (playground, _) = open(&[("main.tf", main)]);
+    let now = said(&playground, 0, (SubjectKind::Cell, 1), 0, Topic::Now);
+    assert!(
+        now.contains("`depends_on` makes `acme_vm.node[1]` wait for `acme_vm.node[0]` (main.tf:3)"),
+        "{now}"
+    );
+}
+
+#[test]
 fn only_a_wait_for_every_instance_is_put_down_to_whole_resources() {
     let now = |ids: &str| {
         let main =
@@ -363,6 +413,14 @@ fn each_lane_has_only_the_dependencies_of_its_own_plan() {
     };
     let names_gateway = |lane| about(lane, Topic::Order).contains("acme_gateway.vpn");
     assert_eq!([0, 1].map(names_gateway), [true, false]);
+    let order = about(0, Topic::Order);
+    assert!(
+        order.contains(
+            "`depends_on` makes `module.app.acme_vm.web` wait for \
+             `module.network.acme_gateway.vpn`, through `module.network` (main.tf:15)."
+        ),
+        "{order}"
+    );
     let change = about(0, Topic::Change);
     assert!(
         change.contains("`depends_on` makes it wait for"),
