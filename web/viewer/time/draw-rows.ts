@@ -52,7 +52,7 @@ export function drawRows(context: TimeContext, isSelected?: (operation: number) 
   });
 }
 
-function drawNames({ surface, palette, layout, scale, lane }: TimeContext, shown: readonly number[]): void {
+function drawNames({ surface, palette, layout, scale, lane, scrollTop }: TimeContext, shown: readonly number[]): void {
   const { rows, tops, kind } = layout;
   const style = { ...LABEL, color: palette.muted };
   if (tops[1] < MIN_NAMED_ROW_HEIGHT) {
@@ -65,6 +65,8 @@ function drawNames({ surface, palette, layout, scale, lane }: TimeContext, shown
     if (kind === "slots" && row >= lane.slotCount) return;
     const { label, isHeading } = rows[row];
     const y = (tops[row] + tops[row + 1]) / 2;
+    // Half a name at the edge of the window would run into the text beyond it.
+    if (y < scrollTop + LABEL.size / 2 || y > scrollTop + layout.rowsHeight - LABEL.size / 2) continue;
     if (isHeading) drawFitted(surface, label, INSET, y + 1, scale.left + scale.width - INSET, { ...style, bold: true });
     else drawFitted(surface, fitResourceName(label, room, style), INSET, y, room, { ...style, color: palette.text });
   }

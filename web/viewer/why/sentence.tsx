@@ -34,7 +34,13 @@ export function SentenceText({ viewer, sentence }: { viewer: Viewer; sentence: S
     <>
       {sentence.parts.map(({ text, code, link }, at) => (
         <Linked key={at} viewer={viewer} link={link}>
-          {code ? <code>{text}</code> : text}
+          {code ? (
+            <code>
+              <Breakable address={text} />
+            </code>
+          ) : (
+            text
+          )}
         </Linked>
       ))}
       {sentence.guess && (
@@ -45,6 +51,15 @@ export function SentenceText({ viewer, sentence }: { viewer: Viewer; sentence: S
       )}
     </>
   );
+}
+
+/** An address of more characters than this may not fit in one line of a narrow panel. */
+const LONG_ADDRESS = 36;
+
+/** Lets a long address wrap after a dot or before a key, and not in the middle of a name. */
+export function Breakable({ address }: { address: string }): JSX.Element {
+  const steps = address.length > LONG_ADDRESS ? address.split(/(?<=\.)|(?=\[")/) : [address];
+  return <>{steps.flatMap((step, at) => (at === 0 ? [step] : [<wbr key={at} />, step]))}</>;
 }
 
 export function AssumedTag(): JSX.Element {

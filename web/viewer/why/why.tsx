@@ -14,7 +14,7 @@ import { type Answer, keepExplaining } from "./answer.ts";
 import { keepFitted } from "./fitting.ts";
 import { Part, type Rank } from "./part.tsx";
 import { rankOf, SectionPart } from "./sections.tsx";
-import { Linked, SentenceText } from "./sentence.tsx";
+import { Breakable, Linked, SentenceText } from "./sentence.tsx";
 
 interface WhyProps {
   viewer: Viewer;
@@ -52,7 +52,9 @@ export function Why({ viewer, actions, children }: WhyProps): JSX.Element | null
       onClickCapture={(event) => answer.peek()?.run !== viewer.run.peek() && event.stopPropagation()}
     >
       <div class="pg-why-heading">
-        <strong class="pg-why-title">{title}</strong>
+        <strong class="pg-why-title">
+          <Breakable address={title} />
+        </strong>
         {place && !isWholeLane && (
           <Linked viewer={viewer} link={{ kind: "source", place }}>
             {place.file}:{place.line}
