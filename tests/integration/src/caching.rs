@@ -201,3 +201,22 @@ fn variants_share_a_plan_only_if_nothing_could_tell_them_apart() {
         assert!(!share_a_plan(&first, &second), "{second}");
     }
 }
+
+#[test]
+fn the_rules_that_are_kept_with_a_plan_follow_the_edition_and_the_variant() {
+    let main = r#"resource "aws_s3_bucket" "b" { count = 3 }"#;
+    let mut engine = Engine::new();
+    let mut durations = Vec::new();
+    for scenario in [
+        "profiles = 2\nsimulate \"aws_s3_bucket\" { create = \"1m\" }",
+        "profiles = 2",
+        "profiles = 1",
+    ] {
+        let files = [("main.tf", main), ("scenario.hcl", scenario)];
+        let (kept, fresh) = (ran(&mut engine, &files), ran(&mut Engine::new(), &files));
+        assert_eq!(kept.run.trace(), fresh.run.trace(), "{scenario}");
+        durations.push(kept.run.figures().duration);
+    }
+    durations.dedup();
+    assert_eq!(durations.len(), 3, "{durations:?}");
+}

@@ -76,7 +76,7 @@ impl<'a> Bridge<'a> {
         matching.check()?;
 
         let assignment = cloud
-            .assign(&planned.plan, &planned.index)
+            .assign(&planned.plan, &planned.index, &planned.profile_rules)
             .map_err(|error| Refused::with_error(RunPhase::Ordering, error))?;
 
         Ok(Bridge {

@@ -10,6 +10,7 @@ use planground_sim::{InstanceId, Work};
 
 use super::proposals::{Proposals, in_force};
 use super::work::{Extent, work_of};
+use crate::cloud::ProfileRules;
 use crate::file::{LimitBlock, RollingBlock};
 use crate::imported::Recording;
 use crate::selector::InstanceIndex;
@@ -23,6 +24,7 @@ pub struct Planned {
     /// What the real run showed, if the plan is imported.
     pub recording: Option<Recording>,
     pub(crate) index: InstanceIndex,
+    pub(super) profile_rules: ProfileRules,
     proposals: Proposals,
     /// The simulator's work for each [`Extent`], made when a variant first needs it.
     work: [OnceCell<Arc<Work>>; Extent::COUNT],
@@ -35,6 +37,7 @@ impl Planned {
 
         Ok(Planned {
             index: InstanceIndex::new(&plan),
+            profile_rules: ProfileRules::default(),
             proposals,
             work: Default::default(),
             recording: None,

@@ -8,6 +8,7 @@ mod default_timeouts;
 mod profiles;
 mod rules;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use index_vec::{IndexVec, index_vec};
@@ -45,7 +46,34 @@ impl Cloud {
     }
 
     /// Finds the rules of every instance, in time proportional to what the blocks select.
-    pub fn assign(&self, plan: &Plan, index: &InstanceIndex) -> Result<Assignment, Diagnostic> {
+    pub fn assign(
+        &self,
+        plan: &Plan,
+        index: &InstanceIndex,
+        known: &ProfileRules,
+    ) -> Result<Assignment, Diagnostic> {
+        let mut known = known.0.borrow_mut();
+        let mut assignment = match &*known {
+            Some(known) if known.edition == self.edition => known.clone(),
+            _ => known.insert(self.assign_profiles(plan, index)?).clone(),
+        };
+
+        for block in &self.blocks {
+            let mut selected = index.select(plan, &block.header.selector);
+            if block.is_narrowed() {
+                selected.retain(|instance| block.may_select(&plan.address_of(*instance).resource));
+                selected = condition::narrow(block, plan, &selected)?;
+            }
+            assignment.add_block(block, selected);
+        }
+        Ok(assignment)
+    }
+
+    fn assign_profiles(
+        &self,
+        plan: &Plan,
+        index: &InstanceIndex,
+    ) -> Result<Assignment, Diagnostic> {
         let mut assignment = Assignment {
             class_of: index_vec![ClassId::new(0); plan.changes.len()],
             classes: IndexVec::new(),
@@ -67,14 +95,6 @@ impl Cloud {
             }
         }
 
-        for block in &self.blocks {
-            let mut selected = index.select(plan, &block.header.selector);
-            if block.is_narrowed() {
-                selected.retain(|instance| block.may_select(&plan.address_of(*instance).resource));
-                selected = condition::narrow(block, plan, &selected)?;
-            }
-            assignment.add_block(block, selected);
-        }
         Ok(assignment)
     }
 
@@ -106,12 +126,18 @@ index_vec::define_index_type! {
 
 /// The rules of every instance of a plan. A plan has far fewer classes than instances, so whatever
 /// follows from the rules is worked out once for each class.
+#[derive(Clone)]
 pub(crate) struct Assignment {
     class_of: IndexVec<InstanceId, ClassId>,
     classes: IndexVec<ClassId, Rules>,
     /// The edition of the built-in profiles, or 0 for none.
     pub edition: u32,
 }
+
+/// What the built-in profiles give the instances of one plan. No variant and no slider changes
+/// that, and their conditions are evaluated for every instance, so it is kept with the plan.
+#[derive(Default)]
+pub(crate) struct ProfileRules(RefCell<Option<Assignment>>);
 
 impl Assignment {
     /// Splits the instances off their classes, and gives them a block that is stronger than any
