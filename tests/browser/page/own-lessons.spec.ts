@@ -169,6 +169,16 @@ test("the player waits at a caption, points at its address, and goes on", async 
   await expect(caption).toBeVisible();
 });
 
+test("on a phone, a caption leads to the lane that it is about", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 750 });
+  await open(page);
+  await page.getByRole("slider", { name: "Time" }).fill("45000");
+  await page.evaluate(() => scrollTo(0, 0));
+  await button(page, "Show rolling").click();
+  await expect(lane(page, "rolling").locator(".pg-caption-ring")).toBeInViewport();
+  await expect(page.locator(".pg-caption")).toBeInViewport({ ratio: 1 });
+});
+
 test("captions go away when the files change, and come back when that is undone", async ({ page }) => {
   await open(page);
   await expect(lesson(page)).toHaveCount(0);

@@ -67,13 +67,25 @@ function Bubble({ viewer, caption }: { viewer: Viewer; caption: Caption }): JSX.
     }
   };
 
+  // On a phone, the lane that a caption is about may be off the screen.
+  const variant = (viewer.run.value?.lanes.length ?? 0) > 1 ? caption.variant : null;
+  const goToLane = (): void => {
+    const lanes = element.current?.closest(".pg-lanes");
+    if (lanes) laneOf(lanes, caption)?.scrollIntoView({ block: "start" });
+  };
+
   return (
     <div ref={element} class="pg-caption">
       <p>{caption.text}</p>
       <div>
         <small>
           {shown.indexOf(caption) + 1} of {shown.length}
-          {caption.variant && (viewer.run.value?.lanes.length ?? 0) > 1 && ` · ${caption.variant}`}
+          {variant && <span> · {variant}</span>}
+          {variant && (
+            <button type="button" class="pg-link" onClick={goToLane}>
+              Show {variant}
+            </button>
+          )}
         </small>
         <ToolButton icon="previous" label="Previous caption" onClick={goBack} disabled={!previous} />
         <ToolButton icon="next" label={next && !clock.playing.value ? "Next caption" : "Go on"} onClick={goOn} />
@@ -89,13 +101,17 @@ function Bubble({ viewer, caption }: { viewer: Viewer; caption: Caption }): JSX.
   );
 }
 
+function laneOf(lanes: Element, { variant }: Caption): Element | null {
+  return variant === null ? null : lanes.querySelector(`.pg-lane[data-variant="${CSS.escape(variant)}"]`);
+}
+
 /** Puts the bubble under the box that it is about or its variant's heading, or else at the bottom of what can be seen of the lanes. */
-function place(bubble: HTMLElement, lanes: HTMLElement, { variant }: Caption): void {
+function place(bubble: HTMLElement, lanes: HTMLElement, caption: Caption): void {
   const area = lanes.getBoundingClientRect();
   const top = Math.max(area.top, 0) + MARGIN;
   const bottom = Math.max(top, Math.min(area.bottom, innerHeight - CONTROLS_HEIGHT) - MARGIN);
 
-  const lane = variant === null ? null : lanes.querySelector(`.pg-lane[data-variant="${CSS.escape(variant)}"]`);
+  const lane = laneOf(lanes, caption);
   const target = (lanes.querySelector(".pg-caption-box") ?? lane?.firstElementChild)?.getBoundingClientRect();
   const isSeen = target && target.bottom > top && target.top < bottom;
 
