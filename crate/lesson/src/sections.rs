@@ -46,7 +46,12 @@ struct Reader<'a> {
 }
 
 pub fn read_lesson(sources: &Sources, file: FileId) -> (Lesson, Vec<Diagnostic>) {
-    let text = sources.text(file);
+    // The parser misreads a code block whose lines end with a carriage return alone. This keeps every
+    // offset as it is.
+    let text = match sources.text(file) {
+        text if text.contains('\n') => text,
+        text => text.replace('\r', "\n").into(),
+    };
     let mut reader = Reader {
         text: &text,
         lesson: Lesson::default(),

@@ -48,6 +48,7 @@ fn a_lesson_is_the_same_however_its_file_was_saved() {
         WHOLE.as_bytes().to_vec(),
         WHOLE.trim_end().as_bytes().to_vec(),
         format!("\u{feff}{}", WHOLE.replace('\n', "\r\n")).into_bytes(),
+        WHOLE.replace('\n', "\r").into_bytes(),
         WHOLE.replace("\n- ", "\n\n* ").into_bytes(),
         [0xff, 0xfe].into_iter().chain(utf16).collect(),
     ] {
