@@ -29,7 +29,11 @@ export function LessonPanel(props: LessonProps): JSX.Element {
   const chosenStep = useSignal<Step>(host.record.step ?? (startedWithWork ? "goal" : "predict"));
   const step = steps.includes(chosenStep.value) ? chosenStep.value : steps[0];
   const guess = useSignal(host.record.guess ?? null);
-  useSignalEffect(() => host.remember({ step: chosenStep.value, guess: guess.value ?? undefined }));
+  useSignalEffect(() => {
+    // Merely opening a lesson stores nothing.
+    const isUntouched = chosenStep.value === "predict" && guess.value === null && !host.record.step;
+    if (!isUntouched) host.remember({ step: chosenStep.value, guess: guess.value ?? undefined });
+  });
   useStepOfEdit(props, chosenStep);
 
   // The runs are hidden at first, because they would give the answer away. Once they have been seen, they stay.
