@@ -16,6 +16,8 @@ export default defineConfig({
   description: "See what Terraform will do, in what order, how long it takes and why.",
   base: PLACEHOLDER_BASE,
   transformHtml: withRelativeAddresses,
+  // The Markdown in a scenario's folder is a lesson, and not a page.
+  srcExclude: ["examples/**"],
   outDir: "../dist/site/docs",
   cacheDir: "../node_modules/.cache/vitepress",
   head: [["script", { type: "module", src: "../embed.js" }]],
