@@ -47,3 +47,12 @@ test("a folder brings its lesson, and `panels` can leave the lesson and the capt
   await expect(button(bare, "Captions")).toHaveAttribute("aria-pressed", "false");
   await expect(bare.locator(".lesson, .pg-caption")).toHaveCount(0);
 });
+
+test("the lesson is there after a download that failed was tried again", async ({ host, page }) => {
+  await page.route("**/*.wasm", (route) => route.abort());
+  const embed = await host(inline(LESSON));
+  await expect(embed.getByRole("alert")).toContainText("could not be loaded");
+  await page.unroute("**/*.wasm");
+  await button(embed, "Try again").click();
+  await expect(embed.getByRole("radio", { name: "1m" })).toBeVisible();
+});

@@ -1,6 +1,6 @@
 // The lesson of an open scenario, and the files from which it starts.
 
-import { batch, computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
 import type { Lesson, LessonChange, Session } from "../../engine";
 import { type Content, type Files, LESSON_FILE, type Workspace } from "../workspace/workspace";
 
@@ -23,42 +23,44 @@ export class LessonState {
   readonly hasText = computed(() => stepsOf(this.open.value).length > 0);
   /** Whether the lesson asks for a prediction, so that the run must not play by itself. */
   readonly asksFirst = computed(() => stepsOf(this.open.value).includes("predict"));
-  readonly dispose: () => void;
 
   readonly #workspace: Workspace;
+  readonly #session: Session;
   /** An experiment that the author is trying. It must not become the start of the lesson. */
   readonly #trial = signal<{ before: Files; after: Files } | null>(null);
+  readonly #start: ReadonlySignal<Files | null>;
 
   /** `original` is null if it is not known what the files were before the user's changes. */
   constructor(workspace: Workspace, session: Session, original: Files | null) {
     this.#workspace = workspace;
+    this.#session = session;
     const text = computed(() => workspace.files.value.get(LESSON_FILE));
     this.isWriting = computed(() => text.value !== undefined && text.value !== original?.get(LESSON_FILE));
 
     // The first release kept the lesson.md of a built-in lesson out of its drafts.
     const borrowsText = text.peek() === undefined && original?.has(LESSON_FILE) === true;
 
-    const start = computed((): Files | null => {
+    this.#start = computed((): Files | null => {
       if (text.value === undefined) return borrowsText ? original : null;
       if (!this.isWriting.value) return original;
       const trial = this.#trial.value;
       const isTrying = trial && this.hasFiles(trial.after);
       return isTrying ? new Map(trial.before).set(LESSON_FILE, text.value) : workspace.files.value;
     });
-    this.isAtStart = computed(() => start.value !== null && this.hasFiles(start.value));
+    this.isAtStart = computed(() => this.#start.value !== null && this.hasFiles(this.#start.value));
+  }
 
-    this.dispose = effect(() => {
-      const files = start.value;
-      if (!files) {
-        this.open.value = null;
-        return;
-      }
-      const show = (lesson: Lesson | null): void => {
-        if (lesson && files === start.peek()) this.open.value = { ...lesson, start: files };
-      };
-      // If the engine cannot answer, it cannot run the files either, and the runner reports that.
-      session.readLesson(Object.fromEntries(files)).then(show, () => {});
-    });
+  /** Asks the engine for the lesson, unless it is known already. The runner calls this before every run. */
+  read(): void {
+    const files = this.#start.peek();
+    if (!files) this.open.value = null;
+    if (!files || files === this.open.peek()?.start) return;
+
+    const show = (lesson: Lesson | null): void => {
+      if (lesson && files === this.#start.peek()) this.open.value = { ...lesson, start: files };
+    };
+    // If the engine cannot be loaded, the run fails too, and the runner reports that.
+    this.#session.readLesson(Object.fromEntries(files)).then(show, () => {});
   }
 
   /** Whether the open files are exactly these, whatever their lesson.md says. */

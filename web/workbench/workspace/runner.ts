@@ -107,7 +107,6 @@ export class Runner {
       if (link.place) workspace.reveal(link.place);
     });
 
-    // This asks the engine first, so that the lesson is known by the time the first run arrives.
     this.lesson = new LessonState(workspace, this.session, original);
 
     this.run = this.viewer.run;
@@ -124,7 +123,6 @@ export class Runner {
       effect(() => {
         this.viewer.captions.fitFiles.value = this.lesson.isAtStart.value;
       }),
-      this.lesson.dispose,
       // No edit changes a frozen apply, so the lanes turn to where the edit shows.
       workspace.files.subscribe(() => {
         const run = this.run.peek();
@@ -267,6 +265,8 @@ export class Runner {
 
   async #update(files: Files, chapter: ChapterRequest): Promise<void> {
     clearTimeout(this.#errorTimer);
+    // This asks the engine first, so that the lesson is known by the time the run arrives.
+    this.lesson.read();
     try {
       const outcome = await this.session.update(Object.fromEntries(files), chapter.name);
       if (!outcome) return;
