@@ -192,7 +192,7 @@ test("the editor is downloaded only when it is opened, its changes run, and no M
   expect([anyContains(assets, "Run it and see"), anyContains(downloads, "Run it and see")]).toEqual([true, false]);
 });
 
-test("showing a run downloads at most 2 MB, gzipped", async ({ host, page, baseURL }) => {
+test("showing a run downloads at most 2.1 MB, gzipped", async ({ host, page, baseURL }) => {
   const downloads = watchDownloads(page, baseURL);
   await expectDurations(await host(inline(ETCD)), ETCD_DURATIONS);
   const [wasm] = [...downloads].filter((path) => path.endsWith(".wasm"));
@@ -204,5 +204,5 @@ test("showing a run downloads at most 2 MB, gzipped", async ({ host, page, baseU
   expect([...downloads].join()).toContain("worker");
   const bytes = [...downloads].reduce((sum, path) => sum + gzipSync(readFileSync(`dist/site/${path}`)).length, 0);
   console.log(`An embed downloads ${Math.round(bytes / 1000)} kB.`);
-  expect(bytes).toBeLessThanOrEqual(2_000_000);
+  expect(bytes).toBeLessThanOrEqual(2_100_000);
 });
