@@ -16,7 +16,9 @@ for (const folder of [
   "docs/examples/frozen-past",
 ]) {
   test(`${folder} runs as it does on the command line`, async ({ host }) => {
-    await expectDurations(await host(EMBED, under("demo", filesIn(folder))), nativeDurations(folder));
+    // A lesson's panel would hide the run until the reader has made a prediction.
+    const embed = await host('<plan-ground src="demo/" panels="graph"></plan-ground>', under("demo", filesIn(folder)));
+    await expectDurations(embed, nativeDurations(folder));
   });
 }
 

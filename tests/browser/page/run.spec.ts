@@ -111,11 +111,14 @@ test("after the worker dies, the page says so, keeps the text and runs again", a
   await open(page);
   const before = await durations(page);
   await page.workers()[0].evaluate(() => {
-    // The next answer is an uncaught error in place of a message.
-    self.postMessage = () =>
+    // The answer to the next run is an uncaught error in place of a message. The editor asks other things meanwhile.
+    const post = self.postMessage;
+    self.postMessage = (reply, options) => {
+      if (!reply.value?.timings) return post(reply, options);
       setTimeout(() => {
         throw new Error("made to fail");
       });
+    };
   });
   await replaceInEditor(page, "main.tf", "count = 3", "count = 4");
   await expect(page.getByRole("alert")).toContainText("was restarted");

@@ -193,7 +193,8 @@ test("a past that follows the edits can be frozen", async ({ page }) => {
 
 test("an example starts from a frozen past", async ({ page }) => {
   await open(page, "#/examples/etcd");
-  await expect(page.getByRole("navigation", { name: "Files" }).getByRole("button")).toHaveCount(2);
+  const fileTabs = page.getByRole("navigation", { name: "Files" }).locator(".ui-clip");
+  await expect(fileTabs).toHaveText(["main.tf", "scenario.hcl", "lesson.md"]);
   await replaceInEditor(page, "main.tf", "resource ", 'resource "acme_disk" "new" {}\n\nresource ');
   await expect(await tab(page, "Plan")).toContainText("acme_disk.new will be created");
 });

@@ -39,7 +39,7 @@ test("one history runs over typing, controls, renames and deletions", async ({ p
   await button(page, "Undo").click();
   expect(await durations(page)).toEqual(changed);
   await editor(page).press(UNDO);
-  await expect(fileTabs(page)).toHaveText(["main.tf", "scenario.hcl"]);
+  await expect(fileTabs(page)).toHaveText(["main.tf", "scenario.hcl", "lesson.md"]);
   await page.keyboard.press(UNDO);
   await expect(slider(page, "parallelism in today")).toHaveValue("1");
   await expect(editor(page)).toHaveAccessibleName("scenario.hcl");
@@ -48,10 +48,10 @@ test("one history runs over typing, controls, renames and deletions", async ({ p
   expect(await durations(page)).toEqual(original);
 
   for (let step = 0; step < 3; step++) await page.keyboard.press(REDO);
-  await expect(fileTabs(page)).toHaveText(["etcd.tf", "scenario.hcl"]);
+  await expect(fileTabs(page)).toHaveText(["etcd.tf", "scenario.hcl", "lesson.md"]);
   expect(await durations(page)).toEqual(changed);
   await page.keyboard.press("Control+y");
-  await expect(fileTabs(page)).toHaveText(["etcd.tf"]);
+  await expect(fileTabs(page)).toHaveText(["etcd.tf", "lesson.md"]);
 });
 
 test("in a value field, undo gives up typing first, and then shows the value in force", async ({ page }) => {

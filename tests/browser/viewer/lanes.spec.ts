@@ -15,6 +15,7 @@ import {
   timeOf,
 } from "../embed/host.ts";
 
+const announcement = (embed) => embed.locator(".pg-unseen[aria-live]").first();
 const why = (embed) => embed.locator(".pg-why");
 const title = (embed) => embed.locator(".pg-why-title");
 const pixels = (scope, layer) =>
@@ -125,7 +126,7 @@ test("the keyboard reaches every box and instance, and the table stands in for t
   await lane(embed, "rolling").getByRole("application").focus();
   for (const key of ["ArrowRight", "ArrowRight", "ArrowDown", "ArrowDown"]) await page.keyboard.press(key);
   await expect(title(embed)).toContainText("acme_vm.etcd[1]");
-  await expect(embed.locator("[aria-live]").first()).toContainText("Selected acme_vm.etcd[1]");
+  await expect(announcement(embed)).toContainText("Selected acme_vm.etcd[1]");
   await expect(why(embed)).toContainText("rollout");
 
   await button(embed, "Table").press("Enter");
@@ -177,14 +178,13 @@ test("modules collapse, a search expands them, and the filter keeps what the sel
     const seen = new Set();
     for (let step = 0; step < 5; step++) {
       await graph.press("ArrowRight");
-      seen.add(/Selected (\S+):/.exec(await embed.locator("[aria-live]").first().textContent())[1]);
+      seen.add(/Selected (\S+):/.exec(await announcement(embed).textContent())[1]);
     }
     return [...seen].sort();
   };
   expect(await walk()).toEqual(["acme_a.first", "acme_z.apart", "module.app", "module.app.acme_b.inner"]);
   await graph.press("Escape");
-  while (!(await embed.locator("[aria-live]").first().textContent()).includes("module.app:"))
-    await graph.press("ArrowRight");
+  while (!(await announcement(embed).textContent()).includes("module.app:")) await graph.press("ArrowRight");
   await button(embed, "Collapse").click();
   expect(await walk()).toEqual(["acme_a.first", "acme_z.apart", "module.app"]);
 
@@ -201,7 +201,7 @@ test("a small plan has a graph of its operations", async ({ host }) => {
   await button(embed, "Operations").click();
   await expect(embed.getByRole("list", { name: "Legend" })).toContainText("rollout order");
   await lane(embed, "rolling").getByRole("application").press("ArrowRight");
-  await expect(embed.locator("[aria-live]").first()).toContainText("acme_vm.etcd[0]: destroy, 0s to 10s");
+  await expect(announcement(embed)).toContainText("acme_vm.etcd[0]: destroy, 0s to 10s");
 });
 
 test("a cycle is drawn as a loop, with a reason for each edge", async ({ host, page }) => {
