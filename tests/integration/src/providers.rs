@@ -92,6 +92,18 @@ fn a_wrong_name_is_one_warning_with_the_nearest_right_one() {
 }
 
 #[test]
+fn an_attribute_that_the_provider_sets_may_be_given_null() {
+    let text = r#"
+variable "arn" { default = null }
+resource "aws_vpc" "a" {
+  arn      = var.arn
+  owner_id = null
+}
+"#;
+    assert_eq!(warnings(&[("main.tf", text)]), "");
+}
+
+#[test]
 fn another_major_version_is_said_once_in_place_of_the_names() {
     let requiring = |version: &str| {
         let requirement =

@@ -5,12 +5,15 @@
 
 use std::{cell::RefCell, rc::Rc};
 
-use planground_lang::{Diagnostic, Span};
+use planground_lang::{Diagnostic, Span, Value};
 use planground_provider::{Block, Field, Provider, Release};
 
 use crate::{
     ResourceName,
-    config::contents::{ProviderBody, SchemaWarning},
+    config::{
+        contents::{ProviderBody, SchemaWarning},
+        expr::Expr,
+    },
     limits::MAX_ERRORS,
 };
 
@@ -111,6 +114,8 @@ impl SchemaWarnings {
                     "Unsupported argument",
                     Some(format!("It is a block: write {name} {{ … }}.")),
                 ),
+                // Providers accept null here, and public modules pass on variables that are null.
+                Some(_) if may_be_null(&argument.value) => continue,
                 Some(_) => (
                     "Value for unconfigurable attribute",
                     Some("The provider sets it. Remove it here.".to_owned()),
@@ -183,4 +188,8 @@ impl SchemaWarnings {
             self.add(release, (&summary, detail), header, |warning| warning);
         }
     }
+}
+
+fn may_be_null(value: &Expr) -> bool {
+    value.has_references() || value.syntax.as_literal().is_some_and(Value::is_null)
 }
