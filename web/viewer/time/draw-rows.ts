@@ -44,7 +44,7 @@ export function drawRows(context: TimeContext, isSelected?: (operation: number) 
     batch.draw();
 
     drawNames(context, shown);
-    for (const note of notes) if (note) drawNote(context, note);
+    for (const note of notes) if (note && isTextInSight(context, note.y)) drawNote(context, note);
 
     const spanOf = spanFinder(context, shown);
     if (layout.kind !== "resources") drawCriticalPath(context, spanOf);
@@ -52,7 +52,13 @@ export function drawRows(context: TimeContext, isSelected?: (operation: number) 
   });
 }
 
-function drawNames({ surface, palette, layout, scale, lane, scrollTop }: TimeContext, shown: readonly number[]): void {
+/** Half a line at the edge of the window would run into the text beyond it. */
+function isTextInSight({ layout, scrollTop }: TimeContext, y: number): boolean {
+  return y >= scrollTop + LABEL.size / 2 && y <= scrollTop + layout.rowsHeight - LABEL.size / 2;
+}
+
+function drawNames(context: TimeContext, shown: readonly number[]): void {
+  const { surface, palette, layout, scale, lane } = context;
   const { rows, tops, kind } = layout;
   const style = { ...LABEL, color: palette.muted };
   if (tops[1] < MIN_NAMED_ROW_HEIGHT) {
@@ -65,8 +71,7 @@ function drawNames({ surface, palette, layout, scale, lane, scrollTop }: TimeCon
     if (kind === "slots" && row >= lane.slotCount) return;
     const { label, isHeading } = rows[row];
     const y = (tops[row] + tops[row + 1]) / 2;
-    // Half a name at the edge of the window would run into the text beyond it.
-    if (y < scrollTop + LABEL.size / 2 || y > scrollTop + layout.rowsHeight - LABEL.size / 2) continue;
+    if (!isTextInSight(context, y)) continue;
     if (isHeading) drawFitted(surface, label, INSET, y + 1, scale.left + scale.width - INSET, { ...style, bold: true });
     else drawFitted(surface, fitResourceName(label, room, style), INSET, y, room, { ...style, color: palette.text });
   }
