@@ -227,6 +227,28 @@ fn the_error_for_a_duplicate_says_all_that_is_the_same() {
 }
 
 #[test]
+fn a_cloudflare_record_that_exists_fails_unless_it_may_be_overwritten() {
+    let two_records = |arguments: &str| {
+        let records = format!(
+            "resource cloudflare_record a {{\ncount = 2\nzone_id = \"z\"\nname = \"www\"\n{arguments}\n}}"
+        );
+        run(&records, "").summary.status
+    };
+    for (arguments, expected) in [
+        ("type = \"CNAME\"\nvalue = count.index", Status::Failed),
+        (
+            "type = \"CNAME\"\nallow_overwrite = true",
+            Status::Succeeded,
+        ),
+        ("type = \"A\"\ncontent = \"10.0.0.1\"", Status::Failed),
+        ("type = \"A\"\ncontent = count.index", Status::Succeeded),
+        ("type = \"A\"\nvalue = count.index", Status::Succeeded),
+    ] {
+        assert_eq!(two_records(arguments), expected, "{arguments}");
+    }
+}
+
+#[test]
 fn a_replaced_secret_keeps_its_name_unless_it_has_no_recovery_window() {
     let with_window = |days: u32| {
         let secret = format!(

@@ -83,6 +83,26 @@ simulate "cloudflare_dns_record" {
   source       = "jeessy2/ddns-go#1378"
 }
 
+# Before version 5, the provider can take over the other record, and otherwise keeps trying for a while.
+simulate "cloudflare_record" {
+  when         = try(self.allow_overwrite, false) != true && try(self.type, "") == "CNAME"
+  unique       = ["name", "zone_id"]
+  unique_retry = "30s"
+  unique_error = "expected DNS record to not already be present but already exists"
+  source       = "onedr0p/cluster-template#225"
+}
+
+simulate "cloudflare_record" {
+  when = (
+    try(self.allow_overwrite, false) != true && try(self.type, "") != "CNAME" &&
+    (try(self.content, null) != null || try(self.value, null) != null)
+  )
+  unique       = ["name", "content", "value", "type", "priority", "zone_id"]
+  unique_retry = "30s"
+  unique_error = "expected DNS record to not already be present but already exists"
+  source       = "onedr0p/cluster-template#225; joshuaavalon/docker-cloudflare#76"
+}
+
 # A zone or an account has one entry point for each phase.
 simulate "cloudflare_ruleset" {
   when         = contains(["root", "zone"], try(self.kind, ""))
