@@ -4,6 +4,9 @@ import { join } from "node:path";
 import { inScratchFolder } from "../conformance/runner/cases.js";
 import { result } from "../conformance/runner/checks.js";
 
+/** @param {Record<string, unknown>} run */
+const figuresOf = ({ diagnostics: _, ...figures }) => figures;
+
 /**
  * All that a link promises: its files, its focus and its figures. The wording of diagnostics may change.
  * @param {string} link
@@ -16,14 +19,14 @@ export function openLink(link) {
       createHash("sha256")
         .update(readFileSync(join(folder, "out", name)))
         .digest("hex");
-    /** @type {{ variants: Record<string, unknown>[] }} */
+    /** @type {{ variants: { applies: Record<string, unknown>[] }[] }} */
     const { variants } = await result(folder, "compare", link);
     return {
       format,
       profiles,
       focus,
       files: Object.fromEntries(files.map((/** @type {string} */ name) => [name, sha256(name)])),
-      variants: variants.map(({ diagnostics: _, ...figures }) => figures),
+      variants: variants.map((variant) => ({ ...figuresOf(variant), applies: variant.applies.map(figuresOf) })),
     };
   });
 }
