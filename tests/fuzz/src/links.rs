@@ -23,9 +23,17 @@ pub fn link(input: &[u8]) {
     }
 
     let shared = Shared::new(crate::files_in(input));
-    if let Ok(fragment) = link::encode(&shared) {
+    let is_migrated = shared.files.iter().any(|(_, it)| is_unmarked_utf16(it));
+    if let Ok(fragment) = link::encode(&shared)
+        && !is_migrated
+    {
         assert_opens_as(&fragment, &shared);
     }
+}
+
+/// Opening a link gives such a file a byte order mark, as links of the first release need.
+fn is_unmarked_utf16(contents: &[u8]) -> bool {
+    matches!(contents, [1..=127, 0, ..] | [0, 1..=127, ..])
 }
 
 fn assert_opens_as(fragment: &str, shared: &Shared) {
