@@ -1,6 +1,7 @@
 //! The target for links, which tries its input at each layer of the link format.
 
 use miniz_oxide::deflate::compress_to_vec;
+use planground_lang::Files;
 use planground_link::{self as link, Shared, self_contained};
 
 /// The scenario format and the profile edition, which come before a link's compressed body.
@@ -23,17 +24,27 @@ pub fn link(input: &[u8]) {
     }
 
     let shared = Shared::new(crate::files_in(input));
-    let is_migrated = shared.files.iter().any(|(_, it)| is_unmarked_utf16(it));
-    if let Ok(fragment) = link::encode(&shared)
-        && !is_migrated
-    {
-        assert_opens_as(&fragment, &shared);
+    if let Ok(fragment) = link::encode(&shared) {
+        let mut expected = shared.clone();
+        let opened = link::decode(&fragment).expect("what was shared can be opened");
+        for (path, contents) in opened.files.iter() {
+            if let Some(original) = shared.files.read(path)
+                && has_gained_a_mark(&original, contents)
+            {
+                expected.files.insert(path, contents);
+            }
+        }
+        assert_opens_as(&fragment, &expected);
     }
 }
 
-/// Opening a link gives such a file a byte order mark, as links of the first release need.
-fn is_unmarked_utf16(contents: &[u8]) -> bool {
-    matches!(contents, [1..=127, 0, ..] | [0, 1..=127, ..])
+/// Opening a link gives UTF-16 text a byte order mark, as links of the first release need.
+fn has_gained_a_mark(original: &[u8], opened: &[u8]) -> bool {
+    match original {
+        [1..=127, 0, ..] => opened.strip_prefix(&[0xff, 0xfe]) == Some(original),
+        [0, 1..=127, ..] => opened.strip_prefix(&[0xfe, 0xff]) == Some(original),
+        _ => false,
+    }
 }
 
 fn assert_opens_as(fragment: &str, shared: &Shared) {
