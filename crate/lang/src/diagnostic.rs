@@ -125,6 +125,11 @@ impl Diagnostic {
             .fold(self.detail.clone(), |text, hint| text + " " + hint)
     }
 
+    /// The summary, the detail and the hints as running text, for where there is no source to show.
+    pub fn in_words(self) -> String {
+        format!("{}. {}", self.summary, self.advice())
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -1,4 +1,5 @@
-//! Reads `lesson.md`, the file that makes a scenario a lesson. `docs/lessons.md` describes it.
+//! Reads `lesson.md`, the file that makes a scenario a lesson. `docs/writing-lessons.md` describes
+//! it.
 //!
 //! This crate runs nothing. It finds the mistakes that show in the text alone, and leaves it to its
 //! callers to hold the lesson's goal and figures against a run.
@@ -123,6 +124,11 @@ pub fn read(files: Rc<dyn Files>) -> Option<ReadLesson> {
 }
 
 impl Lesson {
+    /// Whether it has conditions, and all of them could be read.
+    pub fn has_usable_goal(&self) -> bool {
+        !self.conditions.is_empty() && !self.has_invalid_condition
+    }
+
     /// The experiments, the solution and the other answers.
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
         (self.experiments.iter())

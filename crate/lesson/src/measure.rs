@@ -47,7 +47,7 @@ pub struct Measure {
     pub quantity: Quantity,
 }
 
-/// `docs/lessons.md` says what each of these is.
+/// `docs/writing-lessons.md` says what each of these is.
 #[derive(Clone, Debug)]
 pub enum Quantity {
     Status,

@@ -100,8 +100,8 @@ impl Trace {
             passed: index_vec![NEVER; nodes],
             released_by: index_vec![None; nodes],
             steps: index_vec![unopened; graph.steps().len()],
-            // A create without retries starts, is accepted, ends and becomes healthy.
             adoptions: Vec::new(),
+            // A create without retries starts, is accepted, ends and becomes healthy.
             events: IndexVec::with_capacity(4 * operations),
         }
     }

@@ -2,7 +2,7 @@
 //! each of which is a name with a string or a `Uint8Array`.
 
 use js_sys::{Array, Uint8Array};
-use planground_lang::{Diagnostic, MemoryFiles};
+use planground_lang::MemoryFiles;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -22,10 +22,6 @@ pub fn to_js(value: &impl Serialize) -> Answer {
 pub fn from_js<T: DeserializeOwned>(value: JsValue) -> Result<T, String> {
     serde_wasm_bindgen::from_value(value)
         .map_err(|error| format!("The request is malformed. {error}"))
-}
-
-pub fn in_words(error: Diagnostic) -> String {
-    format!("{}. {}", error.summary, error.advice())
 }
 
 /// Reads the files of a scenario. This declines the request if it needs a provider's data first.

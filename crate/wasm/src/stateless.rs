@@ -1,18 +1,17 @@
 //! Requests that bring all their files with them, and leave nothing behind in the worker.
 
 use js_sys::Array;
+use planground_lang::Diagnostic;
 use planground_playground::wire::{ChangeReview, Focus, ImportNote};
 use planground_playground::{self as playground, change_review, import, lesson, reports, sharing};
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{
-    Answer, from_js, in_words, read_entries, read_other_entries, to_entries, to_js,
-};
+use crate::convert::{Answer, from_js, read_entries, read_other_entries, to_entries, to_js};
 
 #[wasm_bindgen(js_name = readFolder)]
 pub fn read_folder(entries: &Array) -> Answer {
-    to_js(&playground::read_folder(read_entries(entries)?).map_err(in_words)?)
+    to_js(&playground::read_folder(read_entries(entries)?).map_err(Diagnostic::in_words)?)
 }
 
 #[wasm_bindgen]
@@ -42,12 +41,13 @@ pub fn edit_past(entries: &Array, edit: JsValue) -> Answer {
 #[wasm_bindgen(js_name = packLink)]
 pub fn pack_link(entries: &Array, focus: JsValue, choices: JsValue) -> Answer {
     let packed = sharing::pack_used(read_entries(entries)?, from_js(focus)?, from_js(choices)?);
-    to_js(&packed.map_err(in_words)?)
+    to_js(&packed.map_err(Diagnostic::in_words)?)
 }
 
 #[wasm_bindgen(js_name = encodeLink)]
 pub fn encode_link(entries: &Array, focus: JsValue, choices: JsValue) -> Result<String, String> {
-    sharing::pack_all(read_entries(entries)?, from_js(focus)?, from_js(choices)?).map_err(in_words)
+    sharing::pack_all(read_entries(entries)?, from_js(focus)?, from_js(choices)?)
+        .map_err(Diagnostic::in_words)
 }
 
 #[wasm_bindgen(js_name = decodeLink)]
@@ -59,7 +59,7 @@ pub fn decode_link(text: &str) -> Answer {
         focus: Focus,
     }
 
-    let (files, focus) = sharing::unpack(text).map_err(in_words)?;
+    let (files, focus) = sharing::unpack(text).map_err(Diagnostic::in_words)?;
     let files = to_entries(&files);
     to_js(&Shared { files, focus })
 }
@@ -106,7 +106,7 @@ pub fn import_plan(entries: &Array, request: JsValue) -> Answer {
 
     let request = from_js(request)?;
     let (files, notes) =
-        import::import(read_other_entries(entries)?, &request).map_err(in_words)?;
+        import::import(read_other_entries(entries)?, &request).map_err(Diagnostic::in_words)?;
     let files = to_entries(&files);
     to_js(&Imported { files, notes })
 }

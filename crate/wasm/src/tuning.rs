@@ -8,7 +8,7 @@ use planground_playground::tuning::Tuning;
 use planground_playground::wire::Phase;
 use wasm_bindgen::prelude::*;
 
-use crate::convert::{Answer, from_js, in_words, read_entries, to_js};
+use crate::convert::{Answer, from_js, read_entries, to_js};
 use crate::progress::ProgressReporter;
 
 thread_local! {
@@ -17,14 +17,14 @@ thread_local! {
 
 fn with_study<T>(work: impl FnOnce(&Tuning) -> Result<T, Diagnostic>) -> Result<T, String> {
     STUDY.with_borrow(|study| match study {
-        Some(study) => work(study).map_err(in_words),
+        Some(study) => work(study).map_err(Diagnostic::in_words),
         None => Err("No study is open.".to_owned()),
     })
 }
 
 #[wasm_bindgen(js_name = openStudy)]
 pub fn open_study(entries: &Array, variant: &str) -> Result<(), String> {
-    let study = Tuning::open(read_entries(entries)?, variant).map_err(in_words)?;
+    let study = Tuning::open(read_entries(entries)?, variant).map_err(Diagnostic::in_words)?;
     STUDY.set(Some(study));
     Ok(())
 }

@@ -105,7 +105,10 @@ function laneOf(lanes: Element, { variant }: Caption): Element | null {
   return variant === null ? null : lanes.querySelector(`.pg-lane[data-variant="${CSS.escape(variant)}"]`);
 }
 
-/** Puts the bubble under the box that it is about or its variant's heading, or else at the bottom of what can be seen of the lanes. */
+/**
+ * Puts the bubble under or above the box that it is about, or its variant's heading. If that is out of sight, the bubble
+ * goes at the bottom of what can be seen of the lanes.
+ */
 function place(bubble: HTMLElement, lanes: HTMLElement, caption: Caption): void {
   const area = lanes.getBoundingClientRect();
   const top = Math.max(area.top, 0) + MARGIN;

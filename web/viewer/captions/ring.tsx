@@ -2,10 +2,9 @@
 
 import type { ReadonlySignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { emphasisOf } from "../graph/emphasis.ts";
+import { emphasisOfAddress } from "../graph/emphasis.ts";
 import { cellRect } from "../graph/scene.ts";
 import type { Rect, Size } from "../layout/types.ts";
-import { selectionByAddress, subjectOf } from "../selection.ts";
 import type { LaneProps } from "../viewer.ts";
 
 /** A smaller cell is hard to see, so the ring goes around its whole box. */
@@ -23,8 +22,7 @@ export function CaptionRing({
   const [lane, scene] = [run?.lanes[index], viewer.graph.scenes.value[index]];
   if (!run || !lane || !scene || (caption.variant ?? lane.name) !== lane.name) return null;
 
-  const selection = selectionByAddress(caption.address, run.picture);
-  const { nodes, cell } = emphasisOf(scene, run, index, selection && subjectOf(selection, run.picture, lane), "");
+  const { nodes, cell } = emphasisOfAddress(scene, run, index, caption.address);
   const [node] = nodes;
   if (node === undefined) return null;
 

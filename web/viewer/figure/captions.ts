@@ -4,11 +4,10 @@ import type { Run } from "../../engine/session.ts";
 import type { Caption, Lane, Picture } from "../../engine/wire.ts";
 import { formatDuration } from "../format.ts";
 import type { GraphContext } from "../graph/context.ts";
-import { emphasisOf } from "../graph/emphasis.ts";
+import { emphasisOfAddress } from "../graph/emphasis.ts";
 import { cellRect } from "../graph/scene.ts";
 import { inflate } from "../layout/geometry.ts";
 import type { Rect } from "../layout/types.ts";
-import { selectionByAddress, subjectOf } from "../selection.ts";
 import { drawRect } from "../surface/surface.ts";
 import { drawFitted, fitText } from "../surface/text.ts";
 import { INSET, LABEL } from "../time/context.ts";
@@ -70,9 +69,7 @@ export function pointerIn(lane: Lane, isShared: boolean): Pointer {
 /** Rings an instance, or else the boxes that hold the address. */
 export function pointInGraph(context: GraphContext, run: Run, address: string): void {
   const { scene, lane } = context;
-  const selection = selectionByAddress(address, run.picture);
-  const subject = selection && subjectOf(selection, run.picture, lane);
-  const { nodes, cell } = emphasisOf(scene, run, run.lanes.indexOf(lane), subject, "");
+  const { nodes, cell } = emphasisOfAddress(scene, run, run.lanes.indexOf(lane), address);
 
   for (const node of nodes) {
     const [{ cells, grid }, rect] = [scene.nodes[node], scene.layout.rects[node]];

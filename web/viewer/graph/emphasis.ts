@@ -3,7 +3,7 @@
 import type { Run } from "../../engine/session.ts";
 import type { Lane, Picture, Subject } from "../../engine/wire.ts";
 import { isSameSet } from "../collections.ts";
-import { boxOf, cellOf } from "../selection.ts";
+import { boxOf, cellOf, selectionByAddress, subjectOf } from "../selection.ts";
 import { edgesIn, reach, type Scene, type SceneNode } from "./scene.ts";
 
 /** What stands out in one lane's graph, as indices into the scene. */
@@ -61,6 +61,12 @@ export function emphasisOf(
     unrelated: indicesWhere(scene.nodes, ({ frame }, node) => !frame && !before.has(node) && !after.has(node)),
     faded,
   };
+}
+
+/** What would stand out if this module, resource or instance were selected. */
+export function emphasisOfAddress(scene: Scene, run: Run, laneIndex: number, address: string): Emphasis {
+  const selection = selectionByAddress(address, run.picture);
+  return emphasisOf(scene, run, laneIndex, selection && subjectOf(selection, run.picture, run.lanes[laneIndex]), "");
 }
 
 function isSame(a: Subject | null, b: Subject): boolean {

@@ -67,7 +67,7 @@ impl Check {
         terminal: &Terminal,
     ) -> Result<bool, Failure> {
         let lesson = &read.lesson;
-        if lesson.has_invalid_condition || lesson.conditions.is_empty() {
+        if !lesson.has_usable_goal() {
             let detail = "It needs a \"## Goal\" with a list of conditions that have no mistakes.";
             let mut diagnostics = read.diagnostics;
             diagnostics.push(Diagnostic::error("The lesson has no goal to check", detail));
@@ -79,10 +79,11 @@ impl Check {
 
         // One damaged link must not keep the rest of a class from being checked.
         let judge = |path: &PathBuf| {
-            let in_words = |error: Diagnostic| format!("{}. {}", error.summary, error.advice());
-            let answer = Isolated::open(path).map_err(in_words)?;
+            let answer = Isolated::open(path).map_err(Diagnostic::in_words)?;
             let verdict = judge_answer(lesson, &start.files, &answer.files);
-            answer.check_files_were_readable().map_err(in_words)?;
+            answer
+                .check_files_were_readable()
+                .map_err(Diagnostic::in_words)?;
             verdict
         };
         let verdicts: Vec<_> = self.answers.iter().map(judge).collect();

@@ -230,7 +230,7 @@ impl Checker<'_> {
 
     /// Gives nothing if the lesson has no goal that can be judged.
     fn verdict_on(&self, run: &CurrentRun) -> Option<GoalVerdict> {
-        let has_goal = !self.lesson.conditions.is_empty() && !self.lesson.has_invalid_condition;
+        let has_goal = self.lesson.has_usable_goal();
         has_goal.then(|| judge(self.lesson, &self.start.scenario, run))
     }
 
